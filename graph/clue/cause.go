@@ -1,0 +1,146 @@
+package clue
+
+import "strings"
+
+// soundsLikeError judges a message by its words, because destroyers and
+// controllers log AWS's refusals at debug and info level.
+func soundsLikeError(text string) bool {
+	lower := strings.ToLower(text)
+	return findCode(text) != "" || importer(text) != "" ||
+		strings.HasPrefix(lower, "error ") || strings.HasPrefix(lower, "error: ") ||
+		containsAny(lower, " error: ", ": error ", "operation error", "error occurred", "failed to ", "unable to ", "could not delete",
+			"error deleting", "error creating", "cannot be deleted", "has a dependent object", "resource handler returned", "timeout while waiting")
+}
+
+// findCode returns AWS's error code: the word that an SDK labels as one, or else the first that looks like one.
+func findCode(text string) string {
+	for _, label := range []string{"An error occurred (", "api error ", "Error Code: "} {
+		if _, after, ok := strings.Cut(text, label); ok {
+			if code := leadingCode(after); code != "" {
+				return code
+			}
+		}
+	}
+	if _, after, ok := strings.Cut(text, "operation error "); ok {
+		_, after, _ = strings.Cut(after, ", ")
+		if code := leadingCode(after); code != "" && strings.HasPrefix(after[len(code):], ":") {
+			return code
+		}
+	}
+	for i := 0; i < len(text); i++ {
+		if !isUpper(text[i]) || i > 0 && !strings.ContainsRune(` "([=`, rune(text[i-1])) {
+			continue
+		}
+		code := leadingCode(text[i:])
+		if i += len(code); len(code) < 12 || i < len(text) && !strings.ContainsRune(": );,", rune(text[i])) {
+			continue
+		}
+		if causeOfCode(code) != Other || containsAny(code, "AccessDenied", "Unauthorized", "RequestLimit", "Throttling") ||
+			strings.HasPrefix(text[i:], ":") && containsAny(code, "Invalid", "NotFound", "NoSuch", "Exception", "ValidationError", "NotPermitted", "AuthFailure") {
+			return code
+		}
+	}
+	return ""
+}
+
+func leadingCode(s string) string {
+	n := 0
+	for n < len(s) && n < 80 && (isAlnum(s[n]) || s[n] == '.') {
+		n++
+	}
+	if n == 0 || !isUpper(s[0]) {
+		return ""
+	}
+	return strings.TrimRight(s[:n], ".")
+}
+
+func causeOfCode(code string) Cause {
+	switch {
+	case containsAny(code, "RequestLimit", "TooManyRequests", "Throughput", "RateExceeded", "DeadlineExceeded", "TooManyUpdates"):
+		return Other
+	case containsAny(code, "DependencyViolation", "InUse", "DeleteConflict", "NotEmpty", "ClusterContains"):
+		return InUse
+	case containsAny(code, "AlreadyExist", "Duplicate", "AlreadyOwned", "ResourceExists", "NameExists", "ConflictingDomainExists"):
+		return Exists
+	case containsAny(code, "LimitExceeded", "QuotaExceeded", "TooMany"):
+		return Quota
+	}
+	return Other
+}
+
+// causeOf reads the words too, since services share codes: DynamoDB says
+// ResourceInUseException of a table that exists, and several say
+// LimitExceededException when they throttle.
+func causeOf(code, text string) Cause {
+	lower := strings.ToLower(text)
+	byCode := causeOfCode(code)
+	switch {
+	case containsAny(lower, "rate exceeded", "request limit exceeded", "throttl", "not authorized"):
+		return Other
+	case containsAny(lower, "already exist"):
+		return Exists
+	case byCode != Other:
+		return byCode
+	case containsAny(lower, "maximum number of", "exceed quota") && !containsAny(lower, "number of attempts", "number of retries"):
+		return Quota
+	case containsAny(lower, "dependencies", "dependent object", "in use", "not empty", "mapped public address", "still using", "is attached",
+		"currently attached", "must detach", "must remove", "must delete", "cannot be deleted while"):
+		return InUse
+	case containsAny(lower, "timeout", "timed out", "deadline exceeded", "exceeded max wait") && containsAny(lower, "delet", "destroy", "detach", "terminat"):
+		return InUse
+	}
+	return Other
+}
+
+// quotaKind finds what ran out: VpcLimitExceeded, TooManyBuckets and IAM's
+// "quota for RolesPerAccount" each spell it in their own way.
+func quotaKind(code, text string) string {
+	for _, label := range []string{"quota for ", "maximum number of "} {
+		if _, after, ok := strings.Cut(text, label); ok {
+			words := strings.Fields(strings.ToLower(after))
+			for n := min(3, len(words)); n > 0; n-- {
+				if kind := pluralKind(strings.Trim(strings.Join(words[:n], ""), ":.")); kind != "" {
+					return kind
+				}
+			}
+		}
+	}
+	name := strings.ToLower(code)
+	for _, affix := range []string{"toomany", "limitexceeded", "quotaexceeded", "exception", "fault", "client."} {
+		name = strings.Replace(name, affix, "", 1)
+	}
+	if name == "service" { // ServiceLimitExceeded is about no service
+		return ""
+	}
+	return pluralKind(name)
+}
+
+func pluralKind(name string) string {
+	name = strings.TrimSuffix(name, "peraccount")
+	for _, singular := range []string{name, strings.TrimSuffix(name, "s"), strings.TrimSuffix(name, "es"), strings.TrimSuffix(name, "ies") + "y"} {
+		if kind := anyNoun(singular); kind != "" {
+			return kind
+		}
+	}
+	return quotaNames[name]
+}
+
+var quotaNames = pairs(`vcpu=instance policiesperrole=role-policy-attachment policiesperuser=user-policy-attachment
+	instancesessionsperinstanceprofile=instance-profile-role rulespersecuritygroup=security-group-rule
+	rules=listener-rule targets=target-registration openidconnectproviders=oidc-provider`)
+
+// operationKind is the kind that the failed API call acts on.
+func operationKind(text string) string {
+	_, op, ok := strings.Cut(text, "when calling the ")
+	if !ok {
+		_, op, _ = strings.Cut(text, "operation error ")
+		_, op, _ = strings.Cut(op, ": ")
+	}
+	op = leadingCode(op)
+	for _, verb := range []string{"Delete", "Create", "Release", "Allocate", "Import"} {
+		if object, ok := strings.CutPrefix(op, verb); ok {
+			return anyNoun(strings.ToLower(object))
+		}
+	}
+	return ""
+}

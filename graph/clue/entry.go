@@ -1,0 +1,176 @@
+package clue
+
+import (
+	"bytes"
+	"strings"
+)
+
+// maxEntry bounds the text that is ever looked at together.
+const maxEntry = 16 << 10
+
+// entryLen measures the log entry at the start of cleaned text. A pasted log
+// may have lost its line breaks or gained some, so an entry ends where the
+// words say that another starts, and a line break is only a hint.
+func entryLen(b []byte) int {
+	b = b[:min(len(b), maxEntry)]
+	if opensJSON(b) {
+		return jsonLen(b)
+	}
+	if n := eventBlockLen(b); n > 0 {
+		return n
+	}
+	row := hasPrefix(b, "STACKEVENTS") // its cells hold JSON and whole errors
+	for i, line := 1, 0; i < len(b); i++ {
+		c := b[i]
+		if c > ' ' {
+			continue
+		}
+		before, rest := b[:i], b[i+1:]
+		switch {
+		case c == wall, hasPrefix(rest, "STACKEVENTS"):
+			return i
+		case row:
+		case startsEntry(before, rest), c == '\n' && !continues(b[line:i], rest):
+			return i
+		case c == '\n':
+			line = i + 1
+		}
+	}
+	if i := bytes.LastIndexByte(b, ' '); len(b) == maxEntry && i > maxEntry/2 {
+		return i
+	}
+	return len(b)
+}
+
+// startsEntry reports whether rest starts the way that some tool starts an entry.
+func startsEntry(before, rest []byte) bool {
+	if len(rest) < 2 {
+		return false
+	}
+	var starts bool
+	switch c := rest[0]; c {
+	case '{':
+		return opensJSON(rest)
+	case '[':
+		return len(rest) > 2 && rest[2] == ']' && !isDigit(rest[1]) || hasPrefix(rest, "[INFO]", "[DEBUG]", "[WARN]", "[ERROR]")
+	case '*', '$', '#':
+		return rest[1] <= ' ' || hasPrefix(rest, "##[")
+	case '+', '-':
+		return hasPrefix(rest, "+--", "---", "+ aws ")
+	case '|':
+		return hasSuffix(before, "|")
+	case 't', 'l':
+		starts = hasPrefix(rest, `time="`, "time=2", "ts=2", "level=")
+	case 'a', 'm', 'd':
+		n := addressLen(rest)
+		starts = n > 0 && hasPrefix(rest[n:], ":", " (")
+	case 'w':
+		starts = hasPrefix(rest, "with ", "with\n") && addressLen(rest[5:]) > 0
+	case 'o':
+		starts = hasPrefix(rest, "on ") && hasSuffix(firstWord(rest[3:]), ".tf") ||
+			hasSuffix(before, "{") && hasPrefix(rest, "operation")
+	default:
+		if isDigit(c) { // the age that starts a row of kubectl get events
+			age := firstWord(rest)
+			return hasSuffix(age, "s", "m", "h", "d") && len(age) < len(rest) && hasPrefix(rest[len(age)+1:], "Normal ", "Warning ")
+		}
+		starts = isUpper(c) && (isKlog(rest) || startsByHeading(before, rest))
+	}
+	if starts || !hasSuffix(before, ".") && !isUpper(rest[0]) {
+		return starts
+	}
+	return isProgress(before, rest)
+}
+
+func startsByHeading(before, rest []byte) bool {
+	if hasPrefix(rest, "Error:", "An error occurred", "An\nerror occurred", "An error\noccurred") {
+		// A script may put its own words, and the only name, in front.
+		return !hasSuffix(before, ":") && !hasPrefix(lastWord(before), "s3://")
+	}
+	switch string(firstWord(rest)) {
+	case "ERROR", "FATAL", "WARNING", "WARN", "INFO", "DEBUG", "Warning:", "Plan:", "Normal", "Warning", "Traceback", "EventId", "EventId:", "Cause:":
+		return true
+	}
+	return false
+}
+
+// isProgress spots a script's or tool's report of what it is doing, unless it is the middle of an error.
+func isProgress(before, rest []byte) bool {
+	switch word := firstWord(rest); string(word[min(1, len(word)):]) {
+	case "eleting", "eleted", "estroying", "reating", "reated", "hecking", "aiting", "eleasing", "etrying", "ound", "one", "emoving", "emoved", "kipping":
+		return !hasSuffix(before, ":", "rror", "RROR", "while", "ailed", "not", "Not", "be", "out", "imeout", "]", "for") ||
+			hasSuffix(before, "]") && !hasSuffix(before, "[x]") && !isKlog(before)
+	}
+	return false
+}
+
+func isKlog(b []byte) bool {
+	return hasPrefix(b, "I", "W", "E", "F") && shaped(b[1:], "0000") && len(b) > 5 && isSpace(b[5])
+}
+
+// continues reports whether the next line carries on a sentence that was wrapped.
+func continues(line, rest []byte) bool {
+	last, next := lastWord(line), firstWord(rest)
+	switch {
+	case len(next) == 0:
+		return false
+	case hasSuffix(line, "_FAILED"), string(last) == "-" && !hasPrefix(rest, "UTC"):
+		return true // CloudFormation's console pastes one cell to a line
+	case splitsRef(last, next):
+		return true
+	case len(line)+len(next) < minWrap-5, isProgress(line, rest):
+		return false
+	case hasSuffix(line, ":", ","):
+		return true
+	case hasPrefix(rest, "(Service", "(Request", "arn=", "id=", "msg=", "err=", "status code", "Please"):
+		return true
+	case hasSuffix(line, ".", "]", "}"), hasPrefix(rest, "failed ", "Failed ", "error ", "Error ") && !hasSuffix(line, "operation", "response", "api", "An"):
+		return false
+	}
+	return !isUpper(next[0]) || isRefEnd(next) || !isRefEnd(last) || hasSuffix(next, ":")
+}
+
+// isRefEnd reports whether a word ends in an id or an ARN, as a line of progress often does.
+func isRefEnd(word []byte) bool {
+	return hasPrefix(word, "arn:") || bytes.IndexByte(word, '-') > 0 && kindOfID(string(word)) != ""
+}
+
+// addressLen measures a Terraform address such as module.net.aws_subnet.a["b c"].
+func addressLen(b []byte) int {
+	if !hasPrefix(b, "aws_", "module.", "data.") {
+		return 0
+	}
+	b = b[:min(len(b), 512)]
+	n := 0
+	for n < len(b) {
+		if c := b[n]; isAlnum(c) || c == '_' || c == '-' || c == '.' {
+			n++
+		} else if end := bytes.IndexByte(b[n:], ']'); c == '[' && end > 0 {
+			n += end + 1
+		} else {
+			break
+		}
+	}
+	if bytes.IndexByte(b[:n], '.') < 0 {
+		return 0
+	}
+	return n
+}
+
+// flatten puts an entry on one line, mending the ids and ARNs that a break cut.
+func flatten(entry []byte) string {
+	var out strings.Builder
+	out.Grow(len(entry))
+	for {
+		line, rest, found := bytes.Cut(entry, []byte("\n"))
+		out.Write(line)
+		if !found {
+			return out.String()
+		}
+		done := out.String()
+		if !splitsRef([]byte(done[strings.LastIndexAny(done, " \t")+1:]), firstWord(rest)) {
+			out.WriteByte(' ')
+		}
+		entry = rest
+	}
+}

@@ -1,0 +1,133 @@
+package clue
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+)
+
+const (
+	maxClues  = 200
+	blockSize = 128 << 10
+)
+
+// ReadLog finds what the errors in a log are about: in order, once each, and at
+// most 200. It reads a stream of any length in constant memory.
+func ReadLog(r io.Reader) ([]Clue, error) {
+	var c collector
+	text, err := decode(r)
+	if err == nil {
+		err = c.readAll(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the log: %w", err)
+	}
+	switch {
+	case len(c.clues) > 0:
+		return c.clues, nil
+	case c.metadata:
+		return nil, errors.New("this is an OpenShift metadata.json, not a log; give it to --metadata")
+	case c.errors > 0:
+		return nil, errors.New("the errors in this log name no resource; include the whole error, or give the id yourself: unsnarl why ID")
+	case c.entries > 0:
+		return nil, errors.New("there is no error in this log; most tools write errors to standard error, so capture it with 2>&1")
+	}
+	return nil, errors.New("the log is empty; most tools write errors to standard error, so capture it with 2>&1")
+}
+
+func (c *collector) readAll(r io.Reader) error {
+	raw := make([]byte, 0, blockSize)
+	text := make([]byte, 0, blockSize+maxEntry)
+	for first := true; len(c.clues) < maxClues; first = false {
+		var err error
+		for len(raw) < blockSize && err == nil {
+			var n int
+			n, err = r.Read(raw[len(raw):blockSize])
+			raw = raw[:len(raw)+n]
+		}
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
+			return err
+		}
+		if first {
+			if err := c.sniff(raw); err != nil {
+				return err
+			}
+		}
+		cut := len(raw)
+		if !last {
+			cut = safeCut(raw)
+		}
+		text = appendCleaned(text, clean(raw[:cut]))
+		raw = append(raw[:0], raw[cut:]...)
+		text = append(text[:0], c.readEntries(text, last)...)
+		if last {
+			c.flush()
+			return nil
+		}
+	}
+	// Closing a pipe early would kill the run that is writing to it.
+	_, err := io.Copy(io.Discard, r)
+	return err
+}
+
+// appendCleaned keeps to one separator between words where two blocks meet.
+func appendCleaned(text, block []byte) []byte {
+	if len(text) > 0 && len(block) > 0 && text[len(text)-1] <= ' ' && block[0] <= ' ' {
+		if block[0] == wall {
+			text[len(text)-1] = wall
+		}
+		block = block[1:]
+	}
+	return append(text, block...)
+}
+
+// readEntries returns the tail that the next block may still add to.
+func (c *collector) readEntries(text []byte, last bool) []byte {
+	for len(text) > maxEntry || last && len(text) > 0 {
+		if text[0] <= ' ' {
+			text = text[1:]
+			continue
+		}
+		n := entryLen(text)
+		c.read(bytes.TrimSpace(text[:n]))
+		text = text[n:]
+	}
+	return text
+}
+
+// safeCut ends a block where cleaning needs nothing from the next: after a line
+// too short to have been cut by a terminal, or else after any line or word.
+func safeCut(b []byte) int {
+	floor := len(b) - maxEntry
+	tail := b[floor:]
+	end := bytes.LastIndexByte(tail, '\n')
+	for at, longest := end, 0; at > 0; {
+		start := bytes.LastIndexByte(tail[:at], '\n')
+		if start >= 0 && at-start < longest-8 {
+			return floor + at + 1
+		}
+		at, longest = start, max(longest, at-start)
+	}
+	if end < 0 {
+		end = bytes.LastIndexAny(tail[:len(tail)-1], "\r \t")
+	}
+	if end < 0 {
+		return len(b)
+	}
+	return floor + end + 1
+}
+
+func (c *collector) sniff(head []byte) error {
+	if err := notText(head); err != nil {
+		return err
+	}
+	head = bytes.TrimSpace(head[:min(len(head), sniffSize)])
+	has := func(key string) bool { return hasPrefix(head, "{") && bytes.Contains(head, []byte(`"`+key+`"`)) }
+	if has("lineage") && (has("serial") || has("resources")) {
+		return errors.New("this is a Terraform state, not a log; give it to --tfstate")
+	}
+	c.metadata = has("clusterName") && (has("clusterID") || has("identifier")) && !has("level")
+	return nil
+}

@@ -1,0 +1,153 @@
+package clue
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const stateLimit = 256 * megabyte
+
+// Managed is one AWS resource that a Terraform state owns. Kind is empty when
+// the Terraform type maps to no kind; ID is then the ARN.
+type Managed struct{ Address, Kind, ID, ARN string }
+
+// State is what a Terraform state owns. It holds ids and nothing else.
+type State struct {
+	Lineage   string
+	Resources []Managed
+	Regions   []string // sorted
+}
+
+type stateFile struct {
+	Version   scalar          `json:"version"`
+	Lineage   scalar          `json:"lineage"`
+	Resources []stateResource `json:"resources"`
+
+	// The keys that give away a file of another sort.
+	Terraform   seen `json:"terraform_version"`
+	Modules     seen `json:"modules"`
+	Backend     seen `json:"backend"`
+	Encrypted   seen `json:"encrypted_data"`
+	Format      seen `json:"format_version"`
+	Planned     seen `json:"planned_values"`
+	Changes     seen `json:"resource_changes"`
+	ClusterName seen `json:"clusterName"`
+}
+
+type stateResource struct {
+	Module    string `json:"module"`
+	Mode      string `json:"mode"`
+	Type      string `json:"type"`
+	Name      string `json:"name"`
+	Provider  string `json:"provider"`
+	Instances []struct {
+		Key        json.RawMessage `json:"index_key"`
+		Attributes attributes      `json:"attributes"`
+		Flat       attributes      `json:"attributes_flat"` // upgraded from 0.11 and not yet refreshed
+	} `json:"instances"`
+}
+
+// ReadState reads a Terraform or OpenTofu state of version 4, up to 256 MB.
+func ReadState(r io.Reader) (State, error) {
+	var file stateFile
+	if err := readJSON(r, stateLimit, "a Terraform state", &file); err != nil {
+		return State{}, err
+	}
+	if err := file.check(); err != nil {
+		return State{}, err
+	}
+	state := State{Lineage: string(file.Lineage)}
+	ports := file.targetGroupPorts()
+	for _, res := range file.Resources {
+		if !res.managedByAWS() {
+			continue
+		}
+		for _, instance := range res.Instances {
+			attrs := instance.Attributes
+			if attrs.ID == "" {
+				attrs = instance.Flat
+			}
+			if attrs.ID == "" {
+				continue
+			}
+			if attrs.Port == "" {
+				attrs.Port = ports[attrs.TargetGroup]
+			}
+			for _, m := range owned(res.Type, &attrs) {
+				m.Address = res.address(instance.Key)
+				state.Resources = append(state.Resources, m)
+				if region := attrs.region(m); region != "" && !slices.Contains(state.Regions, region) {
+					state.Regions = append(state.Regions, region)
+				}
+			}
+		}
+	}
+	slices.Sort(state.Regions)
+	return state, nil
+}
+
+func (f *stateFile) check() error {
+	const pull = "run terraform state pull | unsnarl --tfstate -"
+	version, err := strconv.Atoi(string(f.Version))
+	switch {
+	case bool(f.Encrypted):
+		return errors.New("this is an encrypted OpenTofu state; run tofu state pull | unsnarl --tfstate -")
+	case bool(f.Planned || f.Changes):
+		return errors.New("this is a Terraform plan, not a state; " + pull)
+	case bool(f.Format):
+		return errors.New("this is the output of terraform show -json, not a state; " + pull)
+	case bool(f.ClusterName):
+		return errors.New("this is an OpenShift metadata.json, not a Terraform state; give it to --metadata")
+	case bool(f.Backend):
+		return errors.New("this file holds Terraform's backend settings, not the state itself; " + pull)
+	case err != nil, f.Lineage == "" && !bool(f.Terraform || f.Modules):
+		return errors.New("this is not a Terraform state: it has no version and lineage; " + pull)
+	case version < 4:
+		return fmt.Errorf("this state is version %d, and only version 4 can be read; upgrade it with Terraform 0.12 or later, or select with --tag", version)
+	case version > 4:
+		return fmt.Errorf("this state is version %d, and only version 4 can be read; look for a newer unsnarl, or select with --tag", version)
+	}
+	return nil
+}
+
+// targetGroupPorts gives the port of a target that was registered without one.
+func (f *stateFile) targetGroupPorts() map[scalar]scalar {
+	ports := map[scalar]scalar{}
+	for _, res := range f.Resources {
+		if res.Type != "aws_lb_target_group" && res.Type != "aws_alb_target_group" {
+			continue
+		}
+		for _, instance := range res.Instances {
+			if a := instance.Attributes; a.ARN != "" {
+				ports[a.ARN] = a.Port
+			}
+		}
+	}
+	return ports
+}
+
+// managedByAWS accepts provider["HOST/NAMESPACE/aws"] and the older provider.aws, with any module or alias.
+func (r *stateResource) managedByAWS() bool {
+	return r.Mode == "managed" && strings.HasPrefix(r.Type, "aws_") &&
+		containsAny(r.Provider+".", `/aws"]`, `["aws"]`, "provider.aws.")
+}
+
+func (r *stateResource) address(key json.RawMessage) string {
+	address := r.Type + "." + r.Name
+	if r.Module != "" {
+		address = r.Module + "." + address
+	}
+	var name string
+	switch {
+	case !present(key):
+		return address
+	case json.Unmarshal(key, &name) == nil:
+		return address + "[" + strconv.Quote(name) + "]"
+	}
+	return address + "[" + scalarOf(key) + "]"
+}

@@ -1,0 +1,140 @@
+package clue
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	megabyte  = 1 << 20
+	sniffSize = 4096
+	utf8BOM   = "\xef\xbb\xbf"
+)
+
+// ReadText returns a whole file as UTF-8. It drops a byte order mark, decodes
+// UTF-16, and refuses a file of more than limit bytes without reading the rest.
+func ReadText(r io.Reader, limit int64) ([]byte, error) {
+	size := sizeLeft(r)
+	if size > limit {
+		return nil, tooLarge(limit)
+	}
+	// One byte more than the limit tells a file that just fits from one that does not.
+	counted := &io.LimitedReader{R: r, N: max(limit, limit+1)}
+	text, err := decode(counted)
+	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if err == nil {
+		_, err = buf.ReadFrom(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the file: %w", err)
+	}
+	if counted.N <= 0 {
+		return nil, tooLarge(limit)
+	}
+	return buf.Bytes(), nil
+}
+
+// sizeLeft is the unread size of a regular file, and 0 for any other reader.
+func sizeLeft(r io.Reader) int64 {
+	file, ok := r.(interface {
+		io.Seeker
+		Stat() (fs.FileInfo, error)
+	})
+	if !ok {
+		return 0
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return 0
+	}
+	at, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return 0
+	}
+	return max(0, info.Size()-at)
+}
+
+func tooLarge(limit int64) error {
+	size := fmt.Sprintf("%d bytes", limit)
+	if limit >= megabyte && limit%megabyte == 0 {
+		size = fmt.Sprintf("%d MB", limit/megabyte)
+	}
+	return fmt.Errorf("the file is larger than the limit of %s; check that it is the right file", size)
+}
+
+// decode turns a stream into UTF-8. Windows PowerShell redirects to UTF-16, and
+// cutting such a file loses its mark, so the zero bytes are evidence too.
+func decode(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(r, sniffSize)
+	head, err := buffered.Peek(sniffSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if hasPrefix(head, utf8BOM) {
+		_, err := buffered.Discard(len(utf8BOM))
+		return buffered, err
+	}
+	var zeros [2]int
+	for i, c := range head {
+		if c == 0 {
+			zeros[i%2]++
+		}
+	}
+	mostly := func(side int) bool { return zeros[side] > len(head)/4 && zeros[1-side] <= zeros[side]/4 }
+	var order unicode.Endianness
+	switch {
+	case hasPrefix(head, "\xff\xfe"), mostly(1):
+		order = unicode.LittleEndian
+	case hasPrefix(head, "\xfe\xff"), mostly(0):
+		order = unicode.BigEndian
+	default:
+		return buffered, nil
+	}
+	return transform.NewReader(buffered, unicode.UTF16(order, unicode.UseBOM).NewDecoder()), nil
+}
+
+// notText explains a file that is not text at all, and is nil for text.
+func notText(head []byte) error {
+	head = head[:min(len(head), sniffSize)]
+	switch {
+	case hasPrefix(head, "PK\x03\x04"):
+		return errors.New("this is a compressed zip archive or a saved Terraform plan, not text; unpack an archive first, and in place of a plan give the output of the run to --log or the state to --tfstate")
+	case hasPrefix(head, "\x1f\x8b", "BZh9", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf"):
+		return errors.New("this is a compressed file, not text; unpack it first (for a log: zcat FILE | unsnarl why --log -)")
+	case hasPrefix(head, "%PDF-", "\x89PNG", "\xff\xd8\xff"), bytes.Count(head, []byte{0}) > len(head)/500:
+		return errors.New("this is a binary file, not text; save the text itself and give that")
+	}
+	return nil
+}
+
+func hasPrefix(b []byte, prefixes ...string) bool {
+	for _, p := range prefixes {
+		if len(b) >= len(p) && (p == "" || b[0] == p[0]) && string(b[:len(p)]) == p {
+			return true
+		}
+	}
+	return false
+}
+
+func hasSuffix(b []byte, suffixes ...string) bool {
+	for _, s := range suffixes {
+		if len(b) >= len(s) && string(b[len(b)-len(s):]) == s {
+			return true
+		}
+	}
+	return false
+}
+
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
+func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
+func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
+func isSpace(c byte) bool  { return c == ' ' || c == '\n' || c == '\t' }

@@ -1,0 +1,130 @@
+package clue
+
+import (
+	"bytes"
+	"strings"
+)
+
+// The narrowest and widest terminals that are believed to have wrapped a log.
+const minWrap, maxWrap = 30, 260
+
+// vocabulary is the prose of errors. It tells a break between two words from a
+// break inside one, and a word from a name.
+var vocabulary = set(`a an the and or of to in on at by as for from with without is are was were be been has have had
+	it its this that these not no cannot can could does do did must still already exists exist found use used
+	because while when after before until but if some all any one more first which you your will would may
+	error errors occurred failed failure unable deleted delete deleting deletion destroy destroying create creating
+	creation waiting timeout timed out state status code request id name named called operation response https
+	calling resource resources dependencies dependent object currently empty removed remove detach attached
+	registered target load balancer security group groups instance profile role policy policies listener port
+	bucket subnet vpc network interface cluster service stack maximum number reached exceeded limit quota
+	authorized perform user entity api rule rules association attachment permissions please try again
+	dependencyviolation resourceinuse entityalreadyexists deleteconflict statuscode requestid elasticloadbalancing`)
+
+// unwrap joins the lines that a terminal broke at its right edge, in place.
+func unwrap(b []byte, width func([]byte) int) []byte {
+	edge := 0
+	for line := range bytes.SplitSeq(b, []byte("\n")) {
+		if edge = max(edge, width(line)); edge > maxWrap {
+			return b
+		}
+	}
+	if edge < minWrap || !hardWrapped(b, edge, width) {
+		return b
+	}
+	out := b[:0]
+	for len(b) > 0 {
+		line, rest, found := bytes.Cut(b, []byte("\n"))
+		joined := width(line) == edge && mayContinue(line, rest)
+		if out = append(out, line...); found && !joined {
+			out = append(out, '\n')
+		}
+		b = rest
+	}
+	return out
+}
+
+// hardWrapped weighs the evidence that lines were cut at the edge, rather than
+// wrapped at spaces or not wrapped at all.
+func hardWrapped(b []byte, edge int, width func([]byte) int) bool {
+	score := -1 // some line is always the longest
+	for votes := 0; len(b) > 0 && votes < 200; {
+		line, rest, _ := bytes.Cut(b, []byte("\n"))
+		b = rest
+		w, after := width(line), firstWord(rest)
+		if w+1+len(after) <= edge || !mayContinue(line, rest) {
+			continue
+		}
+		votes++
+		before := lastWord(line)
+		left := strings.ToLower(string(before[bytes.LastIndexFunc(before, notLetter)+1:]))
+		right := strings.ToLower(string(after[:len(after)-len(bytes.TrimLeftFunc(after, isASCIILetter))]))
+		switch {
+		case w < edge-1:
+			score--
+		case w < edge: // a terminal may have trimmed a space
+		case splitsRef(before, after), left != "" && right != "" && vocabulary[left+right]:
+			score += 3
+		case vocabulary[left] && vocabulary[right]:
+			score -= 2
+		default:
+			score++
+		}
+	}
+	return score > 0
+}
+
+func isASCIILetter(r rune) bool { return r < 0x80 && isLetter(byte(r)) }
+func notLetter(r rune) bool     { return !isASCIILetter(r) }
+
+// mayContinue rules out a line that merely happens to fill the width.
+func mayContinue(line, rest []byte) bool {
+	if len(rest) == 0 || hasPrefix(rest, "\n", "│", "╷", "╵") || timestampLen(rest, true) > 0 {
+		return false
+	}
+	if hasSuffix(line, " ", `"`, "=", ".", "/") && !hasPrefix(rest, "time=", "{", "An error", "ERROR") && !isKlog(rest) {
+		return true
+	}
+	return !startsEntry(line, rest)
+}
+
+// splitsRef reports whether a line break between two words fell inside an id or an ARN.
+func splitsRef(before, after []byte) bool {
+	if len(before) == 0 || len(after) == 0 || len(before)+len(after) > 600 {
+		return false
+	}
+	whole := string(before) + string(after)
+	for _, t := range tokenize(whole) {
+		if t.start >= len(before) || t.end <= len(before) {
+			continue
+		}
+		if !strings.HasPrefix(t.text, "arn:aws") {
+			return kindOfID(t.text) != ""
+		}
+		// An ARN may end anywhere, so it is cut only if it is plainly unfinished or what follows is no word.
+		left, right := whole[t.start:len(before)], whole[len(before):t.end]
+		if _, complete := parseARN(left); !complete || t.quoted || strings.HasSuffix(left, "/") || strings.HasSuffix(left, "-") {
+			return true
+		}
+		return !hasSuffix(before, ":", ".") && !vocabulary[strings.ToLower(right)] && !isUpper(right[0]) && !strings.HasPrefix(right, "arn:")
+	}
+	return false
+}
+
+func firstWord(b []byte) []byte {
+	for i, c := range b {
+		if c <= ' ' && c != 0x1b {
+			return b[:i]
+		}
+	}
+	return b
+}
+
+func lastWord(b []byte) []byte {
+	for i := len(b) - 1; i >= 0; i-- {
+		if b[i] <= ' ' && b[i] != 0x1b {
+			return b[i+1:]
+		}
+	}
+	return b
+}
