@@ -136,7 +136,9 @@ func operationKind(text string) string {
 		_, op, _ = strings.Cut(text, "operation error ")
 		_, op, _ = strings.Cut(op, ": ")
 	}
-	op = leadingCode(op)
+	if op = leadingCode(op); strings.HasSuffix(op, "LoadBalancer") && strings.Contains(text, "Elastic Load Balancing: ") {
+		return "classic-load-balancer" // the newer service is "Elastic Load Balancing v2"
+	}
 	for _, verb := range []string{"Delete", "Create", "Release", "Allocate", "Import"} {
 		if object, ok := strings.CutPrefix(op, verb); ok {
 			return anyNoun(strings.ToLower(object))

@@ -14,11 +14,10 @@ const wall = '\x1e'
 // form. It works in place: no step makes the text longer.
 func clean(b []byte) []byte {
 	b = unixLines(b)
-	// A program wraps by bytes or characters, colour codes included; a terminal wraps what it shows.
-	b = unwrap(b, func(line []byte) int { return len(line) })
-	b = unwrap(b, utf8.RuneCount)
+	// A program counts colour codes when it wraps; a terminal counts only what it shows.
+	b = unwrap(b)
 	if plain := stripColours(b); len(plain) < len(b) {
-		b = unwrap(plain, utf8.RuneCount)
+		b = unwrap(plain)
 	}
 	return squeeze(plainCharacters(b))
 }
@@ -57,6 +56,7 @@ func stripColours(b []byte) []byte {
 		for _, e := range escapes {
 			if hasSuffix(out, e) {
 				escape = len(e)
+				break
 			}
 		}
 		// Some viewers drop the escape character and leave the rest of the code.

@@ -75,6 +75,9 @@ func parseEvent(s string) (event, bool) {
 		return parseEventBlock(s), true
 	}
 	if !strings.HasPrefix(s, "STACKEVENTS") && !containsAny(s, "DELETE_FAILED", "CREATE_FAILED", "UPDATE_FAILED") {
+		if i := strings.Index(s, "Export "); i >= 0 && strings.Contains(s[:i], "_COMPLETE") && !strings.Contains(s[:i], "Stack (") {
+			return event{reason: strings.TrimSpace(strings.Split(s[i:], "|")[0])}, true
+		}
 		return event{}, false
 	}
 	var e event

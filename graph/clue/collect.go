@@ -14,6 +14,7 @@ type report struct {
 	subject string // what the format itself says that the error is about
 	kind    string
 	context string // fields beside the text, which may hold an ARN or a region
+	severe  bool   // the tool itself called it an error
 }
 
 // collector turns entries into clues. It holds each error back for a few
@@ -26,12 +27,13 @@ type collector struct {
 	held    report
 	heldFor int    // entries that may still add to held
 	outer   string // Terraform 0.11 gives the full address only in the heading above an error
+	warning int    // entries that may still be the detail of a Terraform warning
 	known   map[report]bool
 }
 
 // markers are fragments of which every error has one. They spare other entries any real work.
 var markers = bytes.Fields([]byte(`rror RROR ailed AILED FATAL fatal Violation InUse Exist Exceeded TooMany Conflict
-	NotEmpty Duplicate Owned annot nable dependen exists imeout timed [x] Exception Warning`))
+	NotEmpty Duplicate Owned annot nable dependen exists imeout timed [x] Exception Denied authorized`))
 
 func marked(entry []byte) bool {
 	return isKlog(entry) && entry[0] != 'I' ||
@@ -40,14 +42,20 @@ func marked(entry []byte) bool {
 
 func (c *collector) read(entry []byte) {
 	c.entries++
+	if c.warning--; hasPrefix(entry, "Warning:") {
+		c.flush()
+		c.warning = 4
+		return
+	}
 	if c.heldFor > 0 && c.addToHeld(entry) || !marked(entry) {
 		return
 	}
 	r, ok := parseEntry(flatten(entry))
-	if !ok {
+	if !ok || c.warning > 0 && !r.severe && findCode(r.text) == "" {
 		return
 	}
 	c.flush()
+	c.warning = 0
 	c.errors++
 	if r.address != "" && strings.HasSuffix(r.text, "occurred:") {
 		c.outer = r.address

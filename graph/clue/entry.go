@@ -44,7 +44,7 @@ func entryLen(b []byte) int {
 
 // startsEntry reports whether rest starts the way that some tool starts an entry.
 func startsEntry(before, rest []byte) bool {
-	if len(rest) < 2 {
+	if len(rest) < 2 || hasSuffix(before, `msg="`) {
 		return false
 	}
 	var starts bool
@@ -64,6 +64,8 @@ func startsEntry(before, rest []byte) bool {
 	case 'a', 'm', 'd':
 		n := addressLen(rest)
 		starts = n > 0 && hasPrefix(rest[n:], ":", " (")
+	case 'b', 'r':
+		starts = hasPrefix(rest, "botocore.", "remove_bucket failed")
 	case 'w':
 		starts = hasPrefix(rest, "with ", "with\n") && addressLen(rest[5:]) > 0
 	case 'o':
@@ -96,13 +98,19 @@ func startsByHeading(before, rest []byte) bool {
 
 // isProgress spots a script's or tool's report of what it is doing, unless it is the middle of an error.
 func isProgress(before, rest []byte) bool {
-	switch word := firstWord(rest); string(word[min(1, len(word)):]) {
-	case "eleting", "eleted", "estroying", "reating", "reated", "hecking", "aiting", "eleasing", "etrying", "ound", "one", "emoving", "emoved", "kipping":
-		return !hasSuffix(before, ":", "rror", "RROR", "while", "ailed", "not", "Not", "be", "out", "imeout", "]", "for") ||
-			hasSuffix(before, "]") && !hasSuffix(before, "[x]") && !isKlog(before)
+	if !progressVerbs[string(firstWord(rest[:min(len(rest), 12)]))] {
+		return false
 	}
-	return false
+	if hasSuffix(before, "]") {
+		return !hasSuffix(before, "[x]") && !isKlog(before)
+	}
+	return !hasSuffix(before, ":", "rror", "RROR", "while", "ailed", "not", "Not", "be", "out", "for")
 }
+
+var progressVerbs = func() map[string]bool {
+	const verbs = "Deleting Deleted Destroying Creating Created Checking Waiting Releasing Retrying Found Done Removing Removed Skipping "
+	return set(verbs + strings.ToLower(verbs))
+}()
 
 func isKlog(b []byte) bool {
 	return hasPrefix(b, "I", "W", "E", "F") && shaped(b[1:], "0000") && len(b) > 5 && isSpace(b[5])
@@ -120,9 +128,9 @@ func continues(line, rest []byte) bool {
 		return true
 	case len(line)+len(next) < minWrap-5, isProgress(line, rest):
 		return false
-	case hasSuffix(line, ":", ","):
+	case hasSuffix(line, ":", ",", ";"), hasPrefix(rest, "error occurred:"):
 		return true
-	case hasPrefix(rest, "(Service", "(Request", "arn=", "id=", "msg=", "err=", "status code", "Please"):
+	case hasPrefix(rest, "(Service", "(Request", "arn=", "id=", "msg=", "err=", "status code", "Please", "Could"):
 		return true
 	case hasSuffix(line, ".", "]", "}"), hasPrefix(rest, "failed ", "Failed ", "error ", "Error ") && !hasSuffix(line, "operation", "response", "api", "An"):
 		return false
@@ -165,7 +173,7 @@ func flatten(entry []byte) string {
 		line, rest, found := bytes.Cut(entry, []byte("\n"))
 		out.Write(line)
 		if !found {
-			return out.String()
+			return strings.ReplaceAll(out.String(), string(wall), " ")
 		}
 		done := out.String()
 		if !splitsRef([]byte(done[strings.LastIndexAny(done, " \t")+1:]), firstWord(rest)) {

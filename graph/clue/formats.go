@@ -25,8 +25,9 @@ func parseEntry(s string) (report, bool) {
 		severe = severe || strings.HasPrefix(s, "*")
 		_, text, _ = strings.Cut(text[n:], ": ")
 	}
-	r.text = tidy(text)
-	return r, severe || !strings.HasPrefix(s, "Warning:") && soundsLikeError(r.text)
+	r.text, r.severe = tidy(text), severe
+	// A plan prints attributes, such as an alarm's description, that only read like errors.
+	return r, severe || !strings.Contains(text, " = ") && soundsLikeError(r.text)
 }
 
 // cutLevel removes what a logger puts in front of a message, and says whether that marks an error.

@@ -54,15 +54,15 @@ type token struct {
 	quoted     bool // it stands alone in quotes or brackets
 }
 
+func inToken(c byte, arn bool) bool {
+	return isAlnum(c) || strings.IndexByte("-_./@+", c) >= 0 || arn && strings.IndexByte(":*=#", c) >= 0
+}
+
 func tokenize(s string) []token {
-	inToken := func(i int, arn bool) bool {
-		c := s[i]
-		return isAlnum(c) || strings.IndexByte("-_./@+", c) >= 0 || arn && strings.IndexByte(":*=#", c) >= 0
-	}
 	tokens := make([]token, 0, len(s)/6+1)
 	for i := 0; i < len(s); i++ {
 		start, arn := i, strings.HasPrefix(s[i:], "arn:")
-		for i < len(s) && inToken(i, arn) {
+		for i < len(s) && inToken(s[i], arn) {
 			i++
 		}
 		text := strings.TrimRight(s[start:i], ".:")

@@ -63,7 +63,10 @@ func ReadState(r io.Reader) (State, error) {
 	}
 	state := State{Lineage: string(file.Lineage)}
 	ports := file.targetGroupPorts()
-	for _, res := range file.Resources {
+	for i, res := range file.Resources {
+		if res.Mode != "managed" && res.Mode != "data" && res.Mode != "ephemeral" {
+			return State{}, fmt.Errorf("resource %d of this state is neither managed nor data; get an unedited copy with terraform state pull", i+1)
+		}
 		if !res.managedByAWS() {
 			continue
 		}

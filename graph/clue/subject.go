@@ -25,6 +25,9 @@ func (r report) clues() []Clue {
 	kind := cmp.Or(r.kind, kindOfAddress(r.address), operationKind(r.text))
 	if c.Cause == Quota {
 		c.Kind = cmp.Or(quotaKind(c.Code, r.text), kind)
+		if c.Kind == "load-balancer" && kind == "classic-load-balancer" {
+			c.Kind = kind // both generations use the one code
+		}
 		if c.Kind == "" && c.Code == "" {
 			return nil
 		}
@@ -128,7 +131,7 @@ func isCaller(before, after string) bool {
 	return strings.HasSuffix(before, "User: ") || strings.HasPrefix(strings.TrimLeft(after, `"'`), " is not authorized")
 }
 
-var nameFillers = set("with name named called identifier id the")
+var nameFillers = set("with name named called identifier id the same")
 
 // nameAt reports whether tokens[i] is a resource's name, and its kind if that can be told.
 func nameAt(text string, tokens []token, i int, c Clue, known string) (string, bool) {
@@ -150,6 +153,9 @@ func nameAt(text string, tokens []token, i int, c Clue, known string) (string, b
 	kind := ""
 	if j >= 0 {
 		gap := strings.Trim(text[tokens[i-1].end:t.start], ` '"([`)
+		if strings.HasPrefix(text[tokens[i-1].end:], "(s)") {
+			return "", false
+		}
 		if gap == "" || gap == ":" && odd && !isUpper(t.text[0]) {
 			kind = nounEndingAt(text, tokens, j, c.Code != "" || known != "")
 		}

@@ -108,7 +108,7 @@ func notText(head []byte) error {
 		return errors.New("this is a compressed zip archive or a saved Terraform plan, not text; unpack an archive first, and in place of a plan give the output of the run to --log or the state to --tfstate")
 	case hasPrefix(head, "\x1f\x8b", "BZh9", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf"):
 		return errors.New("this is a compressed file, not text; unpack it first (for a log: zcat FILE | unsnarl why --log -)")
-	case hasPrefix(head, "%PDF-", "\x89PNG", "\xff\xd8\xff"), bytes.Count(head, []byte{0}) > len(head)/500:
+	case hasPrefix(head, "%PDF-", "\x89PNG", "\xff\xd8\xff"), bytes.Count(head, []byte{0}) > 1+len(head)/500:
 		return errors.New("this is a binary file, not text; save the text itself and give that")
 	}
 	return nil
@@ -116,7 +116,7 @@ func notText(head []byte) error {
 
 func hasPrefix(b []byte, prefixes ...string) bool {
 	for _, p := range prefixes {
-		if len(b) >= len(p) && (p == "" || b[0] == p[0]) && string(b[:len(p)]) == p {
+		if len(b) >= len(p) && b[0] == p[0] && string(b[:len(p)]) == p {
 			return true
 		}
 	}
@@ -125,7 +125,7 @@ func hasPrefix(b []byte, prefixes ...string) bool {
 
 func hasSuffix(b []byte, suffixes ...string) bool {
 	for _, s := range suffixes {
-		if len(b) >= len(s) && string(b[len(b)-len(s):]) == s {
+		if len(b) >= len(s) && b[len(b)-1] == s[len(s)-1] && string(b[len(b)-len(s):]) == s {
 			return true
 		}
 	}

@@ -3,6 +3,7 @@ package clue
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 )
 
 // The narrowest and widest terminals that are believed to have wrapped a log.
@@ -22,12 +23,16 @@ var vocabulary = set(`a an the and or of to in on at by as for from with without
 	dependencyviolation resourceinuse entityalreadyexists deleteconflict statuscode requestid elasticloadbalancing`)
 
 // unwrap joins the lines that a terminal broke at its right edge, in place.
-func unwrap(b []byte, width func([]byte) int) []byte {
-	edge := 0
+func unwrap(b []byte) []byte {
+	width, edge, edgeInBytes := utf8.RuneCount, 0, 0
 	for line := range bytes.SplitSeq(b, []byte("\n")) {
 		if edge = max(edge, width(line)); edge > maxWrap {
 			return b
 		}
+		edgeInBytes = max(edgeInBytes, len(line))
+	}
+	if edgeInBytes == edge { // fold counts bytes, so its lines with box drawing look short
+		width = func(line []byte) int { return len(line) }
 	}
 	if edge < minWrap || !hardWrapped(b, edge, width) {
 		return b
@@ -93,7 +98,13 @@ func splitsRef(before, after []byte) bool {
 	if len(before) == 0 || len(after) == 0 || len(before)+len(after) > 600 {
 		return false
 	}
+	if !inToken(before[len(before)-1], true) || !inToken(after[0], true) {
+		return false
+	}
 	whole := string(before) + string(after)
+	if !containsAny(whole, "-", "arn:") {
+		return false
+	}
 	for _, t := range tokenize(whole) {
 		if t.start >= len(before) || t.end <= len(before) {
 			continue
