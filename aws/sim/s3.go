@@ -1,0 +1,156 @@
+package sim
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+)
+
+const deleteMarker = "delete-marker"
+
+// Bucket makes a versioned bucket with that many object versions. Every fourth is a delete marker.
+func (a *Account) Bucket(name string, versions int, tags Tags) string {
+	defer a.lock()()
+	bucket := a.add(&resource{kind: kBucket, id: name, arn: a.globalARN("s3", "", name)}, tags)
+	for range versions {
+		a.putObject(bucket)
+	}
+	return name
+}
+
+// Refill has a writer put a new object in the bucket just before each of the next n attempts to delete it.
+func (a *Account) Refill(bucket string, n int32) {
+	defer a.lock()()
+	a.must(bucket, kBucket).size = n
+}
+
+// putObject uses the serial as the version id, which makes that a page token too.
+func (a *Account) putObject(bucket *resource) {
+	n := len(bucket.users)
+	object := &resource{kind: kObject, parent: bucket, name: fmt.Sprintf("layer/%06d", n/2), hidden: true}
+	object.id = objectID(bucket, object.name, strconv.Itoa(a.serial+1))
+	if n%4 == 3 {
+		object.class = deleteMarker
+	}
+	a.add(object, nil)
+}
+
+func objectID(bucket *resource, name, version string) string {
+	return bucket.id + "/" + name + "?" + version
+}
+
+func (a *Account) serveBuckets() {
+	serve(a, a.listBuckets)
+	serve(a, a.getBucketLocation)
+	serve(a, a.getBucketTagging)
+	serve(a, a.listObjectVersions)
+	serve(a, a.deleteObjects)
+	serve(a, a.deleteBucket)
+}
+
+// findBucket insists on the bucket's own region.
+func (a *Account) findBucket(name *string) (*resource, error) {
+	r, err := a.find(kBucket, name)
+	if err == nil && a.view.away {
+		return nil, refuse("PermanentRedirect", "The bucket you are attempting to access must be addressed using the specified endpoint.").
+			withStatus(http.StatusMovedPermanently)
+	}
+	return r, err
+}
+
+func (a *Account) listBuckets(in *s3.ListBucketsInput) (*s3.ListBucketsOutput, error) {
+	rows, next := a.page(where(a.all(kBucket), func(r *resource) bool {
+		return strings.HasPrefix(r.id, text(in.Prefix)) && (in.BucketRegion == nil || *in.BucketRegion == a.opts.Region)
+	}), in.ContinuationToken)
+	return &s3.ListBucketsOutput{ContinuationToken: next, Buckets: each(rows, func(r *resource) types.Bucket {
+		bucket := types.Bucket{Name: r.ref(), CreationDate: new(r.created)}
+		if *in != (s3.ListBucketsInput{}) { // S3 names the region only if the request has a parameter
+			bucket.BucketRegion = new(a.opts.Region)
+		}
+		return bucket
+	})}, nil
+}
+
+func (a *Account) getBucketLocation(in *s3.GetBucketLocationInput) (*s3.GetBucketLocationOutput, error) {
+	out := &s3.GetBucketLocationOutput{}
+	if a.opts.Region != "us-east-1" {
+		out.LocationConstraint = types.BucketLocationConstraint(a.opts.Region)
+	}
+	_, err := a.find(kBucket, in.Bucket)
+	return out, err
+}
+
+func (a *Account) getBucketTagging(in *s3.GetBucketTaggingInput) (*s3.GetBucketTaggingOutput, error) {
+	r, err := a.findBucket(in.Bucket)
+	if err != nil {
+		return nil, err
+	}
+	if len(r.tags) == 0 {
+		return nil, refuse("NoSuchTagSet", "The TagSet does not exist")
+	}
+	return &s3.GetBucketTaggingOutput{TagSet: pairs(r.tags, func(k, v *string) types.Tag { return types.Tag{Key: k, Value: v} })}, nil
+}
+
+func (a *Account) listObjectVersions(in *s3.ListObjectVersionsInput) (*s3.ListObjectVersionsOutput, error) {
+	bucket, err := a.findBucket(in.Bucket)
+	if err != nil {
+		return nil, err
+	}
+	rows, next := a.page(where(a.users(bucket, kObject), (*resource).live), in.VersionIdMarker) // S3's listings are never stale
+	out := &s3.ListObjectVersionsOutput{Name: bucket.ref(), IsTruncated: new(next != nil), NextVersionIdMarker: next}
+	if next != nil {
+		out.NextKeyMarker = new(rows[len(rows)-1].name)
+	}
+	for _, r := range rows {
+		if version := strconv.Itoa(r.serial); r.class == deleteMarker {
+			out.DeleteMarkers = append(out.DeleteMarkers, types.DeleteMarkerEntry{Key: new(r.name), VersionId: &version})
+		} else {
+			out.Versions = append(out.Versions, types.ObjectVersion{Key: new(r.name), VersionId: &version, Size: new(int64(1 << 20))})
+		}
+	}
+	return out, nil
+}
+
+func (a *Account) changeBucket(name *string, write func(*resource) error) error {
+	if _, err := a.findBucket(name); err != nil {
+		return err
+	}
+	return a.change(kBucket, name, write)
+}
+
+func (a *Account) deleteObjects(in *s3.DeleteObjectsInput) (*s3.DeleteObjectsOutput, error) {
+	out := &s3.DeleteObjectsOutput{}
+	return out, a.changeBucket(in.Bucket, func(bucket *resource) error {
+		if n := len(in.Delete.Objects); n == 0 || n > 1000 {
+			return refuse("MalformedXML", "The XML you provided was not well-formed or did not validate against our published schema")
+		}
+		for _, object := range in.Delete.Objects {
+			// Without a version id, a versioned bucket loses nothing.
+			if r := a.byKey[key{kObject, objectID(bucket, text(object.Key), text(object.VersionId))}]; r != nil {
+				a.remove(r)
+			}
+			if !isSet(in.Delete.Quiet) {
+				out.Deleted = append(out.Deleted, types.DeletedObject{Key: object.Key, VersionId: object.VersionId})
+			}
+		}
+		return nil
+	})
+}
+
+func (a *Account) deleteBucket(in *s3.DeleteBucketInput) (*s3.DeleteBucketOutput, error) {
+	return nil, a.changeBucket(in.Bucket, func(r *resource) error {
+		if r.size > 0 {
+			r.size--
+			a.putObject(r)
+		}
+		if len(a.users(r, kObject)) > 0 {
+			return refuse("BucketNotEmpty", "The bucket you tried to delete is not empty. You must delete all versions in the bucket.")
+		}
+		a.remove(r)
+		return nil
+	})
+}
