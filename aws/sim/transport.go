@@ -191,7 +191,7 @@ func (a *Account) dispatch(call *Call, input any) (any, error) {
 		return nil, nil
 	case op.custom:
 		a.mu.Unlock()
-		defer a.lock()
+		defer a.mu.Lock()
 		return op.run(input)
 	}
 	a.view = view{region: call.Region, away: away, stale: !call.Write && a.faults.roll(a.faults.chaos.StaleRead)}
