@@ -1,0 +1,62 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+)
+
+// Consent is the operator's leave to do one risky sort of thing.
+type Consent string
+
+const (
+	Data      Consent = "data"
+	Likely    Consent = "likely"
+	Foreign   Consent = "foreign"
+	Breakage  Consent = "breakage"
+	Unprotect Consent = "unprotect"
+	Gaps      Consent = "gaps"
+	Partial   Consent = "partial"
+)
+
+// Consents lists every consent.
+var Consents = []Consent{Data, Likely, Foreign, Breakage, Unprotect, Gaps, Partial}
+
+// Meaning says what the consent allows.
+func (c Consent) Meaning() string {
+	return map[Consent]string{
+		Data:      "delete what holds data",
+		Likely:    "delete what the owner only likely owns",
+		Foreign:   "delete what is shared or has another owner",
+		Breakage:  "delete what something that stays uses or manages",
+		Unprotect: "lift AWS's deletion protection",
+		Gaps:      "delete what a failed listing leaves unknown",
+		Partial:   "delete the rest when something is held back",
+	}[c]
+}
+
+// ParseConsents reads the words of --allow.
+func ParseConsents(words []string) ([]Consent, error) {
+	var given []Consent
+	for _, word := range words {
+		c := Consent(strings.ToLower(strings.TrimSpace(word)))
+		if !slices.Contains(Consents, c) {
+			return nil, inputError("--allow does not know %q; the words are data, likely, foreign, breakage, unprotect, gaps and partial", word)
+		}
+		given = append(given, c)
+	}
+	return given, nil
+}
+
+// Loses says what data would go with the resource, or returns "".
+func (n *Node) Loses() string {
+	if n.Info.Container {
+		parts, noun := 0, ""
+		for part := range n.below() {
+			parts, noun = parts+1, part.Info.Noun
+		}
+		if parts > 0 {
+			return Count(parts, noun)
+		}
+	}
+	return Clean(n.Data)
+}

@@ -1,0 +1,124 @@
+package graph
+
+// Cause is one line of the answer to "why can't I delete this?".
+type Cause struct {
+	Depth    int   // 0 for what holds the resource itself, 1 for what holds that...
+	Node     *Node // what to act on; nil for a holder outside the scan
+	Sentence string
+	Code     string // the error that AWS would return
+	Field    string // the API field that shows it
+	Repeat   bool   // explained further up already
+}
+
+// Causes explains what blocks a resource, down to the things that can be acted
+// on. It stops at limit lines, and reports whether there were more.
+func (n *Node) Causes(limit int) (causes []Cause, more bool) {
+	seen := map[*Node]bool{n: true}
+	var explain func(n *Node, depth int)
+	explain = func(n *Node, depth int) {
+		for _, h := range n.Outside() {
+			causes = append(causes, Cause{Depth: depth, Sentence: h.Reason})
+		}
+		for _, e := range n.Blockers() {
+			if more = more || len(causes) >= limit; more {
+				return
+			}
+			actor := e.Actor()
+			causes = append(causes, Cause{depth, actor, e.Sentence(), Clean(e.Code), Clean(e.Field), seen[actor]})
+			if !seen[actor] {
+				seen[actor] = true
+				explain(actor, depth+1)
+			}
+		}
+	}
+	explain(n, 0)
+	return causes, more
+}
+
+// Outside returns what holds the resource or its parts and is not a link:
+// blockers beyond the scan, kept parts, and the whole that it cannot leave.
+func (n *Node) Outside() []Holder {
+	var found []Holder
+	if whole := n.GoesWith(); whole != nil && !n.deleting {
+		found = append(found, Holder{whole.ID, whole.Kind, "it cannot go alone: it goes with " + whole.Title()})
+	}
+	for _, inner := range n.contents() {
+		for _, h := range inner.Holders {
+			h.Reason = Clean(h.Reason)
+			found = append(found, h)
+		}
+		if whole := inner.Whole(); n.Kept == "" && inner.Kept != "" && (whole == nil || whole.Kept == "") {
+			found = append(found, Holder{inner.ID, inner.Kind, inner.Title() + " would go with it, and " + inner.Kept})
+		}
+	}
+	return found
+}
+
+// Remarks returns, in sentences, what explains the resource's state apart from its blockers.
+func (n *Node) Remarks() []string {
+	var all []string
+	add := func(before, text string) {
+		if text != "" {
+			all = append(all, before+Clean(text)+".")
+		}
+	}
+	if n.deleting {
+		add("", "It is on its way out; a plan waits for it")
+	}
+	add("It is kept: ", n.Kept)
+	if by := n.ProtectedBy(); by == n {
+		add("It has deletion protection, which the unprotect consent lifts: ", n.Protection)
+	} else if by != nil {
+		add("", "It is part of "+by.Title()+", which has deletion protection")
+	}
+	if by := n.tagsUnread(); by != nil {
+		add("The tags of "+by.Title()+" could not be read, so it may be kept: ", by.TagsUnread)
+	}
+	add("It is not fully known: ", n.Unread)
+	for _, gap := range n.Doubts() {
+		add("Something unseen may hold it: ", gap.String())
+	}
+	add("AWS's last attempt to delete it failed: ", n.Failed)
+	if c := n.Controller(); c != nil {
+		all = append(all, "It belongs to "+c.Object+" of live "+c.Owner.Title()+", and will come back if it is deleted here. The right way to remove it: "+c.Command)
+	}
+	for _, e := range n.Managers() {
+		add("", e.Sentence()+", so delete that instead")
+	}
+	if n.State == Ready {
+		add("AWS still counts it as in use, and a plan waits until it does not: ", n.Busy)
+	}
+	add("It holds data: ", n.Loses())
+	add("Deleting it breaks something: ", n.Breaks)
+	for _, note := range n.Notes {
+		add("Note: ", note)
+	}
+	return all
+}
+
+// ToFree plans the resource's subtree with every consent given, to show what
+// its deletion takes. The plan's Consented says which of them it needs.
+func (g *Graph) ToFree(n *Node) *Plan {
+	if whole := n.GoesWith(); whole != nil {
+		n = whole
+	}
+	plan, _ := g.Plan(Request{Chosen: []Key{n.Key}, Subtree: true, Allow: []Consent{Data, Foreign, Breakage, Unprotect, Gaps}}) // one key is in one account
+	return plan
+}
+
+// Needs lists the consents that the plan depends on, given or not.
+func (p *Plan) Needs() []Consent {
+	needed := map[Consent]bool{}
+	for _, holds := range [][]Hold{p.Held, p.Consented} {
+		for _, h := range holds {
+			needed[h.Consent] = true
+		}
+	}
+	var inOrder []Consent
+	for _, c := range Consents {
+		if needed[c] {
+			inOrder = append(inOrder, c)
+		}
+	}
+	return inOrder
+}

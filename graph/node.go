@@ -1,0 +1,234 @@
+package graph
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// Label is the resource's name, or its id when it has none, safe to print.
+func (n *Node) Label() string { return Clean(cmp.Or(n.Name, n.ID)) }
+
+// Title is how sentences name the resource: "load balancer lab-alb".
+func (n *Node) Title() string { return n.Info.Noun + " " + n.Label() }
+
+// Sentence says why the link exists.
+func (e *Edge) Sentence() string {
+	a := e.A.Title()
+	if whole := e.A.GoesWith(); whole != nil && e.Relation != PartOf {
+		a = whole.Title() + " (through " + e.A.short() + ")"
+	}
+	return strings.NewReplacer("{a}", a, "{b}", e.B.Title()).Replace(Clean(e.Why))
+}
+
+func (n *Node) short() string {
+	if n.Kind == kindInterface {
+		return Clean(n.ID)
+	}
+	return n.Title()
+}
+
+// GoesWith returns the whole that a fixed part cannot leave, or nil.
+func (n *Node) GoesWith() *Node {
+	var whole *Node
+	for hops := 0; n.Fixed && hops < maxDepth; hops++ {
+		if n = n.Whole(); n == nil {
+			break
+		}
+		whole = n
+	}
+	return whole
+}
+
+// Whole returns what the resource is part of, or nil.
+func (n *Node) Whole() *Node {
+	for _, e := range n.out {
+		if e.Relation == PartOf {
+			return e.B
+		}
+	}
+	return nil
+}
+
+// maxDepth bounds walks along wholes and managers. AWS's own nesting is
+// shallow; only a damaged snapshot could hold a loop.
+const maxDepth = 16
+
+// above yields the resource's wholes, then its managers.
+func (n *Node) above() iter.Seq2[*Node, *Edge] {
+	return func(yield func(*Node, *Edge) bool) {
+		for _, e := range n.out {
+			if e.Relation == PartOf && !yield(e.B, e) {
+				return
+			}
+		}
+		for _, e := range n.in {
+			if e.Relation == Manages && !yield(e.A, e) {
+				return
+			}
+		}
+	}
+}
+
+// below yields the resource's parts, then what it manages.
+func (n *Node) below() iter.Seq2[*Node, *Edge] {
+	return func(yield func(*Node, *Edge) bool) {
+		for _, e := range n.in {
+			if e.Relation == PartOf && !yield(e.A, e) {
+				return
+			}
+		}
+		for _, e := range n.out {
+			if e.Relation == Manages && !yield(e.B, e) {
+				return
+			}
+		}
+	}
+}
+
+// contents returns the resource and all that goes with it.
+func (n *Node) contents() []*Node {
+	all := []*Node{n}
+	var seen map[*Node]bool
+	for i := 0; i < len(all); i++ {
+		for inner := range all[i].below() {
+			if seen == nil {
+				seen = map[*Node]bool{n: true}
+			}
+			if !seen[inner] {
+				seen[inner] = true
+				all = append(all, inner)
+			}
+		}
+	}
+	return all
+}
+
+// inside reports whether n goes when outer goes.
+func (n *Node) inside(outer *Node) bool { return n.insideWithin(outer, maxDepth) }
+
+func (n *Node) insideWithin(outer *Node, depth int) bool {
+	if n == outer {
+		return true
+	}
+	for up := range n.above() {
+		if depth > 0 && up.insideWithin(outer, depth-1) {
+			return true
+		}
+	}
+	return false
+}
+
+// blocking reports whether the edge stops B from being deleted while A exists.
+func (e *Edge) blocking() bool { return e.Relation == Blocks && !e.Loose }
+
+// blocks reports whether n must be removed by a call of its own before other goes.
+func (n *Node) blocks(other *Node) bool {
+	return slices.ContainsFunc(n.out, func(e *Edge) bool { return e.B == other && e.blocking() })
+}
+
+// Blockers returns what stops the resource, or any part of it, from being
+// deleted. What is already on its way out is no blocker.
+func (n *Node) Blockers() []*Edge {
+	var found []*Edge
+	for _, inner := range n.contents() {
+		for _, e := range inner.in {
+			if e.blocking() && !e.A.deleting && (e.B == n && e.A.precedes(n) || !e.A.inside(n)) {
+				found = append(found, e)
+			}
+		}
+	}
+	return distinct(found)
+}
+
+// precedes reports whether n is directly within outer and yet must go before it.
+func (n *Node) precedes(outer *Node) bool {
+	for up := range n.above() {
+		if up == outer {
+			return !n.Fixed && n.blocks(outer)
+		}
+	}
+	return false
+}
+
+// Users returns what would break without the resource or its parts.
+func (n *Node) Users() []*Edge {
+	var found []*Edge
+	for _, inner := range n.contents() {
+		for _, e := range inner.in {
+			switch {
+			case e.A.deleting || e.A.inside(n):
+			case e.Relation == Uses:
+				found = append(found, e)
+			case e.blocking() && e.A.Info.Attachment && !e.A.Info.Severable:
+				found = append(found, e.A.serves(e.B)...)
+			}
+		}
+	}
+	return distinct(found)
+}
+
+// serves returns the use that an attachment stands for: its whole uses held.
+func (n *Node) serves(held *Node) []*Edge {
+	whole := n.Whole()
+	if whole == nil {
+		return nil
+	}
+	found := []*Edge{{Link: &Link{Relation: Uses, Why: "{a} uses {b}"}, A: whole, B: held}}
+	for _, e := range n.in {
+		if e.Guard && !e.A.deleting {
+			found = append(found, &Edge{Link: &Link{Relation: Uses, Why: "{a} uses {b}"}, A: e.A, B: held})
+		}
+	}
+	return found
+}
+
+// Holds returns the links by which the resource or its parts block something else.
+func (n *Node) Holds() []*Edge {
+	var found []*Edge
+	seen := map[*Node]bool{}
+	for _, inner := range n.contents() {
+		for _, e := range inner.out {
+			if e.blocking() && !seen[e.B] && !e.B.inside(n) {
+				seen[e.B] = true
+				found = append(found, e)
+			}
+		}
+	}
+	return found
+}
+
+// Managers returns the links from what would bring the resource back.
+func (n *Node) Managers() []*Edge {
+	var found []*Edge
+	for up, e := range n.above() {
+		if e.Relation == Manages && !up.deleting {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// Actor is the end of a link that the operator can act on: A, or the whole
+// that A cannot leave.
+func (e *Edge) Actor() *Node { return cmp.Or(e.A.GoesWith(), e.A) }
+
+// distinct keeps one edge for each actor, the one through an interface if there is one.
+func distinct(edges []*Edge) []*Edge {
+	if len(edges) < 2 {
+		return edges
+	}
+	at := make(map[*Node]int, len(edges))
+	kept := edges[:0]
+	for _, e := range edges {
+		actor := e.Actor()
+		if i, ok := at[actor]; !ok {
+			at[actor] = len(kept)
+			kept = append(kept, e)
+		} else if kept[i].A == actor && e.A != actor {
+			kept[i] = e
+		}
+	}
+	return kept
+}

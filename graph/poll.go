@@ -1,0 +1,110 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+)
+
+const (
+	quickestPoll = 125 * time.Millisecond
+	slowestPoll  = 4 * time.Second
+	gatherFor    = 5 * time.Millisecond
+)
+
+var errDeadline = errors.New("the deadline passed")
+
+// poller asks about resources of one kind together.
+type poller struct {
+	ctx   context.Context
+	cloud Cloud
+	epoch time.Time
+
+	mu      sync.Mutex
+	batches map[batchKey]*batch
+}
+
+type batchKey struct {
+	account, region, kind string
+	tags                  bool
+}
+
+type batch struct {
+	asked    []*Resource
+	answered chan struct{}
+	found    map[Key]*Resource
+	err      error
+}
+
+func newPoller(ctx context.Context, cloud Cloud) *poller {
+	return &poller{ctx: ctx, cloud: cloud, epoch: time.Now(), batches: map[batchKey]*batch{}}
+}
+
+// look returns the resource as it is now, or nil if it has gone.
+func (p *poller) look(ctx context.Context, r *Resource, tags bool) (*Resource, error) {
+	key := batchKey{r.Account, r.Region, r.Kind, tags}
+	p.mu.Lock()
+	b := p.batches[key]
+	if b == nil {
+		b = &batch{answered: make(chan struct{})}
+		p.batches[key] = b
+		go p.ask(key, b)
+	}
+	b.asked = append(b.asked, r)
+	p.mu.Unlock()
+	select {
+	case <-b.answered:
+		return b.found[r.Key], b.err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+func (p *poller) ask(key batchKey, b *batch) {
+	defer close(b.answered)
+	_ = sleep(p.ctx, gatherFor) // the poll reports a cancelled context
+	p.mu.Lock()
+	delete(p.batches, key)
+	p.mu.Unlock()
+	var found []*Resource
+	found, b.err = p.cloud.Poll(p.ctx, b.asked, key.tags)
+	b.found = make(map[Key]*Resource, len(found))
+	for _, r := range found {
+		b.found[r.Key] = r
+	}
+}
+
+// watch polls until the resource has gone, and returns nil, or until enough
+// says so, and returns it. It outlasts passing errors, but not its deadline.
+func (p *poller) watch(ctx context.Context, r *Resource, deadline time.Duration, enough func(*Resource, time.Duration) bool) (*Resource, error) {
+	began, denials := time.Now(), 0
+	for {
+		now, err := p.look(ctx, r, false)
+		waited := time.Since(began)
+		if denials++; !errors.Is(err, ErrDenied) {
+			denials = 0
+		}
+		switch {
+		case err == nil && (now == nil || enough(now, waited)):
+			return now, nil
+		case err != nil && (waited > deadline || denials == 3 || errors.Is(err, ErrExpired) || ctx.Err() != nil):
+			return nil, err
+		case waited > deadline:
+			return now, errDeadline
+		}
+		if err := sleep(ctx, p.untilNext(waited)); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// untilNext polls at once, then a sixteenth of the time waited so far.
+// Intervals double and are aligned to one clock, so that polls fall together.
+func (p *poller) untilNext(waited time.Duration) time.Duration {
+	interval := quickestPoll
+	for interval < slowestPoll && 2*interval <= waited/16 {
+		interval *= 2
+	}
+	return interval - time.Since(p.epoch)%interval
+}

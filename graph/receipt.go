@@ -1,0 +1,130 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+// Receipt says what a run did, as a last look at the account found it.
+type Receipt struct {
+	Account     string    `json:"account"`
+	Deleted     []Item    `json:"deleted"`
+	AlreadyGone []Item    `json:"already_gone"`
+	Failed      []Outcome `json:"failed"`
+	Skipped     []Outcome `json:"skipped"`
+	InFlight    []Outcome `json:"in_flight"`
+	CameBack    []Outcome `json:"came_back"`
+	Kept        []Hold    `json:"kept"`
+	Unsupported []Item    `json:"unsupported"`
+	Gaps        []Gap     `json:"gaps"`
+	Stopped     string    `json:"stopped,omitempty"`
+	Seconds     float64   `json:"seconds"`
+
+	broken bool
+}
+
+// Outcome is a resource that is still there, and why.
+type Outcome struct {
+	Item
+	Reason string `json:"reason"`
+}
+
+// Receipt is the receipt of a plan that was not run.
+func (p *Plan) Receipt() Receipt {
+	return Receipt{Account: p.Account, Deleted: []Item{}, AlreadyGone: []Item{}, Failed: []Outcome{}, Skipped: []Outcome{},
+		InFlight: []Outcome{}, CameBack: []Outcome{}, Kept: p.Held, Unsupported: p.Unsupported, Gaps: slices.Clone(p.Gaps)}
+}
+
+// Broken reports whether a step failed, or the run could not go on.
+func (r Receipt) Broken() bool { return r.broken || len(r.Failed) > 0 }
+
+// Complete reports whether all that was chosen is gone, and has stayed gone.
+func (r Receipt) Complete() bool {
+	return !r.Broken() && len(r.Skipped)+len(r.InFlight)+len(r.CameBack)+len(r.Kept)+len(r.Unsupported)+len(r.Gaps) == 0
+}
+
+// account writes the receipt.
+func (run *Run) account(ctx context.Context) {
+	r := run.Plan.Receipt()
+	cause := context.Cause(run.stopping)
+	if cause != nil {
+		r.Stopped = Clean(cause.Error())
+		r.broken = errors.Is(cause, ErrExpired) || errors.Is(cause, ErrJournal)
+	}
+	var deleted []Item
+	for _, p := range run.Progress() {
+		s := p.Step
+		if s.Action == Lift {
+			if p.Status == Failed {
+				r.Failed = append(r.Failed, Outcome{s.Item, "its protection could not be lifted: " + p.Detail})
+			}
+			continue
+		}
+		file := func(item Item) {
+			f := run.fates[item.Key]
+			switch {
+			case f.gone && run.fresh.Node(item.Key) == nil:
+				r.AlreadyGone = append(r.AlreadyGone, item)
+			case f.gone:
+				r.Deleted = append(r.Deleted, item)
+			case p.Status == InFlight:
+				r.InFlight = append(r.InFlight, Outcome{item, f.reason})
+			case p.Status == Failed && (item.Key == s.Key || run.fates[s.Key].gone):
+				r.Failed = append(r.Failed, Outcome{item, f.reason})
+			default:
+				r.Skipped = append(r.Skipped, Outcome{item, f.reason})
+			}
+		}
+		file(s.Item)
+		for _, part := range s.Takes {
+			file(part.Item)
+		}
+		if s.Action == Delete && run.fates[s.Key].gone {
+			deleted = append(deleted, s.Item)
+		}
+	}
+	if len(deleted) > 0 && ctx.Err() == nil && !errors.Is(cause, ErrExpired) {
+		run.lookAgain(ctx, &r, deleted)
+	}
+	r.Seconds = time.Since(run.Started).Seconds()
+	run.receipt = r
+}
+
+// lookAgain finds what came back: under its old id, or as a new resource of the same name.
+func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []Item) {
+	inv, err := run.runner.Cloud.Recount(ctx, deleted)
+	if err != nil {
+		r.Gaps = append(r.Gaps, Gap{Account: r.Account, Region: Global, Kind: "the last look", Error: err.Error()})
+		return
+	}
+	named := map[Key]*Resource{}
+	listed := map[Key]*Resource{}
+	for _, now := range inv.Resources {
+		if listed[now.Key] = now; now.Name != "" && run.fresh.Node(now.Key) == nil {
+			named[Key{now.Account, now.Region, now.Kind, now.Name}] = now
+		}
+	}
+	for _, item := range deleted {
+		now := listed[item.Key]
+		if now == nil {
+			// Only the same name in the same place, made since the run began, is the same thing.
+			if now = named[Key{item.Account, item.Region, item.Kind, item.Name}]; now != nil && (now.VPC != item.VPC || now.Created.Before(run.Started.Truncate(time.Second))) {
+				now = nil
+			}
+		} else if now.Deleting || !item.replacedBy(now) && run.goesSoon(ctx, now) {
+			now = nil
+		}
+		if now != nil {
+			r.CameBack = append(r.CameBack, Outcome{item, "something made it again; unsnarl history " + Quote(Clean(now.ID)) + " shows who"})
+		}
+	}
+	r.Gaps = append(r.Gaps, inv.Gaps...)
+}
+
+// goesSoon tells a stale listing from a resource that is really back.
+func (run *Run) goesSoon(ctx context.Context, r *Resource) bool {
+	now, err := run.polls.watch(ctx, r, 10*time.Second, func(*Resource, time.Duration) bool { return false })
+	return now == nil && err == nil
+}

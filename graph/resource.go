@@ -1,0 +1,169 @@
+// Package graph is the model: resources, the links between them, their owners,
+// and the plans that delete them in a safe order. It knows no SDK and no
+// terminal; what is particular to a kind arrives as data.
+package graph
+
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+)
+
+// Global is the region of resources that belong to none.
+const Global = "global"
+
+// Key identifies a resource. ID is what AWS's delete call takes.
+type Key struct {
+	Account string `json:"account"`
+	Region  string `json:"region"`
+	Kind    string `json:"kind"`
+	ID      string `json:"id"`
+}
+
+// Compare gives keys the fixed order that makes every result deterministic.
+func (k Key) Compare(o Key) int {
+	switch {
+	case k.Kind != o.Kind:
+		return cmp.Compare(k.Kind, o.Kind)
+	case k.ID != o.ID:
+		return cmp.Compare(k.ID, o.ID)
+	}
+	return cmp.Or(cmp.Compare(k.Region, o.Region), cmp.Compare(k.Account, o.Account))
+}
+
+// Resource is one thing in an account as a scan saw it. Attachments are
+// resources too. Once it is in an Inventory it is never changed.
+type Resource struct {
+	Key
+	ARN     string            `json:"arn,omitempty"`
+	Name    string            `json:"name,omitempty"`
+	Tags    map[string]string `json:"tags,omitempty"`
+	Created time.Time         `json:"created,omitzero"`
+	Monthly float64           `json:"monthly_usd,omitempty"`
+	VPC     string            `json:"vpc,omitempty"`
+	Console string            `json:"console,omitempty"` // its page in the AWS console, where it has one of its own
+
+	Aliases []string `json:"aliases,omitempty"` // what links may call it, besides its id and ARN
+	Links   []Link   `json:"links,omitempty"`
+	Holders []Holder `json:"holders,omitempty"`
+	Idle    *Idle    `json:"idle,omitempty"`
+	Notes   []string `json:"notes,omitempty"` // what a reviewer should know
+
+	// Each of these is a phrase for the operator, and empty when it does not apply.
+	Data       string `json:"data,omitempty"`        // what would be lost with it
+	Protection string `json:"protection,omitempty"`  // AWS's deletion protection flag
+	Locked     string `json:"locked,omitempty"`      // why no consent reaches it
+	Breaks     string `json:"breaks,omitempty"`      // what outside the scan would break
+	Unread     string `json:"unread,omitempty"`      // a detail that could not be read
+	TagsUnread string `json:"tags_unread,omitempty"` // why its tags could not be read
+	Busy       string `json:"busy,omitempty"`        // who AWS still counts as a user; see Kind.Settles
+	Failed     string `json:"failed,omitempty"`      // why AWS's last attempt to delete it failed
+
+	Fixed    bool          `json:"fixed,omitempty"`    // a part that cannot go alone
+	Linger   time.Duration `json:"linger,omitempty"`   // how long a fixed part typically outlasts its whole
+	Default  bool          `json:"default,omitempty"`  // made by AWS for the account; never an orphan
+	Deleting bool          `json:"deleting,omitempty"` // on its way out
+	Late     bool          `json:"late,omitempty"`     // details that only a review needs are not fetched yet
+	Queue    string        `json:"queue,omitempty"`    // resources that share a queue are deleted one at a time
+
+	Raw json.RawMessage `json:"raw,omitempty"` // AWS's description, without secrets
+}
+
+// Holder is a blocker that is not in the scan, such as a service that no kind covers.
+type Holder struct {
+	ID     string `json:"id"`
+	Kind   string `json:"kind"`
+	Reason string `json:"reason"`
+}
+
+// Idle is a kind's orphan rule: the resource is an orphan if nothing blocks or uses it.
+type Idle struct {
+	Reason string `json:"reason"`
+	// Unless names a kind. One of those, as a part of something that the resource
+	// holds, means that it is at work: a load balancer's targets.
+	Unless string `json:"unless,omitempty"`
+	// Everywhere means that a user could be in any region, so all must be scanned.
+	Everywhere bool `json:"everywhere,omitempty"`
+	// Leaked makes it an orphan even while its owner lives.
+	Leaked bool `json:"leaked,omitempty"`
+}
+
+// Relation is one of the four ways in which A is linked to B.
+type Relation string
+
+const (
+	Blocks  Relation = "blocks"  // AWS refuses to delete B while A exists
+	PartOf  Relation = "part-of" // A goes when B goes
+	Manages Relation = "manages" // A brings B back
+	Uses    Relation = "uses"    // AWS lets B go, and A breaks
+)
+
+// Link joins the resource that declares it to another. The declarer is A,
+// unless Reverse is set.
+type Link struct {
+	Relation Relation `json:"relation"`
+	Reverse  bool     `json:"reverse,omitempty"`
+	To       Ref      `json:"to"`
+	Why      string   `json:"why"`             // a sentence; {a} and {b} stand for the two ends
+	Field    string   `json:"field,omitempty"` // the API field that shows it
+	Code     string   `json:"code,omitempty"`  // the error that AWS would return
+
+	// Guard marks a blocker or manager that a subtree never reaches through:
+	// deleting a role must not terminate the instances that run under it.
+	Guard bool `json:"guard,omitempty"`
+	// Loose takes the order out of a link. A loose blocker is only beneath B; a
+	// loose user holds B back if it stays, but need not go first.
+	Loose bool `json:"loose,omitempty"`
+	// Pinned means that A's final snapshot will go on blocking B.
+	Pinned bool `json:"pinned,omitempty"`
+	// Dangling is why the declarer is an orphan if the other end does not exist.
+	Dangling string `json:"dangling,omitempty"`
+}
+
+// Ref names the other end of a link by id, ARN or alias. An empty Kind matches
+// any; an empty Region means the declarer's own, or a global resource.
+type Ref struct {
+	Kind   string `json:"kind,omitempty"`
+	ID     string `json:"id"`
+	Region string `json:"region,omitempty"`
+}
+
+// Unsupported is the kind of tagged resources that no other kind covers.
+const Unsupported = "other"
+
+// Kind is what the model must know about a kind of resource.
+type Kind struct {
+	Name string `json:"name"`
+	Noun string `json:"noun"`
+	Verb string `json:"verb"` // "delete", "revoke", "deregister"...
+
+	Global     bool `json:"global,omitempty"`
+	Attachment bool `json:"attachment,omitempty"` // removed when it is in the way
+	Severable  bool `json:"severable,omitempty"`  // an attachment whose removal needs no consent
+	Live       bool `json:"live,omitempty"`       // keeps its owner alive
+	Landmark   bool `json:"landmark,omitempty"`   // shown at the top of a tree even when it is beneath something
+	Container  bool `json:"container,omitempty"`  // its parts are data
+	Pointer    bool `json:"pointer,omitempty"`    // likely owned by the owner of what it uses
+	Settles    bool `json:"settles,omitempty"`    // AWS releases it late, so a step waits until it is not Busy
+	Indexed    bool `json:"indexed,omitempty"`    // the tagging API lists it
+
+	Snapshot Snapshot `json:"snapshot,omitempty"`
+
+	// Touches lists the kinds that one of these can block, use, manage, contain
+	// or be part of, and so what is unknown when it cannot be listed.
+	Touches []string `json:"touches,omitempty"`
+	// Interfaces means that its hold on subnets and groups also shows in the
+	// listing of network interfaces.
+	Interfaces bool `json:"interfaces,omitempty"`
+
+	Wait     time.Duration `json:"wait,omitempty"` // typical, from the call until it is gone
+	Deadline time.Duration `json:"deadline,omitempty"`
+}
+
+// Snapshot says whether AWS can take a final snapshot of a kind.
+type Snapshot string
+
+const (
+	SnapshotOffered Snapshot = "offered"
+	SnapshotDefault Snapshot = "default"
+)

@@ -1,0 +1,236 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Child is a resource beneath another: a blocker, a part, or something managed.
+type Child struct {
+	*Node
+	Edge *Edge // why; its A is the interface or task when the child holds through one
+}
+
+// Through returns the part by which the child holds its parent, or nil.
+func (c Child) Through() *Node {
+	if c.Edge.Relation == Blocks && c.Edge.A != c.Node {
+		return c.Edge.A
+	}
+	return nil
+}
+
+func (g *Graph) addChildren() {
+	at := make([]*Node, len(g.Nodes)) // the parent that each node was last added to
+	for _, n := range g.Nodes {
+		add := func(child *Node, e *Edge) {
+			if child != n && at[child.Index] != n {
+				at[child.Index] = n
+				n.Children = append(n.Children, Child{child, e})
+			}
+		}
+		for inner, e := range n.below() {
+			add(inner, e)
+		}
+		// Links through an interface first: they say more.
+		for _, through := range []bool{true, false} {
+			for _, e := range n.in {
+				if e.Relation == Blocks && e.A.Fixed == through && at[e.A.Index] != n {
+					e.A.lift(n, maxDepth, func(actor *Node) { add(actor, e) })
+				}
+			}
+		}
+	}
+}
+
+// lift finds what must be deleted so that n lets go of held for good: a fixed
+// part's wholes, and the manager that would bring it back.
+func (n *Node) lift(held *Node, depth int, found func(*Node)) {
+	lifted := false
+	for up, e := range n.above() {
+		if depth == 0 || e.Relation == PartOf && !n.Fixed || e.Relation == Manages && e.Guard {
+			continue
+		}
+		lifted = true
+		if !held.inside(up) {
+			up.lift(held, depth-1, found)
+		}
+	}
+	if !lifted {
+		found(n)
+	}
+}
+
+// Subtree returns the nodes with everything beneath them, each once. It stops
+// at guards, as a plan does.
+func Subtree(roots ...*Node) []*Node {
+	return walk(roots, func(c Child) bool { return c.Edge.Relation != Blocks || !c.Edge.Guard })
+}
+
+func walk(roots []*Node, follow func(Child) bool) []*Node {
+	var all []*Node
+	seen := make(map[*Node]bool, len(roots))
+	visit := func(n *Node) {
+		if !seen[n] {
+			seen[n] = true
+			all = append(all, n)
+		}
+	}
+	for _, n := range roots {
+		visit(n)
+	}
+	for i := 0; i < len(all); i++ {
+		for _, c := range all[i].Children {
+			if follow(c) {
+				visit(c.Node)
+			}
+		}
+	}
+	return all
+}
+
+// Tops returns the members that a tree must start from to show them all.
+func (g *Graph) Tops(members []*Node) []*Node {
+	beneath := make([]bool, len(g.Nodes))
+	var stack []*Node
+	cover := func(n *Node) {
+		for stack = append(stack, n); len(stack) > 0; {
+			n, stack = stack[len(stack)-1], stack[:len(stack)-1]
+			for _, c := range n.Children {
+				if !beneath[c.Index] {
+					beneath[c.Index] = true
+					stack = append(stack, c.Node)
+				}
+			}
+		}
+	}
+	for _, n := range members {
+		cover(n)
+	}
+	var tops []*Node
+	for _, n := range members {
+		if !beneath[n.Index] || n.Info.Landmark {
+			tops = append(tops, n)
+		}
+	}
+	// Members that are only beneath each other still need a way in.
+	clear(beneath)
+	for _, n := range tops {
+		beneath[n.Index] = true
+	}
+	for _, n := range tops {
+		cover(n)
+	}
+	for _, n := range members {
+		if !beneath[n.Index] {
+			beneath[n.Index] = true
+			tops = append(tops, n)
+			cover(n)
+		}
+	}
+	return tops
+}
+
+// Cost adds up the monthly estimates of some resources.
+func Cost(nodes []*Node) float64 {
+	sum := 0.0
+	for _, n := range nodes {
+		if !n.deleting {
+			sum += n.Monthly
+		}
+	}
+	return sum
+}
+
+// SubtreeCost is the monthly estimate of the resource and all beneath it.
+func (n *Node) SubtreeCost() float64 {
+	if len(n.Children) == 0 && !n.deleting {
+		return n.Monthly
+	}
+	return Cost(Subtree(n))
+}
+
+// Order is a way to sort rows.
+type Order string
+
+const (
+	ByName Order = "name" // by kind, then name
+	ByCost Order = "cost" // the costliest subtree first
+	ByAge  Order = "age"  // the oldest first, unknown ages last
+)
+
+// Orders lists every Order.
+var Orders = []Order{ByName, ByCost, ByAge}
+
+// Sort orders nodes in place.
+func Sort(nodes []*Node, order Order) {
+	type ranked struct {
+		rank float64
+		*Node
+	}
+	all := make([]ranked, len(nodes))
+	for i, n := range nodes {
+		all[i].Node = n
+		switch {
+		case order == ByCost:
+			all[i].rank = -n.SubtreeCost()
+		case order == ByAge && !n.Created.IsZero():
+			all[i].rank = -1 / float64(max(1, n.Created.Unix()))
+		case order == ByName && n.Info.Landmark:
+			all[i].rank = -1
+		case order == ByName && n.Fixed:
+			all[i].rank = 1
+		}
+	}
+	slices.SortFunc(all, func(a, b ranked) int {
+		switch {
+		case a.rank != b.rank:
+			return cmp.Compare(a.rank, b.rank)
+		case a.Info != b.Info && a.Kind != b.Kind:
+			return cmp.Compare(a.Kind, b.Kind)
+		}
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Index, b.Index))
+	})
+	for i, r := range all {
+		nodes[i] = r.Node
+	}
+}
+
+// TagGroup is the resources that carry one tag.
+type TagGroup struct {
+	Key, Value string
+	Members    []*Node
+}
+
+// TagGroups groups resources by tag, the largest group first. Names are left
+// out: each is a group of one.
+func (g *Graph) TagGroups() []TagGroup {
+	at := map[[2]string]int{}
+	var groups []TagGroup
+	for _, n := range g.Nodes {
+		for key, value := range n.Tags {
+			if key == "Name" {
+				continue
+			}
+			i, ok := at[[2]string{key, value}]
+			if !ok {
+				i = len(groups)
+				at[[2]string{key, value}] = i
+				groups = append(groups, TagGroup{Key: key, Value: value})
+			}
+			groups[i].Members = append(groups[i].Members, n)
+		}
+	}
+	slices.SortFunc(groups, func(a, b TagGroup) int {
+		return cmp.Or(cmp.Compare(len(b.Members), len(a.Members)), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Value, b.Value))
+	})
+	return groups
+}
+
+// Keys returns the keys of some nodes.
+func Keys(nodes []*Node) []Key {
+	keys := make([]Key, len(nodes))
+	for i, n := range nodes {
+		keys[i] = n.Key
+	}
+	return keys
+}

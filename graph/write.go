@@ -1,0 +1,105 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// write makes one call. A refusal that the graph did not predict leads to a new
+// look: if that names a holder the step fails at once, and otherwise the call
+// is retried for a bounded time, since AWS's view may only lag.
+func (run *Run) write(ctx context.Context, n *Node, w Write, takes []Part, say func(string)) error {
+	began := time.Now()
+	for pause := time.Second; ; pause = min(2*pause, 15*time.Second) {
+		err := run.journalled(ctx, n, w, takes, say)
+		if !errors.Is(err, ErrInUse) {
+			return err
+		}
+		last := run.runner.NoRetry || time.Since(began) > retryFor
+		if last || pause == time.Second {
+			if holder := run.holder(ctx, n); holder != "" {
+				return fmt.Errorf("AWS refused: %w. A new look shows why: %s", err, holder)
+			}
+		}
+		if last {
+			return fmt.Errorf("AWS refused: %w. A new look found nothing that holds it", err)
+		}
+		say("AWS refused, and nothing is seen to hold it; trying again: " + err.Error())
+		if sleep(run.stopping, pause) != nil {
+			return fmt.Errorf("AWS refused: %w", err)
+		}
+	}
+}
+
+func (run *Run) journalled(ctx context.Context, n *Node, w Write, takes []Part, say func(string)) error {
+	run.writers <- struct{}{}
+	defer func() { <-run.writers }()
+	if run.stopping.Err() != nil {
+		return skipped{context.Cause(run.stopping)}
+	}
+	entry := Entry{Time: time.Now(), Event: "before", Action: w.Action, Item: n.item(), Snapshot: w.Snapshot, Was: []*Resource{n.Resource}}
+	for _, part := range takes {
+		if inner := run.fresh.Node(part.Key); inner != nil {
+			entry.Was = append(entry.Was, inner.Resource)
+		}
+	}
+	if err := run.record(entry); err != nil {
+		return skipped{err}
+	}
+	err := run.runner.Cloud.Apply(context.WithValue(ctx, permitKey{}, w), w, say)
+	entry.Time, entry.Event, entry.Was = time.Now(), "after", nil
+	if err != nil {
+		entry.Error = err.Error()
+	}
+	_ = run.record(entry) // a failure stops the run; this write is made and must still be watched
+	return err
+}
+
+// ErrJournal is wrapped by the reason of a run that stopped for want of a journal.
+var ErrJournal = errors.New("the journal could not be written")
+
+func (run *Run) record(e Entry) error {
+	if err := run.runner.Journal.Record(e); err != nil {
+		err = fmt.Errorf("%w: %w", ErrJournal, err)
+		run.stop(err)
+		return err
+	}
+	return nil
+}
+
+// holder looks again, and says what blocks the resource now. What the plan has
+// deleted may still be listed for a moment, and does not count.
+func (run *Run) holder(ctx context.Context, n *Node) string {
+	inv, err := run.runner.Cloud.Look(ctx, []Item{n.item()})
+	if err != nil {
+		return ""
+	}
+	now := Build(inv, run.runner.Settings).Node(n.Key)
+	if now == nil {
+		return ""
+	}
+	var reasons []string
+	for _, h := range now.Outside() {
+		reasons = append(reasons, h.Reason)
+	}
+	for _, e := range now.Blockers() {
+		if run.fates[e.A.Key] == nil {
+			reasons = append(reasons, e.Sentence())
+		}
+	}
+	return strings.Join(reasons, "; ")
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

@@ -1,0 +1,37 @@
+package tui
+
+import (
+	"context"
+
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+// Backend is the account that the explorer looks at. Every method may block,
+// and may be called from any goroutine.
+type Backend interface {
+	graph.Inspector
+	// Scan lists everything. It calls progress often, from any goroutine.
+	Scan(ctx context.Context, progress func(graph.ScanProgress)) (graph.Inventory, error)
+	// Start checks a confirmed plan against a fresh look, and runs it. The error
+	// is a *graph.DriftError if the account has changed.
+	Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error)
+	// History asks CloudTrail about a resource, which may be gone.
+	History(ctx context.Context, item graph.Item) (graph.History, error)
+	// Places returns the profiles and the enabled regions that Switch accepts.
+	Places(ctx context.Context) (profiles, regions []string, err error)
+	// Switch changes what the next Scan covers. The region "all" means every
+	// enabled one; nil leaves that side as it is.
+	Switch(ctx context.Context, profiles, regions []string) error
+}
+
+// Options is how the explorer starts.
+type Options struct {
+	Backend   Backend
+	Settings  graph.Settings
+	Selection graph.Selection // if it is not empty, the first screen shows it
+	Allow     []graph.Consent // what each review starts with
+	Snapshot  *bool           // whether reviews start with final snapshots; nil means for databases
+	Clues     []clue.Clue     // errors from --log, explained once the scan is done
+	Demo      bool
+}
