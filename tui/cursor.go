@@ -1,0 +1,137 @@
+package tui
+
+import (
+	"slices"
+
+	"unsnarl/graph"
+)
+
+// spot is a place for the cursor that outlasts the rows.
+type spot struct {
+	view     view
+	path, id ident
+}
+
+func (t *tree) spotAt(i int) spot { return spot{t.view, t.rows[i].path, t.rows[i].id()} }
+
+func (t *tree) spot() spot {
+	if len(t.rows) == 0 {
+		return spot{view: t.view}
+	}
+	return t.spotAt(t.cursor)
+}
+
+// lineage returns the cursor's row and then its ancestors.
+func (t *tree) lineage() []spot {
+	var all []spot
+	for i := t.cursor; i >= 0 && len(t.rows) > 0; i = t.parent(i) {
+		all = append(all, t.spotAt(i))
+	}
+	return all
+}
+
+// nearby is the lineage with the row's siblings in second place, for when the row is deleted.
+func (t *tree) nearby() []spot {
+	all := t.lineage()
+	if len(all) == 0 {
+		return nil
+	}
+	depth := t.rows[t.cursor].depth
+	var siblings []spot
+	if next := t.after(t.cursor); next < len(t.rows) && t.rows[next].depth == depth {
+		siblings = append(siblings, t.spotAt(next))
+	}
+	for i := t.cursor - 1; i >= 0 && t.rows[i].depth >= depth; i-- {
+		if t.rows[i].depth == depth {
+			siblings = append(siblings, t.spotAt(i))
+			break
+		}
+	}
+	return slices.Insert(all, 1, siblings...)
+}
+
+// follow puts the cursor on the first of some spots that is still there. The
+// first of them may also have moved to another place in the tree.
+func (t *tree) follow(spots []spot) {
+	for n, s := range spots {
+		i := slices.IndexFunc(t.rows, func(r row) bool { return r.path == s.path })
+		if i < 0 && n == 0 {
+			i = slices.IndexFunc(t.rows, func(r row) bool { return r.id() == s.id })
+		}
+		if i >= 0 {
+			t.cursor = i
+			return
+		}
+	}
+	t.moveTo(t.cursor)
+}
+
+// reveal opens the way to a resource and puts the cursor on it: beneath the
+// cursor if it is there, else in this view, else in the view of everything.
+func (t *tree) reveal(n *graph.Node) {
+	steps := t.distances([]int32{int32(n.Index)})
+	var way []ident
+	if here := t.current().branch; here != nil && steps[here.index] > 0 {
+		way = t.descend([]ident{t.current().path}, here, steps)
+	} else if way, _ = t.wayFrom(t.views[t.view], 0, steps); way == nil {
+		t.show(allView)
+		way, _ = t.wayFrom(t.views[allView], 0, steps)
+	}
+	if way == nil {
+		return
+	}
+	t.edits++
+	for _, path := range way[:len(way)-1] {
+		t.folds()[path] = max(opened, t.folds()[path])
+	}
+	t.flatten()
+	t.follow([]spot{{path: way[len(way)-1], id: t.facts[n.Index].id}})
+}
+
+// wayFrom returns the paths of the rows on the shortest way from a group to the
+// target of steps, and how many resources are on it.
+func (t *tree) wayFrom(g *group, path ident, steps []int32) (way []ident, length int32) {
+	if top := nearest(g.tops, steps); top != nil {
+		way, length = t.descend([]ident{path.then(top.id)}, top, steps), steps[top.index]
+	}
+	for _, inner := range g.groups {
+		if rest, n := t.wayFrom(inner, path.then(inner.id), steps); rest != nil && (way == nil || n < length) {
+			way, length = append([]ident{path.then(inner.id)}, rest...), n
+		}
+	}
+	return way, length
+}
+
+func (t *tree) descend(way []ident, from *branch, steps []int32) []ident {
+	for steps[from.index] > 1 {
+		from = nearest(t.facts[from.index].branches, steps)
+		way = append(way, way[len(way)-1].then(from.id))
+	}
+	return way
+}
+
+func nearest(branches []branch, steps []int32) *branch {
+	var best *branch
+	for i := range branches {
+		if b := &branches[i]; steps[b.index] > 0 && (best == nil || steps[b.index] < steps[best.index]) {
+			best = b
+		}
+	}
+	return best
+}
+
+// nextReady moves to the next resource that can be deleted now, in or after
+// the cursor's row, and reports whether there is one among the rows.
+func (t *tree) nextReady() bool {
+	if t.current().forks() && !t.current().deep {
+		t.setFold(unfolded)
+	}
+	for step := 1; step <= len(t.rows); step++ {
+		i := (t.cursor + step) % len(t.rows)
+		if r := t.rows[i]; r.branch != nil && !r.repeat && r.branch.State == graph.Ready && !t.facts[r.branch.index].used {
+			t.cursor = i
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,98 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// typeAhead is how long the keyboard must rest before a dialog that asks for
+// something, or that opens by itself, hears it.
+const typeAhead = 250 * time.Millisecond
+
+// dialog is a page that covers the tree. They stack, and the top one has the keys.
+type dialog struct {
+	pager
+	scope        scope
+	title, aside line
+	live         func(*model) page // writes the page again after each change, if set
+	deafUntil    time.Time
+
+	review *review
+	places *places
+}
+
+func (m *model) dialog() *dialog {
+	if len(m.dialogs) == 0 {
+		return nil
+	}
+	return m.dialogs[len(m.dialogs)-1]
+}
+
+func (m *model) open(s scope, title string, p page) *dialog {
+	d := &dialog{scope: s, title: say(strong, title)}
+	d.show(p)
+	m.dialogs = append(m.dialogs, d)
+	return d
+}
+
+func (m *model) close() {
+	if r := m.dialog().review; r != nil {
+		r.cancel()
+	}
+	m.dialogs = m.dialogs[:len(m.dialogs)-1]
+}
+
+func (m *model) closeAll(s scope) {
+	m.dialogs = slices.DeleteFunc(m.dialogs, func(d *dialog) bool { return d.scope == s })
+}
+
+func (d *dialog) ignoreTypeAhead() { d.deafUntil = time.Now().Add(typeAhead) }
+
+// deaf reports whether a key was meant for what was on the screen before. Each
+// such key prolongs the wait, so a held key or an unbracketed paste never gets through.
+func (d *dialog) deaf(now time.Time) bool {
+	if d.review != nil && d.review.plan == nil {
+		return true
+	}
+	early := now.Before(d.deafUntil)
+	if early {
+		d.deafUntil = now.Add(typeAhead)
+	}
+	return early
+}
+
+// report shows an error in full.
+func (m *model) report(title string, err error, advice string) {
+	m.open(inReader, title, errorPage(err, advice)).ignoreTypeAhead()
+}
+
+func errorPage(err error, advice string) page {
+	var p page
+	for text := range strings.Lines(err.Error()) {
+		if text = strings.TrimSuffix(text, "\n"); strings.HasPrefix(text, "  ") {
+			p.bullet(say(plain, strings.TrimSpace(text)))
+		} else {
+			p.say(plain, text)
+		}
+	}
+	p.gap()
+	p.say(muted, advice)
+	return p
+}
+
+// prompt is what stays in sight under a dialog's page.
+func (m *model) prompt(d *dialog) []line {
+	if d.review == nil || d.review.plan == nil {
+		return nil
+	}
+	rows := []line{ruler(m.width)}
+	for _, row := range d.review.prompt().wrap(m.width - 2) {
+		rows = append(rows, join(blank(1), row))
+	}
+	return rows
+}
+
+func (m *model) drawDialog(d *dialog) []line {
+	return slices.Concat([]line{spread(join(blank(1), d.title), join(d.aside, blank(1)), m.width), ruler(m.width)}, d.draw(), m.prompt(d))
+}

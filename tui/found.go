@@ -1,0 +1,131 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"unsnarl/graph"
+)
+
+// orphanGroups returns the Orphans view, where what a dead owner left is
+// gathered under its name, and for the overview the orphans that no owner's row shows.
+func (c *catalog) orphanGroups() (all, strays []*group) {
+	orphans, _ := c.Select(graph.Selection{Orphans: true}) // only refs and owners can be wrong
+	if len(orphans.Sure)+len(orphans.Likely) == 0 {
+		return nil, nil
+	}
+	var loose graph.Selected
+	left := map[*graph.Owner]*graph.Selected{}
+	share := func(n *graph.Node) *graph.Selected {
+		i := slices.IndexFunc(n.Claims, func(claim graph.Claim) bool {
+			return claim.Owner.Life == graph.Dead || claim.Attempt != nil && claim.Attempt.Life == graph.Dead
+		})
+		if i < 0 {
+			return &loose
+		}
+		if left[n.Claims[i].Owner] == nil {
+			left[n.Claims[i].Owner] = &graph.Selected{}
+		}
+		return left[n.Claims[i].Owner]
+	}
+	for _, n := range orphans.Sure {
+		s := share(n)
+		s.Sure = append(s.Sure, n)
+	}
+	for _, n := range orphans.Likely {
+		s := share(n)
+		s.Likely = append(s.Likely, n)
+	}
+
+	whole := heap("", "all orphans", orphans)
+	whole.about, whole.skipNew, whole.start = "Everything that looks abandoned. Each row gives a reason that you can check.", true, opened
+	for _, o := range c.Owners {
+		if members := left[o]; members != nil {
+			g := c.group("left by", o.Title(), *members)
+			g.id, g.about, g.skipNew = g.id.then(identOf(o.Account)), "The orphans of an owner that no longer runs.", true
+			whole.groups = append(whole.groups, g)
+		}
+	}
+	// Each stray has a row of its own even if it is beneath another: it is a separate bill.
+	whole.groups, whole.tops = c.sorted(whole.groups), c.roots(loose.All())
+	if len(whole.tops) == 0 {
+		return []*group{whole}, nil
+	}
+	stray := heap("", "stray orphans", loose)
+	stray.about, stray.skipNew, stray.tops = "These look abandoned, and no dead cluster or stack accounts for them.", true, whole.tops
+	if len(stray.tops) <= fewRows {
+		stray.start = opened
+	}
+	return []*group{whole}, []*group{stray}
+}
+
+func (c *catalog) findingGroups() []*group {
+	var groups []*group
+	for i := range c.findings {
+		f := &c.findings[i]
+		name := cmp.Or(f.Clue.Address, f.Clue.Ref, c.Kind(f.Clue.Kind).Noun+"s")
+		if len(f.Nodes) == 1 && f.Verdict != graph.OverQuota && f.Clue.Address == "" {
+			name = f.Nodes[0].Label()
+		}
+		g := heap(cmp.Or(f.Clue.Code, "error")+" on", name, graph.Selected{Sure: f.Nodes})
+		g.id, g.finding, g.tops, g.start = identOf(f.Clue), f, c.roots(f.Nodes), opened
+		if g.skipNew = f.Verdict == graph.OverQuota; len(f.Nodes) == 1 && c.facts[f.Nodes[0].Index].size <= 3*fewRows {
+			g.start = unfolded
+		}
+		groups = append(groups, g)
+	}
+	return groups
+}
+
+var verdictWords = map[graph.Verdict]line{
+	graph.StillHeld:    say(bad, "blocked"),
+	graph.Freed:        say(good, "free now"),
+	graph.AlreadyGone:  say(good, "gone"),
+	graph.OtherAccount: say(caution, "elsewhere"),
+	graph.Unseen:       say(caution, "unknown"),
+	graph.Leftover:     say(caution, "leftover"),
+	graph.OverQuota:    say(caution, "over quota"),
+}
+
+func (c *catalog) selectionGroups() []*group {
+	if c.selection.Empty() {
+		return nil
+	}
+	s := c.selection
+	// A ref that has been deleted since must not take the others' rows with it.
+	if left := slices.DeleteFunc(slices.Clone(s.Refs), func(ref string) bool { return len(c.Find(ref, s.Kinds...)) == 0 }); len(left) > 0 {
+		s.Refs = left
+	}
+	members, err := c.Select(s)
+	g := c.group("selection", describeSelection(c.selection), members)
+	g.start, g.skipNew, g.about = opened, s.Orphans && len(s.Refs) == 0, "What the command line selected."
+	switch {
+	case c.partial:
+	case err != nil:
+		g.about = err.Error()
+	case len(g.indexes) == 0:
+		g.about = "Nothing in " + c.Scope() + " matches."
+	}
+	return []*group{g}
+}
+
+func describeSelection(s graph.Selection) string {
+	words := slices.Concat(s.Refs, s.Tags, s.Kinds)
+	if s.Owner != "" {
+		words = append(words, "owner "+s.Owner)
+	}
+	if s.Orphans {
+		words = append(words, "orphans")
+	}
+	if s.OlderThan > 0 {
+		words = append(words, "older than "+graph.Span(s.OlderThan))
+	}
+	if s.Metadata != nil {
+		words = append(words, "cluster "+s.Metadata.Name)
+	}
+	if s.InState {
+		words = append(words, "Terraform state")
+	}
+	return strings.Join(words, ", ")
+}

@@ -1,0 +1,197 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"unsnarl/graph"
+)
+
+const (
+	jobTick = 200 * time.Millisecond
+	// lastWords is how long an abandoned run has to write its receipt.
+	lastWords = time.Second
+)
+
+// job is a confirmed plan, from its last check to its receipt.
+type job struct {
+	subject string
+	plan    *graph.Plan
+	small   bool // a y confirmed it, so a clean receipt fits on one line
+	cancel  context.CancelFunc
+	run     atomic.Pointer[graph.Run] // nil while the plan is being checked
+
+	planned  map[graph.Key]bool
+	view     jobView
+	stopping bool
+	ended    bool
+	receipt  *graph.Receipt
+}
+
+// signalMsg is SIGTERM or its like.
+type signalMsg struct{ again bool }
+
+func (m *model) running() []*job {
+	var found []*job
+	for _, j := range m.jobs {
+		if !j.ended {
+			found = append(found, j)
+		}
+	}
+	return found
+}
+
+func (m *model) startJob(r *review) tea.Cmd {
+	ctx, cancel := context.WithCancel(m.ctx)
+	j, backend := &job{subject: r.subject, plan: r.plan, small: r.phrase == "", cancel: cancel}, m.opts.Backend
+	m.jobs, m.since = append(m.jobs, j), append(m.since, j)
+	return later(func() outcome {
+		planned := map[graph.Key]bool{}
+		for _, item := range j.plan.Items() {
+			planned[item.Key] = true
+		}
+		run, err := backend.Start(ctx, j.plan)
+		if err != nil {
+			return func(m *model) tea.Cmd { return m.refused(j, err) }
+		}
+		j.run.Store(run)
+		return func(*model) tea.Cmd {
+			j.planned = planned
+			return j.watch(0)
+		}
+	})
+}
+
+// refused ends a job that never started.
+func (m *model) refused(j *job, err error) tea.Cmd {
+	j.cancel()
+	j.ended = true
+	var drift *graph.DriftError
+	switch {
+	case m.leaving:
+		return m.leave(false)
+	case j.stopping:
+		m.tell(plain, "Stopped before anything was deleted.")
+	case errors.As(err, &drift):
+		m.report("The account has changed", err, "It is being scanned again. Review the plan once more when that is done.")
+		return m.startScan()
+	default:
+		m.report("Nothing was deleted", err, "")
+	}
+	return nil
+}
+
+// watch looks at the run after a pause, or as soon as it ends.
+func (j *job) watch(pause time.Duration) tea.Cmd {
+	run := j.run.Load()
+	return later(func() outcome {
+		var receipt *graph.Receipt
+		select {
+		case <-run.Finished():
+			r := run.Wait()
+			receipt = &r
+		case <-time.After(pause):
+		}
+		view := viewOf(run)
+		return func(m *model) tea.Cmd {
+			m.stale = m.stale || view.gone != j.view.gone
+			if j.view, j.stopping = view, j.stopping || run.Stopping(); receipt == nil {
+				return j.watch(jobTick)
+			}
+			return m.finished(j, receipt)
+		}
+	})
+}
+
+func (m *model) finished(j *job, receipt *graph.Receipt) tea.Cmd {
+	j.cancel()
+	j.ended, j.receipt, j.planned = true, receipt, nil
+	if m.leaving {
+		return m.leave(false)
+	}
+	if len(m.running()) == 0 {
+		m.closeAll(inQuestion)
+	}
+	switch {
+	case m.scope() == inRuns:
+		m.dialog().home()
+	case m.scope() == inTree && !(j.small && receipt.Complete()):
+		m.showRuns().ignoreTypeAhead()
+	default:
+		m.notice = j.verdict().add(muted, "  t shows the receipt")
+	}
+	return m.startScan()
+}
+
+// stopJobs lets no new step start. A plan that is still being checked is dropped.
+func (m *model) stopJobs() {
+	for _, j := range m.running() {
+		j.stopping = true
+		if run := j.run.Load(); run != nil {
+			run.Stop()
+		} else {
+			j.cancel()
+		}
+	}
+}
+
+// quit asks first if a plan is running. A second Ctrl-C does not wait.
+func (m *model) quit(key string) tea.Cmd {
+	asked := m.leaving || m.scope() == inQuestion
+	if len(m.running()) == 0 || asked && key == "ctrl+c" {
+		return tea.Quit
+	}
+	if !asked {
+		d := m.open(inQuestion, "A plan is still running. Stop it and quit?", nil)
+		d.ignoreTypeAhead()
+		d.live = func(m *model) page {
+			return m.inFlight("No new step would start. What AWS is already deleting cannot be called back, and is watched to its end.")
+		}
+	}
+	return nil
+}
+
+// leave stops the runs, and quits when they have ended.
+func (m *model) leave(atOnce bool) tea.Cmd {
+	m.stopJobs()
+	if atOnce || len(m.running()) == 0 {
+		return tea.Quit
+	}
+	if !m.leaving {
+		m.leaving = true
+		m.open(inLeaving, "Stopping", nil).live = func(m *model) page {
+			return m.inFlight("No new step starts. unsnarl quits when the steps in flight have ended.")
+		}
+	}
+	return nil
+}
+
+// receipts is for after the program has ended and its context is cancelled.
+func (m *model) receipts() []graph.Receipt {
+	var all []graph.Receipt
+	patience, cancel := context.WithTimeout(context.Background(), lastWords)
+	defer cancel()
+	for _, j := range m.jobs {
+		run := j.run.Load()
+		if run == nil {
+			continue
+		}
+		select {
+		case <-run.Finished():
+		case <-patience.Done():
+		}
+		select {
+		case <-run.Finished():
+			all = append(all, run.Wait())
+		default:
+			unseen := j.plan.Receipt()
+			unseen.Stopped = "the explorer was left before the run had ended; unsnarl journal shows what was done"
+			all = append(all, unseen)
+		}
+	}
+	return all
+}

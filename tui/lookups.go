@@ -1,0 +1,163 @@
+package tui
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"unsnarl/graph"
+)
+
+const jumpLimit = 500
+
+// openLater opens a dialog at once, and fills it from a command.
+func (m *model) openLater(s scope, title, meanwhile string, write func() page) tea.Cmd {
+	d := m.open(s, title, page{{text: say(muted, meanwhile)}})
+	return later(func() outcome {
+		p := write()
+		return func(*model) tea.Cmd { d.show(p); return nil }
+	})
+}
+
+func (m *model) showDetail() tea.Cmd {
+	c, r := m.tree.catalog, m.tree.current()
+	cmd := m.openLater(inReader, "", "", func() page { return c.describe(r) })
+	m.dialog().title, m.dialog().aside = m.detailTitle()
+	return cmd
+}
+
+// showLinks lists the resources that the row is linked to, to jump to one.
+func (m *model) showLinks() tea.Cmd {
+	c, n := m.tree.catalog, m.tree.current().node()
+	return m.openLater(inList, "Jump from "+n.Title(), "", func() page {
+		var p page
+		list := func(title string, edges []*graph.Edge, end func(*graph.Edge) *graph.Node) {
+			if len(edges) > 0 {
+				p.section(title, "")
+			}
+			for _, e := range edges[:min(len(edges), jumpLimit)] {
+				p.add(c.destination(end(e), ""))
+			}
+			p.more(len(edges) - jumpLimit)
+		}
+		list("Blocked by", n.Blockers(), (*graph.Edge).Actor)
+		list("Used by", n.Users(), (*graph.Edge).Actor)
+		list("Managed by", n.Managers(), (*graph.Edge).Actor)
+		if whole := n.Whole(); whole != nil {
+			p.section("Part of", "")
+			p.add(c.destination(whole, ""))
+		}
+		list("It blocks", n.Holds(), func(e *graph.Edge) *graph.Node { return e.B })
+		if len(p) == 0 {
+			p.say(muted, "Nothing blocks or uses it, and it blocks nothing.")
+		}
+		return p
+	})
+}
+
+func (c *catalog) destination(n *graph.Node, note string) entry {
+	s := c.standing(n)
+	return entry{lead: say(s.tone, s.glyph+" "), text: named(n).add(muted, "  "+note), right: say(s.tone, s.word), choose: func(m *model) tea.Cmd {
+		m.close()
+		m.jump(n.Key)
+		return nil
+	}}
+}
+
+func (m *model) showRaw() tea.Cmd {
+	n := m.tree.current().node()
+	return m.openLater(inReader, "AWS's description of "+n.Title(), "", func() page {
+		var p page
+		var indented bytes.Buffer
+		if json.Indent(&indented, n.Raw, "", "  ") != nil {
+			p.say(muted, "AWS gave no description of its own for this resource.")
+			return p
+		}
+		for text := range strings.SplitSeq(indented.String(), "\n") {
+			body := strings.TrimLeft(text, " ")
+			lead := blank(len(text) - len(body))
+			if name, value, ok := strings.Cut(body, `": `); ok {
+				p.item(lead, say(accent, name+`": `).add(plain, value))
+			} else {
+				p.item(lead, say(plain, body))
+			}
+		}
+		return p
+	})
+}
+
+// historyItem returns what the cursor's row names. An error may name something that is gone.
+func (m *model) historyItem() (graph.Item, bool) {
+	r := m.tree.current()
+	if n := r.node(); n != nil {
+		return itemOf(n), true
+	}
+	if r.group == nil || r.group.finding == nil || r.group.finding.Clue.Ref == "" || len(m.tree.regions()) == 0 {
+		return graph.Item{}, false
+	}
+	c := r.group.finding.Clue
+	key := graph.Key{Account: cmp.Or(c.Account, m.tree.Inventory.Accounts[0].ID), Region: cmp.Or(c.Region, m.tree.regions()[0]), Kind: c.Kind, ID: c.Ref}
+	if m.tree.Kind(c.Kind).Global {
+		key.Region = graph.Global
+	}
+	return graph.Item{Key: key, Title: c.Ref}, true
+}
+
+func (m *model) showHistory() tea.Cmd {
+	item, _ := m.historyItem()
+	ctx, backend := m.ctx, m.opts.Backend
+	return m.openLater(inReader, "History of "+item.Title, "Asking CloudTrail…", func() page {
+		history, err := backend.History(ctx, item)
+		if err != nil {
+			return errorPage(err, "")
+		}
+		var p page
+		for _, cycle := range history.Cycles() {
+			p.item(say(caution, "! "), say(plain, cycle))
+		}
+		p.gap()
+		for _, e := range history {
+			change := map[string]tone{"created": good, "deleted": bad}[e.Change]
+			text := say(change, e.Name).add(muted, " by ").add(plain, e.Actor())
+			if e.Error != "" {
+				text = text.add(caution, " refused: "+e.Error)
+			}
+			p.item(say(muted, e.Time.UTC().Format("2006-01-02 15:04:05 MST  ")), text.add(muted, "  "+e.Agent))
+		}
+		if len(history) == 0 {
+			p.say(muted, "CloudTrail has no write to it. Its event history goes back 90 days.")
+		}
+		return p
+	})
+}
+
+func (m *model) showGaps() {
+	m.open(inGaps, "Gaps: what could not be listed", nil).live = func(m *model) page {
+		var p page
+		for _, gap := range m.tree.gaps {
+			p.item(say(caution, "? "), say(plain, gap.String()))
+		}
+		if len(p) == 0 {
+			p.say(plain, "There are no gaps: every listing answered.")
+			return p
+		}
+		p.gap()
+		p.say(muted, "Whatever these kinds could block or use is unknown, and a plan holds it back. `unsnarl policy` prints the IAM actions that a scan needs.")
+		return p
+	}
+}
+
+// copyText asks the terminal to copy. It does not answer, so the text is shown too.
+func (m *model) copyText(what string, of func(*graph.Node) string) tea.Cmd {
+	n := m.tree.current().node()
+	text := graph.Clean(of(n))
+	if text == "" {
+		m.tell(caution, sentence(n.Title()+" has no "+what))
+		return nil
+	}
+	m.notice = say(good, "Copied ").add(plain, text)
+	return tea.SetClipboard(text)
+}

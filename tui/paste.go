@@ -1,0 +1,115 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+// paste takes text to the resource that it names. It never confirms anything.
+func (m *model) paste(text string) tea.Cmd {
+	text = strings.TrimSpace(text)
+	switch d := m.dialog(); {
+	case m.leaving || text == "":
+		return nil
+	case d != nil && (d.review != nil || d.scope == inQuestion):
+		m.tell(caution, "A paste confirms nothing. Type it, or press esc.")
+		return nil
+	case m.scope() == inFilter:
+		m.query.insert(strings.Join(strings.Fields(text), " "))
+		m.applyQuery()
+		return nil
+	}
+	c := m.tree.catalog
+	return later(func() outcome {
+		word := strings.Trim(text, "\"'`,")
+		if found := c.Find(word); len(found) > 0 {
+			return func(m *model) tea.Cmd { m.showPasted(word, found); return nil }
+		}
+		clues, err := clue.ReadLog(strings.NewReader(text))
+		if len(clues) == 0 && clue.KindOf(word) != "" && !strings.ContainsAny(word, " \r\n") {
+			clues = []clue.Clue{clueOf(word)}
+		}
+		return func(m *model) tea.Cmd {
+			switch {
+			case len(clues) > 0:
+				m.clues, m.landing, m.widened, m.stale = clues, true, false, true
+			case err != nil:
+				m.tell(caution, sentence(err.Error()))
+			default:
+				m.tell(caution, "The paste holds no AWS error, and names nothing that was found here.")
+			}
+			return nil
+		}
+	})
+}
+
+// clueOf treats an id that is not among the rows as an error that names it,
+// which says whether it is gone, in another region or in another account.
+func clueOf(ref string) clue.Clue {
+	c := clue.Clue{Ref: ref, Kind: clue.KindOf(ref), Cause: clue.Other, Message: ref}
+	if arn := strings.SplitN(ref, ":", 6); len(arn) == 6 {
+		c.Region, c.Account = arn[3], arn[4]
+	}
+	return c
+}
+
+func (m *model) showPasted(word string, found []*graph.Node) {
+	if d := m.dialog(); d != nil && d.review != nil {
+		return
+	}
+	m.dialogs = nil
+	if len(found) == 1 {
+		m.jump(found[0].Key)
+		return
+	}
+	var p page
+	for _, n := range found[:min(len(found), jumpLimit)] {
+		p.add(m.tree.destination(n, n.ID+", "+n.Region))
+	}
+	m.open(inList, word+" could be any of these", p)
+}
+
+// land shows the findings once the catalog has them, after scanning any region that they name.
+func (m *model) land() tea.Cmd {
+	t := m.tree
+	if !m.landing || t.partial || !slices.Equal(t.clues, m.clues) {
+		return nil
+	}
+	if missing := t.unscanned(); len(missing) > 0 && !m.widened && len(m.running()) == 0 {
+		m.widened = true
+		m.tell(accent, "The error is about "+strings.Join(missing, ", ")+", so that is being scanned too.")
+		return m.switchTo(nil, slices.Concat(t.regions(), missing))
+	}
+	m.landing = false
+	if d := m.dialog(); d != nil && (d.review != nil || d.scope == inQuestion) {
+		return nil
+	}
+	m.dialogs = nil
+	m.liftFilter()
+	if t.view != foundView {
+		m.trail = append(m.trail, t.spot())
+	}
+	clear(t.viewFolds[foundView])
+	t.show(foundView)
+	t.moveTo(slices.IndexFunc(t.rows, func(r row) bool { return r.branch != nil }))
+	if len(t.rows) > 0 && t.rows[0].group.finding.Verdict == graph.OverQuota {
+		t.moveTo(0)
+	}
+	return nil
+}
+
+// unscanned returns the regions that the findings name and the scan left out.
+func (c *catalog) unscanned() []string {
+	known, missing := c.regions(), []string(nil)
+	for _, f := range c.findings {
+		if region := f.Clue.Region; region != "" && region != graph.Global && f.Verdict != graph.OtherAccount && !slices.Contains(known, region) {
+			known, missing = append(known, region), append(missing, region)
+		}
+	}
+	return missing
+}

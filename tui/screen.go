@@ -1,0 +1,221 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"unsnarl/graph"
+)
+
+const (
+	bodyTop   = 3   // the header, the views and a rule
+	wideFrom  = 110 // columns from which the detail pane is beside the tree
+	underFrom = 14  // rows of body from which it fits under the tree
+)
+
+// layout shares the screen between the tree, the detail pane and the runs.
+type layout struct {
+	wide                      bool
+	treeWidth, treeHeight     int
+	detailWidth, detailHeight int // with its title
+	runsHeight                int
+}
+
+func (m *model) layout() layout {
+	body := max(1, m.height-bodyTop-2)
+	l := layout{wide: m.width >= wideFrom, treeWidth: m.width, detailWidth: m.width}
+	if running := len(m.running()); running > 0 {
+		l.runsHeight = min(body/2, max(1+2*running, body/4+1))
+	}
+	l.treeHeight = body - l.runsHeight
+	switch {
+	case l.wide:
+		l.detailWidth, l.detailHeight = min(80, m.width*2/5), l.treeHeight
+		l.treeWidth = m.width - l.detailWidth - 1
+	case l.treeHeight >= underFrom:
+		l.detailHeight = l.treeHeight * 2 / 5
+		l.treeHeight -= l.detailHeight
+	}
+	return l
+}
+
+// arrange fits the parts to the screen after a change, so that View changes nothing.
+func (m *model) arrange() {
+	l := m.layout()
+	m.tree.scroll(l.treeHeight)
+	if l.wide {
+		m.detail.resize(l.detailWidth, l.detailHeight-2)
+	} else {
+		m.detail.resize(l.detailWidth, l.detailHeight-1)
+	}
+	if d := m.dialog(); d != nil {
+		d.resize(m.width, m.height-bodyTop-2-len(m.prompt(d)))
+		if d.live != nil {
+			d.show(d.live(m))
+		}
+	}
+}
+
+func (m *model) View() tea.View {
+	lines := []line{m.header()}
+	if d := m.dialog(); d != nil {
+		lines = append(lines, m.drawDialog(d)...)
+	} else {
+		lines = slices.Concat(lines, []line{m.tabs(), m.topRule()}, m.body())
+	}
+	lines = append(exactly(lines, m.height-2), m.status(), m.footer())
+	return tea.View{Content: m.theme.paint(exactly(lines, m.height), m.width), AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+}
+
+func (m *model) body() []line {
+	l := m.layout()
+	rows := m.drawTree(l.treeWidth, l.treeHeight)
+	title, state := m.detailTitle()
+	switch {
+	case l.wide:
+		pane := exactly(append([]line{spread(join(blank(1), title), join(state, blank(2)), l.detailWidth), nil}, m.detail.draw()...), len(rows))
+		for i := range rows {
+			rows[i] = join(rows[i].fit(l.treeWidth), say(rule, "│"), pane[i])
+		}
+	case l.detailHeight > 0 && title != nil:
+		title = join(ruler(1), blank(1), title.cut(m.width-state.width()-8), blank(1))
+		state = join(blank(1), state, blank(1), ruler(1))
+		rows = slices.Concat(rows, []line{join(title, ruler(m.width-title.width()-state.width()), state)}, m.detail.draw())
+	default:
+		rows = exactly(rows, l.treeHeight+l.detailHeight)
+	}
+	if l.runsHeight > 0 {
+		rows = append(rows, m.drawRuns(l.runsHeight)...)
+	}
+	return rows
+}
+
+func (m *model) header() line {
+	accounts := m.tree.Inventory.Accounts
+	left := say(heading, " unsnarl ")
+	if m.opts.Demo || slices.ContainsFunc(accounts, func(a graph.Account) bool { return a.Demo }) {
+		left = left.add(badge, " DEMO ").add(plain, " ")
+	}
+	if slices.ContainsFunc(accounts, func(a graph.Account) bool { return a.ReadOnly != "" }) {
+		left = left.add(warningBadge, " READ-ONLY ").add(plain, " ")
+	}
+	for i, a := range accounts {
+		if i > 0 {
+			left = left.add(muted, " + ")
+		}
+		left = left.add(strong, a.Alias).add(plain, strings.Repeat(" ", min(1, len(a.Alias)))+a.ID)
+	}
+	if regions := m.tree.regions(); len(regions) > 2 {
+		left = left.add(muted, " · ").add(plain, graph.Count(len(regions), "region"))
+	} else if len(regions) > 0 {
+		left = left.add(muted, " · ").add(plain, strings.Join(regions, ", "))
+	}
+	if len(accounts) == 1 {
+		left = left.add(muted, " · ").add(plain, identity(accounts[0]))
+	}
+	right := m.counts()
+	if left.width()+right.width() >= m.width {
+		// Which account this is matters more than how large it is.
+		right = right[min(len(right), 1):]
+	}
+	return spread(left, right, m.width)
+}
+
+// identity names the role or user in use, or else the profile.
+func identity(a graph.Account) string {
+	if path := strings.Split(a.Caller, "/"); strings.HasSuffix(path[0], ":assumed-role") && len(path) > 1 {
+		return path[1]
+	} else if len(path) > 1 {
+		return path[len(path)-1]
+	}
+	return cmp.Or(a.Profile, a.Caller[strings.LastIndexByte(a.Caller, ':')+1:])
+}
+
+func (m *model) counts() line {
+	if m.tree.partial && len(m.tree.Nodes) == 0 {
+		return nil
+	}
+	counts := say(muted, graph.Count(len(m.tree.Nodes), "resource")+" ")
+	if gaps := len(m.tree.gaps); gaps > 0 {
+		counts = counts.add(caution, "· "+graph.Count(gaps, "gap")+" ")
+	}
+	return counts
+}
+
+// tabLabels returns one for each view that there is.
+func (m *model) tabLabels() []line {
+	var labels []line
+	for v := overview; m.hasView(v); v++ {
+		if v == m.tree.view {
+			labels = append(labels, say(badge, fmt.Sprintf(" %d %s ", v+1, viewNames[v])))
+		} else {
+			labels = append(labels, say(muted, fmt.Sprintf(" %d ", v+1)).add(plain, viewNames[v]+" "))
+		}
+	}
+	return labels
+}
+
+var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+
+func (m *model) tabs() line {
+	right := say(muted, "by "+string(m.order)+" ")
+	switch s := m.scan; {
+	case m.switching:
+		right = say(accent, "switching… ")
+	case s != nil && s.shown.Total > 0:
+		right = say(accent, fmt.Sprintf("%c scanning %d/%d ", spinner[s.ticks%len(spinner)], s.shown.Done, s.shown.Total))
+	case s != nil:
+		right = say(accent, fmt.Sprintf("%c scanning ", spinner[s.ticks%len(spinner)]))
+	}
+	return spread(join(blank(1), join(m.tabLabels()...)), right, m.width)
+}
+
+// topRule doubles as the progress bar of a scan whose rows are still arriving.
+func (m *model) topRule() line {
+	if m.scan != nil && m.partial {
+		return meter(m.scan.shown.Done, m.scan.shown.Total, m.width)
+	}
+	if l := m.layout(); l.wide {
+		return join(ruler(l.treeWidth), say(rule, "┬"), ruler(l.detailWidth))
+	}
+	return ruler(m.width)
+}
+
+// status is the line above the keys: a notice, the filter, or a hint.
+func (m *model) status() line {
+	if m.dialog() != nil {
+		return join(blank(1), m.notice)
+	}
+	q, t := &m.query, m.tree
+	var left, right line
+	if m.marks.count() > 0 {
+		right = say(heading, fmt.Sprintf("✓ %d marked  ", m.marks.count()))
+	}
+	if len(t.filter) > 0 {
+		right = right.add(muted, fmt.Sprintf("%d matching  ", t.matches))
+	} else if len(t.rows) > m.layout().treeHeight {
+		right = right.add(muted, fmt.Sprintf("%d/%d ", t.cursor+1, len(t.rows)))
+	}
+	switch {
+	case q.editing:
+		left = join(say(heading, "/ "), q.draw(strong, m.width/2))
+		if q.err != nil {
+			left, right = left.add(bad, " "+q.err.Error()), nil
+		} else if len(q.text) == 0 {
+			left, right = left.add(muted, graph.FilterHelp), nil
+		}
+	case m.notice != nil:
+		left = m.notice
+	case len(t.filter) > 0:
+		left = say(heading, "/ ").add(strong, q.applied)
+	case len(t.gaps) > 0:
+		left = say(caution, graph.Count(len(t.gaps), "listing")+" failed, so some rows are unknown. ! says which.")
+	default:
+		left = say(muted, "Paste an error, an id or an ARN to go straight to it.")
+	}
+	return spread(join(blank(1), left), right, m.width)
+}

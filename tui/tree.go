@@ -1,0 +1,219 @@
+package tui
+
+import (
+	"maps"
+	"slices"
+
+	"unsnarl/graph"
+)
+
+// tree is a view of a catalog, flattened to rows.
+type tree struct {
+	*catalog
+	view   view
+	rows   []row
+	cursor int
+	top    int // the first row on the screen
+
+	filter  graph.Filter
+	steps   []int32 // from catalog.distances, to the filter's matches; nil without a filter
+	matches int
+
+	// Folds are kept by path, so they outlast the graph. Path 0 is the view itself.
+	viewFolds   [viewCount]map[ident]fold
+	filterFolds map[ident]fold
+	left        [viewCount]spot // where the cursor was in each view
+	edits       int             // counts changes to all that decides the rows
+}
+
+func newTree(c *catalog) *tree {
+	t := &tree{catalog: c}
+	for v := range t.viewFolds {
+		t.viewFolds[v] = map[ident]fold{}
+	}
+	return t
+}
+
+func (t *tree) folds() map[ident]fold {
+	if len(t.filter) > 0 {
+		return t.filterFolds
+	}
+	return t.viewFolds[t.view]
+}
+
+// sketch copies what decides the rows, so that a command can flatten a new catalog.
+func (t *tree) sketch() *tree {
+	s := &tree{view: t.view, filter: t.filter, filterFolds: maps.Clone(t.filterFolds), edits: t.edits}
+	s.viewFolds[t.view] = maps.Clone(t.viewFolds[t.view])
+	return s
+}
+
+func (t *tree) load(c *catalog) {
+	t.catalog = c
+	t.match()
+	t.flatten()
+}
+
+// adopt takes the catalog of a loaded sketch, and its rows unless a key has outdated them.
+func (t *tree) adopt(s *tree) {
+	was, offset := t.nearby(), t.cursor-t.top
+	if s.edits == t.edits {
+		t.catalog, t.rows, t.steps, t.matches = s.catalog, s.rows, s.steps, s.matches
+	} else {
+		t.load(s.catalog)
+	}
+	t.follow(was)
+	t.top = t.cursor - offset
+}
+
+func (t *tree) match() {
+	if t.steps, t.matches = nil, 0; len(t.filter) == 0 {
+		return
+	}
+	var found []int32
+	for i, n := range t.Nodes {
+		if t.filter.Matches(n) {
+			found = append(found, int32(i))
+		}
+	}
+	t.steps, t.matches = t.distances(found), len(found)
+}
+
+// matched reports whether a resource passes the filter, if there is one.
+func (t *tree) matched(index int32) bool { return t.steps == nil || t.steps[index] == 1 }
+
+func (t *tree) flatten() {
+	f := t.flattener(t.rows[:0])
+	f.beneath(row{group: t.views[t.view], depth: -1}, f.folds[0] == unfolded)
+	// What is left of a longer list would keep an old graph alive.
+	clear(t.rows[min(len(f.out), len(t.rows)):])
+	t.rows = f.out
+	t.moveTo(t.cursor)
+}
+
+// current returns the row under the cursor, or an empty one.
+func (t *tree) current() row {
+	if len(t.rows) == 0 {
+		return row{}
+	}
+	return t.rows[t.cursor]
+}
+
+func (t *tree) moveTo(i int) { t.cursor = max(0, min(i, len(t.rows)-1)) }
+
+// scroll keeps the cursor on a screen of some height, with a little context.
+func (t *tree) scroll(height int) {
+	margin := min(2, max(0, height-1)/2)
+	t.top = min(max(t.top, t.cursor+margin-height+1), t.cursor-margin)
+	t.top = max(0, min(t.top, len(t.rows)-height))
+}
+
+// after returns the first row that is not beneath row i.
+func (t *tree) after(i int) int {
+	end := i + 1
+	for end < len(t.rows) && t.rows[end].depth > t.rows[i].depth {
+		end++
+	}
+	return end
+}
+
+// parent returns the row that row i is beneath, or -1.
+func (t *tree) parent(i int) int {
+	up := i - 1
+	if t.rows[i].depth == 0 {
+		return -1
+	}
+	for up >= 0 && t.rows[up].depth >= t.rows[i].depth {
+		up--
+	}
+	return up
+}
+
+// setFold opens or shuts the cursor's row, and splices in only what is beneath it.
+func (t *tree) setFold(state fold) {
+	if !t.current().forks() {
+		return
+	}
+	t.edits++
+	r := &t.rows[t.cursor]
+	t.folds()[r.path], r.open, r.repeat = state, state != shut, false
+	f := t.flattener(nil)
+	if r.open {
+		for up := t.parent(t.cursor); up >= 0 && t.rows[up].branch != nil; up = t.parent(up) {
+			f.within[t.rows[up].branch.index] = true
+		}
+		f.out, f.reopen = make([]row, 0, t.breadth(*r)), state == unfolded
+		f.beneath(*r, r.deep || state == unfolded)
+	}
+	t.rows = slices.Replace(t.rows, t.cursor+1, t.after(t.cursor), f.out...)
+}
+
+func (t *tree) breadth(r row) int {
+	if r.group != nil {
+		return len(r.group.groups) + len(r.group.tops)
+	}
+	return len(t.facts[r.branch.index].branches)
+}
+
+func (t *tree) toggle() {
+	if t.current().open {
+		t.setFold(shut)
+	} else {
+		t.setFold(opened)
+	}
+}
+
+// stepIn opens the row, or moves into it if it is open.
+func (t *tree) stepIn() {
+	if !t.current().open {
+		t.setFold(opened)
+	} else if t.after(t.cursor) > t.cursor+1 {
+		t.cursor++
+	}
+}
+
+// stepOut shuts the row, or moves to its parent if it is shut.
+func (t *tree) stepOut() {
+	if r := t.current(); r.open && r.forks() {
+		t.setFold(shut)
+	} else if r.depth > 0 {
+		t.cursor = t.parent(t.cursor)
+	}
+}
+
+// foldAll unfolds or shuts the whole view.
+func (t *tree) foldAll(state fold) {
+	was := t.lineage()
+	t.edits++
+	clear(t.folds())
+	t.folds()[0] = state
+	t.flatten()
+	t.follow(was)
+}
+
+func (t *tree) show(v view) {
+	t.edits++
+	t.left[t.view] = t.spot()
+	t.view, t.cursor, t.top = v, 0, 0
+	t.filterFolds = map[ident]fold{0: unfolded}
+	t.flatten()
+	t.follow([]spot{t.left[v]})
+}
+
+// setFilter narrows the rows to the matches and their ancestors. The cursor
+// keeps its resource if that matches, and also when the filter is lifted.
+func (t *tree) setFilter(filter graph.Filter) {
+	was := t.lineage()
+	if len(filter) == 0 && len(was) > 0 {
+		for _, up := range was[1:] {
+			t.viewFolds[t.view][up.path] = max(opened, t.viewFolds[t.view][up.path])
+		}
+	}
+	t.edits++
+	t.filter, t.filterFolds = filter, map[ident]fold{0: unfolded}
+	t.load(t.catalog)
+	t.follow(was)
+	if b := t.current().branch; len(filter) > 0 && (b == nil || !t.matched(b.index)) {
+		t.moveTo(slices.IndexFunc(t.rows, func(r row) bool { return r.branch != nil && t.matched(r.branch.index) }))
+	}
+}
