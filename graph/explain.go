@@ -122,3 +122,9 @@ func (p *Plan) Needs() []Consent {
 	}
 	return inOrder
 }
+
+// NeedsWholeAccount reports whether the resource's owner, or its being an
+// orphan, could depend on anything beyond what holds it.
+func (n *Node) NeedsWholeAccount() bool {
+	return n.Orphan != "" || n.selfOrWhole(func(n *Node) bool { return len(n.Claims) > 0 || n.namedOnly() }) != nil
+}

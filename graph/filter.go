@@ -1,9 +1,11 @@
 package graph
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Filter is a parsed query. Every word of it must match.
@@ -106,8 +108,21 @@ func (n *Node) mentions(word string) bool {
 	return false
 }
 
+// containsFold lowers plain ASCII on the stack: it runs for every resource on every key.
 func containsFold(text, lower string) bool {
-	return len(text) >= len(lower) && strings.Contains(strings.ToLower(text), lower)
+	if len(text) < len(lower) {
+		return false
+	}
+	var room [128]byte
+	folded := append(room[:0], text...)
+	for i, c := range folded {
+		if c >= utf8.RuneSelf {
+			return strings.Contains(strings.ToLower(text), lower)
+		} else if 'A' <= c && c <= 'Z' {
+			folded[i] += 'a' - 'A'
+		}
+	}
+	return bytes.Contains(folded, []byte(lower))
 }
 
 func hasPrefixFold(text, lower string) bool {

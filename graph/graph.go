@@ -52,6 +52,7 @@ type Node struct {
 	in, out  []*Edge
 	deleting bool
 	dangling string
+	unsure   bool // what it points at may be hidden by a gap
 	guessed  bool // an orphan only by a likely claim
 }
 
@@ -71,6 +72,10 @@ func Build(inv Inventory, settings Settings) *Graph {
 	g.gaps = indexGaps(g)
 	for _, n := range g.Nodes {
 		n.Gaps = g.gaps.touching(n.Key)
+		// A stack can manage any kind, but says so in a tag.
+		if gap := g.gaps.of(n.Account, n.Region, kindStack); gap != nil && n.Tags[stackIDTag] != "" {
+			n.Gaps = append(slices.Clip(n.Gaps), gap)
+		}
 	}
 	for _, n := range g.Nodes {
 		g.resolve(n)
@@ -193,8 +198,9 @@ func (g *Graph) missing(n *Node, link *Link) bool {
 	switch {
 	case gap != nil && above && !slices.Contains(n.Gaps, gap):
 		n.Gaps = append(slices.Clip(n.Gaps), gap)
-	case gap == nil && link.Dangling != "" && len(n.Gaps) == 0 && g.scanned(n.Account, region):
+	case link.Dangling != "":
 		n.dangling = link.Dangling
+		n.unsure = n.unsure || gap != nil || !g.scanned(n.Account, region)
 	}
 	return gap == nil && above && link.Relation == PartOf
 }

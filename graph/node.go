@@ -23,8 +23,8 @@ func (e *Edge) Sentence() string {
 }
 
 func (n *Node) short() string {
-	if n.Kind == kindInterface {
-		return Clean(n.ID)
+	if through := n.selfOrWhole(func(n *Node) bool { return n.Kind == kindInterface }); through != nil {
+		return Clean(through.ID)
 	}
 	return n.Title()
 }
@@ -161,7 +161,7 @@ func (n *Node) Users() []*Edge {
 			case e.A.deleting || e.A.inside(n):
 			case e.Relation == Uses:
 				found = append(found, e)
-			case e.blocking() && e.A.Info.Attachment && !e.A.Info.Severable:
+			case e.blocking() && e.A.Info.Attachment && !e.A.Info.Severable && !e.A.Fixed:
 				found = append(found, e.A.serves(e.B)...)
 			}
 		}

@@ -30,7 +30,7 @@ func (g *Graph) findOrphans() {
 			}
 			n.Orphan = reasons[dead.Owner]
 		case slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Evidence != Probable && c.life() == LifeUnknown }):
-		case n.dangling != "" && !n.usesAnything():
+		case n.dangling != "" && !n.unsure && !n.usesAnything():
 			n.Orphan = Clean(n.dangling)
 		case n.Idle != nil && g.idle(n):
 			n.Orphan = Clean(n.Idle.Reason)

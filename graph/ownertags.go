@@ -38,11 +38,13 @@ var nameInValue = map[string]string{
 // nameInKey lists the tags that end in a cluster's name, with the value owned or shared.
 var nameInKey = []string{"kubernetes.io/cluster/", "sigs.k8s.io/cluster-api-provider-aws/cluster/"}
 
+const stackIDTag = "aws:cloudformation:stack-id"
+
 // idInValue lists the tags that tell apart attempts that share a name.
 var idInValue = map[string]string{
 	"openshiftClusterID":              cluster,
 	"tectonicClusterID":               cluster,
-	"aws:cloudformation:stack-id":     stack,
+	stackIDTag:                        stack,
 	"elasticbeanstalk:environment-id": environment,
 }
 

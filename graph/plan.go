@@ -53,6 +53,7 @@ type Item struct {
 	ARN     string    `json:"arn,omitempty"`
 	VPC     string    `json:"vpc,omitempty"`
 	Created time.Time `json:"created,omitzero"`
+	Version string    `json:"version,omitempty"`
 	Data    string    `json:"data,omitempty"`
 	Unknown bool      `json:"unknown,omitempty"` // reviewed while a gap touched it
 }
@@ -172,7 +173,7 @@ func (g *Graph) Phrase(p *Plan) string {
 }
 
 func (n *Node) item() Item {
-	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Data: n.Loses(),
+	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version, Data: n.Loses(),
 		Unknown: len(n.Gaps) > 0 || n.Unread != ""}
 }
 

@@ -64,7 +64,7 @@ func (c *checker) check(s *Step, item Item) {
 		return
 	}
 	if item.replacedBy(n.Resource) {
-		c.changed(item, "it was re-created at %s", n.Created.UTC().Format("2006-01-02 15:04:05 MST"))
+		c.changed(item, "it was re-created, and the new one was not reviewed")
 		return
 	}
 	if n.deleting || s.Action == Await {
@@ -146,5 +146,5 @@ func (c *checker) goesAnyway(n *Node) bool {
 
 // replacedBy reports whether a resource with the item's key is a newer one.
 func (item Item) replacedBy(r *Resource) bool {
-	return !item.Created.IsZero() && !r.Created.IsZero() && !item.Created.Equal(r.Created)
+	return item.Version != r.Version || !item.Created.IsZero() && !r.Created.IsZero() && !item.Created.Equal(r.Created)
 }

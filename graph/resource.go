@@ -39,6 +39,7 @@ type Resource struct {
 	Name    string            `json:"name,omitempty"`
 	Tags    map[string]string `json:"tags,omitempty"`
 	Created time.Time         `json:"created,omitzero"`
+	Version string            `json:"version,omitempty"` // differs when it is no longer what was reviewed, for kinds with no creation time
 	Monthly float64           `json:"monthly_usd,omitempty"`
 	VPC     string            `json:"vpc,omitempty"`
 	Console string            `json:"console,omitempty"` // its page in the AWS console, where it has one of its own
