@@ -133,6 +133,17 @@ func (c *catalog) distances(targets []int32) []int32 {
 	return steps
 }
 
+// missingFrom returns the resources that a newer graph no longer has.
+func (c *catalog) missingFrom(newer *graph.Graph) []ident {
+	var gone []ident
+	for i, n := range c.Nodes {
+		if newer.Node(n.Key) == nil {
+			gone = append(gone, c.facts[i].id)
+		}
+	}
+	return gone
+}
+
 // pending reports whether a resource is unknown only because the scan has not ended.
 func (c *catalog) pending(n *graph.Node) bool { return c.partial && n.State == graph.Unknown }
 

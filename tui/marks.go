@@ -65,18 +65,12 @@ func (k *marks) toggle(t *tree, r row) {
 	clear(k.whole)
 }
 
-// prune drops the marks of resources that have gone.
-func (k *marks) prune(c *catalog) {
-	if clear(k.whole); k.count() == 0 || c.partial {
-		return
+// drop removes the marks of resources that have gone.
+func (k marks) drop(gone []ident) {
+	for _, id := range gone {
+		delete(k.likely, id)
 	}
-	kept := make(map[ident]bool, k.count())
-	for i := range c.facts {
-		if likely, marked := k.likely[c.facts[i].id]; marked {
-			kept[c.facts[i].id] = likely
-		}
-	}
-	k.likely = kept
+	clear(k.whole)
 }
 
 func (k marks) selected(c *catalog) graph.Selected {

@@ -133,10 +133,11 @@ func (m *model) build() tea.Cmd {
 	if !m.stale || m.building {
 		return nil
 	}
-	newest, o, sketch, era := m.newest(), m.outline, m.tree.sketch(), m.era
+	newest, o, old, sketch, era := m.newest(), m.outline, m.tree.catalog, m.tree.sketch(), m.era
 	m.stale, m.building, m.inventory, m.inspected = false, true, nil, nil
 	return later(func() outcome {
 		sketch.load(newCatalog(newest(), o))
+		gone := old.missingFrom(sketch.Graph)
 		return func(m *model) tea.Cmd {
 			if m.building = false; m.era != era {
 				return nil
@@ -146,7 +147,7 @@ func (m *model) build() tea.Cmd {
 			if m.tree.adopt(sketch); resting {
 				m.tree.cursor = 0
 			}
-			m.marks.prune(m.tree.catalog)
+			m.marks.drop(gone)
 			return m.land()
 		}
 	})
