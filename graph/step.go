@@ -120,11 +120,10 @@ func (run *Run) perform(ctx context.Context, s *Step, say func(string)) error {
 		defer func() { <-queue }()
 	}
 	say("")
-	now, err := run.lastLook(n, say)
-	if now == nil || err != nil {
+	if now, err := run.lastLook(n, say); now == nil || err != nil {
 		return err
 	}
-	return run.remove(ctx, n, Write{s.Action, now, s.Snapshot}, s.Takes, say)
+	return run.remove(ctx, n, Write{s.Action, n.Resource, s.Snapshot}, s.Takes, say)
 }
 
 // lastLook returns the resource as it is just before its call, or nil if it has gone.

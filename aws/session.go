@@ -1,0 +1,160 @@
+// Package aws is the only importer of the AWS SDK. It scans accounts into the
+// model's terms and carries out a plan's writes. Each kind of resource is one
+// declarative value, in a file named for its service; paging, batching, pacing
+// and error classes are written once.
+package aws
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"golang.org/x/sync/errgroup"
+
+	"unsnarl/graph"
+)
+
+// AllRegions, as a region, means every one that the account has enabled.
+const AllRegions = "all"
+
+// Options says which accounts a session covers.
+type Options struct {
+	Profiles []string // none means the default credential chain
+	Regions  []string // none means the profile's own
+	Endpoint string
+
+	ReadOnly         bool
+	ReadOnlyAccounts []string
+
+	// Config replaces the credential chain and the network, as the simulator does.
+	Config *aws.Config
+	Demo   bool
+	// Debug receives a line for each call.
+	Debug io.Writer
+}
+
+// Session is the accounts that unsnarl is pointed at. It is a graph.Cloud.
+type Session struct {
+	mu       sync.Mutex
+	opts     Options
+	accounts []*account // nil until the first call
+}
+
+// Open makes a session. It calls nothing until it is used.
+func Open(_ context.Context, opts Options) (*Session, error) {
+	if err := opts.validate(); err != nil {
+		return nil, err
+	}
+	return &Session{opts: opts}, nil
+}
+
+func (s *Session) connect(ctx context.Context) ([]*account, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var err error
+	if s.accounts == nil {
+		s.accounts, err = connectAll(ctx, s.opts)
+	}
+	return s.accounts, err
+}
+
+func connectAll(ctx context.Context, opts Options) ([]*account, error) {
+	profiles := opts.Profiles
+	if len(profiles) == 0 {
+		profiles = []string{""}
+	}
+	all := make([]*account, len(profiles))
+	var group errgroup.Group
+	for i, profile := range profiles {
+		group.Go(func() (err error) {
+			all[i], err = connect(ctx, opts, profile)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	// Two profiles of one account are one account, with the regions of both.
+	var distinct []*account
+	for _, a := range all {
+		i := slices.IndexFunc(distinct, func(known *account) bool { return known.ID == a.ID })
+		if i < 0 {
+			distinct = append(distinct, a)
+			continue
+		}
+		distinct[i].Regions = union(distinct[i].Regions, a.Regions)
+		distinct[i].callers = append(distinct[i].callers, a.callers...)
+	}
+	return distinct, nil
+}
+
+func union(a, b []string) []string {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// Accounts says who the caller is.
+func (s *Session) Accounts(ctx context.Context) ([]graph.Account, error) {
+	accounts, err := s.connect(ctx)
+	var all []graph.Account
+	for _, a := range accounts {
+		all = append(all, a.Account)
+	}
+	return all, err
+}
+
+// Switch changes what the next scan covers; nil leaves that side as it is. On
+// an error the session is unchanged.
+func (s *Session) Switch(ctx context.Context, profiles, regions []string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	opts := s.opts
+	if profiles != nil {
+		opts.Profiles = profiles
+	}
+	if regions != nil {
+		opts.Regions = regions
+	}
+	if err := opts.validate(); err != nil {
+		return err
+	}
+	accounts, err := connectAll(ctx, opts)
+	if err == nil {
+		s.opts, s.accounts = opts, accounts
+	}
+	return err
+}
+
+// Places returns the profiles and the enabled regions that Switch accepts.
+func (s *Session) Places(ctx context.Context) (profiles, regions []string, err error) {
+	accounts, err := s.connect(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !accounts[0].simulated {
+		profiles = knownProfiles()
+	}
+	regions, err = accounts[0].enabledRegions(ctx)
+	return profiles, regions, err
+}
+
+func (s *Session) account(ctx context.Context, id string) (*account, error) {
+	accounts, err := s.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range accounts {
+		if a.ID == id || id == "" {
+			return a, nil
+		}
+	}
+	return nil, fmt.Errorf("%w: it is for account %s, and the credentials are for %s", ErrWrongAccount, graph.Clean(id), accounts[0].ID)
+}
+
+// ErrWrongAccount is wrapped when a plan or a resource is not of the session's accounts.
+var ErrWrongAccount = errors.New("this is another account")
