@@ -51,7 +51,7 @@ type UsageError struct{ error }
 var regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`)
 
 func (o Options) validate() error {
-	for _, region := range o.Regions {
+	for _, region := range slices.Concat(o.Regions, o.Also) {
 		if region != AllRegions && !regionName.MatchString(region) {
 			return UsageError{fmt.Errorf("%q is not a region; give one such as us-east-1, or all", region)}
 		}
@@ -103,11 +103,14 @@ func connect(ctx context.Context, opts Options, profile string) (*account, error
 		a.config.Region = a.Regions[0]
 	case cfg.Region != "":
 		a.Regions = []string{cfg.Region}
+	case len(opts.Also) > 0:
+		a.config.Region = opts.Also[0]
 	case a.AllRegions:
 		a.config.Region = "us-east-1"
 	default:
 		return nil, UsageError{errors.New("no region is set; give --region, set AWS_REGION, or add one to the profile")}
 	}
+	a.Regions = union(a.Regions, opts.Also)
 	if err := a.identify(ctx); err != nil {
 		return nil, err
 	}

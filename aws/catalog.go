@@ -22,6 +22,18 @@ type KindInfo struct {
 	Writes        []string `json:"write_actions"`
 }
 
+// Traits names what sets the kind apart.
+func (k KindInfo) Traits() []string {
+	var traits []string
+	has := []bool{k.Global, k.Attachment, k.Protection, k.FinalSnapshot}
+	for i, trait := range []string{"global", "attachment", "deletion protection", "final snapshot"} {
+		if has[i] {
+			traits = append(traits, trait)
+		}
+	}
+	return traits
+}
+
 // Kinds lists what unsnarl can delete, by name.
 func Kinds() []KindInfo {
 	var all []KindInfo

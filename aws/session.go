@@ -25,6 +25,7 @@ const AllRegions = "all"
 type Options struct {
 	Profiles []string // none means the default credential chain
 	Regions  []string // none means the profile's own
+	Also     []string // regions to add to those, such as the one in an ARN
 	Endpoint string
 
 	ReadOnly         bool
@@ -118,7 +119,7 @@ func (s *Session) Switch(ctx context.Context, profiles, regions []string) error 
 		opts.Profiles = profiles
 	}
 	if regions != nil {
-		opts.Regions = regions
+		opts.Regions, opts.Also = regions, nil
 	}
 	if err := opts.validate(); err != nil {
 		return err

@@ -59,7 +59,7 @@ func rank(h Hold) int {
 func (p *planner) object(n *Node, all []objection) bool {
 	stands := false
 	for _, o := range all {
-		hold := Hold{Item: n.item(), Reason: o.reason, Consent: o.consent}
+		hold := Hold{Item: n.item(), Reason: o.reason, Consent: o.consent, Blocked: strings.HasPrefix(o.reason, blockedBy)}
 		if o.consent != "" && p.allows(o.consent, n) {
 			p.plan.Consented = append(p.plan.Consented, hold)
 		} else {
@@ -114,6 +114,8 @@ func (p *planner) objections(n *Node) []objection {
 	return all
 }
 
+const blockedBy = "it is blocked: "
+
 func (p *planner) blocked(n *Node) string {
 	var edges []*Edge
 	for _, e := range n.in {
@@ -139,7 +141,7 @@ func (p *planner) blocked(n *Node) string {
 	if len(reasons) == 0 {
 		return ""
 	}
-	return "it is blocked: " + strings.Join(reasons, "; ")
+	return blockedBy + strings.Join(reasons, "; ")
 }
 
 func (p *planner) snapshots(n *Node) bool {

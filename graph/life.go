@@ -87,7 +87,7 @@ var controllerTags = []struct{ tag, object, resource string }{
 // Controller returns what would bring the resource back, or nil.
 func (n *Node) Controller() *Controller {
 	for _, c := range n.Claims {
-		if c.Owner.Sort != cluster || c.life() != Live {
+		if c.Owner.Sort != cluster || c.Life() != Live {
 			continue
 		}
 		for _, known := range controllerTags {

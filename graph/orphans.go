@@ -29,7 +29,7 @@ func (g *Graph) findOrphans() {
 				reasons[dead.Owner] = "its owner, " + dead.Owner.Title() + ", is dead"
 			}
 			n.Orphan = reasons[dead.Owner]
-		case slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Evidence != Probable && c.life() == LifeUnknown }):
+		case slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Evidence != Probable && c.Life() == LifeUnknown }):
 		case n.dangling != "" && !n.unsure && !n.usesAnything():
 			n.Orphan = Clean(n.dangling)
 		case n.Idle != nil && g.idle(n):
@@ -57,7 +57,7 @@ func (g *Graph) heldByTheLiving() []bool {
 		}
 	}
 	for _, n := range g.Nodes {
-		if slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.life() == Live }) {
+		if slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Life() == Live }) {
 			hold(n)
 		}
 	}
@@ -82,7 +82,7 @@ func (n *Node) deadClaim() *Claim {
 	for i, c := range n.Claims {
 		switch {
 		case c.Owner.Sort == terraform || c.Owner.minor():
-		case c.life() != Dead:
+		case c.Life() != Dead:
 			return nil
 		case dead == nil || dead.Evidence == Probable:
 			dead = &n.Claims[i]

@@ -84,8 +84,8 @@ func (c Claim) Why(n *Node) string {
 	return "unclaimed inside " + c.from.Title()
 }
 
-// life is the state of the claim's attempt where that is known, else of its owner.
-func (c Claim) life() Life {
+// Life is the state of the claim's attempt where that is known, else of its owner.
+func (c Claim) Life() Life {
 	if c.Attempt != nil && c.Attempt.Life != LifeUnknown {
 		return c.Attempt.Life
 	}

@@ -104,6 +104,7 @@ type Hold struct {
 	Item
 	Reason  string  `json:"reason"`
 	Consent Consent `json:"consent,omitempty"` // the one that lifts it, if any does
+	Blocked bool    `json:"blocked,omitempty"` // by something that was not chosen
 	Follows bool    `json:"follows,omitempty"` // it stays only because something else does
 }
 

@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"unsnarl/aws"
+	"unsnarl/aws/sim"
+	"unsnarl/cli/store"
+	"unsnarl/graph"
+	"unsnarl/tui"
+)
+
+// backend is where a command's resources come from: AWS, the demo or a snapshot.
+type backend interface {
+	tui.Backend
+	ScanAround(ctx context.Context, refs []string, progress func(graph.ScanProgress)) (graph.Inventory, bool, error)
+	Accounts(ctx context.Context) ([]graph.Account, error)
+	// Close waits until every run's journal is finished.
+	Close() error
+}
+
+func (a *app) open(ctx context.Context, q *query) (backend, error) {
+	f := a.flags
+	if f.from != "" {
+		if f.demo || len(f.profiles)+len(f.regions) > 0 {
+			return nil, usagef("--from reads a snapshot, so it cannot go with --demo, --profile or --region")
+		}
+		inv, err := readFile(a, "--from", f.from, store.ReadSnapshot)
+		for i := range inv.Accounts {
+			inv.Accounts[i].ReadOnly = errSnapshot.Error()
+		}
+		return snapshot{inv}, err
+	}
+	opts := a.account
+	opts.Profiles, opts.Regions, opts.Also, opts.Endpoint = f.profiles, f.regions, q.regions, f.endpoint
+	opts.ReadOnly, opts.ReadOnlyAccounts = f.readOnly, q.config.readOnlyAccounts()
+	if f.demo {
+		opts.Config, opts.Demo, opts.Profiles = new(sim.Demo().Config()), true, nil
+	}
+	if f.debug != "" {
+		log, err := os.OpenFile(f.debug, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		if err != nil {
+			return nil, usagef("--debug %s: %w", f.debug, withoutPath(err))
+		}
+		a.closers, opts.Debug = append(a.closers, log), log
+	}
+	session, err := aws.Open(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	b := &live{Session: session, settings: q.settings}
+	a.closers = append(a.closers, b)
+	return b, nil
+}
+
+// live is an account that can be changed.
+type live struct {
+	*aws.Session
+	settings graph.Settings
+
+	journals sync.WaitGroup
+	mu       sync.Mutex
+	cancels  []context.CancelFunc
+	failures []error
+}
+
+// Start opens a journal, and runs the plan only if it could.
+func (l *live) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) {
+	account, err := writable(ctx, l, plan.Account)
+	if err != nil {
+		return nil, err
+	}
+	journal, err := store.NewJournal(account, plan)
+	if err != nil {
+		return nil, fmt.Errorf("nothing was deleted, because %w: %w", graph.ErrJournal, err)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	run, err := graph.Runner{Cloud: l.Session, Journal: journal, Settings: l.settings}.Start(ctx, plan)
+	if err != nil {
+		cancel()
+		return nil, errors.Join(err, journal.Discard())
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.cancels = append(l.cancels, cancel)
+	l.journals.Go(func() {
+		err := journal.Finish(run.Wait())
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.failures = append(l.failures, err)
+	})
+	return run, nil
+}
+
+func (l *live) Close() error {
+	l.mu.Lock()
+	for _, cancel := range l.cancels {
+		cancel()
+	}
+	l.mu.Unlock()
+	l.journals.Wait()
+	return errors.Join(l.failures...)
+}
+
+// writable returns the account of an id if the credentials are for it and may write to it.
+func writable(ctx context.Context, b backend, id string) (graph.Account, error) {
+	accounts, err := b.Accounts(ctx)
+	if err != nil {
+		return graph.Account{}, err
+	}
+	for _, account := range accounts {
+		if account.ID == id && account.ReadOnly != "" {
+			return account, usagef("nothing was deleted: %s", account.ReadOnly)
+		} else if account.ID == id {
+			return account, nil
+		}
+	}
+	return graph.Account{}, usagef("nothing was deleted: that is for account %s, and the credentials are for account %s", id, accounts[0].ID)
+}
+
+// snapshot is a saved scan. It can plan, and never delete.
+type snapshot struct{ graph.Inventory }
+
+var errSnapshot = usagef("this is a snapshot, not a live account")
+
+func (s snapshot) Scan(context.Context, func(graph.ScanProgress)) (graph.Inventory, error) {
+	return s.Inventory, nil
+}
+
+func (snapshot) ScanAround(context.Context, []string, func(graph.ScanProgress)) (graph.Inventory, bool, error) {
+	return graph.Inventory{}, false, nil
+}
+
+func (s snapshot) Accounts(context.Context) ([]graph.Account, error) {
+	return s.Inventory.Accounts, nil
+}
+
+func (snapshot) Inspect(context.Context, []*graph.Resource) []*graph.Resource { return nil }
+func (snapshot) Start(context.Context, *graph.Plan) (*graph.Run, error)       { return nil, errSnapshot }
+func (snapshot) History(context.Context, graph.Item) (graph.History, error)   { return nil, errSnapshot }
+func (snapshot) Places(context.Context) (_, _ []string, _ error)              { return nil, nil, errSnapshot }
+func (snapshot) Switch(context.Context, []string, []string) error             { return errSnapshot }
+func (snapshot) Close() error                                                 { return nil }

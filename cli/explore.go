@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"unsnarl/graph"
+	"unsnarl/tui"
+)
+
+func (a *app) explore(cmd *cobra.Command, refs []string) error {
+	piped := a.flags.log == "-" || a.flags.tfstate == "-" || a.flags.metadata == "-" || a.flags.from == "-"
+	switch interactive := isTerminal(a.out) && (isTerminal(a.in) || piped) && a.flags.output == "text"; {
+	case !interactive && a.flags.log != "":
+		return a.why(cmd, refs)
+	case !interactive:
+		return a.list(cmd, refs)
+	}
+	q, err := a.query(cmd, refs)
+	if err != nil {
+		return err
+	}
+	b, err := a.open(cmd.Context(), q)
+	if err != nil {
+		return err
+	}
+	receipts, err := tui.Run(cmd.Context(), tui.Options{
+		Backend: b, Settings: q.settings, Selection: q.Selection, Allow: q.allow, Snapshot: q.snapshot, Clues: q.clues, Demo: a.flags.demo,
+	})
+	if err != nil {
+		return err
+	}
+	// The screen is gone by now, so leave a record of what was done.
+	var p page
+	for _, r := range receipts {
+		p.receipt(r)
+	}
+	if err := a.print(&p); err != nil || len(receipts) == 0 {
+		return err
+	}
+	return exitFor(receipts[len(receipts)-1])
+}
+
+func exitFor(r graph.Receipt) error {
+	if r.Broken() {
+		return exitCode(exitFailed)
+	}
+	return incompleteIf(!r.Complete())
+}
+
+func incompleteIf(incomplete bool) error {
+	if incomplete {
+		return exitCode(exitIncomplete)
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+func (a *app) historyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "history ID",
+		Short: "Show who created, changed and deleted a resource, from CloudTrail",
+		Args:  cobra.ExactArgs(1),
+		RunE:  a.history,
+	}
+	a.flags.addOutput(cmd, "json")
+	cmd.Flags().StringSliceVar(&a.flags.kinds, "kind", nil, "the `KIND` that an ambiguous name means")
+	return cmd
+}
+
+type historyJSON struct {
+	Version int           `json:"version"`
+	ID      string        `json:"id"`
+	Events  graph.History `json:"events"`
+	Cycles  []string      `json:"cycles"`
+}
+
+func (a *app) history(cmd *cobra.Command, refs []string) error {
+	q, err := a.query(cmd, refs)
+	if err != nil {
+		return err
+	}
+	b, err := a.open(cmd.Context(), q)
+	if err != nil {
+		return err
+	}
+	// CloudTrail knows a resource by its id or ARN, so a name is looked up first. One that has gone is asked for as given.
+	item := graph.Item{Key: graph.Key{ID: refs[0], Kind: clue.KindOf(refs[0])}, Title: refs[0]}
+	g, err := a.scanAround(cmd.Context(), b, q, refs)
+	if err != nil {
+		return err
+	}
+	selected, err := g.Select(q.Selection)
+	if err != nil && !errors.Is(err, graph.ErrNotFound) {
+		return err
+	}
+	for _, n := range selected.Sure {
+		item = graph.Item{Key: n.Key, ARN: n.ARN, Title: n.Title()}
+	}
+	events, err := b.History(cmd.Context(), item)
+	if err != nil {
+		return err
+	}
+	if a.flags.output == "json" {
+		return printJSON(a, historyJSON{jsonVersion, item.ID, events, append([]string{}, events.Cycles()...)})
+	}
+	var p page
+	if len(events) == 0 {
+		p.linef("CloudTrail has no event for %s in %s. It keeps 90 days, and can lag by 15 minutes.", item.Title, g.Scope())
+	}
+	section(&p, "History of "+item.Title+", from CloudTrail (UTC)", events, func(e graph.Event) string {
+		line := e.Time.UTC().Format(time.DateTime) + "  " + e.Change + "  " + e.Name + " by " + e.Actor()
+		if e.Error != "" {
+			line += ", refused with " + e.Error
+		}
+		return line
+	})
+	section(&p, "It has been deleted and re-created", events.Cycles(), same)
+	for _, n := range selected.Sure {
+		if c := n.Controller(); c != nil {
+			p.headf("Now: %s", c.Sentence())
+		}
+	}
+	return a.print(&p)
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"unsnarl/cli/store"
+	"unsnarl/graph"
+)
+
+func (a *app) journalCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "journal [RUN]",
+		Short: "Show past runs, or the writes of one",
+		Args:  cobra.MaximumNArgs(1),
+		RunE:  a.journal,
+	}
+	a.flags.addOutput(cmd, "json")
+	return cmd
+}
+
+type journalJSON struct {
+	Version int             `json:"version"`
+	Runs    []store.PastRun `json:"runs"`
+}
+
+func (a *app) journal(_ *cobra.Command, args []string) error {
+	runs, err := store.PastRuns()
+	if err != nil {
+		return fmt.Errorf("reading the journal: %w", err)
+	}
+	if len(args) > 0 {
+		if runs = slices.DeleteFunc(runs, func(r store.PastRun) bool { return r.Name != args[0] }); len(runs) == 0 {
+			return usagef("the journal has no run %q; unsnarl journal lists them", args[0])
+		}
+	}
+	if a.flags.output == "json" {
+		return printJSON(a, journalJSON{jsonVersion, runs})
+	}
+	var p page
+	if len(runs) == 0 {
+		p.linef("No run has been made yet. Journals are kept in %s.", store.JournalFolder())
+	}
+	for _, run := range runs {
+		p.linef("%s  account %s  %s", run.Name, run.Account.ID, summary(run))
+		if len(args) > 0 {
+			section(&p, "Writes", slices.DeleteFunc(run.Entries, func(e graph.Entry) bool { return e.Event != "after" }), entryLine)
+			p.headf("What each resource looked like is in %s.", run.Path)
+		}
+	}
+	if len(args) == 0 && len(runs) > 0 {
+		p.headf("unsnarl journal RUN shows one run's writes.")
+	}
+	return a.print(&p)
+}
+
+func summary(run store.PastRun) string {
+	line := "Did not finish."
+	if run.Receipt != nil {
+		line = tally(*run.Receipt)
+	}
+	if len(run.Entries) > 0 {
+		line += " Last write: " + run.Entries[len(run.Entries)-1].Item.Title + "."
+	}
+	if run.Problem != "" {
+		line += " Not all of it could be read: " + run.Problem + "."
+	}
+	if run.Account.Demo {
+		line += " (demo)"
+	}
+	return line
+}
+
+func entryLine(e graph.Entry) string {
+	line := fmt.Sprintf("%s  %s %s (%s)", e.Time.UTC().Format(time.DateTime), e.Action, e.Item.Title, e.Item.ID)
+	if e.Error != "" {
+		line += ": " + e.Error
+	}
+	return line
+}

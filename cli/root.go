@@ -1,0 +1,143 @@
+// Package cli is the command line: flags, config and commands. It joins the
+// aws package to the explorer.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"unsnarl/aws"
+	"unsnarl/graph"
+)
+
+// version is set by the release build.
+var version string
+
+// The exit codes are part of the contract with scripts.
+const (
+	exitComplete   = 0
+	exitFailed     = 1
+	exitUsage      = 2
+	exitIncomplete = 3
+)
+
+// usageError is bad usage or bad input.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// exitCode ends a command that has already said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// app is one invocation.
+type app struct {
+	in          io.Reader
+	out, errOut io.Writer
+	flags       flags
+	// account, if it is set, is opened in place of the credential chain.
+	account aws.Options
+	// signals, if it is set, stands in for the process's own.
+	signals chan os.Signal
+
+	started   bool // the arguments were understood
+	usedStdin bool
+	closers   []io.Closer
+}
+
+// Main runs the command line and returns the exit code.
+func Main() int {
+	return (&app{in: os.Stdin, out: os.Stdout, errOut: os.Stderr}).run(context.Background(), os.Args[1:])
+}
+
+func (a *app) run(ctx context.Context, args []string) int {
+	root := a.command()
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(a.out)
+	root.SetErr(a.errOut)
+	cmd, err := root.ExecuteContextC(ctx)
+	for _, c := range a.closers {
+		err = cmp.Or(err, c.Close())
+	}
+	var code exitCode
+	switch {
+	case err == nil:
+		return exitComplete
+	case errors.As(err, &code):
+		return int(code)
+	}
+	a.sayf("unsnarl: %s", cleanLines(err.Error()))
+	var drift *graph.DriftError
+	switch {
+	case !a.started:
+		a.sayf("See %s --help.", cmd.CommandPath())
+		return exitUsage
+	case errors.As(err, &usageError{}), errors.As(err, &graph.InputError{}), errors.As(err, &aws.UsageError{}), errors.Is(err, aws.ErrWrongAccount):
+		return exitUsage
+	case errors.As(err, &drift):
+		return exitIncomplete
+	}
+	return exitFailed
+}
+
+func (a *app) command() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "unsnarl [SELECTION]",
+		Short: "See why AWS resources cannot be deleted, and delete them in a safe order",
+		Long: `unsnarl shows an AWS account as a tree, says why each resource is blocked, and
+deletes leaves or whole subtrees in a safe order. With no command it opens the
+explorer; without a terminal it prints what list prints.
+
+A SELECTION is ids, ARNs or names, which add up, and selector flags, which narrow.
+Exit codes: 0 complete, 1 failed, 2 bad usage or input, 3 incomplete.`,
+		Example: `  unsnarl --demo
+  terraform destroy 2>&1 | unsnarl why --log -
+  unsnarl list --orphans --sort cost
+  unsnarl delete --tag stack=lab --allow data`,
+		Version:          buildVersion(),
+		Args:             cobra.ArbitraryArgs,
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+		RunE:             a.explore,
+	}
+	a.flags.addGlobal(root)
+	a.flags.addSelection(root)
+	a.flags.addList(root)
+	a.flags.addLog(root)
+	root.AddCommand(a.listCommand(), a.whyCommand(), a.planCommand(), a.deleteCommand(), a.historyCommand(),
+		a.scanCommand(), a.journalCommand(), a.kindsCommand(), a.policyCommand())
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		if cmd.Name() == "completion" {
+			cmd.RunE = func(*cobra.Command, []string) error { return usagef("name a shell: bash, zsh, fish or powershell") }
+		}
+	}
+	return root
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
+		return cmp.Or(info.Main.Version, "dev")
+	}
+	return cmp.Or(version, "dev")
+}
+
+// sayf writes a line for a person, apart from the data.
+func (a *app) sayf(format string, args ...any) {
+	_, _ = fmt.Fprintf(a.errOut, format+"\n", args...) // there is nowhere left to report a failure
+}
+
+func isTerminal[Stream any](stream Stream) bool {
+	file, ok := any(stream).(*os.File)
+	return ok && term.IsTerminal(file.Fd())
+}

@@ -1,0 +1,104 @@
+// Package store reads and writes unsnarl's own files: saved plans, snapshots
+// and journals. Each names its format and version, so that a later release can
+// open it and an earlier one can say why it cannot.
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"unsnarl/graph"
+)
+
+// formatVersion is the version of each format that this release writes.
+const formatVersion = 1
+
+// header starts every file.
+type header struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+// check reads a file's header, and says what is wrong with a file that is not of the wanted format.
+func check(text []byte, format string) error {
+	var h header
+	var syntax *json.SyntaxError
+	switch err := json.Unmarshal(text, &h); {
+	case len(bytes.TrimSpace(text)) == 0:
+		return errors.New("the file is empty")
+	case errors.As(err, &syntax) && syntax.Offset >= int64(len(bytes.TrimSpace(text))):
+		return errors.New("the file is cut off; make it again")
+	case errors.As(err, &syntax):
+		return fmt.Errorf("the file is not JSON (at byte %d), so it is no %s", syntax.Offset, format)
+	case err != nil || h.Format == "":
+		return fmt.Errorf("the file is no %s", format)
+	case h.Format != format:
+		return fmt.Errorf("the file is an %s, not an %s", h.Format, format)
+	case h.Version > formatVersion:
+		return fmt.Errorf("the file has format version %d, and this unsnarl reads %d; upgrade unsnarl", h.Version, formatVersion)
+	case h.Version < 1:
+		return errors.New("the file has no format version")
+	}
+	return nil
+}
+
+// JSON writes an indented document that is safe to print: whatever a terminal
+// could act on is escaped, which leaves its value unchanged.
+func JSON[T any](value T) ([]byte, error) { return encode(value, "  ") }
+
+func encode[T any](value T, indent string) ([]byte, error) {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetIndent("", indent)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return nil, err
+	}
+	safe := make([]byte, 0, b.Len())
+	for _, r := range b.String() {
+		if r == '\n' || !graph.Unprintable(r) {
+			safe = utf8.AppendRune(safe, r)
+			continue
+		}
+		for _, unit := range utf16.Encode([]rune{r}) {
+			safe = fmt.Appendf(safe, `\u%04x`, unit)
+		}
+	}
+	return safe, nil
+}
+
+// WriteFile writes a file that only its owner can read. An older one is
+// replaced only once the new one is whole.
+func WriteFile(path string, text []byte) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, text, 0o600) // a link or a device is written through
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".unsnarl-*")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return nil
+}
+
+// Folder returns unsnarl's folder under an XDG base folder, given its variable and its default in the home folder.
+func Folder(variable, fallback string) string {
+	base := os.Getenv(variable)
+	if base == "" {
+		home, _ := os.UserHomeDir() // with no home, the folder is under the current one
+		base = filepath.Join(home, filepath.FromSlash(fallback))
+	}
+	return filepath.Join(base, "unsnarl")
+}

@@ -1,0 +1,47 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+const (
+	snapshotFormat = "unsnarl snapshot"
+	snapshotLimit  = 1 << 30
+)
+
+type snapshotFile struct {
+	header
+	graph.Inventory
+}
+
+// SnapshotJSON writes a scan.
+func SnapshotJSON(inv graph.Inventory) ([]byte, error) {
+	return encode(snapshotFile{header{snapshotFormat, formatVersion}, inv}, "")
+}
+
+// ReadSnapshot reads a saved scan.
+func ReadSnapshot(r io.Reader) (graph.Inventory, error) {
+	text, err := clue.ReadText(r, snapshotLimit)
+	if err != nil {
+		return graph.Inventory{}, err
+	}
+	if err := check(text, snapshotFormat); err != nil {
+		return graph.Inventory{}, err
+	}
+	var file snapshotFile
+	if err := json.Unmarshal(text, &file); err != nil {
+		return graph.Inventory{}, fmt.Errorf("the snapshot is damaged: %w", err)
+	}
+	nameless := func(r *graph.Resource) bool { return r == nil || r.ID == "" || r.Kind == "" }
+	if len(file.Accounts) == 0 || len(file.Kinds) == 0 || file.Resources == nil || file.Gaps == nil || slices.ContainsFunc(file.Resources, nameless) {
+		return graph.Inventory{}, errors.New("the snapshot is damaged: its accounts, kinds, resources or gaps are missing")
+	}
+	return file.Inventory, nil
+}
