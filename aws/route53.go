@@ -89,7 +89,7 @@ var _ = register(kind[record]{
 		}),
 	Describe: func(d *draft, r record) {
 		name := dnsName(r.Name)
-		d.ID, d.Name = strings.TrimSuffix(str(r.ZoneId)+"/"+name+"/"+string(r.Type)+"/"+str(r.SetIdentifier), "/"), name+" "+string(r.Type)
+		d.ID, d.Name = strings.TrimSuffix(str(r.ZoneId)+"/"+name+"/"+string(r.Type)+"/"+str(r.SetIdentifier), "/"), name+" "+string(r.Type)+" in "+dnsName(r.ZoneName)
 		d.gone = name == dnsName(r.ZoneName) && (r.Type == types.RRTypeNs || r.Type == types.RRTypeSoa) // these are the zone itself
 		d.alias(name)
 		d.partOf("hosted-zone", "HostedZoneId", str(r.ZoneId))

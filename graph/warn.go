@@ -16,7 +16,9 @@ func (p *planner) warn() {
 			continue
 		}
 		for _, c := range n.Claims {
-			owned[c.Owner] = append(owned[c.Owner], n)
+			if !n.Info.Severable || c.Owner.Sort == terraform {
+				owned[c.Owner] = append(owned[c.Owner], n)
+			}
 		}
 		for _, note := range n.Notes {
 			p.warnf("%s: %s.", n.Title(), Clean(note))
