@@ -22,9 +22,9 @@ func bindings() []binding {
 			{keys: "e", help: "expand everything beneath the row", hint: "expand", rank: 13, when: canOpen, do: does(func(m *model) { m.tree.setFold(unfolded) })},
 			{keys: "E", help: "expand the whole view", do: does(func(m *model) { m.tree.foldAll(unfolded) })},
 			{keys: "W", help: "collapse the whole view", do: does(func(m *model) { m.tree.foldAll(shut) })},
-			{keys: "n", help: "go to the next row that can be deleted now", hint: "next ready", rank: 12, when: onRow, do: does(func(m *model) {
+			{keys: "n", help: "go to the next row of this subtree that can be deleted now", hint: "next ready", rank: 12, when: onRow, do: does(func(m *model) {
 				if !m.tree.nextReady() {
-					m.tell(caution, "None of these rows is ready.")
+					m.tell(caution, "Nothing in this subtree can be deleted now.")
 				}
 			})},
 			{keys: "f", help: "follow a link: jump to a blocker, a user, or what the row blocks", hint: "jump", rank: 14, when: onResource, do: runs((*model).showLinks)},
@@ -38,11 +38,11 @@ func bindings() []binding {
 				}
 			})},
 			{keys: "/", help: "filter the rows", hint: "filter", rank: 8, do: does(func(m *model) { m.query.editing = true })},
-			{keys: "s", help: "sort by name, cost or age", hint: "sort", rank: 7, do: does((*model).cycleOrder)},
+			{keys: "s", help: "sort by name, cost or age", do: does((*model).cycleOrder)},
 			{keys: "esc", help: "lift the filter, or else clear the marks", hint: "clear", rank: 3, when: canClear, do: does((*model).clear)},
 		}),
 		topic("Look", inTree, []binding{
-			{keys: "enter i", help: "read the details on the whole screen; on a group, enter opens or shuts it", hint: "details", rank: 9, when: onRow, do: (*model).enter},
+			{keys: "enter i", help: "read the details on the whole screen; on a group, enter opens or shuts it", hint: "details", rank: 5, when: onRow, do: (*model).enter},
 			{keys: "K shift+up J shift+down", help: "scroll the detail pane", do: moves(func(m *model, key string) { m.detail.scroll(direction(key) * wheelRows) })},
 			{keys: "v", help: "view AWS's raw description", when: onResource, do: runs((*model).showRaw)},
 			{keys: "H", help: "history: who created, changed and deleted it", hint: "history", rank: 15, when: hasHistory, do: runs((*model).showHistory)},
@@ -51,10 +51,10 @@ func bindings() []binding {
 			{keys: "u", help: "copy the URL of its page in the AWS console", when: onResource, do: copies("page in the console", func(n *graph.Node) string { return n.Console })},
 		}),
 		topic("Delete", inTree, []binding{
-			{keys: "space", help: "mark or unmark the row, or a group's members", hint: "mark", rank: 6, when: onRow, do: does((*model).mark)},
+			{keys: "space", help: "mark or unmark the row, or a group's members", hint: "mark", rank: 6, when: canMark, do: does((*model).mark)},
 			{keys: "d", help: "review the deletion of the marks, or else of the row", hint: "delete", rank: 5, when: canReview, do: runs(func(m *model) tea.Cmd { return m.startReview(false) })},
 			{keys: "D", help: "the same, with everything beneath", hint: "subtree", rank: 5, when: canReview, do: runs(func(m *model) tea.Cmd { return m.startReview(true) })},
-			{keys: "t", help: "show the timelines and receipts of runs", hint: "timeline", rank: 2, when: hasRuns, do: does(func(m *model) { m.showRuns() })},
+			{keys: "t", help: "show the timelines and receipts of runs", hint: "runs", rank: 2, when: hasRuns, do: does(func(m *model) { m.showRuns() })},
 		}),
 		topic("Delete", inTree|inRuns, []binding{
 			{keys: "x", help: "stop the running plans: no new step starts", hint: "stop", rank: 2, when: func(m *model) bool { return len(m.running()) > 0 }, do: does((*model).stopJobs)},
@@ -115,8 +115,13 @@ func onRow(m *model) bool      { return len(m.tree.rows) > 0 }
 func onResource(m *model) bool { return m.tree.current().branch != nil }
 func canOpen(m *model) bool    { return m.tree.current().forks() }
 func canClear(m *model) bool   { return len(m.query.text) > 0 || m.marks.count() > 0 }
-func canReview(m *model) bool  { return onRow(m) || m.marks.count() > 0 }
+func canReview(m *model) bool  { return canMark(m) || m.marks.count() > 0 }
 func hasChoice(m *model) bool  { return m.dialog().chosen() != nil }
+
+func canMark(m *model) bool {
+	r := m.tree.current()
+	return r.branch != nil || r.group != nil && len(r.group.indexes) > 0
+}
 
 func hasRuns(m *model) bool {
 	return slices.ContainsFunc(m.jobs, func(j *job) bool { return !j.ended || j.receipt != nil })

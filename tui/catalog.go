@@ -102,7 +102,14 @@ func (c *catalog) branches(children []graph.Child) []branch {
 	for i, child := range children {
 		all[i] = branch{child, c.facts[child.Index].id, int32(child.Index), len(child.Children) > 0}
 	}
-	slices.SortFunc(all, func(a, b branch) int { return cmp.Compare(c.rank[a.index], c.rank[b.index]) })
+	// By name, what is in the way comes before what merely goes along.
+	place := func(b branch) int {
+		if c.order == graph.ByName && b.Edge != nil && b.Edge.Relation != graph.Blocks {
+			return len(c.rank) + int(c.rank[b.index])
+		}
+		return int(c.rank[b.index])
+	}
+	slices.SortFunc(all, func(a, b branch) int { return cmp.Compare(place(a), place(b)) })
 	return all
 }
 

@@ -120,18 +120,39 @@ func nearest(branches []branch, steps []int32) *branch {
 	return best
 }
 
-// nextReady moves to the next resource that can be deleted now, in or after
-// the cursor's row, and reports whether there is one among the rows.
+// nextReady moves to the next resource that can be deleted now, and reports
+// whether there is one. It never leaves the outermost resource above the cursor:
+// whoever takes one VPC apart must not drift into the next.
 func (t *tree) nextReady() bool {
-	if t.current().forks() && !t.current().deep {
+	from, root := t.cursor, t.cursor
+	for up := t.parent(root); up >= 0 && t.rows[up].branch != nil && t.rows[root].branch != nil; up = t.parent(up) {
+		root = up
+	}
+	if r := t.rows[root]; !r.open || !r.deep && t.folds()[r.path] != unfolded {
+		t.cursor, from = root, root
 		t.setFold(unfolded)
 	}
-	for step := 1; step <= len(t.rows); step++ {
-		i := (t.cursor + step) % len(t.rows)
-		if r := t.rows[i]; r.branch != nil && !r.repeat && r.branch.State == graph.Ready && !t.facts[r.branch.index].used {
-			t.cursor = i
-			return true
+	size := t.after(root) - root
+	// What is in use goes last, since it needs a consent.
+	for _, used := range []bool{false, true} {
+		for step := 1; step <= size; step++ {
+			if i := root + (from-root+step)%size; t.isLeaf(i) && t.facts[t.rows[i].branch.index].used == used {
+				t.cursor = i
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// isLeaf reports whether a row is ready, and would not simply go with its parent.
+func (t *tree) isLeaf(i int) bool {
+	b := t.rows[i].branch
+	if b == nil || t.rows[i].repeat || b.State != graph.Ready {
+		return false
+	}
+	if b.Edge == nil || b.Edge.Relation == graph.Blocks {
+		return true
+	}
+	return b.Edge.Relation == graph.PartOf && slices.ContainsFunc(b.Holds(), func(e *graph.Edge) bool { return e.B == b.Edge.B })
 }

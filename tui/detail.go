@@ -112,7 +112,7 @@ func advise(p *page, f graph.Finding) {
 func (c *catalog) describeState(p *page, n *graph.Node) {
 	causes, more := n.Causes(2 * detailList)
 	for _, cause := range causes {
-		text := say(plain, sentence(cause.Sentence))
+		text := say(plain, cause.Sentence+".")
 		if cause.Code != "" && cause.Depth == 0 {
 			text = text.add(muted, " AWS would answer ").add(bad, cause.Code).add(muted, ".")
 		}
@@ -142,7 +142,7 @@ func (c *catalog) describeState(p *page, n *graph.Node) {
 		if n.New {
 			text = text.add(plain, " It was created in the last hour, so an install may still be running.")
 		}
-		p.add(entry{text: text})
+		p.item(say(caution, "! "), text)
 	}
 	for _, remark := range n.Remarks() {
 		p.item(say(caution, "! "), say(plain, remark))
@@ -202,7 +202,7 @@ func (c *catalog) describeFacts(p *page, n *graph.Node) {
 	if n.Monthly > 0 {
 		costs = append(costs, graph.Money(n.Monthly))
 	}
-	if all := c.facts[n.Index].cost; all > n.Monthly+0.005 {
+	if all := c.facts[n.Index].cost; all > n.Monthly+leastCost {
 		costs = append(costs, graph.Money(all)+" with all beneath it")
 	}
 	if len(costs) > 0 {
@@ -217,12 +217,12 @@ func (c *catalog) describeFacts(p *page, n *graph.Node) {
 
 func (c *catalog) describeGroup(p *page, g *group) {
 	if f := g.finding; f != nil {
-		p.say(muted, f.Clue.Message)
 		if f.Verdict == graph.StillHeld {
-			p.gap()
 			c.describeState(p, f.Nodes[0])
 		}
 		advise(p, *f)
+		p.section("The error", "")
+		p.say(muted, f.Clue.Message)
 		return
 	}
 	if c.partial {
@@ -240,7 +240,7 @@ func (c *catalog) describeGroup(p *page, g *group) {
 	if likely := len(g.members.Likely); likely > 0 {
 		summary += fmt.Sprintf(", %d of them only likely its own", likely)
 	}
-	if g.cost >= 0.005 {
+	if g.cost >= leastCost {
 		summary += "; " + graph.Money(g.cost) + " (estimate)"
 	}
 	p.say(plain, summary+".")
@@ -249,7 +249,7 @@ func (c *catalog) describeGroup(p *page, g *group) {
 	for _, n := range members {
 		counts[n.Info.Noun]++
 	}
-	costly := slices.DeleteFunc(members, func(n *graph.Node) bool { return n.Monthly < 0.005 })
+	costly := slices.DeleteFunc(withParts(members), func(n *graph.Node) bool { return n.Monthly < leastCost })
 	slices.SortStableFunc(costly, func(a, b *graph.Node) int { return cmp.Compare(b.Monthly, a.Monthly) })
 	if len(costly) > 0 {
 		p.section("Costliest", "")

@@ -47,6 +47,11 @@ func (m *model) closeAll(s scope) {
 	m.dialogs = slices.DeleteFunc(m.dialogs, func(d *dialog) bool { return d.scope == s })
 }
 
+// asking reports whether a dialog is open that nothing but its answer may close.
+func (m *model) asking() bool {
+	return slices.ContainsFunc(m.dialogs, func(d *dialog) bool { return d.scope&(inReview|inQuestion|inLeaving) != 0 })
+}
+
 func (d *dialog) ignoreTypeAhead() { d.deafUntil = time.Now().Add(typeAhead) }
 
 // deaf reports whether a key was meant for what was on the screen before. Each

@@ -44,7 +44,7 @@ func (c *catalog) orphanGroups() (all, strays []*group) {
 		if members := left[o]; members != nil {
 			g := c.group("left by", o.Title(), *members)
 			g.id, g.about, g.skipNew = g.id.then(identOf(o.Account)), "The orphans of an owner that no longer runs.", true
-			whole.groups = append(whole.groups, g)
+			g.subject, whole.groups = "the orphans of "+o.Title(), append(whole.groups, g)
 		}
 	}
 	// Each stray has a row of its own even if it is beneath another: it is a separate bill.
@@ -65,6 +65,9 @@ func (c *catalog) findingGroups() []*group {
 	for i := range c.findings {
 		f := &c.findings[i]
 		name := cmp.Or(f.Clue.Address, f.Clue.Ref, c.Kind(f.Clue.Kind).Noun+"s")
+		if arn := strings.SplitN(name, ":", 6); len(arn) == 6 {
+			name = arn[5]
+		}
 		if len(f.Nodes) == 1 && f.Verdict != graph.OverQuota && f.Clue.Address == "" {
 			name = f.Nodes[0].Label()
 		}
@@ -72,6 +75,9 @@ func (c *catalog) findingGroups() []*group {
 		g.id, g.finding, g.tops, g.start = identOf(f.Clue), f, c.roots(f.Nodes), opened
 		if g.skipNew = f.Verdict == graph.OverQuota; len(f.Nodes) == 1 && c.facts[f.Nodes[0].Index].size <= 3*fewRows {
 			g.start = unfolded
+		}
+		if g.subject = graph.Count(len(f.Nodes), "resource"); len(f.Nodes) == 1 {
+			g.subject = f.Nodes[0].Title()
 		}
 		groups = append(groups, g)
 	}

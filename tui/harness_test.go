@@ -131,7 +131,7 @@ func (e *explorer) pass(d time.Duration) {
 
 func (e *explorer) until(what string, done func() bool) {
 	e.t.Helper()
-	for began := time.Now(); !done(); e.pass(jobTick) {
+	for began := time.Now(); !done(); e.pass(time.Second) {
 		if time.Since(began) > 10*time.Minute {
 			e.t.Fatalf("waited in vain for %s:\n%s", what, e.screen())
 		}

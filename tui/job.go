@@ -122,7 +122,7 @@ func (m *model) finished(j *job, receipt *graph.Receipt) tea.Cmd {
 	case m.scope() == inTree && !(j.small && receipt.Complete()):
 		m.showRuns().ignoreTypeAhead()
 	default:
-		m.notice = j.verdict().add(muted, "  t shows the receipt")
+		m.notice = j.verdict()
 	}
 	return m.startScan()
 }
@@ -188,10 +188,25 @@ func (m *model) receipts() []graph.Receipt {
 		case <-run.Finished():
 			all = append(all, run.Wait())
 		default:
-			unseen := j.plan.Receipt()
-			unseen.Stopped = "the explorer was left before the run had ended; unsnarl journal shows what was done"
-			all = append(all, unseen)
+			all = append(all, unfinished(run))
 		}
 	}
 	return all
+}
+
+// unfinished stands in for the receipt of a run that did not end in time.
+func unfinished(run *graph.Run) graph.Receipt {
+	r, gone := run.Plan.Receipt(), map[graph.Key]bool{}
+	r.Stopped, r.Seconds = "the explorer was left before the run had ended", time.Since(run.Started).Seconds()
+	for _, key := range run.Gone() {
+		gone[key] = true
+	}
+	for _, item := range run.Plan.Items() {
+		if gone[item.Key] {
+			r.Deleted = append(r.Deleted, item)
+		} else {
+			r.InFlight = append(r.InFlight, graph.Outcome{Item: item, Reason: "its end was not seen; unsnarl journal shows whether its call was made"})
+		}
+	}
+	return r
 }

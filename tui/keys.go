@@ -151,6 +151,7 @@ var legend = []struct {
 	{standing{"◌", "deleting", caution}, "it is on its way out"},
 	{standing{"?", "unknown", caution}, "a listing failed that could hide what holds it"},
 	{standing{"·", "part", muted}, "it cannot go alone, and goes with its whole"},
+	{standing{"Σ", "$12/mo", muted}, "the estimate for it and all beneath it"},
 }
 
 func (m *model) showHelp() {
@@ -165,7 +166,7 @@ func (m *model) showHelp() {
 		}
 		p.item(say(accent, strings.Join(b.labels(), " ")).fit(keysWidth), say(plain, b.help))
 	}
-	p.section("States", "")
+	p.section("Signs", "")
 	for _, state := range legend {
 		p.item(say(state.tone, state.glyph+" "+state.word).fit(keysWidth), say(plain, state.meaning))
 	}

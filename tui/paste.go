@@ -13,10 +13,10 @@ import (
 // paste takes text to the resource that it names. It never confirms anything.
 func (m *model) paste(text string) tea.Cmd {
 	text = strings.TrimSpace(text)
-	switch d := m.dialog(); {
-	case m.leaving || text == "":
+	switch {
+	case text == "":
 		return nil
-	case d != nil && (d.review != nil || d.scope == inQuestion):
+	case m.asking():
 		m.tell(caution, "A paste confirms nothing. Type it, or press esc.")
 		return nil
 	case m.scope() == inFilter:
@@ -30,18 +30,15 @@ func (m *model) paste(text string) tea.Cmd {
 		if found := c.Find(word); len(found) > 0 {
 			return func(m *model) tea.Cmd { m.showPasted(word, found); return nil }
 		}
-		clues, err := clue.ReadLog(strings.NewReader(text))
+		clues, _ := clue.ReadLog(strings.NewReader(text)) // its advice is for files and pipes
 		if len(clues) == 0 && clue.KindOf(word) != "" && !strings.ContainsAny(word, " \r\n") {
 			clues = []clue.Clue{clueOf(word)}
 		}
 		return func(m *model) tea.Cmd {
-			switch {
-			case len(clues) > 0:
+			if len(clues) > 0 {
 				m.clues, m.landing, m.widened, m.stale = clues, true, false, true
-			case err != nil:
-				m.tell(caution, sentence(err.Error()))
-			default:
-				m.tell(caution, "The paste holds no AWS error, and names nothing that was found here.")
+			} else {
+				m.tell(caution, "The paste holds no AWS error about a resource, and names nothing found here.")
 			}
 			return nil
 		}
@@ -59,7 +56,7 @@ func clueOf(ref string) clue.Clue {
 }
 
 func (m *model) showPasted(word string, found []*graph.Node) {
-	if d := m.dialog(); d != nil && d.review != nil {
+	if m.asking() {
 		return
 	}
 	m.dialogs = nil
@@ -86,7 +83,7 @@ func (m *model) land() tea.Cmd {
 		return m.switchTo(nil, slices.Concat(t.regions(), missing))
 	}
 	m.landing = false
-	if d := m.dialog(); d != nil && (d.review != nil || d.scope == inQuestion) {
+	if m.asking() {
 		return nil
 	}
 	m.dialogs = nil

@@ -63,6 +63,10 @@ func (m *model) pickPlaces() tea.Cmd {
 			}
 			pl.regions.offered, pl.profiles.offered = append([]string{everyRegion}, regions...), profiles
 			d.scope, d.places, d.live = inPlaces, pl, func(*model) page { return pl.page() }
+			d.show(pl.page())
+			for range slices.IndexFunc(pl.regions.offered, func(name string) bool { return slices.Contains(pl.regions.picked, name) }) {
+				d.move(1)
+			}
 			return nil
 		}
 	})

@@ -13,13 +13,13 @@ func (j *job) verdict() line {
 	r := j.receipt
 	deleted := graph.Count(len(r.Deleted), "resource") + " in " + graph.Span(seconds(r.Seconds))
 	if r.Complete() {
-		return say(good, "✓ Deleted ").add(plain, j.subject+": "+deleted)
+		return say(good, "✓ Deleted ").add(plain, deleted).add(muted, " · "+j.subject)
 	}
 	verdict := say(caution, "! Incomplete: ")
 	if r.Broken() {
 		verdict = say(bad, "✗ Failed: ")
 	}
-	verdict = verdict.add(plain, j.subject+": deleted "+deleted)
+	verdict = verdict.add(plain, "deleted "+deleted)
 	for _, left := range []struct {
 		count int
 		what  string
@@ -28,14 +28,14 @@ func (j *job) verdict() line {
 			verdict = verdict.add(caution, fmt.Sprintf(", %d %s", left.count, left.what))
 		}
 	}
-	return verdict
+	return verdict.add(muted, " · "+j.subject)
 }
 
 // writeReceipt puts what is still there before what has gone.
 func (j *job) writeReceipt(p *page) {
 	r := j.receipt
 	p.add(entry{text: j.verdict()})
-	if r.Complete() && j.plan.Monthly >= 0.005 {
+	if r.Complete() && j.plan.Monthly >= leastCost {
 		p.item(blank(2), say(plain, "That saves "+graph.Money(j.plan.Monthly)).add(muted, " (estimate)"))
 	}
 	if r.Stopped != "" {

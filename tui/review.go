@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -50,10 +51,8 @@ func (m *model) startReview(subtree bool) tea.Cmd {
 	case m.marks.count() > 0:
 		chosen, r.subject, r.marked = m.marks.selected(t.catalog), graph.Count(m.marks.count(), "marked resource"), true
 	case row.group != nil:
-		chosen, r.subject = t.selected(row.group), row.group.title()
-		if row.group.finding != nil && len(chosen.Sure) == 1 {
-			r.subject = chosen.Sure[0].Title()
-		} else if t.steps != nil {
+		chosen, r.subject = t.selected(row.group), cmp.Or(row.group.subject, row.group.title())
+		if t.steps != nil {
 			r.remark = "Only the members that match the filter are chosen."
 		}
 	case row.node().GoesWith() != nil:

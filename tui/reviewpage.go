@@ -20,12 +20,17 @@ func (d draft) page(req graph.Request, remark string) page {
 	}
 	if len(plan.Steps) > 0 {
 		summary := say(strong, graph.Count(plan.Size(), "resource")).add(plain, " in "+graph.Count(len(plan.Steps), "step")+" · "+graph.About(plan.Expected()))
-		if plan.Monthly >= 0.005 {
+		if plan.Monthly >= leastCost {
 			summary = summary.add(plain, " · saves "+graph.Money(plan.Monthly)).add(muted, " (estimate)")
 		}
 		p.add(entry{text: summary})
 	} else {
 		p.say(strong, "No steps yet")
+	}
+	if taken := slices.ContainsFunc(plan.Steps, func(s graph.Step) bool { return s.Snapshot }); taken {
+		p.say(plain, "Final snapshots are taken where a step says so.")
+	} else if d.snapshots && len(plan.Steps) > 0 {
+		p.say(caution, "No final snapshot is taken.")
 	}
 	d.writeConsents(&p, req)
 

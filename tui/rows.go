@@ -8,6 +8,13 @@ import (
 	"unsnarl/graph"
 )
 
+// The width of the tree from which each column is drawn.
+const (
+	roomForState = 44
+	roomForCost  = 56
+	roomForAge   = 104
+)
+
 // standing is a resource's state as a row shows it: never by colour alone.
 type standing struct {
 	glyph, word string
@@ -105,8 +112,9 @@ func (m *model) drawRow(r row, current bool, width int) line {
 		}
 		name = say(s.tone, s.glyph+" ").add(muted, n.Info.Noun+" ").add(label, n.Label())
 		note, status, age, marked = m.note(r), say(s.tone, s.word), m.age(n.Created), m.marks.has(r.branch.id)
-		if cost = money(m.tree.facts[n.Index].cost, plain); n.Monthly == 0 {
-			cost = money(m.tree.facts[n.Index].cost, muted)
+		cost = money(n.Monthly, plain)
+		if all := m.tree.facts[n.Index].cost; all > n.Monthly+leastCost {
+			cost = join(say(muted, "Σ "), money(all, muted))
 		}
 	}
 
@@ -128,14 +136,14 @@ func (m *model) drawRow(r row, current bool, width int) line {
 	left := join(say(accent, gutter).add(heading, mark).add(rule, strings.Repeat("│ ", indent(r, width))).add(muted, arrow), name)
 
 	var right line
-	if width >= 44 {
+	if width >= roomForState {
 		right = status.flushRight(11)
 	}
 	byAge := m.tree.order == graph.ByAge
-	if width >= 56 && (!byAge || width >= 92) {
-		right = join(right, cost.flushRight(10))
+	if width >= roomForCost && (!byAge || width >= roomForAge) {
+		right = join(right, cost.flushRight(11))
 	}
-	if width >= 56 && byAge || width >= 92 {
+	if width >= roomForCost && byAge || width >= roomForAge {
 		right = join(right, age.flushRight(10))
 	}
 	right = join(right, blank(1))
@@ -195,8 +203,15 @@ func (m *model) note(r row) line {
 		}
 	case n.Controller() != nil:
 		note = note.add(caution, "  would come back")
+	case edge != nil && edge.Relation == graph.PartOf:
+		note = note.add(muted, "  part of it")
+	case edge != nil && edge.Relation == graph.Manages:
+		note = note.add(muted, "  managed by it")
 	case edge == nil && n.Orphan != "" && (len(n.Claims) == 0 || m.tree.view == orphansView):
 		note = note.add(muted, "  "+n.Orphan)
+	}
+	if edge == nil && len(n.Claims) == 1 && n.Claims[0].Evidence == graph.Probable && m.tree.view != orphansView {
+		note = note.add(muted, "  likely "+n.Claims[0].Owner.Name+"'s")
 	}
 	if n.Address != "" {
 		note = note.add(accent, "  "+n.Address)
@@ -209,8 +224,11 @@ func (m *model) note(r row) line {
 	return note
 }
 
+// leastCost is the smallest that does not round to nothing.
+const leastCost = 0.005
+
 func money(usd float64, t tone) line {
-	if usd < 0.005 {
+	if usd < leastCost {
 		return nil
 	}
 	return say(t, graph.Money(usd))

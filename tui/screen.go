@@ -38,6 +38,10 @@ func (m *model) layout() layout {
 		l.treeWidth = m.width - l.detailWidth - 1
 	case l.treeHeight >= underFrom:
 		l.detailHeight = l.treeHeight * 2 / 5
+		if m.tree.view == foundView {
+			// The answer to an error is mostly words.
+			l.detailHeight = max(l.detailHeight, l.treeHeight-max(5, len(m.tree.rows)+1))
+		}
 		l.treeHeight -= l.detailHeight
 	}
 	return l
@@ -162,7 +166,7 @@ func (m *model) tabLabels() []line {
 var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 
 func (m *model) tabs() line {
-	right := say(muted, "by "+string(m.order)+" ")
+	right := say(accent, "s").add(muted, " sort by "+string(m.order)+" ")
 	switch s := m.scan; {
 	case m.switching:
 		right = say(accent, "switching… ")
@@ -215,7 +219,7 @@ func (m *model) status() line {
 	case len(t.gaps) > 0:
 		left = say(caution, graph.Count(len(t.gaps), "listing")+" failed, so some rows are unknown. ! says which.")
 	default:
-		left = say(muted, "Paste an error, an id or an ARN to go straight to it.")
+		left = say(muted, "Paste an error or an id to go to it. ").add(accent, "n").add(muted, " finds what can be deleted now.")
 	}
 	return spread(join(blank(1), left), right, m.width)
 }

@@ -65,13 +65,9 @@ func (v jobView) took(p graph.Progress) string {
 	return graph.Span(cmp.Or(p.Ended, v.now).Sub(cmp.Or(p.Started, v.began)))
 }
 
-func (v jobView) describe(p graph.Progress) (text, took line) {
+func (v jobView) describe(p graph.Progress) entry {
 	s := statusGlyphs[p.Status]
-	text = say(s.tone, s.glyph+" ").add(plain, p.Step.Sentence())
-	if p.Detail != "" {
-		text = text.add(muted, "  "+p.Detail)
-	}
-	return text, say(muted, v.took(p))
+	return entry{lead: say(s.tone, s.glyph+" "), text: say(plain, p.Step.Sentence()).add(muted, "  "+p.Detail), right: say(muted, v.took(p))}
 }
 
 func (j *job) headline(width int) line {
@@ -92,10 +88,17 @@ func (m *model) drawRuns(height int) []line {
 	rows := []line{ruler(m.width)}
 	for _, j := range running {
 		rows = append(rows, join(blank(1), j.headline(width)))
-		for _, p := range j.view.active[:min(len(j.view.active), max(0, (height-1)/len(running)-1))] {
-			text, took := j.view.describe(p)
-			rows = append(rows, join(blank(1), spread(text, took, width)))
+		var steps []line
+		room := max(0, (height-1)/len(running)-1)
+		for _, p := range j.view.active[:min(len(j.view.active), room)] {
+			e := j.view.describe(p)
+			if e.lead = join(blank(1), e.lead); 2*len(j.view.active) <= room {
+				steps = append(steps, e.layout(width+1)...)
+			} else {
+				steps = append(steps, spread(join(e.lead, e.text), e.right, width+1))
+			}
 		}
+		rows = append(rows, exactly(steps, room)...)
 	}
 	return exactly(rows, height)
 }
@@ -106,8 +109,7 @@ func (m *model) inFlight(intro string) page {
 	for _, j := range m.running() {
 		p.section("In flight for "+j.subject, fmt.Sprintf("%d of %d steps over", j.view.over, j.view.total))
 		for _, step := range j.view.active[:min(len(j.view.active), timelineSteps)] {
-			text, took := j.view.describe(step)
-			p.add(entry{lead: text[:1], text: text[1:], right: took})
+			p.add(j.view.describe(step))
 		}
 	}
 	return p
@@ -115,7 +117,7 @@ func (m *model) inFlight(intro string) page {
 
 // showRuns opens the timelines and receipts, the newest run first.
 func (m *model) showRuns() *dialog {
-	d := m.open(inRuns, "Runs", nil)
+	d := m.open(inRuns, "Timelines and receipts", nil)
 	d.live = func(m *model) page {
 		var p page
 		for _, j := range slices.Backward(m.jobs) {
@@ -150,8 +152,11 @@ func (v jobView) writeTimeline(p *page, width int) {
 			bar = say(rule, strings.Repeat("·", from)).add(s.tone, strings.Repeat("━", max(1, end-from)))
 		}
 		right := join(bar.fit(cells), say(s.tone, s.word).flushRight(8), say(muted, v.took(step)).flushRight(7))
-		p.add(entry{text: spread(say(s.tone, s.glyph+" ").add(plain, step.Step.Sentence()), right, width)})
-		if step.Detail != "" {
+		left := say(s.tone, s.glyph+" ").add(plain, step.Step.Sentence())
+		if both := left.add(muted, "  "+step.Detail); step.Detail == "" || both.width()+right.width() < width {
+			p.add(entry{text: spread(both, right, width)})
+		} else {
+			p.add(entry{text: spread(left, right, width)})
 			p.item(blank(4), say(muted, step.Detail))
 		}
 	}

@@ -79,6 +79,7 @@ func TestRows(t *testing.T) {
 		{"lifting it keeps the resource", "one>top two>top leaf>two", "/ l e a esc", "top .one .two ..leaf", "leaf"},
 		{"a match opens in full", "one>top two>top leaf>two", "/ t w o enter right", "top .two ..leaf", "two"},
 		{"n finds a leaf", diamond, "n", "a .b ..d ...e .c ..d^", "e"},
+		{"and stays in its subtree", "b>a y>z", "n n", "a .b z", "b"},
 		{"a jump opens the way", diamond, "f down enter", "a .b .c", "c"},
 		{"and comes back", diamond, "f down enter b", "a .b .c", "a"},
 	} {
@@ -133,6 +134,21 @@ func TestAFailedFirstScanQuitsAndALaterOneDoesNot(t *testing.T) {
 		if e.sees("box a"); e.exited {
 			t.Error("it quit")
 		}
+	})
+}
+
+func TestFinalSnapshotsCanBeToggled(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		inv := blocking("b>a")
+		inv.Kinds[0].Snapshot = graph.SnapshotDefault
+		e := start(t, Options{Backend: still{inventory: inv}})
+		e.rest()
+		e.find("b")
+		e.ask("d")
+		e.sees("delete box b, after a final snapshot", "s final snapshots")
+		e.ask("s")
+		e.sees("No final snapshot is taken")
+		e.lacks("after a final snapshot")
 	})
 }
 

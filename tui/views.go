@@ -33,6 +33,7 @@ const (
 type group struct {
 	id         ident
 	noun, name string
+	subject    string // what deleting it deletes, if its title does not say
 	about      string // a sentence for the detail pane
 	life       graph.Life
 	finding    *graph.Finding
@@ -52,7 +53,7 @@ func (g *group) title() string { return strings.TrimSpace(g.noun + " " + g.name)
 func heap(noun, name string, members graph.Selected) *group {
 	g := &group{id: identOf([2]string{noun, name}), noun: noun, name: name, members: members}
 	all := members.All()
-	g.cost, g.indexes = graph.Cost(all), make([]int32, len(all))
+	g.cost, g.indexes = graph.Cost(withParts(all)), make([]int32, len(all))
 	for i, n := range all {
 		g.indexes[i] = int32(n.Index)
 		if !n.Created.IsZero() && (g.oldest.IsZero() || n.Created.Before(g.oldest)) {
@@ -60,6 +61,23 @@ func heap(noun, name string, members graph.Selected) *group {
 		}
 	}
 	return g
+}
+
+// withParts adds what goes with some resources, so that a group costs what its plan would save.
+func withParts(nodes []*graph.Node) []*graph.Node {
+	all, seen := slices.Clone(nodes), make(map[*graph.Node]bool, len(nodes))
+	for _, n := range nodes {
+		seen[n] = true
+	}
+	for i := 0; i < len(all); i++ {
+		for _, child := range all[i].Children {
+			if child.Edge.Relation != graph.Blocks && !seen[child.Node] {
+				seen[child.Node] = true
+				all = append(all, child.Node)
+			}
+		}
+	}
+	return all
 }
 
 func (c *catalog) group(noun, name string, members graph.Selected) *group {
@@ -90,15 +108,21 @@ func (c *catalog) sorted(groups []*group) []*group {
 	return groups
 }
 
+// byName keeps tags in their places while their members are being deleted.
+func byName(groups []*group) []*group {
+	slices.SortFunc(groups, func(a, b *group) int { return cmp.Compare(a.name, b.name) })
+	return groups
+}
+
 func (c *catalog) arrange() {
 	owners, tags := c.ownerGroups(), c.tagGroups()
 	orphans, strays := c.orphanGroups()
-	first := slices.Concat(strays, c.sorted(slices.Concat(c.majorOwners(owners), c.tellingTags(tags))))
+	first := slices.Concat(strays, c.sorted(slices.Concat(c.majorOwners(owners), byName(c.tellingTags(tags)))))
 	c.views = [viewCount]*group{
 		overview:    {groups: first},
 		ownersView:  {groups: c.sorted(owners)},
 		orphansView: {groups: orphans},
-		tagsView:    {groups: c.sorted(byKey(c.sorted(tags)))},
+		tagsView:    {groups: c.sorted(byKey(c.sorted(byName(tags))))},
 		allView:     {tops: c.topsOf(c.Nodes)},
 		foundView:   {groups: slices.Concat(c.findingGroups(), c.selectionGroups())},
 	}
@@ -183,7 +207,7 @@ func (c *catalog) tagGroups() []*group {
 	var groups []*group
 	for _, tag := range c.TagGroups() {
 		g := c.group("tag", tag.Key+"="+tag.Value, graph.Selected{Sure: tag.Members})
-		g.about = "Everything that carries this tag."
+		g.subject, g.about = "all tagged "+g.name, "Everything that carries this tag."
 		groups = append(groups, g)
 	}
 	return groups
@@ -224,7 +248,8 @@ func byKey(tags []*group) []*group {
 				members.Sure = append(members.Sure, value.members.Sure...)
 			}
 			whole := heap("tag", key, members)
-			whole.groups, whole.about = all, "Everything that carries this tag, with any of its "+graph.Count(len(all), "value")+"."
+			whole.subject, whole.groups = "all tagged "+key, all
+			whole.about = "Everything that carries this tag, with any of its " + graph.Count(len(all), "value") + "."
 			groups = append(groups, whole)
 		}
 	}

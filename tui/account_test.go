@@ -1,0 +1,85 @@
+package tui
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"unsnarl/aws"
+	"unsnarl/aws/sim"
+	"unsnarl/graph"
+)
+
+// simulated is a Backend on the simulator, through the real SDK clients. Its
+// runs do not retry, so a refusal from AWS fails them.
+type simulated struct{ *aws.Session }
+
+type forgetful struct{}
+
+func (forgetful) Record(graph.Entry) error { return nil }
+
+func (s simulated) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) {
+	return graph.Runner{Cloud: s.Session, Journal: forgetful{}, NoRetry: true}.Start(ctx, plan)
+}
+
+// Scan first lets the pacer's buckets refill. A listing that waits for the pacer
+// may hold a lock that another wants, and a fake clock stands still for locks.
+func (s simulated) Scan(ctx context.Context, progress func(graph.ScanProgress)) (graph.Inventory, error) {
+	time.Sleep(5 * time.Second)
+	return s.Session.Scan(ctx, progress)
+}
+
+// scenario runs a test on an empty simulated account.
+func scenario(t *testing.T, test func(*testing.T, *sim.Account)) {
+	synctest.Test(t, func(t *testing.T) { test(t, sim.New(sim.Options{PageSize: 50})) })
+}
+
+func connect(t *testing.T, account *sim.Account, opts aws.Options) Backend {
+	t.Helper()
+	cfg := account.Config()
+	opts.Config = &cfg
+	session, err := aws.Open(t.Context(), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return simulated{session}
+}
+
+// explore opens the explorer on an account, and waits for its scan.
+func explore(t *testing.T, account *sim.Account, opts Options) *explorer {
+	t.Helper()
+	if opts.Backend == nil {
+		opts.Backend = connect(t, account, aws.Options{})
+	}
+	e := start(t, opts)
+	if e.rest(); e.err != nil {
+		t.Fatal(e.err)
+	}
+	return e
+}
+
+// removed checks that exactly some ids have gone from an account, with no refusal.
+func removed(t *testing.T, account *sim.Account, before map[string]bool, ids ...string) {
+	t.Helper()
+	gone, alive := maps.Clone(before), account.Alive()
+	maps.DeleteFunc(gone, func(id string, _ bool) bool { return alive[id] })
+	slices.Sort(ids)
+	if got := slices.Sorted(maps.Keys(gone)); !slices.Equal(got, ids) {
+		t.Errorf("gone: %q\nwant: %q", got, ids)
+	}
+	if refusals := account.Refusals(); len(refusals) > 0 {
+		t.Errorf("AWS refused: %+v", refusals)
+	}
+}
+
+func doomed(s sim.Scenario) []string { return slices.Collect(maps.Keys(s.Doomed)) }
+
+func untouched(t *testing.T, account *sim.Account) {
+	t.Helper()
+	if writes := account.Writes(); len(writes) > 0 {
+		t.Errorf("there were writes: %+v", writes)
+	}
+}
