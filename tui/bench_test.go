@@ -98,7 +98,7 @@ func BenchmarkKey(b *testing.B) {
 // another, as during a scan or a run, with a run's rows and strip on the screen.
 func BenchmarkKeyWhileBusy(b *testing.B) {
 	c := largeCatalog()
-	running := &job{subject: "everything", planned: map[graph.Key]bool{}, view: jobView{total: len(c.Nodes)}}
+	running := &job{subject: "everything", plan: &graph.Plan{Steps: make([]graph.Step, 100)}, planned: map[graph.Key]bool{}, view: jobView{total: len(c.Nodes)}}
 	for _, n := range c.Nodes {
 		running.planned[n.Key] = true
 	}

@@ -80,11 +80,10 @@ func (c *catalog) describe(r row) page {
 			advise(&p, f)
 		}
 	}
+	listed(&p, "What would break", n.Users(), detailList, func(e *graph.Edge) line { return say(plain, e.Sentence()) })
 	if !c.partial {
 		c.describeFreeing(&p, n)
 	}
-	edge := func(e *graph.Edge) line { return say(plain, e.Sentence()) }
-	listed(&p, "What would break", n.Users(), detailList, edge)
 	listed(&p, "It blocks", n.Holds(), detailList, func(e *graph.Edge) line { return named(e.B) })
 	listed(&p, "Owner", n.Claims, detailList, func(claim graph.Claim) line {
 		owner := join(say(plain, claim.Owner.Title()+" "), lifeWord(claim.Owner.Life))

@@ -119,7 +119,7 @@ func (m *model) finished(j *job, receipt *graph.Receipt) tea.Cmd {
 	switch {
 	case m.scope() == inRuns:
 		m.dialog().home()
-	case m.scope() == inTree && !(j.small && receipt.Complete()):
+	case m.scope() == inTree && (!j.small || !receipt.Complete()):
 		m.showRuns().ignoreTypeAhead()
 	default:
 		m.notice = j.verdict()

@@ -20,7 +20,8 @@ func (k marks) has(id ident) bool {
 // members visits those that a key on a group's row acts on, until visit says no.
 func (t *tree) members(g *group, visit func(index int32, likely bool) bool) {
 	for i, index := range g.indexes {
-		if t.matched(index) && !(g.skipNew && t.Nodes[index].New) && !visit(index, i >= len(g.members.Sure)) {
+		spared := g.skipNew && t.Nodes[index].New
+		if t.matched(index) && !spared && !visit(index, i >= len(g.members.Sure)) {
 			return
 		}
 	}

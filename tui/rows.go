@@ -158,7 +158,7 @@ func (m *model) drawRow(r row, current bool, width int) line {
 
 func (m *model) groupCells(g *group) (name, status line) {
 	name = say(muted, strings.TrimLeft(g.noun+" ", " ")).add(strong, g.name)
-	if g.life != "" && !(m.tree.partial && g.life == graph.LifeUnknown) {
+	if g.life != "" && (!m.tree.partial || g.life != graph.LifeUnknown) {
 		name = join(name, blank(1), lifeWord(g.life))
 	}
 	switch {

@@ -28,8 +28,12 @@ type layout struct {
 func (m *model) layout() layout {
 	body := max(1, m.height-bodyTop-2)
 	l := layout{wide: m.width >= wideFrom, treeWidth: m.width, detailWidth: m.width}
-	if running := len(m.running()); running > 0 {
-		l.runsHeight = min(body/2, max(1+2*running, body/4+1))
+	if running := m.running(); len(running) > 0 {
+		wanted := 1
+		for _, j := range running {
+			wanted += 2 + len(j.plan.Steps)
+		}
+		l.runsHeight = min(wanted, body/2, max(1+2*len(running), body/4+1))
 	}
 	l.treeHeight = body - l.runsHeight
 	switch {
@@ -216,6 +220,8 @@ func (m *model) status() line {
 		left = m.notice
 	case len(t.filter) > 0:
 		left = say(heading, "/ ").add(strong, q.applied)
+	case m.marks.count() > 0:
+		left = say(accent, "d").add(muted, " now reviews what is marked, and not the cursor's row.")
 	case len(t.gaps) > 0:
 		left = say(caution, graph.Count(len(t.gaps), "listing")+" failed, so some rows are unknown. ! says which.")
 	default:

@@ -82,7 +82,7 @@ func (j *job) headline(width int) line {
 	return spread(say(heading, "Deleting ").add(plain, j.subject), progress, width)
 }
 
-// drawRuns is the strip under the tree: each run, and the steps that the rest wait for.
+// drawRuns is the strip under the tree: each run, its steps at work, and those that are next.
 func (m *model) drawRuns(height int) []line {
 	running, width := m.running(), m.width-2
 	rows := []line{ruler(m.width)}
@@ -96,6 +96,12 @@ func (m *model) drawRuns(height int) []line {
 				steps = append(steps, e.layout(width+1)...)
 			} else {
 				steps = append(steps, spread(join(e.lead, e.text), e.right, width+1))
+			}
+		}
+		for _, p := range j.view.steps {
+			if p.Status == graph.Queued && len(steps) < room {
+				e := j.view.describe(p)
+				steps = append(steps, spread(join(blank(1), e.lead, e.text), e.right, width+1))
 			}
 		}
 		rows = append(rows, exactly(steps, room)...)
