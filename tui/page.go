@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 )
@@ -10,6 +11,7 @@ import (
 type entry struct {
 	lead, text, right line
 	choose            func(*model) tea.Cmd // set if the cursor can rest on it
+	id                ident                // if set, the cursor stays with it when the page is written again
 }
 
 func (e entry) layout(width int) []line {
@@ -133,6 +135,14 @@ func (p *pager) resize(width, height int) {
 
 // show replaces the page and keeps the place.
 func (p *pager) show(next page) {
+	if p.cursor < len(p.page) && p.page[p.cursor].id != 0 {
+		if i := slices.IndexFunc(next, func(e entry) bool { return e.id == p.page[p.cursor].id }); i >= 0 {
+			if !p.visible(0) {
+				p.top += i - p.cursor
+			}
+			p.cursor = i
+		}
+	}
 	p.page = next
 	p.top = max(0, min(p.top, len(next)-1))
 	p.scroll(0)

@@ -35,8 +35,9 @@ type draft struct {
 	phrase    string
 	readOnly  string
 	overlaps  []*job
-	snapshots bool // some step's kind can take a final snapshot
-	widens    bool // something is blocked that the subtree would free
+	wanting   []string // the consents that would free what is held back
+	snapshots bool     // some step's kind can take a final snapshot
+	widens    bool     // something is blocked that the subtree would free
 }
 
 // startReview plans the deletion of the marks, or else of the cursor's row.
@@ -124,6 +125,11 @@ func newDraft(g *graph.Graph, plan *graph.Plan, req graph.Request, running []*jo
 			d.overlaps = append(d.overlaps, j)
 		}
 	}
+	for _, c := range graph.Consents {
+		if slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return h.Consent == c }) {
+			d.wanting = append(d.wanting, string(c))
+		}
+	}
 	d.snapshots = slices.ContainsFunc(plan.Steps, func(s graph.Step) bool { return s.Action == graph.Delete && g.Kind(s.Kind).Snapshot != "" }) ||
 		slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return g.Kind(h.Kind).Snapshot != "" })
 	d.widens = !req.Subtree && slices.ContainsFunc(plan.Held, func(h graph.Hold) bool {
@@ -197,14 +203,13 @@ func (r *review) obstacle() string {
 			return "This overlaps the running plan for " + j.subject + ". Wait for that to end."
 		}
 	}
-	askable := slices.ContainsFunc(r.plan.Held, func(h graph.Hold) bool { return h.Consent != "" })
 	switch {
 	case r.plan.Runnable():
 		return ""
 	case r.widens:
 		return "Blocked, so nothing would be deleted. D takes what is beneath it too."
-	case askable:
-		return "Nothing is deleted while something is held back. space gives a consent."
+	case len(r.wanting) > 0:
+		return "Nothing is deleted while rows are held back. Consent wanted: " + strings.Join(r.wanting, ", ") + "."
 	case len(r.plan.Held) > 0 && len(r.plan.Steps) > 0:
 		return "Nothing is deleted while something is held back, unless you allow partial."
 	case len(r.plan.Held) > 0:

@@ -55,7 +55,7 @@ func (d draft) page(req graph.Request, remark string) page {
 }
 
 // writeConsents lists each consent that matters, with the rows that need it.
-// Rows keep their order when they are ticked, so the cursor stays on its own.
+// Rows keep their order when they are ticked.
 func (d draft) writeConsents(p *page, req graph.Request) {
 	all := slices.Concat(d.plan.Held, d.plan.Suggested, d.plan.Consented)
 	slices.SortStableFunc(all, func(a, b graph.Hold) int { return a.Compare(b.Key) })
@@ -73,7 +73,7 @@ func (d draft) writeConsents(p *page, req graph.Request) {
 		}
 		given := func(h graph.Hold) bool { return forAll || slices.Contains(req.AllowFor[h.Key], c) }
 		everyRow := forAll || len(holds) > 0 && !slices.ContainsFunc(holds, func(h graph.Hold) bool { return !given(h) })
-		p.add(entry{lead: checkbox(everyRow), text: say(strong, string(c)).add(plain, ": "+c.Meaning()), choose: func(m *model) tea.Cmd {
+		p.add(entry{id: identOf(c), lead: checkbox(everyRow), text: say(strong, string(c)).add(plain, ": "+c.Meaning()), choose: func(m *model) tea.Cmd {
 			return m.amend(func(r *review) { r.toggleAll(c, everyRow) })
 		}})
 		for _, h := range holds {
@@ -83,7 +83,7 @@ func (d draft) writeConsents(p *page, req graph.Request) {
 			} else if c == graph.Likely {
 				state = say(muted, "left out")
 			}
-			p.add(entry{lead: join(blank(4), checkbox(given(h))), text: explained(h.Title, h.Reason), right: state.flushRight(9), choose: func(m *model) tea.Cmd {
+			p.add(entry{id: identOf(c).then(identOf(h.Key)), lead: join(blank(4), checkbox(given(h))), text: explained(h.Title, h.Reason), right: state.flushRight(9), choose: func(m *model) tea.Cmd {
 				return m.amend(func(r *review) { r.toggleRow(c, h.Key) })
 			}})
 		}

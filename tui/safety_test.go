@@ -100,12 +100,26 @@ func TestConsentIsGivenAndTakenBackRowByRow(t *testing.T) {
 		e.ask("d")
 		e.consent("] data")
 		e.consent("] volume precious")
-		e.sees("[ ] volume precious", "[x] volume scratch", "Nothing is deleted while")
+		e.sees("[ ] volume precious", "[x] volume scratch", "Consent wanted: data.")
 		e.consent("] partial")
 		e.confirm()
 		e.rest()
 		e.sees("Kept • volume precious")
 		removed(t, account, before, scratch)
+	})
+}
+
+func TestTheCursorStaysOnAConsentThatBringsUpAnother(t *testing.T) {
+	scenario(t, func(t *testing.T, account *sim.Account) {
+		account.Address(sim.Tags{"kubernetes.io/cluster/old": "owned"})
+		account.Volume("", 10, sim.Tags{"Name": "old-data"})
+		e := explore(t, account, Options{})
+		e.goTo("cluster old")
+		e.ask("d")
+		e.lacks("] data")
+		e.consent("] likely")
+		e.sees("[ ] data")
+		e.isOn("[x] likely")
 	})
 }
 
