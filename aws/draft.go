@@ -101,6 +101,14 @@ func (d *draft) managedBy(kind, field string, ids ...string) links {
 	return d.link(graph.Link{Relation: graph.Manages, Reverse: true, Why: "{a} manages {b}", Field: field}, kind, ids)
 }
 
+func (d *draft) hasPart(kind, field string, ids ...string) links {
+	return d.link(graph.Link{Relation: graph.PartOf, Reverse: true, Why: "{a} goes with {b}", Field: field}, kind, ids)
+}
+
+func (d *draft) manages(kind, field string, ids ...string) links {
+	return d.link(graph.Link{Relation: graph.Manages, Why: "{a} manages {b}", Field: field}, kind, ids)
+}
+
 // inNetwork links something that has interfaces to the subnets and groups that they hold.
 func (d *draft) inNetwork(field string, subnets, groups []string) {
 	d.blocks("subnet", "{a} is in {b}", field, subnets...).code(dependencyViolation)

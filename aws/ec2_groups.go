@@ -17,7 +17,7 @@ var securityGroups = list[types.SecurityGroup]((*ec2.Client).DescribeSecurityGro
 func groupNamed(name string) string { return "group " + name }
 
 var _ = register(kind[types.SecurityGroup]{
-	Kind: graph.Kind{Name: "security-group", Noun: "security group", Indexed: true, Touches: words("vpc prefix-list")},
+	Kind: graph.Kind{Name: "security-group", Noun: "security group", Indexed: true, Touches: words("vpc prefix-list eks-cluster eks-node-group")},
 	List: securityGroups,
 	Find: filtered("group-id", func(g types.SecurityGroup) *string { return g.GroupId }, securityGroups.origin),
 	Describe: func(d *draft, g types.SecurityGroup) {
@@ -27,9 +27,10 @@ var _ = register(kind[types.SecurityGroup]{
 		d.alias(groupNamed(d.Name))
 		d.inVPC(g.VpcId, d.Name == "default")
 		d.idle("nothing uses or names it")
+		d.madeByGuardDuty()
 		for _, rule := range slices.Concat(g.IpPermissions, g.IpPermissionsEgress) {
 			for _, prefixes := range rule.PrefixListIds {
-				d.blocks("prefix-list", "a rule in {a} names {b}", "IpPermissions", str(prefixes.PrefixListId))
+				d.blocks("prefix-list", "a rule in {a} names {b}", "IpPermissions", str(prefixes.PrefixListId)).guard()
 			}
 		}
 	},

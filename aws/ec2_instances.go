@@ -27,7 +27,7 @@ func instanceFlag(name types.InstanceAttributeName, store func(*instance, *ec2.D
 
 var _ = register(kind[instance]{
 	Kind: graph.Kind{Name: "instance", Noun: "instance", Verb: "terminate", Live: true, Indexed: true, Interfaces: true, Wait: time.Minute, Deadline: 30 * time.Minute,
-		Touches: words("subnet security-group volume network-interface key-pair instance-profile instance-profile-role placement-group")},
+		Touches: words("subnet security-group volume network-interface key-pair instance-profile instance-profile-role placement-group image")},
 	Within: words("auto-scaling-group"),
 	List: expand(reservations, func(r types.Reservation) []instance {
 		return mapped(r.Instances, func(i types.Instance) instance { return instance{Instance: i} })
@@ -61,6 +61,9 @@ var _ = register(kind[instance]{
 			d.heldBy(str(operator.Principal), "service", "it is operated by "+str(operator.Principal)+"; remove it there")
 		}
 		d.inNetwork("SubnetId", []string{str(i.SubnetId)}, groupIDs(i.SecurityGroups))
+		// The tag also shows the members of a warm pool, which the group does not list.
+		d.managedBy("auto-scaling-group", "Tags", d.Tags["aws:autoscaling:groupName"])
+		d.uses("image", "{a} was launched from {b}", "ImageId", str(i.ImageId)).loose()
 		d.uses("key-pair", "{a} was launched with {b}", "KeyName", str(i.KeyName))
 		d.blocks("placement-group", "{a} is in {b}", "Placement.GroupName", str(val(i.Placement).GroupName)).code("InvalidPlacementGroup.InUse")
 		profile := tail(str(val(i.IamInstanceProfile).Arn), "/")
@@ -129,7 +132,8 @@ type launchTemplate struct {
 
 var _ = register(kind[launchTemplate]{
 	Kind: graph.Kind{Name: "launch-template", Noun: "launch template", Indexed: true,
-		Touches: words("security-group subnet image snapshot key-pair instance-profile placement-group kms-key")},
+		Touches: words("security-group subnet image snapshot key-pair instance-profile placement-group kms-key eks-node-group")},
+	Within: words("eks-node-group"),
 	List: listBy((*ec2.Client).DescribeLaunchTemplates, &ec2.DescribeLaunchTemplatesInput{MaxResults: new(int32(200)), IncludeManagedResources: new(true)},
 		func(out *ec2.DescribeLaunchTemplatesOutput) []launchTemplate {
 			return mapped(out.LaunchTemplates, func(t types.LaunchTemplate) launchTemplate { return launchTemplate{LaunchTemplate: t} })
@@ -145,6 +149,10 @@ var _ = register(kind[launchTemplate]{
 	Describe: func(d *draft, t launchTemplate) {
 		d.is(t.LaunchTemplateId, "ec2", "launch-template/")
 		d.Name, d.Created = str(t.LaunchTemplateName), val(t.CreateTime)
+		d.alias(d.Name)
+		if strings.HasPrefix(d.Name, "eks-") { // EKS makes one for each node group
+			d.partOf("eks-node-group", "Tags", nodeGroupOf(d.Tags))
+		}
 		for _, version := range t.Versions {
 			d.launches(val(version.LaunchTemplateData))
 		}

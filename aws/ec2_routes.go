@@ -16,7 +16,7 @@ var routeTables = list[types.RouteTable]((*ec2.Client).DescribeRouteTables, &ec2
 
 var _ = register(kind[types.RouteTable]{
 	Kind: graph.Kind{Name: "route-table", Noun: "route table", Indexed: true, Touches: words(`vpc internet-gateway internet-gateway-attachment nat-gateway
-		network-interface instance egress-only-gateway vpc-peering transit-gateway vpn-gateway vpc-endpoint prefix-list`)},
+		network-interface instance egress-only-gateway vpc-peering transit-gateway transit-gateway-attachment vpn-gateway vpn-gateway-attachment vpc-endpoint prefix-list`)},
 	List: routeTables,
 	Find: filtered("route-table-id", func(t types.RouteTable) *string { return t.RouteTableId }, routeTables.origin),
 	Describe: func(d *draft, t types.RouteTable) {
@@ -34,19 +34,23 @@ var _ = register(kind[types.RouteTable]{
 
 func (d *draft) route(r types.Route) {
 	const why, field = "{a} has a route to {b}", "Routes"
-	d.blocks("prefix-list", "{a} has a route for {b}", field, str(r.DestinationPrefixListId))
+	d.blocks("prefix-list", "{a} has a route for {b}", field, str(r.DestinationPrefixListId)).guard()
 	d.uses("nat-gateway", why, field, str(r.NatGatewayId))
 	d.uses("network-interface", why, field, str(r.NetworkInterfaceId))
 	d.uses("instance", why, field, str(r.InstanceId))
 	d.uses("egress-only-gateway", why, field, str(r.EgressOnlyInternetGatewayId))
 	d.uses("vpc-peering", why, field, str(r.VpcPeeringConnectionId))
 	d.uses("transit-gateway", why, field, str(r.TransitGatewayId))
+	if r.TransitGatewayId != nil {
+		d.uses("transit-gateway-attachment", "{a} has a route through {b}", field, gatewayIn(*r.TransitGatewayId, d.VPC))
+	}
 	switch gateway := str(r.GatewayId); {
 	case strings.HasPrefix(gateway, "igw-"):
 		d.uses("internet-gateway", why, field, gateway)
 		d.uses("internet-gateway-attachment", "{a} has a route through {b}", field, gatewayOf(d.VPC))
 	case strings.HasPrefix(gateway, "vgw-"):
 		d.uses("vpn-gateway", why, field, gateway)
+		d.uses("vpn-gateway-attachment", "{a} has a route through {b}", field, gatewayIn(gateway, d.VPC))
 	// A gateway endpoint takes its own routes with it; these lead to a load balancer's.
 	case strings.HasPrefix(gateway, "vpce-") && r.DestinationPrefixListId == nil:
 		d.blocks("vpc-endpoint", why, field, gateway)

@@ -26,7 +26,7 @@ var ecsClusters = each(chunks(ecsClusterARNs, 100), (*ecs.Client).DescribeCluste
 	func(_ []string, out *ecs.DescribeClustersOutput) []types.Cluster { return out.Clusters })
 
 var _ = register(kind[types.Cluster]{
-	Kind: graph.Kind{Name: "ecs-cluster", Noun: "ECS cluster", Indexed: true, Deadline: 10 * time.Minute},
+	Kind: graph.Kind{Name: "ecs-cluster", Noun: "ECS cluster", Indexed: true, Deadline: 10 * time.Minute, Touches: words("capacity-provider")},
 	List: ecsClusters,
 	Find: under(ecsClusterARNs, func(c types.Cluster) string { return str(c.ClusterArn) }),
 	Describe: func(d *draft, c types.Cluster) {

@@ -16,6 +16,10 @@ type hostedZone struct {
 	VPCs []types.VPC
 }
 
+func (z hostedZone) ofCloudMap() bool {
+	return strings.HasPrefix(str(val(z.LinkedService).ServicePrincipal), "servicediscovery.")
+}
+
 var hostedZones = listBy((*route53.Client).ListHostedZones, &route53.ListHostedZonesInput{}, func(out *route53.ListHostedZonesOutput) []hostedZone {
 	return mapped(out.HostedZones, func(z types.HostedZone) hostedZone {
 		z.Id = new(tail(str(z.Id), "/"))
@@ -44,7 +48,7 @@ var _ = register(kind[hostedZone]{
 		for _, vpc := range z.VPCs {
 			d.uses("vpc", "{a} answers in {b}", "VPCs", str(vpc.VPCId)).in(string(vpc.VPCRegion))
 		}
-		if service := val(z.LinkedService); strings.HasPrefix(str(service.ServicePrincipal), "servicediscovery.") {
+		if service := val(z.LinkedService); z.ofCloudMap() {
 			d.goesWith("cloud-map-namespace", 0, "LinkedService", str(service.Description))
 		} else if z.LinkedService != nil {
 			d.heldBy(str(service.ServicePrincipal), "service", "it was made by "+str(service.ServicePrincipal)+"; remove it there")
@@ -71,11 +75,12 @@ var balancerHost = regexp.MustCompile(`\.(?:([a-z0-9-]+)\.elb|elb\.([a-z0-9-]+))
 
 var _ = register(kind[record]{
 	Kind: graph.Kind{Name: "dns-record", Noun: "record", Global: true, Pointer: true,
-		Touches: words("hosted-zone load-balancer classic-load-balancer elastic-ip")},
+		Touches: words("hosted-zone load-balancer classic-load-balancer elastic-ip api-domain")},
 	Within: words("hosted-zone load-balancer classic-load-balancer elastic-ip"),
 	List: each(hostedZones, (*route53.Client).ListResourceRecordSets,
 		func(z hostedZone) *route53.ListResourceRecordSetsInput {
-			return &route53.ListResourceRecordSetsInput{HostedZoneId: z.Id}
+			// Cloud Map's records stand for its instances, and only it may change them.
+			return when(!z.ofCloudMap(), route53.ListResourceRecordSetsInput{HostedZoneId: z.Id})
 		},
 		func(z hostedZone, out *route53.ListResourceRecordSetsOutput) []record {
 			return recordsIn(z.Id, z.Name, out)
@@ -120,6 +125,8 @@ func (d *draft) pointsAt(recordType types.RRType, target string) {
 				l.Dangling = "it points at a load balancer that this account no longer has, " + target
 			})
 		}
+	case strings.Contains(target, ".execute-api."), strings.HasSuffix(target, ".cloudfront.net"):
+		d.uses("api-domain", why, "AliasTarget", target)
 	case recordType == types.RRTypeA:
 		d.uses("elastic-ip", why, "ResourceRecords", target)
 	}

@@ -87,7 +87,7 @@ var idKinds = pairs(`
 	vpce=vpc-endpoint vpce-svc=endpoint-service vpce-con=endpoint-connection pcx=vpc-peering
 	tgw=transit-gateway tgw-attach=transit-gateway-attachment tgw-rtb=transit-gateway-route-table
 	vgw=vpn-gateway vpn=vpn-connection cgw=customer-gateway fl=flow-log pl=prefix-list
-	rslvr-in=resolver-endpoint rslvr-out=resolver-endpoint rslvr-rr=resolver-rule
+	rslvr-in=resolver-endpoint rslvr-out=resolver-endpoint rslvr-rr=resolver-rule rslvr-rrassoc=resolver-rule-association
 	ami=image snap=snapshot pg=placement-group fs=efs-file-system fsmt=efs-mount-target fsap=efs-access-point`)
 
 // arnKinds is keyed by service and resource type. Most EC2 ARNs end in an id, and need no entry.

@@ -158,6 +158,7 @@ var typeKinds = pairs(`
 	ec2_transit_gateway_connect=transit-gateway-attachment ec2_transit_gateway_route_table=transit-gateway-route-table
 	vpn_gateway=vpn-gateway vpn_connection=vpn-connection customer_gateway=customer-gateway flow_log=flow-log
 	ec2_managed_prefix_list=prefix-list route53_resolver_endpoint=resolver-endpoint route53_resolver_rule=resolver-rule
+	route53_resolver_rule_association=resolver-rule-association
 	api_gateway_vpc_link=api-vpc-link apigatewayv2_vpc_link=http-api-vpc-link
 	api_gateway_domain_name=api-domain apigatewayv2_domain_name=api-domain
 	service_discovery_private_dns_namespace=cloud-map-namespace service_discovery_public_dns_namespace=cloud-map-namespace
