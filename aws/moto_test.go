@@ -113,7 +113,7 @@ func mend(operation string, repair func(reply []byte) []byte) bool {
 
 var (
 	readOperation = regexp.MustCompile(`^(Describe|List|Get|Lookup)`)
-	rootElement   = regexp.MustCompile(`<(/?)\w+Response\b`)
+	rootElement   = regexp.MustCompile(`<(/?)\w+(?:Response|ServiceConfigurations?Result)\b`)
 )
 
 // motoProxy answers the listings that moto lacks as empty, which they are: no test can create what they list.
