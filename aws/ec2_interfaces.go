@@ -94,7 +94,7 @@ func (d *draft) interfaceOwner(n types.NetworkInterface) {
 		}
 	}
 	switch {
-	case instance != "" && (val(attachment.DeleteOnTermination) || val(attachment.DeviceIndex) == 0):
+	case instance != "" && val(attachment.DeleteOnTermination):
 		d.goesWith("instance", interfaceLinger, "Attachment.InstanceId", instance)
 	case instance != "":
 		d.blockedBy("instance", "{b} is attached to {a}", "Attachment.InstanceId", instance).code("InvalidNetworkInterface.InUse")

@@ -3,7 +3,6 @@ package aws
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
@@ -15,21 +14,19 @@ import (
 var targetGroups = list[types.TargetGroup]((*elb.Client).DescribeTargetGroups, &elb.DescribeTargetGroupsInput{PageSize: elbPage})
 
 var _ = register(kind[types.TargetGroup]{
-	Kind: graph.Kind{Name: "target-group", Noun: "target group", Indexed: true, Settles: true, Touches: words("vpc")},
+	Kind: graph.Kind{Name: "target-group", Noun: "target group", Indexed: true, Touches: words("vpc")},
 	List: targetGroups,
 	Tags: elbTags,
 	Describe: func(d *draft, g types.TargetGroup) {
 		d.ID, d.ARN, d.Name, d.VPC = str(g.TargetGroupArn), str(g.TargetGroupArn), str(g.TargetGroupName), str(g.VpcId)
-		d.Busy = strings.Join(mapped(g.LoadBalancerArns, balancerName), ", ")
 		d.uses("vpc", "{a} takes its targets from {b}", "VpcId", d.VPC)
-		if d.Busy == "" {
+		if len(g.LoadBalancerArns) == 0 {
 			d.idle("it is behind no load balancer")
 		}
 	},
 	Delete: writes(do((*elb.Client).DeleteTargetGroup, func(g types.TargetGroup) *elb.DeleteTargetGroupInput {
 		return &elb.DeleteTargetGroupInput{TargetGroupArn: g.TargetGroupArn}
 	})),
-	Settle: "elbv2 describe-target-groups --target-group-arns {id} --query TargetGroups[].LoadBalancerArns[]",
 })
 
 type registration struct {

@@ -42,7 +42,9 @@ func under[T, P any](parents source[P], parent func(T) P) finder[T] {
 				seen[key], pinned = true, append(pinned, p)
 			}
 		}
-		l.fetched[parents.origin] = func() ([]P, error) { return pinned, nil }
+		if _, err := parents.getFrom(l, fixed(pinned...).fetch); err != nil {
+			return nil, err
+		}
 		return list.get(l)
 	}}
 }

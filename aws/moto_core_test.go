@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -120,7 +121,8 @@ func TestMotoInstances(t *testing.T) {
 	template := must(c.CreateLaunchTemplate(ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: new("nodes"),
 		LaunchTemplateData: &ec2types.RequestLaunchTemplateData{KeyName: new("key"), UserData: new("c2VjcmV0")}}))(t).LaunchTemplate.LaunchTemplateId
 	instance := must(c.RunInstances(ctx, &ec2.RunInstancesInput{ImageId: new("ami-12345678"), MinCount: new(int32(1)), MaxCount: new(int32(1)), SubnetId: &n.subnets[0],
-		KeyName: new("key"), DisableApiTermination: new(true), IamInstanceProfile: &ec2types.IamInstanceProfileSpecification{Name: new("node-profile")}}))(t).Instances[0].InstanceId
+		KeyName: new("key"), IamInstanceProfile: &ec2types.IamInstanceProfileSpecification{Name: new("node-profile")}}))(t).Instances[0].InstanceId
+	must(c.ModifyInstanceAttribute(ctx, &ec2.ModifyInstanceAttributeInput{InstanceId: instance, DisableApiTermination: &ec2types.AttributeBooleanValue{Value: new(true)}}))(t)
 	volume := must(c.CreateVolume(ctx, &ec2.CreateVolumeInput{AvailabilityZone: new("us-east-1a"), Size: new(int32(10))}))(t).VolumeId
 
 	g := w.scan()
@@ -163,6 +165,13 @@ func TestMotoBalancers(t *testing.T) {
 	w.wantHeld(w.plan(ids(*alb.LoadBalancerArn)), graph.Breakage, "*.example.org")
 	w.wantGone(w.remove(ids(*alb.LoadBalancerArn, *app, *front, *certificate, "old", "example.org").allow(graph.Data)))
 }
+
+// sizesAsText mends a task's sizes, which AWS gives as strings and moto as numbers.
+func sizesAsText(reply []byte) []byte {
+	return regexp.MustCompile(`"(cpu|memory|memoryReservation)": (\d+)`).ReplaceAll(reply, []byte(`"$1": "$2"`))
+}
+
+var _ = mend("RunTask", sizesAsText) && mend("DescribeTasks", sizesAsText) && mend("StopTask", sizesAsText)
 
 func TestMotoContainers(t *testing.T) {
 	w, cfg := onMoto(t)

@@ -23,13 +23,12 @@ type look struct {
 	*site
 	focus *focus
 
-	mu      sync.Mutex
-	fetched map[*origin]any          // each a func() ([]T, error)
+	fetched sync.Map                 // a *fetching for each *origin
 	filters map[*origin]types.Filter // narrows an EC2 listing, in a poll
 }
 
 func newLook(ctx context.Context, s *site, f *focus) *look {
-	return &look{ctx: ctx, site: s, focus: f, fetched: map[*origin]any{}, filters: map[*origin]types.Filter{}}
+	return &look{ctx: ctx, site: s, focus: f, filters: map[*origin]types.Filter{}}
 }
 
 // origin identifies a source, and holds the IAM actions that it needs.
@@ -45,15 +44,27 @@ func newSource[T any](fetch func(*look) ([]T, error), actions ...[]string) sourc
 	return source[T]{&origin{slices.Concat(actions...)}, fetch}
 }
 
+// fetching is a source's result, once done is closed.
+type fetching[T any] struct {
+	done  chan struct{}
+	items []T
+	err   error
+}
+
 func (s source[T]) get(l *look) ([]T, error) {
-	l.mu.Lock()
-	once, ok := l.fetched[s.origin].(func() ([]T, error))
-	if !ok {
-		once = sync.OnceValues(func() ([]T, error) { return s.fetch(l) })
-		l.fetched[s.origin] = once
+	return s.getFrom(l, s.fetch)
+}
+
+// getFrom fetches unless the look has already, or waits if it is doing so.
+func (s source[T]) getFrom(l *look, fetch func(*look) ([]T, error)) ([]T, error) {
+	known, begun := l.fetched.LoadOrStore(s.origin, &fetching[T]{done: make(chan struct{})})
+	f := known.(*fetching[T])
+	if !begun {
+		f.items, f.err = fetch(l)
+		close(f.done)
 	}
-	l.mu.Unlock()
-	return once()
+	<-f.done
+	return f.items, f.err
 }
 
 // list is every page of one call. T names which of the reply's slices to take.

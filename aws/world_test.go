@@ -47,15 +47,24 @@ func newWorld(t *testing.T, cfg sdk.Config, change ...func(*aws.Options)) *world
 	return &world{t: t, session: must(aws.Open(t.Context(), opts))(t)}
 }
 
-// simulate runs a test on an empty simulated account, on a clock that jumps over every wait.
+// simulate runs a test on an empty simulated account, on a clock that jumps over
+// every wait, and fails it if AWS refuses any write.
 func simulate(t *testing.T, test func(t *testing.T, a *sim.Account, w *world)) {
+	t.Helper()
+	simulateRefusals(t, func(t *testing.T, a *sim.Account, w *world) {
+		test(t, a, w)
+		for _, refused := range a.Refusals() {
+			t.Errorf("AWS refused %s on %s: %s", refused.Name, refused.ID, refused.Code)
+		}
+	})
+}
+
+// simulateRefusals is simulate for a test that expects some.
+func simulateRefusals(t *testing.T, test func(t *testing.T, a *sim.Account, w *world)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		a := sim.New(sim.Options{})
 		test(t, a, newWorld(t, a.Config()))
-		for _, refused := range a.Refusals() {
-			t.Errorf("AWS refused %s on %s: %s", refused.Name, refused.ID, refused.Code)
-		}
 	})
 }
 

@@ -95,7 +95,7 @@ func (p *page) receipt(r graph.Receipt) {
 	section(p, "Left, because unsnarl cannot delete it yet", r.Unsupported, func(item graph.Item) string { return item.ID })
 	section(p, "Gaps", r.Gaps, graph.Gap.String)
 	if r.Stopped != "" {
-		p.headf("Stopped early: %s. Run the same command again to finish.", r.Stopped)
+		p.headf("Stopped early: %s. What is left can be deleted by another run.", r.Stopped)
 	}
 	p.headf("%s", tally(r))
 }

@@ -68,8 +68,11 @@ func (g *Graph) heldByTheLiving() []bool {
 				hold(e.B)
 			}
 		}
+		// One live record in a zone says nothing about the others.
 		for inner := range n.below() {
-			hold(inner)
+			if !n.Info.Container {
+				hold(inner)
+			}
 		}
 	}
 	return held

@@ -125,6 +125,6 @@ func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []Item) {
 
 // goesSoon tells a stale listing from a resource that is really back.
 func (run *Run) goesSoon(ctx context.Context, r *Resource) bool {
-	now, err := run.polls.watch(ctx, r, 10*time.Second, func(*Resource, time.Duration) bool { return false })
+	now, err := run.polls.watch(ctx, r, staleFor, func(*Resource, time.Duration) bool { return false })
 	return now == nil && err == nil
 }

@@ -14,6 +14,8 @@ const (
 	retryFor = 2 * time.Minute
 	// staleAfter is how old the fresh look may be before a step looks at its own resource again.
 	staleAfter = 2 * time.Second
+	// staleFor is how long AWS may go on listing what it has deleted.
+	staleFor = 6 * time.Second
 	// graceForParts is how long a part may outlast its whole before it gets a call of its own.
 	graceForParts = 3 * time.Second
 	// graceForManaged is the same for a manager, which may have been told to retain it.
@@ -169,14 +171,17 @@ func (run *Run) remove(ctx context.Context, n *Node, w Write, takes []Part, say 
 		return err
 	}
 	if err != nil && !errors.Is(err, ErrGone) {
-		// The reply may have been lost after AWS acted.
-		if errors.As(err, &skipped{}) || errors.Is(err, ErrExpired) || errors.Is(err, ErrDenied) {
+		if errors.As(err, &skipped{}) || errors.Is(err, ErrExpired) {
 			return err
 		}
 		if ctx.Err() != nil {
 			return unconfirmed{errors.New("the run ended during the call")}
 		}
-		if now, lookErr := run.polls.look(ctx, n.Resource, false); lookErr != nil || now != nil && !now.Deleting {
+		// An earlier attempt may have worked and lost its reply.
+		_, lookErr := run.polls.watch(ctx, n.Resource, staleFor, func(r *Resource, _ time.Duration) bool { return r.Deleting })
+		if ctx.Err() != nil {
+			return unconfirmed{err}
+		} else if lookErr != nil {
 			return err
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 	"testing/synctest"
-	"time"
 
 	"unsnarl/aws"
 	"unsnarl/aws/sim"
@@ -23,13 +22,6 @@ func (forgetful) Record(graph.Entry) error { return nil }
 
 func (s simulated) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) {
 	return graph.Runner{Cloud: s.Session, Journal: forgetful{}, NoRetry: true}.Start(ctx, plan)
-}
-
-// Scan first lets the pacer's buckets refill. A listing that waits for the pacer
-// may hold a lock that another wants, and a fake clock stands still for locks.
-func (s simulated) Scan(ctx context.Context, progress func(graph.ScanProgress)) (graph.Inventory, error) {
-	time.Sleep(5 * time.Second)
-	return s.Session.Scan(ctx, progress)
 }
 
 // scenario runs a test on an empty simulated account.

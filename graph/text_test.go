@@ -1,0 +1,77 @@
+package graph_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"unsnarl/graph"
+)
+
+func FuzzClean(f *testing.F) {
+	for _, seed := range []string{"plain", "\x1b[2J", "a\u202eb", "\u009b31m", "line\r\nbreak", "\xff\x9b", "日本語"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		clean := graph.Clean(text)
+		if strings.ContainsFunc(clean, func(r rune) bool { return r != '\uFFFD' && graph.Unprintable(r) }) || graph.Clean(clean) != clean || strings.ToValidUTF8(clean, "") != clean {
+			t.Errorf("Clean(%q) = %q", text, clean)
+		}
+	})
+}
+
+func TestQuoteMakesOneWord(t *testing.T) {
+	for _, word := range []string{"", "plain", "it's", "$(echo no) `echo no`; *", "a\nb", `\'`, "~"} {
+		if out, err := exec.Command("sh", "-c", "printf %s "+graph.Quote(word)).Output(); err != nil || string(out) != word {
+			t.Errorf("the shell read %q as %q (%v)", word, out, err)
+		}
+	}
+}
+
+func filterable() *graph.Graph {
+	resource := func(kind, id, name string, tags map[string]string, links ...graph.Link) *graph.Resource {
+		return &graph.Resource{Key: graph.Key{Account: "1", Region: "r", Kind: kind, ID: id}, Name: name, Tags: tags, Links: links}
+	}
+	return graph.Build(graph.Inventory{Accounts: []graph.Account{{ID: "1"}}, Resources: []*graph.Resource{
+		resource("subnet", "a", "Private", map[string]string{"kubernetes.io/cluster/old": "owned", "aws:Team": "Web"}),
+		resource("volume", "b", "cache", map[string]string{"kubernetes.io/cluster/old-2": "shared"}, link(graph.Blocks, "a")),
+	}}, graph.Settings{})
+}
+
+func TestFilter(t *testing.T) {
+	g := filterable()
+	for query, want := range map[string]string{
+		"": "ab", "PRIV": "a", "kind:vol": "b", "tag:aws:team=web": "a", "tag:kubernetes.io": "ab", "owner:old": "a", "owner:ol": "",
+		"state:blocked": "a", "state:r": "b", "is:orphan": "a", "is:shared cache": "b", "-is:orphan": "b", "kind:subnet cache": "",
+	} {
+		filter, err := graph.ParseFilter(query)
+		got := ""
+		for _, n := range g.Nodes {
+			if filter.Matches(n) {
+				got += n.ID
+			}
+		}
+		if err != nil || got != want {
+			t.Errorf("%q matches %q, want %q (%v)", query, got, want, err)
+		}
+	}
+	for _, query := range []string{"state:gone", "is:big"} {
+		if _, err := graph.ParseFilter(query); err == nil {
+			t.Errorf("%q was accepted", query)
+		}
+	}
+}
+
+func FuzzFilter(f *testing.F) {
+	f.Add("kind:subnet -tag:a=b is:orphan İ")
+	g := filterable()
+	f.Fuzz(func(t *testing.T, query string) {
+		filter, err := graph.ParseFilter(query)
+		narrower, _ := graph.ParseFilter(query + " kind:subnet")
+		for _, n := range g.Nodes {
+			if err == nil && narrower.Matches(n) && !filter.Matches(n) {
+				t.Errorf("a further word widened %q", query)
+			}
+		}
+	})
+}
