@@ -144,7 +144,9 @@ func (g *Graph) resolve(n *Node) {
 		for _, other := range g.names[link.To.ID] {
 			if other != n && link.To.matches(n, other) {
 				found = true
-				join(link, n, other)
+				if !link.IfData || other.Data != "" {
+					join(link, n, other)
+				}
 			}
 		}
 		whole = whole || found && link.Relation == PartOf && !link.Reverse
@@ -195,8 +197,10 @@ func (g *Graph) missing(n *Node, link *Link) bool {
 	}
 	gap := g.gaps.of(n.Account, region, link.To.Kind)
 	above := link.Reverse != (link.Relation == PartOf)
+	// A manager would take along a member whose data and keep tag nobody has seen.
+	takes := link.Relation == Manages && !link.Reverse
 	switch {
-	case gap != nil && above && !slices.Contains(n.Gaps, gap):
+	case gap != nil && (above || takes) && !slices.Contains(n.Gaps, gap):
 		n.Gaps = append(slices.Clip(n.Gaps), gap)
 	case link.Dangling != "":
 		n.dangling = link.Dangling

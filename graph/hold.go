@@ -145,7 +145,7 @@ func (p *planner) blocked(n *Node) string {
 }
 
 func (p *planner) snapshots(n *Node) bool {
-	if n.Info.Snapshot == "" || n.deleting || n.Fixed {
+	if n.Info.Snapshot == "" || n.NoSnapshot || n.deleting || n.Fixed {
 		return false
 	}
 	if p.req.Snapshot != nil {

@@ -96,7 +96,7 @@ func (s *schedule) place(n *Node, depth int) *task {
 		if s.taskOf[n.Index] != nil {
 			return s.taskOf[n.Index]
 		}
-		if n.deleting || !n.precedes(carrier) || t.action == Await || t.Node != carrier && len(carrier.Managers()) > 0 {
+		if n.deleting || !n.precedes(carrier) || t.action == Await || t.Node != carrier && len(wholes) > 0 && len(carrier.Managers()) > 0 {
 			t.takes = append(t.takes, taken{n, carrier})
 			s.taskOf[n.Index] = t
 			return t

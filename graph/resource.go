@@ -67,6 +67,8 @@ type Resource struct {
 	Late     bool          `json:"late,omitempty"`     // details that only a review needs are not fetched yet
 	Queue    string        `json:"queue,omitempty"`    // resources that share a queue are deleted one at a time
 
+	NoSnapshot bool `json:"no_snapshot,omitempty"` // AWS cannot take the final snapshot that its kind offers
+
 	Raw json.RawMessage `json:"raw,omitempty"` // AWS's description, without secrets
 }
 
@@ -117,6 +119,8 @@ type Link struct {
 	Loose bool `json:"loose,omitempty"`
 	// Pinned means that A's final snapshot will go on blocking B.
 	Pinned bool `json:"pinned,omitempty"`
+	// IfData means that the link holds only while the other end has data.
+	IfData bool `json:"if_data,omitempty"`
 	// Dangling is why the declarer is an orphan if the other end does not exist.
 	Dangling string `json:"dangling,omitempty"`
 }
