@@ -61,6 +61,14 @@ var interfaceMakers = []interfaceMaker{
 	{regexp.MustCompile(`^ELB (.+)`), words("classic-load-balancer"), time.Minute},
 	{regexp.MustCompile(`^Interface for NAT Gateway (nat-\w+)`), words("nat-gateway"), interfaceLinger},
 	{regexp.MustCompile(`^arn:[^:]+:ecs:.*:(attachment/.+)`), words("ecs-task"), interfaceLinger},
+	{regexp.MustCompile(`^AWS Lambda VPC ENI`), words("lambda-function event-source-mapping"), lambdaLinger},
+	{regexp.MustCompile(`^RDSNetworkInterface`), words("db-instance"), interfaceLinger},
+	{regexp.MustCompile(`^Network interface for DBProxy (\S+)`), words("db-proxy"), time.Minute},
+	{regexp.MustCompile(`^ElastiCache[ +]([a-z0-9-]+)$`), words("cache-cluster"), interfaceLinger},
+	{regexp.MustCompile(`^(?:EFS m|M)ount target .*\b(fsmt-\w+)`), words("efs-mount-target"), interfaceLinger},
+	{searchInterface, words("opensearch-domain"), time.Minute},
+	{regexp.MustCompile(`^RedshiftNetworkInterface`), words("redshift-cluster"), interfaceLinger},
+	{regexp.MustCompile(`Amazon MSK network interface for cluster (arn:\S+)`), words("msk-cluster"), time.Minute},
 }
 
 // placedIn is the alias of something whose interfaces say only where they are.
@@ -77,6 +85,9 @@ func (d *draft) interfaceOwner(n types.NetworkInterface) {
 		if node, ok := strings.CutPrefix(description, "aws-K8S-"); ok {
 			d.Idle = &graph.Idle{Reason: "its node, " + node + ", is gone", Leaked: true}
 			d.usedBy("instance", "{a} keeps {b} for its pods", "Description", node)
+		}
+		if match := searchInterface.FindStringSubmatch(description); match != nil {
+			d.usedBy("opensearch-domain", "{a} keeps {b} for its next deployment", "Description", match[1])
 		}
 		return
 	}

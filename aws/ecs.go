@@ -31,6 +31,7 @@ var _ = register(kind[types.Cluster]{
 	Find: under(ecsClusterARNs, func(c types.Cluster) string { return str(c.ClusterArn) }),
 	Describe: func(d *draft, c types.Cluster) {
 		d.ID, d.ARN, d.Name = str(c.ClusterArn), str(c.ClusterArn), str(c.ClusterName)
+		d.alias(d.Name)
 		d.state(str(c.Status), "INACTIVE", "DEPROVISIONING")
 	},
 	Delete: writes(do((*ecs.Client).DeleteCluster, func(c types.Cluster) *ecs.DeleteClusterInput { return &ecs.DeleteClusterInput{Cluster: c.ClusterArn} })),

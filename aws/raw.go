@@ -13,7 +13,7 @@ import (
 var secretFields = map[string]bool{
 	"Environment": true, "UserData": true, "Command": true, "EntryPoint": true, "DockerLabels": true, "Overrides": true,
 	"PreSharedKey": true, "CustomerGatewayConfiguration": true, "MasterUserPassword": true, "ClientSecret": true,
-	"ParameterValue": true, "ResolvedValue": true, "OutputValue": true, "KeyMaterial": true, "AuthToken": true,
+	"ParameterValue": true, "ResolvedValue": true, "OutputValue": true, "KeyMaterial": true, "AuthToken": true, "OptionSettings": true,
 	"HttpHeaderConfig": true, "QueryStringConfig": true, // rules often match on a shared secret
 }
 

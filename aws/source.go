@@ -231,3 +231,12 @@ func when[I any](applies bool, input I) *I {
 func where[T any](all []T, passes func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !passes(item) })
 }
+
+// indexBy makes a lookup table of a listing.
+func indexBy[T any](all []T, key func(T) *string) map[string]T {
+	index := make(map[string]T, len(all))
+	for _, item := range all {
+		index[str(key(item))] = item
+	}
+	return index
+}
