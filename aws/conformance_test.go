@@ -59,7 +59,8 @@ func (w *world) conformLink(g *graph.Graph, n *graph.Node, link graph.Link) {
 	}
 	// An interface's owner and a stack's members are found by their own marks.
 	exempt := a == "stack" || !known(a) || !known(b) || link.Relation == graph.PartOf && n.Fixed
-	if !exempt && !slices.Contains(g.Kind(a).Touches, b) {
+	holdsNothing := link.Relation == graph.Blocks && link.Loose
+	if !exempt && !holdsNothing && !slices.Contains(g.Kind(a).Touches, b) {
 		w.t.Errorf("%s %s %s, which its Touches does not name", a, link.Relation, b)
 	}
 	if link.Why == "" || link.Field == "" {
