@@ -9,8 +9,6 @@ import (
 	cfn "github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 	"go.yaml.in/yaml/v3"
-
-	"unsnarl/graph"
 )
 
 // stackMember is a resource that a stack made and has not deleted.
@@ -125,8 +123,4 @@ func (d *draft) stackMembers(s stack) {
 	if len(data) > 0 {
 		d.Data = "whatever is in " + strings.Join(data, ", ")
 	}
-}
-
-func (d *draft) manages(kind, field string, ids ...string) links {
-	return d.link(graph.Link{Relation: graph.Manages, Why: "{a} manages {b}", Field: field}, kind, ids)
 }
