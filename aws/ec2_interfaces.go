@@ -59,6 +59,10 @@ type interfaceMaker struct {
 var interfaceMakers = []interfaceMaker{
 	{regexp.MustCompile(`^ELB ((?:app|net|gwy)/.+)`), words("load-balancer"), time.Minute},
 	{regexp.MustCompile(`^ELB (.+)`), words("classic-load-balancer"), time.Minute},
+	{regexp.MustCompile(`^VPC Endpoint Interface (vpce-\w+)`), words("vpc-endpoint"), interfaceLinger},
+	{regexp.MustCompile(`^Network Interface for Transit Gateway Attachment (tgw-attach-\w+)`), words("transit-gateway-attachment"), interfaceLinger},
+	{regexp.MustCompile(`^Route 53 Resolver: (rslvr-\w+-\w+)`), words("resolver-endpoint"), interfaceLinger},
+	{regexp.MustCompile(`^Amazon EKS (\S+)$`), words("eks-cluster"), interfaceLinger},
 	{regexp.MustCompile(`^Interface for NAT Gateway (nat-\w+)`), words("nat-gateway"), interfaceLinger},
 	{regexp.MustCompile(`^arn:[^:]+:ecs:.*:(attachment/.+)`), words("ecs-task"), interfaceLinger},
 	{regexp.MustCompile(`^AWS Lambda VPC ENI`), words("lambda-function event-source-mapping"), lambdaLinger},
@@ -105,6 +109,8 @@ func (d *draft) interfaceOwner(n types.NetworkInterface) {
 		}
 	}
 	switch {
+	case n.InterfaceType == types.NetworkInterfaceTypeApiGatewayManaged:
+		d.goesWith("http-api-vpc-link", time.Minute, "InterfaceType", cmp.Or(d.Tags["VpcLinkId"], placedIn(str(n.SubnetId), groupIDs(n.Groups))))
 	case instance != "" && val(attachment.DeleteOnTermination):
 		d.goesWith("instance", interfaceLinger, "Attachment.InstanceId", instance)
 	case instance != "":
