@@ -138,6 +138,14 @@ func checkRun(t *testing.T, a *sim.Account, truth *graph.Graph, plan *graph.Plan
 			t.Errorf("%s is kept, and in the plan", item.Title)
 		}
 	}
+	// With the interfaces unlisted, a plan cannot name those that go with their owner.
+	for _, n := range truth.Nodes {
+		if owner := n.GoesWith(); n.Kind == "network-interface" && owner != nil && slices.Contains(planned, owner.ID) {
+			for _, part := range graph.Subtree(n) {
+				planned = append(planned, part.ID)
+			}
+		}
+	}
 	for _, call := range a.Writes() {
 		target := call.ID
 		if call.Name == "iam:DeleteRolePolicy" || call.Name == "iam:DeletePolicyVersion" {

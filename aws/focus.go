@@ -74,6 +74,9 @@ func touching(seeds []string) []string {
 	}
 	maps.DeleteFunc(held, func(_ string, is bool) bool { return !is })
 	all := append(slices.Collect(maps.Keys(held)), "vpc", "stack")
+	if slices.ContainsFunc(seeds, func(name string) bool { return registry[name].info().Interfaces }) {
+		all = append(all, "network-interface") // they go with it, and a run waits for them
+	}
 	for i := 0; i < len(all); i++ {
 		if k := registry[all[i]]; k != nil {
 			all = append(all, slices.DeleteFunc(slices.Clone(k.within()), func(name string) bool { return slices.Contains(all, name) })...)

@@ -100,8 +100,8 @@ func checkKind(kind string) error {
 	}
 	stem := strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(kind, "_", "-")), "s")
 	near := slices.DeleteFunc(names, func(name string) bool { return len(stem) < 2 || !strings.Contains(name, stem) })
-	if len(near) > 0 {
-		return usagef("there is no kind %q; did you mean %s? unsnarl kinds lists them all", kind, strings.Join(near[:min(len(near), 4)], " or "))
+	if slices.SortStableFunc(near, func(a, b string) int { return len(a) - len(b) }); len(near) > 0 {
+		return usagef("there is no kind %q; did you mean %s? unsnarl kinds lists them all", kind, strings.Join(near[:min(len(near), 3)], " or "))
 	}
 	return usagef("there is no kind %q; unsnarl kinds lists them", kind)
 }

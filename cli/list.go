@@ -72,6 +72,13 @@ func withSuggestion(cmd *cobra.Command, refs []string, err error) error {
 
 var glyphs = map[graph.State]string{graph.Ready: "●", graph.Blocked: "✗", graph.Deleting: "◌", graph.Protected: "■", graph.Unknown: "?"}
 
+func glyph(n *graph.Node) string {
+	if n.Fixed && n.State == graph.Blocked {
+		return "·"
+	}
+	return glyphs[n.State]
+}
+
 func (p *page) tree(g *graph.Graph, nodes []*graph.Node, order graph.Order) {
 	for _, account := range g.Inventory.Accounts {
 		p.linef("%s", accountLine(account))
@@ -81,11 +88,11 @@ func (p *page) tree(g *graph.Graph, nodes []*graph.Node, order graph.Order) {
 	var branch func(c graph.Child, lead, indent string)
 	branch = func(c graph.Child, lead, indent string) {
 		if opened[c.Node] && len(c.Children) > 0 {
-			p.linef("%s%s %s  (see above)", lead, glyphs[c.State], c.Title())
+			p.linef("%s%s %s  (see above)", lead, glyph(c.Node), c.Title())
 			return
 		}
 		opened[c.Node] = true
-		p.linef("%s%s %s  %s", lead, glyphs[c.State], c.Title(), strings.Join(facts(c, len(g.Inventory.Accounts[0].Regions) > 1), " · "))
+		p.linef("%s%s %s  %s", lead, glyph(c.Node), c.Title(), strings.Join(facts(c, len(g.Inventory.Accounts[0].Regions) > 1), " · "))
 		for i, child := range sortedChildren(c.Node, order) {
 			if i == len(c.Children)-1 {
 				branch(child, indent+"└─ ", indent+"   ")

@@ -62,8 +62,6 @@ func Main() int {
 func (a *app) run(ctx context.Context, args []string) int {
 	root := a.command()
 	root.SetArgs(append([]string{}, args...))
-	root.SetOut(a.out)
-	root.SetErr(a.errOut)
 	cmd, err := root.ExecuteContextC(ctx)
 	for _, c := range a.closers {
 		err = cmp.Or(err, c.Close())
@@ -110,6 +108,8 @@ Exit codes: 0 complete, 1 failed, 2 bad usage or input, 3 incomplete.`,
 		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 		RunE:             a.explore,
 	}
+	root.SetOut(a.out)
+	root.SetErr(a.errOut)
 	a.flags.addGlobal(root)
 	a.flags.addSelection(root)
 	a.flags.addList(root)

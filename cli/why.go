@@ -161,7 +161,7 @@ func (p *page) answer(found answer) {
 const causesShown = 60
 
 func (p *page) explain(g *graph.Graph, n *graph.Node) {
-	p.headf("%s %s is %s", glyphs[n.State], n.Title(), n.State)
+	p.headf("%s %s is %s", glyph(n), n.Title(), n.State)
 	p.linef("  %s", strings.TrimSpace(cmp.Or(n.ARN, n.ID)+"  "+n.Address))
 	causes, more := n.Causes(causesShown)
 	section(p, "Blocked by", causes, func(c graph.Cause) string {
@@ -180,15 +180,16 @@ func (p *page) explain(g *graph.Graph, n *graph.Node) {
 	section(p, "Also", n.Remarks(), same)
 	section(p, "Would break", n.Users(), (*graph.Edge).Sentence)
 	section(p, "Owner", n.Claims, func(c graph.Claim) string {
-		return fmt.Sprintf("%s (%s), %s: %s", c.Owner.Title(), c.Life(), c.Evidence, c.Why(n))
+		return fmt.Sprintf("%s (%s): %s [%s]", c.Owner.Title(), c.Life(), c.Why(n), c.Evidence)
 	})
 	if n.Orphan != "" {
 		p.headf("It is an orphan: %s.", n.Orphan)
 	}
-	p.toFree(g.ToFree(n), cmp.Or(n.GoesWith(), n))
+	p.toFree(g, cmp.Or(n.GoesWith(), n))
 }
 
-func (p *page) toFree(plan *graph.Plan, n *graph.Node) {
+func (p *page) toFree(g *graph.Graph, n *graph.Node) {
+	plan := g.ToFree(n)
 	if len(plan.Held) > 0 {
 		section(p, "unsnarl cannot free it", slices.DeleteFunc(plan.Held, func(h graph.Hold) bool { return h.Follows }), holdLine)
 		return
@@ -204,8 +205,14 @@ func (p *page) toFree(plan *graph.Plan, n *graph.Node) {
 		p.linef("  ... and %d more", len(plan.Steps)-causesShown)
 	}
 	command := "unsnarl delete " + graph.Quote(n.ID)
-	if slices.ContainsFunc(n.Blockers(), func(e *graph.Edge) bool { return !e.A.Info.Attachment && e.A.Whole() != n }) || len(plan.Steps) > 1+len(n.Blockers()) {
+	if alone, err := g.Plan(graph.Request{Chosen: []graph.Key{n.Key}, Allow: plan.Allow}); err != nil || alone.Size() != plan.Size() {
 		command += " --subtree"
+	}
+	if len(g.Find(n.ID)) > 1 {
+		command += " --kind " + n.Kind
+	}
+	if g.Inventory.Account(n.Account).Demo {
+		command += " --demo"
 	}
 	if needs := plan.Needs(); len(needs) > 0 {
 		command += " --allow " + consentWords(needs)

@@ -11,8 +11,8 @@ const newFor = time.Hour
 func (g *Graph) findOrphans() {
 	held := g.heldByTheLiving()
 	reasons := map[*Owner]string{}
+	g.markNew()
 	for _, n := range g.Nodes {
-		n.New = !n.Created.IsZero() && g.Inventory.Taken.Sub(n.Created) < newFor
 		if n.Default || n.Fixed || n.Shared || n.Kept != "" || n.deleting || n.State == Unknown || len(n.Gaps) > 0 || len(n.Managers()) > 0 {
 			continue
 		}
@@ -37,6 +37,21 @@ func (g *Graph) findOrphans() {
 		case dead != nil:
 			n.Orphan, n.guessed = "its likely owner, "+dead.Owner.Title()+", is dead", true
 		}
+	}
+}
+
+// markNew marks what was made in the last hour. A VPC or a group has no
+// creation time, so it is as new as the newest thing that its owner has made.
+func (g *Graph) markNew() {
+	installing := map[*Owner]bool{}
+	for _, n := range g.Nodes {
+		n.New = !n.Created.IsZero() && g.Inventory.Taken.Sub(n.Created) < newFor
+		for _, c := range n.Claims {
+			installing[c.Owner] = installing[c.Owner] || n.New
+		}
+	}
+	for _, n := range g.Nodes {
+		n.New = n.New || n.Created.IsZero() && slices.ContainsFunc(n.Claims, func(c Claim) bool { return installing[c.Owner] && c.Life() != Live })
 	}
 }
 

@@ -1,0 +1,54 @@
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+LDFLAGS   := -X unsnarl/cli.version=$(VERSION)
+TOOLS     := $(CURDIR)/.cache
+LINT      := $(TOOLS)/bin/golangci-lint
+MOTO_SERVER ?= $(TOOLS)/moto/bin/moto_server
+
+# Nothing that make runs may look for real credentials.
+export AWS_EC2_METADATA_DISABLED := true
+
+.PHONY: build demo install test test-moto test-faults lint bench docs picture release
+
+build:
+	go build -ldflags '$(LDFLAGS)' -o unsnarl .
+
+demo: build
+	./unsnarl --demo
+
+install:
+	go install -ldflags '$(LDFLAGS)' .
+
+test:
+	go test $(TESTFLAGS) ./...
+
+test-moto: $(MOTO_SERVER)
+	MOTO_SERVER=$(MOTO_SERVER) go test -tags moto -count 1 -timeout 30m -v -run Moto ./aws
+
+test-faults:
+	go test -count 1 -timeout 2h -run '^TestFaults$$' ./aws -seeds 10000
+
+lint: $(LINT)
+	@unformatted=$$(gofmt -l main.go aws cli graph tui); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet -tags moto ./...
+	$(LINT) run
+
+bench:
+	go test -p 1 -run '^$$' -bench . ./...
+
+# Rewrites the pages that are generated from the code.
+docs:
+	go test ./aws ./tui -run 'KindsTable|KeyReference' -update
+
+picture: build
+	sh docs/picture.sh
+
+release:
+	VERSION='$(VERSION)' sh .ci/release $(PLATFORMS)
+
+$(LINT):
+	GOBIN=$(TOOLS)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(TOOLS)/moto/bin/moto_server:
+	@command -v micromamba >/dev/null || { echo "Install micromamba, or install moto 5.1.22 yourself and set MOTO_SERVER to its moto_server."; exit 1; }
+	micromamba create --yes --quiet --prefix $(TOOLS)/moto --channel conda-forge python=3.12 moto=5.1.22 flask flask-cors
