@@ -30,13 +30,10 @@ func (d *draft) madeByGuardDuty() bool {
 	return made
 }
 
-var vpcEndpoints = list[types.VpcEndpoint]((*ec2.Client).DescribeVpcEndpoints, &ec2.DescribeVpcEndpointsInput{MaxResults: ec2Page})
-
 var _ = register(kind[types.VpcEndpoint]{
 	Kind: graph.Kind{Name: "vpc-endpoint", Noun: "VPC endpoint", Indexed: true, Interfaces: true, Wait: 2 * time.Minute,
 		Touches: words("vpc subnet security-group")},
-	List: vpcEndpoints,
-	Find: filtered("vpc-endpoint-id", func(e types.VpcEndpoint) *string { return e.VpcEndpointId }, vpcEndpoints.origin),
+	List: list[types.VpcEndpoint]((*ec2.Client).DescribeVpcEndpoints, &ec2.DescribeVpcEndpointsInput{MaxResults: ec2Page}),
 	Describe: func(d *draft, e types.VpcEndpoint) {
 		d.is(e.VpcEndpointId, "ec2", "vpc-endpoint/")
 		d.Created, d.Monthly = val(e.CreationTimestamp), priceEndpointZone*float64(len(e.SubnetIds))

@@ -16,7 +16,8 @@ import (
 	"unsnarl/graph"
 )
 
-var _ = modelled("placement-group")
+// moto describes a capacity provider only by name, and so cannot list them.
+var _ = modelled("placement-group", "capacity-provider")
 
 // addScalingGroup models a group whose one instance is protected from scale-in. end starts its deletion.
 func addScalingGroup(a *sim.Account, name, subnet, instance string, protection scalingtypes.DeletionProtection) (end func()) {
