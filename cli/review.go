@@ -62,6 +62,9 @@ func holdLine(h graph.Hold) string {
 
 func waysForward(plan *graph.Plan) string {
 	var ways []string
+	if len(plan.Suggested) > 0 {
+		ways = append(ways, "--allow likely adds what was left out, which may be what holds it")
+	}
 	if needs := plan.Needs(); slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return h.Consent != "" }) {
 		ways = append(ways, "--allow "+consentWords(needs)+" consents to what is marked in brackets")
 	}

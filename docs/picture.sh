@@ -5,12 +5,15 @@ scratch=$(mktemp -d)
 screen() { tmux -S "$scratch/tmux" -f /dev/null -u "$@"; }
 trap 'screen kill-server; rm -rf "$scratch"' EXIT
 
-screen new-session -d -x 132 -y 30 "env COLORTERM=truecolor XDG_CONFIG_HOME=$scratch XDG_STATE_HOME=$scratch ./unsnarl --demo"
+screen new-session -d -x 140 -y 28 "env COLORTERM=truecolor XDG_CONFIG_HOME=$scratch XDG_STATE_HOME=$scratch ./unsnarl --demo"
 sleep 3
-for key in / l a b - a l b Enter; do
-  screen send-keys "$key"
-  sleep 0.2
+for keys in / 'HTTP:80 on lab-alb' Enter Escape Right; do
+  screen send-keys "$keys"
+  sleep 0.5
 done
-screen capture-pane -e -p |
+
+# freeze does not know the codes for the default colours, so they are spelled out.
+esc=$(printf '\033')
+screen capture-pane -e -p | sed "s/$esc\[39m/$esc[38;5;252m/g; s/$esc\[49m/$esc[0m/g" |
   go run github.com/charmbracelet/freeze@v0.2.2 -l ansi --window --font.family 'DejaVu Sans Mono' -o "$scratch/demo.svg"
 rsvg-convert --zoom 1.5 -o docs/demo.png "$scratch/demo.svg"
