@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -91,6 +92,14 @@ func (g *Graph) markKept() {
 		inner.Kept = "it belongs to " + outer.Title() + ", which is kept"
 		return true
 	})
+	// No link leads from a stack to a member that no kind covers; only the member's tag tells.
+	for _, n := range g.Nodes {
+		if n.Kind == Unsupported && n.Kept != "" {
+			for _, made := range g.names[n.Tags[stackIDTag]] {
+				made.Kept = cmp.Or(made.Kept, n.Title()+" is kept and would go with it")
+			}
+		}
+	}
 	// A rule or registration may serve a kept resource without being part of it.
 	needs := map[*Node]*Node{}
 	for _, n := range g.Nodes {
