@@ -12,8 +12,8 @@ import (
 	"unsnarl/graph"
 )
 
-// moto cannot delete a cache's subnet group, has no parameter groups, and lists no members of a replication group.
-var _ = modelled("cache-replication-group", "cache-subnet-group", "cache-parameter-group")
+// moto cannot delete a cache's subnet group, and has no parameter groups.
+var _ = modelled("cache-subnet-group", "cache-parameter-group")
 
 func TestAReplicationGroupTakesItsMembers(t *testing.T) {
 	simulate(t, func(t *testing.T, a *sim.Account, w *world) {

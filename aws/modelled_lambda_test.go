@@ -77,16 +77,6 @@ func (m *lambdaModel) function(name string) {
 	})
 }
 
-// wantAlive checks which of some resources the simulated account still has.
-func wantAlive(t *testing.T, a *sim.Account, want bool, ids ...string) {
-	t.Helper()
-	for _, id := range ids {
-		if a.Alive()[id] != want {
-			t.Errorf("%s exists: %t, want %t", id, !want, want)
-		}
-	}
-}
-
 // writesNamed returns the accepted writes of one operation.
 func writesNamed(a *sim.Account, name string) []sim.Call {
 	return slices.DeleteFunc(a.Writes(), func(c sim.Call) bool { return c.Name != name || !c.Applied })

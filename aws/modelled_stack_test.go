@@ -142,6 +142,8 @@ func TestWhatHoldsAMemberBackHoldsItsStack(t *testing.T) {
 		m.stack("kept", "EC2::VPC "+m.VPC(sim.Tags{graph.KeepTag: ""}))
 		m.stack("stream", "Kinesis::Stream clicks", "CDK::Metadata 1")
 		m.stack("unseen", "Logs::LogGroup "+m.LogGroup("events", nil))
+		m.Unmodelled("kinesis", "stream/orders", sim.Tags{graph.KeepTag: "", "aws:cloudformation:stack-id": *m.stack("uncovered", "Kinesis::Stream orders").StackId})
+		w.wantHeld(w.plan(ids("uncovered").allow(graph.Consents...)), "", "kinesis stream/orders is kept")
 		m.Deny("cloudwatchlogs:DescribeLogGroups")
 		w.wantHeld(w.plan(ids("kept").allow(graph.Consents...)), "", "it is tagged "+graph.KeepTag)
 		w.wantHeld(w.plan(ids("stream")), graph.Data, "whatever is in Member0 (AWS::Kinesis::Stream)")

@@ -81,16 +81,27 @@ func TestMotoDatabaseCluster(t *testing.T) {
 // moto never finishes deleting a cache cluster.
 var _ = mend("DescribeCacheClusters", func(reply []byte) []byte { return bytes.ReplaceAll(reply, []byte(">deleting<"), []byte(">deleted<")) })
 
+// Nor a replication group, which AWS then stops listing.
+var _ = mend("DescribeReplicationGroups", func(reply []byte) []byte {
+	if bytes.Contains(reply, []byte(">deleting<")) {
+		return []byte("<DescribeReplicationGroupsResponse><DescribeReplicationGroupsResult/></DescribeReplicationGroupsResponse>")
+	}
+	return reply
+})
+
 func TestMotoCache(t *testing.T) {
 	w, cfg := onMoto(t)
 	ctx, c, n := t.Context(), elasticache.NewFromConfig(cfg), newNetwork(t, cfg)
 	must(c.CreateCacheSubnetGroup(ctx, &elasticache.CreateCacheSubnetGroupInput{CacheSubnetGroupName: new("private"), CacheSubnetGroupDescription: new("private"), SubnetIds: n.subnets}))(t)
 	must(c.CreateCacheCluster(ctx, &elasticache.CreateCacheClusterInput{CacheClusterId: new("pages"), Engine: new("memcached"), CacheNodeType: new("cache.t3.micro"),
 		NumCacheNodes: new(int32(1)), CacheSubnetGroupName: new("private"), SecurityGroupIds: []string{n.group}}))(t)
+	must(c.CreateReplicationGroup(ctx, &elasticache.CreateReplicationGroupInput{ReplicationGroupId: new("carts"), ReplicationGroupDescription: new("carts"),
+		Engine: new("redis"), CacheNodeType: new("cache.t3.micro"), NumCacheClusters: new(int32(1)), CacheSubnetGroupName: new("private")}))(t)
 	g := w.scan()
 	w.conform(g)
 	w.wantBlocked(w.find(g, "private"), "cache cluster pages")
-	w.wantGone(w.remove(ids("pages")))
+	w.wantHeld(w.plan(ids("pages", "carts")), graph.Data, "replication group carts")
+	w.wantGone(w.remove(ids("pages", "carts").allow(graph.Data)))
 }
 
 func TestMotoFileSystem(t *testing.T) {

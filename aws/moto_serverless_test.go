@@ -26,6 +26,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/aws/smithy-go/transport/http/protocol/awsjson"
 
+	"unsnarl/aws"
 	"unsnarl/graph"
 )
 
@@ -131,7 +132,13 @@ func TestMotoUsersAndGroups(t *testing.T) {
 	w.wantBlocked(w.find(g, *policy), "attached to group builders")
 	w.wantHeld(w.plan(ids(*group)), graph.Breakage, "user deployer stays")
 	w.wantHeld(w.plan(ids(*user)), graph.Breakage, "console password")
-	w.wantGone(w.remove(ids(*user, *group, *policy).allow(graph.Breakage)))
+	all := ids(*user, *group, *policy).allow(graph.Breakage)
+	const keys = `for id in $(aws iam list-access-keys --user-name deployer --query 'AccessKeyMetadata[].AccessKeyId' --output text); do ` +
+		`aws iam delete-access-key --user-name deployer --access-key-id "$id"; done`
+	if script := must(aws.Script(w.planIn(g, all)))(t); !strings.Contains(script, keys) || !strings.Contains(script, `delete-ssh-public-key --user-name deployer --ssh-public-key-id "$id"`) {
+		t.Errorf("the script leaves the user's keys:\n%s", script)
+	}
+	w.wantGone(w.remove(all))
 }
 
 func TestMotoOIDCProvider(t *testing.T) {
@@ -153,12 +160,11 @@ func TestMotoStack(t *testing.T) {
 	w, cfg := onMoto(t)
 	must(cfn.NewFromConfig(cfg).CreateStack(t.Context(), &cfn.CreateStackInput{StackName: new("app"), TemplateBody: new(`
 Resources:
-  Jobs: {Type: "AWS::SQS::Queue", Properties: {QueueName: jobs}}
   Events: {Type: "AWS::Logs::LogGroup", Properties: {LogGroupName: events}}
   Network: {Type: "AWS::EC2::VPC", Properties: {CidrBlock: 10.0.0.0/16}}
 `)}))(t)
 	w.conform(w.scan())
-	w.wantHeld(w.plan(ids("jobs")), graph.Breakage, "stack app stays and manages it")
+	w.wantHeld(w.plan(ids("events")), graph.Breakage, "stack app stays and manages it")
 	w.wantHeld(w.plan(ids("app")), graph.Data, "log group events")
 	receipt := w.remove(ids("app").allow(graph.Data))
 	if !slices.ContainsFunc(receipt.Deleted, func(item graph.Item) bool { return item.Kind == "vpc" }) {
