@@ -114,7 +114,7 @@ func holdToPolicy(t testing.TB) func(*middleware.Stack) error {
 			}
 			_, writing := graph.Permitted(ctx)
 			_, mayBrowse := slices.BinarySearch(browse, prefix+":"+name)
-			if !mayBrowse && !(writing && slices.Contains(remove, prefix+":"+name)) {
+			if !mayBrowse && (!writing || !slices.Contains(remove, prefix+":"+name)) {
 				t.Errorf("the policy does not allow %s:%s", prefix, name)
 			}
 			return next.HandleInitialize(ctx, in)

@@ -154,7 +154,7 @@ func (g *Graph) hiding(s Selection) []Gap {
 		}
 		byTags := len(s.Tags) > 0 || s.Owner != "" || s.Metadata != nil
 		answered := byTags && !gap.Detail && g.Kind(gap.Kind).Indexed && g.gaps.of(gap.Account, gap.Region, Unsupported) == nil
-		if !answered && !(s.InState && !g.stateHolds(gap.Kind)) {
+		if !answered && (!s.InState || g.stateHolds(gap.Kind)) {
 			gaps = append(gaps, gap)
 		}
 	}

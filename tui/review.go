@@ -126,7 +126,9 @@ func newDraft(g *graph.Graph, plan *graph.Plan, req graph.Request, running []*jo
 		}
 	}
 	for _, c := range graph.Consents {
-		if slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return h.Consent == c }) {
+		// What is left out as only likely owned may be the very survivor that holds the rest.
+		suggested := c == graph.Likely && len(plan.Suggested) > 0 && len(plan.Held) > 0
+		if suggested || slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return h.Consent == c }) {
 			d.wanting = append(d.wanting, string(c))
 		}
 	}
