@@ -55,10 +55,20 @@ var _ = register(kind[types.AutoScalingGroup]{
 	Unprotect: writes(do((*autoscaling.Client).UpdateAutoScalingGroup, func(g types.AutoScalingGroup) *autoscaling.UpdateAutoScalingGroupInput {
 		return &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: g.AutoScalingGroupName, DeletionProtection: types.DeletionProtectionNone}
 	})),
-	// Scaling to zero first would wait for ever on an instance that is protected from scale-in.
-	Delete: writes(do((*autoscaling.Client).DeleteAutoScalingGroup, func(g types.AutoScalingGroup) *autoscaling.DeleteAutoScalingGroupInput {
-		return &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: g.AutoScalingGroupName, ForceDelete: new(true)}
-	})),
+	// Scale-in protection is a scheduler's bookkeeping, and must not leave an instance behind its group.
+	Delete: writes(
+		doEach((*autoscaling.Client).SetInstanceProtection, func(g types.AutoScalingGroup) []autoscaling.SetInstanceProtectionInput {
+			protected := where(g.Instances, func(i types.Instance) bool {
+				return val(i.ProtectedFromScaleIn) && i.LifecycleState == types.LifecycleStateInService
+			})
+			ids := mapped(protected, func(i types.Instance) string { return str(i.InstanceId) })
+			return mapped(slices.Collect(slices.Chunk(ids, 50)), func(ids []string) autoscaling.SetInstanceProtectionInput {
+				return autoscaling.SetInstanceProtectionInput{AutoScalingGroupName: g.AutoScalingGroupName, InstanceIds: ids, ProtectedFromScaleIn: new(false)}
+			})
+		}),
+		do((*autoscaling.Client).DeleteAutoScalingGroup, func(g types.AutoScalingGroup) *autoscaling.DeleteAutoScalingGroupInput {
+			return &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: g.AutoScalingGroupName, ForceDelete: new(true)}
+		})),
 	Watch: "autoscaling describe-auto-scaling-groups --auto-scaling-group-names {id} --query AutoScalingGroups[].AutoScalingGroupName",
 })
 

@@ -261,3 +261,31 @@ func TestOnlyAConfirmedPlanCanWrite(t *testing.T) {
 		}
 	})
 }
+
+func TestASearchNeverTakesWhatIsSharedOrStillAnothers(t *testing.T) {
+	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+		vpc := a.VPC(nil)
+		shared := a.Subnet(vpc, sim.Tags{"kubernetes.io/cluster/gone": "shared"})
+		w.wantHeld(w.plan(tagged("kubernetes.io/cluster/gone")), graph.Foreign, "shared")
+		if plan := w.plan(ownedBy("gone")); len(plan.Steps) > 0 {
+			t.Errorf("an owner that only shares gives the steps %v", plan.Steps)
+		}
+		w.remove(ids(shared))
+
+		a.Instance(a.Subnet(vpc, nil), ownedTag("prod"))
+		a.Tag(a.Group(vpc, "both", ownedTag("old")), ownedTag("prod"))
+		w.wantHeld(w.plan(ownedBy("old")), graph.Foreign, "cluster prod, which is live")
+	})
+}
+
+func TestARuleStaysIfTheDeleteWouldBeDenied(t *testing.T) {
+	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+		vpc := a.VPC(nil)
+		group := a.Group(vpc, "web", nil)
+		rule := a.Allow(a.Group(vpc, "db", nil), group)
+		a.Deny("ec2:DeleteSecurityGroup")
+		if r := w.run(w.plan(ids(group))); !a.Alive()[rule] || len(r.Failed) != 1 || !strings.Contains(r.Failed[0].Reason, "ec2:DeleteSecurityGroup is missing") {
+			t.Errorf("failed %v; writes %v", r.Failed, writeNames(a))
+		}
+	})
+}

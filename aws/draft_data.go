@@ -78,7 +78,7 @@ func (d *draft) subnetGroup(name, vpc *string, members []zonedSubnet) {
 	d.gone = d.ID == "default" // AWS's own
 	d.idle("nothing is in it")
 	d.blocks("vpc", "{a} is of no use without {b}", "VpcId", d.VPC).loose()
-	d.uses("subnet", "{a} names {b}", "Subnets", mapped(members, func(s zonedSubnet) string { return s.ID })...).loose()
+	d.uses("subnet", "{a} names {b}", "Subnets", mapped(members, func(s zonedSubnet) string { return s.ID })...)
 }
 
 // noSnapshot says why AWS cannot take the final snapshot that the kind offers.

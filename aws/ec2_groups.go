@@ -34,6 +34,9 @@ var _ = register(kind[types.SecurityGroup]{
 			}
 		}
 	},
+	Rehearse: writes(do((*ec2.Client).DeleteSecurityGroup, func(g types.SecurityGroup) *ec2.DeleteSecurityGroupInput {
+		return &ec2.DeleteSecurityGroupInput{GroupId: g.GroupId, DryRun: new(true)}
+	})),
 	Delete: writes(do((*ec2.Client).DeleteSecurityGroup, func(g types.SecurityGroup) *ec2.DeleteSecurityGroupInput {
 		return &ec2.DeleteSecurityGroupInput{GroupId: g.GroupId}
 	})),

@@ -76,6 +76,7 @@ var nodeGroupNames = each(eksClusterNames, (*eks.Client).ListNodegroups,
 var _ = register(kind[types.Nodegroup]{
 	Kind: graph.Kind{Name: "eks-node-group", Noun: "node group", Indexed: true, Wait: 5 * time.Minute, Deadline: 60 * time.Minute,
 		Touches: words("eks-cluster auto-scaling-group subnet security-group iam-role launch-template key-pair")},
+	Within: words("eks-cluster"),
 	List: each(nodeGroupNames, (*eks.Client).DescribeNodegroup,
 		func(g inEKS) *eks.DescribeNodegroupInput {
 			return &eks.DescribeNodegroupInput{ClusterName: &g.Cluster, NodegroupName: &g.Name}
@@ -89,7 +90,7 @@ var _ = register(kind[types.Nodegroup]{
 			issues := mapped(val(g.Health).Issues, func(i types.Issue) string { return string(i.Code) + ": " + str(i.Message) })
 			d.Failed = cmp.Or(strings.Join(issues, "; "), string(g.Status))
 		}
-		d.blocks("eks-cluster", "{a} is in {b}", "clusterName", str(g.ClusterName)).code(eksInUse)
+		d.inEKSCluster(str(g.ClusterName))
 		made := val(g.Resources)
 		d.manages("auto-scaling-group", "resources", mapped(made.AutoScalingGroups, func(a types.AutoScalingGroup) string { return str(a.Name) })...)
 		d.hasPart("security-group", "remoteAccessSecurityGroup", str(made.RemoteAccessSecurityGroup))
@@ -115,6 +116,7 @@ var fargateProfileNames = each(eksClusterNames, (*eks.Client).ListFargateProfile
 var _ = register(kind[types.FargateProfile]{
 	Kind: graph.Kind{Name: "fargate-profile", Noun: "Fargate profile", Indexed: true, Wait: 3 * time.Minute, Deadline: 30 * time.Minute,
 		Touches: words("eks-cluster subnet iam-role")},
+	Within: words("eks-cluster"),
 	List: each(fargateProfileNames, (*eks.Client).DescribeFargateProfile,
 		func(p inEKS) *eks.DescribeFargateProfileInput {
 			return &eks.DescribeFargateProfileInput{ClusterName: &p.Cluster, FargateProfileName: &p.Name}
@@ -132,7 +134,7 @@ var _ = register(kind[types.FargateProfile]{
 			issues := mapped(val(p.Health).Issues, func(i types.FargateProfileIssue) string { return string(i.Code) + ": " + str(i.Message) })
 			d.Failed = cmp.Or(strings.Join(issues, "; "), string(p.Status))
 		}
-		d.blocks("eks-cluster", "{a} is in {b}", "clusterName", cluster).code(eksInUse)
+		d.inEKSCluster(cluster)
 		d.uses("subnet", "{a} starts pods in {b}", "subnets", p.Subnets...)
 		d.uses("iam-role", "the pods of {a} start under {b}", "podExecutionRoleArn", tail(str(p.PodExecutionRoleArn), "/"))
 	},
@@ -141,3 +143,9 @@ var _ = register(kind[types.FargateProfile]{
 	})),
 	Watch: "eks describe-fargate-profile --cluster-name {ClusterName} --fargate-profile-name {FargateProfileName} --query fargateProfile.fargateProfileName",
 })
+
+// inEKSCluster makes something the cluster's, and kept with it, although it needs a call of its own first.
+func (d *draft) inEKSCluster(name string) {
+	d.partOf("eks-cluster", "clusterName", name)
+	d.blocks("eks-cluster", "{a} is in {b}", "clusterName", name).code(eksInUse)
+}

@@ -63,8 +63,8 @@ var _ = register(kind[registration]{
 		d.Name = fmt.Sprintf("%s:%d in %s", balancerName(target), port, group)
 		d.state(string(r.State), "", "draining unhealthy.draining")
 		d.partOf("target-group", "TargetHealthDescriptions", str(r.TargetGroupArn))
-		switch r.Group.TargetType {
-		case types.TargetTypeEnumAlb:
+		switch targets := r.Group.TargetType; {
+		case targets == types.TargetTypeEnumAlb:
 			// AWS's own error names the ALB, and never this group.
 			why := balancerName(target) + " is a registered target of target group " + group
 			if len(r.Group.LoadBalancerArns) > 0 {
@@ -72,7 +72,8 @@ var _ = register(kind[registration]{
 			}
 			d.blocks("listener", why, "Target.Id", listenerOn(target, port)).code(resourceInUse)
 			d.blocks("load-balancer", why, "Target.Id", target).code(resourceInUse)
-		case types.TargetTypeEnumLambda:
+		case len(r.Group.LoadBalancerArns) == 0: // it gets no traffic, so nothing would break
+		case targets == types.TargetTypeEnumLambda:
 			d.uses("lambda-function", "{b} is a registered target of target group "+group, "Target.Id", target).loose()
 		default:
 			d.uses("instance", "{b} is a registered target of target group "+group, "Target.Id", target).loose()

@@ -70,7 +70,7 @@ func answered(called operation, code, message string) error {
 	case has(code, "accessdenied", "unauthorized", "authorizationerror", "forbidden", "authfailure"):
 		e.class = graph.ErrDenied
 	case has(code, "notfound", "nosuch", "notattached", "nonexistent", "doesnotexist", "servicenotactive"), code == "invalidtarget",
-		code == "invalidamiid.unavailable", vague && has(message, "not found", "does not exist"):
+		code == "invalidamiid.unavailable", vague && has(message, "not found", "does not exist", "not part of auto scaling group"):
 		e.class = graph.ErrGone
 	case has(code, "dependencyviolation", "inuse", "conflict", "notempty", "clustercontains", "inprogress", "incorrectstate", "existingvpcendpoint"),
 		strings.HasPrefix(code, "invalid") && has(code, "state"), vague && has(message, "in use"):
@@ -86,8 +86,7 @@ func gapFor(s *site, kind string, err error) graph.Gap {
 	gap := graph.Gap{Account: s.ID, Region: s.region, Kind: kind, Error: err.Error(), Denied: errors.Is(err, graph.ErrDenied)}
 	var failure *apiError
 	if errors.As(err, &failure) {
-		gap.Action = failure.action
-		gap.Error = withAction(err)
+		gap.Action, gap.Error = failure.action, withAction(err)
 	}
 	return gap
 }

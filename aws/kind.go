@@ -29,6 +29,7 @@ type kind[T any] struct {
 
 	Delete    []write[T]
 	Unprotect []write[T]
+	Rehearse  []write[T] // Delete as a dry run
 
 	// Watch is an AWS CLI command that prints nothing, or fails as not found,
 	// once the resource has gone; Settle is one for when it is no longer Busy.
@@ -54,7 +55,7 @@ var registry = map[string]handler{}
 
 // register adds a kind. It returns a value so that a declaration can call it.
 func register[T any](k kind[T]) bool {
-	k.Verb = cmp.Or(k.Verb, "delete")
+	k.Verb, k.Rehearses = cmp.Or(k.Verb, "delete"), len(k.Rehearse) > 0
 	registry[k.Name] = &k
 	return true
 }

@@ -22,6 +22,7 @@ func TestAChangeSinceTheReviewDeletesNothing(t *testing.T) {
 		"a rule in":               func(a *sim.Account, in account) { a.Allow(a.Group(in.vpc, "new", nil), in.group) },
 		"new user":                func(a *sim.Account, in account) { a.Alias(in.zone, "www.example.com", in.elb) },
 		"now kept":                func(a *sim.Account, in account) { a.Tag(in.group, kept) },
+		"now tagged as shared":    func(a *sim.Account, in account) { a.Tag(in.group, sim.Tags{"kubernetes.io/cluster/a": "shared"}) },
 		"re-created":              func(a *sim.Account, in account) { a.Replace(in.elb) },
 		"now has deletion":        func(a *sim.Account, _ account) { a.Protect("logs") },
 		"holds it is now unknown": func(a *sim.Account, _ account) { a.Deny("ec2:DescribeLaunchTemplates") },

@@ -72,6 +72,8 @@ func (k *kind[T]) steps(action graph.Action) []write[T] {
 		return k.Delete
 	case graph.Lift:
 		return k.Unprotect
+	case graph.Rehearse:
+		return k.Rehearse
 	}
 	return nil
 }

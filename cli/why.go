@@ -191,7 +191,7 @@ func (p *page) explain(g *graph.Graph, n *graph.Node) {
 func (p *page) toFree(g *graph.Graph, n *graph.Node) {
 	plan := g.ToFree(n)
 	if len(plan.Held) > 0 {
-		section(p, "unsnarl cannot free it", slices.DeleteFunc(plan.Held, func(h graph.Hold) bool { return h.Follows }), holdLine)
+		section(p, "Its subtree cannot go", slices.DeleteFunc(plan.Held, func(h graph.Hold) bool { return h.Follows }), holdLine)
 		return
 	}
 	if len(plan.Steps) == 0 {
@@ -205,14 +205,20 @@ func (p *page) toFree(g *graph.Graph, n *graph.Node) {
 		p.linef("  ... and %d more", len(plan.Steps)-causesShown)
 	}
 	command := "unsnarl delete " + graph.Quote(n.ID)
-	if alone, err := g.Plan(graph.Request{Chosen: []graph.Key{n.Key}, Allow: plan.Allow}); err != nil || alone.Size() != plan.Size() {
+	if alone, err := g.Plan(graph.Request{Chosen: []graph.Key{n.Key}, Named: true, Allow: plan.Allow}); err != nil || alone.Size() != plan.Size() {
 		command += " --subtree"
 	}
 	if len(g.Find(n.ID)) > 1 {
 		command += " --kind " + n.Kind
 	}
-	if g.Inventory.Account(n.Account).Demo {
+	account := g.Inventory.Account(n.Account)
+	if account.Profile != "" {
+		command += " --profile " + graph.Quote(account.Profile)
+	}
+	if account.Demo {
 		command += " --demo"
+	} else if n.Region != graph.Global && n.ID != n.ARN {
+		command += " --region " + graph.Quote(n.Region)
 	}
 	if needs := plan.Needs(); len(needs) > 0 {
 		command += " --allow " + consentWords(needs)

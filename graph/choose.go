@@ -154,8 +154,13 @@ func (p *planner) close() {
 		if p.role[n.Index] < chosen && n.Fixed && n.hasWholeThat(p.stays) {
 			p.goes[n.Index] = false
 		}
-		if n.Kind == Unsupported {
-			p.goes[n.Index] = false
+		if n.Kind != Unsupported {
+			continue
+		}
+		p.goes[n.Index] = false
+		if managers := n.Managers(); len(managers) > 0 && !p.stays(managers[0].A) {
+			p.warnf("%s goes with %s; unsnarl cannot check that it has gone.", n.Title(), managers[0].A.Title())
+		} else {
 			p.plan.Unsupported = append(p.plan.Unsupported, n.item())
 		}
 	}

@@ -102,7 +102,7 @@ func (g *Graph) ToFree(n *Node) *Plan {
 	if whole := n.GoesWith(); whole != nil {
 		n = whole
 	}
-	plan, _ := g.Plan(Request{Chosen: []Key{n.Key}, Subtree: true, Allow: []Consent{Data, Foreign, Breakage, Unprotect, Gaps}}) // one key is in one account
+	plan, _ := g.Plan(Request{Chosen: []Key{n.Key}, Named: true, Subtree: true, Allow: []Consent{Data, Foreign, Breakage, Unprotect, Gaps}}) // one key is in one account
 	return plan
 }
 

@@ -15,9 +15,10 @@ type Graph struct {
 	Nodes     []*Node  // in key order
 	Owners    []*Owner // in name order
 
-	kinds map[string]*Kind
-	names map[string][]*Node // by id, ARN and alias
-	gaps  gapIndex
+	sharers []string // owners that are named only on shared resources
+	kinds   map[string]*Kind
+	names   map[string][]*Node // by id, ARN and alias
+	gaps    gapIndex
 }
 
 // Settings is what the operator brings to a scan.

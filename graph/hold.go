@@ -59,7 +59,7 @@ func rank(h Hold) int {
 func (p *planner) object(n *Node, all []objection) bool {
 	stands := false
 	for _, o := range all {
-		hold := Hold{Item: n.item(), Reason: o.reason, Consent: o.consent, Blocked: strings.HasPrefix(o.reason, blockedBy)}
+		hold := Hold{Item: n.item(), Reason: o.reason, Consent: o.consent, Blocked: strings.HasPrefix(o.reason, blockedBy) && p.subtreeHelps(n)}
 		if o.consent != "" && p.allows(o.consent, n) {
 			p.plan.Consented = append(p.plan.Consented, hold)
 		} else {
@@ -114,6 +114,10 @@ func (p *planner) objections(n *Node) []objection {
 	return all
 }
 
+func (p *planner) subtreeHelps(n *Node) bool {
+	return !p.req.Subtree && slices.ContainsFunc(n.in, func(e *Edge) bool { return e.blocking() && !e.Guard && p.stays(e.A) })
+}
+
 const blockedBy = "it is blocked: "
 
 func (p *planner) blocked(n *Node) string {
@@ -133,7 +137,9 @@ func (p *planner) blocked(n *Node) string {
 			reasons = append(reasons, "and more")
 			break
 		}
-		reasons = append(reasons, e.Sentence())
+		if reasons = append(reasons, e.Sentence()); e.Guard {
+			reasons[len(reasons)-1] += " (a subtree never takes that, so choose it too)"
+		}
 	}
 	for _, h := range n.Holders {
 		reasons = append(reasons, Clean(h.Reason))
@@ -155,12 +161,15 @@ func (p *planner) snapshots(n *Node) bool {
 }
 
 func (p *planner) foreign(n *Node) string {
-	role := p.role[n.Index]
-	if role == chosen || n.Info.Attachment || n.Whole() != nil && !n.hasWholeThat(p.stays) {
+	asked := p.role[n.Index] == chosen
+	if asked && p.req.Named || n.Info.Attachment || n.Whole() != nil && !n.hasWholeThat(p.stays) {
 		return ""
 	}
 	if n.Shared {
 		return "it is tagged as shared"
+	}
+	if asked {
+		return n.alsoLive()
 	}
 	if slices.ContainsFunc(n.Managers(), func(e *Edge) bool { return !p.stays(e.A) }) {
 		return ""
@@ -169,6 +178,17 @@ func (p *planner) foreign(n *Node) string {
 		if !p.owners[c.Owner] && !c.Owner.minor() {
 			return "it belongs to " + c.Owner.Title() + " (" + string(c.Owner.Life) + "), which owns nothing that was chosen"
 		}
+	}
+	return ""
+}
+
+// alsoLive says when a dead cluster's resource is a live one's too.
+func (n *Node) alsoLive() string {
+	by := func(life Life) int {
+		return slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == cluster && c.Life() == life })
+	}
+	if live := by(Live); live >= 0 && by(Dead) >= 0 {
+		return "it also belongs to " + n.Claims[live].Owner.Title() + ", which is live"
 	}
 	return ""
 }

@@ -50,7 +50,7 @@ func (g Gap) String() string {
 	case g.Denied:
 		return fmt.Sprintf("%s could not be read: the IAM action %s is missing", what, g.Action)
 	}
-	return Clean(fmt.Sprintf("%s could not be read: %s: %s", what, g.Action, g.Error))
+	return Clean(fmt.Sprintf("%s could not be read: %s", what, g.Error))
 }
 
 // Update returns the inventory with some resources replaced and others removed.

@@ -22,6 +22,7 @@ func (s ownerSearch) gather() {
 	}
 	for _, o := range s.owners {
 		if len(o.Members) == 0 {
+			s.sharers = append(s.sharers, o.Name)
 			continue
 		}
 		o.Life = s.lifeOf(o, o.Members)

@@ -11,6 +11,7 @@ import (
 type Request struct {
 	Chosen   []Key
 	Likely   []Key // chosen only with the likely consent
+	Named    bool  // the operator named each chosen resource, rather than searched for it
 	Subtree  bool
 	Allow    []Consent
 	AllowFor map[Key][]Consent // consents given row by row
@@ -21,7 +22,7 @@ type Request struct {
 
 // Request turns a selection's answer into the start of a request.
 func (s Selected) Request() Request {
-	return Request{Chosen: Keys(s.Sure), Likely: Keys(s.Likely), Gaps: s.Gaps}
+	return Request{Chosen: Keys(s.Sure), Likely: Keys(s.Likely), Gaps: s.Gaps, Named: s.named}
 }
 
 // Plan is a plain, deterministic value: what goes, in what order, and what stays and why.
@@ -55,6 +56,7 @@ type Item struct {
 	Created time.Time `json:"created,omitzero"`
 	Version string    `json:"version,omitempty"`
 	Data    string    `json:"data,omitempty"`
+	Shared  bool      `json:"shared,omitempty"`
 	Unknown bool      `json:"unknown,omitempty"` // reviewed while a gap touched it
 }
 
@@ -71,6 +73,8 @@ const (
 	Delete Action = "delete"
 	Lift   Action = "unprotect"
 	Await  Action = "wait" // for something that is on its way out already
+	// Rehearse asks whether a delete would be permitted. It changes nothing, and is no step of its own.
+	Rehearse Action = "rehearse"
 )
 
 // Step is one write, or one wait.
@@ -104,7 +108,7 @@ type Hold struct {
 	Item
 	Reason  string  `json:"reason"`
 	Consent Consent `json:"consent,omitempty"` // the one that lifts it, if any does
-	Blocked bool    `json:"blocked,omitempty"` // by something that was not chosen
+	Blocked bool    `json:"blocked,omitempty"` // by something that a subtree would take
 	Follows bool    `json:"follows,omitempty"` // it stays only because something else does
 }
 
@@ -174,7 +178,7 @@ func (g *Graph) Phrase(p *Plan) string {
 }
 
 func (n *Node) item() Item {
-	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version, Data: n.Loses(),
+	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version, Data: n.Loses(), Shared: n.Shared,
 		Unknown: len(n.Gaps) > 0 || n.Unread != ""}
 }
 

@@ -73,6 +73,8 @@ func (c *checker) check(s *Step, item Item) {
 	switch {
 	case n.Kept != "":
 		c.changed(item, "it is now kept: %s", n.Kept)
+	case n.Shared && !item.Shared:
+		c.changed(item, "it is now tagged as shared")
 	case n.tagsUnread() != nil:
 		c.changed(item, "tags could not be read: %s", Clean(n.tagsUnread().TagsUnread))
 	case n.ProtectedBy() != nil && !c.lifted[n.Key] && !c.lifted[n.ProtectedBy().Key]:

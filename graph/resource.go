@@ -150,6 +150,7 @@ type Kind struct {
 	Container  bool `json:"container,omitempty"`  // its parts are data
 	Pointer    bool `json:"pointer,omitempty"`    // likely owned by the owner of what it uses
 	Settles    bool `json:"settles,omitempty"`    // AWS releases it late, so a step waits until it is not Busy
+	Rehearses  bool `json:"rehearses,omitempty"`  // AWS has a dry run of its delete
 	Indexed    bool `json:"indexed,omitempty"`    // the tagging API lists it
 
 	Snapshot Snapshot `json:"snapshot,omitempty"`

@@ -35,6 +35,8 @@ type Selected struct {
 	Sure   []*Node
 	Likely []*Node // chosen only with the likely consent
 	Gaps   []Gap   // failed listings that could hide more matches
+
+	named bool
 }
 
 // All returns the sure and the likely together.
@@ -70,7 +72,7 @@ func fitIf(ok bool) fit {
 
 // Select answers a selection. An empty one selects nothing.
 func (g *Graph) Select(s Selection) (Selected, error) {
-	var found Selected
+	found := Selected{named: len(s.Refs) > 0}
 	if s.Empty() {
 		return found, nil
 	}
@@ -178,7 +180,7 @@ func (g *Graph) findAll(refs, kinds []string) ([]*Node, error) {
 			for i, n := range found {
 				lines[i] = fmt.Sprintf("\n  %s  (%s, %s)", Clean(n.ID), n.Kind, n.Region)
 			}
-			return nil, inputError("%s is ambiguous; give one of these ids, or add --kind:%s", Clean(ref), strings.Join(lines, ""))
+			return nil, inputError("%s is ambiguous; give one of these ids, or add --kind or --region:%s", Clean(ref), strings.Join(lines, ""))
 		case !seen[found[0]]:
 			seen[found[0]] = true
 			all = append(all, found[0])

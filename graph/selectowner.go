@@ -25,6 +25,8 @@ func (g *Graph) byOwner(name string) (func(*Node) fit, error) {
 		named = major
 	}
 	switch {
+	case len(named) == 0 && slices.Contains(g.sharers, name):
+		return func(*Node) fit { return no }, nil
 	case len(named) == 0:
 		return nil, g.noOwner(name)
 	case len(named) > 1:

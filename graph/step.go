@@ -125,6 +125,9 @@ func (run *Run) perform(ctx context.Context, s *Step, say func(string)) error {
 	if now, err := run.lastLook(n, say); now == nil || err != nil {
 		return err
 	}
+	if err := run.rehearse(ctx, n); err != nil {
+		return err
+	}
 	return run.remove(ctx, n, Write{s.Action, n.Resource, s.Snapshot}, s.Takes, say)
 }
 

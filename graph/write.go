@@ -58,6 +58,20 @@ func (run *Run) journalled(ctx context.Context, n *Node, w Write, takes []Part, 
 	return err
 }
 
+// rehearse spares a survivor its attachment when the delete that it frees would be denied.
+func (run *Run) rehearse(ctx context.Context, n *Node) error {
+	for _, e := range n.out {
+		if !n.Info.Attachment || !e.blocking() || !e.B.Info.Rehearses || run.fates[e.B.Key] == nil {
+			continue
+		}
+		w := Write{Action: Rehearse, Resource: e.B.Resource}
+		if err := run.runner.Cloud.Apply(context.WithValue(ctx, permitKey{}, w), w, func(string) {}); errors.Is(err, ErrDenied) {
+			return fmt.Errorf("it was left, because %s could not be deleted after it: %w", e.B.Title(), err)
+		}
+	}
+	return nil
+}
+
 // ErrJournal is wrapped by the reason of a run that stopped for want of a journal.
 var ErrJournal = errors.New("the journal could not be written")
 

@@ -161,7 +161,7 @@ func (a *Account) takeTurn(call *Call, input any) (result any, observers []func(
 	defer a.turn.Unlock()
 	a.runHooks()
 	defer a.lock()()
-	call.Time = a.now
+	call.Time, call.Write = a.now, call.Write && !isDryRun(*call, input)
 	if err = a.injectFault(*call); err != nil {
 		call.Injected = true
 	} else if result, err = a.dispatch(call, input); err == nil && call.Write {
@@ -207,7 +207,7 @@ func isGlobal(service string) bool {
 }
 
 func isDryRun(call Call, input any) bool {
-	if !call.Write || call.service() != "ec2" {
+	if call.service() != "ec2" {
 		return false
 	}
 	flag := reflect.ValueOf(input).Elem().FieldByName("DryRun")
