@@ -45,7 +45,7 @@ func (p *pacer) bucketsFor(called operation) []*rate.Limiter {
 			p.buckets = map[string]*rate.Limiter{}
 		}
 		if p.buckets[name] == nil {
-			p.buckets[name] = rate.NewLimiter(rate.Limit(0.99*l.refill), max(1, int(0.95*l.burst)))
+			p.buckets[name] = rate.NewLimiter(rate.Limit(0.99*l.refill), max(1, int(0.9*l.burst)))
 		}
 		all = append(all, p.buckets[name])
 	}

@@ -58,11 +58,18 @@ func (sc *scan) add(looks []*look, kinds []string) {
 	}
 }
 
+// headStart keeps the load balancers' listings ahead of a hundred other calls.
+// Theirs is the longest chain under the tightest limit, so it sets a scan's time.
+const headStart = 25 * time.Millisecond
+
 func (sc *scan) run(ctx context.Context) (graph.Inventory, error) {
 	sc.finish(nil, nil)
 	var parts sync.WaitGroup
 	for _, part := range sc.parts {
 		parts.Go(func() {
+			if !slices.Contains(nearKinds, part.kind) {
+				time.Sleep(headStart)
+			}
 			found := registry[part.kind].collect(part.look)
 			if errors.Is(found.err, errNotOffered) && len(found.resources) == 0 && !part.required {
 				found.err = nil
