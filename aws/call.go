@@ -108,14 +108,3 @@ func text(v reflect.Value) string {
 	}
 	return ""
 }
-
-// val reads an optional field.
-func val[T any](p *T) T {
-	if p == nil {
-		var zero T
-		return zero
-	}
-	return *p
-}
-
-func str(p *string) string { return val(p) }

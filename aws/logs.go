@@ -1,7 +1,6 @@
 package aws
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
@@ -43,11 +42,3 @@ var _ = register(kind[types.LogGroup]{
 		return &logs.DeleteLogGroupInput{LogGroupName: g.LogGroupName}
 	})),
 })
-
-func size(bytes int64) string {
-	amount, unit := float64(bytes), 0
-	for ; amount >= 1024 && unit < 4; unit++ {
-		amount /= 1024
-	}
-	return fmt.Sprintf("%.0f %s", amount, words("bytes KiB MiB GiB TiB")[unit])
-}

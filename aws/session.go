@@ -93,12 +93,6 @@ func connectAll(ctx context.Context, opts Options) ([]*account, error) {
 	return distinct, nil
 }
 
-func union(a, b []string) []string {
-	all := slices.Concat(a, b)
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
 // Accounts says who the caller is.
 func (s *Session) Accounts(ctx context.Context) ([]graph.Account, error) {
 	accounts, err := s.connect(ctx)

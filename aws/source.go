@@ -148,15 +148,6 @@ func unlessGone(err error) error {
 	return err
 }
 
-func firstOf(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // derive makes one listing from the whole of another, with no call.
 func derive[P, T any](parents source[P], change func(*look, []P) []T) source[T] {
 	return newSource(func(l *look) ([]T, error) {
@@ -201,42 +192,3 @@ func fixed[T any](items ...T) source[T] {
 
 // thisRegion is a listing of the region that is being looked at.
 var thisRegion = newSource(func(l *look) ([]string, error) { return []string{l.region}, nil })
-
-// mapped converts a slice.
-func mapped[A, B any](all []A, convert func(A) B) []B {
-	converted := make([]B, len(all))
-	for i, a := range all {
-		converted[i] = convert(a)
-	}
-	return converted
-}
-
-// single is a slice of what p points at, if anything.
-func single[T any](p *T) []T {
-	if p == nil {
-		return nil
-	}
-	return []T{*p}
-}
-
-// when is an input that applies only on a condition.
-func when[I any](applies bool, input I) *I {
-	if !applies {
-		return nil
-	}
-	return &input
-}
-
-// where keeps the items that pass, in a new slice.
-func where[T any](all []T, passes func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !passes(item) })
-}
-
-// indexBy makes a lookup table of a listing.
-func indexBy[T any](all []T, key func(T) *string) map[string]T {
-	index := make(map[string]T, len(all))
-	for _, item := range all {
-		index[str(key(item))] = item
-	}
-	return index
-}

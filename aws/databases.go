@@ -4,13 +4,9 @@ import (
 	"slices"
 
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
 )
 
-// encryptedWith takes a key's id, ARN or alias.
-func (d *draft) encryptedWith(field string, key *string) {
-	d.uses("kms-key", "{a} is encrypted with {b}", field, str(key))
-}
+// These are the links that every database service has.
 
 // lockedBy is encryptedWith for a database. AWS would let the key go, but the
 // final snapshot could then never be restored.
@@ -18,33 +14,10 @@ func (d *draft) lockedBy(field string, key *string) {
 	d.blocks("kms-key", "{a} cannot be read without {b}", field, str(key)).guard().pinned()
 }
 
-// runsUnder takes a role's ARN.
-func (d *draft) runsUnder(field string, role *string) {
-	d.uses("iam-role", "{a} runs under {b}", field, tail(str(role), "/"))
-}
-
-// sendsTo links to those of some ARNs that are queues, topics or functions.
-func (d *draft) sendsTo(why, field string, arns ...string) {
-	for _, arn := range mapped(arns, unqualified) {
-		if kind := clue.KindOf(arn); slices.Contains(words("sqs-queue sns-topic lambda-function"), kind) {
-			d.uses(kind, why, field, arn)
-		}
-	}
-}
-
 // setUpBy links a database to a subnet, parameter or option group. The guard
 // keeps the subtree of a mere setting from taking the database.
 func (d *draft) setUpBy(kind, field, code string, name *string) links {
 	return d.blocks(kind, "{a} uses {b}", field, str(name)).code(code).guard()
-}
-
-// mayBeIn claims the interfaces that say only where they are.
-func (d *draft) mayBeIn(subnets, groups []string) {
-	for _, subnet := range subnets {
-		if alias := placedIn(subnet, groups); !slices.Contains(d.Aliases, alias) {
-			d.alias(alias)
-		}
-	}
 }
 
 // zonedSubnet is a member of a subnet group.
@@ -86,9 +59,3 @@ func (d *draft) noSnapshot(why string) {
 	d.NoSnapshot = true
 	d.note("it gets no final snapshot: %s", why)
 }
-
-// pinned, ifData and dangling set the graph.Link fields of those names.
-func (ls links) pinned() links { return ls.with(func(l *graph.Link) { l.Pinned = true }) }
-func (ls links) ifData() links { return ls.with(func(l *graph.Link) { l.IfData = true }) }
-
-func (ls links) dangling(why string) links { return ls.with(func(l *graph.Link) { l.Dangling = why }) }
