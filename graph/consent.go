@@ -47,8 +47,8 @@ func ParseConsents(words []string) ([]Consent, error) {
 	return given, nil
 }
 
-// Loses says what data would go with the resource, or returns "".
-func (n *Node) Loses() string {
+// loses says what data would go with the resource, or returns "".
+func (n *Node) loses() string {
 	if n.Info.Container {
 		parts, noun := 0, ""
 		for part := range n.below() {

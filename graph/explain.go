@@ -66,7 +66,7 @@ func (n *Node) Remarks() []string {
 		add("", "It is on its way out; a plan waits for it")
 	}
 	add("It is kept: ", n.Kept)
-	if by := n.ProtectedBy(); by == n {
+	if by := n.protectedBy(); by == n {
 		add("It has deletion protection, which the unprotect consent lifts: ", n.Protection)
 	} else if by != nil {
 		add("", "It is part of "+by.Title()+", which has deletion protection")
@@ -88,7 +88,7 @@ func (n *Node) Remarks() []string {
 	if n.State == Ready {
 		add("AWS still counts it as in use, and a plan waits until it does not: ", n.Busy)
 	}
-	add("It holds data: ", n.Loses())
+	add("It holds data: ", n.loses())
 	add("Deleting it breaks something: ", n.Breaks)
 	for _, note := range n.Notes {
 		add("Note: ", note)

@@ -48,7 +48,7 @@ var qualities = map[string]func(*Node) bool{
 	"new":    func(n *Node) bool { return n.New },
 	"shared": func(n *Node) bool { return n.Shared },
 	"kept":   func(n *Node) bool { return n.Kept != "" },
-	"data":   func(n *Node) bool { return n.Loses() != "" },
+	"data":   func(n *Node) bool { return n.loses() != "" },
 }
 
 func parseWord(word string) (func(*Node) bool, error) {

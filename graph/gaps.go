@@ -63,5 +63,5 @@ func (index gapIndex) touching(key Key) []*Gap {
 	return index.touched[key]
 }
 
-// GapFor returns the failed listing that could hide a resource, or nil.
-func (g *Graph) GapFor(key Key) *Gap { return g.gaps.of(key.Account, key.Region, key.Kind) }
+// gapFor returns the failed listing that could hide a resource, or nil.
+func (g *Graph) gapFor(key Key) *Gap { return g.gaps.of(key.Account, key.Region, key.Kind) }

@@ -93,12 +93,12 @@ func (p *planner) objections(n *Node) []objection {
 		}
 	}
 	add("", p.blocked(n))
-	if lost := n.Loses(); lost != "" {
+	if lost := n.loses(); lost != "" {
 		add(Data, "it holds data: "+lost)
 	}
 	add(Foreign, p.foreign(n))
 	add(Breakage, p.breaks(n, alone))
-	if by := n.ProtectedBy(); by == n {
+	if by := n.protectedBy(); by == n {
 		add(Unprotect, "it has deletion protection ("+Clean(n.Protection)+")")
 	} else if by != nil && alone {
 		add(Unprotect, "it is part of "+by.Title()+", which has deletion protection")

@@ -75,23 +75,6 @@ func (inv Inventory) Update(fresh []*Resource, gone []Key) Inventory {
 	return inv
 }
 
-// Merge joins the inventories of several accounts.
-func Merge(all ...Inventory) Inventory {
-	var sum Inventory
-	for _, inv := range all {
-		sum.Accounts = append(sum.Accounts, inv.Accounts...)
-		sum.Resources = append(sum.Resources, inv.Resources...)
-		sum.Gaps = append(sum.Gaps, inv.Gaps...)
-		if inv.Taken.After(sum.Taken) {
-			sum.Taken = inv.Taken
-		}
-		if inv.Kinds != nil {
-			sum.Kinds = inv.Kinds
-		}
-	}
-	return sum
-}
-
 // Account finds one of the scanned accounts.
 func (inv Inventory) Account(id string) Account {
 	if i := slices.IndexFunc(inv.Accounts, func(a Account) bool { return a.ID == id }); i >= 0 {

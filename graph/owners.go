@@ -57,8 +57,8 @@ type Claim struct {
 // Title is how sentences name the owner: "cluster ocp4".
 func (o *Owner) Title() string { return o.Sort + " " + Clean(o.Name) }
 
-// Ambiguous reports whether the name has both a live and a dead attempt.
-func (o *Owner) Ambiguous() bool {
+// ambiguous reports whether the name has both a live and a dead attempt.
+func (o *Owner) ambiguous() bool {
 	return o.Life == Live && slices.ContainsFunc(o.Attempts, func(a *Attempt) bool { return a.Life == Dead })
 }
 

@@ -178,7 +178,7 @@ func (g *Graph) Phrase(p *Plan) string {
 }
 
 func (n *Node) item() Item {
-	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version, Data: n.Loses(), Shared: n.Shared,
+	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version, Data: n.loses(), Shared: n.Shared,
 		Unknown: len(n.Gaps) > 0 || n.Unread != ""}
 }
 

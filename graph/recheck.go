@@ -58,7 +58,7 @@ func (c *checker) changed(item Item, format string, args ...any) {
 func (c *checker) check(s *Step, item Item) {
 	n := c.fresh.Node(item.Key)
 	if n == nil {
-		if gap := c.fresh.GapFor(item.Key); gap != nil {
+		if gap := c.fresh.gapFor(item.Key); gap != nil {
 			c.changed(item, "it cannot be checked: %s", gap)
 		}
 		return
@@ -77,10 +77,10 @@ func (c *checker) check(s *Step, item Item) {
 		c.changed(item, "it is now tagged as shared")
 	case n.tagsUnread() != nil:
 		c.changed(item, "tags could not be read: %s", Clean(n.tagsUnread().TagsUnread))
-	case n.ProtectedBy() != nil && !c.lifted[n.Key] && !c.lifted[n.ProtectedBy().Key]:
+	case n.protectedBy() != nil && !c.lifted[n.Key] && !c.lifted[n.protectedBy().Key]:
 		c.changed(item, "it now has deletion protection")
-	case n.Loses() != "" && item.Data == "":
-		c.changed(item, "it now holds data: %s", n.Loses())
+	case n.loses() != "" && item.Data == "":
+		c.changed(item, "it now holds data: %s", n.loses())
 	case len(n.Gaps) > 0 && !item.Unknown:
 		c.changed(item, "what holds it is now unknown: %s", n.Gaps[0])
 	case n.Unread != "" && !item.Unknown:
@@ -94,7 +94,7 @@ func (c *checker) check(s *Step, item Item) {
 	for inner, e := range n.below() {
 		switch {
 		case c.planned[inner.Key] || inner.Kind == Unsupported || inner.hasWholeThat(func(w *Node) bool { return !c.planned[w.Key] && inner.Fixed }):
-		case inner.deleting || inner.Loses() == "" && (inner.Fixed && inner.Kind == kindInterface || c.churns(e)):
+		case inner.deleting || inner.loses() == "" && (inner.Fixed && inner.Kind == kindInterface || c.churns(e)):
 			c.planned[inner.Key] = true
 			s.Takes = append(s.Takes, Part{inner.item(), n.Key})
 		default:

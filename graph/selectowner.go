@@ -12,7 +12,7 @@ import (
 func (g *Graph) byOwner(name string) (func(*Node) fit, error) {
 	var named []*Owner
 	for _, o := range g.Owners {
-		if o.Name == name || o.Selector() == name {
+		if o.Name == name || o.selector() == name {
 			named = append(named, o)
 		}
 		for _, a := range o.Attempts {
@@ -32,10 +32,10 @@ func (g *Graph) byOwner(name string) (func(*Node) fit, error) {
 	case len(named) > 1:
 		var choices []string
 		for _, o := range named {
-			choices = append(choices, fmt.Sprintf("\n  --owner %s  (%s, account %s)", Clean(o.Selector()), o.Life, o.Account))
+			choices = append(choices, fmt.Sprintf("\n  --owner %s  (%s, account %s)", Clean(o.selector()), o.Life, o.Account))
 		}
 		return nil, inputError("%s names more than one owner; choose one:%s", Clean(name), strings.Join(choices, ""))
-	case named[0].Ambiguous():
+	case named[0].ambiguous():
 		var choices []string
 		for _, a := range named[0].Attempts {
 			choices = append(choices, fmt.Sprintf("\n  --owner %s  (%s, %s)", Clean(a.ID), a.Life, Count(len(a.Members), "resource")))
@@ -45,8 +45,8 @@ func (g *Graph) byOwner(name string) (func(*Node) fit, error) {
 	return func(n *Node) fit { return n.claimBy(named[0]).fit() }, nil
 }
 
-// Selector names the owner with its sort, for when the name alone is not enough.
-func (o *Owner) Selector() string {
+// selector names the owner with its sort, for when the name alone is not enough.
+func (o *Owner) selector() string {
 	return strings.ToLower(strings.Fields(o.Sort)[0]) + "/" + o.Name
 }
 

@@ -53,7 +53,7 @@ func (n *Node) state() State {
 	if n.deleting {
 		return Deleting
 	}
-	if n.Kept != "" || n.ProtectedBy() != nil {
+	if n.Kept != "" || n.protectedBy() != nil {
 		return Protected
 	}
 	state := Ready
@@ -83,8 +83,8 @@ func (n *Node) blockedWithin(outer *Node) bool {
 	})
 }
 
-// ProtectedBy returns the resource, or the whole of it, that has AWS's deletion protection.
-func (n *Node) ProtectedBy() *Node {
+// protectedBy returns the resource, or the whole of it, that has AWS's deletion protection.
+func (n *Node) protectedBy() *Node {
 	return n.selfOrWhole(func(n *Node) bool { return n.Protection != "" })
 }
 

@@ -100,7 +100,7 @@ func indent(r row, width int) int { return min(int(r.depth), width/8) }
 
 func (m *model) drawRow(r row, current bool, width int) line {
 	var name, note, status, cost, age line
-	marked := false
+	var marked bool
 	if r.group != nil {
 		name, status = m.groupCells(r.group)
 		cost, age, marked = money(r.group.cost, plain), m.age(r.group.oldest), m.marks.hasGroup(m.tree, r.group)
