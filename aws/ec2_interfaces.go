@@ -72,7 +72,7 @@ var interfaceMakers = []interfaceMaker{
 	{regexp.MustCompile(`^(?:EFS m|M)ount target .*\b(fsmt-\w+)`), words("efs-mount-target"), interfaceLinger},
 	{searchInterface, words("opensearch-domain"), time.Minute},
 	{regexp.MustCompile(`^RedshiftNetworkInterface`), words("redshift-cluster"), interfaceLinger},
-	{regexp.MustCompile(`Amazon MSK network interface for cluster (arn:\S+)`), words("msk-cluster"), time.Minute},
+	{regexp.MustCompile(`Amazon MSK network interface for cluster (arn:[^\s.]+)`), words("msk-cluster"), time.Minute},
 }
 
 // placedIn is the alias of something whose interfaces say only where they are.

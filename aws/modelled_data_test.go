@@ -7,6 +7,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/efs"
 	efstypes "github.com/aws/aws-sdk-go-v2/service/efs/types"
+	"github.com/aws/aws-sdk-go-v2/service/kafka"
+	kafkatypes "github.com/aws/aws-sdk-go-v2/service/kafka/types"
 	"github.com/aws/aws-sdk-go-v2/service/rds"
 	"github.com/aws/aws-sdk-go-v2/service/rds/types"
 
@@ -145,6 +147,18 @@ func TestADeniedDatabaseListingLeavesTheNetworkKnown(t *testing.T) {
 		if n := w.find(w.scan(), m.spare); n.State != graph.Unknown {
 			t.Errorf("with the interfaces denied too, %s is %s, want unknown", n.Title(), n.State)
 		}
+	})
+}
+
+func TestABrokersInterfaceIsPartOfItsCluster(t *testing.T) {
+	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+		const arn = "arn:aws:kafka:us-east-1:123456789012:cluster/events/0a1b2c3d-0000-4000-8000-00000000000a-2"
+		subnet := a.Subnet(a.VPC(nil), nil)
+		eni := a.AddInterface(sim.ServiceInterface{Description: "DO NOT DELETE - Amazon MSK network interface for cluster " + arn + ".", Subnet: subnet})
+		sim.Handle(a, func(*kafka.ListClustersV2Input) (*kafka.ListClustersV2Output, error) {
+			return &kafka.ListClustersV2Output{ClusterInfoList: []kafkatypes.Cluster{{ClusterArn: new(arn), ClusterName: new("events")}}}, nil
+		})
+		w.wantBlocked(w.find(w.scan(), subnet), "MSK cluster events (through "+eni+")")
 	})
 }
 
