@@ -63,6 +63,21 @@ func TestGroupsThatNameEachOtherAreUntied(t *testing.T) {
 	})
 }
 
+func TestAGroupOutlivesItsOwnCrossingRule(t *testing.T) {
+	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+		vpc := a.VPC(nil)
+		busy, idle := a.Group(vpc, "busy", doomed), a.Group(vpc, "idle", doomed)
+		a.Allow(busy, idle)
+		a.Allow(idle, busy)
+		a.Instance(a.Subnet(vpc, nil), doomed, busy)
+		w.remove(tagged("stack=old"))
+		const revoke, remove = "ec2:RevokeSecurityGroupIngress", "ec2:DeleteSecurityGroup"
+		if names, want := writeNames(a), []string{"ec2:TerminateInstances", revoke, revoke, remove, remove}; !slices.Equal(names, want) {
+			t.Errorf("writes = %v, want %v", names, want)
+		}
+	})
+}
+
 func TestALeakedPodInterfaceIsAnOrphanOnceItsNodeHasGone(t *testing.T) {
 	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
 		subnet := a.Subnet(a.VPC(nil), nil)

@@ -41,6 +41,7 @@ func (p *planner) order() {
 	for s.assign(); s.promote(); s.assign() {
 	}
 	s.dropCycles()
+	s.prefer(s.promotedFirst())
 	s.prefer(s.usersFirst())
 	s.prefer(s.detachLate())
 	s.write()
@@ -148,6 +149,17 @@ func (s *schedule) dropCycles() {
 		})
 	}
 	s.prefer(needs)
+}
+
+// promotedFirst makes a whole wait for its promoted parts, whose calls would otherwise find it gone.
+func (s *schedule) promotedFirst() []need {
+	var needs []need
+	for _, t := range s.tasks {
+		if whole := t.Whole(); s.promoted[t.Node] && whole != nil && s.goes[whole.Index] {
+			needs = append(needs, need{s.taskOf[whole.Index], t.Node})
+		}
+	}
+	return needs
 }
 
 // usersFirst makes what is used outlive its user and the user's parts, and a
