@@ -3,6 +3,7 @@
 package aws_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -102,6 +103,26 @@ func TestMotoEndpoints(t *testing.T) {
 	w.wantBlocked(w.find(g, nlb), service)
 	w.wantBlocked(w.find(g, nlb), "REST API VPC link rest-link")
 	w.wantGone(w.remove(ids(nlb, endpoint, link).subtree()))
+}
+
+func TestMotoARouteInTheMainTableGoesBeforeItsEndpoint(t *testing.T) {
+	w, cfg := onMoto(t)
+	ctx, c, n := t.Context(), ec2.NewFromConfig(cfg), newNetwork(t, cfg)
+	endpoint := *must(c.CreateVpcEndpoint(ctx, &ec2.CreateVpcEndpointInput{VpcId: &n.vpc, VpcEndpointType: "GatewayLoadBalancer",
+		ServiceName: new("com.amazonaws.vpce.us-east-1.vpce-svc-0123456789abcdef0"), SubnetIds: n.subnets[:1]}))(t).VpcEndpoint.VpcEndpointId
+	main := *must(c.DescribeRouteTables(ctx, &ec2.DescribeRouteTablesInput{Filters: []types.Filter{{Name: new("vpc-id"), Values: []string{n.vpc}}}}))(t).RouteTables[0].RouteTableId
+	must(c.CreateRoute(ctx, &ec2.CreateRouteInput{RouteTableId: &main, DestinationCidrBlock: new("0.0.0.0/0"), VpcEndpointId: &endpoint}))(t)
+
+	g := w.scan()
+	w.conform(g)
+	w.wantBlocked(w.find(g, endpoint), "route 0.0.0.0/0 in "+main)
+	w.wantHeld(w.plan(ids(endpoint).subtree()), graph.Breakage, main+" stays and relies on it")
+	steps := w.plan(ids(n.vpc).subtree()).Steps
+	route := slices.IndexFunc(steps, func(s graph.Step) bool { return s.Kind == "endpoint-route" })
+	if route < 0 || !slices.ContainsFunc(steps, func(s graph.Step) bool { return s.ID == endpoint && slices.Contains(s.After, steps[route].Key) }) {
+		t.Errorf("the endpoint does not wait for a step that deletes its route: %v", steps)
+	}
+	w.wantGone(w.remove(ids(n.vpc).subtree()))
 }
 
 func TestMotoGateways(t *testing.T) {
