@@ -69,7 +69,8 @@ var (
 	accountID  = regexp.MustCompile(`^\d{12}$`)
 	goTypes    = strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "yaml: ", "", "cannot unmarshal", "found", "into []*cli.keepRule", "where a list of rules belongs",
 		"into cli.keepRule", "where a rule such as {tag: env=prod} belongs", "into cli.config", "where the keys version, keep and read_only_accounts belong",
-		"into []*string", "where a list belongs", "into string", "where text belongs", "into int", "where a number belongs", "!!", "")
+		"into []*string", "where a list belongs", "into string", "where text belongs", "into int", "where a number belongs", "!!", "",
+		"found character that cannot start any token", "YAML allows no tab for indenting, and no ` or @ to start a value")
 )
 
 func parseConfig(r io.Reader) (config, error) {

@@ -22,6 +22,8 @@ func TestASavedPlanRunsExactlyAsReviewed(t *testing.T) {
 		}
 		for words, text := range map[string]string{
 			"cut off":          saved[:len(saved)/2],
+			"not JSON (at":     strings.TrimSuffix(saved, "\n}\n") + ",}",
+			"no whole number":  strings.Replace(saved, `"version": 1`, `"version": "1"`, 1),
 			"was edited":       strings.Replace(saved, `"id": "sg-`, `"id": "sg-1`, 1),
 			"format version 2": strings.Replace(saved, `"version": 1`, `"version": 2`, 1),
 			"is empty":         "",
@@ -55,6 +57,7 @@ func TestASnapshotAnswersOffline(t *testing.T) {
 			}
 		}
 		offline.want(exitUsage, "cut off", "list", "--from", sh.write("cut.json", sh.read("account.json")[:5000]))
+		offline.want(exitUsage, "unknown relation", "list", "--from", sh.write("odd.json", strings.Replace(sh.read("account.json"), `"blocks"`, `"block"`, 1)))
 	})
 }
 
@@ -81,6 +84,7 @@ func TestAConfigNeverFailsOpen(t *testing.T) {
 			"where a list of rules":    "keep:\n  tag: a",
 			"where a rule such as":     "keep:\n  - env=prod",
 			"keep rule 2: it is empty": "keep:\n  - tag: a\n  -\n",
+			"no tab for indenting":     "keep:\n\t- tag: a",
 			"stray spaces":             "keep:\n  - tag: env = prod",
 			"no kind":                  "keep:\n  - kind: vpcs",
 			"second YAML document":     "keep: []\n---\nkeep:\n  - tag: a",

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"unicode/utf16"
@@ -32,18 +33,18 @@ func check(text []byte, format string) error {
 	switch err := json.Unmarshal(text, &h); {
 	case len(bytes.TrimSpace(text)) == 0:
 		return errors.New("the file is empty")
-	case errors.As(err, &syntax) && syntax.Offset >= int64(len(bytes.TrimSpace(text))):
+	case errors.As(err, &syntax) && errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(&h), io.ErrUnexpectedEOF):
 		return errors.New("the file is cut off; make it again")
 	case errors.As(err, &syntax):
 		return fmt.Errorf("the file is not JSON (at byte %d), so it is no %s", syntax.Offset, format)
-	case err != nil || h.Format == "":
+	case h.Format == "":
 		return fmt.Errorf("the file is no %s", format)
 	case h.Format != format:
 		return fmt.Errorf("the file is an %s, not an %s", h.Format, format)
 	case h.Version > formatVersion:
 		return fmt.Errorf("the file has format version %d, and this unsnarl reads %d; upgrade unsnarl", h.Version, formatVersion)
 	case h.Version < 1:
-		return errors.New("the file has no format version")
+		return errors.New("the file's format version is missing, or is no whole number")
 	}
 	return nil
 }

@@ -43,5 +43,13 @@ func ReadSnapshot(r io.Reader) (graph.Inventory, error) {
 	if len(file.Accounts) == 0 || len(file.Kinds) == 0 || file.Resources == nil || file.Gaps == nil || slices.ContainsFunc(file.Resources, nameless) {
 		return graph.Inventory{}, errors.New("the snapshot is damaged: its accounts, kinds, resources or gaps are missing")
 	}
+	relations := []graph.Relation{graph.Blocks, graph.PartOf, graph.Manages, graph.Uses}
+	for _, r := range file.Resources {
+		for _, link := range r.Links {
+			if !slices.Contains(relations, link.Relation) {
+				return graph.Inventory{}, fmt.Errorf("the snapshot is damaged: %q has a link of the unknown relation %q", r.ID, link.Relation)
+			}
+		}
+	}
 	return file.Inventory, nil
 }
