@@ -4,11 +4,12 @@ LDFLAGS   := -X unsnarl/cli.version=$(VERSION)
 TOOLS     := $(CURDIR)/.cache
 LINT      := $(TOOLS)/bin/golangci-lint
 MOTO_SERVER ?= $(TOOLS)/moto/bin/moto_server
+AWS_CLI   ?= $(TOOLS)/awscli/bin/aws
 
 # Nothing that make runs may look for real credentials.
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: build demo install test test-moto test-faults lint bench docs picture release
+.PHONY: build demo install test test-moto test-scripts test-faults lint bench docs picture release
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o unsnarl .
@@ -24,6 +25,9 @@ test:
 
 test-moto: $(MOTO_SERVER)
 	MOTO_SERVER=$(MOTO_SERVER) go test -tags moto -count 1 -timeout 30m -v -run Moto ./aws
+
+test-scripts: $(MOTO_SERVER) $(AWS_CLI)
+	MOTO_SERVER=$(MOTO_SERVER) go test -tags moto -count 1 -timeout 30m -v -run Moto ./aws -aws $(AWS_CLI)
 
 test-faults:
 	go test -count 1 -timeout 2h -run '^TestFaults$$' ./aws -seeds 10000
@@ -52,3 +56,7 @@ $(LINT):
 $(TOOLS)/moto/bin/moto_server:
 	@command -v micromamba >/dev/null || { echo "Install micromamba, or install moto 5.1.22 yourself and set MOTO_SERVER to its moto_server."; exit 1; }
 	micromamba create --yes --quiet --prefix $(TOOLS)/moto --channel conda-forge python=3.12 moto=5.1.22 flask flask-cors
+
+$(TOOLS)/awscli/bin/aws:
+	@command -v micromamba >/dev/null || { echo "Install micromamba, or set AWS_CLI to the path of an AWS CLI of version 2."; exit 1; }
+	micromamba create --yes --quiet --prefix $(TOOLS)/awscli --channel conda-forge awscli=2

@@ -68,7 +68,7 @@ var _ = register(kind[peering]{
 		do((*ec2.Client).DeleteVpcPeeringConnection, func(p peering) *ec2.DeleteVpcPeeringConnectionInput {
 			return when(!p.Incoming, ec2.DeleteVpcPeeringConnectionInput{VpcPeeringConnectionId: p.VpcPeeringConnectionId})
 		})),
-	Watch: "ec2 describe-vpc-peering-connections --vpc-peering-connection-ids {id} --query VpcPeeringConnections[?Status.Code=='deleting'].VpcPeeringConnectionId",
+	Watch: "ec2 describe-vpc-peering-connections --vpc-peering-connection-ids {id} --query VpcPeeringConnections[?!contains(['deleted','rejected'],Status.Code)].VpcPeeringConnectionId",
 })
 
 var flowLogs = list[types.FlowLog]((*ec2.Client).DescribeFlowLogs, &ec2.DescribeFlowLogsInput{MaxResults: ec2Page})

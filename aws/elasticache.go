@@ -67,7 +67,7 @@ var _ = register(kind[cacheCluster]{
 	Delete: writes(doAll((*elasticache.Client).DeleteCacheCluster, func(c cacheCluster, snapshot string) []elasticache.DeleteCacheClusterInput {
 		return []elasticache.DeleteCacheClusterInput{{CacheClusterId: c.CacheClusterId, FinalSnapshotIdentifier: when(snapshot != "", snapshot)}}
 	}, nil)),
-	Watch: "elasticache describe-cache-clusters --cache-cluster-id {id} --query CacheClusters[].CacheClusterId",
+	Watch: "elasticache describe-cache-clusters --cache-cluster-id {id} --query CacheClusters[?CacheClusterStatus!='deleted'].CacheClusterId",
 })
 
 var _ = register(kind[types.ReplicationGroup]{

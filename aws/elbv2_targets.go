@@ -82,5 +82,5 @@ var _ = register(kind[registration]{
 	Delete: writes(do((*elb.Client).DeregisterTargets, func(r registration) *elb.DeregisterTargetsInput {
 		return &elb.DeregisterTargetsInput{TargetGroupArn: r.TargetGroupArn, Targets: []types.TargetDescription{r.TargetDescription}}
 	})),
-	Watch: "elbv2 describe-target-health --target-group-arn {TargetGroupArn} --query TargetHealthDescriptions[?Target.Id=='{Id}'&&TargetHealth.State=='draining'].Target.Id",
+	Watch: "elbv2 describe-target-health --target-group-arn {TargetGroupArn} --query TargetHealthDescriptions[?Target.Id=='{Id}'&&to_string(Target.Port)=='{Port}'].Target.Id",
 })

@@ -86,8 +86,9 @@ func credentials[ListIn, ListOut, In, Out any](lister method[iam.Client, ListIn,
 			return doEach(remover, func(iamUser) []In { return found }).run(j, u)
 		},
 		script: func(u iamUser, _ string) []command {
-			return []command{command(fmt.Sprintf(`for id in $(%s --query '%s[].%s' --output text); do %s --%s "$id"; done`,
-				commandFor(list.operation, *forUser[ListIn](u)), rows, id, commandFor(remove.operation, *forUser[In](u)), kebab(id)))}
+			query := graph.Quote(rows + "[]." + id + " || `[]`") // the CLI would print a missing list as None
+			return []command{command(fmt.Sprintf(`for id in $(%s --query %s --output text); do %s --%s "$id"; done`,
+				commandFor(list.operation, *forUser[ListIn](u)), query, commandFor(remove.operation, *forUser[In](u)), kebab(id)))}
 		},
 	}
 }

@@ -155,7 +155,8 @@ func TestMotoBalancers(t *testing.T) {
 	dns := route53.NewFromConfig(cfg)
 	zone := must(dns.CreateHostedZone(ctx, &route53.CreateHostedZoneInput{Name: new("example.org"), CallerReference: new("1")}))(t).HostedZone.Id
 	must(dns.ChangeResourceRecordSets(ctx, &route53.ChangeResourceRecordSetsInput{HostedZoneId: zone, ChangeBatch: &dnstypes.ChangeBatch{Changes: []dnstypes.Change{{Action: "CREATE",
-		ResourceRecordSet: &dnstypes.ResourceRecordSet{Name: new("*.example.org"), Type: "CNAME", TTL: new(int64(60)), ResourceRecords: []dnstypes.ResourceRecord{{Value: alb.DNSName}}}}}}}))(t)
+		ResourceRecordSet: &dnstypes.ResourceRecordSet{Name: new("*.example.org"), Type: "CNAME", TTL: new(int64(60)), ResourceRecords: []dnstypes.ResourceRecord{{Value: alb.DNSName}}}}, {Action: "CREATE",
+		ResourceRecordSet: &dnstypes.ResourceRecordSet{Name: new("www.example.org"), Type: "A", AliasTarget: &dnstypes.AliasTarget{DNSName: alb.DNSName, HostedZoneId: alb.CanonicalHostedZoneId}}}}}}))(t)
 
 	g := w.scan()
 	w.conform(g)
@@ -200,17 +201,30 @@ func TestMotoContainers(t *testing.T) {
 	w.wantGone(w.remove(ids(*cluster, *service, *definition, "/ecs/app").subtree().allow(graph.Data)))
 }
 
-// TestMotoBinary runs the built program, as a script would.
-func TestMotoBinary(t *testing.T) {
-	w, cfg := onMoto(t)
+// addBucket adds the bucket "old", which holds only an old version and a delete marker.
+func addBucket(t *testing.T, cfg sdk.Config) {
 	ctx, c := t.Context(), s3.NewFromConfig(cfg, func(o *s3.Options) { o.UsePathStyle = true })
 	must(c.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: new("old")}))(t)
 	must(c.PutBucketVersioning(ctx, &s3.PutBucketVersioningInput{Bucket: new("old"), VersioningConfiguration: &s3types.VersioningConfiguration{Status: "Enabled"}}))(t)
 	must(c.PutBucketTagging(ctx, &s3.PutBucketTaggingInput{Bucket: new("old"), Tagging: &s3types.Tagging{TagSet: []s3types.Tag{{Key: new("stack"), Value: new("lab")}}}}))(t)
 	must(c.PutObject(ctx, &s3.PutObjectInput{Bucket: new("old"), Key: new("a"), Body: strings.NewReader("x")}))(t)
 	must(c.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: new("old"), Key: new("a")}))(t)
+}
+
+func TestMotoBucket(t *testing.T) {
+	w, cfg := onMoto(t)
+	addBucket(t, cfg)
+	w.conform(w.scan())
+	w.wantHeld(w.plan(ids("old")), graph.Data, "2 object versions")
+	w.wantGone(w.remove(ids("old").allow(graph.Data)))
+}
+
+// TestMotoBinary runs the built program, as a script would.
+func TestMotoBinary(t *testing.T) {
+	w, cfg := onMoto(t)
+	addBucket(t, cfg)
 	n := newNetwork(t, cfg)
-	must(ec2.NewFromConfig(cfg).CreateTags(ctx, &ec2.CreateTagsInput{Resources: []string{n.vpc}, Tags: []ec2types.Tag{{Key: new("stack"), Value: new("lab")}}}))(t)
+	must(ec2.NewFromConfig(cfg).CreateTags(t.Context(), &ec2.CreateTagsInput{Resources: []string{n.vpc}, Tags: []ec2types.Tag{{Key: new("stack"), Value: new("lab")}}}))(t)
 
 	home := t.TempDir()
 	binary := filepath.Join(home, "unsnarl")
@@ -238,9 +252,6 @@ func TestMotoBinary(t *testing.T) {
 		t.Fatalf("deleted %v, want the bucket, the VPC, its three defaults, two subnets and a group (%v)", receipt.Deleted, err)
 	}
 	w.wantGone(receipt)
-	for _, item := range receipt.Deleted {
-		w.deleted(item)
-	}
 	if journals := must(os.ReadDir(filepath.Join(home, ".local/state/unsnarl/journal")))(t); len(journals) != 1 {
 		t.Errorf("%d journals, want 1", len(journals))
 	}

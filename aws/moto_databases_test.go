@@ -7,6 +7,9 @@ import (
 	"slices"
 	"testing"
 
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/efs"
 	"github.com/aws/aws-sdk-go-v2/service/elasticache"
 	"github.com/aws/aws-sdk-go-v2/service/kafka"
@@ -104,20 +107,34 @@ func TestMotoCache(t *testing.T) {
 	w.wantGone(w.remove(ids("pages", "carts").allow(graph.Data)))
 }
 
+// addFileSystem adds a file system with a mount target.
+func (n network) addFileSystem(t *testing.T, cfg sdk.Config) (fileSystem string) {
+	ctx, files := t.Context(), efs.NewFromConfig(cfg)
+	fileSystem = *must(files.CreateFileSystem(ctx, &efs.CreateFileSystemInput{}))(t).FileSystemId
+	target := must(files.CreateMountTarget(ctx, &efs.CreateMountTargetInput{FileSystemId: &fileSystem, SubnetId: &n.subnets[0], SecurityGroups: []string{n.group}}))(t)
+	// moto leaves the target's interface nameless.
+	must(ec2.NewFromConfig(cfg).ModifyNetworkInterfaceAttribute(ctx, &ec2.ModifyNetworkInterfaceAttributeInput{NetworkInterfaceId: target.NetworkInterfaceId,
+		Description: &ec2types.AttributeValue{Value: new("EFS mount target for " + fileSystem + " (" + *target.MountTargetId + ")")}}))(t)
+	return fileSystem
+}
+
 func TestMotoFileSystem(t *testing.T) {
 	w, cfg := onMoto(t)
-	ctx, c, n := t.Context(), efs.NewFromConfig(cfg), newNetwork(t, cfg)
-	id := must(c.CreateFileSystem(ctx, &efs.CreateFileSystemInput{}))(t).FileSystemId
-	must(c.CreateMountTarget(ctx, &efs.CreateMountTargetInput{FileSystemId: id, SubnetId: &n.subnets[0], SecurityGroups: []string{n.group}}))(t)
-	must(c.CreateAccessPoint(ctx, &efs.CreateAccessPointInput{FileSystemId: id}))(t)
+	n := newNetwork(t, cfg)
+	id := n.addFileSystem(t, cfg)
+	point := must(efs.NewFromConfig(cfg).CreateAccessPoint(t.Context(), &efs.CreateAccessPointInput{FileSystemId: &id}))(t).AccessPointId
 	g := w.scan()
 	w.conform(g)
-	for _, held := range []string{*id, n.subnets[0], n.group} {
+	for _, held := range []string{id, n.subnets[0], n.group} {
 		w.wantBlocked(w.find(g, held), "mount target")
 	}
 	w.wantGone(w.remove(ids(n.vpc).subtree()))
-	w.wantHeld(w.plan(ids(*id)), graph.Data, "file system")
-	w.wantGone(w.remove(ids(*id).allow(graph.Data)))
+	w.wantHeld(w.plan(ids(id)), graph.Data, "file system")
+	if whole := w.find(g, *point).Whole(); whole == nil || whole.ID != id {
+		t.Errorf("the access point is part of %v, want its file system", whole)
+	}
+	w.wantGone(w.remove(ids(*point)))
+	w.wantGone(w.remove(ids(id).allow(graph.Data)))
 }
 
 func TestMotoAnalytics(t *testing.T) {

@@ -3,6 +3,7 @@
 package aws_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -77,6 +78,12 @@ func (n network) addVPNGateway(t *testing.T, cfg sdk.Config) string {
 	must(c.AttachVpnGateway(t.Context(), &ec2.AttachVpnGatewayInput{VpnGatewayId: gateway, VpcId: &n.vpc}))(t)
 	return *gateway
 }
+
+// moto calls these services' interfaces available, as if they were free to delete.
+var (
+	servicesOwn = regexp.MustCompile(`(?s)(<description>(?:Route 53 Resolver|EFS mount target).*?<status>)available`)
+	_           = mend("DescribeNetworkInterfaces", func(reply []byte) []byte { return servicesOwn.ReplaceAll(reply, []byte("${1}in-use")) })
+)
 
 // addResolver adds an outbound endpoint, and the rule "corp", which the VPC resolves with.
 func (n network) addResolver(t *testing.T, cfg sdk.Config) (endpoint, rule string) {

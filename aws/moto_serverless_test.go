@@ -133,7 +133,7 @@ func TestMotoUsersAndGroups(t *testing.T) {
 	w.wantHeld(w.plan(ids(*group)), graph.Breakage, "user deployer stays")
 	w.wantHeld(w.plan(ids(*user)), graph.Breakage, "console password")
 	all := ids(*user, *group, *policy).allow(graph.Breakage)
-	const keys = `for id in $(aws iam list-access-keys --user-name deployer --query 'AccessKeyMetadata[].AccessKeyId' --output text); do ` +
+	const keys = "for id in $(aws iam list-access-keys --user-name deployer --query 'AccessKeyMetadata[].AccessKeyId || `[]`' --output text); do " +
 		`aws iam delete-access-key --user-name deployer --access-key-id "$id"; done`
 	if script := must(aws.Script(w.planIn(g, all)))(t); !strings.Contains(script, keys) || !strings.Contains(script, `delete-ssh-public-key --user-name deployer --ssh-public-key-id "$id"`) {
 		t.Errorf("the script leaves the user's keys:\n%s", script)

@@ -99,6 +99,9 @@ func onMoto(t *testing.T) (*world, sdk.Config) {
 	})}
 	w := newWorld(t, cfg)
 	w.deleted = func(item graph.Item) { deletedOnMoto.Store(item.Kind, true) }
+	if *awsCLI != "" {
+		w.instead = w.removeByScript
+	}
 	return w, cfg
 }
 
@@ -109,6 +112,18 @@ var mends = map[string]func(reply []byte) []byte{}
 func mend(operation string, repair func(reply []byte) []byte) bool {
 	mends[operation] = repair
 	return true
+}
+
+// mendDuring adds a repair to an operation's replies until the test ends.
+func mendDuring(t *testing.T, operation string, repair func(reply []byte) []byte) {
+	before := mends[operation]
+	t.Cleanup(func() { mends[operation] = before })
+	mends[operation] = func(reply []byte) []byte {
+		if before != nil {
+			reply = before(reply)
+		}
+		return repair(reply)
+	}
 }
 
 var (

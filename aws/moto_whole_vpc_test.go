@@ -5,14 +5,12 @@ package aws_test
 import (
 	"archive/zip"
 	"bytes"
-	"regexp"
 	"slices"
 	"testing"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
-	"github.com/aws/aws-sdk-go-v2/service/efs"
 	"github.com/aws/aws-sdk-go-v2/service/elasticache"
 	classic "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	classictypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
@@ -28,18 +26,6 @@ import (
 
 	"unsnarl/graph"
 )
-
-// mendDuring adds a repair to an operation's replies until the test ends.
-func mendDuring(t *testing.T, operation string, repair func(reply []byte) []byte) {
-	before := mends[operation]
-	t.Cleanup(func() { mends[operation] = before })
-	mends[operation] = func(reply []byte) []byte {
-		if before != nil {
-			reply = before(reply)
-		}
-		return repair(reply)
-	}
-}
 
 // addRouting adds the gateways, a table that leads to them, an ACL and a classic load balancer. It returns the NAT gateway's address.
 func (n network) addRouting(t *testing.T, cfg sdk.Config) (address string) {
@@ -78,7 +64,6 @@ func (n network) addStores(t *testing.T, cfg sdk.Config) (fileSystem string) {
 		NumCacheNodes: new(int32(1)), CacheNodeType: new("cache.t3.micro"), SecurityGroupIds: groups}))(t)
 	mendDuring(t, "DescribeCacheClusters", func(reply []byte) []byte {
 		const id = "<CacheClusterId>pages</CacheClusterId>"
-		reply = bytes.ReplaceAll(reply, []byte(">deleting<"), []byte(">deleted<")) // it would stay so for ever
 		return bytes.ReplaceAll(reply, []byte(id), []byte(id+"<SecurityGroups><member><SecurityGroupId>"+n.group+"</SecurityGroupId></member></SecurityGroups>"))
 	})
 
@@ -91,15 +76,7 @@ func (n network) addStores(t *testing.T, cfg sdk.Config) (fileSystem string) {
 	must(kafka.NewFromConfig(cfg).CreateCluster(ctx, &kafka.CreateClusterInput{ClusterName: new("events"), KafkaVersion: new("3.6.0"), NumberOfBrokerNodes: new(int32(2)),
 		BrokerNodeGroupInfo: &kafkatypes.BrokerNodeGroupInfo{InstanceType: new("kafka.m5.large"), ClientSubnets: n.subnets, SecurityGroups: groups}}))(t)
 
-	files := efs.NewFromConfig(cfg)
-	fileSystem = *must(files.CreateFileSystem(ctx, &efs.CreateFileSystemInput{}))(t).FileSystemId
-	target := must(files.CreateMountTarget(ctx, &efs.CreateMountTargetInput{FileSystemId: &fileSystem, SubnetId: &n.subnets[0], SecurityGroups: groups}))(t)
-	// moto leaves the target's interface nameless and available, as if it were free to delete.
-	must(ec2.NewFromConfig(cfg).ModifyNetworkInterfaceAttribute(ctx, &ec2.ModifyNetworkInterfaceAttributeInput{NetworkInterfaceId: target.NetworkInterfaceId,
-		Description: &ec2types.AttributeValue{Value: new("EFS mount target for " + fileSystem + " (" + *target.MountTargetId + ")")}}))(t)
-	status := regexp.MustCompile(`(?s)(` + *target.NetworkInterfaceId + `</networkInterfaceId>.*?<status>)available`)
-	mendDuring(t, "DescribeNetworkInterfaces", func(reply []byte) []byte { return status.ReplaceAll(reply, []byte("${1}in-use")) })
-	return fileSystem
+	return n.addFileSystem(t, cfg)
 }
 
 // addFunction adds a function that runs under the role "resize-role".

@@ -66,7 +66,8 @@ func appendValue(b []byte, v reflect.Value) []byte {
 func appendFields(b []byte, v reflect.Value) []byte {
 	for i := range v.NumField() {
 		value := v.Field(i)
-		if value.IsZero() {
+		// The SDK uses a plain bool where AWS requires a value, and the CLI must be given it.
+		if value.IsZero() && value.Kind() != reflect.Bool {
 			continue
 		}
 		switch field := v.Type().Field(i); {

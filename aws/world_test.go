@@ -35,6 +35,8 @@ type world struct {
 	retry    bool
 	// deleted, if it is set, is told of each resource that a run deletes.
 	deleted func(graph.Item)
+	// instead, if it is set, carries out the orders that must go through whole.
+	instead func(order) graph.Receipt
 }
 
 func newWorld(t *testing.T, cfg sdk.Config, change ...func(*aws.Options)) *world {
@@ -162,6 +164,9 @@ func (w *world) run(plan *graph.Plan) graph.Receipt {
 // remove plans and runs an order, which must go through whole.
 func (w *world) remove(o order) graph.Receipt {
 	w.t.Helper()
+	if w.instead != nil {
+		return w.instead(o)
+	}
 	receipt := w.run(w.plan(o))
 	for _, left := range slices.Concat(receipt.Failed, receipt.InFlight, receipt.CameBack, receipt.Skipped) {
 		w.t.Errorf("%s is left: %s", left.Title, left.Reason)
