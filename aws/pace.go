@@ -27,25 +27,35 @@ var tighter = map[string]limit{
 	"route53:DeleteHostedZone":                   {40, 5},
 }
 
+// arrivesWithin is when a call with no reply yet is taken to have reached AWS.
+const arrivesWithin = 500 * time.Millisecond
+
+// tokenBucket mirrors one of AWS's. A token starts to refill once its call has
+// arrived, not when it is sent: calls that a stall held up would land together.
+type tokenBucket struct {
+	spent  chan struct{}
+	refill *rate.Limiter
+}
+
 // pacer keeps one site a little under AWS's limits, which the account's own controllers share.
 type pacer struct {
 	mu      sync.Mutex
-	buckets map[string]*rate.Limiter
+	buckets map[string]*tokenBucket
 }
 
-func (p *pacer) bucketsFor(called operation) []*rate.Limiter {
+func (p *pacer) bucketsFor(called operation) []*tokenBucket {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	var all []*rate.Limiter
+	var all []*tokenBucket
 	add := func(name string, l limit) {
 		if l.burst == 0 {
 			return
 		}
 		if p.buckets == nil {
-			p.buckets = map[string]*rate.Limiter{}
+			p.buckets = map[string]*tokenBucket{}
 		}
 		if p.buckets[name] == nil {
-			p.buckets[name] = rate.NewLimiter(rate.Limit(0.99*l.refill), max(1, int(0.9*l.burst)))
+			p.buckets[name] = &tokenBucket{make(chan struct{}, max(1, int(0.9*l.burst))), rate.NewLimiter(rate.Limit(0.99*l.refill), 1)}
 		}
 		all = append(all, p.buckets[name])
 	}
@@ -61,20 +71,32 @@ func (p *pacer) bucketsFor(called operation) []*rate.Limiter {
 	return all
 }
 
-func (p *pacer) wait(ctx context.Context, called operation) error {
-	for _, bucket := range p.bucketsFor(called) {
-		if err := bucket.Wait(ctx); err != nil {
-			return err
+// do makes one attempt at a call when its limits allow.
+func (p *pacer) do(ctx context.Context, called operation, attempt func() error) error {
+	var taken []*tokenBucket
+	giveBack := sync.OnceFunc(func() {
+		for _, b := range taken {
+			time.AfterFunc(b.refill.Reserve().Delay(), func() { <-b.spent })
+		}
+	})
+	defer giveBack()
+	for _, b := range p.bucketsFor(called) {
+		select {
+		case b.spent <- struct{}{}:
+			taken = append(taken, b)
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
-	return nil
-}
-
-// backOff spends tokens after a throttled call, so that every caller of the service slows down.
-func (p *pacer) backOff(called operation) {
-	for _, bucket := range p.bucketsFor(called) {
-		bucket.Reserve()
+	defer time.AfterFunc(arrivesWithin, giveBack).Stop()
+	err := attempt()
+	if throttled(err) {
+		// Someone else is spending too, so every caller of the service slows down.
+		for _, b := range taken {
+			b.refill.Reserve()
+		}
 	}
+	return err
 }
 
 const (

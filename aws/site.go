@@ -57,16 +57,13 @@ func (s *site) install(stack *middleware.Stack) error {
 		return err
 	}
 	return stack.Finalize.Insert(middleware.FinalizeMiddlewareFunc("Pace",
-		func(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (middleware.FinalizeOutput, middleware.Metadata, error) {
-			if err := s.pace.wait(ctx, called); err != nil {
-				return middleware.FinalizeOutput{}, middleware.Metadata{}, err
-			}
-			began := time.Now()
-			out, metadata, err := next.HandleFinalize(ctx, in)
-			if throttled(err) {
-				s.pace.backOff(called)
-			}
-			s.debug.note(s.region, called, began, err)
+		func(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (out middleware.FinalizeOutput, metadata middleware.Metadata, err error) {
+			err = s.pace.do(ctx, called, func() error {
+				began := time.Now()
+				out, metadata, err = next.HandleFinalize(ctx, in)
+				s.debug.note(s.region, called, began, err)
+				return err
+			})
 			return out, metadata, err
 		}), "Retry", middleware.After)
 }
