@@ -34,6 +34,18 @@ func TestAPublicLoadBalancerHoldsTheGateway(t *testing.T) {
 	})
 }
 
+func TestWhatOnlyNamesAVPCDoesNotUseItsGateway(t *testing.T) {
+	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+		vpc := a.VPC(nil)
+		gateway := a.Gateway(vpc, nil)
+		a.TargetGroup("spare", vpc, "ip", 80, nil)
+		before := a.Alive()
+		w.wantHeld(w.plan(ids(gateway)), graph.Breakage, "stays and relies on it")
+		w.remove(ids(gateway + ":" + vpc))
+		wantRemoved(t, a, before, gateway+":"+vpc)
+	})
+}
+
 func TestOnlyTheDefaultGroupsRuleIsRevoked(t *testing.T) {
 	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
 		vpc := a.VPC(nil)

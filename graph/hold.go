@@ -210,8 +210,11 @@ func (p *planner) breaks(n *Node, alone bool) string {
 	}
 	if whole := n.Whole(); alone && n.Info.Attachment && !n.Info.Severable {
 		// Taking an attachment from a survivor is felt by that survivor's users too.
-		for _, e := range whole.in {
-			use(e)
+		// A VPC's only name it; what needs one of its gateways has a route there.
+		if whole.Kind != kindVPC {
+			for _, e := range whole.in {
+				use(e)
+			}
 		}
 		if p.role[n.Index] != chosen {
 			reasons = append(reasons, whole.Title()+" stays and relies on it")
