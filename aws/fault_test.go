@@ -18,8 +18,14 @@ import (
 
 var seeds = flag.Uint64("seeds", 200, "how many random accounts the fault test runs")
 
+// rareSeeds always run: with them, the last look meets a stale listing and then an error.
+var rareSeeds = []uint64{2662, 6456, 9839}
+
 func eachSeed(t *testing.T, count uint64, test func(*testing.T, *sim.Account, *rand.Rand)) {
-	for seed := range count {
+	for seed := range max(count, slices.Max(rareSeeds)+1) {
+		if seed >= count && !slices.Contains(rareSeeds, seed) {
+			continue
+		}
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			synctest.Test(t, func(t *testing.T) {

@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 )
@@ -94,9 +95,12 @@ func (run *Run) account(ctx context.Context) {
 
 // lookAgain finds what came back: under its old id, or as a new resource of the same name.
 func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []Item) {
+	unseen := func(err error) {
+		r.Gaps = append(r.Gaps, Gap{Account: r.Account, Region: Global, Kind: "the last look", Error: err.Error()})
+	}
 	inv, err := run.runner.Cloud.Recount(ctx, deleted)
 	if err != nil {
-		r.Gaps = append(r.Gaps, Gap{Account: r.Account, Region: Global, Kind: "the last look", Error: err.Error()})
+		unseen(err)
 		return
 	}
 	named := map[Key]*Resource{}
@@ -113,18 +117,18 @@ func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []Item) {
 			if now = named[Key{item.Account, item.Region, item.Kind, item.Name}]; now != nil && (now.VPC != item.VPC || now.Created.Before(run.Started.Truncate(time.Second))) {
 				now = nil
 			}
-		} else if now.Deleting || !item.replacedBy(now) && run.goesSoon(ctx, now) {
+		} else if now.Deleting {
 			now = nil
+		} else if !item.replacedBy(now) {
+			// The listing may be stale: it is back only if it is seen to stay.
+			now, err = run.polls.watch(ctx, now, staleFor, func(*Resource, time.Duration) bool { return false })
+			if err != nil && !errors.Is(err, errDeadline) {
+				unseen(fmt.Errorf("%s was still listed, and could not be checked again: %w", item.Title, err))
+			}
 		}
 		if now != nil {
 			r.CameBack = append(r.CameBack, Outcome{item, "something made it again; unsnarl history " + Quote(Clean(now.ID)) + " shows who"})
 		}
 	}
 	r.Gaps = append(r.Gaps, inv.Gaps...)
-}
-
-// goesSoon tells a stale listing from a resource that is really back.
-func (run *Run) goesSoon(ctx context.Context, r *Resource) bool {
-	now, err := run.polls.watch(ctx, r, staleFor, func(*Resource, time.Duration) bool { return false })
-	return now == nil && err == nil
 }
