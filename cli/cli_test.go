@@ -129,6 +129,7 @@ func TestBadUsageWritesNothing(t *testing.T) {
 			"nothing is selected":       {"delete", confirm, "--subtree"},
 			"--owner is empty":          {"delete", confirm, "--owner", "", "--orphans"},
 			"--kind is empty":           {"delete", confirm, "--kind", "", "--orphans"},
+			"can be given only once":    {"delete", confirm, "--owner", "ocp4", "--owner", "old"},
 			"an id is empty":            {"delete", confirm, ""},
 			"missing its key":           {"delete", confirm, "--tag", "stack="},
 			"did you mean subnet":       {"list", "--kind", "subnets"},

@@ -24,7 +24,7 @@ func (a *app) deleteCommand() *cobra.Command {
 	}
 	a.flags.addSelection(cmd)
 	a.flags.addOutput(cmd, "json")
-	cmd.Flags().StringVar(&a.flags.plan, "plan", "", "run the plan saved in `FILE`, or resume it")
+	cmd.Flags().Var(&once{value: &a.flags.plan}, "plan", "run the plan saved in `FILE`, or resume it")
 	cmd.Flags().StringVar(&a.flags.confirm, "confirm", "", "do not ask, if the credentials are for this `ACCOUNT_ID`")
 	return cmd
 }

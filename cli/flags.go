@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,23 @@ type flags struct {
 	output, sort, log, out, plan, confirm string
 }
 
+// once is a text flag that may not be repeated, since a keep rule or a selector would be dropped silently.
+type once struct {
+	value *string
+	given bool
+}
+
+func (o *once) String() string { return *o.value }
+func (o *once) Type() string   { return "string" }
+
+func (o *once) Set(value string) error {
+	if o.given && value != *o.value {
+		return errors.New("it can be given only once")
+	}
+	*o.value, o.given = value, true
+	return nil
+}
+
 func (f *flags) addGlobal(cmd *cobra.Command) {
 	set := cmd.PersistentFlags()
 	set.BoolVar(&f.demo, "demo", false, "use a simulated account; needs no credentials and no network")
@@ -32,20 +50,20 @@ func (f *flags) addGlobal(cmd *cobra.Command) {
 	set.StringSliceVar(&f.regions, "region", nil, "`REGION` to scan (repeatable), or all")
 	set.StringVar(&f.endpoint, "endpoint-url", "", "send every call to this `URL`")
 	set.BoolVar(&f.readOnly, "read-only", false, "refuse every write")
-	set.StringVar(&f.config, "config", "", "config `FILE` (default unsnarl/config.yaml in the XDG config folder)")
+	set.Var(&once{value: &f.config}, "config", "config `FILE` (default unsnarl/config.yaml in the XDG config folder)")
 	set.StringVar(&f.debug, "debug", "", "log each call to `FILE`")
-	set.StringVar(&f.from, "from", "", "read a snapshot `FILE` instead of AWS")
+	set.Var(&once{value: &f.from}, "from", "read a snapshot `FILE` instead of AWS")
 }
 
 func (f *flags) addSelection(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.StringArrayVar(&f.tags, "tag", nil, "select by `KEY[=VALUE]` (repeatable; all must match)")
-	set.StringVar(&f.owner, "owner", "", "select what a cluster or stack owns, by `NAME` or ID")
+	set.Var(&once{value: &f.owner}, "owner", "select what a cluster or stack owns, by `NAME` or ID")
 	set.BoolVar(&f.orphans, "orphans", false, "select orphans")
 	set.StringSliceVar(&f.kinds, "kind", nil, "select by `KIND` (repeatable; see unsnarl kinds)")
-	set.StringVar(&f.olderThan, "older-than", "", "select what is older than an `AGE` such as 7d")
-	set.StringVar(&f.metadata, "metadata", "", "select the cluster in an OpenShift metadata.json `FILE`")
-	set.StringVar(&f.tfstate, "tfstate", "", "select what a Terraform state `FILE` manages; - for standard input")
+	set.Var(&once{value: &f.olderThan}, "older-than", "select what is older than an `AGE` such as 7d")
+	set.Var(&once{value: &f.metadata}, "metadata", "select the cluster in an OpenShift metadata.json `FILE`")
+	set.Var(&once{value: &f.tfstate}, "tfstate", "select what a Terraform state `FILE` manages; - for standard input")
 	set.BoolVar(&f.subtree, "subtree", false, "also select everything beneath")
 	set.StringSliceVar(&f.allow, "allow", nil, "consents, as `WORD,...`: data, likely, foreign, breakage, unprotect, gaps, partial")
 	set.BoolVar(&f.finalSnapshot, "final-snapshot", false, "take final snapshots wherever AWS can; =false takes none (default: of databases)")
@@ -64,7 +82,7 @@ func (f *flags) addList(cmd *cobra.Command) {
 }
 
 func (f *flags) addLog(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.log, "log", "", "explain the errors in a log `FILE`; - for standard input")
+	cmd.Flags().Var(&once{value: &f.log}, "log", "explain the errors in a log `FILE`; - for standard input")
 }
 
 // addOutput adds -o, which takes text and the given formats.
