@@ -16,6 +16,9 @@ import (
 	"unsnarl/graph"
 )
 
+// moto cannot list option groups without a name.
+var _ = modelled("db-option-group")
+
 const rdsARN = "arn:aws:rds:us-east-1:123456789012:"
 
 // rdsModel is the database "orders", in the first of two subnets, with the option group "audit".

@@ -184,6 +184,10 @@ func TestMotoContainers(t *testing.T) {
 		Name: new("app"), Image: new("app"), Memory: new(int32(512)), Environment: []ecstypes.KeyValuePair{{Name: new("TOKEN"), Value: new("hunter2")}},
 		LogConfiguration: &ecstypes.LogConfiguration{LogDriver: "awslogs", Options: map[string]string{"awslogs-group": "/ecs/app"}}}}}))(t).TaskDefinition.TaskDefinitionArn
 	service := must(c.CreateService(ctx, &ecs.CreateServiceInput{Cluster: cluster, ServiceName: new("app"), TaskDefinition: definition, DesiredCount: new(int32(0))}))(t).Service.ServiceArn
+	// moto would otherwise stop a task a little on every describe.
+	if err := tellMoto("state-manager/set-transition", `{"model_name": "ecs::task", "transition": {"progression": "manual", "times": 1000000}}`); err != nil {
+		t.Fatal(err)
+	}
 	must(c.RunTask(ctx, &ecs.RunTaskInput{Cluster: cluster, TaskDefinition: definition, LaunchType: "FARGATE"}))(t)
 	scaler, resource := scaling.NewFromConfig(cfg), new("service/lab/app")
 	must(scaler.RegisterScalableTarget(ctx, &scaling.RegisterScalableTargetInput{ServiceNamespace: "ecs", ResourceId: resource, ScalableDimension: "ecs:service:DesiredCount",
@@ -192,7 +196,9 @@ func TestMotoContainers(t *testing.T) {
 		PolicyName: new("up"), PolicyType: "StepScaling", StepScalingPolicyConfiguration: &scalingtypes.StepScalingPolicyConfiguration{AdjustmentType: "ChangeInCapacity"}}))(t).PolicyARN
 
 	g := w.scan()
+	w.conform(g)
 	w.wantBlocked(w.find(g, *cluster), "ECS service app runs in")
+	w.wantBlocked(w.find(g, *cluster), "ECS task ")
 	if raw := string(w.find(g, *definition).Raw); strings.Contains(raw, "hunter2") {
 		t.Errorf("the definition's environment was kept: %s", raw)
 	}

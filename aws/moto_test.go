@@ -80,8 +80,10 @@ func withMoto(m *testing.M) (int, error) {
 	return code, nil
 }
 
-func resetMoto() error {
-	reply, err := http.Post(motoURL+"/moto-api/reset", "", nil)
+func resetMoto() error { return tellMoto("reset", "") }
+
+func tellMoto(path, body string) error {
+	reply, err := http.Post(motoURL+"/moto-api/"+path, "application/json", strings.NewReader(body))
 	if err != nil {
 		return err
 	}

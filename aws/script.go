@@ -45,7 +45,7 @@ gone() {
 
 // script is a plan's shell script while it is written.
 type script struct {
-	strings.Builder
+	text   strings.Builder
 	graph  *graph.Graph
 	waited map[graph.Key]bool
 	with   map[graph.Key]graph.Key // each part's whole
@@ -56,13 +56,13 @@ type script struct {
 // prerequisites, so slow deletions overlap as they do in a run.
 func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
 	s := &script{graph: g, waited: map[graph.Key]bool{}, with: map[graph.Key]graph.Key{}}
-	fmt.Fprintf(s, scriptHead, graph.Count(plan.Size(), "resource"), graph.Clean(plan.Account), graph.Quote(plan.Account))
+	fmt.Fprintf(&s.text, scriptHead, graph.Count(plan.Size(), "resource"), graph.Clean(plan.Account), graph.Quote(plan.Account))
 	for _, h := range plan.Held {
-		fmt.Fprintf(s, "# Held back: %s: %s\n", h.Title, h.Reason)
+		fmt.Fprintf(&s.text, "# Held back: %s: %s\n", h.Title, h.Reason)
 	}
 	if !plan.Runnable() {
-		s.WriteString("\necho 'This plan deletes nothing: it is empty, or holds something back.' >&2\nexit 3\n")
-		return s.String(), nil
+		s.text.WriteString("\necho 'This plan deletes nothing: it is empty, or holds something back.' >&2\nexit 3\n")
+		return s.text.String(), nil
 	}
 	for _, item := range plan.Items() {
 		if g.Node(item.Key) == nil || registry[item.Kind] == nil {
@@ -70,7 +70,7 @@ func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
 		}
 	}
 	for i, step := range plan.Steps {
-		fmt.Fprintf(s, "\n# %d. %s\n", i+1, step.Sentence())
+		fmt.Fprintf(&s.text, "\n# %d. %s\n", i+1, step.Sentence())
 		for _, part := range step.Takes {
 			s.with[part.Key] = part.With
 		}
@@ -79,17 +79,17 @@ func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
 		}
 		r := g.Node(step.Key).Resource
 		if _, settled := registry[r.Kind].watches(); settled != "" && step.Action == graph.Delete {
-			fmt.Fprintf(s, "gone %s\n", query(settled, r))
+			fmt.Fprintf(&s.text, "gone %s\n", query(settled, r))
 		}
 		for _, line := range s.commands(graph.Write{Action: step.Action, Resource: r, Snapshot: step.Snapshot}) {
-			fmt.Fprintln(s, line)
+			fmt.Fprintln(&s.text, line)
 		}
 	}
-	s.WriteString("\n# What is still on its way out.\n")
+	s.text.WriteString("\n# What is still on its way out.\n")
 	for _, item := range plan.Items() {
 		s.wait(item.Key)
 	}
-	return s.String(), s.err
+	return s.text.String(), s.err
 }
 
 func (s *script) commands(w graph.Write) []string {
@@ -117,8 +117,8 @@ func (s *script) wait(key graph.Key) {
 	// A part that its whole leaves behind gets a call of its own, as in a run. It may be going already.
 	if carried && !n.Fixed && !n.Info.Attachment && n.State != graph.Deleting && len(n.Managers()) == 0 {
 		for _, line := range s.commands(graph.Write{Action: graph.Delete, Resource: n.Resource}) {
-			fmt.Fprintf(s, "if there %s; then %s || true; fi\n", query(watch, n.Resource), line)
+			fmt.Fprintf(&s.text, "if there %s; then %s || true; fi\n", query(watch, n.Resource), line)
 		}
 	}
-	fmt.Fprintf(s, "gone %s\n", query(watch, n.Resource))
+	fmt.Fprintf(&s.text, "gone %s\n", query(watch, n.Resource))
 }
