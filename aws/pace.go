@@ -37,6 +37,15 @@ type tokenBucket struct {
 	refill *rate.Limiter
 }
 
+func (b *tokenBucket) giveBack() {
+	// Timers of no delay crash the race detector under synctest, as of Go 1.26.
+	if delay := b.refill.Reserve().Delay(); delay > 0 {
+		time.AfterFunc(delay, func() { <-b.spent })
+	} else {
+		<-b.spent
+	}
+}
+
 // pacer keeps one site a little under AWS's limits, which the account's own controllers share.
 type pacer struct {
 	mu      sync.Mutex
@@ -76,7 +85,7 @@ func (p *pacer) do(ctx context.Context, called operation, attempt func() error) 
 	var taken []*tokenBucket
 	giveBack := sync.OnceFunc(func() {
 		for _, b := range taken {
-			time.AfterFunc(b.refill.Reserve().Delay(), func() { <-b.spent })
+			b.giveBack()
 		}
 	})
 	defer giveBack()
