@@ -164,10 +164,12 @@ func (w *world) run(plan *graph.Plan) graph.Receipt {
 // remove plans and runs an order, which must go through whole.
 func (w *world) remove(o order) graph.Receipt {
 	w.t.Helper()
+	var receipt graph.Receipt
 	if w.instead != nil {
-		return w.instead(o)
+		receipt = w.instead(o)
+	} else {
+		receipt = w.run(w.plan(o))
 	}
-	receipt := w.run(w.plan(o))
 	for _, left := range slices.Concat(receipt.Failed, receipt.InFlight, receipt.CameBack, receipt.Skipped) {
 		w.t.Errorf("%s is left: %s", left.Title, left.Reason)
 	}
