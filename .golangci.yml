@@ -2,6 +2,70 @@ version: "2"
 run:
   build-tags: [moto]
   timeout: 30m
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
 linters:
   default: standard
-  enable: [misspell, unconvert, nilnesserr, wastedassign]
+  enable: [depguard, gocyclo, lll, misspell, nilnesserr, unconvert, wastedassign]
+  exclusions:
+    rules:
+      # One flat switch, with a case for each kind.
+      - {path: aws/sim/teardown_test.go, linters: [gocyclo]}
+  settings:
+    gocyclo:
+      min-complexity: 25
+    lll:
+      line-length: 140
+    staticcheck:
+      dot-import-whitelist: [unsnarl/aws/internal/awstest]
+    # Who may import whom. docs/architecture.md draws it.
+    depguard:
+      rules:
+        text:
+          files: ["**/graph/text/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: unsnarl, desc: graph/text imports nothing of the project}]
+        clue:
+          files: ["**/graph/clue/*.go", "!$test"]
+          list-mode: lax
+          allow: [unsnarl/graph/text]
+          deny: [{pkg: unsnarl, desc: graph/clue imports only graph/text}]
+        model:
+          files: ["**/graph/*.go", "**/graph/**/*.go", "**/cli/store/*.go", "!$test"]
+          list-mode: lax
+          allow: [unsnarl/graph]
+          deny:
+            - {pkg: unsnarl, desc: the model and the files know nothing above them}
+            - {pkg: github.com/aws, desc: only aws knows the SDK}
+            - {pkg: charm.land, desc: the model knows no terminal}
+        explorer:
+          files: ["**/tui/*.go", "!$test"]
+          list-mode: lax
+          allow: [unsnarl/graph, unsnarl/tui/internal]
+          deny:
+            - {pkg: unsnarl, desc: the explorer reaches AWS only through its Backend}
+            - {pkg: github.com/aws, desc: only aws knows the SDK}
+        widgets:
+          files: ["**/tui/internal/widget/*.go", "!$test"]
+          list-mode: lax
+          allow: [unsnarl/graph/text]
+          deny: [{pkg: unsnarl, desc: a widget knows no resource}]
+        aws:
+          files: ["**/aws/*.go", "**/aws/**/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: unsnarl/cli, desc: aws knows nothing above it}
+            - {pkg: unsnarl/tui, desc: aws knows nothing above it}
+        calls:
+          files: ["**/aws/internal/api/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: unsnarl/aws, desc: api knows no kind}]
+        services:
+          files: ["**/aws/internal/kinds/*/*.go", "**/aws/internal/kind/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: unsnarl/aws/internal/kinds, desc: a service names another's kinds through ref}]
+        simulator:
+          files: ["**/aws/sim/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: unsnarl, desc: the simulator shares nothing with what it tests}]

@@ -3,13 +3,18 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 LDFLAGS   := -X unsnarl/cli.version=$(VERSION)
 TOOLS     := $(CURDIR)/.cache
 LINT      := $(TOOLS)/bin/golangci-lint
+APIDIFF   := $(TOOLS)/bin/apidiff
 MOTO_SERVER ?= $(TOOLS)/moto/bin/moto_server
 AWS_CLI   ?= $(TOOLS)/awscli/bin/aws
 
 # Nothing that make runs may look for real credentials.
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: build demo install test test-moto test-scripts test-faults lint bench docs picture release
+# The SDK takes minutes to compile, and is compiled again for each set of flags. These are the release's, so that all but -race share one.
+export GOFLAGS := $(sort $(shell go env GOFLAGS) -trimpath)
+export CGO_ENABLED := $(if $(findstring -race,$(TESTFLAGS)),1,0)
+
+.PHONY: build demo install test test-moto test-scripts test-faults lint api bench generate docs prices picture release
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o unsnarl .
@@ -21,7 +26,7 @@ install:
 	go install -ldflags '$(LDFLAGS)' .
 
 test:
-	go test $(TESTFLAGS) ./...
+	go test -timeout 30m $(TESTFLAGS) ./...
 
 test-moto: $(MOTO_SERVER)
 	MOTO_SERVER=$(MOTO_SERVER) go test -tags moto -count 1 -timeout 30m -v -run Moto ./aws
@@ -30,19 +35,32 @@ test-scripts: $(MOTO_SERVER) $(AWS_CLI)
 	MOTO_SERVER=$(MOTO_SERVER) go test -tags moto -count 1 -timeout 30m -v -run Moto ./aws -aws $(AWS_CLI)
 
 test-faults:
-	go test -count 1 -timeout 2h -run '^TestFaults$$' ./aws -seeds 10000
+	go test -count 1 -timeout 2h -run '^TestFaults' ./aws -seeds 10000
 
 lint: $(LINT)
 	@unformatted=$$(gofmt -l main.go aws cli graph tui); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet -tags moto ./...
 	$(LINT) run
 
+# Fails if the exported Go API would break a program written against a release.
+api: $(APIDIFF)
+	APIDIFF=$(APIDIFF) sh .ci/api
+
 bench:
-	go test -p 1 -run '^$$' -bench . ./...
+	go test -p 1 -timeout 1h -run '^$$' -bench . ./...
+
+# Rewrites the code that is generated from the kinds.
+generate:
+	go run ./aws/internal/generate
+	go test ./aws/internal/contract -run GeneratedNames -update
 
 # Rewrites the pages that are generated from the code.
 docs:
 	go test ./aws ./tui -run 'KindsTable|KeyReference' -update
+
+# Rewrites the machine prices from files of AWS's price list: make prices OFFERS='ec2.csv rds.csv'
+prices:
+	go run ./aws/internal/price/generate $(OFFERS)
 
 picture: build
 	sh docs/picture.sh
@@ -52,6 +70,9 @@ release:
 
 $(LINT):
 	GOBIN=$(TOOLS)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(APIDIFF):
+	GOBIN=$(TOOLS)/bin go install golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 
 $(TOOLS)/moto/bin/moto_server:
 	@command -v micromamba >/dev/null || { echo "Install micromamba, or install moto 5.1.22 yourself and set MOTO_SERVER to its moto_server."; exit 1; }

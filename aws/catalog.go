@@ -1,9 +1,15 @@
 package aws
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	_ "unsnarl/aws/internal/kinds" // registers them all
+	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
@@ -20,13 +26,17 @@ type KindInfo struct {
 	Holds         []string `json:"holds"`
 	Reads         []string `json:"read_actions"`
 	Writes        []string `json:"write_actions"`
+
+	Undo     graph.Reversal `json:"undo"`
+	Parks    bool           `json:"parks"`
+	Measured bool           `json:"activity"`
 }
 
 // Traits names what sets the kind apart.
 func (k KindInfo) Traits() []string {
 	var traits []string
-	has := []bool{k.Global, k.Attachment, k.Protection, k.FinalSnapshot}
-	for i, trait := range []string{"global", "attachment", "deletion protection", "final snapshot"} {
+	has := []bool{k.Global, k.Attachment, k.Protection, k.FinalSnapshot, k.Measured, k.Parks}
+	for i, trait := range []string{"global", "attachment", "deletion protection", "final snapshot", "metrics", "off switch"} {
 		if has[i] {
 			traits = append(traits, trait)
 		}
@@ -34,42 +44,74 @@ func (k KindInfo) Traits() []string {
 	return traits
 }
 
+// PricesDate is when the prices were current. They are for an idle resource,
+// on demand, in us-east-1, in US dollars; traffic and requests are extra.
+const PricesDate = price.Date
+
 // Kinds lists what unsnarl can delete, by name.
 func Kinds() []KindInfo {
 	var all []KindInfo
-	for _, name := range kindNames() {
-		k := registry[name]
-		info, deletes := k.info(), k.writes(graph.Delete)
+	for _, info := range kind.Infos() {
+		k := kind.Named(info.Name)
+		deletes := k.Calls(graph.Delete)
 		if len(deletes) == 0 {
 			continue
 		}
-		service, _, _ := strings.Cut(deletes[0], ":")
 		all = append(all, KindInfo{
-			Name: name, Noun: info.Noun, Service: service, Global: info.Global, Attachment: info.Attachment,
-			Protection: len(k.writes(graph.Lift)) > 0, FinalSnapshot: info.Snapshot != "", WaitSeconds: info.Wait.Seconds(),
-			Holds: append([]string{}, info.Touches...), Reads: k.reads(), Writes: union(deletes, k.writes(graph.Lift)),
+			Name: info.Name, Noun: info.Noun, Service: deletes[len(deletes)-1].Service().IAM, Global: info.Global, Attachment: info.Attachment,
+			Protection: len(k.Calls(graph.Lift)) > 0, FinalSnapshot: info.Snapshot != "", WaitSeconds: info.Wait.Seconds(),
+			Holds: append([]string{}, info.Touches...), Reads: actionsOf(k.Reads()), Writes: actionsOf(removing(k)),
+			Undo: cmp.Or(info.Reversal, graph.ForGood), Parks: info.Parks, Measured: info.Measured,
 		})
 	}
 	return all
 }
 
-// implied holds the actions that AWS also checks when it carries out another.
-var implied = map[string][]string{
-	"s3:DeleteObjectVersion":             {"s3:DeleteObject"},
-	"rds:DeleteDBInstance":               {"rds:CreateDBSnapshot"},
-	"rds:DeleteDBCluster":                {"rds:CreateDBClusterSnapshot"},
-	"elasticache:DeleteCacheCluster":     {"elasticache:CreateSnapshot"},
-	"elasticache:DeleteReplicationGroup": {"elasticache:CreateSnapshot"},
+// removing returns the calls that a delete may make, in a run or in a script.
+func removing(k *kind.Handler) []api.Operation {
+	return slices.Concat(k.Calls(graph.Delete), k.Calls(graph.Lift), k.Calls(graph.GiveUp))
+}
+
+func actionsOf(calls []api.Operation) []string {
+	return val.Union(val.Flat(calls, api.Operation.Actions))
 }
 
 // Actions returns the IAM actions that browsing needs, and those that deleting needs besides.
 func Actions() (browse, remove []string) {
-	browse = []string{getIdentity.action, listAliases.action, listRegions.action, lookupEvents.action}
-	for _, k := range registry {
-		browse = append(browse, k.reads()...)
-		for _, action := range slices.Concat(k.writes(graph.Delete), k.writes(graph.Lift)) {
-			remove = append(append(remove, action), implied[action]...)
+	sessionCalls := []api.Op{getIdentity, listAliases, listRegions, lookupEvents, getMetrics, listAccounts, listIndexes, searchIndex}
+	reads := val.Map(sessionCalls, func(o api.Op) api.Operation { return o.Operation })
+	var writes, queries []api.Operation
+	for _, name := range kind.Names() {
+		k := kind.Named(name)
+		reads = append(reads, k.Reads()...)
+		writes = append(writes, removing(k)...)
+		for _, query := range []string{k.Declared().Watch, k.Declared().Settle} {
+			call, ok := kind.QueryCall(query)
+			if ok {
+				queries = append(queries, call)
+			}
 		}
 	}
-	return union(browse, nil), union(remove, nil)
+	browse = actionsOf(reads)
+	remove = without(actionsOf(writes), browse)
+	return browse, val.Union(remove, without(actionsOf(queries), browse, remove))
+}
+
+// UndoActions returns the IAM actions that undoing and parking need, besides those of browsing.
+func UndoActions() []string {
+	var calls []api.Operation
+	for _, name := range kind.Names() {
+		k := kind.Named(name)
+		calls = slices.Concat(calls, k.Calls(graph.Restore), k.Calls(graph.Park), k.Calls(graph.Wake))
+	}
+	browse, _ := Actions()
+	return without(actionsOf(calls), browse)
+}
+
+// without drops the actions that are granted already. IAM ignores their case.
+func without(actions []string, granted ...[]string) []string {
+	all := slices.Concat(granted...)
+	return val.Where(actions, func(action string) bool {
+		return !slices.ContainsFunc(all, func(other string) bool { return strings.EqualFold(action, other) })
+	})
 }

@@ -7,14 +7,18 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudtrail"
 	"github.com/aws/aws-sdk-go-v2/service/cloudtrail/types"
 
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
-var lookupEvents = api((*cloudtrail.Client).LookupEvents)
+var lookupEvents = api.For((*cloudtrail.Client).LookupEvents)
 
 // historyPages bounds a lookup: CloudTrail serves two pages of 50 a second.
 const historyPages = 20
@@ -30,38 +34,63 @@ func (s *Session) History(ctx context.Context, item graph.Item) (graph.History, 
 	regions := []string{item.Region}
 	switch item.Region {
 	case "":
-		regions = union(a.Regions, a.homes())
+		regions = val.Union(a.Regions, a.homes())
 	case graph.Global:
 		regions = a.homes()
 	}
-	var questions [][2]string
+	var questions []question
 	for _, region := range regions {
-		for _, name := range union([]string{item.ID, cmp.Or(item.ARN, item.ID)}, nil) {
-			questions = append(questions, [2]string{region, name})
+		for _, name := range val.Union([]string{item.ID, cmp.Or(item.ARN, item.ID)}) {
+			questions = append(questions, question{region, name})
 		}
 	}
-	events, err := gather(questions, func(q [2]string) (found []types.Event, _ error) {
-		in := &cloudtrail.LookupEventsInput{LookupAttributes: []types.LookupAttribute{{AttributeKey: types.LookupAttributeKeyResourceName, AttributeValue: &q[1]}}}
-		pages := 0
-		err := lookupEvents.pages(ctx, a.site(q[0]), in, func(out *cloudtrail.LookupEventsOutput) bool {
-			found, pages = append(found, out.Events...), pages+1
-			return pages < historyPages
-		})
-		return found, err
-	})
+	answers, err := api.Gather(questions, func(q question) ([]answer, error) { return a.lookUp(ctx, q) })
 	if err != nil {
-		return nil, fmt.Errorf("asking CloudTrail: %s", withAction(err))
+		return nil, fmt.Errorf("asking CloudTrail: %s", api.WithAction(err))
 	}
 	history := graph.History{}
 	seen := map[string]bool{}
-	for _, e := range slices.Backward(events) {
-		if !seen[str(e.EventId)] && str(e.ReadOnly) != "true" {
-			seen[str(e.EventId)] = true
-			history = append(history, eventOf(e, item))
+	var cut time.Time
+	for _, found := range answers {
+		for _, e := range slices.Backward(found.events) {
+			if !seen[val.Str(e.EventId)] && val.Str(e.ReadOnly) != "true" {
+				seen[val.Str(e.EventId)] = true
+				history = append(history, eventOf(e, item))
+			}
 		}
+		if found.cut.After(cut) {
+			cut = found.cut
+		}
+	}
+	if !cut.IsZero() {
+		history = slices.Insert(history, 0, graph.Event{Time: cut, Name: "earlier events were not read", Change: "unread"})
 	}
 	slices.SortStableFunc(history, func(a, b graph.Event) int { return a.Time.Compare(b.Time) })
 	return history, nil
+}
+
+type question struct{ region, name string }
+
+type answer struct {
+	events []types.Event // newest first, reads included
+	cut    time.Time     // how far back they go, if there are more
+}
+
+func (a *account) lookUp(ctx context.Context, q question) ([]answer, error) {
+	in := &cloudtrail.LookupEventsInput{
+		LookupAttributes: []types.LookupAttribute{{AttributeKey: types.LookupAttributeKeyResourceName, AttributeValue: &q.name}},
+	}
+	var found answer
+	pages := 0
+	err := api.Pages(ctx, a.Site(q.region), (*cloudtrail.Client).LookupEvents, in, func(out *cloudtrail.LookupEventsOutput) bool {
+		found.events = append(found.events, out.Events...)
+		pages++
+		if pages == historyPages && out.NextToken != nil && len(found.events) > 0 {
+			found.cut = val.Of(found.events[len(found.events)-1].EventTime)
+		}
+		return pages < historyPages
+	})
+	return []answer{found}, err
 }
 
 // homes is where CloudTrail keeps the events of IAM and Route 53.
@@ -74,7 +103,7 @@ func (a *account) homes() []string {
 	case "aws-cn":
 		return []string{"cn-north-1", "cn-northwest-1"}
 	}
-	return []string{a.config.Region}
+	return []string{a.Config.Region}
 }
 
 func eventOf(e types.Event, item graph.Item) graph.Event {
@@ -82,31 +111,24 @@ func eventOf(e types.Event, item graph.Item) graph.Event {
 		UserAgent, ErrorCode string
 		UserIdentity         struct{ ARN, InvokedBy string }
 	}
-	_ = json.Unmarshal([]byte(str(e.CloudTrailEvent)), &record) // the summary's fields serve without it
+	_ = json.Unmarshal([]byte(val.Str(e.CloudTrailEvent)), &record) // the summary's fields serve without it
 	return graph.Event{
-		Time: val(e.EventTime), Name: str(e.EventName), Agent: record.UserAgent, Error: record.ErrorCode,
-		Who: cmp.Or(record.UserIdentity.ARN, record.UserIdentity.InvokedBy, str(e.Username)), Change: changeOf(str(e.EventName), item.Kind),
+		Time: val.Of(e.EventTime), Name: val.Str(e.EventName), Agent: record.UserAgent, Error: record.ErrorCode,
+		Who:    cmp.Or(record.UserIdentity.ARN, record.UserIdentity.InvokedBy, val.Str(e.Username)),
+		Change: changeOf(val.Str(e.EventName), item.Kind),
 	}
 }
 
 // changeOf tells the making and ending of a resource from events that only
 // mention it, such as CreateTags, or CreateSubnet for a VPC.
-func changeOf(event, kind string) string {
+func changeOf(event, kindName string) string {
 	event = strings.TrimRight(event, "0123456789_v") // Lambda appends its API's date
-	switch k := registry[kind]; {
-	case k != nil:
-		deletes := k.writes(graph.Delete)
-		for i, action := range deletes {
-			last := i == len(deletes)-1
-			if name := tail(action, ":"); last && name == event {
-				return "deleted"
-			} else if last && objectOf(name) == objectOf(event) && hasVerb(event, creating) {
-				return "created"
-			}
-		}
-	case slices.ContainsFunc(words("Tags Listeners Policy Rule Route Version Targets Instances"), func(part string) bool {
-		return strings.Contains(event, part) && event != "RunInstances" && event != "TerminateInstances"
-	}):
+	k := kind.Named(kindName)
+	switch {
+	case k != nil && !namesItself(k, event):
+	case k != nil && !hasVerb(event, creating):
+		return "deleted"
+	case k == nil && mentionsAPart(event):
 	case hasVerb(event, creating):
 		return "created"
 	case hasVerb(event, ending):
@@ -115,16 +137,39 @@ func changeOf(event, kind string) string {
 	return "changed"
 }
 
+// namesItself reports whether an event is about the same thing as the call that deletes a kind.
+func namesItself(k *kind.Handler, event string) bool {
+	deletes := k.Calls(graph.Delete)
+	if len(deletes) == 0 {
+		return false
+	}
+	last := deletes[len(deletes)-1].Name
+	return event == last || objectOf(event) == objectOf(last) && hasVerb(event, creating) ||
+		slices.ContainsFunc(deletes, func(call api.Operation) bool { return call.Name == event && objectOf(event) == objectOf(last) })
+}
+
+func mentionsAPart(event string) bool {
+	parts := strings.Fields("Tags Listeners Policy Rule Route Version Targets Instances")
+	return event != "RunInstances" && event != "TerminateInstances" &&
+		slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(event, part) })
+}
+
 var (
-	creating = words("Create Run Allocate Request Register Import")
-	ending   = words("Delete Terminate Release Deregister Stop")
+	creating = strings.Fields("Create Run Allocate Request Register Import")
+	ending   = strings.Fields("Delete Terminate Release Deregister Stop")
 )
 
 func hasVerb(event string, verbs []string) bool {
 	return slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(event, verb) })
 }
 
+// objectOf drops what differs between a create and its delete: CreateVpcEndpoint pairs with DeleteVpcEndpoints,
+// and CreateTransitGatewayVpcAttachment makes one of several sorts of attachment.
 func objectOf(event string) string {
+	event = strings.TrimSuffix(event, "s")
+	for _, sort := range []string{"VpcAttachment", "PeeringAttachment", "Connect"} {
+		event = strings.Replace(event, "TransitGateway"+sort, "TransitGatewayAttachment", 1)
+	}
 	for _, verb := range slices.Concat(creating, ending) {
 		event = strings.TrimPrefix(event, verb)
 	}

@@ -8,23 +8,25 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch/types"
 
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 )
 
 func TestTargetTrackingTakesItsOwnAlarms(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		service := a.ECSService(a.ECSCluster("shop", nil), "web", a.TaskDefinition("web", nil), 0, nil)
 		policy := a.ScalingPolicy(a.ScalableTarget(service, nil), "cpu")
 		sim.Handle(a, func(*cloudwatch.DescribeAlarmsInput) (*cloudwatch.DescribeAlarmsOutput, error) {
 			alarms := []types.MetricAlarm{{AlarmName: new("by-hand"), AlarmActions: []string{policy}}}
 			if a.Alive()[policy] {
-				alarms = append(alarms, types.MetricAlarm{AlarmName: new("TargetTracking-web-AlarmHigh"), AlarmActions: []string{policy + ":createdBy/1"}})
+				alarms = append(alarms, types.MetricAlarm{AlarmName: new("TargetTracking-web-AlarmHigh"),
+					AlarmActions: []string{policy + ":createdBy/1"}})
 			}
 			return &cloudwatch.DescribeAlarmsOutput{MetricAlarms: alarms}, nil
 		})
-		w.conform(w.scan())
+		w.Conform(w.Scan())
 		var alarms []string
-		for _, item := range w.remove(ids(service)).Deleted {
+		for _, item := range w.Remove(IDs(service)).Deleted {
 			if item.Kind == "alarm" {
 				alarms = append(alarms, item.ID)
 			}
@@ -36,7 +38,7 @@ func TestTargetTrackingTakesItsOwnAlarms(t *testing.T) {
 }
 
 func TestACompositeAlarmGoesBeforeThoseThatItNames(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		metrics := []types.MetricAlarm{{AlarmName: new("high load")}, {AlarmName: new("deploying")}}
 		composites := []types.CompositeAlarm{{AlarmName: new("outage"), AlarmRule: new(`ALARM("high load") AND NOT ALARM(deploying)`)}}
 		sim.Handle(a, func(in *cloudwatch.DescribeAlarmsInput) (*cloudwatch.DescribeAlarmsOutput, error) {
@@ -47,17 +49,19 @@ func TestACompositeAlarmGoesBeforeThoseThatItNames(t *testing.T) {
 			return out, nil
 		})
 		sim.Handle(a, func(in *cloudwatch.DeleteAlarmsInput) (*cloudwatch.DeleteAlarmsOutput, error) {
-			name := in.AlarmNames[0]
-			if len(composites) > 0 && strings.Contains(*composites[0].AlarmRule, name) {
-				return nil, sim.Refuse("ValidationError", name+" cannot be deleted as there are composite alarm(s) depending on it.")
+			for _, name := range in.AlarmNames {
+				if len(composites) > 0 && strings.Contains(*composites[0].AlarmRule, name) {
+					return nil, sim.Refuse("ValidationError", name+" cannot be deleted as there are composite alarm(s) depending on it.")
+				}
 			}
-			composites, metrics = nil, slices.DeleteFunc(metrics, func(m types.MetricAlarm) bool { return *m.AlarmName == name })
+			composites = nil
+			metrics = slices.DeleteFunc(metrics, func(m types.MetricAlarm) bool { return slices.Contains(in.AlarmNames, *m.AlarmName) })
 			return nil, nil
 		})
-		g := w.scan()
-		w.wantBlocked(w.find(g, "high load"), "the rule of alarm outage")
-		w.wantBlocked(w.find(g, "deploying"), "the rule of alarm outage")
-		w.remove(ids("deploying", "high load", "outage"))
+		g := w.Scan()
+		w.WantBlocked(w.Find(g, "high load"), "the rule of alarm outage")
+		w.WantBlocked(w.Find(g, "deploying"), "the rule of alarm outage")
+		w.Remove(IDs("deploying", "high load", "outage"))
 		if len(metrics) > 0 {
 			t.Errorf("%d alarms are left", len(metrics))
 		}

@@ -8,22 +8,23 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticache"
 	"github.com/aws/aws-sdk-go-v2/service/elasticache/types"
 
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 )
 
-// moto cannot delete a cache's subnet group, and has no parameter groups.
-var _ = modelled("cache-subnet-group", "cache-parameter-group")
-
 func TestAReplicationGroupTakesItsMembers(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		subnet, group := a.Subnet(vpc, nil), a.Group(vpc, "redis", nil)
-		eni := a.AddInterface(sim.ServiceInterface{Description: "ElastiCache carts-001", Requester: "amazon-elasticache", Subnet: subnet, Groups: []string{group}})
+		eni := a.AddInterface(sim.ServiceInterface{Description: "ElastiCache carts-001", Requester: "amazon-elasticache", Subnet: subnet,
+			Groups: []string{group}})
 		replication := []types.ReplicationGroup{{ReplicationGroupId: new("carts"), Status: new("available")}}
 		members := []types.CacheCluster{{CacheClusterId: new("carts-001"), ReplicationGroupId: new("carts"), CacheSubnetGroupName: new("private"),
-			CacheParameterGroup: &types.CacheParameterGroupStatus{CacheParameterGroupName: new("tuned")}, SecurityGroups: []types.SecurityGroupMembership{{SecurityGroupId: &group}}}}
-		subnetGroups := []types.CacheSubnetGroup{{CacheSubnetGroupName: new("private"), VpcId: &vpc, Subnets: []types.Subnet{{SubnetIdentifier: &subnet}}}}
+			CacheParameterGroup: &types.CacheParameterGroupStatus{CacheParameterGroupName: new("tuned")},
+			SecurityGroups:      []types.SecurityGroupMembership{{SecurityGroupId: &group}}}}
+		subnetGroups := []types.CacheSubnetGroup{{CacheSubnetGroupName: new("private"), VpcId: &vpc,
+			Subnets: []types.Subnet{{SubnetIdentifier: &subnet}}}}
 		parameters := []types.CacheParameterGroup{{CacheParameterGroupName: new("default.redis7")}, {CacheParameterGroupName: new("tuned")}}
 		var final *string
 		sim.Handle(a, func(*elasticache.DescribeReplicationGroupsInput) (*elasticache.DescribeReplicationGroupsOutput, error) {
@@ -58,18 +59,18 @@ func TestAReplicationGroupTakesItsMembers(t *testing.T) {
 			return nil, nil
 		})
 
-		g := w.scan()
-		w.conform(g)
-		w.wantBlocked(w.find(g, subnet), "replication group carts (through "+eni+")")
-		w.wantBlocked(w.find(g, "tuned"), "replication group carts")
+		g := w.Scan()
+		w.Conform(g)
+		w.WantBlocked(w.Find(g, subnet), "replication group carts (through "+eni+")")
+		w.WantBlocked(w.Find(g, "tuned"), "replication group carts")
 		if found := g.Find("default.redis7"); len(found) > 0 {
 			t.Errorf("AWS's own %s is listed", found[0].Title())
 		}
-		w.wantHeld(w.plan(ids("carts-001")), "", "it cannot go alone")
-		everything := ids(vpc, "tuned").subtree().allow(graph.Data)
+		w.WantHeld(w.Plan(IDs("carts-001")), "", "it cannot go alone")
+		everything := IDs(vpc, "tuned").WithSubtree().Allowing(graph.Data)
 		everything.Snapshot = new(true)
-		w.remove(everything)
-		wantAlive(t, a, false, vpc)
+		w.Remove(everything)
+		WantAlive(t, a, false, vpc)
 		if final == nil || len(subnetGroups) != 0 || len(parameters) != 1 {
 			t.Errorf("final snapshot %v, left %v and %v; want a snapshot, and only AWS's own group left", final, subnetGroups, parameters)
 		}

@@ -12,24 +12,23 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 )
 
-// moto describes a capacity provider only by name, and so cannot list them.
-var _ = modelled("placement-group", "capacity-provider")
-
 // addScalingGroup models a group whose one instance is protected from scale-in. end starts its deletion.
 func addScalingGroup(a *sim.Account, name, subnet, instance string, protection scalingtypes.DeletionProtection) (end func()) {
-	group := scalingtypes.AutoScalingGroup{AutoScalingGroupName: &name, VPCZoneIdentifier: &subnet, MaxSize: new(int32(3)), DeletionProtection: protection,
-		Instances: []scalingtypes.Instance{{InstanceId: &instance, ProtectedFromScaleIn: new(true)}}}
+	group := scalingtypes.AutoScalingGroup{AutoScalingGroupName: &name, VPCZoneIdentifier: &subnet, MaxSize: new(int32(3)),
+		DeletionProtection: protection,
+		Instances:          []scalingtypes.Instance{{InstanceId: &instance, ProtectedFromScaleIn: new(true)}}}
 	gone := false
 	end = func() {
 		group.Status = new("Delete in progress")
 		a.Later(2*time.Minute, func() { a.Remove(instance); gone = true })
 	}
 	sim.Handle(a, func(*autoscaling.DescribeAutoScalingGroupsInput) (*autoscaling.DescribeAutoScalingGroupsOutput, error) {
-		return &autoscaling.DescribeAutoScalingGroupsOutput{AutoScalingGroups: unlessDeleted(gone, group)}, nil
+		return &autoscaling.DescribeAutoScalingGroupsOutput{AutoScalingGroups: UnlessDeleted(gone, group)}, nil
 	})
 	sim.Handle(a, func(in *autoscaling.UpdateAutoScalingGroupInput) (*autoscaling.UpdateAutoScalingGroupOutput, error) {
 		group.DeletionProtection = in.DeletionProtection
@@ -48,26 +47,18 @@ func addScalingGroup(a *sim.Account, name, subnet, instance string, protection s
 	return end
 }
 
-func callNames(calls []sim.Call) []string {
-	var names []string
-	for _, c := range calls {
-		names = append(names, c.Name)
-	}
-	return names
-}
-
 func TestASubnetsSubtreeTakesTheGroupThatWouldRefillIt(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		instance := a.Instance(subnet, nil)
 		addScalingGroup(a, "web", subnet, instance, scalingtypes.DeletionProtectionPreventAllDeletion)
 
-		w.conform(w.scan())
-		w.wantHeld(w.plan(ids(instance)), graph.Breakage, "Auto Scaling group web stays and manages it")
-		w.wantHeld(w.plan(ids(subnet).subtree()), graph.Unprotect, "prevent-all-deletion")
-		w.remove(ids(subnet).subtree().allow(graph.Unprotect))
+		w.Conform(w.Scan())
+		w.WantHeld(w.Plan(IDs(instance)), graph.Breakage, "Auto Scaling group web stays and manages it")
+		w.WantHeld(w.Plan(IDs(subnet).WithSubtree()), graph.Unprotect, "prevent-all-deletion")
+		w.Remove(IDs(subnet).WithSubtree().Allowing(graph.Unprotect))
 		want := []string{"autoscaling:UpdateAutoScalingGroup", "autoscaling:DeleteAutoScalingGroup", "ec2:DeleteSubnet"}
-		if got := callNames(a.Writes()); !slices.Equal(got, want) {
+		if got := CallNames(a.Writes()); !slices.Equal(got, want) {
 			t.Errorf("wrote %v, want %v", got, want)
 		}
 	})
@@ -76,35 +67,41 @@ func TestASubnetsSubtreeTakesTheGroupThatWouldRefillIt(t *testing.T) {
 // addClusterOnInstance models the ECS cluster "lab", whose service runs one task on an instance through the provider "hosts".
 func addClusterOnInstance(t *testing.T, a *sim.Account, instance, group string) {
 	const arn = "arn:aws:ecs:us-east-1:" + thisAccount
-	cluster := types.Cluster{ClusterArn: new(arn + ":cluster/lab"), ClusterName: new("lab"), Status: new("ACTIVE"), CapacityProviders: []string{"FARGATE", "hosts"}}
-	service := types.Service{ServiceArn: new(arn + ":service/lab/app"), ServiceName: new("app"), ClusterArn: cluster.ClusterArn, Status: new("ACTIVE"),
+	cluster := types.Cluster{ClusterArn: new(arn + ":cluster/lab"), ClusterName: new("lab"), Status: new("ACTIVE"),
+		CapacityProviders: []string{"FARGATE", "hosts"}}
+	service := types.Service{ServiceArn: new(arn + ":service/lab/app"), ServiceName: new("app"), ClusterArn: cluster.ClusterArn,
+		Status:                   new("ACTIVE"),
 		CapacityProviderStrategy: []types.CapacityProviderStrategyItem{{CapacityProvider: new("hosts")}}}
-	host := types.ContainerInstance{ContainerInstanceArn: new(arn + ":container-instance/lab/1"), Ec2InstanceId: &instance, Status: new("ACTIVE")}
-	task := types.Task{TaskArn: new(arn + ":task/lab/1"), ClusterArn: cluster.ClusterArn, Group: new("service:app"), LastStatus: new("RUNNING"), ContainerInstanceArn: host.ContainerInstanceArn}
-	provider := types.CapacityProvider{CapacityProviderArn: new(arn + ":capacity-provider/hosts"), Name: new("hosts"), Status: "ACTIVE", AutoScalingGroupProvider: &types.AutoScalingGroupProvider{
-		AutoScalingGroupArn: new("arn:aws:autoscaling:us-east-1:" + thisAccount + ":autoScalingGroup:0:autoScalingGroupName/" + group), ManagedTerminationProtection: "ENABLED"}}
+	host := types.ContainerInstance{ContainerInstanceArn: new(arn + ":container-instance/lab/1"), Ec2InstanceId: &instance,
+		Status: new("ACTIVE")}
+	task := types.Task{TaskArn: new(arn + ":task/lab/1"), ClusterArn: cluster.ClusterArn, Group: new("service:app"),
+		LastStatus: new("RUNNING"), ContainerInstanceArn: host.ContainerInstanceArn}
+	provider := types.CapacityProvider{CapacityProviderArn: new(arn + ":capacity-provider/hosts"), Name: new("hosts"), Status: "ACTIVE",
+		AutoScalingGroupProvider: &types.AutoScalingGroupProvider{
+			AutoScalingGroupArn:          new("arn:aws:autoscaling:us-east-1:" + thisAccount + ":autoScalingGroup:0:autoScalingGroupName/" + group),
+			ManagedTerminationProtection: "ENABLED"}}
 	inactive := func(status *string) bool { return *status == "INACTIVE" }
 
 	sim.Handle(a, func(*ecs.ListClustersInput) (*ecs.ListClustersOutput, error) {
-		return &ecs.ListClustersOutput{ClusterArns: unlessDeleted(inactive(cluster.Status), *cluster.ClusterArn)}, nil
+		return &ecs.ListClustersOutput{ClusterArns: UnlessDeleted(inactive(cluster.Status), *cluster.ClusterArn)}, nil
 	})
 	sim.Handle(a, func(*ecs.DescribeClustersInput) (*ecs.DescribeClustersOutput, error) {
 		return &ecs.DescribeClustersOutput{Clusters: []types.Cluster{cluster}}, nil
 	})
 	sim.Handle(a, func(*ecs.ListServicesInput) (*ecs.ListServicesOutput, error) {
-		return &ecs.ListServicesOutput{ServiceArns: unlessDeleted(*service.Status != "ACTIVE", *service.ServiceArn)}, nil
+		return &ecs.ListServicesOutput{ServiceArns: UnlessDeleted(*service.Status != "ACTIVE", *service.ServiceArn)}, nil
 	})
 	sim.Handle(a, func(*ecs.DescribeServicesInput) (*ecs.DescribeServicesOutput, error) {
 		return &ecs.DescribeServicesOutput{Services: []types.Service{service}}, nil
 	})
 	sim.Handle(a, func(in *ecs.ListTasksInput) (*ecs.ListTasksOutput, error) {
-		return &ecs.ListTasksOutput{TaskArns: unlessDeleted(string(in.DesiredStatus) != *task.LastStatus, *task.TaskArn)}, nil
+		return &ecs.ListTasksOutput{TaskArns: UnlessDeleted(string(in.DesiredStatus) != *task.LastStatus, *task.TaskArn)}, nil
 	})
 	sim.Handle(a, func(*ecs.DescribeTasksInput) (*ecs.DescribeTasksOutput, error) {
 		return &ecs.DescribeTasksOutput{Tasks: []types.Task{task}}, nil
 	})
 	sim.Handle(a, func(*ecs.ListContainerInstancesInput) (*ecs.ListContainerInstancesOutput, error) {
-		return &ecs.ListContainerInstancesOutput{ContainerInstanceArns: unlessDeleted(inactive(host.Status), *host.ContainerInstanceArn)}, nil
+		return &ecs.ListContainerInstancesOutput{ContainerInstanceArns: UnlessDeleted(inactive(host.Status), *host.ContainerInstanceArn)}, nil
 	})
 	sim.Handle(a, func(*ecs.DescribeContainerInstancesInput) (*ecs.DescribeContainerInstancesOutput, error) {
 		return &ecs.DescribeContainerInstancesOutput{ContainerInstances: []types.ContainerInstance{host}}, nil
@@ -116,7 +113,7 @@ func addClusterOnInstance(t *testing.T, a *sim.Account, instance, group string) 
 	sim.Handle(a, func(*ecs.DeleteServiceInput) (*ecs.DeleteServiceOutput, error) {
 		service.Status = new("DRAINING")
 		a.Later(3*time.Minute, func() {
-			wantAlive(t, a, true, instance)
+			WantAlive(t, a, true, instance)
 			service.Status, task.LastStatus = new("INACTIVE"), new("STOPPED")
 		})
 		return nil, nil
@@ -131,7 +128,8 @@ func addClusterOnInstance(t *testing.T, a *sim.Account, instance, group string) 
 	})
 	sim.Handle(a, func(*ecs.DeleteClusterInput) (*ecs.DeleteClusterOutput, error) {
 		if !inactive(host.Status) {
-			return nil, sim.Refuse("ClusterContainsContainerInstancesException", "The Cluster cannot be deleted while Container Instances are active")
+			return nil, sim.Refuse("ClusterContainsContainerInstancesException",
+				"The Cluster cannot be deleted while Container Instances are active")
 		}
 		cluster.Status = new("INACTIVE")
 		return nil, nil
@@ -147,29 +145,30 @@ func addClusterOnInstance(t *testing.T, a *sim.Account, instance, group string) 
 }
 
 func TestServicesGoBeforeTheGroupAndTheGroupBeforeItsCluster(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		instance := a.Instance(subnet, nil)
 		addScalingGroup(a, "lab-hosts", subnet, instance, scalingtypes.DeletionProtectionNone)
 		addClusterOnInstance(t, a, instance, "lab-hosts")
 
-		g := w.scan()
-		w.conform(g)
-		w.wantBlocked(w.find(g, "hosts"), "ECS cluster lab is associated with capacity provider hosts")
+		g := w.Scan()
+		w.Conform(g)
+		w.WantBlocked(w.Find(g, "hosts"), "ECS cluster lab is associated with capacity provider hosts")
 		if found := g.Find("FARGATE"); len(found) > 0 {
 			t.Errorf("AWS's own provider is listed: %s", found[0].Title())
 		}
-		w.wantHeld(w.plan(ids("lab-hosts").subtree()), graph.Breakage, "capacity provider hosts")
-		w.remove(ids("lab", "hosts", "lab-hosts").subtree())
-		want := []string{"ecs:DeleteService", "autoscaling:DeleteAutoScalingGroup", "ecs:DeregisterContainerInstance", "ecs:DeleteCluster", "ecs:DeleteCapacityProvider"}
-		if got := callNames(a.Writes()); !slices.Equal(got, want) {
+		w.WantHeld(w.Plan(IDs("lab-hosts").WithSubtree()), graph.Breakage, "capacity provider hosts")
+		w.Remove(IDs("lab", "hosts", "lab-hosts").WithSubtree())
+		want := []string{"ecs:DeleteService", "autoscaling:DeleteAutoScalingGroup", "ecs:DeregisterContainerInstance", "ecs:DeleteCluster",
+			"ecs:DeleteCapacityProvider"}
+		if got := CallNames(a.Writes()); !slices.Equal(got, want) {
 			t.Errorf("wrote %v, want %v", got, want)
 		}
 	})
 }
 
 func TestAnImageThatOnlyAnOldTemplateVersionNamesIsNoOrphan(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const named, unnamed = "ami-0123456789abcdef0", "ami-0fedcba9876543210"
 		vpc := a.VPC(nil)
 		group, unused, template := a.Group(vpc, "nodes", nil), a.Group(vpc, "unused", nil), a.LaunchTemplate("nodes", nil)
@@ -177,32 +176,35 @@ func TestAnImageThatOnlyAnOldTemplateVersionNamesIsNoOrphan(t *testing.T) {
 		sim.Handle(a, func(*ec2.DescribeLaunchTemplateVersionsInput) (*ec2.DescribeLaunchTemplateVersionsOutput, error) {
 			return &ec2.DescribeLaunchTemplateVersionsOutput{LaunchTemplateVersions: []ec2types.LaunchTemplateVersion{
 				{VersionNumber: new(int64(2)), DefaultVersion: new(true)},
-				{VersionNumber: new(int64(1)), LaunchTemplateData: &ec2types.ResponseLaunchTemplateData{ImageId: new(named), SecurityGroupIds: []string{group}}}}}, nil
+				{VersionNumber: new(int64(1)), LaunchTemplateData: &ec2types.ResponseLaunchTemplateData{ImageId: new(named),
+					SecurityGroupIds: []string{group}}}}}, nil
 		})
 		sim.Handle(a, func(*ec2.DescribeImagesInput) (*ec2.DescribeImagesOutput, error) {
 			return &ec2.DescribeImagesOutput{Images: []ec2types.Image{{ImageId: new(named)}, {ImageId: new(unnamed)}}}, nil
 		})
 
-		g := w.scan()
-		w.conform(g)
+		g := w.Scan()
+		w.Conform(g)
 		for id, want := range map[string]bool{named: false, group: false, unnamed: true, unused: true} {
-			if n := w.find(g, id); (n.Orphan != "") != want {
+			if n := w.Find(g, id); (n.Orphan != "") != want {
 				t.Errorf("%s has the orphan reason %q; want an orphan: %t", n.Title(), n.Orphan, want)
 			}
 		}
-		w.wantHeld(w.plan(ids(named).allow(graph.Data)), graph.Breakage, w.find(g, template).Title())
+		w.WantHeld(w.Plan(IDs(named).Allowing(graph.Data)), graph.Breakage, w.Find(g, template).Title())
 	})
 }
 
 func TestSnapshotLocks(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const id = "snap-0123456789abcdef0"
 		lock, gone := ec2types.LockStateCompliance, false
 		sim.Handle(a, func(*ec2.DescribeSnapshotsInput) (*ec2.DescribeSnapshotsOutput, error) {
-			return &ec2.DescribeSnapshotsOutput{Snapshots: unlessDeleted(gone, ec2types.Snapshot{SnapshotId: new(id), VolumeSize: new(int32(8))})}, nil
+			return &ec2.DescribeSnapshotsOutput{Snapshots: UnlessDeleted(gone,
+				ec2types.Snapshot{SnapshotId: new(id), VolumeSize: new(int32(8))})}, nil
 		})
 		sim.Handle(a, func(*ec2.DescribeLockedSnapshotsInput) (*ec2.DescribeLockedSnapshotsOutput, error) {
-			return &ec2.DescribeLockedSnapshotsOutput{Snapshots: unlessDeleted(lock == "", ec2types.LockedSnapshotsInfo{SnapshotId: new(id), LockState: lock})}, nil
+			return &ec2.DescribeLockedSnapshotsOutput{Snapshots: UnlessDeleted(lock == "",
+				ec2types.LockedSnapshotsInfo{SnapshotId: new(id), LockState: lock})}, nil
 		})
 		sim.Handle(a, func(*ec2.UnlockSnapshotInput) (*ec2.UnlockSnapshotOutput, error) {
 			lock = ""
@@ -214,15 +216,15 @@ func TestSnapshotLocks(t *testing.T) {
 			}
 			return nil, nil
 		})
-		w.wantHeld(w.plan(ids(id).allow(graph.Consents...)), "", "compliance mode")
+		w.WantHeld(w.Plan(IDs(id).Allowing(graph.Consents...)), "", "compliance mode")
 		lock = ec2types.LockStateGovernance
-		w.wantHeld(w.plan(ids(id).allow(graph.Data)), graph.Unprotect, "snapshot lock")
-		w.remove(ids(id).allow(graph.Data, graph.Unprotect))
+		w.WantHeld(w.Plan(IDs(id).Allowing(graph.Data)), graph.Unprotect, "snapshot lock")
+		w.Remove(IDs(id).Allowing(graph.Data, graph.Unprotect))
 	})
 }
 
 func TestAPlacementGroupWaitsForItsInstance(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const id = "i-0123456789abcdef0"
 		state, gone := ec2types.InstanceStateNameRunning, false
 		sim.Handle(a, func(*ec2.DescribeInstancesInput) (*ec2.DescribeInstancesOutput, error) {
@@ -236,7 +238,7 @@ func TestAPlacementGroupWaitsForItsInstance(t *testing.T) {
 		})
 		sim.Handle(a, func(*ec2.DescribePlacementGroupsInput) (*ec2.DescribePlacementGroupsOutput, error) {
 			group := ec2types.PlacementGroup{GroupName: new("rack"), GroupId: new("pg-0123456789abcdef0"), State: "available"}
-			return &ec2.DescribePlacementGroupsOutput{PlacementGroups: unlessDeleted(gone, group)}, nil
+			return &ec2.DescribePlacementGroupsOutput{PlacementGroups: UnlessDeleted(gone, group)}, nil
 		})
 		sim.Handle(a, func(in *ec2.DeletePlacementGroupInput) (*ec2.DeletePlacementGroupOutput, error) {
 			if gone = state == ec2types.InstanceStateNameTerminated && *in.GroupName == "rack"; !gone {
@@ -245,9 +247,9 @@ func TestAPlacementGroupWaitsForItsInstance(t *testing.T) {
 			return nil, nil
 		})
 
-		g := w.scan()
-		w.conform(g)
-		w.wantBlocked(w.find(g, "rack"), id)
-		w.remove(ids("pg-0123456789abcdef0").subtree())
+		g := w.Scan()
+		w.Conform(g)
+		w.WantBlocked(w.Find(g, "rack"), id)
+		w.Remove(IDs("pg-0123456789abcdef0").WithSubtree())
 	})
 }

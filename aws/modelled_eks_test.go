@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 )
@@ -31,7 +32,7 @@ func newEKSAccount(t *testing.T, a *sim.Account) *eksAccount {
 	cluster := types.Cluster{Name: new("shop"), Status: types.ClusterStatusActive, RoleArn: new(a.ARN(e.role)),
 		ResourcesVpcConfig: &types.VpcConfigResponse{VpcId: &e.vpc, SubnetIds: []string{e.subnet}, ClusterSecurityGroupId: &e.group}}
 	sim.Handle(a, func(*eks.ListClustersInput) (*eks.ListClustersOutput, error) {
-		return &eks.ListClustersOutput{Clusters: unlessDeleted(!a.Alive()[eni], "shop")}, nil
+		return &eks.ListClustersOutput{Clusters: UnlessDeleted(!a.Alive()[eni], "shop")}, nil
 	})
 	sim.Handle(a, func(*eks.DescribeClusterInput) (*eks.DescribeClusterOutput, error) {
 		if !a.Alive()[eni] {
@@ -44,7 +45,7 @@ func newEKSAccount(t *testing.T, a *sim.Account) *eksAccount {
 			return nil, sim.Refuse("ResourceInUseException", "Cluster has node groups or Fargate profiles attached")
 		}
 		cluster.Status = types.ClusterStatusDeleting
-		a.Later(5*time.Minute, func() { wantAlive(t, a, true, e.role); a.Remove(eni); a.Remove(e.group) })
+		a.Later(5*time.Minute, func() { WantAlive(t, a, true, e.role); a.Remove(eni); a.Remove(e.group) })
 		return nil, nil
 	})
 	return e
@@ -64,7 +65,8 @@ func (e *eksAccount) addProfiles(names ...string) {
 		if !ok {
 			return nil, notInEKS
 		}
-		profile := types.FargateProfile{ClusterName: in.ClusterName, FargateProfileName: in.FargateProfileName, Status: status, Subnets: []string{e.subnet}}
+		profile := types.FargateProfile{ClusterName: in.ClusterName, FargateProfileName: in.FargateProfileName, Status: status,
+			Subnets: []string{e.subnet}}
 		return &eks.DescribeFargateProfileOutput{FargateProfile: &profile}, nil
 	})
 	sim.Handle(e.Account, func(in *eks.DeleteFargateProfileInput) (*eks.DeleteFargateProfileOutput, error) {
@@ -81,11 +83,13 @@ func (e *eksAccount) addProfiles(names ...string) {
 func (e *eksAccount) addNodeGroup(issue types.NodegroupIssueCode) {
 	tags := sim.Tags{"eks:cluster-name": "shop", "eks:nodegroup-name": "workers"}
 	template := e.LaunchTemplate("eks-0a1b2c3d", tags, e.group)
-	endGroup := addScalingGroup(e.Account, "eks-workers-0a1b2c3d", e.subnet, e.Instance(e.subnet, tags, e.group), scalingtypes.DeletionProtectionNone)
-	e.nodeGroup = &types.Nodegroup{ClusterName: new("shop"), NodegroupName: new("workers"), Status: types.NodegroupStatusActive, Subnets: []string{e.subnet},
+	endGroup := addScalingGroup(e.Account, "eks-workers-0a1b2c3d", e.subnet, e.Instance(e.subnet, tags, e.group),
+		scalingtypes.DeletionProtectionNone)
+	e.nodeGroup = &types.Nodegroup{ClusterName: new("shop"), NodegroupName: new("workers"), Status: types.NodegroupStatusActive,
+		Subnets:   []string{e.subnet},
 		Resources: &types.NodegroupResources{AutoScalingGroups: []types.AutoScalingGroup{{Name: new("eks-workers-0a1b2c3d")}}}}
 	sim.Handle(e.Account, func(*eks.ListNodegroupsInput) (*eks.ListNodegroupsOutput, error) {
-		return &eks.ListNodegroupsOutput{Nodegroups: unlessDeleted(e.nodeGroup == nil, "workers")}, nil
+		return &eks.ListNodegroupsOutput{Nodegroups: UnlessDeleted(e.nodeGroup == nil, "workers")}, nil
 	})
 	sim.Handle(e.Account, func(*eks.DescribeNodegroupInput) (*eks.DescribeNodegroupOutput, error) {
 		if e.nodeGroup == nil {
@@ -109,32 +113,33 @@ func (e *eksAccount) addNodeGroup(issue types.NodegroupIssueCode) {
 }
 
 func TestFargateProfilesGoOneAtATime(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		e := newEKSAccount(t, a)
 		e.addProfiles("batch", "system", "web")
 
-		g := w.scan()
-		w.conform(g)
-		w.wantBlocked(w.find(g, "shop"), "Fargate profile system is in EKS cluster shop")
-		w.remove(ids("shop").subtree())
+		g := w.Scan()
+		w.Conform(g)
+		w.WantBlocked(w.Find(g, "shop"), "Fargate profile system is in EKS cluster shop")
+		w.Remove(IDs("shop").WithSubtree())
 		want := append(slices.Repeat([]string{"eks:DeleteFargateProfile"}, 3), "eks:DeleteCluster")
-		if got := callNames(a.Writes()); !slices.Equal(got, want) {
+		if got := CallNames(a.Writes()); !slices.Equal(got, want) {
 			t.Errorf("wrote %v, want %v", got, want)
 		}
-		wantAlive(t, a, true, e.role, e.subnet)
+		WantAlive(t, a, true, e.role, e.subnet)
 	})
 }
 
 func TestWhatEKSMadeGoesThroughEKS(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		e := newEKSAccount(t, a)
 		e.addNodeGroup("")
 
-		g := w.scan()
-		w.conform(g)
-		w.wantBlocked(w.find(g, e.subnet), "EKS cluster shop (through eni-")
-		w.remove(ids(e.vpc, e.role).subtree())
-		got, want := callNames(a.Writes()), []string{"ec2:DeleteSubnet", "ec2:DeleteVpc", "eks:DeleteCluster", "eks:DeleteNodegroup", "iam:DeleteRole", "iam:DeleteRolePolicy"}
+		g := w.Scan()
+		w.Conform(g)
+		w.WantBlocked(w.Find(g, e.subnet), "EKS cluster shop (through eni-")
+		w.Remove(IDs(e.vpc, e.role).WithSubtree())
+		got, want := CallNames(a.Writes()), []string{"ec2:DeleteSubnet", "ec2:DeleteVpc", "eks:DeleteCluster", "eks:DeleteNodegroup",
+			"iam:DeleteRole", "iam:DeleteRolePolicy"}
 		if slices.Sort(got); !slices.Equal(got, want) {
 			t.Errorf("wrote %v, want %v", got, want)
 		}
@@ -142,9 +147,9 @@ func TestWhatEKSMadeGoesThroughEKS(t *testing.T) {
 }
 
 func TestANodeGroupThatFailsToGoSaysWhy(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		newEKSAccount(t, a).addNodeGroup(types.NodegroupIssueCodeEc2SecurityGroupDeletionFailure)
-		receipt := w.run(w.plan(ids("shop").subtree()))
+		receipt := w.Run(w.Plan(IDs("shop").WithSubtree()))
 		if len(receipt.Failed) != 1 || !strings.Contains(receipt.Failed[0].Reason, "Ec2SecurityGroupDeletionFailure") {
 			t.Errorf("failed: %v, want the node group with its issue", receipt.Failed)
 		}
@@ -152,22 +157,24 @@ func TestANodeGroupThatFailsToGoSaysWhy(t *testing.T) {
 }
 
 func TestAKarpenterNodeIsTheOneCauseUnderItsSubnetAndItsRole(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet, role := a.Subnet(a.VPC(nil), nil), a.Role("KarpenterNodeRole-shop", nil)
 		profile := a.Profile("shop_1234567890", role, nil)
-		node := a.Instance(subnet, sim.Tags{"karpenter.sh/nodepool": "default", "eks:eks-cluster-name": "shop", "kubernetes.io/cluster/shop": "owned"}, profile)
+		node := a.Instance(subnet, sim.Tags{"karpenter.sh/nodepool": "default", "eks:eks-cluster-name": "shop",
+			"kubernetes.io/cluster/shop": "owned"}, profile)
 
-		g := w.scan()
-		w.wantBlocked(w.find(g, subnet), node)
-		w.wantBlocked(w.find(g, role), node)
+		g := w.Scan()
+		w.WantBlocked(w.Find(g, subnet), node)
+		w.WantBlocked(w.Find(g, role), node)
 		// No consent takes the role from under a node that stays, and the role's subtree does not reach the node.
-		w.wantHeld(w.plan(ids(role).subtree().allow(graph.Breakage, graph.Foreign)), "", node)
-		w.remove(ids(subnet, role, profile).subtree().allow(graph.Foreign))
-		got := callNames(a.Writes())
+		w.WantHeld(w.Plan(IDs(role).WithSubtree().Allowing(graph.Breakage, graph.Foreign)), "", node)
+		w.Remove(IDs(subnet, role, profile).WithSubtree().Allowing(graph.Foreign))
+		got := CallNames(a.Writes())
 		unlinked := slices.IndexFunc(a.Writes(), func(c sim.Call) bool { return c.Name == "iam:RemoveRoleFromInstanceProfile" })
-		if got[0] != "ec2:TerminateInstances" || slices.Contains(got[1:], got[0]) || unlinked < 0 || !a.Writes()[unlinked].Time.After(a.Writes()[0].Time) {
+		if got[0] != "ec2:TerminateInstances" || slices.Contains(got[1:], got[0]) || unlinked < 0 ||
+			!a.Writes()[unlinked].Time.After(a.Writes()[0].Time) {
 			t.Errorf("wrote %v, want the node terminated once, and gone before its role is unlinked", got)
 		}
-		wantAlive(t, a, false, subnet, role, profile, node)
+		WantAlive(t, a, false, subnet, role, profile, node)
 	})
 }

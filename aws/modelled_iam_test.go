@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 )
 
@@ -30,14 +31,14 @@ func TestTheCallersUserAndGroupsAreLocked(t *testing.T) {
 				Policies: []types.ManagedPolicyDetail{{Arn: new(arn + "policy/own")}, {Arn: new(arn + "policy/shared")}},
 			}, nil
 		})
-		w := newWorld(t, a.Config())
-		g := w.scan()
+		w := NewWorld(t, a.Config())
+		g := w.Scan()
 		for id, locked := range map[string]bool{
 			"deployer": true, "admins": true, "admins/deployer": true, arn + "policy/own": true, arn + "policy/shared": true,
 			"deployer/" + arn + "policy/own": true, "admins/" + arn + "policy/shared": true,
 			"deployer-old": false, "auditors": false, "admins/deployer-old": false,
 		} {
-			if n := w.find(g, id); (n.Kept != "") != locked {
+			if n := w.Find(g, id); (n.Kept != "") != locked {
 				t.Errorf("%s is kept for the reason %q, want locked %t", n.Title(), n.Kept, locked)
 			}
 		}

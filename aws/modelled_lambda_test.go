@@ -1,6 +1,7 @@
 package aws_test
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/lambda/types"
 
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 )
@@ -26,23 +28,24 @@ type lambdaModel struct {
 func modelLambda(a *sim.Account) *lambdaModel {
 	m := &lambdaModel{Account: a, vpc: a.VPC(nil), attachments: map[string]string{}}
 	m.subnet, m.group = a.Subnet(m.vpc, nil), a.Group(m.vpc, "functions", nil)
-	m.eni = a.AddInterface(sim.ServiceInterface{Description: "AWS Lambda VPC ENI-first", Type: "lambda", Subnet: m.subnet, Groups: []string{m.group}})
+	m.eni = a.AddInterface(sim.ServiceInterface{Description: "AWS Lambda VPC ENI-first", Type: "lambda", Subnet: m.subnet,
+		Groups: []string{m.group}})
 	sim.Handle(a, func(in *lambda.ListFunctionsInput) (*lambda.ListFunctionsOutput, error) {
 		return &lambda.ListFunctionsOutput{Functions: slices.DeleteFunc(slices.Clone(m.versions), func(v types.FunctionConfiguration) bool {
 			return in.FunctionVersion != types.FunctionVersionAll && *v.Version != "$LATEST"
 		})}, nil
 	})
 	sim.Handle(a, func(in *lambda.GetFunctionInput) (*lambda.GetFunctionOutput, error) {
-		latest, err := m.latest(*in.FunctionName)
+		latest, err := m.version(*in.FunctionName, in.Qualifier)
 		return &lambda.GetFunctionOutput{Configuration: &latest}, err
 	})
 	sim.Handle(a, m.deleteFunction)
 	return m
 }
 
-func (m *lambdaModel) latest(name string) (types.FunctionConfiguration, error) {
+func (m *lambdaModel) version(name string, qualifier *string) (types.FunctionConfiguration, error) {
 	for _, v := range m.versions {
-		if *v.FunctionName == name && *v.Version == "$LATEST" {
+		if *v.FunctionName == name && *v.Version == *cmp.Or(qualifier, new("$LATEST")) {
 			return v, nil
 		}
 	}
@@ -51,11 +54,13 @@ func (m *lambdaModel) latest(name string) (types.FunctionConfiguration, error) {
 
 func (m *lambdaModel) deleteFunction(in *lambda.DeleteFunctionInput) (*lambda.DeleteFunctionOutput, error) {
 	name := *in.FunctionName
-	if _, err := m.latest(name); err != nil {
+	if _, err := m.version(name, in.Qualifier); err != nil {
 		return nil, err
 	}
-	m.versions = slices.DeleteFunc(m.versions, func(v types.FunctionConfiguration) bool { return *v.FunctionName == name })
-	if len(m.versions) == 0 {
+	m.versions = slices.DeleteFunc(m.versions, func(v types.FunctionConfiguration) bool {
+		return *v.FunctionName == name && (in.Qualifier == nil || *in.Qualifier == *v.Version)
+	})
+	if !slices.ContainsFunc(m.versions, func(v types.FunctionConfiguration) bool { return v.VpcConfig != nil }) {
 		m.Later(20*time.Minute, func() {
 			if m.stranded = m.strands || !m.Alive()[m.attachments[name+"-role"]]; m.stranded {
 				m.Strand(m.eni)
@@ -72,28 +77,24 @@ func (m *lambdaModel) function(name string) {
 	role := m.Role(name+"-role", nil)
 	m.attachments[role] = m.Attach(role, m.Policy(name+"-policy", nil))
 	m.versions = append(m.versions, types.FunctionConfiguration{
-		FunctionName: &name, FunctionArn: new("arn:aws:lambda:us-east-1:123456789012:function:" + name + ":$LATEST"), Version: new("$LATEST"), Role: new(m.ARN(role)),
+		FunctionName: &name, FunctionArn: new("arn:aws:lambda:us-east-1:123456789012:function:" + name + ":$LATEST"), Version: new("$LATEST"),
+		Role:      new(m.ARN(role)),
 		VpcConfig: &types.VpcConfigResponse{VpcId: &m.vpc, SubnetIds: []string{m.subnet}, SecurityGroupIds: []string{m.group}},
 	})
 }
 
-// writesNamed returns the accepted writes of one operation.
-func writesNamed(a *sim.Account, name string) []sim.Call {
-	return slices.DeleteFunc(a.Writes(), func(c sim.Call) bool { return c.Name != name || !c.Applied })
-}
-
 func TestAFunctionsRoleOutlivesItsInterface(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelLambda(a)
 		m.function("resize")
-		g := w.scan()
-		w.conform(g)
-		w.wantBlocked(w.find(g, m.subnet), "function resize (through "+m.eni+")")
-		w.wantHeld(w.plan(ids("resize-role")), graph.Breakage, "function resize")
+		g := w.Scan()
+		w.Conform(g)
+		w.WantBlocked(w.Find(g, m.subnet), "function resize (through "+m.eni+")")
+		w.WantHeld(w.Plan(IDs("resize-role")), graph.Breakage, "function resize")
 
 		began := time.Now()
-		w.remove(ids(m.vpc, "resize-role", "resize-policy").subtree())
-		wantAlive(t, a, false, m.vpc, m.eni, "resize-role")
+		w.Remove(IDs(m.vpc, "resize-role", "resize-policy").WithSubtree())
+		WantAlive(t, a, false, m.vpc, m.eni, "resize-role")
 		if m.stranded {
 			t.Error("the role lost its policy before Lambda had removed the interface")
 		}
@@ -104,57 +105,55 @@ func TestAFunctionsRoleOutlivesItsInterface(t *testing.T) {
 }
 
 func TestAnInterfaceStrandedDuringARunIsDeleted(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelLambda(a)
 		m.function("resize")
 		m.strands = true
-		w.remove(ids(m.vpc).subtree())
-		wantAlive(t, a, false, m.vpc, m.eni)
-		wantAlive(t, a, true, "resize-role", m.attachments["resize-role"])
-		if calls := writesNamed(a, "ec2:DeleteNetworkInterface"); len(calls) != 1 {
+		w.Remove(IDs(m.vpc).WithSubtree())
+		WantAlive(t, a, false, m.vpc, m.eni)
+		WantAlive(t, a, true, "resize-role", m.attachments["resize-role"])
+		if calls := WritesNamed(a, "ec2:DeleteNetworkInterface"); len(calls) != 1 {
 			t.Errorf("the interface got %d calls, want 1", len(calls))
 		}
 	})
 }
 
 func TestAnInterfaceThatLambdaStrandedIsAnOrphan(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelLambda(a)
-		if n := w.find(w.scan(), m.eni); n.State != graph.Deleting {
-			t.Errorf("while Lambda holds it, the interface is %s, want deleting", n.State)
-		}
+		w.WantBlocked(w.Find(w.Scan(), m.eni), "owner not found")
 		a.Strand(m.eni)
-		if n := w.find(w.scan(), m.eni); n.State != graph.Ready || n.Orphan == "" {
+		if n := w.Find(w.Scan(), m.eni); n.State != graph.Ready || n.Orphan == "" {
 			t.Errorf("the stranded interface is %s with the reason %q, want a ready orphan", n.State, n.Orphan)
 		}
-		w.remove(ids(m.subnet).subtree())
-		wantAlive(t, a, false, m.subnet, m.eni)
+		w.Remove(IDs(m.subnet).WithSubtree())
+		WantAlive(t, a, false, m.subnet, m.eni)
 	})
 }
 
 func TestFunctionsShareAnInterface(t *testing.T) {
 	t.Run("it stays while one does", func(t *testing.T) {
-		simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+		Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 			m := modelLambda(a)
 			m.function("first")
 			m.function("second")
-			w.wantHeld(w.plan(ids("first", m.group)), "", "security group functions: it is blocked")
+			w.WantHeld(w.Plan(IDs("first", m.group)), "", "security group functions: it is blocked")
 			began := time.Now()
-			w.remove(ids("first", "first-role"))
+			w.Remove(IDs("first", "first-role"))
 			if took := time.Since(began); took > time.Minute {
 				t.Errorf("the run waited %s for an interface that stays", took)
 			}
 			// The description still names the function that has gone.
-			w.wantBlocked(w.find(w.scan(), m.subnet), "function second (through "+m.eni+")")
+			w.WantBlocked(w.Find(w.Scan(), m.subnet), "function second (through "+m.eni+")")
 		})
 	})
 	t.Run("it goes after both", func(t *testing.T) {
-		simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+		Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 			m := modelLambda(a)
 			m.function("first")
 			m.function("second")
-			w.remove(ids(m.vpc, "first-role", "second-role").subtree())
-			wantAlive(t, a, false, m.vpc, "first-role", "second-role")
+			w.Remove(IDs(m.vpc, "first-role", "second-role").WithSubtree())
+			WantAlive(t, a, false, m.vpc, "first-role", "second-role")
 			if m.stranded {
 				t.Error("a role lost its policy before Lambda had removed the interface")
 			}
@@ -163,14 +162,17 @@ func TestFunctionsShareAnInterface(t *testing.T) {
 }
 
 func TestAnOldVersionHoldsItsSubnet(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelLambda(a)
 		m.function("moved")
 		old := m.versions[0]
 		old.Version, m.versions[0].VpcConfig = new("1"), nil
 		m.versions = append(m.versions, old)
-		w.wantBlocked(w.find(w.scan(), m.subnet), "function moved (through "+m.eni+")")
-		w.remove(ids(m.subnet).subtree())
-		wantAlive(t, a, false, m.subnet)
+		w.WantBlocked(w.Find(w.Scan(), m.subnet), "function version moved:1 (through "+m.eni+")")
+		w.Remove(IDs(m.subnet).WithSubtree())
+		WantAlive(t, a, false, m.subnet)
+		if len(m.versions) != 1 || *m.versions[0].Version != "$LATEST" {
+			t.Errorf("%d versions are left, want only the live function", len(m.versions))
+		}
 	})
 }

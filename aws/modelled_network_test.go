@@ -13,38 +13,20 @@ import (
 	cloudmap "github.com/aws/aws-sdk-go-v2/service/servicediscovery"
 	cloudmaptypes "github.com/aws/aws-sdk-go-v2/service/servicediscovery/types"
 
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 )
 
-var _ = modelled("endpoint-connection")
-
 const thisAccount, otherAccount = "123456789012", "210987654321"
-
-// unlessDeleted is a listing of one item, which is empty once the item has gone.
-func unlessDeleted[T any](gone bool, item T) []T {
-	if gone {
-		return nil
-	}
-	return []T{item}
-}
-
-// wantAlive checks which of some simulated resources still exist.
-func wantAlive(t *testing.T, a *sim.Account, want bool, ids ...string) {
-	t.Helper()
-	for _, id := range ids {
-		if a.Alive()[id] != want {
-			t.Errorf("%s %s: alive is %t, want %t", a.Kind(id), id, !want, want)
-		}
-	}
-}
 
 // addEndpoint models an interface endpoint, which holds its subnet and group until a while after its delete.
 func addEndpoint(a *sim.Account, vpc, subnet, group string, e types.VpcEndpoint) (id, eni string) {
 	id = "vpce-0123456789abcdef0"
 	e.VpcEndpointId, e.VpcId, e.State, e.VpcEndpointType = &id, &vpc, "available", types.VpcEndpointTypeInterface
 	e.SubnetIds, e.Groups = []string{subnet}, []types.SecurityGroupIdentifier{{GroupId: &group}}
-	eni = a.AddInterface(sim.ServiceInterface{Description: "VPC Endpoint Interface " + id, Type: "vpc_endpoint", Subnet: subnet, Groups: []string{group}})
+	eni = a.AddInterface(sim.ServiceInterface{Description: "VPC Endpoint Interface " + id, Type: "vpc_endpoint", Subnet: subnet,
+		Groups: []string{group}})
 	sim.Handle(a, func(*ec2.DescribeVpcEndpointsInput) (*ec2.DescribeVpcEndpointsOutput, error) {
 		return &ec2.DescribeVpcEndpointsOutput{VpcEndpoints: []types.VpcEndpoint{e}}, nil
 	})
@@ -57,48 +39,49 @@ func addEndpoint(a *sim.Account, vpc, subnet, group string, e types.VpcEndpoint)
 }
 
 func TestWhatGuardDutyMadeIsNamedAndGoesWithTheVPC(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		subnet, group := a.Subnet(vpc, nil), a.Group(vpc, "GuardDutyManagedSecurityGroup-"+vpc, nil)
 		endpoint, _ := addEndpoint(a, vpc, subnet, group, types.VpcEndpoint{ServiceName: new("com.amazonaws.us-east-1.guardduty-data"),
 			Tags: []types.Tag{{Key: new("GuardDutyManaged"), Value: new("true")}}})
 
-		g := w.scan()
-		w.conform(g)
-		w.wantBlocked(w.find(g, subnet), endpoint+" (made by GuardDuty) (through eni-")
+		g := w.Scan()
+		w.Conform(g)
+		w.WantBlocked(w.Find(g, subnet), endpoint+" (made by GuardDuty) (through eni-")
 		for _, id := range []string{endpoint, group} {
-			if n := w.find(g, id); !strings.Contains(strings.Join(n.Notes, " "), "GuardDuty made it") {
+			if n := w.Find(g, id); !strings.Contains(strings.Join(n.Notes, " "), "GuardDuty made it") {
 				t.Errorf("%s does not say who made it: %q", n.Title(), n.Notes)
 			}
 		}
-		w.remove(ids(vpc).subtree())
-		wantAlive(t, a, false, vpc, subnet, group)
+		w.Remove(IDs(vpc).WithSubtree())
+		WantAlive(t, a, false, vpc, subnet, group)
 	})
 }
 
 func TestAnEndpointThatOnlyItsMakerCanDeleteHoldsTheVPC(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		addEndpoint(a, vpc, a.Subnet(vpc, nil), a.Group(vpc, "firewall", nil), types.VpcEndpoint{RequesterManaged: new(true),
 			Tags: []types.Tag{{Key: new("AWSNetworkFirewallManaged"), Value: new("true")}}})
-		w.wantHeld(w.plan(ids(vpc).subtree()), "", "it was made by AWSNetworkFirewall")
+		w.WantHeld(w.Plan(IDs(vpc).WithSubtree()), "", "it was made by AWSNetworkFirewall")
 	})
 }
 
 func TestAFailureInsideASuccessfulReplyFailsTheStep(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		subnet := a.Subnet(vpc, nil)
 		addEndpoint(a, vpc, subnet, a.Group(vpc, "endpoints", nil), types.VpcEndpoint{})
 		sim.Handle(a, func(*ec2.DeleteVpcEndpointsInput) (*ec2.DeleteVpcEndpointsOutput, error) {
-			failure := &types.UnsuccessfulItemError{Code: new("InvalidParameter"), Message: new("Endpoint must be removed from route table before deletion")}
+			failure := &types.UnsuccessfulItemError{Code: new("InvalidParameter"),
+				Message: new("Endpoint must be removed from route table before deletion")}
 			return &ec2.DeleteVpcEndpointsOutput{Unsuccessful: []types.UnsuccessfulItem{{Error: failure}}}, nil
 		})
-		receipt := w.run(w.plan(ids(subnet).subtree()))
+		receipt := w.Run(w.Plan(IDs(subnet).WithSubtree()))
 		if len(receipt.Failed) != 1 || !strings.Contains(receipt.Failed[0].Reason, "must be removed from route table") {
 			t.Errorf("failed: %v, want the endpoint, in AWS's words", receipt.Failed)
 		}
-		wantAlive(t, a, true, subnet)
+		WantAlive(t, a, true, subnet)
 	})
 }
 
@@ -109,8 +92,9 @@ func addEndpointService(t *testing.T, a *sim.Account, nlb, owner, endpoint strin
 	rejected, gone := false, false
 	open := func() bool { return !rejected && connected() }
 	sim.Handle(a, func(*ec2.DescribeVpcEndpointServiceConfigurationsInput) (*ec2.DescribeVpcEndpointServiceConfigurationsOutput, error) {
-		service := types.ServiceConfiguration{ServiceId: new(id), ServiceState: types.ServiceStateAvailable, NetworkLoadBalancerArns: []string{nlb}}
-		return &ec2.DescribeVpcEndpointServiceConfigurationsOutput{ServiceConfigurations: unlessDeleted(gone, service)}, nil
+		service := types.ServiceConfiguration{ServiceId: new(id), ServiceState: types.ServiceStateAvailable,
+			NetworkLoadBalancerArns: []string{nlb}}
+		return &ec2.DescribeVpcEndpointServiceConfigurationsOutput{ServiceConfigurations: UnlessDeleted(gone, service)}, nil
 	})
 	sim.Handle(a, func(*ec2.DescribeVpcEndpointConnectionsInput) (*ec2.DescribeVpcEndpointConnectionsOutput, error) {
 		c := types.VpcEndpointConnection{VpcEndpointConnectionId: new("vpce-con-0123456789abcdef0"), ServiceId: new(id),
@@ -118,7 +102,7 @@ func addEndpointService(t *testing.T, a *sim.Account, nlb, owner, endpoint strin
 		if open() {
 			c.VpcEndpointState = "available"
 		}
-		return &ec2.DescribeVpcEndpointConnectionsOutput{VpcEndpointConnections: unlessDeleted(gone, c)}, nil
+		return &ec2.DescribeVpcEndpointConnectionsOutput{VpcEndpointConnections: UnlessDeleted(gone, c)}, nil
 	})
 	sim.Handle(a, func(in *ec2.RejectVpcEndpointConnectionsInput) (*ec2.RejectVpcEndpointConnectionsOutput, error) {
 		if !open() || *in.ServiceId != id || !slices.Equal(in.VpcEndpointIds, []string{endpoint}) {
@@ -131,7 +115,7 @@ func addEndpointService(t *testing.T, a *sim.Account, nlb, owner, endpoint strin
 		if open() {
 			return nil, sim.Refuse("ExistingVpcEndpointConnections", "Service has existing active VPC Endpoint connections")
 		}
-		wantAlive(t, a, true, nlb)
+		WantAlive(t, a, true, nlb)
 		gone = true
 		return nil, nil
 	})
@@ -139,55 +123,56 @@ func addEndpointService(t *testing.T, a *sim.Account, nlb, owner, endpoint strin
 }
 
 func TestCuttingOffAnotherAccountsEndpointIsBreakage(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		nlb := a.NLB("front", nil, a.Subnet(a.VPC(nil), nil))
 		service := addEndpointService(t, a, nlb, otherAccount, "vpce-0fedcba9876543210", func() bool { return true })
 
-		g := w.scan()
-		w.conform(g)
-		w.wantBlocked(w.find(g, nlb), "endpoint service "+service+" offers load balancer front")
-		w.wantHeld(w.plan(ids(nlb).subtree()), graph.Breakage, "cut off vpce-0fedcba9876543210 of account "+otherAccount)
-		if receipt := w.remove(ids(nlb).subtree().allow(graph.Breakage)); !slices.ContainsFunc(receipt.Deleted, func(i graph.Item) bool { return i.Kind == "endpoint-connection" }) {
+		g := w.Scan()
+		w.Conform(g)
+		w.WantBlocked(w.Find(g, nlb), "endpoint service "+service+" offers load balancer front")
+		w.WantHeld(w.Plan(IDs(nlb).WithSubtree()), graph.Breakage, "cut off vpce-0fedcba9876543210 of account "+otherAccount)
+		if receipt := w.Remove(IDs(nlb).WithSubtree().Allowing(graph.Breakage)); !slices.ContainsFunc(receipt.Deleted,
+			func(i graph.Item) bool { return i.Kind == "endpoint-connection" }) {
 			t.Errorf("the connection is not in the receipt: %v", receipt.Deleted)
 		}
-		wantAlive(t, a, false, nlb)
+		WantAlive(t, a, false, nlb)
 	})
 }
 
 func TestAConnectionGoesWithTheAccountsOwnEndpoint(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		subnet, group := a.Subnet(vpc, nil), a.Group(vpc, "endpoints", nil)
 		nlb := a.NLB("front", nil, subnet)
 		endpoint, eni := addEndpoint(a, vpc, subnet, group, types.VpcEndpoint{})
 		service := addEndpointService(t, a, nlb, thisAccount, endpoint, func() bool { return a.Alive()[eni] })
 
-		w.conform(w.scan())
-		w.wantHeld(w.plan(ids(service)), graph.Breakage, "stays and relies on it")
-		w.remove(ids(vpc).subtree())
-		wantAlive(t, a, false, vpc, nlb)
+		w.Conform(w.Scan())
+		w.WantHeld(w.Plan(IDs(service)), graph.Breakage, "stays and relies on it")
+		w.Remove(IDs(vpc).WithSubtree())
+		WantAlive(t, a, false, vpc, nlb)
 	})
 }
 
 func TestAVPCLinkHoldsItsLoadBalancer(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		nlb, gone := a.NLB("front", nil, a.Subnet(a.VPC(nil), nil)), false
 		link := apitypes.VpcLink{Id: new("a1b2c3"), Name: new("orders"), Status: apitypes.VpcLinkStatusAvailable, TargetArns: []string{nlb}}
 		sim.Handle(a, func(*apigateway.GetVpcLinksInput) (*apigateway.GetVpcLinksOutput, error) {
-			return &apigateway.GetVpcLinksOutput{Items: unlessDeleted(gone, link)}, nil
+			return &apigateway.GetVpcLinksOutput{Items: UnlessDeleted(gone, link)}, nil
 		})
 		sim.Handle(a, func(*apigateway.DeleteVpcLinkInput) (*apigateway.DeleteVpcLinkOutput, error) {
 			link.Status = apitypes.VpcLinkStatusDeleting
-			a.Later(3*time.Minute, func() { wantAlive(t, a, true, nlb); gone = true })
+			a.Later(3*time.Minute, func() { WantAlive(t, a, true, nlb); gone = true })
 			return nil, nil
 		})
 
-		g := w.scan()
-		w.conform(g)
-		w.wantBlocked(w.find(g, nlb), "REST API VPC link orders")
-		w.wantHeld(w.plan(ids(nlb)), "", "REST API VPC link orders")
-		w.remove(ids(nlb).subtree())
-		wantAlive(t, a, false, nlb)
+		g := w.Scan()
+		w.Conform(g)
+		w.WantBlocked(w.Find(g, nlb), "REST API VPC link orders")
+		w.WantHeld(w.Plan(IDs(nlb)), "", "REST API VPC link orders")
+		w.Remove(IDs(nlb).WithSubtree())
+		WantAlive(t, a, false, nlb)
 	})
 }
 
@@ -197,7 +182,7 @@ func TestPeeringWithAnotherAccount(t *testing.T) {
 		"active":             "ec2:DeleteVpcPeeringConnection",
 	} {
 		t.Run(string(state), func(t *testing.T) {
-			simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+			Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 				vpc, now := a.VPC(nil), state
 				sim.Handle(a, func(*ec2.DescribeVpcPeeringConnectionsInput) (*ec2.DescribeVpcPeeringConnectionsOutput, error) {
 					return &ec2.DescribeVpcPeeringConnectionsOutput{VpcPeeringConnections: []types.VpcPeeringConnection{{
@@ -213,12 +198,12 @@ func TestPeeringWithAnotherAccount(t *testing.T) {
 					now = "deleted"
 					return nil, nil
 				})
-				o := ids(vpc).subtree()
+				o := IDs(vpc).WithSubtree()
 				if state == "active" {
-					w.wantHeld(w.plan(o), graph.Breakage, "cut off vpc-0fedcba9876543210 of account "+otherAccount)
-					o = o.allow(graph.Breakage)
+					w.WantHeld(w.Plan(o), graph.Breakage, "cut off vpc-0fedcba9876543210 of account "+otherAccount)
+					o = o.Allowing(graph.Breakage)
 				}
-				w.remove(o)
+				w.Remove(o)
 				if writes := a.Writes(); len(writes) != 2 || writes[0].Name != wantCall {
 					t.Errorf("wrote %v, want %s and then the VPC's delete", writes, wantCall)
 				}
@@ -228,27 +213,30 @@ func TestPeeringWithAnotherAccount(t *testing.T) {
 }
 
 func TestASharedTransitGatewayIsNeverPlanned(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const id = "tgw-0123456789abcdef0"
 		sim.Handle(a, func(*ec2.DescribeTransitGatewaysInput) (*ec2.DescribeTransitGatewaysOutput, error) {
-			return &ec2.DescribeTransitGatewaysOutput{TransitGateways: []types.TransitGateway{{TransitGatewayId: new(id), OwnerId: new(otherAccount), State: "available"}}}, nil
+			return &ec2.DescribeTransitGatewaysOutput{TransitGateways: []types.TransitGateway{{TransitGatewayId: new(id),
+				OwnerId: new(otherAccount), State: "available"}}}, nil
 		})
-		w.wantHeld(w.plan(ids(id).allow(graph.Consents...)), "", "it belongs to account "+otherAccount)
+		w.WantHeld(w.Plan(IDs(id).Allowing(graph.Consents...)), "", "it belongs to account "+otherAccount)
 	})
 }
 
 func TestACloudMapServiceWaitsForItsInstancesToLeave(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const arn = "arn:aws:servicediscovery:us-east-1:" + thisAccount
 		deregistered, gone := false, false
 		sim.Handle(a, func(*cloudmap.ListNamespacesInput) (*cloudmap.ListNamespacesOutput, error) {
-			return &cloudmap.ListNamespacesOutput{Namespaces: []cloudmaptypes.NamespaceSummary{{Id: new("ns-1"), Arn: new(arn + ":namespace/ns-1")}}}, nil
+			return &cloudmap.ListNamespacesOutput{Namespaces: []cloudmaptypes.NamespaceSummary{{Id: new("ns-1"),
+				Arn: new(arn + ":namespace/ns-1")}}}, nil
 		})
 		sim.Handle(a, func(*cloudmap.ListServicesInput) (*cloudmap.ListServicesOutput, error) {
-			return &cloudmap.ListServicesOutput{Services: unlessDeleted(gone, cloudmaptypes.ServiceSummary{Id: new("srv-1"), Arn: new(arn + ":service/srv-1")})}, nil
+			return &cloudmap.ListServicesOutput{Services: UnlessDeleted(gone,
+				cloudmaptypes.ServiceSummary{Id: new("srv-1"), Arn: new(arn + ":service/srv-1")})}, nil
 		})
 		sim.Handle(a, func(*cloudmap.ListInstancesInput) (*cloudmap.ListInstancesOutput, error) {
-			return &cloudmap.ListInstancesOutput{Instances: unlessDeleted(deregistered, cloudmaptypes.InstanceSummary{Id: new("db-1")})}, nil
+			return &cloudmap.ListInstancesOutput{Instances: UnlessDeleted(deregistered, cloudmaptypes.InstanceSummary{Id: new("db-1")})}, nil
 		})
 		sim.Handle(a, func(*cloudmap.DeregisterInstanceInput) (*cloudmap.DeregisterInstanceOutput, error) {
 			a.Later(30*time.Second, func() { deregistered = true })
@@ -260,7 +248,7 @@ func TestACloudMapServiceWaitsForItsInstancesToLeave(t *testing.T) {
 			}
 			return nil, nil
 		})
-		w.wantHeld(w.plan(ids("srv-1")), graph.Breakage, "db-1")
-		w.remove(ids("srv-1").allow(graph.Breakage))
+		w.WantHeld(w.Plan(IDs("srv-1")), graph.Breakage, "db-1")
+		w.Remove(IDs("srv-1").Allowing(graph.Breakage))
 	})
 }

@@ -11,6 +11,7 @@ import (
 	cfn "github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 )
@@ -103,7 +104,8 @@ func (m *stackModel) finish(s *modelledStack) bool {
 
 // stack adds a stack with members, each "TYPE PHYSICALID", in the order of their creation. Their logical ids are Member0, Member1...
 func (m *stackModel) stack(name string, members ...string) *modelledStack {
-	s := &modelledStack{Stack: types.Stack{StackName: &name, StackId: new("arn:aws:cloudformation:us-east-1:123456789012:stack/" + name + "/1"),
+	s := &modelledStack{Stack: types.Stack{StackName: &name,
+		StackId:     new("arn:aws:cloudformation:us-east-1:123456789012:stack/" + name + "/1"),
 		StackStatus: types.StackStatusCreateComplete, EnableTerminationProtection: new(false)}}
 	for i, member := range members {
 		sort, id, _ := strings.Cut(member, " ")
@@ -114,23 +116,23 @@ func (m *stackModel) stack(name string, members ...string) *modelledStack {
 	return s
 }
 
-func simulateStacks(t *testing.T, test func(t *testing.T, m *stackModel, w *world)) {
+func simulateStacks(t *testing.T, test func(t *testing.T, m *stackModel, w *World)) {
 	t.Helper()
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) { test(t, modelStacks(a), w) })
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) { test(t, modelStacks(a), w) })
 }
 
 func TestMembersGoThroughTheirStackUnderTheSameConsents(t *testing.T) {
-	simulateStacks(t, func(t *testing.T, m *stackModel, w *world) {
+	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		vpc, role := m.VPC(nil), m.Role("worker", nil)
 		m.Attach(role, m.Policy("reader", nil))
 		s := m.stack("app", "EC2::VPC "+vpc, "EC2::Subnet "+m.Subnet(vpc, nil), "Logs::LogGroup "+m.LogGroup("events", nil), "IAM::Role "+role)
 		s.EnableTerminationProtection = new(true)
-		w.conform(w.scan())
-		w.wantHeld(w.plan(ids(vpc).subtree()), graph.Breakage, "stack app stays and manages it")
-		w.wantHeld(w.plan(ids("app").allow(graph.Unprotect)), graph.Data, "log group events")
-		w.wantHeld(w.plan(ids("app").allow(graph.Data)), graph.Unprotect, "stack app")
-		w.remove(ids("app").allow(graph.Data, graph.Unprotect))
-		wantAlive(t, m.Account, false, vpc, role, "events")
+		w.Conform(w.Scan())
+		w.WantHeld(w.Plan(IDs(vpc).WithSubtree()), graph.Breakage, "stack app stays and manages it")
+		w.WantHeld(w.Plan(IDs("app").Allowing(graph.Unprotect)), graph.Data, "log group events")
+		w.WantHeld(w.Plan(IDs("app").Allowing(graph.Data)), graph.Unprotect, "stack app")
+		w.Remove(IDs("app").Allowing(graph.Data, graph.Unprotect))
+		WantAlive(t, m.Account, false, vpc, role, "events")
 		if writes := m.Writes(); len(writes) != 2 {
 			t.Errorf("want only the stack's own two writes, got %v", writes)
 		}
@@ -138,16 +140,17 @@ func TestMembersGoThroughTheirStackUnderTheSameConsents(t *testing.T) {
 }
 
 func TestWhatHoldsAMemberBackHoldsItsStack(t *testing.T) {
-	simulateStacks(t, func(t *testing.T, m *stackModel, w *world) {
+	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		m.stack("kept", "EC2::VPC "+m.VPC(sim.Tags{graph.KeepTag: ""}))
-		m.stack("stream", "Kinesis::Stream clicks", "CDK::Metadata 1")
+		m.stack("stream", "KinesisVideo::Stream clicks", "CDK::Metadata 1")
 		m.stack("unseen", "Logs::LogGroup "+m.LogGroup("events", nil))
-		m.Unmodelled("kinesis", "stream/orders", sim.Tags{graph.KeepTag: "", "aws:cloudformation:stack-id": *m.stack("uncovered", "Kinesis::Stream orders").StackId})
-		w.wantHeld(w.plan(ids("uncovered").allow(graph.Consents...)), "", "kinesis stream/orders is kept")
+		m.Unmodelled("kinesisvideo", "stream/orders",
+			sim.Tags{graph.KeepTag: "", "aws:cloudformation:stack-id": *m.stack("uncovered", "KinesisVideo::Stream orders").StackId})
+		w.WantHeld(w.Plan(IDs("uncovered").Allowing(graph.Consents...)), "", "kinesisvideo stream/orders is kept")
 		m.Deny("cloudwatchlogs:DescribeLogGroups")
-		w.wantHeld(w.plan(ids("kept").allow(graph.Consents...)), "", "it is tagged "+graph.KeepTag)
-		w.wantHeld(w.plan(ids("stream")), graph.Data, "whatever is in Member0 (AWS::Kinesis::Stream)")
-		w.wantHeld(w.plan(ids("unseen")), graph.Gaps, "stack unseen")
+		w.WantHeld(w.Plan(IDs("kept").Allowing(graph.Consents...)), "", "it is tagged "+graph.KeepTag)
+		w.WantHeld(w.Plan(IDs("stream")), graph.Data, "whatever is in Member0 (AWS::KinesisVideo::Stream)")
+		w.WantHeld(w.Plan(IDs("unseen")), graph.Gaps, "stack unseen")
 	})
 }
 
@@ -157,19 +160,19 @@ func TestAStackTakesNeitherNamesakesNorWhatItRetains(t *testing.T) {
 		"YAML": "Resources:\n  Member0:\n    DeletionPolicy: Retain\n    Properties:\n      BucketName: !Sub ${Name}\n",
 	} {
 		t.Run(format, func(t *testing.T) {
-			simulateStacks(t, func(t *testing.T, m *stackModel, w *world) {
+			simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 				m.stack("app", "S3::Bucket "+m.Bucket("archive", 3, nil), "S3::BucketPolicy "+m.Bucket("assets", 3, nil)).template = template
-				if receipt := w.remove(ids("app")); len(receipt.Deleted) != 1 {
+				if receipt := w.Remove(IDs("app")); len(receipt.Deleted) != 1 {
 					t.Errorf("deleted %v, want only the stack", receipt.Deleted)
 				}
-				wantAlive(t, m.Account, true, "archive", "assets")
+				WantAlive(t, m.Account, true, "archive", "assets")
 			})
 		})
 	}
 }
 
 func TestAFailedStackIsExplainedByTheRealBlocker(t *testing.T) {
-	simulateStacks(t, func(t *testing.T, m *stackModel, w *world) {
+	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		vpc := m.VPC(nil)
 		subnet := m.Subnet(vpc, nil)
 		s := m.stack("network", "EC2::VPC "+vpc, "EC2::Subnet "+subnet, "Logs::LogGroup "+m.LogGroup("events", nil))
@@ -178,16 +181,16 @@ func TestAFailedStackIsExplainedByTheRealBlocker(t *testing.T) {
 		m.finish(s)
 		m.LogGroup("events", nil) // a later namesake of a member that has gone
 
-		n := w.find(w.scan(), "network")
-		w.wantBlocked(n, "stack network failed to delete subnet "+subnet)
-		w.wantBlocked(n, "load balancer stray (through eni-")
+		n := w.Find(w.Scan(), "network")
+		w.WantBlocked(n, "stack network failed to delete subnet "+subnet)
+		w.WantBlocked(n, "load balancer stray (through eni-")
 		if !strings.Contains(n.Failed, "Member1: resource "+subnet) {
 			t.Errorf("the failure reads %q, want the member's own error", n.Failed)
 		}
-		w.wantHeld(w.plan(ids("network")), "", "load balancer stray")
-		w.remove(ids("network").subtree())
-		wantAlive(t, m.Account, false, vpc)
-		wantAlive(t, m.Account, true, "events")
+		w.WantHeld(w.Plan(IDs("network")), "", "load balancer stray")
+		w.Remove(IDs("network").WithSubtree())
+		WantAlive(t, m.Account, false, vpc)
+		WantAlive(t, m.Account, true, "events")
 		if s.StackStatus != types.StackStatusDeleteComplete {
 			t.Errorf("the stack is %s", s.StackStatus)
 		}
@@ -195,41 +198,42 @@ func TestAFailedStackIsExplainedByTheRealBlocker(t *testing.T) {
 }
 
 func TestAFullBucketGoesBeforeItsStack(t *testing.T) {
-	simulateStacks(t, func(t *testing.T, m *stackModel, w *world) {
+	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		inner := m.stack("inner", "S3::Bucket "+m.Bucket("full", 5, nil), "S3::Bucket "+m.Bucket("empty", 0, nil))
 		inner.ParentId = m.stack("outer", "CloudFormation::Stack "+*inner.StackId).StackId
 		m.stuck["full"] = true
-		w.wantBlocked(w.find(w.scan(), "inner"), "bucket full is not empty")
-		w.wantHeld(w.plan(ids("inner").allow(graph.Data)), graph.Breakage, "stack outer stays and manages it")
-		w.wantHeld(w.plan(ids("outer")), graph.Data, "bucket full")
-		w.remove(ids("outer").allow(graph.Data))
-		wantAlive(t, m.Account, false, "full", "empty")
-		if buckets, stacks := writesNamed(m.Account, "s3:DeleteBucket"), writesNamed(m.Account, "cloudformation:DeleteStack"); len(buckets) != 1 || len(stacks) != 1 {
+		w.WantBlocked(w.Find(w.Scan(), "inner"), "bucket full is not empty")
+		w.WantHeld(w.Plan(IDs("inner").Allowing(graph.Data)), graph.Breakage, "stack outer stays and manages it")
+		w.WantHeld(w.Plan(IDs("outer")), graph.Data, "bucket full")
+		w.Remove(IDs("outer").Allowing(graph.Data))
+		WantAlive(t, m.Account, false, "full", "empty")
+		if buckets, stacks := WritesNamed(m.Account, "s3:DeleteBucket"), WritesNamed(m.Account,
+			"cloudformation:DeleteStack"); len(buckets) != 1 || len(stacks) != 1 {
 			t.Errorf("want a call for the full bucket and one for the outer stack, got %v and %v", buckets, stacks)
 		}
 	})
 }
 
 func TestAnExportIsExplainedByItsImporter(t *testing.T) {
-	simulateStacks(t, func(t *testing.T, m *stackModel, w *world) {
+	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		m.stack("network").Outputs = []types.Output{{ExportName: new("unused")}, {ExportName: new("network-vpc")}}
 		m.stack("app")
 		m.importers["network-vpc"] = "app"
-		g := w.scan()
-		w.conform(g)
-		w.wantBlocked(w.find(g, "network"), "stack app imports network-vpc, an export of stack network")
-		w.wantHeld(w.plan(ids("network").subtree()), "", "stack app imports")
-		if receipt := w.remove(ids("network", "app")); len(receipt.Deleted) != 2 {
+		g := w.Scan()
+		w.Conform(g)
+		w.WantBlocked(w.Find(g, "network"), "stack app imports network-vpc, an export of stack network")
+		w.WantHeld(w.Plan(IDs("network").WithSubtree()), "", "stack app imports")
+		if receipt := w.Remove(IDs("network", "app")); len(receipt.Deleted) != 2 {
 			t.Errorf("deleted %v, want both stacks", receipt.Deleted)
 		}
 	})
 }
 
 func TestTheMembersOfAStackOnItsWayOutAreToo(t *testing.T) {
-	simulateStacks(t, func(t *testing.T, m *stackModel, w *world) {
+	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		vpc := m.VPC(nil)
 		m.stack("app", "EC2::VPC "+vpc).StackStatus = types.StackStatusDeleteInProgress
-		if n := w.find(w.scan(), vpc); n.State != graph.Deleting {
+		if n := w.Find(w.Scan(), vpc); n.State != graph.Deleting {
 			t.Errorf("%s is %s, want deleting", n.Title(), n.State)
 		}
 	})

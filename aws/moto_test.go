@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -26,6 +27,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 
 	"unsnarl/aws"
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/graph"
 )
 
@@ -45,6 +47,14 @@ func TestMain(m *testing.M) {
 }
 
 func withMoto(m *testing.M) (int, error) {
+	flag.Parse()
+	if *awsCLI != "" {
+		// Version 1 sends some calls to AWS although it is given another endpoint.
+		version, err := exec.Command(*awsCLI, "--version").Output()
+		if !bytes.HasPrefix(version, []byte("aws-cli/2.")) {
+			return 0, errors.Join(fmt.Errorf("%s is not version 2 of the AWS CLI", *awsCLI), err)
+		}
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return 0, err
@@ -53,7 +63,8 @@ func withMoto(m *testing.M) (int, error) {
 	if err := listener.Close(); err != nil {
 		return 0, err
 	}
-	server := exec.Command(cmp.Or(os.Getenv("MOTO_SERVER"), "moto_server"), "-H", "127.0.0.1", "-p", strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
+	server := exec.Command(cmp.Or(os.Getenv("MOTO_SERVER"), "moto_server"), "-H", "127.0.0.1", "-p",
+		strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
 	server.Env = append(os.Environ(), "MOTO_EC2_LOAD_DEFAULT_AMIS=false", "AWS_EC2_METADATA_DISABLED=true")
 	if err := server.Start(); err != nil {
 		return 0, fmt.Errorf("starting moto (install moto 5.1.22, or set MOTO_SERVER): %w", err)
@@ -71,13 +82,15 @@ func withMoto(m *testing.M) (int, error) {
 	if pattern := flag.Lookup("test.run").Value.String(); code != 0 || pattern != "" && pattern != "Moto" {
 		return code, nil
 	}
+	fixtures, err := LoadFixtures()
 	for _, k := range aws.Kinds() {
-		if _, deleted := deletedOnMoto.Load(k.Name); !deleted && !modelledKinds[k.Name] {
-			fmt.Printf("FAIL: no test deletes a %s on moto\n", k.Name)
+		_, deleted := deletedOnMoto.Load(k.Name)
+		if deleted != fixtures[k.Name].Moto {
+			fmt.Printf("FAIL: a test deletes a %s on moto: %t; its fixture says moto: %t\n", k.Name, deleted, !deleted)
 			code = 1
 		}
 	}
-	return code, nil
+	return code, err
 }
 
 func resetMoto() error { return tellMoto("reset", "") }
@@ -91,18 +104,19 @@ func tellMoto(path, body string) error {
 }
 
 // onMoto empties moto, and returns the product pointed at it with a config for a test's own clients.
-func onMoto(t *testing.T) (*world, sdk.Config) {
+func onMoto(t *testing.T) (*World, sdk.Config) {
 	t.Helper()
 	if err := resetMoto(); err != nil {
 		t.Fatal(err)
 	}
-	cfg := sdk.Config{Region: "us-east-1", BaseEndpoint: &endpoint, Credentials: sdk.CredentialsProviderFunc(func(context.Context) (sdk.Credentials, error) {
-		return sdk.Credentials{AccessKeyID: "test", SecretAccessKey: "test"}, nil
-	})}
-	w := newWorld(t, cfg)
-	w.deleted = func(item graph.Item) { deletedOnMoto.Store(item.Kind, true) }
+	cfg := sdk.Config{Region: "us-east-1", BaseEndpoint: &endpoint,
+		Credentials: sdk.CredentialsProviderFunc(func(context.Context) (sdk.Credentials, error) {
+			return sdk.Credentials{AccessKeyID: "test", SecretAccessKey: "test"}, nil
+		})}
+	w := NewWorld(t, cfg)
+	w.Deleted = func(item graph.Item) { deletedOnMoto.Store(item.Kind, true) }
 	if *awsCLI != "" {
-		w.instead = w.removeByScript
+		w.Instead = func(o Order) graph.Receipt { return removeByScript(w, o) }
 	}
 	return w, cfg
 }
@@ -149,10 +163,13 @@ func motoProxy() http.Handler {
 		httputil.NewSingleHostReverseProxy(target).ServeHTTP(reply, r)
 		oneAtATime.Unlock()
 		text := reply.Body.Bytes()
-		lacking := reply.Code >= 404 && bytes.Contains(bytes.ToLower(text), []byte("<!doctype html>")) || bytes.Contains(text, []byte("has not been implemented"))
+		lacking := reply.Code >= 404 && bytes.Contains(bytes.ToLower(text), []byte("<!doctype html>")) ||
+			bytes.Contains(text, []byte("has not been implemented"))
 		switch {
 		case lacking && action != "" && readOperation.MatchString(operation):
 			reply.Code, text = http.StatusOK, fmt.Appendf(nil, "<%sResponse><%sResult/></%sResponse>", action, action, action)
+		case lacking && r.Method == http.MethodGet && strings.HasPrefix(r.URL.Path, "/2013-04-01/"): // Route 53 speaks XML
+			reply.Code, text = http.StatusOK, []byte("<Response/>")
 		case lacking && (r.Method == http.MethodGet || readOperation.MatchString(operation)):
 			reply.Code, text = http.StatusOK, []byte("{}")
 		case reply.Code == http.StatusOK && action != "" && !bytes.Contains(text, []byte("<"+action+"Response")):

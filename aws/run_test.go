@@ -11,6 +11,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 )
@@ -30,15 +31,15 @@ func TestAChangeSinceTheReviewDeletesNothing(t *testing.T) {
 	}
 	for words, change := range changes {
 		t.Run(words, func(t *testing.T) {
-			simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+			Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 				in := account{vpc: a.VPC(nil), zone: a.Zone("example.com", "", nil)}
 				in.subnet, in.group = a.Subnet(in.vpc, nil), a.Group(in.vpc, "web", doomed)
 				in.elb = a.Classic("front", doomed, in.subnet, in.group)
 				a.LogGroup("logs", doomed)
-				plan := w.plan(tagged("stack=old").allow(graph.Data))
+				plan := w.Plan(Tagged("stack=old").Allowing(graph.Data))
 				change(a, in)
 				var drift *graph.DriftError
-				if _, err := w.start(t.Context(), plan); !errors.As(err, &drift) || !strings.Contains(err.Error(), words) || len(a.Writes()) > 0 {
+				if _, err := w.Start(t.Context(), plan); !errors.As(err, &drift) || !strings.Contains(err.Error(), words) || len(a.Writes()) > 0 {
 					t.Errorf("err = %v; writes %v", err, writeNames(a))
 				}
 			})
@@ -49,28 +50,28 @@ func TestAChangeSinceTheReviewDeletesNothing(t *testing.T) {
 func TestAPlanResumesFromAnyPoint(t *testing.T) {
 	for _, incident := range incidents {
 		for _, after := range []time.Duration{10 * time.Millisecond, 30 * time.Millisecond, 20 * time.Second, 61 * time.Second} {
-			simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+			Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 				s := incident.build(a)
-				before, plan := a.Alive(), w.plan(incident.order)
+				before, plan := a.Alive(), w.Plan(incident.order)
 				ctx, kill := context.WithCancel(t.Context())
-				first := must(w.start(ctx, plan))(t)
+				first := Must(w.Start(ctx, plan))(t)
 				time.Sleep(after)
 				kill()
 				first.Wait()
-				if r := w.run(plan); !r.Complete() {
+				if r := w.Run(plan); !r.Complete() {
 					t.Errorf("%s, killed after %s: failed %v, skipped %v", incident.name, after, r.Failed, r.Skipped)
 				}
-				wantRemoved(t, a, before, slices.Collect(maps.Keys(s.Doomed))...)
+				WantRemoved(t, a, before, slices.Collect(maps.Keys(s.Doomed))...)
 			})
 		}
 	}
 }
 
 func TestAStopStartsNoNewStep(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		instance := a.Instance(subnet, nil)
-		run := must(w.start(t.Context(), w.plan(ids(subnet).subtree())))(t)
+		run := Must(w.Start(t.Context(), w.Plan(IDs(subnet).WithSubtree())))(t)
 		time.Sleep(10 * time.Second)
 		run.Stop()
 		if r := run.Wait(); a.Alive()[instance] || !a.Alive()[subnet] || len(r.Skipped) != 1 || r.Broken() || r.Stopped == "" {
@@ -80,91 +81,125 @@ func TestAStopStartsNoNewStep(t *testing.T) {
 }
 
 func TestExpiredCredentialsStopARun(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.Instance(subnet, nil)
-		run := must(w.start(t.Context(), w.plan(ids(subnet).subtree())))(t)
+		run := Must(w.Start(t.Context(), w.Plan(IDs(subnet).WithSubtree())))(t)
 		time.Sleep(10 * time.Second)
 		a.ExpireCredentials()
-		if r := run.Wait(); !r.Broken() || !strings.Contains(r.Stopped, "expired") || len(r.InFlight) == 0 || len(r.Deleted) > 0 || len(a.Writes()) != 1 {
+		if r := run.Wait(); !r.Broken() || !strings.Contains(r.Stopped, "expired") || len(r.InFlight) == 0 || len(r.Deleted) > 0 ||
+			len(a.Writes()) != 1 {
 			t.Errorf("receipt %+v", r)
 		}
 	})
 }
 
 func TestAKeepTagAddedDuringARunIsHonoured(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.Instance(subnet, nil)
 		a.Later(30*time.Second, func() { a.Tag(subnet, kept) })
-		if r := w.run(w.plan(ids(subnet).subtree())); !a.Alive()[subnet] || len(r.Failed) != 1 {
+		if r := w.Run(w.Plan(IDs(subnet).WithSubtree())); !a.Alive()[subnet] || len(r.Failed) != 1 {
 			t.Errorf("failed %v", r.Failed)
 		}
 	})
 }
 
 func TestNothingIsWrittenWithoutAJournal(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
-		w.journal.fail = errors.New("disk full")
-		if r := w.run(w.plan(ids(a.KeyPair("a", nil), a.KeyPair("b", nil)))); len(a.Writes()) > 0 || !r.Broken() || !strings.Contains(r.Stopped, "disk full") {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		w.Journal.Fail = errors.New("disk full")
+		if r := w.Run(w.Plan(IDs(a.KeyPair("a", nil), a.KeyPair("b", nil)))); len(a.Writes()) > 0 || !r.Broken() ||
+			!strings.Contains(r.Stopped, "disk full") {
 			t.Errorf("writes %v, receipt %+v", writeNames(a), r)
 		}
 	})
 }
 
 func TestAnUnpredictedRefusalLeadsToANewLook(t *testing.T) {
-	simulateRefusals(t, func(t *testing.T, a *sim.Account, w *world) {
-		w.retry = true
+	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
+		w.Retry = true
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.Instance(subnet, nil)
 		a.Later(30*time.Second, func() { a.Interface(subnet, sim.Tags{"Name": "latecomer"}) })
-		r := w.run(w.plan(ids(subnet).subtree()))
-		if len(r.Failed) != 1 || !strings.Contains(r.Failed[0].Reason, "DependencyViolation") || !strings.Contains(r.Failed[0].Reason, "latecomer") || len(a.Refusals()) != 1 {
+		r := w.Run(w.Plan(IDs(subnet).WithSubtree()))
+		if len(r.Failed) != 1 || !strings.Contains(r.Failed[0].Reason, "DependencyViolation") ||
+			!strings.Contains(r.Failed[0].Reason, "latecomer") || len(a.Refusals()) != 1 {
 			t.Errorf("failed %v after %d refusals", r.Failed, len(a.Refusals()))
 		}
 	})
 }
 
 func TestRetriesOfAnUnexplainedRefusalAreBounded(t *testing.T) {
-	simulateRefusals(t, func(t *testing.T, a *sim.Account, w *world) {
-		w.retry = true
+	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
+		w.Retry = true
 		sim.Handle(a, func(*ec2.DeleteSubnetInput) (*ec2.DeleteSubnetOutput, error) {
 			return nil, sim.Refuse("DependencyViolation", "it has dependencies")
 		})
-		r := w.run(w.plan(ids(a.Subnet(a.VPC(nil), nil))))
-		if tries := len(a.Writes()); len(r.Failed) != 1 || !strings.Contains(r.Failed[0].Reason, "it has dependencies") || tries < 3 || tries > 20 {
+		r := w.Run(w.Plan(IDs(a.Subnet(a.VPC(nil), nil))))
+		if tries := len(a.Writes()); len(r.Failed) != 1 || !strings.Contains(r.Failed[0].Reason, "it has dependencies") || tries < 3 ||
+			tries > 20 {
 			t.Errorf("failed %v after %d tries", r.Failed, tries)
 		}
 	})
 }
 
 func TestAServiceThatTheRegionLacksIsNoGap(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		sim.Handle(a, func(*ec2.DescribeKeyPairsInput) (*ec2.DescribeKeyPairsOutput, error) {
 			return nil, sim.Refuse("InvalidAction", "not valid for this service")
 		})
-		if gaps := w.scan().Inventory.Gaps; len(gaps) > 0 {
+		if gaps := w.Scan().Inventory.Gaps; len(gaps) > 0 {
 			t.Errorf("gaps: %v", gaps)
 		}
 	})
 }
 
 func TestLateDetailsAreReadBeforeAReview(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		for i := range 120 {
 			a.Instance(subnet, nil)
 			a.LogGroup("logs-"+strings.Repeat("x", i+1), doomed)
 		}
 		protected := a.Protect(a.Instance(subnet, nil))
-		g := w.scan()
+		g := w.Scan()
 		perResource := func(c sim.Call) bool {
 			return c.Name == "ec2:DescribeInstanceAttribute" || c.Name == "cloudwatchlogs:ListTagsForResource"
 		}
-		if slices.ContainsFunc(a.Calls(), perResource) || w.find(g, "logs-x").Tags["stack"] != "old" {
+		if slices.ContainsFunc(a.Calls(), perResource) || w.Find(g, "logs-x").Tags["stack"] != "old" {
 			t.Error("a scan of many made a call for each, or lost their tags")
 		}
-		_, plan := w.planIn(g, ids(protected))
-		w.wantHeld(plan, graph.Unprotect, "disableApiTermination")
+		_, plan := w.PlanIn(g, IDs(protected))
+		w.WantHeld(plan, graph.Unprotect, "disableApiTermination")
+	})
+}
+
+func TestABatchThatFailsLeavesOnlyTheOneThatIsRefused(t *testing.T) {
+	for _, oneProtected := range []bool{false, true} {
+		SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
+			subnet := a.Subnet(a.VPC(nil), nil)
+			var instances []string
+			for range 12 {
+				instances = append(instances, a.Instance(subnet, doomed))
+			}
+			run := Must(w.Start(t.Context(), w.Plan(Tagged("stack=old"))))(t)
+			if oneProtected {
+				a.Protect(instances[0])
+			}
+			receipt := run.Wait()
+			WantAlive(t, a, oneProtected, instances[0])
+			WantAlive(t, a, false, instances[1:]...)
+			if len(receipt.Failed) > 0 != oneProtected || !oneProtected && len(a.Writes()) != 1 {
+				t.Errorf("failed %v, after the writes %v", receipt.Failed, CallNames(a.Writes()))
+			}
+		})
+	}
+}
+
+func TestAVolumeIsHeldByAnInstanceThatIsNotFound(t *testing.T) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		volume := a.Volume(a.Instance(a.Subnet(a.VPC(nil), nil), nil), 8, nil)
+		sim.Handle(a, func(*ec2.DescribeInstancesInput) (*ec2.DescribeInstancesOutput, error) { return nil, nil })
+		w.WantBlocked(w.Find(w.Scan(), volume), "which was not found")
 	})
 }

@@ -1,12 +1,18 @@
 package aws
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
@@ -18,120 +24,171 @@ type scan struct {
 
 	mu    sync.Mutex
 	parts []*scanPart
-	done  int
-	found int
+	// settled holds what is left of the accounts that are finished, and waiting those that are not begun.
+	settled findings
+	waiting []*account
+	total   int
+	done    int
+	found   int
 }
 
 // scanPart is one kind at one site.
 type scanPart struct {
-	look     *look
+	look     *kind.Look
 	kind     string
-	required bool // resources of it are known to be here, so the service must answer
-	listing  *listing
+	depth    kind.Depth
+	only     []string // the ids to fetch, if the kind need not be listed
+	around   bool     // it was listed only as far as it can touch the look's focus
+	required bool     // resources of it are known to be here, so the service must answer
+	listing  *kind.Listing
 }
 
-// Scan lists every kind in every region of the session, all at once.
+// Scan lists every kind in every region of the session.
 func (s *Session) Scan(ctx context.Context, progress func(graph.ScanProgress)) (graph.Inventory, error) {
 	accounts, err := s.connect(ctx)
 	if err != nil {
 		return graph.Inventory{}, err
 	}
-	sc := &scan{accounts: accounts, began: time.Now(), progress: progress}
+	sc := &scan{accounts: accounts, waiting: slices.Clone(accounts), began: time.Now(), progress: progress}
+	sc.settled.Gaps = slices.Clone(accounts[0].refused)
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(accountsAtOnce)
 	for _, a := range accounts {
-		sc.add(a.looks(ctx, a.Regions, nil), kindNames())
+		group.Go(func() error { return sc.whole(groupCtx, a) })
 	}
-	return sc.run(ctx)
+	err = group.Wait()
+	if err != nil {
+		return graph.Inventory{}, err
+	}
+	inv := sc.inventory()
+	sc.probeAll(ctx, &inv)
+	return inv, nil
 }
 
-// looks starts a look at each region, and one at the global services.
-func (a *account) looks(ctx context.Context, regions []string, f *focus) []*look {
-	return mapped(append(slices.Clip(regions), graph.Global), func(region string) *look { return newLook(ctx, a.site(region), f) })
+// accountsAtOnce bounds a scan's connections and memory. Each account has rate limits of its own.
+const accountsAtOnce = 8
+
+// whole lists one account, and then keeps only what was found.
+func (sc *scan) whole(ctx context.Context, a *account) error {
+	parts := a.partsFor(ctx, append(slices.Clip(a.Regions), graph.Global), kind.Names(), kind.Tagged)
+	err := sc.fetch(ctx, parts)
+	if err != nil {
+		return err
+	}
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	sc.settled.add(parts)
+	sc.parts = slices.DeleteFunc(sc.parts, func(part *scanPart) bool { return part.look.Account.ID == a.ID })
+	if a.assumed {
+		a.Release()
+	}
+	return nil
 }
 
-func (sc *scan) add(looks []*look, kinds []string) {
-	for _, l := range looks {
+// toCome estimates the listings of the accounts that are not begun.
+func (sc *scan) toCome() int {
+	regions := 0
+	for _, a := range sc.waiting {
+		regions += len(a.Regions)
+	}
+	return regions * len(kind.Infos())
+}
+
+// partsFor starts a look at each region, for those of some kinds that are found there.
+func (a *account) partsFor(ctx context.Context, regions, kinds []string, depth kind.Depth) []*scanPart {
+	var parts []*scanPart
+	for _, region := range regions {
+		l := kind.NewLook(ctx, a.Site(region), nil)
 		for _, name := range kinds {
-			if registry[name].info().Global == (l.region == graph.Global) {
-				sc.parts = append(sc.parts, &scanPart{look: l, kind: name, required: l.focus.expects(l.region, name)})
+			if kind.Named(name).Info().Global == (region == graph.Global) {
+				parts = append(parts, &scanPart{look: l, kind: name, depth: depth})
 			}
 		}
 	}
+	return parts
 }
 
 // headStart keeps the load balancers' listings ahead of a hundred other calls.
 // Theirs is the longest chain under the tightest limit, so it sets a scan's time.
 const headStart = 25 * time.Millisecond
 
-func (sc *scan) run(ctx context.Context) (graph.Inventory, error) {
-	sc.finish(nil, nil)
-	var parts sync.WaitGroup
-	for _, part := range sc.parts {
-		parts.Go(func() {
-			if !slices.Contains(nearKinds, part.kind) {
+// fetch adds parts to the scan, and lists them all at once.
+func (sc *scan) fetch(ctx context.Context, parts []*scanPart) error {
+	sc.mu.Lock()
+	sc.parts = append(sc.parts, parts...)
+	sc.total += len(parts)
+	sc.waiting = slices.DeleteFunc(sc.waiting, func(a *account) bool { return len(parts) > 0 && a.ID == parts[0].look.Account.ID })
+	sc.mu.Unlock()
+	sc.report()
+	var running sync.WaitGroup
+	for _, part := range parts {
+		running.Go(func() {
+			if part.look.Focus == nil && !kind.Named(part.kind).Declared().Near {
 				time.Sleep(headStart)
 			}
-			found := registry[part.kind].collect(part.look)
-			if errors.Is(found.err, errNotOffered) && len(found.resources) == 0 && !part.required {
-				found.err = nil
-			}
-			sc.finish(part, &found)
+			sc.collect(part)
 		})
 	}
-	parts.Wait()
+	running.Wait()
+	return sc.failure(ctx, parts)
+}
+
+// failure returns the error that ends a scan, where any other only leaves a gap.
+func (sc *scan) failure(ctx context.Context, parts []*scanPart) error {
 	if ctx.Err() != nil {
-		return graph.Inventory{}, context.Cause(ctx)
+		return context.Cause(ctx)
 	}
-	for _, part := range sc.parts {
-		if err := firstOf(part.listing.err, part.listing.detailErr); errors.Is(err, graph.ErrExpired) {
-			return graph.Inventory{}, part.look.explain(err)
+	for _, part := range parts {
+		err := cmp.Or(part.listing.Err, part.listing.DetailErr)
+		// An account of an organisation that stops renewing the role only has gaps.
+		if errors.Is(err, graph.ErrExpired) && !sc.accountOf(part).assumed {
+			return sc.accountOf(part).explain(err)
 		}
 	}
-	return sc.inventory(), nil
+	return nil
 }
 
-func (sc *scan) finish(part *scanPart, found *listing) {
-	sc.mu.Lock()
-	if part != nil {
-		part.listing = found
-		sc.done, sc.found = sc.done+1, sc.found+len(found.resources)
-		if part.kind == graph.Unsupported {
-			sc.found -= len(found.resources) // most turn out to be covered
-		}
+func (sc *scan) accountOf(part *scanPart) *account {
+	return val.Where(sc.accounts, func(a *account) bool { return a.ID == part.look.Account.ID })[0]
+}
+
+func (sc *scan) collect(part *scanPart) {
+	k := kind.Named(part.kind)
+	var found kind.Listing
+	fetched := false
+	if len(part.only) > 0 {
+		found, fetched = k.CollectOnly(part.look, part.only, part.depth)
 	}
-	now := graph.ScanProgress{Done: sc.done, Total: len(sc.parts), Resources: sc.found, SoFar: sc.inventory}
+	if !fetched {
+		found = k.Collect(part.look, part.depth)
+	}
+	if errors.Is(found.Err, api.ErrNotOffered) && len(found.Resources) == 0 && !part.required {
+		found.Err = nil
+	}
+	partly := errors.Is(found.Err, kind.ErrPartly)
+	if partly {
+		found.Err = nil
+	}
+	sc.mu.Lock()
+	part.listing = &found
+	part.around = part.around || fetched || partly
+	if !fetched {
+		part.only = nil
+	}
+	sc.done++
+	if part.kind != graph.Unsupported { // most of those turn out to be covered
+		sc.found += len(found.Resources)
+	}
 	sc.mu.Unlock()
-	if sc.progress != nil {
-		sc.progress(now)
-	}
+	sc.report()
 }
 
-func (sc *scan) inventory() graph.Inventory {
+func (sc *scan) report() {
+	if sc.progress == nil {
+		return
+	}
 	sc.mu.Lock()
-	defer sc.mu.Unlock()
-	inv := graph.Inventory{Taken: sc.began, Kinds: kindInfos(), Resources: make([]*graph.Resource, 0, sc.found), Gaps: []graph.Gap{}}
-	for _, a := range sc.accounts {
-		inv.Accounts = append(inv.Accounts, a.Account)
-	}
-	var indexed []*graph.Resource
-	for _, part := range sc.parts {
-		at, found := part.look.site, part.listing
-		switch {
-		case found == nil:
-			inv.Gaps = append(inv.Gaps, graph.Gap{Account: at.ID, Region: at.region, Kind: part.kind, Pending: true})
-			continue
-		case found.err != nil:
-			inv.Gaps = append(inv.Gaps, gapFor(at, part.kind, found.err))
-		case found.detailErr != nil:
-			gap := gapFor(at, part.kind, found.detailErr)
-			gap.Detail = true
-			inv.Gaps = append(inv.Gaps, gap)
-		}
-		if part.kind == graph.Unsupported {
-			indexed = append(indexed, found.resources...)
-		} else {
-			inv.Resources = append(inv.Resources, found.resources...)
-		}
-	}
-	inv.Resources = append(inv.Resources, uncovered(indexed, inv)...)
-	return inv
+	now := graph.ScanProgress{Done: sc.done, Total: sc.total + sc.toCome(), Resources: sc.found, SoFar: sc.inventory}
+	sc.mu.Unlock()
+	sc.progress(now)
 }

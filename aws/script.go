@@ -1,10 +1,14 @@
 package aws
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 const scriptHead = `#!/bin/sh
@@ -22,7 +26,7 @@ fi
 there() {
   if ! seen=$("$@" --output text 2>&1); then
     case $seen in
-      *NotFound* | *NoSuch* | *"not found"* | *"does not exist"*) return 1 ;;
+      *NotFound* | *NoSuch* | *DoesNotExist* | *NonExistent* | *"not found"* | *"does not exist"*) return 1 ;;
       *) printf '%%s\n' "$seen" >&2; exit 1 ;;
     esac
   fi
@@ -56,7 +60,7 @@ type script struct {
 // prerequisites, so slow deletions overlap as they do in a run.
 func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
 	s := &script{graph: g, waited: map[graph.Key]bool{}, with: map[graph.Key]graph.Key{}}
-	fmt.Fprintf(&s.text, scriptHead, graph.Count(plan.Size(), "resource"), graph.Clean(plan.Account), graph.Quote(plan.Account))
+	fmt.Fprintf(&s.text, scriptHead, text.Count(plan.Size(), "resource"), text.Clean(plan.Account), text.Quote(plan.Account))
 	for _, h := range plan.Held {
 		fmt.Fprintf(&s.text, "# Held back: %s: %s\n", h.Title, h.Reason)
 	}
@@ -65,7 +69,7 @@ func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
 		return s.text.String(), nil
 	}
 	for _, item := range plan.Items() {
-		if g.Node(item.Key) == nil || registry[item.Kind] == nil {
+		if g.Node(item.Key) == nil || kind.Named(item.Kind) == nil {
 			return "", fmt.Errorf("this version cannot write a command for %s", item.Title)
 		}
 	}
@@ -78,7 +82,8 @@ func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
 			s.wait(key)
 		}
 		r := g.Node(step.Key).Resource
-		if _, settled := registry[r.Kind].watches(); settled != "" && step.Action == graph.Delete {
+		settled := kind.Named(r.Kind).Declared().Settle
+		if settled != "" && step.Action == graph.Delete {
 			fmt.Fprintf(&s.text, "gone %s\n", query(settled, r))
 		}
 		for _, line := range s.commands(graph.Write{Action: step.Action, Resource: r, Snapshot: step.Snapshot}) {
@@ -93,9 +98,20 @@ func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
 }
 
 func (s *script) commands(w graph.Write) []string {
-	commands, err := registry[w.Resource.Kind].script(w)
-	s.err = firstOf(s.err, err)
-	return mapped(commands, func(c command) string { return strings.ReplaceAll(string(c), regionMark, regionFlag(w.Resource)) })
+	commands, err := kind.Named(w.Resource.Kind).Script(w, snapshotName(w, ""))
+	s.err = cmp.Or(s.err, err)
+	return val.Map(commands, func(c kind.Command) string { return c.In(regionOf(w.Resource)) })
+}
+
+func query(template string, r *graph.Resource) string { return kind.Query(template, r).In(regionOf(r)) }
+
+// regionOf is where a resource's commands go. For most global kinds the CLI finds that by itself.
+func regionOf(r *graph.Resource) string {
+	if r.Region != graph.Global {
+		return r.Region
+	}
+	deletes := kind.Named(r.Kind).Calls(graph.Delete)
+	return deletes[len(deletes)-1].Service().Home
 }
 
 // wait writes, once, the wait for a resource to go.
@@ -109,7 +125,7 @@ func (s *script) wait(key graph.Key) {
 		s.wait(whole)
 	}
 	n := s.graph.Node(key)
-	watch, _ := registry[n.Kind].watches()
+	watch := kind.Named(n.Kind).Declared().Watch
 	// A fixed part that does not linger goes in its whole's call.
 	if watch == "" || n.Fixed && n.Linger == 0 {
 		return

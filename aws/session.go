@@ -1,7 +1,5 @@
-// Package aws is the only importer of the AWS SDK. It scans accounts into the
-// model's terms and carries out a plan's writes. Each kind of resource is one
-// declarative value, in a file named for its service; paging, batching, pacing
-// and error classes are written once.
+// Package aws scans accounts into the model's terms, and carries out a plan's writes. It and the packages
+// beneath it are the only importers of the AWS SDK. The kinds are in internal/kinds, a package for each service.
 package aws
 
 import (
@@ -15,7 +13,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"golang.org/x/sync/errgroup"
 
+	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 // AllRegions, as a region, means every one that the account has enabled.
@@ -28,6 +28,10 @@ type Options struct {
 	Also     []string // regions to add to those, such as the one in an ARN
 	Endpoint string
 
+	// Org adds every account of the first profile's organisation, through OrgRole or else DefaultOrgRole.
+	Org     bool
+	OrgRole string
+
 	ReadOnly         bool
 	ReadOnlyAccounts []string
 
@@ -36,6 +40,11 @@ type Options struct {
 	Demo   bool
 	// Debug receives a line for each call.
 	Debug io.Writer
+	// AskCode asks the operator for the code of an MFA device. If it is nil, a role that needs one cannot be assumed.
+	AskCode func(device string) (string, error)
+
+	logins *logins
+	client aws.HTTPClient // replaces the network, and nothing else
 }
 
 // Session is the accounts that unsnarl is pointed at. It is a graph.Cloud.
@@ -50,6 +59,7 @@ func Open(_ context.Context, opts Options) (*Session, error) {
 	if err := opts.validate(); err != nil {
 		return nil, err
 	}
+	opts.logins = &logins{byProfile: map[string]*login{}}
 	return &Session{opts: opts}, nil
 }
 
@@ -64,10 +74,7 @@ func (s *Session) connect(ctx context.Context) ([]*account, error) {
 }
 
 func connectAll(ctx context.Context, opts Options) ([]*account, error) {
-	profiles := opts.Profiles
-	if len(profiles) == 0 {
-		profiles = []string{""}
-	}
+	profiles := opts.profiles()
 	all := make([]*account, len(profiles))
 	var group errgroup.Group
 	for i, profile := range profiles {
@@ -87,10 +94,24 @@ func connectAll(ctx context.Context, opts Options) ([]*account, error) {
 			distinct = append(distinct, a)
 			continue
 		}
-		distinct[i].Regions = union(distinct[i].Regions, a.Regions)
-		distinct[i].callers = append(distinct[i].callers, a.callers...)
+		distinct[i].Regions = val.Union(distinct[i].Regions, a.Regions)
+		distinct[i].Callers = append(distinct[i].Callers, a.Callers...)
+	}
+	if opts.Org {
+		return withOrganisation(ctx, opts, distinct)
 	}
 	return distinct, nil
+}
+
+// whyReadOnly says why nothing may be written in an account, or returns "".
+func (o Options) whyReadOnly(id string) string {
+	switch {
+	case o.ReadOnly:
+		return "--read-only is set"
+	case slices.Contains(o.ReadOnlyAccounts, id):
+		return "the config marks account " + id + " as read-only"
+	}
+	return ""
 }
 
 // Accounts says who the caller is.
@@ -148,7 +169,7 @@ func (s *Session) account(ctx context.Context, id string) (*account, error) {
 			return a, nil
 		}
 	}
-	return nil, fmt.Errorf("%w: it is for account %s, and the credentials are for %s", ErrWrongAccount, graph.Clean(id), accounts[0].ID)
+	return nil, fmt.Errorf("%w: it is for account %s, and the credentials are for %s", ErrWrongAccount, text.Clean(id), accounts[0].ID)
 }
 
 // ErrWrongAccount is wrapped when a plan or a resource is not of the session's accounts.

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/acm"
 	acmtypes "github.com/aws/aws-sdk-go-v2/service/acm/types"
 
+	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 )
@@ -25,50 +26,50 @@ func writeNames(a *sim.Account) []string {
 }
 
 func TestAPublicLoadBalancerHoldsTheGateway(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		gateway := a.Gateway(vpc, nil)
 		a.ALB("front", nil, a.Subnet(vpc, nil))
-		w.wantBlocked(w.find(w.scan(), gateway+":"+vpc), "load balancer front (through eni-")
-		w.remove(ids(vpc).subtree())
+		w.WantBlocked(w.Find(w.Scan(), gateway+":"+vpc), "load balancer front (through eni-")
+		w.Remove(IDs(vpc).WithSubtree())
 	})
 }
 
 func TestWhatOnlyNamesAVPCDoesNotUseItsGateway(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		gateway := a.Gateway(vpc, nil)
 		a.TargetGroup("spare", vpc, "ip", 80, nil)
 		before := a.Alive()
-		w.wantHeld(w.plan(ids(gateway)), graph.Breakage, "stays and relies on it")
-		w.remove(ids(gateway + ":" + vpc))
-		wantRemoved(t, a, before, gateway+":"+vpc)
+		w.WantHeld(w.Plan(IDs(gateway)), graph.Breakage, "stays and relies on it")
+		w.Remove(IDs(gateway + ":" + vpc))
+		WantRemoved(t, a, before, gateway+":"+vpc)
 	})
 }
 
 func TestOnlyTheDefaultGroupsRuleIsRevoked(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		group := a.Group(vpc, "web", nil)
 		rule, before := a.Allow(a.DefaultGroup(vpc), group), a.Alive()
-		w.wantHeld(w.plan(ids(a.DefaultGroup(vpc))), "", "goes with VPC")
-		w.remove(ids(group))
-		wantRemoved(t, a, before, group, rule)
+		w.WantHeld(w.Plan(IDs(a.DefaultGroup(vpc))), "", "goes with VPC")
+		w.Remove(IDs(group))
+		WantRemoved(t, a, before, group, rule)
 	})
 }
 
 func TestGroupsThatNameEachOtherAreUntied(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		one, two, three := a.Group(vpc, "one", doomed), a.Group(vpc, "two", doomed), a.Group(vpc, "three", doomed)
 		a.Allow(one, two)
 		a.AllowEgress(two, one)
 		a.Allow(three, one) // no cycle: it goes with its group
 		a.Allow(one, one)
-		if tree := graph.Subtree(w.find(w.scan(), one)); len(tree) != 4 {
+		if tree := graph.Subtree(w.Find(w.Scan(), one)); len(tree) != 4 {
 			t.Errorf("the tree has %d rows, want the group and three rules", len(tree))
 		}
-		w.remove(tagged("stack=old"))
+		w.Remove(Tagged("stack=old"))
 		if names := writeNames(a); len(names) != 5 {
 			t.Errorf("writes = %v, want two revokes and three deletes", names)
 		}
@@ -76,13 +77,13 @@ func TestGroupsThatNameEachOtherAreUntied(t *testing.T) {
 }
 
 func TestAGroupOutlivesItsOwnCrossingRule(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		busy, idle := a.Group(vpc, "busy", doomed), a.Group(vpc, "idle", doomed)
 		a.Allow(busy, idle)
 		a.Allow(idle, busy)
 		a.Instance(a.Subnet(vpc, nil), doomed, busy)
-		w.remove(tagged("stack=old"))
+		w.Remove(Tagged("stack=old"))
 		const revoke, remove = "ec2:RevokeSecurityGroupIngress", "ec2:DeleteSecurityGroup"
 		if names, want := writeNames(a), []string{"ec2:TerminateInstances", revoke, revoke, remove, remove}; !slices.Equal(names, want) {
 			t.Errorf("writes = %v, want %v", names, want)
@@ -91,7 +92,7 @@ func TestAGroupOutlivesItsOwnCrossingRule(t *testing.T) {
 }
 
 func TestALeakedPodInterfaceIsAnOrphanOnceItsNodeHasGone(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		node := a.Instance(subnet, sim.Tags{"kubernetes.io/cluster/prod": "owned"})
 		leak := func(node string) string {
@@ -100,53 +101,54 @@ func TestALeakedPodInterfaceIsAnOrphanOnceItsNodeHasGone(t *testing.T) {
 			return a.Tag(eni, sim.Tags{"cluster.k8s.amazonaws.com/name": "prod"})
 		}
 		spare, leaked := leak(node), leak("i-0123456789abcdef0")
-		g := w.scan()
-		if w.find(g, spare).Orphan != "" || !strings.Contains(w.find(g, leaked).Orphan, "its node") {
-			t.Errorf("spare: %q; leaked: %q", w.find(g, spare).Orphan, w.find(g, leaked).Orphan)
+		g := w.Scan()
+		if w.Find(g, spare).Orphan != "" || !strings.Contains(w.Find(g, leaked).Orphan, "its node") {
+			t.Errorf("spare: %q; leaked: %q", w.Find(g, spare).Orphan, w.Find(g, leaked).Orphan)
 		}
 	})
 }
 
 func TestAnUntaggedNATGatewayIsNamed(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		a.Gateway(vpc, nil)
 		subnet, address := a.Subnet(vpc, doomed), a.Address(doomed)
 		nat := a.NAT(subnet, address, nil)
-		g := w.scan()
-		w.wantBlocked(w.find(g, subnet), nat)
-		w.wantBlocked(w.find(g, address), nat)
-		w.wantHeld(w.plan(tagged("stack=old").allow(graph.Breakage)), "", nat)
-		w.remove(tagged("stack=old").subtree())
+		g := w.Scan()
+		w.WantBlocked(w.Find(g, subnet), nat)
+		w.WantBlocked(w.Find(g, address), nat)
+		w.WantHeld(w.Plan(Tagged("stack=old").Allowing(graph.Breakage)), "", nat)
+		w.Remove(Tagged("stack=old").WithSubtree())
 	})
 }
 
 func TestAnotherAccountsSubnetIsNeverPlanned(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.ShareFrom(subnet, "999999999999")
-		w.wantHeld(w.plan(ids(subnet).allow(graph.Consents...)), "", "belongs to account 999999999999")
+		w.WantHeld(w.Plan(IDs(subnet).Allowing(graph.Consents...)), "", "belongs to account 999999999999")
 	})
 }
 
 func TestNotFoundWhileStillListedIsNotDeleted(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		address := a.Address(nil) // its description names no owner
 		a.ShareFrom(address, "999999999999")
-		if r := w.run(w.plan(ids(address))); len(r.Deleted) > 0 || len(r.Failed) != 1 || !strings.Contains(r.Failed[0].Reason, "still lists it") {
+		if r := w.Run(w.Plan(IDs(address))); len(r.Deleted) > 0 || len(r.Failed) != 1 || !strings.Contains(r.Failed[0].Reason, "still lists it") {
 			t.Errorf("deleted %v, failed %v", r.Deleted, r.Failed)
 		}
 	})
 }
 
 func TestACertificateThatStaysInUseIsGivenUpOn(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		certificate, key := a.Certificate("example.com", doomed), a.KeyPair("key", doomed)
 		const holder = "arn:aws:elasticloadbalancing:us-east-1:392220576650:loadbalancer/app/edge/1"
 		sim.Handle(a, func(*acm.DescribeCertificateInput) (*acm.DescribeCertificateOutput, error) {
-			return &acm.DescribeCertificateOutput{Certificate: &acmtypes.CertificateDetail{CertificateArn: &certificate, InUseBy: []string{holder}}}, nil
+			return &acm.DescribeCertificateOutput{Certificate: &acmtypes.CertificateDetail{CertificateArn: &certificate,
+				InUseBy: []string{holder}}}, nil
 		})
-		r := w.run(w.plan(tagged("stack=old")))
+		r := w.Run(w.Plan(Tagged("stack=old")))
 		if len(r.Failed) != 1 || !strings.Contains(r.Failed[0].Reason, holder) || a.Alive()[key] || len(a.Writes()) != 1 {
 			t.Errorf("failed %v, writes %v", r.Failed, writeNames(a))
 		}
@@ -154,28 +156,28 @@ func TestACertificateThatStaysInUseIsGivenUpOn(t *testing.T) {
 }
 
 func TestAPolicyIsDetachedFromTheChosenRoleOnly(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		policy := a.Policy("read", nil)
 		attachment := a.Attach(a.Role("old", nil), policy)
 		a.Attach(a.Role("new", nil), policy)
 		before := a.Alive()
-		w.wantHeld(w.plan(ids(policy, "old")), graph.Breakage, "role new stays")
-		w.remove(ids("old"))
-		wantRemoved(t, a, before, "old", attachment)
+		w.WantHeld(w.Plan(IDs(policy, "old")), graph.Breakage, "role new stays")
+		w.Remove(IDs("old"))
+		WantRemoved(t, a, before, "old", attachment)
 	})
 }
 
 func TestAZonesRecordsAreReviewedAndJournalled(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		zone := a.Zone("example.com", "", nil)
 		record := a.Record(zone, "mail.example.com", "TXT", `"v=spf1 -all"`)
-		w.wantHeld(w.plan(ids(zone)), graph.Data, "1 record")
-		plan := w.plan(ids(zone).allow(graph.Data))
+		w.WantHeld(w.Plan(IDs(zone)), graph.Data, "1 record")
+		plan := w.Plan(IDs(zone).Allowing(graph.Data))
 		if plan.Steps[0].ID != record {
 			t.Errorf("the first step is %q, want the record", plan.Steps[0].Sentence())
 		}
-		w.run(plan)
-		if first := w.journal.entries[0]; first.Event != "before" || !strings.Contains(string(first.Was[0].Raw), "v=spf1 -all") {
+		w.Run(plan)
+		if first := w.Journal.Entries[0]; first.Event != "before" || !strings.Contains(string(first.Was[0].Raw), "v=spf1 -all") {
 			t.Errorf("the journal starts with %+v", first)
 		}
 	})
@@ -183,11 +185,11 @@ func TestAZonesRecordsAreReviewedAndJournalled(t *testing.T) {
 
 func TestABucketIsEmptiedInBatchesWithABound(t *testing.T) {
 	for refills, wantGone := range map[int32]bool{0: true, 1: true, 100: false} {
-		simulateRefusals(t, func(t *testing.T, a *sim.Account, w *world) {
+		SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
 			bucket := a.Bucket("logs", 20, nil)
 			a.Refill(bucket, refills)
-			w.wantHeld(w.plan(ids(bucket)), graph.Data, "object version")
-			r := w.run(w.plan(ids(bucket).allow(graph.Data)))
+			w.WantHeld(w.Plan(IDs(bucket)), graph.Data, "object version")
+			r := w.Run(w.Plan(IDs(bucket).Allowing(graph.Data)))
 			if a.Alive()[bucket] == wantGone || !wantGone && !strings.Contains(r.Failed[0].Reason, "keeps writing") {
 				t.Errorf("with %d refills: alive %t, failed %v", refills, a.Alive()[bucket], r.Failed)
 			}
@@ -196,30 +198,30 @@ func TestABucketIsEmptiedInBatchesWithABound(t *testing.T) {
 }
 
 func TestABucketThatWasEmptyIsNeverEmptied(t *testing.T) {
-	simulateRefusals(t, func(t *testing.T, a *sim.Account, w *world) {
+	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
 		bucket := a.Bucket("new", 0, nil)
 		a.Refill(bucket, 1)
-		if r := w.run(w.plan(ids(bucket))); len(r.Failed) != 1 || slices.Contains(writeNames(a), "s3:DeleteObjects") {
+		if r := w.Run(w.Plan(IDs(bucket))); len(r.Failed) != 1 || slices.Contains(writeNames(a), "s3:DeleteObjects") {
 			t.Errorf("failed %v, writes %v", r.Failed, writeNames(a))
 		}
 	})
 }
 
 func TestAnInterfaceOfAnUncoveredServiceBlocksHonestly(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
-		a.AddInterface(sim.ServiceInterface{Description: "DMSNetworkInterface", Requester: "amazon-dms", Subnet: subnet})
-		w.wantBlocked(w.find(w.scan(), subnet), "amazon-dms")
-		w.wantHeld(w.plan(ids(subnet).subtree()), "", "amazon-dms")
+		a.AddInterface(sim.ServiceInterface{Description: "Created by WorkSpaces", Requester: "amazon-workspaces", Subnet: subnet})
+		w.WantBlocked(w.Find(w.Scan(), subnet), "amazon-workspaces")
+		w.WantHeld(w.Plan(IDs(subnet).WithSubtree()), "", "amazon-workspaces")
 	})
 }
 
 func TestATaggedResourceOfNoKindNeverStallsAPlan(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), doomed)
 		a.DeletedNAT(subnet, doomed)
-		machine := a.Unmodelled("states", "stateMachine:nightly", doomed)
-		r := w.run(w.plan(tagged("stack=old")))
+		machine := a.Unmodelled("kinesisvideo", "stream/door/1", doomed)
+		r := w.Run(w.Plan(Tagged("stack=old")))
 		if a.Alive()[subnet] || len(r.Unsupported) != 1 || r.Unsupported[0].ID != machine || r.Complete() {
 			t.Errorf("unsupported %v; subnet alive %t", r.Unsupported, a.Alive()[subnet])
 		}
@@ -227,13 +229,18 @@ func TestATaggedResourceOfNoKindNeverStallsAPlan(t *testing.T) {
 }
 
 func TestAnInterfaceThatOutlastsItsOwnerIsWaitedFor(t *testing.T) {
-	simulate(t, func(t *testing.T, a *sim.Account, w *world) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		eni := a.AddInterface(sim.ServiceInterface{Description: "ELB gone", Requester: "amazon-elb", Subnet: subnet})
 		a.Later(sim.InterfaceLinger, func() { a.Remove(eni) })
-		if g := w.scan(); w.find(g, eni).State != graph.Deleting || w.find(g, subnet).State != graph.Ready {
-			t.Errorf("the interface is %s and the subnet %s", w.find(g, eni).State, w.find(g, subnet).State)
+		g := w.Scan()
+		w.WantBlocked(w.Find(g, subnet), "owner not found")
+		balancer := w.Find(g, subnet).Key
+		balancer.Kind, balancer.ID = "classic-load-balancer", "gone"
+		w.Settings.Departed = []graph.Item{{Key: balancer}}
+		if g := w.Scan(); w.Find(g, eni).State != graph.Deleting || w.Find(g, subnet).State != graph.Ready {
+			t.Errorf("the interface is %s and the subnet %s", w.Find(g, eni).State, w.Find(g, subnet).State)
 		}
-		w.remove(ids(subnet))
+		w.Remove(IDs(subnet))
 	})
 }

@@ -6,18 +6,21 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"time"
 
 	"unsnarl/aws"
 	"unsnarl/aws/sim"
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/report"
+	"unsnarl/graph/text"
 	"unsnarl/tui"
 )
 
 // backend is where a command's resources come from: AWS, the demo or a snapshot.
 type backend interface {
 	tui.Backend
-	ScanAround(ctx context.Context, refs []string, progress func(graph.ScanProgress)) (graph.Inventory, bool, error)
+	ScanAroundKind(ctx context.Context, refs []string, kind string, progress func(graph.ScanProgress)) (graph.Inventory, bool, error)
 	Accounts(ctx context.Context) ([]graph.Account, error)
 	// Close waits until every run's journal is finished.
 	Close() error
@@ -26,8 +29,8 @@ type backend interface {
 func (a *app) open(ctx context.Context, q *query) (backend, error) {
 	f := a.flags
 	if f.from != "" {
-		if f.demo || len(f.profiles)+len(f.regions) > 0 {
-			return nil, usagef("--from reads a snapshot, so it cannot go with --demo, --profile or --region")
+		if f.demo || f.org || len(f.profiles)+len(f.regions) > 0 {
+			return nil, usagef("--from reads a snapshot, so it cannot go with --demo, --org, --profile or --region")
 		}
 		inv, err := readFile(a, "--from", f.from, store.ReadSnapshot)
 		for i := range inv.Accounts {
@@ -35,8 +38,12 @@ func (a *app) open(ctx context.Context, q *query) (backend, error) {
 		}
 		return snapshot{inv}, err
 	}
+	if f.orgRole != "" && !f.org {
+		return nil, usagef("--org-role goes with --org")
+	}
 	opts := a.account
 	opts.Profiles, opts.Regions, opts.Also, opts.Endpoint = f.profiles, f.regions, q.regions, f.endpoint
+	opts.Org, opts.OrgRole, opts.AskCode = f.org, f.orgRole, a.codeAsker()
 	opts.ReadOnly, opts.ReadOnlyAccounts = f.readOnly, q.config.readOnlyAccounts()
 	if f.demo {
 		opts.Config, opts.Demo, opts.Profiles = new(sim.Demo().Config()), true, nil
@@ -52,7 +59,8 @@ func (a *app) open(ctx context.Context, q *query) (backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &live{Session: session, settings: q.settings}
+	b := &live{Session: session, settings: q.settings, keeper: q.keeper, names: map[*graph.Plan]string{}}
+	b.meter = q.meter(b)
 	a.closers = append(a.closers, b)
 	return b, nil
 }
@@ -61,11 +69,14 @@ func (a *app) open(ctx context.Context, q *query) (backend, error) {
 type live struct {
 	*aws.Session
 	settings graph.Settings
+	keeper   keeper
+	meter    graph.Meter // nil if no metrics may be read
 
 	journals sync.WaitGroup
 	mu       sync.Mutex
 	cancels  []context.CancelFunc
 	failures []error
+	names    map[*graph.Plan]string // of the runs that it has started
 }
 
 // Start opens a journal, and runs the plan only if it could.
@@ -74,19 +85,26 @@ func (l *live) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) 
 	if err != nil {
 		return nil, err
 	}
+	runner := graph.Runner{Cloud: l.Session, Settings: l.settings, Keeps: l.keeper.Keeps, Meter: l.meter}
+	runner.Settings.Departed = store.Departed(time.Now().Add(-lingering))
+	runner.Settings.Keeps, err = l.keeper.Keeps()
+	if err != nil {
+		return nil, err
+	}
 	journal, err := store.NewJournal(account, plan)
 	if err != nil {
-		return nil, fmt.Errorf("nothing was deleted, because %w: %w", graph.ErrJournal, err)
+		return nil, fmt.Errorf("nothing was %s, because %w: %w", report.VerbOf(plan).Done, graph.ErrJournal, err)
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	run, err := graph.Runner{Cloud: l.Session, Journal: journal, Settings: l.settings}.Start(ctx, plan)
+	runner.Journal = journal
+	run, err := runner.Start(ctx, plan)
 	if err != nil {
 		cancel()
 		return nil, errors.Join(err, journal.Discard())
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.cancels = append(l.cancels, cancel)
+	l.cancels, l.names[plan] = append(l.cancels, cancel), journal.Name()
 	l.journals.Go(func() {
 		err := journal.Finish(run.Wait())
 		l.mu.Lock()
@@ -112,14 +130,17 @@ func writable(ctx context.Context, b backend, id string) (graph.Account, error) 
 	if err != nil {
 		return graph.Account{}, err
 	}
+	var reached []string
 	for _, account := range accounts {
+		reached = append(reached, account.ID)
 		if account.ID == id && account.ReadOnly != "" {
-			return account, usagef("nothing was deleted: %s", account.ReadOnly)
+			return account, usagef("nothing was changed: %s", account.ReadOnly)
 		} else if account.ID == id {
 			return account, nil
 		}
 	}
-	return graph.Account{}, usagef("nothing was deleted: that is for account %s, and the credentials are for account %s", id, accounts[0].ID)
+	const wrong = "nothing was changed: that is for account %s, and the credentials are for account %s"
+	return graph.Account{}, usagef(wrong, id, text.List(reached))
 }
 
 // snapshot is a saved scan. It can plan, and never delete.
@@ -131,7 +152,7 @@ func (s snapshot) Scan(context.Context, func(graph.ScanProgress)) (graph.Invento
 	return s.Inventory, nil
 }
 
-func (snapshot) ScanAround(context.Context, []string, func(graph.ScanProgress)) (graph.Inventory, bool, error) {
+func (snapshot) ScanAroundKind(context.Context, []string, string, func(graph.ScanProgress)) (graph.Inventory, bool, error) {
 	return graph.Inventory{}, false, nil
 }
 

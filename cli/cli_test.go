@@ -161,17 +161,21 @@ func TestListAndWhy(t *testing.T) {
 	inDemo(t, func(sh *shell) {
 		sh.want(0, "└─ ● target lab-alb:80 in lab-nlb-to-alb-80", "--tag", "stack=lab")
 		listener := sh.listing(0, "why", sh.id("HTTP:80 on lab-alb")).Resources[0]
-		if listener.State != "blocked" || len(listener.BlockedBy) != 1 || !strings.Contains(listener.BlockedBy[0].Reason, "lab-nlb-to-alb-80") || len(listener.StepsToGo) != 2 {
+		if listener.State != "blocked" || len(listener.BlockedBy) != 1 ||
+			!strings.Contains(listener.BlockedBy[0].Reason, "lab-nlb-to-alb-80") || len(listener.StepsToGo) != 2 {
 			sh.Errorf("the listener is %+v", listener)
 		}
 		orphans := sh.listing(0, "list", "--orphans", "--older-than", "30d", "--sort", "cost").Resources
-		if len(orphans) < 2 || orphans[0].Monthly < orphans[len(orphans)-1].Monthly || slices.ContainsFunc(orphans, func(r resourceJSON) bool { return r.Orphan == "" || r.Created.IsZero() }) {
+		unfit := func(r resourceJSON) bool { return r.Orphan == "" || r.Created.IsZero() }
+		if len(orphans) < 2 || orphans[0].Monthly < orphans[len(orphans)-1].Monthly || slices.ContainsFunc(orphans, unfit) {
 			sh.Errorf("old orphans by cost: %+v", orphans)
 		}
-		sh.want(0, "no longer has", "list", "--orphans", "--kind", "dns-record")
-		sh.want(0, "re-created 40 s later by role masters.prod", "history", sh.listing(0, "list", "--owner", "prod", "--kind", "classic-load-balancer").Resources[0].ID)
+		sh.want(0, "no longer has", "list", "--suspects", "--kind", "dns-record")
+		balancer := sh.listing(0, "list", "--owner", "prod", "--kind", "classic-load-balancer").Resources[0]
+		sh.want(0, "re-created 40 s later by role masters.prod", "history", balancer.ID)
 		sh.account.Deny("elbv2:DescribeTargetHealth")
-		if doc := sh.listing(exitIncomplete, "why", listener.ID); doc.Resources[0].State != "unknown" || doc.Gaps[0].Kind != "target-registration" {
+		doc := sh.listing(exitIncomplete, "why", listener.ID)
+		if doc.Resources[0].State != "unknown" || doc.Gaps[0].Kind != "target-registration" {
 			sh.Errorf("with a denial: %+v", doc)
 		}
 		sh.want(exitIncomplete, "DescribeTargetHealth is missing", "delete", confirm, listener.ID)
@@ -183,20 +187,23 @@ func TestListAndWhy(t *testing.T) {
 func TestErrorsFromALog(t *testing.T) {
 	inDemo(t, func(sh *shell) {
 		listener := sh.id("HTTP:80 on lab-alb")
-		inUse := "Error: deleting ELBv2 Listener (" + listener + "): ResourceInUse: Listener port '80' is in use by registered target 'x' and cannot be removed."
+		inUse := "Error: deleting ELBv2 Listener (" + listener + "): ResourceInUse: " +
+			"Listener port '80' is in use by registered target 'x' and cannot be removed."
 		for log, words := range map[string]string{
 			inUse: "behind network load balancer lab-nlb",
 			strings.Replace(inUse, "123456789012", "999999999999", 1): "in another account",
 			strings.Replace(inUse, "us-east-1", "eu-west-1", 1):       "already gone from account 123456789012 (eu-west-1 and us-east-1)",
-			"Error: creating IAM Instance Profile (ocp4-master-profile): EntityAlreadyExists: Instance Profile ocp4-master-profile already exists.": "unsnarl delete ocp4-master-profile",
-			"An error occurred (VpcLimitExceeded) when calling the CreateVpc operation: The maximum number of VPCs has been reached.":               "cluster ocp4, is dead",
+			"Error: creating IAM Instance Profile (ocp4-master-profile): EntityAlreadyExists: " +
+				"Instance Profile ocp4-master-profile already exists.": "unsnarl delete ocp4-master-profile",
+			"An error occurred (VpcLimitExceeded) when calling the CreateVpc operation: " +
+				"The maximum number of VPCs has been reached.": "cluster ocp4, is dead",
 		} {
 			sh.stdin = log
 			sh.want(0, words, "why", "--log", "-")
 		}
 		sh.want(0, "", "delete", confirm, "lab-alb:80 in lab-nlb-to-alb-80")
 		sh.stdin = inUse
-		sh.want(0, "A rerun will pass.\n\nThe lasting fix", "--log", "-")
+		sh.want(0, "A rerun will pass.\n\nThe usual cause", "--log", "-")
 		sh.stdin = "Destroy complete!"
 		sh.want(exitUsage, "no error", "why", "--log", "-")
 	})
@@ -204,8 +211,10 @@ func TestErrorsFromALog(t *testing.T) {
 
 func TestATerraformStateSelectsWhatItManages(t *testing.T) {
 	inDemo(t, func(sh *shell) {
-		sh.stdin = `{"version": 4, "terraform_version": "1.9.0", "lineage": "l", "resources": [{"mode": "managed", "type": "aws_key_pair", "name": "ops",
-			"provider": "provider[\"registry.terraform.io/hashicorp/aws\"]", "instances": [{"attributes": {"id": "ops", "private_key": "hunter2"}}]}]}`
+		sh.stdin = `{"version": 4, "terraform_version": "1.9.0", "lineage": "l", "resources": [{
+			"mode": "managed", "type": "aws_key_pair", "name": "ops",
+			"provider": "provider[\"registry.terraform.io/hashicorp/aws\"]",
+			"instances": [{"attributes": {"id": "ops", "private_key": "hunter2"}}]}]}`
 		sh.account.KeyPair("ops", nil)
 		if found := sh.listing(0, "list", "--tfstate", "-").Resources; len(found) != 1 || found[0].Address != "aws_key_pair.ops" {
 			sh.Errorf("found %+v", found)
@@ -230,7 +239,8 @@ func TestDeleteAndItsJournal(t *testing.T) {
 		sh.want(exitIncomplete, "--allow data", "delete", confirm, "--tag", "stack=lab")
 		sh.wantNoWrites()
 		var receipt receiptJSON
-		if err := json.Unmarshal([]byte(sh.want(0, "", "delete", confirm, "--tag", "stack=lab", "--allow", "data", "-o", "json").out), &receipt); err != nil || len(receipt.Deleted) != 42 {
+		printed := sh.want(0, "", "delete", confirm, "--tag", "stack=lab", "--allow", "data", "-o", "json").out
+		if err := json.Unmarshal([]byte(printed), &receipt); err != nil || len(receipt.Deleted) != 42 {
 			sh.Errorf("deleted %d (%v)", len(receipt.Deleted), err)
 		}
 		run, _, _ := strings.Cut(sh.want(0, "Deleted 42 resources", "journal").out, " ")
@@ -290,7 +300,8 @@ func TestNoWayIntoAnAccount(t *testing.T) {
 	t.Setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:1")
 	sh.want(exitFailed, "--demo", "list", "--region", "us-east-1")
 	sh.want(exitUsage, "no AWS profile named", "list", "--profile", "missing")
-	sh.write("aws-config", "[profile sso]\nsso_start_url = http://127.0.0.1:1\nsso_region = us-east-1\nsso_account_id = 123456789012\nsso_role_name = admin\nregion = us-east-1\n")
+	sh.write("aws-config", "[profile sso]\nsso_start_url = http://127.0.0.1:1\nsso_region = us-east-1\n"+
+		"sso_account_id = 123456789012\nsso_role_name = admin\nregion = us-east-1\n")
 	sh.want(exitFailed, "aws sso login --profile sso", "list", "--profile", "sso")
 	t.Setenv("AWS_ACCESS_KEY_ID", "test")
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "test")

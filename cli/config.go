@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -16,6 +17,7 @@ import (
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
 )
 
 const (
@@ -58,7 +60,8 @@ func loadConfig(path string) (config, error) {
 		return config{}, usagef("the config %s: %w", path, withoutPath(err))
 	}
 	c, err := parseConfig(file)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return config{}, usagef("the config %s: %w", path, withoutPath(err))
 	}
 	return c, nil
@@ -67,19 +70,22 @@ func loadConfig(path string) (config, error) {
 var (
 	unknownKey = regexp.MustCompile(`field (\S+) not found in type cli\.(\w+)`)
 	accountID  = regexp.MustCompile(`^\d{12}$`)
-	goTypes    = strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "yaml: ", "", "cannot unmarshal", "found", "into []*cli.keepRule", "where a list of rules belongs",
-		"into cli.keepRule", "where a rule such as {tag: env=prod} belongs", "into cli.config", "where the keys version, keep and read_only_accounts belong",
-		"into []*string", "where a list belongs", "into string", "where text belongs", "into int", "where a number belongs", "!!", "",
+	goTypes    = strings.NewReplacer(
+		"yaml: unmarshal errors:\n  ", "", "yaml: ", "", "cannot unmarshal", "found", "!!", "",
+		"into []*cli.keepRule", "where a list of rules belongs",
+		"into cli.keepRule", "where a rule such as {tag: env=prod} belongs",
+		"into cli.config", "where the keys version, keep and read_only_accounts belong",
+		"into []*string", "where a list belongs", "into string", "where text belongs", "into int", "where a number belongs",
 		"found character that cannot start any token", "YAML allows no tab for indenting, and no ` or @ to start a value")
 )
 
 func parseConfig(r io.Reader) (config, error) {
 	var c config
-	text, err := clue.ReadText(r, configLimit)
+	saved, err := clue.ReadText(r, configLimit)
 	if err != nil {
 		return c, err
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder := yaml.NewDecoder(bytes.NewReader(saved))
 	decoder.KnownFields(true)
 	err = decoder.Decode(&c)
 	if c.Version > configVersion {
@@ -99,12 +105,16 @@ func parseConfig(r io.Reader) (config, error) {
 	for _, id := range c.ReadOnlyAccounts {
 		if id == nil {
 			return c, errors.New("read_only_accounts has an empty entry")
-		} else if !accountID.MatchString(*id) {
+		}
+		*id = strings.TrimSpace(*id)
+		if !accountID.MatchString(*id) {
 			return c, fmt.Errorf("read_only_accounts: %q is not a 12-digit account id", *id)
 		}
 	}
 	return c, nil
 }
+
+var errEmptyRule = errors.New("it is empty; give it a tag, name, id or kind")
 
 func explainKey(message string) string {
 	match := unknownKey.FindStringSubmatch(message)
@@ -114,22 +124,34 @@ func explainKey(message string) string {
 	return fmt.Sprintf("unknown key %q; the keys are version, keep and read_only_accounts", match[1])
 }
 
+// check drops a rule's stray spaces, and refuses one that could match nothing, since that would keep nothing, silently.
 func (r *keepRule) check() error {
-	if r == nil || *r == (keepRule{}) {
-		return errors.New("it is empty; give it a tag, name, id or kind")
+	if r == nil {
+		return errEmptyRule
 	}
 	key, value, hasValue := strings.Cut(r.Tag, "=")
-	if r.Tag != "" && key == "" {
+	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+	blank := func(field string) bool { return field != "" && strings.TrimSpace(field) == "" }
+	switch {
+	case *r == (keepRule{}), slices.ContainsFunc([]string{r.Name, r.ID, r.Kind}, blank):
+		return errEmptyRule
+	case r.Tag != "" && key == "":
 		return fmt.Errorf("the tag %q has no key", r.Tag)
-	}
-	// A rule that can match nothing would keep nothing, silently.
-	for _, text := range []string{key, value, r.Name, r.ID} {
-		if text != strings.TrimSpace(text) || text != graph.Clean(text) || strings.ContainsAny(text, "“”‘’") {
-			return fmt.Errorf("%q has stray spaces, curly quotes or invisible characters", text)
-		}
-	}
-	if hasValue && value == "" {
+	case hasValue && value == "":
 		return fmt.Errorf("the tag %q has no value; write %s to match any", r.Tag, key)
+	}
+	r.Tag = key
+	if hasValue {
+		r.Tag = key + "=" + value
+	}
+	r.Name, r.ID, r.Kind = strings.TrimSpace(r.Name), strings.TrimSpace(r.ID), strings.ToLower(strings.TrimSpace(r.Kind))
+	for _, field := range []string{r.Tag, r.Name, r.ID} {
+		if field != text.Clean(field) || strings.ContainsAny(field, "“”‘’") {
+			return fmt.Errorf("%q has curly quotes or invisible characters", field)
+		}
+		if strings.HasSuffix(field, "://") || strings.HasSuffix(field, ":::") {
+			return fmt.Errorf("%q is cut off before the name", field)
+		}
 	}
 	if r.Kind != "" {
 		return checkKind(r.Kind)

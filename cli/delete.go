@@ -14,6 +14,7 @@ import (
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/report"
 )
 
 func (a *app) deleteCommand() *cobra.Command {
@@ -23,30 +24,57 @@ func (a *app) deleteCommand() *cobra.Command {
 		RunE:  a.delete,
 	}
 	a.flags.addSelection(cmd)
+	cobra.CheckErr(cmd.Flags().MarkHidden("suspects"))
+	a.flags.addPlanning(cmd)
+	a.flags.addMax(cmd)
 	a.flags.addOutput(cmd, "json")
 	cmd.Flags().Var(&once{value: &a.flags.plan}, "plan", "run the plan saved in `FILE`, or resume it")
-	cmd.Flags().StringVar(&a.flags.confirm, "confirm", "", "do not ask, if the credentials are for this `ACCOUNT_ID`")
+	a.flags.addConfirm(cmd)
 	return cmd
+}
+
+// checkDelete refuses the command lines that no scan could make right.
+func (a *app) checkDelete(q *query) error {
+	switch f := a.flags; {
+	case f.from != "":
+		return usagef("a snapshot can plan, and never delete; use plan --from, then delete --plan with credentials")
+	case q.Suspects || q.filtersByActivity():
+		return usagef("a suspect may be in use, so delete does not search by activity; name it by id, use --due, or review it with " +
+			"plan --suspects --out FILE and run delete --plan FILE")
+	case f.plan == "" && q.Empty():
+		return errNoSelection
+	case f.plan != "" && (!q.Empty() || f.subtree || q.sweep || len(q.allow) > 0 || q.snapshot != nil):
+		return usagef("--plan runs exactly what was reviewed, so it takes no selection or consent; make a new plan instead")
+	}
+	return nil
+}
+
+// savedPlan reads the file that --plan names, and adds its regions to the query.
+func (a *app) savedPlan(q *query) (*graph.Plan, error) {
+	saved, err := readFile(a, "--plan", a.flags.plan, store.ReadPlan)
+	if err != nil {
+		return nil, err
+	}
+	q.regions = saved.Regions
+	g := graph.Build(graph.Inventory{}, q.settings) // a saved plan has no kinds, so every step counts
+	return saved.Plan, a.checkMax(q, chosenCount(g, graph.Request{}, saved.Plan))
 }
 
 func (a *app) delete(cmd *cobra.Command, refs []string) error {
 	ctx, f := cmd.Context(), a.flags
 	q, err := a.query(cmd, refs)
-	var saved store.SavedPlan
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case f.from != "":
-		return usagef("a snapshot can plan, and never delete; use plan --from, then delete --plan with credentials")
-	case f.plan == "" && q.Empty():
-		return errNoSelection
-	case f.plan != "" && (!q.Empty() || f.subtree || len(q.allow) > 0 || q.snapshot != nil):
-		return usagef("--plan runs exactly what was reviewed, so it takes no selection or consent; make a new plan instead")
-	case f.plan != "":
-		if saved, err = readFile(a, "--plan", f.plan, store.ReadPlan); err != nil {
+	}
+	if err := a.checkDelete(q); err != nil {
+		return err
+	}
+	var plan *graph.Plan
+	if f.plan != "" {
+		plan, err = a.savedPlan(q)
+		if err != nil {
 			return err
 		}
-		q.regions = saved.Regions
 	}
 	if f.confirm == "" && !a.canAsk() {
 		return usagef("there is no terminal to ask on; review with unsnarl plan, then add --confirm ACCOUNT_ID")
@@ -60,10 +88,10 @@ func (a *app) delete(cmd *cobra.Command, refs []string) error {
 			return err
 		}
 	}
-	plan := saved.Plan
 	var g *graph.Graph
 	if plan == nil {
-		if g, plan, err = a.makePlan(ctx, b, q); err != nil {
+		g, plan, err = a.makePlan(ctx, b, q)
+		if err != nil {
 			return err
 		}
 	}
@@ -95,11 +123,12 @@ func (a *app) reviewAndRun(ctx context.Context, b backend, g *graph.Graph, accou
 	receipt := plan.Receipt()
 	if plan.Runnable() {
 		if a.flags.confirm == "" && !a.ask(g, plan) {
-			a.sayf("Cancelled. Nothing was deleted.")
+			a.sayf("Cancelled. Nothing was %s.", report.VerbOf(plan).Done)
 			return exitCode(exitIncomplete)
 		}
 		var err error
-		if receipt, err = a.carryOut(ctx, b, plan); err != nil {
+		receipt, err = a.carryOut(ctx, b, plan)
+		if err != nil {
 			return err
 		}
 	}
@@ -126,6 +155,8 @@ func (a *app) ask(g *graph.Graph, plan *graph.Plan) bool {
 	phrase := fmt.Sprintf("delete %d", plan.Size())
 	if g != nil {
 		phrase = g.Phrase(plan)
+	} else if plan.Purpose() != graph.Delete {
+		phrase = plan.ChangePhrase()
 	}
 	// What was typed during the scan answered nothing.
 	dropTypeAhead(in.(*os.File))
@@ -133,9 +164,13 @@ func (a *app) ask(g *graph.Graph, plan *graph.Plan) bool {
 	if phrase == "" {
 		prompt = fmt.Sprintf("\nDelete it from account %s? [y/N] ", plan.Account)
 	}
+	if phrase == "" && plan.Purpose() != graph.Delete {
+		prompt = fmt.Sprintf("\nGo on in account %s? [y/N] ", plan.Account)
+	}
 	_, _ = fmt.Fprint(a.errOut, prompt) // unseen, it is answered no
 	line, _ := bufio.NewReader(in).ReadString('\n')
-	if line = strings.TrimSpace(line); phrase == "" {
+	line = strings.TrimSpace(line)
+	if phrase == "" {
 		return strings.EqualFold(line, "y") || strings.EqualFold(line, "yes")
 	}
 	return line == phrase
@@ -146,7 +181,11 @@ func (a *app) carryOut(ctx context.Context, b backend, plan *graph.Plan) (graph.
 	signals := a.signals
 	if signals == nil {
 		signals = make(chan os.Signal, 2)
-		signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+		// Under nohup a hang-up is ignored, and asking to hear of it would undo that.
+		if !signal.Ignored(syscall.SIGHUP) {
+			signal.Notify(signals, syscall.SIGHUP)
+		}
 		defer signal.Stop(signals)
 		// A reader that has gone away must not end the run half-way.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -167,7 +206,7 @@ func (a *app) carryOut(ctx context.Context, b backend, plan *graph.Plan) (graph.
 	case <-signals:
 		abandon()
 		if <-started != nil {
-			a.sayf("Stopped. Nothing was deleted.")
+			a.sayf("Stopped. Nothing was %s.", report.VerbOf(plan).Done)
 			err = exitCode(exitIncomplete)
 		}
 	}
@@ -182,7 +221,8 @@ func (a *app) carryOut(ctx context.Context, b backend, plan *graph.Plan) (graph.
 			return run.Wait(), nil
 		case <-meter.tick.C:
 		case <-signals:
-			if stops++; stops > 1 {
+			stops++
+			if stops > 1 {
 				abandon()
 			} else {
 				run.Stop()

@@ -9,7 +9,8 @@ import (
 
 func (a *app) explore(cmd *cobra.Command, refs []string) error {
 	piped := a.flags.log == "-" || a.flags.tfstate == "-" || a.flags.metadata == "-" || a.flags.from == "-"
-	switch interactive := isTerminal(a.out) && (isTerminal(a.in) || piped) && a.flags.output == "text"; {
+	interactive := isTerminal(a.out) && (isTerminal(a.in) || piped) && a.flags.output == "text" && !a.flags.exitCode
+	switch {
 	case !interactive && a.flags.log != "":
 		return a.why(cmd, refs)
 	case !interactive:
@@ -23,8 +24,17 @@ func (a *app) explore(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return err
 	}
+	// Nothing can be asked once the explorer has the terminal.
+	l, isLive := b.(*live)
+	if isLive {
+		err = l.SignIn(cmd.Context())
+	}
+	if err != nil {
+		return err
+	}
 	receipts, err := tui.Run(cmd.Context(), tui.Options{
-		Backend: b, Settings: q.settings, Selection: q.Selection, Allow: q.allow, Snapshot: q.snapshot, Clues: q.clues, Demo: a.flags.demo,
+		Backend: b, Settings: q.settings, Selection: q.Selection, Allow: q.allow, Snapshot: q.snapshot, Clues: q.clues,
+		Demo: a.flags.demo, Sweep: q.sweep, Activity: q.activity, Keeper: q.keeper,
 	})
 	if err != nil {
 		return err

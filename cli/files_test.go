@@ -11,6 +11,7 @@ import (
 	"unsnarl/aws/sim"
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 func TestASavedPlanRunsExactlyAsReviewed(t *testing.T) {
@@ -51,13 +52,16 @@ func TestASnapshotAnswersOffline(t *testing.T) {
 	inDemo(t, func(sh *shell) {
 		sh.want(0, "", "scan", "--out", "account.json")
 		offline := &shell{T: sh.T}
-		for _, args := range [][]string{{"list", "-o", "json"}, {"why", "HTTP:80 on lab-alb"}, {"plan", "--owner", "ocp4", "--allow", "likely,data", "-o", "sh"}} {
+		for _, args := range [][]string{
+			{"list", "-o", "json"}, {"why", "HTTP:80 on lab-alb"}, {"plan", "--owner", "ocp4", "--allow", "likely,data", "-o", "sh"},
+		} {
 			if sh.want(0, "", args...).out != offline.want(0, "", append(args, "--from", "account.json")...).out {
 				sh.Errorf("%v differs on a snapshot", args)
 			}
 		}
 		offline.want(exitUsage, "cut off", "list", "--from", sh.write("cut.json", sh.read("account.json")[:5000]))
-		offline.want(exitUsage, "unknown relation", "list", "--from", sh.write("odd.json", strings.Replace(sh.read("account.json"), `"blocks"`, `"block"`, 1)))
+		odd := strings.Replace(sh.read("account.json"), `"blocks"`, `"block"`, 1)
+		offline.want(exitUsage, "unknown relation", "list", "--from", sh.write("odd.json", odd))
 	})
 }
 
@@ -85,7 +89,8 @@ func TestAConfigNeverFailsOpen(t *testing.T) {
 			"where a rule such as":     "keep:\n  - env=prod",
 			"keep rule 2: it is empty": "keep:\n  - tag: a\n  -\n",
 			"no tab for indenting":     "keep:\n\t- tag: a",
-			"stray spaces":             "keep:\n  - tag: env = prod",
+			"curly quotes":             "keep:\n  - tag: “env=prod”",
+			"cut off before the name":  "keep:\n  - id: s3://",
 			"no kind":                  "keep:\n  - kind: vpcs",
 			"second YAML document":     "keep: []\n---\nkeep:\n  - tag: a",
 			"already defined":          "keep: []\nkeep: []",
@@ -97,7 +102,7 @@ func TestAConfigNeverFailsOpen(t *testing.T) {
 			sh.write("unsnarl/config.yaml", text)
 			sh.want(exitUsage, words, "delete", confirm, "--owner", "old")
 		}
-		sh.write("unsnarl/config.yaml", "\uFEFFversion: 1\r\nkeep:\r\n  - name: k8s-elb-*\r\n")
+		sh.write("unsnarl/config.yaml", "\uFEFFversion: 1\r\nkeep:\r\n  - {name: ' K8s-elb-* ', kind: Security-Group}\r\n")
 		sh.want(exitIncomplete, "a keep rule in the config", "delete", confirm, "--owner", "old")
 		sh.want(exitUsage, "no such file", "delete", confirm, "--owner", "old", "--config", "missing.yaml")
 		sh.wantNoWrites()
@@ -107,7 +112,8 @@ func TestAConfigNeverFailsOpen(t *testing.T) {
 func FuzzConfig(f *testing.F) {
 	f.Add("version: 1\nkeep:\n  - {tag: a=b, kind: vpc}\nread_only_accounts: ['123456789012']")
 	f.Fuzz(func(t *testing.T, text string) {
-		if c, err := parseConfig(strings.NewReader(text)); err == nil && (len(c.rules()) != len(c.Keep) || len(c.readOnlyAccounts()) != len(c.ReadOnlyAccounts)) {
+		c, err := parseConfig(strings.NewReader(text))
+		if err == nil && (len(c.rules()) != len(c.Keep) || len(c.readOnlyAccounts()) != len(c.ReadOnlyAccounts)) {
 			t.Error("a rule was lost")
 		}
 	})
@@ -127,7 +133,7 @@ func FuzzPlanAndSnapshot(f *testing.F) {
 			var p page
 			p.tree(g, g.Nodes, graph.ByCost)
 			for _, n := range g.Nodes {
-				p.explain(g, n)
+				p.explain(g, n, "")
 			}
 		}
 	})
@@ -141,12 +147,17 @@ func TestTextStaysText(t *testing.T) {
 		sh.account.KeyPair(hostile, tags)
 		sh.account.KeyPair("file:///etc/passwd", tags)
 		sh.account.Subnet(sh.account.VPC(tags), tags)
-		for _, command := range []string{"list", "list -o json", "list -o dot", "list -o mermaid", "why", "plan", "plan -o json", "plan -o dot", "plan -o sh"} {
+		for _, command := range []string{
+			"list", "list -o json", "list -o dot", "list -o mermaid", "list -o csv", "list -o md",
+			"why", "plan", "plan -o json", "plan -o dot", "plan -o sh",
+		} {
 			r := sh.want(0, "", append(strings.Fields(command), "--tag", "odd")...)
-			if strings.ContainsFunc(r.out+r.err, func(c rune) bool { return c != '\n' && graph.Unprintable(c) }) || strings.Contains(r.out, "\ntouch") {
+			if strings.ContainsFunc(r.out+r.err, func(c rune) bool { return c != '\n' && text.Unprintable(c) }) ||
+				strings.Contains(r.out, "\ntouch") {
 				sh.Errorf("%s printed a control character:\n%q", command, r.out)
 			}
-			if strings.HasSuffix(command, "dot") && strings.Contains(r.out, `x [label="`) || strings.HasSuffix(command, "mermaid") && strings.Contains(r.out, "<b>") {
+			if strings.HasSuffix(command, "dot") && strings.Contains(r.out, `x [label="`) ||
+				strings.HasSuffix(command, "mermaid") && strings.Contains(r.out, "<b>") {
 				sh.Errorf("%s let a name become syntax:\n%s", command, r.out)
 			}
 			sh.write("plan.sh", r.out)
@@ -157,7 +168,8 @@ func TestTextStaysText(t *testing.T) {
 	})
 	calls := runScript(t)
 	name, _ := json.Marshal(hostile)
-	if _, err := os.Stat("owned"); err == nil || !strings.Contains(calls, string(name[:10])) || !strings.Contains(calls, `--cli-input-json {"KeyName":"file:///etc/passwd"}`) {
+	if _, err := os.Stat("owned"); err == nil || !strings.Contains(calls, string(name[:10])) ||
+		!strings.Contains(calls, `--cli-input-json {"KeyName":"file:///etc/passwd"}`) {
 		t.Errorf("the script ran a name, or lost one:\n%s", calls)
 	}
 }
@@ -182,7 +194,8 @@ func TestAScriptWaitsWhereARunWould(t *testing.T) {
 	})
 	calls := runScript(t)
 	rest := calls
-	for _, call := range []string{"elb delete-load-balancer --load-balancer-name a9f8", "ec2 describe-network-interfaces --network-interface-ids eni-",
+	for _, call := range []string{"elb delete-load-balancer --load-balancer-name a9f8",
+		"ec2 describe-network-interfaces --network-interface-ids eni-",
 		"ec2 revoke-security-group-ingress --group-id sg-", "--security-group-rule-ids sgr-", "ec2 delete-security-group --group-id sg-"} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, call); !found {

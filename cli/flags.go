@@ -1,84 +1,131 @@
 package cli
 
 import (
-	"errors"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"unsnarl/aws"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
-// flags holds every flag of every command.
+// flags holds the values of the flags that several commands share. A command adds only the sets that it uses.
 type flags struct {
-	demo, readOnly                bool
-	profiles, regions             []string
-	endpoint, config, debug, from string
+	placeFlags
+	selectFlags
+	planFlags
 
-	tags, kinds, allow                  []string
-	owner, olderThan, metadata, tfstate string
-	orphans, subtree, finalSnapshot     bool
-
+	activity                              bool
 	output, sort, log, out, plan, confirm string
+	exitCode, creators                    bool
 }
 
-// once is a text flag that may not be repeated, since a keep rule or a selector would be dropped silently.
-type once struct {
-	value *string
-	given bool
+// placeFlags say where resources come from.
+type placeFlags struct {
+	demo, readOnly, org                    bool
+	profiles, regions                      []string
+	endpoint, config, debug, from, orgRole string
 }
 
-func (o *once) String() string { return *o.value }
-func (o *once) Type() string   { return "string" }
+// selectFlags say which resources a command is about.
+type selectFlags struct {
+	tags, kinds                                []string
+	owner, olderThan, metadata, tfstate, where string
+	orphans, suspects, due, subtree            bool
+}
 
-func (o *once) Set(value string) error {
-	if o.given && value != *o.value {
-		return errors.New("it can be given only once")
+// planFlags say how a selection may be deleted.
+type planFlags struct {
+	allow                []string
+	finalSnapshot, sweep bool
+	max                  int
+}
+
+// addGlobal adds the flags that may come before the command's name.
+func (f *placeFlags) addGlobal(cmd *cobra.Command) {
+	addGroup(cmd.PersistentFlags(), placeGroup, func(set *pflag.FlagSet) {
+		set.StringArrayVar(&f.profiles, "profile", nil, "AWS profile `NAME` (repeatable)")
+		set.StringSliceVar(&f.regions, "region", nil, "`REGION` to scan (repeatable), or all")
+		set.BoolVar(&f.org, "org", false, "look at every account of the organisation")
+		set.Var(&once{value: &f.orgRole}, "org-role", "the role `NAME` to assume in each (default OrganizationAccountAccessRole)")
+		set.Var(&once{value: &f.from}, "from", "read a snapshot `FILE` instead of AWS")
+		set.BoolVar(&f.demo, "demo", false, "use a simulated account; needs no credentials and no network")
+		set.StringVar(&f.endpoint, "endpoint-url", "", "send every call to this `URL`")
+		set.BoolVar(&f.readOnly, "read-only", false, "refuse every write")
+		set.Var(&once{value: &f.config}, "config", "config `FILE` (default unsnarl/config.yaml in the XDG config folder)")
+		set.StringVar(&f.debug, "debug", "", "log each call to `FILE`")
+	})
+}
+
+// orgArguments repeats the flags that reach an organisation's accounts.
+func (f *placeFlags) orgArguments() string {
+	switch {
+	case f.orgRole != "":
+		return " --org --org-role " + text.Quote(f.orgRole)
+	case f.org:
+		return " --org"
 	}
-	*o.value, o.given = value, true
-	return nil
-}
-
-func (f *flags) addGlobal(cmd *cobra.Command) {
-	set := cmd.PersistentFlags()
-	set.BoolVar(&f.demo, "demo", false, "use a simulated account; needs no credentials and no network")
-	set.StringArrayVar(&f.profiles, "profile", nil, "AWS profile `NAME` (repeatable)")
-	set.StringSliceVar(&f.regions, "region", nil, "`REGION` to scan (repeatable), or all")
-	set.StringVar(&f.endpoint, "endpoint-url", "", "send every call to this `URL`")
-	set.BoolVar(&f.readOnly, "read-only", false, "refuse every write")
-	set.Var(&once{value: &f.config}, "config", "config `FILE` (default unsnarl/config.yaml in the XDG config folder)")
-	set.StringVar(&f.debug, "debug", "", "log each call to `FILE`")
-	set.Var(&once{value: &f.from}, "from", "read a snapshot `FILE` instead of AWS")
+	return ""
 }
 
 func (f *flags) addSelection(cmd *cobra.Command) {
-	set := cmd.Flags()
-	set.StringArrayVar(&f.tags, "tag", nil, "select by `KEY[=VALUE]` (repeatable; all must match)")
-	set.Var(&once{value: &f.owner}, "owner", "select what a cluster or stack owns, by `NAME` or ID")
-	set.BoolVar(&f.orphans, "orphans", false, "select orphans")
-	set.StringSliceVar(&f.kinds, "kind", nil, "select by `KIND` (repeatable; see unsnarl kinds)")
-	set.Var(&once{value: &f.olderThan}, "older-than", "select what is older than an `AGE` such as 7d")
-	set.Var(&once{value: &f.metadata}, "metadata", "select the cluster in an OpenShift metadata.json `FILE`")
-	set.Var(&once{value: &f.tfstate}, "tfstate", "select what a Terraform state `FILE` manages; - for standard input")
-	set.BoolVar(&f.subtree, "subtree", false, "also select everything beneath")
-	set.StringSliceVar(&f.allow, "allow", nil, "consents, as `WORD,...`: data, likely, foreign, breakage, unprotect, gaps, partial")
-	set.BoolVar(&f.finalSnapshot, "final-snapshot", false, "take final snapshots wherever AWS can; =false takes none (default: of databases)")
+	addGroup(cmd.Flags(), selectGroup, func(set *pflag.FlagSet) {
+		set.StringArrayVar(&f.tags, "tag", nil, "by `KEY[=VALUE]` (repeatable; all must match)")
+		set.Var(&once{value: &f.owner}, "owner", "what a cluster or stack owns, by `NAME` or ID")
+		set.StringSliceVar(&f.kinds, "kind", nil, "by `KIND` (repeatable; see unsnarl kinds)")
+		set.BoolVar(&f.orphans, "orphans", false, "what nothing uses")
+		set.BoolVar(&f.suspects, "suspects", false, "what is probably unused; reads metrics")
+		set.BoolVar(&f.due, "due", false, "what was parked, is past its date, and is still off and quiet")
+		set.Var(&once{value: &f.where}, "where", "by a `FILTER` such as 'contact:data-eng cost>5 age>90d'")
+		set.Var(&once{value: &f.olderThan}, "older-than", "what is older than an `AGE` such as 7d")
+		set.Var(&once{value: &f.metadata}, "metadata", "the cluster in an OpenShift metadata.json `FILE`")
+		set.Var(&once{value: &f.tfstate}, "tfstate", "what a Terraform state `FILE` manages; - for standard input")
+		set.BoolVar(&f.subtree, "subtree", false, "and everything beneath")
+	})
 	complete(cmd, "kind", kindNames())
-	var consents []string
+	f.addActivity(cmd)
+}
+
+func (f *flags) addActivity(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.activity, "activity", false, "read the metrics of everything, which AWS bills; =false reads none")
+}
+
+func (f *planFlags) addPlanning(cmd *cobra.Command) {
+	var words, meanings []string
 	for _, c := range graph.Consents {
-		consents = append(consents, string(c)+"\t"+c.Meaning())
+		words, meanings = append(words, string(c)), append(meanings, string(c)+"\t"+c.Meaning())
 	}
-	complete(cmd, "allow", consents)
+	addGroup(cmd.Flags(), planGroup, func(set *pflag.FlagSet) {
+		set.StringSliceVar(&f.allow, "allow", nil, "consents, as `WORD,...`: "+strings.Join(words, ", "))
+		set.BoolVar(&f.sweep, "sweep", false, "add what the plan would leave pointing at nothing, or serving nothing")
+		set.BoolVar(&f.finalSnapshot, "final-snapshot", false, "take final snapshots wherever AWS can; =false takes none (default: databases)")
+	})
+	complete(cmd, "allow", meanings)
+}
+
+func (f *planFlags) addMax(cmd *cobra.Command) {
+	addGroup(cmd.Flags(), planGroup, func(set *pflag.FlagSet) {
+		set.IntVar(&f.max, "max", 0, "exit 3, and write nothing, if more than `N` resources are chosen")
+	})
+}
+
+// acceptPlanning lets a command that makes no plan take the same arguments as one that does, and leaves them out of its help.
+func (f *planFlags) acceptPlanning(cmd *cobra.Command) {
+	f.addPlanning(cmd)
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Hidden || groupOf(flag) == planGroup })
 }
 
 func (f *flags) addList(cmd *cobra.Command) {
-	f.addOutput(cmd, "json", "dot", "mermaid")
+	f.addOutput(cmd, "json", "csv", "md", "dot", "mermaid")
 	cmd.Flags().StringVar(&f.sort, "sort", string(graph.ByName), "order rows by `name`, cost or age")
+	cmd.Flags().BoolVar(&f.exitCode, "exit-code", false, "exit 4 if anything is listed")
 	complete(cmd, "sort", []string{"name", "cost", "age"})
+}
+
+func (f *flags) addCreators(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.creators, "creators", false, "where no tag names a contact, ask CloudTrail who created the resource")
 }
 
 func (f *flags) addLog(cmd *cobra.Command) {
@@ -96,47 +143,4 @@ func (f *flags) addOutput(cmd *cobra.Command, formats ...string) {
 		}
 		return nil
 	}
-}
-
-func complete(cmd *cobra.Command, flag string, words []string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
-}
-
-func kindNames() []string {
-	var names []string
-	for _, k := range aws.Kinds() {
-		names = append(names, k.Name)
-	}
-	return append(names, graph.Unsupported)
-}
-
-// checkKind names the kinds that an unknown one resembles.
-func checkKind(kind string) error {
-	names := kindNames()
-	if slices.Contains(names, kind) {
-		return nil
-	}
-	stem := strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(kind, "_", "-")), "s")
-	near := slices.DeleteFunc(names, func(name string) bool { return len(stem) < 2 || !strings.Contains(name, stem) })
-	if slices.SortStableFunc(near, func(a, b string) int { return len(a) - len(b) }); len(near) > 0 {
-		return usagef("there is no kind %q; did you mean %s? unsnarl kinds lists them all", kind, strings.Join(near[:min(len(near), 3)], " or "))
-	}
-	return usagef("there is no kind %q; unsnarl kinds lists them", kind)
-}
-
-// parseAge reads days and weeks as well as Go's durations.
-func parseAge(text string) (time.Duration, error) {
-	age, err := time.ParseDuration(text)
-	for suffix, unit := range map[string]time.Duration{"d": 24 * time.Hour, "w": 7 * 24 * time.Hour} {
-		if number, ok := strings.CutSuffix(text, suffix); ok {
-			var count float64
-			if count, err = strconv.ParseFloat(number, 64); count < 10_000 {
-				age = time.Duration(count * float64(unit))
-			}
-		}
-	}
-	if err != nil || age <= 0 {
-		return 0, usagef("--older-than %q is not an age; give one such as 90m, 12h, 7d or 2w", text)
-	}
-	return age, nil
 }

@@ -40,7 +40,7 @@ func (a *app) history(cmd *cobra.Command, refs []string) error {
 	}
 	// CloudTrail knows a resource by its id or ARN, so a name is looked up first. One that has gone is asked for as given.
 	item := graph.Item{Key: graph.Key{ID: refs[0], Kind: clue.KindOf(refs[0])}, Title: refs[0]}
-	g, err := a.scanAround(cmd.Context(), b, q, refs)
+	g, err := a.scanAround(cmd.Context(), b, q, refs, (*graph.Node).NeedsWholeAccount)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,10 @@ func (a *app) history(cmd *cobra.Command, refs []string) error {
 		p.linef("CloudTrail has no event for %s in %s. It keeps 90 days, and can lag by 15 minutes.", item.Title, g.Scope())
 	}
 	section(&p, "History of "+item.Title+", from CloudTrail (UTC)", events, func(e graph.Event) string {
-		line := e.Time.UTC().Format(time.DateTime) + "  " + e.Change + "  " + e.Name + " by " + e.Actor()
+		line := e.Time.UTC().Format(time.DateTime) + "  " + e.Change + "  " + e.Name
+		if e.Who != "" {
+			line += " by " + e.Actor()
+		}
 		if e.Error != "" {
 			line += ", refused with " + e.Error
 		}

@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/report"
 )
 
 func (a *app) journalCommand() *cobra.Command {
@@ -33,7 +34,8 @@ func (a *app) journal(_ *cobra.Command, args []string) error {
 		return fmt.Errorf("reading the journal: %w", err)
 	}
 	if len(args) > 0 {
-		if runs = slices.DeleteFunc(runs, func(r store.PastRun) bool { return r.Name != args[0] }); len(runs) == 0 {
+		runs = slices.DeleteFunc(runs, func(r store.PastRun) bool { return r.Name != args[0] })
+		if len(runs) == 0 {
 			return usagef("the journal has no run %q; unsnarl journal lists them", args[0])
 		}
 	}
@@ -52,7 +54,7 @@ func (a *app) journal(_ *cobra.Command, args []string) error {
 		}
 	}
 	if len(args) == 0 && len(runs) > 0 {
-		p.headf("unsnarl journal RUN shows one run's writes.")
+		p.headf("unsnarl journal RUN shows one run's writes, and unsnarl undo RUN takes them back.")
 	}
 	return a.print(&p)
 }
@@ -60,9 +62,11 @@ func (a *app) journal(_ *cobra.Command, args []string) error {
 func summary(run store.PastRun) string {
 	line := "Did not finish."
 	if run.Receipt != nil {
-		line = tally(*run.Receipt)
+		line = report.ReceiptOf(*run.Receipt).Tally + "."
 	}
-	if len(run.Entries) > 0 {
+	if run.Undoes != "" {
+		line += " It undoes " + run.Undoes + "."
+	} else if len(run.Entries) > 0 {
 		line += " Last write: " + run.Entries[len(run.Entries)-1].Item.Title + "."
 	}
 	if run.Problem != "" {

@@ -2,11 +2,11 @@ package cli
 
 import (
 	"maps"
-	"math"
 	"time"
 
 	"unsnarl/aws"
 	"unsnarl/graph"
+	"unsnarl/graph/report"
 )
 
 // jsonVersion numbers the documents that commands print. Fields are only ever added.
@@ -17,9 +17,30 @@ type listingJSON struct {
 	Account    string         `json:"account"`
 	Demo       bool           `json:"demo,omitempty"`
 	PricesDate string         `json:"prices_date"`
+	Accounts   []accountJSON  `json:"accounts"`
+	Total      totalJSON      `json:"total"`
 	Resources  []resourceJSON `json:"resources"`
 	Findings   []findingJSON  `json:"findings,omitempty"`
 	Gaps       []graph.Gap    `json:"gaps"`
+	Blind      []graph.Gap    `json:"blind_spots,omitempty"`
+}
+
+type accountJSON struct {
+	ID      string    `json:"id"`
+	Alias   string    `json:"alias,omitempty"`
+	Regions []string  `json:"regions"`
+	Total   totalJSON `json:"total"`
+}
+
+type totalJSON struct {
+	Resources int     `json:"resources"`
+	Monthly   float64 `json:"monthly_usd"`
+	Unpriced  int     `json:"unpriced"`
+}
+
+func newTotal(nodes []*graph.Node) totalJSON {
+	price := report.PriceOfAll(nodes)
+	return totalJSON{len(nodes), price.Cents(), price.Unpriced}
 }
 
 type resourceJSON struct {
@@ -33,14 +54,23 @@ type resourceJSON struct {
 	State     graph.State       `json:"state"`
 	Owners    []ownerJSON       `json:"owners"`
 	Orphan    string            `json:"orphan,omitempty"`
+	Suspect   string            `json:"suspect,omitempty"`
+	Kept      string            `json:"kept,omitempty"`
+	Standing  string            `json:"standing"`
+	Activity  *graph.Activity   `json:"activity,omitempty"`
+	Contact   string            `json:"contact,omitempty"`
+	Facts     map[string]string `json:"facts,omitempty"`
+	Parked    string            `json:"delete_after,omitempty"`
 	New       bool              `json:"new,omitempty"`
 	Shared    bool              `json:"shared,omitempty"`
 	Created   time.Time         `json:"created,omitzero"`
 	Monthly   float64           `json:"monthly_usd"`
+	Priced    bool              `json:"priced"`
 	Address   string            `json:"terraform_address,omitempty"`
 	PartOf    string            `json:"part_of,omitempty"`
 	BlockedBy []linkJSON        `json:"blocked_by"`
 	UsedBy    []linkJSON        `json:"used_by"`
+	NamedBy   []linkJSON        `json:"named_by,omitempty"`
 	Remarks   []string          `json:"remarks,omitempty"`
 	StepsToGo []string          `json:"to_free,omitempty"`
 }
@@ -74,19 +104,41 @@ type findingJSON struct {
 }
 
 func newListing(g *graph.Graph, nodes []*graph.Node, gaps []graph.Gap) listingJSON {
-	account := g.Inventory.Accounts[0]
-	doc := listingJSON{Version: jsonVersion, Account: account.ID, Demo: account.Demo, PricesDate: aws.PricesDate,
-		Resources: make([]resourceJSON, len(nodes)), Gaps: append([]graph.Gap{}, gaps...)}
-	for i, n := range nodes {
-		doc.Resources[i] = newResource(n)
+	doc := listingJSON{
+		Version: jsonVersion, PricesDate: aws.PricesDate, Accounts: []accountJSON{}, Total: newTotal(nodes), Resources: newResources(nodes),
+		Gaps: append([]graph.Gap{}, gaps...), Blind: g.Inventory.Blind,
+	}
+	shares := byAccount(nodes)
+	for _, account := range g.Inventory.Accounts {
+		doc.Accounts = append(doc.Accounts, accountJSON{account.ID, account.Alias, account.Regions, newTotal(shares[account.ID])})
+		// The document's own account is the one that holds all its resources, or else the one signed in to.
+		if doc.Account == "" || len(nodes) > 0 && len(shares[account.ID]) == len(nodes) {
+			doc.Account, doc.Demo = account.ID, account.Demo
+		}
 	}
 	return doc
 }
 
+func newResources(nodes []*graph.Node) []resourceJSON {
+	all := make([]resourceJSON, len(nodes))
+	for i, n := range nodes {
+		all[i] = newResource(n)
+	}
+	return all
+}
+
 func newResource(n *graph.Node) resourceJSON {
-	r := resourceJSON{ID: n.ID, ARN: n.ARN, Kind: n.Kind, Name: n.Name, Account: n.Account, Region: n.Region, Tags: map[string]string{},
-		State: n.State, Owners: []ownerJSON{}, Orphan: n.Orphan, New: n.New, Shared: n.Shared, Created: n.Created,
-		Monthly: math.Round(n.Monthly*100) / 100, Address: n.Address, Remarks: n.Remarks(), UsedBy: newLinks(append(n.Users(), n.Managers()...))}
+	row := report.RowOf(n)
+	r := resourceJSON{
+		ID: n.ID, ARN: n.ARN, Kind: n.Kind, Name: n.Name, Account: n.Account, Region: n.Region, Tags: map[string]string{},
+		State: n.State, Standing: row.Standing.Word, Owners: []ownerJSON{}, Orphan: n.Orphan, Suspect: n.Suspect, Kept: n.Kept,
+		Activity: n.Activity, Contact: n.Contact, Facts: n.Facts, New: n.New, Shared: n.Shared, Created: n.Created,
+		Monthly: row.Price.Cents(), Priced: row.Price.Unpriced == 0, Address: n.Address, Remarks: n.Remarks(),
+		UsedBy: newLinks(append(n.Users(), n.Managers()...)), NamedBy: newLinks(n.Mentions()),
+	}
+	if n.Parked() {
+		r.Parked = n.DeleteAfter.Format(time.DateOnly)
+	}
 	maps.Copy(r.Tags, n.Tags)
 	if whole := n.Whole(); whole != nil {
 		r.PartOf = whole.ID

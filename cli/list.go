@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/aws"
 	"unsnarl/graph"
+	"unsnarl/graph/report"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -18,7 +19,9 @@ func (a *app) listCommand() *cobra.Command {
 		RunE:  a.list,
 	}
 	a.flags.addSelection(cmd)
+	a.flags.acceptPlanning(cmd)
 	a.flags.addList(cmd)
+	a.flags.addCreators(cmd)
 	return cmd
 }
 
@@ -27,7 +30,7 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	if !slices.Contains(graph.Orders, order) {
 		return usagef("--sort takes name, cost or age, not %q", order)
 	}
-	q, _, g, err := a.load(cmd, refs)
+	q, b, g, err := a.load(cmd, refs)
 	if err != nil {
 		return err
 	}
@@ -37,11 +40,13 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 		if err != nil {
 			return withSuggestion(cmd, refs, err)
 		}
+		a.sayPassedOver(selected)
 		nodes = selected.All()
 	}
 	if a.flags.subtree {
 		nodes = graph.Subtree(nodes...)
 	}
+	a.findCreators(cmd.Context(), b, nodes)
 	graph.Sort(nodes, order)
 	var p page
 	switch a.flags.output {
@@ -50,12 +55,26 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	case "text":
 		p.tree(g, nodes, order)
 		err = a.print(&p)
+	case "csv", "md":
+		err = a.printTable(report.Rows(nodes), append(accountLines(g, nodes), totalLine(nodes))...)
+		a.sayUnseen(g.Inventory)
 	default:
 		p.draw(a.flags.output, treePicture(nodes))
 		err = a.print(&p)
-		a.sayGaps(g.Inventory.Gaps)
+		a.sayUnseen(g.Inventory)
+	}
+	if err == nil && a.flags.exitCode && len(nodes) > 0 {
+		return exitCode(exitListed)
 	}
 	return cmp.Or(err, incompleteIf(len(g.Inventory.Gaps) > 0))
+}
+
+// printTable prints rows as CSV, or as Markdown under some paragraphs.
+func (a *app) printTable(rows []report.Row, paragraphs ...string) error {
+	if a.flags.output == "csv" {
+		return report.WriteCSV(a.out, rows)
+	}
+	return report.WriteMarkdown(a.out, rows, paragraphs...)
 }
 
 // withSuggestion helps with a misspelt command, which reads as a resource's name.
@@ -70,29 +89,47 @@ func withSuggestion(cmd *cobra.Command, refs []string, err error) error {
 	return err
 }
 
-var glyphs = map[graph.State]string{graph.Ready: "●", graph.Blocked: "✗", graph.Deleting: "◌", graph.Protected: "■", graph.Unknown: "?"}
-
-func glyph(n *graph.Node) string {
-	if n.Fixed && n.State == graph.Blocked {
-		return "·"
+// accountLines names each account, with its share of the nodes if there are several.
+func accountLines(g *graph.Graph, nodes []*graph.Node) []string {
+	var lines []string
+	shares := byAccount(nodes)
+	for _, account := range g.Inventory.Accounts {
+		line := accountLine(account)
+		if len(g.Inventory.Accounts) > 1 {
+			line += " · " + report.Totals(shares[account.ID])
+		}
+		lines = append(lines, line)
 	}
-	return glyphs[n.State]
+	return lines
+}
+
+func byAccount(nodes []*graph.Node) map[string][]*graph.Node {
+	shares := map[string][]*graph.Node{}
+	for _, n := range nodes {
+		shares[n.Account] = append(shares[n.Account], n)
+	}
+	return shares
+}
+
+func totalLine(nodes []*graph.Node) string {
+	return report.Totals(nodes) + ", as estimated from us-east-1 prices of " + aws.PricesDate
 }
 
 func (p *page) tree(g *graph.Graph, nodes []*graph.Node, order graph.Order) {
-	for _, account := range g.Inventory.Accounts {
-		p.linef("%s", accountLine(account))
+	for _, line := range accountLines(g, nodes) {
+		p.linef("%s", line)
 	}
-	p.headf("%s, about %s (an estimate from us-east-1 prices of %s)", graph.Count(len(nodes), "resource"), graph.Money(graph.Cost(nodes)), aws.PricesDate)
+	p.headf("%s", totalLine(nodes))
 	opened := map[*graph.Node]bool{}
 	var branch func(c graph.Child, lead, indent string)
 	branch = func(c graph.Child, lead, indent string) {
+		row := report.RowOf(c.Node)
 		if opened[c.Node] && len(c.Children) > 0 {
-			p.linef("%s%s %s  (see above)", lead, glyph(c.Node), c.Title())
+			p.linef("%s%s %s  (see above)", lead, row.Standing.Glyph, c.Title())
 			return
 		}
 		opened[c.Node] = true
-		p.linef("%s%s %s  %s", lead, glyph(c.Node), c.Title(), strings.Join(facts(c, len(g.Inventory.Accounts[0].Regions) > 1), " · "))
+		p.linef("%s%s %s  %s", lead, row.Standing.Glyph, c.Title(), describeRow(g, c, row))
 		for i, child := range sortedChildren(c.Node, order) {
 			if i == len(c.Children)-1 {
 				branch(child, indent+"└─ ", indent+"   ")
@@ -106,7 +143,7 @@ func (p *page) tree(g *graph.Graph, nodes []*graph.Node, order graph.Order) {
 			branch(graph.Child{Node: n}, "", "")
 		}
 	}
-	section(p, "Gaps", g.Inventory.Gaps, graph.Gap.String)
+	p.unseen(g.Inventory)
 }
 
 func sortedChildren(n *graph.Node, order graph.Order) []graph.Child {
@@ -123,25 +160,34 @@ func sortedChildren(n *graph.Node, order graph.Order) []graph.Child {
 	return children
 }
 
-func facts(c graph.Child, withRegion bool) []string {
-	all := []string{string(c.State)}
+func describeRow(g *graph.Graph, c graph.Child, row report.Row) string {
+	all := []string{row.Standing.Word}
 	add := func(fact string, applies bool) {
 		if applies {
 			all = append(all, fact)
 		}
 	}
-	if whole := c.GoesWith(); whole != nil && c.State == graph.Blocked {
-		all[0] = "goes with " + whole.Label()
+	switch {
+	case row.Standing == report.Part && c.GoesWith() != nil:
+		all[0] = "goes with " + c.GoesWith().Label()
+	case row.Standing == report.Orphan || row.Standing == report.Suspect:
+		all[0] += ": " + row.Reason
 	}
 	if c.Edge != nil && c.Through() != nil {
 		all = append(all, "through "+c.Through().Label())
 	}
-	add("unsnarl cannot delete it yet", c.Kind == graph.Unsupported)
 	add(c.ID, c.ID != c.Label() && !strings.ContainsAny(c.ID, ":/"))
-	add(c.Region, withRegion)
-	add(c.Address, c.Address != "")
-	add(graph.Money(c.Monthly), c.Monthly >= 0.005)
-	add("orphan: "+c.Orphan, c.Orphan != "" && (c.Edge == nil || c.Edge.Relation != graph.PartOf))
+	add(c.Account, len(g.Inventory.Accounts) > 1)
+	add(c.Region, len(g.Inventory.Account(c.Account).Regions) > 1)
+	all = append(all, c.Address, row.Traits, row.Contact, row.Price.Short())
+	// A part's reason is its whole's, which is a line above.
+	told := row.Standing == report.Orphan || row.Standing == report.Suspect || c.Edge != nil && c.Edge.Relation == graph.PartOf
+	add(c.Kept, !told)
+	add("orphan: "+c.Orphan, c.Orphan != "" && !told)
+	add("suspect: "+c.Suspect, c.Suspect != "" && !told)
 	add("new", c.Orphan != "" && c.New)
-	return all
+	if c.Active() {
+		all = append(all, c.Activity.Evidence)
+	}
+	return joinSome(all...)
 }

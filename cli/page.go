@@ -2,17 +2,20 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/report"
+	"unsnarl/graph/text"
 )
 
 // page is text for standard output. Every line is made safe for a terminal.
 type page struct{ strings.Builder }
 
 func (p *page) linef(format string, args ...any) {
-	p.WriteString(strings.TrimRight(graph.Clean(fmt.Sprintf(format, args...)), " ") + "\n")
+	p.WriteString(strings.TrimRight(text.Clean(fmt.Sprintf(format, args...)), " ") + "\n")
 }
 
 // headf starts a section.
@@ -33,6 +36,33 @@ func section[T any](p *page, heading string, items []T, line func(T) string) {
 	}
 }
 
+// The lengths past which a list gives way to a count by kind and a few examples.
+const (
+	shortList = 20  // in an explanation
+	longList  = 200 // in a review, where each line may matter
+)
+
+func (p *page) section(s report.Section, limit int) {
+	s = s.Brief(limit)
+	section(p, s.Heading, s.Lines, report.Line.String)
+	if s.Rest != "" {
+		p.linef("  ... %s", s.Rest)
+	}
+}
+
+// unseen says what a scan could not read.
+func (p *page) unseen(inv graph.Inventory) {
+	p.section(report.Gaps("Gaps", inv.Gaps), longList)
+	if len(inv.Blind) > 0 {
+		p.headf("%s", graph.BlindLine(inv.Blind))
+	}
+}
+
+// joinSome joins those of some phrases that are not empty.
+func joinSome(phrases ...string) string {
+	return strings.Join(slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" }), " · ")
+}
+
 func same(text string) string { return text }
 
 func (a *app) print(p *page) error {
@@ -48,10 +78,10 @@ func printJSON[T any](a *app, value T) error {
 	return err
 }
 
-func cleanLines(text string) string {
-	lines := strings.Split(text, "\n")
+func cleanLines(message string) string {
+	lines := strings.Split(message, "\n")
 	for i, line := range lines {
-		lines[i] = graph.Clean(line)
+		lines[i] = text.Clean(line)
 	}
 	return strings.Join(lines, "\n")
 }

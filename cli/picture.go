@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 // picture is a directed graph to draw. An arrow leads from what goes first to what it frees.
@@ -86,7 +87,7 @@ func (p *page) draw(format string, pic picture) {
 	p.linef("  rankdir=LR;")
 	p.linef("  node [shape=box];")
 	for i, label := range pic.labels {
-		p.linef(`  n%d [label="%s"];`, i, dotText.Replace(graph.Clean(label)))
+		p.linef(`  n%d [label="%s"];`, i, dotText.Replace(text.Clean(label)))
 	}
 	for _, a := range pic.arrows {
 		p.linef(`  n%d -> n%d [label="%s"];`, a.from, a.to, a.label)
@@ -99,7 +100,7 @@ var dotText = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 // mermaidText writes as entities all that Mermaid could read as syntax, Markdown or HTML.
 func mermaidText(label string) string {
 	var b strings.Builder
-	for _, r := range graph.Clean(label) {
+	for _, r := range text.Clean(label) {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" -./:,()", r) {
 			b.WriteRune(r)
 		} else {

@@ -7,10 +7,14 @@ import (
 	"sync"
 	"time"
 
+	"charm.land/bubbles/v2/progress"
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"unsnarl/graph"
+	"unsnarl/graph/report"
+	"unsnarl/graph/text"
 )
 
 // statusLine is a bar that redraws itself on a terminal. In a pipe it is a plain line now and then.
@@ -18,6 +22,7 @@ type statusLine struct {
 	app   *app
 	width int // 0 in a pipe
 	last  time.Time
+	bar   progress.Model
 }
 
 const (
@@ -28,29 +33,30 @@ const (
 
 func (a *app) newStatusLine() statusLine {
 	s := statusLine{app: a, last: time.Now()}
+	s.bar = progress.New(progress.WithWidth(barWidth), progress.WithoutPercentage(), progress.WithFillCharacters('█', '░'))
+	s.bar.FullColor, s.bar.EmptyColor = lipgloss.NoColor{}, lipgloss.NoColor{}
 	if isTerminal(a.errOut) && os.Getenv("TERM") != "dumb" {
 		s.width, _, _ = term.GetSize(a.errOut.(*os.File).Fd()) // with no size it is treated as a pipe
 	}
 	return s
 }
 
-func (s *statusLine) show(done, total int, text string) {
+func (s *statusLine) show(done, total int, words string) {
 	switch since := time.Since(s.last); {
 	case s.width > 0 && since >= redrawEvery/2:
-		filled := barWidth * done / max(1, total)
-		line := fmt.Sprintf("%s%s %d/%d %s", strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), done, total, text)
+		line := fmt.Sprintf("%s %d/%d %s", s.bar.ViewAs(float64(done)/float64(max(1, total))), done, total, words)
 		s.write(ansi.Truncate(line, s.width-1, "…"))
 	case s.width == 0 && since >= repeatEvery:
-		s.app.sayf("%d/%d %s", done, total, text)
+		s.app.sayf("%d/%d %s", done, total, words)
 	default:
 		return
 	}
 	s.last = time.Now()
 }
 
-func (s *statusLine) write(text string) {
+func (s *statusLine) write(line string) {
 	if s.width > 0 {
-		_, _ = fmt.Fprint(s.app.errOut, "\r"+text+ansi.EraseLineRight) // progress is not worth failing for
+		_, _ = fmt.Fprint(s.app.errOut, "\r"+line+ansi.EraseLineRight) // progress is not worth failing for
 	}
 }
 
@@ -75,25 +81,31 @@ func (a *app) newScanMeter() *scanMeter {
 func (m *scanMeter) update(p graph.ScanProgress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.show(p.Done, p.Total, "listings, "+graph.Count(p.Resources, "resource"))
+	m.show(p.Done, p.Total, "listings, "+text.Count(p.Resources, "resource"))
 }
 
 func (m *scanMeter) finish(inv graph.Inventory, err error) {
-	if m.write(""); err == nil && m.width == 0 && m.app.flags.from == "" {
-		m.sayf("Scanned %s in %.1f s.", graph.Count(len(inv.Resources), "resource"), time.Since(m.began).Seconds())
+	m.write("")
+	if err == nil && m.width == 0 && m.app.flags.from == "" {
+		m.sayf("Scanned %s in %.1f s.", text.Count(len(inv.Resources), "resource"), time.Since(m.began).Seconds())
 	}
 }
 
-// runMeter prints a line as each step starts to wait, and as it ends.
+// runMeter prints a line as each step starts to wait, and as it ends. Of a long plan it prints the first few steps of
+// each kind, every failure, and a count by kind.
 type runMeter struct {
 	statusLine
-	run  *graph.Run
-	tick *time.Ticker
-	told []graph.Status
+	run   *graph.Run
+	tick  *time.Ticker
+	told  []graph.Status
+	lines map[string]int // printed, by kind
 }
 
 func (a *app) newRunMeter(run *graph.Run) *runMeter {
-	return &runMeter{statusLine: a.newStatusLine(), run: run, tick: time.NewTicker(redrawEvery), told: make([]graph.Status, len(run.Progress()))}
+	return &runMeter{
+		statusLine: a.newStatusLine(), run: run, tick: time.NewTicker(redrawEvery),
+		told: make([]graph.Status, len(run.Progress())), lines: map[string]int{},
+	}
 }
 
 func (m *runMeter) update() {
@@ -107,27 +119,52 @@ func (m *runMeter) update() {
 		case p.Status != graph.Working:
 			ended++
 		case busy > longest:
-			longest, waiting = busy, fmt.Sprintf(" · %s %s: %s", graph.Span(busy), p.Step.Title, p.Detail)
+			longest, waiting = busy, fmt.Sprintf(" · %s %s: %s", text.Span(busy), p.Step.Title, p.Detail)
 		}
 		if m.told[i] != p.Status {
 			m.told[i] = p.Status
-			m.sayf("%6.1fs %-9s %s", time.Since(m.run.Started).Seconds(), p.Status, strings.TrimSuffix(graph.Clean(p.Step.Sentence())+": "+p.Detail, ": "))
+			m.tell(p)
 		}
 	}
-	m.show(ended, len(steps), "steps"+graph.Clean(waiting))
+	m.show(ended, len(steps), "steps"+text.Clean(waiting))
+}
+
+func (m *runMeter) tell(p graph.Progress) {
+	m.lines[p.Step.Kind]++
+	if len(m.told) > longList && m.lines[p.Step.Kind] > shortList/2 && p.Status != graph.Failed {
+		return
+	}
+	words := strings.TrimSuffix(p.Step.Sentence()+": "+p.Detail, ": ")
+	m.sayf("%6.1fs %-9s %s", time.Since(m.run.Started).Seconds(), p.Status, text.Clean(words))
+}
+
+// stepsThat lists the steps that have a status.
+func (m *runMeter) stepsThat(status graph.Status) report.Section {
+	var s report.Section
+	for _, p := range m.run.Progress() {
+		if p.Status == status {
+			s.Lines = append(s.Lines, report.Line{Key: p.Step.Key, Text: text.Clean(p.Step.Sentence())})
+		}
+	}
+	return s
 }
 
 func (m *runMeter) sayInFlight() {
 	m.sayf("Stopping: no new step will start. Interrupt again to exit without waiting.")
-	for _, p := range m.run.Progress() {
-		if p.Status == graph.Working {
-			m.sayf("  still in flight: %s", graph.Clean(p.Step.Sentence()))
-		}
+	working := m.stepsThat(graph.Working).Brief(shortList)
+	for _, line := range working.Lines {
+		m.sayf("  still in flight: %s", line.Text)
+	}
+	if working.Rest != "" {
+		m.sayf("  ... %s", working.Rest)
 	}
 }
 
 func (m *runMeter) close() {
 	m.update()
 	m.tick.Stop()
+	if len(m.told) > longList {
+		m.sayf("Done: %s", m.stepsThat(graph.Done).ByKind())
+	}
 	m.sayf("")
 }

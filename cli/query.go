@@ -8,12 +8,16 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
 )
 
 // query is a command's arguments and the files that they name, read and checked before any call.
@@ -23,6 +27,10 @@ type query struct {
 	settings graph.Settings
 	allow    []graph.Consent
 	snapshot *bool
+	activity *bool // nil reads only the metrics that an answer depends on
+	sweep    bool
+	max      *int
+	keeper   keeper
 	clues    []clue.Clue
 	regions  []string // named by ARNs or files
 }
@@ -32,39 +40,90 @@ func (a *app) query(cmd *cobra.Command, refs []string) (*query, error) {
 	if err := rejectEmpty(cmd, refs); err != nil {
 		return nil, err
 	}
-	q := &query{Selection: graph.Selection{Refs: refs, Tags: f.tags, Kinds: f.kinds, Owner: f.owner, Orphans: f.orphans}}
-	var err error
-	if q.config, err = loadConfig(f.config); err != nil {
-		return nil, err
-	}
-	q.settings.Keep = q.config.rules()
-	if q.allow, err = graph.ParseConsents(f.allow); err != nil {
-		return nil, err
-	}
+	q := &query{sweep: f.sweep, keeper: newKeeper(f.config), Selection: graph.Selection{
+		Refs: refs, Tags: f.tags, Kinds: f.kinds, Owner: f.owner, Orphans: f.orphans, Suspects: f.suspects, Due: f.due, Where: f.where,
+	}}
 	if cmd.Flags().Changed("final-snapshot") {
 		q.snapshot = &f.finalSnapshot
 	}
-	for _, kind := range f.kinds {
-		if err := checkKind(kind); err != nil {
-			return nil, err
-		}
+	if cmd.Flags().Changed("activity") {
+		q.activity = &f.activity
 	}
-	for _, tag := range f.tags {
-		if key, value, hasValue := strings.Cut(tag, "="); key == "" || hasValue && value == "" {
-			return nil, usagef("--tag %q is missing its key or its value; give KEY or KEY=VALUE", tag)
-		}
+	if cmd.Flags().Changed("max") {
+		q.max = &f.max
 	}
-	if f.olderThan != "" {
-		if q.OlderThan, err = parseAge(f.olderThan); err != nil {
-			return nil, err
-		}
+	if err := q.readSettings(f.config); err != nil {
+		return nil, err
+	}
+	if err := q.parse(f); err != nil {
+		return nil, err
 	}
 	for _, ref := range refs {
-		if part := strings.SplitN(ref, ":", 6); len(part) == 6 && part[0] == "arn" && part[3] != "" {
-			q.regions = append(q.regions, part[3])
+		region := clue.ReadPasted(ref).Region
+		if region != "" {
+			q.regions = append(q.regions, region)
 		}
 	}
 	return q, a.readFiles(q)
+}
+
+// lingering is how long the interfaces of something that a run deleted are waited for, and not taken for a stranger's.
+const lingering = 4 * time.Hour
+
+func (q *query) readSettings(config string) (err error) {
+	q.config, err = loadConfig(config)
+	if err != nil {
+		return err
+	}
+	q.settings.Keep = q.config.rules()
+	q.settings.Departed = store.Departed(time.Now().Add(-lingering))
+	q.settings.Keeps, err = q.keeper.Keeps()
+	return err
+}
+
+// parse checks the flags whose values have a syntax of their own.
+func (q *query) parse(f *flags) (err error) {
+	q.allow, err = graph.ParseConsents(f.allow)
+	if err != nil {
+		return err
+	}
+	for _, kind := range f.kinds {
+		if err := checkKind(kind); err != nil {
+			return err
+		}
+	}
+	for _, tag := range f.tags {
+		key, value, hasValue := strings.Cut(tag, "=")
+		if key == "" || hasValue && value == "" {
+			return usagef("--tag %q is missing its key or its value; give KEY or KEY=VALUE", tag)
+		}
+	}
+	if f.max < 0 {
+		return usagef("--max takes a count of 0 or more, not %d", f.max)
+	}
+	if f.where != "" {
+		if err := checkWhere(f.where); err != nil {
+			return err
+		}
+	}
+	if f.olderThan != "" {
+		q.OlderThan, err = parseAge(f.olderThan)
+	}
+	return err
+}
+
+// checkWhere points at the word that it cannot read.
+func checkWhere(where string) error {
+	_, err := graph.ParseWhere(where)
+	var bad *graph.FilterError
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &bad) && bad.Offset <= len(where):
+		before, word := ansi.StringWidth(text.Clean(where[:bad.Offset])), ansi.StringWidth(text.Clean(bad.Word))
+		return usagef("--where: %w\n  %s\n  %s%s", err, text.Clean(where), strings.Repeat(" ", before), strings.Repeat("^", max(1, word)))
+	}
+	return usagef("--where: %w", err)
 }
 
 // rejectEmpty stops an unset shell variable from widening a selection.
@@ -92,7 +151,8 @@ func (a *app) readFiles(q *query) error {
 		if err != nil {
 			return err
 		}
-		if q.Metadata = &m; m.Region != "" {
+		q.Metadata = &m
+		if m.Region != "" {
 			q.regions = append(q.regions, m.Region)
 		}
 	}
@@ -109,7 +169,8 @@ func (a *app) readFiles(q *query) error {
 	}
 	if path := a.flags.log; path != "" {
 		var err error
-		if q.clues, err = readFile(a, "--log", path, clue.ReadLog); err != nil {
+		q.clues, err = readFile(a, "--log", path, clue.ReadLog)
+		if err != nil {
 			return err
 		}
 		for _, c := range q.clues {
@@ -128,7 +189,8 @@ func readFile[T any](a *app, flag, path string, parse func(io.Reader) (T, error)
 		if a.usedStdin {
 			return value, usagef("%s: only one file can be standard input", flag)
 		}
-		if a.usedStdin = true; isTerminal(a.in) {
+		a.usedStdin = true
+		if isTerminal(a.in) {
 			a.sayf("Paste it, then press Ctrl-D.")
 		}
 	} else {
@@ -138,7 +200,8 @@ func readFile[T any](a *app, flag, path string, parse func(io.Reader) (T, error)
 		}
 		a.closers, in = append(a.closers, file), file
 	}
-	if value, err = parse(in); err != nil {
+	value, err = parse(in)
+	if err != nil {
 		return value, usagef("%s %s: %w", flag, path, withoutPath(err))
 	}
 	return value, nil
@@ -152,9 +215,19 @@ func withoutPath(err error) error {
 	return err
 }
 
+// searchesBeyondKind reports whether the selection needs a whole scan. Beside an id, a kind only says what the id means.
+func (q *query) searchesBeyondKind() bool {
+	s := q.Selection
+	if len(s.Refs) > 0 {
+		s.Kinds = nil
+	}
+	return s.Searches()
+}
+
 // request turns what was selected into a plan's request.
 func (q *query) request(selected graph.Selected, subtree bool) graph.Request {
 	req := selected.Request()
-	req.Subtree, req.Allow, req.Snapshot, req.SkipNew = subtree, q.allow, q.snapshot, q.Orphans && len(q.Refs) == 0
+	req.Subtree, req.Allow, req.Snapshot, req.Sweep = subtree, q.allow, q.snapshot, q.sweep
+	req.SkipNew = q.Orphans && len(q.Refs) == 0
 	return req
 }

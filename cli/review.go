@@ -2,77 +2,76 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/report"
 )
 
 func (p *page) review(account graph.Account, plan *graph.Plan) {
+	r := report.ReviewOf(plan)
 	p.linef("%s", accountLine(account))
-	if len(plan.Steps) > 0 {
-		p.headf("Plan: %s in %s, %s; saves an estimated %s", graph.Count(plan.Size(), "resource"), graph.Count(len(plan.Steps), "step"),
-			graph.About(plan.Expected()), graph.Money(plan.Monthly))
+	if r.Summary != "" {
+		p.headf("Plan: %s", r.Summary)
 	}
-	width := len(fmt.Sprint(len(plan.Steps)))
-	for i, step := range plan.Steps {
-		p.linef("  %*d. %s", width, i+1, stepLine(step))
-		for _, part := range step.Takes {
-			p.linef("  %*s    with %s", width, "", part.Title)
+	p.steps(r.Steps, longList, true)
+	if len(r.Steps) > longList {
+		p.linef("  unsnarl plan with -o csv or -o json lists every step.")
+	}
+	if r.Undoing != "" && len(r.Steps) > 1 {
+		p.headf("Undoing it: %s.", r.Undoing)
+	}
+	r.Offers.Heading += "; --sweep adds it"
+	for _, s := range append([]report.Section{r.Changes, r.Consented, r.Held, r.Following, r.Suggested, r.Offers}, r.Cautions...) {
+		p.section(s, longList)
+	}
+	switch {
+	case plan.Purpose() == graph.Restore && len(plan.Steps) == 0:
+		p.headf("Nothing of run %s is left to undo.", plan.Undoes)
+	case len(plan.Held) > 0 && !plan.Runnable():
+		p.headf("This plan %ss nothing while something is held back.%s", report.VerbOf(plan).Plain, waysForward(r))
+	case len(plan.Steps) == 0:
+		p.headf("Nothing to %s.", report.VerbOf(plan).Plain)
+	}
+}
+
+func (p *page) steps(all []report.Step, limit int, withParts bool) {
+	steps, others := report.BriefSteps(all, limit)
+	width := len(fmt.Sprint(len(steps)))
+	for i, step := range steps {
+		p.linef("  %*d. %s", width, i+1, step.Line())
+		if !withParts {
+			continue
+		}
+		parts := step.Parts().Brief(shortList)
+		for _, part := range parts.Lines {
+			p.linef("  %*s    with %s", width, "", strings.TrimSuffix(part.Title+"; "+part.Text, "; "))
+		}
+		if parts.Rest != "" {
+			p.linef("  %*s    ... %s", width, "", parts.Rest)
 		}
 	}
-	changes := slices.DeleteFunc(slices.Clone(plan.Steps), func(s graph.Step) bool { return s.Changes == "" })
-	section(p, "Changes to things that stay", changes, func(s graph.Step) string { return s.Changes + ": " + s.Sentence() })
-	section(p, "Allowed by your consent", plan.Consented, holdLine)
-	section(p, "Held back", plan.Held, holdLine)
-	section(p, "Left out: only likely owned", plan.Suggested, holdLine)
-	section(p, "Tagged, but unsnarl cannot delete it yet", plan.Unsupported, func(item graph.Item) string { return item.ID })
-	section(p, "Gaps that could hide more of the selection", plan.Gaps, graph.Gap.String)
-	section(p, "Warnings", plan.Warnings, same)
-	switch {
-	case len(plan.Held) > 0 && !plan.Runnable():
-		p.headf("This plan deletes nothing while something is held back.%s", waysForward(plan))
-	case len(plan.Steps) == 0:
-		p.headf("Nothing to delete.")
+	if others != "" {
+		p.linef("  ... %s", others)
 	}
 }
 
-func stepLine(s graph.Step) string {
-	line := s.Sentence()
-	if !strings.Contains(line, s.ID) && !strings.ContainsAny(s.ID, ":/") {
-		line += " (" + s.ID + ")"
-	}
-	if wait := time.Duration(s.Seconds * float64(time.Second)); wait >= 15*time.Second {
-		line += "; takes " + graph.About(wait)
-	}
-	return line
-}
-
-func holdLine(h graph.Hold) string {
-	line := h.Title
-	if !strings.Contains(line, h.ID) && !strings.ContainsAny(h.ID, ":/") {
-		line += " (" + h.ID + ")"
-	}
-	if line += ": " + h.Reason; h.Consent != "" {
-		line += " [" + string(h.Consent) + "]"
-	}
-	return line
-}
-
-func waysForward(plan *graph.Plan) string {
+func waysForward(r report.Review) string {
 	var ways []string
-	if len(plan.Suggested) > 0 {
+	if len(r.Plan.Suggested) > 0 {
 		ways = append(ways, "--allow likely adds what was left out, which may be what holds it")
 	}
-	if needs := plan.Needs(); slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return h.Consent != "" }) {
-		ways = append(ways, "--allow "+consentWords(needs)+" consents to what is marked in brackets")
+	for _, h := range r.Plan.Held {
+		if h.Consent != "" {
+			ways = append(ways, "--allow "+report.Consents(r.Plan.Needs())+" consents to what is marked in brackets")
+			break
+		}
 	}
-	if slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return h.Blocked }) {
+	if r.Blocked() {
 		ways = append(ways, "--subtree also chooses the blockers")
 	}
-	if len(plan.Steps) > 0 {
-		ways = append(ways, "--allow partial deletes the rest")
+	if len(r.Steps) > 0 {
+		ways = append(ways, "--allow partial "+report.VerbOf(r.Plan).Plain+"s the rest")
 	}
 	if len(ways) == 0 {
 		return ""
@@ -80,36 +79,13 @@ func waysForward(plan *graph.Plan) string {
 	return " " + strings.Join(ways, "; ") + "."
 }
 
-func consentWords(consents []graph.Consent) string {
-	words := make([]string, len(consents))
-	for i, c := range consents {
-		words[i] = string(c)
+func (p *page) receipt(receipt graph.Receipt) {
+	r := report.ReceiptOf(receipt)
+	for _, s := range r.Left {
+		p.section(s, longList)
 	}
-	return strings.Join(words, ",")
-}
-
-func (p *page) receipt(r graph.Receipt) {
-	outcome := func(o graph.Outcome) string { return holdLine(graph.Hold{Item: o.Item, Reason: o.Reason}) }
-	section(p, "Failed", r.Failed, outcome)
-	section(p, "Still in flight at AWS", r.InFlight, outcome)
-	section(p, "Not started", r.Skipped, outcome)
-	section(p, "Came back", r.CameBack, func(o graph.Outcome) string { return o.Title + " came back: " + o.Reason })
-	section(p, "Kept", r.Kept, holdLine)
-	section(p, "Left, because unsnarl cannot delete it yet", r.Unsupported, func(item graph.Item) string { return item.ID })
-	section(p, "Gaps", r.Gaps, graph.Gap.String)
 	if r.Stopped != "" {
-		p.headf("Stopped early: %s. What is left can be deleted by another run.", r.Stopped)
+		p.headf("%s", r.Stopped)
 	}
-	p.headf("%s", tally(r))
-}
-
-func tally(r graph.Receipt) string {
-	line := fmt.Sprintf("Deleted %s in %s", graph.Count(len(r.Deleted), "resource"), graph.Span(time.Duration(r.Seconds*float64(time.Second))))
-	counts := []int{len(r.AlreadyGone), len(r.Failed), len(r.InFlight), len(r.Skipped), len(r.CameBack), len(r.Kept) + len(r.Unsupported)}
-	for i, what := range []string{"already gone", "failed", "in flight", "not started", "came back", "kept"} {
-		if counts[i] > 0 {
-			line += fmt.Sprintf(", %d %s", counts[i], what)
-		}
-	}
-	return line + "."
+	p.headf("%s.", r.Tally)
 }

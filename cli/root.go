@@ -16,6 +16,7 @@ import (
 
 	"unsnarl/aws"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 // version is set by the release build.
@@ -27,6 +28,7 @@ const (
 	exitFailed     = 1
 	exitUsage      = 2
 	exitIncomplete = 3
+	exitListed     = 4
 )
 
 // usageError is bad usage or bad input.
@@ -79,7 +81,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 	case !a.started:
 		a.sayf("See %s --help.", cmd.CommandPath())
 		return exitUsage
-	case errors.As(err, &usageError{}), errors.As(err, &graph.InputError{}), errors.As(err, &aws.UsageError{}), errors.Is(err, aws.ErrWrongAccount):
+	case errors.As(err, &usageError{}), errors.As(err, &graph.InputError{}):
+		return exitUsage
+	case errors.As(err, &aws.UsageError{}), errors.Is(err, aws.ErrWrongAccount):
 		return exitUsage
 	case errors.As(err, &drift):
 		return exitIncomplete
@@ -96,10 +100,12 @@ deletes leaves or whole subtrees in a safe order. With no command it opens the
 explorer; without a terminal it prints what list prints.
 
 A SELECTION is ids, ARNs or names, which add up, and selector flags, which narrow.
-Exit codes: 0 complete, 1 failed, 2 bad usage or input, 3 incomplete.`,
+Exit codes: 0 complete, 1 failed, 2 bad usage or input, 3 incomplete,
+4 something was listed under --exit-code.`,
 		Example: `  unsnarl --demo
   terraform destroy 2>&1 | unsnarl why --log -
-  unsnarl list --orphans --sort cost
+  unsnarl list --suspects --sort cost
+  unsnarl list --where contact:data-eng -o csv
   unsnarl delete --tag stack=lab --allow data`,
 		Version:          buildVersion(),
 		Args:             cobra.ArbitraryArgs,
@@ -111,11 +117,13 @@ Exit codes: 0 complete, 1 failed, 2 bad usage or input, 3 incomplete.`,
 	root.SetOut(a.out)
 	root.SetErr(a.errOut)
 	a.flags.addGlobal(root)
+	root.SetUsageFunc(printUsage)
 	a.flags.addSelection(root)
+	a.flags.addPlanning(root)
 	a.flags.addList(root)
 	a.flags.addLog(root)
-	root.AddCommand(a.listCommand(), a.whyCommand(), a.planCommand(), a.deleteCommand(), a.historyCommand(),
-		a.scanCommand(), a.journalCommand(), a.kindsCommand(), a.policyCommand())
+	root.AddCommand(a.listCommand(), a.whyCommand(), a.planCommand(), a.deleteCommand(), a.parkCommand(), a.undoCommand(),
+		a.historyCommand(), a.keepCommand(), a.scanCommand(), a.diffCommand(), a.journalCommand(), a.kindsCommand(), a.policyCommand())
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
 		if cmd.Name() == "completion" {
@@ -135,6 +143,11 @@ func buildVersion() string {
 // sayf writes a line for a person, apart from the data.
 func (a *app) sayf(format string, args ...any) {
 	_, _ = fmt.Fprintf(a.errOut, format+"\n", args...) // there is nowhere left to report a failure
+}
+
+// notef is sayf for a line that holds text from AWS or a file.
+func (a *app) notef(format string, args ...any) {
+	a.sayf("%s", text.Clean(fmt.Sprintf(format, args...)))
 }
 
 func isTerminal[Stream any](stream Stream) bool {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,8 @@ import (
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/report"
+	"unsnarl/graph/text"
 )
 
 func (a *app) scanCommand() *cobra.Command {
@@ -25,35 +28,32 @@ func (a *app) scanCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text, err := store.SnapshotJSON(g.Inventory)
-			if err != nil {
+			inv := g.Inventory
+			if err := a.save(func(w io.Writer) error { return store.WriteSnapshot(w, inv) }); err != nil {
 				return err
 			}
-			if err := a.save(text); err != nil {
-				return err
-			}
-			a.sayGaps(g.Inventory.Gaps)
-			return incompleteIf(len(g.Inventory.Gaps) > 0)
+			a.sayUnseen(inv)
+			return incompleteIf(len(inv.Gaps) > 0)
 		},
 	}
 	cmd.Flags().StringVar(&a.flags.out, "out", "", "write the snapshot to `FILE`")
+	a.flags.addActivity(cmd)
 	return cmd
 }
 
 // save writes the file that --out names.
-func (a *app) save(text []byte) error {
+func (a *app) save(write func(io.Writer) error) error {
 	if a.flags.out == "-" {
-		_, err := a.out.Write(text)
-		return err
+		return write(a.out)
 	}
-	if err := store.WriteFile(a.flags.out, text); err != nil {
+	if err := store.StreamFile(a.flags.out, write); err != nil {
 		return usagef("--out %s: %w", a.flags.out, withoutPath(err))
 	}
-	a.sayf("Saved %s.", graph.Clean(a.flags.out))
+	a.sayf("Saved %s.", text.Clean(a.flags.out))
 	return nil
 }
 
-// load reads a command's arguments and scans the whole account.
+// load reads a command's arguments, scans the whole account, and reads the metrics that the selection needs.
 func (a *app) load(cmd *cobra.Command, refs []string) (*query, backend, *graph.Graph, error) {
 	q, err := a.query(cmd, refs)
 	if err != nil {
@@ -64,7 +64,10 @@ func (a *app) load(cmd *cobra.Command, refs []string) (*query, backend, *graph.G
 		return nil, nil, nil, err
 	}
 	g, err := a.scan(cmd.Context(), b, q)
-	return q, b, g, err
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	return q, b, a.judge(cmd.Context(), b, q, g), nil
 }
 
 func (a *app) scan(ctx context.Context, b backend, q *query) (*graph.Graph, error) {
@@ -74,19 +77,40 @@ func (a *app) scan(ctx context.Context, b backend, q *query) (*graph.Graph, erro
 	if err != nil {
 		return nil, err
 	}
-	return graph.Build(inv, q.settings), nil
+	g := graph.Build(inv, q.settings)
+	// Only a whole scan can tell that a rule matches nothing.
+	for _, idle := range g.IdleKeeps() {
+		a.notef("Note: %s", idle)
+	}
+	return g, nil
 }
 
 // scanAround fetches only what can matter to the resources that refs name,
-// and the whole account if the answer could depend on more.
-func (a *app) scanAround(ctx context.Context, b backend, q *query, refs []string) (*graph.Graph, error) {
-	inv, narrow, err := b.ScanAround(ctx, refs, nil)
+// and the whole account if wide says that the answer for one of them could depend on more.
+func (a *app) scanAround(ctx context.Context, b backend, q *query, refs []string, wide func(*graph.Node) bool) (*graph.Graph, error) {
+	var ids []string
+	for _, ref := range refs {
+		ids = append(ids, clue.Unmistakable(ref))
+	}
+	kind := ""
+	if len(q.Kinds) == 1 && len(q.clues) == 0 {
+		kind = q.Kinds[0]
+	}
+	inv, narrow, err := b.ScanAroundKind(ctx, ids, kind, nil)
 	if err != nil {
 		return nil, err
 	}
 	if narrow {
 		g := graph.Build(inv, q.settings)
-		if !slices.ContainsFunc(refs, func(ref string) bool { return slices.ContainsFunc(g.Find(ref), (*graph.Node).NeedsWholeAccount) }) {
+		unasked := func(n *graph.Node) bool { return !slices.Contains(ids, n.ID) && !slices.Contains(ids, n.ARN) }
+		needsMore := func(ref string) bool {
+			// What only looks like an id, once it is cleaned, may be the name of something of any kind.
+			found := g.Find(ref)
+			// The look was for ids. What a name found beside them may have holders that were not listed.
+			byName := kind != "" && slices.ContainsFunc(found, unasked)
+			return len(found) == 0 && clue.KindOf(ref) == "" || byName || slices.ContainsFunc(found, wide)
+		}
+		if !slices.ContainsFunc(refs, needsMore) {
 			return g, nil
 		}
 	}
@@ -102,7 +126,8 @@ func (a *app) choose(g *graph.Graph, q *query) (graph.Selected, error) {
 	hiding := g.Inventory.Gaps
 	for _, ref := range q.Refs {
 		if kind := clue.KindOf(ref); kind != "" && len(g.Find(ref)) == 0 {
-			hiding = slices.DeleteFunc(slices.Clone(hiding), func(gap graph.Gap) bool { return gap.Kind != kind })
+			ofOtherKind := func(gap graph.Gap) bool { return gap.Kind != kind && gap.Kind != graph.WholeAccount }
+			hiding = slices.DeleteFunc(slices.Clone(hiding), ofOtherKind)
 			break
 		}
 	}
@@ -115,7 +140,30 @@ func (a *app) choose(g *graph.Graph, q *query) (graph.Selected, error) {
 }
 
 func (a *app) sayGaps(gaps []graph.Gap) {
-	for _, gap := range gaps {
-		a.sayf("Gap: %s", gap)
+	for _, line := range graph.GapLines(gaps) {
+		a.notef("Gap: %s", line)
+	}
+}
+
+// sayUnseen goes beside output that has no room for what a scan could not read.
+func (a *app) sayUnseen(inv graph.Inventory) {
+	a.sayGaps(inv.Gaps)
+	if len(inv.Blind) > 0 {
+		a.notef("%s", graph.BlindLine(inv.Blind))
+	}
+}
+
+// sayPassedOver says what a selection left out that the operator may have meant.
+func (a *app) sayPassedOver(selected graph.Selected) {
+	if selected.NoAge > 0 {
+		a.sayf("Note: --older-than skipped %s for having no age.", text.Count(selected.NoAge, "resource"))
+	}
+	for _, hint := range selected.Hints {
+		a.notef("Note: %s", hint)
+	}
+	var p page
+	p.section(report.Outcomes("Past its date, but it may be in use, so it is left", selected.Woke), longList)
+	if p.Len() > 0 {
+		a.sayf("%s", p.String())
 	}
 }

@@ -3,9 +3,11 @@
 package cli
 
 import (
+	"bufio"
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -108,5 +110,29 @@ func TestDeleteAsksOnATerminal(t *testing.T) {
 		term.until(`Type "delete 2"`)
 		term.press(answer)
 		term.wantExit(code)
+	}
+}
+
+func TestUnderNohupAHangUpDoesNotStopARun(t *testing.T) {
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	isolate(t)
+	cmd := exec.CommandContext(t.Context(), "nohup", program, "--demo", "delete", "--owner", "old", confirm)
+	cmd.Env = append(os.Environ(), "UNSNARL_TEST_MAIN=1")
+	progress, err := cmd.StderrPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for lines := bufio.NewScanner(progress); lines.Scan(); {
+		_ = cmd.Process.Signal(syscall.SIGHUP) // it may have ended by its last line
+	}
+	err = cmd.Wait()
+	if err != nil {
+		t.Errorf("the run did not go through: %v", err)
 	}
 }

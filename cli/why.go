@@ -3,13 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"unsnarl/graph"
+	"unsnarl/graph/clue"
 )
 
 func (a *app) whyCommand() *cobra.Command {
@@ -20,6 +19,8 @@ func (a *app) whyCommand() *cobra.Command {
 	}
 	a.flags.addSelection(cmd)
 	a.flags.addOutput(cmd, "json", "dot", "mermaid")
+	a.flags.acceptPlanning(cmd)
+	a.flags.addCreators(cmd)
 	a.flags.addLog(cmd)
 	return cmd
 }
@@ -28,6 +29,7 @@ func (a *app) whyCommand() *cobra.Command {
 type answer struct {
 	*graph.Graph
 	nodes    []*graph.Node
+	selected graph.Selected
 	findings []graph.Finding
 }
 
@@ -47,13 +49,15 @@ func (a *app) why(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return err
 	}
+	a.sayPassedOver(found.selected)
+	a.findCreators(cmd.Context(), b, found.nodes)
 	var p page
 	gaps, unseen := found.gaps()
 	switch a.flags.output {
 	case "json":
 		err = printJSON(a, found.json(gaps))
 	case "text":
-		p.answer(found)
+		p.answer(found, a.flags.orgArguments())
 	default:
 		p.draw(a.flags.output, treePicture(found.nodes))
 	}
@@ -61,35 +65,74 @@ func (a *app) why(cmd *cobra.Command, refs []string) error {
 }
 
 func (a *app) investigate(ctx context.Context, b backend, q *query) (answer, error) {
+	_, err := b.Accounts(ctx)
+	if err != nil {
+		return a.withoutAccount(ctx, q, err)
+	}
 	refs := slices.Clone(q.Refs)
 	for _, c := range q.clues {
-		refs = append(refs, c.Ref)
+		if c.Ref != "" || c.Cause == clue.Quota || c.Address != "" && q.InState {
+			refs = append(refs, c.Ref)
+		}
 	}
-	if q.Searches() {
+	if q.searchesBeyondKind() || slices.ContainsFunc(q.clues, func(c clue.Clue) bool { return c.Masked }) {
 		refs = nil
 	}
-	g, err := a.scanAround(ctx, b, q, refs)
+	g, err := a.scanAround(ctx, b, q, refs, (*graph.Node).NeedsWholeAccount)
 	if err != nil {
 		return answer{}, err
 	}
-	found, err := a.lookUp(g, q)
+	everywhere, added, err := widen(ctx, b, g, a.sought(q))
+	if added && err == nil {
+		g, err = a.scanAround(ctx, b, q, refs, (*graph.Node).NeedsWholeAccount)
+	}
+	if err != nil {
+		return answer{}, err
+	}
+	if !q.Empty() {
+		g = a.judge(ctx, b, q, g)
+	}
+	found, err := a.lookUp(g, everywhere, q)
 	if err != nil {
 		return answer{}, err
 	}
 	// What frees a resource depends on the protection and contents of all beneath it.
-	if inspected := g.Inspected(ctx, b, graph.Subtree(found.nodes...)); inspected != g {
-		return a.lookUp(inspected, q)
+	fuller := g.Inspected(ctx, b, graph.Subtree(found.nodes...))
+	if len(q.Refs) > 0 || len(q.clues) > 0 {
+		fuller = a.measure(ctx, b, q, fuller, again(fuller, found.nodes))
+	}
+	if fuller != g {
+		return a.lookUp(fuller, everywhere, q)
 	}
 	return found, nil
 }
 
-func (a *app) lookUp(g *graph.Graph, q *query) (answer, error) {
+// again finds some nodes in a later graph.
+func again(g *graph.Graph, nodes []*graph.Node) []*graph.Node {
+	var found []*graph.Node
+	for _, n := range nodes {
+		if later := g.Node(n.Key); later != nil {
+			found = append(found, later)
+		}
+	}
+	return found
+}
+
+// lookUp answers from g. What g lacks may have been looked for everywhere.
+func (a *app) lookUp(g, everywhere *graph.Graph, q *query) (answer, error) {
 	selected, err := a.choose(g, q)
-	found := answer{Graph: g, nodes: selected.All()}
+	found := answer{Graph: g, nodes: selected.All(), selected: selected}
 	for _, c := range q.clues {
 		finding := g.Diagnose(c)
+		if finding.Elsewhere && everywhere != nil {
+			finding = everywhere.Diagnose(c)
+		}
 		found.findings = append(found.findings, finding)
-		found.nodes = append(found.nodes, slices.DeleteFunc(slices.Clone(finding.Nodes), func(n *graph.Node) bool { return slices.Contains(found.nodes, n) })...)
+		for _, n := range finding.Nodes {
+			if !slices.Contains(found.nodes, n) {
+				found.nodes = append(found.nodes, n)
+			}
+		}
 	}
 	return found, err
 }
@@ -106,20 +149,23 @@ func (found answer) gaps() (gaps []graph.Gap, unseen bool) {
 			}
 		}
 	}
-	return gaps, unseen || len(gaps) > 0 || slices.ContainsFunc(found.findings, func(f graph.Finding) bool { return f.Verdict == graph.Unseen })
+	unseen = unseen || slices.ContainsFunc(found.findings, func(f graph.Finding) bool { return f.Verdict == graph.Unseen })
+	return gaps, unseen || len(gaps) > 0
 }
 
 func (found answer) json(gaps []graph.Gap) listingJSON {
 	doc := newListing(found.Graph, found.nodes, gaps)
 	for i, n := range found.nodes {
-		if plan := found.ToFree(n); len(plan.Held) == 0 {
+		stays := slices.ContainsFunc(found.findings, func(f graph.Finding) bool { return f.Stays && slices.Contains(f.Nodes, n) })
+		if plan := found.ToFree(n); len(plan.Held) == 0 && !stays {
 			for _, step := range plan.Steps {
 				doc.Resources[i].StepsToGo = append(doc.Resources[i].StepsToGo, step.Sentence())
 			}
 		}
 	}
 	for _, f := range found.findings {
-		finding := findingJSON{Ref: f.Clue.Ref, Kind: f.Clue.Kind, Code: f.Clue.Code, Verdict: f.Verdict, IDs: []string{}, Advice: append([]string{}, f.Advice...)}
+		finding := findingJSON{Ref: f.Clue.Ref, Kind: f.Clue.Kind, Code: f.Clue.Code, Verdict: f.Verdict, IDs: []string{}}
+		finding.Advice = append([]string{}, f.Advice...)
 		for _, n := range f.Nodes {
 			finding.IDs = append(finding.IDs, n.ID)
 		}
@@ -128,21 +174,26 @@ func (found answer) json(gaps []graph.Gap) listingJSON {
 	return doc
 }
 
-func (p *page) answer(found answer) {
-	if account := found.Inventory.Accounts[0]; account.Demo {
-		p.linef("%s", accountLine(account))
+// answer takes the arguments that a suggested command needs to reach the same accounts.
+func (p *page) answer(found answer, reach string) {
+	for _, account := range found.Inventory.Accounts {
+		if account.Demo {
+			p.linef("%s", accountLine(account))
+		}
 	}
 	if len(found.nodes)+len(found.findings) == 0 {
 		p.headf("Nothing matches.")
 	}
 	told := map[*graph.Node]bool{}
 	for _, f := range found.findings {
-		p.headf("Error %s", strings.TrimSpace(f.Clue.Code+" on "+cmp.Or(f.Clue.Address, f.Clue.Ref, found.Kind(f.Clue.Kind).Noun+"s")))
+		p.headf("%s", found.Headline(f.Clue))
 		for _, n := range f.Nodes {
 			if f.Verdict == graph.OverQuota {
 				p.linef("  %s (%s): %s", n.Title(), n.ID, n.Orphan)
+			} else if f.Stays {
+				p.linef("  %s (%s)", n.Title(), n.ID)
 			} else if !told[n] {
-				p.explain(found.Graph, n)
+				p.explain(found.Graph, n, reach)
 			}
 			told[n] = true
 		}
@@ -152,76 +203,10 @@ func (p *page) answer(found answer) {
 	}
 	for _, n := range found.nodes {
 		if !told[n] {
-			p.explain(found.Graph, n)
+			p.explain(found.Graph, n, reach)
 		}
 	}
-}
-
-// causesShown bounds an explanation; list prints the whole tree.
-const causesShown = 60
-
-func (p *page) explain(g *graph.Graph, n *graph.Node) {
-	p.headf("%s %s is %s", glyph(n), n.Title(), n.State)
-	p.linef("  %s", strings.TrimSpace(cmp.Or(n.ARN, n.ID)+"  "+n.Address))
-	causes, more := n.Causes(causesShown)
-	section(p, "Blocked by", causes, func(c graph.Cause) string {
-		line := strings.Repeat("  ", c.Depth) + c.Sentence + "."
-		if c.Node != nil && !strings.Contains(c.Sentence, c.Node.ID) && !strings.ContainsAny(c.Node.ID, ":/") {
-			line = strings.TrimSuffix(line, ".") + " (" + c.Node.ID + ")."
-		}
-		if c.Depth == 0 && c.Code != "" {
-			line += " AWS would answer " + c.Code + "."
-		}
-		return line
-	})
-	if more {
-		p.linef("  ... and more; unsnarl list %s prints them all.", graph.Quote(n.ID))
+	if len(found.Inventory.Blind) > 0 {
+		p.headf("%s", graph.BlindLine(found.Inventory.Blind))
 	}
-	section(p, "Also", n.Remarks(), same)
-	section(p, "Would break", n.Users(), (*graph.Edge).Sentence)
-	section(p, "Owner", n.Claims, func(c graph.Claim) string {
-		return fmt.Sprintf("%s (%s): %s [%s]", c.Owner.Title(), c.Life(), c.Why(n), c.Evidence)
-	})
-	if n.Orphan != "" {
-		p.headf("It is an orphan: %s.", n.Orphan)
-	}
-	p.toFree(g, cmp.Or(n.GoesWith(), n))
-}
-
-func (p *page) toFree(g *graph.Graph, n *graph.Node) {
-	plan := g.ToFree(n)
-	if len(plan.Held) > 0 {
-		section(p, "Its subtree cannot go", slices.DeleteFunc(plan.Held, func(h graph.Hold) bool { return h.Follows }), holdLine)
-		return
-	}
-	if len(plan.Steps) == 0 {
-		return
-	}
-	p.headf("To free it (%s)", graph.About(plan.Expected()))
-	for i, step := range plan.Steps[:min(len(plan.Steps), causesShown)] {
-		p.linef("  %d. %s", i+1, stepLine(step))
-	}
-	if len(plan.Steps) > causesShown {
-		p.linef("  ... and %d more", len(plan.Steps)-causesShown)
-	}
-	command := "unsnarl delete " + graph.Quote(n.ID)
-	if alone, err := g.Plan(graph.Request{Chosen: []graph.Key{n.Key}, Named: true, Allow: plan.Allow}); err != nil || alone.Size() != plan.Size() {
-		command += " --subtree"
-	}
-	if len(g.Find(n.ID)) > 1 {
-		command += " --kind " + n.Kind
-	}
-	account := g.Inventory.Account(n.Account)
-	if account.Profile != "" {
-		command += " --profile " + graph.Quote(account.Profile)
-	}
-	if account.Demo {
-		command += " --demo"
-	} else if n.Region != graph.Global && n.ID != n.ARN {
-		command += " --region " + graph.Quote(n.Region)
-	}
-	if needs := plan.Needs(); len(needs) > 0 {
-		command += " --allow " + consentWords(needs)
-	}
-	p.linef("  Run: %s", command)
 }

@@ -6,11 +6,9 @@ screen() { tmux -S "$scratch/tmux" -f /dev/null -u "$@"; }
 trap 'screen kill-server; rm -rf "$scratch"' EXIT
 
 screen new-session -d -x 140 -y 28 "env COLORTERM=truecolor XDG_CONFIG_HOME=$scratch XDG_STATE_HOME=$scratch ./unsnarl --demo"
-sleep 3
-for keys in / 'HTTP:80 on lab-alb' Enter Escape Right; do
-  screen send-keys "$keys"
-  sleep 0.5
-done
+sleep 6
+screen send-keys Down
+sleep 1
 
 # freeze does not know the codes for the default colours, so they are spelled out.
 esc=$(printf '\033')

@@ -20,8 +20,9 @@ func largeAccount(size int) graph.Inventory {
 		var vpc string
 		add := func(kind string, links ...graph.Link) *graph.Resource {
 			id := fmt.Sprintf("%s-%017x", kind, len(inv.Resources)*2654435761)
-			r := &graph.Resource{Key: graph.Key{Account: "1", Region: "r", Kind: kind, ID: id}, ARN: "arn:aws:ec2:r:1:" + id, Links: links, VPC: vpc, Monthly: 1,
-				Name: "name-" + id, Tags: map[string]string{fmt.Sprint("kubernetes.io/cluster/c", cluster): "owned", "team": "a"}, Raw: make([]byte, 700)}
+			r := &graph.Resource{Key: graph.Key{Account: "1", Region: "r", Kind: kind, ID: id}, ARN: "arn:aws:ec2:r:1:" + id,
+				Links: links, VPC: vpc, Monthly: 1, Name: "name-" + id, Raw: make([]byte, 700),
+				Tags: map[string]string{fmt.Sprint("kubernetes.io/cluster/c", cluster): "owned", "team": "a"}}
 			inv.Resources = append(inv.Resources, r)
 			return r
 		}
@@ -32,7 +33,8 @@ func largeAccount(size int) graph.Inventory {
 			add("rule", link(graph.PartOf, group), link(graph.Blocks, previous))
 			add("rule", link(graph.PartOf, previous), link(graph.Blocks, group))
 			for previous = group; len(inv.Resources)%100 < 97; {
-				whole := add([]string{"instance", "load-balancer"}[cluster%2], link(graph.Blocks, subnet), link(graph.Blocks, group), link(graph.Uses, role)).ID
+				kind := []string{"instance", "load-balancer"}[cluster%2]
+				whole := add(kind, link(graph.Blocks, subnet), link(graph.Blocks, group), link(graph.Uses, role)).ID
 				add("network-interface", link(graph.PartOf, whole), link(graph.Blocks, subnet), link(graph.Blocks, group)).Fixed = true
 				add("volume", link(graph.PartOf, whole)).Fixed = true
 			}
@@ -61,5 +63,44 @@ func BenchmarkWholeAccount(b *testing.B) {
 			b.ReportMetric(float64(memory.HeapAlloc)/1e6, "MB-live")
 			runtime.KeepAlive([]any{g, plan})
 		})
+	}
+}
+
+// fleet makes instances that share a few subnets and groups, a role and a target group, as one large service does.
+func fleet(size int) graph.Inventory {
+	a := newAccount()
+	a.add("vpc", "vpc")
+	a.add("iam-role", "role")
+	a.add("thing", "profile")
+	a.add("thing", "targets", link(graph.Blocks, "vpc"))
+	a.add("binding", "profile-role", link(graph.PartOf, "profile"), link(graph.Blocks, "profile"), link(graph.Blocks, "role"))
+	for i := range 3 {
+		a.add("subnet", fmt.Sprint("subnet-", i), link(graph.Blocks, "vpc"))
+		a.add("security-group", fmt.Sprint("group-", i), link(graph.Blocks, "vpc"))
+	}
+	for i := range 60 {
+		a.add("rule", fmt.Sprint("rule-", i), link(graph.PartOf, fmt.Sprint("group-", i%3)), link(graph.Blocks, fmt.Sprint("group-", (i+1)%3)))
+		a.add("binding", fmt.Sprint("policy-", i), link(graph.PartOf, "role"), link(graph.Blocks, "role"))
+	}
+	for i := range size {
+		id, subnet := fmt.Sprintf("i-%017x", i), link(graph.Blocks, fmt.Sprint("subnet-", i%3))
+		groups := []graph.Link{link(graph.Blocks, "group-0"), link(graph.Blocks, fmt.Sprint("group-", 1+i%2))}
+		a.add("instance", id, append(groups, subnet, link(graph.Uses, "profile"), link(graph.Blocks, "profile-role"))...)
+		a.add("network-interface", "eni-"+id, append(groups, subnet, link(graph.PartOf, id))...).Fixed = true
+		a.add("volume", "vol-"+id, link(graph.PartOf, id)).Fixed = true
+		a.add("rule", "target-"+id, link(graph.PartOf, "targets"), link(graph.Uses, id))
+	}
+	return a.Inventory
+}
+
+// BenchmarkSharedByAFleet plans the deletion of 10,000 instances with all that they share.
+func BenchmarkSharedByAFleet(b *testing.B) {
+	g := graph.Build(fleet(10_000), graph.Settings{})
+	b.ReportAllocs()
+	for b.Loop() {
+		plan, _ := g.Plan(graph.Request{Chosen: graph.Keys(g.Nodes), Allow: graph.Consents})
+		if plan.Size() != len(g.Nodes) {
+			b.Fatalf("%d of %d planned", plan.Size(), len(g.Nodes))
+		}
 	}
 }

@@ -35,12 +35,32 @@ func Permitted(ctx context.Context) (Write, bool) {
 	return w, ok
 }
 
+// Terms is what a write must know beyond its resource. A run puts it into the write's context.
+type Terms struct {
+	SnapshotName string // of the final snapshot to take, or to restore from
+	// Stopping is closed when the run is told to stop. A write of many calls ends between two of them, with ErrStopped.
+	Stopping <-chan struct{}
+}
+
+type termsKey struct{}
+
+// TermsOf returns the terms of the write that a context was made for.
+func TermsOf(ctx context.Context) Terms {
+	terms, _ := ctx.Value(termsKey{}).(Terms)
+	return terms
+}
+
 // A Cloud's errors wrap one of these when they are of a sort that a run treats specially.
 var (
 	ErrGone    = errors.New("not found")
 	ErrInUse   = errors.New("in use")
 	ErrDenied  = errors.New("denied")
 	ErrExpired = errors.New("the credentials have expired")
+	ErrExists  = errors.New("the name is taken")
+	ErrUnready = errors.New("what it needs has not spread through AWS yet")
+	ErrStopped = errors.New("the run was stopped")
+	// ErrUnanswered is for a restore's write that AWS may or may not have carried out. It must not simply be sent again.
+	ErrUnanswered = errors.New("the call was not answered")
 )
 
 // Journal records each write before and after it is made.
@@ -51,10 +71,17 @@ type Journal interface {
 // Entry is one line of a journal.
 type Entry struct {
 	Time     time.Time   `json:"time"`
-	Event    string      `json:"event"` // "before" or "after"
+	Event    string      `json:"event"` // "before" or "after"; in an undo also "listed" and "made"
 	Action   Action      `json:"action"`
 	Item     Item        `json:"resource"`
 	Error    string      `json:"error,omitempty"`
 	Snapshot bool        `json:"final_snapshot,omitempty"`
-	Was      []*Resource `json:"was,omitempty"` // the resource and its parts, to rebuild them by hand
+	Was      []*Resource `json:"was,omitempty"` // the resource and its parts, to restore them
+
+	// These are for an undo and a park.
+	Now     *Resource         `json:"now,omitempty"`     // as the calls have left it
+	Calls   int               `json:"calls,omitempty"`   // how many of a restore's calls have been made
+	Renamed map[string]string `json:"renamed,omitempty"` // the new ids, by the old
+	Refused bool              `json:"refused,omitempty"` // AWS answered the error, so the call did nothing
+	Listed  []string          `json:"listed,omitempty"`  // the ids of a kind before the first restore
 }

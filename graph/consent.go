@@ -3,6 +3,8 @@ package graph
 import (
 	"slices"
 	"strings"
+
+	"unsnarl/graph/text"
 )
 
 // Consent is the operator's leave to do one risky sort of thing.
@@ -16,10 +18,11 @@ const (
 	Unprotect Consent = "unprotect"
 	Gaps      Consent = "gaps"
 	Partial   Consent = "partial"
+	Abandon   Consent = "abandon"
 )
 
 // Consents lists every consent.
-var Consents = []Consent{Data, Likely, Foreign, Breakage, Unprotect, Gaps, Partial}
+var Consents = []Consent{Data, Likely, Foreign, Breakage, Unprotect, Gaps, Partial, Abandon}
 
 // Meaning says what the consent allows.
 func (c Consent) Meaning() string {
@@ -31,6 +34,7 @@ func (c Consent) Meaning() string {
 		Unprotect: "lift AWS's deletion protection",
 		Gaps:      "delete what a failed listing leaves unknown",
 		Partial:   "delete the rest when something is held back",
+		Abandon:   "let a failed stack go, and leave behind what it could not delete",
 	}[c]
 }
 
@@ -40,7 +44,8 @@ func ParseConsents(words []string) ([]Consent, error) {
 	for _, word := range words {
 		c := Consent(strings.ToLower(strings.TrimSpace(word)))
 		if !slices.Contains(Consents, c) {
-			return nil, inputError("--allow does not know %q; the words are data, likely, foreign, breakage, unprotect, gaps and partial", word)
+			return nil, inputError("--allow does not know %q; the words are data, likely, foreign, breakage, unprotect, gaps, partial and abandon",
+				word)
 		}
 		given = append(given, c)
 	}
@@ -55,8 +60,8 @@ func (n *Node) loses() string {
 			parts, noun = parts+1, part.Info.Noun
 		}
 		if parts > 0 {
-			return Count(parts, noun)
+			return text.Count(parts, noun)
 		}
 	}
-	return Clean(n.Data)
+	return text.Clean(n.Data)
 }

@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -14,6 +16,7 @@ type Verdict string
 const (
 	StillHeld    Verdict = "blocked"
 	Freed        Verdict = "free"
+	OnItsWayOut  Verdict = "deleting"
 	AlreadyGone  Verdict = "gone"
 	OtherAccount Verdict = "other-account"
 	Unseen       Verdict = "unknown"
@@ -27,110 +30,204 @@ type Finding struct {
 	Verdict Verdict
 	Nodes   []*Node // what the error names; for a quota, that kind's orphans
 	Advice  []string
+
+	// Stays means that what failed was not the deletion of Nodes, so deleting them is no remedy.
+	Stays bool
+	// Elsewhere means that nothing was found, and that a region which was not scanned could have it.
+	Elsewhere bool
 }
 
-// Diagnose looks up what an error names.
+func (f *Finding) say(format string, args ...any) {
+	f.Advice = append(f.Advice, Clean(fmt.Sprintf(format, args...)))
+}
+
+// Diagnose looks up what an error names. On a graph of no account it says what the error's own words tell.
 func (g *Graph) Diagnose(c clue.Clue) Finding {
 	f := Finding{Clue: c}
-	say := func(format string, args ...any) { f.Advice = append(f.Advice, Clean(fmt.Sprintf(format, args...))) }
-	ours := c.Account == "" || slices.ContainsFunc(g.Inventory.Accounts, func(a Account) bool { return a.ID == c.Account })
+	refusal, known := c.Refusal()
+	account := c.Account
+	if account == "" && c.Ref != "" && (!c.Unique() || len(g.named(c)) == 0) {
+		account = c.Caller
+	}
+	ours := account == "" || slices.ContainsFunc(g.Inventory.Accounts, func(a Account) bool { return a.ID == account })
 	switch {
+	case len(g.Inventory.Accounts) == 0:
+		f.Verdict = Unseen
+		f.say("No account could be read, so this rests on the error's words alone.")
 	case !ours:
 		f.Verdict = OtherAccount
-		say("%s is in another account, %s; this is %s. Run again with that account's --profile.", c.Ref, c.Account, g.Scope())
-		return f
+		f.say("%s is in another account, %s; this is %s. Run again with that account's --profile.", c.Ref, account, g.Scope())
 	case c.Cause == clue.Quota:
-		f.Verdict, f.Nodes = OverQuota, g.orphansLike(c.Kind)
-		if len(f.Nodes) == 0 {
-			say("The quota for %s is used up, and none of them is an orphan. See them all with: unsnarl list --kind %s", g.Kind(c.Kind).Noun+"s", c.Kind)
-		} else {
-			say("The quota for %s is used up. Deleting these orphans makes room: unsnarl delete --orphans --kind %s", g.Kind(c.Kind).Noun+"s", f.Nodes[0].Kind)
+		g.diagnoseQuota(&f)
+	default:
+		g.diagnoseResource(&f, refusal)
+	}
+	if known {
+		// Where the scan names the holder, a guess at it would only be noise.
+		if f.Verdict != StillHeld && f.Verdict != Leftover || refusal.Shows != clue.AsBlocker {
+			f.say("The usual cause: %s.", refusal.Cause)
 		}
-		return f
+		f.say("The lasting fix: %s.", refusal.Fix)
 	}
-	if c.Kind != "" {
-		f.Nodes = g.Find(c.Ref, c.Kind)
-	} else {
-		f.Nodes = g.Find(c.Ref)
-	}
-	if len(f.Nodes) == 0 {
-		if f.Verdict = AlreadyGone; g.unseen(c) != "" {
-			f.Verdict = Unseen
-			say("%s was not found, but %s.", c.Ref, g.unseen(c))
-		} else {
-			say("%s is already gone from %s.", c.Ref, g.Scope())
-		}
-	}
-	for _, n := range f.Nodes {
-		switch {
-		case c.Cause == clue.Exists:
-			f.Verdict = Leftover
-			say("%s already exists, so it cannot be created again. If it is a leftover, remove it with: unsnarl delete %s --kind %s", n.Title(), Quote(n.ID), n.Kind)
-		case n.State == Unknown:
-			f.Verdict = Unseen
-		case n.State == Deleting:
-			f.Verdict = Freed
-			say("%s is on its way out. A rerun will pass once it has gone.", n.Title())
-		case n.State == Ready && c.Cause == clue.InUse && n.awaited() != nil:
-			f.Verdict = Freed
-			say("%s is no longer blocked, but %s is still on its way out. That is the likely cause; a rerun will pass once it has gone.", n.Title(), n.awaited().Title())
-		case n.State == Ready && c.Cause == clue.InUse:
-			f.Verdict = Freed
-			say("%s is still there, but no longer blocked. The likely cause: %s. A rerun will pass.", n.Title(), likelyCause(n))
-		case n.State == Ready:
-			f.Verdict = Freed
-			say("%s is still there, and nothing blocks it: the error was not about a dependency.", n.Title())
-		default:
-			f.Verdict = StillHeld
-		}
-	}
-	if strings.Contains(c.Message, "in use by registered target") {
-		say("The lasting fix: make the target attachment depend on the ALB's listener (depends_on in aws_lb_target_group_attachment), so that it is removed first.")
+	if c.Recreated != "" {
+		f.say("This log shows a controller deleting a load balancer and creating it again (%s). Deleting it by hand will not last.", c.Recreated)
+		f.say("Check whether something deletes and re-applies its Service or Ingress, whether its type, scheme, class or group changed, " +
+			"and whether a second controller runs under the same cluster name. CloudTrail's DeleteLoadBalancer events name the caller.")
 	}
 	return f
 }
 
-// awaited returns a blocker that is on its way out, or nil.
-func (n *Node) awaited() *Node {
+// Headline names an error in a few words: "Error DependencyViolation on aws_vpc.main".
+func (g *Graph) Headline(c clue.Clue) string {
+	subject := cmp.Or(c.Address, c.Ref)
+	switch {
+	case subject != "":
+	case c.Kind != "" && c.Cause == clue.Quota:
+		subject = g.Kind(c.Kind).Noun + "s"
+	case c.Kind != "" || c.Noun != "":
+		subject = "an unnamed " + cmp.Or(c.Noun, g.Kind(c.Kind).Noun)
+	default:
+		subject = "an unnamed resource"
+	}
+	return Clean("Error " + strings.TrimSpace(c.Code+" on "+subject))
+}
+
+func (g *Graph) diagnoseQuota(f *Finding) {
+	kind := f.Clue.Kind
+	f.Verdict = OverQuota
+	if kind == "" {
+		f.say("A quota is used up, and the error does not say of what. The Service Quotas console shows what is near its limit.")
+		return
+	}
+	sharesQuota := func(n *Node) bool {
+		return n.Kind == kind || n.Info.Traits.Quota == kind || g.Kind(kind).Traits.Quota == n.Kind
+	}
+	f.Nodes = slices.DeleteFunc(g.Orphans(), func(n *Node) bool { return !sharesQuota(n) })
+	nouns := g.Kind(kind).Noun + "s"
+	if len(f.Nodes) == 0 {
+		f.say("The quota for %s is used up, and none of them is an orphan. See them all with: unsnarl list --kind %s", nouns, kind)
+	} else {
+		f.say("The quota for %s is used up. Deleting these orphans makes room: unsnarl delete --orphans --kind %s", nouns, f.Nodes[0].Kind)
+	}
+}
+
+func (g *Graph) diagnoseResource(f *Finding, refusal clue.Refusal) {
+	c := f.Clue
+	f.Nodes = g.named(c)
+	if len(f.Nodes) == 0 {
+		g.diagnoseAbsent(f)
+		return
+	}
+	network := f.Nodes[0].Info.Traits.Network
+	if network && refusal.Part != "" {
+		f.diagnosePart(refusal.Part)
+		return
+	}
+	f.Stays = !c.Deletes() && (c.Cause == clue.Other || c.Cause == clue.InUse && network)
+	// A name may fit several resources. The least hopeful answer stands for them all.
+	order := []Verdict{"", Freed, OnItsWayOut, Unseen, StillHeld, Leftover}
+	for _, n := range f.Nodes {
+		verdict := f.judge(n, refusal)
+		if slices.Index(order, verdict) > slices.Index(order, f.Verdict) {
+			f.Verdict = verdict
+		}
+	}
+}
+
+// judge says whether the error would happen again to a resource that still exists.
+func (f *Finding) judge(n *Node, refusal clue.Refusal) Verdict {
+	c := f.Clue
+	switch {
+	case n.State == Deleting:
+		f.say("%s is on its way out, and has not gone yet. Run again once it has.", n.Title())
+		return OnItsWayOut
+	case c.Cause == clue.Exists:
+		f.say("%s already exists, so it cannot be created again. If it is a leftover, remove it with: unsnarl delete %s --kind %s",
+			n.Title(), Quote(n.ID), n.Kind)
+		return Leftover
+	case n.State == Unknown || n.Undescribed:
+		return Unseen
+	case n.State != Ready:
+		return StillHeld
+	}
+	holder := n.holderBeyondLinks(refusal)
+	switch {
+	case holder != "":
+		f.say("%s is still held: %s.", n.Title(), strings.TrimSuffix(holder, "."))
+		return StillHeld
+	case refusal.Shows == clue.Nowhere || refusal.Shows == clue.AsData && n.Late:
+		f.say("%s is still there. No other resource blocks it, but a scan cannot tell whether this error's cause is over.", n.Title())
+		return Unseen
+	case c.Cause == clue.InUse:
+		f.say("%s is still there, but no longer blocked. The likely cause: %s. A rerun will pass.", n.Title(),
+			cmp.Or(n.Info.Traits.Lag, "what held it was still on its way out, and has gone since"))
+	default:
+		f.say("%s is still there, and nothing blocks it: the error was not about a dependency.", n.Title())
+	}
+	return Freed
+}
+
+// holderBeyondLinks says why AWS would still refuse to delete a resource that the graph calls ready, or returns "".
+func (n *Node) holderBeyondLinks(refusal clue.Refusal) string {
 	for _, inner := range n.contents() {
+		switch {
+		case inner.Busy != "":
+			return "AWS still counts a user (" + inner.Busy + ")"
+		case inner.Failed != "":
+			return "its last delete failed (" + inner.Failed + ")"
+		case inner.Running && refusal.Shows == clue.AsRunning:
+			return "it still has instances"
+		case inner.Data != "" && refusal.Shows == clue.AsData:
+			return "it is not empty (" + inner.Data + ")"
+		}
 		for _, e := range inner.in {
 			if e.blocking() && e.A.deleting {
-				return e.A
+				return e.A.Title() + " is on its way out, and a rerun will pass once it has gone"
 			}
 		}
-	}
-	return nil
-}
-
-func likelyCause(n *Node) string {
-	switch n.Kind {
-	case kindListener:
-		return "its load balancer was still a registered target, or still draining, in a target group that has let go since"
-	case kindSubnet, kindGroup, kindVPC:
-		return "network interfaces outlast the load balancer, task or function that owned them, and have gone since"
-	}
-	return "what held it was still on its way out, and has gone since"
-}
-
-// unseen says why the scan could have missed what a clue names, or returns "".
-func (g *Graph) unseen(c clue.Clue) string {
-	for _, a := range g.Inventory.Accounts {
-		if c.Region != "" && !g.scanned(a.ID, c.Region) {
-			return "its region was not scanned; add --region " + c.Region
-		}
-	}
-	for _, gap := range g.Inventory.Gaps {
-		if !gap.Detail && (c.Kind == "" || gap.Kind == c.Kind) {
-			return gap.String()
-		}
-	}
-	if c.Kind == "" && strings.HasPrefix(c.Ref, "arn:") {
-		return "unsnarl has no kind for it, and sees such resources only when they are tagged"
 	}
 	return ""
 }
 
-// orphansLike includes classic load balancers with the newer ones: the error is the same.
-func (g *Graph) orphansLike(kind string) []*Node {
-	return slices.DeleteFunc(g.Orphans(), func(n *Node) bool { return n.Kind != kind && n.Kind != "classic-"+kind })
+// diagnosePart answers an error that names a whole network and is about one part of it, so that the advice frees no more than that.
+func (f *Finding) diagnosePart(kind string) {
+	network, block := f.Nodes[0], blockIn(f.Clue.Message)
+	f.Nodes, f.Verdict = nil, Freed
+	for _, e := range network.in {
+		if e.A.Kind != kind || slices.Contains(f.Nodes, e.A) {
+			continue
+		}
+		own, err := netip.ParsePrefix(e.A.Facts["cidr"])
+		switch {
+		case block.IsValid() && (err != nil || own.Addr().Is4() != block.Addr().Is4()):
+			f.Verdict = Unseen
+		case !block.IsValid() || block.Overlaps(own):
+			f.Nodes = append(f.Nodes, e.A)
+		}
+	}
+	// A subnet is in the way by being there; an attachment only while it is held itself.
+	inTheWay := func(n *Node) bool {
+		return block.IsValid() || n.State != Ready || n.holderBeyondLinks(clue.Refusal{}) != ""
+	}
+	switch {
+	case slices.ContainsFunc(f.Nodes, inTheWay):
+		f.Verdict = StillHeld
+		f.say("Only that is in the way; %s can stay.", network.Title())
+	case f.Verdict == Unseen || len(network.Doubts()) > 0:
+		f.Verdict = Unseen
+		f.say("%s is still there, but the scan cannot tell which of its parts is in the way.", network.Title())
+	default:
+		f.say("Nothing in %s is in the way any more. A rerun will pass.", network.Title())
+	}
+}
+
+// blockIn finds the block of addresses that a message speaks of.
+func blockIn(message string) netip.Prefix {
+	for word := range strings.FieldsSeq(message) {
+		block, err := netip.ParsePrefix(strings.Trim(word, `"'().,`))
+		if err == nil {
+			return block
+		}
+	}
+	return netip.Prefix{}
 }

@@ -1,5 +1,7 @@
 package graph
 
+import "unsnarl/graph/text"
+
 // Cause is one line of the answer to "why can't I delete this?".
 type Cause struct {
 	Depth    int   // 0 for what holds the resource itself, 1 for what holds that...
@@ -20,11 +22,12 @@ func (n *Node) Causes(limit int) (causes []Cause, more bool) {
 			causes = append(causes, Cause{Depth: depth, Sentence: h.Reason})
 		}
 		for _, e := range n.Blockers() {
-			if more = more || len(causes) >= limit; more {
+			more = more || len(causes) >= limit
+			if more {
 				return
 			}
 			actor := e.Actor()
-			causes = append(causes, Cause{depth, actor, e.Sentence(), Clean(e.Code), Clean(e.Field), seen[actor]})
+			causes = append(causes, Cause{depth, actor, e.Sentence(), text.Clean(e.Code), text.Clean(e.Field), seen[actor]})
 			if !seen[actor] {
 				seen[actor] = true
 				explain(actor, depth+1)
@@ -42,9 +45,12 @@ func (n *Node) Outside() []Holder {
 	if whole := n.GoesWith(); whole != nil && !n.deleting {
 		found = append(found, Holder{whole.ID, whole.Kind, "it cannot go alone: it goes with " + whole.Title()})
 	}
+	if n.ownerless {
+		found = append(found, Holder{n.ID, n.Kind, n.ownerNotFound()})
+	}
 	for _, inner := range n.contents() {
 		for _, h := range inner.Holders {
-			h.Reason = Clean(h.Reason)
+			h.Reason = text.Clean(h.Reason)
 			found = append(found, h)
 		}
 		if whole := inner.Whole(); n.Kept == "" && inner.Kept != "" && (whole == nil || whole.Kept == "") {
@@ -57,9 +63,9 @@ func (n *Node) Outside() []Holder {
 // Remarks returns, in sentences, what explains the resource's state apart from its blockers.
 func (n *Node) Remarks() []string {
 	var all []string
-	add := func(before, text string) {
-		if text != "" {
-			all = append(all, before+Clean(text)+".")
+	add := func(before, phrase string) {
+		if phrase != "" {
+			all = append(all, before+text.Clean(phrase)+".")
 		}
 	}
 	if n.deleting {
@@ -78,9 +84,14 @@ func (n *Node) Remarks() []string {
 	for _, gap := range n.Doubts() {
 		add("Something unseen may hold it: ", gap.String())
 	}
+	add("Not every user of it could be looked for: ", BlindLine(derefs(n.Blind)))
 	add("AWS's last attempt to delete it failed: ", n.Failed)
+	if len(n.Abandons) > 0 {
+		add("", wayOut(n.Resource))
+	}
 	if c := n.Controller(); c != nil {
-		all = append(all, "It belongs to "+c.Object+" of live "+c.Owner.Title()+", and will come back if it is deleted here. The right way to remove it: "+c.Command)
+		all = append(all, "It belongs to "+c.Object+" of live "+c.Owner.Title()+", and will come back if it is deleted here. "+
+			"The right way to remove it: "+c.Command)
 	}
 	for _, e := range n.Managers() {
 		add("", e.Sentence()+", so delete that instead")
@@ -90,10 +101,25 @@ func (n *Node) Remarks() []string {
 	}
 	add("It holds data: ", n.loses())
 	add("Deleting it breaks something: ", n.Breaks)
+	for _, e := range n.in {
+		if e.Retained {
+			add("", e.A.Title()+" is told to retain it, so it goes only if it is named")
+		}
+	}
+	add("It can start by itself: ", n.Starts)
+	add("It is at work: ", n.Working)
 	for _, note := range n.Notes {
 		add("Note: ", note)
 	}
 	return all
+}
+
+func derefs(gaps []*Gap) []Gap {
+	values := make([]Gap, len(gaps))
+	for i, gap := range gaps {
+		values[i] = *gap
+	}
+	return values
 }
 
 // ToFree plans the resource's subtree with every consent given, to show what
@@ -102,7 +128,8 @@ func (g *Graph) ToFree(n *Node) *Plan {
 	if whole := n.GoesWith(); whole != nil {
 		n = whole
 	}
-	plan, _ := g.Plan(Request{Chosen: []Key{n.Key}, Named: true, Subtree: true, Allow: []Consent{Data, Foreign, Breakage, Unprotect, Gaps}}) // one key is in one account
+	req := Request{Chosen: []Key{n.Key}, Named: true, Subtree: true, Allow: []Consent{Data, Foreign, Breakage, Unprotect, Gaps}}
+	plan, _ := g.Plan(req) // one key is in one account
 	return plan
 }
 
@@ -123,8 +150,8 @@ func (p *Plan) Needs() []Consent {
 	return inOrder
 }
 
-// NeedsWholeAccount reports whether the resource's owner, or its being an
-// orphan, could depend on anything beyond what holds it.
+// NeedsWholeAccount reports whether what is said of the resource could depend on more than a narrow look shows.
+// That is so if it has an owner, or may have one, since only a scan tells whether an owner lives.
 func (n *Node) NeedsWholeAccount() bool {
-	return n.Orphan != "" || n.selfOrWhole(func(n *Node) bool { return len(n.Claims) > 0 || n.namedOnly() }) != nil
+	return n.selfOrWhole(func(n *Node) bool { return len(n.Claims) > 0 || n.namedOnly() }) != nil
 }

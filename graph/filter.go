@@ -1,11 +1,17 @@
 package graph
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
+	"maps"
+	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode/utf8"
+	"unicode"
+
+	"unsnarl/graph/text"
 )
 
 // Filter is a parsed query. Every word of it must match.
@@ -14,24 +20,23 @@ type Filter []func(*Node) bool
 // FilterHelp describes the filter language in one line.
 const FilterHelp = "text  kind:subnet  tag:KEY[=VALUE]  owner:NAME  state:blocked  is:orphan  -word to exclude"
 
-// ParseFilter reads a query. Case is ignored, and a half-typed word matches
-// what it starts, so that rows narrow while it is typed.
-func ParseFilter(query string) (Filter, error) {
-	var f Filter
-	for _, word := range strings.Fields(strings.ToLower(query)) {
-		word, negated := strings.CutPrefix(word, "-")
-		test, err := parseWord(word)
-		if err != nil {
-			return nil, err
-		}
-		if !negated {
-			f = append(f, test)
-		} else if word != "" {
-			f = append(f, func(n *Node) bool { return !test(n) })
-		}
-	}
-	return f, nil
+// FilterExamples shows the rest of the language in one line.
+const FilterExamples = `contact:data-eng  kind:volume,snapshot  region:eu-west-1  cost>5  age>90d  is:suspect  "text: as typed"`
+
+// FilterError says which word of a query is wrong, and why.
+type FilterError struct {
+	Word    string
+	Offset  int // of the word in the query, in bytes
+	Problem string
 }
+
+func (e *FilterError) Error() string { return text.Clean(e.Word + ": " + e.Problem) }
+
+// ParseFilter reads a query while it is being typed. Case is ignored, and a half-typed word matches what it starts.
+func ParseFilter(query string) (Filter, error) { return (&filterReader{}).read(query) }
+
+// ParseWhere reads a finished query, which may choose what is deleted. Every word must be whole.
+func ParseWhere(query string) (Filter, error) { return (&filterReader{strict: true}).read(query) }
 
 // Matches reports whether a resource passes.
 func (f Filter) Matches(n *Node) bool {
@@ -43,88 +48,135 @@ func (f Filter) Matches(n *Node) bool {
 	return true
 }
 
-var qualities = map[string]func(*Node) bool{
-	"orphan": func(n *Node) bool { return n.Orphan != "" },
-	"new":    func(n *Node) bool { return n.New },
-	"shared": func(n *Node) bool { return n.Shared },
-	"kept":   func(n *Node) bool { return n.Kept != "" },
-	"data":   func(n *Node) bool { return n.loses() != "" },
+type test = func(*Node) bool
+
+type filterReader struct {
+	strict   bool
+	graph    *Graph // if set, its kinds and regions are the only ones that may be named
+	activity bool   // set once a word asks about activity
 }
 
-func parseWord(word string) (func(*Node) bool, error) {
-	field, value, qualified := strings.Cut(word, ":")
-	if !qualified {
-		field = ""
-	}
-	switch field {
-	case "kind":
-		return func(n *Node) bool { return strings.Contains(n.Kind, value) }, nil
-	case "state":
-		if !slices.ContainsFunc([]State{Ready, Blocked, Deleting, Protected, Unknown}, func(s State) bool { return strings.HasPrefix(string(s), value) }) {
-			return nil, fmt.Errorf("no state %q: try ready, blocked, deleting, protected or unknown", value)
+var (
+	filterWord = regexp.MustCompile(`(?:"[^"]*"?|[^\s"])+`)
+	fieldWord  = regexp.MustCompile(`^([a-z]+)(:|[<>]=?|=)(.*)$`)
+	// connectives would be searched for as text, which is never what is meant.
+	connectives = []string{"or", "and", "not", "|", "||", "&", "&&"}
+)
+
+func (r *filterReader) read(query string) (Filter, error) {
+	var f Filter
+	for _, at := range filterWord.FindAllStringIndex(query, -1) {
+		typed := query[at[0]:at[1]]
+		word, negated := strings.CutPrefix(strings.ToLower(typed), "-")
+		matches, err := r.word(word)
+		if slices.Contains(connectives, word) && (r.strict || at[1] < len(query)) {
+			err = errors.New(`every word must match; write kind:a,b for either, -word to exclude, or "` + word + `" for that text`)
 		}
-		return func(n *Node) bool { return strings.HasPrefix(string(n.State), value) }, nil
-	case "owner":
-		return func(n *Node) bool {
-			return slices.ContainsFunc(n.Claims, func(c Claim) bool {
-				return value == "" || strings.EqualFold(c.Owner.Name, value) || c.Attempt != nil && hasPrefixFold(c.Attempt.ID, value)
-			})
-		}, nil
-	case "tag":
-		return tagTest(value), nil
-	case "is":
-		for _, name := range []string{"orphan", "new", "shared", "kept", "data"} {
-			if strings.HasPrefix(name, value) {
-				return qualities[name], nil
-			}
+		switch {
+		case err != nil:
+			return nil, &FilterError{Word: typed, Offset: at[0], Problem: err.Error()}
+		case !negated:
+			f = append(f, matches)
+		case word != "":
+			f = append(f, func(n *Node) bool { return !matches(n) })
 		}
-		return nil, fmt.Errorf("no quality %q: try is:orphan, new, shared, kept or data", value)
 	}
-	return func(n *Node) bool { return n.mentions(word) }, nil
+	if r.strict && len(f) == 0 {
+		return nil, &FilterError{Word: strconv.Quote(query), Problem: "the filter is empty, and would match everything"}
+	}
+	return f, nil
 }
 
-func tagTest(tag string) func(*Node) bool {
-	wantKey, want, hasValue := strings.Cut(tag, "=")
+func (r *filterReader) word(word string) (test, error) {
+	bare := strings.ReplaceAll(word, `"`, "")
+	asText := func(n *Node) bool { return n.hasText(bare) }
+	parts := fieldWord.FindStringSubmatch(word)
+	switch {
+	case r.strict && strings.Count(word, `"`)%2 == 1:
+		return nil, errors.New("its quote is not closed")
+	case r.strict && bare == "":
+		return nil, errors.New("it is empty")
+	case strings.HasPrefix(word, "<"), strings.HasPrefix(word, ">"):
+		return nil, errors.New("write a comparison without spaces, as in cost>5")
+	case parts == nil:
+		return asText, nil
+	}
+	field, sign, value := parts[1], parts[2], strings.ReplaceAll(parts[3], `"`, "")
+	switch {
+	case field == "cost" || field == "age":
+		return r.comparison(field, sign, value)
+	case fields[field] != nil && sign == ":":
+		return r.anyOf(field, value)
+	case fields[field] != nil:
+		return nil, fmt.Errorf("write %s:%s", field, value)
+	case sign == ":" && (field == "arn" || isName(value)):
+		return asText, nil
+	case sign == "=":
+		return nil, fmt.Errorf("write tag:%s for a tag, or put it in quotes to search for that text", bare)
+	}
+	return nil, fmt.Errorf("there is no field %q; the fields are %s, cost and age. Put it in quotes to search for that text",
+		field, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+}
+
+// isName reports whether what follows a colon makes the word a name, as in HTTP:80, web:3 or s3://logs.
+func isName(after string) bool {
+	return after != "" && (unicode.IsDigit(rune(after[0])) || after[0] == '/' || strings.Contains(after, ":"))
+}
+
+// anyOf reads a field's values, which commas separate. A tag's value may itself hold a comma.
+func (r *filterReader) anyOf(field, values string) (test, error) {
+	each := []string{values}
+	if field != "tag" {
+		each = strings.Split(values, ",")
+	}
+	var tests []test
+	for i, value := range each {
+		if value == "" && r.strict {
+			return nil, errors.New("a value is missing")
+		}
+		if value == "" && i > 0 {
+			continue
+		}
+		matches, err := fields[field](r, value)
+		if err != nil {
+			return nil, err
+		}
+		tests = append(tests, matches)
+	}
+	return func(n *Node) bool { return slices.ContainsFunc(tests, func(matches test) bool { return matches(n) }) }, nil
+}
+
+var ageUnits = map[string]float64{"h": 1, "d": 24, "w": 7 * 24, "y": 365 * 24}
+
+// comparison never matches what has no known cost or age: unknown is not zero.
+func (r *filterReader) comparison(field, sign, value string) (test, error) {
+	usage := map[string]string{"cost": "write cost>5 or cost<5, in dollars a month", "age": "write age>90d or age<12h, in h, d, w or y"}[field]
+	if sign == ":" || sign == "=" {
+		return nil, errors.New(usage)
+	}
+	if value == "" && !r.strict {
+		return func(*Node) bool { return true }, nil
+	}
+	number, scale := strings.TrimPrefix(value, "$"), 1.0
+	if field == "age" {
+		number = strings.TrimRight(value, "hdwy")
+		scale = ageUnits[value[len(number):]]
+		if number == value && !r.strict {
+			scale = ageUnits["d"]
+		}
+	}
+	limit, err := strconv.ParseFloat(number, 64)
+	if err != nil || scale == 0 || limit < 0 || math.IsNaN(limit) || math.IsInf(limit, 0) {
+		return nil, errors.New(usage)
+	}
+	limit *= scale
+	above, orEqual := sign[0] == '>', len(sign) == 2
 	return func(n *Node) bool {
-		for key, value := range n.Tags {
-			if !hasValue && hasPrefixFold(key, wantKey) || hasValue && strings.EqualFold(key, wantKey) && (want == "" || strings.EqualFold(value, want)) {
-				return true
-			}
+		// What is partly priced costs at least its Monthly.
+		has, known := n.Monthly, above || !n.Unpriced
+		if field == "age" {
+			has, known = n.age().Hours(), !n.Created.IsZero()
 		}
-		return false
-	}
-}
-
-func (n *Node) mentions(word string) bool {
-	if containsFold(n.Name, word) || containsFold(n.ID, word) || containsFold(n.Info.Noun, word) || containsFold(n.Address, word) ||
-		strings.HasPrefix(word, "arn:") && containsFold(n.ARN, word) {
-		return true
-	}
-	for _, value := range n.Tags {
-		if containsFold(value, word) {
-			return true
-		}
-	}
-	return false
-}
-
-// containsFold lowers plain ASCII on the stack: it runs for every resource on every key.
-func containsFold(text, lower string) bool {
-	if len(text) < len(lower) {
-		return false
-	}
-	var room [128]byte
-	folded := append(room[:0], text...)
-	for i, c := range folded {
-		if c >= utf8.RuneSelf {
-			return strings.Contains(strings.ToLower(text), lower)
-		} else if 'A' <= c && c <= 'Z' {
-			folded[i] += 'a' - 'A'
-		}
-	}
-	return bytes.Contains(folded, []byte(lower))
-}
-
-func hasPrefixFold(text, lower string) bool {
-	return len(text) >= len(lower) && strings.EqualFold(text[:len(lower)], lower)
+		return known && (above && has > limit || !above && has < limit || orEqual && has == limit)
+	}, nil
 }

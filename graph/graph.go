@@ -1,8 +1,10 @@
 package graph
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"unsnarl/graph/clue"
 )
@@ -15,16 +17,23 @@ type Graph struct {
 	Nodes     []*Node  // in key order
 	Owners    []*Owner // in name order
 
-	sharers []string // owners that are named only on shared resources
-	kinds   map[string]*Kind
-	names   map[string][]*Node // by id, ARN and alias
-	gaps    gapIndex
+	sharers    []string // owners that are named only on shared resources
+	kinds      map[string]*Kind
+	stackKinds []string
+	names      map[string][]*Node // by id, ARN and alias
+	contacts   map[string]string  // the usual spelling of each contact, by its squeezed name
+	notDue     map[*Node]string
+	sight      sight
 }
 
 // Settings is what the operator brings to a scan.
 type Settings struct {
 	Keep  []KeepRule
+	Keeps []Keep
 	State *Terraform
+	// Departed holds what was seen to go, or was due to in a confirmed plan, with its parts.
+	// An interface that outlasts one of these is on its way out.
+	Departed []Item
 }
 
 // Terraform is a state file and the name to show it by.
@@ -42,19 +51,29 @@ type Node struct {
 
 	Kept    string // why no consent reaches it
 	Gaps    []*Gap // the listings that could hide a blocker or user of it
-	Shared  bool
+	Blind   []*Gap // the blind spots that could
 	Claims  []Claim
 	Orphan  string // the reason, if it is one
-	New     bool   // created in the last hour
+	Suspect string // the reason, if it only looks abandoned
+	Contact string // whom to ask about it, from its tags
 	Address string // in the Terraform state
+
+	DeleteAfter time.Time // the last day of its parking, if it is parked
+	Due         bool      // parked, past that day, and still off and quiet
+	Shared      bool
+	New         bool // created in the last hour
 
 	Children []Child // what is beneath it
 
-	in, out  []*Edge
-	deleting bool
-	dangling string
-	unsure   bool // what it points at may be hidden by a gap
-	guessed  bool // an orphan only by a likely claim
+	graph      *Graph
+	in, out    []*Edge
+	mentions   []*Edge // weak links to it, which are in neither in nor out
+	dangling   *Link   // a link whose other end is known not to exist
+	unreadUser *Node   // what relies on this attachment, and has tags that could not be read
+	basis      Basis   // what makes it an orphan or a suspect
+	deleting   bool
+	ownerless  bool // a service's interface whose owner was not found
+	guessed    bool // an orphan only by a likely claim
 }
 
 // Edge is a resolved link: A blocks, is part of, manages or uses B.
@@ -65,33 +84,52 @@ type Edge struct {
 
 // Build resolves an inventory.
 func Build(inv Inventory, settings Settings) *Graph {
-	g := &Graph{Inventory: inv, Settings: settings, kinds: map[string]*Kind{}}
-	for i := range inv.Kinds {
-		g.kinds[inv.Kinds[i].Name] = &inv.Kinds[i]
+	g := &Graph{Inventory: inv, Settings: settings, kinds: make(map[string]*Kind, len(inv.Kinds))}
+	for _, k := range inv.Kinds {
+		g.addKind(k)
 	}
 	g.addNodes()
-	g.gaps = indexGaps(g)
-	for _, n := range g.Nodes {
-		n.Gaps = g.gaps.touching(n.Key)
-		// A stack can manage any kind, but says so in a tag.
-		if gap := g.gaps.of(n.Account, n.Region, kindStack); gap != nil && n.Tags[stackIDTag] != "" {
-			n.Gaps = append(slices.Clip(n.Gaps), gap)
+	g.sight = newSight(g)
+	departed := indexDeparted(settings.Departed)
+	keeper := newKeeper(settings, inv.Taken)
+	said := make([][]clue.OwnerTag, len(g.Nodes))
+	var parked []*Node
+	// All that reads a resource's tags and links is done in one visit: fetching them from memory is most of the cost.
+	for i, n := range g.Nodes {
+		g.markGaps(n)
+		g.resolve(n, departed)
+		n.Kept, n.Contact, n.DeleteAfter = keeper.why(n.Resource), clue.Contact(n.Tags), parkedUntil(n.Resource)
+		if n.Parked() {
+			parked = append(parked, n)
 		}
+		said[i] = ownerTags(n)
 	}
-	for _, n := range g.Nodes {
-		g.resolve(n)
-	}
-	g.markKept()
+	g.spreadKeeps()
 	g.markStates()
+	g.markDue(parked)
 	g.addChildren()
-	g.findOwners()
+	g.findOwners(said)
+	g.unifyContacts()
 	g.findOrphans()
 	return g
 }
 
 // Update builds the graph again with some resources replaced and others removed.
 func (g *Graph) Update(fresh []*Resource, gone []Key) *Graph {
-	return Build(g.Inventory.Update(fresh, gone), g.Settings)
+	settings := g.Settings
+	settings.Departed = slices.Clip(settings.Departed)
+	for _, key := range gone {
+		n := g.Node(key)
+		if n == nil {
+			continue
+		}
+		for part := range n.below() {
+			if part.lingers() {
+				settings.Departed = append(settings.Departed, part.item())
+			}
+		}
+	}
+	return Build(g.Inventory.Update(fresh, gone), settings)
 }
 
 // Kind describes a kind by name. One that the inventory does not know gets plain defaults.
@@ -99,7 +137,14 @@ func (g *Graph) Kind(name string) *Kind {
 	if k := g.kinds[name]; k != nil {
 		return k
 	}
-	return &Kind{Name: name, Noun: name, Verb: "delete"}
+	return withTraits(Kind{Name: name, Noun: name, Verb: "delete"})
+}
+
+func (g *Graph) addKind(k Kind) {
+	g.kinds[k.Name] = withTraits(k)
+	if g.kinds[k.Name].Traits.Stack {
+		g.stackKinds = append(g.stackKinds, k.Name)
+	}
 }
 
 // Node finds a resource, or returns nil.
@@ -113,15 +158,16 @@ func (g *Graph) Node(key Key) *Node {
 }
 
 func (g *Graph) addNodes() {
-	sorted := slices.Clone(g.Inventory.Resources)
-	slices.SortFunc(sorted, func(a, b *Resource) int { return a.Compare(b.Key) })
-	sorted = slices.CompactFunc(sorted, func(a, b *Resource) bool { return a.Key == b.Key })
+	sorted := inKeyOrder(g.Inventory.Resources)
 	nodes := make([]Node, len(sorted))
 	g.Nodes = make([]*Node, len(sorted))
 	g.names = make(map[string][]*Node, 2*len(sorted))
 	for i, r := range sorted {
+		if g.kinds[r.Kind] == nil {
+			g.addKind(*g.Kind(r.Kind))
+		}
 		n := &nodes[i]
-		*n = Node{Resource: r, Info: g.Kind(r.Kind), Index: i, deleting: r.Deleting}
+		*n = Node{Resource: r, Info: g.kinds[r.Kind], Index: i, graph: g, deleting: r.Deleting}
 		g.Nodes[i] = n
 		g.name(n, r.ID)
 		g.name(n, r.ARN)
@@ -131,85 +177,51 @@ func (g *Graph) addNodes() {
 	}
 }
 
+// inKeyOrder sorts resources, and drops those that are there twice.
+func inKeyOrder(resources []*Resource) []*Resource {
+	type entry struct {
+		id string // copied here, so that comparing two does not fetch the resources
+		*Resource
+	}
+	byKind := map[string][]entry{}
+	for _, r := range resources {
+		byKind[r.Kind] = append(byKind[r.Kind], entry{r.ID, r})
+	}
+	sorted := make([]*Resource, 0, len(resources))
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		entries := byKind[kind]
+		slices.SortFunc(entries, func(a, b entry) int {
+			if order := strings.Compare(a.id, b.id); order != 0 {
+				return order
+			}
+			return a.Compare(b.Key)
+		})
+		for i, e := range entries {
+			if i == 0 || e.id != entries[i-1].id || e.Key != entries[i-1].Key {
+				sorted = append(sorted, e.Resource)
+			}
+		}
+	}
+	return sorted
+}
+
 func (g *Graph) name(n *Node, name string) {
-	if known := g.names[name]; name != "" && (len(known) == 0 || known[len(known)-1] != n) {
+	switch known := g.names[name]; {
+	case name == "":
+	case len(known) == 0:
+		// Most names mean one node, and a slice of Nodes says so without an allocation.
+		g.names[name] = g.Nodes[n.Index : n.Index+1 : n.Index+1]
+	case known[len(known)-1] != n:
 		g.names[name] = append(known, n)
 	}
 }
 
-func (g *Graph) resolve(n *Node) {
-	whole, lost := false, false
-	for i := range n.Links {
-		link := &n.Links[i]
-		found := false
-		for _, other := range g.names[link.To.ID] {
-			if other != n && link.To.matches(n, other) {
-				found = true
-				if !link.IfData || other.Data != "" {
-					join(link, n, other)
-				}
-			}
-		}
-		whole = whole || found && link.Relation == PartOf && !link.Reverse
-		if !found {
-			lost = g.missing(n, link) || lost
+// network returns the VPC that the resource is in, or nil.
+func (n *Node) network() *Node {
+	for _, vpc := range n.graph.names[n.VPC] {
+		if vpc.Info.Traits.Network && vpc.Account == n.Account && vpc.Region == n.Region {
+			return vpc
 		}
 	}
-	// A service's interface stays attached for a while after its owner has gone.
-	if lost && !whole && n.Fixed && n.Linger > 0 && n.Locked == "" && len(n.Gaps) == 0 {
-		n.deleting = true
-	}
-}
-
-func (ref Ref) matches(from, to *Node) bool {
-	switch {
-	case to.Account != from.Account, ref.Kind != "" && ref.Kind != to.Kind:
-		return false
-	case ref.Region != "":
-		return ref.Region == to.Region
-	}
-	return to.Region == from.Region || to.Region == Global || from.Region == Global || strings.HasPrefix(ref.ID, "arn:")
-}
-
-func join(link *Link, a, b *Node) {
-	if link.Reverse {
-		a, b = b, a
-	}
-	// Both ends may declare the same link.
-	known := a.out
-	if len(b.in) < len(known) {
-		known = b.in
-	}
-	if slices.ContainsFunc(known, func(e *Edge) bool {
-		return e.A == a && e.B == b && e.Relation == link.Relation && e.Loose == link.Loose
-	}) {
-		return
-	}
-	e := &Edge{Link: link, A: a, B: b}
-	a.out, b.in = append(a.out, e), append(b.in, e)
-}
-
-// missing handles a link whose other end was not found, and reports whether
-// that end is the resource's whole and is known to be gone.
-func (g *Graph) missing(n *Node, link *Link) bool {
-	region := link.To.Region
-	if region == "" {
-		region = n.Region
-	}
-	gap := g.gaps.of(n.Account, region, link.To.Kind)
-	above := link.Reverse != (link.Relation == PartOf)
-	// A manager would take along a member whose data and keep tag nobody has seen.
-	takes := link.Relation == Manages && !link.Reverse
-	switch {
-	case gap != nil && (above || takes) && !slices.Contains(n.Gaps, gap):
-		n.Gaps = append(slices.Clip(n.Gaps), gap)
-	case link.Dangling != "":
-		n.dangling = link.Dangling
-		n.unsure = n.unsure || gap != nil || !g.scanned(n.Account, region)
-	}
-	return gap == nil && above && link.Relation == PartOf
-}
-
-func (g *Graph) scanned(account, region string) bool {
-	return region == Global || slices.Contains(g.Inventory.Account(account).Regions, region)
+	return nil
 }

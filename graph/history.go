@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"unsnarl/graph/text"
 )
 
 // Event is one write that CloudTrail recorded.
@@ -14,7 +16,7 @@ type Event struct {
 	Who   string    `json:"who"` // the caller's ARN
 	Agent string    `json:"user_agent,omitempty"`
 	Error string    `json:"error,omitempty"`
-	// Change is "created", "deleted" or "changed".
+	// Change is "created", "deleted" or "changed". It is "unread" for a mark that CloudTrail has earlier events, which were not read.
 	Change string `json:"change"`
 }
 
@@ -22,12 +24,12 @@ type Event struct {
 func (e Event) Actor() string {
 	if _, rest, ok := strings.Cut(e.Who, ":assumed-role/"); ok {
 		role, session, _ := strings.Cut(rest, "/")
-		return Clean("role " + role + " (" + session + ")")
+		return text.Clean("role " + role + " (" + session + ")")
 	}
 	if _, user, ok := strings.Cut(e.Who, ":user/"); ok {
-		return Clean("user " + user)
+		return text.Clean("user " + user)
 	}
-	return Clean(e.Who)
+	return text.Clean(e.Who)
 }
 
 // History is what happened to a resource, oldest first.
@@ -40,7 +42,7 @@ func (h History) Cycles() []string {
 	for i := 1; i < len(done); i++ {
 		if gone, back := done[i-1], done[i]; gone.Change == "deleted" && back.Change == "created" {
 			cycles = append(cycles, fmt.Sprintf("Deleted by %s at %s, and re-created %s later by %s.",
-				gone.Actor(), gone.Time.UTC().Format("2006-01-02 15:04 MST"), Span(back.Time.Sub(gone.Time)), back.Actor()))
+				gone.Actor(), gone.Time.UTC().Format("2006-01-02 15:04 MST"), text.Span(back.Time.Sub(gone.Time)), back.Actor()))
 		}
 	}
 	return cycles

@@ -1,9 +1,12 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
+
+	"unsnarl/graph/text"
 )
 
 // Inventory is the result of a scan: a plain value that can be saved.
@@ -13,6 +16,23 @@ type Inventory struct {
 	Kinds     []Kind      `json:"kinds"`
 	Resources []*Resource `json:"resources"`
 	Gaps      []Gap       `json:"gaps"`
+
+	// Listed records what was looked at. Nil means every kind in each account's regions, but for the gaps.
+	Listed []Listing `json:"listed,omitzero"`
+	// Blind holds the denied reads that a role from an earlier policy lacks. They change no exit code.
+	Blind []Gap `json:"blind_spots,omitempty"`
+	// Elsewhere holds what runs in the enabled regions that were not scanned. It only tells whether an owner lives.
+	Elsewhere []*Resource `json:"elsewhere,omitempty"`
+}
+
+// Listing names the kinds that were listed in one region without an error.
+type Listing struct {
+	Account string   `json:"account"`
+	Region  string   `json:"region"`
+	Kinds   []string `json:"kinds,omitempty"` // listed whole
+	// Around holds the kinds that were listed only as far as they can touch the
+	// resources that the look was for. One of those resources that is absent is gone; no other is.
+	Around []string `json:"around,omitempty"`
 }
 
 // Account says who scanned what.
@@ -24,8 +44,13 @@ type Account struct {
 	Profile    string   `json:"profile,omitempty"`
 	Regions    []string `json:"regions"`
 	AllRegions bool     `json:"all_regions,omitempty"` // Regions holds every enabled one
-	Demo       bool     `json:"demo,omitempty"`
-	ReadOnly   string   `json:"read_only,omitempty"` // why nothing can be deleted here
+	// Probed holds the other enabled regions that were searched for what runs, and
+	// AllProbed says that with Regions they are every enabled one.
+	Probed    []string `json:"probed,omitempty"`
+	AllProbed bool     `json:"all_probed,omitempty"`
+
+	Demo     bool   `json:"demo,omitempty"`
+	ReadOnly string `json:"read_only,omitempty"` // why nothing can be deleted here
 }
 
 // Gap is a listing that failed, or that has not answered yet.
@@ -36,7 +61,10 @@ type Gap struct {
 	Error   string `json:"error"`
 	Action  string `json:"action,omitempty"` // the IAM action of the call
 	Denied  bool   `json:"denied,omitempty"`
-	Pending bool   `json:"pending,omitempty"`
+	// DeniedBy names what denied the call, where that is not the caller's own policy: "a service control policy".
+	DeniedBy string `json:"denied_by,omitempty"`
+
+	Pending bool `json:"pending,omitempty"`
 	// Detail means that the kind was listed, and only some resources' tags or
 	// flags are missing. Those resources say so themselves.
 	Detail bool `json:"detail,omitempty"`
@@ -47,10 +75,12 @@ func (g Gap) String() string {
 	switch {
 	case g.Pending:
 		return what + " is still being listed"
+	case g.DeniedBy != "":
+		return text.Clean(fmt.Sprintf("%s could not be read: %s denies %s", what, g.DeniedBy, g.Action))
 	case g.Denied:
 		return fmt.Sprintf("%s could not be read: the IAM action %s is missing", what, g.Action)
 	}
-	return Clean(fmt.Sprintf("%s could not be read: %s", what, g.Error))
+	return text.Clean(fmt.Sprintf("%s could not be read: %s", what, g.Error))
 }
 
 // Update returns the inventory with some resources replaced and others removed.
@@ -90,4 +120,63 @@ type ScanProgress struct {
 	// SoFar returns what has been found, with a pending gap for each listing
 	// that has not answered. It may be called from any goroutine.
 	SoFar func() Inventory
+}
+
+// manyGaps is how many listings must fail alike in one region to be told in one line.
+const manyGaps = 4
+
+// GapLines words some gaps. Where many listings of a region fail for one cause, as when the region is denied, they make one line.
+func GapLines(gaps []Gap) []string {
+	cause := func(g Gap) Gap {
+		g.Kind, g.Action = "", ""
+		if g.Denied || g.DeniedBy != "" || g.Pending {
+			g.Error = ""
+		}
+		return g
+	}
+	alike := map[Gap][]string{}
+	for _, gap := range gaps {
+		alike[cause(gap)] = append(alike[cause(gap)], cmp.Or(gap.Action, gap.Kind))
+	}
+	var lines []string
+	told := map[Gap]bool{}
+	for _, gap := range gaps {
+		switch calls := alike[cause(gap)]; {
+		case len(calls) < manyGaps:
+			lines = append(lines, gap.String())
+		case !told[cause(gap)]:
+			told[cause(gap)] = true
+			lines = append(lines, gap.withOthers(calls))
+		}
+	}
+	return lines
+}
+
+func (g Gap) withOthers(calls []string) string {
+	what := fmt.Sprintf("%s in %s", text.Count(len(calls), "listing"), g.Region)
+	slices.Sort(calls)
+	denied := text.List(slices.Compact(calls))
+	switch {
+	case g.Pending:
+		return what + " have yet to answer"
+	case g.DeniedBy != "":
+		return text.Clean(fmt.Sprintf("%s could not be read: %s denies %s", what, g.DeniedBy, denied))
+	case g.Denied:
+		return text.Clean(fmt.Sprintf("%s could not be read: access is denied to %s", what, denied))
+	}
+	return text.Clean(what + " could not be read: " + g.Error)
+}
+
+// BlindLine words all blind spots in one line, with the remedy. It returns "" if there are none.
+func BlindLine(blind []Gap) string {
+	if len(blind) == 0 {
+		return ""
+	}
+	var kinds []string
+	for _, gap := range blind {
+		kinds = append(kinds, gap.Kind)
+	}
+	slices.Sort(kinds)
+	return text.Clean("this identity may not read " + text.List(slices.Compact(kinds)) +
+		", so a user among those would go unseen; unsnarl policy prints the permissions that it needs")
 }

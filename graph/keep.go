@@ -3,7 +3,11 @@ package graph
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
 )
 
 // KeepTag protects a resource whatever its value.
@@ -28,63 +32,40 @@ func (k KeepRule) String() string {
 	return strings.Join(parts, ", ")
 }
 
-func (k KeepRule) matches(r *Resource) bool {
-	return (k.Kind == "" || k.Kind == r.Kind) &&
-		(k.Name == "" || glob(k.Name, r.Name) || glob(k.Name, r.ID) || glob(k.Name, r.Tags["Name"])) &&
-		(k.ID == "" || glob(k.ID, r.ID) || glob(k.ID, r.ARN)) &&
-		(k.Tag == "" || k.matchesTag(r.Tags))
+// Keep is the operator's decision to keep one resource. Its ID may be an ARN, and the rest of its key may be empty.
+type Keep struct {
+	Key
+	Reason string `json:"reason,omitempty"`
 }
 
-func (k KeepRule) matchesTag(tags map[string]string) bool {
-	wantKey, wantValue, hasValue := strings.Cut(k.Tag, "=")
-	for key, value := range tags {
-		if glob(wantKey, key) && (!hasValue || glob(wantValue, value)) {
-			return true
-		}
+func (k Keep) sentence() string {
+	if k.Reason == "" {
+		return "it was kept with unsnarl keep"
 	}
-	return false
+	return "it was kept with unsnarl keep: " + text.Clean(k.Reason)
 }
 
-// glob differs from path.Match in that a star crosses slashes, which ARNs and
-// log groups are full of, and no pattern is malformed.
-func glob(pattern, text string) bool {
-	head, rest, starred := strings.Cut(pattern, "*")
-	if !starred {
-		return pattern == text
+// IdleKeeps returns a sentence for each rule of the config that matches nothing, and so may be mistyped.
+// A look at only part of an account cannot tell, and returns none.
+func (g *Graph) IdleKeeps() []string {
+	if len(g.Settings.Keep) == 0 || g.narrow() {
+		return nil
 	}
-	text, ok := strings.CutPrefix(text, head)
-	for ok {
-		if head, rest, starred = strings.Cut(rest, "*"); !starred {
-			return strings.HasSuffix(text, head)
-		}
-		_, text, ok = strings.Cut(text, head)
+	idle := newKeeper(g.Settings, g.Inventory.Taken).rules
+	for i := 0; i < len(g.Nodes) && len(idle) > 0; i++ {
+		r := g.Nodes[i].Resource
+		all := namesOf(r)
+		idle = slices.DeleteFunc(idle, func(t keepTest) bool { return t.matches(r, all) })
 	}
-	return false
+	var sentences []string
+	for _, t := range idle {
+		sentences = append(sentences, text.Clean(fmt.Sprintf("the keep rule (%s) matches nothing in %s", t.rule, g.Scope())))
+	}
+	return sentences
 }
 
-// keeps says why no consent reaches a resource on its own account, or returns "".
-func (s Settings) keeps(r *Resource) string {
-	if r.Locked != "" {
-		return Clean(r.Locked)
-	}
-	if _, ok := r.Tags[KeepTag]; ok {
-		return "it is tagged " + KeepTag
-	}
-	if strings.EqualFold(r.Tags["cloud-nuke-excluded"], "true") {
-		return "it is tagged cloud-nuke-excluded=true"
-	}
-	for _, rule := range s.Keep {
-		if rule.matches(r) {
-			return Clean(fmt.Sprintf("a keep rule in the config matches it (%s)", rule))
-		}
-	}
-	return ""
-}
-
-func (g *Graph) markKept() {
-	for _, n := range g.Nodes {
-		n.Kept = g.Settings.keeps(n.Resource)
-	}
+// spreadKeeps keeps what goes with a kept resource, what it would go with, and the attachments that it needs.
+func (g *Graph) spreadKeeps() {
 	g.spread(func(n *Node) bool { return n.Kept != "" }, func(outer, inner *Node, _ *Edge) bool {
 		if inner.Kept != "" {
 			return false
@@ -95,42 +76,74 @@ func (g *Graph) markKept() {
 	// No link leads from a stack to a member that no kind covers; only the member's tag tells.
 	for _, n := range g.Nodes {
 		if n.Kind == Unsupported && n.Kept != "" {
-			for _, made := range g.names[n.Tags[stackIDTag]] {
+			for _, made := range g.names[clue.StackID(n.Tags)] {
 				made.Kept = cmp.Or(made.Kept, n.Title()+" is kept and would go with it")
 			}
 		}
 	}
-	// A rule or registration may serve a kept resource without being part of it.
-	needs := map[*Node]*Node{}
+	g.keepAttachments()
+}
+
+// keepAttachments keeps the rules and registrations that serve a kept resource without being part of it.
+// One that may do so, for all that the scan could read, is in doubt.
+func (g *Graph) keepAttachments() {
+	known := map[*Node]reliance{}
 	for _, n := range g.Nodes {
-		if whole := n.Whole(); n.Info.Severable && n.Kept == "" && whole != nil {
-			kept, known := needs[whole]
-			if !known {
-				kept = keptDependant(whole)
-				needs[whole] = kept
-			}
-			if kept != nil {
-				n.Kept = kept.Title() + " is kept and needs it"
+		if !n.Info.Severable || n.Kept != "" || n.Whole() == nil {
+			continue
+		}
+		on, seen := known[n.Whole()]
+		if !seen {
+			on = relianceOn(n.Whole())
+			known[n.Whole()] = on
+		}
+		if on.kept != nil {
+			n.Kept = on.kept.Title() + " is kept and needs it"
+		}
+		n.unreadUser = on.unread
+		for _, gap := range on.gaps {
+			if !slices.Contains(n.Gaps, gap) {
+				n.Gaps = append(slices.Clip(n.Gaps), gap)
 			}
 		}
 	}
 }
 
-// keptDependant finds a kept resource that sits in or uses n, directly or
-// through an interface.
-func keptDependant(n *Node) *Node {
+// reliance is what is known of the keeps of all that sits in or uses a resource, directly or through an interface.
+type reliance struct {
+	kept   *Node
+	unread *Node  // one whose tags could not be read
+	gaps   []*Gap // the failed listings that could hide one
+}
+
+func relianceOn(n *Node) reliance {
+	on := reliance{gaps: slices.Clone(n.Gaps)}
+	note := func(e *Edge) {
+		if e.A.Kept != "" {
+			on.kept = cmp.Or(on.kept, e.Actor())
+		} else if e.A.TagsUnread != "" {
+			on.unread = cmp.Or(on.unread, e.A)
+		}
+	}
 	for _, e := range n.in {
 		if e.Relation != Blocks && e.Relation != Uses || e.A.Info.Severable {
 			continue
 		}
-		if e.A.Kept != "" {
-			return e.Actor()
+		note(e)
+		if !e.A.Info.Traits.Interface {
+			continue
 		}
 		for _, next := range e.A.in {
-			if e.A.Kind == kindInterface && next.blocking() && next.A.Kept != "" {
-				return next.Actor()
+			if next.blocking() {
+				note(next)
 			}
 		}
+		switch {
+		case e.A.Whole() != nil:
+			on.unread = cmp.Or(on.unread, e.A.Whole().tagsUnread())
+		case e.A.Fixed:
+			on.gaps = append(on.gaps, e.A.Gaps...)
+		}
 	}
-	return nil
+	return on
 }

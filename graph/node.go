@@ -5,10 +5,12 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"unsnarl/graph/text"
 )
 
 // Label is the resource's name, or its id when it has none, safe to print.
-func (n *Node) Label() string { return Clean(cmp.Or(n.Name, n.ID)) }
+func (n *Node) Label() string { return text.Clean(cmp.Or(n.Name, n.ID)) }
 
 // Title is how sentences name the resource: "load balancer lab-alb".
 func (n *Node) Title() string { return n.Info.Noun + " " + n.Label() }
@@ -19,12 +21,12 @@ func (e *Edge) Sentence() string {
 	if whole := e.A.GoesWith(); whole != nil && e.Relation != PartOf {
 		a = whole.Title() + " (through " + e.A.short() + ")"
 	}
-	return strings.NewReplacer("{a}", a, "{b}", e.B.Title()).Replace(Clean(e.Why))
+	return strings.NewReplacer("{a}", a, "{b}", e.B.Title()).Replace(text.Clean(e.Why))
 }
 
 func (n *Node) short() string {
-	if through := n.selfOrWhole(func(n *Node) bool { return n.Kind == kindInterface }); through != nil {
-		return Clean(through.ID)
+	if through := n.selfOrWhole(func(n *Node) bool { return n.Info.Traits.Interface }); through != nil {
+		return text.Clean(through.ID)
 	}
 	return n.Title()
 }
@@ -33,7 +35,8 @@ func (n *Node) short() string {
 func (n *Node) GoesWith() *Node {
 	var whole *Node
 	for hops := 0; n.Fixed && hops < maxDepth; hops++ {
-		if n = n.Whole(); n == nil {
+		n = n.Whole()
+		if n == nil {
 			break
 		}
 		whole = n
@@ -43,12 +46,10 @@ func (n *Node) GoesWith() *Node {
 
 // Whole returns what the resource is part of, or nil.
 func (n *Node) Whole() *Node {
-	for _, e := range n.out {
-		if e.Relation == PartOf {
-			return e.B
-		}
+	if len(n.out) == 0 || n.out[0].Relation != PartOf {
+		return nil
 	}
-	return nil
+	return n.out[0].B
 }
 
 // maxDepth bounds walks along wholes and managers. AWS's own nesting is
@@ -58,13 +59,13 @@ const maxDepth = 16
 // above yields the resource's wholes, then its managers.
 func (n *Node) above() iter.Seq2[*Node, *Edge] {
 	return func(yield func(*Node, *Edge) bool) {
-		for _, e := range n.out {
-			if e.Relation == PartOf && !yield(e.B, e) {
+		for _, e := range n.toWholes() {
+			if !yield(e.B, e) {
 				return
 			}
 		}
-		for _, e := range n.in {
-			if e.Relation == Manages && !yield(e.A, e) {
+		for _, e := range n.fromManagers() {
+			if !yield(e.A, e) {
 				return
 			}
 		}
@@ -89,17 +90,21 @@ func (n *Node) below() iter.Seq2[*Node, *Edge] {
 
 // contents returns the resource and all that goes with it.
 func (n *Node) contents() []*Node {
+	const few = 16 // searching so many is quicker than making a map
 	all := []*Node{n}
 	var seen map[*Node]bool
 	for i := 0; i < len(all); i++ {
 		for inner := range all[i].below() {
-			if seen == nil {
-				seen = map[*Node]bool{n: true}
+			if seen[inner] || slices.Contains(all[:min(len(all), few)], inner) {
+				continue
 			}
-			if !seen[inner] {
+			if len(all) == few {
+				seen = map[*Node]bool{}
+			}
+			if len(all) >= few {
 				seen[inner] = true
-				all = append(all, inner)
 			}
+			all = append(all, inner)
 		}
 	}
 	return all
@@ -163,6 +168,19 @@ func (n *Node) Users() []*Edge {
 				found = append(found, e)
 			case e.blocking() && e.A.Info.Attachment && !e.A.Info.Severable && !e.A.Fixed:
 				found = append(found, e.A.serves(e.B)...)
+			}
+		}
+	}
+	return distinct(found)
+}
+
+// Mentions returns the links from what only names the resource or its parts, as a policy does. They hold nothing back.
+func (n *Node) Mentions() []*Edge {
+	var found []*Edge
+	for _, inner := range n.contents() {
+		for _, e := range inner.mentions {
+			if !e.A.deleting && !e.A.inside(n) {
+				found = append(found, e)
 			}
 		}
 	}

@@ -1,138 +1,259 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"time"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
 )
 
 // newFor is how long an orphan may still belong to an install that is running.
 const newFor = time.Hour
 
-func (g *Graph) findOrphans() {
-	held := g.heldByTheLiving()
-	reasons := map[*Owner]string{}
-	g.markNew()
-	for _, n := range g.Nodes {
-		if n.Default || n.Fixed || n.Shared || n.Kept != "" || n.deleting || n.State == Unknown || len(n.Gaps) > 0 || len(n.Managers()) > 0 {
-			continue
-		}
-		if held[n.Index] {
-			if n.Idle != nil && n.Idle.Leaked && g.idle(n) {
-				n.Orphan = Clean(n.Idle.Reason)
-			}
-			continue
-		}
-		dead := n.deadClaim()
-		switch {
-		case dead != nil && dead.Evidence != Probable:
-			if reasons[dead.Owner] == "" {
-				reasons[dead.Owner] = "its owner, " + dead.Owner.Title() + ", is dead"
-			}
-			n.Orphan = reasons[dead.Owner]
-		case slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Evidence != Probable && c.Life() == LifeUnknown }):
-		case n.dangling != "" && !n.unsure && !n.usesAnything():
-			n.Orphan = Clean(n.dangling)
-		case n.Idle != nil && g.idle(n):
-			n.Orphan = Clean(n.Idle.Reason)
-		case dead != nil:
-			n.Orphan, n.guessed = "its likely owner, "+dead.Owner.Title()+", is dead", true
-		}
-	}
-}
+// Basis is the sort of evidence that a resource is unused. A later look checks that it still holds.
+type Basis string
 
-// markNew marks what was made in the last hour. A VPC or a group has no
-// creation time, so it is as new as the newest thing that its owner has made.
-func (g *Graph) markNew() {
-	installing := map[*Owner]bool{}
-	for _, n := range g.Nodes {
-		n.New = !n.Created.IsZero() && g.Inventory.Taken.Sub(n.Created) < newFor
-		for _, c := range n.Claims {
-			installing[c.Owner] = installing[c.Owner] || n.New
-		}
-	}
-	for _, n := range g.Nodes {
-		n.New = n.New || n.Created.IsZero() && slices.ContainsFunc(n.Claims, func(c Claim) bool { return installing[c.Owner] && c.Life() != Live })
-	}
+const (
+	basisOwner    Basis = "owner"    // its owner is dead
+	basisUnused   Basis = "unused"   // its kind's Idle rule holds
+	basisDangling Basis = "dangling" // what it points at is gone
+	basisActivity Basis = "activity" // it had no traffic
+	basisDue      Basis = "due"      // it was parked, and nobody woke it
+)
+
+// verdict is why a resource looks abandoned. With a doubt it is only a suspect.
+type verdict struct {
+	basis         Basis
+	reason, doubt string
+	guessed       bool
 }
 
 // Orphans returns every orphan.
-func (g *Graph) Orphans() []*Node {
-	return slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool { return n.Orphan == "" })
-}
+func (g *Graph) Orphans() []*Node { return g.nodesThat(func(n *Node) bool { return n.Orphan != "" }) }
 
-// heldByTheLiving marks what live owners have, and all that those resources
-// sit in or use. A rule that names a group is no sign that the group is needed.
-func (g *Graph) heldByTheLiving() []bool {
-	held := make([]bool, len(g.Nodes))
-	var queue []*Node
-	hold := func(n *Node) {
-		if !held[n.Index] {
-			held[n.Index] = true
-			queue = append(queue, n)
-		}
-	}
+// Suspects returns every suspect.
+func (g *Graph) Suspects() []*Node { return g.nodesThat(func(n *Node) bool { return n.Suspect != "" }) }
+
+func (g *Graph) nodesThat(is func(*Node) bool) []*Node {
+	found := []*Node{}
 	for _, n := range g.Nodes {
-		if slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Life() == Live }) {
-			hold(n)
+		if is(n) {
+			found = append(found, n)
 		}
 	}
-	for i := 0; i < len(queue); i++ {
-		n := queue[i]
-		for _, e := range n.out {
-			if e.Relation != PartOf && !n.Info.Severable {
-				hold(e.B)
-			}
-		}
-		// One live record in a zone says nothing about the others.
-		for inner := range n.below() {
-			if !n.Info.Container {
-				hold(inner)
-			}
-		}
-	}
-	return held
+	return found
 }
 
-// deadClaim returns the surest claim if every owner of the resource is dead. A
+func (g *Graph) findOrphans() {
+	g.markNew()
+	living := g.neededBy(g.nodesThat(func(n *Node) bool { return n.hasClaim(Live) }), false)
+	wanted := g.neededBy(g.nodesThat((*Node).wanted), true)
+	for _, n := range g.Nodes {
+		if !n.mayBeAbandoned() {
+			continue
+		}
+		var v verdict
+		switch {
+		case wanted[n.Index] != nil, n.inKeptNetwork(), len(n.Managers()) > 0:
+		case living[n.Index] == nil:
+			v = n.abandoned()
+		case n.Idle != nil && n.Idle.Leaked:
+			v = n.unused()
+		}
+		if v.reason != "" {
+			v.doubt = cmp.Or(v.doubt, n.doubt(), n.trickle())
+		}
+		if v.reason == "" && n.idleByMetrics() {
+			n.Suspect, n.basis = text.Clean(n.Activity.Evidence), basisActivity
+		}
+		n.judge(v)
+	}
+	// A suspect may well be in use, and then so is all that it needs.
+	for i, suspect := range g.neededBy(g.Suspects(), true) {
+		if n := g.Nodes[i]; suspect != nil && n.Orphan != "" {
+			n.judge(verdict{basis: n.basis, reason: n.Orphan, doubt: suspect.Title() + " may be in use, and needs it"})
+		}
+	}
+}
+
+func (n *Node) judge(v verdict) {
+	switch {
+	case v.reason == "":
+	case v.doubt == "":
+		n.Orphan, n.basis, n.guessed = v.reason, v.basis, v.guessed
+	default:
+		n.Orphan, n.Suspect, n.basis, n.guessed = "", v.reason+", but "+text.Clean(v.doubt), v.basis, false
+	}
+}
+
+func (n *Node) mayBeAbandoned() bool {
+	return !n.Default && !n.Fixed && !n.Shared && n.Kept == "" && !n.deleting && n.State != Unknown && !n.Parked()
+}
+
+// wanted reports whether something shows that the resource is in use, or that someone means it to stay.
+func (n *Node) wanted() bool { return !n.deleting && (n.Kept != "" || n.Parked() || n.atWork() != "") }
+
+// atWork says what the resource does, or who wants it, although no link holds it. It returns "" if nothing shows that.
+func (n *Node) atWork() string {
+	switch {
+	case n.Starts != "" || n.Working != "":
+		return text.Clean(cmp.Or(n.Starts, n.Working))
+	case n.Active():
+		return "it has had traffic: " + text.Clean(n.Activity.Evidence)
+	}
+	for _, e := range n.mentions {
+		if !e.A.inside(n) && e.A.outlives() {
+			return e.Sentence()
+		}
+	}
+	for _, e := range n.in {
+		if e.Retained || e.Relation == Uses && (e.Mention || e.A.Info.Live || e.A.Account != n.Account) && !e.A.inside(n) && e.A.outlives() {
+			return e.Sentence()
+		}
+	}
+	return ""
+}
+
+// outlives reports whether a user is more than another leftover of a dead owner.
+func (n *Node) outlives() bool {
+	c := n.endedClaim()
+	return !n.deleting && (c == nil || c.Life() != Dead)
+}
+
+// inKeptNetwork reports whether the operator kept the VPC around the resource. Another account's VPC says nothing of ours.
+func (n *Node) inKeptNetwork() bool {
+	if n.VPC == "" {
+		return false
+	}
+	vpc := n.network()
+	return vpc != nil && vpc.Kept != "" && vpc.Locked == ""
+}
+
+// abandoned gives the firmest reason why nothing may need a resource.
+func (n *Node) abandoned() verdict {
+	ended := n.endedClaim()
+	var byOwner verdict
+	if ended != nil {
+		byOwner = ended.verdict()
+	}
+	if ended != nil && !byOwner.guessed {
+		return byOwner
+	}
+	if n.dangling != nil && !n.usesAnything() {
+		return verdict{basis: basisDangling, reason: text.Clean(n.dangling.Dangling), doubt: n.dangling.Doubt}
+	}
+	return cmp.Or(n.unused(), byOwner)
+}
+
+func (c *Claim) verdict() verdict {
+	v := verdict{basis: basisOwner, guessed: c.Evidence == Probable}
+	owner := "its owner, "
+	if v.guessed {
+		owner = "its likely owner, "
+	}
+	switch {
+	case c.Life() != Dead:
+		v.reason, v.doubt = owner+c.Owner.Title()+", looks dead", c.doubt()
+	case c.Owner.Sort == clue.Stack:
+		// CloudFormation deletes all that it made, unless it is told not to.
+		v.reason, v.doubt = owner+c.Owner.Title()+", is dead", "a stack leaves behind only what it is told to retain"
+	default:
+		v.reason = owner + c.Owner.Title() + ", is dead"
+	}
+	return v
+}
+
+// endedClaim returns the surest claim if no owner of the resource shows life. A
 // Terraform state with nothing running in it may be just a network.
-func (n *Node) deadClaim() *Claim {
-	var dead *Claim
+func (n *Node) endedClaim() *Claim {
+	var ended *Claim
 	for i, c := range n.Claims {
 		switch {
 		case c.Owner.Sort == terraform || c.Owner.minor():
-		case c.Life() != Dead:
+		case c.Life() == Live:
 			return nil
-		case dead == nil || dead.Evidence == Probable:
-			dead = &n.Claims[i]
+		case ended == nil || ended.Evidence == Probable:
+			ended = &n.Claims[i]
+		case c.Evidence != Probable && (c.Life() != Dead || c.Owner.Sort == clue.Stack):
+			ended = &n.Claims[i] // one owner in doubt is enough
 		}
 	}
-	return dead
+	return ended
+}
+
+func (n *Node) hasClaim(life Life) bool {
+	return slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Life() == life })
 }
 
 func (n *Node) usesAnything() bool {
 	return slices.ContainsFunc(n.out, func(e *Edge) bool { return e.Relation == Uses })
 }
 
-func (g *Graph) idle(n *Node) bool {
-	if len(n.Holders) > 0 || n.Idle.Everywhere && !g.Inventory.Account(n.Account).AllRegions {
+// trickle tells of traffic that is below AWS's threshold for idleness. It may still be somebody's.
+func (n *Node) trickle() string {
+	if !n.quiet() || !slices.ContainsFunc(n.Activity.Daily, func(amount float64) bool { return amount > 0 }) {
+		return ""
+	}
+	return "it has had a little traffic: " + n.Activity.Evidence
+}
+
+func (n *Node) idleByMetrics() bool {
+	if !n.quiet() || slices.ContainsFunc(n.contents(), (*Node).Active) {
 		return false
 	}
-	for _, inner := range n.contents() {
-		if slices.ContainsFunc(inner.in, func(e *Edge) bool { return e.Relation != PartOf && !e.A.inside(n) }) {
-			return false
+	return !slices.ContainsFunc(n.in, func(e *Edge) bool { return e.Standby || e.A.Account != n.Account })
+}
+
+// markNew marks what was made in the last hour. A VPC or a group has no
+// creation time, so it is as new as the newest thing that its owner has made.
+func (g *Graph) markNew() {
+	installing := map[*Owner]bool{}
+	for _, n := range g.nodesThat(func(n *Node) bool { return n.youngerThan(newFor) }) {
+		n.New = true
+		for _, c := range n.Claims {
+			installing[c.Owner] = true
 		}
 	}
-	if n.Idle.Unless == "" {
-		return true
+	if len(installing) == 0 {
+		return
 	}
-	for _, e := range n.Holds() {
-		if !slices.Contains(g.Kind(n.Idle.Unless).Touches, e.B.Kind) {
-			continue
-		}
-		working := func(e *Edge) bool { return e.Relation == Uses || e.A.Kind == n.Idle.Unless }
-		if len(e.B.Gaps) > 0 || slices.ContainsFunc(e.B.in, working) {
-			return false
+	for _, n := range g.Nodes {
+		if n.Created.IsZero() {
+			n.New = slices.ContainsFunc(n.Claims, func(c Claim) bool { return installing[c.Owner] && c.Life() != Live })
 		}
 	}
-	return g.gaps.of(n.Account, n.Region, n.Idle.Unless) == nil
+}
+
+// neededBy finds all that some resources contain, sit in or use, and with wholes, what they are part of.
+// It gives each the resource that needs it, by index.
+func (g *Graph) neededBy(roots []*Node, wholes bool) []*Node {
+	by := make([]*Node, len(g.Nodes))
+	for _, n := range roots {
+		by[n.Index] = n
+	}
+	queue := roots
+	for i := 0; i < len(queue); i++ {
+		n := queue[i]
+		need := func(other *Node) {
+			if by[other.Index] == nil {
+				by[other.Index] = by[n.Index]
+				queue = append(queue, other)
+			}
+		}
+		for _, e := range n.out {
+			// A rule that names a group is no sign that the group is needed.
+			if (e.Relation != PartOf || wholes) && (!n.Info.Severable || n.Kept != "") {
+				need(e.B)
+			}
+		}
+		// One record in use says nothing about the others in its zone.
+		if !n.Info.Container || wholes && by[n.Index] == n {
+			for inner := range n.below() {
+				need(inner)
+			}
+		}
+	}
+	return by
 }

@@ -1,10 +1,13 @@
 package graph
 
 import (
-	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
 )
 
 // Request is what a plan is made from.
@@ -18,11 +21,15 @@ type Request struct {
 	Snapshot *bool             // whether to take final snapshots; nil takes them of databases
 	Gaps     []Gap             // failed listings that could hide more of the selection
 	SkipNew  bool              // leave out what was created in the last hour
+	Sweep    bool              // add what the plan would leave pointing at nothing, or serving nothing
+	// Unused means that the resources were chosen for looking unused, so what a subtree adds to them is foreign.
+	Unused    bool
+	Unmatched []clue.Unmatched // chosen entries of a Terraform state that no kind covers
 }
 
 // Request turns a selection's answer into the start of a request.
 func (s Selected) Request() Request {
-	return Request{Chosen: Keys(s.Sure), Likely: Keys(s.Likely), Gaps: s.Gaps, Named: s.named}
+	return Request{Chosen: Keys(s.Sure), Likely: Keys(s.Likely), Gaps: s.Gaps, Named: s.named, Unused: s.unused, Unmatched: s.unmatched}
 }
 
 // Plan is a plain, deterministic value: what goes, in what order, and what stays and why.
@@ -38,32 +45,48 @@ type Plan struct {
 	Warnings    []string `json:"warnings"`
 	Gaps        []Gap    `json:"gaps"`
 
+	Offers []Hold `json:"sweep_offers,omitempty"` // what a sweep would add
+	Blind  []Gap  `json:"blind_spots,omitempty"`  // those that could hide a user of something that goes
+
 	// Accepted lists what stays and was known to use or manage something that
 	// goes. Any other user that a fresh look finds is a change.
 	Accepted []Key `json:"accepted"`
 
-	Seconds float64 `json:"expected_seconds"`
-	Monthly float64 `json:"monthly_usd"`
+	Seconds  float64 `json:"expected_seconds"`
+	Monthly  float64 `json:"monthly_usd"`
+	Unpriced int     `json:"unpriced,omitempty"` // how many of the resources cost money that Monthly leaves out
+
+	Undoes string `json:"undoes,omitempty"`       // the run that it takes back
+	Lost   []Hold `json:"cannot_undo,omitempty"`  // what of that run cannot be taken back
+	Until  string `json:"delete_after,omitempty"` // the last day of a parking
+
+	changes []job           // one for each step of an undo or a park
+	made    map[string]bool // the ids of what earlier undos made
 }
 
 // Item is a resource as a plan remembers it.
 type Item struct {
 	Key
-	Name    string    `json:"name,omitempty"`
-	Title   string    `json:"title"`
-	ARN     string    `json:"arn,omitempty"`
-	VPC     string    `json:"vpc,omitempty"`
-	Created time.Time `json:"created,omitzero"`
-	Version string    `json:"version,omitempty"`
-	Data    string    `json:"data,omitempty"`
-	Shared  bool      `json:"shared,omitempty"`
-	Unknown bool      `json:"unknown,omitempty"` // reviewed while a gap touched it
+	Name     string    `json:"name,omitempty"`
+	Title    string    `json:"title"`
+	ARN      string    `json:"arn,omitempty"`
+	VPC      string    `json:"vpc,omitempty"`
+	Created  time.Time `json:"created,omitzero"`
+	Version  string    `json:"version,omitempty"`
+	Data     string    `json:"data,omitempty"`
+	Shared   bool      `json:"shared,omitempty"`
+	Unknown  bool      `json:"unknown,omitempty"`  // reviewed while a gap touched it
+	Retained bool      `json:"retained,omitempty"` // reviewed while its stack was told to retain it
+
+	SnapshotName string `json:"final_snapshot_name,omitempty"`
 }
 
 // Part is something that goes without a call of its own.
 type Part struct {
 	Item
 	With Key `json:"with"` // its whole or manager
+	// Reversal is empty for a part that comes back, or does not, with its whole.
+	Reversal Reversal `json:"reversal,omitempty"`
 }
 
 // Action is what a step does.
@@ -75,6 +98,12 @@ const (
 	Await  Action = "wait" // for something that is on its way out already
 	// Rehearse asks whether a delete would be permitted. It changes nothing, and is no step of its own.
 	Rehearse Action = "rehearse"
+	// GiveUp deletes a failed stack, and leaves behind the members that it could not delete.
+	GiveUp Action = "abandon"
+
+	Restore Action = "restore" // makes a deleted resource again
+	Park    Action = "park"    // switches a resource off, and tags it with its date
+	Wake    Action = "wake"    // takes a Park back
 )
 
 // Step is one write, or one wait.
@@ -88,7 +117,29 @@ type Step struct {
 	Changes  string  `json:"changes,omitempty"` // what stays and is changed by it
 	Snapshot bool    `json:"final_snapshot,omitempty"`
 	Seconds  float64 `json:"expected_seconds,omitempty"`
+
+	// Each of these says why it goes, if that is not simply that it was chosen.
+	Orphan  string `json:"orphan,omitempty"`
+	Suspect string `json:"suspect,omitempty"`
+	Swept   string `json:"swept,omitempty"`
+	Basis   Basis  `json:"basis,omitempty"`
+	Quiet   bool   `json:"quiet,omitempty"` // it was reviewed as having no traffic
+
+	Reversal Reversal `json:"reversal,omitempty"`
+	Leaves   []string `json:"leaves,omitempty"`      // the members that a GiveUp leaves behind
+	Monthly  float64  `json:"monthly_usd,omitempty"` // with what it takes
+	Unpriced int      `json:"unpriced,omitempty"`
+
+	From  string `json:"from_snapshot,omitempty"` // the final snapshot that a restore starts from
+	Lacks string `json:"lacks,omitempty"`         // what the restored copy will be without
+	// Off means that it was reviewed while it did not run.
+	Off bool `json:"off,omitempty"`
+	// Saved means that the review read all that a restore needs, so that its Reversal is a promise.
+	Saved bool `json:"saved,omitempty"`
 }
+
+// Deletes reports whether the step makes a call that removes its resource.
+func (s Step) Deletes() bool { return s.Action == Delete || s.Action == GiveUp }
 
 // Sentence says what the step does.
 func (s Step) Sentence() string {
@@ -97,6 +148,12 @@ func (s Step) Sentence() string {
 		return "wait for " + s.Title + " to go"
 	case s.Action == Lift:
 		return "lift the deletion protection of " + s.Title
+	case s.Action == GiveUp:
+		return s.Verb + " " + s.Title + ", and leave behind " + text.Clean(strings.Join(s.Leaves, ", "))
+	case s.From != "":
+		return s.Verb + " " + s.Title + " from its final snapshot " + text.Clean(s.From)
+	case s.SnapshotName != "":
+		return s.Verb + " " + s.Title + ", after a final snapshot named " + text.Clean(s.SnapshotName)
 	case s.Snapshot:
 		return s.Verb + " " + s.Title + ", after a final snapshot"
 	}
@@ -106,10 +163,11 @@ func (s Step) Sentence() string {
 // Hold is one reason why a resource stays, or would without a consent.
 type Hold struct {
 	Item
-	Reason  string  `json:"reason"`
-	Consent Consent `json:"consent,omitempty"` // the one that lifts it, if any does
-	Blocked bool    `json:"blocked,omitempty"` // by something that a subtree would take
-	Follows bool    `json:"follows,omitempty"` // it stays only because something else does
+	Sort    ObjectionSort `json:"sort,omitempty"`
+	Reason  string        `json:"reason"`
+	Consent Consent       `json:"consent,omitempty"` // the one that lifts it, if any does
+	Blocked bool          `json:"blocked,omitempty"` // by something that a subtree would take
+	Follows bool          `json:"follows,omitempty"` // it stays only because something else does
 }
 
 // Runnable reports whether the plan would delete anything: with something held
@@ -125,9 +183,11 @@ func (p *Plan) Complete() bool { return len(p.Held)+len(p.Unsupported)+len(p.Gap
 func (p *Plan) Expected() time.Duration { return time.Duration(p.Seconds * float64(time.Second)) }
 
 // Items returns every resource that the plan deletes or waits for.
-func (p *Plan) Items() []Item {
+func (p *Plan) Items() []Item { return itemsOf(p.Steps) }
+
+func itemsOf(steps []Step) []Item {
 	var items []Item
-	for _, s := range p.Steps {
+	for _, s := range steps {
 		if s.Action != Lift {
 			items = append(items, s.Item)
 		}
@@ -138,11 +198,11 @@ func (p *Plan) Items() []Item {
 	return items
 }
 
-// Size counts the resources that the plan deletes, parts included.
+// Size counts the resources that the plan deletes, restores or parks, parts included.
 func (p *Plan) Size() int {
 	size := 0
 	for _, s := range p.Steps {
-		if s.Action == Delete {
+		if s.Deletes() || p.Purpose() != Delete {
 			size += 1 + len(s.Takes)
 		}
 	}
@@ -158,72 +218,47 @@ func (p *Plan) Overlaps(other *Plan) bool {
 	return slices.ContainsFunc(other.Items(), func(item Item) bool { return mine[item.Key] })
 }
 
-// Phrase is what the operator must type to run the plan, or "" when a y will
-// do: for one resource without data, with its parts and attachments.
+// Phrase is what the operator must type to run the plan, or "" when a y will do:
+// for one resource, with its parts and attachments, that has no data and is not at work.
 func (g *Graph) Phrase(p *Plan) string {
+	if p.Purpose() != Delete {
+		return p.ChangePhrase()
+	}
 	wholes, risky := 0, false
 	for _, s := range p.Steps {
-		if s.Action == Delete && !g.Kind(s.Kind).Attachment {
+		if s.Deletes() && !g.Kind(s.Kind).Attachment {
 			wholes++
 		}
-		risky = risky || s.Action == Lift || s.Data != "" || slices.ContainsFunc(s.Takes, func(part Part) bool {
+		risky = risky || s.Action == Lift || s.Action == GiveUp || s.Data != "" || s.Deletes() && g.busy(s.Key)
+		for _, part := range s.Takes {
 			n := g.Node(part.Key)
-			return part.Data != "" || s.Kind == kindStack && n != nil && len(n.Managers()) > 0
-		})
+			risky = risky || part.Data != "" || g.busy(part.Key) || g.Kind(s.Kind).Traits.Stack && n != nil && len(n.Managers()) > 0
+		}
 	}
-	if wholes <= 1 && !risky && p.Size() > 0 && (wholes == 1 || len(p.Steps) == 1) || p.Size() == 0 {
+	if p.Size() == 0 || !risky && (wholes == 1 || len(p.Steps) == 1) {
 		return ""
 	}
 	return fmt.Sprintf("delete %d", p.Size())
 }
 
+func (g *Graph) busy(key Key) bool {
+	n := g.Node(key)
+	return n != nil && !n.deleting && (n.Running || n.Active())
+}
+
+// Planned returns the nodes that a plan deletes or holds back: those whose activity a review needs.
+func (g *Graph) Planned(p *Plan) []*Node {
+	var keys []Key
+	for _, item := range p.Items() {
+		keys = append(keys, item.Key)
+	}
+	for _, h := range p.Held {
+		keys = append(keys, h.Key)
+	}
+	return g.nodes(keys)
+}
+
 func (n *Node) item() Item {
-	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version, Data: n.loses(), Shared: n.Shared,
-		Unknown: len(n.Gaps) > 0 || n.Unread != ""}
-}
-
-// Plan works out a request. Keys that are not in the graph are ignored.
-func (g *Graph) Plan(req Request) (*Plan, error) {
-	p := newPlanner(g, req)
-	if err := p.choose(); err != nil {
-		return nil, err
-	}
-	p.holdBack()
-	p.order()
-	p.warn()
-	return p.plan, nil
-}
-
-// Inspector fetches the details that a scan leaves until a review needs them.
-type Inspector interface {
-	Inspect(ctx context.Context, late []*Resource) []*Resource
-}
-
-// Prepare plans a request after fetching the late details of what it touches,
-// and returns the graph that has them.
-func (g *Graph) Prepare(ctx context.Context, in Inspector, req Request) (*Graph, *Plan, error) {
-	p := newPlanner(g, req)
-	if err := p.choose(); err != nil {
-		return g, nil, err
-	}
-	g = g.Inspected(ctx, in, p.members)
-	plan, err := g.Plan(req)
-	return g, plan, err
-}
-
-// Inspected returns the graph with the late details of some nodes and their wholes.
-func (g *Graph) Inspected(ctx context.Context, in Inspector, nodes []*Node) *Graph {
-	var late []*Resource
-	seen := map[*Node]bool{}
-	for _, n := range nodes {
-		for ; n != nil && !seen[n]; n = n.Whole() {
-			if seen[n] = true; n.Late {
-				late = append(late, n.Resource)
-			}
-		}
-	}
-	if len(late) == 0 || in == nil {
-		return g
-	}
-	return g.Update(in.Inspect(ctx, late), nil)
+	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version,
+		Data: n.loses(), Shared: n.Shared, Unknown: len(n.Gaps) > 0 || n.Unread != "", Retained: n.retained()}
 }

@@ -69,6 +69,27 @@ type Resource struct {
 
 	NoSnapshot bool `json:"no_snapshot,omitempty"` // AWS cannot take the final snapshot that its kind offers
 
+	// These phrases speak against calling it, or the whole that it is part of, an orphan.
+	Starts  string `json:"starts,omitempty"`  // how it can start work by itself, which also keeps its owner alive
+	Working string `json:"working,omitempty"` // what it does although no link shows a user
+
+	// Guests names the other accounts that its own policy lets in. A scan cannot see whether they use it.
+	Guests []string `json:"guests,omitempty"`
+
+	Running  bool              `json:"running,omitempty"`  // it computes or serves right now
+	Unpriced bool              `json:"unpriced,omitempty"` // it costs money that Monthly leaves out
+	Facts    map[string]string `json:"facts,omitempty"`    // what a person decides by: type, size, engine, status
+	Activity *Activity         `json:"activity,omitempty"` // nil until it has been read
+
+	// Undescribed means that it was listed and not described, so its links are unknown. It is also Late.
+	Undescribed bool `json:"undescribed,omitempty"`
+	// Abandons names the members that a failed stack would leave behind under the abandon consent.
+	Abandons []string `json:"abandons,omitempty"`
+
+	ForGood string `json:"for_good,omitempty"` // why this one cannot be restored, although its kind can
+	Lacks   string `json:"lacks,omitempty"`    // what a restored copy would be without
+	Saved   bool   `json:"saved,omitempty"`    // Raw also holds the details that only a restore needs
+
 	Raw json.RawMessage `json:"raw,omitempty"` // AWS's description, without secrets
 }
 
@@ -89,6 +110,10 @@ type Idle struct {
 	Everywhere bool `json:"everywhere,omitempty"`
 	// Leaked makes it an orphan even while its owner lives.
 	Leaked bool `json:"leaked,omitempty"`
+	// Doubt names a user that a scan cannot see. With one, the resource is only a suspect.
+	Doubt string `json:"doubt,omitempty"`
+	// Period is how old the resource must be before the reason can be true of it.
+	Period time.Duration `json:"period,omitempty"`
 }
 
 // Relation is one of the four ways in which A is linked to B.
@@ -117,13 +142,43 @@ type Link struct {
 	// Loose takes the order out of a link. A loose blocker is only beneath B; a
 	// loose user holds B back if it stays, but need not go first.
 	Loose bool `json:"loose,omitempty"`
+	// Firm marks a blocker that B's own description names. It holds even if it is not found.
+	Firm bool `json:"firm,omitempty"`
 	// Pinned means that A's final snapshot will go on blocking B.
 	Pinned bool `json:"pinned,omitempty"`
 	// IfData means that the link holds only while the other end has data.
 	IfData bool `json:"if_data,omitempty"`
 	// Dangling is why the declarer is an orphan if the other end does not exist.
 	Dangling string `json:"dangling,omitempty"`
+	// Doubt says how the other end could exist unseen. With one, a dangling declarer is only a suspect.
+	Doubt string `json:"doubt,omitempty"`
+
+	// Mention means that the link was found by matching text, and that no API field declares it.
+	Mention bool `json:"mention,omitempty"`
+	// Weak means that A only names B, as a policy does. B is no orphan, and is not held back: the review warns.
+	Weak bool `json:"weak,omitempty"`
+	// Standby means that B is there for a rare event of A's, as a dead-letter queue is. Its silence is healthy.
+	Standby bool `json:"standby,omitempty"`
+	// Sweep says which end a sweep takes once the other goes.
+	Sweep SweepEnd `json:"sweep,omitempty"`
+
+	// Retained means that A made B, and is told to leave it behind. B goes only if it is named.
+	Retained bool `json:"retained,omitempty"`
+	// Terms says how a manager deletes B, where that differs from how unsnarl would. It replaces B's notes in a review.
+	Terms string `json:"terms,omitempty"`
+	// Final means that the manager deletes B in a way that cannot be undone, although unsnarl's own delete could be.
+	Final bool `json:"final,omitempty"`
+	// Snapshots means that the manager takes a final snapshot of B. Without it, B gets none when its manager deletes it.
+	Snapshots bool `json:"snapshots,omitempty"`
 }
+
+// SweepEnd is the end of a link that is of no use without the other.
+type SweepEnd string
+
+const (
+	SweepA SweepEnd = "a" // A points at nothing once B has gone: an alias record, a schedule
+	SweepB SweepEnd = "b" // B serves nothing once A has gone: a function's own log group
+)
 
 // Ref names the other end of a link by id, ARN or alias. An empty Kind matches
 // any; an empty Region means the declarer's own, or a global resource.
@@ -135,6 +190,9 @@ type Ref struct {
 
 // Unsupported is the kind of tagged resources that no other kind covers.
 const Unsupported = "other"
+
+// WholeAccount is the kind of a gap that stands for every kind, as when an account of an organisation refuses the role.
+const WholeAccount = "the account"
 
 // Kind is what the model must know about a kind of resource.
 type Kind struct {
@@ -162,6 +220,20 @@ type Kind struct {
 	// listing of network interfaces.
 	Interfaces bool `json:"interfaces,omitempty"`
 
+	// Traits are what the model must know about a few special kinds, so that it need not know their names.
+	Traits Traits `json:"traits,omitzero"`
+
+	Reversal Reversal `json:"reversal,omitempty"` // how far its delete can be taken back; empty means not at all
+	Parks    bool     `json:"parks,omitempty"`    // it has a switch that turns it off
+	Taggable bool     `json:"taggable,omitempty"` // unsnarl can write its tags
+	Measured bool     `json:"measured,omitempty"` // its activity can be read from metrics
+
+	// Rate is how many of the kind AWS lets go in a second, once the first Burst have gone.
+	Rate  float64 `json:"rate,omitempty"`
+	Burst int     `json:"burst,omitempty"`
+	// Batch is how many one call can delete, if that is several. Rate and Burst then count calls.
+	Batch int `json:"batch,omitempty"`
+
 	Wait     time.Duration `json:"wait,omitempty"` // typical, from the call until it is gone
 	Deadline time.Duration `json:"deadline,omitempty"`
 }
@@ -172,4 +244,35 @@ type Snapshot string
 const (
 	SnapshotOffered Snapshot = "offered"
 	SnapshotDefault Snapshot = "default"
+)
+
+// Traits marks the kinds that play a part of their own in the model.
+type Traits struct {
+	Network   bool   `json:"network,omitempty"`   // other resources are in it, and give its id as their VPC
+	Interface bool   `json:"interface,omitempty"` // services hold subnets and groups through it
+	Placement bool   `json:"placement,omitempty"` // whatever holds it does so through an interface
+	Stack     bool   `json:"stack,omitempty"`     // it can manage any kind
+	Plumbing  bool   `json:"plumbing,omitempty"`  // it only connects or configures other things, and is shown after them
+	Owner     string `json:"owner,omitempty"`     // the sort of owner that one of these is, such as "cluster"
+	Quota     string `json:"quota,omitempty"`     // another kind whose quota error also stands for this one
+	Lag       string `json:"lag,omitempty"`       // why AWS may have refused a delete that nothing blocks now
+	Assumer   bool   `json:"assumer,omitempty"`   // services assume it; the fact "trusts" lists them
+	Starter   bool   `json:"starter,omitempty"`   // one of these can have Starts, so an owner is dead only if they were listed
+	Hollow    bool   `json:"hollow,omitempty"`    // an idle one is of no use to anything, in whatever region
+	Restarts  bool   `json:"restarts,omitempty"`  // AWS starts a stopped one again by itself
+	Refilled  bool   `json:"refilled,omitempty"`  // one that AWS makes with its whole is restored by all the calls but the first
+	Redated   bool   `json:"redated,omitempty"`   // an edit moves its date too, so a later one need not mean another resource
+	Recovers  bool   `json:"recovers,omitempty"`  // AWS keeps a deleted one for a while, so a restore brings back its data too
+	Instant   bool   `json:"instant,omitempty"`   // its delete is a transaction, so AWS's yes is its end; the receipt still checks
+}
+
+// Reversal says how far a delete can be taken back.
+type Reversal string
+
+const (
+	Undoable     Reversal = "can be undone"
+	SettingsOnly Reversal = "settings only" // it comes back without its contents
+	// FromSnapshot is Undoable after a final snapshot, and otherwise ForGood. Only a kind has it.
+	FromSnapshot Reversal = "from its snapshot"
+	ForGood      Reversal = "for good"
 )

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"unsnarl/graph/text"
 )
 
 // Runner carries out confirmed plans.
@@ -16,6 +19,10 @@ type Runner struct {
 	Settings Settings
 	// NoRetry makes an in-use refusal fail at once, so that a test notices a missing link.
 	NoRetry bool
+	// Keeps, if it is set, reads the operator's keeps again as the run goes on. An error stops the run.
+	Keeps func() ([]Keep, error)
+	// Meter, if it is set, checks that what was reviewed as idle has had no traffic since.
+	Meter Meter
 }
 
 // Status is where a step stands.
@@ -49,8 +56,14 @@ type Run struct {
 	fates   map[Key]*fate // of each resource
 	lifts   map[Key]*fate // of each resource's protection
 	queues  map[string]chan struct{}
-	writers chan struct{}
+	writers *gate
 	polls   *poller
+
+	review review
+	keeps  keeps
+	survey survey
+	looked time.Time    // when the look before the run began
+	looks  atomic.Int64 // how many last looks there have been
 
 	stopping context.Context
 	stop     context.CancelCauseFunc
@@ -67,13 +80,19 @@ type Run struct {
 type fate struct {
 	item    Item
 	settled chan struct{}
+	called  bool // this run made its delete call
 	gone    bool
 	reason  string
 }
 
-const maxWriters = 16
-
-var errStopped = errors.New("the run was stopped")
+func (f *fate) isSettled() bool {
+	select {
+	case <-f.settled:
+		return true
+	default:
+		return false
+	}
+}
 
 // Start checks a plan against a fresh look at what it touches, and then runs it.
 // Cancelling the context abandons the run; Stop ends it in good order.
@@ -81,18 +100,17 @@ func (r Runner) Start(ctx context.Context, plan *Plan) (*Run, error) {
 	if !plan.Runnable() {
 		return nil, errors.New("the plan holds something back, or is empty, so it deletes nothing")
 	}
-	inv, err := r.Cloud.Look(ctx, plan.Items())
-	if err != nil {
-		return nil, fmt.Errorf("checking the plan against the account: %w", err)
+	if plan.Purpose() != Delete {
+		return r.startChanges(ctx, plan)
 	}
 	run := &Run{
-		Plan: plan, Started: time.Now(), runner: r, fresh: Build(inv, r.Settings),
-		fates: map[Key]*fate{}, lifts: map[Key]*fate{}, queues: map[string]chan struct{}{},
-		writers: make(chan struct{}, maxWriters), changed: make(chan struct{}, 1), finished: make(chan struct{}),
+		Plan: plan, runner: r, review: newReview(plan), fates: map[Key]*fate{}, lifts: map[Key]*fate{}, queues: map[string]chan struct{}{},
+		writers: newGate(), survey: survey{turn: make(chan struct{}, 1)}, changed: make(chan struct{}, 1), finished: make(chan struct{}),
 	}
-	if run.steps, err = recheck(plan, run.fresh); err != nil {
+	if err := run.lookFirst(ctx); err != nil {
 		return nil, err
 	}
+	run.Started = time.Now()
 	run.prepare()
 	if err := run.validate(); err != nil {
 		return nil, err
@@ -101,6 +119,32 @@ func (r Runner) Start(ctx context.Context, plan *Plan) (*Run, error) {
 	run.stopping, run.stop = context.WithCancelCause(ctx)
 	go run.all(ctx)
 	return run, nil
+}
+
+// lookFirst checks the plan against the account, and settles the steps to run.
+func (run *Run) lookFirst(ctx context.Context) error {
+	items := run.Plan.Items()
+	run.keeps.settings = run.runner.Settings
+	run.keeps.settings.Departed = slices.Concat(run.runner.Settings.Departed, items)
+	if err := run.keeps.refresh(run.runner.Keeps); err != nil {
+		return err
+	}
+	run.looked = time.Now()
+	inv, err := run.runner.Cloud.Look(ctx, items)
+	if err != nil {
+		return fmt.Errorf("checking the plan against the account: %w", err)
+	}
+	run.survey.taken(run.looked)
+	run.fresh = Build(inv, run.keeps.settings)
+	var quiet []Key
+	for _, s := range run.Plan.Steps {
+		if s.Quiet {
+			quiet = append(quiet, s.Key)
+		}
+	}
+	run.fresh = run.fresh.Measured(ctx, run.runner.Meter, run.fresh.nodes(quiet))
+	run.steps, err = recheck(run.Plan, run.review, run.fresh)
+	return err
 }
 
 func (run *Run) prepare() {
@@ -113,6 +157,9 @@ func (run *Run) prepare() {
 		if s.Action == Lift {
 			expect(run.lifts, s.Item)
 			continue
+		}
+		if s.Snapshot && s.SnapshotName == "" { // a plan of format 1 has none
+			s.SnapshotName = snapshotName(s.ID, run.Started)
 		}
 		expect(run.fates, s.Item)
 		for _, part := range s.Takes {
@@ -130,17 +177,18 @@ func (run *Run) validate() error {
 	lifted := map[Key]bool{}
 	ordered := slices.Concat(run.steps[len(run.Plan.Steps):], run.steps[:len(run.Plan.Steps)])
 	for _, s := range ordered {
-		ok := !slices.ContainsFunc(s.After, func(k Key) bool { return !seen[k] }) && !slices.ContainsFunc(s.Lifts, func(k Key) bool { return !lifted[k] })
+		ok := !slices.ContainsFunc(s.After, func(k Key) bool { return !seen[k] }) &&
+			!slices.ContainsFunc(s.Lifts, func(k Key) bool { return !lifted[k] })
 		if s.Action == Lift {
 			ok, lifted[s.Key] = ok && !lifted[s.Key], true
 		} else {
-			ok, seen[s.Key] = ok && !seen[s.Key] && (s.Action == Delete || s.Action == Await), true
+			ok, seen[s.Key] = ok && !seen[s.Key] && (s.Deletes() || s.Action == Await), true
 		}
 		for _, part := range s.Takes {
 			ok, seen[part.Key] = ok && seen[part.With] && !seen[part.Key], true
 		}
 		if !ok || s.Account != run.Plan.Account {
-			return fmt.Errorf("the plan is damaged at the step %q; make it again", Clean(s.Sentence()))
+			return fmt.Errorf("the plan is damaged at the step %q; make it again", text.Clean(s.Sentence()))
 		}
 	}
 	return nil
@@ -152,14 +200,14 @@ func (run *Run) all(ctx context.Context) {
 		steps.Go(func() { run.step(ctx, i) })
 	}
 	steps.Wait()
-	run.account(ctx)
+	run.writeReceipt(ctx)
 	run.stop(nil)
 	close(run.finished)
 	run.notify()
 }
 
 // Stop starts no new step. Those in flight are still watched to their end.
-func (run *Run) Stop() { run.stop(errStopped) }
+func (run *Run) Stop() { run.stop(ErrStopped) }
 
 // Stopping reports whether the run was stopped, by Stop or by itself.
 func (run *Run) Stopping() bool {
@@ -206,7 +254,7 @@ func (run *Run) report(i int, status Status, detail string) {
 	if status != Working && status != Queued {
 		p.Ended = time.Now()
 	}
-	p.Status, p.Detail = status, Clean(detail)
+	p.Status, p.Detail = status, text.Clean(detail)
 	run.mu.Unlock()
 	run.notify()
 }
@@ -220,8 +268,9 @@ func (run *Run) notify() {
 
 // settle records that a resource is gone, or, with an error, that it is not.
 func (run *Run) settle(f *fate, err error) {
-	if f.gone = err == nil; err != nil {
-		f.reason = Clean(err.Error())
+	f.gone = err == nil
+	if err != nil {
+		f.reason = text.Clean(err.Error())
 	} else if run.fates[f.item.Key] == f {
 		run.mu.Lock()
 		run.gone = append(run.gone, f.item.Key)

@@ -3,11 +3,13 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
 )
 
 // Selection is what the operator asked for. Refs add up; every other selector narrows.
@@ -20,6 +22,9 @@ type Selection struct {
 	OlderThan time.Duration
 	Metadata  *clue.Metadata
 	InState   bool // what the Terraform state in the graph's settings manages
+	Suspects  bool
+	Due       bool   // what was parked, is past its date, and is still off and quiet
+	Where     string // a query, as ParseWhere reads it
 }
 
 // Empty reports whether nothing was asked for.
@@ -27,7 +32,15 @@ func (s Selection) Empty() bool { return len(s.Refs) == 0 && !s.Searches() }
 
 // Searches reports whether there is any selector besides refs.
 func (s Selection) Searches() bool {
-	return len(s.Tags)+len(s.Kinds) > 0 || s.Owner != "" || s.Orphans || s.OlderThan > 0 || s.Metadata != nil || s.InState
+	return len(s.Tags)+len(s.Kinds) > 0 || s.Owner != "" || s.Orphans || s.OlderThan > 0 || s.Metadata != nil || s.InState ||
+		s.Suspects || s.Due || s.Where != ""
+}
+
+// NeedsActivity reports whether the answer depends on the metrics of more than the orphans.
+func (s Selection) NeedsActivity() bool {
+	reader := filterReader{}
+	_, err := reader.read(s.Where)
+	return s.Suspects || s.Due || err == nil && reader.activity
 }
 
 // Selected is the answer to a selection.
@@ -36,7 +49,12 @@ type Selected struct {
 	Likely []*Node // chosen only with the likely consent
 	Gaps   []Gap   // failed listings that could hide more matches
 
-	named bool
+	NoAge int       // how many matched all else, and were left out because AWS does not tell their age
+	Hints []string  // sentences about what was nearly selected
+	Woke  []Outcome // past their date, and left out because they are in use again, or may be
+
+	named, unused bool
+	unmatched     []clue.Unmatched
 }
 
 // All returns the sure and the likely together.
@@ -72,7 +90,7 @@ func fitIf(ok bool) fit {
 
 // Select answers a selection. An empty one selects nothing.
 func (g *Graph) Select(s Selection) (Selected, error) {
-	found := Selected{named: len(s.Refs) > 0}
+	found := Selected{named: len(s.Refs) > 0, unused: s.Orphans || s.Suspects || s.Due}
 	if s.Empty() {
 		return found, nil
 	}
@@ -81,26 +99,45 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 		return found, err
 	}
 	candidates := g.Nodes
-	if len(s.Refs) > 0 {
-		if candidates, err = g.findAll(s.Refs, s.Kinds); err != nil {
-			return found, err
-		}
+	if found.named {
+		candidates, err = g.findAll(s.Refs, s.Kinds)
 	} else {
 		found.Gaps = g.hiding(s)
+	}
+	if err != nil {
+		return found, err
 	}
 	for _, n := range candidates {
 		best := sure
 		for i := 0; i < len(tests) && best != no; i++ {
 			best = min(best, tests[i](n))
 		}
-		switch best {
-		case sure:
-			found.Sure = append(found.Sure, n)
-		case likely:
-			found.Likely = append(found.Likely, n)
-		}
+		found.file(s, n, best)
+	}
+	found.Hints = g.nearMisses(s, found)
+	// An entry of no kind has no tags, owner or age, so any other selector leaves it out.
+	rest := s
+	rest.InState = false
+	if s.InState && rest.Empty() && g.Settings.State != nil {
+		found.unmatched = g.Settings.State.Unmatched
 	}
 	return found, nil
+}
+
+// file applies the last two selectors, which also report what they leave out.
+func (found *Selected) file(s Selection, n *Node, best fit) {
+	switch {
+	case best == no, s.Due && !n.pastItsDate():
+	case s.OlderThan > 0 && n.Created.IsZero():
+		found.NoAge++
+	case s.OlderThan > 0 && n.age() <= s.OlderThan:
+	case s.Due && !n.Due:
+		found.Woke = append(found.Woke, Outcome{n.item(), n.NotDue()})
+	case best == sure:
+		found.Sure = append(found.Sure, n)
+	default:
+		found.Likely = append(found.Likely, n)
+	}
 }
 
 func (g *Graph) selectors(s Selection) ([]func(*Node) fit, error) {
@@ -115,15 +152,20 @@ func (g *Graph) selectors(s Selection) ([]func(*Node) fit, error) {
 	if len(s.Kinds) > 0 {
 		tests = append(tests, func(n *Node) fit { return fitIf(slices.Contains(s.Kinds, n.Kind)) })
 	}
-	if s.OlderThan > 0 {
-		tests = append(tests, func(n *Node) fit {
-			return fitIf(!n.Created.IsZero() && g.Inventory.Taken.Sub(n.Created) > s.OlderThan)
-		})
+	if s.Orphans || s.Suspects {
+		tests = append(tests, s.unusedFit)
 	}
-	if s.Orphans {
-		tests = append(tests, (*Node).orphanFit)
+	if s.Where != "" {
+		filter, err := (&filterReader{strict: true, graph: g}).read(s.Where)
+		if err != nil {
+			return nil, inputError("--where %w", err)
+		}
+		tests = append(tests, func(n *Node) fit { return fitIf(filter.Matches(n)) })
 	}
 	if s.InState {
+		if err := g.checkState(); err != nil {
+			return nil, err
+		}
 		tests = append(tests, func(n *Node) fit { return fitIf(n.Address != "") })
 	}
 	if s.Metadata != nil {
@@ -139,11 +181,68 @@ func (g *Graph) selectors(s Selection) ([]func(*Node) fit, error) {
 	return tests, nil
 }
 
-func (n *Node) orphanFit() fit {
-	if n.guessed {
+// unusedFit takes either sort when both are asked for, since nothing is an orphan and a suspect at once.
+func (s Selection) unusedFit(n *Node) fit {
+	if s.Orphans && n.guessed {
 		return likely
 	}
-	return fitIf(n.Orphan != "")
+	return fitIf(s.Orphans && n.Orphan != "" || s.Suspects && n.Suspect != "")
+}
+
+// checkState refuses a Terraform state that is of none of the scanned accounts.
+func (g *Graph) checkState() error {
+	state := g.Settings.State
+	if state == nil || len(state.Accounts) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(g.Inventory.Accounts, func(a Account) bool { return slices.Contains(state.Accounts, a.ID) }) {
+		return nil
+	}
+	return inputError("the state %s is of account %s, and this is %s; run again with that account's --profile",
+		text.Clean(state.Name), text.Clean(text.List(state.Accounts)), g.Scope())
+}
+
+// nearly reports whether two words differ, but only in case, spaces or punctuation.
+func nearly(a, b string) bool { return a != b && clue.Squeeze(a) == clue.Squeeze(b) }
+
+// nearMisses tells of tags that are nearly the ones asked for, of state entries that fit too much, and of a metadata file that fits none.
+func (g *Graph) nearMisses(s Selection, found Selected) []string {
+	var hints []string
+	for _, tag := range s.Tags {
+		wantKey, want, hasValue := strings.Cut(tag, "=")
+		sameKey := map[string]bool{}
+		near := map[string]int{}
+		for _, n := range g.Nodes {
+			for key, value := range n.Tags {
+				if _, known := sameKey[key]; !known {
+					sameKey[key] = key == wantKey || nearly(key, wantKey)
+				}
+				switch {
+				case !sameKey[key]:
+				case !hasValue && key != wantKey:
+					near[key]++
+				case hasValue && (nearly(value, want) || value == want && key != wantKey):
+					near[key+"="+value]++
+				}
+			}
+		}
+		for _, other := range slices.Sorted(maps.Keys(near)) {
+			hints = append(hints, text.Clean(fmt.Sprintf("--tag is exact: %s does not select %s tagged %s",
+				text.Quote(tag), text.Count(near[other], "resource"), text.Quote(other))))
+		}
+	}
+	if s.InState && g.Settings.State != nil {
+		for _, m := range g.Settings.State.Resources {
+			if inSeveralRegions(g.inState(m)) {
+				hints = append(hints, text.Clean(m.Address+" is left out: several regions have one of that name; choose with --region"))
+			}
+		}
+	}
+	if s.Metadata != nil && len(found.Sure)+len(found.Likely) == 0 {
+		hints = append(hints, text.Clean(fmt.Sprintf("nothing in %s has the tags of cluster %s; it is gone, or it is another account's",
+			g.Scope(), s.Metadata.Name)))
+	}
+	return hints
 }
 
 // hiding returns the gaps that could hide a match. The tagging API answers for
@@ -155,7 +254,8 @@ func (g *Graph) hiding(s Selection) []Gap {
 			continue
 		}
 		byTags := len(s.Tags) > 0 || s.Owner != "" || s.Metadata != nil
-		answered := byTags && !gap.Detail && g.Kind(gap.Kind).Indexed && g.gaps.of(gap.Account, gap.Region, Unsupported) == nil
+		answered := byTags && !gap.Detail && g.Kind(gap.Kind).Indexed &&
+			g.gapFor(Key{Account: gap.Account, Region: gap.Region, Kind: Unsupported}) == nil
 		if !answered && (!s.InState || g.stateHolds(gap.Kind)) {
 			gaps = append(gaps, gap)
 		}
@@ -166,62 +266,4 @@ func (g *Graph) hiding(s Selection) []Gap {
 func (g *Graph) stateHolds(kind string) bool {
 	state := g.Settings.State
 	return state != nil && slices.ContainsFunc(state.Resources, func(m clue.Managed) bool { return m.Kind == kind })
-}
-
-func (g *Graph) findAll(refs, kinds []string) ([]*Node, error) {
-	var all []*Node
-	seen := map[*Node]bool{}
-	for _, ref := range refs {
-		switch found := g.Find(ref, kinds...); {
-		case len(found) == 0:
-			return nil, inputError("%s %w in %s", Clean(ref), ErrNotFound, g.Scope())
-		case len(found) > 1:
-			lines := make([]string, len(found))
-			for i, n := range found {
-				lines[i] = fmt.Sprintf("\n  %s  (%s, %s)", Clean(n.ID), n.Kind, n.Region)
-			}
-			return nil, inputError("%s is ambiguous; give one of these ids, or add --kind or --region:%s", Clean(ref), strings.Join(lines, ""))
-		case !seen[found[0]]:
-			seen[found[0]] = true
-			all = append(all, found[0])
-		}
-	}
-	return all, nil
-}
-
-// Find returns the resources that an id, ARN, name or Terraform address could mean.
-func (g *Graph) Find(ref string, kinds ...string) []*Node {
-	if ref == "" {
-		return nil
-	}
-	wanted := func(n *Node) bool { return len(kinds) == 0 || slices.Contains(kinds, n.Kind) }
-	var found []*Node
-	// An ARN or an EC2 id means one thing. A name may be one kind's id and another's name.
-	for _, n := range g.names[ref] {
-		if wanted(n) && (n.ARN == ref || n.ID == ref && (strings.ContainsAny(ref, ":,") || clue.KindOf(ref) == n.Kind)) {
-			found = append(found, n)
-		}
-	}
-	if len(found) > 0 {
-		return found
-	}
-	for _, n := range g.Nodes {
-		if wanted(n) && (n.ID == ref || n.Name == ref || n.Address == ref || n.Tags["Name"] == ref && !n.Fixed) {
-			found = append(found, n)
-		}
-	}
-	if len(found) > 0 {
-		return found
-	}
-	// Aliases come last, and attachments borrow those of what they attach.
-	return slices.DeleteFunc(slices.Clone(g.names[ref]), func(n *Node) bool { return !wanted(n) || n.Info.Attachment })
-}
-
-// Scope says in words what was scanned.
-func (g *Graph) Scope() string {
-	var places []string
-	for _, a := range g.Inventory.Accounts {
-		places = append(places, fmt.Sprintf("account %s (%s)", a.ID, list(a.Regions)))
-	}
-	return Clean(list(places))
 }

@@ -1,6 +1,9 @@
 package graph
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // State says whether a resource can be deleted now.
 type State string
@@ -16,7 +19,8 @@ const (
 func (g *Graph) markStates() {
 	// What goes with something that is on its way out is on its way out too.
 	g.spread(func(n *Node) bool { return n.deleting }, func(outer, inner *Node, _ *Edge) bool {
-		if inner.deleting || inner.precedes(outer) || inner.hasWholeThat(func(w *Node) bool { return !w.deleting && outer.Kind == w.Kind }) {
+		lives := func(w *Node) bool { return !w.deleting && outer.Kind == w.Kind }
+		if inner.deleting || inner.precedes(outer) || inner.hasWholeThat(lives) {
 			return false
 		}
 		inner.deleting = true
@@ -46,7 +50,7 @@ func (g *Graph) spread(start func(*Node) bool, step func(outer, inner *Node, e *
 }
 
 func (n *Node) hasWholeThat(is func(*Node) bool) bool {
-	return slices.ContainsFunc(n.out, func(e *Edge) bool { return e.Relation == PartOf && is(e.B) })
+	return slices.ContainsFunc(n.toWholes(), func(e *Edge) bool { return is(e.B) })
 }
 
 func (n *Node) state() State {
@@ -88,9 +92,9 @@ func (n *Node) protectedBy() *Node {
 	return n.selfOrWhole(func(n *Node) bool { return n.Protection != "" })
 }
 
-// tagsUnread returns the resource, or the whole of it, that might carry a keep tag.
+// tagsUnread returns the resource, the whole of it, or the user that relies on it, that might carry a keep tag.
 func (n *Node) tagsUnread() *Node {
-	return n.selfOrWhole(func(n *Node) bool { return n.TagsUnread != "" })
+	return cmp.Or(n.selfOrWhole(func(n *Node) bool { return n.TagsUnread != "" }), n.unreadUser)
 }
 
 func (n *Node) selfOrWhole(is func(*Node) bool) *Node {

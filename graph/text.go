@@ -1,93 +1,62 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
-	"time"
-	"unicode"
-	"unicode/utf8"
+
+	"unsnarl/graph/text"
 )
 
-// Clean makes text from AWS or a file safe to print on one line. Whatever could
-// move the cursor, reorder the line or hide itself is written as an escape.
-func Clean(text string) string {
-	if !strings.ContainsFunc(text, Unprintable) {
-		return text
-	}
-	var b strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\n' || r == '\t' || r == '\r':
-			b.WriteByte(' ')
-		case Unprintable(r) && r != utf8.RuneError:
-			fmt.Fprintf(&b, `\u%04x`, r)
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
+// manyNames is the most resources that a sentence counts without saying their kinds.
+const manyNames = 8
 
-// Unprintable reports whether a terminal could act on a character instead of showing it.
-func Unprintable(r rune) bool {
-	if r < 0x7f {
-		return r < ' '
-	}
-	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
-}
-
-// Count writes "1 blocker" or "3 blockers".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// Money writes a monthly estimate.
-func Money(usd float64) string {
-	if usd < 9.995 {
-		return fmt.Sprintf("$%.2f/mo", usd)
-	}
-	return fmt.Sprintf("$%.0f/mo", usd)
-}
-
-// Span writes a duration in its largest sensible unit.
-func Span(d time.Duration) string {
-	switch {
-	case d < 90*time.Second:
-		return fmt.Sprintf("%.0f s", max(0, d.Seconds()))
-	case d < 90*time.Minute:
-		return fmt.Sprintf("%.0f min", d.Minutes())
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%.0f h", d.Hours())
-	}
-	return fmt.Sprintf("%.0f days", d.Hours()/24)
-}
-
-// About writes an expected time.
-func About(d time.Duration) string {
-	if d < 15*time.Second {
-		return "a few seconds"
-	}
-	return "about " + Span(d)
-}
-
-// list joins up to three names and counts the rest.
-func list(names []string) string {
-	if len(names) > 3 {
-		names = append(names[:3:3], fmt.Sprintf("%d more", len(names)-3))
-	}
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
-}
-
+// titles names a few resources, and counts the rest.
 func titles(nodes []*Node) string {
+	if len(nodes) > manyNames {
+		return Tally(nodes) + ", such as " + nodes[0].Title() + " and " + nodes[1].Title()
+	}
 	names := make([]string, len(nodes))
-	for i, n := range nodes[:min(3, len(nodes))] {
+	for i, n := range nodes {
 		names[i] = n.Title()
 	}
-	return list(names)
+	return text.List(names)
+}
+
+// Tally counts resources by kind, the commonest first: "9000 instances and 3 roles".
+func Tally(nodes []*Node) string {
+	counts := map[string]int{}
+	for _, n := range nodes {
+		counts[n.Info.Noun]++
+	}
+	nouns := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	var parts []string
+	rest := len(nodes)
+	for _, noun := range nouns[:min(len(nouns), 4)] {
+		count := counts[noun]
+		rest -= count
+		if count > 1 {
+			noun = plural(noun)
+		}
+		parts = append(parts, fmt.Sprintf("%d %s", count, noun))
+	}
+	if rest > 0 {
+		parts = append(parts, fmt.Sprintf("%d more", rest))
+	}
+	if len(parts) < 2 {
+		return strings.Join(parts, "")
+	}
+	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+}
+
+func plural(noun string) string {
+	switch {
+	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "ch"):
+		return noun + "es"
+	case len(noun) > 1 && strings.HasSuffix(noun, "y") && !strings.Contains("aeou", noun[len(noun)-2:len(noun)-1]):
+		return noun[:len(noun)-1] + "ies"
+	}
+	return noun + "s"
 }

@@ -14,7 +14,8 @@ func FuzzClean(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		clean := graph.Clean(text)
-		if strings.ContainsFunc(clean, func(r rune) bool { return r != '\uFFFD' && graph.Unprintable(r) }) || graph.Clean(clean) != clean || strings.ToValidUTF8(clean, "") != clean {
+		if strings.ContainsFunc(clean, func(r rune) bool { return r != '\uFFFD' && graph.Unprintable(r) }) ||
+			graph.Clean(clean) != clean || strings.ToValidUTF8(clean, "") != clean {
 			t.Errorf("Clean(%q) = %q", text, clean)
 		}
 	})

@@ -195,37 +195,6 @@ func Sort(nodes []*Node, order Order) {
 	}
 }
 
-// TagGroup is the resources that carry one tag.
-type TagGroup struct {
-	Key, Value string
-	Members    []*Node
-}
-
-// TagGroups groups resources by tag, the largest group first. Names are left
-// out: each is a group of one.
-func (g *Graph) TagGroups() []TagGroup {
-	at := map[[2]string]int{}
-	var groups []TagGroup
-	for _, n := range g.Nodes {
-		for key, value := range n.Tags {
-			if key == "Name" {
-				continue
-			}
-			i, ok := at[[2]string{key, value}]
-			if !ok {
-				i = len(groups)
-				at[[2]string{key, value}] = i
-				groups = append(groups, TagGroup{Key: key, Value: value})
-			}
-			groups[i].Members = append(groups[i].Members, n)
-		}
-	}
-	slices.SortFunc(groups, func(a, b TagGroup) int {
-		return cmp.Or(cmp.Compare(len(b.Members), len(a.Members)), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Value, b.Value))
-	})
-	return groups
-}
-
 // Keys returns the keys of some nodes.
 func Keys(nodes []*Node) []Key {
 	keys := make([]Key, len(nodes))

@@ -34,4 +34,16 @@ type Options struct {
 	Snapshot  *bool           // whether reviews start with final snapshots; nil means for databases
 	Clues     []clue.Clue     // errors from --log, explained once the scan is done
 	Demo      bool
+	Sweep     bool // whether reviews start with the sweep
+	// Activity says whether to read the metrics of everything, or of nothing. If it is nil, they are read for orphans,
+	// reviews and the rows on the screen. Metrics come from a Backend that is also a graph.Meter.
+	Activity *bool
+	Keeper   Keeper // nil if keeps cannot be stored
+}
+
+// Keeper stores the operator's own keeps. Every method may block.
+type Keeper interface {
+	Keeps() ([]graph.Keep, error)
+	Keep(ctx context.Context, items []graph.Item, reason string) error
+	Release(ctx context.Context, keys []graph.Key) error
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -19,9 +20,9 @@ const largeAccount = 100_000
 func synthetic(size int) graph.Inventory {
 	const account, region = "123456789012", "us-east-1"
 	inv := graph.Inventory{Taken: time.Now(), Accounts: []graph.Account{{ID: account, Regions: []string{region}}}, Kinds: []graph.Kind{
-		{Name: "vpc", Noun: "VPC", Verb: "delete", Landmark: true},
-		{Name: "subnet", Noun: "subnet", Verb: "delete"},
-		{Name: "security-group", Noun: "security group", Verb: "delete"},
+		{Name: "vpc", Noun: "VPC", Verb: "delete", Landmark: true, Traits: graph.Traits{Plumbing: true}},
+		{Name: "subnet", Noun: "subnet", Verb: "delete", Traits: graph.Traits{Plumbing: true}},
+		{Name: "security-group", Noun: "security group", Verb: "delete", Traits: graph.Traits{Plumbing: true}},
 		{Name: "instance", Noun: "instance", Verb: "terminate", Live: true},
 		{Name: "network-interface", Noun: "network interface", Verb: "delete"},
 		{Name: "volume", Noun: "volume", Verb: "delete"},
@@ -33,8 +34,9 @@ func synthetic(size int) graph.Inventory {
 		n := len(inv.Resources)
 		r := &graph.Resource{
 			Key:  graph.Key{Account: account, Region: region, Kind: kind, ID: fmt.Sprintf("%s-%017x", kind[:3], n)},
-			Name: fmt.Sprintf("Web-%s-%d", kind, n), Links: links, Created: inv.Taken.Add(-time.Duration(n+2) * time.Hour / 10),
-			Tags: map[string]string{"env": "Prod", "team": fmt.Sprintf("team-%d", n/2500)},
+			Name: fmt.Sprintf("Web-%d-%s", n, kind), Links: links,
+			Created: inv.Taken.Add(-time.Duration(n+2) * time.Hour / 10),
+			Tags:    map[string]string{"env": "Prod", "team": fmt.Sprintf("team-%d", n/2500)},
 		}
 		inv.Resources = append(inv.Resources, r)
 		return r
@@ -56,15 +58,17 @@ func synthetic(size int) graph.Inventory {
 }
 
 var largeCatalog = sync.OnceValue(func() *catalog {
-	return newCatalog(graph.Build(synthetic(largeAccount), graph.Settings{}), outline{order: graph.ByName})
+	return newCatalog(graph.Build(synthetic(largeAccount), graph.Settings{}), outline{order: graph.ByCost, grouping: byContact})
 })
 
-// largeModel has the cursor on the overview's first row, a tag that everything carries.
+// largeModel has the cursor on a tag that everything carries.
 func largeModel() *model {
 	m := newModel(context.Background(), Options{})
 	m.outline = largeCatalog().outline
 	m.tree.load(largeCatalog())
 	m.Update(tea.WindowSizeMsg{Width: 160, Height: 45})
+	m.tree.show(tagsView)
+	m.tree.moveTo(slices.IndexFunc(m.tree.rows, func(r row) bool { return r.group.name == "env=Prod" }))
 	return m
 }
 
@@ -86,9 +90,13 @@ func BenchmarkKey(b *testing.B) {
 		{"expand everything", "", "E"},
 		{"mark a row", "E down", "space"},
 		{"mark everything", "", "space"},
+		{"table: move", "6 E", "down"},
+		{"table: fold", "6 E", "left right"},
+		{"table: mark a row", "6 E down", "space"},
+		{"table: mark everything", "6 E", "A"},
+		{"table: move with everything marked", "6 E A", "down"},
 		{"switch view", "", "5 1"},
-		{"filter matching all", "/ w", "e backspace"},
-		{"filter matching few", "/ 4 2 4", "2 backspace"},
+		{"type in the filter", "/ w", "e backspace"},
 	} {
 		b.Run(bench.name, func(b *testing.B) { timeKeys(b, largeModel(), bench.before, bench.keys) })
 	}
@@ -98,7 +106,8 @@ func BenchmarkKey(b *testing.B) {
 // another, as during a scan or a run, with a run's rows and strip on the screen.
 func BenchmarkKeyWhileBusy(b *testing.B) {
 	c := largeCatalog()
-	running := &job{subject: "everything", plan: &graph.Plan{Steps: make([]graph.Step, 100)}, planned: map[graph.Key]bool{}, view: jobView{total: len(c.Nodes)}}
+	running := &job{subject: "everything", plan: &graph.Plan{Steps: make([]graph.Step, 100)}, planned: map[graph.Key]bool{}}
+	running.view.total = len(c.Nodes)
 	for _, n := range c.Nodes {
 		running.planned[n.Key] = true
 	}
@@ -146,10 +155,27 @@ func BenchmarkAdopt(b *testing.B) {
 	}
 	sketch := m.tree.sketch()
 	sketch.load(largeCatalog())
+	places := sketch.placesIn(sketch.Graph)
 	for b.Loop() {
 		m.tree.adopt(sketch)
-		m.marks.drop(nil)
+		m.marks.carry(places, len(places))
 		m.View()
+	}
+}
+
+// BenchmarkFilter times the work that a command does for each change of the filter.
+func BenchmarkFilter(b *testing.B) {
+	for _, typed := range []string{"we", "4242"} {
+		b.Run(typed, func(b *testing.B) {
+			m := largeModel()
+			filter, err := graph.ParseFilter(typed)
+			if err != nil {
+				b.Fatal(err)
+			}
+			for b.Loop() {
+				m.tree.setFilter(filter, nil)
+			}
+		})
 	}
 }
 

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"hash/maphash"
 	"slices"
+	"strings"
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/report"
 )
 
 // ident stands for a resource or a group in every graph. It is far cheaper to
-// keep in a map than a key, which matters when 100,000 rows are marked at once.
+// compare and to keep in a map than a key.
 type ident uint64
 
 var identSeed = maphash.MakeSeed()
@@ -28,16 +30,22 @@ func (path ident) then(child ident) ident {
 type catalog struct {
 	*graph.Graph
 	outline
-	facts    []fact // by node index
-	views    [viewCount]*group
-	findings []graph.Finding
-	gaps     []graph.Gap // without those that are only pending
-	rank     []int32     // each node's place in the order
+	facts     []fact // by node index
+	views     [viewCount]*group
+	findings  []graph.Finding
+	gaps      []graph.Gap // without those that are only pending
+	gapLines  []string
+	idleKeeps []string
+	unjudged  []*graph.Resource // whose verdicts wait for their metrics
+	rank      []int32           // each node's place in the order
 }
 
 // outline is what a catalog is made from, besides its graph.
 type outline struct {
 	order     graph.Order
+	grouping  grouping
+	readings  readings
+	judgeAll  bool // read the metrics of everything, and not only of orphans
 	partial   bool // the scan is still running
 	selection graph.Selection
 	clues     []clue.Clue
@@ -48,9 +56,11 @@ type fact struct {
 	id       ident
 	branches []branch
 	parents  []int32
-	cost     float64 // of its subtree
-	size     int32   // of its subtree
-	blockers int32
+	standing report.Standing
+	price    report.Price // with its parts
+	flat     report.Price // of its row in the Table
+	beneath  float64      // the cost of its subtree
+	size     int32        // of its subtree
 	used     bool
 }
 
@@ -60,56 +70,95 @@ type branch struct {
 	graph.Child // with no edge at the top of a group
 	id          ident
 	index       int32
-	forks       bool // it has children
+	forks       bool   // it has children
+	within      *group // the row that it is folded into, if any
 }
 
 func newCatalog(g *graph.Graph, o outline) *catalog {
 	c := &catalog{Graph: g, outline: o, facts: make([]fact, len(g.Nodes)), rank: make([]int32, len(g.Nodes))}
-	sorted := slices.Clone(g.Nodes)
-	graph.Sort(sorted, o.order)
+	for _, n := range g.Nodes {
+		c.learn(n)
+	}
+	sorted := c.inOrder()
 	for place, n := range sorted {
-		c.rank[n.Index], c.facts[n.Index].id = int32(place), identOf(n.Key)
+		c.rank[n.Index] = int32(place)
 	}
 	for i, n := range g.Nodes {
-		f := &c.facts[i]
-		f.branches = c.branches(n.Children)
-		for _, child := range n.Children {
-			c.facts[child.Index].parents = append(c.facts[child.Index].parents, int32(i))
-		}
-		if f.cost, f.size = n.SubtreeCost(), 1; len(n.Children) > 0 {
-			f.size = int32(len(graph.Subtree(n)))
-		}
-		switch {
-		case n.Fixed:
-		case n.State == graph.Blocked:
-			f.blockers = int32(len(n.Blockers()) + len(n.Outside()))
-		case n.State == graph.Ready:
-			f.used = len(n.Users()) > 0
-		}
+		c.facts[i].branches = c.branches(n.Children)
+	}
+	if o.judgeAll {
+		c.unjudged = o.readings.unread(g.Nodes)
+	} else {
+		settled := func(n *graph.Node) bool { return n.Orphan == "" && !n.Due && n.NotDue() == "" }
+		c.unjudged = o.readings.unread(slices.DeleteFunc(slices.Clone(g.Nodes), settled))
 	}
 	c.gaps = slices.DeleteFunc(slices.Clone(g.Inventory.Gaps), func(gap graph.Gap) bool { return gap.Pending })
+	c.gapLines = graph.GapLines(c.gaps)
 	if !o.partial {
+		c.idleKeeps = g.IdleKeeps()
 		for _, one := range o.clues {
 			c.findings = append(c.findings, g.Diagnose(one))
 		}
 	}
-	c.arrange()
+	c.arrange(sorted)
 	return c
+}
+
+// billed is nothing for what is on its way out.
+func billed(n *graph.Node) report.Price {
+	if n.State == graph.Deleting {
+		return report.Price{}
+	}
+	return report.PriceOf(n)
+}
+
+func (c *catalog) learn(n *graph.Node) {
+	f := &c.facts[n.Index]
+	f.id, f.standing, f.price, f.size = identOf(n.Key), report.StandingOf(n), billed(n), 1
+	f.beneath = f.price.Monthly
+	f.used = !n.Fixed && n.State == graph.Ready && len(n.Users()) > 0
+	row := &c.facts[host(n).Index]
+	row.flat = row.flat.Plus(billed(n))
+	if len(n.Children) == 0 {
+		return
+	}
+	subtree := graph.Subtree(n)
+	f.price, f.beneath, f.size = report.PriceOfAll([]*graph.Node{n}), graph.Cost(subtree), int32(len(subtree))
+	for _, child := range n.Children {
+		c.facts[child.Index].parents = append(c.facts[child.Index].parents, int32(n.Index))
+	}
+}
+
+// inOrder sorts the nodes. By cost, a row's own figure comes first, since that is the one that it shows.
+func (c *catalog) inOrder() []*graph.Node {
+	sorted := slices.Clone(c.Nodes)
+	if c.order != graph.ByCost {
+		graph.Sort(sorted, c.order)
+		return sorted
+	}
+	graph.Sort(sorted, graph.ByName)
+	slices.SortStableFunc(sorted, func(a, b *graph.Node) int {
+		x, y := &c.facts[a.Index], &c.facts[b.Index]
+		return cmp.Or(cmp.Compare(y.price.Monthly, x.price.Monthly), y.price.Unpriced-x.price.Unpriced, cmp.Compare(y.beneath, x.beneath))
+	})
+	return sorted
 }
 
 func (c *catalog) branches(children []graph.Child) []branch {
 	all := make([]branch, len(children))
 	for i, child := range children {
-		all[i] = branch{child, c.facts[child.Index].id, int32(child.Index), len(child.Children) > 0}
+		all[i] = branch{child, c.facts[child.Index].id, int32(child.Index), len(child.Children) > 0, nil}
 	}
-	// By name, what is in the way comes before what merely goes along.
+	// Unless a figure orders them, what is in the way comes before what merely goes along.
 	place := func(b branch) int {
-		if c.order == graph.ByName && b.Edge != nil && b.Edge.Relation != graph.Blocks {
+		unranked := c.order == graph.ByName || c.order == graph.ByCost && c.facts[b.index].price.Free()
+		if unranked && b.Edge != nil && b.Edge.Relation != graph.Blocks {
 			return len(c.rank) + int(c.rank[b.index])
 		}
 		return int(c.rank[b.index])
 	}
 	slices.SortFunc(all, func(a, b branch) int { return cmp.Compare(place(a), place(b)) })
+	c.foldRuns(all)
 	return all
 }
 
@@ -140,15 +189,16 @@ func (c *catalog) distances(targets []int32) []int32 {
 	return steps
 }
 
-// missingFrom returns the resources that a newer graph no longer has.
-func (c *catalog) missingFrom(newer *graph.Graph) []ident {
-	var gone []ident
+// placesIn returns each resource's index in a newer graph, or -1 if it has gone.
+func (c *catalog) placesIn(newer *graph.Graph) []int32 {
+	places := make([]int32, len(c.Nodes))
 	for i, n := range c.Nodes {
-		if newer.Node(n.Key) == nil {
-			gone = append(gone, c.facts[i].id)
+		places[i] = -1
+		if later := newer.Node(n.Key); later != nil {
+			places[i] = int32(later.Index)
 		}
 	}
-	return gone
+	return places
 }
 
 // pending reports whether a resource is unknown only because the scan has not ended.
@@ -163,6 +213,8 @@ func (c *catalog) regions() []string {
 	slices.Sort(all)
 	return slices.Compact(all)
 }
+
+func accountName(a graph.Account) string { return strings.TrimSpace(a.Alias + " " + a.ID) }
 
 // itemOf is what the backend needs to look a resource up.
 func itemOf(n *graph.Node) graph.Item {

@@ -71,9 +71,12 @@ func (t *tree) follow(spots []spot) {
 func (t *tree) reveal(n *graph.Node) {
 	steps := t.distances([]int32{int32(n.Index)})
 	var way []ident
-	if here := t.current().branch; here != nil && steps[here.index] > 0 {
+	if here := t.current().branch; here != nil && here.leads(steps) {
 		way = t.descend([]ident{t.current().path}, here, steps)
-	} else if way, _ = t.wayFrom(t.views[t.view], 0, steps); way == nil {
+	} else {
+		way, _ = t.wayFrom(t.views[t.view], 0, steps)
+	}
+	if way == nil {
 		t.show(allView)
 		way, _ = t.wayFrom(t.views[allView], 0, steps)
 	}
@@ -92,7 +95,7 @@ func (t *tree) reveal(n *graph.Node) {
 // target of steps, and how many resources are on it.
 func (t *tree) wayFrom(g *group, path ident, steps []int32) (way []ident, length int32) {
 	if top := nearest(g.tops, steps); top != nil {
-		way, length = t.descend([]ident{path.then(top.id)}, top, steps), steps[top.index]
+		way, length = t.descend(top.paths(path), top, steps), steps[top.index]
 	}
 	for _, inner := range g.groups {
 		if rest, n := t.wayFrom(inner, path.then(inner.id), steps); rest != nil && (way == nil || n < length) {
@@ -105,15 +108,25 @@ func (t *tree) wayFrom(g *group, path ident, steps []int32) (way []ident, length
 func (t *tree) descend(way []ident, from *branch, steps []int32) []ident {
 	for steps[from.index] > 1 {
 		from = nearest(t.facts[from.index].branches, steps)
-		way = append(way, way[len(way)-1].then(from.id))
+		way = append(way, from.paths(way[len(way)-1])...)
 	}
 	return way
+}
+
+// paths returns those of the rows that the branch is folded into, and then its own.
+func (b *branch) paths(parent ident) []ident {
+	if b.within == nil {
+		return []ident{parent.then(b.id)}
+	}
+	inner := b.within.tops[slices.IndexFunc(b.within.tops, func(top branch) bool { return top.index == b.index })]
+	folded := parent.then(b.within.id)
+	return append([]ident{folded}, inner.paths(folded)...)
 }
 
 func nearest(branches []branch, steps []int32) *branch {
 	var best *branch
 	for i := range branches {
-		if b := &branches[i]; steps[b.index] > 0 && (best == nil || steps[b.index] < steps[best.index]) {
+		if b := &branches[i]; b.leads(steps) && (best == nil || steps[b.index] < steps[best.index]) {
 			best = b
 		}
 	}
@@ -125,8 +138,10 @@ func nearest(branches []branch, steps []int32) *branch {
 // whoever takes one VPC apart must not drift into the next.
 func (t *tree) nextReady() bool {
 	from, root := t.cursor, t.cursor
-	for up := t.parent(root); up >= 0 && t.rows[up].branch != nil && t.rows[root].branch != nil; up = t.parent(up) {
-		root = up
+	for up := t.parent(root); up >= 0; up = t.parent(up) {
+		if t.rows[up].branch != nil {
+			root = up
+		}
 	}
 	if r := t.rows[root]; !r.open || !r.deep && t.folds()[r.path] != unfolded {
 		t.cursor, from = root, root
@@ -148,7 +163,7 @@ func (t *tree) nextReady() bool {
 // isLeaf reports whether a row is ready, and would not simply go with its parent.
 func (t *tree) isLeaf(i int) bool {
 	b := t.rows[i].branch
-	if b == nil || t.rows[i].repeat || b.State != graph.Ready {
+	if b == nil || t.rows[i].repeat || b.State != graph.Ready || b.Active() {
 		return false
 	}
 	if b.Edge == nil || b.Edge.Relation == graph.Blocks {

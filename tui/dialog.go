@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"unsnarl/tui/internal/widget"
 )
 
 // typeAhead is how long the keyboard must rest before a dialog that asks for
@@ -12,7 +14,7 @@ const typeAhead = 250 * time.Millisecond
 
 // dialog is a page that covers the tree. They stack, and the top one has the keys.
 type dialog struct {
-	pager
+	widget.Pager
 	scope        scope
 	title, aside line
 	live         func(*model) page // writes the page again after each change, if set
@@ -31,7 +33,7 @@ func (m *model) dialog() *dialog {
 
 func (m *model) open(s scope, title string, p page) *dialog {
 	d := &dialog{scope: s, title: say(strong, title)}
-	d.show(p)
+	d.Show(p)
 	m.dialogs = append(m.dialogs, d)
 	return d
 }
@@ -74,15 +76,16 @@ func (m *model) report(title string, err error, advice string) {
 
 func errorPage(err error, advice string) page {
 	var p page
-	for text := range strings.Lines(err.Error()) {
-		if text = strings.TrimSuffix(text, "\n"); strings.HasPrefix(text, "  ") {
-			p.bullet(say(plain, strings.TrimSpace(text)))
+	for words := range strings.Lines(err.Error()) {
+		words = strings.TrimSuffix(words, "\n")
+		if strings.HasPrefix(words, "  ") {
+			p.Bullet(say(plain, strings.TrimSpace(words)))
 		} else {
-			p.say(plain, text)
+			p.Say(plain, words)
 		}
 	}
-	p.gap()
-	p.say(muted, advice)
+	p.Gap()
+	p.Say(muted, advice)
 	return p
 }
 
@@ -92,12 +95,13 @@ func (m *model) prompt(d *dialog) []line {
 		return nil
 	}
 	rows := []line{ruler(m.width)}
-	for _, row := range d.review.prompt().wrap(m.width - 2) {
+	for _, row := range d.review.prompt().Wrap(m.width - 2) {
 		rows = append(rows, join(blank(1), row))
 	}
 	return rows
 }
 
 func (m *model) drawDialog(d *dialog) []line {
-	return slices.Concat([]line{spread(join(blank(1), d.title), join(d.aside, blank(1)), m.width), ruler(m.width)}, d.draw(), m.prompt(d))
+	title := spread(join(blank(1), d.title), join(d.aside, blank(1)), m.width)
+	return slices.Concat([]line{title, ruler(m.width)}, d.Draw(), m.prompt(d))
 }

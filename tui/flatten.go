@@ -75,7 +75,8 @@ func (f *flattener) foldAt(path ident) fold {
 
 // beneath appends what is beneath an open row.
 func (f *flattener) beneath(parent row, deep bool) {
-	if deep && !parent.deep || parent.group != nil {
+	apart := parent.group != nil && !parent.group.folded
+	if deep && !parent.deep || apart {
 		f.sweep++
 	}
 	// Under a filter, a row that is opened by hand shows all its children if none leads to a match.
@@ -87,16 +88,25 @@ func (f *flattener) beneath(parent row, deep bool) {
 				f.group(row{group: g, path: parent.path.then(g.id), depth: parent.depth + 1, deep: deep})
 			}
 		}
-		f.sweep++
+		if apart {
+			f.sweep++
+		}
 		branches = parent.group.tops
+		narrow = narrow && (apart || f.anyLeads(branches))
 	} else {
 		branches = f.facts[parent.branch.index].branches
 		narrow = narrow && f.anyLeads(branches)
 		f.within[parent.branch.index] = true
 	}
+	var last *group
 	for i := range branches {
-		if b := &branches[i]; !narrow || f.steps[b.index] > 0 {
+		switch b := &branches[i]; {
+		case narrow && !b.leads(f.steps):
+		case b.within == nil:
 			f.resource(row{branch: b, path: parent.path.then(b.id), depth: parent.depth + 1, deep: deep})
+		case b.within != last:
+			last = b.within
+			f.group(row{group: last, path: parent.path.then(last.id), depth: parent.depth + 1, deep: deep})
 		}
 	}
 	if parent.branch != nil {
@@ -142,6 +152,11 @@ func (f *flattener) put(r row, state fold) {
 	}
 }
 
+// leads reports whether the branch is a target of steps, or can be opened down to one.
+func (b *branch) leads(steps []int32) bool {
+	return steps[b.index] == 1 || b.forks && steps[b.index] > 1
+}
+
 // leads reports whether the filter matches anything in or beneath a group.
 func (t *tree) leads(g *group) bool {
 	for _, inner := range g.groups {
@@ -154,7 +169,7 @@ func (t *tree) leads(g *group) bool {
 
 func (t *tree) anyLeads(branches []branch) bool {
 	for i := range branches {
-		if t.steps[branches[i].index] > 0 {
+		if branches[i].leads(t.steps) {
 			return true
 		}
 	}

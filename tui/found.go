@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"unsnarl/graph"
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
 )
 
-// orphanGroups returns the Orphans view, where what a dead owner left is
-// gathered under its name, and for the overview the orphans that no owner's row shows.
-func (c *catalog) orphanGroups() (all, strays []*group) {
+// orphanGroups returns the Orphans view, where what a dead owner left is gathered under its name.
+func (c *catalog) orphanGroups() []*group {
 	orphans, _ := c.Select(graph.Selection{Orphans: true}) // only refs and owners can be wrong
 	if len(orphans.Sure)+len(orphans.Likely) == 0 {
-		return nil, nil
+		return nil
 	}
 	var loose graph.Selected
 	left := map[*graph.Owner]*graph.Selected{}
@@ -39,7 +40,8 @@ func (c *catalog) orphanGroups() (all, strays []*group) {
 	}
 
 	whole := heap("", "all orphans", orphans)
-	whole.about, whole.skipNew, whole.start = "Everything that looks abandoned. Each row gives a reason that you can check.", true, opened
+	whole.about = "Nothing uses these. Each row gives a reason that you can check."
+	whole.skipNew, whole.start = true, opened
 	for _, o := range c.Owners {
 		if members := left[o]; members != nil {
 			g := c.group("left by", o.Title(), *members)
@@ -48,35 +50,32 @@ func (c *catalog) orphanGroups() (all, strays []*group) {
 		}
 	}
 	// Each stray has a row of its own even if it is beneath another: it is a separate bill.
-	whole.groups, whole.tops = c.sorted(whole.groups), c.roots(loose.All())
-	if len(whole.tops) == 0 {
-		return []*group{whole}, nil
-	}
-	stray := heap("", "stray orphans", loose)
-	stray.about, stray.skipNew, stray.tops = "These look abandoned, and no dead cluster or stack accounts for them.", true, whole.tops
-	if len(stray.tops) <= fewRows {
-		stray.start = opened
-	}
-	return []*group{whole}, []*group{stray}
+	whole.groups, whole.tops = c.sorted(whole.groups), c.roots(outermost(loose.All()))
+	return []*group{whole}
 }
 
 func (c *catalog) findingGroups() []*group {
 	var groups []*group
 	for i := range c.findings {
 		f := &c.findings[i]
-		name := cmp.Or(f.Clue.Address, f.Clue.Ref, c.Kind(f.Clue.Kind).Noun+"s")
-		if arn := strings.SplitN(name, ":", 6); len(arn) == 6 {
-			name = arn[5]
+		name := cmp.Or(f.Clue.Address, f.Clue.Ref, "no one resource")
+		if f.Clue.Address+f.Clue.Ref == "" && f.Clue.Kind != "" {
+			name = c.Kind(f.Clue.Kind).Noun + "s"
+		}
+		if arn, isARN := clue.ParseARN(name); isARN {
+			name = arn.Resource
 		}
 		if len(f.Nodes) == 1 && f.Verdict != graph.OverQuota && f.Clue.Address == "" {
 			name = f.Nodes[0].Label()
 		}
 		g := heap(cmp.Or(f.Clue.Code, "error")+" on", name, graph.Selected{Sure: f.Nodes})
 		g.id, g.finding, g.tops, g.start = identOf(f.Clue), f, c.roots(f.Nodes), opened
-		if g.skipNew = f.Verdict == graph.OverQuota; len(f.Nodes) == 1 && c.facts[f.Nodes[0].Index].size <= 3*fewRows {
+		g.skipNew = f.Verdict == graph.OverQuota
+		if len(f.Nodes) == 1 && c.facts[f.Nodes[0].Index].size <= 3*fewRows {
 			g.start = unfolded
 		}
-		if g.subject = graph.Count(len(f.Nodes), "resource"); len(f.Nodes) == 1 {
+		g.subject = text.Count(len(f.Nodes), "resource")
+		if len(f.Nodes) == 1 {
 			g.subject = f.Nodes[0].Title()
 		}
 		groups = append(groups, g)
@@ -113,6 +112,12 @@ func (c *catalog) selectionGroups() []*group {
 	case len(g.indexes) == 0:
 		g.about = "Nothing in " + c.Scope() + " matches."
 	}
+	if members.NoAge > 0 {
+		g.about += "\n--older-than skipped " + text.Count(members.NoAge, "resource") + " for having no age."
+	}
+	for _, hint := range members.Hints {
+		g.about += "\n" + sentence(hint)
+	}
 	return []*group{g}
 }
 
@@ -124,8 +129,17 @@ func describeSelection(s graph.Selection) string {
 	if s.Orphans {
 		words = append(words, "orphans")
 	}
+	if s.Suspects {
+		words = append(words, "suspects")
+	}
+	if s.Due {
+		words = append(words, "due")
+	}
+	if s.Where != "" {
+		words = append(words, s.Where)
+	}
 	if s.OlderThan > 0 {
-		words = append(words, "older than "+graph.Span(s.OlderThan))
+		words = append(words, "older than "+text.Span(s.OlderThan))
 	}
 	if s.Metadata != nil {
 		words = append(words, "cluster "+s.Metadata.Name)

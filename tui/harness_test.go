@@ -238,11 +238,11 @@ func (e *explorer) consent(row string) {
 // confirm answers the review as its prompt says.
 func (e *explorer) confirm() {
 	e.t.Helper()
-	if phrase := regexp.MustCompile(`type (delete \d+) and enter`).FindStringSubmatch(e.screen()); phrase != nil {
+	if phrase := regexp.MustCompile(`type (\w+ \d+) and enter`).FindStringSubmatch(e.screen()); phrase != nil {
 		e.write(phrase[1])
 		e.press("enter")
 	} else {
-		e.sees("y deletes")
+		e.sees(" y ")
 		e.press("y")
 	}
 }

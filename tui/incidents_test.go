@@ -13,8 +13,10 @@ import (
 )
 
 func listenerError(s sim.Scenario) string {
-	return "╷\n│ Error: deleting ELBv2 Listener (" + s.Names["listener_80"] + "): operation error Elastic Load Balancing v2: DeleteListener, " +
-		"https response error StatusCode: 400, ResourceInUse: Listener port '80' is in use by registered target '" + s.Names["alb"] + "' and cannot be removed.\n╵\n"
+	return "╷\n│ Error: deleting ELBv2 Listener (" + s.Names["listener_80"] + "): " +
+		"operation error Elastic Load Balancing v2: DeleteListener, " +
+		"https response error StatusCode: 400, ResourceInUse: Listener port '80' is in use by registered target '" +
+		s.Names["alb"] + "' and cannot be removed.\n╵\n"
 }
 
 func TestAListenersBlockerIsNamedAndTheListenerDeleted(t *testing.T) {
@@ -34,7 +36,9 @@ func TestAListenersBlockerIsNamedAndTheListenerDeleted(t *testing.T) {
 		e.press("esc")
 		e.rest()
 		e.sees("✓ Deleted 3 resources")
-		if alive := account.Alive(); alive[lab.Names["listener_80"]] || !alive[lab.Names["listener_443"]] || !alive[lab.Names["group_80"]] || len(account.Refusals()) > 0 {
+		alive := account.Alive()
+		if alive[lab.Names["listener_80"]] || !alive[lab.Names["listener_443"]] || !alive[lab.Names["group_80"]] ||
+			len(account.Refusals()) > 0 {
 			t.Errorf("writes: %+v", account.Writes())
 		}
 	})
@@ -172,7 +176,7 @@ func TestTheCostliestOrphansAreFoundAndNewOnesSpared(t *testing.T) {
 		account.SetAge(account.Volume("", 1, sim.Tags{"Name": "c-fresh"}), time.Minute)
 		before := account.Alive()
 		e := explore(t, account, Options{Allow: []graph.Consent{graph.Data}})
-		e.press("3 s down")
+		e.press("3 down")
 		e.isOn("b-large")
 		e.sees("c-fresh new", "by cost")
 		e.press("up")

@@ -3,12 +3,14 @@ package tui
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/report"
 )
 
 const (
@@ -30,6 +32,7 @@ type job struct {
 	stopping bool
 	ended    bool
 	receipt  *graph.Receipt
+	written  page // the receipt, once it has been shown
 }
 
 // signalMsg is SIGTERM or its like.
@@ -50,8 +53,8 @@ func (m *model) startJob(r *review) tea.Cmd {
 	j, backend := &job{subject: r.subject, plan: r.plan, small: r.phrase == "", cancel: cancel}, m.opts.Backend
 	m.jobs, m.since = append(m.jobs, j), append(m.since, j)
 	return later(func() outcome {
-		planned := map[graph.Key]bool{}
-		for _, item := range j.plan.Items() {
+		planned, items := map[graph.Key]bool{}, j.plan.Items()
+		for _, item := range items {
 			planned[item.Key] = true
 		}
 		run, err := backend.Start(ctx, j.plan)
@@ -59,8 +62,11 @@ func (m *model) startJob(r *review) tea.Cmd {
 			return func(m *model) tea.Cmd { return m.refused(j, err) }
 		}
 		j.run.Store(run)
-		return func(*model) tea.Cmd {
+		return func(m *model) tea.Cmd {
 			j.planned = planned
+			if j.plan.Purpose() == graph.Delete {
+				m.opts.Settings.Departed = slices.Concat(m.opts.Settings.Departed, items)
+			}
 			return j.watch(0)
 		}
 	})
@@ -75,12 +81,12 @@ func (m *model) refused(j *job, err error) tea.Cmd {
 	case m.leaving:
 		return m.leave(false)
 	case j.stopping:
-		m.tell(plain, "Stopped before anything was deleted.")
+		m.tell(plain, "Stopped before anything was "+report.VerbOf(j.plan).Done+".")
 	case errors.As(err, &drift):
 		m.report("The account has changed", err, "It is being scanned again. Review the plan once more when that is done.")
 		return m.startScan()
 	default:
-		m.report("Nothing was deleted", err, "")
+		m.report("Nothing was "+report.VerbOf(j.plan).Done, err, "")
 	}
 	return nil
 }
@@ -99,7 +105,8 @@ func (j *job) watch(pause time.Duration) tea.Cmd {
 		view := viewOf(run)
 		return func(m *model) tea.Cmd {
 			m.stale = m.stale || view.gone != j.view.gone
-			if j.view, j.stopping = view, j.stopping || run.Stopping(); receipt == nil {
+			j.view, j.stopping = view, j.stopping || run.Stopping()
+			if receipt == nil {
 				return j.watch(jobTick)
 			}
 			return m.finished(j, receipt)
@@ -118,11 +125,14 @@ func (m *model) finished(j *job, receipt *graph.Receipt) tea.Cmd {
 	}
 	switch {
 	case m.scope() == inRuns:
-		m.dialog().home()
-	case m.scope() == inTree && (!j.small || !receipt.Complete()):
+		m.dialog().Home()
+	case m.scope() == inTree && (!j.small || !receipt.Complete() || len(receipt.Restored) > 0):
 		m.showRuns().ignoreTypeAhead()
 	default:
 		m.notice = j.verdict()
+	}
+	if m.partial && m.scan != nil {
+		return nil // the first scan goes on, and what the run deleted is taken out of it
 	}
 	return m.startScan()
 }
@@ -205,7 +215,8 @@ func unfinished(run *graph.Run) graph.Receipt {
 		if gone[item.Key] {
 			r.Deleted = append(r.Deleted, item)
 		} else {
-			r.InFlight = append(r.InFlight, graph.Outcome{Item: item, Reason: "its end was not seen; unsnarl journal shows whether its call was made"})
+			const reason = "its end was not seen; unsnarl journal shows whether its call was made"
+			r.InFlight = append(r.InFlight, graph.Outcome{Item: item, Reason: reason})
 		}
 	}
 	return r

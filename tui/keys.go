@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/report"
+	"unsnarl/tui/internal/widget"
 )
 
 // scope is what has the keyboard. A binding may belong to several.
@@ -24,9 +27,11 @@ const (
 	inReview
 	inQuestion
 	inLeaving
+	inPrompt
+	inPastRuns
 
 	everywhere = ^scope(0)
-	inDialog   = everywhere &^ (inTree | inFilter)
+	inDialog   = everywhere &^ (inTree | inFilter | inPrompt)
 )
 
 // pinned is the rank of the hint that the footer always has room for.
@@ -42,13 +47,19 @@ type binding struct {
 	rank  int
 	when  func(*model) bool // nil for always
 	do    action
+	key   key.Binding // made from keys and hint
 }
 
-type action func(m *model, key string) tea.Cmd
+type action func(m *model, pressed string) tea.Cmd
 
 func topic(name string, s scope, all []binding) []binding {
 	for i := range all {
-		all[i].topic, all[i].scope = name, s
+		b := &all[i]
+		label := b.labels()[0]
+		if label == "↑" {
+			label = "↑↓"
+		}
+		b.topic, b.scope, b.key = name, s, key.NewBinding(key.WithKeys(strings.Fields(b.keys)...), key.WithHelp(label, b.hint))
 	}
 	return all
 }
@@ -58,7 +69,7 @@ func does(f func(*model)) action {
 }
 
 func moves(f func(*model, string)) action {
-	return func(m *model, key string) tea.Cmd { f(m, key); return nil }
+	return func(m *model, pressed string) tea.Cmd { f(m, pressed); return nil }
 }
 
 func runs(f func(*model) tea.Cmd) action {
@@ -74,8 +85,8 @@ func copies(what string, of func(*graph.Node) string) action {
 }
 
 // direction is -1 for the keys that go back or up, and 1 for their opposites.
-func direction(key string) int {
-	if slices.Contains([]string{"up", "k", "K", "shift+up", "pgup", "ctrl+u", "home", "g", "shift+tab"}, key) {
+func direction(pressed string) int {
+	if slices.Contains([]string{"up", "k", "K", "shift+up", "pgup", "ctrl+u", "home", "g", "shift+tab"}, pressed) {
 		return -1
 	}
 	return 1
@@ -84,6 +95,8 @@ func direction(key string) int {
 func (m *model) scope() scope {
 	if d := m.dialog(); d != nil {
 		return d.scope
+	} else if m.question != nil {
+		return inPrompt
 	} else if m.query.editing {
 		return inFilter
 	}
@@ -101,76 +114,74 @@ func (m *model) active() []binding {
 	return found
 }
 
-func (b binding) matches(key string) bool { return slices.Contains(strings.Fields(b.keys), key) }
-
 // labels returns the keys as they are printed on a keyboard.
 func (b binding) labels() []string {
 	labels := strings.Fields(b.keys)
-	for i, key := range labels {
-		labels[i] = cmp.Or(keyLabels[key], key)
+	for i, name := range labels {
+		labels[i] = cmp.Or(keyLabels[name], name)
 	}
 	return labels
 }
 
-var keyLabels = map[string]string{"up": "↑", "down": "↓", "left": "←", "right": "→", "shift+up": "shift+↑", "shift+down": "shift+↓", "pgdown": "pgdn"}
+var keyLabels = map[string]string{
+	"up": "↑", "down": "↓", "left": "←", "right": "→", "shift+up": "shift+↑", "shift+down": "shift+↓", "pgdown": "pgdn",
+}
 
 // footer shows as many of the keys that apply as there is room for, the most useful first.
 func (m *model) footer() line {
 	hints := slices.DeleteFunc(m.active(), func(b binding) bool { return b.hint == "" })
 	slices.SortStableFunc(hints, func(a, b binding) int { return a.rank - b.rank })
-	var shown, last line
-	for _, b := range slices.Backward(hints) {
-		if b.rank == pinned {
-			last = b.drawHint()
-		}
+	var shown, last []key.Binding
+	room := m.width + 1 // the last hint needs no gap, and the first has a margin
+	if i := slices.IndexFunc(hints, func(b binding) bool { return b.rank == pinned }); i >= 0 {
+		last, room = []key.Binding{hints[i].key}, room-widget.HintWidth(hints[i].key)
 	}
 	for _, b := range hints {
-		if hint := b.drawHint(); b.rank != pinned && shown.width()+hint.width()+last.width() <= m.width {
-			shown = join(shown, hint)
+		if b.rank != pinned && widget.HintWidth(b.key) <= room {
+			shown, room = append(shown, b.key), room-widget.HintWidth(b.key)
 		}
 	}
-	return join(shown, last)
-}
-
-func (b binding) drawHint() line {
-	label := b.labels()[0]
-	if label == "↑" {
-		label = "↑↓"
-	}
-	return say(accent, " "+label+" ").add(muted, b.hint+" ")
+	return join(blank(1), widget.Hints(append(shown, last...)))
 }
 
 var legend = []struct {
 	standing
 	meaning string
 }{
-	{standing{"●", "ready", good}, "it can be deleted now"},
-	{standing{"○", "in use", caution}, "AWS would let it go, but something would break"},
-	{standing{"✗", "blocked", bad}, "what is beneath it must go first"},
-	{standing{"■", "protected", guarded}, "it has deletion protection, or is kept"},
-	{standing{"◌", "deleting", caution}, "it is on its way out"},
-	{standing{"?", "unknown", caution}, "a listing failed that could hide what holds it"},
-	{standing{"·", "part", muted}, "it cannot go alone, and goes with its whole"},
-	{standing{"Σ", "$12/mo", muted}, "the estimate for it and all beneath it"},
+	{standingOf(report.Orphan), "nothing uses it, and it can be deleted now"},
+	{standingOf(report.Suspect), "it is idle, or probably unused; the evidence can be wrong"},
+	{standingOf(report.Active), "it has traffic, or is running"},
+	{standingOf(report.InUse), "AWS would let it go, but something would break"},
+	{standingOf(report.Ready), "nothing blocks it, which does not mean that nobody wants it"},
+	{standing{report.Waiting.Glyph, "2 blockers", plain}, "what is beneath it must go first"},
+	{standingOf(report.Stuck), "something that is not beneath it holds it, or its last delete failed"},
+	{standingOf(report.Kept), "it is kept, or has deletion protection"},
+	{standingOf(report.Parked), "it is switched off until its date"},
+	{standingOf(report.Deleting), "it is on its way out"},
+	{standingOf(report.Unknown), "a listing failed that could hide what holds it"},
+	{standingOf(report.Part), "it cannot go alone, and goes with its whole"},
+	{standing{"$", "12/mo+?", plain}, "the estimate for it and its parts; ? is a price that is not known"},
 }
 
 func (m *model) showHelp() {
 	const keysWidth = 26
 	var p page
-	p.say(plain, "What is beneath a row must go before it. Nothing is deleted until you confirm a review. Paste an error from Terraform, an installer or the AWS CLI at any time, and the cursor goes to what it names.")
+	p.Say(plain, "What is beneath a row must go before it. Nothing is deleted until you confirm a review. "+
+		"Paste an error from Terraform, an installer or the AWS CLI at any time, and the cursor goes to what it names.")
 	last := ""
 	for _, b := range m.keys {
 		if b.topic != last {
-			p.section(b.topic, "")
+			p.Section(b.topic, "")
 			last = b.topic
 		}
-		p.item(say(accent, strings.Join(b.labels(), " ")).fit(keysWidth), say(plain, b.help))
+		p.Item(say(accent, strings.Join(b.labels(), " ")).Fit(keysWidth), say(plain, b.help))
 	}
-	p.section("Signs", "")
+	p.Section("Signs", "")
 	for _, state := range legend {
-		p.item(say(state.tone, state.glyph+" "+state.word).fit(keysWidth), say(plain, state.meaning))
+		p.Item(say(state.tone, state.glyph+" "+state.word).Fit(keysWidth), say(plain, state.meaning))
 	}
-	p.section("Filter words", "")
-	p.say(plain, graph.FilterHelp)
+	p.Section("Filter words", "")
+	p.Say(plain, graph.FilterHelp)
+	p.Say(plain, graph.FilterExamples)
 	m.open(inReader, "Help", p)
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"charm.land/bubbles/v2/key"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/keys.md")
@@ -39,9 +41,9 @@ func TestKeyReference(t *testing.T) {
 
 func TestEveryBoundKeyCanBePressed(t *testing.T) {
 	for _, b := range bindings() {
-		for _, key := range keyPresses(b.keys) {
-			if !b.matches(key.String()) {
-				t.Errorf("a key of %q arrives as %q", b.keys, key.String())
+		for _, pressed := range keyPresses(b.keys) {
+			if !key.Matches(pressed, b.key) {
+				t.Errorf("a key of %q arrives as %q", b.keys, pressed.String())
 			}
 		}
 	}

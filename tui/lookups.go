@@ -9,16 +9,18 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/text"
+	"unsnarl/tui/internal/widget"
 )
 
 const jumpLimit = 500
 
 // openLater opens a dialog at once, and fills it from a command.
 func (m *model) openLater(s scope, title, meanwhile string, write func() page) tea.Cmd {
-	d := m.open(s, title, page{{text: say(muted, meanwhile)}})
+	d := m.open(s, title, page{{Text: say(muted, meanwhile)}})
 	return later(func() outcome {
 		p := write()
-		return func(*model) tea.Cmd { d.show(p); return nil }
+		return func(*model) tea.Cmd { d.Show(p); return nil }
 	})
 }
 
@@ -36,23 +38,24 @@ func (m *model) showLinks() tea.Cmd {
 		var p page
 		list := func(title string, edges []*graph.Edge, end func(*graph.Edge) *graph.Node) {
 			if len(edges) > 0 {
-				p.section(title, "")
+				p.Section(title, "")
 			}
 			for _, e := range edges[:min(len(edges), jumpLimit)] {
-				p.add(c.destination(end(e), ""))
+				p.Add(c.destination(end(e), ""))
 			}
-			p.more(len(edges) - jumpLimit)
+			p.More(len(edges) - jumpLimit)
 		}
 		list("Blocked by", n.Blockers(), (*graph.Edge).Actor)
 		list("Used by", n.Users(), (*graph.Edge).Actor)
+		list("Named in", n.Mentions(), (*graph.Edge).Actor)
 		list("Managed by", n.Managers(), (*graph.Edge).Actor)
 		if whole := n.Whole(); whole != nil {
-			p.section("Part of", "")
-			p.add(c.destination(whole, ""))
+			p.Section("Part of", "")
+			p.Add(c.destination(whole, ""))
 		}
 		list("It blocks", n.Holds(), func(e *graph.Edge) *graph.Node { return e.B })
 		if len(p) == 0 {
-			p.say(muted, "Nothing blocks or uses it, and it blocks nothing.")
+			p.Say(muted, "Nothing blocks or uses it, and it blocks nothing.")
 		}
 		return p
 	})
@@ -60,11 +63,12 @@ func (m *model) showLinks() tea.Cmd {
 
 func (c *catalog) destination(n *graph.Node, note string) entry {
 	s := c.standing(n)
-	return entry{lead: say(s.tone, s.glyph+" "), text: named(n).add(muted, "  "+note), right: say(s.tone, s.word), choose: func(m *model) tea.Cmd {
+	jump := outcome(func(m *model) tea.Cmd {
 		m.close()
 		m.jump(n.Key)
 		return nil
-	}}
+	})
+	return entry{Lead: say(s.tone, s.glyph+" "), Text: named(n).Add(muted, "  "+note), Right: say(s.tone, s.word), Choice: jump}
 }
 
 func (m *model) showRaw() tea.Cmd {
@@ -73,16 +77,16 @@ func (m *model) showRaw() tea.Cmd {
 		var p page
 		var indented bytes.Buffer
 		if json.Indent(&indented, n.Raw, "", "  ") != nil {
-			p.say(muted, "AWS gave no description of its own for this resource.")
+			p.Say(muted, "AWS gave no description of its own for this resource.")
 			return p
 		}
-		for text := range strings.SplitSeq(indented.String(), "\n") {
-			body := strings.TrimLeft(text, " ")
-			lead := blank(len(text) - len(body))
+		for row := range strings.SplitSeq(indented.String(), "\n") {
+			body := strings.TrimLeft(row, " ")
+			lead := blank(len(row) - len(body))
 			if name, value, ok := strings.Cut(body, `": `); ok {
-				p.item(lead, say(accent, name+`": `).add(plain, value))
+				p.Item(lead, say(accent, name+`": `).Add(plain, value))
 			} else {
-				p.item(lead, say(plain, body))
+				p.Item(lead, say(plain, body))
 			}
 		}
 		return p
@@ -99,11 +103,14 @@ func (m *model) historyItem() (graph.Item, bool) {
 		return graph.Item{}, false
 	}
 	c := r.group.finding.Clue
-	key := graph.Key{Account: cmp.Or(c.Account, m.tree.Inventory.Accounts[0].ID), Region: cmp.Or(c.Region, m.tree.regions()[0]), Kind: c.Kind, ID: c.Ref}
+	key := graph.Key{Account: c.Account, Region: cmp.Or(c.Region, m.tree.regions()[0]), Kind: c.Kind, ID: c.Ref}
+	if accounts := m.tree.Inventory.Accounts; key.Account == "" && len(accounts) == 1 {
+		key.Account = accounts[0].ID
+	}
 	if m.tree.Kind(c.Kind).Global {
 		key.Region = graph.Global
 	}
-	return graph.Item{Key: key, Title: c.Ref}, true
+	return graph.Item{Key: key, Title: c.Ref}, key.Account != ""
 }
 
 func (m *model) showHistory() tea.Cmd {
@@ -116,19 +123,22 @@ func (m *model) showHistory() tea.Cmd {
 		}
 		var p page
 		for _, cycle := range history.Cycles() {
-			p.item(say(caution, "! "), say(plain, cycle))
+			p.Item(say(caution, "! "), say(plain, cycle))
 		}
-		p.gap()
+		p.Gap()
 		for _, e := range history {
 			change := map[string]tone{"created": good, "deleted": bad}[e.Change]
-			text := say(change, e.Name).add(muted, " by ").add(plain, e.Actor())
-			if e.Error != "" {
-				text = text.add(caution, " refused: "+e.Error)
+			words := say(change, e.Name)
+			if e.Who != "" {
+				words = words.Add(muted, " by ").Add(plain, e.Actor())
 			}
-			p.item(say(muted, e.Time.UTC().Format("2006-01-02 15:04:05 MST  ")), text.add(muted, "  "+e.Agent))
+			if e.Error != "" {
+				words = words.Add(caution, " refused: "+e.Error)
+			}
+			p.Item(say(muted, e.Time.UTC().Format("2006-01-02 15:04:05 MST  ")), words.Add(muted, "  "+e.Agent))
 		}
 		if len(history) == 0 {
-			p.say(muted, "CloudTrail has no write to it. Its event history goes back 90 days.")
+			p.Say(muted, "CloudTrail has no write to it. Its event history goes back 90 days.")
 		}
 		return p
 	})
@@ -137,15 +147,21 @@ func (m *model) showHistory() tea.Cmd {
 func (m *model) showGaps() {
 	m.open(inGaps, "Gaps: what could not be listed", nil).live = func(m *model) page {
 		var p page
-		for _, gap := range m.tree.gaps {
-			p.item(say(caution, "? "), say(plain, gap.String()))
+		for _, gap := range m.tree.gapLines {
+			p.Item(say(caution, "? "), say(plain, gap))
 		}
 		if len(p) == 0 {
-			p.say(plain, "There are no gaps: every listing answered.")
-			return p
+			p.Say(plain, "There are no gaps: every listing that a plan relies on answered.")
+		} else {
+			p.Gap()
+			p.Say(muted, "Whatever these kinds could block or use is unknown, and a plan holds it back. "+
+				"`unsnarl policy` prints the IAM actions that a scan needs.")
 		}
-		p.gap()
-		p.say(muted, "Whatever these kinds could block or use is unknown, and a plan holds it back. `unsnarl policy` prints the IAM actions that a scan needs.")
+		if blind := m.tree.Inventory.Blind; len(blind) > 0 {
+			p.Section("Blind spots", "")
+			p.Say(plain, graph.BlindLine(blind))
+		}
+		widget.Listed(&p, "Keeps that match nothing", m.tree.idleKeeps, jumpLimit, func(idle string) line { return say(plain, idle) })
 		return p
 	}
 }
@@ -153,11 +169,11 @@ func (m *model) showGaps() {
 // copyText asks the terminal to copy. It does not answer, so the text is shown too.
 func (m *model) copyText(what string, of func(*graph.Node) string) tea.Cmd {
 	n := m.tree.current().node()
-	text := graph.Clean(of(n))
-	if text == "" {
+	copied := text.Clean(of(n))
+	if copied == "" {
 		m.tell(caution, sentence(n.Title()+" has no "+what))
 		return nil
 	}
-	m.notice = say(good, "Copied ").add(plain, text)
-	return tea.SetClipboard(text)
+	m.notice = say(good, "Copied ").Add(plain, copied)
+	return tea.SetClipboard(copied)
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"time"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
 	"unsnarl/graph"
+	"unsnarl/tui/internal/widget"
 )
 
 // model is the explorer. Update changes it, commands do all that can block or
@@ -19,39 +21,52 @@ type model struct {
 
 	width, height   int
 	dark, colourful bool
-	theme           *theme
+	theme           *widget.Theme
 
 	loader
-	tree    *tree
-	marks   marks
-	detail  detail
-	query   query
-	trail   []spot // where each jump came from
-	dialogs []*dialog
-	jobs    []*job
-	notice  line // lasts until the next key
+	gauge
+	question *question
+	tree     *tree
+	marks    marks
+	detail   detail
+	query    query
+	trail    []spot // where each jump came from
+	dialogs  []*dialog
+	jobs     []*job
+	notice   line // lasts until the next key
 
+	touched bool  // a key has been pressed
 	leaving bool  // quit once the runs have ended
 	err     error // of the first scan
 }
 
 func newModel(ctx context.Context, opts Options) *model {
 	m := &model{ctx: ctx, opts: opts, keys: bindings(), width: 80, height: 24, dark: true, colourful: true, marks: newMarks()}
-	m.theme = newTheme(m.dark, m.colourful)
-	m.outline = outline{order: graph.ByName, partial: true, selection: opts.Selection, clues: opts.Clues}
+	m.theme = widget.NewTheme(m.dark, m.colourful)
+	m.query.Field = widget.NewField()
+	m.outline = outline{order: graph.ByCost, grouping: byContact, partial: true, selection: opts.Selection, clues: opts.Clues}
+	m.judgeAll = opts.Activity != nil && *opts.Activity || opts.Selection.NeedsActivity()
 	m.tree = newTree(m.emptyCatalog())
-	if m.landing = len(opts.Clues) > 0; m.hasView(foundView) {
+	m.landing = len(opts.Clues) > 0
+	if m.hasView(foundView) {
 		m.tree.show(foundView)
 	}
 	return m
 }
 
-func (m *model) Init() tea.Cmd { return tea.Batch(tea.RequestBackgroundColor, m.startScan()) }
+func (m *model) Init() tea.Cmd {
+	return tea.Batch(tea.RequestBackgroundColor, m.startScan(), keepTime())
+}
+
+// keepTime draws the screen again now and then, so that the scan's age stays true.
+func keepTime() tea.Cmd {
+	return tea.Tick(20*time.Second, func(time.Time) tea.Msg { return outcome(func(*model) tea.Cmd { return keepTime() }) })
+}
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := m.handle(msg)
 	m.arrange()
-	return m, tea.Batch(cmd, m.build(), m.writeDetail())
+	return m, tea.Batch(cmd, m.build(), m.writeDetail(), m.measure(), m.matchLater())
 }
 
 func (m *model) handle(msg tea.Msg) tea.Cmd {
@@ -60,10 +75,10 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
 		m.dark = msg.IsDark()
-		m.theme = newTheme(m.dark, m.colourful)
+		m.theme = widget.NewTheme(m.dark, m.colourful)
 	case tea.ColorProfileMsg:
 		m.colourful = msg.Profile >= colorprofile.ANSI256
-		m.theme = newTheme(m.dark, m.colourful)
+		m.theme = widget.NewTheme(m.dark, m.colourful)
 	case tea.KeyPressMsg:
 		return m.press(msg)
 	case tea.PasteMsg:
@@ -76,6 +91,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		return m.leave(msg.again)
 	case detailMsg:
 		m.detail.written(msg)
+	case rowChoice:
+		return msg.do(m)
 	case outcome:
 		return msg(m)
 	}
@@ -90,51 +107,31 @@ type outcome func(*model) tea.Cmd
 func later(work func() outcome) tea.Cmd { return func() tea.Msg { return work() } }
 
 // press sends a key to the first binding that wants it, or else to the text field in use.
-func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
-	name, d := key.String(), m.dialog()
+func (m *model) press(pressed tea.KeyPressMsg) tea.Cmd {
+	name, d := pressed.String(), m.dialog()
 	if d != nil && name != "ctrl+c" && name != "esc" && d.deaf(time.Now()) {
 		return nil
 	}
-	m.notice = nil
-	if d != nil && d.review != nil && d.review.takes(key) {
+	m.notice, m.touched = nil, true
+	if d != nil && d.review != nil && d.review.takes(pressed) {
 		return nil
 	}
 	for _, b := range m.active() {
-		if b.matches(name) {
+		if key.Matches(pressed, b.key) {
 			return b.do(m, name)
 		}
 	}
-	if m.scope() == inFilter {
-		m.query.press(key)
-		m.applyQuery()
+	switch {
+	case m.scope() == inFilter:
+		m.query.Press(pressed)
+		m.edited()
+	case m.scope() == inPrompt && m.question.field != nil:
+		m.question.field.Press(pressed)
 	}
 	return nil
 }
 
 func (m *model) tell(t tone, text string) { m.notice = say(t, text) }
-
-// query is the text of the filter.
-type query struct {
-	field
-	editing bool
-	applied string
-	err     error
-}
-
-func (m *model) applyQuery() {
-	q := &m.query
-	filter, err := graph.ParseFilter(q.String())
-	if q.err = err; err == nil && q.applied != q.String() {
-		q.applied = q.String()
-		m.tree.setFilter(filter)
-		clear(m.marks.whole)
-	}
-}
-
-func (m *model) liftFilter() {
-	m.query.field, m.query.editing = field{}, false
-	m.applyQuery()
-}
 
 func (m *model) hasView(v view) bool {
 	return v < foundView || v == foundView && (len(m.clues) > 0 || !m.selection.Empty())
@@ -150,8 +147,8 @@ func (m *model) cycleView(step view) {
 }
 
 // jump goes to a resource, and remembers the way back.
-func (m *model) jump(key graph.Key) {
-	n := m.tree.Node(key)
+func (m *model) jump(to graph.Key) {
+	n := m.tree.Node(to)
 	if n == nil {
 		m.tell(caution, "It has gone since.")
 		return

@@ -15,14 +15,15 @@ func (m *model) click(at tea.Mouse) tea.Cmd {
 	y, t, l := at.Y-bodyTop, m.tree, m.layout()
 	switch d := m.dialog(); {
 	case d != nil:
-		if _, entries, _ := d.window(); y >= 0 && y < len(entries) && d.page[entries[y]].choose != nil && !d.deaf(time.Now()) {
-			d.cursor = entries[y]
+		if !d.deaf(time.Now()) && d.Point(y) {
 			return m.choose()
 		}
+	case m.question != nil:
 	case at.Y == 1:
 		x := 1
 		for v, label := range m.tabLabels() {
-			if x += label.width(); at.X < x {
+			x += label.Width()
+			if at.X < x {
 				t.show(view(v))
 				break
 			}
@@ -41,9 +42,9 @@ func (m *model) wheel(at tea.Mouse) {
 	by := map[tea.MouseButton]int{tea.MouseWheelUp: -wheelRows, tea.MouseWheelDown: wheelRows}[at.Button]
 	switch d, l := m.dialog(), m.layout(); {
 	case d != nil:
-		d.move(by)
+		d.Move(by)
 	case at.X >= l.treeWidth || at.Y >= bodyTop+l.treeHeight:
-		m.detail.scroll(by)
+		m.detail.Scroll(by)
 	default:
 		m.tree.top += by
 		m.tree.moveTo(m.tree.cursor + by)

@@ -11,26 +11,32 @@ import (
 )
 
 // paste takes text to the resource that it names. It never confirms anything.
-func (m *model) paste(text string) tea.Cmd {
-	text = strings.TrimSpace(text)
+func (m *model) paste(pasted string) tea.Cmd {
+	pasted = strings.TrimSpace(pasted)
 	switch {
-	case text == "":
+	case pasted == "":
 		return nil
 	case m.asking():
 		m.tell(caution, "A paste confirms nothing. Type it, or press esc.")
 		return nil
+	case m.scope() == inPrompt:
+		if m.question.field != nil {
+			m.question.field.Insert(strings.Join(strings.Fields(pasted), " "))
+		}
+		return nil
 	case m.scope() == inFilter:
-		m.query.insert(strings.Join(strings.Fields(text), " "))
-		m.applyQuery()
+		m.query.Insert(strings.Join(strings.Fields(pasted), " "))
+		m.edited()
 		return nil
 	}
 	c := m.tree.catalog
 	return later(func() outcome {
-		word := strings.Trim(text, "\"'`,")
+		word := strings.Trim(pasted, "\"'`,")
 		if found := c.Find(word); len(found) > 0 {
 			return func(m *model) tea.Cmd { m.showPasted(word, found); return nil }
 		}
-		clues, _ := clue.ReadLog(strings.NewReader(text)) // its advice is for files and pipes
+		clues, _ := clue.ReadLog(strings.NewReader(pasted)) // its advice is for files and pipes
+		word = clue.Unmistakable(word)
 		if len(clues) == 0 && clue.KindOf(word) != "" && !strings.ContainsAny(word, " \r\n") {
 			clues = []clue.Clue{clueOf(word)}
 		}
@@ -49,8 +55,8 @@ func (m *model) paste(text string) tea.Cmd {
 // which says whether it is gone, in another region or in another account.
 func clueOf(ref string) clue.Clue {
 	c := clue.Clue{Ref: ref, Kind: clue.KindOf(ref), Cause: clue.Other, Message: ref}
-	if arn := strings.SplitN(ref, ":", 6); len(arn) == 6 {
-		c.Region, c.Account = arn[3], arn[4]
+	if arn, isARN := clue.ParseARN(ref); isARN {
+		c.Region, c.Account = arn.Region, arn.Account
 	}
 	return c
 }
@@ -66,7 +72,7 @@ func (m *model) showPasted(word string, found []*graph.Node) {
 	}
 	var p page
 	for _, n := range found[:min(len(found), jumpLimit)] {
-		p.add(m.tree.destination(n, n.ID+", "+n.Region))
+		p.Add(m.tree.destination(n, n.ID+", "+n.Region))
 	}
 	m.open(inList, word+" could be any of these", p)
 }
@@ -104,7 +110,8 @@ func (m *model) land() tea.Cmd {
 func (c *catalog) unscanned() []string {
 	known, missing := c.regions(), []string(nil)
 	for _, f := range c.findings {
-		if region := f.Clue.Region; region != "" && region != graph.Global && f.Verdict != graph.OtherAccount && !slices.Contains(known, region) {
+		region := f.Clue.Region
+		if region != "" && region != graph.Global && f.Verdict != graph.OtherAccount && !slices.Contains(known, region) {
 			known, missing = append(known, region), append(missing, region)
 		}
 	}

@@ -3,6 +3,8 @@ package tui
 import (
 	"slices"
 
+	"unsnarl/tui/internal/widget"
+
 	tea "charm.land/bubbletea/v2"
 )
 
@@ -43,7 +45,7 @@ func (m *model) pickPlaces() tea.Cmd {
 		m.tell(caution, "The region and profile stay as they are while a plan runs.")
 		return nil
 	}
-	d := m.open(inReader, "Regions and profiles", page{{text: say(muted, "Asking for the enabled regions…")}})
+	d := m.open(inReader, "Regions and profiles", page{{Text: say(muted, "Asking for the enabled regions…")}})
 	pl := &places{regions: choice{picked: m.tree.regions()}}
 	for _, a := range m.tree.Inventory.Accounts {
 		if a.AllRegions && len(a.Regions) > 1 {
@@ -58,14 +60,14 @@ func (m *model) pickPlaces() tea.Cmd {
 		profiles, regions, err := backend.Places(ctx)
 		return func(*model) tea.Cmd {
 			if err != nil && len(profiles)+len(regions) == 0 {
-				d.show(errorPage(err, ""))
+				d.Show(errorPage(err, ""))
 				return nil
 			}
 			pl.regions.offered, pl.profiles.offered = append([]string{everyRegion}, regions...), profiles
 			d.scope, d.places, d.live = inPlaces, pl, func(*model) page { return pl.page() }
-			d.show(pl.page())
+			d.Show(pl.page())
 			for range slices.IndexFunc(pl.regions.offered, func(name string) bool { return slices.Contains(pl.regions.picked, name) }) {
-				d.move(1)
+				d.Move(1)
 			}
 			return nil
 		}
@@ -76,17 +78,17 @@ func (pl *places) page() page {
 	var p page
 	list := func(title string, c *choice, exclusive string) {
 		if len(c.offered) > 0 {
-			p.section(title, "")
+			p.Section(title, "")
 		}
 		for _, name := range c.offered {
-			text := say(plain, name)
+			label := say(plain, name)
 			if name == exclusive {
-				text = text.add(muted, "  every enabled region")
+				label = label.Add(muted, "  every enabled region")
 			}
-			p.add(entry{lead: checkbox(slices.Contains(c.picked, name)), text: text, choose: func(*model) tea.Cmd {
+			p.Add(entry{Lead: widget.Checkbox(slices.Contains(c.picked, name)), Text: label, Choice: outcome(func(*model) tea.Cmd {
 				c.toggle(name, exclusive)
 				return nil
-			}})
+			})})
 		}
 	}
 	list("Regions", &pl.regions, everyRegion)
@@ -98,9 +100,9 @@ func (pl *places) page() page {
 func (m *model) applyPlaces() tea.Cmd {
 	d := m.dialog()
 	pl := d.places
-	if choose := d.chosen(); choose != nil && !pl.regions.changed && !pl.profiles.changed {
+	if d.Chosen() != nil && !pl.regions.changed && !pl.profiles.changed {
 		pl.regions.picked, pl.profiles.picked = nil, nil
-		choose(m)
+		m.choose()
 	}
 	m.close()
 	if pl.profiles.answer() == nil && pl.regions.answer() == nil {
@@ -118,7 +120,8 @@ func (m *model) switchTo(profiles, regions []string) tea.Cmd {
 	return later(func() outcome {
 		err := backend.Switch(ctx, profiles, regions)
 		return func(m *model) tea.Cmd {
-			if m.switching = false; err != nil {
+			m.switching = false
+			if err != nil {
 				cmd := m.land()
 				m.report("The region or profile could not be changed", err, "")
 				return cmd

@@ -1,16 +1,16 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/text"
+	"unsnarl/tui/internal/widget"
 )
 
 // review is a plan that the operator reads, amends and may confirm.
@@ -18,56 +18,47 @@ type review struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	subject string
-	remark  string // why the subject is not what the cursor was on
-	marked  bool   // it is of the marks
+	remarks []string     // why the plan is not just for what the cursor was on
+	narrow  []graph.Item // what to look around, if the scan had not ended
+	marked  bool         // it is of the marks
 	request graph.Request
+	other   otherPlan // nil for a delete
 
 	draft              // empty until the first plan is ready
 	planning bool      // the draft is out of date
 	drafted  time.Time // when it last changed
-	typed    field
-}
-
-// draft is one answer to a review's request.
-type draft struct {
-	graph     *graph.Graph
-	plan      *graph.Plan
-	phrase    string
-	readOnly  string
-	overlaps  []*job
-	wanting   []string // the consents that would free what is held back
-	snapshots bool     // some step's kind can take a final snapshot
-	widens    bool     // something is blocked that the subtree would free
+	typed    widget.Field
 }
 
 // startReview plans the deletion of the marks, or else of the cursor's row.
 func (m *model) startReview(subtree bool) tea.Cmd {
 	t, row := m.tree, m.tree.current()
-	r := &review{}
-	var chosen graph.Selected
-	switch {
-	case t.partial || m.switching:
-		m.tell(caution, "Nothing can be reviewed until the scan is done.")
+	_, canLook := m.opts.Backend.(looker)
+	r := &review{marked: m.marks.count() > 0, typed: widget.NewField()}
+	ofGroup := !r.marked && row.group != nil
+	if m.switching || t.partial && (ofGroup || !canLook) {
+		m.tell(caution, "This cannot be reviewed until the scan is done.")
 		return nil
-	case m.marks.count() > 0:
-		chosen, r.subject, r.marked = m.marks.selected(t.catalog), graph.Count(m.marks.count(), "marked resource"), true
-	case row.group != nil:
-		chosen, r.subject = t.selected(row.group), cmp.Or(row.group.subject, row.group.title())
-		if t.steps != nil {
-			r.remark = "Only the members that match the filter are chosen."
-		}
-	case row.node().GoesWith() != nil:
-		whole := row.node().GoesWith()
-		chosen.Sure, r.subject = []*graph.Node{whole}, whole.Title()
-		r.remark = sentence(row.node().Title() + " cannot go alone, so this is the plan for " + whole.Title())
-	default:
-		chosen.Sure, r.subject = []*graph.Node{row.node()}, row.node().Title()
 	}
-	r.request = chosen.Request()
-	r.request.Subtree, r.request.SkipNew = subtree, !r.marked && row.group != nil && row.group.skipNew
+	chosen, subject := m.subjectOfKey()
+	switch {
+	case ofGroup && t.steps != nil:
+		r.remarks = []string{"Only the members that match the filter are chosen."}
+	case !r.marked && !ofGroup && row.node().GoesWith() != nil:
+		r.remarks = []string{sentence(row.node().Title() + " cannot go alone, so this is the plan for " + subject)}
+	}
+	if t.partial {
+		for _, n := range chosen.All() {
+			r.narrow = append(r.narrow, itemOf(n))
+		}
+	}
+	r.subject, r.request = subject, chosen.Request()
+	inUse := func(n *graph.Node) bool { return n.Orphan == "" && n.Suspect == "" }
+	r.request.Unused = r.request.Unused || !slices.ContainsFunc(chosen.All(), inUse)
+	r.request.Subtree, r.request.SkipNew, r.request.Sweep = subtree, ofGroup && row.group.skipNew, m.opts.Sweep
 	r.request.Allow, r.request.AllowFor, r.request.Snapshot = slices.Clone(m.opts.Allow), map[graph.Key][]graph.Consent{}, m.opts.Snapshot
 	r.ctx, r.cancel = context.WithCancel(m.ctx)
-	d := m.open(inReview, "", page{{text: say(muted, "Planning…")}})
+	d := m.open(inReview, "", page{{Text: say(muted, "Planning…")}})
 	d.review = r
 	return m.replan(d)
 }
@@ -76,69 +67,89 @@ func (m *model) startReview(subtree bool) tea.Cmd {
 // the review takes no other change and no confirmation.
 func (m *model) replan(d *dialog) tea.Cmd {
 	r := d.review
-	r.planning, r.typed = true, field{}
-	d.title = say(muted, "Review: ").add(strong, "delete "+r.subject)
+	if r.other != nil {
+		return m.replanOther(d)
+	}
+	r.planning, r.typed = true, widget.NewField()
+	d.title = say(muted, "Review: ").Add(strong, "delete "+r.subject)
 	if r.request.Subtree {
-		d.title = d.title.add(strong, " and all beneath")
+		d.title = d.title.Add(strong, " and all beneath")
 	}
-	req, base, running, backend := r.request, m.tree.Graph, m.running(), m.opts.Backend
+	req, remarks, base, source := r.request, slices.Clone(r.remarks), m.tree.Graph, m.source(r)
 	req.Allow, req.AllowFor = slices.Clone(req.Allow), maps.Clone(req.AllowFor)
-	newest := m.newest()
-	if earlier := r.graph; earlier != nil {
-		newest = func() *graph.Graph { return earlier }
-	}
+	p := planner{m.opts.Backend, m.meter(), m.running()}
 	return later(func() outcome {
-		from := newest()
-		g, plan, err := from.Prepare(r.ctx, backend, req)
-		var next draft
-		var text page
-		if err == nil {
-			next = newDraft(g, plan, req, running)
-			text = next.page(req, r.remark)
+		from, err := source()
+		if err != nil {
+			return func(*model) tea.Cmd { d.fail(r, err); return nil }
 		}
+		next, inspected, err := p.draft(r.ctx, from, req)
+		if err != nil {
+			return func(*model) tea.Cmd { d.fail(r, err); return nil }
+		}
+		written, planned := next.page(req, remarks), inspected.Planned(next.plan)
 		return func(m *model) tea.Cmd {
-			switch {
-			case r.ctx.Err() != nil:
-			case err != nil:
-				d.review, d.scope = nil, inReader
-				r.cancel()
-				d.show(errorPage(err, ""))
-			default:
-				if r.plan == nil {
-					d.ignoreTypeAhead()
-				}
-				r.draft, r.planning, r.drafted = next, false, time.Now()
-				d.show(text)
-				if g != from && from == base && base == m.tree.Graph && !m.building && m.inventory == nil {
-					m.inspected, m.stale = g, true
-				}
+			if r.ctx.Err() != nil {
+				return nil
 			}
+			if r.plan == nil {
+				d.ignoreTypeAhead()
+			}
+			r.draft, r.planning, r.drafted = next, false, time.Now()
+			d.Show(written)
+			if len(next.graph.Inventory.Accounts) > 1 || len(base.Inventory.Accounts) > 1 {
+				d.aside = say(caution, "account "+accountName(next.graph.Inventory.Account(next.plan.Account)))
+			}
+			if inspected != from && from == base && base == m.tree.Graph && !m.building && m.inventory == nil {
+				m.inspected, m.stale = inspected, true
+			}
+			m.remember(planned, next.graph)
 			return nil
 		}
 	})
 }
 
-func newDraft(g *graph.Graph, plan *graph.Plan, req graph.Request, running []*job) draft {
-	d := draft{graph: g, plan: plan, phrase: g.Phrase(plan), readOnly: g.Inventory.Account(plan.Account).ReadOnly}
-	for _, j := range running {
-		if plan.Overlaps(j.plan) {
-			d.overlaps = append(d.overlaps, j)
+// source returns a function, safe in a command, that gives the graph to plan on.
+func (m *model) source(r *review) func() (*graph.Graph, error) {
+	earlier, narrow, settings, newest := r.graph, r.narrow, m.opts.Settings, m.newest()
+	l, _ := m.opts.Backend.(looker)
+	return func() (*graph.Graph, error) {
+		switch {
+		case earlier != nil:
+			return earlier, nil
+		case narrow != nil:
+			return lookAround(r.ctx, l, narrow, settings)
 		}
+		return newest(), nil
 	}
-	for _, c := range graph.Consents {
-		// What is left out as only likely owned may be the very survivor that holds the rest.
-		suggested := c == graph.Likely && len(plan.Suggested) > 0 && len(plan.Held) > 0
-		if suggested || slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return h.Consent == c }) {
-			d.wanting = append(d.wanting, string(c))
+}
+
+// fail turns a review that could not be planned into a page that says why.
+func (d *dialog) fail(r *review, err error) {
+	d.review, d.scope = nil, inReader
+	r.cancel()
+	d.Show(errorPage(err, ""))
+}
+
+// addHolders chooses what holds back the cursor's row, or else what holds back any.
+func (m *model) addHolders() tea.Cmd {
+	row, _ := m.dialog().Chosen().(rowChoice)
+	return m.amend(func(r *review) {
+		holders := r.holders[row.key]
+		if len(holders) == 0 {
+			holders = slices.Concat(slices.Collect(maps.Values(r.holders))...)
 		}
-	}
-	d.snapshots = slices.ContainsFunc(plan.Steps, func(s graph.Step) bool { return s.Action == graph.Delete && g.Kind(s.Kind).Snapshot != "" }) ||
-		slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return g.Kind(h.Kind).Snapshot != "" })
-	d.widens = !req.Subtree && slices.ContainsFunc(plan.Held, func(h graph.Hold) bool {
-		n := g.Node(h.Key)
-		return h.Consent == "" && !h.Follows && n != nil && n.Kept == "" && len(n.Blockers()) > 0
+		holders = slices.Compact(slices.SortedFunc(slices.Values(holders), func(a, b *graph.Node) int { return a.Index - b.Index }))
+		var titles []string
+		for _, n := range holders {
+			titles = append(titles, n.Title())
+			if r.narrow != nil {
+				r.narrow, r.graph = append(slices.Clip(r.narrow), itemOf(n)), nil // what holds it in turn has not been looked for
+			}
+		}
+		r.request.Chosen = slices.Concat(r.request.Chosen, graph.Keys(holders))
+		r.remarks = append(r.remarks, "Also chosen: "+text.List(titles)+".")
 	})
-	return d
 }
 
 // amend changes the request of the review on the screen, and plans again.
@@ -190,84 +201,4 @@ func (r *review) toggleSnapshots() {
 		take = !*r.request.Snapshot
 	}
 	r.request.Snapshot = &take
-}
-
-// obstacle says why the plan cannot be confirmed, or returns "".
-func (r *review) obstacle() string {
-	if r.plan == nil || r.planning {
-		return "Planning…"
-	}
-	if r.readOnly != "" {
-		return "Read-only, so nothing can be deleted: " + strings.TrimSuffix(r.readOnly, ".") + "."
-	}
-	for _, j := range r.overlaps {
-		if !j.ended {
-			return "This overlaps the running plan for " + j.subject + ". Wait for that to end."
-		}
-	}
-	switch {
-	case r.plan.Runnable():
-		return ""
-	case r.widens:
-		return "Blocked, so nothing would be deleted. D takes what is beneath it too."
-	case len(r.wanting) > 0:
-		return "Nothing is deleted while rows are held back. Consent wanted: " + strings.Join(r.wanting, ", ") + "."
-	case len(r.plan.Held) > 0 && len(r.plan.Steps) > 0:
-		return "Nothing is deleted while something is held back, unless you allow partial."
-	case len(r.plan.Held) > 0:
-		return "Nothing here can be deleted: no consent reaches what is held back."
-	}
-	return "There is nothing to delete."
-}
-
-func (r *review) prompt() line {
-	size := graph.Count(r.plan.Size(), "resource")
-	switch obstacle := r.obstacle(); {
-	case obstacle != "":
-		return say(caution, obstacle)
-	case r.plan.Size() == 0:
-		return say(plain, "Wait for it to go? ").add(heading, "y").add(plain, " waits; enter or esc cancels.")
-	case r.phrase == "":
-		return say(plain, "Delete "+size+" for good? ").add(heading, "y").add(plain, " deletes; enter or esc cancels.")
-	}
-	typed := bad
-	if strings.HasPrefix(r.phrase, r.typed.String()) {
-		typed = strong
-	}
-	return join(say(plain, "To delete "+size+" for good, type ").add(heading, r.phrase).add(plain, " and enter: "), r.typed.draw(typed, 20))
-}
-
-// takes gives a key to the phrase. Its first letter starts it, and from then
-// on letters and spaces are text and not commands.
-func (r *review) takes(key tea.KeyPressMsg) bool {
-	if r.phrase == "" || r.obstacle() != "" {
-		return false
-	}
-	started := len(r.typed.text) > 0
-	edits := key.Text != "" || slices.Contains([]string{"backspace", "ctrl+h", "ctrl+u", "ctrl+w"}, key.String())
-	if started && edits || key.Text == r.phrase[:1] {
-		r.typed.press(key)
-		return true
-	}
-	return false
-}
-
-// answer handles y and enter. Enter with nothing typed cancels.
-func (m *model) answer(key string) tea.Cmd {
-	r := m.dialog().review
-	switch {
-	case key == "enter" && len(r.typed.text) == 0:
-		m.close()
-	case r.obstacle() != "":
-	case r.phrase == "" && time.Since(r.drafted) < typeAhead:
-	case r.phrase != "" && strings.TrimSpace(r.typed.String()) != r.phrase:
-		r.typed = field{}
-		m.tell(caution, "Nothing was deleted: this plan takes the phrase "+r.phrase+".")
-	default:
-		if m.close(); r.marked {
-			m.marks = newMarks()
-		}
-		return m.startJob(r)
-	}
-	return nil
 }

@@ -2,56 +2,69 @@ package tui
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/report"
+	"unsnarl/graph/text"
+	"unsnarl/tui/internal/widget"
 )
+
+// manySteps is the length from which a review starts with a count by kind.
+const manySteps = 30
+
+// rowChoice is a consent for one resource. Other keys act on that resource too.
+type rowChoice struct {
+	key graph.Key
+	do  outcome
+}
 
 // page writes the review. Nothing is left out, however long the plan: what
 // needs a decision comes first, and the steps last.
-func (d draft) page(req graph.Request, remark string) page {
+func (d draft) page(req graph.Request, remarks []string) page {
 	var p page
-	plan := d.plan
-	if remark != "" {
-		p.say(caution, remark)
+	for _, remark := range remarks {
+		p.Say(caution, remark)
 	}
-	if len(plan.Steps) > 0 {
-		summary := say(strong, graph.Count(plan.Size(), "resource")).add(plain, " in "+graph.Count(len(plan.Steps), "step")+" · "+graph.About(plan.Expected()))
-		if plan.Monthly >= leastCost {
-			summary = summary.add(plain, " · saves "+graph.Money(plan.Monthly)).add(muted, " (estimate)")
-		}
-		p.add(entry{text: summary})
-	} else {
-		p.say(strong, "No steps yet")
+	d.writeSummary(&p)
+	if d.plan.Purpose() != graph.Restore { // an undo goes on without what it cannot restore
+		d.writeConsents(&p, req)
 	}
-	if taken := slices.ContainsFunc(plan.Steps, func(s graph.Step) bool { return s.Snapshot }); taken {
-		p.say(plain, "Final snapshots are taken where a step says so.")
-	} else if d.snapshots && len(plan.Steps) > 0 {
-		p.say(caution, "No final snapshot is taken.")
+	firm, offers := d.Held, d.Offers
+	firm.Lines = slices.DeleteFunc(slices.Clone(firm.Lines), func(l report.Line) bool { return l.Consent != "" })
+	offers.Aside = "w adds it"
+	for _, s := range slices.Concat([]report.Section{firm}, d.Cautions, []report.Section{offers, d.Changes}) {
+		writeSection(&p, s, math.MaxInt)
 	}
-	d.writeConsents(&p, req)
-
-	hold := func(h graph.Hold) line { return explained(h.Title, h.Reason) }
-	var firm, following []graph.Hold
-	for _, h := range plan.Held {
-		if h.Follows {
-			following = append(following, h)
-		} else if h.Consent == "" {
-			firm = append(firm, h)
-		}
-	}
-	listed(&p, "Held back", firm, len(firm), hold)
-	listed(&p, "Warnings", plan.Warnings, len(plan.Warnings), func(w string) line { return say(caution, w) })
-	listed(&p, "Gaps that may hide more", plan.Gaps, len(plan.Gaps), func(g graph.Gap) line { return say(caution, g.String()) })
-	listed(&p, "Staying, as unsnarl cannot delete these kinds yet", plan.Unsupported, len(plan.Unsupported), func(i graph.Item) line { return say(plain, i.Title) })
-	changes := slices.DeleteFunc(slices.Clone(plan.Steps), func(s graph.Step) bool { return s.Changes == "" })
-	listed(&p, "Changes to things that stay", changes, len(changes), func(s graph.Step) line { return explained(s.Changes, s.Sentence()) })
-	writeSteps(&p, plan)
-	listed(&p, "Staying with what is held back", following, len(following), hold)
+	writeSteps(&p, d.Steps)
+	writeSection(&p, d.Following, math.MaxInt)
 	return p
+}
+
+func (d draft) writeSummary(p *page) {
+	if len(d.Steps) == 0 {
+		p.Say(strong, "No steps yet")
+		return
+	}
+	p.Say(strong, d.Summary)
+	if len(d.Steps) > manySteps {
+		p.Say(muted, d.ByKind())
+	}
+	if len(d.Steps) > 1 && d.Undoing != "" {
+		p.Say(plain, "Undoing it: "+d.Undoing+".")
+	}
+	if slices.ContainsFunc(d.Steps, func(s report.Step) bool { return s.Snapshot }) {
+		p.Say(plain, "Final snapshots are taken where a step says so.")
+	} else if d.snapshots {
+		p.Say(caution, "No final snapshot is taken.")
+	}
+	if d.unread != "" {
+		p.Say(caution, d.unread)
+	}
 }
 
 // writeConsents lists each consent that matters, with the rows that need it.
@@ -68,50 +81,63 @@ func (d draft) writeConsents(p *page, req graph.Request) {
 			continue
 		}
 		if !titled {
-			p.section("Consents", "")
+			p.Section("Consents", "")
 			titled = true
 		}
 		given := func(h graph.Hold) bool { return forAll || slices.Contains(req.AllowFor[h.Key], c) }
 		everyRow := forAll || len(holds) > 0 && !slices.ContainsFunc(holds, func(h graph.Hold) bool { return !given(h) })
-		p.add(entry{id: identOf(c), lead: checkbox(everyRow), text: say(strong, string(c)).add(plain, ": "+c.Meaning()), choose: func(m *model) tea.Cmd {
-			return m.amend(func(r *review) { r.toggleAll(c, everyRow) })
-		}})
+		p.Add(entry{
+			ID: uint64(identOf(c)), Lead: widget.Checkbox(everyRow), Text: say(strong, string(c)).Add(plain, ": "+c.Meaning()),
+			Choice: outcome(func(m *model) tea.Cmd { return m.amend(func(r *review) { r.toggleAll(c, everyRow) }) }),
+		})
 		for _, h := range holds {
-			state := say(caution, "held back")
-			if given(h) {
-				state = say(good, "allowed")
-			} else if c == graph.Likely {
-				state = say(muted, "left out")
-			}
-			p.add(entry{id: identOf(c).then(identOf(h.Key)), lead: join(blank(4), checkbox(given(h))), text: explained(h.Title, h.Reason), right: state.flushRight(9), choose: func(m *model) tea.Cmd {
-				return m.amend(func(r *review) { r.toggleRow(c, h.Key) })
-			}})
+			p.Add(consentRow(h, given(h)))
 		}
 	}
 }
 
-func writeSteps(p *page, plan *graph.Plan) {
-	if len(plan.Steps) == 0 {
+func consentRow(h graph.Hold, given bool) entry {
+	state := say(caution, "held back")
+	if given {
+		state = say(good, "allowed")
+	} else if h.Consent == graph.Likely {
+		state = say(muted, "left out")
+	}
+	return entry{
+		ID:   uint64(identOf(h.Consent).then(identOf(h.Key))),
+		Lead: join(blank(4), widget.Checkbox(given)), Text: explained(h.Title, h.Reason), Right: state.FlushRight(9),
+		Choice: rowChoice{h.Key, func(m *model) tea.Cmd { return m.amend(func(r *review) { r.toggleRow(h.Consent, h.Key) }) }},
+	}
+}
+
+func writeSteps(p *page, steps []report.Step) {
+	if len(steps) == 0 {
 		return
 	}
-	p.section("Steps", "each starts when what it needs is gone")
-	digits := len(fmt.Sprint(len(plan.Steps)))
-	for i, s := range plan.Steps {
+	order := "each starts when what it needs is gone"
+	if steps[0].Action == graph.Restore || steps[0].Action == graph.Park || steps[0].Action == graph.Wake {
+		order = ""
+	}
+	p.Section("Steps", order)
+	digits := len(fmt.Sprint(len(steps)))
+	for i, s := range steps {
 		verb, rest, _ := strings.Cut(s.Sentence(), " ")
-		e := entry{lead: say(muted, fmt.Sprintf("%*d. ", digits, i+1)), text: say(muted, verb+" ").add(plain, rest)}
-		if s.Data != "" {
-			e.text = e.text.add(caution, "  loses "+s.Data)
+		e := entry{Lead: say(muted, fmt.Sprintf("%*d. ", digits, i+1)), Text: say(muted, verb+" ").Add(plain, rest)}
+		for _, loss := range s.Loss {
+			e.Text = e.Text.Add(caution, "  "+loss)
 		}
+		if s.Why != "" {
+			e.Text = e.Text.Add(muted, "  "+s.Why)
+		}
+		e.Right = say(muted, string(s.Reversal))
 		if s.Seconds >= 1 {
-			e.right = say(muted, graph.Span(seconds(s.Seconds)))
+			e.Right = join(e.Right, say(muted, text.Span(seconds(s.Seconds))).FlushRight(7))
+		} else if e.Right != nil {
+			e.Right = join(e.Right, blank(7))
 		}
-		p.add(e)
-		for _, part := range s.Takes {
-			text := say(muted, part.Title)
-			if part.Data != "" {
-				text = text.add(caution, "  loses "+part.Data)
-			}
-			p.item(join(blank(digits+4), say(muted, "with ")), text)
+		p.Add(e)
+		for _, part := range s.Parts().Lines {
+			p.Item(join(blank(digits+4), say(muted, "with ")), say(muted, part.Title+"  ").Add(caution, part.Text))
 		}
 	}
 }

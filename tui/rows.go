@@ -6,47 +6,40 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/report"
+	"unsnarl/graph/text"
+	"unsnarl/tui/internal/widget"
 )
 
 // The width of the tree from which each column is drawn.
 const (
-	roomForState = 44
-	roomForCost  = 56
-	roomForAge   = 104
+	roomForState   = 44
+	roomForCost    = 56
+	roomForContact = 76
+	roomForAge     = 104
 )
 
-// standing is a resource's state as a row shows it: never by colour alone.
+// standing is a state as a row shows it: never by colour alone.
 type standing struct {
 	glyph, word string
 	tone        tone
 }
 
+func standingOf(s report.Standing) standing { return standing{s.Glyph, s.Short(), tones[s.Mood]} }
+
 func (c *catalog) standing(n *graph.Node) standing {
-	f := &c.facts[n.Index]
+	known := c.facts[n.Index].standing
+	s := standingOf(known)
 	switch {
 	case c.pending(n):
 		return standing{"·", "pending", muted}
-	case n.State == graph.Deleting:
-		return standing{"◌", "deleting", caution}
-	case n.State == graph.Protected && n.Kept != "":
-		return standing{"■", "kept", guarded}
-	case n.State == graph.Protected:
-		return standing{"■", "protected", guarded}
-	case n.State == graph.Unknown:
-		return standing{"?", "unknown", caution}
-	case n.Kind == graph.Unsupported:
-		return standing{"–", "unsupported", muted}
-	case n.Fixed:
-		return standing{"·", "part", muted}
-	case n.State == graph.Blocked && f.blockers == 0:
-		return standing{"✗", "blocked", bad}
-	case n.State == graph.Blocked:
-		return standing{"✗", graph.Count(int(f.blockers), "blocker"), bad}
-	case f.used:
-		return standing{"○", "in use", caution}
+	case known == report.Suspect && idle(n):
+		s.word = fmt.Sprintf("idle %.0f d", graph.ActivityPeriod.Hours()/24)
 	}
-	return standing{"●", "ready", good}
+	return s
 }
+
+func idle(n *graph.Node) bool { return n.Activity != nil && n.Activity.State == graph.Inactive }
 
 // standing adds what a running plan is doing to the resource.
 func (m *model) standing(n *graph.Node) standing {
@@ -63,14 +56,13 @@ func (m *model) standing(n *graph.Node) standing {
 func (m *model) drawTree(width, height int) []line {
 	t := m.tree
 	if len(t.rows) == 0 {
-		rows := page{{}, {lead: blank(2), text: say(muted, m.whyEmpty())}}.layout(width)
-		return exactly(rows, height)
+		return widget.Exactly(page{{}, {Lead: blank(2), Text: say(muted, m.whyEmpty())}}.Layout(width), height)
 	}
 	var rows []line
 	for i := t.top; i < min(len(t.rows), t.top+height); i++ {
 		rows = append(rows, m.drawRow(t.rows[i], i == t.cursor, width))
 	}
-	return exactly(rows, height)
+	return widget.Exactly(rows, height)
 }
 
 func (m *model) whyEmpty() string {
@@ -88,9 +80,8 @@ func (m *model) whyEmpty() string {
 		return "Nothing was found in " + t.Scope() + ". p picks another region."
 	}
 	return [viewCount]string{
-		overview:    "Nothing here is tagged, owned or orphaned. 5 shows everything.",
 		ownersView:  "No resource carries the tags of a cluster or a stack.",
-		orphansView: "No orphans: nothing here looks abandoned.",
+		orphansView: "No orphans: nothing here is known to be abandoned.",
 		tagsView:    "Nothing is tagged.",
 		foundView:   "Paste an error to find what it names.",
 	}[t.view]
@@ -98,145 +89,193 @@ func (m *model) whyEmpty() string {
 
 func indent(r row, width int) int { return min(int(r.depth), width/8) }
 
-func (m *model) drawRow(r row, current bool, width int) line {
-	var name, note, status, cost, age line
-	var marked bool
-	if r.group != nil {
-		name, status = m.groupCells(r.group)
-		cost, age, marked = money(r.group.cost, plain), m.age(r.group.oldest), m.marks.hasGroup(m.tree, r.group)
-	} else {
-		n, s := r.node(), m.standing(r.node())
-		label := plain
-		if r.repeat || n.Fixed || !m.tree.matched(r.branch.index) {
-			label = muted
-		}
-		name = say(s.tone, s.glyph+" ").add(muted, n.Info.Noun+" ").add(label, n.Label())
-		note, status, age, marked = m.note(r), say(s.tone, s.word), m.age(n.Created), m.marks.has(r.branch.id)
-		cost = money(n.Monthly, plain)
-		if all := m.tree.facts[n.Index].cost; all > n.Monthly+leastCost {
-			cost = join(say(muted, "Σ "), money(all, muted))
-		}
-	}
+// cells are the parts of a row.
+type cells struct {
+	name, note                 line
+	reason                     string // why it could go, which matters more than its state's word
+	contact, status, cost, age line
+	marked                     bool
+}
 
-	gutter, mark, arrow := " ", " ", "  "
-	if current {
-		gutter = "▌"
+func (m *model) cells(r row) cells {
+	t := m.tree
+	if g := r.group; g != nil {
+		c := cells{age: m.age(g.oldest), marked: m.marks.hasGroup(t, g)}
+		c.name, c.status, c.cost = m.groupCells(g)
+		return c
 	}
-	if marked {
-		mark = "✓"
+	n, s, f := r.node(), m.standing(r.node()), &t.facts[r.branch.index]
+	label := plain
+	if r.repeat || n.Fixed || !t.matched(r.branch.index) {
+		label = muted
 	}
+	c := cells{name: say(s.tone, s.glyph+" ").Add(muted, n.Info.Noun+" ").Add(label, n.Label()), status: say(s.tone, s.word)}
+	c.age, c.marked, c.cost = m.age(n.Created), m.marks.has(r.branch.index), say(plain, f.price.Short())
+	switch {
+	case t.view == tableView:
+		c.cost, c.contact = say(plain, f.flat.Short()), say(muted, n.Contact)
+	case r.branch.Edge != nil && r.branch.Edge.Relation == graph.PartOf:
+		c.cost = say(muted, f.price.Short()) // the row above counts it
+	}
+	c.note, c.reason = m.note(r)
+	return c
+}
+
+func (r row) arrow() string {
 	switch {
 	case r.repeat:
-		arrow = "↑ "
+		return "↑ "
 	case r.forks() && r.open:
-		arrow = "▾ "
+		return "▾ "
 	case r.forks():
-		arrow = "▸ "
+		return "▸ "
 	}
-	left := join(say(accent, gutter).add(heading, mark).add(rule, strings.Repeat("│ ", indent(r, width))).add(muted, arrow), name)
+	return "  "
+}
 
-	var right line
+// columns draws the cells that stand at a row's right, as far as there is room.
+func (m *model) columns(c cells, width int) (contact, status, figures line) {
+	if m.tree.view == tableView && m.tree.grouping != byContact && width >= roomForContact {
+		contact = c.contact.Fit(12)
+	}
 	if width >= roomForState {
-		right = status.flushRight(11)
+		status = c.status.FlushRight(11)
 	}
 	byAge := m.tree.order == graph.ByAge
 	if width >= roomForCost && (!byAge || width >= roomForAge) {
-		right = join(right, cost.flushRight(11))
+		figures = join(blank(1), c.cost.FlushRight(11))
 	}
 	if width >= roomForCost && byAge || width >= roomForAge {
-		right = join(right, age.flushRight(10))
+		figures = join(figures, c.age.FlushRight(10))
 	}
-	right = join(right, blank(1))
-	if room := width - left.width() - right.width() - 1; len(note) > 0 && room >= min(12, note.width()) {
-		left = join(left, note)
+	return contact, status, join(figures, blank(1))
+}
+
+func (m *model) drawRow(r row, current bool, width int) line {
+	c, gutter, mark := m.cells(r), " ", " "
+	if current {
+		gutter = "▌"
+	}
+	if c.marked {
+		mark = "✓"
+	}
+	lead := say(accent, gutter).Add(heading, mark).Add(rule, strings.Repeat("│ ", indent(r, width))).Add(muted, r.arrow())
+	contact, status, figures := m.columns(c, width)
+	left, right := join(lead, c.name), join(contact, status, figures)
+	room := func() int { return width - left.Width() - right.Width() - 1 }
+	if wanted := say(muted, c.reason).Width() + 2; c.reason != "" {
+		// A reason takes the room of the state's word, and then of a long name.
+		if room() < wanted && contact == nil && m.tree.view != tableView {
+			right = figures
+		}
+		if short := min(wanted, width/3) - room(); short > 0 {
+			left = left.Cut(max(left.Width()-short, width*2/5))
+		}
+		if room() >= min(wanted, 14) {
+			left = join(left, blank(2), say(muted, widget.Abridge(c.reason, room()-2)))
+		}
+	}
+	if len(c.note) > 0 && room() >= min(12, c.note.Width()) {
+		left = join(left, c.note)
 	}
 	if current {
-		return spread(left, right, width).highlighted()
+		return spread(left, right, width).Highlighted()
 	}
 	return spread(left, right, width)
 }
 
-func (m *model) groupCells(g *group) (name, status line) {
-	name = say(muted, strings.TrimLeft(g.noun+" ", " ")).add(strong, g.name)
-	if g.life != "" && (!m.tree.partial || g.life != graph.LifeUnknown) {
+// groupCells counts only what passes the filter, if there is one.
+func (m *model) groupCells(g *group) (name, status, cost line) {
+	t := m.tree
+	name = say(muted, strings.TrimLeft(g.noun+" ", " ")).Add(strong, g.name)
+	if g.life != "" && (!t.partial || g.life != graph.LifeUnknown) {
 		name = join(name, blank(1), lifeWord(g.life))
 	}
 	switch {
 	case g.finding != nil:
-		return name, verdictWords[g.finding.Verdict]
-	case m.tree.steps == nil:
-		return name, say(muted, graph.Count(len(g.indexes), "item"))
+		return name, verdictWords[g.finding.Verdict], say(plain, g.price.Short())
+	case t.steps == nil && t.view == tableView:
+		return name, say(muted, text.Count(len(g.indexes), "row")), say(strong, g.price.Short())
+	case t.steps == nil:
+		return name, say(muted, text.Count(len(g.indexes), "item")), say(strong, g.price.Short())
 	}
-	matches := 0
+	matches, price := 0, report.Price{}
 	for _, index := range g.indexes {
-		if m.tree.matched(index) {
-			matches++
+		if t.matched(index) {
+			matches, price = matches+1, price.Plus(t.facts[index].flat)
 		}
 	}
-	return name, say(muted, fmt.Sprintf("%d of %d", matches, len(g.indexes)))
+	return name, say(muted, fmt.Sprintf("%d of %d", matches, len(g.indexes))), say(strong, price.Short())
 }
 
 func lifeWord(life graph.Life) line {
-	return say(map[graph.Life]tone{graph.Live: good, graph.Dead: caution, graph.LifeUnknown: muted}[life], "("+string(life)+")")
+	return say(map[graph.Life]tone{graph.Live: accent, graph.Dead: good, graph.LifeUnknown: muted}[life], "("+string(life)+")")
 }
 
-// note says why a row is where it is, and what else tells it from its neighbours.
-func (m *model) note(r row) line {
+// placement says why a row is where it is, if that is not plain.
+func placement(r row) line {
 	n, edge := r.node(), r.branch.Edge
-	var note line
+	switch {
+	case r.cycle:
+		return say(muted, "  a cycle: see above")
+	case r.repeat:
+		return say(muted, "  see above")
+	case n.GoesWith() != nil:
+		return say(muted, "  goes with "+n.GoesWith().Label())
+	case edge != nil && r.branch.Through() != nil && r.branch.Through().Info.Traits.Interface:
+		return say(muted, "  through "+r.branch.Through().ID)
+	case edge != nil && r.branch.Through() != nil:
+		return say(muted, "  through "+r.branch.Through().Title())
+	case n.Controller() != nil:
+		return say(caution, "  would come back")
+	case edge != nil && edge.Relation == graph.PartOf:
+		return say(muted, "  part of it")
+	case edge != nil && edge.Relation == graph.Manages:
+		return say(muted, "  managed by it")
+	}
+	return nil
+}
+
+// note says what tells a row from its neighbours, and why it could go.
+func (m *model) note(r row) (note line, reason string) {
+	t, n := m.tree, r.node()
 	if n.New && n.Orphan != "" {
 		note = say(caution, "  new")
 	}
-	switch {
-	case r.cycle:
-		return note.add(muted, "  a cycle: see above")
-	case r.repeat:
-		return note.add(muted, "  see above")
-	case n.GoesWith() != nil:
-		note = note.add(muted, "  goes with "+n.GoesWith().Label())
-	case edge != nil && r.branch.Through() != nil:
-		through := r.branch.Through()
-		if through.Kind == "network-interface" {
-			note = note.add(muted, "  through "+through.ID)
-		} else {
-			note = note.add(muted, "  through "+through.Title())
-		}
-	case n.Controller() != nil:
-		note = note.add(caution, "  would come back")
-	case edge != nil && edge.Relation == graph.PartOf:
-		note = note.add(muted, "  part of it")
-	case edge != nil && edge.Relation == graph.Manages:
-		note = note.add(muted, "  managed by it")
-	case edge == nil && n.Orphan != "" && (len(n.Claims) == 0 || m.tree.view == orphansView):
-		note = note.add(muted, "  "+n.Orphan)
-	}
-	if edge == nil && len(n.Claims) == 1 && n.Claims[0].Evidence == graph.Probable && m.tree.view != orphansView {
-		note = note.add(muted, "  likely "+n.Claims[0].Owner.Name+"'s")
-	}
+	placed := placement(r)
+	note = join(note, placed)
 	if n.Address != "" {
-		note = note.add(accent, "  "+n.Address)
+		note = note.Add(accent, "  "+n.Address)
 	}
-	if accounts := m.tree.Inventory.Accounts; edge == nil && len(accounts) > 1 {
-		note = note.add(muted, "  "+n.Account+" "+n.Region)
-	} else if edge == nil && len(accounts) == 1 && len(accounts[0].Regions) > 1 {
-		note = note.add(muted, "  "+n.Region)
+	if r.branch.Edge != nil {
+		return note, ""
 	}
-	return note
-}
-
-// leastCost is the smallest that does not round to nothing.
-const leastCost = 0.005
-
-func money(usd float64, t tone) line {
-	if usd < leastCost {
-		return nil
+	// A dead owner's name is on the row above, and the state's word says idle.
+	told := n.Kept == "" && (n.Orphan != "" && len(n.Claims) > 0 || n.Orphan == "" && idle(n))
+	if placed == nil && !told && note.Width() == 0 {
+		reason = strings.TrimPrefix(strings.TrimPrefix(report.ReasonOf(n), "it is "), "it ")
 	}
-	return say(t, graph.Money(usd))
+	if len(n.Claims) == 1 && n.Claims[0].Evidence == graph.Probable {
+		note = note.Add(muted, "  likely "+n.Claims[0].Owner.Name+"'s")
+	}
+	if n.Contact != "" && t.view != tableView && report.ReasonOf(n) != "" {
+		note = note.Add(plain, "  "+n.Contact)
+	}
+	if len(t.Inventory.Accounts) > 1 {
+		note = note.Add(muted, "  "+n.Account)
+	}
+	if len(t.Inventory.Account(n.Account).Regions) > 1 {
+		note = note.Add(muted, "  "+n.Region)
+	}
+	if traits := report.TraitsOf(n); traits != "" && reason == "" {
+		note = note.Add(muted, "  "+traits)
+	}
+	return note, reason
 }
 
 func (m *model) age(created time.Time) line {
 	if created.IsZero() {
 		return nil
 	}
-	return say(muted, graph.Span(m.tree.Inventory.Taken.Sub(created)))
+	return say(muted, text.Span(m.tree.Inventory.Taken.Sub(created)))
 }

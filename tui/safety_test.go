@@ -11,6 +11,7 @@ import (
 	"unsnarl/aws"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 func TestBrowsingMakesNoWrite(t *testing.T) {
@@ -40,7 +41,7 @@ func TestMarksFollowTheResource(t *testing.T) {
 		small := account.Volume("", 10, sim.Tags{"Name": "a-small"})
 		account.Volume("", 500, sim.Tags{"Name": "b-large"})
 		e := explore(t, account, Options{Allow: []graph.Consent{graph.Data}})
-		e.press("5 space up s")
+		e.press("5 down space s")
 		e.isOn("✓")
 		e.isOn("a-small")
 		account.Volume("", 900, sim.Tags{"Name": "c-newcomer"})
@@ -114,6 +115,7 @@ func TestTheCursorStaysOnAConsentThatBringsUpAnother(t *testing.T) {
 		account.Address(sim.Tags{"kubernetes.io/cluster/old": "owned"})
 		account.Volume("", 10, sim.Tags{"Name": "old-data"})
 		e := explore(t, account, Options{})
+		e.press("2")
 		e.goTo("cluster old")
 		e.ask("d")
 		e.lacks("] data")
@@ -280,12 +282,13 @@ func TestHostileNamesStayText(t *testing.T) {
 	scenario(t, func(t *testing.T, account *sim.Account) {
 		const hostile = "a\x1b[2J\x1b]52;c;eA==\a\r\n\u202e\u009b本番環境"
 		volume := account.Volume("", 10, sim.Tags{"Name": hostile, hostile: hostile, "kubernetes.io/cluster/" + hostile: "owned"})
+		account.Volume("", 10, sim.Tags{"Name": hostile})
 		e := explore(t, account, Options{Allow: []graph.Consent{graph.Data}})
 		check := func() {
 			t.Helper()
 			e.rest()
 			frame := styling.ReplaceAllString(e.View().Content, "")
-			if strings.ContainsFunc(frame, func(r rune) bool { return r != '\n' && graph.Unprintable(r) }) || !strings.Contains(frame, `\u001b`) {
+			if strings.ContainsFunc(frame, func(r rune) bool { return r != '\n' && text.Unprintable(r) }) || !strings.Contains(frame, `\u001b`) {
 				t.Fatalf("the name is missing, or is not text: %q", frame)
 			}
 		}

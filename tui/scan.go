@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"charm.land/bubbles/v2/spinner"
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
@@ -23,9 +24,12 @@ type loader struct {
 	switching bool                   // the backend is moving to other places
 	inventory func() graph.Inventory // newer than the catalog's, or nil
 	inspected *graph.Graph           // the catalog's graph with late details, or nil
+	details   []*graph.Resource      // orphans with their late details, which the catalog lacks
+	vetted    bool                   // this scan's orphans have been asked about
 	since     []*job                 // whose deletions the inventory may not show
 	stale     bool
 	building  bool
+	scans     int  // counts those that have ended well
 	era       int  // counts switches; a catalog from an earlier one is dropped
 	landing   bool // go to the findings once they are ready
 	widened   bool // the clues' regions have been asked for
@@ -33,10 +37,10 @@ type loader struct {
 
 // scan is one listing of the account.
 type scan struct {
-	cancel context.CancelFunc
-	latest atomic.Pointer[graph.ScanProgress]
-	shown  graph.ScanProgress
-	ticks  int
+	cancel  context.CancelFunc
+	latest  atomic.Pointer[graph.ScanProgress]
+	shown   graph.ScanProgress
+	spinner spinner.Model
 }
 
 func (m *model) emptyCatalog() *catalog {
@@ -48,21 +52,26 @@ func (m *model) emptyCatalog() *catalog {
 func (m *model) startScan() tea.Cmd {
 	m.cancelScan()
 	ctx, cancel := context.WithCancel(m.ctx)
-	s, backend, during := &scan{cancel: cancel}, m.opts.Backend, m.running()
+	s, backend, during := &scan{cancel: cancel, spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot))}, m.opts.Backend, m.running()
 	m.scan = s
 	firstJob := len(m.jobs)
-	return tea.Batch(s.tick(), later(func() outcome {
+	return tea.Batch(s.tick(), m.rereadKeeps(), later(func() outcome {
 		defer cancel()
 		inv, err := backend.Scan(ctx, func(p graph.ScanProgress) { s.latest.Store(&p) })
 		return func(m *model) tea.Cmd {
 			if m.scan != s {
 				return nil
 			}
-			if m.scan = nil; err != nil {
+			m.scan = nil
+			if err != nil {
 				return m.scanFailed(err)
 			}
+			if time.Since(m.firstRead) > readingsLast {
+				m.readings = nil
+			}
 			m.inventory, m.since = func() graph.Inventory { return inv }, slices.Concat(during, m.jobs[firstJob:])
-			m.scanned, m.partial, m.stale = true, false, true
+			m.scanned, m.partial, m.stale, m.details, m.vetted = true, false, true, nil, false
+			m.scans++
 			return nil
 		}
 	}))
@@ -90,70 +99,14 @@ func (s *scan) tick() tea.Cmd {
 			if m.scan != s {
 				return nil
 			}
-			s.ticks++
+			s.spinner, _ = s.spinner.Update(s.spinner.Tick()) // this tick stands in for its own
 			if p := s.latest.Swap(nil); p != nil {
-				if s.shown = *p; m.partial && p.SoFar != nil {
+				s.shown = *p
+				if m.partial && p.SoFar != nil {
 					m.inventory, m.stale = p.SoFar, true
 				}
 			}
 			return s.tick()
 		})
 	})
-}
-
-// newest returns a function, safe in a command, that gives the graph as the account is now.
-func (m *model) newest() func() *graph.Graph {
-	g, inventory, settings := m.tree.Graph, m.inventory, m.opts.Settings
-	if m.inspected != nil {
-		g = m.inspected
-	}
-	var runs []*graph.Run
-	for _, j := range m.since {
-		if run := j.run.Load(); run != nil {
-			runs = append(runs, run)
-		}
-	}
-	return func() *graph.Graph {
-		var gone []graph.Key
-		for _, run := range runs {
-			gone = append(gone, run.Gone()...)
-		}
-		switch {
-		case inventory != nil:
-			return graph.Build(inventory().Update(nil, gone), settings)
-		case slices.ContainsFunc(gone, func(key graph.Key) bool { return g.Node(key) != nil }):
-			return g.Update(nil, gone)
-		}
-		return g
-	}
-}
-
-// build makes the next catalog and its rows, if one is due.
-func (m *model) build() tea.Cmd {
-	if !m.stale || m.building {
-		return nil
-	}
-	newest, o, old, sketch, era := m.newest(), m.outline, m.tree.catalog, m.tree.sketch(), m.era
-	m.stale, m.building, m.inventory, m.inspected = false, true, nil, nil
-	return later(func() outcome {
-		sketch.load(newCatalog(newest(), o))
-		gone := old.missingFrom(sketch.Graph)
-		return func(m *model) tea.Cmd {
-			if m.building = false; m.era != era {
-				return nil
-			}
-			// Rows that stream in must not carry off a cursor that nobody has moved.
-			resting := m.tree.partial && m.tree.cursor == 0
-			if m.tree.adopt(sketch); resting {
-				m.tree.cursor = 0
-			}
-			m.marks.drop(gone)
-			return m.land()
-		}
-	})
-}
-
-func (m *model) cycleOrder() {
-	m.order = graph.Orders[(slices.Index(graph.Orders, m.order)+1)%len(graph.Orders)]
-	m.stale = true
 }

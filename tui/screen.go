@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/text"
+	"unsnarl/tui/internal/widget"
 )
 
 const (
@@ -56,14 +59,14 @@ func (m *model) arrange() {
 	l := m.layout()
 	m.tree.scroll(l.treeHeight)
 	if l.wide {
-		m.detail.resize(l.detailWidth, l.detailHeight-2)
+		m.detail.Resize(l.detailWidth, l.detailHeight-2)
 	} else {
-		m.detail.resize(l.detailWidth, l.detailHeight-1)
+		m.detail.Resize(l.detailWidth, l.detailHeight-1)
 	}
 	if d := m.dialog(); d != nil {
-		d.resize(m.width, m.height-bodyTop-2-len(m.prompt(d)))
+		d.Resize(m.width, m.height-bodyTop-2-len(m.prompt(d)))
 		if d.live != nil {
-			d.show(d.live(m))
+			d.Show(d.live(m))
 		}
 	}
 }
@@ -75,8 +78,9 @@ func (m *model) View() tea.View {
 	} else {
 		lines = slices.Concat(lines, []line{m.tabs(), m.topRule()}, m.body())
 	}
-	lines = append(exactly(lines, m.height-2), m.status(), m.footer())
-	return tea.View{Content: m.theme.paint(exactly(lines, m.height), m.width), AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+	complaint := m.complaint()
+	lines = slices.Concat(widget.Exactly(lines, m.height-2-len(complaint)), complaint, []line{m.status(), m.footer()})
+	return tea.View{Content: m.theme.Paint(widget.Exactly(lines, m.height), m.width), AltScreen: true, MouseMode: tea.MouseModeCellMotion}
 }
 
 func (m *model) body() []line {
@@ -85,16 +89,17 @@ func (m *model) body() []line {
 	title, state := m.detailTitle()
 	switch {
 	case l.wide:
-		pane := exactly(append([]line{spread(join(blank(1), title), join(state, blank(2)), l.detailWidth), nil}, m.detail.draw()...), len(rows))
+		title = spread(join(blank(1), title), join(state, blank(2)), l.detailWidth)
+		pane := widget.Exactly(append([]line{title, nil}, m.detail.Draw()...), len(rows))
 		for i := range rows {
-			rows[i] = join(rows[i].fit(l.treeWidth), say(rule, "│"), pane[i])
+			rows[i] = join(rows[i].Fit(l.treeWidth), say(rule, "│"), pane[i])
 		}
 	case l.detailHeight > 0 && title != nil:
-		title = join(ruler(1), blank(1), title.cut(m.width-state.width()-8), blank(1))
+		title = join(ruler(1), blank(1), title.Cut(m.width-state.Width()-8), blank(1))
 		state = join(blank(1), state, blank(1), ruler(1))
-		rows = slices.Concat(rows, []line{join(title, ruler(m.width-title.width()-state.width()), state)}, m.detail.draw())
+		rows = slices.Concat(rows, []line{join(title, ruler(m.width-title.Width()-state.Width()), state)}, m.detail.Draw())
 	default:
-		rows = exactly(rows, l.treeHeight+l.detailHeight)
+		rows = widget.Exactly(rows, l.treeHeight+l.detailHeight)
 	}
 	if l.runsHeight > 0 {
 		rows = append(rows, m.drawRuns(l.runsHeight)...)
@@ -106,27 +111,29 @@ func (m *model) header() line {
 	accounts := m.tree.Inventory.Accounts
 	left := say(heading, " unsnarl ")
 	if m.opts.Demo || slices.ContainsFunc(accounts, func(a graph.Account) bool { return a.Demo }) {
-		left = left.add(badge, " DEMO ").add(plain, " ")
+		left = left.Add(badge, " DEMO ").Add(plain, " ")
 	}
 	if slices.ContainsFunc(accounts, func(a graph.Account) bool { return a.ReadOnly != "" }) {
-		left = left.add(warningBadge, " READ-ONLY ").add(plain, " ")
+		left = left.Add(warningBadge, " READ-ONLY ").Add(plain, " ")
+	}
+	if len(accounts) > 2 {
+		left = left.Add(strong, text.Count(len(accounts), "account"))
 	}
 	for i, a := range accounts {
-		if i > 0 {
-			left = left.add(muted, " + ")
+		if len(accounts) <= 2 {
+			left = left.Add(muted, strings.Repeat(" + ", i)).Add(strong, accountName(a))
 		}
-		left = left.add(strong, a.Alias).add(plain, strings.Repeat(" ", min(1, len(a.Alias)))+a.ID)
 	}
 	if regions := m.tree.regions(); len(regions) > 2 {
-		left = left.add(muted, " · ").add(plain, graph.Count(len(regions), "region"))
+		left = left.Add(muted, " · ").Add(plain, text.Count(len(regions), "region"))
 	} else if len(regions) > 0 {
-		left = left.add(muted, " · ").add(plain, strings.Join(regions, ", "))
+		left = left.Add(muted, " · ").Add(plain, strings.Join(regions, ", "))
 	}
 	if len(accounts) == 1 {
-		left = left.add(muted, " · ").add(plain, identity(accounts[0]))
+		left = left.Add(muted, " · ").Add(plain, identity(accounts[0]))
 	}
 	right := m.counts()
-	if left.width()+right.width() >= m.width {
+	if left.Width()+right.Width() >= m.width {
 		// Which account this is matters more than how large it is.
 		right = right[min(len(right), 1):]
 	}
@@ -147,11 +154,21 @@ func (m *model) counts() line {
 	if m.tree.partial && len(m.tree.Nodes) == 0 {
 		return nil
 	}
-	counts := say(muted, graph.Count(len(m.tree.Nodes), "resource")+" ")
-	if gaps := len(m.tree.gaps); gaps > 0 {
-		counts = counts.add(caution, "· "+graph.Count(gaps, "gap")+" ")
+	counts := say(muted, text.Count(len(m.tree.Nodes), "resource")+" · ")
+	if gaps := len(m.tree.gapLines); gaps > 0 {
+		counts = counts.Add(caution, text.Count(gaps, "gap")).Add(muted, " · ")
 	}
-	return counts
+	switch taken := m.tree.Inventory.Taken; {
+	case m.tree.partial:
+		return counts.Add(muted, "so far ")
+	case taken.IsZero():
+		return nil
+	case time.Since(taken) < 90*time.Second:
+		return counts.Add(muted, "just scanned ")
+	case time.Since(taken) < time.Hour:
+		return counts.Add(muted, "scanned "+text.Span(time.Since(taken))+" ago ")
+	}
+	return counts.Add(caution, "scanned "+text.Span(time.Since(m.tree.Inventory.Taken))+" ago ")
 }
 
 // tabLabels returns one for each view that there is.
@@ -161,23 +178,23 @@ func (m *model) tabLabels() []line {
 		if v == m.tree.view {
 			labels = append(labels, say(badge, fmt.Sprintf(" %d %s ", v+1, viewNames[v])))
 		} else {
-			labels = append(labels, say(muted, fmt.Sprintf(" %d ", v+1)).add(plain, viewNames[v]+" "))
+			labels = append(labels, say(muted, fmt.Sprintf(" %d ", v+1)).Add(plain, viewNames[v]+" "))
 		}
 	}
 	return labels
 }
 
-var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-
 func (m *model) tabs() line {
-	right := say(accent, "s").add(muted, " sort by "+string(m.order)+" ")
+	right := say(accent, "s").Add(muted, " by "+string(m.order)+" ")
 	switch s := m.scan; {
 	case m.switching:
 		right = say(accent, "switching… ")
 	case s != nil && s.shown.Total > 0:
-		right = say(accent, fmt.Sprintf("%c scanning %d/%d ", spinner[s.ticks%len(spinner)], s.shown.Done, s.shown.Total))
+		right = say(accent, fmt.Sprintf("%s scanning %d/%d ", s.spinner.View(), s.shown.Done, s.shown.Total))
 	case s != nil:
-		right = say(accent, fmt.Sprintf("%c scanning ", spinner[s.ticks%len(spinner)]))
+		right = say(accent, fmt.Sprintf("%s scanning ", s.spinner.View()))
+	case m.measuring:
+		right = say(accent, "metrics… ")
 	}
 	return spread(join(blank(1), join(m.tabLabels()...)), right, m.width)
 }
@@ -185,47 +202,10 @@ func (m *model) tabs() line {
 // topRule doubles as the progress bar of a scan whose rows are still arriving.
 func (m *model) topRule() line {
 	if m.scan != nil && m.partial {
-		return meter(m.scan.shown.Done, m.scan.shown.Total, m.width)
+		return widget.Meter(m.scan.shown.Done, m.scan.shown.Total, m.width)
 	}
 	if l := m.layout(); l.wide {
 		return join(ruler(l.treeWidth), say(rule, "┬"), ruler(l.detailWidth))
 	}
 	return ruler(m.width)
-}
-
-// status is the line above the keys: a notice, the filter, or a hint.
-func (m *model) status() line {
-	if m.dialog() != nil {
-		return join(blank(1), m.notice)
-	}
-	q, t := &m.query, m.tree
-	var left, right line
-	if m.marks.count() > 0 {
-		right = say(heading, fmt.Sprintf("✓ %d marked  ", m.marks.count()))
-	}
-	if len(t.filter) > 0 {
-		right = right.add(muted, fmt.Sprintf("%d matching  ", t.matches))
-	} else if len(t.rows) > m.layout().treeHeight {
-		right = right.add(muted, fmt.Sprintf("%d/%d ", t.cursor+1, len(t.rows)))
-	}
-	switch {
-	case q.editing:
-		left = join(say(heading, "/ "), q.draw(strong, m.width/2))
-		if q.err != nil {
-			left, right = left.add(bad, " "+q.err.Error()), nil
-		} else if len(q.text) == 0 {
-			left, right = left.add(muted, graph.FilterHelp), nil
-		}
-	case m.notice != nil:
-		left = m.notice
-	case len(t.filter) > 0:
-		left = say(heading, "/ ").add(strong, q.applied)
-	case m.marks.count() > 0:
-		left = say(accent, "d").add(muted, " now reviews what is marked, and not the cursor's row.")
-	case len(t.gaps) > 0:
-		left = say(caution, graph.Count(len(t.gaps), "listing")+" failed, so some rows are unknown. ! says which.")
-	default:
-		left = say(muted, "Paste an error or an id to go to it. ").add(accent, "n").add(muted, " finds what can be deleted now.")
-	}
-	return spread(join(blank(1), left), right, m.width)
 }

@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/report"
+	"unsnarl/graph/text"
+	"unsnarl/tui/internal/widget"
 )
 
 const timelineSteps = 300
@@ -62,24 +65,26 @@ var statusGlyphs = map[graph.Status]standing{
 
 // took says how long a step has been at work, or has waited for its turn.
 func (v jobView) took(p graph.Progress) string {
-	return graph.Span(cmp.Or(p.Ended, v.now).Sub(cmp.Or(p.Started, v.began)))
+	return text.Span(cmp.Or(p.Ended, v.now).Sub(cmp.Or(p.Started, v.began)))
 }
 
 func (v jobView) describe(p graph.Progress) entry {
 	s := statusGlyphs[p.Status]
-	return entry{lead: say(s.tone, s.glyph+" "), text: say(plain, p.Step.Sentence()).add(muted, "  "+p.Detail), right: say(muted, v.took(p))}
+	words := say(plain, p.Step.Sentence()).Add(muted, "  "+p.Detail)
+	return entry{Lead: say(s.tone, s.glyph+" "), Text: words, Right: say(muted, v.took(p))}
 }
 
 func (j *job) headline(width int) line {
 	v := j.view
 	switch {
 	case v.total == 0:
-		return say(heading, "Checking ").add(plain, j.subject+" against the account…").fit(width)
+		return say(heading, "Checking ").Add(plain, j.subject+" against the account…").Fit(width)
 	case j.stopping:
-		return spread(say(caution, "Stopping ").add(plain, j.subject), say(caution, graph.Count(len(v.active), "step")+" in flight"), width)
+		return spread(say(caution, "Stopping ").Add(plain, j.subject), say(caution, text.Count(len(v.active), "step")+" in flight"), width)
 	}
-	progress := meter(v.over, v.total, min(20, width/6)).add(plain, fmt.Sprintf(" %d/%d", v.over, v.total)).add(muted, " · "+graph.Span(v.now.Sub(v.began)))
-	return spread(say(heading, "Deleting ").add(plain, j.subject), progress, width)
+	progress := widget.Meter(v.over, v.total, min(20, width/6)).Add(plain, fmt.Sprintf(" %d/%d", v.over, v.total))
+	progress = progress.Add(muted, " · "+text.Span(v.now.Sub(v.began)))
+	return spread(say(heading, report.VerbOf(j.plan).Doing+" ").Add(plain, j.subject), progress, width)
 }
 
 // drawRuns is the strip under the tree: each run, its steps at work, and those that are next.
@@ -92,30 +97,31 @@ func (m *model) drawRuns(height int) []line {
 		room := max(0, (height-1)/len(running)-1)
 		for _, p := range j.view.active[:min(len(j.view.active), room)] {
 			e := j.view.describe(p)
-			if e.lead = join(blank(1), e.lead); 2*len(j.view.active) <= room {
-				steps = append(steps, e.layout(width+1)...)
+			e.Lead = join(blank(1), e.Lead)
+			if 2*len(j.view.active) <= room {
+				steps = append(steps, e.Layout(width+1)...)
 			} else {
-				steps = append(steps, spread(join(e.lead, e.text), e.right, width+1))
+				steps = append(steps, spread(join(e.Lead, e.Text), e.Right, width+1))
 			}
 		}
 		for _, p := range j.view.steps {
 			if p.Status == graph.Queued && len(steps) < room {
 				e := j.view.describe(p)
-				steps = append(steps, spread(join(blank(1), e.lead, e.text), e.right, width+1))
+				steps = append(steps, spread(join(blank(1), e.Lead, e.Text), e.Right, width+1))
 			}
 		}
-		rows = append(rows, exactly(steps, room)...)
+		rows = append(rows, widget.Exactly(steps, room)...)
 	}
-	return exactly(rows, height)
+	return widget.Exactly(rows, height)
 }
 
 func (m *model) inFlight(intro string) page {
 	var p page
-	p.say(plain, intro)
+	p.Say(plain, intro)
 	for _, j := range m.running() {
-		p.section("In flight for "+j.subject, fmt.Sprintf("%d of %d steps over", j.view.over, j.view.total))
+		p.Section("In flight for "+j.subject, fmt.Sprintf("%d of %d steps over", j.view.over, j.view.total))
 		for _, step := range j.view.active[:min(len(j.view.active), timelineSteps)] {
-			p.add(j.view.describe(step))
+			p.Add(j.view.describe(step))
 		}
 	}
 	return p
@@ -126,14 +132,15 @@ func (m *model) showRuns() *dialog {
 	d := m.open(inRuns, "Timelines and receipts", nil)
 	d.live = func(m *model) page {
 		var p page
+		width, _ := d.Size()
 		for _, j := range slices.Backward(m.jobs) {
-			p.gap()
+			p.Gap()
 			if j.receipt != nil {
 				j.writeReceipt(&p)
 			} else if !j.ended {
-				p.add(entry{text: j.headline(d.width)})
+				p.Add(entry{Text: j.headline(width)})
 			}
-			j.view.writeTimeline(&p, d.width)
+			j.view.writeTimeline(&p, width)
 		}
 		return p
 	}
@@ -147,24 +154,25 @@ func (v jobView) writeTimeline(p *page, width int) {
 	}
 	cells, whole := max(4, width/3), max(time.Second, v.now.Sub(v.began))
 	cell := func(t time.Time) int { return max(0, min(cells, int(time.Duration(cells)*t.Sub(v.began)/whole))) }
-	p.gap()
-	p.add(entry{text: spread(say(heading, "Timeline"), join(spread(say(muted, "0"), say(muted, graph.Span(whole)), cells), blank(15)), width)})
+	p.Gap()
+	axis := spread(say(muted, "0"), say(muted, text.Span(whole)), cells)
+	p.Add(entry{Text: spread(say(heading, "Timeline"), join(axis, blank(15)), width)})
 	for _, step := range v.steps {
 		s := statusGlyphs[step.Status]
 		end := cell(cmp.Or(step.Ended, v.now))
 		bar := say(rule, strings.Repeat("·", end))
 		if !step.Started.IsZero() {
 			from := min(cell(step.Started), cells-1)
-			bar = say(rule, strings.Repeat("·", from)).add(s.tone, strings.Repeat("━", max(1, end-from)))
+			bar = say(rule, strings.Repeat("·", from)).Add(s.tone, strings.Repeat("━", max(1, end-from)))
 		}
-		right := join(bar.fit(cells), say(s.tone, s.word).flushRight(8), say(muted, v.took(step)).flushRight(7))
-		left := say(s.tone, s.glyph+" ").add(plain, step.Step.Sentence())
-		if both := left.add(muted, "  "+step.Detail); step.Detail == "" || both.width()+right.width() < width {
-			p.add(entry{text: spread(both, right, width)})
+		right := join(bar.Fit(cells), say(s.tone, s.word).FlushRight(8), say(muted, v.took(step)).FlushRight(7))
+		left := say(s.tone, s.glyph+" ").Add(plain, step.Step.Sentence())
+		if both := left.Add(muted, "  "+step.Detail); step.Detail == "" || both.Width()+right.Width() < width {
+			p.Add(entry{Text: spread(both, right, width)})
 		} else {
-			p.add(entry{text: spread(left, right, width)})
-			p.item(blank(4), say(muted, step.Detail))
+			p.Add(entry{Text: spread(left, right, width)})
+			p.Item(blank(4), say(muted, step.Detail))
 		}
 	}
-	p.more(v.total - len(v.steps))
+	p.More(v.total - len(v.steps))
 }

@@ -67,7 +67,8 @@ func (t *tree) adopt(s *tree) {
 }
 
 func (t *tree) match() {
-	if t.steps, t.matches = nil, 0; len(t.filter) == 0 {
+	t.steps, t.matches = nil, 0
+	if len(t.filter) == 0 {
 		return
 	}
 	var found []int32
@@ -139,8 +140,10 @@ func (t *tree) setFold(state fold) {
 	t.folds()[r.path], r.open, r.repeat = state, state != shut, false
 	f := t.flattener(nil)
 	if r.open {
-		for up := t.parent(t.cursor); up >= 0 && t.rows[up].branch != nil; up = t.parent(up) {
-			f.within[t.rows[up].branch.index] = true
+		for up := t.parent(t.cursor); up >= 0; up = t.parent(up) {
+			if b := t.rows[up].branch; b != nil {
+				f.within[b.index] = true
+			}
 		}
 		f.out, f.reopen = make([]row, 0, t.breadth(*r)), state == unfolded
 		f.beneath(*r, r.deep || state == unfolded)
@@ -202,7 +205,8 @@ func (t *tree) show(v view) {
 
 // setFilter narrows the rows to the matches and their ancestors. The cursor
 // keeps its resource if that matches, and also when the filter is lifted.
-func (t *tree) setFilter(filter graph.Filter) {
+// If ready is not nil, it is a sketch that was loaded with the filter.
+func (t *tree) setFilter(filter graph.Filter, ready *tree) {
 	was := t.lineage()
 	if len(filter) == 0 && len(was) > 0 {
 		for _, up := range was[1:] {
@@ -211,7 +215,11 @@ func (t *tree) setFilter(filter graph.Filter) {
 	}
 	t.edits++
 	t.filter, t.filterFolds = filter, map[ident]fold{0: unfolded}
-	t.load(t.catalog)
+	if ready != nil && len(filter) > 0 {
+		t.rows, t.steps, t.matches = ready.rows, ready.steps, ready.matches
+	} else {
+		t.load(t.catalog)
+	}
 	t.follow(was)
 	if b := t.current().branch; len(filter) > 0 && (b == nil || !t.matched(b.index)) {
 		t.moveTo(slices.IndexFunc(t.rows, func(r row) bool { return r.branch != nil && t.matched(r.branch.index) }))

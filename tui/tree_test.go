@@ -38,12 +38,16 @@ func (s still) Scan(ctx context.Context, progress func(graph.ScanProgress)) (gra
 
 // blocking makes an account from words such as "a>b": a blocks b.
 func blocking(links string) graph.Inventory {
-	inv := graph.Inventory{Accounts: []graph.Account{{ID: "1", Regions: []string{"r"}}}, Kinds: []graph.Kind{{Name: "box", Noun: "box", Verb: "delete", Touches: []string{"box"}}}}
+	inv := graph.Inventory{
+		Accounts: []graph.Account{{ID: "1", Regions: []string{"r"}}},
+		Kinds:    []graph.Kind{{Name: "box", Noun: "box", Verb: "delete", Touches: []string{"box"}}},
+	}
 	box := func(id string) *graph.Resource {
 		if i := slices.IndexFunc(inv.Resources, func(r *graph.Resource) bool { return r.ID == id }); i >= 0 {
 			return inv.Resources[i]
 		}
-		inv.Resources = append(inv.Resources, &graph.Resource{Key: graph.Key{Account: "1", Region: "r", Kind: "box", ID: id}, Tags: map[string]string{"set": "x"}})
+		key := graph.Key{Account: "1", Region: "r", Kind: "box", ID: id}
+		inv.Resources = append(inv.Resources, &graph.Resource{Key: key, Tags: map[string]string{"set": "x"}})
 		return inv.Resources[len(inv.Resources)-1]
 	}
 	for _, link := range strings.Fields(links) {
@@ -174,7 +178,8 @@ func TestTheCursorShowsWithoutColour(t *testing.T) {
 		e.send(tea.ColorProfileMsg{Profile: colorprofile.ASCII})
 		e.press("5")
 		const reverse = "\x1b[7m"
-		if rows := strings.Split(e.View().Content, "\n"); !strings.Contains(rows[bodyTop], reverse) || strings.Contains(rows[bodyTop+1], reverse) {
+		rows := strings.Split(e.View().Content, "\n")
+		if !strings.Contains(rows[bodyTop], reverse) || strings.Contains(rows[bodyTop+1], reverse) {
 			t.Errorf("only the cursor's row should be reversed: %q", rows[bodyTop:bodyTop+2])
 		}
 	})
@@ -182,12 +187,13 @@ func TestTheCursorShowsWithoutColour(t *testing.T) {
 
 // Every frame is checked against the terminal's size as it is drawn.
 func TestAnyKeysAtAnySize(t *testing.T) {
-	keys := strings.Fields("up down down down left right right pgdown home end e E W n f b tab 1 3 4 5 / s esc esc enter i J K v c space d D t x r ! ? a backspace")
+	keys := strings.Fields("up down down down left right right pgdown home end e E W n f b tab 1 3 4 5 6 o A / s esc esc enter i J K v c " +
+		"space d D t x r ! ? a backspace")
 	rapid.Check(t, func(rt *rapid.T) {
 		script := rapid.SliceOfN(rapid.SampledFrom(keys), 20, 60).Draw(rt, "keys")
 		width, height := rapid.IntRange(0, 130).Draw(rt, "width"), rapid.IntRange(0, 26).Draw(rt, "height")
 		synctest.Test(t, func(t *testing.T) {
-			e := start(t, Options{Backend: still{inventory: blocking("b>a c>a d>b d>c e>d f>g g>f")}})
+			e := start(t, Options{Backend: still{inventory: blocking("b>a c>a d>b d>c e>d f>g g>f 1>e 2>e 3>e 4>e 5>e 6>e 7>e 8>e")}})
 			e.resize(width, height)
 			for i, key := range script {
 				if e.press(key); i%4 == 0 {

@@ -25,7 +25,11 @@ func Run(ctx context.Context, opts Options) ([]graph.Receipt, error) {
 	program := tea.NewProgram(m, tea.WithoutSignalHandler())
 
 	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	// Under nohup a hang-up is ignored, and asking to hear of it would undo that.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	defer signal.Stop(signals)
 	go func() {
 		for count := 0; ; count++ {

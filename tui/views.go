@@ -1,12 +1,12 @@
 package tui
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
 )
 
 // view is one way to arrange the account.
@@ -18,112 +18,25 @@ const (
 	orphansView
 	tagsView
 	allView
+	tableView
 	foundView // what was selected or pasted; absent until something is
 	viewCount
 )
 
-var viewNames = [viewCount]string{"Overview", "Owners", "Orphans", "Tags", "All", "Found"}
+var viewNames = [viewCount]string{"Overview", "Owners", "Orphans", "Tags", "All", "Table", "Found"}
 
-const (
-	fewRows      = 10 // a group this small starts open
-	overviewTags = 30
-)
-
-// group is a row that stands for many resources. A view is a group that is not drawn.
-type group struct {
-	id         ident
-	noun, name string
-	subject    string // what deleting it deletes, if its title does not say
-	about      string // a sentence for the detail pane
-	life       graph.Life
-	finding    *graph.Finding
-	members    graph.Selected
-	indexes    []int32 // of the sure members, then the likely
-	skipNew    bool    // deleting it leaves out what was created in the last hour
-	start      fold
-	cost       float64
-	oldest     time.Time
-	groups     []*group
-	tops       []branch
-}
-
-func (g *group) title() string { return strings.TrimSpace(g.noun + " " + g.name) }
-
-// heap makes a group without rows of its own.
-func heap(noun, name string, members graph.Selected) *group {
-	g := &group{id: identOf([2]string{noun, name}), noun: noun, name: name, members: members}
-	all := members.All()
-	g.cost, g.indexes = graph.Cost(withParts(all)), make([]int32, len(all))
-	for i, n := range all {
-		g.indexes[i] = int32(n.Index)
-		if !n.Created.IsZero() && (g.oldest.IsZero() || n.Created.Before(g.oldest)) {
-			g.oldest = n.Created
-		}
-	}
-	return g
-}
-
-// withParts adds what goes with some resources, so that a group costs what its plan would save.
-func withParts(nodes []*graph.Node) []*graph.Node {
-	all, seen := slices.Clone(nodes), make(map[*graph.Node]bool, len(nodes))
-	for _, n := range nodes {
-		seen[n] = true
-	}
-	for i := 0; i < len(all); i++ {
-		for _, child := range all[i].Children {
-			if child.Edge.Relation != graph.Blocks && !seen[child.Node] {
-				seen[child.Node] = true
-				all = append(all, child.Node)
-			}
-		}
-	}
-	return all
-}
-
-func (c *catalog) group(noun, name string, members graph.Selected) *group {
-	g := heap(noun, name, members)
-	g.tops = c.topsOf(members.All())
-	return g
-}
-
-func (c *catalog) topsOf(members []*graph.Node) []branch {
-	if len(members) > 1 {
-		members = c.Tops(members)
-	}
-	return c.roots(members)
-}
-
-// sorted orders groups by cost or age. By name they stay as they came.
-func (c *catalog) sorted(groups []*group) []*group {
-	taken := c.Inventory.Taken
-	slices.SortStableFunc(groups, func(a, b *group) int {
-		switch c.order {
-		case graph.ByCost:
-			return cmp.Compare(b.cost, a.cost)
-		case graph.ByAge:
-			return cmp.Or(a.oldest, taken).Compare(cmp.Or(b.oldest, taken))
-		}
-		return 0
-	})
-	return groups
-}
-
-// byName keeps tags in their places while their members are being deleted.
-func byName(groups []*group) []*group {
-	slices.SortFunc(groups, func(a, b *group) int { return cmp.Compare(a.name, b.name) })
-	return groups
-}
-
-func (c *catalog) arrange() {
-	owners, tags := c.ownerGroups(), c.tagGroups()
-	orphans, strays := c.orphanGroups()
-	first := slices.Concat(strays, c.sorted(slices.Concat(c.majorOwners(owners), byName(c.tellingTags(tags)))))
+// arrange makes the views. It takes the nodes in the catalog's order.
+func (c *catalog) arrange(sorted []*graph.Node) {
+	owners, contacts, tags, orphans := c.ownerGroups(), c.contactGroups(), c.tagGroups(), c.orphanGroups()
+	all := heap("", "everything", graph.Selected{Sure: c.Nodes})
+	all.tops = c.topsOf(c.Nodes)
 	c.views = [viewCount]*group{
-		overview:    {groups: first},
+		overview:    {groups: c.overviewGroups(orphans, owners, contacts, tags)},
 		ownersView:  {groups: c.sorted(owners)},
 		orphansView: {groups: orphans},
-		tagsView:    {groups: c.sorted(byKey(c.sorted(byName(tags))))},
-		allView:     {tops: c.topsOf(c.Nodes)},
+		tagsView:    {groups: slices.Concat(c.sorted(byName(contacts)), c.sorted(byKey(c.sorted(byName(tags)))))},
+		allView:     all,
+		tableView:   c.table(sorted),
 		foundView:   {groups: slices.Concat(c.findingGroups(), c.selectionGroups())},
 	}
 }
@@ -136,7 +49,7 @@ func (c *catalog) ownerGroups() []*group {
 		g.id, g.life, g.about = g.id.then(identOf(o.Account)), o.Life, lifeMeans[o.Life]
 		rest := members.All()
 		if len(o.Attempts) > 1 {
-			g.about += " " + graph.Count(len(o.Attempts), "attempt") + " share its name; each can be chosen by its own row."
+			g.about += " " + text.Count(len(o.Attempts), "attempt") + " share its name; each can be chosen by its own row."
 			placed := map[*graph.Node]bool{}
 			for _, a := range o.Attempts {
 				attempt := c.group("attempt", a.ID, c.OwnedBy(o, a))
@@ -148,7 +61,7 @@ func (c *catalog) ownerGroups() []*group {
 			}
 			rest = slices.DeleteFunc(rest, func(n *graph.Node) bool { return placed[n] })
 		}
-		g.groups, g.tops = c.sorted(g.groups), c.topsOf(rest)
+		g.groups, g.tops = c.sorted(g.groups), c.thingsFirst(rest)
 		groups = append(groups, g)
 	}
 	return groups
@@ -160,73 +73,53 @@ var lifeMeans = map[graph.Life]string{
 	graph.LifeUnknown: "Whether it still runs is not known: a listing is missing, or it may be in a region that was not scanned.",
 }
 
-// majorOwners puts the dead first, and leaves out an owner whose members all
-// belong to a larger one, as an Auto Scaling group's belong to its cluster.
-func (c *catalog) majorOwners(owners []*group) []*group {
-	cover := c.newCover()
-	bySize := slices.Clone(owners)
-	slices.SortStableFunc(bySize, func(a, b *group) int { return len(b.indexes) - len(a.indexes) })
-	major := map[*group]bool{}
-	for _, g := range bySize {
-		major[g] = g.life == graph.Dead || cover.news(g) > 0
-		cover.add(g)
-	}
-	var dead, others []*group
-	for _, g := range owners {
-		if g.life == graph.Dead {
-			dead = append(dead, g)
-		} else if major[g] {
-			others = append(others, g)
-		}
-	}
-	return append(dead, others...)
-}
-
-// cover tracks which resources some group already shows.
-type cover []bool
-
-func (c *catalog) newCover() cover { return make(cover, len(c.Nodes)) }
-
-func (covered cover) add(g *group) {
-	for _, i := range g.indexes {
-		covered[i] = true
-	}
-}
-
-func (covered cover) news(g *group) int {
-	count := 0
-	for _, i := range g.indexes {
-		if !covered[i] {
-			count++
-		}
-	}
-	return count
-}
-
-func (c *catalog) tagGroups() []*group {
+func (c *catalog) contactGroups() []*group {
 	var groups []*group
-	for _, tag := range c.TagGroups() {
-		g := c.group("tag", tag.Key+"="+tag.Value, graph.Selected{Sure: tag.Members})
-		g.subject, g.about = "all tagged "+g.name, "Everything that carries this tag."
+	for _, contact := range c.Contacts() {
+		g := c.group("contact", contact.Value, graph.Selected{Sure: contact.Members})
+		g.subject, g.about = "all of "+g.title(), "All whose owner, team or creator tag names this contact, in any spelling."
 		groups = append(groups, g)
 	}
 	return groups
 }
 
-// tellingTags keeps the tags that mostly cover what no owner or larger tag does.
-func (c *catalog) tellingTags(tags []*group) []*group {
-	covered := c.newCover()
-	for i, n := range c.Nodes {
-		covered[i] = n.Shared || len(n.Claims) > 0
-	}
-	var kept []*group
-	for _, g := range tags {
-		if len(kept) < overviewTags && 2*covered.news(g) > len(g.indexes) {
-			kept = append(kept, g)
-			covered.add(g)
+// tagGroups makes one group of the tags that differ only in case, named by the commonest spelling.
+// It leaves out a tag that only repeats its resources' contact.
+func (c *catalog) tagGroups() []*group {
+	spellings := map[string][]graph.TagGroup{}
+	var order []string
+	for _, tag := range c.TagGroups() {
+		name := strings.ToLower(tag.Key + "=" + tag.Value)
+		if spellings[name] == nil {
+			order = append(order, name)
 		}
+		spellings[name] = append(spellings[name], tag)
 	}
-	return kept
+	var groups []*group
+	for _, name := range order {
+		var members []*graph.Node
+		var names []string
+		for _, tag := range spellings[name] {
+			members, names = append(members, tag.Members...), append(names, tag.Key+"="+tag.Value)
+		}
+		slices.SortFunc(members, func(a, b *graph.Node) int { return a.Index - b.Index })
+		if repeatsContact(spellings[name][0], members) {
+			continue
+		}
+		g := c.group("tag", names[0], graph.Selected{Sure: slices.Compact(members)})
+		g.subject, g.about = "all tagged "+strings.Join(names, " or "), "Everything that carries this tag."
+		if len(names) > 1 {
+			g.about = "Everything that carries this tag, spelt " + text.List(names) + "."
+		}
+		groups = append(groups, g)
+	}
+	return groups
+}
+
+func repeatsContact(tag graph.TagGroup, members []*graph.Node) bool {
+	contact := members[0].Contact
+	differs := func(n *graph.Node) bool { return n.Contact != contact }
+	return contact != "" && clue.IsContactKey(tag.Key) && !slices.ContainsFunc(members, differs)
 }
 
 // byKey gathers the values of a tag that has many under one row.
@@ -249,7 +142,7 @@ func byKey(tags []*group) []*group {
 			}
 			whole := heap("tag", key, members)
 			whole.subject, whole.groups = "all tagged "+key, all
-			whole.about = "Everything that carries this tag, with any of its " + graph.Count(len(all), "value") + "."
+			whole.about = "Everything that carries this tag, with any of its " + text.Count(len(all), "value") + "."
 			groups = append(groups, whole)
 		}
 	}

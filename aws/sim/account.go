@@ -27,6 +27,9 @@ const (
 	NATDeletion        = 60 * time.Second
 	TargetDrain        = 300 * time.Second
 
+	databaseDeletion       = 300 * time.Second
+	distributionDeployment = 180 * time.Second
+
 	staleWindow = 5 * time.Second
 	day         = 24 * time.Hour
 )
@@ -59,6 +62,7 @@ type Account struct {
 	serial  int
 	byKind  map[kind][]*resource
 	byKey   map[key]*resource
+	byToken map[string]*resource // what each client token has made
 	view    view
 	ops     map[reflect.Type]operation
 	faults  faults
@@ -76,11 +80,12 @@ func New(opts Options) *Account {
 	opts.AccountID = cmp.Or(opts.AccountID, "123456789012")
 	opts.Caller = cmp.Or(opts.Caller, fmt.Sprintf("arn:%s:sts::%s:assumed-role/admin/operator", opts.Partition, opts.AccountID))
 	a := &Account{
-		opts:   opts,
-		ids:    rand.New(rand.NewPCG(1, 1)),
-		byKind: map[kind][]*resource{},
-		byKey:  map[key]*resource{},
-		ops:    map[reflect.Type]operation{},
+		opts:    opts,
+		ids:     rand.New(rand.NewPCG(1, 1)),
+		byKind:  map[kind][]*resource{},
+		byKey:   map[key]*resource{},
+		byToken: map[string]*resource{},
+		ops:     map[reflect.Type]operation{},
 	}
 	a.serveIdentity()
 	a.serveNetwork()
@@ -97,6 +102,22 @@ func New(opts Options) *Account {
 	a.servePolicies()
 	a.serveZones()
 	a.serveBuckets()
+	a.serveDatabases()
+	a.serveFunctions()
+	a.serveQueues()
+	a.serveAPIs()
+	a.serveRules()
+	a.serveSchedules()
+	a.serveDistributions()
+	a.serveAccessControls()
+	a.serveNetworkCreates()
+	a.serveComputeCreates()
+	a.serveIAMCreates()
+	a.serveBalancerCreates()
+	a.serveDataCreates()
+	a.serveECSCreates()
+	a.serveScalingCreates()
+	serve(a, a.getMetricData)
 	serve(a, a.getResources)
 	serve(a, a.lookupEvents)
 	return a

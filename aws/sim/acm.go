@@ -49,7 +49,9 @@ func (a *Account) listCertificates(in *acm.ListCertificatesInput) (*acm.ListCert
 	if in.Includes != nil && len(in.Includes.KeyTypes) > 0 {
 		shown = in.Includes.KeyTypes
 	}
-	rows, next := a.page(where(a.all(kCertificate), func(r *resource) bool { return slices.Contains(shown, types.KeyAlgorithm(r.class)) }), in.NextToken)
+	rows, next := a.page(where(a.all(kCertificate), func(r *resource) bool {
+		return slices.Contains(shown, types.KeyAlgorithm(r.class))
+	}), in.NextToken)
 	return &acm.ListCertificatesOutput{NextToken: next, CertificateSummaryList: each(rows, func(r *resource) types.CertificateSummary {
 		return types.CertificateSummary{
 			CertificateArn: r.ref(), DomainName: new(r.name), KeyAlgorithm: types.KeyAlgorithm(r.class), CreatedAt: new(r.created),
@@ -66,6 +68,12 @@ func (a *Account) describeCertificate(in *acm.DescribeCertificateInput) (*acm.De
 	return &acm.DescribeCertificateOutput{Certificate: &types.CertificateDetail{
 		CertificateArn: r.ref(), DomainName: new(r.name), KeyAlgorithm: types.KeyAlgorithm(r.class), CreatedAt: new(r.created),
 		Status: types.CertificateStatusIssued, Type: types.CertificateTypeAmazonIssued, InUseBy: a.inUseBy(r),
+		DomainValidationOptions: each(r.many(kRecord), func(proof *resource) types.DomainValidation {
+			return types.DomainValidation{DomainName: new(r.name), ValidationMethod: types.ValidationMethodDns,
+				ResourceRecord: &types.ResourceRecord{
+					Name: proof.record.Name, Type: types.RecordTypeCname, Value: proof.record.ResourceRecords[0].Value,
+				}}
+		}),
 	}}, nil
 }
 

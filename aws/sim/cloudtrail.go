@@ -66,7 +66,8 @@ func (a *Account) lookupEvents(in *cloudtrail.LookupEventsInput) (*cloudtrail.Lo
 	}
 	found := where(a.trail, func(e entry) bool {
 		here := e.global && a.inGlobalHome() || !e.global && !a.view.away
-		inTime := a.now.Sub(e.at) <= 90*day && (in.StartTime == nil || !e.at.Before(*in.StartTime)) && (in.EndTime == nil || !e.at.After(*in.EndTime))
+		inTime := a.now.Sub(e.at) <= 90*day && (in.StartTime == nil || !e.at.Before(*in.StartTime)) &&
+			(in.EndTime == nil || !e.at.After(*in.EndTime))
 		return here && inTime && (len(in.LookupAttributes) == 0 || e.has(in.LookupAttributes[0]))
 	})
 	slices.SortStableFunc(found, func(x, y entry) int { return x.at.Compare(y.at) })
@@ -80,7 +81,8 @@ func (a *Account) lookupEvents(in *cloudtrail.LookupEventsInput) (*cloudtrail.Lo
 	}
 	slices.Reverse(found)
 	out.Events = each(found, func(e entry) types.Event {
-		detail := fmt.Sprintf(`{"eventTime":%q,"eventName":%q,"eventSource":%q,"awsRegion":%q,"userAgent":%q,"userIdentity":{"type":"AssumedRole","arn":%q}}`,
+		detail := fmt.Sprintf(`{"eventTime":%q,"eventName":%q,"eventSource":%q,"awsRegion":%q,"userAgent":%q,`+
+			`"userIdentity":{"type":"AssumedRole","arn":%q}}`,
 			e.at.UTC().Format(time.RFC3339), e.Name, e.Source, a.view.region, e.UserAgent, e.Caller)
 		return types.Event{
 			EventId: &e.id, EventName: &e.Name, EventSource: &e.Source, EventTime: &e.at, ReadOnly: new("false"), Username: new(path.Base(e.Caller)),

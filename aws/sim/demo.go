@@ -1,9 +1,12 @@
 package sim
 
-import "time"
+import (
+	"maps"
+	"time"
+)
 
-// Demo returns the account behind --demo: the three incidents, a healthy stack and some plain orphans. Its ids are the
-// same on every start, and a target drains in six seconds.
+// Demo returns the account behind --demo: the three incidents, a healthy stack, a serverless app, a static site, an inherited
+// sandbox and some plain orphans. Its ids are the same on every start, and a target drains in six seconds.
 func Demo() *Account {
 	return DemoWith(Options{Pace: 0.02, Latency: 30 * time.Millisecond, PageSize: 50})
 }
@@ -14,13 +17,20 @@ func DemoWith(opts Options) *Account {
 	a.aged(412*day, func() {
 		a.Attach(a.Role("admin", nil), a.globalARN("iam", "aws", "policy/AdministratorAccess"))
 	})
-	var cluster Scenario
+	var cluster, k8s Scenario
 	a.aged(9*day, func() { ListenerInUse(a, "lab") })
-	a.aged(47*day, func() { cluster = LostCluster(a) })
-	a.aged(133*day, func() { KubernetesELB(a) })
+	clusters := a.MadeBy(func() {
+		a.aged(47*day, func() { cluster = LostCluster(a) })
+		a.aged(133*day, func() { k8s = KubernetesELB(a) })
+	})
+	maps.DeleteFunc(clusters, func(id string, _ bool) bool { return cluster.Doomed[id] || k8s.Doomed[id] })
+	a.work(clusters)
 	var subnet string
-	a.aged(204*day, func() { subnet = a.shop(cluster.Names["public_zone"]) })
+	a.work(a.MadeBy(func() { a.aged(204*day, func() { subnet = a.shop(cluster.Names["public_zone"]) }) }))
 	a.strays(subnet, cluster.Names["public_zone"])
+	a.sandbox()
+	a.aged(150*day, a.serverless)
+	a.aged(270*day, func() { a.staticSite(cluster.Names["public_zone"]) })
 	return a
 }
 
@@ -59,7 +69,7 @@ func (a *Account) shop(zone string) string {
 	}
 	a.Bucket("shop-orders", 12, merged(tags, Tags{"unsnarl:keep": "true"}))
 	a.LogGroup("/shop/web", tags)
-	a.Unmodelled("states", "stateMachine:shop-checkout", tags)
+	a.Unmodelled("athena", "workgroup/shop-reports", tags)
 	return subnets[0]
 }
 

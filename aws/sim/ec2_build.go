@@ -5,13 +5,17 @@ import "fmt"
 // VPC makes a VPC with its default group, default ACL and main route table.
 func (a *Account) VPC(tags Tags) string {
 	defer a.lock()()
-	vpc := a.add(&resource{kind: kVPC, address: "10.0.0.0/16"}, tags)
+	return a.addVPC("10.0.0.0/16", tags).id
+}
+
+func (a *Account) addVPC(block string, tags Tags) *resource {
+	vpc := a.add(&resource{kind: kVPC, address: block}, tags)
 	group := a.addGroup(&resource{kind: kGroup, name: "default", note: "default VPC security group", parent: vpc, builtin: true}, nil, vpc)
 	a.addGroupRule(group, group, ingress)
 	a.add(&resource{kind: kACL, parent: vpc, builtin: true}, nil)
 	table := a.add(&resource{kind: kTable, parent: vpc, builtin: true}, nil)
 	a.add(&resource{kind: kTableLink, parent: table, builtin: true, hidden: true}, nil)
-	return vpc.id
+	return vpc
 }
 
 // DefaultGroup returns a VPC's default security group.
@@ -109,7 +113,10 @@ func (a *Account) associate(address, eni *resource) *resource {
 // NAT makes a NAT gateway, a private one if address is empty.
 func (a *Account) NAT(subnet, address string, tags Tags) string {
 	defer a.lock()()
-	in, eip := a.must(subnet, kSubnet), a.must(address, kAddress)
+	return a.addNAT(a.must(subnet, kSubnet), a.must(address, kAddress), tags).id
+}
+
+func (a *Account) addNAT(in, eip *resource, tags Tags) *resource {
 	nat := a.add(&resource{kind: kNAT, state: "available"}, tags, in, in.one(kVPC), eip)
 	eni := a.addInterface(&resource{
 		parent: nat, note: "Interface for NAT Gateway " + nat.id, requester: "036872051663", class: "nat_gateway",
@@ -117,7 +124,7 @@ func (a *Account) NAT(subnet, address string, tags Tags) string {
 	if eip != nil {
 		a.associate(eip, eni)
 	}
-	return nat.id
+	return nat
 }
 
 // DeletedNAT makes a NAT gateway that has been deleted, its address released, and that is still listed.
@@ -255,19 +262,19 @@ func (a *Account) KeyPair(name string, tags Tags) string {
 func (a *Account) LaunchTemplate(name string, tags Tags, with ...string) string {
 	defer a.lock()()
 	template := a.add(&resource{kind: kTemplate, name: name}, tags)
-	a.addTemplateVersion(template, with)
+	a.addTemplateVersion(template, a.mustAll(with, kGroup, kProfile, kKeyPair, kSubnet))
 	return template.id
 }
 
 // TemplateVersion adds a version to a launch template.
 func (a *Account) TemplateVersion(template string, with ...string) {
 	defer a.lock()()
-	a.addTemplateVersion(a.must(template, kTemplate), with)
+	a.addTemplateVersion(a.must(template, kTemplate), a.mustAll(with, kGroup, kProfile, kKeyPair, kSubnet))
 }
 
-func (a *Account) addTemplateVersion(template *resource, with []string) {
+func (a *Account) addTemplateVersion(template *resource, named []*resource) {
 	template.size++
 	a.add(&resource{
 		kind: kTemplateVer, id: fmt.Sprint(template.id, "/", template.size), parent: template, size: template.size, hidden: true,
-	}, nil, a.mustAll(with, kGroup, kProfile, kKeyPair, kSubnet)...)
+	}, nil, named...)
 }

@@ -11,6 +11,7 @@ import (
 const rootDevice, publicImage = "/dev/xvda", "ami-0c7217cdde317cfec"
 
 func (a *Account) serveCompute() {
+	a.serveSnapshots()
 	serve(a, a.describeInstances)
 	serve(a, a.describeInstanceAttribute)
 	serve(a, a.modifyInstanceAttribute)
@@ -24,16 +25,17 @@ func (a *Account) serveCompute() {
 	serve(a, a.deleteTemplate)
 }
 
-var stateCodes = map[string]int32{"running": 16, "shutting-down": 32, "terminated": 48, "stopped": 80}
+var stateCodes = map[string]int32{"pending": 0, "stopping": 64, "running": 16, "shutting-down": 32, "terminated": 48, "stopped": 80}
 
 func instanceState(r *resource) *types.InstanceState {
 	return &types.InstanceState{Name: types.InstanceStateName(r.state), Code: new(stateCodes[r.state])}
 }
 
 func (a *Account) describeInstances(in *ec2.DescribeInstancesInput) (*ec2.DescribeInstancesOutput, error) {
-	rows, next, err := describe(a, kInstance, query{in.InstanceIds, in.Filters, in.NextToken, in.MaxResults}, func(r *resource) types.Reservation {
-		return types.Reservation{ReservationId: new("r" + r.id[1:]), OwnerId: new(r.owner), Instances: []types.Instance{a.instance(r)}}
-	})
+	rows, next, err := describe(a, kInstance, query{in.InstanceIds, in.Filters, in.NextToken, in.MaxResults},
+		func(r *resource) types.Reservation {
+			return types.Reservation{ReservationId: new("r" + r.id[1:]), OwnerId: new(r.owner), Instances: []types.Instance{a.instance(r)}}
+		})
 	return &ec2.DescribeInstancesOutput{Reservations: rows, NextToken: next}, err
 }
 
@@ -165,7 +167,8 @@ func (a *Account) deleteVolume(in *ec2.DeleteVolumeInput) (*ec2.DeleteVolumeOutp
 
 func (a *Account) describeKeyPairs(in *ec2.DescribeKeyPairsInput) (*ec2.DescribeKeyPairsOutput, error) {
 	rows, _, err := describe(a, kKeyPair, query{ids: in.KeyNames, filters: in.Filters}, func(r *resource) types.KeyPairInfo {
-		return types.KeyPairInfo{KeyName: r.ref(), KeyPairId: new(r.note), KeyType: types.KeyTypeRsa, CreateTime: new(r.created), Tags: ec2Tags(r)}
+		return types.KeyPairInfo{KeyName: r.ref(), KeyPairId: new(r.note), KeyType: types.KeyTypeRsa, CreateTime: new(r.created),
+			PublicKey: new("ssh-rsa AAAA " + r.id), Tags: ec2Tags(r)}
 	})
 	return &ec2.DescribeKeyPairsOutput{KeyPairs: rows}, err
 }

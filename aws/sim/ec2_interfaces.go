@@ -19,10 +19,10 @@ func (a *Account) serveInterfaces() {
 	serve(a, a.describeGroupRules)
 	serve(a, a.deleteGroup)
 	serve(a, func(in *ec2.RevokeSecurityGroupIngressInput) (*ec2.RevokeSecurityGroupIngressOutput, error) {
-		return &ec2.RevokeSecurityGroupIngressOutput{Return: new(true)}, a.revoke(in.GroupId, in.SecurityGroupRuleIds, ingress)
+		return &ec2.RevokeSecurityGroupIngressOutput{Return: new(true)}, a.revoke(in.GroupId, in.SecurityGroupRuleIds, in.IpPermissions, ingress)
 	})
 	serve(a, func(in *ec2.RevokeSecurityGroupEgressInput) (*ec2.RevokeSecurityGroupEgressOutput, error) {
-		return &ec2.RevokeSecurityGroupEgressOutput{Return: new(true)}, a.revoke(in.GroupId, in.SecurityGroupRuleIds, egress)
+		return &ec2.RevokeSecurityGroupEgressOutput{Return: new(true)}, a.revoke(in.GroupId, in.SecurityGroupRuleIds, in.IpPermissions, egress)
 	})
 }
 
@@ -77,7 +77,8 @@ func (a *Account) describeInterfaces(in *ec2.DescribeNetworkInterfacesInput) (*e
 			RequesterId: optional(r.requester), RequesterManaged: new(r.requester != ""), Groups: groupIdentifiers(r), TagSet: ec2Tags(r),
 			PrivateIpAddress: new(r.address), Attachment: attachment(r), Association: a.association(r), Status: types.NetworkInterfaceStatusInUse,
 		}
-		eni.PrivateIpAddresses = []types.NetworkInterfacePrivateIpAddress{{PrivateIpAddress: new(r.address), Primary: new(true), Association: eni.Association}}
+		eni.PrivateIpAddresses = []types.NetworkInterfacePrivateIpAddress{{PrivateIpAddress: new(r.address), Primary: new(true),
+			Association: eni.Association}}
 		if eni.Attachment == nil {
 			eni.Status = types.NetworkInterfaceStatusAvailable
 		}
@@ -142,7 +143,8 @@ func (a *Account) permissions(group *resource, direction string) []types.IpPermi
 		if rule.peer == nil {
 			return types.IpPermission{IpProtocol: new("-1"), IpRanges: []types.IpRange{{CidrIp: new("0.0.0.0/0")}}}
 		}
-		return types.IpPermission{IpProtocol: new("-1"), UserIdGroupPairs: []types.UserIdGroupPair{{GroupId: rule.peer.ref(), UserId: new(rule.peer.owner)}}}
+		return types.IpPermission{IpProtocol: new("-1"),
+			UserIdGroupPairs: []types.UserIdGroupPair{{GroupId: rule.peer.ref(), UserId: new(rule.peer.owner)}}}
 	})
 }
 
@@ -189,10 +191,14 @@ func (a *Account) deleteGroup(in *ec2.DeleteSecurityGroupInput) (*ec2.DeleteSecu
 	})
 }
 
-func (a *Account) revoke(groupID *string, ids []string, direction string) error {
+func (a *Account) revoke(groupID *string, ids []string, byValue []types.IpPermission, direction string) error {
 	return a.change(kGroup, groupID, func(group *resource) error {
+		peers, _ := a.peersIn(byValue) // a group that is gone matches no rule
+		for _, peer := range peers {
+			ids = append(slices.Clip(ids), idsOf(rulesFor(group, peer, direction))...)
+		}
 		if len(ids) == 0 {
-			return refuse("MissingParameter", "The simulated account revokes only by securityGroupRuleIds.")
+			return refuse("InvalidPermission.NotFound", "The specified rule does not exist in this security group.")
 		}
 		rules, err := a.findAll(kGroupRule, ids)
 		if err != nil {

@@ -67,17 +67,18 @@ func (a *Account) deleteSubnet(in *ec2.DeleteSubnetInput) (*ec2.DeleteSubnetOutp
 }
 
 func (a *Account) describeRouteTables(in *ec2.DescribeRouteTablesInput) (*ec2.DescribeRouteTablesOutput, error) {
-	rows, next, err := describe(a, kTable, query{in.RouteTableIds, in.Filters, in.NextToken, in.MaxResults}, func(r *resource) types.RouteTable {
-		return types.RouteTable{
-			RouteTableId: r.ref(), VpcId: r.one(kVPC).ref(), OwnerId: new(r.owner), Routes: a.routes(r), Tags: ec2Tags(r),
-			Associations: each(a.users(r, kTableLink), func(link *resource) types.RouteTableAssociation {
-				return types.RouteTableAssociation{
-					RouteTableAssociationId: link.ref(), RouteTableId: r.ref(), SubnetId: link.one(kSubnet).ref(), Main: new(link.builtin),
-					AssociationState: &types.RouteTableAssociationState{State: types.RouteTableAssociationStateCodeAssociated},
-				}
-			}),
-		}
-	})
+	rows, next, err := describe(a, kTable, query{in.RouteTableIds, in.Filters, in.NextToken, in.MaxResults},
+		func(r *resource) types.RouteTable {
+			return types.RouteTable{
+				RouteTableId: r.ref(), VpcId: r.one(kVPC).ref(), OwnerId: new(r.owner), Routes: a.routes(r), Tags: ec2Tags(r),
+				Associations: each(a.users(r, kTableLink), func(link *resource) types.RouteTableAssociation {
+					return types.RouteTableAssociation{
+						RouteTableAssociationId: link.ref(), RouteTableId: r.ref(), SubnetId: link.one(kSubnet).ref(), Main: new(link.builtin),
+						AssociationState: &types.RouteTableAssociationState{State: types.RouteTableAssociationStateCodeAssociated},
+					}
+				}),
+			}
+		})
 	return &ec2.DescribeRouteTablesOutput{RouteTables: rows, NextToken: next}, err
 }
 
@@ -199,12 +200,13 @@ func (a *Account) replaceACLAssociation(in *ec2.ReplaceNetworkAclAssociationInpu
 }
 
 func (a *Account) describeDHCP(in *ec2.DescribeDhcpOptionsInput) (*ec2.DescribeDhcpOptionsOutput, error) {
-	rows, next, err := describe(a, kDHCP, query{in.DhcpOptionsIds, in.Filters, in.NextToken, in.MaxResults}, func(r *resource) types.DhcpOptions {
-		return types.DhcpOptions{
-			DhcpOptionsId: r.ref(), OwnerId: new(r.owner), Tags: ec2Tags(r),
-			DhcpConfigurations: []types.DhcpConfiguration{{Key: new("domain-name"), Values: []types.AttributeValue{{Value: new("ec2.internal")}}}},
-		}
-	})
+	rows, next, err := describe(a, kDHCP, query{in.DhcpOptionsIds, in.Filters, in.NextToken, in.MaxResults},
+		func(r *resource) types.DhcpOptions {
+			return types.DhcpOptions{
+				DhcpOptionsId: r.ref(), OwnerId: new(r.owner), Tags: ec2Tags(r),
+				DhcpConfigurations: []types.DhcpConfiguration{{Key: new("domain-name"), Values: []types.AttributeValue{{Value: new("ec2.internal")}}}},
+			}
+		})
 	return &ec2.DescribeDhcpOptionsOutput{DhcpOptions: rows, NextToken: next}, err
 }
 

@@ -28,7 +28,8 @@ func describe[T any](a *Account, k kind, q query, render func(*resource) T) ([]T
 	case q.max != nil && len(q.ids) > 0:
 		return nil, nil, refuse("InvalidParameterCombination", "A list of ids cannot be used with the parameter maxResults")
 	case q.max != nil && (*q.max < least || *q.max > most):
-		return nil, nil, refuse("InvalidParameterValue", "Value ( %d ) for parameter maxResults is invalid. Expecting %d to %d.", *q.max, least, most)
+		return nil, nil, refuse("InvalidParameterValue", "Value ( %d ) for parameter maxResults is invalid. Expecting %d to %d.", *q.max, least,
+			most)
 	}
 	rows, err := a.findAll(k, q.ids)
 	if err != nil {
@@ -68,13 +69,19 @@ func (a *Account) filterField(k kind, name string) func(*resource) []string {
 		return func(r *resource) []string { return []string{r.id} }
 	case name == "group-id" && k == kGroupRule:
 		return func(r *resource) []string { return []string{r.parent.id} }
+	case name == "ip-permission.group-id" && k == kGroup:
+		return func(r *resource) []string { return namedByRules(r, ingress) }
+	case name == "egress.ip-permission.group-id" && k == kGroup:
+		return func(r *resource) []string { return namedByRules(r, egress) }
+	case name == "instance.group-id" && k == kInstance:
+		return func(r *resource) []string { return idsOf(r.many(kGroup)) }
 	case name == "tag-key":
 		return func(r *resource) []string { return pairs(r.tags, func(key, _ *string) string { return *key }) }
 	case name == "owner-id":
 		return func(r *resource) []string { return []string{r.owner} }
 	case name == "description":
 		return func(r *resource) []string { return []string{r.note} }
-	case name == "group-name" && k == kGroup, name == "launch-template-name" && k == kTemplate:
+	case name == "volume-id" && k == kSnapshot, name == "group-name" && k == kGroup, name == "launch-template-name" && k == kTemplate:
 		return func(r *resource) []string { return []string{r.name} }
 	case name == "state" && k == kNAT, name == "instance-state-name" && k == kInstance:
 		return func(r *resource) []string { return []string{r.state} }
@@ -88,6 +95,14 @@ func (a *Account) filterField(k kind, name string) func(*resource) []string {
 		return func(r *resource) []string { return idsOf(a.users(r, link)) }
 	}
 	return nil
+}
+
+// namedByRules lists the groups that a group's rules name in one direction.
+func namedByRules(group *resource, direction string) []string {
+	rules := where(ofKind(group.users, kGroupRule), func(rule *resource) bool {
+		return rule.live() && rule.parent == group && rule.peer != nil && rule.class == direction
+	})
+	return each(rules, func(rule *resource) string { return rule.peer.id })
 }
 
 var associationFilters = map[string]kind{

@@ -20,6 +20,7 @@ func (a *Account) serveECS() {
 	serve(a, a.describeTasks)
 	serve(a, a.stopTask)
 	serve(a, a.listTaskDefinitions)
+	serve(a, a.listFamilies)
 	serve(a, a.describeTaskDefinition)
 	serve(a, a.deregisterTaskDefinition)
 }
@@ -37,7 +38,8 @@ func (a *Account) findCluster(name *string) (*resource, error) {
 }
 
 // ecsBatch looks names up as ECS does: a miss is a failure in a successful reply. Cluster is nil for clusters.
-func (a *Account) ecsBatch(k kind, cluster *resource, prefix string, names []string, most int) (rows []*resource, failures []types.Failure, err error) {
+func (a *Account) ecsBatch(k kind, cluster *resource, prefix string, names []string, most int) (rows []*resource,
+	failures []types.Failure, err error) {
 	if len(names) == 0 || len(names) > most {
 		return nil, nil, refuse("InvalidParameterException", "The list must have between 1 and %d items.", most)
 	}
@@ -203,11 +205,12 @@ func (a *Account) describeTasks(in *ecs.DescribeTasksInput) (*ecs.DescribeTasksO
 			TaskArn: r.ref(), ClusterArn: cluster.ref(), TaskDefinitionArn: definition.ref(), Group: new("family:" + definition.name),
 			LastStatus: new(r.state), DesiredStatus: new(desiredStatus(r)), LaunchType: types.LaunchTypeFargate, CreatedAt: new(r.created),
 			Cpu: new("256"), Memory: new("512"), Tags: ecsTags(r, in.Include),
-			Attachments: []types.Attachment{{Id: new(r.note), Type: new("ElasticNetworkInterface"), Status: new("ATTACHED"), Details: []types.KeyValuePair{
-				{Name: new("subnetId"), Value: eni.one(kSubnet).ref()},
-				{Name: new("networkInterfaceId"), Value: eni.ref()},
-				{Name: new("privateIPv4Address"), Value: new(eni.address)},
-			}}},
+			Attachments: []types.Attachment{{Id: new(r.note), Type: new("ElasticNetworkInterface"), Status: new("ATTACHED"),
+				Details: []types.KeyValuePair{
+					{Name: new("subnetId"), Value: eni.one(kSubnet).ref()},
+					{Name: new("networkInterfaceId"), Value: eni.ref()},
+					{Name: new("privateIPv4Address"), Value: new(eni.address)},
+				}}},
 		}
 		if r.ended {
 			task.Attachments[0].Status = new("DELETED")
@@ -236,7 +239,18 @@ func (a *Account) listTaskDefinitions(in *ecs.ListTaskDefinitionsInput) (*ecs.Li
 	return &ecs.ListTaskDefinitionsOutput{TaskDefinitionArns: idsOf(rows), NextToken: next}, nil
 }
 
+func (a *Account) listFamilies(*ecs.ListTaskDefinitionFamiliesInput) (*ecs.ListTaskDefinitionFamiliesOutput, error) {
+	names := each(where(a.all(kTaskDefinition), isActive), func(r *resource) string { return r.name })
+	slices.Sort(names)
+	return &ecs.ListTaskDefinitionFamiliesOutput{Families: slices.Compact(names)}, nil
+}
+
 func (a *Account) describeTaskDefinition(in *ecs.DescribeTaskDefinitionInput) (*ecs.DescribeTaskDefinitionOutput, error) {
+	// A family's name stands for its newest revision.
+	family := where(a.all(kTaskDefinition), func(r *resource) bool { return isActive(r) && r.name == text(in.TaskDefinition) })
+	if len(family) > 0 {
+		in = &ecs.DescribeTaskDefinitionInput{TaskDefinition: family[len(family)-1].ref(), Include: in.Include}
+	}
 	r, err := a.find(kTaskDefinition, a.ecsARN("task-definition/", text(in.TaskDefinition)))
 	if err != nil {
 		return nil, err
@@ -248,8 +262,9 @@ func (a *Account) describeTaskDefinition(in *ecs.DescribeTaskDefinitionInput) (*
 		}
 	}
 	definition := &types.TaskDefinition{
-		TaskDefinitionArn: r.ref(), Family: new(r.name), Revision: r.size, Status: types.TaskDefinitionStatus(r.state), RegisteredAt: new(r.created),
-		NetworkMode: types.NetworkModeAwsvpc, Cpu: new("256"), Memory: new("512"), ContainerDefinitions: []types.ContainerDefinition{container},
+		TaskDefinitionArn: r.ref(), Family: new(r.name), Revision: r.size, Status: types.TaskDefinitionStatus(r.state),
+		RegisteredAt: new(r.created),
+		NetworkMode:  types.NetworkModeAwsvpc, Cpu: new("256"), Memory: new("512"), ContainerDefinitions: []types.ContainerDefinition{container},
 	}
 	for i, role := range r.many(kRole) {
 		if i == 0 {

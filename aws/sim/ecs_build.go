@@ -1,7 +1,5 @@
 package sim
 
-import "fmt"
-
 const active, draining, inactive, running, stopped = "ACTIVE", "DRAINING", "INACTIVE", "RUNNING", "STOPPED"
 
 // ECSCluster makes an ECS cluster.
@@ -14,10 +12,7 @@ func (a *Account) ECSCluster(name string, tags Tags) string {
 // log group.
 func (a *Account) TaskDefinition(family string, tags Tags, with ...string) string {
 	defer a.lock()()
-	revision := 1 + len(where(a.byKind[kTaskDefinition], func(r *resource) bool { return r.name == family }))
-	return a.add(&resource{
-		kind: kTaskDefinition, name: family, size: int32(revision), state: active, arn: a.arn("ecs", fmt.Sprintf("task-definition/%s:%d", family, revision)),
-	}, tags, a.mustAll(with, kRole, kLogGroup)...).id
+	return a.add(a.nextRevision(family), tags, a.mustAll(with, kRole, kLogGroup)...).id
 }
 
 // ECSService makes a Fargate service and its tasks. With lists its subnets (one at least), groups and target groups.
@@ -51,6 +46,7 @@ func (a *Account) startTask(from *resource, tags Tags) *resource {
 	if from.kind == kService {
 		task.link(from)
 	}
-	a.addInterface(&resource{parent: task, note: a.arn("ecs", "attachment/"+task.note), requester: "578734482556"}, nil, subnet, from.many(kGroup)...)
+	a.addInterface(&resource{parent: task, note: a.arn("ecs", "attachment/"+task.note), requester: "578734482556"}, nil, subnet,
+		from.many(kGroup)...)
 	return task
 }

@@ -66,7 +66,8 @@ func (a *Account) controller(r *resource) string {
 }
 
 func (a *Account) controllerEvent(r *resource, name string, at time.Time) {
-	a.addEvent(Event{Name: name, Source: "elasticloadbalancing.amazonaws.com", Resource: r.id, Caller: a.controller(r), UserAgent: controllerAgent}, at)
+	a.addEvent(Event{Name: name, Source: "elasticloadbalancing.amazonaws.com", Resource: r.id, Caller: a.controller(r),
+		UserAgent: controllerAgent}, at)
 }
 
 func (a *Account) serveClassic() {
@@ -77,20 +78,21 @@ func (a *Account) serveClassic() {
 
 func (a *Account) describeClassics(in *elb.DescribeLoadBalancersInput) (*elb.DescribeLoadBalancersOutput, error) {
 	rows, next, err := a.byIDOrPage(kClassic, in.LoadBalancerNames, in.Marker)
-	return &elb.DescribeLoadBalancersOutput{NextMarker: next, LoadBalancerDescriptions: each(rows, func(r *resource) types.LoadBalancerDescription {
-		listener := &types.Listener{Protocol: new("TCP"), LoadBalancerPort: 80, InstancePort: new(int32(30080))}
-		if certificate := r.one(kCertificate); certificate != nil {
-			listener.Protocol, listener.LoadBalancerPort, listener.SSLCertificateId = new("SSL"), 443, certificate.ref()
-		}
-		return types.LoadBalancerDescription{
-			LoadBalancerName: r.ref(), DNSName: new(r.address), CanonicalHostedZoneNameID: new(balancerZone(r)), CreatedTime: new(r.created),
-			Scheme: new(r.state), VPCId: r.one(kVPC).ref(), Subnets: idsOf(r.many(kSubnet)), SecurityGroups: idsOf(r.many(kGroup)),
-			ListenerDescriptions: []types.ListenerDescription{{Listener: listener}},
-			Instances: each(where(r.many(kInstance), (*resource).live), func(instance *resource) types.Instance {
-				return types.Instance{InstanceId: instance.ref()}
-			}),
-		}
-	})}, err
+	return &elb.DescribeLoadBalancersOutput{NextMarker: next,
+		LoadBalancerDescriptions: each(rows, func(r *resource) types.LoadBalancerDescription {
+			listener := &types.Listener{Protocol: new("TCP"), LoadBalancerPort: 80, InstancePort: new(int32(30080))}
+			if certificate := r.one(kCertificate); certificate != nil {
+				listener.Protocol, listener.LoadBalancerPort, listener.SSLCertificateId = new("SSL"), 443, certificate.ref()
+			}
+			return types.LoadBalancerDescription{
+				LoadBalancerName: r.ref(), DNSName: new(r.address), CanonicalHostedZoneNameID: new(balancerZone(r)), CreatedTime: new(r.created),
+				Scheme: new(r.state), VPCId: r.one(kVPC).ref(), Subnets: idsOf(r.many(kSubnet)), SecurityGroups: idsOf(r.many(kGroup)),
+				ListenerDescriptions: []types.ListenerDescription{{Listener: listener}},
+				Instances: each(where(r.many(kInstance), (*resource).live), func(instance *resource) types.Instance {
+					return types.Instance{InstanceId: instance.ref()}
+				}),
+			}
+		})}, err
 }
 
 func (a *Account) describeClassicTags(in *elb.DescribeTagsInput) (*elb.DescribeTagsOutput, error) {
@@ -99,7 +101,8 @@ func (a *Account) describeClassicTags(in *elb.DescribeTagsInput) (*elb.DescribeT
 	}
 	rows, err := a.findAll(kClassic, in.LoadBalancerNames)
 	return &elb.DescribeTagsOutput{TagDescriptions: each(rows, func(r *resource) types.TagDescription {
-		return types.TagDescription{LoadBalancerName: r.ref(), Tags: pairs(r.tags, func(k, v *string) types.Tag { return types.Tag{Key: k, Value: v} })}
+		return types.TagDescription{LoadBalancerName: r.ref(),
+			Tags: pairs(r.tags, func(k, v *string) types.Tag { return types.Tag{Key: k, Value: v} })}
 	})}, err
 }
 

@@ -16,28 +16,41 @@ const protectionAttribute = "deletion_protection.enabled"
 // its VPC has a gateway.
 func (a *Account) ALB(name string, tags Tags, with ...string) string {
 	defer a.lock()()
-	r := &resource{name: name, class: "application", address: fmt.Sprintf("%s-%d.%s.elb.amazonaws.com", name, 1e8+a.ids.IntN(9e8), a.opts.Region)}
-	return a.addBalancer(r, "app", resource{requester: "amazon-elb"}, tags, with)
+	return a.newBalancer(name, "application", tags, with).id
 }
 
 // NLB makes a network load balancer. With may also list addresses, which go to the subnets in order.
 func (a *Account) NLB(name string, tags Tags, with ...string) string {
 	defer a.lock()()
-	r := &resource{name: name, class: "network", address: fmt.Sprintf("%s-%s.elb.%s.amazonaws.com", name, a.hex(16), a.opts.Region)}
-	return a.addBalancer(r, "net", resource{requester: "539024471536", class: "network_load_balancer"}, tags, with)
+	return a.newBalancer(name, "network", tags, with).id
 }
 
-func (a *Account) addBalancer(r *resource, short string, eni resource, tags Tags, with []string) string {
+func (a *Account) newBalancer(name, class string, tags Tags, with []string) *resource {
+	r := &resource{name: name, class: class}
+	if class == "network" {
+		r.address = fmt.Sprintf("%s-%s.elb.%s.amazonaws.com", name, a.hex(16), a.opts.Region)
+		a.addBalancer(r, "net", resource{requester: "539024471536", class: "network_load_balancer"}, tags, with)
+	} else {
+		r.address = fmt.Sprintf("%s-%d.%s.elb.amazonaws.com", name, 1e8+a.ids.IntN(9e8), a.opts.Region)
+		a.addBalancer(r, "app", resource{requester: "amazon-elb"}, tags, with)
+	}
+	return r
+}
+
+func (a *Account) addBalancer(r *resource, short string, eni resource, tags Tags, with []string) {
 	path := short + "/" + r.name + "/" + a.hex(16)
 	r.kind, r.arn, eni.note = kBalancer, a.arn("elasticloadbalancing", "loadbalancer/"+path), "ELB "+path
 	a.placeBalancer(a.add(r, tags, a.mustAll(with, kSubnet, kGroup, kAddress)...), eni)
-	return r.id
 }
 
 // Internal takes a load balancer of any type off the internet, and returns its id.
 func (a *Account) Internal(balancer string) string {
 	defer a.lock()()
-	r := a.must(balancer, kBalancer, kClassic)
+	a.makeInternal(a.must(balancer, kBalancer, kClassic))
+	return balancer
+}
+
+func (a *Account) makeInternal(r *resource) {
 	if r.state != internal && r.class != "network" {
 		r.address = "internal-" + r.address
 	}
@@ -45,7 +58,6 @@ func (a *Account) Internal(balancer string) string {
 	for _, eni := range a.users(r, kInterface) {
 		eni.publicIP = ""
 	}
-	return balancer
 }
 
 // Listener makes a listener that forwards to a target group, or gives a fixed response if group is empty. The first
@@ -58,7 +70,8 @@ func (a *Account) Listener(balancer string, port int32, group string, certificat
 		plain, secure = "TCP", "TLS"
 	}
 	r := a.add(&resource{
-		kind: kListener, parent: parent, port: port, protocol: plain, arn: strings.Replace(parent.arn, ":loadbalancer/", ":listener/", 1) + "/" + a.hex(16),
+		kind: kListener, parent: parent, port: port, protocol: plain,
+		arn: strings.Replace(parent.arn, ":loadbalancer/", ":listener/", 1) + "/" + a.hex(16),
 	}, nil, a.must(group, kTargetGroup))
 	if r.link(a.mustAll(certificates, kCertificate)...); r.one(kCertificate) != nil {
 		r.protocol = secure
@@ -124,7 +137,8 @@ func (a *Account) idsByName(k kind, names []string) []string {
 	})
 }
 
-func (a *Account) describeBalancerAttributes(in *elbv2.DescribeLoadBalancerAttributesInput) (*elbv2.DescribeLoadBalancerAttributesOutput, error) {
+func (a *Account) describeBalancerAttributes(in *elbv2.DescribeLoadBalancerAttributesInput) (*elbv2.DescribeLoadBalancerAttributesOutput,
+	error) {
 	r, err := a.find(kBalancer, in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
@@ -136,14 +150,15 @@ func (a *Account) describeBalancerAttributes(in *elbv2.DescribeLoadBalancerAttri
 }
 
 func (a *Account) modifyBalancerAttributes(in *elbv2.ModifyLoadBalancerAttributesInput) (*elbv2.ModifyLoadBalancerAttributesOutput, error) {
-	return &elbv2.ModifyLoadBalancerAttributesOutput{Attributes: in.Attributes}, a.change(kBalancer, in.LoadBalancerArn, func(r *resource) error {
-		for _, attribute := range in.Attributes {
-			if text(attribute.Key) == protectionAttribute {
-				r.protected = text(attribute.Value) == "true"
+	return &elbv2.ModifyLoadBalancerAttributesOutput{Attributes: in.Attributes}, a.change(kBalancer, in.LoadBalancerArn,
+		func(r *resource) error {
+			for _, attribute := range in.Attributes {
+				if text(attribute.Key) == protectionAttribute {
+					r.protected = text(attribute.Value) == "true"
+				}
 			}
-		}
-		return nil
-	})
+			return nil
+		})
 }
 
 func (a *Account) deleteBalancer(in *elbv2.DeleteLoadBalancerInput) (*elbv2.DeleteLoadBalancerOutput, error) {
@@ -182,7 +197,8 @@ func (a *Account) pageOfUsers(usedKind kind, id *string, k kind, token *string) 
 func actions(r *resource) []types.Action {
 	groups := r.many(kTargetGroup)
 	if len(groups) == 0 {
-		return []types.Action{{Type: types.ActionTypeEnumFixedResponse, FixedResponseConfig: &types.FixedResponseActionConfig{StatusCode: new("404")}}}
+		return []types.Action{{Type: types.ActionTypeEnumFixedResponse,
+			FixedResponseConfig: &types.FixedResponseActionConfig{StatusCode: new("404")}}}
 	}
 	action := types.Action{Type: types.ActionTypeEnumForward, ForwardConfig: &types.ForwardActionConfig{
 		TargetGroups: each(groups, func(group *resource) types.TargetGroupTuple {
@@ -199,7 +215,8 @@ func (a *Account) describeListeners(in *elbv2.DescribeListenersInput) (*elbv2.De
 	rows, next, err := a.childrenOrByID(kBalancer, in.LoadBalancerArn, kListener, in.ListenerArns, in.Marker)
 	return &elbv2.DescribeListenersOutput{NextMarker: next, Listeners: each(rows, func(r *resource) types.Listener {
 		listener := types.Listener{
-			ListenerArn: r.ref(), LoadBalancerArn: r.parent.ref(), Port: new(r.port), Protocol: types.ProtocolEnum(r.protocol), DefaultActions: actions(r),
+			ListenerArn: r.ref(), LoadBalancerArn: r.parent.ref(), Port: new(r.port), Protocol: types.ProtocolEnum(r.protocol),
+			DefaultActions: actions(r),
 		}
 		if certificate := r.one(kCertificate); certificate != nil {
 			listener.Certificates = []types.Certificate{{CertificateArn: certificate.ref()}}
@@ -208,7 +225,8 @@ func (a *Account) describeListeners(in *elbv2.DescribeListenersInput) (*elbv2.De
 	})}, err
 }
 
-func (a *Account) describeListenerCertificates(in *elbv2.DescribeListenerCertificatesInput) (*elbv2.DescribeListenerCertificatesOutput, error) {
+func (a *Account) describeListenerCertificates(in *elbv2.DescribeListenerCertificatesInput) (*elbv2.DescribeListenerCertificatesOutput,
+	error) {
 	listener, err := a.find(kListener, in.ListenerArn)
 	if err != nil {
 		return nil, err
@@ -255,16 +273,7 @@ func (a *Account) describeBalancerTags(in *elbv2.DescribeTagsInput) (*elbv2.Desc
 	}
 	out := &elbv2.DescribeTagsOutput{}
 	for _, arn := range in.ResourceArns {
-		k := kBalancer
-		switch {
-		case strings.Contains(arn, ":listener/"):
-			k = kListener
-		case strings.Contains(arn, ":listener-rule/"):
-			k = kListenerRule
-		case strings.Contains(arn, ":targetgroup/"):
-			k = kTargetGroup
-		}
-		r, err := a.find(k, &arn)
+		r, err := a.find(balancerKind(arn), &arn)
 		if err != nil {
 			return nil, err
 		}

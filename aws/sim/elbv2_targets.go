@@ -84,14 +84,15 @@ func (a *Account) describeTargetHealth(in *elbv2.DescribeTargetHealthInput) (*el
 	if len(in.Targets) == 0 {
 		return &elbv2.DescribeTargetHealthOutput{TargetHealthDescriptions: each(a.users(group, kTarget), a.health)}, nil
 	}
-	return &elbv2.DescribeTargetHealthOutput{TargetHealthDescriptions: each(in.Targets, func(target types.TargetDescription) types.TargetHealthDescription {
-		if r, err := a.findTarget(group, target); err == nil {
-			return a.health(r)
-		}
-		return types.TargetHealthDescription{Target: &target, TargetHealth: &types.TargetHealth{
-			State: types.TargetHealthStateEnumUnused, Reason: types.TargetHealthReasonEnumNotRegistered,
-		}}
-	})}, nil
+	return &elbv2.DescribeTargetHealthOutput{TargetHealthDescriptions: each(in.Targets,
+		func(target types.TargetDescription) types.TargetHealthDescription {
+			if r, err := a.findTarget(group, target); err == nil {
+				return a.health(r)
+			}
+			return types.TargetHealthDescription{Target: &target, TargetHealth: &types.TargetHealth{
+				State: types.TargetHealthStateEnumUnused, Reason: types.TargetHealthReasonEnumNotRegistered,
+			}}
+		})}, nil
 }
 
 func (a *Account) health(r *resource) types.TargetHealthDescription {

@@ -27,7 +27,8 @@ func (a *Account) Policy(name string, tags Tags) string {
 func (a *Account) Attach(role, policy string) string {
 	defer a.lock()()
 	if strings.Contains(policy, ":iam::aws:policy/") && a.byKey[key{kPolicy, policy}] == nil {
-		managed := &resource{kind: kPolicy, arn: policy, name: path.Base(policy), note: fmt.Sprintf("ANPA%017X", a.serial), builtin: true, hidden: true}
+		managed := &resource{kind: kPolicy, arn: policy, name: path.Base(policy), note: fmt.Sprintf("ANPA%017X", a.serial), builtin: true,
+			hidden: true}
 		a.add(managed, nil).owner = "aws"
 	}
 	return a.add(&resource{kind: kPolicyLink, id: role + "/" + policy}, nil, a.must(role, kRole), a.must(policy, kPolicy)).id
@@ -47,7 +48,8 @@ func (a *Account) servePolicies() {
 func (a *Account) listedPolicy(r *resource) types.Policy {
 	return types.Policy{
 		Arn: r.ref(), PolicyName: new(r.name), PolicyId: new(r.note), Path: new("/"), CreateDate: new(r.created), IsAttachable: true,
-		DefaultVersionId: new(defaultVersion), AttachmentCount: new(int32(len(a.users(r, kPolicyLink)))), PermissionsBoundaryUsageCount: new(int32(0)),
+		DefaultVersionId: new(defaultVersion), AttachmentCount: new(int32(len(a.users(r, kPolicyLink)))),
+		PermissionsBoundaryUsageCount: new(int32(0)),
 	}
 }
 
@@ -104,7 +106,8 @@ func (a *Account) deletePolicy(in *iam.DeletePolicyInput) (*iam.DeletePolicyOutp
 		case a.usedBy(r, kPolicyLink):
 			return refuse("DeleteConflict", "Cannot delete a policy attached to entities.")
 		case len(a.users(r, kPolicyVersion)) > 1:
-			return refuse("DeleteConflict", "This policy has more than one version. Before you delete a policy, you must delete the policy's versions.")
+			return refuse("DeleteConflict", "This policy has more than one version. "+
+				"Before you delete a policy, you must delete the policy's versions.")
 		}
 		return nil
 	})

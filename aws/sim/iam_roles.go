@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -11,7 +12,8 @@ import (
 
 // IAM sends its documents URL-encoded.
 var (
-	trustDocument  = url.QueryEscape(`{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"},"Action":"sts:AssumeRole"}]}`)
+	trustDocument = url.QueryEscape(
+		`{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"},"Action":"sts:AssumeRole"}]}`)
 	policyDocument = url.QueryEscape(`{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"ec2:Describe*","Resource":"*"}]}`)
 )
 
@@ -21,6 +23,14 @@ func (a *Account) Role(name string, tags Tags) string {
 	role := a.addIAM(&resource{kind: kRole, id: name}, "role/"+name, "AROA", tags)
 	a.add(&resource{kind: kInlinePolicy, id: name + "/" + name + "-inline", name: name + "-inline", parent: role, hidden: true}, nil)
 	return role.id
+}
+
+// serviceRole makes a role that a service other than EC2 assumes.
+func (a *Account) serviceRole(name, service string, tags Tags) string {
+	a.Role(name, tags)
+	defer a.lock()()
+	a.must(name, kRole).trust = strings.Replace(trustDocument, "ec2", service, 1)
+	return name
 }
 
 // Profile makes an instance profile, with no role if role is empty, and returns its name.
@@ -61,12 +71,9 @@ func iamTags(r *resource) []types.Tag {
 // listedRole is a role as list calls show it: without tags or last use.
 func listedRole(r *resource) types.Role {
 	return types.Role{
-		RoleName: r.ref(), RoleId: new(r.note), Arn: new(r.arn), Path: new("/"), CreateDate: new(r.created), AssumeRolePolicyDocument: new(trustDocument),
+		RoleName: r.ref(), RoleId: new(r.note), Arn: new(r.arn), Path: new("/"), CreateDate: new(r.created),
+		AssumeRolePolicyDocument: new(cmp.Or(r.trust, trustDocument)),
 	}
-}
-
-func (a *Account) lastUsed(role *resource) *types.RoleLastUsed {
-	return &types.RoleLastUsed{LastUsedDate: new(role.created), Region: new(a.opts.Region)}
 }
 
 func (a *Account) listedProfile(r *resource) types.InstanceProfile {
@@ -92,15 +99,17 @@ func (a *Account) authorizationDetails(in *iam.GetAccountAuthorizationDetailsInp
 		return wanted(types.EntityTypeLocalManagedPolicy)
 	}), in.Marker)
 	return &iam.GetAccountAuthorizationDetailsOutput{
-		Marker: next, IsTruncated: next != nil, RoleDetailList: each(ofKind(rows, kRole), a.roleDetail), Policies: each(ofKind(rows, kPolicy), a.policyDetail),
+		Marker: next, IsTruncated: next != nil, RoleDetailList: each(ofKind(rows, kRole), a.roleDetail),
+		Policies: each(ofKind(rows, kPolicy), a.policyDetail),
 	}, nil
 }
 
 func (a *Account) roleDetail(r *resource) types.RoleDetail {
 	return types.RoleDetail{
 		RoleName: r.ref(), RoleId: new(r.note), Arn: new(r.arn), Path: new("/"), CreateDate: new(r.created),
-		AssumeRolePolicyDocument: new(trustDocument), RoleLastUsed: a.lastUsed(r), Tags: iamTags(r),
-		AttachedManagedPolicies: each(a.users(r, kPolicyLink), attachedPolicy), InstanceProfileList: each(a.users(r, kProfileRole), a.linkedProfile),
+		AssumeRolePolicyDocument: new(cmp.Or(r.trust, trustDocument)), RoleLastUsed: &types.RoleLastUsed{}, Tags: iamTags(r),
+		AttachedManagedPolicies: each(a.users(r, kPolicyLink), attachedPolicy),
+		InstanceProfileList:     each(a.users(r, kProfileRole), a.linkedProfile),
 		RolePolicyList: each(a.users(r, kInlinePolicy), func(inline *resource) types.PolicyDetail {
 			return types.PolicyDetail{PolicyName: new(inline.name), PolicyDocument: new(policyDocument)}
 		}),
@@ -118,7 +127,7 @@ func (a *Account) getRole(in *iam.GetRoleInput) (*iam.GetRoleOutput, error) {
 		return nil, err
 	}
 	role := listedRole(r)
-	role.Tags, role.RoleLastUsed = iamTags(r), a.lastUsed(r)
+	role.Tags, role.RoleLastUsed = iamTags(r), &types.RoleLastUsed{}
 	return &iam.GetRoleOutput{Role: &role}, nil
 }
 
@@ -138,7 +147,9 @@ func (a *Account) deleteRole(in *iam.DeleteRoleInput) (*iam.DeleteRoleOutput, er
 
 func (a *Account) listRolePolicies(in *iam.ListRolePoliciesInput) (*iam.ListRolePoliciesOutput, error) {
 	rows, next, err := a.pageOfUsers(kRole, in.RoleName, kInlinePolicy, in.Marker)
-	return &iam.ListRolePoliciesOutput{PolicyNames: each(rows, func(r *resource) string { return r.name }), Marker: next, IsTruncated: next != nil}, err
+	return &iam.ListRolePoliciesOutput{PolicyNames: each(rows, func(r *resource) string {
+		return r.name
+	}), Marker: next, IsTruncated: next != nil}, err
 }
 
 func (a *Account) deleteRolePolicy(in *iam.DeleteRolePolicyInput) (*iam.DeleteRolePolicyOutput, error) {

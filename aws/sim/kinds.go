@@ -20,6 +20,7 @@ const (
 	kDHCP           kind = "dhcp-options"
 	kInstance       kind = "instance"
 	kVolume         kind = "volume"
+	kSnapshot       kind = "snapshot"
 	kKeyPair        kind = "key-pair"
 	kTemplate       kind = "launch-template"
 	kTemplateVer    kind = "launch-template-version"
@@ -48,6 +49,14 @@ const (
 	kRecord         kind = "dns-record"
 	kBucket         kind = "s3-bucket"
 	kObject         kind = "object-version"
+	kFunction       kind = "lambda-function"
+	kQueue          kind = "sqs-queue"
+	kAPI            kind = "http-api"
+	kRule           kind = "event-rule"
+	kRuleTarget     kind = "event-target"
+	kSchedule       kind = "schedule"
+	kDistribution   kind = "cloudfront-distribution"
+	kAccessControl  kind = "origin-access-control"
 	kUnmodelled     kind = "unmodelled"
 )
 
@@ -60,23 +69,26 @@ type kindInfo struct {
 }
 
 var kinds = map[kind]kindInfo{
-	kVPC:            {missing: "InvalidVpcID.NotFound", prefix: "vpc", arnType: "vpc", filter: "vpc-id"},
-	kSubnet:         {missing: "InvalidSubnetID.NotFound", prefix: "subnet", arnType: "subnet", filter: "subnet-id"},
-	kTable:          {missing: "InvalidRouteTableID.NotFound", prefix: "rtb", arnType: "route-table", filter: "route-table-id"},
-	kTableLink:      {missing: "InvalidAssociationID.NotFound", prefix: "rtbassoc"},
-	kGateway:        {missing: "InvalidInternetGatewayID.NotFound", prefix: "igw", arnType: "internet-gateway", filter: "internet-gateway-id"},
-	kGatewayLink:    {missing: "Gateway.NotAttached"},
-	kNAT:            {missing: "NatGatewayNotFound", prefix: "nat", arnType: "natgateway", filter: "nat-gateway-id"},
-	kAddress:        {missing: "InvalidAllocationID.NotFound", prefix: "eipalloc", arnType: "elastic-ip", filter: "allocation-id"},
-	kAddressLink:    {missing: "InvalidAssociationID.NotFound", prefix: "eipassoc"},
-	kInterface:      {missing: "InvalidNetworkInterfaceID.NotFound", prefix: "eni", arnType: "network-interface", filter: "network-interface-id"},
-	kGroup:          {missing: "InvalidGroup.NotFound", prefix: "sg", arnType: "security-group", filter: "group-id"},
-	kGroupRule:      {missing: "InvalidSecurityGroupRuleId.NotFound", prefix: "sgr", arnType: "security-group-rule", filter: "security-group-rule-id"},
+	kVPC:         {missing: "InvalidVpcID.NotFound", prefix: "vpc", arnType: "vpc", filter: "vpc-id"},
+	kSubnet:      {missing: "InvalidSubnetID.NotFound", prefix: "subnet", arnType: "subnet", filter: "subnet-id"},
+	kTable:       {missing: "InvalidRouteTableID.NotFound", prefix: "rtb", arnType: "route-table", filter: "route-table-id"},
+	kTableLink:   {missing: "InvalidAssociationID.NotFound", prefix: "rtbassoc"},
+	kGateway:     {missing: "InvalidInternetGatewayID.NotFound", prefix: "igw", arnType: "internet-gateway", filter: "internet-gateway-id"},
+	kGatewayLink: {missing: "Gateway.NotAttached"},
+	kNAT:         {missing: "NatGatewayNotFound", prefix: "nat", arnType: "natgateway", filter: "nat-gateway-id"},
+	kAddress:     {missing: "InvalidAllocationID.NotFound", prefix: "eipalloc", arnType: "elastic-ip", filter: "allocation-id"},
+	kAddressLink: {missing: "InvalidAssociationID.NotFound", prefix: "eipassoc"},
+	kInterface: {missing: "InvalidNetworkInterfaceID.NotFound", prefix: "eni", arnType: "network-interface",
+		filter: "network-interface-id"},
+	kGroup: {missing: "InvalidGroup.NotFound", prefix: "sg", arnType: "security-group", filter: "group-id"},
+	kGroupRule: {missing: "InvalidSecurityGroupRuleId.NotFound", prefix: "sgr", arnType: "security-group-rule",
+		filter: "security-group-rule-id"},
 	kACL:            {missing: "InvalidNetworkAclID.NotFound", prefix: "acl", arnType: "network-acl", filter: "network-acl-id"},
 	kACLLink:        {missing: "InvalidAssociationID.NotFound", prefix: "aclassoc"},
 	kDHCP:           {missing: "InvalidDhcpOptionID.NotFound", prefix: "dopt", arnType: "dhcp-options", filter: "dhcp-options-id"},
 	kInstance:       {missing: "InvalidInstanceID.NotFound", prefix: "i", arnType: "instance", filter: "instance-id"},
 	kVolume:         {missing: "InvalidVolume.NotFound", prefix: "vol", arnType: "volume", filter: "volume-id"},
+	kSnapshot:       {missing: "InvalidSnapshot.NotFound", prefix: "snap", arnType: "snapshot", filter: "snapshot-id"},
 	kKeyPair:        {missing: "InvalidKeyPair.NotFound", filter: "key-name"},
 	kTemplate:       {missing: "InvalidLaunchTemplateId.NotFound", prefix: "lt", arnType: "launch-template"},
 	kClassic:        {missing: "LoadBalancerNotFound"},
@@ -103,5 +115,12 @@ var kinds = map[kind]kindInfo{
 	kZone:           {missing: "NoSuchHostedZone", global: true},
 	kRecord:         {global: true},
 	kBucket:         {missing: "NoSuchBucket", global: true},
+	kFunction:       {missing: "ResourceNotFoundException"},
+	kQueue:          {missing: "AWS.SimpleQueueService.NonExistentQueue"},
+	kAPI:            {missing: "NotFoundException"},
+	kRule:           {missing: "ResourceNotFoundException"},
+	kSchedule:       {missing: "ResourceNotFoundException"},
+	kDistribution:   {missing: "NoSuchDistribution", global: true},
+	kAccessControl:  {missing: "NoSuchOriginAccessControl", global: true},
 	kObject:         {global: true},
 }

@@ -30,7 +30,8 @@ func (a *Account) logGroupName(identifier *string) *string {
 func (a *Account) describeLogGroups(in *logs.DescribeLogGroupsInput) (*logs.DescribeLogGroupsOutput, error) {
 	wanted := in.LogGroupIdentifiers
 	rows, next := a.page(where(a.all(kLogGroup), func(r *resource) bool {
-		return strings.HasPrefix(r.id, text(in.LogGroupNamePrefix)) && (len(wanted) == 0 || slices.Contains(wanted, r.id) || slices.Contains(wanted, r.arn))
+		return strings.HasPrefix(r.id, text(in.LogGroupNamePrefix)) &&
+			(len(wanted) == 0 || slices.Contains(wanted, r.id) || slices.Contains(wanted, r.arn))
 	}), in.NextToken)
 	return &logs.DescribeLogGroupsOutput{NextToken: next, LogGroups: each(rows, func(r *resource) types.LogGroup {
 		return types.LogGroup{

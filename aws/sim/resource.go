@@ -37,18 +37,23 @@ type resource struct {
 	builtin   bool // made by AWS with its parent: the default group, the apex records
 	hidden    bool // not a resource in its own right, so left out of Alive
 	protected bool
+	disabled  bool // a distribution
 	noStop    bool // an instance's disableApiStop
 
 	class     string // instance, volume, interface, load balancer or target type; key algorithm; rule direction
-	address   string // CIDR block, private IP or DNS name
+	address   string // CIDR block, private IP, DNS name, or the ARN or URL that it sends to
 	publicIP  string
 	zone      string
 	note      string // description
 	requester string // the service that owns an interface
+	role      string // the ARN of the one that it runs under
+	trust     string // a role's document, if it is not the usual one
+	reserved  *int32 // a function's concurrency
 	protocol  string
 	port      int32
 	size      int32 // GiB, desired tasks, revision, priority, device index or refills left
 	comeback  *time.Duration
+	load      load
 	record    *r53.ResourceRecordSet
 }
 
@@ -92,6 +97,11 @@ func (r *resource) link(uses ...*resource) {
 			r.uses, used.users = append(r.uses, used), append(used.users, r)
 		}
 	}
+}
+
+func (r *resource) unlink(used *resource) {
+	r.uses = where(r.uses, func(other *resource) bool { return other != used })
+	used.users = where(used.users, func(other *resource) bool { return other != r })
 }
 
 func (r *resource) live() bool { return r != nil && r.removed.IsZero() && !r.ended }

@@ -14,8 +14,12 @@ import (
 // Zone makes a hosted zone: a private one, unless vpc is empty.
 func (a *Account) Zone(name, vpc string, tags Tags) string {
 	defer a.lock()()
+	return a.addZone(name, a.must(vpc, kVPC), tags).id
+}
+
+func (a *Account) addZone(name string, vpc *resource, tags Tags) *resource {
 	id := "Z0" + strings.ToUpper(a.hex(18))
-	zone := a.add(&resource{kind: kZone, id: id, name: dnsName(name), arn: a.globalARN("route53", "", "hostedzone/"+id)}, tags, a.must(vpc, kVPC))
+	zone := a.add(&resource{kind: kZone, id: id, name: dnsName(name), arn: a.globalARN("route53", "", "hostedzone/"+id)}, tags, vpc)
 	for _, apex := range []types.ResourceRecordSet{
 		plainRecord(name, "NS", []string{"ns-1.awsdns-01.org."}),
 		plainRecord(name, "SOA", []string{"ns-1.awsdns-01.org. awsdns-hostmaster.amazon.com. 1 7200 900 1209600 86400"}),
@@ -23,7 +27,7 @@ func (a *Account) Zone(name, vpc string, tags Tags) string {
 		r := a.addRecord(zone, apex)
 		r.builtin, r.hidden = true, true
 	}
-	return id
+	return zone
 }
 
 // Record adds a record with plain values to a zone.
@@ -36,7 +40,8 @@ func (a *Account) Alias(zone, name, balancer string) string {
 	defer a.lock()()
 	target := a.must(balancer, kBalancer, kClassic)
 	return a.addRecord(a.must(zone, kZone), types.ResourceRecordSet{
-		Name: &name, Type: types.RRTypeA, AliasTarget: &types.AliasTarget{DNSName: new(dnsName(target.address)), HostedZoneId: new(balancerZone(target))},
+		Name: &name, Type: types.RRTypeA, AliasTarget: &types.AliasTarget{DNSName: new(dnsName(target.address)),
+			HostedZoneId: new(balancerZone(target))},
 	}).id
 }
 
@@ -141,7 +146,8 @@ func compareRecords(x, y types.ResourceRecordSet) int {
 		slices.Reverse(labels)
 		return labels
 	}
-	return cmp.Or(slices.Compare(reversed(x.Name), reversed(y.Name)), cmp.Compare(x.Type, y.Type), cmp.Compare(text(x.SetIdentifier), text(y.SetIdentifier)))
+	return cmp.Or(slices.Compare(reversed(x.Name), reversed(y.Name)), cmp.Compare(x.Type, y.Type),
+		cmp.Compare(text(x.SetIdentifier), text(y.SetIdentifier)))
 }
 
 func (a *Account) listRecords(in *route53.ListResourceRecordSetsInput) (*route53.ListResourceRecordSetsOutput, error) {
@@ -152,7 +158,8 @@ func (a *Account) listRecords(in *route53.ListResourceRecordSetsInput) (*route53
 	sets := each(a.users(zone, kRecord), func(r *resource) types.ResourceRecordSet { return *r.record })
 	slices.SortFunc(sets, compareRecords)
 	if in.StartRecordName != nil {
-		start := types.ResourceRecordSet{Name: new(dnsName(*in.StartRecordName)), Type: in.StartRecordType, SetIdentifier: in.StartRecordIdentifier}
+		start := types.ResourceRecordSet{Name: new(dnsName(*in.StartRecordName)), Type: in.StartRecordType,
+			SetIdentifier: in.StartRecordIdentifier}
 		sets = where(sets, func(set types.ResourceRecordSet) bool { return compareRecords(set, start) >= 0 })
 	}
 	size := a.opts.PageSize
@@ -170,29 +177,32 @@ func (a *Account) listRecords(in *route53.ListResourceRecordSetsInput) (*route53
 
 // changeRecords applies all of a batch or none of it.
 func (a *Account) changeRecords(in *route53.ChangeResourceRecordSetsInput) (*route53.ChangeResourceRecordSetsOutput, error) {
-	return &route53.ChangeResourceRecordSetsOutput{ChangeInfo: a.changeInfo()}, a.change(kZone, zoneID(in.HostedZoneId), func(zone *resource) error {
-		var doomed []*resource
-		for _, change := range in.ChangeBatch.Changes {
-			set := *change.ResourceRecordSet
-			set.Name = new(dnsName(text(set.Name)))
-			r := a.byKey[key{kRecord, recordID(zone, set)}]
-			const tried = "[Tried to delete resource record set [name='%s', type='%s'] but %s]"
-			switch {
-			case change.Action != types.ChangeActionDelete:
-				return refuse("InvalidInput", "The simulated account only deletes records.")
-			case !r.live():
-				return refuse("InvalidChangeBatch", tried, *set.Name, set.Type, "it was not found").asMissing()
-			case r.builtin:
-				return refuse("InvalidChangeBatch", "[A HostedZone must contain an %s record for the zone itself]", set.Type)
-			case !reflect.DeepEqual(set, *r.record):
-				return refuse("InvalidChangeBatch", tried, *set.Name, set.Type, "the values provided do not match the current values")
+	return &route53.ChangeResourceRecordSetsOutput{ChangeInfo: a.changeInfo()}, a.change(kZone, zoneID(in.HostedZoneId),
+		func(zone *resource) error {
+			var doomed []*resource
+			for _, change := range in.ChangeBatch.Changes {
+				set := *change.ResourceRecordSet
+				set.Name = new(dnsName(text(set.Name)))
+				r := a.byKey[key{kRecord, recordID(zone, set)}]
+				const tried = "[Tried to delete resource record set [name='%s', type='%s'] but %s]"
+				switch {
+				case change.Action == types.ChangeActionCreate && len(in.ChangeBatch.Changes) == 1:
+					return a.createRecord(zone, set)
+				case change.Action != types.ChangeActionDelete:
+					return refuse("InvalidInput", "The simulated account only deletes records, or creates one at a time.")
+				case !r.live():
+					return refuse("InvalidChangeBatch", tried, *set.Name, set.Type, "it was not found").asMissing()
+				case r.builtin:
+					return refuse("InvalidChangeBatch", "[A HostedZone must contain an %s record for the zone itself]", set.Type)
+				case !reflect.DeepEqual(set, *r.record):
+					return refuse("InvalidChangeBatch", tried, *set.Name, set.Type, "the values provided do not match the current values")
+				}
+				doomed = append(doomed, r)
 			}
-			doomed = append(doomed, r)
-		}
-		for _, r := range doomed {
-			a.view.touched = r
-			a.remove(r)
-		}
-		return nil
-	})
+			for _, r := range doomed {
+				a.view.touched = r
+				a.remove(r)
+			}
+			return nil
+		})
 }

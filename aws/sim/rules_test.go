@@ -79,23 +79,28 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		{"subnet", code(e.DeleteSubnet(ctx, &ec2.DeleteSubnetInput{SubnetId: &subnet})), "DependencyViolation"},
 		{"named group", code(e.DeleteSecurityGroup(ctx, &ec2.DeleteSecurityGroupInput{GroupId: &named})), "DependencyViolation"},
 		{"default group", code(e.DeleteSecurityGroup(ctx, &ec2.DeleteSecurityGroupInput{GroupId: new(a.DefaultGroup(bare))})), "CannotDelete"},
-		{"gateway", code(e.DetachInternetGateway(ctx, &ec2.DetachInternetGatewayInput{InternetGatewayId: &gateway, VpcId: &bare})), "DependencyViolation"},
+		{"gateway", code(e.DetachInternetGateway(ctx, &ec2.DetachInternetGatewayInput{InternetGatewayId: &gateway, VpcId: &bare})),
+			"DependencyViolation"},
 		{"NAT's address", code(e.ReleaseAddress(ctx, &ec2.ReleaseAddressInput{AllocationId: &address})), "AuthFailure"},
 		{"instance's address", code(e.ReleaseAddress(ctx, &ec2.ReleaseAddressInput{AllocationId: &mapped})), "InvalidIPAddress.InUse"},
-		{"interface", code(e.DeleteNetworkInterface(ctx, &ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: &a.Parts(nat)[0]})), "InvalidParameterValue"},
+		{"interface", code(e.DeleteNetworkInterface(ctx, &ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: &a.Parts(nat)[0]})),
+			"InvalidParameterValue"},
 		{"root volume", code(e.DeleteVolume(ctx, &ec2.DeleteVolumeInput{VolumeId: &a.Parts(protected)[1]})), "VolumeInUse"},
 		{"instance", code(e.TerminateInstances(ctx, &ec2.TerminateInstancesInput{InstanceIds: []string{protected}})), "OperationNotPermitted"},
 		{"listener", code(lb.DeleteListener(ctx, &elbv2.DeleteListenerInput{ListenerArn: new(lab["listener_80"])})), "ResourceInUse"},
 		{"ALB", code(lb.DeleteLoadBalancer(ctx, &elbv2.DeleteLoadBalancerInput{LoadBalancerArn: new(lab["alb"])})), "ResourceInUse"},
 		{"target group", code(lb.DeleteTargetGroup(ctx, &elbv2.DeleteTargetGroupInput{TargetGroupArn: new(lab["group_80"])})), "ResourceInUse"},
-		{"certificate", code(acm.NewFromConfig(cfg).DeleteCertificate(ctx, &acm.DeleteCertificateInput{CertificateArn: new(lab["certificate"])})), "ResourceInUseException"},
+		{"certificate", code(acm.NewFromConfig(cfg).DeleteCertificate(ctx,
+			&acm.DeleteCertificateInput{CertificateArn: new(lab["certificate"])})), "ResourceInUseException"},
 		{"cluster", code(c.DeleteCluster(ctx, &ecs.DeleteClusterInput{Cluster: new("lab")})), "ClusterContainsServicesException"},
-		{"service", code(c.DeleteService(ctx, &ecs.DeleteServiceInput{Cluster: new("lab"), Service: new("lab-hub")})), "InvalidParameterException"},
+		{"service", code(c.DeleteService(ctx, &ecs.DeleteServiceInput{Cluster: new("lab"), Service: new("lab-hub")})),
+			"InvalidParameterException"},
 		{"role", code(i.DeleteRole(ctx, &iam.DeleteRoleInput{RoleName: new("ocp4-master-role")})), "DeleteConflict"},
 		{"policy", code(i.DeletePolicy(ctx, &iam.DeletePolicyInput{PolicyArn: new(lab["policy"])})), "DeleteConflict"},
-		{"zone", code(route53.NewFromConfig(cfg).DeleteHostedZone(ctx, &route53.DeleteHostedZoneInput{Id: new(lost["public_zone"])})), "HostedZoneNotEmpty"},
+		{"zone", code(route53.NewFromConfig(cfg).DeleteHostedZone(ctx, &route53.DeleteHostedZoneInput{Id: new(lost["public_zone"])})),
+			"HostedZoneNotEmpty"},
 		{"bucket", code(s3.NewFromConfig(cfg).DeleteBucket(ctx, &s3.DeleteBucketInput{Bucket: new("ocp4-image-registry")})), "BucketNotEmpty"},
-		{"unmodelled write", code(e.CreateVpc(ctx, &ec2.CreateVpcInput{})), "UnsupportedOperation"},
+		{"unmodelled write", code(e.CreateDefaultVpc(ctx, &ec2.CreateDefaultVpcInput{})), "UnsupportedOperation"},
 	}
 	for _, tc := range cases {
 		want(t, tc.name, tc.got, tc.want)
@@ -110,7 +115,8 @@ func TestDelays(t *testing.T) {
 		lab, cfg := ListenerInUse(a, "lab").Names, a.Config()
 		e, lb, c := ec2.NewFromConfig(cfg), elbv2.NewFromConfig(cfg), ecs.NewFromConfig(cfg)
 
-		ok(lb.DeregisterTargets(ctx, &elbv2.DeregisterTargetsInput{TargetGroupArn: new(lab["group_80"]), Targets: []elbtypes.TargetDescription{{Id: new(lab["alb"])}}}))
+		ok(lb.DeregisterTargets(ctx, &elbv2.DeregisterTargetsInput{TargetGroupArn: new(lab["group_80"]),
+			Targets: []elbtypes.TargetDescription{{Id: new(lab["alb"])}}}))
 		goesAfter(t, a, lab["group_80"]+","+lab["alb"]+",80", TargetDrain)
 
 		ok(lb.DeleteLoadBalancer(ctx, &elbv2.DeleteLoadBalancerInput{LoadBalancerArn: new(lab["nlb"])}))
@@ -149,7 +155,8 @@ func TestControllerRecreatesItsLoadBalancer(t *testing.T) {
 		ok(client.DeleteLoadBalancer(ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &name}))
 		want(t, "alive after the delete", a.Alive()[name], false)
 		time.Sleep(10 * time.Second)
-		back := ok(client.DescribeLoadBalancers(ctx, &elb.DescribeLoadBalancersInput{LoadBalancerNames: []string{name}})).LoadBalancerDescriptions[0]
+		back := ok(client.DescribeLoadBalancers(ctx,
+			&elb.DescribeLoadBalancersInput{LoadBalancerNames: []string{name}})).LoadBalancerDescriptions[0]
 		want(t, "same DNS name", *back.DNSName == old, false)
 		want(t, "age", time.Since(*back.CreatedTime), 0)
 		events := ok(cloudtrail.NewFromConfig(a.Config()).LookupEvents(ctx, &cloudtrail.LookupEventsInput{
@@ -168,12 +175,14 @@ func TestEmptyingAZonePageByPage(t *testing.T) {
 	}
 	want(t, "wildcard's id", a.Alive()[zone+"/*.apps.example.com/A"], true)
 	remove := func(set r53types.ResourceRecordSet) string {
-		return code(client.ChangeResourceRecordSets(ctx, &route53.ChangeResourceRecordSetsInput{HostedZoneId: &zone, ChangeBatch: &r53types.ChangeBatch{
-			Changes: []r53types.Change{{Action: r53types.ChangeActionDelete, ResourceRecordSet: &set}},
-		}}))
+		return code(client.ChangeResourceRecordSets(ctx,
+			&route53.ChangeResourceRecordSetsInput{HostedZoneId: &zone, ChangeBatch: &r53types.ChangeBatch{
+				Changes: []r53types.Change{{Action: r53types.ChangeActionDelete, ResourceRecordSet: &set}},
+			}}))
 	}
 	want(t, "other values", remove(plainRecord("a.example.com", "A", []string{"192.0.2.2"})), "InvalidChangeBatch")
-	for pages := route53.NewListResourceRecordSetsPaginator(client, &route53.ListResourceRecordSetsInput{HostedZoneId: &zone}); pages.HasMorePages(); {
+	for pages := route53.NewListResourceRecordSetsPaginator(client,
+		&route53.ListResourceRecordSetsInput{HostedZoneId: &zone}); pages.HasMorePages(); {
 		for _, set := range ok(pages.NextPage(ctx)).ResourceRecordSets {
 			want(t, "deleted "+*set.Name, remove(set) == "", set.Type == "A")
 		}

@@ -22,6 +22,12 @@ func (a *Account) Bucket(name string, versions int, tags Tags) string {
 	return name
 }
 
+// Put writes one object to a bucket.
+func (a *Account) Put(bucket string) {
+	defer a.lock()()
+	a.putObject(a.must(bucket, kBucket))
+}
+
 // Refill has a writer put a new object in the bucket just before each of the next n attempts to delete it.
 func (a *Account) Refill(bucket string, n int32) {
 	defer a.lock()()
@@ -50,6 +56,30 @@ func (a *Account) serveBuckets() {
 	serve(a, a.listObjectVersions)
 	serve(a, a.deleteObjects)
 	serve(a, a.deleteBucket)
+	serve(a, a.createBucket)
+	serve(a, func(in *s3.PutBucketTaggingInput) (*s3.PutBucketTaggingOutput, error) {
+		tags := tagsFrom(in.Tagging.TagSet, func(tag types.Tag) (key, value *string) { return tag.Key, tag.Value })
+		return nil, a.replaceBucketTags(in.Bucket, tags)
+	})
+	serve(a, func(in *s3.DeleteBucketTaggingInput) (*s3.DeleteBucketTaggingOutput, error) {
+		return nil, a.replaceBucketTags(in.Bucket, nil)
+	})
+}
+
+func (a *Account) createBucket(in *s3.CreateBucketInput) (*s3.CreateBucketOutput, error) {
+	name := text(in.Bucket)
+	if a.byKey[key{kBucket, name}].live() {
+		return nil, refuse("BucketAlreadyOwnedByYou", "You already own a bucket of that name.")
+	}
+	a.create(&resource{kind: kBucket, id: name, arn: a.globalARN("s3", "", name)}, nil)
+	return nil, nil
+}
+
+func (a *Account) replaceBucketTags(name *string, tags Tags) error {
+	return a.change(kBucket, name, func(r *resource) error {
+		r.tags = tags
+		return nil
+	})
 }
 
 // findBucket insists on the bucket's own region.

@@ -13,20 +13,26 @@ const desiredCount = types.ScalableDimensionECSServiceDesiredCount
 // ScalableTarget registers an ECS service with Application Auto Scaling.
 func (a *Account) ScalableTarget(service string, tags Tags) string {
 	defer a.lock()()
-	parent := a.must(service, kService)
+	return a.addScalableTarget(a.must(service, kService), tags).id
+}
+
+func (a *Account) addScalableTarget(parent *resource, tags Tags) *resource {
 	name := "service/" + parent.one(kCluster).name + "/" + parent.name
 	return a.add(&resource{
 		kind: kScalable, id: name + "/" + string(desiredCount), name: name, parent: parent,
 		arn: a.arn("application-autoscaling", "scalable-target/0ec5"+a.hex(32)),
-	}, tags).id
+	}, tags)
 }
 
 // ScalingPolicy adds a target-tracking policy to a scalable target.
 func (a *Account) ScalingPolicy(target, name string) string {
 	defer a.lock()()
-	parent := a.must(target, kScalable)
+	return a.addScalingPolicy(a.must(target, kScalable), name).id
+}
+
+func (a *Account) addScalingPolicy(parent *resource, name string) *resource {
 	arn := a.arn("autoscaling", "scalingPolicy:"+a.uuid()+":resource/ecs/"+parent.name+":policyName/"+name)
-	return a.add(&resource{kind: kScalingPolicy, name: name, parent: parent, arn: arn}, nil).id
+	return a.add(&resource{kind: kScalingPolicy, name: name, parent: parent, arn: arn}, nil)
 }
 
 func (a *Account) serveScaling() {
@@ -42,9 +48,11 @@ func (a *Account) describeScalableTargets(in *scaling.DescribeScalableTargetsInp
 		return in.ServiceNamespace == types.ServiceNamespaceEcs && (len(in.ResourceIds) == 0 || slices.Contains(in.ResourceIds, r.name))
 	}), in.NextToken)
 	return &scaling.DescribeScalableTargetsOutput{NextToken: next, ScalableTargets: each(rows, func(r *resource) types.ScalableTarget {
+		off := new(r.state == suspended)
 		return types.ScalableTarget{
 			ResourceId: new(r.name), ScalableTargetARN: new(r.arn), ServiceNamespace: types.ServiceNamespaceEcs, ScalableDimension: desiredCount,
 			MinCapacity: new(int32(1)), MaxCapacity: new(int32(3)), CreationTime: new(r.created),
+			SuspendedState: &types.SuspendedState{DynamicScalingInSuspended: off, DynamicScalingOutSuspended: off, ScheduledScalingSuspended: off},
 		}
 	})}, nil
 }

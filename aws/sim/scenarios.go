@@ -50,7 +50,8 @@ func ListenerInUse(a *Account, stack string) Scenario {
 		}
 		role := a.Role(stack+"-execution", tags)
 		a.Attach(role, policy)
-		names["instance"] = a.Instance(subnets[1], withName(tags, stack+"-runner"), group, a.Profile(stack+"-profile", role, tags), a.KeyPair(stack+"-key", tags))
+		names["instance"] = a.Instance(subnets[1], withName(tags, stack+"-runner"), group, a.Profile(stack+"-profile", role, tags),
+			a.KeyPair(stack+"-key", tags))
 		cluster := a.ECSCluster(stack, tags)
 		for _, app := range []struct{ name, targets string }{{"hub", hub}, {"deploy", deploy}} {
 			name := stack + "-" + app.name
@@ -135,7 +136,8 @@ func KubernetesELB(a *Account) Scenario {
 	service := func(which, name, instance string, tags Tags) string {
 		group := a.Group(vpc, "k8s-elb-"+name, tags)
 		names[which+"_group"], names[which+"_rule"], names[which+"_elb"] = group, a.Allow(nodes, group), name
-		return a.Classic(name, merged(tags, Tags{"kubernetes.io/service-name": "ingress-nginx/ingress-nginx"}), subnets[0], subnets[1], group, instance)
+		return a.Classic(name, merged(tags, Tags{"kubernetes.io/service-name": "ingress-nginx/ingress-nginx"}), subnets[0], subnets[1], group,
+			instance)
 	}
 	live := service("live", "a1b2c3d4e5f611e9a0b10a1b2c3d4e5f", node, prod)
 	unlock := a.lock()

@@ -8,7 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi/types"
 )
 
-// Unmodelled makes a resource that only the tagging API shows, such as ("states", "stateMachine:nightly"), and returns
+// Unmodelled makes a resource that only the tagging API shows, such as ("athena", "workgroup/reports"), and returns
 // its ARN.
 func (a *Account) Unmodelled(service, path string, tags Tags) string {
 	defer a.lock()()
@@ -28,9 +28,11 @@ func (a *Account) getResources(in *tagging.GetResourcesInput) (*tagging.GetResou
 		}
 	}
 	rows, next := a.page(inOrder(rows), in.PaginationToken)
-	return &tagging.GetResourcesOutput{PaginationToken: new(text(next)), ResourceTagMappingList: each(rows, func(r *resource) types.ResourceTagMapping {
-		return types.ResourceTagMapping{ResourceARN: new(r.arn), Tags: pairs(r.tags, func(k, v *string) types.Tag { return types.Tag{Key: k, Value: v} })}
-	})}, nil
+	return &tagging.GetResourcesOutput{PaginationToken: new(text(next)),
+		ResourceTagMappingList: each(rows, func(r *resource) types.ResourceTagMapping {
+			return types.ResourceTagMapping{ResourceARN: new(r.arn),
+				Tags: pairs(r.tags, func(k, v *string) types.Tag { return types.Tag{Key: k, Value: v} })}
+		})}, nil
 }
 
 func asked(in *tagging.GetResourcesInput, r *resource) bool {

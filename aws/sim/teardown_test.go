@@ -83,7 +83,8 @@ func tryDelete(ctx context.Context, a *Account, id string) {
 	case kDHCP:
 		code(e.DeleteDhcpOptions(ctx, &ec2.DeleteDhcpOptionsInput{DhcpOptionsId: &id}))
 	case kInstance:
-		ok(e.ModifyInstanceAttribute(ctx, &ec2.ModifyInstanceAttributeInput{InstanceId: &id, DisableApiTermination: &ec2types.AttributeBooleanValue{Value: new(false)}}))
+		ok(e.ModifyInstanceAttribute(ctx, &ec2.ModifyInstanceAttributeInput{InstanceId: &id,
+			DisableApiTermination: &ec2types.AttributeBooleanValue{Value: new(false)}}))
 		ok(e.TerminateInstances(ctx, &ec2.TerminateInstancesInput{InstanceIds: []string{id}}))
 	case kVolume:
 		code(e.DeleteVolume(ctx, &ec2.DeleteVolumeInput{VolumeId: &id}))
@@ -120,7 +121,8 @@ func tryDelete(ctx context.Context, a *Account, id string) {
 		}))
 	case kLogGroup:
 		client := logs.NewFromConfig(cfg)
-		ok(client.PutLogGroupDeletionProtection(ctx, &logs.PutLogGroupDeletionProtectionInput{LogGroupIdentifier: &id, DeletionProtectionEnabled: new(false)}))
+		ok(client.PutLogGroupDeletionProtection(ctx,
+			&logs.PutLogGroupDeletionProtectionInput{LogGroupIdentifier: &id, DeletionProtectionEnabled: new(false)}))
 		ok(client.DeleteLogGroup(ctx, &logs.DeleteLogGroupInput{LogGroupName: &id}))
 	case kRole:
 		for _, name := range ok(i.ListRolePolicies(ctx, &iam.ListRolePoliciesInput{RoleName: &id})).PolicyNames {

@@ -203,7 +203,7 @@ func (a *Account) dispatch(call *Call, input any) (any, error) {
 }
 
 func isGlobal(service string) bool {
-	return service == "iam" || service == "route53" || service == "s3" || service == "sts"
+	return service == "iam" || service == "route53" || service == "s3" || service == "sts" || service == "cloudfront"
 }
 
 func isDryRun(call Call, input any) bool {

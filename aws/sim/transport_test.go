@@ -98,7 +98,8 @@ func TestMissingIDFailsABatchButNotAFilter(t *testing.T) {
 	ids, client := []string{a.VPC(nil), "vpc-00000000000000000"}, ec2.NewFromConfig(a.Config())
 	a.VPC(nil)
 	want(t, "by id", code(client.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{VpcIds: ids})), "InvalidVpcID.NotFound")
-	want(t, "by filter", len(ok(client.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{Filters: []types.Filter{{Name: new("vpc-id"), Values: ids}}})).Vpcs), 1)
+	want(t, "by filter", len(ok(client.DescribeVpcs(ctx,
+		&ec2.DescribeVpcsInput{Filters: []types.Filter{{Name: new("vpc-id"), Values: ids}}})).Vpcs), 1)
 }
 
 func TestFaults(t *testing.T) {
@@ -165,7 +166,8 @@ func TestHandleAndLater(t *testing.T) {
 			return nil, nil
 		})
 		functions, network := lambda.NewFromConfig(a.Config()), ec2.NewFromConfig(a.Config())
-		want(t, "unknown function", code(functions.DeleteFunction(ctx, &lambda.DeleteFunctionInput{FunctionName: new("crop")})), "ResourceNotFoundException")
+		want(t, "unknown function", code(functions.DeleteFunction(ctx, &lambda.DeleteFunctionInput{FunctionName: new("crop")})),
+			"ResourceNotFoundException")
 		ok(functions.DeleteFunction(ctx, &lambda.DeleteFunctionInput{FunctionName: new("resize")}))
 		for _, step := range []struct {
 			wait time.Duration

@@ -14,7 +14,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 // formatVersion is the version of each format that this release writes.
@@ -63,7 +63,7 @@ func encode[T any](value T, indent string) ([]byte, error) {
 	}
 	safe := make([]byte, 0, b.Len())
 	for _, r := range b.String() {
-		if r == '\n' || !graph.Unprintable(r) {
+		if r == '\n' || !text.Unprintable(r) {
 			safe = utf8.AppendRune(safe, r)
 			continue
 		}
@@ -76,16 +76,32 @@ func encode[T any](value T, indent string) ([]byte, error) {
 
 // WriteFile writes a file that only its owner can read. An older one is
 // replaced only once the new one is whole.
-func WriteFile(path string, text []byte) error {
+func WriteFile(path string, text []byte) error { return StreamFile(path, Writing(text)) }
+
+// Writing returns a function that writes text.
+func Writing(text []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(text)
+		return err
+	}
+}
+
+// StreamFile is WriteFile for text that is made as it is written.
+func StreamFile(path string, write func(io.Writer) error) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, text, 0o600) // a link or a device is written through
+		// A link or a device is written through.
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(file), file.Close())
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), ".unsnarl-*")
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(text)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	err = errors.Join(write(file), file.Sync(), file.Close())
+	if err == nil {
 		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {

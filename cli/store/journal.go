@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -74,6 +75,11 @@ func appendLine[T any](j *Journal, value T) error {
 	return j.file.Sync()
 }
 
+// Name is what the run is called.
+func (j *Journal) Name() string {
+	return strings.TrimSuffix(filepath.Base(j.file.Name()), journalSuffix)
+}
+
 // Record adds a write's entry.
 func (j *Journal) Record(e graph.Entry) error { return appendLine(j, e) }
 
@@ -97,6 +103,12 @@ type PastRun struct {
 	Entries []graph.Entry  `json:"entries"`
 	Receipt *graph.Receipt `json:"receipt"` // nil if the run was killed
 	Problem string         `json:"problem,omitempty"`
+	Undoes  string         `json:"undoes,omitempty"` // the run that it took back, if it is an undo
+}
+
+// ForUndo returns what an undo needs of the run.
+func (run PastRun) ForUndo() graph.PastRun {
+	return graph.PastRun{Name: run.Name, Account: run.Account.ID, Undoes: run.Undoes, Entries: run.Entries}
 }
 
 // PastRuns reads every journal, oldest first. One that is damaged gives what can be read of it.
@@ -115,6 +127,13 @@ func PastRuns() ([]PastRun, error) {
 			runs = append(runs, run)
 		}
 	}
+	// A name has only the second. A journal whose first line cannot be read has no time, and keeps its place by name.
+	slices.SortStableFunc(runs, func(a, b PastRun) int {
+		if a.Time.IsZero() || b.Time.IsZero() {
+			return strings.Compare(a.Name, b.Name)
+		}
+		return a.Time.Compare(b.Time)
+	})
 	return runs, nil
 }
 
@@ -130,6 +149,9 @@ func (run *PastRun) read() error {
 	}
 	err = json.Unmarshal(first, &start)
 	run.Time, run.Account = start.Time, start.Account
+	if start.Plan != nil {
+		run.Undoes = start.Plan.Undoes
+	}
 	number := 1
 	for line := range bytes.Lines(rest) {
 		var either struct {

@@ -65,7 +65,8 @@ func ReadPlan(r io.Reader) (SavedPlan, error) {
 	var file planFile
 	sum, err := checksum(text)
 	if errors.Join(err, json.Unmarshal(text, &file)) != nil || sum != file.Checksum || file.Plan == nil {
-		return SavedPlan{}, errors.New("the plan was edited or damaged after it was made (its checksum does not match); make it again with unsnarl plan")
+		return SavedPlan{}, errors.New("the plan was edited or damaged after it was made (its checksum does not match); " +
+			"make it again with unsnarl plan")
 	}
 	return file.SavedPlan, nil
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,7 +25,35 @@ type snapshotFile struct {
 
 // SnapshotJSON writes a scan.
 func SnapshotJSON(inv graph.Inventory) ([]byte, error) {
-	return encode(snapshotFile{header{snapshotFormat, formatVersion}, inv}, "")
+	var b bytes.Buffer
+	err := WriteSnapshot(&b, inv)
+	return b.Bytes(), err
+}
+
+// WriteSnapshot writes a scan one resource at a time, since all at once takes five times the file's size in memory.
+func WriteSnapshot(w io.Writer, inv graph.Inventory) error {
+	resources := inv.Resources
+	inv.Resources = []*graph.Resource{}
+	frame, err := encode(snapshotFile{header{snapshotFormat, formatVersion}, inv}, "")
+	if err != nil {
+		return err
+	}
+	// Inside a string the quotes would be escaped, so this can only be the field.
+	const opening = `"resources":[`
+	before, after, _ := bytes.Cut(frame, []byte(opening))
+	out := bufio.NewWriter(w) // it keeps its first error for Flush
+	_, _ = fmt.Fprintf(out, "%s%s", before, opening)
+	separator := ""
+	for _, r := range resources {
+		line, err := encode(r, "")
+		if err != nil {
+			return err
+		}
+		_, _ = fmt.Fprintf(out, "%s%s", separator, bytes.TrimSuffix(line, []byte("\n")))
+		separator = ","
+	}
+	_, _ = out.Write(after)
+	return out.Flush()
 }
 
 // ReadSnapshot reads a saved scan.
@@ -40,7 +70,8 @@ func ReadSnapshot(r io.Reader) (graph.Inventory, error) {
 		return graph.Inventory{}, fmt.Errorf("the snapshot is damaged: %w", err)
 	}
 	nameless := func(r *graph.Resource) bool { return r == nil || r.ID == "" || r.Kind == "" }
-	if len(file.Accounts) == 0 || len(file.Kinds) == 0 || file.Resources == nil || file.Gaps == nil || slices.ContainsFunc(file.Resources, nameless) {
+	if len(file.Accounts) == 0 || len(file.Kinds) == 0 || file.Resources == nil || file.Gaps == nil ||
+		slices.ContainsFunc(file.Resources, nameless) {
 		return graph.Inventory{}, errors.New("the snapshot is damaged: its accounts, kinds, resources or gaps are missing")
 	}
 	relations := []graph.Relation{graph.Blocks, graph.PartOf, graph.Manages, graph.Uses}

@@ -7,9 +7,15 @@ import "strings"
 func soundsLikeError(text string) bool {
 	lower := strings.ToLower(text)
 	return findCode(text) != "" || importer(text) != "" ||
-		strings.HasPrefix(lower, "error ") || strings.HasPrefix(lower, "error: ") ||
-		containsAny(lower, " error: ", ": error ", "operation error", "error occurred", "failed to ", "unable to ", "could not delete",
-			"error deleting", "error creating", "cannot be deleted", "has a dependent object", "resource handler returned", "timeout while waiting")
+		strings.HasPrefix(lower, "error ") || strings.HasPrefix(lower, "error: ") || containsAny(lower, errorPhrases...) ||
+		refusalFor("", "", lower) != nil
+}
+
+var errorPhrases = []string{
+	" error: ", ": error ", "operation error", "error occurred", "failed to ", "unable to ", "could not delete", "couldn't delete",
+	"cannot delete", "error deleting", "error creating", "cannot be deleted", "can't be deleted", "has a dependent object",
+	"has dependencies", "resource handler returned", "timeout while waiting", "is currently in use", "(service: ", "destroy failed",
+	"delete failed", "deletion failed", "in a failed state", "failed deleting", "failed deletion", "failed destroying",
 }
 
 // findCode returns AWS's error code: the word that an SDK labels as one, or else the first that looks like one.
@@ -36,12 +42,15 @@ func findCode(text string) string {
 			continue
 		}
 		if causeOfCode(code) != Other || containsAny(code, "AccessDenied", "Unauthorized", "RequestLimit", "Throttling") ||
-			strings.HasPrefix(text[i:], ":") && containsAny(code, "Invalid", "NotFound", "NoSuch", "Exception", "ValidationError", "NotPermitted", "AuthFailure") {
+			strings.HasPrefix(text[i:], ":") && containsAny(code, codeEndings...) {
 			return code
 		}
 	}
 	return ""
 }
+
+var codeEndings = strings.Fields(`Invalid NotFound NoSuch Exception ValidationError NotPermitted AuthFailure IncorrectState
+	NotDisabled Fault CannotDelete Unmodifiable`)
 
 func leadingCode(s string) string {
 	n := 0
@@ -58,7 +67,7 @@ func causeOfCode(code string) Cause {
 	switch {
 	case containsAny(code, "RequestLimit", "TooManyRequests", "Throughput", "RateExceeded", "DeadlineExceeded", "TooManyUpdates"):
 		return Other
-	case containsAny(code, "DependencyViolation", "InUse", "DeleteConflict", "NotEmpty", "ClusterContains"):
+	case containsAny(code, "DependencyViolation", "InUse", "DeleteConflict", "NotEmpty", "ClusterContains", "AssociatedItem", "ExistingVpc"):
 		return InUse
 	case containsAny(code, "AlreadyExist", "Duplicate", "AlreadyOwned", "ResourceExists", "NameExists", "ConflictingDomainExists"):
 		return Exists
@@ -84,9 +93,11 @@ func causeOf(code, text string) Cause {
 	case containsAny(lower, "maximum number of", "exceed quota") && !containsAny(lower, "number of attempts", "number of retries"):
 		return Quota
 	case containsAny(lower, "dependencies", "dependent object", "in use", "not empty", "mapped public address", "still using", "is attached",
-		"currently attached", "must detach", "must remove", "must delete", "cannot be deleted while"):
+		"currently attached", "must detach", "must remove", "must delete", "cannot be deleted while", "has targets", "replicated function",
+		"being used", "associated with", "non-deleted"):
 		return InUse
-	case containsAny(lower, "timeout", "timed out", "deadline exceeded", "exceeded max wait") && containsAny(lower, "delet", "destroy", "detach", "terminat"):
+	case containsAny(lower, "timeout", "timed out", "deadline exceeded", "exceeded max wait") &&
+		containsAny(lower, "delet", "destroy", "detach", "terminat"):
 		return InUse
 	}
 	return Other
@@ -117,8 +128,9 @@ func quotaKind(code, text string) string {
 
 func pluralKind(name string) string {
 	name = strings.TrimSuffix(name, "peraccount")
-	for _, singular := range []string{name, strings.TrimSuffix(name, "s"), strings.TrimSuffix(name, "es"), strings.TrimSuffix(name, "ies") + "y"} {
-		if kind := anyNoun(singular); kind != "" {
+	for _, singular := range []string{name, strings.TrimSuffix(name, "s"), strings.TrimSuffix(name, "es"), strings.TrimSuffix(name,
+		"ies") + "y"} {
+		if kind := terms.any(singular); kind != "" {
 			return kind
 		}
 	}
@@ -128,21 +140,3 @@ func pluralKind(name string) string {
 var quotaNames = pairs(`vcpu=instance policiesperrole=role-policy-attachment policiesperuser=user-policy-attachment
 	instancesessionsperinstanceprofile=instance-profile-role rulespersecuritygroup=security-group-rule
 	rules=listener-rule targets=target-registration openidconnectproviders=oidc-provider`)
-
-// operationKind is the kind that the failed API call acts on.
-func operationKind(text string) string {
-	_, op, ok := strings.Cut(text, "when calling the ")
-	if !ok {
-		_, op, _ = strings.Cut(text, "operation error ")
-		_, op, _ = strings.Cut(op, ": ")
-	}
-	if op = leadingCode(op); strings.HasSuffix(op, "LoadBalancer") && strings.Contains(text, "Elastic Load Balancing: ") {
-		return "classic-load-balancer" // the newer service is "Elastic Load Balancing v2"
-	}
-	for _, verb := range []string{"Delete", "Create", "Release", "Allocate", "Import"} {
-		if object, ok := strings.CutPrefix(op, verb); ok {
-			return anyNoun(strings.ToLower(object))
-		}
-	}
-	return ""
-}

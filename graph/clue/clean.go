@@ -77,7 +77,7 @@ var swaps = func() (table [256][]swap) {
 	add := func(from, to string) { table[from[0]] = append(table[from[0]], swap{from, to}) }
 	for _, s := range []swap{
 		{"│┃║\u00a0\u202f\u2009", " "}, {"╷╵", string(wall)}, {"─├", " "}, {"‘’", "'"}, {"“”", `"`},
-		{"‐‑–—", "-"}, {"✖", "x"}, {"ℹ✔▶", "i"}, {"\ufeff\u200b\u00ad", ""},
+		{"‐‑–—", "-"}, {"✖", "x"}, {"ℹ✔▶", "i"}, {"\ufeff\u200b\u00ad↵", ""}, {"❌✕", "x"},
 	} {
 		for _, r := range s.from {
 			add(string(r), s.to)
@@ -107,6 +107,7 @@ next:
 		case c == '\\' && hasPrefix(b[i+1:], "n", "t", "r"):
 			// A logger quotes the line breaks of the error that it wraps.
 			out, n = append(bytes.TrimRight(out, `\`), ' '), 2
+		case c == '\\' && hasPrefix(b[i+1:], "_"): // Markdown's escape
 		case c >= ' ' && c < 0x7f, c == '\n', c == '\t':
 			out = append(out, c)
 		case c >= utf8.RuneSelf:

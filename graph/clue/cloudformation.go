@@ -3,17 +3,27 @@ package clue
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"strings"
 )
 
 // event is one CloudFormation stack event.
-type event struct{ status, reason, physical, cfnType, stack string }
+type event struct{ status, reason, physical, cfnType, stack, logical string }
 
 func (e event) report() (report, bool) {
-	r := report{text: tidy(cmp.Or(e.reason, e.status)), subject: e.physical, kind: kindOfType(e.cfnType)}
-	if a, ok := parseARN(e.stack); ok {
-		r.context = "region=" + a.region
-		if r.subject == "" && (e.cfnType == "" || r.kind == "stack") {
+	r := report{text: tidy(cmp.Or(e.reason, e.status)), subject: e.physical, thing: thingOfType(e.cfnType), inStack: true}
+	switch {
+	case strings.HasPrefix(e.cfnType, "Custom::") || e.cfnType == "AWS::CloudFormation::CustomResource":
+		r.subject, r.thing = "", thing{} // its physical id is whatever its function chose
+	case r.subject == "" && (r.kind == "stack" || e.cfnType == "" && strings.HasPrefix(r.text, "The following resource(s) failed")):
+		// A stack's logical id is its name, unless it is nested. Only a name can have a dash.
+		r.subject, r.kind = cmp.Or(e.stack, e.logical), "stack"
+		r.guessed = !strings.Contains(r.subject, "-")
+	}
+	if a, ok := ParseARN(e.stack); ok {
+		r.context = "region=" + a.Region
+		r.stack = e.stack
+		if r.subject == "" && e.cfnType == "" {
 			r.subject = e.stack
 		}
 	}
@@ -32,16 +42,13 @@ func importer(text string) string {
 	return strings.Trim(name, `.,"'`)
 }
 
-// kindOfType reads a type such as AWS::EC2::Subnet.
-func kindOfType(cfnType string) string {
-	f := strings.Split(strings.ToLower(cfnType), "::")
-	switch {
-	case len(f) != 3:
-		return ""
-	case nouns[f[1]+f[2]] != "":
-		return nouns[f[1]+f[2]]
+// thingOfType reads a type such as AWS::EC2::Subnet.
+func thingOfType(cfnType string) thing {
+	kind := KindOfStackType(cfnType)
+	if kind == "" {
+		return thing{noun: cfnType}
 	}
-	return nouns[f[2]]
+	return thing{kind: kind}
 }
 
 // eventBlockLen measures an event that the CLI printed with one field to a line, as a table or as YAML.
@@ -65,7 +72,10 @@ func parseEventBlock(s string) event {
 		}
 	}
 	get := func(key string) string { return strings.Trim(strings.Join(fields[key], " "), "'") }
-	return event{get("ResourceStatus"), get("ResourceStatusReason"), get("PhysicalResourceId"), get("ResourceType"), get("StackId")}
+	return event{
+		status: get("ResourceStatus"), reason: get("ResourceStatusReason"), physical: get("PhysicalResourceId"),
+		cfnType: get("ResourceType"), stack: get("StackId"),
+	}
 }
 
 // parseEvent reads an event from a table row, the CLI's text output, the
@@ -80,38 +90,79 @@ func parseEvent(s string) (event, bool) {
 		}
 		return event{}, false
 	}
-	var e event
 	cells := strings.FieldsFunc(s, func(r rune) bool { return r == '\t' || r == '|' })
-	if len(cells) < 3 {
-		before, after, _ := strings.Cut(strings.Join(cells, " "), "_FAILED")
-		if !strings.HasPrefix(after, " ") || containsAny(before, "Error", "error", "status", "state") {
-			return event{}, false // another tool's error that quotes a status
-		}
-		reason := strings.TrimLeft(after, " -")
-		if strings.HasPrefix(reason, `"`) {
-			reason, _ = cutQuoted(reason[1:])
-		}
-		cells, e.reason = strings.Fields(before+"_FAILED"), reason
+	if len(cells) >= 3 {
+		return eventOfCells(cells), true
 	}
-	for _, cell := range cells {
+	before, after, _ := strings.Cut(strings.Join(cells, " "), "_FAILED")
+	cfnType := stackType.FindString(s)
+	if !strings.HasPrefix(after, " ") && cfnType == "" || containsAny(before, "Error", "error", "status", "state") {
+		return event{}, false // another tool's error that quotes a status
+	}
+	reason := strings.TrimLeft(after, " -:")
+	if strings.HasPrefix(reason, `"`) {
+		reason, _ = cutQuoted(reason[1:])
+	}
+	e := eventOfCells(append(strings.Fields(before+"_FAILED"), "-"))
+	e.reason, e.cfnType = reason, cmp.Or(e.cfnType, cfnType)
+	_, name, found := strings.Cut(after, "AWS::CloudFormation::Stack ")
+	if found {
+		e.logical = upTo(strings.TrimLeft(name, "- "), " ")
+	}
+	return e, true
+}
+
+var (
+	stackType = regexp.MustCompile(`\b(AWS::\w+::\w+|Custom::[\w-]+)`)
+	// clockCell matches the time of day and the count of resources that the CDK puts in front of an event.
+	clockCell = regexp.MustCompile(`^(\d+:\d\d:\d\d( [AP]M)?|\d+/\d+)$`)
+	eventRow  = regexp.MustCompile(`^([\w-]+ \| )?(\d+(/\d+)? \| )?(\d+:\d\d:\d\d ?)?([AP]M )?\| [A-Z]+_[A-Z]`)
+)
+
+// isEventRow reports whether a line starts as a row of the CDK's events does.
+func isEventRow(line []byte) bool {
+	line = line[:min(len(line), 160)]
+	return bytes.IndexByte(line, '|') >= 0 && eventRow.Match(line)
+}
+
+func eventOfCells(cells []string) event {
+	var e event
+	var names []string // logical and physical ids, as far as the type
+	fromCDK := false   // it shows no physical id
+	for i, cell := range cells {
 		cell = strings.TrimSpace(cell)
 		switch {
-		case len(cell) < 2, cell[0] == '{', strings.HasPrefix(cell, "UTC"):
+		case clockCell.MatchString(cell), cell == "AM", cell == "PM":
+			fromCDK = true
+		case compact(cell) == "", cell[0] == '{', strings.HasPrefix(cell, "UTC"), cell == "None":
 		case strings.Contains(cell, " "):
 			e.reason = cmp.Or(e.reason, cell)
-		case strings.HasPrefix(cell, "AWS::"):
-			e.cfnType, _, _ = strings.Cut(cell, "/")
+		case strings.HasPrefix(cell, "AWS::"), strings.HasPrefix(cell, "Custom::"):
+			var logical string
+			e.cfnType, logical, _ = strings.Cut(strings.TrimSuffix(cell, ":"), "/")
+			e.logical = cmp.Or(logical, e.logical)
+			if len(names) == 2 && e.status == "" && !fromCDK {
+				e.physical = names[1] // the console's table of resources
+			}
 		case strings.Contains(cell, "_") && cell == strings.ToUpper(cell) && isUpper(cell[0]):
 			e.status = cmp.Or(e.status, cell)
 		case KindOf(cell) == "stack":
 			e.stack = cell
 		case KindOf(cell) != "":
 			e.physical = cell
-		case e.stack == "" && KindOf(e.physical) == "" && strings.ContainsAny(cell, "-/") && !isUUID(cell) && !containsAny(cell, ":", "Console-"):
-			e.physical = cell // a logical id has only letters and digits
+		case e.stack != "" || isUUID(cell) || containsAny(cell, ":", "Console-", "...", "["):
+		default:
+			names, e.logical = append(names, cell), cell
+			// A logical id has only letters and digits. The CDK's path for one comes last.
+			if strings.ContainsAny(cell, "-/") && KindOf(e.physical) == "" && i < len(cells)-1 {
+				e.physical = cell
+			}
 		}
 	}
-	return e, true
+	if KindOf(e.physical) == "" && (fromCDK || e.cfnType == "") {
+		e.physical = ""
+	}
+	return e
 }
 
 func isUUID(s string) bool {

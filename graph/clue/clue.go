@@ -3,6 +3,11 @@
 // they name, however the file was saved, and looks nothing up.
 package clue
 
+import (
+	"regexp"
+	"strings"
+)
+
 // Cause is the sort of refusal that an error reports.
 type Cause int
 
@@ -32,11 +37,74 @@ func (c Cause) String() string {
 
 // Clue is one error in a log, and the resource that it is about.
 type Clue struct {
-	Ref             string // the ARN, id or name that the error is about; empty for a quota error
+	Ref             string // the ARN, id or name that the error is about; empty if it names none, as a quota error does
 	Kind            string // empty when the text does not tell; for a quota error, the kind that ran out
 	Region, Account string // from an ARN, or a region that the error states
 	Cause           Cause
 	Code            string // AWS's error code, if any
 	Message         string // the error on one line, cleaned, at most 400 characters
 	Address         string // the Terraform address, if the error gives one
+
+	// Noun is what the error calls a resource of no known kind. Such a resource is not to be taken for another of the same name.
+	Noun string
+	// Guessed means that Ref may not be how AWS names the resource, so failing to find it proves nothing.
+	Guessed bool
+	// Masked means that Ref is an ARN whose account the log has hidden.
+	Masked bool
+	// Caller is the account in which the failed call was made, if the error tells.
+	Caller string
+	// Recreated names a load balancer that a controller in this log deletes and then creates again.
+	Recreated string
 }
+
+// Kinds returns the kinds that the resource may be of, or nil if the error does not tell.
+func (c Clue) Kinds() []string {
+	switch {
+	case c.Kind != "" && c.Kind == KindOf(c.Ref):
+		return KindsOf(c.Ref)
+	case c.Kind != "":
+		return []string{c.Kind}
+	case c.Noun == eitherBalancer:
+		return []string{"load-balancer", "classic-load-balancer"}
+	}
+	// A call such as DeleteCluster does not say which service it was made to.
+	var kinds []string
+	for _, k := range known {
+		if c.Noun != "" && strings.HasSuffix(k.Kind, "-"+strings.ToLower(c.Noun)) {
+			kinds = withNew(kinds, k.Kind)
+		}
+	}
+	return kinds
+}
+
+// Unique reports whether Ref means the same resource in every account and region, as an id or a bucket's name does.
+func (c Clue) Unique() bool { return KindOf(c.Ref) != "" || c.Kind == "s3-bucket" }
+
+// awsOwn matches the names and ARNs of what AWS makes and looks after by itself.
+var awsOwn = regexp.MustCompile(`(^|[:/])(default$|FARGATE(_SPOT)?$|alias/aws/|(rds|redshift|events)!)|` +
+	`(^|snapshot:)(rds:|automatic\.)|:iam::aws:`)
+
+// LeftOut says why no scan lists the resource even if it is there, or returns "".
+func (c Clue) LeftOut() string {
+	switch {
+	case awsOwn.MatchString(c.Ref):
+		return "a scan leaves out what AWS makes and looks after by itself"
+	case c.Kind == "secret" && containsAny(c.Message, "scheduled for deletion", "marked for deletion"):
+		return "a scan leaves out a deleted secret, which keeps its name through its recovery window"
+	case c.Kind == "s3-bucket" && strings.HasSuffix(c.Ref, "--x-s3"):
+		return "a scan leaves out directory buckets"
+	}
+	return ""
+}
+
+var callWords = regexp.MustCompile(`(?i)\b(?:(delet|destroy|remov|terminat|releas|deregist|nuke)|` +
+	`detach|disassociat|revok|modif|updat|attach|associat|put|creat|read|describ)(?:e|y|er|ing|ying|(?-i:[ey]?[A-Z]\w+))?\b`)
+
+// Deletes reports whether what failed was a delete, as against a detach or an update. An error that does not say is taken for one.
+func (c Clue) Deletes() bool {
+	m := callWords.FindStringSubmatch(strings.ReplaceAll(c.Message, "DeleteConflict", ""))
+	return m == nil || m[1] != ""
+}
+
+// eitherBalancer is the noun of a load balancer that is given by name, to which both generations answer.
+const eitherBalancer = "load balancer"

@@ -12,9 +12,12 @@ type report struct {
 	text    string
 	address string
 	subject string // what the format itself says that the error is about
-	kind    string
+	thing          // what sort of resource that is, if the format says
 	context string // fields beside the text, which may hold an ARN or a region
 	severe  bool   // the tool itself called it an error
+	guessed bool   // the subject may not be AWS's name for it
+	inStack bool   // it is an event of a stack
+	stack   string // that stack, if the event says
 }
 
 // collector turns entries into clues. It holds each error back for a few
@@ -29,11 +32,16 @@ type collector struct {
 	outer   string // Terraform 0.11 gives the full address only in the heading above an error
 	warning int    // entries that may still be the detail of a Terraform warning
 	known   map[report]bool
+
+	recent recent
+	heldAt int // where held stands among the recent entries
+	churn  churn
 }
 
 // markers are fragments of which every error has one. They spare other entries any real work.
 var markers = bytes.Fields([]byte(`rror RROR ailed AILED FATAL fatal Violation InUse Exist Exceeded TooMany Conflict
-	NotEmpty Duplicate Owned annot nable dependen exists imeout timed [x] Exception Denied authorized`))
+	NotEmpty Duplicate Owned annot nable dependen exists imeout timed [x] Exception Denied authorized
+	ERRO[ FATA[ an't ouldn't Invalid empty currently Service: protect`))
 
 func marked(entry []byte) bool {
 	return isKlog(entry) && entry[0] != 'I' ||
@@ -47,7 +55,12 @@ func (c *collector) read(entry []byte) {
 		c.warning = 4
 		return
 	}
-	if c.heldFor > 0 && c.addToHeld(entry) || !marked(entry) {
+	if c.heldFor > 0 && c.addToHeld(entry) {
+		return
+	}
+	c.churn.note(entry)
+	at := c.recent.note(entry)
+	if !marked(entry) {
 		return
 	}
 	r, ok := parseEntry(flatten(entry))
@@ -55,6 +68,7 @@ func (c *collector) read(entry []byte) {
 		return
 	}
 	c.flush()
+	c.heldAt = at
 	c.warning = 0
 	c.errors++
 	if r.address != "" && strings.HasSuffix(r.text, "occurred:") {
@@ -98,25 +112,77 @@ func (c *collector) flush() {
 	if c.known == nil || len(c.known) >= 256 {
 		c.known = map[report]bool{}
 	}
-	c.known[r] = true
-	for _, found := range r.clues() {
+	clues := r.clues()
+	if len(clues) == 1 && clues[0].Ref == "" && clues[0].Cause != Quota {
+		// The same words may be about another resource each time, so this one is not remembered.
+		clues = c.recent.complete(clues[0], r, c.heldAt)
+	} else {
+		c.known[r] = true
+	}
+	for _, found := range clues {
+		if found.Code != "" {
+			c.recent.refused = c.heldAt
+		}
 		c.add(found)
 	}
 }
 
 // add keeps one clue for each resource and cause, filled in from its repeats.
 func (c *collector) add(n Clue) {
-	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
 	for i := range c.clues {
 		old := &c.clues[i]
-		if old.Ref == n.Ref && old.Cause == n.Cause && agree(old.Kind, n.Kind) && agree(old.Region, n.Region) &&
-			agree(old.Account, n.Account) && (n.Ref != "" || old.Kind == n.Kind) {
-			old.Kind, old.Code, old.Address = cmp.Or(old.Kind, n.Kind), cmp.Or(old.Code, n.Code), cmp.Or(old.Address, n.Address)
-			old.Region, old.Account = cmp.Or(old.Region, n.Region), cmp.Or(old.Account, n.Account)
-			return
+		if !old.sameAs(n) {
+			continue
 		}
+		if old.bare() && !n.bare() {
+			old.Cause, old.Message = n.Cause, n.Message
+		}
+		old.Kind, old.Code, old.Address = cmp.Or(old.Kind, n.Kind), cmp.Or(old.Code, n.Code), cmp.Or(old.Address, n.Address)
+		old.Region, old.Account = cmp.Or(old.Region, n.Region), cmp.Or(old.Account, n.Account)
+		old.Caller, old.Guessed = cmp.Or(old.Caller, n.Caller), old.Guessed && n.Guessed
+		return
 	}
 	if len(c.clues) < maxClues {
 		c.clues = append(c.clues, n)
 	}
+}
+
+// bare reports whether a clue says only that something failed, and not why.
+func (c Clue) bare() bool { return c.Cause == Other && c.Code == "" }
+
+func (c Clue) sameAs(n Clue) bool {
+	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
+	switch {
+	case c.Ref != n.Ref && !c.hasARN(n), !agree(c.Region, n.Region), !agree(c.Account, n.Account):
+		return false
+	case c.Ref == "":
+		return c.Cause == n.Cause && c.Kind == n.Kind && (c.Cause == Quota || c.Code == n.Code && agree(c.Address, n.Address))
+	}
+	return agree(c.Kind, n.Kind) && (c.Cause == n.Cause || c.bare() || n.bare())
+}
+
+// hasARN reports whether another clue gives by its ARN what this one gives by name.
+func (c Clue) hasARN(n Clue) bool {
+	return c.Ref != "" && KindOf(n.Ref) == c.Kind && c.Kind != "" && (strings.HasSuffix(n.Ref, ":"+c.Ref) || strings.HasSuffix(n.Ref,
+		"/"+c.Ref))
+}
+
+// finish drops each error that names nothing and only repeats one that does, as a tool's summary often will.
+func (c *collector) finish() []Clue {
+	var clues []Clue
+	for _, n := range c.clues {
+		repeats := func(named Clue) bool {
+			switch {
+			case named.Ref == "", n.Address != "" && n.Address != named.Address:
+				return false
+			case n.Code == "":
+				return n.Kind == "" || n.Kind == named.Kind
+			}
+			return n.Code == named.Code && (n.Kind == "" || n.Kind == named.Kind || named.Kind == "stack")
+		}
+		if n.Ref != "" || n.Cause == Quota || !slices.ContainsFunc(c.clues, repeats) {
+			clues = append(clues, n)
+		}
+	}
+	return c.churn.mark(clues)
 }

@@ -47,8 +47,10 @@ func startsEntry(before, rest []byte) bool {
 	if len(rest) < 2 || hasSuffix(before, `msg="`) {
 		return false
 	}
-	var starts bool
-	switch c := rest[0]; c {
+	if startsRow(rest) {
+		return true
+	}
+	switch rest[0] {
 	case '{':
 		return opensJSON(rest)
 	case '[':
@@ -59,6 +61,14 @@ func startsEntry(before, rest []byte) bool {
 		return hasPrefix(rest, "+--", "---", "+ aws ")
 	case '|':
 		return hasSuffix(before, "|")
+	}
+	return startsByWord(before, rest)
+}
+
+// startsByWord is startsEntry for what starts with no punctuation.
+func startsByWord(before, rest []byte) bool {
+	var starts bool
+	switch c := rest[0]; c {
 	case 't', 'l':
 		starts = hasPrefix(rest, `time="`, "time=2", "ts=2", "level=")
 	case 'a', 'm', 'd':
@@ -90,11 +100,15 @@ func startsByHeading(before, rest []byte) bool {
 		return !hasSuffix(before, ":") && !hasPrefix(lastWord(before), "s3://")
 	}
 	switch string(firstWord(rest)) {
-	case "ERROR", "FATAL", "WARNING", "WARN", "INFO", "DEBUG", "Warning:", "Plan:", "Normal", "Warning", "Traceback", "EventId", "EventId:", "Cause:":
+	case "ERROR", "FATAL", "WARNING", "WARN", "INFO", "DEBUG", "Warning:", "Plan:", "Normal", "Warning", "Traceback", "EventId", "EventId:",
+		"Cause:", "TASK", "PLAY":
 		return true
 	}
-	return false
+	return isLogrus(rest)
 }
+
+// isLogrus spots a level and the seconds since the start, as in ERRO[0057].
+func isLogrus(b []byte) bool { return hasPrefix(b, "ERRO[", "FATA[", "WARN[", "INFO[", "DEBU[") }
 
 // isProgress spots a script's or tool's report of what it is doing, unless it is the middle of an error.
 func isProgress(before, rest []byte) bool {
@@ -120,8 +134,12 @@ func isKlog(b []byte) bool {
 func continues(line, rest []byte) bool {
 	last, next := lastWord(line), firstWord(rest)
 	switch {
-	case len(next) == 0:
+	case len(next) == 0, isEventRow(rest) && !hasPrefix(line, "|"):
 		return false
+	case len(line) > 12 && bytes.HasPrefix(rest, line[:12]) && !hasPrefix(line, "arn:"):
+		return false // lines that begin alike are rows of a list
+	case hasSuffix(line, ")") && hasPrefix(last, "(AWS::"):
+		return true // Serverless puts the reason under the resource
 	case hasSuffix(line, "_FAILED"), string(last) == "-" && !hasPrefix(rest, "UTC"):
 		return true // CloudFormation's console pastes one cell to a line
 	case splitsRef(last, next):
@@ -132,7 +150,9 @@ func continues(line, rest []byte) bool {
 		return true
 	case hasPrefix(rest, "(Service", "(Request", "arn=", "id=", "msg=", "err=", "status code", "Please", "Could"):
 		return true
-	case hasSuffix(line, ".", "]", "}"), hasPrefix(rest, "failed ", "Failed ", "error ", "Error ") && !hasSuffix(line, "operation", "response", "api", "An"):
+	case hasSuffix(line, ".", "]", "}", "- failed", "will retry"):
+		return false
+	case hasPrefix(rest, "failed ", "Failed ", "error ", "Error ") && !hasSuffix(line, "operation", "response", "api", "An"):
 		return false
 	}
 	return !isUpper(next[0]) || isRefEnd(next) || !isRefEnd(last) || hasSuffix(next, ":")
@@ -140,7 +160,7 @@ func continues(line, rest []byte) bool {
 
 // isRefEnd reports whether a word ends in an id or an ARN, as a line of progress often does.
 func isRefEnd(word []byte) bool {
-	return hasPrefix(word, "arn:") || bytes.IndexByte(word, '-') > 0 && kindOfID(string(word)) != ""
+	return hasPrefix(word, "arn:") || bytes.IndexByte(word, '-') > 0 && index.kindOfID(string(word)) != ""
 }
 
 // addressLen measures a Terraform address such as module.net.aws_subnet.a["b c"].

@@ -3,6 +3,7 @@ package clue
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"strings"
 )
 
@@ -14,11 +15,15 @@ func parseEntry(s string) (report, bool) {
 	if e, ok := parseEvent(s); ok {
 		return e.report()
 	}
+	if r, ok := parseRow(s); ok {
+		return r, r.severe
+	}
 	var r report
 	text, severe := cutLevel(strings.ReplaceAll(s, "\t", " "))
 	if strings.HasPrefix(s, "level=") {
 		text, r.context = cutMessage(text)
 	}
+	text, r.thing = cutPulumiType(text)
 	text = strings.TrimLeft(text, "* ")
 	if n := addressLen([]byte(text)); n > 0 {
 		r.address = strings.ReplaceAll(text[:n], `\"`, `"`)
@@ -28,6 +33,26 @@ func parseEntry(s string) (report, bool) {
 	r.text, r.severe = tidy(text), severe
 	// A plan prints attributes, such as an alarm's description, that only read like errors.
 	return r, severe || !strings.Contains(text, " = ") && soundsLikeError(r.text)
+}
+
+var pulumiType = regexp.MustCompile(`^.*\baws(?:-native)?:([a-z0-9]+)(?:/\w+)?:([A-Z]\w+)(?:::\S+| \([^)]*\):?)?`)
+
+// pulumiStack matches the name of Pulumi's own stack, which is not one of CloudFormation's.
+var pulumiStack = regexp.MustCompile(`pulumi:pulumi:Stack\s*\S*`)
+
+// cutPulumiType removes a type such as aws:ec2:Vpc, with all before it and the logical name, which AWS does not know.
+func cutPulumiType(s string) (string, thing) {
+	if strings.Contains(s, "pulumi:pulumi:Stack") {
+		s = pulumiStack.ReplaceAllString(s, "")
+	}
+	if !containsAny(s, " aws:", "aws-native:", "urn:pulumi") && !strings.HasPrefix(s, "aws:") {
+		return s, thing{}
+	}
+	m := pulumiType.FindStringSubmatch(s)
+	if m == nil {
+		return s, thing{}
+	}
+	return strings.TrimSpace(s[len(m[0]):]), thingCalled(m[1], m[2])
 }
 
 // cutLevel removes what a logger puts in front of a message, and says whether that marks an error.
@@ -40,6 +65,9 @@ func cutLevel(s string) (text string, severe bool) {
 		return rest, true
 	case "WARNING", "WARN", "INFO", "DEBUG", "[i]", "[!]", "Warning":
 		return rest, false
+	}
+	if isLogrus([]byte(first)) {
+		return rest, first[0] == 'E' || first[0] == 'F'
 	}
 	if isKlog([]byte(s[:min(len(s), 6)])) {
 		if _, message, ok := strings.Cut(s, "] "); ok {
@@ -127,6 +155,16 @@ func jsonField(s string, keys ...string) string {
 	return ""
 }
 
+// nestedError returns the code and message of an "error" object, as Ansible prints one, or "".
+func nestedError(s string) string {
+	_, object, _ := strings.Cut(s, `"error": {`)
+	code, message := jsonField(object, "code"), jsonField(object, "message")
+	if code == "" {
+		return message
+	}
+	return code + ": " + message
+}
+
 func parseJSON(s string) (report, bool) {
 	if status := jsonField(s, "ResourceStatus", "StackStatus"); status != "" {
 		return event{
@@ -139,6 +177,9 @@ func parseJSON(s string) (report, bool) {
 	}
 	text := jsonField(s, "summary", "msg", "message", "@message", "Message", "errorMessage", "log")
 	cause := jsonField(s, "error", "err")
+	if inner := nestedError(s); !strings.Contains(text, inner) {
+		cause = inner
+	}
 	if detail := cmp.Or(cause, jsonField(s, "detail")); detail != "" {
 		text = strings.TrimPrefix(text+": "+detail, ": ")
 	}
@@ -149,23 +190,63 @@ func parseJSON(s string) (report, bool) {
 	if addressLen([]byte(r.address)) == 0 {
 		r.address = ""
 	}
-	for _, key := range []string{"arn", "id", "region"} {
-		if value := jsonField(s, key); value != "" {
-			r.context += " " + key + "=" + value
-		}
-	}
+	r.context = jsonContext(s)
+	// CloudTrail gives the call, and an operator the type of its object.
+	r.thing = thingOfCall("", jsonField(s, "eventName"))
+	group, _, _ := strings.Cut(jsonField(s, "controllerGroup"), ".")
+	r.kind = cmp.Or(r.kind, terms.nouns[compact(group+jsonField(s, "controllerKind"))])
 	level := strings.ToLower(jsonField(s, "@level", "level", "severity"))
 	return r, level == "error" || level == "fatal" || cause != "" || soundsLikeError(r.text)
 }
 
-var unescaper = strings.NewReplacer(`\\\"`, `"`, `\"`, `"`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\u0027`, "'", `\/`, "/", "\t", " ")
+var (
+	jsonPair  = regexp.MustCompile(`"(\w+)": ?"([^"\\ ]+)"`)
+	jsonAside = regexp.MustCompile(`"(userIdentity|sessionIssuer)": ?\{[^{}]*`)
+)
+
+// jsonContext writes out the fields of an object that may say which resource it is about, or where.
+func jsonContext(s string) string {
+	var context strings.Builder
+	for _, pair := range jsonPair.FindAllStringSubmatch(jsonAside.ReplaceAllString(s, ""), 60) {
+		key, value := pair[1], pair[2]
+		if KindOf(value) != "" || isRegion(value) || key == "arn" || key == loopItem || keyStem(key) != compact(key) {
+			context.WriteString(" " + key + `="` + value + `"`)
+		}
+	}
+	return context.String()
+}
+
+var unescaper = strings.NewReplacer(`\\\"`, `"`, `\"`, `"`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\u0027`, "'", `\/`, "/",
+	"\t", " ")
+
+// requestLabels stand before the values that tell one request from another.
+var requestLabels = []string{
+	"https response error StatusCode: ", "status code: ", "RequestID: ", "HostID: ", "request id: ", "host id: ",
+	"Extended Request ID: ", "Request ID: ", "RequestToken: ",
+}
+
+// maskedAccount matches an ARN whose account a CI system or a person has hidden.
+var maskedAccount = regexp.MustCompile(`(arn:aws[a-z-]*:[a-z0-9-]+:[a-z0-9-]*:)[^:\s]*[^:\s0-9][^:\s]*:`)
+
+// mask stands for a hidden account. It has an account's length, so that the ARN is still read as one.
+const mask = "xxxxxxxxxxxx"
+
+func markMasked(arn string) string {
+	if strings.HasSuffix(arn, ":aws:") {
+		return arn
+	}
+	return maskedAccount.ReplaceAllString(arn, "${1}"+mask+":")
+}
 
 // tidy removes from a message what differs each time that the same error happens.
 func tidy(s string) string {
 	if strings.ContainsAny(s, "\\\t") {
 		s = unescaper.Replace(s)
 	}
-	for _, label := range []string{"https response error StatusCode: ", "status code: ", "RequestID: ", "HostID: ", "request id: ", "host id: ", "Request ID: ", "RequestToken: "} {
+	if strings.Contains(s, "arn:aws") {
+		s = maskedAccount.ReplaceAllStringFunc(s, markMasked)
+	}
+	for _, label := range requestLabels {
 		before, after, ok := strings.Cut(s, label)
 		if !ok {
 			continue
@@ -180,5 +261,5 @@ func tidy(s string) string {
 		s = before + after
 	}
 	s, _, _ = strings.Cut(s, " Encoded authorization failure message")
-	return strings.Trim(s, " ,")
+	return redact(strings.Trim(s, " ,"))
 }

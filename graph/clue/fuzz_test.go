@@ -18,7 +18,7 @@ func FuzzReadLog(f *testing.F) {
 			t.Fatalf("got %d clues and error %v", len(clues), err)
 		}
 		for _, c := range clues {
-			if (c.Ref == "") != (c.Cause == Quota) || utf8.RuneCountInString(c.Message) > maxMessage ||
+			if c.Ref != "" && c.Cause == Quota || utf8.RuneCountInString(c.Message) > maxMessage ||
 				strings.ContainsFunc(c.Ref+c.Message+c.Address, func(r rune) bool { return r < ' ' }) {
 				t.Fatalf("malformed clue %#v", c)
 			}

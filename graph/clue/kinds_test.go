@@ -21,13 +21,30 @@ func TestKindOf(t *testing.T) {
 		"arn:aws:logs" + at + "log-group:x:log-stream:y":                 "",
 		"arn:aws:rds" + at + "cluster-pg:x":                              "db-cluster-parameter-group",
 		"arn:aws:sns" + at + "topic":                                     "sns-topic",
-		"arn:aws:sns" + at + "topic:subscription":                        "",
+		"arn:aws:sns" + at + "topic:subscription":                        "sns-subscription",
 		"arn:aws:s3:::bucket":                                            "s3-bucket",
 		"arn:aws:s3:::bucket/key":                                        "",
 		"arn:aws:apigateway:us-east-1::/domainnames/example.com":         "api-domain",
 	} {
 		if got := KindOf(ref); got != want {
 			t.Errorf("KindOf(%q) = %q, want %q", ref, got, want)
+		}
+	}
+}
+
+func TestARNPatterns(t *testing.T) {
+	rule := names{Kind: "rule", ARNs: "events:rule/**"}
+	l := newLookups([]names{rule, rule, {Kind: "acl", ARNs: "wafv2:*/webacl/**"}, {Kind: "api", ARNs: "apigateway:/restapis/*"}})
+	for ref, want := range map[string]string{
+		"arn:aws:events:us-east-1:123456789012:rule/bus/r":         "rule",
+		"arn:aws:wafv2:us-east-1:123456789012:regional/webacl/a/1": "acl",
+		"arn:aws:wafv2:us-east-1:123456789012:regional/ipset/a/1":  "",
+		"arn:aws:apigateway:us-east-1::/restapis/abc":              "api",
+		"arn:aws:apigateway:us-east-1::/restapis/abc/stages/prod":  "",
+	} {
+		a, _ := ParseARN(ref)
+		if got := l.kindOfARN(a); got != want {
+			t.Errorf("%s is a %q, want %q", ref, got, want)
 		}
 	}
 }

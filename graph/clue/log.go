@@ -13,7 +13,7 @@ const (
 )
 
 // ReadLog finds what the errors in a log are about: in order, once each, and at
-// most 200. It reads a stream of any length in constant memory.
+// most 200. A refusal from AWS that names nothing is a clue with no Ref. It reads a stream of any length in constant memory.
 func ReadLog(r io.Reader) ([]Clue, error) {
 	var c collector
 	text, err := decode(r)
@@ -23,9 +23,10 @@ func ReadLog(r io.Reader) ([]Clue, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the log: %w", err)
 	}
+	clues := c.finish()
 	switch {
-	case len(c.clues) > 0:
-		return c.clues, nil
+	case len(clues) > 0:
+		return clues, nil
 	case c.metadata:
 		return nil, errors.New("this is an OpenShift metadata.json, not a log; give it to --metadata")
 	case c.errors > 0:

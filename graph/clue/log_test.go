@@ -63,7 +63,8 @@ func TestReadLogHoweverSaved(t *testing.T) {
 		"kubernetes.log": {
 			"sg-0aaaaaaaaaaaaaaa1 | security-group | in use",
 			"sg-0aaaaaaaaaaaaaaa2 | security-group | in use",
-			"arn:aws:elasticloadbalancing:us-west-2:123456789012:targetgroup/k8s-web/fedcba9876543210 | target-group | us-west-2 | 123456789012 | in use | ResourceInUse",
+			"arn:aws:elasticloadbalancing:us-west-2:123456789012:targetgroup/k8s-web/fedcba9876543210 | target-group | us-west-2 | " +
+				"123456789012 | in use | ResourceInUse",
 			"load-balancer | quota | TooManyLoadBalancers",
 		},
 		"cloudformation.json":      stack,
@@ -75,6 +76,7 @@ func TestReadLogHoweverSaved(t *testing.T) {
 		},
 		"eksctl.log": {"vpc-0aaaaaaaaaaaaaaa1 | vpc | in use | DependencyViolation", "eksctl-lab-cluster | stack | other"},
 		"script.log": {
+			"in use | ClusterContainsServicesException",
 			"arn:aws:iam::123456789012:role/lab-task | iam-role | 123456789012 | other | AccessDenied",
 			"lab | key-pair | exists | InvalidKeyPair.Duplicate",
 			"lab-logs | s3-bucket | in use | BucketNotEmpty",
@@ -89,7 +91,8 @@ func TestReadLogHoweverSaved(t *testing.T) {
 }
 
 func TestReadLogAtEveryWidth(t *testing.T) {
-	for _, file := range []string{"terraform-destroy.log", "cli.log", "controller.log", "installer.log", "terraform-boxed.log", "destroyer.log"} {
+	for _, file := range []string{"terraform-destroy.log", "cli.log", "controller.log", "installer.log", "terraform-boxed.log",
+		"destroyer.log"} {
 		log := sample(t, file)
 		clean, err := ReadLog(strings.NewReader(log))
 		if err != nil {
@@ -109,24 +112,42 @@ func TestReadLogAtEveryWidth(t *testing.T) {
 func TestReadLogSubjects(t *testing.T) {
 	const cli = "An error occurred (%s) when calling the %s operation: %s"
 	for _, tt := range []struct{ log, want string }{
-		{fmt.Sprintf(cli, "InvalidGroup.Duplicate", "CreateSecurityGroup", "The security group 'web' already exists for VPC 'vpc-1a2b3c4d'"), "web | security-group | exists | InvalidGroup.Duplicate"},
-		{fmt.Sprintf(cli, "EntityAlreadyExists", "CreatePolicy", "A policy called deploy already exists. Duplicate names are not allowed."), "deploy | iam-policy | exists | EntityAlreadyExists"},
-		{fmt.Sprintf(cli, "ResourceInUseException", "CreateTable", "Table already exists: locks"), "locks | dynamodb-table | exists | ResourceInUseException"},
-		{fmt.Sprintf(cli, "AlreadyExistsException", "CreateStack", "Stack [lab] already exists"), "lab | stack | exists | AlreadyExistsException"},
+		{fmt.Sprintf(cli, "InvalidGroup.Duplicate", "CreateSecurityGroup",
+			"The security group 'web' already exists for VPC 'vpc-1a2b3c4d'"), "web | security-group | exists | InvalidGroup.Duplicate"},
+		{fmt.Sprintf(cli, "EntityAlreadyExists", "CreatePolicy", "A policy called deploy already exists. Duplicate names are not allowed."),
+			"deploy | iam-policy | exists | EntityAlreadyExists"},
+		{fmt.Sprintf(cli, "ResourceInUseException", "CreateTable", "Table already exists: locks"),
+			"locks | dynamodb-table | exists | ResourceInUseException"},
+		{fmt.Sprintf(cli, "AlreadyExistsException", "CreateStack", "Stack [lab] already exists"),
+			"lab | stack | exists | AlreadyExistsException"},
 		{fmt.Sprintf(cli, "LimitExceeded", "CreateRole", "Cannot exceed quota for RolesPerAccount: 1000"), "iam-role | quota | LimitExceeded"},
-		{fmt.Sprintf(cli, "AddressLimitExceeded", "AllocateAddress", "The maximum number of addresses has been reached."), "elastic-ip | quota | AddressLimitExceeded"},
-		{fmt.Sprintf(cli, "NatGatewayLimitExceeded", "CreateNatGateway", "Too many in us-east-2 for subnet-1a2b3c4d"), "nat-gateway | us-east-2 | quota | NatGatewayLimitExceeded"},
-		{fmt.Sprintf(cli, "TooManyBuckets", "CreateBucket", "You have attempted to create more buckets than allowed"), "s3-bucket | quota | TooManyBuckets"},
-		{"Error: deleting EC2 Subnet (subnet-1a2b3c4d): RequestLimitExceeded: Request limit exceeded.", "subnet-1a2b3c4d | subnet | other | RequestLimitExceeded"},
-		{"Error: creating CloudWatch Logs Log Group (/aws/eks/lab/cluster): ResourceAlreadyExistsException: The specified log group already exists", "/aws/eks/lab/cluster | log-group | exists | ResourceAlreadyExistsException"},
-		{"Error: creating RDS DB Instance (orders): DBInstanceAlreadyExists: DB instance already exists", "orders | db-instance | exists | DBInstanceAlreadyExists"},
-		{"Error: creating ELB Classic Load Balancer (api): DuplicateLoadBalancerName: in use", "api | classic-load-balancer | exists | DuplicateLoadBalancerName"},
-		{"Error: deleting ECS Cluster (lab): ClusterContainsTasksException: Tasks are active.", "lab | ecs-cluster | in use | ClusterContainsTasksException"},
-		{"Error: deleting Route53 Hosted Zone (Z0123456789ABC): HostedZoneNotEmpty: It has record sets", "Z0123456789ABC | hosted-zone | in use | HostedZoneNotEmpty"},
+		{fmt.Sprintf(cli, "AddressLimitExceeded", "AllocateAddress", "The maximum number of addresses has been reached."),
+			"elastic-ip | quota | AddressLimitExceeded"},
+		{fmt.Sprintf(cli, "NatGatewayLimitExceeded", "CreateNatGateway", "Too many in us-east-2 for subnet-1a2b3c4d"),
+			"nat-gateway | us-east-2 | quota | NatGatewayLimitExceeded"},
+		{fmt.Sprintf(cli, "TooManyBuckets", "CreateBucket", "You have attempted to create more buckets than allowed"),
+			"s3-bucket | quota | TooManyBuckets"},
+		{"AccessDenied: User: arn:aws:iam::123456789012:user/ci is not authorized to perform: ec2:DeleteVpc on resource: * with an explicit " +
+			"deny in arn:aws:iam::123456789012:policy/p", "other | AccessDenied"},
+		{"Error: deleting EC2 Subnet (subnet-1a2b3c4d): RequestLimitExceeded: Request limit exceeded.",
+			"subnet-1a2b3c4d | subnet | other | RequestLimitExceeded"},
+		{"Error: creating CloudWatch Logs Log Group (/aws/eks/lab/cluster): ResourceAlreadyExistsException: The specified log group already " +
+			"exists", "/aws/eks/lab/cluster | log-group | exists | ResourceAlreadyExistsException"},
+		{"Error: creating RDS DB Instance (orders): DBInstanceAlreadyExists: DB instance already exists",
+			"orders | db-instance | exists | DBInstanceAlreadyExists"},
+		{"Error: creating ELB Classic Load Balancer (api): DuplicateLoadBalancerName: in use",
+			"api | classic-load-balancer | exists | DuplicateLoadBalancerName"},
+		{"Error: deleting ECS Cluster (lab): ClusterContainsTasksException: Tasks are active.",
+			"lab | ecs-cluster | in use | ClusterContainsTasksException"},
+		{"Error: deleting Route53 Hosted Zone (Z0123456789ABC): HostedZoneNotEmpty: It has record sets",
+			"Z0123456789ABC | hosted-zone | in use | HostedZoneNotEmpty"},
 		{"Error: deleting S3 Bucket Policy (lab-logs): AccessDenied: Access Denied", "lab-logs | other | AccessDenied"},
-		{"│ Error: deleting EC2 Subnet (subnet-0aaaaaaa\n│ aaaaaaaa1): DependencyViolation: no", "subnet-0aaaaaaaaaaaaaaa1 | subnet | in use | DependencyViolation"},
-		{"Error: deleting ELBv2 Listener (" + sampleListener[:80] + "\n" + sampleListener[80:] + "): ResourceInUse: no", sampleListener + " | listener | us-east-1 | 123456789012 | in use | ResourceInUse"},
-		{"Error: deleting Rule (sgr-1a2b3c4d)\n\n  with aws_x.a,\n  on a.tf line 1:\n\noperation error EC2: Revoke, api error Unavailable: no", "sgr-1a2b3c4d | security-group-rule | other | Unavailable | aws_x.a"},
+		{"│ Error: deleting EC2 Subnet (subnet-0aaaaaaa\n│ aaaaaaaa1): DependencyViolation: no",
+			"subnet-0aaaaaaaaaaaaaaa1 | subnet | in use | DependencyViolation"},
+		{"Error: deleting ELBv2 Listener (" + sampleListener[:80] + "\n" + sampleListener[80:] + "): ResourceInUse: no",
+			sampleListener + " | listener | us-east-1 | 123456789012 | in use | ResourceInUse"},
+		{"Error: deleting Rule (sgr-1a2b3c4d)\n\n  with aws_x.a,\n  on a.tf line 1:\n\noperation error EC2: Revoke, api error Unavailable: " +
+			"no", "sgr-1a2b3c4d | security-group-rule | other | Unavailable | aws_x.a"},
 	} {
 		t.Run(tt.want, func(t *testing.T) { checkLog(t, tt.log, tt.want) })
 	}
@@ -157,7 +178,6 @@ func TestReadLogRefusals(t *testing.T) {
 		{`  - alarm_description = "failed to reach i-1a2b3c4d" -> null`, "no error"},
 		{"Deleting vpc-1a2b3c4d\nError: Unsupported argument\nDeleting sg-1a2b3c4d\n", "name no resource"},
 		{"Error: Unsupported argument aws_vpc.a: Destroying... [id=vpc-1a2b3c4d]", "name no resource"},
-		{"AccessDenied: User: arn:aws:iam::123456789012:user/ci is not authorized to perform: ec2:DeleteVpc on resource: * with an explicit deny in arn:aws:iam::123456789012:policy/p", "name no resource"},
 		{sample(t, "terraform.tfstate"), "--tfstate"},
 		{sample(t, "metadata.json"), "--metadata"},
 		{"\x1f\x8b\x08\x00", "compressed"},

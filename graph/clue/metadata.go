@@ -45,7 +45,8 @@ func ReadMetadata(r io.Reader) (Metadata, error) {
 		Identifiers: identifiers(aws.Identifier),
 	}
 	if len(m.Identifiers) == 0 {
-		return Metadata{}, errors.New("this metadata.json has no usable aws.identifier, and an empty one selects nothing; choose the cluster with --owner NAME")
+		return Metadata{}, errors.New("this metadata.json has no usable aws.identifier, and an empty one selects nothing; choose the " +
+			"cluster with --owner NAME")
 	}
 	for _, tags := range m.Identifiers {
 		// Before clusterID had a field of its own, only these tags held it.
@@ -68,7 +69,8 @@ func whyNotAWSMetadata(file map[string]json.RawMessage) error {
 	case present(file["lineage"]), present(file["terraform_version"]):
 		return errors.New("this is a Terraform state, not an OpenShift metadata.json; give it to --tfstate")
 	case present(file["clusterName"]):
-		return errors.New(`this metadata.json has no "aws" section, so its platform is not AWS; if the cluster is on AWS, choose it with --owner NAME`)
+		return errors.New(`this metadata.json has no "aws" section, so its platform is not AWS; if the cluster is on AWS, choose it with ` +
+			`--owner NAME`)
 	}
 	return errors.New(`this is not an OpenShift metadata.json: it has no "clusterName" or "aws"; look for the file in the install directory`)
 }

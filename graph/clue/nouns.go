@@ -5,47 +5,156 @@ import (
 	"strings"
 )
 
-// nouns are what errors, API calls and CloudFormation types call each kind, in
-// lower case and without spaces. Every kind's own name is among them.
-var nouns = func() map[string]string {
-	m := pairs(`
-		elb=classic-load-balancer elbclassicloadbalancer=classic-load-balancer elasticloadbalancingloadbalancer=classic-load-balancer
-		lb=load-balancer alb=load-balancer nlb=load-balancer eip=elastic-ip ec2instance=instance ebsvolume=volume ami=image
-		bucket=s3-bucket route53zone=hosted-zone ecstaskdefinition=task-definition autoscalinggroup=auto-scaling-group
-		nodegroup=eks-node-group rdscluster=db-cluster rdsinstance=db-instance rdsdbinstance=db-instance databaseinstance=db-instance
-		rdssubnetgroup=db-subnet-group rdsclusterparametergroup=db-cluster-parameter-group optiongroup=db-option-group
-		elasticachecluster=cache-cluster replicationgroup=cache-replication-group elasticachesubnetgroup=cache-subnet-group
-		elasticacheparametergroup=cache-parameter-group filesystem=efs-file-system mounttarget=efs-mount-target
-		elasticsearchdomain=opensearch-domain opensearchservicedomain=opensearch-domain clustersubnetgroup=redshift-subnet-group
-		secretsmanagersecret=secret metricalarm=alarm cloudwatchalarm=alarm managedpolicy=iam-policy
-		cloudformationstack=stack vpcpeeringconnection=vpc-peering vpcendpointservice=endpoint-service`)
-	for _, table := range []map[string]string{idKinds, arnKinds} {
-		for _, kind := range table {
-			m[strings.ReplaceAll(kind, "-", "")] = kind
+// glossary has what errors, API calls and other tools' types call each kind, in lower case and without separators.
+type glossary struct {
+	nouns map[string]string // these mean their kind in any text
+	// everyday nouns mean a kind only in an error that came from AWS: Kubernetes has roles and secrets too.
+	everyday map[string]string
+	byID     map[string]bool // the kinds whose resources have no name to look for
+	plain    map[string]bool // the kinds with an id or an ARN; the id of any other is of unsnarl's own making
+	// spellings has all that each kind and its service are called, run together.
+	spellings map[string]string
+}
+
+var terms = newGlossary(known)
+
+// serviceNames are the SDKs' and providers' names for a service, where those differ from CloudFormation's and the ARN's.
+var serviceNames = pairs(`events=eventbridge,cloudwatchevents,cloudwatchevent logs=cloudwatchlogs,cloudwatch stepfunctions=sfn
+	cognito=cognitoidentityprovider,cognitoidp elasticloadbalancingv2=elbv2,lb,alb elasticloadbalancing=elb
+	kinesisfirehose=firehose scheduler=eventbridgescheduler pipes=eventbridgepipes opensearchservice=opensearch
+	applicationautoscaling=appautoscaling wafv2=waf`)
+
+func newGlossary(table []names) glossary {
+	g := glossary{nouns: map[string]string{}, byID: set("listener listener-rule certificate"), plain: map[string]bool{}}
+	g.spellings = map[string]string{}
+	g.everyday = pairs(`role=iam-role user=iam-user group=iam-group policy=iam-policy table=dynamodb-table
+		function=lambda-function repository=ecr-repository queue=sqs-queue topic=sns-topic address=elastic-ip`)
+	for _, k := range table {
+		g.addTypes(k)
+	}
+	g.addBareTypes(table)
+	hasName := set("security-group key-pair launch-template placement-group")
+	distinctive := set("stack alarm listener certificate")
+	for _, k := range table {
+		g.plain[k.Kind] = k.IDs != "" || k.ARNs != ""
+		g.byID[k.Kind] = g.byID[k.Kind] || k.IDs != "" && !hasName[k.Kind]
+		if k.IDs != "" || strings.Contains(k.Kind, "-") || distinctive[k.Kind] {
+			g.nouns[compact(k.Kind)] = k.Kind
+		} else {
+			g.everyday[k.Kind] = k.Kind
+		}
+		for word := range strings.FieldsSeq(k.Words) {
+			g.nouns[compact(word)] = k.Kind
 		}
 	}
-	m["classicloadbalancer"] = "classic-load-balancer"
-	delete(m, "secret")
-	return m
-}()
+	return g
+}
 
-// everydayNouns mean a kind only in an error that came from AWS: Kubernetes has roles and secrets too.
-var everydayNouns = pairs(`role=iam-role user=iam-user group=iam-group policy=iam-policy table=dynamodb-table
-	function=lambda-function repository=ecr-repository queue=sqs-queue topic=sns-topic secret=secret address=elastic-ip`)
-
-func anyNoun(name string) string { return cmp.Or(nouns[name], everydayNouns[name]) }
-
-// knownByID has the kinds whose resources have no name to look for.
-var knownByID = func() map[string]bool {
-	m := set("listener listener-rule certificate")
-	for _, kind := range idKinds {
-		m[kind] = true
+// addTypes adds a kind's types with their service in front, as in "EventBridge Rule" and "IAMRole".
+func (g glossary) addTypes(k names) {
+	g.spellings[k.Kind] = compact("amazon aws " + k.Kind + k.ARNs + k.Terraform + k.Stack + k.Words)
+	add := func(service, noun string) {
+		g.nouns[service+noun] = k.Kind
+		g.spellings[k.Kind] += serviceNames[service]
+		for other := range strings.SplitSeq(serviceNames[service], ",") {
+			if other != "" {
+				g.nouns[other+noun] = k.Kind
+			}
+		}
 	}
-	for _, kind := range []string{"security-group", "key-pair", "launch-template", "placement-group"} {
-		delete(m, kind)
+	for entry := range strings.FieldsSeq(k.ARNs) {
+		service, class, _ := strings.Cut(entry, ":")
+		if !strings.Contains(class, "*") {
+			add(compact(service), compact(class))
+		}
 	}
-	return m
-}()
+	for tfType := range strings.FieldsSeq(k.Terraform) {
+		if strings.Count(tfType, "_") > 1 {
+			g.nouns[compact(shortType(tfType))] = k.Kind
+		}
+	}
+	for stackType := range strings.FieldsSeq(k.Stack) {
+		service, noun := splitStackType(stackType)
+		add(compact(service), compact(noun))
+	}
+}
+
+// addBareTypes adds the types that only one kind has, such as StateMachine and Distribution, without their service.
+func (g glossary) addBareTypes(table []names) {
+	const several = "?"
+	kinds := map[string]string{}
+	for _, k := range table {
+		for stackType := range strings.FieldsSeq(k.Stack) {
+			_, noun := splitStackType(stackType)
+			if kinds[noun] == "" || kinds[noun] == k.Kind {
+				kinds[noun] = k.Kind
+			} else {
+				kinds[noun] = several
+			}
+		}
+	}
+	for noun, kind := range kinds {
+		switch word := compact(noun); {
+		case kind == several || g.any(word) != "" || word == "":
+		case noun[1:] == word[1:]: // one word
+			g.everyday[word] = kind
+		default:
+			g.nouns[word] = kind
+		}
+	}
+}
+
+func (g glossary) any(noun string) string { return cmp.Or(g.nouns[noun], g.everyday[noun]) }
+
+// fits reports whether each word is one that a kind goes by. A Lightsail Bucket ends as an S3 bucket does, and is none.
+func (g glossary) fits(words, kind string) bool {
+	for word := range strings.FieldsSeq(words) {
+		if !strings.Contains(g.spellings[kind], compact(word)) {
+			return false
+		}
+	}
+	return true
+}
+
+// splitStackType takes AWS::EC2::Subnet apart into EC2 and Subnet.
+func splitStackType(stackType string) (service, noun string) {
+	service, noun, _ = strings.Cut(strings.TrimPrefix(stackType, "AWS::"), "::")
+	return service, noun
+}
+
+// compact keeps a noun's letters and digits, in lower case.
+func compact(noun string) string {
+	return strings.Map(func(r rune) rune {
+		if r < 0x80 && isAlnum(byte(r)) {
+			return r
+		}
+		return -1
+	}, strings.ToLower(noun))
+}
+
+// thing is the sort of resource that an error is known to be about: a kind, or else the error's own noun for it.
+type thing struct{ kind, noun string }
+
+// thingCalled reads a type in any tool's spelling, such as "EC2VPC", "iam-role", or "cloudfront" and "Function".
+func thingCalled(service, noun string) thing {
+	kind := terms.nouns[compact(service+noun)]
+	switch bare := terms.nouns[compact(noun)]; {
+	case service == "":
+		kind = terms.any(compact(noun))
+	case kind == "" && terms.fits(service, bare):
+		kind = bare
+	}
+	if kind != "" {
+		return thing{kind: kind}
+	}
+	return thing{noun: strings.TrimSpace(service + " " + noun)}
+}
+
+// answersTo reports whether a word, such as "cluster", is what the thing is called for short.
+func (t thing) answersTo(word string) bool {
+	word = compact(word)
+	return len(word) > 2 && (strings.HasSuffix(compact(t.kind+t.noun), word) || t.kind != "" && terms.any(word) == t.kind)
+}
 
 // token is a run of the characters that ARNs, ids and names are made of.
 type token struct {
@@ -78,18 +187,19 @@ func tokenize(s string) []token {
 // nounEndingAt returns the kind that the longest noun ending at tokens[i] means.
 func nounEndingAt(s string, tokens []token, i int, fromAWS bool) string {
 	phrase, kind := "", ""
-	for j := i; j >= 0 && j > i-5 && (j == i || s[tokens[j].end:tokens[j+1].start] == " "); j-- {
+	for j := i; j >= 0 && j > i-6 && (j == i || s[tokens[j].end:tokens[j+1].start] == " "); j-- {
 		phrase = strings.ToLower(strings.ReplaceAll(tokens[j].text, "-", "")) + phrase
-		if found := nouns[phrase]; found != "" {
-			kind = found
-		}
+		kind = cmp.Or(terms.nouns[phrase], kind)
 	}
 	if kind != "" || !fromAWS {
 		return kind
 	}
 	// "S3 Bucket Policy" and "Glue Catalog Table" are not the policy and the table that are meant here.
-	if i > 0 && tokens[i-1].end+1 == tokens[i].start && isUpper(tokens[i-1].text[0]) && !strings.Contains(" The A An ", " "+tokens[i-1].text+" ") {
+	if i > 0 && tokens[i-1].end+1 == tokens[i].start && isUpper(tokens[i-1].text[0]) && !openers[tokens[i-1].text] {
 		return ""
 	}
-	return everydayNouns[strings.ToLower(tokens[i].text)]
+	return terms.everyday[strings.ToLower(tokens[i].text)]
 }
+
+// openers have a capital only because they start a sentence.
+var openers = set("The A An Deleting Removing Destroying Creating Delete Remove")

@@ -14,13 +14,18 @@ const stateLimit = 256 * megabyte
 
 // Managed is one AWS resource that a Terraform state owns. Kind is empty when
 // the Terraform type maps to no kind; ID is then the ARN.
-type Managed struct{ Address, Kind, ID, ARN string }
+type Managed struct {
+	Address, Kind, ID, ARN string
+	Region                 string // empty if its entry does not tell
+}
 
 // State is what a Terraform state owns. It holds ids and nothing else.
 type State struct {
 	Lineage   string
 	Resources []Managed
 	Regions   []string // sorted
+	Accounts  []string // that its resources are in, sorted; empty if nothing in the file tells
+	Unmatched []Unmatched
 }
 
 type stateFile struct {
@@ -81,21 +86,58 @@ func ReadState(r io.Reader) (State, error) {
 			if attrs.Port == "" {
 				attrs.Port = ports[attrs.TargetGroup]
 			}
-			for _, m := range owned(res.Type, &attrs) {
-				m.Address = res.address(instance.Key)
-				state.Resources = append(state.Resources, m)
-				if region := attrs.region(m); region != "" && !slices.Contains(state.Regions, region) {
-					state.Regions = append(state.Regions, region)
-				}
-			}
+			state.add(res.Type, res.address(instance.Key), &attrs)
 		}
 	}
+	if len(state.Accounts) == 0 {
+		state.Accounts = file.callers()
+	}
 	slices.Sort(state.Regions)
+	slices.Sort(state.Accounts)
 	return state, nil
+}
+
+// add takes in one instance of a managed resource.
+func (s *State) add(tfType, address string, attrs *attributes) {
+	for _, m := range owned(tfType, attrs) {
+		m.Address, m.Region = address, attrs.region(m)
+		s.Resources = append(s.Resources, m)
+		s.Regions = withNew(s.Regions, m.Region)
+		s.Accounts = withNew(s.Accounts, attrs.account(m))
+	}
+	if standsAlone(shortType(tfType), attrs) {
+		s.Unmatched = append(s.Unmatched, Unmatched{
+			Address: address, Type: tfType, ID: string(attrs.ID), ARN: attrs.ownARN(), Names: attrs.names(),
+		})
+	}
+}
+
+// withNew adds a value that is neither empty nor in the list already.
+func withNew(list []string, value string) []string {
+	if value == "" || slices.Contains(list, value) {
+		return list
+	}
+	return append(list, value)
+}
+
+// callers returns the accounts that Terraform was signed in to, if the configuration asked.
+func (f *stateFile) callers() []string {
+	var accounts []string
+	for _, res := range f.Resources {
+		if res.Type != "aws_caller_identity" {
+			continue
+		}
+		for _, instance := range res.Instances {
+			caller, _ := ParseARN(string(instance.Attributes.ARN))
+			accounts = withNew(accounts, caller.Account)
+		}
+	}
+	return accounts
 }
 
 func (f *stateFile) check() error {
 	const pull = "run terraform state pull | unsnarl --tfstate -"
+	const otherVersion = "this state is version %d, and only version 4 can be read; "
 	version, err := strconv.Atoi(string(f.Version))
 	switch {
 	case bool(f.Encrypted):
@@ -111,9 +153,9 @@ func (f *stateFile) check() error {
 	case err != nil, f.Lineage == "" && !bool(f.Terraform || f.Modules):
 		return errors.New("this is not a Terraform state: it has no version and lineage; " + pull)
 	case version < 4:
-		return fmt.Errorf("this state is version %d, and only version 4 can be read; upgrade it with Terraform 0.12 or later, or select with --tag", version)
+		return fmt.Errorf(otherVersion+"upgrade it with Terraform 0.12 or later, or select with --tag", version)
 	case version > 4:
-		return fmt.Errorf("this state is version %d, and only version 4 can be read; look for a newer unsnarl, or select with --tag", version)
+		return fmt.Errorf(otherVersion+"look for a newer unsnarl, or select with --tag", version)
 	}
 	return nil
 }

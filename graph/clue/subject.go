@@ -2,6 +2,7 @@ package clue
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -9,24 +10,18 @@ import (
 
 const maxMessage = 400
 
-// mention is a resource that an error speaks of.
-type mention struct {
-	ref, kind  string
-	start, end int
-	byName     bool
-	headline   bool // Terraform's "deleting Thing (ID):", which is always the subject
-}
-
-// clues says what a report is about. It is empty when the error names no resource.
+// clues says what a report is about. An error that names no resource gives one clue with no Ref.
 func (r report) clues() []Clue {
-	c := Clue{Code: findCode(r.text), Address: r.address, Message: shorten(r.text)}
+	c := Clue{Code: findCode(r.text), Address: r.address}
+	c.Message = shorten(r.text, c.Code)
 	c.Cause = causeOf(c.Code, r.text)
 	c.Region = statedRegion(r.text + " " + r.context)
-	kind := cmp.Or(r.kind, kindOfAddress(r.address), operationKind(r.text))
+	c.Caller = callerIn(r.text)
+	about := r.about()
 	if c.Cause == Quota {
-		c.Kind = cmp.Or(quotaKind(c.Code, r.text), kind)
-		if c.Kind == "load-balancer" && kind == "classic-load-balancer" {
-			c.Kind = kind // both generations use the one code
+		c.Kind = cmp.Or(quotaKind(c.Code, r.text), about.kind)
+		if c.Kind == "load-balancer" && about.kind == "classic-load-balancer" {
+			c.Kind = about.kind // both generations use the one code
 		}
 		if c.Kind == "" && c.Code == "" {
 			return nil
@@ -34,37 +29,79 @@ func (r report) clues() []Clue {
 		return []Clue{c}
 	}
 	var clues []Clue
-	for _, m := range r.subjects(c, kind) {
-		found := c
-		found.Ref, found.Kind = m.ref, m.kind
-		if a, ok := parseARN(m.ref); ok {
-			found.Region, found.Account = a.region, a.account
-		} else if a, ok := arnEndingIn(r.text+" "+r.context, m.ref); ok {
-			found.Region, found.Account = a.region, a.account
-		}
-		clues = append(clues, found)
+	for _, m := range r.subjects(c, about) {
+		clues = append(clues, c.naming(m, r.text+" "+r.context))
+	}
+	if len(clues) == 0 {
+		c.Kind, c.Noun = cmp.Or(about.kind, kindAfterVerb(r.text)), about.noun
+		return []Clue{c}
 	}
 	return clues
 }
 
-// subjects picks what the error is about from all that it mentions. The kind is
-// what the failed call or the failed resource is known to be.
-func (r report) subjects(c Clue, kind string) []mention {
+// about says what sort of resource failed, by the format, the Terraform address or the API call.
+func (r report) about() thing {
+	call := thingOfFailedCall(r.text)
+	kind := cmp.Or(r.kind, kindOfAddress(r.address), call.kind)
+	if kind != "" {
+		return thing{kind: kind}
+	}
+	return thing{noun: cmp.Or(r.noun, call.noun)}
+}
+
+// naming returns the clue with a resource as its subject. The text may say where that resource is.
+func (c Clue) naming(m mention, text string) Clue {
+	c.Ref, c.Kind, c.Noun = m.ref, m.kind, ""
+	c.Guessed = m.guessed || m.kind != "" && !terms.plain[m.kind]
+	if m.kind == "" {
+		c.Noun = m.noun
+		c.Guessed = c.Guessed || m.noun != eitherBalancer
+	}
+	a, isARN := ParseARN(m.ref)
+	if !isARN {
+		a, _ = arnEndingIn(text, m.ref)
+	}
+	if a.Service != "" {
+		c.Region, c.Account = a.Region, a.Account
+	}
+	if c.Account != mask {
+		return c
+	}
+	c.Account, c.Masked = "", isARN
+	_, rest := a.class()
+	if isARN && (c.Kind == "stack" || KindOf(rest) != "") {
+		c.Ref, c.Masked = upTo(rest, "/"), false
+	}
+	return c
+}
+
+// InAccount returns Ref, with the account put into an ARN that the log has masked.
+func (c Clue) InAccount(account string) string {
+	if !c.Masked {
+		return c.Ref
+	}
+	return strings.Replace(c.Ref, ":"+mask+":", ":"+account+":", 1)
+}
+
+// subjects picks what the error is about from all that it mentions.
+func (r report) subjects(c Clue, about thing) []mention {
 	if r.subject != "" {
-		return []mention{{ref: r.subject, kind: cmp.Or(KindOf(r.subject), kind)}}
+		about.kind = cmp.Or(KindOf(r.subject), about.kind)
+		return []mention{{ref: r.subject, thing: about, guessed: r.guessed}}
 	}
 	if stack := importer(r.text); stack != "" && !strings.Contains(r.text, "Stack (") {
-		return []mention{{ref: stack, kind: "stack"}}
+		return []mention{{ref: stack, thing: thing{kind: "stack"}}}
 	}
-	all := mentions(r.text, c, kind)
+	all := mentions(r.text, c, about)
 	if len(all) == 0 {
-		all = slices.DeleteFunc(mentions(r.context, c, ""), func(m mention) bool { return m.byName })
-		return all[:min(1, len(all))]
+		about.kind = cmp.Or(about.kind, kindAfterVerb(r.text))
+		return inFields(r.context, about)
 	}
 	at := 0
 	for _, preferred := range []func(mention) bool{
 		func(m mention) bool { return m.headline },
-		func(m mention) bool { return kind != "" && m.kind == kind },
+		func(m mention) bool { return about.kind != "" && m.kind == about.kind && !m.byName },
+		func(m mention) bool { return about.kind != "" && m.kind == about.kind },
 		func(m mention) bool { return m.byName == (c.Cause == Exists) },
 	} {
 		if i := slices.IndexFunc(all, preferred); i >= 0 {
@@ -80,101 +117,6 @@ func (r report) subjects(c Clue, kind string) []mention {
 	return all[at:end]
 }
 
-func mentions(text string, c Clue, kind string) []mention {
-	if strings.Contains(text, "not authorized") {
-		// What follows names the policy that denied the call.
-		text, _, _ = strings.Cut(text, " with an explicit deny")
-		text, _, _ = strings.Cut(text, " because ")
-	}
-	var all []mention
-	tokens := tokenize(text)
-	for i, t := range tokens {
-		m := mention{ref: t.text, kind: KindOf(t.text), start: t.start, end: t.end}
-		m.headline = t.quoted && i > 1 && text[t.start-1] == '(' && isUpper(tokens[i-1].text[0]) &&
-			len(all) == 0 && isHeadline(text[:t.start])
-		a, isARN := parseARN(t.text)
-		switch {
-		case isARN:
-			m.ref = strings.TrimRight(strings.TrimSuffix(m.ref, ":*"), ":")
-			m.ref = strings.TrimSuffix(m.ref, ":log-stream")
-			m.kind = KindOf(m.ref)
-			if a.service == "sts" || strings.Contains(m.ref, "*") || isCaller(text[:t.start], text[t.end:]) {
-				continue
-			}
-		case m.kind != "":
-		case strings.HasSuffix(text[:t.start], "s3:") && len(t.text) > 2:
-			m.ref, _, _ = strings.Cut(strings.TrimLeft(t.text, "/"), "/")
-			m.kind, m.byName = "s3-bucket", true
-		default:
-			var ok bool
-			if m.kind, ok = nameAt(text, tokens, i, c, kind); !ok && !m.headline || t.text == c.Code {
-				continue
-			}
-			if m.byName = true; m.kind == "hosted-zone" {
-				m.ref = strings.TrimPrefix(m.ref, "/hostedzone/")
-			}
-		}
-		if m.ref != "" {
-			all = append(all, m)
-		}
-	}
-	return all
-}
-
-// isHeadline reports whether text is the start of a Terraform summary, such as "waiting for ECS Service (".
-func isHeadline(text string) bool {
-	verb, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(text, "error "), "Error "), " ")
-	return strings.HasSuffix(verb, "ing") && verb != "Ignoring" && !strings.Contains(text, ": ")
-}
-
-func isCaller(before, after string) bool {
-	return strings.HasSuffix(before, "User: ") || strings.HasPrefix(strings.TrimLeft(after, `"'`), " is not authorized")
-}
-
-var nameFillers = set("with name named called identifier id the same")
-
-// nameAt reports whether tokens[i] is a resource's name, and its kind if that can be told.
-func nameAt(text string, tokens []token, i int, c Clue, known string) (string, bool) {
-	t, after := tokens[i], strings.TrimLeft(text[tokens[i].end:], `'")]`)
-	odd := strings.ContainsAny(t.text, "-_./0123456789")
-	exists := c.Cause == Exists && (strings.HasPrefix(after, " already exist") || strings.HasSuffix(text[:t.start], "already exists: ") ||
-		strings.HasSuffix(text[:t.start], "exists with name: "))
-	closed := after == "" || after[0] == ':' || strings.HasPrefix(after, " cannot ") || strings.HasPrefix(after, " is ")
-	if !t.quoted && !odd && !exists && !closed || strings.Trim(t.text, "0123456789-./") == "" || isUUID(t.text) || isRegion(t.text) {
-		return "", false
-	}
-	if lower := strings.ToLower(t.text); !t.quoted && (vocabulary[lower] || anyNoun(lower) != "" || strings.HasPrefix(after, "=")) {
-		return "", false
-	}
-	j := i - 1
-	for j >= 0 && nameFillers[tokens[j].text] {
-		j--
-	}
-	kind := ""
-	if j >= 0 {
-		gap := strings.Trim(text[tokens[i-1].end:t.start], ` '"([`)
-		if strings.HasPrefix(text[tokens[i-1].end:], "(s)") {
-			return "", false
-		}
-		if gap == "" || gap == ":" && odd && !isUpper(t.text[0]) {
-			kind = nounEndingAt(text, tokens, j, c.Code != "" || known != "")
-		}
-	}
-	if kind == "" && exists && (c.Code != "" || known != "") {
-		return known, !knownByID[known]
-	}
-	if kind == "load-balancer" && known == "classic-load-balancer" {
-		kind = known
-	} else if kind == "load-balancer" && !containsAny(text, "v2", "V2") && (known == "" || c.Address == "") {
-		kind = "" // both generations answer to the name
-		return kind, t.quoted || odd
-	}
-	if knownByID[kind] || kind == "security-group" && c.Cause != Exists && !t.quoted {
-		return "", false
-	}
-	return kind, kind != ""
-}
-
 func kindOfAddress(address string) string {
 	i := strings.LastIndex(address, "aws_")
 	for i > 0 && address[i-1] != '.' {
@@ -183,11 +125,54 @@ func kindOfAddress(address string) string {
 	if i < 0 {
 		return ""
 	}
-	tfType, _, _ := strings.Cut(address[i+len("aws_"):], ".")
-	if tfType == "db_instance" {
-		return "db-instance"
+	return index.byTerraform[shortType(upTo(address[i:], "."))]
+}
+
+var callVerbs = strings.Fields("Delete Create Release Allocate Import Deregister Terminate")
+
+// thingOfFailedCall finds the API call in "when calling the DeleteRole operation" or in "IAM: DeleteRole,".
+func thingOfFailedCall(text string) thing {
+	_, after, found := strings.Cut(text, "when calling the ")
+	if found {
+		return thingOfCall("", leadingCode(after))
 	}
-	return typeKinds[strings.Replace(tfType, "alb", "lb", 1)]
+	for _, verb := range callVerbs {
+		before, after, _ := strings.Cut(text, ": "+verb)
+		object := leadingCode(after)
+		if object != "" && strings.HasPrefix(after[len(object):], ",") {
+			_, service, _ := strings.Cut(before[strings.LastIndexByte(before, ':')+1:], "operation error ")
+			return thingOfCall(service, verb+object)
+		}
+	}
+	return thing{}
+}
+
+// thingOfCall says what an API call acts on. The service may be empty.
+func thingOfCall(service, call string) thing {
+	for _, verb := range callVerbs {
+		object, found := strings.CutPrefix(call, verb)
+		if !found {
+			continue
+		}
+		if object == "Address" || object == "Instances" {
+			return thingCalled("", strings.Replace(object, "Instances", "Instance", 1))
+		}
+		return thingCalled(service, object)
+	}
+	return thing{}
+}
+
+var failedVerbs = set("delete deleting remove removing destroy destroying nuke release releasing")
+
+// kindAfterVerb finds the kind in "failed to delete security group".
+func kindAfterVerb(text string) string {
+	tokens := tokenize(text)
+	verb := slices.IndexFunc(tokens, func(t token) bool { return failedVerbs[strings.ToLower(t.text)] })
+	kind := ""
+	for i := verb + 1; verb >= 0 && i < min(len(tokens), verb+5) && text[tokens[i-1].end] == ' '; i++ {
+		kind = cmp.Or(nounEndingAt(text, tokens, i, false), kind)
+	}
+	return kind
 }
 
 // statedRegion finds a region that stands as a word of its own; one inside a name proves nothing.
@@ -200,18 +185,35 @@ func statedRegion(text string) string {
 	return ""
 }
 
+var caller = regexp.MustCompile(`(?:User: arn:aws[a-z-]*:(?:sts|iam)::|registry with id '|under account )(\d{12})\b`)
+
+func callerIn(text string) string {
+	m := caller.FindStringSubmatch(text)
+	if m == nil {
+		return ""
+	}
+	return m[1]
+}
+
 // arnEndingIn finds the ARN of a resource that the error also gives by its id or name.
-func arnEndingIn(text, ref string) (arn, bool) {
+func arnEndingIn(text, ref string) (ARN, bool) {
 	for _, t := range tokenize(text) {
-		if a, ok := parseARN(t.text); ok && a.service != "sts" && (strings.HasSuffix(t.text, "/"+ref) || strings.HasSuffix(t.text, ":"+ref)) {
+		whole := WholeOf(t.text)
+		if a, ok := ParseARN(whole); ok && a.Service != "sts" && (strings.HasSuffix(whole, "/"+ref) || strings.HasSuffix(whole, ":"+ref)) {
 			return a, true
 		}
 	}
-	return arn{}, false
+	return ARN{}, false
 }
 
-func shorten(s string) string {
+// shorten puts an error on one line of bounded length. It cuts from the front first, since AWS's own words come after the code.
+func shorten(s, code string) string {
+	const lead = 100
 	s = strings.Join(strings.Fields(strings.ToValidUTF8(s, "")), " ")
+	at := strings.Index(s, code)
+	if utf8.RuneCountInString(s) > maxMessage && at > lead {
+		s = strings.ToValidUTF8(s[:lead], "") + "… " + s[at:]
+	}
 	if utf8.RuneCountInString(s) <= maxMessage {
 		return s
 	}

@@ -105,7 +105,8 @@ func notText(head []byte) error {
 	head = head[:min(len(head), sniffSize)]
 	switch {
 	case hasPrefix(head, "PK\x03\x04"):
-		return errors.New("this is a compressed zip archive or a saved Terraform plan, not text; unpack an archive first, and in place of a plan give the output of the run to --log or the state to --tfstate")
+		return errors.New("this is a compressed zip archive or a saved Terraform plan, not text; unpack an archive first, and in place of a " +
+			"plan give the output of the run to --log or the state to --tfstate")
 	case hasPrefix(head, "\x1f\x8b", "BZh9", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf"):
 		return errors.New("this is a compressed file, not text; unpack it first (for a log: zcat FILE | unsnarl why --log -)")
 	case hasPrefix(head, "%PDF-", "\x89PNG", "\xff\xd8\xff"), bytes.Count(head, []byte{0}) > 1+len(head)/500:

@@ -87,6 +87,11 @@ func mayContinue(line, rest []byte) bool {
 	if len(rest) == 0 || hasPrefix(rest, "\n", "│", "╷", "╵") || timestampLen(rest, true) > 0 {
 		return false
 	}
+	// A list of like errors has lines of one length that begin alike.
+	if bytes.HasPrefix(rest, line[:min(len(line), 12)]) && len(line) > 0 && !isSpace(line[0]) || hasPrefix(rest, "Error: ") &&
+		!hasSuffix(line, " ", `"`) {
+		return false
+	}
 	if hasSuffix(line, " ", `"`, "=", ".", "/") && !hasPrefix(rest, "time=", "{", "An error", "ERROR") && !isKlog(rest) {
 		return true
 	}
@@ -110,11 +115,11 @@ func splitsRef(before, after []byte) bool {
 			continue
 		}
 		if !strings.HasPrefix(t.text, "arn:aws") {
-			return kindOfID(t.text) != ""
+			return index.kindOfID(t.text) != ""
 		}
 		// An ARN may end anywhere, so it is cut only if it is plainly unfinished or what follows is no word.
 		left, right := whole[t.start:len(before)], whole[len(before):t.end]
-		if _, complete := parseARN(left); !complete || t.quoted || strings.HasSuffix(left, "/") || strings.HasSuffix(left, "-") {
+		if _, complete := ParseARN(left); !complete || t.quoted || strings.HasSuffix(left, "/") || strings.HasSuffix(left, "-") {
 			return true
 		}
 		return !hasSuffix(before, ":", ".") && !vocabulary[strings.ToLower(right)] && !isUpper(right[0]) && !strings.HasPrefix(right, "arn:")

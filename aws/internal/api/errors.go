@@ -1,0 +1,204 @@
+package api
+
+import (
+	"errors"
+	"net"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/smithy-go"
+
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// ErrNotOffered is the class of errors from a service that the region or the account does not have.
+var ErrNotOffered = errors.New("not offered here")
+
+// Error is a failed call in AWS's own words. It wraps its class, if it has one.
+type Error struct {
+	Action, Code, Message string
+	class                 error
+}
+
+func (e *Error) Error() string {
+	if e.Code == "" {
+		return text.Clean(e.Message)
+	}
+	return text.Clean(strings.TrimSuffix(e.Code+": "+e.Message, ": "))
+}
+
+func (e *Error) Unwrap() error { return e.class }
+
+// SignInError says why there are no credentials. It keeps nothing of the SDK's error, which may quote a secret key.
+// Whatever its cause, no call can be made until it is put right, so a run treats it as it does expired credentials.
+type SignInError string
+
+func (e SignInError) Error() string { return string(e) }
+func (SignInError) Unwrap() error   { return graph.ErrExpired }
+
+// unanswered keeps the SDK from sending a create again, which could make two. It hides its cause from the retryer.
+type unanswered struct{ cause error }
+
+func (e unanswered) Error() string      { return "no clear answer" }
+func (unanswered) RetryableError() bool { return false }
+
+// inDoubt reports whether the SDK would repeat a call that AWS may have carried out.
+func inDoubt(err error) bool {
+	var signIn SignInError
+	return err != nil && !throttled(err) && !errors.As(err, &signIn) &&
+		retry.IsErrorRetryables(retry.DefaultRetryables).IsErrorRetryable(err).Bool()
+}
+
+// completeRegions offer every service that unsnarl calls, so there a missing host name is the network's fault.
+var completeRegions = []string{"us-east-1", "us-east-2", "us-west-2", "eu-west-1", "ap-northeast-1"}
+
+func (s *Site) classify(called Operation, err error) error {
+	// The SDK wraps a failure to get credentials in words of its own, which say nothing more.
+	var signIn SignInError
+	if errors.As(err, &signIn) {
+		return &Error{Action: called.Action(), Message: signIn.Error(), class: signIn}
+	}
+	var lost unanswered
+	if errors.As(err, &lost) {
+		return &Error{Action: called.Action(), Message: "no clear answer: " + s.classify(called, lost.cause).Error(), class: graph.ErrUnanswered}
+	}
+	var answer smithy.APIError
+	if errors.As(err, &answer) {
+		return Answered(called, answer.ErrorCode(), answer.ErrorMessage())
+	}
+	e := &Error{Action: called.Action(), Message: err.Error()}
+	var wrapped *smithy.OperationError
+	var transport *url.Error
+	if errors.As(err, &transport) {
+		e.Message = transport.Err.Error()
+	} else if errors.As(err, &wrapped) {
+		e.Message = wrapped.Err.Error()
+	}
+	var lookup *net.DNSError
+	switch {
+	case strings.Contains(err.Error(), "failed to refresh cached credentials"):
+		e.class = graph.ErrExpired
+	case errors.As(err, &lookup) && lookup.IsNotFound && s.mayLack(called.Service(), lookup.Name):
+		e.class = ErrNotOffered
+	}
+	return e
+}
+
+// mayLack reports whether a host that does not exist can mean that the service is absent. Filtered DNS gives the same error.
+func (s *Site) mayLack(service *Service, host string) bool {
+	if s.Region == graph.Global && s.Account.Partition == "aws" {
+		return false
+	}
+	return service.Sparse && !slices.Contains(completeRegions, s.Region) && s.config.BaseEndpoint == nil && !strings.Contains(host, "fips")
+}
+
+// Answered classes an error by its wire code. AWS's spelling varies, so case is ignored.
+func Answered(called Operation, code, message string) error {
+	class, known := called.Service().Classes[code]
+	if !known {
+		class = classOf(called, strings.ToLower(code), strings.ToLower(message))
+	}
+	for phrase, worded := range called.Service().Worded {
+		if class == nil && strings.Contains(message, phrase) {
+			class = worded
+		}
+	}
+	return &Error{Action: called.Action(), Code: code, Message: message, class: class}
+}
+
+func has(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func classOf(called Operation, code, message string) error {
+	vague := has(code, "validationerror", "invalidchangebatch", "clientexception", "invalidparameter")
+	switch {
+	case has(code, "expiredtoken", "requestexpired", "tokenrefreshrequired"):
+		return graph.ErrExpired
+	// An address that a service's interface holds is refused as if the credentials were at fault.
+	case code == "authfailure" && strings.HasSuffix(called.Name, "Address"):
+		return graph.ErrInUse
+	// IAM's changes take some seconds to reach the services that rely on them.
+	case !called.Reads() && !strings.HasPrefix(called.Name, "Delete") &&
+		has(message, "cannot be assumed", "unable to assume", "invalid principal", "invalid iam instance profile"):
+		return graph.ErrUnready
+	case has(code, "accessdenied", "unauthorized", "notauthorized", "authorizationerror", "forbidden", "authfailure"):
+		return graph.ErrDenied
+	case has(code, "notfound", "nosuch", "notattached", "nonexistent", "doesnotexist", "servicenotactive"), code == "invalidtarget",
+		code == "invalidamiid.unavailable", vague && has(message, "not found", "does not exist", "not part of auto scaling group"):
+		return graph.ErrGone
+	case has(code, "alreadyexists", "duplicate", "nameexists", "alreadyassociated"), vague && has(message, "already exists"):
+		return graph.ErrExists
+	case has(code, "dependencyviolation", "inuse", "conflict", "notempty", "clustercontains", "inprogress", "incorrectstate"),
+		has(code, "existingvpcendpoint"), strings.HasPrefix(code, "invalid") && has(code, "state"), vague && has(message, "in use"):
+		return graph.ErrInUse
+	case has(code, "optinrequired", "subscriptionrequired", "unknownoperation", "unsupportedoperation", "invalidaction"):
+		return ErrNotOffered
+	}
+	return nil
+}
+
+// UnlessGone drops a not-found error.
+func UnlessGone(err error) error {
+	if errors.Is(err, graph.ErrGone) {
+		return nil
+	}
+	return err
+}
+
+// Worst returns the first error, unless a later one matters more: a blind spot or an absent service must not hide a gap.
+func Worst(errs ...error) error {
+	var mild error
+	for _, err := range errs {
+		if err != nil && !Blind(err) && !errors.Is(err, ErrNotOffered) {
+			return err
+		}
+		if mild == nil {
+			mild = err
+		}
+	}
+	return mild
+}
+
+// denier finds in a denial the sort of policy that the caller cannot change.
+var denier = regexp.MustCompile(`(?i)(service control policy|resource control policy|permissions boundary|VPC endpoint policy)`)
+
+// Gap describes a failed listing.
+func (s *Site) Gap(kind string, err error) graph.Gap {
+	gap := graph.Gap{Account: s.Account.ID, Region: s.Region, Kind: kind, Error: err.Error(), Denied: errors.Is(err, graph.ErrDenied)}
+	var failure *Error
+	if errors.As(err, &failure) {
+		gap.Action, gap.Error, gap.DeniedBy = failure.Action, WithAction(err), failure.deniedBy()
+	}
+	// This is how a region answers that the account has not enabled. No IAM action would help.
+	if failure != nil && slices.Contains([]string{"AuthFailure", "InvalidClientTokenId", "UnrecognizedClientException"}, failure.Code) {
+		gap.Denied, gap.Error = false, "AWS does not accept the credentials in "+s.Region+" ("+failure.Code+"); is that region enabled?"
+	}
+	return gap
+}
+
+func (e *Error) deniedBy() string {
+	policy := denier.FindString(e.Message)
+	if policy == "" || !errors.Is(e, graph.ErrDenied) {
+		return ""
+	}
+	return "a " + policy
+}
+
+// WithAction says which IAM action failed, or is missing.
+func WithAction(err error) string {
+	var failure *Error
+	switch {
+	case !errors.As(err, &failure):
+		return err.Error()
+	case failure.deniedBy() != "":
+		return failure.deniedBy() + " denies " + failure.Action + " (" + failure.Code + ")"
+	case errors.Is(err, graph.ErrDenied):
+		return "the IAM action " + failure.Action + " is missing (" + failure.Code + ")"
+	}
+	return failure.Action + " failed: " + err.Error()
+}

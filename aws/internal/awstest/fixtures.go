@@ -1,0 +1,154 @@
+package awstest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/graph"
+)
+
+// Fixture is one kind's file in the testdata of its service: AWS's replies about a resource or two.
+//
+//	moto: true                # a test deletes the kind on moto too
+//	replies:
+//	  - ListQueues: {QueueUrls: [...]}   # an operation, or package.Operation, and the fields of its output
+//	    when: app-jobs                   # only for a request that holds this text
+//	    after: SetQueueAttributes        # only once this write has been made, and then in place of the plain reply
+type Fixture struct {
+	Moto    bool
+	replies []reply
+}
+
+type reply struct {
+	file        string // the kind that it belongs to, or "" for a test's own
+	called      api.Operation
+	when, after string
+	body        []byte
+}
+
+// LoadFixtures reads every kind's fixture, by the kind's name.
+var LoadFixtures = sync.OnceValues(func() (map[string]Fixture, error) {
+	root, err := os.Getwd()
+	for ; err == nil && filepath.Dir(root) != root; root = filepath.Dir(root) {
+		_, missing := os.Stat(filepath.Join(root, "go.mod"))
+		if !errors.Is(missing, fs.ErrNotExist) {
+			break
+		}
+	}
+	paths, globErr := filepath.Glob(filepath.Join(root, "aws/internal/kinds/*/testdata/*.yaml"))
+	errs := []error{err, globErr}
+	all := map[string]Fixture{}
+	for _, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), ".yaml")
+		all[name], err = readFixture(path, name)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%s.yaml: %w", name, err))
+		}
+	}
+	return all, errors.Join(errs...)
+})
+
+func readFixture(path, name string) (Fixture, error) {
+	k := kind.Named(name)
+	if k == nil {
+		return Fixture{}, errors.New("there is no such kind")
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return Fixture{}, err
+	}
+	calls := append(k.Reads(), k.Calls(graph.Delete)...)
+	return parseFixture(text, name, calls[len(calls)-1].Package())
+}
+
+func parseFixture(text []byte, file, pkg string) (Fixture, error) {
+	var document struct {
+		Moto    bool
+		Replies []map[string]any // an output's fields are checked against the SDK's type below
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	err := decoder.Decode(&document)
+	fixture := Fixture{Moto: document.Moto}
+	for _, entry := range document.Replies {
+		r, replyErr := parseReply(entry, pkg)
+		r.file = file
+		fixture.replies = append(fixture.replies, r)
+		err = errors.Join(err, replyErr)
+	}
+	return fixture, err
+}
+
+func parseReply(entry map[string]any, pkg string) (r reply, err error) {
+	for key, value := range entry {
+		switch key {
+		case "when":
+			r.when = fmt.Sprint(value)
+		case "after":
+			r.after = fmt.Sprint(value)
+		default:
+			if !strings.Contains(key, ".") {
+				key = pkg + "." + key
+			}
+			r.called, err = operationCalled(key)
+			if err == nil {
+				r.body, err = json.Marshal(value)
+			}
+			if err == nil {
+				_, err = r.decode()
+			}
+		}
+		if err != nil {
+			return r, fmt.Errorf("%s: %w", key, err)
+		}
+	}
+	return r, nil
+}
+
+func operationCalled(name string) (api.Operation, error) {
+	for called := range api.Outputs() {
+		if called.Package()+"."+called.Name == name {
+			return called, nil
+		}
+	}
+	return api.Operation{}, errors.New("no kind makes this call")
+}
+
+// decode returns a pointer to the SDK's output.
+func (r reply) decode() (reflect.Value, error) {
+	out := reflect.New(r.called.Output())
+	decoder := json.NewDecoder(bytes.NewReader(r.body))
+	decoder.DisallowUnknownFields()
+	return out, decoder.Decode(out.Interface())
+}
+
+// merge adds one reply to another: lists are joined, and otherwise the first value stands.
+func merge(into, from reflect.Value) {
+	switch {
+	case !into.CanSet() && into.Kind() != reflect.Pointer, from.IsZero():
+	case into.IsZero():
+		into.Set(from)
+	case into.Kind() == reflect.Slice:
+		into.Set(reflect.AppendSlice(into, from))
+	case into.Kind() == reflect.Pointer:
+		merge(into.Elem(), from.Elem())
+	case into.Kind() == reflect.Struct:
+		for i := range into.NumField() {
+			if into.Type().Field(i).IsExported() {
+				merge(into.Field(i), from.Field(i))
+			}
+		}
+	}
+}

@@ -1,0 +1,160 @@
+package awstest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/aws/smithy-go"
+	"github.com/aws/smithy-go/middleware"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/sim"
+)
+
+// Modelled is the product pointed at an account that is made of every kind's fixture. It refuses nothing, and its writes change nothing.
+type Modelled struct {
+	*World
+	// Alter, if it is set, may change each reply, or fail the call. in and out are the SDK's pointers.
+	Alter func(called api.Operation, in, out any) error
+
+	mu        sync.Mutex
+	replies   map[api.Operation][]reply
+	withdrawn map[string]bool
+	writes    []Written
+}
+
+// Written is a write that was sent, with its input as JSON.
+type Written struct{ Name, Input string }
+
+// Fixtures returns an account of every kind's fixture.
+func Fixtures(t *testing.T) *Modelled {
+	t.Helper()
+	m := &Modelled{replies: map[api.Operation][]reply{}, withdrawn: map[string]bool{}}
+	all := Must(LoadFixtures())(t)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		for _, r := range all[name].replies {
+			m.replies[r.called] = append(m.replies[r.called], r)
+		}
+	}
+	cfg := sim.New(sim.Options{}).Config()
+	cfg.APIOptions = append(cfg.APIOptions, HoldToPolicy(t), func(stack *middleware.Stack) error {
+		return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("Fixtures", m.handle), middleware.After)
+	})
+	m.World = openWorld(t, cfg)
+	return m
+}
+
+// Add puts a test's own replies before the fixtures'. They are in a fixture's form, with each operation as package.Operation.
+func (m *Modelled) Add(text string) {
+	m.T.Helper()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, r := range slices.Backward(Must(parseFixture([]byte(text), "", ""))(m.T).replies) {
+		m.replies[r.called] = append([]reply{r}, m.replies[r.called]...)
+	}
+}
+
+// Withdraw takes some kinds' fixtures out of the account. The name "" stands for what Add has added.
+func (m *Modelled) Withdraw(kinds ...string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, name := range kinds {
+		m.withdrawn[name] = true
+	}
+}
+
+// Reinstate puts a kind's fixture back, as a restore does.
+func (m *Modelled) Reinstate(name string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.withdrawn, name)
+}
+
+// Writes returns those that were sent, in order.
+func (m *Modelled) Writes() []Written {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.writes)
+}
+
+// aboutTheCaller holds the calls that the simulator answers.
+var aboutTheCaller = []string{"GetCallerIdentity", "ListAccountAliases", "DescribeRegions"}
+
+func (m *Modelled) handle(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (
+	middleware.InitializeOutput, middleware.Metadata, error,
+) {
+	called := api.OperationOf(in.Parameters)
+	if slices.Contains(aboutTheCaller, called.Name) {
+		return next.HandleInitialize(ctx, in)
+	}
+	out, err := m.answer(called, in.Parameters, api.RegionOf(ctx))
+	if m.Alter != nil && err == nil {
+		err = m.Alter(called, in.Parameters, out)
+	}
+	return middleware.InitializeOutput{Result: out}, middleware.Metadata{}, err
+}
+
+func (m *Modelled) answer(called api.Operation, in any, region string) (any, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	out := reflect.New(called.Output())
+	request, err := json.Marshal(in)
+	if err != nil || region != "us-east-1" && region != "global" {
+		return out.Interface(), err
+	}
+	if !called.Reads() {
+		m.writes = append(m.writes, Written{called.Name, string(request)})
+	}
+	answered, gone := false, false
+	for _, r := range m.replies[called] {
+		if !bytes.Contains(request, []byte(r.when)) || !m.current(r) {
+			continue
+		}
+		body, _ := r.decode() // it was checked when it was loaded
+		if m.withdrawn[r.file] {
+			gone = gone || r.when != "" || !hasList(body.Elem())
+			continue
+		}
+		answered = true
+		merge(out, body)
+	}
+	if gone && !answered {
+		return nil, &smithy.GenericAPIError{Code: "NotFound", Message: "it has been deleted"}
+	}
+	return out.Interface(), nil
+}
+
+// current reports whether a reply is the one that stands after the writes so far.
+func (m *Modelled) current(r reply) bool {
+	lastMade := func(r reply) int {
+		if r.after == "" {
+			return 0
+		}
+		i := slices.IndexFunc(m.writes, func(w Written) bool { return w.Name == r.after[strings.LastIndex(r.after, ".")+1:] })
+		if i < 0 {
+			return -1
+		}
+		return i + 1
+	}
+	return lastMade(r) >= 0 && !slices.ContainsFunc(m.replies[r.called], func(other reply) bool {
+		return other.file == r.file && other.when == r.when && lastMade(other) > lastMade(r)
+	})
+}
+
+// hasList reports whether a reply is a listing, which is empty rather than not found once its resources have gone.
+func hasList(reply reflect.Value) bool {
+	for field, value := range reply.Fields() {
+		wrapped := strings.HasSuffix(field.Name, "List") && value.Kind() == reflect.Pointer && !value.IsNil()
+		if field.IsExported() && (value.Kind() == reflect.Slice && value.Len() > 0 || wrapped) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,202 @@
+package awstest
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"unsnarl/graph"
+)
+
+// Record carries out a plan with a journal of its own, and keeps that for an undo. It returns the run's name.
+func (w *World) Record(plan *graph.Plan, run func(*graph.Plan) graph.Receipt) (string, graph.Receipt) {
+	w.T.Helper()
+	before := len(w.Journal.Entries)
+	receipt := run(plan)
+	name := fmt.Sprint("run-", len(w.Runs)+1)
+	w.Runs = append(w.Runs, graph.PastRun{Name: name, Account: plan.Account, Undoes: plan.Undoes,
+		Entries: w.reread(w.Journal.Entries[before:])})
+	return name, receipt
+}
+
+// reread puts entries through JSON, as a journal on disk does.
+func (w *World) reread(entries []graph.Entry) []graph.Entry {
+	var read []graph.Entry
+	err := json.Unmarshal(Must(json.Marshal(entries))(w.T), &read)
+	if err != nil {
+		w.T.Fatal(err)
+	}
+	return read
+}
+
+// PlanUndo plans the undo of a run that Record made.
+func (w *World) PlanUndo(name string) *graph.Plan {
+	w.T.Helper()
+	at := slices.IndexFunc(w.Runs, func(run graph.PastRun) bool { return run.Name == name })
+	return Must(graph.PlanUndo(w.T.Context(), w.Session, w.Settings, w.Runs[at], w.Runs))(w.T)
+}
+
+// Undo takes a run back, whatever comes of it.
+func (w *World) Undo(name string) graph.Receipt {
+	w.T.Helper()
+	plan := w.PlanUndo(name)
+	if len(plan.Steps) == 0 {
+		return plan.Receipt()
+	}
+	_, receipt := w.Record(plan, w.Run)
+	return receipt
+}
+
+// wantWhole fails the test for each step that did not go through.
+func (w *World) wantWhole(r graph.Receipt) {
+	w.T.Helper()
+	for _, left := range slices.Concat(r.Failed, r.InFlight, r.Skipped) {
+		w.T.Errorf("%s: %s", left.Title, left.Reason)
+	}
+	for _, held := range r.Kept {
+		w.T.Errorf("%s is held back: %s", held.Title, held.Reason)
+	}
+}
+
+// RoundTrip deletes an order and undoes that. It fails the test unless all that the review promised is back, and is described as it was.
+// Ids and times are set aside, and so are the fields of the description that ignore names, at any depth. It returns the undo's receipt.
+func (w *World) RoundTrip(o Order, ignore ...string) graph.Receipt {
+	w.T.Helper()
+	plan := w.Plan(o)
+	name, deleted := w.Record(plan, w.Run)
+	w.wantWhole(deleted)
+	receipt := w.Undo(name)
+	w.wantWhole(receipt)
+	if len(receipt.Restored) == 0 {
+		w.T.Errorf("nothing was restored; for good: %v", receipt.Lost)
+	}
+	for _, s := range plan.Steps {
+		lost := slices.IndexFunc(receipt.Lost, func(h graph.Hold) bool { return h.Key == s.Key })
+		if lost >= 0 && s.Reversal != graph.ForGood {
+			w.T.Errorf("the review said %q of %s, and then: %s", s.Reversal, s.Title, receipt.Lost[lost].Reason)
+		}
+	}
+	w.WantAsItWas(name, ignore...)
+	if again := w.PlanUndo(name); !w.T.Failed() && len(again.Steps) > 0 {
+		w.T.Errorf("a second undo would %s", again.Steps[0].Sentence())
+	}
+	return receipt
+}
+
+// WantAsItWas compares all that the undos of a run have restored with the run's journal.
+func (w *World) WantAsItWas(name string, ignore ...string) {
+	w.T.Helper()
+	was, made, renamed := map[graph.Key]*graph.Resource{}, map[graph.Key]*graph.Resource{}, map[string]string{}
+	for _, run := range w.Runs {
+		for _, e := range run.Entries {
+			for _, r := range e.Was {
+				if run.Name == name && was[r.Key] == nil {
+					was[r.Key] = r
+				}
+			}
+			if run.Undoes == name && e.Event == "after" && e.Now != nil {
+				made[e.Item.Key] = e.Now
+				maps.Copy(renamed, e.Renamed)
+			}
+		}
+	}
+	var swaps []string
+	for _, old := range slices.SortedFunc(maps.Keys(renamed), func(a, b string) int { return len(b) - len(a) }) {
+		swaps = append(swaps, old, renamed[old])
+	}
+	carry := strings.NewReplacer(swaps...)
+	for _, key := range slices.SortedFunc(maps.Keys(made), graph.Key.Compare) {
+		found := w.Session.Inspect(w.T.Context(), []*graph.Resource{made[key]})
+		if len(found) == 0 {
+			w.T.Errorf("%s %s was restored as %s, which is not found", key.Kind, key.ID, made[key].ID)
+			continue
+		}
+		before, after := w.fields(was[key], carry, ignore), w.fields(found[0], strings.NewReplacer(), ignore)
+		for _, path := range slices.Sorted(maps.Keys(union(before, after))) {
+			if before[path] != after[path] {
+				w.T.Errorf("%s %s: %s was %q, and is %q", key.Kind, key.ID, path, before[path], after[path])
+			}
+		}
+	}
+}
+
+func union(a, b map[string]string) map[string]string {
+	all := maps.Clone(a)
+	maps.Copy(all, b)
+	return all
+}
+
+// fields flattens a description to the sorted values at each path, so that the order of a list makes no difference.
+func (w *World) fields(r *graph.Resource, carry *strings.Replacer, ignore []string) map[string]string {
+	var tree any
+	err := json.Unmarshal([]byte(carry.Replace(string(r.Raw))), &tree)
+	if err != nil {
+		w.T.Fatalf("%s %s: %v", r.Kind, r.ID, err)
+	}
+	values := map[string][]string{}
+	flatten("", tree, slices.Concat(ignore, []string{"Tags", "TagList", "TagSet"}), values)
+	flat := map[string]string{}
+	for path, all := range values {
+		slices.Sort(all)
+		flat[path] = strings.Join(all, ", ")
+	}
+	for key, value := range r.Tags {
+		if !strings.HasPrefix(key, "aws:") {
+			flat["the tag "+key] = "=" + value
+		}
+	}
+	return flat
+}
+
+func flatten(path string, value any, ignore []string, into map[string][]string) {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, inner := range value {
+			if !slices.Contains(ignore, key) {
+				flatten(path+"."+key, inner, ignore, into)
+			}
+		}
+	case []any:
+		for _, inner := range value {
+			flatten(path, inner, ignore, into)
+		}
+	case nil:
+	default:
+		words := fmt.Sprint(value)
+		_, notTime := time.Parse(time.RFC3339Nano, words)
+		if notTime != nil && words != "" && words != "false" {
+			into[path] = append(into[path], words)
+		}
+	}
+}
+
+// ParkAndWake parks an order, hands the graph of the parked account to check, and undoes the parking. It fails the test
+// unless all was tagged, nothing with a switch still runs, and afterwards each runs as it did and has its own tags.
+func (w *World) ParkAndWake(o Order, check func(*graph.Graph)) {
+	w.T.Helper()
+	before := w.Scan()
+	plan := Must(before.PlanPark(Must(before.Select(o.Selection))(w.T), o.Allow, time.Now().AddDate(0, 0, 14)))(w.T)
+	name, receipt := w.Record(plan, w.Run)
+	w.wantWhole(receipt)
+	parked := w.Scan()
+	for _, s := range plan.Steps {
+		n := parked.Node(s.Key)
+		if n == nil || n.Info.Taggable && !n.Parked() || n.Info.Parks && n.Woke() != "" {
+			w.T.Errorf("%s is not parked: %+v", s.Title, n)
+		}
+	}
+	if check != nil {
+		check(parked)
+	}
+	w.wantWhole(w.Undo(name))
+	after := w.Scan()
+	for _, s := range plan.Steps {
+		was, n := before.Node(s.Key), after.Node(s.Key)
+		if n == nil || n.Running != was.Running || n.Starts != was.Starts || !maps.Equal(n.Tags, was.Tags) {
+			w.T.Errorf("%s is not as it was: %+v", s.Title, n)
+		}
+	}
+}

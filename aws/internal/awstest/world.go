@@ -1,0 +1,178 @@
+// Package awstest points the product at a simulated account or at moto, for tests.
+package awstest
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+
+	"unsnarl/aws"
+	"unsnarl/aws/sim"
+	"unsnarl/graph"
+)
+
+// World is the product pointed at one account. In-use retries are off, so a missing link fails a test.
+type World struct {
+	T        *testing.T
+	Session  *aws.Session
+	Settings graph.Settings
+	Journal  MemoryJournal
+	Runs     []graph.PastRun // those that Record has kept
+	Retry    bool
+	// Deleted, if it is set, is told of each resource that a run deletes.
+	Deleted func(graph.Item)
+	// Instead, if it is set, carries out the orders that must go through whole.
+	Instead func(Order) graph.Receipt
+}
+
+func NewWorld(t *testing.T, cfg sdk.Config, change ...func(*aws.Options)) *World {
+	t.Helper()
+	cfg.APIOptions = append(slices.Clip(cfg.APIOptions), HoldToPolicy(t))
+	return openWorld(t, cfg, change...)
+}
+
+func openWorld(t *testing.T, cfg sdk.Config, change ...func(*aws.Options)) *World {
+	t.Helper()
+	opts := aws.Options{Config: &cfg}
+	for _, c := range change {
+		c(&opts)
+	}
+	return &World{T: t, Session: Must(aws.Open(t.Context(), opts))(t)}
+}
+
+// Simulate runs a test on an empty simulated account, on a clock that jumps over
+// every wait, and fails it if AWS refuses any write.
+func Simulate(t *testing.T, test func(t *testing.T, a *sim.Account, w *World)) {
+	t.Helper()
+	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
+		test(t, a, w)
+		for _, refused := range a.Refusals() {
+			t.Errorf("AWS refused %s on %s: %s", refused.Name, refused.ID, refused.Code)
+		}
+	})
+}
+
+// SimulateRefusals is simulate for a test that expects some.
+func SimulateRefusals(t *testing.T, test func(t *testing.T, a *sim.Account, w *World)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		a := sim.New(sim.Options{})
+		test(t, a, NewWorld(t, a.Config()))
+	})
+}
+
+// Must unwraps a result: Must(f())(t).
+func Must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+// MemoryJournal keeps the entries of runs, and fails each write with Fail.
+type MemoryJournal struct {
+	mu      sync.Mutex
+	Entries []graph.Entry
+	Fail    error
+}
+
+func (j *MemoryJournal) Record(e graph.Entry) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.Entries = append(j.Entries, e)
+	return j.Fail
+}
+
+func (w *World) Scan() *graph.Graph {
+	w.T.Helper()
+	return graph.Build(Must(w.Session.Scan(w.T.Context(), nil))(w.T), w.Settings)
+}
+
+// Find returns the one resource that an id, ARN or name means.
+func (w *World) Find(g *graph.Graph, ref string, kinds ...string) *graph.Node {
+	w.T.Helper()
+	found := g.Find(ref, kinds...)
+	if len(found) != 1 {
+		w.T.Fatalf("%s names %d resources, want 1; gaps: %v", ref, len(found), g.Inventory.Gaps)
+	}
+	return found[0]
+}
+
+// Order is a command line's worth of choices.
+type Order struct {
+	graph.Selection
+	Subtree  bool
+	Sweep    bool
+	Allow    []graph.Consent
+	Snapshot *bool
+}
+
+func IDs(refs ...string) Order    { return Order{Selection: graph.Selection{Refs: refs}} }
+func Tagged(tags ...string) Order { return Order{Selection: graph.Selection{Tags: tags}} }
+func OwnedBy(name string) Order   { return Order{Selection: graph.Selection{Owner: name}} }
+
+func (o Order) WithSubtree() Order                       { o.Subtree = true; return o }
+func (o Order) WithSweep() Order                         { o.Sweep = true; return o }
+func (o Order) Allowing(consents ...graph.Consent) Order { o.Allow = consents; return o }
+
+// Plan scans and plans.
+func (w *World) Plan(o Order) *graph.Plan {
+	w.T.Helper()
+	_, plan := w.PlanIn(w.Scan(), o)
+	return plan
+}
+
+func (w *World) PlanIn(g *graph.Graph, o Order) (*graph.Graph, *graph.Plan) {
+	w.T.Helper()
+	req := Must(g.Select(o.Selection))(w.T).Request()
+	req.Subtree, req.Sweep, req.Allow, req.Snapshot = o.Subtree, o.Sweep, o.Allow, o.Snapshot
+	g, plan, err := g.Prepare(w.T.Context(), w.Session, req)
+	if err != nil {
+		w.T.Fatal(err)
+	}
+	return g, plan
+}
+
+func (w *World) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) {
+	return graph.Runner{Cloud: w.Session, Journal: &w.Journal, Settings: w.Settings, NoRetry: !w.Retry}.Start(ctx, plan)
+}
+
+// Run carries out a plan, whatever comes of it.
+func (w *World) Run(plan *graph.Plan) graph.Receipt {
+	w.T.Helper()
+	if !plan.Runnable() {
+		w.T.Fatalf("the plan deletes nothing; held back:\n%s", Holds(plan))
+	}
+	receipt := Must(w.Start(w.T.Context(), plan))(w.T).Wait()
+	for _, item := range receipt.Deleted {
+		if w.Deleted != nil {
+			w.Deleted(item)
+		}
+	}
+	return receipt
+}
+
+// Remove plans and runs an order, which must go through whole.
+func (w *World) Remove(o Order) graph.Receipt {
+	w.T.Helper()
+	var receipt graph.Receipt
+	if w.Instead != nil {
+		receipt = w.Instead(o)
+	} else {
+		receipt = w.Run(w.Plan(o))
+	}
+	for _, left := range slices.Concat(receipt.Failed, receipt.InFlight, receipt.CameBack, receipt.Skipped) {
+		w.T.Errorf("%s is left: %s", left.Title, left.Reason)
+	}
+	if !receipt.Complete() {
+		w.T.Fatalf("the run is incomplete; kept %v, unsupported %v, gaps %v", receipt.Kept, receipt.Unsupported, receipt.Gaps)
+	}
+	return receipt
+}

@@ -1,0 +1,100 @@
+package kind
+
+import (
+	"sync"
+	"time"
+
+	"unsnarl/aws/internal/api"
+)
+
+// gatherFor is how long the first of a batch waits for others. They come together, since they have shared their last look.
+const gatherFor = 20 * time.Millisecond
+
+// DoTogether is Do for a call that takes up to size resources. Those whose turn comes at the same moment, and whose inputs are of one
+// group (such as a zone; nil means one for all), share a call: add puts another's input into the first one's. Each has had its own last
+// look, and its own line in the journal. AWS fails such a call as a whole, so after a failure each makes its own, and gets its own error.
+func DoTogether[T, C, I, O, Opt any](
+	size int, m api.Method[C, I, O, Opt], input func(T) *I, group func(*I) string, add func(first, other *I),
+) Write[T] {
+	b := &batcher{op: api.For(m), size: size, input: request(input), open: map[batchKey]*batch{},
+		group: func(any) string { return "" },
+		add:   func(first, other any) { add(first.(*I), other.(*I)) },
+	}
+	if group != nil {
+		b.group = func(in any) string { return group(in.(*I)) }
+	}
+	return Write[T]{b.write()}
+}
+
+type batcher struct {
+	op    api.Op
+	size  int
+	input func(item) any
+	group func(in any) string
+	add   func(first, other any)
+
+	mu   sync.Mutex
+	open map[batchKey]*batch
+}
+
+type batchKey struct {
+	site  *api.Site
+	group string
+}
+
+type batch struct {
+	members int
+	input   any
+	done    chan struct{}
+	err     error
+}
+
+func (b *batcher) write() []write {
+	alone := once(b.op, b.input)[0]
+	together := alone
+	together.batch = b.size
+	together.run = func(j *Job, it item) error {
+		in := b.input(it)
+		if in == nil {
+			return nil
+		}
+		// The call is sent under the first one's permit, so the gate must see each of the others too.
+		err := j.Admit(j.Ctx, b.op.Operation)
+		if err != nil {
+			return err
+		}
+		shared := b.join(j, in)
+		<-shared.done
+		if shared.err != nil && shared.members > 1 {
+			return alone.run(j, it)
+		}
+		return shared.err
+	}
+	return []write{together}
+}
+
+// join adds an input to the open batch of its group. The first to join makes the call before it returns.
+func (b *batcher) join(j *Job, in any) *batch {
+	key := batchKey{j.Site, b.group(in)}
+	b.mu.Lock()
+	shared := b.open[key]
+	if shared != nil && shared.members < b.size {
+		defer b.mu.Unlock()
+		shared.members++
+		b.add(shared.input, in)
+		return shared
+	}
+	shared = &batch{members: 1, input: in, done: make(chan struct{})}
+	b.open[key] = shared
+	b.mu.Unlock()
+
+	time.Sleep(gatherFor)
+	b.mu.Lock()
+	if b.open[key] == shared {
+		delete(b.open, key)
+	}
+	b.mu.Unlock()
+	_, shared.err = b.op.Call(j.Ctx, j.Site, shared.input)
+	close(shared.done)
+	return shared
+}

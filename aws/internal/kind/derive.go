@@ -1,0 +1,130 @@
+package kind
+
+import (
+	"slices"
+	"sync"
+
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// tables is what follows from all the kinds' declarations together.
+type tables struct {
+	infos     []graph.Kind
+	byName    map[string]graph.Kind
+	declarers map[string][]Declarer
+	makers    []madeBy
+}
+
+// Declarer is a kind that declares a link to another.
+type Declarer struct {
+	Kind string
+	graph.Link
+}
+
+// derivation waits for its first use, by which time every service has registered.
+var derivation func() *tables
+
+func init() { derivation = sync.OnceValue(derive) }
+
+// Infos describes every kind to the model, in order. The slice is shared.
+func Infos() []graph.Kind { return derivation().infos }
+
+// Info is the kind as the model sees it.
+func (k *Handler) Info() graph.Kind { return derivation().byName[k.info.Name] }
+
+// DeclarersOf lists the links that other kinds may have to a kind. Only listing those kinds can show them.
+func DeclarersOf(name string) []Declarer { return derivation().declarers[name] }
+
+func derive() *tables {
+	d := &tables{byName: map[string]graph.Kind{}, declarers: map[string][]Declarer{}}
+	touches := map[string][]string{}
+	for _, name := range Names() {
+		declared := registry[name].Declared()
+		for _, maker := range declared.Makes {
+			d.makers = append(d.makers, madeBy{maker, name})
+		}
+		for _, shape := range slices.Concat(declared.Links, mentionShapes(declared)) {
+			for _, other := range shape.Targets() {
+				d.declarers[other] = append(d.declarers[other], Declarer{name, shape.Link})
+				a, b := name, other
+				if shape.Reverse {
+					a, b = b, a
+				}
+				if shape.touches() {
+					touches[a] = append(touches[a], b)
+				}
+			}
+		}
+	}
+	for _, name := range Names() {
+		info := registry[name].ownInfo()
+		info.Touches = val.Union(info.Touches, touches[name])
+		d.infos = append(d.infos, info)
+		d.byName[name] = info
+	}
+	return d
+}
+
+// touches reports whether a failed listing of the link's A leaves its B unknown. A stack's
+// members and an interface's owner are told by marks of their own, and the others hold nothing.
+func (s Shape) touches() bool {
+	return s.Reach == ToKinds && !s.Weak && (s.Relation != graph.Blocks || !s.Loose)
+}
+
+// Targets names the kinds that the link can lead to.
+func (s Shape) Targets() []string {
+	switch s.Reach {
+	case ToAnyKind:
+		return Names()
+	case ToMakers:
+		return val.Where(Names(), func(name string) bool { return len(registry[name].Declared().Makes) > 0 })
+	}
+	return val.Map(s.Kinds, ref.Kind.String)
+}
+
+// mentionShapes stands for the links that searching a kind's text can make.
+func mentionShapes(declared Declared) []Shape {
+	if !declared.Mentions {
+		return nil
+	}
+	usual := Shape{Link: graph.Link{Relation: graph.Uses, Mention: true, Weak: declared.OnlyPolicies}}
+	// The others are searched for too, but are named so seldom that text which cannot be read casts no doubt on them.
+	seldom := Shape{Link: graph.Link{Relation: graph.Uses, Mention: true, Weak: true}}
+	for _, name := range Names() {
+		other := registry[name]
+		switch {
+		case other.declared.Mentioned:
+			usual.Kinds = append(usual.Kinds, ref.Kind(name))
+		case other.Searched():
+			seldom.Kinds = append(seldom.Kinds, ref.Kind(name))
+		}
+	}
+	return []Shape{usual, seldom}
+}
+
+// Searched reports whether text is searched for the kind's resources.
+func (k *Handler) Searched() bool { return !k.info.Attachment && k.info.Name != graph.Unsupported }
+
+// ownInfo is Info as far as the kind's own declaration tells it.
+func (k *Handler) ownInfo() graph.Kind {
+	info := k.info
+	info.Rehearses, info.Measured = len(k.writes[graph.Rehearse]) > 0, k.activity != nil
+	info.Parks, info.Taggable = len(k.writes[graph.Park]) > 0, len(k.retag.calls) > 0
+	info.Interfaces = info.Interfaces || len(k.declared.Makes) > 0
+	if len(k.writes[graph.Restore]) > 0 && info.Reversal == "" {
+		info.Reversal = graph.Undoable
+	}
+	for _, w := range k.writes[graph.Delete] {
+		info.Batch = w.batch // the last write is the one that deletes
+	}
+	deletes := k.Calls(graph.Delete)
+	for _, call := range slices.Backward(deletes) {
+		if !call.Reads() {
+			info.Rate, info.Burst = call.Limit().Refill, int(call.Limit().Burst)
+			break
+		}
+	}
+	return info
+}

@@ -1,0 +1,99 @@
+package kind
+
+import (
+	"reflect"
+	"sync"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/val"
+)
+
+// Detail adds to an item what its listing leaves out. A poll may hand it an item that has the detail already.
+type Detail[T any] struct{ all []detail }
+
+type detail struct {
+	calls []api.Operation
+	fetch func(*Look, item) error
+}
+
+// Details joins some details, which are read in order.
+func Details[T any](all ...Detail[T]) Detail[T] {
+	var joined Detail[T]
+	for _, d := range all {
+		joined.all = append(joined.all, d.all...)
+	}
+	return joined
+}
+
+// NewDetail makes a detail of a function, given the calls that it makes.
+func NewDetail[T any](fetch func(*Look, *T) error, calls ...api.Op) Detail[T] {
+	return Detail[T]{[]detail{{operations(calls), func(l *Look, it item) error { return fetch(l, it.(*T)) }}}}
+}
+
+// Get is a detail from every page of one call. A nil input skips the item, and not-found means that it has no such detail.
+func Get[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I, store func(*T, *O)) Detail[T] {
+	return Detail[T]{paged(api.For(m), request(input), func(it item, out any) bool {
+		store(it.(*T), out.(*O))
+		return true
+	})}
+}
+
+// GetWhile is Get that stops paging when store returns false.
+func GetWhile[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I, store func(*T, *O) bool) Detail[T] {
+	return Detail[T]{paged(api.For(m), request(input), func(it item, out any) bool { return store(it.(*T), out.(*O)) })}
+}
+
+func paged(o api.Op, input func(item) any, store func(it item, out any) bool) []detail {
+	return []detail{{[]api.Operation{o.Operation}, func(l *Look, it item) error {
+		in := input(it)
+		if in == nil {
+			return nil
+		}
+		return api.UnlessGone(o.Pages(l.Ctx, l.Site, in, func(out any) bool { return store(it, out) }))
+	}}}
+}
+
+// Read fetches a detail into an item, as a write that must look again does.
+func Read[T any](l *Look, d Detail[T], into *T) error {
+	err, blindErr := fetchAll(l, d.all, into)
+	return api.Worst(err, blindErr)
+}
+
+// Optional is for a detail that adds only a fact or evidence, and so can hide no blocker. If it cannot be read, it is left out.
+func Optional[T any](d Detail[T]) Detail[T] { return Detail[T]{optional(d.all)} }
+
+func optional(all []detail) []detail {
+	var quiet []detail
+	for _, d := range all {
+		quiet = append(quiet, detail{d.calls, func(l *Look, it item) error {
+			_ = d.fetch(l, it) // the item says by its empty fields that this is unknown
+			return nil
+		}})
+	}
+	return quiet
+}
+
+// AtOnce joins details that are read side by side. Each must store into fields of its own, and need none of the others'.
+func AtOnce[T any](all ...Detail[T]) Detail[T] { return Detail[T]{atOnce(Details(all...).all)} }
+
+func atOnce(all []detail) []detail {
+	calls := val.Flat(all, func(d detail) []api.Operation { return d.calls })
+	return []detail{{calls, func(l *Look, it item) error {
+		before := reflect.ValueOf(api.Copy(it)).Elem()
+		copies, errs := make([]item, len(all)), make([]error, len(all))
+		var reading sync.WaitGroup
+		for i, d := range all {
+			copies[i] = api.Copy(it)
+			reading.Go(func() { errs[i] = d.fetch(l, copies[i]) })
+		}
+		reading.Wait()
+		for _, read := range copies {
+			for field, value := range reflect.ValueOf(read).Elem().Fields() {
+				if field.IsExported() && !reflect.DeepEqual(value.Interface(), before.FieldByIndex(field.Index).Interface()) {
+					reflect.ValueOf(it).Elem().FieldByIndex(field.Index).Set(value)
+				}
+			}
+		}
+		return api.Worst(errs...)
+	}}}
+}

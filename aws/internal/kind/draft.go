@@ -1,0 +1,148 @@
+package kind
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// Draft is a resource while its kind describes it. Its links and its price come from the Spec's own fields.
+type Draft struct {
+	*graph.Resource
+	Site *api.Site
+	// Gone leaves it out: AWS still lists it and it has gone, or it is AWS's own.
+	Gone bool
+	// Inspected says whether its late details have been read.
+	Inspected bool
+
+	called []string
+}
+
+// Is sets the id, and the ARN from its service and what stands before the id.
+func (d *Draft) Is(id *string, service, prefix string) {
+	d.ID = val.Str(id)
+	d.ARN = d.MakeARN(service, prefix+d.ID)
+}
+
+// MakeARN spells an ARN in the resource's account and region.
+func (d *Draft) MakeARN(service, resource string) string {
+	region := d.Region
+	if region == graph.Global {
+		region = ""
+	}
+	return "arn:" + d.Site.Account.Partition + ":" + service + ":" + region + ":" + d.Account + ":" + resource
+}
+
+// State reads AWS's word for the resource's state, given lists of those that mean gone and on its way out. It is the fact "status".
+func (d *Draft) State(state, gone, going string) {
+	among := func(list string) bool {
+		return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return strings.EqualFold(word, state) })
+	}
+	d.Gone = d.Gone || among(gone)
+	d.Deleting = d.Deleting || among(going)
+	if d.Facts["status"] == "" {
+		d.Fact("status", strings.ToLower(state))
+	}
+}
+
+// Fact records what a person decides by, such as its "type", "size" or "engine". An empty value is left out.
+func (d *Draft) Fact(name, value string) {
+	if value == "" {
+		return
+	}
+	if d.Facts == nil {
+		d.Facts = map[string]string{}
+	}
+	d.Facts[name] = value
+}
+
+// Owner locks a resource that another account has shared with this one.
+func (d *Draft) Owner(account *string) {
+	owner := val.Str(account)
+	if owner != "" && owner != d.Account {
+		d.Locked = "it belongs to account " + owner
+	}
+}
+
+// Alias adds what links may call the resource, besides its id and ARN.
+func (d *Draft) Alias(names ...string) {
+	for _, name := range names {
+		if name != "" && !slices.Contains(d.Aliases, name) {
+			d.Aliases = append(d.Aliases, name)
+		}
+	}
+}
+
+// CalledInText adds what a configuration may call the resource, besides its ARN: its name, URL or host name.
+func (d *Draft) CalledInText(names ...string) { d.called = append(d.called, names...) }
+
+// Note adds what a reviewer should know.
+func (d *Draft) Note(format string, args ...any) {
+	d.Notes = append(d.Notes, fmt.Sprintf(format, args...))
+}
+
+// Orphan makes the resource an orphan if nothing blocks or uses it. Every user that it could have must show as a link.
+func (d *Draft) Orphan(reason string) { d.Idle = &graph.Idle{Reason: reason} }
+
+// Suspect is Orphan for a resource that could have a user which no link shows. doubt names that user.
+func (d *Draft) Suspect(reason, doubt string) { d.Idle = &graph.Idle{Reason: reason, Doubt: doubt} }
+
+// Doubt turns the orphan rule that has been set, if any, into a suspicion.
+func (d *Draft) Doubt(doubt string) {
+	if d.Idle != nil {
+		d.Idle.Doubt = cmp.Or(d.Idle.Doubt, doubt)
+	}
+}
+
+// HeldBy records a blocker that is no resource of any kind.
+func (d *Draft) HeldBy(id, sort, reason string) {
+	d.Holders = append(d.Holders, graph.Holder{ID: id, Kind: sort, Reason: reason})
+}
+
+// NoFinalSnapshot says why AWS cannot take the final snapshot that the kind offers.
+func (d *Draft) NoFinalSnapshot(why string) {
+	d.NoSnapshot = true
+	d.Note("it gets no final snapshot: %s", why)
+}
+
+// LastUsed sets the activity from a field of AWS's, where nil means never. verb is such as "read" or "assumed". Set Created first.
+func (d *Draft) LastUsed(when *time.Time, verb string) {
+	activity := &graph.Activity{State: graph.Inactive, Evidence: "AWS has no record that it was ever " + verb}
+	if when != nil {
+		activity.Evidence = "last " + verb + " " + text.Span(time.Since(*when)) + " ago"
+	}
+	switch {
+	case when != nil && time.Since(*when) < graph.ActivityPeriod:
+		activity.State = graph.Active
+	case when == nil && d.Created.IsZero(), time.Since(d.Created) < graph.ActivityPeriod:
+		activity.State = graph.UseUnknown
+	}
+	d.Activity = activity
+}
+
+// LastUsedIfActive is LastUsed for what may be needed through long silences, as a key is by an attached volume. It is never idle.
+func (d *Draft) LastUsedIfActive(when *time.Time, verb string) {
+	d.LastUsed(when, verb)
+	if d.Activity.State == graph.Inactive {
+		d.Activity.State = graph.UseUnknown
+	}
+}
+
+func consoleURL(partition, arn string) string {
+	host := "console.aws.amazon.com"
+	switch partition {
+	case "aws-cn":
+		host = "console.amazonaws.cn"
+	case "aws-us-gov":
+		host = "console.amazonaws-us-gov.com"
+	}
+	return "https://" + host + "/go/view?arn=" + url.QueryEscape(arn)
+}

@@ -1,0 +1,105 @@
+package kind
+
+import (
+	"reflect"
+	"slices"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/val"
+)
+
+// Finder fetches a few known items again, more cheaply than listing their
+// kind. It may return others too. The zero Finder lists the kind.
+type Finder[T any] struct{ finder finder }
+
+type finder struct {
+	calls []api.Operation
+	fetch func(l *Look, list *Origin, known []item) ([]item, error)
+}
+
+// FindWith makes a Finder of a function, given the calls that it makes.
+func FindWith[T any](find func(l *Look, known []T) ([]T, error), calls ...api.Op) Finder[T] {
+	return Finder[T]{finder{operations(calls), func(l *Look, _ *Origin, known []item) ([]item, error) {
+		found, err := find(l, unboxed[T](known))
+		return boxed(found), err
+	}}}
+}
+
+// maxFilterValues is EC2's limit for one call.
+const maxFilterValues = 200
+
+// filter is one of EC2's, which some other services have copied.
+type filter struct {
+	name   string
+	values []string
+}
+
+func (f filter) addTo(in reflect.Value) {
+	field := in.FieldByName("Filters")
+	if !field.IsValid() {
+		field = in.FieldByName("Filter")
+	}
+	added := reflect.New(field.Type().Elem()).Elem()
+	added.FieldByName("Name").Set(reflect.ValueOf(&f.name))
+	added.FieldByName("Values").Set(reflect.ValueOf(f.values))
+	field.Set(reflect.Append(field.Slice3(0, field.Len(), field.Len()), added))
+}
+
+// Filtered lists an EC2 kind again with a filter on the given listings. A
+// filter just returns fewer rows, where one missing id would fail a call by ids.
+func Filtered[T any](name string, value func(T) *string, listings ...*Origin) Finder[T] {
+	return Finder[T]{filtered(name, onItem(value), listings)}
+}
+
+func filtered(name string, value func(item) *string, listings []*Origin) finder {
+	return finder{fetch: func(l *Look, list *Origin, known []item) ([]item, error) {
+		values := val.Union(val.Strs(val.Map(known, value)...))
+		return api.Gather(slices.Collect(slices.Chunk(values, maxFilterValues)), func(values []string) ([]item, error) {
+			narrow := NewLook(l.Ctx, l.Site, nil)
+			for _, listing := range listings {
+				narrow.filters[listing] = filter{name, values}
+			}
+			return list.get(narrow)
+		})
+	}}
+}
+
+// Under lists a kind again beneath only the parents of the known items.
+func Under[T, P any](parents Source[P], parent func(T) P) Finder[T] {
+	return Finder[T]{under(parents.Origin, func(it item) item { return new(parent(*it.(*T))) })}
+}
+
+func under(parents *Origin, parent func(item) item) finder {
+	return finder{fetch: func(l *Look, list *Origin, known []item) ([]item, error) {
+		var pinned []item
+		seen := map[string]bool{}
+		for _, p := range val.Map(known, parent) {
+			key, _ := encode(p, nil)
+			if !seen[string(key)] {
+				seen[string(key)] = true
+				pinned = append(pinned, p)
+			}
+		}
+		_, err := parents.getFrom(l, func(*Look) ([]item, error) { return pinned, nil })
+		if err != nil {
+			return nil, err
+		}
+		return list.get(l)
+	}}
+}
+
+// Ask makes one call for each known item; not-found means that it has gone.
+// pick gets the item as it was, to carry over what this call does not return.
+func Ask[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I, pick func(T, *O) []T) Finder[T] {
+	return Finder[T]{newPerItem(m, input, pick).finder(false)}
+}
+
+// AskOnce is Ask for a call whose later pages cannot hold the item.
+func AskOnce[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I, pick func(T, *O) []T) Finder[T] {
+	return Finder[T]{newPerItem(m, input, pick).finder(true)}
+}
+
+func (p perItem) finder(onePaged bool) finder {
+	p.onePaged = onePaged
+	return finder{[]api.Operation{p.op.Operation}, func(l *Look, _ *Origin, known []item) ([]item, error) { return p.forAll(l, known) }}
+}

@@ -1,0 +1,78 @@
+package kind
+
+import (
+	"encoding/base64"
+	"maps"
+	"slices"
+
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// Gauge says how to tell a resource's activity from CloudWatch. It is idle if every metric is.
+type Gauge struct {
+	Namespace  string            // "AWS/EC2"
+	Dimensions map[string]string // exactly the set that AWS reports under: any other returns nothing, with no error
+	Metrics    []Metric          // the first is the one that is drawn
+
+	// Unmeasured says why this resource's metrics prove nothing, so that none is read.
+	Unmeasured string
+	// Standby says why this resource is needed even when it is quiet, so that it is never called idle.
+	Standby string
+	// Stores means that the one metric is a size, and says nothing of use. It records that size and its price.
+	Stores func(d *Draft, bytes int64)
+}
+
+// Metric is one sign of work.
+type Metric struct {
+	Name string
+	Noun string // what it counts, in the singular: "connection". A "byte" is shown as a size, and "CPU" as a percentage.
+	Peak bool   // read each day's maximum, not its sum
+	// IdleUpTo is the most on any day that still counts as idle.
+	IdleUpTo float64
+	// SilentWhenIdle means that AWS reports nothing in place of zero. Otherwise silence proves nothing.
+	SilentWhenIdle bool
+	// TurnedAway means that it counts the calls that a switched-off resource refused.
+	TurnedAway bool
+	Dimensions map[string]string // replaces the gauge's
+}
+
+// Text is where a resource may name others.
+type Text struct {
+	Field string // "Environment.BUCKET"; this is kept, and the value never is
+	Value string
+	// Policy means that it only allows the use of what it names. Then only an exact ARN counts, and the link is weak.
+	Policy bool
+}
+
+// Texts returns the values of a map, such as an environment, each under its field's name and its key.
+func Texts(field string, values map[string]string) []Text {
+	return val.Map(slices.Sorted(maps.Keys(values)), func(key string) Text { return Text{Field: field + "." + key, Value: values[key]} })
+}
+
+// UserData returns the text of a boot script, which may attach a volume or an address by its id.
+func UserData(encoded *string) []Text {
+	script, _ := base64.StdEncoding.DecodeString(val.Str(encoded)) // what is not base64 is no script to EC2 either
+	return val.One(val.When(len(script) > 0, Text{Field: "its user data", Value: string(script)}))
+}
+
+// Resize prices a resource by the stored size that its metrics gave, if they gave one.
+func (k *Handler) Resize(r *graph.Resource) {
+	if r.Activity == nil || r.Activity.StoredBytes == 0 {
+		return
+	}
+	gauge, err := k.Gauge(r)
+	if err == nil && gauge.Stores != nil {
+		r.Facts = maps.Clone(r.Facts)
+		gauge.Stores(&Draft{Resource: r}, r.Activity.StoredBytes)
+	}
+}
+
+// Gauge says how to tell a resource's activity.
+func (k *Handler) Gauge(r *graph.Resource) (Gauge, error) {
+	it, err := k.decode(r)
+	if err != nil || k.activity == nil {
+		return Gauge{}, err
+	}
+	return k.activity(r, it), nil
+}

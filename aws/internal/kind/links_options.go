@@ -1,0 +1,38 @@
+package kind
+
+import "unsnarl/graph"
+
+// Option refines a declared link. graph.Link says what each means.
+type Option func(*graph.Link)
+
+// Code is the error that AWS would return.
+func Code(code string) Option { return func(l *graph.Link) { l.Code = code } }
+
+// Guard stops a subtree from reaching through the link.
+func Guard(l *graph.Link) { l.Guard = true }
+
+// Loose takes the order out of the link.
+func Loose(l *graph.Link) { l.Loose = true }
+
+// Weak means that the link holds nothing back, and only warns.
+func Weak(l *graph.Link) { l.Weak = true }
+
+// Standby means that the other end is there for a rare event, and so is no suspect for being quiet.
+func Standby(l *graph.Link) { l.Standby = true }
+
+// Pinned means that the resource's final snapshot will go on blocking the other end.
+func Pinned(l *graph.Link) { l.Pinned = true }
+
+// IfData means that the link holds only while the other end has data.
+func IfData(l *graph.Link) { l.IfData = true }
+
+// SweepsA lets a sweep take the link's A, which points at nothing once B has gone.
+func SweepsA(l *graph.Link) { l.Sweep = graph.SweepA }
+
+// SweepsB lets a sweep take the link's B, which serves nothing once A has gone.
+func SweepsB(l *graph.Link) { l.Sweep = graph.SweepB }
+
+// Dangling makes the resource an orphan if the other end does not exist. With a doubt it is only a suspect.
+func Dangling(why, doubt string) Option {
+	return func(l *graph.Link) { l.Dangling, l.Doubt = why, doubt }
+}

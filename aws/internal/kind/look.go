@@ -1,0 +1,96 @@
+package kind
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/graph"
+)
+
+// Look is one pass over a site. Within it each source is fetched once, however many kinds read it.
+type Look struct {
+	Ctx context.Context
+	*api.Site
+	Focus *Focus // nil in a whole scan
+
+	// These hold a *fetching for each *Origin. Those in near depend on the focus's VPCs.
+	shared *sync.Map
+	near   sync.Map
+
+	filters map[*Origin]filter // narrows an EC2 listing, in a poll
+}
+
+// NewLook starts a look.
+func NewLook(ctx context.Context, s *api.Site, f *Focus) *Look {
+	return &Look{Ctx: ctx, Site: s, Focus: f, shared: &sync.Map{}, filters: map[*Origin]filter{}}
+}
+
+// Narrowed reports whether a listing has a filter in this look, as it has in a poll.
+func (l *Look) Narrowed(o *Origin) bool {
+	_, narrowed := l.filters[o]
+	return narrowed
+}
+
+// Focus narrows a look to what can matter to a few resources.
+type Focus struct {
+	IDs  map[string]bool // the ids and ARNs of the resources that get their late details
+	VPCs map[string]bool // where Near sources look; nil means everywhere
+	// Subjects is shared by all the looks for one question.
+	Subjects *Subjects
+}
+
+// Subjects holds the kinds that a narrow look is about, so that a listing can skip what matters only to others.
+type Subjects struct {
+	mu           sync.Mutex
+	kinds, asked map[string]bool
+}
+
+// NewSubjects starts with no kind.
+func NewSubjects() *Subjects { return &Subjects{kinds: map[string]bool{}, asked: map[string]bool{}} }
+
+// Add takes in a kind. It reports whether something was skipped for want of it, and so must be fetched again.
+func (s *Subjects) Add(name string) (skipped bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	known := s.kinds[name]
+	s.kinds[name] = true
+	return !known && (s.asked[name] || name == ref.Stack.String() && len(s.asked) > 0)
+}
+
+// MayBeAbout reports whether a look may need all that concerns one of some kinds. A scan does, and a stack may hold any.
+func (f *Focus) MayBeAbout(kinds ...ref.Kind) bool {
+	if f == nil || f.Subjects == nil {
+		return true
+	}
+	s := f.Subjects
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.kinds[ref.Stack.String()] || slices.ContainsFunc(kinds, func(k ref.Kind) bool { return s.kinds[k.String()] }) {
+		return true
+	}
+	for _, k := range kinds {
+		s.asked[k.String()] = true
+	}
+	return false
+}
+
+// Wants reports whether the look is for this resource.
+func (f *Focus) Wants(r *graph.Resource) bool { return f != nil && (f.IDs[r.ID] || f.IDs[r.ARN]) }
+
+// InVPCs returns a look at other VPCs. It shares all that this one has fetched, except what depends on the VPCs.
+func (l *Look) InVPCs(vpcs map[string]bool) *Look {
+	other := NewLook(l.Ctx, l.Site, &Focus{IDs: l.Focus.IDs, VPCs: vpcs, Subjects: l.Focus.Subjects})
+	other.shared = l.shared
+	return other
+}
+
+// resultsFor returns where the look keeps a source's result.
+func (l *Look) resultsFor(o *Origin) *sync.Map {
+	if o.near {
+		return &l.near
+	}
+	return l.shared
+}

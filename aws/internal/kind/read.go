@@ -1,0 +1,221 @@
+package kind
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// Depth is how much of a resource to read.
+type Depth int
+
+const (
+	Bare      Depth = iota // enough to tell whether it has gone
+	Linked                 // with its links
+	Tagged                 // with its tags too
+	Inspected              // with its late details too
+)
+
+// eagerUpTo is how many of a kind have their late details read in a scan: about one burst of calls.
+const eagerUpTo = 40
+
+// FewUpTo is how many of a kind have their Spec.WhileFew details read in any look.
+const FewUpTo = 100
+
+// Listing is what was read of one kind. Its resources may be incomplete.
+type Listing struct {
+	Resources []*graph.Resource
+	Err       error // some may be missing, or lack links
+	DetailErr error // some have unread tags or late details
+	BlindErr  error // a detail was denied that a role from the first policy lacks
+	// Texts holds what is to be searched for mentions, and Names what each resource may be called there.
+	Texts map[graph.Key][]Text
+	Names map[graph.Key][]string
+}
+
+// Collect lists the kind.
+func (k *Handler) Collect(l *Look, depth Depth) Listing {
+	items, err := k.list.get(l)
+	late := func(r *graph.Resource) bool { return l.Focus == nil && len(items) <= eagerUpTo || l.Focus.Wants(r) }
+	found := k.read(l, items, depth, late)
+	found.Err = api.Worst(err, found.Err)
+	return found
+}
+
+// Refresh returns those of some resources that still exist, as they are.
+func (k *Handler) Refresh(l *Look, known []*graph.Resource, depth Depth) (Listing, error) {
+	items := make([]item, len(known))
+	asked := map[string]*graph.Resource{}
+	var err error
+	for i, r := range known {
+		items[i], err = k.decode(r)
+		if err != nil {
+			return Listing{}, err
+		}
+		asked[r.ID] = r
+	}
+	if k.find.fetch != nil {
+		items, err = k.find.fetch(l, k.list, items)
+	} else {
+		items, err = k.list.get(l)
+	}
+	if err != nil {
+		return Listing{}, err
+	}
+	items = val.Where(items, func(it item) bool {
+		d := k.describe(l.Site, it, false)
+		return d != nil && asked[d.ID] != nil
+	})
+	found := k.read(l, items, depth, func(*graph.Resource) bool { return depth == Inspected })
+	for _, r := range found.Resources {
+		// Mentions are found by a whole look, and metrics are billed, so both are carried over.
+		was := asked[r.ID]
+		r.Links = append(r.Links, val.Where(was.Links, func(link graph.Link) bool { return link.Mention })...)
+		r.Activity = cmp.Or(r.Activity, was.Activity)
+		k.Resize(r)
+	}
+	return found, nil
+}
+
+func (k *Handler) decode(r *graph.Resource) (item, error) {
+	it := k.newItem()
+	err := json.Unmarshal(r.Raw, it)
+	if err != nil {
+		return it, fmt.Errorf("the description of %s is damaged: %w", text.Clean(r.ID), err)
+	}
+	return it, nil
+}
+
+// result is one resource as it was read.
+type result struct {
+	*Draft
+	texts                  []Text
+	err, lateErr, blindErr error
+}
+
+// read turns items into resources, with the calls that depth and late ask for.
+func (k *Handler) read(l *Look, items []item, depth Depth, late func(*graph.Resource) bool) Listing {
+	staged := *k
+	if len(items) <= FewUpTo {
+		staged.details = slices.Concat(k.details, k.whileFew)
+	} else {
+		staged.late = slices.Concat(k.whileFew, k.late)
+	}
+	results, _ := api.Gather(items, func(it item) ([]result, error) { // errors travel in the results
+		res := staged.readOne(l, it, depth, late)
+		return val.One(val.When(res.Draft != nil, res)), nil
+	})
+	found := Listing{Texts: map[graph.Key][]Text{}, Names: map[graph.Key][]string{}}
+	for _, res := range results {
+		found.Resources = append(found.Resources, res.Resource)
+		found.Err, found.DetailErr = api.Worst(found.Err, res.err), api.Worst(found.DetailErr, res.lateErr)
+		found.BlindErr = cmp.Or(found.BlindErr, res.blindErr)
+		if len(res.texts) > 0 {
+			found.Texts[res.Key] = res.texts
+		}
+		if len(res.called) > 0 {
+			found.Names[res.Key] = res.called
+		}
+	}
+	if depth >= Tagged {
+		found.DetailErr = api.Worst(k.readTags(l, found.Resources, late), found.DetailErr)
+	}
+	return found
+}
+
+func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resource) bool) result {
+	res := result{Draft: k.describe(l.Site, it, len(k.late) == 0)}
+	if res.Draft == nil {
+		return res
+	}
+	var saveErr error
+	now := depth > Bare && !res.Deleting && late(res.Resource)
+	// What only a restore needs is read for a review, and never in a scan.
+	save := now && (depth == Inspected || l.Focus.Wants(res.Resource))
+	if depth > Bare && !res.Deleting && len(k.details)+len(k.late)+len(k.forUndo) > 0 {
+		it = api.Copy(it) // other kinds may share the listing
+		res.err, res.blindErr = fetchAll(l, k.details, it)
+		if now {
+			var blindErr error
+			res.lateErr, blindErr = fetchAll(l, k.late, it)
+			res.blindErr = cmp.Or(res.blindErr, blindErr)
+		}
+		// A role of the first policy could not have listed it, so nothing is owed to its scripts, and what is unread is unknown.
+		if !k.listedByFirstPolicy() {
+			res.lateErr = cmp.Or(res.lateErr, res.blindErr)
+		}
+		if save {
+			saveErr = cmp.Or(fetchAll(l, k.forUndo, it))
+		}
+		res.Draft = k.describe(l.Site, it, len(k.late) == 0 || now && res.lateErr == nil)
+		if res.Draft == nil {
+			return res
+		}
+		res.Late = res.Late || !now && len(k.late) > 0 || !save && len(k.forUndo) > 0
+		res.noteFailures()
+	}
+	var dropped []string
+	res.Raw, dropped = encode(it, k.declared.Secrets)
+	res.Saved = len(k.writes[graph.Restore]) > 0 && saveErr == nil && (save || len(k.forUndo) == 0)
+	k.judgeRestore(res.Resource, dropped, saveErr)
+	if k.mentions != nil && depth > Bare {
+		res.texts = k.mentions(it)
+	}
+	return res
+}
+
+func (k *Handler) listedByFirstPolicy() bool {
+	return len(k.list.calls) == 0 || slices.ContainsFunc(k.list.calls, api.Operation.InFirstPolicy)
+}
+
+// noteFailures says on the resource what could not be read of it.
+func (res result) noteFailures() {
+	err := cmp.Or(res.err, res.lateErr)
+	if err != nil {
+		res.Unread = api.WithAction(err)
+	}
+	if res.blindErr != nil {
+		res.Note("not all of it could be read: %s", api.WithAction(res.blindErr))
+		res.Doubt("not all of it could be read: " + api.WithAction(res.blindErr))
+	}
+}
+
+// fetchAll stops at an error, and goes on past a blind spot.
+func fetchAll(l *Look, all []detail, it item) (err, blindErr error) {
+	for _, d := range all {
+		err := d.fetch(l, it)
+		if api.Blind(err) {
+			blindErr = cmp.Or(blindErr, err)
+		} else if err != nil {
+			return err, blindErr
+		}
+	}
+	return nil, blindErr
+}
+
+// describe returns nil for something that AWS still lists, but that has gone.
+func (k *Handler) describe(s *api.Site, it item, inspected bool) *Draft {
+	key := graph.Key{Account: s.Account.ID, Region: s.Region, Kind: k.info.Name}
+	d := &Draft{Site: s, Inspected: inspected, Resource: &graph.Resource{Key: key, Tags: tagsIn(reflect.ValueOf(it), 0)}}
+	k.describer(d, it)
+	if d.Gone || d.ID == "" {
+		return nil
+	}
+	d.Name = cmp.Or(d.Name, d.Tags["Name"])
+	d.Links = slices.Clip(append(d.Links, k.linksOf(d, it)...))
+	if k.price != nil {
+		cost := k.price(it)
+		d.Monthly, d.Unpriced = cost.USD, cost.Unknown
+	}
+	if d.ARN != "" {
+		d.Console = consoleURL(s.Account.Partition, d.ARN)
+	}
+	return d
+}

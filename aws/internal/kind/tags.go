@@ -1,0 +1,207 @@
+package kind
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// Tagger says where a kind's tags come from.
+type Tagger struct {
+	declared bool
+	calls    []api.Operation
+	batch    int
+	read     func(*Look, []*graph.Resource) error
+}
+
+var (
+	// TagsInline is for a kind whose T has a field Tags, TagSet or TagList.
+	TagsInline = Tagger{declared: true}
+	// NoTags is for a kind that AWS cannot tag.
+	NoTags = Tagger{declared: true, batch: -1}
+)
+
+// TagsFrom reads each resource's tags with a call of its own. A nil input skips it.
+func TagsFrom[C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(*graph.Resource) *I) Tagger {
+	return tagsFrom(api.For(m), request(input))
+}
+
+func tagsFrom(o api.Op, input func(item) any) Tagger {
+	return Tagger{true, []api.Operation{o.Operation}, 1, func(l *Look, one []*graph.Resource) error {
+		in := input(&one[0])
+		if in == nil {
+			return nil
+		}
+		return o.Pages(l.Ctx, l.Site, in, func(out any) bool {
+			addTags(one[0], tagsIn(reflect.ValueOf(out), 1))
+			return true
+		})
+	}}
+}
+
+// TagsInBatches reads tags by ids. pick returns the reply's rows, and id says whose a row is.
+func TagsInBatches[Row, C, I, O, Opt any](
+	size int, m api.Method[C, I, O, Opt], input func(ids []string) *I, pick func(*O) []Row, id func(Row) *string,
+) Tagger {
+	o := api.For(m)
+	return Tagger{true, []api.Operation{o.Operation}, size, func(l *Look, batch []*graph.Resource) error {
+		out, err := o.Call(l.Ctx, l.Site, input(val.Map(batch, func(r *graph.Resource) string { return r.ID })))
+		if err != nil {
+			return err
+		}
+		for _, row := range pick(out.(*O)) {
+			i := slices.IndexFunc(batch, func(r *graph.Resource) bool { return r.ID == val.Str(id(row)) })
+			if i >= 0 {
+				addTags(batch[i], TagsOf(row))
+			}
+		}
+		return nil
+	}}
+}
+
+// OrIndexed is for a service that refuses to read tags while a resource is busy. It asks the tagging API then.
+func (t Tagger) OrIndexed() Tagger {
+	read := t.read
+	t.read = func(l *Look, batch []*graph.Resource) error {
+		err := read(l, batch)
+		if !errors.Is(err, graph.ErrGone) && !errors.Is(err, graph.ErrInUse) {
+			return err
+		}
+		index, err := TagIndex(l)
+		for _, r := range batch {
+			addTags(r, index[r.ARN])
+		}
+		return err
+	}
+	return t
+}
+
+// TagIndex returns, by ARN, the tags that the tagging API has for a site. That service's package sets it.
+var TagIndex func(*Look) (map[string]map[string]string, error)
+
+// indexBeyond is how many of a kind are too many for a tag call each.
+const indexBeyond = 100
+
+// ReadTags reads the tags that a listing at the depth Linked left out.
+func (k *Handler) ReadTags(l *Look, all []*graph.Resource) error {
+	return k.readTags(l, all, l.Focus.Wants)
+}
+
+// readTags asks the service itself, unless that would take a call for each of
+// very many. The tagging API can lag, so what it answers for is marked late,
+// and is read again before a review.
+func (k *Handler) readTags(l *Look, all []*graph.Resource, late func(*graph.Resource) bool) error {
+	if k.tags.read == nil {
+		return nil
+	}
+	if k.info.Indexed && k.tags.batch == 1 && len(all) > indexBeyond {
+		all = fromIndex(l, all, late)
+	}
+	return k.tags.readAll(l, all)
+}
+
+// fromIndex gives resources the tagging API's tags, and returns those that must still be asked about.
+func fromIndex(l *Look, all []*graph.Resource, late func(*graph.Resource) bool) []*graph.Resource {
+	rest := val.Where(all, late)
+	if len(rest) == len(all) {
+		return all
+	}
+	index, err := TagIndex(l)
+	if err != nil {
+		return all
+	}
+	for _, r := range all {
+		if !late(r) {
+			addTags(r, index[r.ARN])
+			r.Late = true
+		}
+	}
+	return rest
+}
+
+// readAll reads the tags of some resources, and marks those that it could not.
+func (t Tagger) readAll(l *Look, all []*graph.Resource) error {
+	_, err := api.Gather(slices.Collect(slices.Chunk(all, t.batch)), func(batch []*graph.Resource) ([]struct{}, error) {
+		err := t.read(l, batch)
+		if errors.Is(err, graph.ErrGone) && len(batch) > 1 {
+			// One resource that has just gone fails its whole batch.
+			return nil, Tagger{batch: 1, read: t.read}.readAll(l, batch)
+		}
+		err = api.UnlessGone(err)
+		if err != nil {
+			for _, r := range batch {
+				r.TagsUnread = api.WithAction(err)
+			}
+		}
+		return nil, err
+	})
+	return err
+}
+
+func addTags(r *graph.Resource, tags map[string]string) {
+	if r.Tags == nil {
+		r.Tags = maps.Clone(tags)
+	} else {
+		maps.Copy(r.Tags, tags)
+	}
+	r.Name = cmp.Or(r.Name, r.Tags["Name"])
+}
+
+// TagsOf returns the tags in a description, from its field Tags, TagSet or TagList.
+func TagsOf[T any](item T) map[string]string { return tagsIn(reflect.ValueOf(item), 0) }
+
+// tagsIn looks depth levels into a value. Every service has a Tag type of its own, but they differ only in spelling.
+func tagsIn(v reflect.Value, depth int) map[string]string {
+	v = reflect.Indirect(v)
+	if v.Kind() == reflect.Slice && v.Len() == 1 { // the reply of a call that could have been asked about several
+		v = v.Index(0)
+	}
+	if v.Kind() != reflect.Struct {
+		return nil
+	}
+	for _, name := range []string{"Tags", "TagSet", "TagList", "TagsList", "ResourceTags"} {
+		field := v.FieldByName(name)
+		if field.IsValid() {
+			return tagMap(field)
+		}
+	}
+	for i := 0; depth > 0 && i < v.NumField(); i++ {
+		if !v.Type().Field(i).IsExported() {
+			continue
+		}
+		tags := tagsIn(v.Field(i), depth-1)
+		if tags != nil {
+			return tags
+		}
+	}
+	return nil
+}
+
+func tagMap(v reflect.Value) map[string]string {
+	v = reflect.Indirect(v)
+	if v.Kind() == reflect.Struct { // CloudFront wraps every list
+		v = v.FieldByName("Items")
+	}
+	if !v.IsValid() || v.Len() == 0 {
+		return nil
+	}
+	tags, ok := v.Interface().(map[string]string)
+	if ok {
+		return maps.Clone(tags)
+	}
+	tags = make(map[string]string, v.Len())
+	for i := range v.Len() {
+		key, value := v.Index(i).FieldByName("Key"), v.Index(i).FieldByName("Value")
+		if !key.IsValid() {
+			key, value = v.Index(i).FieldByName("TagKey"), v.Index(i).FieldByName("TagValue")
+		}
+		tags[api.TextOf(key)] = api.TextOf(value)
+	}
+	return tags
+}

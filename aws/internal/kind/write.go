@@ -1,0 +1,199 @@
+package kind
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// Job is one step's write in progress.
+type Job struct {
+	Ctx context.Context
+	*api.Site
+	Resource *graph.Resource // as it was reviewed or journalled, with its tags
+	Snapshot string          // the name of the final snapshot to take or to restore from, or "" for none
+	Say      func(string)    // reports progress
+
+	created bool // a restore has made the resource, and goes on to its settings
+	idle    bool // the last write had no input, and so made no call
+}
+
+// Stopped returns graph.ErrStopped once the run has been told to stop. A write of many calls asks between them.
+func (j *Job) Stopped() error {
+	select {
+	case <-graph.TermsOf(j.Ctx).Stopping:
+		return graph.ErrStopped
+	default:
+		return nil
+	}
+}
+
+// Write is the calls that carry out an action on a resource. They are made in order, and each sees what the last stored in T.
+type Write[T any] struct{ all []write }
+
+type write struct {
+	calls  []api.Operation
+	run    func(*Job, item) error
+	script func(it item, snapshot string) []Command // nil if a script does without it
+	batch  int                                      // how many resources its call can take, if several
+}
+
+// Writes joins some writes.
+func Writes[T any](all ...Write[T]) Write[T] {
+	var joined Write[T]
+	for _, w := range all {
+		joined.all = append(joined.all, w.all...)
+	}
+	return joined
+}
+
+// NewWrite makes a write of a function, given its lines in a script (or nil) and the calls that it makes.
+func NewWrite[T any](run func(*Job, *T) error, script func(item T, snapshot string) []Command, calls ...api.Op) Write[T] {
+	w := write{calls: operations(calls), run: func(j *Job, it item) error { return run(j, it.(*T)) }}
+	if script != nil {
+		w.script = func(it item, snapshot string) []Command { return script(*it.(*T), snapshot) }
+	}
+	return Write[T]{[]write{w}}
+}
+
+// Do is one call. A nil input skips it.
+func Do[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I) Write[T] {
+	return Write[T]{once(api.For(m), request(input))}
+}
+
+func once(o api.Op, input func(item) any) []write {
+	return repeated(o, func(it item, _ string) []any {
+		return slices.DeleteFunc([]any{input(it)}, func(in any) bool { return in == nil })
+	}, nil)
+}
+
+// DoEach is the same call for each of several inputs.
+func DoEach[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], inputs func(T) []I) Write[T] {
+	return Write[T]{repeated(api.For(m), func(it item, _ string) []any { return boxed(inputs(*it.(*T))) }, nil)}
+}
+
+// DoAll is the general form. inputs gets the final snapshot's name, or "".
+// check, if it is not nil, is for the calls that report failure inside a successful reply.
+func DoAll[T, C, I, O, Opt any](
+	m api.Method[C, I, O, Opt], inputs func(item T, snapshot string) []I, check func(*O) (code, message string),
+) Write[T] {
+	var failure func(out any) (string, string)
+	if check != nil {
+		failure = func(out any) (string, string) { return check(out.(*O)) }
+	}
+	return Write[T]{repeated(api.For(m), func(it item, snapshot string) []any { return boxed(inputs(*it.(*T), snapshot)) }, failure)}
+}
+
+func repeated(o api.Op, inputs func(it item, snapshot string) []any, check func(out any) (code, message string)) []write {
+	call := func(j *Job, in any) error {
+		out, err := o.Call(j.Ctx, j.Site, in)
+		if err != nil || check == nil {
+			return err
+		}
+		code, message := check(out)
+		if code == "" {
+			return nil
+		}
+		return api.Answered(o.Operation, code, message)
+	}
+	return []write{{
+		calls: []api.Operation{o.Operation},
+		run: func(j *Job, it item) (err error) {
+			all := inputs(it, j.Snapshot)
+			j.idle = len(all) == 0
+			for _, in := range all {
+				err = call(j, in)
+				if j.ends(err) {
+					break
+				}
+			}
+			return err
+		},
+		script: func(it item, snapshot string) []Command {
+			return val.Map(inputs(it, snapshot), func(in any) Command { return CommandFor(o.Operation, in) })
+		},
+	}}
+}
+
+// Make is one call whose reply matters: store writes it into T, as the id of what was created. A nil input skips it, and so does a script.
+func Make[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(*Job, T) *I, store func(*T, *O)) Write[T] {
+	return Write[T]{storing(api.For(m), requestIn(input), func(it item, out any) {
+		if store != nil {
+			store(it.(*T), out.(*O))
+		}
+	})}
+}
+
+// requestIn is request for an input that depends on the job too.
+func requestIn[T, I any](input func(*Job, T) *I) func(*Job, item) any {
+	return func(j *Job, it item) any {
+		in := input(j, *it.(*T))
+		if in == nil {
+			return nil
+		}
+		return in
+	}
+}
+
+func storing(o api.Op, input func(*Job, item) any, store func(it item, out any)) []write {
+	return []write{{calls: []api.Operation{o.Operation}, run: func(j *Job, it item) error {
+		in := input(j, it)
+		j.idle = in == nil
+		if in == nil {
+			return nil
+		}
+		out, err := o.Call(j.Ctx, j.Site, in)
+		if err == nil {
+			store(it, out)
+		}
+		return err
+	}}}
+}
+
+// Calls lists those that carry out an action.
+func (k *Handler) Calls(action graph.Action) []api.Operation {
+	calls := val.Flat(k.writes[action], func(w write) []api.Operation { return w.calls })
+	if action == graph.Park || action == graph.Wake || action == graph.Restore && len(calls) > 0 {
+		calls = append(calls, k.retag.calls...)
+	}
+	return calls
+}
+
+// Apply carries out a write, and returns the resource as its calls have left it.
+func (k *Handler) Apply(j *Job, w graph.Write) (*graph.Resource, error) {
+	it, err := k.decode(w.Resource)
+	if err != nil {
+		return nil, err
+	}
+	if len(k.writes[w.Action]) == 0 {
+		return nil, fmt.Errorf("unsnarl cannot %s a %s", w.Action, k.info.Noun)
+	}
+	for _, step := range k.writes[w.Action] {
+		err = step.run(j, it)
+		if j.ends(err) {
+			break
+		}
+	}
+	d := k.describe(j.Site, it, false)
+	if d == nil {
+		return w.Resource, err
+	}
+	d.Raw, _ = encode(it, k.declared.Secrets)
+	return d.Resource, err
+}
+
+// Script writes a write as AWS CLI commands.
+func (k *Handler) Script(w graph.Write, snapshot string) ([]Command, error) {
+	it, err := k.decode(w.Resource)
+	var commands []Command
+	for _, step := range k.writes[w.Action] {
+		if step.script != nil {
+			commands = append(commands, step.script(it, snapshot)...)
+		}
+	}
+	return commands, err
+}

@@ -1,0 +1,133 @@
+package accelerator
+
+import (
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/globalaccelerator"
+	"github.com/aws/aws-sdk-go-v2/service/globalaccelerator/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+// An accelerator's listeners and endpoint groups are only its settings, and go in its own step.
+type accelerator struct {
+	types.Accelerator
+	Listeners []string
+	Groups    []types.EndpointGroup
+}
+
+// A disabled accelerator is billed too.
+const priceAccelerator = 0.025 * price.HoursAMonth
+
+var _ = kind.Register(kind.Spec[accelerator]{
+	Kind: graph.Kind{Name: "global-accelerator", Noun: "accelerator", Global: true, Landmark: true, Wait: 3 * time.Minute,
+		Deadline: 30 * time.Minute},
+	Known: kind.Known{
+		ARNs: "globalaccelerator:accelerator", Terraform: "aws_globalaccelerator_accelerator", Stack: "AWS::GlobalAccelerator::Accelerator",
+	},
+	List: kind.Convert(kind.List[types.Accelerator]((*globalaccelerator.Client).ListAccelerators, &globalaccelerator.ListAcceleratorsInput{}),
+		func(a types.Accelerator) accelerator { return accelerator{Accelerator: a} }),
+	Tags: kind.TagsFrom((*globalaccelerator.Client).ListTagsForResource, func(r *graph.Resource) *globalaccelerator.ListTagsForResourceInput {
+		return &globalaccelerator.ListTagsForResourceInput{ResourceArn: &r.ARN}
+	}),
+	Details: kind.Details(
+		kind.Get((*globalaccelerator.Client).ListListeners,
+			func(a accelerator) *globalaccelerator.ListListenersInput {
+				return &globalaccelerator.ListListenersInput{AcceleratorArn: a.AcceleratorArn}
+			},
+			func(a *accelerator, out *globalaccelerator.ListListenersOutput) {
+				a.Listeners = val.Union(a.Listeners, val.Map(out.Listeners, func(l types.Listener) string { return val.Str(l.ListenerArn) }))
+			}),
+		kind.NewDetail(readGroups, api.For((*globalaccelerator.Client).ListEndpointGroups))),
+	Describe: func(d *kind.Draft, a accelerator) {
+		d.ID, d.Name, d.ARN, d.Created = val.Str(a.AcceleratorArn), val.Str(a.Name), val.Str(a.AcceleratorArn), val.Of(a.CreatedTime)
+		d.Running = val.Of(a.Enabled)
+		d.Alias(ref.DNSName(a.DnsName), ref.DNSName(a.DualStackDnsName))
+		d.Note("its static addresses cannot be had again")
+		if !slices.ContainsFunc(a.Groups, func(g types.EndpointGroup) bool { return len(g.EndpointDescriptions) > 0 }) {
+			d.Suspect("it has no endpoint", "others may have its addresses on their lists of what is allowed")
+		}
+	},
+	Price: kind.Flat[accelerator](priceAccelerator),
+	Links: kind.Custom(kind.Shape{
+		Link:  graph.Link{Relation: graph.Uses, Field: "EndpointId", Why: "{a} sends traffic to {b}"},
+		Kinds: []ref.Kind{ref.LoadBalancer, ref.Instance, ref.ElasticIP},
+	}, endpoints),
+	Delete: kind.Writes(
+		switchTo(false),
+		kind.DoEach((*globalaccelerator.Client).DeleteEndpointGroup, func(a accelerator) []globalaccelerator.DeleteEndpointGroupInput {
+			return val.Map(a.Groups, func(g types.EndpointGroup) globalaccelerator.DeleteEndpointGroupInput {
+				return globalaccelerator.DeleteEndpointGroupInput{EndpointGroupArn: g.EndpointGroupArn}
+			})
+		}),
+		kind.DoEach((*globalaccelerator.Client).DeleteListener, func(a accelerator) []globalaccelerator.DeleteListenerInput {
+			return val.Map(a.Listeners, func(arn string) globalaccelerator.DeleteListenerInput {
+				return globalaccelerator.DeleteListenerInput{ListenerArn: &arn}
+			})
+		}),
+		kind.Await(kind.Wait{For: "its changes to be deployed", Patience: 20 * time.Minute,
+			Script: "globalaccelerator list-accelerators --query Accelerators[?AcceleratorArn=='{AcceleratorArn}'&&Status!='DEPLOYED'].Name"},
+			(*globalaccelerator.Client).DescribeAccelerator,
+			func(_ *kind.Job, a accelerator) *globalaccelerator.DescribeAcceleratorInput {
+				return &globalaccelerator.DescribeAcceleratorInput{AcceleratorArn: a.AcceleratorArn}
+			},
+			func(_ *accelerator, out *globalaccelerator.DescribeAcceleratorOutput) (bool, error) {
+				return val.Of(out.Accelerator).Status == types.AcceleratorStatusDeployed, nil
+			}),
+		kind.Do((*globalaccelerator.Client).DeleteAccelerator, func(a accelerator) *globalaccelerator.DeleteAcceleratorInput {
+			return &globalaccelerator.DeleteAcceleratorInput{AcceleratorArn: a.AcceleratorArn}
+		})),
+	Park: kind.Switch[accelerator]{Off: switchTo(false), On: switchTo(true)},
+	Retag: kind.RetagWith(
+		(*globalaccelerator.Client).TagResource, func(r *graph.Resource, tags map[string]string) *globalaccelerator.TagResourceInput {
+			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
+			return &globalaccelerator.TagResourceInput{ResourceArn: &r.ARN, Tags: kind.TagList(tags, tag)}
+		},
+		(*globalaccelerator.Client).UntagResource, func(r *graph.Resource, keys []string) *globalaccelerator.UntagResourceInput {
+			return &globalaccelerator.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+	Watch: "globalaccelerator describe-accelerator --accelerator-arn {id} --query Accelerator.Name",
+})
+
+// switchTo leaves alone an accelerator that was disabled already.
+func switchTo(enabled bool) kind.Write[accelerator] {
+	return kind.Do((*globalaccelerator.Client).UpdateAccelerator, func(a accelerator) *globalaccelerator.UpdateAcceleratorInput {
+		return val.When(val.Of(a.Enabled), globalaccelerator.UpdateAcceleratorInput{AcceleratorArn: a.AcceleratorArn, Enabled: &enabled})
+	})
+}
+
+func readGroups(l *kind.Look, a *accelerator) (err error) {
+	a.Groups, err = api.Gather(a.Listeners, func(arn string) (groups []types.EndpointGroup, err error) {
+		err = api.Pages(l.Ctx, l.Site, (*globalaccelerator.Client).ListEndpointGroups,
+			&globalaccelerator.ListEndpointGroupsInput{ListenerArn: &arn},
+			func(out *globalaccelerator.ListEndpointGroupsOutput) bool {
+				groups = append(groups, out.EndpointGroups...)
+				return true
+			})
+		return groups, api.UnlessGone(err)
+	})
+	return err
+}
+
+// endpoints links to each group's own region.
+func endpoints(_ *kind.Draft, a accelerator, shape kind.Shape) []graph.Link {
+	var links []graph.Link
+	for _, g := range a.Groups {
+		for _, e := range g.EndpointDescriptions {
+			to := ref.Kind(clue.KindOf(val.Str(e.EndpointId)))
+			if slices.Contains(shape.Kinds, to) {
+				link := shape.To(to, val.Str(e.EndpointId))[0]
+				link.To.Region = val.Str(g.EndpointGroupRegion)
+				links = append(links, link)
+			}
+		}
+	}
+	return links
+}

@@ -1,0 +1,10 @@
+replies:
+  - ListAccelerators:
+      Accelerators: [{AcceleratorArn: "arn:aws:globalaccelerator::123456789012:accelerator/1", Name: front, Enabled: true}]
+  - ListListeners: {Listeners: [{ListenerArn: "arn:aws:globalaccelerator::123456789012:accelerator/1/listener/1"}]}
+  - ListEndpointGroups:
+      EndpointGroups:
+        - EndpointGroupArn: arn:aws:globalaccelerator::123456789012:accelerator/1/listener/1/endpoint-group/1
+          EndpointGroupRegion: us-east-1
+          EndpointDescriptions: [{EndpointId: "arn:aws:elasticloadbalancing:us-east-1:123456789012:loadbalancer/app/app/1"}]
+  - DescribeAccelerator: {Accelerator: {Status: DEPLOYED}}

@@ -1,0 +1,56 @@
+// Package apigateway holds the kinds of both versions of API Gateway, which share their domains and their IAM actions.
+package apigateway
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/apigateway"
+	"github.com/aws/aws-sdk-go-v2/service/apigatewayv2"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/graph"
+)
+
+var _ = api.Register(api.Service{
+	IAM:   "apigateway",
+	CLI:   "apigateway",
+	Camel: true,
+	Calls: api.Limit{Burst: 40, Refill: 10},
+	Tighter: map[string]api.Limit{
+		"GetResources":  {Burst: 5, Refill: 2.5},
+		"DeleteRestApi": {Burst: 1, Refill: 1.0 / 30},
+	},
+	Action: api.ByHTTPMethod,
+}, apigateway.NewFromConfig)
+
+var _ = api.Register(api.Service{
+	IAM:    "apigateway",
+	CLI:    "apigatewayv2",
+	Calls:  api.Limit{Burst: 40, Refill: 10},
+	Action: api.ByHTTPMethod,
+}, apigatewayv2.NewFromConfig)
+
+var page, pageV2 = new(int32(500)), new("500")
+
+// badRequest is how API Gateway refuses to delete what is held.
+const badRequest = "BadRequestException"
+
+// arnOf spells an ARN of API Gateway, which has no account in it.
+func arnOf(d *kind.Draft, path string) string {
+	return "arn:" + d.Site.Account.Partition + ":apigateway:" + d.Region + "::" + path
+}
+
+var retag = kind.RetagWith(
+	(*apigateway.Client).TagResource, func(r *graph.Resource, tags map[string]string) *apigateway.TagResourceInput {
+		return &apigateway.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+	},
+	(*apigateway.Client).UntagResource, func(r *graph.Resource, keys []string) *apigateway.UntagResourceInput {
+		return &apigateway.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+	})
+
+var retagV2 = kind.RetagWith(
+	(*apigatewayv2.Client).TagResource, func(r *graph.Resource, tags map[string]string) *apigatewayv2.TagResourceInput {
+		return &apigatewayv2.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+	},
+	(*apigatewayv2.Client).UntagResource, func(r *graph.Resource, keys []string) *apigatewayv2.UntagResourceInput {
+		return &apigatewayv2.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+	})

@@ -1,0 +1,143 @@
+package appscaling
+
+import (
+	"fmt"
+	"strings"
+
+	scaling "github.com/aws/aws-sdk-go-v2/service/applicationautoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/applicationautoscaling/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// Each call covers one namespace. These are the ones whose resources have a kind.
+var namespaces = kind.Fixed(types.ServiceNamespaceEcs, types.ServiceNamespaceDynamodb, types.ServiceNamespaceLambda,
+	types.ServiceNamespaceRds)
+
+func targetID(resource *string, dimension types.ScalableDimension) string {
+	return val.Str(resource) + "/" + string(dimension)
+}
+
+type target struct {
+	types.ScalableTarget
+	Scheduled []types.ScheduledAction // these go with it
+}
+
+var _ = kind.Register(kind.Spec[target]{
+	Kind: graph.Kind{Name: "scalable-target", Noun: "scalable target", Verb: "deregister",
+		Traits: graph.Traits{Plumbing: true, Starter: true}},
+	Known: kind.Known{ARNs: "application-autoscaling:scalable-target", Terraform: "aws_appautoscaling_target",
+		Stack: "AWS::ApplicationAutoScaling::ScalableTarget"},
+	List: kind.Each(namespaces, (*scaling.Client).DescribeScalableTargets,
+		func(n types.ServiceNamespace) *scaling.DescribeScalableTargetsInput {
+			return &scaling.DescribeScalableTargetsInput{ServiceNamespace: n}
+		},
+		func(_ types.ServiceNamespace, out *scaling.DescribeScalableTargetsOutput) []target {
+			return val.Map(out.ScalableTargets, func(t types.ScalableTarget) target { return target{ScalableTarget: t} })
+		}),
+	Find: kind.Under(namespaces, func(t target) types.ServiceNamespace { return t.ServiceNamespace }),
+	Tags: kind.TagsFrom((*scaling.Client).ListTagsForResource, func(r *graph.Resource) *scaling.ListTagsForResourceInput {
+		return val.When(r.ARN != "", scaling.ListTagsForResourceInput{ResourceARN: &r.ARN})
+	}),
+	Describe: func(d *kind.Draft, t target) {
+		d.ID, d.ARN = targetID(t.ResourceId, t.ScalableDimension), val.Str(t.ScalableTargetARN)
+		d.Name, d.Created = val.Str(t.ResourceId), val.Of(t.CreationTime)
+		d.Fact("size", fmt.Sprintf("%d to %d", val.Of(t.MinCapacity), val.Of(t.MaxCapacity)))
+		// A schedule can raise even a maximum of 0.
+		off := val.Of(t.SuspendedState)
+		if t.startsTasks() && (!val.Of(off.DynamicScalingOutSuspended) || !val.Of(off.ScheduledScalingSuspended)) {
+			d.Starts = "a policy or a schedule can scale " + d.Name + " up"
+		}
+	},
+	Price: kind.Free[target],
+	Links: kind.All(
+		kind.When(target.startsTasks, kind.PartOf(ref.ECSService, "ResourceId", func(t target) []string { return val.Strs(t.ResourceId) })),
+		scales(types.ServiceNamespaceDynamodb, ref.DynamoDBTable),
+		scales(types.ServiceNamespaceLambda, ref.LambdaFunction),
+		scales(types.ServiceNamespaceRds, ref.DBCluster),
+	),
+	Delete: kind.Do((*scaling.Client).DeregisterScalableTarget, func(t target) *scaling.DeregisterScalableTargetInput {
+		return &scaling.DeregisterScalableTargetInput{
+			ServiceNamespace: t.ServiceNamespace, ResourceId: t.ResourceId, ScalableDimension: t.ScalableDimension,
+		}
+	}),
+	Restore: restoreTarget,
+	// Left at work, it would scale a parked service up again.
+	Park: kind.Switch[target]{
+		Off: kind.Do((*scaling.Client).RegisterScalableTarget, func(t target) *scaling.RegisterScalableTargetInput {
+			return t.suspended(types.SuspendedState{
+				DynamicScalingInSuspended: new(true), DynamicScalingOutSuspended: new(true), ScheduledScalingSuspended: new(true),
+			})
+		}),
+		On: kind.Do((*scaling.Client).RegisterScalableTarget, func(t target) *scaling.RegisterScalableTargetInput {
+			was := val.Of(t.SuspendedState)
+			return t.suspended(types.SuspendedState{
+				DynamicScalingInSuspended:  new(val.Of(was.DynamicScalingInSuspended)),
+				DynamicScalingOutSuspended: new(val.Of(was.DynamicScalingOutSuspended)),
+				ScheduledScalingSuspended:  new(val.Of(was.ScheduledScalingSuspended)),
+			})
+		}),
+	},
+	Retag: kind.RetagWith(
+		(*scaling.Client).TagResource, func(r *graph.Resource, tags map[string]string) *scaling.TagResourceInput {
+			return &scaling.TagResourceInput{ResourceARN: &r.ARN, Tags: tags}
+		},
+		(*scaling.Client).UntagResource, func(r *graph.Resource, keys []string) *scaling.UntagResourceInput {
+			return &scaling.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
+		}),
+})
+
+func (t target) startsTasks() bool { return t.ServiceNamespace == types.ServiceNamespaceEcs }
+
+func (t target) suspended(state types.SuspendedState) *scaling.RegisterScalableTargetInput {
+	return val.When(t.startsTasks(), scaling.RegisterScalableTargetInput{
+		ServiceNamespace: t.ServiceNamespace, ResourceId: t.ResourceId, ScalableDimension: t.ScalableDimension, SuspendedState: &state,
+	})
+}
+
+// scales reads ids such as table/orders/index/by-day, function:resize:live and cluster:orders.
+func scales(namespace types.ServiceNamespace, whole ref.Kind) kind.Links[target] {
+	return kind.PartOf(whole, "ResourceId", func(t target) []string {
+		parts := strings.FieldsFunc(val.Str(t.ResourceId), func(r rune) bool { return r == '/' || r == ':' })
+		if t.ServiceNamespace != namespace || len(parts) < 2 {
+			return nil
+		}
+		return parts[1:2]
+	})
+}
+
+var restoreTarget = kind.Restore[target]{
+	Needs: kind.Get((*scaling.Client).DescribeScheduledActions,
+		func(t target) *scaling.DescribeScheduledActionsInput {
+			return &scaling.DescribeScheduledActionsInput{
+				ServiceNamespace: t.ServiceNamespace, ResourceId: t.ResourceId, ScalableDimension: t.ScalableDimension,
+			}
+		},
+		func(t *target, out *scaling.DescribeScheduledActionsOutput) {
+			t.Scheduled = append(t.Scheduled, out.ScheduledActions...)
+		}),
+	Calls: kind.Writes(
+		kind.Make((*scaling.Client).RegisterScalableTarget,
+			func(_ *kind.Job, t target) *scaling.RegisterScalableTargetInput {
+				return &scaling.RegisterScalableTargetInput{
+					ServiceNamespace: t.ServiceNamespace, ResourceId: t.ResourceId, ScalableDimension: t.ScalableDimension,
+					MinCapacity: t.MinCapacity, MaxCapacity: t.MaxCapacity, SuspendedState: t.SuspendedState,
+				}
+			},
+			func(t *target, out *scaling.RegisterScalableTargetOutput) {
+				t.ScalableTargetARN = out.ScalableTargetARN
+			}),
+		kind.DoEach((*scaling.Client).PutScheduledAction, func(t target) []scaling.PutScheduledActionInput {
+			return val.Map(t.Scheduled, func(a types.ScheduledAction) scaling.PutScheduledActionInput {
+				return scaling.PutScheduledActionInput{
+					ServiceNamespace: t.ServiceNamespace, ResourceId: t.ResourceId, ScalableDimension: t.ScalableDimension,
+					ScheduledActionName: a.ScheduledActionName, ScalableTargetAction: a.ScalableTargetAction,
+					Schedule: a.Schedule, Timezone: a.Timezone, StartTime: a.StartTime, EndTime: a.EndTime,
+				}
+			})
+		}),
+	),
+}

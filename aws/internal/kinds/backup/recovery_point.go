@@ -1,0 +1,100 @@
+package backup
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/backup"
+	"github.com/aws/aws-sdk-go-v2/service/backup/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+type point struct {
+	types.RecoveryPointByBackupVault
+	VaultLocked bool
+}
+
+var _ = kind.Register(kind.Spec[point]{
+	Kind:  graph.Kind{Name: "recovery-point", Noun: "recovery point", Indexed: true, Wait: 30 * time.Second, Deadline: time.Hour},
+	Known: kind.Known{ARNs: "backup:recovery-point"},
+	List: kind.Each(vaults, (*backup.Client).ListRecoveryPointsByBackupVault,
+		func(v vault) *backup.ListRecoveryPointsByBackupVaultInput {
+			return val.When(v.NumberOfRecoveryPoints > 0,
+				backup.ListRecoveryPointsByBackupVaultInput{BackupVaultName: v.BackupVaultName, MaxResults: new(int32(1000))})
+		},
+		func(v vault, out *backup.ListRecoveryPointsByBackupVaultOutput) []point {
+			return val.Map(out.RecoveryPoints, func(p types.RecoveryPointByBackupVault) point { return point{p, val.Of(v.Locked)} })
+		}),
+	Find: kind.Under(vaults, func(p point) vault {
+		return vault{BackupVaultName: p.BackupVaultName, Locked: &p.VaultLocked, NumberOfRecoveryPoints: 1}
+	}),
+	Tags:     tags,
+	Describe: describePoint,
+	// The price is the snapshot's where there is one. Otherwise it differs by service and tier, and backups share their blocks.
+	Price: func(p point) kind.Cost { return kind.Cost{Unknown: p.storedIn() == "backup"} },
+	Links: kind.All(
+		kind.Blocks(ref.BackupVault, "BackupVaultName", "{a} is in {b}", func(p point) []string { return val.Strs(p.BackupVaultName) },
+			kind.Code(refused)),
+		// Without the role, AWS answers a delete with success and keeps the recovery point as EXPIRED.
+		kind.RunsUnder("IamRoleArn", func(p point) []string { return val.Strs(p.IamRoleArn) }),
+		kind.LockedBy("EncryptionKeyArn", func(p point) *string { return p.EncryptionKeyArn }),
+		kind.Manages(ref.Snapshot, "RecoveryPointArn", storedAs("ec2", "snapshot/")),
+		kind.Manages(ref.Image, "RecoveryPointArn", storedAs("ec2", "image/")),
+		kind.Manages(ref.DBSnapshot, "RecoveryPointArn", storedAs("rds", "snapshot:")),
+		kind.Manages(ref.DBClusterSnapshot, "RecoveryPointArn", storedAs("rds", "cluster-snapshot:")),
+	),
+	Delete: kind.Do((*backup.Client).DeleteRecoveryPoint, func(p point) *backup.DeleteRecoveryPointInput {
+		return &backup.DeleteRecoveryPointInput{BackupVaultName: p.BackupVaultName, RecoveryPointArn: p.RecoveryPointArn}
+	}),
+	Watch: "backup describe-recovery-point --backup-vault-name {BackupVaultName} --recovery-point-arn {RecoveryPointArn} --query Status",
+})
+
+func describePoint(d *kind.Draft, p point) {
+	// A snapshot's ARN must go on meaning the snapshot.
+	d.ID, d.Created = val.Str(p.BackupVaultName)+","+val.Str(p.RecoveryPointArn), val.Of(p.CreationDate)
+	if p.storedIn() == "backup" {
+		d.ARN = val.Str(p.RecoveryPointArn)
+	}
+	source := cmp.Or(val.Str(p.ResourceName), val.Tail(val.Str(p.ResourceArn), ":"))
+	d.Name, d.Data = source+" on "+d.Created.UTC().Format(time.DateOnly), "a backup of "+source
+	d.State(string(p.Status), "", "DELETING")
+	d.Fact("type", val.Str(p.ResourceType))
+	if p.BackupSizeInBytes != nil {
+		d.Fact("size", val.Size(*p.BackupSizeInBytes))
+	}
+	expires := val.Of(p.CalculatedLifecycle).DeleteAt
+	switch {
+	case strings.HasPrefix(val.Str(p.BackupVaultName), efsPrefix):
+		d.Locked = "it is an automatic backup of EFS, whose vault's policy forbids deleting it"
+	case p.Status == types.RecoveryPointStatusExpired:
+		d.Failed = cmp.Or(val.Str(p.StatusMessage), "it has expired, and AWS Backup could not delete it under its role")
+	case p.VaultLocked && expires == nil:
+		d.Locked = "its vault is locked"
+	case p.VaultLocked && time.Until(*expires) > 0:
+		d.Locked = "its vault is locked until it expires, on " + expires.UTC().Format(time.DateOnly)
+	}
+	if p.Status != types.RecoveryPointStatusExpired {
+		d.Working = "AWS Backup retains it"
+	}
+}
+
+// storedIn names the service whose ARN the recovery point has.
+func (p point) storedIn() string {
+	arn, _ := clue.ParseARN(val.Str(p.RecoveryPointArn))
+	return arn.Service
+}
+
+// storedAs reads the id of the snapshot or image that a recovery point is.
+func storedAs(service, prefix string) func(point) []string {
+	return func(p point) []string {
+		arn, _ := clue.ParseARN(val.Str(p.RecoveryPointArn))
+		id, is := strings.CutPrefix(arn.Resource, prefix)
+		return val.One(val.When(is && arn.Service == service, id))
+	}
+}

@@ -1,0 +1,39 @@
+// Package backup holds the kinds of AWS Backup.
+package backup
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/backup"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+var _ = api.Register(api.Service{
+	IAM:     "backup",
+	CLI:     "backup",
+	Calls:   api.Limit{Burst: 15, Refill: 5},
+	Implied: map[string][]string{"CreateBackupSelection": {"iam:PassRole"}},
+	Worded:  map[string]error{"contains recovery points": graph.ErrInUse, "selections must be deleted": graph.ErrInUse},
+	Sparse:  true,
+}, backup.NewFromConfig)
+
+// refused is how Backup refuses to delete what is held.
+const refused = "InvalidRequestException"
+
+// efsPrefix starts the names of the vault and the plan that EFS makes. Their policies forbid deleting them.
+const efsPrefix = "aws/efs/"
+
+// A recovery point that is another service's snapshot has no ARN of Backup's, and its tags are the snapshot's.
+var tags = kind.TagsFrom((*backup.Client).ListTags, func(r *graph.Resource) *backup.ListTagsInput {
+	return val.When(r.ARN != "", backup.ListTagsInput{ResourceArn: &r.ARN})
+})
+
+var retag = kind.RetagWith(
+	(*backup.Client).TagResource, func(r *graph.Resource, tags map[string]string) *backup.TagResourceInput {
+		return &backup.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+	},
+	(*backup.Client).UntagResource, func(r *graph.Resource, keys []string) *backup.UntagResourceInput {
+		return &backup.UntagResourceInput{ResourceArn: &r.ARN, TagKeyList: keys}
+	})

@@ -1,0 +1,30 @@
+// Package batch holds the kinds of Batch.
+package batch
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/batch"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/graph"
+)
+
+var _ = api.Register(api.Service{
+	IAM:    "batch",
+	CLI:    "batch",
+	Camel:  true,
+	Calls:  api.Limit{Burst: 10, Refill: 10},
+	Worded: map[string]error{"resource is being modified": graph.ErrInUse, "found existing JobQueue relationship": graph.ErrInUse},
+	Sparse: true,
+}, batch.NewFromConfig)
+
+var retag = kind.RetagWith(
+	(*batch.Client).TagResource, func(r *graph.Resource, tags map[string]string) *batch.TagResourceInput {
+		return &batch.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+	},
+	(*batch.Client).UntagResource, func(r *graph.Resource, keys []string) *batch.UntagResourceInput {
+		return &batch.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+	})
+
+// changing reports whether Batch is still applying a change, and so refuses the next.
+func changing(status string) bool { return status == "CREATING" || status == "UPDATING" }

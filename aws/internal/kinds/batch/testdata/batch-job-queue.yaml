@@ -1,0 +1,10 @@
+moto: true
+replies:
+  - DescribeJobQueues:
+      JobQueues:
+        - JobQueueName: reports
+          JobQueueArn: arn:aws:batch:us-east-1:123456789012:job-queue/reports
+          State: ENABLED
+          Status: VALID
+          Priority: 5
+          ComputeEnvironmentOrder: [{Order: 1, ComputeEnvironment: "arn:aws:batch:us-east-1:123456789012:compute-environment/workers"}]

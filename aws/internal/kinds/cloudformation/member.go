@@ -1,0 +1,172 @@
+package cloudformation
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	cfn "github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+	"go.yaml.in/yaml/v3"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph/clue"
+)
+
+// member is a resource that a stack made and has not deleted.
+type member struct {
+	LogicalID, PhysicalID, Type string
+	Status                      types.ResourceStatus
+	Reason                      string
+	Fate                        fate
+}
+
+// fate is what a member's DeletionPolicy says that the stack's deletion does to it.
+type fate string
+
+const (
+	fateDeleted     fate = ""
+	fateSnapshot    fate = "snapshot"
+	fateRetained    fate = "retained"
+	fateConditional fate = "conditional"
+)
+
+var (
+	listMembers = api.For((*cfn.Client).ListStackResources)
+	getTemplate = api.For((*cfn.Client).GetTemplate)
+)
+
+func readMembers(l *kind.Look, s *stack) (err error) {
+	s.Seen = true
+	s.Members, err = membersOf(l, s.StackId)
+	return err
+}
+
+// readOwnFate asks a nested stack's parent whether it would take the stack along.
+func readOwnFate(l *kind.Look, s *stack) error {
+	if s.ParentId == nil {
+		return nil
+	}
+	siblings, err := membersOf(l, s.ParentId)
+	s.Retained = slices.ContainsFunc(siblings, func(m member) bool { return m.PhysicalID == val.Str(s.StackId) && m.Fate == fateRetained })
+	return err
+}
+
+func membersOf(l *kind.Look, stackID *string) ([]member, error) {
+	var members []member
+	err := api.Pages(l.Ctx, l.Site, (*cfn.Client).ListStackResources, &cfn.ListStackResourcesInput{StackName: stackID},
+		func(out *cfn.ListStackResourcesOutput) bool {
+			for _, r := range out.StackResourceSummaries {
+				// Whatever has a deleted member's name by now is somebody else's. One that failed may never have got a name.
+				exists := r.ResourceStatus != types.ResourceStatusDeleteComplete && val.Str(r.PhysicalResourceId) != ""
+				if exists || r.ResourceStatus == types.ResourceStatusDeleteFailed {
+					members = append(members, member{LogicalID: val.Str(r.LogicalResourceId), PhysicalID: val.Str(r.PhysicalResourceId),
+						Type: val.Str(r.ResourceType), Status: r.ResourceStatus, Reason: val.Str(r.ResourceStatusReason)})
+				}
+			}
+			return true
+		})
+	if err == nil && len(members) > 0 {
+		err = readFates(l, stackID, members)
+	}
+	return members, api.UnlessGone(err)
+}
+
+// readFates keeps nothing else of the template, which may hold secrets.
+func readFates(l *kind.Look, stackID *string, members []member) error {
+	in := &cfn.GetTemplateInput{StackName: stackID, TemplateStage: types.TemplateStageProcessed}
+	out, err := api.Call(l.Ctx, l.Site, (*cfn.Client).GetTemplate, in)
+	if err != nil {
+		return err
+	}
+	var template struct {
+		Resources map[string]struct {
+			DeletionPolicy any `yaml:"DeletionPolicy"` // a word, or a function that chooses one
+		} `yaml:"Resources"`
+	}
+	body := []byte(val.Str(out.TemplateBody))
+	if json.Unmarshal(body, &template) != nil && yaml.Unmarshal(body, &template) != nil {
+		return fmt.Errorf("the template of %s is neither JSON nor YAML, so what it retains is unknown", val.Str(stackID))
+	}
+	for i, m := range members {
+		members[i].Fate = m.fateBy(template.Resources[m.LogicalID].DeletionPolicy)
+	}
+	return nil
+}
+
+func (m member) fateBy(deletionPolicy any) fate {
+	database := m.Type == "AWS::RDS::DBInstance" || m.Type == "AWS::RDS::DBCluster"
+	switch {
+	case m.Status == types.ResourceStatusDeleteSkipped, deletionPolicy == "Retain", deletionPolicy == "RetainExceptOnCreate":
+		return fateRetained
+	case deletionPolicy == "Snapshot", deletionPolicy == nil && database:
+		return fateSnapshot
+	case deletionPolicy == nil, deletionPolicy == "Delete":
+		return fateDeleted
+	}
+	return fateConditional
+}
+
+func (m member) custom() bool {
+	return strings.HasPrefix(m.Type, "Custom::") || m.Type == "AWS::CloudFormation::CustomResource"
+}
+
+// title has the member's id as a word of its own, by which the model knows what a stack would leave behind.
+func (m member) title() string {
+	_, id := m.resource()
+	return strings.TrimSpace(id + " (" + m.LogicalID + ", " + m.Type + ")")
+}
+
+// resource names a member as links do. The kind is "" for a type that none
+// covers: its physical id proves nothing, since a bucket policy's is the bucket's name.
+func (m member) resource() (ref.Kind, string) {
+	to, id := ref.Kind(clue.KindOfStackType(m.Type)), m.PhysicalID
+	part := strings.Split(id, "|")
+	switch {
+	case to == ref.ScalableTarget && len(part) > 1, to == ref.FargateProfile && len(part) > 1:
+		id = part[0] + "/" + part[1]
+	case to == ref.EventRule && len(part) > 1:
+		id = strings.TrimPrefix(val.Tail(part[0], "/")+"/"+part[1], "default/")
+	case to == ref.Schedule: // its group is not in its physical id, so only one in the default group is found
+		id = "default/" + id
+	case strings.HasPrefix(m.Type, "AWS::WAFv2::") && len(part) == 3: // its name, id and scope
+		id = part[1]
+	case to == ref.ElasticIP:
+		id = part[0]
+	case to == ref.InternetGatewayAttachment && len(part) == 2 && part[0] == "IGW":
+		id = ref.GatewayOf(part[1])
+	case to == ref.ScalingPolicy:
+		id, _, _ = strings.Cut(part[0], ":createdBy/")
+	case to == ref.SecurityGroup && !strings.HasPrefix(id, "sg-"):
+		id = ref.GroupNamed(id)
+	}
+	return to, id
+}
+
+func (m member) service() string {
+	service, _, _ := strings.Cut(strings.TrimPrefix(m.Type, "AWS::"), "::")
+	return service
+}
+
+// mayHoldData is true of any type that is not known to be mere configuration.
+func (m member) mayHoldData() bool {
+	return !slices.Contains(configurationServices, m.service()) && !slices.ContainsFunc(configurationSuffixes, func(suffix string) bool {
+		return strings.HasPrefix(m.Type, "AWS::") && strings.HasSuffix(m.Type, suffix)
+	})
+}
+
+var (
+	configurationServices = strings.Fields(`ApiGateway ApiGatewayV2 ApplicationAutoScaling AutoScaling CDK CloudFront CloudWatch CodeBuild
+		CodeDeploy CodePipeline EC2 ECS EKS ElasticLoadBalancingV2 IAM Lambda Route53 Route53Resolver Scheduler ServiceDiscovery SNS
+		StepFunctions WAFv2`)
+	configurationSuffixes = strings.Fields(`Policy Attachment Association Alias Filter Rule Schedule SubnetGroup ParameterGroup TargetGroup
+		WaitCondition WaitConditionHandle`)
+	// A denied listing of these services is a gap, which holds the stack back. For any other it is only a blind spot,
+	// so the stack itself must speak for what such a member holds.
+	firstServices = strings.Fields(`CertificateManager CloudFormation DocDB DynamoDB ECR EFS ElastiCache ElasticLoadBalancing Elasticsearch
+		KMS Logs MSK Neptune OpenSearchService RDS Redshift S3 SecretsManager SQS`)
+)

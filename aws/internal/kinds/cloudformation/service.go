@@ -1,0 +1,18 @@
+// Package cloudformation holds the kinds of CloudFormation.
+package cloudformation
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/graph"
+)
+
+var _ = api.Register(api.Service{
+	IAM:     "cloudformation",
+	CLI:     "cloudformation",
+	Calls:   api.Limit{Burst: 20, Refill: 10},
+	Implied: map[string][]string{"DescribeStacks": {"cloudformation:ListStacks"}},
+	// CloudFormation says that an export has no importers with an error.
+	Worded: map[string]error{"not imported": graph.ErrGone},
+}, cloudformation.NewFromConfig)

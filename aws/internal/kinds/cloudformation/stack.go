@@ -1,0 +1,162 @@
+package cloudformation
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	cfn "github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+type stack struct {
+	types.Stack
+	Members  []member
+	Imports  []stackImport
+	Seen     bool // its members were read
+	Retained bool // its parent is told to leave it behind
+	RoleGone bool
+}
+
+type stackImport struct{ Export, Importer string }
+
+// By name, DescribeStacks could answer for a later stack.
+func stackByID(s stack) *cfn.DescribeStacksInput {
+	return &cfn.DescribeStacksInput{StackName: s.StackId}
+}
+
+var _ = kind.Register(kind.Spec[stack]{
+	Kind: graph.Kind{Name: "stack", Noun: "stack", Live: true, Indexed: true, Wait: 30 * time.Second, Deadline: 2 * time.Hour,
+		Traits: graph.Traits{Stack: true, Owner: clue.Stack}},
+	Known: kind.Known{ARNs: "cloudformation:stack", Terraform: "aws_cloudformation_stack", Stack: "AWS::CloudFormation::Stack",
+		Words: "cloudformationstack"},
+	List: kind.ListBy((*cfn.Client).DescribeStacks, &cfn.DescribeStacksInput{}, func(out *cfn.DescribeStacksOutput) []stack {
+		return val.Map(out.Stacks, func(s types.Stack) stack { return stack{Stack: s} })
+	}),
+	Find: kind.Ask((*cfn.Client).DescribeStacks, stackByID, func(s stack, out *cfn.DescribeStacksOutput) []stack {
+		return val.Map(out.Stacks, func(now types.Stack) stack {
+			s.Stack = now
+			return s
+		})
+	}),
+	Tags: kind.TagsInline,
+	Details: kind.Details(
+		kind.NewDetail(readMembers, listMembers, getTemplate),
+		kind.NewDetail(readOwnFate, listMembers, getTemplate),
+		kind.NewDetail(readImports, api.For((*cfn.Client).ListImports))),
+	Late: kind.Details(
+		// The listing of all stacks leaves the flag out.
+		kind.Get((*cfn.Client).DescribeStacks, stackByID, func(s *stack, out *cfn.DescribeStacksOutput) {
+			for _, now := range out.Stacks {
+				s.EnableTerminationProtection = now.EnableTerminationProtection
+			}
+		}),
+		kind.NewDetail(readRole, getRole)),
+	Secrets:  []string{"ParameterValue", "ResolvedValue", "OutputValue"},
+	Describe: describeStack,
+	Price:    kind.Free[stack],
+	Links: kind.All(
+		kind.When(func(s stack) bool { return !s.Retained },
+			kind.ManagedBy(ref.Stack, "ParentId", func(s stack) []string { return val.One(s.ParentId) }, kind.Guard)),
+		kind.Uses(ref.IAMRole, "RoleARN", "CloudFormation needs {b} in order to change or delete {a}", func(s stack) []string {
+			return []string{s.roleName()}
+		}),
+		kind.Within(func(s stack) []stackImport { return s.Imports }, kind.Saying(
+			kind.BlockedBy(ref.Stack, "ListImports", "", func(i stackImport) []string { return []string{i.Importer} },
+				kind.Code("ValidationError"), kind.Guard),
+			func(i stackImport) string { return "{a} imports " + i.Export + ", an export of {b}" })),
+		memberLinks,
+	),
+	Unprotect: kind.Do((*cfn.Client).UpdateTerminationProtection, func(s stack) *cfn.UpdateTerminationProtectionInput {
+		return &cfn.UpdateTerminationProtectionInput{StackName: s.StackId, EnableTerminationProtection: new(false)}
+	}),
+	Delete: kind.Do((*cfn.Client).DeleteStack, func(s stack) *cfn.DeleteStackInput { return &cfn.DeleteStackInput{StackName: s.StackId} }),
+	GiveUp: kind.Do((*cfn.Client).DeleteStack, func(s stack) *cfn.DeleteStackInput {
+		return &cfn.DeleteStackInput{StackName: s.StackId, RetainResources: val.Map(s.failed(), func(m member) string { return m.LogicalID })}
+	}),
+	Watch: "cloudformation describe-stacks --stack-name {arn} --query Stacks[?StackStatus!='DELETE_COMPLETE'].StackId",
+})
+
+func describeStack(d *kind.Draft, s stack) {
+	d.ID, d.Name, d.ARN = val.Str(s.StackName), val.Str(s.StackName), val.Str(s.StackId)
+	d.Version, d.Created = d.ARN, val.Of(s.CreationTime)
+	status := string(s.StackStatus)
+	d.State(status, "DELETE_COMPLETE", "DELETE_IN_PROGRESS")
+	// Nothing more is read of what is on its way out, and its members are on their way out with it.
+	d.Deleting = d.Deleting && s.Seen
+	if val.Of(s.EnableTerminationProtection) && s.ParentId == nil { // a nested stack only shows its root's
+		d.Protection = "EnableTerminationProtection"
+	}
+	switch {
+	case strings.HasPrefix(d.ID, "AWSControlTower"), strings.HasPrefix(d.ID, "StackSet-AWSControlTower"):
+		d.Default, d.Locked = true, "Control Tower manages it"
+	case strings.HasPrefix(d.ID, "StackSet-"):
+		d.Default, d.Locked = true, "a stack set manages it; remove its instance from the set instead"
+	case s.StackStatus == types.StackStatusRollbackComplete:
+		d.Idle = &graph.Idle{Reason: "its creation failed and was rolled back", Leaked: true}
+	}
+	if s.StackStatus == types.StackStatusDeleteFailed {
+		d.Failed = s.failure()
+		d.Abandons = val.Map(s.failed(), member.title)
+	}
+
+	// With either of these its buckets would be emptied, and then it would be refused.
+	if s.RoleGone {
+		d.HeldBy(val.Str(s.RoleARN), "service-role", "its service role, "+s.roleName()+
+			", is gone, and CloudFormation cannot delete it without; make a role of that name again")
+	}
+	if strings.HasSuffix(status, "_IN_PROGRESS") && (strings.HasPrefix(status, "UPDATE_") || strings.HasPrefix(status, "IMPORT_")) {
+		d.HeldBy(d.ID, "stack-operation", "CloudFormation is changing it ("+status+"); wait until that has ended")
+	}
+	s.describeMembers(d)
+}
+
+func (s stack) roleName() string { return ref.RoleName(val.Str(s.RoleARN)) }
+
+func (s stack) failed() []member {
+	return val.Where(s.Members, func(m member) bool { return m.Status == types.ResourceStatusDeleteFailed })
+}
+
+// failure prefers the members' own errors: the stack's only lists their names.
+func (s stack) failure() string {
+	reasons := val.Map(s.failed(), func(m member) string { return m.LogicalID + ": " + strings.TrimSuffix(m.Reason, ".") })
+	return cmp.Or(strings.Join(reasons, "; "), val.Str(s.StackStatusReason), string(s.StackStatus))
+}
+
+var getRole = api.For((*iam.Client).GetRole)
+
+// readRole asks for the role by name. Only IAM's own "no such role" says that it has gone.
+func readRole(l *kind.Look, s *stack) error {
+	if s.RoleARN == nil {
+		return nil
+	}
+	_, err := getRole.Call(l.Ctx, l.Account.Site(graph.Global), &iam.GetRoleInput{RoleName: new(s.roleName())})
+	s.RoleGone = errors.Is(err, graph.ErrGone)
+	if errors.Is(err, graph.ErrDenied) {
+		return nil // many who may delete a stack may not read IAM
+	}
+	return api.UnlessGone(err)
+}
+
+func readImports(l *kind.Look, s *stack) (err error) {
+	exports := val.Where(s.Outputs, func(o types.Output) bool { return val.Str(o.ExportName) != "" })
+	s.Imports, err = api.Gather(exports, func(o types.Output) (found []stackImport, _ error) {
+		err := api.Pages(l.Ctx, l.Site, (*cfn.Client).ListImports, &cfn.ListImportsInput{ExportName: o.ExportName},
+			func(out *cfn.ListImportsOutput) bool {
+				found = slices.Concat(found, val.Map(out.Imports, func(name string) stackImport { return stackImport{*o.ExportName, name} }))
+				return true
+			})
+		return found, api.UnlessGone(err)
+	})
+	return err
+}

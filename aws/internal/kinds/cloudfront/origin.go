@@ -1,0 +1,106 @@
+package cloudfront
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/cloudfront"
+	"github.com/aws/aws-sdk-go-v2/service/cloudfront/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type accessControl = types.OriginAccessControlSummary
+
+var _ = kind.Register(kind.Spec[accessControl]{
+	Kind: graph.Kind{Name: "origin-access-control", Noun: "origin access control", Global: true, Traits: plumbing},
+	Known: kind.Known{ARNs: "cloudfront:origin-access-control", Terraform: "aws_cloudfront_origin_access_control",
+		Stack: "AWS::CloudFront::OriginAccessControl"},
+	List: kind.ListBy((*cloudfront.Client).ListOriginAccessControls, &cloudfront.ListOriginAccessControlsInput{},
+		func(out *cloudfront.ListOriginAccessControlsOutput) []accessControl {
+			return val.Of(out.OriginAccessControlList).Items
+		}),
+	Tags: kind.NoTags,
+	Describe: func(d *kind.Draft, c accessControl) {
+		d.Is(c.Id, "cloudfront", "origin-access-control/")
+		d.Name = val.Str(c.Name)
+		d.Fact("type", string(c.OriginAccessControlOriginType))
+		d.Orphan(unused)
+	},
+	Price: kind.Free[accessControl],
+	Links: kind.NoLinks[accessControl](),
+	Delete: kind.DoWithToken(etag,
+		(*cloudfront.Client).GetOriginAccessControl, func(c accessControl) *cloudfront.GetOriginAccessControlInput {
+			return &cloudfront.GetOriginAccessControlInput{Id: c.Id}
+		},
+		(*cloudfront.Client).DeleteOriginAccessControl, func(c accessControl) *cloudfront.DeleteOriginAccessControlInput {
+			return &cloudfront.DeleteOriginAccessControlInput{Id: c.Id}
+		}),
+	Restore: kind.Restore[accessControl]{Calls: kind.Make((*cloudfront.Client).CreateOriginAccessControl,
+		func(_ *kind.Job, c accessControl) *cloudfront.CreateOriginAccessControlInput {
+			return &cloudfront.CreateOriginAccessControlInput{OriginAccessControlConfig: &types.OriginAccessControlConfig{
+				Name: c.Name, Description: c.Description, OriginAccessControlOriginType: c.OriginAccessControlOriginType,
+				SigningBehavior: c.SigningBehavior, SigningProtocol: c.SigningProtocol,
+			}}
+		},
+		func(c *accessControl, out *cloudfront.CreateOriginAccessControlOutput) {
+			c.Id = val.Of(out.OriginAccessControl).Id
+		})},
+})
+
+type accessIdentity = types.CloudFrontOriginAccessIdentitySummary
+
+// It is not restored: a copy would be another principal, which no bucket's policy names.
+var _ = kind.Register(kind.Spec[accessIdentity]{
+	Kind: graph.Kind{Name: "origin-access-identity", Noun: "origin access identity", Global: true, Traits: plumbing},
+	Known: kind.Known{ARNs: "cloudfront:origin-access-identity", Terraform: "aws_cloudfront_origin_access_identity",
+		Stack: "AWS::CloudFront::CloudFrontOriginAccessIdentity"},
+	List: kind.ListBy((*cloudfront.Client).ListCloudFrontOriginAccessIdentities, &cloudfront.ListCloudFrontOriginAccessIdentitiesInput{},
+		func(out *cloudfront.ListCloudFrontOriginAccessIdentitiesOutput) []accessIdentity {
+			return val.Of(out.CloudFrontOriginAccessIdentityList).Items
+		}),
+	Tags: kind.NoTags,
+	Describe: func(d *kind.Draft, i accessIdentity) {
+		d.Is(i.Id, "cloudfront", "origin-access-identity/")
+		d.Name = val.Str(i.Comment)
+		d.Suspect(unused, "a bucket's policy that names it cannot be saved again once it has gone")
+	},
+	Price: kind.Free[accessIdentity],
+	Links: kind.NoLinks[accessIdentity](),
+	Delete: kind.DoWithToken(etag,
+		(*cloudfront.Client).GetCloudFrontOriginAccessIdentity, func(i accessIdentity) *cloudfront.GetCloudFrontOriginAccessIdentityInput {
+			return &cloudfront.GetCloudFrontOriginAccessIdentityInput{Id: i.Id}
+		},
+		(*cloudfront.Client).DeleteCloudFrontOriginAccessIdentity, func(i accessIdentity) *cloudfront.DeleteCloudFrontOriginAccessIdentityInput {
+			return &cloudfront.DeleteCloudFrontOriginAccessIdentityInput{Id: i.Id}
+		}),
+})
+
+type vpcOrigin = types.VpcOriginSummary
+
+var _ = kind.Register(kind.Spec[vpcOrigin]{
+	Kind: graph.Kind{Name: "vpc-origin", Noun: "VPC origin", Global: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 30 * time.Minute,
+		Traits: plumbing},
+	Known: kind.Known{ARNs: "cloudfront:vpcorigin", Terraform: "aws_cloudfront_vpc_origin", Stack: "AWS::CloudFront::VpcOrigin"},
+	List: kind.ListBy((*cloudfront.Client).ListVpcOrigins, &cloudfront.ListVpcOriginsInput{},
+		func(out *cloudfront.ListVpcOriginsOutput) []vpcOrigin { return val.Of(out.VpcOriginList).Items }),
+	Tags: tags,
+	Describe: func(d *kind.Draft, o vpcOrigin) {
+		d.ID, d.ARN, d.Name, d.Created = val.Str(o.Id), val.Str(o.Arn), val.Str(o.Name), val.Of(o.CreatedTime)
+		d.State(val.Str(o.Status), "", "")
+		d.Owner(o.AccountId)
+		d.Suspect(unused, "it may be shared with another account")
+	},
+	Price: kind.Free[vpcOrigin],
+	Links: kind.UsesARNs([]ref.Kind{ref.LoadBalancer, ref.Instance}, "OriginEndpointArn", "{a} sends CloudFront's requests to {b}",
+		func(o vpcOrigin) []string { return val.Strs(o.OriginEndpointArn) }, kind.SweepsA),
+	Delete: kind.DoWithToken(etag,
+		(*cloudfront.Client).GetVpcOrigin, func(o vpcOrigin) *cloudfront.GetVpcOriginInput { return &cloudfront.GetVpcOriginInput{Id: o.Id} },
+		(*cloudfront.Client).DeleteVpcOrigin, func(o vpcOrigin) *cloudfront.DeleteVpcOriginInput {
+			return &cloudfront.DeleteVpcOriginInput{Id: o.Id}
+		}),
+	Retag: retag,
+	Watch: "cloudfront get-vpc-origin --id {id} --query VpcOrigin.Id",
+})

@@ -1,0 +1,46 @@
+// Package cloudfront holds the kinds of CloudFront.
+package cloudfront
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/cloudfront"
+	"github.com/aws/aws-sdk-go-v2/service/cloudfront/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/graph"
+)
+
+var _ = api.Register(api.Service{
+	IAM:    "cloudfront",
+	CLI:    "cloudfront",
+	Calls:  api.Limit{Burst: 20, Refill: 10},
+	Writes: api.Limit{Burst: 5, Refill: 2},
+	Home:   "us-east-1",
+	Sparse: true,
+	Classes: map[string]error{
+		"DistributionNotDisabled":      graph.ErrInUse,
+		"PreconditionFailed":           graph.ErrInUse, // it changed between the read of its ETag and the write
+		"CannotDeleteEntityWhileInUse": graph.ErrInUse,
+	},
+}, cloudfront.NewFromConfig)
+
+// etag guards every write to CloudFront.
+var etag = kind.Token{Field: "ETag", Input: "IfMatch"}
+
+var plumbing = graph.Traits{Plumbing: true}
+
+// unused is the orphan reason of what only a distribution can use. AWS refuses to delete one that is in use.
+const unused = "no distribution uses it"
+
+var tags = kind.TagsFrom((*cloudfront.Client).ListTagsForResource, func(r *graph.Resource) *cloudfront.ListTagsForResourceInput {
+	return &cloudfront.ListTagsForResourceInput{Resource: &r.ARN}
+})
+
+var retag = kind.RetagWith(
+	(*cloudfront.Client).TagResource, func(r *graph.Resource, tags map[string]string) *cloudfront.TagResourceInput {
+		items := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+		return &cloudfront.TagResourceInput{Resource: &r.ARN, Tags: &types.Tags{Items: items}}
+	},
+	(*cloudfront.Client).UntagResource, func(r *graph.Resource, keys []string) *cloudfront.UntagResourceInput {
+		return &cloudfront.UntagResourceInput{Resource: &r.ARN, TagKeys: &types.TagKeys{Items: keys}}
+	})

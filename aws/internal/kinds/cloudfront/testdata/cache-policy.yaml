@@ -1,0 +1,4 @@
+replies:
+  - ListCachePolicies:
+      CachePolicyList: {Items: [{CachePolicy: {Id: cache-1, CachePolicyConfig: {Name: pages, MinTTL: 0}}}]}
+  - CreateCachePolicy: {CachePolicy: {Id: cache-1}}

@@ -1,0 +1,3 @@
+replies:
+  - ListCloudFrontOriginAccessIdentities:
+      CloudFrontOriginAccessIdentityList: {Items: [{Id: E1IDENTITY, Comment: site}]}

@@ -1,0 +1,12 @@
+replies:
+  - ListOriginRequestPolicies:
+      OriginRequestPolicyList:
+        Items:
+          - OriginRequestPolicy:
+              Id: request-1
+              OriginRequestPolicyConfig:
+                Name: bare
+                CookiesConfig: {CookieBehavior: none}
+                HeadersConfig: {HeaderBehavior: none}
+                QueryStringsConfig: {QueryStringBehavior: all}
+  - CreateOriginRequestPolicy: {OriginRequestPolicy: {Id: request-1}}

@@ -1,0 +1,59 @@
+package cloudmap
+
+import (
+	"strings"
+	"time"
+
+	cloudmap "github.com/aws/aws-sdk-go-v2/service/servicediscovery"
+	"github.com/aws/aws-sdk-go-v2/service/servicediscovery/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+var page = new(int32(100))
+
+// Only its owner may read the tags of what is shared.
+var tags = kind.TagsFrom((*cloudmap.Client).ListTagsForResource, func(r *graph.Resource) *cloudmap.ListTagsForResourceInput {
+	return val.When(r.Locked == "", cloudmap.ListTagsForResourceInput{ResourceARN: &r.ARN})
+})
+
+var retag = kind.RetagWith(
+	(*cloudmap.Client).TagResource, func(r *graph.Resource, tags map[string]string) *cloudmap.TagResourceInput {
+		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+		return &cloudmap.TagResourceInput{ResourceARN: &r.ARN, Tags: list}
+	},
+	(*cloudmap.Client).UntagResource, func(r *graph.Resource, keys []string) *cloudmap.UntagResourceInput {
+		return &cloudmap.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
+	})
+
+type namespace = types.NamespaceSummary
+
+var namespaces = kind.List[namespace]((*cloudmap.Client).ListNamespaces, &cloudmap.ListNamespacesInput{MaxResults: page})
+
+var _ = kind.Register(kind.Spec[namespace]{
+	Kind: graph.Kind{Name: "cloud-map-namespace", Noun: "Cloud Map namespace", Indexed: true, Wait: 45 * time.Second},
+	Known: kind.Known{
+		ARNs: "servicediscovery:namespace",
+		Terraform: "aws_service_discovery_private_dns_namespace aws_service_discovery_public_dns_namespace " +
+			"aws_service_discovery_http_namespace",
+		Stack: "AWS::ServiceDiscovery::PrivateDnsNamespace AWS::ServiceDiscovery::PublicDnsNamespace AWS::ServiceDiscovery::HttpNamespace",
+	},
+	List: namespaces,
+	Tags: tags,
+	Describe: func(d *kind.Draft, n namespace) {
+		d.ID, d.ARN, d.Name, d.Created = val.Str(n.Id), val.Str(n.Arn), val.Str(n.Name), val.Of(n.CreateDate)
+		d.Alias(d.Name) // Service Connect may be given just that
+		d.Owner(n.ResourceOwner)
+		d.Fact("type", strings.ToLower(string(n.Type)))
+		d.Orphan("it has no services")
+	},
+	Price: kind.Free[namespace], // its hosted zone has the price
+	Links: kind.NoLinks[namespace](),
+	Delete: kind.Do((*cloudmap.Client).DeleteNamespace, func(n namespace) *cloudmap.DeleteNamespaceInput {
+		return &cloudmap.DeleteNamespaceInput{Id: n.Id}
+	}),
+	Retag: retag,
+	Watch: "servicediscovery get-namespace --id {id} --query Namespace.Id",
+})

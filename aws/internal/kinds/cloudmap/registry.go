@@ -1,0 +1,105 @@
+package cloudmap
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	cloudmap "github.com/aws/aws-sdk-go-v2/service/servicediscovery"
+	"github.com/aws/aws-sdk-go-v2/service/servicediscovery/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+const priceInstance = 0.10
+
+// registry is what Cloud Map calls a service.
+type registry struct {
+	types.ServiceSummary
+	NamespaceId *string
+	Tasks       int      // the instances that ECS registered, and will deregister
+	Instances   []string // the others
+}
+
+var _ = kind.Register(kind.Spec[registry]{
+	Kind:  graph.Kind{Name: "cloud-map-service", Noun: "Cloud Map service", Indexed: true},
+	Known: kind.Known{ARNs: "servicediscovery:service", Terraform: "aws_service_discovery_service", Stack: "AWS::ServiceDiscovery::Service"},
+	// A service's summary does not name its namespace.
+	List: kind.Each(namespaces, (*cloudmap.Client).ListServices,
+		func(n namespace) *cloudmap.ListServicesInput {
+			in := types.ServiceFilter{Name: types.ServiceFilterNameNamespaceId, Condition: types.FilterConditionEq, Values: val.One(n.Id)}
+			return &cloudmap.ListServicesInput{MaxResults: page, Filters: []types.ServiceFilter{in}}
+		},
+		func(n namespace, out *cloudmap.ListServicesOutput) []registry {
+			return val.Map(out.Services, func(s types.ServiceSummary) registry { return registry{ServiceSummary: s, NamespaceId: n.Id} })
+		}),
+	Find:    kind.Under(namespaces, func(s registry) namespace { return namespace{Id: s.NamespaceId} }),
+	Tags:    tags,
+	Details: instances,
+	Describe: func(d *kind.Draft, s registry) {
+		d.ID, d.ARN, d.Name, d.Created = val.Str(s.Id), val.Str(s.Arn), val.Str(s.Name), val.Of(s.CreateDate)
+		d.Owner(s.CreatedByAccount)
+		if len(s.Instances) > 0 {
+			d.Breaks = fmt.Sprintf("clients find the instances registered with it, such as %s (%d in all)", s.Instances[0], len(s.Instances))
+			d.Lacks = "its registered instances"
+		} else if s.Tasks == 0 {
+			d.Suspect("no instance is registered with it", "a program may register itself when it starts")
+		}
+	},
+	Price: func(s registry) kind.Cost { return kind.Cost{USD: priceInstance * float64(len(s.Instances))} },
+	Links: kind.Blocks(ref.CloudMapNamespace, "NamespaceId", "{a} is in {b}", func(s registry) []string { return val.Strs(s.NamespaceId) },
+		kind.Code("ResourceInUse")),
+	Delete: kind.Writes(
+		kind.DoEach((*cloudmap.Client).DeregisterInstance, func(s registry) []cloudmap.DeregisterInstanceInput {
+			return val.Map(s.Instances, func(id string) cloudmap.DeregisterInstanceInput {
+				return cloudmap.DeregisterInstanceInput{ServiceId: s.Id, InstanceId: &id}
+			})
+		}),
+		kind.NewWrite(awaitDeregistration, nil, api.For((*cloudmap.Client).ListInstances)),
+		kind.Do((*cloudmap.Client).DeleteService, func(s registry) *cloudmap.DeleteServiceInput {
+			return &cloudmap.DeleteServiceInput{Id: s.Id}
+		}),
+	),
+	Restore: kind.Restore[registry]{Calls: kind.Make((*cloudmap.Client).CreateService,
+		func(_ *kind.Job, s registry) *cloudmap.CreateServiceInput {
+			in := &cloudmap.CreateServiceInput{Name: s.Name, NamespaceId: s.NamespaceId, Description: s.Description,
+				HealthCheckConfig: s.HealthCheckConfig, HealthCheckCustomConfig: s.HealthCheckCustomConfig}
+			if len(val.Of(s.DnsConfig).DnsRecords) > 0 {
+				in.DnsConfig = s.DnsConfig
+			} else {
+				in.Type = types.ServiceTypeOptionHttp
+			}
+			return in
+		},
+		func(s *registry, out *cloudmap.CreateServiceOutput) {
+			s.Id, s.Arn = val.Of(out.Service).Id, val.Of(out.Service).Arn
+		})},
+	Retag: retag,
+})
+
+var instances = kind.Get((*cloudmap.Client).ListInstances,
+	func(s registry) *cloudmap.ListInstancesInput {
+		return &cloudmap.ListInstancesInput{ServiceId: s.Id, MaxResults: page}
+	},
+	func(s *registry, out *cloudmap.ListInstancesOutput) {
+		for _, i := range out.Instances {
+			if i.Attributes["ECS_SERVICE_NAME"] != "" {
+				s.Tasks++
+			} else {
+				s.Instances = append(s.Instances, val.Str(i.Id))
+			}
+		}
+	})
+
+// awaitDeregistration waits for the instances that were reviewed. They leave in the background, and the delete is refused until they have.
+func awaitDeregistration(j *kind.Job, s *registry) error {
+	return kind.Wait{For: "its instances to be deregistered", Patience: 2 * time.Minute}.Until(j, func() (bool, error) {
+		now := registry{ServiceSummary: s.ServiceSummary}
+		err := kind.Read(kind.NewLook(j.Ctx, j.Site, nil), instances, &now)
+		return now.Tasks == 0 && !slices.ContainsFunc(now.Instances, func(id string) bool { return slices.Contains(s.Instances, id) }), err
+	})
+}

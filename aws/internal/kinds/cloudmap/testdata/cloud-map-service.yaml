@@ -1,0 +1,7 @@
+moto: true
+replies:
+  - ListServices:
+      Services:
+        - {Id: srv-1, Arn: "arn:aws:servicediscovery:us-east-1:123456789012:service/srv-1", Name: web}
+        - {Id: srv-2, Arn: "arn:aws:servicediscovery:us-east-1:123456789012:service/srv-2", Name: web-connect}
+    when: ns-1

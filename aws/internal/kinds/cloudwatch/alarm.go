@@ -1,0 +1,123 @@
+package cloudwatch
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
+	"github.com/aws/aws-sdk-go-v2/service/cloudwatch/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+const (
+	priceMetric         = 0.10 // for each metric that an alarm reads
+	priceFastMetric     = 0.30 // for one that it reads more than once a minute
+	priceCompositeAlarm = 0.50
+)
+
+// alarm is any of the three sorts, which share their names and their delete call.
+type alarm struct {
+	AlarmName, AlarmArn *string
+	Updated             *time.Time
+	Actions             []string
+
+	Metric    *types.MetricAlarm
+	Composite *types.CompositeAlarm
+	Log       *types.LogAlarm
+}
+
+func alarmsIn(out *cloudwatch.DescribeAlarmsOutput) []alarm {
+	return slices.Concat(
+		val.Map(out.MetricAlarms, func(a types.MetricAlarm) alarm {
+			return alarm{AlarmName: a.AlarmName, AlarmArn: a.AlarmArn, Updated: a.AlarmConfigurationUpdatedTimestamp, Metric: &a,
+				Actions: slices.Concat(a.AlarmActions, a.OKActions, a.InsufficientDataActions)}
+		}),
+		val.Map(out.CompositeAlarms, func(a types.CompositeAlarm) alarm {
+			return alarm{AlarmName: a.AlarmName, AlarmArn: a.AlarmArn, Updated: a.AlarmConfigurationUpdatedTimestamp, Composite: &a,
+				Actions: slices.Concat(a.AlarmActions, a.OKActions, a.InsufficientDataActions)}
+		}),
+		val.Map(out.LogAlarms, func(a types.LogAlarm) alarm {
+			return alarm{AlarmName: a.AlarmName, AlarmArn: a.AlarmArn, Updated: a.AlarmConfigurationUpdatedTimestamp, Log: &a,
+				Actions: slices.Concat(a.AlarmActions, a.OKActions, a.InsufficientDataActions)}
+		}))
+}
+
+// alarmsNamed asks for every sort: otherwise DescribeAlarms returns only metric alarms. No names means all.
+func alarmsNamed(alarms []alarm) *cloudwatch.DescribeAlarmsInput {
+	names := val.Flat(alarms, func(a alarm) []string { return val.One(a.AlarmName) })
+	return &cloudwatch.DescribeAlarmsInput{AlarmNames: names, AlarmTypes: types.AlarmType("").Values(), MaxRecords: new(int32(100))}
+}
+
+var _ = kind.Register(kind.Spec[alarm]{
+	Kind: graph.Kind{Name: "alarm", Noun: "alarm", Indexed: true, Traits: graph.Traits{Redated: true}},
+	Known: kind.Known{ARNs: "cloudwatch:alarm", Terraform: "aws_cloudwatch_metric_alarm aws_cloudwatch_composite_alarm",
+		Stack: "AWS::CloudWatch::Alarm AWS::CloudWatch::CompositeAlarm", Words: "metricalarm cloudwatchalarm"},
+	List: kind.ListBy((*cloudwatch.Client).DescribeAlarms, alarmsNamed(nil), alarmsIn),
+	Find: kind.FindWith(func(l *kind.Look, known []alarm) ([]alarm, error) {
+		return kind.Fetch(l, kind.Each(kind.Chunks(kind.Fixed(known...), 100), (*cloudwatch.Client).DescribeAlarms, alarmsNamed,
+			func(_ []alarm, out *cloudwatch.DescribeAlarmsOutput) []alarm { return alarmsIn(out) }))
+	}),
+	Tags: kind.TagsFrom((*cloudwatch.Client).ListTagsForResource, func(r *graph.Resource) *cloudwatch.ListTagsForResourceInput {
+		return &cloudwatch.ListTagsForResourceInput{ResourceARN: &r.ARN}
+	}),
+	Describe: func(d *kind.Draft, a alarm) {
+		// An alarm has no creation time. The last change never makes it seem older than it is.
+		d.ID, d.Name, d.ARN, d.Created = val.Str(a.AlarmName), val.Str(a.AlarmName), val.Str(a.AlarmArn), val.Of(a.Updated)
+		state := val.Of(a.Metric).StateValue + val.Of(a.Composite).StateValue + val.Of(a.Log).StateValue
+		d.Fact("status", strings.ToLower(string(state)))
+		d.Fact("metric", val.Str(val.Of(a.Metric).MetricName))
+		if a.tracksATarget() {
+			d.ForGood = "a scaling policy makes its own alarms"
+		}
+	},
+	Price: alarmPrice,
+	Links: alarmLinks,
+	// A call takes one composite alarm at most. With more it fails, and each then goes alone.
+	Delete: kind.DoTogether(100, (*cloudwatch.Client).DeleteAlarms,
+		func(a alarm) *cloudwatch.DeleteAlarmsInput {
+			return &cloudwatch.DeleteAlarmsInput{AlarmNames: val.One(a.AlarmName)}
+		}, nil,
+		func(first, other *cloudwatch.DeleteAlarmsInput) {
+			first.AlarmNames = append(first.AlarmNames, other.AlarmNames...)
+		}),
+	Restore: kind.Restore[alarm]{Calls: kind.Writes(
+		kind.Make((*cloudwatch.Client).PutMetricAlarm,
+			func(_ *kind.Job, a alarm) *cloudwatch.PutMetricAlarmInput {
+				return val.When(a.Metric != nil, *val.Recast[cloudwatch.PutMetricAlarmInput](a.Metric))
+			},
+			func(a *alarm, _ *cloudwatch.PutMetricAlarmOutput) { a.Updated = nil }),
+		kind.Make((*cloudwatch.Client).PutCompositeAlarm,
+			func(_ *kind.Job, a alarm) *cloudwatch.PutCompositeAlarmInput {
+				return val.When(a.Composite != nil, *val.Recast[cloudwatch.PutCompositeAlarmInput](a.Composite))
+			},
+			func(a *alarm, _ *cloudwatch.PutCompositeAlarmOutput) { a.Updated = nil }),
+		kind.Make((*cloudwatch.Client).PutLogAlarm,
+			func(_ *kind.Job, a alarm) *cloudwatch.PutLogAlarmInput {
+				return val.When(a.Log != nil, *val.Recast[cloudwatch.PutLogAlarmInput](a.Log))
+			},
+			func(a *alarm, _ *cloudwatch.PutLogAlarmOutput) { a.Updated = nil }))},
+	Retag: kind.RetagWith(
+		(*cloudwatch.Client).TagResource, func(r *graph.Resource, tags map[string]string) *cloudwatch.TagResourceInput {
+			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
+			return &cloudwatch.TagResourceInput{ResourceARN: &r.ARN, Tags: kind.TagList(tags, tag)}
+		},
+		(*cloudwatch.Client).UntagResource, func(r *graph.Resource, keys []string) *cloudwatch.UntagResourceInput {
+			return &cloudwatch.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
+		}),
+})
+
+func alarmPrice(a alarm) kind.Cost {
+	period := val.Of(val.Of(a.Metric).Period)
+	switch {
+	case a.Composite != nil:
+		return kind.Cost{USD: priceCompositeAlarm}
+	case period > 0 && period < 60:
+		return kind.Cost{USD: priceFastMetric}
+	}
+	// A log alarm also pays for its queries.
+	return kind.Cost{USD: priceMetric * float64(max(1, len(a.metrics()))), Unknown: a.Log != nil}
+}

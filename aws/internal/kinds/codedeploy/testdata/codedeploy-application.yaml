@@ -1,0 +1,3 @@
+replies:
+  - ListApplications: {Applications: [storefront]}
+  - GetApplication: {Application: {ApplicationName: storefront, ComputePlatform: ECS}}

@@ -1,0 +1,96 @@
+package cognito
+
+import (
+	"strconv"
+
+	cognito "github.com/aws/aws-sdk-go-v2/service/cognitoidentityprovider"
+	"github.com/aws/aws-sdk-go-v2/service/cognitoidentityprovider/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+type pool struct {
+	types.UserPoolType
+	Tags map[string]string
+}
+
+var poolIDs = kind.ListBy((*cognito.Client).ListUserPools, &cognito.ListUserPoolsInput{MaxResults: new(int32(60))},
+	func(out *cognito.ListUserPoolsOutput) []*string {
+		return val.Map(out.UserPools, func(p types.UserPoolDescriptionType) *string { return p.Id })
+	})
+
+var pools = kind.Each(poolIDs, (*cognito.Client).DescribeUserPool,
+	func(id *string) *cognito.DescribeUserPoolInput { return &cognito.DescribeUserPoolInput{UserPoolId: id} },
+	func(_ *string, out *cognito.DescribeUserPoolOutput) []pool {
+		return val.Map(val.One(out.UserPool), func(p types.UserPoolType) pool { return pool{p, p.UserPoolTags} })
+	})
+
+var _ = kind.Register(kind.Spec[pool]{
+	Kind: graph.Kind{Name: "user-pool", Noun: "user pool", Indexed: true},
+	Known: kind.Known{ARNs: "cognito-idp:userpool", Terraform: "aws_cognito_user_pool", Stack: "AWS::Cognito::UserPool",
+		Words: "cognitouserpool"},
+	List: pools,
+	Find: kind.Under(poolIDs, func(p pool) *string { return p.Id }),
+	Tags: kind.TagsInline,
+	Describe: func(d *kind.Draft, p pool) {
+		d.ID, d.ARN, d.Name, d.Created = val.Str(p.Id), val.Str(p.Arn), val.Str(p.Name), val.Of(p.CreationDate)
+		d.CalledInText(d.ID)
+		d.Fact("users", strconv.Itoa(int(p.EstimatedNumberOfUsers)))
+		if p.EstimatedNumberOfUsers > 0 {
+			d.Data = "about " + text.Count(int(p.EstimatedNumberOfUsers), "user")
+		}
+		d.Note("its app clients and their secrets go with it")
+		if p.DeletionProtection == types.DeletionProtectionTypeActive {
+			d.Protection = "DeletionProtection"
+		}
+	},
+	Price: kind.Free[pool], // only active users are billed
+	Links: kind.All(
+		kind.UsesARNs([]ref.Kind{ref.LambdaFunction}, "LambdaConfig", "{a} calls {b}", pool.triggers),
+		kind.RunsUnder("SmsConfiguration", func(p pool) []string { return val.Strs(val.Of(p.SmsConfiguration).SnsCallerArn) }),
+		kind.EncryptedWith("LambdaConfig", func(p pool) *string { return val.Of(p.LambdaConfig).KMSKeyID }),
+		kind.EncryptedWith("KeyConfiguration", func(p pool) *string { return val.Of(p.KeyConfiguration).KmsKeyArn }),
+	),
+	Mentioned: true,
+	Delete: kind.Do((*cognito.Client).DeleteUserPool, func(p pool) *cognito.DeleteUserPoolInput {
+		return &cognito.DeleteUserPoolInput{UserPoolId: p.Id}
+	}),
+	Unprotect: kind.Do((*cognito.Client).UpdateUserPool, pool.unprotected),
+	Retag: kind.RetagWith(
+		(*cognito.Client).TagResource, func(r *graph.Resource, tags map[string]string) *cognito.TagResourceInput {
+			return &cognito.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+		},
+		(*cognito.Client).UntagResource, func(r *graph.Resource, keys []string) *cognito.UntagResourceInput {
+			return &cognito.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+})
+
+func (p pool) triggers() []string {
+	c := val.Of(p.LambdaConfig)
+	return val.Strs(c.CreateAuthChallenge, c.CustomMessage, c.DefineAuthChallenge, c.PostAuthentication, c.PostConfirmation,
+		c.PreAuthentication, c.PreSignUp, c.PreTokenGeneration, c.UserMigration, c.VerifyAuthChallengeResponse,
+		val.Of(c.CustomEmailSender).LambdaArn, val.Of(c.CustomSMSSender).LambdaArn, val.Of(c.InboundFederation).LambdaArn,
+		val.Of(c.PreTokenGenerationConfig).LambdaArn)
+}
+
+// unprotected repeats every setting, because AWS resets each one that an update leaves out, and the delete may yet fail.
+func (p pool) unprotected() *cognito.UpdateUserPoolInput {
+	// AWS returns this with its successor, TemporaryPasswordValidityDays, and refuses to be given both.
+	creation := val.Of(p.AdminCreateUserConfig)
+	creation.UnusedAccountValidityDays = 0
+	return &cognito.UpdateUserPoolInput{
+		UserPoolId: p.Id, PoolName: p.Name, DeletionProtection: types.DeletionProtectionTypeInactive, AdminCreateUserConfig: &creation,
+		AccountRecoverySetting: p.AccountRecoverySetting, AcrConfiguration: p.AcrConfiguration, DcrConfiguration: p.DcrConfiguration,
+		AutoVerifiedAttributes: p.AutoVerifiedAttributes, DeviceConfiguration: p.DeviceConfiguration, EmailConfiguration: p.EmailConfiguration,
+		EmailVerificationMessage: p.EmailVerificationMessage, EmailVerificationSubject: p.EmailVerificationSubject,
+		IssuerConfiguration: p.IssuerConfiguration, KeyConfiguration: p.KeyConfiguration, LambdaConfig: p.LambdaConfig,
+		MfaConfiguration: p.MfaConfiguration, Policies: p.Policies, SmsAuthenticationMessage: p.SmsAuthenticationMessage,
+		SmsConfiguration: p.SmsConfiguration, SmsVerificationMessage: p.SmsVerificationMessage,
+		UserAttributeUpdateSettings: p.UserAttributeUpdateSettings, UserPoolAddOns: p.UserPoolAddOns, UserPoolTags: p.UserPoolTags,
+		UserPoolTier: p.UserPoolTier, VerificationMessageTemplate: p.VerificationMessageTemplate,
+	}
+}

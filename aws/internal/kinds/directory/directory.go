@@ -1,0 +1,106 @@
+package directory
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/directoryservice"
+	"github.com/aws/aws-sdk-go-v2/service/directoryservice/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type directory struct {
+	types.DirectoryDescription
+	SharedWith []string
+}
+
+var _ = kind.Register(kind.Spec[directory]{
+	Kind: graph.Kind{Name: "directory", Noun: "directory", Live: true, Landmark: true, Indexed: true, Wait: 6 * time.Minute,
+		Deadline: time.Hour},
+	Known: kind.Known{ARNs: "ds:directory", Terraform: "aws_directory_service_directory",
+		Stack: "AWS::DirectoryService::MicrosoftAD AWS::DirectoryService::SimpleAD"},
+	List: kind.Convert(
+		kind.List[types.DirectoryDescription]((*directoryservice.Client).DescribeDirectories, &directoryservice.DescribeDirectoriesInput{}),
+		func(a types.DirectoryDescription) directory { return directory{DirectoryDescription: a} }),
+	Tags: kind.TagsFrom((*directoryservice.Client).ListTagsForResource, func(r *graph.Resource) *directoryservice.ListTagsForResourceInput {
+		return &directoryservice.ListTagsForResourceInput{ResourceId: &r.ID}
+	}),
+	Details: kind.Get((*directoryservice.Client).DescribeSharedDirectories,
+		func(a directory) *directoryservice.DescribeSharedDirectoriesInput {
+			return val.When(a.Type == types.DirectoryTypeMicrosoftAd,
+				directoryservice.DescribeSharedDirectoriesInput{OwnerDirectoryId: a.DirectoryId})
+		},
+		func(a *directory, out *directoryservice.DescribeSharedDirectoriesOutput) {
+			for _, share := range out.SharedDirectories {
+				if share.ShareStatus != types.ShareStatusDeleted && share.ShareStatus != types.ShareStatusRejected {
+					a.SharedWith = val.Union(a.SharedWith, val.Strs(share.SharedAccountId))
+				}
+			}
+		}),
+	Secrets:  []string{"SharedSecret"},
+	Describe: describe,
+	Price:    directory.cost,
+	Links: kind.All(
+		kind.Blocks(ref.Subnet, "SubnetIds", "{a} is in {b}", func(a directory) []string { return a.place().SubnetIds },
+			kind.Code(kind.DependencyViolation)),
+		kind.Manages(ref.SecurityGroup, "SecurityGroupId", func(a directory) []string { return val.Strs(a.place().SecurityGroupId) }),
+	),
+	Makes: kind.Makes(`^AWS created network interface for directory (d-\w+)`, time.Second),
+	Delete: kind.Do((*directoryservice.Client).DeleteDirectory, func(a directory) *directoryservice.DeleteDirectoryInput {
+		return &directoryservice.DeleteDirectoryInput{DirectoryId: a.DirectoryId}
+	}),
+	Retag: kind.RetagWith(
+		(*directoryservice.Client).AddTagsToResource, func(r *graph.Resource, tags map[string]string) *directoryservice.AddTagsToResourceInput {
+			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
+			return &directoryservice.AddTagsToResourceInput{ResourceId: &r.ID, Tags: kind.TagList(tags, tag)}
+		},
+		(*directoryservice.Client).RemoveTagsFromResource, func(r *graph.Resource, keys []string) *directoryservice.RemoveTagsFromResourceInput {
+			return &directoryservice.RemoveTagsFromResourceInput{ResourceId: &r.ID, TagKeys: keys}
+		}),
+	Watch: "ds describe-directories --query DirectoryDescriptions[?DirectoryId=='{id}'&&Stage!='Deleted'].DirectoryId",
+})
+
+func describe(d *kind.Draft, a directory) {
+	d.Is(a.DirectoryId, "ds", "directory/")
+	d.Name, d.Created, d.VPC, d.Running = val.Str(a.Name), val.Of(a.LaunchTime), val.Str(a.place().VpcId), true
+	d.State(string(a.Stage), "Deleted", "Deleting")
+	d.Fact("type", string(a.Type))
+	d.Owner(val.Of(a.OwnerDirectoryDescription).AccountId)
+	d.Breaks = "whatever has joined its domain, or signs in through it"
+	if a.Type != types.DirectoryTypeAdConnector {
+		d.Data = "its users and groups"
+	}
+	for _, account := range a.SharedWith {
+		d.HeldBy(account, "account", "it is shared with account "+account)
+	}
+	for _, region := range val.Of(a.RegionsInfo).AdditionalRegions {
+		d.HeldBy(region, "region", "it has a replica in "+region)
+	}
+	d.Note("AWS refuses while an application such as WorkSpaces, RDS or FSx is enabled for it")
+}
+
+// place is in one of two fields, by the directory's type.
+func (a directory) place() types.DirectoryVpcSettingsDescription {
+	if a.ConnectSettings != nil {
+		c := a.ConnectSettings
+		return types.DirectoryVpcSettingsDescription{VpcId: c.VpcId, SubnetIds: c.SubnetIds, SecurityGroupId: c.SecurityGroupId}
+	}
+	return val.Of(a.VpcSettings)
+}
+
+// pairHourly is for two domain controllers, by edition or size.
+var pairHourly = map[string]float64{"Standard": 0.12, "Enterprise": 0.40, "Small": 0.05, "Large": 0.15}
+
+func (a directory) cost() kind.Cost {
+	hourly, known := pairHourly[cmp.Or(string(a.Edition), string(a.Size))]
+	pairs := float64(max(val.Of(a.DesiredNumberOfDomainControllers), 2)) / 2
+	if !known || a.Type == types.DirectoryTypeSharedMicrosoftAd {
+		return kind.Cost{Unknown: true}
+	}
+	return kind.Cost{USD: hourly * pairs * price.HoursAMonth}
+}

@@ -1,0 +1,143 @@
+package dynamodb
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+const (
+	priceStorage   = 0.25 // for one GiB
+	priceReadUnit  = 0.00013 * price.HoursAMonth
+	priceWriteUnit = 0.00065 * price.HoursAMonth
+)
+
+type table struct {
+	types.TableDescription
+	// NewReplicas are the regions in which it got a replica less than a day ago.
+	NewReplicas []string
+	// A backup holds neither of these.
+	ExpiresBy           *string
+	PointInTimeRecovery *types.PointInTimeRecoverySpecification
+}
+
+var tableNames = kind.List[string]((*dynamodb.Client).ListTables, &dynamodb.ListTablesInput{Limit: new(int32(100))})
+
+var _ = kind.Register(kind.Spec[table]{
+	Kind: graph.Kind{Name: "dynamodb-table", Noun: "table", Live: true, Indexed: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute,
+		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot},
+	Known: kind.Known{ARNs: "dynamodb:table/*", Terraform: "aws_dynamodb_table", Stack: "AWS::DynamoDB::Table AWS::DynamoDB::GlobalTable"},
+	List: kind.Each(tableNames, (*dynamodb.Client).DescribeTable,
+		func(name string) *dynamodb.DescribeTableInput { return &dynamodb.DescribeTableInput{TableName: &name} },
+		func(_ string, out *dynamodb.DescribeTableOutput) []table {
+			return val.Map(val.One(out.Table), func(t types.TableDescription) table { return table{TableDescription: t} })
+		}),
+	Find: kind.Under(tableNames, func(t table) string { return val.Str(t.TableName) }),
+	Tags: kind.TagsFrom((*dynamodb.Client).ListTagsOfResource, func(r *graph.Resource) *dynamodb.ListTagsOfResourceInput {
+		return &dynamodb.ListTagsOfResourceInput{ResourceArn: &r.ARN}
+	}),
+	// An identity that may not look into the replicas' regions learns of a new one from AWS's refusal, which harms nothing.
+	Details:   kind.Optional(kind.NewDetail(readNewReplicas, api.For((*dynamodb.Client).DescribeTable))),
+	Describe:  describeTable,
+	Price:     tablePrice,
+	Links:     kind.EncryptedWith("SSEDescription", func(t table) *string { return val.Of(t.SSEDescription).KMSMasterKeyArn }),
+	Mentioned: true,
+	Activity:  tableActivity,
+	Unprotect: kind.Do((*dynamodb.Client).UpdateTable, func(t table) *dynamodb.UpdateTableInput {
+		return &dynamodb.UpdateTableInput{TableName: t.TableName, DeletionProtectionEnabled: new(false)}
+	}),
+	Delete: kind.Writes(takeBackup, kind.Do((*dynamodb.Client).DeleteTable, func(t table) *dynamodb.DeleteTableInput {
+		return &dynamodb.DeleteTableInput{TableName: t.TableName}
+	})),
+	Restore: restoreTable,
+	Retag: kind.RetagWith(
+		(*dynamodb.Client).TagResource, func(r *graph.Resource, tags map[string]string) *dynamodb.TagResourceInput {
+			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
+			return &dynamodb.TagResourceInput{ResourceArn: &r.ARN, Tags: kind.TagList(tags, tag)}
+		},
+		(*dynamodb.Client).UntagResource, func(r *graph.Resource, keys []string) *dynamodb.UntagResourceInput {
+			return &dynamodb.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+	Watch: "dynamodb describe-table --table-name {id} --query Table.TableName",
+})
+
+func describeTable(d *kind.Draft, t table) {
+	d.ID, d.Name, d.ARN, d.Created = val.Str(t.TableName), val.Str(t.TableName), val.Str(t.TableArn), val.Of(t.CreationDateTime)
+	d.CalledInText(d.ID)
+	d.Alias(val.Str(t.LatestStreamArn))
+	d.State(string(t.TableStatus), "", "DELETING")
+	// The count lags, so a table that shows none is not known to be empty.
+	d.Data = text.Count(int(val.Of(t.ItemCount)), "item") + " at the last count, which can be six hours old"
+	d.Fact("size", val.Size(val.Of(t.TableSizeBytes)))
+	d.Fact("type", "on demand")
+	capacity := val.Of(t.ProvisionedThroughput)
+	if val.Of(capacity.ReadCapacityUnits) > 0 {
+		reads, writes := strconv.FormatInt(*capacity.ReadCapacityUnits, 10), strconv.FormatInt(val.Of(capacity.WriteCapacityUnits), 10)
+		d.Fact("type", reads+" read and "+writes+" write units")
+	}
+	if val.Of(t.DeletionProtectionEnabled) {
+		d.Protection = "DeletionProtectionEnabled"
+	}
+	for _, region := range t.replicasBeyond(d.Region) {
+		d.Note("its replica in %s stays", region)
+		d.Lacks = "its replication to other regions"
+	}
+	for _, region := range t.NewReplicas {
+		d.HeldBy(region, "dynamodb-replica", "its replica in "+region+" is less than a day old; delete that one first, or wait")
+	}
+}
+
+func (t table) replicasBeyond(region string) []string {
+	regions := val.Map(t.Replicas, func(r types.ReplicaDescription) string { return val.Str(r.RegionName) })
+	return val.Where(regions, func(other string) bool { return other != region })
+}
+
+// readNewReplicas looks in the other regions, since DynamoDB refuses to delete a table that was the source of a replica in the last day.
+func readNewReplicas(l *kind.Look, t *table) (err error) {
+	t.NewReplicas, err = api.Gather(t.replicasBeyond(l.Region), func(region string) ([]string, error) {
+		in := &dynamodb.DescribeTableInput{TableName: t.TableName}
+		out, err := api.Call(l.Ctx, l.Account.Site(region), (*dynamodb.Client).DescribeTable, in)
+		if err != nil {
+			return nil, err
+		}
+		created := val.Of(val.Of(out.Table).CreationDateTime)
+		return val.One(val.When(time.Since(created) < 24*time.Hour && created.After(val.Of(t.CreationDateTime)), region)), nil
+	})
+	return err
+}
+
+func tablePrice(t table) kind.Cost {
+	capacity := func(units *types.ProvisionedThroughputDescription) float64 {
+		return priceReadUnit*float64(val.Of(val.Of(units).ReadCapacityUnits)) + priceWriteUnit*float64(val.Of(val.Of(units).WriteCapacityUnits))
+	}
+	usd := priceStorage*val.GiB(val.Of(t.TableSizeBytes)) + capacity(t.ProvisionedThroughput)
+	for _, index := range t.GlobalSecondaryIndexes {
+		usd += priceStorage*val.GiB(val.Of(index.IndexSizeBytes)) + capacity(index.ProvisionedThroughput)
+	}
+	return kind.Cost{USD: usd}
+}
+
+func tableActivity(r *graph.Resource, t table) kind.Gauge {
+	gauge := kind.Gauge{Namespace: "AWS/DynamoDB", Dimensions: map[string]string{"TableName": r.ID}, Metrics: []kind.Metric{
+		{Name: "ConsumedReadCapacityUnits", Noun: "read unit", SilentWhenIdle: true},
+		{Name: "ConsumedWriteCapacityUnits", Noun: "write unit", SilentWhenIdle: true},
+	}}
+	// A query of an index shows only under that index.
+	for _, index := range t.GlobalSecondaryIndexes {
+		gauge.Metrics = append(gauge.Metrics, kind.Metric{Name: "ConsumedReadCapacityUnits", Noun: "read unit", SilentWhenIdle: true,
+			Dimensions: map[string]string{"TableName": r.ID, "GlobalSecondaryIndexName": val.Str(index.IndexName)}})
+	}
+	if len(t.replicasBeyond(r.Region)) > 0 {
+		gauge.Standby = "it is one replica of a global table"
+	}
+	return gauge
+}

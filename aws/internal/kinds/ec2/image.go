@@ -1,0 +1,84 @@
+package ec2
+
+import (
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type image struct {
+	types.Image
+	LaunchPermissions []types.LaunchPermission
+}
+
+// Without an owner, EC2 lists every public image.
+var images = kind.List[types.Image]((*ec2.Client).DescribeImages,
+	&ec2.DescribeImagesInput{Owners: []string{"self"}, IncludeDisabled: new(true), IncludeDeprecated: new(true), MaxResults: page})
+
+var _ = kind.Register(kind.Spec[image]{
+	Kind:  graph.Kind{Name: "image", Noun: "image", Verb: "deregister", Indexed: true},
+	Known: kind.Known{IDs: "ami", ARNs: "ec2:image", Terraform: "aws_ami aws_ami_copy aws_ami_from_instance", Words: "ami"},
+	List:  kind.Convert(images, func(i types.Image) image { return image{Image: i} }),
+	Find:  kind.Filtered("image-id", func(i image) *string { return i.ImageId }, images.Origin),
+	Tags:  kind.TagsInline,
+	Retag: retag,
+	Late: kind.Get((*ec2.Client).DescribeImageAttribute,
+		func(i image) *ec2.DescribeImageAttributeInput {
+			return &ec2.DescribeImageAttributeInput{ImageId: i.ImageId, Attribute: types.ImageAttributeNameLaunchPermission}
+		},
+		func(i *image, out *ec2.DescribeImageAttributeOutput) { i.LaunchPermissions = out.LaunchPermissions }),
+	Describe: describeImage,
+	Price:    kind.Free[image], // its snapshots are what is billed
+	Links: kind.Blocks(ref.Snapshot, "BlockDeviceMappings", "{a} is made of {b}",
+		func(i image) []string { return snapshotsIn(i.BlockDeviceMappings) }, kind.Code("InvalidSnapshot.InUse")),
+	Unprotect: kind.Do((*ec2.Client).DisableImageDeregistrationProtection, func(i image) *ec2.DisableImageDeregistrationProtectionInput {
+		return &ec2.DisableImageDeregistrationProtectionInput{ImageId: i.ImageId}
+	}),
+	Delete: kind.Do((*ec2.Client).DeregisterImage, func(i image) *ec2.DeregisterImageInput {
+		return &ec2.DeregisterImageInput{ImageId: i.ImageId}
+	}),
+})
+
+func snapshotsIn(devices []types.BlockDeviceMapping) []string {
+	return val.Map(devices, func(device types.BlockDeviceMapping) string { return val.Str(val.Of(device.Ebs).SnapshotId) })
+}
+
+func describeImage(d *kind.Draft, i image) {
+	d.ID, d.Name, d.Created = val.Str(i.ImageId), val.Str(i.Name), val.Time(i.CreationDate)
+	d.ARN = "arn:" + d.Site.Account.Partition + ":ec2:" + d.Region + "::image/" + d.ID
+	d.Data = "a machine image, whose id cannot be had again"
+	d.State(string(i.State), "deregistered", "")
+	holdIfBackup(d)
+	protection := val.Str(i.DeregistrationProtection)
+	switch {
+	case protection == "enabled-with-cooldown", strings.HasPrefix(protection, "disabled-until"):
+		d.HeldBy(d.ID, "protection", "its deregistration protection ("+protection+") lasts for 24 hours after it is turned off")
+	case strings.HasPrefix(protection, "enabled"):
+		d.Protection = "deregistrationProtection"
+	}
+	// A launch is a sign of life. Its absence is none of death, since an instance runs for years on one.
+	launched := val.Time(i.LastLaunchedTime)
+	if time.Since(launched) < graph.ActivityPeriod {
+		d.LastUsed(&launched, "launched")
+		d.Activity.State = graph.Active
+	}
+	if !launched.IsZero() {
+		d.Fact("last_launched", launched.Format(time.DateOnly))
+	}
+	if val.Of(i.Public) || len(i.LaunchPermissions) > 0 {
+		d.Breaks = "it is shared, so other accounts may launch from it"
+		return
+	}
+	d.Orphan("no instance, launch template or launch configuration names it")
+	doubtIfScheduled(d)
+	if !d.Inspected {
+		d.Doubt("it may be shared with other accounts; that is read when it is named")
+	}
+}

@@ -1,0 +1,188 @@
+package ec2
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type instance struct {
+	types.Instance
+	DisableApiTermination, DisableApiStop bool
+}
+
+var reservations = kind.List[types.Reservation]((*ec2.Client).DescribeInstances,
+	&ec2.DescribeInstancesInput{MaxResults: page, IncludeManagedResources: new(true)})
+
+func instancesOf(r types.Reservation) []instance {
+	return val.Map(r.Instances, func(i types.Instance) instance { return instance{Instance: i} })
+}
+
+var _ = kind.Register(kind.Spec[instance]{
+	Kind: graph.Kind{Name: "instance", Noun: "instance", Verb: "terminate", Live: true, Indexed: true, Interfaces: true,
+		Wait: time.Minute, Deadline: 30 * time.Minute},
+	Known: kind.Known{IDs: "i", ARNs: "ec2:instance", Terraform: "aws_instance", Stack: "AWS::EC2::Instance", Words: "ec2instance"},
+	List:  kind.Expand(reservations, instancesOf),
+	Find:  kind.Filtered("instance-id", func(i instance) *string { return i.InstanceId }, reservations.Origin),
+	Stub: func(reference string) (instance, bool) {
+		id, ok := idIn(reference, "i-")
+		return instance{Instance: types.Instance{InstanceId: id}}, ok
+	},
+	Holders: kind.HoldersByFilter[instance](ref.SecurityGroup, "instance.group-id", reservations.Origin),
+	Tags:    kind.TagsInline,
+	Retag:   retag,
+	Late: kind.Details(
+		kind.Get((*ec2.Client).DescribeInstanceAttribute,
+			func(i instance) *ec2.DescribeInstanceAttributeInput {
+				return &ec2.DescribeInstanceAttributeInput{
+					InstanceId: i.InstanceId, Attribute: types.InstanceAttributeNameDisableApiTermination,
+				}
+			},
+			func(i *instance, out *ec2.DescribeInstanceAttributeOutput) {
+				i.DisableApiTermination = val.Of(val.Of(out.DisableApiTermination).Value)
+			}),
+		// Stop protection blocks termination too.
+		kind.Get((*ec2.Client).DescribeInstanceAttribute,
+			func(i instance) *ec2.DescribeInstanceAttributeInput {
+				return &ec2.DescribeInstanceAttributeInput{
+					InstanceId: i.InstanceId, Attribute: types.InstanceAttributeNameDisableApiStop,
+				}
+			},
+			func(i *instance, out *ec2.DescribeInstanceAttributeOutput) {
+				i.DisableApiStop = val.Of(val.Of(out.DisableApiStop).Value)
+			}),
+	),
+	Describe: describeInstance,
+	Price:    instance.price,
+	Links: kind.All(
+		kind.InNetwork("SubnetId", func(i instance) kind.Network {
+			return kind.Network{Subnets: val.Strs(i.SubnetId), Groups: groupIDs(i.SecurityGroups)}
+		}),
+		// The tag also shows the members of a warm pool, which the group does not list.
+		kind.ManagedBy(ref.AutoScalingGroup, "Tags", tag[instance]("aws:autoscaling:groupName")),
+		kind.When(instance.ofAutoMode, kind.GoesWith(ref.EKSCluster, "Tags", time.Minute, tag[instance](ref.AutoModeTag))),
+		kind.GoesWith(ref.DBInstance, "Tags", time.Minute, customDatabase[instance]),
+		kind.Uses(ref.Image, "ImageId", "{a} was launched from {b}", func(i instance) []string { return val.Strs(i.ImageId) }, kind.Loose),
+		kind.Uses(ref.KeyPair, "KeyName", "{a} was launched with {b}", func(i instance) []string { return val.Strs(i.KeyName) }),
+		kind.Blocks(ref.PlacementGroup, "Placement.GroupName", "{a} is in {b}",
+			func(i instance) []string { return val.Strs(val.Of(i.Placement).GroupName) }, kind.Code(placementInUse)),
+		kind.Uses(ref.InstanceProfile, "IamInstanceProfile", "{a} gets its credentials from {b}",
+			func(i instance) []string { return []string{i.profile()} }),
+		// AWS would allow it, but the instance would lose its credentials.
+		kind.When(func(i instance) bool { return i.profile() != "" },
+			kind.Blocks(ref.InstanceProfileRole, "IamInstanceProfile", "{a} runs under {b}",
+				func(i instance) []string { return []string{ref.RoleIn(i.profile())} }, kind.Guard)),
+	),
+	Activity: func(r *graph.Resource, _ instance) kind.Gauge {
+		const chatter = 5e6 // what an idle machine sends or gets in a day
+		return kind.Gauge{Namespace: "AWS/EC2", Dimensions: map[string]string{"InstanceId": r.ID}, Metrics: []kind.Metric{
+			{Name: "CPUUtilization", Noun: "CPU", Peak: true, IdleUpTo: 5},
+			{Name: "NetworkIn", Noun: "byte", IdleUpTo: chatter},
+			{Name: "NetworkOut", Noun: "byte", IdleUpTo: chatter},
+		}}
+	},
+	Unprotect: kind.Writes(
+		kind.Do((*ec2.Client).ModifyInstanceAttribute, func(i instance) *ec2.ModifyInstanceAttributeInput {
+			return &ec2.ModifyInstanceAttributeInput{InstanceId: i.InstanceId, DisableApiTermination: flag(false)}
+		}),
+		kind.Do((*ec2.Client).ModifyInstanceAttribute, func(i instance) *ec2.ModifyInstanceAttributeInput {
+			return val.When(i.DisableApiStop, ec2.ModifyInstanceAttributeInput{InstanceId: i.InstanceId, DisableApiStop: flag(false)})
+		}),
+	),
+	// The call takes 1,000, and AWS advises fewer.
+	Delete: kind.DoTogether(100, (*ec2.Client).TerminateInstances,
+		func(i instance) *ec2.TerminateInstancesInput {
+			return &ec2.TerminateInstancesInput{InstanceIds: val.One(i.InstanceId)}
+		}, nil,
+		func(first, other *ec2.TerminateInstancesInput) {
+			first.InstanceIds = append(first.InstanceIds, other.InstanceIds...)
+		}),
+	// One that was stopped before it was parked stays stopped when it is woken.
+	Park: kind.Switch[instance]{
+		Off: kind.Do((*ec2.Client).StopInstances, func(i instance) *ec2.StopInstancesInput {
+			return val.When(i.running(), ec2.StopInstancesInput{InstanceIds: val.One(i.InstanceId)})
+		}),
+		On: kind.Writes(
+			kind.Await(kind.Wait{For: "it to stop", Patience: 20 * time.Minute}, (*ec2.Client).DescribeInstances,
+				func(_ *kind.Job, i instance) *ec2.DescribeInstancesInput {
+					return val.When(i.running(), ec2.DescribeInstancesInput{InstanceIds: val.One(i.InstanceId)})
+				},
+				func(_ *instance, out *ec2.DescribeInstancesOutput) (bool, error) {
+					stopping := func(now instance) bool { return now.state() == types.InstanceStateNameStopping }
+					return !slices.ContainsFunc(val.Flat(out.Reservations, instancesOf), stopping), nil
+				}),
+			kind.Do((*ec2.Client).StartInstances, func(i instance) *ec2.StartInstancesInput {
+				return val.When(i.running(), ec2.StartInstancesInput{InstanceIds: val.One(i.InstanceId)})
+			}),
+		),
+	},
+	Watch: "ec2 describe-instances --instance-ids {id} --query Reservations[].Instances[?State.Name!='terminated'][].InstanceId",
+})
+
+// longStopped is longer than a holiday.
+const longStopped = 30 * 24 * time.Hour
+
+func describeInstance(d *kind.Draft, i instance) {
+	d.Is(i.InstanceId, "ec2", "instance/")
+	d.VPC, d.Created, d.Running = val.Str(i.VpcId), val.Of(i.LaunchTime), i.running()
+	d.State(string(i.state()), "terminated", "shutting-down")
+	d.Fact("type", string(i.InstanceType))
+	d.Fact("market", string(i.InstanceLifecycle))
+	if i.DisableApiTermination {
+		d.Protection = "disableApiTermination"
+	} else if i.DisableApiStop {
+		d.Protection = "disableApiStop"
+	}
+	if slices.ContainsFunc(d.Site.Account.Callers, func(caller string) bool { return strings.HasSuffix(caller, "/"+d.ID) }) {
+		d.Locked = "unsnarl's own credentials come from it"
+	}
+	if !i.ofAutoMode() && customDatabase(i)[0] == "" {
+		holdIfOperated(d, i.Operator)
+	}
+	stopped := i.stoppedAt()
+	if !stopped.IsZero() && time.Since(stopped) > longStopped {
+		d.Suspect("it has been stopped since "+stopped.Format(time.DateOnly), "someone may mean to start it again")
+	}
+}
+
+func (i instance) state() types.InstanceStateName { return val.Of(i.State).Name }
+
+func (i instance) running() bool {
+	return i.state() == types.InstanceStateNameRunning || i.state() == types.InstanceStateNamePending
+}
+
+func (i instance) profile() string { return ref.RoleName(val.Str(val.Of(i.IamInstanceProfile).Arn)) }
+
+// ofAutoMode reports whether EKS itself runs the node. Karpenter gives its nodes the same tag, and they outlive the cluster.
+func (i instance) ofAutoMode() bool {
+	return val.Of(val.Of(i.Operator).Managed) && kind.TagsOf(i)[ref.AutoModeTag] != ""
+}
+
+// stoppedAt reads the only place where AWS gives that time, such as "User initiated (2024-05-01 10:00:00 GMT)".
+func (i instance) stoppedAt() time.Time {
+	if i.state() != types.InstanceStateNameStopped {
+		return time.Time{}
+	}
+	at, _ := time.Parse("2006-01-02 15:04:05 MST)", val.Tail(val.Str(i.StateTransitionReason), "(")) // without it, the time is unknown
+	return at
+}
+
+var databaseID = regexp.MustCompile(`\bdb-[A-Z0-9]{10,}`)
+
+// customDatabase returns the RDS Custom database that an instance or a volume serves. RDS puts its id into their names.
+func customDatabase[T any](item T) []string {
+	tags := kind.TagsOf(item)
+	if tags["AWSRDSCustom"] == "" {
+		return []string{""}
+	}
+	return []string{databaseID.FindString(tags["Name"])}
+}

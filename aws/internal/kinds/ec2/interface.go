@@ -1,0 +1,241 @@
+package ec2
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type networkInterface struct{ types.NetworkInterface }
+
+var interfaceListing = kind.List[types.NetworkInterface]((*ec2.Client).DescribeNetworkInterfaces,
+	&ec2.DescribeNetworkInterfacesInput{MaxResults: page, IncludeManagedResources: new(true)})
+
+var interfaces = kind.Convert(interfaceListing, func(n types.NetworkInterface) networkInterface { return networkInterface{n} })
+
+var _ = kind.Register(kind.Spec[networkInterface]{
+	Kind:     graph.Kind{Name: "network-interface", Noun: "network interface", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing},
+	Known:    kind.Known{IDs: "eni", ARNs: "ec2:network-interface", Terraform: "aws_network_interface", Stack: "AWS::EC2::NetworkInterface"},
+	List:     interfaces,
+	Find:     kind.Filtered("network-interface-id", func(n networkInterface) *string { return n.NetworkInterfaceId }, interfaceListing.Origin),
+	Holders:  kind.HoldersByFilter[networkInterface](ref.SecurityGroup, "group-id", interfaceListing.Origin),
+	Tags:     kind.TagsInline,
+	Retag:    retag,
+	Describe: describeInterface,
+	Price: func(n networkInterface) kind.Cost {
+		if n.public() && val.Str(n.Association.AllocationId) == "" {
+			return kind.Cost{USD: pricePublicAddress}
+		}
+		return kind.Cost{}
+	},
+	Links: kind.All(
+		kind.InNetwork("NetworkInterface", func(n networkInterface) kind.Network {
+			return kind.Network{Subnets: val.Strs(n.SubnetId), Groups: groupIDs(n.Groups)}
+		}),
+		kind.Public("Association.PublicIp", networkInterface.public),
+		heldAs(unattached,
+			kind.UsedBy(ref.Instance, "Description", "{a} keeps {b} for its pods", func(n networkInterface) []string { return []string{n.node()} }),
+			kind.UsedBy(ref.OpenSearchDomain, "Description", "{a} keeps {b} for its next deployment", networkInterface.searchDomain)),
+		heldAs(byService, kind.Custom(kind.Shape{Link: partOfService, Reach: kind.ToMakers}, linkToOwners)),
+		heldAs(byPod, kind.GoesWith(ref.FargateProfile, "SubnetId", time.Minute,
+			func(n networkInterface) []string { return []string{ref.PodsIn(val.Str(n.SubnetId))} })),
+		heldAs(byVPCLink, kind.GoesWith(ref.HTTPAPIVPCLink, "InterfaceType", time.Minute,
+			func(n networkInterface) []string { return []string{cmp.Or(kind.TagsOf(n)["VpcLinkId"], n.place())} })),
+		heldAs(byTrunk, kind.GoesWith(ref.NetworkInterface, "TagSet", time.Minute, tag[networkInterface](trunkTag))),
+		heldAs(withInstance, kind.GoesWith(ref.Instance, "Attachment.InstanceId", atOnce, networkInterface.instance)),
+		heldAs(byInstance, kind.BlockedBy(ref.Instance, "Attachment.InstanceId", "{b} is attached to {a}", networkInterface.instance,
+			kind.Code("InvalidNetworkInterface.InUse"))),
+	),
+	Delete: kind.Do((*ec2.Client).DeleteNetworkInterface, func(n networkInterface) *ec2.DeleteNetworkInterfaceInput {
+		return &ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: n.NetworkInterfaceId}
+	}),
+	Restore: kind.Restore[networkInterface]{Calls: kind.Writes(
+		kind.Make((*ec2.Client).CreateNetworkInterface,
+			func(_ *kind.Job, n networkInterface) *ec2.CreateNetworkInterfaceInput {
+				return &ec2.CreateNetworkInterfaceInput{
+					SubnetId: n.SubnetId, Description: n.Description, Groups: groupIDs(n.Groups),
+					PrivateIpAddresses: val.Map(n.PrivateIpAddresses, privateAddress),
+				}
+			},
+			func(n *networkInterface, out *ec2.CreateNetworkInterfaceOutput) {
+				n.NetworkInterfaceId = val.Of(out.NetworkInterface).NetworkInterfaceId
+			}),
+		kind.Do((*ec2.Client).ModifyNetworkInterfaceAttribute, func(n networkInterface) *ec2.ModifyNetworkInterfaceAttributeInput {
+			return val.When(n.SourceDestCheck != nil && !*n.SourceDestCheck, ec2.ModifyNetworkInterfaceAttributeInput{
+				NetworkInterfaceId: n.NetworkInterfaceId, SourceDestCheck: flag(false),
+			})
+		}),
+	)},
+	Watch: "ec2 describe-network-interfaces --network-interface-ids {id} --query NetworkInterfaces[].NetworkInterfaceId",
+})
+
+func describeInterface(d *kind.Draft, n networkInterface) {
+	d.Is(n.NetworkInterfaceId, "ec2", "network-interface/")
+	d.VPC = val.Str(n.VpcId)
+	d.Owner(n.OwnerId)
+	d.Fact("status", string(n.Status))
+	d.Fact("address", val.Str(n.PrivateIpAddress))
+	d.Fact("attached_to", n.instance()[0])
+	if n.ofService() || n.node() != "" || len(n.owners()) > 0 {
+		d.ForGood = "only the service that made it can make another"
+	} else if len(n.Ipv6Addresses)+len(n.Ipv4Prefixes)+len(n.Ipv6Prefixes) > 0 {
+		d.Lacks = "its IPv6 addresses and its prefixes"
+	}
+	switch n.hold() {
+	case unattached:
+		d.Orphan("it is attached to nothing")
+		if n.node() != "" {
+			d.Idle = &graph.Idle{Reason: "its node, " + n.node() + ", is gone", Leaked: true}
+		}
+		// Lambda detaches an interface only to delete it, and strands it if it has lost the right to.
+		if n.ofService() && n.node() == "" && !strings.HasPrefix(val.Str(n.Description), "AWS Lambda VPC ENI") {
+			d.Doubt(n.service() + " made it, and may attach it again")
+		}
+	case byService:
+		d.Fixed, d.Linger, d.Deleting = true, n.owners()[0].Linger, n.detaching()
+	case byPod, byVPCLink, byTrunk:
+		d.Deleting = n.detaching()
+	case byStranger:
+		d.Name = cmp.Or(d.Tags["Name"], d.ID+" of "+n.service())
+		who := n.service() + " (" + cmp.Or(val.Str(n.Description), "no description") + ")"
+		d.HeldBy(n.service(), "service", "it is in use by "+who+", which unsnarl cannot delete; remove it there")
+	}
+}
+
+// hold is the way in which an interface is held.
+type hold int
+
+const (
+	unattached hold = iota
+	byService       // its description names a kind's resource
+	byPod           // on Fargate
+	byVPCLink
+	byTrunk      // it is a branch, for a pod with groups of its own
+	withInstance // it is deleted with its instance
+	byInstance   // it outlives its instance
+	byStranger   // a service that no kind covers
+)
+
+// trunkTag is how EKS says which node's interface a branch hangs on.
+const trunkTag = "vpcresources.k8s.aws/trunk-eni-id"
+
+func (n networkInterface) hold() hold {
+	onInstance := n.instance()[0] != ""
+	switch {
+	case n.Status == types.NetworkInterfaceStatusAvailable && !onInstance:
+		return unattached
+	// ECS describes a node's trunk as it does a task's interface, and deletes it after the node.
+	case onInstance && n.InterfaceType == types.NetworkInterfaceTypeTrunk && val.Of(n.RequesterManaged):
+		return withInstance
+	case !onInstance && n.ofFargatePod():
+		return byPod
+	// Anyone can write a description; only a service's own is believed of an instance's interface.
+	case (!onInstance || val.Of(n.RequesterManaged)) && len(n.owners()) > 0:
+		return byService
+	case n.InterfaceType == types.NetworkInterfaceTypeApiGatewayManaged:
+		return byVPCLink
+	case !onInstance && kind.TagsOf(n)[trunkTag] != "":
+		return byTrunk
+	case onInstance && val.Of(n.Attachment.DeleteOnTermination):
+		return withInstance
+	case onInstance:
+		return byInstance
+	}
+	return byStranger
+}
+
+func heldAs(how hold, links ...kind.Links[networkInterface]) kind.Links[networkInterface] {
+	return kind.When(func(n networkInterface) bool { return n.hold() == how }, links...)
+}
+
+var partOfService = graph.Link{Relation: graph.PartOf, Field: "Description", Why: "{a} goes with {b}"}
+
+func linkToOwners(_ *kind.Draft, n networkInterface, shape kind.Shape) []graph.Link {
+	return val.Flat(n.owners(), func(owner kind.Owner) []graph.Link { return shape.To(owner.Kind, owner.ID) })
+}
+
+func (n networkInterface) owners() []kind.Owner {
+	if val.Str(n.Description) == "" {
+		return nil
+	}
+	return kind.OwnersOf(val.Str(n.Description), n.place())
+}
+
+func (n networkInterface) searchDomain() []string {
+	domains := val.Where(n.owners(), func(owner kind.Owner) bool { return owner.Kind == ref.OpenSearchDomain })
+	return val.Map(domains, func(owner kind.Owner) string { return owner.ID })
+}
+
+func (n networkInterface) place() string {
+	return ref.PlacedIn(val.Str(n.SubnetId), groupIDs(n.Groups))
+}
+
+func (n networkInterface) instance() []string { return val.Strs(val.Of(n.Attachment).InstanceId) }
+
+func (n networkInterface) public() bool { return val.Str(val.Of(n.Association).PublicIp) != "" }
+
+func (n networkInterface) ofService() bool {
+	return val.Of(n.RequesterManaged) || val.Of(val.Of(n.Operator).Managed)
+}
+
+func (n networkInterface) detaching() bool {
+	return n.Status == types.NetworkInterfaceStatusDetaching || val.Of(n.Attachment).Status == types.AttachmentStatusDetaching
+}
+
+// node returns the instance for which the VPC CNI made the interface. It detaches those that the node may want again.
+func (n networkInterface) node() string {
+	node, made := strings.CutPrefix(val.Str(n.Description), "aws-K8S-")
+	if !made {
+		return ""
+	}
+	return node
+}
+
+// ofFargatePod tells a pod's interface from an ECS task's, which may be described alike, by the cluster's group.
+func (n networkInterface) ofFargatePod() bool {
+	ofCluster := func(g types.GroupIdentifier) bool { return strings.HasPrefix(val.Str(g.GroupName), "eks-cluster-sg-") }
+	likeTask := strings.Contains(val.Str(n.Description), ":attachment/")
+	return strings.HasPrefix(val.Str(n.Description), "fargate-") || likeTask && slices.ContainsFunc(n.Groups, ofCluster)
+}
+
+// serviceSigns names a service by words of its interfaces' descriptions.
+var serviceSigns = [][2]string{
+	{"for directory d-", "Directory Service"}, {"aws-k8s-branch-eni", "an EKS pod"}, {"[DO NOT DELETE] ENI managed by SageMaker", "SageMaker"},
+	{"DMSNetworkInterface", "DMS"}, {"Amazon FSx", "FSx"}, {"WorkSpaces", "WorkSpaces"}, {"QuickSight", "QuickSight"},
+}
+
+// service names who is behind an interface that no kind accounts for.
+func (n networkInterface) service() string {
+	// These say how an interface is attached, and not by whom.
+	vague := []string{"interface", "amazon-aws", "branch", "trunk"}
+	for _, sign := range []string{val.Str(val.Of(n.Operator).Principal), string(n.InterfaceType), val.Str(n.RequesterId),
+		val.Str(val.Of(n.Attachment).InstanceOwnerId)} {
+		isPrincipal := strings.HasPrefix(sign, "AIDA") || strings.HasPrefix(sign, "AROA")
+		if strings.Trim(sign, "0123456789") != "" && !slices.Contains(vague, sign) && !isPrincipal {
+			return sign
+		}
+	}
+	for _, sign := range serviceSigns {
+		if strings.Contains(val.Str(n.Description), sign[0]) {
+			return sign[1]
+		}
+	}
+	described := strings.Fields(val.Str(n.Description))
+	if len(described) == 0 || strings.HasPrefix(val.Str(n.Description), "AWS created") {
+		return "an AWS service"
+	}
+	return strings.Join(described[:min(len(described), 3)], " ")
+}
+
+func privateAddress(a types.NetworkInterfacePrivateIpAddress) types.PrivateIpAddressSpecification {
+	return types.PrivateIpAddressSpecification{PrivateIpAddress: a.PrivateIpAddress, Primary: a.Primary}
+}

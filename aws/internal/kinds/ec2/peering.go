@@ -1,0 +1,113 @@
+package ec2
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type peering struct {
+	types.VpcPeeringConnection
+	Incoming bool // another account's request, which can be rejected but not deleted
+}
+
+var peerings = kind.List[types.VpcPeeringConnection]((*ec2.Client).DescribeVpcPeeringConnections,
+	&ec2.DescribeVpcPeeringConnectionsInput{MaxResults: page})
+
+var joinsVPCs = graph.Link{Relation: graph.Blocks, Field: "VpcId", Code: kind.DependencyViolation}
+
+var _ = kind.Register(kind.Spec[peering]{
+	Kind: graph.Kind{Name: "vpc-peering", Noun: "peering connection", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing},
+	Known: kind.Known{IDs: "pcx", ARNs: "ec2:vpc-peering-connection", Terraform: "aws_vpc_peering_connection",
+		Stack: "AWS::EC2::VPCPeeringConnection", Words: "vpcpeeringconnection"},
+	List: kind.Derive(peerings, func(l *kind.Look, all []types.VpcPeeringConnection) []peering {
+		return val.Map(all, func(p types.VpcPeeringConnection) peering {
+			pending := val.Of(p.Status).Code == types.VpcPeeringConnectionStateReasonCodePendingAcceptance
+			return peering{p, pending && val.Str(val.Of(p.RequesterVpcInfo).OwnerId) != l.Account.ID}
+		})
+	}),
+	Find:  kind.Filtered("vpc-peering-connection-id", func(p peering) *string { return p.VpcPeeringConnectionId }, peerings.Origin),
+	Tags:  kind.TagsInline,
+	Retag: retag,
+	Describe: func(d *kind.Draft, p peering) {
+		d.Is(p.VpcPeeringConnectionId, "ec2", "vpc-peering-connection/")
+		d.State(string(val.Of(p.Status).Code), "deleted rejected failed expired", "deleting")
+		for _, side := range p.sides() {
+			if isHere(d, side) {
+				continue
+			}
+			d.ForGood = "its other side would have to accept it again"
+			if p.active() { // the routes of the far side are out of sight
+				where := " of account " + cmp.Or(val.Str(side.OwnerId), d.Account) + " in " + cmp.Or(val.Str(side.Region), d.Region)
+				d.Breaks = "it would cut off " + val.Str(side.VpcId) + where
+			}
+		}
+		if p.active() && d.Breaks == "" {
+			d.Orphan("no route leads to it")
+		}
+	},
+	Price: kind.Free[peering],
+	Links: kind.Custom(kind.Shape{Link: joinsVPCs, Kinds: []ref.Kind{ref.VPC}}, func(d *kind.Draft, p peering, shape kind.Shape) []graph.Link {
+		var links []graph.Link
+		for i, side := range p.sides() {
+			if isHere(d, side) {
+				shape.Why = "{a} joins {b} to " + val.Str(p.sides()[1-i].VpcId)
+				links = append(links, shape.To(ref.VPC, val.Str(side.VpcId))...)
+			}
+		}
+		return links
+	}),
+	Delete: kind.Writes(
+		kind.Do((*ec2.Client).RejectVpcPeeringConnection, func(p peering) *ec2.RejectVpcPeeringConnectionInput {
+			return val.When(p.Incoming, ec2.RejectVpcPeeringConnectionInput{VpcPeeringConnectionId: p.VpcPeeringConnectionId})
+		}),
+		kind.Do((*ec2.Client).DeleteVpcPeeringConnection, func(p peering) *ec2.DeleteVpcPeeringConnectionInput {
+			return val.When(!p.Incoming, ec2.DeleteVpcPeeringConnectionInput{VpcPeeringConnectionId: p.VpcPeeringConnectionId})
+		}),
+	),
+	Restore: kind.Restore[peering]{Calls: kind.Writes(
+		kind.Make((*ec2.Client).CreateVpcPeeringConnection,
+			func(_ *kind.Job, p peering) *ec2.CreateVpcPeeringConnectionInput {
+				return &ec2.CreateVpcPeeringConnectionInput{VpcId: p.sides()[0].VpcId, PeerVpcId: p.sides()[1].VpcId}
+			},
+			func(p *peering, out *ec2.CreateVpcPeeringConnectionOutput) {
+				p.VpcPeeringConnectionId = val.Of(out.VpcPeeringConnection).VpcPeeringConnectionId
+			}),
+		kind.Do((*ec2.Client).AcceptVpcPeeringConnection, func(p peering) *ec2.AcceptVpcPeeringConnectionInput {
+			return val.When(p.active(), ec2.AcceptVpcPeeringConnectionInput{VpcPeeringConnectionId: p.VpcPeeringConnectionId})
+		}),
+		kind.Do((*ec2.Client).ModifyVpcPeeringConnectionOptions, func(p peering) *ec2.ModifyVpcPeeringConnectionOptionsInput {
+			return val.When(cmp.Or(resolving(p.sides()[0]), resolving(p.sides()[1])) != nil, ec2.ModifyVpcPeeringConnectionOptionsInput{
+				VpcPeeringConnectionId: p.VpcPeeringConnectionId, RequesterPeeringConnectionOptions: resolving(p.sides()[0]),
+				AccepterPeeringConnectionOptions: resolving(p.sides()[1]),
+			})
+		}),
+	)},
+	Watch: "ec2 describe-vpc-peering-connections --vpc-peering-connection-ids {id} " +
+		"--query VpcPeeringConnections[?!contains(['deleted','rejected'],Status.Code)].VpcPeeringConnectionId",
+})
+
+func (p peering) active() bool {
+	return val.Of(p.Status).Code == types.VpcPeeringConnectionStateReasonCodeActive
+}
+
+// sides returns the requester's, then the accepter's.
+func (p peering) sides() []types.VpcPeeringConnectionVpcInfo {
+	return []types.VpcPeeringConnectionVpcInfo{val.Of(p.RequesterVpcInfo), val.Of(p.AccepterVpcInfo)}
+}
+
+func isHere(d *kind.Draft, side types.VpcPeeringConnectionVpcInfo) bool {
+	return cmp.Or(val.Str(side.OwnerId), d.Account) == d.Account && cmp.Or(val.Str(side.Region), d.Region) == d.Region
+}
+
+func resolving(side types.VpcPeeringConnectionVpcInfo) *types.PeeringConnectionOptionsRequest {
+	allowed := val.Of(side.PeeringOptions).AllowDnsResolutionFromRemoteVpc
+	return val.When(val.Of(allowed), types.PeeringConnectionOptionsRequest{AllowDnsResolutionFromRemoteVpc: allowed})
+}

@@ -1,0 +1,94 @@
+package ec2
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+type prefixList struct {
+	types.ManagedPrefixList
+	Associations []types.PrefixListAssociation
+	Own          bool
+	Entries      []types.PrefixListEntry
+}
+
+var prefixLists = kind.List[types.ManagedPrefixList]((*ec2.Client).DescribeManagedPrefixLists,
+	&ec2.DescribeManagedPrefixListsInput{MaxResults: new(int32(100))})
+
+// entriesInACall is the most that a create or a change takes.
+const entriesInACall = 100
+
+var _ = kind.Register(kind.Spec[prefixList]{
+	Kind:  graph.Kind{Name: "prefix-list", Noun: "prefix list", Indexed: true, Traits: plumbing},
+	Known: kind.Known{IDs: "pl", ARNs: "ec2:prefix-list", Terraform: "aws_ec2_managed_prefix_list", Stack: "AWS::EC2::PrefixList"},
+	List: kind.Derive(prefixLists, func(l *kind.Look, all []types.ManagedPrefixList) []prefixList {
+		return val.Map(all, func(p types.ManagedPrefixList) prefixList {
+			return prefixList{ManagedPrefixList: p, Own: val.Str(p.OwnerId) == l.Account.ID}
+		})
+	}),
+	Tags:  kind.TagsInline,
+	Retag: retag,
+	Details: kind.Get((*ec2.Client).GetManagedPrefixListAssociations,
+		func(p prefixList) *ec2.GetManagedPrefixListAssociationsInput {
+			return val.When(p.Own, ec2.GetManagedPrefixListAssociationsInput{PrefixListId: p.PrefixListId, MaxResults: new(int32(255))})
+		},
+		func(p *prefixList, out *ec2.GetManagedPrefixListAssociationsOutput) {
+			p.Associations = append(p.Associations, out.PrefixListAssociations...)
+		}),
+	Describe: func(d *kind.Draft, p prefixList) {
+		d.Is(p.PrefixListId, "ec2", "prefix-list/")
+		d.Name, d.Gone = val.Str(p.PrefixListName), strings.EqualFold(val.Str(p.OwnerId), "AWS")
+		d.Owner(p.OwnerId)
+		d.State(string(p.State), "delete-complete", "delete-in-progress")
+		d.Orphan("no route or rule names it")
+		if p.State == types.PrefixListStateDeleteFailed {
+			d.Failed = cmp.Or(val.Str(p.StateMessage), string(p.State))
+		}
+		if len(p.Entries) > entriesInACall {
+			d.ForGood = fmt.Sprintf("it has more than the %d entries that AWS takes in a create", entriesInACall)
+		}
+		for _, a := range p.Associations {
+			// This account's groups and route tables declare their own links.
+			user, account := val.Str(a.ResourceId), cmp.Or(val.Str(a.ResourceOwner), d.Account)
+			sort := ref.Kind(clue.KindOf(user))
+			if account != d.Account || sort != ref.SecurityGroup && sort != ref.RouteTable {
+				d.HeldBy(user, sort.String(), user+" of account "+account+" names it; remove the reference there")
+			}
+		}
+	},
+	Price: kind.Free[prefixList],
+	Links: kind.NoLinks[prefixList](),
+	Delete: kind.Do((*ec2.Client).DeleteManagedPrefixList, func(p prefixList) *ec2.DeleteManagedPrefixListInput {
+		return &ec2.DeleteManagedPrefixListInput{PrefixListId: p.PrefixListId}
+	}),
+	Restore: kind.Restore[prefixList]{
+		Needs: kind.Get((*ec2.Client).GetManagedPrefixListEntries,
+			func(p prefixList) *ec2.GetManagedPrefixListEntriesInput {
+				return val.When(p.Own, ec2.GetManagedPrefixListEntriesInput{PrefixListId: p.PrefixListId})
+			},
+			func(p *prefixList, out *ec2.GetManagedPrefixListEntriesOutput) {
+				p.Entries = append(p.Entries, out.Entries...)
+			}),
+		Calls: kind.Make((*ec2.Client).CreateManagedPrefixList,
+			func(_ *kind.Job, p prefixList) *ec2.CreateManagedPrefixListInput {
+				return &ec2.CreateManagedPrefixListInput{
+					PrefixListName: p.PrefixListName, AddressFamily: p.AddressFamily, MaxEntries: p.MaxEntries,
+					Entries: val.Of(recast[[]types.AddPrefixListEntry](&p.Entries)),
+				}
+			},
+			func(p *prefixList, out *ec2.CreateManagedPrefixListOutput) {
+				p.PrefixListId = val.Of(out.PrefixList).PrefixListId
+			}),
+	},
+	Watch: "ec2 describe-managed-prefix-lists --prefix-list-ids {id} --query PrefixLists[?State!='delete-complete'].PrefixListId",
+})

@@ -1,0 +1,87 @@
+package ec2
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// An endpoint route is the one sort of route that blocks its target, a Gateway Load
+// Balancer's endpoint. It may be in the main table, which goes only with the VPC.
+var _ = kind.Register(kind.Spec[route]{
+	Kind:  graph.Kind{Name: "endpoint-route", Noun: "route", Attachment: true, Traits: plumbing},
+	Known: kind.Known{Nameless: "other tools do not tell it from any other route"},
+	List:  kind.Expand(routeTables, routesOf),
+	Find:  kind.Filtered("route-table-id", func(r route) *string { return r.RouteTableId }, routeTables.Origin),
+	Tags:  kind.NoTags,
+	Describe: func(d *kind.Draft, r route) {
+		// A gateway endpoint's routes are for a prefix list, and it takes them with it.
+		d.Gone = r.addresses() == "" || !r.leadsTo("vpce-")
+		d.ID, d.Name, d.VPC, d.Version = r.key(), r.addresses()+" in "+val.Str(r.RouteTableId), val.Str(r.VpcId), val.Str(r.GatewayId)
+	},
+	Price: kind.Free[route],
+	Links: kind.All(
+		kind.PartOf(ref.RouteTable, "Routes", func(r route) []string { return val.Strs(r.RouteTableId) }),
+		kind.Blocks(ref.VPCEndpoint, "Routes", "{a} leads to {b}", func(r route) []string { return val.Strs(r.GatewayId) }),
+	),
+	Delete: kind.Do((*ec2.Client).DeleteRoute, func(r route) *ec2.DeleteRouteInput {
+		return &ec2.DeleteRouteInput{
+			RouteTableId: r.RouteTableId, DestinationCidrBlock: r.DestinationCidrBlock, DestinationIpv6CidrBlock: r.DestinationIpv6CidrBlock,
+		}
+	}),
+	Restore: kind.Restore[route]{Calls: kind.Do((*ec2.Client).CreateRoute, func(r route) *ec2.CreateRouteInput { return new(r.creation()) })},
+})
+
+type tableAssociation struct {
+	types.RouteTableAssociation
+	VpcId *string
+}
+
+func (a tableAssociation) user() string { return cmp.Or(val.Str(a.SubnetId), val.Str(a.GatewayId)) }
+
+func (a tableAssociation) gateway() []string { return []string{ref.GatewayOf(val.Str(a.VpcId))} }
+
+var _ = kind.Register(kind.Spec[tableAssociation]{
+	Kind:  graph.Kind{Name: "route-table-association", Noun: "route table association", Verb: "remove", Attachment: true, Traits: plumbing},
+	Known: kind.Known{IDs: "rtbassoc", Terraform: "aws_route_table_association", Stack: "AWS::EC2::SubnetRouteTableAssociation"},
+	List: kind.Expand(routeTables, func(t types.RouteTable) []tableAssociation {
+		return val.Map(t.Associations, func(a types.RouteTableAssociation) tableAssociation {
+			a.RouteTableId = t.RouteTableId
+			return tableAssociation{a, t.VpcId}
+		})
+	}),
+	Find: kind.Filtered("route-table-id", func(a tableAssociation) *string { return a.RouteTableId }, routeTables.Origin),
+	Tags: kind.NoTags,
+	Describe: func(d *kind.Draft, a tableAssociation) {
+		d.ID, d.Name, d.VPC, d.Gone = val.Str(a.RouteTableAssociationId), "of "+a.user(), val.Str(a.VpcId), val.Of(a.Main)
+		d.State(string(val.Of(a.AssociationState).State), "disassociated", "disassociating")
+	},
+	Price: kind.Free[tableAssociation],
+	Links: kind.All(
+		kind.PartOf(ref.Subnet, "Associations", func(a tableAssociation) []string { return val.Strs(a.SubnetId) }),
+		kind.Saying(kind.Blocks(ref.RouteTable, "Associations", "", func(a tableAssociation) []string { return val.Strs(a.RouteTableId) },
+			kind.Code(kind.DependencyViolation)),
+			func(a tableAssociation) string { return a.user() + " takes its routes from {b}" }),
+		kind.When(func(a tableAssociation) bool { return strings.HasPrefix(a.user(), "igw-") },
+			kind.PartOf(ref.InternetGatewayAttachment, "Associations", tableAssociation.gateway),
+			kind.Blocks(ref.InternetGatewayAttachment, "Associations", "{a} routes the traffic of {b}", tableAssociation.gateway,
+				kind.Code(kind.DependencyViolation))),
+	),
+	Delete: kind.Do((*ec2.Client).DisassociateRouteTable, func(a tableAssociation) *ec2.DisassociateRouteTableInput {
+		return &ec2.DisassociateRouteTableInput{AssociationId: a.RouteTableAssociationId}
+	}),
+	Restore: kind.Restore[tableAssociation]{Calls: kind.Make((*ec2.Client).AssociateRouteTable,
+		func(_ *kind.Job, a tableAssociation) *ec2.AssociateRouteTableInput {
+			return &ec2.AssociateRouteTableInput{RouteTableId: a.RouteTableId, SubnetId: a.SubnetId, GatewayId: a.GatewayId}
+		},
+		func(a *tableAssociation, out *ec2.AssociateRouteTableOutput) {
+			a.RouteTableAssociationId = out.AssociationId
+		})},
+})

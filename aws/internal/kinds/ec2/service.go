@@ -1,0 +1,28 @@
+// Package ec2 holds the kinds of EC2.
+package ec2
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	"unsnarl/aws/internal/api"
+)
+
+var _ = api.Register(api.Service{
+	IAM:       "ec2",
+	CLI:       "ec2",
+	Calls:     api.Limit{Burst: 50, Refill: 10},
+	Writes:    api.Limit{Burst: 50, Refill: 5},
+	PerAction: true,
+	Implied: map[string][]string{
+		"CreateSnapshot": {"ec2:CreateTags"}, // a tag holds a final snapshot's name
+		"CreateFlowLogs": {"iam:PassRole", "logs:CreateLogDelivery"},
+		// Private DNS is a hosted zone that is associated with the VPC in the caller's name.
+		"CreateVpcEndpoint":  {"route53:AssociateVPCWithHostedZone"},
+		"DeleteVpcEndpoints": {"route53:DisassociateVPCFromHostedZone"},
+	},
+	Tighter: map[string]api.Limit{
+		"DeleteNatGateway":                       {Burst: 10, Refill: 1},
+		"DeleteVpcEndpoints":                     {Burst: 4, Refill: 0.3},
+		"DeleteVpcEndpointServiceConfigurations": {Burst: 10, Refill: 1},
+	},
+}, ec2.NewFromConfig)

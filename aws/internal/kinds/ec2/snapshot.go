@@ -1,0 +1,141 @@
+package ec2
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type snapshot struct {
+	types.Snapshot
+	VolumeGone bool
+	Lock       types.LockState
+	SharedWith []types.CreateVolumePermission
+
+	// sharingIsDue makes a scan read whom it is shared with, and sharingRead says that this was done.
+	sharingIsDue, sharingRead bool
+}
+
+var (
+	// Without an owner, EC2 lists every public snapshot.
+	ownSnapshots = kind.List[types.Snapshot]((*ec2.Client).DescribeSnapshots,
+		&ec2.DescribeSnapshotsInput{OwnerIds: []string{"self"}, MaxResults: page})
+	snapshotLocks = kind.List[types.LockedSnapshotsInfo]((*ec2.Client).DescribeLockedSnapshots,
+		&ec2.DescribeLockedSnapshotsInput{MaxResults: page})
+)
+
+var _ = kind.Register(kind.Spec[snapshot]{
+	Kind:  graph.Kind{Name: "snapshot", Noun: "snapshot", Indexed: true},
+	Known: kind.Known{IDs: "snap", ARNs: "ec2:snapshot", Terraform: "aws_ebs_snapshot aws_ebs_snapshot_copy aws_ebs_snapshot_import"},
+	List:  kind.NewSource(listSnapshots, ownSnapshots.Origin, snapshotLocks.Origin, volumes.Origin),
+	Find:  kind.Filtered("snapshot-id", func(s snapshot) *string { return s.SnapshotId }, ownSnapshots.Origin),
+	Stub: func(reference string) (snapshot, bool) {
+		id, ok := idIn(reference, "snap-")
+		return snapshot{Snapshot: types.Snapshot{SnapshotId: id}}, ok
+	},
+	Tags:     kind.TagsInline,
+	Retag:    retag,
+	Details:  readSharing(func(s snapshot) bool { return s.sharingIsDue }),
+	Late:     readSharing(func(s snapshot) bool { return !s.sharingIsDue }),
+	Describe: describeSnapshot,
+	Price:    snapshot.price,
+	Links:    kind.EncryptedWith("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
+	Unprotect: kind.Do((*ec2.Client).UnlockSnapshot, func(s snapshot) *ec2.UnlockSnapshotInput {
+		return &ec2.UnlockSnapshotInput{SnapshotId: s.SnapshotId}
+	}),
+	Delete: kind.Do((*ec2.Client).DeleteSnapshot, func(s snapshot) *ec2.DeleteSnapshotInput {
+		return &ec2.DeleteSnapshotInput{SnapshotId: s.SnapshotId}
+	}),
+})
+
+// fewCandidates is how many snapshots that look abandoned are each asked about in a scan. Any more are only suspects.
+const fewCandidates = 100
+
+// listSnapshots reads the locks and the volumes only where there is a snapshot to judge by them.
+func listSnapshots(l *kind.Look) ([]snapshot, error) {
+	found, err := kind.Fetch(l, ownSnapshots)
+	if len(found) == 0 {
+		return nil, err
+	}
+	locks, lockErr := kind.Fetch(l, snapshotLocks)
+	lockOf := val.Index(locks, func(lock types.LockedSnapshotsInfo) *string { return lock.SnapshotId })
+	sources, volumeErr := volumesBehind(l, found) // without them, no snapshot is called an orphan
+	exists := val.Index(sources, func(v types.Volume) *string { return v.VolumeId })
+	all := val.Map(found, func(s types.Snapshot) snapshot {
+		gone := volumeErr == nil && exists[val.Str(s.VolumeId)].VolumeId == nil
+		return snapshot{Snapshot: s, VolumeGone: gone, Lock: lockOf[val.Str(s.SnapshotId)].LockState}
+	})
+	if l.Focus == nil && len(val.Where(all, snapshot.lostItsVolume)) <= fewCandidates {
+		for i := range all {
+			all[i].sharingIsDue = all[i].lostItsVolume()
+		}
+	}
+	return all, cmp.Or(err, lockErr)
+}
+
+func volumesBehind(l *kind.Look, found []types.Snapshot) ([]types.Volume, error) {
+	if !l.Narrowed(ownSnapshots.Origin) {
+		return kind.Fetch(l, volumes)
+	}
+	ids := val.Map(found, func(s types.Snapshot) string { return val.Str(s.VolumeId) })
+	return kind.FetchWhere(l, volumes, "volume-id", ids)
+}
+
+func readSharing(wanted func(snapshot) bool) kind.Detail[snapshot] {
+	return kind.Get((*ec2.Client).DescribeSnapshotAttribute,
+		func(s snapshot) *ec2.DescribeSnapshotAttributeInput {
+			return val.When(wanted(s), ec2.DescribeSnapshotAttributeInput{
+				SnapshotId: s.SnapshotId, Attribute: types.SnapshotAttributeNameCreateVolumePermission,
+			})
+		},
+		func(s *snapshot, out *ec2.DescribeSnapshotAttributeOutput) {
+			s.SharedWith, s.sharingRead = out.CreateVolumePermissions, true
+		})
+}
+
+// lostItsVolume is false for an import or a copy that says so, since the volume that it names never existed.
+func (s snapshot) lostItsVolume() bool {
+	const noVolume = "vol-ffffffff"
+	return s.VolumeGone && val.Str(s.VolumeId) != noVolume && val.Str(s.VolumeId) != ""
+}
+
+func describeSnapshot(d *kind.Draft, s snapshot) {
+	d.ID, d.Created = val.Str(s.SnapshotId), val.Of(s.StartTime)
+	d.ARN = "arn:" + d.Site.Account.Partition + ":ec2:" + d.Region + "::snapshot/" + d.ID
+	size := fmt.Sprintf("%d GiB", val.Of(s.VolumeSize))
+	d.Data = "a copy of a volume of " + size
+	d.Fact("size", size)
+	d.Fact("status", string(s.State))
+	d.Owner(s.OwnerId)
+	holdIfBackup(d)
+	switch s.Lock {
+	case types.LockStateGovernance, types.LockStateComplianceCooloff:
+		d.Protection = "a snapshot lock"
+	case types.LockStateCompliance:
+		d.Locked = "it is locked in compliance mode"
+	}
+	if len(s.SharedWith) > 0 {
+		d.Breaks = "it is shared, so other accounts may make volumes from it"
+		return
+	}
+	if !s.lostItsVolume() {
+		return
+	}
+	d.Orphan("its volume, " + val.Str(s.VolumeId) + ", is gone, and no image is made of it")
+	doubtIfScheduled(d)
+	switch {
+	case d.Tags[finalSnapshotTag] != "":
+		d.Doubt("it is the final snapshot from which an undo restores that volume")
+	case s.TransferType != "" || strings.Contains(val.Str(s.Description), "Copied "):
+		d.Doubt("it is a copy, and the volume id of a copy means nothing")
+	case !s.sharingRead:
+		d.Doubt("it may be shared with other accounts; that is read when it is named")
+	}
+}

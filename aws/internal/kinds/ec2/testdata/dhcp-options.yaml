@@ -1,0 +1,5 @@
+moto: true
+replies:
+  - DescribeDhcpOptions:
+      DhcpOptions: [{DhcpOptionsId: dopt-00000001, DhcpConfigurations: [{Key: domain-name, Values: [{Value: example.com}]}]}]
+  - CreateDhcpOptions: {DhcpOptions: {DhcpOptionsId: dopt-00000001}}

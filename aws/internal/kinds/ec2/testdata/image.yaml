@@ -1,0 +1,4 @@
+moto: true
+replies:
+  - DescribeImages:
+      Images: [{ImageId: ami-00000001, Name: app, BlockDeviceMappings: [{Ebs: {SnapshotId: snap-00000001}}]}]

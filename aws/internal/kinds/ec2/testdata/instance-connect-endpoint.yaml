@@ -1,0 +1,9 @@
+replies:
+  - DescribeInstanceConnectEndpoints:
+      InstanceConnectEndpoints:
+        - InstanceConnectEndpointId: eice-00000001
+          VpcId: vpc-00000001
+          SubnetId: subnet-00000001
+          SecurityGroupIds: [sg-00000001]
+          PreserveClientIp: true
+  - CreateInstanceConnectEndpoint: {InstanceConnectEndpoint: {InstanceConnectEndpointId: eice-00000001}}

@@ -1,0 +1,4 @@
+moto: true
+replies:
+  - DescribeInternetGateways:
+      InternetGateways: [{InternetGatewayId: igw-00000002, Attachments: [{VpcId: vpc-00000001, State: available}]}]

@@ -1,0 +1,4 @@
+moto: true
+replies:
+  - DescribeInternetGateways: {InternetGateways: [{InternetGatewayId: igw-00000001}]}
+  - CreateInternetGateway: {InternetGateway: {InternetGatewayId: igw-00000001}}

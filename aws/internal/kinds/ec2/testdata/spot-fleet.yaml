@@ -1,0 +1,18 @@
+replies:
+  - DescribeSpotFleetRequests:
+      SpotFleetRequestConfigs:
+        - SpotFleetRequestId: sfr-00000001
+          SpotFleetRequestConfig:
+            TargetCapacity: 1
+            IamFleetRole: "arn:aws:iam::123456789012:role/app"
+            LaunchTemplateConfigs: [{LaunchTemplateSpecification: {LaunchTemplateName: app}}]
+            LaunchSpecifications:
+              - ImageId: ami-00000001
+                SubnetId: subnet-00000001
+                KeyName: app
+                IamInstanceProfile: {Name: app}
+                SecurityGroups: [{GroupId: sg-00000001}]
+            LoadBalancersConfig:
+              TargetGroupsConfig: {TargetGroups: [{Arn: "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/app/1"}]}
+  - DescribeSpotFleetInstances: {ActiveInstances: [{InstanceId: i-00000012}]}
+  - DescribeInstances: {Reservations: [{Instances: [{InstanceId: i-00000012}]}]}

@@ -1,0 +1,14 @@
+replies:
+  - DescribeSpotInstanceRequests:
+      SpotInstanceRequests:
+        - SpotInstanceRequestId: sir-00000001
+          Type: persistent
+          State: active
+          InstanceId: i-00000013
+          LaunchSpecification:
+            ImageId: ami-00000001
+            SubnetId: subnet-00000001
+            KeyName: app
+            IamInstanceProfile: {Name: app}
+            SecurityGroups: [{GroupId: sg-00000001}]
+  - DescribeInstances: {Reservations: [{Instances: [{InstanceId: i-00000013}]}]}

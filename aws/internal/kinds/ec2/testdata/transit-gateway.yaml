@@ -1,0 +1,3 @@
+moto: true
+replies:
+  - DescribeTransitGateways: {TransitGateways: [{TransitGatewayId: tgw-00000001}]}

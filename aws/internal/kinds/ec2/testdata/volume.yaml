@@ -1,0 +1,19 @@
+moto: true
+replies:
+  - DescribeVolumes:
+      Volumes:
+        - VolumeId: vol-00000001
+          AvailabilityZone: us-east-1a
+          VolumeType: gp3
+          Size: 100
+          Iops: 4000
+          Encrypted: true
+          KmsKeyId: 11111111-1111-1111-1111-111111111111
+        - {VolumeId: vol-00000002, Size: 8, Attachments: [{InstanceId: i-00000001, DeleteOnTermination: true}]}
+        - {VolumeId: vol-00000003, Size: 8, Attachments: [{InstanceId: i-00000001}]}
+        - VolumeId: vol-00000004
+          Attachments: [{InstanceId: i-00000004}]
+          Tags: [{Key: AWSRDSCustom, Value: custom-oracle}, {Key: Name, Value: do-not-delete-rds-custom-db-APPAPPAPPAPP-storage}]
+  - DescribeSnapshots: {Snapshots: [{SnapshotId: snap-00000009, VolumeId: vol-00000001, State: completed}]}
+    when: unsnarl:final-snapshot
+  - CreateVolume: {VolumeId: vol-00000001}

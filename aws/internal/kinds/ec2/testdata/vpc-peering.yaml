@@ -1,0 +1,9 @@
+moto: true
+replies:
+  - DescribeVpcPeeringConnections:
+      VpcPeeringConnections:
+        - VpcPeeringConnectionId: pcx-00000001
+          Status: {Code: active}
+          RequesterVpcInfo: {VpcId: vpc-00000001}
+          AccepterVpcInfo: {VpcId: vpc-00000002}
+  - CreateVpcPeeringConnection: {VpcPeeringConnection: {VpcPeeringConnectionId: pcx-00000001}}

@@ -1,0 +1,148 @@
+package ecr
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecr"
+	"github.com/aws/aws-sdk-go-v2/service/ecr/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/policy"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+const priceImageStorage = 0.10 // for one GiB
+
+type repository struct {
+	types.Repository
+	Contents string // empty if it was seen to be
+	Bytes    int64
+	Seen     bool
+	More     bool       // it has images beyond those that were counted
+	Used     *time.Time // its last pull or push
+
+	Policy, Lifecycle *string
+}
+
+var repositories = kind.ListBy((*ecr.Client).DescribeRepositories, &ecr.DescribeRepositoriesInput{MaxResults: new(int32(1000))},
+	func(out *ecr.DescribeRepositoriesOutput) []repository {
+		return val.Map(out.Repositories, func(r types.Repository) repository { return repository{Repository: r} })
+	})
+
+var _ = kind.Register(kind.Spec[repository]{
+	Kind:  graph.Kind{Name: "ecr-repository", Noun: "repository", Indexed: true, Reversal: graph.SettingsOnly},
+	Known: kind.Known{ARNs: "ecr:repository", Terraform: "aws_ecr_repository", Stack: "AWS::ECR::Repository"},
+	List:  repositories,
+	Find:  kind.FindWith(findRepositories),
+	Tags: kind.TagsFrom((*ecr.Client).ListTagsForResource, func(r *graph.Resource) *ecr.ListTagsForResourceInput {
+		return &ecr.ListTagsForResourceInput{ResourceArn: &r.ARN}
+	}),
+	Late: kind.GetWhile((*ecr.Client).DescribeImages,
+		func(r repository) *ecr.DescribeImagesInput {
+			// Without the filter, archived images are left out.
+			every := &types.DescribeImagesFilter{ImageStatus: types.ImageStatusFilterAny}
+			return &ecr.DescribeImagesInput{RepositoryName: r.RepositoryName, MaxResults: new(int32(1000)), Filter: every}
+		}, (*repository).count),
+	Describe: func(d *kind.Draft, r repository) {
+		d.ID, d.Name, d.ARN, d.Created = val.Str(r.RepositoryName), val.Str(r.RepositoryName), val.Str(r.RepositoryArn), val.Of(r.CreatedAt)
+		d.Alias(val.Str(r.RepositoryUri))
+		d.CalledInText(val.Str(r.RepositoryUri))
+		d.Data, d.Guests = r.Contents, policy.Guests(r.Policy, d.Account)
+		switch {
+		case !r.Seen:
+			d.Data = "images that have not been counted"
+		case r.Contents == "":
+			d.Suspect("it has no images", "a build that has yet to run may push to it")
+		case !r.More || time.Since(val.Of(r.Used)) < graph.ActivityPeriod:
+			d.LastUsed(r.Used, "pulled from or pushed to")
+		}
+		if r.Bytes > 0 {
+			d.Fact("size", val.Size(r.Bytes))
+		}
+	},
+	Price: func(r repository) kind.Cost {
+		return kind.Cost{USD: priceImageStorage * val.GiB(r.Bytes), Unknown: !r.Seen || r.More}
+	},
+	Links:     kind.EncryptedWith("encryptionConfiguration", func(r repository) *string { return val.Of(r.EncryptionConfiguration).KmsKey }),
+	Mentioned: true,
+	// One that was reviewed as empty is not forced: nobody consented to losing what was pushed since.
+	Delete: kind.Do((*ecr.Client).DeleteRepository, func(r repository) *ecr.DeleteRepositoryInput {
+		return &ecr.DeleteRepositoryInput{RepositoryName: r.RepositoryName, Force: r.Contents != "" || !r.Seen}
+	}),
+	Restore: restoreRepository,
+	Retag: kind.RetagWith(
+		(*ecr.Client).TagResource, func(r *graph.Resource, tags map[string]string) *ecr.TagResourceInput {
+			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+			return &ecr.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
+		},
+		(*ecr.Client).UntagResource, func(r *graph.Resource, keys []string) *ecr.UntagResourceInput {
+			return &ecr.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+})
+
+// findRepositories keeps what was counted. A poll does not count, and would take an empty repository for one that may hold images.
+func findRepositories(l *kind.Look, known []repository) ([]repository, error) {
+	before := val.Index(known, func(r repository) *string { return r.RepositoryName })
+	all, err := kind.Fetch(l, repositories)
+	return val.Map(all, func(r repository) repository {
+		was := before[val.Str(r.RepositoryName)]
+		r.Seen, r.Contents, r.Bytes, r.More, r.Used = was.Seen, was.Contents, was.Bytes, was.More, was.Used
+		return r
+	}), err
+}
+
+// count reads the first page that has any images, and reports whether to go on.
+func (r *repository) count(out *ecr.DescribeImagesOutput) bool {
+	r.Contents, r.Bytes, r.Used = "", 0, nil
+	r.More = val.Str(out.NextToken) != ""
+	if len(out.ImageDetails) == 0 {
+		r.Seen = !r.More
+		return true
+	}
+	r.Seen = true
+	r.Contents = text.Count(len(out.ImageDetails), "image")
+	if r.More {
+		r.Contents = "more than " + r.Contents
+	}
+	for _, image := range out.ImageDetails {
+		r.Bytes += val.Of(image.ImageSizeInBytes)
+		for _, used := range []*time.Time{image.LastRecordedPullTime, image.ImagePushedAt} {
+			if val.Of(used).After(val.Of(r.Used)) {
+				r.Used = used
+			}
+		}
+	}
+	return false
+}
+
+var restoreRepository = kind.Restore[repository]{
+	Needs: kind.Details(
+		kind.Get((*ecr.Client).GetRepositoryPolicy,
+			func(r repository) *ecr.GetRepositoryPolicyInput {
+				return &ecr.GetRepositoryPolicyInput{RepositoryName: r.RepositoryName}
+			},
+			func(r *repository, out *ecr.GetRepositoryPolicyOutput) { r.Policy = out.PolicyText }),
+		kind.Get((*ecr.Client).GetLifecyclePolicy,
+			func(r repository) *ecr.GetLifecyclePolicyInput {
+				return &ecr.GetLifecyclePolicyInput{RepositoryName: r.RepositoryName}
+			},
+			func(r *repository, out *ecr.GetLifecyclePolicyOutput) { r.Lifecycle = out.LifecyclePolicyText }),
+	),
+	Calls: kind.Writes(
+		kind.Make((*ecr.Client).CreateRepository, func(_ *kind.Job, r repository) *ecr.CreateRepositoryInput {
+			return &ecr.CreateRepositoryInput{
+				RepositoryName: r.RepositoryName, EncryptionConfiguration: r.EncryptionConfiguration,
+				ImageScanningConfiguration: r.ImageScanningConfiguration,
+				ImageTagMutability:         r.ImageTagMutability, ImageTagMutabilityExclusionFilters: r.ImageTagMutabilityExclusionFilters,
+			}
+		}, nil),
+		kind.Do((*ecr.Client).SetRepositoryPolicy, func(r repository) *ecr.SetRepositoryPolicyInput {
+			return val.When(r.Policy != nil, ecr.SetRepositoryPolicyInput{RepositoryName: r.RepositoryName, PolicyText: r.Policy})
+		}),
+		kind.Do((*ecr.Client).PutLifecyclePolicy, func(r repository) *ecr.PutLifecyclePolicyInput {
+			return val.When(r.Lifecycle != nil, ecr.PutLifecyclePolicyInput{RepositoryName: r.RepositoryName, LifecyclePolicyText: r.Lifecycle})
+		}),
+	),
+}

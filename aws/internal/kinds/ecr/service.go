@@ -1,0 +1,22 @@
+// Package ecr holds the kinds of ECR.
+package ecr
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/ecr"
+
+	"unsnarl/aws/internal/api"
+)
+
+var _ = api.Register(api.Service{
+	IAM:   "ecr",
+	CLI:   "ecr",
+	Camel: true,
+	Calls: api.Limit{Burst: 20, Refill: 10},
+	Implied: map[string][]string{
+		"DeleteRepository": {"kms:RetireGrant"},
+		"CreateRepository": {"kms:CreateGrant", "kms:DescribeKey"},
+	},
+}, ecr.NewFromConfig)
+
+// The reply's LastEvaluatedAt is a time, and no token.
+var _ = api.PagedBy(func(*ecr.GetLifecyclePolicyInput, *ecr.GetLifecyclePolicyOutput) bool { return false })

@@ -1,0 +1,104 @@
+package ecs
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecs"
+	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type definition struct {
+	types.TaskDefinition
+	Tags []types.Tag
+	// Logs holds by container the options of the awslogs driver. Another driver's may hold a token, and are dropped.
+	Logs        map[string]map[string]string
+	Newest      bool // of its family
+	Undescribed bool
+
+	tagsUnread string
+}
+
+var _ = kind.Register(kind.Spec[definition]{
+	Kind: graph.Kind{Name: "task-definition", Noun: "task definition", Verb: "deregister", Indexed: true},
+	Known: kind.Known{ARNs: "ecs:task-definition", Terraform: "aws_ecs_task_definition", Stack: "AWS::ECS::TaskDefinition",
+		Words: "ecstaskdefinition"},
+	List: kind.NewSource(listDefinitions, definitionARNs.Origin, families.Origin, services.Origin, tasks.Origin,
+		kind.Calling(describeDefinition)),
+	Find:    kind.FindWith(describeAll, describeDefinition),
+	Tags:    kind.TagsInline,
+	Secrets: []string{"EntryPoint", "DockerLabels", "Options", "DriverOpts", "Labels"},
+	Describe: func(d *kind.Draft, t definition) {
+		d.ID, d.ARN, d.Created = val.Str(t.TaskDefinitionArn), val.Str(t.TaskDefinitionArn), val.Of(t.RegisteredAt)
+		d.Name = val.Tail(d.ARN, "/")
+		d.State(string(t.Status), "INACTIVE DELETE_IN_PROGRESS", "")
+		d.Alias(d.Name)
+		if t.Newest { // a name without a revision means this one
+			family, _ := revisionOf(d.ARN)
+			d.Alias(family, val.Tail(family, "/"))
+		}
+		d.Undescribed, d.Late, d.TagsUnread = t.Undescribed, t.Undescribed, t.tagsUnread
+		if t.Undescribed {
+			d.ForGood = "it was not described"
+		}
+	},
+	Price:    kind.Free[definition],
+	Links:    kind.Within(func(t definition) []types.TaskDefinition { return []types.TaskDefinition{t.whole()} }, definitionLinks),
+	Mentions: func(t definition) []kind.Text { return textsIn(t.TaskDefinition) },
+	Delete: kind.Do((*ecs.Client).DeregisterTaskDefinition, func(t definition) *ecs.DeregisterTaskDefinitionInput {
+		return &ecs.DeregisterTaskDefinitionInput{TaskDefinition: t.TaskDefinitionArn}
+	}),
+	Restore: kind.Restore[definition]{Calls: kind.Make((*ecs.Client).RegisterTaskDefinition, registerDefinition,
+		func(t *definition, out *ecs.RegisterTaskDefinitionOutput) {
+			t.TaskDefinitionArn, t.Revision = val.Of(out.TaskDefinition).TaskDefinitionArn, val.Of(out.TaskDefinition).Revision
+		})},
+	Retag: retag,
+})
+
+func registerDefinition(_ *kind.Job, t definition) *ecs.RegisterTaskDefinitionInput {
+	return &ecs.RegisterTaskDefinitionInput{
+		Family: t.Family, ContainerDefinitions: t.whole().ContainerDefinitions, Volumes: t.Volumes,
+		ExecutionRoleArn: t.ExecutionRoleArn, TaskRoleArn: t.TaskRoleArn,
+		Cpu: t.Cpu, Memory: t.Memory, EphemeralStorage: t.EphemeralStorage, RuntimePlatform: t.RuntimePlatform,
+		NetworkMode: t.NetworkMode, IpcMode: t.IpcMode, PidMode: t.PidMode, ProxyConfiguration: t.ProxyConfiguration,
+		PlacementConstraints: t.PlacementConstraints, RequiresCompatibilities: t.RequiresCompatibilities,
+		EnableFaultInjection: t.EnableFaultInjection, TrustedExecutionConfiguration: t.TrustedExecutionConfiguration,
+	}
+}
+
+// setLogsAside moves the log options that are known to be no secret, so that they are stored and can be restored.
+func (t *definition) setLogsAside() {
+	mayBeSecret := func(option string) bool {
+		return !strings.HasPrefix(option, "awslogs-") && option != "mode" && option != "max-buffer-size"
+	}
+	for _, c := range t.ContainerDefinitions {
+		options := val.Of(c.LogConfiguration).Options
+		if len(options) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(options)), mayBeSecret) {
+			continue
+		}
+		if t.Logs == nil {
+			t.Logs = map[string]map[string]string{}
+		}
+		t.Logs[val.Str(c.Name)] = options
+		c.LogConfiguration.Options = nil
+	}
+}
+
+// whole is the definition as AWS has it, with its log options in place.
+func (t definition) whole() types.TaskDefinition {
+	whole := t.TaskDefinition
+	whole.ContainerDefinitions = val.Map(t.ContainerDefinitions, func(c types.ContainerDefinition) types.ContainerDefinition {
+		options, aside := t.Logs[val.Str(c.Name)]
+		if aside {
+			c.LogConfiguration = new(val.Of(c.LogConfiguration))
+			c.LogConfiguration.Options = options
+		}
+		return c
+	})
+	return whole
+}

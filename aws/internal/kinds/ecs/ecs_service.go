@@ -1,0 +1,162 @@
+package ecs
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecs"
+	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+type service struct {
+	types.Service
+	// definition is read for its links, since a service goes on running one that has been deregistered, and so is not listed.
+	// It is not stored: its secrets would count as the service's.
+	definition *types.TaskDefinition
+}
+
+var serviceARNs = kind.Each(clusterARNs, (*ecs.Client).ListServices,
+	func(cluster string) *ecs.ListServicesInput {
+		return &ecs.ListServicesInput{Cluster: &cluster, MaxResults: page}
+	},
+	func(cluster string, out *ecs.ListServicesOutput) []inCluster { return allIn(cluster, out.ServiceArns) })
+
+// ListServices leaves out a service that is draining, so one that is asked about by its ARN is described all the same.
+var allServiceARNs = kind.NewSource(func(l *kind.Look) ([]inCluster, error) {
+	listed, err := kind.Fetch(l, serviceARNs)
+	if l.Focus != nil {
+		for _, id := range slices.Sorted(maps.Keys(l.Focus.IDs)) {
+			asked, ok := serviceAt(l, id)
+			if ok && !slices.Contains(listed, asked) {
+				listed = append(listed, asked)
+			}
+		}
+	}
+	return listed, err
+}, serviceARNs.Origin)
+
+// serviceAt reads the ARN of a service in the place that is being looked at.
+func serviceAt(l *kind.Look, arn string) (inCluster, bool) {
+	site := "arn:" + l.Account.Partition + ":ecs:" + l.Region + ":" + l.Account.ID + ":"
+	path, here := strings.CutPrefix(arn, site+"service/")
+	cluster, _, named := strings.Cut(path, "/")
+	return inCluster{site + "cluster/" + cluster, arn}, here && named
+}
+
+var services = kind.Each(byCluster(allServiceARNs, 10), (*ecs.Client).DescribeServices,
+	func(b clusterBatch) *ecs.DescribeServicesInput {
+		return &ecs.DescribeServicesInput{Cluster: b.cluster, Services: b.arns, Include: []types.ServiceField{types.ServiceFieldTags}}
+	},
+	func(_ clusterBatch, out *ecs.DescribeServicesOutput) []service {
+		return val.Map(out.Services, func(s types.Service) service {
+			s.Events = nil
+			return service{Service: s}
+		})
+	})
+
+var _ = kind.Register(kind.Spec[service]{
+	Kind: graph.Kind{Name: "ecs-service", Noun: "ECS service", Indexed: true, Wait: taskStop, Deadline: 70 * time.Minute,
+		Traits: graph.Traits{Starter: true}},
+	Known: kind.Known{ARNs: "ecs:service", Terraform: "aws_ecs_service", Stack: "AWS::ECS::Service"},
+	List:  services,
+	Find:  kind.Under(allServiceARNs, func(s service) inCluster { return inCluster{val.Str(s.ClusterArn), val.Str(s.ServiceArn)} }),
+	Tags:  kind.TagsInline,
+	Details: kind.Get((*ecs.Client).DescribeTaskDefinition,
+		func(s service) *ecs.DescribeTaskDefinitionInput {
+			runs := s.definitions()
+			if len(runs) == 0 {
+				return nil
+			}
+			return &ecs.DescribeTaskDefinitionInput{TaskDefinition: new(cmp.Or(val.Str(s.TaskDefinition), runs[0]))}
+		},
+		func(s *service, out *ecs.DescribeTaskDefinitionOutput) { s.definition = out.TaskDefinition }),
+	Secrets:  []string{"Options"},
+	Describe: describeService,
+	Price:    kind.Free[service], // its tasks have prices of their own
+	Links:    serviceLinks,
+	Mentions: func(s service) []kind.Text { return textsIn(val.Of(s.definition)) },
+	Delete: kind.Do((*ecs.Client).DeleteService, func(s service) *ecs.DeleteServiceInput {
+		return &ecs.DeleteServiceInput{Cluster: s.ClusterArn, Service: s.ServiceArn, Force: new(true)}
+	}),
+	Restore: kind.Restore[service]{Calls: kind.Make((*ecs.Client).CreateService, createService,
+		func(s *service, out *ecs.CreateServiceOutput) { s.ServiceArn = val.Of(out.Service).ServiceArn })},
+	Park: kind.Switch[service]{
+		Off: kind.Do((*ecs.Client).UpdateService, func(s service) *ecs.UpdateServiceInput { return s.scaledTo(0) }),
+		On:  kind.Do((*ecs.Client).UpdateService, func(s service) *ecs.UpdateServiceInput { return s.scaledTo(s.DesiredCount) }),
+	},
+	Retag: retag,
+	Watch: "ecs describe-services --cluster {ClusterArn} --services {id} --query services[?status!='INACTIVE'].serviceArn",
+})
+
+func describeService(d *kind.Draft, s service) {
+	d.ID, d.ARN, d.Name, d.Created = val.Str(s.ServiceArn), val.Str(s.ServiceArn), val.Str(s.ServiceName), val.Of(s.CreatedAt)
+	d.State(val.Str(s.Status), "INACTIVE", "DRAINING")
+	d.Alias(ref.ServiceNamed(val.Str(s.ClusterArn), d.Name))
+	d.Fact("type", strings.ToLower(string(s.LaunchType)))
+	d.Fact("tasks", fmt.Sprintf("%d of %d", s.RunningCount, s.DesiredCount))
+	d.Running = s.DesiredCount > 0 && !d.Deleting
+	if s.daemon() {
+		d.Note("it is a daemon, which cannot be scaled: parking only tags it")
+	} else if s.DesiredCount > 0 {
+		d.Starts = "it keeps " + text.Count(int(s.DesiredCount), "task") + " running"
+	}
+	deployer := val.Of(s.DeploymentController).Type
+	if deployer != "" && deployer != types.DeploymentControllerTypeEcs {
+		d.Fact("deployer", string(deployer))
+		d.ForGood = "its task sets are made by its deployer, and not by ECS"
+	}
+}
+
+func (s service) daemon() bool { return s.SchedulingStrategy == types.SchedulingStrategyDaemon }
+
+func (s service) scaledTo(count int32) *ecs.UpdateServiceInput {
+	return val.When(!s.daemon(), ecs.UpdateServiceInput{Cluster: s.ClusterArn, Service: s.ServiceArn, DesiredCount: &count})
+}
+
+// primary is the deployment that the service is moving to, or has reached. It holds some settings that the service does not show.
+func (s service) primary() types.Deployment {
+	for _, d := range s.Deployments {
+		if val.Str(d.Status) == "PRIMARY" {
+			return d
+		}
+	}
+	return types.Deployment{}
+}
+
+func createService(_ *kind.Job, s service) *ecs.CreateServiceInput {
+	in := &ecs.CreateServiceInput{
+		Cluster: s.ClusterArn, ServiceName: s.ServiceName, TaskDefinition: s.TaskDefinition, SchedulingStrategy: s.SchedulingStrategy,
+		DesiredCount:             val.When(!s.daemon(), s.DesiredCount),
+		CapacityProviderStrategy: s.CapacityProviderStrategy, PlatformVersion: s.PlatformVersion,
+		LoadBalancers: s.LoadBalancers, ServiceRegistries: s.ServiceRegistries,
+		DeploymentConfiguration: s.DeploymentConfiguration, DeploymentController: s.DeploymentController,
+		PlacementConstraints: s.PlacementConstraints, PlacementStrategy: s.PlacementStrategy,
+		HealthCheckGracePeriodSeconds: s.HealthCheckGracePeriodSeconds, AvailabilityZoneRebalancing: s.AvailabilityZoneRebalancing,
+		EnableECSManagedTags: s.EnableECSManagedTags, EnableExecuteCommand: s.EnableExecuteCommand, PropagateTags: s.PropagateTags,
+		ServiceConnectConfiguration: s.primary().ServiceConnectConfiguration,
+		VolumeConfigurations:        s.primary().VolumeConfigurations,
+		VpcLatticeConfigurations:    s.primary().VpcLatticeConfigurations,
+	}
+	// AWS reports both of these, and takes only one.
+	if len(s.CapacityProviderStrategy) == 0 {
+		in.LaunchType = s.LaunchType
+	}
+	if val.Of(s.NetworkConfiguration).AwsvpcConfiguration != nil {
+		in.NetworkConfiguration = s.NetworkConfiguration
+	}
+	// It refuses to be told its own role.
+	if !strings.Contains(val.Str(s.RoleArn), "/aws-service-role/") && in.NetworkConfiguration == nil && len(s.LoadBalancers) > 0 {
+		in.Role = s.RoleArn
+	}
+	return in
+}

@@ -1,0 +1,24 @@
+moto: true
+replies:
+  - ListServices: {ServiceArns: ["arn:aws:ecs:us-east-1:123456789012:service/app/web"]}
+  - DescribeServices:
+      Services:
+        - ServiceArn: arn:aws:ecs:us-east-1:123456789012:service/app/web
+          ServiceName: web
+          ClusterArn: arn:aws:ecs:us-east-1:123456789012:cluster/app
+          Status: ACTIVE
+          DesiredCount: 1
+          TaskDefinition: arn:aws:ecs:us-east-1:123456789012:task-definition/app:1
+          RoleArn: arn:aws:iam::123456789012:role/app
+          NetworkConfiguration: {AwsvpcConfiguration: {Subnets: [subnet-00000001], SecurityGroups: [sg-00000001]}}
+          CapacityProviderStrategy: [{CapacityProvider: app-group}]
+          ServiceRegistries: [{RegistryArn: "arn:aws:servicediscovery:us-east-1:123456789012:service/srv-1"}]
+          DeploymentConfiguration: {Alarms: {AlarmNames: [app-alarm]}}
+          LoadBalancers:
+            - LoadBalancerName: app
+            - TargetGroupArn: arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/app/1
+              AdvancedConfiguration: {AlternateTargetGroupArn: "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/app/1"}
+          Deployments:
+            - Status: PRIMARY
+              ServiceConnectConfiguration: {Enabled: true, Namespace: "arn:aws:servicediscovery:us-east-1:123456789012:namespace/ns-1"}
+              ServiceConnectResources: [{DiscoveryArn: "arn:aws:servicediscovery:us-east-1:123456789012:service/srv-2"}]

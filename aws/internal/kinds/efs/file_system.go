@@ -1,0 +1,99 @@
+package efs
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/efs"
+	"github.com/aws/aws-sdk-go-v2/service/efs/types"
+
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// These are for one GiB.
+const (
+	priceStandard   = 0.30
+	priceOneZone    = 0.16
+	priceInfrequent = 0.016
+)
+
+const priceThroughput = 6.00 // for one MiB a second
+
+type fileSystem struct {
+	types.FileSystemDescription
+	Replicated bool
+}
+
+var fileSystems = kind.ListBy((*efs.Client).DescribeFileSystems, &efs.DescribeFileSystemsInput{MaxItems: new(int32(100))},
+	func(out *efs.DescribeFileSystemsOutput) []fileSystem {
+		return val.Map(out.FileSystems, func(f types.FileSystemDescription) fileSystem { return fileSystem{FileSystemDescription: f} })
+	})
+
+var _ = kind.Register(kind.Spec[fileSystem]{
+	Kind: graph.Kind{Name: "efs-file-system", Noun: "file system", Indexed: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute},
+	Known: kind.Known{IDs: "fs", ARNs: "elasticfilesystem:file-system", Terraform: "aws_efs_file_system", Stack: "AWS::EFS::FileSystem",
+		Words: "filesystem"},
+	List: fileSystems,
+	Tags: kind.TagsInline,
+	Late: kind.Get((*efs.Client).DescribeReplicationConfigurations,
+		func(f fileSystem) *efs.DescribeReplicationConfigurationsInput {
+			return &efs.DescribeReplicationConfigurationsInput{FileSystemId: f.FileSystemId}
+		},
+		func(f *fileSystem, out *efs.DescribeReplicationConfigurationsOutput) {
+			f.Replicated = f.Replicated || len(out.Replications) > 0
+		}),
+	Describe: func(d *kind.Draft, f fileSystem) {
+		d.Is(f.FileSystemId, "elasticfilesystem", "file-system/")
+		d.State(string(f.LifeCycleState), "deleted", "deleting")
+		size := val.Size(val.Of(f.SizeInBytes).Value)
+		d.Created, d.Data = val.Of(f.CreationTime), size+" of files"
+		d.Fact("size", size)
+		d.CalledInText(d.ID)
+		datastore.AnswersAt(d, d.ID+".efs."+d.Region+".amazonaws.com")
+		if f.Replicated {
+			d.HeldBy(d.ID, "replication", "it is being replicated; delete its replication configuration first")
+		}
+		if f.NumberOfMountTargets == 0 && !f.replica() {
+			d.Suspect("it has no mount targets, so nothing can mount it", "Transfer Family and AWS Backup reach it without one")
+		}
+	},
+	Price: func(f fileSystem) kind.Cost {
+		stored, rate := val.Of(f.SizeInBytes), priceStandard
+		if f.AvailabilityZoneName != nil {
+			rate = priceOneZone
+		}
+		cold := val.Of(stored.ValueInIA) + val.Of(stored.ValueInArchive)
+		storage := rate*val.GiB(stored.Value-cold) + priceInfrequent*val.GiB(cold)
+		return kind.Cost{USD: storage + priceThroughput*val.Of(f.ProvisionedThroughputInMibps)}
+	},
+	Links:     kind.EncryptedWith("KmsKeyId", func(f fileSystem) *string { return f.KmsKeyId }),
+	Mentioned: true,
+	Activity: func(r *graph.Resource, f fileSystem) kind.Gauge {
+		gauge := kind.Gauge{Namespace: "AWS/EFS", Dimensions: map[string]string{"FileSystemId": r.ID},
+			Metrics: []kind.Metric{{Name: "ClientConnections", Noun: "connection", SilentWhenIdle: true}}}
+		if f.replica() {
+			gauge.Standby = "it is a replica"
+		}
+		return gauge
+	},
+	Delete: kind.Do((*efs.Client).DeleteFileSystem, func(f fileSystem) *efs.DeleteFileSystemInput {
+		return &efs.DeleteFileSystemInput{FileSystemId: f.FileSystemId}
+	}),
+	Retag: retag,
+	Watch: "efs describe-file-systems --file-system-id {id} --query FileSystems[].FileSystemId",
+})
+
+func (f fileSystem) replica() bool {
+	return val.Of(f.FileSystemProtection).ReplicationOverwriteProtection == types.ReplicationOverwriteProtectionReplicating
+}
+
+var retag = kind.RetagWith(
+	(*efs.Client).TagResource, func(r *graph.Resource, tags map[string]string) *efs.TagResourceInput {
+		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+		return &efs.TagResourceInput{ResourceId: &r.ID, Tags: list}
+	},
+	(*efs.Client).UntagResource, func(r *graph.Resource, keys []string) *efs.UntagResourceInput {
+		return &efs.UntagResourceInput{ResourceId: &r.ID, TagKeys: keys}
+	})

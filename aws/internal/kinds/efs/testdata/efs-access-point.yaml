@@ -1,0 +1,7 @@
+moto: true
+replies:
+  - DescribeAccessPoints:
+      AccessPoints:
+        - AccessPointId: fsap-00000001
+          AccessPointArn: arn:aws:elasticfilesystem:us-east-1:123456789012:access-point/fsap-00000001
+          FileSystemId: fs-00000001

@@ -1,0 +1,4 @@
+moto: true
+replies:
+  - DescribeFileSystems:
+      FileSystems: [{FileSystemId: fs-00000001, NumberOfMountTargets: 1, SizeInBytes: {Value: 6144}, KmsKeyId: 11111111-1111-1111-1111-111111111111}]

@@ -1,0 +1,138 @@
+package eks
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+const (
+	inUse = "ResourceInUseException"
+
+	priceCluster = 0.10 * price.HoursAMonth // on standard support
+)
+
+var page = new(int32(100))
+
+type cluster struct {
+	types.Cluster
+	Capabilities []string
+	AddonRoles   []string
+	PodRoles     []string // those of its pod identity associations
+}
+
+var clusterNames = kind.List[string]((*eks.Client).ListClusters, &eks.ListClustersInput{MaxResults: page})
+
+var _ = kind.Register(kind.Spec[cluster]{
+	Kind: graph.Kind{Name: "eks-cluster", Noun: "EKS cluster", Live: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 30 * time.Minute,
+		Traits: graph.Traits{Owner: clue.Cluster}},
+	Known: kind.Known{ARNs: "eks:cluster", Terraform: "aws_eks_cluster", Stack: "AWS::EKS::Cluster"},
+	List: kind.Each(clusterNames, (*eks.Client).DescribeCluster,
+		func(name string) *eks.DescribeClusterInput { return &eks.DescribeClusterInput{Name: &name} },
+		func(_ string, out *eks.DescribeClusterOutput) []cluster {
+			return []cluster{{Cluster: val.Of(out.Cluster)}}
+		}),
+	Find:     kind.Under(clusterNames, func(c cluster) string { return val.Str(c.Name) }),
+	Tags:     kind.TagsInline,
+	Details:  kind.Details(capabilities, addonRoles, podRoles),
+	Describe: describeCluster,
+	Price: func(c cluster) kind.Cost {
+		if c.registered() {
+			return kind.Cost{}
+		}
+		return kind.Cost{USD: priceCluster}
+	},
+	Links: kind.All(
+		kind.InNetwork("resourcesVpcConfig", func(c cluster) kind.Network {
+			return kind.Network{Subnets: c.network().SubnetIds, Groups: c.network().SecurityGroupIds}
+		}),
+		kind.HasPart(ref.SecurityGroup, "clusterSecurityGroupId", func(c cluster) []string {
+			return val.Strs(c.network().ClusterSecurityGroupId)
+		}),
+		// Without its role, EKS cannot remove the cluster's interfaces and group.
+		kind.RunsUnder("roleArn", func(c cluster) []string { return val.Strs(c.RoleArn, val.Of(c.ComputeConfig).NodeRoleArn) }),
+		kind.Uses(ref.IAMRole, "serviceAccountRoleArn", "an add-on of {a} runs under {b}", func(c cluster) []string { return c.AddonRoles }),
+		kind.Uses(ref.IAMRole, "podIdentityAssociations", "pods of {a} run under {b}", func(c cluster) []string { return c.PodRoles }),
+		kind.Uses(ref.OIDCProvider, "identity", "the pods of {a} sign in through {b}", func(c cluster) []string {
+			return c.provider()
+		}, kind.Loose, kind.SweepsB),
+		kind.Uses(ref.KMSKey, "encryptionConfig", "{a} encrypts its secrets with {b}", func(c cluster) []string {
+			return val.Map(c.EncryptionConfig, func(e types.EncryptionConfig) string { return val.Str(val.Of(e.Provider).KeyArn) })
+		}),
+		kind.LogsTo("logging", func(c cluster) []string {
+			logs := slices.ContainsFunc(val.Of(c.Logging).ClusterLogging, func(s types.LogSetup) bool { return val.Of(s.Enabled) })
+			return val.One(val.When(logs, "/aws/eks/"+val.Str(c.Name)+"/cluster"))
+		}, kind.SweepsB),
+	),
+	Makes: kind.Makes(`^Amazon EKS (\S+)$`, time.Second),
+	Unprotect: kind.Do((*eks.Client).UpdateClusterConfig, func(c cluster) *eks.UpdateClusterConfigInput {
+		return &eks.UpdateClusterConfigInput{Name: c.Name, DeletionProtection: new(false)}
+	}),
+	Delete: kind.Do((*eks.Client).DeleteCluster, func(c cluster) *eks.DeleteClusterInput { return &eks.DeleteClusterInput{Name: c.Name} }),
+	Retag:  retag,
+	Watch:  "eks describe-cluster --name {id} --query cluster.name",
+})
+
+func describeCluster(d *kind.Draft, c cluster) {
+	d.ID, d.ARN, d.Name = val.Str(c.Name), val.Str(c.Arn), val.Str(c.Name)
+	d.VPC, d.Created = val.Str(c.network().VpcId), val.Of(c.CreatedAt)
+	d.State(string(c.Status), "", "DELETING")
+	d.Running = c.Status == types.ClusterStatusActive || c.Status == types.ClusterStatusUpdating
+	d.Fact("version", val.Str(c.Version))
+	if val.Of(c.DeletionProtection) {
+		d.Protection = "deletionProtection"
+	}
+	if val.Of(val.Of(c.ComputeConfig).Enabled) {
+		d.Note("Auto Mode deletes its nodes and load balancers with it; volumes that Kubernetes made stay")
+	} else {
+		d.Note("load balancers and volumes that Kubernetes made are not deleted with it")
+	}
+	for _, name := range c.Capabilities {
+		d.HeldBy(name, "EKS capability", "it has the capability "+name+", which must go first: aws eks delete-capability")
+	}
+}
+
+func (c cluster) network() types.VpcConfigResponse { return val.Of(c.ResourcesVpcConfig) }
+
+// registered means that the cluster runs elsewhere, and that EKS only shows it.
+func (c cluster) registered() bool { return c.ConnectorConfig != nil }
+
+// provider returns the ARN that IAM gives to a provider for the cluster's issuer.
+func (c cluster) provider() []string {
+	issuer, found := strings.CutPrefix(val.Str(val.Of(val.Of(c.Identity).Oidc).Issuer), "https://")
+	own, ok := clue.ParseARN(val.Str(c.Arn))
+	return val.One(val.When(found && ok, "arn:"+own.Partition+":iam::"+own.Account+":oidc-provider/"+issuer))
+}
+
+// inCluster is the name of something that can be described only through its cluster.
+type inCluster struct{ Cluster, Name string }
+
+func allIn(cluster string, names []string) []inCluster {
+	return val.Map(names, func(name string) inCluster { return inCluster{cluster, name} })
+}
+
+// belongsToCluster makes something the cluster's, and kept with it, although it needs a call of its own first.
+func belongsToCluster[T any](name func(T) []string) kind.Links[T] {
+	return kind.All(
+		kind.PartOf(ref.EKSCluster, "clusterName", name),
+		kind.Blocks(ref.EKSCluster, "clusterName", "{a} is in {b}", name, kind.Code(inUse)),
+	)
+}
+
+var retag = kind.RetagWith(
+	(*eks.Client).TagResource, func(r *graph.Resource, tags map[string]string) *eks.TagResourceInput {
+		return &eks.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+	},
+	(*eks.Client).UntagResource, func(r *graph.Resource, keys []string) *eks.UntagResourceInput {
+		return &eks.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+	})

@@ -1,0 +1,66 @@
+package eks
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+)
+
+// answers reports whether EKS can be asked about what is inside a cluster.
+func (c cluster) answers() bool {
+	return !c.registered() && (c.Status == types.ClusterStatusActive || c.Status == types.ClusterStatusUpdating)
+}
+
+var capabilities = kind.Get((*eks.Client).ListCapabilities,
+	func(c cluster) *eks.ListCapabilitiesInput {
+		return val.When(c.answers(), eks.ListCapabilitiesInput{ClusterName: c.Name})
+	},
+	func(c *cluster, out *eks.ListCapabilitiesOutput) {
+		names := val.Map(out.Capabilities, func(s types.CapabilitySummary) string { return val.Str(s.CapabilityName) })
+		c.Capabilities = val.Union(c.Capabilities, names)
+	})
+
+var addonRoles = kind.NewDetail(func(l *kind.Look, c *cluster) error {
+	if !c.answers() {
+		return nil
+	}
+	var names []string
+	err := api.Pages(l.Ctx, l.Site, (*eks.Client).ListAddons, &eks.ListAddonsInput{ClusterName: c.Name}, func(out *eks.ListAddonsOutput) bool {
+		names = append(names, out.Addons...)
+		return true
+	})
+	if err != nil {
+		return api.UnlessGone(err)
+	}
+	c.AddonRoles, err = api.Gather(names, func(name string) ([]string, error) {
+		out, err := api.Call(l.Ctx, l.Site, (*eks.Client).DescribeAddon, &eks.DescribeAddonInput{ClusterName: c.Name, AddonName: &name})
+		return val.One(val.Of(val.Of(out).Addon).ServiceAccountRoleArn), api.UnlessGone(err)
+	})
+	return err
+}, api.For((*eks.Client).ListAddons), api.For((*eks.Client).DescribeAddon))
+
+var podRoles = kind.NewDetail(func(l *kind.Look, c *cluster) error {
+	if !c.answers() {
+		return nil
+	}
+	var all []types.PodIdentityAssociationSummary
+	list := &eks.ListPodIdentityAssociationsInput{ClusterName: c.Name}
+	err := api.Pages(l.Ctx, l.Site, (*eks.Client).ListPodIdentityAssociations, list, func(out *eks.ListPodIdentityAssociationsOutput) bool {
+		all = append(all, out.Associations...)
+		return true
+	})
+	if err != nil {
+		return api.UnlessGone(err)
+	}
+	roles, err := api.Gather(all, func(a types.PodIdentityAssociationSummary) ([]string, error) {
+		in := &eks.DescribePodIdentityAssociationInput{ClusterName: c.Name, AssociationId: a.AssociationId}
+		out, err := api.Call(l.Ctx, l.Site, (*eks.Client).DescribePodIdentityAssociation, in)
+		found := val.Of(val.Of(out).Association)
+		return append(val.One(found.RoleArn), val.One(found.TargetRoleArn)...), api.UnlessGone(err)
+	})
+	c.PodRoles = val.Union(roles)
+	return err
+}, api.For((*eks.Client).ListPodIdentityAssociations), api.For((*eks.Client).DescribePodIdentityAssociation))

@@ -1,0 +1,61 @@
+package elasticache
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/elasticache"
+	"github.com/aws/aws-sdk-go-v2/service/elasticache/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+var page = new(int32(100))
+
+// ElastiCache reads the tags only of what is available, and calls anything else not found.
+var tags = kind.TagsFrom((*elasticache.Client).ListTagsForResource, func(r *graph.Resource) *elasticache.ListTagsForResourceInput {
+	return val.When(r.ARN != "" && !r.Deleting, elasticache.ListTagsForResourceInput{ResourceName: &r.ARN})
+}).OrIndexed()
+
+var retag = kind.RetagWith(
+	(*elasticache.Client).AddTagsToResource, func(r *graph.Resource, tags map[string]string) *elasticache.AddTagsToResourceInput {
+		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+		return &elasticache.AddTagsToResourceInput{ResourceName: &r.ARN, Tags: list}
+	},
+	(*elasticache.Client).RemoveTagsFromResource, func(r *graph.Resource, keys []string) *elasticache.RemoveTagsFromResourceInput {
+		return &elasticache.RemoveTagsFromResourceInput{ResourceName: &r.ARN, TagKeys: keys}
+	})
+
+func hosts(endpoints ...*types.Endpoint) []string {
+	return val.Map(endpoints, func(e *types.Endpoint) string { return val.Str(val.Of(e).Address) })
+}
+
+type logging = types.LogDeliveryConfiguration
+
+var loggingLinks = kind.All(
+	kind.LogsTo("LogDeliveryConfigurations", func(l logging) []string {
+		return val.Strs(val.Of(val.Of(l.DestinationDetails).CloudWatchLogsDetails).LogGroup)
+	}),
+	kind.Uses(ref.FirehoseStream, "LogDeliveryConfigurations", "{a} logs to {b}", func(l logging) []string {
+		return val.Strs(val.Of(val.Of(l.DestinationDetails).KinesisFirehoseDetails).DeliveryStream)
+	}),
+)
+
+func loggingRequests(all []logging) []types.LogDeliveryConfigurationRequest {
+	var requests []types.LogDeliveryConfigurationRequest
+	for _, l := range all {
+		requests = append(requests, types.LogDeliveryConfigurationRequest{
+			DestinationDetails: l.DestinationDetails, DestinationType: l.DestinationType, LogFormat: l.LogFormat, LogType: l.LogType,
+			Enabled: new(true),
+		})
+	}
+	return requests
+}
+
+// commands are the signs of work on one node. Connections are none: ElastiCache's own monitoring opens some.
+func commands(node string) []kind.Metric {
+	on := map[string]string{"CacheClusterId": node}
+	return []kind.Metric{{Name: "GetTypeCmds", Noun: "read", Dimensions: on}, {Name: "SetTypeCmds", Noun: "write", Dimensions: on}}
+}
+
+const passwordLost = "its password cannot be read, and a copy without one would let anyone in"

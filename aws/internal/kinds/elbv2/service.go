@@ -1,0 +1,15 @@
+// Package elbv2 holds the kinds of application, network and gateway load balancing.
+package elbv2
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+
+	"unsnarl/aws/internal/api"
+)
+
+var _ = api.Register(api.Service{
+	IAM:    "elasticloadbalancing",
+	CLI:    "elbv2",
+	Calls:  api.Limit{Burst: 40, Refill: 10},
+	Writes: api.Limit{Burst: 20, Refill: 3},
+}, elasticloadbalancingv2.NewFromConfig)

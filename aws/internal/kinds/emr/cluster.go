@@ -1,0 +1,95 @@
+package emr
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/emr"
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type cluster struct {
+	types.Cluster
+	Instances []string
+}
+
+// A cluster that has ended is listed for two months.
+var clusterIDs = kind.List[types.ClusterSummary]((*emr.Client).ListClusters, &emr.ListClustersInput{ClusterStates: []types.ClusterState{
+	types.ClusterStateStarting, types.ClusterStateBootstrapping, types.ClusterStateRunning, types.ClusterStateWaiting,
+	types.ClusterStateTerminating,
+}})
+
+// priceSurcharge is roughly what EMR adds to an m5.xlarge. The instances have their own prices.
+const priceSurcharge = 0.048 * price.HoursAMonth
+
+var _ = kind.Register(kind.Spec[cluster]{
+	Kind: graph.Kind{Name: "emr-cluster", Noun: "EMR cluster", Verb: "terminate", Live: true, Landmark: true, Indexed: true,
+		Wait: 3 * time.Minute, Deadline: 30 * time.Minute},
+	Known: kind.Known{ARNs: "elasticmapreduce:cluster", Terraform: "aws_emr_cluster", Stack: "AWS::EMR::Cluster"},
+	List: kind.Each(clusterIDs, (*emr.Client).DescribeCluster,
+		func(c types.ClusterSummary) *emr.DescribeClusterInput {
+			return &emr.DescribeClusterInput{ClusterId: c.Id}
+		},
+		func(_ types.ClusterSummary, out *emr.DescribeClusterOutput) []cluster {
+			return val.Map(val.One(out.Cluster), func(c types.Cluster) cluster { return cluster{Cluster: c} })
+		}),
+	Find: kind.Under(clusterIDs, func(c cluster) types.ClusterSummary { return types.ClusterSummary{Id: c.Id} }),
+	Tags: kind.TagsInline,
+	Details: kind.Get((*emr.Client).ListInstances,
+		func(c cluster) *emr.ListInstancesInput { return &emr.ListInstancesInput{ClusterId: c.Id} },
+		func(c *cluster, out *emr.ListInstancesOutput) {
+			alive := val.Where(out.Instances, func(i types.Instance) bool { return val.Of(i.Status).State != types.InstanceStateTerminated })
+			c.Instances = val.Union(c.Instances, val.Map(alive, func(i types.Instance) string { return val.Str(i.Ec2InstanceId) }))
+		}),
+	Secrets: []string{"KerberosAttributes", "Configurations", "Args"},
+	Describe: func(d *kind.Draft, c cluster) {
+		status := val.Of(c.Status)
+		d.ID, d.Name, d.ARN = val.Str(c.Id), val.Str(c.Name), val.Str(c.ClusterArn)
+		d.Created = val.Of(val.Of(status.Timeline).CreationDateTime)
+		d.State(string(status.State), "TERMINATED TERMINATED_WITH_ERRORS", "TERMINATING")
+		d.Running, d.Data = true, "what is in its HDFS"
+		d.Fact("engine", val.Str(c.ReleaseLabel))
+		if val.Of(c.TerminationProtected) {
+			d.Protection = "termination protection"
+		}
+	},
+	Price: func(c cluster) kind.Cost { return kind.Cost{USD: priceSurcharge * float64(len(c.Instances))} },
+	Links: kind.All(
+		kind.Manages(ref.Instance, "Ec2InstanceId", func(c cluster) []string { return c.Instances }),
+		kind.StartsIn("Ec2InstanceAttributes", func(c cluster) kind.Network {
+			a := val.Of(c.Ec2InstanceAttributes)
+			managed := val.Strs(a.EmrManagedMasterSecurityGroup, a.EmrManagedSlaveSecurityGroup, a.ServiceAccessSecurityGroup)
+			return kind.Network{
+				Subnets: val.Union(val.Strs(a.Ec2SubnetId), a.RequestedEc2SubnetIds),
+				Groups:  val.Union(managed, a.AdditionalMasterSecurityGroups, a.AdditionalSlaveSecurityGroups),
+			}
+		}),
+		kind.RunsUnder("ServiceRole", func(c cluster) []string { return val.Strs(c.ServiceRole, c.AutoScalingRole) }),
+		kind.Uses(ref.InstanceProfile, "IamInstanceProfile", "{a} starts its instances with {b}", func(c cluster) []string {
+			return []string{ref.RoleName(val.Str(val.Of(c.Ec2InstanceAttributes).IamInstanceProfile))}
+		}),
+		kind.Uses(ref.S3Bucket, "LogUri", "{a} logs to {b}", func(c cluster) []string {
+			return []string{ref.BucketName(val.Tail(val.Str(c.LogUri), "://"))} // EMR spells it s3n://
+		}),
+	),
+	Delete: kind.Do((*emr.Client).TerminateJobFlows, func(c cluster) *emr.TerminateJobFlowsInput {
+		return &emr.TerminateJobFlowsInput{JobFlowIds: val.Strs(c.Id)}
+	}),
+	Unprotect: kind.Do((*emr.Client).SetTerminationProtection, func(c cluster) *emr.SetTerminationProtectionInput {
+		return &emr.SetTerminationProtectionInput{JobFlowIds: val.Strs(c.Id), TerminationProtected: new(false)}
+	}),
+	Retag: kind.RetagWith(
+		(*emr.Client).AddTags, func(r *graph.Resource, tags map[string]string) *emr.AddTagsInput {
+			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
+			return &emr.AddTagsInput{ResourceId: &r.ID, Tags: kind.TagList(tags, tag)}
+		},
+		(*emr.Client).RemoveTags, func(r *graph.Resource, keys []string) *emr.RemoveTagsInput {
+			return &emr.RemoveTagsInput{ResourceId: &r.ID, TagKeys: keys}
+		}),
+	Watch: "emr list-clusters --active --query Clusters[?Id=='{id}'].Id",
+})

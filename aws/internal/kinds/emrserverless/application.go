@@ -1,0 +1,101 @@
+package emrserverless
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/emrserverless"
+	"github.com/aws/aws-sdk-go-v2/service/emrserverless/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type application struct {
+	types.Application
+	Jobs []string // those that have not ended
+}
+
+var applicationIDs = kind.List[types.ApplicationSummary]((*emrserverless.Client).ListApplications, &emrserverless.ListApplicationsInput{})
+
+var _ = kind.Register(kind.Spec[application]{
+	Kind: graph.Kind{Name: "emr-serverless-application", Noun: "EMR Serverless application", Indexed: true, Wait: time.Minute,
+		Deadline: 20 * time.Minute},
+	Known: kind.Known{
+		ARNs: "emr-serverless:/applications/*", Terraform: "aws_emrserverless_application", Stack: "AWS::EMRServerless::Application",
+	},
+	List: kind.Each(applicationIDs, (*emrserverless.Client).GetApplication,
+		func(a types.ApplicationSummary) *emrserverless.GetApplicationInput {
+			return &emrserverless.GetApplicationInput{ApplicationId: a.Id}
+		},
+		func(_ types.ApplicationSummary, out *emrserverless.GetApplicationOutput) []application {
+			return val.Map(val.One(out.Application), func(a types.Application) application { return application{Application: a} })
+		}),
+	Find: kind.Under(applicationIDs, func(a application) types.ApplicationSummary { return types.ApplicationSummary{Id: a.ApplicationId} }),
+	Tags: kind.TagsInline,
+	Details: kind.Get((*emrserverless.Client).ListJobRuns,
+		func(a application) *emrserverless.ListJobRunsInput {
+			return val.When(!isStopped(a.State), emrserverless.ListJobRunsInput{ApplicationId: a.ApplicationId, States: []types.JobRunState{
+				types.JobRunStateSubmitted, types.JobRunStateQueued, types.JobRunStatePending, types.JobRunStateScheduled, types.JobRunStateRunning,
+			}})
+		},
+		func(a *application, out *emrserverless.ListJobRunsOutput) {
+			a.Jobs = val.Union(a.Jobs, val.Map(out.JobRuns, func(j types.JobRunSummary) string { return val.Str(j.Id) }))
+		}),
+	Secrets: []string{"RuntimeConfiguration"},
+	Describe: func(d *kind.Draft, a application) {
+		d.ID, d.Name, d.ARN, d.Created = val.Str(a.ApplicationId), val.Str(a.Name), val.Str(a.Arn), val.Of(a.CreatedAt)
+		d.State(string(a.State), "TERMINATED", "")
+		d.Running = !isStopped(a.State)
+		d.Fact("engine", val.Str(a.Type))
+		d.MayBeIn(a.network())
+		for _, job := range a.Jobs {
+			d.HeldBy(job, "job run", "it cannot be stopped until job run "+job+" has ended or been cancelled")
+		}
+	},
+	Price: func(a application) kind.Cost {
+		return kind.Cost{Unknown: !isStopped(a.State) && len(a.InitialCapacity) > 0}
+	},
+	Links: kind.All(
+		kind.StartsIn("networkConfiguration", application.network),
+		kind.Uses(ref.ECRRepository, "imageConfiguration", "{a} runs an image from {b}", func(a application) []string {
+			return []string{ref.RepositoryURI(val.Str(val.Of(a.ImageConfiguration).ImageUri))}
+		}),
+	),
+	Makes: kind.Makes(`(?i)EMR.?Serverless`, time.Minute),
+	Delete: kind.Writes(
+		kind.Do((*emrserverless.Client).StopApplication, func(a application) *emrserverless.StopApplicationInput {
+			running := a.State == types.ApplicationStateStarted || a.State == types.ApplicationStateStarting
+			return val.When(running, emrserverless.StopApplicationInput{ApplicationId: a.ApplicationId})
+		}),
+		kind.Await(kind.Wait{For: "it to stop", Patience: 10 * time.Minute,
+			Script: "emr-serverless list-applications --states STARTED STOPPING --query applications[?id=='{ApplicationId}'].id"},
+			(*emrserverless.Client).GetApplication,
+			func(_ *kind.Job, a application) *emrserverless.GetApplicationInput {
+				return val.When(!isStopped(a.State), emrserverless.GetApplicationInput{ApplicationId: a.ApplicationId})
+			},
+			func(_ *application, out *emrserverless.GetApplicationOutput) (bool, error) {
+				return isStopped(val.Of(out.Application).State), nil
+			}),
+		kind.Do((*emrserverless.Client).DeleteApplication, func(a application) *emrserverless.DeleteApplicationInput {
+			return &emrserverless.DeleteApplicationInput{ApplicationId: a.ApplicationId}
+		})),
+	Retag: kind.RetagWith(
+		(*emrserverless.Client).TagResource, func(r *graph.Resource, tags map[string]string) *emrserverless.TagResourceInput {
+			return &emrserverless.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+		},
+		(*emrserverless.Client).UntagResource, func(r *graph.Resource, keys []string) *emrserverless.UntagResourceInput {
+			return &emrserverless.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+	Watch: "emr-serverless list-applications --states CREATED STOPPED --query applications[?id=='{id}'].id",
+})
+
+func isStopped(state types.ApplicationState) bool {
+	return state == types.ApplicationStateStopped || state == types.ApplicationStateCreated || state == types.ApplicationStateTerminated
+}
+
+func (a application) network() kind.Network {
+	n := val.Of(a.NetworkConfiguration)
+	return kind.Network{Subnets: n.SubnetIds, Groups: n.SecurityGroupIds}
+}

@@ -1,0 +1,21 @@
+moto: true
+replies:
+  - ListTargetsByRule:
+      Targets:
+        - Id: function
+          Arn: arn:aws:lambda:us-east-1:123456789012:function:app-function:live
+          DeadLetterConfig: {Arn: "arn:aws:sqs:us-east-1:123456789012:app-failed"}
+        - {Id: hook, Arn: "arn:aws:events:us-east-1:123456789012:api-destination/chat/1", Input: '{"table": "app-table"}'}
+    when: order-placed
+  - ListTargetsByRule:
+      Targets:
+        - Id: task
+          Arn: arn:aws:ecs:us-east-1:123456789012:cluster/app
+          RoleArn: arn:aws:iam::123456789012:role/app
+          EcsParameters:
+            TaskDefinitionArn: arn:aws:ecs:us-east-1:123456789012:task-definition/app:1
+            NetworkConfiguration: {AwsvpcConfiguration: {Subnets: [subnet-00000001], SecurityGroups: [sg-00000001]}}
+        - Id: job
+          Arn: arn:aws:batch:us-east-1:123456789012:job-queue/reports
+          BatchParameters: {JobDefinition: report, JobName: nightly}
+    when: Daily-task

@@ -1,0 +1,119 @@
+package firehose
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/firehose"
+	"github.com/aws/aws-sdk-go-v2/service/firehose/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type stream = types.DeliveryStreamDescription
+
+var names = kind.List[string]((*firehose.Client).ListDeliveryStreams, &firehose.ListDeliveryStreamsInput{Limit: new(int32(1000))})
+
+var _ = kind.Register(kind.Spec[stream]{
+	Kind: graph.Kind{Name: "firehose-stream", Noun: "Firehose stream", Indexed: true, Wait: time.Minute, Deadline: 30 * time.Minute},
+	Known: kind.Known{ARNs: "firehose:deliverystream", Terraform: "aws_kinesis_firehose_delivery_stream",
+		Stack: "AWS::KinesisFirehose::DeliveryStream", Words: "deliverystream"},
+	List: kind.Each(names, (*firehose.Client).DescribeDeliveryStream,
+		func(name string) *firehose.DescribeDeliveryStreamInput {
+			return &firehose.DescribeDeliveryStreamInput{DeliveryStreamName: &name}
+		},
+		func(_ string, out *firehose.DescribeDeliveryStreamOutput) []stream {
+			return val.One(out.DeliveryStreamDescription)
+		}),
+	Find: kind.Under(names, func(s stream) string { return val.Str(s.DeliveryStreamName) }),
+	Tags: kind.TagsFrom((*firehose.Client).ListTagsForDeliveryStream, func(r *graph.Resource) *firehose.ListTagsForDeliveryStreamInput {
+		return &firehose.ListTagsForDeliveryStreamInput{DeliveryStreamName: &r.ID, Limit: new(int32(50))}
+	}),
+	Secrets: []string{"HECToken", "EndpointConfiguration", "CommonAttributes", "CopyOptions", "ClusterJDBCURL", "ParameterValue"},
+	Describe: func(d *kind.Draft, s stream) {
+		d.ID, d.ARN, d.Created = val.Str(s.DeliveryStreamName), val.Str(s.DeliveryStreamARN), val.Of(s.CreateTimestamp)
+		d.Name = d.ID
+		d.CalledInText(d.Name)
+		d.State(string(s.DeliveryStreamStatus), "", "DELETING")
+		d.Fact("type", string(s.DeliveryStreamType))
+		d.Note("records that it has not delivered yet are lost")
+		if s.DeliveryStreamStatus == types.DeliveryStreamStatusDeletingFailed {
+			d.Failed = cmp.Or(val.Str(val.Of(s.FailureDescription).Details), string(s.DeliveryStreamStatus))
+		}
+		for _, to := range destinations(s) {
+			d.MayBeIn(to.network())
+		}
+	},
+	// Delivery into a VPC is billed by the hour in each zone.
+	Price: func(s stream) kind.Cost {
+		subnets := val.Flat(destinations(s), func(to destination) []string { return to.network().Subnets })
+		return kind.Cost{USD: 7.3 * float64(len(subnets))}
+	},
+	Links: kind.All(
+		kind.UsesARNs([]ref.Kind{ref.KinesisStream, ref.MSKCluster}, "Source", "{a} reads from {b}", func(s stream) []string {
+			from := val.Of(s.Source)
+			return val.Strs(val.Of(from.KinesisStreamSourceDescription).KinesisStreamARN, val.Of(from.MSKSourceDescription).MSKClusterARN)
+		}),
+		kind.RunsUnder("Source", func(s stream) []string {
+			from := val.Of(s.Source)
+			return val.Strs(val.Of(from.KinesisStreamSourceDescription).RoleARN,
+				val.Of(val.Of(from.MSKSourceDescription).AuthenticationConfiguration).RoleARN)
+		}),
+		kind.EncryptedWith("DeliveryStreamEncryptionConfiguration",
+			func(s stream) *string { return val.Of(s.DeliveryStreamEncryptionConfiguration).KeyARN }),
+		kind.Within(destinations, destinationLinks),
+	),
+	Makes: kind.Makes(`^Amazon (?:Kinesis |Data )?Firehose`, time.Minute),
+	Mentions: func(s stream) []kind.Text {
+		return val.Flat(s.Destinations, func(to types.DestinationDescription) []kind.Text {
+			return kind.Texts("Destinations", map[string]string{
+				"ClusterJDBCURL":     val.Str(val.Of(to.RedshiftDestinationDescription).ClusterJDBCURL),
+				"CollectionEndpoint": val.Str(val.Of(to.AmazonOpenSearchServerlessDestinationDescription).CollectionEndpoint),
+				"ClusterEndpoint":    val.Str(val.Of(to.AmazonopensearchserviceDestinationDescription).ClusterEndpoint),
+			})
+		})
+	},
+	Mentioned: true,
+	Activity: func(r *graph.Resource, s stream) kind.Gauge {
+		gauge := kind.Gauge{Namespace: "AWS/Firehose", Dimensions: map[string]string{"DeliveryStreamName": r.ID}}
+		switch s.DeliveryStreamType {
+		case types.DeliveryStreamTypeDirectPut:
+			gauge.Metrics = []kind.Metric{{Name: "IncomingRecords", Noun: "record", SilentWhenIdle: true}}
+		case types.DeliveryStreamTypeKinesisStreamAsSource:
+			gauge.Metrics = []kind.Metric{{Name: "DataReadFromKinesisStream.Records", Noun: "record", SilentWhenIdle: true}}
+		default:
+			gauge.Unmeasured = "unsnarl knows no metric for this sort of source"
+		}
+		return gauge
+	},
+	Delete: kind.Writes(created,
+		kind.Do((*firehose.Client).DeleteDeliveryStream, func(s stream) *firehose.DeleteDeliveryStreamInput {
+			return &firehose.DeleteDeliveryStreamInput{DeliveryStreamName: s.DeliveryStreamName}
+		})),
+	Retag: kind.RetagWith(
+		(*firehose.Client).TagDeliveryStream, func(r *graph.Resource, tags map[string]string) *firehose.TagDeliveryStreamInput {
+			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+			return &firehose.TagDeliveryStreamInput{DeliveryStreamName: &r.ID, Tags: list}
+		},
+		(*firehose.Client).UntagDeliveryStream, func(r *graph.Resource, keys []string) *firehose.UntagDeliveryStreamInput {
+			return &firehose.UntagDeliveryStreamInput{DeliveryStreamName: &r.ID, TagKeys: keys}
+		}),
+	Watch: "firehose describe-delivery-stream --delivery-stream-name {id} --query DeliveryStreamDescription.DeliveryStreamName",
+})
+
+// AWS refuses to delete a stream while it is being created.
+var created = kind.Await(
+	kind.Wait{For: "it to be created", Patience: 20 * time.Minute, Script: "firehose describe-delivery-stream " +
+		"--delivery-stream-name {DeliveryStreamName} --query [DeliveryStreamDescription][?DeliveryStreamStatus=='CREATING'].VersionId"},
+	(*firehose.Client).DescribeDeliveryStream,
+	func(_ *kind.Job, s stream) *firehose.DescribeDeliveryStreamInput {
+		return val.When(creating(s), firehose.DescribeDeliveryStreamInput{DeliveryStreamName: s.DeliveryStreamName})
+	},
+	func(_ *stream, out *firehose.DescribeDeliveryStreamOutput) (bool, error) {
+		return !creating(val.Of(out.DeliveryStreamDescription)), nil
+	})
+
+func creating(s stream) bool { return s.DeliveryStreamStatus == types.DeliveryStreamStatusCreating }

@@ -1,0 +1,45 @@
+// Package fsx holds the kinds of FSx.
+package fsx
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/fsx"
+	"github.com/aws/aws-sdk-go-v2/service/fsx/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+var _ = api.Register(api.Service{
+	IAM:    "fsx",
+	CLI:    "fsx",
+	Calls:  api.Limit{Burst: 20, Refill: 10},
+	Sparse: true,
+	Implied: map[string][]string{
+		"DeleteFileSystem": {"fsx:CreateBackup", "fsx:TagResource"},
+		"DeleteVolume":     {"fsx:CreateBackup", "fsx:TagResource"},
+	},
+}, fsx.NewFromConfig)
+
+// The descriptions of volumes and storage machines have a field for tags, and leave it empty.
+var tags = kind.TagsFrom((*fsx.Client).ListTagsForResource, func(r *graph.Resource) *fsx.ListTagsForResourceInput {
+	return &fsx.ListTagsForResourceInput{ResourceARN: &r.ARN}
+})
+
+var retag = kind.RetagWith(
+	(*fsx.Client).TagResource, func(r *graph.Resource, tags map[string]string) *fsx.TagResourceInput {
+		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+		return &fsx.TagResourceInput{ResourceARN: &r.ARN, Tags: list}
+	},
+	(*fsx.Client).UntagResource, func(r *graph.Resource, keys []string) *fsx.UntagResourceInput {
+		return &fsx.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
+	})
+
+// finalBackup returns the arguments for one. A backup has no name, so it gets the final snapshot's as a tag.
+func finalBackup(snapshot string) (skip *bool, named []types.Tag) {
+	return new(snapshot == ""), val.One(val.When(snapshot != "", types.Tag{Key: new("Name"), Value: &snapshot}))
+}
+
+// refused is FSx's code for nearly every refusal.
+const refused = "BadRequest"

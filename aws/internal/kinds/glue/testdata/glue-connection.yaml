@@ -1,0 +1,7 @@
+replies:
+  - GetConnections:
+      ConnectionList:
+        - Name: warehouse
+          ConnectionType: JDBC
+          AuthenticationConfiguration: {SecretArn: "arn:aws:secretsmanager:us-east-1:123456789012:secret:app-secret-AbCdEf"}
+          PhysicalConnectionRequirements: {SubnetId: subnet-00000001, SecurityGroupIdList: [sg-00000001]}

@@ -1,0 +1,133 @@
+package iam
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/iam"
+	"github.com/aws/aws-sdk-go-v2/service/iam/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// policyAttachment is a managed policy on a role, a user or a group.
+type policyAttachment struct {
+	types.AttachedPolicy
+	Holder *string
+}
+
+func attachmentsOf(holder *string, attached []types.AttachedPolicy) []policyAttachment {
+	return val.Map(attached, func(p types.AttachedPolicy) policyAttachment { return policyAttachment{p, holder} })
+}
+
+func (a policyAttachment) policyName() string { return val.Tail(val.Str(a.PolicyArn), "/") }
+
+func attachmentKind(name string) graph.Kind {
+	return graph.Kind{Name: name, Noun: "attached policy", Verb: "detach", Global: true, Attachment: true,
+		Traits: graph.Traits{Plumbing: true}}
+}
+
+func describeAttachment(d *kind.Draft, a policyAttachment) {
+	d.ID, d.Name = val.Str(a.Holder)+"/"+val.Str(a.PolicyArn), a.policyName()+" on "+val.Str(a.Holder)
+}
+
+func attachmentLinks(holderKind ref.Kind, holderNoun string) kind.Links[policyAttachment] {
+	const field = "AttachedManagedPolicies"
+	holder := func(a policyAttachment) []string { return val.One(a.Holder) }
+	attached := func(a policyAttachment) []string { return val.One(a.PolicyArn) }
+	return kind.All(
+		kind.PartOf(holderKind, field, holder),
+		kind.Saying(kind.Blocks(holderKind, field, "", holder, deleteConflict), func(a policyAttachment) string {
+			return "policy " + a.policyName() + " is attached to {b}"
+		}),
+		kind.Saying(kind.Blocks(ref.IAMPolicy, field, "", attached, deleteConflict), func(a policyAttachment) string {
+			return "{b} is attached to " + holderNoun + " " + val.Str(a.Holder)
+		}))
+}
+
+var _ = kind.Register(kind.Spec[policyAttachment]{
+	Kind:  attachmentKind("role-policy-attachment"),
+	Known: kind.Known{Terraform: "aws_iam_role_policy_attachment"},
+	List: kind.Expand(authorities, func(a authority) []policyAttachment {
+		return val.Flat(a.roles, func(r types.RoleDetail) []policyAttachment {
+			return attachmentsOf(r.RoleName, r.AttachedManagedPolicies)
+		})
+	}),
+	Find: kind.Ask((*iam.Client).ListAttachedRolePolicies,
+		func(a policyAttachment) *iam.ListAttachedRolePoliciesInput {
+			return &iam.ListAttachedRolePoliciesInput{RoleName: a.Holder}
+		},
+		func(a policyAttachment, out *iam.ListAttachedRolePoliciesOutput) []policyAttachment {
+			return attachmentsOf(a.Holder, out.AttachedPolicies)
+		}),
+	Tags:     kind.NoTags,
+	Describe: describeAttachment,
+	Price:    kind.Free[policyAttachment],
+	Links:    attachmentLinks(ref.IAMRole, "role"),
+	Delete: kind.Do((*iam.Client).DetachRolePolicy, func(a policyAttachment) *iam.DetachRolePolicyInput {
+		return &iam.DetachRolePolicyInput{RoleName: a.Holder, PolicyArn: a.PolicyArn}
+	}),
+	Restore: kind.Restore[policyAttachment]{
+		Calls: kind.Do((*iam.Client).AttachRolePolicy, func(a policyAttachment) *iam.AttachRolePolicyInput {
+			return &iam.AttachRolePolicyInput{RoleName: a.Holder, PolicyArn: a.PolicyArn}
+		}),
+	},
+})
+
+var _ = kind.Register(kind.Spec[policyAttachment]{
+	Kind:  attachmentKind("user-policy-attachment"),
+	Known: kind.Known{Terraform: "aws_iam_user_policy_attachment"},
+	List: kind.Expand(authorities, func(a authority) []policyAttachment {
+		return val.Flat(a.users, func(u types.UserDetail) []policyAttachment {
+			return attachmentsOf(u.UserName, u.AttachedManagedPolicies)
+		})
+	}),
+	Find: kind.Ask((*iam.Client).ListAttachedUserPolicies,
+		func(a policyAttachment) *iam.ListAttachedUserPoliciesInput {
+			return &iam.ListAttachedUserPoliciesInput{UserName: a.Holder}
+		},
+		func(a policyAttachment, out *iam.ListAttachedUserPoliciesOutput) []policyAttachment {
+			return attachmentsOf(a.Holder, out.AttachedPolicies)
+		}),
+	Tags:     kind.NoTags,
+	Describe: describeAttachment,
+	Price:    kind.Free[policyAttachment],
+	Links:    attachmentLinks(ref.IAMUser, "user"),
+	Delete: kind.Do((*iam.Client).DetachUserPolicy, func(a policyAttachment) *iam.DetachUserPolicyInput {
+		return &iam.DetachUserPolicyInput{UserName: a.Holder, PolicyArn: a.PolicyArn}
+	}),
+	Restore: kind.Restore[policyAttachment]{
+		Calls: kind.Do((*iam.Client).AttachUserPolicy, func(a policyAttachment) *iam.AttachUserPolicyInput {
+			return &iam.AttachUserPolicyInput{UserName: a.Holder, PolicyArn: a.PolicyArn}
+		}),
+	},
+})
+
+var _ = kind.Register(kind.Spec[policyAttachment]{
+	Kind:  attachmentKind("group-policy-attachment"),
+	Known: kind.Known{Terraform: "aws_iam_group_policy_attachment"},
+	List: kind.Expand(authorities, func(a authority) []policyAttachment {
+		return val.Flat(a.groups, func(g types.GroupDetail) []policyAttachment {
+			return attachmentsOf(g.GroupName, g.AttachedManagedPolicies)
+		})
+	}),
+	Find: kind.Ask((*iam.Client).ListAttachedGroupPolicies,
+		func(a policyAttachment) *iam.ListAttachedGroupPoliciesInput {
+			return &iam.ListAttachedGroupPoliciesInput{GroupName: a.Holder}
+		},
+		func(a policyAttachment, out *iam.ListAttachedGroupPoliciesOutput) []policyAttachment {
+			return attachmentsOf(a.Holder, out.AttachedPolicies)
+		}),
+	Tags:     kind.NoTags,
+	Describe: describeAttachment,
+	Price:    kind.Free[policyAttachment],
+	Links:    attachmentLinks(ref.IAMGroup, "group"),
+	Delete: kind.Do((*iam.Client).DetachGroupPolicy, func(a policyAttachment) *iam.DetachGroupPolicyInput {
+		return &iam.DetachGroupPolicyInput{GroupName: a.Holder, PolicyArn: a.PolicyArn}
+	}),
+	Restore: kind.Restore[policyAttachment]{
+		Calls: kind.Do((*iam.Client).AttachGroupPolicy, func(a policyAttachment) *iam.AttachGroupPolicyInput {
+			return &iam.AttachGroupPolicyInput{GroupName: a.Holder, PolicyArn: a.PolicyArn}
+		}),
+	},
+})

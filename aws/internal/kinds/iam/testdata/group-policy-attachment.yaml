@@ -1,0 +1,11 @@
+moto: true
+replies:
+  - GetAccountAuthorizationDetails:
+      GroupDetailList:
+        - GroupName: attached-group
+          Arn: arn:aws:iam::123456789012:group/attached-group
+          AttachedManagedPolicies: [{PolicyArn: "arn:aws:iam::123456789012:policy/app"}]
+  - ListAttachedGroupPolicies:
+      AttachedPolicies: [{PolicyArn: "arn:aws:iam::123456789012:policy/app"}]
+  - GetGroup: {Group: {GroupName: attached-group}}
+    when: attached-group

@@ -1,0 +1,10 @@
+moto: true
+replies:
+  - GetAccountAuthorizationDetails:
+      Policies:
+        - PolicyName: app
+          Arn: arn:aws:iam::123456789012:policy/app
+          DefaultVersionId: v2
+          PolicyVersionList: [{VersionId: v1, Document: "%7B%7D"}, {VersionId: v2, Document: "%7B%7D"}]
+  - ListPolicyVersions: {Versions: [{VersionId: v2}]}
+    when: policy/app

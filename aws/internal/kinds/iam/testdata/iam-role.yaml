@@ -1,0 +1,13 @@
+moto: true
+replies:
+  - GetAccountAuthorizationDetails:
+      RoleDetailList:
+        - RoleName: app
+          RoleId: AROAAPP
+          Arn: arn:aws:iam::123456789012:role/app
+          PermissionsBoundary: {PermissionsBoundaryArn: "arn:aws:iam::123456789012:policy/app"}
+          AssumeRolePolicyDocument: >-
+            {"Statement": [{"Effect": "Allow", "Principal": {"Federated": "arn:aws:iam::123456789012:oidc-provider/oidc.example.com"}}]}
+          RolePolicyList: [{PolicyName: inline, PolicyDocument: "%7B%7D"}]
+  - GetRole: {Role: {RoleName: app, RoleId: AROAAPP}}
+    when: '"app"'

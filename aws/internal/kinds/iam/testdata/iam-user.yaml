@@ -1,0 +1,13 @@
+moto: true
+replies:
+  - GetAccountAuthorizationDetails:
+      UserDetailList:
+        - UserName: app-user
+          Arn: arn:aws:iam::123456789012:user/app-user
+          PermissionsBoundary: {PermissionsBoundaryArn: "arn:aws:iam::123456789012:policy/app"}
+  - GetUser: {User: {UserName: app-user}}
+    when: app-user
+  - ListAccessKeys: {AccessKeyMetadata: [{UserName: app-user, AccessKeyId: AKIAIOSFODNN7EXAMPLE, Status: Active}]}
+    when: app-user
+  - ListMFADevices: {MFADevices: [{UserName: app-user, SerialNumber: "arn:aws:iam::123456789012:mfa/phone"}]}
+    when: app-user

@@ -1,0 +1,7 @@
+moto: true
+replies:
+  - ListInstanceProfiles:
+      InstanceProfiles:
+        - &profile {InstanceProfileName: app, Arn: "arn:aws:iam::123456789012:instance-profile/app", Roles: [{RoleName: app}]}
+  - GetInstanceProfile: {InstanceProfile: *profile}
+    when: '"app"'

@@ -1,0 +1,117 @@
+package kinesis
+
+import (
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/kinesis"
+	"github.com/aws/aws-sdk-go-v2/service/kinesis/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+type stream = types.StreamDescriptionSummary
+
+var names = kind.List[string]((*kinesis.Client).ListStreams, &kinesis.ListStreamsInput{})
+
+var _ = kind.Register(kind.Spec[stream]{
+	Kind: graph.Kind{Name: "kinesis-stream", Noun: "Kinesis stream", Indexed: true, Wait: 10 * time.Second, Deadline: 20 * time.Minute,
+		Reversal: graph.SettingsOnly},
+	Known: kind.Known{ARNs: "kinesis:stream/*", Terraform: "aws_kinesis_stream", Stack: "AWS::Kinesis::Stream"},
+	List: kind.Each(names, (*kinesis.Client).DescribeStreamSummary,
+		func(name string) *kinesis.DescribeStreamSummaryInput {
+			return &kinesis.DescribeStreamSummaryInput{StreamName: &name}
+		},
+		func(_ string, out *kinesis.DescribeStreamSummaryOutput) []stream {
+			return val.One(out.StreamDescriptionSummary)
+		}),
+	Find: kind.Under(names, func(s stream) string { return val.Str(s.StreamName) }),
+	Tags: kind.TagsFrom((*kinesis.Client).ListTagsForStream, func(r *graph.Resource) *kinesis.ListTagsForStreamInput {
+		return &kinesis.ListTagsForStreamInput{StreamName: &r.ID, Limit: new(int32(50))}
+	}),
+	Describe: func(d *kind.Draft, s stream) {
+		d.ID, d.Name, d.ARN, d.Created = val.Str(s.StreamName), val.Str(s.StreamName), val.Str(s.StreamARN), val.Of(s.StreamCreationTimestamp)
+		d.CalledInText(d.Name)
+		d.State(string(s.StreamStatus), "", "DELETING")
+		d.Fact("type", strings.ToLower(string(val.Of(s.StreamModeDetails).StreamMode)))
+		d.Fact("size", text.Count(int(val.Of(s.OpenShardCount)), "shard"))
+		d.Data = "any records of the last " + text.Count(int(val.Of(s.RetentionPeriodHours)), "hour")
+		if val.Of(s.ConsumerCount) > 0 {
+			d.Breaks = "it has " + text.Count(int(*s.ConsumerCount), "registered consumer")
+		}
+		if val.Of(s.QueueCount)+val.Of(s.ChannelCount) > 0 {
+			d.HeldBy(d.ARN, "kinesis", "it has queues or channels, which unsnarl cannot delete; delete them through Kinesis")
+		}
+	},
+	Price: func(s stream) kind.Cost {
+		const hours = 730
+		shards := float64(val.Of(s.OpenShardCount))
+		switch {
+		case onDemand(s):
+			return kind.Cost{USD: 0.04 * hours}
+		case val.Of(s.RetentionPeriodHours) > usualRetention:
+			return kind.Cost{USD: (0.015 + 0.02) * shards * hours}
+		}
+		return kind.Cost{USD: 0.015 * shards * hours}
+	},
+	Links:     kind.EncryptedWith("KeyId", func(s stream) *string { return s.KeyId }),
+	Mentioned: true,
+	Activity: func(r *graph.Resource, _ stream) kind.Gauge {
+		return kind.Gauge{Namespace: "AWS/Kinesis", Dimensions: map[string]string{"StreamName": r.ID}, Metrics: []kind.Metric{
+			{Name: "IncomingRecords", Noun: "record", SilentWhenIdle: true},
+			{Name: "GetRecords.Records", Noun: "record", SilentWhenIdle: true},
+		}}
+	},
+	// Only the consumers that the review named are forced out. One that has registered since makes AWS refuse.
+	Delete: kind.Writes(active, kind.Do((*kinesis.Client).DeleteStream, func(s stream) *kinesis.DeleteStreamInput {
+		return &kinesis.DeleteStreamInput{StreamName: s.StreamName, EnforceConsumerDeletion: val.When(val.Of(s.ConsumerCount) > 0, true)}
+	})),
+	Restore: kind.Restore[stream]{Calls: kind.Writes(
+		kind.Do((*kinesis.Client).CreateStream, func(s stream) *kinesis.CreateStreamInput {
+			return &kinesis.CreateStreamInput{StreamName: s.StreamName, StreamModeDetails: s.StreamModeDetails,
+				ShardCount: val.When(!onDemand(s), val.Of(s.OpenShardCount)), MaxRecordSizeInKiB: s.MaxRecordSizeInKiB}
+		}),
+		active,
+		kind.Do((*kinesis.Client).IncreaseStreamRetentionPeriod, func(s stream) *kinesis.IncreaseStreamRetentionPeriodInput {
+			return val.When(val.Of(s.RetentionPeriodHours) > usualRetention,
+				kinesis.IncreaseStreamRetentionPeriodInput{StreamName: s.StreamName, RetentionPeriodHours: s.RetentionPeriodHours})
+		}),
+		active,
+		kind.Do((*kinesis.Client).StartStreamEncryption, func(s stream) *kinesis.StartStreamEncryptionInput {
+			return val.When(s.EncryptionType == types.EncryptionTypeKms,
+				kinesis.StartStreamEncryptionInput{StreamName: s.StreamName, EncryptionType: s.EncryptionType, KeyId: s.KeyId})
+		}),
+		active)},
+	Retag: kind.RetagWith(
+		(*kinesis.Client).AddTagsToStream, func(r *graph.Resource, tags map[string]string) *kinesis.AddTagsToStreamInput {
+			return &kinesis.AddTagsToStreamInput{StreamName: &r.ID, Tags: tags}
+		},
+		(*kinesis.Client).RemoveTagsFromStream, func(r *graph.Resource, keys []string) *kinesis.RemoveTagsFromStreamInput {
+			return &kinesis.RemoveTagsFromStreamInput{StreamName: &r.ID, TagKeys: keys}
+		}),
+	Watch: "kinesis describe-stream-summary --stream-name {id} --query StreamDescriptionSummary.StreamName",
+})
+
+// usualRetention is the hours that a stream starts with, at no extra cost.
+const usualRetention = 24
+
+func onDemand(s stream) bool {
+	return val.Of(s.StreamModeDetails).StreamMode == types.StreamModeOnDemand
+}
+
+// AWS takes no write to a stream that is being created or resharded.
+var active = kind.Await(
+	kind.Wait{For: "it to be active", Patience: 15 * time.Minute, Script: "kinesis describe-stream-summary --stream-name {StreamName} " +
+		"--query [StreamDescriptionSummary][?StreamStatus!='ACTIVE'].StreamName"},
+	(*kinesis.Client).DescribeStreamSummary,
+	func(_ *kind.Job, s stream) *kinesis.DescribeStreamSummaryInput {
+		return &kinesis.DescribeStreamSummaryInput{StreamName: s.StreamName}
+	},
+	func(s *stream, out *kinesis.DescribeStreamSummaryOutput) (bool, error) {
+		now := val.Of(out.StreamDescriptionSummary)
+		s.StreamCreationTimestamp = now.StreamCreationTimestamp
+		return now.StreamStatus == types.StreamStatusActive, nil
+	})

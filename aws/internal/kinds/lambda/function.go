@@ -1,0 +1,202 @@
+package lambda
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/lambda"
+	"github.com/aws/aws-sdk-go-v2/service/lambda/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+type function struct {
+	types.FunctionConfiguration
+	Published    []holdings
+	ImageURI     *string
+	Destinations []string // where the outcomes of its asynchronous calls go
+	Replicated   bool     // CloudFront has copies of it
+	Reserved     *int32   // its reserved concurrency
+}
+
+// holdings is what a version holds on to, long after $LATEST has moved on.
+type holdings struct {
+	Role      *string
+	VpcConfig *types.VpcConfigResponse
+}
+
+func networkOf(config *types.VpcConfigResponse) kind.Network {
+	return kind.Network{Subnets: val.Of(config).SubnetIds, Groups: val.Of(config).SecurityGroupIds}
+}
+
+// interfaces says that Lambda typically keeps one for 20 minutes after its last user has gone.
+var interfaces = kind.Makes(`^AWS Lambda VPC ENI`, 20*time.Minute)
+
+var allVersions = kind.List[types.FunctionConfiguration]((*lambda.Client).ListFunctions,
+	&lambda.ListFunctionsInput{FunctionVersion: types.FunctionVersionAll, MaxItems: new(int32(50))})
+
+func isLatest(v types.FunctionConfiguration) bool {
+	return cmp.Or(val.Str(v.Version), "$LATEST") == "$LATEST"
+}
+
+var functions = kind.Derive(allVersions, func(_ *kind.Look, versions []types.FunctionConfiguration) []function {
+	published := map[string][]holdings{}
+	for _, v := range versions {
+		if !isLatest(v) {
+			published[val.Str(v.FunctionName)] = append(published[val.Str(v.FunctionName)], holdings{v.Role, v.VpcConfig})
+		}
+	}
+	return val.Map(val.Where(versions, isLatest), func(v types.FunctionConfiguration) function {
+		return function{FunctionConfiguration: v, Published: published[val.Str(v.FunctionName)]}
+	})
+})
+
+func functionInput(f function) *lambda.GetFunctionInput {
+	return &lambda.GetFunctionInput{FunctionName: f.FunctionName}
+}
+
+var _ = kind.Register(kind.Spec[function]{
+	Kind:  graph.Kind{Name: "lambda-function", Noun: "function", Live: true, Indexed: true, Traits: graph.Traits{Redated: true}},
+	Known: kind.Known{ARNs: "lambda:function:*", Terraform: "aws_lambda_function", Stack: "AWS::Lambda::Function"},
+	List:  functions,
+	Find: kind.Ask((*lambda.Client).GetFunction, functionInput, func(f function, out *lambda.GetFunctionOutput) []function {
+		f.FunctionConfiguration, f.Reserved = val.Of(out.Configuration), val.Of(out.Concurrency).ReservedConcurrentExecutions
+		return []function{f}
+	}),
+	Tags: tags,
+	Details: kind.Details(readReplicas, kind.Get((*lambda.Client).GetFunction,
+		func(f function) *lambda.GetFunctionInput {
+			return val.When(f.PackageType == types.PackageTypeImage, *functionInput(f))
+		},
+		func(f *function, out *lambda.GetFunctionOutput) { f.ImageURI = val.Of(out.Code).ImageUri })),
+	WhileFew: kind.Get((*lambda.Client).ListFunctionEventInvokeConfigs,
+		func(f function) *lambda.ListFunctionEventInvokeConfigsInput {
+			return &lambda.ListFunctionEventInvokeConfigsInput{FunctionName: f.FunctionName}
+		},
+		func(f *function, out *lambda.ListFunctionEventInvokeConfigsOutput) {
+			for _, config := range out.FunctionEventInvokeConfigs {
+				f.Destinations = val.Union(f.Destinations, destinations(config.DestinationConfig))
+			}
+		}),
+	Late: kind.Get((*lambda.Client).GetFunctionConcurrency,
+		func(f function) *lambda.GetFunctionConcurrencyInput {
+			return &lambda.GetFunctionConcurrencyInput{FunctionName: f.FunctionName}
+		},
+		func(f *function, out *lambda.GetFunctionConcurrencyOutput) {
+			f.Reserved = out.ReservedConcurrentExecutions
+		}),
+	Describe:  describeFunction,
+	Price:     kind.Free[function],
+	Links:     functionLinks,
+	Makes:     interfaces,
+	Mentions:  func(f function) []kind.Text { return kind.Texts("Environment", val.Of(f.Environment).Variables) },
+	Mentioned: true,
+	Activity: func(r *graph.Resource, f function) kind.Gauge {
+		if f.Replicated {
+			return kind.Gauge{Unmeasured: "its Lambda@Edge replicas report in other regions"}
+		}
+		metrics := []kind.Metric{
+			{Name: "Invocations", Noun: "invocation", SilentWhenIdle: true},
+			{Name: "Throttles", Noun: "invocation", SilentWhenIdle: true, TurnedAway: true},
+		}
+		if f.Reserved != nil && *f.Reserved == 0 {
+			slices.Reverse(metrics) // throttles are all that shows of the callers of a parked function
+		}
+		return kind.Gauge{Namespace: "AWS/Lambda", Dimensions: map[string]string{"FunctionName": r.ID}, Metrics: metrics}
+	},
+	Delete: deleteFunction,
+	Park: kind.Switch[function]{
+		Off: reserve(func(function) *int32 { return new(int32(0)) }),
+		On: kind.Writes(
+			reserve(func(f function) *int32 { return f.Reserved }),
+			kind.Do((*lambda.Client).DeleteFunctionConcurrency, func(f function) *lambda.DeleteFunctionConcurrencyInput {
+				return val.When(f.Reserved == nil, lambda.DeleteFunctionConcurrencyInput{FunctionName: f.FunctionName})
+			})),
+	},
+	Retag: retag,
+})
+
+// changed is when a version was last changed. Lambda keeps no creation time, and this never makes one seem older than it is.
+func changed(when *string) time.Time {
+	parsed, _ := time.Parse("2006-01-02T15:04:05.999Z0700", val.Str(when)) // one that cannot be read is unknown
+	return parsed
+}
+
+func describeFunction(d *kind.Draft, f function) {
+	d.ID, d.Name, d.ARN = val.Str(f.FunctionName), val.Str(f.FunctionName), ref.WholeARN(val.Str(f.FunctionArn))
+	d.VPC, d.Created = val.Str(val.Of(f.VpcConfig).VpcId), changed(f.LastModified)
+	d.CalledInText(d.ID)
+	d.State(string(f.State), "Deleted", "Deleting")
+	d.MayBeIn(networkOf(f.VpcConfig))
+	d.Fact("engine", string(f.Runtime))
+	if f.MemorySize != nil {
+		d.Fact("size", strconv.Itoa(int(*f.MemorySize))+" MB")
+	}
+	off := f.Reserved != nil && *f.Reserved == 0
+	d.Running = d.Inspected && !off
+	if off {
+		d.Fact("status", "off")
+	}
+	if len(f.Published) > 0 {
+		d.Note("it takes %s with it", text.Count(len(f.Published), "published version"))
+	}
+	if f.Replicated {
+		d.HeldBy(d.ARN, "lambda-edge-replica", replicasRemain)
+	}
+	if f.MasterArn != nil {
+		d.Default, d.Locked = true, "it is a Lambda@Edge replica, which only CloudFront removes"
+	}
+}
+
+func (f function) ownLogGroup() string { return "/aws/lambda/" + val.Str(f.FunctionName) }
+
+var functionLinks = kind.All(
+	kind.InNetwork("VpcConfig", func(f function) kind.Network { return networkOf(f.VpcConfig) }),
+	kind.RunsUnder("Role", func(f function) []string { return val.One(f.Role) }),
+	kind.Refine(
+		kind.LogsTo("LoggingConfig", func(f function) []string {
+			return []string{cmp.Or(val.Str(val.Of(f.LoggingConfig).LogGroup), f.ownLogGroup())}
+		}),
+		func(_ *kind.Draft, f function, link *graph.Link) {
+			if link.To.ID == f.ownLogGroup() {
+				link.Sweep = graph.SweepB
+			}
+		}),
+	kind.Uses(ref.ECRRepository, "Code.ImageUri", "{a} pulls its image from {b}", func(f function) []string {
+		return []string{ref.RepositoryURI(val.Str(f.ImageURI))}
+	}),
+	kind.EncryptedWith("KMSKeyArn", func(f function) *string { return f.KMSKeyArn }),
+	kind.SendsTo("DeadLetterConfig", "{a} sends failed events to {b}", func(f function) []string {
+		return val.One(val.Of(f.DeadLetterConfig).TargetArn)
+	}, kind.Standby),
+	kind.UsesARNs(destinationKinds, "DestinationConfig", "{a} sends its results to {b}",
+		func(f function) []string { return f.Destinations }, kind.Standby),
+	kind.Uses(ref.EFSAccessPoint, "FileSystemConfigs", "{a} mounts {b}", func(f function) []string {
+		return val.Map(f.FileSystemConfigs, func(mount types.FileSystemConfig) string { return val.Str(mount.Arn) })
+	}),
+	// A function keeps a copy of each layer, and needs the layer itself for its next update.
+	kind.Uses(ref.LayerVersion, "Layers", "{a} is built on {b}", func(f function) []string {
+		return val.Map(f.Layers, func(layer types.Layer) string { return val.Str(layer.Arn) })
+	}, kind.Loose),
+)
+
+var destinationKinds = []ref.Kind{ref.SQSQueue, ref.SNSTopic, ref.LambdaFunction, ref.S3Bucket, ref.EventBus}
+
+func destinations(config *types.DestinationConfig) []string {
+	both := val.Of(config)
+	return slices.Concat(val.One(val.Of(both.OnFailure).Destination), val.One(val.Of(both.OnSuccess).Destination))
+}
+
+// reserve sets the function's concurrency, unless that is nil.
+func reserve(concurrency func(function) *int32) kind.Write[function] {
+	return kind.Do((*lambda.Client).PutFunctionConcurrency, func(f function) *lambda.PutFunctionConcurrencyInput {
+		in := lambda.PutFunctionConcurrencyInput{FunctionName: f.FunctionName, ReservedConcurrentExecutions: concurrency(f)}
+		return val.When(in.ReservedConcurrentExecutions != nil, in)
+	})
+}

@@ -1,0 +1,40 @@
+// Package lattice holds the kinds of VPC Lattice.
+package lattice
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/vpclattice"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+var _ = api.Register(api.Service{
+	IAM: "vpc-lattice", CLI: "vpc-lattice", Camel: true, Sparse: true,
+	Calls: api.Limit{Burst: 10, Refill: 5},
+}, vpclattice.NewFromConfig)
+
+const conflict = "ConflictException"
+
+var tags = kind.TagsFrom((*vpclattice.Client).ListTagsForResource, func(r *graph.Resource) *vpclattice.ListTagsForResourceInput {
+	return val.When(r.Locked == "", vpclattice.ListTagsForResourceInput{ResourceArn: &r.ARN})
+})
+
+var retag = kind.RetagWith(
+	(*vpclattice.Client).TagResource, func(r *graph.Resource, tags map[string]string) *vpclattice.TagResourceInput {
+		return &vpclattice.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+	},
+	(*vpclattice.Client).UntagResource, func(r *graph.Resource, keys []string) *vpclattice.UntagResourceInput {
+		return &vpclattice.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+	})
+
+// identify locks what another account has shared, which is listed beside the account's own.
+func identify(d *kind.Draft, id, arn *string, created *time.Time) {
+	d.ID, d.ARN, d.Created = val.Str(id), val.Str(arn), val.Of(created)
+	parsed, _ := clue.ParseARN(d.ARN)
+	d.Owner(&parsed.Account)
+}

@@ -1,0 +1,158 @@
+package logs
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	logs "github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
+	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+// priceStorage is for one GiB.
+const priceStorage = 0.03
+
+type group struct {
+	types.LogGroup
+	Subscriptions []types.SubscriptionFilter
+	MetricFilters []types.MetricFilter
+}
+
+func groupsIn(out *logs.DescribeLogGroupsOutput) []group {
+	return val.Map(out.LogGroups, func(g types.LogGroup) group { return group{LogGroup: g} })
+}
+
+var (
+	firstPage = &logs.DescribeLogGroupsInput{Limit: new(int32(50))}
+	allGroups = kind.ListBy((*logs.Client).DescribeLogGroups, firstPage, groupsIn)
+	fewGroups = kind.Few(kind.FewUpTo, (*logs.Client).DescribeLogGroups, firstPage, groupsIn)
+)
+
+// listGroups spares a narrow look thousands of groups where they could show it nothing: of so many, only the keys are read.
+func listGroups(l *kind.Look) ([]group, error) {
+	if l.Focus.MayBeAbout(ref.LogGroup, ref.KMSKey) {
+		return kind.Fetch(l, allGroups)
+	}
+	few, err := kind.Fetch(l, fewGroups)
+	if errors.Is(err, kind.ErrTooMany) {
+		return nil, err
+	}
+	return few, err
+}
+
+var _ = kind.Register(kind.Spec[group]{
+	Kind:  graph.Kind{Name: "log-group", Noun: "log group", Indexed: true, Reversal: graph.SettingsOnly},
+	Known: kind.Known{ARNs: "logs:log-group", Terraform: "aws_cloudwatch_log_group", Stack: "AWS::Logs::LogGroup"},
+	List:  kind.NewSource(listGroups, allGroups.Origin),
+	// Groups come in name order, so the one that is its own prefix is on the first page.
+	Find: kind.AskOnce((*logs.Client).DescribeLogGroups,
+		func(g group) *logs.DescribeLogGroupsInput {
+			return &logs.DescribeLogGroupsInput{LogGroupNamePrefix: g.LogGroupName}
+		},
+		func(g group, out *logs.DescribeLogGroupsOutput) []group {
+			return val.Where(groupsIn(out), func(now group) bool { return val.Str(now.LogGroupName) == val.Str(g.LogGroupName) })
+		}),
+	Stub: func(name string) (group, bool) {
+		_, isARN := clue.ParseARN(name)
+		// What was pasted may differ from the name, as by a last ":*", and only a listing finds that.
+		plain := isARN || !strings.ContainsAny(name, ":* ")
+		return group{LogGroup: types.LogGroup{LogGroupName: new(ref.LogGroupName(name))}}, plain
+	},
+	Tags: kind.TagsFrom((*logs.Client).ListTagsForResource, func(r *graph.Resource) *logs.ListTagsForResourceInput {
+		return &logs.ListTagsForResourceInput{ResourceArn: &r.ARN}
+	}),
+	WhileFew: kind.Get((*logs.Client).DescribeSubscriptionFilters,
+		func(g group) *logs.DescribeSubscriptionFiltersInput {
+			return val.When(g.takesFilters(), logs.DescribeSubscriptionFiltersInput{LogGroupName: g.LogGroupName})
+		},
+		func(g *group, out *logs.DescribeSubscriptionFiltersOutput) {
+			g.Subscriptions = append(g.Subscriptions, out.SubscriptionFilters...)
+		}),
+	Describe: func(d *kind.Draft, g group) {
+		d.ID, d.Name, d.ARN = val.Str(g.LogGroupName), val.Str(g.LogGroupName), strings.TrimSuffix(val.Str(g.Arn), ":*")
+		d.CalledInText(d.ID)
+		d.Data = val.Size(val.Of(g.StoredBytes)) + " of logs"
+		d.Fact("size", val.Size(val.Of(g.StoredBytes)))
+		if g.RetentionInDays != nil {
+			d.Fact("retention", strconv.Itoa(int(*g.RetentionInDays))+" days")
+		}
+		if g.CreationTime != nil {
+			d.Created = time.UnixMilli(*g.CreationTime)
+		}
+		if val.Of(g.DeletionProtectionEnabled) {
+			d.Protection = "deletionProtectionEnabled"
+		}
+		if g.DataProtectionStatus == types.DataProtectionStatusActivated {
+			d.Lacks = "its logs, and the policy that masks sensitive data in them"
+		}
+	},
+	Price: func(g group) kind.Cost { return kind.Cost{USD: priceStorage * val.GiB(val.Of(g.StoredBytes))} },
+	Links: kind.All(
+		kind.EncryptedWith("kmsKeyId", func(g group) *string { return g.KmsKeyId }),
+		kind.Within(func(g group) []types.SubscriptionFilter { return g.Subscriptions },
+			// A function may log to the group that feeds it, so neither can wait for the other.
+			kind.UsesARNs([]ref.Kind{ref.LambdaFunction, ref.KinesisStream, ref.FirehoseStream}, "destinationArn", "{a} streams to {b}",
+				func(f types.SubscriptionFilter) []string { return val.One(f.DestinationArn) }, kind.Loose),
+			kind.RunsUnder("roleArn", func(f types.SubscriptionFilter) []string { return val.One(f.RoleArn) }, kind.Loose)),
+	),
+	Mentioned: true,
+	Activity: func(r *graph.Resource, _ group) kind.Gauge {
+		return kind.Gauge{Namespace: "AWS/Logs", Dimensions: map[string]string{"LogGroupName": r.ID},
+			Metrics: []kind.Metric{{Name: "IncomingLogEvents", Noun: "log event", SilentWhenIdle: true}}}
+	},
+	Unprotect: kind.Do((*logs.Client).PutLogGroupDeletionProtection, func(g group) *logs.PutLogGroupDeletionProtectionInput {
+		return &logs.PutLogGroupDeletionProtectionInput{LogGroupIdentifier: g.LogGroupName, DeletionProtectionEnabled: new(false)}
+	}),
+	Delete: kind.Do((*logs.Client).DeleteLogGroup, func(g group) *logs.DeleteLogGroupInput {
+		return &logs.DeleteLogGroupInput{LogGroupName: g.LogGroupName}
+	}),
+	Restore: restoreGroup,
+	Retag: kind.RetagWith(
+		(*logs.Client).TagResource, func(r *graph.Resource, tags map[string]string) *logs.TagResourceInput {
+			return &logs.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+		},
+		(*logs.Client).UntagResource, func(r *graph.Resource, keys []string) *logs.UntagResourceInput {
+			return &logs.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+})
+
+// takesFilters is false for the class that refuses even to list them.
+func (g group) takesFilters() bool { return g.LogGroupClass != types.LogGroupClassInfrequentAccess }
+
+var restoreGroup = kind.Restore[group]{
+	Needs: kind.Get((*logs.Client).DescribeMetricFilters,
+		func(g group) *logs.DescribeMetricFiltersInput {
+			return val.When(val.Of(g.MetricFilterCount) > 0, logs.DescribeMetricFiltersInput{LogGroupName: g.LogGroupName})
+		},
+		func(g *group, out *logs.DescribeMetricFiltersOutput) {
+			g.MetricFilters = append(g.MetricFilters, out.MetricFilters...)
+		}),
+	Calls: kind.Writes(
+		kind.Make((*logs.Client).CreateLogGroup,
+			func(_ *kind.Job, g group) *logs.CreateLogGroupInput {
+				return val.Recast[logs.CreateLogGroupInput](g.LogGroup)
+			},
+			func(g *group, _ *logs.CreateLogGroupOutput) { g.CreationTime, g.StoredBytes = nil, nil }),
+		kind.Do((*logs.Client).PutRetentionPolicy, func(g group) *logs.PutRetentionPolicyInput {
+			return val.When(g.RetentionInDays != nil, logs.PutRetentionPolicyInput{LogGroupName: g.LogGroupName, RetentionInDays: g.RetentionInDays})
+		}),
+		kind.DoEach((*logs.Client).PutMetricFilter, func(g group) []logs.PutMetricFilterInput {
+			return val.Map(g.MetricFilters, func(f types.MetricFilter) logs.PutMetricFilterInput {
+				f.FilterPattern = new(val.Str(f.FilterPattern)) // one that matches all is listed with none, and the call requires one
+				return *val.Recast[logs.PutMetricFilterInput](f)
+			})
+		}),
+		kind.DoEach((*logs.Client).PutSubscriptionFilter, func(g group) []logs.PutSubscriptionFilterInput {
+			return val.Map(g.Subscriptions, func(f types.SubscriptionFilter) logs.PutSubscriptionFilterInput {
+				f.FilterPattern = new(val.Str(f.FilterPattern))
+				return *val.Recast[logs.PutSubscriptionFilterInput](f)
+			})
+		})),
+}

@@ -1,0 +1,18 @@
+// Package logs holds the kinds of CloudWatch Logs.
+package logs
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
+
+	"unsnarl/aws/internal/api"
+)
+
+var _ = api.Register(api.Service{
+	IAM:       "logs",
+	CLI:       "logs",
+	Camel:     true,
+	PerAction: true,
+	Calls:     api.Limit{Burst: 10, Refill: 10},
+	Tighter:   map[string]api.Limit{"ListTagsForResource": {Burst: 10, Refill: 5}, "DescribeSubscriptionFilters": {Burst: 10, Refill: 5}},
+	Implied:   map[string][]string{"PutSubscriptionFilter": {"iam:PassRole"}},
+}, cloudwatchlogs.NewFromConfig)

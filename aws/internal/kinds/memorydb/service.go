@@ -1,0 +1,43 @@
+// Package memorydb holds the kinds of MemoryDB.
+package memorydb
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/memorydb"
+	"github.com/aws/aws-sdk-go-v2/service/memorydb/schemas"
+	"github.com/aws/aws-sdk-go-v2/service/memorydb/types"
+	"github.com/aws/smithy-go/transport/http/protocol/awsjson"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+var _ = api.Register(api.Service{
+	IAM:     "memorydb",
+	CLI:     "memorydb",
+	Calls:   api.Limit{Burst: 20, Refill: 10},
+	Sparse:  true,
+	Implied: map[string][]string{"DeleteCluster": {"memorydb:CreateSnapshot"}},
+}, memorydb.NewFromConfig, inJSON)
+
+// inJSON is for emulators. The SDK speaks CBOR to this service, and AWS also takes JSON, which is all that they do.
+func inJSON(o *memorydb.Options) {
+	if o.BaseEndpoint != nil {
+		o.Protocol = awsjson.New11(schemas.AmazonMemoryDB)
+	}
+}
+
+// Like ElastiCache, it reads the tags only of what is available.
+var tags = kind.TagsFrom((*memorydb.Client).ListTags, func(r *graph.Resource) *memorydb.ListTagsInput {
+	return val.When(!r.Deleting, memorydb.ListTagsInput{ResourceArn: &r.ARN})
+}).OrIndexed()
+
+var retag = kind.RetagWith(
+	(*memorydb.Client).TagResource, func(r *graph.Resource, tags map[string]string) *memorydb.TagResourceInput {
+		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+		return &memorydb.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
+	},
+	(*memorydb.Client).UntagResource, func(r *graph.Resource, keys []string) *memorydb.UntagResourceInput {
+		return &memorydb.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+	})

@@ -1,0 +1,117 @@
+package mq
+
+import (
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/mq"
+	"github.com/aws/aws-sdk-go-v2/service/mq/types"
+
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type broker = mq.DescribeBrokerOutput
+
+var brokerIDs = kind.ListBy((*mq.Client).ListBrokers, &mq.ListBrokersInput{MaxResults: new(int32(100))},
+	func(out *mq.ListBrokersOutput) []string {
+		return val.Map(out.BrokerSummaries, func(b types.BrokerSummary) string { return val.Str(b.BrokerId) })
+	})
+
+var _ = kind.Register(kind.Spec[broker]{
+	Kind:  graph.Kind{Name: "mq-broker", Noun: "message broker", Live: true, Indexed: true, Wait: 3 * time.Minute, Deadline: time.Hour},
+	Known: kind.Known{ARNs: "mq:broker", Terraform: "aws_mq_broker", Stack: "AWS::AmazonMQ::Broker", Words: "amazonmqbroker"},
+	List: kind.Each(brokerIDs, (*mq.Client).DescribeBroker,
+		func(id string) *mq.DescribeBrokerInput { return &mq.DescribeBrokerInput{BrokerId: &id} },
+		func(_ string, out *broker) []broker { return val.One(out) }),
+	Find:     kind.Under(brokerIDs, func(b broker) string { return val.Str(b.BrokerId) }),
+	Tags:     kind.TagsInline,
+	Describe: describeBroker,
+	Price: func(b broker) kind.Cost {
+		var bill datastore.Bill
+		bill.Nodes("mq", val.Str(b.HostInstanceType), nodes(b))
+		return bill.Cost
+	},
+	Links: kind.All(
+		kind.InNetwork("SubnetIds", func(b broker) kind.Network {
+			// A public RabbitMQ broker names subnets, and has no interface in them.
+			outside := isRabbit(b) && val.Of(b.PubliclyAccessible)
+			return val.Of(val.When(!outside, kind.Network{Subnets: b.SubnetIds, Groups: b.SecurityGroups}))
+		}),
+		kind.EncryptedWith("EncryptionOptions", func(b broker) *string { return val.Of(b.EncryptionOptions).KmsKeyId }),
+		kind.LogsTo("Logs", func(b broker) []string {
+			logs := val.Of(b.Logs)
+			general := val.When(val.Of(logs.General), val.Str(logs.GeneralLogGroup))
+			audit := val.When(val.Of(logs.Audit), val.Str(logs.AuditLogGroup))
+			return val.Strs(general, audit)
+		}, kind.SweepsB),
+	),
+	Makes:     kind.Makes(`Amazon MQ network interface for broker (b-[0-9a-f-]+)`, time.Minute),
+	Mentioned: true,
+	Activity:  gauge,
+	Delete:    kind.Do((*mq.Client).DeleteBroker, func(b broker) *mq.DeleteBrokerInput { return &mq.DeleteBrokerInput{BrokerId: b.BrokerId} }),
+	Retag: kind.RetagWith(
+		(*mq.Client).CreateTags, func(r *graph.Resource, tags map[string]string) *mq.CreateTagsInput {
+			return &mq.CreateTagsInput{ResourceArn: &r.ARN, Tags: tags}
+		},
+		(*mq.Client).DeleteTags, func(r *graph.Resource, keys []string) *mq.DeleteTagsInput {
+			return &mq.DeleteTagsInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+	Watch: "mq describe-broker --broker-id {id} --query BrokerId",
+})
+
+func describeBroker(d *kind.Draft, b broker) {
+	d.ID, d.ARN, d.Name, d.Created = val.Str(b.BrokerId), val.Str(b.BrokerArn), val.Str(b.BrokerName), val.Of(b.Created)
+	d.State(string(b.BrokerState), "", "DELETION_IN_PROGRESS")
+	d.Data = "its queues and their messages"
+	d.Running = !d.Deleting && b.BrokerState != types.BrokerStateCreationFailed
+	d.Fact("class", val.Str(b.HostInstanceType))
+	d.Fact("engine", strings.ToLower(string(b.EngineType)))
+	d.MayBeIn(kind.Network{Subnets: b.SubnetIds, Groups: b.SecurityGroups})
+	for _, address := range val.Flat(b.BrokerInstances, func(i types.BrokerInstance) []string { return i.Endpoints }) {
+		parsed, err := url.Parse(address)
+		if err == nil {
+			datastore.AnswersAt(d, parsed.Hostname())
+		}
+	}
+	if b.BrokerState == types.BrokerStateCreationFailed {
+		d.Orphan("AWS failed to create it")
+	}
+	if b.DataReplicationMode == types.DataReplicationModeCrdr {
+		other := val.Of(val.Of(b.DataReplicationMetadata).DataReplicationCounterpart)
+		d.HeldBy(val.Str(other.BrokerId), "replication", "it replicates with a broker in "+val.Str(other.Region)+"; unpair them first")
+	}
+}
+
+// AWS spells engines in more than one case.
+func isRabbit(b broker) bool {
+	return strings.EqualFold(string(b.EngineType), string(types.EngineTypeRabbitmq))
+}
+
+func nodes(b broker) int32 {
+	switch b.DeploymentMode {
+	case types.DeploymentModeActiveStandbyMultiAz:
+		return 2
+	case types.DeploymentModeClusterMultiAz:
+		return 3
+	}
+	return 1
+}
+
+func gauge(_ *graph.Resource, b broker) kind.Gauge {
+	name := val.Str(b.BrokerName)
+	g := kind.Gauge{Namespace: "AWS/AmazonMQ", Dimensions: map[string]string{"Broker": name}}
+	if isRabbit(b) {
+		g.Metrics = []kind.Metric{{Name: "ConnectionCount", Noun: "connection", Peak: true}}
+		return g
+	}
+	// ActiveMQ reports for each of its instances, and only for the one that is active.
+	for i := range nodes(b) {
+		g.Metrics = append(g.Metrics, kind.Metric{Name: "CurrentConnectionsCount", Noun: "connection", Peak: true,
+			Dimensions: map[string]string{"Broker": name + "-" + datastore.Number(i+1)}})
+	}
+	return g
+}

@@ -1,0 +1,89 @@
+package msk
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/kafka"
+	"github.com/aws/aws-sdk-go-v2/service/kafka/types"
+
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+const (
+	priceServerless = 0.75 * price.HoursAMonth
+	priceStorage    = 0.10 // for one GiB
+)
+
+type cluster = types.Cluster
+
+var _ = kind.Register(kind.Spec[cluster]{
+	Kind: graph.Kind{Name: "msk-cluster", Noun: "MSK cluster", Live: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 2 * time.Hour},
+	Known: kind.Known{ARNs: "kafka:cluster", Terraform: "aws_msk_cluster aws_msk_serverless_cluster",
+		Stack: "AWS::MSK::Cluster AWS::MSK::ServerlessCluster"},
+	List: kind.List[cluster]((*kafka.Client).ListClustersV2, &kafka.ListClustersV2Input{MaxResults: new(int32(100))}),
+	Tags: kind.TagsInline,
+	Describe: func(d *kind.Draft, c cluster) {
+		d.ID, d.ARN, d.Name = val.Str(c.ClusterArn), val.Str(c.ClusterArn), val.Str(c.ClusterName)
+		d.Created, d.Data = val.Of(c.CreationTime), "its topics and their messages"
+		d.State(string(c.State), "", "DELETING")
+		d.Running = !d.Deleting && c.State != types.ClusterStateFailed
+		d.Fact("class", cmp.Or(val.Str(brokers(c).InstanceType), "serverless"))
+		if c.State == types.ClusterStateFailed {
+			d.Suspect("it has failed", "its brokers may still hold messages, and AWS may repair it")
+		}
+	},
+	Price: func(c cluster) kind.Cost {
+		if c.Provisioned == nil {
+			return kind.Cost{USD: priceServerless}
+		}
+		count := val.Of(c.Provisioned.NumberOfBrokerNodes)
+		var bill datastore.Bill
+		bill.Nodes("kafka", val.Str(brokers(c).InstanceType), count)
+		bill.USD += priceStorage * float64(val.Of(val.Of(val.Of(brokers(c).StorageInfo).EbsStorageInfo).VolumeSize)) * float64(count)
+		return bill.Cost
+	},
+	Links: kind.All(
+		kind.Within(func(c cluster) []types.VpcConfig { return val.Of(c.Serverless).VpcConfigs },
+			kind.InNetwork("VpcConfigs", func(v types.VpcConfig) kind.Network {
+				return kind.Network{Subnets: v.SubnetIds, Groups: v.SecurityGroupIds}
+			})),
+		kind.InNetwork("BrokerNodeGroupInfo", func(c cluster) kind.Network {
+			return kind.Network{Subnets: brokers(c).ClientSubnets, Groups: brokers(c).SecurityGroups}
+		}),
+		kind.EncryptedWith("EncryptionInfo", func(c cluster) *string {
+			return val.Of(val.Of(val.Of(c.Provisioned).EncryptionInfo).EncryptionAtRest).DataVolumeKMSKeyId
+		}),
+		kind.LogsTo("LoggingInfo", func(c cluster) []string { return val.Strs(val.Of(logs(c).CloudWatchLogs).LogGroup) }),
+		kind.Uses(ref.S3Bucket, "LoggingInfo", "{a} logs to {b}", func(c cluster) []string { return val.Strs(val.Of(logs(c).S3).Bucket) }),
+		kind.Uses(ref.FirehoseStream, "LoggingInfo", "{a} logs to {b}", func(c cluster) []string {
+			return val.Strs(val.Of(logs(c).Firehose).DeliveryStream)
+		}),
+	),
+	Makes:     kind.Makes(`Amazon MSK network interface for cluster (arn:[^\s.]+)`, time.Minute),
+	Mentioned: true,
+	Delete: kind.Do((*kafka.Client).DeleteCluster, func(c cluster) *kafka.DeleteClusterInput {
+		return &kafka.DeleteClusterInput{ClusterArn: c.ClusterArn}
+	}),
+	Retag: kind.RetagWith(
+		(*kafka.Client).TagResource, func(r *graph.Resource, tags map[string]string) *kafka.TagResourceInput {
+			return &kafka.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+		},
+		(*kafka.Client).UntagResource, func(r *graph.Resource, keys []string) *kafka.UntagResourceInput {
+			return &kafka.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+	Watch: "kafka describe-cluster-v2 --cluster-arn {id} --query ClusterInfo.ClusterArn",
+})
+
+func brokers(c cluster) types.BrokerNodeGroupInfo {
+	return val.Of(val.Of(c.Provisioned).BrokerNodeGroupInfo)
+}
+
+func logs(c cluster) types.BrokerLogs {
+	return val.Of(val.Of(val.Of(c.Provisioned).LoggingInfo).BrokerLogs)
+}

@@ -1,0 +1,94 @@
+package opensearch
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/opensearch"
+	"github.com/aws/aws-sdk-go-v2/service/opensearch/types"
+
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+const priceStorage = 0.122 // for one GiB
+
+type domain = types.DomainStatus
+
+var domainNames = kind.List[types.DomainInfo]((*opensearch.Client).ListDomainNames, &opensearch.ListDomainNamesInput{})
+
+var _ = kind.Register(kind.Spec[domain]{
+	Kind: graph.Kind{Name: "opensearch-domain", Noun: "OpenSearch domain", Live: true, Indexed: true,
+		Wait: 15 * time.Minute, Deadline: 90 * time.Minute},
+	Known: kind.Known{ARNs: "es:domain", Terraform: "aws_opensearch_domain aws_elasticsearch_domain",
+		Stack: "AWS::OpenSearchService::Domain AWS::Elasticsearch::Domain", Words: "elasticsearchdomain opensearchservicedomain"},
+	List: kind.Each(kind.Chunks(domainNames, 5), (*opensearch.Client).DescribeDomains,
+		func(batch []types.DomainInfo) *opensearch.DescribeDomainsInput {
+			return &opensearch.DescribeDomainsInput{DomainNames: val.Map(batch, func(i types.DomainInfo) string { return val.Str(i.DomainName) })}
+		},
+		func(_ []types.DomainInfo, out *opensearch.DescribeDomainsOutput) []domain {
+			return out.DomainStatusList
+		}),
+	Tags: kind.TagsFrom((*opensearch.Client).ListTags, func(r *graph.Resource) *opensearch.ListTagsInput {
+		return val.When(!r.Deleting, opensearch.ListTagsInput{ARN: &r.ARN})
+	}),
+	Describe: func(d *kind.Draft, s domain) {
+		d.ID, d.Name, d.ARN, d.VPC = val.Str(s.DomainName), val.Str(s.DomainName), val.Str(s.ARN), val.Str(val.Of(s.VPCOptions).VPCId)
+		d.Deleting, d.Data = val.Of(s.Deleted), "its indexes, and their automated snapshots"
+		d.Running = !d.Deleting
+		d.Fact("class", string(val.Of(s.ClusterConfig).InstanceType))
+		d.Fact("nodes", datastore.Number(val.Of(val.Of(s.ClusterConfig).InstanceCount)))
+		d.Fact("engine", val.Str(s.EngineVersion))
+		datastore.AnswersAt(d, val.Union(val.Strs(s.Endpoint, s.EndpointV2), slices.Collect(maps.Values(s.Endpoints)))...)
+	},
+	Price: func(s domain) kind.Cost {
+		nodes := val.Of(s.ClusterConfig)
+		var bill datastore.Bill
+		bill.Nodes("es", string(nodes.InstanceType), val.Of(nodes.InstanceCount))
+		bill.Nodes("es", string(nodes.DedicatedMasterType), val.Of(nodes.DedicatedMasterCount))
+		bill.Nodes("es", string(nodes.WarmType), val.Of(nodes.WarmCount))
+		bill.USD += priceStorage * float64(val.Of(val.Of(s.EBSOptions).VolumeSize)) * float64(val.Of(nodes.InstanceCount))
+		return bill.Cost
+	},
+	Links: kind.All(
+		kind.InNetwork("VPCOptions", func(s domain) kind.Network {
+			return kind.Network{Subnets: val.Of(s.VPCOptions).SubnetIds, Groups: val.Of(s.VPCOptions).SecurityGroupIds}
+		}),
+		kind.EncryptedWith("EncryptionAtRestOptions", func(s domain) *string { return val.Of(s.EncryptionAtRestOptions).KmsKeyId }),
+		kind.LogsTo("LogPublishingOptions", func(s domain) []string {
+			on := val.Where(slices.Collect(maps.Values(s.LogPublishingOptions)), func(o types.LogPublishingOption) bool { return val.Of(o.Enabled) })
+			return val.Union(val.Map(on, func(o types.LogPublishingOption) string { return val.Str(o.CloudWatchLogsLogGroupArn) }))
+		}),
+		kind.Uses(ref.UserPool, "CognitoOptions", "the users of {a} sign in through {b}", func(s domain) []string {
+			return val.Strs(val.Of(s.CognitoOptions).UserPoolId)
+		}),
+		kind.RunsUnder("CognitoOptions", func(s domain) []string { return val.Strs(val.Of(s.CognitoOptions).RoleArn) }),
+		kind.Uses(ref.Certificate, "DomainEndpointOptions", "{a} presents {b}", func(s domain) []string {
+			return val.Strs(val.Of(s.DomainEndpointOptions).CustomEndpointCertificateArn)
+		}),
+	),
+	Makes:     kind.Makes(`^ES ([a-z][a-z0-9-]+)$`, time.Minute),
+	Mentioned: true,
+	Activity: func(r *graph.Resource, _ domain) kind.Gauge {
+		return kind.Gauge{Namespace: "AWS/ES", Dimensions: map[string]string{"DomainName": r.ID, "ClientId": r.Account}, Metrics: []kind.Metric{
+			{Name: "SearchRate", Noun: "search request", Peak: true},
+			{Name: "IndexingRate", Noun: "indexed document", Peak: true},
+		}}
+	},
+	Delete: kind.Do((*opensearch.Client).DeleteDomain, func(s domain) *opensearch.DeleteDomainInput {
+		return &opensearch.DeleteDomainInput{DomainName: s.DomainName}
+	}),
+	Retag: kind.RetagWith(
+		(*opensearch.Client).AddTags, func(r *graph.Resource, tags map[string]string) *opensearch.AddTagsInput {
+			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+			return &opensearch.AddTagsInput{ARN: &r.ARN, TagList: list}
+		},
+		(*opensearch.Client).RemoveTags, func(r *graph.Resource, keys []string) *opensearch.RemoveTagsInput {
+			return &opensearch.RemoveTagsInput{ARN: &r.ARN, TagKeys: keys}
+		}),
+	Watch: "opensearch describe-domain --domain-name {id} --query DomainStatus.DomainName",
+})

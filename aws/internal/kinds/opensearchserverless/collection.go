@@ -1,0 +1,69 @@
+package opensearchserverless
+
+import (
+	"strings"
+	"time"
+
+	aoss "github.com/aws/aws-sdk-go-v2/service/opensearchserverless"
+	"github.com/aws/aws-sdk-go-v2/service/opensearchserverless/types"
+
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type collection = types.CollectionDetail
+
+var collectionIDs = kind.ListBy((*aoss.Client).ListCollections, &aoss.ListCollectionsInput{},
+	func(out *aoss.ListCollectionsOutput) []string {
+		return val.Map(out.CollectionSummaries, func(c types.CollectionSummary) string { return val.Str(c.Id) })
+	})
+
+var _ = kind.Register(kind.Spec[collection]{
+	Kind: graph.Kind{Name: "opensearch-collection", Noun: "OpenSearch collection", Live: true, Indexed: true,
+		Wait: 30 * time.Second, Deadline: 30 * time.Minute},
+	Known: kind.Known{ARNs: "aoss:collection", Terraform: "aws_opensearchserverless_collection",
+		Stack: "AWS::OpenSearchServerless::Collection",
+		Words: "opensearchserverlesscollection"},
+	List: kind.Each(kind.Chunks(collectionIDs, batch), (*aoss.Client).BatchGetCollection,
+		func(ids []string) *aoss.BatchGetCollectionInput { return &aoss.BatchGetCollectionInput{Ids: ids} },
+		func(_ []string, out *aoss.BatchGetCollectionOutput) []collection { return out.CollectionDetails }),
+	Tags: kind.TagsFrom((*aoss.Client).ListTagsForResource, func(r *graph.Resource) *aoss.ListTagsForResourceInput {
+		return &aoss.ListTagsForResourceInput{ResourceArn: &r.ARN}
+	}),
+	Describe: func(d *kind.Draft, c collection) {
+		d.ID, d.ARN, d.Name, d.Created = val.Str(c.Id), val.Str(c.Arn), val.Str(c.Name), created(c.CreatedDate)
+		d.State(string(c.Status), "", "DELETING")
+		d.Running, d.Data = c.Status == types.CollectionStatusActive, "its indexes"
+		d.Fact("type", strings.ToLower(string(c.Type)))
+		datastore.AnswersAt(d, strings.TrimPrefix(val.Str(c.CollectionEndpoint), "https://"))
+		if c.DeletionProtection == types.DeletionProtectionEnabled {
+			d.Protection = "deletionProtection"
+		}
+	},
+	Price:     kind.Unpriced[collection], // collections share the compute units that are billed
+	Links:     kind.EncryptedWith("kmsKeyArn", func(c collection) *string { return c.KmsKeyArn }),
+	Mentioned: true,
+	Activity: func(r *graph.Resource, _ collection) kind.Gauge {
+		of := map[string]string{"ClientId": r.Account, "CollectionId": r.ID, "CollectionName": r.Name}
+		return kind.Gauge{Namespace: "AWS/AOSS", Dimensions: of, Metrics: []kind.Metric{
+			{Name: "SearchRequestRate", Noun: "search request"}, {Name: "IngestionRequestRate", Noun: "write"},
+		}}
+	},
+	Unprotect: kind.Do((*aoss.Client).UpdateCollection, func(c collection) *aoss.UpdateCollectionInput {
+		return &aoss.UpdateCollectionInput{Id: c.Id, DeletionProtection: types.DeletionProtectionDisabled}
+	}),
+	Delete: kind.Do((*aoss.Client).DeleteCollection, func(c collection) *aoss.DeleteCollectionInput {
+		return &aoss.DeleteCollectionInput{Id: c.Id}
+	}),
+	Retag: kind.RetagWith(
+		(*aoss.Client).TagResource, func(r *graph.Resource, tags map[string]string) *aoss.TagResourceInput {
+			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+			return &aoss.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
+		},
+		(*aoss.Client).UntagResource, func(r *graph.Resource, keys []string) *aoss.UntagResourceInput {
+			return &aoss.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+	Watch: "opensearchserverless batch-get-collection --ids {id} --query collectionDetails[].id",
+})

@@ -1,0 +1,95 @@
+package pipes
+
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/pipes"
+	"github.com/aws/aws-sdk-go-v2/service/pipes/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type pipe = pipes.DescribePipeOutput
+
+var names = kind.ListBy((*pipes.Client).ListPipes, &pipes.ListPipesInput{}, func(out *pipes.ListPipesOutput) []*string {
+	return val.Map(out.Pipes, func(p types.Pipe) *string { return p.Name })
+})
+
+var _ = kind.Register(kind.Spec[pipe]{
+	Kind: graph.Kind{Name: "pipe", Noun: "pipe", Indexed: true, Wait: 30 * time.Second, Deadline: 30 * time.Minute,
+		Traits: graph.Traits{Starter: true}},
+	Known: kind.Known{ARNs: "pipes:pipe", Terraform: "aws_pipes_pipe", Stack: "AWS::Pipes::Pipe"},
+	List: kind.Each(names, (*pipes.Client).DescribePipe,
+		func(name *string) *pipes.DescribePipeInput { return &pipes.DescribePipeInput{Name: name} },
+		func(_ *string, out *pipe) []pipe { return val.One(out) }),
+	Find:    kind.Under(names, func(p pipe) *string { return p.Name }),
+	Tags:    kind.TagsInline,
+	Secrets: []string{"TargetParameters", "EnrichmentParameters"},
+	Describe: func(d *kind.Draft, p pipe) {
+		d.ID, d.Name, d.ARN, d.Created = val.Str(p.Name), val.Str(p.Name), val.Str(p.Arn), val.Of(p.CreationTime)
+		d.State(string(p.CurrentState), "", "DELETING")
+		if p.CurrentState == types.PipeStateDeleteFailed {
+			d.Failed = cmp.Or(val.Str(p.StateReason), string(p.CurrentState))
+		}
+		if meantToRun(p) {
+			d.Starts = "it invokes its target when its source has an event"
+		}
+	},
+	Price: kind.Free[pipe],
+	Links: kind.All(
+		kind.UsesARNs([]ref.Kind{ref.SQSQueue, ref.KinesisStream, ref.DynamoDBTable, ref.MSKCluster}, "Source", "{a} reads from {b}",
+			func(p pipe) []string { return val.Strs(p.Source) }),
+		kind.UsesARNs([]ref.Kind{ref.LambdaFunction, ref.StateMachine, ref.APIDestination}, "Enrichment", "{a} enriches its events with {b}",
+			func(p pipe) []string { return val.Strs(p.Enrichment) }),
+		kind.Invokes("Target", func(p pipe) *string { return p.Target }),
+		kind.RunsUnder("RoleArn", func(p pipe) []string { return val.Strs(p.RoleArn) }),
+		kind.EncryptedWith("KmsKeyIdentifier", func(p pipe) *string { return p.KmsKeyIdentifier }),
+		kind.UsesARNs([]ref.Kind{ref.LogGroup, ref.FirehoseStream}, "LogConfiguration", "{a} logs to {b}", func(p pipe) []string {
+			logs := val.Of(p.LogConfiguration)
+			return val.Strs(val.Of(logs.CloudwatchLogsLogDestination).LogGroupArn, val.Of(logs.FirehoseLogDestination).DeliveryStreamArn)
+		}),
+		kind.Uses(ref.S3Bucket, "LogConfiguration", "{a} logs to {b}",
+			func(p pipe) []string { return val.Strs(val.Of(val.Of(p.LogConfiguration).S3LogDestination).BucketName) }),
+		kind.StartsIn("SourceParameters", func(p pipe) kind.Network {
+			place := val.Of(val.Of(val.Of(p.SourceParameters).SelfManagedKafkaParameters).Vpc)
+			return kind.Network{Subnets: place.Subnets, Groups: place.SecurityGroup}
+		}),
+		kind.RunsTask("EcsTaskParameters", func(p pipe) kind.Task {
+			task := val.Of(val.Of(p.TargetParameters).EcsTaskParameters)
+			place := val.Of(val.Of(task.NetworkConfiguration).AwsvpcConfiguration)
+			return kind.Task{Definition: task.TaskDefinitionArn, Network: kind.Network{Subnets: place.Subnets, Groups: place.SecurityGroups}}
+		}),
+	),
+	// The parameters name dead-letter queues, a broker's secret and a job's definition, each in a field of its own.
+	Mentions: func(p pipe) []kind.Text {
+		source, _ := json.Marshal(p.SourceParameters) // the SDK's types always marshal
+		target, _ := json.Marshal(p.TargetParameters)
+		return []kind.Text{{Field: "SourceParameters", Value: string(source)}, {Field: "TargetParameters", Value: string(target)}}
+	},
+	Delete: kind.Do((*pipes.Client).DeletePipe, func(p pipe) *pipes.DeletePipeInput { return &pipes.DeletePipeInput{Name: p.Name} }),
+	Park: kind.Switch[pipe]{
+		Off: kind.Do((*pipes.Client).StopPipe, func(p pipe) *pipes.StopPipeInput {
+			return val.When(meantToRun(p), pipes.StopPipeInput{Name: p.Name})
+		}),
+		On: kind.Do((*pipes.Client).StartPipe, func(p pipe) *pipes.StartPipeInput {
+			return val.When(meantToRun(p), pipes.StartPipeInput{Name: p.Name})
+		}),
+	},
+	Retag: kind.RetagWith(
+		(*pipes.Client).TagResource, func(r *graph.Resource, tags map[string]string) *pipes.TagResourceInput {
+			return &pipes.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
+		},
+		(*pipes.Client).UntagResource, func(r *graph.Resource, keys []string) *pipes.UntagResourceInput {
+			return &pipes.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+	Watch: "pipes describe-pipe --name {id} --query Name",
+})
+
+func meantToRun(p pipe) bool {
+	return p.DesiredState == types.RequestedPipeStateDescribeResponseRunning
+}

@@ -1,0 +1,22 @@
+// Package privateca holds the kinds of Private Certificate Authority.
+package privateca
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/acmpca"
+	"github.com/aws/aws-sdk-go-v2/service/acmpca/schemas"
+	"github.com/aws/smithy-go/transport/http/protocol/awsjson"
+
+	"unsnarl/aws/internal/api"
+)
+
+var _ = api.Register(api.Service{
+	IAM: "acm-pca", CLI: "acm-pca", Sparse: true,
+	Calls: api.Limit{Burst: 10, Refill: 10},
+}, acmpca.NewFromConfig, inJSON)
+
+// inJSON is for emulators. The SDK speaks CBOR to this service, and AWS also takes JSON, which is all that they do.
+func inJSON(o *acmpca.Options) {
+	if o.BaseEndpoint != nil {
+		o.Protocol = awsjson.New11(schemas.ACMPrivateCA)
+	}
+}

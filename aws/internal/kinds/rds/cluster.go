@@ -1,0 +1,140 @@
+package rds
+
+import (
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/rds"
+	"github.com/aws/aws-sdk-go-v2/service/rds/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+type cluster = types.DBCluster
+
+var clusters = kind.List[cluster]((*rds.Client).DescribeDBClusters, &rds.DescribeDBClustersInput{MaxRecords: page})
+
+var _ = kind.Register(kind.Spec[cluster]{
+	Kind: graph.Kind{Name: "db-cluster", Noun: "database cluster", Live: true, Indexed: true, Interfaces: true,
+		Wait: 3 * time.Minute, Deadline: 2 * time.Hour,
+		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Traits: graph.Traits{Restarts: true}},
+	Known: kind.Known{ARNs: "rds:cluster", Terraform: "aws_rds_cluster aws_docdb_cluster aws_neptune_cluster",
+		Stack: "AWS::RDS::DBCluster AWS::DocDB::DBCluster AWS::Neptune::DBCluster", Words: "rdscluster"},
+	List:     clusters,
+	Tags:     kind.TagsInline,
+	Describe: describeCluster,
+	// Its instances have prices of their own. Only a Multi-AZ cluster says how much it stores.
+	Price: func(c cluster) kind.Cost {
+		if c.DBClusterInstanceClass == nil {
+			return kind.Cost{Unknown: true}
+		}
+		each := storagePrice(val.Str(c.StorageType), val.Str(c.Engine), val.Of(c.AllocatedStorage), val.Of(c.Iops))
+		return kind.Cost{USD: each * float64(len(c.DBClusterMembers))}
+	},
+	Links:     clusterLinks,
+	Mentioned: true,
+	Activity: func(r *graph.Resource, c cluster) kind.Gauge {
+		gauge := connections("DBClusterIdentifier", r.ID, c.Engine, c.Status)
+		if replicates(c) || len(c.ReadReplicaIdentifiers) > 0 {
+			gauge.Standby = "it replicates with another cluster"
+		}
+		return gauge
+	},
+	Unprotect: kind.Do((*rds.Client).ModifyDBCluster, func(c cluster) *rds.ModifyDBClusterInput {
+		return &rds.ModifyDBClusterInput{DBClusterIdentifier: c.DBClusterIdentifier, DeletionProtection: new(false), ApplyImmediately: new(true)}
+	}),
+	Delete: kind.DoAll((*rds.Client).DeleteDBCluster, func(c cluster, snapshot string) []rds.DeleteDBClusterInput {
+		return []rds.DeleteDBClusterInput{{DBClusterIdentifier: c.DBClusterIdentifier,
+			SkipFinalSnapshot: new(snapshot == ""), FinalDBSnapshotIdentifier: val.When(snapshot != "", snapshot)}}
+	}, nil),
+	Restore: restoreCluster,
+	Park: kind.Switch[cluster]{
+		Off: kind.Do((*rds.Client).StopDBCluster, func(c cluster) *rds.StopDBClusterInput {
+			return val.When(runs(c.Status), rds.StopDBClusterInput{DBClusterIdentifier: c.DBClusterIdentifier})
+		}),
+		On: kind.NewWrite(wakeCluster, nil, api.For((*rds.Client).DescribeDBClusters), api.For((*rds.Client).StartDBCluster)),
+	},
+	Retag: retag,
+	Watch: "rds describe-db-clusters --db-cluster-identifier {id} --query DBClusters[].DBClusterIdentifier",
+})
+
+func describeCluster(d *kind.Draft, c cluster) {
+	d.ID, d.Name, d.ARN = val.Str(c.DBClusterIdentifier), val.Str(c.DBClusterIdentifier), val.Str(c.DBClusterArn)
+	d.Created = val.Of(c.ClusterCreateTime)
+	d.State(val.Str(c.Status), "deleted", "deleting")
+	d.Fact("engine", val.Str(c.Engine))
+	d.Data = "its " + val.Str(c.Engine) + " data, and its automated backups"
+	datastore.AnswersAt(d, append(val.Strs(c.Endpoint, c.ReaderEndpoint), c.CustomEndpoints...)...)
+	if val.Of(c.DeletionProtection) {
+		d.Protection = "DeletionProtection"
+	}
+	if refusal(c) != "" {
+		d.HeldBy(d.ID, "cluster state", "it "+refusal(c))
+	}
+	if len(c.CustomEndpoints) > 0 {
+		d.Lacks = "its custom endpoints"
+	}
+	// These two sorts never have instances.
+	serverless := val.Str(c.EngineMode) == "serverless" || c.ClusterScalabilityType == types.ClusterScalabilityTypeLimitless
+	d.Running = runs(c.Status) && (serverless || len(c.DBClusterMembers) > 0)
+	if len(c.DBClusterMembers) == 0 && !serverless && !replicates(c) {
+		d.Suspect("it has no instances", "it may be kept for its data, with an instance added when that is needed")
+	}
+}
+
+func replicates(c cluster) bool {
+	return val.Str(c.ReplicationSourceIdentifier)+val.Str(c.GlobalClusterIdentifier) != ""
+}
+
+// refusal says why RDS would refuse to delete a cluster or its last instance, or returns "".
+func refusal(c cluster) string {
+	name, status := val.Str(c.DBClusterIdentifier), val.Str(c.Status)
+	source, _ := clue.ParseARN(val.Str(c.ReplicationSourceIdentifier))
+	switch {
+	case status == "stopped" || status == "stopping":
+		return "is " + status + ", and RDS deletes nothing of a stopped cluster; start it first: " +
+			"aws rds start-db-cluster --db-cluster-identifier " + name
+	case strings.HasPrefix(source.Resource, "cluster:") && c.GlobalClusterIdentifier == nil && len(c.DBClusterMembers) > 0:
+		return "is a read replica, whose last instance RDS will not delete; promote it first: " +
+			"aws rds promote-read-replica-db-cluster --db-cluster-identifier " + name
+	}
+	return ""
+}
+
+var clusterLinks = kind.All(
+	kind.Blocks(ref.SecurityGroup, "VpcSecurityGroups", "{a} is a member of {b}",
+		func(c cluster) []string { return groupIDs(c.VpcSecurityGroups) }, kind.Code(kind.DependencyViolation)),
+	datastore.SetUpBy(ref.DBSubnetGroup, "DBSubnetGroup", subnetGroupInUse, func(c cluster) []string { return val.Strs(c.DBSubnetGroup) }),
+	datastore.SetUpBy(ref.DBClusterParameterGroup, "DBClusterParameterGroup", parametersInUse, func(c cluster) []string {
+		return val.Strs(c.DBClusterParameterGroup)
+	}),
+	datastore.SetUpBy(ref.DBOptionGroup, "DBClusterOptionGroupMemberships", optionsInUse, func(c cluster) []string {
+		return val.Map(c.DBClusterOptionGroupMemberships, func(o types.DBClusterOptionGroupStatus) string {
+			return val.Str(o.DBClusterOptionGroupName)
+		})
+	}, kind.Pinned),
+	kind.RunsUnder("AssociatedRoles", func(c cluster) []string {
+		return val.Map(c.AssociatedRoles, func(r types.DBClusterRole) string { return val.Str(r.RoleArn) })
+	}),
+	kind.Uses(ref.IAMRole, "MonitoringRoleArn", reportsThrough, func(c cluster) []string {
+		return []string{ref.RoleName(val.Str(c.MonitoringRoleArn))}
+	}),
+	kind.UsesARNs([]ref.Kind{ref.DBCluster, ref.DBInstance}, "ReplicationSourceIdentifier", "{a} is a read replica of {b}",
+		func(c cluster) []string { return val.Strs(c.ReplicationSourceIdentifier) }),
+	kind.LockedBy("KmsKeyId", func(c cluster) *string { return c.KmsKeyId }),
+	kind.EncryptedWith("PerformanceInsightsKMSKeyId", func(c cluster) *string { return c.PerformanceInsightsKMSKeyId }),
+	kind.EncryptedWith("MasterUserSecret", func(c cluster) *string { return val.Of(c.MasterUserSecret).KmsKeyId }),
+	kind.LogsTo("EnabledCloudwatchLogsExports", func(c cluster) []string {
+		path := "/aws/rds/cluster"
+		if val.Str(c.Engine) == "docdb" || val.Str(c.Engine) == "neptune" {
+			path = "/aws/" + *c.Engine
+		}
+		return logGroups(path, c.DBClusterIdentifier, c.EnabledCloudwatchLogsExports)
+	}, kind.SweepsB),
+)

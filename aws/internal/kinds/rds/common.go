@@ -1,0 +1,95 @@
+package rds
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/rds"
+	"github.com/aws/aws-sdk-go-v2/service/rds/types"
+
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+var page = new(int32(100))
+
+const (
+	subnetGroupInUse = "InvalidDBSubnetGroupStateFault"
+	parametersInUse  = "InvalidDBParameterGroupState"
+	optionsInUse     = "InvalidOptionGroupStateFault"
+	clusterInUse     = "InvalidDBClusterStateFault"
+)
+
+// These are for one GiB.
+const (
+	priceStorage       = 0.115
+	priceBackup        = 0.095
+	priceClusterBackup = 0.021
+)
+
+var tags = kind.TagsFrom((*rds.Client).ListTagsForResource, func(r *graph.Resource) *rds.ListTagsForResourceInput {
+	return &rds.ListTagsForResourceInput{ResourceName: &r.ARN}
+})
+
+var retag = kind.RetagWith(
+	(*rds.Client).AddTagsToResource, func(r *graph.Resource, tags map[string]string) *rds.AddTagsToResourceInput {
+		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+		return &rds.AddTagsToResourceInput{ResourceName: &r.ARN, Tags: list}
+	},
+	(*rds.Client).RemoveTagsFromResource, func(r *graph.Resource, keys []string) *rds.RemoveTagsFromResourceInput {
+		return &rds.RemoveTagsFromResourceInput{ResourceName: &r.ARN, TagKeys: keys}
+	})
+
+func subnetsOf(g types.DBSubnetGroup) []datastore.Subnet {
+	return val.Map(g.Subnets, func(s types.Subnet) datastore.Subnet {
+		return datastore.Subnet{ID: val.Str(s.SubnetIdentifier), Zone: val.Str(val.Of(s.SubnetAvailabilityZone).Name)}
+	})
+}
+
+func groupIDs(groups []types.VpcSecurityGroupMembership) []string {
+	return val.Map(groups, func(g types.VpcSecurityGroupMembership) string { return val.Str(g.VpcSecurityGroupId) })
+}
+
+// logGroups names those that RDS makes for a database's logs, under a path such as /aws/rds/instance.
+func logGroups(path string, name *string, logs []string) []string {
+	return val.Map(logs, func(log string) string { return path + "/" + val.Str(name) + "/" + log })
+}
+
+// runs reports whether a database with a status serves, or is about to.
+func runs(status *string) bool {
+	return !slices.Contains([]string{"stopped", "stopping", "deleting", "failed", "inaccessible-encryption-credentials"}, val.Str(status))
+}
+
+// connections is the gauge of a database or a cluster. DocumentDB and Neptune share RDS's API, and not its metrics.
+func connections(dimension, name string, engine, status *string) kind.Gauge {
+	gauge := kind.Gauge{Namespace: "AWS/RDS", Dimensions: map[string]string{dimension: name},
+		Metrics: []kind.Metric{{Name: "DatabaseConnections", Noun: "connection", Peak: true}}}
+	switch {
+	case val.Str(status) == "stopped":
+		gauge.Unmeasured = "it is stopped"
+	case val.Str(engine) == "docdb":
+		gauge.Namespace = "AWS/DocDB"
+	case val.Str(engine) == "neptune":
+		gauge.Unmeasured = "Neptune does not count connections"
+	}
+	return gauge
+}
+
+// storagePrice is for one copy of a database's storage, with the IOPS that are provisioned for it.
+func storagePrice(storageType, engine string, gib, iops int32) float64 {
+	const priceProvisioned, priceProvisionedIOPS, priceExtraIOPS = 0.125, 0.10, 0.02
+	switch storageType {
+	case "io1", "io2":
+		return priceProvisioned*float64(gib) + priceProvisionedIOPS*float64(iops)
+	case "gp3":
+		// A large volume is striped, and includes four times the IOPS. SQL Server's never is.
+		included := int32(3000)
+		if !strings.HasPrefix(engine, "sqlserver") && (gib >= 400 || gib >= 200 && strings.HasPrefix(engine, "oracle")) {
+			included *= 4
+		}
+		return priceStorage*float64(gib) + priceExtraIOPS*float64(max(0, iops-included))
+	}
+	return priceStorage * float64(gib)
+}

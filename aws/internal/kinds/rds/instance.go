@@ -1,0 +1,163 @@
+package rds
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/rds"
+	"github.com/aws/aws-sdk-go-v2/service/rds/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type instance struct {
+	types.DBInstance
+	// Refusal says why its cluster will not let it go.
+	Refusal string
+}
+
+var listedInstances = kind.List[types.DBInstance]((*rds.Client).DescribeDBInstances, &rds.DescribeDBInstancesInput{MaxRecords: page})
+
+func listInstances(l *kind.Look) ([]instance, error) {
+	all, err := kind.Fetch(l, listedInstances)
+	var theirs []cluster
+	var clusterErr error
+	if slices.ContainsFunc(all, func(db types.DBInstance) bool { return db.DBClusterIdentifier != nil }) {
+		theirs, clusterErr = kind.Fetch(l, clusters)
+	}
+	named := val.Index(theirs, func(c cluster) *string { return c.DBClusterIdentifier })
+	return val.Map(all, func(db types.DBInstance) instance {
+		return instance{db, refusal(named[val.Str(db.DBClusterIdentifier)])}
+	}), api.Worst(err, clusterErr)
+}
+
+var _ = kind.Register(kind.Spec[instance]{
+	Kind: graph.Kind{Name: "db-instance", Noun: "database", Live: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 2 * time.Hour,
+		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Traits: graph.Traits{Restarts: true}},
+	Known: kind.Known{
+		ARNs: "rds:db", Terraform: "aws_rds_cluster_instance aws_docdb_cluster_instance aws_neptune_cluster_instance aws_db_instance",
+		Stack: "AWS::RDS::DBInstance AWS::DocDB::DBInstance AWS::Neptune::DBInstance", Words: "rdsinstance rdsdbinstance databaseinstance",
+	},
+	List:      kind.NewSource(listInstances, listedInstances.Origin, clusters.Origin),
+	Tags:      kind.TagsInline,
+	Describe:  describeInstance,
+	Price:     instance.price,
+	Links:     instanceLinks,
+	Makes:     kind.Makes(`^RDSNetworkInterface`, time.Second),
+	Mentioned: true,
+	Activity: func(r *graph.Resource, db instance) kind.Gauge {
+		gauge := connections("DBInstanceIdentifier", r.ID, db.Engine, db.DBInstanceStatus)
+		switch {
+		case db.member():
+			gauge.Standby = "it is a member of a cluster, which is judged as a whole"
+		case db.replica():
+			gauge.Standby = "it is a replica"
+		case len(db.ReadReplicaDBInstanceIdentifiers)+len(db.ReadReplicaDBClusterIdentifiers) > 0:
+			gauge.Standby = "it feeds a replica"
+		}
+		return gauge
+	},
+	Unprotect: kind.Do((*rds.Client).ModifyDBInstance, func(db instance) *rds.ModifyDBInstanceInput {
+		return &rds.ModifyDBInstanceInput{DBInstanceIdentifier: db.DBInstanceIdentifier, DeletionProtection: new(false),
+			ApplyImmediately: new(true)}
+	}),
+	Delete: kind.DoAll((*rds.Client).DeleteDBInstance, func(db instance, snapshot string) []rds.DeleteDBInstanceInput {
+		return []rds.DeleteDBInstanceInput{{DBInstanceIdentifier: db.DBInstanceIdentifier,
+			SkipFinalSnapshot: new(snapshot == ""), FinalDBSnapshotIdentifier: val.When(snapshot != "", snapshot)}}
+	}, nil),
+	Restore: restoreInstance,
+	Park: kind.Switch[instance]{
+		Off: kind.Do((*rds.Client).StopDBInstance, func(db instance) *rds.StopDBInstanceInput {
+			return val.When(runs(db.DBInstanceStatus), rds.StopDBInstanceInput{DBInstanceIdentifier: db.DBInstanceIdentifier})
+		}),
+		On: kind.NewWrite(wakeInstance, nil, api.For((*rds.Client).DescribeDBInstances), api.For((*rds.Client).StartDBInstance)),
+	},
+	Retag: retag,
+	Watch: "rds describe-db-instances --db-instance-identifier {id} --query DBInstances[].DBInstanceIdentifier",
+})
+
+func describeInstance(d *kind.Draft, db instance) {
+	d.ID, d.Name, d.ARN = val.Str(db.DBInstanceIdentifier), val.Str(db.DBInstanceIdentifier), val.Str(db.DBInstanceArn)
+	d.VPC, d.Created = val.Str(val.Of(db.DBSubnetGroup).VpcId), val.Of(db.InstanceCreateTime)
+	d.State(val.Str(db.DBInstanceStatus), "deleted", "deleting")
+	d.Running = runs(db.DBInstanceStatus)
+	d.Fact("class", val.Str(db.DBInstanceClass))
+	d.Fact("engine", val.Str(db.Engine))
+	d.Alias(val.Str(db.DbiResourceId)) // RDS Custom names its EC2 instance and volumes after it
+	d.MayBeIn(db.placement().Possible())
+	datastore.AnswersAt(d, val.Str(val.Of(db.Endpoint).Address))
+	why := db.whyNoSnapshot()
+	if why != "" {
+		d.NoFinalSnapshot(why)
+	}
+	if db.Refusal != "" {
+		d.HeldBy(val.Str(db.DBClusterIdentifier), "cluster state", "its cluster "+db.Refusal)
+	}
+	// A member leaves its data and its protection to the cluster.
+	if db.member() {
+		return
+	}
+	d.Fact("size", datastore.GiB(db.AllocatedStorage))
+	d.Data = fmt.Sprintf("up to %d GiB of %s data, and its automated backups", val.Of(db.AllocatedStorage), val.Str(db.Engine))
+	if val.Of(db.DeletionProtection) {
+		d.Protection = "DeletionProtection"
+	}
+	if len(db.DomainMemberships) > 0 {
+		d.Lacks = "its membership of a directory"
+	}
+}
+
+func (db instance) member() bool { return val.Str(db.DBClusterIdentifier) != "" }
+
+// takenByCluster is true in a Multi-AZ cluster, which deletes its members itself.
+func (db instance) takenByCluster() bool {
+	return db.member() && (val.Str(db.Engine) == "mysql" || val.Str(db.Engine) == "postgres")
+}
+
+func (db instance) replica() bool {
+	return val.Str(db.ReadReplicaSourceDBInstanceIdentifier)+val.Str(db.ReadReplicaSourceDBClusterIdentifier) != ""
+}
+
+func (db instance) placement() datastore.Placement {
+	return datastore.Placement{Subnets: subnetsOf(val.Of(db.DBSubnetGroup)), Groups: groupIDs(db.VpcSecurityGroups),
+		Zones: val.Strs(db.AvailabilityZone, db.SecondaryAvailabilityZone)}
+}
+
+// whyNoSnapshot says why RDS would refuse a final snapshot, or returns "".
+func (db instance) whyNoSnapshot() string {
+	status := val.Str(db.DBInstanceStatus)
+	switch {
+	case db.member():
+		return "its cluster holds the data"
+	case db.replica():
+		return "it is a read replica"
+	case strings.HasPrefix(val.Str(db.Engine), "custom-"):
+		return "RDS Custom takes none"
+	case slices.Contains([]string{"creating", "failed", "incompatible-restore", "incompatible-network"}, status):
+		return "its status is " + status
+	}
+	return ""
+}
+
+func (db instance) price() kind.Cost {
+	var cost kind.Cost
+	if val.Str(db.DBInstanceStatus) != "stopped" {
+		usd, known := price.Database(val.Str(db.DBInstanceClass), val.Str(db.Engine))
+		cost = kind.Cost{USD: usd, Unknown: !known}
+	}
+	if db.member() {
+		return cost
+	}
+	cost.USD += storagePrice(val.Str(db.StorageType), val.Str(db.Engine), val.Of(db.AllocatedStorage), val.Of(db.Iops))
+	if val.Of(db.MultiAZ) {
+		cost.USD *= 2
+	}
+	return cost
+}

@@ -1,0 +1,65 @@
+package rds
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/rds"
+	"github.com/aws/aws-sdk-go-v2/service/rds/types"
+
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// describeRetained is for the automated backups that outlast their database. Those of a live one go with it, and are left out.
+func describeRetained(d *kind.Draft, arn, status, source *string) {
+	d.ID, d.ARN, d.Name = val.Str(arn), val.Str(arn), "of "+val.Str(source)
+	d.State(val.Str(status), "active creating", "deleting")
+	d.Data = "the automated backups of " + val.Str(source)
+	if !d.Deleting && val.Str(status) != "retained" {
+		d.Locked = "it is being replicated from another region; stop that first"
+	}
+}
+
+type retained = types.DBInstanceAutomatedBackup
+
+var _ = kind.Register(kind.Spec[retained]{
+	Kind:  graph.Kind{Name: "db-retained-backup", Noun: "retained backup", Deadline: 30 * time.Minute},
+	Known: kind.Known{ARNs: "rds:auto-backup", Terraform: "aws_db_instance_automated_backups_replication"},
+	List: kind.List[retained]((*rds.Client).DescribeDBInstanceAutomatedBackups,
+		&rds.DescribeDBInstanceAutomatedBackupsInput{MaxRecords: page}),
+	Tags: kind.TagsInline,
+	Describe: func(d *kind.Draft, b retained) {
+		describeRetained(d, b.DBInstanceAutomatedBackupsArn, b.Status, b.DBInstanceIdentifier)
+		d.Fact("size", datastore.GiB(b.AllocatedStorage))
+	},
+	Price: func(b retained) kind.Cost { return kind.Cost{USD: priceBackup * float64(val.Of(b.AllocatedStorage))} },
+	Links: kind.All(
+		kind.LockedBy("KmsKeyId", func(b retained) *string { return b.KmsKeyId }),
+		needsOptions(func(b retained) *string { return b.OptionGroupName }),
+	),
+	Delete: kind.Do((*rds.Client).DeleteDBInstanceAutomatedBackup, func(b retained) *rds.DeleteDBInstanceAutomatedBackupInput {
+		return &rds.DeleteDBInstanceAutomatedBackupInput{DBInstanceAutomatedBackupsArn: b.DBInstanceAutomatedBackupsArn}
+	}),
+	Retag: retag,
+})
+
+type clusterRetained = types.DBClusterAutomatedBackup
+
+var _ = kind.Register(kind.Spec[clusterRetained]{
+	Kind:  graph.Kind{Name: "db-cluster-retained-backup", Noun: "retained cluster backup", Deadline: 30 * time.Minute},
+	Known: kind.Known{ARNs: "rds:cluster-auto-backup"},
+	List: kind.List[clusterRetained]((*rds.Client).DescribeDBClusterAutomatedBackups,
+		&rds.DescribeDBClusterAutomatedBackupsInput{MaxRecords: page}),
+	Tags: kind.TagsInline,
+	Describe: func(d *kind.Draft, b clusterRetained) {
+		describeRetained(d, b.DBClusterAutomatedBackupsArn, b.Status, b.DBClusterIdentifier)
+	},
+	Price: kind.Unpriced[clusterRetained],
+	Links: kind.LockedBy("KmsKeyId", func(b clusterRetained) *string { return b.KmsKeyId }),
+	Delete: kind.Do((*rds.Client).DeleteDBClusterAutomatedBackup, func(b clusterRetained) *rds.DeleteDBClusterAutomatedBackupInput {
+		return &rds.DeleteDBClusterAutomatedBackupInput{DbClusterResourceId: b.DbClusterResourceId}
+	}),
+	Retag: retag,
+})

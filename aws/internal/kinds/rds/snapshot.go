@@ -1,0 +1,129 @@
+package rds
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/rds"
+	"github.com/aws/aws-sdk-go-v2/service/rds/types"
+
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// describeBackup is for either sort of snapshot. An automated one goes with its database or its retained backup, and is left out.
+func describeBackup(d *kind.Draft, sort, status, source *string) {
+	d.Name, d.Gone = d.ID, val.Str(sort) == "automated"
+	d.State(val.Str(status), "deleted", "deleting")
+	d.Data = "a backup of " + val.Str(source)
+	if val.Str(sort) == "awsbackup" {
+		d.Locked = "AWS Backup manages it; delete its recovery point there"
+	}
+}
+
+func needsOptions[T any](name func(T) *string) kind.Links[T] {
+	return kind.Blocks(ref.DBOptionGroup, "OptionGroupName", "{a} needs {b} in order to be restored",
+		func(backup T) []string { return val.Strs(name(backup)) }, kind.Code(optionsInUse), kind.Guard)
+}
+
+type snapshot struct {
+	types.DBSnapshot
+	SharedWith []string
+}
+
+func snapshotsIn(out *rds.DescribeDBSnapshotsOutput) []snapshot {
+	return val.Map(out.DBSnapshots, func(s types.DBSnapshot) snapshot { return snapshot{DBSnapshot: s} })
+}
+
+var _ = kind.Register(kind.Spec[snapshot]{
+	Kind:  graph.Kind{Name: "db-snapshot", Noun: "database snapshot", Indexed: true, Deadline: 30 * time.Minute},
+	Known: kind.Known{ARNs: "rds:snapshot", Terraform: "aws_db_snapshot aws_db_snapshot_copy"},
+	List:  kind.ListBy((*rds.Client).DescribeDBSnapshots, &rds.DescribeDBSnapshotsInput{MaxRecords: page}, snapshotsIn),
+	Find: kind.Ask((*rds.Client).DescribeDBSnapshots,
+		func(s snapshot) *rds.DescribeDBSnapshotsInput {
+			return &rds.DescribeDBSnapshotsInput{DBSnapshotIdentifier: s.DBSnapshotIdentifier}
+		},
+		func(_ snapshot, out *rds.DescribeDBSnapshotsOutput) []snapshot { return snapshotsIn(out) }),
+	Tags: kind.TagsInline,
+	Late: kind.Get((*rds.Client).DescribeDBSnapshotAttributes,
+		func(s snapshot) *rds.DescribeDBSnapshotAttributesInput {
+			return val.When(val.Str(s.SnapshotType) == "manual", rds.DescribeDBSnapshotAttributesInput{DBSnapshotIdentifier: s.DBSnapshotIdentifier})
+		},
+		func(s *snapshot, out *rds.DescribeDBSnapshotAttributesOutput) {
+			for _, a := range val.Of(out.DBSnapshotAttributesResult).DBSnapshotAttributes {
+				if val.Str(a.AttributeName) == "restore" {
+					s.SharedWith = a.AttributeValues
+				}
+			}
+		}),
+	Describe: func(d *kind.Draft, s snapshot) {
+		d.ID, d.ARN, d.Created = val.Str(s.DBSnapshotIdentifier), val.Str(s.DBSnapshotArn), val.Of(s.SnapshotCreateTime)
+		describeBackup(d, s.SnapshotType, s.Status, s.DBInstanceIdentifier)
+		d.Fact("engine", val.Str(s.Engine))
+		d.Fact("size", datastore.GiB(s.AllocatedStorage))
+		datastore.SharedWith(d, s.SharedWith)
+	},
+	Price: func(s snapshot) kind.Cost { return kind.Cost{USD: priceBackup * float64(val.Of(s.AllocatedStorage))} },
+	Links: kind.All(
+		kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
+		needsOptions(func(s snapshot) *string { return s.OptionGroupName }),
+	),
+	Delete: kind.Do((*rds.Client).DeleteDBSnapshot, func(s snapshot) *rds.DeleteDBSnapshotInput {
+		return &rds.DeleteDBSnapshotInput{DBSnapshotIdentifier: s.DBSnapshotIdentifier}
+	}),
+	Retag: retag,
+	Watch: "rds describe-db-snapshots --db-snapshot-identifier {id} --query DBSnapshots[].DBSnapshotIdentifier",
+})
+
+type clusterSnapshot struct {
+	types.DBClusterSnapshot
+	SharedWith []string
+}
+
+func clusterSnapshotsIn(out *rds.DescribeDBClusterSnapshotsOutput) []clusterSnapshot {
+	return val.Map(out.DBClusterSnapshots, func(s types.DBClusterSnapshot) clusterSnapshot { return clusterSnapshot{DBClusterSnapshot: s} })
+}
+
+var _ = kind.Register(kind.Spec[clusterSnapshot]{
+	Kind:  graph.Kind{Name: "db-cluster-snapshot", Noun: "cluster snapshot", Indexed: true, Deadline: 30 * time.Minute},
+	Known: kind.Known{ARNs: "rds:cluster-snapshot", Terraform: "aws_db_cluster_snapshot"},
+	List:  kind.ListBy((*rds.Client).DescribeDBClusterSnapshots, &rds.DescribeDBClusterSnapshotsInput{MaxRecords: page}, clusterSnapshotsIn),
+	Find: kind.Ask((*rds.Client).DescribeDBClusterSnapshots,
+		func(s clusterSnapshot) *rds.DescribeDBClusterSnapshotsInput {
+			return &rds.DescribeDBClusterSnapshotsInput{DBClusterSnapshotIdentifier: s.DBClusterSnapshotIdentifier}
+		},
+		func(_ clusterSnapshot, out *rds.DescribeDBClusterSnapshotsOutput) []clusterSnapshot {
+			return clusterSnapshotsIn(out)
+		}),
+	Tags: kind.TagsInline,
+	Late: kind.Get((*rds.Client).DescribeDBClusterSnapshotAttributes,
+		func(s clusterSnapshot) *rds.DescribeDBClusterSnapshotAttributesInput {
+			in := rds.DescribeDBClusterSnapshotAttributesInput{DBClusterSnapshotIdentifier: s.DBClusterSnapshotIdentifier}
+			return val.When(val.Str(s.SnapshotType) == "manual", in)
+		},
+		func(s *clusterSnapshot, out *rds.DescribeDBClusterSnapshotAttributesOutput) {
+			for _, a := range val.Of(out.DBClusterSnapshotAttributesResult).DBClusterSnapshotAttributes {
+				if val.Str(a.AttributeName) == "restore" {
+					s.SharedWith = a.AttributeValues
+				}
+			}
+		}),
+	Describe: func(d *kind.Draft, s clusterSnapshot) {
+		d.ID, d.ARN, d.Created = val.Str(s.DBClusterSnapshotIdentifier), val.Str(s.DBClusterSnapshotArn), val.Of(s.SnapshotCreateTime)
+		describeBackup(d, s.SnapshotType, s.Status, s.DBClusterIdentifier)
+		d.Fact("engine", val.Str(s.Engine))
+		d.Fact("size", datastore.GiB(s.AllocatedStorage))
+		datastore.SharedWith(d, s.SharedWith)
+	},
+	Price: func(s clusterSnapshot) kind.Cost {
+		return kind.Cost{USD: priceClusterBackup * float64(val.Of(s.AllocatedStorage))}
+	},
+	Links: kind.LockedBy("KmsKeyId", func(s clusterSnapshot) *string { return s.KmsKeyId }),
+	Delete: kind.Do((*rds.Client).DeleteDBClusterSnapshot, func(s clusterSnapshot) *rds.DeleteDBClusterSnapshotInput {
+		return &rds.DeleteDBClusterSnapshotInput{DBClusterSnapshotIdentifier: s.DBClusterSnapshotIdentifier}
+	}),
+	Retag: retag,
+	Watch: "rds describe-db-cluster-snapshots --db-cluster-snapshot-identifier {id} --query DBClusterSnapshots[].DBClusterSnapshotIdentifier",
+})

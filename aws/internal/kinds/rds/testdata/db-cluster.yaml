@@ -1,0 +1,21 @@
+moto: true
+replies:
+  - DescribeDBClusters:
+      DBClusters:
+        - DBClusterIdentifier: app-cluster
+          DBClusterArn: arn:aws:rds:us-east-1:123456789012:cluster:app-cluster
+          Status: available
+          Engine: aurora-postgresql
+          DBClusterMembers: [{DBInstanceIdentifier: app-writer}]
+          DBSubnetGroup: app-subnets
+          VpcSecurityGroups: [{VpcSecurityGroupId: sg-00000001}]
+          DBClusterParameterGroup: app-cluster-parameters
+          DBClusterOptionGroupMemberships: [{DBClusterOptionGroupName: app-options}]
+          AssociatedRoles: [{RoleArn: "arn:aws:iam::123456789012:role/app"}]
+          MonitoringRoleArn: arn:aws:iam::123456789012:role/app
+          ReplicationSourceIdentifier: arn:aws:rds:us-east-1:123456789012:db:app-db
+          KmsKeyId: 11111111-1111-1111-1111-111111111111
+          PerformanceInsightsKMSKeyId: 11111111-1111-1111-1111-111111111111
+          MasterUserSecret: {KmsKeyId: 11111111-1111-1111-1111-111111111111}
+          EnabledCloudwatchLogsExports: [postgresql]
+  - cloudwatchlogs.DescribeLogGroups: {LogGroups: [{LogGroupName: /aws/rds/cluster/app-cluster/postgresql}]}

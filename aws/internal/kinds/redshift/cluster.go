@@ -1,0 +1,126 @@
+package redshift
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/redshift"
+	"github.com/aws/aws-sdk-go-v2/service/redshift/types"
+
+	"unsnarl/aws/internal/datastore"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+var page = new(int32(100))
+
+type cluster struct {
+	types.Cluster
+	Subnets []datastore.Subnet
+}
+
+var listedClusters = kind.List[types.Cluster]((*redshift.Client).DescribeClusters, &redshift.DescribeClustersInput{MaxRecords: page})
+
+var _ = kind.Register(kind.Spec[cluster]{
+	Kind: graph.Kind{Name: "redshift-cluster", Noun: "Redshift cluster", Live: true, Indexed: true, Wait: 5 * time.Minute,
+		Deadline: 2 * time.Hour,
+		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot},
+	Known: kind.Known{ARNs: "redshift:cluster", Terraform: "aws_redshift_cluster", Stack: "AWS::Redshift::Cluster"},
+	List: kind.Join(listedClusters, subnetGroups, func(all []types.Cluster, groups []subnetGroup) []cluster {
+		named := val.Index(groups, func(g subnetGroup) *string { return g.ClusterSubnetGroupName })
+		return val.Map(all, func(c types.Cluster) cluster { return cluster{c, subnetsOf(named[val.Str(c.ClusterSubnetGroupName)])} })
+	}),
+	Tags: kind.TagsInline,
+	Describe: func(d *kind.Draft, c cluster) {
+		d.Is(c.ClusterIdentifier, "redshift", "cluster:")
+		d.Name, d.VPC, d.Created, d.Data = d.ID, val.Str(c.VpcId), val.Of(c.ClusterCreateTime), "its tables, and its automated snapshots"
+		d.State(val.Str(c.ClusterStatus), "", "deleting final-snapshot")
+		d.Running = !c.paused() && !d.Deleting
+		d.Fact("class", val.Str(c.NodeType))
+		d.Fact("nodes", datastore.Number(val.Of(c.NumberOfNodes)))
+		d.MayBeIn(c.placement().Possible())
+		datastore.AnswersAt(d, val.Str(val.Of(c.Endpoint).Address))
+		if c.paused() {
+			d.Note("Redshift takes no snapshot of a paused cluster: resume it first, or delete it without one")
+		}
+	},
+	Price: func(c cluster) kind.Cost {
+		var bill datastore.Bill
+		if !c.paused() {
+			bill.Nodes("redshift", val.Str(c.NodeType), val.Of(c.NumberOfNodes))
+		}
+		return bill.Cost
+	},
+	Links: kind.All(
+		kind.InNetwork("ClusterSubnetGroupName", func(c cluster) kind.Network { return c.placement().Certain() }),
+		datastore.SetUpBy(ref.RedshiftSubnetGroup, "ClusterSubnetGroupName", "InvalidClusterSubnetGroupStateFault", func(c cluster) []string {
+			return val.Strs(c.ClusterSubnetGroupName)
+		}),
+		kind.RunsUnder("IamRoles", cluster.roles),
+		kind.LockedBy("KmsKeyId", func(c cluster) *string { return c.KmsKeyId }),
+		kind.EncryptedWith("MasterPasswordSecretKmsKeyId", func(c cluster) *string { return c.MasterPasswordSecretKmsKeyId }),
+		kind.Uses(ref.Certificate, "CustomDomainCertificateArn", "{a} presents {b}", func(c cluster) []string {
+			return val.Strs(c.CustomDomainCertificateArn)
+		}),
+	),
+	Makes:     kind.Makes(`^RedshiftNetworkInterface`, time.Second),
+	Mentioned: true,
+	Activity: func(r *graph.Resource, c cluster) kind.Gauge {
+		gauge := kind.Gauge{Namespace: "AWS/Redshift", Dimensions: map[string]string{"ClusterIdentifier": r.ID},
+			Metrics: []kind.Metric{{Name: "DatabaseConnections", Noun: "connection", Peak: true}}}
+		if c.paused() {
+			gauge.Unmeasured = "it is paused"
+		}
+		return gauge
+	},
+	Delete: kind.DoAll((*redshift.Client).DeleteCluster, func(c cluster, snapshot string) []redshift.DeleteClusterInput {
+		return []redshift.DeleteClusterInput{{ClusterIdentifier: c.ClusterIdentifier,
+			SkipFinalClusterSnapshot: new(snapshot == ""), FinalClusterSnapshotIdentifier: val.When(snapshot != "", snapshot)}}
+	}, nil),
+	Restore: kind.Restore[cluster]{Calls: kind.Make((*redshift.Client).RestoreFromClusterSnapshot, fromSnapshot,
+		func(c *cluster, out *redshift.RestoreFromClusterSnapshotOutput) {
+			c.ClusterCreateTime = val.Of(out.Cluster).ClusterCreateTime
+		})},
+	Retag: retag,
+	Watch: "redshift describe-clusters --cluster-identifier {id} --query Clusters[].ClusterIdentifier",
+})
+
+func (c cluster) paused() bool { return val.Str(c.ClusterStatus) == "paused" }
+
+func (c cluster) roles() []string {
+	return val.Map(c.IamRoles, func(r types.ClusterIamRole) string { return val.Str(r.IamRoleArn) })
+}
+
+func (c cluster) placement() datastore.Placement {
+	return datastore.Placement{
+		Subnets: c.Subnets, Zones: val.Strs(c.AvailabilityZone, val.Of(c.MultiAZSecondary).AvailabilityZone),
+		Groups: val.Map(c.VpcSecurityGroups, func(g types.VpcSecurityGroupMembership) string { return val.Str(g.VpcSecurityGroupId) }),
+	}
+}
+
+func fromSnapshot(j *kind.Job, c cluster) *redshift.RestoreFromClusterSnapshotInput {
+	in := &redshift.RestoreFromClusterSnapshotInput{
+		ClusterIdentifier: c.ClusterIdentifier, SnapshotIdentifier: &j.Snapshot,
+		NodeType: c.NodeType, NumberOfNodes: c.NumberOfNodes, AvailabilityZone: c.AvailabilityZone,
+		ClusterSubnetGroupName: c.ClusterSubnetGroupName, VpcSecurityGroupIds: c.placement().Groups, Port: val.Of(c.Endpoint).Port,
+		PubliclyAccessible: new(val.Of(c.PubliclyAccessible)), EnhancedVpcRouting: c.EnhancedVpcRouting, MultiAZ: new(c.MultiAZSecondary != nil),
+		IamRoles: c.roles(), DefaultIamRoleArn: c.DefaultIamRoleArn, AllowVersionUpgrade: c.AllowVersionUpgrade,
+		MaintenanceTrackName: c.MaintenanceTrackName, PreferredMaintenanceWindow: c.PreferredMaintenanceWindow,
+		AutomatedSnapshotRetentionPeriod: c.AutomatedSnapshotRetentionPeriod, ManualSnapshotRetentionPeriod: c.ManualSnapshotRetentionPeriod,
+		ManageMasterPassword: val.When(c.MasterPasswordSecretArn != nil, true), MasterPasswordSecretKmsKeyId: c.MasterPasswordSecretKmsKeyId,
+	}
+	if len(c.ClusterParameterGroups) > 0 {
+		in.ClusterParameterGroupName = c.ClusterParameterGroups[0].ParameterGroupName
+	}
+	return in
+}
+
+var retag = kind.RetagWith(
+	(*redshift.Client).CreateTags, func(r *graph.Resource, tags map[string]string) *redshift.CreateTagsInput {
+		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+		return &redshift.CreateTagsInput{ResourceName: &r.ARN, Tags: list}
+	},
+	(*redshift.Client).DeleteTags, func(r *graph.Resource, keys []string) *redshift.DeleteTagsInput {
+		return &redshift.DeleteTagsInput{ResourceName: &r.ARN, TagKeys: keys}
+	})

@@ -1,0 +1,43 @@
+package redshift
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/redshift"
+	"github.com/aws/aws-sdk-go-v2/service/redshift/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+const priceBackup = 0.024 // for one GiB
+
+type snapshot = types.Snapshot
+
+// An automated snapshot goes with its cluster, and is not listed.
+var _ = kind.Register(kind.Spec[snapshot]{
+	Kind:  graph.Kind{Name: "redshift-snapshot", Noun: "Redshift snapshot", Indexed: true, Deadline: 30 * time.Minute},
+	Known: kind.Known{ARNs: "redshift:snapshot", Terraform: "aws_redshift_cluster_snapshot"},
+	List: kind.List[snapshot]((*redshift.Client).DescribeClusterSnapshots,
+		&redshift.DescribeClusterSnapshotsInput{MaxRecords: page, SnapshotType: new("manual")}),
+	Tags: kind.TagsInline,
+	Describe: func(d *kind.Draft, s snapshot) {
+		d.Is(s.SnapshotIdentifier, "redshift", "snapshot:"+val.Str(s.ClusterIdentifier)+"/")
+		d.Name, d.Created, d.Data = d.ID, val.Of(s.SnapshotCreateTime), "a backup of "+val.Str(s.ClusterIdentifier)
+		d.State(val.Str(s.Status), "deleted", "")
+		d.Owner(s.OwnerAccount)
+		for _, a := range s.AccountsWithRestoreAccess {
+			account := val.Str(a.AccountId)
+			d.HeldBy(account, "share", "it is shared with "+account+", and Redshift deletes no shared snapshot; revoke that first")
+		}
+	},
+	Price: func(s snapshot) kind.Cost {
+		return kind.Cost{USD: priceBackup * val.Of(s.TotalBackupSizeInMegaBytes) / 1024}
+	},
+	Links: kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
+	Delete: kind.Do((*redshift.Client).DeleteClusterSnapshot, func(s snapshot) *redshift.DeleteClusterSnapshotInput {
+		return &redshift.DeleteClusterSnapshotInput{SnapshotIdentifier: s.SnapshotIdentifier, SnapshotClusterIdentifier: s.ClusterIdentifier}
+	}),
+	Retag: retag,
+})

@@ -1,0 +1,16 @@
+moto: true
+replies:
+  - DescribeClusters:
+      Clusters:
+        - ClusterIdentifier: warehouse
+          ClusterStatus: available
+          NodeType: ra3.large
+          NumberOfNodes: 2
+          VpcId: vpc-00000001
+          AvailabilityZone: us-east-1a
+          ClusterSubnetGroupName: warehouse-subnets
+          VpcSecurityGroups: [{VpcSecurityGroupId: sg-00000001}]
+          IamRoles: [{IamRoleArn: "arn:aws:iam::123456789012:role/app"}]
+          KmsKeyId: 11111111-1111-1111-1111-111111111111
+          MasterPasswordSecretKmsKeyId: 11111111-1111-1111-1111-111111111111
+          CustomDomainCertificateArn: arn:aws:acm:us-east-1:123456789012:certificate/app

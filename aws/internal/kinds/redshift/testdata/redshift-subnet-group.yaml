@@ -1,0 +1,7 @@
+moto: true
+replies:
+  - DescribeClusterSubnetGroups:
+      ClusterSubnetGroups:
+        - ClusterSubnetGroupName: warehouse-subnets
+          VpcId: vpc-00000001
+          Subnets: [{SubnetIdentifier: subnet-00000001, SubnetAvailabilityZone: {Name: us-east-1a}}]

@@ -1,0 +1,3 @@
+replies:
+  - ListResolverQueryLogConfigAssociations:
+      ResolverQueryLogConfigAssociations: [{Id: rqlca-00000001, ResolverQueryLogConfigId: rqlc-00000001, ResourceId: vpc-00000001}]

@@ -1,0 +1,96 @@
+package route53
+
+import (
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53"
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type record struct {
+	types.ResourceRecordSet
+	ZoneId, ZoneName *string
+}
+
+func recordsIn(id, name *string, out *route53.ListResourceRecordSetsOutput) []record {
+	return val.Map(out.ResourceRecordSets, func(r types.ResourceRecordSet) record { return record{r, id, name} })
+}
+
+func (r record) zone() []string { return val.One(r.ZoneId) }
+
+func (r record) id() string {
+	return strings.TrimSuffix(val.Str(r.ZoneId)+"/"+ref.DNSName(r.Name)+"/"+string(r.Type)+"/"+val.Str(r.SetIdentifier), "/")
+}
+
+var _ = kind.Register(kind.Spec[record]{
+	Kind:  graph.Kind{Name: "dns-record", Noun: "record", Global: true, Pointer: true, Traits: graph.Traits{Instant: true}},
+	Known: kind.Known{Terraform: "aws_route53_record"},
+	List: kind.Each(zones, (*route53.Client).ListResourceRecordSets,
+		func(z zone) *route53.ListResourceRecordSetsInput {
+			// Cloud Map's records stand for its instances, and only it may change them.
+			return val.When(!z.ofCloudMap(), route53.ListResourceRecordSetsInput{HostedZoneId: z.Id})
+		},
+		func(z zone, out *route53.ListResourceRecordSetsOutput) []record { return recordsIn(z.Id, z.Name, out) }),
+	Find:     kind.FindWith(findRecords, api.For((*route53.Client).ListResourceRecordSets)),
+	Holders:  kind.HoldersBy(ref.S3Bucket, recordsNamed),
+	Tags:     kind.NoTags,
+	Describe: describeRecord,
+	Price:    kind.Free[record],
+	Links: kind.All(
+		kind.PartOf(ref.HostedZone, "HostedZoneId", record.zone),
+		kind.Blocks(ref.HostedZone, "ResourceRecordSets", "{a} is in {b}", record.zone, kind.Code("HostedZoneNotEmpty")),
+		kind.Uses(ref.HealthCheck, "HealthCheckId", "{a} is routed by {b}", func(r record) []string {
+			return val.One(r.HealthCheckId)
+		}, kind.SweepsB),
+		pointsAt,
+	),
+	// A delete must repeat every current value.
+	Delete: kind.DoTogether(100, (*route53.Client).ChangeResourceRecordSets, change(types.ChangeActionDelete),
+		func(in *route53.ChangeResourceRecordSetsInput) string { return val.Str(in.HostedZoneId) },
+		func(first, other *route53.ChangeResourceRecordSetsInput) {
+			first.ChangeBatch.Changes = append(first.ChangeBatch.Changes, other.ChangeBatch.Changes...)
+		}),
+	Restore: kind.Restore[record]{Calls: kind.Do((*route53.Client).ChangeResourceRecordSets, change(types.ChangeActionCreate))},
+})
+
+func describeRecord(d *kind.Draft, r record) {
+	name, zoneName := ref.DNSName(r.Name), ref.DNSName(r.ZoneName)
+	d.ID = r.id()
+	d.Name = name + " " + string(r.Type) + " in " + zoneName
+	d.Gone = name == zoneName && (r.Type == types.RRTypeNs || r.Type == types.RRTypeSoa) // these are the zone itself
+	d.Version = strings.Join(val.Union(r.targets()), " ")
+	d.Alias(name)
+	if r.answersForAHost() {
+		d.Alias(ref.RecordNamed(name))
+	}
+	if r.TrafficPolicyInstanceId != nil {
+		instance := *r.TrafficPolicyInstanceId
+		d.HeldBy(instance, "traffic-policy-instance",
+			"traffic policy instance "+instance+" made it, and would go on being billed; delete that instead")
+	}
+}
+
+func (r record) answersForAHost() bool {
+	return r.Type == types.RRTypeA || r.Type == types.RRTypeAaaa || r.Type == types.RRTypeCname
+}
+
+func (r record) targets() []string {
+	targets := val.Map(r.ResourceRecords, func(v types.ResourceRecord) string { return ref.DNSName(v.Value) })
+	if r.AliasTarget != nil {
+		targets = append(targets, strings.TrimPrefix(ref.DNSName(r.AliasTarget.DNSName), "dualstack."))
+	}
+	return targets
+}
+
+func change(action types.ChangeAction) func(record) *route53.ChangeResourceRecordSetsInput {
+	return func(r record) *route53.ChangeResourceRecordSetsInput {
+		change := types.Change{Action: action, ResourceRecordSet: &r.ResourceRecordSet}
+		return &route53.ChangeResourceRecordSetsInput{HostedZoneId: r.ZoneId, ChangeBatch: &types.ChangeBatch{Changes: []types.Change{change}}}
+	}
+}

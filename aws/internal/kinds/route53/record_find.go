@@ -1,0 +1,98 @@
+package route53
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53"
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+)
+
+// walkFrom is how many records of one zone make it worth sharing pages, and not asking for each.
+const walkFrom = 5
+
+func findRecords(l *kind.Look, known []record) ([]record, error) {
+	byZone := map[string][]record{}
+	for _, r := range known {
+		byZone[val.Str(r.ZoneId)] = append(byZone[val.Str(r.ZoneId)], r)
+	}
+	return api.Gather(slices.Collect(maps.Values(byZone)), func(some []record) ([]record, error) { return findInZone(l, some) })
+}
+
+// findInZone asks for the page of the first record, and then of the first that no page has shown. So many cost only the pages that they
+// are on. The order only saves calls: a record is missing only if its own page, or the whole zone, lacks it.
+func findInZone(l *kind.Look, open []record) ([]record, error) {
+	slices.SortFunc(open, func(a, b record) int { return strings.Compare(a.listedAs(), b.listedAs()) })
+	found := map[string]record{}
+	isFound := func(r record) bool { return found[r.id()].Name != nil }
+	for len(open) >= walkFrom {
+		page, err := askFor(l, open[0])
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range page {
+			found[r.id()] = r
+		}
+		if !isFound(open[0]) {
+			// Many may have gone, and each of those would take a call.
+			all, whole, err := walk(l, open[0], len(open))
+			if whole || err != nil {
+				return all, api.UnlessGone(err)
+			}
+			break
+		}
+		open = slices.DeleteFunc(open, isFound)
+	}
+	rest, err := api.Gather(open, func(r record) ([]record, error) { return askFor(l, r) })
+	return slices.AppendSeq(rest, maps.Values(found)), err
+}
+
+// listedAs is what Route 53 sorts a zone by: the name with its labels reversed, and then the type.
+func (r record) listedAs() string {
+	labels := strings.Split(ref.DNSName(r.Name), ".")
+	slices.Reverse(labels)
+	return strings.Join(labels, ".") + ". " + string(r.Type) + " " + val.Str(r.SetIdentifier)
+}
+
+// walk reads the zone of a record. It gives up after some pages, by when asking for each would have been as quick.
+func walk(l *kind.Look, r record, pages int) (all []record, whole bool, err error) {
+	err = api.Pages(l.Ctx, l.Site, (*route53.Client).ListResourceRecordSets, &route53.ListResourceRecordSetsInput{HostedZoneId: r.ZoneId},
+		func(out *route53.ListResourceRecordSetsOutput) bool {
+			all, whole = append(all, recordsIn(r.ZoneId, r.ZoneName, out)...), !out.IsTruncated
+			pages--
+			return pages > 0
+		})
+	return all, whole, err
+}
+
+// askFor returns the page that starts with a record, or where it would be.
+func askFor(l *kind.Look, r record) ([]record, error) {
+	out, err := api.Call(l.Ctx, l.Site, (*route53.Client).ListResourceRecordSets, &route53.ListResourceRecordSetsInput{
+		HostedZoneId: r.ZoneId, StartRecordName: r.Name, StartRecordType: r.Type, StartRecordIdentifier: r.SetIdentifier,
+	})
+	if err != nil {
+		return nil, api.UnlessGone(err)
+	}
+	return recordsIn(r.ZoneId, r.ZoneName, out), nil
+}
+
+// recordsNamed finds the records that can lead to some buckets. S3 serves a bucket only under the bucket's own name.
+func recordsNamed(l *kind.Look, buckets []string) ([]record, error) {
+	all, err := kind.Fetch(l, zones)
+	var places []record
+	for _, z := range val.Where(all, func(z zone) bool { return !z.ofCloudMap() }) {
+		for _, name := range buckets {
+			if strings.HasSuffix("."+name, "."+ref.DNSName(z.Name)) {
+				places = append(places, record{types.ResourceRecordSet{Name: &name}, z.Id, z.Name})
+			}
+		}
+	}
+	found, askErr := api.Gather(places, func(r record) ([]record, error) { return askFor(l, r) })
+	return found, api.Worst(err, askErr)
+}

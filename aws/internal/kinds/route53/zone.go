@@ -1,0 +1,176 @@
+package route53
+
+import (
+	"crypto/rand"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/route53"
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+const priceZone = 0.50
+
+type zone struct {
+	types.HostedZone
+	VPCs        []types.VPC
+	Delegation  *types.DelegationSet
+	Signing     string   // the status of DNSSEC
+	SigningKeys []string // the KMS keys behind it
+	Protected   []string // the records that cannot be deleted
+}
+
+func (z zone) private() bool { return val.Of(z.Config).PrivateZone }
+
+func (z zone) ofCloudMap() bool {
+	return strings.HasPrefix(val.Str(val.Of(z.LinkedService).ServicePrincipal), "servicediscovery.")
+}
+
+func zoneOf(z types.HostedZone) zone {
+	z.Id = new(val.Tail(val.Str(z.Id), "/"))
+	return zone{HostedZone: z}
+}
+
+var zones = kind.ListBy((*route53.Client).ListHostedZones, &route53.ListHostedZonesInput{},
+	func(out *route53.ListHostedZonesOutput) []zone { return val.Map(out.HostedZones, zoneOf) })
+
+func zoneInput(z zone) *route53.GetHostedZoneInput { return &route53.GetHostedZoneInput{Id: z.Id} }
+
+// privateZones have their VPCs, which the listing leaves out.
+var privateZones = kind.Each(zones, (*route53.Client).GetHostedZone,
+	func(z zone) *route53.GetHostedZoneInput { return val.When(z.private(), *zoneInput(z)) },
+	func(z zone, out *route53.GetHostedZoneOutput) []zone {
+		z.VPCs = out.VPCs
+		return []zone{z}
+	})
+
+var _ = kind.Register(kind.Spec[zone]{
+	Kind:  graph.Kind{Name: "hosted-zone", Noun: "hosted zone", Global: true, Container: true},
+	Known: kind.Known{ARNs: "route53:hostedzone", Terraform: "aws_route53_zone", Stack: "AWS::Route53::HostedZone", Words: "route53zone"},
+	List: kind.Join(zones, privateZones, func(all, private []zone) []zone {
+		byID := val.Index(private, func(z zone) *string { return z.Id })
+		return val.Map(all, func(z zone) zone {
+			z.VPCs = byID[val.Str(z.Id)].VPCs
+			return z
+		})
+	}),
+	Find: kind.Ask((*route53.Client).GetHostedZone, zoneInput, func(_ zone, out *route53.GetHostedZoneOutput) []zone {
+		return val.Map(val.One(out.HostedZone), func(now types.HostedZone) zone {
+			z := zoneOf(now)
+			z.VPCs = out.VPCs
+			return z
+		})
+	}),
+	Tags: tagsOf(types.TagResourceTypeHostedzone),
+	WhileFew: kind.Details(
+		kind.Get((*route53.Client).GetHostedZone,
+			func(z zone) *route53.GetHostedZoneInput { return val.When(!z.private(), *zoneInput(z)) },
+			func(z *zone, out *route53.GetHostedZoneOutput) { z.Delegation = out.DelegationSet }),
+		kind.Get((*route53.Client).GetDNSSEC,
+			func(z zone) *route53.GetDNSSECInput {
+				return val.When(!z.private(), route53.GetDNSSECInput{HostedZoneId: z.Id})
+			},
+			func(z *zone, out *route53.GetDNSSECOutput) {
+				z.Signing = val.Str(val.Of(out.Status).ServeSignature)
+				z.SigningKeys = val.Map(out.KeySigningKeys, func(key types.KeySigningKey) string { return val.Str(key.KmsArn) })
+			})),
+	Late: kind.Get((*route53.Client).ListResourceRecordSetProtections,
+		func(z zone) *route53.ListResourceRecordSetProtectionsInput {
+			return &route53.ListResourceRecordSetProtectionsInput{HostedZoneId: z.Id}
+		},
+		func(z *zone, out *route53.ListResourceRecordSetProtectionsOutput) {
+			for _, p := range out.ResourceRecordSetProtections {
+				z.Protected = append(z.Protected, ref.DNSName(p.RecordName)+" "+string(p.RecordType))
+			}
+		}),
+	Describe: describeZone,
+	Price:    kind.Flat[zone](priceZone),
+	Links: kind.All(
+		// Of several VPCs, each has an association that can be removed.
+		kind.When(func(z zone) bool { return len(z.VPCs) == 1 }, kind.Within(func(z zone) []types.VPC { return z.VPCs },
+			inItsRegion(kind.Uses(ref.VPC, "VPCs", "{a} answers in {b}", vpcID)))),
+		kind.When(zone.ofCloudMap, kind.GoesWith(ref.CloudMapNamespace, "LinkedService", 0, func(z zone) []string {
+			return val.Strs(z.LinkedService.Description)
+		})),
+		kind.Uses(ref.KMSKey, "KeySigningKeys", "{a} is signed with {b}", func(z zone) []string { return z.SigningKeys }),
+	),
+	Delete: kind.Do((*route53.Client).DeleteHostedZone, func(z zone) *route53.DeleteHostedZoneInput {
+		return &route53.DeleteHostedZoneInput{Id: z.Id}
+	}),
+	Restore: kind.Restore[zone]{Calls: kind.Writes(
+		kind.Make((*route53.Client).CreateHostedZone, createZoneInput, func(z *zone, out *route53.CreateHostedZoneOutput) {
+			z.HostedZone, z.Delegation = zoneOf(val.Of(out.HostedZone)).HostedZone, out.DelegationSet
+		}),
+		kind.DoEach((*route53.Client).AssociateVPCWithHostedZone, func(z zone) []route53.AssociateVPCWithHostedZoneInput {
+			return val.Map(z.VPCs[min(1, len(z.VPCs)):], func(vpc types.VPC) route53.AssociateVPCWithHostedZoneInput {
+				return route53.AssociateVPCWithHostedZoneInput{HostedZoneId: z.Id, VPC: &vpc}
+			})
+		}))},
+	Retag: retagOf(types.TagResourceTypeHostedzone),
+})
+
+func vpcID(vpc types.VPC) []string { return val.One(vpc.VPCId) }
+
+func inItsRegion(links kind.Links[types.VPC]) kind.Links[types.VPC] {
+	return kind.Refine(links, func(_ *kind.Draft, vpc types.VPC, link *graph.Link) { link.To.Region = string(vpc.VPCRegion) })
+}
+
+// servedBy is a public zone's alias. Its name alone would not do: a delegation may lead to a namesake in another account.
+func servedBy(name, server string) string { return name + " at " + server }
+
+func describeZone(d *kind.Draft, z zone) {
+	d.ID, d.Name = val.Str(z.Id), ref.DNSName(z.Name)
+	d.ARN = "arn:" + d.Site.Account.Partition + ":route53:::hostedzone/" + d.ID
+	d.CalledInText(d.ID)
+	d.Fact("type", "public")
+	if z.private() {
+		d.Fact("type", "private")
+	} else if val.Of(z.Delegation).Id == nil {
+		d.Lacks = "its name servers: Route 53 gives it others, which its registrar or parent zone must be told"
+	}
+	if z.ResourceRecordSetCount != nil {
+		d.Fact("records", strconv.FormatInt(*z.ResourceRecordSetCount, 10))
+	}
+	for _, server := range val.Of(z.Delegation).NameServers {
+		d.Alias(servedBy(d.Name, ref.DNSName(&server)))
+	}
+	if z.LinkedService != nil && !z.ofCloudMap() {
+		service := val.Str(z.LinkedService.ServicePrincipal)
+		d.HeldBy(service, "service", "it was made by "+service+"; remove it there")
+	}
+
+	// With any of these its records would go, and then it would be refused.
+	if z.Signing != "" && z.Signing != "NOT_SIGNING" {
+		d.HeldBy(d.ID, "dnssec", "it is signed with DNSSEC; remove its DS record from the parent zone, then disable signing")
+	} else if len(z.SigningKeys) > 0 {
+		d.HeldBy(d.ID, "dnssec", "it still has a key-signing key for DNSSEC; delete that first")
+	}
+	if len(z.Protected) > 0 {
+		d.HeldBy(d.ID, "record-protection", "it has "+text.Count(len(z.Protected), "protected record")+", such as "+z.Protected[0]+
+			"; remove the protections first")
+	}
+	switch val.Of(z.Features).AcceleratedRecoveryStatus {
+	case "", types.AcceleratedRecoveryStatusDisabled, types.AcceleratedRecoveryStatusEnableFailed:
+	default:
+		d.HeldBy(d.ID, "accelerated-recovery", "it has accelerated recovery; disable that first, and wait until that is done")
+	}
+}
+
+func createZoneInput(_ *kind.Job, z zone) *route53.CreateHostedZoneInput {
+	config := &types.HostedZoneConfig{Comment: new(val.Str(val.Of(z.Config).Comment)), PrivateZone: z.private()}
+	in := &route53.CreateHostedZoneInput{Name: z.Name, CallerReference: callerReference(), HostedZoneConfig: config,
+		DelegationSetId: val.Of(z.Delegation).Id}
+	if len(z.VPCs) > 0 {
+		in.VPC = &z.VPCs[0]
+	}
+	return in
+}
+
+// callerReference must differ from that of anything that Route 53 has ever made for the account.
+func callerReference() *string { return new("unsnarl-" + rand.Text()) }

@@ -1,0 +1,139 @@
+package s3
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/policy"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type bucket struct {
+	types.Bucket
+	Contents string // empty if it was seen to be
+	Seen     bool
+	Bytes    int64
+	Sized    bool // Bytes is all of it, and all at the standard price
+	Standard bool // its first page is all of the standard class
+
+	Encryption  *types.ServerSideEncryptionConfiguration
+	Logging     *types.LoggingEnabled
+	Replication *types.ReplicationConfiguration
+	Guards      guards
+	Settings    settings
+}
+
+var buckets = kind.Each(kind.ThisRegion, (*s3.Client).ListBuckets,
+	func(region string) *s3.ListBucketsInput {
+		return &s3.ListBucketsInput{BucketRegion: &region, MaxBuckets: new(int32(10000))}
+	},
+	func(region string, out *s3.ListBucketsOutput) []bucket {
+		here := val.Where(out.Buckets, func(b types.Bucket) bool { return cmp.Or(val.Str(b.BucketRegion), region) == region })
+		return val.Map(here, func(b types.Bucket) bucket {
+			b.BucketRegion = &region
+			return bucket{Bucket: b}
+		})
+	})
+
+var _ = kind.Register(kind.Spec[bucket]{
+	Kind:  graph.Kind{Name: "s3-bucket", Noun: "bucket", Indexed: true, Reversal: graph.SettingsOnly, Traits: graph.Traits{Redated: true}},
+	Known: kind.Known{ARNs: "s3:*", Terraform: "aws_s3_bucket", Stack: "AWS::S3::Bucket", Words: "bucket"},
+	List:  buckets,
+	Find:  kind.FindWith(findBuckets),
+	Tags: kind.TagsFrom((*s3.Client).GetBucketTagging, func(r *graph.Resource) *s3.GetBucketTaggingInput {
+		return &s3.GetBucketTaggingInput{Bucket: &r.ID}
+	}),
+	Details: kind.AtOnce(
+		kind.Get((*s3.Client).GetBucketEncryption, about[s3.GetBucketEncryptionInput],
+			func(b *bucket, out *s3.GetBucketEncryptionOutput) {
+				b.Encryption = out.ServerSideEncryptionConfiguration
+			}),
+		kind.Get((*s3.Client).GetBucketLogging, about[s3.GetBucketLoggingInput],
+			func(b *bucket, out *s3.GetBucketLoggingOutput) { b.Logging = out.LoggingEnabled }),
+		kind.Get((*s3.Client).GetBucketReplication, about[s3.GetBucketReplicationInput],
+			func(b *bucket, out *s3.GetBucketReplicationOutput) { b.Replication = out.ReplicationConfiguration })),
+	Late: kind.Details(readContents, readGuards),
+	Describe: func(d *kind.Draft, b bucket) {
+		d.ID, d.Name, d.Created, d.Data = val.Str(b.Name), val.Str(b.Name), val.Of(b.CreationDate), b.Contents
+		d.ARN = "arn:" + d.Site.Account.Partition + ":s3:::" + d.ID
+		d.CalledInText(d.ID)
+		if !b.Seen {
+			d.Data = "objects that have not been counted"
+		}
+		if b.Sized {
+			d.Fact("size", val.Size(b.Bytes))
+		}
+		d.Lacks = "its objects, and any ACL, inventory or metrics setting"
+		d.Guests = policy.Guests(b.Guards.Policy, d.Account)
+		b.nameObstacles(d)
+	},
+	Price: func(b bucket) kind.Cost { return kind.Cost{USD: priceStorage * val.GiB(b.Bytes), Unknown: !b.Sized} },
+	Links: kind.All(
+		kind.LockedBy("GetBucketEncryption", bucket.key),
+		kind.Uses(ref.S3Bucket, "GetBucketLogging", "{a} logs to {b}", func(b bucket) []string {
+			return val.One(val.Of(b.Logging).TargetBucket)
+		}),
+		kind.Uses(ref.S3Bucket, "GetBucketReplication", "{a} replicates to {b}", func(b bucket) []string {
+			return val.Map(val.Of(b.Replication).Rules, func(r types.ReplicationRule) string { return val.Str(val.Of(r.Destination).Bucket) })
+		}, kind.Loose),
+		kind.RunsUnder("GetBucketReplication", func(b bucket) []string { return val.One(val.Of(b.Replication).Role) }),
+	),
+	Mentioned: true,
+	Activity:  sizeGauge,
+	Delete:    kind.NewWrite(removeBucket, bucketScript, deleteObjects, deleteObject, deleteBucket),
+	Restore:   restoreBucket,
+	Retag: kind.RetagBy(retagBucket,
+		api.For((*s3.Client).GetBucketTagging), api.For((*s3.Client).PutBucketTagging), api.For((*s3.Client).DeleteBucketTagging)),
+})
+
+// findBuckets carries over what was counted, or a poll would say of an empty bucket that it has come to hold data.
+func findBuckets(l *kind.Look, known []bucket) ([]bucket, error) {
+	before := val.Index(known, func(b bucket) *string { return b.Name })
+	all, err := kind.Fetch(l, buckets)
+	return val.Map(all, func(b bucket) bucket {
+		was := before[val.Str(b.Name)]
+		b.Seen, b.Contents, b.Bytes, b.Sized, b.Standard = was.Seen, was.Contents, was.Bytes, was.Sized, was.Standard
+		return b
+	}), err
+}
+
+// about is the input of a call that takes only the bucket's name.
+func about[I any](b bucket) *I { return val.Recast[I](struct{ Bucket *string }{b.Name}) }
+
+func (b bucket) key() *string {
+	for _, rule := range val.Of(b.Encryption).Rules {
+		if rule.ApplyServerSideEncryptionByDefault != nil {
+			return rule.ApplyServerSideEncryptionByDefault.KMSMasterKeyID
+		}
+	}
+	return nil
+}
+
+// retagBucket reads the tags first, since S3 can only replace them all.
+func retagBucket(j *kind.Job, r *graph.Resource, add map[string]string, remove []string) error {
+	out, err := api.Call(j.Ctx, j.Site, (*s3.Client).GetBucketTagging, &s3.GetBucketTaggingInput{Bucket: &r.ID})
+	if api.UnlessGone(err) != nil {
+		return err
+	}
+	tags := map[string]string{}
+	maps.Copy(tags, kind.TagsOf(out))
+	maps.Copy(tags, add)
+	for _, key := range remove {
+		delete(tags, key)
+	}
+	if len(tags) == 0 {
+		_, err = api.Call(j.Ctx, j.Site, (*s3.Client).DeleteBucketTagging, &s3.DeleteBucketTaggingInput{Bucket: &r.ID})
+		return err
+	}
+	set := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+	in := &s3.PutBucketTaggingInput{Bucket: &r.ID, Tagging: &types.Tagging{TagSet: set}}
+	_, err = api.Call(j.Ctx, j.Site, (*s3.Client).PutBucketTagging, in)
+	return err
+}

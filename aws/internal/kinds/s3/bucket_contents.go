@@ -1,0 +1,168 @@
+package s3
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// priceStorage is for one GiB of the standard class.
+const priceStorage = 0.023
+
+func versionsOf(b bucket) *s3.ListObjectVersionsInput {
+	return &s3.ListObjectVersionsInput{Bucket: b.Name, EncodingType: types.EncodingTypeUrl}
+}
+
+// readContents reads one page, which is enough to tell whether there is anything to lose.
+var readContents = kind.GetWhile((*s3.Client).ListObjectVersions, versionsOf, func(b *bucket, out *s3.ListObjectVersionsOutput) bool {
+	count := len(out.Versions) + len(out.DeleteMarkers)
+	b.Seen, b.Sized, b.Bytes, b.Contents = true, true, 0, ""
+	if count > 0 {
+		b.Contents = text.Count(count, "object version")
+	}
+	for _, v := range out.Versions {
+		if v.StorageClass == "" || v.StorageClass == types.ObjectVersionStorageClassStandard {
+			b.Bytes += val.Of(v.Size)
+		} else {
+			b.Sized = false
+		}
+	}
+	b.Standard = b.Sized
+	if val.Of(out.IsTruncated) {
+		b.Contents, b.Sized = "more than "+text.Count(count, "object version"), false
+	}
+	return false
+})
+
+// sizeGauge asks CloudWatch how much a bucket stores. S3 reports that once a day, with the parts of unfinished uploads,
+// which no listing shows.
+func sizeGauge(r *graph.Resource, b bucket) kind.Gauge {
+	const unmeasured = "S3 counts its requests only for a fee"
+	if b.seenEmpty() {
+		return kind.Gauge{Unmeasured: unmeasured}
+	}
+	return kind.Gauge{
+		Namespace: "AWS/S3", Dimensions: map[string]string{"BucketName": r.ID, "StorageType": "StandardStorage"},
+		Metrics: []kind.Metric{{Name: "BucketSizeBytes", Peak: true}}, Standby: unmeasured,
+		Stores: func(d *kind.Draft, bytes int64) {
+			bytes = max(bytes, b.Bytes)
+			d.Monthly, d.Unpriced = priceStorage*val.GiB(bytes), !b.Standard
+			d.Fact("size", val.Size(bytes))
+		},
+	}
+}
+
+var (
+	deleteObjects = api.For((*s3.Client).DeleteObjects)
+	deleteObject  = api.For((*s3.Client).DeleteObject)
+	deleteBucket  = api.For((*s3.Client).DeleteBucket)
+)
+
+// refills is how often a bucket is emptied again before its writer is taken to be alive.
+const refills = 3
+
+func (b bucket) seenEmpty() bool { return b.Seen && b.Contents == "" }
+
+// removeBucket empties a bucket only if it was reviewed as holding data: one that was empty then was never consented to.
+func removeBucket(j *kind.Job, b *bucket) error {
+	deleted := 0
+	for range refills {
+		if !b.seenEmpty() {
+			err := emptyBucket(j, *b, &deleted)
+			if err != nil {
+				return err
+			}
+		}
+		_, err := deleteBucket.Call(j.Ctx, j.Site, &s3.DeleteBucketInput{Bucket: b.Name})
+		if !errors.Is(err, graph.ErrInUse) {
+			return err
+		}
+		if b.seenEmpty() {
+			return fmt.Errorf("it was empty when it was reviewed, and is not now (%s)", err.Error())
+		}
+	}
+	return fmt.Errorf("something keeps writing to it: it was emptied %d times (%s) and filled again; stop the writer first",
+		refills, text.Count(deleted, "object version"))
+}
+
+// emptyBucket makes one pass through the keys, so it ends however fast a writer adds to them.
+func emptyBucket(j *kind.Job, b bucket, deleted *int) error {
+	var failure error
+	err := api.Pages(j.Ctx, j.Site, (*s3.Client).ListObjectVersions, versionsOf(b), func(page *s3.ListObjectVersionsOutput) bool {
+		objects := versionsIn(page)
+		if len(objects) == 0 {
+			return true
+		}
+		failure = j.Stopped()
+		if failure == nil {
+			failure = deleteBatch(j, b.Name, objects)
+		}
+		if failure != nil {
+			return false
+		}
+		*deleted += len(objects)
+		j.Say("emptying it: " + text.Count(*deleted, "object version") + " deleted")
+		return true
+	})
+	return cmp.Or(err, failure)
+}
+
+// fitsXML is false for a key that a batch would garble, so that S3 would take it for another.
+func fitsXML(o types.ObjectIdentifier) bool {
+	return !strings.ContainsFunc(val.Str(o.Key), func(r rune) bool { return r < ' ' || r == 0xFFFE || r == 0xFFFF })
+}
+
+func deleteBatch(j *kind.Job, name *string, objects []types.ObjectIdentifier) error {
+	for _, o := range val.Where(objects, func(o types.ObjectIdentifier) bool { return !fitsXML(o) }) {
+		_, err := deleteObject.Call(j.Ctx, j.Site, &s3.DeleteObjectInput{Bucket: name, Key: o.Key, VersionId: o.VersionId})
+		err = cmp.Or(api.UnlessGone(err), j.Stopped())
+		if err != nil {
+			return err
+		}
+	}
+	batch := &types.Delete{Objects: val.Where(objects, fitsXML), Quiet: new(true)}
+	if len(batch.Objects) == 0 {
+		return nil
+	}
+	out, err := api.Call(j.Ctx, j.Site, (*s3.Client).DeleteObjects, &s3.DeleteObjectsInput{Bucket: name, Delete: batch})
+	if err != nil || len(out.Errors) == 0 {
+		return err
+	}
+	first := out.Errors[0]
+	return api.Answered(deleteObjects.Operation, val.Str(first.Code), val.Str(first.Key)+": "+val.Str(first.Message))
+}
+
+func versionsIn(out *s3.ListObjectVersionsOutput) []types.ObjectIdentifier {
+	return slices.Concat(
+		val.Map(out.Versions, func(v types.ObjectVersion) types.ObjectIdentifier {
+			return types.ObjectIdentifier{Key: plainKey(out, v.Key), VersionId: v.VersionId}
+		}),
+		val.Map(out.DeleteMarkers, func(m types.DeleteMarkerEntry) types.ObjectIdentifier {
+			return types.ObjectIdentifier{Key: plainKey(out, m.Key), VersionId: m.VersionId}
+		}))
+}
+
+const emptyingScript = `while batch=$(aws s3api list-object-versions --bucket NAME --no-paginate --max-keys 500 --output json` +
+	kind.RegionMark + ` \
+    --query '{Objects: [Versions, DeleteMarkers][].{Key: Key, VersionId: VersionId}}') && printf '%s' "$batch" | grep -q '"Key"'; do
+  [ "$(aws s3api delete-objects --bucket NAME --delete "$batch" --query Errors --output text` + kind.RegionMark + `)" = None ]
+done`
+
+func bucketScript(b bucket, _ string) []kind.Command {
+	remove := kind.CommandFor(deleteBucket.Operation, s3.DeleteBucketInput{Bucket: b.Name})
+	if b.seenEmpty() {
+		return []kind.Command{remove}
+	}
+	return []kind.Command{kind.Command(strings.ReplaceAll(emptyingScript, "NAME", kind.ShellWord(val.Str(b.Name)))), remove}
+}

@@ -1,0 +1,124 @@
+package s3
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// notification is one entry of a bucket's notification configuration. It has one of the three destinations.
+type notification struct {
+	Bucket, Id                            *string
+	LambdaFunctionArn, QueueArn, TopicArn *string
+	Events                                []types.Event
+	Filter                                *types.NotificationConfigurationFilter
+}
+
+func notificationsIn(b bucket, out *s3.GetBucketNotificationConfigurationOutput) []notification {
+	all := slices.Concat(*val.Recast[[]notification](out.LambdaFunctionConfigurations),
+		*val.Recast[[]notification](out.QueueConfigurations), *val.Recast[[]notification](out.TopicConfigurations))
+	for i := range all {
+		all[i].Bucket = b.Name
+	}
+	return all
+}
+
+func (n notification) destination() string {
+	return val.Str(n.LambdaFunctionArn) + val.Str(n.QueueArn) + val.Str(n.TopicArn)
+}
+
+func (n notification) bucket() bucket { return bucket{Bucket: types.Bucket{Name: n.Bucket}} }
+
+var (
+	getNotifications = api.For((*s3.Client).GetBucketNotificationConfiguration)
+	putNotifications = api.For((*s3.Client).PutBucketNotificationConfiguration)
+)
+
+var _ = kind.Register(kind.Spec[notification]{
+	Kind:  graph.Kind{Name: "bucket-notification", Noun: "bucket notification", Verb: "remove", Traits: graph.Traits{Plumbing: true}},
+	Known: kind.Known{Nameless: "other tools treat all of a bucket's notifications as one setting"},
+	List: kind.Each(buckets, (*s3.Client).GetBucketNotificationConfiguration,
+		about[s3.GetBucketNotificationConfigurationInput], notificationsIn),
+	Find: kind.Under(buckets, notification.bucket),
+	Tags: kind.NoTags,
+	Describe: func(d *kind.Draft, n notification) {
+		d.ID = val.Str(n.Bucket) + "/" + val.Str(n.Id)
+		d.Name = val.Str(n.Bucket) + " to " + val.Tail(ref.WholeARN(n.destination()), ":")
+		d.Version = n.destination()
+		d.Queue = "notifications of " + val.Str(n.Bucket) // each write replaces them all
+	},
+	Price: kind.Free[notification],
+	Links: kind.All(
+		kind.PartOf(ref.S3Bucket, "Bucket", func(n notification) []string { return val.One(n.Bucket) }),
+		kind.SendsTo("NotificationConfiguration", "{a} sends events to {b}", func(n notification) []string {
+			return []string{n.destination()}
+		}, kind.SweepsA),
+	),
+	Delete: kind.NewWrite(func(j *kind.Job, n *notification) error { return replaceNotification(j, *n, nil) },
+		notificationScript, getNotifications, putNotifications),
+	Restore: kind.Restore[notification]{
+		Calls: kind.NewWrite(func(j *kind.Job, n *notification) error { return replaceNotification(j, *n, n) },
+			nil, getNotifications, putNotifications),
+	},
+})
+
+// rewriting keeps two entries that an undo restores side by side from each writing the configuration without the other.
+var rewriting sync.Mutex
+
+// replaceNotification writes the bucket's configuration as it stands, without one entry and perhaps with another.
+func replaceNotification(j *kind.Job, old notification, with *notification) error {
+	rewriting.Lock()
+	defer rewriting.Unlock()
+	out, err := api.Call(j.Ctx, j.Site, (*s3.Client).GetBucketNotificationConfiguration,
+		&s3.GetBucketNotificationConfigurationInput{Bucket: old.Bucket})
+	if err != nil {
+		return err
+	}
+	others := val.Where(notificationsIn(old.bucket(), out), func(n notification) bool { return val.Str(n.Id) != val.Str(old.Id) })
+	config := &types.NotificationConfiguration{EventBridgeConfiguration: out.EventBridgeConfiguration}
+	for _, n := range append(others, val.One(with)...) {
+		switch {
+		case n.LambdaFunctionArn != nil:
+			config.LambdaFunctionConfigurations = append(config.LambdaFunctionConfigurations, *val.Recast[types.LambdaFunctionConfiguration](n))
+		case n.QueueArn != nil:
+			config.QueueConfigurations = append(config.QueueConfigurations, *val.Recast[types.QueueConfiguration](n))
+		default:
+			config.TopicConfigurations = append(config.TopicConfigurations, *val.Recast[types.TopicConfiguration](n))
+		}
+	}
+	// S3 would otherwise send a test event to every destination, and refuse the write if one of them has gone.
+	in := &s3.PutBucketNotificationConfigurationInput{Bucket: old.Bucket, NotificationConfiguration: config,
+		SkipDestinationValidation: new(true)}
+	_, err = putNotifications.Call(j.Ctx, j.Site, in)
+	return err
+}
+
+// notificationScript reads the configuration when it runs, since an earlier line may have removed another entry.
+func notificationScript(n notification, _ string) []kind.Command {
+	list := "TopicConfigurations"
+	if n.LambdaFunctionArn != nil {
+		list = "LambdaFunctionConfigurations"
+	} else if n.QueueArn != nil {
+		list = "QueueConfigurations"
+	}
+	id := strings.ReplaceAll(text.Clean(val.Str(n.Id)), "'", `\'`)
+	query := fmt.Sprintf("merge(@, {%s: %[1]s[?Id!='%s'] || `[]`})", list, id)
+	get := kind.CommandFor(getNotifications.Operation, s3.GetBucketNotificationConfigurationInput{Bucket: n.Bucket})
+	put := kind.CommandFor(putNotifications.Operation,
+		s3.PutBucketNotificationConfigurationInput{Bucket: n.Bucket, SkipDestinationValidation: new(true)})
+	return []kind.Command{
+		kind.Command(fmt.Sprintf(`others=$(%s --query %s --output json)`, get, text.Quote(query))),
+		put + ` --notification-configuration "$others"`,
+	}
+}

@@ -1,0 +1,6 @@
+moto: true
+replies:
+  - ListBuckets: {Buckets: [{Name: uploads}]}
+  - GetBucketNotificationConfiguration:
+      QueueConfigurations: [{Id: arrived, QueueArn: "arn:aws:sqs:us-east-1:123456789012:app-jobs", Events: ["s3:ObjectCreated:*"]}]
+    when: uploads

@@ -1,0 +1,2 @@
+replies:
+  - ListSpaces: {Spaces: [{DomainId: d-studio, SpaceName: work, OwnershipSettingsSummary: {OwnerUserProfileName: analyst}}]}

@@ -1,0 +1,139 @@
+package scheduler
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/scheduler"
+	"github.com/aws/aws-sdk-go-v2/service/scheduler/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type schedule struct {
+	scheduler.GetScheduleOutput
+	// postponed means that it is one of too many to describe in a scan.
+	postponed bool
+}
+
+// mostDescribed bounds a scan's calls: an application may make a schedule for each of its users.
+const mostDescribed = 500
+
+var summaries = kind.List[types.ScheduleSummary]((*scheduler.Client).ListSchedules, &scheduler.ListSchedulesInput{MaxResults: page})
+
+var schedules = kind.Derive(summaries, func(_ *kind.Look, all []types.ScheduleSummary) []schedule {
+	listed := make([]schedule, len(all))
+	for i, s := range all {
+		listed[i] = schedule{postponed: i >= mostDescribed, GetScheduleOutput: scheduler.GetScheduleOutput{Arn: s.Arn, Name: s.Name,
+			GroupName: s.GroupName, State: s.State, CreationDate: s.CreationDate, Target: &types.Target{Arn: val.Of(s.Target).Arn}}}
+	}
+	return listed
+})
+
+var _ = kind.Register(kind.Spec[schedule]{
+	Kind:  graph.Kind{Name: "schedule", Noun: "schedule", Pointer: true, Traits: graph.Traits{Starter: true}},
+	Known: kind.Known{ARNs: "scheduler:schedule", Terraform: "aws_scheduler_schedule", Stack: "AWS::Scheduler::Schedule"},
+	List:  schedules,
+	Find: kind.Ask((*scheduler.Client).GetSchedule, schedule.input,
+		func(_ schedule, out *scheduler.GetScheduleOutput) []schedule {
+			return []schedule{{GetScheduleOutput: *out}}
+		}),
+	Tags:    kind.NoTags,
+	Details: describedIf(func(s schedule) bool { return !s.postponed }),
+	Late:    describedIf(func(s schedule) bool { return s.postponed }),
+	Secrets: []string{"Input", "PipelineParameterList"},
+	Describe: func(d *kind.Draft, s schedule) {
+		d.ID, d.Name = cmp.Or(val.Str(s.GroupName), defaultGroup)+"/"+val.Str(s.Name), val.Str(s.Name)
+		d.ARN, d.Created, d.Undescribed = val.Str(s.Arn), val.Of(s.CreationDate), s.postponed
+		d.State(string(s.State), "", "")
+		d.Fact("schedule", val.Str(s.ScheduleExpression))
+		d.Fact("target", val.Str(s.target().Arn))
+		switch {
+		case s.over():
+			d.Suspect("its last date has passed", "code may give it another")
+		case s.State != types.ScheduleStateDisabled:
+			d.Starts = strings.TrimSpace("it invokes its target on the schedule " + val.Str(s.ScheduleExpression))
+		}
+	},
+	Price: kind.Free[schedule],
+	Links: kind.All(
+		kind.PartOf(ref.ScheduleGroup, "GroupName", func(s schedule) []string {
+			return val.One(val.When(val.Str(s.GroupName) != defaultGroup, val.Str(s.GroupName)))
+		}),
+		kind.Invokes("Target.Arn", func(s schedule) *string { return s.target().Arn }),
+		kind.RunsUnder("Target.RoleArn", func(s schedule) []string { return val.Strs(s.target().RoleArn) }),
+		kind.Uses(ref.SQSQueue, "Target.DeadLetterConfig", "{a} sends failed events to {b}",
+			func(s schedule) []string { return val.Strs(val.Of(s.target().DeadLetterConfig).Arn) }, kind.Standby),
+		kind.EncryptedWith("KmsKeyArn", func(s schedule) *string { return s.KmsKeyArn }),
+		kind.RunsTask("Target.EcsParameters", func(s schedule) kind.Task {
+			task := val.Of(s.target().EcsParameters)
+			place := val.Of(val.Of(task.NetworkConfiguration).AwsvpcConfiguration)
+			return kind.Task{Definition: task.TaskDefinitionArn, Network: kind.Network{Subnets: place.Subnets, Groups: place.SecurityGroups}}
+		}),
+	),
+	// A schedule that calls any API of AWS names its resource only here.
+	Mentions: func(s schedule) []kind.Text {
+		return []kind.Text{{Field: "Target.Input", Value: val.Str(s.target().Input)}}
+	},
+	Delete: kind.Do((*scheduler.Client).DeleteSchedule, func(s schedule) *scheduler.DeleteScheduleInput {
+		return &scheduler.DeleteScheduleInput{Name: s.Name, GroupName: s.GroupName}
+	}),
+	Restore: kind.Restore[schedule]{Calls: kind.Do((*scheduler.Client).CreateSchedule, func(s schedule) *scheduler.CreateScheduleInput {
+		return new(scheduler.CreateScheduleInput(*settingsOf(&s.GetScheduleOutput)))
+	})},
+	Park: kind.Switch[schedule]{
+		Off: setState(func(schedule) types.ScheduleState { return types.ScheduleStateDisabled }),
+		On:  setState(func(was schedule) types.ScheduleState { return was.State }),
+	},
+})
+
+func (s schedule) target() types.Target { return val.Of(s.Target) }
+
+func (s schedule) input() *scheduler.GetScheduleInput {
+	return &scheduler.GetScheduleInput{Name: s.Name, GroupName: s.GroupName}
+}
+
+func describedIf(due func(schedule) bool) kind.Detail[schedule] {
+	return kind.Get((*scheduler.Client).GetSchedule,
+		func(s schedule) *scheduler.GetScheduleInput {
+			return val.When(due(s) && s.ScheduleExpression == nil, *s.input())
+		},
+		func(s *schedule, out *scheduler.GetScheduleOutput) { *s = schedule{GetScheduleOutput: *out} })
+}
+
+// over reports whether the schedule will never run again. Two days cover any time zone, its flexible window and its retries.
+func (s schedule) over() bool {
+	last, err := time.Parse("at(2006-01-02T15:04:05)", val.Str(s.ScheduleExpression))
+	if err != nil {
+		last = val.Of(s.EndDate)
+	}
+	return !last.IsZero() && time.Since(last) > 48*time.Hour
+}
+
+// settingsOf leaves out a start date that has passed, which AWS refuses.
+func settingsOf(s *scheduler.GetScheduleOutput) *scheduler.UpdateScheduleInput {
+	return &scheduler.UpdateScheduleInput{
+		Name: s.Name, GroupName: s.GroupName, Description: s.Description, State: s.State, Target: s.Target, KmsKeyArn: s.KmsKeyArn,
+		ScheduleExpression: s.ScheduleExpression, ScheduleExpressionTimezone: s.ScheduleExpressionTimezone,
+		FlexibleTimeWindow: s.FlexibleTimeWindow, ActionAfterCompletion: s.ActionAfterCompletion,
+		StartDate: val.When(time.Until(val.Of(s.StartDate)) > 0, val.Of(s.StartDate)), EndDate: s.EndDate,
+	}
+}
+
+// setState reads the schedule first: an update replaces all of it, and its input is in no journal.
+func setState(state func(schedule) types.ScheduleState) kind.Write[schedule] {
+	return kind.NewWrite(func(j *kind.Job, s *schedule) error {
+		now, err := api.Call(j.Ctx, j.Site, (*scheduler.Client).GetSchedule, s.input())
+		if err != nil || now.State == state(*s) {
+			return err
+		}
+		now.State = state(*s)
+		_, err = api.Call(j.Ctx, j.Site, (*scheduler.Client).UpdateSchedule, settingsOf(now))
+		return err
+	}, nil, api.For((*scheduler.Client).GetSchedule), api.For((*scheduler.Client).UpdateSchedule))
+}

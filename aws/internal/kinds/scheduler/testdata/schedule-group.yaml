@@ -1,0 +1,6 @@
+moto: true
+replies:
+  - ListScheduleGroups:
+      ScheduleGroups:
+        - {Name: default, Arn: "arn:aws:scheduler:us-east-1:123456789012:schedule-group/default"}
+        - {Name: billing, State: ACTIVE, Arn: "arn:aws:scheduler:us-east-1:123456789012:schedule-group/billing"}

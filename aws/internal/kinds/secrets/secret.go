@@ -1,0 +1,135 @@
+package secrets
+
+import (
+	"strings"
+	"time"
+
+	secrets "github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+const (
+	priceSecret = 0.40
+	// recoveryDays is the longest window that Secrets Manager offers.
+	recoveryDays = 30
+	unusedFor    = 90 * 24 * time.Hour
+)
+
+type secret struct {
+	types.SecretListEntry
+	ReplicaRegions []string
+	// Twins are its original or its replicas in other accounts.
+	Twins []string
+}
+
+// primary reports whether the secret is the original of some replicas.
+func (s secret) primary() bool {
+	return val.Str(s.PrimaryRegion) != "" && strings.Contains(val.Str(s.ARN), ":secretsmanager:"+val.Str(s.PrimaryRegion)+":")
+}
+
+func (s secret) replica() bool { return val.Str(s.PrimaryRegion) != "" && !s.primary() }
+
+func describeInput(s secret) *secrets.DescribeSecretInput {
+	return &secrets.DescribeSecretInput{SecretId: s.ARN}
+}
+
+func (s *secret) storeCopies(out *secrets.DescribeSecretOutput) {
+	s.ReplicaRegions = val.Map(out.ReplicationStatus, func(r types.ReplicationStatusType) string { return val.Str(r.Region) })
+	s.Twins = val.One(val.Of(out.CrossAccountPrimary).PrimarySecretARN)
+	for _, replica := range out.CrossAccountReplicas {
+		s.Twins = append(s.Twins, val.Str(replica.ReplicaSecretARN))
+	}
+}
+
+var _ = kind.Register(kind.Spec[secret]{
+	Kind: graph.Kind{Name: "secret", Noun: "secret", Indexed: true, Traits: graph.Traits{Recovers: true}},
+	Known: kind.Known{ARNs: "secretsmanager:secret", Terraform: "aws_secretsmanager_secret", Stack: "AWS::SecretsManager::Secret",
+		Words: "secretsmanagersecret"},
+	List: kind.ListBy((*secrets.Client).ListSecrets, &secrets.ListSecretsInput{MaxResults: new(int32(100))},
+		func(out *secrets.ListSecretsOutput) []secret {
+			return val.Map(out.SecretList, func(s types.SecretListEntry) secret { return secret{SecretListEntry: s} })
+		}),
+	// The listing can lag by five minutes.
+	Find: kind.Ask((*secrets.Client).DescribeSecret, describeInput, func(s secret, out *secrets.DescribeSecretOutput) []secret {
+		s.Tags, s.DeletedDate, s.LastAccessedDate = out.Tags, out.DeletedDate, out.LastAccessedDate
+		return []secret{s}
+	}),
+	Tags: kind.TagsInline,
+	Details: kind.Get((*secrets.Client).DescribeSecret,
+		func(s secret) *secrets.DescribeSecretInput { return val.When(s.primary(), *describeInput(s)) }, (*secret).storeCopies),
+	Late: kind.Get((*secrets.Client).DescribeSecret,
+		func(s secret) *secrets.DescribeSecretInput { return val.When(!s.primary(), *describeInput(s)) }, (*secret).storeCopies),
+	Describe: describeSecret,
+	Price:    kind.Flat[secret](priceSecret),
+	Links: kind.All(
+		kind.EncryptedWith("KmsKeyId", func(s secret) *string { return s.KmsKeyId }),
+		kind.When(func(s secret) bool { return val.Of(s.RotationEnabled) },
+			kind.Uses(ref.LambdaFunction, "RotationLambdaARN", "{a} is rotated by {b}", func(s secret) []string {
+				return []string{ref.WholeARN(val.Str(s.RotationLambdaARN))}
+			}, kind.Loose)),
+		kind.When(secret.replica, kind.GoesWith(ref.Secret, "PrimaryRegion", 0, func(s secret) []string {
+			before, after, _ := strings.Cut(val.Str(s.ARN), ":secretsmanager:")
+			_, after, _ = strings.Cut(after, ":")
+			return []string{before + ":secretsmanager:" + val.Str(s.PrimaryRegion) + ":" + after}
+		})),
+	),
+	Mentioned: true,
+	Delete: kind.Writes(
+		kind.Do((*secrets.Client).RemoveRegionsFromReplication, func(s secret) *secrets.RemoveRegionsFromReplicationInput {
+			in := secrets.RemoveRegionsFromReplicationInput{SecretId: s.ARN, RemoveReplicaRegions: s.ReplicaRegions}
+			return val.When(len(s.ReplicaRegions) > 0, in)
+		}),
+		kind.Do((*secrets.Client).DeleteSecret, func(s secret) *secrets.DeleteSecretInput {
+			return &secrets.DeleteSecretInput{SecretId: s.ARN, RecoveryWindowInDays: new(int64(recoveryDays))}
+		})),
+	Restore: kind.Restore[secret]{Calls: kind.Do((*secrets.Client).RestoreSecret, func(s secret) *secrets.RestoreSecretInput {
+		return &secrets.RestoreSecretInput{SecretId: s.ARN}
+	})},
+	Retag: kind.RetagWith(
+		(*secrets.Client).TagResource, func(r *graph.Resource, tags map[string]string) *secrets.TagResourceInput {
+			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
+			return &secrets.TagResourceInput{SecretId: &r.ARN, Tags: kind.TagList(tags, tag)}
+		},
+		(*secrets.Client).UntagResource, func(r *graph.Resource, keys []string) *secrets.UntagResourceInput {
+			return &secrets.UntagResourceInput{SecretId: &r.ARN, TagKeys: keys}
+		}),
+})
+
+func describeSecret(d *kind.Draft, s secret) {
+	d.ID, d.ARN, d.Name, d.Created = val.Str(s.ARN), val.Str(s.ARN), val.Str(s.Name), val.Of(s.CreatedDate)
+	service := val.Str(s.OwningService)
+	// A database's own password goes with the database, and an event connection's with the connection.
+	d.Gone = s.DeletedDate != nil || service == "rds" || service == "redshift" || service == "events"
+	shortARN := d.MakeARN("secretsmanager", "secret:"+d.Name)
+	d.Alias(d.Name, shortARN)
+	d.CalledInText(d.Name, shortARN)
+	if s.replica() {
+		d.Note("it is a replica of the secret in %s", val.Str(s.PrimaryRegion))
+		return
+	}
+	d.Data = "its value"
+	d.Note("it is unreadable at once, and can be restored for %d days; its name stays taken until then", recoveryDays)
+	for _, twin := range s.Twins {
+		d.HeldBy(twin, "secret-replication", "it is replicated across accounts, with "+twin+"; end that replication first")
+	}
+	if service != "" {
+		d.Default, d.Locked = true, "the service "+service+" manages it"
+	}
+	if len(s.ReplicaRegions) > 0 {
+		// Each region records only its own reads.
+		d.LastUsedIfActive(s.LastAccessedDate, "read")
+		d.Breaks = "its replicas in " + strings.Join(s.ReplicaRegions, ", ") + " are deleted for good"
+		d.Lacks = "its replicas"
+		return
+	}
+	d.LastUsed(s.LastAccessedDate, "read")
+	if time.Since(val.Of(s.LastAccessedDate)) > unusedFor {
+		d.Suspect("it has not been read in 90 days", "it may be read only at a start or in an emergency")
+		d.Idle.Period = unusedFor
+	}
+}

@@ -1,0 +1,133 @@
+package sfn
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/sfn"
+	"github.com/aws/aws-sdk-go-v2/service/sfn/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+type machine struct {
+	sfn.DescribeStateMachineOutput
+	Executions int // those that are running, as far as one page
+}
+
+var arns = kind.ListBy((*sfn.Client).ListStateMachines, &sfn.ListStateMachinesInput{MaxResults: 1000},
+	func(out *sfn.ListStateMachinesOutput) []*string {
+		return val.Map(out.StateMachines, func(m types.StateMachineListItem) *string { return m.StateMachineArn })
+	})
+
+var machines = kind.NewSource(func(l *kind.Look) ([]machine, error) {
+	all, listErr := kind.Fetch(l, arns)
+	found, err := api.Gather(all, func(arn *string) ([]machine, error) { return describe(l, arn) })
+	return found, api.Worst(listErr, err)
+}, arns.Origin, kind.Calling(api.For((*sfn.Client).DescribeStateMachine)))
+
+// describe does without a definition that is encrypted with a key which the caller may not use.
+func describe(l *kind.Look, arn *string) ([]machine, error) {
+	in := &sfn.DescribeStateMachineInput{StateMachineArn: arn}
+	out, err := api.Call(l.Ctx, l.Site, (*sfn.Client).DescribeStateMachine, in)
+	var failure *api.Error
+	if errors.As(err, &failure) && strings.HasPrefix(failure.Code, "Kms") {
+		in.IncludedData = types.IncludedDataMetadataOnly
+		out, err = api.Call(l.Ctx, l.Site, (*sfn.Client).DescribeStateMachine, in)
+		if err == nil {
+			out.Definition = nil
+		}
+	}
+	if err != nil {
+		return nil, api.UnlessGone(err)
+	}
+	return []machine{{DescribeStateMachineOutput: *out}}, nil
+}
+
+var _ = kind.Register(kind.Spec[machine]{
+	Kind: graph.Kind{Name: "state-machine", Noun: "state machine", Indexed: true, Live: true, Wait: 30 * time.Second,
+		Deadline: 30 * time.Minute},
+	Known: kind.Known{ARNs: "states:stateMachine:*", Terraform: "aws_sfn_state_machine", Stack: "AWS::StepFunctions::StateMachine"},
+	List:  machines,
+	Find:  kind.Under(arns, func(m machine) *string { return m.StateMachineArn }),
+	Tags: kind.TagsFrom((*sfn.Client).ListTagsForResource, func(r *graph.Resource) *sfn.ListTagsForResourceInput {
+		return &sfn.ListTagsForResourceInput{ResourceArn: &r.ARN}
+	}),
+	// An express machine's executions cannot be listed, and end within five minutes.
+	Late: kind.GetWhile((*sfn.Client).ListExecutions,
+		func(m machine) *sfn.ListExecutionsInput {
+			return val.When(m.Type != types.StateMachineTypeExpress,
+				sfn.ListExecutionsInput{StateMachineArn: m.StateMachineArn, StatusFilter: types.ExecutionStatusRunning})
+		},
+		func(m *machine, out *sfn.ListExecutionsOutput) bool {
+			m.Executions = len(out.Executions)
+			return m.Executions == 0
+		}),
+	Secrets: []string{"Definition", "VariableReferences"},
+	Describe: func(d *kind.Draft, m machine) {
+		d.ID, d.ARN, d.Name, d.Created = val.Str(m.StateMachineArn), val.Str(m.StateMachineArn), val.Str(m.Name), val.Of(m.CreationDate)
+		d.CalledInText(d.Name)
+		d.State(string(m.Status), "", "DELETING")
+		d.Fact("type", strings.ToLower(string(m.Type)))
+		if m.Definition == nil {
+			d.Undescribed = true
+			d.Note("its definition is encrypted and could not be read, so what it calls is unknown")
+		}
+		if m.Executions > 0 {
+			d.Running, d.Working = true, "it is running "+text.Count(m.Executions, "execution")
+			d.Breaks = d.Working + "; AWS ends each at its next step, and keeps the machine until then"
+		}
+	},
+	Price: kind.Free[machine],
+	Links: kind.All(
+		kind.RunsUnder("roleArn", func(m machine) []string { return val.Strs(m.RoleArn) }),
+		kind.EncryptedWith("encryptionConfiguration", func(m machine) *string { return val.Of(m.EncryptionConfiguration).KmsKeyId }),
+		kind.LogsTo("loggingConfiguration", func(m machine) []string {
+			return val.Map(val.Of(m.LoggingConfiguration).Destinations,
+				func(to types.LogDestination) string { return val.Str(val.Of(to.CloudWatchLogsLogGroup).LogGroupArn) })
+		}),
+		kind.StartsIn("definition", func(m machine) kind.Network {
+			return kind.Network{Subnets: m.quotes(subnetID), Groups: m.quotes(groupID)}
+		}),
+		kind.Uses(ref.TaskDefinition, "definition", "{a} runs {b}", func(m machine) []string { return m.quotes(taskDefinition) }),
+		kind.Uses(ref.ECSCluster, "definition", "{a} runs tasks in {b}", func(m machine) []string { return m.quotes(cluster) }),
+	),
+	Mentions:  func(m machine) []kind.Text { return []kind.Text{{Field: "definition", Value: val.Str(m.Definition)}} },
+	Mentioned: true,
+	Activity: func(r *graph.Resource, _ machine) kind.Gauge {
+		return kind.Gauge{Namespace: "AWS/States", Dimensions: map[string]string{"StateMachineArn": r.ARN},
+			Metrics: []kind.Metric{{Name: "ExecutionsStarted", Noun: "execution", SilentWhenIdle: true}}, Standby: r.Working}
+	},
+	Delete: kind.Do((*sfn.Client).DeleteStateMachine, func(m machine) *sfn.DeleteStateMachineInput {
+		return &sfn.DeleteStateMachineInput{StateMachineArn: m.StateMachineArn}
+	}),
+	Retag: kind.RetagWith(
+		(*sfn.Client).TagResource, func(r *graph.Resource, tags map[string]string) *sfn.TagResourceInput {
+			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+			return &sfn.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
+		},
+		(*sfn.Client).UntagResource, func(r *graph.Resource, keys []string) *sfn.UntagResourceInput {
+			return &sfn.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+	Watch: "stepfunctions list-state-machines --query stateMachines[?stateMachineArn=='{id}'].name",
+})
+
+// A step that runs a task names its network and its definition, which a search for mentions does not look for.
+var (
+	subnetID       = regexp.MustCompile(`"(subnet-[0-9a-f]{8,17})"`)
+	groupID        = regexp.MustCompile(`"(sg-[0-9a-f]{8,17})"`)
+	taskDefinition = regexp.MustCompile(`"TaskDefinition"\s*:\s*"([\w:/-]+)"`)
+	cluster        = regexp.MustCompile(`"Cluster"\s*:\s*"([\w:/-]+)"`)
+)
+
+// quotes returns what a pattern's group matches in the definition.
+func (m machine) quotes(pattern *regexp.Regexp) []string {
+	return val.Union(val.Map(pattern.FindAllStringSubmatch(val.Str(m.Definition), -1), func(match []string) string { return match[1] }))
+}

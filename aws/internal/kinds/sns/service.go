@@ -1,0 +1,15 @@
+// Package sns holds the kinds of SNS.
+package sns
+
+import (
+	"github.com/aws/aws-sdk-go-v2/service/sns"
+
+	"unsnarl/aws/internal/api"
+)
+
+var _ = api.Register(api.Service{
+	IAM:     "sns",
+	CLI:     "sns",
+	Calls:   api.Limit{Burst: 30, Refill: 10},
+	Implied: map[string][]string{"CreateTopic": {"iam:PassRole"}, "Subscribe": {"iam:PassRole"}},
+}, sns.NewFromConfig)

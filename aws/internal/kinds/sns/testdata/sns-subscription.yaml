@@ -1,0 +1,20 @@
+moto: true
+replies:
+  - ListSubscriptionsByTopic:
+      Subscriptions:
+        - SubscriptionArn: arn:aws:sns:us-east-1:123456789012:app-topic:1
+          TopicArn: arn:aws:sns:us-east-1:123456789012:app-topic
+          Protocol: sqs
+          Endpoint: arn:aws:sqs:us-east-1:123456789012:app-jobs
+        - SubscriptionArn: arn:aws:sns:us-east-1:123456789012:app-topic:2
+          TopicArn: arn:aws:sns:us-east-1:123456789012:app-topic
+          Protocol: https
+          Endpoint: https://hooks.example.com/planted-secret
+    when: app-topic
+  - GetSubscriptionAttributes:
+      Attributes:
+        RawMessageDelivery: "true"
+        RedrivePolicy: '{"deadLetterTargetArn": "arn:aws:sqs:us-east-1:123456789012:app-failed"}'
+        SubscriptionRoleArn: arn:aws:iam::123456789012:role/app
+    when: app-topic:1
+  - Subscribe: {SubscriptionArn: "arn:aws:sns:us-east-1:123456789012:app-topic:1"}

@@ -1,0 +1,114 @@
+package sns
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/sns"
+	"github.com/aws/aws-sdk-go-v2/service/sns/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/policy"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+type topic struct {
+	TopicArn, KmsMasterKeyId *string
+	Subscriptions            int
+	Attributes               map[string]string // those that can be set
+}
+
+var topicARNs = kind.List[types.Topic]((*sns.Client).ListTopics, &sns.ListTopicsInput{})
+
+var describedTopics = kind.Each(topicARNs, (*sns.Client).GetTopicAttributes,
+	func(t types.Topic) *sns.GetTopicAttributesInput {
+		return &sns.GetTopicAttributesInput{TopicArn: t.TopicArn}
+	},
+	func(t types.Topic, out *sns.GetTopicAttributesOutput) []topic {
+		settings := maps.Clone(out.Attributes)
+		maps.DeleteFunc(settings, func(name, value string) bool {
+			return value == "" || !slices.Contains(topicSettings, name) && !strings.Contains(name, "Feedback")
+		})
+		return []topic{{TopicArn: t.TopicArn, KmsMasterKeyId: new(settings["KmsMasterKeyId"]), Attributes: settings}}
+	})
+
+// topicSettings are the attributes that CreateTopic takes, besides those for the logging of deliveries.
+var topicSettings = strings.Fields(`ArchivePolicy ContentBasedDeduplication DeliveryPolicy DisplayName FifoThroughputScope FifoTopic
+	KmsMasterKeyId Policy SignatureVersion TracingConfig`)
+
+var _ = kind.Register(kind.Spec[topic]{
+	Kind:  graph.Kind{Name: "sns-topic", Noun: "topic", Indexed: true},
+	Known: kind.Known{ARNs: "sns:*", Terraform: "aws_sns_topic", Stack: "AWS::SNS::Topic"},
+	List: kind.Join(describedTopics, topicSubscriptions, func(topics []topic, subscriptions []types.Subscription) []topic {
+		counts := map[string]int{}
+		for _, s := range subscriptions {
+			counts[val.Str(s.TopicArn)]++
+		}
+		return val.Map(topics, func(t topic) topic {
+			t.Subscriptions = counts[val.Str(t.TopicArn)]
+			return t
+		})
+	}),
+	Find: kind.Under(topicARNs, func(t topic) types.Topic { return types.Topic{TopicArn: t.TopicArn} }),
+	Tags: kind.TagsFrom((*sns.Client).ListTagsForResource, func(r *graph.Resource) *sns.ListTagsForResourceInput {
+		return &sns.ListTagsForResourceInput{ResourceArn: &r.ARN}
+	}),
+	Describe: func(d *kind.Draft, t topic) {
+		d.ID, d.ARN, d.Name = val.Str(t.TopicArn), val.Str(t.TopicArn), t.name()
+		d.CalledInText(d.Name)
+		d.Guests = policy.Guests(new(t.Attributes["Policy"]), d.Account)
+		d.Fact("subscriptions", strconv.Itoa(t.Subscriptions))
+		if t.Subscriptions == 0 {
+			d.Suspect("it has no subscriptions", "whatever publishes to it would fail without it")
+		} else {
+			d.Note("it takes %s with it", text.Count(t.Subscriptions, "subscription"))
+		}
+		if strings.Contains(t.Attributes["ArchivePolicy"], "MessageRetentionPeriod") {
+			d.Data, d.Protection = "its archive of messages", "ArchivePolicy"
+		}
+	},
+	Price: kind.Free[topic],
+	Links: kind.All(
+		kind.EncryptedWith("KmsMasterKeyId", func(t topic) *string { return t.KmsMasterKeyId }),
+		kind.RunsUnder("FeedbackRoleArn", func(t topic) []string {
+			names := val.Where(slices.Collect(maps.Keys(t.Attributes)), func(name string) bool { return strings.HasSuffix(name, "RoleArn") })
+			return val.Union(val.Map(names, func(name string) string { return t.Attributes[name] }))
+		}),
+	),
+	Mentioned: true,
+	Activity: func(_ *graph.Resource, t topic) kind.Gauge {
+		return kind.Gauge{Namespace: "AWS/SNS", Dimensions: map[string]string{"TopicName": t.name()},
+			Metrics: []kind.Metric{{Name: "NumberOfMessagesPublished", Noun: "message", SilentWhenIdle: true}}}
+	},
+	// This also deletes the archived messages.
+	Unprotect: kind.Do((*sns.Client).SetTopicAttributes, func(t topic) *sns.SetTopicAttributesInput {
+		return &sns.SetTopicAttributesInput{TopicArn: t.TopicArn, AttributeName: new("ArchivePolicy"), AttributeValue: new("{}")}
+	}),
+	Delete: kind.Do((*sns.Client).DeleteTopic, func(t topic) *sns.DeleteTopicInput { return &sns.DeleteTopicInput{TopicArn: t.TopicArn} }),
+	Restore: kind.Restore[topic]{Calls: kind.Make((*sns.Client).CreateTopic, func(_ *kind.Job, t topic) *sns.CreateTopicInput {
+		// A journal of the first release has only the key, and the name to tell a FIFO topic by.
+		settings := map[string]string{}
+		if val.Str(t.KmsMasterKeyId) != "" {
+			settings["KmsMasterKeyId"] = *t.KmsMasterKeyId
+		}
+		if strings.HasSuffix(t.name(), ".fifo") {
+			settings["FifoTopic"] = "true"
+		}
+		maps.Copy(settings, t.Attributes)
+		return &sns.CreateTopicInput{Name: new(t.name()), Attributes: settings}
+	}, nil)},
+	Retag: kind.RetagWith(
+		(*sns.Client).TagResource, func(r *graph.Resource, tags map[string]string) *sns.TagResourceInput {
+			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
+			return &sns.TagResourceInput{ResourceArn: &r.ARN, Tags: kind.TagList(tags, tag)}
+		},
+		(*sns.Client).UntagResource, func(r *graph.Resource, keys []string) *sns.UntagResourceInput {
+			return &sns.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
+		}),
+})
+
+func (t topic) name() string { return val.Tail(val.Str(t.TopicArn), ":") }

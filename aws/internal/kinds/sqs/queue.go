@@ -1,0 +1,110 @@
+package sqs
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/policy"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+type queue struct {
+	URL        string
+	Attributes map[string]string
+}
+
+// Without MaxResults, ListQueues stops at 1,000 and gives no token.
+var queueURLs = kind.List[string]((*sqs.Client).ListQueues, &sqs.ListQueuesInput{MaxResults: new(int32(1000))})
+
+var _ = kind.Register(kind.Spec[queue]{
+	Kind:  graph.Kind{Name: "sqs-queue", Noun: "queue", Indexed: true, Deadline: 5 * time.Minute, Reversal: graph.SettingsOnly},
+	Known: kind.Known{ARNs: "sqs:*", Terraform: "aws_sqs_queue", Stack: "AWS::SQS::Queue"},
+	List: kind.Each(queueURLs, (*sqs.Client).GetQueueAttributes,
+		func(url string) *sqs.GetQueueAttributesInput {
+			return &sqs.GetQueueAttributesInput{QueueUrl: &url, AttributeNames: []types.QueueAttributeName{types.QueueAttributeNameAll}}
+		},
+		func(url string, out *sqs.GetQueueAttributesOutput) []queue { return []queue{{url, out.Attributes}} }),
+	Find: kind.Under(queueURLs, func(q queue) string { return q.URL }),
+	Tags: kind.TagsFrom((*sqs.Client).ListQueueTags, func(r *graph.Resource) *sqs.ListQueueTagsInput {
+		return &sqs.ListQueueTagsInput{QueueUrl: &r.ID}
+	}),
+	Describe: func(d *kind.Draft, q queue) {
+		d.ID, d.Name, d.ARN = q.URL, q.name(), q.Attributes["QueueArn"]
+		d.CalledInText(d.ID, d.Name)
+		d.Guests = policy.Guests(new(q.Attributes["Policy"]), d.Account)
+		if q.number("CreatedTimestamp") > 0 {
+			d.Created = time.Unix(int64(q.number("CreatedTimestamp")), 0)
+		}
+		if q.messages() > 0 {
+			d.Data = "about " + text.Count(q.messages(), "message")
+		}
+		d.Fact("messages", strconv.Itoa(q.messages()))
+	},
+	Price: kind.Free[queue],
+	Links: kind.All(
+		kind.EncryptedWith("KmsMasterKeyId", func(q queue) *string { return new(q.Attributes["KmsMasterKeyId"]) }),
+		kind.SendsTo("RedrivePolicy", "{a} sends failed messages to {b}", queue.deadLetters, kind.Standby),
+	),
+	Mentioned: true,
+	Activity: func(_ *graph.Resource, q queue) kind.Gauge {
+		return kind.Gauge{Namespace: "AWS/SQS", Dimensions: map[string]string{"QueueName": q.name()}, Metrics: []kind.Metric{
+			{Name: "NumberOfMessagesSent", Noun: "message", SilentWhenIdle: true},
+			{Name: "NumberOfMessagesReceived", Noun: "message", SilentWhenIdle: true},
+		}}
+	},
+	Delete: kind.Do((*sqs.Client).DeleteQueue, func(q queue) *sqs.DeleteQueueInput {
+		return &sqs.DeleteQueueInput{QueueUrl: &q.URL}
+	}),
+	Restore: kind.Restore[queue]{Calls: kind.Make((*sqs.Client).CreateQueue,
+		func(_ *kind.Job, q queue) *sqs.CreateQueueInput {
+			return &sqs.CreateQueueInput{QueueName: new(q.name()), Attributes: q.settings()}
+		},
+		func(q *queue, out *sqs.CreateQueueOutput) { q.URL = val.Str(out.QueueUrl) })},
+	Retag: kind.RetagWith(
+		(*sqs.Client).TagQueue, func(r *graph.Resource, tags map[string]string) *sqs.TagQueueInput {
+			return &sqs.TagQueueInput{QueueUrl: &r.ID, Tags: tags}
+		},
+		(*sqs.Client).UntagQueue, func(r *graph.Resource, keys []string) *sqs.UntagQueueInput {
+			return &sqs.UntagQueueInput{QueueUrl: &r.ID, TagKeys: keys}
+		}),
+})
+
+func (q queue) name() string { return val.Tail(q.URL, "/") }
+
+func (q queue) number(attribute string) int {
+	n, _ := strconv.ParseFloat(q.Attributes[attribute], 64) // one that is absent is 0
+	return int(n)
+}
+
+func (q queue) messages() int {
+	const count = "ApproximateNumberOfMessages"
+	return q.number(count) + q.number(count+"NotVisible") + q.number(count+"Delayed")
+}
+
+func (q queue) deadLetters() []string {
+	var redrive struct{ DeadLetterTargetArn string }
+	_ = json.Unmarshal([]byte(q.Attributes["RedrivePolicy"]), &redrive) // most queues have no such policy
+	return []string{redrive.DeadLetterTargetArn}
+}
+
+// settable holds the attributes that CreateQueue takes. It refuses the others.
+var settable = []string{
+	"DelaySeconds", "MaximumMessageSize", "MessageRetentionPeriod", "Policy", "ReceiveMessageWaitTimeSeconds", "VisibilityTimeout",
+	"RedrivePolicy", "RedriveAllowPolicy", "KmsMasterKeyId", "KmsDataKeyReusePeriodSeconds", "SqsManagedSseEnabled",
+	"FifoQueue", "ContentBasedDeduplication", "DeduplicationScope", "FifoThroughputLimit",
+}
+
+func (q queue) settings() map[string]string {
+	settings := maps.Clone(q.Attributes)
+	maps.DeleteFunc(settings, func(name, _ string) bool { return !slices.Contains(settable, name) })
+	return settings
+}

@@ -1,0 +1,13 @@
+moto: true
+replies:
+  - ListQueues:
+      QueueUrls: [https://sqs.us-east-1.amazonaws.com/123456789012/app-jobs, https://sqs.us-east-1.amazonaws.com/123456789012/app-failed]
+  - GetQueueAttributes:
+      Attributes:
+        QueueArn: arn:aws:sqs:us-east-1:123456789012:app-jobs
+        KmsMasterKeyId: 11111111-1111-1111-1111-111111111111
+        RedrivePolicy: '{"deadLetterTargetArn": "arn:aws:sqs:us-east-1:123456789012:app-failed"}'
+    when: app-jobs
+  - GetQueueAttributes:
+      Attributes: {QueueArn: "arn:aws:sqs:us-east-1:123456789012:app-failed"}
+    when: app-failed

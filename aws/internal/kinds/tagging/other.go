@@ -1,0 +1,56 @@
+package tagging
+
+import (
+	"slices"
+	"strings"
+
+	tagging "github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi"
+	"github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+var taggedResources = kind.List[types.ResourceTagMapping]((*tagging.Client).GetResources,
+	&tagging.GetResourcesInput{ResourcesPerPage: new(int32(100))})
+
+// This is graph.Unsupported. A scan keeps only those of its resources that no other kind accounts for.
+var _ = kind.Register(kind.Spec[types.ResourceTagMapping]{
+	Kind:  graph.Kind{Name: "other", Noun: "resource"},
+	Known: kind.Known{Nameless: "it is whatever has no kind"},
+	List:  taggedResources,
+	Tags:  kind.TagsInline,
+	Describe: func(d *kind.Draft, m types.ResourceTagMapping) {
+		parsed, ok := clue.ParseARN(val.Str(m.ResourceARN))
+		sort, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(parsed.Resource, "/"), ":", "/"), "/")
+		// What was tagged once is listed for ever, with no tags.
+		d.Gone = !ok || len(m.Tags) == 0 || slices.Contains(seenThroughOthers, parsed.Service+":"+sort)
+		d.Gone = d.Gone || parsed.Service == "apigateway" && strings.Contains(parsed.Resource, "/stages/")
+		d.ID, d.ARN, d.Name = val.Str(m.ResourceARN), val.Str(m.ResourceARN), parsed.Service+" "+parsed.Resource
+		d.HeldBy(d.ID, graph.Unsupported, "unsnarl cannot delete this sort of resource yet; delete it through "+parsed.Service)
+	},
+	Price: kind.Unpriced[types.ResourceTagMapping],
+	Links: kind.NoLinks[types.ResourceTagMapping](),
+})
+
+// seenThroughOthers are tagged things that belong to a resource of a kind and
+// go with it, or whose ARN does not tell which kind they are.
+var seenThroughOthers = strings.Fields(`ec2:security-group-rule ecs:task-set ecs:service-deployment ecs:service-revision
+	application-autoscaling:scalable-target apigateway:vpclinks cloudformation:changeSet`)
+
+var index = kind.Derive(taggedResources, func(_ *kind.Look, all []types.ResourceTagMapping) []map[string]map[string]string {
+	byARN := make(map[string]map[string]string, len(all))
+	for _, m := range all {
+		byARN[val.Str(m.ResourceARN)] = kind.TagsOf(m)
+	}
+	return []map[string]map[string]string{byARN}
+})
+
+func init() {
+	kind.TagIndex = func(l *kind.Look) (map[string]map[string]string, error) {
+		one, err := kind.Fetch(l, index)
+		return one[0], err
+	}
+}

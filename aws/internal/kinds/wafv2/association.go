@@ -1,0 +1,110 @@
+package wafv2
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/wafv2"
+	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// association puts a web ACL in front of a resource. A distribution's is a field of the distribution.
+type association struct {
+	WebACLArn, WebACLName string
+	ResourceType          types.ResourceType
+	ResourceArn           string
+}
+
+// questions has one association, with no resource yet, for each type that an ACL can protect. Unless it is asked
+// for a type, AWS lists only load balancers.
+var questions = kind.Expand(webACLs, func(a webACL) []association {
+	possible := val.Where(types.ResourceType("").Values(), func(t types.ResourceType) bool {
+		return (t == types.ResourceTypeAmplify) == (a.Scope == types.ScopeCloudfront)
+	})
+	return val.Map(possible, func(t types.ResourceType) association {
+		return association{WebACLArn: val.Str(a.ARN), WebACLName: val.Str(a.Name), ResourceType: t}
+	})
+})
+
+var associations = kind.NewSource(func(l *kind.Look) ([]association, error) {
+	all, listErr := kind.Fetch(l, questions)
+	found, err := ask(l, all)
+	return found, api.Worst(listErr, err)
+}, questions.Origin, kind.Calling(api.For((*wafv2.Client).ListResourcesForWebACL)))
+
+func ask(l *kind.Look, questions []association) ([]association, error) {
+	return api.Gather(questions, func(a association) ([]association, error) {
+		out, err := api.Call(l.Ctx, l.Site, (*wafv2.Client).ListResourcesForWebACL,
+			&wafv2.ListResourcesForWebACLInput{WebACLArn: &a.WebACLArn, ResourceType: a.ResourceType})
+		// This is the answer for a type of resource that the region lacks.
+		var failure *api.Error
+		if errors.As(err, &failure) && failure.Code == "WAFInvalidParameterException" {
+			return nil, nil
+		}
+		return val.Map(val.Of(out).ResourceArns, func(arn string) association {
+			a.ResourceArn = arn
+			return a
+		}), api.UnlessGone(err)
+	})
+}
+
+var _ = kind.Register(kind.Spec[association]{
+	Kind: graph.Kind{Name: "web-acl-association", Noun: "web ACL association", Verb: "disassociate", Attachment: true,
+		Traits: graph.Traits{Plumbing: true}},
+	Known: kind.Known{Terraform: "aws_wafv2_web_acl_association", Stack: "AWS::WAFv2::WebACLAssociation"},
+	List:  associations,
+	Find:  kind.FindWith(ask, api.For((*wafv2.Client).ListResourcesForWebACL)),
+	Tags:  kind.NoTags,
+	Describe: func(d *kind.Draft, a association) {
+		d.ID, d.Name = a.WebACLArn+","+a.ResourceArn, a.WebACLName+" on "+strings.TrimPrefix(val.Tail(a.ResourceArn, ":"), "/")
+		if protectable[a.ResourceType] == "" {
+			d.Breaks = a.ResourceArn + " would lose its protection"
+		}
+	},
+	Price: kind.Free[association],
+	Links: kind.All(
+		kind.Blocks(ref.WebACL, "WebACLArn", "{a} applies {b}", func(a association) []string { return []string{a.WebACLArn} },
+			kind.Code(associated)),
+		protects(types.ResourceTypeApplicationLoadBalancer), protects(types.ResourceTypeApiGateway), protects(types.ResourceTypeCognitioUserPool),
+	),
+	Delete: kind.Do((*wafv2.Client).DisassociateWebACL, func(a association) *wafv2.DisassociateWebACLInput {
+		return &wafv2.DisassociateWebACLInput{ResourceArn: &a.ResourceArn}
+	}),
+	Restore: kind.Restore[association]{Calls: kind.Writes(unprotected,
+		kind.Do((*wafv2.Client).AssociateWebACL, func(a association) *wafv2.AssociateWebACLInput {
+			return &wafv2.AssociateWebACLInput{WebACLArn: &a.WebACLArn, ResourceArn: &a.ResourceArn}
+		}))},
+})
+
+var protectable = map[types.ResourceType]ref.Kind{
+	types.ResourceTypeApplicationLoadBalancer: ref.LoadBalancer,
+	types.ResourceTypeApiGateway:              ref.RESTAPI,
+	types.ResourceTypeCognitioUserPool:        ref.UserPool,
+}
+
+func protects(t types.ResourceType) kind.Links[association] {
+	protected := func(a association) []string {
+		whole, _, _ := strings.Cut(a.ResourceArn, "/stages/")
+		return []string{whole}
+	}
+	return kind.When(func(a association) bool { return a.ResourceType == t },
+		kind.PartOf(protectable[t], "ResourceArn", protected),
+		kind.UsedBy(protectable[t], "ResourceArn", "{a} is protected by {b}", protected, kind.Loose))
+}
+
+// unprotected stops a restore that would replace an ACL which someone has attached since. AWS would do so without a word.
+var unprotected = kind.NewWrite(func(j *kind.Job, a *association) error {
+	out, err := api.Call(j.Ctx, j.Site, (*wafv2.Client).GetWebACLForResource, &wafv2.GetWebACLForResourceInput{ResourceArn: &a.ResourceArn})
+	if err != nil || out.WebACL == nil || val.Str(out.WebACL.ARN) == a.WebACLArn {
+		return api.UnlessGone(err)
+	}
+	return fmt.Errorf("web ACL %s protects it: %w", text.Clean(val.Str(out.WebACL.Name)), graph.ErrExists)
+}, nil, api.For((*wafv2.Client).GetWebACLForResource))

@@ -1,0 +1,81 @@
+package wafv2
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/aws/aws-sdk-go-v2/service/wafv2"
+	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+type ruleGroup struct {
+	Entity
+	Group types.RuleGroup
+}
+
+var _ = kind.Register(kind.Spec[ruleGroup]{
+	Kind: graph.Kind{Name: "waf-rule-group", Noun: "WAF rule group", Indexed: true, Traits: graph.Traits{Plumbing: true}},
+	Known: kind.Known{ARNs: "wafv2:*/rulegroup/*/*", Terraform: "aws_wafv2_rule_group", Stack: "AWS::WAFv2::RuleGroup",
+		Words: "wafv2rulegroup"},
+	List: kind.Each(scopes, (*wafv2.Client).ListRuleGroups,
+		func(scope types.Scope) *wafv2.ListRuleGroupsInput { return &wafv2.ListRuleGroupsInput{Scope: scope} },
+		func(scope types.Scope, out *wafv2.ListRuleGroupsOutput) []ruleGroup {
+			return val.Map(out.RuleGroups, func(s types.RuleGroupSummary) ruleGroup { return ruleGroup{Entity: Entity{s.ARN, s.Id, s.Name, scope}} })
+		}),
+	Tags: tags,
+	Details: kind.Get((*wafv2.Client).GetRuleGroup, ruleGroup.input,
+		func(g *ruleGroup, out *wafv2.GetRuleGroupOutput) { g.Group = val.Of(out.RuleGroup) }),
+	Secrets: matchedText,
+	Describe: func(d *kind.Draft, g ruleGroup) {
+		g.describe(d)
+		d.Fact("rules", strconv.Itoa(len(g.Group.Rules)))
+		d.Suspect("no web ACL applies it", "it may be shared with another account")
+	},
+	Price: func(g ruleGroup) kind.Cost { return kind.Cost{USD: float64(len(g.Group.Rules))} },
+	Links: kind.Within(func(g ruleGroup) []types.Statement { return statements(g.Group.Rules) }, setLinks),
+	Delete: kind.DoWithToken(lockToken, (*wafv2.Client).GetRuleGroup, ruleGroup.input,
+		(*wafv2.Client).DeleteRuleGroup, func(g ruleGroup) *wafv2.DeleteRuleGroupInput {
+			return &wafv2.DeleteRuleGroupInput{Id: g.Id, Name: g.Name, Scope: g.Scope}
+		}),
+	Restore: kind.Restore[ruleGroup]{Calls: kind.Make((*wafv2.Client).CreateRuleGroup,
+		func(_ *kind.Job, g ruleGroup) *wafv2.CreateRuleGroupInput {
+			was := g.Group
+			return &wafv2.CreateRuleGroupInput{Name: g.Name, Scope: g.Scope, Capacity: was.Capacity, Rules: was.Rules,
+				Description: described(was.Description), VisibilityConfig: was.VisibilityConfig, CustomResponseBodies: was.CustomResponseBodies}
+		},
+		func(g *ruleGroup, out *wafv2.CreateRuleGroupOutput) {
+			g.ARN, g.Id = val.Of(out.Summary).ARN, val.Of(out.Summary).Id
+		})},
+	Retag: retag,
+})
+
+func (g ruleGroup) input() *wafv2.GetRuleGroupInput {
+	return &wafv2.GetRuleGroupInput{Id: g.Id, Name: g.Name, Scope: g.Scope}
+}
+
+// matchedText may be a shared secret: a rule often lets through only the requests that carry one in a header.
+var matchedText = []string{"SearchString", "RegexString", "InsertHeaders"}
+
+// statements returns those of some rules, with all that are nested in them.
+func statements(rules []types.Rule) []types.Statement {
+	all := val.Flat(rules, func(r types.Rule) []types.Statement { return val.One(r.Statement) })
+	for i := 0; i < len(all); i++ {
+		s := all[i]
+		all = append(all, slices.Concat(
+			val.Of(s.AndStatement).Statements, val.Of(s.OrStatement).Statements, val.One(val.Of(s.NotStatement).Statement),
+			val.One(val.Of(s.RateBasedStatement).ScopeDownStatement), val.One(val.Of(s.ManagedRuleGroupStatement).ScopeDownStatement))...)
+	}
+	return all
+}
+
+var setLinks = kind.All(
+	kind.Blocks(ref.WAFIPSet, "Rules", "{a} matches against {b}",
+		func(s types.Statement) []string { return val.Strs(val.Of(s.IPSetReferenceStatement).ARN) }, kind.Code(associated), kind.Guard),
+	kind.Blocks(ref.WAFPatternSet, "Rules", "{a} matches against {b}",
+		func(s types.Statement) []string { return val.Strs(val.Of(s.RegexPatternSetReferenceStatement).ARN) }, kind.Code(associated), kind.Guard),
+)

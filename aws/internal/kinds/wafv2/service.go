@@ -1,0 +1,71 @@
+// Package wafv2 holds the kinds of WAF.
+package wafv2
+
+import (
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/wafv2"
+	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+var _ = api.Register(api.Service{
+	IAM: "wafv2",
+	CLI: "wafv2",
+	// AWS allows five calls a second of each read, and one of each write.
+	Calls:     api.Limit{Burst: 10, Refill: 5},
+	Writes:    api.Limit{Burst: 2, Refill: 1},
+	PerAction: true,
+	Implied: map[string][]string{
+		"ListResourcesForWebACL": {"cognito-idp:ListResourcesForWebACL", "apprunner:ListAssociatedServicesForWebAcl",
+			"ec2:DescribeVerifiedAccessInstanceWebAclAssociations", "amplify:ListResourcesForWebACL"},
+		"DisassociateWebACL": {"elasticloadbalancing:SetWebACL", "apigateway:SetWebACL", "cognito-idp:DisassociateWebACL"},
+		"AssociateWebACL":    {"elasticloadbalancing:SetWebACL", "apigateway:SetWebACL", "cognito-idp:AssociateWebACL"},
+	},
+	Classes: map[string]error{
+		associated:                      graph.ErrInUse,
+		"WAFOptimisticLockException":    graph.ErrInUse,
+		"WAFUnavailableEntityException": graph.ErrUnready, // what was just made has not spread yet
+	},
+}, wafv2.NewFromConfig)
+
+// associated is how WAF refuses to delete what is held.
+const associated = "WAFAssociatedItemException"
+
+var lockToken = kind.Token{Field: "LockToken", Input: "LockToken"}
+
+// scopes has CloudFront's in the one region that manages it.
+var scopes = kind.Expand(kind.ThisRegion, func(region string) []types.Scope {
+	if region == "us-east-1" {
+		return []types.Scope{types.ScopeRegional, types.ScopeCloudfront}
+	}
+	return []types.Scope{types.ScopeRegional}
+})
+
+// Entity is what every listing of WAF says of a resource, and what its calls need.
+type Entity struct {
+	ARN, Id, Name *string
+	Scope         types.Scope
+}
+
+func (e Entity) describe(d *kind.Draft) {
+	d.ID, d.ARN, d.Name = val.Str(e.Id), val.Str(e.ARN), val.Str(e.Name)
+	d.Fact("scope", strings.ToLower(string(e.Scope)))
+}
+
+var tags = kind.TagsFrom((*wafv2.Client).ListTagsForResource, func(r *graph.Resource) *wafv2.ListTagsForResourceInput {
+	return &wafv2.ListTagsForResourceInput{ResourceARN: &r.ARN}
+})
+
+var retag = kind.RetagWith(
+	(*wafv2.Client).TagResource, func(r *graph.Resource, tags map[string]string) *wafv2.TagResourceInput {
+		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+		return &wafv2.TagResourceInput{ResourceARN: &r.ARN, Tags: list}
+	},
+	(*wafv2.Client).UntagResource, func(r *graph.Resource, keys []string) *wafv2.UntagResourceInput {
+		return &wafv2.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
+	})

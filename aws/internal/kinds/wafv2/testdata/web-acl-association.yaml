@@ -1,0 +1,7 @@
+replies:
+  - ListResourcesForWebACL: {ResourceArns: ["arn:aws:elasticloadbalancing:us-east-1:123456789012:loadbalancer/app/app/1"]}
+    when: APPLICATION_LOAD_BALANCER
+  - ListResourcesForWebACL: {ResourceArns: ["arn:aws:apigateway:us-east-1::/restapis/rest000001/stages/live"]}
+    when: API_GATEWAY
+  - ListResourcesForWebACL: {ResourceArns: ["arn:aws:cognito-idp:us-east-1:123456789012:userpool/us-east-1_app"]}
+    when: COGNITO_USER_POOL

@@ -1,0 +1,60 @@
+// Package price holds what machines cost: on demand, in us-east-1, in US dollars a month. Each service's package holds its other prices.
+package price
+
+import (
+	_ "embed"
+	"encoding/csv"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// HoursAMonth is the figure that AWS's own estimates use.
+const HoursAMonth = 730
+
+// machines has a row for each type. Its last column says where the figure is from: "aws" is AWS's price list, "karpenter" the copy
+// of that list in github.com/aws/karpenter-provider-aws (Apache-2.0), and "memory" a figure that was recalled and not checked.
+//
+//go:embed machines.csv
+var machines string
+
+type machine struct{ service, size, engine string }
+
+var hourly = sync.OnceValue(func() map[machine]float64 {
+	rows, _ := csv.NewReader(strings.NewReader(machines)).ReadAll() // a test reads every row
+	prices := make(map[machine]float64, len(rows))
+	for _, row := range rows {
+		usd, err := strconv.ParseFloat(row[3], 64)
+		if err == nil {
+			prices[machine{row[0], row[1], row[2]}] = usd
+		}
+	}
+	return prices
+})
+
+func monthly(m machine) (float64, bool) {
+	usd, known := hourly()[m]
+	return usd * HoursAMonth, known
+}
+
+// Each of these takes a type as its service spells it, such as db.m5.large or m5.large.search. It reports false for one that it lacks.
+
+// Instance is for Linux.
+func Instance(instanceType string) (float64, bool) { return Node("ec2", instanceType) }
+
+// Database is for one RDS instance in one zone. An engine whose price includes a licence is unknown.
+func Database(class, engine string) (float64, bool) {
+	switch {
+	case strings.HasPrefix(engine, "aurora"):
+		engine = "aurora"
+	case engine == "mariadb":
+		engine = "mysql"
+	}
+	return monthly(machine{"rds", class, engine})
+}
+
+// Cache is for one ElastiCache node.
+func Cache(nodeType string) (float64, bool) { return Node("elasticache", nodeType) }
+
+// Node is for one machine of a service, named as in an IAM action: es, kafka, redshift, sagemaker, mq, dms or memorydb.
+func Node(service, nodeType string) (float64, bool) { return monthly(machine{service, nodeType, ""}) }

@@ -1,0 +1,144 @@
+package aws
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/mention"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+// findings is what some parts of a scan have come to.
+type findings struct {
+	graph.Inventory
+	indexed  []*graph.Resource // what the tagging API lists
+	listings []*kind.Listing   // those that found something, with their text
+}
+
+func (f *findings) add(parts []*scanPart) {
+	listedAt := map[*api.Site]int{}
+	for _, part := range parts {
+		at := part.look.Site
+		if _, ok := listedAt[at]; !ok {
+			listedAt[at] = len(f.Listed)
+			f.Listed = append(f.Listed, graph.Listing{Account: at.Account.ID, Region: at.Region})
+		}
+		part.record(&f.Inventory, &f.Listed[listedAt[at]])
+		switch {
+		case part.listing == nil || len(part.listing.Resources) == 0:
+		case part.kind == graph.Unsupported:
+			f.indexed = append(f.indexed, part.listing.Resources...)
+		default:
+			f.Resources = append(f.Resources, part.listing.Resources...)
+			f.listings = append(f.listings, part.listing)
+		}
+	}
+}
+
+// inventory returns what has been found, and what was and was not looked at.
+func (sc *scan) inventory() graph.Inventory {
+	sc.mu.Lock()
+	was := sc.settled
+	all := findings{indexed: slices.Clone(was.indexed), listings: slices.Clone(was.listings), Inventory: graph.Inventory{
+		Taken: sc.began, Kinds: slices.Clone(kind.Infos()), Resources: append(make([]*graph.Resource, 0, sc.found), was.Resources...),
+		Gaps: append([]graph.Gap{}, was.Gaps...), Blind: slices.Clone(was.Blind), Listed: append([]graph.Listing{}, was.Listed...),
+	}}
+	all.add(sc.parts)
+	for _, a := range sc.waiting {
+		all.Gaps = append(all.Gaps, graph.Gap{Account: a.ID, Region: graph.Global, Kind: graph.WholeAccount, Pending: true})
+	}
+	sc.mu.Unlock()
+
+	all.Accounts = val.Map(sc.accounts, func(a *account) graph.Account { return a.Account })
+	// Accounts finish in any order, and the result must not show it.
+	slices.SortStableFunc(all.Gaps, func(a, b graph.Gap) int { return cmp.Compare(a.Account, b.Account) })
+	slices.SortStableFunc(all.Blind, func(a, b graph.Gap) int { return cmp.Compare(a.Account, b.Account) })
+	mention.Link(all.Resources, all.listings)
+	all.Resources = append(all.Resources, uncovered(all.indexed, all.Inventory)...)
+	return all.Inventory
+}
+
+// record files a part as listed, as a gap or as a blind spot.
+func (part *scanPart) record(inv *graph.Inventory, listed *graph.Listing) {
+	at, found := part.look.Site, part.listing
+	switch {
+	case found == nil:
+		inv.Gaps = append(inv.Gaps, graph.Gap{Account: at.Account.ID, Region: at.Region, Kind: part.kind, Pending: true})
+		return
+	case errors.Is(found.Err, kind.ErrTooMany):
+		return
+	case api.Blind(found.Err) && !part.required:
+		inv.Blind = append(inv.Blind, at.Gap(part.kind, found.Err))
+		return
+	case found.Err != nil:
+		inv.Gaps = append(inv.Gaps, at.Gap(part.kind, found.Err))
+		return
+	case part.around:
+		listed.Around = append(listed.Around, part.kind)
+	default:
+		listed.Kinds = append(listed.Kinds, part.kind)
+	}
+	for _, err := range []error{found.DetailErr, found.BlindErr} {
+		if err == nil {
+			continue
+		}
+		gap := at.Gap(part.kind, err)
+		gap.Detail = true
+		if api.Blind(err) {
+			inv.Blind = append(inv.Blind, gap)
+		} else {
+			inv.Gaps = append(inv.Gaps, gap)
+		}
+	}
+}
+
+// uncovered keeps the tagging API's entries that no kind accounts for. An entry
+// of a kind that was listed is either a row already or deleted, since the
+// tagging API goes on listing what has gone.
+func uncovered(entries []*graph.Resource, inv graph.Inventory) []*graph.Resource {
+	if len(entries) == 0 {
+		return nil
+	}
+	known := make(map[string]bool, len(inv.Resources))
+	for _, r := range inv.Resources {
+		known[r.ARN] = true
+	}
+	failed := map[graph.Key]graph.Gap{}
+	for _, gap := range slices.Concat(inv.Gaps, inv.Blind) {
+		if !gap.Detail && !gap.Pending {
+			failed[graph.Key{Account: gap.Account, Region: gap.Region, Kind: gap.Kind}] = gap
+		}
+	}
+	var rows []*graph.Resource
+	for _, entry := range entries {
+		if known[entry.ARN] {
+			continue
+		}
+		known[entry.ARN] = true
+		k := kind.Named(clue.KindOf(entry.ARN))
+		if k == nil {
+			rows = append(rows, entry)
+			continue
+		}
+		gap, hidden := failed[graph.Key{Account: entry.Account, Region: regionFor(k.Info(), entry.Region), Kind: k.Info().Name}]
+		if hidden {
+			row := *entry
+			row.Holders = []graph.Holder{{ID: row.ID, Kind: gap.Kind, Reason: "only the tagging API shows it: " + gap.String()}}
+			rows = append(rows, &row)
+		}
+	}
+	return rows
+}
+
+// regionFor is where a kind is listed, for something in a region.
+func regionFor(k graph.Kind, region string) string {
+	if k.Global {
+		return graph.Global
+	}
+	return region
+}

@@ -1,0 +1,332 @@
+package aws
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// narrowLook lists only what can matter to a few resources. It works in rounds: it lists the kinds whose declared links could
+// lead to those resources, sees which really do, and then does the same for what it has found beneath them.
+type narrowLook struct {
+	*scan
+	ctx   context.Context
+	ids   map[string]bool // the resources that get their late details
+	about *kind.Subjects
+	wants map[graph.Key]*want
+	// holdersOf records the kinds, places and VPCs whose holders have been asked for.
+	holdersOf map[graph.Key]bool
+	looks     map[*api.Site]*kind.Look
+}
+
+// want is what is needed of one kind at one site.
+type want struct {
+	ids      map[string]bool // nil means all
+	vpcs     map[string]bool // for a kind that is listed by VPC; nil means all
+	required bool
+	stale    bool // more is needed than has been fetched
+	part     *scanPart
+}
+
+func newNarrowLook(ctx context.Context, accounts []*account, progress func(graph.ScanProgress)) *narrowLook {
+	return &narrowLook{scan: &scan{accounts: accounts, began: time.Now(), progress: progress}, ctx: ctx, about: kind.NewSubjects(),
+		ids: map[string]bool{}, wants: map[graph.Key]*want{}, holdersOf: map[graph.Key]bool{}, looks: map[*api.Site]*kind.Look{}}
+}
+
+// need asks for a resource, or for all of its kind if the key has no id. vpc is where it is, if that is known.
+func (n *narrowLook) need(key graph.Key, vpc string) *want {
+	place := graph.Key{Account: key.Account, Region: key.Region, Kind: key.Kind}
+	w := n.wants[place]
+	if w == nil {
+		w = &want{ids: map[string]bool{}, stale: true}
+		if kind.Named(key.Kind).Declared().Near {
+			w.vpcs = map[string]bool{}
+		}
+		n.wants[place] = w
+	}
+	w.widen(&w.ids, key.ID)
+	w.widen(&w.vpcs, vpc)
+	return w
+}
+
+// widen adds a member to a set, where nil stands for everything and so does an empty member.
+func (w *want) widen(set *map[string]bool, member string) {
+	switch {
+	case *set == nil || (*set)[member]:
+		return
+	case member == "":
+		*set = nil
+	default:
+		(*set)[member] = true
+	}
+	w.stale = true
+}
+
+// needAround asks for a kind wherever one of it could be linked to a resource.
+// What is in a VPC is reached only from its own account and region, and by what is global.
+func (n *narrowLook) needAround(key graph.Key, vpc, name, id string) {
+	k := kind.Named(name)
+	if k == nil || name == graph.Unsupported {
+		return
+	}
+	for _, a := range n.accounts {
+		if vpc != "" && a.ID != key.Account && !k.Info().Global {
+			continue
+		}
+		regions := a.Regions
+		if a.ID == key.Account && key.Region != graph.Global {
+			regions = val.Union(regions, []string{key.Region})
+		}
+		if vpc != "" && key.Region != graph.Global && !k.Info().Global {
+			regions = val.Where(regions, func(region string) bool { return region == key.Region })
+		}
+		for _, region := range regions {
+			n.need(graph.Key{Account: a.ID, Region: regionFor(k.Info(), region), Kind: name, ID: id}, vpc)
+		}
+	}
+}
+
+// needHolders asks for every kind that could block, use, manage, contain or be part of a resource.
+func (n *narrowLook) needHolders(key graph.Key, vpc string) {
+	filtered := func(d kind.Declarer) bool { return kind.Named(d.Kind).FindsHoldersOf(key.Kind) }
+	for _, d := range val.Where(kind.DeclarersOf(key.Kind), filtered) {
+		n.needAround(key, vpc, d.Kind, kind.HoldersOf(key.ID))
+	}
+	asked := graph.Key{Account: key.Account, Region: key.Region, Kind: key.Kind, ID: vpc}
+	if n.holdersOf[asked] {
+		return
+	}
+	n.holdersOf[asked] = true
+	n.answerItself(key)
+	if vpc != "" {
+		n.needAround(key, vpc, ref.VPC.String(), "")
+	}
+	for _, d := range kind.DeclarersOf(key.Kind) {
+		if !filtered(d) && (!d.Reverse || d.Relation == graph.PartOf || d.Relation == graph.Manages) {
+			n.needAround(key, vpc, d.Kind, "")
+		}
+	}
+}
+
+// answerItself records the kinds that can hold a resource only in a way that its own description shows, as an instance holds a volume.
+// Those that it names are fetched, so the rest need no listing.
+func (n *narrowLook) answerItself(key graph.Key) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, shape := range kind.Named(key.Kind).Declared().Links {
+		if shape.Reverse && shape.Reach == kind.ToKinds {
+			n.settled.Listed = append(n.settled.Listed, graph.Listing{Account: key.Account, Region: key.Region, Around: shape.Targets()})
+		}
+	}
+}
+
+// needWork asks for what would show that a resource is at work although nothing holds it: a load balancer's targets, and their groups.
+func (n *narrowLook) needWork(node *graph.Node) {
+	work := kind.Named(val.Of(node.Idle).Unless)
+	if work == nil {
+		return
+	}
+	n.needAround(node.Key, node.VPC, work.Info().Name, "")
+	for _, shape := range work.Declared().Links {
+		if shape.Relation != graph.PartOf {
+			continue
+		}
+		for _, whole := range shape.Targets() {
+			n.needAround(node.Key, node.VPC, whole, "")
+			n.needHolders(graph.Key{Account: node.Account, Region: node.Region, Kind: whole}, node.VPC)
+		}
+	}
+}
+
+// leadsUp reports whether a link leads from its declarer to the declarer's whole or manager.
+func leadsUp(link graph.Link) bool {
+	return link.Relation == graph.PartOf && !link.Reverse || link.Relation == graph.Manages && link.Reverse
+}
+
+// leadsDown reports whether a link leads from its declarer to what is beneath it or uses it.
+func leadsDown(link graph.Link) bool {
+	return !leadsUp(link) && (link.Reverse || link.Relation == graph.Manages || link.Retained)
+}
+
+// needAbove asks for a resource's wholes and managers. They say who really holds, and whether it is kept.
+func (n *narrowLook) needAbove(node *graph.Node) {
+	for _, link := range node.Links {
+		if leadsUp(link) {
+			n.needAround(node.Key, node.VPC, link.To.Kind, link.To.ID)
+		}
+	}
+	asked := graph.Key{Account: node.Account, Region: node.Region, Kind: node.Kind, ID: "above " + node.VPC}
+	if n.holdersOf[asked] {
+		return
+	}
+	n.holdersOf[asked] = true
+	for _, d := range kind.DeclarersOf(node.Kind) {
+		if d.Relation == graph.PartOf && d.Reverse || d.Relation == graph.Manages && !d.Reverse {
+			n.needAround(node.Key, node.VPC, d.Kind, "")
+		}
+	}
+}
+
+// follow fetches, round by round, all that matters to the resources that seeds finds, and at last their tags.
+func (n *narrowLook) follow(seeds func(*graph.Graph) []*graph.Node) (graph.Inventory, error) {
+	var relevant []*graph.Node
+	for parts := n.takeWanted(kind.Linked); len(parts) > 0; parts = n.takeWanted(kind.Linked) {
+		err := n.fetch(n.ctx, parts)
+		if err != nil {
+			return graph.Inventory{}, err
+		}
+		inner := beneath(seeds(graph.Build(n.inventory(), graph.Settings{})))
+		for _, node := range inner {
+			if n.about.Add(node.Kind) {
+				n.startOver()
+			}
+			n.needHolders(node.Key, node.VPC)
+			n.needWork(node)
+			for _, link := range node.Links {
+				if leadsDown(link) || link.Dangling != "" {
+					n.needAround(node.Key, node.VPC, link.To.Kind, link.To.ID)
+				}
+			}
+		}
+		relevant = around(inner)
+		for _, node := range relevant {
+			n.needAbove(node)
+		}
+	}
+	return n.withTags(relevant)
+}
+
+// startOver forgets what has been fetched. The look has turned out to be about a kind for which some listing spared itself work.
+func (n *narrowLook) startOver() {
+	clear(n.looks)
+	for _, w := range n.wants {
+		n.drop(w.part)
+		w.part, w.stale = nil, true
+	}
+}
+
+// beneath returns some resources and all that is beneath them. Removing an attachment is felt by its whole's users, so it adds those
+// wholes.
+func beneath(seeds []*graph.Node) []*graph.Node {
+	all := spread(seeds, func(n *graph.Node) []*graph.Node {
+		return val.Map(n.Children, func(c graph.Child) *graph.Node { return c.Node })
+	})
+	for _, n := range slices.Clone(all) {
+		if n.Info.Attachment && n.Whole() != nil {
+			all = append(all, n.Whole())
+		}
+	}
+	return spread(all, func(*graph.Node) []*graph.Node { return nil })
+}
+
+// around adds to some resources those that hold or use them, and the wholes and managers of them all.
+func around(inner []*graph.Node) []*graph.Node {
+	all := slices.Clone(inner)
+	for _, n := range inner {
+		for _, c := range n.Children {
+			all = append(all, c.Node, c.Edge.A)
+		}
+		all = append(all, val.Map(n.Users(), func(e *graph.Edge) *graph.Node { return e.A })...)
+	}
+	return spread(all, func(n *graph.Node) []*graph.Node {
+		above := val.Map(n.Managers(), func(e *graph.Edge) *graph.Node { return e.A })
+		if n.Whole() != nil {
+			above = append(above, n.Whole())
+		}
+		return above
+	})
+}
+
+// spread returns some nodes and all that next leads to, each once.
+func spread(start []*graph.Node, next func(*graph.Node) []*graph.Node) []*graph.Node {
+	var all []*graph.Node
+	seen := map[*graph.Node]bool{}
+	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
+		n := queue[0]
+		if !seen[n] {
+			seen[n] = true
+			all = append(all, n)
+			queue = append(queue, next(n)...)
+		}
+	}
+	return all
+}
+
+// takeWanted returns a part for each kind of which more is needed. It replaces the part that the kind had.
+func (n *narrowLook) takeWanted(depth kind.Depth) []*scanPart {
+	var parts []*scanPart
+	for _, place := range slices.SortedFunc(maps.Keys(n.wants), graph.Key.Compare) {
+		w := n.wants[place]
+		whole := w.part != nil && !w.part.around
+		if !w.stale || whole {
+			continue
+		}
+		n.drop(w.part)
+		w.stale = false
+		w.part = &scanPart{look: n.lookFor(place, w.vpcs), kind: place.Kind, depth: depth,
+			only: slices.Sorted(maps.Keys(w.ids)), around: w.vpcs != nil, required: w.required}
+		parts = append(parts, w.part)
+	}
+	return parts
+}
+
+func (n *narrowLook) drop(part *scanPart) {
+	if part == nil {
+		return
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.parts = slices.DeleteFunc(n.parts, func(p *scanPart) bool { return p == part })
+	n.done--
+	n.total--
+	n.found -= len(part.listing.Resources)
+}
+
+// lookFor shares one look at a site between kinds, so that they share their calls. A look is for one set of VPCs.
+func (n *narrowLook) lookFor(place graph.Key, vpcs map[string]bool) *kind.Look {
+	at := val.Where(n.accounts, func(a *account) bool { return a.ID == place.Account })[0].Site(place.Region)
+	l := n.looks[at]
+	near := kind.Named(place.Kind).Declared().Near
+	if l == nil || near && (!maps.Equal(l.Focus.VPCs, vpcs) || (l.Focus.VPCs == nil) != (vpcs == nil)) {
+		if l != nil {
+			l = l.InVPCs(maps.Clone(vpcs))
+		} else {
+			l = kind.NewLook(n.ctx, at, &kind.Focus{IDs: n.ids, VPCs: maps.Clone(vpcs), Subjects: n.about})
+		}
+		n.looks[at] = l
+	}
+	return l
+}
+
+// withTags reads the tags of the resources that matter. The others are marked late, so that a review would read theirs.
+func (n *narrowLook) withTags(relevant []*graph.Node) (graph.Inventory, error) {
+	matters := map[graph.Key]bool{}
+	for _, node := range relevant {
+		matters[node.Key] = true
+	}
+	_, _ = api.Gather(n.parts, func(part *scanPart) ([]struct{}, error) { // the errors become gaps
+		// An inventory of an earlier round may still be read, so the resources are copied.
+		found := *part.listing
+		found.Resources = val.Map(found.Resources, func(r *graph.Resource) *graph.Resource {
+			fresh := *r
+			fresh.Tags = maps.Clone(r.Tags)
+			fresh.Late = r.Late || !matters[r.Key]
+			return &fresh
+		})
+		wanted := val.Where(found.Resources, func(r *graph.Resource) bool { return matters[r.Key] })
+		found.DetailErr = cmp.Or(kind.Named(part.kind).ReadTags(part.look, wanted), found.DetailErr)
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		part.listing = &found
+		return nil, nil
+	})
+	return n.inventory(), n.failure(n.ctx, n.parts)
+}

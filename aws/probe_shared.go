@@ -1,0 +1,66 @@
+package aws
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// Something global may serve a resource in every region, as one record validates each certificate of a domain.
+// A sweep takes it along with a user in sight, so its users in the other regions are looked for too.
+
+func sweepsGlobal(link graph.Link) bool { return link.Sweep == graph.SweepB && needsGlobal(link) }
+
+// needsGlobal is true of a link to something global, such as a role, without which its declarer would break.
+func needsGlobal(link graph.Link) bool {
+	to := kind.Named(link.To.Kind)
+	holds := link.Relation == graph.Uses && !link.Weak || link.Relation == graph.Blocks
+	return holds && !link.Reverse && to != nil && to.Info().Global
+}
+
+// farUsers lists, in the regions that were not scanned, each kind that has such a link to something in an inventory.
+func (a *account) farUsers(ctx context.Context, inv *graph.Inventory) []*graph.Resource {
+	var kinds []string
+	for _, r := range inv.Resources {
+		if r.Account == a.ID && r.Region != graph.Global && !slices.Contains(kinds, r.Kind) && slices.ContainsFunc(r.Links, sweepsGlobal) {
+			kinds = append(kinds, r.Kind)
+		}
+	}
+	if len(kinds) == 0 {
+		return nil
+	}
+	// What cannot be listed is no gap: a review says which regions were checked.
+	enabled, _ := a.enabledRegions(ctx)
+	others := val.Where(enabled, func(region string) bool { return !slices.Contains(a.Regions, region) })
+	sc := &scan{accounts: []*account{a}}
+	if sc.fetch(ctx, a.partsFor(ctx, others, kinds, kind.Linked)) != nil {
+		return nil
+	}
+	return sc.inventory().Resources
+}
+
+// markFarUse says on each global resource what it serves out of sight.
+func markFarUse(resources, users []*graph.Resource, counts func(graph.Link) bool) {
+	served := map[graph.Key]*graph.Resource{}
+	for _, user := range val.Where(users, func(user *graph.Resource) bool { return !user.Deleting }) {
+		for _, link := range val.Where(user.Links, counts) {
+			served[graph.Key{Account: user.Account, Kind: link.To.Kind, ID: link.To.ID}] = user
+		}
+	}
+	for i := 0; i < len(resources) && len(served) > 0; i++ {
+		r := resources[i]
+		for _, name := range append([]string{r.ID, r.ARN}, r.Aliases...) {
+			user := served[graph.Key{Account: r.Account, Kind: r.Kind, ID: name}]
+			if user != nil && r.Breaks == "" {
+				marked := *r
+				marked.Breaks = text.Clean(kind.Named(user.Kind).Info().Noun + " " + cmp.Or(user.Name, user.ID) + " in " + user.Region + " needs it")
+				resources[i] = &marked
+			}
+		}
+	}
+}

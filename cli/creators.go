@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
+)
+
+// findCreators fills in, under --creators, the contacts that no tag gives. It is the last step before printing, so
+// nothing else reads the nodes, and no selection depends on it.
+func (a *app) findCreators(ctx context.Context, b backend, nodes []*graph.Node) {
+	if !a.flags.creators {
+		return
+	}
+	nameless := slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return n.Contact != "" || n.Fixed || n.Info.Attachment })
+	if len(nameless) > shortList {
+		a.sayf("Asking CloudTrail about %s. It answers two calls a second.", text.Count(len(nameless), "resource"))
+	}
+	for _, n := range nameless {
+		events, err := b.History(ctx, graph.Item{Key: n.Key, Name: n.Name, ARN: n.ARN, Title: n.Title()})
+		if err != nil {
+			a.notef("Note: CloudTrail could not be asked, so some contacts are missing: %s", err)
+			return
+		}
+		for _, e := range events {
+			// A name can be used again, so the last creation is this resource's.
+			if e.Change == "created" && e.Error == "" {
+				n.Contact = clue.ContactName(e.Who)
+			}
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"unsnarl/graph"
+	"unsnarl/graph/report"
+	"unsnarl/graph/text"
+)
+
+// causesShown bounds an explanation; list prints the whole tree.
+const causesShown = 60
+
+func (p *page) explain(g *graph.Graph, n *graph.Node, reach string) {
+	e := report.Explain(g, n, causesShown)
+	p.headf("%s %s is %s", e.Standing.Glyph, n.Title(), e.Standing.Predicate())
+	p.linef("  %s", strings.TrimSpace(cmp.Or(n.ARN, n.ID)+"  "+n.Address))
+	if len(g.Inventory.Accounts) > 1 {
+		p.linef("  in account %s, %s", n.Account, n.Region)
+	}
+	if e.Summary != "" {
+		p.linef("  %s", e.Summary)
+	}
+	if bars := report.Sparkline(n.Activity); bars != "" {
+		p.linef("  %s %s", n.Activity.Metric, bars)
+	}
+	said := strings.Join(strings.Fields(e.Verdict+" "+e.Evidence+" "+e.Clear), " ")
+	if said != "" {
+		p.headf("%s", said)
+	}
+	section(p, "Blocked by", e.Causes, causeLine)
+	if e.MoreCauses != "" {
+		p.linef("  ... %s. -o json has every blocker, and unsnarl list %s the whole tree.", e.MoreCauses, text.Quote(n.ID))
+	}
+	section(p, "Also", e.Remarks, same)
+	for _, s := range []report.Section{e.Users, e.Mentions, e.Owners} {
+		p.section(s, shortList)
+	}
+	f := report.Free(g, n)
+	p.section(f.Held, shortList)
+	if len(f.Steps) > 0 {
+		p.headf("%s (%s)", f.Heading, text.About(f.Plan.Expected()))
+		p.steps(f.Steps, causesShown, false)
+		p.linef("  Run: %s", deleteCommand(g, f, reach))
+	}
+}
+
+func causeLine(c graph.Cause) string {
+	line := c.Sentence
+	if c.Node != nil {
+		line = report.WithID(line, c.Node.ID)
+	}
+	line = strings.Repeat("  ", c.Depth) + line + "."
+	if c.Depth == 0 && c.Code != "" {
+		line += " AWS would answer " + c.Code + "."
+	}
+	return line
+}
+
+// deleteCommand writes the command line that carries out a freeing.
+func deleteCommand(g *graph.Graph, f report.Freeing, reach string) string {
+	n := f.Target
+	command := "unsnarl delete " + text.Quote(n.ID)
+	if reach != "" && n.ARN != "" {
+		command = "unsnarl delete " + text.Quote(n.ARN) // another account may use the same name
+	}
+	alone, err := g.Plan(graph.Request{Chosen: []graph.Key{n.Key}, Named: true, Allow: f.Plan.Allow})
+	if err != nil || alone.Size() != f.Plan.Size() {
+		command += " --subtree"
+	}
+	if len(g.Find(n.ID)) > 1 {
+		command += " --kind " + n.Kind
+	}
+	account := g.Inventory.Account(n.Account)
+	if account.Profile != "" {
+		command += " --profile " + text.Quote(account.Profile)
+	}
+	if account.Demo {
+		command += " --demo"
+	} else if n.Region != graph.Global && n.ID != n.ARN {
+		command += " --region " + text.Quote(n.Region)
+	}
+	if needs := f.Plan.Needs(); len(needs) > 0 {
+		command += " --allow " + report.Consents(needs)
+	}
+	return command + reach
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"unsnarl/aws"
+	"unsnarl/graph"
+)
+
+// once is a text flag that may not be repeated, since a keep rule or a selector would be dropped silently.
+type once struct {
+	value *string
+	given bool
+}
+
+func (o *once) String() string { return *o.value }
+func (o *once) Type() string   { return "string" }
+
+func (o *once) Set(value string) error {
+	if o.given && value != *o.value {
+		return errors.New("it can be given only once")
+	}
+	*o.value, o.given = value, true
+	return nil
+}
+
+func complete(cmd *cobra.Command, flag string, words []string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func kindNames() []string {
+	var names []string
+	for _, k := range aws.Kinds() {
+		names = append(names, k.Name)
+	}
+	return append(names, graph.Unsupported)
+}
+
+// checkKind names the kinds that an unknown one resembles.
+func checkKind(kind string) error {
+	names := kindNames()
+	if slices.Contains(names, kind) {
+		return nil
+	}
+	stem := strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(kind, "_", "-")), "s")
+	near := slices.DeleteFunc(names, func(name string) bool { return len(stem) < 2 || !strings.Contains(name, stem) })
+	slices.SortStableFunc(near, func(a, b string) int { return len(a) - len(b) })
+	if len(near) > 0 {
+		nearest := strings.Join(near[:min(len(near), 3)], " or ")
+		return usagef("there is no kind %q; did you mean %s? unsnarl kinds lists them all", kind, nearest)
+	}
+	return usagef("there is no kind %q; unsnarl kinds lists them", kind)
+}
+
+// parseAge reads days and weeks as well as Go's durations.
+func parseAge(text string) (time.Duration, error) {
+	age, err := time.ParseDuration(text)
+	for suffix, unit := range map[string]time.Duration{"d": 24 * time.Hour, "w": 7 * 24 * time.Hour} {
+		if number, ok := strings.CutSuffix(text, suffix); ok {
+			var count float64
+			count, err = strconv.ParseFloat(number, 64)
+			if count < 10_000 {
+				age = time.Duration(count * float64(unit))
+			}
+		}
+	}
+	if err != nil || age <= 0 {
+		return 0, usagef("--older-than %q is not an age; give one such as 90m, 12h, 7d or 2w", text)
+	}
+	return age, nil
+}

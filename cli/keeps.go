@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"unsnarl/cli/store"
+	"unsnarl/graph"
+)
+
+const keepsName = "keeps.json"
+
+// knownKinds is asked before each write.
+var knownKinds = sync.OnceValue(kindNames)
+
+// keeper holds the paths of the operator's keeps. The first is beside the config, and takes new ones. The default
+// folder's file is read under any --config, so that a keep never lapses because of a flag.
+type keeper []string
+
+func newKeeper(config string) keeper {
+	usual := filepath.Join(store.Folder("XDG_CONFIG_HOME", ".config"), keepsName)
+	if config == "" {
+		return keeper{usual}
+	}
+	beside, err := filepath.Abs(filepath.Join(filepath.Dir(config), keepsName))
+	if err != nil || beside == usual {
+		return keeper{usual}
+	}
+	return keeper{beside, usual}
+}
+
+func keepsError(path string, err error) error {
+	return usagef("the keeps file %s: %w; nothing is deleted until it is mended or removed", path, withoutPath(err))
+}
+
+func (k keeper) stored() ([]store.Keep, error) {
+	all := []store.Keep{}
+	for _, path := range k {
+		keeps, err := store.ReadKeeps(path)
+		if err != nil {
+			return nil, keepsError(path, err)
+		}
+		for _, keep := range keeps {
+			// A misspelt kind would match nothing, and so keep nothing.
+			if keep.Kind != "" && !slices.Contains(knownKinds(), strings.ToLower(strings.TrimSpace(keep.Kind))) {
+				return nil, keepsError(path, checkKind(keep.Kind))
+			}
+		}
+		all = append(all, keeps...)
+	}
+	return all, nil
+}
+
+// Keeps reads the files again, since another process may have added to them.
+func (k keeper) Keeps() ([]graph.Keep, error) {
+	stored, err := k.stored()
+	var keeps []graph.Keep
+	for _, keep := range stored {
+		keeps = append(keeps, graph.Keep{Key: keep.Key, Reason: keep.Reason})
+	}
+	return keeps, err
+}
+
+// Keep stores a keep for each item, in place of any that it has.
+func (k keeper) Keep(ctx context.Context, items []graph.Item, reason string) error {
+	today, kept := time.Now().Format(time.DateOnly), map[graph.Key]bool{}
+	var fresh []store.Keep
+	for _, item := range items {
+		kept[item.Key] = true
+		fresh = append(fresh, store.Keep{Key: item.Key, Name: item.Name, ARN: item.ARN, Reason: reason, Date: today})
+	}
+	return editKeeps(ctx, k[0], func(keeps []store.Keep) []store.Keep {
+		return append(slices.DeleteFunc(keeps, func(keep store.Keep) bool { return kept[keep.Key] }), fresh...)
+	})
+}
+
+// Release removes the keeps of some resources.
+func (k keeper) Release(ctx context.Context, keys []graph.Key) error {
+	named := func(keep store.Keep) bool { return slices.Contains(keys, keep.Key) }
+	for _, path := range k {
+		keeps, err := store.ReadKeeps(path)
+		if err != nil {
+			return keepsError(path, err)
+		}
+		if !slices.ContainsFunc(keeps, named) {
+			continue
+		}
+		err = editKeeps(ctx, path, func(keeps []store.Keep) []store.Keep { return slices.DeleteFunc(keeps, named) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func editKeeps(ctx context.Context, path string, edit func([]store.Keep) []store.Keep) error {
+	if err := store.EditKeeps(ctx, path, edit); err != nil {
+		return usagef("the keeps file %s was not changed: %w", path, withoutPath(err))
+	}
+	return nil
+}

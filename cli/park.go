@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"unsnarl/graph"
+)
+
+func (a *app) parkCommand() *cobra.Command {
+	var period string
+	cmd := &cobra.Command{
+		Use:   "park SELECTION --for 14d",
+		Short: "Switch things off until a date, to see who notices; undo wakes them",
+		RunE:  func(cmd *cobra.Command, refs []string) error { return a.park(cmd, refs, period) },
+	}
+	a.flags.addSelection(cmd)
+	a.flags.addMax(cmd)
+	a.flags.addOutput(cmd, "json")
+	a.flags.addConfirm(cmd)
+	cmd.Flags().StringVar(&period, "for", graph.UsualParking, "how long to wait: a `PERIOD` such as 14d or 4w, or a date")
+	cmd.Flags().StringSliceVar(&a.flags.allow, "allow", nil, "consents, as `WORD,...`: likely, partial")
+	return cmd
+}
+
+func (a *app) park(cmd *cobra.Command, refs []string, period string) error {
+	ctx := cmd.Context()
+	q, err := a.query(cmd, refs)
+	if err != nil {
+		return err
+	}
+	if q.Empty() {
+		return errNoSelection
+	}
+	until, err := graph.ParkUntil(period, time.Now())
+	if err != nil {
+		return usagef("--for %w", err)
+	}
+	l, err := a.openLive(ctx, q)
+	if err != nil {
+		return err
+	}
+	g, err := a.scanFor(ctx, l, q)
+	if err != nil {
+		return err
+	}
+	g = a.judge(ctx, l, q, g)
+	selected, err := a.choose(g, q)
+	if err != nil {
+		return err
+	}
+	a.sayPassedOver(selected)
+	// A review says what still has traffic.
+	g = a.measure(ctx, l, q, g, a.parked(selected).All())
+	selected, err = g.Select(q.Selection)
+	if err != nil {
+		return err
+	}
+	plan, err := g.PlanPark(a.parked(selected), q.allow, until)
+	if err != nil {
+		return err
+	}
+	err = a.checkMax(q, len(plan.Steps)+len(plan.Held))
+	if err != nil {
+		return err
+	}
+	account, err := writable(ctx, l, plan.Account)
+	if err != nil {
+		return err
+	}
+	return a.confirmAndRun(ctx, l, account, plan)
+}
+
+// parked adds to a selection what --subtree asks for.
+func (a *app) parked(selected graph.Selected) graph.Selected {
+	if a.flags.subtree {
+		selected.Sure = graph.Subtree(selected.Sure...)
+	}
+	return selected
+}

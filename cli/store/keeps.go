@@ -1,0 +1,112 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+const (
+	keepsFormat = "unsnarl keeps"
+	keepsLimit  = 64 << 20
+
+	lockRetry    = 20 * time.Millisecond
+	lockPatience = 30 * time.Second
+)
+
+// Keep is the operator's decision that a resource stays.
+type Keep struct {
+	graph.Key
+	Name   string `json:"name,omitempty"`
+	ARN    string `json:"arn,omitempty"`
+	Reason string `json:"reason"`
+	Date   string `json:"date,omitempty"` // only for people to read
+}
+
+type keepsFile struct {
+	header
+	Keeps []Keep `json:"keeps"`
+}
+
+// ReadKeeps never fails open: only a file that does not exist counts as empty.
+func ReadKeeps(path string) ([]Keep, error) {
+	_, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	saved, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return parseKeeps(saved)
+}
+
+func parseKeeps(saved []byte) ([]Keep, error) {
+	text, err := clue.ReadText(bytes.NewReader(saved), keepsLimit)
+	if err != nil {
+		return nil, err
+	}
+	if err := check(text, keepsFormat); err != nil {
+		return nil, err
+	}
+	var file keepsFile
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&file); err != nil {
+		return nil, fmt.Errorf("the file is damaged: %w", err)
+	}
+	if file.Keeps == nil {
+		return nil, errors.New("the file is damaged: its list of keeps is missing")
+	}
+	for i := range file.Keeps {
+		k := &file.Keeps[i]
+		k.Key = graph.Key{Account: strings.TrimSpace(k.Account), Region: tidy(k.Region), Kind: tidy(k.Kind), ID: strings.TrimSpace(k.ID)}
+		if k.ID == "" {
+			return nil, fmt.Errorf("the file is damaged: keep %d has no id", i+1)
+		}
+	}
+	return file.Keeps, nil
+}
+
+func tidy(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
+
+// EditKeeps changes the file under a lock, so that of two writers neither loses the other's keep.
+// A damaged file is left as it is.
+func EditKeeps(ctx context.Context, path string, edit func([]Keep) []Keep) (err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	// A link's target is replaced whole, as a plain file is, so that a reader never sees half of it.
+	target, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		path = target
+	}
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+		return fmt.Errorf("it could not be locked: %w", err)
+	}
+	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	keeps, err := ReadKeeps(path)
+	if err != nil {
+		return err
+	}
+	text, err := JSON(keepsFile{header{keepsFormat, formatVersion}, append([]Keep{}, edit(keeps)...)})
+	if err != nil {
+		return err
+	}
+	return WriteFile(path, text)
+}

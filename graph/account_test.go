@@ -1,0 +1,176 @@
+package graph_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"unsnarl/graph"
+)
+
+var today = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC) // when a synctest clock starts
+
+const day = 24 * time.Hour
+
+// account is an inventory made by hand, of one account in the region "r".
+type account struct {
+	graph.Inventory
+	settings graph.Settings
+}
+
+func newAccount() *account {
+	kinds := append(slices.Clone(testKinds),
+		graph.Kind{Name: "vpc"}, graph.Kind{Name: "subnet"}, graph.Kind{Name: "security-group"}, graph.Kind{Name: "network-interface"},
+		graph.Kind{Name: "volume", Snapshot: graph.SnapshotOffered, Measured: true},
+		graph.Kind{Name: "instance", Live: true, Parks: true, Measured: true, Touches: []string{"security-group", "instance-profile"}},
+		graph.Kind{Name: "function", Live: true, Touches: []string{"iam-role"}},
+		graph.Kind{Name: "db-instance", Live: true, Parks: true, Measured: true, Snapshot: graph.SnapshotDefault},
+		graph.Kind{Name: "auto-scaling-group"}, graph.Kind{Name: "stack", Live: true},
+		graph.Kind{Name: "build", Touches: []string{"security-group"}},
+		graph.Kind{Name: "iam-role", Global: true}, graph.Kind{Name: "instance-profile", Global: true},
+		graph.Kind{Name: "zone", Global: true, Container: true}, graph.Kind{Name: "record", Global: true, Pointer: true},
+		graph.Kind{Name: graph.Unsupported})
+	for i := range kinds {
+		kinds[i].Noun, kinds[i].Verb = kinds[i].Name, "delete"
+	}
+	return &account{Inventory: graph.Inventory{Taken: today, Kinds: kinds, Accounts: []graph.Account{{ID: "1", Regions: []string{"r"}}}}}
+}
+
+func (a *account) kind(name string) *graph.Kind {
+	return &a.Kinds[slices.IndexFunc(a.Kinds, func(k graph.Kind) bool { return k.Name == name })]
+}
+
+func (a *account) add(kind, id string, links ...graph.Link) *graph.Resource {
+	r := &graph.Resource{Key: graph.Key{Account: "1", Region: "r", Kind: kind, ID: id}, Links: links}
+	if a.kind(kind).Global {
+		r.Region = graph.Global
+	}
+	a.Resources = append(a.Resources, r)
+	return r
+}
+
+// loose adds a resource that its kind calls an orphan if nothing uses it.
+func (a *account) loose(kind, id string, links ...graph.Link) *graph.Resource {
+	r := a.add(kind, id, links...)
+	r.Idle = &graph.Idle{Reason: "nothing uses it"}
+	return r
+}
+
+// owned adds a resource of the cluster "old".
+func (a *account) owned(kind, id string, links ...graph.Link) *graph.Resource {
+	r := a.add(kind, id, links...)
+	r.Tags = tags("kubernetes.io/cluster/old=owned")
+	return r
+}
+
+func (a *account) get(id string) *graph.Resource {
+	return a.Resources[slices.IndexFunc(a.Resources, func(r *graph.Resource) bool { return r.ID == id })]
+}
+
+func (a *account) remove(id string) {
+	a.Resources = slices.DeleteFunc(a.Resources, func(r *graph.Resource) bool { return r.ID == id })
+}
+
+// listAllBut records that every kind was listed, but for some.
+func (a *account) listAllBut(unlisted ...string) {
+	a.Listed = []graph.Listing{{Account: "1", Region: "r"}, {Account: "1", Region: graph.Global}}
+	for _, k := range a.Kinds {
+		listing := &a.Listed[0]
+		if k.Global {
+			listing = &a.Listed[1]
+		}
+		if !slices.Contains(unlisted, k.Name) {
+			listing.Kinds = append(listing.Kinds, k.Name)
+		}
+	}
+}
+
+func (a *account) blind(kind string) {
+	a.Blind = append(a.Blind, graph.Gap{Account: "1", Region: "r", Kind: kind, Denied: true, Action: kind + ":List"})
+}
+
+func (a *account) graph() *graph.Graph { return graph.Build(a.Inventory, a.settings) }
+
+func (a *account) node(id string) *graph.Node { return a.graph().Node(a.get(id).Key) }
+
+// plan selects and plans. The changes are made to the request.
+func (a *account) plan(t *testing.T, s graph.Selection, changes ...func(*graph.Request)) *graph.Plan {
+	t.Helper()
+	g := a.graph()
+	selected, err := g.Select(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	req := selected.Request()
+	for _, change := range changes {
+		change(&req)
+	}
+	plan, err := g.Plan(req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan
+}
+
+func named(ids ...string) graph.Selection { return graph.Selection{Refs: ids} }
+
+func allow(consents ...graph.Consent) func(*graph.Request) {
+	return func(req *graph.Request) { req.Allow = consents }
+}
+
+func subtree(req *graph.Request) { req.Subtree = true }
+func sweep(req *graph.Request)   { req.Sweep = true }
+
+func tags(pairs ...string) map[string]string {
+	all := map[string]string{}
+	for _, pair := range pairs {
+		key, value, _ := strings.Cut(pair, "=")
+		all[key] = value
+	}
+	return all
+}
+
+// linkWith is a link with some of its flags set.
+func linkWith(relation graph.Relation, to string, flags graph.Link) graph.Link {
+	plain := link(relation, to)
+	flags.Relation, flags.To.ID, flags.Why = relation, to, plain.Why
+	return flags
+}
+
+func idsOf(nodes []*graph.Node) string {
+	var ids []string
+	for _, n := range nodes {
+		ids = append(ids, n.ID)
+	}
+	slices.Sort(ids)
+	return strings.Join(ids, " ")
+}
+
+func wantPlanned(t *testing.T, plan *graph.Plan, want string) {
+	t.Helper()
+	if got := strings.Join(slices.Sorted(maps.Keys(planned(plan))), " "); got != want || !plan.Runnable() {
+		t.Errorf("the plan takes %q, want %q; held back: %+v", got, want, plan.Held)
+	}
+}
+
+func wantHeld(t *testing.T, plan *graph.Plan, id string, sort graph.ObjectionSort) {
+	t.Helper()
+	if plan.Runnable() || !slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return h.ID == id && h.Sort == sort }) {
+		t.Errorf("want %s held as %s; held back: %+v", id, sort, plan.Held)
+	}
+}
+
+func wantWords(t *testing.T, got, want string) {
+	t.Helper()
+	if !strings.Contains(got, want) {
+		t.Errorf("%q does not say %q", got, want)
+	}
+}
+
+func warnings(plan *graph.Plan) string { return strings.Join(plan.Warnings, "\n") }
+
+func activity(state graph.Use) *graph.Activity {
+	return &graph.Activity{State: state, Evidence: "metrics say " + string(state)}
+}

@@ -1,0 +1,79 @@
+package graph
+
+import (
+	"context"
+	"time"
+)
+
+// ActivityPeriod is how far back activity is read.
+const ActivityPeriod = 14 * 24 * time.Hour
+
+// Use says whether a resource did any work in the period.
+type Use string
+
+const (
+	Active     Use = "active"
+	Inactive   Use = "idle"
+	UseUnknown Use = "unknown"
+)
+
+// Activity is the evidence of a resource's use, from metrics or a last-used field.
+type Activity struct {
+	State    Use       `json:"state"`
+	Evidence string    `json:"evidence"`         // "no connection in 14 days"
+	Metric   string    `json:"metric,omitempty"` // what Daily counts: "connections"
+	Daily    []float64 `json:"daily,omitempty"`  // oldest first
+	// Young means that it has done no work, and is unknown only because it is younger than the period.
+	Young bool `json:"young,omitempty"`
+	// Unread means that it is unknown because its metrics could not be read.
+	Unread bool `json:"unread,omitempty"`
+	// StoredBytes is a size that only metrics tell, as a large bucket's is.
+	StoredBytes int64 `json:"stored_bytes,omitempty"`
+	// TurnedAway means that its traffic is calls that it refused, as a parked function does.
+	TurnedAway bool `json:"turned_away,omitempty"`
+}
+
+// Meter reads activity. AWS bills for each metric, so it is asked only about what matters now.
+type Meter interface {
+	// Metrics counts those that Measure would read.
+	Metrics(resources []*Resource) int
+	// Measure returns copies of the resources with their Activity. One that cannot be read is unknown.
+	Measure(ctx context.Context, resources []*Resource) []*Resource
+}
+
+// Unmeasured returns the resources whose activity can be read and has not been.
+func Unmeasured(nodes []*Node) []*Resource {
+	var found []*Resource
+	for _, n := range nodes {
+		if n.Info.Measured && n.Activity == nil && !n.deleting {
+			found = append(found, n.Resource)
+		}
+	}
+	return found
+}
+
+// Measured returns the graph with the activity of some nodes. Nothing is read twice, and a nil Meter reads nothing.
+func (g *Graph) Measured(ctx context.Context, m Meter, nodes []*Node) *Graph {
+	unread := Unmeasured(nodes)
+	if len(unread) == 0 || m == nil {
+		return g
+	}
+	return g.Update(m.Measure(ctx, unread), nil)
+}
+
+// Active reports whether the resource had traffic in the period.
+func (n *Node) Active() bool { return n.Activity != nil && n.Activity.State == Active }
+
+// QuietSoFar reports whether the resource has done no work, but is too young to be called idle.
+func (n *Node) QuietSoFar() bool {
+	return n.Activity != nil && n.Activity.Young && n.Orphan == "" && n.Suspect == "" && !n.Fixed && n.Kept == ""
+}
+
+// quiet reports whether the resource was idle for the whole period.
+func (n *Node) quiet() bool {
+	return n.Activity != nil && n.Activity.State == Inactive && !n.youngerThan(ActivityPeriod)
+}
+
+func (n *Node) age() time.Duration { return n.graph.Inventory.Taken.Sub(n.Created) }
+
+func (n *Node) youngerThan(period time.Duration) bool { return !n.Created.IsZero() && n.age() < period }

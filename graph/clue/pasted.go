@@ -1,0 +1,207 @@
+package clue
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Pasted is an id, ARN or name as a person gave it.
+type Pasted struct {
+	// Candidates are what it may stand for, likeliest first. Try them only when the text as typed names nothing:
+	// a name may itself end in a dot or be in capitals.
+	Candidates []string
+	Region     string // from an ARN or a URL
+	Kind       string // when the form tells, as s3:// does
+}
+
+// ReadPasted sees through what comes along when an id is copied: quotes, commas, brackets, capitals, a console URL around it.
+func ReadPasted(text string) Pasted {
+	var p Pasted
+	add := func(candidates ...string) {
+		for _, c := range candidates {
+			if c != "" && c != text && !slices.Contains(p.Candidates, c) {
+				p.Candidates = append(p.Candidates, c)
+			}
+		}
+	}
+	// The least that can be trimmed comes first, for a name that ends in a bracket.
+	add(strings.TrimSpace(text), strings.Trim(text, quoting))
+	bare := strings.Trim(text, quoting+brackets)
+	add(bare)
+	// A sentence may end after the brackets, and Terraform labels an id in them.
+	if inner := strings.TrimRight(bare, ".:"); inner != strings.TrimRight(inner, quoting+brackets) {
+		bare = strings.TrimRight(inner, quoting+brackets)
+	}
+	bare = strings.TrimPrefix(bare, "id=")
+	lower := strings.ToLower(bare)
+	switch {
+	case strings.HasPrefix(lower, "s3://"):
+		// A path names objects, and must not be taken for the whole bucket.
+		bucket, key, _ := strings.Cut(bare[len("s3://"):], "/")
+		if key == "" {
+			p.Kind = "s3-bucket"
+			add(bucket, strings.ToLower(bucket))
+		}
+	case strings.HasPrefix(strings.TrimPrefix(lower, "/"), "hostedzone/"):
+		p.Kind = "hosted-zone"
+		add(strings.ToUpper(bare[strings.LastIndexByte(bare, '/')+1:]))
+	case lowerZoneID.MatchString(bare):
+		add(bare, strings.ToUpper(bare))
+	case strings.HasPrefix(lower, "https://") || strings.Contains(lower, "console.aws.amazon.com/"):
+		link := readConsoleURL(bare)
+		p.Kind, p.Region = link.Kind, link.Region
+		add(link.Candidates...)
+	default:
+		plain := strings.TrimRight(strings.TrimSuffix(bare, ":*"), ".:")
+		add(plain)
+		if index.kindOfID(strings.ToLower(plain)) != "" {
+			add(strings.ToLower(plain))
+		}
+	}
+	for _, c := range append([]string{text}, p.Candidates...) {
+		a, ok := ParseARN(c)
+		if ok && isRegion(a.Region) {
+			p.Region = a.Region
+			break
+		}
+	}
+	return p
+}
+
+const brackets = "()[]{}<>|"
+
+// lowerZoneID matches a hosted zone's id that has lost its capitals.
+var lowerZoneID = regexp.MustCompile(`^z[0-9][0-9a-z]{10,20}$`)
+
+// quoting is what surrounds an id in JSON, YAML, Markdown or a word processor, with the spaces that cannot be seen.
+const quoting = " \t\r\n\"'`,;\\“”‘’\u00a0\u200b\ufeff"
+
+// Unmistakable returns the ARN or EC2-style id that pasted text stands for, or else the text itself. It needs no graph,
+// so it can decide what to scan. Whoever finds nothing by it must still try the text as typed, which may be a name.
+func Unmistakable(text string) string {
+	forms := append([]string{text}, ReadPasted(text).Candidates...)
+	// The last is the cleanest: an ARN with a comma after it is still shaped like one.
+	for _, form := range slices.Backward(forms) {
+		if KindOf(form) != "" {
+			return form
+		}
+	}
+	return text
+}
+
+// consolePage says where a page of the console keeps the name of what it shows.
+type consolePage struct {
+	service, marker, kind string
+	ends                  string // the characters that end the name
+}
+
+// consolePages are the pages whose address has no ARN or EC2-style id. Within a service the innermost comes first.
+var consolePages = []consolePage{
+	{"s3", "/buckets/", "s3-bucket", "/"},
+	{"iam", "/roles/details/", "iam-role", "/"}, {"iam", "/roles/", "iam-role", "/$"},
+	{"iam", "/users/details/", "iam-user", "/"}, {"iam", "/users/", "iam-user", "/$"},
+	{"iam", "/groups/details/", "iam-group", "/"}, {"iam", "/groups/", "iam-group", "/$"},
+	{"route53", "ListRecordSets/", "hosted-zone", "/"},
+	{"lambda", "/functions/", "lambda-function", "/"},
+	{"cloudwatch", "/log-group/", "log-group", "/"}, {"cloudwatch", ":alarm/", "alarm", ""},
+	{"ecs", "/tasks/", "ecs-task", "/"}, {"ecs", "/services/", "ecs-service", "/"}, {"ecs", "/clusters/", "ecs-cluster", "/"},
+	{"eks", "/nodegroups/", "eks-node-group", "/"}, {"eks", "/clusters/", "eks-cluster", "/"},
+	{"rds", "database:id=", "", ";"}, {"rds", "db-snapshot:id=", "", ";"}, {"rds", "db-subnet-group:id=", "db-subnet-group", ";"},
+	{"dynamodb", "name=", "dynamodb-table", ""}, {"dynamodb", "table=", "dynamodb-table", ""},
+	{"secretsmanager", "name=", "secret", ""},
+	{"kms", "/keys/", "kms-key", "/"},
+	{"acm", "/certificates/", "certificate", "/"},
+	{"sqs", "/queues/", "sqs-queue", "/"},
+	{"ec2", "AutoScalingGroupDetails:id=", "auto-scaling-group", ";"}, {"ec2", "loadBalancerArn=", "", ";"},
+	{"cloudfront", "/distributions/", "", "/"},
+	{"apigateway", "/apis/", "", "/"}, {"apigateway", "api=", "", ""},
+	{"events", "/rules/", "", "/"},
+	{"elasticache", "/redis/", "", "/"}, {"elasticache", "/valkey/", "", "/"}, {"elasticache", "/memcached/", "", "/"},
+	{"aos", "/domains/", "opensearch-domain", "/"},
+	{"redshift", "cluster=", "redshift-cluster", ""},
+	{"ecr", "/private/", "ecr-repository", ""},
+}
+
+// readConsoleURL finds the one resource that a page of the AWS console shows. A page about several stands for none.
+func readConsoleURL(address string) Pasted {
+	host, page, _ := strings.Cut(strings.TrimPrefix(address, "https://"), "/")
+	if !containsAny(host, "console.aws.amazon.com", "console.amazonaws") {
+		return Pasted{}
+	}
+	p := Pasted{Region: statedRegion(strings.ReplaceAll(host, ".", " "))}
+	_, region, _ := strings.Cut(page, "region=")
+	region = upTo(region, "&#;")
+	if isRegion(region) {
+		p.Region = region
+	}
+	name, kind := nameOnPage(page)
+	if name != "" {
+		p.Candidates, p.Kind = []string{name}, kind
+		return p
+	}
+	var refs []string
+	for _, t := range tokenize(unescape(page)) {
+		ref := refIn(t.text)
+		if ref != "" && !slices.Contains(refs, ref) {
+			refs = append(refs, ref)
+		}
+	}
+	if len(refs) == 1 {
+		p.Candidates = refs
+	}
+	return p
+}
+
+func nameOnPage(page string) (name, kind string) {
+	for _, c := range consolePages {
+		_, after, found := strings.Cut(page, c.marker)
+		if !found || !strings.HasPrefix(page, c.service) {
+			continue
+		}
+		name = unescape(upTo(after, "?&#"+c.ends))
+		if c.kind == "ecr-repository" {
+			_, name, _ = strings.Cut(name, "/") // the account comes first
+		}
+		if c.kind == "s3-bucket" && strings.Contains(page, "prefix=") {
+			return "", "" // a folder is not the bucket
+		}
+		return name, cmp.Or(KindOf(name), c.kind)
+	}
+	return "", ""
+}
+
+// refIn returns the ARN or EC2-style id that ends a piece of a URL, or "".
+func refIn(piece string) string {
+	i := strings.Index(piece, "arn:aws")
+	if i >= 0 {
+		return upTo(piece[i:], "#")
+	}
+	for segment := range strings.SplitSeq(piece, "/") {
+		if KindOf(segment) != "" {
+			return segment
+		}
+	}
+	return ""
+}
+
+// unescape undoes a URL's escapes. CloudWatch escapes twice, and then writes $ for %.
+func unescape(s string) string {
+	s = strings.ReplaceAll(s, "$25", "%")
+	plain, err := url.PathUnescape(s)
+	if err != nil {
+		return s
+	}
+	return strings.ReplaceAll(plain, "/arn:", " arn:")
+}
+
+// upTo returns s as far as the first of the characters.
+func upTo(s, characters string) string {
+	i := strings.IndexAny(s, characters)
+	if i < 0 {
+		return s
+	}
+	return s[:i]
+}

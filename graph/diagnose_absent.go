@@ -1,0 +1,142 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
+)
+
+// named finds the resources that a clue may be about.
+func (g *Graph) named(c clue.Clue) []*Node {
+	kinds := c.Kinds()
+	_, isARN := clue.ParseARN(c.Ref)
+	if len(kinds) == 0 && c.Noun != "" && !isARN {
+		kinds = []string{Unsupported} // a function is not the fleet of the same name
+	}
+	if c.Ref == "" {
+		return g.Find(c.Address, kinds...)
+	}
+	var found []*Node
+	for _, a := range g.Inventory.Accounts {
+		ours := slices.DeleteFunc(g.Find(c.InAccount(a.ID), kinds...), func(n *Node) bool { return n.Account != a.ID })
+		found = append(found, ours...)
+	}
+	if len(found) == 0 && len(kinds) > 0 && clue.KindOf(c.Ref) == "" {
+		found = g.namedInPart(c.Ref, kinds)
+	}
+	elsewhere := func(n *Node) bool {
+		return (isARN || !c.Unique()) && c.Region != "" && n.Region != Global && n.Region != c.Region
+	}
+	return slices.DeleteFunc(found, elsewhere)
+}
+
+// namedInPart finds resources by whole segments of their ARN or id. Other tools know a task by its uuid, and a node group as cluster:name.
+func (g *Graph) namedInPart(ref string, kinds []string) []*Node {
+	segments := strings.NewReplacer(":", "/", "|", "/")
+	wanted := "/" + segments.Replace(ref) + "/"
+	var found []*Node
+	for _, n := range g.Nodes {
+		if !slices.Contains(kinds, n.Kind) {
+			continue
+		}
+		own, _ := clue.ParseARN(n.ARN)
+		if strings.HasSuffix("/"+segments.Replace(own.Resource)+"/", wanted) || strings.HasSuffix("/"+segments.Replace(n.ID)+"/", wanted) {
+			found = append(found, n)
+		}
+	}
+	return found
+}
+
+// diagnoseAbsent calls a resource gone only if the scan would have found it, wherever it was.
+func (g *Graph) diagnoseAbsent(f *Finding) {
+	c := f.Clue
+	f.Verdict = Unseen
+	kinds := c.Kinds()
+	switch {
+	case c.Ref == "" && c.Address != "":
+		f.say("The error names only %s. Add --tfstate to look that up, or give the id yourself: unsnarl why ID", c.Address)
+		return
+	case c.Ref == "":
+		f.say("The error names nothing that can be looked up. Give the id yourself: unsnarl why ID")
+		return
+	case len(kinds) == 0 && (c.Noun != "" || strings.HasPrefix(c.Ref, "arn:")):
+		f.say("%s was not found, but unsnarl has no kind for it (%s), and sees such resources only when they are tagged.",
+			c.Ref, cmp.Or(c.Noun, "by its ARN"))
+		return
+	case len(kinds) == 0:
+		f.say("Nothing in %s is called %s, but the error does not say what sort of resource that is.", g.Scope(), c.Ref)
+		return
+	case c.LeftOut() != "":
+		f.say("%s was not found, but %s.", c.Ref, c.LeftOut())
+		return
+	}
+	for _, a := range g.Inventory.Accounts {
+		for _, kind := range kinds {
+			missed := g.notLookedAt(a, c.Region, kind)
+			if missed == "" && c.Region == "" && !a.AllRegions && !g.Kind(kind).Global {
+				f.Elsewhere = true
+				missed = "the error gives no region, and only " + text.List(a.Regions) + " was scanned; add --region all"
+			}
+			if missed != "" {
+				f.say("%s was not found, but %s.", c.Ref, missed)
+				return
+			}
+		}
+	}
+	for _, gap := range g.Inventory.Gaps {
+		if gap.Kind == WholeAccount && (c.Account == "" || c.Account == gap.Account) {
+			f.say("%s was not found, but account %s was not scanned.", c.Ref, gap.Account)
+			return
+		}
+	}
+	if c.Guessed {
+		f.say("%s was not found in %s. It has probably gone, but the log does not show for sure that AWS calls it that.", c.Ref, g.searched(c))
+		return
+	}
+	f.Verdict = AlreadyGone
+	f.say("%s is already gone from %s.", c.Ref, g.searched(c))
+}
+
+// notLookedAt says why a kind's listing could have missed something, or returns "". No region means every scanned one.
+func (g *Graph) notLookedAt(a Account, region, kind string) string {
+	if !slices.ContainsFunc(g.Inventory.Kinds, func(k Kind) bool { return k.Name == kind }) {
+		return "this scan does not cover the kind " + kind
+	}
+	regions := a.Regions
+	switch {
+	case g.Kind(kind).Global:
+		regions = []string{Global}
+	case region != "" && !slices.Contains(a.Regions, region):
+		return "its region was not scanned; add --region " + region
+	case region != "":
+		regions = []string{region}
+	}
+	for _, gap := range slices.Concat(g.Inventory.Gaps, g.Inventory.Blind) {
+		if !gap.Detail && gap.Account == a.ID && gap.Kind == kind && (gap.Region == Global || slices.Contains(regions, gap.Region)) {
+			return gap.String()
+		}
+	}
+	for _, region := range regions {
+		// A look that was for this resource lists enough of its kind to find it.
+		covers := func(l Listing) bool {
+			here := l.Account == a.ID && (l.Region == region || region == Global)
+			return here && (slices.Contains(l.Kinds, kind) || slices.Contains(l.Around, kind))
+		}
+		if g.Inventory.Listed != nil && !slices.ContainsFunc(g.Inventory.Listed, covers) {
+			return fmt.Sprintf("%s (%s) was not listed", kind, region)
+		}
+	}
+	return ""
+}
+
+func (g *Graph) searched(c clue.Clue) string {
+	first := g.Inventory.Accounts[0]
+	if c.Region == "" && first.AllRegions && len(g.Inventory.Accounts) == 1 {
+		return "account " + first.ID + " (every enabled region)"
+	}
+	return g.Scope()
+}

@@ -1,0 +1,153 @@
+package graph
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"unsnarl/graph/clue"
+)
+
+// fields holds the reader of each field's value.
+var fields = map[string]func(*filterReader, string) (test, error){
+	"kind": (*filterReader).kind, "state": (*filterReader).state, "owner": (*filterReader).owner, "tag": (*filterReader).tag,
+	"is": (*filterReader).quality, "contact": (*filterReader).contact, "region": (*filterReader).region, "account": (*filterReader).account,
+}
+
+// fits reports whether a value means a name: the whole of it, or while typing, its start.
+func (r *filterReader) fits(name, value string) bool {
+	return hasPrefixFold(name, value) && (!r.strict || len(name) == len(value))
+}
+
+func (r *filterReader) kind(value string) (test, error) {
+	if r.graph != nil && r.graph.kinds[value] == nil {
+		return nil, fmt.Errorf("there is no kind %q; unsnarl kinds lists them", value)
+	}
+	// A kind's whole name means that kind alone, as it does in a finished query.
+	return func(n *Node) bool {
+		return n.Kind == value || !r.strict && strings.Contains(n.Kind, value) && n.graph.kinds[value] == nil
+	}, nil
+}
+
+func (r *filterReader) state(value string) (test, error) {
+	if !slices.ContainsFunc([]State{Ready, Blocked, Deleting, Protected, Unknown}, func(s State) bool { return r.fits(string(s), value) }) {
+		return nil, fmt.Errorf("no state %q: try ready, blocked, deleting, protected or unknown", value)
+	}
+	return func(n *Node) bool { return r.fits(string(n.State), value) }, nil
+}
+
+func (r *filterReader) owner(value string) (test, error) {
+	return func(n *Node) bool {
+		return slices.ContainsFunc(n.Claims, func(c Claim) bool {
+			return value == "" || strings.EqualFold(c.Owner.Name, value) || c.Attempt != nil && r.fits(c.Attempt.ID, value)
+		})
+	}, nil
+}
+
+func (r *filterReader) region(value string) (test, error) {
+	if r.graph != nil && !slices.ContainsFunc(r.graph.Inventory.Accounts, func(a Account) bool { return r.graph.scanned(a.ID, value) }) {
+		return nil, fmt.Errorf("the scan was of %s; add --region %s", r.graph.Scope(), value)
+	}
+	return func(n *Node) bool { return r.fits(n.Region, value) }, nil
+}
+
+func (r *filterReader) account(value string) (test, error) {
+	return func(n *Node) bool {
+		return r.fits(n.Account, value) || r.fits(n.graph.Inventory.Account(n.Account).Alias, value)
+	}, nil
+}
+
+func (r *filterReader) contact(value string) (test, error) {
+	name := clue.ContactName(value)
+	squeezed := clue.Squeeze(name)
+	return func(n *Node) bool {
+		switch usual := n.graph.contacts[squeezed]; {
+		case value == "none":
+			return n.Contact == ""
+		case usual != "":
+			return n.Contact == usual
+		}
+		return !r.strict && n.Contact != "" && strings.HasPrefix(n.Contact, name)
+	}, nil
+}
+
+func (r *filterReader) tag(tag string) (test, error) {
+	wantKey, want, hasValue := strings.Cut(tag, "=")
+	anyValue := want == "" && !r.strict
+	return func(n *Node) bool {
+		for key, value := range n.Tags {
+			if !hasValue && r.fits(key, wantKey) || hasValue && strings.EqualFold(key, wantKey) && (anyValue || strings.EqualFold(value, want)) {
+				return true
+			}
+		}
+		return false
+	}, nil
+}
+
+// qualities are tried in order, so a half-typed word means the first that it starts.
+var qualities = []struct {
+	name     string
+	test     test
+	activity bool // it depends on metrics
+}{
+	{"orphan", func(n *Node) bool { return n.Orphan != "" }, false},
+	{"new", func(n *Node) bool { return n.New }, false},
+	{"shared", func(n *Node) bool { return n.Shared }, false},
+	{"kept", func(n *Node) bool { return n.Kept != "" }, false},
+	{"data", func(n *Node) bool { return n.loses() != "" }, false},
+	{"suspect", func(n *Node) bool { return n.Suspect != "" }, true},
+	{"parked", (*Node).Parked, false},
+	{"due", func(n *Node) bool { return n.Due }, true},
+	{"running", func(n *Node) bool { return n.Running }, false},
+	{"idle", (*Node).quiet, true},
+	{"active", (*Node).Active, true},
+	{"unpriced", func(n *Node) bool { return n.Unpriced }, false},
+}
+
+func (r *filterReader) quality(value string) (test, error) {
+	var known []string
+	for _, q := range qualities {
+		if r.fits(q.name, value) {
+			r.activity = r.activity || q.activity
+			return q.test, nil
+		}
+		known = append(known, q.name)
+	}
+	return nil, fmt.Errorf("no quality %q: try is:%s", value, strings.Join(known, ", "))
+}
+
+func (n *Node) hasText(word string) bool {
+	if containsFold(n.Name, word) || containsFold(n.ID, word) || containsFold(n.Info.Noun, word) || containsFold(n.Address, word) ||
+		strings.HasPrefix(word, "arn:") && containsFold(n.ARN, word) {
+		return true
+	}
+	for _, value := range n.Tags {
+		if containsFold(value, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// containsFold lowers plain ASCII on the stack: it runs for every resource on every key.
+func containsFold(name, lower string) bool {
+	if len(name) < len(lower) {
+		return false
+	}
+	var room [128]byte
+	folded := append(room[:0], name...)
+	for i, c := range folded {
+		if c >= utf8.RuneSelf {
+			return strings.Contains(strings.ToLower(name), lower)
+		} else if 'A' <= c && c <= 'Z' {
+			folded[i] += 'a' - 'A'
+		}
+	}
+	return bytes.Contains(folded, []byte(lower))
+}
+
+func hasPrefixFold(name, lower string) bool {
+	return len(name) >= len(lower) && strings.EqualFold(name[:len(lower)], lower)
+}

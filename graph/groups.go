@@ -1,0 +1,126 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"unsnarl/graph/clue"
+)
+
+// TagGroup is the resources that carry one tag, or have one contact.
+type TagGroup struct {
+	Key, Value string
+	Members    []*Node
+}
+
+// TagGroups groups resources by tag, the largest group first. Tags that differ only in case or stray
+// spaces fall together, under their commonest spelling. Names are left out: each is a group of one.
+func (g *Graph) TagGroups() []TagGroup {
+	spelt := map[[2]string][]*Node{}
+	for _, n := range g.Nodes {
+		for key, value := range n.Tags {
+			if key != clue.NameTag {
+				spelt[[2]string{key, value}] = append(spelt[[2]string{key, value}], n)
+			}
+		}
+	}
+	spellings := make([]TagGroup, 0, len(spelt))
+	for tag, members := range spelt {
+		spellings = append(spellings, TagGroup{tag[0], tag[1], members})
+	}
+	slices.SortFunc(spellings, largestFirst)
+	var groups []TagGroup
+	at := map[[2]string]int{}
+	for _, s := range spellings {
+		folded := [2]string{fold(s.Key), fold(s.Value)}
+		i, ok := at[folded]
+		if !ok {
+			at[folded], groups = len(groups), append(groups, s)
+			continue
+		}
+		members := append(groups[i].Members, s.Members...)
+		slices.SortFunc(members, byIndex)
+		groups[i].Members = slices.Compact(members)
+	}
+	slices.SortFunc(groups, largestFirst)
+	return groups
+}
+
+func largestFirst(a, b TagGroup) int {
+	return cmp.Or(cmp.Compare(len(b.Members), len(a.Members)), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Value, b.Value))
+}
+
+// Contacts groups the resources that have a contact by it, the largest group first.
+func (g *Graph) Contacts() []TagGroup {
+	members := map[string][]*Node{}
+	for _, n := range g.Nodes {
+		if n.Contact != "" {
+			members[n.Contact] = append(members[n.Contact], n)
+		}
+	}
+	var groups []TagGroup
+	for name, nodes := range members {
+		groups = append(groups, TagGroup{"contact", name, nodes})
+	}
+	slices.SortFunc(groups, largestFirst)
+	return groups
+}
+
+// unifyContacts gives all spellings of one team the commonest, and a part its whole's contact.
+func (g *Graph) unifyContacts() {
+	counts := map[string]int{}
+	for _, n := range g.Nodes {
+		counts[n.Contact]++
+	}
+	delete(counts, "")
+	if len(counts) == 0 {
+		return
+	}
+	g.contacts = map[string]string{}
+	usual := map[string]string{}
+	commonestFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(counts), commonestFirst) {
+		squeezed := cmp.Or(clue.Squeeze(name), name)
+		g.contacts[squeezed] = cmp.Or(g.contacts[squeezed], name)
+		usual[name] = g.contacts[squeezed]
+	}
+	for _, n := range g.Nodes {
+		n.Contact = usual[n.Contact]
+	}
+	g.spread(func(n *Node) bool { return n.Contact != "" }, func(outer, inner *Node, _ *Edge) bool {
+		// A zone's records may be anyone's.
+		if inner.Contact != "" || outer.Info.Container {
+			return false
+		}
+		inner.Contact = outer.Contact
+		return true
+	})
+}
+
+// Total is what some resources cost in a month.
+type Total struct {
+	Count    int // of the resources, with their parts
+	Monthly  float64
+	Unpriced int // how many cost money that Monthly leaves out
+}
+
+// TotalOf adds up some resources and their parts. Each counts once, however often it is reached.
+func TotalOf(nodes []*Node) Total {
+	var total Total
+	for _, n := range walk(nodes, func(c Child) bool { return c.Edge.Relation == PartOf }) {
+		total.add(n)
+	}
+	return total
+}
+
+func (t *Total) add(n *Node) {
+	t.Count++
+	if n.deleting {
+		return
+	}
+	t.Monthly += n.Monthly
+	if n.Unpriced {
+		t.Unpriced++
+	}
+}

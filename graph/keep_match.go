@@ -1,0 +1,173 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
+)
+
+// keeper matches resources against the operator's keeps. It reads them generously:
+// keeping too much can be put right, and keeping too little cannot.
+type keeper struct {
+	now   time.Time
+	rules []keepTest
+	keeps map[string][]Keep // by spelling
+}
+
+// keepTest is a KeepRule made ready to match.
+type keepTest struct {
+	rule            KeepRule
+	kind            string
+	name, id        pattern
+	tagKey, tagWant string
+	hasValue        bool
+}
+
+// pattern holds all that one name or id could have been meant as.
+type pattern []string
+
+func newKeeper(s Settings, now time.Time) keeper {
+	k := keeper{now: now, keeps: map[string][]Keep{}}
+	for _, rule := range s.Keep {
+		key, value, hasValue := strings.Cut(rule.Tag, "=")
+		k.rules = append(k.rules, keepTest{rule: rule, kind: clue.Squeeze(rule.Kind), name: readPattern(rule.Name), id: readPattern(rule.ID),
+			tagKey: fold(key), tagWant: fold(value), hasValue: hasValue})
+	}
+	for _, keep := range s.Keeps {
+		for _, spelling := range readPattern(keep.ID) {
+			k.keeps[spelling] = append(k.keeps[spelling], keep)
+		}
+	}
+	return k
+}
+
+func fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
+
+// plain drops what makes no difference to a name: case, spaces, a zone's last dot and a log group's ":*".
+func plain(name string) string {
+	name = strings.TrimSuffix(strings.TrimSuffix(fold(name), ":*"), ".")
+	return strings.TrimPrefix(name, "/hostedzone/")
+}
+
+func readPattern(written string) pattern {
+	if written == "" {
+		return nil
+	}
+	p := pattern{fold(written), plain(written)}
+	// Whoever keeps a function's alias needs the function.
+	for _, candidate := range append(clue.ReadPasted(written).Candidates, strings.TrimSpace(written)) {
+		p = append(p, plain(candidate), plain(clue.WholeOf(candidate)))
+	}
+	// Whoever keeps some of a bucket's objects needs the bucket.
+	for _, prefix := range []string{"s3://", ":s3:::"} {
+		_, path, found := strings.Cut(p[0], prefix)
+		if found {
+			bucket, _, _ := strings.Cut(path, "/")
+			p = append(p, bucket)
+		}
+	}
+	slices.Sort(p)
+	return slices.DeleteFunc(slices.Compact(p), func(spelling string) bool { return spelling == "" })
+}
+
+// names holds what a resource is called, each written plain.
+type names struct{ id, arn, name, tag string }
+
+func namesOf(r *Resource) names {
+	return names{plain(r.ID), plain(r.ARN), plain(r.Name), plain(r.Tags[clue.NameTag])}
+}
+
+// matches tries the pattern on the names that its field is meant for. Without a star it can
+// mean only one thing, so the others count too: an id written under name, say.
+func (p pattern) matches(r *Resource, all names, meant ...string) bool {
+	return slices.ContainsFunc(p, func(spelling string) bool {
+		if strings.Contains(spelling, "*") {
+			return slices.ContainsFunc(meant, func(name string) bool { return name != "" && glob(spelling, name) })
+		}
+		alias := func(alias string) bool { return !r.Fixed && strings.EqualFold(alias, spelling) }
+		return spelling == all.id || spelling == all.arn || spelling == all.name || spelling == all.tag ||
+			arnOf(r, spelling, all) || slices.ContainsFunc(r.Aliases, alias)
+	})
+}
+
+// arnOf reports whether a spelling is an ARN of the resource other than the recorded one, such as a role's without its path.
+func arnOf(r *Resource, spelling string, all names) bool {
+	if !strings.HasSuffix(spelling, all.id) || clue.KindOf(spelling) != r.Kind {
+		return false
+	}
+	before := strings.TrimSuffix(spelling, all.id)
+	return (strings.HasSuffix(before, "/") || strings.HasSuffix(before, ":")) && !elsewhere(spelling, r.Key)
+}
+
+func (t keepTest) matches(r *Resource, all names) bool {
+	return (t.rule.Kind == "" || t.kind == clue.Squeeze(r.Kind)) &&
+		(t.rule.Name == "" || t.name.matches(r, all, all.name, all.id, all.tag)) &&
+		(t.rule.ID == "" || t.id.matches(r, all, all.id, all.arn)) &&
+		(t.rule.Tag == "" || t.matchesTag(r.Tags))
+}
+
+func (t keepTest) matchesTag(tags map[string]string) bool {
+	for key, value := range tags {
+		if glob(t.tagKey, fold(key)) && (!t.hasValue || glob(t.tagWant, fold(value))) {
+			return true
+		}
+	}
+	return false
+}
+
+// glob differs from path.Match in that a star crosses slashes, which ARNs and
+// log groups are full of, and no pattern is malformed.
+func glob(pattern, name string) bool {
+	head, rest, starred := strings.Cut(pattern, "*")
+	if !starred {
+		return pattern == name
+	}
+	name, ok := strings.CutPrefix(name, head)
+	for ok {
+		head, rest, starred = strings.Cut(rest, "*")
+		if !starred {
+			return strings.HasSuffix(name, head)
+		}
+		_, name, ok = strings.Cut(name, head)
+	}
+	return false
+}
+
+// keepsOf returns the operator's own keeps of a resource.
+func (k keeper) keepsOf(r *Resource, all names) []Keep {
+	return slices.DeleteFunc(slices.Concat(k.keeps[all.id], k.keeps[all.arn]), func(keep Keep) bool {
+		return keep.Account != "" && keep.Account != r.Account || keep.Kind != "" && keep.Kind != r.Kind ||
+			keep.Region != "" && keep.Region != r.Region
+	})
+}
+
+// why says why no consent reaches a resource on its own account, or returns "".
+func (k keeper) why(r *Resource) string {
+	if r.Locked != "" {
+		return text.Clean(r.Locked)
+	}
+	tagged := ""
+	for key, value := range r.Tags {
+		if clue.SameKey(key, KeepTag) {
+			return "it is tagged " + KeepTag
+		}
+		tagged = max(tagged, clue.Spared(key, value, k.now)) // the same of several, whatever the map's order
+	}
+	if tagged != "" || len(k.rules)+len(k.keeps) == 0 {
+		return tagged
+	}
+	all := namesOf(r)
+	if keeps := k.keepsOf(r, all); len(keeps) > 0 {
+		return keeps[0].sentence()
+	}
+	for _, t := range k.rules {
+		if t.matches(r, all) {
+			return text.Clean(fmt.Sprintf("a keep rule in the config matches it (%s)", t.rule))
+		}
+	}
+	return ""
+}

@@ -1,0 +1,220 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"unsnarl/graph/clue"
+)
+
+// resolve turns a resource's links into edges, and notes what the ones that lead nowhere mean.
+func (g *Graph) resolve(n *Node, departed departures) {
+	var lost []*Link
+	hasWhole := false
+	for i := range n.Links {
+		link := &n.Links[i]
+		found := g.follow(n, link)
+		toWhole := link.Relation == PartOf && !link.Reverse
+		hasWhole = hasWhole || found && toWhole
+		if found || link.Weak {
+			continue
+		}
+		g.missing(n, link)
+		if link.Firm && len(n.Gaps) == 0 && !departed.left(n, []*Link{link}) {
+			g.holdFromOutOfSight(n, link)
+		}
+		if toWhole {
+			lost = append(lost, link)
+		}
+	}
+	if hasWhole || len(lost) == 0 || !n.lingers() || n.Locked != "" || len(n.Gaps) > 0 || n.deleting {
+		return
+	}
+	// A service's interface stays attached for a while after its owner has gone. It looks just the same when
+	// its owner is alive and out of sight, so it counts as on its way out only if the owner was seen to go.
+	n.deleting = departed.left(n, lost)
+	n.ownerless = !n.deleting
+}
+
+// holdFromOutOfSight takes AWS's word that a resource is held, although its holder was not found.
+func (g *Graph) holdFromOutOfSight(n *Node, link *Link) {
+	holder := g.Kind(link.To.Kind).Noun + " " + link.To.ID
+	reason := strings.NewReplacer("{a}", holder, "{b}", "it").Replace(link.Why) + ", which was not found"
+	held := *n.Resource
+	held.Holders = append(slices.Clip(held.Holders), Holder{ID: link.To.ID, Kind: link.To.Kind, Reason: reason})
+	n.Resource = &held
+}
+
+// lingers reports whether the resource can outlast its whole, and then goes by itself.
+func (n *Node) lingers() bool { return n.Fixed && n.Linger > 0 }
+
+// follow joins a resource to all that a link names, and reports whether it names anything.
+func (g *Graph) follow(n *Node, link *Link) bool {
+	found := false
+	for _, other := range g.names[link.To.ID] {
+		if other == n || !link.To.matches(n, other) || other.Account != n.Account && !link.crosses(n, other) {
+			continue
+		}
+		found = true
+		if !link.IfData || other.Data != "" {
+			join(link, n, other)
+		}
+	}
+	return found
+}
+
+func (ref Ref) matches(from, to *Node) bool {
+	switch {
+	case ref.Kind != "" && ref.Kind != to.Kind:
+		return false
+	case ref.Region != "":
+		return ref.Region == to.Region
+	}
+	return to.Region == from.Region || to.Region == Global || from.Region == Global || strings.HasPrefix(ref.ID, "arn:")
+}
+
+// crosses reports whether a link reaches into another account. Only a name that is the same everywhere does.
+func (link *Link) crosses(from, to *Node) bool {
+	if link.Relation != Blocks && link.Relation != Uses || !meansOneThing(link.To.ID) {
+		return false
+	}
+	// What is shared with an account is listed there too, and that copy must not hold what the original holds.
+	copied := from.Key
+	copied.Account = to.Account
+	return from.Locked == "" || from.graph.Node(copied) == nil
+}
+
+// meansOneThing reports whether a name is an ARN, an EC2 id or a host name that AWS gave out.
+func meansOneThing(name string) bool {
+	return strings.HasPrefix(name, "arn:") || clue.KindOf(name) != "" ||
+		strings.Contains(name, ".amazonaws.com") || strings.Contains(name, ".cloudfront.net") || strings.Contains(name, ".on.aws")
+}
+
+func join(link *Link, a, b *Node) {
+	if link.Reverse {
+		a, b = b, a
+	}
+	if link.Weak {
+		b.mentions = append(b.mentions, &Edge{Link: link, A: a, B: b})
+		return
+	}
+	if link.Retained && link.Relation != Uses {
+		// What a manager leaves behind does not go with it, and only has to outlast it.
+		changed := *link
+		changed.Relation = Uses
+		link = &changed
+	}
+	if a.Account != b.Account && !link.Guard {
+		// A plan is for one account, so a subtree must stop here.
+		changed := *link
+		changed.Guard = true
+		link = &changed
+	}
+	// Both ends may declare the same link.
+	known := a.out
+	if len(b.in) < len(known) {
+		known = b.in
+	}
+	i := slices.IndexFunc(known, func(e *Edge) bool {
+		return e.A == a && e.B == b && e.Relation == link.Relation && e.Loose == link.Loose
+	})
+	switch {
+	case i < 0:
+		e := &Edge{Link: link, A: a, B: b}
+		a.out, b.in = withEdge(a.out, e, PartOf), withEdge(b.in, e, Manages)
+	case link.Retained, link.Sweep != "" && !known[i].Retained:
+		known[i].Link = link // of the two, it says more
+	}
+}
+
+// withEdge adds an edge, and keeps those of one relation at the front. A node's wholes and
+// managers are asked for all the time, and must be found without passing its thousands of users.
+func withEdge(edges []*Edge, e *Edge, front Relation) []*Edge {
+	if e.Relation != front {
+		return append(edges, e)
+	}
+	return slices.Insert(edges, len(leading(edges, front)), e)
+}
+
+func leading(edges []*Edge, relation Relation) []*Edge {
+	count := 0
+	for count < len(edges) && edges[count].Relation == relation {
+		count++
+	}
+	return edges[:count]
+}
+
+func (n *Node) toWholes() []*Edge { return leading(n.out, PartOf) }
+
+func (n *Node) fromManagers() []*Edge { return leading(n.in, Manages) }
+
+// missing handles a link whose other end was not found. That end is absent only if its kind was listed whole.
+func (g *Graph) missing(n *Node, link *Link) {
+	above := link.Reverse != (link.Relation == PartOf)
+	// A manager would take along a member whose data and keep tag nobody has seen.
+	takes := link.Relation == Manages && !link.Reverse && !link.Retained
+	if !above && !takes && link.Dangling == "" {
+		return
+	}
+	place := g.placeOf(n, link.To)
+	gap, blind := g.gapFor(place), lookUp(g.sight.blind, place)
+	switch {
+	case !above && !takes:
+	case gap != nil && !slices.Contains(n.Gaps, gap):
+		n.Gaps = append(slices.Clip(n.Gaps), gap)
+	case blind != nil && !slices.Contains(n.Blind, blind):
+		n.Blind = append(slices.Clip(n.Blind), blind)
+	}
+	if link.Dangling != "" && n.dangling == nil && g.allAbsent(n) {
+		n.dangling = link
+	}
+}
+
+// allAbsent reports whether everything that a resource may dangle from was looked for.
+func (g *Graph) allAbsent(n *Node) bool {
+	return !slices.ContainsFunc(n.Links, func(link Link) bool {
+		return link.Dangling != "" && g.extentOf(g.placeOf(n, link.To)) != whole
+	})
+}
+
+// placeOf returns the listing that would show the other end of a link.
+func (g *Graph) placeOf(n *Node, to Ref) Key {
+	place := Key{Account: n.Account, Region: cmp.Or(to.Region, n.Region), Kind: to.Kind}
+	if place.Kind == "" {
+		place.Kind = clue.KindOf(to.ID)
+	}
+	arn, ok := clue.ParseARN(to.ID)
+	if ok {
+		place.Account, place.Region = cmp.Or(arn.Account, place.Account), cmp.Or(arn.Region, place.Region)
+	}
+	if g.Kind(place.Kind).Global {
+		place.Region = Global
+	}
+	return place
+}
+
+// departures holds what was seen to go, under each name that an interface may know it by.
+type departures map[Key]bool
+
+func indexDeparted(items []Item) departures {
+	d := departures{}
+	for _, item := range items {
+		key := item.Key
+		d[key] = true
+		// A load balancer's interfaces name it by the end of its ARN.
+		_, tail, _ := strings.Cut(item.ARN, "/")
+		for _, name := range []string{item.ARN, tail} {
+			key.ID = name
+			d[key] = name != ""
+		}
+	}
+	return d
+}
+
+// left reports whether a part, or one of the wholes that it names, was seen to go.
+func (d departures) left(part *Node, wholes []*Link) bool {
+	return d[part.Key] || slices.ContainsFunc(wholes, func(link *Link) bool {
+		return d[Key{Account: part.Account, Region: part.Region, Kind: link.To.Kind, ID: link.To.ID}]
+	})
+}

@@ -1,0 +1,169 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
+)
+
+// unused applies the rule of the resource's own kind.
+func (n *Node) unused() verdict {
+	if n.Idle == nil || n.youngerThan(n.Idle.Period) || n.inUse() {
+		return verdict{}
+	}
+	v := verdict{basis: basisUnused, reason: text.Clean(n.Idle.Reason), doubt: n.Idle.Doubt}
+	for _, held := range n.workplaces() {
+		if len(held.Gaps) > 0 {
+			return verdict{}
+		}
+		v.doubt = cmp.Or(v.doubt, held.unseenUsers())
+	}
+	if n.Idle.Unless != "" && n.graph.gapFor(Key{Account: n.Account, Region: n.Region, Kind: n.Idle.Unless}) != nil {
+		return verdict{}
+	}
+	if v.doubt == "" && n.usedFromAnyRegion() && !n.graph.Inventory.Account(n.Account).AllRegions {
+		v.doubt = "its users may be in any region; --region all checks them"
+	}
+	return v
+}
+
+// inUse reports whether anything in sight holds, uses or names the resource, or gives it work.
+func (n *Node) inUse() bool {
+	outsider := func(e *Edge) bool { return e.Relation != PartOf && !e.A.inside(n) }
+	for _, inner := range n.contents() {
+		if len(inner.Holders) > 0 || slices.ContainsFunc(inner.in, outsider) || slices.ContainsFunc(inner.mentions, outsider) {
+			return true
+		}
+	}
+	working := func(e *Edge) bool { return e.Relation == Uses || e.A.Kind == n.Idle.Unless }
+	return slices.ContainsFunc(n.workplaces(), func(held *Node) bool { return slices.ContainsFunc(held.in, working) })
+}
+
+// workplaces returns what the resource holds that could have parts of its Idle.Unless kind: a load balancer's target groups.
+func (n *Node) workplaces() []*Node {
+	if n.Idle == nil || n.Idle.Unless == "" {
+		return nil
+	}
+	var found []*Node
+	for _, e := range n.Holds() {
+		if slices.Contains(n.graph.Kind(n.Idle.Unless).Touches, e.B.Kind) {
+			found = append(found, e.B)
+		}
+	}
+	return found
+}
+
+func (n *Node) usedFromAnyRegion() bool {
+	if n.Idle.Everywhere {
+		return true
+	}
+	if n.Region != Global || n.Info.Traits.Hollow {
+		return false
+	}
+	return slices.ContainsFunc(n.graph.Inventory.Kinds, func(k Kind) bool { return !k.Global && slices.Contains(k.Touches, n.Kind) })
+}
+
+// doubt says how a resource that looks abandoned could have a user out of sight, or returns "".
+func (n *Node) doubt() string {
+	for _, inner := range n.contents() {
+		if inner.Breaks != "" {
+			return inner.Breaks
+		}
+		if len(inner.Guests) > 0 {
+			return inner.invites()
+		}
+		if why := inner.unseenUsers(); why != "" && (inner == n || !inner.Fixed && !inner.Info.Attachment) {
+			return why
+		}
+	}
+	if n.Undescribed {
+		return "its own details were not read"
+	}
+	clusterDead := slices.ContainsFunc(n.Claims, func(c Claim) bool {
+		return c.Owner.Sort == clue.Cluster && c.Evidence != Probable && c.Life() == Dead
+	})
+	if claim := clue.VolumeClaim(n.Tags); claim != "" && !clusterDead {
+		return "Kubernetes made it for " + claim + ", and its cluster is not known to be dead"
+	}
+	return ""
+}
+
+func (n *Node) invites() string {
+	return "its policy lets in account " + text.Clean(text.List(n.Guests))
+}
+
+// doubtSince says what has come to speak against an orphan since its review, or returns "". known tells the users that the review saw.
+func (n *Node) doubtSince(basis Basis, known func(*Node) bool) string {
+	claim := clue.VolumeClaim(n.Tags)
+	switch {
+	case n.inKeptNetwork():
+		return "its VPC is now kept"
+	case len(n.Guests) > 0:
+		return n.invites()
+	case claim != "" && basis != basisOwner:
+		return "Kubernetes now holds it for " + claim
+	}
+	for _, e := range n.mentions {
+		if !known(e.A) && !e.A.inside(n) {
+			return e.Sentence()
+		}
+	}
+	return ""
+}
+
+// unseenUsers says which of the kinds that could use the resource were not seen whole, or returns "".
+func (n *Node) unseenUsers() string {
+	if len(n.Blind) > 0 {
+		return "this identity may not read the " + plural(n.graph.Kind(n.Blind[0].Kind).Noun) + " that could use it"
+	}
+	return n.graph.sight.unseen[n.place()]
+}
+
+// foundUse says why a resource that was reviewed as unused is in use after all, or returns "". It asks for a
+// sign of life: a narrow look sees too little to call anything an orphan again.
+func (n *Node) foundUse(basis Basis) string {
+	if basis == basisDue {
+		if !n.Parked() {
+			return "it is no longer parked"
+		}
+		return n.wokeSince()
+	}
+	if basis != "" && n.Active() {
+		return n.atWork()
+	}
+	switch basis {
+	case basisOwner:
+		i := slices.IndexFunc(n.Claims, func(c Claim) bool {
+			return c.Evidence != Probable && c.Owner.Sort != terraform && !c.Owner.minor() && c.showsLife()
+		})
+		if i >= 0 {
+			return "its owner, " + n.Claims[i].Owner.Title() + ", is live"
+		}
+	case basisUnused:
+		if n.inUse() || n.Idle == nil && n.Unread == "" && !n.Late {
+			return "something has begun to use it"
+		}
+	case basisDangling:
+		if n.usesAnything() || n.Whole() != nil && !n.Whole().Info.Container {
+			return "what it points at exists"
+		}
+	default:
+		return ""
+	}
+	for _, inner := range n.contents() {
+		if inner.Starts != "" || inner.Working != "" {
+			return inner.atWork()
+		}
+	}
+	return ""
+}
+
+// wokeSince is woke for a look that read no metrics, and so cannot tell why AWS started something.
+func (n *Node) wokeSince() string {
+	if n.Info.Traits.Restarts && !n.Active() {
+		return ""
+	}
+	return n.woke()
+}

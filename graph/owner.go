@@ -1,0 +1,103 @@
+package graph
+
+import (
+	"slices"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
+)
+
+// Owner is a cluster, a stack or a Terraform state.
+type Owner struct {
+	Account  string
+	Sort     string // "cluster", "stack", "Terraform state"...
+	Name     string
+	Life     Life
+	Attempts []*Attempt // by ID, where its resources carry one
+	Members  []*Node
+
+	alive     []*Node // the members that make it live
+	elsewhere []*Node // what makes it live in regions that were only probed; these are in no graph
+	unplaced  bool    // something of it runs that carries no attempt's ID
+	doubt     string  // why it is not known to be dead
+}
+
+// terraform is the one sort of owner that no tag names.
+const terraform = "Terraform state"
+
+// Attempt is one use of an owner's name, told apart by an ID.
+type Attempt struct {
+	ID      string
+	Life    Life
+	Members []*Node
+
+	silent bool   // nothing that was seen to run could be its own
+	doubt  string // why it is not known to be dead, although it is silent
+}
+
+// Life says whether an owner still runs.
+type Life string
+
+const (
+	Live        Life = "live"
+	Dead        Life = "dead"
+	LifeUnknown Life = "unknown"
+)
+
+// Evidence is how sure a claim is.
+type Evidence string
+
+const (
+	Tagged    Evidence = "tagged"
+	InState   Evidence = "state"
+	Inherited Evidence = "inherited"
+	Probable  Evidence = "likely"
+)
+
+// Claim says that a resource belongs to an owner, and why.
+type Claim struct {
+	Owner    *Owner
+	Attempt  *Attempt // nil when only the name is known
+	Evidence Evidence
+
+	tag  string // for a tagged claim
+	from *Node  // for the others, unless it is the name that tells
+}
+
+// Title is how sentences name the owner: "cluster ocp4".
+func (o *Owner) Title() string { return o.Sort + " " + text.Clean(o.Name) }
+
+// ambiguous reports whether the name has both a live and a dead attempt.
+func (o *Owner) ambiguous() bool {
+	return o.Life == Live && slices.ContainsFunc(o.Attempts, func(a *Attempt) bool { return a.silent })
+}
+
+// minor owners are resources in their own right, whose links already guard their members.
+func (o *Owner) minor() bool { return o.Sort == clue.ScalingGroup || o.Sort == clue.ECSCluster }
+
+// Why gives the evidence for a claim on n in words.
+func (c Claim) Why(n *Node) string {
+	switch {
+	case c.Evidence == InState:
+		return "it is " + text.Clean(n.Address) + " in the state"
+	case c.Evidence == Tagged && c.tag == "":
+		return "it is the " + c.Owner.Sort + " itself"
+	case c.Evidence == Tagged:
+		return text.Clean("tagged " + c.tag + "=" + n.Tags[c.tag])
+	case c.from == nil:
+		return text.Clean("untagged, and its name starts with " + c.Owner.Name + "-")
+	case n.inside(c.from):
+		return "it goes with " + c.from.Title()
+	case n.Info.Pointer:
+		return "it points at " + c.from.Title()
+	}
+	return "unclaimed inside " + c.from.Title()
+}
+
+// Life is the state of the claim's attempt where that is known, else of its owner.
+func (c Claim) Life() Life {
+	if c.Attempt != nil && c.Attempt.Life != LifeUnknown {
+		return c.Attempt.Life
+	}
+	return c.Owner.Life
+}

@@ -1,0 +1,272 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"unsnarl/graph/clue"
+)
+
+type ownerKey struct{ account, sort, name string }
+
+// ownerSearch holds what is known while claims are worked out.
+type ownerSearch struct {
+	*Graph
+	owners   map[ownerKey]*Owner
+	nameOf   map[ownerKey]string // an attempt's ID to its owner's name
+	unlisted map[Key]string      // the answers of unlistedLife
+}
+
+func (g *Graph) findOwners(said [][]clue.OwnerTag) {
+	s := ownerSearch{g, map[ownerKey]*Owner{}, map[ownerKey]string{}, map[Key]string{}}
+	for i, n := range g.Nodes {
+		s.learnNames(n, said[i])
+	}
+	for i, n := range g.Nodes {
+		s.claimTagged(n, said[i])
+	}
+	s.claimState()
+	s.inherit()
+	s.guess(s.byVPC)
+	s.guess(s.byName)
+	s.guess(s.byTarget)
+	s.gather()
+}
+
+// ownerTags returns what a resource's tags say about owners, and what it says of itself if it is one.
+func ownerTags(n *Node) []clue.OwnerTag {
+	found := clue.OwnerTags(n.Tags)
+	sort := n.Info.Traits.Owner
+	if sort == "" {
+		return found
+	}
+	found = append(found, clue.OwnerTag{Sort: sort, Name: cmp.Or(n.Name, n.ID)})
+	if n.Info.Traits.Stack && clue.StackID(n.Tags) == "" {
+		found = append(found, clue.OwnerTag{Sort: sort, ID: n.ARN})
+	}
+	return found
+}
+
+func (s ownerSearch) keyOf(n *Node, tag clue.OwnerTag) ownerKey {
+	name := tag.Name
+	if name == "" {
+		name = cmp.Or(s.nameOf[ownerKey{n.Account, tag.Sort, tag.ID}], tag.ID)
+	}
+	return ownerKey{n.Account, tag.Sort, name}
+}
+
+func (s ownerSearch) owner(key ownerKey) *Owner {
+	if s.owners[key] == nil {
+		s.owners[key] = &Owner{Account: key.account, Sort: key.sort, Name: key.name}
+	}
+	return s.owners[key]
+}
+
+// learnNames joins an ID to a name where one resource carries both and no other name.
+func (s ownerSearch) learnNames(n *Node, said []clue.OwnerTag) {
+	for _, id := range said {
+		if id.ID == "" {
+			continue
+		}
+		var names []string
+		for _, m := range said {
+			if m.Sort == id.Sort && m.Name != "" && !m.Shared && !slices.Contains(names, m.Name) {
+				names = append(names, m.Name)
+			}
+		}
+		if key := (ownerKey{n.Account, id.Sort, id.ID}); len(names) == 1 && s.nameOf[key] == "" {
+			s.nameOf[key] = names[0]
+		}
+	}
+}
+
+func (s ownerSearch) claimTagged(n *Node, said []clue.OwnerTag) {
+	n.Shared = slices.ContainsFunc(said, func(m clue.OwnerTag) bool { return m.Shared })
+	for _, m := range said {
+		// An owner that only shares things is still known, so that its prefix wins.
+		owner := s.owner(s.keyOf(n, m))
+		if n.Shared {
+			continue
+		}
+		claim := n.claim(Claim{Owner: owner, Evidence: Tagged, tag: m.Key})
+		if m.ID != "" {
+			claim.Attempt = owner.attempt(m.ID)
+		}
+	}
+}
+
+func (o *Owner) attempt(id string) *Attempt {
+	i, found := slices.BinarySearchFunc(o.Attempts, id, func(a *Attempt, id string) int { return cmp.Compare(a.ID, id) })
+	if !found {
+		o.Attempts = slices.Insert(o.Attempts, i, &Attempt{ID: id})
+	}
+	return o.Attempts[i]
+}
+
+// claim adds a claim unless its owner has one already, and returns the one that stands.
+func (n *Node) claim(c Claim) *Claim {
+	if known := n.claimBy(c.Owner); known != nil {
+		return known
+	}
+	n.Claims = append(n.Claims, c)
+	return &n.Claims[len(n.Claims)-1]
+}
+
+func (n *Node) claimBy(o *Owner) *Claim {
+	for i := range n.Claims {
+		if n.Claims[i].Owner == o {
+			return &n.Claims[i]
+		}
+	}
+	return nil
+}
+
+func (s ownerSearch) claimState() {
+	state := s.Settings.State
+	if state == nil {
+		return
+	}
+	for _, managed := range state.Resources {
+		found := s.inState(managed)
+		if inSeveralRegions(found) {
+			continue
+		}
+		for _, n := range found {
+			n.Address = managed.Address
+			n.claim(Claim{Owner: s.owner(ownerKey{n.Account, terraform, state.Name}), Evidence: InState})
+		}
+	}
+}
+
+// inState finds a state's resource. The ARN decides where there is one: a role of the same name in another account
+// is another role. A bare name could be anywhere, so it counts only in a region of the state, and if the state is of no other account.
+func (g *Graph) inState(m clue.Managed) []*Node {
+	var found []*Node
+	for _, n := range slices.Concat(g.names[m.ARN], g.names[m.ID]) {
+		sameKind := n.Kind == m.Kind || m.Kind == "" && n.ARN == m.ARN
+		if !sameKind || elsewhere(m.ARN, n.Key) || slices.Contains(found, n) {
+			continue
+		}
+		if m.ARN != "" || meansOneThing(m.ID) || g.stateIsOnlyOf(n.Account) && g.stateMayBeIn(m, n.Region) {
+			found = append(found, n)
+		}
+	}
+	return found
+}
+
+func inSeveralRegions(nodes []*Node) bool {
+	return slices.ContainsFunc(nodes, func(n *Node) bool { return n.Region != nodes[0].Region })
+}
+
+func (g *Graph) stateMayBeIn(m clue.Managed, region string) bool {
+	regions := g.Settings.State.Regions
+	if m.Region != "" {
+		regions = []string{m.Region}
+	}
+	return region == Global || len(regions) == 0 || slices.Contains(regions, region)
+}
+
+func (g *Graph) stateIsOnlyOf(account string) bool {
+	return !slices.ContainsFunc(g.Settings.State.Accounts, func(id string) bool { return id != account })
+}
+
+// elsewhere reports whether an ARN is of another region or account than a resource.
+func elsewhere(arn string, key Key) bool {
+	a, ok := clue.ParseARN(arn)
+	return ok && (a.Region != "" && a.Region != key.Region && key.Region != Global || a.Account != "" && a.Account != key.Account)
+}
+
+func (s ownerSearch) inherit() {
+	s.spread(func(n *Node) bool { return len(n.Claims) > 0 }, func(outer, inner *Node, _ *Edge) bool {
+		before := len(inner.Claims)
+		for _, c := range outer.Claims {
+			if c.Evidence != Probable {
+				c.Evidence = Inherited
+			}
+			c.from = outer
+			if !inner.Shared {
+				inner.claim(c)
+			}
+		}
+		return len(inner.Claims) > before
+	})
+}
+
+// guess gives likely claims to what has no owner, and passes them on to its parts.
+func (s ownerSearch) guess(rule func(*Node) []Claim) {
+	guessed := map[*Node][]Claim{}
+	for _, n := range s.Nodes {
+		if !n.Shared && !n.Default && !slices.ContainsFunc(n.Claims, func(c Claim) bool { return !c.Owner.minor() }) {
+			if claims := rule(n); len(claims) > 0 {
+				guessed[n] = claims
+			}
+		}
+	}
+	for n, claims := range guessed {
+		for _, c := range claims {
+			c.Evidence = Probable
+			n.claim(c)
+		}
+	}
+	if len(guessed) > 0 {
+		s.inherit()
+	}
+}
+
+func claimsThrough(from *Node) []Claim {
+	var claims []Claim
+	for _, c := range from.Claims {
+		if !c.Owner.minor() {
+			c.from = from
+			claims = append(claims, c)
+		}
+	}
+	return claims
+}
+
+func (s ownerSearch) byVPC(n *Node) []Claim {
+	vpc := n.network()
+	if vpc == nil || n.Whole() != nil || n.TagsUnread != "" {
+		return nil
+	}
+	return claimsThrough(vpc)
+}
+
+func (s ownerSearch) byName(n *Node) []Claim {
+	if !n.namedOnly() {
+		return nil
+	}
+	for name := n.Name; strings.Contains(name, "-"); {
+		name = name[:strings.LastIndexByte(name, '-')]
+		for _, sort := range []string{clue.Cluster, clue.Stack, clue.Environment} {
+			if o := s.owners[ownerKey{n.Account, sort, name}]; o != nil {
+				return []Claim{{Owner: o}}
+			}
+		}
+	}
+	return nil
+}
+
+// namedOnly reports whether a resource's name is the only hint of its owner.
+func (n *Node) namedOnly() bool {
+	_, named := n.Tags[clue.NameTag]
+	untagged := len(n.Tags) == 0 || len(n.Tags) == 1 && named
+	return untagged && n.TagsUnread == "" && n.Whole() == nil && !n.Info.Pointer && strings.Contains(n.Name, "-")
+}
+
+func (s ownerSearch) byTarget(n *Node) []Claim {
+	var claims []Claim
+	for _, e := range n.out {
+		if n.Info.Pointer && e.Relation == Uses {
+			if e.B.Account != n.Account {
+				return nil // an owner has members in one account
+			}
+			if len(e.B.Claims) == 0 {
+				return nil // it also serves something that is nobody's
+			}
+			claims = append(claims, claimsThrough(e.B)...)
+		}
+	}
+	return claims
+}

@@ -1,0 +1,207 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"unsnarl/graph/clue"
+)
+
+// gather lists each owner's members and decides whether it lives.
+func (s ownerSearch) gather() {
+	for _, n := range s.Nodes {
+		for _, c := range n.Claims {
+			c.Owner.Members = append(c.Owner.Members, n)
+			if c.Attempt != nil {
+				c.Attempt.Members = append(c.Attempt.Members, n)
+			}
+			if n.livens() {
+				c.Owner.alive = append(c.Owner.alive, n)
+				c.Owner.seenAlive(c.Attempt)
+			}
+		}
+	}
+	s.lookElsewhere()
+	for _, o := range s.owners {
+		if len(o.Members) == 0 {
+			s.sharers = append(s.sharers, o.Name)
+			continue
+		}
+		s.decide(o)
+		s.Owners = append(s.Owners, o)
+	}
+	slices.SortFunc(s.Owners, func(a, b *Owner) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Sort, b.Sort), cmp.Compare(a.Account, b.Account))
+	})
+}
+
+// livens reports whether a resource keeps its owner alive. What is parked may be woken.
+func (n *Node) livens() bool { return (n.Info.Live || n.Starts != "" || n.Parked()) && !n.deleting }
+
+// seenAlive notes a sign of life, and the attempt that it belongs to if that is known.
+func (o *Owner) seenAlive(a *Attempt) {
+	o.Life = Live
+	if a != nil {
+		a.Life = Live
+	} else {
+		o.unplaced = true
+	}
+}
+
+// lookElsewhere brings to life the owners that run in a region that was only probed.
+func (s ownerSearch) lookElsewhere() {
+	for _, r := range s.Inventory.Elsewhere {
+		n := &Node{Resource: r, Info: s.Kind(r.Kind), graph: s.Graph, deleting: r.Deleting, DeleteAfter: parkedUntil(r)}
+		if !n.livens() {
+			continue
+		}
+		said := ownerTags(n)
+		for _, tag := range said {
+			o := s.owners[s.keyOf(n, tag)]
+			if o == nil {
+				continue
+			}
+			o.elsewhere = append(o.elsewhere, n)
+			o.Life = Live
+			placed := slices.ContainsFunc(said, func(other clue.OwnerTag) bool { return other.Sort == tag.Sort && other.ID != "" })
+			o.unplaced = o.unplaced || !placed
+			if i := slices.IndexFunc(o.Attempts, func(a *Attempt) bool { return a.ID == tag.ID }); i >= 0 {
+				o.Attempts[i].Life = Live
+			}
+		}
+	}
+}
+
+// decide settles the life of an owner, and of its attempts, where no sign of life was seen.
+func (s ownerSearch) decide(o *Owner) {
+	if o.Life != Live {
+		o.doubt = s.unseenLife(o, o.Members)
+		o.Life = lifeGiven(o.doubt)
+	}
+	for _, a := range o.Attempts {
+		switch {
+		case a.Life == Live:
+		case o.unplaced && len(o.Attempts) == 1:
+			a.Life = Live
+		case o.unplaced:
+			// An instance that carries only the name could belong to any attempt.
+			a.Life = LifeUnknown
+		default:
+			a.silent, a.doubt = true, s.unseenLife(o, a.Members)
+			a.Life = lifeGiven(a.doubt)
+		}
+	}
+}
+
+func lifeGiven(doubt string) Life {
+	if doubt != "" {
+		return LifeUnknown
+	}
+	return Dead
+}
+
+// unseenLife says how an owner could be running out of sight, or returns "". An owner runs where its network is,
+// so if that was scanned the other regions need not be.
+func (s ownerSearch) unseenLife(o *Owner, members []*Node) string {
+	account := s.Inventory.Account(o.Account)
+	var regions []string
+	home := false
+	for _, n := range members {
+		if n.Region == Global || n.Info.Global {
+			continue
+		}
+		// Only a cluster has things in other regions than its own, such as a certificate or a copy of a snapshot.
+		home = home || n.Info.Traits.Network || n.Info.Traits.Placement || n.VPC != "" || o.Sort != clue.Cluster
+		if !slices.Contains(regions, n.Region) {
+			regions = append(regions, n.Region)
+		}
+	}
+	if !home && !account.AllRegions && !account.AllProbed {
+		return "it may run in a region that was not scanned; --region all checks them"
+	}
+	if !home {
+		regions = account.Regions
+	}
+	for _, region := range regions {
+		if why := s.unlistedLife(Key{Account: o.Account, Region: region}); why != "" {
+			return why
+		}
+	}
+	return ""
+}
+
+// unlistedLife names a kind that could keep an owner alive and was not listed whole in a region, or returns "".
+func (s ownerSearch) unlistedLife(region Key) string {
+	why, known := s.unlisted[region]
+	if known {
+		return why
+	}
+	for _, listed := range s.Inventory.Kinds {
+		k := s.Kind(listed.Name)
+		place := Key{Account: region.Account, Region: region.Region, Kind: k.Name}
+		if k.Global {
+			place.Region = Global
+		}
+		if (k.Live || k.Parks || k.Traits.Starter) && s.extentOf(place) != whole {
+			why = fmt.Sprintf("its %s in %s could not all be seen", plural(k.Noun), place.Region)
+			break
+		}
+	}
+	s.unlisted[region] = why
+	return why
+}
+
+// showsLife reports whether something of the claim's owner was seen to run, and could be of the claim's attempt.
+func (c Claim) showsLife() bool { return c.Life() == Live && (c.Attempt == nil || !c.Attempt.silent) }
+
+// doubt says why the claim's owner, which shows no life, is not known to be dead.
+func (c Claim) doubt() string {
+	if c.Attempt != nil && c.Attempt.doubt != "" {
+		return c.Attempt.doubt
+	}
+	return c.Owner.doubt
+}
+
+// survives reports whether something that keeps the owner alive stays.
+func (o *Owner) survives(stays func(*Node) bool) bool {
+	return len(o.elsewhere) > 0 || slices.ContainsFunc(o.alive, stays)
+}
+
+// survivals remembers which owners survive, since each of a cluster's thousands of nodes may ask.
+type survivals map[*Owner]bool
+
+func (known survivals) of(o *Owner, stays func(*Node) bool) bool {
+	answer, ok := known[o]
+	if !ok {
+		answer = o.survives(stays)
+		known[o] = answer
+	}
+	return answer
+}
+
+// Controller is what in a live cluster would bring a resource back.
+type Controller struct {
+	Owner   *Owner
+	Object  string // "Kubernetes Service ingress-nginx/ingress-nginx"
+	Command string // the right way to remove the resource
+}
+
+// Sentence tells the operator what will happen and what to do.
+func (c Controller) Sentence() string {
+	return fmt.Sprintf("it belongs to %s of live %s, and will come back if it is deleted here; remove it with: %s",
+		c.Object, c.Owner.Title(), c.Command)
+}
+
+// Controller returns what would bring the resource back, or nil.
+func (n *Node) Controller() *Controller {
+	i := slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == clue.Cluster && c.showsLife() })
+	if i < 0 {
+		return nil
+	}
+	object, command := clue.Controller(n.Tags)
+	if object == "" {
+		return nil
+	}
+	return &Controller{n.Claims[i].Owner, object, command}
+}

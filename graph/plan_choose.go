@@ -1,0 +1,193 @@
+package graph
+
+import "slices"
+
+// role is why a resource is in a plan.
+type role uint8
+
+const (
+	outside role = iota
+	carried      // a part, or managed
+	inWay        // an attachment that blocks something in the plan
+	reached      // by a subtree
+	swept        // left with no use by the rest
+	chosen
+)
+
+// planner holds the working state of one plan.
+type planner struct {
+	*Graph
+	req     Request
+	plan    *Plan
+	role    []role
+	goes    []bool
+	members []*Node // all that was ever in the plan, in key order
+	owners  map[*Owner]bool
+
+	survivals  survivals
+	accepted   map[*Node]bool // the survivors that use or manage something that goes
+	swept      map[*Node]leftover
+	strayUsers map[*Node][]string // how things of no kind may use a resource
+	assumers   []*Node            // the roles in the plan
+}
+
+func newPlanner(g *Graph, req Request) *planner {
+	allow := slices.DeleteFunc(slices.Clone(Consents), func(c Consent) bool { return !slices.Contains(req.Allow, c) })
+	return &planner{
+		Graph: g, req: req, role: make([]role, len(g.Nodes)), goes: make([]bool, len(g.Nodes)), owners: map[*Owner]bool{},
+		survivals: survivals{}, accepted: map[*Node]bool{}, swept: map[*Node]leftover{}, strayUsers: map[*Node][]string{},
+		plan: &Plan{Allow: allow, Steps: []Step{}, Held: []Hold{}, Suggested: []Hold{}, Consented: []Hold{}, Unsupported: []Item{},
+			Warnings: []string{}, Gaps: append([]Gap{}, req.Gaps...), Accepted: []Key{}},
+	}
+}
+
+func (p *planner) allows(c Consent, n *Node) bool {
+	return slices.Contains(p.req.Allow, c) || slices.Contains(p.req.AllowFor[n.Key], c)
+}
+
+func (p *planner) survives(o *Owner) bool { return p.survivals.of(o, p.stays) }
+
+func (p *planner) givesUp(n *Node) bool { return len(n.Abandons) > 0 && p.allows(Abandon, n) }
+
+func (g *Graph) nodes(keys []Key) []*Node {
+	found := make([]*Node, 0, len(keys))
+	for _, key := range keys {
+		if n := g.Node(key); n != nil {
+			found = append(found, n)
+		}
+	}
+	slices.SortFunc(found, byIndex)
+	return slices.Compact(found)
+}
+
+func byIndex(a, b *Node) int { return a.Index - b.Index }
+
+// choose finds what the operator chose, their parts, and the attachments in their way.
+func (p *planner) choose() error {
+	roots := p.nodes(p.req.Chosen)
+	var suggested []*Node
+	for _, n := range p.nodes(p.req.Likely) {
+		if whole := n.Whole(); whole != nil && n.likelyThrough(whole) {
+			continue // it follows its whole
+		}
+		if !p.allows(Likely, n) {
+			suggested = append(suggested, n)
+			continue
+		}
+		roots = append(roots, n)
+		p.plan.Consented = append(p.plan.Consented, Hold{Item: n.item(), Reason: n.likelyBecause(), Consent: Likely})
+	}
+	if p.req.SkipNew {
+		roots = p.withoutNew(roots)
+	}
+	for _, n := range roots {
+		if p.plan.Account != "" && p.plan.Account != n.Account {
+			return inputError("a plan covers one account, and this selection is in both %s and %s; give one --profile",
+				p.plan.Account, n.Account)
+		}
+		p.plan.Account = n.Account
+		for _, c := range n.Claims {
+			p.owners[c.Owner] = true
+		}
+		p.add(n, chosen)
+	}
+	if p.plan.Account == "" && len(p.Inventory.Accounts) > 0 {
+		p.plan.Account = p.Inventory.Accounts[0].ID
+	}
+	if p.req.Subtree {
+		for _, n := range Subtree(roots...) {
+			if n.Info.Attachment {
+				p.add(n, inWay)
+			} else {
+				p.add(n, reached)
+			}
+		}
+	}
+	p.close()
+	p.sweepUp()
+	p.leaveAbandoned()
+	p.listStrays()
+	for _, n := range suggested {
+		if !p.goes[n.Index] {
+			p.plan.Suggested = append(p.plan.Suggested, Hold{Item: n.item(), Reason: n.likelyBecause(), Consent: Likely})
+		}
+	}
+	return nil
+}
+
+func (n *Node) likelyThrough(whole *Node) bool {
+	return slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Evidence == Probable && c.from == whole })
+}
+
+func (n *Node) likelyBecause() string {
+	for _, c := range n.Claims {
+		if c.Evidence == Probable {
+			return "it likely belongs to " + c.Owner.Title() + ": " + c.Why(n)
+		}
+	}
+	return "it carries the owner's name and no ID, inside the owner's VPC"
+}
+
+func (p *planner) withoutNew(roots []*Node) []*Node {
+	var fresh []*Node
+	roots = slices.DeleteFunc(roots, func(n *Node) bool {
+		if n.New {
+			fresh = append(fresh, n)
+		}
+		return n.selfOrWhole(func(n *Node) bool { return n.New }) != nil
+	})
+	if len(fresh) > 0 {
+		p.warnf("Left out, because an install may still be running: %s, created in the last hour. Name one by its id to delete it.",
+			titles(fresh))
+	}
+	return roots
+}
+
+func (p *planner) add(n *Node, why role) {
+	if p.role[n.Index] == outside {
+		p.members = append(p.members, n)
+		p.goes[n.Index] = true
+	}
+	p.role[n.Index] = max(p.role[n.Index], why)
+}
+
+func (p *planner) close() {
+	for i := 0; i < len(p.members); i++ {
+		n := p.members[i]
+		for inner := range n.below() {
+			p.add(inner, carried)
+		}
+		for _, e := range n.in {
+			if e.blocking() && e.A.Info.Attachment && !e.A.Fixed && e.A.Account == n.Account {
+				p.add(e.A, inWay)
+			}
+		}
+	}
+	slices.SortFunc(p.members, byIndex)
+	for _, n := range p.members {
+		// An interface that several functions share stays while one of them does.
+		if p.role[n.Index] < chosen && n.Fixed {
+			p.goes[n.Index] = !n.hasWholeThat(p.stays)
+		}
+	}
+}
+
+// leaveAbandoned takes out of the plan the members that a stack gives up on, unless they were named.
+func (p *planner) leaveAbandoned() {
+	for _, n := range p.members {
+		if !p.givesUp(n) {
+			continue
+		}
+		for member := range n.below() {
+			if !n.abandons(member) || p.req.Named && p.role[member.Index] == chosen {
+				continue
+			}
+			for _, inner := range member.contents() {
+				p.goes[inner.Index] = false
+			}
+		}
+	}
+}
+
+// stays reports whether a resource will still be there after the plan.
+func (p *planner) stays(n *Node) bool { return !p.goes[n.Index] && !n.deleting }

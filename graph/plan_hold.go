@@ -1,0 +1,268 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
+)
+
+// holdBack takes out of the plan whatever has an objection that no consent
+// answers, and then all that those survivors need.
+func (p *planner) holdBack() {
+	var held, controlled []*Node
+	for _, n := range p.members {
+		if !p.goes[n.Index] || n.deleting {
+			continue
+		}
+		all := p.objections(n)
+		if p.object(n, all) {
+			held = append(held, n)
+		} else if n.Controller() != nil && !slices.ContainsFunc(all, func(o Objection) bool { return o.Sort == ObjectController }) {
+			controlled = append(controlled, n)
+		}
+	}
+	p.keep(held)
+	// What was held back may keep a cluster alive, and with it a controller.
+	for len(held) > 0 {
+		held = nil
+		controlled = slices.DeleteFunc(controlled, func(n *Node) bool {
+			c := n.Controller()
+			survives := p.survives(c.Owner)
+			if survives && p.goes[n.Index] && p.object(n, objections{{Sort: ObjectController, Consent: Breakage, Reason: c.Sentence()}}) {
+				held = append(held, n)
+			}
+			return survives
+		})
+		p.keep(held)
+	}
+	p.plan.Consented = slices.DeleteFunc(p.plan.Consented, func(h Hold) bool { return !p.goes[p.Node(h.Key).Index] && h.Consent != Likely })
+	slices.SortStableFunc(p.plan.Held, func(a, b Hold) int { return rank(a) - rank(b) })
+}
+
+// rank puts first what the operator can do something about.
+func rank(h Hold) int {
+	switch {
+	case h.Follows:
+		return 2
+	case h.Consent == "":
+		return 1
+	}
+	return 0
+}
+
+// object files a resource's objections, and reports whether any stands.
+func (p *planner) object(n *Node, all objections) bool {
+	stands := false
+	for _, o := range all {
+		hold := Hold{Item: n.item(), Sort: o.Sort, Reason: o.Reason, Consent: o.Consent}
+		hold.Blocked = o.Sort == ObjectBlocked && !p.req.Subtree && slices.ContainsFunc(o.edges, subtreeTakes)
+		if o.Consent == Breakage {
+			for _, e := range o.edges {
+				p.accepted[e.A] = true
+			}
+		}
+		if o.Consent != "" && p.allows(o.Consent, n) {
+			p.plan.Consented = append(p.plan.Consented, hold)
+		} else {
+			p.plan.Held, stands = append(p.plan.Held, hold), true
+		}
+	}
+	return stands
+}
+
+func subtreeTakes(e *Edge) bool { return !e.Guard && !e.A.ownerless }
+
+// objections adds to a resource's own those that depend on the request.
+func (p *planner) objections(n *Node) objections {
+	whole, alone := n.Whole(), n.hasWholeThat(p.stays)
+	if whole != nil && whole.Kept != "" && n.Kept != "" && !alone {
+		return nil // its whole is held, and says why
+	}
+	all := n.objections(p)
+	if n.veto(alone).Sort != "" {
+		return all
+	}
+	asked := p.role[n.Index] == chosen
+	if asked && p.req.Named {
+		all = slices.DeleteFunc(all, func(o Objection) bool { return o.Sort == ObjectRetained })
+	}
+	if why := p.foreign(n); why != "" {
+		all.add(ObjectForeign, Foreign, why)
+	}
+	if alone && n.binds() && !asked && p.role[n.Index] != swept {
+		all.add(ObjectUsed, Breakage, whole.Title()+" stays and relies on it")
+	}
+	if users := p.strayUsers[n]; len(users) > 0 {
+		all.add(ObjectUsed, Breakage, strings.Join(slices.Compact(users), "; "))
+	}
+	p.objectSnapshots(n, &all)
+	if p.givesUp(n) {
+		all.add(ObjectAbandons, Abandon, "it leaves behind "+text.Clean(strings.Join(n.Abandons, ", ")))
+	}
+	return all
+}
+
+func (p *planner) objectSnapshots(n *Node, all *objections) {
+	for _, e := range n.in {
+		if e.Pinned && e.blocking() && !p.stays(e.A) && p.snapshots(e.A) {
+			all.add(ObjectBlocked, "", "the final snapshot of "+e.A.Title()+" will need it")
+			break
+		}
+	}
+	e := p.takenBy(n)
+	switch {
+	case e == nil || p.req.Snapshot == nil || !n.offersSnapshot() || *p.req.Snapshot == e.Snapshots:
+	case e.Snapshots:
+		all.add(ObjectSnapshot, "", e.A.Title()+" takes a final snapshot of it, whatever is asked here; leave out --final-snapshot")
+	default:
+		all.add(ObjectSnapshot, "", e.A.Title()+" deletes it with no final snapshot; set its DeletionPolicy to Snapshot, "+
+			"or leave out --final-snapshot")
+	}
+}
+
+// takenBy returns the link from the stack that will delete the resource on its own terms, or nil.
+func (p *planner) takenBy(n *Node) *Edge {
+	for _, e := range n.fromManagers() {
+		if e.A.Info.Traits.Stack && !p.stays(e.A) && !n.precedes(e.A) {
+			return e
+		}
+	}
+	return nil
+}
+
+func (n *Node) offersSnapshot() bool {
+	return n.Info.Snapshot != "" && !n.NoSnapshot && !n.deleting && !n.Fixed
+}
+
+// snapshots reports whether a final snapshot will be taken of the resource, by unsnarl or by its stack.
+func (p *planner) snapshots(n *Node) bool {
+	if !n.offersSnapshot() {
+		return false
+	}
+	if e := p.takenBy(n); e != nil {
+		return e.Snapshots
+	}
+	if p.req.Snapshot != nil {
+		return *p.req.Snapshot
+	}
+	// A member that is deleted in its stack's stead gets the snapshot that the stack would have taken.
+	return n.Info.Snapshot == SnapshotDefault || slices.ContainsFunc(n.Managers(), func(e *Edge) bool { return e.Snapshots })
+}
+
+func (p *planner) foreign(n *Node) string {
+	why := p.role[n.Index]
+	if why == chosen && p.req.Named || why == swept || n.Info.Attachment || n.Whole() != nil && !n.hasWholeThat(p.stays) {
+		return ""
+	}
+	if n.Shared {
+		return "it is tagged as shared"
+	}
+	if why == chosen {
+		return n.alsoLive()
+	}
+	if slices.ContainsFunc(n.Managers(), func(e *Edge) bool { return !p.stays(e.A) }) {
+		return ""
+	}
+	for _, c := range n.Claims {
+		if !p.owners[c.Owner] && !c.Owner.minor() {
+			return "it belongs to " + c.Owner.Title() + " (" + string(c.Owner.Life) + "), which owns nothing that was chosen"
+		}
+	}
+	if p.req.Unused && (n.Orphan == "" || n.guessed && !p.allows(Likely, n)) {
+		return "it is not known to be an orphan, and is only beneath what was chosen"
+	}
+	return ""
+}
+
+// alsoLive says when a dead cluster's resource is a live one's too.
+func (n *Node) alsoLive() string {
+	by := func(live bool) int {
+		return slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == clue.Cluster && c.showsLife() == live })
+	}
+	if live := by(true); live >= 0 && by(false) >= 0 {
+		return "it also belongs to " + n.Claims[live].Owner.Title() + ", which is live"
+	}
+	return ""
+}
+
+// keep takes resources out of the plan with all that they need: their wholes
+// and managers, their parts, and what they use or block.
+func (p *planner) keep(held []*Node) {
+	clear(p.survivals)
+	queue := slices.Clone(held)
+	for _, n := range held {
+		p.goes[n.Index] = false
+	}
+	for i := 0; i < len(queue); i++ {
+		survivor := queue[i]
+		p.eachNeed(survivor, func(n *Node, how string) {
+			if !p.goes[n.Index] || n.deleting {
+				return
+			}
+			p.goes[n.Index] = false
+			queue = append(queue, n)
+			// A part that stays with its whole is no news.
+			if how != "" && (!n.Fixed || p.role[n.Index] == chosen) {
+				p.plan.Held = append(p.plan.Held, Hold{Item: n.item(), Reason: survivor.Title() + " stays, and " + how, Follows: true})
+			}
+		})
+	}
+	// An attachment is removed only if the delete that it frees can follow.
+	for _, n := range p.members {
+		if p.goes[n.Index] && p.role[n.Index] == inWay && n.hasWholeThat(p.stays) &&
+			!slices.ContainsFunc(n.out, func(e *Edge) bool { return e.blocking() && p.goes[e.B.Index] }) {
+			p.goes[n.Index] = false
+		}
+	}
+}
+
+// eachNeed visits what must stay if a resource does, with the words for a review, or none if it is not worth a line.
+func (p *planner) eachNeed(n *Node, visit func(needed *Node, how string)) {
+	for up := range n.above() {
+		visit(up, "would go with it")
+	}
+	for inner := range n.below() {
+		visit(inner, "")
+	}
+	for _, e := range n.out {
+		switch {
+		case e.Sweep == SweepB && p.role[e.B.Index] == swept:
+			visit(e.B, "")
+		case e.blocking():
+			visit(e.B, "blocks it")
+		case e.Relation == Uses:
+			visit(e.B, "uses it")
+		}
+	}
+	for _, e := range n.in {
+		if e.Sweep == SweepA && p.role[e.A.Index] == swept {
+			visit(e.A, "")
+		}
+	}
+}
+
+// HeldBy returns the survivors that block, use or manage something that a plan holds back, and that could be added to it.
+func (g *Graph) HeldBy(p *Plan, key Key) []*Node {
+	n := g.Node(key)
+	if n == nil {
+		return nil
+	}
+	inPlan := map[Key]bool{}
+	for _, item := range p.Items() {
+		inPlan[item.Key] = true
+	}
+	for _, h := range p.Held {
+		inPlan[h.Key] = true
+	}
+	var found []*Node
+	for _, e := range distinct(slices.Concat(n.Blockers(), n.Users(), n.Managers())) {
+		by := e.Actor()
+		// An attachment goes by itself when it is in the way, and the user that it stands for is among Users.
+		if !inPlan[by.Key] && by.Account == n.Account && by.Kept == "" && !by.Fixed && !by.Info.Attachment && by.Kind != Unsupported {
+			found = append(found, by)
+		}
+	}
+	return found
+}

@@ -1,0 +1,147 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"time"
+)
+
+// write turns the tasks into steps, in the order in which they should start.
+func (s *schedule) write() {
+	s.time(s.sorted(), nil)
+	slices.SortFunc(s.tasks, func(a, b *task) int {
+		if a.start != b.start {
+			return cmp.Compare(a.start, b.start)
+		}
+		return cmp.Or(a.depth-b.depth, a.Index-b.Index)
+	})
+	// Limits can be counted only once it is known which tasks meet them first.
+	s.time(s.tasks, &limits{spent: map[Key]time.Duration{}, busy: map[string]time.Duration{}})
+	s.reversals = map[*Node]Reversal{}
+	s.plan.Steps = make([]Step, 0, len(s.tasks))
+	for _, t := range s.tasks {
+		s.addStep(t)
+	}
+}
+
+// time works out when each task starts and ends. Give the tasks with prerequisites first.
+func (s *schedule) time(tasks []*task, l *limits) {
+	gone := make([]time.Duration, len(s.Nodes))
+	for _, t := range tasks {
+		for _, n := range t.after {
+			t.start = max(t.start, gone[n.Index])
+			t.depth = max(t.depth, s.taskOf[n.Index].depth+1)
+		}
+		wait := t.wait()
+		if l != nil && t.action == Delete {
+			t.start = l.admit(t, wait)
+		}
+		t.end = t.start + wait
+		gone[t.Index] = t.end
+		for _, part := range t.takes {
+			gone[part.Index] = gone[part.with.Index] + part.Linger
+			t.end = max(t.end, gone[part.Index])
+		}
+	}
+}
+
+func (t *task) wait() time.Duration {
+	wait := t.Info.Wait
+	if t.Fixed {
+		wait = t.Linger
+	}
+	for _, part := range t.takes {
+		if !part.Fixed && !part.Info.Attachment {
+			wait = max(wait, part.Info.Wait)
+		}
+	}
+	return wait
+}
+
+// limits follows AWS's rate limits, and the queues, through a plan.
+type limits struct {
+	spent map[Key]time.Duration    // when each kind's allowance in a region is full again
+	busy  map[string]time.Duration // when each queue is free again
+}
+
+// admit returns when a task that is ready gets its turn.
+func (l *limits) admit(t *task, wait time.Duration) time.Duration {
+	start := max(t.start, l.busy[t.Queue])
+	if t.Info.Rate > 0 {
+		perSecond, burst := t.Info.pace()
+		each := time.Duration(float64(time.Second) / perSecond)
+		start = max(start, l.spent[t.place()]-each*time.Duration(max(0, burst-1)))
+		l.spent[t.place()] = max(l.spent[t.place()], start) + each
+	}
+	if t.Queue != "" {
+		l.busy[t.Queue] = start + wait
+	}
+	return start
+}
+
+func (s *schedule) addStep(t *task) {
+	slices.SortFunc(t.after, byIndex)
+	step := Step{Action: t.action, Item: t.item(), Verb: t.Info.Verb, After: Keys(slices.Compact(t.after))}
+	var cost Total
+	for n := range t.all() {
+		cost.add(n)
+		if n.Protection != "" && t.action == Delete && !n.deleting {
+			step.Lifts = append(step.Lifts, n.Key)
+			s.plan.Steps = append(s.plan.Steps, Step{Action: Lift, Item: n.item(), Verb: string(Lift), After: step.After})
+		}
+	}
+	step.Takes = slices.Grow(step.Takes, len(t.takes))
+	for _, part := range t.takes {
+		step.Takes = append(step.Takes, Part{part.item(), part.with.Key, s.partReversal(part.Node)})
+	}
+	if t.action == Delete {
+		s.describe(&step, t.Node)
+	}
+	step.Seconds, step.Monthly, step.Unpriced = (t.end - t.start).Seconds(), cost.Monthly, cost.Unpriced
+	s.plan.Seconds = max(s.plan.Seconds, t.end.Seconds())
+	s.plan.Monthly += cost.Monthly
+	s.plan.Unpriced += cost.Unpriced
+	s.plan.Steps = append(s.plan.Steps, step)
+}
+
+// describe gives a delete its reason and its terms.
+func (s *schedule) describe(step *Step, n *Node) {
+	step.Orphan, step.Suspect, step.Basis = n.Orphan, n.Suspect, n.basis
+	if n.Due && s.req.Unused {
+		step.Basis = basisDue
+	}
+	step.Quiet = step.Basis != "" && n.quiet()
+	if s.role[n.Index] == swept {
+		step.Swept = s.swept[n].reason()
+	}
+	step.Snapshot = s.snapshots(n)
+	if step.Snapshot {
+		step.SnapshotName = snapshotName(n.ID, s.Inventory.Taken)
+	}
+	step.Off = n.Info.Parks && !n.Running
+	step.Reversal, step.Saved = s.reversalOf(n), n.Saved
+	if step.Reversal == Undoable && slices.ContainsFunc(step.Takes, func(part Part) bool { return part.Reversal == ForGood }) {
+		step.Reversal = SettingsOnly
+	}
+	if whole := n.Whole(); whole != nil && s.stays(whole) {
+		step.Changes = whole.Title()
+	}
+	if s.givesUp(n) {
+		step.Action, step.Leaves = GiveUp, n.Abandons
+	}
+}
+
+// snapshotName fits the strictest of the services' rules: at most 63 letters, digits and single hyphens.
+func snapshotName(id string, at time.Time) string {
+	const longest = 36
+	words := strings.FieldsFunc(strings.ToLower(id), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	name := strings.Join(words, "-")
+	if len(name) > longest {
+		// Long ids often differ only at their ends.
+		name = fmt.Sprintf("%s-%08x", strings.TrimSuffix(name[:longest-9], "-"), crc32.ChecksumIEEE([]byte(id)))
+	}
+	return strings.TrimSuffix("unsnarl-"+name, "-") + at.UTC().Format("-20060102-150405")
+}

@@ -1,0 +1,101 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
+)
+
+// stray is something that no kind covers. It survives every plan, and so holds back what it may use.
+type stray struct {
+	title string
+	arn   string
+	names []string // what its entry in a Terraform state names
+	known bool     // it has such an entry, so its names are all that it uses
+}
+
+// listStrays files what was chosen and has no kind, and works out what that may need.
+func (p *planner) listStrays() {
+	entries := p.unmatched()
+	listed := map[string]bool{}
+	for _, n := range p.members {
+		if n.Kind != Unsupported {
+			continue
+		}
+		p.goes[n.Index] = false
+		listed[n.ID] = true
+		if managers := n.Managers(); len(managers) > 0 && !p.stays(managers[0].A) {
+			p.warnf("%s goes with %s; unsnarl cannot check that it has gone.", n.Title(), managers[0].A.Title())
+			continue
+		}
+		p.plan.Unsupported = append(p.plan.Unsupported, n.item())
+		if !slices.ContainsFunc(entries, func(u clue.Unmatched) bool { return u.ARN == n.ID }) {
+			p.holdFor(stray{title: n.Title(), arn: cmp.Or(n.ARN, n.ID)})
+		}
+	}
+	for _, u := range entries {
+		p.holdFor(stray{title: text.Clean(u.Address), arn: u.ARN, names: u.Names, known: len(u.Names) > 0})
+	}
+	for _, u := range p.req.Unmatched {
+		if !listed[u.ARN] {
+			p.plan.Unsupported = append(p.plan.Unsupported, p.itemOf(u))
+		}
+	}
+}
+
+// unmatched returns the entries of the state that are in the plan's account.
+func (p *planner) unmatched() []clue.Unmatched {
+	if p.Settings.State == nil {
+		return nil
+	}
+	accounts := p.Settings.State.Accounts
+	if len(accounts) > 0 && !slices.Contains(accounts, p.plan.Account) {
+		return nil
+	}
+	return p.Settings.State.Unmatched
+}
+
+func (p *planner) itemOf(u clue.Unmatched) Item {
+	arn, _ := clue.ParseARN(u.ARN)
+	key := Key{Account: cmp.Or(arn.Account, p.plan.Account), Region: cmp.Or(arn.Region, Global), Kind: Unsupported, ID: cmp.Or(u.ARN, u.ID)}
+	return Item{Key: key, Name: u.Address, Title: text.Clean(u.Address + " (" + key.ID + ")"), ARN: u.ARN}
+}
+
+func (p *planner) holdFor(s stray) {
+	hold := func(n *Node, how string) {
+		if p.goes[n.Index] && len(p.strayUsers[n]) < fewReasons {
+			p.strayUsers[n] = append(p.strayUsers[n], s.title+", which unsnarl cannot delete, "+how)
+		}
+	}
+	for _, name := range s.names {
+		for _, n := range p.names[name] {
+			if !n.Info.Attachment {
+				hold(n, "names it")
+			}
+		}
+	}
+	arn, ok := clue.ParseARN(s.arn)
+	if s.known || !ok {
+		return
+	}
+	if p.assumers == nil {
+		p.assumers = p.nodesThat(func(n *Node) bool { return n.Info.Traits.Assumer && p.goes[n.Index] })
+	}
+	for _, n := range p.assumers {
+		if trusts(n, arn.Service) {
+			hold(n, "may run under it")
+		}
+	}
+}
+
+// trusts reports whether a role lets a service assume it. A principal may be longer than
+// the service's name in an ARN, as ecs-tasks.amazonaws.com and tasks.apprunner.amazonaws.com are.
+func trusts(role *Node, service string) bool {
+	labels := strings.FieldsFunc(role.Facts["trusts"], func(r rune) bool { return r == '.' || r == ',' || r == ' ' })
+	return slices.ContainsFunc(labels, func(label string) bool {
+		return label == service || strings.HasPrefix(label, service+"-") || strings.HasPrefix(service, label+"-")
+	})
+}

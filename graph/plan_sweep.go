@@ -1,0 +1,150 @@
+package graph
+
+import (
+	"slices"
+
+	"unsnarl/graph/clue"
+)
+
+// sweep finds what a plan would leave pointing at nothing, or serving nothing.
+type sweep struct {
+	*planner
+	found []leftover
+	taken map[*Node]bool     // what was found, with its parts
+	tags  map[[2]string]bool // of all that the plan holds
+}
+
+// leftover is a resource that is of no use once the other end of an edge has gone.
+type leftover struct {
+	*Node
+	edge *Edge
+}
+
+func (l leftover) reason() string {
+	if l.edge.A == l.Node {
+		return "it would point at nothing once " + l.edge.B.Title() + " has gone"
+	}
+	return "it would serve nothing once " + l.edge.A.Title() + " has gone"
+}
+
+// leftovers returns what a sweep would add, and changes nothing. It first takes all that it could, since one
+// leftover may be all that needs another. Then it gives back what a survivor needs, until none does.
+func (p *planner) leftovers() []leftover {
+	s := &sweep{planner: p, taken: map[*Node]bool{}}
+	for _, n := range p.members {
+		if p.goes[n.Index] {
+			s.takeLeftBy(n)
+		}
+	}
+	for i := 0; i < len(s.found); i++ {
+		for _, inner := range s.found[i].contents() {
+			s.takeLeftBy(inner)
+		}
+	}
+	for before := -1; before != len(s.found); {
+		before = len(s.found)
+		s.found = slices.DeleteFunc(s.found, func(l leftover) bool {
+			return s.stays(l.edge.A) || s.stays(l.edge.B) || s.needed(l.Node)
+		})
+		// A part of what was given back may be a leftover in its own right.
+		clear(s.taken)
+		for _, l := range s.found {
+			for _, inner := range l.contents() {
+				s.taken[inner] = true
+			}
+		}
+	}
+	return s.found
+}
+
+func (s *sweep) stays(n *Node) bool { return s.planner.stays(n) && !s.taken[n] }
+
+func (s *sweep) takeLeftBy(n *Node) {
+	take := func(l leftover) {
+		if s.stays(l.Node) && s.mayTake(l.Node) {
+			s.found = append(s.found, l)
+			for _, inner := range l.contents() {
+				s.taken[inner] = true
+			}
+		}
+	}
+	for _, e := range n.in {
+		if e.Sweep == SweepA {
+			take(leftover{e.A, e})
+		}
+	}
+	for _, e := range n.out {
+		if e.Sweep == SweepB {
+			take(leftover{e.B, e})
+		}
+	}
+}
+
+// mayTake reports whether a resource is nobody's but the plan's.
+func (s *sweep) mayTake(n *Node) bool {
+	if n.Account != s.plan.Account || n.Kind == Unsupported || n.Default || n.Shared || n.Fixed || n.retained() || n.tagsUnread() != nil {
+		return false
+	}
+	if slices.ContainsFunc(n.contents(), func(inner *Node) bool { return inner.Kept != "" }) {
+		return false
+	}
+	// A record inherits its zone's owner, and that says nothing of the record.
+	strange := func(c Claim) bool { return !s.owners[c.Owner] && (c.Evidence == Tagged || c.Evidence == InState) }
+	return !slices.ContainsFunc(n.Claims, strange) && !s.taggedOtherwise(n)
+}
+
+// taggedOtherwise reports whether a resource has a tag that nothing in the plan has.
+func (s *sweep) taggedOtherwise(n *Node) bool {
+	if s.tags == nil && len(n.Tags) > 0 {
+		s.tags = map[[2]string]bool{}
+		for _, member := range s.members {
+			for key, value := range member.Tags {
+				s.tags[[2]string{key, value}] = true
+			}
+		}
+	}
+	for key, value := range n.Tags {
+		if key != clue.NameTag && !s.tags[[2]string{key, value}] {
+			return true
+		}
+	}
+	return false
+}
+
+// needed reports whether a survivor needs the resource, or the resource still points at one.
+func (s *sweep) needed(n *Node) bool {
+	for _, inner := range n.contents() {
+		survivor := func(e *Edge) bool { return e.Relation != PartOf && s.stays(e.A) && !e.A.inside(n) }
+		if len(inner.Holders) > 0 || inner.Breaks != "" || slices.ContainsFunc(inner.in, survivor) {
+			return true
+		}
+		pointsAtSurvivor := func(e *Edge) bool { return e.Sweep == SweepA && s.stays(e.B) }
+		if slices.ContainsFunc(inner.out, pointsAtSurvivor) || inner.pointsOutOfSight() {
+			return true
+		}
+	}
+	return false
+}
+
+// pointsOutOfSight reports whether one of the resource's targets is not in the graph, and so may well exist.
+func (n *Node) pointsOutOfSight() bool {
+	return slices.ContainsFunc(n.Links, func(link Link) bool {
+		return link.Sweep == SweepA && !link.Reverse && len(n.graph.names[link.To.ID]) == 0
+	})
+}
+
+// sweepUp adds the leftovers to the plan, or offers them.
+func (p *planner) sweepUp() {
+	known := len(p.members)
+	for _, l := range p.leftovers() {
+		if !p.req.Sweep {
+			p.plan.Offers = append(p.plan.Offers, Hold{Item: l.item(), Reason: l.reason()})
+			continue
+		}
+		p.swept[l.Node] = l
+		p.add(l.Node, swept)
+	}
+	if len(p.members) > known {
+		p.close()
+	}
+}

@@ -1,0 +1,159 @@
+package graph
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
+)
+
+// warn adds what a reviewer should know and no consent covers.
+func (p *planner) warn() {
+	owned := map[*Owner][]*Node{}
+	var far, late, blind []*Node
+	unread := map[string][]*Node{}
+	for _, n := range p.members {
+		if !p.goes[n.Index] || n.deleting {
+			continue
+		}
+		for _, c := range n.Claims {
+			if !n.Info.Severable || c.Owner.Sort == terraform {
+				owned[c.Owner] = append(owned[c.Owner], n)
+			}
+		}
+		p.warnOfTerms(n)
+		p.warnOfUse(n)
+		namedAlikeEverywhere := strings.HasSuffix(n.ARN, ":::"+n.ID) // a bucket's ARN has no region
+		if namedAlikeEverywhere || n.Idle != nil && n.Idle.Everywhere || n.Region == Global && (len(n.Notes) > 0 || p.swept[n].servesARegion()) {
+			far = append(far, n)
+		}
+		if n.Late {
+			late = append(late, n)
+		}
+		user := p.sight.unread[n.place()]
+		if user != "" {
+			unread[user] = append(unread[user], n)
+		}
+		if len(n.Blind) > 0 {
+			blind = append(blind, n)
+		}
+	}
+	for _, o := range p.Owners {
+		p.warnOfOwner(o, owned[o])
+	}
+	account := p.Inventory.Account(p.plan.Account)
+	if len(far) > 0 && !account.AllRegions {
+		p.warnf("Only %s was checked for users of %s; --region all checks the rest.",
+			text.Clean(strings.Join(account.Regions, ", ")), titles(far))
+	}
+	if len(late) > 0 {
+		p.warnf("The protection and contents of %s are checked before a delete, not here.", titles(late))
+	}
+	p.warnOfBlindSpots(blind)
+	p.warnOfUndescribed(unread)
+}
+
+// warnOfUndescribed takes, by kind, what resources of that kind could use that were listed and not read.
+func (p *planner) warnOfUndescribed(unread map[string][]*Node) {
+	for _, kind := range slices.Sorted(maps.Keys(unread)) {
+		p.warnf("There are too many %s to read them all, and an older one may use %s.", plural(p.Kind(kind).Noun), titles(unread[kind]))
+	}
+}
+
+// servesARegion reports whether a leftover serves something regional, whose like in other regions may need it too.
+func (l leftover) servesARegion() bool {
+	return l.edge != nil && l.edge.B == l.Node && l.edge.A.Region != Global
+}
+
+// warnOfTerms says how a resource will go. Its own notes are about unsnarl's delete, and a stack's may differ.
+func (p *planner) warnOfTerms(n *Node) {
+	notes := n.Notes
+	e := p.takenBy(n)
+	if e != nil && e.Terms != "" {
+		notes = []string{e.Terms}
+	}
+	for _, note := range notes {
+		p.warnf("%s: %s.", n.Title(), text.Clean(note))
+	}
+	switch {
+	case e == nil || e.Terms != "" || !n.offersSnapshot():
+	case e.Snapshots:
+		p.warnf("%s: %s takes a final snapshot of it, under a name of its own.", n.Title(), e.A.Title())
+	case n.Info.Snapshot == SnapshotDefault:
+		p.warnf("%s: %s deletes it with no final snapshot.", n.Title(), e.A.Title())
+	}
+	if len(n.Abandons) > 0 && !p.givesUp(n) {
+		p.warnf("%s failed to go before, and is tried again. %s.", n.Title(), wayOut(n.Resource))
+	}
+}
+
+func wayOut(stack *Resource) string {
+	return "With --allow abandon it goes, and leaves behind " + text.Clean(strings.Join(stack.Abandons, ", "))
+}
+
+// warnOfUse tells of the signs of use that hold nothing back.
+func (p *planner) warnOfUse(n *Node) {
+	if n.Active() {
+		p.warnf("%s has had traffic: %s.", n.Title(), text.Clean(n.Activity.Evidence))
+	}
+	if n.Due && p.req.Unused && !n.Info.Parks && n.Data != "" && !n.quiet() {
+		p.warnf("%s had no switch to turn off, and nothing shows that it went unused while it was parked.", n.Title())
+	}
+	if len(n.Guests) > 0 {
+		p.warnf("%s: %s.", n.Title(), n.invites())
+	}
+	var naming []*Edge
+	for _, e := range n.mentions {
+		if p.stays(e.A) {
+			naming = append(naming, e)
+		}
+		if p.stays(e.A) && n.Orphan != "" {
+			p.accepted[e.A] = true // a dead owner's, since any other would have cancelled the orphan
+		}
+	}
+	naming = distinct(naming)
+	switch {
+	case len(naming) == 1:
+		p.warnf("%s, and stays.", naming[0].Sentence())
+	case len(naming) > 1:
+		p.warnf("%s is named by %s, which stay.", n.Title(), titles(actors(naming)))
+	}
+}
+
+func (p *planner) warnOfOwner(o *Owner, members []*Node) {
+	switch {
+	case len(members) == 0 || o.minor():
+	case o.Sort == terraform:
+		members = slices.DeleteFunc(members, func(n *Node) bool { return n.Address == "" })
+		p.warnf("%s still manages %s of these; terraform apply would make them again.", o.Title(), text.Count(len(members), "resource"))
+	case o.Sort == clue.Stack && slices.ContainsFunc(o.alive, func(n *Node) bool { return n.Info.Traits.Stack && p.stays(n) }):
+		p.warnf("%s still manages %s; deleting outside the stack makes it drift.", o.Title(), titles(members))
+	case o.Life != Live || o.Sort == clue.Stack:
+	case len(o.alive) > 0:
+		p.warnf("%s is live: it has %s.", o.Title(), titles(o.alive))
+	default:
+		p.warnf("%s is live in %s, which was not scanned: it has %s.", o.Title(), text.Clean(o.elsewhere[0].Region), titles(o.elsewhere))
+	}
+}
+
+func (p *planner) warnOfBlindSpots(touched []*Node) {
+	seen := map[*Gap]bool{}
+	for _, n := range touched {
+		for _, gap := range n.Blind {
+			if !seen[gap] {
+				seen[gap] = true
+				p.plan.Blind = append(p.plan.Blind, *gap)
+			}
+		}
+	}
+	if len(touched) > 0 {
+		p.warnf("Not every user of %s could be looked for: %s.", titles(touched), BlindLine(p.plan.Blind))
+	}
+}
+
+func (p *planner) warnf(format string, args ...any) {
+	p.plan.Warnings = append(p.plan.Warnings, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,64 @@
+package report
+
+import (
+	"fmt"
+	"time"
+
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// Receipt is what a run did, as a person reads it.
+type Receipt struct {
+	Mood    Mood   // Go if it is complete, Trouble if it failed, and otherwise Doubt
+	Tally   string // "Deleted 3 resources in 40 s, 1 kept"
+	Stopped string // a sentence, if it ended early
+	// Left is what is still there or needs a look, the most urgent first. Gone is the rest.
+	Left, Gone []Section
+}
+
+// ReceiptOf describes a run that has ended.
+func ReceiptOf(r graph.Receipt) Receipt {
+	out := Receipt{Mood: Doubt, Tally: tally(r)}
+	switch {
+	case r.Broken():
+		out.Mood = Trouble
+	case r.Complete():
+		out.Mood = Go
+	}
+	if r.Stopped != "" {
+		out.Stopped = "Stopped early: " + r.Stopped + ". What is left can be deleted by another run."
+	}
+	out.Left = []Section{
+		Outcomes("Failed", r.Failed),
+		Outcomes("Came back", r.CameBack),
+		Outcomes("Still in flight at AWS", r.InFlight),
+		Outcomes("Not started", r.Skipped),
+		sectionOf("Kept", Neutral, r.Kept, holdLine),
+		sectionOf("Left, because unsnarl cannot delete it yet", Neutral, r.Unsupported, unsupportedLine),
+		Outcomes("Left behind by a stack", r.Abandoned),
+		Gaps("Gaps", r.Gaps),
+		Outcomes("Final snapshots", r.Snapshots),
+	}
+	out.Gone = []Section{sectionOf("Deleted", Neutral, r.Deleted, itemLine), sectionOf("Already gone", Neutral, r.AlreadyGone, itemLine)}
+	if r.Undoes != "" || r.Until != "" {
+		out.describeChange(r)
+	}
+	return out
+}
+
+func tally(r graph.Receipt) string {
+	line := "Deleted " + text.Count(len(r.Deleted), "resource") + " in " + text.Span(time.Duration(r.Seconds*float64(time.Second)))
+	for _, left := range []struct {
+		count int
+		what  string
+	}{
+		{len(r.AlreadyGone), "already gone"}, {len(r.Failed), "failed"}, {len(r.InFlight), "in flight"}, {len(r.Skipped), "not started"},
+		{len(r.CameBack), "came back"}, {len(r.Kept), "kept"}, {len(r.Unsupported), "unsupported"},
+	} {
+		if left.count > 0 {
+			line += fmt.Sprintf(", %d %s", left.count, left.what)
+		}
+	}
+	return line
+}

@@ -1,0 +1,172 @@
+package report
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// Review is a plan as a person reads it before confirming. It needs no graph, so a saved plan has one too.
+type Review struct {
+	Plan    *graph.Plan
+	Summary string // "39 resources in 25 steps, about 5 min; saves an estimated $80/mo"
+	Undoing string // how much of it can be taken back, as a sentence
+	Steps   []Step
+
+	Changes   Section // to things that stay
+	Consented Section
+	Held      Section // those with a reason of their own
+	Following Section // those that stay only because another does
+	Suggested Section
+	Offers    Section // what a sweep would add
+	// Cautions are what the plan cannot delete or see, and what else to know.
+	Cautions []Section
+}
+
+// Step is a step with what a reviewer should know of it.
+type Step struct {
+	graph.Step
+	Why  string   // why it may go: "orphan: it is attached to nothing"
+	Loss []string // the data that goes, and the members that a stack leaves behind
+}
+
+// Line is the step as one line of text.
+func (s Step) Line() string {
+	words := []string{WithID(s.Sentence(), s.ID), s.Why, string(s.Reversal)}
+	words = append(words, s.Loss...)
+	if wait := time.Duration(s.Seconds * float64(time.Second)); wait >= 15*time.Second {
+		words = append(words, "takes "+text.About(wait))
+	}
+	return joinSome(words, "; ")
+}
+
+func stepsOf(plan *graph.Plan) []Step {
+	steps := make([]Step, len(plan.Steps))
+	for i, s := range plan.Steps {
+		steps[i].Step = s
+		switch {
+		case s.Swept != "":
+			steps[i].Why = "swept: " + s.Swept
+		case s.Orphan != "":
+			steps[i].Why = "orphan: " + s.Orphan
+		case s.Suspect != "":
+			steps[i].Why = "suspect: " + s.Suspect
+		}
+		if s.Data != "" && s.Deletes() {
+			steps[i].Loss = append(steps[i].Loss, "loses "+s.Data)
+		}
+		if s.Lacks != "" {
+			steps[i].Loss = append(steps[i].Loss, "without "+s.Lacks)
+		}
+		if len(s.Leaves) > 0 {
+			steps[i].Loss = append(steps[i].Loss, "leaves behind "+strings.Join(s.Leaves, ", "))
+		}
+	}
+	return steps
+}
+
+// BriefSteps cuts more than limit steps to a few examples, and a sentence that counts them all by kind.
+func BriefSteps(steps []Step, limit int) (shown []Step, others string) {
+	if len(steps) <= limit {
+		return steps, ""
+	}
+	shown = steps[:min(limit, 2*examples)]
+	return shown, rest(len(shown), stepKinds(steps))
+}
+
+func stepKinds(steps []Step) []string {
+	kinds := make([]string, len(steps))
+	for i, s := range steps {
+		kinds[i] = s.Kind
+	}
+	return kinds
+}
+
+// ByKind counts the review's steps by kind.
+func (r Review) ByKind() string { return byKind(stepKinds(r.Steps)) }
+
+// Parts lists what goes with the step.
+func (s Step) Parts() Section {
+	return sectionOf("", Quiet, s.Takes, func(part graph.Part) Line {
+		l := Line{Key: part.Key, Title: part.Title, Text: string(part.Reversal)}
+		if part.Data != "" {
+			l.Text = joinSome([]string{l.Text, "loses " + part.Data}, "; ")
+		}
+		return l
+	})
+}
+
+// ReviewOf describes a plan.
+func ReviewOf(plan *graph.Plan) Review {
+	r := Review{Plan: plan, Steps: stepsOf(plan), Undoing: undoing(plan)}
+	if len(plan.Steps) > 0 {
+		r.Summary = text.Count(plan.Size(), "resource") + " in " + text.Count(len(plan.Steps), "step") + ", " + text.About(plan.Expected())
+	}
+	if saving := (Price{plan.Monthly, plan.Unpriced}); len(plan.Steps) > 0 && !saving.Free() {
+		r.Summary += "; saves an estimated " + saving.String()
+	}
+	changes := slices.DeleteFunc(slices.Clone(plan.Steps), func(s graph.Step) bool { return s.Changes == "" })
+	r.Changes = sectionOf("Changes to things that stay", Neutral, changes, func(s graph.Step) Line {
+		return Line{Key: graph.Key{Kind: s.Kind}, Title: s.Changes, Text: s.Sentence()}
+	})
+	r.Consented = sectionOf("Allowed by your consent", Neutral, plan.Consented, holdLine)
+	r.Held.Heading, r.Following.Heading = "Held back", "Staying with what is held back"
+	for _, h := range plan.Held {
+		if h.Follows {
+			r.Following.Lines = append(r.Following.Lines, holdLine(h))
+		} else {
+			r.Held.Lines = append(r.Held.Lines, holdLine(h))
+		}
+	}
+	r.Suggested = sectionOf("Left out: only likely owned", Neutral, plan.Suggested, holdLine)
+	r.Offers = sectionOf("Of no use afterwards", Neutral, plan.Offers, holdLine)
+	r.Cautions = []Section{
+		sectionOf("Warnings", Doubt, plan.Warnings, textLine),
+		sectionOf("Staying, because unsnarl cannot delete it yet", Neutral, plan.Unsupported, unsupportedLine),
+		Gaps("Gaps that could hide more of the selection", plan.Gaps),
+	}
+	if plan.Purpose() != graph.Delete {
+		r.describeChange()
+	}
+	return r
+}
+
+func undoing(plan *graph.Plan) string {
+	counts := map[graph.Reversal]int{}
+	for _, s := range plan.Steps {
+		counts[s.Reversal]++
+	}
+	var parts []string
+	for _, reversal := range []graph.Reversal{graph.ForGood, graph.SettingsOnly, graph.Undoable} {
+		if counts[reversal] > 0 {
+			parts = append(parts, string(reversal)+": "+text.Count(counts[reversal], "step"))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Final reports whether any of the plan cannot be taken back whole.
+func (r Review) Final() bool {
+	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Deletes() && s.Reversal != graph.Undoable })
+}
+
+// Wanted lists the consents that would free what is held back.
+func (r Review) Wanted() []graph.Consent {
+	var wanted []graph.Consent
+	for _, c := range graph.Consents {
+		// What is left out as only likely owned may be the very survivor that holds the rest.
+		suggested := c == graph.Likely && len(r.Plan.Suggested) > 0 && len(r.Plan.Held) > 0
+		if suggested || slices.ContainsFunc(r.Plan.Held, func(h graph.Hold) bool { return h.Consent == c }) {
+			wanted = append(wanted, c)
+		}
+	}
+	return wanted
+}
+
+// Blocked reports whether something is held back that taking the subtree would free.
+func (r Review) Blocked() bool {
+	return slices.ContainsFunc(r.Plan.Held, func(h graph.Hold) bool { return h.Blocked })
+}

@@ -1,0 +1,120 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// Row is what one line says about a resource.
+type Row struct {
+	*graph.Node
+	Standing Standing
+	Reason   string // why it is kept, an orphan or a suspect
+	Traits   string // its facts in a few words: "p3.2xlarge, running"
+	Price    Price  // its own, without its parts
+	Fate     string // what a plan does with it; empty outside a plan
+}
+
+// RowOf describes a resource.
+func RowOf(n *graph.Node) Row {
+	return Row{Node: n, Standing: StandingOf(n), Reason: ReasonOf(n), Traits: TraitsOf(n), Price: PriceOf(n)}
+}
+
+// Rows describes some resources.
+func Rows(nodes []*graph.Node) []Row {
+	rows := make([]Row, len(nodes))
+	for i, n := range nodes {
+		rows[i] = RowOf(n)
+	}
+	return rows
+}
+
+// PlanRows lists all that a plan deletes, and then all that it leaves.
+func PlanRows(g *graph.Graph, plan *graph.Plan) []Row {
+	var rows []Row
+	at := map[graph.Key]int{}
+	add := func(key graph.Key, fate, reason string) {
+		i, listed := at[key]
+		n := g.Node(key)
+		switch {
+		case listed && reason != "":
+			rows[i].Reason += "; " + reason
+		case !listed && n != nil:
+			row := RowOf(n)
+			row.Fate, row.Reason = fate, cmp.Or(reason, row.Reason)
+			at[key], rows = len(rows), append(rows, row)
+		}
+	}
+	for _, s := range plan.Steps {
+		if s.Action == graph.Lift {
+			continue
+		}
+		add(s.Key, string(s.Action), s.Swept)
+		for _, part := range s.Takes {
+			add(part.Key, "goes with "+s.Title, "")
+		}
+	}
+	for _, h := range plan.Held {
+		add(h.Key, "held back", h.Reason)
+	}
+	for _, h := range plan.Suggested {
+		add(h.Key, "left out", h.Reason)
+	}
+	for _, item := range plan.Unsupported {
+		add(item.Key, "stays", "unsnarl cannot delete its kind yet")
+	}
+	return rows
+}
+
+// ReasonOf says why a resource is kept, parked, an orphan or a suspect, or returns "".
+func ReasonOf(n *graph.Node) string { return cmp.Or(n.Kept, Parking(n), n.Orphan, n.Suspect) }
+
+// telling lists the facts whose values explain themselves, in the order in which people say them.
+var telling = []string{"type", "class", "size", "engine", "runtime", "status", "state"}
+
+// Fact is one thing that a person decides by.
+type Fact struct{ Name, Value string }
+
+// FactsOf returns a resource's facts, the telling ones first.
+func FactsOf(n *graph.Node) []Fact {
+	place := func(name string) int {
+		if slices.Contains(telling, name) {
+			return slices.Index(telling, name)
+		}
+		return len(telling)
+	}
+	names := slices.SortedFunc(maps.Keys(n.Facts), func(a, b string) int { return cmp.Or(place(a)-place(b), cmp.Compare(a, b)) })
+	var facts []Fact
+	for _, name := range names {
+		if n.Facts[name] != "" {
+			facts = append(facts, Fact{text.Clean(name), text.Clean(n.Facts[name])})
+		}
+	}
+	return facts
+}
+
+// TraitsOf joins a resource's facts into a phrase.
+func TraitsOf(n *graph.Node) string {
+	var words []string
+	for _, fact := range FactsOf(n) {
+		if slices.Contains(telling, fact.Name) {
+			words = append(words, fact.Value)
+		} else {
+			words = append(words, fact.Name+" "+fact.Value)
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+// WithID adds the id to words that lack it, unless it is an ARN or a path, which is too long to help.
+func WithID(words, id string) string {
+	if strings.Contains(words, id) || strings.ContainsAny(id, ":/") {
+		return words
+	}
+	return words + " (" + id + ")"
+}

@@ -1,0 +1,119 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// Verb is what a plan does, in the forms that sentences need.
+type Verb struct{ Plain, Capital, Done, Doing string }
+
+// VerbOf returns the verb for a plan that deletes, undoes or parks.
+func VerbOf(plan *graph.Plan) Verb {
+	switch plan.Purpose() {
+	case graph.Restore:
+		return Verb{"bring back", "Bring back", "brought back", "Undoing"}
+	case graph.Park:
+		return Verb{"park", "Park", "parked", "Parking"}
+	}
+	return Verb{"delete", "Delete", "deleted", "Deleting"}
+}
+
+// describeChange words the review of an undo or a park.
+func (r *Review) describeChange() {
+	plan, size := r.Plan, text.Count(len(r.Plan.Steps), "resource")
+	price := Price{plan.Monthly, plan.Unpriced}
+	r.Undoing = ""
+	switch {
+	case len(plan.Steps) == 0:
+	case plan.Purpose() == graph.Park:
+		r.Summary, r.Undoing = "park "+size+" until "+plan.Until, "unsnarl undo switches them on again, and removes the tag"
+		if !price.Free() {
+			r.Summary += "; saves up to " + price.String()
+		}
+	default:
+		r.Summary = "bring back " + size + " of run " + plan.Undoes
+		if !price.Free() {
+			r.Summary += "; costs an estimated " + price.String()
+		}
+	}
+	r.Cautions = []Section{
+		sectionOf("Cannot be undone", Doubt, plan.Lost, holdLine),
+		sectionOf("Warnings", Doubt, plan.Warnings, textLine),
+		sectionOf(unswitchable, Neutral, plan.Unsupported, itemLine),
+		Gaps("Gaps that could hide more of the selection", plan.Gaps),
+	}
+}
+
+const unswitchable = "Left as it is, since it has no switch and no tags"
+
+// describeChange words the receipt of an undo or a park.
+func (out *Receipt) describeChange(r graph.Receipt) {
+	done := "Restored " + text.Count(len(r.Restored), "resource")
+	switch {
+	case r.Until != "":
+		done = "Parked " + text.Count(len(r.Parked), "resource") + " until " + r.Until
+	case len(r.Woken) > 0:
+		done = "Woke " + text.Count(len(r.Woken), "resource")
+	}
+	out.Tally = done + " in " + text.Span(time.Duration(r.Seconds*float64(time.Second)))
+	counts := []int{len(r.Unchanged), len(r.Failed), len(r.InFlight), len(r.Skipped) + len(r.Kept), len(r.Lost)}
+	for i, what := range []string{"there already", "failed", "unfinished", "left", "gone for good"} {
+		if counts[i] > 0 {
+			out.Tally += fmt.Sprintf(", %d %s", counts[i], what)
+		}
+	}
+	if r.Stopped != "" {
+		out.Stopped = "Stopped early: " + r.Stopped + ". The same command does what is left."
+	}
+	notable := slices.DeleteFunc(slices.Clone(r.Restored), func(c graph.Changed) bool { return c.NewID == "" && c.Lacks == "" })
+	out.Left = []Section{
+		Outcomes("Failed", r.Failed),
+		Outcomes("Unfinished", r.InFlight),
+		Outcomes("Left as it is", r.Skipped),
+		sectionOf("Held back", Neutral, r.Kept, holdLine),
+		sectionOf("Cannot be undone", Neutral, r.Lost, holdLine),
+		sectionOf(unswitchable, Neutral, r.Unsupported, itemLine),
+		Gaps("Gaps", r.Gaps),
+		sectionOf("Back, but not quite as it was; what stayed may still name an old id", Neutral, notable, changedLine),
+	}
+	out.Gone = []Section{
+		sectionOf("Restored", Neutral, r.Restored, plainChangedLine),
+		sectionOf("Parked", Neutral, r.Parked, plainChangedLine),
+		sectionOf("Woken", Neutral, r.Woken, plainChangedLine),
+		sectionOf("There already", Neutral, r.Unchanged, itemLine),
+	}
+}
+
+func plainChangedLine(c graph.Changed) Line { return itemLine(c.Item) }
+
+func changedLine(c graph.Changed) Line {
+	var words []string
+	if c.NewID != "" {
+		words = append(words, "its new id is "+c.NewID)
+	}
+	if c.Lacks != "" {
+		words = append(words, "it is without "+c.Lacks)
+	}
+	return Line{Key: c.Key, Title: c.Title, Text: joinSome(words, "; ")}
+}
+
+// Parking says how a parked resource stands: its date, and whether it is due or has woken. It is "" for any other.
+func Parking(n *graph.Node) string {
+	day := n.DeleteAfter.Format(time.DateOnly)
+	switch {
+	case !n.Parked():
+		return ""
+	case n.Due:
+		return "due since " + day
+	case n.Woke() != "":
+		return "parked until " + day + ", but awake: " + n.Woke()
+	case n.NotDue() != "":
+		return "parked until " + day + ", but " + n.NotDue()
+	}
+	return "parked until " + day
+}

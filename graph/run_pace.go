@@ -1,0 +1,112 @@
+package graph
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+const (
+	maxWriters = 16
+	// maxBatched is the same for the kinds that one call deletes many of.
+	maxBatched = 1000
+	// handOver is the longest that a free writer's slot is kept back, so that it is given out with others.
+	handOver = time.Second
+)
+
+// pace is how many of a kind can go in a second, once the first burst have gone.
+func (k *Kind) pace() (perSecond float64, burst int) {
+	return k.Rate * float64(max(1, k.Batch)), k.Burst * max(1, k.Batch)
+}
+
+// gate lets writes through in small groups, and no faster than AWS takes them. A write therefore waits here, before
+// its last look, and not in the Cloud's own queue after it; and the looks of one group share a call.
+type gate struct {
+	epoch           time.Time
+	single, batched pool
+
+	mu       sync.Mutex
+	limiters map[Key]*rate.Limiter // by region and kind
+}
+
+func newGate() *gate {
+	return &gate{epoch: time.Now(), limiters: map[Key]*rate.Limiter{},
+		single: pool{slots: make(chan struct{}, maxWriters)}, batched: pool{slots: make(chan struct{}, maxBatched)}}
+}
+
+// enter waits for a resource's turn at an action. Unless it fails, leave must be called.
+func (g *gate) enter(ctx context.Context, n *Node, action Action) (leave func(), err error) {
+	p := &g.single
+	perSecond, burst := n.Info.Rate, n.Info.Burst
+	if action == Delete && n.Info.Batch > 1 {
+		p = &g.batched
+		perSecond, burst = n.Info.pace()
+	}
+	early := g.reserve(n.place(), perSecond, burst)
+	if early > 0 {
+		err = sleep(ctx, early)
+	}
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case p.slots <- struct{}{}:
+		return p.leave, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// reserve returns how long it is until the second in which AWS has room for the write.
+func (g *gate) reserve(place Key, perSecond float64, burst int) time.Duration {
+	if perSecond <= 0 {
+		return 0
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	limiter := g.limiters[place]
+	if limiter == nil {
+		// A Cloud stays a little under AWS's limits, and this must stay under the Cloud's.
+		limiter = rate.NewLimiter(rate.Limit(0.98*perSecond), max(1, burst*9/10))
+		g.limiters[place] = limiter
+	}
+	elapsed := time.Since(g.epoch)
+	return (elapsed + limiter.Reserve().Delay()).Truncate(time.Second) - elapsed
+}
+
+// pool holds the slots of those that are writing.
+type pool struct {
+	slots chan struct{}
+
+	mu    sync.Mutex
+	freed int
+	timer *time.Timer
+}
+
+func (p *pool) leave() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.freed++
+	switch {
+	case p.freed >= cap(p.slots)/2 || p.freed == len(p.slots):
+		p.release()
+	case p.timer == nil:
+		p.timer = time.AfterFunc(handOver, func() {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			p.release()
+		})
+	}
+}
+
+func (p *pool) release() {
+	if p.timer != nil {
+		p.timer.Stop()
+		p.timer = nil
+	}
+	for ; p.freed > 0; p.freed-- {
+		<-p.slots
+	}
+}

@@ -1,0 +1,73 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"unsnarl/graph/text"
+)
+
+// followParts watches all that goes with a step's resource, each after its own whole.
+func (run *Run) followParts(ctx context.Context, s *Step, say func(string)) error {
+	var parts sync.WaitGroup
+	errs := make([]error, len(s.Takes))
+	for i, part := range s.Takes {
+		parts.Go(func() {
+			whole := run.fates[part.With]
+			<-whole.settled
+			var err error
+			switch n := run.fresh.Node(part.Key); {
+			case n == nil:
+			case !whole.gone:
+				err = skipped{fmt.Errorf("it goes with %s", whole.item.Title)}
+			case n.Fixed && n.Linger == 0:
+				// AWS removes these in the same call, and cannot be asked to do more.
+			default:
+				err = run.awaitPart(ctx, s, n, true, say)
+				run.halt(err)
+			}
+			run.settle(run.fates[part.Key], err)
+			if err != nil && whole.gone {
+				errs[i] = fmt.Errorf("%s: %w", part.Title, err)
+			}
+		})
+	}
+	parts.Wait()
+	return cmp.Or(errs...)
+}
+
+// awaitPart waits for something that should go by itself. If it is in the plan
+// and is left stranded instead, it gets a call of its own.
+func (run *Run) awaitPart(ctx context.Context, s *Step, n *Node, planned bool, say func(string)) error {
+	managed := len(n.Managers()) > 0
+	grace := graceForParts
+	if managed {
+		grace = graceForManaged
+	}
+	item := n.item()
+	now, err := run.polls.watch(ctx, n.Resource, n.deadline(), func(r *Resource, waited time.Duration) bool {
+		if planned {
+			say("waits for " + n.Title() + " to go")
+		}
+		return item.replacedBy(r) || !r.Fixed && !r.Deleting && waited >= grace
+	})
+	switch {
+	case errors.Is(err, errDeadline):
+		return fmt.Errorf("it is still there after %s", text.Span(n.deadline()))
+	case err != nil:
+		return unconfirmed{fmt.Errorf("its end was not seen: %w", err)}
+	case now == nil || item.replacedBy(now):
+		return nil
+	case managed:
+		return errors.New("its manager has gone and left it behind, as a retain policy would")
+	case !planned:
+		return errors.New("it is no longer on its way out; plan again to delete it")
+	case run.keeper().why(now) != "":
+		return errors.New("it was left behind, and is kept")
+	}
+	return run.remove(ctx, call{s, n, Write{Action: Delete, Resource: now}, nil, say})
+}

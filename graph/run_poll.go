@@ -1,0 +1,154 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+)
+
+const (
+	quickestPoll = 125 * time.Millisecond
+	slowestPoll  = 4 * time.Second
+	gatherFor    = 5 * time.Millisecond
+	// A poll for this many may take many calls. It waits for the one before it, and gathers more meanwhile.
+	largePoll = 50
+	// restPerResource is the pause after a large watch. It leaves AWS's rate limit to the last looks, which writes wait for.
+	restPerResource = time.Millisecond
+)
+
+var errDeadline = errors.New("the deadline passed")
+
+// poller asks about resources of one kind together.
+type poller struct {
+	ctx   context.Context
+	cloud Cloud
+	epoch time.Time
+
+	mu       sync.Mutex
+	batches  map[batchKey]*batch
+	inFlight map[batchKey]*batch // the last that was sent
+	latest   map[Key]*batch      // the last that read each resource's tags
+}
+
+type batchKey struct {
+	account, region, kind string
+	tags                  bool
+}
+
+type batch struct {
+	began    time.Time
+	asked    []*Resource
+	answered chan struct{}
+	found    map[Key]*Resource
+	err      error
+}
+
+func newPoller(ctx context.Context, cloud Cloud) *poller {
+	return &poller{ctx: ctx, cloud: cloud, epoch: time.Now(),
+		batches: map[batchKey]*batch{}, inFlight: map[batchKey]*batch{}, latest: map[Key]*batch{}}
+}
+
+// look returns the resource as it is now, or nil if it has gone.
+func (p *poller) look(ctx context.Context, r *Resource, tags bool) (*Resource, error) {
+	p.mu.Lock()
+	b := p.join(r, tags)
+	p.mu.Unlock()
+	return b.await(ctx, r.Key)
+}
+
+// recent asks about a resource with its tags, unless that was done a moment ago: the many parts of one whole all ask about it.
+func (p *poller) recent(r *Resource) *batch {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	b := p.latest[r.Key]
+	if b == nil || time.Since(b.began) > staleAfter {
+		b = p.join(r, true)
+		p.latest[r.Key] = b
+	}
+	return b
+}
+
+// join adds a resource to the next batch of its kind. The caller holds the lock.
+func (p *poller) join(r *Resource, tags bool) *batch {
+	key := batchKey{r.Account, r.Region, r.Kind, tags}
+	b := p.batches[key]
+	if b == nil {
+		b = &batch{began: time.Now(), answered: make(chan struct{})}
+		p.batches[key] = b
+		go p.ask(key, b)
+	}
+	b.asked = append(b.asked, r)
+	return b
+}
+
+func (b *batch) await(ctx context.Context, key Key) (*Resource, error) {
+	select {
+	case <-b.answered:
+		return b.found[key], b.err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+func (p *poller) ask(key batchKey, b *batch) {
+	defer close(b.answered)
+	_ = sleep(p.ctx, gatherFor) // the poll reports a cancelled context
+	p.mu.Lock()
+	earlier := p.inFlight[key]
+	if earlier != nil && len(b.asked) >= largePoll {
+		p.mu.Unlock()
+		<-earlier.answered
+		if !key.tags {
+			_ = sleep(p.ctx, min(slowestPoll, restPerResource*time.Duration(len(earlier.asked))))
+		}
+		p.mu.Lock()
+	}
+	delete(p.batches, key)
+	p.inFlight[key] = b
+	p.mu.Unlock()
+	var found []*Resource
+	found, b.err = p.cloud.Poll(p.ctx, b.asked, key.tags)
+	b.found = make(map[Key]*Resource, len(found))
+	for _, r := range found {
+		b.found[r.Key] = r
+	}
+}
+
+// enough says whether a watch may end, given the resource as it is and the time waited.
+type enough func(*Resource, time.Duration) bool
+
+// watch polls until the resource has gone, and returns nil, or until enough
+// says so, and returns it. It outlasts passing errors, but not its deadline.
+func (p *poller) watch(ctx context.Context, r *Resource, deadline time.Duration, enough enough) (*Resource, error) {
+	began, denials := time.Now(), 0
+	for {
+		now, err := p.look(ctx, r, false)
+		waited := time.Since(began)
+		denials++
+		if !errors.Is(err, ErrDenied) {
+			denials = 0
+		}
+		switch {
+		case err == nil && (now == nil || enough(now, waited)):
+			return now, nil
+		case err != nil && (waited > deadline || denials == 3 || errors.Is(err, ErrExpired) || ctx.Err() != nil):
+			return nil, err
+		case waited > deadline:
+			return now, errDeadline
+		}
+		if err := sleep(ctx, p.untilNext(waited)); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// untilNext polls at once, then a sixteenth of the time waited so far.
+// Intervals double and are aligned to one clock, so that polls fall together.
+func (p *poller) untilNext(waited time.Duration) time.Duration {
+	interval := quickestPoll
+	for interval < slowestPoll && 2*interval <= waited/16 {
+		interval *= 2
+	}
+	return interval - time.Since(p.epoch)%interval
+}

@@ -1,0 +1,161 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"unsnarl/graph/text"
+)
+
+// Receipt says what a run did, as a last look at the account found it.
+type Receipt struct {
+	Account     string    `json:"account"`
+	Deleted     []Item    `json:"deleted"`
+	AlreadyGone []Item    `json:"already_gone"`
+	Failed      []Outcome `json:"failed"`
+	Skipped     []Outcome `json:"skipped"`
+	InFlight    []Outcome `json:"in_flight"`
+	CameBack    []Outcome `json:"came_back"`
+	Kept        []Hold    `json:"kept"`
+	Unsupported []Item    `json:"unsupported"`
+	Gaps        []Gap     `json:"gaps"`
+	Stopped     string    `json:"stopped,omitempty"`
+	Seconds     float64   `json:"seconds"`
+
+	Snapshots []Outcome `json:"final_snapshots,omitempty"` // those that were taken, and are billed until they are deleted
+	Abandoned []Outcome `json:"abandoned,omitempty"`       // the stacks that went, with the members that each left behind
+
+	// These are for an undo and a park.
+	Undoes    string    `json:"undoes,omitempty"`
+	Until     string    `json:"delete_after,omitempty"`
+	Restored  []Changed `json:"restored,omitempty"`
+	Parked    []Changed `json:"parked,omitempty"`
+	Woken     []Changed `json:"woken,omitempty"`
+	Unchanged []Item    `json:"already_there,omitempty"`
+	Lost      []Hold    `json:"cannot_undo,omitempty"`
+
+	broken bool
+}
+
+// Outcome is a resource that is still there, and why.
+type Outcome struct {
+	Item
+	Reason string `json:"reason"`
+}
+
+// Receipt is the receipt of a plan that was not run.
+func (p *Plan) Receipt() Receipt {
+	return Receipt{Account: p.Account, Deleted: []Item{}, AlreadyGone: []Item{}, Failed: []Outcome{}, Skipped: []Outcome{},
+		InFlight: []Outcome{}, CameBack: []Outcome{}, Kept: p.Held, Unsupported: p.Unsupported, Gaps: slices.Clone(p.Gaps),
+		Undoes: p.Undoes, Until: p.Until, Lost: p.Lost}
+}
+
+// Broken reports whether a step failed, or the run could not go on.
+func (r Receipt) Broken() bool { return r.broken || len(r.Failed) > 0 }
+
+// Complete reports whether all that was chosen is gone, and has stayed gone.
+func (r Receipt) Complete() bool {
+	return !r.Broken() && len(r.Skipped)+len(r.InFlight)+len(r.CameBack)+len(r.Kept)+len(r.Unsupported)+len(r.Gaps)+len(r.Lost) == 0
+}
+
+// writeReceipt says what became of each resource, once every step has ended.
+func (run *Run) writeReceipt(ctx context.Context) {
+	r := run.Plan.Receipt()
+	cause := context.Cause(run.stopping)
+	if cause != nil {
+		r.Stopped = text.Clean(cause.Error())
+		r.broken = errors.Is(cause, ErrExpired) || errors.Is(cause, ErrJournal) || errors.Is(cause, errKeeps)
+	}
+	var deleted []Item
+	for _, p := range run.Progress() {
+		s := p.Step
+		if s.Action == Lift {
+			if p.Status == Failed {
+				r.Failed = append(r.Failed, Outcome{s.Item, "its protection could not be lifted: " + p.Detail})
+			}
+			continue
+		}
+		run.file(&r, p, s.Item)
+		for _, part := range s.Takes {
+			run.file(&r, p, part.Item)
+		}
+		if !s.Deletes() || !run.fates[s.Key].gone {
+			continue
+		}
+		deleted = append(deleted, s.Item)
+		if s.Snapshot && run.fates[s.Key].called {
+			r.Snapshots = append(r.Snapshots, Outcome{s.Item, "its final snapshot is " + text.Clean(s.SnapshotName)})
+		}
+		if s.Action == GiveUp {
+			r.Abandoned = append(r.Abandoned, Outcome{s.Item, "it left behind " + text.Clean(strings.Join(s.Leaves, ", "))})
+		}
+	}
+	if len(deleted) > 0 && ctx.Err() == nil && !errors.Is(cause, ErrExpired) {
+		run.lookAgain(ctx, &r, deleted)
+	}
+	r.Seconds = time.Since(run.Started).Seconds()
+	run.receipt = r
+}
+
+func (run *Run) file(r *Receipt, p Progress, item Item) {
+	f := run.fates[item.Key]
+	switch {
+	case f.gone && run.fresh.Node(item.Key) == nil:
+		r.AlreadyGone = append(r.AlreadyGone, item)
+	case f.gone:
+		r.Deleted = append(r.Deleted, item)
+	case p.Status == InFlight:
+		r.InFlight = append(r.InFlight, Outcome{item, f.reason})
+	case p.Status == Failed && (item.Key == p.Step.Key || run.fates[p.Step.Key].gone):
+		r.Failed = append(r.Failed, Outcome{item, f.reason})
+	default:
+		r.Skipped = append(r.Skipped, Outcome{item, f.reason})
+	}
+}
+
+// lookAgain finds what came back: under its old id, or as a new resource of the same name.
+func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []Item) {
+	unseen := func(err error) {
+		r.Gaps = append(r.Gaps, Gap{Account: r.Account, Region: Global, Kind: "the last look", Error: err.Error()})
+	}
+	inv, err := run.runner.Cloud.Recount(ctx, deleted)
+	if err != nil {
+		unseen(err)
+		return
+	}
+	named := map[Key]*Resource{}
+	listed := map[Key]*Resource{}
+	for _, now := range inv.Resources {
+		listed[now.Key] = now
+		if now.Name != "" && run.fresh.Node(now.Key) == nil {
+			named[Key{now.Account, now.Region, now.Kind, now.Name}] = now
+		}
+	}
+	for _, item := range deleted {
+		now := listed[item.Key]
+		if now == nil {
+			// Only the same name in the same place, made since the run began, is the same thing.
+			now = named[Key{item.Account, item.Region, item.Kind, item.Name}]
+			if now != nil && (now.VPC != item.VPC || now.Created.Before(run.Started.Truncate(time.Second))) {
+				now = nil
+			}
+		} else if now.Deleting {
+			now = nil
+		} else if !item.replacedBy(now) {
+			// The listing may be stale: it is back only if it is seen to stay.
+			now, err = run.polls.watch(ctx, now, staleFor, func(*Resource, time.Duration) bool { return false })
+			if err != nil && !errors.Is(err, errDeadline) {
+				unseen(fmt.Errorf("%s was still listed, and could not be checked again: %w", item.Title, err))
+			}
+		}
+		if now != nil {
+			history := "unsnarl history " + text.Quote(text.Clean(now.ID))
+			r.CameBack = append(r.CameBack, Outcome{item, "something made it again; " + history + " shows who"})
+		}
+	}
+	r.Gaps = append(r.Gaps, inv.Gaps...)
+}

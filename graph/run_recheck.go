@@ -1,0 +1,255 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"unsnarl/graph/text"
+)
+
+// DriftError says how the account differs from the plan that was reviewed.
+type DriftError struct{ Changes []string }
+
+func (e *DriftError) Error() string {
+	return "the account has changed since the plan was made, so nothing was deleted:\n  " + strings.Join(e.Changes, "\n  ")
+}
+
+// change is one way in which a resource differs from its review.
+type change struct {
+	step Key // of the step that takes it
+	item Item
+	sort ObjectionSort // empty for one that is no objection in a review, such as a part that is new
+	news string
+}
+
+// checker holds steps against a fresh graph.
+type checker struct {
+	review
+	fresh     *Graph
+	reviewed  map[Key]bool // what the steps held before this look
+	planned   map[Key]bool // that, and what they have gained
+	awaited   map[Key]bool // the keys of waits
+	survivals survivals
+	changes   []change
+	waits     []Step
+}
+
+// recheck holds a plan against a fresh graph. It returns the steps to run:
+// the plan's own, with waits for whatever has started to go since.
+func recheck(p *Plan, r review, fresh *Graph) ([]Step, error) {
+	c := newChecker(r, fresh, p.Steps)
+	steps := c.check(p.Steps)
+	c.checkPromises(p.Steps)
+	if len(c.changes) == 0 {
+		return append(steps, c.waits...), nil
+	}
+	drift := &DriftError{}
+	for _, found := range c.changes {
+		drift.Changes = append(drift.Changes, text.Clean(found.item.Title+": "+found.news))
+	}
+	return nil, drift
+}
+
+func newChecker(r review, fresh *Graph, steps []Step) *checker {
+	c := &checker{review: r, fresh: fresh, reviewed: map[Key]bool{}, awaited: map[Key]bool{}, survivals: survivals{}}
+	for _, item := range itemsOf(steps) {
+		c.reviewed[item.Key] = true
+	}
+	c.planned = maps.Clone(c.reviewed)
+	return c
+}
+
+// check notes what has changed, and returns copies of the steps with the parts and waits that they have gained.
+func (c *checker) check(steps []Step) []Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		s := &steps[i]
+		s.After, s.Takes = slices.Clip(s.After), slices.Clip(s.Takes)
+		if s.Action == Lift {
+			continue
+		}
+		c.checkItem(s, s.Item)
+		for j := 0; j < len(s.Takes); j++ {
+			c.checkItem(s, s.Takes[j].Item)
+		}
+	}
+	return steps
+}
+
+func (c *checker) changed(s *Step, item Item, sort ObjectionSort, news string) {
+	if news != "" {
+		c.changes = append(c.changes, change{s.Key, item, sort, news})
+	}
+}
+
+func (c *checker) survives(o *Owner) bool { return c.survivals.of(o, c.stays) }
+
+func (c *checker) givesUp(n *Node) bool { return c.givingUp[n.Key] }
+
+// stays does not count a newcomer that is a part of something in the plan. Whether that is a change is judged at its whole.
+func (c *checker) stays(n *Node) bool {
+	if n.deleting || c.planned[n.Key] {
+		return false
+	}
+	for depth := 0; n != nil && depth < maxDepth; depth++ {
+		var next *Node
+		for up := range n.above() {
+			if c.planned[up.Key] {
+				return c.givesUp(up) && up.abandons(n)
+			}
+			next = up
+		}
+		n = next
+	}
+	return true
+}
+
+func (c *checker) checkItem(s *Step, item Item) {
+	n := c.fresh.Node(item.Key)
+	switch {
+	case n == nil:
+		c.changed(s, item, ObjectUnknown, c.whyUnseen(item.Key))
+		return
+	case item.replacedBy(n.Resource):
+		c.changed(s, item, "", n.whyReplaced())
+		return
+	case n.deleting || s.Action == Await:
+		return
+	}
+	for _, o := range n.objections(c) {
+		c.changed(s, item, o.Sort, c.news(item, n, o))
+	}
+	if n.Shared && !item.Shared {
+		c.changed(s, item, ObjectForeign, "it is now tagged as shared")
+	}
+	if item.Key == s.Key {
+		c.changed(s, item, "", s.outdatedBy(n))
+	}
+	if item.Key == s.Key && s.Orphan != "" {
+		doubt := n.doubtSince(s.Basis, func(user *Node) bool { return !c.stays(user) || c.accepted[user.Key] })
+		c.changed(s, item, "", unless(doubt == "", "it was reviewed as an orphan, and "+doubt))
+	}
+	c.awaitBlockers(s, n)
+	c.checkParts(s, item, n)
+}
+
+// checkPromises refuses to delete for good what the review said could be restored. The journal gets this look's descriptions.
+func (c *checker) checkPromises(steps []Step) {
+	for i, s := range steps {
+		if !s.Saved {
+			continue
+		}
+		for _, part := range append([]Part{{Item: s.Item, Reversal: s.Reversal}}, s.Takes...) {
+			n := c.fresh.Node(part.Key)
+			if n != nil && !n.deleting && n.ForGood != "" && part.Reversal != "" && part.Reversal != ForGood {
+				c.changed(&steps[i], part.Item, "", "the review said that it could be restored, and "+n.ForGood)
+			}
+		}
+	}
+}
+
+// whyUnseen says why a resource that the look did not find may still exist, or returns "".
+func (c *checker) whyUnseen(key Key) string {
+	gap := cmp.Or(c.fresh.gapFor(key), lookUp(c.fresh.sight.blind, key.place()))
+	switch {
+	case gap != nil:
+		return "it cannot be checked: " + gap.String()
+	case c.fresh.sight.listed != nil && c.fresh.extentOf(key) == unlisted:
+		return "it cannot be checked: its kind was not listed"
+	}
+	return ""
+}
+
+// outdatedBy says how the reason or the terms of a step have ceased to hold, or returns "".
+func (s *Step) outdatedBy(n *Node) string {
+	if why := n.foundUse(s.Basis); why != "" {
+		return "it was reviewed as unused, and " + why
+	}
+	// AWS starts some parked things again by itself, and the check above has judged those.
+	if s.Off && n.Running && (s.Basis != basisDue || !n.Info.Traits.Restarts) {
+		return "it has started since the review"
+	}
+	for _, member := range n.Abandons {
+		if s.Action == GiveUp && !slices.Contains(s.Leaves, member) {
+			return "it would also leave behind " + member
+		}
+	}
+	return ""
+}
+
+// awaitBlockers makes a step wait for the blockers that have started to go since the review.
+func (c *checker) awaitBlockers(s *Step, n *Node) {
+	for _, e := range n.in {
+		other := e.A
+		if !other.deleting || !e.blocking() || other.inside(n) {
+			continue
+		}
+		if !c.planned[other.Key] {
+			c.planned[other.Key], c.awaited[other.Key] = true, true
+			c.waits = append(c.waits, Step{Action: Await, Item: other.item(), Verb: other.Info.Verb})
+		}
+		if c.awaited[other.Key] {
+			s.After = append(s.After, other.Key)
+		}
+	}
+}
+
+// checkParts lets a step take the parts that come and go by themselves. A manager may have replaced members, and not added any.
+func (c *checker) checkParts(s *Step, item Item, n *Node) {
+	var newcomers []*Node
+	for inner, e := range n.below() {
+		shared := inner.Fixed && inner.hasWholeThat(func(w *Node) bool { return !c.planned[w.Key] })
+		switch {
+		case c.planned[inner.Key], inner.Kind == Unsupported, shared, c.givesUp(n) && n.abandons(inner):
+			continue
+		case inner.deleting:
+		case inner.loses() != "" || !churns(inner, e):
+			c.changed(s, item, "", inner.Title()+" is new, and would go with it")
+			continue
+		case e.Relation == Manages:
+			newcomers = append(newcomers, inner)
+		}
+		c.planned[inner.Key] = true
+		s.Takes = append(s.Takes, Part{Item: inner.item(), With: n.Key})
+	}
+	if len(newcomers) > 0 && len(newcomers) > c.vacancies(s, n, newcomers) {
+		c.changed(s, item, "", "it has more members than were reviewed: "+titles(newcomers))
+	}
+}
+
+// vacancies counts the reviewed members of a manager that have gone or are going.
+func (c *checker) vacancies(s *Step, manager *Node, newcomers []*Node) int {
+	count := 0
+	for _, part := range s.Takes {
+		if part.With != manager.Key || part.Kind != newcomers[0].Kind {
+			continue
+		}
+		if n := c.fresh.Node(part.Key); n == nil || n.deleting && c.reviewed[part.Key] {
+			count++
+		}
+	}
+	return count
+}
+
+// churns reports whether a part comes and goes by itself, as a service's interfaces
+// do, and its tasks with all that is part of them.
+func churns(part *Node, e *Edge) bool {
+	if e.Relation == Manages {
+		return !e.Guard
+	}
+	return part.Fixed && (part.Info.Traits.Interface || slices.ContainsFunc(e.B.Managers(), func(m *Edge) bool { return !m.Guard }))
+}
+
+// replacedBy reports whether a resource with the item's key is a newer one.
+func (item Item) replacedBy(r *Resource) bool {
+	return item.Version != r.Version || !item.Created.IsZero() && !r.Created.IsZero() && !item.Created.Equal(r.Created)
+}
+
+func (n *Node) whyReplaced() string {
+	if n.Info.Traits.Redated {
+		return "it was re-created, or only edited, since the review; AWS's date does not tell which"
+	}
+	return "it was re-created, and the new one was not reviewed"
+}

@@ -1,0 +1,122 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// review is what the operator saw and consented to. A later look refuses every objection that it does not cover.
+type review struct {
+	accepted  map[Key]bool
+	consented map[Key][]Hold
+	givingUp  map[Key]bool
+}
+
+func newReview(p *Plan) review {
+	r := review{accepted: map[Key]bool{}, consented: map[Key][]Hold{}, givingUp: map[Key]bool{}}
+	for _, key := range p.Accepted {
+		r.accepted[key] = true
+	}
+	for _, h := range p.Consented {
+		r.consented[h.Key] = append(r.consented[h.Key], h)
+	}
+	for _, s := range p.Steps {
+		if s.Action == GiveUp {
+			r.givingUp[s.Key] = true
+		}
+	}
+	return r
+}
+
+// allowed reports whether an objection of this sort was consented to. A plan of format 1 knows only the consent.
+func (r review) allowed(key Key, o Objection) bool {
+	return slices.ContainsFunc(r.consented[key], func(h Hold) bool { return h.Consent == o.Consent && (h.Sort == o.Sort || h.Sort == "") })
+}
+
+// news says what is new about an objection, or returns "" if the review covered it.
+func (r review) news(item Item, n *Node, o Objection) string {
+	switch o.Sort {
+	case ObjectKept:
+		return "it is now kept: " + o.Reason
+	case ObjectData:
+		return unless(item.Data != "", "it now holds data: "+n.loses())
+	case ObjectUnknown:
+		if len(n.Gaps) > 0 {
+			return unless(item.Unknown, "what holds it is now unknown: "+n.Gaps[0].String())
+		}
+		return unless(item.Unknown, "it could not be read: "+n.Unread)
+	case ObjectTagsUnread:
+		return "tags could not be read: " + n.tagsUnread().TagsUnread
+	case ObjectRetained:
+		return unless(item.Retained, "now "+o.Reason)
+	case ObjectProtected:
+		return unless(r.allowed(n.Key, o) || r.allowed(n.protectedBy().Key, o), "it now has deletion protection")
+	case ObjectFixed:
+		// A part whose whole has gone is only waited for.
+		return unless(n.Whole() == nil, o.Reason)
+	case ObjectBlocked:
+		return "it has a new blocker: " + strings.TrimPrefix(o.Reason, blockedLead)
+	case ObjectUsed, ObjectManaged:
+		// Leave to take an attachment from its whole covers that whole's users, seen or not.
+		i := slices.IndexFunc(o.edges, func(e *Edge) bool { return !r.accepted[e.A.Key] && (e.B == n || !r.allowed(n.Key, o)) })
+		if i < 0 {
+			return ""
+		}
+		return "it has a new user: " + o.edges[i].Sentence()
+	}
+	return unless(o.Consent != "" && r.allowed(n.Key, o), "now "+o.Reason)
+}
+
+func unless(covered bool, news string) string {
+	if covered {
+		return ""
+	}
+	return news
+}
+
+// errKeeps is wrapped by the reason of a run that stopped because it could not tell what is kept.
+var errKeeps = errors.New("the keeps could not be read")
+
+// keeps holds the operator's keeps as they were last read.
+type keeps struct {
+	sync.Mutex
+	read     time.Time
+	settings Settings
+	keeper   keeper
+}
+
+// refresh reads the keeps again, at most once a second.
+func (k *keeps) refresh(read func() ([]Keep, error)) error {
+	if !k.read.IsZero() && time.Since(k.read) < time.Second {
+		return nil
+	}
+	if read != nil {
+		now, err := read()
+		if err != nil {
+			return fmt.Errorf("%w: %w", errKeeps, err)
+		}
+		k.settings.Keeps = now
+	}
+	k.read = time.Now()
+	k.keeper = newKeeper(k.settings, k.read)
+	return nil
+}
+
+func (run *Run) keeper() keeper {
+	run.keeps.Lock()
+	defer run.keeps.Unlock()
+	if err := run.keeps.refresh(run.runner.Keeps); err != nil {
+		run.stop(err)
+	}
+	return run.keeps.keeper
+}
+
+func (run *Run) settings() Settings {
+	run.keeps.Lock()
+	defer run.keeps.Unlock()
+	return run.keeps.settings
+}

@@ -1,0 +1,346 @@
+package graph_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"unsnarl/graph"
+)
+
+// cloud serves an account that was made by hand. A write takes a moment, and removes the resource with its parts.
+type cloud struct {
+	mu sync.Mutex
+	*account
+	writes  []graph.Write
+	entries []graph.Entry
+	polls   int
+	// instead, if it is set, answers the writes.
+	instead func(context.Context, graph.Write) error
+}
+
+// change alters the account. What a look has returned is never changed, so it works on copies.
+func (c *cloud) change(alter func(*account)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.Resources = slices.Clone(c.Resources)
+	for i, r := range c.Resources {
+		clone := *r
+		c.Resources[i] = &clone
+	}
+	alter(c.account)
+}
+
+func (c *cloud) Look(context.Context, []graph.Item) (graph.Inventory, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.Inventory, nil
+}
+
+func (c *cloud) Recount(ctx context.Context, items []graph.Item) (graph.Inventory, error) {
+	return c.Look(ctx, items)
+}
+
+func (c *cloud) Poll(_ context.Context, asked []*graph.Resource, tags bool) ([]*graph.Resource, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if tags {
+		c.polls++
+	}
+	return slices.DeleteFunc(slices.Clone(c.Resources), func(r *graph.Resource) bool { return r.Kind != asked[0].Kind }), nil
+}
+
+func (c *cloud) Apply(ctx context.Context, w graph.Write, _ func(string)) error {
+	c.mu.Lock()
+	c.writes = append(c.writes, w)
+	c.mu.Unlock()
+	if c.instead != nil {
+		return c.instead(ctx, w)
+	}
+	time.Sleep(c.kind(w.Resource.Kind).Wait + 100*time.Millisecond)
+	c.change(func(a *account) {
+		goes := map[string]bool{w.Resource.ID: true}
+		a.Resources = slices.DeleteFunc(a.Resources, func(r *graph.Resource) bool {
+			managed := linked(w.Resource, graph.Manages, map[string]bool{r.ID: true}) && w.Action != graph.GiveUp
+			return goes[r.ID] || linked(r, graph.PartOf, goes) || managed
+		})
+	})
+	return nil
+}
+
+func (c *cloud) Record(e graph.Entry) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries = append(c.entries, e)
+	return nil
+}
+
+func (c *cloud) runner() graph.Runner { return graph.Runner{Cloud: c, Journal: c} }
+
+func (c *cloud) start(t *testing.T, runner graph.Runner, plan *graph.Plan) *graph.Run {
+	t.Helper()
+	run, err := runner.Start(t.Context(), plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run
+}
+
+func (c *cloud) wrote(id string) bool {
+	return slices.ContainsFunc(c.writes, func(w graph.Write) bool { return w.Resource.ID == id })
+}
+
+func inCloud(t *testing.T, name string, test func(*testing.T, *cloud)) {
+	t.Run(name, func(t *testing.T) { synctest.Test(t, func(t *testing.T) { test(t, &cloud{account: newAccount()}) }) })
+}
+
+// changes are what may happen to the resource "target" after its review, with the words that must then stop its delete.
+var changes = map[string]struct {
+	alter func(*account)
+	words string
+}{
+	"a keep tag":      {func(a *account) { a.get("target").Tags = tags("Unsnarl:Keep") }, "kept"},
+	"a kept part":     {func(a *account) { a.get("disk").Tags = tags(graph.KeepTag) }, "kept"},
+	"data":            {func(a *account) { a.get("target").Data = "3 messages" }, "3 messages"},
+	"a share":         {func(a *account) { a.get("target").Breaks = "account 2 uses it" }, "account 2"},
+	"a user":          {func(a *account) { a.add("function", "late", link(graph.Uses, "target")) }, "new user"},
+	"a new part":      {func(a *account) { a.add("thing", "late", link(graph.PartOf, "target")) }, "is new"},
+	"another member":  {func(a *account) { a.manage("target", "one", "two") }, "more members"},
+	"a retain policy": {func(a *account) { a.add("stack", "s", linkWith(graph.Uses, "target", graph.Link{Retained: true})) }, "stack s"},
+	"a live controller": {func(a *account) {
+		a.owned("instance", "node")
+		a.get("target").Tags = tags("kubernetes.io/cluster/old=owned", "kubernetes.io/service-name=web/front")
+	}, "kubectl"},
+}
+
+func (a *account) manage(manager string, members ...string) {
+	a.Resources = slices.DeleteFunc(a.Resources, func(r *graph.Resource) bool { return r.Kind == "build" })
+	a.get(manager).Links = nil
+	for _, id := range members {
+		a.add("build", id)
+		a.get(manager).Links = append(a.get(manager).Links, link(graph.Manages, id))
+	}
+}
+
+// slowPlan deletes "target", and the attachment in its way, after a blocker that takes a minute.
+func (c *cloud) slowPlan(t *testing.T) *graph.Plan {
+	c.kind("instance").Wait = time.Minute
+	c.add("thing", "target")
+	c.manage("target", "one")
+	c.add("volume", "disk", link(graph.PartOf, "target"))
+	c.add("binding", "policy", link(graph.PartOf, "target"), link(graph.Blocks, "target"))
+	c.add("instance", "slow", link(graph.Blocks, "target"))
+	return c.plan(t, named("target", "slow"))
+}
+
+func TestAChangeBeforeTheRunIsDrift(t *testing.T) {
+	for name, change := range changes {
+		inCloud(t, name, func(t *testing.T, c *cloud) {
+			plan := c.slowPlan(t)
+			c.change(change.alter)
+			_, err := c.runner().Start(t.Context(), plan)
+			if drift := new(graph.DriftError); !errors.As(err, &drift) {
+				t.Fatalf("the run started: %v", err)
+			}
+			wantWords(t, err.Error(), change.words)
+		})
+	}
+}
+
+func TestAChangeDuringTheRunStopsItsStep(t *testing.T) {
+	for name, change := range changes {
+		inCloud(t, name, func(t *testing.T, c *cloud) {
+			run := c.start(t, c.runner(), c.slowPlan(t))
+			time.Sleep(30 * time.Second)
+			c.change(change.alter)
+			receipt := run.Wait()
+			if c.wrote("target") || !c.wrote("slow") || len(receipt.Failed) == 0 {
+				t.Fatalf("the receipt is %+v", receipt)
+			}
+			wantWords(t, receipt.Failed[0].Reason, change.words)
+			if c.wrote("policy") {
+				t.Error("its attachment was removed all the same")
+			}
+		})
+	}
+}
+
+func TestWhatIsNoChange(t *testing.T) {
+	for name, alter := range map[string]func(*account){
+		"a replaced member": func(a *account) { a.manage("target", "two") },
+		"a blind spot": func(a *account) {
+			a.kind("db-instance").Touches = []string{"thing"}
+			a.blind("db-instance")
+		},
+	} {
+		inCloud(t, name, func(t *testing.T, c *cloud) {
+			plan := c.slowPlan(t)
+			c.change(alter)
+			if receipt := c.start(t, c.runner(), plan).Wait(); !receipt.Complete() {
+				t.Errorf("the receipt is %+v", receipt)
+			}
+		})
+	}
+}
+
+// meter answers that everything is in one state.
+type meter graph.Use
+
+func (meter) Metrics(resources []*graph.Resource) int { return len(resources) }
+
+func (m meter) Measure(_ context.Context, resources []*graph.Resource) []*graph.Resource {
+	var measured []*graph.Resource
+	for _, r := range resources {
+		clone := *r
+		clone.Activity = activity(graph.Use(m))
+		measured = append(measured, &clone)
+	}
+	return measured
+}
+
+func TestWhatWasReviewedAsUnusedMustStillBe(t *testing.T) {
+	inCloud(t, "an orphan", func(t *testing.T, c *cloud) {
+		c.loose("thing", "balancer", link(graph.Blocks, "targets")).Idle.Unless = "rule"
+		c.kind("rule").Touches = []string{"thing"}
+		c.add("thing", "targets")
+		plan := c.plan(t, graph.Selection{Orphans: true})
+		c.add("rule", "registration", link(graph.PartOf, "targets"))
+		_, err := c.runner().Start(t.Context(), plan)
+		wantWords(t, fmt.Sprint(err), "reviewed as unused")
+	})
+	inCloud(t, "a suspect", func(t *testing.T, c *cloud) {
+		c.add("instance", "server")
+		g := c.graph()
+		g = g.Measured(t.Context(), meter(graph.Inactive), g.Nodes)
+		plan, _ := g.Plan(graph.Request{Chosen: graph.Keys(g.Suspects())})
+		runner := c.runner()
+		runner.Meter = meter(graph.Active)
+		_, err := runner.Start(t.Context(), plan)
+		wantWords(t, fmt.Sprint(err), "has had traffic")
+	})
+}
+
+func TestAKeepReachesWritesThatAreQueued(t *testing.T) {
+	const size, perSecond = 300, 5
+	queue := func(t *testing.T, c *cloud) *graph.Plan {
+		c.kind("volume").Rate, c.kind("volume").Burst = perSecond, 50
+		for i := range size {
+			c.add("volume", fmt.Sprint(i))
+		}
+		return c.plan(t, graph.Selection{Kinds: []string{"volume"}})
+	}
+	inCloud(t, "no keep", func(t *testing.T, c *cloud) {
+		plan := queue(t, c)
+		receipt := c.start(t, c.runner(), plan).Wait()
+		if !receipt.Complete() || receipt.Seconds > 1.05*plan.Seconds || c.polls > size/4 {
+			t.Errorf("it took %v s, against %v expected, and %d looks", receipt.Seconds, plan.Seconds, c.polls)
+		}
+	})
+	inCloud(t, "a tag", func(t *testing.T, c *cloud) {
+		run := c.start(t, c.runner(), queue(t, c))
+		time.Sleep(5050 * time.Millisecond)
+		left := 0
+		c.change(func(a *account) {
+			left = len(a.Resources)
+			for _, r := range a.Resources {
+				r.Tags = tags(graph.KeepTag)
+			}
+		})
+		run.Wait()
+		if lost := left - len(c.Resources); lost > perSecond || left < size/2 {
+			t.Errorf("%d of %d went after they were tagged", lost, left)
+		}
+	})
+	inCloud(t, "the keeps cannot be read", func(t *testing.T, c *cloud) {
+		runner := c.runner()
+		runner.Keeps = func() ([]graph.Keep, error) {
+			if time.Since(today) > 3*time.Second {
+				return nil, errors.New("the file is damaged")
+			}
+			return nil, nil
+		}
+		receipt := c.start(t, runner, queue(t, c)).Wait()
+		if !receipt.Broken() || len(receipt.Deleted) > size/3 {
+			t.Errorf("%d went; stopped by %q", len(receipt.Deleted), receipt.Stopped)
+		}
+	})
+}
+
+func TestAWriteKnowsItsTerms(t *testing.T) {
+	inCloud(t, "the snapshot's name", func(t *testing.T, c *cloud) {
+		c.add("db-instance", "Orders_1")
+		plan := c.plan(t, named("Orders_1"))
+		time.Sleep(time.Hour)
+		var told string
+		c.instead = func(ctx context.Context, _ graph.Write) error {
+			told = graph.TermsOf(ctx).SnapshotName
+			c.change(func(a *account) { a.remove("Orders_1") })
+			return nil
+		}
+		receipt := c.start(t, c.runner(), plan).Wait()
+		for _, where := range []string{plan.Steps[0].Sentence(), told, c.entries[0].Item.SnapshotName, receipt.Snapshots[0].Reason} {
+			wantWords(t, where, "unsnarl-orders-1-20000101-000000")
+		}
+	})
+	inCloud(t, "a stop", func(t *testing.T, c *cloud) {
+		c.add("thing", "bucket")
+		c.instead = func(ctx context.Context, _ graph.Write) error {
+			<-graph.TermsOf(ctx).Stopping
+			return graph.ErrStopped
+		}
+		run := c.start(t, c.runner(), c.plan(t, named("bucket")))
+		time.Sleep(time.Second)
+		run.Stop()
+		if receipt := run.Wait(); receipt.Broken() || len(receipt.Skipped) != 1 {
+			t.Errorf("the receipt is %+v", receipt)
+		}
+	})
+}
+
+func TestAFailedStackLeavesMembersBehindOnlyWithConsent(t *testing.T) {
+	failed := func(c *cloud) {
+		stack := c.add("stack", "app", link(graph.Manages, "stuck"))
+		stack.Failed, stack.Abandons = "Seeder did not answer", []string{"Seeder (Custom::Seeder)", "Group (stuck)"}
+		c.add("thing", "stuck")
+	}
+	inCloud(t, "without", func(t *testing.T, c *cloud) {
+		failed(c)
+		plan := c.plan(t, named("app"))
+		wantWords(t, warnings(plan), "--allow abandon")
+		c.instead = func(context.Context, graph.Write) error { return nil }
+		wantWords(t, c.start(t, c.runner(), plan).Wait().Failed[0].Reason, "--allow abandon")
+		if c.writes[0].Action != graph.Delete {
+			t.Errorf("the write was %s", c.writes[0].Action)
+		}
+	})
+	inCloud(t, "with", func(t *testing.T, c *cloud) {
+		failed(c)
+		c.get("stuck").Links = []graph.Link{link(graph.Blocks, "app")}
+		receipt := c.start(t, c.runner(), c.plan(t, named("app"), subtree, allow(graph.Abandon))).Wait()
+		if len(c.writes) != 1 || c.writes[0].Action != graph.GiveUp || !receipt.Complete() {
+			t.Fatalf("the writes are %v, and the receipt %+v", c.writes, receipt)
+		}
+		wantWords(t, receipt.Abandoned[0].Reason, "Group (stuck)")
+	})
+}
+
+func TestAResumedPlanWaitsForTheInterfacesThatItKnew(t *testing.T) {
+	inCloud(t, "after the owner went", func(t *testing.T, c *cloud) {
+		c.add("subnet", "subnet")
+		c.add("thing", "balancer")
+		eni := c.add("network-interface", "eni", link(graph.PartOf, "balancer"), link(graph.Blocks, "subnet"))
+		eni.Fixed, eni.Linger = true, time.Minute
+		plan := c.plan(t, named("subnet"), subtree)
+		c.remove("balancer")
+		time.AfterFunc(time.Minute, func() { c.change(func(a *account) { a.remove("eni") }) })
+		receipt := c.start(t, c.runner(), plan).Wait()
+		if !receipt.Complete() || receipt.Seconds < 60 || len(c.writes) != 1 {
+			t.Errorf("the receipt is %+v", receipt)
+		}
+	})
+}

@@ -1,0 +1,103 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
+)
+
+func (g *Graph) findAll(refs, kinds []string) ([]*Node, error) {
+	var all []*Node
+	seen := map[*Node]bool{}
+	for _, ref := range refs {
+		switch found := g.Find(ref, kinds...); {
+		case len(found) == 0:
+			return nil, inputError("%s %w in %s", text.Clean(ref), ErrNotFound, g.Scope())
+		case len(found) > 1:
+			lines := make([]string, len(found))
+			for i, n := range found {
+				lines[i] = fmt.Sprintf("\n  %s  (%s, %s)", text.Clean(n.ID), n.Kind, n.Region)
+			}
+			return nil, inputError("%s is ambiguous; give one of these ids, or add --kind or --region:%s",
+				text.Clean(ref), strings.Join(lines, ""))
+		case !seen[found[0]]:
+			seen[found[0]] = true
+			all = append(all, found[0])
+		}
+	}
+	return all, nil
+}
+
+// Find returns the resources that an id, ARN, name or Terraform address could mean.
+func (g *Graph) Find(ref string, kinds ...string) []*Node {
+	found := g.findExact(ref, kinds)
+	if len(found) > 0 {
+		return found
+	}
+	// Only text that names nothing is read generously, so that one name is never taken for another.
+	pasted := clue.ReadPasted(ref)
+	if pasted.Kind != "" && len(kinds) == 0 {
+		kinds = []string{pasted.Kind}
+	}
+	elsewhere := func(n *Node) bool { return pasted.Region != "" && n.Region != Global && n.Region != pasted.Region }
+	for _, candidate := range pasted.Candidates {
+		found = slices.DeleteFunc(g.findExact(candidate, kinds), elsewhere)
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return g.findInAnyCase(append(pasted.Candidates, ref), kinds, elsewhere)
+}
+
+// findInAnyCase finds a DNS name, which is the same name in any case. Other names that differ in case are different things.
+func (g *Graph) findInAnyCase(refs, kinds []string, elsewhere func(*Node) bool) []*Node {
+	for _, ref := range refs {
+		if !strings.Contains(ref, ".") || ref == strings.ToLower(ref) {
+			continue
+		}
+		found := slices.DeleteFunc(g.findExact(strings.TrimSuffix(strings.ToLower(ref), "."), kinds), elsewhere)
+		if len(found) > 0 && !slices.ContainsFunc(found, func(n *Node) bool { return n.Region != Global }) {
+			return found
+		}
+	}
+	return nil
+}
+
+func (g *Graph) findExact(ref string, kinds []string) []*Node {
+	if ref == "" {
+		return nil
+	}
+	wanted := func(n *Node) bool { return len(kinds) == 0 || slices.Contains(kinds, n.Kind) }
+	var found []*Node
+	// An ARN or an EC2 id means one thing. A name may be one kind's id and another's name.
+	for _, n := range g.names[ref] {
+		if wanted(n) && (n.ARN == ref || n.ID == ref && (strings.ContainsAny(ref, ":,") || clue.KindOf(ref) == n.Kind)) {
+			found = append(found, n)
+		}
+	}
+	if len(found) > 0 {
+		return found
+	}
+	for _, n := range g.Nodes {
+		if wanted(n) && (n.ID == ref || n.Name == ref || n.Address == ref || n.Tags[clue.NameTag] == ref && !n.Fixed) {
+			found = append(found, n)
+		}
+	}
+	if len(found) > 0 {
+		return found
+	}
+	// Aliases come last, and attachments borrow those of what they attach.
+	return slices.DeleteFunc(slices.Clone(g.names[ref]), func(n *Node) bool { return !wanted(n) || n.Info.Attachment })
+}
+
+// Scope says in words what was scanned.
+func (g *Graph) Scope() string {
+	var places []string
+	for _, a := range g.Inventory.Accounts {
+		places = append(places, fmt.Sprintf("account %s (%s)", a.ID, text.List(a.Regions)))
+	}
+	return text.Clean(text.List(places))
+}

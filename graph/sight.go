@@ -1,0 +1,226 @@
+package graph
+
+import (
+	"slices"
+
+	"unsnarl/graph/clue"
+)
+
+// sight answers two questions about an inventory: was this kind listed here, and
+// which listings that are missing could hide something that holds or uses this resource?
+// Its maps are keyed by a place and a kind: a Key without an ID.
+type sight struct {
+	failed, blind map[Key]*Gap
+	listed        map[Key]extent // nil when all was listed
+	partial       bool           // some kind was not even tried
+
+	gapsOver  map[Key][]*Gap // failed listings, by the kinds that they touch
+	blindOver map[Key][]*Gap // blind spots, likewise
+	unseen    map[Key]string // why a user could be missed although no read was refused
+	unread    map[Key]string // the kind whose undescribed resources could be users
+}
+
+// extent is how much of a kind was listed.
+type extent uint8
+
+const (
+	unlisted extent = iota
+	around
+	whole
+)
+
+func (k Key) place() Key {
+	k.ID = ""
+	return k
+}
+
+func newSight(g *Graph) sight {
+	inv := &g.Inventory
+	s := sight{failed: indexGaps(inv.Gaps), blind: indexGaps(inv.Blind), listed: indexListings(inv.Listed),
+		gapsOver: map[Key][]*Gap{}, blindOver: map[Key][]*Gap{}, unseen: map[Key]string{}, unread: map[Key]string{}}
+	for i := range inv.Gaps {
+		gap := &inv.Gaps[i]
+		if s.failed[gap.place()] != gap {
+			continue
+		}
+		answered := g.Kind(gap.Kind).Interfaces && !s.interfacesFailed(g, gap)
+		for _, touched := range g.touchedBy(gap.place()) {
+			if !answered || !g.Kind(touched.Kind).Traits.Placement {
+				s.gapsOver[touched] = append(s.gapsOver[touched], gap)
+			}
+		}
+	}
+	// The interfaces do not answer for a blind spot: a build or a scheduled task has none between its runs.
+	for i := range inv.Blind {
+		gap := &inv.Blind[i]
+		touched := g.touchedBy(gap.place())
+		if gap.Detail {
+			touched = append(touched, gap.place())
+		}
+		for _, place := range touched {
+			s.blindOver[place] = append(s.blindOver[place], gap)
+		}
+	}
+	s.findUnseen(g)
+	return s
+}
+
+func (g Gap) place() Key { return Key{Account: g.Account, Region: g.Region, Kind: g.Kind} }
+
+func indexGaps(gaps []Gap) map[Key]*Gap {
+	index := map[Key]*Gap{}
+	for i, gap := range gaps {
+		if !gap.Detail && lookUp(index, gap.place()) == nil {
+			index[gap.place()] = &gaps[i]
+		}
+	}
+	return index
+}
+
+func indexListings(listings []Listing) map[Key]extent {
+	if listings == nil {
+		return nil
+	}
+	index := map[Key]extent{}
+	for _, l := range listings {
+		for _, kind := range l.Around {
+			place := Key{Account: l.Account, Region: l.Region, Kind: kind}
+			index[place] = max(index[place], around)
+		}
+		for _, kind := range l.Kinds {
+			index[Key{Account: l.Account, Region: l.Region, Kind: kind}] = whole
+		}
+	}
+	return index
+}
+
+// lookUp finds a kind's entry for a region, or else for the whole account.
+func lookUp[V comparable](index map[Key]V, place Key) V {
+	var none V
+	if len(index) == 0 {
+		return none
+	}
+	if found := index[place]; found != none {
+		return found
+	}
+	place.Region = Global
+	return index[place]
+}
+
+func (s sight) interfacesFailed(g *Graph, at *Gap) bool {
+	for _, k := range g.kinds {
+		if k.Traits.Interface && lookUp(s.failed, Key{Account: at.Account, Region: at.Region, Kind: k.Name}) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// touchedBy returns the places and kinds that a kind in one place can block, use, manage or contain.
+func (g *Graph) touchedBy(from Key) []Key {
+	var places []Key
+	for _, kind := range g.Kind(from.Kind).Touches {
+		regions := []string{from.Region}
+		if g.Kind(kind).Global {
+			regions = []string{Global}
+		} else if from.Region == Global {
+			regions = g.Inventory.Account(from.Account).Regions
+		}
+		for _, region := range regions {
+			places = append(places, Key{Account: from.Account, Region: region, Kind: kind})
+		}
+	}
+	return places
+}
+
+func (s *sight) findUnseen(g *Graph) {
+	doubt := func(from Key, how string) {
+		for _, place := range g.touchedBy(from) {
+			if s.unseen[place] == "" {
+				s.unseen[place] = plural(g.Kind(from.Kind).Noun) + how
+			}
+		}
+	}
+	var last Key
+	for _, n := range g.Nodes {
+		if n.Undescribed && n.place() != last {
+			last = n.place()
+			doubt(last, " that could use it were not all read")
+			for _, place := range g.touchedBy(last) {
+				s.unread[place] = n.Kind
+			}
+		}
+	}
+	if s.listed == nil {
+		return
+	}
+	for _, account := range g.Inventory.Accounts {
+		for _, k := range g.Inventory.Kinds {
+			for _, region := range account.regionsOf(&k) {
+				place := Key{Account: account.ID, Region: region, Kind: k.Name}
+				if lookUp(s.listed, place) == unlisted && lookUp(s.failed, place) == nil && lookUp(s.blind, place) == nil {
+					s.partial = s.partial || k.Name != Unsupported
+					doubt(place, " that could use it were not listed")
+				}
+			}
+		}
+	}
+}
+
+func (a Account) regionsOf(k *Kind) []string {
+	if k.Global {
+		return []string{Global}
+	}
+	return a.Regions
+}
+
+// extentOf says how much of a resource's kind was listed where the resource would be.
+func (g *Graph) extentOf(key Key) extent { return g.sight.extentOf(&g.Inventory, key.place()) }
+
+func (s sight) extentOf(inv *Inventory, place Key) extent {
+	switch {
+	case lookUp(s.failed, place) != nil, lookUp(s.blind, place) != nil:
+		return unlisted
+	case s.listed != nil:
+		return lookUp(s.listed, place)
+	case place.Region == Global || slices.Contains(inv.Account(place.Account).Regions, place.Region):
+		return whole
+	}
+	return unlisted
+}
+
+// WasListed reports whether all of a kind was listed in a region, so that one which is absent does not exist.
+// The region makes no difference to a global kind.
+func (inv Inventory) WasListed(account, region, kind string) bool {
+	if slices.ContainsFunc(inv.Kinds, func(k Kind) bool { return k.Name == kind && k.Global }) {
+		region = Global
+	}
+	s := sight{failed: indexGaps(inv.Gaps), blind: indexGaps(inv.Blind), listed: indexListings(inv.Listed)}
+	return s.extentOf(&inv, Key{Account: account, Region: region, Kind: kind}) == whole
+}
+
+// gapFor returns the failed listing that could hide a resource, or nil.
+func (g *Graph) gapFor(key Key) *Gap { return lookUp(g.sight.failed, key.place()) }
+
+// markGaps gives a node the listings that could hide what holds it.
+func (g *Graph) markGaps(n *Node) {
+	n.Gaps, n.Blind = g.sight.gapsOver[n.place()], g.sight.blindOver[n.place()]
+	// A stack can manage any kind, but says so in a tag.
+	if len(g.sight.failed) == 0 || clue.StackID(n.Tags) == "" {
+		return
+	}
+	for _, k := range g.stackKinds {
+		if gap := g.gapFor(Key{Account: n.Account, Region: n.Region, Kind: k}); gap != nil {
+			n.Gaps = append(slices.Clip(n.Gaps), gap)
+		}
+	}
+}
+
+func (g *Graph) scanned(account, region string) bool {
+	return region == Global || slices.Contains(g.Inventory.Account(account).Regions, region)
+}
+
+// narrow reports whether the look was for a few resources, and left the rest of the account unlisted.
+func (g *Graph) narrow() bool {
+	return slices.ContainsFunc(g.Inventory.Listed, func(l Listing) bool { return len(l.Around) > 0 }) || g.sight.partial
+}

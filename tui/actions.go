@@ -1,0 +1,75 @@
+package tui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+// These say when a key applies.
+func onRow(m *model) bool      { return len(m.tree.rows) > 0 }
+func onResource(m *model) bool { return m.tree.current().branch != nil }
+func canOpen(m *model) bool    { return m.tree.current().forks() }
+func canClear(m *model) bool   { return !m.query.Empty() || m.marks.count() > 0 }
+func canReview(m *model) bool  { return canMark(m) || m.marks.count() > 0 }
+func hasChoice(m *model) bool  { return m.dialog().Chosen() != nil }
+
+func hasTrail(m *model) bool   { return len(m.trail) > 0 }
+func inTable(m *model) bool    { return m.tree.view == tableView }
+func isRunning(m *model) bool  { return len(m.running()) > 0 }
+func canMarkAll(m *model) bool { return onRow(m) && len(m.tree.views[m.tree.view].indexes) > 0 }
+func canKeep(m *model) bool    { return m.opts.Keeper != nil && canReview(m) }
+func canMeasure(m *model) bool { return m.meter() != nil && !m.judgeAll && !m.tree.partial }
+
+func canSweep(m *model) bool {
+	r := m.dialog().review
+	return r.request.Sweep || len(r.Offers.Lines) > 0
+}
+
+func (m *model) step(key string) { m.tree.moveTo(m.tree.cursor + direction(key)) }
+
+func (m *model) nextReady() {
+	if !m.tree.nextReady() {
+		m.tell(caution, "Nothing in this subtree can be deleted now.")
+	}
+}
+
+func canMark(m *model) bool {
+	r := m.tree.current()
+	return r.branch != nil || r.group != nil && !r.group.summary && len(r.group.indexes) > 0
+}
+
+func hasRuns(m *model) bool {
+	return slices.ContainsFunc(m.jobs, func(j *job) bool { return !j.ended || j.receipt != nil })
+}
+
+func hasHistory(m *model) bool {
+	_, ok := m.historyItem()
+	return ok
+}
+
+func (m *model) clear() {
+	if !m.query.Empty() {
+		m.liftFilter()
+	} else {
+		m.marks = newMarks()
+	}
+}
+
+func (m *model) mark() {
+	r := m.tree.current()
+	m.marks.toggle(m.tree, r)
+	if r.group == nil {
+		m.tree.moveTo(m.tree.cursor + 1)
+	}
+}
+
+func (m *model) enter(key string) tea.Cmd {
+	if r := m.tree.current(); key == "enter" && r.group != nil && r.forks() {
+		m.tree.toggle()
+		return nil
+	}
+	return m.showDetail()
+}
+
+func (m *model) choose() tea.Cmd { return m.handle(m.dialog().Chosen()) }

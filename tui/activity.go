@@ -1,0 +1,182 @@
+package tui
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"unsnarl/graph"
+	"unsnarl/graph/report"
+)
+
+const (
+	// lingering is how long rows must stay on the screen before their metrics are read.
+	lingering = 300 * time.Millisecond
+	// readingsLast is how old readings may be and still outlast a new scan.
+	readingsLast = time.Hour
+)
+
+// readings holds each resource as it was once its metrics had been read, so that none is billed twice.
+// It is replaced and never changed, so commands can share it.
+type readings map[graph.Key]*graph.Resource
+
+// gauge is the state of reading metrics.
+type gauge struct {
+	measuring bool
+	firstRead time.Time
+}
+
+// meter is nil if the backend has no metrics, or the operator wants none read.
+func (m *model) meter() graph.Meter {
+	meter, _ := m.opts.Backend.(graph.Meter)
+	if m.opts.Activity != nil && !*m.opts.Activity {
+		return nil
+	}
+	return meter
+}
+
+// unread returns those of some resources whose metrics have not been asked for.
+func (r readings) unread(nodes []*graph.Node) []*graph.Resource {
+	return slices.DeleteFunc(graph.Unmeasured(nodes), func(one *graph.Resource) bool { return r[one.Key] != nil })
+}
+
+// news returns copies of the resources that lack their reading, with it.
+func (r readings) news(resources []*graph.Resource) []*graph.Resource {
+	if len(r) == 0 {
+		return nil
+	}
+	var fresh []*graph.Resource
+	for _, old := range resources {
+		read := r[old.Key]
+		if read == nil || read.Activity == nil || read.Activity == old.Activity {
+			continue
+		}
+		one := *old
+		one.Activity = read.Activity
+		// Some prices, such as a bucket's, come from a metric too.
+		if one.Unpriced && !read.Unpriced {
+			one.Monthly, one.Unpriced, one.Facts = read.Monthly, false, read.Facts
+		}
+		fresh = append(fresh, &one)
+	}
+	return fresh
+}
+
+func (m *model) addReadings(read []*graph.Resource) {
+	if len(read) == 0 {
+		return
+	}
+	if len(m.readings) == 0 {
+		m.firstRead = time.Now()
+	}
+	next := make(readings, len(m.readings)+len(read))
+	maps.Copy(next, m.readings)
+	for _, r := range read {
+		next[r.Key] = r
+	}
+	m.readings, m.stale = next, true
+}
+
+// remember takes the readings that a later graph has of some resources.
+func (m *model) remember(nodes []*graph.Node, fuller *graph.Graph) {
+	var read []*graph.Resource
+	for _, n := range nodes {
+		if later := fuller.Node(n.Key); later != nil && later.Activity != n.Activity {
+			read = append(read, later.Resource)
+		}
+	}
+	m.addReadings(read)
+}
+
+// onScreen returns the resources of the visible rows, and those that a visible group's pane prices.
+func (m *model) onScreen() []*graph.Node {
+	t := m.tree
+	var nodes []*graph.Node
+	for _, r := range t.rows[t.top:min(len(t.rows), t.top+m.layout().treeHeight)] {
+		if r.group != nil {
+			nodes = append(nodes, r.group.dearest...)
+		} else {
+			nodes = append(nodes, r.node())
+		}
+	}
+	slices.SortFunc(nodes, func(a, b *graph.Node) int { return a.Index - b.Index })
+	return slices.Compact(nodes)
+}
+
+// wanted returns what should be measured next: all that the catalog's verdicts wait for, or else the rows on the screen.
+func (m *model) wanted() []*graph.Resource {
+	if m.tree.partial || m.stale || m.building || m.switching {
+		return nil
+	}
+	if len(m.tree.unjudged) > 0 {
+		return m.tree.unjudged
+	}
+	return m.readings.unread(m.onScreen())
+}
+
+// measure starts to read metrics, if any are wanted. It pauses first, so that rows that scroll past cost nothing.
+func (m *model) measure() tea.Cmd {
+	meter := m.meter()
+	if meter == nil || m.measuring || len(m.wanted()) == 0 {
+		return nil
+	}
+	m.measuring = true
+	pause := lingering
+	if len(m.tree.unjudged) > 0 {
+		pause = 0
+	}
+	return tea.Tick(pause, func(time.Time) tea.Msg {
+		return outcome(func(m *model) tea.Cmd { return m.read(meter, m.wanted()) })
+	})
+}
+
+func (m *model) read(meter graph.Meter, wanted []*graph.Resource) tea.Cmd {
+	if len(wanted) == 0 {
+		m.measuring = false
+		return nil
+	}
+	if metrics := meter.Metrics(wanted); metrics > report.ManyMetrics {
+		m.tell(caution, "Reading "+report.MetricsCost(metrics)+".")
+	}
+	ctx := m.ctx
+	return later(func() outcome {
+		// One that the meter passes over is remembered too, or it would be asked for without end.
+		read := slices.Concat(wanted, meter.Measure(ctx, wanted))
+		return func(m *model) tea.Cmd {
+			m.measuring = false
+			m.addReadings(read)
+			return nil
+		}
+	})
+}
+
+// measureAll reads the activity of everything, and asks first if that costs more than a few cents.
+func (m *model) measureAll() tea.Cmd {
+	meter, nodes, known := m.meter(), m.tree.Nodes, m.readings
+	return later(func() outcome {
+		metrics := meter.Metrics(known.unread(nodes))
+		begin := func(m *model, _ string) tea.Cmd {
+			m.judgeAll, m.stale = true, true
+			m.tell(plain, "Reading "+report.MetricsCost(metrics)+".")
+			return nil
+		}
+		return func(m *model) tea.Cmd {
+			if metrics <= report.ManyMetrics {
+				return begin(m, "")
+			}
+			m.question = &question{words: "Read " + report.MetricsCost(metrics) + "?", answer: begin}
+			return nil
+		}
+	})
+}
+
+// measureFew reads the metrics of some resources, unless they are so many that the operator must first be told the cost.
+func measureFew(ctx context.Context, meter graph.Meter, g *graph.Graph, nodes []*graph.Node) *graph.Graph {
+	if meter == nil || meter.Metrics(graph.Unmeasured(nodes)) > report.ManyMetrics {
+		return g
+	}
+	return g.Measured(ctx, meter, nodes)
+}

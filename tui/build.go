@@ -1,0 +1,105 @@
+package tui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"unsnarl/graph"
+)
+
+// newest returns a function, safe in a command, that gives the graph as the account is now.
+func (m *model) newest() func() *graph.Graph {
+	g, inventory, settings, read := m.tree.Graph, m.inventory, m.opts.Settings, m.readings
+	details := m.details
+	if m.inspected != nil {
+		g = m.inspected
+	}
+	var runs []*graph.Run
+	for _, j := range m.since {
+		if run := j.run.Load(); run != nil {
+			runs = append(runs, run)
+		}
+	}
+	return func() *graph.Graph {
+		var gone []graph.Key
+		for _, run := range runs {
+			gone = append(gone, run.Gone()...)
+		}
+		inv := g.Inventory
+		if inventory != nil {
+			inv = inventory()
+		}
+		if len(details) > 0 {
+			inv = inv.Update(details, nil)
+		}
+		fresh := read.news(inv.Resources)
+		changed := inventory != nil || len(fresh)+len(details) > 0 || !slices.Equal(settings.Keeps, g.Settings.Keeps)
+		if changed || slices.ContainsFunc(gone, func(key graph.Key) bool { return g.Node(key) != nil }) {
+			return graph.Build(inv.Update(fresh, gone), settings)
+		}
+		return g
+	}
+}
+
+// build makes the next catalog and its rows, if one is due.
+func (m *model) build() tea.Cmd {
+	if !m.stale || m.building {
+		return nil
+	}
+	newest, o, old, sketch, era := m.newest(), m.outline, m.tree.catalog, m.tree.sketch(), m.era
+	m.stale, m.building, m.inventory, m.inspected, m.details = false, true, nil, nil, nil
+	return later(func() outcome {
+		sketch.load(newCatalog(newest(), o))
+		places := old.placesIn(sketch.Graph)
+		return func(m *model) tea.Cmd {
+			m.building = false
+			if m.era != era {
+				return nil
+			}
+			// Rows that arrive must not carry off a cursor that nobody has moved, and a new order is read from its top.
+			resting := m.tree.cursor == 0 && (m.tree.partial || m.tree.current().group != nil && !m.touched)
+			rearranged := sketch.order != m.tree.order || sketch.grouping != m.tree.grouping
+			m.tree.adopt(sketch)
+			if resting || rearranged {
+				m.tree.cursor, m.tree.top = 0, 0
+			}
+			m.marks.carry(places, len(sketch.Nodes))
+			return tea.Batch(m.land(), m.vetOrphans())
+		}
+	})
+}
+
+// orphansVetted bounds the calls that browsing makes for late details. A review fetches the rest.
+const orphansVetted = 500
+
+// vetOrphans fetches, once for each scan, the late details that decide whether something is an orphan, such as a snapshot's shares.
+func (m *model) vetOrphans() tea.Cmd {
+	if m.vetted || m.tree.partial || m.inventory != nil {
+		return nil
+	}
+	m.vetted = true
+	ctx, backend, g, scans := m.ctx, m.opts.Backend, m.tree.Graph, m.scans
+	return later(func() outcome {
+		var late []*graph.Resource
+		for _, n := range slices.Concat(g.Orphans(), g.Suspects()) {
+			if n.Late && len(late) < orphansVetted {
+				late = append(late, n.Resource)
+			}
+		}
+		if len(late) > 0 {
+			late = backend.Inspect(ctx, late)
+		}
+		return func(m *model) tea.Cmd {
+			if len(late) > 0 && m.scans == scans {
+				m.details, m.stale = late, true
+			}
+			return nil
+		}
+	})
+}
+
+func (m *model) cycleOrder() {
+	m.order = graph.Orders[(slices.Index(graph.Orders, m.order)+1)%len(graph.Orders)]
+	m.stale = true
+}

@@ -1,0 +1,213 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"unsnarl/graph"
+	"unsnarl/graph/report"
+	"unsnarl/graph/text"
+)
+
+const (
+	detailList  = 8    // how many of anything the pane lists
+	detailPlans = 2000 // the largest subtree that is planned just to be described
+)
+
+func (c *catalog) describe(r row) page {
+	var p page
+	if r.group != nil {
+		c.describeGroup(&p, r.group)
+		return p
+	}
+	n := r.node()
+	e := report.Explain(c.Graph, n, 2*detailList)
+	describeUse(&p, e)
+	c.describeState(&p, e)
+	for _, f := range c.findings {
+		if f.Verdict != graph.OverQuota && slices.Contains(f.Nodes, n) {
+			advise(&p, f)
+		}
+	}
+	writeSection(&p, e.Users, detailList)
+	writeSection(&p, e.Mentions, detailList)
+	if !c.partial {
+		c.describeFreeing(&p, n)
+	}
+	writeSection(&p, e.Holds, detailList)
+	writeSection(&p, e.Owners, detailList)
+	c.describeFacts(&p, n)
+	return p
+}
+
+func named(n *graph.Node) line { return say(muted, n.Info.Noun+" ").Add(plain, n.Label()) }
+
+func advise(p *page, f graph.Finding) {
+	for _, advice := range f.Advice {
+		p.Gap()
+		p.Item(say(accent, "» "), say(plain, advice))
+	}
+}
+
+// describeUse says what the resource is, and whether it should go.
+func describeUse(p *page, e report.Explanation) {
+	// An age alone is not worth the first line.
+	if e.Traits != "" || e.Contact != "" || !e.Price.Free() {
+		p.Say(plain, e.Summary)
+	}
+	mood := tones[e.Standing.Mood]
+	if bars := report.Sparkline(e.Activity); bars != "" {
+		p.Add(entry{Text: say(muted, e.Activity.Metric+" ").Add(mood, bars).Add(muted, " "+text.Count(len(e.Activity.Daily), "day"))})
+	}
+	if e.Verdict != "" {
+		p.Say(mood, e.Verdict)
+	}
+	if e.Evidence != "" {
+		p.Say(plain, e.Evidence)
+	}
+}
+
+func (c *catalog) describeState(p *page, e report.Explanation) {
+	for _, cause := range e.Causes {
+		words := say(plain, cause.Sentence+".")
+		switch {
+		case cause.Depth > 0:
+			p.Item(join(blank(2*min(cause.Depth, 5)), say(muted, "└ ")), words)
+			continue
+		case cause.Code != "":
+			words = words.Add(muted, " AWS would answer "+cause.Code+".")
+		}
+		if cause.Node == nil && !e.Fixed {
+			p.Item(say(bad, report.Stuck.Glyph+" "), words)
+		} else {
+			p.Item(say(muted, report.Waiting.Glyph+" "), words)
+		}
+	}
+	if e.MoreCauses != "" {
+		p.Item(blank(2), say(muted, e.MoreCauses))
+	}
+	if c.pending(e.Node) {
+		p.Say(muted, "The scan is still listing what could hold it.")
+		return
+	}
+	if e.Clear != "" {
+		p.Say(plain, e.Clear)
+	}
+	for _, remark := range e.Remarks {
+		p.Item(say(caution, "! "), say(plain, remark))
+	}
+}
+
+func (c *catalog) describeFreeing(p *page, n *graph.Node) {
+	if size := c.facts[cmp.Or(n.GoesWith(), n).Index].size; size > detailPlans {
+		p.Section("To free it", "")
+		p.Say(plain, fmt.Sprintf("%d resources are beneath it. D plans their deletion.", size-1))
+		return
+	}
+	if n.State == graph.Deleting || n.Kept != "" {
+		return
+	}
+	f := report.Free(c.Graph, n)
+	writeSection(p, f.Held, 3)
+	if len(f.Steps) == 0 {
+		return
+	}
+	p.Section(f.Heading, text.About(f.Plan.Expected()))
+	steps, others := report.BriefSteps(f.Steps, detailList)
+	for i, step := range steps {
+		p.Item(say(muted, fmt.Sprintf("%d. ", i+1)), say(plain, step.Sentence()+"  ").Add(muted, string(step.Reversal)))
+	}
+	if others != "" {
+		p.Item(blank(3), say(muted, others))
+	}
+	if needs := f.Plan.Needs(); len(needs) > 0 {
+		p.Say(muted, "The review will ask for consent: "+report.Consents(needs)+".")
+	}
+}
+
+func (c *catalog) describeFacts(p *page, n *graph.Node) {
+	p.Section("Facts", "")
+	p.Field("id", n.ID)
+	if n.ARN != n.ID {
+		p.Field("ARN", n.ARN)
+	}
+	if len(c.Inventory.Accounts) > 1 {
+		p.Field("account", accountName(c.Inventory.Account(n.Account)))
+	}
+	p.Field("region", n.Region)
+	p.Field("address", n.Address)
+	p.Field("contact", cmp.Or(n.Contact, "none in its tags; H asks CloudTrail who created it"))
+	if !n.Created.IsZero() {
+		p.Field("created", text.Span(c.Inventory.Taken.Sub(n.Created))+" ago, "+n.Created.UTC().Format("2006-01-02 15:04 MST"))
+	}
+	own, f := report.PriceOf(n), &c.facts[n.Index]
+	var costs []string
+	if !own.Free() {
+		costs = append(costs, own.Short())
+	}
+	if f.price.Short() != own.Short() && !f.price.Free() {
+		costs = append(costs, f.price.Short()+" with its parts")
+	}
+	if f.beneath >= f.price.Monthly+1 {
+		costs = append(costs, text.Money(f.beneath)+" with all beneath it")
+	}
+	if len(costs) > 0 {
+		p.Field("cost", strings.Join(costs, "; ")+" (estimate)")
+	}
+	name := "tags"
+	for _, key := range slices.Sorted(maps.Keys(n.Tags)) {
+		p.Field(name, key+"="+n.Tags[key])
+		name = ""
+	}
+}
+
+func (c *catalog) describeGroup(p *page, g *group) {
+	if f := g.finding; f != nil {
+		if f.Verdict == graph.StillHeld && len(f.Nodes) > 0 {
+			c.describeState(p, report.Explain(c.Graph, f.Nodes[0], 2*detailList))
+		}
+		advise(p, *f)
+		p.Section("The error", "")
+		p.Say(muted, f.Clue.Message)
+		return
+	}
+	if c.partial {
+		p.Say(muted, "The scan is still running, so there may be more.")
+	} else {
+		for about := range strings.Lines(g.about) {
+			p.Say(plain, strings.TrimSpace(about))
+		}
+	}
+	members := g.members.All()
+	if len(members) == 0 {
+		return
+	}
+	summary := text.Count(len(members), "resource")
+	if likely := len(g.members.Likely); likely > 0 {
+		summary += fmt.Sprintf(", %d of them only likely its own", likely)
+	}
+	if !g.price.Free() {
+		summary += "; an estimated " + g.price.String()
+	}
+	p.Say(plain, summary+".")
+	if len(g.dearest) > 0 {
+		p.Section("Costliest", "")
+	}
+	for _, n := range g.dearest {
+		s := c.standing(n)
+		figures := join(say(s.tone, s.word), say(plain, billed(n).Short()).FlushRight(10))
+		p.Add(entry{Lead: say(s.tone, s.glyph+" "), Text: named(n), Right: figures})
+	}
+	counts := map[string]int{}
+	for _, n := range members {
+		counts[n.Info.Noun]++
+	}
+	p.Section("What is in it", "")
+	commonest := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
+	for _, noun := range slices.SortedFunc(maps.Keys(counts), commonest) {
+		p.Item(say(muted, fmt.Sprintf("%4d  ", counts[noun])), say(plain, noun))
+	}
+}

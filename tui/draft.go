@@ -1,0 +1,104 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"unsnarl/graph"
+	"unsnarl/graph/report"
+)
+
+// holdersAsked bounds how many held rows are traced to what holds them.
+const holdersAsked = 200
+
+// draft is one answer to a review's request.
+type draft struct {
+	report.Review
+	graph     *graph.Graph
+	plan      *graph.Plan
+	phrase    string
+	readOnly  string
+	unread    string // why the plan's metrics were not read
+	overlaps  []*job
+	holders   map[graph.Key][]*graph.Node // the survivors that hold each row back
+	snapshots bool                        // some step's kind can take a final snapshot
+	widens    bool                        // something is blocked that the subtree would free
+}
+
+// planner holds what a command needs to make a draft.
+type planner struct {
+	backend Backend
+	meter   graph.Meter
+	running []*job
+}
+
+// draft plans a request with the late details and the activity of what it touches. It also returns the graph that has
+// the details alone.
+func (p planner) draft(ctx context.Context, from *graph.Graph, req graph.Request) (draft, *graph.Graph, error) {
+	inspected, plan, err := from.Prepare(ctx, p.backend, req)
+	if err != nil {
+		return draft{}, nil, err
+	}
+	planned := inspected.Planned(plan)
+	g := measureFew(ctx, p.meter, inspected, planned)
+	if g != inspected {
+		plan, err = g.Plan(req)
+	}
+	if err != nil {
+		return draft{}, nil, err
+	}
+	d := newDraft(g, plan, req, p.running)
+	if p.meter != nil && g == inspected {
+		if metrics := p.meter.Metrics(graph.Unmeasured(planned)); metrics > report.ManyMetrics {
+			d.unread = "Traffic was not checked: that takes " + report.MetricsCost(metrics) + ". m in the tree reads them."
+		}
+	}
+	return d, inspected, nil
+}
+
+func newDraft(g *graph.Graph, plan *graph.Plan, req graph.Request, running []*job) draft {
+	d := draft{Review: report.ReviewOf(plan), graph: g, plan: plan, phrase: g.Phrase(plan), holders: map[graph.Key][]*graph.Node{}}
+	d.readOnly = g.Inventory.Account(plan.Account).ReadOnly
+	for _, j := range running {
+		if plan.Overlaps(j.plan) {
+			d.overlaps = append(d.overlaps, j)
+		}
+	}
+	d.snapshots = slices.ContainsFunc(plan.Steps, func(s graph.Step) bool { return s.Deletes() && g.Kind(s.Kind).Snapshot != "" }) ||
+		slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return g.Kind(h.Kind).Snapshot != "" })
+	d.widens = !req.Subtree && d.Blocked()
+	for _, held := range d.Held.Lines[:min(len(d.Held.Lines), holdersAsked)] {
+		if holders := g.HeldBy(plan, held.Key); len(holders) > 0 {
+			d.holders[held.Key] = holders
+		}
+	}
+	return d
+}
+
+// looker is a Backend that can list only what touches some resources.
+type looker interface {
+	Look(ctx context.Context, items []graph.Item) (graph.Inventory, error)
+}
+
+var errOwned = errors.New("a cluster or a stack owns it, and only the whole scan tells whether that still runs; " +
+	"review it when the scan is done")
+
+// lookAround builds a graph for one review, so that it need not wait for the scan.
+func lookAround(ctx context.Context, l looker, items []graph.Item, settings graph.Settings) (*graph.Graph, error) {
+	inv, err := l.Look(ctx, items)
+	if err != nil {
+		return nil, err
+	}
+	g := graph.Build(inv, settings)
+	var found []*graph.Node
+	for _, item := range items {
+		if n := g.Node(item.Key); n != nil {
+			found = append(found, n)
+		}
+	}
+	if slices.ContainsFunc(graph.Subtree(found...), func(n *graph.Node) bool { return len(n.Claims) > 0 }) {
+		return nil, errOwned
+	}
+	return g, nil
+}

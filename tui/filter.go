@@ -1,0 +1,93 @@
+package tui
+
+import (
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"unsnarl/graph"
+	"unsnarl/tui/internal/widget"
+)
+
+// filteredAtOnce is the size of account up to which the rows narrow in the same frame as the key.
+const filteredAtOnce = 10_000
+
+// query is the text of the filter.
+type query struct {
+	widget.Field
+	editing  bool
+	typed    string // as it last parsed
+	filter   graph.Filter
+	applied  string // what the rows show, which in a large account may lag
+	matching bool   // a command is at work on it
+	err      error
+}
+
+// edited reads the text after a change. While it does not parse, the rows stay as they are.
+func (m *model) edited() {
+	q := &m.query
+	filter, err := graph.ParseFilter(q.String())
+	q.err = err
+	if err == nil {
+		q.typed, q.filter = q.String(), filter
+	}
+	if len(m.tree.Nodes) <= filteredAtOnce {
+		m.applyQuery(nil)
+	}
+}
+
+// applyQuery brings the rows up to the text. It may be given a sketch that has them ready.
+func (m *model) applyQuery(ready *tree) {
+	if q := &m.query; q.applied != q.typed {
+		q.applied = q.typed
+		m.tree.setFilter(q.filter, ready)
+		clear(m.marks.whole)
+	}
+}
+
+// matchLater filters a large account in a command, so that typing never waits for it.
+func (m *model) matchLater() tea.Cmd {
+	q, t := &m.query, m.tree
+	if q.matching || q.applied == q.typed {
+		return nil
+	}
+	q.matching = true
+	typed, c, sketch := q.typed, t.catalog, t.sketch()
+	sketch.filter, sketch.filterFolds = q.filter, map[ident]fold{0: unfolded}
+	return later(func() outcome {
+		sketch.load(c)
+		return func(m *model) tea.Cmd {
+			m.query.matching = false
+			if m.query.typed == typed && m.tree.catalog == c && m.tree.edits == sketch.edits {
+				m.applyQuery(sketch)
+			}
+			return nil
+		}
+	})
+}
+
+// acceptFilter goes back to the rows, unless a word that passed as half typed means nothing as it stands.
+// The rows catch up first, since the next key may mark them.
+func (m *model) acceptFilter() {
+	q := &m.query
+	m.applyQuery(nil)
+	if strings.TrimSpace(q.String()) != "" {
+		q.err = m.tree.checkFilter(q.String())
+	}
+	q.editing = q.err != nil
+}
+
+func (m *model) liftFilter() {
+	m.query.Field, m.query.editing = widget.NewField(), false
+	m.edited()
+	m.applyQuery(nil)
+}
+
+// checkFilter reads a finished filter as --where does, so that a kind or region that the scan lacks is an error too.
+func (c *catalog) checkFilter(typed string) error {
+	_, err := graph.ParseWhere(typed)
+	if err == nil && !c.partial {
+		_, err = c.Select(graph.Selection{Where: typed})
+	}
+	return err
+}

@@ -1,0 +1,207 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"unsnarl/graph"
+	"unsnarl/graph/report"
+	"unsnarl/graph/text"
+)
+
+const (
+	fewRows   = 10 // a group this small starts open
+	longRun   = 8  // this many like rows fold into one
+	costliest = 5  // how many members a group's pane prices
+)
+
+// group is a row that stands for many resources. A view is a group that is not drawn.
+type group struct {
+	id         ident
+	noun, name string
+	subject    string // what deleting it deletes, if its title does not say
+	about      string // a sentence for the detail pane
+	life       graph.Life
+	finding    *graph.Finding
+	members    graph.Selected
+	indexes    []int32 // of the sure members, then the likely
+	skipNew    bool    // deleting it leaves out what was created in the last hour
+	summary    bool    // it only adds things up, and cannot be marked or deleted as one
+	folded     bool    // it stands for some of its parent's own rows
+	start      fold
+	price      report.Price
+	dearest    []*graph.Node
+	oldest     time.Time
+	groups     []*group
+	tops       []branch
+}
+
+func (g *group) title() string { return strings.TrimSpace(g.noun + " " + g.name) }
+
+// heap makes a group without rows of its own.
+func heap(noun, name string, members graph.Selected) *group {
+	all := members.All()
+	g := &group{id: identOf([2]string{noun, name}), noun: noun, name: name, members: members, price: report.PriceOfAll(all)}
+	g.indexes = make([]int32, len(all))
+	for i, n := range all {
+		g.indexes[i] = int32(n.Index)
+		if !n.Created.IsZero() && (g.oldest.IsZero() || n.Created.Before(g.oldest)) {
+			g.oldest = n.Created
+		}
+		g.consider(n)
+	}
+	return g
+}
+
+// consider keeps the dearest members, without sorting them all.
+func (g *group) consider(n *graph.Node) {
+	if report.PriceOf(n).Free() {
+		return
+	}
+	place := slices.IndexFunc(g.dearest, func(other *graph.Node) bool { return other.Monthly < n.Monthly })
+	switch {
+	case place >= 0:
+		g.dearest = slices.Insert(g.dearest, place, n)
+		g.dearest = g.dearest[:min(len(g.dearest), costliest)]
+	case len(g.dearest) < costliest:
+		g.dearest = append(g.dearest, n)
+	}
+}
+
+func (c *catalog) group(noun, name string, members graph.Selected) *group {
+	g := heap(noun, name, members)
+	g.tops = c.thingsFirst(members.All())
+	return g
+}
+
+// thingsFirst gives a row to each member that a person would name, and folds what only connects them into one row after.
+func (c *catalog) thingsFirst(members []*graph.Node) []branch {
+	if len(members) < 2 {
+		return c.roots(members)
+	}
+	things := slices.DeleteFunc(outermost(members), isPlumbing)
+	shown := setOf(withParts(things))
+	plumbing := slices.DeleteFunc(slices.Clone(members), func(n *graph.Node) bool { return shown[n] })
+	if len(things) == 0 {
+		return c.topsOf(members)
+	}
+	rest := c.topsOf(plumbing)
+	if len(rest) > 1 {
+		g := heap("", "plumbing", graph.Selected{Sure: plumbing})
+		g.about, g.subject = "What only connects or configures the rows above: networks, roles and the like.", "the plumbing"
+		g.gather(rest)
+	}
+	return append(c.roots(things), rest...)
+}
+
+// isPlumbing also takes in what neither costs, works, stores nor owns anything.
+func isPlumbing(n *graph.Node) bool {
+	kind := n.Info
+	matters := !report.PriceOf(n).Free() || kind.Live || kind.Measured || n.Data != "" || kind.Traits.Stack || kind.Traits.Owner != ""
+	return n.Fixed || kind.Attachment || kind.Traits.Plumbing || !matters
+}
+
+// gather makes some rows of a list fold into the group.
+func (g *group) gather(rows []branch) {
+	g.folded, g.tops = true, slices.Clone(rows)
+	for i := range rows {
+		rows[i].within = g
+	}
+}
+
+// foldRuns folds each long run of rows that differ only by a number, such as the revisions of a task definition.
+func (c *catalog) foldRuns(rows []branch) {
+	if len(rows) < longRun {
+		return
+	}
+	type likeness struct{ kind, stem, word string }
+	of := func(b branch) likeness {
+		return likeness{b.Kind, strings.TrimRight(b.Name, "0123456789"), c.facts[b.index].standing.Word}
+	}
+	seen := map[likeness]int{}
+	for start, end := 0, 1; start < len(rows); start, end = end, end+1 {
+		like := of(rows[start])
+		for end < len(rows) && of(rows[end]) == like {
+			end++
+		}
+		if end-start < longRun {
+			continue
+		}
+		var members graph.Selected
+		for _, b := range rows[start:end] {
+			members.Sure = append(members.Sure, b.Node)
+		}
+		g := heap(rows[start].Info.Noun, like.stem+"…", members)
+		seen[like]++
+		g.id = identOf(like).then(identOf(seen[like]))
+		g.about = "These rows are alike: each is " + c.facts[rows[start].index].standing.Predicate() + "."
+		g.subject, g.skipNew = text.Count(end-start, "resource")+" like "+rows[start].Title(), rows[start].Orphan != ""
+		g.gather(rows[start:end])
+	}
+}
+
+func setOf(nodes []*graph.Node) map[*graph.Node]bool {
+	set := make(map[*graph.Node]bool, len(nodes))
+	for _, n := range nodes {
+		set[n] = true
+	}
+	return set
+}
+
+// withParts adds the parts of some resources.
+func withParts(nodes []*graph.Node) []*graph.Node {
+	all, seen := slices.Clone(nodes), setOf(nodes)
+	for i := 0; i < len(all); i++ {
+		for _, child := range all[i].Children {
+			if child.Edge.Relation == graph.PartOf && !seen[child.Node] {
+				seen[child.Node] = true
+				all = append(all, child.Node)
+			}
+		}
+	}
+	return all
+}
+
+// outermost leaves out those that are part of another of them, so that no two rows count one cost.
+func outermost(nodes []*graph.Node) []*graph.Node {
+	var inner []*graph.Node
+	for _, n := range nodes {
+		for _, child := range n.Children {
+			if child.Edge.Relation == graph.PartOf {
+				inner = append(inner, child.Node)
+			}
+		}
+	}
+	goesAlong := setOf(withParts(inner))
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return goesAlong[n] })
+}
+
+func (c *catalog) topsOf(members []*graph.Node) []branch {
+	if len(members) > 1 {
+		members = c.Tops(members)
+	}
+	return c.roots(members)
+}
+
+// sorted orders groups by cost or age. By name they stay as they came.
+func (c *catalog) sorted(groups []*group) []*group {
+	taken := c.Inventory.Taken
+	slices.SortStableFunc(groups, func(a, b *group) int {
+		switch c.order {
+		case graph.ByCost:
+			return cmp.Compare(b.price.Monthly, a.price.Monthly)
+		case graph.ByAge:
+			return cmp.Or(a.oldest, taken).Compare(cmp.Or(b.oldest, taken))
+		}
+		return 0
+	})
+	return groups
+}
+
+// byName keeps groups in their places while their members are being deleted.
+func byName(groups []*group) []*group {
+	slices.SortFunc(groups, func(a, b *group) int { return cmp.Compare(a.name, b.name) })
+	return groups
+}

@@ -1,0 +1,161 @@
+package tui
+
+import (
+	"slices"
+
+	"unsnarl/graph"
+	"unsnarl/graph/report"
+)
+
+const (
+	overviewTags = 30
+	// fewSuspects is as many as leave room, on a small screen, for the rows that follow.
+	fewSuspects = 6
+)
+
+// overviewGroups answers two questions: what could go, and where does the money go?
+func (c *catalog) overviewGroups(orphans, owners, contacts, tags []*group) []*group {
+	var groups []*group
+	if suspects := c.Suspects(); len(suspects) > 0 {
+		groups = append(groups, c.suspectsGroup(suspects))
+	}
+	// What costs nothing is not worth a doubt.
+	young := slices.DeleteFunc(slices.Clone(c.Nodes), func(n *graph.Node) bool { return !n.QuietSoFar() || billed(n).Free() })
+	if len(young) > 0 {
+		g := c.plainGroup("Quiet, but too young to tell", young)
+		g.subject, g.about = "what is quiet so far", "No work so far. Nothing is called idle until it is 14 days old."
+		groups = append(groups, g)
+	}
+	for _, all := range orphans {
+		g := *all
+		g.name, g.subject, g.start = "Orphans", all.name, shut
+		if len(groups) == 0 && len(g.groups)+len(g.tops) <= fewSuspects {
+			g.start = opened
+		}
+		groups = append(groups, &g)
+	}
+	if parked := slices.DeleteFunc(slices.Clone(c.Nodes), func(n *graph.Node) bool { return !n.Parked() }); len(parked) > 0 {
+		groups = append(groups, c.parkedGroup(parked))
+	}
+	if len(c.Nodes) == 0 {
+		return groups
+	}
+	whole := heap("", "Where the money goes", graph.Selected{Sure: c.Nodes})
+	whole.about = "All that was scanned. The rows beneath add up: each cost is counted once."
+	whole.summary, whole.start = true, opened
+	if len(c.Inventory.Accounts) > 1 {
+		whole.groups = c.accountGroups()
+	} else {
+		whole.groups = c.shares(owners, contacts, tags)
+	}
+	return append(groups, whole)
+}
+
+// suspectsGroup leads with the money: where there are many, those that cost nothing fold into one row.
+func (c *catalog) suspectsGroup(suspects []*graph.Node) *group {
+	g := c.plainGroup("Suspects", suspects)
+	g.subject, g.about = "the suspects", "Probably unused, but the evidence can be wrong. Ask before you delete."
+	shown := len(g.tops)
+	isFree := func(n *graph.Node) bool { return billed(n).Free() }
+	costly := slices.DeleteFunc(outermost(suspects), isFree)
+	free := slices.DeleteFunc(outermost(suspects), func(n *graph.Node) bool { return !isFree(n) })
+	if shown > fewSuspects && len(costly) > 0 && len(free) > 1 {
+		rest := c.roots(free)
+		fold := heap("", "costing nothing", graph.Selected{Sure: free})
+		fold.about, fold.subject = "Suspects that are not billed while they are idle.", "the suspects that cost nothing"
+		fold.gather(rest)
+		g.tops, shown = append(c.roots(costly), rest...), len(costly)
+	}
+	if shown <= 2*fewSuspects {
+		g.start = opened
+	}
+	return g
+}
+
+// plainGroup gives each member a row of its own, even if it is beneath another: each is a separate bill.
+func (c *catalog) plainGroup(name string, members []*graph.Node) *group {
+	g := heap("", name, graph.Selected{Sure: members})
+	g.tops = c.roots(outermost(members))
+	return g
+}
+
+func (c *catalog) accountGroups() []*group {
+	members := map[string][]*graph.Node{}
+	for _, n := range c.Nodes {
+		members[n.Account] = append(members[n.Account], n)
+	}
+	var groups []*group
+	for _, a := range c.Inventory.Accounts {
+		g := c.group("account", accountName(a), graph.Selected{Sure: members[a.ID]})
+		g.summary = true
+		groups = append(groups, g)
+	}
+	return c.sorted(groups)
+}
+
+// shares splits the account among its owners, then its contacts, then the tags that cover something else.
+func (c *catalog) shares(owners, contacts, tags []*group) []*group {
+	covered := make(cover, len(c.Nodes))
+	var groups []*group
+	// An owner whose members all belong to a larger one is left out, as an Auto Scaling group's belong to its cluster.
+	for _, g := range bySize(owners) {
+		if g.life == graph.Dead || covered.news(g) > 0 {
+			groups = append(groups, covered.share(g))
+		}
+	}
+	for _, g := range contacts {
+		if covered.news(g) > 0 {
+			groups = append(groups, covered.share(g))
+		}
+	}
+	limit := len(groups) + overviewTags
+	for _, g := range bySize(tags) {
+		unshared := slices.ContainsFunc(g.members.Sure, func(n *graph.Node) bool { return !n.Shared })
+		if len(groups) < limit && unshared && 2*covered.news(g) > len(g.indexes) {
+			groups = append(groups, covered.share(g))
+		}
+	}
+	groups = c.sorted(byName(groups))
+	rest := slices.DeleteFunc(slices.Clone(c.Nodes), func(n *graph.Node) bool { return covered[n.Index] })
+	if len(rest) == 0 {
+		return groups
+	}
+	others := covered.share(c.group("", "everything else", graph.Selected{Sure: rest}))
+	others.summary, others.about = true, "No owner, contact or common tag accounts for these."
+	return append(groups, others)
+}
+
+func bySize(groups []*group) []*group {
+	groups = slices.Clone(groups)
+	slices.SortStableFunc(groups, func(a, b *group) int { return len(b.indexes) - len(a.indexes) })
+	return groups
+}
+
+// cover tracks which resources some group already counts.
+type cover []bool
+
+func (covered cover) news(g *group) int {
+	count := 0
+	for _, i := range g.indexes {
+		if !covered[i] {
+			count++
+		}
+	}
+	return count
+}
+
+// share returns the group with all its members, and only the cost that no earlier group has counted.
+func (covered cover) share(g *group) *group {
+	share := *g
+	share.price = report.Price{}
+	for _, n := range withParts(g.members.All()) {
+		if !covered[n.Index] {
+			share.price = share.price.Plus(billed(n))
+		}
+		covered[n.Index] = true
+	}
+	if share.price.Short() != g.price.Short() {
+		share.about += " In all it costs " + g.price.String() + "; the rest is counted in another row."
+	}
+	return &share
+}

@@ -1,0 +1,39 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"unsnarl/tui/internal/widget"
+)
+
+// question is asked on the status line, so that the rows that it is about stay in sight.
+type question struct {
+	words  string
+	field  *widget.Field // nil if enter is the whole answer
+	answer func(m *model, typed string) tea.Cmd
+}
+
+// askFor asks for some text, and offers a start.
+func (m *model) askFor(words, start string, answer func(*model, string) tea.Cmd) {
+	field := widget.NewField()
+	field.Insert(start)
+	m.question = &question{words, &field, answer}
+}
+
+func (m *model) answerQuestion() tea.Cmd {
+	q, typed := m.question, ""
+	if q.field != nil {
+		typed = q.field.String()
+	}
+	m.question = nil
+	return q.answer(m, typed)
+}
+
+func (q *question) draw(width int) line {
+	if q.field == nil {
+		return say(caution, q.words)
+	}
+	room := max(width/3, min(width*2/3, len(q.field.String())+2))
+	words := say(heading, q.words).Cut(width - room - 4)
+	return join(words, say(heading, ": "), q.field.Draw(strong, width-words.Width()-4))
+}
