@@ -80,6 +80,34 @@ func TestAStopStartsNoNewStep(t *testing.T) {
 	})
 }
 
+func TestAStopDuringTheFirstLookWritesNothing(t *testing.T) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		plan := w.Plan(IDs(a.Subnet(a.VPC(nil), nil)))
+		ctx, stop := graph.WithStop(t.Context())
+		a.OnCall(func(sim.Call) { stop() })
+		if _, err := w.Start(ctx, plan); !errors.Is(err, graph.ErrStopped) || len(a.Writes()) > 0 {
+			t.Errorf("error %v, writes %v", err, a.Writes())
+		}
+	})
+}
+
+func TestAStopDuringTheFirstCallLetsItEnd(t *testing.T) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		subnet := a.Subnet(a.VPC(nil), nil)
+		a.Instance(subnet, nil)
+		plan := w.Plan(IDs(subnet).WithSubtree())
+		ctx, stop := graph.WithStop(t.Context())
+		a.OnCall(func(c sim.Call) {
+			if c.Write {
+				stop()
+			}
+		})
+		if r := Must(w.Start(ctx, plan))(t).Wait(); len(r.Deleted) == 0 || len(r.InFlight) > 0 || !a.Alive()[subnet] || r.Stopped == "" {
+			t.Errorf("receipt %+v", r)
+		}
+	})
+}
+
 func TestExpiredCredentialsStopARun(t *testing.T) {
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)

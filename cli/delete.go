@@ -192,6 +192,7 @@ func (a *app) carryOut(ctx context.Context, b backend, plan *graph.Plan) (graph.
 	}
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
+	ctx, stop := graph.WithStop(ctx)
 	a.sayf("\nChecking the plan against the account...")
 	var run *graph.Run
 	started := make(chan error, 1)
@@ -200,32 +201,40 @@ func (a *app) carryOut(ctx context.Context, b backend, plan *graph.Plan) (graph.
 		run, err = b.Start(ctx, plan)
 		started <- err
 	}()
-	var err error
-	select {
-	case err = <-started:
-	case <-signals:
-		abandon()
-		if <-started != nil {
-			a.sayf("Stopped. Nothing was %s.", report.VerbOf(plan).Done)
-			err = exitCode(exitIncomplete)
+	stops := 0
+	heed := func() {
+		stop()
+		if stops++; stops > 1 {
+			abandon()
 		}
 	}
-	if err != nil {
-		return graph.Receipt{}, err
+	for checking := true; checking; {
+		select {
+		case <-signals:
+			heed()
+		case err := <-started:
+			if err != nil && stops > 0 {
+				a.sayf("Stopped. Nothing was %s.", report.VerbOf(plan).Done)
+				err = exitCode(exitIncomplete)
+			}
+			if err != nil {
+				return graph.Receipt{}, err
+			}
+			checking = false
+		}
 	}
 	meter := a.newRunMeter(run)
 	defer meter.close()
-	for stops := 0; ; meter.update() {
+	if stops == 1 {
+		meter.sayInFlight()
+	}
+	for ; ; meter.update() {
 		select {
 		case <-run.Finished():
 			return run.Wait(), nil
 		case <-meter.tick.C:
 		case <-signals:
-			stops++
-			if stops > 1 {
-				abandon()
-			} else {
-				run.Stop()
+			if heed(); stops == 1 {
 				meter.sayInFlight()
 			}
 		}

@@ -95,7 +95,7 @@ func (f *fate) isSettled() bool {
 }
 
 // Start checks a plan against a fresh look at what it touches, and then runs it.
-// Cancelling the context abandons the run; Stop ends it in good order.
+// Cancelling the context abandons the run; Stop and WithStop end it in good order.
 func (r Runner) Start(ctx context.Context, plan *Plan) (*Run, error) {
 	if !plan.Runnable() {
 		return nil, errors.New("the plan holds something back, or is empty, so it deletes nothing")
@@ -107,16 +107,16 @@ func (r Runner) Start(ctx context.Context, plan *Plan) (*Run, error) {
 		Plan: plan, runner: r, review: newReview(plan), fates: map[Key]*fate{}, lifts: map[Key]*fate{}, queues: map[string]chan struct{}{},
 		writers: newGate(), survey: survey{turn: make(chan struct{}, 1)}, changed: make(chan struct{}, 1), finished: make(chan struct{}),
 	}
-	if err := run.lookFirst(ctx); err != nil {
+	if err := run.begin(ctx, run.lookFirst); err != nil {
 		return nil, err
 	}
 	run.Started = time.Now()
 	run.prepare()
 	if err := run.validate(); err != nil {
+		run.stop(err)
 		return nil, err
 	}
 	run.polls = newPoller(ctx, r.Cloud)
-	run.stopping, run.stop = context.WithCancelCause(ctx)
 	go run.all(ctx)
 	return run, nil
 }
@@ -204,19 +204,6 @@ func (run *Run) all(ctx context.Context) {
 	run.stop(nil)
 	close(run.finished)
 	run.notify()
-}
-
-// Stop starts no new step. Those in flight are still watched to their end.
-func (run *Run) Stop() { run.stop(ErrStopped) }
-
-// Stopping reports whether the run was stopped, by Stop or by itself.
-func (run *Run) Stopping() bool {
-	select {
-	case <-run.finished:
-		return run.receipt.Stopped != ""
-	default:
-		return run.stopping.Err() != nil
-	}
 }
 
 // Changed receives after any change of progress. It is for one reader.

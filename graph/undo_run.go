@@ -48,13 +48,15 @@ func (r Runner) startChanges(ctx context.Context, plan *Plan) (*Run, error) {
 	}
 	err := run.keeps.refresh(r.Keeps)
 	if err == nil {
-		c.before, err = listKinds(ctx, cloud, restored)
+		err = run.begin(ctx, func(ctx context.Context) (err error) {
+			c.before, err = listKinds(ctx, cloud, restored)
+			return err
+		})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("checking the plan against the account: %w", err)
 	}
 	run.Started, run.polls = time.Now(), newPoller(ctx, cloud)
-	run.stopping, run.stop = context.WithCancelCause(ctx)
 	go c.all(ctx)
 	return run, nil
 }

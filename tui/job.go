@@ -25,6 +25,7 @@ type job struct {
 	plan    *graph.Plan
 	small   bool // a y confirmed it, so a clean receipt fits on one line
 	cancel  context.CancelFunc
+	stop    func()
 	run     atomic.Pointer[graph.Run] // nil while the plan is being checked
 
 	planned  map[graph.Key]bool
@@ -50,7 +51,8 @@ func (m *model) running() []*job {
 
 func (m *model) startJob(r *review) tea.Cmd {
 	ctx, cancel := context.WithCancel(m.ctx)
-	j, backend := &job{subject: r.subject, plan: r.plan, small: r.phrase == "", cancel: cancel}, m.opts.Backend
+	ctx, stop := graph.WithStop(ctx)
+	j, backend := &job{subject: r.subject, plan: r.plan, small: r.phrase == "", cancel: cancel, stop: stop}, m.opts.Backend
 	m.jobs, m.since = append(m.jobs, j), append(m.since, j)
 	return later(func() outcome {
 		planned, items := map[graph.Key]bool{}, j.plan.Items()
@@ -141,11 +143,7 @@ func (m *model) finished(j *job, receipt *graph.Receipt) tea.Cmd {
 func (m *model) stopJobs() {
 	for _, j := range m.running() {
 		j.stopping = true
-		if run := j.run.Load(); run != nil {
-			run.Stop()
-		} else {
-			j.cancel()
-		}
+		j.stop()
 	}
 }
 
