@@ -16,24 +16,18 @@ import (
 
 // Apply makes one step's write.
 func (s *Session) Apply(ctx context.Context, w graph.Write, progress func(string)) error {
-	_, err := s.apply(ctx, w, progress)
-	return err
-}
-
-// apply returns the resource as the write's calls have left it: after a restore, with its new id.
-func (s *Session) apply(ctx context.Context, w graph.Write, progress func(string)) (*graph.Resource, error) {
 	k, a, err := s.locate(ctx, w.Resource.Key)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	job := &kind.Job{Ctx: ctx, Site: a.Site(w.Resource.Region), Resource: w.Resource, Say: progress,
 		Snapshot: snapshotName(w, graph.TermsOf(ctx).SnapshotName)}
-	now, err := k.Apply(job, w)
+	err = k.Apply(job, w)
 	var failure *api.Error
 	if errors.Is(err, graph.ErrDenied) && errors.As(err, &failure) {
 		err = fmt.Errorf("the IAM action %s is missing: %w", failure.Action, err)
 	}
-	return now, err
+	return err
 }
 
 var notInSnapshotName = regexp.MustCompile(`[^a-z0-9]+`)

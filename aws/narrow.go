@@ -292,7 +292,7 @@ func (n *narrowLook) drop(part *scanPart) {
 
 // lookFor shares one look at a site between kinds, so that they share their calls. A look is for one set of VPCs.
 func (n *narrowLook) lookFor(place graph.Key, vpcs map[string]bool) *kind.Look {
-	at := val.Where(n.accounts, func(a *account) bool { return a.ID == place.Account })[0].Site(place.Region)
+	at := n.account(place.Account).Site(place.Region)
 	l := n.looks[at]
 	near := kind.Named(place.Kind).Declared().Near
 	if l == nil || near && (!maps.Equal(l.Focus.VPCs, vpcs) || (l.Focus.VPCs == nil) != (vpcs == nil)) {

@@ -141,15 +141,15 @@ func (sc *scan) failure(ctx context.Context, parts []*scanPart) error {
 	for _, part := range parts {
 		err := cmp.Or(part.listing.Err, part.listing.DetailErr)
 		// An account of an organisation that stops renewing the role only has gaps.
-		if errors.Is(err, graph.ErrExpired) && !sc.accountOf(part).assumed {
-			return sc.accountOf(part).explain(err)
+		if errors.Is(err, graph.ErrExpired) && !sc.account(part.look.Account.ID).assumed {
+			return sc.account(part.look.Account.ID).explain(err)
 		}
 	}
 	return nil
 }
 
-func (sc *scan) accountOf(part *scanPart) *account {
-	return val.Where(sc.accounts, func(a *account) bool { return a.ID == part.look.Account.ID })[0]
+func (sc *scan) account(id string) *account {
+	return val.Where(sc.accounts, func(a *account) bool { return a.ID == id })[0]
 }
 
 func (sc *scan) collect(part *scanPart) {
@@ -172,9 +172,6 @@ func (sc *scan) collect(part *scanPart) {
 	sc.mu.Lock()
 	part.listing = &found
 	part.around = part.around || fetched || partly
-	if !fetched {
-		part.only = nil
-	}
 	sc.done++
 	if part.kind != graph.Unsupported { // most of those turn out to be covered
 		sc.found += len(found.Resources)

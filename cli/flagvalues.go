@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,13 +35,14 @@ func complete(cmd *cobra.Command, flag string, words []string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-func kindNames() []string {
+// kindNames is asked by every command as it is built, and before each write. The slice is shared.
+var kindNames = sync.OnceValue(func() []string {
 	var names []string
 	for _, k := range aws.Kinds() {
 		names = append(names, k.Name)
 	}
 	return append(names, graph.Unsupported)
-}
+})
 
 // checkKind names the kinds that an unknown one resembles.
 func checkKind(kind string) error {
@@ -49,7 +51,7 @@ func checkKind(kind string) error {
 		return nil
 	}
 	stem := strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(kind, "_", "-")), "s")
-	near := slices.DeleteFunc(names, func(name string) bool { return len(stem) < 2 || !strings.Contains(name, stem) })
+	near := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(stem) < 2 || !strings.Contains(name, stem) })
 	slices.SortStableFunc(near, func(a, b string) int { return len(a) - len(b) })
 	if len(near) > 0 {
 		nearest := strings.Join(near[:min(len(near), 3)], " or ")

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"unsnarl/cli/store"
@@ -13,9 +12,6 @@ import (
 )
 
 const keepsName = "keeps.json"
-
-// knownKinds is asked before each write.
-var knownKinds = sync.OnceValue(kindNames)
 
 // keeper holds the paths of the operator's keeps. The first is beside the config, and takes new ones. The default
 // folder's file is read under any --config, so that a keep never lapses because of a flag.
@@ -46,7 +42,7 @@ func (k keeper) stored() ([]store.Keep, error) {
 		}
 		for _, keep := range keeps {
 			// A misspelt kind would match nothing, and so keep nothing.
-			if keep.Kind != "" && !slices.Contains(knownKinds(), strings.ToLower(strings.TrimSpace(keep.Kind))) {
+			if keep.Kind != "" && !slices.Contains(kindNames(), strings.ToLower(strings.TrimSpace(keep.Kind))) {
 				return nil, keepsError(path, checkKind(keep.Kind))
 			}
 		}

@@ -62,14 +62,21 @@ func (r Receipt) Complete() bool {
 	return !r.Broken() && len(r.Skipped)+len(r.InFlight)+len(r.CameBack)+len(r.Kept)+len(r.Unsupported)+len(r.Gaps)+len(r.Lost) == 0
 }
 
-// writeReceipt says what became of each resource, once every step has ended.
-func (run *Run) writeReceipt(ctx context.Context) {
+// newReceipt starts a receipt, which says why the run stopped if it did.
+func (run *Run) newReceipt() Receipt {
 	r := run.Plan.Receipt()
 	cause := context.Cause(run.stopping)
 	if cause != nil {
 		r.Stopped = text.Clean(cause.Error())
 		r.broken = errors.Is(cause, ErrExpired) || errors.Is(cause, ErrJournal) || errors.Is(cause, errKeeps)
 	}
+	return r
+}
+
+// writeReceipt says what became of each resource, once every step has ended.
+func (run *Run) writeReceipt(ctx context.Context) {
+	r := run.newReceipt()
+	expired := errors.Is(context.Cause(run.stopping), ErrExpired)
 	var deleted []Item
 	for _, p := range run.Progress() {
 		s := p.Step
@@ -94,7 +101,7 @@ func (run *Run) writeReceipt(ctx context.Context) {
 			r.Abandoned = append(r.Abandoned, Outcome{s.Item, "it left behind " + text.Clean(strings.Join(s.Leaves, ", "))})
 		}
 	}
-	if len(deleted) > 0 && ctx.Err() == nil && !errors.Is(cause, ErrExpired) {
+	if len(deleted) > 0 && ctx.Err() == nil && !expired {
 		run.lookAgain(ctx, &r, deleted)
 	}
 	r.Seconds = time.Since(run.Started).Seconds()

@@ -46,6 +46,11 @@ func (run *Run) step(ctx context.Context, i int) {
 	if partErr := run.followParts(ctx, s, say); err == nil {
 		err = partErr
 	}
+	run.reportEnd(i, err)
+}
+
+// reportEnd gives a step the status that its error stands for.
+func (run *Run) reportEnd(i int, err error) {
 	switch {
 	case err == nil:
 		run.report(i, Done, "")

@@ -48,7 +48,7 @@ func (run *Run) attempt(ctx context.Context, c call) error {
 		return err
 	}
 	w := c.write
-	entry := Entry{Time: time.Now(), Event: "before", Action: w.Action, Item: c.node.item(), Snapshot: w.Snapshot}
+	entry := Entry{Time: time.Now(), Event: eventBefore, Action: w.Action, Item: c.node.item(), Snapshot: w.Snapshot}
 	if w.Snapshot {
 		entry.Item.SnapshotName = c.step.SnapshotName
 	}
@@ -68,7 +68,7 @@ func (run *Run) attempt(ctx context.Context, c call) error {
 		leave()
 		c.say(detail)
 	})
-	entry.Time, entry.Event, entry.Was = time.Now(), "after", nil
+	entry.Time, entry.Event, entry.Was = time.Now(), eventAfter, nil
 	if err != nil {
 		entry.Error = err.Error()
 	}
@@ -76,10 +76,14 @@ func (run *Run) attempt(ctx context.Context, c call) error {
 	return err
 }
 
-// apply makes a write with its permit and its terms.
-func (run *Run) apply(ctx context.Context, w Write, snapshotName string, say func(string)) error {
+// permit returns the context for a write, with its permit and its terms.
+func (run *Run) permit(ctx context.Context, w Write, snapshotName string) context.Context {
 	ctx = context.WithValue(ctx, termsKey{}, Terms{SnapshotName: snapshotName, Stopping: run.stopping.Done()})
-	return run.runner.Cloud.Apply(context.WithValue(ctx, permitKey{}, w), w, say)
+	return context.WithValue(ctx, permitKey{}, w)
+}
+
+func (run *Run) apply(ctx context.Context, w Write, snapshotName string, say func(string)) error {
+	return run.runner.Cloud.Apply(run.permit(ctx, w, snapshotName), w, say)
 }
 
 // rehearse spares a survivor its attachment when the delete that it frees would be denied.

@@ -104,8 +104,7 @@ func (p *past) parkedAgain() bool {
 func noteUndo(entries []Entry, byKey map[Key]*past) {
 	listed := map[Key][]string{}
 	for _, e := range entries {
-		place := e.Item.Key
-		place.ID = ""
+		place := e.Item.place()
 		p := byKey[e.Item.Key]
 		switch {
 		case e.Event == eventListed:

@@ -78,7 +78,7 @@ func PlanUndo(ctx context.Context, cloud Changer, settings Settings, run PastRun
 func listKinds(ctx context.Context, cloud Cloud, resources []*Resource) (Inventory, error) {
 	var items []Item
 	for _, r := range resources {
-		place := Item{Key: Key{Account: r.Account, Region: r.Region, Kind: r.Kind}}
+		place := Item{Key: r.place()}
 		if !slices.Contains(items, place) {
 			items = append(items, place)
 		}

@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
-
-	"unsnarl/graph/text"
 )
 
 // changes is a Run of a plan that restores, parks or wakes. It shares with a delete its progress, its gate and its journal.
@@ -80,7 +79,7 @@ func (c *changes) recordListing() {
 	listed := map[Key][]string{}
 	var places []Key
 	for _, r := range c.before.Resources {
-		place := Key{Account: r.Account, Region: r.Region, Kind: r.Kind}
+		place := r.place()
 		if listed[place] == nil {
 			places = append(places, place)
 		}
@@ -105,16 +104,7 @@ func (c *changes) step(ctx context.Context, i int) {
 		res.err = unconfirmed{errors.New("the run ended part of the way through it")}
 	}
 	c.results[i] = res
-	switch {
-	case res.err == nil:
-		c.report(i, Done, "")
-	case errors.As(res.err, &skipped{}):
-		c.report(i, Skipped, res.err.Error())
-	case errors.As(res.err, &unconfirmed{}):
-		c.report(i, InFlight, res.err.Error())
-	default:
-		c.report(i, Failed, res.err.Error())
-	}
+	c.reportEnd(i, res.err)
 }
 
 func (c *changes) hasStarted(i int) bool {
@@ -136,7 +126,7 @@ func (c *changes) perform(ctx context.Context, i int, say func(string)) result {
 
 func (c *changes) awaitTurn(i int) error {
 	own := c.Plan.changes[i]
-	for at, first := range append(own.needs[:len(own.needs):len(own.needs)], own.likes...) {
+	for at, first := range slices.Concat(own.needs, own.likes) {
 		c.report(i, Queued, "waits for "+c.steps[first].Title)
 		<-c.ended[first]
 		if c.stopping.Err() != nil || c.results[first].err == nil {
@@ -162,8 +152,7 @@ func (c *changes) write(ctx context.Context, before Entry, w Write, how Change, 
 	if err != nil {
 		return nil, skipped{err}
 	}
-	ctx = context.WithValue(ctx, termsKey{}, Terms{SnapshotName: snapshot, Stopping: c.stopping.Done()})
-	return c.cloud.Change(context.WithValue(ctx, permitKey{}, w), w, how, say)
+	return c.cloud.Change(c.permit(ctx, w, snapshot), w, how, say)
 }
 
 // recordEnd journals how a write went. A failure to do so stops the run, and does not take the write back.
@@ -177,12 +166,7 @@ func (c *changes) recordEnd(after Entry, err error) {
 }
 
 func (c *changes) writeReceipt() {
-	r := c.Plan.Receipt()
-	cause := context.Cause(c.stopping)
-	if cause != nil {
-		r.Stopped = text.Clean(cause.Error())
-		r.broken = errors.Is(cause, ErrExpired) || errors.Is(cause, ErrJournal) || errors.Is(cause, errKeeps)
-	}
+	r := c.newReceipt()
 	for i, p := range c.Progress() {
 		s, res := p.Step, c.results[i]
 		done := Changed{Item: s.Item, Lacks: s.Lacks}

@@ -145,8 +145,7 @@ func (c *catalog) parkedGroup(parked []*graph.Node) *group {
 	awake := slices.DeleteFunc(slices.Clone(parked), func(n *graph.Node) bool { return n.Woke() == "" })
 	g := c.plainGroup("Parked", parked)
 	g.subject, g.about = "all that is parked", "Switched off, to see who notices. Due: "+text.Count(len(due), "resource")
-	total := graph.TotalOf(due)
-	saving := report.Price{Monthly: total.Monthly, Unpriced: total.Unpriced}
+	saving := report.PriceOfAll(due)
 	if !saving.Free() {
 		g.about += ", whose deletion saves " + saving.String()
 	}

@@ -83,43 +83,24 @@ func (c *catalog) contactGroups() []*group {
 	return groups
 }
 
-// tagGroups makes one group of the tags that differ only in case, named by the commonest spelling.
-// It leaves out a tag that only repeats its resources' contact.
+// tagGroups leaves out a tag that only repeats its resources' contact.
 func (c *catalog) tagGroups() []*group {
-	spellings := map[string][]graph.TagGroup{}
-	var order []string
-	for _, tag := range c.TagGroups() {
-		name := strings.ToLower(tag.Key + "=" + tag.Value)
-		if spellings[name] == nil {
-			order = append(order, name)
-		}
-		spellings[name] = append(spellings[name], tag)
-	}
 	var groups []*group
-	for _, name := range order {
-		var members []*graph.Node
-		var names []string
-		for _, tag := range spellings[name] {
-			members, names = append(members, tag.Members...), append(names, tag.Key+"="+tag.Value)
-		}
-		slices.SortFunc(members, func(a, b *graph.Node) int { return a.Index - b.Index })
-		if repeatsContact(spellings[name][0], members) {
+	for _, tag := range c.TagGroups() {
+		if repeatsContact(tag) {
 			continue
 		}
-		g := c.group("tag", names[0], graph.Selected{Sure: slices.Compact(members)})
-		g.subject, g.about = "all tagged "+strings.Join(names, " or "), "Everything that carries this tag."
-		if len(names) > 1 {
-			g.about = "Everything that carries this tag, spelt " + text.List(names) + "."
-		}
+		g := c.group("tag", tag.Key+"="+tag.Value, graph.Selected{Sure: tag.Members})
+		g.subject, g.about = "all tagged "+g.name, "Everything that carries this tag."
 		groups = append(groups, g)
 	}
 	return groups
 }
 
-func repeatsContact(tag graph.TagGroup, members []*graph.Node) bool {
-	contact := members[0].Contact
+func repeatsContact(tag graph.TagGroup) bool {
+	contact := tag.Members[0].Contact
 	differs := func(n *graph.Node) bool { return n.Contact != contact }
-	return contact != "" && clue.IsContactKey(tag.Key) && !slices.ContainsFunc(members, differs)
+	return contact != "" && clue.IsContactKey(tag.Key) && !slices.ContainsFunc(tag.Members, differs)
 }
 
 // byKey gathers the values of a tag that has many under one row.

@@ -53,15 +53,19 @@ func Filtered[T any](name string, value func(T) *string, listings ...*Origin) Fi
 
 func filtered(name string, value func(item) *string, listings []*Origin) finder {
 	return finder{fetch: func(l *Look, list *Origin, known []item) ([]item, error) {
-		values := val.Union(val.Strs(val.Map(known, value)...))
-		return api.Gather(slices.Collect(slices.Chunk(values, maxFilterValues)), func(values []string) ([]item, error) {
-			narrow := NewLook(l.Ctx, l.Site, nil)
-			for _, listing := range listings {
-				narrow.filters[listing] = filter{name, values}
-			}
-			return list.get(narrow)
-		})
+		return fetchWhere(l, list, listings, name, val.Strs(val.Map(known, value)...))
 	}}
+}
+
+// fetchWhere fetches a list with a filter on some of the listings that it reads.
+func fetchWhere(l *Look, list *Origin, listings []*Origin, name string, values []string) ([]item, error) {
+	return api.Gather(slices.Collect(slices.Chunk(val.Union(values), maxFilterValues)), func(values []string) ([]item, error) {
+		narrow := NewLook(l.Ctx, l.Site, nil)
+		for _, listing := range listings {
+			narrow.filters[listing] = filter{name, values}
+		}
+		return list.get(narrow)
+	})
 }
 
 // Under lists a kind again beneath only the parents of the known items.

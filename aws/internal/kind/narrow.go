@@ -1,7 +1,6 @@
 package kind
 
 import (
-	"slices"
 	"strings"
 
 	"unsnarl/aws/internal/api"
@@ -11,16 +10,8 @@ import (
 
 // FetchWhere returns the rows of an EC2 listing for which a filter has one of some values.
 func FetchWhere[T any](l *Look, s Source[T], name string, values []string) ([]T, error) {
-	items, err := fetchWhere(l, s.Origin, name, values)
+	items, err := fetchWhere(l, s.Origin, []*Origin{s.Origin}, name, values)
 	return unboxed[T](items), err
-}
-
-func fetchWhere(l *Look, listing *Origin, name string, values []string) ([]item, error) {
-	return api.Gather(slices.Collect(slices.Chunk(val.Union(values), maxFilterValues)), func(values []string) ([]item, error) {
-		narrow := NewLook(l.Ctx, l.Site, nil)
-		narrow.filters[listing] = filter{name, values}
-		return listing.get(narrow)
-	})
 }
 
 // IfAbout is for a detail that only shows links to one kind. A narrow look that cannot be about that kind is spared its calls.
@@ -53,8 +44,9 @@ func HoldersByFilter[T any](of ref.Kind, name string, listing *Origin) Holders[T
 }
 
 func holdersByFilter(of ref.Kind, name string, listing *Origin) holders {
-	byID := filtered(name, func(id item) *string { return id.(*string) }, []*Origin{listing})
-	return holders{of, func(l *Look, list *Origin, ids []string) ([]item, error) { return byID.fetch(l, list, boxed(ids)) }}
+	return holders{of, func(l *Look, list *Origin, ids []string) ([]item, error) {
+		return fetchWhere(l, list, []*Origin{listing}, name, ids)
+	}}
 }
 
 // HoldersBy makes Holders of a function, which may make only the calls of the kind's List.

@@ -163,14 +163,14 @@ func (k *Handler) Calls(action graph.Action) []api.Operation {
 	return calls
 }
 
-// Apply carries out a write, and returns the resource as its calls have left it.
-func (k *Handler) Apply(j *Job, w graph.Write) (*graph.Resource, error) {
+// Apply carries out a write.
+func (k *Handler) Apply(j *Job, w graph.Write) error {
 	it, err := k.decode(w.Resource)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(k.writes[w.Action]) == 0 {
-		return nil, fmt.Errorf("unsnarl cannot %s a %s", w.Action, k.info.Noun)
+		return fmt.Errorf("unsnarl cannot %s a %s", w.Action, k.info.Noun)
 	}
 	for _, step := range k.writes[w.Action] {
 		err = step.run(j, it)
@@ -178,12 +178,7 @@ func (k *Handler) Apply(j *Job, w graph.Write) (*graph.Resource, error) {
 			break
 		}
 	}
-	d := k.describe(j.Site, it, false)
-	if d == nil {
-		return w.Resource, err
-	}
-	d.Raw, _ = encode(it, k.declared.Secrets)
-	return d.Resource, err
+	return err
 }
 
 // Script writes a write as AWS CLI commands.

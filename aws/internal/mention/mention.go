@@ -3,6 +3,7 @@
 package mention
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,9 +17,7 @@ import (
 func Link(resources []*graph.Resource, listings []*kind.Listing) {
 	texts := map[graph.Key][]kind.Text{}
 	for _, listing := range listings {
-		for key, some := range listing.Texts {
-			texts[key] = some
-		}
+		maps.Copy(texts, listing.Texts)
 	}
 	if len(texts) == 0 {
 		return

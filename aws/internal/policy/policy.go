@@ -93,3 +93,10 @@ func Guests(document *string, own string) []string {
 	}
 	return val.Union(guests)
 }
+
+// DeadLetters returns the queue that the redrive policy among a queue's or a subscription's attributes names.
+func DeadLetters(attributes map[string]string) []string {
+	var redrive struct{ DeadLetterTargetArn string }
+	_ = json.Unmarshal([]byte(attributes["RedrivePolicy"]), &redrive) // most have no such policy
+	return []string{redrive.DeadLetterTargetArn}
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/apigateway/types"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -40,7 +41,7 @@ var _ = kind.Register(kind.Spec[restAPI]{
 	},
 	Price: func(a restAPI) (cost kind.Cost) {
 		for _, size := range a.Caches {
-			cost.USD += cacheHourly[size] * 730
+			cost.USD += cacheHourly[size] * price.HoursAMonth
 			cost.Unknown = cost.Unknown || cacheHourly[size] == 0
 		}
 		return cost

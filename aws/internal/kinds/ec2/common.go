@@ -2,7 +2,6 @@ package ec2
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -124,12 +123,4 @@ func madeByGuardDuty(d *kind.Draft) bool {
 		d.Note("GuardDuty made it for runtime monitoring, and may make it again while the VPC has workloads")
 	}
 	return made
-}
-
-// recast fills in a request's type from the reply's type that mirrors it, field by field.
-func recast[To, From any](from *From) *To {
-	var to *To
-	encoded, _ := json.Marshal(from) // the SDK's plain types always encode
-	_ = json.Unmarshal(encoded, &to) // and a field that the request lacks is left out
-	return to
 }

@@ -137,7 +137,7 @@ func endpointCreation(e endpoint) *ec2.CreateVpcEndpointInput {
 	}
 	in.SubnetIds, in.ServiceRegion = e.SubnetIds, e.ServiceRegion
 	if e.VpcEndpointType != types.VpcEndpointTypeGatewayLoadBalancer {
-		in.PrivateDnsEnabled, in.DnsOptions = e.PrivateDnsEnabled, recast[types.DnsOptionsSpecification](e.DnsOptions)
+		in.PrivateDnsEnabled, in.DnsOptions = e.PrivateDnsEnabled, *val.Recast[*types.DnsOptionsSpecification](e.DnsOptions)
 	}
 	if len(e.Groups) > 0 {
 		in.SecurityGroupIds = endpointGroups(e)

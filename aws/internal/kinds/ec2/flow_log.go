@@ -81,7 +81,7 @@ var _ = kind.Register(kind.Spec[types.FlowLog]{
 })
 
 func createFlowLog(j *kind.Job, f *types.FlowLog) error {
-	in := recast[ec2.CreateFlowLogsInput](f)
+	in := val.Recast[ec2.CreateFlowLogsInput](f)
 	in.ResourceIds, in.ResourceType = val.One(f.ResourceId), flowSources[flowSource(*f)]
 	if val.Str(in.LogGroupName) != "" { // AWS reports both, and takes one
 		in.LogDestination = nil

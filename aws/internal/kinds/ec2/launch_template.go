@@ -79,7 +79,7 @@ var _ = kind.Register(kind.Spec[launchTemplate]{
 			func(_ *kind.Job, t launchTemplate) *ec2.CreateLaunchTemplateInput {
 				return &ec2.CreateLaunchTemplateInput{
 					LaunchTemplateName: t.LaunchTemplateName, VersionDescription: t.versionFor(1).VersionDescription,
-					LaunchTemplateData: recast[types.RequestLaunchTemplateData](t.versionFor(1).LaunchTemplateData),
+					LaunchTemplateData: *val.Recast[*types.RequestLaunchTemplateData](t.versionFor(1).LaunchTemplateData),
 				}
 			},
 			func(t *launchTemplate, out *ec2.CreateLaunchTemplateOutput) {
@@ -221,7 +221,7 @@ func addVersions(j *kind.Job, t *launchTemplate) error {
 		version := t.versionFor(number)
 		_, err = api.Call(j.Ctx, j.Site, (*ec2.Client).CreateLaunchTemplateVersion, &ec2.CreateLaunchTemplateVersionInput{
 			LaunchTemplateId: t.LaunchTemplateId, VersionDescription: version.VersionDescription,
-			LaunchTemplateData: recast[types.RequestLaunchTemplateData](version.LaunchTemplateData),
+			LaunchTemplateData: *val.Recast[*types.RequestLaunchTemplateData](version.LaunchTemplateData),
 		})
 		err = cmp.Or(err, j.Stopped())
 		if err != nil {

@@ -83,7 +83,7 @@ var _ = kind.Register(kind.Spec[prefixList]{
 			func(_ *kind.Job, p prefixList) *ec2.CreateManagedPrefixListInput {
 				return &ec2.CreateManagedPrefixListInput{
 					PrefixListName: p.PrefixListName, AddressFamily: p.AddressFamily, MaxEntries: p.MaxEntries,
-					Entries: val.Of(recast[[]types.AddPrefixListEntry](&p.Entries)),
+					Entries: *val.Recast[[]types.AddPrefixListEntry](p.Entries),
 				}
 			},
 			func(p *prefixList, out *ec2.CreateManagedPrefixListOutput) {

@@ -130,7 +130,7 @@ func gatewayEndpoints(t types.RouteTable) []string {
 }
 
 func (r route) creation() ec2.CreateRouteInput {
-	in := *recast[ec2.CreateRouteInput](&r)
+	in := *val.Recast[ec2.CreateRouteInput](r)
 	if in.NetworkInterfaceId != nil { // AWS reports the interface's instance too, and takes only one target
 		in.InstanceId = nil
 	}

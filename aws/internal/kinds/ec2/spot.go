@@ -102,7 +102,7 @@ var spotLinks = kind.All(
 type spotRequest = types.SpotInstanceRequest
 
 func requestedLaunch(r spotRequest) []spotLaunch {
-	return val.One(recast[spotLaunch](r.LaunchSpecification))
+	return val.One(*val.Recast[*spotLaunch](r.LaunchSpecification))
 }
 
 // A one-time request is spent once it has its instance. A persistent one launches another whenever that ends.

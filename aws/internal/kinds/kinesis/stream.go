@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/kinesis/types"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 	"unsnarl/graph/text"
@@ -47,7 +48,7 @@ var _ = kind.Register(kind.Spec[stream]{
 		}
 	},
 	Price: func(s stream) kind.Cost {
-		const hours = 730
+		const hours = price.HoursAMonth
 		shards := float64(val.Of(s.OpenShardCount))
 		switch {
 		case onDemand(s):

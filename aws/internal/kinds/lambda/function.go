@@ -159,15 +159,9 @@ func (f function) ownLogGroup() string { return "/aws/lambda/" + val.Str(f.Funct
 var functionLinks = kind.All(
 	kind.InNetwork("VpcConfig", func(f function) kind.Network { return networkOf(f.VpcConfig) }),
 	kind.RunsUnder("Role", func(f function) []string { return val.One(f.Role) }),
-	kind.Refine(
-		kind.LogsTo("LoggingConfig", func(f function) []string {
-			return []string{cmp.Or(val.Str(val.Of(f.LoggingConfig).LogGroup), f.ownLogGroup())}
-		}),
-		func(_ *kind.Draft, f function, link *graph.Link) {
-			if link.To.ID == f.ownLogGroup() {
-				link.Sweep = graph.SweepB
-			}
-		}),
+	kind.LogsTo("LoggingConfig", func(f function) []string {
+		return []string{cmp.Or(val.Str(val.Of(f.LoggingConfig).LogGroup), f.ownLogGroup())}
+	}),
 	kind.Uses(ref.ECRRepository, "Code.ImageUri", "{a} pulls its image from {b}", func(f function) []string {
 		return []string{ref.RepositoryURI(val.Str(f.ImageURI))}
 	}),

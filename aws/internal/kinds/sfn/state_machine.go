@@ -119,7 +119,7 @@ var _ = kind.Register(kind.Spec[machine]{
 	Watch: "stepfunctions list-state-machines --query stateMachines[?stateMachineArn=='{id}'].name",
 })
 
-// A step that runs a task names its network and its definition, which a search for mentions does not look for.
+// A step that runs a task names its network and its definition, and so has declared links to them.
 var (
 	subnetID       = regexp.MustCompile(`"(subnet-[0-9a-f]{8,17})"`)
 	groupID        = regexp.MustCompile(`"(sg-[0-9a-f]{8,17})"`)

@@ -1,7 +1,6 @@
 package sns
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sns/types"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/policy"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -85,9 +85,7 @@ var _ = kind.Register(kind.Spec[subscription]{
 		kind.UsesARNs([]ref.Kind{ref.SQSQueue, ref.LambdaFunction, ref.FirehoseStream}, "Subscriptions", "{a} delivers to {b}",
 			func(s subscription) []string { return val.One(s.Endpoint) }, kind.SweepsA),
 		kind.SendsTo("RedrivePolicy", "{a} sends failed messages to {b}", func(s subscription) []string {
-			var redrive struct{ DeadLetterTargetArn string }
-			_ = json.Unmarshal([]byte(s.Attributes["RedrivePolicy"]), &redrive) // most have no such policy
-			return []string{redrive.DeadLetterTargetArn}
+			return policy.DeadLetters(s.Attributes)
 		}, kind.Standby),
 		kind.RunsUnder("SubscriptionRoleArn", func(s subscription) []string { return []string{s.Attributes["SubscriptionRoleArn"]} }),
 	),

@@ -1,7 +1,6 @@
 package sqs
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -91,9 +90,7 @@ func (q queue) messages() int {
 }
 
 func (q queue) deadLetters() []string {
-	var redrive struct{ DeadLetterTargetArn string }
-	_ = json.Unmarshal([]byte(q.Attributes["RedrivePolicy"]), &redrive) // most queues have no such policy
-	return []string{redrive.DeadLetterTargetArn}
+	return policy.DeadLetters(q.Attributes)
 }
 
 // settable holds the attributes that CreateQueue takes. It refuses the others.
