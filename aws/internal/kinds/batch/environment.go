@@ -42,6 +42,8 @@ var _ = kind.Register(kind.Spec[environment]{
 			return kind.Network{Subnets: resources(e).Subnets, Groups: resources(e).SecurityGroupIds}
 		}),
 		kind.Uses(ref.LaunchTemplate, "launchTemplate", "{a} starts instances from {b}", templates),
+		kind.Uses(ref.PlacementGroup, "placementGroup", "{a} starts instances in {b}",
+			func(e environment) []string { return val.Strs(resources(e).PlacementGroup) }),
 		kind.Uses(ref.KeyPair, "ec2KeyPair", "{a} starts instances with {b}", func(e environment) []string {
 			return val.Strs(resources(e).Ec2KeyPair)
 		}),

@@ -50,6 +50,7 @@ var _ = kind.Register(kind.Spec[fleet]{
 	Links: kind.All(
 		kind.Manages(ref.Instance, "ActiveInstances", func(f fleet) []string { return f.InstanceIds }),
 		kind.Within(fleet.launches, fleetLinks("LaunchTemplateConfigs")),
+		kind.Within(fleet.overrides, overrideLinks),
 	),
 	Delete: kind.DoAll((*ec2.Client).DeleteFleets,
 		func(f fleet, _ string) []ec2.DeleteFleetsInput {
@@ -111,3 +112,16 @@ func fleetLinks(field string) kind.Links[launch] {
 		kind.Blocks(ref.Subnet, field, "{a} launches instances in {b}", launch.subnetIDs, kind.Loose),
 	)
 }
+
+type override = types.FleetLaunchTemplateOverrides
+
+func (f fleet) overrides() []override {
+	return val.Flat(f.LaunchTemplateConfigs, func(config types.FleetLaunchTemplateConfig) []override { return config.Overrides })
+}
+
+var overrideLinks = kind.All(
+	kind.Uses(ref.PlacementGroup, "Overrides", "{a} names {b}", func(o override) []string { return val.Strs(val.Of(o.Placement).GroupName) }),
+	kind.Uses(ref.Snapshot, "Overrides", "{a} names {b}", func(o override) []string {
+		return val.Map(o.BlockDeviceMappings, func(b types.BlockDeviceMappingResponse) string { return val.Str(val.Of(b.Ebs).SnapshotId) })
+	}),
+)

@@ -59,6 +59,10 @@ var _ = kind.Register(kind.Spec[spotFleet]{
 			groups := val.Of(val.Of(f.Config.LoadBalancersConfig).TargetGroupsConfig).TargetGroups
 			return val.Map(groups, func(g types.TargetGroup) string { return val.Str(g.Arn) })
 		}),
+		kind.Uses(ref.ClassicLoadBalancer, "LoadBalancersConfig", "{a} registers its instances with {b}", func(f spotFleet) []string {
+			balancers := val.Of(val.Of(f.Config.LoadBalancersConfig).ClassicLoadBalancersConfig).ClassicLoadBalancers
+			return val.Map(balancers, func(b types.ClassicLoadBalancer) string { return val.Str(b.Name) })
+		}),
 	),
 	Delete: kind.DoAll((*ec2.Client).CancelSpotFleetRequests,
 		func(f spotFleet, _ string) []ec2.CancelSpotFleetRequestsInput {
@@ -89,6 +93,10 @@ func (f spotFleet) launches() []launch {
 type spotLaunch = types.SpotFleetLaunchSpecification
 
 var spotLinks = kind.All(
+	kind.Uses(ref.PlacementGroup, "LaunchSpecifications", "{a} names {b}",
+		func(l spotLaunch) []string { return val.Strs(val.Of(l.Placement).GroupName) }),
+	kind.Uses(ref.Snapshot, "LaunchSpecifications", "{a} names {b}",
+		func(l spotLaunch) []string { return snapshotsIn(l.BlockDeviceMappings) }),
 	kind.Uses(ref.KeyPair, "LaunchSpecifications", "{a} names {b}", func(l spotLaunch) []string { return val.Strs(l.KeyName) }),
 	kind.Uses(ref.InstanceProfile, "LaunchSpecifications", "{a} names {b}", func(l spotLaunch) []string {
 		return val.Strs(val.Of(l.IamInstanceProfile).Arn, val.Of(l.IamInstanceProfile).Name)

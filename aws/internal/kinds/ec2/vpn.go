@@ -26,7 +26,7 @@ var _ = kind.Register(kind.Spec[types.VpnGateway]{
 	Describe: func(d *kind.Draft, g types.VpnGateway) {
 		d.Is(g.VpnGatewayId, "ec2", "vpn-gateway/")
 		d.State(string(g.State), "deleted", "deleting")
-		d.Orphan("it has no VPC and no VPN connection")
+		d.Suspect("it has no VPC and no VPN connection", "a Direct Connect interface may end at it")
 	},
 	Price: kind.Free[types.VpnGateway],
 	Links: kind.NoLinks[types.VpnGateway](),

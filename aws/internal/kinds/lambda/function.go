@@ -27,8 +27,40 @@ type function struct {
 
 // holdings is what a version holds on to, long after $LATEST has moved on.
 type holdings struct {
-	Role      *string
-	VpcConfig *types.VpcConfigResponse
+	Role              *string
+	VpcConfig         *types.VpcConfigResponse
+	KMSKeyArn         *string
+	DeadLetterConfig  *types.DeadLetterConfig
+	FileSystemConfigs []types.FileSystemConfig
+	Environment       *types.EnvironmentResponse
+}
+
+func holdingsOf(v types.FunctionConfiguration) holdings {
+	return holdings{v.Role, v.VpcConfig, v.KMSKeyArn, v.DeadLetterConfig, v.FileSystemConfigs, v.Environment}
+}
+
+// versions returns $LATEST and then the published ones, any of which an alias or a caller may run.
+func (f function) versions() []holdings {
+	return append([]holdings{holdingsOf(f.FunctionConfiguration)}, f.Published...)
+}
+
+// environments returns each variable once, however many versions have it.
+func (f function) environments() []kind.Text {
+	var texts []kind.Text
+	seen := map[kind.Text]bool{}
+	for i, v := range f.versions() {
+		for _, variable := range kind.Texts("Environment", val.Of(v.Environment).Variables) {
+			if seen[variable] {
+				continue
+			}
+			seen[variable] = true
+			if i > 0 {
+				variable.Field += " of a published version"
+			}
+			texts = append(texts, variable)
+		}
+	}
+	return texts
 }
 
 func networkOf(config *types.VpcConfigResponse) kind.Network {
@@ -49,7 +81,7 @@ var functions = kind.Derive(allVersions, func(_ *kind.Look, versions []types.Fun
 	published := map[string][]holdings{}
 	for _, v := range versions {
 		if !isLatest(v) {
-			published[val.Str(v.FunctionName)] = append(published[val.Str(v.FunctionName)], holdings{v.Role, v.VpcConfig})
+			published[val.Str(v.FunctionName)] = append(published[val.Str(v.FunctionName)], holdingsOf(v))
 		}
 	}
 	return val.Map(val.Where(versions, isLatest), func(v types.FunctionConfiguration) function {
@@ -95,7 +127,7 @@ var _ = kind.Register(kind.Spec[function]{
 	Price:     kind.Free[function],
 	Links:     functionLinks,
 	Makes:     interfaces,
-	Mentions:  func(f function) []kind.Text { return kind.Texts("Environment", val.Of(f.Environment).Variables) },
+	Mentions:  function.environments,
 	Mentioned: true,
 	Activity: func(r *graph.Resource, f function) kind.Gauge {
 		if f.Replicated {
@@ -165,15 +197,16 @@ var functionLinks = kind.All(
 	kind.Uses(ref.ECRRepository, "Code.ImageUri", "{a} pulls its image from {b}", func(f function) []string {
 		return []string{ref.RepositoryURI(val.Str(f.ImageURI))}
 	}),
-	kind.EncryptedWith("KMSKeyArn", func(f function) *string { return f.KMSKeyArn }),
-	kind.SendsTo("DeadLetterConfig", "{a} sends failed events to {b}", func(f function) []string {
-		return val.One(val.Of(f.DeadLetterConfig).TargetArn)
-	}, kind.Standby),
+	kind.Within(function.versions,
+		kind.EncryptedWith("KMSKeyArn", func(v holdings) *string { return v.KMSKeyArn }),
+		kind.SendsTo("DeadLetterConfig", "{a} sends failed events to {b}", func(v holdings) []string {
+			return val.One(val.Of(v.DeadLetterConfig).TargetArn)
+		}, kind.Standby),
+		kind.Uses(ref.EFSAccessPoint, "FileSystemConfigs", "{a} mounts {b}", func(v holdings) []string {
+			return val.Map(v.FileSystemConfigs, func(mount types.FileSystemConfig) string { return val.Str(mount.Arn) })
+		})),
 	kind.UsesARNs(destinationKinds, "DestinationConfig", "{a} sends its results to {b}",
 		func(f function) []string { return f.Destinations }, kind.Standby),
-	kind.Uses(ref.EFSAccessPoint, "FileSystemConfigs", "{a} mounts {b}", func(f function) []string {
-		return val.Map(f.FileSystemConfigs, func(mount types.FileSystemConfig) string { return val.Str(mount.Arn) })
-	}),
 	// A function keeps a copy of each layer, and needs the layer itself for its next update.
 	kind.Uses(ref.LayerVersion, "Layers", "{a} is built on {b}", func(f function) []string {
 		return val.Map(f.Layers, func(layer types.Layer) string { return val.Str(layer.Arn) })

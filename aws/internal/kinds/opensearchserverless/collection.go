@@ -7,6 +7,7 @@ import (
 	aoss "github.com/aws/aws-sdk-go-v2/service/opensearchserverless"
 	"github.com/aws/aws-sdk-go-v2/service/opensearchserverless/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
@@ -20,15 +21,23 @@ var collectionIDs = kind.ListBy((*aoss.Client).ListCollections, &aoss.ListCollec
 		return val.Map(out.CollectionSummaries, func(c types.CollectionSummary) string { return val.Str(c.Id) })
 	})
 
+var collections = kind.Each(kind.Chunks(collectionIDs, batch), (*aoss.Client).BatchGetCollection,
+	func(ids []string) *aoss.BatchGetCollectionInput { return &aoss.BatchGetCollectionInput{Ids: ids} },
+	func(_ []string, out *aoss.BatchGetCollectionOutput) []described[collection] {
+		rows := val.Map(out.CollectionDetails, func(one collection) described[collection] { return described[collection]{item: &one} })
+		for _, e := range out.CollectionErrorDetails {
+			rows = append(rows, failure[collection](api.For((*aoss.Client).BatchGetCollection), e.ErrorCode, e.ErrorMessage))
+		}
+		return rows
+	})
+
 var _ = kind.Register(kind.Spec[collection]{
 	Kind: graph.Kind{Name: "opensearch-collection", Noun: "OpenSearch collection", Live: true, Indexed: true,
 		Wait: 30 * time.Second, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "aoss:collection", Terraform: "aws_opensearchserverless_collection",
 		Stack: "AWS::OpenSearchServerless::Collection",
 		Words: "opensearchserverlesscollection"},
-	List: kind.Each(kind.Chunks(collectionIDs, batch), (*aoss.Client).BatchGetCollection,
-		func(ids []string) *aoss.BatchGetCollectionInput { return &aoss.BatchGetCollectionInput{Ids: ids} },
-		func(_ []string, out *aoss.BatchGetCollectionOutput) []collection { return out.CollectionDetails }),
+	List: unlessFailed(collections),
 	Tags: kind.TagsFrom((*aoss.Client).ListTagsForResource, func(r *graph.Resource) *aoss.ListTagsForResourceInput {
 		return &aoss.ListTagsForResourceInput{ResourceArn: &r.ARN}
 	}),

@@ -6,6 +6,7 @@ import (
 	aoss "github.com/aws/aws-sdk-go-v2/service/opensearchserverless"
 	"github.com/aws/aws-sdk-go-v2/service/opensearchserverless/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -19,15 +20,23 @@ var endpointIDs = kind.ListBy((*aoss.Client).ListVpcEndpoints, &aoss.ListVpcEndp
 		return val.Map(out.VpcEndpointSummaries, func(e types.VpcEndpointSummary) string { return val.Str(e.Id) })
 	})
 
+var endpoints = kind.Each(kind.Chunks(endpointIDs, batch), (*aoss.Client).BatchGetVpcEndpoint,
+	func(ids []string) *aoss.BatchGetVpcEndpointInput { return &aoss.BatchGetVpcEndpointInput{Ids: ids} },
+	func(_ []string, out *aoss.BatchGetVpcEndpointOutput) []described[endpoint] {
+		rows := val.Map(out.VpcEndpointDetails, func(one endpoint) described[endpoint] { return described[endpoint]{item: &one} })
+		for _, e := range out.VpcEndpointErrorDetails {
+			rows = append(rows, failure[endpoint](api.For((*aoss.Client).BatchGetVpcEndpoint), e.ErrorCode, e.ErrorMessage))
+		}
+		return rows
+	})
+
 // EC2 shows it too, under the same id, but deleting it there would leave this one and its private zone behind.
 var _ = kind.Register(kind.Spec[endpoint]{
 	Kind: graph.Kind{Name: "opensearch-endpoint", Noun: "OpenSearch Serverless endpoint", Interfaces: true,
 		Wait: 2 * time.Minute, Deadline: 30 * time.Minute},
 	Known: kind.Known{Terraform: "aws_opensearchserverless_vpc_endpoint", Stack: "AWS::OpenSearchServerless::VpcEndpoint",
 		Words: "opensearchserverlessvpcendpoint"},
-	List: kind.Each(kind.Chunks(endpointIDs, batch), (*aoss.Client).BatchGetVpcEndpoint,
-		func(ids []string) *aoss.BatchGetVpcEndpointInput { return &aoss.BatchGetVpcEndpointInput{Ids: ids} },
-		func(_ []string, out *aoss.BatchGetVpcEndpointOutput) []endpoint { return out.VpcEndpointDetails }),
+	List: unlessFailed(endpoints),
 	Tags: kind.NoTags,
 	Describe: func(d *kind.Draft, e endpoint) {
 		d.ID, d.Name, d.VPC, d.Created = val.Str(e.Id), val.Str(e.Name), val.Str(e.VpcId), created(e.CreatedDate)

@@ -7,6 +7,8 @@ import (
 	aoss "github.com/aws/aws-sdk-go-v2/service/opensearchserverless"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
 )
 
 var _ = api.Register(api.Service{
@@ -22,6 +24,32 @@ var _ = api.Register(api.Service{
 
 // batch is how many one call describes.
 const batch = 100
+
+// described is one row of a batch's reply: a description, or the error that AWS gave in its place.
+type described[T any] struct {
+	item *T
+	err  error
+}
+
+// failure is nil for something that has gone since it was listed.
+func failure[T any](call api.Op, code, message *string) described[T] {
+	if val.Str(code) == "NOT_FOUND" {
+		return described[T]{}
+	}
+	return described[T]{err: api.Answered(call.Operation, val.Str(code), val.Str(message))}
+}
+
+// unlessFailed makes such an error the listing's, so that what could not be described is not taken to be gone.
+func unlessFailed[T any](rows kind.Source[described[T]]) kind.Source[T] {
+	return kind.NewSource(func(l *kind.Look) ([]T, error) {
+		all, err := kind.Fetch(l, rows)
+		var items []T
+		for _, row := range all {
+			items, err = append(items, val.One(row.item)...), api.Worst(err, row.err)
+		}
+		return items, err
+	}, rows.Origin)
+}
 
 // created reads a time in milliseconds.
 func created(at *int64) time.Time {

@@ -15,6 +15,7 @@ replies:
             Subnets: [subnet-00000001]
             SecurityGroupIds: [sg-00000001]
             Ec2KeyPair: app
+            PlacementGroup: app
             Ec2Configuration: [{ImageIdOverride: ami-00000001}]
             LaunchTemplate: {LaunchTemplateId: lt-00000001}
   - ecs.ListClusters: {ClusterArns: ["arn:aws:ecs:us-east-1:123456789012:cluster/AWSBatch-workers"]}

@@ -6,6 +6,10 @@ replies:
           TargetCapacitySpecification: {TotalTargetCapacity: 1}
           LaunchTemplateConfigs:
             - LaunchTemplateSpecification: {LaunchTemplateId: lt-00000001}
-              Overrides: [{SubnetId: subnet-00000001, ImageId: ami-00000001}]
+              Overrides:
+                - SubnetId: subnet-00000001
+                  ImageId: ami-00000001
+                  Placement: {GroupName: app}
+                  BlockDeviceMappings: [{Ebs: {SnapshotId: snap-00000001}}]
   - DescribeFleetInstances: {ActiveInstances: [{InstanceId: i-00000011}]}
   - DescribeInstances: {Reservations: [{Instances: [{InstanceId: i-00000011}]}]}

@@ -9,6 +9,8 @@ replies:
             ImageId: ami-00000001
             SubnetId: subnet-00000001
             KeyName: app
+            Placement: {GroupName: app}
+            BlockDeviceMappings: [{Ebs: {SnapshotId: snap-00000001}}]
             IamInstanceProfile: {Name: app}
             SecurityGroups: [{GroupId: sg-00000001}]
   - DescribeInstances: {Reservations: [{Instances: [{InstanceId: i-00000013}]}]}
