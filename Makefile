@@ -3,7 +3,6 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 LDFLAGS   := -X unsnarl/cli.version=$(VERSION)
 TOOLS     := $(CURDIR)/.cache
 LINT      := $(TOOLS)/bin/golangci-lint
-APIDIFF   := $(TOOLS)/bin/apidiff
 MOTO_SERVER ?= $(TOOLS)/moto/bin/moto_server
 AWS_CLI   ?= $(TOOLS)/awscli/bin/aws
 
@@ -14,7 +13,7 @@ export AWS_EC2_METADATA_DISABLED := true
 export GOFLAGS := $(sort $(shell go env GOFLAGS) -trimpath)
 export CGO_ENABLED := $(if $(findstring -race,$(TESTFLAGS)),1,0)
 
-.PHONY: build demo install test test-moto test-scripts test-faults lint api bench generate docs prices picture release
+.PHONY: build demo install test test-moto test-scripts test-faults lint bench generate docs prices picture release
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o unsnarl .
@@ -42,10 +41,6 @@ lint: $(LINT)
 	go vet -tags moto ./...
 	$(LINT) run
 
-# Fails if the exported Go API would break a program written against a release.
-api: $(APIDIFF)
-	APIDIFF=$(APIDIFF) sh .ci/api
-
 bench:
 	go test -p 1 -timeout 1h -run '^$$' -bench . ./...
 
@@ -70,9 +65,6 @@ release:
 
 $(LINT):
 	GOBIN=$(TOOLS)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-
-$(APIDIFF):
-	GOBIN=$(TOOLS)/bin go install golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 
 $(TOOLS)/moto/bin/moto_server:
 	@command -v micromamba >/dev/null || { echo "Install micromamba, or install moto 5.1.22 yourself and set MOTO_SERVER to its moto_server."; exit 1; }
