@@ -13,7 +13,7 @@ export AWS_EC2_METADATA_DISABLED := true
 export GOFLAGS := $(sort $(shell go env GOFLAGS) -trimpath)
 export CGO_ENABLED := $(if $(findstring -race,$(TESTFLAGS)),1,0)
 
-.PHONY: build demo install test test-moto test-scripts test-faults lint bench generate docs prices picture release
+.PHONY: build demo install test test-moto test-scripts test-faults lint bench generate docs prices schemas picture release
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o unsnarl .
@@ -56,6 +56,10 @@ docs:
 # Rewrites the machine prices from files of AWS's price list: make prices OFFERS='ec2.csv rds.csv'
 prices:
 	go run ./aws/internal/price/generate $(OFFERS)
+
+# Rewrites the list of properties that restores are checked against: make schemas SCHEMAS=FOLDER
+schemas:
+	go test ./aws/internal/contract -run EverySetting -schemas $(abspath $(SCHEMAS))
 
 picture: build
 	sh docs/picture.sh

@@ -30,8 +30,8 @@ const (
 type reading struct {
 	kind.Metric
 	gauge  *kind.Gauge
-	daily  [periodDays]float64 // oldest first
-	points int                 // the days that have a value
+	daily  []float64 // oldest first
+	points int       // the days that have a value
 	// problem says why it was not read to its end.
 	problem string
 }
@@ -57,6 +57,9 @@ func (s *Session) Metrics(resources []*graph.Resource) int {
 	for _, r := range resources {
 		gauge, _ := gaugeOf(r)
 		count += len(gauge.Metrics)
+		if !r.ParkedUntil().IsZero() {
+			count += len(gauge.Metrics)
+		}
 	}
 	return count
 }
@@ -74,17 +77,35 @@ func (s *Session) Measure(ctx context.Context, resources []*graph.Resource) []*g
 func (s *Session) measureIn(ctx context.Context, resources []*graph.Resource) []*graph.Resource {
 	var measured []*graph.Resource
 	var gauges []*kind.Gauge
-	var readings [][]*reading
 	for _, r := range resources {
 		gauge, ok := gaugeOf(r)
 		if ok {
 			measured, gauges = append(measured, new(*r)), append(gauges, &gauge)
-			readings = append(readings, val.Map(gauge.Metrics, func(m kind.Metric) *reading { return &reading{Metric: m, gauge: &gauge} }))
 		}
 	}
+	// CloudWatch rounds an old start down, so whole hours keep the days where they are expected.
 	now := time.Now()
-	_, _ = api.Gather(slices.Collect(slices.Chunk(slices.Concat(readings...), metricsPerCall)), func(batch []*reading) ([]struct{}, error) {
-		err := s.readMetrics(ctx, resources[0].Key, batch, now)
+	end := now.Truncate(time.Hour).Add(time.Hour)
+	readings := val.Map(gauges, readingsOf)
+	s.readMetrics(ctx, resources[0].Key, slices.Concat(readings...), end.Add(-graph.ActivityPeriod), end)
+	whileParked := s.measureParked(ctx, measured, gauges, end)
+	for i, r := range measured {
+		lastUsed := val.Of(r.Activity).LastUsed
+		r.Activity = judge(r, gauges[i], readings[i], now)
+		r.Activity.LosesNothing, r.Activity.WhileParked, r.Activity.LastUsed = losesNothing(readings[i]), whileParked[r], lastUsed
+		kind.Named(r.Kind).Resize(r)
+	}
+	return measured
+}
+
+func readingsOf(gauge *kind.Gauge) []*reading {
+	return val.Map(gauge.Metrics, func(m kind.Metric) *reading { return &reading{Metric: m, gauge: gauge} })
+}
+
+// readMetrics fills in some readings with a value for each day of a period. One that it cannot read says so.
+func (s *Session) readMetrics(ctx context.Context, place graph.Key, all []*reading, start, end time.Time) {
+	_, _ = api.Gather(slices.Collect(slices.Chunk(all, metricsPerCall)), func(batch []*reading) ([]struct{}, error) {
+		err := s.readBatch(ctx, place, batch, start, end)
 		for _, r := range batch {
 			if err != nil {
 				r.problem = api.WithAction(err)
@@ -92,25 +113,17 @@ func (s *Session) measureIn(ctx context.Context, resources []*graph.Resource) []
 		}
 		return nil, nil
 	})
-	for i, r := range measured {
-		r.Activity = judge(r, gauges[i], readings[i], now)
-		kind.Named(r.Kind).Resize(r)
-	}
-	return measured
 }
 
-func (s *Session) readMetrics(ctx context.Context, place graph.Key, batch []*reading, now time.Time) error {
+func (s *Session) readBatch(ctx context.Context, place graph.Key, batch []*reading, start, end time.Time) error {
+	in := &cloudwatch.GetMetricDataInput{StartTime: &start, EndTime: &end}
+	for i, r := range batch {
+		r.daily, r.problem = make([]float64, (end.Sub(start)+day-1)/day), "CloudWatch did not answer for "+r.Name
+		in.MetricDataQueries = append(in.MetricDataQueries, r.query(fmt.Sprint("m", i)))
+	}
 	a, err := s.account(ctx, place.Account)
 	if err != nil {
 		return err
-	}
-	// CloudWatch rounds an old start down, so whole hours keep the days where they are expected.
-	end := now.Truncate(time.Hour).Add(time.Hour)
-	start := end.Add(-graph.ActivityPeriod)
-	in := &cloudwatch.GetMetricDataInput{StartTime: &start, EndTime: &end}
-	for i, r := range batch {
-		r.problem = "CloudWatch did not answer for " + r.Name
-		in.MetricDataQueries = append(in.MetricDataQueries, r.query(fmt.Sprint("m", i)))
 	}
 	return api.Pages(ctx, a.Site(place.Region), (*cloudwatch.Client).GetMetricData, in, func(out *cloudwatch.GetMetricDataOutput) bool {
 		for _, result := range out.MetricDataResults {
@@ -146,7 +159,7 @@ func (r *reading) add(result types.MetricDataResult, start time.Time) {
 		r.problem = "CloudWatch answered " + string(result.StatusCode) + " for " + r.Name
 	}
 	for i, at := range result.Timestamps[:min(len(result.Timestamps), len(result.Values))] {
-		index := min(max(0, int(at.Sub(start)/day)), periodDays-1)
+		index := min(max(0, int(at.Sub(start)/day)), len(r.daily)-1)
 		r.daily[index] = max(r.daily[index], result.Values[i])
 		r.points++
 	}

@@ -24,9 +24,7 @@ func judge(r *graph.Resource, gauge *kind.Gauge, readings []*reading, now time.T
 	}
 	for _, m := range readings {
 		if m.most() > m.IdleUpTo {
-			activity := m.activity(graph.Active, m.busy())
-			activity.TurnedAway = m.TurnedAway
-			return activity
+			return m.activity(graph.Active, m.busy(fmt.Sprintf("in the last %d days", periodDays)))
 		}
 	}
 	first := readings[0]
@@ -77,12 +75,12 @@ func doubtOf(r *graph.Resource, readings []*reading, now time.Time) string {
 	return ""
 }
 
-func (r *reading) most() float64 { return slices.Max(r.daily[:]) }
+func (r *reading) most() float64 { return slices.Max(r.daily) }
 
 func (r *reading) activity(state graph.Use, evidence string) *graph.Activity {
 	activity := &graph.Activity{State: state, Evidence: evidence}
 	if r.points > 0 || state == graph.Inactive {
-		activity.Metric, activity.Daily = r.Noun+"s", slices.Clone(r.daily[:])
+		activity.Metric, activity.Daily = r.Noun+"s", slices.Clone(r.daily)
 		if r.Noun == "CPU" {
 			activity.Metric = r.Noun
 		}
@@ -101,15 +99,15 @@ func (r *reading) amount(value float64) string {
 	return text.Count(int(math.Ceil(value)), r.Noun)
 }
 
-func (r *reading) busy() string {
+func (r *reading) busy(when string) string {
 	if r.Peak {
-		return fmt.Sprintf("a peak of %s in the last %d days", r.amount(r.most()), periodDays)
+		return "a peak of " + r.amount(r.most()) + " " + when
 	}
 	sum := 0.0
 	for _, value := range r.daily {
 		sum += value
 	}
-	return fmt.Sprintf("%s in the last %d days", r.amount(sum), periodDays)
+	return r.amount(sum) + " " + when
 }
 
 func (r *reading) quiet() string {

@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
-	"time"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
@@ -20,32 +17,35 @@ func (s *Session) Apply(ctx context.Context, w graph.Write, progress func(string
 	if err != nil {
 		return err
 	}
-	job := &kind.Job{Ctx: ctx, Site: a.Site(w.Resource.Region), Resource: w.Resource, Say: progress,
-		Snapshot: snapshotName(w, graph.TermsOf(ctx).SnapshotName)}
+	job := &kind.Job{Ctx: ctx, Site: a.Site(w.Resource.Region), Resource: w.Resource, Say: progress, Closed: w.Closed,
+		Snapshot: graph.TermsOf(ctx).SnapshotName}
 	err = k.Apply(job, w)
 	var failure *api.Error
-	if errors.Is(err, graph.ErrDenied) && errors.As(err, &failure) {
-		err = fmt.Errorf("the IAM action %s is missing: %w", failure.Action, err)
+	switch {
+	case !errors.Is(err, graph.ErrDenied) || !errors.As(err, &failure):
+		return err
+	case slices.Contains(UndoingActions, w.Action):
+		return fmt.Errorf("the IAM action %s is missing, which unsnarl policy --undo grants: %w", failure.Action, err)
 	}
-	return err
+	return fmt.Errorf("the IAM action %s is missing: %w", failure.Action, err)
 }
 
-var notInSnapshotName = regexp.MustCompile(`[^a-z0-9]+`)
+// UndoingActions are those of an undo and a park.
+var UndoingActions = []graph.Action{graph.Restore, graph.Open, graph.Mend, graph.Park, graph.Wake}
 
-// snapshotName is the name in the plan. For a plan that has none it makes one that
-// fits the strictest of the services' rules: letters, digits and single hyphens.
-func snapshotName(w graph.Write, planned string) string {
-	if !w.Snapshot || planned != "" {
-		return planned
+// Recall reads a resource from a journal of an earlier release as this one would have described it.
+func (s *Session) Recall(ctx context.Context, was *graph.Resource) *graph.Resource {
+	k, a, err := s.locate(ctx, was.Key)
+	if err != nil {
+		return was // listing its kind reports the error
 	}
-	name := notInSnapshotName.ReplaceAllString(strings.ToLower(w.Resource.ID), "-")
-	return "unsnarl-" + strings.Trim(name[:min(len(name), 36)], "-") + time.Now().UTC().Format("-20060102-150405")
+	return k.Recall(a.Site(was.Region), was)
 }
 
 // declares is what the write gate asks of the kinds.
 func declares(name string, action graph.Action, called api.Operation) bool {
 	k := kind.Named(name)
-	return k != nil && slices.Contains(k.Calls(action), called)
+	return k != nil && k.Declares(action, called)
 }
 
 func (s *Session) locate(ctx context.Context, key graph.Key) (*kind.Handler, *account, error) {

@@ -101,8 +101,7 @@ func Actions() (browse, remove []string) {
 func UndoActions() []string {
 	var calls []api.Operation
 	for _, name := range kind.Names() {
-		k := kind.Named(name)
-		calls = slices.Concat(calls, k.Calls(graph.Restore), k.Calls(graph.Park), k.Calls(graph.Wake))
+		calls = append(calls, val.Flat(UndoingActions, kind.Named(name).Calls)...)
 	}
 	browse, _ := Actions()
 	return without(actionsOf(calls), browse)

@@ -97,8 +97,8 @@ func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
 	return s.text.String(), s.err
 }
 
-func (s *script) commands(w graph.Write, planned string) []string {
-	commands, err := kind.Named(w.Resource.Kind).Script(w, snapshotName(w, planned))
+func (s *script) commands(w graph.Write, snapshotName string) []string {
+	commands, err := kind.Named(w.Resource.Kind).Script(w, snapshotName)
 	s.err = cmp.Or(s.err, err)
 	return val.Map(commands, func(c kind.Command) string { return c.In(regionOf(w.Resource)) })
 }

@@ -61,7 +61,7 @@ func TestARecordThatACertificateElsewhereNeedsIsNotSwept(t *testing.T) {
 			cfg := a.Config()
 			cfg.APIOptions = append(cfg.APIOptions, certificatesWithProof(here, twin))
 			g := NewWorld(t, cfg).Scan()
-			req := Must(g.Select(Tagged("stack=old").Selection))(t).Request()
+			req := graph.Request{}.Of(Must(g.Select(Tagged("stack=old").Selection))(t))
 			req.Sweep = true
 			swept := slices.ContainsFunc(Must(g.Plan(req))(t).Items(), func(item graph.Item) bool { return item.ID == record })
 			if swept == twin {

@@ -59,7 +59,8 @@ func (a *app) open(ctx context.Context, q *query) (backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &live{Session: session, settings: q.settings, keeper: q.keeper, names: map[*graph.Plan]string{}}
+	b := &live{Session: session, settings: q.settings, keeper: q.keeper, names: map[*graph.Plan]string{},
+		undoneBefore: map[*graph.Plan]int{}, waiting: func() {}}
 	b.meter = q.meter(b)
 	a.closers = append(a.closers, b)
 	return b, nil
@@ -71,12 +72,14 @@ type live struct {
 	settings graph.Settings
 	keeper   keeper
 	meter    graph.Meter // nil if no metrics may be read
+	waiting  func()      // is called when an undo must wait for another
 
-	journals sync.WaitGroup
-	mu       sync.Mutex
-	cancels  []context.CancelFunc
-	failures []error
-	names    map[*graph.Plan]string // of the runs that it has started
+	journals     sync.WaitGroup
+	mu           sync.Mutex
+	cancels      []context.CancelFunc
+	failures     []error
+	names        map[*graph.Plan]string // of the runs that it has started
+	undoneBefore map[*graph.Plan]int    // what undoneIn counted when each undo was planned
 }
 
 // Start opens a journal, and runs the plan only if it could.
@@ -91,22 +94,26 @@ func (l *live) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) 
 	if err != nil {
 		return nil, err
 	}
+	release, err := l.awaitTurn(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
 	journal, err := store.NewJournal(account, plan)
 	if err != nil {
-		return nil, fmt.Errorf("nothing was %s, because %w: %w", report.VerbOf(plan).Done, graph.ErrJournal, err)
+		return nil, errors.Join(fmt.Errorf("nothing was %s, because %w: %w", report.VerbOf(plan).Done, graph.ErrJournal, err), release())
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	runner.Journal = journal
 	run, err := runner.Start(ctx, plan)
 	if err != nil {
 		cancel()
-		return nil, errors.Join(err, journal.Discard())
+		return nil, errors.Join(err, journal.Discard(), release())
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.cancels, l.names[plan] = append(l.cancels, cancel), journal.Name()
 	l.journals.Go(func() {
-		err := journal.Finish(run.Wait())
+		err := errors.Join(journal.Finish(run.Wait()), release())
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.failures = append(l.failures, err)

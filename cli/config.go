@@ -69,7 +69,6 @@ func loadConfig(path string) (config, error) {
 
 var (
 	unknownKey = regexp.MustCompile(`field (\S+) not found in type cli\.(\w+)`)
-	accountID  = regexp.MustCompile(`^\d{12}$`)
 	goTypes    = strings.NewReplacer(
 		"yaml: unmarshal errors:\n  ", "", "yaml: ", "", "cannot unmarshal", "found", "!!", "",
 		"into []*cli.keepRule", "where a list of rules belongs",
@@ -106,10 +105,10 @@ func parseConfig(r io.Reader) (config, error) {
 		if id == nil {
 			return c, errors.New("read_only_accounts has an empty entry")
 		}
-		*id = strings.TrimSpace(*id)
-		if !accountID.MatchString(*id) {
+		if clue.AccountID(*id) == "" {
 			return c, fmt.Errorf("read_only_accounts: %q is not a 12-digit account id", *id)
 		}
+		*id = clue.AccountID(*id)
 	}
 	return c, nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -38,7 +39,7 @@ func (a *app) checkDelete(q *query) error {
 	switch f := a.flags; {
 	case f.from != "":
 		return usagef("a snapshot can plan, and never delete; use plan --from, then delete --plan with credentials")
-	case q.Suspects || q.filtersByActivity():
+	case q.Suspects || q.FiltersByActivity():
 		return usagef("a suspect may be in use, so delete does not search by activity; name it by id, use --due, or review it with " +
 			"plan --suspects --out FILE and run delete --plan FILE")
 	case f.plan == "" && q.Empty():
@@ -56,8 +57,12 @@ func (a *app) savedPlan(q *query) (*graph.Plan, error) {
 		return nil, err
 	}
 	q.regions = saved.Regions
-	g := graph.Build(graph.Inventory{}, q.settings) // a saved plan has no kinds, so every step counts
-	return saved.Plan, a.checkMax(q, chosenCount(g, graph.Request{}, saved.Plan))
+	// A saved plan has no kinds, so every step counts.
+	deletes := len(slices.DeleteFunc(slices.Clone(saved.Steps), func(s graph.Step) bool { return !s.Deletes() }))
+	if q.max != nil && deletes > *q.max {
+		return nil, graph.TooMany{Chosen: deletes, Max: *q.max}
+	}
+	return saved.Plan, nil
 }
 
 func (a *app) delete(cmd *cobra.Command, refs []string) error {

@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/clue"
 )
 
 const keepsName = "keeps.json"
@@ -66,8 +67,12 @@ func (k keeper) Keep(ctx context.Context, items []graph.Item, reason string) err
 	today, kept := time.Now().Format(time.DateOnly), map[graph.Key]bool{}
 	var fresh []store.Keep
 	for _, item := range items {
-		kept[item.Key] = true
-		fresh = append(fresh, store.Keep{Key: item.Key, Name: item.Name, ARN: item.ARN, Reason: reason, Date: today})
+		key := item.Key
+		if key.Region != graph.Global && !clue.KnownRegion(key.Region) {
+			key.Region = "" // it is newer than this release, and the file would be refused with it
+		}
+		kept[key] = true
+		fresh = append(fresh, store.Keep{Key: key, Name: item.Name, ARN: item.ARN, Reason: reason, Date: today})
 	}
 	return editKeeps(ctx, k[0], func(keeps []store.Keep) []store.Keep {
 		return append(slices.DeleteFunc(keeps, func(keep store.Keep) bool { return kept[keep.Key] }), fresh...)

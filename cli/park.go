@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"unsnarl/graph"
+	"unsnarl/graph/report"
 )
 
 func (a *app) parkCommand() *cobra.Command {
@@ -20,7 +22,7 @@ func (a *app) parkCommand() *cobra.Command {
 	a.flags.addOutput(cmd, "json")
 	a.flags.addConfirm(cmd)
 	cmd.Flags().StringVar(&period, "for", graph.UsualParking, "how long to wait: a `PERIOD` such as 14d or 4w, or a date")
-	cmd.Flags().StringSliceVar(&a.flags.allow, "allow", nil, "consents, as `WORD,...`: likely, partial")
+	cmd.Flags().StringSliceVar(&a.flags.allow, "allow", nil, "consents, as `WORD,...`: "+strings.ReplaceAll(report.Consents(graph.ParkConsents), ",", ", "))
 	return cmd
 }
 
@@ -33,7 +35,7 @@ func (a *app) park(cmd *cobra.Command, refs []string, period string) error {
 	if q.Empty() {
 		return errNoSelection
 	}
-	until, err := graph.ParkUntil(period, time.Now())
+	q.until, err = graph.ParkUntil(period, time.Now())
 	if err != nil {
 		return usagef("--for %w", err)
 	}
@@ -41,27 +43,7 @@ func (a *app) park(cmd *cobra.Command, refs []string, period string) error {
 	if err != nil {
 		return err
 	}
-	g, err := a.scanFor(ctx, l, q)
-	if err != nil {
-		return err
-	}
-	g = a.judge(ctx, l, q, g)
-	selected, err := a.choose(g, q)
-	if err != nil {
-		return err
-	}
-	a.sayPassedOver(selected)
-	// A review says what still has traffic.
-	g = a.measure(ctx, l, q, g, a.parked(selected).All())
-	selected, err = g.Select(q.Selection)
-	if err != nil {
-		return err
-	}
-	plan, err := g.PlanPark(a.parked(selected), q.allow, until)
-	if err != nil {
-		return err
-	}
-	err = a.checkMax(q, len(plan.Steps)+len(plan.Held))
+	_, plan, err := a.makePlan(ctx, l, q)
 	if err != nil {
 		return err
 	}
@@ -70,12 +52,4 @@ func (a *app) park(cmd *cobra.Command, refs []string, period string) error {
 		return err
 	}
 	return a.confirmAndRun(ctx, l, account, plan)
-}
-
-// parked adds to a selection what --subtree asks for.
-func (a *app) parked(selected graph.Selected) graph.Selected {
-	if a.flags.subtree {
-		selected.Sure = graph.Subtree(selected.Sure...)
-	}
-	return selected
 }

@@ -11,7 +11,6 @@ import (
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/report"
-	"unsnarl/graph/text"
 )
 
 func (a *app) planCommand() *cobra.Command {
@@ -85,57 +84,21 @@ func (a *app) scanFor(ctx context.Context, b backend, q *query) (*graph.Graph, e
 		return a.scan(ctx, b, q)
 	}
 	// Whether an owner lives decides what a plan may take, and only the whole account tells.
+	// Nor does a narrow look find the queues that a parked thing reads.
 	return a.scanAround(ctx, b, q, q.Refs, func(n *graph.Node) bool {
-		return slices.ContainsFunc(graph.Subtree(n), func(n *graph.Node) bool { return len(n.Claims) > 0 })
+		return slices.ContainsFunc(graph.Subtree(n), func(n *graph.Node) bool { return len(n.Claims) > 0 || !q.until.IsZero() && n.Info.Parks })
 	})
 }
 
+// makePlan plans a delete, or with q.until a park.
 func (a *app) makePlan(ctx context.Context, b backend, q *query) (*graph.Graph, *graph.Plan, error) {
 	g, err := a.scanFor(ctx, b, q)
 	if err != nil {
 		return nil, nil, err
 	}
-	g = a.judge(ctx, b, q, g)
-	selected, err := a.choose(g, q)
-	if err != nil {
-		return nil, nil, err
-	}
-	a.sayPassedOver(selected)
-	req := q.request(selected, a.flags.subtree)
-	g, plan, err := g.Prepare(ctx, b, req)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := a.checkMax(q, chosenCount(g, req, plan)); err != nil {
-		return nil, nil, err
-	}
-	// A review says what still has traffic.
-	measured := a.measure(ctx, b, q, g, g.Planned(plan))
-	if measured != g {
-		plan, err = measured.Plan(req)
-	}
-	return measured, plan, err
-}
-
-// chosenCount is what --max limits: the selection, or what a subtree or a sweep makes of it.
-func chosenCount(g *graph.Graph, req graph.Request, plan *graph.Plan) int {
-	chosen := len(req.Chosen)
-	if slices.Contains(req.Allow, graph.Likely) {
-		chosen += len(req.Likely)
-	}
-	wholes := 0
-	for _, s := range plan.Steps {
-		if s.Deletes() && !g.Kind(s.Kind).Attachment {
-			wholes++
-		}
-	}
-	return max(chosen, wholes)
-}
-
-func (a *app) checkMax(q *query, chosen int) error {
-	if q.max == nil || chosen <= *q.max {
-		return nil
-	}
-	a.sayf("unsnarl: that chooses %s, and --max allows %d, so nothing was changed.", text.Count(chosen, "resource"), *q.max)
-	return exitCode(exitIncomplete)
+	req := graph.Request{Selection: q.Selection, Subtree: a.flags.subtree, Allow: q.allow, Snapshot: q.snapshot, Sweep: q.sweep,
+		Max: q.max, Until: q.until}
+	prepared, err := g.Prepare(ctx, a.reader(b, q), req)
+	a.sayPassedOver(prepared.Selected)
+	return prepared.Graph, prepared.Plan, a.unlessHidden(g, q, err)
 }

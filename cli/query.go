@@ -30,6 +30,7 @@ type query struct {
 	activity *bool // nil reads only the metrics that an answer depends on
 	sweep    bool
 	max      *int
+	until    time.Time // of a park
 	keeper   keeper
 	clues    []clue.Clue
 	regions  []string // named by ARNs or files
@@ -222,12 +223,4 @@ func (q *query) searchesBeyondKind() bool {
 		s.Kinds = nil
 	}
 	return s.Searches()
-}
-
-// request turns what was selected into a plan's request.
-func (q *query) request(selected graph.Selected, subtree bool) graph.Request {
-	req := selected.Request()
-	req.Subtree, req.Allow, req.Snapshot, req.Sweep = subtree, q.allow, q.snapshot, q.sweep
-	req.SkipNew = q.Orphans && len(q.Refs) == 0
-	return req
 }

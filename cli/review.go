@@ -87,5 +87,6 @@ func (p *page) receipt(receipt graph.Receipt) {
 	if r.Stopped != "" {
 		p.headf("%s", r.Stopped)
 	}
+	section(p, report.ImportsHeading, r.Imports, same)
 	p.headf("%s.", r.Tally)
 }

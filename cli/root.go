@@ -85,7 +85,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 		return exitUsage
 	case errors.As(err, &aws.UsageError{}), errors.Is(err, aws.ErrWrongAccount):
 		return exitUsage
-	case errors.As(err, &drift):
+	case errors.As(err, &drift), errors.As(err, &graph.TooMany{}):
 		return exitIncomplete
 	}
 	return exitFailed

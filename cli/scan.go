@@ -67,7 +67,7 @@ func (a *app) load(cmd *cobra.Command, refs []string) (*query, backend, *graph.G
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	return q, b, a.judge(cmd.Context(), b, q, g), nil
+	return q, b, g.Judged(cmd.Context(), a.reader(b, q), q.Selection), nil
 }
 
 func (a *app) scan(ctx context.Context, b backend, q *query) (*graph.Graph, error) {
@@ -117,11 +117,16 @@ func (a *app) scanAround(ctx context.Context, b backend, q *query, refs []string
 	return a.scan(ctx, b, q)
 }
 
-// choose answers the selection. A ref that a gap could hide is not called unknown.
+// choose answers the selection.
 func (a *app) choose(g *graph.Graph, q *query) (graph.Selected, error) {
 	selected, err := g.Select(q.Selection)
+	return selected, a.unlessHidden(g, q, err)
+}
+
+// unlessHidden does not call a ref unknown that a gap could hide.
+func (a *app) unlessHidden(g *graph.Graph, q *query, err error) error {
 	if !errors.Is(err, graph.ErrNotFound) {
-		return selected, err
+		return err
 	}
 	hiding := g.Inventory.Gaps
 	for _, ref := range q.Refs {
@@ -132,11 +137,11 @@ func (a *app) choose(g *graph.Graph, q *query) (graph.Selected, error) {
 		}
 	}
 	if len(hiding) == 0 {
-		return selected, err
+		return err
 	}
 	a.sayf("unsnarl: %s, but a gap could hide it.", err)
 	a.sayGaps(hiding)
-	return selected, exitCode(exitIncomplete)
+	return exitCode(exitIncomplete)
 }
 
 func (a *app) sayGaps(gaps []graph.Gap) {

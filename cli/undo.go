@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,17 +10,18 @@ import (
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 	"unsnarl/tui"
 )
 
-// lastRun stands for the newest run that changed something and was no undo. So a second "undo last" finishes the first.
+// lastRun stands for the account's newest run that changed something and was no undo. So a second "undo last" finishes the first.
 const lastRun = "last"
 
 func (a *app) undoCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "undo RUN | undo last",
-		Short: "Restore what a run deleted, or wake what it parked",
-		Args:  cobra.MaximumNArgs(1),
+		Use:   "undo RUN [ID...] | undo last [ID...]",
+		Short: "Restore what a run deleted, or wake what it parked; with ids, only those and what they need",
+		Args:  cobra.ArbitraryArgs,
 		RunE:  a.undo,
 	}
 	a.flags.addOutput(cmd, "json")
@@ -42,28 +44,58 @@ func (a *app) undo(cmd *cobra.Command, args []string) error {
 	case a.flags.demo:
 		return usagef("the demo starts afresh each time, so it has no run to undo; open unsnarl --demo, delete something and press U")
 	}
+	if err := rejectEmpty(cmd, args); err != nil {
+		return err
+	}
 	runs, err := undoableRuns(func(run store.PastRun) bool { return !run.Account.Demo })
 	if err != nil {
 		return err
 	}
-	run, err := findRun(runs, args[0])
-	if err != nil {
-		return err
+	for _, run := range runs {
+		if run.Name == args[0] || args[0] == lastRun {
+			q.regions = run.Account.Regions
+		}
 	}
-	q.regions = run.Account.Regions
 	l, err := a.openLive(ctx, q)
 	if err != nil {
 		return err
 	}
+	l.waiting = func() { a.sayf("Another undo is running in this account. Waiting for it to end...") }
+	for {
+		account, plan, err := a.planUndo(ctx, l, args[0], args[1:])
+		if err == nil {
+			err = a.confirmAndRun(ctx, l, account, plan)
+		}
+		if !errors.Is(err, errUndoneSince) {
+			return err
+		}
+		a.sayf("Another undo has run since that review, so here is a new one.\n")
+	}
+}
+
+func (a *app) planUndo(ctx context.Context, l *live, name string, only []string) (graph.Account, *graph.Plan, error) {
+	accounts, err := l.Accounts(ctx)
+	if err != nil {
+		return graph.Account{}, nil, err
+	}
+	// Of several accounts, --confirm says which is meant.
+	if i := slices.IndexFunc(accounts, func(account graph.Account) bool { return account.ID == a.flags.confirm }); i >= 0 {
+		accounts = accounts[i : i+1]
+	}
+	runs, err := undoableRuns(func(run store.PastRun) bool { return !run.Account.Demo })
+	if err != nil {
+		return graph.Account{}, nil, err
+	}
+	run, err := findRun(runs, name, accounts)
+	if err != nil {
+		return graph.Account{}, nil, err
+	}
 	account, err := writable(ctx, l, run.Account.ID)
 	if err != nil {
-		return err
+		return account, nil, err
 	}
-	plan, err := l.planUndo(ctx, runs, run)
-	if err != nil {
-		return err
-	}
-	return a.confirmAndRun(ctx, l, account, plan)
+	plan, err := l.planUndo(ctx, runs, run, only)
+	return account, plan, err
 }
 
 // openLive opens an account for a command that writes.
@@ -102,41 +134,99 @@ func undoableRuns(wanted func(store.PastRun) bool) ([]store.PastRun, error) {
 	return slices.DeleteFunc(runs, func(run store.PastRun) bool { return !wanted(run) }), nil
 }
 
-// findRun takes the name of an undo for the run that it undoes. A journal that cannot be read whole may lack a write, and is refused.
-func findRun(runs []store.PastRun, name string) (store.PastRun, error) {
+// findRun takes the name of an undo for the run that it undoes. last is looked for in some accounts.
+func findRun(runs []store.PastRun, name string, accounts []graph.Account) (store.PastRun, error) {
+	var elsewhere []string
 	for _, run := range slices.Backward(runs) {
-		isLast := name == lastRun && run.Undoes == "" && (len(run.Entries) > 0 || run.Problem != "")
-		if run.Name == name && run.Undoes != "" {
+		// A journal that does not say whose it is may be this account's.
+		ours := run.Account.ID == "" || slices.ContainsFunc(accounts, func(a graph.Account) bool { return a.ID == run.Account.ID })
+		changed := run.Undoes == "" && (run.ForUndo().Changed() || run.Problem != "")
+		switch {
+		case run.Name == name && run.Undoes != "":
 			name = run.Undoes
-			continue
+		case run.Name == name, name == lastRun && changed && ours:
+			return run, checkWhole(runs, run)
+		case changed && !slices.Contains(elsewhere, run.Account.ID):
+			elsewhere = append(elsewhere, run.Account.ID)
 		}
-		if run.Name != name && !isLast {
-			continue
-		}
-		damaged := slices.IndexFunc(runs, func(r store.PastRun) bool { return r.Problem != "" && (r.Name == run.Name || r.Undoes == run.Name) })
-		if damaged >= 0 {
-			return run, usagef("nothing was changed: the journal %s cannot be read whole: %s", runs[damaged].Path, runs[damaged].Problem)
-		}
-		return run, nil
 	}
-	if name == lastRun {
-		return store.PastRun{}, usagef("there is no run to undo in %s", store.JournalFolder())
+	switch {
+	case name != lastRun:
+		return store.PastRun{}, usagef("the journal has no run %q; unsnarl journal lists them", name)
+	case len(elsewhere) > 0:
+		return store.PastRun{}, usagef("there is no run to undo in this account; the journal has runs of account %s", text.List(elsewhere))
 	}
-	return store.PastRun{}, usagef("the journal has no run %q; unsnarl journal lists them", name)
+	return store.PastRun{}, usagef("there is no run to undo in %s", store.JournalFolder())
 }
 
-func (l *live) planUndo(ctx context.Context, runs []store.PastRun, run store.PastRun) (*graph.Plan, error) {
-	var all []graph.PastRun
-	for _, other := range runs {
-		all = append(all, other.ForUndo())
+// checkWhole refuses a run if a journal that its undo depends on is damaged, and so may lack a write.
+func checkWhole(runs []store.PastRun, run store.PastRun) error {
+	for _, part := range run.ForUndo().WithResumed(forUndo(runs)) {
+		for _, other := range runs {
+			if other.Problem != "" && (other.Name == part.Name || other.Undoes == part.Name) {
+				return usagef("nothing was changed: the journal %s cannot be read whole: %s", other.Path, other.Problem)
+			}
+		}
 	}
+	return nil
+}
+
+func forUndo(runs []store.PastRun) []graph.PastRun {
+	all := make([]graph.PastRun, len(runs))
+	for i, run := range runs {
+		all[i] = run.ForUndo()
+	}
+	return all
+}
+
+func (l *live) planUndo(ctx context.Context, runs []store.PastRun, run store.PastRun, only []string) (*graph.Plan, error) {
 	settings := l.settings
 	keeps, err := l.keeper.Keeps()
 	if err != nil {
 		return nil, err
 	}
 	settings.Keeps = keeps
-	return graph.PlanUndo(ctx, l.Session, settings, run.ForUndo(), all)
+	plan, err := graph.PlanUndo(ctx, l.Session, settings, run.ForUndo(), forUndo(runs), only...)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.undoneBefore[plan] = undoneIn(runs, run.Account.ID)
+	return plan, err
+}
+
+// undoneIn counts what the journals of an account's undos hold, which grows with each write of one.
+func undoneIn(runs []store.PastRun, account string) int {
+	entries := 0
+	for _, run := range runs {
+		if run.Undoes != "" && run.Account.ID == account {
+			entries += len(run.Entries)
+		}
+	}
+	return entries
+}
+
+var errUndoneSince = errors.New("another undo has run since this one was reviewed; review it again")
+
+// awaitTurn lets the undos of an account take turns, so that nothing is restored twice. Unless it fails, release must be called.
+func (l *live) awaitTurn(ctx context.Context, plan *graph.Plan) (release func() error, err error) {
+	if plan.Purpose() != graph.Restore {
+		return func() error { return nil }, nil
+	}
+	ctx, cancel := graph.UntilStopped(ctx)
+	defer cancel()
+	release, err = store.TakeTurn(ctx, plan.Account, l.waiting)
+	if err != nil {
+		return nil, fmt.Errorf("waiting for the other undos: %w", err)
+	}
+	runs, err := l.ownRuns(ctx)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err == nil && undoneIn(runs, plan.Account) != l.undoneBefore[plan] {
+		err = errUndoneSince
+	}
+	if err != nil {
+		return nil, errors.Join(err, release())
+	}
+	return release, nil
 }
 
 // ownRuns reads the journals of the session's accounts. The demo's account lasts only as long as the process.
@@ -163,7 +253,7 @@ func (l *live) PastRuns(ctx context.Context) ([]tui.PastRun, error) {
 	runs, err := l.ownRuns(ctx)
 	var listed []tui.PastRun
 	for _, run := range runs {
-		if run.Undoes == "" && len(run.Entries) > 0 {
+		if run.Undoes == "" && run.ForUndo().Changed() {
 			listed = append(listed, tui.PastRun{Name: run.Name, Time: run.Time, Summary: summary(run)})
 		}
 	}
@@ -183,9 +273,9 @@ func (l *live) PlanUndo(ctx context.Context, name string) (*graph.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	run, err := findRun(runs, name)
+	run, err := findRun(runs, name, nil)
 	if err != nil {
 		return nil, err
 	}
-	return l.planUndo(ctx, runs, run)
+	return l.planUndo(ctx, runs, run, nil)
 }

@@ -70,9 +70,11 @@ func TestUndoLeavesWhatWasMadeSinceAndGoesOn(t *testing.T) {
 
 func TestAJournalThatCannotBeTrustedUndoesNothing(t *testing.T) {
 	for words, damage := range map[string]func(string) string{
-		"cannot be read whole": func(journal string) string { return journal[:strings.Index(journal, `"was"`)] },
-		"version 99":           func(journal string) string { return strings.Replace(journal, `"version":1`, `"version":99`, 1) },
-		"210987654321":         func(journal string) string { return strings.ReplaceAll(journal, "123456789012", "210987654321") },
+		"line 2 is damaged": func(journal string) string { return strings.Replace(journal, `"was"`, `"was`, 1) },
+		"line 3 is damaged": func(journal string) string { return strings.Replace(journal, `"event":"after"`, `"event":"aftr"`, 1) },
+		"line 1":            func(journal string) string { return journal[20:] },
+		"version 99":        func(journal string) string { return strings.Replace(journal, `"version":1`, `"version":99`, 1) },
+		"210987654321":      func(journal string) string { return strings.ReplaceAll(journal, "123456789012", "210987654321") },
 	} {
 		inDemo(t, func(sh *shell) {
 			role := sh.account.Role("spare", nil)

@@ -90,7 +90,7 @@ func (a *app) investigate(ctx context.Context, b backend, q *query) (answer, err
 		return answer{}, err
 	}
 	if !q.Empty() {
-		g = a.judge(ctx, b, q, g)
+		g = g.Judged(ctx, a.reader(b, q), q.Selection)
 	}
 	found, err := a.lookUp(g, everywhere, q)
 	if err != nil {
@@ -99,7 +99,7 @@ func (a *app) investigate(ctx context.Context, b backend, q *query) (answer, err
 	// What frees a resource depends on the protection and contents of all beneath it.
 	fuller := g.Inspected(ctx, b, graph.Subtree(found.nodes...))
 	if len(q.Refs) > 0 || len(q.clues) > 0 {
-		fuller = a.measure(ctx, b, q, fuller, again(fuller, found.nodes))
+		fuller = a.reader(b, q).Measured(ctx, fuller, again(fuller, found.nodes))
 	}
 	if fuller != g {
 		return a.lookUp(fuller, everywhere, q)

@@ -103,7 +103,7 @@ func (a *account) plan(t *testing.T, s graph.Selection, changes ...func(*graph.R
 	if err != nil {
 		t.Fatal(err)
 	}
-	req := selected.Request()
+	req := graph.Request{}.Of(selected)
 	for _, change := range changes {
 		change(&req)
 	}

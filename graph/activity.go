@@ -29,8 +29,19 @@ type Activity struct {
 	Unread bool `json:"unread,omitempty"`
 	// StoredBytes is a size that only metrics tell, as a large bucket's is.
 	StoredBytes int64 `json:"stored_bytes,omitempty"`
-	// TurnedAway means that its traffic is calls that it refused, as a parked function does.
-	TurnedAway bool `json:"turned_away,omitempty"`
+	// LosesNothing means that its metrics show none of what Resource.MayLose names.
+	LosesNothing bool `json:"loses_nothing,omitempty"`
+	// LastUsed is from a field of AWS's, for the kinds that have one.
+	LastUsed time.Time `json:"last_used,omitzero"`
+	// WhileParked is read only of a parked resource.
+	WhileParked *WhileParked `json:"while_parked,omitempty"`
+}
+
+// WhileParked is what the evidence shows from Resource.QuietFrom until now. If all is empty, the resource was quiet.
+type WhileParked struct {
+	Used   string `json:"used,omitempty"`   // the sign of use
+	Unread string `json:"unread,omitempty"` // why there is no evidence
+	Silent string `json:"silent,omitempty"` // the metric that AWS reports of whatever is on, and has not reported
 }
 
 // Meter reads activity. AWS bills for each metric, so it is asked only about what matters now.
@@ -45,7 +56,7 @@ type Meter interface {
 func Unmeasured(nodes []*Node) []*Resource {
 	var found []*Resource
 	for _, n := range nodes {
-		if n.Info.Measured && n.Activity == nil && !n.deleting {
+		if n.Info.Measured && !n.deleting && (n.Activity == nil || n.Parked() && n.Activity.WhileParked == nil) {
 			found = append(found, n.Resource)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 // Cloud is what a run needs from AWS.
 type Cloud interface {
+	Inspector
 	// Look scans what could block, use, manage or protect the items.
 	Look(ctx context.Context, items []Item) (Inventory, error)
 	// Recount lists the items' own kinds again, and nothing else.
@@ -17,6 +18,9 @@ type Cloud interface {
 	Poll(ctx context.Context, resources []*Resource, tags bool) ([]*Resource, error)
 	// Apply makes a write. It may report progress in words.
 	Apply(ctx context.Context, w Write, progress func(string)) error
+	// Recall reads a resource from a journal of an earlier release as this one would have described it: what it protects, and
+	// what a restore of it would lack.
+	Recall(ctx context.Context, was *Resource) *Resource
 }
 
 // Write is one step's change to one resource.
@@ -24,6 +28,18 @@ type Write struct {
 	Action   Action
 	Resource *Resource
 	Snapshot bool
+
+	// Current is the resource as it is now, for a wake or a mend. Resource is then as the journal has it.
+	Current *Resource
+	Tags    map[string]string // to add
+	Untag   []string
+	// OnlyTags leaves the switch alone: there is none, or someone has switched the resource on since it was parked.
+	OnlyTags bool
+	// Closed asks a restore to make the resource out of service. An Open follows.
+	Closed bool
+	// Done is how many of a restore's calls have been made, and Made is told after each one.
+	Done int
+	Made func(now *Resource, done int) error
 }
 
 type permitKey struct{}
@@ -40,6 +56,8 @@ type Terms struct {
 	SnapshotName string // of the final snapshot to take, or to restore from
 	// Stopping is closed when the run is told to stop. A write of many calls ends between two of them, with ErrStopped.
 	Stopping <-chan struct{}
+	// Wrote is told of each call that AWS has carried out, or may have.
+	Wrote func()
 }
 
 type termsKey struct{}
@@ -78,10 +96,12 @@ type Entry struct {
 	Snapshot bool        `json:"final_snapshot,omitempty"`
 	Was      []*Resource `json:"was,omitempty"` // the resource and its parts, to restore them
 
+	Refused bool `json:"refused,omitempty"` // AWS answered the error, so the write did nothing
+
 	// These are for an undo and a park.
+	Closed  bool              `json:"closed,omitempty"`  // it is made out of service
 	Now     *Resource         `json:"now,omitempty"`     // as the calls have left it
 	Calls   int               `json:"calls,omitempty"`   // how many of a restore's calls have been made
 	Renamed map[string]string `json:"renamed,omitempty"` // the new ids, by the old
-	Refused bool              `json:"refused,omitempty"` // AWS answered the error, so the call did nothing
 	Listed  []string          `json:"listed,omitempty"`  // the ids of a kind before the first restore
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"time"
 
 	"unsnarl/graph/clue"
@@ -51,12 +52,12 @@ var traitsByName = map[string]Traits{
 	"db-cluster":            {Restarts: true},
 }
 
-// withTraits returns a copy of a kind, with the traits of its name if it has none of its own.
+// withTraits returns a copy of a kind, with the traits of its name added to its own.
 func withTraits(k Kind) *Kind {
-	plumbing := k.Traits.Plumbing
-	if k.Traits == (Traits{Plumbing: plumbing}) {
-		k.Traits = traitsByName[k.Name]
-		k.Traits.Plumbing = k.Traits.Plumbing || plumbing
-	}
+	own, named := &k.Traits, traitsByName[k.Name]
+	own.Network, own.Placement, own.Interface = own.Network || named.Network, own.Placement || named.Placement, own.Interface || named.Interface
+	own.Stack, own.Plumbing, own.Assumer = own.Stack || named.Stack, own.Plumbing || named.Plumbing, own.Assumer || named.Assumer
+	own.Hollow, own.Starter, own.Restarts = own.Hollow || named.Hollow, own.Starter || named.Starter, own.Restarts || named.Restarts
+	own.Owner, own.Quota, own.Lag = cmp.Or(own.Owner, named.Owner), cmp.Or(own.Quota, named.Quota), cmp.Or(own.Lag, named.Lag)
 	return &k
 }

@@ -65,3 +65,17 @@ func (n *Node) loses() string {
 	}
 	return text.Clean(n.Data)
 }
+
+// ParkConsents lists those that a park can need.
+var ParkConsents = []Consent{Data, Likely, Foreign, Breakage, Gaps, Partial}
+
+// MeaningIn says what the consent allows in a plan.
+func (c Consent) MeaningIn(p *Plan) string {
+	switch {
+	case p.Purpose() != Park:
+		return c.Meaning()
+	case c == Data:
+		return "park what loses data by being switched off"
+	}
+	return strings.Replace(c.Meaning(), "delete", "park", 1)
+}

@@ -15,7 +15,29 @@ import (
 )
 
 // Filter is a parsed query. Every word of it must match.
-type Filter []func(*Node) bool
+type Filter []filterTerm
+
+// filterTerm is one word of a query.
+type filterTerm struct {
+	matches test
+	asks
+}
+
+// asks holds the words of a filter that stand for flags. They need what those flags need.
+type asks struct {
+	owners                         []string
+	orphans, suspects, due, finals bool
+}
+
+func (f Filter) asks() asks {
+	var all asks
+	for _, term := range f {
+		all.owners = append(all.owners, term.owners...)
+		all.orphans, all.suspects = all.orphans || term.orphans, all.suspects || term.suspects
+		all.due, all.finals = all.due || term.due, all.finals || term.finals
+	}
+	return all
+}
 
 // FilterHelp describes the filter language in one line.
 const FilterHelp = "text  kind:subnet  tag:KEY[=VALUE]  owner:NAME  state:blocked  is:orphan  -word to exclude"
@@ -40,8 +62,8 @@ func ParseWhere(query string) (Filter, error) { return (&filterReader{strict: tr
 
 // Matches reports whether a resource passes.
 func (f Filter) Matches(n *Node) bool {
-	for _, test := range f {
-		if !test(n) {
+	for _, term := range f {
+		if !term.matches(n) {
 			return false
 		}
 	}
@@ -54,6 +76,7 @@ type filterReader struct {
 	strict   bool
 	graph    *Graph // if set, its kinds and regions are the only ones that may be named
 	activity bool   // set once a word asks about activity
+	asks     asks   // of the word that is being read
 }
 
 var (
@@ -68,6 +91,7 @@ func (r *filterReader) read(query string) (Filter, error) {
 	for _, at := range filterWord.FindAllStringIndex(query, -1) {
 		typed := query[at[0]:at[1]]
 		word, negated := strings.CutPrefix(strings.ToLower(typed), "-")
+		r.asks = asks{}
 		matches, err := r.word(word)
 		if slices.Contains(connectives, word) && (r.strict || at[1] < len(query)) {
 			err = errors.New(`every word must match; write kind:a,b for either, -word to exclude, or "` + word + `" for that text`)
@@ -76,9 +100,9 @@ func (r *filterReader) read(query string) (Filter, error) {
 		case err != nil:
 			return nil, &FilterError{Word: typed, Offset: at[0], Problem: err.Error()}
 		case !negated:
-			f = append(f, matches)
+			f = append(f, filterTerm{matches, r.asks})
 		case word != "":
-			f = append(f, func(n *Node) bool { return !matches(n) })
+			f = append(f, filterTerm{matches: func(n *Node) bool { return !matches(n) }})
 		}
 	}
 	if r.strict && len(f) == 0 {

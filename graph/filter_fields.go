@@ -39,6 +39,7 @@ func (r *filterReader) state(value string) (test, error) {
 }
 
 func (r *filterReader) owner(value string) (test, error) {
+	r.asks.owners = append(r.asks.owners, value)
 	return func(n *Node) bool {
 		return slices.ContainsFunc(n.Claims, func(c Claim) bool {
 			return value == "" || strings.EqualFold(c.Owner.Name, value) || c.Attempt != nil && r.fits(c.Attempt.ID, value)
@@ -103,6 +104,7 @@ var qualities = []struct {
 	{"running", func(n *Node) bool { return n.Running }, false},
 	{"idle", (*Node).quiet, true},
 	{"active", (*Node).Active, true},
+	{"final-snapshot", func(n *Node) bool { return n.FinalSnapshot() }, false},
 	{"unpriced", func(n *Node) bool { return n.Unpriced }, false},
 }
 
@@ -111,6 +113,8 @@ func (r *filterReader) quality(value string) (test, error) {
 	for _, q := range qualities {
 		if r.fits(q.name, value) {
 			r.activity = r.activity || q.activity
+			r.asks.orphans, r.asks.suspects = r.asks.orphans || q.name == "orphan", r.asks.suspects || q.name == "suspect"
+			r.asks.due, r.asks.finals = r.asks.due || q.name == "due", r.asks.finals || q.name == "final-snapshot"
 			return q.test, nil
 		}
 		known = append(known, q.name)

@@ -98,7 +98,7 @@ func Build(inv Inventory, settings Settings) *Graph {
 	for i, n := range g.Nodes {
 		g.markGaps(n)
 		g.resolve(n, departed)
-		n.Kept, n.Contact, n.DeleteAfter = keeper.why(n.Resource), clue.Contact(n.Tags), parkedUntil(n.Resource)
+		n.Kept, n.Contact, n.DeleteAfter = keeper.why(n.Resource), clue.Contact(n.Tags), n.ParkedUntil()
 		if n.Parked() {
 			parked = append(parked, n)
 		}

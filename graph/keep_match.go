@@ -141,7 +141,7 @@ func glob(pattern, name string) bool {
 func (k keeper) keepsOf(r *Resource, all names) []Keep {
 	return slices.DeleteFunc(slices.Concat(k.keeps[all.id], k.keeps[all.arn]), func(keep Keep) bool {
 		return keep.Account != "" && keep.Account != r.Account || keep.Kind != "" && keep.Kind != r.Kind ||
-			keep.Region != "" && keep.Region != r.Region
+			keep.Region != "" && keep.Region != r.Region && r.Region != Global
 	})
 }
 
@@ -170,4 +170,11 @@ func (k keeper) why(r *Resource) string {
 		}
 	}
 	return ""
+}
+
+// whyUnchanged is why for an undo. A resource that is only locked against deletion may be added to.
+func (k keeper) whyUnchanged(r *Resource) string {
+	unlocked := *r
+	unlocked.Locked = ""
+	return k.why(&unlocked)
 }

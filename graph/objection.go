@@ -33,10 +33,15 @@ const (
 	ObjectUnknown    ObjectionSort = "unknown"
 	ObjectRetained   ObjectionSort = "retained"
 
+	// Only a park raises these.
+	ObjectUnstoppable ObjectionSort = "unstoppable"
+	ObjectStopLoses   ObjectionSort = "stop-loses"
+
 	// These depend on what was asked for, so only a plan raises them.
 	ObjectForeign  ObjectionSort = "foreign"
 	ObjectSnapshot ObjectionSort = "snapshot" // its manager decides on a final snapshot, and decides otherwise
 	ObjectAbandons ObjectionSort = "abandons"
+	ObjectFinal    ObjectionSort = "final-snapshot"
 )
 
 // scope is the deletion that objections are raised against.

@@ -89,11 +89,13 @@ func (n *Node) judge(v verdict) {
 }
 
 func (n *Node) mayBeAbandoned() bool {
-	return !n.Default && !n.Fixed && !n.Shared && n.Kept == "" && !n.deleting && n.State != Unknown && !n.Parked()
+	return !n.Default && !n.Fixed && !n.Shared && n.Kept == "" && !n.deleting && n.State != Unknown && !n.Parked() && !n.FinalSnapshot()
 }
 
 // wanted reports whether something shows that the resource is in use, or that someone means it to stay.
-func (n *Node) wanted() bool { return !n.deleting && (n.Kept != "" || n.Parked() || n.atWork() != "") }
+func (n *Node) wanted() bool {
+	return !n.deleting && (n.Kept != "" || n.Parked() || n.FinalSnapshot() || n.atWork() != "")
+}
 
 // atWork says what the resource does, or who wants it, although no link holds it. It returns "" if nothing shows that.
 func (n *Node) atWork() string {

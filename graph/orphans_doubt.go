@@ -125,10 +125,10 @@ func (n *Node) unseenUsers() string {
 // sign of life: a narrow look sees too little to call anything an orphan again.
 func (n *Node) foundUse(basis Basis) string {
 	if basis == basisDue {
-		if !n.Parked() {
-			return "it is no longer parked"
+		if !n.pastItsDate() {
+			return "it is no longer parked, or has a later date"
 		}
-		return n.wokeSince()
+		return n.wokeSinceReview()
 	}
 	if basis != "" && n.Active() {
 		return n.atWork()
@@ -158,12 +158,4 @@ func (n *Node) foundUse(basis Basis) string {
 		}
 	}
 	return ""
-}
-
-// wokeSince is woke for a look that read no metrics, and so cannot tell why AWS started something.
-func (n *Node) wokeSince() string {
-	if n.Info.Traits.Restarts && !n.Active() {
-		return ""
-	}
-	return n.woke()
 }

@@ -52,7 +52,7 @@ func (o *Owner) seenAlive(a *Attempt) {
 // lookElsewhere brings to life the owners that run in a region that was only probed.
 func (s ownerSearch) lookElsewhere() {
 	for _, r := range s.Inventory.Elsewhere {
-		n := &Node{Resource: r, Info: s.Kind(r.Kind), graph: s.Graph, deleting: r.Deleting, DeleteAfter: parkedUntil(r)}
+		n := &Node{Resource: r, Info: s.Kind(r.Kind), graph: s.Graph, deleting: r.Deleting, DeleteAfter: r.ParkedUntil()}
 		if !n.livens() {
 			continue
 		}

@@ -1,19 +1,13 @@
 package graph
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"unsnarl/graph/clue"
 )
 
-// UsualParking is as long as activity is read for, so that what is due has had no traffic since it was parked.
+// UsualParking is long enough for a weekly job to be missed twice.
 const UsualParking = "14d"
 
 // ParkUntil reads a period such as 14d or 4w, or a date, and returns the last day of the parking.
@@ -36,165 +30,98 @@ func ParkUntil(period string, now time.Time) (time.Time, error) {
 	return until, nil
 }
 
-// PlanPark plans how to switch resources off until the end of a day. What has no switch is only tagged.
-func (g *Graph) PlanPark(selected Selected, allow []Consent, until time.Time) (*Plan, error) {
-	nodes := selected.Sure
-	if slices.Contains(allow, Likely) {
-		nodes = selected.All()
-	}
-	plan := newChangePlan(g.Inventory.Accounts[0].ID)
-	plan.Until, plan.Allow, plan.Gaps = until.Format(time.DateOnly), append(plan.Allow, allow...), append(plan.Gaps, selected.Gaps...)
-	chosen := map[*Node]bool{}
-	for _, n := range nodes {
-		chosen[n], plan.Account = true, nodes[0].Account
-		if n.Account != plan.Account {
-			return nil, inputError("the selection is in more than one account; park in one at a time")
+func (p *planner) parks() bool { return !p.req.Until.IsZero() }
+
+// parkedWith returns what a resource is parked with, or nil if it needs a step of its own. Such a step is for whatever was chosen,
+// for a part that has a switch, and for a member of something that stops its members.
+func (p *planner) parkedWith(n *Node) *Node {
+	for up, e := range n.above() {
+		var along bool
+		switch {
+		case !p.goes[up.Index] || up.Info.Traits.Stack:
+		case e.Relation == Manages:
+			along = !up.Info.Traits.StopsMembers || !n.Info.Parks || p.isLetGo(up)
+		default:
+			along = n.Fixed || !n.Info.Parks || n.Unstoppable != "" && up.Info.Parks
+		}
+		if along {
+			return up
 		}
 	}
-	for _, n := range selected.Likely {
-		if !chosen[n] {
-			plan.Suggested = append(plan.Suggested, Hold{Item: n.item(), Reason: "it is only likely owned", Consent: Likely})
+	return nil
+}
+
+// isLetGo reports whether a manager in the plan is scaled to zero, and so ends the resource.
+func (p *planner) isLetGo(n *Node) bool {
+	return slices.ContainsFunc(n.Managers(), func(e *Edge) bool {
+		return p.goes[e.A.Index] && e.A.Info.Parks && !e.A.Info.Traits.StopsMembers
+	})
+}
+
+// parkStep returns the resource whose step parks n: itself, or what it is parked with.
+func (p *planner) parkStep(n *Node) *Node {
+	for hops := 0; p.parkedWith(n) != nil && hops < maxDepth; hops++ {
+		n = p.parkedWith(n)
+	}
+	return n
+}
+
+// stops reports whether a resource stops working, and is not only tagged.
+func (p *planner) stops(n *Node) bool { return p.parkStep(n).Info.Parks }
+
+// orderPark writes the steps. Whatever could start a resource again is switched off before it: its manager, and its parts.
+func (p *planner) orderPark() {
+	p.plan.Until = p.req.Until.Format(time.DateOnly)
+	takes := map[*Node][]Part{}
+	var own []*Node
+	for _, n := range p.members {
+		switch with := p.parkedWith(n); {
+		case !p.goes[n.Index] || n.deleting:
+		case with != nil:
+			takes[p.parkStep(n)] = append(takes[p.parkStep(n)], Part{Item: n.item(), With: with.Key})
+		case n.Info.Parks || n.Info.Taggable:
+			own = append(own, n)
+		default:
+			p.plan.Unsupported = append(p.plan.Unsupported, n.item())
 		}
 	}
-	for _, n := range nodes {
-		for part, e := range n.below() {
-			if e.Relation == PartOf && part.wakesItsWhole() && !chosen[part] {
-				chosen[part] = true
-				plan.addPark(part, chosen, until)
+	order := newSequence()
+	for _, n := range own {
+		order.add(move{n, Park})
+	}
+	for _, n := range own {
+		for up, e := range n.above() {
+			switch {
+			case e.Relation == PartOf:
+				order.put(move{n, Park}, move{up, Park}, true)
+			case !up.Info.Traits.Stack:
+				order.put(move{up, Park}, move{n, Park}, true)
 			}
 		}
-		plan.addPark(n, chosen, until)
 	}
-	return plan, nil
+	order.write(p.plan, func(m move) (Step, job) { return p.stepToPark(m.Node, takes[m.Node]), job{node: m.Node} })
 }
 
-// wakesItsWhole is true of a part that must be switched off too, as a service's scaling must.
-func (n *Node) wakesItsWhole() bool { return n.Info.Parks && n.Starts != "" && !n.Fixed }
-
-func (p *Plan) addPark(n *Node, chosen map[*Node]bool, until time.Time) {
-	var starter *Node
-	for up, e := range n.above() {
-		restarts := e.Relation == Manages && !up.Info.Traits.Stack
-		if chosen[up] && (restarts || e.Relation == PartOf && !n.wakesItsWhole() && (n.Fixed || up.Info.Parks || !n.Info.Parks)) {
-			return // it is parked with what it belongs to
-		}
-		if restarts {
-			starter = up
-		}
+func (p *planner) stepToPark(n *Node, takes []Part) Step {
+	step := Step{Action: Park, Item: n.item(), Verb: "tag", Takes: takes}
+	p.giveReason(&step, n)
+	if !n.Info.Parks {
+		return step
 	}
-	hold := Hold{Item: n.item()}
-	switch {
-	case n.deleting:
-		return
-	case n.Kept != "":
-		hold.Reason = n.Kept
-	case n.tagsUnread() != nil:
-		hold.Reason = "its tags could not be read, so it may be kept"
-	case starter != nil:
-		hold.Reason = starter.Title() + " would start another; park that instead"
-	case !n.Info.Parks && !n.Info.Taggable:
-		p.Unsupported = append(p.Unsupported, hold.Item)
-		return
-	}
-	if hold.Reason != "" {
-		p.Held = append(p.Held, hold)
-		return
-	}
-	step := Step{Action: Park, Item: hold.Item, Verb: "tag", Suspect: n.Suspect, Orphan: n.Orphan}
-	if n.Info.Parks {
-		step.Verb = "switch off"
-		p.warnOfPark(n, chosen)
-	}
-	if n.Info.Parks && n.Running {
+	step.Verb = "switch off"
+	if n.Running && !n.Info.Traits.BilledWhileOff {
 		step.Monthly = n.Monthly
-		p.Monthly += n.Monthly
+		p.plan.Monthly += n.Monthly
 	}
-	p.Steps, p.changes = append(p.Steps, step), append(p.changes, job{node: n, until: until})
-}
-
-func (p *Plan) warnOfPark(n *Node, chosen map[*Node]bool) {
-	warn := func(format string, args ...any) { p.Warnings = append(p.Warnings, Clean(fmt.Sprintf(format, args...))) }
-	if n.Active() {
-		warn("%s has had traffic: %s", n.Title(), n.Activity.Evidence)
+	p.warnOfUse(n)
+	if n.Info.Traits.BilledWhileOff {
+		p.warnf("%s is billed until it is deleted, so switching it off saves nothing.", n.Title())
 	}
 	if n.Info.Traits.Restarts {
-		warn("AWS starts %s again after seven days; whether it is due is then judged by its connections", n.Title())
+		p.warnf("AWS starts %s again after seven days; whether it is due is then judged by its connections.", n.Title())
 	}
 	if !n.Info.Taggable {
-		warn("%s cannot be tagged, so it will never be due", n.Title())
+		p.warnf("%s cannot be tagged, so it will never be due.", n.Title())
 	}
-	for _, e := range n.Users() {
-		if !chosen[e.A] {
-			warn("%s, and is not parked", e.Sentence())
-		}
-	}
-}
-
-// lookBefore reads a resource whole, with its sizes and its tags, just before it is switched.
-func (c *changes) lookBefore(ctx context.Context, n *Node) (*Resource, error) {
-	found := c.cloud.Inspect(ctx, []*Resource{n.Resource})
-	// An EC2 id is never given out twice, and an instance's time is that of its last start.
-	unique := clue.KindOf(n.ID) == n.Kind && !strings.HasPrefix(n.ID, "arn:")
-	if len(found) == 0 || found[0].Deleting || !unique && found[0].Created.After(n.Created) && !n.Created.IsZero() {
-		return nil, skipped{errors.New("it has been deleted")}
-	}
-	now := found[0]
-	unread := cmp.Or(now.Unread, now.TagsUnread)
-	if unread != "" {
-		return nil, errors.New("it could not be checked before the call: " + unread)
-	}
-	kept := c.keeper().why(now)
-	if kept != "" {
-		return nil, skipped{errors.New(kept)}
-	}
-	return now, nil
-}
-
-// flip makes a park's or a wake's write.
-func (c *changes) flip(ctx context.Context, n *Node, entry Entry, w Write, how Change, say func(string)) error {
-	leave, err := c.writers.enter(c.stopping, n, Park)
-	if err != nil {
-		return skipped{err}
-	}
-	leave() // the write may wait for minutes, so the gate only paces it
-	_, err = c.write(ctx, entry, w, how, "", say)
-	if errors.As(err, &skipped{}) {
-		return err
-	}
-	if err == nil && w.Action == Park {
-		entry.Now, _ = c.polls.look(ctx, w.Resource, false) // without it, a wake goes by the time that has passed
-	}
-	c.recordEnd(entry, err)
-	return err
-}
-
-func (c *changes) park(ctx context.Context, own job, say func(string)) result {
-	now, err := c.lookBefore(ctx, own.node)
-	if err != nil {
-		return result{err: err}
-	}
-	entry := Entry{Action: Park, Item: own.node.item(), Was: []*Resource{now}}
-	how := Change{Tags: map[string]string{ParkTag: own.until.Format(time.DateOnly)}, OnlyTags: !own.node.Info.Parks}
-	return result{err: c.flip(ctx, own.node, entry, Write{Action: Park, Resource: now}, how, say)}
-}
-
-// stopsWithin is how long something that was switched off may still seem to run, as a group's instances do while they drain.
-const stopsWithin = 15 * time.Minute
-
-// wake switches a resource on as it was before the park. If someone has done so since, their settings stay.
-func (c *changes) wake(ctx context.Context, own job, say func(string)) result {
-	now, err := c.lookBefore(ctx, own.node)
-	if err != nil {
-		return result{err: err}
-	}
-	wasSeenOff := own.after != nil && !own.after.Running
-	woken := now.Running && (wasSeenOff || time.Since(own.at) > stopsWithin)
-	how := Change{Untag: []string{ParkTag}, OnlyTags: woken || !own.node.Info.Parks}
-	earlier, parkedBefore := own.was.Tags[ParkTag]
-	if parkedBefore {
-		how.Tags, how.Untag = map[string]string{ParkTag: earlier}, nil
-	}
-	entry := Entry{Action: Wake, Item: own.node.item()}
-	entry.Item.Key = own.was.Key
-	return result{err: c.flip(ctx, own.node, entry, Write{Action: Wake, Resource: own.node.Resource}, how, say)}
+	return step
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -8,15 +9,30 @@ import (
 	"unsnarl/graph/text"
 )
 
-// ParkTag marks a parked resource. Its value is the last day of the parking, as YYYY-MM-DD.
-const ParkTag = "unsnarl:delete-after"
+// These mark a parked resource. Each value is a day, as YYYY-MM-DD.
+const (
+	ParkTag     = "unsnarl:delete-after" // the last day of the parking
+	ParkedOnTag = "unsnarl:parked-on"
+)
 
-// Parked reports whether the resource was switched off, or marked, to see who notices.
-func (n *Node) Parked() bool { return !n.DeleteAfter.IsZero() }
+// ParkTags lists them.
+var ParkTags = []string{ParkTag, ParkedOnTag}
 
-// parkedUntil returns the zero time for a tag that is no date, so such a resource is never due.
-func parkedUntil(r *Resource) time.Time {
-	value, tagged := r.Tags[ParkTag]
+// splitParkTags returns a resource's own tags, and those that a park gave it.
+func splitParkTags(tags map[string]string) (own, parking map[string]string) {
+	own, parking = maps.Clone(tags), map[string]string{}
+	for _, key := range ParkTags {
+		if value, has := own[key]; has {
+			parking[key] = value
+			delete(own, key)
+		}
+	}
+	return own, parking
+}
+
+// dayIn returns the zero time for a tag that is missing, or is no date.
+func dayIn(r *Resource, tag string) time.Time {
+	value, tagged := r.Tags[tag]
 	if !tagged {
 		return time.Time{}
 	}
@@ -24,37 +40,87 @@ func parkedUntil(r *Resource) time.Time {
 	return day
 }
 
+// ParkedUntil returns the zero time for what is not parked. A final snapshot never is, whatever tags AWS copied to it.
+func (r *Resource) ParkedUntil() time.Time {
+	until := dayIn(r, ParkTag)
+	if until.IsZero() || r.FinalSnapshot() {
+		return time.Time{}
+	}
+	return until
+}
+
+// QuietFrom returns when a parked resource must have gone quiet: at the end of the day it was parked, or without that, a week ago.
+func (r *Resource) QuietFrom(now time.Time) time.Time {
+	day := dayIn(r, ParkedOnTag)
+	if day.IsZero() || day.After(now) {
+		return now.AddDate(0, 0, -7).Truncate(time.Hour)
+	}
+	return day.AddDate(0, 0, 1)
+}
+
+// Parked reports whether the resource was switched off, or marked, to see who notices.
+func (n *Node) Parked() bool { return !n.DeleteAfter.IsZero() }
+
 func (n *Node) pastItsDate() bool {
 	return n.Parked() && !n.graph.Inventory.Taken.Before(n.DeleteAfter.AddDate(0, 0, 1))
 }
 
-// woke says how a parked resource is in use again, or returns "". Traffic from before it was switched off does not count.
-func (n *Node) woke() string {
+// whileParked returns the evidence since the resource was parked, and whether it has been read.
+func (n *Node) whileParked() (WhileParked, bool) {
+	if n.Activity == nil || n.Activity.WhileParked == nil {
+		return WhileParked{}, false
+	}
+	return *n.Activity.WhileParked, true
+}
+
+// Woke says how a parked resource has been in use since the day it was parked, or returns "".
+func (n *Node) Woke() string {
+	evidence, _ := n.whileParked()
 	switch {
-	case n.Active() && (n.Running || !n.Info.Parks || n.Activity.TurnedAway):
-		return "it has had traffic: " + text.Clean(n.Activity.Evidence)
+	case !n.Parked():
+		return ""
 	case n.Running && !n.Info.Traits.Restarts:
 		return "it is running"
-	case n.Running && !n.quiet():
-		return "it is running, and is not known to be idle"
+	case evidence.Used != "":
+		return "it has been used since it was parked: " + text.Clean(evidence.Used)
+	case n.Activity != nil && n.Activity.LastUsed.After(n.QuietFrom(n.graph.Inventory.Taken)):
+		return "it has been used since it was parked: " + text.Clean(n.Activity.Evidence)
 	case n.Starts != "" && n.Info.Parks:
 		return text.Clean(n.Starts)
 	}
 	return ""
 }
 
-// Woke says how a parked resource is in use again, or returns "".
-func (n *Node) Woke() string {
-	if !n.Parked() {
-		return ""
+// wokeSinceReview is for a look before a write. If that has read the metrics again, they must still show quiet.
+func (n *Node) wokeSinceReview() string {
+	if _, read := n.whileParked(); read {
+		return n.notQuiet()
 	}
-	return n.woke()
+	return n.Woke()
+}
+
+// notQuiet says why there is no evidence that a parked resource has gone unused, or returns "".
+func (n *Node) notQuiet() string {
+	evidence, read := n.whileParked()
+	// AWS reports nothing of what is off, nor of a volume whose instance is.
+	off := n.Info.Parks && !n.Running || slices.ContainsFunc(n.in, func(e *Edge) bool { return e.A.Parked() && e.A.Info.Parks && !e.A.Running })
+	switch {
+	case n.Woke() != "" || !n.Info.Measured:
+		return n.Woke()
+	case !read:
+		return "its metrics were not read"
+	case evidence.Unread != "":
+		return text.Clean(evidence.Unread)
+	case evidence.Silent != "" && !off && !n.Fixed:
+		return "nothing shows that it went unused: " + text.Clean(evidence.Silent)
+	}
+	return ""
 }
 
 // NotDue says why a parked resource is not due although its date has passed, or returns "".
 func (n *Node) NotDue() string { return n.graph.notDue[n] }
 
-// markDue finds what is past its date, still off and quiet, and needed by nothing that is awake.
+// markDue finds what is past its date, has been off and quiet since it was parked, and is needed by nothing that is awake.
 func (g *Graph) markDue(parked []*Node) {
 	g.notDue = map[*Node]string{}
 	needers := map[*Node]*Node{}
@@ -62,26 +128,38 @@ func (g *Graph) markDue(parked []*Node) {
 		if !n.pastItsDate() {
 			continue
 		}
-		why := n.notQuiet()
+		why := n.notQuietWithin()
 		needer := n.awakeNeeder(needers)
 		if why == "" && needer != nil {
 			why = needer.Title() + " needs it, and is not due"
 		}
 		n.Due, g.notDue[n] = why == "", why
 	}
+	// What was parked as a member or a part is due with what it belongs to, and no sooner.
+	g.spread(func(n *Node) bool { return n.Parked() && !n.Due && !n.Info.Traits.Stack }, func(outer, inner *Node, _ *Edge) bool {
+		if !inner.Due {
+			return false
+		}
+		inner.Due, g.notDue[inner] = false, "it belongs to "+outer.Title()+", which is not due"
+		return true
+	})
 }
 
-// notQuiet is woke, and also asks for the metrics of what has no switch: they are all that its parking has tested.
-func (n *Node) notQuiet() string {
-	switch {
-	case n.woke() != "" || n.Info.Parks || !n.Info.Measured:
-		return n.woke()
-	case n.Activity == nil:
-		return "it has no switch, and its metrics were not read"
-	case n.Activity.Unread:
-		return "it has no switch, and " + text.Clean(n.Activity.Evidence)
+// notQuietWithin is notQuiet for a resource and for all that its delete would take along.
+func (n *Node) notQuietWithin() string {
+	why := n.notQuiet()
+	for _, inner := range n.contents()[1:] {
+		switch {
+		case why != "":
+			return why
+		case inner.deleting:
+		case inner.Parked() && inner.notQuiet() != "":
+			why = inner.Title() + " would go with it, and " + inner.notQuiet()
+		case !inner.Parked() && inner.Info.Parks && inner.Running && !inner.Info.Traits.Restarts:
+			why = inner.Title() + " would go with it, and is running"
+		}
 	}
-	return ""
+	return why
 }
 
 // awakeNeeder returns something that holds or uses the resource, through any others, and is at work or is parked and not yet due.

@@ -12,7 +12,13 @@ import (
 
 // Request is what a plan is made from.
 type Request struct {
+	// Selection, if it is not empty, is answered by Prepare, in place of the keys below.
+	Selection Selection
+	Until     time.Time // if it is set, the plan parks until the end of that day, and deletes nothing
+	Max       *int      // the most resources that may be chosen
+
 	Chosen   []Key
+	ByID     []Key // see Selected.ByID
 	Likely   []Key // chosen only with the likely consent
 	Named    bool  // the operator named each chosen resource, rather than searched for it
 	Subtree  bool
@@ -25,11 +31,15 @@ type Request struct {
 	// Unused means that the resources were chosen for looking unused, so what a subtree adds to them is foreign.
 	Unused    bool
 	Unmatched []clue.Unmatched // chosen entries of a Terraform state that no kind covers
+
+	ambiguous error
 }
 
-// Request turns a selection's answer into the start of a request.
-func (s Selected) Request() Request {
-	return Request{Chosen: Keys(s.Sure), Likely: Keys(s.Likely), Gaps: s.Gaps, Named: s.named, Unused: s.unused, Unmatched: s.unmatched}
+// Of returns the request for what was selected, on the same terms.
+func (req Request) Of(s Selected) Request {
+	req.Chosen, req.Likely, req.ByID, req.Gaps, req.Unmatched = Keys(s.Sure), Keys(s.Likely), Keys(s.ByID), s.Gaps, s.unmatched
+	req.Named, req.Unused, req.SkipNew, req.ambiguous = s.named, req.Unused || s.unused, req.SkipNew || s.skipNew, s.ambiguous
+	return req
 }
 
 // Plan is a plain, deterministic value: what goes, in what order, and what stays and why.
@@ -60,8 +70,9 @@ type Plan struct {
 	Lost   []Hold `json:"cannot_undo,omitempty"`  // what of that run cannot be taken back
 	Until  string `json:"delete_after,omitempty"` // the last day of a parking
 
-	changes []job           // one for each step of an undo or a park
+	jobs    []job           // one for each step of an undo or a park
 	made    map[string]bool // the ids of what earlier undos made
+	earlier bool            // it undoes a run of a release that recorded fewer settings
 }
 
 // Item is a resource as a plan remembers it.
@@ -79,14 +90,22 @@ type Item struct {
 	Retained bool      `json:"retained,omitempty"` // reviewed while its stack was told to retain it
 
 	SnapshotName string `json:"final_snapshot_name,omitempty"`
+	Address      string `json:"terraform_address,omitempty"`
 }
 
 // Part is something that goes without a call of its own.
 type Part struct {
 	Item
 	With Key `json:"with"` // its whole or manager
-	// Reversal is empty for a part that comes back, or does not, with its whole.
+	// Promise is empty for a part that comes back, or does not, with its whole.
+	Promise
+}
+
+// Promise says how far a delete can be taken back.
+type Promise struct {
 	Reversal Reversal `json:"reversal,omitempty"`
+	Because  string   `json:"reversal_reason,omitempty"` // why not whole, if its kind and its data do not tell
+	Strands  string   `json:"strands,omitempty"`         // what stays, and will not know a restored copy
 }
 
 // Action is what a step does.
@@ -104,6 +123,8 @@ const (
 	Restore Action = "restore" // makes a deleted resource again
 	Park    Action = "park"    // switches a resource off, and tags it with its date
 	Wake    Action = "wake"    // takes a Park back
+	Open    Action = "open"    // puts into service what a Restore has made closed
+	Mend    Action = "mend"    // puts back what a delete took from a resource that then stayed
 )
 
 // Step is one write, or one wait.
@@ -125,7 +146,7 @@ type Step struct {
 	Basis   Basis  `json:"basis,omitempty"`
 	Quiet   bool   `json:"quiet,omitempty"` // it was reviewed as having no traffic
 
-	Reversal Reversal `json:"reversal,omitempty"`
+	Promise
 	Leaves   []string `json:"leaves,omitempty"`      // the members that a GiveUp leaves behind
 	Monthly  float64  `json:"monthly_usd,omitempty"` // with what it takes
 	Unpriced int      `json:"unpriced,omitempty"`
@@ -148,6 +169,10 @@ func (s Step) Sentence() string {
 		return "wait for " + s.Title + " to go"
 	case s.Action == Lift:
 		return "lift the deletion protection of " + s.Title
+	case s.Action == Open:
+		return "put " + s.Title + " into service, once all that protects it is back"
+	case s.Action == Mend:
+		return "put back what the delete took from " + s.Title
 	case s.Action == GiveUp:
 		return s.Verb + " " + s.Title + ", and leave behind " + text.Clean(strings.Join(s.Leaves, ", "))
 	case s.From != "":
@@ -200,10 +225,14 @@ func itemsOf(steps []Step) []Item {
 
 // Size counts the resources that the plan deletes, restores or parks, parts included.
 func (p *Plan) Size() int {
-	size := 0
+	size, counted := 0, map[Key]bool{}
 	for _, s := range p.Steps {
-		if s.Deletes() || p.Purpose() != Delete {
+		switch {
+		case s.Deletes():
 			size += 1 + len(s.Takes)
+		case p.Purpose() != Delete && !counted[s.Key]: // an undo may restore a resource, and then open or wake it
+			counted[s.Key] = true
+			size++
 		}
 	}
 	return size
@@ -260,5 +289,5 @@ func (g *Graph) Planned(p *Plan) []*Node {
 
 func (n *Node) item() Item {
 	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version,
-		Data: n.loses(), Shared: n.Shared, Unknown: len(n.Gaps) > 0 || n.Unread != "", Retained: n.retained()}
+		Data: n.loses(), Shared: n.Shared, Unknown: len(n.Gaps) > 0 || n.Unread != "", Retained: n.retained(), Address: n.Address}
 }

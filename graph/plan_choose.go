@@ -29,15 +29,19 @@ type planner struct {
 	swept      map[*Node]leftover
 	strayUsers map[*Node][]string // how things of no kind may use a resource
 	assumers   []*Node            // the roles in the plan
+	byID       map[Key]bool
 }
 
 func newPlanner(g *Graph, req Request) *planner {
 	allow := slices.DeleteFunc(slices.Clone(Consents), func(c Consent) bool { return !slices.Contains(req.Allow, c) })
+	byID := make(map[Key]bool, len(req.ByID))
+	for _, key := range req.ByID {
+		byID[key] = true
+	}
 	return &planner{
-		Graph: g, req: req, role: make([]role, len(g.Nodes)), goes: make([]bool, len(g.Nodes)), owners: map[*Owner]bool{},
+		Graph: g, req: req, byID: byID, role: make([]role, len(g.Nodes)), goes: make([]bool, len(g.Nodes)), owners: map[*Owner]bool{},
 		survivals: survivals{}, accepted: map[*Node]bool{}, swept: map[*Node]leftover{}, strayUsers: map[*Node][]string{},
-		plan: &Plan{Allow: allow, Steps: []Step{}, Held: []Hold{}, Suggested: []Hold{}, Consented: []Hold{}, Unsupported: []Item{},
-			Warnings: []string{}, Gaps: append([]Gap{}, req.Gaps...), Accepted: []Key{}},
+		plan: newPlan("", allow, req.Gaps),
 	}
 }
 
@@ -64,9 +68,12 @@ func byIndex(a, b *Node) int { return a.Index - b.Index }
 
 // choose finds what the operator chose, their parts, and the attachments in their way.
 func (p *planner) choose() error {
-	roots := p.nodes(p.req.Chosen)
+	if p.req.ambiguous != nil {
+		return p.req.ambiguous
+	}
+	roots := p.withoutFinalSnapshots(p.nodes(p.req.Chosen))
 	var suggested []*Node
-	for _, n := range p.nodes(p.req.Likely) {
+	for _, n := range p.withoutFinalSnapshots(p.nodes(p.req.Likely)) {
 		if whole := n.Whole(); whole != nil && n.likelyThrough(whole) {
 			continue // it follows its whole
 		}
@@ -96,23 +103,32 @@ func (p *planner) choose() error {
 	}
 	if p.req.Subtree {
 		for _, n := range Subtree(roots...) {
-			if n.Info.Attachment {
-				p.add(n, inWay)
-			} else {
-				p.add(n, reached)
-			}
+			p.reach(n)
 		}
 	}
 	p.close()
-	p.sweepUp()
-	p.leaveAbandoned()
-	p.listStrays()
+	if !p.parks() {
+		p.sweepUp()
+		p.leaveAbandoned()
+		p.listStrays()
+	}
 	for _, n := range suggested {
 		if !p.goes[n.Index] {
 			p.plan.Suggested = append(p.plan.Suggested, Hold{Item: n.item(), Reason: n.likelyBecause(), Consent: Likely})
 		}
 	}
 	return nil
+}
+
+// reach adds what a subtree finds.
+func (p *planner) reach(n *Node) {
+	switch {
+	case p.parks() && (n.Info.Attachment || n.FinalSnapshot()):
+	case n.Info.Attachment:
+		p.add(n, inWay)
+	default:
+		p.add(n, reached)
+	}
 }
 
 func (n *Node) likelyThrough(whole *Node) bool {
@@ -154,11 +170,14 @@ func (p *planner) add(n *Node, why role) {
 func (p *planner) close() {
 	for i := 0; i < len(p.members); i++ {
 		n := p.members[i]
+		if p.parks() && n.Info.Traits.Stack {
+			continue // parking a stack stops none of its members
+		}
 		for inner := range n.below() {
 			p.add(inner, carried)
 		}
 		for _, e := range n.in {
-			if e.blocking() && e.A.Info.Attachment && !e.A.Fixed && e.A.Account == n.Account {
+			if !p.parks() && e.blocking() && e.A.Info.Attachment && !e.A.Fixed && e.A.Account == n.Account {
 				p.add(e.A, inWay)
 			}
 		}

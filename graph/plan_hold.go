@@ -19,7 +19,7 @@ func (p *planner) holdBack() {
 		all := p.objections(n)
 		if p.object(n, all) {
 			held = append(held, n)
-		} else if n.Controller() != nil && !slices.ContainsFunc(all, func(o Objection) bool { return o.Sort == ObjectController }) {
+		} else if n.Controller() != nil && (!p.parks() || p.stops(n)) && !slices.ContainsFunc(all, func(o Objection) bool { return o.Sort == ObjectController }) {
 			controlled = append(controlled, n)
 		}
 	}
@@ -80,9 +80,15 @@ func (p *planner) objections(n *Node) objections {
 	if whole != nil && whole.Kept != "" && n.Kept != "" && !alone {
 		return nil // its whole is held, and says why
 	}
+	if p.parks() {
+		return p.objectionsToPark(n)
+	}
 	all := n.objections(p)
 	if n.veto(alone).Sort != "" {
 		return all
+	}
+	if p.spares(n) {
+		return objections{{Sort: ObjectFinal, Reason: "it is a final snapshot, and " + finalSnapshotsGo}}
 	}
 	asked := p.role[n.Index] == chosen
 	if asked && p.req.Named {
@@ -220,6 +226,10 @@ func (p *planner) keep(held []*Node) {
 
 // eachNeed visits what must stay if a resource does, with the words for a review, or none if it is not worth a line.
 func (p *planner) eachNeed(n *Node, visit func(needed *Node, how string)) {
+	if p.parks() {
+		p.eachParkedNeed(n, visit)
+		return
+	}
 	for up := range n.above() {
 		visit(up, "would go with it")
 	}

@@ -31,7 +31,7 @@ type need struct {
 
 // schedule assigns each resource that goes to the task that removes it.
 type schedule struct {
-	reversals map[*Node]Reversal // those that have been worked out
+	promises promises
 
 	*planner
 	tasks    []*task

@@ -2,79 +2,200 @@ package graph
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+
+	"unsnarl/graph/text"
 )
 
-// Plan works out a request. Keys that are not in the graph are ignored.
+// Prepared is a plan, with what it was made from.
+type Prepared struct {
+	Plan *Plan
+	// Graph has all that the review read. Inspected has that less the metrics.
+	Graph, Inspected *Graph
+	Selected         Selected // the answer to the request's Selection
+}
+
+// TooMany is the error for a request that chooses more than its Max.
+type TooMany struct{ Chosen, Max int }
+
+func (e TooMany) Error() string {
+	return fmt.Sprintf("that chooses %s, and --max allows %d, so nothing was changed.", text.Count(e.Chosen, "resource"), e.Max)
+}
+
+// Prepare is the one way from a request to a plan that can be reviewed. It reads the late details and the metrics of all that
+// the plan touches. After each read it selects again, since what was read may show that a resource is not what was asked for.
+func (g *Graph) Prepare(ctx context.Context, r Reader, req Request) (Prepared, error) {
+	p := preparation{Prepared: Prepared{Graph: g}, req: req}
+	if !req.Selection.Empty() {
+		p.Graph = g.Judged(ctx, r, req.Selection)
+		selected, err := p.Graph.Select(req.Selection)
+		if err != nil {
+			return p.Prepared, err
+		}
+		p.Selected, p.req = selected, req.Of(selected)
+	}
+	members, err := p.inspect(ctx, r)
+	if err != nil {
+		return p.Prepared, err
+	}
+	p.Inspected = p.Graph
+	err = p.selectAgain(r.Measured(ctx, p.Graph, members))
+	if err == nil {
+		p.Plan, err = p.Graph.Plan(p.req)
+	}
+	if err == nil && len(p.cleared) > 0 {
+		p.Plan.Warnings = append(p.Plan.Warnings, "Left out, because a closer look found other tags or a sign of use: "+titles(p.cleared)+".")
+	}
+	return p.Prepared, err
+}
+
+type preparation struct {
+	Prepared
+	req     Request
+	cleared []*Node // what was chosen until it was read
+}
+
+// inspect reads the late details of what the request touches, and of what those details add to it. It returns all whose metrics matter.
+func (p *preparation) inspect(ctx context.Context, r Reader) ([]*Node, error) {
+	read := map[Key]bool{}
+	for {
+		trial := newPlanner(p.Graph, p.req)
+		err := trial.choose()
+		if err == nil {
+			err = trial.checkMax()
+		}
+		if err != nil {
+			return nil, err
+		}
+		touched := slices.Concat(trial.members, trial.sources())
+		unread := slices.DeleteFunc(slices.Clone(touched), func(n *Node) bool { return read[n.Key] })
+		for _, n := range unread {
+			read[n.Key] = true
+		}
+		inspected := p.Graph.Inspected(ctx, r.Inspector, unread)
+		if inspected == p.Graph {
+			return touched, nil
+		}
+		err = p.selectAgain(inspected)
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// selectAgain moves on to a graph with more reads, and drops what the request would not choose in it. It never adds anything.
+func (p *preparation) selectAgain(next *Graph) error {
+	before := p.Graph
+	if next == before {
+		return nil
+	}
+	p.Graph = next
+	fits, err := p.fitsIn(before)
+	if err != nil {
+		return err
+	}
+	chosen, wereSure := slices.Concat(p.req.Chosen, p.req.Likely), len(p.req.Chosen)
+	p.req.Chosen, p.req.Likely = nil, nil
+	for i, key := range chosen {
+		n, best := next.Node(key), sure
+		// What has become unknown stays chosen, so that the plan says what could not be read.
+		if n != nil && n.State != Unknown {
+			best = fits(n)
+		}
+		switch {
+		case best == no:
+			p.cleared = append(p.cleared, n)
+		case best == sure && i < wereSure:
+			p.req.Chosen = append(p.req.Chosen, key)
+		default:
+			p.req.Likely = append(p.req.Likely, key)
+		}
+	}
+	return nil
+}
+
+// fitsIn returns the test of whether a resource is still what was asked for, given the graph in which it was.
+func (p *preparation) fitsIn(before *Graph) (func(*Node) fit, error) {
+	if !p.req.Selection.Empty() {
+		selected, err := p.Graph.Select(p.req.Selection)
+		fits := map[*Node]fit{}
+		for _, n := range selected.Likely {
+			fits[n] = likely
+		}
+		for _, n := range selected.Sure {
+			fits[n] = sure
+		}
+		return func(n *Node) fit { return fits[n] }, err
+	}
+	// In the explorer the operator chose by what the rows showed.
+	byID := before.nodes(p.req.ByID)
+	return func(now *Node) fit {
+		was := before.Node(now.Key)
+		if was == nil {
+			return sure
+		}
+		_, picked := slices.BinarySearchFunc(byID, was, byIndex)
+		inUse := now.Orphan == "" && (was.Orphan != "" || was.Suspect != "" && now.Suspect == "")
+		return fitIf((picked || keepsTags(was, now)) && (!p.req.Unused || !inUse))
+	}, nil
+}
+
+func keepsTags(was, now *Node) bool {
+	for key, value := range was.Tags {
+		if now.Tags[key] != value {
+			return false
+		}
+	}
+	return true
+}
+
+// checkMax counts the selection, or what a subtree or a sweep makes of it.
+func (p *planner) checkMax() error {
+	selected, wholes := 0, 0
+	for _, n := range p.members {
+		if p.role[n.Index] == chosen {
+			selected++
+		}
+		if p.role[n.Index] >= reached && !n.Info.Attachment && !n.deleting && !p.goesWithAnother(n) {
+			wholes++
+		}
+	}
+	if count := max(selected, wholes); p.req.Max != nil && count > *p.req.Max {
+		return TooMany{count, *p.req.Max}
+	}
+	return nil
+}
+
+// goesWithAnother reports whether a resource is inside something else of the plan, and needs no call of its own.
+func (p *planner) goesWithAnother(n *Node) bool {
+	for up := range n.above() {
+		if p.goes[up.Index] && !n.precedes(up) {
+			return true
+		}
+	}
+	return false
+}
+
+// Plan works out a request from what the graph holds, and reads nothing. Keys that are not in the graph are ignored.
 func (g *Graph) Plan(req Request) (*Plan, error) {
 	p := newPlanner(g, req)
 	if err := p.choose(); err != nil {
 		return nil, err
 	}
 	p.holdBack()
-	p.order()
-	p.warn()
+	if p.parks() {
+		p.orderPark()
+	} else {
+		p.order()
+		p.warn()
+	}
 	p.plan.Accepted = append(p.plan.Accepted, Keys(slices.SortedFunc(maps.Keys(p.accepted), byIndex))...)
 	return p.plan, nil
 }
 
-// Inspector fetches the details that a scan leaves until a review needs them.
-type Inspector interface {
-	Inspect(ctx context.Context, late []*Resource) []*Resource
-}
-
-// Prepare plans a request after fetching the late details of what it touches,
-// and returns the graph that has them.
-func (g *Graph) Prepare(ctx context.Context, in Inspector, req Request) (*Graph, *Plan, error) {
-	p := newPlanner(g, req)
-	if err := p.choose(); err != nil {
-		return g, nil, err
-	}
-	inspected := g.Inspected(ctx, in, p.members)
-	var cleared []*Node
-	if req.Unused {
-		req.Chosen, cleared = g.stillUnused(inspected, req.Chosen, cleared)
-		req.Likely, cleared = g.stillUnused(inspected, req.Likely, cleared)
-	}
-	plan, err := inspected.Plan(req)
-	if err == nil && len(cleared) > 0 {
-		plan.Warnings = append(plan.Warnings, "Left out, because a closer look found a sign of use: "+titles(cleared)+".")
-	}
-	return inspected, plan, err
-}
-
-// stillUnused drops the keys of what looked unused only until its details were read, and adds those to cleared.
-func (g *Graph) stillUnused(inspected *Graph, keys []Key, cleared []*Node) ([]Key, []*Node) {
-	keys = slices.DeleteFunc(slices.Clone(keys), func(key Key) bool {
-		was, now := g.Node(key), inspected.Node(key)
-		// What has become unknown stays chosen, so that the plan says what could not be read.
-		if was == nil || now == nil || now.State == Unknown || now.Orphan != "" {
-			return false
-		}
-		lapsed := was.Orphan != "" || was.Suspect != "" && now.Suspect == ""
-		if lapsed {
-			cleared = append(cleared, now)
-		}
-		return lapsed
-	})
-	return keys, cleared
-}
-
-// Inspected returns the graph with the late details of some nodes and their wholes.
-func (g *Graph) Inspected(ctx context.Context, in Inspector, nodes []*Node) *Graph {
-	var late []*Resource
-	seen := map[*Node]bool{}
-	for _, n := range nodes {
-		for ; n != nil && !seen[n]; n = n.Whole() {
-			seen[n] = true
-			if n.Late {
-				late = append(late, n.Resource)
-			}
-		}
-	}
-	if len(late) == 0 || in == nil {
-		return g
-	}
-	return g.Update(in.Inspect(ctx, late), nil)
+func newPlan(account string, allow []Consent, gaps []Gap) *Plan {
+	return &Plan{Account: account, Allow: allow, Steps: []Step{}, Held: []Hold{}, Suggested: []Hold{}, Consented: []Hold{},
+		Unsupported: []Item{}, Warnings: []string{}, Gaps: append([]Gap{}, gaps...), Accepted: []Key{}}
 }

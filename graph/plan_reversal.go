@@ -1,20 +1,39 @@
 package graph
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"strings"
 
-// These say how far a delete can be taken back. The review and the undo both use them, so that the one promises what the other does.
+	"unsnarl/graph/text"
+)
 
+// reversal says how far the delete of a resource can be taken back, if all else can. The review and the undo both use it.
 func (n *Node) reversal(snapshot bool) Reversal {
-	switch how := n.Info.Reversal; {
-	case n.ForGood != "", how == "", how == FromSnapshot && !snapshot && n.needsSnapshot():
+	how := n.Info.Reversal
+	switch {
+	case n.ForGood != "", how == "", how == ForGood, how == FromSnapshot && !snapshot && n.needsSnapshot() && n.Recycled == "":
 		return ForGood
-	case how == FromSnapshot:
-		return Undoable
-	case how == Undoable && (n.Lacks != "" || n.Data != "" && !n.Info.Traits.Recovers):
+	case how == SettingsOnly || n.lacks() != "":
 		return SettingsOnly
-	default:
-		return how
 	}
+	return Undoable
+}
+
+// lacks says what a restored copy is without, or returns "".
+func (n *Node) lacks() string {
+	if n.Info.Traits.Recovers || n.Recycled != "" {
+		return n.Lacks
+	}
+	if n.Info.Reversal == FromSnapshot {
+		return and(n.Lacks, n.cutTags())
+	}
+	return and(n.Lacks, n.cutTags(), n.Data)
+}
+
+// and joins the phrases that are not empty.
+func and(phrases ...string) string {
+	return strings.Join(slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" }), "; ")
 }
 
 // needsSnapshot is false for a resource that keeps no data of its own, such as an instance of an Aurora cluster.
@@ -34,43 +53,138 @@ func (n *Node) endsWithItsStack() bool {
 	return slices.ContainsFunc(n.Managers(), func(e *Edge) bool { return e.Final })
 }
 
-// essential reports whether A cannot be made again without B. A guard is unsnarl's own caution, and no refusal of AWS's.
+// essential reports whether A is not made again without B. A link's Guard is unsnarl's own caution, and no refusal of AWS's.
+// A record that points at nothing would let a stranger take over its name.
 func (e *Edge) essential() bool {
-	return e.Relation == PartOf || e.blocking() && !e.Guard || e.Relation == Uses && e.A.Info.Attachment && !e.Mention
+	return e.Relation == PartOf || e.blocking() && !e.Guard || e.Relation == Uses && (e.A.Info.Attachment || e.A.Info.Pointer) && !e.Mention
 }
 
-// reversalOf is a resource's own reversal, unless the plan deletes for good something that it cannot be made without.
-func (s *schedule) reversalOf(n *Node) Reversal {
-	how, known := s.reversals[n]
-	if known {
-		return how
+// keepsID reports whether a restored copy answers to the id that the resource had.
+func (n *Node) keepsID() bool {
+	knownByName := n.Name != "" && strings.HasSuffix(n.ID, n.Name) && withoutRevision(n.Name) == n.Name
+	return knownByName || n.Info.Traits.KeepsID || n.Info.Traits.Recovers || n.Recycled != ""
+}
+
+// promises works out how far each delete of a plan can be taken back.
+type promises struct {
+	known  map[*Node]promise
+	guards guards
+}
+
+type promise struct {
+	Promise
+	hurt bool // something of it is lost, and so what needs it does not come back as it was
+}
+
+// lower makes a promise no better than how, and says why if that changed it.
+func (p *promise) lower(how Reversal, because string) {
+	worse := how == ForGood && p.Reversal != ForGood || how == SettingsOnly && p.Reversal != ForGood && !p.hurt
+	if worse {
+		p.Reversal, p.Because, p.hurt = how, text.Clean(because), true
 	}
+}
+
+func (s *schedule) startPromises() {
+	going := slices.DeleteFunc(slices.Clone(s.members), func(n *Node) bool { return s.stays(n) || n.deleting })
+	s.promises = promises{known: map[*Node]promise{}, guards: guardsAmong(going)}
+}
+
+// promiseOf is no better than the resource's own reversal, than that of all it needs, or than what becomes of what stays.
+func (s *schedule) promiseOf(n *Node) promise {
+	p, known := s.promises.known[n]
 	t := s.taskOf[n.Index]
-	if t == nil || n.deleting {
-		return Undoable // it stays, or is none of the plan's doing
+	switch {
+	case known:
+		return p
+	case t == nil || n.deleting:
+		return promise{Promise: Promise{Reversal: Undoable}} // it stays, or is none of the plan's doing
 	}
-	how = n.reversal(t.Node == n && s.snapshots(n))
-	if n.leader() == nil && (how == ForGood || t.Node != n && n.endsWithItsStack()) {
-		return ForGood
+	p = promise{Promise{Reversal: n.reversal(t.Node == n && s.snapshots(n))}, n.lacks() != ""}
+	switch {
+	case p.Reversal == ForGood:
+		p.Because = text.Clean(n.ForGood)
+	case n.Lacks != "":
+		p.Because = "it comes back without " + text.Clean(n.Lacks)
 	}
-	s.reversals[n] = how // in a loop of links, each is judged as if the others came back
-	if n.leader() != nil {
-		how = s.reversalOf(n.leader())
+	s.promises.known[n] = p // in a loop of links, each is judged as if the others came back
+	switch {
+	case n.leader() != nil:
+		p = s.promiseOf(n.leader())
+	case t.Node != n && n.endsWithItsStack():
+		p.lower(ForGood, "its stack deletes it with no time for recovery")
+	case p.Reversal != ForGood:
+		s.weighNeeds(n, &p)
+		s.weighSurvivors(n, &p)
 	}
+	s.promises.known[n] = p
+	return p
+}
+
+func (s *schedule) weighNeeds(n *Node, p *promise) {
 	for _, e := range n.out {
-		if n.leader() == nil && e.essential() && !e.B.inside(n) && s.reversalOf(e.B) == ForGood {
-			how = ForGood
+		if e.Relation == Manages || e.B.inside(n) || e.B.Info.Traits.Stack || e.Relation == Blocks && !e.essential() {
+			continue
+		}
+		switch needed := s.promiseOf(e.B); {
+		// The undo still tries what only uses it, and AWS may well refuse that.
+		case needed.Reversal == ForGood && (e.essential() || !e.Loose && !e.Mention):
+			p.lower(ForGood, "it needs "+e.B.Title()+", which is for good")
+		case needed.Reversal == ForGood:
+			p.lower(SettingsOnly, "it uses "+e.B.Title()+", which is for good")
+		case needed.hurt && e.Relation != PartOf:
+			p.lower(SettingsOnly, "it needs "+e.B.Title()+", which does not come back whole")
 		}
 	}
-	s.reversals[n] = how
-	return how
+	for _, g := range s.promises.guards.of(n) {
+		if s.promiseOf(g.Node).Reversal != ForGood {
+			continue
+		}
+		how := ForGood
+		if n.Info.Closes {
+			how = SettingsOnly
+		}
+		p.hurt = false // this matters more than what it may lack
+		p.lower(how, "it stays out of service until you make "+g.Title()+" again, which "+g.link.Protects)
+	}
 }
 
-// partReversal is for a part or a stack's member. It is empty if that is a matter of its whole.
-func (s *schedule) partReversal(n *Node) Reversal {
+// weighSurvivors finds what stays, and would go on naming the resource that was deleted and not its copy.
+func (s *schedule) weighSurvivors(n *Node, p *promise) {
+	var stranded []*Edge
+	for _, inner := range n.contents() {
+		if inner != n && inner.leader() == nil {
+			continue // it has a promise of its own
+		}
+		for _, e := range slices.Concat(inner.in, inner.mentions) {
+			byOldID := !inner.keepsID() && (e.Reverse || e.To.ID != inner.Name)
+			if e.Relation == Uses && s.stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
+				stranded = append(stranded, e)
+			}
+		}
+	}
+	if len(stranded) > 0 {
+		p.Strands = titles(actors(distinct(stranded)))
+		p.hurt = false
+		p.lower(SettingsOnly, "a copy of it is a stranger to "+p.Strands)
+	}
+}
+
+// stepPromise is also no better than that of the parts that the step takes.
+func (s *schedule) stepPromise(n *Node, takes []Part) Promise {
+	p := s.promiseOf(n)
+	for _, part := range takes {
+		if p.Reversal == Undoable && cmp.Or(part.Reversal, Undoable) != Undoable {
+			p.lower(SettingsOnly, "not all that goes with it comes back")
+		}
+	}
+	return p.Promise
+}
+
+// partPromise is for a part or a stack's member. It is empty if that is a matter of its whole.
+func (s *schedule) partPromise(n *Node) Promise {
 	whole := n.Whole()
 	if n.leader() != nil || whole != nil && whole.Info.Reversal == "" {
-		return ""
+		return Promise{}
 	}
-	return s.reversalOf(n)
+	return s.promiseOf(n).Promise
 }

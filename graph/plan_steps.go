@@ -2,10 +2,7 @@ package graph
 
 import (
 	"cmp"
-	"fmt"
-	"hash/crc32"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -20,7 +17,7 @@ func (s *schedule) write() {
 	})
 	// Limits can be counted only once it is known which tasks meet them first.
 	s.time(s.tasks, &limits{spent: map[Key]time.Duration{}, busy: map[string]time.Duration{}})
-	s.reversals = map[*Node]Reversal{}
+	s.startPromises()
 	s.plan.Steps = make([]Step, 0, len(s.tasks))
 	for _, t := range s.tasks {
 		s.addStep(t)
@@ -95,7 +92,7 @@ func (s *schedule) addStep(t *task) {
 	}
 	step.Takes = slices.Grow(step.Takes, len(t.takes))
 	for _, part := range t.takes {
-		step.Takes = append(step.Takes, Part{part.item(), part.with.Key, s.partReversal(part.Node)})
+		step.Takes = append(step.Takes, Part{part.item(), part.with.Key, s.partPromise(part.Node)})
 	}
 	if t.action == Delete {
 		s.describe(&step, t.Node)
@@ -109,11 +106,7 @@ func (s *schedule) addStep(t *task) {
 
 // describe gives a delete its reason and its terms.
 func (s *schedule) describe(step *Step, n *Node) {
-	step.Orphan, step.Suspect, step.Basis = n.Orphan, n.Suspect, n.basis
-	if n.Due && s.req.Unused {
-		step.Basis = basisDue
-	}
-	step.Quiet = step.Basis != "" && n.quiet()
+	s.giveReason(step, n)
 	if s.role[n.Index] == swept {
 		step.Swept = s.swept[n].reason()
 	}
@@ -121,11 +114,7 @@ func (s *schedule) describe(step *Step, n *Node) {
 	if step.Snapshot {
 		step.SnapshotName = snapshotName(n.ID, s.Inventory.Taken)
 	}
-	step.Off = n.Info.Parks && !n.Running
-	step.Reversal, step.Saved = s.reversalOf(n), n.Saved
-	if step.Reversal == Undoable && slices.ContainsFunc(step.Takes, func(part Part) bool { return part.Reversal == ForGood }) {
-		step.Reversal = SettingsOnly
-	}
+	step.Promise, step.Saved = s.stepPromise(n, step.Takes), n.Saved
 	if whole := n.Whole(); whole != nil && s.stays(whole) {
 		step.Changes = whole.Title()
 	}
@@ -134,14 +123,12 @@ func (s *schedule) describe(step *Step, n *Node) {
 	}
 }
 
-// snapshotName fits the strictest of the services' rules: at most 63 letters, digits and single hyphens.
-func snapshotName(id string, at time.Time) string {
-	const longest = 36
-	words := strings.FieldsFunc(strings.ToLower(id), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	name := strings.Join(words, "-")
-	if len(name) > longest {
-		// Long ids often differ only at their ends.
-		name = fmt.Sprintf("%s-%08x", strings.TrimSuffix(name[:longest-9], "-"), crc32.ChecksumIEEE([]byte(id)))
+// giveReason says why a resource was taken for unused, so that a later look can check that it still is.
+func (p *planner) giveReason(step *Step, n *Node) {
+	step.Orphan, step.Suspect, step.Basis = n.Orphan, n.Suspect, n.basis
+	if n.Due && p.req.Unused && !p.parks() {
+		step.Basis = basisDue
 	}
-	return strings.TrimSuffix("unsnarl-"+name, "-") + at.UTC().Format("-20060102-150405")
+	step.Quiet = step.Basis == basisDue || step.Basis != "" && n.quiet()
+	step.Off = n.Info.Parks && !n.Running
 }

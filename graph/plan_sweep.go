@@ -85,7 +85,7 @@ func (s *sweep) mayTake(n *Node) bool {
 	if n.Account != s.plan.Account || n.Kind == Unsupported || n.Default || n.Shared || n.Fixed || n.retained() || n.tagsUnread() != nil {
 		return false
 	}
-	if slices.ContainsFunc(n.contents(), func(inner *Node) bool { return inner.Kept != "" }) {
+	if slices.ContainsFunc(n.contents(), func(inner *Node) bool { return inner.Kept != "" || inner.FinalSnapshot() }) {
 		return false
 	}
 	// A record inherits its zone's owner, and that says nothing of the record.

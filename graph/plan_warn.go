@@ -13,7 +13,7 @@ import (
 // warn adds what a reviewer should know and no consent covers.
 func (p *planner) warn() {
 	owned := map[*Owner][]*Node{}
-	var far, late, blind []*Node
+	var far, late, blind, principals []*Node
 	unread := map[string][]*Node{}
 	for _, n := range p.members {
 		if !p.goes[n.Index] || n.deleting {
@@ -26,6 +26,9 @@ func (p *planner) warn() {
 		}
 		p.warnOfTerms(n)
 		p.warnOfUse(n)
+		if n.Info.Traits.Assumer && n.ForGood == "" {
+			principals = append(principals, n)
+		}
 		namedAlikeEverywhere := strings.HasSuffix(n.ARN, ":::"+n.ID) // a bucket's ARN has no region
 		if namedAlikeEverywhere || n.Idle != nil && n.Idle.Everywhere || n.Region == Global && (len(n.Notes) > 0 || p.swept[n].servesARegion()) {
 			far = append(far, n)
@@ -52,6 +55,10 @@ func (p *planner) warn() {
 	if len(late) > 0 {
 		p.warnf("The protection and contents of %s are checked before a delete, not here.", titles(late))
 	}
+	if len(principals) > 0 {
+		p.warnf("After an undo, a policy in another account that names %s must be saved again: it holds on to the one that was deleted.",
+			titles(principals))
+	}
 	p.warnOfBlindSpots(blind)
 	p.warnOfUndescribed(unread)
 }
@@ -74,6 +81,9 @@ func (p *planner) warnOfTerms(n *Node) {
 	e := p.takenBy(n)
 	if e != nil && e.Terms != "" {
 		notes = []string{e.Terms}
+	}
+	if n.Recycled != "" {
+		notes = append(slices.Clip(notes), n.Recycled)
 	}
 	for _, note := range notes {
 		p.warnf("%s: %s.", n.Title(), text.Clean(note))
@@ -99,7 +109,7 @@ func (p *planner) warnOfUse(n *Node) {
 	if n.Active() {
 		p.warnf("%s has had traffic: %s.", n.Title(), text.Clean(n.Activity.Evidence))
 	}
-	if n.Due && p.req.Unused && !n.Info.Parks && n.Data != "" && !n.quiet() {
+	if n.Due && p.req.Unused && !n.Info.Parks && n.Data != "" && n.Activity == nil {
 		p.warnf("%s had no switch to turn off, and nothing shows that it went unused while it was parked.", n.Title())
 	}
 	if len(n.Guests) > 0 {

@@ -90,6 +90,24 @@ type Resource struct {
 	Lacks   string `json:"lacks,omitempty"`    // what a restored copy would be without
 	Saved   bool   `json:"saved,omitempty"`    // Raw also holds the details that only a restore needs
 
+	// Recycled says how AWS keeps it once it is deleted, so that an undo gets it back whole, under the same id.
+	Recycled string `json:"recycled,omitempty"`
+	// Rank is its place among the parts of its whole, where the first that matches decides, as with a listener's rules. It starts at 1.
+	Rank int `json:"rank,omitempty"`
+	// Closed means that an undo has made it out of service, and that it still is. See Kind.Closes.
+	Closed bool `json:"closed,omitempty"`
+	// Import is the id by which Terraform imports it, where that is not its own.
+	Import string `json:"import,omitempty"`
+
+	// These are for a park.
+	Unstoppable string `json:"unstoppable,omitempty"` // why AWS would refuse to switch it off
+	StopLoses   string `json:"stop_loses,omitempty"`  // what switching it off destroys
+	// MayLose is what is lost while it is off, unless its metrics show that it gets none. See Activity.LosesNothing.
+	MayLose string `json:"may_lose,omitempty"`
+	// Retention is how long a queue or a stream keeps a message, and Backlog means that some are waiting.
+	Retention time.Duration `json:"retention,omitempty"`
+	Backlog   bool          `json:"backlog,omitempty"`
+
 	Raw json.RawMessage `json:"raw,omitempty"` // AWS's description, without secrets
 }
 
@@ -170,6 +188,16 @@ type Link struct {
 	Final bool `json:"final,omitempty"`
 	// Snapshots means that the manager takes a final snapshot of B. Without it, B gets none when its manager deletes it.
 	Snapshots bool `json:"snapshots,omitempty"`
+
+	// Protects says how the declarer keeps the other end closed, as a sign-in rule does its listener: "asks for a sign-in".
+	// An undo puts nothing of the other end into service before the declarer is back.
+	Protects string `json:"protects,omitempty"`
+	// ByIdentity means that A holds on to B's unique id, as a policy does a role's. A copy of B is a stranger to A.
+	ByIdentity bool `json:"by_identity,omitempty"`
+	// Mended means that an undo of B points A at the copy, although A was never deleted.
+	Mended bool `json:"mended,omitempty"`
+	// Consumes means that A takes B's messages, which pile up and expire while A is off.
+	Consumes bool `json:"consumes,omitempty"`
 }
 
 // SweepEnd is the end of a link that is of no use without the other.
@@ -228,6 +256,15 @@ type Kind struct {
 	Taggable bool     `json:"taggable,omitempty"` // unsnarl can write its tags
 	Measured bool     `json:"measured,omitempty"` // its activity can be read from metrics
 
+	// Closes means that a restore can make one out of service, and open it once all that protects it is back.
+	Closes bool `json:"closes,omitempty"`
+	// Mends means that an undo can put back what a delete took from one that then stayed. HalfLoses is what it cannot.
+	Mends     bool   `json:"mends,omitempty"`
+	HalfLoses string `json:"half_loses,omitempty"`
+	// Differs names the fields of its description that are no settings, since AWS chooses them anew for a restored copy.
+	// Each is a field's name, at any depth, or some of its path, such as "Endpoint.Address". Any other difference is reported.
+	Differs []string `json:"-"`
+
 	// Rate is how many of the kind AWS lets go in a second, once the first Burst have gone.
 	Rate  float64 `json:"rate,omitempty"`
 	Burst int     `json:"burst,omitempty"`
@@ -248,22 +285,25 @@ const (
 
 // Traits marks the kinds that play a part of their own in the model.
 type Traits struct {
-	Network   bool   `json:"network,omitempty"`   // other resources are in it, and give its id as their VPC
-	Interface bool   `json:"interface,omitempty"` // services hold subnets and groups through it
-	Placement bool   `json:"placement,omitempty"` // whatever holds it does so through an interface
-	Stack     bool   `json:"stack,omitempty"`     // it can manage any kind
-	Plumbing  bool   `json:"plumbing,omitempty"`  // it only connects or configures other things, and is shown after them
-	Owner     string `json:"owner,omitempty"`     // the sort of owner that one of these is, such as "cluster"
-	Quota     string `json:"quota,omitempty"`     // another kind whose quota error also stands for this one
-	Lag       string `json:"lag,omitempty"`       // why AWS may have refused a delete that nothing blocks now
-	Assumer   bool   `json:"assumer,omitempty"`   // services assume it; the fact "trusts" lists them
-	Starter   bool   `json:"starter,omitempty"`   // one of these can have Starts, so an owner is dead only if they were listed
-	Hollow    bool   `json:"hollow,omitempty"`    // an idle one is of no use to anything, in whatever region
-	Restarts  bool   `json:"restarts,omitempty"`  // AWS starts a stopped one again by itself
-	Refilled  bool   `json:"refilled,omitempty"`  // one that AWS makes with its whole is restored by all the calls but the first
-	Redated   bool   `json:"redated,omitempty"`   // an edit moves its date too, so a later one need not mean another resource
-	Recovers  bool   `json:"recovers,omitempty"`  // AWS keeps a deleted one for a while, so a restore brings back its data too
-	Instant   bool   `json:"instant,omitempty"`   // its delete is a transaction, so AWS's yes is its end; the receipt still checks
+	Network        bool   `json:"network,omitempty"`          // other resources are in it, and give its id as their VPC
+	Interface      bool   `json:"interface,omitempty"`        // services hold subnets and groups through it
+	Placement      bool   `json:"placement,omitempty"`        // whatever holds it does so through an interface
+	Stack          bool   `json:"stack,omitempty"`            // it can manage any kind
+	Plumbing       bool   `json:"plumbing,omitempty"`         // it only connects or configures other things, and is shown after them
+	Owner          string `json:"owner,omitempty"`            // the sort of owner that one of these is, such as "cluster"
+	Quota          string `json:"quota,omitempty"`            // another kind whose quota error also stands for this one
+	Lag            string `json:"lag,omitempty"`              // why AWS may have refused a delete that nothing blocks now
+	Assumer        bool   `json:"assumer,omitempty"`          // services assume it; the fact "trusts" lists them
+	Starter        bool   `json:"starter,omitempty"`          // one of these can have Starts, so an owner is dead only if they were listed
+	Hollow         bool   `json:"hollow,omitempty"`           // an idle one is of no use to anything, in whatever region
+	Restarts       bool   `json:"restarts,omitempty"`         // AWS starts a stopped one again by itself
+	Refilled       bool   `json:"refilled,omitempty"`         // one that AWS makes with its whole is restored by all the calls but the first
+	Redated        bool   `json:"redated,omitempty"`          // an edit moves its date too, so a later one need not mean another resource
+	Recovers       bool   `json:"recovers,omitempty"`         // AWS keeps a deleted one for a while, so a restore brings back its data too
+	Instant        bool   `json:"instant,omitempty"`          // its delete is a transaction, so AWS's yes is its end; the receipt still checks
+	KeepsID        bool   `json:"keeps_id,omitempty"`         // a restored copy is known as the original was, although its id is not just its name
+	StopsMembers   bool   `json:"stops_members,omitempty"`    // a park stops each thing that it manages, where others let those go
+	BilledWhileOff bool   `json:"billed_while_off,omitempty"` // switching it off saves nothing
 }
 
 // Reversal says how far a delete can be taken back.
@@ -271,8 +311,16 @@ type Reversal string
 
 const (
 	Undoable     Reversal = "can be undone"
-	SettingsOnly Reversal = "settings only" // it comes back without its contents
+	SettingsOnly Reversal = "settings only" // it comes back without its contents or a setting
 	// FromSnapshot is Undoable after a final snapshot, and otherwise ForGood. Only a kind has it.
 	FromSnapshot Reversal = "from its snapshot"
 	ForGood      Reversal = "for good"
 )
+
+// Words is the reversal as a person reads it.
+func (r Reversal) Words() string {
+	if r == SettingsOnly {
+		return "contents lost"
+	}
+	return string(r)
+}

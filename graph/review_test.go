@@ -239,8 +239,9 @@ func TestAnOrphanWhoseDetailsShowAUserIsLeftOut(t *testing.T) {
 	a.loose("thing", "private").Late = true
 	a.loose("thing", "shared").Late = true
 	g := a.graph()
-	selected, _ := g.Select(graph.Selection{Orphans: true})
-	_, plan, _ := g.Prepare(t.Context(), shares("shared"), selected.Request())
+	orphans, _ := g.Select(graph.Selection{Orphans: true})
+	prepared, _ := g.Prepare(t.Context(), graph.Reader{Inspector: shares("shared")}, graph.Request{}.Of(orphans))
+	plan := prepared.Plan
 	wantPlanned(t, plan, "private")
 	wantWords(t, warnings(plan), "sign of use: thing shared")
 }

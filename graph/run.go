@@ -53,8 +53,10 @@ type Run struct {
 	runner  Runner
 	fresh   *Graph
 	steps   []Step
-	fates   map[Key]*fate // of each resource
-	lifts   map[Key]*fate // of each resource's protection
+	ends    []*fate          // of each step
+	turns   [][]prerequisite // of each step
+	fates   map[Key]*fate    // of each resource that is deleted or parked
+	undo    undoing
 	queues  map[string]chan struct{}
 	writers *gate
 	polls   *poller
@@ -76,13 +78,23 @@ type Run struct {
 	receipt  Receipt
 }
 
-// fate is settled once, when a resource is confirmed gone or never will be.
+// fate is settled once, when a step has done its work or never will. For a delete, that is when the resource is confirmed gone.
 type fate struct {
 	item    Item
 	settled chan struct{}
 	called  bool // this run made its delete call
-	gone    bool
+	done    bool
 	reason  string
+
+	made    *Resource // what a restore made, or a mend found
+	already bool      // a restore or a mend had nothing to do
+}
+
+// prerequisite is something that a step waits for.
+type prerequisite struct {
+	*fate
+	doing string // the words for the wait
+	unmet string // why the step is skipped if it fails; empty if it only goes first
 }
 
 func (f *fate) isSettled() bool {
@@ -100,22 +112,22 @@ func (r Runner) Start(ctx context.Context, plan *Plan) (*Run, error) {
 	if !plan.Runnable() {
 		return nil, errors.New("the plan holds something back, or is empty, so it deletes nothing")
 	}
-	if plan.Purpose() != Delete {
-		return r.startChanges(ctx, plan)
+	if plan.Purpose() != Delete && len(plan.jobs) != len(plan.Steps) {
+		return nil, errors.New("a plan that undoes or parks cannot be run from a file; give the command again")
 	}
 	run := &Run{
-		Plan: plan, runner: r, review: newReview(plan), fates: map[Key]*fate{}, lifts: map[Key]*fate{}, queues: map[string]chan struct{}{},
+		Plan: plan, runner: r, review: newReview(plan), fates: map[Key]*fate{}, queues: map[string]chan struct{}{},
 		writers: newGate(), survey: survey{turn: make(chan struct{}, 1)}, changed: make(chan struct{}, 1), finished: make(chan struct{}),
 	}
 	if err := run.begin(ctx, run.lookFirst); err != nil {
 		return nil, err
 	}
 	run.Started = time.Now()
-	run.prepare()
 	if err := run.validate(); err != nil {
 		run.stop(err)
 		return nil, err
 	}
+	run.prepare()
 	run.polls = newPoller(ctx, r.Cloud)
 	go run.all(ctx)
 	return run, nil
@@ -125,9 +137,14 @@ func (r Runner) Start(ctx context.Context, plan *Plan) (*Run, error) {
 func (run *Run) lookFirst(ctx context.Context) error {
 	items := run.Plan.Items()
 	run.keeps.settings = run.runner.Settings
-	run.keeps.settings.Departed = slices.Concat(run.runner.Settings.Departed, items)
+	if run.Plan.Purpose() == Delete {
+		run.keeps.settings.Departed = slices.Concat(run.runner.Settings.Departed, items)
+	}
 	if err := run.keeps.refresh(run.runner.Keeps); err != nil {
 		return err
+	}
+	if run.Plan.Purpose() == Restore {
+		return run.lookBeforeUndo(ctx)
 	}
 	run.looked = time.Now()
 	inv, err := run.runner.Cloud.Look(ctx, items)
@@ -147,32 +164,71 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	return err
 }
 
+// prepare gives each step and each part its fate, and then each step what it waits for.
 func (run *Run) prepare() {
-	expect := func(fates map[Key]*fate, item Item) {
-		fates[item.Key] = &fate{item: item, settled: make(chan struct{})}
-	}
+	expect := func(item Item) *fate { return &fate{item: item, settled: make(chan struct{})} }
+	lifts := map[Key]*fate{}
 	for i := range run.steps {
 		s := &run.steps[i]
-		run.progress = append(run.progress, Progress{Step: s, Status: Queued})
-		if s.Action == Lift {
-			expect(run.lifts, s.Item)
+		run.progress, run.ends = append(run.progress, Progress{Step: s, Status: Queued}), append(run.ends, expect(s.Item))
+		switch {
+		case s.Action == Lift:
+			lifts[s.Key] = run.ends[i]
 			continue
-		}
-		if s.Snapshot && s.SnapshotName == "" { // a plan of format 1 has none
+		case run.Plan.Purpose() == Restore:
+			continue
+		case s.Snapshot && s.SnapshotName == "": // the first release's plans have none
 			s.SnapshotName = snapshotName(s.ID, run.Started)
 		}
-		expect(run.fates, s.Item)
+		run.fates[s.Key] = run.ends[i]
 		for _, part := range s.Takes {
-			expect(run.fates, part.Item)
+			run.fates[part.Key] = expect(part.Item)
 		}
-		if n := run.fresh.Node(s.Key); n != nil && n.Queue != "" {
+		if n := run.fresh.Node(s.Key); n != nil && n.Queue != "" && s.Action != Park {
 			run.queues[n.Queue] = make(chan struct{}, 1)
 		}
 	}
+	for i := range run.steps {
+		run.turns = append(run.turns, run.prerequisites(i, lifts))
+	}
+}
+
+func (run *Run) prerequisites(i int, lifts map[Key]*fate) []prerequisite {
+	s := &run.steps[i]
+	var all []prerequisite
+	if run.Plan.Purpose() == Delete {
+		if n := run.fresh.Node(s.Key); n == nil || n.deleting {
+			return nil // there is no call to hold back
+		}
+		for _, key := range s.After {
+			all = append(all, prerequisite{run.fates[key], "waits for ", "is still there"})
+		}
+		for _, key := range s.Lifts {
+			all = append(all, prerequisite{lifts[key], "waits for the protection of ", "is still there"})
+		}
+		return all
+	}
+	own := run.Plan.jobs[i]
+	for at, first := range slices.Concat(own.needs, own.likes) {
+		p := prerequisite{fate: run.ends[first], doing: "waits for "}
+		renamed := s.Action == Restore && run.steps[first].Action == Restore && own.node.usesByNewID(run.Plan.jobs[first].node)
+		switch {
+		case at >= len(own.needs) && !renamed:
+		case s.Action == Park:
+			p.unmet = "is not switched off"
+		default:
+			p.unmet = "is not back"
+		}
+		all = append(all, p)
+	}
+	return all
 }
 
 // validate refuses steps that could never all end, as those of a damaged file might.
 func (run *Run) validate() error {
+	if run.Plan.Purpose() != Delete {
+		return nil // it cannot be from a file
+	}
 	seen := map[Key]bool{}
 	lifted := map[Key]bool{}
 	ordered := slices.Concat(run.steps[len(run.Plan.Steps):], run.steps[:len(run.Plan.Steps)])
@@ -195,6 +251,7 @@ func (run *Run) validate() error {
 }
 
 func (run *Run) all(ctx context.Context) {
+	run.recordListing()
 	var steps sync.WaitGroup
 	for i := range run.steps {
 		steps.Go(func() { run.step(ctx, i) })
@@ -253,12 +310,12 @@ func (run *Run) notify() {
 	}
 }
 
-// settle records that a resource is gone, or, with an error, that it is not.
+// settle records that a step has done its work or a part has gone, or, with an error, why not.
 func (run *Run) settle(f *fate, err error) {
-	f.gone = err == nil
+	f.done = err == nil
 	if err != nil {
 		f.reason = text.Clean(err.Error())
-	} else if run.fates[f.item.Key] == f {
+	} else if run.fates[f.item.Key] == f && run.Plan.Purpose() == Delete {
 		run.mu.Lock()
 		run.gone = append(run.gone, f.item.Key)
 		run.mu.Unlock()

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,26 +23,66 @@ var errVanished = errors.New("it has gone")
 // call is one write that a step is about to make.
 type call struct {
 	step  *Step
-	node  *Node // as the look before the run found it
+	node  *Node // as the look before the run found it, or in an undo as the journal has it
 	write Write
 	takes []Part
 	say   func(string)
+
+	// These are for an undo and a park.
+	job
+	end *fate
+	// ready, if it is set, completes the write from the resource as the last look found it.
+	ready func(w *Write, now *Resource) error
 }
 
-// lastLook refuses a write if anything speaks against it that the review did not cover. A resource
-// tells of its own tags and data. Its new users show only in a survey, which all steps share.
-func (run *Run) lastLook(c call) error {
-	err := run.checkSurvey(c)
-	if err == nil {
-		err = run.checkItself(c)
+// lastLook refuses a write if anything speaks against it that the review did not cover. A resource tells of its own tags and data.
+// Its new users show only in a survey, which all steps share. It returns the resource as it is now.
+func (run *Run) lastLook(c call) (now *Resource, err error) {
+	if run.Plan.Purpose() == Restore {
+		now, err = run.checkKeeps(c)
+	} else if err = run.checkSurvey(c); err == nil {
+		now, err = run.checkItself(c)
 	}
 	switch {
 	case run.stopping.Err() != nil:
-		return skipped{context.Cause(run.stopping)}
-	case err == nil || errors.Is(err, errVanished):
-		return err
+		return nil, skipped{context.Cause(run.stopping)}
+	case err == nil || errors.Is(err, errVanished) || errors.As(err, &skipped{}):
+		return now, err
 	}
-	return withheld{err}
+	return nil, withheld{err}
+}
+
+// checkKeeps is the last look of an undo, which takes nothing away. It looks at what the step would change that was never deleted.
+func (run *Run) checkKeeps(c call) (own *Resource, err error) {
+	keeper := run.keeper()
+	var answers []*batch
+	concerned := slices.Clone(c.changes)
+	for _, whole := range concerned {
+		answers = append(answers, run.polls.recent(whole.Resource))
+	}
+	if c.write.Action == Wake || c.write.Action == Mend {
+		concerned, answers = append(concerned, &Node{Resource: c.write.Resource}), append(answers, run.polls.inWhole(c.write.Resource))
+	}
+	for i, was := range concerned {
+		name := "it"
+		if i < len(c.changes) {
+			name = was.Title()
+		}
+		now, err := answers[i].await(run.stopping, was.Key)
+		if err == nil && now != nil && cmp.Or(now.TagsUnread, now.Unread) != "" {
+			err = errors.New(cmp.Or(now.TagsUnread, now.Unread))
+		}
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("%s could not be checked before the call: %w", name, err)
+		case now == nil:
+			return nil, skipped{errors.New(name + " has been deleted")}
+		case keeper.whyUnchanged(now) != "":
+			return nil, skipped{errors.New(name + " has been kept since the review: " + keeper.whyUnchanged(now))}
+		}
+		own = now
+	}
+	return own, nil
 }
 
 // concerned returns the resources whose keep would forbid a write: its own, what that is inside, and what goes with it.
@@ -62,7 +103,7 @@ func (run *Run) concerned(c call) []*Node {
 	return all
 }
 
-func (run *Run) checkItself(c call) error {
+func (run *Run) checkItself(c call) (own *Resource, err error) {
 	// The look before the run serves for the first few writes.
 	trusted := run.looks.Add(1) <= maxWriters && time.Since(run.looked) <= staleAfter
 	nodes := slices.DeleteFunc(run.concerned(c), func(n *Node) bool {
@@ -70,7 +111,11 @@ func (run *Run) checkItself(c call) error {
 	})
 	answers := make([]*batch, len(nodes))
 	for i := 0; i < len(nodes) && !trusted; i++ {
-		answers[i] = run.polls.recent(nodes[i].Resource)
+		if nodes[i] == c.node && c.write.Action == Park && c.node.Info.Parks {
+			answers[i] = run.polls.inWhole(c.node.Resource) // a wake needs the sizes that it has now
+		} else {
+			answers[i] = run.polls.recent(nodes[i].Resource)
+		}
 	}
 	for i, was := range nodes {
 		now, err := was.Resource, error(nil)
@@ -79,17 +124,19 @@ func (run *Run) checkItself(c call) error {
 		}
 		switch {
 		case err != nil:
-			return fmt.Errorf("%s could not be checked before the call: %w", c.nameOf(was.item()), err)
+			return nil, fmt.Errorf("%s could not be checked before the call: %w", c.nameOf(was.item()), err)
 		case now == nil && was == c.node:
-			return errVanished
+			return nil, errVanished
 		case now == nil:
 			continue
+		case was == c.node:
+			own = now
 		}
 		if news := run.newsOf(c, was, now); news != "" {
-			return c.refusal(was.item(), news)
+			return nil, c.refusal(was.item(), news)
 		}
 	}
-	return nil
+	return own, nil
 }
 
 func (c call) nameOf(item Item) string {
@@ -105,7 +152,7 @@ func (c call) refusal(changed Item, news string) error {
 
 // newsOf says what speaks against a write in a resource's own description, or returns "".
 func (run *Run) newsOf(c call, was *Node, now *Resource) string {
-	n := &Node{Resource: now, Info: was.Info, graph: run.fresh, Kept: run.keeper().why(now), DeleteAfter: parkedUntil(now)}
+	n := &Node{Resource: now, Info: was.Info, graph: run.fresh, Kept: run.keeper().why(now), DeleteAfter: now.ParkedUntil()}
 	f := run.fates[was.Key]
 	switch {
 	case n.Kept != "":
@@ -117,7 +164,7 @@ func (run *Run) newsOf(c call, was *Node, now *Resource) string {
 	case now.Deleting:
 		return ""
 	}
-	for _, o := range n.objections(byItself{n}) {
+	for _, o := range run.review.objections(n, byItself{n}) {
 		news := run.review.news(f.item, n, o)
 		if news != "" && stopsWrite(o.Sort, f.item, true) {
 			return news

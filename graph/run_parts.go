@@ -22,7 +22,7 @@ func (run *Run) followParts(ctx context.Context, s *Step, say func(string)) erro
 			var err error
 			switch n := run.fresh.Node(part.Key); {
 			case n == nil:
-			case !whole.gone:
+			case !whole.done:
 				err = skipped{fmt.Errorf("it goes with %s", whole.item.Title)}
 			case n.Fixed && n.Linger == 0:
 				// AWS removes these in the same call, and cannot be asked to do more.
@@ -31,7 +31,7 @@ func (run *Run) followParts(ctx context.Context, s *Step, say func(string)) erro
 				run.halt(err)
 			}
 			run.settle(run.fates[part.Key], err)
-			if err != nil && whole.gone {
+			if err != nil && whole.done {
 				errs[i] = fmt.Errorf("%s: %w", part.Title, err)
 			}
 		})
@@ -69,5 +69,5 @@ func (run *Run) awaitPart(ctx context.Context, s *Step, n *Node, planned bool, s
 	case run.keeper().why(now) != "":
 		return errors.New("it was left behind, and is kept")
 	}
-	return run.remove(ctx, call{s, n, Write{Action: Delete, Resource: now}, nil, say})
+	return run.remove(ctx, call{step: s, node: n, write: Write{Action: Delete, Resource: now}, say: say})
 }

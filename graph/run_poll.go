@@ -33,8 +33,17 @@ type poller struct {
 
 type batchKey struct {
 	account, region, kind string
-	tags                  bool
+	depth                 depth
 }
+
+// depth is how much of a resource a poll reads.
+type depth int
+
+const (
+	bare depth = iota // enough to tell whether it has gone
+	withTags
+	withAll // all that a review reads
+)
 
 type batch struct {
 	began    time.Time
@@ -50,9 +59,9 @@ func newPoller(ctx context.Context, cloud Cloud) *poller {
 }
 
 // look returns the resource as it is now, or nil if it has gone.
-func (p *poller) look(ctx context.Context, r *Resource, tags bool) (*Resource, error) {
+func (p *poller) look(ctx context.Context, r *Resource, d depth) (*Resource, error) {
 	p.mu.Lock()
-	b := p.join(r, tags)
+	b := p.join(r, d)
 	p.mu.Unlock()
 	return b.await(ctx, r.Key)
 }
@@ -63,15 +72,22 @@ func (p *poller) recent(r *Resource) *batch {
 	defer p.mu.Unlock()
 	b := p.latest[r.Key]
 	if b == nil || time.Since(b.began) > staleAfter {
-		b = p.join(r, true)
+		b = p.join(r, withTags)
 		p.latest[r.Key] = b
 	}
 	return b
 }
 
+// inWhole asks for all of a resource, however recent the last look is.
+func (p *poller) inWhole(r *Resource) *batch {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.join(r, withAll)
+}
+
 // join adds a resource to the next batch of its kind. The caller holds the lock.
-func (p *poller) join(r *Resource, tags bool) *batch {
-	key := batchKey{r.Account, r.Region, r.Kind, tags}
+func (p *poller) join(r *Resource, d depth) *batch {
+	key := batchKey{r.Account, r.Region, r.Kind, d}
 	b := p.batches[key]
 	if b == nil {
 		b = &batch{began: time.Now(), answered: make(chan struct{})}
@@ -99,7 +115,7 @@ func (p *poller) ask(key batchKey, b *batch) {
 	if earlier != nil && len(b.asked) >= largePoll {
 		p.mu.Unlock()
 		<-earlier.answered
-		if !key.tags {
+		if key.depth == bare {
 			_ = sleep(p.ctx, min(slowestPoll, restPerResource*time.Duration(len(earlier.asked))))
 		}
 		p.mu.Lock()
@@ -108,7 +124,11 @@ func (p *poller) ask(key batchKey, b *batch) {
 	p.inFlight[key] = b
 	p.mu.Unlock()
 	var found []*Resource
-	found, b.err = p.cloud.Poll(p.ctx, b.asked, key.tags)
+	if key.depth == withAll {
+		found, b.err = p.cloud.Inspect(p.ctx, b.asked), context.Cause(p.ctx)
+	} else {
+		found, b.err = p.cloud.Poll(p.ctx, b.asked, key.depth == withTags)
+	}
 	b.found = make(map[Key]*Resource, len(found))
 	for _, r := range found {
 		b.found[r.Key] = r
@@ -123,7 +143,7 @@ type enough func(*Resource, time.Duration) bool
 func (p *poller) watch(ctx context.Context, r *Resource, deadline time.Duration, enough enough) (*Resource, error) {
 	began, denials := time.Now(), 0
 	for {
-		now, err := p.look(ctx, r, false)
+		now, err := p.look(ctx, r, bare)
 		waited := time.Since(began)
 		denials++
 		if !errors.Is(err, ErrDenied) {

@@ -35,10 +35,21 @@ type Receipt struct {
 	Restored  []Changed `json:"restored,omitempty"`
 	Parked    []Changed `json:"parked,omitempty"`
 	Woken     []Changed `json:"woken,omitempty"`
+	Mended    []Changed `json:"mended,omitempty"` // what a delete had begun on, and that stayed
 	Unchanged []Item    `json:"already_there,omitempty"`
 	Lost      []Hold    `json:"cannot_undo,omitempty"`
 
 	broken bool
+}
+
+// Changed is a resource that a run restored, mended, parked or woke.
+type Changed struct {
+	Item
+	NewID   string   `json:"new_id,omitempty"`
+	Lacks   string   `json:"lacks,omitempty"`   // what it is without, with each setting that was read back and differs
+	Differs []string `json:"differs,omitempty"` // the fields of those settings
+	// Import is the id by which Terraform takes the copy back under the item's address.
+	Import string `json:"import_id,omitempty"`
 }
 
 // Outcome is a resource that is still there, and why.
@@ -57,9 +68,11 @@ func (p *Plan) Receipt() Receipt {
 // Broken reports whether a step failed, or the run could not go on.
 func (r Receipt) Broken() bool { return r.broken || len(r.Failed) > 0 }
 
-// Complete reports whether all that was chosen is gone, and has stayed gone.
+// Complete reports whether all that was chosen is gone and has stayed gone, or is parked, or is back as it was.
 func (r Receipt) Complete() bool {
-	return !r.Broken() && len(r.Skipped)+len(r.InFlight)+len(r.CameBack)+len(r.Kept)+len(r.Unsupported)+len(r.Gaps)+len(r.Lost) == 0
+	lacking := slices.ContainsFunc(slices.Concat(r.Restored, r.Mended), func(c Changed) bool { return c.Lacks != "" })
+	return !r.Broken() && !lacking &&
+		len(r.Skipped)+len(r.InFlight)+len(r.CameBack)+len(r.Kept)+len(r.Unsupported)+len(r.Gaps)+len(r.Lost) == 0
 }
 
 // newReceipt starts a receipt, which says why the run stopped if it did.
@@ -76,6 +89,16 @@ func (run *Run) newReceipt() Receipt {
 // writeReceipt says what became of each resource, once every step has ended.
 func (run *Run) writeReceipt(ctx context.Context) {
 	r := run.newReceipt()
+	if run.Plan.Purpose() == Delete {
+		run.fileDeletes(ctx, &r)
+	} else {
+		run.fileChanges(ctx, &r)
+	}
+	r.Seconds = time.Since(run.Started).Seconds()
+	run.receipt = r
+}
+
+func (run *Run) fileDeletes(ctx context.Context, r *Receipt) {
 	expired := errors.Is(context.Cause(run.stopping), ErrExpired)
 	var deleted []Item
 	for _, p := range run.Progress() {
@@ -86,11 +109,11 @@ func (run *Run) writeReceipt(ctx context.Context) {
 			}
 			continue
 		}
-		run.file(&r, p, s.Item)
+		run.file(r, p, s.Item)
 		for _, part := range s.Takes {
-			run.file(&r, p, part.Item)
+			run.file(r, p, part.Item)
 		}
-		if !s.Deletes() || !run.fates[s.Key].gone {
+		if !s.Deletes() || !run.fates[s.Key].done {
 			continue
 		}
 		deleted = append(deleted, s.Item)
@@ -102,22 +125,20 @@ func (run *Run) writeReceipt(ctx context.Context) {
 		}
 	}
 	if len(deleted) > 0 && ctx.Err() == nil && !expired {
-		run.lookAgain(ctx, &r, deleted)
+		run.lookAgain(ctx, r, deleted)
 	}
-	r.Seconds = time.Since(run.Started).Seconds()
-	run.receipt = r
 }
 
 func (run *Run) file(r *Receipt, p Progress, item Item) {
 	f := run.fates[item.Key]
 	switch {
-	case f.gone && run.fresh.Node(item.Key) == nil:
+	case f.done && run.fresh.Node(item.Key) == nil:
 		r.AlreadyGone = append(r.AlreadyGone, item)
-	case f.gone:
+	case f.done:
 		r.Deleted = append(r.Deleted, item)
 	case p.Status == InFlight:
 		r.InFlight = append(r.InFlight, Outcome{item, f.reason})
-	case p.Status == Failed && (item.Key == p.Step.Key || run.fates[p.Step.Key].gone):
+	case p.Status == Failed && (item.Key == p.Step.Key || run.fates[p.Step.Key].done):
 		r.Failed = append(r.Failed, Outcome{item, f.reason})
 	default:
 		r.Skipped = append(r.Skipped, Outcome{item, f.reason})

@@ -13,7 +13,7 @@ import (
 type DriftError struct{ Changes []string }
 
 func (e *DriftError) Error() string {
-	return "the account has changed since the plan was made, so nothing was deleted:\n  " + strings.Join(e.Changes, "\n  ")
+	return "the account has changed since the plan was made, so nothing was changed:\n  " + strings.Join(e.Changes, "\n  ")
 }
 
 // change is one way in which a resource differs from its review.
@@ -96,7 +96,7 @@ func (c *checker) stays(n *Node) bool {
 	for depth := 0; n != nil && depth < maxDepth; depth++ {
 		var next *Node
 		for up := range n.above() {
-			if c.planned[up.Key] {
+			if c.planned[up.Key] && (c.stops == nil || !up.Info.Traits.Stack) {
 				return c.givesUp(up) && up.abandons(n)
 			}
 			next = up
@@ -118,10 +118,10 @@ func (c *checker) checkItem(s *Step, item Item) {
 	case n.deleting || s.Action == Await:
 		return
 	}
-	for _, o := range n.objections(c) {
+	for _, o := range c.objections(n, c) {
 		c.changed(s, item, o.Sort, c.news(item, n, o))
 	}
-	if n.Shared && !item.Shared {
+	if n.Shared && !item.Shared && (s.Action != Park || c.stops[item.Key]) {
 		c.changed(s, item, ObjectForeign, "it is now tagged as shared")
 	}
 	if item.Key == s.Key {
@@ -131,8 +131,12 @@ func (c *checker) checkItem(s *Step, item Item) {
 		doubt := n.doubtSince(s.Basis, func(user *Node) bool { return !c.stays(user) || c.accepted[user.Key] })
 		c.changed(s, item, "", unless(doubt == "", "it was reviewed as an orphan, and "+doubt))
 	}
-	c.awaitBlockers(s, n)
-	c.checkParts(s, item, n)
+	if s.Action != Park {
+		c.awaitBlockers(s, n)
+	}
+	if s.Action != Park || c.stops[item.Key] {
+		c.checkParts(s, item, n)
+	}
 }
 
 // checkPromises refuses to delete for good what the review said could be restored. The journal gets this look's descriptions.
@@ -141,7 +145,7 @@ func (c *checker) checkPromises(steps []Step) {
 		if !s.Saved {
 			continue
 		}
-		for _, part := range append([]Part{{Item: s.Item, Reversal: s.Reversal}}, s.Takes...) {
+		for _, part := range append([]Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
 			n := c.fresh.Node(part.Key)
 			if n != nil && !n.deleting && n.ForGood != "" && part.Reversal != "" && part.Reversal != ForGood {
 				c.changed(&steps[i], part.Item, "", "the review said that it could be restored, and "+n.ForGood)

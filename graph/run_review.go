@@ -14,6 +14,19 @@ type review struct {
 	accepted  map[Key]bool
 	consented map[Key][]Hold
 	givingUp  map[Key]bool
+	// stops is nil in a delete. In a park it holds what is switched off, by itself or with another, and not only tagged.
+	stops map[Key]bool
+}
+
+// objections returns what speaks against doing to a resource what was reviewed.
+func (r review) objections(n *Node, s scope) objections {
+	switch {
+	case r.stops == nil:
+		return n.objections(s)
+	case r.stops[n.Key]:
+		return n.objectionsToStop(s)
+	}
+	return n.objectionsToTag(s)
 }
 
 func newReview(p *Plan) review {
@@ -27,6 +40,14 @@ func newReview(p *Plan) review {
 	for _, s := range p.Steps {
 		if s.Action == GiveUp {
 			r.givingUp[s.Key] = true
+		}
+	}
+	if p.Purpose() == Park {
+		r.stops = map[Key]bool{}
+		for i, own := range p.jobs {
+			for _, item := range itemsOf(p.Steps[i : i+1]) {
+				r.stops[item.Key] = own.node.Info.Parks
+			}
 		}
 	}
 	return r

@@ -12,6 +12,15 @@ func WithStop(ctx context.Context) (context.Context, func()) {
 	return context.WithValue(ctx, stopKey{}, asked), ask
 }
 
+// UntilStopped returns a context for a wait before Start, which the stop of WithStop also ends.
+func UntilStopped(ctx context.Context) (context.Context, context.CancelFunc) {
+	waiting, cancel := context.WithCancel(ctx)
+	if asked, ok := ctx.Value(stopKey{}).(context.Context); ok {
+		context.AfterFunc(asked, cancel)
+	}
+	return waiting, cancel
+}
+
 // begin makes the run stoppable, and then makes its first look, which a stop cuts short.
 func (run *Run) begin(ctx context.Context, look func(context.Context) error) error {
 	run.stopping, run.stop = context.WithCancelCause(ctx)

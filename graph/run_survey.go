@@ -12,7 +12,7 @@ const (
 	surveyShare = 20
 )
 
-// survey is the latest wide look at what a run has yet to delete.
+// survey is the latest wide look at what a run has yet to delete or park.
 type survey struct {
 	turn    chan struct{} // held while it is read or renewed
 	expires time.Time
@@ -31,7 +31,7 @@ func (run *Run) checkSurvey(c call) error {
 	// An attachment is not worth removing if the delete that it frees cannot follow.
 	var freed []*Node
 	for _, e := range c.node.out {
-		if c.node.Info.Attachment && e.blocking() {
+		if c.node.Info.Attachment && e.blocking() && c.write.Action != Park {
 			freed = append(freed, e.B)
 		}
 	}
@@ -55,7 +55,9 @@ func (run *Run) surveyed() map[Key][]change {
 		return s.changes
 	}
 	defer s.taken(time.Now())
-	open := slices.DeleteFunc(slices.Clone(run.steps), func(step Step) bool { return !step.Deletes() || run.fates[step.Key].isSettled() })
+	open := slices.DeleteFunc(slices.Clone(run.steps), func(step Step) bool {
+		return !step.Deletes() && step.Action != Park || run.fates[step.Key].isSettled()
+	})
 	inv, err := run.runner.Cloud.Look(run.stopping, itemsOf(open))
 	if err != nil {
 		return s.changes // each resource's own look still has to pass

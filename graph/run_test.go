@@ -55,6 +55,13 @@ func (c *cloud) Poll(_ context.Context, asked []*graph.Resource, tags bool) ([]*
 	return slices.DeleteFunc(slices.Clone(c.Resources), func(r *graph.Resource) bool { return r.Kind != asked[0].Kind }), nil
 }
 
+func (c *cloud) Inspect(ctx context.Context, asked []*graph.Resource) []*graph.Resource {
+	found, _ := c.Poll(ctx, asked, true)
+	return found
+}
+
+func (c *cloud) Recall(_ context.Context, was *graph.Resource) *graph.Resource { return was }
+
 func (c *cloud) Apply(ctx context.Context, w graph.Write, _ func(string)) error {
 	c.mu.Lock()
 	c.writes = append(c.writes, w)

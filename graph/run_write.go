@@ -1,12 +1,15 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+	"unsnarl/graph/text"
 )
 
 // write makes one call. A refusal that the graph did not predict leads to a new
@@ -15,7 +18,7 @@ import (
 func (run *Run) write(ctx context.Context, c call) error {
 	began := time.Now()
 	for pause := time.Second; ; pause = min(2*pause, 15*time.Second) {
-		err := run.attempt(ctx, c)
+		err := run.attemptWhole(ctx, c)
 		if !errors.Is(err, ErrInUse) || errors.As(err, &withheld{}) {
 			return err
 		}
@@ -35,55 +38,92 @@ func (run *Run) write(ctx context.Context, c call) error {
 	}
 }
 
-// attempt waits for a write's turn, takes a last look, and makes the write between its two lines in the journal.
-func (run *Run) attempt(ctx context.Context, c call) error {
+// sent is how a write went, for its second line in the journal.
+type sent struct {
+	Entry      // the line before it; empty if it never got that far
+	wrote bool // AWS carried out a call of it, or may have
+}
+
+// attempt is the way of every write. It waits for its turn, takes a last look, and makes the write after a line in the journal.
+func (run *Run) attempt(ctx context.Context, c call) (sent, error) {
 	leave, err := run.writers.enter(run.stopping, c.node, c.write.Action)
 	if err != nil {
-		return skipped{err}
+		return sent{}, skipped{err}
 	}
 	// A write that reports progress is a long one, such as a wait for a snapshot, and must not keep others from their turn.
 	leave = sync.OnceFunc(leave)
 	defer leave()
-	if err := run.lastLook(c); err != nil {
-		return err
-	}
 	w := c.write
-	entry := Entry{Time: time.Now(), Event: eventBefore, Action: w.Action, Item: c.node.item(), Snapshot: w.Snapshot}
-	if w.Snapshot {
-		entry.Item.SnapshotName = c.step.SnapshotName
+	now, err := run.lastLook(c)
+	if err == nil && c.ready != nil {
+		err = c.ready(&w, now)
 	}
-	entry.Was = []*Resource{c.node.Resource}
-	for _, part := range c.takes {
-		if inner := run.fresh.Node(part.Key); inner != nil {
-			entry.Was = append(entry.Was, inner.Resource)
-		}
+	if err != nil {
+		return sent{}, err
 	}
-	if err := run.record(entry); err != nil {
-		return skipped{err}
+	before := run.entryFor(c, w)
+	if err := run.record(before); err != nil {
+		return sent{}, skipped{err}
 	}
-	if w.Action != Lift {
+	if w.Action == Delete || w.Action == GiveUp {
 		run.fates[c.node.Key].called = true
 	}
-	err = run.apply(ctx, w, entry.Item.SnapshotName, func(detail string) {
+	var wrote atomic.Bool
+	terms := Terms{SnapshotName: cmp.Or(c.step.From, before.Item.SnapshotName), Wrote: func() { wrote.Store(true) }}
+	err = run.apply(ctx, w, terms, func(detail string) {
 		leave()
 		c.say(detail)
 	})
-	entry.Time, entry.Event, entry.Was = time.Now(), eventAfter, nil
-	if err != nil {
-		entry.Error = err.Error()
-	}
-	_ = run.record(entry) // a failure stops the run; this write is made and must still be watched
+	return sent{before, wrote.Load()}, err
+}
+
+// attemptWhole is attempt with the line after the write.
+func (run *Run) attemptWhole(ctx context.Context, c call) error {
+	s, err := run.attempt(ctx, c)
+	run.recordEnd(c, s, err)
 	return err
 }
 
-// permit returns the context for a write, with its permit and its terms.
-func (run *Run) permit(ctx context.Context, w Write, snapshotName string) context.Context {
-	ctx = context.WithValue(ctx, termsKey{}, Terms{SnapshotName: snapshotName, Stopping: run.stopping.Done()})
-	return context.WithValue(ctx, permitKey{}, w)
+// entryFor returns the line before a write. That of a delete or a park has all that its undo will need.
+func (run *Run) entryFor(c call, w Write) Entry {
+	entry := Entry{Time: time.Now(), Event: eventBefore, Action: w.Action, Item: c.node.item(), Closed: w.Closed}
+	switch {
+	case c.past != nil:
+		entry.Item.Key = c.was.Key // as the run that is undone has it, by which a later undo knows what is done
+		return entry
+	case w.Snapshot:
+		entry.Snapshot, entry.Item.SnapshotName = true, c.step.SnapshotName
+	case w.Action == Park:
+		entry.Was = []*Resource{w.Resource.Stored()}
+		return entry
+	}
+	entry.Was = []*Resource{c.node.Stored()}
+	for _, part := range c.takes {
+		if inner := run.fresh.Node(part.Key); inner != nil {
+			entry.Was = append(entry.Was, inner.Stored())
+		}
+	}
+	return entry
 }
 
-func (run *Run) apply(ctx context.Context, w Write, snapshotName string, say func(string)) error {
-	return run.runner.Cloud.Apply(run.permit(ctx, w, snapshotName), w, say)
+// recordEnd journals how a write went. A failure to do so stops the run, and does not take the write back.
+func (run *Run) recordEnd(c call, s sent, err error) {
+	if s.Event == "" {
+		return
+	}
+	after := s.Entry
+	after.Time, after.Event, after.Was, after.Now = time.Now(), eventAfter, nil, s.Now.Stored()
+	if err != nil {
+		after.Error, after.Refused = text.WithoutURLSecrets(err.Error()), !s.wrote
+	}
+	_ = run.record(after)
+}
+
+// apply makes a write with its permit and its terms.
+func (run *Run) apply(ctx context.Context, w Write, terms Terms, say func(string)) error {
+	terms.Stopping = run.stopping.Done()
+	ctx = context.WithValue(context.WithValue(ctx, termsKey{}, terms), permitKey{}, w)
+	return run.runner.Cloud.Apply(ctx, w, say)
 }
 
 // rehearse spares a survivor its attachment when the delete that it frees would be denied.
@@ -93,7 +133,7 @@ func (run *Run) rehearse(ctx context.Context, n *Node) error {
 			continue
 		}
 		w := Write{Action: Rehearse, Resource: e.B.Resource}
-		if err := run.apply(ctx, w, "", func(string) {}); errors.Is(err, ErrDenied) {
+		if err := run.apply(ctx, w, Terms{}, func(string) {}); errors.Is(err, ErrDenied) {
 			return fmt.Errorf("it was left, because %s could not be deleted after it: %w", e.B.Title(), err)
 		}
 	}

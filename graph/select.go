@@ -37,10 +37,13 @@ func (s Selection) Searches() bool {
 }
 
 // NeedsActivity reports whether the answer depends on the metrics of more than the orphans.
-func (s Selection) NeedsActivity() bool {
+func (s Selection) NeedsActivity() bool { return s.Suspects || s.Due || s.FiltersByActivity() }
+
+// FiltersByActivity reports whether a word of the filter depends on metrics.
+func (s Selection) FiltersByActivity() bool {
 	reader := filterReader{}
 	_, err := reader.read(s.Where)
-	return s.Suspects || s.Due || err == nil && reader.activity
+	return err == nil && reader.activity
 }
 
 // Selected is the answer to a selection.
@@ -53,8 +56,12 @@ type Selected struct {
 	Hints []string  // sentences about what was nearly selected
 	Woke  []Outcome // past their date, and left out because they are in use again, or may be
 
-	named, unused bool
-	unmatched     []clue.Unmatched
+	// ByID holds those that the operator picked one by one, or asked for as final snapshots. Only they may be final snapshots.
+	ByID []*Node
+
+	named, unused, skipNew bool
+	ambiguous              error // a filter's owner means several, so it can be listed and not planned
+	unmatched              []clue.Unmatched
 }
 
 // All returns the sure and the likely together.
@@ -90,14 +97,23 @@ func fitIf(ok bool) fit {
 
 // Select answers a selection. An empty one selects nothing.
 func (g *Graph) Select(s Selection) (Selected, error) {
-	found := Selected{named: len(s.Refs) > 0, unused: s.Orphans || s.Suspects || s.Due}
+	found := Selected{named: len(s.Refs) > 0, unused: s.Orphans || s.Suspects || s.Due, skipNew: s.Orphans && len(s.Refs) == 0}
 	if s.Empty() {
 		return found, nil
+	}
+	var filter Filter
+	var err error
+	if s.Where != "" {
+		filter, err = (&filterReader{strict: true, graph: g}).read(s.Where)
+	}
+	if err != nil {
+		return found, inputError("--where %w", err)
 	}
 	tests, err := g.selectors(s)
 	if err != nil {
 		return found, err
 	}
+	tests = append(tests, func(n *Node) fit { return fitIf(filter.Matches(n)) })
 	candidates := g.Nodes
 	if found.named {
 		candidates, err = g.findAll(s.Refs, s.Kinds)
@@ -113,6 +129,12 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 			best = min(best, tests[i](n))
 		}
 		found.file(s, n, best)
+	}
+	if len(filter) > 0 {
+		found = g.Filtered(found, filter)
+	}
+	if found.named {
+		found.ByID = found.All()
 	}
 	found.Hints = g.nearMisses(s, found)
 	// An entry of no kind has no tags, owner or age, so any other selector leaves it out.
@@ -154,13 +176,6 @@ func (g *Graph) selectors(s Selection) ([]func(*Node) fit, error) {
 	}
 	if s.Orphans || s.Suspects {
 		tests = append(tests, s.unusedFit)
-	}
-	if s.Where != "" {
-		filter, err := (&filterReader{strict: true, graph: g}).read(s.Where)
-		if err != nil {
-			return nil, inputError("--where %w", err)
-		}
-		tests = append(tests, func(n *Node) fit { return fitIf(filter.Matches(n)) })
 	}
 	if s.InState {
 		if err := g.checkState(); err != nil {

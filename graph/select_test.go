@@ -137,13 +137,16 @@ func TestDueTakesOnlyWhatIsStillOffAndQuiet(t *testing.T) {
 		r.Tags = tags(graph.ParkTag + "=" + until)
 		return r
 	}
-	park("instance", "off", "1999-12-31").Activity = activity(graph.Active) // from before it was stopped
+	since := func(state graph.Use, used string) *graph.Activity {
+		return &graph.Activity{State: state, WhileParked: &graph.WhileParked{Used: used}}
+	}
+	park("instance", "off", "1999-12-31").Activity = since(graph.Active, "") // from before it was stopped
 	park("instance", "last-day", "2000-01-01")
 	park("instance", "no-date", "soon")
 	park("instance", "started", "1999-12-01").Running = true
-	park("volume", "read", "1999-12-01").Activity = activity(graph.Active)
+	park("volume", "read", "1999-12-01").Activity = since(graph.Active, "9 reads")
 	restarted := park("db-instance", "restarted", "1999-12-01")
-	restarted.Running, restarted.Activity = true, activity(graph.Inactive)
+	restarted.Running, restarted.Activity = true, since(graph.Inactive, "")
 	found, _ := a.graph().Select(graph.Selection{Due: true})
 	if idsOf(found.Sure) != "off restarted" || len(found.Woke) != 2 {
 		t.Errorf("due: %s; woke: %v", idsOf(found.Sure), found.Woke)
@@ -160,9 +163,10 @@ func TestNothingIsDueOnUnreadMetricsOrWhileSomethingAwakeNeedsIt(t *testing.T) {
 	}
 	const past, future = "1999-12-01", "2000-06-01"
 	park("table", "not-asked", past)
-	park("table", "denied", past).Activity = &graph.Activity{State: graph.UseUnknown, Unread: true}
-	park("table", "silent", past).Activity = activity(graph.UseUnknown)
-	park("instance", "called", past).Activity = &graph.Activity{State: graph.Active, TurnedAway: true}
+	park("table", "denied", past).Activity = &graph.Activity{WhileParked: &graph.WhileParked{Unread: "denied"}}
+	park("table", "silent", past).Activity = &graph.Activity{WhileParked: &graph.WhileParked{Silent: "no data"}}
+	park("table", "busy-before", past).Activity = &graph.Activity{State: graph.Active, WhileParked: &graph.WhileParked{}}
+	park("instance", "called", past).Activity = &graph.Activity{WhileParked: &graph.WhileParked{Used: "3 calls"}}
 	for _, id := range []string{"under-woken", "under-later", "under-stranger", "under-due"} {
 		park("thing", id, past)
 	}
@@ -170,10 +174,10 @@ func TestNothingIsDueOnUnreadMetricsOrWhileSomethingAwakeNeedsIt(t *testing.T) {
 	park("instance", "woken", past, link(graph.Blocks, "between")).Running = true
 	park("instance", "later", future, link(graph.Uses, "under-later"))
 	a.add("instance", "stranger", link(graph.Blocks, "under-stranger")).Running = true
-	park("instance", "off", past, link(graph.Blocks, "under-due"))
+	park("instance", "off", past, link(graph.Blocks, "under-due")).Activity = &graph.Activity{WhileParked: &graph.WhileParked{Silent: "no CPU"}}
 
 	found, _ := a.graph().Select(graph.Selection{Due: true})
-	if idsOf(found.Sure) != "off silent under-due" || len(found.Woke) != 7 {
+	if idsOf(found.Sure) != "busy-before off under-due" || len(found.Woke) != 8 {
 		t.Errorf("due: %s; left: %v", idsOf(found.Sure), found.Woke)
 	}
 	wantWords(t, fmt.Sprint(found.Woke), "instance woken needs it")

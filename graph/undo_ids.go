@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,35 +46,95 @@ func (index idIndex) each(content string, found func(id string, start int)) {
 	}
 }
 
+// rename is the new spelling of one old name, and where the resource is.
+type rename struct{ to, region, service string }
+
 // renames carries the new ids of what was restored into what names it.
 type renames struct {
 	index idIndex
-	to    map[string]string
+	to    map[string][]*rename // by the old name
+	from  map[string][]*rename // by the new
 }
 
-func newRenames(pairs map[string]string) renames {
-	r := renames{idIndex{}, map[string]string{}}
-	r.add(pairs)
-	return r
-}
+func newRenames() renames { return renames{idIndex{}, map[string][]*rename{}, map[string][]*rename{}} }
 
-func (r renames) add(pairs map[string]string) {
+// add takes the names that one resource has changed. What was restored twice goes by its latest.
+func (r renames) add(of Item, pairs map[string]string) {
+	arn, _ := clue.ParseARN(of.ARN)
 	for old, now := range pairs {
+		for _, earlier := range r.from[old] {
+			if earlier.to == old && earlier.region == of.Region {
+				earlier.to, r.from[now] = now, append(r.from[now], earlier)
+			}
+		}
+		latest := &rename{now, of.Region, arn.Service}
 		r.index.add(old)
-		r.to[old] = now
+		r.to[old], r.from[now] = append(r.to[old], latest), append(r.from[now], latest)
 	}
 }
 
-func (r renames) text(content string) string {
+// find returns the latest rename of a name that holds for something in a region, or nil.
+func (r renames) find(old, region string) *rename {
+	for _, found := range slices.Backward(r.to[old]) {
+		if found.region == region || found.region == Global || region == Global || meansOneThing(old) {
+			return found
+		}
+	}
+	return nil
+}
+
+// replace respells the names in some text of a region, where fits says that one stands for its resource.
+func (r renames) replace(content, region string, fits func(at spot, now *rename) bool) string {
 	var pieces []string
 	end := len(content)
-	r.index.each(content, func(id string, start int) {
-		pieces = append(pieces, content[start+len(id):end], r.to[id])
-		end = start
+	r.index.each(content, func(old string, start int) {
+		now := r.find(old, region)
+		if now != nil && fits(spot{content[:start], old, content[start+len(old):]}, now) {
+			pieces = append(pieces, content[start+len(old):end], now.to)
+			end = start
+		}
 	})
 	pieces = append(pieces, content[:end])
 	slices.Reverse(pieces)
 	return strings.Join(pieces, "")
+}
+
+// spot is an old name, with the text on either side of it.
+type spot struct{ before, name, after string }
+
+// valueEnds are the characters that end a value, in JSON, in JSON within JSON, or in a list with commas.
+const valueEnds = `"\,`
+
+// value returns the rest of the value that the name is in, on either side.
+func (at spot) value() (before, after string) {
+	before, after = at.before[strings.LastIndexAny(at.before, valueEnds)+1:], at.after
+	if end := strings.IndexAny(after, valueEnds); end >= 0 {
+		after = after[:end]
+	}
+	return strings.TrimLeft(before, " "), after
+}
+
+var balancerTail = regexp.MustCompile(`/[0-9a-f]{16}$`)
+
+// standsForIt reports whether a name is a whole value, or a whole part of an ARN of its own service and region.
+// Within a longer name, such as a log group's /flow-logs/vpc-0123, it is only text, and that resource keeps its name.
+func standsForIt(at spot, now *rename) bool {
+	before, after := at.value()
+	endsPart := after == "" || strings.ContainsAny(after[:1], "/: ")
+	startsPart := before == "" || strings.ContainsAny(before[len(before)-1:], "/:")
+	switch {
+	case strings.HasPrefix(at.name, "arn:"):
+		return endsPart
+	case before == "" && (after == "" || after == ":*"):
+		return clue.KindOf(at.name) == "" || !strings.HasSuffix(at.before, `Name":"`)
+	case strings.Contains(at.name, ".") && meansOneThing(at.name): // a host, perhaps in a URL or as dualstack.HOST.
+		return before == "" || strings.HasSuffix(before, ".") || strings.HasSuffix(before, "//")
+	case balancerTail.MatchString(at.name): // metrics join a load balancer's to a target group's
+		return startsPart && endsPart
+	}
+	arn := strings.SplitN(before, ":", 6)
+	return len(arn) == 6 && arn[0] == "arn" && arn[2] == now.service && slices.Contains([]string{"", "*", now.region}, arn[3]) &&
+		startsPart && endsPart
 }
 
 // carry returns a resource as it would be described if what it names had always had its new ids.
@@ -80,14 +142,28 @@ func (r renames) carry(was *Resource) *Resource {
 	if len(r.to) == 0 {
 		return was
 	}
+	respell := func(content string) string { return r.replace(content, was.Region, standsForIt) }
+	// An attachment's id joins those of its ends, and so may a part's or an alias.
+	joined := func(id string) string {
+		return r.replace(id, was.Region, func(at spot, now *rename) bool {
+			isEnd := slices.ContainsFunc(was.Links, func(link Link) bool { return link.To.ID == at.name })
+			return isEnd || standsForIt(at, now)
+		})
+	}
 	now := *was
-	now.ID, now.ARN, now.VPC, now.Raw = r.text(was.ID), r.text(was.ARN), r.text(was.VPC), []byte(r.text(string(was.Raw)))
+	now.ARN, now.VPC, now.Raw = respell(was.ARN), respell(was.VPC), []byte(respell(string(was.Raw)))
+	if was.ID != was.Name {
+		now.ID = joined(was.ID)
+	}
 	now.Aliases, now.Links = slices.Clone(was.Aliases), slices.Clone(was.Links)
 	for i, alias := range now.Aliases {
-		now.Aliases[i] = r.text(alias)
+		now.Aliases[i] = joined(alias)
 	}
-	for i := range now.Links {
-		now.Links[i].To.ID = r.text(now.Links[i].To.ID)
+	for i, link := range now.Links {
+		// A log group may be called just what a VPC is.
+		if kind := clue.KindOf(link.To.ID); kind == "" || kind == link.To.Kind || link.To.Kind == "" || strings.HasPrefix(link.To.ID, "arn:") {
+			now.Links[i].To.ID = r.replace(link.To.ID, cmp.Or(link.To.Region, was.Region), standsForIt)
+		}
 	}
 	return &now
 }
@@ -95,8 +171,7 @@ func (r renames) carry(was *Resource) *Resource {
 // usesByNewID reports whether n uses a resource whose id is of AWS's choosing, and so will change.
 // Restored before that one, n would name the old id for good.
 func (n *Node) usesByNewID(other *Node) bool {
-	knownByName := other.Name != "" && strings.HasSuffix(other.ID, other.Name)
-	return !knownByName && slices.ContainsFunc(n.out, func(e *Edge) bool {
+	return !other.keepsID() && slices.ContainsFunc(n.out, func(e *Edge) bool {
 		return e.Relation == Uses && (e.B == other || e.B.Fixed && e.B.inside(other))
 	})
 }
@@ -111,12 +186,15 @@ func renamesOf(was, now *Resource) map[string]string {
 	}
 	pair(was.ID, now.ID)
 	pair(was.ARN, now.ARN)
+	pair(was.Version, now.Version) // a policy shows a deleted role by its unique id
 	// An alarm names a load balancer by the tail of its ARN, and a target group by the whole resource part.
 	oldARN, _ := clue.ParseARN(was.ARN)
 	newARN, _ := clue.ParseARN(now.ARN)
 	_, oldTail, _ := strings.Cut(oldARN.Resource, "/")
 	_, newTail, _ := strings.Cut(newARN.Resource, "/")
-	pair(oldTail, newTail)
+	if balancerTail.MatchString(oldTail) || oldTail == was.Name {
+		pair(oldTail, newTail)
+	}
 	for i := 0; i < len(was.Aliases) && len(was.Aliases) == len(now.Aliases); i++ {
 		if !slices.Contains(now.Aliases, was.Aliases[i]) {
 			pair(was.Aliases[i], now.Aliases[i])

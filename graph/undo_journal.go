@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"maps"
 	"slices"
 	"time"
 )
@@ -14,129 +13,214 @@ const (
 	eventListed = "listed" // what an undo found of a kind before it made any
 )
 
-// PastRun is what an undo needs of a journal.
-type PastRun struct {
-	Name    string
-	Account string
-	Undoes  string // the run that this one took back, if it is an undo
-	Entries []Entry
+// Whole reports whether an entry has what every entry of its event must.
+func (e Entry) Whole() bool {
+	known := slices.Contains([]string{eventBefore, eventAfter, eventMade, eventListed}, e.Event)
+	describes := e.Event != eventBefore || len(e.Was) > 0 || !slices.Contains([]Action{Delete, GiveUp, Lift, Park}, e.Action)
+	return known && describes && e.Action != "" && e.Item.Kind != ""
 }
 
 // past is what one run did to one resource, and how far that has been taken back.
 type past struct {
-	action   Action
+	action   Action // Delete, Park, or Lift if it got no further
 	was      *Resource
 	at       time.Time
 	snapshot string    // the name of its final snapshot
 	unnamed  bool      // a snapshot was taken, and the journal does not say what it is called
+	writes   int       // how many of its own writes AWS may have carried out, whole or in part
+	lifted   bool      // its protection among them
 	sure     bool      // AWS took the call
 	after    *Resource // as a park left it
+	parking  *past     // the park that had switched it off before its delete, until it is woken
+	strands  string    // see Promise.Strands
+	address  string    // in a Terraform state
 
-	undone bool
-	made   *Resource // as a restore that did not finish left it, after calls of its calls
+	back   bool      // it has been restored, mended or woken
+	closed bool      // a restore has made it out of service, and it has not been opened
+	made   *Resource // as a restore left it, after calls of its calls
 	calls  int
 	// unanswered is when a restore was sent whose answer the journal lacks, and before what there was of its kind until then.
 	unanswered time.Time
 	before     []string
 }
 
-// pastOf reads a run's journal, and those of the undos that have followed it.
-func pastOf(run PastRun, all []PastRun) []*past {
-	var pasts []*past
-	byKey := map[Key]*past{}
-	for _, e := range run.Entries {
-		if e.Action != Delete && e.Action != GiveUp && e.Action != Park {
-			continue
-		}
-		if e.Event == eventAfter && byKey[e.Item.Key] != nil {
-			p := byKey[e.Item.Key]
-			p.sure, p.after = p.sure || e.Error == "", e.Now
-		}
-		for _, was := range e.Was {
-			if was == nil || was.Deleting || byKey[was.Key] != nil {
-				continue
-			}
-			p := &past{action: e.Action, was: was, at: e.Time}
-			if was.Key == e.Item.Key && e.Snapshot {
-				p.snapshot, p.unnamed = e.Item.SnapshotName, e.Item.SnapshotName == ""
-			}
-			byKey[was.Key], pasts = p, append(pasts, p)
-		}
-	}
-	for _, later := range all {
-		if later.Undoes == run.Name && run.Name != "" {
-			noteUndo(later.Entries, byKey)
-		}
-	}
-	return pasts
+func (p *past) undone() bool { return p.back && !p.closed && p.parking == nil }
+
+// pasts holds what a run did, in its order.
+type pasts struct {
+	all   []*past
+	byKey map[Key]*past
 }
 
-// reachBack makes the undo of a second parking wake the resource. That parking found it off, so its sizes are in the first one's journal.
-func reachBack(pasts []*past, run PastRun, all []PastRun) {
-	again := map[Key]*past{}
-	for _, p := range pasts {
-		if p.parkedAgain() {
-			again[p.was.Key] = p
+// pastOf reads the journals of a run and of those that it resumed, and then those of the undos that have followed.
+func pastOf(run PastRun, all []PastRun) []*past {
+	found := pasts{byKey: map[Key]*past{}}
+	job := run.WithResumed(all)
+	for _, part := range job {
+		for _, e := range part.Entries {
+			found.note(e)
+		}
+		found.notePlan(part.Plan)
+	}
+	found.reachBack(run, all)
+	for _, later := range undosOf(job, all) {
+		found.noteUndo(later.Entries)
+	}
+	return found.all
+}
+
+func (found *pasts) note(e Entry) {
+	action := e.Action
+	if action == GiveUp {
+		action = Delete
+	}
+	if action != Delete && action != Park && action != Lift {
+		return
+	}
+	for _, was := range e.Was {
+		if was != nil && !was.Deleting {
+			found.remember(was, action, e.Time)
+		}
+	}
+	p := found.byKey[e.Item.Key]
+	switch {
+	case p == nil:
+	case e.Event == eventBefore:
+		p.writes, p.lifted = p.writes+1, p.lifted || action == Lift
+		if action == Delete {
+			p.snapshot, p.unnamed = e.Item.SnapshotName, e.Snapshot && e.Item.SnapshotName == ""
+		}
+	case e.Refused:
+		p.writes--
+	case action != Lift:
+		p.sure, p.after = p.sure || e.Error == "", e.Now
+	}
+}
+
+// remember keeps the last description from before anything was taken from the resource.
+func (found *pasts) remember(was *Resource, action Action, at time.Time) {
+	p := found.byKey[was.Key]
+	if p == nil {
+		p = &past{}
+		found.byKey[was.Key], found.all = p, append(found.all, p)
+	}
+	if p.writes == 0 {
+		p.was = was
+	}
+	if p.action != Delete {
+		p.action = action
+	}
+	p.at = at
+}
+
+// notePlan takes from a run's review what its journal's entries do not repeat.
+func (found *pasts) notePlan(plan *Plan) {
+	if plan == nil {
+		return
+	}
+	for _, s := range plan.Steps {
+		for _, part := range append([]Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
+			if p := found.byKey[part.Key]; p != nil && s.Action != Lift {
+				p.strands, p.address = part.Strands, part.Address
+			}
+		}
+	}
+}
+
+// reachBack finds the first parking of what a run found parked. That one's journal has the sizes from when it was on.
+func (found *pasts) reachBack(run PastRun, all []PastRun) {
+	wanting := map[Key]*past{}
+	for _, p := range found.all {
+		if p.foundParked() {
+			wanting[p.was.Key] = p
 		}
 	}
 	at := slices.IndexFunc(all, func(other PastRun) bool { return other.Name == run.Name })
-	for i := at - 1; i >= 0 && len(again) > 0; i-- {
-		for _, earlier := range pastOf(all[i], all) {
-			p := again[earlier.was.Key]
-			if p == nil {
-				continue
+	for i := at - 1; i >= 0 && len(wanting) > 0; i-- {
+		earlier := pasts{byKey: map[Key]*past{}}
+		for _, e := range all[i].Entries {
+			if e.Action == Park && wanting[e.Item.Key] != nil {
+				earlier.note(e)
 			}
-			if earlier.action == Park && !earlier.undone {
-				p.was = earlier.was
+		}
+		if len(earlier.all) == 0 {
+			continue
+		}
+		for _, later := range undosOf(all[i:i+1], all) {
+			earlier.noteUndo(later.Entries)
+		}
+		for _, parking := range earlier.all {
+			p := wanting[parking.was.Key]
+			switch {
+			case parking.back:
+			case p.action == Park:
+				p.was = parking.was
+			default:
+				p.parking = parking
 			}
-			if p.was != earlier.was || !p.parkedAgain() {
-				delete(again, p.was.Key)
+			if parking.back || !parking.foundParked() {
+				delete(wanting, p.was.Key)
 			}
 		}
 	}
 }
 
-func (p *past) parkedAgain() bool {
+func (p *past) foundParked() bool {
 	_, tagged := p.was.Tags[ParkTag]
-	return p.action == Park && tagged && !p.was.Running
+	return p.action != Lift && tagged && !p.was.Running
 }
 
-func noteUndo(entries []Entry, byKey map[Key]*past) {
+func (found *pasts) noteUndo(entries []Entry) {
 	listed := map[Key][]string{}
 	for _, e := range entries {
 		place := e.Item.place()
-		p := byKey[e.Item.Key]
+		p := found.byKey[e.Item.Key]
+		succeeded := e.Event == eventAfter && e.Error == ""
 		switch {
 		case e.Event == eventListed:
 			listed[place] = e.Listed
 		case p == nil:
-		case e.Event == eventBefore && p.made == nil && p.unanswered.IsZero():
-			p.unanswered, p.before = e.Time, listed[place]
-		case e.Event == eventMade && e.Now != nil:
-			p.made, p.calls = e.Now, e.Calls
-		case e.Event == eventAfter && e.Error == "":
-			p.undone = true
-		case e.Event == eventAfter && e.Refused:
-			p.unanswered = time.Time{}
+		case e.Action == Open:
+			p.closed = p.closed && !succeeded
+		case e.Action == Wake && p.action != Park:
+			if succeeded {
+				p.parking = nil
+			}
+		case e.Action != Restore:
+			p.back = p.back || succeeded
+			if succeeded {
+				p.parking = nil // it stayed, and so is parked as it was
+			}
+		default:
+			p.noteRestore(e, listed[place])
 		}
 	}
 }
 
+func (p *past) noteRestore(e Entry, listed []string) {
+	p.closed = p.closed || e.Closed
+	switch {
+	case e.Event == eventBefore && p.made == nil && p.unanswered.IsZero():
+		p.unanswered, p.before = e.Time, listed
+	case e.Event == eventMade && e.Now != nil:
+		p.made, p.calls = e.Now, e.Calls
+	case e.Event == eventAfter && e.Error == "":
+		p.back = true
+		// Nothing was made if it was there already.
+		if p.made == nil {
+			p.closed, p.parking = false, nil
+		}
+	case e.Event == eventAfter && e.Refused:
+		p.unanswered = time.Time{}
+	}
+}
+
 // renamesIn gathers the new ids that every undo in an account has given out. What one run deleted may name what another did.
-func renamesIn(all []PastRun, account string) map[string]string {
-	renamed := map[string]string{}
+func renamesIn(all []PastRun, account string) renames {
+	renamed := newRenames()
 	for _, run := range all {
-		for _, e := range run.Entries {
-			if run.Account != account {
-				break
-			}
-			for old, now := range renamed {
-				latest, again := e.Renamed[now]
-				if again {
-					renamed[old] = latest
-				}
-			}
-			maps.Copy(renamed, e.Renamed)
+		for i := 0; i < len(run.Entries) && run.Account == account; i++ {
+			renamed.add(run.Entries[i].Item, run.Entries[i].Renamed)
 		}
 	}
 	return renamed
@@ -153,19 +237,4 @@ func madeIn(all []PastRun) map[string]bool {
 		}
 	}
 	return made
-}
-
-// liftsLeft returns what a run took the protection from, and then did not delete.
-func liftsLeft(run PastRun) []Item {
-	var lifted []Item
-	for _, e := range run.Entries {
-		switch {
-		case e.Event != eventAfter || e.Error != "":
-		case e.Action == Lift:
-			lifted = append(lifted, e.Item)
-		default:
-			lifted = slices.DeleteFunc(lifted, func(item Item) bool { return item.Key == e.Item.Key })
-		}
-	}
-	return lifted
 }

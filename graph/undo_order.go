@@ -1,8 +1,8 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
+	"unsnarl/graph/text"
 )
 
 // maker returns the resource whose restore brings n back: itself, or what it follows.
@@ -30,129 +30,171 @@ func (u *undoPlanner) needs(n *Node) []*Node {
 	return found
 }
 
-// sequence is the order of the restores as it is worked out. It never holds a loop.
-type sequence map[*Node][]*Node
-
-// put makes first go before then, unless the opposite is settled already. It reports whether that added anything.
-func (s sequence) put(first, then *Node) bool {
-	_, restored := s[first]
-	if !restored || slices.Contains(s[then], first) || s.reaches(first, then, map[*Node]bool{}) {
-		return false
+// actionFor returns the first step that a resource needs, or "" for none.
+func (u *undoPlanner) actionFor(n *Node) Action {
+	switch {
+	case u.verdict[n] == isMended:
+		return Mend
+	case u.verdict[n] != comesBack:
+		return ""
+	case u.pasts[n].action == Park:
+		return Wake
 	}
-	s[then] = append(s[then], first)
-	return true
+	return Restore
 }
 
-func (s sequence) reaches(from, to *Node, seen map[*Node]bool) bool {
-	if from == to {
-		return true
-	}
-	if seen[from] {
-		return false
-	}
-	seen[from] = true
-	return slices.ContainsFunc(s[from], func(next *Node) bool { return s.reaches(next, to, seen) })
+// undoOrder is the sequence of an undo.
+type undoOrder struct {
+	*undoPlanner
+	*sequence
+	closes map[*Node]bool // what is restored out of service
+	named  map[*Node]bool // what another resource's description names
 }
 
 // order makes the steps. The nodes come in the reverse of the run's order, which holds wherever nothing below speaks against it.
 func (u *undoPlanner) order(nodes []*Node) {
-	s := sequence{}
+	o := undoOrder{u, newSequence(), map[*Node]bool{}, map[*Node]bool{}}
 	for _, n := range nodes {
-		s[n] = nil
-	}
-	hard := map[*Node]int{}
-	for _, n := range nodes {
-		for _, needed := range u.needs(n) {
-			if u.pasts[n].action != Park && s.put(needed, n) {
-				hard[n]++
-			}
-		}
-	}
-	named := u.addLesserOrder(s, nodes)
-	at := map[*Node]int{}
-	var place func(n *Node)
-	place = func(n *Node) {
-		_, placed := at[n]
-		if placed {
-			return
-		}
-		c := job{past: u.pasts[n], node: n, builds: n.Whole() != nil && u.verdict[n.Whole()] == comesBack}
-		for i, first := range s[n] {
-			place(first)
-			if i < hard[n] {
-				c.needs = append(c.needs, at[first])
-			} else {
-				c.likes = append(c.likes, at[first])
-			}
-		}
-		for _, part := range n.contents() {
-			made := part != n && u.maker(part) == n
-			if made && (named[part] || n.Info.Traits.Network) || part.refilled() && part.Whole() == n {
-				c.fixed = append(c.fixed, part.Resource)
-			}
-		}
-		at[n] = len(u.plan.Steps)
-		u.plan.Steps, u.plan.changes = append(u.plan.Steps, u.step(n)), append(u.plan.changes, c)
+		o.addMoves(n)
 	}
 	for _, n := range nodes {
-		place(n)
+		o.addNeeds(n)
 	}
+	for _, n := range nodes {
+		o.addGuards(n)
+	}
+	o.addLesserOrder(nodes)
+	o.write(u.plan, o.step)
 	u.plan.made = u.made
 }
 
+func (o undoOrder) first(n *Node) move { return move{n, o.actionFor(n)} }
+
+func (o undoOrder) addMoves(n *Node) {
+	p, restores := o.pasts[n], o.actionFor(n) == Restore
+	if o.actionFor(n) != "" {
+		o.add(o.first(n))
+	}
+	if !restores && !p.back {
+		return
+	}
+	awaited := func(g guard) bool { return o.decide(g.Node) != isThere }
+	o.closes[n] = p.closed || restores && p.made == nil && n.Info.Closes && slices.ContainsFunc(o.guards.of(n), awaited)
+	if reason := o.whyUnguarded(n); o.closes[n] && reason != "" {
+		o.plan.Held = append(o.plan.Held, Hold{Item: n.item(), Reason: reason})
+	} else if o.closes[n] {
+		o.add(move{n, Open})
+	}
+	if p.parking != nil && n.Info.Parks {
+		o.add(move{n, Wake})
+	}
+}
+
+func (o undoOrder) addNeeds(n *Node) {
+	if o.pasts[n].action == Park {
+		for member, e := range n.below() {
+			if e.Relation == Manages {
+				o.put(o.first(member), o.first(n), true)
+			} else {
+				o.put(o.first(n), o.first(member), false)
+			}
+		}
+		return
+	}
+	for _, needed := range o.needs(n) {
+		o.put(o.first(needed), o.first(n), o.actionFor(needed) == Restore)
+	}
+	o.put(o.first(n), move{n, Open}, true)
+	o.put(o.first(n), move{n, Wake}, true)
+}
+
+// addGuards keeps a resource out of service until all that protects it is back.
+func (o undoOrder) addGuards(n *Node) {
+	serves := o.first(n)
+	if o.closes[n] {
+		serves = move{n, Open}
+	}
+	for _, g := range o.guards.of(n) {
+		if serves.action == Restore || serves.action == Open {
+			o.put(o.first(o.maker(g.Node)), serves, true)
+		}
+	}
+}
+
+// before puts a resource ahead of another, as far as that can be: made, and in service.
+func (o undoOrder) before(first, then *Node) {
+	o.put(o.first(first), o.first(then), false)
+	o.put(move{first, Open}, o.first(then), false)
+}
+
 // addLesserOrder puts first what a resource uses, then what its description names, since that must be known by its new id.
-// Last come the attachments of all that: a route needs its gateway attached, and a service its role's policies.
-// It returns what is named.
-func (u *undoPlanner) addLesserOrder(s sequence, nodes []*Node) map[*Node]bool {
+// Last comes what is attached to all that: a route needs its gateway attached, and a service its role's policies and a
+// listener in front of its target group.
+func (o undoOrder) addLesserOrder(nodes []*Node) {
 	for _, n := range nodes {
 		for _, e := range n.out {
 			if e.Relation == Uses || e.Relation == Blocks {
-				s.put(u.maker(e.B), n)
+				o.before(o.maker(e.B), n)
 			}
 		}
 	}
-	index := idIndex{}
-	for name := range u.then.names {
-		index.add(name)
-	}
-	named := map[*Node]bool{}
+	names := o.namedBy()
 	for _, n := range nodes {
-		index.each(string(n.Raw), func(id string, _ int) {
-			for _, other := range u.then.names[id] {
-				named[other] = named[other] || u.maker(other) != n
-				s.put(u.maker(other), n)
-			}
-		})
+		for _, other := range names(n) {
+			o.named[other] = o.named[other] || o.maker(other) != n
+			o.before(o.maker(other), n)
+		}
 	}
 	for _, n := range nodes {
-		for _, first := range slices.Clone(s[n]) {
+		for _, first := range slices.Clone(o.after[o.first(n)]) {
+			used := slices.ContainsFunc(n.out, func(e *Edge) bool { return e.Relation == Uses && e.B == first.Node })
 			for _, e := range first.in {
-				if !n.Info.Attachment && e.A.Info.Attachment && !e.A.Info.Severable {
-					s.put(e.A, n)
+				attached := e.A.Info.Attachment && !e.A.Info.Severable || used && e.Sweep == SweepB && e.blocking()
+				if attached && !n.Info.Attachment {
+					o.before(e.A, n)
 				}
 			}
 		}
 	}
-	return named
 }
 
-func (u *undoPlanner) step(n *Node) Step {
-	p := u.pasts[n]
-	s := Step{Action: Wake, Item: n.item(), Verb: "wake"}
-	s.Data = ""
-	if p.action == Park {
-		if !n.Info.Parks {
-			s.Verb = "untag"
+// namedBy returns a function that finds what else of the run a resource's description names.
+func (u *undoPlanner) namedBy() func(*Node) []*Node {
+	index := idIndex{}
+	for name := range u.then.names {
+		index.add(name)
+	}
+	return func(n *Node) []*Node {
+		var found []*Node
+		index.each(string(n.Raw), func(id string, _ int) { found = append(found, u.then.names[id]...) })
+		return found
+	}
+}
+
+func (o undoOrder) step(m move) (Step, job) {
+	n, p := m.Node, o.pasts[m.Node]
+	s := Step{Action: m.action, Item: n.item(), Verb: string(m.action)}
+	s.Data, s.Address = "", p.address
+	own := job{past: p, node: n}
+	if m.action == Wake && !n.Info.Parks {
+		s.Verb = "untag"
+	}
+	if m.action != Restore {
+		return s, own
+	}
+	s.From, s.Monthly, s.Lacks, s.Strands = p.snapshot, n.Monthly, text.Clean(n.lacks()), p.strands
+	o.plan.Monthly += n.Monthly
+	own.builds, own.closes, own.changes = n.Whole() != nil && o.verdict[n.Whole()] == comesBack, o.closes[n], o.changes[n]
+	for _, part := range n.contents() {
+		made := part != n && o.maker(part) == n
+		if made && (o.named[part] || n.Info.Traits.Network) || part.refilled() && part.Whole() == n {
+			own.fixed = append(own.fixed, part.Resource)
 		}
-		return s
 	}
-	s.Action, s.Verb = Restore, "restore"
-	doubt, _ := u.cloud.Doubt(n.Resource)
-	s.Lacks = cmp.Or(n.Lacks, doubt)
-	if s.Lacks == "" && n.reversal(p.snapshot != "") == SettingsOnly {
-		s.Lacks = cmp.Or(n.Data, "its contents")
+	for _, e := range n.out {
+		if e.Relation == Uses && !e.Loose && !e.Mention && o.verdict[e.B] == staysOut {
+			own.without = e.B.Title()
+		}
 	}
-	s.From, s.Monthly = p.snapshot, n.Monthly
-	u.plan.Monthly += n.Monthly
-	return s
+	return s, own
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"unsnarl/graph/clue"
 	"unsnarl/graph/text"
@@ -14,7 +15,7 @@ import (
 // undoPlanner sorts what a run changed into what can be taken back, and what cannot and why.
 type undoPlanner struct {
 	ctx   context.Context
-	cloud Changer
+	cloud Cloud
 	plan  *Plan
 
 	then    *Graph // what the run changed, as it was, with the ids that undos have given out since
@@ -24,6 +25,9 @@ type undoPlanner struct {
 	verdict map[*Node]standing
 	forGood map[*Node]bool
 	kept    map[*Node]string
+
+	guards, remade guards            // in then, and in now
+	changes        map[*Node][]*Node // see job.changes
 }
 
 // standing is what an undo will do about a resource.
@@ -33,35 +37,54 @@ const (
 	undecided standing = iota
 	comesBack
 	isThere  // it was never deleted, or is back already
+	isMended // its delete was begun, and it stayed
 	staysOut // it cannot be restored
 )
 
-// PlanUndo plans how to take a run back. all holds every journal, since earlier undos tell what is back already, and under which ids.
-// The plan goes on without what it cannot restore.
-func PlanUndo(ctx context.Context, cloud Changer, settings Settings, run PastRun, all []PastRun) (*Plan, error) {
-	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: newChangePlan(run.Account), made: madeIn(all),
-		pasts: map[*Node]*past{}, verdict: map[*Node]standing{}, forGood: map[*Node]bool{}, kept: map[*Node]string{}}
-	u.plan.Undoes, u.plan.Allow = run.Name, []Consent{Partial}
-	for _, item := range liftsLeft(run) {
-		u.plan.Lost = append(u.plan.Lost, Hold{Item: item, Reason: "the run lifted its deletion protection, and an undo does not put that back"})
+// PlanUndo plans how to take a run back, with the runs that it resumed. all holds every journal, since earlier undos tell what is back
+// already, and under which ids. If only has ids or names, the plan is for those and what they need. It goes on without what it cannot restore.
+func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, all []PastRun, only ...string) (*Plan, error) {
+	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: newPlan(run.Account, []Consent{Partial}, nil), made: madeIn(all),
+		pasts: map[*Node]*past{}, verdict: map[*Node]standing{}, forGood: map[*Node]bool{}, kept: map[*Node]string{},
+		changes: map[*Node][]*Node{}}
+	u.plan.Undoes, u.plan.earlier = run.Name, run.Earlier
+	pasts := pastOf(run, all)
+	if slices.ContainsFunc(pasts, func(p *past) bool { return p.was.Account != run.Account }) {
+		return nil, inputError("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
 	}
-	carried := newRenames(renamesIn(all, run.Account))
-	pasts := slices.DeleteFunc(pastOf(run, all), func(p *past) bool { return p.undone })
-	reachBack(pasts, run, all)
+	nodes, err := u.look(settings, slices.DeleteFunc(slices.Clone(pasts), (*past).undone), renamesIn(all, run.Account))
+	if err == nil && len(only) > 0 {
+		nodes, err = u.narrow(nodes, only, pasts)
+	}
+	if err != nil {
+		return nil, err
+	}
+	u.order(slices.DeleteFunc(nodes, func(n *Node) bool { return u.decide(n) == staysOut || u.follows(n) != nil }))
+	u.warn(run.WithResumed(all))
+	return u.plan, nil
+}
+
+// look builds the two graphs, and returns what the run changed, in the reverse of its order.
+func (u *undoPlanner) look(settings Settings, pasts []*past, renamed renames) ([]*Node, error) {
 	var resources []*Resource
 	for _, p := range pasts {
-		if p.was.Account != run.Account {
-			return nil, inputError("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
+		was := p.was
+		if u.plan.earlier {
+			was = u.cloud.Recall(u.ctx, was)
 		}
-		resources = append(resources, carried.carry(p.was))
+		resources = append(resources, renamed.carry(was))
+		if p.parking != nil {
+			p.parking.was = renamed.carry(p.parking.was)
+		}
 	}
-	inv, err := listKinds(ctx, cloud, slices.Concat(resources, placesOf(resources)))
+	inv, err := listKinds(u.ctx, u.cloud, slices.Concat(resources, placesOf(resources)))
 	if err != nil {
 		return nil, fmt.Errorf("looking at the account: %w", err)
 	}
 	u.now = Build(inv, settings)
 	inv.Resources, inv.Gaps = resources, nil
 	u.then = Build(inv, Settings{})
+	u.guards, u.remade = guardsAmong(u.then.Nodes), guardsAmong(u.now.Nodes)
 	var nodes []*Node
 	for i, p := range slices.Backward(pasts) {
 		n := u.then.Node(resources[i].Key)
@@ -69,9 +92,7 @@ func PlanUndo(ctx context.Context, cloud Changer, settings Settings, run PastRun
 			u.pasts[n], nodes = p, append(nodes, n)
 		}
 	}
-	u.order(slices.DeleteFunc(nodes, func(n *Node) bool { return u.decide(n) != comesBack || u.follows(n) != nil }))
-	u.warn()
-	return u.plan, nil
+	return nodes, nil
 }
 
 // listKinds lists, whole, each kind that the resources are of, in their regions.
@@ -126,33 +147,81 @@ func (u *undoPlanner) decide(n *Node) standing {
 }
 
 func (u *undoPlanner) judge(n *Node) standing {
-	p, item := u.pasts[n], n.item()
+	p := u.pasts[n]
 	there := u.now.Node(n.Key)
 	if p.action == Park {
 		return u.judgeParked(n, there)
 	}
 	leader := u.follows(n)
 	switch {
+	case p.back:
+		return u.judgeRestored(n, there)
+	case u.stayed(n, there) && (p.lifted || leader == nil && !n.Fixed):
+		return u.judgeStayed(n, there)
+	case p.action == Lift:
+		return isThere // its delete was never begun
 	case leader != nil:
 		return u.decide(leader)
 	case n.Fixed && !n.refilled():
 		return isThere // it went with a whole that is back, or that the run did not delete
-	case n.refilled() && n.Whole() != nil:
+	case n.refilled() && n.Whole() != nil && u.decide(n.Whole()) != comesBack:
 		return u.decide(n.Whole())
+	case n.refilled() && n.Whole() != nil:
+		return u.judgeGone(n)
 	case p.made != nil, n.refilled() && there != nil:
 		return comesBack
-	case there != nil && !there.deleting && !p.sure && !item.replacedBy(there.Resource) && p.unanswered.IsZero():
-		return isThere
 	case n.Whole() != nil && u.decide(n.Whole()) == staysOut:
 		return staysOut // its whole's reason is its own
 	}
+	return u.judgeGone(n)
+}
+
+// stayed reports whether the resource itself is still there. AWS may take a delete, and then fail at it.
+func (u *undoPlanner) stayed(n, there *Node) bool {
+	p := u.pasts[n]
+	if there == nil || there.deleting || n.item().replacedBy(there.Resource) || p.made != nil || !p.unanswered.IsZero() {
+		return false
+	}
+	return !p.sure || there.Failed != "" || !n.Created.IsZero() && time.Since(p.at) > settleFor
+}
+
+// judgeStayed is for half a delete.
+func (u *undoPlanner) judgeStayed(n, there *Node) standing {
+	p := u.pasts[n]
+	if p.writes > 0 && p.action == Delete && n.Data != "" && n.Info.HalfLoses != "" {
+		u.plan.Lost = append(u.plan.Lost, Hold{Item: n.item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
+	}
+	if p.writes == 0 || !n.Info.Mends && !p.lifted {
+		return isThere
+	}
+	if reason := u.whyKept(there); reason != "" {
+		u.plan.Held = append(u.plan.Held, Hold{Item: n.item(), Reason: "its delete was begun, and it is not mended, since " + reason})
+		return isThere
+	}
+	return isMended
+}
+
+// judgeRestored is for what an earlier undo made, and has yet to open or wake. Someone may have seen to that, or deleted it again.
+func (u *undoPlanner) judgeRestored(n, there *Node) standing {
+	p := u.pasts[n]
+	switch {
+	case there == nil && u.now.gapFor(n.Key) == nil:
+		p.closed, p.parking = false, nil
+	case there != nil && !there.Closed:
+		p.closed = false
+	}
+	return isThere
+}
+
+func (u *undoPlanner) judgeGone(n *Node) standing {
+	item := n.item()
 	reason := u.whyForGood(n)
 	if reason != "" {
 		u.forGood[n] = true
 		u.plan.Lost = append(u.plan.Lost, Hold{Item: item, Reason: text.Clean(reason)})
 		return staysOut
 	}
-	reason = cmp.Or(u.whyTaken(n), u.whyHomeless(n))
+	reason = u.whyHeld(n)
 	if reason != "" {
 		u.plan.Held = append(u.plan.Held, Hold{Item: item, Reason: reason})
 		return staysOut
@@ -162,7 +231,6 @@ func (u *undoPlanner) judge(n *Node) standing {
 
 func (u *undoPlanner) whyForGood(n *Node) string {
 	p := u.pasts[n]
-	lacks, forGood := u.cloud.Doubt(n.Resource)
 	switch {
 	case n.ForGood != "":
 		return n.ForGood
@@ -170,16 +238,36 @@ func (u *undoPlanner) whyForGood(n *Node) string {
 		return "its stack deleted it with no time for recovery"
 	case n.Info.Reversal == "" || n.Info.Reversal == ForGood:
 		return "no " + n.Info.Noun + " can be restored"
+	case n.Recycled != "":
 	case n.Info.Reversal == FromSnapshot && p.unnamed:
 		return "the journal does not say what its final snapshot is called; restore it from that by hand"
 	case n.Info.Reversal == FromSnapshot && p.snapshot == "" && n.needsSnapshot():
 		return "no final snapshot of it was taken"
-	case forGood:
-		return lacks
 	}
 	for _, needed := range u.needs(n) {
 		if u.decide(needed) == staysOut && u.forGood[needed] {
 			return "it needs " + needed.Title() + ", which does not come back"
+		}
+	}
+	return ""
+}
+
+func (u *undoPlanner) whyHeld(n *Node) string {
+	reason := u.whyHomeless(n)
+	if !n.refilled() {
+		reason = cmp.Or(u.whyTaken(n), reason)
+	}
+	if reason != "" || n.Info.Closes {
+		return reason
+	}
+	return u.whyUnguarded(n)
+}
+
+// whyUnguarded names a guard without which the resource would be more open than it was, and says what to do.
+func (u *undoPlanner) whyUnguarded(n *Node) string {
+	for _, g := range u.guards.of(n) {
+		if u.decide(g.Node) == staysOut && !g.remadeIn(u.remade) {
+			return text.Clean("it stays out of service without " + g.sentence() + "; make that again, and then repeat the undo")
 		}
 	}
 	return ""
@@ -216,6 +304,7 @@ func (u *undoPlanner) whyHomeless(n *Node) string {
 		case len(found) == 0 && u.now.gapFor(place) == nil:
 			return text.Clean(fmt.Sprintf("it needs %s %s, which is gone", u.now.Kind(link.To.Kind).Noun, link.To.ID))
 		case len(found) > 0 && link.Relation == PartOf:
+			u.changes[n] = append(u.changes[n], found[0])
 			reason := u.whyKept(found[0])
 			if reason != "" {
 				return "it would change " + found[0].Title() + ", and " + reason
@@ -225,7 +314,7 @@ func (u *undoPlanner) whyHomeless(n *Node) string {
 	return ""
 }
 
-// whyKept reads the tags that a bare listing leaves out. A resource that is only locked against deletion may be added to.
+// whyKept reads the tags that a bare listing leaves out.
 func (u *undoPlanner) whyKept(n *Node) string {
 	reason, known := u.kept[n]
 	if known {
@@ -236,21 +325,28 @@ func (u *undoPlanner) whyKept(n *Node) string {
 	case err != nil || len(tagged) > 0 && tagged[0].TagsUnread != "":
 		reason = "its tags could not be read, so it may be kept"
 	case len(tagged) > 0:
-		unlocked := *tagged[0]
-		unlocked.Locked = ""
-		reason = newKeeper(u.now.Settings, u.now.Inventory.Taken).why(&unlocked)
+		reason = newKeeper(u.now.Settings, u.now.Inventory.Taken).whyUnchanged(tagged[0])
 	}
 	u.kept[n] = reason
 	return reason
 }
 
 func (u *undoPlanner) judgeParked(n, there *Node) standing {
+	if u.pasts[n].writes == 0 {
+		return isThere
+	}
 	reason := ""
 	switch {
 	case there == nil && u.now.gapFor(n.Key) == nil, there != nil && there.deleting:
-		reason = "it has been deleted since it was parked"
+		reason, u.forGood[n] = "it has been deleted since it was parked", true
 	case there != nil:
 		reason = u.whyKept(there)
+	}
+	// A group that is woken replaces the members that are still off.
+	for member, e := range n.below() {
+		if reason == "" && e.Relation == Manages && u.decide(member) == staysOut && !u.forGood[member] {
+			reason = "it would replace " + member.Title() + ", which is not woken"
+		}
 	}
 	if reason != "" {
 		u.plan.Held = append(u.plan.Held, Hold{Item: n.item(), Reason: reason})
@@ -259,13 +355,26 @@ func (u *undoPlanner) judgeParked(n, there *Node) standing {
 	return comesBack
 }
 
-// warn names what will come back pointing at something that will not.
-func (u *undoPlanner) warn() {
-	for _, c := range u.plan.changes {
-		for _, e := range c.node.out {
-			if e.Relation == Uses && u.verdict[e.B] == staysOut {
-				u.plan.Warnings = append(u.plan.Warnings, e.Sentence()+", which does not come back")
+// warn names what will come back pointing at something that will not, and the other runs of a job.
+func (u *undoPlanner) warn(runs []PastRun) {
+	warnf := func(format string, args ...any) {
+		u.plan.Warnings = append(u.plan.Warnings, text.Clean(fmt.Sprintf(format, args...)))
+	}
+	restores := false
+	for i, own := range u.plan.jobs {
+		restores = restores || u.plan.Steps[i].Action == Restore
+		for _, e := range own.node.out {
+			if e.Relation == Uses && u.verdict[e.B] == staysOut && u.plan.Steps[i].Action == Restore {
+				warnf("%s, which does not come back.", e.Sentence())
 			}
+		}
+	}
+	if restores && u.plan.earlier {
+		warnf("An earlier release made this run, and recorded fewer settings. Check the policy of each table, stream and bucket afterwards.")
+	}
+	for _, resumed := range runs[:len(runs)-1] {
+		if len(u.plan.Steps) > 0 {
+			warnf("The run went on from run %s, so that is taken back too.", resumed.Name)
 		}
 	}
 }

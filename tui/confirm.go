@@ -29,7 +29,7 @@ func (r *review) obstacle() string {
 	switch {
 	case r.plan.Runnable():
 		return ""
-	case r.plan.Purpose() != graph.Delete && len(r.plan.Steps) == 0:
+	case r.plan.Purpose() == graph.Restore:
 		return "There is nothing to " + report.VerbOf(r.plan).Plain + "."
 	case r.widens:
 		return "Blocked, so nothing would be deleted. D takes what is beneath it too."
@@ -38,9 +38,9 @@ func (r *review) obstacle() string {
 	case len(r.plan.Held) > 0 && len(r.plan.Steps) > 0:
 		return "Nothing is " + report.VerbOf(r.plan).Done + " while something is held back, unless you allow partial."
 	case len(r.plan.Held) > 0:
-		return "Nothing here can be deleted: no consent reaches what is held back."
+		return "Nothing here can be " + report.VerbOf(r.plan).Done + ": no consent reaches what is held back."
 	}
-	return "There is nothing to delete."
+	return "There is nothing to " + report.VerbOf(r.plan).Plain + "."
 }
 
 func (r *review) prompt() line {

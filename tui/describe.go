@@ -118,7 +118,7 @@ func (c *catalog) describeFreeing(p *page, n *graph.Node) {
 	p.Section(f.Heading, text.About(f.Plan.Expected()))
 	steps, others := report.BriefSteps(f.Steps, detailList)
 	for i, step := range steps {
-		p.Item(say(muted, fmt.Sprintf("%d. ", i+1)), say(plain, step.Sentence()+"  ").Add(muted, string(step.Reversal)))
+		p.Item(say(muted, fmt.Sprintf("%d. ", i+1)), say(plain, step.Sentence()+"  ").Add(muted, step.Reversal.Words()))
 	}
 	if others != "" {
 		p.Item(blank(3), say(muted, others))

@@ -36,25 +36,20 @@ type planner struct {
 // draft plans a request with the late details and the activity of what it touches. It also returns the graph that has
 // the details alone.
 func (p planner) draft(ctx context.Context, from *graph.Graph, req graph.Request) (draft, *graph.Graph, error) {
-	inspected, plan, err := from.Prepare(ctx, p.backend, req)
-	if err != nil {
-		return draft{}, nil, err
-	}
-	planned := inspected.Planned(plan)
-	g := measureFew(ctx, p.meter, inspected, planned)
-	if g != inspected {
-		plan, err = g.Plan(req)
-	}
-	if err != nil {
-		return draft{}, nil, err
-	}
-	d := newDraft(g, plan, req, p.running)
-	if p.meter != nil && g == inspected {
-		if metrics := p.meter.Metrics(graph.Unmeasured(planned)); metrics > report.ManyMetrics {
-			d.unread = "Traffic was not checked: that takes " + report.MetricsCost(metrics) + ". m in the tree reads them."
+	unread := ""
+	few := func(metrics int) bool {
+		if metrics > report.ManyMetrics {
+			unread = "Traffic was not checked: that takes " + report.MetricsCost(metrics) + ". m in the tree reads them."
 		}
+		return metrics <= report.ManyMetrics
 	}
-	return d, inspected, nil
+	prepared, err := from.Prepare(ctx, graph.Reader{Inspector: p.backend, Meter: p.meter, Afford: few}, req)
+	if err != nil {
+		return draft{}, nil, err
+	}
+	d := newDraft(prepared.Graph, prepared.Plan, req, p.running)
+	d.unread = unread
+	return d, prepared.Inspected, nil
 }
 
 func newDraft(g *graph.Graph, plan *graph.Plan, req graph.Request, running []*job) draft {
@@ -64,6 +59,9 @@ func newDraft(g *graph.Graph, plan *graph.Plan, req graph.Request, running []*jo
 		if plan.Overlaps(j.plan) {
 			d.overlaps = append(d.overlaps, j)
 		}
+	}
+	if plan.Purpose() != graph.Delete {
+		return d
 	}
 	d.snapshots = slices.ContainsFunc(plan.Steps, func(s graph.Step) bool { return s.Deletes() && g.Kind(s.Kind).Snapshot != "" }) ||
 		slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return g.Kind(h.Kind).Snapshot != "" })

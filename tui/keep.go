@@ -22,7 +22,7 @@ func (m *model) subjectOfKey() (chosen graph.Selected, subject string) {
 		return t.selected(row.group), cmp.Or(row.group.subject, row.group.title())
 	}
 	n := cmp.Or(row.node().GoesWith(), row.node())
-	return graph.Selected{Sure: []*graph.Node{n}}, n.Title()
+	return graph.Selected{Sure: []*graph.Node{n}, ByID: []*graph.Node{n}}, n.Title()
 }
 
 // keep asks for a reason and stores a keep. On what the operator has kept already, it offers to take that back.

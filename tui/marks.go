@@ -1,14 +1,18 @@
 package tui
 
-import "unsnarl/graph"
+import (
+	"slices"
+	"unsnarl/graph"
+)
 
 // mark says how a resource was picked.
 type mark uint8
 
 const (
 	unmarked mark = iota
-	sure
-	likely // it came as a group's likely member
+	picked        // by itself, or as a final snapshot
+	sure          // it came as a group's member
+	likely        // it came as a group's likely member
 )
 
 // marks is the resources that the operator has picked, whatever rows show them.
@@ -35,17 +39,28 @@ func (k *marks) set(index int32, to mark) {
 }
 
 // members visits those that a key on a group's row acts on, until visit says no.
-func (t *tree) members(g *group, visit func(index int32, as mark) bool) {
-	for i, index := range g.indexes {
-		as := sure
-		if i >= len(g.members.Sure) {
-			as = likely
-		}
-		spared := g.skipNew && t.Nodes[index].New
-		if t.matched(index) && !spared && !visit(index, as) {
+func (t *tree) members(g *group, visit func(index int32) bool) {
+	skipNew := g.skipNew || t.filter.SkipsNew()
+	for _, index := range g.indexes {
+		spared := skipNew && t.Nodes[index].New
+		if t.matched(index) && !spared && !visit(index) {
 			return
 		}
 	}
+}
+
+// add marks what a group's row stands for. A mark that says more is left as it is.
+func (k *marks) add(s graph.Selected, skipNew bool) {
+	raise := func(nodes []*graph.Node, to mark) {
+		for _, n := range nodes {
+			if was := k.of[n.Index]; (was == unmarked || was > to) && (!skipNew || !n.New) {
+				k.set(int32(n.Index), to)
+			}
+		}
+	}
+	raise(s.Likely, likely)
+	raise(s.Sure, sure)
+	raise(slices.DeleteFunc(slices.Clone(s.ByID), func(n *graph.Node) bool { return k.of[n.Index] != sure }), picked)
 }
 
 func (k *marks) hasGroup(t *tree, g *group) bool {
@@ -54,7 +69,7 @@ func (k *marks) hasGroup(t *tree, g *group) bool {
 	}
 	all, known := k.whole[g]
 	if !known {
-		t.members(g, func(index int32, _ mark) bool {
+		t.members(g, func(index int32) bool {
 			all = k.has(index)
 			return all
 		})
@@ -68,21 +83,18 @@ func (k *marks) toggle(t *tree, r row) {
 		k.of = make([]mark, len(t.Nodes))
 	}
 	switch {
-	case r.group != nil:
-		marked := k.hasGroup(t, r.group)
-		t.members(r.group, func(index int32, as mark) bool {
-			if marked {
-				k.set(index, unmarked)
-			} else if as == sure || !k.has(index) {
-				k.set(index, as)
-			}
+	case r.group != nil && k.hasGroup(t, r.group):
+		t.members(r.group, func(index int32) bool {
+			k.set(index, unmarked)
 			return true
 		})
+	case r.group != nil:
+		k.add(t.selected(r.group), r.group.skipNew || t.filter.SkipsNew())
 	case r.branch == nil:
 	case k.has(r.branch.index):
 		k.set(r.branch.index, unmarked)
 	default:
-		k.set(r.branch.index, sure)
+		k.set(r.branch.index, picked)
 	}
 	clear(k.whole)
 }
@@ -106,6 +118,8 @@ func (k *marks) selected(c *catalog) graph.Selected {
 	var s graph.Selected
 	for index, as := range k.of {
 		switch as {
+		case picked:
+			s.Sure, s.ByID = append(s.Sure, c.Nodes[index]), append(s.ByID, c.Nodes[index])
 		case sure:
 			s.Sure = append(s.Sure, c.Nodes[index])
 		case likely:
@@ -117,16 +131,8 @@ func (k *marks) selected(c *catalog) graph.Selected {
 
 // selected returns a group's members, less those that the filter hides.
 func (t *tree) selected(g *group) graph.Selected {
-	s := g.members
-	s.Sure, s.Likely = nil, nil
-	for i, index := range g.indexes {
-		switch {
-		case !t.matched(index):
-		case i < len(g.members.Sure):
-			s.Sure = append(s.Sure, t.Nodes[index])
-		default:
-			s.Likely = append(s.Likely, t.Nodes[index])
-		}
+	if len(t.filter) == 0 {
+		return g.members
 	}
-	return s
+	return t.Filtered(g.members, t.filter)
 }

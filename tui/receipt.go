@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"slices"
-
 	"unsnarl/graph"
 	"unsnarl/graph/report"
 )
@@ -34,7 +32,16 @@ func (j *job) writeReceipt(p *page) {
 		if r.Stopped != "" {
 			j.written.Item(blank(2), say(caution, r.Stopped))
 		}
-		for _, s := range slices.Concat(r.Left, r.Gone) {
+		for _, s := range r.Left {
+			writeSection(&j.written, s, receiptList)
+		}
+		if len(r.Imports) > 0 {
+			j.written.Section(report.ImportsHeading, "")
+		}
+		for _, code := range r.Imports {
+			j.written.Item(blank(2), say(plain, code))
+		}
+		for _, s := range r.Gone {
 			writeSection(&j.written, s, receiptList)
 		}
 	}

@@ -22,7 +22,7 @@ type review struct {
 	narrow  []graph.Item // what to look around, if the scan had not ended
 	marked  bool         // it is of the marks
 	request graph.Request
-	other   otherPlan // nil for a delete
+	undo    string // the run that it takes back, if it is an undo
 
 	draft              // empty until the first plan is ready
 	planning bool      // the draft is out of date
@@ -30,8 +30,8 @@ type review struct {
 	typed    widget.Field
 }
 
-// startReview plans the deletion of the marks, or else of the cursor's row.
-func (m *model) startReview(subtree bool) tea.Cmd {
+// startReview plans the deletion of the marks, or else of the cursor's row. With req.Until it plans their parking.
+func (m *model) startReview(req graph.Request) tea.Cmd {
 	t, row := m.tree, m.tree.current()
 	_, canLook := m.opts.Backend.(looker)
 	r := &review{marked: m.marks.count() > 0, typed: widget.NewField()}
@@ -52,10 +52,10 @@ func (m *model) startReview(subtree bool) tea.Cmd {
 			r.narrow = append(r.narrow, itemOf(n))
 		}
 	}
-	r.subject, r.request = subject, chosen.Request()
+	r.subject, r.request = subject, req.Of(chosen)
 	inUse := func(n *graph.Node) bool { return n.Orphan == "" && n.Suspect == "" }
 	r.request.Unused = r.request.Unused || !slices.ContainsFunc(chosen.All(), inUse)
-	r.request.Subtree, r.request.SkipNew, r.request.Sweep = subtree, ofGroup && row.group.skipNew, m.opts.Sweep
+	r.request.SkipNew, r.request.Sweep = r.request.SkipNew || ofGroup && row.group.skipNew, m.opts.Sweep && req.Until.IsZero()
 	r.request.Allow, r.request.AllowFor, r.request.Snapshot = slices.Clone(m.opts.Allow), map[graph.Key][]graph.Consent{}, m.opts.Snapshot
 	r.ctx, r.cancel = context.WithCancel(m.ctx)
 	d := m.open(inReview, "", page{{Text: say(muted, "Planning…")}})
@@ -67,11 +67,14 @@ func (m *model) startReview(subtree bool) tea.Cmd {
 // the review takes no other change and no confirmation.
 func (m *model) replan(d *dialog) tea.Cmd {
 	r := d.review
-	if r.other != nil {
-		return m.replanOther(d)
+	if r.undo != "" {
+		return m.replanUndo(d)
 	}
 	r.planning, r.typed = true, widget.NewField()
 	d.title = say(muted, "Review: ").Add(strong, "delete "+r.subject)
+	if !r.request.Until.IsZero() {
+		d.title = say(muted, "Review: ").Add(strong, "park "+r.subject)
+	}
 	if r.request.Subtree {
 		d.title = d.title.Add(strong, " and all beneath")
 	}
@@ -92,11 +95,7 @@ func (m *model) replan(d *dialog) tea.Cmd {
 			if r.ctx.Err() != nil {
 				return nil
 			}
-			if r.plan == nil {
-				d.ignoreTypeAhead()
-			}
-			r.draft, r.planning, r.drafted = next, false, time.Now()
-			d.Show(written)
+			d.show(next, written)
 			if len(next.graph.Inventory.Accounts) > 1 || len(base.Inventory.Accounts) > 1 {
 				d.aside = say(caution, "account "+accountName(next.graph.Inventory.Account(next.plan.Account)))
 			}
@@ -107,6 +106,16 @@ func (m *model) replan(d *dialog) tea.Cmd {
 			return nil
 		}
 	})
+}
+
+// show puts a new draft of its review on the screen.
+func (d *dialog) show(next draft, written page) {
+	r := d.review
+	if r.plan == nil {
+		d.ignoreTypeAhead()
+	}
+	r.draft, r.planning, r.drafted = next, false, time.Now()
+	d.Show(written)
 }
 
 // source returns a function, safe in a command, that gives the graph to plan on.

@@ -87,7 +87,7 @@ func (d draft) writeConsents(p *page, req graph.Request) {
 		given := func(h graph.Hold) bool { return forAll || slices.Contains(req.AllowFor[h.Key], c) }
 		everyRow := forAll || len(holds) > 0 && !slices.ContainsFunc(holds, func(h graph.Hold) bool { return !given(h) })
 		p.Add(entry{
-			ID: uint64(identOf(c)), Lead: widget.Checkbox(everyRow), Text: say(strong, string(c)).Add(plain, ": "+c.Meaning()),
+			ID: uint64(identOf(c)), Lead: widget.Checkbox(everyRow), Text: say(strong, string(c)).Add(plain, ": "+c.MeaningIn(d.plan)),
 			Choice: outcome(func(m *model) tea.Cmd { return m.amend(func(r *review) { r.toggleAll(c, everyRow) }) }),
 		})
 		for _, h := range holds {
@@ -115,7 +115,7 @@ func writeSteps(p *page, steps []report.Step) {
 		return
 	}
 	order := "each starts when what it needs is gone"
-	if steps[0].Action == graph.Restore || steps[0].Action == graph.Park || steps[0].Action == graph.Wake {
+	if !slices.Contains([]graph.Action{graph.Delete, graph.GiveUp, graph.Lift, graph.Await}, steps[0].Action) {
 		order = ""
 	}
 	p.Section("Steps", order)
@@ -129,13 +129,16 @@ func writeSteps(p *page, steps []report.Step) {
 		if s.Why != "" {
 			e.Text = e.Text.Add(muted, "  "+s.Why)
 		}
-		e.Right = say(muted, string(s.Reversal))
+		e.Right = say(muted, s.Reversal.Words())
 		if s.Seconds >= 1 {
 			e.Right = join(e.Right, say(muted, text.Span(seconds(s.Seconds))).FlushRight(7))
 		} else if e.Right != nil {
 			e.Right = join(e.Right, blank(7))
 		}
 		p.Add(e)
+		if s.Because != "" {
+			p.Item(blank(digits+4), say(caution, sentence(s.Because)))
+		}
 		for _, part := range s.Parts().Lines {
 			p.Item(join(blank(digits+4), say(muted, "with ")), say(muted, part.Title+"  ").Add(caution, part.Text))
 		}

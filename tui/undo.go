@@ -29,9 +29,6 @@ type PastRun struct {
 	Summary string
 }
 
-// otherPlan makes the plan of a review that is not for a delete.
-type otherPlan func(ctx context.Context, g *graph.Graph, req graph.Request) (*graph.Plan, error)
-
 func canUndo(m *model) bool {
 	_, ok := m.opts.Backend.(Undoer)
 	return ok && !m.tree.partial && !m.switching
@@ -85,57 +82,45 @@ func (m *model) undoReceipt() tea.Cmd {
 func (m *model) reviewUndo(run, subject string) tea.Cmd {
 	m.closeAll(inPastRuns)
 	m.closeAll(inRuns)
-	undoer := m.opts.Backend.(Undoer)
-	return m.reviewOther("undo", &review{subject: subject}, func(ctx context.Context, _ *graph.Graph, _ graph.Request) (*graph.Plan, error) {
-		return undoer.PlanUndo(ctx, run)
+	r := &review{subject: subject, undo: run, typed: widget.NewField()}
+	r.ctx, r.cancel = context.WithCancel(m.ctx)
+	d := m.open(inReview, "", page{{Text: say(muted, "Planning…")}})
+	d.review, d.title = r, say(muted, "Review: ").Add(strong, "undo "+subject)
+	return m.replanUndo(d)
+}
+
+// replanUndo is replan for an undo, which is made from a journal and not from the graph.
+func (m *model) replanUndo(d *dialog) tea.Cmd {
+	r, g, running, undoer := d.review, m.tree.Graph, m.running(), m.opts.Backend.(Undoer)
+	r.planning, r.typed = true, widget.NewField()
+	return later(func() outcome {
+		plan, err := undoer.PlanUndo(r.ctx, r.undo)
+		if err != nil {
+			return func(*model) tea.Cmd { d.fail(r, err); return nil }
+		}
+		next := newDraft(g, plan, graph.Request{}, running)
+		written := next.page(graph.Request{}, nil)
+		return func(*model) tea.Cmd {
+			d.show(next, written)
+			return nil
+		}
 	})
 }
 
 // park asks how long for, and reviews the parking of the marks or the row.
 func (m *model) park() {
-	chosen, subject := m.subjectOfKey()
-	r := &review{subject: subject, marked: m.marks.count() > 0}
+	_, subject := m.subjectOfKey()
 	m.askFor("Park "+subject+" for", graph.UsualParking, func(m *model, period string) tea.Cmd {
 		until, err := graph.ParkUntil(period, time.Now())
 		if err != nil {
 			m.tell(caution, sentence(err.Error()))
 			return nil
 		}
-		return m.reviewOther("park", r, func(_ context.Context, g *graph.Graph, req graph.Request) (*graph.Plan, error) {
-			return g.PlanPark(chosen, req.Allow, until)
-		})
-	})
-}
-
-func (m *model) reviewOther(verb string, r *review, plan otherPlan) tea.Cmd {
-	r.other, r.typed, r.request.AllowFor = plan, widget.NewField(), map[graph.Key][]graph.Consent{}
-	r.ctx, r.cancel = context.WithCancel(m.ctx)
-	d := m.open(inReview, "", page{{Text: say(muted, "Planning…")}})
-	d.review, d.title = r, say(muted, "Review: ").Add(strong, verb+" "+r.subject)
-	return m.replanOther(d)
-}
-
-// replanOther is replan for an undo or a park.
-func (m *model) replanOther(d *dialog) tea.Cmd {
-	r, g, running := d.review, m.tree.Graph, m.running()
-	req := graph.Request{Allow: slices.Clone(r.request.Allow)}
-	r.planning, r.typed = true, widget.NewField()
-	return later(func() outcome {
-		plan, err := r.other(r.ctx, g, req)
-		if err != nil {
-			return func(*model) tea.Cmd { d.fail(r, err); return nil }
-		}
-		next := newDraft(g, plan, req, running)
-		next.snapshots, next.holders = false, nil
-		written := next.page(req, nil)
-		return func(*model) tea.Cmd {
-			if r.plan == nil {
-				d.ignoreTypeAhead()
-			}
-			r.draft, r.planning, r.drafted = next, false, time.Now()
-			d.Show(written)
+		if now, same := m.subjectOfKey(); same != subject || len(now.All()) == 0 {
+			m.tell(caution, "The rows have changed since, so nothing was parked.")
 			return nil
 		}
+		return m.startReview(graph.Request{Until: until})
 	})
 }
 

@@ -1,19 +1,18 @@
 package store
 
 import (
-	"bytes"
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"unsnarl/graph"
+
+	"github.com/gofrs/flock"
 )
 
 const (
@@ -30,13 +29,19 @@ func JournalFolder() string {
 type Journal struct {
 	mu   sync.Mutex
 	file *os.File
+	size int64 // of its whole lines
+	torn error // a line was cut off and could not be taken back, so no other may follow it
 }
+
+// journalRevision rises when a release records more settings. The format stays, and earlier releases can read it.
+const journalRevision = 2
 
 type journalStart struct {
 	header
-	Time    time.Time     `json:"time"`
-	Account graph.Account `json:"account"`
-	Plan    *graph.Plan   `json:"plan"`
+	Revision int           `json:"revision,omitempty"`
+	Time     time.Time     `json:"time"`
+	Account  graph.Account `json:"account"`
+	Plan     *graph.Plan   `json:"plan"`
 }
 
 type journalEnd struct {
@@ -54,7 +59,7 @@ func NewJournal(account graph.Account, plan *graph.Plan) (*Journal, error) {
 		return nil, err
 	}
 	j := &Journal{file: file}
-	if err := appendLine(j, journalStart{header{journalFormat, formatVersion}, now, account, plan}); err != nil {
+	if err := appendLine(j, journalStart{header{journalFormat, formatVersion}, journalRevision, now, account, plan}); err != nil {
 		return nil, errors.Join(err, j.Discard())
 	}
 	return j, nil
@@ -66,13 +71,27 @@ func appendLine[T any](j *Journal, value T) error {
 	if err != nil {
 		return err
 	}
-	j.mu.Lock()
-	_, err = j.file.Write(line)
-	j.mu.Unlock()
+	err = j.append(line)
 	if err != nil {
 		return err
 	}
 	return j.file.Sync()
+}
+
+// append leaves no part of a line that it cannot write whole. The disk may have room again for the next.
+func (j *Journal) append(line []byte) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.torn != nil {
+		return j.torn
+	}
+	_, err := j.file.WriteAt(line, j.size)
+	if err == nil {
+		j.size += int64(len(line))
+	} else if j.file.Truncate(j.size) != nil {
+		j.torn = err
+	}
+	return err
 }
 
 // Name is what the run is called.
@@ -94,78 +113,17 @@ func (j *Journal) Finish(r graph.Receipt) error {
 // Discard removes the journal of a run that never began.
 func (j *Journal) Discard() error { return errors.Join(j.file.Close(), os.Remove(j.file.Name())) }
 
-// PastRun is a journal as it was read back.
-type PastRun struct {
-	Name    string         `json:"name"`
-	Path    string         `json:"path"`
-	Time    time.Time      `json:"time"`
-	Account graph.Account  `json:"account"`
-	Entries []graph.Entry  `json:"entries"`
-	Receipt *graph.Receipt `json:"receipt"` // nil if the run was killed
-	Problem string         `json:"problem,omitempty"`
-	Undoes  string         `json:"undoes,omitempty"` // the run that it took back, if it is an undo
-}
-
-// ForUndo returns what an undo needs of the run.
-func (run PastRun) ForUndo() graph.PastRun {
-	return graph.PastRun{Name: run.Name, Account: run.Account.ID, Undoes: run.Undoes, Entries: run.Entries}
-}
-
-// PastRuns reads every journal, oldest first. One that is damaged gives what can be read of it.
-func PastRuns() ([]PastRun, error) {
-	runs := []PastRun{}
-	files, err := os.ReadDir(JournalFolder())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+// TakeTurn waits until no other undo is running in an account. It calls waiting first, if it must wait.
+func TakeTurn(ctx context.Context, account string, waiting func()) (release func() error, err error) {
+	folder := filepath.Dir(JournalFolder())
+	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	for _, file := range files {
-		if name, ok := strings.CutSuffix(file.Name(), journalSuffix); ok {
-			run := PastRun{Name: name, Path: filepath.Join(JournalFolder(), file.Name()), Entries: []graph.Entry{}}
-			if err := run.read(); err != nil {
-				run.Problem = err.Error()
-			}
-			runs = append(runs, run)
-		}
+	lock := flock.New(filepath.Join(folder, "undo-"+account+".lock"))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		waiting()
+		_, err = lock.TryLockContext(ctx, lockRetry)
 	}
-	// A name has only the second. A journal whose first line cannot be read has no time, and keeps its place by name.
-	slices.SortStableFunc(runs, func(a, b PastRun) int {
-		if a.Time.IsZero() || b.Time.IsZero() {
-			return strings.Compare(a.Name, b.Name)
-		}
-		return a.Time.Compare(b.Time)
-	})
-	return runs, nil
-}
-
-func (run *PastRun) read() error {
-	text, err := os.ReadFile(run.Path)
-	if err != nil {
-		return err
-	}
-	first, rest, _ := bytes.Cut(text, []byte("\n"))
-	var start journalStart
-	if err := check(first, journalFormat); err != nil {
-		return err
-	}
-	err = json.Unmarshal(first, &start)
-	run.Time, run.Account = start.Time, start.Account
-	if start.Plan != nil {
-		run.Undoes = start.Plan.Undoes
-	}
-	number := 1
-	for line := range bytes.Lines(rest) {
-		var either struct {
-			graph.Entry
-			journalEnd
-		}
-		switch number++; {
-		case json.Unmarshal(line, &either) != nil:
-			err = fmt.Errorf("line %d is cut off or damaged", number)
-		case either.Receipt != nil:
-			run.Receipt = either.Receipt
-		default:
-			run.Entries = append(run.Entries, either.Entry)
-		}
-	}
-	return err
+	return lock.Unlock, err
 }

@@ -71,13 +71,26 @@ func parseKeeps(saved []byte) ([]Keep, error) {
 		return nil, errors.New("the file is damaged: its list of keeps is missing")
 	}
 	for i := range file.Keeps {
-		k := &file.Keeps[i]
-		k.Key = graph.Key{Account: strings.TrimSpace(k.Account), Region: tidy(k.Region), Kind: tidy(k.Kind), ID: strings.TrimSpace(k.ID)}
-		if k.ID == "" {
-			return nil, fmt.Errorf("the file is damaged: keep %d has no id", i+1)
+		if err := file.Keeps[i].tidy(); err != nil {
+			return nil, fmt.Errorf("keep %d %w", i+1, err)
 		}
 	}
 	return file.Keeps, nil
+}
+
+// tidy reads a keep as people type one. A field that could match nothing is an error, since the keep would then keep nothing.
+func (k *Keep) tidy() error {
+	typed := k.Account
+	k.Key = graph.Key{Account: clue.AccountID(typed), Region: tidy(k.Region), Kind: tidy(k.Kind), ID: strings.TrimSpace(k.ID)}
+	switch {
+	case k.ID == "":
+		return errors.New("has no id")
+	case k.Account == "" && strings.TrimSpace(typed) != "":
+		return fmt.Errorf("has the account %q, which is no 12-digit account id", typed)
+	case k.Region != "" && k.Region != graph.Global && !clue.KnownRegion(k.Region):
+		return fmt.Errorf("has the region %q, which is none that unsnarl knows; write one such as us-east-1, or leave it out", k.Region)
+	}
+	return nil
 }
 
 func tidy(word string) string { return strings.ToLower(strings.TrimSpace(word)) }

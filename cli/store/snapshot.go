@@ -23,17 +23,13 @@ type snapshotFile struct {
 	graph.Inventory
 }
 
-// SnapshotJSON writes a scan.
-func SnapshotJSON(inv graph.Inventory) ([]byte, error) {
-	var b bytes.Buffer
-	err := WriteSnapshot(&b, inv)
-	return b.Bytes(), err
-}
-
 // WriteSnapshot writes a scan one resource at a time, since all at once takes five times the file's size in memory.
 func WriteSnapshot(w io.Writer, inv graph.Inventory) error {
 	resources := inv.Resources
-	inv.Resources = []*graph.Resource{}
+	inv.Resources, inv.Elsewhere = []*graph.Resource{}, slices.Clone(inv.Elsewhere)
+	for i, r := range inv.Elsewhere {
+		inv.Elsewhere[i] = r.Stored()
+	}
 	frame, err := encode(snapshotFile{header{snapshotFormat, formatVersion}, inv}, "")
 	if err != nil {
 		return err
@@ -45,7 +41,7 @@ func WriteSnapshot(w io.Writer, inv graph.Inventory) error {
 	_, _ = fmt.Fprintf(out, "%s%s", before, opening)
 	separator := ""
 	for _, r := range resources {
-		line, err := encode(r, "")
+		line, err := encode(r.Stored(), "")
 		if err != nil {
 			return err
 		}

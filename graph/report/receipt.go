@@ -15,6 +15,8 @@ type Receipt struct {
 	Stopped string // a sentence, if it ended early
 	// Left is what is still there or needs a look, the most urgent first. Gone is the rest.
 	Left, Gone []Section
+	// Imports holds lines of Terraform that take what was restored back into its state.
+	Imports []string
 }
 
 // ReceiptOf describes a run that has ended.

@@ -35,12 +35,20 @@ type Step struct {
 
 // Line is the step as one line of text.
 func (s Step) Line() string {
-	words := []string{WithID(s.Sentence(), s.ID), s.Why, string(s.Reversal)}
+	words := []string{WithID(s.Sentence(), s.ID), s.Why, promise(s.Promise)}
 	words = append(words, s.Loss...)
 	if wait := time.Duration(s.Seconds * float64(time.Second)); wait >= 15*time.Second {
 		words = append(words, "takes "+text.About(wait))
 	}
 	return joinSome(words, "; ")
+}
+
+// promise says how far a delete can be undone, and why no further.
+func promise(p graph.Promise) string {
+	if p.Because == "" {
+		return p.Reversal.Words()
+	}
+	return p.Reversal.Words() + ", since " + p.Because
 }
 
 func stepsOf(plan *graph.Plan) []Step {
@@ -60,6 +68,9 @@ func stepsOf(plan *graph.Plan) []Step {
 		}
 		if s.Lacks != "" {
 			steps[i].Loss = append(steps[i].Loss, "without "+s.Lacks)
+		}
+		if s.Action == graph.Restore && s.Strands != "" {
+			steps[i].Loss = append(steps[i].Loss, "a stranger to "+s.Strands)
 		}
 		if len(s.Leaves) > 0 {
 			steps[i].Loss = append(steps[i].Loss, "leaves behind "+strings.Join(s.Leaves, ", "))
@@ -91,8 +102,8 @@ func (r Review) ByKind() string { return byKind(stepKinds(r.Steps)) }
 // Parts lists what goes with the step.
 func (s Step) Parts() Section {
 	return sectionOf("", Quiet, s.Takes, func(part graph.Part) Line {
-		l := Line{Key: part.Key, Title: part.Title, Text: string(part.Reversal)}
-		if part.Data != "" {
+		l := Line{Key: part.Key, Title: part.Title, Text: promise(part.Promise)}
+		if part.Data != "" && s.Deletes() {
 			l.Text = joinSome([]string{l.Text, "loses " + part.Data}, "; ")
 		}
 		return l
@@ -142,7 +153,7 @@ func undoing(plan *graph.Plan) string {
 	var parts []string
 	for _, reversal := range []graph.Reversal{graph.ForGood, graph.SettingsOnly, graph.Undoable} {
 		if counts[reversal] > 0 {
-			parts = append(parts, string(reversal)+": "+text.Count(counts[reversal], "step"))
+			parts = append(parts, reversal.Words()+": "+text.Count(counts[reversal], "step"))
 		}
 	}
 	return strings.Join(parts, "; ")

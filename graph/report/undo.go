@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"unsnarl/graph"
@@ -25,7 +26,7 @@ func VerbOf(plan *graph.Plan) Verb {
 
 // describeChange words the review of an undo or a park.
 func (r *Review) describeChange() {
-	plan, size := r.Plan, text.Count(len(r.Plan.Steps), "resource")
+	plan, size := r.Plan, text.Count(r.Plan.Size(), "resource")
 	price := Price{plan.Monthly, plan.Unpriced}
 	r.Undoing = ""
 	switch {
@@ -57,12 +58,19 @@ func (out *Receipt) describeChange(r graph.Receipt) {
 	switch {
 	case r.Until != "":
 		done = "Parked " + text.Count(len(r.Parked), "resource") + " until " + r.Until
-	case len(r.Woken) > 0:
+	case len(r.Woken) > 0 && len(r.Restored) == 0:
 		done = "Woke " + text.Count(len(r.Woken), "resource")
+	case len(r.Mended) > 0 && len(r.Restored) == 0:
+		done = "Mended " + text.Count(len(r.Mended), "resource")
+	case len(r.Mended) > 0:
+		done += " and mended " + strconv.Itoa(len(r.Mended))
 	}
 	out.Tally = done + " in " + text.Span(time.Duration(r.Seconds*float64(time.Second)))
-	counts := []int{len(r.Unchanged), len(r.Failed), len(r.InFlight), len(r.Skipped) + len(r.Kept), len(r.Lost)}
-	for i, what := range []string{"there already", "failed", "unfinished", "left", "gone for good"} {
+	back := slices.Concat(r.Restored, r.Mended)
+	lacking := slices.DeleteFunc(slices.Clone(back), func(c graph.Changed) bool { return c.Lacks == "" })
+	renamed := slices.DeleteFunc(slices.Clone(back), func(c graph.Changed) bool { return c.NewID == "" || c.Lacks != "" })
+	counts := []int{len(lacking), len(r.Unchanged), len(r.Failed), len(r.InFlight), len(r.Skipped) + len(r.Kept), len(r.Lost)}
+	for i, what := range []string{"not as before", "there already", "failed", "unfinished", "left", "gone for good"} {
 		if counts[i] > 0 {
 			out.Tally += fmt.Sprintf(", %d %s", counts[i], what)
 		}
@@ -70,7 +78,6 @@ func (out *Receipt) describeChange(r graph.Receipt) {
 	if r.Stopped != "" {
 		out.Stopped = "Stopped early: " + r.Stopped + ". The same command does what is left."
 	}
-	notable := slices.DeleteFunc(slices.Clone(r.Restored), func(c graph.Changed) bool { return c.NewID == "" && c.Lacks == "" })
 	out.Left = []Section{
 		Outcomes("Failed", r.Failed),
 		Outcomes("Unfinished", r.InFlight),
@@ -79,10 +86,13 @@ func (out *Receipt) describeChange(r graph.Receipt) {
 		sectionOf("Cannot be undone", Neutral, r.Lost, holdLine),
 		sectionOf(unswitchable, Neutral, r.Unsupported, itemLine),
 		Gaps("Gaps", r.Gaps),
-		sectionOf("Back, but not quite as it was; what stayed may still name an old id", Neutral, notable, changedLine),
+		sectionOf("Back, but not as it was", Doubt, lacking, changedLine),
+		sectionOf("Back under a new id", Neutral, renamed, changedLine),
 	}
+	out.Imports = imports(r.Restored)
 	out.Gone = []Section{
 		sectionOf("Restored", Neutral, r.Restored, plainChangedLine),
+		sectionOf("Mended", Neutral, r.Mended, plainChangedLine),
 		sectionOf("Parked", Neutral, r.Parked, plainChangedLine),
 		sectionOf("Woken", Neutral, r.Woken, plainChangedLine),
 		sectionOf("There already", Neutral, r.Unchanged, itemLine),

@@ -74,6 +74,9 @@ func (o Operation) Service() *Service { return services[o.pkg] }
 // Package is the name of the SDK's package.
 func (o Operation) Package() string { return path.Base(o.pkg) }
 
+// ImportPath is that of the SDK's package.
+func (o Operation) ImportPath() string { return o.pkg }
+
 // Action is the IAM action that allows the operation.
 func (o Operation) Action() string {
 	s := o.Service()

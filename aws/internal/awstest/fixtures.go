@@ -22,13 +22,23 @@ import (
 // Fixture is one kind's file in the testdata of its service: AWS's replies about a resource or two.
 //
 //	moto: true                # a test deletes the kind on moto too
+//	settings: {fields: {...}, kinds: {...}, waived: {...}} # see Settings
 //	replies:
 //	  - ListQueues: {QueueUrls: [...]}   # an operation, or package.Operation, and the fields of its output
 //	    when: app-jobs                   # only for a request that holds this text
 //	    after: SetQueueAttributes        # only once this write has been made, and then in place of the plain reply
 type Fixture struct {
-	Moto    bool
-	replies []reply
+	Moto     bool
+	Settings Settings
+	replies  []reply
+}
+
+// Settings accounts for what a restorable kind can have, where its description has no field of the same name. Each key is a property
+// of its CloudFormation schema or a read of its service, and may have a * for any text.
+type Settings struct {
+	Fields map[string]string // the field of the description that holds it, so that an undo restores it or names it as lost
+	Kinds  map[string]string // the kind whose resources stand for it
+	Waived map[string]string // why it is no setting that a delete could lose
 }
 
 type reply struct {
@@ -75,13 +85,14 @@ func readFixture(path, name string) (Fixture, error) {
 
 func parseFixture(text []byte, file, pkg string) (Fixture, error) {
 	var document struct {
-		Moto    bool
-		Replies []map[string]any // an output's fields are checked against the SDK's type below
+		Moto     bool
+		Settings Settings
+		Replies  []map[string]any // an output's fields are checked against the SDK's type below
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	err := decoder.Decode(&document)
-	fixture := Fixture{Moto: document.Moto}
+	fixture := Fixture{Moto: document.Moto, Settings: document.Settings}
 	for _, entry := range document.Replies {
 		r, replyErr := parseReply(entry, pkg)
 		r.file = file

@@ -29,8 +29,10 @@ func HoldToPolicy(t testing.TB) func(*middleware.Stack) error {
 		allowed := policies()[0]
 		w, writing := graph.Permitted(ctx)
 		switch {
-		case w.Action == graph.Restore || w.Action == graph.Park || w.Action == graph.Wake:
+		case slices.Contains(aws.UndoingActions, w.Action):
 			allowed = slices.Concat(allowed, policies()[2])
+		case len(w.Untag) > 0: // only a role that parks has anything to untag
+			allowed = slices.Concat(allowed, policies()[1], policies()[2])
 		case writing:
 			allowed = slices.Concat(allowed, policies()[1])
 		}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
@@ -17,7 +19,7 @@ func (w *World) Record(plan *graph.Plan, run func(*graph.Plan) graph.Receipt) (s
 	before := len(w.Journal.Entries)
 	receipt := run(plan)
 	name := fmt.Sprint("run-", len(w.Runs)+1)
-	w.Runs = append(w.Runs, graph.PastRun{Name: name, Account: plan.Account, Undoes: plan.Undoes,
+	w.Runs = append(w.Runs, graph.PastRun{Name: name, Account: plan.Account, Undoes: plan.Undoes, Plan: plan, Time: time.Now(),
 		Entries: w.reread(w.Journal.Entries[before:])})
 	return name, receipt
 }
@@ -33,16 +35,16 @@ func (w *World) reread(entries []graph.Entry) []graph.Entry {
 }
 
 // PlanUndo plans the undo of a run that Record made.
-func (w *World) PlanUndo(name string) *graph.Plan {
+func (w *World) PlanUndo(name string, only ...string) *graph.Plan {
 	w.T.Helper()
 	at := slices.IndexFunc(w.Runs, func(run graph.PastRun) bool { return run.Name == name })
-	return Must(graph.PlanUndo(w.T.Context(), w.Session, w.Settings, w.Runs[at], w.Runs))(w.T)
+	return Must(graph.PlanUndo(w.T.Context(), w.Session, w.Settings, w.Runs[at], w.Runs, only...))(w.T)
 }
 
 // Undo takes a run back, whatever comes of it.
-func (w *World) Undo(name string) graph.Receipt {
+func (w *World) Undo(name string, only ...string) graph.Receipt {
 	w.T.Helper()
-	plan := w.PlanUndo(name)
+	plan := w.PlanUndo(name, only...)
 	if len(plan.Steps) == 0 {
 		return plan.Receipt()
 	}
@@ -80,10 +82,26 @@ func (w *World) RoundTrip(o Order, ignore ...string) graph.Receipt {
 		}
 	}
 	w.WantAsItWas(name, ignore...)
+	w.wantReadBack(receipt, ignore)
 	if again := w.PlanUndo(name); !w.T.Failed() && len(again.Steps) > 0 {
 		w.T.Errorf("a second undo would %s", again.Steps[0].Sentence())
 	}
 	return receipt
+}
+
+// wantReadBack fails the test for each difference that the undo itself found, but in the fields that ignore names.
+func (w *World) wantReadBack(r graph.Receipt, ignore []string) {
+	w.T.Helper()
+	for _, back := range r.Restored {
+		for _, field := range back.Differs {
+			if !slices.ContainsFunc(strings.Split(field, "."), func(name string) bool { return slices.Contains(ignore, name) }) {
+				w.T.Errorf("the undo found that %s of %s differs; it lacks %s", field, back.Title, back.Lacks)
+			}
+		}
+		if strings.Contains(back.Lacks, "a check of its settings") {
+			w.T.Errorf("%s lacks %s", back.Title, back.Lacks)
+		}
+	}
 }
 
 // WantAsItWas compares all that the undos of a run have restored with the run's journal.
@@ -114,6 +132,7 @@ func (w *World) WantAsItWas(name string, ignore ...string) {
 			w.T.Errorf("%s %s was restored as %s, which is not found", key.Kind, key.ID, made[key].ID)
 			continue
 		}
+		ignore := slices.Concat(ignore, val.Map(kind.Named(key.Kind).Info().Differs, func(name string) string { return val.Tail(name, ".") }))
 		before, after := w.fields(was[key], carry, ignore), w.fields(found[0], strings.NewReplacer(), ignore)
 		for _, path := range slices.Sorted(maps.Keys(union(before, after))) {
 			if before[path] != after[path] {
@@ -177,11 +196,10 @@ func flatten(path string, value any, ignore []string, into map[string][]string) 
 // unless all was tagged, nothing with a switch still runs, and afterwards each runs as it did and has its own tags.
 func (w *World) ParkAndWake(o Order, check func(*graph.Graph)) {
 	w.T.Helper()
-	before := w.Scan()
-	plan := Must(before.PlanPark(Must(before.Select(o.Selection))(w.T), o.Allow, time.Now().AddDate(0, 0, 14)))(w.T)
+	before, plan := w.PlanIn(w.Scan(), o.Parking(14))
 	name, receipt := w.Record(plan, w.Run)
 	w.wantWhole(receipt)
-	parked := w.Scan()
+	parked := w.inspected(plan)
 	for _, s := range plan.Steps {
 		n := parked.Node(s.Key)
 		if n == nil || n.Info.Taggable && !n.Parked() || n.Info.Parks && n.Woke() != "" {
@@ -192,11 +210,17 @@ func (w *World) ParkAndWake(o Order, check func(*graph.Graph)) {
 		check(parked)
 	}
 	w.wantWhole(w.Undo(name))
-	after := w.Scan()
+	after := w.inspected(plan)
 	for _, s := range plan.Steps {
 		was, n := before.Node(s.Key), after.Node(s.Key)
 		if n == nil || n.Running != was.Running || n.Starts != was.Starts || !maps.Equal(n.Tags, was.Tags) {
 			w.T.Errorf("%s is not as it was: %+v", s.Title, n)
 		}
 	}
+}
+
+// inspected scans, and reads all the details of a plan's resources.
+func (w *World) inspected(plan *graph.Plan) *graph.Graph {
+	g := w.Scan()
+	return g.Inspected(w.T.Context(), w.Session, g.Planned(plan))
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 
@@ -112,14 +113,22 @@ type Order struct {
 	Sweep    bool
 	Allow    []graph.Consent
 	Snapshot *bool
+	Until    time.Time
 }
 
 func IDs(refs ...string) Order    { return Order{Selection: graph.Selection{Refs: refs}} }
 func Tagged(tags ...string) Order { return Order{Selection: graph.Selection{Tags: tags}} }
 func OwnedBy(name string) Order   { return Order{Selection: graph.Selection{Owner: name}} }
 
-func (o Order) WithSubtree() Order                       { o.Subtree = true; return o }
-func (o Order) WithSweep() Order                         { o.Sweep = true; return o }
+func (o Order) WithSubtree() Order { o.Subtree = true; return o }
+func (o Order) WithSweep() Order   { o.Sweep = true; return o }
+
+// Parking makes the order one to park for some days.
+func (o Order) Parking(days int) Order {
+	o.Until = time.Now().UTC().Truncate(24*time.Hour).AddDate(0, 0, days)
+	return o
+}
+
 func (o Order) Allowing(consents ...graph.Consent) Order { o.Allow = consents; return o }
 
 // Plan scans and plans.
@@ -131,17 +140,13 @@ func (w *World) Plan(o Order) *graph.Plan {
 
 func (w *World) PlanIn(g *graph.Graph, o Order) (*graph.Graph, *graph.Plan) {
 	w.T.Helper()
-	req := Must(g.Select(o.Selection))(w.T).Request()
-	req.Subtree, req.Sweep, req.Allow, req.Snapshot = o.Subtree, o.Sweep, o.Allow, o.Snapshot
-	g, plan, err := g.Prepare(w.T.Context(), w.Session, req)
-	if err != nil {
-		w.T.Fatal(err)
-	}
-	return g, plan
+	req := graph.Request{Selection: o.Selection, Subtree: o.Subtree, Sweep: o.Sweep, Allow: o.Allow, Snapshot: o.Snapshot, Until: o.Until}
+	prepared := Must(g.Prepare(w.T.Context(), graph.Reader{Inspector: w.Session, Meter: w.Session}, req))(w.T)
+	return prepared.Graph, prepared.Plan
 }
 
 func (w *World) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) {
-	return graph.Runner{Cloud: w.Session, Journal: &w.Journal, Settings: w.Settings, NoRetry: !w.Retry}.Start(ctx, plan)
+	return graph.Runner{Cloud: w.Session, Journal: &w.Journal, Settings: w.Settings, Meter: w.Session, NoRetry: !w.Retry}.Start(ctx, plan)
 }
 
 // Run carries out a plan, whatever comes of it.

@@ -59,15 +59,17 @@ func checkDeclaration(t *testing.T, k *kind.Handler) {
 	for fault, has := range map[string]bool{
 		"has no noun": info.Noun == "",
 		"does not declare " + strings.Join(declared.Missing, ", "): len(declared.Missing) > 0,
-		"cannot be deleted":                         len(k.Calls(graph.Delete)) == 0 && info.Name != graph.Unsupported,
-		"takes time, and has no Watch":              info.Wait > 0 && declared.Watch == "",
-		"has a Watch of an unknown service":         declared.Watch != "" && !watchable,
-		"settles, and has no Settle":                info.Settles && declared.Settle == "",
-		"would be given up on before its Wait":      info.Deadline > 0 && info.Deadline < 2*info.Wait,
-		"is severable, and no attachment":           info.Severable && !info.Attachment,
-		"is in the tagging API, and says NoTags":    info.Indexed && declared.Untagged,
-		"has a Reversal, and no Restore":            info.Reversal != "" && len(k.Calls(graph.Restore)) == 0,
-		"can be switched off, and not on or tagged": info.Parks && (len(k.Calls(graph.Wake)) == 0 || !info.Taggable && !declared.Untagged),
+		"cannot be deleted":                          len(k.Calls(graph.Delete)) == 0 && info.Name != graph.Unsupported,
+		"takes time, and has no Watch":               info.Wait > 0 && declared.Watch == "",
+		"has a Watch of an unknown service":          declared.Watch != "" && !watchable,
+		"settles, and has no Settle":                 info.Settles && declared.Settle == "",
+		"would be given up on before its Wait":       info.Deadline > 0 && info.Deadline < 2*info.Wait,
+		"is severable, and no attachment":            info.Severable && !info.Attachment,
+		"is in the tagging API, and says NoTags":     info.Indexed && declared.Untagged,
+		"deletes in several writes, and has no Mend": k.Stepwise() && !info.Mends && info.HalfLoses+declared.Harmless == "",
+		"lifts protection, and cannot put it back":   len(k.Calls(graph.Lift)) > 0 && !declared.Protects,
+		"has a Reversal, and no Restore":             info.Reversal != "" && len(k.Calls(graph.Restore)) == 0,
+		"can be switched off, and not on or tagged":  info.Parks && (len(k.Calls(graph.Wake)) == 0 || !info.Taggable && !declared.Untagged),
 	} {
 		if has {
 			t.Errorf("it %s", fault)

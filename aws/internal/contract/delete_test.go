@@ -34,6 +34,9 @@ func (a alone) Poll(ctx context.Context, resources []*graph.Resource, tags bool)
 }
 
 func (a alone) Apply(ctx context.Context, w graph.Write, progress func(string)) error {
+	if w.Action == graph.Restore {
+		a.Reinstate(w.Resource.Kind)
+	}
 	err := a.Session.Apply(ctx, w, progress)
 	if err == nil && w.Action == graph.Delete {
 		a.Withdraw(w.Resource.Kind)

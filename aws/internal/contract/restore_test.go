@@ -18,11 +18,8 @@ func (a alone) Inspect(ctx context.Context, resources []*graph.Resource) []*grap
 	return a.Session.Inspect(ctx, resources)
 }
 
-func (a alone) Doubt(was *graph.Resource) (string, bool) { return a.Session.Doubt(was) }
-
-func (a alone) Change(ctx context.Context, w graph.Write, c graph.Change, progress func(string)) (*graph.Resource, error) {
-	a.Reinstate(w.Resource.Kind)
-	return a.Session.Change(ctx, w, c, progress)
+func (a alone) Recall(ctx context.Context, was *graph.Resource) *graph.Resource {
+	return a.Session.Recall(ctx, was)
 }
 
 // checkRestore undoes the delete of a resource. A fixture's replies do not follow from the requests, so it

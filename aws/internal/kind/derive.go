@@ -112,6 +112,7 @@ func (k *Handler) ownInfo() graph.Kind {
 	info := k.info
 	info.Rehearses, info.Measured = len(k.writes[graph.Rehearse]) > 0, k.activity != nil
 	info.Parks, info.Taggable = len(k.writes[graph.Park]) > 0, len(k.retag.calls) > 0
+	info.Closes, info.Mends = len(k.writes[graph.Open]) > 0, len(k.writes[graph.Mend]) > 0
 	info.Interfaces = info.Interfaces || len(k.declared.Makes) > 0
 	if len(k.writes[graph.Restore]) > 0 && info.Reversal == "" {
 		info.Reversal = graph.Undoable

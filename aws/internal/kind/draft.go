@@ -61,7 +61,7 @@ func (d *Draft) Fact(name, value string) {
 	if d.Facts == nil {
 		d.Facts = map[string]string{}
 	}
-	d.Facts[name] = value
+	d.Facts[name] = text.WithoutURLSecrets(value)
 }
 
 // Owner locks a resource that another account has shared with this one.
@@ -86,7 +86,7 @@ func (d *Draft) CalledInText(names ...string) { d.called = append(d.called, name
 
 // Note adds what a reviewer should know.
 func (d *Draft) Note(format string, args ...any) {
-	d.Notes = append(d.Notes, fmt.Sprintf(format, args...))
+	d.Notes = append(d.Notes, text.WithoutURLSecrets(fmt.Sprintf(format, args...)))
 }
 
 // Orphan makes the resource an orphan if nothing blocks or uses it. Every user that it could have must show as a link.
@@ -99,6 +99,13 @@ func (d *Draft) Suspect(reason, doubt string) { d.Idle = &graph.Idle{Reason: rea
 func (d *Draft) Doubt(doubt string) {
 	if d.Idle != nil {
 		d.Idle.Doubt = cmp.Or(d.Idle.Doubt, doubt)
+	}
+}
+
+// WouldLack adds, on a condition, something that a restored copy would be without.
+func (d *Draft) WouldLack(applies bool, what string) {
+	if applies {
+		d.Lacks = strings.TrimPrefix(d.Lacks+"; "+what, "; ")
 	}
 }
 
@@ -117,6 +124,7 @@ func (d *Draft) NoFinalSnapshot(why string) {
 func (d *Draft) LastUsed(when *time.Time, verb string) {
 	activity := &graph.Activity{State: graph.Inactive, Evidence: "AWS has no record that it was ever " + verb}
 	if when != nil {
+		activity.LastUsed = *when
 		activity.Evidence = "last " + verb + " " + text.Span(time.Since(*when)) + " ago"
 	}
 	switch {

@@ -78,7 +78,7 @@ func under(parents *Origin, parent func(item) item) finder {
 		var pinned []item
 		seen := map[string]bool{}
 		for _, p := range val.Map(known, parent) {
-			key, _ := encode(p, nil)
+			key := encodeWhole(p)
 			if !seen[string(key)] {
 				seen[string(key)] = true
 				pinned = append(pinned, p)

@@ -4,7 +4,9 @@ import (
 	"encoding/base64"
 	"maps"
 	"slices"
+	"time"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -32,8 +34,8 @@ type Metric struct {
 	IdleUpTo float64
 	// SilentWhenIdle means that AWS reports nothing in place of zero. Otherwise silence proves nothing.
 	SilentWhenIdle bool
-	// TurnedAway means that it counts the calls that a switched-off resource refused.
-	TurnedAway bool
+	// Lost means that it counts what Resource.MayLose names.
+	Lost       bool
 	Dimensions map[string]string // replaces the gauge's
 }
 
@@ -75,4 +77,35 @@ func (k *Handler) Gauge(r *graph.Resource) (Gauge, error) {
 		return Gauge{}, err
 	}
 	return k.activity(r, it), nil
+}
+
+// Witness looks for a sign of use that no metric shows.
+type Witness[T any] struct{ witness witness }
+
+type witness struct {
+	calls []api.Operation
+	ask   func(*Look, item, time.Time) (graph.WhileParked, error)
+}
+
+// NewWitness makes a Witness of a function, given the calls that it makes.
+func NewWitness[T any](ask func(l *Look, item T, since time.Time) (graph.WhileParked, error), calls ...api.Op) Witness[T] {
+	return Witness[T]{witness{operations(calls), func(l *Look, it item, since time.Time) (graph.WhileParked, error) {
+		return ask(l, *it.(*T), since)
+	}}}
+}
+
+// UsedSince asks the kind's Witness about a resource. It reports false if the kind has none.
+func (k *Handler) UsedSince(l *Look, r *graph.Resource, since time.Time) (graph.WhileParked, bool) {
+	if k.witness.ask == nil {
+		return graph.WhileParked{}, false
+	}
+	var found graph.WhileParked
+	it, err := k.decode(r)
+	if err == nil {
+		found, err = k.witness.ask(l, it, since)
+	}
+	if err != nil {
+		found.Unread = "its use could not be read: " + api.WithAction(err)
+	}
+	return found, true
 }

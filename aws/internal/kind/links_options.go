@@ -36,3 +36,15 @@ func SweepsB(l *graph.Link) { l.Sweep = graph.SweepB }
 func Dangling(why, doubt string) Option {
 	return func(l *graph.Link) { l.Dangling, l.Doubt = why, doubt }
 }
+
+// Protects makes the resource a guard of the other end, and says how: "asks for a sign-in".
+func Protects(how string) Option { return func(l *graph.Link) { l.Protects = how } }
+
+// ByIdentity means that A holds on to B's unique id, so that a copy of B is a stranger to it.
+func ByIdentity(l *graph.Link) { l.ByIdentity = true }
+
+// Mended means that an undo of B points A at the copy.
+func Mended(l *graph.Link) { l.Mended = true }
+
+// Consumes means that A takes B's messages.
+func Consumes(l *graph.Link) { l.Consumes = true }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"time"
+	"unsnarl/graph/text"
 )
 
 // usualSecrets are the fields that may hold a password or token in any service. A kind adds its own in Spec.Secrets.
@@ -15,17 +16,32 @@ var usualSecrets = map[string]bool{
 	"MasterUserPassword": true, "ClientSecret": true, "AuthToken": true, "KeyMaterial": true, "PrivateKey": true,
 }
 
-// encode writes an SDK value as JSON without its secrets or its empty fields, and names the fields that it had to drop.
+// omitted names the fields of a description that a journal will not have whole.
+type omitted struct {
+	dropped []string // those that may hold a secret
+	cut     []string // those that hold a URL with a password or a query; see graph.Resource.Stored
+}
+
+// encode writes an SDK value as JSON without its empty fields, its secrets, or any text that is not known to be safe to store.
 // json.Unmarshal reads it back, which is how a write gets its input.
-func encode(it item, secrets []string) (raw json.RawMessage, dropped []string) {
+func encode(it item, secrets []string) (json.RawMessage, omitted) {
 	e := encoder{secrets: secrets}
-	return slices.Clip(e.appendValue(nil, reflect.ValueOf(it))), e.dropped
+	return slices.Clip(e.appendValue(nil, reflect.ValueOf(it))), e.omitted
+}
+
+// encodeWhole is encode for what is never stored.
+func encodeWhole(it item) json.RawMessage {
+	e := encoder{whole: true}
+	return e.appendValue(nil, reflect.ValueOf(it))
 }
 
 type encoder struct {
-	secrets, dropped []string
+	omitted
+	secrets []string
 	// whole is for a command's input, whose fields are sent as they are.
-	whole bool
+	whole  bool
+	field  string // the one that is being written
+	inTags bool
 }
 
 func (e *encoder) appendValue(b []byte, v reflect.Value) []byte {
@@ -36,6 +52,10 @@ func (e *encoder) appendValue(b []byte, v reflect.Value) []byte {
 		}
 		return e.appendValue(b, v.Elem())
 	case reflect.String:
+		// A tag's value is judged with the resource's tags.
+		if value := v.String(); text.WithoutURLSecrets(value) != value && !e.inTags {
+			e.cut = append(e.cut, e.field)
+		}
 		return appendString(b, v.String())
 	case reflect.Bool:
 		return strconv.AppendBool(b, v.Bool())
@@ -80,10 +100,13 @@ func (e *encoder) appendFields(b []byte, v reflect.Value) []byte {
 		case field.Anonymous && value.Kind() == reflect.Struct:
 			b = e.appendFields(b, value)
 		case !field.IsExported(), value.Kind() == reflect.Slice && value.Len() == 0:
-		case !plain(field.Type), !e.whole && (usualSecrets[field.Name] || slices.Contains(e.secrets, field.Name)):
+		case !plain(field.Type), !e.whole && (isSecret(field, e.secrets) || !mayStore(v.Type(), field)):
 			e.dropped = append(e.dropped, field.Name)
 		default:
+			outer := e.inTags
+			e.field, e.inTags = field.Name, outer || slices.Contains(tagFields, field.Name)
 			b = e.appendValue(append(appendString(comma(b), field.Name), ':'), value)
+			e.inTags = outer
 		}
 	}
 	return b

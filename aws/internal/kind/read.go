@@ -161,10 +161,10 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 		res.Late = res.Late || !now && len(k.late) > 0 || !save && len(k.forUndo) > 0
 		res.noteFailures()
 	}
-	var dropped []string
-	res.Raw, dropped = encode(it, k.declared.Secrets)
+	var left omitted
+	res.Raw, left = encode(it, k.declared.Secrets)
 	res.Saved = len(k.writes[graph.Restore]) > 0 && saveErr == nil && (save || len(k.forUndo) == 0)
-	k.judgeRestore(res.Resource, dropped, saveErr)
+	k.judgeRestore(res.Resource, left, saveErr)
 	if k.mentions != nil && depth > Bare {
 		res.texts = k.mentions(it)
 	}

@@ -19,30 +19,53 @@ type Restore[T any] struct {
 	Needs Detail[T]
 	// Calls make it again. The one that creates it is a Make, which stores its new id in T. Its tags are put back by Spec.Retag.
 	Calls Write[T]
+	// Open is for a kind that could serve before all that protects it is back, as a listener could before its sign-in rule.
+	// While Job.Closed is set, Calls make it so that it serves nobody, and Describe must then set Closed. Open puts it into service.
+	Open Write[T]
 	// Without names the secret fields that a copy may lack. Any other secret in T makes the delete for good, since
 	// a copy without it would behave differently: a rule without its header condition lets everyone through.
 	Without []string
+	// FromCopy means that Calls read the secret fields from a copy that AWS keeps, so that the journal need not have them.
+	FromCopy bool
 }
 
-// judgeRestore says on a resource how far it can be restored, given the fields that its description had to drop.
-func (k *Handler) judgeRestore(r *graph.Resource, dropped []string, readErr error) {
+// judgeRestore says on a resource how far it can be restored, given what a journal will not have of its description.
+func (k *Handler) judgeRestore(r *graph.Resource, left omitted, readErr error) {
 	if len(k.writes[graph.Restore]) == 0 {
 		return
 	}
-	dropped = val.Union(dropped)
-	needed := val.Where(dropped, func(field string) bool { return !slices.Contains(k.without, field) })
+	secrets := val.Union(left.dropped, left.cut)
+	isProse := func(field string) bool {
+		return strings.HasSuffix(field, "Description") || strings.HasSuffix(field, "Comment")
+	}
+	needed := val.Where(secrets, func(field string) bool { return !slices.Contains(k.without, field) && !isProse(field) })
 	switch {
 	case readErr != nil:
 		r.ForGood = cmp.Or(r.ForGood, "what a restore needs could not be read: "+api.WithAction(readErr))
+	case k.fromCopy || r.Recycled != "" || k.info.Traits.Recovers:
 	case len(needed) > 0:
 		r.ForGood = cmp.Or(r.ForGood, "its "+text.List(needed)+" may hold a secret, and is not journalled")
-	case len(dropped) > 0:
-		r.Lacks = cmp.Or(r.Lacks, "its "+text.List(dropped)+", which may hold a secret")
+	default:
+		d := Draft{Resource: r}
+		d.WouldLack(len(left.dropped) > 0, "its "+text.List(val.Union(left.dropped))+", which may hold a secret")
+		d.WouldLack(len(left.cut) > 0, "the password or query of the URL in its "+text.List(val.Union(left.cut)))
 	}
 }
 
+// Mend says how to put back what the first calls of a delete took from a resource that then stayed. A kind whose delete is
+// several writes must declare Calls, Loses or Harmless. One that has Spec.Unprotect must declare Protect.
+type Mend[T any] struct {
+	// Calls get the T of before the delete. They add only what is missing now, and overwrite nothing: see Compared.
+	Calls Write[T]
+	// Protect puts deletion protection back. It is made only if the resource had that, and has none now.
+	Protect  Write[T]
+	Loses    string // what half a delete may have destroyed, if the resource held data: "some of its objects"
+	Harmless string // why half a delete leaves it as it was
+}
+
 // Switch says how a resource is turned off, and on again. On gets the T of before, with the sizes that it had.
-type Switch[T any] struct{ Off, On Write[T] }
+// It is skipped if someone has switched the resource on since. Release follows in either case, and lifts what Off suspended.
+type Switch[T any] struct{ Off, On, Release Write[T] }
 
 // Retagger writes a kind's tags.
 type Retagger struct {

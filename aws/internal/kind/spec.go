@@ -32,7 +32,9 @@ type Spec[T any] struct {
 	// WhileFew are Details while there are at most a hundred of the kind, and Late beyond that. They are for the rarer links
 	// of a kind that can come in thousands.
 	WhileFew Detail[T]
-	Secrets  []string // the fields of T that may hold a secret, besides the usual ones
+	// Secrets names the fields of T that may hold a secret, besides the usual ones. They are never stored, and nor is
+	// any other text that kinds/stored.txt does not list.
+	Secrets []string
 
 	Describe func(*Draft, T)
 	Price    func(T) Cost // Free, Flat or a function
@@ -49,6 +51,8 @@ type Spec[T any] struct {
 	Mentioned bool
 
 	Activity func(*graph.Resource, T) Gauge
+	// UsedSince is for a parked resource whose use shows in no metric, as a bucket's does in its newest object.
+	UsedSince Witness[T]
 
 	Delete    Write[T]
 	Unprotect Write[T]
@@ -56,6 +60,7 @@ type Spec[T any] struct {
 	GiveUp    Write[T] // Delete, leaving behind what is in the way
 
 	Restore Restore[T]
+	Mend    Mend[T]
 	Park    Switch[T]
 	Retag   Retagger
 
@@ -98,9 +103,13 @@ type Handler struct {
 	mentions  func(item) []Text
 	activity  func(*graph.Resource, item) Gauge
 
-	writes  map[graph.Action][]write
-	without []string // see Restore.Without
-	retag   Retagger
+	writes   map[graph.Action][]write
+	without  []string // see Restore.Without
+	fromCopy bool
+	protect  []write // see Mend.Protect
+	release  []write // see Switch.Release
+	witness  witness
+	retag    Retagger
 }
 
 // Declared is the part of a Spec that does not depend on T.
@@ -114,6 +123,8 @@ type Declared struct {
 	Secrets             []string
 	Near                bool     // a narrow look lists it only in the VPCs that it is about
 	Untagged            bool     // AWS cannot tag it
+	Protects            bool     // it has Mend.Protect
+	Harmless            string   // see Mend.Harmless
 	Missing             []string // the fields that must be declared, and are not
 }
 
@@ -140,21 +151,25 @@ func Register[T any](k Spec[T]) bool {
 	if k.Activity != nil {
 		h.activity = func(r *graph.Resource, it item) Gauge { return k.Activity(r, *it.(*T)) }
 	}
-	h.register(k.Delete.all, k.Unprotect.all, k.Rehearse.all, k.GiveUp.all, k.Restore.Calls.all, k.Park.Off.all, k.Park.On.all)
+	h.protect, h.release, h.witness = k.Mend.Protect.all, k.Park.Release.all, k.UsedSince.witness
+	h.info.HalfLoses, h.declared.Harmless, h.fromCopy = k.Mend.Loses, k.Mend.Harmless, k.Restore.FromCopy
+	h.writes = map[graph.Action][]write{
+		graph.Delete: k.Delete.all, graph.Lift: k.Unprotect.all, graph.Rehearse: k.Rehearse.all, graph.GiveUp: k.GiveUp.all,
+		graph.Restore: k.Restore.Calls.all, graph.Open: k.Restore.Open.all, graph.Mend: k.Mend.Calls.all,
+		graph.Park: k.Park.Off.all, graph.Wake: k.Park.On.all,
+	}
+	h.register()
 	return true
 }
 
-func (k *Handler) register(remove, lift, rehearse, giveUp, restore, park, wake []write) {
+func (k *Handler) register() {
 	if registry[k.info.Name] != nil {
 		panic("two kinds are named " + k.info.Name)
 	}
 	registry[k.info.Name] = k
 	k.info.Verb = cmp.Or(k.info.Verb, "delete")
-	k.writes = map[graph.Action][]write{
-		graph.Delete: remove, graph.Lift: lift, graph.Rehearse: rehearse, graph.GiveUp: giveUp,
-		graph.Restore: restore, graph.Park: park, graph.Wake: wake,
-	}
 	d := &k.declared
+	d.Protects = len(k.protect) > 0
 	d.Mentions, d.Near, d.Untagged = k.mentions != nil, k.list.near, k.tags.batch < 0
 	for _, link := range k.links {
 		d.Links = append(d.Links, link.shape)
@@ -178,7 +193,7 @@ func (k *Handler) Declared() Declared { return k.declared }
 
 // Reads lists the calls that browsing makes.
 func (k *Handler) Reads() []api.Operation {
-	calls := slices.Concat(k.list.calls, k.find.calls, k.tags.calls)
+	calls := slices.Concat(k.list.calls, k.find.calls, k.tags.calls, k.witness.calls)
 	for _, d := range slices.Concat(k.details, k.whileFew, k.late, k.forUndo) {
 		calls = append(calls, d.calls...)
 	}

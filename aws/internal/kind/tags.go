@@ -156,6 +156,8 @@ func addTags(r *graph.Resource, tags map[string]string) {
 // TagsOf returns the tags in a description, from its field Tags, TagSet or TagList.
 func TagsOf[T any](item T) map[string]string { return tagsIn(reflect.ValueOf(item), 0) }
 
+var tagFields = []string{"Tags", "TagSet", "TagList", "TagsList", "ResourceTags"}
+
 // tagsIn looks depth levels into a value. Every service has a Tag type of its own, but they differ only in spelling.
 func tagsIn(v reflect.Value, depth int) map[string]string {
 	v = reflect.Indirect(v)
@@ -165,7 +167,7 @@ func tagsIn(v reflect.Value, depth int) map[string]string {
 	if v.Kind() != reflect.Struct {
 		return nil
 	}
-	for _, name := range []string{"Tags", "TagSet", "TagList", "TagsList", "ResourceTags"} {
+	for _, name := range tagFields {
 		field := v.FieldByName(name)
 		if field.IsValid() {
 			return tagMap(field)

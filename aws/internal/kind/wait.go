@@ -42,7 +42,7 @@ func (w Wait) write(o api.Op, input func(*Job, item) any, done func(it item, out
 		if w.Script == "" || input(&Job{Snapshot: snapshot}, it) == nil {
 			return nil
 		}
-		raw, _ := encode(it, nil)
+		raw := encodeWhole(it)
 		return []Command{"gone " + Query(strings.ReplaceAll(w.Script, "{snapshot}", snapshot), &graph.Resource{Raw: raw})}
 	}
 	return []write{{calls: []api.Operation{o.Operation}, run: run, script: script}}

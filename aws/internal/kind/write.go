@@ -2,7 +2,6 @@ package kind
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"unsnarl/aws/internal/api"
@@ -17,7 +16,9 @@ type Job struct {
 	Resource *graph.Resource // as it was reviewed or journalled, with its tags
 	Snapshot string          // the name of the final snapshot to take or to restore from, or "" for none
 	Say      func(string)    // reports progress
+	Closed   bool            // a restore must make the resource out of service; see Restore.Open
 
+	current item // the resource as it is now, in a wake or a mend
 	created bool // a restore has made the resource, and goes on to its settings
 	idle    bool // the last write had no input, and so made no call
 }
@@ -75,6 +76,20 @@ func once(o api.Op, input func(item) any) []write {
 func DoEach[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], inputs func(T) []I) Write[T] {
 	return Write[T]{repeated(api.For(m), func(it item, _ string) []any { return boxed(inputs(*it.(*T))) }, nil)}
 }
+
+// Compared is DoEach for a wake or a mend. inputs gets the resource as it was, and as it is now.
+func Compared[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], inputs func(was, now T) []I) Write[T] {
+	return Write[T]{compared(api.For(m), func(was, now item) []any { return boxed(inputs(*was.(*T), *now.(*T))) })}
+}
+
+func compared(o api.Op, inputs func(was, now item) []any) []write {
+	return []write{{calls: []api.Operation{o.Operation}, run: func(j *Job, was item) error {
+		return repeated(o, func(item, string) []any { return inputs(was, j.current) }, nil)[0].run(j, was)
+	}}}
+}
+
+// Current returns the resource as it is now, in a wake or a mend.
+func Current[T any](j *Job) T { return *j.current.(*T) }
 
 // DoAll is the general form. inputs gets the final snapshot's name, or "".
 // check, if it is not nil, is for the calls that report failure inside a successful reply.
@@ -156,29 +171,29 @@ func storing(o api.Op, input func(*Job, item) any, store func(it item, out any))
 
 // Calls lists those that carry out an action.
 func (k *Handler) Calls(action graph.Action) []api.Operation {
-	calls := val.Flat(k.writes[action], func(w write) []api.Operation { return w.calls })
-	if action == graph.Park || action == graph.Wake || action == graph.Restore && len(calls) > 0 {
+	writes := k.writes[action]
+	switch action {
+	case graph.Wake:
+		writes = slices.Concat(writes, k.release)
+	case graph.Mend:
+		writes = slices.Concat(writes, k.protect)
+	}
+	calls := val.Flat(writes, func(w write) []api.Operation { return w.calls })
+	if action == graph.Park || action == graph.Wake || (action == graph.Restore || action == graph.Mend) && len(calls) > 0 {
 		calls = append(calls, k.retag.calls...)
 	}
 	return calls
 }
 
-// Apply carries out a write.
-func (k *Handler) Apply(j *Job, w graph.Write) error {
-	it, err := k.decode(w.Resource)
-	if err != nil {
-		return err
-	}
-	if len(k.writes[w.Action]) == 0 {
-		return fmt.Errorf("unsnarl cannot %s a %s", w.Action, k.info.Noun)
-	}
-	for _, step := range k.writes[w.Action] {
-		err = step.run(j, it)
-		if j.ends(err) {
-			break
-		}
-	}
-	return err
+// Declares reports whether an operation is a way to carry out an action.
+func (k *Handler) Declares(action graph.Action, called api.Operation) bool {
+	untags := action == graph.Delete && k.info.Snapshot != "" && slices.Contains(k.retag.calls, called)
+	return untags || slices.Contains(k.Calls(action), called)
+}
+
+// Stepwise reports whether the kind's delete is several writes, and so can be left half done.
+func (k *Handler) Stepwise() bool {
+	return len(val.Where(k.Calls(graph.Delete), func(o api.Operation) bool { return !o.Reads() })) > 1
 }
 
 // Script writes a write as AWS CLI commands.

@@ -43,7 +43,7 @@ func TestOnlyAnUnsharedOriginalSnapshotIsAnOrphan(t *testing.T) {
   - ec2.DescribeSnapshotAttribute: {CreateVolumePermissions: [{UserId: "210987654321"}]}
     when: snap-000000a2`)
 	g := m.Scan()
-	for i, want := range []string{"orphan", "neither", "suspect", "suspect", "suspect", "neither"} {
+	for i, want := range []string{"orphan", "neither", "suspect", "neither", "suspect", "neither"} {
 		wantVerdict(t, m.Find(g, fmt.Sprint("snap-000000a", i+1)), want)
 	}
 	m.WantHeld(m.Plan(IDs("snap-000000a2").Allowing(graph.Data)), graph.Breakage, "it is shared")

@@ -131,8 +131,6 @@ func describeSnapshot(d *kind.Draft, s snapshot) {
 	d.Orphan("its volume, " + val.Str(s.VolumeId) + ", is gone, and no image is made of it")
 	doubtIfScheduled(d)
 	switch {
-	case d.Tags[finalSnapshotTag] != "":
-		d.Doubt("it is the final snapshot from which an undo restores that volume")
 	case s.TransferType != "" || strings.Contains(val.Str(s.Description), "Copied "):
 		d.Doubt("it is a copy, and the volume id of a copy means nothing")
 	case !s.sharingRead:

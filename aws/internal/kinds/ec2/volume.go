@@ -137,11 +137,8 @@ func volumeActivity(r *graph.Resource, v volume) kind.Gauge {
 	}}
 }
 
-// finalSnapshotTag holds a final snapshot's name, since EC2 gives a snapshot none.
-const finalSnapshotTag = "unsnarl:final-snapshot"
-
 func finalSnapshotsOf(v volume, name string) *ec2.DescribeSnapshotsInput {
-	filters := append(filter("volume-id", val.Str(v.VolumeId)), filter("tag:"+finalSnapshotTag, name)...)
+	filters := append(filter("volume-id", val.Str(v.VolumeId)), filter("tag:"+graph.FinalSnapshotTag, name)...)
 	return val.When(name != "", ec2.DescribeSnapshotsInput{OwnerIds: []string{"self"}, Filters: filters})
 }
 
@@ -172,7 +169,7 @@ var takeFinalSnapshot = kind.Writes(
 )
 
 func snapshotRequest(v volume, name string) *ec2.CreateSnapshotInput {
-	tags := tagList(map[string]string{"Name": name, finalSnapshotTag: name})
+	tags := tagList(map[string]string{"Name": name, graph.FinalSnapshotTag: name})
 	return &ec2.CreateSnapshotInput{VolumeId: v.VolumeId, Description: new("Final snapshot of " + val.Str(v.VolumeId)),
 		TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeSnapshot, Tags: tags}}}
 }
@@ -212,7 +209,7 @@ func snapshotScript(v volume, name string) []kind.Command {
 	if name == "" {
 		return nil
 	}
-	unfinished := "ec2 describe-snapshots --owner-ids self --filters Name=tag:" + finalSnapshotTag + ",Values={id} " +
+	unfinished := "ec2 describe-snapshots --owner-ids self --filters Name=tag:" + graph.FinalSnapshotTag + ",Values={id} " +
 		"--query Snapshots[?State!='completed'].SnapshotId"
 	return []kind.Command{
 		kind.CommandFor(api.For((*ec2.Client).CreateSnapshot).Operation, snapshotRequest(v, name)),

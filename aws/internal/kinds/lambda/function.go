@@ -135,7 +135,7 @@ var _ = kind.Register(kind.Spec[function]{
 		}
 		metrics := []kind.Metric{
 			{Name: "Invocations", Noun: "invocation", SilentWhenIdle: true},
-			{Name: "Throttles", Noun: "invocation", SilentWhenIdle: true, TurnedAway: true},
+			{Name: "Throttles", Noun: "invocation", SilentWhenIdle: true},
 		}
 		if f.Reserved != nil && *f.Reserved == 0 {
 			slices.Reverse(metrics) // throttles are all that shows of the callers of a parked function

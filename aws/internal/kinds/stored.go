@@ -1,0 +1,14 @@
+package kinds
+
+import (
+	_ "embed"
+
+	"unsnarl/aws/internal/kind"
+)
+
+// Stored is the reviewed record of the text that kinds may store.
+//
+//go:embed stored.txt
+var Stored string
+
+var _ = kind.MayStore(Stored)

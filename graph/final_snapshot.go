@@ -1,0 +1,52 @@
+package graph
+
+import (
+	"fmt"
+	"hash/crc32"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// FinalSnapshotTag holds the name of a final snapshot, for the services that give a snapshot none.
+const FinalSnapshotTag = "unsnarl:final-snapshot"
+
+// snapshotName fits the strictest of the services' rules: at most 63 letters, digits and single hyphens.
+func snapshotName(id string, at time.Time) string {
+	const longest = 36
+	words := strings.FieldsFunc(strings.ToLower(id), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	name := strings.Join(words, "-")
+	if len(name) > longest {
+		// Long ids often differ only at their ends.
+		name = fmt.Sprintf("%s-%08x", strings.TrimSuffix(name[:longest-9], "-"), crc32.ChecksumIEEE([]byte(id)))
+	}
+	return strings.TrimSuffix("unsnarl-"+name, "-") + at.UTC().Format("-20060102-150405")
+}
+
+var finalSnapshotName = regexp.MustCompile(`(^|[:/])unsnarl-([a-z0-9-]*-)?\d{8}-\d{6}$`)
+
+// FinalSnapshot reports whether the resource is the way back from a delete. It is known by its tag or by its name.
+func (r *Resource) FinalSnapshot() bool {
+	_, tagged := r.Tags[FinalSnapshotTag]
+	named := func(name string) bool {
+		return strings.Contains(name, "unsnarl-") && finalSnapshotName.MatchString(name)
+	}
+	return tagged || r.Data != "" && (named(r.ID) || named(r.Name))
+}
+
+// spares reports whether a resource is a final snapshot that the operator did not ask for as such.
+func (p *planner) spares(n *Node) bool {
+	return n.FinalSnapshot() && (p.parks() || !p.byID[n.Key])
+}
+
+const finalSnapshotsGo = "goes only by its id, or by --where is:final-snapshot"
+
+// withoutFinalSnapshots leaves out those that a selector found. They have the tags of what they were taken of.
+func (p *planner) withoutFinalSnapshots(found []*Node) []*Node {
+	spared := slices.DeleteFunc(slices.Clone(found), func(n *Node) bool { return !p.spares(n) })
+	if len(spared) > 0 {
+		p.warnf("Left out: %s. A final snapshot is the way back from a delete. It is never parked, and %s.", titles(spared), finalSnapshotsGo)
+	}
+	return slices.DeleteFunc(found, p.spares)
+}

@@ -1,0 +1,155 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"unsnarl/graph/text"
+)
+
+// objectionsToStop returns all that speaks against switching a resource off: what would against its delete, less what concerns
+// only a delete, and what the stop itself would meet or destroy.
+func (n *Node) objectionsToStop(s scope) objections {
+	var all objections
+	for _, o := range n.objections(s) {
+		switch o.Sort {
+		case ObjectBlocked, ObjectData, ObjectProtected, ObjectRetained:
+		case ObjectManaged:
+			// A stack starts nothing by itself.
+			if manager := o.edges[0].A; !manager.Info.Traits.Stack {
+				all.add(ObjectManaged, "", manager.Title()+" would start another; park that instead", o.edges...)
+			}
+		default:
+			all = append(all, o)
+		}
+	}
+	if n.StopLoses != "" {
+		all.add(ObjectStopLoses, Data, "switching it off loses "+text.Clean(n.StopLoses))
+	}
+	return all
+}
+
+// objectionsToTag is for what has no switch. It goes on working, so only a keep speaks against it.
+func (n *Node) objectionsToTag(s scope) objections {
+	o := n.veto(n.hasWholeThat(s.stays))
+	if o.Sort == "" {
+		return nil
+	}
+	return objections{o}
+}
+
+// objectionsToPark adds to a resource's own those that depend on the request.
+func (p *planner) objectionsToPark(n *Node) objections {
+	vetoed := n.objectionsToTag(p)
+	if len(vetoed) > 0 || !p.stops(n) {
+		return vetoed
+	}
+	all := n.objectionsToStop(p)
+	if why := p.foreign(n); why != "" {
+		all.add(ObjectForeign, Foreign, why)
+	}
+	if p.isLetGo(n) && n.loses() != "" {
+		all.add(ObjectStopLoses, Data, "it would be ended, and holds data: "+n.loses())
+	}
+	if p.parkedWith(n) != nil || !n.Running {
+		return all
+	}
+	if n.Unstoppable != "" {
+		return objections{{Sort: ObjectUnstoppable, Reason: "AWS cannot switch it off: " + text.Clean(n.Unstoppable)}}
+	}
+	for _, lost := range append(p.expiring(n), n.lostWhileOff()...) {
+		all.add(ObjectStopLoses, Data, text.Clean(lost))
+	}
+	return all
+}
+
+// lostWhileOff names what AWS would throw away while the resource is off, unless its metrics show that it gets none.
+func (n *Node) lostWhileOff() []string {
+	switch {
+	case n.MayLose == "" || n.Activity != nil && n.Activity.LosesNothing:
+		return nil
+	case n.Active():
+		return []string{"it has had " + n.MayLose + ", which are lost while it is off"}
+	}
+	return []string{n.MayLose + " are lost while it is off, and no metric shows that it gets none"}
+}
+
+// expiring names the messages that would expire before a parked consumer is due.
+func (p *planner) expiring(n *Node) []string {
+	var found []string
+	for _, link := range n.Links {
+		if link.Consumes && len(p.names[link.To.ID]) == 0 {
+			found = append(found, "it reads from "+link.To.ID+", which was not seen, so its messages may expire")
+		}
+	}
+	parking := p.req.Until.AddDate(0, 0, 1).Sub(p.Inventory.Taken)
+	for _, e := range n.feeds() {
+		source := e.B
+		// A name in a configuration may as well be where it writes to, so that counts only if messages are waiting.
+		flows := e.Consumes && (source.Activity == nil || source.Activity.Unread || source.Active())
+		switch {
+		case !source.Backlog && !flows, source.Retention >= parking:
+		case source.Retention == 0:
+			found = append(found, "it reads from "+source.Title()+", whose messages may expire")
+		default:
+			found = append(found, fmt.Sprintf("the messages in %s would expire: it keeps them for %s, and the parking lasts until %s",
+				source.Title(), text.Span(source.Retention), p.req.Until.Format(time.DateOnly)))
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// feeds returns the links to the queues and streams that a resource may read: its own, and those that what it uses names,
+// as a service's task definition does.
+func (n *Node) feeds() []*Edge {
+	var found []*Edge
+	named := func(e *Edge) bool { return e.Mention && e.B.Retention > 0 }
+	for _, e := range n.out {
+		if e.Consumes || named(e) {
+			found = append(found, e)
+		}
+		for _, next := range e.B.out {
+			if e.Relation == Uses && !e.Mention && !e.B.Info.Parks && named(next) {
+				found = append(found, next)
+			}
+		}
+	}
+	return found
+}
+
+// sources returns what feeds the members of a park. Their messages and their traffic decide what it would lose.
+func (p *planner) sources() []*Node {
+	var found []*Node
+	for _, n := range p.members {
+		if !p.parks() || !n.Info.Parks {
+			continue
+		}
+		for _, e := range n.feeds() {
+			if p.role[e.B.Index] == outside && !slices.Contains(found, e.B) {
+				found = append(found, e.B)
+			}
+		}
+	}
+	return found
+}
+
+// eachParkedNeed is eachNeed for a park: what must stay on if a resource does.
+func (p *planner) eachParkedNeed(n *Node, visit func(needed *Node, how string)) {
+	for up := range n.above() {
+		if !up.Info.Traits.Stack {
+			visit(up, "belongs to it")
+		}
+	}
+	for inner := range n.below() {
+		if !n.Info.Traits.Stack {
+			visit(inner, "")
+		}
+	}
+	for _, e := range n.out {
+		if e.Relation == Uses && e.B.Info.Parks {
+			visit(e.B, "uses it")
+		}
+	}
+}

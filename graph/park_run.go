@@ -1,0 +1,70 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+	"unsnarl/graph/clue"
+)
+
+// park tags a resource and switches it off. The journal gets it as the last look found it, with the sizes for its wake.
+func (run *Run) park(ctx context.Context, c call) error {
+	c.node, c.takes = run.fresh.Node(c.step.Key), c.step.Takes
+	gone := skipped{errors.New("it has been deleted")}
+	if c.node == nil || c.node.deleting {
+		return gone
+	}
+	c.write = Write{Action: Park, Resource: c.node.Resource, OnlyTags: !c.node.Info.Parks,
+		Tags: map[string]string{ParkTag: run.Plan.Until, ParkedOnTag: time.Now().UTC().Format(time.DateOnly)}}
+	c.ready = func(w *Write, now *Resource) error {
+		w.Resource = now
+		switch {
+		case now.Deleting:
+			return gone
+		case now.Unread != "" && !w.OnlyTags:
+			return withheld{errors.New("what a wake needs could not be read: " + now.Unread)}
+		}
+		return nil
+	}
+	s, err := run.attempt(ctx, c)
+	if err == nil && !c.write.OnlyTags {
+		s.Now, _ = run.polls.look(ctx, c.node.Resource, bare) // without it, a wake goes by the time that has passed
+	}
+	run.recordEnd(c, s, err)
+	if errors.Is(err, errVanished) {
+		return gone
+	}
+	return err
+}
+
+// stopsWithin is how long something that was switched off may still seem to run, as a service's tasks do while they drain.
+const stopsWithin = 15 * time.Minute
+
+// wake switches a resource on as it was before the park. If someone has done so since, their settings stay.
+func (run *Run) wake(ctx context.Context, c call) error {
+	parking, was := c.past, c.node.Resource
+	restored := c.action != Park
+	if restored {
+		parking, was = c.parking, run.undo.carry(c.parking.was)
+	}
+	c.write = Write{Action: Wake, Resource: was}
+	c.ready = func(w *Write, now *Resource) error {
+		// An EC2 id is never given out twice, and an instance's time is that of its last start.
+		unique := clue.KindOf(was.ID) == was.Kind && !strings.HasPrefix(was.ID, "arn:")
+		newer := !unique && !restored && !run.Plan.made[was.ID] && !c.node.Info.Traits.Redated && !was.Created.IsZero() &&
+			now.Created.After(was.Created)
+		if now.Deleting || newer {
+			return skipped{errors.New("it has been deleted")}
+		}
+		wasSeenOff := parking.after != nil && !parking.after.Running
+		w.Current, w.OnlyTags = now, !c.node.Info.Parks || now.Running && (wasSeenOff || restored || time.Since(parking.at) > stopsWithin)
+		if !restored {
+			_, w.Tags = splitParkTags(was.Tags) // of an earlier parking
+		}
+		w.Untag = slices.DeleteFunc(slices.Clone(ParkTags), func(key string) bool { return w.Tags[key] != "" || now.Tags[key] == "" })
+		return nil
+	}
+	return run.attemptWhole(ctx, c)
+}

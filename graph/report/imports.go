@@ -1,0 +1,33 @@
+package report
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// ImportsHeading says what to do with a receipt's Imports. Terraform passes over the block of an address that its state still has.
+const ImportsHeading = "For Terraform: run terraform apply -refresh-only to drop the old ids, then add these and apply"
+
+// address matches what Terraform writes as one. A state is a file, so anything else could be code.
+var address = regexp.MustCompile(`^[\w-]+(\.[\w-]+|\[\d+\]|\["[^"\\$%]*"\])+$`)
+
+// imports writes a block for each resource of a state that has a new id.
+func imports(restored []graph.Changed) []string {
+	literal := strings.NewReplacer("${", "$${", "%{", "%%{")
+	var lines []string
+	for _, c := range restored {
+		id := literal.Replace(strconv.Quote(text.Clean(c.Import)))
+		switch to := text.Clean(c.Address); {
+		case c.Import == "":
+		case address.MatchString(to):
+			lines = append(lines, "import {", "  to = "+to, "  id = "+id, "}")
+		default:
+			lines = append(lines, "# import "+id+" by hand, as "+to)
+		}
+	}
+	return lines
+}

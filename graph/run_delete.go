@@ -1,0 +1,132 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+	"unsnarl/graph/text"
+)
+
+// delete makes the step's call, and waits until its own resource is gone.
+func (run *Run) delete(ctx context.Context, s *Step, say func(string)) error {
+	n := run.fresh.Node(s.Key)
+	switch {
+	case n == nil, s.Action == Lift && (n.deleting || n.Protection == ""):
+		return nil
+	case s.Action == Await || n.deleting:
+		say("on its way out")
+		err := run.awaitPart(run.stopping, s, n, s.Action == Await && len(s.After) > 0, say)
+		if errors.As(err, &unconfirmed{}) && run.stopping.Err() != nil {
+			return skipped{context.Cause(run.stopping)}
+		}
+		return err
+	}
+	if queue := run.queues[n.Queue]; queue != nil {
+		queue <- struct{}{}
+		defer func() { <-queue }()
+	}
+	say("")
+	if err := run.awaitRelease(n, say); err != nil {
+		return err
+	}
+	if err := run.rehearse(ctx, n); err != nil {
+		return err
+	}
+	w := Write{Action: s.Action, Resource: n.Resource, Snapshot: s.Snapshot}
+	if s.Snapshot && n.Parked() {
+		w.Untag = ParkTags // AWS may copy its tags to the snapshot
+	}
+	return run.remove(ctx, call{step: s, node: n, write: w, takes: s.Takes, say: say})
+}
+
+// awaitRelease waits until AWS stops counting a resource as in use, for the kinds that it releases late.
+func (run *Run) awaitRelease(n *Node, say func(string)) error {
+	if !n.Info.Settles || n.Busy == "" {
+		return nil
+	}
+	now, err := run.polls.watch(run.stopping, n.Resource, n.deadline(), func(r *Resource, _ time.Duration) bool {
+		say("AWS still counts it as in use: " + r.Busy)
+		return r.Busy == ""
+	})
+	switch {
+	case errors.Is(err, errDeadline):
+		return fmt.Errorf("AWS still counts it as in use after %s: %s", text.Span(n.deadline()), now.Busy)
+	case run.stopping.Err() != nil:
+		return skipped{context.Cause(run.stopping)}
+	case err != nil:
+		return fmt.Errorf("it could not be checked before the call: %w", err)
+	}
+	return nil
+}
+
+// remove makes a write, and for a delete waits until the resource is gone.
+func (run *Run) remove(ctx context.Context, c call) error {
+	err := run.write(ctx, c)
+	switch {
+	case errors.Is(err, errVanished), c.write.Action == Lift && errors.Is(err, ErrGone):
+		return nil
+	case errors.As(err, &skipped{}), errors.As(err, &withheld{}), errors.Is(err, ErrExpired):
+		return err
+	case errors.Is(err, ErrStopped):
+		return skipped{fmt.Errorf("it was left part of the way: %w", err)}
+	case c.write.Action == Lift, err == nil && c.node.Info.Traits.Instant:
+		return err
+	case err == nil || errors.Is(err, ErrGone):
+		return run.awaitEnd(ctx, c, err)
+	case ctx.Err() != nil:
+		return unconfirmed{errors.New("the run ended during the call")}
+	}
+	// An earlier attempt may have worked and lost its reply.
+	_, lookErr := run.polls.watch(ctx, c.node.Resource, staleFor, func(r *Resource, _ time.Duration) bool { return r.Deleting })
+	switch {
+	case ctx.Err() != nil:
+		return unconfirmed{err}
+	case lookErr != nil:
+		return withWayOut(err, c, c.node.Resource)
+	}
+	return run.awaitEnd(ctx, c, err)
+}
+
+// awaitEnd waits until a resource is gone, after a call that AWS answered as given.
+func (run *Run) awaitEnd(ctx context.Context, c call, answer error) error {
+	n := c.node
+	if n.Info.Wait > 0 {
+		c.say("AWS is deleting it, typically in " + text.About(n.Info.Wait))
+	}
+	item := n.item()
+	now, err := run.polls.watch(ctx, n.Resource, n.deadline(), func(r *Resource, waited time.Duration) bool {
+		return item.replacedBy(r) || r.Failed != "" && waited > graceForParts
+	})
+	switch {
+	case errors.Is(err, errDeadline) && errors.Is(answer, ErrGone):
+		return errors.New("AWS answered that it does not exist, yet still lists it; it may be another account's")
+	case errors.Is(err, errDeadline):
+		return fmt.Errorf("AWS took the call, but it is still there after %s", text.Span(n.deadline()))
+	case err != nil:
+		return unconfirmed{fmt.Errorf("AWS took the call, and its end was not seen: %w", err)}
+	case now == nil || item.replacedBy(now):
+		return nil
+	}
+	// A plain poll leaves out the details that say which members failed.
+	if detailed, err := run.polls.look(ctx, n.Resource, withTags); err == nil && detailed != nil && detailed.Failed != "" {
+		now = detailed
+	}
+	return withWayOut(errors.New("AWS could not delete it: "+now.Failed), c, now)
+}
+
+// withWayOut names the abandon consent in the failure of a stack that it would let go.
+func withWayOut(err error, c call, now *Resource) error {
+	if len(now.Abandons) == 0 {
+		now = c.node.Resource
+	}
+	if len(now.Abandons) == 0 || c.write.Action == GiveUp {
+		return err
+	}
+	return fmt.Errorf("%w. %s", err, wayOut(now))
+}
+
+func (n *Node) deadline() time.Duration {
+	return cmp.Or(n.Info.Deadline, max(leastDeadline, 10*n.Info.Wait)) + 10*n.Linger
+}

@@ -1,0 +1,67 @@
+package graph
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// Filtered returns those of some resources that match a filter, on the terms of the flags that its words stand for:
+// owner:x is --owner x, is:orphan is --orphans, and only is:final-snapshot takes a final snapshot.
+func (g *Graph) Filtered(s Selected, f Filter) Selected {
+	asked := f.asks()
+	s.unused = s.unused || asked.orphans || asked.suspects || asked.due
+	s.skipNew = s.skipNew || asked.orphans && !s.named
+	owners, err := g.ownerTests(asked.owners)
+	if err != nil {
+		s.ambiguous = err
+	}
+	isSure := func(n *Node) bool {
+		owned := len(asked.owners) == 0 || slices.ContainsFunc(owners, func(test func(*Node) fit) bool { return test(n) == sure })
+		return owned && (!asked.orphans || !n.guessed)
+	}
+	all, wereSure := s.All(), len(s.Sure)
+	s.Sure, s.Likely = nil, nil
+	for i, n := range all {
+		switch {
+		case !f.Matches(n):
+			continue
+		case i < wereSure && isSure(n):
+			s.Sure = append(s.Sure, n)
+		default:
+			s.Likely = append(s.Likely, n)
+		}
+		if asked.finals {
+			s.ByID = append(s.ByID, n)
+		}
+	}
+	return s
+}
+
+// SkipsNew reports whether the filter asks for orphans, of which those made in the last hour are left out of a plan.
+func (f Filter) SkipsNew() bool { return f.asks().orphans }
+
+// ownerTests returns the tests of --owner for some words of a filter, which ignores case. The error is for a name that means several.
+func (g *Graph) ownerTests(words []string) (tests []func(*Node) fit, ambiguous error) {
+	var names []string
+	for _, o := range g.Owners {
+		names = append(names, o.Name)
+		for _, a := range o.Attempts {
+			names = append(names, a.ID)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if !slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, name) }) {
+			continue
+		}
+		test, err := g.byOwner(name)
+		switch {
+		case err == nil:
+			tests = append(tests, test)
+		case !errors.Is(err, ErrNotFound):
+			ambiguous = err
+		}
+	}
+	return tests, ambiguous
+}

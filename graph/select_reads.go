@@ -1,0 +1,112 @@
+package graph
+
+import (
+	"context"
+	"slices"
+)
+
+// Inspector fetches the details that a scan leaves until a review needs them.
+type Inspector interface {
+	Inspect(ctx context.Context, late []*Resource) []*Resource
+}
+
+// Reader makes the reads that a scan leaves until an answer depends on them.
+type Reader struct {
+	Inspector Inspector
+	Meter     Meter // nil reads no metrics
+	// AllActivity reads the metrics of all that is selected, whether or not the answer depends on them.
+	AllActivity bool
+	// Afford, if it is set, is told how many metrics are about to be read, since AWS bills each. It may say no.
+	Afford func(metrics int) bool
+}
+
+// Measured returns the graph with the activity of some nodes, if that may be read.
+func (r Reader) Measured(ctx context.Context, g *Graph, nodes []*Node) *Graph {
+	if r.Meter == nil || r.Afford != nil && !r.Afford(r.Meter.Metrics(Unmeasured(nodes))) {
+		return g
+	}
+	return g.Measured(ctx, r.Meter, nodes)
+}
+
+// Inspected returns the graph with the late details of some nodes and their wholes.
+func (g *Graph) Inspected(ctx context.Context, in Inspector, nodes []*Node) *Graph {
+	var late []*Resource
+	seen := map[*Node]bool{}
+	for _, n := range nodes {
+		for ; n != nil && !seen[n]; n = n.Whole() {
+			seen[n] = true
+			if n.Late {
+				late = append(late, n.Resource)
+			}
+		}
+	}
+	if len(late) == 0 || in == nil {
+		return g
+	}
+	return g.Update(in.Inspect(ctx, late), nil)
+}
+
+// Judged returns the graph with the details and the metrics that the answer to a selection depends on, and no others.
+// An empty selection stands for everything.
+func (g *Graph) Judged(ctx context.Context, r Reader, s Selection) *Graph {
+	filter, _ := ParseWhere(s.Where) // Select reports one that cannot be read
+	asked := filter.asks()
+	if s.Orphans || s.Suspects || asked.orphans || asked.suspects {
+		g = g.Inspected(ctx, r.Inspector, awaitingDetails(g.pool(s)))
+	}
+	due := s.Due || asked.due
+	if due {
+		// A switch may be a late detail, as a function's concurrency is.
+		g = g.Inspected(ctx, r.Inspector, g.nodesThat((*Node).Parked))
+	}
+	pool := g.pool(s)
+	var wanted []*Node
+	if r.AllActivity || s.Suspects || s.FiltersByActivity() {
+		wanted = slices.Clone(pool)
+	}
+	if due {
+		wanted = append(wanted, g.nodesThat((*Node).Parked)...) // those outside the selection may need what is in it
+	}
+	// Traffic cancels an orphan, and with it those that were orphans only because it was.
+	if slices.ContainsFunc(pool, func(n *Node) bool { return n.Orphan != "" }) {
+		wanted = append(wanted, g.Orphans()...)
+	}
+	slices.SortFunc(wanted, byIndex)
+	return r.Measured(ctx, g, slices.Compact(wanted))
+}
+
+// suspectsVetted bounds the calls made to learn whether suspects are orphans. Past it they stay suspects, which is safe.
+const suspectsVetted = 500
+
+// awaitingDetails returns the nodes whose verdict a late detail could change, such as whom a snapshot is shared with.
+func awaitingDetails(nodes []*Node) []*Node {
+	var orphans, suspects []*Node
+	for _, n := range nodes {
+		switch {
+		case n.Orphan != "":
+			orphans = append(orphans, n)
+		case n.Suspect != "" && n.Late:
+			suspects = append(suspects, n)
+		}
+	}
+	if len(suspects) > suspectsVetted {
+		return orphans
+	}
+	return append(orphans, suspects...)
+}
+
+// pool returns all that a selection could show, whatever the metrics say.
+func (g *Graph) pool(s Selection) []*Node {
+	s.Orphans, s.Suspects, s.Due = false, false, false
+	if s.FiltersByActivity() {
+		s.Where = ""
+	}
+	if s.Empty() {
+		return g.Nodes
+	}
+	selected, err := g.Select(s)
+	if err != nil {
+		return nil // the selection itself reports it
+	}
+	return Subtree(selected.All()...)
+}

@@ -1,0 +1,32 @@
+package graph
+
+import (
+	"maps"
+
+	"unsnarl/graph/text"
+)
+
+// Stored returns the resource as a file may hold it: no URL in its description or its tags has a password or a query.
+func (r *Resource) Stored() *Resource {
+	if r == nil {
+		return nil
+	}
+	stored := *r
+	stored.Raw = []byte(text.WithoutURLSecrets(string(r.Raw)))
+	stored.Tags = maps.Clone(r.Tags)
+	for key, value := range r.Tags {
+		stored.Tags[key] = text.WithoutURLSecrets(value)
+	}
+	stored.Lacks = and(r.Lacks, r.cutTags())
+	return &stored
+}
+
+// cutTags says what Stored takes from the resource's tags, or returns "".
+func (r *Resource) cutTags() string {
+	for _, value := range r.Tags {
+		if text.WithoutURLSecrets(value) != value {
+			return "the password or query of a URL in its tags"
+		}
+	}
+	return ""
+}

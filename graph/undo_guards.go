@@ -1,0 +1,77 @@
+package graph
+
+import "slices"
+
+// guard is a resource that keeps another closed: a sign-in rule, a web ACL, a deny, an emptied default group.
+type guard struct {
+	*Node
+	link *Link // to what it protects
+}
+
+// guards holds some guards by each name of what they protect. That may have stayed, and so be in no journal.
+type guards map[string][]guard
+
+func guardsAmong(nodes []*Node) guards {
+	all := guards{}
+	for _, n := range nodes {
+		for i := range n.Links {
+			link := &n.Links[i]
+			if link.Protects == "" {
+				continue
+			}
+			names := []string{link.To.ID}
+			for _, protected := range n.graph.names[link.To.ID] {
+				names = slices.Concat(names, []string{protected.ID, protected.ARN}, protected.Aliases)
+			}
+			slices.Sort(names)
+			for _, name := range slices.Compact(names) {
+				all[name] = append(all[name], guard{n, link})
+			}
+		}
+	}
+	return all
+}
+
+// of returns the guards that must be back before a resource is in service: those of what it is part of or sits in, and if it
+// can be made closed, its own.
+func (all guards) of(n *Node) []guard {
+	var found []guard
+	take := func(kind, name string, before func(guard) bool) {
+		for _, g := range all[name] {
+			if g.link.To.Kind == kind && g.Region == n.Region && g.Node != n && before(g) && !slices.Contains(found, g) {
+				found = append(found, g)
+			}
+		}
+	}
+	if n.Info.Closes {
+		take(n.Kind, n.ID, func(guard) bool { return true })
+	}
+	for part, hops := n, 0; part != nil && hops < maxDepth && len(all) > 0; part, hops = part.Whole(), hops+1 {
+		for _, link := range part.Links {
+			// What can be made closed is no danger to what only sits in it.
+			sitsIn := part == n && link.Relation == Blocks && !link.Loose && !link.Guard && !n.graph.Kind(link.To.Kind).Closes
+			if !link.Reverse && (link.Relation == PartOf || sitsIn) {
+				take(link.To.Kind, link.To.ID, func(g guard) bool { return g.goesBefore(part) })
+			}
+		}
+	}
+	return found
+}
+
+// goesBefore settles the order among the parts of one whole. Two guards wait for each other only by their ranks.
+func (g guard) goesBefore(part *Node) bool {
+	if g.Kind == part.Kind && g.Rank > 0 {
+		return g.Rank < part.Rank
+	}
+	return !slices.ContainsFunc(part.Links, func(link Link) bool { return link.Protects != "" && link.To == g.link.To })
+}
+
+func (g guard) sentence() string { return g.Title() + ", which " + g.link.Protects }
+
+// remadeIn reports whether someone has since put a guard of the same sort in the same place.
+func (g guard) remadeIn(now guards) bool {
+	return slices.ContainsFunc(now[g.link.To.ID], func(other guard) bool {
+		return other.Kind == g.Kind && other.Region == g.Region && other.Rank == g.Rank && other.link.Protects == g.link.Protects &&
+			!other.deleting
+	})
+}

@@ -1,0 +1,78 @@
+package graph
+
+import (
+	"slices"
+
+	"unsnarl/graph/text"
+)
+
+// narrow cuts what a run changed down to some resources, with their parts and all that they need.
+func (u *undoPlanner) narrow(nodes []*Node, refs []string, pasts []*past) ([]*Node, error) {
+	var all []*Resource
+	byKey := map[Key]*past{}
+	for _, p := range pasts {
+		all, byKey[p.was.Key] = append(all, p.was), p
+	}
+	journal := Build(Inventory{Kinds: u.now.Inventory.Kinds, Resources: all}, Settings{})
+	named := map[*past]bool{}
+	for _, ref := range refs {
+		found := journal.Find(ref)
+		switch {
+		case len(found) == 0:
+			return nil, inputError("%s %w in that run; unsnarl journal %s lists what it changed", text.Clean(ref), ErrNotFound, u.plan.Undoes)
+		case len(found) > 1:
+			return nil, inputError("%s is ambiguous in that run, which has %s; give an id or an ARN", text.Clean(ref), titles(found))
+		}
+		named[byKey[found[0].Key]] = true
+	}
+	var queue []*Node
+	wanted := map[*Node]bool{}
+	want := func(more ...*Node) {
+		for _, n := range more {
+			if !wanted[n] {
+				wanted[n], queue = true, append(queue, n)
+			}
+		}
+	}
+	for _, n := range nodes {
+		if named[u.pasts[n]] {
+			want(n.contents()...)
+		}
+	}
+	names := u.namedBy()
+	for i := 0; i < len(queue); i++ {
+		want(u.wantedWith(queue[i], names)...)
+	}
+	return slices.DeleteFunc(nodes, func(n *Node) bool { return !wanted[n] }), nil
+}
+
+// wantedWith returns what a resource does not work without.
+func (u *undoPlanner) wantedWith(n *Node, names func(*Node) []*Node) []*Node {
+	var found []*Node
+	for _, e := range n.out {
+		if e.Relation == Uses && !n.Info.Severable || e.Relation == PartOf || e.Relation == Manages && !n.Info.Traits.Stack {
+			found = append(found, e.B)
+		}
+	}
+	for _, e := range n.in {
+		manages := e.Relation == Manages && !e.A.Info.Traits.Stack
+		// Its own attachments, and those that the run took from a survivor to let it go.
+		attaches := e.A.Info.Attachment && (e.Relation == PartOf || e.A.Whole() == nil)
+		if manages || attaches || e.Relation == PartOf && (e.A.Fixed || e.A.Info.Parks && u.pasts[n].action == Park) {
+			found = append(found, e.A)
+		}
+	}
+	if u.pasts[n].action == Park {
+		return found
+	}
+	for _, g := range u.guards.of(n) {
+		found = append(found, g.Node)
+	}
+	// A description also lists what is merely in it, such as a group's rules, and so tells only what a copy must name anew.
+	for _, other := range names(n) {
+		if n.Info.Attachment || other.Info.Traits.Assumer {
+			found = append(found, other)
+		}
+	}
+	return append(found, u.needs(n)...)
+}

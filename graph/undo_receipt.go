@@ -1,0 +1,134 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+	"unsnarl/graph/text"
+)
+
+// fileChanges writes the receipt of an undo or a park.
+func (run *Run) fileChanges(ctx context.Context, r *Receipt) {
+	var back []*readBack
+	opened := map[Key]bool{}
+	for i, p := range run.Progress() {
+		s, end, own := p.Step, run.ends[i], run.Plan.jobs[i]
+		switch outcome := (Outcome{s.Item, p.Detail}); {
+		case p.Status != Done && s.Action == Open:
+			outcome.Reason = "it stays out of service: " + p.Detail + "; undo again to finish"
+			r.file(p.Status, outcome)
+		case p.Status != Done:
+			r.file(p.Status, outcome)
+		case s.Action == Open && slices.ContainsFunc(back, func(b *readBack) bool { return b.step.Key == s.Key }):
+			opened[s.Key] = true
+		case end.already:
+			r.Unchanged = append(r.Unchanged, s.Item)
+		case s.Action == Park:
+			r.Parked = append(r.Parked, Changed{Item: s.Item})
+		case s.Action == Wake:
+			r.Woken = append(r.Woken, Changed{Item: s.Item})
+		default:
+			back = append(back, &readBack{step: s, job: own, copy: end.made})
+		}
+	}
+	for _, b := range back {
+		b.closed = b.closes && !opened[b.step.Key]
+	}
+	run.readBack(ctx, back)
+	for _, b := range back {
+		if b.step.Action == Mend {
+			r.Mended = append(r.Mended, b.changed())
+		} else {
+			r.Restored = append(r.Restored, b.changed())
+		}
+	}
+}
+
+func (r *Receipt) file(status Status, outcome Outcome) {
+	switch status {
+	case Skipped:
+		r.Skipped = append(r.Skipped, outcome)
+	case InFlight:
+		r.InFlight = append(r.InFlight, outcome)
+	default:
+		r.Failed = append(r.Failed, outcome)
+	}
+}
+
+// readBack is a resource that a step has brought back, and what a look at it found.
+type readBack struct {
+	step *Step
+	job
+	copy   *Resource // nil if it came with its whole
+	closed bool
+
+	unseen      string // why it could not be compared
+	differences []difference
+}
+
+// readBack reads all that was restored, and compares it with the journal. It comes last, since one step may add to what
+// another made. AWS's view may lag, so what differs is read again for a few seconds.
+func (run *Run) readBack(ctx context.Context, all []*readBack) {
+	open := slices.DeleteFunc(slices.Clone(all), func(b *readBack) bool { return b.copy == nil || b.closed })
+	for began := time.Now(); len(open) > 0; {
+		var asked []*Resource
+		for _, b := range open {
+			b.copy = new(*run.undo.carry(b.copy))
+			asked = append(asked, b.copy)
+		}
+		found := map[Key]*Resource{}
+		for _, now := range run.runner.Cloud.Inspect(ctx, asked) {
+			found[now.Key] = now
+		}
+		open = slices.DeleteFunc(open, func(b *readBack) bool { return run.compare(b, found[b.copy.Key]) })
+		if len(open) > 0 && (time.Since(began) >= staleFor || sleep(run.stopping, staleFor/3) != nil) {
+			return
+		}
+	}
+}
+
+// compare reports whether a copy is as it was.
+func (run *Run) compare(b *readBack, now *Resource) bool {
+	b.unseen, b.differences = "", nil
+	switch {
+	case now == nil:
+		b.unseen = "AWS does not show it"
+	case cmp.Or(now.Unread, now.TagsUnread) != "":
+		b.unseen = cmp.Or(now.Unread, now.TagsUnread)
+	case b.node.Saved && !now.Saved && now.ForGood != "":
+		b.unseen = now.ForGood
+	default:
+		c := comparison{kind: b.node.Info, was: run.undo.carry(b.node.Resource), made: b.copy, earlier: run.Plan.earlier}
+		if b.parking != nil {
+			c.on = run.undo.carry(b.parking.was)
+		}
+		b.differences, b.copy.Import = c.differences(now), now.Import
+	}
+	return b.unseen == "" && len(b.differences) == 0
+}
+
+func (b *readBack) changed() Changed {
+	done := Changed{Item: b.step.Item}
+	lacks := []string{b.step.Lacks}
+	if b.step.Strands != "" {
+		lacks = append(lacks, "its place in "+b.step.Strands+", where the deleted one is still named")
+	}
+	if b.closed {
+		lacks = append(lacks, "its service, until all that protects it is back")
+	}
+	if b.unseen != "" {
+		lacks = append(lacks, "a check of its settings, since "+text.Clean(b.unseen))
+	}
+	for _, d := range b.differences {
+		done.Differs, lacks = append(done.Differs, d.field), append(lacks, d.String())
+	}
+	done.Lacks = and(lacks...)
+	if b.copy != nil && b.copy.ID != b.was.ID {
+		done.NewID = b.copy.ID
+	}
+	if done.NewID != "" && done.Address != "" {
+		done.Import = cmp.Or(b.copy.Import, done.NewID)
+	}
+	return done
+}

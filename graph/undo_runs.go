@@ -1,0 +1,90 @@
+package graph
+
+import (
+	"slices"
+	"time"
+)
+
+// PastRun is what an undo needs of a journal.
+type PastRun struct {
+	Name    string
+	Time    time.Time
+	Account string
+	Undoes  string // the run that this one took back, if it is an undo
+	Plan    *Plan
+	Entries []Entry
+	// Earlier means that it was written by a release that recorded fewer settings.
+	Earlier bool
+}
+
+// Changed reports whether AWS may have carried out any write of the run.
+func (run PastRun) Changed() bool {
+	writes := 0
+	for _, e := range run.Entries {
+		switch {
+		case e.Event == eventBefore:
+			writes++
+		case e.Refused:
+			writes--
+		}
+	}
+	return writes > 0
+}
+
+// WithResumed returns the runs that one went on from, oldest first, and then itself. Together they are one job.
+func (run PastRun) WithResumed(all []PastRun) []PastRun {
+	job := []PastRun{run}
+	at := slices.IndexFunc(all, func(other PastRun) bool { return other.Name == run.Name })
+	for i := at - 1; i >= 0; i-- {
+		undone := func(between PastRun) bool { return between.Undoes == all[i].Name }
+		if job[0].resumes(all[i]) && !slices.ContainsFunc(all[i:at], undone) {
+			job, at = slices.Insert(job, 0, all[i]), i
+		}
+	}
+	return job
+}
+
+// retryWithin is how soon a command must be given again to count as going on with a run, where no saved plan shows that.
+const retryWithin = 24 * time.Hour
+
+// resumes reports whether a delete did only what an earlier one was to do, and had not finished.
+func (run PastRun) resumes(earlier PastRun) bool {
+	if run.Plan == nil || earlier.Plan == nil || run.Plan.Purpose() != Delete || earlier.Plan.Purpose() != Delete ||
+		run.Account != earlier.Account {
+		return false
+	}
+	if len(run.Plan.Steps) != len(earlier.Plan.Steps) && run.Time.Sub(earlier.Time) > retryWithin {
+		return false
+	}
+	left := map[Key]bool{}
+	for _, item := range earlier.Plan.Items() {
+		left[item.Key] = true
+	}
+	if slices.ContainsFunc(run.Plan.Steps, func(s Step) bool { _, planned := left[s.Key]; return s.Deletes() && !planned }) {
+		return false
+	}
+	for _, e := range earlier.Entries {
+		if e.Event == eventAfter && e.Error == "" && e.Action != Lift {
+			delete(left, e.Item.Key)
+		}
+	}
+	return slices.ContainsFunc(run.Entries, func(e Entry) bool { return left[e.Item.Key] })
+}
+
+// undosOf returns the undos of any run of a job, whichever of its runs they were given.
+func undosOf(job, all []PastRun) []PastRun {
+	var undos []PastRun
+	inJob := func(run PastRun) bool {
+		return slices.ContainsFunc(job, func(part PastRun) bool { return part.Name == run.Name })
+	}
+	for _, later := range all {
+		if later.Undoes == "" {
+			continue
+		}
+		at := slices.IndexFunc(all, func(run PastRun) bool { return run.Name == later.Undoes })
+		if at >= 0 && !all[at].Time.Before(job[0].Time) && slices.ContainsFunc(all[at].WithResumed(all), inJob) {
+			undos = append(undos, later)
+		}
+	}
+	return undos
+}
