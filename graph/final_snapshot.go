@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"context"
 	"fmt"
 	"hash/crc32"
 	"regexp"
@@ -11,6 +12,19 @@ import (
 
 // FinalSnapshotTag holds the name of a final snapshot, for the services that give a snapshot none.
 const FinalSnapshotTag = "unsnarl:final-snapshot"
+
+type snapshotsKey struct{}
+
+// WithSnapshots marks the reads for a plan that takes final snapshots. Other reads skip what only a restore from one needs.
+func WithSnapshots(ctx context.Context, taken bool) context.Context {
+	return context.WithValue(ctx, snapshotsKey{}, taken)
+}
+
+// ForSnapshots reports whether WithSnapshots has marked a context.
+func ForSnapshots(ctx context.Context) bool {
+	taken, _ := ctx.Value(snapshotsKey{}).(bool)
+	return taken
+}
 
 // snapshotName fits the strictest of the services' rules: at most 63 letters, digits and single hyphens.
 func snapshotName(id string, at time.Time) string {

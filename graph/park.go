@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"unsnarl/graph/text"
 )
 
 // UsualParking is long enough for a weekly job to be missed twice.
@@ -116,6 +118,9 @@ func (p *planner) stepToPark(n *Node, takes []Part) Step {
 	p.warnOfUse(n)
 	if n.Info.Traits.BilledWhileOff {
 		p.warnf("%s is billed until it is deleted, so switching it off saves nothing.", n.Title())
+	}
+	if n.Running && n.StopChanges != "" {
+		p.warnf("%s: %s.", n.Title(), text.Clean(n.StopChanges))
 	}
 	if n.Info.Traits.Restarts {
 		p.warnf("AWS starts %s again after seven days; whether it is due is then judged by its connections.", n.Title())

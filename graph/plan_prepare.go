@@ -36,7 +36,7 @@ func (g *Graph) Prepare(ctx context.Context, r Reader, req Request) (Prepared, e
 		}
 		p.Selected, p.req = selected, req.Of(selected)
 	}
-	members, err := p.inspect(ctx, r)
+	members, err := p.inspect(WithSnapshots(ctx, req.Snapshot != nil && *req.Snapshot), r)
 	if err != nil {
 		return p.Prepared, err
 	}

@@ -127,7 +127,7 @@ func (s *schedule) weighNeeds(n *Node, p *promise) {
 		}
 		switch needed := s.promiseOf(e.B); {
 		// The undo still tries what only uses it, and AWS may well refuse that.
-		case needed.Reversal == ForGood && (e.essential() || !e.Loose && !e.Mention):
+		case needed.Reversal == ForGood && (e.essential() || !e.Loose && !e.Mention && !e.Dispensable):
 			p.lower(ForGood, "it needs "+e.B.Title()+", which is for good")
 		case needed.Reversal == ForGood:
 			p.lower(SettingsOnly, "it uses "+e.B.Title()+", which is for good")

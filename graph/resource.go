@@ -90,6 +90,8 @@ type Resource struct {
 	Lacks   string `json:"lacks,omitempty"`    // what a restored copy would be without
 	Saved   bool   `json:"saved,omitempty"`    // Raw also holds the details that only a restore needs
 
+	// LateForSnapshot means that Raw lacks the details that only a restore from a final snapshot needs. See WithSnapshots.
+	LateForSnapshot bool `json:"late_for_snapshot,omitempty"`
 	// Recycled says how AWS keeps it once it is deleted, so that an undo gets it back whole, under the same id.
 	Recycled string `json:"recycled,omitempty"`
 	// Rank is its place among the parts of its whole, where the first that matches decides, as with a listener's rules. It starts at 1.
@@ -100,8 +102,9 @@ type Resource struct {
 	Import string `json:"import,omitempty"`
 
 	// These are for a park.
-	Unstoppable string `json:"unstoppable,omitempty"` // why AWS would refuse to switch it off
-	StopLoses   string `json:"stop_loses,omitempty"`  // what switching it off destroys
+	Unstoppable string `json:"unstoppable,omitempty"`  // why AWS would refuse to switch it off
+	StopLoses   string `json:"stop_loses,omitempty"`   // what switching it off destroys
+	StopChanges string `json:"stop_changes,omitempty"` // what is different once it is woken, and needs no consent
 	// MayLose is what is lost while it is off, unless its metrics show that it gets none. See Activity.LosesNothing.
 	MayLose string `json:"may_lose,omitempty"`
 	// Retention is how long a queue or a stream keeps a message, and Backlog means that some are waiting.
@@ -196,6 +199,8 @@ type Link struct {
 	ByIdentity bool `json:"by_identity,omitempty"`
 	// Mended means that an undo of B points A at the copy, although A was never deleted.
 	Mended bool `json:"mended,omitempty"`
+	// Dispensable means that A is restored without B if B does not come back, as a route table is without one of its routes.
+	Dispensable bool `json:"dispensable,omitempty"`
 	// Consumes means that A takes B's messages, which pile up and expire while A is off.
 	Consumes bool `json:"consumes,omitempty"`
 }

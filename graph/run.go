@@ -147,7 +147,8 @@ func (run *Run) lookFirst(ctx context.Context) error {
 		return run.lookBeforeUndo(ctx)
 	}
 	run.looked = time.Now()
-	inv, err := run.runner.Cloud.Look(ctx, items)
+	snapshots := slices.ContainsFunc(run.Plan.Steps, func(s Step) bool { return s.Snapshot })
+	inv, err := run.runner.Cloud.Look(WithSnapshots(ctx, snapshots), items)
 	if err != nil {
 		return fmt.Errorf("checking the plan against the account: %w", err)
 	}

@@ -35,7 +35,7 @@ func (g *Graph) Inspected(ctx context.Context, in Inspector, nodes []*Node) *Gra
 	for _, n := range nodes {
 		for ; n != nil && !seen[n]; n = n.Whole() {
 			seen[n] = true
-			if n.Late {
+			if n.Late || n.LateForSnapshot && ForSnapshots(ctx) && n.offersSnapshot() {
 				late = append(late, n.Resource)
 			}
 		}

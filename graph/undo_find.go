@@ -45,7 +45,7 @@ func madeBy(p *past, was, r *Resource) bool {
 			return false
 		}
 	}
-	for _, fact := range []string{"cidr", "size", "type"} {
+	for _, fact := range []string{"address", "cidr", "size", "type"} {
 		if r.Facts[fact] != was.Facts[fact] {
 			return false
 		}
@@ -85,6 +85,9 @@ func twinOf(old *Resource, whole *Node) *Resource {
 		if part.Fixed && part.Kind == old.Kind {
 			twins = append(twins, part.Resource)
 		}
+	}
+	if len(twins) > 1 { // as an instance's interfaces may be
+		twins = slices.DeleteFunc(twins, func(twin *Resource) bool { return twin.Facts["address"] != old.Facts["address"] })
 	}
 	if len(twins) != 1 {
 		return nil

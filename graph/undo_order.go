@@ -192,7 +192,7 @@ func (o undoOrder) step(m move) (Step, job) {
 		}
 	}
 	for _, e := range n.out {
-		if e.Relation == Uses && !e.Loose && !e.Mention && o.verdict[e.B] == staysOut {
+		if e.Relation == Uses && !e.Loose && !e.Mention && !e.Dispensable && o.verdict[e.B] == staysOut {
 			own.without = e.B.Title()
 		}
 	}

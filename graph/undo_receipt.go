@@ -72,14 +72,16 @@ type readBack struct {
 func (run *Run) readBack(ctx context.Context, all []*readBack) {
 	open := slices.DeleteFunc(slices.Clone(all), func(b *readBack) bool { return b.copy == nil || b.closed })
 	for began := time.Now(); len(open) > 0; {
-		var asked []*Resource
+		asked := map[bool][]*Resource{} // by whether the journal has what a final snapshot needs
 		for _, b := range open {
 			b.copy = new(*run.undo.carry(b.copy))
-			asked = append(asked, b.copy)
+			asked[!b.node.LateForSnapshot] = append(asked[!b.node.LateForSnapshot], b.copy)
 		}
 		found := map[Key]*Resource{}
-		for _, now := range run.runner.Cloud.Inspect(ctx, asked) {
-			found[now.Key] = now
+		for snapshots, copies := range asked {
+			for _, now := range run.runner.Cloud.Inspect(WithSnapshots(ctx, snapshots), copies) {
+				found[now.Key] = now
+			}
 		}
 		open = slices.DeleteFunc(open, func(b *readBack) bool { return run.compare(b, found[b.copy.Key]) })
 		if len(open) > 0 && (time.Since(began) >= staleFor || sleep(run.stopping, staleFor/3) != nil) {

@@ -127,7 +127,7 @@ func (w *World) WantAsItWas(name string, ignore ...string) {
 	}
 	carry := strings.NewReplacer(swaps...)
 	for _, key := range slices.SortedFunc(maps.Keys(made), graph.Key.Compare) {
-		found := w.Session.Inspect(w.T.Context(), []*graph.Resource{made[key]})
+		found := w.Session.Inspect(graph.WithSnapshots(w.T.Context(), !was[key].LateForSnapshot), []*graph.Resource{made[key]})
 		if len(found) == 0 {
 			w.T.Errorf("%s %s was restored as %s, which is not found", key.Kind, key.ID, made[key].ID)
 			continue

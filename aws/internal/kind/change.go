@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -85,7 +86,11 @@ func (k *Handler) restore(j *Job, it item, w graph.Write) error {
 		return slices.ContainsFunc(call.calls, func(o api.Operation) bool { return !o.Reads() })
 	}
 	now := j.Resource
-	for i := min(w.Done, len(calls)); i < len(calls); i++ {
+	first := w.Done
+	if first > 0 { // what an unanswered create made counts as one call, however many reads come before that create
+		first = max(first, slices.IndexFunc(calls, writes)+1)
+	}
+	for i := first; i < len(calls); i++ {
 		j.created = w.Done > 0 || now != j.Resource
 		j.idle = false
 		err := calls[i].run(j, it)
@@ -124,6 +129,9 @@ func (k *Handler) Recall(s *api.Site, was *graph.Resource) *graph.Resource {
 	it, err := k.decode(was)
 	if d := k.describe(s, it, true); err == nil && d != nil {
 		recalled.Rank = d.Rank
+		if k.rejudged {
+			recalled.Lacks, recalled.ForGood = d.Lacks, cmp.Or(was.ForGood, d.ForGood)
+		}
 		recalled.Links = slices.Concat(was.Links, val.Where(d.Links, func(link graph.Link) bool { return link.Protects != "" }))
 	}
 	secrets := val.Where(k.declared.Secrets, func(field string) bool { return !slices.Contains(k.without, field) })

@@ -46,5 +46,8 @@ func ByIdentity(l *graph.Link) { l.ByIdentity = true }
 // Mended means that an undo of B points A at the copy.
 func Mended(l *graph.Link) { l.Mended = true }
 
+// Dispensable means that A is restored without B if B does not come back.
+func Dispensable(l *graph.Link) { l.Dispensable = true }
+
 // Consumes means that A takes B's messages.
 func Consumes(l *graph.Link) { l.Consumes = true }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/val"
@@ -136,10 +137,11 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 		return res
 	}
 	var saveErr error
+	var unread []string
 	now := depth > Bare && !res.Deleting && late(res.Resource)
 	// What only a restore needs is read for a review, and never in a scan.
 	save := now && (depth == Inspected || l.Focus.Wants(res.Resource))
-	if depth > Bare && !res.Deleting && len(k.details)+len(k.late)+len(k.forUndo) > 0 {
+	if depth > Bare && !res.Deleting && len(k.details)+len(k.late)+len(k.forUndo)+len(k.forSnapshot) > 0 {
 		it = api.Copy(it) // other kinds may share the listing
 		res.err, res.blindErr = fetchAll(l, k.details, it)
 		if now {
@@ -152,13 +154,15 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 			res.lateErr = cmp.Or(res.lateErr, res.blindErr)
 		}
 		if save {
-			saveErr = cmp.Or(fetchAll(l, k.forUndo, it))
+			unread, saveErr = k.fetchNeeds(l, it)
 		}
 		res.Draft = k.describe(l.Site, it, len(k.late) == 0 || now && res.lateErr == nil)
 		if res.Draft == nil {
 			return res
 		}
 		res.Late = res.Late || !now && len(k.late) > 0 || !save && len(k.forUndo) > 0
+		res.LateForSnapshot = len(k.forSnapshot) > 0 && (!save || !graph.ForSnapshots(l.Ctx))
+		res.WouldLack(len(unread) > 0, strings.Join(unread, "; "))
 		res.noteFailures()
 	}
 	var left omitted

@@ -2,6 +2,7 @@ package kind
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ import (
 type Restore[T any] struct {
 	// Needs are the details that only a restore needs. A review reads them, and if that fails the delete is for good.
 	Needs Detail[T]
+	// WithSnapshot are Needs that are read only if a final snapshot is asked for, so that a plain delete is spared their calls.
+	WithSnapshot Detail[T]
 	// Calls make it again. The one that creates it is a Make, which stores its new id in T. Its tags are put back by Spec.Retag.
 	Calls Write[T]
 	// Open is for a kind that could serve before all that protects it is back, as a listener could before its sign-in rule.
@@ -27,6 +30,46 @@ type Restore[T any] struct {
 	Without []string
 	// FromCopy means that Calls read the secret fields from a copy that AWS keeps, so that the journal need not have them.
 	FromCopy bool
+	// Rejudged is for a kind of which an earlier release restored more or less than this one. What such a journal says that a copy
+	// would lack is replaced by what Describe says now, and Describe may also find that it is for good.
+	Rejudged bool
+}
+
+// Minor is for those of Restore.Needs that a copy can do without. If one cannot be read, the copy lacks what, and is not for good.
+func Minor[T any](what string, d Detail[T]) Detail[T] { return Detail[T]{minor(what, d.all)} }
+
+// unreadSetting is the failure of a Minor detail. It says what a copy would lack.
+type unreadSetting string
+
+func (u unreadSetting) Error() string { return string(u) }
+
+func minor(what string, all []detail) []detail {
+	return val.Map(all, func(d detail) detail {
+		return detail{d.calls, func(l *Look, it item) error {
+			err := d.fetch(l, it)
+			if err == nil || errors.Is(err, api.ErrNotOffered) {
+				return nil
+			}
+			return unreadSetting(what + ", which could not be read: " + api.WithAction(err))
+		}}
+	})
+}
+
+// fetchNeeds reads what a restore needs. It returns the Minor settings that it could not read.
+func (k *Handler) fetchNeeds(l *Look, it item) (unread []string, err error) {
+	needs := k.forUndo
+	if graph.ForSnapshots(l.Ctx) {
+		needs = slices.Concat(needs, k.forSnapshot)
+	}
+	for _, d := range needs {
+		failure := d.fetch(l, it)
+		if setting, minor := errors.AsType[unreadSetting](failure); minor {
+			unread = append(unread, string(setting))
+		} else {
+			err = cmp.Or(err, failure)
+		}
+	}
+	return unread, err
 }
 
 // judgeRestore says on a resource how far it can be restored, given what a journal will not have of its description.

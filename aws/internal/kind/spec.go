@@ -95,7 +95,7 @@ type Handler struct {
 	holders                holders
 	tags                   Tagger
 	details, late, forUndo []detail
-	whileFew               []detail
+	whileFew, forSnapshot  []detail
 
 	describer func(*Draft, item)
 	price     func(item) Cost
@@ -106,6 +106,7 @@ type Handler struct {
 	writes   map[graph.Action][]write
 	without  []string // see Restore.Without
 	fromCopy bool
+	rejudged bool
 	protect  []write // see Mend.Protect
 	release  []write // see Switch.Release
 	witness  witness
@@ -141,7 +142,7 @@ func Register[T any](k Spec[T]) bool {
 		without: k.Restore.Without, retag: k.Retag, whileFew: k.WhileFew.all,
 	}
 	h.declared.OnlyPolicies = k.OnlyPolicies
-	h.holders = k.Holders.holders
+	h.holders, h.forSnapshot, h.rejudged = k.Holders.holders, k.Restore.WithSnapshot.all, k.Restore.Rejudged
 	if k.Stub != nil {
 		h.stub = func(ref string) (item, bool) {
 			stub, ok := k.Stub(ref)
@@ -194,7 +195,7 @@ func (k *Handler) Declared() Declared { return k.declared }
 // Reads lists the calls that browsing makes.
 func (k *Handler) Reads() []api.Operation {
 	calls := slices.Concat(k.list.calls, k.find.calls, k.tags.calls, k.witness.calls)
-	for _, d := range slices.Concat(k.details, k.whileFew, k.late, k.forUndo) {
+	for _, d := range slices.Concat(k.details, k.whileFew, k.late, k.forUndo, k.forSnapshot) {
 		calls = append(calls, d.calls...)
 	}
 	return calls
