@@ -52,7 +52,7 @@ func (p *planner) objectionsToPark(n *Node) objections {
 	if p.isLetGo(n) && n.loses() != "" {
 		all.add(ObjectStopLoses, Data, "it would be ended, and holds data: "+n.loses())
 	}
-	if p.parkedWith(n) != nil || !n.Running {
+	if p.parkedWith(n) != nil || !n.Running && n.Starts == "" {
 		return all
 	}
 	if n.Unstoppable != "" {

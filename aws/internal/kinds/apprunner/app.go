@@ -37,7 +37,10 @@ var _ = kind.Register(kind.Spec[types.Service]{
 	Describe: func(d *kind.Draft, s types.Service) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(s.ServiceArn), val.Str(s.ServiceName), val.Str(s.ServiceArn), val.Of(s.CreatedAt)
 		d.State(string(s.Status), "DELETED", "")
-		d.Running = s.Status == types.ServiceStatusRunning
+		d.Running = s.Status == types.ServiceStatusRunning || s.Status == types.ServiceStatusOperationInProgress
+		if s.Status == types.ServiceStatusOperationInProgress {
+			d.Unstoppable = "App Runner is changing it; park it once that is over"
+		}
 		d.Alias(ref.DNSName(s.ServiceUrl))
 		d.CalledInText(val.Str(s.ServiceUrl))
 		if s.Status == types.ServiceStatusDeleteFailed {

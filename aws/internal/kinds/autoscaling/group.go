@@ -3,6 +3,7 @@ package autoscaling
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -60,7 +61,8 @@ var groupDetails = kind.Details(
 
 var _ = kind.Register(kind.Spec[group]{
 	Kind: graph.Kind{Name: "auto-scaling-group", Noun: "Auto Scaling group", Wait: 2 * time.Minute, Deadline: 40 * time.Minute,
-		Traits: graph.Traits{Starter: true}},
+		Traits:  graph.Traits{Starter: true, StopsMembers: true},
+		Differs: []string{"Instances", "PredictedCapacity", "WarmPoolSize", "SuspensionReason", "ScheduledActionARN", "Alarms"}},
 	Known: kind.Known{ARNs: "autoscaling:autoScalingGroup", Terraform: "aws_autoscaling_group", Stack: "AWS::AutoScaling::AutoScalingGroup"},
 	List: kind.ListBy((*autoscaling.Client).DescribeAutoScalingGroups, &autoscaling.DescribeAutoScalingGroupsInput{MaxRecords: page},
 		groupsIn),
@@ -84,26 +86,34 @@ var _ = kind.Register(kind.Spec[group]{
 	// Scale-in protection is a scheduler's bookkeeping, and must not leave an instance behind its group.
 	Delete: kind.Writes(
 		kind.DoEach((*autoscaling.Client).SetInstanceProtection, func(g group) []autoscaling.SetInstanceProtectionInput {
-			return val.Map(slices.Collect(slices.Chunk(g.protected(), 50)), func(ids []string) autoscaling.SetInstanceProtectionInput {
-				return autoscaling.SetInstanceProtectionInput{
-					AutoScalingGroupName: g.AutoScalingGroupName, InstanceIds: ids, ProtectedFromScaleIn: new(false),
-				}
-			})
+			return g.protecting(g.protected(), false)
 		}),
 		kind.Do((*autoscaling.Client).DeleteAutoScalingGroup, func(g group) *autoscaling.DeleteAutoScalingGroupInput {
 			return &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: g.AutoScalingGroupName, ForceDelete: new(true)}
 		}),
 	),
+	Mend: kind.Mend[group]{
+		Calls: kind.Compared((*autoscaling.Client).SetInstanceProtection, func(was, now group) []autoscaling.SetInstanceProtectionInput {
+			return was.protecting(val.Where(was.protected(), func(id string) bool {
+				return slices.Contains(instanceIDs(now.Instances), id) && !slices.Contains(now.protected(), id)
+			}), true)
+		}),
+		Protect: kind.Do((*autoscaling.Client).UpdateAutoScalingGroup, func(g group) *autoscaling.UpdateAutoScalingGroupInput {
+			return &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: g.AutoScalingGroupName, DeletionProtection: g.DeletionProtection}
+		}),
+	},
 	Restore: restoreGroup,
 	Park:    parkGroup,
 	Retag:   retagGroup,
 	Watch:   "autoscaling describe-auto-scaling-groups --auto-scaling-group-names {id} --query AutoScalingGroups[].AutoScalingGroupName",
 })
 
+var changing = regexp.MustCompile(`^(Pending|Terminating|Detaching|EnteringStandby)`)
+
 func describeGroup(d *kind.Draft, g group) {
 	d.ID, d.ARN, d.Name, d.Created = g.name(), val.Str(g.AutoScalingGroupARN), g.name(), val.Of(g.CreatedTime)
 	d.Deleting = strings.HasPrefix(strings.ToLower(val.Str(g.Status)), "delete")
-	d.Running = len(g.Instances) > 0
+	d.Running = len(g.Instances) > 0 && !g.held()
 	d.CalledInText(d.ID)
 	// An alarm names a policy by its ARN. As an alias, that is carried into the alarm by an undo.
 	d.Alias(val.Map(g.ScalingPolicies, func(p types.ScalingPolicy) string { return val.Str(p.PolicyARN) })...)
@@ -118,14 +128,15 @@ func describeGroup(d *kind.Draft, g group) {
 	if slices.ContainsFunc(g.Instances, func(i types.Instance) bool { return val.Of(i.ProtectedFromScaleIn) }) {
 		d.Note("its instances are terminated with it, even those protected from scale-in")
 	}
-	if d.Running {
-		d.Lacks = "its instances, in whose place it launches others"
+	d.WouldLack(len(g.Instances) > 0, "its instances, in whose place it launches others")
+	if slices.ContainsFunc(g.Instances, func(i types.Instance) bool { return changing.MatchString(string(i.LifecycleState)) }) {
+		d.Unstoppable = "it is launching or ending an instance; park it once that is over"
 	}
 	raises := slices.IndexFunc(g.ScheduledActions, func(a types.ScheduledUpdateGroupAction) bool {
 		return max(val.Of(a.MaxSize), val.Of(a.MinSize), val.Of(a.DesiredCapacity)) > 0
 	})
 	switch {
-	case d.Deleting:
+	case d.Deleting, g.held():
 	case val.Of(g.MaxSize) > 0:
 		d.Starts = "it can scale up to " + text.Count(int(val.Of(g.MaxSize)), "instance")
 	case raises >= 0 && !g.suspended(scheduling):
@@ -193,6 +204,13 @@ func (g group) protected() []string {
 	return instanceIDs(val.Where(g.Instances, func(i types.Instance) bool {
 		return val.Of(i.ProtectedFromScaleIn) && i.LifecycleState == types.LifecycleStateInService
 	}))
+}
+
+// protecting sets or lifts the scale-in protection of some instances.
+func (g group) protecting(ids []string, on bool) []autoscaling.SetInstanceProtectionInput {
+	return val.Map(slices.Collect(slices.Chunk(ids, 50)), func(ids []string) autoscaling.SetInstanceProtectionInput {
+		return autoscaling.SetInstanceProtectionInput{AutoScalingGroupName: g.AutoScalingGroupName, InstanceIds: ids, ProtectedFromScaleIn: &on}
+	})
 }
 
 func instanceIDs(all []types.Instance) []string {

@@ -80,6 +80,9 @@ var _ = kind.Register(kind.Spec[stack]{
 	Unprotect: kind.Do((*cfn.Client).UpdateTerminationProtection, func(s stack) *cfn.UpdateTerminationProtectionInput {
 		return &cfn.UpdateTerminationProtectionInput{StackName: s.StackId, EnableTerminationProtection: new(false)}
 	}),
+	Mend: kind.Mend[stack]{Protect: kind.Do((*cfn.Client).UpdateTerminationProtection, func(s stack) *cfn.UpdateTerminationProtectionInput {
+		return &cfn.UpdateTerminationProtectionInput{StackName: s.StackId, EnableTerminationProtection: new(true)}
+	})},
 	Delete: kind.Do((*cfn.Client).DeleteStack, func(s stack) *cfn.DeleteStackInput { return &cfn.DeleteStackInput{StackName: s.StackId} }),
 	GiveUp: kind.Do((*cfn.Client).DeleteStack, func(s stack) *cfn.DeleteStackInput {
 		return &cfn.DeleteStackInput{StackName: s.StackId, RetainResources: val.Map(s.failed(), func(m member) string { return m.LogicalID })}

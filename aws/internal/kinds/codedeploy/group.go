@@ -79,6 +79,7 @@ var _ = kind.Register(kind.Spec[group]{
 			return []kind.Command{kind.CommandFor(removal.Operation, removalOf(g))}
 		},
 		api.For((*autoscaling.Client).DeleteLifecycleHook), removal),
+	Mend:  kind.Mend[group]{Harmless: "the group itself goes first, and then only the hooks that it left"},
 	Retag: retag,
 })
 

@@ -78,6 +78,9 @@ var _ = kind.Register(kind.Spec[cluster]{
 	Unprotect: kind.Do((*eks.Client).UpdateClusterConfig, func(c cluster) *eks.UpdateClusterConfigInput {
 		return &eks.UpdateClusterConfigInput{Name: c.Name, DeletionProtection: new(false)}
 	}),
+	Mend: kind.Mend[cluster]{Protect: kind.Do((*eks.Client).UpdateClusterConfig, func(c cluster) *eks.UpdateClusterConfigInput {
+		return &eks.UpdateClusterConfigInput{Name: c.Name, DeletionProtection: new(true)}
+	})},
 	Delete: kind.Do((*eks.Client).DeleteCluster, func(c cluster) *eks.DeleteClusterInput { return &eks.DeleteClusterInput{Name: c.Name} }),
 	Retag:  retag,
 	Watch:  "eks describe-cluster --name {id} --query cluster.name",

@@ -13,6 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 type nodeGroup = types.Nodegroup
@@ -43,6 +44,12 @@ var _ = kind.Register(kind.Spec[nodeGroup]{
 		}
 		nodes := val.Of(val.Of(g.ScalingConfig).DesiredSize)
 		d.Running = nodes > 0
+		if d.Running {
+			d.StopLoses = "its " + text.Count(int(nodes), "node") + " and their disks, since EKS can only scale it to zero"
+		}
+		if g.Status == types.NodegroupStatusCreating || g.Status == types.NodegroupStatusUpdating {
+			d.Unstoppable = "EKS is changing it; park it once that is over"
+		}
 		d.Fact("type", strings.Join(g.InstanceTypes, ", "))
 		d.Fact("nodes", datastore.Number(nodes))
 	},

@@ -83,6 +83,9 @@ var _ = kind.Register(kind.Spec[cluster]{
 	Unprotect: kind.Do((*emr.Client).SetTerminationProtection, func(c cluster) *emr.SetTerminationProtectionInput {
 		return &emr.SetTerminationProtectionInput{JobFlowIds: val.Strs(c.Id), TerminationProtected: new(false)}
 	}),
+	Mend: kind.Mend[cluster]{Protect: kind.Do((*emr.Client).SetTerminationProtection, func(c cluster) *emr.SetTerminationProtectionInput {
+		return &emr.SetTerminationProtectionInput{JobFlowIds: val.Strs(c.Id), TerminationProtected: new(true)}
+	})},
 	Retag: kind.RetagWith(
 		(*emr.Client).AddTags, func(r *graph.Resource, tags map[string]string) *emr.AddTagsInput {
 			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }

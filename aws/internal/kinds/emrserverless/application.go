@@ -81,6 +81,11 @@ var _ = kind.Register(kind.Spec[application]{
 		kind.Do((*emrserverless.Client).DeleteApplication, func(a application) *emrserverless.DeleteApplicationInput {
 			return &emrserverless.DeleteApplicationInput{ApplicationId: a.ApplicationId}
 		})),
+	Mend: kind.Mend[application]{Calls: kind.Compared((*emrserverless.Client).StartApplication,
+		func(was, now application) []emrserverless.StartApplicationInput {
+			stopped := was.State == types.ApplicationStateStarted && (isStopped(now.State) || now.State == types.ApplicationStateStopping)
+			return val.One(val.When(stopped, emrserverless.StartApplicationInput{ApplicationId: was.ApplicationId}))
+		})},
 	Retag: kind.RetagWith(
 		(*emrserverless.Client).TagResource, func(r *graph.Resource, tags map[string]string) *emrserverless.TagResourceInput {
 			return &emrserverless.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}

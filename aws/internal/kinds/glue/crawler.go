@@ -58,6 +58,7 @@ var _ = kind.Register(kind.Spec[types.Crawler]{
 				return val.Of(out.Crawler).State == types.CrawlerStateReady, nil
 			}),
 		kind.Do((*glue.Client).DeleteCrawler, func(c types.Crawler) *glue.DeleteCrawlerInput { return &glue.DeleteCrawlerInput{Name: c.Name} })),
+	Mend:  kind.Mend[types.Crawler]{Harmless: "a crawl that was stopped has changed none of its settings, and the next one starts afresh"},
 	Retag: retag,
 })
 

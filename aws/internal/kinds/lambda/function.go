@@ -140,6 +140,7 @@ var _ = kind.Register(kind.Spec[function]{
 		if f.Reserved != nil && *f.Reserved == 0 {
 			slices.Reverse(metrics) // throttles are all that shows of the callers of a parked function
 		}
+		metrics = append(metrics, kind.Metric{Name: "AsyncEventsReceived", Noun: "invocation", SilentWhenIdle: true, Lost: true})
 		return kind.Gauge{Namespace: "AWS/Lambda", Dimensions: map[string]string{"FunctionName": r.ID}, Metrics: metrics}
 	},
 	Delete: deleteFunction,
@@ -172,6 +173,7 @@ func describeFunction(d *kind.Draft, f function) {
 	}
 	off := f.Reserved != nil && *f.Reserved == 0
 	d.Running = d.Inspected && !off
+	d.MayLose = "asynchronous events" // Lambda keeps one that cannot run for six hours at most
 	if off {
 		d.Fact("status", "off")
 	}

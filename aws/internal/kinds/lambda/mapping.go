@@ -25,7 +25,8 @@ type mapping struct {
 
 var _ = kind.Register(kind.Spec[mapping]{
 	Kind: graph.Kind{Name: "event-source-mapping", Noun: "event source mapping", Indexed: true,
-		Wait: 10 * time.Second, Deadline: 10 * time.Minute, Traits: graph.Traits{Plumbing: true}},
+		Wait: 10 * time.Second, Deadline: 10 * time.Minute, Traits: graph.Traits{Plumbing: true},
+		Differs: []string{"LastProcessingResult", "StateTransitionReason", "ClusterNetworks"}},
 	Known: kind.Known{ARNs: "lambda:event-source-mapping", Terraform: "aws_lambda_event_source_mapping",
 		Stack: "AWS::Lambda::EventSourceMapping"},
 	List: kind.ListBy((*lambda.Client).ListEventSourceMappings, &lambda.ListEventSourceMappingsInput{MaxItems: new(int32(100))},
@@ -43,6 +44,9 @@ var _ = kind.Register(kind.Spec[mapping]{
 		for _, network := range append(m.ClusterNetworks, m.network()) {
 			d.MayBeIn(network)
 		}
+		if m.SelfManagedEventSource != nil && m.enabled() {
+			d.StopLoses = "the records that its Kafka cluster does not keep until it is woken"
+		}
 		if m.KMSKeyArn != nil {
 			d.ForGood = "its filter is encrypted, and is not journalled"
 		} else if m.StartingPosition != "" {
@@ -55,7 +59,8 @@ var _ = kind.Register(kind.Spec[mapping]{
 		// AWS would delete the function, and leave the mapping polling for it.
 		kind.Blocks(ref.LambdaFunction, "FunctionArn", "{a} invokes {b}", mapping.function),
 		kind.UsesARNs([]ref.Kind{ref.SQSQueue, ref.DynamoDBTable, ref.MSKCluster, ref.DBCluster, ref.KinesisStream, ref.MQBroker},
-			"EventSourceArn", "{a} reads from {b}", func(m mapping) []string { return val.One(m.EventSourceArn) }, kind.SweepsA),
+			"EventSourceArn", "{a} reads from {b}", func(m mapping) []string { return val.One(m.EventSourceArn) }, kind.SweepsA,
+			kind.Consumes),
 		kind.UsesARNs([]ref.Kind{ref.Secret}, "SourceAccessConfigurations", "{a} reads {b}", func(m mapping) []string {
 			return val.Map(m.SourceAccessConfigurations, func(a types.SourceAccessConfiguration) string { return val.Str(a.URI) })
 		}),

@@ -3,6 +3,7 @@ package pipes
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/pipes"
@@ -12,6 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/clue"
 )
 
 type pipe = pipes.DescribePipeOutput
@@ -19,6 +21,8 @@ type pipe = pipes.DescribePipeOutput
 var names = kind.ListBy((*pipes.Client).ListPipes, &pipes.ListPipesInput{}, func(out *pipes.ListPipesOutput) []*string {
 	return val.Map(out.Pipes, func(p types.Pipe) *string { return p.Name })
 })
+
+var sources = []ref.Kind{ref.SQSQueue, ref.KinesisStream, ref.DynamoDBTable, ref.MSKCluster}
 
 var _ = kind.Register(kind.Spec[pipe]{
 	Kind: graph.Kind{Name: "pipe", Noun: "pipe", Indexed: true, Wait: 30 * time.Second, Deadline: 30 * time.Minute,
@@ -39,11 +43,14 @@ var _ = kind.Register(kind.Spec[pipe]{
 		if meantToRun(p) {
 			d.Starts = "it invokes its target when its source has an event"
 		}
+		if meantToRun(p) && !slices.Contains(sources, ref.Kind(clue.KindOf(ref.WholeARN(val.Str(p.Source))))) {
+			d.StopLoses = "the messages that its source does not keep until it is woken"
+		}
 	},
 	Price: kind.Free[pipe],
 	Links: kind.All(
-		kind.UsesARNs([]ref.Kind{ref.SQSQueue, ref.KinesisStream, ref.DynamoDBTable, ref.MSKCluster}, "Source", "{a} reads from {b}",
-			func(p pipe) []string { return val.Strs(p.Source) }),
+		kind.UsesARNs(sources, "Source", "{a} reads from {b}",
+			func(p pipe) []string { return val.Strs(p.Source) }, kind.Consumes),
 		kind.UsesARNs([]ref.Kind{ref.LambdaFunction, ref.StateMachine, ref.APIDestination}, "Enrichment", "{a} enriches its events with {b}",
 			func(p pipe) []string { return val.Strs(p.Enrichment) }),
 		kind.Invokes("Target", func(p pipe) *string { return p.Target }),

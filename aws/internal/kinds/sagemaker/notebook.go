@@ -37,8 +37,14 @@ var _ = kind.Register(kind.Spec[notebook]{
 	Describe: func(d *kind.Draft, n notebook) {
 		d.ID, d.ARN, d.Created = val.Str(n.NotebookInstanceName), val.Str(n.NotebookInstanceArn), val.Of(n.CreationTime)
 		d.State(string(n.NotebookInstanceStatus), "", "Deleting")
-		d.Running = !isOff(n) && n.NotebookInstanceStatus != types.NotebookInstanceStatusStopping
+		d.Running = runs(n)
 		d.Data = fmt.Sprintf("the notebooks on its %d GiB volume", val.Of(n.VolumeSizeInGB))
+		if d.Running {
+			d.StopLoses = "whatever is outside /home/ec2-user/SageMaker, and its kernels' state"
+		}
+		if isChanging(n) {
+			d.Unstoppable = "it is starting or being updated; park it once that is over"
+		}
 		d.Fact("type", string(n.InstanceType))
 	},
 	Price: func(n notebook) kind.Cost {
@@ -63,11 +69,9 @@ var _ = kind.Register(kind.Spec[notebook]{
 		})),
 	Park: kind.Switch[notebook]{
 		Off: stopNotebook,
-		On: kind.Writes(awaitStop,
-			kind.Do((*sagemaker.Client).StartNotebookInstance, func(n notebook) *sagemaker.StartNotebookInstanceInput {
-				return &sagemaker.StartNotebookInstanceInput{NotebookInstanceName: n.NotebookInstanceName}
-			})),
+		On:  startAgain,
 	},
+	Mend:  kind.Mend[notebook]{Calls: startAgain},
 	Retag: retag,
 	Watch: "sagemaker list-notebook-instances --name-contains {id} " +
 		"--query NotebookInstances[?NotebookInstanceName=='{id}'].NotebookInstanceName",
@@ -75,6 +79,10 @@ var _ = kind.Register(kind.Spec[notebook]{
 
 func isOff(n notebook) bool {
 	return n.NotebookInstanceStatus == types.NotebookInstanceStatusStopped || n.NotebookInstanceStatus == types.NotebookInstanceStatusFailed
+}
+
+func runs(n notebook) bool {
+	return !isOff(n) && n.NotebookInstanceStatus != types.NotebookInstanceStatusStopping
 }
 
 func isChanging(n notebook) bool {
@@ -96,6 +104,18 @@ var stopNotebook = kind.Do((*sagemaker.Client).StopNotebookInstance, func(n note
 	return val.When(n.NotebookInstanceStatus == types.NotebookInstanceStatusInService,
 		sagemaker.StopNotebookInstanceInput{NotebookInstanceName: n.NotebookInstanceName})
 })
+
+// startAgain leaves alone one that was not running before, or that is by now.
+var startAgain = kind.Writes(
+	kind.Await(kind.Wait{For: "it to stop", Patience: 20 * time.Minute}, (*sagemaker.Client).DescribeNotebookInstance,
+		func(j *kind.Job, n notebook) *sagemaker.DescribeNotebookInstanceInput {
+			return val.When(kind.Current[notebook](j).NotebookInstanceStatus == types.NotebookInstanceStatusStopping,
+				sagemaker.DescribeNotebookInstanceInput{NotebookInstanceName: n.NotebookInstanceName})
+		},
+		func(_, now *notebook) (bool, error) { return isOff(*now), nil }),
+	kind.Compared((*sagemaker.Client).StartNotebookInstance, func(was, now notebook) []sagemaker.StartNotebookInstanceInput {
+		return val.One(val.When(runs(was) && !runs(now), sagemaker.StartNotebookInstanceInput{NotebookInstanceName: was.NotebookInstanceName}))
+	}))
 
 var awaitStop = kind.Await(
 	kind.Wait{For: "it to stop", Patience: 20 * time.Minute, Script: "sagemaker list-notebook-instances --status-equals Stopping " +

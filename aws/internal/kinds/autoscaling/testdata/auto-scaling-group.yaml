@@ -1,4 +1,16 @@
 moto: true
+settings:
+  fields:
+    LifecycleHookSpecificationList: LifecycleHooks
+    MetricsCollection: EnabledMetrics
+    NotificationConfiguration*: Notifications
+    DescribeLoadBalancerTargetGroups: TargetGroupARNs
+    DescribeLoadBalancers: LoadBalancerNames
+    DescribeTrafficSources: TrafficSources
+    DescribeWarmPool: WarmPoolConfiguration
+  waived:
+    SkipZonalShiftValidation: it only skips a check of the create
+    DescribeInstanceRefreshes: it is a history
 replies:
   - DescribeAutoScalingGroups:
       AutoScalingGroups:

@@ -1,4 +1,6 @@
 moto: true
+settings:
+  waived: {InstanceId: it only names an instance to copy the settings from}
 replies:
   - DescribeLaunchConfigurations:
       LaunchConfigurations:

@@ -1,4 +1,9 @@
 moto: true
+settings:
+  fields: {Enabled: State, FunctionName: FunctionArn}
+  waived:
+    GetEventSourceMapping: it answers what the listing does
+    GetResourcePolicy: only a function has one
 replies:
   - ListEventSourceMappings:
       EventSourceMappings:

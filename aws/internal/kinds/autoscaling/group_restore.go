@@ -3,7 +3,6 @@ package autoscaling
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,43 +13,6 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
-
-// scheduling is the process that carries out a group's scheduled actions.
-const scheduling = "ScheduledActions"
-
-func (g group) suspensions() []string {
-	return val.Map(g.SuspendedProcesses, func(p types.SuspendedProcess) string { return val.Str(p.ProcessName) })
-}
-
-func (g group) suspended(process string) bool { return slices.Contains(g.suspensions(), process) }
-
-// parkGroup suspends the schedules too, or the next one would raise the sizes again.
-var parkGroup = kind.Switch[group]{
-	Off: kind.Writes(
-		kind.Do((*autoscaling.Client).SuspendProcesses, func(g group) *autoscaling.SuspendProcessesInput {
-			return val.When(!g.suspended(scheduling), autoscaling.SuspendProcessesInput{
-				AutoScalingGroupName: g.AutoScalingGroupName, ScalingProcesses: []string{scheduling},
-			})
-		}),
-		kind.Do((*autoscaling.Client).UpdateAutoScalingGroup, func(g group) *autoscaling.UpdateAutoScalingGroupInput {
-			return &autoscaling.UpdateAutoScalingGroupInput{
-				AutoScalingGroupName: g.AutoScalingGroupName, MinSize: new(int32(0)), MaxSize: new(int32(0)), DesiredCapacity: new(int32(0)),
-			}
-		}),
-	),
-	On: kind.Writes(
-		kind.Do((*autoscaling.Client).UpdateAutoScalingGroup, func(g group) *autoscaling.UpdateAutoScalingGroupInput {
-			return &autoscaling.UpdateAutoScalingGroupInput{
-				AutoScalingGroupName: g.AutoScalingGroupName, MinSize: g.MinSize, MaxSize: g.MaxSize, DesiredCapacity: g.DesiredCapacity,
-			}
-		}),
-		kind.Do((*autoscaling.Client).ResumeProcesses, func(g group) *autoscaling.ResumeProcessesInput {
-			return val.When(!g.suspended(scheduling), autoscaling.ResumeProcessesInput{
-				AutoScalingGroupName: g.AutoScalingGroupName, ScalingProcesses: []string{scheduling},
-			})
-		}),
-	),
-}
 
 var retagGroup = kind.RetagWith(
 	(*autoscaling.Client).CreateOrUpdateTags, func(r *graph.Resource, tags map[string]string) *autoscaling.CreateOrUpdateTagsInput {
