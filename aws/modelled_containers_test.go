@@ -254,7 +254,8 @@ func TestANodeGroupWakesWithTheSizesThatItHad(t *testing.T) {
 			}
 			return nil
 		}
-		m.ParkAndWake(IDs("app/workers"), nil)
+		m.WantHeld(m.Plan(IDs("app/workers").Parking(14)), graph.Data, "2 nodes and their disks")
+		m.ParkAndWake(IDs("app/workers").Allowing(graph.Data), nil)
 		if !slices.Equal(sizes, []string{"0 0 3", "1 2 3"}) {
 			t.Errorf("its sizes were set to %q", sizes)
 		}

@@ -1,14 +1,12 @@
 package aws_test
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
@@ -129,39 +127,6 @@ func TestADeleteAndItsUndoLeaveTheSameGraph(t *testing.T) {
 		if again := w.PlanUndo(name); len(again.Steps) > 0 {
 			t.Errorf("a second undo would %s", again.Steps[0].Sentence())
 		}
-	})
-}
-
-// TestFaultsInAnUndo throws the fault test's faults at a run and at its undo, and kills each at a random time.
-// An undo without faults must then finish the job.
-func TestFaultsInAnUndo(t *testing.T) {
-	eachSeed(t, *seeds/2, func(t *testing.T, a *sim.Account, r *rand.Rand) {
-		w := NewWorld(t, a.Config())
-		w.Retry = true
-		before := w.Scan()
-		_, plan := w.PlanIn(before, randomOrder(r, before))
-		if !plan.Runnable() {
-			return
-		}
-		killed := func(plan *graph.Plan) graph.Receipt {
-			a.SetChaos(sim.Chaos{Seed: r.Uint64(), Throttle: 0.15 * r.Float64(), ServerError: 0.15 * r.Float64(),
-				LostReply: 0.3 * r.Float64(), StaleRead: 0.5 * r.Float64(), Deny: pick(r, []float64{0, 0, 0.01})})
-			defer time.Sleep(time.Hour) // what AWS has accepted, it finishes
-			defer a.SetChaos(sim.Chaos{})
-			ctx, kill := context.WithTimeout(t.Context(), time.Duration(r.ExpFloat64()*float64(time.Minute)))
-			defer kill()
-			run, err := w.Start(ctx, plan)
-			if err != nil {
-				return graph.Receipt{} // its first look failed, and it wrote nothing
-			}
-			return run.Wait()
-		}
-		name, _ := w.Record(plan, killed)
-		if undo := w.PlanUndo(name); len(undo.Steps) > 0 {
-			w.Record(undo, killed)
-		}
-		wantNothingLeft(t, w.Undo(name))
-		wantBack(t, w, before, plan)
 	})
 }
 

@@ -137,6 +137,12 @@ func standsForIt(at spot, now *rename) bool {
 		startsPart && endsPart
 }
 
+// standsInID is standsForIt in the id of a link's other end, which may be an attachment's, such as igw-0123:vpc-0123.
+func standsInID(at spot, now *rename) bool {
+	joined := (at.before == "" || strings.HasSuffix(at.before, ":")) && (at.after == "" || at.after[0] == ':')
+	return joined && clue.KindOf(at.name) != "" && !strings.HasPrefix(at.before, "arn:") || standsForIt(at, now)
+}
+
 // carry returns a resource as it would be described if what it names had always had its new ids.
 func (r renames) carry(was *Resource) *Resource {
 	if len(r.to) == 0 {
@@ -161,8 +167,8 @@ func (r renames) carry(was *Resource) *Resource {
 	}
 	for i, link := range now.Links {
 		// A log group may be called just what a VPC is.
-		if kind := clue.KindOf(link.To.ID); kind == "" || kind == link.To.Kind || link.To.Kind == "" || strings.HasPrefix(link.To.ID, "arn:") {
-			now.Links[i].To.ID = r.replace(link.To.ID, cmp.Or(link.To.Region, was.Region), standsForIt)
+		if kind := clue.KindOf(link.To.ID); kind == "" || kind == link.To.Kind || link.To.Kind == "" || strings.Contains(link.To.ID, ":") {
+			now.Links[i].To.ID = r.replace(link.To.ID, cmp.Or(link.To.Region, was.Region), standsInID)
 		}
 	}
 	return &now

@@ -3,6 +3,7 @@ package awstest
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"testing"
@@ -82,11 +83,16 @@ type MemoryJournal struct {
 	mu      sync.Mutex
 	Entries []graph.Entry
 	Fail    error
+	// Loses, if it is set, says whether a line fails to reach the disk whole, so that a reader drops it.
+	Loses func() bool
 }
 
 func (j *MemoryJournal) Record(e graph.Entry) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	if j.Loses != nil && j.Loses() {
+		return errors.New("no space left on device")
+	}
 	j.Entries = append(j.Entries, e)
 	return j.Fail
 }
