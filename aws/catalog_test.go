@@ -48,7 +48,7 @@ func TestKindsTable(t *testing.T) {
 		if fixtures[k.Name].Moto {
 			tested = "moto"
 		}
-		cells := []string{"`" + k.Name + "`", k.Service, wait, string(k.Undo), strings.Join(k.Traits(), ", "), holds, tested}
+		cells := []string{"`" + k.Name + "`", k.Service, wait, k.Undo.Words(), strings.Join(k.Traits(), ", "), holds, tested}
 		page += "| " + strings.Join(cells, " | ") + " |\n"
 	}
 	const path = "../docs/kinds.md"

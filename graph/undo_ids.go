@@ -137,10 +137,10 @@ func standsForIt(at spot, now *rename) bool {
 		startsPart && endsPart
 }
 
-// standsInID is standsForIt in the id of a link's other end, which may be an attachment's, such as igw-0123:vpc-0123.
+// standsInID is standsForIt in what a link calls a resource, which may be made of others' ids: "igw-0123:vpc-0123", "gateway of vpc-0123".
 func standsInID(at spot, now *rename) bool {
-	joined := (at.before == "" || strings.HasSuffix(at.before, ":")) && (at.after == "" || at.after[0] == ':')
-	return joined && clue.KindOf(at.name) != "" && !strings.HasPrefix(at.before, "arn:") || standsForIt(at, now)
+	separated := (at.before == "" || strings.ContainsAny(at.before[len(at.before)-1:], ": ")) && (at.after == "" || at.after[0] == ':')
+	return separated && meansOneThing(at.name) && !strings.HasPrefix(at.before, "arn:") || standsForIt(at, now)
 }
 
 // carry returns a resource as it would be described if what it names had always had its new ids.
@@ -153,7 +153,7 @@ func (r renames) carry(was *Resource) *Resource {
 	joined := func(id string) string {
 		return r.replace(id, was.Region, func(at spot, now *rename) bool {
 			isEnd := slices.ContainsFunc(was.Links, func(link Link) bool { return link.To.ID == at.name })
-			return isEnd || standsForIt(at, now)
+			return isEnd || standsInID(at, now)
 		})
 	}
 	now := *was
