@@ -1,6 +1,7 @@
 package aws
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -38,7 +39,7 @@ type reading struct {
 
 func gaugeOf(r *graph.Resource) (kind.Gauge, bool) {
 	k := kind.Named(r.Kind)
-	if k == nil || !k.Info().Measured {
+	if k == nil || !k.Info().Measured && (!k.Info().Witnessed || r.ParkedUntil().IsZero()) {
 		return kind.Gauge{}, false
 	}
 	gauge, err := k.Gauge(r)
@@ -91,7 +92,11 @@ func (s *Session) measureIn(ctx context.Context, resources []*graph.Resource) []
 	whileParked := s.measureParked(ctx, measured, gauges, end)
 	for i, r := range measured {
 		lastUsed := val.Of(r.Activity).LastUsed
-		r.Activity = judge(r, gauges[i], readings[i], now)
+		if kind.Named(r.Kind).Info().Measured {
+			r.Activity = judge(r, gauges[i], readings[i], now)
+		} else {
+			r.Activity = new(*cmp.Or(r.Activity, &graph.Activity{State: graph.UseUnknown, Evidence: "AWS has no metrics of its use"}))
+		}
 		r.Activity.LosesNothing, r.Activity.WhileParked, r.Activity.LastUsed = losesNothing(readings[i]), whileParked[r], lastUsed
 		kind.Named(r.Kind).Resize(r)
 	}

@@ -53,6 +53,22 @@ func (s *Session) Inspect(ctx context.Context, late []*graph.Resource) []*graph.
 	return fresh
 }
 
+// ReadPolicies adds to some resources the roles and users that their policies name. It leaves out those that it cannot read.
+func (s *Session) ReadPolicies(ctx context.Context, unread []*graph.Resource) []*graph.Resource {
+	read, _ := api.Gather(unread, func(r *graph.Resource) ([]*graph.Resource, error) { // the review names what stays unread
+		k, a, err := s.locate(ctx, r.Key)
+		if err != nil {
+			return nil, err
+		}
+		fuller, err := k.ReadPolicy(kind.NewLook(ctx, a.Site(r.Region), nil), r)
+		if err != nil {
+			return nil, err
+		}
+		return []*graph.Resource{fuller}, nil
+	})
+	return read
+}
+
 // groupBy keeps the order in which the groups and their members come.
 func groupBy(resources []*graph.Resource, keyOf func(*graph.Resource) graph.Key) [][]*graph.Resource {
 	var groups [][]*graph.Resource

@@ -56,12 +56,16 @@ type Meter interface {
 func Unmeasured(nodes []*Node) []*Resource {
 	var found []*Resource
 	for _, n := range nodes {
-		if n.Info.Measured && !n.deleting && (n.Activity == nil || n.Parked() && n.Activity.WhileParked == nil) {
+		_, read := n.whileParked()
+		if !n.deleting && (n.Info.Measured && n.Activity == nil || n.Info.showsUse() && n.Parked() && !read) {
 			found = append(found, n.Resource)
 		}
 	}
 	return found
 }
+
+// showsUse reports whether there can be evidence that a parked one has gone unused.
+func (k *Kind) showsUse() bool { return k.Measured || k.Witnessed }
 
 // Measured returns the graph with the activity of some nodes. Nothing is read twice, and a nil Meter reads nothing.
 func (g *Graph) Measured(ctx context.Context, m Meter, nodes []*Node) *Graph {

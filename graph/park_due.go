@@ -105,7 +105,7 @@ func (n *Node) notQuiet() string {
 	// AWS reports nothing of what is off, nor of a volume whose instance is.
 	off := n.Info.Parks && !n.Running || slices.ContainsFunc(n.in, func(e *Edge) bool { return e.A.Parked() && e.A.Info.Parks && !e.A.Running })
 	switch {
-	case n.Woke() != "" || !n.Info.Measured:
+	case n.Woke() != "" || !n.Info.showsUse():
 		return n.Woke()
 	case !read:
 		return "its metrics were not read"

@@ -37,6 +37,9 @@ func (g *Graph) Prepare(ctx context.Context, r Reader, req Request) (Prepared, e
 		p.Selected, p.req = selected, req.Of(selected)
 	}
 	members, err := p.inspect(WithSnapshots(ctx, req.Snapshot != nil && *req.Snapshot), r)
+	if err == nil && req.Until.IsZero() {
+		err = p.selectAgain(p.Graph.withPolicies(ctx, r.Inspector, members))
+	}
 	if err != nil {
 		return p.Prepared, err
 	}

@@ -13,7 +13,7 @@ import (
 // warn adds what a reviewer should know and no consent covers.
 func (p *planner) warn() {
 	owned := map[*Owner][]*Node{}
-	var far, late, blind, principals []*Node
+	var far, late, blind []*Node
 	unread := map[string][]*Node{}
 	for _, n := range p.members {
 		if !p.goes[n.Index] || n.deleting {
@@ -26,9 +26,6 @@ func (p *planner) warn() {
 		}
 		p.warnOfTerms(n)
 		p.warnOfUse(n)
-		if n.Info.Traits.Assumer && n.ForGood == "" {
-			principals = append(principals, n)
-		}
 		namedAlikeEverywhere := strings.HasSuffix(n.ARN, ":::"+n.ID) // a bucket's ARN has no region
 		if namedAlikeEverywhere || n.Idle != nil && n.Idle.Everywhere || n.Region == Global && (len(n.Notes) > 0 || p.swept[n].servesARegion()) {
 			far = append(far, n)
@@ -55,10 +52,7 @@ func (p *planner) warn() {
 	if len(late) > 0 {
 		p.warnf("The protection and contents of %s are checked before a delete, not here.", titles(late))
 	}
-	if len(principals) > 0 {
-		p.warnf("After an undo, a policy in another account that names %s must be saved again: it holds on to the one that was deleted.",
-			titles(principals))
-	}
+	p.warnOfPolicies()
 	p.warnOfBlindSpots(blind)
 	p.warnOfUndescribed(unread)
 }

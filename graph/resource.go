@@ -73,6 +73,8 @@ type Resource struct {
 	Starts  string `json:"starts,omitempty"`  // how it can start work by itself, which also keeps its owner alive
 	Working string `json:"working,omitempty"` // what it does although no link shows a user
 
+	// PolicyUnread means that it may have a policy which a scan does not read, so the roles and users that it names are unknown.
+	PolicyUnread bool `json:"policy_unread,omitempty"`
 	// Guests names the other accounts that its own policy lets in. A scan cannot see whether they use it.
 	Guests []string `json:"guests,omitempty"`
 
@@ -261,6 +263,8 @@ type Kind struct {
 	Taggable bool     `json:"taggable,omitempty"` // unsnarl can write its tags
 	Measured bool     `json:"measured,omitempty"` // its activity can be read from metrics
 
+	// Witnessed means that the use of a parked one can be read from something other than metrics.
+	Witnessed bool `json:"witnessed,omitempty"`
 	// Closes means that a restore can make one out of service, and open it once all that protects it is back.
 	Closes bool `json:"closes,omitempty"`
 	// Mends means that an undo can put back what a delete took from one that then stayed. HalfLoses is what it cannot.
@@ -299,6 +303,7 @@ type Traits struct {
 	Quota          string `json:"quota,omitempty"`            // another kind whose quota error also stands for this one
 	Lag            string `json:"lag,omitempty"`              // why AWS may have refused a delete that nothing blocks now
 	Assumer        bool   `json:"assumer,omitempty"`          // services assume it; the fact "trusts" lists them
+	Principal      bool   `json:"principal,omitempty"`        // the policies of other resources name it; see Resource.PolicyUnread
 	Starter        bool   `json:"starter,omitempty"`          // one of these can have Starts, so an owner is dead only if they were listed
 	Hollow         bool   `json:"hollow,omitempty"`           // an idle one is of no use to anything, in whatever region
 	Restarts       bool   `json:"restarts,omitempty"`         // AWS starts a stopped one again by itself

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+
 	"unsnarl/graph/text"
 )
 
@@ -63,6 +64,9 @@ func (u *undoPlanner) order(nodes []*Node) {
 	for _, n := range nodes {
 		o.addGuards(n)
 	}
+	for _, n := range nodes {
+		o.addPrincipals(n)
+	}
 	o.addLesserOrder(nodes)
 	o.write(u.plan, o.step)
 	u.plan.made = u.made
@@ -79,7 +83,8 @@ func (o undoOrder) addMoves(n *Node) {
 		return
 	}
 	awaited := func(g guard) bool { return o.decide(g.Node) != isThere }
-	o.closes[n] = p.closed || restores && p.made == nil && n.Info.Closes && slices.ContainsFunc(o.guards.of(n), awaited)
+	waits := slices.ContainsFunc(o.guards.of(n), awaited) || len(o.principalsOf(n)) > 0
+	o.closes[n] = p.closed || restores && p.made == nil && n.Info.Closes && waits
 	if reason := o.whyUnguarded(n); o.closes[n] && reason != "" {
 		o.plan.Held = append(o.plan.Held, Hold{Item: n.item(), Reason: reason})
 	} else if o.closes[n] {
@@ -101,8 +106,9 @@ func (o undoOrder) addNeeds(n *Node) {
 		}
 		return
 	}
+	// An attachment also waits for a mend, or a role would get its allows back without its inline denies.
 	for _, needed := range o.needs(n) {
-		o.put(o.first(needed), o.first(n), o.actionFor(needed) == Restore)
+		o.put(o.first(needed), o.first(n), o.actionFor(needed) == Restore || n.Info.Attachment)
 	}
 	o.put(o.first(n), move{n, Open}, true)
 	o.put(o.first(n), move{n, Wake}, true)
@@ -118,6 +124,31 @@ func (o undoOrder) addGuards(n *Node) {
 		if serves.action == Restore || serves.action == Open {
 			o.put(o.first(o.maker(g.Node)), serves, true)
 		}
+	}
+}
+
+// principalsOf returns the roles and users that a resource's policy names, and that this undo makes again.
+func (u *undoPlanner) principalsOf(n *Node) []*Node {
+	var found []*Node
+	for _, link := range n.Links {
+		for _, other := range u.then.names[link.To.ID] {
+			if link.ByIdentity && other != n && other.Info.Traits.Principal && link.To.matches(n, other) && u.actionFor(other) == Restore {
+				found = append(found, other)
+			}
+		}
+	}
+	return found
+}
+
+// addPrincipals lets a policy wait for whom it names, since AWS refuses one that names a role which does not exist.
+// Roles that trust each other are all made closed, and only then opened.
+func (o undoOrder) addPrincipals(n *Node) {
+	putsPolicy := o.first(n)
+	if o.closes[n] {
+		putsPolicy = move{n, Open}
+	}
+	for _, named := range o.principalsOf(n) {
+		o.put(o.first(named), putsPolicy, true)
 	}
 }
 

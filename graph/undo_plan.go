@@ -188,7 +188,8 @@ func (u *undoPlanner) stayed(n, there *Node) bool {
 // judgeStayed is for half a delete.
 func (u *undoPlanner) judgeStayed(n, there *Node) standing {
 	p := u.pasts[n]
-	if p.writes > 0 && p.action == Delete && n.Data != "" && n.Info.HalfLoses != "" {
+	hadCredentials := n.Info.Traits.Principal && n.Lacks != ""
+	if p.writes > 0 && p.action == Delete && (n.Data != "" || hadCredentials) && n.Info.HalfLoses != "" {
 		u.plan.Lost = append(u.plan.Lost, Hold{Item: n.item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
 	}
 	if p.writes == 0 || !n.Info.Mends && !p.lifted {

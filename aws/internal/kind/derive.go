@@ -111,6 +111,7 @@ func (k *Handler) Searched() bool { return !k.info.Attachment && k.info.Name != 
 func (k *Handler) ownInfo() graph.Kind {
 	info := k.info
 	info.Rehearses, info.Measured = len(k.writes[graph.Rehearse]) > 0, k.activity != nil
+	info.Witnessed = k.witness.ask != nil
 	info.Parks, info.Taggable = len(k.writes[graph.Park]) > 0, len(k.retag.calls) > 0
 	info.Closes, info.Mends = len(k.writes[graph.Open]) > 0, len(k.writes[graph.Mend]) > 0
 	info.Interfaces = info.Interfaces || len(k.declared.Makes) > 0

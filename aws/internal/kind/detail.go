@@ -1,7 +1,9 @@
 package kind
 
 import (
+	"errors"
 	"reflect"
+	"slices"
 	"sync"
 
 	"unsnarl/aws/internal/api"
@@ -71,6 +73,23 @@ func optional(all []detail) []detail {
 		}})
 	}
 	return quiet
+}
+
+// IfOffered is for a setting that some regions and emulators lack. Nothing can have it there.
+func IfOffered[T any](d Detail[T]) Detail[T] { return Detail[T]{offered(d.all)} }
+
+func offered(all []detail) []detail {
+	return val.Map(all, func(d detail) detail {
+		return detail{d.calls, func(l *Look, it item) error {
+			err := d.fetch(l, it)
+			var answer *api.Error
+			lacking := errors.As(err, &answer) && slices.Contains([]string{"NotImplemented", "MethodNotAllowed", "UnsupportedArgument"}, answer.Code)
+			if lacking || errors.Is(err, api.ErrNotOffered) {
+				return nil
+			}
+			return err
+		}}
+	})
 }
 
 // AtOnce joins details that are read side by side. Each must store into fields of its own, and need none of the others'.

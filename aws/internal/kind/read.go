@@ -165,6 +165,7 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 		res.WouldLack(len(unread) > 0, strings.Join(unread, "; "))
 		res.noteFailures()
 	}
+	res.PolicyUnread = len(k.policy) > 0
 	var left omitted
 	res.Raw, left = encode(it, k.declared.Secrets)
 	res.Saved = len(k.writes[graph.Restore]) > 0 && saveErr == nil && (save || len(k.forUndo) == 0)

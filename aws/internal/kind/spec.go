@@ -32,6 +32,9 @@ type Spec[T any] struct {
 	// WhileFew are Details while there are at most a hundred of the kind, and Late beyond that. They are for the rarer links
 	// of a kind that can come in thousands.
 	WhileFew Detail[T]
+	// Policy reads the policy for NamesPrincipals, where a scan does not. It is read of each resource that would outlast a role or a
+	// user. If a restore needs it too, put it in Restore.Needs as well.
+	Policy Detail[T]
 	// Secrets names the fields of T that may hold a secret, besides the usual ones. They are never stored, and nor is
 	// any other text that kinds/stored.txt does not list.
 	Secrets []string
@@ -96,6 +99,7 @@ type Handler struct {
 	tags                   Tagger
 	details, late, forUndo []detail
 	whileFew, forSnapshot  []detail
+	policy                 []detail
 
 	describer func(*Draft, item)
 	price     func(item) Cost
@@ -139,7 +143,7 @@ func Register[T any](k Spec[T]) bool {
 		list: k.List.Origin, find: k.Find.finder, tags: k.Tags, details: k.Details.all, late: k.Late.all, forUndo: k.Restore.Needs.all,
 		describer: func(d *Draft, it item) { k.Describe(d, *it.(*T)) },
 		price:     onItem(k.Price), links: k.Links.all, mentions: onItem(k.Mentions),
-		without: k.Restore.Without, retag: k.Retag, whileFew: k.WhileFew.all,
+		without: k.Restore.Without, retag: k.Retag, whileFew: k.WhileFew.all, policy: k.Policy.all,
 	}
 	h.declared.OnlyPolicies = k.OnlyPolicies
 	h.holders, h.forSnapshot, h.rejudged = k.Holders.holders, k.Restore.WithSnapshot.all, k.Restore.Rejudged
@@ -195,7 +199,7 @@ func (k *Handler) Declared() Declared { return k.declared }
 // Reads lists the calls that browsing makes.
 func (k *Handler) Reads() []api.Operation {
 	calls := slices.Concat(k.list.calls, k.find.calls, k.tags.calls, k.witness.calls)
-	for _, d := range slices.Concat(k.details, k.whileFew, k.late, k.forUndo, k.forSnapshot) {
+	for _, d := range slices.Concat(k.details, k.whileFew, k.late, k.forUndo, k.forSnapshot, k.policy) {
 		calls = append(calls, d.calls...)
 	}
 	return calls

@@ -2,7 +2,9 @@ package kind
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"strings"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/val"
@@ -21,6 +23,15 @@ type Job struct {
 	current item // the resource as it is now, in a wake or a mend
 	created bool // a restore has made the resource, and goes on to its settings
 	idle    bool // the last write had no input, and so made no call
+}
+
+// OwnTags are the resource's tags that a create may write: not AWS's own, nor those of a park.
+func (j *Job) OwnTags() map[string]string {
+	own := maps.Clone(j.Resource.Tags)
+	maps.DeleteFunc(own, func(key, _ string) bool {
+		return strings.HasPrefix(key, "aws:") || slices.Contains(graph.ParkTags, key)
+	})
+	return own
 }
 
 // Stopped returns graph.ErrStopped once the run has been told to stop. A write of many calls asks between them.

@@ -26,10 +26,10 @@ func Plain(document *string) *string {
 
 // Statement is one statement of a policy.
 type Statement struct {
-	Effect    string
-	Principal Principal
-	Action    oneOrMany[string]
-	Condition map[string]json.RawMessage
+	Effect                  string
+	Principal, NotPrincipal Principal
+	Action, Resource        oneOrMany[string]
+	Condition               map[string]json.RawMessage
 }
 
 // Principal is who a statement is about. Everyone is the AWS principal "*".
@@ -70,6 +70,9 @@ func statements(document *string, effect string) []Statement {
 	return val.Where(parsed.Statement, func(s Statement) bool { return s.Effect == effect })
 }
 
+// MayDeny is false only for a document that can be read, and has no Deny.
+func MayDeny(document *string) bool { return len(Denies(document)) > 0 || len(Allows(document)) == 0 }
+
 // Covers reports whether the statement is about an action, such as s3:DeleteBucket.
 func (s Statement) Covers(action string) bool {
 	return slices.ContainsFunc(s.Action, func(pattern string) bool {
@@ -92,6 +95,20 @@ func Guests(document *string, own string) []string {
 		}
 	}
 	return val.Union(guests)
+}
+
+var accountOfResource = regexp.MustCompile(`^arn:[^:]*:[^:]*:[^:]*:(\d{12}):`)
+
+// Hosts returns the accounts, other than its holder's own, in which an identity's policy allows something.
+func Hosts(document *string, own string) []string {
+	var hosts []string
+	for _, resource := range val.Flat(Allows(document), func(s Statement) []string { return s.Resource }) {
+		account := accountOfResource.FindStringSubmatch(resource)
+		if account != nil && account[1] != own {
+			hosts = append(hosts, account[1])
+		}
+	}
+	return val.Union(hosts)
 }
 
 // DeadLetters returns the queue that the redrive policy among a queue's or a subscription's attributes names.

@@ -87,6 +87,9 @@ func describeTable(d *kind.Draft, t table) {
 	if val.Of(t.DeletionProtectionEnabled) {
 		d.Protection = "DeletionProtectionEnabled"
 	}
+	if t.streams() {
+		d.Retention = streamRetention
+	}
 	for _, region := range t.replicasBeyond(d.Region) {
 		d.Note("its replica in %s stays", region)
 		d.Lacks = "its replication to other regions"
@@ -95,6 +98,11 @@ func describeTable(d *kind.Draft, t table) {
 		d.HeldBy(region, "dynamodb-replica", "its replica in "+region+" is less than a day old; delete that one first, or wait")
 	}
 }
+
+// streamRetention is how long a table's stream keeps a change. It cannot be set.
+const streamRetention = 24 * time.Hour
+
+func (t table) streams() bool { return val.Of(val.Of(t.StreamSpecification).StreamEnabled) }
 
 func (t table) replicasBeyond(region string) []string {
 	regions := val.Map(t.Replicas, func(r types.ReplicaDescription) string { return val.Str(r.RegionName) })

@@ -25,7 +25,7 @@ type role struct {
 func roleInput(r role) *iam.GetRoleInput { return &iam.GetRoleInput{RoleName: r.RoleName} }
 
 var _ = kind.Register(kind.Spec[role]{
-	Kind:  graph.Kind{Name: "iam-role", Noun: "role", Global: true, Traits: graph.Traits{Assumer: true, Plumbing: true}},
+	Kind:  graph.Kind{Name: "iam-role", Noun: "role", Global: true, Traits: graph.Traits{Assumer: true, Principal: true, Plumbing: true}},
 	Known: kind.Known{ARNs: "iam:role", Terraform: "aws_iam_role aws_iam_service_linked_role", Stack: "AWS::IAM::Role"},
 	List: kind.Expand(authorities, func(a authority) []role {
 		return val.Map(a.roles, func(r types.RoleDetail) role {
@@ -46,6 +46,7 @@ var _ = kind.Register(kind.Spec[role]{
 		kind.Uses(ref.OIDCProvider, "AssumeRolePolicyDocument", "{a} trusts {b}", func(r role) []string {
 			return val.Where(r.trusted().Federated, func(provider string) bool { return strings.Contains(provider, ":oidc-provider/") })
 		}),
+		kind.NamesPrincipals("AssumeRolePolicyDocument", func(r role) []*string { return []*string{r.AssumeRolePolicyDocument} }),
 		boundedBy(func(r role) *types.AttachedPermissionsBoundary { return r.PermissionsBoundary }),
 	),
 	Mentions: func(r role) []kind.Text {
@@ -95,6 +96,7 @@ const unusedFor = 90 * 24 * time.Hour
 func describeRole(d *kind.Draft, r role) {
 	d.ID, d.Name, d.ARN = val.Str(r.RoleName), val.Str(r.RoleName), val.Str(r.Arn)
 	d.Version, d.Created = val.Str(r.RoleId), val.Of(r.CreateDate)
+	d.Alias(d.Version) // a condition may name it so
 	d.Locked, d.Guests = r.manager(), policy.Guests(r.AssumeRolePolicyDocument, d.Account)
 	d.Default = d.Locked != ""
 	if isCallersRole(d.Site.Account, r.RoleName) {

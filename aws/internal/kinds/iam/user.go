@@ -23,7 +23,7 @@ type user struct {
 func userInput(u user) *iam.GetUserInput { return &iam.GetUserInput{UserName: u.UserName} }
 
 var _ = kind.Register(kind.Spec[user]{
-	Kind:  graph.Kind{Name: "iam-user", Noun: "user", Global: true, Reversal: graph.SettingsOnly},
+	Kind:  graph.Kind{Name: "iam-user", Noun: "user", Global: true, Reversal: graph.SettingsOnly, Traits: graph.Traits{Principal: true}},
 	Known: kind.Known{ARNs: "iam:user", Terraform: "aws_iam_user", Stack: "AWS::IAM::User"},
 	List: kind.Expand(authorities, func(a authority) []user {
 		return val.Map(a.users, func(u types.UserDetail) user {
@@ -49,6 +49,7 @@ var _ = kind.Register(kind.Spec[user]{
 	Describe: func(d *kind.Draft, u user) {
 		d.ID, d.Name, d.ARN = val.Str(u.UserName), val.Str(u.UserName), val.Str(u.Arn)
 		d.Version, d.Created = val.Str(u.UserId), val.Of(u.CreateDate)
+		d.Alias(d.Version) // a condition may name it so
 		d.Lacks = "its password, keys and MFA devices"
 		if isCallersUser(d.Site.Account, u.UserName) {
 			d.Locked = "it is the user that unsnarl runs as"

@@ -40,6 +40,7 @@ var _ = kind.Register(kind.Spec[stream]{
 		d.Fact("type", strings.ToLower(string(val.Of(s.StreamModeDetails).StreamMode)))
 		d.Fact("size", text.Count(int(val.Of(s.OpenShardCount)), "shard"))
 		d.Data = "any records of the last " + text.Count(int(val.Of(s.RetentionPeriodHours)), "hour")
+		d.Retention = time.Duration(val.Of(s.RetentionPeriodHours)) * time.Hour
 		if val.Of(s.ConsumerCount) > 0 {
 			d.Breaks = "it has " + text.Count(int(*s.ConsumerCount), "registered consumer")
 		}

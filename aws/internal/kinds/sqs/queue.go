@@ -39,19 +39,21 @@ var _ = kind.Register(kind.Spec[queue]{
 	Describe: func(d *kind.Draft, q queue) {
 		d.ID, d.Name, d.ARN = q.URL, q.name(), q.Attributes["QueueArn"]
 		d.CalledInText(d.ID, d.Name)
-		d.Guests = policy.Guests(new(q.Attributes["Policy"]), d.Account)
+		d.Guests = policy.Guests(q.policy(), d.Account)
 		if q.number("CreatedTimestamp") > 0 {
 			d.Created = time.Unix(int64(q.number("CreatedTimestamp")), 0)
 		}
 		if q.messages() > 0 {
 			d.Data = "about " + text.Count(q.messages(), "message")
 		}
+		d.Retention, d.Backlog = time.Duration(q.number("MessageRetentionPeriod"))*time.Second, q.messages() > 0
 		d.Fact("messages", strconv.Itoa(q.messages()))
 	},
 	Price: kind.Free[queue],
 	Links: kind.All(
 		kind.EncryptedWith("KmsMasterKeyId", func(q queue) *string { return new(q.Attributes["KmsMasterKeyId"]) }),
 		kind.SendsTo("RedrivePolicy", "{a} sends failed messages to {b}", queue.deadLetters, kind.Standby),
+		kind.NamesPrincipals("Policy", func(q queue) []*string { return []*string{q.policy()} }),
 	),
 	Mentioned: true,
 	Activity: func(_ *graph.Resource, q queue) kind.Gauge {
@@ -78,6 +80,8 @@ var _ = kind.Register(kind.Spec[queue]{
 })
 
 func (q queue) name() string { return val.Tail(q.URL, "/") }
+
+func (q queue) policy() *string { return new(q.Attributes["Policy"]) }
 
 func (q queue) number(attribute string) int {
 	n, _ := strconv.ParseFloat(q.Attributes[attribute], 64) // one that is absent is 0

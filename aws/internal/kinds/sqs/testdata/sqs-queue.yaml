@@ -6,6 +6,7 @@ replies:
       Attributes:
         QueueArn: arn:aws:sqs:us-east-1:123456789012:app-jobs
         KmsMasterKeyId: 11111111-1111-1111-1111-111111111111
+        Policy: '{"Statement": [{"Effect": "Allow", "Principal": {"AWS": "arn:aws:sts::123456789012:assumed-role/app/nightly"}}]}'
         RedrivePolicy: '{"deadLetterTargetArn": "arn:aws:sqs:us-east-1:123456789012:app-failed"}'
     when: app-jobs
   - GetQueueAttributes:

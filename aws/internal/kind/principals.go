@@ -1,0 +1,113 @@
+package kind
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/policy"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/clue"
+)
+
+// NamesPrincipals links a resource to each role and user that its policies name as a principal, to allow or to deny.
+// AWS stores those by their unique ids, so one that is deleted and made again under its name is a stranger to the policy.
+// documents may return nils. If a scan does not read them, declare Spec.Policy too.
+func NamesPrincipals[T any](field string, documents func(T) []*string) Links[T] {
+	return Links[T]{namingPrincipals(field, onItem(documents))}
+}
+
+func namingPrincipals(field string, documents func(item) []*string) []link {
+	names := graph.Link{Relation: graph.Uses, Field: field, Why: "the policy of {a} names {b}", Weak: true, ByIdentity: true}
+	return []link{{Shape{Link: names, Kinds: []ref.Kind{ref.IAMRole, ref.IAMUser}}, func(d *Draft, it item, s Shape) []graph.Link {
+		named := val.Union(val.Flat(documents(it), policy.Named))
+		return val.Flat(named, func(principal string) []graph.Link { return s.toPrincipal(principal, d.Account) })
+	}}}
+}
+
+func (s Shape) toPrincipal(principal, account string) []graph.Link {
+	arn, _ := clue.ParseARN(principal)
+	sort, rest, _ := strings.Cut(arn.Resource, "/")
+	// A session's ARN leaves out the path of its role.
+	role, _, _ := strings.Cut(rest, "/")
+	switch {
+	case sort == "role", strings.HasPrefix(principal, "AROA"):
+		return s.To(ref.IAMRole, principal)
+	case sort == "user", strings.HasPrefix(principal, "AIDA"):
+		return s.To(ref.IAMUser, principal)
+	case sort == "assumed-role" && arn.Account == account:
+		return s.To(ref.IAMRole, role)
+	}
+	return nil
+}
+
+// ReadPolicy returns a copy of a resource, with links to the principals that its Spec.Policy names.
+func (k *Handler) ReadPolicy(l *Look, r *graph.Resource) (*graph.Resource, error) {
+	it, err := k.decode(r)
+	if err == nil {
+		err = api.Worst(fetchAll(l, k.policy, it))
+	}
+	if err != nil {
+		return nil, err
+	}
+	fuller := *r
+	fuller.PolicyUnread = false
+	if d := k.describe(l.Site, it, false); d != nil {
+		isNew := func(link graph.Link) bool { return link.ByIdentity && !slices.Contains(r.Links, link) }
+		fuller.Links = slices.Concat(r.Links, val.Where(d.Links, isNew))
+	}
+	return &fuller, nil
+}
+
+// WithPolicy is Make for a call that carries a policy. AWS shows a principal that has been deleted by its unique id, and takes
+// no such policy back. So one that is refused is sent again without those principals, who can do nothing any more.
+func WithPolicy[T, C, I, O, Opt any](
+	m api.Method[C, I, O, Opt], document func(*Job, T) *string, input func(item T, document *string) *I, store func(*T, *O),
+) Write[T] {
+	with := func(change func(*string) *string) []write {
+		return Make(m, func(j *Job, it T) *I { return input(it, change(document(j, it))) }, store).all
+	}
+	namesDeleted := func(j *Job, it item) bool {
+		sent := document(j, *it.(*T))
+		return val.Str(policy.WithoutDeleted(sent)) != val.Str(sent)
+	}
+	return Write[T]{orElse(with(func(same *string) *string { return same })[0], with(policy.WithoutDeleted)[0], namesDeleted)}
+}
+
+func orElse(first, second write, helps func(*Job, item) bool) []write {
+	return []write{{calls: first.calls, run: func(j *Job, it item) error {
+		err := first.run(j, it)
+		if errors.Is(err, graph.ErrUnready) && helps(j, it) {
+			return second.run(j, it)
+		}
+		return err
+	}}}
+}
+
+// PutPolicy is WithPolicy for a call that only puts the policy. It is skipped if there is none.
+func PutPolicy[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], document func(T) *string, input func(item T, document *string) *I) Write[T] {
+	return WithPolicy(m, func(_ *Job, it T) *string { return document(it) }, func(it T, document *string) *I {
+		if val.Str(document) == "" {
+			return nil
+		}
+		return input(it, document)
+	}, nil)
+}
+
+// OrShut is for a policy that is put on what already serves. If AWS refuses it, shut puts one that lets nobody in.
+// The refusal is still the write's answer, so the next undo tries again.
+func OrShut[T any](put, shut Write[T]) Write[T] { return Write[T]{orShut(put.all[0], shut.all[0])} }
+
+func orShut(put, shut write) []write {
+	return []write{{calls: slices.Concat(put.calls, shut.calls), run: func(j *Job, it item) error {
+		refusal := put.run(j, it)
+		if refusal == nil || errors.Is(refusal, graph.ErrDenied) || shut.run(j, it) != nil || j.idle {
+			return refusal
+		}
+		return fmt.Errorf("its policy was refused, so one that lets nobody in stands in its place: %w", refusal)
+	}}}
+}

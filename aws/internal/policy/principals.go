@@ -1,0 +1,126 @@
+package policy
+
+import (
+	"encoding/json"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"unsnarl/aws/internal/val"
+)
+
+// uniqueID matches a role's or a user's. A policy shows one in place of a principal that has been deleted, and a condition may hold one.
+var uniqueID = regexp.MustCompile(`\b(?:AROA|AIDA)[A-Z0-9]{12,}`)
+
+// Named returns the AWS principals of all a document's statements, and the unique ids in its conditions.
+func Named(document *string) []string {
+	named := uniqueID.FindAllString(val.Str(Plain(document)), -1)
+	for _, s := range slices.Concat(Allows(document), Denies(document)) {
+		named = slices.Concat(named, s.Principal.AWS, s.NotPrincipal.AWS)
+	}
+	return val.Union(named)
+}
+
+// object is a part of a document, with whatever its author put in it.
+type object = map[string]any
+
+// tree is a document that can be changed without losing what Statement leaves out.
+type tree struct {
+	root       object
+	statements []object
+}
+
+func treeOf(document *string) (t tree, ok bool) {
+	var parsed struct{ Statement oneOrMany[object] }
+	plain := []byte(val.Str(Plain(document)))
+	ok = json.Unmarshal(plain, &t.root) == nil && json.Unmarshal(plain, &parsed) == nil && t.root != nil
+	t.statements = parsed.Statement
+	if ok {
+		t.root["Statement"] = t.statements
+	}
+	return t, ok
+}
+
+// changePrincipals replaces each list of AWS principals in a statement.
+func changePrincipals(statement object, change func(principals []string) []string) {
+	for _, field := range []string{"Principal", "NotPrincipal"} {
+		sorts, _ := statement[field].(object)
+		if sorts["AWS"] == nil {
+			continue
+		}
+		principals := change(*val.Recast[oneOrMany[string]](sorts["AWS"]))
+		sorts["AWS"] = principals
+		if len(principals) == 0 {
+			delete(sorts, "AWS")
+		}
+	}
+}
+
+func isDeleted(principal string) bool {
+	return !strings.HasPrefix(principal, "arn:") && uniqueID.MatchString(principal)
+}
+
+// WithoutDeleted returns a document that allows and denies the same, and names no principal by its unique id. That is nil if no
+// statement is left.
+func WithoutDeleted(document *string) *string {
+	t, ok := treeOf(document)
+	changed := false
+	var kept []object
+	for _, statement := range t.statements {
+		changePrincipals(statement, func(principals []string) []string {
+			changed = changed || slices.ContainsFunc(principals, isDeleted)
+			return slices.DeleteFunc(principals, isDeleted)
+		})
+		if others, has := statement["NotPrincipal"].(object); has && len(others) == 0 {
+			delete(statement, "NotPrincipal")
+			statement["Principal"] = "*"
+		}
+		if sorts, has := statement["Principal"].(object); !has || len(sorts) > 0 {
+			kept = append(kept, statement)
+		}
+	}
+	if !ok || !changed {
+		return document
+	}
+	t.root["Statement"] = kept
+	written, _ := json.Marshal(t.root) // it came from JSON
+	return val.When(len(kept) > 0, string(written))
+}
+
+// Forgot reports whether a policy differs from what it was only in that it has lost track of roles or users which were deleted.
+// If it differs in anything else, someone has edited it.
+func Forgot(was, now *string) bool {
+	const unknown = "deleted"
+	masked := func(document *string) (tree, bool) {
+		return treeOf(new(uniqueID.ReplaceAllString(val.Str(Plain(document)), unknown)))
+	}
+	before, readBefore := masked(was)
+	after, readAfter := masked(now)
+	named := Named(now)
+	lostID := slices.ContainsFunc(named, func(principal string) bool { return isDeleted(principal) && !slices.Contains(Named(was), principal) })
+	if !readBefore || !readAfter || !lostID || len(before.statements) != len(after.statements) {
+		return false
+	}
+	for _, statement := range slices.Concat(before.statements, after.statements) {
+		changePrincipals(statement, func(principals []string) []string {
+			for i, principal := range principals {
+				if !slices.Contains(named, principal) {
+					principals[i] = unknown
+				}
+			}
+			return slices.Sorted(slices.Values(principals))
+		})
+	}
+	return reflect.DeepEqual(before.root, after.root)
+}
+
+// Shut returns a policy that denies some actions on some resources to everyone. They must leave out those that change the policy.
+func Shut(actions []string, resources ...string) *string {
+	written, _ := json.Marshal(object{"Version": "2012-10-17", "Statement": []object{{ // plain strings always marshal
+		"Sid": ShutMark, "Effect": "Deny", "Principal": object{"AWS": "*"}, "Action": actions, "Resource": resources}}})
+	return new(string(written))
+}
+
+// ShutMark is the Sid of the statement with which an undo keeps a resource out of service.
+const ShutMark = "ClosedUntilUnsnarlUndoEnds"

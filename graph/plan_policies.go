@@ -1,0 +1,57 @@
+package graph
+
+import (
+	"context"
+	"slices"
+)
+
+// PolicyReader is an Inspector that can also read whom the policies of some resources name. It returns those that it could read.
+type PolicyReader interface {
+	ReadPolicies(ctx context.Context, unread []*Resource) []*Resource
+}
+
+// policiesRead is the most of one kind whose policies a review reads. Each takes a call.
+const policiesRead = 300
+
+// principalsAmong returns the roles and users that an undo could make again, as strangers to every policy that stays.
+func principalsAmong(nodes []*Node) []*Node {
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return !n.Info.Traits.Principal || n.ForGood != "" || n.deleting })
+}
+
+func (g *Graph) unreadPolicies(account string) []*Node {
+	return g.nodesThat(func(n *Node) bool { return n.PolicyUnread && n.Account == account && !n.deleting })
+}
+
+// withPolicies returns the graph with the policies that a scan leaves unread, if one of some resources could be named in them.
+func (g *Graph) withPolicies(ctx context.Context, in Inspector, going []*Node) *Graph {
+	reader, can := in.(PolicyReader)
+	principals := principalsAmong(going)
+	if !can || len(principals) == 0 {
+		return g
+	}
+	var unread []*Resource
+	counts := map[string]int{}
+	for _, n := range g.unreadPolicies(principals[0].Account) {
+		unread = append(unread, n.Resource)
+		counts[n.Kind]++
+	}
+	read := reader.ReadPolicies(ctx, slices.DeleteFunc(unread, func(r *Resource) bool { return counts[r.Kind] > policiesRead }))
+	if len(read) == 0 {
+		return g
+	}
+	return g.Update(read, nil)
+}
+
+// warnOfPolicies names the policies that could hold on to a deleted role or user unseen.
+func (p *planner) warnOfPolicies() {
+	principals := principalsAmong(slices.DeleteFunc(slices.Clone(p.members), p.stays))
+	if len(principals) == 0 {
+		return
+	}
+	p.warnf("After an undo, a policy in another account that names %s must be saved again: it holds on to the one that was deleted.",
+		titles(principals))
+	unread := slices.DeleteFunc(p.unreadPolicies(p.plan.Account), func(n *Node) bool { return !p.stays(n) })
+	if len(unread) > 0 {
+		p.warnf("The same may be true of %s, whose policies were not read.", titles(unread))
+	}
+}
