@@ -40,6 +40,8 @@ type Write struct {
 	// Done is how many of a restore's calls have been made, and Made is told after each one.
 	Done int
 	Made func(now *Resource, done int) error
+	// Respell puts the new ids of all that has been restored into JSON that is not from the journal.
+	Respell func(document string) string
 }
 
 type permitKey struct{}

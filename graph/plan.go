@@ -72,6 +72,7 @@ type Plan struct {
 
 	jobs    []job           // one for each step of an undo or a park
 	made    map[string]bool // the ids of what earlier undos made
+	renamed renames         // the new ids that they gave out
 	earlier bool            // it undoes a run of a release that recorded fewer settings
 }
 

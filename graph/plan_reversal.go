@@ -56,12 +56,19 @@ func (n *Node) endsWithItsStack() bool {
 // essential reports whether A is not made again without B. A link's Guard is unsnarl's own caution, and no refusal of AWS's.
 // A record that points at nothing would let a stranger take over its name.
 func (e *Edge) essential() bool {
-	return e.Relation == PartOf || e.blocking() && !e.Guard || e.Relation == Uses && (e.A.Info.Attachment || e.A.Info.Pointer) && !e.Mention
+	points := e.Relation == Uses && (e.A.Info.Attachment || e.A.Info.Pointer) && !e.Mention
+	return e.Needed || e.Relation == PartOf || e.blocking() && !e.Guard || points
 }
+
+// pointsAt reports whether A is of no use while it names a B that has gone. An alarm is, although it holds nothing back.
+func (e *Edge) pointsAt() bool { return e.Relation == Uses || e.Sweep == SweepA }
+
+// leadsTo reports whether A is a way in to B, as a listener is to its target group.
+func (e *Edge) leadsTo() bool { return e.Sweep == SweepB && e.blocking() }
 
 // keepsID reports whether a restored copy answers to the id that the resource had.
 func (n *Node) keepsID() bool {
-	knownByName := n.Name != "" && strings.HasSuffix(n.ID, n.Name) && withoutRevision(n.Name) == n.Name
+	knownByName := n.Name != "" && strings.HasSuffix(n.ID, n.Name) && withoutRevision(n.Name) == n.Name && !n.Info.Traits.NewHost
 	return knownByName || n.Info.Traits.KeepsID || n.Info.Traits.Recovers || n.Recycled != ""
 }
 
@@ -73,7 +80,8 @@ type promises struct {
 
 type promise struct {
 	Promise
-	hurt bool // something of it is lost, and so what needs it does not come back as it was
+	hurt   bool // something of it is lost, and so what needs it does not come back as it was
+	closed bool // it comes back out of service
 }
 
 // lower makes a promise no better than how, and says why if that changed it.
@@ -99,7 +107,7 @@ func (s *schedule) promiseOf(n *Node) promise {
 	case t == nil || n.deleting:
 		return promise{Promise: Promise{Reversal: Undoable}} // it stays, or is none of the plan's doing
 	}
-	p = promise{Promise{Reversal: n.reversal(t.Node == n && s.snapshots(n))}, n.lacks() != ""}
+	p = promise{Promise: Promise{Reversal: n.reversal(t.Node == n && s.snapshots(n))}, hurt: n.lacks() != ""}
 	switch {
 	case p.Reversal == ForGood:
 		p.Because = text.Clean(n.ForGood)
@@ -134,6 +142,9 @@ func (s *schedule) weighNeeds(n *Node, p *promise) {
 		case needed.hurt && e.Relation != PartOf:
 			p.lower(SettingsOnly, "it needs "+e.B.Title()+", which does not come back whole")
 		}
+		if e.Relation == Uses && !e.Mention && !e.Loose && !n.Info.Attachment {
+			s.weighWaysIn(e, p)
+		}
 	}
 	for _, g := range s.promises.guards.of(n) {
 		if s.promiseOf(g.Node).Reversal != ForGood {
@@ -141,11 +152,33 @@ func (s *schedule) weighNeeds(n *Node, p *promise) {
 		}
 		how := ForGood
 		if n.Info.Closes {
-			how = SettingsOnly
+			how, p.closed = SettingsOnly, true
 		}
 		p.hurt = false // this matters more than what it may lack
 		p.lower(how, "it stays out of service until you make "+g.Title()+" again, which "+g.link.Protects)
 	}
+}
+
+// weighWaysIn is for what serves through something else, as a service does through its target group. One way in must come back too.
+func (s *schedule) weighWaysIn(use *Edge, p *promise) {
+	var lost *Node
+	for _, e := range use.B.in {
+		if !e.leadsTo() || e.A == use.A {
+			continue
+		}
+		if way := s.promiseOf(e.A); way.Reversal != ForGood && !way.closed {
+			return
+		}
+		lost = e.A
+	}
+	if lost == nil {
+		return
+	}
+	how := SettingsOnly
+	if use.Needed {
+		how = ForGood
+	}
+	p.lower(how, "it is reached through "+lost.Title()+", which does not go back into service")
 }
 
 // weighSurvivors finds what stays, and would go on naming the resource that was deleted and not its copy.
@@ -157,7 +190,7 @@ func (s *schedule) weighSurvivors(n *Node, p *promise) {
 		}
 		for _, e := range slices.Concat(inner.in, inner.mentions) {
 			byOldID := !inner.keepsID() && (e.Reverse || e.To.ID != inner.Name)
-			if e.Relation == Uses && s.stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
+			if e.pointsAt() && s.stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
 				stranded = append(stranded, e)
 			}
 		}

@@ -100,6 +100,8 @@ type Resource struct {
 	Rank int `json:"rank,omitempty"`
 	// Closed means that an undo has made it out of service, and that it still is. See Kind.Closes.
 	Closed bool `json:"closed,omitempty"`
+	// NeedsCopy means that Raw lacks secrets, so that only the copy which AWS keeps can bring it back.
+	NeedsCopy bool `json:"needs_copy,omitempty"`
 	// Import is the id by which Terraform imports it, where that is not its own.
 	Import string `json:"import,omitempty"`
 
@@ -197,6 +199,8 @@ type Link struct {
 	// Protects says how the declarer keeps the other end closed, as a sign-in rule does its listener: "asks for a sign-in".
 	// An undo puts nothing of the other end into service before the declarer is back.
 	Protects string `json:"protects,omitempty"`
+	// Needed means that AWS refuses to make A without B, where the relation does not say so: a web ACL and its IP set.
+	Needed bool `json:"needed,omitempty"`
 	// ByIdentity means that A holds on to B's unique id, as a policy does a role's. A copy of B is a stranger to A.
 	ByIdentity bool `json:"by_identity,omitempty"`
 	// Mended means that an undo of B points A at the copy, although A was never deleted.
@@ -312,6 +316,7 @@ type Traits struct {
 	Recovers       bool   `json:"recovers,omitempty"`         // AWS keeps a deleted one for a while, so a restore brings back its data too
 	Instant        bool   `json:"instant,omitempty"`          // its delete is a transaction, so AWS's yes is its end; the receipt still checks
 	KeepsID        bool   `json:"keeps_id,omitempty"`         // a restored copy is known as the original was, although its id is not just its name
+	NewHost        bool   `json:"new_host,omitempty"`         // a restored copy has its name, and another host name
 	StopsMembers   bool   `json:"stops_members,omitempty"`    // a park stops each thing that it manages, where others let those go
 	BilledWhileOff bool   `json:"billed_while_off,omitempty"` // switching it off saves nothing
 }

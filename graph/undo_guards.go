@@ -72,7 +72,21 @@ func (g guard) sentence() string { return g.Title() + ", which " + g.link.Protec
 // remadeIn reports whether someone has since put a guard of the same sort in the same place.
 func (g guard) remadeIn(now guards) bool {
 	return slices.ContainsFunc(now[g.link.To.ID], func(other guard) bool {
+		// AWS goes on listing for a moment what it has deleted, and a new one would have another id.
+		if other.Key == g.Key && !g.keepsID() && !g.Info.Attachment {
+			return false
+		}
 		return other.Kind == g.Kind && other.Region == g.Region && other.Rank == g.Rank && other.link.Protects == g.link.Protects &&
 			!other.deleting
 	})
+}
+
+// replacedIn reports whether a guard that has a place of its own has lost it to another of the same sort.
+func (n *Node) replacedIn(now guards) bool {
+	for i := range n.Links {
+		if n.Rank > 0 && n.Links[i].Protects != "" && (guard{n, &n.Links[i]}).remadeIn(now) {
+			return true
+		}
+	}
+	return false
 }

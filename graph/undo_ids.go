@@ -102,8 +102,8 @@ func (r renames) replace(content, region string, fits func(at spot, now *rename)
 // spot is an old name, with the text on either side of it.
 type spot struct{ before, name, after string }
 
-// valueEnds are the characters that end a value, in JSON, in JSON within JSON, or in a list with commas.
-const valueEnds = `"\,`
+// valueEnds are the characters that end a value, in JSON, in JSON within JSON, in a list with commas, or in a query's quotes.
+const valueEnds = `"\,'`
 
 // value returns the rest of the value that the name is in, on either side.
 func (at spot) value() (before, after string) {
@@ -178,7 +178,7 @@ func (r renames) carry(was *Resource) *Resource {
 // Restored before that one, n would name the old id for good.
 func (n *Node) usesByNewID(other *Node) bool {
 	return !other.keepsID() && slices.ContainsFunc(n.out, func(e *Edge) bool {
-		return e.Relation == Uses && (e.B == other || e.B.Fixed && e.B.inside(other))
+		return e.pointsAt() && (e.B == other || e.B.Fixed && e.B.inside(other))
 	})
 }
 

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"unsnarl/graph/text"
@@ -67,6 +68,7 @@ func (u *undoPlanner) order(nodes []*Node) {
 	for _, n := range nodes {
 		o.addPrincipals(n)
 	}
+	o.addRevisions(nodes)
 	o.addLesserOrder(nodes)
 	o.write(u.plan, o.step)
 	u.plan.made = u.made
@@ -109,6 +111,8 @@ func (o undoOrder) addNeeds(n *Node) {
 	// An attachment also waits for a mend, or a role would get its allows back without its inline denies.
 	for _, needed := range o.needs(n) {
 		o.put(o.first(needed), o.first(n), o.actionFor(needed) == Restore || n.Info.Attachment)
+		// A scalable target would raise a parked service to its minimum, and a wake leaves alone what is running.
+		o.put(move{needed, Wake}, o.first(n), false)
 	}
 	o.put(o.first(n), move{n, Open}, true)
 	o.put(o.first(n), move{n, Wake}, true)
@@ -152,6 +156,21 @@ func (o undoOrder) addPrincipals(n *Node) {
 	}
 }
 
+// addRevisions restores a family's revisions from the oldest up. Each copy gets the next number, and the family's name means the last.
+func (o undoOrder) addRevisions(nodes []*Node) {
+	revisions := slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return n.ARN == "" || withoutRevision(n.ARN) == n.ARN })
+	slices.SortFunc(revisions, func(a, b *Node) int {
+		return cmp.Or(cmp.Compare(withoutRevision(a.ARN), withoutRevision(b.ARN)), len(a.ARN)-len(b.ARN), cmp.Compare(a.ARN, b.ARN))
+	})
+	revisions = slices.DeleteFunc(revisions, func(n *Node) bool { return o.actionFor(n) != Restore })
+	// From the newest down, since that spares each link a search of those before it.
+	for i := len(revisions) - 1; i > 0; i-- {
+		if withoutRevision(revisions[i-1].ARN) == withoutRevision(revisions[i].ARN) {
+			o.before(revisions[i-1], revisions[i])
+		}
+	}
+}
+
 // before puts a resource ahead of another, as far as that can be: made, and in service.
 func (o undoOrder) before(first, then *Node) {
 	o.put(o.first(first), o.first(then), false)
@@ -180,7 +199,7 @@ func (o undoOrder) addLesserOrder(nodes []*Node) {
 		for _, first := range slices.Clone(o.after[o.first(n)]) {
 			used := slices.ContainsFunc(n.out, func(e *Edge) bool { return e.Relation == Uses && e.B == first.Node })
 			for _, e := range first.in {
-				attached := e.A.Info.Attachment && !e.A.Info.Severable || used && e.Sweep == SweepB && e.blocking()
+				attached := e.A.Info.Attachment && !e.A.Info.Severable || used && e.leadsTo()
 				if attached && !n.Info.Attachment {
 					o.before(e.A, n)
 				}

@@ -52,7 +52,8 @@ func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, 
 	if slices.ContainsFunc(pasts, func(p *past) bool { return p.was.Account != run.Account }) {
 		return nil, inputError("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
 	}
-	nodes, err := u.look(settings, slices.DeleteFunc(slices.Clone(pasts), (*past).undone), renamesIn(all, run.Account))
+	u.plan.renamed = renamesIn(all, run.Account)
+	nodes, err := u.look(settings, slices.DeleteFunc(slices.Clone(pasts), (*past).undone), u.plan.renamed)
 	if err == nil && len(only) > 0 {
 		nodes, err = u.narrow(nodes, only, pasts)
 	}
@@ -283,6 +284,9 @@ func (u *undoPlanner) whyTaken(n *Node) string {
 	there := u.now.Node(n.Key)
 	if there != nil && !there.deleting && n.item().replacedBy(there.Resource) || namesake(n.Resource, u.now.Inventory) != nil {
 		return takenSince
+	}
+	if there == nil && n.replacedIn(u.remade) {
+		return "another has been put in its place since, and is left as it is"
 	}
 	return ""
 }

@@ -158,6 +158,11 @@ func (r *restoring) makeAgain() (buildsOnNew bool, err error) {
 	c := r.call
 	c.write = Write{Action: Restore, Resource: r.sofar, Snapshot: r.snapshot != "", Closed: r.closes, Done: r.done,
 		Tags: own, Untag: slices.Sorted(maps.Keys(parking))}
+	c.write.Respell = func(document string) string {
+		r.undo.mu.Lock()
+		defer r.undo.mu.Unlock()
+		return r.undo.renames.replace(r.Plan.renamed.replace(document, r.old.Region, standsForIt), r.old.Region, standsForIt)
+	}
 	c.write.Made = func(now *Resource, done int) error {
 		r.undo.mu.Lock()
 		r.undo.claimed[now.ID] = true

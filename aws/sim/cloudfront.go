@@ -20,14 +20,23 @@ func (a *Account) staticSite(zone string) {
 	defer a.lock()()
 	a.must(certificate, kCertificate).link(a.must(validation, kRecord))
 	control := a.add(a.newAccessControl("spring-sale-site"), nil)
-	id := "E" + strings.ToUpper(a.hex(13))
-	site := a.add(&resource{kind: kDistribution, id: id, arn: a.globalARN("cloudfront", a.opts.AccountID, "distribution/"+id), name: host,
-		address: "d" + a.hex(13) + ".cloudfront.net", state: "Deployed", load: idle},
-		tags, control, a.must(bucket, kBucket), a.must(certificate, kCertificate))
+	site := a.add(a.newDistribution(host), tags, control, a.must(bucket, kBucket), a.must(certificate, kCertificate))
 	for _, recordType := range []r53.RRType{r53.RRTypeA, r53.RRTypeAaaa} {
 		a.addRecord(a.must(zone, kZone), r53.ResourceRecordSet{Name: new(host), Type: recordType,
 			AliasTarget: &r53.AliasTarget{DNSName: new(dnsName(site.address)), HostedZoneId: new("Z2FDTNDATAQYW2")}})
 	}
+}
+
+// Distribution makes an enabled distribution that serves a bucket.
+func (a *Account) Distribution(host, bucket string) string {
+	defer a.lock()()
+	return a.add(a.newDistribution(host), nil, a.must(bucket, kBucket)).id
+}
+
+func (a *Account) newDistribution(host string) *resource {
+	id := "E" + strings.ToUpper(a.hex(13))
+	return &resource{kind: kDistribution, id: id, arn: a.globalARN("cloudfront", a.opts.AccountID, "distribution/"+id), name: host,
+		address: "d" + a.hex(13) + ".cloudfront.net", state: "Deployed", load: idle}
 }
 
 func (a *Account) newAccessControl(name string) *resource {

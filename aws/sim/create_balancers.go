@@ -16,6 +16,7 @@ func (a *Account) serveBalancerCreates() {
 	serve(a, a.createBalancer)
 	serve(a, a.createTargetGroup)
 	serve(a, a.createListener)
+	serve(a, a.modifyListener)
 	serve(a, a.addListenerCertificates)
 	serve(a, a.createRule)
 	serve(a, a.registerTargets)
@@ -131,11 +132,16 @@ func (a *Account) createListener(in *elbv2.CreateListenerInput) (*elbv2.CreateLi
 	if err != nil {
 		return nil, err
 	}
+	checks, err := checksIn(in.DefaultActions, balancer)
+	if err != nil {
+		return nil, err
+	}
 	r := firstLive(ofKind(balancer.users, kListener), func(r *resource) bool { return r.port == *in.Port })
 	if r == nil {
 		arn := strings.Replace(balancer.arn, ":loadbalancer/", ":listener/", 1) + "/" + a.hex(16)
-		r = &resource{kind: kListener, parent: balancer, port: *in.Port, protocol: string(in.Protocol), arn: arn}
-		a.addListenerRule(a.create(r, fromBalancer(in.Tags), slices.Concat(groups, certificates)...), groups...)
+		r = &resource{kind: kListener, parent: balancer, port: *in.Port, protocol: string(in.Protocol), arn: arn, checks: checks}
+		rule := a.addListenerRule(a.create(r, fromBalancer(in.Tags), slices.Concat(groups, certificates)...), groups...)
+		rule.checks, rule.state = checks, byCall
 	}
 	out, err := a.describeListeners(&elbv2.DescribeListenersInput{ListenerArns: []string{r.id}})
 	return &elbv2.CreateListenerOutput{Listeners: out.Listeners}, err
@@ -158,7 +164,12 @@ func (a *Account) createRule(in *elbv2.CreateRuleInput) (*elbv2.CreateRuleOutput
 	case firstLive(ofKind(listener.users, kListenerRule), func(r *resource) bool { return r.size == *in.Priority }) != nil:
 		return nil, refuse("PriorityInUse", "Priority '%d' is currently in use", *in.Priority)
 	}
+	checks, err := checksIn(in.Actions, listener.parent)
+	if err != nil {
+		return nil, err
+	}
 	r := a.addListenerRule(listener, groups...)
+	r.checks, r.state = checks, byCall
 	r.size, r.tags, a.view.touched = *in.Priority, fromBalancer(in.Tags), r
 	out, err := a.describeRules(&elbv2.DescribeRulesInput{RuleArns: []string{r.id}})
 	return &elbv2.CreateRuleOutput{Rules: out.Rules}, err

@@ -44,12 +44,17 @@ func (a *Account) registerTaskDefinition(in *ecs.RegisterTaskDefinitionInput) (*
 	for _, role := range []*string{in.ExecutionRoleArn, in.TaskRoleArn} {
 		uses = append(uses, a.byKey[key{kRole, text(role)[strings.LastIndex(text(role), "/")+1:]}])
 	}
+	variables := map[string]string{}
 	for _, container := range in.ContainerDefinitions {
+		for _, variable := range container.Environment {
+			variables[text(variable.Name)] = text(variable.Value)
+		}
 		if container.LogConfiguration != nil {
 			uses = append(uses, a.byKey[key{kLogGroup, container.LogConfiguration.Options["awslogs-group"]}])
 		}
 	}
 	r := a.create(a.nextRevision(text(in.Family)), nil, uses...)
+	r.variables = variables
 	made := &types.TaskDefinition{TaskDefinitionArn: r.ref(), Family: in.Family, Revision: r.size, Status: active}
 	return &ecs.RegisterTaskDefinitionOutput{TaskDefinition: made}, nil
 }
@@ -73,6 +78,10 @@ func (a *Account) createService(in *ecs.CreateServiceInput) (*ecs.CreateServiceO
 	err := cmp.Or(clusterErr, definitionErr, subnetErr, groupErr, targetErr)
 	if err != nil {
 		return nil, err
+	}
+	if loose := firstLive(targets, func(group *resource) bool { return !a.usedBy(group, kListenerRule) }); loose != nil {
+		return nil, refuse("InvalidParameterException", "The target group with targetGroupArn %s does not have an associated load balancer.",
+			loose.id)
 	}
 	arn := a.arn("ecs", "service/"+cluster.name+"/"+text(in.ServiceName))
 	service := a.byKey[key{kService, arn}]

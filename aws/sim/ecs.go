@@ -255,7 +255,8 @@ func (a *Account) describeTaskDefinition(in *ecs.DescribeTaskDefinitionInput) (*
 	if err != nil {
 		return nil, err
 	}
-	container := types.ContainerDefinition{Name: new("app"), Image: new(r.name + ":latest")}
+	container := types.ContainerDefinition{Name: new("app"), Image: new(r.name + ":latest"),
+		Environment: pairs(r.variables, func(k, v *string) types.KeyValuePair { return types.KeyValuePair{Name: k, Value: v} })}
 	if logs := r.one(kLogGroup); logs != nil {
 		container.LogConfiguration = &types.LogConfiguration{
 			LogDriver: types.LogDriverAwslogs, Options: map[string]string{"awslogs-group": logs.id, "awslogs-region": a.opts.Region},

@@ -15,6 +15,23 @@ func (a *Account) TaskDefinition(family string, tags Tags, with ...string) strin
 	return a.add(a.nextRevision(family), tags, a.mustAll(with, kRole, kLogGroup)...).id
 }
 
+// Variable sets an environment variable of a task definition, and returns the definition.
+func (a *Account) Variable(definition, name, value string) string {
+	defer a.lock()()
+	r := a.must(definition, kTaskDefinition)
+	if r.variables == nil {
+		r.variables = map[string]string{}
+	}
+	r.variables[name] = value
+	return definition
+}
+
+// Purge deletes a deregistered task definition, so that it can no longer be described.
+func (a *Account) Purge(definition string) {
+	defer a.lock()()
+	a.remove(a.must(definition, kTaskDefinition))
+}
+
 // ECSService makes a Fargate service and its tasks. With lists its subnets (one at least), groups and target groups.
 func (a *Account) ECSService(cluster, name, definition string, tasks int32, tags Tags, with ...string) string {
 	defer a.lock()()

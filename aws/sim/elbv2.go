@@ -194,23 +194,6 @@ func (a *Account) pageOfUsers(usedKind kind, id *string, k kind, token *string) 
 	return rows, next, nil
 }
 
-func actions(r *resource) []types.Action {
-	groups := r.many(kTargetGroup)
-	if len(groups) == 0 {
-		return []types.Action{{Type: types.ActionTypeEnumFixedResponse,
-			FixedResponseConfig: &types.FixedResponseActionConfig{StatusCode: new("404")}}}
-	}
-	action := types.Action{Type: types.ActionTypeEnumForward, ForwardConfig: &types.ForwardActionConfig{
-		TargetGroups: each(groups, func(group *resource) types.TargetGroupTuple {
-			return types.TargetGroupTuple{TargetGroupArn: group.ref(), Weight: new(int32(1))}
-		}),
-	}}
-	if len(groups) == 1 {
-		action.TargetGroupArn = groups[0].ref()
-	}
-	return []types.Action{action}
-}
-
 func (a *Account) describeListeners(in *elbv2.DescribeListenersInput) (*elbv2.DescribeListenersOutput, error) {
 	rows, next, err := a.childrenOrByID(kBalancer, in.LoadBalancerArn, kListener, in.ListenerArns, in.Marker)
 	return &elbv2.DescribeListenersOutput{NextMarker: next, Listeners: each(rows, func(r *resource) types.Listener {

@@ -150,6 +150,9 @@ func (g *generator) balancer() {
 	if instance := g.pick(g.instances); instance != "" {
 		g.Register(targets, instance, 8080)
 	}
+	if g.oneIn(2) {
+		g.DenyRule(listener)
+	}
 	if g.oneIn(3) {
 		g.Rule(listener, g.TargetGroup(g.name("targets"), g.vpc, "ip", 8080, g.tags()))
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	r53 "github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
@@ -55,6 +56,8 @@ type resource struct {
 	comeback  *time.Duration
 	load      load
 	record    *r53.ResourceRecordSet
+	checks    []elbv2.Action    // what a listener or a rule does besides forwarding
+	variables map[string]string // a task definition's environment
 }
 
 // view is how the call being answered sees the account.

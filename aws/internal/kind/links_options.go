@@ -40,6 +40,9 @@ func Dangling(why, doubt string) Option {
 // Protects makes the resource a guard of the other end, and says how: "asks for a sign-in".
 func Protects(how string) Option { return func(l *graph.Link) { l.Protects = how } }
 
+// Needed means that AWS refuses to make A without B, so that an undo does not try.
+func Needed(l *graph.Link) { l.Needed = true }
+
 // ByIdentity means that A holds on to B's unique id, so that a copy of B is a stranger to it.
 func ByIdentity(l *graph.Link) { l.ByIdentity = true }
 

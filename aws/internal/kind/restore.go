@@ -85,7 +85,9 @@ func (k *Handler) judgeRestore(r *graph.Resource, left omitted, readErr error) {
 	switch {
 	case readErr != nil:
 		r.ForGood = cmp.Or(r.ForGood, "what a restore needs could not be read: "+api.WithAction(readErr))
-	case k.fromCopy || r.Recycled != "" || k.info.Traits.Recovers:
+	case k.fromCopy:
+		r.NeedsCopy = len(secrets) > 0
+	case r.Recycled != "" || k.info.Traits.Recovers:
 	case len(needed) > 0:
 		r.ForGood = cmp.Or(r.ForGood, "its "+text.List(needed)+" may hold a secret, and is not journalled")
 	default:

@@ -19,6 +19,8 @@ type Job struct {
 	Snapshot string          // the name of the final snapshot to take or to restore from, or "" for none
 	Say      func(string)    // reports progress
 	Closed   bool            // a restore must make the resource out of service; see Restore.Open
+	// Respell puts the new ids of all that has been restored into the JSON of a copy; see Restore.FromCopy.
+	Respell func(document string) string
 
 	current item // the resource as it is now, in a wake or a mend
 	created bool // a restore has made the resource, and goes on to its settings

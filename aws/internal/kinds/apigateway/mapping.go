@@ -81,6 +81,7 @@ var _ = kind.Register(kind.Spec[mapping]{
 			return val.When(m.ApiMappingId == nil,
 				apigateway.DeleteBasePathMappingInput{DomainName: m.DomainName, DomainNameId: m.DomainNameId, BasePath: m.BasePath})
 		})),
+	Mend: kind.Mend[mapping]{Harmless: "only one of the two calls is made"},
 	Restore: kind.Restore[mapping]{Calls: kind.Writes(
 		kind.Make((*apigatewayv2.Client).CreateApiMapping,
 			func(_ *kind.Job, m mapping) *apigatewayv2.CreateApiMappingInput {

@@ -20,6 +20,8 @@ var _ = api.Register(api.Service{
 		"DeleteRestApi": {Burst: 1, Refill: 1.0 / 30},
 	},
 	Action: api.ByHTTPMethod,
+	// A VPC link is an endpoint service, which API Gateway takes down with the caller's rights.
+	Implied: map[string][]string{"DeleteVpcLink": {"ec2:DeleteVpcEndpointServiceConfigurations", "ec2:ModifyVpcEndpointServicePermissions"}},
 }, apigateway.NewFromConfig)
 
 var _ = api.Register(api.Service{

@@ -13,7 +13,7 @@ import (
 type policy = types.ScalingPolicy
 
 var _ = kind.Register(kind.Spec[policy]{
-	Kind: graph.Kind{Name: "scaling-policy", Noun: "scaling policy", Traits: graph.Traits{Plumbing: true}},
+	Kind: graph.Kind{Name: "scaling-policy", Noun: "scaling policy", Traits: graph.Traits{Plumbing: true}, Differs: []string{"Alarms"}},
 	Known: kind.Known{ARNs: "autoscaling:scalingPolicy", Terraform: "aws_appautoscaling_policy",
 		Stack: "AWS::ApplicationAutoScaling::ScalingPolicy"},
 	List: kind.Each(namespaces, (*scaling.Client).DescribeScalingPolicies,
@@ -27,6 +27,7 @@ var _ = kind.Register(kind.Spec[policy]{
 	Tags: kind.NoTags,
 	Describe: func(d *kind.Draft, p policy) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(p.PolicyARN), val.Str(p.PolicyARN), val.Str(p.PolicyName), val.Of(p.CreationTime)
+		d.Import = string(p.ServiceNamespace) + "/" + targetID(p.ResourceId, p.ScalableDimension) + "/" + d.Name
 		d.Fact("type", string(p.PolicyType))
 	},
 	Price: kind.Free[policy],

@@ -11,4 +11,9 @@ var _ = api.Register(api.Service{
 	IAM:   "application-autoscaling",
 	CLI:   "application-autoscaling",
 	Calls: api.Limit{Burst: 40, Refill: 10},
+	// AWS checks that the caller could do by hand what it is asked to do automatically.
+	Implied: map[string][]string{
+		"RegisterScalableTarget": {"ecs:UpdateService", "dynamodb:UpdateTable", "cloudwatch:PutMetricAlarm", "cloudwatch:DeleteAlarms",
+			"lambda:GetProvisionedConcurrencyConfig", "lambda:PutProvisionedConcurrencyConfig", "lambda:DeleteProvisionedConcurrencyConfig"},
+	},
 }, applicationautoscaling.NewFromConfig)

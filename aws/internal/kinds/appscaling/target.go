@@ -3,6 +3,7 @@ package appscaling
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	scaling "github.com/aws/aws-sdk-go-v2/service/applicationautoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/applicationautoscaling/types"
@@ -28,7 +29,7 @@ type target struct {
 
 var _ = kind.Register(kind.Spec[target]{
 	Kind: graph.Kind{Name: "scalable-target", Noun: "scalable target", Verb: "deregister",
-		Traits: graph.Traits{Plumbing: true, Starter: true}},
+		Traits: graph.Traits{Plumbing: true, Starter: true, KeepsID: true}, Differs: []string{"PredictedCapacity", "RoleARN", "ScheduledActionARN"}},
 	Known: kind.Known{ARNs: "application-autoscaling:scalable-target", Terraform: "aws_appautoscaling_target",
 		Stack: "AWS::ApplicationAutoScaling::ScalableTarget"},
 	List: kind.Each(namespaces, (*scaling.Client).DescribeScalableTargets,
@@ -45,6 +46,7 @@ var _ = kind.Register(kind.Spec[target]{
 	Describe: func(d *kind.Draft, t target) {
 		d.ID, d.ARN = targetID(t.ResourceId, t.ScalableDimension), val.Str(t.ScalableTargetARN)
 		d.Name, d.Created = val.Str(t.ResourceId), val.Of(t.CreationTime)
+		d.Import = string(t.ServiceNamespace) + "/" + d.ID
 		d.Fact("size", fmt.Sprintf("%d to %d", val.Of(t.MinCapacity), val.Of(t.MaxCapacity)))
 		// A schedule can raise even a maximum of 0.
 		off := val.Of(t.SuspendedState)
@@ -66,21 +68,7 @@ var _ = kind.Register(kind.Spec[target]{
 	}),
 	Restore: restoreTarget,
 	// Left at work, it would scale a parked service up again.
-	Park: kind.Switch[target]{
-		Off: kind.Do((*scaling.Client).RegisterScalableTarget, func(t target) *scaling.RegisterScalableTargetInput {
-			return t.suspended(types.SuspendedState{
-				DynamicScalingInSuspended: new(true), DynamicScalingOutSuspended: new(true), ScheduledScalingSuspended: new(true),
-			})
-		}),
-		On: kind.Do((*scaling.Client).RegisterScalableTarget, func(t target) *scaling.RegisterScalableTargetInput {
-			was := val.Of(t.SuspendedState)
-			return t.suspended(types.SuspendedState{
-				DynamicScalingInSuspended:  new(val.Of(was.DynamicScalingInSuspended)),
-				DynamicScalingOutSuspended: new(val.Of(was.DynamicScalingOutSuspended)),
-				ScheduledScalingSuspended:  new(val.Of(was.ScheduledScalingSuspended)),
-			})
-		}),
-	},
+	Park: kind.Switch[target]{Off: suspend, Release: resume},
 	Retag: kind.RetagWith(
 		(*scaling.Client).TagResource, func(r *graph.Resource, tags map[string]string) *scaling.TagResourceInput {
 			return &scaling.TagResourceInput{ResourceARN: &r.ARN, Tags: tags}
@@ -91,6 +79,28 @@ var _ = kind.Register(kind.Spec[target]{
 })
 
 func (t target) startsTasks() bool { return t.ServiceNamespace == types.ServiceNamespaceEcs }
+
+// suspend leaves alone a target that is suspended already, since any update raises a parked service to its minimum.
+var suspend = kind.Do((*scaling.Client).RegisterScalableTarget, func(t target) *scaling.RegisterScalableTargetInput {
+	off := val.Of(t.SuspendedState)
+	if val.Of(off.DynamicScalingInSuspended) && val.Of(off.DynamicScalingOutSuspended) && val.Of(off.ScheduledScalingSuspended) {
+		return nil
+	}
+	return t.suspended(types.SuspendedState{
+		DynamicScalingInSuspended: new(true), DynamicScalingOutSuspended: new(true), ScheduledScalingSuspended: new(true),
+	})
+})
+
+// resume lifts what the park suspended. It sends no sizes, and suspends nothing that someone has resumed since.
+var resume = kind.Compared((*scaling.Client).RegisterScalableTarget, func(was, now target) []scaling.RegisterScalableTargetInput {
+	before, since := val.Of(was.SuspendedState), val.Of(now.SuspendedState)
+	both := func(a, b *bool) *bool { return new(val.Of(a) && val.Of(b)) }
+	return val.One(was.suspended(types.SuspendedState{
+		DynamicScalingInSuspended:  both(before.DynamicScalingInSuspended, since.DynamicScalingInSuspended),
+		DynamicScalingOutSuspended: both(before.DynamicScalingOutSuspended, since.DynamicScalingOutSuspended),
+		ScheduledScalingSuspended:  both(before.ScheduledScalingSuspended, since.ScheduledScalingSuspended),
+	}))
+})
 
 func (t target) suspended(state types.SuspendedState) *scaling.RegisterScalableTargetInput {
 	return val.When(t.startsTasks(), scaling.RegisterScalableTargetInput{
@@ -117,7 +127,7 @@ var restoreTarget = kind.Restore[target]{
 			}
 		},
 		func(t *target, out *scaling.DescribeScheduledActionsOutput) {
-			t.Scheduled = append(t.Scheduled, out.ScheduledActions...)
+			t.Scheduled = append(t.Scheduled, val.Where(out.ScheduledActions, stillToRun)...)
 		}),
 	Calls: kind.Writes(
 		kind.Make((*scaling.Client).RegisterScalableTarget,
@@ -131,13 +141,23 @@ var restoreTarget = kind.Restore[target]{
 				t.ScalableTargetARN = out.ScalableTargetARN
 			}),
 		kind.DoEach((*scaling.Client).PutScheduledAction, func(t target) []scaling.PutScheduledActionInput {
-			return val.Map(t.Scheduled, func(a types.ScheduledAction) scaling.PutScheduledActionInput {
+			return val.Map(val.Where(t.Scheduled, stillToRun), func(a types.ScheduledAction) scaling.PutScheduledActionInput {
 				return scaling.PutScheduledActionInput{
 					ServiceNamespace: t.ServiceNamespace, ResourceId: t.ResourceId, ScalableDimension: t.ScalableDimension,
 					ScheduledActionName: a.ScheduledActionName, ScalableTargetAction: a.ScalableTargetAction,
-					Schedule: a.Schedule, Timezone: a.Timezone, StartTime: a.StartTime, EndTime: a.EndTime,
+					Schedule: a.Schedule, Timezone: a.Timezone, EndTime: a.EndTime,
+					StartTime: val.When(time.Until(val.Of(a.StartTime)) > 0, val.Of(a.StartTime)),
 				}
 			})
 		}),
 	),
+}
+
+// stillToRun is false for an action whose last time has passed. AWS goes on listing those, and a copy must not resize anything late.
+func stillToRun(a types.ScheduledAction) bool {
+	last, once := val.OneTime(a.Schedule, a.Timezone)
+	if !once {
+		last = val.Of(a.EndTime)
+	}
+	return last.IsZero() || time.Until(last) > 0
 }

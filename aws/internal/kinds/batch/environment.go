@@ -18,7 +18,7 @@ type environment = types.ComputeEnvironmentDetail
 
 var _ = kind.Register(kind.Spec[environment]{
 	Kind: graph.Kind{Name: "batch-compute-environment", Noun: "compute environment", Indexed: true, Live: true,
-		Wait: 2 * time.Minute, Deadline: 40 * time.Minute},
+		Wait: 2 * time.Minute, Deadline: 40 * time.Minute, Differs: []string{"StatusReason", "DesiredvCpus"}},
 	Known: kind.Known{ARNs: "batch:compute-environment", Terraform: "aws_batch_compute_environment", Stack: "AWS::Batch::ComputeEnvironment"},
 	List:  kind.List[environment]((*batch.Client).DescribeComputeEnvironments, &batch.DescribeComputeEnvironmentsInput{}),
 	Tags:  kind.TagsInline,
@@ -64,6 +64,11 @@ var _ = kind.Register(kind.Spec[environment]{
 		kind.Do((*batch.Client).DeleteComputeEnvironment, func(e environment) *batch.DeleteComputeEnvironmentInput {
 			return &batch.DeleteComputeEnvironmentInput{ComputeEnvironment: e.ComputeEnvironmentName}
 		})),
+	Mend: kind.Mend[environment]{Calls: kind.Compared((*batch.Client).UpdateComputeEnvironment,
+		func(was, now environment) []batch.UpdateComputeEnvironmentInput {
+			disabled := was.State == types.CEStateEnabled && now.State == types.CEStateDisabled
+			return val.One(val.When(disabled, batch.UpdateComputeEnvironmentInput{ComputeEnvironment: was.ComputeEnvironmentName, State: was.State}))
+		})},
 	Retag: retag,
 	Watch: "batch describe-compute-environments --compute-environments {id} --query computeEnvironments[?status!='DELETED'].status",
 })

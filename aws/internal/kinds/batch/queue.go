@@ -16,11 +16,13 @@ import (
 
 type queue struct {
 	types.JobQueueDetail
-	Busy bool // it has jobs that have not ended
+	Busy        bool // it has jobs that have not ended
+	QuotaShares []string
 }
 
 var _ = kind.Register(kind.Spec[queue]{
-	Kind:  graph.Kind{Name: "batch-job-queue", Noun: "job queue", Indexed: true, Wait: time.Minute, Deadline: 30 * time.Minute},
+	Kind: graph.Kind{Name: "batch-job-queue", Noun: "job queue", Indexed: true, Wait: time.Minute, Deadline: 30 * time.Minute,
+		Differs: []string{"Busy", "StatusReason"}},
 	Known: kind.Known{ARNs: "batch:job-queue", Terraform: "aws_batch_job_queue", Stack: "AWS::Batch::JobQueue", Words: "batchjobqueue"},
 	List: kind.ListBy((*batch.Client).DescribeJobQueues, &batch.DescribeJobQueuesInput{}, func(out *batch.DescribeJobQueuesOutput) []queue {
 		return val.Map(out.JobQueues, func(q types.JobQueueDetail) queue { return queue{JobQueueDetail: q} })
@@ -32,6 +34,8 @@ var _ = kind.Register(kind.Spec[queue]{
 		d.CalledInText(d.Name)
 		d.Fact("status", strings.ToLower(string(q.State)))
 		d.State(string(q.Status), "DELETED", "DELETING")
+		d.Running, d.Import = q.State == types.JQStateEnabled && !d.Deleting, d.ARN
+		d.WouldLack(len(q.QuotaShares) > 0, "its quota shares")
 		if q.Busy {
 			d.Working, d.Breaks = "it has jobs that have not ended", "it has jobs that have not ended, and AWS terminates them"
 		}
@@ -44,11 +48,19 @@ var _ = kind.Register(kind.Spec[queue]{
 	Delete: kind.Writes(disableQueue, queueSettled, kind.Do((*batch.Client).DeleteJobQueue, func(q queue) *batch.DeleteJobQueueInput {
 		return &batch.DeleteJobQueueInput{JobQueue: q.JobQueueName}
 	})),
-	Restore: kind.Restore[queue]{Calls: kind.Do((*batch.Client).CreateJobQueue, func(q queue) *batch.CreateJobQueueInput {
-		return &batch.CreateJobQueueInput{JobQueueName: q.JobQueueName, Priority: q.Priority, State: q.State, JobQueueType: q.JobQueueType,
-			ComputeEnvironmentOrder: q.ComputeEnvironmentOrder, ServiceEnvironmentOrder: q.ServiceEnvironmentOrder,
-			SchedulingPolicyArn: q.SchedulingPolicyArn, JobStateTimeLimitActions: q.JobStateTimeLimitActions}
+	Restore: kind.Restore[queue]{
+		Needs: quotaShares,
+		Calls: kind.Do((*batch.Client).CreateJobQueue, func(q queue) *batch.CreateJobQueueInput {
+			return &batch.CreateJobQueueInput{JobQueueName: q.JobQueueName, Priority: q.Priority, State: q.State, JobQueueType: q.JobQueueType,
+				ComputeEnvironmentOrder: q.ComputeEnvironmentOrder, ServiceEnvironmentOrder: q.ServiceEnvironmentOrder,
+				SchedulingPolicyArn: q.SchedulingPolicyArn, JobStateTimeLimitActions: q.JobStateTimeLimitActions}
+		}),
+	},
+	Mend: kind.Mend[queue]{Calls: kind.Compared((*batch.Client).UpdateJobQueue, func(was, now queue) []batch.UpdateJobQueueInput {
+		disabled := was.State == types.JQStateEnabled && now.State == types.JQStateDisabled
+		return val.One(val.When(disabled, batch.UpdateJobQueueInput{JobQueue: was.JobQueueName, State: was.State}))
 	})},
+	// A disabled queue loses nothing: its jobs run to their end, and whoever submits another is refused.
 	Park: kind.Switch[queue]{
 		Off: disableQueue,
 		On: kind.Do((*batch.Client).UpdateJobQueue, func(q queue) *batch.UpdateJobQueueInput {
@@ -58,6 +70,17 @@ var _ = kind.Register(kind.Spec[queue]{
 	Retag: retag,
 	Watch: "batch describe-job-queues --job-queues {id} --query jobQueues[?status!='DELETED'].jobQueueName",
 })
+
+// Only a queue of training jobs with a scheduling policy can have quota shares.
+var quotaShares = kind.Get((*batch.Client).ListQuotaShares,
+	func(q queue) *batch.ListQuotaSharesInput {
+		shares := q.JobQueueType == types.JobQueueTypeSagemakerTraining && q.SchedulingPolicyArn != nil
+		return val.When(shares, batch.ListQuotaSharesInput{JobQueue: q.JobQueueName})
+	},
+	func(q *queue, out *batch.ListQuotaSharesOutput) {
+		names := val.Map(out.QuotaShares, func(s types.QuotaShareDetail) string { return val.Str(s.QuotaShareName) })
+		q.QuotaShares = val.Union(q.QuotaShares, names)
+	})
 
 var unfinished = []types.JobStatus{
 	types.JobStatusRunning, types.JobStatusRunnable, types.JobStatusStarting, types.JobStatusPending, types.JobStatusSubmitted,

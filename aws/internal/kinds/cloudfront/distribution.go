@@ -1,14 +1,12 @@
 package cloudfront
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront"
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront/types"
 
-	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -22,7 +20,7 @@ type distribution struct {
 
 var _ = kind.Register(kind.Spec[distribution]{
 	Kind: graph.Kind{Name: "cloudfront-distribution", Noun: "distribution", Global: true, Indexed: true, Live: true,
-		Wait: 5 * time.Minute, Deadline: time.Hour},
+		Wait: 5 * time.Minute, Deadline: time.Hour, Differs: []string{"ETag", "Status"}},
 	Known: kind.Known{ARNs: "cloudfront:distribution", Terraform: "aws_cloudfront_distribution", Stack: "AWS::CloudFront::Distribution",
 		Words: "cloudfrontdistribution"},
 	List: kind.ListBy((*cloudfront.Client).ListDistributions, &cloudfront.ListDistributionsInput{},
@@ -76,14 +74,11 @@ var _ = kind.Register(kind.Spec[distribution]{
 		return kind.Gauge{Namespace: "AWS/CloudFront", Dimensions: map[string]string{"DistributionId": r.ID, "Region": "Global"},
 			Metrics: []kind.Metric{{Name: "Requests", Noun: "request", SilentWhenIdle: true}}}
 	},
-	Delete: kind.Writes(setEnabled(false), deployed,
-		kind.DoWithToken(etag, (*cloudfront.Client).GetDistributionConfig, distribution.configInput,
-			(*cloudfront.Client).DeleteDistribution, func(c distribution) *cloudfront.DeleteDistributionInput {
-				return &cloudfront.DeleteDistributionInput{Id: c.Id}
-			})),
-	Park:  kind.Switch[distribution]{Off: setEnabled(false), On: setEnabled(true)},
-	Retag: retag,
-	Watch: "cloudfront get-distribution --id {id} --query Distribution.Id",
+	Delete: kind.Writes(setEnabled(false), deployed, deleteDistribution),
+	Mend:   kind.Mend[distribution]{Calls: setEnabled(true)},
+	Park:   kind.Switch[distribution]{Off: setEnabled(false), On: setEnabled(true)},
+	Retag:  retag,
+	Watch:  "cloudfront get-distribution --id {id} --query Distribution.Id",
 })
 
 func (c distribution) configInput() *cloudfront.GetDistributionConfigInput {
@@ -138,37 +133,3 @@ func edgeFunctions(b types.CacheBehavior) []string {
 	return val.Map(val.Of(b.LambdaFunctionAssociations).Items,
 		func(f types.LambdaFunctionAssociation) string { return ref.WholeARN(val.Str(f.LambdaFunctionARN)) })
 }
-
-// setEnabled sends back the whole configuration as it is at that moment, since an update replaces all of it.
-// What was disabled when it was parked stays so.
-func setEnabled(enabled bool) kind.Write[distribution] {
-	get, update := api.For((*cloudfront.Client).GetDistributionConfig), api.For((*cloudfront.Client).UpdateDistribution)
-	run := func(j *kind.Job, c *distribution) error {
-		now, err := api.Call(j.Ctx, j.Site, (*cloudfront.Client).GetDistributionConfig, c.configInput())
-		if err != nil || val.Of(val.Of(now.DistributionConfig).Enabled) == enabled || enabled && !val.Of(c.Enabled) {
-			return err
-		}
-		now.DistributionConfig.Enabled = &enabled
-		_, err = update.Call(j.Ctx, j.Site, &cloudfront.UpdateDistributionInput{Id: c.Id, IfMatch: now.ETag,
-			DistributionConfig: now.DistributionConfig})
-		return err
-	}
-	script := func(c distribution, _ string) []kind.Command {
-		read := kind.CommandFor(get.Operation, c.configInput())
-		changed := fmt.Sprintf("\"$(%s --query 'merge(DistributionConfig, {Enabled: `%t`})' --output json)\"", read, enabled)
-		head := kind.CommandFor(update.Operation, &cloudfront.UpdateDistributionInput{Id: c.Id})
-		return []kind.Command{head + etag.Flag(read) + kind.Command(" --distribution-config "+changed)}
-	}
-	return kind.NewWrite(run, script, get, update)
-}
-
-var deployed = kind.Await(
-	kind.Wait{For: "CloudFront to disable it everywhere", Patience: 45 * time.Minute,
-		Script: "cloudfront get-distribution --id {Id} --query [Distribution][?Status!='Deployed'].Id"},
-	(*cloudfront.Client).GetDistribution,
-	func(_ *kind.Job, c distribution) *cloudfront.GetDistributionInput {
-		return &cloudfront.GetDistributionInput{Id: c.Id}
-	},
-	func(_ *distribution, out *cloudfront.GetDistributionOutput) (bool, error) {
-		return val.Str(val.Of(out.Distribution).Status) == "Deployed", nil
-	})

@@ -10,6 +10,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 type accessControl = types.OriginAccessControlSummary
@@ -64,7 +65,7 @@ var _ = kind.Register(kind.Spec[accessIdentity]{
 	Tags: kind.NoTags,
 	Describe: func(d *kind.Draft, i accessIdentity) {
 		d.Is(i.Id, "cloudfront", "origin-access-identity/")
-		d.Name = val.Str(i.Comment)
+		d.Name = text.WithoutURLSecrets(val.Str(i.Comment))
 		d.Suspect(unused, "a bucket's policy that names it cannot be saved again once it has gone")
 	},
 	Price: kind.Free[accessIdentity],

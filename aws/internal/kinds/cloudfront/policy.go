@@ -101,7 +101,7 @@ var _ = kind.Register(kind.Spec[headersPolicy]{
 		(*cloudfront.Client).DeleteResponseHeadersPolicy, func(p headersPolicy) *cloudfront.DeleteResponseHeadersPolicyInput {
 			return &cloudfront.DeleteResponseHeadersPolicyInput{Id: p.Id}
 		}),
-	Restore: kind.Restore[headersPolicy]{Calls: kind.Make((*cloudfront.Client).CreateResponseHeadersPolicy,
+	Restore: kind.Restore[headersPolicy]{Without: []string{"ReportUri"}, Calls: kind.Make((*cloudfront.Client).CreateResponseHeadersPolicy,
 		func(_ *kind.Job, p headersPolicy) *cloudfront.CreateResponseHeadersPolicyInput {
 			return &cloudfront.CreateResponseHeadersPolicyInput{ResponseHeadersPolicyConfig: p.ResponseHeadersPolicyConfig}
 		},

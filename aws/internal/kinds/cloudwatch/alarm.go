@@ -53,7 +53,9 @@ func alarmsNamed(alarms []alarm) *cloudwatch.DescribeAlarmsInput {
 }
 
 var _ = kind.Register(kind.Spec[alarm]{
-	Kind: graph.Kind{Name: "alarm", Noun: "alarm", Indexed: true, Traits: graph.Traits{Redated: true}},
+	Kind: graph.Kind{Name: "alarm", Noun: "alarm", Indexed: true, Traits: graph.Traits{Redated: true}, Differs: []string{
+		"StateValue", "StateReason", "StateReasonData", "EvaluationState", "ActionsSuppressedBy", "ActionsSuppressedReason", "QueryARN",
+	}},
 	Known: kind.Known{ARNs: "cloudwatch:alarm", Terraform: "aws_cloudwatch_metric_alarm aws_cloudwatch_composite_alarm",
 		Stack: "AWS::CloudWatch::Alarm AWS::CloudWatch::CompositeAlarm", Words: "metricalarm cloudwatchalarm"},
 	List: kind.ListBy((*cloudwatch.Client).DescribeAlarms, alarmsNamed(nil), alarmsIn),
@@ -97,7 +99,11 @@ var _ = kind.Register(kind.Spec[alarm]{
 			func(a *alarm, _ *cloudwatch.PutCompositeAlarmOutput) { a.Updated = nil }),
 		kind.Make((*cloudwatch.Client).PutLogAlarm,
 			func(_ *kind.Job, a alarm) *cloudwatch.PutLogAlarmInput {
-				return val.When(a.Log != nil, *val.Recast[cloudwatch.PutLogAlarmInput](a.Log))
+				in := val.Recast[cloudwatch.PutLogAlarmInput](a.Log)
+				if in.ScheduledQueryConfiguration != nil {
+					in.ScheduledQueryConfiguration.QueryARN = nil // it went with the alarm, and AWS makes another
+				}
+				return val.When(a.Log != nil, *in)
 			},
 			func(a *alarm, _ *cloudwatch.PutLogAlarmOutput) { a.Updated = nil }))},
 	Retag: kind.RetagWith(

@@ -18,13 +18,16 @@ var alarmLinks = kind.All(
 	kind.SendsTo("AlarmActions", "{a} notifies {b}", func(a alarm) []string { return a.Actions }, kind.Standby),
 	kind.Blocks(ref.Alarm, "AlarmRule", "the rule of {a} names {b}", func(a alarm) []string {
 		return alarmsInRule(val.Str(val.Of(a.Composite).AlarmRule))
-	}, kind.Code("ValidationError"), kind.Guard, kind.SweepsA),
+	}, kind.Code("ValidationError"), kind.Guard, kind.SweepsA, kind.Needed),
 	kind.Uses(ref.Alarm, "ActionsSuppressor", "{b} suppresses the actions of {a}", func(a alarm) []string {
 		return val.One(val.Of(a.Composite).ActionsSuppressor)
 	}),
 	kind.When(alarm.tracksATarget,
 		kind.PartOf(ref.AutoScalingGroup, "AlarmActions", alarm.scaledGroups, kind.Dangling("the group that it scaled is gone", "")),
-		kind.PartOf(ref.ScalingPolicy, "AlarmActions", alarm.scalingPolicies)),
+		kind.PartOf(ref.ScalingPolicy, "AlarmActions", alarm.scalingPolicies),
+		// A restored policy makes its alarms again.
+		kind.ManagedBy(ref.AutoScalingGroup, "AlarmActions", alarm.scaledGroups),
+		kind.ManagedBy(ref.ScalingPolicy, "AlarmActions", alarm.scalingPolicies)),
 	kind.When(func(a alarm) bool { return !a.tracksATarget() }, watches()),
 )
 

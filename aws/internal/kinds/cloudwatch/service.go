@@ -10,10 +10,11 @@ import (
 )
 
 var _ = api.Register(api.Service{
-	IAM:   "cloudwatch",
-	CLI:   "cloudwatch",
-	Calls: api.Limit{Burst: 10, Refill: 9},
-	Home:  "us-east-1",
+	IAM:     "cloudwatch",
+	CLI:     "cloudwatch",
+	Calls:   api.Limit{Burst: 10, Refill: 9},
+	Home:    "us-east-1",
+	Implied: map[string][]string{"PutLogAlarm": {"iam:PassRole"}},
 }, cloudwatch.NewFromConfig, inJSON)
 
 // inJSON is for emulators. The SDK speaks CBOR to this service, and AWS also takes JSON, which is all that they do.

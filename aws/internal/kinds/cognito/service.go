@@ -8,8 +8,9 @@ import (
 )
 
 var _ = api.Register(api.Service{
-	IAM:    "cognito-idp",
-	CLI:    "cognito-idp",
-	Calls:  api.Limit{Burst: 10, Refill: 5},
-	Sparse: true,
+	IAM:     "cognito-idp",
+	CLI:     "cognito-idp",
+	Calls:   api.Limit{Burst: 10, Refill: 5},
+	Sparse:  true,
+	Implied: map[string][]string{"CreateUserPoolDomain": {"cloudfront:UpdateDistribution"}},
 }, cognito.NewFromConfig)

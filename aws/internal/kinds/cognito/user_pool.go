@@ -6,6 +6,7 @@ import (
 	cognito "github.com/aws/aws-sdk-go-v2/service/cognitoidentityprovider"
 	"github.com/aws/aws-sdk-go-v2/service/cognitoidentityprovider/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -30,7 +31,7 @@ var pools = kind.Each(poolIDs, (*cognito.Client).DescribeUserPool,
 	})
 
 var _ = kind.Register(kind.Spec[pool]{
-	Kind: graph.Kind{Name: "user-pool", Noun: "user pool", Indexed: true},
+	Kind: graph.Kind{Name: "user-pool", Noun: "user pool", Indexed: true, Differs: []string{"EstimatedNumberOfUsers"}},
 	Known: kind.Known{ARNs: "cognito-idp:userpool", Terraform: "aws_cognito_user_pool", Stack: "AWS::Cognito::UserPool",
 		Words: "cognitouserpool"},
 	List: pools,
@@ -59,7 +60,8 @@ var _ = kind.Register(kind.Spec[pool]{
 	Delete: kind.Do((*cognito.Client).DeleteUserPool, func(p pool) *cognito.DeleteUserPoolInput {
 		return &cognito.DeleteUserPoolInput{UserPoolId: p.Id}
 	}),
-	Unprotect: kind.Do((*cognito.Client).UpdateUserPool, pool.unprotected),
+	Unprotect: setProtection(types.DeletionProtectionTypeInactive),
+	Mend:      kind.Mend[pool]{Protect: setProtection(types.DeletionProtectionTypeActive)},
 	Retag: kind.RetagWith(
 		(*cognito.Client).TagResource, func(r *graph.Resource, tags map[string]string) *cognito.TagResourceInput {
 			return &cognito.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
@@ -77,13 +79,29 @@ func (p pool) triggers() []string {
 		val.Of(c.PreTokenGenerationConfig).LambdaArn)
 }
 
-// unprotected repeats every setting, because AWS resets each one that an update leaves out, and the delete may yet fail.
-func (p pool) unprotected() *cognito.UpdateUserPoolInput {
+// setProtection reads the pool first, since the stored description lacks the external id of its SMS role.
+func setProtection(to types.DeletionProtectionType) kind.Write[pool] {
+	update := api.For((*cognito.Client).UpdateUserPool)
+	run := func(j *kind.Job, p *pool) error {
+		now, err := api.Call(j.Ctx, j.Site, (*cognito.Client).DescribeUserPool, &cognito.DescribeUserPoolInput{UserPoolId: p.Id})
+		if err == nil {
+			_, err = update.Call(j.Ctx, j.Site, withProtection(val.Of(now.UserPool), to))
+		}
+		return err
+	}
+	script := func(p pool, _ string) []kind.Command {
+		return []kind.Command{kind.CommandFor(update.Operation, withProtection(p.UserPoolType, to))}
+	}
+	return kind.NewWrite(run, script, api.For((*cognito.Client).DescribeUserPool), update)
+}
+
+// withProtection repeats every setting, because AWS resets each one that an update leaves out, and the delete may yet fail.
+func withProtection(p types.UserPoolType, to types.DeletionProtectionType) *cognito.UpdateUserPoolInput {
 	// AWS returns this with its successor, TemporaryPasswordValidityDays, and refuses to be given both.
 	creation := val.Of(p.AdminCreateUserConfig)
 	creation.UnusedAccountValidityDays = 0
 	return &cognito.UpdateUserPoolInput{
-		UserPoolId: p.Id, PoolName: p.Name, DeletionProtection: types.DeletionProtectionTypeInactive, AdminCreateUserConfig: &creation,
+		UserPoolId: p.Id, PoolName: p.Name, DeletionProtection: to, AdminCreateUserConfig: &creation,
 		AccountRecoverySetting: p.AccountRecoverySetting, AcrConfiguration: p.AcrConfiguration, DcrConfiguration: p.DcrConfiguration,
 		AutoVerifiedAttributes: p.AutoVerifiedAttributes, DeviceConfiguration: p.DeviceConfiguration, EmailConfiguration: p.EmailConfiguration,
 		EmailVerificationMessage: p.EmailVerificationMessage, EmailVerificationSubject: p.EmailVerificationSubject,

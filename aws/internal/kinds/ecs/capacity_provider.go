@@ -69,6 +69,7 @@ var _ = kind.Register(kind.Spec[capacityProvider]{
 		kind.When(func(p capacityProvider) bool { return !p.managed() },
 			kind.BlockedBy(ref.ECSCluster, "capacityProviders", "{a} is associated with {b}", capacityProvider.clusters,
 				kind.Code("ResourceInUseException"), kind.Guard),
+			kind.UsedBy(ref.ECSCluster, "capacityProviders", "{a} places tasks through {b}", capacityProvider.clusters, kind.Loose),
 			// The group goes first: its instances hold the cluster, which holds the provider.
 			kind.Uses(ref.AutoScalingGroup, "autoScalingGroupProvider", "{a} scales {b}", func(p capacityProvider) []string {
 				return []string{val.Tail(val.Str(val.Of(p.AutoScalingGroupProvider).AutoScalingGroupArn), ":autoScalingGroupName/")}

@@ -1,11 +1,14 @@
 package ecs
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
@@ -23,7 +26,9 @@ var clusters = kind.Each(kind.Chunks(clusterARNs, 100), (*ecs.Client).DescribeCl
 	func(_ []string, out *ecs.DescribeClustersOutput) []types.Cluster { return out.Clusters })
 
 var _ = kind.Register(kind.Spec[types.Cluster]{
-	Kind:  graph.Kind{Name: "ecs-cluster", Noun: "ECS cluster", Indexed: true, Deadline: 10 * time.Minute},
+	Kind: graph.Kind{Name: "ecs-cluster", Noun: "ECS cluster", Indexed: true, Deadline: 10 * time.Minute, Differs: []string{
+		"ActiveServicesCount", "PendingTasksCount", "RunningTasksCount", "RegisteredContainerInstancesCount", "Attachments", "AttachmentsStatus",
+	}},
 	Known: kind.Known{ARNs: "ecs:cluster", Terraform: "aws_ecs_cluster", Stack: "AWS::ECS::Cluster"},
 	List:  clusters,
 	Find:  kind.Under(clusterARNs, func(c types.Cluster) string { return val.Str(c.ClusterArn) }),
@@ -31,6 +36,7 @@ var _ = kind.Register(kind.Spec[types.Cluster]{
 	Describe: func(d *kind.Draft, c types.Cluster) {
 		d.ID, d.ARN, d.Name = val.Str(c.ClusterArn), val.Str(c.ClusterArn), val.Str(c.ClusterName)
 		d.Alias(d.Name)
+		d.Import = d.Name
 		d.State(val.Str(c.Status), "INACTIVE", "DEPROVISIONING")
 		d.Fact("tasks", datastore.Number(c.RunningTasksCount))
 	},
@@ -53,8 +59,9 @@ var _ = kind.Register(kind.Spec[types.Cluster]{
 	Delete: kind.Do((*ecs.Client).DeleteCluster, func(c types.Cluster) *ecs.DeleteClusterInput {
 		return &ecs.DeleteClusterInput{Cluster: c.ClusterArn}
 	}),
-	Restore: kind.Restore[types.Cluster]{Calls: kind.Make((*ecs.Client).CreateCluster, createCluster,
-		func(c *types.Cluster, out *ecs.CreateClusterOutput) { c.ClusterArn = val.Of(out.Cluster).ClusterArn })},
+	Restore: kind.Restore[types.Cluster]{
+		Calls: kind.NewWrite(createCluster, nil, api.For((*ecs.Client).DescribeCapacityProviders), api.For((*ecs.Client).CreateCluster)),
+	},
 	Retag: retag,
 })
 
@@ -67,13 +74,43 @@ func sessionLog(c types.Cluster) types.ExecuteCommandLogConfiguration {
 	return val.Of(sessions(c).LogConfiguration)
 }
 
-func createCluster(_ *kind.Job, c types.Cluster) *ecs.CreateClusterInput {
-	namespace := val.Of(c.ServiceConnectDefaults).Namespace
-	return &ecs.CreateClusterInput{
-		ClusterName: c.ClusterName, Configuration: c.Configuration, Settings: c.Settings,
-		CapacityProviders: c.CapacityProviders, DefaultCapacityProviderStrategy: c.DefaultCapacityProviderStrategy,
-		ServiceConnectDefaults: val.When(namespace != nil, types.ClusterServiceConnectDefaultsRequest{Namespace: namespace}),
+// createCluster leaves out the capacity providers that have gone, for which AWS would refuse the cluster.
+func createCluster(j *kind.Job, c *types.Cluster) error {
+	gone, err := providersGone(j, c.CapacityProviders)
+	if err != nil {
+		return err
 	}
+	namespace := val.Of(c.ServiceConnectDefaults).Namespace
+	out, err := api.Call(j.Ctx, j.Site, (*ecs.Client).CreateCluster, &ecs.CreateClusterInput{
+		ClusterName: c.ClusterName, Configuration: c.Configuration, Settings: c.Settings,
+		CapacityProviders: val.Where(c.CapacityProviders, func(name string) bool { return !slices.Contains(gone, name) }),
+		DefaultCapacityProviderStrategy: val.Where(c.DefaultCapacityProviderStrategy, func(item types.CapacityProviderStrategyItem) bool {
+			return !slices.Contains(gone, val.Str(item.CapacityProvider))
+		}),
+		ServiceConnectDefaults: val.When(namespace != nil, types.ClusterServiceConnectDefaultsRequest{Namespace: namespace}),
+	})
+	if err == nil {
+		c.ClusterArn = val.Of(out.Cluster).ClusterArn
+	}
+	return err
+}
+
+func providersGone(j *kind.Job, names []string) ([]string, error) {
+	own := val.Where(names, func(name string) bool { return !strings.HasPrefix(name, "FARGATE") })
+	if len(own) == 0 {
+		return nil, nil
+	}
+	gone := slices.Clone(own)
+	err := api.Pages(j.Ctx, j.Site, (*ecs.Client).DescribeCapacityProviders, &ecs.DescribeCapacityProvidersInput{CapacityProviders: own},
+		func(out *ecs.DescribeCapacityProvidersOutput) bool {
+			for _, p := range out.CapacityProviders {
+				gone = slices.DeleteFunc(gone, func(name string) bool {
+					return name == val.Str(p.Name) && p.Status != types.CapacityProviderStatusInactive
+				})
+			}
+			return true
+		})
+	return gone, err
 }
 
 // inCluster is the ARN of something that can be described only through its cluster.

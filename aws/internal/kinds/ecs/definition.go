@@ -20,17 +20,19 @@ type definition struct {
 	Logs        map[string]map[string]string
 	Newest      bool // of its family
 	Undescribed bool
+	Copied      bool // an undo has just registered it
 
 	tagsUnread string
 }
 
 var _ = kind.Register(kind.Spec[definition]{
-	Kind: graph.Kind{Name: "task-definition", Noun: "task definition", Verb: "deregister", Indexed: true},
+	Kind: graph.Kind{Name: "task-definition", Noun: "task definition", Verb: "deregister", Indexed: true,
+		Differs: []string{"RegisteredBy", "RequiresAttributes", "Compatibilities"}},
 	Known: kind.Known{ARNs: "ecs:task-definition", Terraform: "aws_ecs_task_definition", Stack: "AWS::ECS::TaskDefinition",
 		Words: "ecstaskdefinition"},
 	List: kind.NewSource(listDefinitions, definitionARNs.Origin, families.Origin, services.Origin, tasks.Origin,
 		kind.Calling(describeDefinition)),
-	Find:    kind.FindWith(describeAll, describeDefinition),
+	Find:    kind.FindWith(findDefinitions, describeDefinition),
 	Tags:    kind.TagsInline,
 	Secrets: []string{"EntryPoint", "DockerLabels", "Options", "DriverOpts", "Labels"},
 	Describe: func(d *kind.Draft, t definition) {
@@ -53,23 +55,9 @@ var _ = kind.Register(kind.Spec[definition]{
 	Delete: kind.Do((*ecs.Client).DeregisterTaskDefinition, func(t definition) *ecs.DeregisterTaskDefinitionInput {
 		return &ecs.DeregisterTaskDefinitionInput{TaskDefinition: t.TaskDefinitionArn}
 	}),
-	Restore: kind.Restore[definition]{Calls: kind.Make((*ecs.Client).RegisterTaskDefinition, registerDefinition,
-		func(t *definition, out *ecs.RegisterTaskDefinitionOutput) {
-			t.TaskDefinitionArn, t.Revision = val.Of(out.TaskDefinition).TaskDefinitionArn, val.Of(out.TaskDefinition).Revision
-		})},
-	Retag: retag,
+	Restore: kind.Restore[definition]{FromCopy: true, Calls: registerAgain},
+	Retag:   retag,
 })
-
-func registerDefinition(_ *kind.Job, t definition) *ecs.RegisterTaskDefinitionInput {
-	return &ecs.RegisterTaskDefinitionInput{
-		Family: t.Family, ContainerDefinitions: t.whole().ContainerDefinitions, Volumes: t.Volumes,
-		ExecutionRoleArn: t.ExecutionRoleArn, TaskRoleArn: t.TaskRoleArn,
-		Cpu: t.Cpu, Memory: t.Memory, EphemeralStorage: t.EphemeralStorage, RuntimePlatform: t.RuntimePlatform,
-		NetworkMode: t.NetworkMode, IpcMode: t.IpcMode, PidMode: t.PidMode, ProxyConfiguration: t.ProxyConfiguration,
-		PlacementConstraints: t.PlacementConstraints, RequiresCompatibilities: t.RequiresCompatibilities,
-		EnableFaultInjection: t.EnableFaultInjection, TrustedExecutionConfiguration: t.TrustedExecutionConfiguration,
-	}
-}
 
 // setLogsAside moves the log options that are known to be no secret, so that they are stored and can be restored.
 func (t *definition) setLogsAside() {

@@ -20,9 +20,20 @@ import (
 
 type service struct {
 	types.Service
+	Rollout rollout
+	// Only its current revision shows these.
+	Monitoring        *types.MonitoringConfiguration
+	GatewayConnectors []types.GatewayConnector
 	// definition is read for its links, since a service goes on running one that has been deregistered, and so is not listed.
 	// It is not stored: its secrets would count as the service's.
 	definition *types.TaskDefinition
+}
+
+// rollout repeats the settings of the primary deployment. An undo compares these, since the list of deployments starts anew.
+type rollout struct {
+	ServiceConnectConfiguration *types.ServiceConnectConfiguration
+	VolumeConfigurations        []types.ServiceVolumeConfiguration
+	VpcLatticeConfigurations    []types.VpcLatticeConfiguration
 }
 
 var serviceARNs = kind.Each(clusterARNs, (*ecs.Client).ListServices,
@@ -60,13 +71,21 @@ var services = kind.Each(byCluster(allServiceARNs, 10), (*ecs.Client).DescribeSe
 	func(_ clusterBatch, out *ecs.DescribeServicesOutput) []service {
 		return val.Map(out.Services, func(s types.Service) service {
 			s.Events = nil
-			return service{Service: s}
+			found := service{Service: s}
+			primary := found.primary()
+			found.Rollout = rollout{primary.ServiceConnectConfiguration, primary.VolumeConfigurations, primary.VpcLatticeConfigurations}
+			if found.daemon() {
+				found.DesiredCount = 0 // it follows the cluster's instances, and is no setting
+			}
+			return found
 		})
 	})
 
 var _ = kind.Register(kind.Spec[service]{
 	Kind: graph.Kind{Name: "ecs-service", Noun: "ECS service", Indexed: true, Wait: taskStop, Deadline: 70 * time.Minute,
-		Traits: graph.Traits{Starter: true}},
+		Traits: graph.Traits{Starter: true}, Differs: []string{
+			"CreatedBy", "CurrentServiceDeployment", "CurrentServiceRevisions", "Deployments", "PendingCount", "RunningCount", "PlatformFamily",
+		}},
 	Known: kind.Known{ARNs: "ecs:service", Terraform: "aws_ecs_service", Stack: "AWS::ECS::Service"},
 	List:  services,
 	Find:  kind.Under(allServiceARNs, func(s service) inCluster { return inCluster{val.Str(s.ClusterArn), val.Str(s.ServiceArn)} }),
@@ -88,8 +107,7 @@ var _ = kind.Register(kind.Spec[service]{
 	Delete: kind.Do((*ecs.Client).DeleteService, func(s service) *ecs.DeleteServiceInput {
 		return &ecs.DeleteServiceInput{Cluster: s.ClusterArn, Service: s.ServiceArn, Force: new(true)}
 	}),
-	Restore: kind.Restore[service]{Calls: kind.Make((*ecs.Client).CreateService, createService,
-		func(s *service, out *ecs.CreateServiceOutput) { s.ServiceArn = val.Of(out.Service).ServiceArn })},
+	Restore: restoreService,
 	Park: kind.Switch[service]{
 		Off: kind.Do((*ecs.Client).UpdateService, func(s service) *ecs.UpdateServiceInput { return s.scaledTo(0) }),
 		On:  kind.Do((*ecs.Client).UpdateService, func(s service) *ecs.UpdateServiceInput { return s.scaledTo(s.DesiredCount) }),
@@ -103,17 +121,30 @@ func describeService(d *kind.Draft, s service) {
 	d.State(val.Str(s.Status), "INACTIVE", "DRAINING")
 	d.Alias(ref.ServiceNamed(val.Str(s.ClusterArn), d.Name))
 	d.Fact("type", strings.ToLower(string(s.LaunchType)))
-	d.Fact("tasks", fmt.Sprintf("%d of %d", s.RunningCount, s.DesiredCount))
-	d.Running = s.DesiredCount > 0 && !d.Deleting
+	d.Import = val.Tail(val.Str(s.ClusterArn), "/") + "/" + d.Name
+	wanted := s.DesiredCount
 	if s.daemon() {
-		d.Note("it is a daemon, which cannot be scaled: parking only tags it")
-	} else if s.DesiredCount > 0 {
-		d.Starts = "it keeps " + text.Count(int(s.DesiredCount), "task") + " running"
+		wanted = s.RunningCount + s.PendingCount
+		d.Unstoppable = "it is a daemon, which runs on every instance and cannot be scaled"
+	} else if wanted > 0 {
+		d.Starts = "it keeps " + text.Count(int(wanted), "task") + " running"
+	}
+	d.Fact("tasks", fmt.Sprintf("%d of %d", s.RunningCount, wanted))
+	d.Running = wanted > 0 && !d.Deleting
+	// Unlike a task that is run alone, one of a service cannot keep its volume.
+	if s.RunningCount > 0 && len(s.Rollout.VolumeConfigurations) > 0 {
+		d.StopLoses = "the EBS volumes of its tasks, which ECS deletes with them"
+		d.WouldLack(true, "what was on the EBS volumes of its tasks")
 	}
 	deployer := val.Of(s.DeploymentController).Type
-	if deployer != "" && deployer != types.DeploymentControllerTypeEcs {
+	switch {
+	case deployer != "" && deployer != types.DeploymentControllerTypeEcs:
 		d.Fact("deployer", string(deployer))
 		d.ForGood = "its task sets are made by its deployer, and not by ECS"
+	case s.ResourceManagementType == types.ResourceManagementTypeEcs:
+		d.ForGood = "it is an Express service, which ECS makes together with its load balancer"
+	case s.definition != nil && s.definition.Status != "" && s.definition.Status != types.TaskDefinitionStatusActive:
+		d.ForGood = "its task definition has been deregistered, and ECS makes no service from such a one"
 	}
 }
 
@@ -131,32 +162,4 @@ func (s service) primary() types.Deployment {
 		}
 	}
 	return types.Deployment{}
-}
-
-func createService(_ *kind.Job, s service) *ecs.CreateServiceInput {
-	in := &ecs.CreateServiceInput{
-		Cluster: s.ClusterArn, ServiceName: s.ServiceName, TaskDefinition: s.TaskDefinition, SchedulingStrategy: s.SchedulingStrategy,
-		DesiredCount:             val.When(!s.daemon(), s.DesiredCount),
-		CapacityProviderStrategy: s.CapacityProviderStrategy, PlatformVersion: s.PlatformVersion,
-		LoadBalancers: s.LoadBalancers, ServiceRegistries: s.ServiceRegistries,
-		DeploymentConfiguration: s.DeploymentConfiguration, DeploymentController: s.DeploymentController,
-		PlacementConstraints: s.PlacementConstraints, PlacementStrategy: s.PlacementStrategy,
-		HealthCheckGracePeriodSeconds: s.HealthCheckGracePeriodSeconds, AvailabilityZoneRebalancing: s.AvailabilityZoneRebalancing,
-		EnableECSManagedTags: s.EnableECSManagedTags, EnableExecuteCommand: s.EnableExecuteCommand, PropagateTags: s.PropagateTags,
-		ServiceConnectConfiguration: s.primary().ServiceConnectConfiguration,
-		VolumeConfigurations:        s.primary().VolumeConfigurations,
-		VpcLatticeConfigurations:    s.primary().VpcLatticeConfigurations,
-	}
-	// AWS reports both of these, and takes only one.
-	if len(s.CapacityProviderStrategy) == 0 {
-		in.LaunchType = s.LaunchType
-	}
-	if val.Of(s.NetworkConfiguration).AwsvpcConfiguration != nil {
-		in.NetworkConfiguration = s.NetworkConfiguration
-	}
-	// It refuses to be told its own role.
-	if !strings.Contains(val.Str(s.RoleArn), "/aws-service-role/") && in.NetworkConfiguration == nil && len(s.LoadBalancers) > 0 {
-		in.Role = s.RoleArn
-	}
-	return in
 }

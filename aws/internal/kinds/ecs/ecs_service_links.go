@@ -24,7 +24,7 @@ var serviceLinks = kind.All(
 	kind.Uses(ref.SecurityGroup, "networkConfiguration", startsTasksIn, func(s service) []string { return s.network().Groups }),
 	kind.Uses(ref.TargetGroup, "loadBalancers", registersWith, func(s service) []string {
 		return s.balancing(func(b types.LoadBalancer) []string { return val.Strs(b.TargetGroupArn) })
-	}),
+	}, kind.Needed),
 	kind.Uses(ref.TargetGroup, "alternateTargetGroupArn", "{a} moves to {b} at its next deployment", func(s service) []string {
 		return s.balancing(func(b types.LoadBalancer) []string {
 			return val.Strs(val.Of(b.AdvancedConfiguration).AlternateTargetGroupArn)

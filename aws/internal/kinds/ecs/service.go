@@ -19,9 +19,14 @@ var _ = api.Register(api.Service{
 		"DeleteCluster":            {Burst: 20, Refill: 1},
 		"DeleteCapacityProvider":   {Burst: 10, Refill: 1},
 	},
-	Worded: map[string]error{"was not idempotent": graph.ErrExists},
+	Worded: map[string]error{
+		"was not idempotent":                        graph.ErrExists,
+		"Unable to describe task definition":        graph.ErrGone,
+		"does not have an associated load balancer": graph.ErrGone, // the listener that led to the target group
+	},
 	Implied: map[string][]string{
 		"RegisterTaskDefinition": {"iam:PassRole"},
+		"CreateCluster":          {"kms:DescribeKey"},
 		"CreateService":          {"iam:PassRole"},
 	},
 }, ecs.NewFromConfig)

@@ -29,7 +29,8 @@ var readAttributes = kind.Get((*elb.Client).DescribeLoadBalancerAttributes,
 	})
 
 var _ = kind.Register(kind.Spec[balancer]{
-	Kind: graph.Kind{Name: "classic-load-balancer", Noun: "classic load balancer", Indexed: true},
+	Kind: graph.Kind{Name: "classic-load-balancer", Noun: "classic load balancer", Indexed: true, Traits: graph.Traits{NewHost: true},
+		Differs: []string{"CanonicalHostedZoneName"}},
 	Known: kind.Known{ARNs: "elasticloadbalancing:loadbalancer/*", Terraform: "aws_elb", Stack: "AWS::ElasticLoadBalancing::LoadBalancer",
 		Words: "elb elbclassicloadbalancer elasticloadbalancingloadbalancer"},
 	List: kind.ListBy((*elb.Client).DescribeLoadBalancers, &elb.DescribeLoadBalancersInput{PageSize: new(int32(400))},

@@ -22,6 +22,7 @@ var restore = kind.Restore[balancer]{
 			func(b *balancer, out *elb.DescribeLoadBalancerPoliciesOutput) {
 				b.PolicyDescriptions = out.PolicyDescriptions
 			})),
+	Without: []string{"Target"}, // its health check's
 	Calls: kind.Writes(
 		kind.Make((*elb.Client).CreateLoadBalancer,
 			func(_ *kind.Job, b balancer) *elb.CreateLoadBalancerInput {
@@ -64,6 +65,7 @@ var restore = kind.Restore[balancer]{
 				}
 			})
 		}),
+		// Last, so that it serves nobody before its TLS policies and its check of the instances' keys are back.
 		kind.NewWrite(registerSurvivors, nil, api.For((*elb.Client).RegisterInstancesWithLoadBalancer)),
 	),
 }

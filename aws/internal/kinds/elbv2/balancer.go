@@ -23,6 +23,8 @@ type balancer struct {
 	Settings           settings
 	// Cluster is the EKS Auto Mode cluster that made it.
 	Cluster string
+	// ReservedUnits is the capacity that is held ready for it.
+	ReservedUnits int32
 	// Changes holds, while it is restored, the settings that are still to be made.
 	Changes []settings
 }
@@ -48,7 +50,8 @@ var readSettings = kind.Get((*elb.Client).DescribeLoadBalancerAttributes,
 	})
 
 var _ = kind.Register(kind.Spec[balancer]{
-	Kind: graph.Kind{Name: "load-balancer", Noun: "load balancer", Indexed: true},
+	Kind: graph.Kind{Name: "load-balancer", Noun: "load balancer", Indexed: true,
+		Differs: []string{"State.Reason", "LoadBalancerAddresses.IpAddress"}},
 	Known: kind.Known{ARNs: "elasticloadbalancing:loadbalancer/*/**", Terraform: "aws_lb",
 		Stack: "AWS::ElasticLoadBalancingV2::LoadBalancer", Words: "lb alb nlb"},
 	List:  balancers,
@@ -68,6 +71,7 @@ var _ = kind.Register(kind.Spec[balancer]{
 		d.Fact("type", string(b.Type))
 		d.Fact("scheme", string(b.Scheme))
 		d.Fact("status", string(val.Of(b.State).Code))
+		d.WouldLack(b.ReservedUnits > 0, "its reserved capacity")
 		if b.DeletionProtection {
 			d.Protection = protectionAttribute
 		}
@@ -91,49 +95,13 @@ var _ = kind.Register(kind.Spec[balancer]{
 	Makes:     kind.Makes(`^ELB ((?:app|net|gwy)/.+)`, time.Minute),
 	Mentioned: true,
 	Activity:  balancerActivity,
-	Unprotect: kind.Do((*elb.Client).ModifyLoadBalancerAttributes, func(b balancer) *elb.ModifyLoadBalancerAttributesInput {
-		return &elb.ModifyLoadBalancerAttributesInput{
-			LoadBalancerArn: b.LoadBalancerArn, Attributes: kind.TagList(settings{protectionAttribute: "false"}, balancerAttribute),
-		}
-	}),
+	Unprotect: setProtection("false"),
 	Delete: kind.Do((*elb.Client).DeleteLoadBalancer, func(b balancer) *elb.DeleteLoadBalancerInput {
 		return &elb.DeleteLoadBalancerInput{LoadBalancerArn: b.LoadBalancerArn}
 	}),
-	Restore: kind.Restore[balancer]{Calls: kind.Writes(
-		kind.Make((*elb.Client).CreateLoadBalancer,
-			func(_ *kind.Job, b balancer) *elb.CreateLoadBalancerInput {
-				return &elb.CreateLoadBalancerInput{
-					Name: b.LoadBalancerName, Type: b.Type, Scheme: b.Scheme, IpAddressType: b.IpAddressType, SubnetMappings: b.mappings(),
-					SecurityGroups: b.SecurityGroups, CustomerOwnedIpv4Pool: b.CustomerOwnedIpv4Pool, IpamPools: b.IpamPools,
-					EnablePrefixForIpv6SourceNat: val.Of(val.When(b.dualstackNLB(), b.EnablePrefixForIpv6SourceNat)),
-				}
-			},
-			func(b *balancer, out *elb.CreateLoadBalancerOutput) {
-				for _, made := range out.LoadBalancers {
-					b.LoadBalancerArn, b.DNSName, b.CreatedTime = made.LoadBalancerArn, made.DNSName, made.CreatedTime
-				}
-			}),
-		kind.Make((*elb.Client).DescribeLoadBalancerAttributes,
-			func(_ *kind.Job, b balancer) *elb.DescribeLoadBalancerAttributesInput {
-				return &elb.DescribeLoadBalancerAttributesInput{LoadBalancerArn: b.LoadBalancerArn}
-			},
-			func(b *balancer, out *elb.DescribeLoadBalancerAttributesOutput) {
-				b.Changes = b.Settings.changesFrom(balancerSettings(out))
-			}),
-		kind.DoEach((*elb.Client).ModifyLoadBalancerAttributes, func(b balancer) []elb.ModifyLoadBalancerAttributesInput {
-			return val.Map(b.Changes, func(batch settings) elb.ModifyLoadBalancerAttributesInput {
-				return elb.ModifyLoadBalancerAttributesInput{
-					LoadBalancerArn: b.LoadBalancerArn, Attributes: kind.TagList(batch, balancerAttribute),
-				}
-			})
-		}),
-		kind.Do((*elb.Client).SetSecurityGroups, func(b balancer) *elb.SetSecurityGroupsInput {
-			return val.When(val.Str(b.EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic) == "off", elb.SetSecurityGroupsInput{
-				LoadBalancerArn: b.LoadBalancerArn, SecurityGroups: b.SecurityGroups, EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic: "off",
-			})
-		}),
-	)},
-	Watch: "elbv2 describe-load-balancers --load-balancer-arns {id} --query LoadBalancers[].LoadBalancerArn",
+	Restore: restoreBalancer,
+	Mend:    kind.Mend[balancer]{Protect: setProtection("true")},
+	Watch:   "elbv2 describe-load-balancers --load-balancer-arns {id} --query LoadBalancers[].LoadBalancerArn",
 })
 
 // kubernetesTags reads, in batches, the tags of the load balancers that a cluster may have made. A link depends on them.
@@ -161,6 +129,16 @@ func readCluster(l *kind.Look, b *balancer) error {
 		b.Cluster = cmp.Or(kind.TagsOf(described)[ref.AutoModeTag], b.Cluster)
 	}
 	return api.UnlessGone(err)
+}
+
+func setProtection(to string) kind.Write[balancer] {
+	return kind.Do((*elb.Client).ModifyLoadBalancerAttributes, func(b balancer) *elb.ModifyLoadBalancerAttributesInput {
+		return b.changing(settings{protectionAttribute: to})
+	})
+}
+
+func (b balancer) changing(changes settings) *elb.ModifyLoadBalancerAttributesInput {
+	return &elb.ModifyLoadBalancerAttributesInput{LoadBalancerArn: b.LoadBalancerArn, Attributes: kind.TagList(changes, balancerAttribute)}
 }
 
 func balancerAttribute(key, value *string) types.LoadBalancerAttribute {

@@ -12,4 +12,10 @@ var _ = api.Register(api.Service{
 	CLI:    "elbv2",
 	Calls:  api.Limit{Burst: 40, Refill: 10},
 	Writes: api.Limit{Burst: 20, Refill: 3},
+	Implied: map[string][]string{
+		"CreateLoadBalancer": {"ec2:DescribeAccountAttributes", "ec2:GetSecurityGroupsForVpc", "ec2:DescribeIpamPools"},
+		"CreateListener":     {"cognito-idp:DescribeUserPoolClient"},
+		"ModifyListener":     {"cognito-idp:DescribeUserPoolClient"},
+		"CreateRule":         {"cognito-idp:DescribeUserPoolClient"},
+	},
 }, elasticloadbalancingv2.NewFromConfig)

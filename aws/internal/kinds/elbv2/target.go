@@ -26,12 +26,14 @@ type registration struct {
 	Group          types.TargetGroup
 	// Passing means that its address belongs to a task or a pod, which comes back with another.
 	Passing bool
+	// Pinned means that it is a function which lets only this target group invoke it, and no copy.
+	Pinned bool
 }
 
 var _ = kind.Register(kind.Spec[registration]{
 	// A target drains for 300 s by default, and for an hour at most.
 	Kind: graph.Kind{Name: "target-registration", Noun: "target", Verb: "deregister", Attachment: true, Severable: true,
-		Wait: 5 * time.Minute, Deadline: 65 * time.Minute, Traits: plumbing},
+		Wait: 5 * time.Minute, Deadline: 65 * time.Minute, Traits: plumbing, Differs: []string{"State", "Group"}},
 	Known: kind.Known{Terraform: "aws_lb_target_group_attachment"},
 	List: kind.Each(kind.Near(targetGroups, func(g types.TargetGroup) *string { return g.VpcId }), (*elb.Client).DescribeTargetHealth,
 		func(g types.TargetGroup) *elb.DescribeTargetHealthInput {
@@ -46,6 +48,9 @@ var _ = kind.Register(kind.Spec[registration]{
 		d.State(string(r.State), "", "draining unhealthy.draining")
 		if r.Passing {
 			d.ForGood = "it is a task or a pod, and whatever runs that registers its own"
+		}
+		if r.Pinned {
+			d.ForGood = "the function's permission names the target group by an ARN that a copy will not have"
 		}
 	},
 	Price: kind.Free[registration],
@@ -73,7 +78,7 @@ var _ = kind.Register(kind.Spec[registration]{
 		}
 	}),
 	Restore: kind.Restore[registration]{
-		Needs: kind.NewDetail(readPassing, api.For((*ec2.Client).DescribeNetworkInterfaces)),
+		Needs: kind.Details(kind.NewDetail(readPassing, api.For((*ec2.Client).DescribeNetworkInterfaces)), readPinned),
 		Calls: kind.Do((*elb.Client).RegisterTargets, func(r registration) *elb.RegisterTargetsInput {
 			return &elb.RegisterTargetsInput{TargetGroupArn: r.TargetGroupArn, Targets: []types.TargetDescription{r.toRegister()}}
 		}),

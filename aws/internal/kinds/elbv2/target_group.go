@@ -34,7 +34,8 @@ func groupAttribute(key, value *string) types.TargetGroupAttribute {
 }
 
 var _ = kind.Register(kind.Spec[targetGroup]{
-	Kind: graph.Kind{Name: "target-group", Noun: "target group", Indexed: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "target-group", Noun: "target group", Indexed: true, Traits: plumbing,
+		Differs: []string{"LoadBalancerArns", "Twin"}},
 	Known: kind.Known{ARNs: "elasticloadbalancing:targetgroup", Terraform: "aws_lb_target_group",
 		Stack: "AWS::ElasticLoadBalancingV2::TargetGroup"},
 	List:  kind.Derive(targetGroups, withTwins),
@@ -58,6 +59,7 @@ var _ = kind.Register(kind.Spec[targetGroup]{
 		return &elb.DeleteTargetGroupInput{TargetGroupArn: g.TargetGroupArn}
 	}),
 	Restore: kind.Restore[targetGroup]{
+		Without: []string{"HealthCheckPath"},
 		Needs: kind.Get((*elb.Client).DescribeTargetGroupAttributes,
 			func(g targetGroup) *elb.DescribeTargetGroupAttributesInput {
 				return &elb.DescribeTargetGroupAttributesInput{TargetGroupArn: g.TargetGroupArn}

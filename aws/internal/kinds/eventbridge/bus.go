@@ -87,7 +87,8 @@ type archive struct {
 const archiveRule = "Events-Archive-"
 
 var _ = kind.Register(kind.Spec[archive]{
-	Kind:  graph.Kind{Name: "event-archive", Noun: "event archive", Reversal: graph.SettingsOnly},
+	Kind: graph.Kind{Name: "event-archive", Noun: "event archive", Reversal: graph.SettingsOnly,
+		Differs: []string{"EventCount", "SizeBytes", "StateReason"}},
 	Known: kind.Known{ARNs: "events:archive", Terraform: "aws_cloudwatch_event_archive", Stack: "AWS::Events::Archive"},
 	List: kind.ListBy((*eventbridge.Client).ListArchives, &eventbridge.ListArchivesInput{Limit: page},
 		func(out *eventbridge.ListArchivesOutput) []archive {
@@ -115,7 +116,7 @@ var _ = kind.Register(kind.Spec[archive]{
 	Price: func(a archive) kind.Cost { return kind.Cost{USD: 0.023 * val.GiB(a.SizeBytes)} },
 	Links: kind.All(
 		kind.Uses(ref.EventBus, "EventSourceArn", "{a} stores the events of {b}",
-			func(a archive) []string { return val.Strs(a.EventSourceArn) }, kind.SweepsA),
+			func(a archive) []string { return val.Strs(a.EventSourceArn) }, kind.SweepsA, kind.Needed),
 		kind.EncryptedWith("KmsKeyIdentifier", func(a archive) *string { return a.KmsKeyIdentifier }),
 	),
 	Delete: kind.Do((*eventbridge.Client).DeleteArchive, func(a archive) *eventbridge.DeleteArchiveInput {

@@ -69,6 +69,10 @@ var _ = kind.Register(kind.Spec[rule]{
 		d.Running = r.enabled()
 		d.Fact("schedule", val.Str(r.ScheduleExpression))
 		describeManaged(d, r.Name, r.ManagedBy)
+		// Nothing queues them, and their sender sees no error. A schedule's missed runs are only what a park asks for.
+		if r.EventPattern != nil && r.targets > 0 {
+			d.MayLose = "matching events"
+		}
 		switch {
 		case r.ManagedBy != nil:
 		case r.targets == 0:
@@ -92,7 +96,7 @@ var _ = kind.Register(kind.Spec[rule]{
 	),
 	Activity: func(_ *graph.Resource, r rule) kind.Gauge {
 		gauge := kind.Gauge{Namespace: "AWS/Events", Dimensions: map[string]string{"RuleName": val.Str(r.Name)},
-			Metrics: []kind.Metric{{Name: "TriggeredRules", Noun: "event", SilentWhenIdle: true}}}
+			Metrics: []kind.Metric{{Name: "TriggeredRules", Noun: "event", SilentWhenIdle: true, Lost: true}}}
 		if val.Str(r.EventBusName) != defaultBus {
 			gauge.Dimensions["EventBusName"] = val.Str(r.EventBusName)
 		}

@@ -18,6 +18,8 @@ var _ = api.Register(api.Service{
 	PerAction: true,
 	Implied: map[string][]string{
 		"DeleteConnection": {"secretsmanager:DeleteSecret"},
+		"CreateEventBus":   {"kms:Decrypt", "kms:DescribeKey", "kms:GenerateDataKey"},
+		"CreateArchive":    {"kms:Decrypt", "kms:DescribeKey", "kms:GenerateDataKey"},
 		"PutRule":          {"iam:PassRole"},
 		"PutTargets":       {"iam:PassRole"},
 	},

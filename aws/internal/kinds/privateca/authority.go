@@ -22,7 +22,8 @@ const (
 )
 
 var _ = kind.Register(kind.Spec[authority]{
-	Kind: graph.Kind{Name: "private-ca", Noun: "private certificate authority", Landmark: true, Indexed: true},
+	Kind: graph.Kind{Name: "private-ca", Noun: "private certificate authority", Landmark: true, Indexed: true,
+		Traits: graph.Traits{Recovers: true, BilledWhileOff: true}},
 	Known: kind.Known{
 		ARNs: "acm-pca:certificate-authority/*", Terraform: "aws_acmpca_certificate_authority", Stack: "AWS::ACMPCA::CertificateAuthority",
 	},
@@ -71,6 +72,11 @@ var _ = kind.Register(kind.Spec[authority]{
 				CertificateAuthorityArn: a.Arn, Status: a.Status, RevocationConfiguration: a.RevocationConfiguration,
 			})
 		}))},
+	Mend: kind.Mend[authority]{Calls: kind.Compared((*acmpca.Client).UpdateCertificateAuthority,
+		func(was, now authority) []acmpca.UpdateCertificateAuthorityInput {
+			disabled := was.Status == types.CertificateAuthorityStatusActive && now.Status == types.CertificateAuthorityStatusDisabled
+			return val.One(val.When(disabled, acmpca.UpdateCertificateAuthorityInput{CertificateAuthorityArn: was.Arn, Status: was.Status}))
+		})},
 	Park: kind.Switch[authority]{Off: setStatus(types.CertificateAuthorityStatusDisabled),
 		On: setStatus(types.CertificateAuthorityStatusActive)},
 	Retag: kind.RetagWith(

@@ -53,6 +53,7 @@ var _ = kind.Register(kind.Spec[schedule]{
 		d.State(string(s.State), "", "")
 		d.Fact("schedule", val.Str(s.ScheduleExpression))
 		d.Fact("target", val.Str(s.target().Arn))
+		s.describeDates(d)
 		switch {
 		case s.over():
 			d.Suspect("its last date has passed", "code may give it another")
@@ -84,6 +85,9 @@ var _ = kind.Register(kind.Spec[schedule]{
 		return &scheduler.DeleteScheduleInput{Name: s.Name, GroupName: s.GroupName}
 	}),
 	Restore: kind.Restore[schedule]{Calls: kind.Do((*scheduler.Client).CreateSchedule, func(s schedule) *scheduler.CreateScheduleInput {
+		if s.spent() {
+			s.State = types.ScheduleStateDisabled // a copy must not run a second time, or late
+		}
 		return new(scheduler.CreateScheduleInput(*settingsOf(&s.GetScheduleOutput)))
 	})},
 	Park: kind.Switch[schedule]{
@@ -108,11 +112,35 @@ func describedIf(due func(schedule) bool) kind.Detail[schedule] {
 
 // over reports whether the schedule will never run again. Two days cover any time zone, its flexible window and its retries.
 func (s schedule) over() bool {
-	last, err := time.Parse("at(2006-01-02T15:04:05)", val.Str(s.ScheduleExpression))
-	if err != nil {
+	last, once := s.onlyRun()
+	if !once {
 		last = val.Of(s.EndDate)
 	}
 	return !last.IsZero() && time.Since(last) > 48*time.Hour
+}
+
+// onlyRun returns the time of a schedule that runs once.
+func (s schedule) onlyRun() (time.Time, bool) {
+	return val.OneTime(s.ScheduleExpression, s.ScheduleExpressionTimezone)
+}
+
+func (s schedule) spent() bool {
+	at, once := s.onlyRun()
+	return once && time.Since(at) > 0
+}
+
+// describeDates says what a park or an undo would meet, given that time goes on meanwhile.
+func (s schedule) describeDates(d *kind.Draft) {
+	at, once := s.onlyRun()
+	switch {
+	case !once && s.EndDate != nil && time.Since(*s.EndDate) > 0:
+		d.ForGood = "its end date has passed, and AWS makes no such schedule"
+	case !once || s.State == types.ScheduleStateDisabled:
+	case s.spent():
+		d.WouldLack(true, "being enabled, since its one run has passed")
+	default:
+		d.StopLoses = "its one run, unless it is woken before " + at.UTC().Format(time.DateOnly)
+	}
 }
 
 // settingsOf leaves out a start date that has passed, which AWS refuses.

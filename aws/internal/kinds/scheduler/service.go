@@ -13,7 +13,7 @@ var _ = api.Register(api.Service{
 	CLI:       "scheduler",
 	Calls:     api.Limit{Burst: 50, Refill: 50},
 	PerAction: true,
-	Implied:   map[string][]string{"CreateSchedule": {"iam:PassRole"}, "UpdateSchedule": {"iam:PassRole"}},
+	Implied:   map[string][]string{"CreateSchedule": {"iam:PassRole", "kms:Decrypt"}, "UpdateSchedule": {"iam:PassRole", "kms:Decrypt"}},
 	Worded:    map[string]error{"must allow AWS EventBridge Scheduler to assume": graph.ErrUnready, "already exists": graph.ErrExists},
 	Sparse:    true,
 }, scheduler.NewFromConfig)

@@ -7,5 +7,9 @@ import (
 	"unsnarl/aws/internal/api"
 )
 
-var _ = api.Register(api.Service{IAM: "transfer", CLI: "transfer", Sparse: true, Calls: api.Limit{Burst: 10, Refill: 5}},
-	transfer.NewFromConfig)
+var _ = api.Register(api.Service{
+	IAM: "transfer", CLI: "transfer", Sparse: true,
+	Calls: api.Limit{Burst: 10, Refill: 5},
+	Implied: map[string][]string{"DeleteServer": {"logs:DeleteLogDelivery", "logs:GetLogDelivery", "logs:ListLogDeliveries",
+		"ds:UnauthorizeApplication", "ec2:DeleteVpcEndpoints", "ec2:DisassociateAddress"}},
+}, transfer.NewFromConfig)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
@@ -65,6 +66,7 @@ var _ = kind.Register(kind.Spec[association]{
 	Tags:  kind.NoTags,
 	Describe: func(d *kind.Draft, a association) {
 		d.ID, d.Name = a.WebACLArn+","+a.ResourceArn, a.WebACLName+" on "+strings.TrimPrefix(val.Tail(a.ResourceArn, ":"), "/")
+		d.Rank = 1 // a resource has room for one
 		if protectable[a.ResourceType] == "" {
 			d.Breaks = a.ResourceArn + " would lose its protection"
 		}
@@ -78,10 +80,7 @@ var _ = kind.Register(kind.Spec[association]{
 	Delete: kind.Do((*wafv2.Client).DisassociateWebACL, func(a association) *wafv2.DisassociateWebACLInput {
 		return &wafv2.DisassociateWebACLInput{ResourceArn: &a.ResourceArn}
 	}),
-	Restore: kind.Restore[association]{Calls: kind.Writes(unprotected,
-		kind.Do((*wafv2.Client).AssociateWebACL, func(a association) *wafv2.AssociateWebACLInput {
-			return &wafv2.AssociateWebACLInput{WebACLArn: &a.WebACLArn, ResourceArn: &a.ResourceArn}
-		}))},
+	Restore: kind.Restore[association]{Calls: kind.Writes(unprotected, associate)},
 })
 
 var protectable = map[types.ResourceType]ref.Kind{
@@ -91,14 +90,36 @@ var protectable = map[types.ResourceType]ref.Kind{
 }
 
 func protects(t types.ResourceType) kind.Links[association] {
-	protected := func(a association) []string {
-		whole, _, _ := strings.Cut(a.ResourceArn, "/stages/")
-		return []string{whole}
-	}
 	return kind.When(func(a association) bool { return a.ResourceType == t },
-		kind.PartOf(protectable[t], "ResourceArn", protected),
-		kind.UsedBy(protectable[t], "ResourceArn", "{a} is protected by {b}", protected, kind.Loose))
+		kind.Refine(kind.PartOf(protectable[t], "ResourceArn", association.protected), func(_ *kind.Draft, a association, link *graph.Link) {
+			link.Protects = "filters its requests"
+			if _, stage, staged := strings.Cut(a.ResourceArn, "/stages/"); staged {
+				link.Protects = "filters the requests of its stage " + stage
+			}
+		}),
+		kind.UsedBy(protectable[t], "ResourceArn", "{a} is protected by {b}", association.protected, kind.Loose))
 }
+
+// protected names the resource by its id, as its other parts do. That is how an undo knows that they must wait for the ACL.
+func (a association) protected() []string {
+	if a.ResourceType == types.ResourceTypeApplicationLoadBalancer {
+		return []string{a.ResourceArn}
+	}
+	whole, _, _ := strings.Cut(a.ResourceArn, "/stages/")
+	return []string{val.Tail(whole, "/")}
+}
+
+// associate is patient, since WAF refuses a new load balancer for the minutes that it takes to be provisioned.
+var associate = kind.NewWrite(func(j *kind.Job, a *association) error {
+	return kind.Wait{For: "WAF to find the web ACL and what it protects", Patience: 10 * time.Minute}.Until(j, func() (bool, error) {
+		in := &wafv2.AssociateWebACLInput{WebACLArn: &a.WebACLArn, ResourceArn: &a.ResourceArn}
+		_, err := api.Call(j.Ctx, j.Site, (*wafv2.Client).AssociateWebACL, in)
+		if errors.Is(err, graph.ErrUnready) {
+			return false, nil
+		}
+		return true, err
+	})
+}, nil, api.For((*wafv2.Client).AssociateWebACL))
 
 // unprotected stops a restore that would replace an ACL which someone has attached since. AWS would do so without a word.
 var unprotected = kind.NewWrite(func(j *kind.Job, a *association) error {

@@ -15,7 +15,8 @@ import (
 
 type ruleGroup struct {
 	Entity
-	Group types.RuleGroup
+	Group  types.RuleGroup
+	Shared bool // it has a policy that lets other accounts apply it
 }
 
 var _ = kind.Register(kind.Spec[ruleGroup]{
@@ -34,6 +35,7 @@ var _ = kind.Register(kind.Spec[ruleGroup]{
 	Describe: func(d *kind.Draft, g ruleGroup) {
 		g.describe(d)
 		d.Fact("rules", strconv.Itoa(len(g.Group.Rules)))
+		d.WouldLack(g.Shared, "the policy that shares it with other accounts")
 		d.Suspect("no web ACL applies it", "it may be shared with another account")
 	},
 	Price: func(g ruleGroup) kind.Cost { return kind.Cost{USD: float64(len(g.Group.Rules))} },
@@ -42,21 +44,33 @@ var _ = kind.Register(kind.Spec[ruleGroup]{
 		(*wafv2.Client).DeleteRuleGroup, func(g ruleGroup) *wafv2.DeleteRuleGroupInput {
 			return &wafv2.DeleteRuleGroupInput{Id: g.Id, Name: g.Name, Scope: g.Scope}
 		}),
-	Restore: kind.Restore[ruleGroup]{Calls: kind.Make((*wafv2.Client).CreateRuleGroup,
-		func(_ *kind.Job, g ruleGroup) *wafv2.CreateRuleGroupInput {
-			was := g.Group
-			return &wafv2.CreateRuleGroupInput{Name: g.Name, Scope: g.Scope, Capacity: was.Capacity, Rules: was.Rules,
-				Description: described(was.Description), VisibilityConfig: was.VisibilityConfig, CustomResponseBodies: was.CustomResponseBodies}
-		},
-		func(g *ruleGroup, out *wafv2.CreateRuleGroupOutput) {
-			g.ARN, g.Id = val.Of(out.Summary).ARN, val.Of(out.Summary).Id
-		})},
+	Restore: kind.Restore[ruleGroup]{
+		Needs: kind.Minor("any policy that shares it", kind.Get((*wafv2.Client).GetPermissionPolicy,
+			func(g ruleGroup) *wafv2.GetPermissionPolicyInput {
+				return &wafv2.GetPermissionPolicyInput{ResourceArn: g.ARN}
+			},
+			func(g *ruleGroup, out *wafv2.GetPermissionPolicyOutput) { g.Shared = val.Str(out.Policy) != "" })),
+		Without: rulesDoWithout,
+		Calls: kind.Make((*wafv2.Client).CreateRuleGroup,
+			func(_ *kind.Job, g ruleGroup) *wafv2.CreateRuleGroupInput {
+				was := g.Group
+				return &wafv2.CreateRuleGroupInput{Name: g.Name, Scope: g.Scope, Capacity: was.Capacity, Rules: was.Rules,
+					Description: described(was.Description), VisibilityConfig: was.VisibilityConfig,
+					CustomResponseBodies: was.CustomResponseBodies, MonetizationConfig: was.MonetizationConfig}
+			},
+			func(g *ruleGroup, out *wafv2.CreateRuleGroupOutput) {
+				g.ARN, g.Id = val.Of(out.Summary).ARN, val.Of(out.Summary).Id
+			}),
+	},
 	Retag: retag,
 })
 
 func (g ruleGroup) input() *wafv2.GetRuleGroupInput {
 	return &wafv2.GetRuleGroupInput{Id: g.Id, Name: g.Name, Scope: g.Scope}
 }
+
+// A custom response whose page has lost the query of a link blocks the same requests.
+var rulesDoWithout = []string{"Content"}
 
 // matchedText may be a shared secret: a rule often lets through only the requests that carry one in a header.
 var matchedText = []string{"SearchString", "RegexString", "InsertHeaders"}
@@ -73,9 +87,12 @@ func statements(rules []types.Rule) []types.Statement {
 	return all
 }
 
+// inRules is how a rule holds what it names. Without that it would block or allow other requests, and so it does not come back.
+var inRules = []kind.Option{kind.Code(associated), kind.Guard, kind.Needed}
+
 var setLinks = kind.All(
 	kind.Blocks(ref.WAFIPSet, "Rules", "{a} matches against {b}",
-		func(s types.Statement) []string { return val.Strs(val.Of(s.IPSetReferenceStatement).ARN) }, kind.Code(associated), kind.Guard),
+		func(s types.Statement) []string { return val.Strs(val.Of(s.IPSetReferenceStatement).ARN) }, inRules...),
 	kind.Blocks(ref.WAFPatternSet, "Rules", "{a} matches against {b}",
-		func(s types.Statement) []string { return val.Strs(val.Of(s.RegexPatternSetReferenceStatement).ARN) }, kind.Code(associated), kind.Guard),
+		func(s types.Statement) []string { return val.Strs(val.Of(s.RegexPatternSetReferenceStatement).ARN) }, inRules...),
 )

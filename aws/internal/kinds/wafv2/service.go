@@ -23,8 +23,17 @@ var _ = api.Register(api.Service{
 	Implied: map[string][]string{
 		"ListResourcesForWebACL": {"cognito-idp:ListResourcesForWebACL", "apprunner:ListAssociatedServicesForWebAcl",
 			"ec2:DescribeVerifiedAccessInstanceWebAclAssociations", "amplify:ListResourcesForWebACL"},
-		"DisassociateWebACL": {"elasticloadbalancing:SetWebACL", "apigateway:SetWebACL", "cognito-idp:DisassociateWebACL"},
-		"AssociateWebACL":    {"elasticloadbalancing:SetWebACL", "apigateway:SetWebACL", "cognito-idp:AssociateWebACL"},
+		"DisassociateWebACL": {"elasticloadbalancing:SetWebACL", "elasticloadbalancing:DeleteWebACLAssociation", "apigateway:SetWebACL",
+			"cognito-idp:DisassociateWebACL", "appsync:SetWebACL", "appsync:DisassociateWebACL", "apprunner:DisassociateWebAcl",
+			"amplify:DisassociateWebACL", "ec2:DisassociateVerifiedAccessInstanceWebAcl", "bedrock-agentcore:GatewayDisassociateWebACL"},
+		"AssociateWebACL": {"elasticloadbalancing:SetWebACL", "elasticloadbalancing:CreateWebACLAssociation", "apigateway:SetWebACL",
+			"cognito-idp:AssociateWebACL", "appsync:SetWebACL", "appsync:AssociateWebACL", "apprunner:AssociateWebAcl",
+			"amplify:AssociateWebACL", "ec2:AssociateVerifiedAccessInstanceWebAcl", "bedrock-agentcore:GatewayAssociateWebACL"},
+		"GetWebACLForResource": {"elasticloadbalancing:GetLoadBalancerWebACL", "cognito-idp:GetWebACLForResource",
+			"appsync:GetWebACLForResource", "apprunner:DescribeWebAclForService", "amplify:GetWebACLForResource",
+			"ec2:GetVerifiedAccessInstanceWebAcl", "bedrock-agentcore:GatewayGetWebACLForResource"},
+		"PutLoggingConfiguration": {"logs:CreateLogDelivery", "logs:DescribeResourcePolicies", "logs:PutResourcePolicy",
+			"firehose:ListDeliveryStreams", "s3:GetBucketPolicy", "s3:PutBucketPolicy"},
 	},
 	Classes: map[string]error{
 		associated:                      graph.ErrInUse,
@@ -54,6 +63,7 @@ type Entity struct {
 
 func (e Entity) describe(d *kind.Draft) {
 	d.ID, d.ARN, d.Name = val.Str(e.Id), val.Str(e.ARN), val.Str(e.Name)
+	d.Import = d.ID + "/" + d.Name + "/" + string(e.Scope)
 	d.Fact("scope", strings.ToLower(string(e.Scope)))
 }
 

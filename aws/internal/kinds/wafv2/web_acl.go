@@ -25,7 +25,7 @@ var webACLs = kind.Each(scopes, (*wafv2.Client).ListWebACLs,
 	})
 
 var _ = kind.Register(kind.Spec[webACL]{
-	Kind:  graph.Kind{Name: "web-acl", Noun: "web ACL", Indexed: true},
+	Kind:  graph.Kind{Name: "web-acl", Noun: "web ACL", Indexed: true, Differs: []string{"ACL.Capacity"}},
 	Known: kind.Known{ARNs: "wafv2:*/webacl/*/*", Terraform: "aws_wafv2_web_acl", Stack: "AWS::WAFv2::WebACL", Words: "wafv2webacl"},
 	List:  webACLs,
 	Tags:  tags,
@@ -40,6 +40,9 @@ var _ = kind.Register(kind.Spec[webACL]{
 	Describe: func(d *kind.Draft, a webACL) {
 		a.describe(d)
 		d.Fact("rules", strconv.Itoa(len(a.ACL.Rules)))
+		if len(a.ACL.PreProcessFirewallManagerRuleGroups)+len(a.ACL.PostProcessFirewallManagerRuleGroups) > 0 {
+			d.ForGood = "only Firewall Manager can give it the rule groups that it added"
+		}
 		switch {
 		case a.ACL.ManagedByFirewallManager:
 			d.Locked = "Firewall Manager manages it"
@@ -53,7 +56,7 @@ var _ = kind.Register(kind.Spec[webACL]{
 	Links: kind.All(
 		kind.Within(func(a webACL) []types.Statement { return statements(a.ACL.Rules) }, setLinks,
 			kind.Blocks(ref.WAFRuleGroup, "Rules", "{a} applies {b}",
-				func(s types.Statement) []string { return val.Strs(val.Of(s.RuleGroupReferenceStatement).ARN) }, kind.Code(associated), kind.Guard)),
+				func(s types.Statement) []string { return val.Strs(val.Of(s.RuleGroupReferenceStatement).ARN) }, inRules...)),
 		kind.UsesARNs([]ref.Kind{ref.LogGroup, ref.S3Bucket, ref.FirehoseStream}, "LogDestinationConfigs", "{a} logs to {b}",
 			func(a webACL) []string { return val.Of(a.Logging).LogDestinationConfigs }),
 	),
@@ -61,7 +64,7 @@ var _ = kind.Register(kind.Spec[webACL]{
 		(*wafv2.Client).DeleteWebACL, func(a webACL) *wafv2.DeleteWebACLInput {
 			return &wafv2.DeleteWebACLInput{Id: a.Id, Name: a.Name, Scope: a.Scope}
 		}),
-	Restore: kind.Restore[webACL]{Calls: kind.Writes(
+	Restore: kind.Restore[webACL]{Without: rulesDoWithout, Calls: kind.Writes(
 		kind.Make((*wafv2.Client).CreateWebACL, createWebACL,
 			func(a *webACL, out *wafv2.CreateWebACLOutput) {
 				a.ARN, a.Id = val.Of(out.Summary).ARN, val.Of(out.Summary).Id

@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {ApiId: RestApiId, ApiMappingKey: BasePath, GetBasePathMapping: BasePath}
 replies:
   - GetBasePathMappings:
       Items: [{BasePath: orders, RestApiId: rest000001, Stage: live}, {BasePath: shop, RestApiId: http000001, Stage: $default}]

@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {ScheduledActions: Scheduled}
+  waived: {RoleARN: AWS uses its service-linked role for each of these namespaces}
 replies:
   - DescribeScalableTargets:
       ScalableTargets:

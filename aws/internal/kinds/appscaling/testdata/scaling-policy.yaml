@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {ScalingTargetId: ResourceId}
 replies:
   - DescribeScalingPolicies:
       ScalingPolicies:

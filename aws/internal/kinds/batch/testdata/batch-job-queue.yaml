@@ -1,4 +1,6 @@
 moto: true
+settings:
+  waived: {GetJobQueueSnapshot: it shows the jobs that are waiting}
 replies:
   - DescribeJobQueues:
       JobQueues:

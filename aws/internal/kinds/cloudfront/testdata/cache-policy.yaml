@@ -1,3 +1,6 @@
+settings:
+  fields: {"GetCachePolicy*": CachePolicyConfig}
+  waived: {GetResourcePolicy: it cannot be shared and so has none}
 replies:
   - ListCachePolicies:
       CachePolicyList: {Items: [{CachePolicy: {Id: cache-1, CachePolicyConfig: {Name: pages, MinTTL: 0}}}]}

@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {"*OriginAccessControl*": SigningBehavior} # its listing has every field of its configuration
+  waived: {GetResourcePolicy: it cannot be shared and so has none}
 replies:
   - ListOriginAccessControls:
       OriginAccessControlList:

@@ -1,3 +1,6 @@
+settings:
+  fields: {"GetOriginRequestPolicy*": OriginRequestPolicyConfig}
+  waived: {GetResourcePolicy: it cannot be shared and so has none}
 replies:
   - ListOriginRequestPolicies:
       OriginRequestPolicyList:

@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {ClusterSettings: Settings}
+  kinds: {DescribeTaskSets: ecs-service, GetTaskProtection: ecs-task}
 replies:
   - ListClusters: {ClusterArns: ["arn:aws:ecs:us-east-1:123456789012:cluster/app", "arn:aws:ecs:us-east-1:123456789012:cluster/ADHOC"]}
   - DescribeClusters:

@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {Cluster: ClusterArn, PlacementStrategies: PlacementStrategy, Role: RoleArn, DescribeTaskSets: TaskSets}
+  waived: {ForceNewDeployment: it only tells CloudFormation to deploy, ListServiceDeployments: it is a history}
 replies:
   - ListServices: {ServiceArns: ["arn:aws:ecs:us-east-1:123456789012:service/app/web"]}
   - DescribeServices:

@@ -1,4 +1,12 @@
 moto: true
+settings:
+  fields:
+    AccessLoggingPolicy: AccessLog
+    "*CookieStickinessPolicy": PolicyDescriptions
+    ConnectionDrainingPolicy: ConnectionDraining
+    CrossZone: CrossZoneLoadBalancing
+    Listeners: ListenerDescriptions
+  waived: {DescribeInstanceHealth: health is no setting}
 replies:
   - DescribeLoadBalancers:
       LoadBalancerDescriptions:

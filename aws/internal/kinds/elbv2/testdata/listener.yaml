@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {ListenerAttributes: Settings}
+  waived: {GetResourcePolicy: only a trust store has one}
 replies:
   - DescribeListeners:
       Listeners:
@@ -8,6 +11,12 @@ replies:
           Port: 443
           SslPolicy: ELBSecurityPolicy-TLS13-1-2-2021-06
           Certificates: [{CertificateArn: "arn:aws:acm:us-east-1:123456789012:certificate/app"}]
-          DefaultActions: [{Type: forward, TargetGroupArn: "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/app/1"}]
+          DefaultActions:
+            - Type: authenticate-cognito
+              AuthenticateCognitoConfig:
+                UserPoolArn: arn:aws:cognito-idp:us-east-1:123456789012:userpool/us-east-1_app
+                UserPoolClientId: web
+                UserPoolDomain: login
+            - {Type: forward, TargetGroupArn: "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/app/1"}
     when: app/app/1
   - DescribeTags: {TagDescriptions: [{ResourceArn: "arn:aws:elasticloadbalancing:us-east-1:123456789012:listener/app/app/1/1"}]}

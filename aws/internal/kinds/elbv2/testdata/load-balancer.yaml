@@ -1,4 +1,9 @@
 moto: true
+settings:
+  fields: {Name: LoadBalancerName, LoadBalancerAttributes: Settings, MinimumLoadBalancerCapacity: ReservedUnits, "Subnet*": AvailabilityZones}
+  waived:
+    GetResourcePolicy: only a trust store has one
+    EnableCapacityReservationProvisionStabilize: it only tells CloudFormation to wait
 replies:
   - DescribeLoadBalancers:
       LoadBalancers:

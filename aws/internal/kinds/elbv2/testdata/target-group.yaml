@@ -1,4 +1,8 @@
 moto: true
+settings:
+  fields: {Name: TargetGroupName, TargetGroupAttributes: Settings}
+  kinds: {Targets: target-registration, DescribeTargetHealth: target-registration}
+  waived: {GetResourcePolicy: only a trust store has one}
 replies:
   - DescribeTargetGroups:
       TargetGroups:

@@ -1,4 +1,6 @@
 moto: true
+settings:
+  waived: {GetResourcePolicy: only a trust store has one}
 replies:
   - DescribeTargetHealth: {TargetHealthDescriptions: [{Target: {Id: i-00000001, Port: 80}}]}
     when: targetgroup/app/1

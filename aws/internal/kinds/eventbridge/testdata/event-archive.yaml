@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {SourceArn: EventSourceArn}
 replies:
   - ListArchives:
       Archives: [{ArchiveName: history, EventCount: 40, RetentionDays: 30, EventSourceArn: "arn:aws:events:us-east-1:123456789012:event-bus/app-bus"}]

@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {EventSourceName: Name} # a partner's bus has the name of its source
 replies:
   - ListEventBuses:
       EventBuses:

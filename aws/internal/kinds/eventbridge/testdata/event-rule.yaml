@@ -1,4 +1,6 @@
 moto: true
+settings:
+  kinds: {Targets: event-target}
 replies:
   - ListRules:
       Rules:

@@ -1,3 +1,9 @@
+settings:
+  fields: {DescribeCertificateAuthority: CertificateAuthorityConfiguration}
+  waived:
+    DescribeCertificateAuthorityAuditReport: a report is no setting
+    "GetCertificate*": AWS keeps the deleted authority with its certificates, and a restore brings back that one
+    ListPermissions: AWS keeps the deleted authority, and a restore brings back that one
 replies:
   - ListCertificateAuthorities:
       CertificateAuthorities:

@@ -1,4 +1,6 @@
 moto: true
+settings:
+  waived: {GetScheduleGroup: it returns what the listing does}
 replies:
   - ListScheduleGroups:
       ScheduleGroups:

@@ -1,4 +1,6 @@
 moto: true
+settings:
+  kinds: {GetScheduleGroup: schedule-group}
 replies:
   - ListSchedules:
       Schedules: [{Name: invoices, GroupName: billing}]

@@ -1,3 +1,6 @@
+settings:
+  fields: {GetWebACLForResource: WebACLArn}
+  kinds: {GetLoggingConfiguration: web-acl, GetPermissionPolicy: waf-rule-group}
 replies:
   - ListResourcesForWebACL: {ResourceArns: ["arn:aws:elasticloadbalancing:us-east-1:123456789012:loadbalancer/app/app/1"]}
     when: APPLICATION_LOAD_BALANCER

@@ -1,0 +1,78 @@
+package cloudfront
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/cloudfront"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+)
+
+// setEnabled sends back the whole configuration as it is at that moment, since an update replaces all of it.
+// What was disabled before the park or the delete stays so.
+func setEnabled(enabled bool) kind.Write[distribution] {
+	get, update := api.For((*cloudfront.Client).GetDistributionConfig), api.For((*cloudfront.Client).UpdateDistribution)
+	run := func(j *kind.Job, c *distribution) error {
+		now, err := api.Call(j.Ctx, j.Site, (*cloudfront.Client).GetDistributionConfig, c.configInput())
+		if err != nil || val.Of(val.Of(now.DistributionConfig).Enabled) == enabled || enabled && !val.Of(c.Enabled) {
+			return err
+		}
+		now.DistributionConfig.Enabled = &enabled
+		_, err = update.Call(j.Ctx, j.Site, &cloudfront.UpdateDistributionInput{Id: c.Id, IfMatch: now.ETag,
+			DistributionConfig: now.DistributionConfig})
+		return err
+	}
+	script := func(c distribution, _ string) []kind.Command {
+		read := kind.CommandFor(get.Operation, c.configInput())
+		changed := fmt.Sprintf("\"$(%s --query 'merge(DistributionConfig, {Enabled: `%t`})' --output json)\"", read, enabled)
+		head := kind.CommandFor(update.Operation, &cloudfront.UpdateDistributionInput{Id: c.Id})
+		return []kind.Command{head + etag.Flag(read) + kind.Command(" --distribution-config "+changed)}
+	}
+	return kind.NewWrite(run, script, get, update)
+}
+
+var deployed = kind.Await(
+	kind.Wait{For: "CloudFront to disable it everywhere", Patience: 45 * time.Minute,
+		Script: "cloudfront get-distribution --id {Id} --query [Distribution][?Status!='Deployed'].Id"},
+	(*cloudfront.Client).GetDistribution,
+	func(_ *kind.Job, c distribution) *cloudfront.GetDistributionInput {
+		return &cloudfront.GetDistributionInput{Id: c.Id}
+	},
+	func(_ *distribution, out *cloudfront.GetDistributionOutput) (bool, error) {
+		return val.Str(val.Of(out.Distribution).Status) == "Deployed", nil
+	})
+
+var deleteDistribution = kind.NewWrite(
+	func(j *kind.Job, c *distribution) error {
+		now, err := api.Call(j.Ctx, j.Site, (*cloudfront.Client).GetDistributionConfig, c.configInput())
+		if err != nil {
+			return err
+		}
+		_, err = api.Call(j.Ctx, j.Site, (*cloudfront.Client).DeleteDistribution, &cloudfront.DeleteDistributionInput{Id: c.Id, IfMatch: now.ETag})
+		return explainPlan(err, val.Of(c.Enabled))
+	},
+	func(c distribution, _ string) []kind.Command {
+		read := kind.CommandFor(api.For((*cloudfront.Client).GetDistributionConfig).Operation, c.configInput())
+		remove := kind.CommandFor(api.For((*cloudfront.Client).DeleteDistribution).Operation, &cloudfront.DeleteDistributionInput{Id: c.Id})
+		return []kind.Command{remove + etag.Flag(read)}
+	},
+	api.For((*cloudfront.Client).GetDistributionConfig), api.For((*cloudfront.Client).DeleteDistribution))
+
+// explainPlan ends the delete of a distribution that is on a flat-rate pricing plan. AWS refuses that with the code of a stale ETag,
+// which would be tried again, and goes on refusing for weeks.
+func explainPlan(err error, wasEnabled bool) error {
+	var refusal *api.Error
+	if !errors.As(err, &refusal) || !strings.Contains(strings.ToLower(refusal.Message), "pricing plan") {
+		return err
+	}
+	advice := "cancel its pricing plan in the CloudFront console, and delete it once that month has ended"
+	if wasEnabled {
+		advice += ". It is disabled now, and an undo of this run enables it again"
+	}
+	return fmt.Errorf("AWS refused (%s); %s", refusal.Error(), advice)
+}
