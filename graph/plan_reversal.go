@@ -189,7 +189,8 @@ func (s *schedule) weighSurvivors(n *Node, p *promise) {
 			continue // it has a promise of its own
 		}
 		for _, e := range slices.Concat(inner.in, inner.mentions) {
-			byOldID := !inner.keepsID() && (e.Reverse || e.To.ID != inner.Name)
+			// A copy is asked for under its old name and IP address.
+			byOldID := !inner.keepsID() && (e.Reverse || e.To.ID != inner.Name && e.To.ID != inner.Facts["address"])
 			if e.pointsAt() && s.stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
 				stranded = append(stranded, e)
 			}

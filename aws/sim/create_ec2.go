@@ -19,6 +19,8 @@ func (a *Account) serveNetworkCreates() {
 	serve(a, a.attachGateway)
 	serve(a, a.createNAT)
 	serve(a, a.createACL)
+	serve(a, a.createACLEntry)
+	serve(a, a.deleteACLEntry)
 	serve(a, a.createDHCP)
 	serve(a, a.associateDHCP)
 	serve(a, a.allocateAddress)
@@ -29,9 +31,6 @@ func (a *Account) serveNetworkCreates() {
 	})
 	serve(a, func(in *ec2.ModifySubnetAttributeInput) (*ec2.ModifySubnetAttributeOutput, error) {
 		return nil, a.touch(kSubnet, in.SubnetId)
-	})
-	serve(a, func(in *ec2.CreateNetworkAclEntryInput) (*ec2.CreateNetworkAclEntryOutput, error) {
-		return nil, a.touch(kACL, in.NetworkAclId)
 	})
 }
 

@@ -1,8 +1,12 @@
 package sim
 
-import "fmt"
+import (
+	"fmt"
 
-// VPC makes a VPC with its default group, default ACL and main route table.
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+)
+
+// VPC makes a VPC with its main route table, and a default group and default ACL that are as open as AWS makes them.
 func (a *Account) VPC(tags Tags) string {
 	defer a.lock()()
 	return a.addVPC("10.0.0.0/16", tags).id
@@ -12,7 +16,7 @@ func (a *Account) addVPC(block string, tags Tags) *resource {
 	vpc := a.add(&resource{kind: kVPC, address: block}, tags)
 	group := a.addGroup(&resource{kind: kGroup, name: "default", note: "default VPC security group", parent: vpc, builtin: true}, nil, vpc)
 	a.addGroupRule(group, group, ingress)
-	a.add(&resource{kind: kACL, parent: vpc, builtin: true}, nil)
+	a.add(&resource{kind: kACL, parent: vpc, builtin: true, entries: forEveryone(100, types.RuleActionAllow)}, nil)
 	table := a.add(&resource{kind: kTable, parent: vpc, builtin: true}, nil)
 	a.add(&resource{kind: kTableLink, parent: table, builtin: true, hidden: true}, nil)
 	return vpc

@@ -172,6 +172,7 @@ func (a *Account) describeACLs(in *ec2.DescribeNetworkAclsInput) (*ec2.DescribeN
 	rows, next, err := describe(a, kACL, query{in.NetworkAclIds, in.Filters, in.NextToken, in.MaxResults}, func(r *resource) types.NetworkAcl {
 		return types.NetworkAcl{
 			NetworkAclId: r.ref(), VpcId: r.one(kVPC).ref(), OwnerId: new(r.owner), IsDefault: new(r.builtin), Tags: ec2Tags(r),
+			Entries: slices.Concat(r.entries, forEveryone(closingEntry, types.RuleActionDeny)),
 			Associations: each(a.users(r, kACLLink), func(link *resource) types.NetworkAclAssociation {
 				return types.NetworkAclAssociation{NetworkAclAssociationId: link.ref(), NetworkAclId: r.ref(), SubnetId: link.parent.ref()}
 			}),

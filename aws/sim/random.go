@@ -6,13 +6,16 @@ import (
 )
 
 // Random returns a small valid account that depends only on the seed. Most resources are tagged stack=a or stack=b, a
-// few unsnarl:keep, and a few have deletion protection.
+// few unsnarl:keep, and a few have deletion protection. With an odd seed the VPC is hardened.
 func Random(seed uint64) *Account { return RandomWith(seed, Options{}) }
 
 // RandomWith is Random with options.
 func RandomWith(seed uint64, opts Options) *Account {
 	g := &generator{Account: New(opts), dice: rand.New(rand.NewPCG(seed, 3))}
 	g.network()
+	if seed%2 == 1 {
+		g.Harden(g.vpc)
+	}
 	// No piece adds more than 15 resources, which keeps the account within 60.
 	pieces := []func(){g.groupRules, g.compute, g.compute, g.loose, g.nat, g.balancer, g.balancer, g.classic, g.identity, g.containers, g.data}
 	for size := 10 + g.dice.IntN(36); len(g.Alive()) < size; {

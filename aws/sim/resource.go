@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	ec2 "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	r53 "github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
@@ -37,6 +38,7 @@ type resource struct {
 	ended     bool // terminated, deleted, INACTIVE or STOPPED, and still listed
 	builtin   bool // made by AWS with its parent: the default group, the apex records
 	hidden    bool // not a resource in its own right, so left out of Alive
+	called    bool // made by a call, and not by a builder or as time passed
 	protected bool
 	disabled  bool // a distribution
 	noStop    bool // an instance's disableApiStop
@@ -56,8 +58,9 @@ type resource struct {
 	comeback  *time.Duration
 	load      load
 	record    *r53.ResourceRecordSet
-	checks    []elbv2.Action    // what a listener or a rule does besides forwarding
-	variables map[string]string // a task definition's environment
+	checks    []elbv2.Action        // what a listener or a rule does besides forwarding
+	entries   []ec2.NetworkAclEntry // an ACL's, without its closing denials
+	variables map[string]string     // a task definition's environment
 }
 
 // view is how the call being answered sees the account.
@@ -72,7 +75,7 @@ type view struct {
 func (a *Account) add(r *resource, tags Tags, uses ...*resource) *resource {
 	a.serial++
 	r.serial, r.owner, r.tags, r.created = a.serial, a.opts.AccountID, maps.Clone(tags), a.now
-	if a.view.region == "" {
+	if r.called = a.view.region != ""; !r.called {
 		r.created = a.now.Add(-day)
 	}
 	if info := kinds[r.kind]; r.id == "" && info.prefix != "" {

@@ -20,6 +20,7 @@ import (
 type accelerator struct {
 	types.Accelerator
 	Listeners []string
+	Ports     []types.Listener // the settings of each listener
 	Groups    []types.EndpointGroup
 }
 
@@ -28,7 +29,8 @@ const priceAccelerator = 0.025 * price.HoursAMonth
 
 var _ = kind.Register(kind.Spec[accelerator]{
 	Kind: graph.Kind{Name: "global-accelerator", Noun: "accelerator", Global: true, Landmark: true, Wait: 3 * time.Minute,
-		Deadline: 30 * time.Minute},
+		Deadline: 30 * time.Minute, Traits: graph.Traits{BilledWhileOff: true},
+		Differs: []string{"Listeners", "ListenerArn", "EndpointGroupArn", "HealthState", "HealthReason", "Events", "Status"}},
 	Known: kind.Known{
 		ARNs: "globalaccelerator:accelerator", Terraform: "aws_globalaccelerator_accelerator", Stack: "AWS::GlobalAccelerator::Accelerator",
 	},
@@ -44,6 +46,7 @@ var _ = kind.Register(kind.Spec[accelerator]{
 			},
 			func(a *accelerator, out *globalaccelerator.ListListenersOutput) {
 				a.Listeners = val.Union(a.Listeners, val.Map(out.Listeners, func(l types.Listener) string { return val.Str(l.ListenerArn) }))
+				a.Ports = append(a.Ports, out.Listeners...)
 			}),
 		kind.NewDetail(readGroups, api.For((*globalaccelerator.Client).ListEndpointGroups))),
 	Describe: func(d *kind.Draft, a accelerator) {
@@ -84,6 +87,7 @@ var _ = kind.Register(kind.Spec[accelerator]{
 		kind.Do((*globalaccelerator.Client).DeleteAccelerator, func(a accelerator) *globalaccelerator.DeleteAcceleratorInput {
 			return &globalaccelerator.DeleteAcceleratorInput{AcceleratorArn: a.AcceleratorArn}
 		})),
+	Mend: mend,
 	Park: kind.Switch[accelerator]{Off: switchTo(false), On: switchTo(true)},
 	Retag: kind.RetagWith(
 		(*globalaccelerator.Client).TagResource, func(r *graph.Resource, tags map[string]string) *globalaccelerator.TagResourceInput {

@@ -2,7 +2,9 @@ package cloudmap
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	cloudmap "github.com/aws/aws-sdk-go-v2/service/servicediscovery"
@@ -23,10 +25,14 @@ type registry struct {
 	NamespaceId *string
 	Tasks       int      // the instances that ECS registered, and will deregister
 	Instances   []string // the others
+	// Addresses holds, by instance, the attributes of those that have only AWS's own. Any other attribute may hold a secret.
+	Addresses         map[string]map[string]string
+	ServiceAttributes map[string]string
 }
 
 var _ = kind.Register(kind.Spec[registry]{
-	Kind:  graph.Kind{Name: "cloud-map-service", Noun: "Cloud Map service", Indexed: true},
+	Kind: graph.Kind{Name: "cloud-map-service", Noun: "Cloud Map service", Indexed: true,
+		Differs: []string{"InstanceCount", "Tasks", "Addresses"}},
 	Known: kind.Known{ARNs: "servicediscovery:service", Terraform: "aws_service_discovery_service", Stack: "AWS::ServiceDiscovery::Service"},
 	// A service's summary does not name its namespace.
 	List: kind.Each(namespaces, (*cloudmap.Client).ListServices,
@@ -40,6 +46,7 @@ var _ = kind.Register(kind.Spec[registry]{
 	Find:    kind.Under(namespaces, func(s registry) namespace { return namespace{Id: s.NamespaceId} }),
 	Tags:    tags,
 	Details: instances,
+	Secrets: []string{"ServiceAttributes"},
 	Describe: func(d *kind.Draft, s registry) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(s.Id), val.Str(s.Arn), val.Str(s.Name), val.Of(s.CreateDate)
 		d.Owner(s.CreatedByAccount)
@@ -64,22 +71,35 @@ var _ = kind.Register(kind.Spec[registry]{
 			return &cloudmap.DeleteServiceInput{Id: s.Id}
 		}),
 	),
-	Restore: kind.Restore[registry]{Calls: kind.Make((*cloudmap.Client).CreateService,
-		func(_ *kind.Job, s registry) *cloudmap.CreateServiceInput {
-			in := &cloudmap.CreateServiceInput{Name: s.Name, NamespaceId: s.NamespaceId, Description: s.Description,
-				HealthCheckConfig: s.HealthCheckConfig, HealthCheckCustomConfig: s.HealthCheckCustomConfig}
-			if len(val.Of(s.DnsConfig).DnsRecords) > 0 {
-				in.DnsConfig = s.DnsConfig
-			} else {
-				in.Type = types.ServiceTypeOptionHttp
-			}
-			return in
-		},
-		func(s *registry, out *cloudmap.CreateServiceOutput) {
+	Mend: kind.Mend[registry]{Calls: kind.Compared((*cloudmap.Client).RegisterInstance, registerAgain)},
+	Restore: kind.Restore[registry]{
+		Without: []string{"ServiceAttributes"},
+		Needs: kind.Minor("any attributes", kind.IfOffered(kind.Get((*cloudmap.Client).GetServiceAttributes,
+			func(s registry) *cloudmap.GetServiceAttributesInput {
+				return &cloudmap.GetServiceAttributesInput{ServiceId: s.Id}
+			},
+			func(s *registry, out *cloudmap.GetServiceAttributesOutput) {
+				if attributes := val.Of(out.ServiceAttributes).Attributes; len(attributes) > 0 {
+					s.ServiceAttributes = attributes
+				}
+			}))),
+		Calls: kind.Make((*cloudmap.Client).CreateService, createService, func(s *registry, out *cloudmap.CreateServiceOutput) {
 			s.Id, s.Arn = val.Of(out.Service).Id, val.Of(out.Service).Arn
-		})},
+		}),
+	},
 	Retag: retag,
 })
+
+func createService(_ *kind.Job, s registry) *cloudmap.CreateServiceInput {
+	in := &cloudmap.CreateServiceInput{Name: s.Name, NamespaceId: s.NamespaceId, Description: s.Description,
+		HealthCheckConfig: s.HealthCheckConfig, HealthCheckCustomConfig: s.HealthCheckCustomConfig}
+	if len(val.Of(s.DnsConfig).DnsRecords) > 0 {
+		in.DnsConfig = s.DnsConfig
+	} else {
+		in.Type = types.ServiceTypeOptionHttp
+	}
+	return in
+}
 
 var instances = kind.Get((*cloudmap.Client).ListInstances,
 	func(s registry) *cloudmap.ListInstancesInput {
@@ -91,6 +111,7 @@ var instances = kind.Get((*cloudmap.Client).ListInstances,
 				s.Tasks++
 			} else {
 				s.Instances = append(s.Instances, val.Str(i.Id))
+				s.noteAddress(i)
 			}
 		}
 	})
@@ -101,5 +122,29 @@ func awaitDeregistration(j *kind.Job, s *registry) error {
 		now := registry{ServiceSummary: s.ServiceSummary}
 		err := kind.Read(kind.NewLook(j.Ctx, j.Site, nil), instances, &now)
 		return now.Tasks == 0 && !slices.ContainsFunc(now.Instances, func(id string) bool { return slices.Contains(s.Instances, id) }), err
+	})
+}
+
+func (s *registry) noteAddress(i types.InstanceSummary) {
+	for key := range i.Attributes {
+		if !strings.HasPrefix(key, "AWS_") {
+			return
+		}
+	}
+	if s.Addresses == nil {
+		s.Addresses = map[string]map[string]string{}
+	}
+	s.Addresses[val.Str(i.Id)] = i.Attributes
+}
+
+// registerAgain leaves out an instance that had attributes of its own, since clients choose by them. The undo then names it.
+func registerAgain(was, now registry) []cloudmap.RegisterInstanceInput {
+	missing := val.Where(was.Instances, func(id string) bool { return len(was.Addresses[id]) > 0 && !slices.Contains(now.Instances, id) })
+	return val.Map(missing, func(id string) cloudmap.RegisterInstanceInput {
+		attributes := maps.Clone(was.Addresses[id])
+		if attributes["AWS_EC2_INSTANCE_ID"] != "" {
+			delete(attributes, "AWS_INSTANCE_IPV4") // Cloud Map fills that in, and refuses to be given both
+		}
+		return cloudmap.RegisterInstanceInput{ServiceId: was.Id, InstanceId: &id, Attributes: attributes}
 	})
 }

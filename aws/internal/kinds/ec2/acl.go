@@ -2,6 +2,7 @@ package ec2
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -17,7 +18,7 @@ import (
 var networkACLs = kind.List[types.NetworkAcl]((*ec2.Client).DescribeNetworkAcls, &ec2.DescribeNetworkAclsInput{MaxResults: page})
 
 var _ = kind.Register(kind.Spec[types.NetworkAcl]{
-	Kind:  graph.Kind{Name: "network-acl", Noun: "network ACL", Indexed: true, Traits: plumbing},
+	Kind:  graph.Kind{Name: "network-acl", Noun: "network ACL", Indexed: true, Traits: refilled, Differs: []string{"Associations"}},
 	Known: kind.Known{IDs: "acl", ARNs: "ec2:network-acl", Terraform: "aws_network_acl", Stack: "AWS::EC2::NetworkAcl"},
 	List:  networkACLs,
 	Find:  kind.Filtered("vpc-id", func(a types.NetworkAcl) *string { return a.VpcId }, networkACLs.Origin),
@@ -30,7 +31,7 @@ var _ = kind.Register(kind.Spec[types.NetworkAcl]{
 	},
 	Price: kind.Free[types.NetworkAcl],
 	Links: inVPCOrDefault(func(a types.NetworkAcl) []string { return val.Strs(a.VpcId) },
-		func(a types.NetworkAcl) bool { return val.Of(a.IsDefault) }),
+		func(a types.NetworkAcl) bool { return val.Of(a.IsDefault) }, "filters the subnets that have no other ACL"),
 	Delete: kind.Do((*ec2.Client).DeleteNetworkAcl, func(a types.NetworkAcl) *ec2.DeleteNetworkAclInput {
 		return &ec2.DeleteNetworkAclInput{NetworkAclId: a.NetworkAclId}
 	}),
@@ -42,14 +43,8 @@ var _ = kind.Register(kind.Spec[types.NetworkAcl]{
 			func(a *types.NetworkAcl, out *ec2.CreateNetworkAclOutput) {
 				a.NetworkAclId = val.Of(out.NetworkAcl).NetworkAclId
 			}),
-		kind.DoEach((*ec2.Client).CreateNetworkAclEntry, func(a types.NetworkAcl) []ec2.CreateNetworkAclEntryInput {
-			return val.Map(addedEntries(a), func(e types.NetworkAclEntry) ec2.CreateNetworkAclEntryInput {
-				return ec2.CreateNetworkAclEntryInput{
-					NetworkAclId: a.NetworkAclId, RuleNumber: e.RuleNumber, Egress: e.Egress, RuleAction: e.RuleAction, Protocol: e.Protocol,
-					CidrBlock: e.CidrBlock, Ipv6CidrBlock: e.Ipv6CidrBlock, PortRange: e.PortRange, IcmpTypeCode: e.IcmpTypeCode,
-				}
-			})
-		}),
+		kind.NewWrite(refillACL, nil, api.For((*ec2.Client).DescribeNetworkAcls),
+			api.For((*ec2.Client).DeleteNetworkAclEntry), api.For((*ec2.Client).CreateNetworkAclEntry)),
 	)},
 })
 
@@ -59,10 +54,40 @@ func addedEntries(a types.NetworkAcl) []types.NetworkAclEntry {
 	return val.Where(a.Entries, func(e types.NetworkAclEntry) bool { return val.Of(e.RuleNumber) <= lastNumber })
 }
 
-// restricts reports whether an entry is anything but the "allow all" that a default ACL starts with.
-func restricts(e types.NetworkAclEntry) bool {
+// allowsAll is true of the entries that a default ACL starts with.
+func allowsAll(e types.NetworkAclEntry) bool {
 	everyone := val.Str(e.CidrBlock) == anyIPv4 || val.Str(e.Ipv6CidrBlock) == anyIPv6
-	return !everyone || e.RuleAction != types.RuleActionAllow || val.Str(e.Protocol) != anyProtocol
+	return everyone && e.RuleAction == types.RuleActionAllow && val.Str(e.Protocol) == anyProtocol
+}
+
+func entryKey(e types.NetworkAclEntry) string {
+	return fmt.Sprint(val.Of(e.Egress), val.Of(e.RuleNumber), e.RuleAction, val.Strs(e.Protocol, e.CidrBlock, e.Ipv6CidrBlock))
+}
+
+// refillACL gives a new ACL the old one's entries, in an order in which it only ever closes or allows what the old one did.
+func refillACL(j *kind.Job, a *types.NetworkAcl) error {
+	out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeNetworkAcls, &ec2.DescribeNetworkAclsInput{NetworkAclIds: val.One(a.NetworkAclId)})
+	if err != nil {
+		return err
+	}
+	now, err := pick(out.NetworkAcls, a.NetworkAclId, func(now types.NetworkAcl) *string { return now.NetworkAclId })
+	for _, e := range val.Where(without(addedEntries(now), a.Entries, entryKey), allowsAll) {
+		if err == nil {
+			in := &ec2.DeleteNetworkAclEntryInput{NetworkAclId: a.NetworkAclId, RuleNumber: e.RuleNumber, Egress: e.Egress}
+			err = send(j, (*ec2.Client).DeleteNetworkAclEntry, in)
+		}
+	}
+	missing := without(addedEntries(*a), now.Entries, entryKey)
+	for _, action := range []types.RuleAction{types.RuleActionDeny, types.RuleActionAllow} {
+		for _, e := range missing {
+			if err == nil && e.RuleAction == action {
+				in := val.Recast[ec2.CreateNetworkAclEntryInput](e)
+				in.NetworkAclId = a.NetworkAclId
+				err = send(j, (*ec2.Client).CreateNetworkAclEntry, in)
+			}
+		}
+	}
+	return err
 }
 
 // aclAssociation cannot be deleted, only handed back to the VPC's default ACL.
@@ -72,7 +97,8 @@ type aclAssociation struct {
 }
 
 var _ = kind.Register(kind.Spec[aclAssociation]{
-	Kind:  graph.Kind{Name: "network-acl-association", Noun: "ACL association", Verb: "remove", Attachment: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "network-acl-association", Noun: "ACL association", Verb: "remove", Attachment: true, Traits: plumbing,
+		Differs: []string{"DefaultAclId"}},
 	Known: kind.Known{IDs: "aclassoc", Terraform: "aws_network_acl_association", Stack: "AWS::EC2::SubnetNetworkAclAssociation"},
 	List:  kind.Derive(networkACLs, aclAssociations),
 	Find:  kind.Filtered("vpc-id", func(a aclAssociation) *string { return a.VpcId }, networkACLs.Origin),
@@ -82,7 +108,8 @@ var _ = kind.Register(kind.Spec[aclAssociation]{
 	},
 	Price: kind.Free[aclAssociation],
 	Links: kind.All(
-		kind.PartOf(ref.Subnet, "Associations", func(a aclAssociation) []string { return val.Strs(a.SubnetId) }),
+		kind.PartOf(ref.Subnet, "Associations", func(a aclAssociation) []string { return val.Strs(a.SubnetId) },
+			kind.Protects("filters the subnet's traffic")),
 		kind.Saying(kind.Blocks(ref.NetworkACL, "Associations", "", func(a aclAssociation) []string { return val.Strs(a.NetworkAclId) },
 			kind.Code(kind.DependencyViolation)),
 			func(a aclAssociation) string { return "subnet " + val.Str(a.SubnetId) + " is filtered by {b}" }),

@@ -15,7 +15,9 @@ import (
 var addresses = kind.List[types.Address]((*ec2.Client).DescribeAddresses, &ec2.DescribeAddressesInput{})
 
 var _ = kind.Register(kind.Spec[types.Address]{
-	Kind:  graph.Kind{Name: "elastic-ip", Noun: "Elastic IP", Verb: "release", Indexed: true},
+	Kind: graph.Kind{Name: "elastic-ip", Noun: "Elastic IP", Verb: "release", Indexed: true,
+		// Its association is a resource of its own.
+		Differs: []string{"AssociationId", "InstanceId", "NetworkInterfaceId", "NetworkInterfaceOwnerId", "PrivateIpAddress", "SubnetId"}},
 	Known: kind.Known{IDs: "eipalloc", ARNs: "ec2:elastic-ip", Terraform: "aws_eip", Stack: "AWS::EC2::EIP", Words: "eip"},
 	List:  addresses,
 	Find:  kind.Filtered("allocation-id", func(a types.Address) *string { return a.AllocationId }, addresses.Origin),
@@ -87,7 +89,8 @@ var _ = kind.Register(kind.Spec[addressAssociation]{
 		func(a addressAssociation, out *ec2.DescribeAddressesOutput) []addressAssociation {
 			own := val.Where(out.Addresses, func(now types.Address) bool { return val.Str(now.AllocationId) == val.Str(a.AllocationId) })
 			return val.Map(own, func(now types.Address) addressAssociation {
-				a.AssociationId = now.AssociationId
+				a.AssociationId, a.PublicIp, a.PrivateIpAddress = now.AssociationId, now.PublicIp, now.PrivateIpAddress
+				a.NetworkInterfaceId, a.InstanceId = now.NetworkInterfaceId, now.InstanceId
 				return a
 			})
 		}),

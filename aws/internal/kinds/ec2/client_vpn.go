@@ -6,6 +6,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -62,49 +63,94 @@ var _ = kind.Register(kind.Spec[clientVPN]{
 		"--query ClientVpnEndpoints[?Status.Code!='deleted'].ClientVpnEndpointId",
 })
 
-func endpointOfNetwork(n types.TargetNetwork) []string { return val.Strs(n.ClientVpnEndpointId) }
+type clientNetwork struct {
+	types.TargetNetwork
+	Routes []types.ClientVpnRoute // those that were added through it, which AWS removes with it
+}
 
-var _ = kind.Register(kind.Spec[types.TargetNetwork]{
+func endpointOfNetwork(n clientNetwork) []string { return val.Strs(n.ClientVpnEndpointId) }
+
+var _ = kind.Register(kind.Spec[clientNetwork]{
 	Kind: graph.Kind{Name: "client-vpn-network", Noun: "Client VPN association", Verb: "remove", Attachment: true,
-		Wait: 8 * time.Minute, Deadline: 45 * time.Minute, Reversal: graph.SettingsOnly, Traits: plumbing},
+		Wait: 8 * time.Minute, Deadline: 45 * time.Minute, Traits: plumbing, Differs: []string{"Status"}},
 	Known: kind.Known{IDs: "cvpn-assoc", Terraform: "aws_ec2_client_vpn_network_association",
 		Stack: "AWS::EC2::ClientVpnTargetNetworkAssociation"},
 	List: kind.Each(clientVPNs, (*ec2.Client).DescribeClientVpnTargetNetworks,
 		func(e clientVPN) *ec2.DescribeClientVpnTargetNetworksInput {
 			return &ec2.DescribeClientVpnTargetNetworksInput{ClientVpnEndpointId: e.ClientVpnEndpointId}
 		},
-		func(_ clientVPN, out *ec2.DescribeClientVpnTargetNetworksOutput) []types.TargetNetwork {
-			return out.ClientVpnTargetNetworks
+		func(_ clientVPN, out *ec2.DescribeClientVpnTargetNetworksOutput) []clientNetwork {
+			return val.Map(out.ClientVpnTargetNetworks, func(n types.TargetNetwork) clientNetwork { return clientNetwork{TargetNetwork: n} })
 		}),
-	Find: kind.Under(clientVPNs, func(n types.TargetNetwork) clientVPN { return clientVPN{ClientVpnEndpointId: n.ClientVpnEndpointId} }),
+	Find: kind.Under(clientVPNs, func(n clientNetwork) clientVPN { return clientVPN{ClientVpnEndpointId: n.ClientVpnEndpointId} }),
 	Tags: kind.NoTags,
-	Describe: func(d *kind.Draft, n types.TargetNetwork) {
+	Describe: func(d *kind.Draft, n clientNetwork) {
 		d.ID, d.Name, d.VPC = val.Str(n.AssociationId), "of "+val.Str(n.ClientVpnEndpointId)+" with "+val.Str(n.TargetNetworkId), val.Str(n.VpcId)
 		d.State(string(val.Of(n.Status).Code), "disassociated", "disassociating")
-		d.Lacks = "any routes that were added through it"
+		d.Import = val.Str(n.ClientVpnEndpointId) + "," + d.ID
 	},
-	Price: kind.Flat[types.TargetNetwork](priceClientVPNNetwork),
+	Price: kind.Flat[clientNetwork](priceClientVPNNetwork),
 	Links: kind.All(
 		kind.PartOf(ref.ClientVPN, "ClientVpnEndpointId", endpointOfNetwork),
 		kind.Blocks(ref.ClientVPN, "ClientVpnEndpointId", "{a} must go before {b}", endpointOfNetwork, kind.Code("InvalidParameterValue")),
-		kind.InNetwork("TargetNetworkId", func(n types.TargetNetwork) kind.Network {
+		kind.InNetwork("TargetNetworkId", func(n clientNetwork) kind.Network {
 			return kind.Network{Subnets: val.Strs(n.TargetNetworkId), Groups: n.SecurityGroups}
 		}),
 	),
 	Makes: kind.Makes(`^ClientVPN .*\b(cvpn-assoc-\w+)`, atOnce),
 	Delete: kind.Do((*ec2.Client).DisassociateClientVpnTargetNetwork,
-		func(n types.TargetNetwork) *ec2.DisassociateClientVpnTargetNetworkInput {
+		func(n clientNetwork) *ec2.DisassociateClientVpnTargetNetworkInput {
 			return &ec2.DisassociateClientVpnTargetNetworkInput{
 				ClientVpnEndpointId: n.ClientVpnEndpointId, AssociationId: n.AssociationId,
 			}
 		}),
-	Restore: kind.Restore[types.TargetNetwork]{Calls: kind.Make((*ec2.Client).AssociateClientVpnTargetNetwork,
-		func(_ *kind.Job, n types.TargetNetwork) *ec2.AssociateClientVpnTargetNetworkInput {
-			return &ec2.AssociateClientVpnTargetNetworkInput{ClientVpnEndpointId: n.ClientVpnEndpointId, SubnetId: n.TargetNetworkId}
-		},
-		func(n *types.TargetNetwork, out *ec2.AssociateClientVpnTargetNetworkOutput) {
-			n.AssociationId = out.AssociationId
-		})},
+	Restore: kind.Restore[clientNetwork]{
+		Needs: kind.Minor("any routes that were added through it", clientRoutes),
+		Calls: kind.Writes(
+			kind.NewWrite(associateNetwork, nil, api.For((*ec2.Client).DescribeClientVpnEndpoints),
+				api.For((*ec2.Client).ModifyClientVpnEndpoint), api.For((*ec2.Client).AssociateClientVpnTargetNetwork)),
+			kind.DoEach((*ec2.Client).CreateClientVpnRoute, func(n clientNetwork) []ec2.CreateClientVpnRouteInput {
+				return val.Map(n.Routes, func(r types.ClientVpnRoute) ec2.CreateClientVpnRouteInput {
+					return ec2.CreateClientVpnRouteInput{ClientVpnEndpointId: n.ClientVpnEndpointId, TargetVpcSubnetId: n.TargetNetworkId,
+						DestinationCidrBlock: r.DestinationCidr, Description: r.Description}
+				})
+			}),
+		),
+	},
 	Watch: "ec2 describe-client-vpn-target-networks --client-vpn-endpoint-id {ClientVpnEndpointId} " +
 		"--query ClientVpnTargetNetworks[?AssociationId=='{id}'&&Status.Code!='disassociated'].AssociationId",
 })
+
+var clientRoutes = kind.Get((*ec2.Client).DescribeClientVpnRoutes,
+	func(n clientNetwork) *ec2.DescribeClientVpnRoutesInput {
+		return &ec2.DescribeClientVpnRoutesInput{ClientVpnEndpointId: n.ClientVpnEndpointId}
+	},
+	func(n *clientNetwork, out *ec2.DescribeClientVpnRoutesOutput) {
+		n.Routes = append(n.Routes, val.Where(out.Routes, func(r types.ClientVpnRoute) bool {
+			return val.Str(r.TargetSubnet) == val.Str(n.TargetNetworkId) && val.Str(r.Origin) == "add-route"
+		})...)
+	})
+
+// associateNetwork first gives an endpoint that has no network its old groups. AWS would put its clients in the VPC's default group.
+func associateNetwork(j *kind.Job, n *clientNetwork) error {
+	found, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeClientVpnEndpoints,
+		&ec2.DescribeClientVpnEndpointsInput{ClientVpnEndpointIds: val.One(n.ClientVpnEndpointId)})
+	if err != nil {
+		return err
+	}
+	now, err := pick(found.ClientVpnEndpoints, n.ClientVpnEndpointId, func(e clientVPN) *string { return e.ClientVpnEndpointId })
+	if err == nil && len(n.SecurityGroups) > 0 && val.Of(now.Status).Code == types.ClientVpnEndpointStatusCodePendingAssociate &&
+		(len(now.SecurityGroupIds) == 0 || val.Str(now.VpcId) != val.Str(n.VpcId)) {
+		err = send(j, (*ec2.Client).ModifyClientVpnEndpoint,
+			&ec2.ModifyClientVpnEndpointInput{ClientVpnEndpointId: n.ClientVpnEndpointId, VpcId: n.VpcId, SecurityGroupIds: n.SecurityGroups})
+	}
+	if err != nil {
+		return err
+	}
+	out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).AssociateClientVpnTargetNetwork,
+		&ec2.AssociateClientVpnTargetNetworkInput{ClientVpnEndpointId: n.ClientVpnEndpointId, SubnetId: n.TargetNetworkId})
+	if err == nil {
+		n.AssociationId = out.AssociationId
+	}
+	return err
+}

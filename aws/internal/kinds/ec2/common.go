@@ -17,7 +17,17 @@ import (
 // page is the largest that most EC2 listings take.
 var page = new(int32(1000))
 
-var plumbing = graph.Traits{Plumbing: true}
+var (
+	plumbing = graph.Traits{Plumbing: true}
+	refilled = graph.Traits{Plumbing: true, Refilled: true}
+	// joining is for an attachment that has the same id whenever it joins the same two ends.
+	joining = graph.Traits{Plumbing: true, KeepsID: true}
+)
+
+// oneCall is the Mend of a delete that declares a call for each sort of resource, and makes only one.
+func oneCall[T any]() kind.Mend[T] {
+	return kind.Mend[T]{Harmless: "it makes only the one call that fits the resource"}
+}
 
 const (
 	incorrectState = "IncorrectState"
@@ -68,10 +78,12 @@ func inVPC[T any](vpc func(T) []string) kind.Links[T] {
 	return kind.Blocks(ref.VPC, "VpcId", "{a} is in {b}", vpc, kind.Code(kind.DependencyViolation))
 }
 
-// inVPCOrDefault is inVPC for a kind of which each VPC has one that goes only with it.
-func inVPCOrDefault[T any](vpc func(T) []string, isDefault func(T) bool) kind.Links[T] {
+// inVPCOrDefault is inVPC for a kind of which each VPC has one that goes only with it. If AWS makes that one open,
+// protects says what the VPC relies on it for.
+func inVPCOrDefault[T any](vpc func(T) []string, isDefault func(T) bool, protects string) kind.Links[T] {
 	return kind.All(
-		kind.When(isDefault, kind.GoesWith(ref.VPC, "VpcId", 0, vpc)),
+		kind.When(isDefault, kind.Refine(kind.GoesWith(ref.VPC, "VpcId", 0, vpc),
+			func(_ *kind.Draft, _ T, link *graph.Link) { link.Protects = protects })),
 		kind.When(func(item T) bool { return !isDefault(item) }, inVPC(vpc)),
 	)
 }

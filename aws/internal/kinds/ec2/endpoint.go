@@ -19,7 +19,8 @@ import (
 type endpoint = types.VpcEndpoint
 
 var _ = kind.Register(kind.Spec[endpoint]{
-	Kind:     graph.Kind{Name: "vpc-endpoint", Noun: "VPC endpoint", Indexed: true, Wait: 2 * time.Minute},
+	Kind: graph.Kind{Name: "vpc-endpoint", Noun: "VPC endpoint", Indexed: true, Wait: 2 * time.Minute,
+		Differs: []string{"DnsEntries", "NetworkInterfaceIds", "Ipv4Prefixes", "Ipv6Prefixes", "LastError", "FailureReason"}},
 	Known:    kind.Known{IDs: "vpce", ARNs: "ec2:vpc-endpoint", Terraform: "aws_vpc_endpoint", Stack: "AWS::EC2::VPCEndpoint"},
 	List:     kind.List[endpoint]((*ec2.Client).DescribeVpcEndpoints, &ec2.DescribeVpcEndpointsInput{MaxResults: page}),
 	Tags:     kind.TagsInline,
@@ -35,7 +36,9 @@ var _ = kind.Register(kind.Spec[endpoint]{
 		kind.When(ofWorkgroup, kind.GoesWith(ref.RedshiftWorkgroup, "Tags", time.Minute, func(e endpoint) []string {
 			return []string{ref.MakerOf(val.Str(e.VpcEndpointId))}
 		})),
-		kind.UsedBy(ref.RouteTable, "RouteTableIds", "{a} has a route to {b}", func(e endpoint) []string { return e.RouteTableIds }, kind.Loose),
+		kind.UsedBy(ref.RouteTable, "RouteTableIds", "{a} has a route to {b}", func(e endpoint) []string { return e.RouteTableIds },
+			kind.Loose, kind.Mended),
+		kind.NamesPrincipals("PolicyDocument", func(e endpoint) []*string { return []*string{e.PolicyDocument} }),
 	),
 	Makes: kind.Makes(`^VPC Endpoint Interface (vpce-\w+)`, atOnce),
 	Activity: func(r *graph.Resource, e endpoint) kind.Gauge {
@@ -63,10 +66,20 @@ var _ = kind.Register(kind.Spec[endpoint]{
 				there := val.Index(out.RouteTables, func(t types.RouteTable) *string { return t.RouteTableId })
 				e.RouteTableIds = val.Where(e.RouteTableIds, func(id string) bool { return there[id].RouteTableId != nil })
 			}),
-		kind.Make((*ec2.Client).CreateVpcEndpoint,
-			func(_ *kind.Job, e endpoint) *ec2.CreateVpcEndpointInput { return endpointCreation(e) },
+		// The create carries the policy, so it never serves under AWS's default, which allows everything.
+		kind.WithPolicy((*ec2.Client).CreateVpcEndpoint, func(_ *kind.Job, e endpoint) *string { return e.PolicyDocument }, endpointCreation,
 			func(e *endpoint, out *ec2.CreateVpcEndpointOutput) {
 				e.VpcEndpointId, e.DnsEntries = val.Of(out.VpcEndpoint).VpcEndpointId, val.Of(out.VpcEndpoint).DnsEntries
+			}),
+		// No route can lead to an appliance's endpoint before that.
+		kind.Await(kind.Wait{For: "it to be available", Patience: 15 * time.Minute}, (*ec2.Client).DescribeVpcEndpoints,
+			func(_ *kind.Job, e endpoint) *ec2.DescribeVpcEndpointsInput {
+				routed := e.VpcEndpointType == types.VpcEndpointTypeGatewayLoadBalancer
+				return val.When(routed, ec2.DescribeVpcEndpointsInput{VpcEndpointIds: val.One(e.VpcEndpointId)})
+			},
+			func(e *endpoint, out *ec2.DescribeVpcEndpointsOutput) (bool, error) {
+				now, err := pick(out.VpcEndpoints, e.VpcEndpointId, func(now endpoint) *string { return now.VpcEndpointId })
+				return !strings.EqualFold(string(now.State), string(types.StatePending)), err
 			}),
 	)},
 	Watch: "ec2 describe-vpc-endpoints --vpc-endpoint-ids {id} --query VpcEndpoints[?State!='deleted'].VpcEndpointId",
@@ -126,13 +139,16 @@ func endpointMaker(tags map[string]string, service string) string {
 	return "the service behind " + service
 }
 
-func endpointCreation(e endpoint) *ec2.CreateVpcEndpointInput {
+func endpointCreation(e endpoint, policy *string) *ec2.CreateVpcEndpointInput {
 	in := &ec2.CreateVpcEndpointInput{
-		VpcId: e.VpcId, VpcEndpointType: e.VpcEndpointType, ServiceName: e.ServiceName, PolicyDocument: e.PolicyDocument,
+		VpcId: e.VpcId, VpcEndpointType: e.VpcEndpointType, ServiceName: e.ServiceName, PolicyDocument: policy,
 		IpAddressType: e.IpAddressType, ResourceConfigurationArn: e.ResourceConfigurationArn, ServiceNetworkArn: e.ServiceNetworkArn,
 	}
 	if e.VpcEndpointType == types.VpcEndpointTypeGateway {
 		in.RouteTableIds = e.RouteTableIds
+		if records := val.Of(e.DnsOptions).DnsRecordIpType; records != "" && records != types.DnsRecordIpTypeServiceDefined {
+			in.DnsOptions = &types.DnsOptionsSpecification{DnsRecordIpType: records}
+		}
 		return in
 	}
 	in.SubnetIds, in.ServiceRegion = e.SubnetIds, e.ServiceRegion
@@ -149,7 +165,8 @@ type connectEndpoint = types.Ec2InstanceConnectEndpoint
 
 var _ = kind.Register(kind.Spec[connectEndpoint]{
 	Kind: graph.Kind{Name: "instance-connect-endpoint", Noun: "Instance Connect endpoint", Wait: 4 * time.Minute,
-		Deadline: 30 * time.Minute, Traits: plumbing},
+		Deadline: 30 * time.Minute, Traits: plumbing,
+		Differs: []string{"DnsName", "FipsDnsName", "PublicDnsNames", "NetworkInterfaceIds", "StateMessage"}},
 	Known: kind.Known{IDs: "eice", ARNs: "ec2:instance-connect-endpoint", Terraform: "aws_ec2_instance_connect_endpoint",
 		Stack: "AWS::EC2::InstanceConnectEndpoint"},
 	List: kind.List[connectEndpoint]((*ec2.Client).DescribeInstanceConnectEndpoints,

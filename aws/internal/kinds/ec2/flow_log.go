@@ -40,7 +40,8 @@ func deliversTo(destination types.LogDestinationType, links kind.Links[types.Flo
 }
 
 var _ = kind.Register(kind.Spec[types.FlowLog]{
-	Kind:  graph.Kind{Name: "flow-log", Noun: "flow log", Indexed: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "flow-log", Noun: "flow log", Indexed: true, Traits: plumbing,
+		Differs: []string{"DeliverLogsStatus", "DeliverLogsErrorMessage"}},
 	Known: kind.Known{IDs: "fl", ARNs: "ec2:vpc-flow-log", Terraform: "aws_flow_log", Stack: "AWS::EC2::FlowLog"},
 	List:  flowLogs,
 	Find:  kind.Filtered("flow-log-id", func(f types.FlowLog) *string { return f.FlowLogId }, flowLogs.Origin),
@@ -83,8 +84,8 @@ var _ = kind.Register(kind.Spec[types.FlowLog]{
 func createFlowLog(j *kind.Job, f *types.FlowLog) error {
 	in := val.Recast[ec2.CreateFlowLogsInput](f)
 	in.ResourceIds, in.ResourceType = val.One(f.ResourceId), flowSources[flowSource(*f)]
-	if val.Str(in.LogGroupName) != "" { // AWS reports both, and takes one
-		in.LogDestination = nil
+	if val.Str(in.LogDestination) != "" { // AWS reports the group's name too, and takes only one
+		in.LogGroupName = nil
 	}
 	out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).CreateFlowLogs, in)
 	if err != nil {

@@ -15,15 +15,25 @@ import (
 	"unsnarl/graph"
 )
 
-type networkInterface struct{ types.NetworkInterface }
+type networkInterface struct {
+	types.NetworkInterface
+	// AssociatePublicIpAddress says whether it gets a public address as an instance's first interface.
+	AssociatePublicIpAddress *bool
+	inbound
+}
 
 var interfaceListing = kind.List[types.NetworkInterface]((*ec2.Client).DescribeNetworkInterfaces,
 	&ec2.DescribeNetworkInterfacesInput{MaxResults: page, IncludeManagedResources: new(true)})
 
-var interfaces = kind.Convert(interfaceListing, func(n types.NetworkInterface) networkInterface { return networkInterface{n} })
+var interfaces = kind.Convert(interfaceListing, func(n types.NetworkInterface) networkInterface {
+	return networkInterface{NetworkInterface: n}
+})
 
 var _ = kind.Register(kind.Spec[networkInterface]{
-	Kind:     graph.Kind{Name: "network-interface", Noun: "network interface", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing},
+	Kind: graph.Kind{Name: "network-interface", Noun: "network interface", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing,
+		// Its instance attaches it again, and its Elastic IP has an association of its own.
+		Differs: []string{"MacAddress", "RequesterId", "Status", "Attachment", "Association", "PublicDnsName", "PublicIpv4DnsName",
+			"PublicDualStackDnsName", "InboundRoutes"}},
 	Known:    kind.Known{IDs: "eni", ARNs: "ec2:network-interface", Terraform: "aws_network_interface", Stack: "AWS::EC2::NetworkInterface"},
 	List:     interfaces,
 	Find:     kind.Filtered("network-interface-id", func(n networkInterface) *string { return n.NetworkInterfaceId }, interfaceListing.Origin),
@@ -58,24 +68,8 @@ var _ = kind.Register(kind.Spec[networkInterface]{
 	Delete: kind.Do((*ec2.Client).DeleteNetworkInterface, func(n networkInterface) *ec2.DeleteNetworkInterfaceInput {
 		return &ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: n.NetworkInterfaceId}
 	}),
-	Restore: kind.Restore[networkInterface]{Calls: kind.Writes(
-		kind.Make((*ec2.Client).CreateNetworkInterface,
-			func(_ *kind.Job, n networkInterface) *ec2.CreateNetworkInterfaceInput {
-				return &ec2.CreateNetworkInterfaceInput{
-					SubnetId: n.SubnetId, Description: n.Description, Groups: groupIDs(n.Groups),
-					PrivateIpAddresses: val.Map(n.PrivateIpAddresses, privateAddress),
-				}
-			},
-			func(n *networkInterface, out *ec2.CreateNetworkInterfaceOutput) {
-				n.NetworkInterfaceId = val.Of(out.NetworkInterface).NetworkInterfaceId
-			}),
-		kind.Do((*ec2.Client).ModifyNetworkInterfaceAttribute, func(n networkInterface) *ec2.ModifyNetworkInterfaceAttributeInput {
-			return val.When(n.SourceDestCheck != nil && !*n.SourceDestCheck, ec2.ModifyNetworkInterfaceAttributeInput{
-				NetworkInterfaceId: n.NetworkInterfaceId, SourceDestCheck: flag(false),
-			})
-		}),
-	)},
-	Watch: "ec2 describe-network-interfaces --network-interface-ids {id} --query NetworkInterfaces[].NetworkInterfaceId",
+	Restore: restoreInterface,
+	Watch:   "ec2 describe-network-interfaces --network-interface-ids {id} --query NetworkInterfaces[].NetworkInterfaceId",
 })
 
 func describeInterface(d *kind.Draft, n networkInterface) {
@@ -85,10 +79,8 @@ func describeInterface(d *kind.Draft, n networkInterface) {
 	d.Fact("status", string(n.Status))
 	d.Fact("address", val.Str(n.PrivateIpAddress))
 	d.Fact("attached_to", n.instance()[0])
-	if n.ofService() || n.node() != "" || len(n.owners()) > 0 {
+	if n.madeByAService() {
 		d.ForGood = "only the service that made it can make another"
-	} else if len(n.Ipv6Addresses)+len(n.Ipv4Prefixes)+len(n.Ipv6Prefixes) > 0 {
-		d.Lacks = "its IPv6 addresses and its prefixes"
 	}
 	switch n.hold() {
 	case unattached:
@@ -187,6 +179,10 @@ func (n networkInterface) ofService() bool {
 	return val.Of(n.RequesterManaged) || val.Of(val.Of(n.Operator).Managed)
 }
 
+func (n networkInterface) madeByAService() bool {
+	return n.ofService() || n.node() != "" || len(n.owners()) > 0
+}
+
 func (n networkInterface) detaching() bool {
 	return n.Status == types.NetworkInterfaceStatusDetaching || val.Of(n.Attachment).Status == types.AttachmentStatusDetaching
 }
@@ -234,8 +230,4 @@ func (n networkInterface) service() string {
 		return "an AWS service"
 	}
 	return strings.Join(described[:min(len(described), 3)], " ")
-}
-
-func privateAddress(a types.NetworkInterfacePrivateIpAddress) types.PrivateIpAddressSpecification {
-	return types.PrivateIpAddressSpecification{PrivateIpAddress: a.PrivateIpAddress, Primary: a.Primary}
 }

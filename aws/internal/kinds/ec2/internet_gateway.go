@@ -20,7 +20,7 @@ func vpcsOf(attachments []types.InternetGatewayAttachment) []string {
 }
 
 var _ = kind.Register(kind.Spec[types.InternetGateway]{
-	Kind:  graph.Kind{Name: "internet-gateway", Noun: "internet gateway", Indexed: true, Traits: plumbing},
+	Kind:  graph.Kind{Name: "internet-gateway", Noun: "internet gateway", Indexed: true, Traits: plumbing, Differs: []string{"Attachments"}},
 	Known: kind.Known{IDs: "igw", ARNs: "ec2:internet-gateway", Terraform: "aws_internet_gateway", Stack: "AWS::EC2::InternetGateway"},
 	List:  internetGateways,
 	Find:  kind.Filtered("internet-gateway-id", func(g types.InternetGateway) *string { return g.InternetGatewayId }, internetGateways.Origin),
@@ -56,7 +56,8 @@ type gatewayAttachment struct {
 func (a gatewayAttachment) vpc() []string { return val.Strs(a.VpcId) }
 
 var _ = kind.Register(kind.Spec[gatewayAttachment]{
-	Kind:  graph.Kind{Name: "internet-gateway-attachment", Noun: "gateway attachment", Verb: "detach", Attachment: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "internet-gateway-attachment", Noun: "gateway attachment", Verb: "detach", Attachment: true, Traits: joining,
+		Differs: []string{"InboundRoutes"}},
 	Known: kind.Known{Terraform: "aws_internet_gateway_attachment", Stack: "AWS::EC2::VPCGatewayAttachment"},
 	List: kind.Expand(internetGateways, func(g types.InternetGateway) []gatewayAttachment {
 		return val.Map(g.Attachments, func(a types.InternetGatewayAttachment) gatewayAttachment {
@@ -86,26 +87,34 @@ var _ = kind.Register(kind.Spec[gatewayAttachment]{
 		return &ec2.DetachInternetGatewayInput{InternetGatewayId: a.InternetGatewayId, VpcId: a.VpcId}
 	}),
 	Restore: kind.Restore[gatewayAttachment]{
-		Needs: kind.NewDetail(func(l *kind.Look, a *gatewayAttachment) error { return a.read(l, a.VpcId, a.InternetGatewayId) }, readRoutes),
+		Needs: kind.NewDetail(func(l *kind.Look, a *gatewayAttachment) error { return a.read(l, a.InternetGatewayId, a.vpc()...) }, readRoutes),
 		Calls: kind.Writes(
 			kind.Do((*ec2.Client).AttachInternetGateway, func(a gatewayAttachment) *ec2.AttachInternetGatewayInput {
 				return &ec2.AttachInternetGatewayInput{InternetGatewayId: a.InternetGatewayId, VpcId: a.VpcId}
 			}),
 			kind.NewWrite(func(j *kind.Job, a *gatewayAttachment) error {
-				return a.repoint(j, a.VpcId, ec2.ReplaceRouteInput{GatewayId: a.InternetGatewayId})
+				return a.repoint(j, ec2.ReplaceRouteInput{GatewayId: a.InternetGatewayId}, a.vpc()...)
 			}, nil, readRoutes, replaceRoute),
 		),
 	},
 })
 
-type egressGateway = types.EgressOnlyInternetGateway
+type egressGateway struct {
+	types.EgressOnlyInternetGateway
+	inbound
+}
+
+var egressGateways = kind.List[types.EgressOnlyInternetGateway]((*ec2.Client).DescribeEgressOnlyInternetGateways,
+	&ec2.DescribeEgressOnlyInternetGatewaysInput{MaxResults: new(int32(255))})
 
 var _ = kind.Register(kind.Spec[egressGateway]{
-	Kind: graph.Kind{Name: "egress-only-gateway", Noun: "egress-only gateway", Indexed: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "egress-only-gateway", Noun: "egress-only gateway", Indexed: true, Traits: plumbing,
+		Differs: []string{"InboundRoutes"}},
 	Known: kind.Known{IDs: "eigw", ARNs: "ec2:egress-only-internet-gateway", Terraform: "aws_egress_only_internet_gateway",
 		Stack: "AWS::EC2::EgressOnlyInternetGateway"},
-	List: kind.List[egressGateway]((*ec2.Client).DescribeEgressOnlyInternetGateways,
-		&ec2.DescribeEgressOnlyInternetGatewaysInput{MaxResults: new(int32(255))}),
+	List: kind.Convert(egressGateways, func(g types.EgressOnlyInternetGateway) egressGateway {
+		return egressGateway{EgressOnlyInternetGateway: g}
+	}),
 	Tags:  kind.TagsInline,
 	Retag: retag,
 	Describe: func(d *kind.Draft, g egressGateway) {
@@ -118,11 +127,21 @@ var _ = kind.Register(kind.Spec[egressGateway]{
 	Delete: kind.Do((*ec2.Client).DeleteEgressOnlyInternetGateway, func(g egressGateway) *ec2.DeleteEgressOnlyInternetGatewayInput {
 		return &ec2.DeleteEgressOnlyInternetGatewayInput{EgressOnlyInternetGatewayId: g.EgressOnlyInternetGatewayId}
 	}),
-	Restore: kind.Restore[egressGateway]{Calls: kind.Make((*ec2.Client).CreateEgressOnlyInternetGateway,
-		func(_ *kind.Job, g egressGateway) *ec2.CreateEgressOnlyInternetGatewayInput {
-			return &ec2.CreateEgressOnlyInternetGatewayInput{VpcId: new(cmp.Or(vpcsOf(g.Attachments)...))}
-		},
-		func(g *egressGateway, out *ec2.CreateEgressOnlyInternetGatewayOutput) {
-			g.EgressOnlyInternetGatewayId = val.Of(out.EgressOnlyInternetGateway).EgressOnlyInternetGatewayId
-		})},
+	Restore: kind.Restore[egressGateway]{
+		Needs: kind.NewDetail(func(l *kind.Look, g *egressGateway) error {
+			return g.read(l, g.EgressOnlyInternetGatewayId, vpcsOf(g.Attachments)...)
+		}, readRoutes),
+		Calls: kind.Writes(
+			kind.Make((*ec2.Client).CreateEgressOnlyInternetGateway,
+				func(_ *kind.Job, g egressGateway) *ec2.CreateEgressOnlyInternetGatewayInput {
+					return &ec2.CreateEgressOnlyInternetGatewayInput{VpcId: new(cmp.Or(vpcsOf(g.Attachments)...))}
+				},
+				func(g *egressGateway, out *ec2.CreateEgressOnlyInternetGatewayOutput) {
+					g.EgressOnlyInternetGatewayId = val.Of(out.EgressOnlyInternetGateway).EgressOnlyInternetGatewayId
+				}),
+			kind.NewWrite(func(j *kind.Job, g *egressGateway) error {
+				return g.repoint(j, ec2.ReplaceRouteInput{EgressOnlyInternetGatewayId: g.EgressOnlyInternetGatewayId}, vpcsOf(g.Attachments)...)
+			}, nil, readRoutes, replaceRoute),
+		),
+	},
 })

@@ -22,7 +22,9 @@ type natGateway struct {
 var natGateways = kind.List[types.NatGateway]((*ec2.Client).DescribeNatGateways, &ec2.DescribeNatGatewaysInput{MaxResults: page})
 
 var _ = kind.Register(kind.Spec[natGateway]{
-	Kind:  graph.Kind{Name: "nat-gateway", Noun: "NAT gateway", Indexed: true, Wait: time.Minute},
+	Kind: graph.Kind{Name: "nat-gateway", Noun: "NAT gateway", Indexed: true, Wait: time.Minute,
+		// A private gateway is asked for under its old address.
+		Differs: []string{"InboundRoutes", "NetworkInterfaceId", "AssociationId", "NatGatewayAddresses.PrivateIp"}},
 	Known: kind.Known{IDs: "nat", ARNs: "ec2:natgateway", Terraform: "aws_nat_gateway", Stack: "AWS::EC2::NatGateway"},
 	List:  kind.Convert(natGateways, func(g types.NatGateway) natGateway { return natGateway{NatGateway: g} }),
 	Find:  kind.Filtered("nat-gateway-id", func(g natGateway) *string { return g.NatGatewayId }, natGateways.Origin),
@@ -68,7 +70,7 @@ var _ = kind.Register(kind.Spec[natGateway]{
 		return &ec2.DeleteNatGatewayInput{NatGatewayId: g.NatGatewayId}
 	}),
 	Restore: kind.Restore[natGateway]{
-		Needs: kind.NewDetail(func(l *kind.Look, g *natGateway) error { return g.read(l, g.VpcId, g.NatGatewayId) }, readRoutes),
+		Needs: kind.NewDetail(func(l *kind.Look, g *natGateway) error { return g.read(l, g.NatGatewayId, val.Str(g.VpcId)) }, readRoutes),
 		Calls: kind.Writes(
 			kind.Make((*ec2.Client).CreateNatGateway,
 				func(_ *kind.Job, g natGateway) *ec2.CreateNatGatewayInput { return g.creation() },
@@ -83,7 +85,7 @@ var _ = kind.Register(kind.Spec[natGateway]{
 					return natIsUp(out.NatGateways)
 				}),
 			kind.NewWrite(func(j *kind.Job, g *natGateway) error {
-				return g.repoint(j, g.VpcId, ec2.ReplaceRouteInput{NatGatewayId: g.NatGatewayId})
+				return g.repoint(j, ec2.ReplaceRouteInput{NatGatewayId: g.NatGatewayId}, val.Str(g.VpcId))
 			}, nil, readRoutes, replaceRoute),
 		),
 	},

@@ -2,6 +2,7 @@ package ec2
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -16,6 +17,7 @@ import (
 type peering struct {
 	types.VpcPeeringConnection
 	Incoming bool // another account's request, which can be rejected but not deleted
+	inbound
 }
 
 var peerings = kind.List[types.VpcPeeringConnection]((*ec2.Client).DescribeVpcPeeringConnections,
@@ -24,13 +26,14 @@ var peerings = kind.List[types.VpcPeeringConnection]((*ec2.Client).DescribeVpcPe
 var joinsVPCs = graph.Link{Relation: graph.Blocks, Field: "VpcId", Code: kind.DependencyViolation}
 
 var _ = kind.Register(kind.Spec[peering]{
-	Kind: graph.Kind{Name: "vpc-peering", Noun: "peering connection", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing},
+	Kind: graph.Kind{Name: "vpc-peering", Noun: "peering connection", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing,
+		Differs: []string{"Status.Message", "InboundRoutes"}},
 	Known: kind.Known{IDs: "pcx", ARNs: "ec2:vpc-peering-connection", Terraform: "aws_vpc_peering_connection",
 		Stack: "AWS::EC2::VPCPeeringConnection", Words: "vpcpeeringconnection"},
 	List: kind.Derive(peerings, func(l *kind.Look, all []types.VpcPeeringConnection) []peering {
 		return val.Map(all, func(p types.VpcPeeringConnection) peering {
 			pending := val.Of(p.Status).Code == types.VpcPeeringConnectionStateReasonCodePendingAcceptance
-			return peering{p, pending && val.Str(val.Of(p.RequesterVpcInfo).OwnerId) != l.Account.ID}
+			return peering{VpcPeeringConnection: p, Incoming: pending && val.Str(val.Of(p.RequesterVpcInfo).OwnerId) != l.Account.ID}
 		})
 	}),
 	Find:  kind.Filtered("vpc-peering-connection-id", func(p peering) *string { return p.VpcPeeringConnectionId }, peerings.Origin),
@@ -72,24 +75,40 @@ var _ = kind.Register(kind.Spec[peering]{
 			return val.When(!p.Incoming, ec2.DeleteVpcPeeringConnectionInput{VpcPeeringConnectionId: p.VpcPeeringConnectionId})
 		}),
 	),
-	Restore: kind.Restore[peering]{Calls: kind.Writes(
-		kind.Make((*ec2.Client).CreateVpcPeeringConnection,
-			func(_ *kind.Job, p peering) *ec2.CreateVpcPeeringConnectionInput {
-				return &ec2.CreateVpcPeeringConnectionInput{VpcId: p.sides()[0].VpcId, PeerVpcId: p.sides()[1].VpcId}
-			},
-			func(p *peering, out *ec2.CreateVpcPeeringConnectionOutput) {
-				p.VpcPeeringConnectionId = val.Of(out.VpcPeeringConnection).VpcPeeringConnectionId
+	Mend: oneCall[peering](),
+	Restore: kind.Restore[peering]{
+		Needs: kind.NewDetail(func(l *kind.Look, p *peering) error { return p.read(l, p.VpcPeeringConnectionId, p.vpcs()...) }, readRoutes),
+		Calls: kind.Writes(
+			kind.Make((*ec2.Client).CreateVpcPeeringConnection,
+				func(_ *kind.Job, p peering) *ec2.CreateVpcPeeringConnectionInput {
+					return &ec2.CreateVpcPeeringConnectionInput{VpcId: p.sides()[0].VpcId, PeerVpcId: p.sides()[1].VpcId}
+				},
+				func(p *peering, out *ec2.CreateVpcPeeringConnectionOutput) {
+					p.VpcPeeringConnectionId = val.Of(out.VpcPeeringConnection).VpcPeeringConnectionId
+				}),
+			kind.Do((*ec2.Client).AcceptVpcPeeringConnection, func(p peering) *ec2.AcceptVpcPeeringConnectionInput {
+				return val.When(p.active(), ec2.AcceptVpcPeeringConnectionInput{VpcPeeringConnectionId: p.VpcPeeringConnectionId})
 			}),
-		kind.Do((*ec2.Client).AcceptVpcPeeringConnection, func(p peering) *ec2.AcceptVpcPeeringConnectionInput {
-			return val.When(p.active(), ec2.AcceptVpcPeeringConnectionInput{VpcPeeringConnectionId: p.VpcPeeringConnectionId})
-		}),
-		kind.Do((*ec2.Client).ModifyVpcPeeringConnectionOptions, func(p peering) *ec2.ModifyVpcPeeringConnectionOptionsInput {
-			return val.When(cmp.Or(resolving(p.sides()[0]), resolving(p.sides()[1])) != nil, ec2.ModifyVpcPeeringConnectionOptionsInput{
-				VpcPeeringConnectionId: p.VpcPeeringConnectionId, RequesterPeeringConnectionOptions: resolving(p.sides()[0]),
-				AccepterPeeringConnectionOptions: resolving(p.sides()[1]),
-			})
-		}),
-	)},
+			// Until then it takes no options.
+			kind.Await(kind.Wait{For: "it to be active", Patience: 5 * time.Minute}, (*ec2.Client).DescribeVpcPeeringConnections,
+				func(_ *kind.Job, p peering) *ec2.DescribeVpcPeeringConnectionsInput {
+					return val.When(p.active(), ec2.DescribeVpcPeeringConnectionsInput{VpcPeeringConnectionIds: val.One(p.VpcPeeringConnectionId)})
+				},
+				func(_ *peering, out *ec2.DescribeVpcPeeringConnectionsOutput) (bool, error) {
+					isActive := func(now types.VpcPeeringConnection) bool { return peering{VpcPeeringConnection: now}.active() }
+					return slices.ContainsFunc(out.VpcPeeringConnections, isActive), nil
+				}),
+			kind.Do((*ec2.Client).ModifyVpcPeeringConnectionOptions, func(p peering) *ec2.ModifyVpcPeeringConnectionOptionsInput {
+				return val.When(cmp.Or(optionsOf(p.sides()[0]), optionsOf(p.sides()[1])) != nil, ec2.ModifyVpcPeeringConnectionOptionsInput{
+					VpcPeeringConnectionId: p.VpcPeeringConnectionId, RequesterPeeringConnectionOptions: optionsOf(p.sides()[0]),
+					AccepterPeeringConnectionOptions: optionsOf(p.sides()[1]),
+				})
+			}),
+			kind.NewWrite(func(j *kind.Job, p *peering) error {
+				return p.repoint(j, ec2.ReplaceRouteInput{VpcPeeringConnectionId: p.VpcPeeringConnectionId}, p.vpcs()...)
+			}, nil, readRoutes, replaceRoute),
+		),
+	},
 	Watch: "ec2 describe-vpc-peering-connections --vpc-peering-connection-ids {id} " +
 		"--query VpcPeeringConnections[?!contains(['deleted','rejected'],Status.Code)].VpcPeeringConnectionId",
 })
@@ -103,11 +122,18 @@ func (p peering) sides() []types.VpcPeeringConnectionVpcInfo {
 	return []types.VpcPeeringConnectionVpcInfo{val.Of(p.RequesterVpcInfo), val.Of(p.AccepterVpcInfo)}
 }
 
+func (p peering) vpcs() []string { return val.Strs(p.sides()[0].VpcId, p.sides()[1].VpcId) }
+
 func isHere(d *kind.Draft, side types.VpcPeeringConnectionVpcInfo) bool {
 	return cmp.Or(val.Str(side.OwnerId), d.Account) == d.Account && cmp.Or(val.Str(side.Region), d.Region) == d.Region
 }
 
-func resolving(side types.VpcPeeringConnectionVpcInfo) *types.PeeringConnectionOptionsRequest {
-	allowed := val.Of(side.PeeringOptions).AllowDnsResolutionFromRemoteVpc
-	return val.When(val.Of(allowed), types.PeeringConnectionOptionsRequest{AllowDnsResolutionFromRemoteVpc: allowed})
+// optionsOf returns nil for a side that has the defaults.
+func optionsOf(side types.VpcPeeringConnectionVpcInfo) *types.PeeringConnectionOptionsRequest {
+	was := val.Of(side.PeeringOptions)
+	options := types.PeeringConnectionOptionsRequest{AllowDnsResolutionFromRemoteVpc: onlyIfSet(was.AllowDnsResolutionFromRemoteVpc)}
+	if val.Of(was.AllowMultipathResilience) {
+		options.AllowMultipathResilience, options.MultipathResilienceMode = new(true), was.MultipathResilienceMode
+	}
+	return val.When(cmp.Or(options.AllowDnsResolutionFromRemoteVpc, options.AllowMultipathResilience) != nil, options)
 }

@@ -2,12 +2,13 @@ package ec2
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -29,7 +30,8 @@ var prefixLists = kind.List[types.ManagedPrefixList]((*ec2.Client).DescribeManag
 const entriesInACall = 100
 
 var _ = kind.Register(kind.Spec[prefixList]{
-	Kind:  graph.Kind{Name: "prefix-list", Noun: "prefix list", Indexed: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "prefix-list", Noun: "prefix list", Indexed: true, Traits: plumbing,
+		Differs: []string{"Version", "State", "StateMessage", "Associations"}},
 	Known: kind.Known{IDs: "pl", ARNs: "ec2:prefix-list", Terraform: "aws_ec2_managed_prefix_list", Stack: "AWS::EC2::PrefixList"},
 	List: kind.Derive(prefixLists, func(l *kind.Look, all []types.ManagedPrefixList) []prefixList {
 		return val.Map(all, func(p types.ManagedPrefixList) prefixList {
@@ -54,9 +56,7 @@ var _ = kind.Register(kind.Spec[prefixList]{
 		if p.State == types.PrefixListStateDeleteFailed {
 			d.Failed = cmp.Or(val.Str(p.StateMessage), string(p.State))
 		}
-		if len(p.Entries) > entriesInACall {
-			d.ForGood = fmt.Sprintf("it has more than the %d entries that AWS takes in a create", entriesInACall)
-		}
+		d.WouldLack(p.IpamPrefixListResolverTargetId != nil, "the IPAM resolver that keeps it up to date")
 		for _, a := range p.Associations {
 			// This account's groups and route tables declare their own links.
 			user, account := val.Str(a.ResourceId), cmp.Or(val.Str(a.ResourceOwner), d.Account)
@@ -72,23 +72,59 @@ var _ = kind.Register(kind.Spec[prefixList]{
 		return &ec2.DeleteManagedPrefixListInput{PrefixListId: p.PrefixListId}
 	}),
 	Restore: kind.Restore[prefixList]{
-		Needs: kind.Get((*ec2.Client).GetManagedPrefixListEntries,
-			func(p prefixList) *ec2.GetManagedPrefixListEntriesInput {
-				return val.When(p.Own, ec2.GetManagedPrefixListEntriesInput{PrefixListId: p.PrefixListId})
-			},
-			func(p *prefixList, out *ec2.GetManagedPrefixListEntriesOutput) {
-				p.Entries = append(p.Entries, out.Entries...)
-			}),
-		Calls: kind.Make((*ec2.Client).CreateManagedPrefixList,
-			func(_ *kind.Job, p prefixList) *ec2.CreateManagedPrefixListInput {
-				return &ec2.CreateManagedPrefixListInput{
-					PrefixListName: p.PrefixListName, AddressFamily: p.AddressFamily, MaxEntries: p.MaxEntries,
-					Entries: *val.Recast[[]types.AddPrefixListEntry](p.Entries),
-				}
-			},
-			func(p *prefixList, out *ec2.CreateManagedPrefixListOutput) {
-				p.PrefixListId = val.Of(out.PrefixList).PrefixListId
-			}),
+		Needs: listEntries,
+		Calls: kind.Writes(
+			kind.Make((*ec2.Client).CreateManagedPrefixList,
+				func(_ *kind.Job, p prefixList) *ec2.CreateManagedPrefixListInput {
+					return &ec2.CreateManagedPrefixListInput{
+						PrefixListName: p.PrefixListName, AddressFamily: p.AddressFamily, MaxEntries: p.MaxEntries, Entries: firstOf(p.Entries),
+					}
+				},
+				func(p *prefixList, out *ec2.CreateManagedPrefixListOutput) {
+					p.PrefixListId = val.Of(out.PrefixList).PrefixListId
+				}),
+			kind.NewWrite(addEntries, nil, api.For((*ec2.Client).DescribeManagedPrefixLists), api.For((*ec2.Client).GetManagedPrefixListEntries),
+				api.For((*ec2.Client).ModifyManagedPrefixList)),
+		),
 	},
 	Watch: "ec2 describe-managed-prefix-lists --prefix-list-ids {id} --query PrefixLists[?State!='delete-complete'].PrefixListId",
 })
+
+var listEntries = kind.Get((*ec2.Client).GetManagedPrefixListEntries,
+	func(p prefixList) *ec2.GetManagedPrefixListEntriesInput {
+		return val.When(p.Own, ec2.GetManagedPrefixListEntriesInput{PrefixListId: p.PrefixListId})
+	},
+	func(p *prefixList, out *ec2.GetManagedPrefixListEntriesOutput) {
+		p.Entries = append(p.Entries, out.Entries...)
+	})
+
+// firstOf returns as many entries as one call takes.
+func firstOf(entries []types.PrefixListEntry) []types.AddPrefixListEntry {
+	return *val.Recast[[]types.AddPrefixListEntry](entries[:min(len(entries), entriesInACall)])
+}
+
+// addEntries adds those that the create had no room for. AWS takes one change at a time, and each must quote the list's version.
+func addEntries(j *kind.Job, p *prefixList) error {
+	if len(p.Entries) <= entriesInACall {
+		return nil
+	}
+	return kind.Wait{For: "its entries to be added", Patience: 10 * time.Minute}.Until(j, func() (bool, error) {
+		l := kind.NewLook(j.Ctx, j.Site, nil)
+		found, err := kind.FetchWhere(l, prefixLists, "prefix-list-id", val.One(p.PrefixListId))
+		if err != nil {
+			return false, err
+		}
+		now := prefixList{Own: true}
+		now.ManagedPrefixList, err = pick(found, p.PrefixListId, func(now types.ManagedPrefixList) *string { return now.PrefixListId })
+		if err != nil || strings.HasSuffix(string(now.State), "in-progress") {
+			return false, err
+		}
+		err = kind.Read(l, listEntries, &now)
+		missing := without(p.Entries, now.Entries, func(e types.PrefixListEntry) string { return val.Str(e.Cidr) })
+		if err != nil || len(missing) == 0 {
+			return true, err
+		}
+		return false, send(j, (*ec2.Client).ModifyManagedPrefixList,
+			&ec2.ModifyManagedPrefixListInput{PrefixListId: p.PrefixListId, CurrentVersion: now.Version, AddEntries: firstOf(missing)})
+	})
+}

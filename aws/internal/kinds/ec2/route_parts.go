@@ -2,6 +2,7 @@ package ec2
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -16,7 +17,7 @@ import (
 // An endpoint route is the one sort of route that blocks its target, a Gateway Load
 // Balancer's endpoint. It may be in the main table, which goes only with the VPC.
 var _ = kind.Register(kind.Spec[route]{
-	Kind:  graph.Kind{Name: "endpoint-route", Noun: "route", Attachment: true, Traits: plumbing},
+	Kind:  graph.Kind{Name: "endpoint-route", Noun: "route", Attachment: true, Traits: joining},
 	Known: kind.Known{Nameless: "other tools do not tell it from any other route"},
 	List:  kind.Expand(routeTables, routesOf),
 	Find:  kind.Filtered("route-table-id", func(r route) *string { return r.RouteTableId }, routeTables.Origin),
@@ -28,7 +29,8 @@ var _ = kind.Register(kind.Spec[route]{
 	},
 	Price: kind.Free[route],
 	Links: kind.All(
-		kind.PartOf(ref.RouteTable, "Routes", func(r route) []string { return val.Strs(r.RouteTableId) }),
+		kind.PartOf(ref.RouteTable, "Routes", func(r route) []string { return val.Strs(r.RouteTableId) },
+			kind.Protects("sends traffic through an appliance")),
 		kind.Blocks(ref.VPCEndpoint, "Routes", "{a} leads to {b}", func(r route) []string { return val.Strs(r.GatewayId) }),
 	),
 	Delete: kind.Do((*ec2.Client).DeleteRoute, func(r route) *ec2.DeleteRouteInput {
@@ -36,12 +38,27 @@ var _ = kind.Register(kind.Spec[route]{
 			RouteTableId: r.RouteTableId, DestinationCidrBlock: r.DestinationCidrBlock, DestinationIpv6CidrBlock: r.DestinationIpv6CidrBlock,
 		}
 	}),
-	Restore: kind.Restore[route]{Calls: kind.Do((*ec2.Client).CreateRoute, func(r route) *ec2.CreateRouteInput { return new(r.creation()) })},
+	Restore: kind.Restore[route]{Calls: kind.NewWrite(func(j *kind.Job, r *route) error { return r.put(j) }, nil, createRoute, replaceRoute)},
 })
 
 type tableAssociation struct {
 	types.RouteTableAssociation
 	VpcId *string
+	// SafeWithout means that the subnet would be no more open on the VPC's main table, which is where a new subnet starts.
+	SafeWithout bool
+}
+
+func tableAssociations(_ *kind.Look, tables []types.RouteTable) []tableAssociation {
+	mains := val.Index(val.Where(tables, isMain), func(t types.RouteTable) *string { return t.VpcId })
+	return val.Flat(tables, func(t types.RouteTable) []tableAssociation {
+		main, seen := mains[val.Str(t.VpcId)]
+		leadsOut := slices.ContainsFunc(routesOf(main), func(r route) bool { return !r.leadsTo("local") })
+		inspects := slices.ContainsFunc(routesOf(t), func(r route) bool { return r.inspects })
+		return val.Map(t.Associations, func(a types.RouteTableAssociation) tableAssociation {
+			a.RouteTableId = t.RouteTableId
+			return tableAssociation{a, t.VpcId, isMain(t) || seen && !leadsOut && !inspects}
+		})
+	})
 }
 
 func (a tableAssociation) user() string { return cmp.Or(val.Str(a.SubnetId), val.Str(a.GatewayId)) }
@@ -49,23 +66,25 @@ func (a tableAssociation) user() string { return cmp.Or(val.Str(a.SubnetId), val
 func (a tableAssociation) gateway() []string { return []string{ref.GatewayOf(val.Str(a.VpcId))} }
 
 var _ = kind.Register(kind.Spec[tableAssociation]{
-	Kind:  graph.Kind{Name: "route-table-association", Noun: "route table association", Verb: "remove", Attachment: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "route-table-association", Noun: "route table association", Verb: "remove", Attachment: true, Traits: plumbing,
+		Differs: []string{"SafeWithout"}},
 	Known: kind.Known{IDs: "rtbassoc", Terraform: "aws_route_table_association", Stack: "AWS::EC2::SubnetRouteTableAssociation"},
-	List: kind.Expand(routeTables, func(t types.RouteTable) []tableAssociation {
-		return val.Map(t.Associations, func(a types.RouteTableAssociation) tableAssociation {
-			a.RouteTableId = t.RouteTableId
-			return tableAssociation{a, t.VpcId}
-		})
-	}),
-	Find: kind.Filtered("route-table-id", func(a tableAssociation) *string { return a.RouteTableId }, routeTables.Origin),
-	Tags: kind.NoTags,
+	List:  kind.Derive(routeTables, tableAssociations),
+	Find:  kind.Filtered("vpc-id", func(a tableAssociation) *string { return a.VpcId }, routeTables.Origin),
+	Tags:  kind.NoTags,
 	Describe: func(d *kind.Draft, a tableAssociation) {
 		d.ID, d.Name, d.VPC, d.Gone = val.Str(a.RouteTableAssociationId), "of "+a.user(), val.Str(a.VpcId), val.Of(a.Main)
+		d.Import = a.user() + "/" + val.Str(a.RouteTableId)
 		d.State(string(val.Of(a.AssociationState).State), "disassociated", "disassociating")
 	},
 	Price: kind.Free[tableAssociation],
 	Links: kind.All(
-		kind.PartOf(ref.Subnet, "Associations", func(a tableAssociation) []string { return val.Strs(a.SubnetId) }),
+		kind.Refine(kind.PartOf(ref.Subnet, "Associations", func(a tableAssociation) []string { return val.Strs(a.SubnetId) }),
+			func(_ *kind.Draft, a tableAssociation, link *graph.Link) {
+				if !a.SafeWithout {
+					link.Protects = "keeps the subnet off the routes of the main table"
+				}
+			}),
 		kind.Saying(kind.Blocks(ref.RouteTable, "Associations", "", func(a tableAssociation) []string { return val.Strs(a.RouteTableId) },
 			kind.Code(kind.DependencyViolation)),
 			func(a tableAssociation) string { return a.user() + " takes its routes from {b}" }),

@@ -60,6 +60,7 @@ var _ = kind.Register(kind.Spec[groupRule]{
 			})
 		}),
 	),
+	Mend: oneCall[groupRule](),
 	Restore: kind.Restore[groupRule]{Calls: kind.Writes(
 		kind.Make((*ec2.Client).AuthorizeSecurityGroupIngress,
 			func(_ *kind.Job, r groupRule) *ec2.AuthorizeSecurityGroupIngressInput {

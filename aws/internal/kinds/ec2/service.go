@@ -7,6 +7,9 @@ import (
 	"unsnarl/aws/internal/api"
 )
 
+// acrossRegions is checked for an endpoint of a service in another region, and for a service that other regions reach.
+const acrossRegions = "vpce:AllowMultiRegion"
+
 var _ = api.Register(api.Service{
 	IAM:       "ec2",
 	CLI:       "ec2",
@@ -15,10 +18,12 @@ var _ = api.Register(api.Service{
 	PerAction: true,
 	Implied: map[string][]string{
 		"CreateSnapshot": {"ec2:CreateTags"}, // a tag holds a final snapshot's name
-		"CreateFlowLogs": {"iam:PassRole", "logs:CreateLogDelivery"},
+		"CreateFlowLogs": {"iam:PassRole", "logs:CreateLogDelivery", "s3:GetBucketPolicy", "s3:PutBucketPolicy"},
+		"DeleteFlowLogs": {"logs:DeleteLogDelivery"},
 		// Private DNS is a hosted zone that is associated with the VPC in the caller's name.
-		"CreateVpcEndpoint":  {"route53:AssociateVPCWithHostedZone"},
-		"DeleteVpcEndpoints": {"route53:DisassociateVPCFromHostedZone"},
+		"CreateVpcEndpoint":                      {"route53:AssociateVPCWithHostedZone", acrossRegions},
+		"DeleteVpcEndpoints":                     {"route53:DisassociateVPCFromHostedZone", acrossRegions},
+		"DeleteVpcEndpointServiceConfigurations": {acrossRegions},
 	},
 	Tighter: map[string]api.Limit{
 		"DeleteNatGateway":                       {Burst: 10, Refill: 1},

@@ -147,4 +147,5 @@ var _ = kind.Register(kind.Spec[spotRequest]{
 			return val.When(val.Str(r.InstanceId) != "", ec2.TerminateInstancesInput{InstanceIds: val.One(r.InstanceId)})
 		}),
 	),
+	Mend: kind.Mend[spotRequest]{Harmless: "its first call is the one that ends the request"},
 })

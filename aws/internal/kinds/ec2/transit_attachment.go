@@ -93,6 +93,7 @@ var _ = kind.Register(kind.Spec[transitAttachment]{
 			return val.When(a.connects(), ec2.DeleteTransitGatewayConnectInput{TransitGatewayAttachmentId: a.TransitGatewayAttachmentId})
 		}),
 	),
+	Mend: oneCall[transitAttachment](),
 	Watch: "ec2 describe-transit-gateway-attachments --transit-gateway-attachment-ids {id} " +
 		"--query TransitGatewayAttachments[?State!='deleted'].TransitGatewayAttachmentId",
 })

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -18,7 +19,8 @@ var vpnGateways = kind.List[types.VpnGateway]((*ec2.Client).DescribeVpnGateways,
 
 // A VPN gateway is not beneath its VPC: it can be attached to another, with its connections and their keys intact.
 var _ = kind.Register(kind.Spec[types.VpnGateway]{
-	Kind:  graph.Kind{Name: "vpn-gateway", Noun: "VPN gateway", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing},
+	Kind: graph.Kind{Name: "vpn-gateway", Noun: "VPN gateway", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing,
+		Differs: []string{"VpcAttachments"}},
 	Known: kind.Known{IDs: "vgw", ARNs: "ec2:vpn-gateway", Terraform: "aws_vpn_gateway", Stack: "AWS::EC2::VPNGateway"},
 	List:  vpnGateways,
 	Tags:  kind.TagsInline,
@@ -46,6 +48,8 @@ var _ = kind.Register(kind.Spec[types.VpnGateway]{
 type vpnAttachment struct {
 	types.VpcAttachment
 	VpnGatewayId *string
+	inbound
+	PropagatesTo []string // the route tables that learn its routes
 }
 
 func (a vpnAttachment) vpc() []string { return val.Strs(a.VpcId) }
@@ -55,10 +59,12 @@ func vpcBehind(gateway string) string { return "VPC behind " + gateway }
 
 var _ = kind.Register(kind.Spec[vpnAttachment]{
 	Kind: graph.Kind{Name: "vpn-gateway-attachment", Noun: "VPN gateway attachment", Verb: "detach", Attachment: true,
-		Wait: time.Minute, Deadline: 30 * time.Minute, Traits: plumbing},
+		Wait: time.Minute, Deadline: 30 * time.Minute, Traits: joining, Differs: []string{"InboundRoutes", "PropagatesTo"}},
 	Known: kind.Known{Terraform: "aws_vpn_gateway_attachment"},
 	List: kind.Expand(vpnGateways, func(g types.VpnGateway) []vpnAttachment {
-		return val.Map(g.VpcAttachments, func(a types.VpcAttachment) vpnAttachment { return vpnAttachment{a, g.VpnGatewayId} })
+		return val.Map(g.VpcAttachments, func(a types.VpcAttachment) vpnAttachment {
+			return vpnAttachment{VpcAttachment: a, VpnGatewayId: g.VpnGatewayId}
+		})
 	}),
 	Tags: kind.NoTags,
 	Describe: func(d *kind.Draft, a vpnAttachment) {
@@ -79,7 +85,7 @@ var _ = kind.Register(kind.Spec[vpnAttachment]{
 	Delete: kind.Do((*ec2.Client).DetachVpnGateway, func(a vpnAttachment) *ec2.DetachVpnGatewayInput {
 		return &ec2.DetachVpnGatewayInput{VpnGatewayId: a.VpnGatewayId, VpcId: a.VpcId}
 	}),
-	Restore: kind.Restore[vpnAttachment]{Calls: kind.Writes(
+	Restore: kind.Restore[vpnAttachment]{Needs: kind.NewDetail(readVPNRoutes, readRoutes), Calls: kind.Writes(
 		kind.Do((*ec2.Client).AttachVpnGateway, func(a vpnAttachment) *ec2.AttachVpnGatewayInput {
 			return &ec2.AttachVpnGatewayInput{VpnGatewayId: a.VpnGatewayId, VpcId: a.VpcId}
 		}),
@@ -92,9 +98,38 @@ var _ = kind.Register(kind.Spec[vpnAttachment]{
 				attachments := val.Flat(out.VpnGateways, func(g types.VpnGateway) []types.VpcAttachment { return g.VpcAttachments })
 				return slices.ContainsFunc(attachments, func(now types.VpcAttachment) bool { return now.State == types.AttachmentStatusAttached }), nil
 			}),
+		kind.NewWrite(routeToVPNAgain, nil, readRoutes, replaceRoute, api.For((*ec2.Client).EnableVgwRoutePropagation)),
 	)},
 	Watch: "ec2 describe-vpn-gateways --vpn-gateway-ids {VpnGatewayId} --query VpnGateways[].VpcAttachments[?State!='detached'][].VpcId",
 })
+
+func (a vpnAttachment) feeds(t types.RouteTable) bool {
+	return slices.ContainsFunc(t.PropagatingVgws, func(g types.PropagatingVgw) bool { return val.Str(g.GatewayId) == val.Str(a.VpnGatewayId) })
+}
+
+func readVPNRoutes(l *kind.Look, a *vpnAttachment) error {
+	tables, err := kind.FetchWhere(l, routeTables, "vpc-id", a.vpc())
+	if err != nil {
+		return err
+	}
+	a.PropagatesTo = val.Map(val.Where(tables, a.feeds), func(t types.RouteTable) string { return val.Str(t.RouteTableId) })
+	return a.read(l, a.VpnGatewayId, a.vpc()...)
+}
+
+// routeToVPNAgain is for the tables that stayed. One that is restored sees to its own routes.
+func routeToVPNAgain(j *kind.Job, a *vpnAttachment) error {
+	tables, err := kind.FetchWhere(kind.NewLook(j.Ctx, j.Site, nil), routeTables, "route-table-id", a.PropagatesTo)
+	for _, t := range tables {
+		if err == nil && slices.Contains(a.PropagatesTo, val.Str(t.RouteTableId)) && !a.feeds(t) {
+			in := &ec2.EnableVgwRoutePropagationInput{RouteTableId: t.RouteTableId, GatewayId: a.VpnGatewayId}
+			err = send(j, (*ec2.Client).EnableVgwRoutePropagation, in)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return a.repoint(j, ec2.ReplaceRouteInput{GatewayId: a.VpnGatewayId}, a.vpc()...)
+}
 
 // tunnelsDownFor is longer than any outage or maintenance.
 const tunnelsDownFor = 30 * 24 * time.Hour

@@ -1,6 +1,7 @@
 package firewall
 
 import (
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/networkfirewall"
@@ -19,6 +20,7 @@ type firewall struct {
 	Status    types.FirewallStatusValue
 	Endpoints []string
 	Logs      []types.LogDestinationConfig
+	Dashboard bool // the monitoring dashboard, which is drawn from its logs
 }
 
 const priceEndpoint = 0.395 * price.HoursAMonth
@@ -27,7 +29,7 @@ var firewallARNs = kind.List[types.FirewallMetadata]((*networkfirewall.Client).L
 
 var _ = kind.Register(kind.Spec[firewall]{
 	Kind: graph.Kind{Name: "network-firewall", Noun: "network firewall", Landmark: true, Indexed: true, Wait: 6 * time.Minute,
-		Deadline: time.Hour},
+		Deadline: time.Hour, Differs: []string{"Status"}},
 	Known: kind.Known{ARNs: "network-firewall:firewall", Terraform: "aws_networkfirewall_firewall", Stack: "AWS::NetworkFirewall::Firewall"},
 	List: kind.Each(firewallARNs, (*networkfirewall.Client).DescribeFirewall,
 		func(f types.FirewallMetadata) *networkfirewall.DescribeFirewallInput {
@@ -40,7 +42,7 @@ var _ = kind.Register(kind.Spec[firewall]{
 			return &networkfirewall.DescribeLoggingConfigurationInput{FirewallArn: f.FirewallArn}
 		},
 		func(f *firewall, out *networkfirewall.DescribeLoggingConfigurationOutput) {
-			f.Logs = val.Of(out.LoggingConfiguration).LogDestinationConfigs
+			f.Logs, f.Dashboard = val.Of(out.LoggingConfiguration).LogDestinationConfigs, val.Of(out.EnableMonitoringDashboard)
 		}),
 	Describe: func(d *kind.Draft, f firewall) {
 		d.ID, d.Name, d.ARN = val.Str(f.FirewallArn), val.Str(f.FirewallName), val.Str(f.FirewallArn)
@@ -83,12 +85,10 @@ var _ = kind.Register(kind.Spec[firewall]{
 		kind.Do((*networkfirewall.Client).DeleteFirewall, func(f firewall) *networkfirewall.DeleteFirewallInput {
 			return &networkfirewall.DeleteFirewallInput{FirewallArn: f.FirewallArn}
 		})),
-	Unprotect: kind.Do((*networkfirewall.Client).UpdateFirewallDeleteProtection,
-		func(f firewall) *networkfirewall.UpdateFirewallDeleteProtectionInput {
-			return &networkfirewall.UpdateFirewallDeleteProtectionInput{FirewallArn: f.FirewallArn}
-		}),
-	Retag: retag,
-	Watch: "network-firewall describe-firewall --firewall-arn {id} --query Firewall.FirewallId",
+	Unprotect: protect(false),
+	Mend:      kind.Mend[firewall]{Calls: kind.Compared((*networkfirewall.Client).UpdateLoggingConfiguration, logAgain), Protect: protect(true)},
+	Retag:     retag,
+	Watch:     "network-firewall describe-firewall --firewall-arn {id} --query Firewall.FirewallId",
 })
 
 func readFirewall(_ types.FirewallMetadata, out *networkfirewall.DescribeFirewallOutput) []firewall {
@@ -114,4 +114,25 @@ func (f firewall) stopLogging() []networkfirewall.UpdateLoggingConfigurationInpu
 		calls = append(calls, networkfirewall.UpdateLoggingConfigurationInput{FirewallArn: f.FirewallArn, LoggingConfiguration: rest})
 	}
 	return calls
+}
+
+// logAgain adds one destination with each call. A type of log that has a destination now keeps that one.
+func logAgain(was, now firewall) []networkfirewall.UpdateLoggingConfigurationInput {
+	var calls []networkfirewall.UpdateLoggingConfigurationInput
+	logs := now.Logs
+	for _, old := range was.Logs {
+		if !slices.ContainsFunc(logs, func(c types.LogDestinationConfig) bool { return c.LogType == old.LogType }) {
+			logs = append(slices.Clip(logs), old)
+			calls = append(calls, networkfirewall.UpdateLoggingConfigurationInput{FirewallArn: was.FirewallArn,
+				LoggingConfiguration: &types.LoggingConfiguration{LogDestinationConfigs: logs}, EnableMonitoringDashboard: val.When(was.Dashboard, true)})
+		}
+	}
+	return calls
+}
+
+func protect(on bool) kind.Write[firewall] {
+	return kind.Do((*networkfirewall.Client).UpdateFirewallDeleteProtection,
+		func(f firewall) *networkfirewall.UpdateFirewallDeleteProtectionInput {
+			return &networkfirewall.UpdateFirewallDeleteProtectionInput{FirewallArn: f.FirewallArn, DeleteProtection: on}
+		})
 }

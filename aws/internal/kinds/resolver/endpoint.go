@@ -34,13 +34,19 @@ var retag = kind.RetagWith(
 // requestFor is the same for every attempt to restore a resource, so that AWS makes it only once.
 func requestFor(deleted *string) *string { return new("unsnarl-undo-" + val.Str(deleted)) }
 
+// chosenAnew names what Resolver sets by itself in a copy, with some more of one kind.
+func chosenAnew(more ...string) []string {
+	return append(more, "CreatorRequestId", "CreationTime", "ModificationTime", "StatusMessage")
+}
+
 type endpoint struct {
 	types.ResolverEndpoint
 	IpAddresses []types.IpAddressResponse
 }
 
 var _ = kind.Register(kind.Spec[endpoint]{
-	Kind: graph.Kind{Name: "resolver-endpoint", Noun: "resolver endpoint", Indexed: true, Wait: 2 * time.Minute},
+	Kind: graph.Kind{Name: "resolver-endpoint", Noun: "resolver endpoint", Indexed: true, Wait: 2 * time.Minute,
+		Differs: chosenAnew("IpId")},
 	Known: kind.Known{IDs: "rslvr-in rslvr-out", ARNs: "route53resolver:resolver-endpoint", Terraform: "aws_route53_resolver_endpoint",
 		Stack: "AWS::Route53Resolver::ResolverEndpoint"},
 	List: kind.ListBy((*resolver.Client).ListResolverEndpoints, &resolver.ListResolverEndpointsInput{MaxResults: page},
@@ -80,10 +86,19 @@ var _ = kind.Register(kind.Spec[endpoint]{
 	Delete: kind.Do((*resolver.Client).DeleteResolverEndpoint, func(e endpoint) *resolver.DeleteResolverEndpointInput {
 		return &resolver.DeleteResolverEndpointInput{ResolverEndpointId: e.Id}
 	}),
-	Restore: kind.Restore[endpoint]{Calls: kind.Make((*resolver.Client).CreateResolverEndpoint, createEndpoint,
-		func(e *endpoint, out *resolver.CreateResolverEndpointOutput) {
+	Restore: kind.Restore[endpoint]{Calls: kind.Writes(
+		kind.Make((*resolver.Client).CreateResolverEndpoint, createEndpoint, func(e *endpoint, out *resolver.CreateResolverEndpointOutput) {
 			e.ResolverEndpoint = val.Of(out.ResolverEndpoint)
-		})},
+		}),
+		// AWS accepts the create before it has the addresses, so only then does a read show whether it got them.
+		kind.Await(kind.Wait{For: "it to be operational", Patience: 15 * time.Minute}, (*resolver.Client).GetResolverEndpoint,
+			func(_ *kind.Job, e endpoint) *resolver.GetResolverEndpointInput {
+				return &resolver.GetResolverEndpointInput{ResolverEndpointId: e.Id}
+			},
+			func(_ *endpoint, out *resolver.GetResolverEndpointOutput) (bool, error) {
+				return val.Of(out.ResolverEndpoint).Status != types.ResolverEndpointStatusCreating, nil
+			}),
+	)},
 	Retag: retag,
 	Watch: "route53resolver get-resolver-endpoint --resolver-endpoint-id {id} --query ResolverEndpoint.Id",
 })

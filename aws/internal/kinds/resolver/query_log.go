@@ -15,7 +15,8 @@ import (
 type queryLog = types.ResolverQueryLogConfig
 
 var _ = kind.Register(kind.Spec[queryLog]{
-	Kind: graph.Kind{Name: "resolver-query-log", Noun: "resolver query log", Indexed: true, Deadline: 10 * time.Minute},
+	Kind: graph.Kind{Name: "resolver-query-log", Noun: "resolver query log", Indexed: true, Deadline: 10 * time.Minute,
+		Differs: chosenAnew("AssociationCount")},
 	Known: kind.Known{IDs: "rqlc", ARNs: "route53resolver:resolver-query-log-config", Terraform: "aws_route53_resolver_query_log_config",
 		Stack: "AWS::Route53Resolver::ResolverQueryLoggingConfig"},
 	List: kind.List[queryLog]((*resolver.Client).ListResolverQueryLogConfigs, &resolver.ListResolverQueryLogConfigsInput{MaxResults: page}),
@@ -52,7 +53,7 @@ type logAssociation = types.ResolverQueryLogConfigAssociation
 
 var _ = kind.Register(kind.Spec[logAssociation]{
 	Kind: graph.Kind{Name: "resolver-query-log-association", Noun: "query log association", Verb: "remove", Attachment: true,
-		Wait: 30 * time.Second, Traits: graph.Traits{Plumbing: true}},
+		Wait: 30 * time.Second, Traits: graph.Traits{Plumbing: true}, Differs: chosenAnew()},
 	Known: kind.Known{IDs: "rqlca", Terraform: "aws_route53_resolver_query_log_config_association",
 		Stack: "AWS::Route53Resolver::ResolverQueryLoggingConfigAssociation"},
 	List: kind.List[logAssociation]((*resolver.Client).ListResolverQueryLogConfigAssociations,

@@ -19,7 +19,7 @@ func autodefined(rule *string) bool { return strings.HasPrefix(val.Str(rule), "r
 type rule = types.ResolverRule
 
 var _ = kind.Register(kind.Spec[rule]{
-	Kind: graph.Kind{Name: "resolver-rule", Noun: "resolver rule", Indexed: true, Deadline: 10 * time.Minute},
+	Kind: graph.Kind{Name: "resolver-rule", Noun: "resolver rule", Indexed: true, Deadline: 10 * time.Minute, Differs: chosenAnew()},
 	Known: kind.Known{IDs: "rslvr-rr", ARNs: "route53resolver:resolver-rule", Terraform: "aws_route53_resolver_rule",
 		Stack: "AWS::Route53Resolver::ResolverRule"},
 	List: kind.List[rule]((*resolver.Client).ListResolverRules, &resolver.ListResolverRulesInput{MaxResults: page}),
@@ -56,7 +56,7 @@ type association = types.ResolverRuleAssociation
 
 var _ = kind.Register(kind.Spec[association]{
 	Kind: graph.Kind{Name: "resolver-rule-association", Noun: "resolver rule association", Verb: "remove", Attachment: true,
-		Wait: 90 * time.Second, Traits: graph.Traits{Plumbing: true}},
+		Wait: 90 * time.Second, Traits: graph.Traits{Plumbing: true}, Differs: chosenAnew()},
 	Known: kind.Known{IDs: "rslvr-rrassoc", Terraform: "aws_route53_resolver_rule_association"},
 	List: kind.List[association]((*resolver.Client).ListResolverRuleAssociations,
 		&resolver.ListResolverRuleAssociationsInput{MaxResults: page}),

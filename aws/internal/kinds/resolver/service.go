@@ -13,5 +13,9 @@ var _ = api.Register(api.Service{
 	Calls: api.Limit{Burst: 10, Refill: 5},
 	Implied: map[string][]string{
 		"CreateResolverEndpoint": {"ec2:CreateNetworkInterface", "ec2:CreateNetworkInterfacePermission"},
+		"DeleteResolverEndpoint": {"ec2:DeleteNetworkInterface"},
+		"CreateResolverQueryLogConfig": {"logs:CreateLogDelivery", "logs:GetLogDelivery", "logs:UpdateLogDelivery", "logs:DeleteLogDelivery",
+			"logs:ListLogDeliveries", "logs:DescribeResourcePolicies", "logs:PutResourcePolicy", "s3:GetBucketPolicy", "s3:PutBucketPolicy",
+			"firehose:TagDeliveryStream"},
 	},
 }, route53resolver.NewFromConfig)

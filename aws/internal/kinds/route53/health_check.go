@@ -39,7 +39,9 @@ var healthChecks = kind.List[types.HealthCheck]((*route53.Client).ListHealthChec
 func configOf(c healthCheck) types.HealthCheckConfig { return val.Of(c.HealthCheckConfig) }
 
 var _ = kind.Register(kind.Spec[healthCheck]{
-	Kind:    graph.Kind{Name: "health-check", Noun: "health check", Global: true},
+	Kind: graph.Kind{Name: "health-check", Noun: "health check", Global: true,
+		// The last is its copy of the alarm's settings.
+		Differs: []string{"CallerReference", "HealthCheckVersion", "CloudWatchAlarmConfiguration"}},
 	Known:   kind.Known{ARNs: "route53:healthcheck", Terraform: "aws_route53_health_check", Stack: "AWS::Route53::HealthCheck"},
 	List:    kind.Convert(healthChecks, splitQuery),
 	Secrets: []string{"Query"},

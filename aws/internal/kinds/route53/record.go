@@ -29,7 +29,7 @@ func (r record) id() string {
 }
 
 var _ = kind.Register(kind.Spec[record]{
-	Kind:  graph.Kind{Name: "dns-record", Noun: "record", Global: true, Pointer: true, Traits: graph.Traits{Instant: true}},
+	Kind:  graph.Kind{Name: "dns-record", Noun: "record", Global: true, Pointer: true, Traits: graph.Traits{Instant: true, KeepsID: true}},
 	Known: kind.Known{Terraform: "aws_route53_record"},
 	List: kind.Each(zones, (*route53.Client).ListResourceRecordSets,
 		func(z zone) *route53.ListResourceRecordSetsInput {
@@ -62,6 +62,7 @@ var _ = kind.Register(kind.Spec[record]{
 func describeRecord(d *kind.Draft, r record) {
 	name, zoneName := ref.DNSName(r.Name), ref.DNSName(r.ZoneName)
 	d.ID = r.id()
+	d.Import = strings.TrimSuffix(strings.Join([]string{val.Str(r.ZoneId), name, string(r.Type), val.Str(r.SetIdentifier)}, "_"), "_")
 	d.Name = name + " " + string(r.Type) + " in " + zoneName
 	d.Gone = name == zoneName && (r.Type == types.RRTypeNs || r.Type == types.RRTypeSoa) // these are the zone itself
 	d.Version = strings.Join(val.Union(r.targets()), " ")

@@ -19,8 +19,12 @@ var _ = api.Register(api.Service{
 	Calls:   api.Limit{Burst: 50, Refill: 10},
 	Tighter: map[string]api.Limit{"DeleteHostedZone": {Burst: 40, Refill: 5}},
 	Implied: map[string][]string{"CreateHostedZone": {"ec2:DescribeVpcs"}, "AssociateVPCWithHostedZone": {"ec2:DescribeVpcs"}},
-	// A zone's last VPC is no association of its own, so the one that was to be removed has gone.
-	Classes: map[string]error{"LastVPCAssociation": graph.ErrGone},
+	Classes: map[string]error{
+		// A zone's last VPC is no association of its own, so the one that was to be removed has gone.
+		"LastVPCAssociation": graph.ErrGone,
+		// The policy that let Route 53 write to a log group has gone.
+		"InsufficientCloudWatchLogsResourcePolicy": graph.ErrGone,
+	},
 }, route53.NewFromConfig)
 
 var _ = api.PagedBy(func(in *route53.ListResourceRecordSetsInput, out *route53.ListResourceRecordSetsOutput) bool {

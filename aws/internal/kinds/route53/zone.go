@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -19,11 +20,12 @@ const priceZone = 0.50
 
 type zone struct {
 	types.HostedZone
-	VPCs        []types.VPC
-	Delegation  *types.DelegationSet
-	Signing     string   // the status of DNSSEC
-	SigningKeys []string // the KMS keys behind it
-	Protected   []string // the records that cannot be deleted
+	VPCs          []types.VPC
+	Delegation    *types.DelegationSet
+	Signing       string   // the status of DNSSEC
+	SigningKeys   []string // the KMS keys behind it
+	Protected     []string // the records that cannot be deleted
+	QueryLogGroup *string  // the ARN of the group that its queries are logged to
 }
 
 func (z zone) private() bool { return val.Of(z.Config).PrivateZone }
@@ -51,7 +53,9 @@ var privateZones = kind.Each(zones, (*route53.Client).GetHostedZone,
 	})
 
 var _ = kind.Register(kind.Spec[zone]{
-	Kind:  graph.Kind{Name: "hosted-zone", Noun: "hosted zone", Global: true, Container: true},
+	Kind: graph.Kind{Name: "hosted-zone", Noun: "hosted zone", Global: true, Container: true,
+		// Its records are resources of their own, and the review says when it gets other name servers.
+		Differs: []string{"CallerReference", "ResourceRecordSetCount", "NameServers"}},
 	Known: kind.Known{ARNs: "route53:hostedzone", Terraform: "aws_route53_zone", Stack: "AWS::Route53::HostedZone", Words: "route53zone"},
 	List: kind.Join(zones, privateZones, func(all, private []zone) []zone {
 		byID := val.Index(private, func(z zone) *string { return z.Id })
@@ -103,7 +107,7 @@ var _ = kind.Register(kind.Spec[zone]{
 	Delete: kind.Do((*route53.Client).DeleteHostedZone, func(z zone) *route53.DeleteHostedZoneInput {
 		return &route53.DeleteHostedZoneInput{Id: z.Id}
 	}),
-	Restore: kind.Restore[zone]{Calls: kind.Writes(
+	Restore: kind.Restore[zone]{Needs: kind.Minor("any logging of its queries", readQueryLog), Calls: kind.Writes(
 		kind.Make((*route53.Client).CreateHostedZone, createZoneInput, func(z *zone, out *route53.CreateHostedZoneOutput) {
 			z.HostedZone, z.Delegation = zoneOf(val.Of(out.HostedZone)).HostedZone, out.DelegationSet
 		}),
@@ -111,7 +115,9 @@ var _ = kind.Register(kind.Spec[zone]{
 			return val.Map(z.VPCs[min(1, len(z.VPCs)):], func(vpc types.VPC) route53.AssociateVPCWithHostedZoneInput {
 				return route53.AssociateVPCWithHostedZoneInput{HostedZoneId: z.Id, VPC: &vpc}
 			})
-		}))},
+		}),
+		kind.NewWrite(logQueriesAgain, nil, api.For((*route53.Client).CreateQueryLoggingConfig)),
+	)},
 	Retag: retagOf(types.TagResourceTypeHostedzone),
 })
 
@@ -170,6 +176,26 @@ func createZoneInput(_ *kind.Job, z zone) *route53.CreateHostedZoneInput {
 		in.VPC = &z.VPCs[0]
 	}
 	return in
+}
+
+var readQueryLog = kind.Get((*route53.Client).ListQueryLoggingConfigs,
+	func(z zone) *route53.ListQueryLoggingConfigsInput {
+		return val.When(!z.private(), route53.ListQueryLoggingConfigsInput{HostedZoneId: z.Id})
+	},
+	func(z *zone, out *route53.ListQueryLoggingConfigsOutput) {
+		for _, config := range out.QueryLoggingConfigs { // a zone has at most one
+			z.QueryLogGroup = config.CloudWatchLogsLogGroupArn
+		}
+	})
+
+// logQueriesAgain goes on if the log group has gone, which must not cost the zone its records. The undo then names the loss.
+func logQueriesAgain(j *kind.Job, z *zone) error {
+	if z.QueryLogGroup == nil {
+		return nil
+	}
+	in := &route53.CreateQueryLoggingConfigInput{HostedZoneId: z.Id, CloudWatchLogsLogGroupArn: z.QueryLogGroup}
+	_, err := api.Call(j.Ctx, j.Site, (*route53.Client).CreateQueryLoggingConfig, in)
+	return api.UnlessGone(err)
 }
 
 // callerReference must differ from that of anything that Route 53 has ever made for the account.

@@ -1,4 +1,6 @@
 moto: true
+settings:
+  waived: {GetService: the listing has all that it returns}
 replies:
   - ListServices:
       Services:

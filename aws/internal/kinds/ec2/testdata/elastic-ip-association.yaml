@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {EIP: PublicIp}
 replies:
   - DescribeAddresses:
       Addresses:

@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {Address: PublicIp, TransferAddress: PublicIp, IpamPoolId: PublicIpv4Pool}
+  kinds: {InstanceId: elastic-ip-association}
 replies:
   - DescribeAddresses:
       Addresses:

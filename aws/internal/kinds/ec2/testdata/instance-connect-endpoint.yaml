@@ -1,3 +1,5 @@
+settings:
+  waived: {ClientToken: it only tells one request from another}
 replies:
   - DescribeInstanceConnectEndpoints:
       InstanceConnectEndpoints:

@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {AvailabilityZoneAddresses: NatGatewayAddresses, PrivateIpAddress: NatGatewayAddresses, "Secondary*": NatGatewayAddresses}
+  waived: {MaxDrainDurationSeconds: it belongs to a call that removes an address}
 replies:
   - DescribeNatGateways:
       NatGateways:

@@ -1,4 +1,14 @@
 moto: true
+settings:
+  fields:
+    ConnectionTrackingSpecification: ConnectionTrackingConfiguration
+    EnablePrimaryIpv6: IsPrimaryIpv6
+    GroupSet: Groups
+    Ipv4PrefixCount: Ipv4Prefixes
+    Ipv6AddressCount: Ipv6Addresses
+    Ipv6PrefixCount: Ipv6Prefixes
+    PublicIpDnsHostnameTypeSpecification: DnsHostnameType
+    SecondaryPrivateIpAddressCount: PrivateIpAddresses
 replies:
   - DescribeNetworkInterfaces:
       NetworkInterfaces:

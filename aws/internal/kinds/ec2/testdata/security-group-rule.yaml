@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {CidrIp: CidrIpv4, "*PrefixListId": PrefixListId, "[SD]*SecurityGroup[INO]*": ReferencedGroupInfo}
+  waived: {DescribeSecurityGroupReferences: it lists the rules of other VPCs}
 replies:
   - DescribeSecurityGroups:
       SecurityGroups: [{GroupId: sg-00000003, VpcId: vpc-00000001}]

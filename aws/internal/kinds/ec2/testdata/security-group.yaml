@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {GroupDescription: Description, SecurityGroupEgress: IpPermissionsEgress, SecurityGroupIngress: IpPermissions}
 replies:
   - DescribeSecurityGroups:
       SecurityGroups:

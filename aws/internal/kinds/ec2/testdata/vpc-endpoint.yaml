@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {SecurityGroupIds: Groups}
 replies:
   - DescribeVpcEndpoints:
       VpcEndpoints:
@@ -9,6 +11,7 @@ replies:
           SubnetIds: [subnet-00000001]
           Groups: [{GroupId: sg-00000001}]
           PrivateDnsEnabled: true
+          PolicyDocument: '{"Statement": {"Effect": "Allow", "Action": "sqs:*", "Principal": {"AWS": "arn:aws:iam::123456789012:role/app"}}}'
         - VpcEndpointId: vpce-00000002
           VpcEndpointType: Gateway
           ServiceName: com.amazonaws.us-east-1.s3

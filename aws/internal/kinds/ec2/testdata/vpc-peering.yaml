@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {PeerOwnerId: AccepterVpcInfo, PeerRegion: AccepterVpcInfo, PeerVpcId: AccepterVpcInfo}
+  waived: {"*Role*": it only tells CloudFormation how to accept the request}
 replies:
   - DescribeVpcPeeringConnections:
       VpcPeeringConnections:

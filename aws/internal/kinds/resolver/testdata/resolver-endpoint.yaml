@@ -1,4 +1,6 @@
 moto: true
+settings:
+  waived: {GetResolverEndpoint: the listing has all that it returns}
 replies:
   - ListResolverEndpoints:
       ResolverEndpoints:
@@ -8,3 +10,4 @@ replies:
           HostVPCId: vpc-00000001
           SecurityGroupIds: [sg-00000001]
   - ListResolverEndpointIpAddresses: {IpAddresses: [{SubnetId: subnet-00000001, Ip: 10.0.0.53}]}
+  - CreateResolverEndpoint: {ResolverEndpoint: {Id: rslvr-out-00000001}}

@@ -1,3 +1,5 @@
+settings:
+  waived: {GetResolverQueryLogConfig: the listing has all that it returns}
 replies:
   - ListResolverQueryLogConfigs:
       ResolverQueryLogConfigs:

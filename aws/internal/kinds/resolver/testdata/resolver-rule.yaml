@@ -1,4 +1,6 @@
 moto: true
+settings:
+  waived: {GetResolverRule: the listing has all that it returns}
 replies:
   - ListResolverRules:
       ResolverRules:

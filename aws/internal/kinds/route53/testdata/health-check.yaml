@@ -1,4 +1,10 @@
 moto: true
+settings:
+  waived:
+    HealthCheckTags: they are its tags, which are put back and compared
+    GetHealthCheck: the listing has all that it returns
+    GetHealthCheckStatus: it is what the checkers see now
+    GetHealthCheckLastFailureReason: it is what the checkers saw
 replies:
   - ListHealthChecks:
       HealthChecks:

@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {HostedZoneConfig: Config, HostedZoneFeatures: Features, QueryLoggingConfig: QueryLogGroup}
+  waived: {HostedZoneTags: "they are its tags, which are put back and compared"}
 replies:
   - ListHostedZones:
       HostedZones:

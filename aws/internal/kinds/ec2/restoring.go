@@ -1,0 +1,72 @@
+package ec2
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+)
+
+// send makes one of several calls that put settings back. What is there already is from an attempt that was cut short.
+func send[C, I, O, Opt any](j *kind.Job, m api.Method[C, I, O, Opt], in *I) error {
+	_, err := api.For(m).Call(j.Ctx, j.Site, in)
+	if errors.Is(err, graph.ErrExists) {
+		return nil
+	}
+	return err
+}
+
+// targetsLag is how long EC2 may fail to find something that was restored a moment ago.
+const targetsLag = 10 * time.Second
+
+// sendWhatCanBe puts back some routes or rules, but for those whose targets have gone. The read-back then names those.
+func sendWhatCanBe[T any](j *kind.Job, open []T, put func(T) (targetGone bool, err error)) error {
+	began := time.Now()
+	return kind.Wait{For: "AWS to find what it names", Patience: time.Hour}.Until(j, func() (bool, error) {
+		var astray []T
+		for _, item := range open {
+			targetGone, err := put(item)
+			if targetGone {
+				astray = append(astray, item)
+			} else if err != nil && !errors.Is(err, graph.ErrExists) {
+				return false, err
+			}
+		}
+		open = astray
+		return len(open) == 0 || time.Since(began) > targetsLag, nil
+	})
+}
+
+// pick finds a resource in a reply. EC2 may take a moment to show what it has just made, and an undo then tries again.
+func pick[T any](all []T, id *string, idOf func(T) *string) (T, error) {
+	found, listed := val.Index(all, idOf)[val.Str(id)]
+	if !listed {
+		return found, fmt.Errorf("%s: %w", val.Str(id), graph.ErrGone)
+	}
+	return found, nil
+}
+
+// without returns the items whose keys none of the others has.
+func without[T any](all, others []T, key func(T) string) []T {
+	taken := val.Map(others, key)
+	return val.Where(all, func(item T) bool { return !slices.Contains(taken, key(item)) })
+}
+
+// unclassed keeps the words of an error, and drops its class. A delete goes on past "not found", and an undo takes a refusal
+// to mean that nothing was made. Neither holds for the calls around the one that deletes or creates.
+func unclassed(err error) error {
+	for _, class := range []error{graph.ErrGone, graph.ErrExists, graph.ErrInUse, graph.ErrDenied} {
+		if errors.Is(err, class) {
+			return errors.New(api.WithAction(err))
+		}
+	}
+	return err
+}
+
+// onlyIfSet leaves out a flag that is off. EC2 refuses some flags, whatever their value, where they do not apply.
+func onlyIfSet(on *bool) *bool { return val.When(val.Of(on), true) }

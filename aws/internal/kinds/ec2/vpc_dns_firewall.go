@@ -1,0 +1,49 @@
+package ec2
+
+import (
+	resolver "github.com/aws/aws-sdk-go-v2/service/route53resolver"
+	"github.com/aws/aws-sdk-go-v2/service/route53resolver/types"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+)
+
+// dnsFilter is a DNS Firewall rule group that filters a VPC's queries. AWS drops the association with the VPC.
+type dnsFilter struct {
+	FirewallRuleGroupId, Name *string
+	Priority                  *int32
+	MutationProtection        types.MutationProtectionStatus
+}
+
+var readDNSFilters = kind.Details(
+	kind.Get((*resolver.Client).ListFirewallRuleGroupAssociations,
+		func(v vpc) *resolver.ListFirewallRuleGroupAssociationsInput {
+			return &resolver.ListFirewallRuleGroupAssociationsInput{VpcId: v.VpcId}
+		},
+		func(v *vpc, out *resolver.ListFirewallRuleGroupAssociationsOutput) {
+			for _, a := range out.FirewallRuleGroupAssociations {
+				if val.Str(a.ManagedOwnerName) == "" { // Firewall Manager sees to its own
+					v.DNSFilters = append(v.DNSFilters, dnsFilter{a.FirewallRuleGroupId, a.Name, a.Priority, a.MutationProtection})
+				}
+			}
+		}),
+	kind.Get((*resolver.Client).GetFirewallConfig,
+		func(v vpc) *resolver.GetFirewallConfigInput {
+			return val.When(len(v.DNSFilters) > 0, resolver.GetFirewallConfigInput{ResourceId: v.VpcId})
+		},
+		func(v *vpc, out *resolver.GetFirewallConfigOutput) {
+			v.DNSFailsOpen = val.Of(out.FirewallConfig).FirewallFailOpen == types.FirewallFailOpenStatusEnabled
+		}))
+
+// filterDNSAgain is a part of the VPC's own restore, so nothing is put into the VPC unless it succeeds.
+var filterDNSAgain = kind.Writes(
+	kind.DoEach((*resolver.Client).AssociateFirewallRuleGroup, func(v vpc) []resolver.AssociateFirewallRuleGroupInput {
+		return val.Map(v.DNSFilters, func(f dnsFilter) resolver.AssociateFirewallRuleGroupInput {
+			sameEachTime := "unsnarl-undo-" + val.Str(v.VpcId) + "-" + val.Str(f.FirewallRuleGroupId)
+			return resolver.AssociateFirewallRuleGroupInput{CreatorRequestId: &sameEachTime, VpcId: v.VpcId,
+				FirewallRuleGroupId: f.FirewallRuleGroupId, Name: f.Name, Priority: f.Priority, MutationProtection: f.MutationProtection}
+		})
+	}),
+	kind.Do((*resolver.Client).UpdateFirewallConfig, func(v vpc) *resolver.UpdateFirewallConfigInput {
+		return val.When(v.DNSFailsOpen, resolver.UpdateFirewallConfigInput{ResourceId: v.VpcId, FirewallFailOpen: types.FirewallFailOpenStatusEnabled})
+	}))
