@@ -75,8 +75,15 @@ func (u *upsetter) undo(name string) {
 	u.T.Helper()
 	if plan := u.PlanUndo(name); len(plan.Steps) > 0 {
 		u.Record(plan, u.run)
+		u.Runs[len(u.Runs)-1].Killed = true
 	}
-	wantNothingLeft(u.T, u.Undo(name))
+	receipt := u.Undo(name)
+	wantNothingLeft(u.T, receipt)
+	for _, back := range receipt.Restored {
+		if len(back.Differs) > 0 {
+			u.T.Errorf("%s lacks %s", back.Title, back.Lacks)
+		}
+	}
 }
 
 func TestFaultsInAnUndo(t *testing.T) {

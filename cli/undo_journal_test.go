@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"unsnarl/aws/sim"
 	"unsnarl/cli/store"
@@ -47,6 +48,28 @@ func TestAJournalIsReadAsPeopleSaveItAndWithItsLastLineTorn(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestWhatAKilledUndoRestoredIsReadBackByTheNext(t *testing.T) {
+	inDemo(t, func(sh *shell) {
+		sh.want(0, "", "delete", sh.account.Gateway("", sim.Tags{"team": "x"}), confirm)
+		time.Sleep(time.Minute)
+		sh.want(0, "Restored 1", "undo", "last", confirm)
+		unfinished, _, _ := strings.Cut(sh.read(sh.lastJournal()), `{"receipt"`)
+		sh.write(sh.lastJournal(), unfinished)
+		back := sh.listing(0, "list", "--tag", "team=x").Resources[0].ID
+		_, err := ec2.NewFromConfig(sh.account.Config()).CreateTags(t.Context(),
+			&ec2.CreateTagsInput{Resources: []string{back}, Tags: []types.Tag{{Key: new("team"), Value: new("y")}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Minute)
+		sh.want(exitIncomplete, "its new id is "+back+"; it is without its tag team (was x; is y)", "undo", "last", confirm)
+		sh.want(0, "Nothing", "undo", "last", confirm)
+		if made := sh.calls("ec2:CreateInternetGateway"); made != 1 {
+			t.Errorf("it was made %d times", made)
+		}
+	})
 }
 
 func TestTwoUndosOfOneRunTakeTurns(t *testing.T) {

@@ -126,6 +126,7 @@ const (
 	Wake    Action = "wake"    // takes a Park back
 	Open    Action = "open"    // puts into service what a Restore has made closed
 	Mend    Action = "mend"    // puts back what a delete took from a resource that then stayed
+	Check   Action = "check"   // reads back what a killed undo restored, and writes nothing
 )
 
 // Step is one write, or one wait.
@@ -174,6 +175,8 @@ func (s Step) Sentence() string {
 		return "put " + s.Title + " into service, once all that protects it is back"
 	case s.Action == Mend:
 		return "put back what the delete took from " + s.Title
+	case s.Action == Check:
+		return "check " + s.Title + ", which an undo restored before it was killed"
 	case s.Action == GiveUp:
 		return s.Verb + " " + s.Title + ", and leave behind " + text.Clean(strings.Join(s.Leaves, ", "))
 	case s.From != "":

@@ -63,6 +63,8 @@ func (run *Run) perform(ctx context.Context, i int, say func(string)) error {
 		err = run.open(ctx, c)
 	case Mend:
 		err = run.mend(ctx, c)
+	case Check:
+		c.end.made = run.Plan.renamed.carry(c.made) // the receipt reads it back
 	}
 	if !errors.As(err, &skipped{}) && (errors.Is(err, ErrStopped) || err != nil && ctx.Err() != nil) {
 		return unconfirmed{errors.New("the run ended part of the way through it")}

@@ -39,6 +39,9 @@ type past struct {
 	closed bool      // a restore has made it out of service, and it has not been opened
 	made   *Resource // as a restore left it, after calls of its calls
 	calls  int
+	woken  *past // its parking, once the restored copy has been woken
+	// unchecked means that the undo which restored it was killed, and so never read it back.
+	unchecked bool
 	// unanswered is when a restore was sent whose answer the journal lacks, and before what there was of its kind until then.
 	unanswered time.Time
 	before     []string
@@ -65,6 +68,7 @@ func pastOf(run PastRun, all []PastRun) []*past {
 	found.reachBack(run, all)
 	for _, later := range undosOf(job, all) {
 		found.noteUndo(later.Entries)
+		found.noteChecks(later)
 	}
 	return found.all
 }
@@ -184,7 +188,7 @@ func (found *pasts) noteUndo(entries []Entry) {
 			p.closed = p.closed && !succeeded
 		case e.Action == Wake && p.action != Park:
 			if succeeded {
-				p.parking = nil
+				p.woken, p.parking = p.parking, nil
 			}
 		case e.Action != Restore:
 			p.back = p.back || succeeded

@@ -229,10 +229,13 @@ func (o undoOrder) step(m move) (Step, job) {
 	if m.action == Wake && !n.Info.Parks {
 		s.Verb = "untag"
 	}
+	if m.action == Restore || m.action == Open && p.back {
+		s.Lacks, s.Strands = text.Clean(n.lacks()), p.strands
+	}
 	if m.action != Restore {
 		return s, own
 	}
-	s.From, s.Monthly, s.Lacks, s.Strands = p.snapshot, n.Monthly, text.Clean(n.lacks()), p.strands
+	s.From, s.Monthly = p.snapshot, n.Monthly
 	o.plan.Monthly += n.Monthly
 	own.builds, own.closes, own.changes = n.Whole() != nil && o.verdict[n.Whole()] == comesBack, o.closes[n], o.changes[n]
 	for _, part := range n.contents() {

@@ -53,7 +53,7 @@ func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, 
 		return nil, inputError("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
 	}
 	u.plan.renamed = renamesIn(all, run.Account)
-	nodes, err := u.look(settings, slices.DeleteFunc(slices.Clone(pasts), (*past).undone), u.plan.renamed)
+	nodes, err := u.look(settings, slices.DeleteFunc(slices.Clone(pasts), (*past).undone))
 	if err == nil && len(only) > 0 {
 		nodes, err = u.narrow(nodes, only, pasts)
 	}
@@ -61,22 +61,18 @@ func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, 
 		return nil, err
 	}
 	u.order(slices.DeleteFunc(nodes, func(n *Node) bool { return u.decide(n) == staysOut || u.follows(n) != nil }))
+	if len(only) == 0 {
+		u.addChecks(pasts)
+	}
 	u.warn(run.WithResumed(all))
 	return u.plan, nil
 }
 
 // look builds the two graphs, and returns what the run changed, in the reverse of its order.
-func (u *undoPlanner) look(settings Settings, pasts []*past, renamed renames) ([]*Node, error) {
+func (u *undoPlanner) look(settings Settings, pasts []*past) ([]*Node, error) {
 	var resources []*Resource
 	for _, p := range pasts {
-		was := p.was
-		if u.plan.earlier {
-			was = u.cloud.Recall(u.ctx, was)
-		}
-		resources = append(resources, renamed.carry(was))
-		if p.parking != nil {
-			p.parking.was = renamed.carry(p.parking.was)
-		}
+		resources = append(resources, u.recall(p))
 	}
 	inv, err := listKinds(u.ctx, u.cloud, slices.Concat(resources, placesOf(resources)))
 	if err != nil {
@@ -94,6 +90,18 @@ func (u *undoPlanner) look(settings Settings, pasts []*past, renamed renames) ([
 		}
 	}
 	return nodes, nil
+}
+
+// recall returns a resource as it was, naming what undos have restored since by its new ids.
+func (u *undoPlanner) recall(p *past) *Resource {
+	was := p.was
+	if u.plan.earlier {
+		was = u.cloud.Recall(u.ctx, was)
+	}
+	if parking := cmp.Or(p.parking, p.woken); parking != nil {
+		parking.was = u.plan.renamed.carry(parking.was)
+	}
+	return u.plan.renamed.carry(was)
 }
 
 // listKinds lists, whole, each kind that the resources are of, in their regions.

@@ -102,8 +102,8 @@ func (run *Run) compare(b *readBack, now *Resource) bool {
 		b.unseen = now.ForGood
 	default:
 		c := comparison{kind: b.node.Info, was: run.undo.carry(b.node.Resource), made: b.copy, earlier: run.Plan.earlier}
-		if b.parking != nil {
-			c.on = run.undo.carry(b.parking.was)
+		if parking := cmp.Or(b.parking, b.woken); parking != nil {
+			c.on = run.undo.carry(parking.was)
 		}
 		b.differences, b.copy.Import = c.differences(now), now.Import
 	}

@@ -13,6 +13,7 @@ type PastRun struct {
 	Undoes  string // the run that this one took back, if it is an undo
 	Plan    *Plan
 	Entries []Entry
+	Killed  bool // it has no receipt
 	// Earlier means that it was written by a release that recorded fewer settings.
 	Earlier bool
 }

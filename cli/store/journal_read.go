@@ -33,7 +33,7 @@ type PastRun struct {
 // ForUndo returns what an undo needs of the run.
 func (run PastRun) ForUndo() graph.PastRun {
 	return graph.PastRun{Name: run.Name, Account: run.Account.ID, Undoes: run.Undoes, Entries: run.Entries,
-		Time: run.Time, Plan: run.plan, Earlier: run.earlier}
+		Time: run.Time, Plan: run.plan, Earlier: run.earlier, Killed: run.Receipt == nil}
 }
 
 // PastRuns reads every journal, oldest first. One that is damaged gives what can be read of it.
