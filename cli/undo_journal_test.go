@@ -58,10 +58,10 @@ func TestWhatAKilledUndoRestoredIsReadBackByTheNext(t *testing.T) {
 		unfinished, _, _ := strings.Cut(sh.read(sh.lastJournal()), `{"receipt"`)
 		sh.write(sh.lastJournal(), unfinished)
 		back := sh.listing(0, "list", "--tag", "team=x").Resources[0].ID
-		_, err := ec2.NewFromConfig(sh.account.Config()).CreateTags(t.Context(),
+		_, err := ec2.NewFromConfig(sh.account.Config()).CreateTags(sh.Context(),
 			&ec2.CreateTagsInput{Resources: []string{back}, Tags: []types.Tag{{Key: new("team"), Value: new("y")}}})
 		if err != nil {
-			t.Fatal(err)
+			sh.Fatal(err)
 		}
 		time.Sleep(time.Minute)
 		sh.want(exitIncomplete, "its new id is "+back+"; it is without its tag team (was x; is y)", "undo", "last", confirm)

@@ -100,6 +100,9 @@ func (n *Node) Remarks() []string {
 		add("AWS still counts it as in use, and a plan waits until it does not: ", n.Busy)
 	}
 	add("It holds data: ", n.loses())
+	if n.FinalSnapshot() {
+		add("It is a final snapshot, the way back from a delete, and ", finalSnapshotsGo)
+	}
 	add("Deleting it breaks something: ", n.Breaks)
 	for _, e := range n.in {
 		if e.Retained {
