@@ -27,7 +27,7 @@ type definition struct {
 
 var _ = kind.Register(kind.Spec[definition]{
 	Kind: graph.Kind{Name: "task-definition", Noun: "task definition", Verb: "deregister", Indexed: true,
-		Differs: []string{"RegisteredBy", "RequiresAttributes", "Compatibilities"}},
+		Differs: []string{"Revision", "RegisteredBy", "RequiresAttributes", "Compatibilities"}},
 	Known: kind.Known{ARNs: "ecs:task-definition", Terraform: "aws_ecs_task_definition", Stack: "AWS::ECS::TaskDefinition",
 		Words: "ecstaskdefinition"},
 	List: kind.NewSource(listDefinitions, definitionARNs.Origin, families.Origin, services.Origin, tasks.Origin,

@@ -14,14 +14,14 @@ import (
 
 func TestParkingARuleThatMayGetEventsNeedsConsent(t *testing.T) {
 	m := Fixtures(t)
-	if plan := m.Plan(IDs("order-placed", "Daily-task").Parking(14)); len(plan.Steps) != 2 {
-		t.Errorf("the metrics show no events, and yet:\n%s", Holds(plan))
-	}
-	m.Add(`replies:
-  - cloudwatch.GetMetricData: {MetricDataResults: [{Id: m0, StatusCode: Forbidden}]}`)
-	m.WantHeld(m.Plan(IDs("order-placed").Parking(14)), graph.Data, "matching events")
+	m.WantHeld(m.Plan(IDs("order-placed").Parking(14)), graph.Data, "matching events") // CloudWatch does not answer
 	if plan := m.Plan(IDs("Daily-task").Parking(14)); !plan.Runnable() {
 		t.Errorf("a schedule is held:\n%s", Holds(plan))
+	}
+	m.Add(`replies:
+  - cloudwatch.GetMetricData: {MetricDataResults: [{Id: m0, StatusCode: Complete}]}`)
+	if plan := m.Plan(IDs("order-placed").Parking(14)); !plan.Runnable() {
+		t.Errorf("the metrics show no events, and yet:\n%s", Holds(plan))
 	}
 }
 
