@@ -110,6 +110,11 @@ func (o undoOrder) addNeeds(n *Node) {
 	}
 	// An attachment also waits for a mend, or a role would get its allows back without its inline denies.
 	for _, needed := range o.needs(n) {
+		// What only denies comes before even that, since the mend puts inline allows back too.
+		if o.actionFor(needed) == Mend && n.Info.Attachment && n.Rank == 1 && needed == n.Whole() {
+			o.put(o.first(n), o.first(needed), true)
+			continue
+		}
 		o.put(o.first(needed), o.first(n), o.actionFor(needed) == Restore || n.Info.Attachment)
 		// A scalable target would raise a parked service to its minimum, and a wake leaves alone what is running.
 		o.put(move{needed, Wake}, o.first(n), false)

@@ -204,7 +204,11 @@ func (u *undoPlanner) judgeStayed(n, there *Node) standing {
 	if p.writes == 0 || !n.Info.Mends && !p.lifted {
 		return isThere
 	}
-	if reason := u.whyKept(there); reason != "" {
+	reason := u.whyKept(there)
+	if g := u.missingGuard(n); reason == "" && n.Info.Closes && g != nil {
+		reason = text.Clean("it would be without " + g.sentence())
+	}
+	if reason != "" {
 		u.plan.Held = append(u.plan.Held, Hold{Item: n.item(), Reason: "its delete was begun, and it is not mended, since " + reason})
 		return isThere
 	}
@@ -275,12 +279,20 @@ func (u *undoPlanner) whyHeld(n *Node) string {
 
 // whyUnguarded names a guard without which the resource would be more open than it was, and says what to do.
 func (u *undoPlanner) whyUnguarded(n *Node) string {
+	g := u.missingGuard(n)
+	if g == nil {
+		return ""
+	}
+	return text.Clean("it stays out of service without " + g.sentence() + "; make that again, and then repeat the undo")
+}
+
+func (u *undoPlanner) missingGuard(n *Node) *guard {
 	for _, g := range u.guards.of(n) {
 		if u.decide(g.Node) == staysOut && !g.remadeIn(u.remade) {
-			return text.Clean("it stays out of service without " + g.sentence() + "; make that again, and then repeat the undo")
+			return &g
 		}
 	}
-	return ""
+	return nil
 }
 
 const takenSince = "something of that name has been made since, and is left as it is"

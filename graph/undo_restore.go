@@ -140,7 +140,8 @@ func (r *restoring) adoptFrom(inv Inventory) bool {
 	r.undo.mu.Lock()
 	defer r.undo.mu.Unlock()
 	for _, found := range inv.Resources {
-		if !r.undo.claimed[found.ID] && (!r.Plan.made[found.ID] || found.ID == r.old.ID) && madeBy(r.past, r.old, found) {
+		recovered := r.node.Info.Traits.Recovers && found.Key == r.old.Key && !found.Deleting // it keeps its date
+		if !r.undo.claimed[found.ID] && (!r.Plan.made[found.ID] || found.ID == r.old.ID) && (recovered || madeBy(r.past, r.old, found)) {
 			r.undo.claimed[found.ID] = true
 			adopted := newRenames()
 			adopted.add(r.node.item(), renamesOf(r.old, found))

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -12,18 +13,26 @@ import (
 // serveIAMCreates models the calls that put back roles, profiles and policies. Every document is the simulator's own.
 func (a *Account) serveIAMCreates() {
 	serve(a, a.createRole)
+	serve(a, a.updateTrust)
 	serve(a, a.putRolePolicy)
 	serve(a, a.createProfile)
 	serve(a, a.addRoleToProfile)
 	serve(a, a.createPolicy)
+	serve(a, a.createPolicyVersion)
 	serve(a, a.attachPolicy)
 	serve(a, func(in *iam.GetRolePolicyInput) (*iam.GetRolePolicyOutput, error) {
-		_, err := a.find(kInlinePolicy, new(text(in.RoleName)+"/"+text(in.PolicyName)))
-		return &iam.GetRolePolicyOutput{RoleName: in.RoleName, PolicyName: in.PolicyName, PolicyDocument: new(policyDocument)}, err
+		r, err := a.find(kInlinePolicy, new(text(in.RoleName)+"/"+text(in.PolicyName)))
+		if err != nil {
+			return nil, err
+		}
+		return &iam.GetRolePolicyOutput{RoleName: in.RoleName, PolicyName: in.PolicyName, PolicyDocument: documentOf(r)}, nil
 	})
 	serve(a, func(in *iam.GetPolicyVersionInput) (*iam.GetPolicyVersionOutput, error) {
-		_, err := a.find(kPolicyVersion, new(text(in.PolicyArn)+"/"+text(in.VersionId)))
-		return &iam.GetPolicyVersionOutput{PolicyVersion: &types.PolicyVersion{VersionId: in.VersionId, Document: new(policyDocument)}}, err
+		r, err := a.find(kPolicyVersion, new(text(in.PolicyArn)+"/"+text(in.VersionId)))
+		if err != nil {
+			return nil, err
+		}
+		return &iam.GetPolicyVersionOutput{PolicyVersion: &types.PolicyVersion{VersionId: in.VersionId, Document: documentOf(r)}}, nil
 	})
 	serve(a, func(in *iam.TagRoleInput) (*iam.TagRoleOutput, error) {
 		return nil, a.retag(kRole, in.RoleName, fromIAM(in.Tags), nil)
@@ -70,16 +79,27 @@ func (a *Account) createRole(in *iam.CreateRoleInput) (*iam.CreateRoleOutput, er
 	if err != nil {
 		return nil, err
 	}
-	role := &resource{kind: kRole, id: name, trust: url.QueryEscape(text(in.AssumeRolePolicyDocument))}
+	role := &resource{kind: kRole, id: name, state: byCall, trust: url.QueryEscape(text(in.AssumeRolePolicyDocument))}
 	a.view.touched = a.addIAM(role, "role/"+name, "AROA", fromIAM(in.Tags))
 	return &iam.CreateRoleOutput{Role: new(listedRole(a.view.touched))}, nil
+}
+
+func (a *Account) updateTrust(in *iam.UpdateAssumeRolePolicyInput) (*iam.UpdateAssumeRolePolicyOutput, error) {
+	return nil, a.change(kRole, in.RoleName, func(role *resource) error {
+		err := checkDocument(in.PolicyDocument)
+		if err == nil {
+			role.trust = url.QueryEscape(text(in.PolicyDocument))
+		}
+		return err
+	})
 }
 
 func (a *Account) putRolePolicy(in *iam.PutRolePolicyInput) (*iam.PutRolePolicyOutput, error) {
 	return nil, a.change(kRole, in.RoleName, func(role *resource) error {
 		id, err := role.id+"/"+text(in.PolicyName), checkDocument(in.PolicyDocument)
 		if err == nil && !a.byKey[key{kInlinePolicy, id}].live() {
-			a.add(&resource{kind: kInlinePolicy, id: id, name: text(in.PolicyName), parent: role, hidden: true}, nil)
+			a.add(&resource{kind: kInlinePolicy, id: id, name: text(in.PolicyName), parent: role, hidden: true,
+				state: byCall, class: classOfDocument(in.PolicyDocument)}, nil)
 		}
 		return err
 	})
@@ -114,11 +134,23 @@ func (a *Account) createPolicy(in *iam.CreatePolicyInput) (*iam.CreatePolicyOutp
 	if err != nil {
 		return nil, err
 	}
-	policy := a.addIAM(&resource{kind: kPolicy, name: name}, "policy/"+name, "ANPA", fromIAM(in.Tags))
+	policy := a.addIAM(&resource{kind: kPolicy, name: name, class: classOfDocument(in.PolicyDocument)}, "policy/"+name, "ANPA", fromIAM(in.Tags))
 	a.add(&resource{kind: kPolicyVersion, id: policy.id + "/" + defaultVersion, name: defaultVersion, parent: policy, builtin: true,
-		hidden: true}, nil)
+		hidden: true, class: policy.class}, nil)
 	a.view.touched = policy
 	return &iam.CreatePolicyOutput{Policy: new(a.listedPolicy(policy))}, nil
+}
+
+// createPolicyVersion makes none the default.
+func (a *Account) createPolicyVersion(in *iam.CreatePolicyVersionInput) (*iam.CreatePolicyVersionOutput, error) {
+	return nil, a.change(kPolicy, in.PolicyArn, func(policy *resource) error {
+		name, err := fmt.Sprint("v", len(ofKind(policy.users, kPolicyVersion))+2), checkDocument(in.PolicyDocument)
+		if err == nil {
+			a.add(&resource{kind: kPolicyVersion, id: policy.id + "/" + name, name: name, parent: policy, hidden: true,
+				class: classOfDocument(in.PolicyDocument)}, nil)
+		}
+		return err
+	})
 }
 
 func (a *Account) attachPolicy(in *iam.AttachRolePolicyInput) (*iam.AttachRolePolicyOutput, error) {
@@ -129,7 +161,7 @@ func (a *Account) attachPolicy(in *iam.AttachRolePolicyInput) (*iam.AttachRolePo
 	}
 	id := role.id + "/" + policy.id
 	if !a.byKey[key{kPolicyLink, id}].live() {
-		a.create(&resource{kind: kPolicyLink, id: id}, nil, role, policy)
+		a.create(&resource{kind: kPolicyLink, id: id, state: byCall}, nil, role, policy)
 	}
 	return nil, nil
 }

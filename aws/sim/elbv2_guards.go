@@ -8,7 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 )
 
-// byCall is the state of a listener rule, the default one included, whose actions a call has set and no builder.
+// byCall is the state of what a call has set and no builder: the actions of a listener rule, a role, or a policy on one.
 const byCall = "set by a call"
 
 // DenyRule adds a listener rule that answers 403.

@@ -60,7 +60,7 @@ func (a *Account) policyDetail(r *resource) types.ManagedPolicyDetail {
 		DefaultVersionId: p.DefaultVersionId, AttachmentCount: p.AttachmentCount, PermissionsBoundaryUsageCount: p.PermissionsBoundaryUsageCount,
 		PolicyVersionList: each(a.users(r, kPolicyVersion), func(v *resource) types.PolicyVersion {
 			version := policyVersion(v)
-			version.Document = new(policyDocument)
+			version.Document = documentOf(v)
 			return version
 		}),
 	}

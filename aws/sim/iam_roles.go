@@ -111,7 +111,7 @@ func (a *Account) roleDetail(r *resource) types.RoleDetail {
 		AttachedManagedPolicies: each(a.users(r, kPolicyLink), attachedPolicy),
 		InstanceProfileList:     each(a.users(r, kProfileRole), a.linkedProfile),
 		RolePolicyList: each(a.users(r, kInlinePolicy), func(inline *resource) types.PolicyDetail {
-			return types.PolicyDetail{PolicyName: new(inline.name), PolicyDocument: new(policyDocument)}
+			return types.PolicyDetail{PolicyName: new(inline.name), PolicyDocument: documentOf(inline)}
 		}),
 	}
 }

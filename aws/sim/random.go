@@ -178,6 +178,12 @@ func (g *generator) identity() {
 	}
 	g.Attach(role, g.pick(g.policies))
 	if g.oneIn(2) {
+		g.InlineDeny(role)
+	}
+	if g.oneIn(2) {
+		g.Attach(role, g.DenyPolicy(g.name("limits"), g.tags()))
+	}
+	if g.oneIn(2) {
 		g.profiles = append(g.profiles, g.Profile(g.name("profile"), role, g.tags()))
 	}
 }

@@ -137,9 +137,11 @@ func (a *Account) listObjectVersions(in *s3.ListObjectVersionsInput) (*s3.ListOb
 	}
 	for _, r := range rows {
 		if version := strconv.Itoa(r.serial); r.class == deleteMarker {
-			out.DeleteMarkers = append(out.DeleteMarkers, types.DeleteMarkerEntry{Key: new(r.name), VersionId: &version})
+			out.DeleteMarkers = append(out.DeleteMarkers, types.DeleteMarkerEntry{Key: new(r.name), VersionId: &version,
+				LastModified: new(r.created)})
 		} else {
-			out.Versions = append(out.Versions, types.ObjectVersion{Key: new(r.name), VersionId: &version, Size: new(int64(1 << 20))})
+			out.Versions = append(out.Versions, types.ObjectVersion{Key: new(r.name), VersionId: &version, Size: new(int64(1 << 20)),
+				LastModified: new(r.created)})
 		}
 	}
 	return out, nil

@@ -66,10 +66,11 @@ func (k *Handler) ReadPolicy(l *Look, r *graph.Resource) (*graph.Resource, error
 // WithPolicy is Make for a call that carries a policy. AWS shows a principal that has been deleted by its unique id, and takes
 // no such policy back. So one that is refused is sent again without those principals, who can do nothing any more.
 func WithPolicy[T, C, I, O, Opt any](
-	m api.Method[C, I, O, Opt], document func(*Job, T) *string, input func(item T, document *string) *I, store func(*T, *O),
+	m api.Method[C, I, O, Opt], document func(*Job, T) *string, input func(j *Job, item T, document *string) *I,
+	store func(*T, *O),
 ) Write[T] {
 	with := func(change func(*string) *string) []write {
-		return Make(m, func(j *Job, it T) *I { return input(it, change(document(j, it))) }, store).all
+		return Make(m, func(j *Job, it T) *I { return input(j, it, change(document(j, it))) }, store).all
 	}
 	namesDeleted := func(j *Job, it item) bool {
 		sent := document(j, *it.(*T))
@@ -90,12 +91,35 @@ func orElse(first, second write, helps func(*Job, item) bool) []write {
 
 // PutPolicy is WithPolicy for a call that only puts the policy. It is skipped if there is none.
 func PutPolicy[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], document func(T) *string, input func(item T, document *string) *I) Write[T] {
-	return WithPolicy(m, func(_ *Job, it T) *string { return document(it) }, func(it T, document *string) *I {
+	return WithPolicy(m, func(_ *Job, it T) *string { return document(it) }, func(_ *Job, it T, document *string) *I {
 		if val.Str(document) == "" {
 			return nil
 		}
 		return input(it, document)
 	}, nil)
+}
+
+// IfForgotten is for what AWS recovers with its policy, as it does a key. That policy has lost track of the roles and users that were
+// deleted. read fetches it, and put is made if undos have brought all of those back, and nobody has edited it.
+func IfForgotten[T any](read Detail[T], document func(T) *string, put Write[T]) Write[T] {
+	run := func(j *Job, was item) error {
+		now := *was.(*T)
+		before := document(now)
+		if before == nil {
+			return nil
+		}
+		err := Read(NewLook(j.Ctx, j.Site, nil), read, &now)
+		if err != nil {
+			return err
+		}
+		// A role that someone else has made under the same name must stay a stranger.
+		stillGone := func(id string) bool { return j.Respell(id) == id }
+		if !policy.Forgot(before, document(now)) || slices.ContainsFunc(policy.Lost(before, document(now)), stillGone) {
+			return nil
+		}
+		return put.all[0].run(j, was)
+	}
+	return Write[T]{[]write{{calls: slices.Concat(read.all[0].calls, put.all[0].calls), run: run}}}
 }
 
 // OrShut is for a policy that is put on what already serves. If AWS refuses it, shut puts one that lets nobody in.

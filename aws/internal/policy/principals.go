@@ -88,6 +88,12 @@ func WithoutDeleted(document *string) *string {
 	return val.When(len(kept) > 0, string(written))
 }
 
+// Lost returns the unique ids that a policy shows now, and did not before.
+func Lost(was, now *string) []string {
+	before := Named(was)
+	return val.Where(Named(now), func(principal string) bool { return isDeleted(principal) && !slices.Contains(before, principal) })
+}
+
 // Forgot reports whether a policy differs from what it was only in that it has lost track of roles or users which were deleted.
 // If it differs in anything else, someone has edited it.
 func Forgot(was, now *string) bool {
@@ -98,8 +104,7 @@ func Forgot(was, now *string) bool {
 	before, readBefore := masked(was)
 	after, readAfter := masked(now)
 	named := Named(now)
-	lostID := slices.ContainsFunc(named, func(principal string) bool { return isDeleted(principal) && !slices.Contains(Named(was), principal) })
-	if !readBefore || !readAfter || !lostID || len(before.statements) != len(after.statements) {
+	if !readBefore || !readAfter || len(Lost(was, now)) == 0 || len(before.statements) != len(after.statements) {
 		return false
 	}
 	for _, statement := range slices.Concat(before.statements, after.statements) {
@@ -117,8 +122,11 @@ func Forgot(was, now *string) bool {
 
 // Shut returns a policy that denies some actions on some resources to everyone. They must leave out those that change the policy.
 func Shut(actions []string, resources ...string) *string {
-	written, _ := json.Marshal(object{"Version": "2012-10-17", "Statement": []object{{ // plain strings always marshal
-		"Sid": ShutMark, "Effect": "Deny", "Principal": object{"AWS": "*"}, "Action": actions, "Resource": resources}}})
+	statement := object{"Sid": ShutMark, "Effect": "Deny", "Principal": object{"AWS": "*"}, "Action": actions}
+	if len(resources) > 0 { // a role's and a repository's policy name none
+		statement["Resource"] = resources
+	}
+	written, _ := json.Marshal(object{"Version": "2012-10-17", "Statement": []object{statement}}) // plain strings always marshal
 	return new(string(written))
 }
 

@@ -1,6 +1,10 @@
 package iam
 
 import (
+	"regexp"
+	"slices"
+	"strings"
+
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 
@@ -14,10 +18,32 @@ import (
 type policyAttachment struct {
 	types.AttachedPolicy
 	Holder *string
+	Effect effect // 0 in a journal of an earlier release
 }
 
-func attachmentsOf(holder *string, attached []types.AttachedPolicy) []policyAttachment {
-	return val.Map(attached, func(p types.AttachedPolicy) policyAttachment { return policyAttachment{p, holder} })
+func (a authority) attachmentsOf(holder *string, attached []types.AttachedPolicy) []policyAttachment {
+	return val.Map(attached, func(p types.AttachedPolicy) policyAttachment {
+		return policyAttachment{p, holder, a.effects[val.Str(p.PolicyArn)]}
+	})
+}
+
+// among returns the attachment if its policy is one of those that are attached.
+func (a policyAttachment) among(attached []types.AttachedPolicy) []policyAttachment {
+	isIt := func(p types.AttachedPolicy) bool { return val.Str(p.PolicyArn) == val.Str(a.PolicyArn) }
+	return val.One(val.When(slices.ContainsFunc(attached, isIt), a))
+}
+
+// restrictive matches those of AWS's own policies that are there to deny. No listing of an account has their documents.
+var restrictive = regexp.MustCompile(`Deny|Quarantine|Boundary`)
+
+func (a policyAttachment) effect() effect {
+	switch {
+	case a.Effect != 0:
+		return a.Effect
+	case strings.Contains(val.Str(a.PolicyArn), ":iam::aws:") && !restrictive.MatchString(a.policyName()):
+		return onlyAllows
+	}
+	return mayDeny
 }
 
 func (a policyAttachment) policyName() string { return val.Tail(val.Str(a.PolicyArn), "/") }
@@ -29,6 +55,7 @@ func attachmentKind(name string) graph.Kind {
 
 func describeAttachment(d *kind.Draft, a policyAttachment) {
 	d.ID, d.Name = val.Str(a.Holder)+"/"+val.Str(a.PolicyArn), a.policyName()+" on "+val.Str(a.Holder)
+	d.Rank = int(a.effect())
 }
 
 func attachmentLinks(holderKind ref.Kind, holderNoun string) kind.Links[policyAttachment] {
@@ -36,7 +63,11 @@ func attachmentLinks(holderKind ref.Kind, holderNoun string) kind.Links[policyAt
 	holder := func(a policyAttachment) []string { return val.One(a.Holder) }
 	attached := func(a policyAttachment) []string { return val.One(a.PolicyArn) }
 	return kind.All(
-		kind.PartOf(holderKind, field, holder),
+		kind.Refine(kind.PartOf(holderKind, field, holder), func(_ *kind.Draft, a policyAttachment, link *graph.Link) {
+			if a.effect() != onlyAllows {
+				link.Protects = "brings the denies of policy " + a.policyName()
+			}
+		}),
 		kind.Saying(kind.Blocks(holderKind, field, "", holder, deleteConflict), func(a policyAttachment) string {
 			return "policy " + a.policyName() + " is attached to {b}"
 		}),
@@ -50,7 +81,7 @@ var _ = kind.Register(kind.Spec[policyAttachment]{
 	Known: kind.Known{Terraform: "aws_iam_role_policy_attachment"},
 	List: kind.Expand(authorities, func(a authority) []policyAttachment {
 		return val.Flat(a.roles, func(r types.RoleDetail) []policyAttachment {
-			return attachmentsOf(r.RoleName, r.AttachedManagedPolicies)
+			return a.attachmentsOf(r.RoleName, r.AttachedManagedPolicies)
 		})
 	}),
 	Find: kind.Ask((*iam.Client).ListAttachedRolePolicies,
@@ -58,7 +89,7 @@ var _ = kind.Register(kind.Spec[policyAttachment]{
 			return &iam.ListAttachedRolePoliciesInput{RoleName: a.Holder}
 		},
 		func(a policyAttachment, out *iam.ListAttachedRolePoliciesOutput) []policyAttachment {
-			return attachmentsOf(a.Holder, out.AttachedPolicies)
+			return a.among(out.AttachedPolicies)
 		}),
 	Tags:     kind.NoTags,
 	Describe: describeAttachment,
@@ -79,7 +110,7 @@ var _ = kind.Register(kind.Spec[policyAttachment]{
 	Known: kind.Known{Terraform: "aws_iam_user_policy_attachment"},
 	List: kind.Expand(authorities, func(a authority) []policyAttachment {
 		return val.Flat(a.users, func(u types.UserDetail) []policyAttachment {
-			return attachmentsOf(u.UserName, u.AttachedManagedPolicies)
+			return a.attachmentsOf(u.UserName, u.AttachedManagedPolicies)
 		})
 	}),
 	Find: kind.Ask((*iam.Client).ListAttachedUserPolicies,
@@ -87,7 +118,7 @@ var _ = kind.Register(kind.Spec[policyAttachment]{
 			return &iam.ListAttachedUserPoliciesInput{UserName: a.Holder}
 		},
 		func(a policyAttachment, out *iam.ListAttachedUserPoliciesOutput) []policyAttachment {
-			return attachmentsOf(a.Holder, out.AttachedPolicies)
+			return a.among(out.AttachedPolicies)
 		}),
 	Tags:     kind.NoTags,
 	Describe: describeAttachment,
@@ -108,7 +139,7 @@ var _ = kind.Register(kind.Spec[policyAttachment]{
 	Known: kind.Known{Terraform: "aws_iam_group_policy_attachment"},
 	List: kind.Expand(authorities, func(a authority) []policyAttachment {
 		return val.Flat(a.groups, func(g types.GroupDetail) []policyAttachment {
-			return attachmentsOf(g.GroupName, g.AttachedManagedPolicies)
+			return a.attachmentsOf(g.GroupName, g.AttachedManagedPolicies)
 		})
 	}),
 	Find: kind.Ask((*iam.Client).ListAttachedGroupPolicies,
@@ -116,7 +147,7 @@ var _ = kind.Register(kind.Spec[policyAttachment]{
 			return &iam.ListAttachedGroupPoliciesInput{GroupName: a.Holder}
 		},
 		func(a policyAttachment, out *iam.ListAttachedGroupPoliciesOutput) []policyAttachment {
-			return attachmentsOf(a.Holder, out.AttachedPolicies)
+			return a.among(out.AttachedPolicies)
 		}),
 	Tags:     kind.NoTags,
 	Describe: describeAttachment,

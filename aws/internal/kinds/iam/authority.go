@@ -25,7 +25,9 @@ type authority struct {
 	groups   []types.GroupDetail
 	policies []types.ManagedPolicyDetail
 	// callers holds the ARNs of what unsnarl's own access rests on.
-	callers map[string]bool
+	callers       map[string]bool
+	effects       map[string]effect // of the account's own policies, by ARN
+	denyingGroups map[string]bool
 }
 
 var authorityPages = kind.ListBy((*iam.Client).GetAccountAuthorizationDetails,
@@ -43,6 +45,7 @@ var authorities = kind.Derive(authorityPages, func(l *kind.Look, pages []authori
 		all.groups, all.policies = append(all.groups, page.groups...), append(all.policies, page.policies...)
 	}
 	all.findCallers(l.Account)
+	all.findDenies()
 	return []authority{all}
 })
 
@@ -81,13 +84,25 @@ func (a *authority) findCallers(in *api.Access) {
 	}
 }
 
+func (a *authority) findDenies() {
+	a.effects, a.denyingGroups = map[string]effect{}, map[string]bool{}
+	for _, p := range a.policies {
+		a.effects[val.Str(p.Arn)] = effectOf(managedPolicy{ManagedPolicyDetail: p}.document())
+	}
+	denies := func(attached policyAttachment) bool { return attached.effect() != onlyAllows }
+	for _, g := range a.groups {
+		attached := a.attachmentsOf(g.GroupName, g.AttachedManagedPolicies)
+		a.denyingGroups[val.Str(g.GroupName)] = anyDenies(g.GroupPolicyList) || slices.ContainsFunc(attached, denies)
+	}
+}
+
 func boundaryARN(b *types.AttachedPermissionsBoundary) *string {
 	return val.Of(b).PermissionsBoundaryArn
 }
 
 func boundedBy[T any](boundary func(T) *types.AttachedPermissionsBoundary) kind.Links[T] {
 	return kind.Blocks(ref.IAMPolicy, "PermissionsBoundary", "{b} is the permissions boundary of {a}",
-		func(item T) []string { return val.One(boundaryARN(boundary(item))) }, deleteConflict, kind.Guard)
+		func(item T) []string { return val.One(boundaryARN(boundary(item))) }, deleteConflict, kind.Guard, kind.Needed)
 }
 
 // plainPolicies decodes inline policies, so that they can be read, searched, and given the new ids of what an undo restores.

@@ -1,6 +1,8 @@
 package iam
 
 import (
+	"slices"
+
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 
@@ -13,6 +15,10 @@ import (
 type group struct {
 	types.GroupDetail
 	Callers bool
+}
+
+func (g group) inline() []inlinePolicy {
+	return inlinePolicies(holder{GroupName: g.GroupName}, g.GroupPolicyList)
 }
 
 var _ = kind.Register(kind.Spec[group]{
@@ -46,11 +52,7 @@ var _ = kind.Register(kind.Spec[group]{
 	Mentions:     func(g group) []kind.Text { return policyTexts(g.GroupPolicyList) },
 	OnlyPolicies: true,
 	Delete: kind.Writes(
-		kind.DoEach((*iam.Client).DeleteGroupPolicy, func(g group) []iam.DeleteGroupPolicyInput {
-			return val.Map(g.GroupPolicyList, func(p types.PolicyDetail) iam.DeleteGroupPolicyInput {
-				return iam.DeleteGroupPolicyInput{GroupName: g.GroupName, PolicyName: p.PolicyName}
-			})
-		}),
+		deleteInline((*iam.Client).DeleteGroupPolicy, group.inline),
 		kind.Do((*iam.Client).DeleteGroup, func(g group) *iam.DeleteGroupInput { return &iam.DeleteGroupInput{GroupName: g.GroupName} })),
 	Restore: kind.Restore[group]{Calls: kind.Writes(
 		kind.Make((*iam.Client).CreateGroup,
@@ -60,14 +62,14 @@ var _ = kind.Register(kind.Spec[group]{
 			func(g *group, out *iam.CreateGroupOutput) {
 				g.GroupId, g.CreateDate = val.Of(out.Group).GroupId, val.Of(out.Group).CreateDate
 			}),
-		kind.DoEach((*iam.Client).PutGroupPolicy, func(g group) []iam.PutGroupPolicyInput {
-			return val.Map(plainPolicies(g.GroupPolicyList), func(p types.PolicyDetail) iam.PutGroupPolicyInput {
-				return iam.PutGroupPolicyInput{GroupName: g.GroupName, PolicyName: p.PolicyName, PolicyDocument: p.PolicyDocument}
-			})
-		}))},
+		putInline((*iam.Client).PutGroupPolicy, group.inline))},
+	Mend: kind.Mend[group]{Calls: putMissingInline((*iam.Client).ListGroupPolicies, (*iam.Client).PutGroupPolicy, group.inline)},
 })
 
-type membership struct{ GroupName, UserName *string }
+type membership struct {
+	GroupName, UserName *string
+	OnlyAllows          bool // none of the group's policies denies anything
+}
 
 func (m membership) user() []string  { return val.One(m.UserName) }
 func (m membership) group() []string { return val.One(m.GroupName) }
@@ -78,7 +80,7 @@ var _ = kind.Register(kind.Spec[membership]{
 	Known: kind.Known{Terraform: "aws_iam_group_membership aws_iam_user_group_membership"},
 	List: kind.Expand(authorities, func(a authority) []membership {
 		return val.Flat(a.users, func(u types.UserDetail) []membership {
-			return val.Map(u.GroupList, func(group string) membership { return membership{&group, u.UserName} })
+			return val.Map(u.GroupList, func(group string) membership { return membership{&group, u.UserName, !a.denyingGroups[group]} })
 		})
 	}),
 	Find: kind.Ask((*iam.Client).ListGroupsForUser,
@@ -86,7 +88,8 @@ var _ = kind.Register(kind.Spec[membership]{
 			return &iam.ListGroupsForUserInput{UserName: m.UserName}
 		},
 		func(m membership, out *iam.ListGroupsForUserOutput) []membership {
-			return val.Map(out.Groups, func(g types.Group) membership { return membership{g.GroupName, m.UserName} })
+			isIt := func(g types.Group) bool { return val.Str(g.GroupName) == val.Str(m.GroupName) }
+			return val.One(val.When(slices.ContainsFunc(out.Groups, isIt), m))
 		}),
 	Tags: kind.NoTags,
 	Describe: func(d *kind.Draft, m membership) {
@@ -95,7 +98,11 @@ var _ = kind.Register(kind.Spec[membership]{
 	},
 	Price: kind.Free[membership],
 	Links: kind.All(
-		kind.PartOf(ref.IAMUser, "GroupList", membership.user),
+		kind.Refine(kind.PartOf(ref.IAMUser, "GroupList", membership.user), func(_ *kind.Draft, m membership, link *graph.Link) {
+			if !m.OnlyAllows {
+				link.Protects = "brings the denies of group " + val.Str(m.GroupName)
+			}
+		}),
 		kind.Saying(kind.Blocks(ref.IAMUser, "GroupList", "", membership.user, deleteConflict), func(m membership) string {
 			return "{b} is in group " + val.Str(m.GroupName)
 		}),

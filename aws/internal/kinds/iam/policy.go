@@ -1,11 +1,13 @@
 package iam
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/policy"
 	"unsnarl/aws/internal/val"
@@ -18,7 +20,8 @@ type managedPolicy struct {
 }
 
 var _ = kind.Register(kind.Spec[managedPolicy]{
-	Kind:  graph.Kind{Name: "iam-policy", Noun: "policy", Global: true, Indexed: true, Traits: graph.Traits{Plumbing: true}},
+	Kind: graph.Kind{Name: "iam-policy", Noun: "policy", Global: true, Indexed: true, Traits: graph.Traits{Plumbing: true},
+		Differs: []string{"PolicyId"}},
 	Known: kind.Known{ARNs: "iam:policy", Terraform: "aws_iam_policy", Stack: "AWS::IAM::ManagedPolicy", Words: "managedpolicy"},
 	List: kind.Expand(authorities, func(a authority) []managedPolicy {
 		return val.Map(a.policies, func(p types.ManagedPolicyDetail) managedPolicy {
@@ -43,9 +46,6 @@ var _ = kind.Register(kind.Spec[managedPolicy]{
 		if p.Callers {
 			d.Locked = ownAccess
 		}
-		if len(p.otherVersions()) > 0 {
-			d.Lacks = "its versions other than the default"
-		}
 		if p.document() == nil {
 			d.ForGood = "IAM did not return its document"
 		}
@@ -63,16 +63,21 @@ var _ = kind.Register(kind.Spec[managedPolicy]{
 			})
 		}),
 		kind.Do((*iam.Client).DeletePolicy, func(p managedPolicy) *iam.DeletePolicyInput { return &iam.DeletePolicyInput{PolicyArn: p.Arn} })),
-	Restore: kind.Restore[managedPolicy]{Calls: kind.Make((*iam.Client).CreatePolicy,
-		func(_ *kind.Job, p managedPolicy) *iam.CreatePolicyInput {
-			name := val.Tail(val.Str(p.Arn), "/")
-			return &iam.CreatePolicyInput{PolicyName: &name, Path: p.Path, Description: p.Description, PolicyDocument: p.document()}
-		},
-		func(p *managedPolicy, out *iam.CreatePolicyOutput) {
-			made := val.Of(out.Policy)
-			p.PolicyVersionList = []types.PolicyVersion{{Document: p.document(), VersionId: made.DefaultVersionId, IsDefaultVersion: true}}
-			p.PolicyId, p.CreateDate, p.DefaultVersionId = made.PolicyId, made.CreateDate, made.DefaultVersionId
-		})},
+	Restore: kind.Restore[managedPolicy]{
+		// The listing leaves the description out.
+		Needs: kind.Minor("its description", kind.Get((*iam.Client).GetPolicy,
+			func(p managedPolicy) *iam.GetPolicyInput { return &iam.GetPolicyInput{PolicyArn: p.Arn} },
+			func(p *managedPolicy, out *iam.GetPolicyOutput) { p.Description = val.Of(out.Policy).Description })),
+		Calls: kind.Writes(kind.Make((*iam.Client).CreatePolicy,
+			func(_ *kind.Job, p managedPolicy) *iam.CreatePolicyInput {
+				name := val.Tail(val.Str(p.Arn), "/")
+				return &iam.CreatePolicyInput{PolicyName: &name, Path: p.Path, Description: p.Description, PolicyDocument: p.document()}
+			},
+			func(p *managedPolicy, out *iam.CreatePolicyOutput) {
+				p.PolicyId, p.CreateDate = val.Of(out.Policy).PolicyId, val.Of(out.Policy).CreateDate
+			}), addVersions),
+	},
+	Mend: kind.Mend[managedPolicy]{Calls: addVersions},
 	Retag: kind.RetagWith(
 		(*iam.Client).TagPolicy, func(r *graph.Resource, tags map[string]string) *iam.TagPolicyInput {
 			return &iam.TagPolicyInput{PolicyArn: &r.ID, Tags: tagList(tags)}
@@ -97,4 +102,36 @@ func (p managedPolicy) document() *string {
 		}
 	}
 	return nil
+}
+
+var addVersions = kind.NewWrite(addMissingVersions, nil,
+	api.For((*iam.Client).ListPolicyVersions), api.For((*iam.Client).GetPolicyVersion), api.For((*iam.Client).CreatePolicyVersion))
+
+// addMissingVersions never changes which version is in force. IAM numbers each anew, so it tells them by their documents.
+func addMissingVersions(j *kind.Job, p *managedPolicy) error {
+	others := p.otherVersions()
+	if len(others) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(others, func(a, b types.PolicyVersion) int { return val.Of(a.CreateDate).Compare(val.Of(b.CreateDate)) })
+	missing := val.Map(others, func(v types.PolicyVersion) string { return val.Str(policy.Plain(v.Document)) })
+	listed, err := api.Call(j.Ctx, j.Site, (*iam.Client).ListPolicyVersions, &iam.ListPolicyVersionsInput{PolicyArn: p.Arn})
+	if err != nil {
+		return err
+	}
+	for _, v := range val.Where(listed.Versions, func(v types.PolicyVersion) bool { return !v.IsDefaultVersion }) {
+		out, err := api.Call(j.Ctx, j.Site, (*iam.Client).GetPolicyVersion, &iam.GetPolicyVersionInput{PolicyArn: p.Arn, VersionId: v.VersionId})
+		if api.UnlessGone(err) != nil {
+			return err
+		}
+		there := val.Str(policy.Plain(val.Of(val.Of(out).PolicyVersion).Document))
+		if at := slices.Index(missing, there); at >= 0 {
+			missing = slices.Delete(missing, at, at+1)
+		}
+	}
+	for i := 0; i < len(missing) && err == nil; i++ {
+		in := &iam.CreatePolicyVersionInput{PolicyArn: p.Arn, PolicyDocument: &missing[i]}
+		_, err = api.Call(j.Ctx, j.Site, (*iam.Client).CreatePolicyVersion, in)
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package iam
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -18,14 +19,19 @@ import (
 
 type role struct {
 	types.RoleDetail
-	Description        *string
-	MaxSessionDuration *int32
+	Description                                  *string
+	MaxSessionDuration, MaxSigninSessionDuration *int32
+}
+
+func (r role) inline() []inlinePolicy {
+	return inlinePolicies(holder{RoleName: r.RoleName}, r.RolePolicyList)
 }
 
 func roleInput(r role) *iam.GetRoleInput { return &iam.GetRoleInput{RoleName: r.RoleName} }
 
 var _ = kind.Register(kind.Spec[role]{
-	Kind:  graph.Kind{Name: "iam-role", Noun: "role", Global: true, Traits: graph.Traits{Assumer: true, Principal: true, Plumbing: true}},
+	Kind: graph.Kind{Name: "iam-role", Noun: "role", Global: true, Traits: graph.Traits{Assumer: true, Principal: true, Plumbing: true},
+		Differs: []string{"RoleLastUsed"}},
 	Known: kind.Known{ARNs: "iam:role", Terraform: "aws_iam_role aws_iam_service_linked_role", Stack: "AWS::IAM::Role"},
 	List: kind.Expand(authorities, func(a authority) []role {
 		return val.Map(a.roles, func(r types.RoleDetail) role {
@@ -36,6 +42,7 @@ var _ = kind.Register(kind.Spec[role]{
 	Find: kind.Ask((*iam.Client).GetRole, roleInput, func(r role, out *iam.GetRoleOutput) []role {
 		return val.Map(val.One(out.Role), func(now types.Role) role {
 			r.Tags, r.RoleId, r.RoleLastUsed = now.Tags, now.RoleId, now.RoleLastUsed
+			r.AssumeRolePolicyDocument = cmp.Or(policy.Plain(now.AssumeRolePolicyDocument), r.AssumeRolePolicyDocument)
 			return r
 		})
 	}),
@@ -56,31 +63,10 @@ var _ = kind.Register(kind.Spec[role]{
 	OnlyPolicies: true,
 	Mentioned:    true,
 	Delete: kind.Writes(
-		kind.DoEach((*iam.Client).DeleteRolePolicy, func(r role) []iam.DeleteRolePolicyInput {
-			return val.Map(r.RolePolicyList, func(p types.PolicyDetail) iam.DeleteRolePolicyInput {
-				return iam.DeleteRolePolicyInput{RoleName: r.RoleName, PolicyName: p.PolicyName}
-			})
-		}),
+		deleteInline((*iam.Client).DeleteRolePolicy, role.inline),
 		kind.Do((*iam.Client).DeleteRole, func(r role) *iam.DeleteRoleInput { return &iam.DeleteRoleInput{RoleName: r.RoleName} })),
-	Restore: kind.Restore[role]{
-		Needs: kind.Get((*iam.Client).GetRole, roleInput, func(r *role, out *iam.GetRoleOutput) {
-			r.Description, r.MaxSessionDuration = val.Of(out.Role).Description, val.Of(out.Role).MaxSessionDuration
-		}),
-		Calls: kind.Writes(
-			kind.Make((*iam.Client).CreateRole,
-				func(_ *kind.Job, r role) *iam.CreateRoleInput {
-					return &iam.CreateRoleInput{RoleName: r.RoleName, Path: r.Path, AssumeRolePolicyDocument: policy.Plain(r.AssumeRolePolicyDocument),
-						Description: r.Description, MaxSessionDuration: r.MaxSessionDuration, PermissionsBoundary: boundaryARN(r.PermissionsBoundary)}
-				},
-				func(r *role, out *iam.CreateRoleOutput) {
-					r.RoleId, r.CreateDate = val.Of(out.Role).RoleId, val.Of(out.Role).CreateDate
-				}),
-			kind.DoEach((*iam.Client).PutRolePolicy, func(r role) []iam.PutRolePolicyInput {
-				return val.Map(plainPolicies(r.RolePolicyList), func(p types.PolicyDetail) iam.PutRolePolicyInput {
-					return iam.PutRolePolicyInput{RoleName: r.RoleName, PolicyName: p.PolicyName, PolicyDocument: p.PolicyDocument}
-				})
-			})),
-	},
+	Restore: restoreRole,
+	Mend:    kind.Mend[role]{Calls: putMissingInline((*iam.Client).ListRolePolicies, (*iam.Client).PutRolePolicy, role.inline)},
 	Retag: kind.RetagWith(
 		(*iam.Client).TagRole, func(r *graph.Resource, tags map[string]string) *iam.TagRoleInput {
 			return &iam.TagRoleInput{RoleName: &r.ID, Tags: tagList(tags)}
@@ -98,6 +84,7 @@ func describeRole(d *kind.Draft, r role) {
 	d.Version, d.Created = val.Str(r.RoleId), val.Of(r.CreateDate)
 	d.Alias(d.Version) // a condition may name it so
 	d.Locked, d.Guests = r.manager(), policy.Guests(r.AssumeRolePolicyDocument, d.Account)
+	d.Closed = strings.Contains(val.Str(r.AssumeRolePolicyDocument), policy.ShutMark)
 	d.Default = d.Locked != ""
 	if isCallersRole(d.Site.Account, r.RoleName) {
 		d.Locked = "it is the role that unsnarl runs as"

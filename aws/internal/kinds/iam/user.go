@@ -20,10 +20,15 @@ type user struct {
 	LastUsed    *time.Time // of its password or any of its keys
 }
 
+func (u user) inline() []inlinePolicy {
+	return inlinePolicies(holder{UserName: u.UserName}, u.UserPolicyList)
+}
+
 func userInput(u user) *iam.GetUserInput { return &iam.GetUserInput{UserName: u.UserName} }
 
 var _ = kind.Register(kind.Spec[user]{
-	Kind:  graph.Kind{Name: "iam-user", Noun: "user", Global: true, Reversal: graph.SettingsOnly, Traits: graph.Traits{Principal: true}},
+	Kind: graph.Kind{Name: "iam-user", Noun: "user", Global: true, Reversal: graph.SettingsOnly, Traits: graph.Traits{Principal: true},
+		Differs: []string{"ActiveKeys", "HasPassword"}},
 	Known: kind.Known{ARNs: "iam:user", Terraform: "aws_iam_user", Stack: "AWS::IAM::User"},
 	List: kind.Expand(authorities, func(a authority) []user {
 		return val.Map(a.users, func(u types.UserDetail) user {
@@ -71,12 +76,9 @@ var _ = kind.Register(kind.Spec[user]{
 	Mentioned:    true,
 	Delete: kind.Writes(
 		removeCredentials,
-		kind.DoEach((*iam.Client).DeleteUserPolicy, func(u user) []iam.DeleteUserPolicyInput {
-			return val.Map(u.UserPolicyList, func(p types.PolicyDetail) iam.DeleteUserPolicyInput {
-				return iam.DeleteUserPolicyInput{UserName: u.UserName, PolicyName: p.PolicyName}
-			})
-		}),
+		deleteInline((*iam.Client).DeleteUserPolicy, user.inline),
 		kind.Do((*iam.Client).DeleteUser, func(u user) *iam.DeleteUserInput { return &iam.DeleteUserInput{UserName: u.UserName} })),
+	// A copy has no credentials, so nobody can act as it while its policies come back.
 	Restore: kind.Restore[user]{Calls: kind.Writes(
 		kind.Make((*iam.Client).CreateUser,
 			func(_ *kind.Job, u user) *iam.CreateUserInput {
@@ -86,11 +88,11 @@ var _ = kind.Register(kind.Spec[user]{
 				*u = user{UserDetail: u.UserDetail}
 				u.UserId, u.CreateDate = val.Of(out.User).UserId, val.Of(out.User).CreateDate
 			}),
-		kind.DoEach((*iam.Client).PutUserPolicy, func(u user) []iam.PutUserPolicyInput {
-			return val.Map(plainPolicies(u.UserPolicyList), func(p types.PolicyDetail) iam.PutUserPolicyInput {
-				return iam.PutUserPolicyInput{UserName: u.UserName, PolicyName: p.PolicyName, PolicyDocument: p.PolicyDocument}
-			})
-		}))},
+		putInline((*iam.Client).PutUserPolicy, user.inline))},
+	Mend: kind.Mend[user]{
+		Calls: putMissingInline((*iam.Client).ListUserPolicies, (*iam.Client).PutUserPolicy, user.inline),
+		Loses: "its password, keys and MFA devices",
+	},
 	Retag: kind.RetagWith(
 		(*iam.Client).TagUser, func(r *graph.Resource, tags map[string]string) *iam.TagUserInput {
 			return &iam.TagUserInput{UserName: &r.ID, Tags: tagList(tags)}

@@ -1,4 +1,7 @@
 moto: true
+settings:
+  fields: {Policies: GroupPolicyList, GetGroupPolicy: GroupPolicyList, ListGroupPolicies: GroupPolicyList}
+  kinds: {ManagedPolicyArns: group-policy-attachment, ListAttachedGroupPolicies: group-policy-attachment}
 replies:
   - GetAccountAuthorizationDetails:
       GroupDetailList: [{GroupName: app-group, Arn: "arn:aws:iam::123456789012:group/app-group"}]

@@ -1,4 +1,11 @@
 moto: true
+settings:
+  fields: {ManagedPolicyName: PolicyName, PolicyDocument: Document, GetPolicyVersion: Document}
+  kinds:
+    Groups: group-policy-attachment
+    Roles: role-policy-attachment
+    ListEntitiesForPolicy: role-policy-attachment
+    Users: user-policy-attachment
 replies:
   - GetAccountAuthorizationDetails:
       Policies:

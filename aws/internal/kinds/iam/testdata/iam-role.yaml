@@ -1,4 +1,10 @@
 moto: true
+settings:
+  fields: {Policies: RolePolicyList, GetRolePolicy: RolePolicyList, ListRolePolicies: RolePolicyList, ListRoleTags: Tags}
+  kinds:
+    ManagedPolicyArns: role-policy-attachment
+    ListAttachedRolePolicies: role-policy-attachment
+    ListInstanceProfilesForRole: instance-profile-role
 replies:
   - GetAccountAuthorizationDetails:
       RoleDetailList:

@@ -1,4 +1,13 @@
 moto: true
+settings:
+  fields: {Policies: UserPolicyList, GetUserPolicy: UserPolicyList, ListUserPolicies: UserPolicyList, ListUserTags: Tags}
+  kinds:
+    ManagedPolicyArns: user-policy-attachment
+    ListAttachedUserPolicies: user-policy-attachment
+    Groups: group-membership
+    ListGroupsForUser: group-membership
+  waived:
+    LoginProfile: its password is named as lost
 replies:
   - GetAccountAuthorizationDetails:
       UserDetailList:

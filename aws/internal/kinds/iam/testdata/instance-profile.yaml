@@ -1,4 +1,8 @@
 moto: true
+settings:
+  kinds: {Roles: instance-profile-role}
+  waived:
+    ListInstanceProfileTags: its tags are read by another call
 replies:
   - ListInstanceProfiles:
       InstanceProfiles:
