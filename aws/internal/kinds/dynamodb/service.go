@@ -13,10 +13,11 @@ var _ = api.Register(api.Service{
 	IAM:   "dynamodb",
 	CLI:   "dynamodb",
 	Calls: api.Limit{Burst: 20, Refill: 10},
-	Implied: map[string][]string{"RestoreTableFromBackup": {
-		"dynamodb:BatchWriteItem", "dynamodb:DeleteItem", "dynamodb:GetItem", "dynamodb:PutItem",
-		"dynamodb:Query", "dynamodb:Scan", "dynamodb:UpdateItem",
-	}},
+	Implied: map[string][]string{
+		"RestoreTableFromBackup": {"dynamodb:BatchWriteItem", "dynamodb:DeleteItem", "dynamodb:GetItem", "dynamodb:PutItem",
+			"dynamodb:Query", "dynamodb:Scan", "dynamodb:UpdateItem", "kms:CreateGrant", "kms:Decrypt", "kms:DescribeKey"},
+		"EnableKinesisStreamingDestination": {"kinesis:DescribeStream", "kinesis:PutRecords"},
+	},
 	// Backups are refused for a while after a table has been made.
 	Classes: map[string]error{"ContinuousBackupsUnavailableException": graph.ErrUnready},
 }, dynamodb.NewFromConfig)

@@ -1,6 +1,7 @@
 package dynamodb
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/policy"
 	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -25,40 +27,55 @@ type table struct {
 	types.TableDescription
 	// NewReplicas are the regions in which it got a replica less than a day ago.
 	NewReplicas []string
-	// A backup holds neither of these.
-	ExpiresBy           *string
-	PointInTimeRecovery *types.PointInTimeRecoverySpecification
+	// A backup holds none of these.
+	ExpiresBy            *string
+	PointInTimeRecovery  *types.PointInTimeRecoverySpecification
+	Policy, StreamPolicy *string
+	Destinations         []types.KinesisDataStreamDestination
+	Insights             []types.ContributorInsightsSummary
+}
+
+// tableOf fills in the defaults, which DynamoDB shows for some tables and leaves out for others.
+func tableOf(t types.TableDescription) table {
+	t.BillingModeSummary = cmp.Or(t.BillingModeSummary, &types.BillingModeSummary{BillingMode: types.BillingModeProvisioned})
+	t.TableClassSummary = cmp.Or(t.TableClassSummary, &types.TableClassSummary{TableClass: types.TableClassStandard})
+	return table{TableDescription: t}
 }
 
 var tableNames = kind.List[string]((*dynamodb.Client).ListTables, &dynamodb.ListTablesInput{Limit: new(int32(100))})
 
 var _ = kind.Register(kind.Spec[table]{
 	Kind: graph.Kind{Name: "dynamodb-table", Noun: "table", Live: true, Indexed: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute,
-		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot},
+		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot,
+		Differs: []string{"TableId", "LatestStreamArn", "LatestStreamLabel", "RestoreSummary", "ItemCount", "TableSizeBytes", "IndexSizeBytes",
+			"NumberOfDecreasesToday", "Backfilling", "NewReplicas", "DestinationStatusDescription"}},
 	Known: kind.Known{ARNs: "dynamodb:table/*", Terraform: "aws_dynamodb_table", Stack: "AWS::DynamoDB::Table AWS::DynamoDB::GlobalTable"},
 	List: kind.Each(tableNames, (*dynamodb.Client).DescribeTable,
 		func(name string) *dynamodb.DescribeTableInput { return &dynamodb.DescribeTableInput{TableName: &name} },
 		func(_ string, out *dynamodb.DescribeTableOutput) []table {
-			return val.Map(val.One(out.Table), func(t types.TableDescription) table { return table{TableDescription: t} })
+			return val.Map(val.One(out.Table), tableOf)
 		}),
 	Find: kind.Under(tableNames, func(t table) string { return val.Str(t.TableName) }),
 	Tags: kind.TagsFrom((*dynamodb.Client).ListTagsOfResource, func(r *graph.Resource) *dynamodb.ListTagsOfResourceInput {
 		return &dynamodb.ListTagsOfResourceInput{ResourceArn: &r.ARN}
 	}),
 	// An identity that may not look into the replicas' regions learns of a new one from AWS's refusal, which harms nothing.
-	Details:   kind.Optional(kind.NewDetail(readNewReplicas, api.For((*dynamodb.Client).DescribeTable))),
-	Describe:  describeTable,
-	Price:     tablePrice,
-	Links:     kind.EncryptedWith("SSEDescription", func(t table) *string { return val.Of(t.SSEDescription).KMSMasterKeyArn }),
+	Details:  kind.Optional(kind.NewDetail(readNewReplicas, api.For((*dynamodb.Client).DescribeTable))),
+	Policy:   readPolicies,
+	Describe: describeTable,
+	Price:    tablePrice,
+	Links: kind.All(
+		kind.EncryptedWith("SSEDescription", func(t table) *string { return val.Of(t.SSEDescription).KMSMasterKeyArn }),
+		kind.NamesPrincipals("Policy", func(t table) []*string { return []*string{t.Policy, t.StreamPolicy} }),
+	),
 	Mentioned: true,
 	Activity:  tableActivity,
-	Unprotect: kind.Do((*dynamodb.Client).UpdateTable, func(t table) *dynamodb.UpdateTableInput {
-		return &dynamodb.UpdateTableInput{TableName: t.TableName, DeletionProtectionEnabled: new(false)}
-	}),
+	Unprotect: protect(false),
 	Delete: kind.Writes(takeBackup, kind.Do((*dynamodb.Client).DeleteTable, func(t table) *dynamodb.DeleteTableInput {
 		return &dynamodb.DeleteTableInput{TableName: t.TableName}
 	})),
 	Restore: restoreTable,
+	Mend:    kind.Mend[table]{Protect: protect(true), Harmless: "its final backup takes nothing from it"},
 	Retag: kind.RetagWith(
 		(*dynamodb.Client).TagResource, func(r *graph.Resource, tags map[string]string) *dynamodb.TagResourceInput {
 			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
@@ -87,6 +104,7 @@ func describeTable(d *kind.Draft, t table) {
 	if val.Of(t.DeletionProtectionEnabled) {
 		d.Protection = "DeletionProtectionEnabled"
 	}
+	d.Guests = val.Union(policy.Guests(t.Policy, d.Account), policy.Guests(t.StreamPolicy, d.Account))
 	if t.streams() {
 		d.Retention = streamRetention
 	}

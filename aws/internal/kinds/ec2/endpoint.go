@@ -139,7 +139,7 @@ func endpointMaker(tags map[string]string, service string) string {
 	return "the service behind " + service
 }
 
-func endpointCreation(e endpoint, policy *string) *ec2.CreateVpcEndpointInput {
+func endpointCreation(_ *kind.Job, e endpoint, policy *string) *ec2.CreateVpcEndpointInput {
 	in := &ec2.CreateVpcEndpointInput{
 		VpcId: e.VpcId, VpcEndpointType: e.VpcEndpointType, ServiceName: e.ServiceName, PolicyDocument: policy,
 		IpAddressType: e.IpAddressType, ResourceConfigurationArn: e.ResourceConfigurationArn, ServiceNetworkArn: e.ServiceNetworkArn,

@@ -32,7 +32,8 @@ var repositories = kind.ListBy((*ecr.Client).DescribeRepositories, &ecr.Describe
 	})
 
 var _ = kind.Register(kind.Spec[repository]{
-	Kind:  graph.Kind{Name: "ecr-repository", Noun: "repository", Indexed: true, Reversal: graph.SettingsOnly},
+	Kind: graph.Kind{Name: "ecr-repository", Noun: "repository", Indexed: true, Reversal: graph.SettingsOnly,
+		Differs: []string{"Contents", "Bytes", "Seen", "More"}},
 	Known: kind.Known{ARNs: "ecr:repository", Terraform: "aws_ecr_repository", Stack: "AWS::ECR::Repository"},
 	List:  repositories,
 	Find:  kind.FindWith(findRepositories),
@@ -45,6 +46,7 @@ var _ = kind.Register(kind.Spec[repository]{
 			every := &types.DescribeImagesFilter{ImageStatus: types.ImageStatusFilterAny}
 			return &ecr.DescribeImagesInput{RepositoryName: r.RepositoryName, MaxResults: new(int32(1000)), Filter: every}
 		}, (*repository).count),
+	Policy: readPolicy,
 	Describe: func(d *kind.Draft, r repository) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(r.RepositoryName), val.Str(r.RepositoryName), val.Str(r.RepositoryArn), val.Of(r.CreatedAt)
 		d.Alias(val.Str(r.RepositoryUri))
@@ -65,7 +67,10 @@ var _ = kind.Register(kind.Spec[repository]{
 	Price: func(r repository) kind.Cost {
 		return kind.Cost{USD: priceImageStorage * val.GiB(r.Bytes), Unknown: !r.Seen || r.More}
 	},
-	Links:     kind.EncryptedWith("encryptionConfiguration", func(r repository) *string { return val.Of(r.EncryptionConfiguration).KmsKey }),
+	Links: kind.All(
+		kind.EncryptedWith("encryptionConfiguration", func(r repository) *string { return val.Of(r.EncryptionConfiguration).KmsKey }),
+		kind.NamesPrincipals("policyText", func(r repository) []*string { return []*string{r.Policy} }),
+	),
 	Mentioned: true,
 	// One that was reviewed as empty is not forced: nobody consented to losing what was pushed since.
 	Delete: kind.Do((*ecr.Client).DeleteRepository, func(r repository) *ecr.DeleteRepositoryInput {
@@ -117,13 +122,26 @@ func (r *repository) count(out *ecr.DescribeImagesOutput) bool {
 	return false
 }
 
+var readPolicy = kind.Get((*ecr.Client).GetRepositoryPolicy,
+	func(r repository) *ecr.GetRepositoryPolicyInput {
+		return &ecr.GetRepositoryPolicyInput{RepositoryName: r.RepositoryName}
+	},
+	func(r *repository, out *ecr.GetRepositoryPolicyOutput) { r.Policy = out.PolicyText })
+
+func policyInput(r repository, document *string) *ecr.SetRepositoryPolicyInput {
+	return &ecr.SetRepositoryPolicyInput{RepositoryName: r.RepositoryName, PolicyText: document}
+}
+
+var putPolicy = kind.OrShut(
+	kind.PutPolicy((*ecr.Client).SetRepositoryPolicy, func(r repository) *string { return r.Policy }, policyInput),
+	kind.Do((*ecr.Client).SetRepositoryPolicy, func(r repository) *ecr.SetRepositoryPolicyInput {
+		shut := policy.Shut([]string{"ecr:BatchGetImage", "ecr:GetDownloadUrlForLayer", "ecr:InitiateLayerUpload", "ecr:PutImage"})
+		return val.When(len(policy.Denies(r.Policy)) > 0, *policyInput(r, shut))
+	}))
+
 var restoreRepository = kind.Restore[repository]{
 	Needs: kind.Details(
-		kind.Get((*ecr.Client).GetRepositoryPolicy,
-			func(r repository) *ecr.GetRepositoryPolicyInput {
-				return &ecr.GetRepositoryPolicyInput{RepositoryName: r.RepositoryName}
-			},
-			func(r *repository, out *ecr.GetRepositoryPolicyOutput) { r.Policy = out.PolicyText }),
+		readPolicy,
 		kind.Get((*ecr.Client).GetLifecyclePolicy,
 			func(r repository) *ecr.GetLifecyclePolicyInput {
 				return &ecr.GetLifecyclePolicyInput{RepositoryName: r.RepositoryName}
@@ -138,9 +156,7 @@ var restoreRepository = kind.Restore[repository]{
 				ImageTagMutability:         r.ImageTagMutability, ImageTagMutabilityExclusionFilters: r.ImageTagMutabilityExclusionFilters,
 			}
 		}, nil),
-		kind.Do((*ecr.Client).SetRepositoryPolicy, func(r repository) *ecr.SetRepositoryPolicyInput {
-			return val.When(r.Policy != nil, ecr.SetRepositoryPolicyInput{RepositoryName: r.RepositoryName, PolicyText: r.Policy})
-		}),
+		putPolicy,
 		kind.Do((*ecr.Client).PutLifecyclePolicy, func(r repository) *ecr.PutLifecyclePolicyInput {
 			return val.When(r.Lifecycle != nil, ecr.PutLifecyclePolicyInput{RepositoryName: r.RepositoryName, LifecyclePolicyText: r.Lifecycle})
 		}),

@@ -5,6 +5,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecr"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/graph"
 )
 
 var _ = api.Register(api.Service{
@@ -14,8 +15,10 @@ var _ = api.Register(api.Service{
 	Calls: api.Limit{Burst: 20, Refill: 10},
 	Implied: map[string][]string{
 		"DeleteRepository": {"kms:RetireGrant"},
-		"CreateRepository": {"kms:CreateGrant", "kms:DescribeKey"},
+		"CreateRepository": {"kms:CreateGrant", "kms:DescribeKey", "kms:RetireGrant"},
 	},
+	// This is all that ECR says of a policy which names a role that it does not know yet.
+	Worded: map[string]error{"Invalid repository policy provided": graph.ErrUnready},
 }, ecr.NewFromConfig)
 
 // The reply's LastEvaluatedAt is a time, and no token.

@@ -8,31 +8,43 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/kinesis/types"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/policy"
 	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
-type stream = types.StreamDescriptionSummary
+type stream struct {
+	types.StreamDescriptionSummary
+	ShardCount *int32 // the open shards of a provisioned stream. In one that is on demand, their number is no setting.
+	Policy     *string
+}
+
+func streamOf(summary types.StreamDescriptionSummary) stream {
+	s := stream{StreamDescriptionSummary: summary}
+	s.ShardCount = val.When(!onDemand(s), val.Of(s.OpenShardCount))
+	return s
+}
 
 var names = kind.List[string]((*kinesis.Client).ListStreams, &kinesis.ListStreamsInput{})
 
 var _ = kind.Register(kind.Spec[stream]{
 	Kind: graph.Kind{Name: "kinesis-stream", Noun: "Kinesis stream", Indexed: true, Wait: 10 * time.Second, Deadline: 20 * time.Minute,
-		Reversal: graph.SettingsOnly},
+		Reversal: graph.SettingsOnly, Differs: []string{"StreamId", "OpenShardCount", "ConsumerCount", "CurrentMiBps"}},
 	Known: kind.Known{ARNs: "kinesis:stream/*", Terraform: "aws_kinesis_stream", Stack: "AWS::Kinesis::Stream"},
 	List: kind.Each(names, (*kinesis.Client).DescribeStreamSummary,
 		func(name string) *kinesis.DescribeStreamSummaryInput {
 			return &kinesis.DescribeStreamSummaryInput{StreamName: &name}
 		},
 		func(_ string, out *kinesis.DescribeStreamSummaryOutput) []stream {
-			return val.One(out.StreamDescriptionSummary)
+			return val.Map(val.One(out.StreamDescriptionSummary), streamOf)
 		}),
 	Find: kind.Under(names, func(s stream) string { return val.Str(s.StreamName) }),
 	Tags: kind.TagsFrom((*kinesis.Client).ListTagsForStream, func(r *graph.Resource) *kinesis.ListTagsForStreamInput {
 		return &kinesis.ListTagsForStreamInput{StreamName: &r.ID, Limit: new(int32(50))}
 	}),
+	Policy: readPolicy,
 	Describe: func(d *kind.Draft, s stream) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(s.StreamName), val.Str(s.StreamName), val.Str(s.StreamARN), val.Of(s.StreamCreationTimestamp)
 		d.CalledInText(d.Name)
@@ -41,7 +53,9 @@ var _ = kind.Register(kind.Spec[stream]{
 		d.Fact("size", text.Count(int(val.Of(s.OpenShardCount)), "shard"))
 		d.Data = "any records of the last " + text.Count(int(val.Of(s.RetentionPeriodHours)), "hour")
 		d.Retention = time.Duration(val.Of(s.RetentionPeriodHours)) * time.Hour
+		d.Guests = policy.Guests(s.Policy, d.Account)
 		if val.Of(s.ConsumerCount) > 0 {
+			d.Lacks = "its registered consumers"
 			d.Breaks = "it has " + text.Count(int(*s.ConsumerCount), "registered consumer")
 		}
 		if val.Of(s.QueueCount)+val.Of(s.ChannelCount) > 0 {
@@ -59,7 +73,10 @@ var _ = kind.Register(kind.Spec[stream]{
 		}
 		return kind.Cost{USD: 0.015 * shards * hours}
 	},
-	Links:     kind.EncryptedWith("KeyId", func(s stream) *string { return s.KeyId }),
+	Links: kind.All(
+		kind.EncryptedWith("KeyId", func(s stream) *string { return s.KeyId }),
+		kind.NamesPrincipals("Policy", func(s stream) []*string { return []*string{s.Policy} }),
+	),
 	Mentioned: true,
 	Activity: func(r *graph.Resource, _ stream) kind.Gauge {
 		return kind.Gauge{Namespace: "AWS/Kinesis", Dimensions: map[string]string{"StreamName": r.ID}, Metrics: []kind.Metric{
@@ -71,22 +88,7 @@ var _ = kind.Register(kind.Spec[stream]{
 	Delete: kind.Writes(active, kind.Do((*kinesis.Client).DeleteStream, func(s stream) *kinesis.DeleteStreamInput {
 		return &kinesis.DeleteStreamInput{StreamName: s.StreamName, EnforceConsumerDeletion: val.When(val.Of(s.ConsumerCount) > 0, true)}
 	})),
-	Restore: kind.Restore[stream]{Calls: kind.Writes(
-		kind.Do((*kinesis.Client).CreateStream, func(s stream) *kinesis.CreateStreamInput {
-			return &kinesis.CreateStreamInput{StreamName: s.StreamName, StreamModeDetails: s.StreamModeDetails,
-				ShardCount: val.When(!onDemand(s), val.Of(s.OpenShardCount)), MaxRecordSizeInKiB: s.MaxRecordSizeInKiB}
-		}),
-		active,
-		kind.Do((*kinesis.Client).IncreaseStreamRetentionPeriod, func(s stream) *kinesis.IncreaseStreamRetentionPeriodInput {
-			return val.When(val.Of(s.RetentionPeriodHours) > usualRetention,
-				kinesis.IncreaseStreamRetentionPeriodInput{StreamName: s.StreamName, RetentionPeriodHours: s.RetentionPeriodHours})
-		}),
-		active,
-		kind.Do((*kinesis.Client).StartStreamEncryption, func(s stream) *kinesis.StartStreamEncryptionInput {
-			return val.When(s.EncryptionType == types.EncryptionTypeKms,
-				kinesis.StartStreamEncryptionInput{StreamName: s.StreamName, EncryptionType: s.EncryptionType, KeyId: s.KeyId})
-		}),
-		active)},
+	Restore: restoreStream,
 	Retag: kind.RetagWith(
 		(*kinesis.Client).AddTagsToStream, func(r *graph.Resource, tags map[string]string) *kinesis.AddTagsToStreamInput {
 			return &kinesis.AddTagsToStreamInput{StreamName: &r.ID, Tags: tags}

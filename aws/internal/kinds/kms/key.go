@@ -26,6 +26,7 @@ const (
 type key struct {
 	types.KeyMetadata
 	AliasNames []string
+	Policy     *string
 	// Administrators are the only principals that may change its policy. There are none if the account itself may.
 	Administrators         []string
 	Guests                 []string
@@ -49,8 +50,24 @@ var customerKeys = kind.Join(kind.List[types.KeyListEntry]((*kms.Client).ListKey
 		return val.Where(all, func(k key) bool { return !slices.ContainsFunc(k.AliasNames, isAWSAlias) })
 	})
 
+func (k key) policy() *string { return k.Policy }
+
+var readPolicy = kind.Get((*kms.Client).GetKeyPolicy,
+	func(k key) *kms.GetKeyPolicyInput {
+		return &kms.GetKeyPolicyInput{KeyId: k.KeyId, PolicyName: new("default")}
+	},
+	func(k *key, out *kms.GetKeyPolicyOutput) {
+		k.Policy, k.Administrators = out.Policy, administrators(out.Policy, val.Str(k.AWSAccountId))
+		k.Guests = policy.Guests(out.Policy, val.Str(k.AWSAccountId))
+	})
+
+var putPolicy = kind.PutPolicy((*kms.Client).PutKeyPolicy, key.policy, func(k key, document *string) *kms.PutKeyPolicyInput {
+	return &kms.PutKeyPolicyInput{KeyId: k.KeyId, PolicyName: new("default"), Policy: document}
+})
+
 var _ = kind.Register(kind.Spec[key]{
-	Kind: graph.Kind{Name: "kms-key", Noun: "KMS key", Indexed: true, Traits: graph.Traits{Recovers: true}},
+	Kind: graph.Kind{Name: "kms-key", Noun: "KMS key", Indexed: true, Traits: graph.Traits{Recovers: true},
+		Differs: []string{"AliasNames"}},
 	Known: kind.Known{ARNs: "kms:key", Terraform: "aws_kms_key aws_kms_external_key aws_kms_replica_key",
 		Stack: "AWS::KMS::Key AWS::KMS::ReplicaKey"},
 	List: kind.Each(customerKeys, (*kms.Client).DescribeKey,
@@ -63,29 +80,24 @@ var _ = kind.Register(kind.Spec[key]{
 	Tags: kind.TagsFrom((*kms.Client).ListResourceTags, func(r *graph.Resource) *kms.ListResourceTagsInput {
 		return &kms.ListResourceTagsInput{KeyId: &r.ID}
 	}),
-	Details: kind.Get((*kms.Client).GetKeyPolicy,
-		func(k key) *kms.GetKeyPolicyInput {
-			return &kms.GetKeyPolicyInput{KeyId: k.KeyId, PolicyName: new("default")}
-		},
-		func(k *key, out *kms.GetKeyPolicyOutput) {
-			k.Administrators = administrators(out.Policy, val.Str(k.AWSAccountId))
-			k.Guests = policy.Guests(out.Policy, val.Str(k.AWSAccountId))
-		}),
+	Details: readPolicy,
 	Late: kind.Optional(kind.Get((*kms.Client).GetKeyLastUsage,
 		func(k key) *kms.GetKeyLastUsageInput { return &kms.GetKeyLastUsageInput{KeyId: k.KeyId} },
 		func(k *key, out *kms.GetKeyLastUsageOutput) {
 			k.LastUsed, k.TrackedSince = val.Of(out.KeyLastUsage).Timestamp, out.TrackingStartDate
 		})),
-	Describe:  describeKey,
-	Price:     kind.Flat[key](priceKey),
-	Links:     kind.All(managedThrough(ref.IAMRole, ":role/"), managedThrough(ref.IAMUser, ":user/")),
+	Describe: describeKey,
+	Price:    kind.Flat[key](priceKey),
+	Links: kind.All(managedThrough(ref.IAMRole, ":role/"), managedThrough(ref.IAMUser, ":user/"),
+		kind.NamesPrincipals("Policy", func(k key) []*string { return []*string{k.Policy} })),
 	Mentioned: true,
 	Delete: kind.Do((*kms.Client).ScheduleKeyDeletion, func(k key) *kms.ScheduleKeyDeletionInput {
 		return &kms.ScheduleKeyDeletionInput{KeyId: k.KeyId, PendingWindowInDays: new(int32(recoveryDays))}
 	}),
-	// A key whose deletion is cancelled comes back disabled.
+	// A key whose deletion is cancelled comes back disabled, and stays so until its policy knows the roles that it allows and denies.
 	Restore: kind.Restore[key]{Calls: kind.Writes(
 		kind.Do((*kms.Client).CancelKeyDeletion, func(k key) *kms.CancelKeyDeletionInput { return &kms.CancelKeyDeletionInput{KeyId: k.KeyId} }),
+		kind.IfForgotten(readPolicy, key.policy, putPolicy),
 		kind.Do((*kms.Client).EnableKey, func(k key) *kms.EnableKeyInput { return val.When(k.Enabled, kms.EnableKeyInput{KeyId: k.KeyId}) }))},
 	Retag: kind.RetagWith(
 		(*kms.Client).TagResource, func(r *graph.Resource, tags map[string]string) *kms.TagResourceInput {

@@ -21,8 +21,9 @@ const priceStorage = 0.03
 
 type group struct {
 	types.LogGroup
-	Subscriptions []types.SubscriptionFilter
-	MetricFilters []types.MetricFilter
+	Subscriptions        []types.SubscriptionFilter
+	MetricFilters        []types.MetricFilter
+	DataProtectionPolicy *string
 }
 
 func groupsIn(out *logs.DescribeLogGroupsOutput) []group {
@@ -48,7 +49,8 @@ func listGroups(l *kind.Look) ([]group, error) {
 }
 
 var _ = kind.Register(kind.Spec[group]{
-	Kind:  graph.Kind{Name: "log-group", Noun: "log group", Indexed: true, Reversal: graph.SettingsOnly},
+	Kind: graph.Kind{Name: "log-group", Noun: "log group", Indexed: true, Reversal: graph.SettingsOnly,
+		Differs: []string{"CreationTime", "StoredBytes", "MetricFilterCount", "DataProtectionStatus"}},
 	Known: kind.Known{ARNs: "logs:log-group", Terraform: "aws_cloudwatch_log_group", Stack: "AWS::Logs::LogGroup"},
 	List:  kind.NewSource(listGroups, allGroups.Origin),
 	// Groups come in name order, so the one that is its own prefix is on the first page.
@@ -89,9 +91,7 @@ var _ = kind.Register(kind.Spec[group]{
 		if val.Of(g.DeletionProtectionEnabled) {
 			d.Protection = "deletionProtectionEnabled"
 		}
-		if g.DataProtectionStatus == types.DataProtectionStatusActivated {
-			d.Lacks = "its logs, and the policy that masks sensitive data in them"
-		}
+		d.Lacks = "any field index, transformer or resource policy of its own"
 	},
 	Price: func(g group) kind.Cost { return kind.Cost{USD: priceStorage * val.GiB(val.Of(g.StoredBytes))} },
 	Links: kind.All(
@@ -107,9 +107,8 @@ var _ = kind.Register(kind.Spec[group]{
 		return kind.Gauge{Namespace: "AWS/Logs", Dimensions: map[string]string{"LogGroupName": r.ID},
 			Metrics: []kind.Metric{{Name: "IncomingLogEvents", Noun: "log event", SilentWhenIdle: true}}}
 	},
-	Unprotect: kind.Do((*logs.Client).PutLogGroupDeletionProtection, func(g group) *logs.PutLogGroupDeletionProtectionInput {
-		return &logs.PutLogGroupDeletionProtectionInput{LogGroupIdentifier: g.LogGroupName, DeletionProtectionEnabled: new(false)}
-	}),
+	Unprotect: protect(false),
+	Mend:      kind.Mend[group]{Protect: protect(true)},
 	Delete: kind.Do((*logs.Client).DeleteLogGroup, func(g group) *logs.DeleteLogGroupInput {
 		return &logs.DeleteLogGroupInput{LogGroupName: g.LogGroupName}
 	}),
@@ -126,33 +125,8 @@ var _ = kind.Register(kind.Spec[group]{
 // takesFilters is false for the class that refuses even to list them.
 func (g group) takesFilters() bool { return g.LogGroupClass != types.LogGroupClassInfrequentAccess }
 
-var restoreGroup = kind.Restore[group]{
-	Needs: kind.Get((*logs.Client).DescribeMetricFilters,
-		func(g group) *logs.DescribeMetricFiltersInput {
-			return val.When(val.Of(g.MetricFilterCount) > 0, logs.DescribeMetricFiltersInput{LogGroupName: g.LogGroupName})
-		},
-		func(g *group, out *logs.DescribeMetricFiltersOutput) {
-			g.MetricFilters = append(g.MetricFilters, out.MetricFilters...)
-		}),
-	Calls: kind.Writes(
-		kind.Make((*logs.Client).CreateLogGroup,
-			func(_ *kind.Job, g group) *logs.CreateLogGroupInput {
-				return val.Recast[logs.CreateLogGroupInput](g.LogGroup)
-			},
-			func(g *group, _ *logs.CreateLogGroupOutput) { g.CreationTime, g.StoredBytes = nil, nil }),
-		kind.Do((*logs.Client).PutRetentionPolicy, func(g group) *logs.PutRetentionPolicyInput {
-			return val.When(g.RetentionInDays != nil, logs.PutRetentionPolicyInput{LogGroupName: g.LogGroupName, RetentionInDays: g.RetentionInDays})
-		}),
-		kind.DoEach((*logs.Client).PutMetricFilter, func(g group) []logs.PutMetricFilterInput {
-			return val.Map(g.MetricFilters, func(f types.MetricFilter) logs.PutMetricFilterInput {
-				f.FilterPattern = new(val.Str(f.FilterPattern)) // one that matches all is listed with none, and the call requires one
-				return *val.Recast[logs.PutMetricFilterInput](f)
-			})
-		}),
-		kind.DoEach((*logs.Client).PutSubscriptionFilter, func(g group) []logs.PutSubscriptionFilterInput {
-			return val.Map(g.Subscriptions, func(f types.SubscriptionFilter) logs.PutSubscriptionFilterInput {
-				f.FilterPattern = new(val.Str(f.FilterPattern))
-				return *val.Recast[logs.PutSubscriptionFilterInput](f)
-			})
-		})),
+func protect(enabled bool) kind.Write[group] {
+	return kind.Do((*logs.Client).PutLogGroupDeletionProtection, func(g group) *logs.PutLogGroupDeletionProtectionInput {
+		return &logs.PutLogGroupDeletionProtectionInput{LogGroupIdentifier: g.LogGroupName, DeletionProtectionEnabled: &enabled}
+	})
 }

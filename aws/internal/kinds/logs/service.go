@@ -14,5 +14,10 @@ var _ = api.Register(api.Service{
 	PerAction: true,
 	Calls:     api.Limit{Burst: 10, Refill: 10},
 	Tighter:   map[string]api.Limit{"ListTagsForResource": {Burst: 10, Refill: 5}, "DescribeSubscriptionFilters": {Burst: 10, Refill: 5}},
-	Implied:   map[string][]string{"PutSubscriptionFilter": {"iam:PassRole"}},
+	Implied: map[string][]string{
+		"PutSubscriptionFilter": {"iam:PassRole"},
+		// Its findings may go to another log group, a bucket or a Firehose stream.
+		"PutDataProtectionPolicy": {"logs:CreateLogDelivery", "logs:DescribeResourcePolicies", "logs:PutResourcePolicy",
+			"firehose:TagDeliveryStream"},
+	},
 }, cloudwatchlogs.NewFromConfig)

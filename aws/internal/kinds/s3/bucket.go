@@ -2,7 +2,6 @@ package s3
 
 import (
 	"cmp"
-	"maps"
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
@@ -43,7 +42,8 @@ var buckets = kind.Each(kind.ThisRegion, (*s3.Client).ListBuckets,
 	})
 
 var _ = kind.Register(kind.Spec[bucket]{
-	Kind:  graph.Kind{Name: "s3-bucket", Noun: "bucket", Indexed: true, Reversal: graph.SettingsOnly, Traits: graph.Traits{Redated: true}},
+	Kind: graph.Kind{Name: "s3-bucket", Noun: "bucket", Indexed: true, Reversal: graph.SettingsOnly, Traits: graph.Traits{Redated: true},
+		Differs: []string{"Contents", "Seen", "Bytes", "Sized", "Standard"}},
 	Known: kind.Known{ARNs: "s3:*", Terraform: "aws_s3_bucket", Stack: "AWS::S3::Bucket", Words: "bucket"},
 	List:  buckets,
 	Find:  kind.FindWith(findBuckets),
@@ -59,7 +59,8 @@ var _ = kind.Register(kind.Spec[bucket]{
 			func(b *bucket, out *s3.GetBucketLoggingOutput) { b.Logging = out.LoggingEnabled }),
 		kind.Get((*s3.Client).GetBucketReplication, about[s3.GetBucketReplicationInput],
 			func(b *bucket, out *s3.GetBucketReplicationOutput) { b.Replication = out.ReplicationConfiguration })),
-	Late: kind.Details(readContents, readGuards),
+	Late:   kind.Details(readContents, readGuards),
+	Policy: readPolicy,
 	Describe: func(d *kind.Draft, b bucket) {
 		d.ID, d.Name, d.Created, d.Data = val.Str(b.Name), val.Str(b.Name), val.Of(b.CreationDate), b.Contents
 		d.ARN = "arn:" + d.Site.Account.Partition + ":s3:::" + d.ID
@@ -70,7 +71,7 @@ var _ = kind.Register(kind.Spec[bucket]{
 		if b.Sized {
 			d.Fact("size", val.Size(b.Bytes))
 		}
-		d.Lacks = "its objects, and any ACL, inventory or metrics setting"
+		d.Lacks = "its objects, and any ACL, inventory, analytics, metrics or metadata table setting"
 		d.Guests = policy.Guests(b.Guards.Policy, d.Account)
 		b.nameObstacles(d)
 	},
@@ -83,14 +84,16 @@ var _ = kind.Register(kind.Spec[bucket]{
 		kind.Uses(ref.S3Bucket, "GetBucketReplication", "{a} replicates to {b}", func(b bucket) []string {
 			return val.Map(val.Of(b.Replication).Rules, func(r types.ReplicationRule) string { return val.Str(val.Of(r.Destination).Bucket) })
 		}, kind.Loose),
+		kind.NamesPrincipals("GetBucketPolicy", func(b bucket) []*string { return []*string{b.Guards.Policy} }),
 		kind.RunsUnder("GetBucketReplication", func(b bucket) []string { return val.One(val.Of(b.Replication).Role) }),
 	),
 	Mentioned: true,
 	Activity:  sizeGauge,
+	UsedSince: kind.NewWitness(writtenSince, api.For((*s3.Client).ListObjectVersions)),
 	Delete:    kind.NewWrite(removeBucket, bucketScript, deleteObjects, deleteObject, deleteBucket),
 	Restore:   restoreBucket,
-	Retag: kind.RetagBy(retagBucket,
-		api.For((*s3.Client).GetBucketTagging), api.For((*s3.Client).PutBucketTagging), api.For((*s3.Client).DeleteBucketTagging)),
+	Mend:      kind.Mend[bucket]{Loses: "some of its objects"},
+	Retag:     kind.RetagBy(retagBucket, tagCalls...),
 })
 
 // findBuckets carries over what was counted, or a poll would say of an empty bucket that it has come to hold data.
@@ -114,26 +117,4 @@ func (b bucket) key() *string {
 		}
 	}
 	return nil
-}
-
-// retagBucket reads the tags first, since S3 can only replace them all.
-func retagBucket(j *kind.Job, r *graph.Resource, add map[string]string, remove []string) error {
-	out, err := api.Call(j.Ctx, j.Site, (*s3.Client).GetBucketTagging, &s3.GetBucketTaggingInput{Bucket: &r.ID})
-	if api.UnlessGone(err) != nil {
-		return err
-	}
-	tags := map[string]string{}
-	maps.Copy(tags, kind.TagsOf(out))
-	maps.Copy(tags, add)
-	for _, key := range remove {
-		delete(tags, key)
-	}
-	if len(tags) == 0 {
-		_, err = api.Call(j.Ctx, j.Site, (*s3.Client).DeleteBucketTagging, &s3.DeleteBucketTaggingInput{Bucket: &r.ID})
-		return err
-	}
-	set := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-	in := &s3.PutBucketTaggingInput{Bucket: &r.ID, Tagging: &types.Tagging{TagSet: set}}
-	_, err = api.Call(j.Ctx, j.Site, (*s3.Client).PutBucketTagging, in)
-	return err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
@@ -61,6 +62,29 @@ func sizeGauge(r *graph.Resource, b bucket) kind.Gauge {
 			d.Fact("size", val.Size(bytes))
 		},
 	}
+}
+
+// mostDated is how many object versions are read to find a bucket's newest. S3 cannot list by date.
+const mostDated = 10_000
+
+// writtenSince looks for an object that was put or deleted since a bucket was parked.
+func writtenSince(l *kind.Look, b bucket, since time.Time) (graph.WhileParked, error) {
+	var newest time.Time
+	count, more := 0, false
+	err := api.Pages(l.Ctx, l.Site, (*s3.Client).ListObjectVersions, versionsOf(b), func(page *s3.ListObjectVersionsOutput) bool {
+		dates := slices.Concat([]time.Time{newest},
+			val.Map(page.Versions, func(v types.ObjectVersion) time.Time { return val.Of(v.LastModified) }),
+			val.Map(page.DeleteMarkers, func(m types.DeleteMarkerEntry) time.Time { return val.Of(m.LastModified) }))
+		newest, count, more = slices.MaxFunc(dates, time.Time.Compare), count+len(dates)-1, val.Of(page.IsTruncated)
+		return newest.Before(since) && count < mostDated
+	})
+	switch {
+	case !newest.Before(since):
+		return graph.WhileParked{Used: "an object was written on " + newest.UTC().Format(time.DateOnly)}, nil
+	case err == nil && (more || count > mostDated):
+		return graph.WhileParked{Unread: "it has more than " + text.Count(mostDated, "object version") + ", and S3 cannot list them by date"}, nil
+	}
+	return graph.WhileParked{}, err
 }
 
 var (

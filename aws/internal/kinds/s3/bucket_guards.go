@@ -22,15 +22,17 @@ type guards struct {
 	AccessPoints []string
 }
 
+var readPolicy = kind.Get((*s3.Client).GetBucketPolicy, about[s3.GetBucketPolicyInput], func(b *bucket, out *s3.GetBucketPolicyOutput) {
+	b.Guards.Policy = val.When(val.Str(out.Policy) != "", val.Str(out.Policy))
+})
+
 var readGuards = kind.Details(
 	kind.Get((*s3.Client).GetObjectLockConfiguration, about[s3.GetObjectLockConfigurationInput],
 		func(b *bucket, out *s3.GetObjectLockConfigurationOutput) { b.Guards.Lock = out.ObjectLockConfiguration }),
 	kind.Get((*s3.Client).GetBucketVersioning, about[s3.GetBucketVersioningInput], func(b *bucket, out *s3.GetBucketVersioningOutput) {
 		b.Guards.Versioning, b.Guards.MFADelete = out.Status, out.MFADelete == types.MFADeleteStatusEnabled
 	}),
-	kind.Get((*s3.Client).GetBucketPolicy, about[s3.GetBucketPolicyInput], func(b *bucket, out *s3.GetBucketPolicyOutput) {
-		b.Guards.Policy = val.When(val.Str(out.Policy) != "", val.Str(out.Policy))
-	}),
+	readPolicy,
 	kind.NewDetail(readAccessPoints, api.For((*s3control.Client).ListAccessPoints)))
 
 func readAccessPoints(l *kind.Look, b *bucket) error {

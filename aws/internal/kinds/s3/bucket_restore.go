@@ -1,55 +1,30 @@
 package s3
 
 import (
+	"strings"
+
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/policy"
 	"unsnarl/aws/internal/val"
 )
 
-// settings are those of a bucket that only a restore needs.
-type settings struct {
-	PublicAccess *types.PublicAccessBlockConfiguration
-	Ownership    *types.OwnershipControls
-	Lifecycle    []types.LifecycleRule
-	CORS         []types.CORSRule
-	Website      *types.WebsiteConfiguration
-	EventBridge  *types.EventBridgeConfiguration
-}
-
 var restoreBucket = kind.Restore[bucket]{
-	Needs: kind.Details(
-		kind.Get((*s3.Client).GetPublicAccessBlock, about[s3.GetPublicAccessBlockInput],
-			func(b *bucket, out *s3.GetPublicAccessBlockOutput) {
-				b.Settings.PublicAccess = out.PublicAccessBlockConfiguration
-			}),
-		kind.Get((*s3.Client).GetBucketOwnershipControls, about[s3.GetBucketOwnershipControlsInput],
-			func(b *bucket, out *s3.GetBucketOwnershipControlsOutput) {
-				b.Settings.Ownership = out.OwnershipControls
-			}),
-		kind.Get((*s3.Client).GetBucketLifecycleConfiguration, about[s3.GetBucketLifecycleConfigurationInput],
-			func(b *bucket, out *s3.GetBucketLifecycleConfigurationOutput) { b.Settings.Lifecycle = out.Rules }),
-		kind.Get((*s3.Client).GetBucketCors, about[s3.GetBucketCorsInput],
-			func(b *bucket, out *s3.GetBucketCorsOutput) { b.Settings.CORS = out.CORSRules }),
-		kind.Get((*s3.Client).GetBucketWebsite, about[s3.GetBucketWebsiteInput], func(b *bucket, out *s3.GetBucketWebsiteOutput) {
-			if out.IndexDocument != nil || out.RedirectAllRequestsTo != nil {
-				b.Settings.Website = val.Recast[types.WebsiteConfiguration](out)
-			}
-		}),
-		kind.Get((*s3.Client).GetBucketNotificationConfiguration, about[s3.GetBucketNotificationConfigurationInput],
-			func(b *bucket, out *s3.GetBucketNotificationConfigurationOutput) {
-				b.Settings.EventBridge = out.EventBridgeConfiguration
-			})),
+	Needs: readSettings,
 	Calls: kind.Writes(
 		kind.Make((*s3.Client).CreateBucket, createInput, func(b *bucket, _ *s3.CreateBucketOutput) {
 			b.CreationDate, b.Contents, b.Bytes = nil, "", 0
 		}),
-		putProtections, putBehaviour),
+		putProtections, putBehaviour, putRareSettings),
 }
 
 func createInput(j *kind.Job, b bucket) *s3.CreateBucketInput {
 	in := &s3.CreateBucketInput{Bucket: b.Name, ObjectLockEnabledForBucket: val.When(b.Guards.locked(), true)}
+	if strings.HasSuffix(val.Str(b.Name), "-"+j.Account.ID+"-"+j.Region+"-an") {
+		in.BucketNamespace = types.BucketNamespaceAccountRegional
+	}
 	// S3 refuses to be told its first region.
 	if j.Region != "us-east-1" {
 		in.CreateBucketConfiguration = &types.CreateBucketConfiguration{LocationConstraint: types.BucketLocationConstraint(j.Region)}
@@ -61,7 +36,10 @@ var putProtections = kind.Writes(
 	kind.Do((*s3.Client).PutBucketEncryption, func(b bucket) *s3.PutBucketEncryptionInput {
 		return val.When(b.Encryption != nil, s3.PutBucketEncryptionInput{Bucket: b.Name, ServerSideEncryptionConfiguration: b.Encryption})
 	}),
-	// A bucket that had no such setting keeps the one that S3 gives it, so a restore never opens one by guesswork.
+	// S3 refuses a public policy under the block that it gives a new bucket. That is lifted only if S3 had said that there was none.
+	kind.Do((*s3.Client).DeletePublicAccessBlock, func(b bucket) *s3.DeletePublicAccessBlockInput {
+		return val.When(b.Settings.NoPublicAccessBlock, s3.DeletePublicAccessBlockInput{Bucket: b.Name})
+	}),
 	kind.Do((*s3.Client).PutPublicAccessBlock, func(b bucket) *s3.PutPublicAccessBlockInput {
 		in := s3.PutPublicAccessBlockInput{Bucket: b.Name, PublicAccessBlockConfiguration: b.Settings.PublicAccess}
 		return val.When(b.Settings.PublicAccess != nil, in)
@@ -77,14 +55,42 @@ var putProtections = kind.Writes(
 		in := s3.PutObjectLockConfigurationInput{Bucket: b.Name, ObjectLockConfiguration: b.Guards.Lock}
 		return val.When(val.Of(b.Guards.Lock).Rule != nil, in)
 	}),
-	kind.Do((*s3.Client).PutBucketPolicy, func(b bucket) *s3.PutBucketPolicyInput {
-		return val.When(b.Guards.Policy != nil, s3.PutBucketPolicyInput{Bucket: b.Name, Policy: b.Guards.Policy})
+	// The denies of its policy may go by its tags.
+	kind.NewWrite(func(j *kind.Job, b *bucket) error {
+		if !b.Settings.ABAC || len(j.OwnTags()) == 0 {
+			return nil
+		}
+		return retagBucket(j, j.Resource, j.OwnTags(), nil)
+	}, nil, tagCalls...),
+	kind.Do((*s3.Client).PutBucketAbac, func(b bucket) *s3.PutBucketAbacInput {
+		return val.When(b.Settings.ABAC, s3.PutBucketAbacInput{Bucket: b.Name, AbacStatus: &types.AbacStatus{Status: types.BucketAbacStatusEnabled}})
+	}),
+	// A public policy must not let readers in at the owner's cost.
+	kind.Do((*s3.Client).PutBucketRequestPayment, func(b bucket) *s3.PutBucketRequestPaymentInput {
+		payment := &types.RequestPaymentConfiguration{Payer: types.PayerRequester}
+		return val.When(b.Settings.RequesterPays, s3.PutBucketRequestPaymentInput{Bucket: b.Name, RequestPaymentConfiguration: payment})
+	}),
+	putPolicy,
+	kind.Do((*s3.Client).DeleteBucketOwnershipControls, func(b bucket) *s3.DeleteBucketOwnershipControlsInput {
+		return val.When(b.Settings.NoOwnershipControls, s3.DeleteBucketOwnershipControlsInput{Bucket: b.Name})
 	}))
+
+func policyInput(b bucket, document *string) *s3.PutBucketPolicyInput {
+	return &s3.PutBucketPolicyInput{Bucket: b.Name, Policy: document}
+}
+
+var putPolicy = kind.OrShut(
+	kind.PutPolicy((*s3.Client).PutBucketPolicy, func(b bucket) *string { return b.Guards.Policy }, policyInput),
+	kind.Make((*s3.Client).PutBucketPolicy, func(j *kind.Job, b bucket) *s3.PutBucketPolicyInput {
+		shut := policy.Shut([]string{"s3:DeleteObject*", "s3:GetObject*", "s3:PutObject*"}, j.Resource.ARN+"/*")
+		return val.When(len(policy.Denies(b.Guards.Policy)) > 0, *policyInput(b, shut))
+	}, nil))
 
 var putBehaviour = kind.Writes(
 	kind.Do((*s3.Client).PutBucketLifecycleConfiguration, func(b bucket) *s3.PutBucketLifecycleConfigurationInput {
 		lifecycle := &types.BucketLifecycleConfiguration{Rules: b.Settings.Lifecycle}
-		return val.When(len(lifecycle.Rules) > 0, s3.PutBucketLifecycleConfigurationInput{Bucket: b.Name, LifecycleConfiguration: lifecycle})
+		return val.When(len(lifecycle.Rules) > 0, s3.PutBucketLifecycleConfigurationInput{Bucket: b.Name, LifecycleConfiguration: lifecycle,
+			TransitionDefaultMinimumObjectSize: b.Settings.SmallestToMove})
 	}),
 	kind.Do((*s3.Client).PutBucketCors, func(b bucket) *s3.PutBucketCorsInput {
 		cors := &types.CORSConfiguration{CORSRules: b.Settings.CORS}
@@ -104,4 +110,19 @@ var putBehaviour = kind.Writes(
 	}),
 	kind.Do((*s3.Client).PutBucketReplication, func(b bucket) *s3.PutBucketReplicationInput {
 		return val.When(b.Replication != nil, s3.PutBucketReplicationInput{Bucket: b.Name, ReplicationConfiguration: b.Replication})
+	}))
+
+var putRareSettings = kind.Writes(
+	kind.Do((*s3.Client).PutBucketAccelerateConfiguration, func(b bucket) *s3.PutBucketAccelerateConfigurationInput {
+		enabled := &types.AccelerateConfiguration{Status: types.BucketAccelerateStatusEnabled}
+		return val.When(b.Settings.Accelerated, s3.PutBucketAccelerateConfigurationInput{Bucket: b.Name, AccelerateConfiguration: enabled})
+	}),
+	kind.Do((*s3.Client).PutBucketDefaultStorageClass, func(b bucket) *s3.PutBucketDefaultStorageClassInput {
+		class := &types.DefaultStorageClassConfiguration{DefaultStorageClass: b.Settings.StorageClass}
+		return val.When(b.Settings.StorageClass != "", s3.PutBucketDefaultStorageClassInput{Bucket: b.Name, DefaultStorageClassConfiguration: class})
+	}),
+	kind.DoEach((*s3.Client).PutBucketIntelligentTieringConfiguration, func(b bucket) []s3.PutBucketIntelligentTieringConfigurationInput {
+		return val.Map(b.Settings.Tiering, func(c types.IntelligentTieringConfiguration) s3.PutBucketIntelligentTieringConfigurationInput {
+			return s3.PutBucketIntelligentTieringConfigurationInput{Bucket: b.Name, Id: c.Id, IntelligentTieringConfiguration: &c}
+		})
 	}))

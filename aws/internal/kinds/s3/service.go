@@ -21,7 +21,7 @@ var _ = api.Register(api.Service{
 	Calls:   api.Limit{Burst: 100, Refill: 50},
 	Action:  action,
 	Implied: map[string][]string{"DeleteObjects": {"s3:DeleteObject"}, "PutBucketReplication": {"iam:PassRole"}},
-	Classes: map[string]error{"BucketAlreadyOwnedByYou": graph.ErrExists},
+	Classes: map[string]error{"BucketAlreadyOwnedByYou": graph.ErrExists, "OperationAborted": graph.ErrUnready},
 }, s3.NewFromConfig, pathStyle)
 
 // otherActions holds the calls whose IAM action is not named after them.
@@ -31,17 +31,23 @@ var otherActions = map[string]string{
 	"DeleteObjects":       "s3:DeleteObjectVersion",
 	"DeleteObject":        "s3:DeleteObjectVersion",
 	"DeleteBucketTagging": "s3:PutBucketTagging",
+
+	"DeletePublicAccessBlock":                    "s3:PutBucketPublicAccessBlock",
+	"DeleteBucketOwnershipControls":              "s3:PutBucketOwnershipControls",
+	"ListBucketIntelligentTieringConfigurations": "s3:GetIntelligentTieringConfiguration",
 }
 
 // otherSettings holds the settings that IAM calls by another name, after Get or Put.
 var otherSettings = map[string]string{
-	"BucketCors":                      "BucketCORS",
-	"BucketEncryption":                "EncryptionConfiguration",
-	"BucketLifecycleConfiguration":    "LifecycleConfiguration",
-	"BucketNotificationConfiguration": "BucketNotification",
-	"BucketReplication":               "ReplicationConfiguration",
-	"ObjectLockConfiguration":         "BucketObjectLockConfiguration",
-	"PublicAccessBlock":               "BucketPublicAccessBlock",
+	"BucketAccelerateConfiguration":         "AccelerateConfiguration",
+	"BucketIntelligentTieringConfiguration": "IntelligentTieringConfiguration",
+	"BucketCors":                            "BucketCORS",
+	"BucketEncryption":                      "EncryptionConfiguration",
+	"BucketLifecycleConfiguration":          "LifecycleConfiguration",
+	"BucketNotificationConfiguration":       "BucketNotification",
+	"BucketReplication":                     "ReplicationConfiguration",
+	"ObjectLockConfiguration":               "BucketObjectLockConfiguration",
+	"PublicAccessBlock":                     "BucketPublicAccessBlock",
 }
 
 func action(operation string) string {
@@ -60,6 +66,11 @@ func pathStyle(o *s3.Options) { o.UsePathStyle = o.BaseEndpoint != nil }
 var _ = api.PagedBy(func(in *s3.ListObjectVersionsInput, out *s3.ListObjectVersionsOutput) bool {
 	in.KeyMarker, in.VersionIdMarker = plainKey(out, out.NextKeyMarker), out.NextVersionIdMarker
 	return val.Of(out.IsTruncated)
+})
+
+var _ = api.PagedBy(func(in *s3.ListBucketIntelligentTieringConfigurationsInput, out *s3.ListBucketIntelligentTieringConfigurationsOutput) bool {
+	in.ContinuationToken = out.NextContinuationToken
+	return val.Str(out.NextContinuationToken) != ""
 })
 
 // plainKey decodes a key of a listing. Keys are asked for encoded, since XML cannot carry every character that they may hold.

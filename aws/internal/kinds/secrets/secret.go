@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager/types"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/policy"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -23,6 +25,9 @@ const (
 type secret struct {
 	types.SecretListEntry
 	ReplicaRegions []string
+	// Replicas are the same with their keys. A journal of an earlier release lacks them, and none is then made under a guessed key.
+	Replicas []types.ReplicaRegionType
+	Policy   *string
 	// Twins are its original or its replicas in other accounts.
 	Twins []string
 }
@@ -40,6 +45,8 @@ func describeInput(s secret) *secrets.DescribeSecretInput {
 
 func (s *secret) storeCopies(out *secrets.DescribeSecretOutput) {
 	s.ReplicaRegions = val.Map(out.ReplicationStatus, func(r types.ReplicationStatusType) string { return val.Str(r.Region) })
+	isFailed := func(r types.ReplicationStatusType) bool { return r.Status == types.StatusTypeFailed }
+	s.Replicas = *val.Recast[[]types.ReplicaRegionType](slices.DeleteFunc(slices.Clone(out.ReplicationStatus), isFailed))
 	s.Twins = val.One(val.Of(out.CrossAccountPrimary).PrimarySecretARN)
 	for _, replica := range out.CrossAccountReplicas {
 		s.Twins = append(s.Twins, val.Str(replica.ReplicaSecretARN))
@@ -64,10 +71,12 @@ var _ = kind.Register(kind.Spec[secret]{
 		func(s secret) *secrets.DescribeSecretInput { return val.When(s.primary(), *describeInput(s)) }, (*secret).storeCopies),
 	Late: kind.Get((*secrets.Client).DescribeSecret,
 		func(s secret) *secrets.DescribeSecretInput { return val.When(!s.primary(), *describeInput(s)) }, (*secret).storeCopies),
+	Policy:   readPolicy,
 	Describe: describeSecret,
 	Price:    kind.Flat[secret](priceSecret),
 	Links: kind.All(
 		kind.EncryptedWith("KmsKeyId", func(s secret) *string { return s.KmsKeyId }),
+		kind.NamesPrincipals("ResourcePolicy", func(s secret) []*string { return []*string{s.Policy} }),
 		kind.When(func(s secret) bool { return val.Of(s.RotationEnabled) },
 			kind.Uses(ref.LambdaFunction, "RotationLambdaARN", "{a} is rotated by {b}", func(s secret) []string {
 				return []string{ref.WholeARN(val.Str(s.RotationLambdaARN))}
@@ -87,9 +96,8 @@ var _ = kind.Register(kind.Spec[secret]{
 		kind.Do((*secrets.Client).DeleteSecret, func(s secret) *secrets.DeleteSecretInput {
 			return &secrets.DeleteSecretInput{SecretId: s.ARN, RecoveryWindowInDays: new(int64(recoveryDays))}
 		})),
-	Restore: kind.Restore[secret]{Calls: kind.Do((*secrets.Client).RestoreSecret, func(s secret) *secrets.RestoreSecretInput {
-		return &secrets.RestoreSecretInput{SecretId: s.ARN}
-	})},
+	Restore: restoreSecret,
+	Mend:    kind.Mend[secret]{Calls: replicate},
 	Retag: kind.RetagWith(
 		(*secrets.Client).TagResource, func(r *graph.Resource, tags map[string]string) *secrets.TagResourceInput {
 			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
@@ -112,7 +120,7 @@ func describeSecret(d *kind.Draft, s secret) {
 		d.Note("it is a replica of the secret in %s", val.Str(s.PrimaryRegion))
 		return
 	}
-	d.Data = "its value"
+	d.Data, d.Guests = "its value", policy.Guests(s.Policy, d.Account)
 	d.Note("it is unreadable at once, and can be restored for %d days; its name stays taken until then", recoveryDays)
 	for _, twin := range s.Twins {
 		d.HeldBy(twin, "secret-replication", "it is replicated across accounts, with "+twin+"; end that replication first")
@@ -123,8 +131,7 @@ func describeSecret(d *kind.Draft, s secret) {
 	if len(s.ReplicaRegions) > 0 {
 		// Each region records only its own reads.
 		d.LastUsedIfActive(s.LastAccessedDate, "read")
-		d.Breaks = "its replicas in " + strings.Join(s.ReplicaRegions, ", ") + " are deleted for good"
-		d.Lacks = "its replicas"
+		d.Breaks = "its replicas in " + strings.Join(s.ReplicaRegions, ", ") + " are deleted at once"
 		return
 	}
 	d.LastUsed(s.LastAccessedDate, "read")

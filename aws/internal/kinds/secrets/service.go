@@ -5,10 +5,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/graph"
 )
 
 var _ = api.Register(api.Service{
-	IAM:   "secretsmanager",
-	CLI:   "secretsmanager",
-	Calls: api.Limit{Burst: 50, Refill: 50},
+	IAM:     "secretsmanager",
+	CLI:     "secretsmanager",
+	Calls:   api.Limit{Burst: 50, Refill: 50},
+	Implied: map[string][]string{"ReplicateSecretToRegions": {"kms:Decrypt", "kms:Encrypt", "kms:GenerateDataKey"}},
+	// A role that has just been made is not known everywhere yet.
+	Worded: map[string]error{"unsupported principal": graph.ErrUnready},
 }, secretsmanager.NewFromConfig)

@@ -5,11 +5,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/graph"
 )
 
 var _ = api.Register(api.Service{
 	IAM:     "sns",
 	CLI:     "sns",
 	Calls:   api.Limit{Burst: 30, Refill: 10},
-	Implied: map[string][]string{"CreateTopic": {"iam:PassRole"}, "Subscribe": {"iam:PassRole"}},
+	Implied: map[string][]string{"CreateTopic": {"iam:PassRole", "sns:PutDataProtectionPolicy"}, "Subscribe": {"iam:PassRole"}},
+	// A role that has just been made is not known everywhere yet.
+	Worded: map[string]error{"PrincipalNotFound": graph.ErrUnready},
 }, sns.NewFromConfig)

@@ -20,6 +20,7 @@ type topic struct {
 	TopicArn, KmsMasterKeyId *string
 	Subscriptions            int
 	Attributes               map[string]string // those that can be set
+	DataProtectionPolicy     *string
 }
 
 var topicARNs = kind.List[types.Topic]((*sns.Client).ListTopics, &sns.ListTopicsInput{})
@@ -41,7 +42,7 @@ var topicSettings = strings.Fields(`ArchivePolicy ContentBasedDeduplication Deli
 	KmsMasterKeyId Policy SignatureVersion TracingConfig`)
 
 var _ = kind.Register(kind.Spec[topic]{
-	Kind:  graph.Kind{Name: "sns-topic", Noun: "topic", Indexed: true},
+	Kind:  graph.Kind{Name: "sns-topic", Noun: "topic", Indexed: true, Differs: []string{"Subscriptions"}},
 	Known: kind.Known{ARNs: "sns:*", Terraform: "aws_sns_topic", Stack: "AWS::SNS::Topic"},
 	List: kind.Join(describedTopics, topicSubscriptions, func(topics []topic, subscriptions []types.Subscription) []topic {
 		counts := map[string]int{}
@@ -60,7 +61,7 @@ var _ = kind.Register(kind.Spec[topic]{
 	Describe: func(d *kind.Draft, t topic) {
 		d.ID, d.ARN, d.Name = val.Str(t.TopicArn), val.Str(t.TopicArn), t.name()
 		d.CalledInText(d.Name)
-		d.Guests = policy.Guests(new(t.Attributes["Policy"]), d.Account)
+		d.Guests = policy.Guests(t.policy(), d.Account)
 		d.Fact("subscriptions", strconv.Itoa(t.Subscriptions))
 		if t.Subscriptions == 0 {
 			d.Suspect("it has no subscriptions", "whatever publishes to it would fail without it")
@@ -74,6 +75,7 @@ var _ = kind.Register(kind.Spec[topic]{
 	Price: kind.Free[topic],
 	Links: kind.All(
 		kind.EncryptedWith("KmsMasterKeyId", func(t topic) *string { return t.KmsMasterKeyId }),
+		kind.NamesPrincipals("Policy", func(t topic) []*string { return []*string{t.policy()} }),
 		kind.RunsUnder("FeedbackRoleArn", func(t topic) []string {
 			names := val.Where(slices.Collect(maps.Keys(t.Attributes)), func(name string) bool { return strings.HasSuffix(name, "RoleArn") })
 			return val.Union(val.Map(names, func(name string) string { return t.Attributes[name] }))
@@ -85,22 +87,15 @@ var _ = kind.Register(kind.Spec[topic]{
 			Metrics: []kind.Metric{{Name: "NumberOfMessagesPublished", Noun: "message", SilentWhenIdle: true}}}
 	},
 	// This also deletes the archived messages.
-	Unprotect: kind.Do((*sns.Client).SetTopicAttributes, func(t topic) *sns.SetTopicAttributesInput {
-		return &sns.SetTopicAttributesInput{TopicArn: t.TopicArn, AttributeName: new("ArchivePolicy"), AttributeValue: new("{}")}
-	}),
-	Delete: kind.Do((*sns.Client).DeleteTopic, func(t topic) *sns.DeleteTopicInput { return &sns.DeleteTopicInput{TopicArn: t.TopicArn} }),
-	Restore: kind.Restore[topic]{Calls: kind.Make((*sns.Client).CreateTopic, func(_ *kind.Job, t topic) *sns.CreateTopicInput {
-		// A journal of the first release has only the key, and the name to tell a FIFO topic by.
-		settings := map[string]string{}
-		if val.Str(t.KmsMasterKeyId) != "" {
-			settings["KmsMasterKeyId"] = *t.KmsMasterKeyId
-		}
-		if strings.HasSuffix(t.name(), ".fifo") {
-			settings["FifoTopic"] = "true"
-		}
-		maps.Copy(settings, t.Attributes)
-		return &sns.CreateTopicInput{Name: new(t.name()), Attributes: settings}
-	}, nil)},
+	Unprotect: kind.Do((*sns.Client).SetTopicAttributes, func(t topic) *sns.SetTopicAttributesInput { return t.archiving("{}") }),
+	Delete:    kind.Do((*sns.Client).DeleteTopic, func(t topic) *sns.DeleteTopicInput { return &sns.DeleteTopicInput{TopicArn: t.TopicArn} }),
+	Restore:   restoreTopic,
+	Mend: kind.Mend[topic]{
+		Protect: kind.Do((*sns.Client).SetTopicAttributes, func(t topic) *sns.SetTopicAttributesInput {
+			return t.archiving(t.Attributes["ArchivePolicy"])
+		}),
+		Loses: "its archive of messages",
+	},
 	Retag: kind.RetagWith(
 		(*sns.Client).TagResource, func(r *graph.Resource, tags map[string]string) *sns.TagResourceInput {
 			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
@@ -112,3 +107,38 @@ var _ = kind.Register(kind.Spec[topic]{
 })
 
 func (t topic) name() string { return val.Tail(val.Str(t.TopicArn), ":") }
+
+func (t topic) policy() *string { return new(t.Attributes["Policy"]) }
+
+func (t topic) fifo() bool { return strings.HasSuffix(t.name(), ".fifo") }
+
+func (t topic) archiving(document string) *sns.SetTopicAttributesInput {
+	return &sns.SetTopicAttributesInput{TopicArn: t.TopicArn, AttributeName: new("ArchivePolicy"), AttributeValue: &document}
+}
+
+var restoreTopic = kind.Restore[topic]{
+	Needs: kind.Minor("any data protection policy", kind.Get((*sns.Client).GetDataProtectionPolicy,
+		func(t topic) *sns.GetDataProtectionPolicyInput {
+			return val.When(!t.fifo(), sns.GetDataProtectionPolicyInput{ResourceArn: t.TopicArn}) // a FIFO topic can have none
+		},
+		func(t *topic, out *sns.GetDataProtectionPolicyOutput) {
+			t.DataProtectionPolicy = val.When(val.Str(out.DataProtectionPolicy) != "", val.Str(out.DataProtectionPolicy))
+		})),
+	Calls: kind.WithPolicy((*sns.Client).CreateTopic, func(_ *kind.Job, t topic) *string { return t.policy() }, createInput, nil),
+}
+
+func createInput(_ *kind.Job, t topic, document *string) *sns.CreateTopicInput {
+	// A journal of the first release has only the key, and the name to tell a FIFO topic by.
+	settings := map[string]string{"KmsMasterKeyId": val.Str(t.KmsMasterKeyId)}
+	if t.fifo() {
+		settings["FifoTopic"] = "true"
+	}
+	maps.Copy(settings, t.Attributes)
+	settings["Policy"] = val.Str(document)
+	if document == nil {
+		// Without a policy, SNS would give it one that lets the whole account in.
+		settings["Policy"] = *policy.Shut([]string{"sns:Publish"}, val.Str(t.TopicArn))
+	}
+	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
+	return &sns.CreateTopicInput{Name: new(t.name()), Attributes: settings, DataProtectionPolicy: t.DataProtectionPolicy}
+}

@@ -25,7 +25,9 @@ type queue struct {
 var queueURLs = kind.List[string]((*sqs.Client).ListQueues, &sqs.ListQueuesInput{MaxResults: new(int32(1000))})
 
 var _ = kind.Register(kind.Spec[queue]{
-	Kind:  graph.Kind{Name: "sqs-queue", Noun: "queue", Indexed: true, Deadline: 5 * time.Minute, Reversal: graph.SettingsOnly},
+	Kind: graph.Kind{Name: "sqs-queue", Noun: "queue", Indexed: true, Deadline: 5 * time.Minute, Reversal: graph.SettingsOnly,
+		Differs: []string{"ApproximateNumberOfMessages", "ApproximateNumberOfMessagesDelayed", "ApproximateNumberOfMessagesNotVisible",
+			"CreatedTimestamp", "LastModifiedTimestamp"}},
 	Known: kind.Known{ARNs: "sqs:*", Terraform: "aws_sqs_queue", Stack: "AWS::SQS::Queue"},
 	List: kind.Each(queueURLs, (*sqs.Client).GetQueueAttributes,
 		func(url string) *sqs.GetQueueAttributesInput {
@@ -65,9 +67,10 @@ var _ = kind.Register(kind.Spec[queue]{
 	Delete: kind.Do((*sqs.Client).DeleteQueue, func(q queue) *sqs.DeleteQueueInput {
 		return &sqs.DeleteQueueInput{QueueUrl: &q.URL}
 	}),
-	Restore: kind.Restore[queue]{Calls: kind.Make((*sqs.Client).CreateQueue,
-		func(_ *kind.Job, q queue) *sqs.CreateQueueInput {
-			return &sqs.CreateQueueInput{QueueName: new(q.name()), Attributes: q.settings()}
+	Restore: kind.Restore[queue]{Calls: kind.WithPolicy((*sqs.Client).CreateQueue,
+		func(_ *kind.Job, q queue) *string { return q.policy() },
+		func(_ *kind.Job, q queue, document *string) *sqs.CreateQueueInput {
+			return &sqs.CreateQueueInput{QueueName: new(q.name()), Attributes: q.settings(document)}
 		},
 		func(q *queue, out *sqs.CreateQueueOutput) { q.URL = val.Str(out.QueueUrl) })},
 	Retag: kind.RetagWith(
@@ -104,8 +107,10 @@ var settable = []string{
 	"FifoQueue", "ContentBasedDeduplication", "DeduplicationScope", "FifoThroughputLimit",
 }
 
-func (q queue) settings() map[string]string {
-	settings := maps.Clone(q.Attributes)
-	maps.DeleteFunc(settings, func(name, _ string) bool { return !slices.Contains(settable, name) })
+func (q queue) settings(document *string) map[string]string {
+	settings := map[string]string{}
+	maps.Copy(settings, q.Attributes)
+	settings["Policy"] = val.Str(document)
+	maps.DeleteFunc(settings, func(name, value string) bool { return value == "" || !slices.Contains(settable, name) })
 	return settings
 }

@@ -5,10 +5,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/graph"
 )
 
 var _ = api.Register(api.Service{
 	IAM:   "sqs",
 	CLI:   "sqs",
 	Calls: api.Limit{Burst: 30, Refill: 30},
+	// A queue's name stays taken for a minute after its delete. The code has two spellings.
+	Classes: map[string]error{"QueueDeletedRecently": graph.ErrUnready, "AWS.SimpleQueueService.QueueDeletedRecently": graph.ErrUnready},
+	// This is all that SQS says of a policy which names a role that it does not know yet.
+	Worded: map[string]error{"Invalid value for the parameter Policy": graph.ErrUnready},
 }, sqs.NewFromConfig)

@@ -1,4 +1,19 @@
 moto: true
+settings:
+  fields:
+    "*ContributorInsights*": Insights
+    KinesisStreamSpecification: Destinations
+    PointInTimeRecoverySpecification: PointInTimeRecovery
+    "*OnDemandThroughputSettings": OnDemandThroughput
+    "*ProvisionedThroughputSettings": ProvisionedThroughput
+    ResourcePolicy: Policy
+    SSESpecification: SSEDescription
+    TimeToLiveSpecification: ExpiresBy
+  kinds: {DescribeTableReplicaAutoScaling: scalable-target}
+  waived:
+    GlobalTableSourceArn: it only says where the first items come from
+    ImportSourceSpecification: it only says where the first items come from
+    GetItem: its final backup holds its items
 replies:
   - ListTables: {TableNames: [app-table]}
   - DescribeTable:
@@ -11,3 +26,6 @@ replies:
   - ListBackups:
       BackupSummaries:
         - {BackupName: final, BackupStatus: AVAILABLE, BackupArn: "arn:aws:dynamodb:us-east-1:123456789012:table/app-table/backup/1"}
+  - GetResourcePolicy:
+      Policy: '{"Statement": [{"Effect": "Deny", "Action": "*", "Principal": {"AWS": "arn:aws:iam::123456789012:role/app"}}]}'
+    when: app-table

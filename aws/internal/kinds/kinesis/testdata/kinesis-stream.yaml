@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {DesiredShardLevelMetrics: ShardLevelMetrics, Name: StreamName, StreamEncryption: EncryptionType, WarmThroughputMiBps: TargetMiBps}
 replies:
   - ListStreams: {StreamNames: [app-stream]}
   - DescribeStreamSummary:
@@ -10,3 +12,6 @@ replies:
         RetentionPeriodHours: 48
         EncryptionType: KMS
         KeyId: 11111111-1111-1111-1111-111111111111
+  - GetResourcePolicy:
+      Policy: '{"Statement": [{"Effect": "Deny", "Action": "*", "Principal": {"AWS": "arn:aws:iam::123456789012:role/app"}}]}'
+    when: app-stream

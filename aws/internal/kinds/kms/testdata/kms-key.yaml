@@ -1,4 +1,12 @@
 moto: true
+settings:
+  fields: {KeyPolicy: Policy, ListKeyPolicies: Policy, PrimaryKeyArn: PrimaryKey}
+  waived:
+    BypassPolicyLockoutSafetyCheck: it is an option of one call
+    PendingWindowInDays: it is an option of one call
+    "*Rotation*": KMS keeps it while the key waits to be deleted
+    GetPublicKey: KMS keeps it while the key waits to be deleted
+    ListGrants: KMS keeps it while the key waits to be deleted
 replies:
   - ListKeys: {Keys: [{KeyId: 11111111-1111-1111-1111-111111111111}]}
   - DescribeKey:

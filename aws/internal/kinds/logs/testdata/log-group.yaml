@@ -1,4 +1,8 @@
 moto: true
+settings:
+  waived:
+    DescribeResourcePolicies: a resource policy of its own is named as lost
+    ListTagsLogGroup: its tags are read by another call
 replies:
   - DescribeLogGroups:
       LogGroups:

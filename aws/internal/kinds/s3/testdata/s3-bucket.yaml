@@ -1,4 +1,32 @@
 moto: true
+settings:
+  fields:
+    AccelerateConfiguration: Accelerated
+    BucketEncryption: Encryption
+    BucketName: Name
+    CorsConfiguration: CORS
+    "*IntelligentTiering*": Tiering
+    LifecycleConfiguration: Lifecycle
+    LoggingConfiguration: Logging
+    ObjectLockConfiguration: Lock
+    OwnershipControls: Ownership
+    PublicAccessBlockConfiguration: PublicAccess
+    ReplicationConfiguration: Replication
+    VersioningConfiguration: Versioning
+    WebsiteConfiguration: Website
+    GetBucketLocation: BucketRegion
+    GetBucketPolicyStatus: Policy
+  kinds: {NotificationConfiguration: bucket-notification}
+  waived:
+    AccessControl: it is named as lost
+    GetBucketAcl: it is named as lost
+    "*Analytics*": it is named as lost
+    "*Inventory*": it is named as lost
+    "*Metadata*": it is named as lost
+    "*Metrics*": it is named as lost
+    "GetObject*": its objects are named as lost
+    "ListObject*": its objects are named as lost
+    ListMultipartUploads: its objects are named as lost
 replies:
   - ListBuckets: {Buckets: [{Name: app-bucket}, {Name: app-copies}]}
   - GetBucketEncryption:
@@ -11,4 +39,7 @@ replies:
       ReplicationConfiguration:
         Role: arn:aws:iam::123456789012:role/app
         Rules: [{Status: Enabled, Destination: {Bucket: "arn:aws:s3:::app-copies"}}]
+    when: app-bucket
+  - GetBucketPolicy:
+      Policy: '{"Statement": [{"Effect": "Deny", "Action": "s3:GetObject", "Principal": {"AWS": "arn:aws:iam::123456789012:role/app"}}]}'
     when: app-bucket

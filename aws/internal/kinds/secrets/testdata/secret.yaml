@@ -1,4 +1,11 @@
 moto: true
+settings:
+  fields: {ListResourcePolicies: Policy}
+  waived:
+    GenerateSecretString: it only says how CloudFormation makes the first value
+    SecretString: AWS keeps its values while it waits to be deleted
+    GetSecretValue: AWS keeps its values while it waits to be deleted
+    ListSecretVersionIds: AWS keeps its values while it waits to be deleted
 replies:
   - ListSecrets:
       SecretList:
@@ -11,4 +18,7 @@ replies:
         - {Name: shared, ARN: "arn:aws:secretsmanager:us-east-1:123456789012:secret:shared-AbCdEf", PrimaryRegion: us-east-1}
         - {Name: shared, ARN: "arn:aws:secretsmanager:us-west-2:123456789012:secret:shared-AbCdEf", PrimaryRegion: us-east-1}
   - DescribeSecret: {Name: app-secret}
+    when: app-secret
+  - GetResourcePolicy:
+      ResourcePolicy: '{"Statement": [{"Effect": "Deny", "Action": "*", "Principal": {"AWS": "arn:aws:iam::123456789012:role/app"}}]}'
     when: app-secret

@@ -1,4 +1,14 @@
 moto: true
+settings:
+  fields:
+    DeliveryPolicy: Attributes
+    "FilterPolicy*": Attributes
+    RawMessageDelivery: Attributes
+    RedrivePolicy: Attributes
+    SubscriptionRoleArn: Attributes
+    Region: TopicArn
+  waived:
+    ReplayPolicy: it asks for one replay of the archive
 replies:
   - ListSubscriptionsByTopic:
       Subscriptions:

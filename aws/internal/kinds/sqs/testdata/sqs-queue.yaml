@@ -1,4 +1,20 @@
 moto: true
+settings:
+  fields:
+    ContentBasedDeduplication: Attributes
+    DeduplicationScope: Attributes
+    DelaySeconds: Attributes
+    "Fifo*": Attributes
+    "Kms*": Attributes
+    MaximumMessageSize: Attributes
+    MessageRetentionPeriod: Attributes
+    ReceiveMessageWaitTimeSeconds: Attributes
+    "Redrive*": Attributes
+    SqsManagedSseEnabled: Attributes
+    VisibilityTimeout: Attributes
+    QueueName: URL
+  waived:
+    ListDeadLetterSourceQueues: that is a setting of the other queues
 replies:
   - ListQueues:
       QueueUrls: [https://sqs.us-east-1.amazonaws.com/123456789012/app-jobs, https://sqs.us-east-1.amazonaws.com/123456789012/app-failed]

@@ -1,0 +1,63 @@
+package dynamodb
+
+import (
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/policy"
+	"unsnarl/aws/internal/val"
+)
+
+// A table and its stream each have a policy. Both go with the table, and a backup holds neither.
+var readPolicies = kind.Details(
+	kind.Get((*dynamodb.Client).GetResourcePolicy,
+		func(t table) *dynamodb.GetResourcePolicyInput {
+			return &dynamodb.GetResourcePolicyInput{ResourceArn: t.TableArn}
+		},
+		func(t *table, out *dynamodb.GetResourcePolicyOutput) { t.Policy = out.Policy }),
+	kind.Get((*dynamodb.Client).GetResourcePolicy,
+		func(t table) *dynamodb.GetResourcePolicyInput {
+			return val.When(t.streams(), dynamodb.GetResourcePolicyInput{ResourceArn: t.LatestStreamArn})
+		},
+		func(t *table, out *dynamodb.GetResourcePolicyOutput) { t.StreamPolicy = out.Policy }))
+
+var putResourcePolicy = api.For((*dynamodb.Client).PutResourcePolicy)
+
+func policyInput(t table, document *string) *dynamodb.PutResourcePolicyInput {
+	return &dynamodb.PutResourcePolicyInput{ResourceArn: t.TableArn, Policy: document}
+}
+
+func streamPolicyInput(t table, document *string) *dynamodb.PutResourcePolicyInput {
+	return &dynamodb.PutResourcePolicyInput{ResourceArn: t.LatestStreamArn, Policy: document}
+}
+
+// denyEarly offers a policy with denies while the table is still being filled. That can take hours, in which the undo may be
+// killed, and RestoreTableFromBackup takes no policy.
+var denyEarly = kind.NewWrite(func(j *kind.Job, t *table) error {
+	if len(policy.Denies(t.Policy)) > 0 {
+		_, _ = putResourcePolicy.Call(j.Ctx, j.Site, policyInput(*t, t.Policy)) // it is put again once the table is active
+	}
+	return nil
+}, nil, putResourcePolicy)
+
+// itemActions are all that read or write a table's items.
+var itemActions = val.Map(strings.Fields(`BatchGetItem BatchWriteItem ConditionCheckItem DeleteItem ExportTableToPointInTime GetItem
+	PartiQLDelete PartiQLInsert PartiQLSelect PartiQLUpdate PutItem Query Scan UpdateItem`),
+	func(name string) string { return "dynamodb:" + name })
+
+var putPolicy = kind.OrShut(
+	kind.PutPolicy((*dynamodb.Client).PutResourcePolicy, func(t table) *string { return t.Policy }, policyInput),
+	kind.Do((*dynamodb.Client).PutResourcePolicy, func(t table) *dynamodb.PutResourcePolicyInput {
+		shut := policy.Shut(itemActions, val.Str(t.TableArn), val.Str(t.TableArn)+"/index/*")
+		return val.When(len(policy.Denies(t.Policy)) > 0, *policyInput(t, shut))
+	}))
+
+var putStreamPolicy = kind.OrShut(
+	kind.PutPolicy((*dynamodb.Client).PutResourcePolicy, func(t table) *string { return t.StreamPolicy }, streamPolicyInput),
+	kind.Do((*dynamodb.Client).PutResourcePolicy, func(t table) *dynamodb.PutResourcePolicyInput {
+		shut := policy.Shut([]string{"dynamodb:GetRecords"}, val.Str(t.LatestStreamArn))
+		return val.When(len(policy.Denies(t.StreamPolicy)) > 0, *streamPolicyInput(t, shut))
+	}))

@@ -1,0 +1,49 @@
+package secrets_test
+
+import (
+	"maps"
+	"testing"
+
+	secrets "github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager/types"
+
+	. "unsnarl/aws/internal/awstest"
+	"unsnarl/aws/internal/val"
+	"unsnarl/aws/sim"
+	"unsnarl/graph"
+)
+
+func TestASecretThatStayedGetsItsReplicasBackUnderTheirKeys(t *testing.T) {
+	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
+		const arn = "arn:aws:secretsmanager:us-east-1:123456789012:secret:signing-AbCdEf"
+		keys := map[string]string{"eu-west-1": "alias/ireland", "eu-north-1": "alias/sweden"}
+		before := maps.Clone(keys)
+		sim.Handle(a, func(*secrets.ListSecretsInput) (*secrets.ListSecretsOutput, error) {
+			entry := types.SecretListEntry{ARN: new(arn), Name: new("signing"), PrimaryRegion: val.When(len(keys) > 0, "us-east-1")}
+			return &secrets.ListSecretsOutput{SecretList: []types.SecretListEntry{entry}}, nil
+		})
+		sim.Handle(a, func(*secrets.DescribeSecretInput) (*secrets.DescribeSecretOutput, error) {
+			out := &secrets.DescribeSecretOutput{}
+			for region, key := range keys {
+				out.ReplicationStatus = append(out.ReplicationStatus, types.ReplicationStatusType{Region: &region, KmsKeyId: &key})
+			}
+			return out, nil
+		})
+		sim.Handle(a, func(*secrets.RemoveRegionsFromReplicationInput) (*secrets.RemoveRegionsFromReplicationOutput, error) {
+			clear(keys)
+			return nil, nil
+		})
+		sim.Handle(a, func(in *secrets.ReplicateSecretToRegionsInput) (*secrets.ReplicateSecretToRegionsOutput, error) {
+			for _, replica := range in.AddReplicaRegions {
+				keys[*replica.Region] = val.Str(replica.KmsKeyId)
+			}
+			return nil, nil
+		})
+		a.Deny("secretsmanager:DeleteSecret")
+		run, _ := w.Record(w.Plan(IDs(arn).Allowing(graph.Data, graph.Breakage)), w.Run)
+		left := len(keys)
+		if receipt := w.Undo(run); left > 0 || len(receipt.Mended) != 1 || !maps.Equal(keys, before) {
+			t.Errorf("the delete left %d replicas, and the undo %v: %+v", left, keys, receipt)
+		}
+	})
+}
