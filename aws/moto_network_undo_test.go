@@ -51,7 +51,24 @@ func TestMotoANetworkComesBack(t *testing.T) {
 
 	// moto writes no route for a table that joins an endpoint later. The endpoint's RouteTableIds and the
 	// gateway attachment's InboundRoutes show that both routes are back.
-	w.RoundTrip(IDs(*vpc).WithSubtree(), "AssociationId", "RouteTableAssociationId", "Routes")
+	w.RoundTrip(IDs(*vpc).WithSubtree(), "Routes")
+}
+
+func TestMotoGatewaysComeBack(t *testing.T) {
+	w, cfg := onMoto(t)
+	ctx, c, n := t.Context(), ec2.NewFromConfig(cfg), newNetwork(t, cfg)
+	Must(c.CreateEgressOnlyInternetGateway(ctx, &ec2.CreateEgressOnlyInternetGatewayInput{VpcId: &n.vpc}))(t)
+	Must(c.CreateNatGateway(ctx, &ec2.CreateNatGatewayInput{SubnetId: &n.subnets[0], ConnectivityType: "private"}))(t)
+	Must(c.CreateNetworkInterface(ctx, &ec2.CreateNetworkInterfaceInput{SubnetId: &n.subnets[1], Groups: []string{n.group}}))(t)
+	n.addPeer(t, cfg)
+	n.addFlowLog(t, cfg)
+	n.addEndpoint(t, cfg)
+	list := Must(c.CreateManagedPrefixList(ctx, &ec2.CreateManagedPrefixListInput{PrefixListName: new("offices"), AddressFamily: new("IPv4"),
+		MaxEntries: new(int32(1)), Entries: []types.AddPrefixListEntry{{Cidr: new("192.0.2.0/24")}}}))(t).PrefixList.PrefixListId
+	customer := Must(c.CreateCustomerGateway(ctx, &ec2.CreateCustomerGatewayInput{Type: "ipsec.1", IpAddress: new("192.0.2.1"),
+		BgpAsn: new(int32(65000))}))(t).CustomerGateway.CustomerGatewayId
+
+	w.RoundTrip(IDs(n.vpc, n.addVPNGateway(t, cfg), *list, *customer).WithSubtree().Allowing(graph.Breakage))
 }
 
 func TestMotoLaunchSettingsComeBack(t *testing.T) {

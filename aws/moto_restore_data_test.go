@@ -181,7 +181,7 @@ func TestMotoAZoneComesBackWithItsRecordsAndVPCs(t *testing.T) {
 		ChangeBatch: &dnstypes.ChangeBatch{Changes: []dnstypes.Change{{Action: "CREATE", ResourceRecordSet: record}}}}))(t)
 
 	w.Conform(w.Scan())
-	w.RoundTrip(IDs("corp.internal", *check).Allowing(graph.Data), "CallerReference")
+	w.RoundTrip(IDs("corp.internal", *check).Allowing(graph.Data))
 	restored := w.Scan()
 	w.Find(restored, "corp.internal in "+first)
 	w.WantBlocked(w.Find(restored, second), "zone association corp.internal")

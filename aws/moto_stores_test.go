@@ -74,7 +74,7 @@ func TestMotoStoresUndoARepositoryAndAResolverRule(t *testing.T) {
 
 	order := IDs("arn:aws:ecr:us-east-1:123456789012:repository/web", *rule.Id, *tie.ResolverRuleAssociation.Id)
 	// moto adds a last dot to a domain that has one.
-	receipt := w.RoundTrip(order, "DomainName", "CreatorRequestId", "StatusMessage", "CreationTime", "ModificationTime")
+	receipt := w.RoundTrip(order, "DomainName")
 	if len(receipt.Restored) != 3 {
 		t.Errorf("restored %v, want all three", receipt.Restored)
 	}

@@ -93,6 +93,17 @@ func TestARuleForARangeGetsItsTagsBack(t *testing.T) {
 	})
 }
 
+func TestARuleThatNamedAGroupNamesItsCopy(t *testing.T) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		vpc := a.VPC(nil)
+		client := a.Group(vpc, "client", nil)
+		a.AllowEgress(a.Group(vpc, "proxy", nil), client)
+		if r := w.RoundTrip(IDs(client).WithSubtree()); len(r.Restored) != 2 || !r.Complete() {
+			t.Errorf("the undo is incomplete: %+v", r.Restored)
+		}
+	})
+}
+
 func TestALongPrefixListComesBackWhole(t *testing.T) {
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		list := types.ManagedPrefixList{PrefixListId: new("pl-000000a1"), PrefixListName: new("partners"), OwnerId: new("123456789012"),

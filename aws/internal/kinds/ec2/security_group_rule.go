@@ -25,7 +25,9 @@ var groupRules = kind.List[types.SecurityGroupRule]((*ec2.Client).DescribeSecuri
 	&ec2.DescribeSecurityGroupRulesInput{MaxResults: page})
 
 var _ = kind.Register(kind.Spec[groupRule]{
-	Kind: graph.Kind{Name: "security-group-rule", Noun: "rule", Verb: "revoke", Attachment: true, Severable: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "security-group-rule", Noun: "rule", Verb: "revoke", Attachment: true, Severable: true, Traits: plumbing,
+		// These describe the group that it names, which a look at the rule alone does not read.
+		Differs: []string{"NamedGroup", "NamedVpcId"}},
 	Known: kind.Known{IDs: "sgr", ARNs: "ec2:security-group-rule",
 		Terraform: "aws_vpc_security_group_ingress_rule aws_vpc_security_group_egress_rule aws_security_group_rule",
 		Stack:     "AWS::EC2::SecurityGroupIngress AWS::EC2::SecurityGroupEgress"},
