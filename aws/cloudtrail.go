@@ -144,6 +144,9 @@ func namesItself(k *kind.Handler, event string) bool {
 		return false
 	}
 	last := deletes[len(deletes)-1].Name
+	if event != last && strings.HasPrefix(event, "Stop") {
+		return false // a delete may begin with a stop, and most stops are no delete
+	}
 	return event == last || objectOf(event) == objectOf(last) && hasVerb(event, creating) ||
 		slices.ContainsFunc(deletes, func(call api.Operation) bool { return call.Name == event && objectOf(event) == objectOf(last) })
 }

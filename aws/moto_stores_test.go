@@ -38,7 +38,7 @@ func TestMotoStoresUndoADatabase(t *testing.T) {
 		VpcSecurityGroupIds: []string{n.group}, Tags: []rdstypes.Tag{{Key: new("team"), Value: new("shop")}}}))(t)
 
 	w.ParkAndWake(IDs("orders"), nil)
-	w.RoundTrip(IDs("orders", "private", "tuned").Allowing(graph.Data), "DbiResourceId")
+	w.RoundTrip(IDs("orders", "private", "tuned").Allowing(graph.Data))
 }
 
 func TestMotoStoresUndoAnAuroraCluster(t *testing.T) {
@@ -54,7 +54,7 @@ func TestMotoStoresUndoAnAuroraCluster(t *testing.T) {
 	for _, s := range Must(c.DescribeDBClusterSnapshots(ctx, &rds.DescribeDBClusterSnapshotsInput{}))(t).DBClusterSnapshots {
 		Must(c.DeleteDBClusterSnapshot(ctx, &rds.DeleteDBClusterSnapshotInput{DBClusterSnapshotIdentifier: s.DBClusterSnapshotIdentifier}))(t)
 	}
-	receipt := w.RoundTrip(IDs("ledger").WithSubtree().Allowing(graph.Data), "DbiResourceId", "DbClusterResourceId", "HostedZoneId",
+	receipt := w.RoundTrip(IDs("ledger").WithSubtree().Allowing(graph.Data),
 		"Endpoint", "ReaderEndpoint") // moto draws these at random
 	if len(receipt.Restored) != 2 {
 		t.Errorf("restored %v, want the cluster and its member", receipt.Restored)

@@ -123,8 +123,8 @@ func (p *planner) objectSnapshots(n *Node, all *objections) {
 	case e.Snapshots:
 		all.add(ObjectSnapshot, "", e.A.Title()+" takes a final snapshot of it, whatever is asked here; leave out --final-snapshot")
 	default:
-		all.add(ObjectSnapshot, "", e.A.Title()+" deletes it with no final snapshot; set its DeletionPolicy to Snapshot, "+
-			"or leave out --final-snapshot")
+		all.add(ObjectSnapshot, "", e.A.Title()+" deletes it with no final snapshot; set its DeletionPolicy to Snapshot "+
+			"(or to Retain, if its type has no such policy), or leave out --final-snapshot")
 	}
 }
 

@@ -147,8 +147,12 @@ func (c *checker) checkPromises(steps []Step) {
 		}
 		for _, part := range append([]Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
 			n := c.fresh.Node(part.Key)
-			if n != nil && !n.deleting && n.ForGood != "" && part.Reversal != "" && part.Reversal != ForGood {
-				c.changed(&steps[i], part.Item, "", "the review said that it could be restored, and "+n.ForGood)
+			if n == nil || n.deleting || n.leader() != nil || part.Reversal == "" || part.Reversal == ForGood {
+				continue
+			}
+			if n.ForGood != "" || part.Key == s.Key && n.reversal(s.Snapshot) == ForGood {
+				why := cmp.Or(n.ForGood, "AWS is no longer known to keep it once it is deleted")
+				c.changed(&steps[i], part.Item, "", "the review said that it could be restored, and "+why)
 			}
 		}
 	}

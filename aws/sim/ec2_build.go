@@ -221,15 +221,18 @@ func (a *Account) addInterface(eni *resource, tags Tags, subnet *resource, uses 
 // instance profile and key pair.
 func (a *Account) Instance(subnet string, tags Tags, with ...string) string {
 	defer a.lock()()
-	in := a.must(subnet, kSubnet)
+	return a.addInstance(a.must(subnet, kSubnet), tags, a.mustAll(with, kGroup, kProfile, kKeyPair)).id
+}
+
+func (a *Account) addInstance(in *resource, tags Tags, with []*resource) *resource {
 	instance := a.add(&resource{kind: kInstance, state: "running", class: "t3.small", zone: in.zone}, tags, in, in.one(kVPC))
-	instance.link(a.mustAll(with, kGroup, kProfile, kKeyPair)...)
+	instance.link(with...)
 	if instance.one(kGroup) == nil {
 		instance.link(builtinOf(in.one(kVPC), kGroup))
 	}
 	instance.address = a.addInterface(&resource{parent: instance}, nil, in, instance.many(kGroup)...).address
 	a.add(&resource{kind: kVolume, parent: instance, size: 8, zone: in.zone, name: rootDevice}, nil)
-	return instance.id
+	return instance
 }
 
 // Stop leaves an instance stopped.

@@ -12,6 +12,7 @@ const rootDevice, publicImage = "/dev/xvda", "ami-0c7217cdde317cfec"
 
 func (a *Account) serveCompute() {
 	a.serveSnapshots()
+	a.serveImages()
 	serve(a, a.describeInstances)
 	serve(a, a.describeInstanceAttribute)
 	serve(a, a.modifyInstanceAttribute)
@@ -44,6 +45,9 @@ func (a *Account) instance(r *resource) types.Instance {
 		InstanceId: r.ref(), InstanceType: types.InstanceType(r.class), ImageId: new(publicImage), State: instanceState(r),
 		LaunchTime: new(r.created), Placement: &types.Placement{AvailabilityZone: new(r.zone)}, KeyName: r.one(kKeyPair).ref(),
 		RootDeviceName: new(rootDevice), RootDeviceType: types.DeviceTypeEbs, Tags: ec2Tags(r),
+	}
+	if image := r.one(kImage); image != nil {
+		instance.ImageId = image.ref()
 	}
 	if r.ended {
 		return instance

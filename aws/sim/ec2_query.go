@@ -75,6 +75,8 @@ func (a *Account) filterField(k kind, name string) func(*resource) []string {
 		return func(r *resource) []string { return namedByRules(r, egress) }
 	case name == "instance.group-id" && k == kInstance:
 		return func(r *resource) []string { return idsOf(r.many(kGroup)) }
+	case name == "attachment.instance-id":
+		return func(r *resource) []string { return idsOf(r.many(kInstance)) }
 	case name == "tag-key":
 		return func(r *resource) []string { return pairs(r.tags, func(key, _ *string) string { return *key }) }
 	case name == "owner-id":

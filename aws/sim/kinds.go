@@ -21,6 +21,7 @@ const (
 	kInstance       kind = "instance"
 	kVolume         kind = "volume"
 	kSnapshot       kind = "snapshot"
+	kImage          kind = "image"
 	kKeyPair        kind = "key-pair"
 	kTemplate       kind = "launch-template"
 	kTemplateVer    kind = "launch-template-version"
@@ -89,6 +90,7 @@ var kinds = map[kind]kindInfo{
 	kInstance:       {missing: "InvalidInstanceID.NotFound", prefix: "i", arnType: "instance", filter: "instance-id"},
 	kVolume:         {missing: "InvalidVolume.NotFound", prefix: "vol", arnType: "volume", filter: "volume-id"},
 	kSnapshot:       {missing: "InvalidSnapshot.NotFound", prefix: "snap", arnType: "snapshot", filter: "snapshot-id"},
+	kImage:          {missing: "InvalidAMIID.NotFound", prefix: "ami", arnType: "image", filter: "image-id"},
 	kKeyPair:        {missing: "InvalidKeyPair.NotFound", filter: "key-name"},
 	kTemplate:       {missing: "InvalidLaunchTemplateId.NotFound", prefix: "lt", arnType: "launch-template"},
 	kClassic:        {missing: "LoadBalancerNotFound"},

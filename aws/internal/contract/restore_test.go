@@ -52,6 +52,8 @@ func checkRestore(t *testing.T, a alone, n *graph.Node) {
 // anID matches the fields that may differ in a restored copy, or that a request may use in place of another.
 var anID = regexp.MustCompile(`(?i)(ids?|arns?|identifiers?|token|reference|^tags|^tagset|^taglist|^status|^state|^publicip)$`)
 
+var quotedID = regexp.MustCompile(`"[a-z]+-[0-9a-f]{8,}"`)
+
 // droppedSettings returns the plain values in a description that some request has a field for, and that none carries.
 func droppedSettings(t *testing.T, description json.RawMessage, writes []Written) map[string]string {
 	fields := func(object []byte) map[string]json.RawMessage {
@@ -78,6 +80,14 @@ func droppedSettings(t *testing.T, description json.RawMessage, writes []Written
 		// A request may also take a value further in, or take as a number what was described as text.
 		anywhere := regexp.MustCompile(`:"?` + regexp.QuoteMeta(strings.Trim(string(value), `"`)) + `"?[,}]`)
 		if plain && string(value) != "true" && slices.ContainsFunc(writes, func(w Written) bool { return anywhere.MatchString(w.Input) }) {
+			continue
+		}
+		// A list of ids may go further in too, as an instance's groups go into its interface.
+		ids := quotedID.FindAllString(string(value), -1)
+		unsent := func(id string) bool {
+			return !slices.ContainsFunc(writes, func(w Written) bool { return strings.Contains(w.Input, id) })
+		}
+		if value[0] == '[' && len(ids) > 0 && !slices.ContainsFunc(ids, unsent) {
 			continue
 		}
 		if len(sent) > 0 && !anID.MatchString(name) && !slices.ContainsFunc(sent, carries) && !isEmpty(value) {

@@ -45,8 +45,9 @@ func (p Placement) Possible() kind.Network {
 }
 
 // SetUpBy links a database to subnet, parameter or option groups. The guard keeps the subtree of a mere setting from taking the database.
+// An undo makes the database only once the group is whole, since a parameter may be what demands TLS.
 func SetUpBy[T any](to ref.Kind, field, code string, names func(T) []string, options ...kind.Option) kind.Links[T] {
-	return kind.Blocks(to, field, "{a} uses {b}", names, append(options, kind.Code(code), kind.Guard)...)
+	return kind.Blocks(to, field, "{a} uses {b}", names, append(options, kind.Code(code), kind.Guard, kind.Needed)...)
 }
 
 // SubnetGroupKind is the same for every service. AWS lets a group's subnets and VPC go, and a database in
@@ -70,9 +71,9 @@ func SubnetGroupLinks[T any](vpc func(T) *string, subnets func(T) []Subnet) kind
 	)
 }
 
-// SettingsKind is for a parameter or option group.
-func SettingsKind(name, noun string) graph.Kind {
-	return graph.Kind{Name: name, Noun: noun, Indexed: true, Traits: graph.Traits{Plumbing: true}}
+// SettingsKind is for a parameter or option group. See graph.Kind for differs.
+func SettingsKind(name, noun string, differs ...string) graph.Kind {
+	return graph.Kind{Name: name, Noun: noun, Indexed: true, Traits: graph.Traits{Plumbing: true}, Differs: differs}
 }
 
 // DescribeSettings is for a parameter or option group. AWS's own cannot be deleted, and are left out.
@@ -131,6 +132,17 @@ func Number(n int32) string { return strconv.Itoa(int(n)) }
 
 // UntilAvailable is the wait after a restore. A large snapshot takes hours to load.
 var UntilAvailable = kind.Wait{For: "it to become available", Patience: 6 * time.Hour}
+
+// PasswordActions are what a service does in the caller's name to keep a master password in Secrets Manager.
+var PasswordActions = []string{"secretsmanager:CreateSecret", "secretsmanager:TagResource", "kms:CreateGrant", "kms:Decrypt",
+	"kms:DescribeKey", "kms:GenerateDataKey"}
+
+// NoteManagedPassword is for a database whose master password is in a secret that goes with it.
+func NoteManagedPassword(d *kind.Draft, managed bool) {
+	if managed {
+		d.Note("the secret with its master password goes with it; a restored copy gets a new password, in a secret with another ARN")
+	}
+}
 
 // Available reports whether a restore has ended, and fails if AWS has given up on it.
 func Available(status *string) (bool, error) {

@@ -20,7 +20,8 @@ var untilStopped = kind.Wait{For: "it to stop", Patience: 30 * time.Minute,
 		"--query ReplicationTasks[?Status=='running'||Status=='starting'||Status=='stopping'].Status"}
 
 var _ = kind.Register(kind.Spec[task]{
-	Kind: graph.Kind{Name: "dms-task", Noun: "replication task", Indexed: true, Wait: time.Minute, Deadline: time.Hour},
+	Kind: graph.Kind{Name: "dms-task", Noun: "replication task", Indexed: true, Wait: time.Minute, Deadline: time.Hour,
+		Differs: []string{"ReplicationTaskStats", "StopReason", "RecoveryCheckpoint", "LastFailureMessage"}},
 	Known: kind.Known{ARNs: "dms:task", Terraform: "aws_dms_replication_task", Stack: "AWS::DMS::ReplicationTask",
 		Words: "dmsreplicationtask"},
 	List: kind.List[task]((*dms.Client).DescribeReplicationTasks,
@@ -49,21 +50,33 @@ var _ = kind.Register(kind.Spec[task]{
 		kind.Do((*dms.Client).StopReplicationTask, func(t task) *dms.StopReplicationTaskInput {
 			return val.When(runs(t), dms.StopReplicationTaskInput{ReplicationTaskArn: t.ReplicationTaskArn})
 		}),
-		kind.Await(untilStopped, (*dms.Client).DescribeReplicationTasks,
-			func(_ *kind.Job, t task) *dms.DescribeReplicationTasksInput {
-				it := types.Filter{Name: new("replication-task-arn"), Values: val.One(t.ReplicationTaskArn)}
-				return val.When(moving(t), dms.DescribeReplicationTasksInput{Filters: []types.Filter{it}, WithoutSettings: new(true)})
-			},
-			func(_ *task, out *dms.DescribeReplicationTasksOutput) (bool, error) {
-				return !slices.ContainsFunc(out.ReplicationTasks, moving), nil
-			}),
+		awaitStop(func(_ *kind.Job, t task) bool { return moving(t) }),
 		kind.Do((*dms.Client).DeleteReplicationTask, func(t task) *dms.DeleteReplicationTaskInput {
 			return &dms.DeleteReplicationTaskInput{ReplicationTaskArn: t.ReplicationTaskArn}
 		}),
 	),
+	Mend: kind.Mend[task]{Calls: kind.Writes(
+		awaitStop(func(j *kind.Job, _ task) bool { return val.Str(kind.Current[task](j).Status) == "stopping" }),
+		kind.Compared((*dms.Client).StartReplicationTask, func(was, now task) []dms.StartReplicationTaskInput {
+			resume := dms.StartReplicationTaskInput{ReplicationTaskArn: was.ReplicationTaskArn,
+				StartReplicationTaskType: types.StartReplicationTaskTypeValueResumeProcessing}
+			return val.One(val.When(runs(was) && !runs(now), resume))
+		}),
+	)},
 	Retag: retag,
 	Watch: "dms describe-replication-tasks --filters Name=replication-task-arn,Values={id} --query ReplicationTasks[].ReplicationTaskArn",
 })
+
+func awaitStop(needed func(*kind.Job, task) bool) kind.Write[task] {
+	return kind.Await(untilStopped, (*dms.Client).DescribeReplicationTasks,
+		func(j *kind.Job, t task) *dms.DescribeReplicationTasksInput {
+			it := types.Filter{Name: new("replication-task-arn"), Values: val.One(t.ReplicationTaskArn)}
+			return val.When(needed(j, t), dms.DescribeReplicationTasksInput{Filters: []types.Filter{it}, WithoutSettings: new(true)})
+		},
+		func(_ *task, out *dms.DescribeReplicationTasksOutput) (bool, error) {
+			return !slices.ContainsFunc(out.ReplicationTasks, moving), nil
+		})
+}
 
 func runs(t task) bool   { return val.Str(t.Status) == "running" || val.Str(t.Status) == "starting" }
 func moving(t task) bool { return runs(t) || val.Str(t.Status) == "stopping" }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	bin "github.com/aws/aws-sdk-go-v2/service/rbin/types"
 
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
@@ -16,6 +17,7 @@ import (
 type image struct {
 	types.Image
 	LaunchPermissions []types.LaunchPermission
+	RetentionDays     int32 // in Recycle Bin
 }
 
 // Without an owner, EC2 lists every public image.
@@ -23,7 +25,7 @@ var images = kind.List[types.Image]((*ec2.Client).DescribeImages,
 	&ec2.DescribeImagesInput{Owners: []string{"self"}, IncludeDisabled: new(true), IncludeDeprecated: new(true), MaxResults: page})
 
 var _ = kind.Register(kind.Spec[image]{
-	Kind:  graph.Kind{Name: "image", Noun: "image", Verb: "deregister", Indexed: true},
+	Kind:  graph.Kind{Name: "image", Noun: "image", Verb: "deregister", Indexed: true, Differs: []string{"RetentionDays"}},
 	Known: kind.Known{IDs: "ami", ARNs: "ec2:image", Terraform: "aws_ami aws_ami_copy aws_ami_from_instance", Words: "ami"},
 	List:  kind.Convert(images, func(i types.Image) image { return image{Image: i} }),
 	Find:  kind.Filtered("image-id", func(i image) *string { return i.ImageId }, images.Origin),
@@ -44,6 +46,24 @@ var _ = kind.Register(kind.Spec[image]{
 	Delete: kind.Do((*ec2.Client).DeregisterImage, func(i image) *ec2.DeregisterImageInput {
 		return &ec2.DeregisterImageInput{ImageId: i.ImageId}
 	}),
+	Restore: kind.Restore[image]{
+		Rejudged: true,
+		Needs: readRetention(bin.ResourceTypeEc2Image, func(i *image, days int32) {
+			i.RetentionDays = val.Of(val.When(i.RootDeviceType != types.DeviceTypeInstanceStore, days)) // it keeps only images on EBS
+		}),
+		Calls: kind.Writes(
+			fromBin((*ec2.Client).RestoreImageFromRecycleBin, func(i image) *ec2.RestoreImageFromRecycleBinInput {
+				return &ec2.RestoreImageFromRecycleBinInput{ImageId: i.ImageId}
+			}),
+			protectImage),
+	},
+	Mend: kind.Mend[image]{Protect: protectImage},
+})
+
+var protectImage = kind.Do((*ec2.Client).EnableImageDeregistrationProtection, func(i image) *ec2.EnableImageDeregistrationProtectionInput {
+	protection := val.Str(i.DeregistrationProtection)
+	in := ec2.EnableImageDeregistrationProtectionInput{ImageId: i.ImageId, WithCooldown: new(protection == "enabled-with-cooldown")}
+	return val.When(strings.HasPrefix(protection, "enabled"), in)
 })
 
 func snapshotsIn(devices []types.BlockDeviceMapping) []string {
@@ -56,6 +76,7 @@ func describeImage(d *kind.Draft, i image) {
 	d.Data = "a machine image, whose id cannot be had again"
 	d.State(string(i.State), "deregistered", "")
 	holdIfBackup(d)
+	describeOnlyRetention(d, i.RetentionDays)
 	protection := val.Str(i.DeregistrationProtection)
 	switch {
 	case protection == "enabled-with-cooldown", strings.HasPrefix(protection, "disabled-until"):

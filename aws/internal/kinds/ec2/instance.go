@@ -18,6 +18,16 @@ import (
 type instance struct {
 	types.Instance
 	DisableApiTermination, DisableApiStop bool
+
+	InstanceStoreGB *int64 // nil unless AWS has been asked about its type
+	SpotRequestType types.SpotInstanceType
+
+	// These are read only for a final image.
+	UserData, CpuCredits              *string
+	InstanceInitiatedShutdownBehavior types.ShutdownBehavior
+	AssociatePublicIpAddress          bool
+	Parts                             []instancePart
+	Registrations                     []registration
 }
 
 var reservations = kind.List[types.Reservation]((*ec2.Client).DescribeInstances,
@@ -29,7 +39,7 @@ func instancesOf(r types.Reservation) []instance {
 
 var _ = kind.Register(kind.Spec[instance]{
 	Kind: graph.Kind{Name: "instance", Noun: "instance", Verb: "terminate", Live: true, Indexed: true, Interfaces: true,
-		Wait: time.Minute, Deadline: 30 * time.Minute},
+		Wait: time.Minute, Deadline: 30 * time.Minute, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot, Differs: instanceDiffers},
 	Known: kind.Known{IDs: "i", ARNs: "ec2:instance", Terraform: "aws_instance", Stack: "AWS::EC2::Instance", Words: "ec2instance"},
 	List:  kind.Expand(reservations, instancesOf),
 	Find:  kind.Filtered("instance-id", func(i instance) *string { return i.InstanceId }, reservations.Origin),
@@ -41,25 +51,14 @@ var _ = kind.Register(kind.Spec[instance]{
 	Tags:    kind.TagsInline,
 	Retag:   retag,
 	Late: kind.Details(
-		kind.Get((*ec2.Client).DescribeInstanceAttribute,
-			func(i instance) *ec2.DescribeInstanceAttributeInput {
-				return &ec2.DescribeInstanceAttributeInput{
-					InstanceId: i.InstanceId, Attribute: types.InstanceAttributeNameDisableApiTermination,
-				}
-			},
-			func(i *instance, out *ec2.DescribeInstanceAttributeOutput) {
-				i.DisableApiTermination = val.Of(val.Of(out.DisableApiTermination).Value)
-			}),
+		readInstanceAttribute(types.InstanceAttributeNameDisableApiTermination, func(i *instance, out *ec2.DescribeInstanceAttributeOutput) {
+			i.DisableApiTermination = val.Of(val.Of(out.DisableApiTermination).Value)
+		}),
 		// Stop protection blocks termination too.
-		kind.Get((*ec2.Client).DescribeInstanceAttribute,
-			func(i instance) *ec2.DescribeInstanceAttributeInput {
-				return &ec2.DescribeInstanceAttributeInput{
-					InstanceId: i.InstanceId, Attribute: types.InstanceAttributeNameDisableApiStop,
-				}
-			},
-			func(i *instance, out *ec2.DescribeInstanceAttributeOutput) {
-				i.DisableApiStop = val.Of(val.Of(out.DisableApiStop).Value)
-			}),
+		readInstanceAttribute(types.InstanceAttributeNameDisableApiStop, func(i *instance, out *ec2.DescribeInstanceAttributeOutput) {
+			i.DisableApiStop = val.Of(val.Of(out.DisableApiStop).Value)
+		}),
+		stopDetails,
 	),
 	Describe: describeInstance,
 	Price:    instance.price,
@@ -68,7 +67,7 @@ var _ = kind.Register(kind.Spec[instance]{
 			return kind.Network{Subnets: val.Strs(i.SubnetId), Groups: groupIDs(i.SecurityGroups)}
 		}),
 		// The tag also shows the members of a warm pool, which the group does not list.
-		kind.ManagedBy(ref.AutoScalingGroup, "Tags", tag[instance]("aws:autoscaling:groupName")),
+		kind.ManagedBy(ref.AutoScalingGroup, "Tags", func(i instance) []string { return []string{i.scalingGroup()} }),
 		kind.When(instance.ofAutoMode, kind.GoesWith(ref.EKSCluster, "Tags", time.Minute, tag[instance](ref.AutoModeTag))),
 		kind.GoesWith(ref.DBInstance, "Tags", time.Minute, customDatabase[instance]),
 		kind.Uses(ref.Image, "ImageId", "{a} was launched from {b}", func(i instance) []string { return val.Strs(i.ImageId) }, kind.Loose),
@@ -99,34 +98,24 @@ var _ = kind.Register(kind.Spec[instance]{
 		}),
 	),
 	// The call takes 1,000, and AWS advises fewer.
-	Delete: kind.DoTogether(100, (*ec2.Client).TerminateInstances,
+	Delete: kind.Writes(takeFinalImage, kind.DoTogether(100, (*ec2.Client).TerminateInstances,
 		func(i instance) *ec2.TerminateInstancesInput {
 			return &ec2.TerminateInstancesInput{InstanceIds: val.One(i.InstanceId)}
 		}, nil,
 		func(first, other *ec2.TerminateInstancesInput) {
 			first.InstanceIds = append(first.InstanceIds, other.InstanceIds...)
-		}),
-	// One that was stopped before it was parked stays stopped when it is woken.
-	Park: kind.Switch[instance]{
-		Off: kind.Do((*ec2.Client).StopInstances, func(i instance) *ec2.StopInstancesInput {
-			return val.When(i.running(), ec2.StopInstancesInput{InstanceIds: val.One(i.InstanceId)})
-		}),
-		On: kind.Writes(
-			kind.Await(kind.Wait{For: "it to stop", Patience: 20 * time.Minute}, (*ec2.Client).DescribeInstances,
-				func(_ *kind.Job, i instance) *ec2.DescribeInstancesInput {
-					return val.When(i.running(), ec2.DescribeInstancesInput{InstanceIds: val.One(i.InstanceId)})
-				},
-				func(_ *instance, out *ec2.DescribeInstancesOutput) (bool, error) {
-					stopping := func(now instance) bool { return now.state() == types.InstanceStateNameStopping }
-					return !slices.ContainsFunc(val.Flat(out.Reservations, instancesOf), stopping), nil
-				}),
-			kind.Do((*ec2.Client).StartInstances, func(i instance) *ec2.StartInstancesInput {
-				return val.When(i.running(), ec2.StartInstancesInput{InstanceIds: val.One(i.InstanceId)})
-			}),
-		),
-	},
-	Watch: "ec2 describe-instances --instance-ids {id} --query Reservations[].Instances[?State.Name!='terminated'][].InstanceId",
+		})),
+	Restore: restoreInstance,
+	Mend:    kind.Mend[instance]{Calls: startAgain, Protect: protectInstance},
+	Park:    instanceSwitch,
+	Watch:   "ec2 describe-instances --instance-ids {id} --query Reservations[].Instances[?State.Name!='terminated'][].InstanceId",
 })
+
+func readInstanceAttribute(name types.InstanceAttributeName, store func(*instance, *ec2.DescribeInstanceAttributeOutput)) kind.Detail[instance] {
+	return kind.Get((*ec2.Client).DescribeInstanceAttribute, func(i instance) *ec2.DescribeInstanceAttributeInput {
+		return &ec2.DescribeInstanceAttributeInput{InstanceId: i.InstanceId, Attribute: name}
+	}, store)
+}
 
 // longStopped is longer than a holiday.
 const longStopped = 30 * 24 * time.Hour
@@ -148,6 +137,8 @@ func describeInstance(d *kind.Draft, i instance) {
 	if !i.ofAutoMode() && customDatabase(i)[0] == "" {
 		holdIfOperated(d, i.Operator)
 	}
+	describeStop(d, i)
+	describeCopy(d, i)
 	stopped := i.stoppedAt()
 	if !stopped.IsZero() && time.Since(stopped) > longStopped {
 		d.Suspect("it has been stopped since "+stopped.Format(time.DateOnly), "someone may mean to start it again")
@@ -159,6 +150,8 @@ func (i instance) state() types.InstanceStateName { return val.Of(i.State).Name 
 func (i instance) running() bool {
 	return i.state() == types.InstanceStateNameRunning || i.state() == types.InstanceStateNamePending
 }
+
+func (i instance) scalingGroup() string { return kind.TagsOf(i)["aws:autoscaling:groupName"] }
 
 func (i instance) profile() string { return ref.RoleName(val.Str(val.Of(i.IamInstanceProfile).Arn)) }
 

@@ -20,6 +20,10 @@ var _ = api.Register(api.Service{
 		"CreateSnapshot": {"ec2:CreateTags"}, // a tag holds a final snapshot's name
 		"CreateFlowLogs": {"iam:PassRole", "logs:CreateLogDelivery", "s3:GetBucketPolicy", "s3:PutBucketPolicy"},
 		"DeleteFlowLogs": {"logs:DeleteLogDelivery"},
+		"CreateVolume":   volumeKeyActions,
+		"StartInstances": volumeKeyActions,
+		"AttachVolume":   volumeKeyActions,
+		"RunInstances":   append([]string{"iam:PassRole", "ec2:CreateTags"}, volumeKeyActions...),
 		// Private DNS is a hosted zone that is associated with the VPC in the caller's name.
 		"CreateVpcEndpoint":                      {"route53:AssociateVPCWithHostedZone", acrossRegions},
 		"DeleteVpcEndpoints":                     {"route53:DisassociateVPCFromHostedZone", acrossRegions},

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	bin "github.com/aws/aws-sdk-go-v2/service/rbin/types"
 
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
@@ -18,6 +20,9 @@ type snapshot struct {
 	VolumeGone bool
 	Lock       types.LockState
 	SharedWith []types.CreateVolumePermission
+
+	LockExpiresOn *time.Time
+	RetentionDays int32 // in Recycle Bin
 
 	// sharingIsDue makes a scan read whom it is shared with, and sharingRead says that this was done.
 	sharingIsDue, sharingRead bool
@@ -32,7 +37,7 @@ var (
 )
 
 var _ = kind.Register(kind.Spec[snapshot]{
-	Kind:  graph.Kind{Name: "snapshot", Noun: "snapshot", Indexed: true},
+	Kind:  graph.Kind{Name: "snapshot", Noun: "snapshot", Indexed: true, Differs: []string{"VolumeGone", "Progress", "RetentionDays"}},
 	Known: kind.Known{IDs: "snap", ARNs: "ec2:snapshot", Terraform: "aws_ebs_snapshot aws_ebs_snapshot_copy aws_ebs_snapshot_import"},
 	List:  kind.NewSource(listSnapshots, ownSnapshots.Origin, snapshotLocks.Origin, volumes.Origin),
 	Find:  kind.Filtered("snapshot-id", func(s snapshot) *string { return s.SnapshotId }, ownSnapshots.Origin),
@@ -53,6 +58,37 @@ var _ = kind.Register(kind.Spec[snapshot]{
 	Delete: kind.Do((*ec2.Client).DeleteSnapshot, func(s snapshot) *ec2.DeleteSnapshotInput {
 		return &ec2.DeleteSnapshotInput{SnapshotId: s.SnapshotId}
 	}),
+	Restore: kind.Restore[snapshot]{
+		Rejudged: true,
+		Needs: readRetention(bin.ResourceTypeEbsSnapshot, func(s *snapshot, days int32) {
+			s.RetentionDays = val.Of(val.When(s.OutpostArn == nil, days)) // Recycle Bin keeps nothing on an Outpost
+		}),
+		Calls: kind.Writes(
+			fromBin((*ec2.Client).RestoreSnapshotFromRecycleBin, func(s snapshot) *ec2.RestoreSnapshotFromRecycleBinInput {
+				return &ec2.RestoreSnapshotFromRecycleBinInput{SnapshotId: s.SnapshotId}
+			}),
+			// Its image can follow only once it is back.
+			kind.Await(kind.Wait{For: "it to leave Recycle Bin", Patience: 30 * time.Minute}, (*ec2.Client).DescribeSnapshots,
+				func(_ *kind.Job, s snapshot) *ec2.DescribeSnapshotsInput {
+					return &ec2.DescribeSnapshotsInput{OwnerIds: []string{"self"}, Filters: filter("snapshot-id", val.Str(s.SnapshotId))}
+				},
+				func(s *snapshot, out *ec2.DescribeSnapshotsOutput) (bool, error) {
+					now, listed := val.Index(out.Snapshots, func(now types.Snapshot) *string { return now.SnapshotId })[val.Str(s.SnapshotId)]
+					return listed && now.State != types.SnapshotStateRecoverable && now.State != types.SnapshotStateRecovering, nil
+				}),
+			lockSnapshot),
+	},
+	Mend: kind.Mend[snapshot]{Protect: lockSnapshot},
+})
+
+// lockSnapshot puts a lock back until the day when it was to end. It uses governance mode, since nobody can lift a compliance lock.
+var lockSnapshot = kind.Do((*ec2.Client).LockSnapshot, func(s snapshot) *ec2.LockSnapshotInput {
+	in := ec2.LockSnapshotInput{SnapshotId: s.SnapshotId, LockMode: types.LockModeGovernance, ExpirationDate: s.LockExpiresOn}
+	left := time.Until(val.Of(s.LockExpiresOn))
+	if left < 24*time.Hour { // the shortest lock
+		in.ExpirationDate, in.LockDuration = nil, new(int32(1))
+	}
+	return val.When(left > 0, in)
 })
 
 // fewCandidates is how many snapshots that look abandoned are each asked about in a scan. Any more are only suspects.
@@ -70,7 +106,8 @@ func listSnapshots(l *kind.Look) ([]snapshot, error) {
 	exists := val.Index(sources, func(v types.Volume) *string { return v.VolumeId })
 	all := val.Map(found, func(s types.Snapshot) snapshot {
 		gone := volumeErr == nil && exists[val.Str(s.VolumeId)].VolumeId == nil
-		return snapshot{Snapshot: s, VolumeGone: gone, Lock: lockOf[val.Str(s.SnapshotId)].LockState}
+		lock := lockOf[val.Str(s.SnapshotId)]
+		return snapshot{Snapshot: s, VolumeGone: gone, Lock: lock.LockState, LockExpiresOn: lock.LockExpiresOn}
 	})
 	if l.Focus == nil && len(val.Where(all, snapshot.lostItsVolume)) <= fewCandidates {
 		for i := range all {
@@ -115,6 +152,7 @@ func describeSnapshot(d *kind.Draft, s snapshot) {
 	d.Fact("status", string(s.State))
 	d.Owner(s.OwnerId)
 	holdIfBackup(d)
+	describeOnlyRetention(d, s.RetentionDays)
 	switch s.Lock {
 	case types.LockStateGovernance, types.LockStateComplianceCooloff:
 		d.Protection = "a snapshot lock"

@@ -23,6 +23,8 @@ type volume struct {
 	types.Volume
 	// FinalSnapshotId is set while the volume is restored.
 	FinalSnapshotId *string
+	AutoEnableIO    bool
+	RetentionDays   int32 // in Recycle Bin
 }
 
 var volumes = kind.List[types.Volume]((*ec2.Client).DescribeVolumes,
@@ -30,7 +32,7 @@ var volumes = kind.List[types.Volume]((*ec2.Client).DescribeVolumes,
 
 var _ = kind.Register(kind.Spec[volume]{
 	Kind: graph.Kind{Name: "volume", Noun: "volume", Indexed: true, Deadline: 15 * time.Minute,
-		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot},
+		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot, Differs: volumeDiffers},
 	Known: kind.Known{IDs: "vol", ARNs: "ec2:volume", Terraform: "aws_ebs_volume", Stack: "AWS::EC2::Volume", Words: "ebsvolume"},
 	List:  kind.Convert(volumes, func(v types.Volume) volume { return volume{Volume: v} }),
 	Find:  kind.Filtered("volume-id", func(v volume) *string { return v.VolumeId }, volumes.Origin),
@@ -54,21 +56,9 @@ var _ = kind.Register(kind.Spec[volume]{
 	Delete: kind.Writes(takeFinalSnapshot, kind.Do((*ec2.Client).DeleteVolume, func(v volume) *ec2.DeleteVolumeInput {
 		return &ec2.DeleteVolumeInput{VolumeId: v.VolumeId}
 	})),
-	Restore: kind.Restore[volume]{Calls: kind.Writes(
-		kind.NewWrite(findFinalSnapshot, nil, api.For((*ec2.Client).DescribeSnapshots)),
-		kind.Make((*ec2.Client).CreateVolume,
-			func(_ *kind.Job, v volume) *ec2.CreateVolumeInput {
-				return &ec2.CreateVolumeInput{
-					SnapshotId: v.FinalSnapshotId, AvailabilityZone: v.AvailabilityZone, OutpostArn: v.OutpostArn, Size: v.Size,
-					VolumeType: v.VolumeType, Iops: v.provisionedIOPS(), Throughput: v.provisionedThroughput(),
-					MultiAttachEnabled: val.When(val.Of(v.MultiAttachEnabled), true), Encrypted: val.When(val.Of(v.Encrypted), true), KmsKeyId: v.KmsKeyId,
-				}
-			},
-			func(v *volume, out *ec2.CreateVolumeOutput) {
-				v.VolumeId, v.CreateTime, v.Attachments = out.VolumeId, out.CreateTime, nil
-			}),
-	)},
-	Watch: "ec2 describe-volumes --volume-ids {id} --query Volumes[].VolumeId",
+	Restore: restoreVolume,
+	Mend:    kind.Mend[volume]{Harmless: "the call before the delete only takes a snapshot"},
+	Watch:   "ec2 describe-volumes --volume-ids {id} --query Volumes[].VolumeId",
 })
 
 func describeVolume(d *kind.Draft, v volume) {
@@ -80,10 +70,11 @@ func describeVolume(d *kind.Draft, v volume) {
 	d.Fact("type", string(v.VolumeType))
 	d.Fact("attached_to", strings.Join(v.instances(), " "))
 	if v.goesWithInstance() {
-		d.Note("its %s are deleted with the instance, as its delete-on-termination flag says, and get no final snapshot", size)
+		d.Note("its %s are deleted with the instance, as its delete-on-termination flag says, and are lost unless that gets a final image", size)
 		d.Data = ""
 		return
 	}
+	describeRetention(d, v.RetentionDays)
 	if len(v.Attachments) == 0 && v.State != types.VolumeStateInUse {
 		d.Orphan("it is attached to nothing")
 	}
@@ -169,9 +160,8 @@ var takeFinalSnapshot = kind.Writes(
 )
 
 func snapshotRequest(v volume, name string) *ec2.CreateSnapshotInput {
-	tags := tagList(map[string]string{"Name": name, graph.FinalSnapshotTag: name})
 	return &ec2.CreateSnapshotInput{VolumeId: v.VolumeId, Description: new("Final snapshot of " + val.Str(v.VolumeId)),
-		TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeSnapshot, Tags: tags}}}
+		TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeSnapshot, Tags: finalTags(name)}}}
 }
 
 // snapshotAndWait returns once the snapshot is complete: one that fails after the volume has gone is no way back.

@@ -13,7 +13,7 @@ var _ = api.Register(api.Service{
 	Calls: api.Limit{Burst: 20, Refill: 10},
 	Implied: map[string][]string{
 		"DescribeMountTargetSecurityGroups": {"ec2:DescribeNetworkInterfaceAttribute"},
-		"CreateMountTarget":                 {"ec2:CreateNetworkInterface"},
+		"CreateMountTarget":                 {"ec2:CreateNetworkInterface", "ec2:DescribeNetworkInterfaces", "ec2:DescribeSubnets"},
 		"DeleteMountTarget":                 {"ec2:DeleteNetworkInterface"},
 	},
 }, efs.NewFromConfig)

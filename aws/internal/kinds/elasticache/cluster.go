@@ -24,7 +24,7 @@ var listedClusters = kind.List[types.CacheCluster]((*elasticache.Client).Describ
 
 var _ = kind.Register(kind.Spec[cluster]{
 	Kind: graph.Kind{Name: "cache-cluster", Noun: "cache cluster", Live: true, Indexed: true, Wait: 4 * time.Minute, Deadline: time.Hour,
-		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot},
+		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot, Differs: nodeDiffers},
 	Known: kind.Known{ARNs: "elasticache:cluster", Terraform: "aws_elasticache_cluster", Stack: "AWS::ElastiCache::CacheCluster",
 		Words: "elasticachecluster"},
 	List: kind.Join(listedClusters, subnetGroups, func(all []types.CacheCluster, groups []subnetGroup) []cluster {
@@ -136,7 +136,7 @@ func createCluster(j *kind.Job, c cluster) *elasticache.CreateCacheClusterInput 
 	spread := zone == "Multiple"
 	return val.When(val.Str(c.ReplicationGroupId) == "", elasticache.CreateCacheClusterInput{
 		CacheClusterId: c.CacheClusterId, SnapshotName: val.When(j.Snapshot != "", j.Snapshot),
-		Engine: c.Engine, EngineVersion: c.EngineVersion, CacheNodeType: c.CacheNodeType, NumCacheNodes: c.NumCacheNodes,
+		Engine: c.Engine, EngineVersion: offeredVersion(c.Engine, c.EngineVersion), CacheNodeType: c.CacheNodeType, NumCacheNodes: c.NumCacheNodes,
 		PreferredAvailabilityZone: val.When(zone != "" && !spread, zone), AZMode: val.Of(val.When(spread, types.AZModeCrossAz)),
 		CacheSubnetGroupName: c.CacheSubnetGroupName, SecurityGroupIds: groupsOf(c.CacheCluster), Port: portOf(c.CacheCluster),
 		NetworkType: c.NetworkType, IpDiscovery: c.IpDiscovery, TransitEncryptionEnabled: val.When(val.Of(c.TransitEncryptionEnabled), true),
@@ -144,6 +144,6 @@ func createCluster(j *kind.Job, c cluster) *elasticache.CreateCacheClusterInput 
 		NotificationTopicArn:    val.Of(c.NotificationConfiguration).TopicArn,
 		AutoMinorVersionUpgrade: c.AutoMinorVersionUpgrade, PreferredMaintenanceWindow: c.PreferredMaintenanceWindow,
 		SnapshotRetentionLimit: c.SnapshotRetentionLimit, SnapshotWindow: c.SnapshotWindow,
-		LogDeliveryConfigurations: loggingRequests(c.LogDeliveryConfigurations),
+		LogDeliveryConfigurations: loggingRequests(c.LogDeliveryConfigurations), PreferredOutpostArn: c.PreferredOutpostArn,
 	})
 }

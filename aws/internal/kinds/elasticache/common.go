@@ -1,6 +1,9 @@
 package elasticache
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/aws/aws-sdk-go-v2/service/elasticache"
 	"github.com/aws/aws-sdk-go-v2/service/elasticache/types"
 
@@ -57,5 +60,19 @@ func commands(node string) []kind.Metric {
 	on := map[string]string{"CacheClusterId": node}
 	return []kind.Metric{{Name: "GetTypeCmds", Noun: "read", Dimensions: on}, {Name: "SetTypeCmds", Noun: "write", Dimensions: on}}
 }
+
+// offeredVersion is a version as a create takes it. From Redis 6 on, ElastiCache describes one as 7.0.7, and offers only 7.0.
+func offeredVersion(engine, described *string) *string {
+	parts := strings.Split(val.Str(described), ".")
+	major, _ := strconv.Atoi(parts[0]) // what is no number is sent as it is
+	if val.Str(engine) == "memcached" || major < 6 || len(parts) <= 2 {
+		return described
+	}
+	return new(parts[0] + "." + parts[1])
+}
+
+// nodeDiffers holds what ElastiCache fills by itself in the description of a cluster.
+var nodeDiffers = []string{"PendingModifiedValues", "ParameterApplyStatus", "ParameterGroupStatus", "CacheNodeIdsToReboot", "CacheNodeId",
+	"CacheNodes.Endpoint.Address", "CustomerAvailabilityZone", "SourceCacheNodeId", "ClientDownloadLandingPage", "LogDeliveryConfigurations.Message"}
 
 const passwordLost = "its password cannot be read, and a copy without one would let anyone in"

@@ -2,6 +2,8 @@ package elasticache
 
 import (
 	"cmp"
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/elasticache"
@@ -21,7 +23,7 @@ type group struct {
 
 var _ = kind.Register(kind.Spec[group]{
 	Kind: graph.Kind{Name: "cache-replication-group", Noun: "replication group", Live: true, Indexed: true,
-		Wait: 6 * time.Minute, Deadline: time.Hour, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot},
+		Wait: 6 * time.Minute, Deadline: time.Hour, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot, Differs: groupDiffers},
 	Known: kind.Known{ARNs: "elasticache:replicationgroup", Terraform: "aws_elasticache_replication_group",
 		Stack: "AWS::ElastiCache::ReplicationGroup", Words: "replicationgroup"},
 	List: kind.ListBy((*elasticache.Client).DescribeReplicationGroups, &elasticache.DescribeReplicationGroupsInput{MaxRecords: page},
@@ -81,6 +83,18 @@ func (g group) global() string {
 	return val.Str(val.Of(g.GlobalReplicationGroupInfo).GlobalReplicationGroupId)
 }
 
+// ElastiCache names and places the members anew, and chooses the one that takes the backups.
+var groupDiffers = slices.Concat(nodeDiffers, []string{"MemberClusters", "CacheClusterId", "SnapshottingClusterId", "PreferredAvailabilityZone",
+	"ReadEndpoint", "Node.ARN", "Node.SnapshotRetentionLimit", "Node.SnapshotWindow"})
+
+// needsItsNode refuses to make a copy that would be in the default VPC, and behind its default security group.
+func needsItsNode(_ *kind.Job, g *group) error {
+	if g.Node.CacheClusterId == nil {
+		return errors.New("the journal does not have its subnet group and security groups; restore it from its final snapshot by hand")
+	}
+	return nil
+}
+
 var restoreGroup = kind.Restore[group]{
 	Needs: kind.Get((*elasticache.Client).DescribeCacheClusters,
 		func(g group) *elasticache.DescribeCacheClustersInput {
@@ -93,6 +107,7 @@ var restoreGroup = kind.Restore[group]{
 			g.Node = val.Index(out.CacheClusters, func(c types.CacheCluster) *string { return c.CacheClusterId })[g.MemberClusters[0]]
 		}),
 	Calls: kind.Writes(
+		kind.NewWrite(needsItsNode, nil),
 		kind.Make((*elasticache.Client).CreateReplicationGroup, createGroup, nil),
 		// Until then it cannot be tagged.
 		kind.Await(datastore.UntilAvailable, (*elasticache.Client).DescribeReplicationGroups,
@@ -111,7 +126,7 @@ var restoreGroup = kind.Restore[group]{
 func createGroup(j *kind.Job, g group) *elasticache.CreateReplicationGroupInput {
 	in := &elasticache.CreateReplicationGroupInput{
 		ReplicationGroupId: g.ReplicationGroupId, ReplicationGroupDescription: new(val.Str(g.Description)), SnapshotName: &j.Snapshot,
-		Engine: cmp.Or(g.Engine, g.Node.Engine), EngineVersion: g.Node.EngineVersion, CacheNodeType: g.CacheNodeType,
+		Engine: cmp.Or(g.Engine, g.Node.Engine), EngineVersion: offeredVersion(g.Node.Engine, g.Node.EngineVersion), CacheNodeType: g.CacheNodeType,
 		CacheSubnetGroupName: g.Node.CacheSubnetGroupName, SecurityGroupIds: groupsOf(g.Node), Port: portOf(g.Node),
 		NetworkType: g.NetworkType, IpDiscovery: g.IpDiscovery, ClusterMode: g.ClusterMode, Durability: g.Durability,
 		CacheParameterGroupName:  val.Of(g.Node.CacheParameterGroup).CacheParameterGroupName,

@@ -25,7 +25,8 @@ type serverlessCache = types.ServerlessCache
 // Its interfaces belong to a VPC endpoint that ElastiCache makes and removes.
 var _ = kind.Register(kind.Spec[serverlessCache]{
 	Kind: graph.Kind{Name: "serverless-cache", Noun: "serverless cache", Live: true, Indexed: true, Interfaces: true,
-		Wait: 3 * time.Minute, Deadline: time.Hour, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot},
+		Wait: 3 * time.Minute, Deadline: time.Hour, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot,
+		Differs: []string{"FullEngineVersion", "Migration"}},
 	Known: kind.Known{ARNs: "elasticache:serverlesscache", Terraform: "aws_elasticache_serverless_cache",
 		Stack: "AWS::ElastiCache::ServerlessCache", Words: "elasticacheserverlesscache"},
 	List: kind.List[serverlessCache]((*elasticache.Client).DescribeServerlessCaches, &elasticache.DescribeServerlessCachesInput{}),
@@ -71,8 +72,9 @@ var _ = kind.Register(kind.Spec[serverlessCache]{
 				if len(out.ServerlessCaches) == 0 {
 					return false, nil
 				}
-				*c = out.ServerlessCaches[0]
-				return datastore.Available(c.Status)
+				now := out.ServerlessCaches[0]
+				c.CreateTime, c.Endpoint, c.ReaderEndpoint = now.CreateTime, now.Endpoint, now.ReaderEndpoint
+				return datastore.Available(now.Status)
 			}))},
 	Retag: retag,
 	Watch: "elasticache describe-serverless-caches --serverless-cache-name {id} --query ServerlessCaches[].ServerlessCacheName",

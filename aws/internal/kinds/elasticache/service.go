@@ -2,9 +2,18 @@
 package elasticache
 
 import (
+	"slices"
+
 	"github.com/aws/aws-sdk-go-v2/service/elasticache"
 
 	"unsnarl/aws/internal/api"
+)
+
+// ElastiCache sets up a cache's logs, and uses its key, in the caller's name.
+var (
+	logActions = []string{"logs:CreateLogDelivery", "logs:GetLogDelivery", "logs:ListLogDeliveries", "logs:UpdateLogDelivery",
+		"logs:PutResourcePolicy", "logs:DescribeResourcePolicies", "logs:DescribeLogGroups", "firehose:TagDeliveryStream"}
+	keyActions = []string{"kms:CreateGrant", "kms:Decrypt", "kms:DescribeKey", "kms:GenerateDataKey"}
 )
 
 var _ = api.Register(api.Service{
@@ -15,5 +24,8 @@ var _ = api.Register(api.Service{
 		"DeleteCacheCluster":     {"elasticache:CreateSnapshot"},
 		"DeleteReplicationGroup": {"elasticache:CreateSnapshot"},
 		"DeleteServerlessCache":  {"elasticache:CreateServerlessCacheSnapshot"},
+		"CreateCacheCluster":     logActions,
+		"CreateReplicationGroup": slices.Concat(logActions, keyActions),
+		"CreateServerlessCache":  append([]string{"ec2:CreateVpcEndpoint", "ec2:CreateTags"}, keyActions...),
 	},
 }, elasticache.NewFromConfig)

@@ -67,7 +67,7 @@ var _ = kind.Register(kind.Spec[registration]{
 				kind.Uses(ref.LambdaFunction, "Target.Id", "", func(r registration) []string { return []string{ref.WholeARN(val.Str(r.Id))} },
 					kind.Loose)),
 			kind.When(func(r registration) bool { return strings.HasPrefix(val.Str(r.Id), "i-") },
-				kind.Uses(ref.Instance, "Target.Id", "", registration.target, kind.Loose)),
+				kind.Uses(ref.Instance, "Target.Id", "", registration.target, kind.Loose, kind.Mended)),
 		), func(r registration) string {
 			return "{b} is a registered target of target group " + val.Str(r.Group.TargetGroupName)
 		})),

@@ -7,7 +7,6 @@ import (
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
-	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
@@ -36,9 +35,12 @@ var retag = kind.RetagWith(
 		return &fsx.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
 	})
 
-// finalBackup returns the arguments for one. A backup has no name, so it gets the final snapshot's as a tag.
+// finalBackup returns the arguments for one. A backup has no name, so it gets the final snapshot's in its tags, and no other tag.
 func finalBackup(snapshot string) (skip *bool, named []types.Tag) {
-	return new(snapshot == ""), val.One(val.When(snapshot != "", types.Tag{Key: new("Name"), Value: &snapshot}))
+	if snapshot == "" {
+		return new(true), nil
+	}
+	return new(false), []types.Tag{{Key: new("Name"), Value: &snapshot}, {Key: new(graph.FinalSnapshotTag), Value: &snapshot}}
 }
 
 // refused is FSx's code for nearly every refusal.

@@ -24,7 +24,8 @@ var listedClusters = kind.List[types.Cluster]((*memorydb.Client).DescribeCluster
 var _ = kind.Register(kind.Spec[cluster]{
 	Kind: graph.Kind{Name: "memorydb-cluster", Noun: "MemoryDB cluster", Live: true, Indexed: true, Wait: 10 * time.Minute,
 		Deadline: 2 * time.Hour,
-		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot},
+		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot,
+		Differs: []string{"EnginePatchVersion", "ParameterGroupStatus", "PendingUpdates", "Shards.Name", "Shards.Nodes"}},
 	Known: kind.Known{ARNs: "memorydb:cluster", Terraform: "aws_memorydb_cluster", Stack: "AWS::MemoryDB::Cluster"},
 	List: kind.Join(listedClusters, subnetGroups, func(all []types.Cluster, groups []subnetGroup) []cluster {
 		named := val.Index(groups, func(g subnetGroup) *string { return g.Name })
@@ -37,6 +38,7 @@ var _ = kind.Register(kind.Spec[cluster]{
 		d.Running, d.Data = !d.Deleting, "its keys, and its automatic snapshots"
 		d.Fact("class", val.Str(c.NodeType))
 		d.Fact("engine", val.Str(c.Engine))
+		d.WouldLack(val.Str(c.MultiRegionClusterName) != "", "its place in multi-region cluster "+val.Str(c.MultiRegionClusterName))
 		d.MayBeIn(c.placement().Possible())
 		datastore.AnswersAt(d, val.Str(val.Of(c.ClusterEndpoint).Address))
 	},

@@ -18,7 +18,7 @@ var _ = api.Register(api.Service{
 	CLI:     "memorydb",
 	Calls:   api.Limit{Burst: 20, Refill: 10},
 	Sparse:  true,
-	Implied: map[string][]string{"DeleteCluster": {"memorydb:CreateSnapshot"}},
+	Implied: map[string][]string{"DeleteCluster": {"memorydb:CreateSnapshot"}, "CreateCluster": {"kms:CreateGrant", "kms:DescribeKey"}},
 }, memorydb.NewFromConfig, inJSON)
 
 // inJSON is for emulators. The SDK speaks CBOR to this service, and AWS also takes JSON, which is all that they do.

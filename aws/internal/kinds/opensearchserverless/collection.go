@@ -66,6 +66,9 @@ var _ = kind.Register(kind.Spec[collection]{
 	Delete: kind.Do((*aoss.Client).DeleteCollection, func(c collection) *aoss.DeleteCollectionInput {
 		return &aoss.DeleteCollectionInput{Id: c.Id}
 	}),
+	Mend: kind.Mend[collection]{Protect: kind.Do((*aoss.Client).UpdateCollection, func(c collection) *aoss.UpdateCollectionInput {
+		return &aoss.UpdateCollectionInput{Id: c.Id, DeletionProtection: types.DeletionProtectionEnabled}
+	})},
 	Retag: kind.RetagWith(
 		(*aoss.Client).TagResource, func(r *graph.Resource, tags map[string]string) *aoss.TagResourceInput {
 			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })

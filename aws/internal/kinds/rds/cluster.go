@@ -1,6 +1,7 @@
 package rds
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -23,7 +24,7 @@ var clusters = kind.List[cluster]((*rds.Client).DescribeDBClusters, &rds.Describ
 var _ = kind.Register(kind.Spec[cluster]{
 	Kind: graph.Kind{Name: "db-cluster", Noun: "database cluster", Live: true, Indexed: true, Interfaces: true,
 		Wait: 3 * time.Minute, Deadline: 2 * time.Hour,
-		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Traits: graph.Traits{Restarts: true}},
+		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Traits: graph.Traits{Restarts: true}, Differs: clusterDiffers},
 	Known: kind.Known{ARNs: "rds:cluster", Terraform: "aws_rds_cluster aws_docdb_cluster aws_neptune_cluster",
 		Stack: "AWS::RDS::DBCluster AWS::DocDB::DBCluster AWS::Neptune::DBCluster", Words: "rdscluster"},
 	List:     clusters,
@@ -54,6 +55,9 @@ var _ = kind.Register(kind.Spec[cluster]{
 			SkipFinalSnapshot: new(snapshot == ""), FinalDBSnapshotIdentifier: val.When(snapshot != "", snapshot)}}
 	}, nil),
 	Restore: restoreCluster,
+	Mend: kind.Mend[cluster]{Protect: kind.Do((*rds.Client).ModifyDBCluster, func(c cluster) *rds.ModifyDBClusterInput {
+		return &rds.ModifyDBClusterInput{DBClusterIdentifier: c.DBClusterIdentifier, DeletionProtection: new(true)}
+	})},
 	Park: kind.Switch[cluster]{
 		Off: kind.Do((*rds.Client).StopDBCluster, func(c cluster) *rds.StopDBClusterInput {
 			return val.When(runs(c.Status), rds.StopDBClusterInput{DBClusterIdentifier: c.DBClusterIdentifier})
@@ -77,9 +81,11 @@ func describeCluster(d *kind.Draft, c cluster) {
 	if refusal(c) != "" {
 		d.HeldBy(d.ID, "cluster state", "it "+refusal(c))
 	}
-	if len(c.CustomEndpoints) > 0 {
-		d.Lacks = "its custom endpoints"
-	}
+	d.Unstoppable = whyUnstoppable(c)
+	datastore.NoteManagedPassword(d, c.MasterUserSecret != nil)
+	d.WouldLack(len(c.CustomEndpoints) > 0, "its custom endpoints")
+	d.WouldLack(replicates(c) || len(c.ReadReplicaIdentifiers) > 0, "its replication with other databases")
+	d.WouldLack(c.ActivityStreamStatus == types.ActivityStreamStatusStarted, "its activity stream")
 	// These two sorts never have instances.
 	serverless := val.Str(c.EngineMode) == "serverless" || c.ClusterScalabilityType == types.ClusterScalabilityTypeLimitless
 	d.Running = runs(c.Status) && (serverless || len(c.DBClusterMembers) > 0)
@@ -90,6 +96,31 @@ func describeCluster(d *kind.Draft, c cluster) {
 
 func replicates(c cluster) bool {
 	return val.Str(c.ReplicationSourceIdentifier)+val.Str(c.GlobalClusterIdentifier) != ""
+}
+
+// multiAZ tells a Multi-AZ DB cluster from Aurora's, DocumentDB's and Neptune's.
+func multiAZ(c cluster) bool { return val.Str(c.Engine) == "mysql" || val.Str(c.Engine) == "postgres" }
+
+// whyUnstoppable says why RDS would refuse to stop a cluster, or returns "".
+func whyUnstoppable(c cluster) string {
+	elsewhere := func(replica string) bool {
+		there, _ := clue.ParseARN(replica)
+		here, _ := clue.ParseARN(val.Str(c.DBClusterArn))
+		return there.Region != "" && there.Region != here.Region
+	}
+	switch {
+	case val.Str(c.GlobalClusterIdentifier) != "":
+		return "it is a member of global database " + *c.GlobalClusterIdentifier
+	case multiAZ(c):
+		return "it is a Multi-AZ DB cluster"
+	case val.Str(c.EngineMode) == "serverless":
+		return "it is an Aurora Serverless v1 cluster"
+	case replicates(c):
+		return "it is a read replica"
+	case slices.ContainsFunc(c.ReadReplicaIdentifiers, elsewhere):
+		return "it has a read replica in another region"
+	}
+	return ""
 }
 
 // refusal says why RDS would refuse to delete a cluster or its last instance, or returns "".

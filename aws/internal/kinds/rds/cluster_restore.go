@@ -2,10 +2,12 @@ package rds
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/rds"
 	"github.com/aws/aws-sdk-go-v2/service/rds/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
@@ -28,16 +30,43 @@ var restoreCluster = kind.Restore[cluster]{Calls: kind.Writes(
 			}
 			return datastore.Available(out.DBClusters[0].Status)
 		}),
-	// A password that RDS managed went with the cluster, so it makes another.
-	kind.Do((*rds.Client).ModifyDBCluster, func(c cluster) *rds.ModifyDBClusterInput {
-		return &rds.ModifyDBClusterInput{
-			DBClusterIdentifier: c.DBClusterIdentifier, ApplyImmediately: new(true), BackupRetentionPeriod: c.BackupRetentionPeriod,
-			PreferredBackupWindow: c.PreferredBackupWindow, PreferredMaintenanceWindow: c.PreferredMaintenanceWindow,
-			EnableHttpEndpoint:       val.When(val.Of(c.HttpEndpointEnabled), true),
-			ManageMasterUserPassword: val.When(c.MasterUserSecret != nil, true), MasterUserSecretKmsKeyId: val.Of(c.MasterUserSecret).KmsKeyId,
-		}
+	kind.Do((*rds.Client).ModifyDBCluster, remainingClusterSettings),
+	kind.NewWrite(awaitClusterChanges, nil, api.For((*rds.Client).DescribeDBClusters)),
+	kind.Do((*rds.Client).EnableHttpEndpoint, func(c cluster) *rds.EnableHttpEndpointInput {
+		wanted := val.Of(c.HttpEndpointEnabled) && val.Str(c.EngineMode) != "serverless"
+		return val.When(wanted, rds.EnableHttpEndpointInput{ResourceArn: c.DBClusterArn})
 	}),
 )}
+
+// remainingClusterSettings are those that a restore does not take. A password that RDS managed went with the cluster, so it makes another.
+func remainingClusterSettings(c cluster) *rds.ModifyDBClusterInput {
+	in := &rds.ModifyDBClusterInput{
+		DBClusterIdentifier: c.DBClusterIdentifier, ApplyImmediately: new(true), BackupRetentionPeriod: c.BackupRetentionPeriod,
+		PreferredBackupWindow: c.PreferredBackupWindow, PreferredMaintenanceWindow: c.PreferredMaintenanceWindow,
+		ManageMasterUserPassword: val.When(c.MasterUserSecret != nil, true), MasterUserSecretKmsKeyId: val.Of(c.MasterUserSecret).KmsKeyId,
+		// Only Aurora Serverless v1 takes its Data API here.
+		EnableHttpEndpoint:         val.When(val.Of(c.HttpEndpointEnabled) && val.Str(c.EngineMode) == "serverless", true),
+		EnableLocalWriteForwarding: val.When(c.LocalWriteForwardingStatus == types.LocalWriteForwardingStatusEnabled, true),
+	}
+	if multiAZ(c) || strings.HasPrefix(val.Str(c.Engine), "aurora") {
+		in.AutoMinorVersionUpgrade = c.AutoMinorVersionUpgrade
+	}
+	if c.DatabaseInsightsMode == types.DatabaseInsightsModeAdvanced {
+		in.DatabaseInsightsMode = c.DatabaseInsightsMode
+		in.EnablePerformanceInsights, in.PerformanceInsightsRetentionPeriod = new(true), c.PerformanceInsightsRetentionPeriod
+	}
+	return in
+}
+
+func awaitClusterChanges(j *kind.Job, c *cluster) error {
+	asked := remainingClusterSettings(*c)
+	return awaitChanges(j, func() (*string, bool, error) {
+		now, err := currentCluster(j, *c)
+		applied := shows(asked.BackupRetentionPeriod, now.BackupRetentionPeriod) &&
+			shows(asked.ManageMasterUserPassword, new(now.MasterUserSecret != nil))
+		return now.Status, applied, err
+	})
+}
 
 func clusterFromSnapshot(j *kind.Job, c cluster) *rds.RestoreDBClusterFromSnapshotInput {
 	in := &rds.RestoreDBClusterFromSnapshotInput{
@@ -54,6 +83,19 @@ func clusterFromSnapshot(j *kind.Job, c cluster) *rds.RestoreDBClusterFromSnapsh
 	}
 	if c.MonitoringRoleArn != nil {
 		in.MonitoringInterval, in.MonitoringRoleArn = c.MonitoringInterval, c.MonitoringRoleArn
+	}
+	if val.Of(c.PerformanceInsightsEnabled) {
+		in.EnablePerformanceInsights, in.PerformanceInsightsKMSKeyId = new(true), c.PerformanceInsightsKMSKeyId
+		in.PerformanceInsightsRetentionPeriod = c.PerformanceInsightsRetentionPeriod
+	}
+	for _, m := range c.DomainMemberships {
+		in.Domain, in.DomainIAMRoleName = m.Domain, m.IAMRoleName
+	}
+	if c.ScalingConfigurationInfo != nil {
+		in.ScalingConfiguration = val.Recast[types.ScalingConfiguration](c.ScalingConfigurationInfo)
+	}
+	if val.Of(c.InternetAccessGatewayEnabled) {
+		in.EnableInternetAccessGateway, in.EnableVPCNetworking = new(true), c.VPCNetworkingEnabled
 	}
 	scaling := c.ServerlessV2ScalingConfiguration
 	if scaling != nil {

@@ -46,6 +46,9 @@ var _ = kind.Register(kind.Spec[global]{
 	Delete: kind.Do((*rds.Client).DeleteGlobalCluster, func(g global) *rds.DeleteGlobalClusterInput {
 		return &rds.DeleteGlobalClusterInput{GlobalClusterIdentifier: g.GlobalClusterIdentifier}
 	}),
+	Mend: kind.Mend[global]{Protect: kind.Do((*rds.Client).ModifyGlobalCluster, func(g global) *rds.ModifyGlobalClusterInput {
+		return &rds.ModifyGlobalClusterInput{GlobalClusterIdentifier: g.GlobalClusterIdentifier, DeletionProtection: new(true)}
+	})},
 	Retag: retag,
 	Watch: "rds describe-global-clusters --global-cluster-identifier {id} --query GlobalClusters[].GlobalClusterIdentifier",
 })

@@ -40,7 +40,7 @@ func listInstances(l *kind.Look) ([]instance, error) {
 
 var _ = kind.Register(kind.Spec[instance]{
 	Kind: graph.Kind{Name: "db-instance", Noun: "database", Live: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 2 * time.Hour,
-		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Traits: graph.Traits{Restarts: true}},
+		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Traits: graph.Traits{Restarts: true}, Differs: instanceDiffers},
 	Known: kind.Known{
 		ARNs: "rds:db", Terraform: "aws_rds_cluster_instance aws_docdb_cluster_instance aws_neptune_cluster_instance aws_db_instance",
 		Stack: "AWS::RDS::DBInstance AWS::DocDB::DBInstance AWS::Neptune::DBInstance", Words: "rdsinstance rdsdbinstance databaseinstance",
@@ -59,7 +59,7 @@ var _ = kind.Register(kind.Spec[instance]{
 			gauge.Standby = "it is a member of a cluster, which is judged as a whole"
 		case db.replica():
 			gauge.Standby = "it is a replica"
-		case len(db.ReadReplicaDBInstanceIdentifiers)+len(db.ReadReplicaDBClusterIdentifiers) > 0:
+		case db.feedsReplicas():
 			gauge.Standby = "it feeds a replica"
 		}
 		return gauge
@@ -73,6 +73,9 @@ var _ = kind.Register(kind.Spec[instance]{
 			SkipFinalSnapshot: new(snapshot == ""), FinalDBSnapshotIdentifier: val.When(snapshot != "", snapshot)}}
 	}, nil),
 	Restore: restoreInstance,
+	Mend: kind.Mend[instance]{Protect: kind.Do((*rds.Client).ModifyDBInstance, func(db instance) *rds.ModifyDBInstanceInput {
+		return &rds.ModifyDBInstanceInput{DBInstanceIdentifier: db.DBInstanceIdentifier, DeletionProtection: new(true)}
+	})},
 	Park: kind.Switch[instance]{
 		Off: kind.Do((*rds.Client).StopDBInstance, func(db instance) *rds.StopDBInstanceInput {
 			return val.When(runs(db.DBInstanceStatus), rds.StopDBInstanceInput{DBInstanceIdentifier: db.DBInstanceIdentifier})
@@ -87,7 +90,7 @@ func describeInstance(d *kind.Draft, db instance) {
 	d.ID, d.Name, d.ARN = val.Str(db.DBInstanceIdentifier), val.Str(db.DBInstanceIdentifier), val.Str(db.DBInstanceArn)
 	d.VPC, d.Created = val.Str(val.Of(db.DBSubnetGroup).VpcId), val.Of(db.InstanceCreateTime)
 	d.State(val.Str(db.DBInstanceStatus), "deleted", "deleting")
-	d.Running = runs(db.DBInstanceStatus)
+	d.Running, d.Unstoppable = runs(db.DBInstanceStatus), db.whyUnstoppable()
 	d.Fact("class", val.Str(db.DBInstanceClass))
 	d.Fact("engine", val.Str(db.Engine))
 	d.Alias(val.Str(db.DbiResourceId)) // RDS Custom names its EC2 instance and volumes after it
@@ -109,9 +112,31 @@ func describeInstance(d *kind.Draft, db instance) {
 	if val.Of(db.DeletionProtection) {
 		d.Protection = "DeletionProtection"
 	}
-	if len(db.DomainMemberships) > 0 {
-		d.Lacks = "its membership of a directory"
+	datastore.NoteManagedPassword(d, db.MasterUserSecret != nil)
+	d.WouldLack(db.feedsReplicas(), "its replication to its read replicas")
+	d.WouldLack(len(db.DBInstanceAutomatedBackupsReplications) > 0, "the replication of its backups to another region")
+	d.WouldLack(db.ActivityStreamStatus == types.ActivityStreamStatusStarted, "its activity stream")
+}
+
+func (db instance) feedsReplicas() bool {
+	return len(db.ReadReplicaDBInstanceIdentifiers)+len(db.ReadReplicaDBClusterIdentifiers) > 0
+}
+
+// whyUnstoppable says why RDS would refuse to stop it, or returns "".
+func (db instance) whyUnstoppable() string {
+	switch {
+	case db.member():
+		return "it stops only with its cluster, " + val.Str(db.DBClusterIdentifier)
+	case db.replica():
+		return "it is a read replica"
+	case db.feedsReplicas():
+		return "it has a read replica"
+	case strings.HasPrefix(val.Str(db.Engine), "custom-"):
+		return "it runs on RDS Custom"
+	case strings.HasPrefix(val.Str(db.Engine), "sqlserver") && val.Of(db.MultiAZ):
+		return "it is SQL Server in a Multi-AZ deployment"
 	}
+	return ""
 }
 
 func (db instance) member() bool { return val.Str(db.DBClusterIdentifier) != "" }

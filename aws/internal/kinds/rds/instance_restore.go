@@ -6,6 +6,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/rds"
 	"github.com/aws/aws-sdk-go-v2/service/rds/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
@@ -33,7 +34,22 @@ var restoreInstance = kind.Restore[instance]{Calls: kind.Writes(
 		})
 	}),
 	kind.Do((*rds.Client).ModifyDBInstance, remainingSettings),
+	kind.NewWrite(awaitInstanceChanges, nil, api.For((*rds.Client).DescribeDBInstances)),
 )}
+
+func awaitInstanceChanges(j *kind.Job, db *instance) error {
+	asked := remainingSettings(*db)
+	if asked == nil {
+		return nil
+	}
+	return awaitChanges(j, func() (*string, bool, error) {
+		now, err := db.current(j)
+		applied := shows(asked.BackupRetentionPeriod, now.BackupRetentionPeriod) && shows(asked.MonitoringInterval, now.MonitoringInterval) &&
+			shows(asked.MaxAllocatedStorage, now.MaxAllocatedStorage) && shows(asked.EnablePerformanceInsights, now.PerformanceInsightsEnabled) &&
+			shows(asked.ManageMasterUserPassword, new(now.MasterUserSecret != nil))
+		return now.DBInstanceStatus, applied, err
+	})
+}
 
 // madeAs takes what AWS chooses anew for a restored database.
 func (db *instance) madeAs(now types.DBInstance) {
@@ -61,7 +77,15 @@ func instanceFromSnapshot(j *kind.Job, db instance) *rds.RestoreDBInstanceFromDB
 		StorageType: db.StorageType, LicenseModel: db.LicenseModel, CACertificateIdentifier: db.CACertificateIdentifier,
 		AutoMinorVersionUpgrade: db.AutoMinorVersionUpgrade, CopyTagsToSnapshot: db.CopyTagsToSnapshot, DeletionProtection: db.DeletionProtection,
 		EnableCloudwatchLogsExports: db.EnabledCloudwatchLogsExports, EnableIAMDatabaseAuthentication: db.IAMDatabaseAuthenticationEnabled,
-		EngineLifecycleSupport: db.EngineLifecycleSupport,
+		EngineLifecycleSupport: db.EngineLifecycleSupport, ProcessorFeatures: db.ProcessorFeatures,
+		EnableCustomerOwnedIp: val.When(val.Of(db.CustomerOwnedIpEnabled), true), BackupTarget: db.BackupTarget,
+	}
+	for _, m := range db.DomainMemberships {
+		if val.Str(m.AuthSecretArn) == "" {
+			in.Domain, in.DomainIAMRoleName = m.Domain, m.IAMRoleName
+		} else { // a directory that AWS does not run
+			in.DomainFqdn, in.DomainOu, in.DomainAuthSecretArn, in.DomainDnsIps = m.FQDN, m.OU, m.AuthSecretArn, m.DnsIps
+		}
 	}
 	if !val.Of(db.MultiAZ) {
 		in.AvailabilityZone = db.AvailabilityZone
@@ -92,6 +116,9 @@ func remainingSettings(db instance) *rds.ModifyDBInstanceInput {
 	if val.Of(db.PerformanceInsightsEnabled) {
 		in.EnablePerformanceInsights, in.PerformanceInsightsKMSKeyId = new(true), db.PerformanceInsightsKMSKeyId
 		in.PerformanceInsightsRetentionPeriod = db.PerformanceInsightsRetentionPeriod
+	}
+	if db.DatabaseInsightsMode == types.DatabaseInsightsModeAdvanced && !db.member() {
+		in.DatabaseInsightsMode = db.DatabaseInsightsMode
 	}
 	if managed {
 		in.ManageMasterUserPassword, in.MasterUserSecretKmsKeyId = new(true), db.MasterUserSecret.KmsKeyId

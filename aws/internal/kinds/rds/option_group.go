@@ -13,7 +13,7 @@ import (
 type optionGroup = types.OptionGroup
 
 var _ = kind.Register(kind.Spec[optionGroup]{
-	Kind:    datastore.SettingsKind("db-option-group", "option group"),
+	Kind:    datastore.SettingsKind("db-option-group", "option group", "SourceAccountId", "SourceOptionGroup", "SourceRegion"),
 	Known:   kind.Known{ARNs: "rds:og", Terraform: "aws_db_option_group", Stack: "AWS::RDS::OptionGroup", Words: "optiongroup"},
 	List:    kind.List[optionGroup]((*rds.Client).DescribeOptionGroups, &rds.DescribeOptionGroupsInput{MaxRecords: page}),
 	Tags:    tags,

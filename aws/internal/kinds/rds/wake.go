@@ -28,12 +28,25 @@ func wake(j *kind.Job, was *string, status func() (string, error), start func() 
 	})
 }
 
+// current describes the database as it is now.
+func (db instance) current(j *kind.Job) (types.DBInstance, error) {
+	in := &rds.DescribeDBInstancesInput{DBInstanceIdentifier: db.DBInstanceIdentifier}
+	out, err := api.Call(j.Ctx, j.Site, (*rds.Client).DescribeDBInstances, in)
+	named := val.Index(val.Of(out).DBInstances, func(now types.DBInstance) *string { return now.DBInstanceIdentifier })
+	return named[val.Str(db.DBInstanceIdentifier)], err
+}
+
+func currentCluster(j *kind.Job, c cluster) (cluster, error) {
+	in := &rds.DescribeDBClustersInput{DBClusterIdentifier: c.DBClusterIdentifier}
+	out, err := api.Call(j.Ctx, j.Site, (*rds.Client).DescribeDBClusters, in)
+	named := val.Index(val.Of(out).DBClusters, func(now cluster) *string { return now.DBClusterIdentifier })
+	return named[val.Str(c.DBClusterIdentifier)], err
+}
+
 func wakeInstance(j *kind.Job, db *instance) error {
 	status := func() (string, error) {
-		in := &rds.DescribeDBInstancesInput{DBInstanceIdentifier: db.DBInstanceIdentifier}
-		out, err := api.Call(j.Ctx, j.Site, (*rds.Client).DescribeDBInstances, in)
-		named := val.Index(val.Of(out).DBInstances, func(now types.DBInstance) *string { return now.DBInstanceIdentifier })
-		return val.Str(named[val.Str(db.DBInstanceIdentifier)].DBInstanceStatus), err
+		now, err := db.current(j)
+		return val.Str(now.DBInstanceStatus), err
 	}
 	return wake(j, db.DBInstanceStatus, status, func() error {
 		_, err := api.Call(j.Ctx, j.Site, (*rds.Client).StartDBInstance, &rds.StartDBInstanceInput{DBInstanceIdentifier: db.DBInstanceIdentifier})
@@ -43,10 +56,8 @@ func wakeInstance(j *kind.Job, db *instance) error {
 
 func wakeCluster(j *kind.Job, c *cluster) error {
 	status := func() (string, error) {
-		in := &rds.DescribeDBClustersInput{DBClusterIdentifier: c.DBClusterIdentifier}
-		out, err := api.Call(j.Ctx, j.Site, (*rds.Client).DescribeDBClusters, in)
-		named := val.Index(val.Of(out).DBClusters, func(now cluster) *string { return now.DBClusterIdentifier })
-		return val.Str(named[val.Str(c.DBClusterIdentifier)].Status), err
+		now, err := currentCluster(j, *c)
+		return val.Str(now.Status), err
 	}
 	return wake(j, c.Status, status, func() error {
 		_, err := api.Call(j.Ctx, j.Site, (*rds.Client).StartDBCluster, &rds.StartDBClusterInput{DBClusterIdentifier: c.DBClusterIdentifier})

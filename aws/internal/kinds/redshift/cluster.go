@@ -18,6 +18,10 @@ var page = new(int32(100))
 type cluster struct {
 	types.Cluster
 	Subnets []datastore.Subnet
+
+	// These are read for a restore.
+	Logging                         *logging
+	HasNamespacePolicy, HasPartners bool
 }
 
 var listedClusters = kind.List[types.Cluster]((*redshift.Client).DescribeClusters, &redshift.DescribeClustersInput{MaxRecords: page})
@@ -25,11 +29,13 @@ var listedClusters = kind.List[types.Cluster]((*redshift.Client).DescribeCluster
 var _ = kind.Register(kind.Spec[cluster]{
 	Kind: graph.Kind{Name: "redshift-cluster", Noun: "Redshift cluster", Live: true, Indexed: true, Wait: 5 * time.Minute,
 		Deadline: 2 * time.Hour,
-		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot},
+		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Differs: clusterDiffers},
 	Known: kind.Known{ARNs: "redshift:cluster", Terraform: "aws_redshift_cluster", Stack: "AWS::Redshift::Cluster"},
 	List: kind.Join(listedClusters, subnetGroups, func(all []types.Cluster, groups []subnetGroup) []cluster {
 		named := val.Index(groups, func(g subnetGroup) *string { return g.ClusterSubnetGroupName })
-		return val.Map(all, func(c types.Cluster) cluster { return cluster{c, subnetsOf(named[val.Str(c.ClusterSubnetGroupName)])} })
+		return val.Map(all, func(c types.Cluster) cluster {
+			return cluster{Cluster: c, Subnets: subnetsOf(named[val.Str(c.ClusterSubnetGroupName)])}
+		})
 	}),
 	Tags: kind.TagsInline,
 	Describe: func(d *kind.Draft, c cluster) {
@@ -41,6 +47,10 @@ var _ = kind.Register(kind.Spec[cluster]{
 		d.Fact("nodes", datastore.Number(val.Of(c.NumberOfNodes)))
 		d.MayBeIn(c.placement().Possible())
 		datastore.AnswersAt(d, val.Str(val.Of(c.Endpoint).Address))
+		datastore.NoteManagedPassword(d, c.MasterPasswordSecretArn != nil)
+		d.WouldLack(val.Str(c.CustomDomainName) != "", "its custom domain name")
+		d.WouldLack(c.HasNamespacePolicy, "the resource policy of its namespace, which lets integrations in")
+		d.WouldLack(c.HasPartners, "its partner integrations")
 		if c.paused() {
 			d.Note("Redshift takes no snapshot of a paused cluster: resume it first, or delete it without one")
 		}
@@ -78,12 +88,9 @@ var _ = kind.Register(kind.Spec[cluster]{
 		return []redshift.DeleteClusterInput{{ClusterIdentifier: c.ClusterIdentifier,
 			SkipFinalClusterSnapshot: new(snapshot == ""), FinalClusterSnapshotIdentifier: val.When(snapshot != "", snapshot)}}
 	}, nil),
-	Restore: kind.Restore[cluster]{Calls: kind.Make((*redshift.Client).RestoreFromClusterSnapshot, fromSnapshot,
-		func(c *cluster, out *redshift.RestoreFromClusterSnapshotOutput) {
-			c.ClusterCreateTime = val.Of(out.Cluster).ClusterCreateTime
-		})},
-	Retag: retag,
-	Watch: "redshift describe-clusters --cluster-identifier {id} --query Clusters[].ClusterIdentifier",
+	Restore: restoreCluster,
+	Retag:   retag,
+	Watch:   "redshift describe-clusters --cluster-identifier {id} --query Clusters[].ClusterIdentifier",
 })
 
 func (c cluster) paused() bool { return val.Str(c.ClusterStatus) == "paused" }
@@ -97,23 +104,6 @@ func (c cluster) placement() datastore.Placement {
 		Subnets: c.Subnets, Zones: val.Strs(c.AvailabilityZone, val.Of(c.MultiAZSecondary).AvailabilityZone),
 		Groups: val.Map(c.VpcSecurityGroups, func(g types.VpcSecurityGroupMembership) string { return val.Str(g.VpcSecurityGroupId) }),
 	}
-}
-
-func fromSnapshot(j *kind.Job, c cluster) *redshift.RestoreFromClusterSnapshotInput {
-	in := &redshift.RestoreFromClusterSnapshotInput{
-		ClusterIdentifier: c.ClusterIdentifier, SnapshotIdentifier: &j.Snapshot,
-		NodeType: c.NodeType, NumberOfNodes: c.NumberOfNodes, AvailabilityZone: c.AvailabilityZone,
-		ClusterSubnetGroupName: c.ClusterSubnetGroupName, VpcSecurityGroupIds: c.placement().Groups, Port: val.Of(c.Endpoint).Port,
-		PubliclyAccessible: new(val.Of(c.PubliclyAccessible)), EnhancedVpcRouting: c.EnhancedVpcRouting, MultiAZ: new(c.MultiAZSecondary != nil),
-		IamRoles: c.roles(), DefaultIamRoleArn: c.DefaultIamRoleArn, AllowVersionUpgrade: c.AllowVersionUpgrade,
-		MaintenanceTrackName: c.MaintenanceTrackName, PreferredMaintenanceWindow: c.PreferredMaintenanceWindow,
-		AutomatedSnapshotRetentionPeriod: c.AutomatedSnapshotRetentionPeriod, ManualSnapshotRetentionPeriod: c.ManualSnapshotRetentionPeriod,
-		ManageMasterPassword: val.When(c.MasterPasswordSecretArn != nil, true), MasterPasswordSecretKmsKeyId: c.MasterPasswordSecretKmsKeyId,
-	}
-	if len(c.ClusterParameterGroups) > 0 {
-		in.ClusterParameterGroupName = c.ClusterParameterGroups[0].ParameterGroupName
-	}
-	return in
 }
 
 var retag = kind.RetagWith(

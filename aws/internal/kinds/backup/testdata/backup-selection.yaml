@@ -1,3 +1,5 @@
+settings:
+  fields: {BackupSelection: Selection}
 replies:
   - ListBackupSelections:
       BackupSelectionsList: [{SelectionId: selection-1, SelectionName: tables, BackupPlanId: plan-1, IamRoleArn: "arn:aws:iam::123456789012:role/app"}]

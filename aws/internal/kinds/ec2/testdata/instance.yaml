@@ -1,4 +1,19 @@
 moto: true
+settings:
+  fields:
+    CreditSpecification: CpuCredits
+    ElasticGpuSpecifications: ElasticGpuAssociations
+    ElasticInferenceAccelerators: ElasticInferenceAcceleratorAssociations
+    Ipv6AddressCount: Ipv6Addresses
+    LicenseSpecifications: Licenses
+    PlacementGroupName: GroupName
+    PropagateTagsToVolumeOnCreation: Parts
+    SecurityGroupIds: SecurityGroups
+    Volumes: BlockDeviceMappings
+  waived:
+    AdditionalInfo: AWS reserves it
+    LaunchTemplate: it only supplies the other settings, at a launch
+    SsmAssociations: they are resources of Systems Manager, which a termination does not delete
 replies:
   - DescribeInstances:
       Reservations:
@@ -19,3 +34,6 @@ replies:
             - InstanceId: i-00000004
               <<: *running
               Tags: [{Key: AWSRDSCustom, Value: custom-oracle}, {Key: Name, Value: db-APPAPPAPPAPP}]
+  - DescribeImages: {Images: [{ImageId: ami-00000009, State: available, Tags: [{Key: "unsnarl:final-snapshot", Value: final}]}]}
+    when: unsnarl:final-snapshot
+  - RunInstances: {Instances: [{InstanceId: i-00000001}]}

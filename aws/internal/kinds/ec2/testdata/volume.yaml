@@ -1,10 +1,16 @@
 moto: true
+settings:
+  waived:
+    SnapshotId: it says what the data was first made from
+    SourceVolumeId: it says what the data was first made from
+    VolumeInitializationRate: it steers one call, and is not kept
 replies:
   - DescribeVolumes:
       Volumes:
         - VolumeId: vol-00000001
           AvailabilityZone: us-east-1a
           VolumeType: gp3
+          State: available
           Size: 100
           Iops: 4000
           Encrypted: true

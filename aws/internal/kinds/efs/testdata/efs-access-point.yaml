@@ -1,4 +1,8 @@
 moto: true
+settings:
+  fields: {AccessPointTags: Tags}
+  waived:
+    ClientToken: it steers one call, and is not kept
 replies:
   - DescribeAccessPoints:
       AccessPoints:

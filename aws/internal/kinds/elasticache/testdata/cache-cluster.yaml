@@ -1,4 +1,15 @@
 moto: true
+settings:
+  fields:
+    AZMode: PreferredAvailabilityZone
+    PreferredAvailabilityZones: PreferredAvailabilityZone
+    CacheSecurityGroupNames: CacheSecurityGroups
+    ClusterName: CacheClusterId
+    NotificationTopicArn: TopicArn
+    VpcSecurityGroupIds: SecurityGroups
+  waived:
+    SnapshotArns: it says what the data was first made from
+    SnapshotName: it says what the data was first made from
 replies:
   - DescribeCacheClusters:
       CacheClusters:

@@ -1,3 +1,5 @@
+settings:
+  fields: {Properties: Settings}
 replies:
   - DescribeCacheParameterGroups:
       CacheParameterGroups:

@@ -1,4 +1,23 @@
 moto: true
+settings:
+  fields:
+    AuthToken: AuthTokenEnabled
+    AutomaticFailoverEnabled: AutomaticFailover
+    CacheSecurityGroupNames: CacheSecurityGroups
+    DataTieringEnabled: DataTiering
+    MultiAZEnabled: MultiAZ
+    NodeGroupConfiguration: NodeGroups
+    NotificationTopicArn: TopicArn
+    NumCacheClusters: NodeGroupMembers
+    NumNodeGroups: NodeGroups
+    ReplicasPerNodeGroup: NodeGroupMembers
+    ReplicationGroupDescription: Description
+    SecurityGroupIds: SecurityGroups
+  waived:
+    SnapshotArns: it says what the data was first made from
+    SnapshotName: it says what the data was first made from
+    PreferredCacheClusterAZs: it is a wish at creation, and ElastiCache places the members within the subnet group
+    SnapshottingClusterId: ElastiCache chooses one of the new members
 replies:
   - DescribeReplicationGroups:
       ReplicationGroups:

@@ -1,3 +1,5 @@
+settings:
+  fields: {Description: CacheSubnetGroupDescription, SubnetIds: Subnets}
 replies:
   - DescribeCacheSubnetGroups:
       CacheSubnetGroups:

@@ -1,3 +1,7 @@
+settings:
+  waived:
+    FinalSnapshotName: it steers one call, and is not kept
+    SnapshotArnsToRestore: it says what the data was first made from
 replies:
   - DescribeServerlessCaches:
       ServerlessCaches:

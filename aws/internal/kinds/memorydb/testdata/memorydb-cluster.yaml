@@ -1,3 +1,10 @@
+settings:
+  fields: {ClusterName: Name, NumReplicasPerShard: NumberOfNodes, NumShards: NumberOfShards, SecurityGroupIds: SecurityGroups}
+  waived:
+    FinalSnapshotName: it steers one call, and is not kept
+    SnapshotArns: it says what the data was first made from
+    SnapshotName: it says what the data was first made from
+    ListAllowedNodeTypeUpdates: it lists what could be set
 replies:
   - DescribeClusters:
       Clusters:

@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {SubnetGroupName: Name, SubnetIds: Subnets}
 replies:
   - DescribeSubnetGroups:
       SubnetGroups:

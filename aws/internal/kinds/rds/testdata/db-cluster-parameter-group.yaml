@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {Family: DBParameterGroupFamily, Parameters: Settings}
 replies:
   - DescribeDBClusterParameterGroups:
       DBClusterParameterGroups:

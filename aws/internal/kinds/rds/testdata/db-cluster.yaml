@@ -1,4 +1,30 @@
 moto: true
+settings:
+  fields:
+    DBClusterParameterGroupName: DBClusterParameterGroup
+    DBPort: Port
+    DBSubnetGroupName: DBSubnetGroup
+    DomainIAMRoleName: IAMRoleName
+    EnableCloudwatchLogsExports: EnabledCloudwatchLogsExports
+    EnableGlobalWriteForwarding: GlobalWriteForwardingStatus
+    EnableHttpEndpoint: HttpEndpointEnabled
+    EnableIAMDatabaseAuthentication: IAMDatabaseAuthenticationEnabled
+    EnableLocalWriteForwarding: LocalWriteForwardingStatus
+    IamAuthEnabled: IAMDatabaseAuthenticationEnabled
+    ManageMasterUserPassword: MasterUserSecret
+    ScalingConfiguration: ScalingConfigurationInfo
+    ServerlessScalingConfiguration: ServerlessV2ScalingConfiguration
+    VpcSecurityGroupIds: VpcSecurityGroups
+  kinds: {DBInstanceParameterGroupName: db-instance}
+  waived:
+    AvailabilityZones: RDS spreads the storage over three zones of its choice
+    DeleteAutomatedBackups: it steers one call, and is not kept
+    MasterUserAuthenticationType: RDS sets it up within the database, and so the snapshot has it
+    "Restore*": it says what the data was first made from
+    SnapshotIdentifier: it says what the data was first made from
+    "Source*": it says what the data was first made from
+    UseLatestRestorableTime: it says what the data was first made from
+    DescribeDBClusterBacktracks: it is a history
 replies:
   - DescribeDBClusters:
       DBClusters:

@@ -1,4 +1,27 @@
 moto: true
+settings:
+  fields:
+    "AutomaticBackupReplication*": DBInstanceAutomatedBackupsReplications
+    "Domain*": DomainMemberships
+    EnableCloudwatchLogsExports: EnabledCloudwatchLogsExports
+    EnableIAMDatabaseAuthentication: IAMDatabaseAuthenticationEnabled
+    EnablePerformanceInsights: PerformanceInsightsEnabled
+    ManageMasterUserPassword: MasterUserSecret
+    TdeCredentialPassword: TdeCredentialArn
+    UseDefaultProcessorFeatures: ProcessorFeatures
+  waived:
+    AllowMajorVersionUpgrade: it steers one call, and is not kept
+    ApplyImmediately: it steers one call, and is not kept
+    CertificateRotationRestart: it steers one call, and is not kept
+    DeleteAutomatedBackups: it steers one call, and is not kept
+    AvailabilityZone: a restore asks for it, and RDS chooses it for a Multi-AZ database or a member of a cluster
+    MasterUserAuthenticationType: RDS sets it up within the database, and so the snapshot has it
+    "*SnapshotIdentifier": it says what the data was first made from
+    RestoreTime: it says what the data was first made from
+    "Source*": it says what the data was first made from
+    UseLatestRestorableTime: it says what the data was first made from
+    DescribeDBLogFiles: they are logs
+    DescribeValidDBInstanceModifications: it lists what could be set
 replies:
   - DescribeDBInstances:
       DBInstances:

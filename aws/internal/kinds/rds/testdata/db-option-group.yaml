@@ -1,3 +1,5 @@
+settings:
+  fields: {OptionConfigurations: Options}
 replies:
   - DescribeOptionGroups:
       OptionGroupsList:

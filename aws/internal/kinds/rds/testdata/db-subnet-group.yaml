@@ -1,4 +1,6 @@
 moto: true
+settings:
+  fields: {SubnetIds: Subnets}
 replies:
   - DescribeDBSubnetGroups:
       DBSubnetGroups:

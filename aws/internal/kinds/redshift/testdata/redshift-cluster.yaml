@@ -1,4 +1,23 @@
 moto: true
+settings:
+  fields:
+    AvailabilityZoneRelocation: AvailabilityZoneRelocationStatus
+    ClusterParameterGroupName: ParameterGroupName
+    "DeferMaintenance*": DeferredMaintenanceWindows
+    LoggingProperties: Logging
+    ManageMasterPassword: MasterPasswordSecretKmsKeyId
+    NamespaceResourcePolicy: HasNamespacePolicy
+    "SnapshotCopy*": ClusterSnapshotCopyStatus
+    VpcSecurityGroupIds: VpcSecurityGroups
+  waived:
+    Classic: it steers one call, and is not kept
+    ResourceAction: it steers one call, and is not kept
+    RevisionTarget: it steers one call, and is not kept
+    RotateEncryptionKey: it steers one call, and is not kept
+    OwnerAccount: it says what the data was first made from
+    SnapshotClusterIdentifier: it says what the data was first made from
+    SnapshotIdentifier: it says what the data was first made from
+    DescribeResize: it is a history
 replies:
   - DescribeClusters:
       Clusters:

@@ -1,4 +1,8 @@
 moto: true
+settings:
+  fields: {SubnetIds: Subnets}
+  waived:
+    GetResourcePolicy: only a namespace has one
 replies:
   - DescribeClusterSubnetGroups:
       ClusterSubnetGroups:

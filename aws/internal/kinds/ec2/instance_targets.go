@@ -1,0 +1,55 @@
+package ec2
+
+import (
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+)
+
+// registration is an instance's place in a target group. AWS ends it with the instance, so no step of a delete records it.
+type registration struct {
+	TargetGroupArn *string
+	Port           *int32
+
+	instance string
+}
+
+var registrations = kind.Each(kind.List[types.TargetGroup]((*elb.Client).DescribeTargetGroups, &elb.DescribeTargetGroupsInput{}),
+	(*elb.Client).DescribeTargetHealth,
+	func(g types.TargetGroup) *elb.DescribeTargetHealthInput {
+		return val.When(g.TargetType == types.TargetTypeEnumInstance, elb.DescribeTargetHealthInput{TargetGroupArn: g.TargetGroupArn})
+	},
+	func(g types.TargetGroup, out *elb.DescribeTargetHealthOutput) []registration {
+		staying := val.Where(out.TargetHealthDescriptions, func(t types.TargetHealthDescription) bool {
+			state := val.Of(t.TargetHealth).State
+			return t.Target != nil && state != types.TargetHealthStateEnumDraining && state != types.TargetHealthStateEnumUnhealthyDraining
+		})
+		return val.Map(staying, func(t types.TargetHealthDescription) registration {
+			return registration{g.TargetGroupArn, t.Target.Port, val.Str(t.Target.Id)}
+		})
+	})
+
+// readRegistrations skips a member of a scaling group, which registers its own.
+var readRegistrations = kind.NewDetail(func(l *kind.Look, i *instance) error {
+	if i.scalingGroup() != "" {
+		return nil
+	}
+	all, err := kind.Fetch(l, registrations)
+	i.Registrations = val.Where(all, func(r registration) bool { return r.instance == val.Str(i.InstanceId) })
+	return err
+}, api.For((*elb.Client).DescribeTargetGroups), api.For((*elb.Client).DescribeTargetHealth))
+
+// registerAgain goes on past a target group that has gone. The receipt names that as a difference.
+var registerAgain = kind.NewWrite(func(j *kind.Job, i *instance) error {
+	for _, r := range i.Registrations {
+		in := &elb.RegisterTargetsInput{TargetGroupArn: r.TargetGroupArn, Targets: []types.TargetDescription{{Id: i.InstanceId, Port: r.Port}}}
+		_, err := api.Call(j.Ctx, j.Site, (*elb.Client).RegisterTargets, in)
+		if api.UnlessGone(err) != nil {
+			return err
+		}
+	}
+	return nil
+}, nil, api.For((*elb.Client).RegisterTargets))
