@@ -32,7 +32,7 @@ func (r *Review) describeChange() {
 	switch {
 	case len(plan.Steps) == 0:
 	case plan.Purpose() == graph.Park:
-		r.Summary, r.Undoing = "park "+size+" until "+plan.Until, "unsnarl undo switches them on again, and removes the tag"
+		r.Summary, r.Undoing = "park "+size+" until "+plan.Until, "unsnarl undo switches them on again, and removes the tags"
 		if !price.Free() {
 			r.Summary += "; saves up to " + price.String()
 		}

@@ -12,6 +12,4 @@ var _ = api.Register(api.Service{
 	CLI:    "pipes",
 	Calls:  api.Limit{Burst: 10, Refill: 10},
 	Sparse: true,
-	// A pipe under a customer key cannot be described without it.
-	Implied: map[string][]string{"DescribePipe": {"kms:Decrypt"}},
 }, pipes.NewFromConfig)
