@@ -70,9 +70,23 @@ func (u *upsetter) run(plan *graph.Plan) graph.Receipt {
 	return run.Wait()
 }
 
-// undo upsets one undo of a run. The next, without faults, must finish the job.
-func (u *upsetter) undo(name string) {
+// watchGuards fails the test at the first write after which a listener, a role or a network is more open than it was built.
+func (u *upsetter) watchGuards() {
+	var told atomic.Bool
+	u.a.OnCall(func(call sim.Call) {
+		if !call.Applied {
+			return
+		}
+		if open := slices.Concat(u.a.Unguarded(), u.a.MoreOpen(), u.a.Exposed()); len(open) > 0 && !told.Swap(true) {
+			u.T.Errorf("after %s, these are more open than they were: %v", call.Name, open)
+		}
+	})
+}
+
+// undo upsets one undo of a run. The next, without faults, must finish the job, and find as it was all that the review promised.
+func (u *upsetter) undo(name string, reviewed *graph.Plan) {
 	u.T.Helper()
+	u.watchGuards()
 	if plan := u.PlanUndo(name); len(plan.Steps) > 0 {
 		u.Record(plan, u.run)
 		u.Runs[len(u.Runs)-1].Killed = true
@@ -80,8 +94,9 @@ func (u *upsetter) undo(name string) {
 	receipt := u.Undo(name)
 	wantNothingLeft(u.T, receipt)
 	for _, back := range receipt.Restored {
-		if len(back.Differs) > 0 {
-			u.T.Errorf("%s lacks %s", back.Title, back.Lacks)
+		promised := func(s graph.Step) bool { return s.Key == back.Key && s.Reversal == graph.Undoable }
+		if back.Lacks != "" && slices.ContainsFunc(reviewed.Steps, promised) {
+			u.T.Errorf("%s was promised whole, and lacks %s", back.Title, back.Lacks)
 		}
 	}
 }
@@ -95,7 +110,7 @@ func TestFaultsInAnUndo(t *testing.T) {
 			return
 		}
 		name, _ := u.Record(plan, u.run)
-		u.undo(name)
+		u.undo(name, plan)
 		wantBack(t, u.World, before, plan)
 	})
 }
@@ -129,7 +144,7 @@ func TestFaultsInAParkAndItsWake(t *testing.T) {
 				t.Errorf("the park made %q of %s", parked[key], was)
 			}
 		}
-		u.undo(name)
+		u.undo(name, plan)
 		time.Sleep(time.Hour)
 		after := switches(u.World)
 		for key, was := range before {

@@ -107,7 +107,7 @@ func (s *schedule) promiseOf(n *Node) promise {
 	case t == nil || n.deleting:
 		return promise{Promise: Promise{Reversal: Undoable}} // it stays, or is none of the plan's doing
 	}
-	p = promise{Promise: Promise{Reversal: n.reversal(t.Node == n && s.snapshots(n))}, hurt: n.lacks() != ""}
+	p = promise{Promise: Promise{Reversal: n.reversal(t.Node == n && s.snapshots(n))}, hurt: n.lacks() != "" && !n.Info.Traits.WriteOnly}
 	switch {
 	case p.Reversal == ForGood:
 		p.Because = text.Clean(n.ForGood)

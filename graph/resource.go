@@ -318,6 +318,7 @@ type Traits struct {
 	KeepsID        bool   `json:"keeps_id,omitempty"`         // a restored copy is known as the original was, although its id is not just its name
 	NewHost        bool   `json:"new_host,omitempty"`         // a restored copy has its name, and another host name
 	StopsMembers   bool   `json:"stops_members,omitempty"`    // a park stops each thing that it manages, where others let those go
+	WriteOnly      bool   `json:"write_only,omitempty"`       // its users only write to it, and so work as before with an empty copy
 	BilledWhileOff bool   `json:"billed_while_off,omitempty"` // switching it off saves nothing
 }
 
