@@ -141,6 +141,23 @@ func TestAVPCStaysEmptyUntilItsDNSFirewallIsBack(t *testing.T) {
 	})
 }
 
+func TestAVPCValidatesDNSSECAgain(t *testing.T) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		vpc := a.VPC(nil)
+		configs := []resolvertypes.ResolverDnssecConfig{{ResourceId: &vpc, ValidationStatus: "ENABLED"}}
+		sim.Handle(a, func(*resolver.ListResolverDnssecConfigsInput) (*resolver.ListResolverDnssecConfigsOutput, error) {
+			return &resolver.ListResolverDnssecConfigsOutput{ResolverDnssecConfigs: configs}, nil
+		})
+		sim.Handle(a, func(in *resolver.UpdateResolverDnssecConfigInput) (*resolver.UpdateResolverDnssecConfigOutput, error) {
+			configs = []resolvertypes.ResolverDnssecConfig{{ResourceId: in.ResourceId, ValidationStatus: "ENABLING"}}
+			return nil, nil
+		})
+		if r := w.RoundTrip(IDs(vpc)); !r.Complete() || *configs[0].ResourceId != r.Restored[0].NewID {
+			t.Errorf("%s validates after %+v", *configs[0].ResourceId, r.Restored)
+		}
+	})
+}
+
 // reinstating puts a fixture back as a restore begins.
 type reinstating struct {
 	graph.Cloud

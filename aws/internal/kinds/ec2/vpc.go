@@ -17,6 +17,8 @@ type vpc struct {
 	PublicAccessExclusion exclusionMode
 	DNSFilters            []dnsFilter
 	DNSFailsOpen          bool // queries are answered while DNS Firewall cannot judge them
+	ValidatesDNSSEC       bool
+	NoReverseRules        bool // Resolver's own rules for reverse lookups are switched off
 }
 
 var vpcs = kind.List[types.Vpc]((*ec2.Client).DescribeVpcs, &ec2.DescribeVpcsInput{MaxResults: page})

@@ -24,7 +24,8 @@ var restoreVPC = kind.Restore[vpc]{
 				v.EnableNetworkAddressUsageMetrics = val.Of(out.EnableNetworkAddressUsageMetrics).Value
 			}),
 			readExclusion(vpc.exempted, func(v *vpc, mode exclusionMode) { v.PublicAccessExclusion = mode })),
-		kind.Minor("any DNS Firewall rule groups", readDNSFilters)),
+		kind.Minor("any DNS Firewall rule groups", readDNSFilters),
+		kind.Minor("any DNSSEC validation or setting for reverse lookups", readResolverSettings)),
 	Calls: kind.Writes(
 		kind.Make((*ec2.Client).CreateVpc,
 			func(_ *kind.Job, v vpc) *ec2.CreateVpcInput {
@@ -32,6 +33,7 @@ var restoreVPC = kind.Restore[vpc]{
 			},
 			func(v *vpc, out *ec2.CreateVpcOutput) { v.VpcId = val.Of(out.Vpc).VpcId }),
 		filterDNSAgain,
+		resolveAsBefore,
 		kind.DoEach((*ec2.Client).AssociateVpcCidrBlock, vpc.furtherRanges),
 		kind.DoEach((*ec2.Client).ModifyVpcAttribute, vpc.attributes),
 		kind.Do((*ec2.Client).AssociateDhcpOptions, func(v vpc) *ec2.AssociateDhcpOptionsInput {

@@ -1,9 +1,13 @@
 package ec2
 
 import (
+	"slices"
+	"strings"
+
 	resolver "github.com/aws/aws-sdk-go-v2/service/route53resolver"
 	"github.com/aws/aws-sdk-go-v2/service/route53resolver/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 )
@@ -46,4 +50,30 @@ var filterDNSAgain = kind.Writes(
 	}),
 	kind.Do((*resolver.Client).UpdateFirewallConfig, func(v vpc) *resolver.UpdateFirewallConfigInput {
 		return val.When(v.DNSFailsOpen, resolver.UpdateFirewallConfigInput{ResourceId: v.VpcId, FirewallFailOpen: types.FirewallFailOpenStatusEnabled})
+	}))
+
+var (
+	dnssecConfigs   = kind.List[types.ResolverDnssecConfig]((*resolver.Client).ListResolverDnssecConfigs, &resolver.ListResolverDnssecConfigsInput{})
+	resolverConfigs = kind.List[types.ResolverConfig]((*resolver.Client).ListResolverConfigs, &resolver.ListResolverConfigsInput{})
+)
+
+var readResolverSettings = kind.NewDetail(func(l *kind.Look, v *vpc) error {
+	signing, signingErr := kind.Fetch(l, dnssecConfigs)
+	v.ValidatesDNSSEC = slices.ContainsFunc(signing, func(c types.ResolverDnssecConfig) bool {
+		return val.Str(c.ResourceId) == val.Str(v.VpcId) && strings.HasPrefix(string(c.ValidationStatus), "ENABL")
+	})
+	reverse, reverseErr := kind.Fetch(l, resolverConfigs)
+	v.NoReverseRules = slices.ContainsFunc(reverse, func(c types.ResolverConfig) bool {
+		return val.Str(c.ResourceId) == val.Str(v.VpcId) && strings.HasPrefix(string(c.AutodefinedReverse), "DISABL")
+	})
+	return api.Worst(signingErr, reverseErr)
+}, api.For((*resolver.Client).ListResolverDnssecConfigs), api.For((*resolver.Client).ListResolverConfigs))
+
+var resolveAsBefore = kind.Writes(
+	kind.Do((*resolver.Client).UpdateResolverDnssecConfig, func(v vpc) *resolver.UpdateResolverDnssecConfigInput {
+		return val.When(v.ValidatesDNSSEC, resolver.UpdateResolverDnssecConfigInput{ResourceId: v.VpcId, Validation: types.ValidationEnable})
+	}),
+	kind.Do((*resolver.Client).UpdateResolverConfig, func(v vpc) *resolver.UpdateResolverConfigInput {
+		off := resolver.UpdateResolverConfigInput{ResourceId: v.VpcId, AutodefinedReverseFlag: types.AutodefinedReverseFlagDisable}
+		return val.When(v.NoReverseRules, off)
 	}))
