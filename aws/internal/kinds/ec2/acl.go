@@ -66,7 +66,8 @@ func entryKey(e types.NetworkAclEntry) string {
 
 // refillACL gives a new ACL the old one's entries, in an order in which it only ever closes or allows what the old one did.
 func refillACL(j *kind.Job, a *types.NetworkAcl) error {
-	out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeNetworkAcls, &ec2.DescribeNetworkAclsInput{NetworkAclIds: val.One(a.NetworkAclId)})
+	out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeNetworkAcls,
+		&ec2.DescribeNetworkAclsInput{NetworkAclIds: val.One(a.NetworkAclId)})
 	if err != nil {
 		return err
 	}

@@ -71,7 +71,8 @@ func TestAFlowLogIsGivenItsGroupAsItWasNamed(t *testing.T) {
 		m := Fixtures(t)
 		const group = "arn:aws:logs:us-east-1:123456789012:log-group:flows"
 		m.Add(`replies:
-  - ec2.DescribeFlowLogs: {FlowLogs: [{FlowLogId: fl-000000a1, ResourceId: vpc-00000001, LogGroupName: flows, LogDestination: "` + group + `"}]}`)
+  - ec2.DescribeFlowLogs:
+      FlowLogs: [{FlowLogId: fl-000000a1, ResourceId: vpc-00000001, LogGroupName: flows, LogDestination: "` + group + `"}]`)
 		if sent := restoreWrites(m, "fl-000000a1", ""); !strings.Contains(sent, group) || !strings.Contains(sent, `"LogGroupName":null`) {
 			t.Errorf("sent %s", sent)
 		}

@@ -57,16 +57,5 @@ func without[T any](all, others []T, key func(T) string) []T {
 	return val.Where(all, func(item T) bool { return !slices.Contains(taken, key(item)) })
 }
 
-// unclassed keeps the words of an error, and drops its class. A delete goes on past "not found", and an undo takes a refusal
-// to mean that nothing was made. Neither holds for the calls around the one that deletes or creates.
-func unclassed(err error) error {
-	for _, class := range []error{graph.ErrGone, graph.ErrExists, graph.ErrInUse, graph.ErrDenied} {
-		if errors.Is(err, class) {
-			return errors.New(api.WithAction(err))
-		}
-	}
-	return err
-}
-
 // onlyIfSet leaves out a flag that is off. EC2 refuses some flags, whatever their value, where they do not apply.
 func onlyIfSet(on *bool) *bool { return val.When(val.Of(on), true) }

@@ -58,7 +58,8 @@ func routesOf(t types.RouteTable) []route {
 	all := val.Map(t.Routes, func(r types.Route) route { return route{Route: r, RouteTableId: t.RouteTableId, VpcId: t.VpcId} })
 	local := val.Where(all, func(r route) bool { return r.leadsTo("local") || r.Origin == types.RouteOriginCreateRouteTable })
 	for i, r := range all {
-		all[i].inspects = !r.leadsTo("local") && slices.ContainsFunc(local, func(own route) bool { return within(r.addresses(), own.addresses()) })
+		all[i].inspects = !r.leadsTo("local") &&
+			slices.ContainsFunc(local, func(own route) bool { return within(r.addresses(), own.addresses()) })
 	}
 	return all
 }

@@ -17,23 +17,24 @@ import (
 )
 
 // A default group comes with its VPC, and gets all but the first of these calls.
-var restoreGroup = kind.Restore[group]{Needs: kind.Minor("any tags of its rules", kind.NewDetail(readRuleTags, readRules)), Calls: kind.Writes(
-	kind.Make((*ec2.Client).CreateSecurityGroup,
-		func(_ *kind.Job, g group) *ec2.CreateSecurityGroupInput {
-			return &ec2.CreateSecurityGroupInput{
-				GroupName: g.GroupName, Description: cmp.Or(g.Description, g.GroupName), VpcId: g.VpcId, MaxRules: g.MaxRules,
-			}
-		},
-		func(g *group, out *ec2.CreateSecurityGroupOutput) {
-			g.IpPermissions = ownRules(g.IpPermissions, g.GroupId, out.GroupId)
-			g.IpPermissionsEgress = ownRules(g.IpPermissionsEgress, g.GroupId, out.GroupId)
-			g.GroupId = out.GroupId
-		}),
-	kind.NewWrite(refillGroup, nil, api.For((*ec2.Client).DescribeSecurityGroups),
-		api.For((*ec2.Client).RevokeSecurityGroupEgress), api.For((*ec2.Client).RevokeSecurityGroupIngress),
-		api.For((*ec2.Client).AuthorizeSecurityGroupEgress), api.For((*ec2.Client).AuthorizeSecurityGroupIngress)),
-	kind.NewWrite(tagRules, nil, readRules, api.For((*ec2.Client).CreateTags)),
-)}
+var restoreGroup = kind.Restore[group]{Needs: kind.Minor("any tags of its rules", kind.NewDetail(readRuleTags, readRules)),
+	Calls: kind.Writes(
+		kind.Make((*ec2.Client).CreateSecurityGroup,
+			func(_ *kind.Job, g group) *ec2.CreateSecurityGroupInput {
+				return &ec2.CreateSecurityGroupInput{
+					GroupName: g.GroupName, Description: cmp.Or(g.Description, g.GroupName), VpcId: g.VpcId, MaxRules: g.MaxRules,
+				}
+			},
+			func(g *group, out *ec2.CreateSecurityGroupOutput) {
+				g.IpPermissions = ownRules(g.IpPermissions, g.GroupId, out.GroupId)
+				g.IpPermissionsEgress = ownRules(g.IpPermissionsEgress, g.GroupId, out.GroupId)
+				g.GroupId = out.GroupId
+			}),
+		kind.NewWrite(refillGroup, nil, api.For((*ec2.Client).DescribeSecurityGroups),
+			api.For((*ec2.Client).RevokeSecurityGroupEgress), api.For((*ec2.Client).RevokeSecurityGroupIngress),
+			api.For((*ec2.Client).AuthorizeSecurityGroupEgress), api.For((*ec2.Client).AuthorizeSecurityGroupIngress)),
+		kind.NewWrite(tagRules, nil, readRules, api.For((*ec2.Client).CreateTags)),
+	)}
 
 var readRules = api.For((*ec2.Client).DescribeSecurityGroupRules)
 
@@ -108,18 +109,21 @@ func refillGroup(j *kind.Job, g *group) error {
 		err = send(j, (*ec2.Client).RevokeSecurityGroupEgress, &ec2.RevokeSecurityGroupEgressInput{GroupId: g.GroupId, IpPermissions: surplusOut})
 	}
 	if err == nil && len(surplusIn) > 0 {
-		err = send(j, (*ec2.Client).RevokeSecurityGroupIngress, &ec2.RevokeSecurityGroupIngressInput{GroupId: g.GroupId, IpPermissions: surplusIn})
+		err = send(j, (*ec2.Client).RevokeSecurityGroupIngress,
+			&ec2.RevokeSecurityGroupIngressInput{GroupId: g.GroupId, IpPermissions: surplusIn})
 	}
 	if err == nil {
 		err = allow(j, missingOut, func(rules []types.IpPermission) error {
-			return send(j, (*ec2.Client).AuthorizeSecurityGroupEgress, &ec2.AuthorizeSecurityGroupEgressInput{GroupId: g.GroupId, IpPermissions: rules})
+			return send(j, (*ec2.Client).AuthorizeSecurityGroupEgress,
+				&ec2.AuthorizeSecurityGroupEgressInput{GroupId: g.GroupId, IpPermissions: rules})
 		})
 	}
 	if err != nil {
 		return err
 	}
 	return allow(j, missingIn, func(rules []types.IpPermission) error {
-		return send(j, (*ec2.Client).AuthorizeSecurityGroupIngress, &ec2.AuthorizeSecurityGroupIngressInput{GroupId: g.GroupId, IpPermissions: rules})
+		return send(j, (*ec2.Client).AuthorizeSecurityGroupIngress,
+			&ec2.AuthorizeSecurityGroupIngressInput{GroupId: g.GroupId, IpPermissions: rules})
 	})
 }
 

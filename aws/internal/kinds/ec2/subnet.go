@@ -115,7 +115,8 @@ func (s subnet) reserving() []ec2.CreateSubnetCidrReservationInput {
 		return within(val.Str(r.Cidr), val.Str(s.CidrBlock)) || within(val.Str(r.Cidr), val.Str(s.ipv6Range()))
 	})
 	return val.Map(possible, func(r types.SubnetCidrReservation) ec2.CreateSubnetCidrReservationInput {
-		return ec2.CreateSubnetCidrReservationInput{SubnetId: s.SubnetId, Cidr: r.Cidr, ReservationType: r.ReservationType, Description: r.Description}
+		return ec2.CreateSubnetCidrReservationInput{SubnetId: s.SubnetId, Cidr: r.Cidr, ReservationType: r.ReservationType,
+			Description: r.Description}
 	})
 }
 

@@ -49,11 +49,13 @@ var filterDNSAgain = kind.Writes(
 		})
 	}),
 	kind.Do((*resolver.Client).UpdateFirewallConfig, func(v vpc) *resolver.UpdateFirewallConfigInput {
-		return val.When(v.DNSFailsOpen, resolver.UpdateFirewallConfigInput{ResourceId: v.VpcId, FirewallFailOpen: types.FirewallFailOpenStatusEnabled})
+		return val.When(v.DNSFailsOpen, resolver.UpdateFirewallConfigInput{ResourceId: v.VpcId,
+			FirewallFailOpen: types.FirewallFailOpenStatusEnabled})
 	}))
 
 var (
-	dnssecConfigs   = kind.List[types.ResolverDnssecConfig]((*resolver.Client).ListResolverDnssecConfigs, &resolver.ListResolverDnssecConfigsInput{})
+	dnssecConfigs = kind.List[types.ResolverDnssecConfig]((*resolver.Client).ListResolverDnssecConfigs,
+		&resolver.ListResolverDnssecConfigsInput{})
 	resolverConfigs = kind.List[types.ResolverConfig]((*resolver.Client).ListResolverConfigs, &resolver.ListResolverConfigsInput{})
 )
 

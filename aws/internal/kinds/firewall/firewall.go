@@ -86,9 +86,10 @@ var _ = kind.Register(kind.Spec[firewall]{
 			return &networkfirewall.DeleteFirewallInput{FirewallArn: f.FirewallArn}
 		})),
 	Unprotect: protect(false),
-	Mend:      kind.Mend[firewall]{Calls: kind.Compared((*networkfirewall.Client).UpdateLoggingConfiguration, logAgain), Protect: protect(true)},
-	Retag:     retag,
-	Watch:     "network-firewall describe-firewall --firewall-arn {id} --query Firewall.FirewallId",
+	Mend: kind.Mend[firewall]{Calls: kind.Compared((*networkfirewall.Client).UpdateLoggingConfiguration, logAgain),
+		Protect: protect(true)},
+	Retag: retag,
+	Watch: "network-firewall describe-firewall --firewall-arn {id} --query Firewall.FirewallId",
 })
 
 func readFirewall(_ types.FirewallMetadata, out *networkfirewall.DescribeFirewallOutput) []firewall {
@@ -124,7 +125,8 @@ func logAgain(was, now firewall) []networkfirewall.UpdateLoggingConfigurationInp
 		if !slices.ContainsFunc(logs, func(c types.LogDestinationConfig) bool { return c.LogType == old.LogType }) {
 			logs = append(slices.Clip(logs), old)
 			calls = append(calls, networkfirewall.UpdateLoggingConfigurationInput{FirewallArn: was.FirewallArn,
-				LoggingConfiguration: &types.LoggingConfiguration{LogDestinationConfigs: logs}, EnableMonitoringDashboard: val.When(was.Dashboard, true)})
+				LoggingConfiguration:      &types.LoggingConfiguration{LogDestinationConfigs: logs},
+				EnableMonitoringDashboard: val.When(was.Dashboard, true)})
 		}
 	}
 	return calls

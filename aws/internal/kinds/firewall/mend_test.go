@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/service/networkfirewall"
+	fw "github.com/aws/aws-sdk-go-v2/service/networkfirewall"
 	"github.com/aws/aws-sdk-go-v2/service/networkfirewall/types"
 
 	. "unsnarl/aws/internal/awstest"
@@ -21,17 +21,17 @@ func TestAFirewallThatStayedLogsAndIsProtectedAgain(t *testing.T) {
 			{LogType: "ALERT", LogDestinationType: "CloudWatchLogs", LogDestination: map[string]string{"logGroup": "alerts"}},
 			{LogType: "FLOW", LogDestinationType: "S3", LogDestination: map[string]string{"bucketName": "flows"}},
 		}
-		sim.Handle(a, func(*networkfirewall.ListFirewallsInput) (*networkfirewall.ListFirewallsOutput, error) {
-			return &networkfirewall.ListFirewallsOutput{Firewalls: []types.FirewallMetadata{{FirewallArn: new(arn)}}}, nil
+		sim.Handle(a, func(*fw.ListFirewallsInput) (*fw.ListFirewallsOutput, error) {
+			return &fw.ListFirewallsOutput{Firewalls: []types.FirewallMetadata{{FirewallArn: new(arn)}}}, nil
 		})
-		sim.Handle(a, func(*networkfirewall.DescribeFirewallInput) (*networkfirewall.DescribeFirewallOutput, error) {
-			return &networkfirewall.DescribeFirewallOutput{Firewall: new(firewall)}, nil
+		sim.Handle(a, func(*fw.DescribeFirewallInput) (*fw.DescribeFirewallOutput, error) {
+			return &fw.DescribeFirewallOutput{Firewall: new(firewall)}, nil
 		})
-		sim.Handle(a, func(*networkfirewall.DescribeLoggingConfigurationInput) (*networkfirewall.DescribeLoggingConfigurationOutput, error) {
+		sim.Handle(a, func(*fw.DescribeLoggingConfigurationInput) (*fw.DescribeLoggingConfigurationOutput, error) {
 			now := &types.LoggingConfiguration{LogDestinationConfigs: slices.Clone(logs)}
-			return &networkfirewall.DescribeLoggingConfigurationOutput{LoggingConfiguration: now}, nil
+			return &fw.DescribeLoggingConfigurationOutput{LoggingConfiguration: now}, nil
 		})
-		sim.Handle(a, func(in *networkfirewall.UpdateLoggingConfigurationInput) (*networkfirewall.UpdateLoggingConfigurationOutput, error) {
+		sim.Handle(a, func(in *fw.UpdateLoggingConfigurationInput) (*fw.UpdateLoggingConfigurationOutput, error) {
 			asked := val.Of(in.LoggingConfiguration).LogDestinationConfigs
 			if change := len(asked) - len(logs); change != 1 && change != -1 {
 				return nil, sim.Refuse("InvalidRequestException", "one destination at a time")
@@ -39,7 +39,7 @@ func TestAFirewallThatStayedLogsAndIsProtectedAgain(t *testing.T) {
 			logs = asked
 			return nil, nil
 		})
-		sim.Handle(a, func(in *networkfirewall.UpdateFirewallDeleteProtectionInput) (*networkfirewall.UpdateFirewallDeleteProtectionOutput, error) {
+		sim.Handle(a, func(in *fw.UpdateFirewallDeleteProtectionInput) (*fw.UpdateFirewallDeleteProtectionOutput, error) {
 			firewall.DeleteProtection = in.DeleteProtection
 			return nil, nil
 		})
