@@ -13,6 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 type instance struct {
@@ -137,12 +138,26 @@ func describeInstance(d *kind.Draft, i instance) {
 	if !i.ofAutoMode() && customDatabase(i)[0] == "" {
 		holdIfOperated(d, i.Operator)
 	}
+	if doomed := i.dataVolumes(); len(doomed) > 0 {
+		d.Data = "what is on " + text.List(doomed) + ", which EC2 deletes with it"
+	}
 	describeStop(d, i)
 	describeCopy(d, i)
 	stopped := i.stoppedAt()
 	if !stopped.IsZero() && time.Since(stopped) > longStopped {
 		d.Suspect("it has been stopped since "+stopped.Format(time.DateOnly), "someone may mean to start it again")
 	}
+}
+
+// dataVolumes returns those that are flagged delete-on-termination, other than the root volume. That one is the machine itself.
+func (i instance) dataVolumes() []string {
+	var ids []string
+	for _, device := range i.BlockDeviceMappings {
+		if val.Of(val.Of(device.Ebs).DeleteOnTermination) && val.Str(device.DeviceName) != val.Str(i.RootDeviceName) {
+			ids = append(ids, val.Str(device.Ebs.VolumeId))
+		}
+	}
+	return ids
 }
 
 func (i instance) state() types.InstanceStateName { return val.Of(i.State).Name }

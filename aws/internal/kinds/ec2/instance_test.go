@@ -66,6 +66,26 @@ func TestAStopThatWipesAnInstanceStoreNeedsConsent(t *testing.T) {
 	}
 }
 
+func TestASecondVolumeThatGoesWithItsInstanceNeedsConsent(t *testing.T) {
+	const root = "RootDeviceName: /dev/xvda, BlockDeviceMappings: [{DeviceName: /dev/xvda, Ebs: {VolumeId: vol-0000000a, DeleteOnTermination: true}}"
+	for second, held := range map[string]bool{
+		"]": false,
+		", {DeviceName: /dev/sdf, Ebs: {VolumeId: vol-0000000b, DeleteOnTermination: false}}]": false,
+		", {DeviceName: /dev/sdf, Ebs: {VolumeId: vol-0000000b, DeleteOnTermination: true}}]":  true,
+	} {
+		m := Fixtures(t)
+		addInstance(m, "InstanceType: t3.small, "+root+second)
+		if plan := m.Plan(IDs(loneInstance)); held {
+			m.WantHeld(plan, graph.Data, "vol-0000000b")
+		} else if !plan.Runnable() {
+			t.Errorf("%s is held:\n%s", second, Holds(plan))
+		}
+		if plan := m.Plan(IDs(loneInstance).Parking(7)); !plan.Runnable() {
+			t.Errorf("a stop keeps every volume, and yet:\n%s", Holds(plan))
+		}
+	}
+}
+
 func TestAnInstanceThatEC2CannotStopIsHeld(t *testing.T) {
 	for fields, want := range map[string]string{
 		"InstanceLifecycle: spot, SpotInstanceRequestId: sir-0000000a": "Spot instance with no persistent request",
