@@ -118,7 +118,8 @@ func TestLiftedProtectionIsPutBack(t *testing.T) {
 func TestATaskThatWasStoppedAndStayedIsResumed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const task = "arn:aws:dms:us-east-1:123456789012:task:SYNC"
-		reply := "replies: [{databasemigrationservice.DescribeReplicationTasks: {ReplicationTasks: [{ReplicationTaskArn: '" + task + "', Status: %}]}}]"
+		reply := "replies: [{databasemigrationservice.DescribeReplicationTasks: {ReplicationTasks: " +
+			"[{ReplicationTaskArn: '" + task + "', Status: %}]}}]"
 		before, after := Fixtures(t), Fixtures(t)
 		before.Add(strings.ReplaceAll(reply, "%", "running"))
 		after.Add(strings.ReplaceAll(reply, "%", "stopped"))

@@ -47,7 +47,7 @@ func (a *Account) instance(r *resource) types.Instance {
 		RootDeviceName: new(rootDevice), RootDeviceType: types.DeviceTypeEbs, Tags: ec2Tags(r),
 	}
 	if image := r.one(kImage); image != nil {
-		instance.ImageId = image.ref()
+		instance.ImageId, instance.ClientToken = image.ref(), new(r.note)
 	}
 	if r.ended {
 		return instance

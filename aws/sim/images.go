@@ -71,21 +71,22 @@ func (a *Account) runInstances(in *ec2.RunInstancesInput) (*ec2.RunInstancesOutp
 		}
 		with = append(with, profiles...)
 	}
+	if earlier := where(a.all(kInstance), func(r *resource) bool { return r.note == text(in.ClientToken) }); len(earlier) > 0 {
+		return &ec2.RunInstancesOutput{Instances: each(earlier, a.instance)}, nil
+	}
 	address := text(nic.PrivateIpAddress)
 	if slices.ContainsFunc(a.users(subnet, kInterface), func(r *resource) bool { return r.live() && r.address == address }) {
 		return nil, refuse("InvalidIPAddress.InUse", "Address %s is in use.", address)
 	}
 	with = append(with, image, a.byKey[key{kKeyPair, text(in.KeyName)}])
-	instance := a.once(in.ClientToken, func() *resource {
-		r := a.addInstance(subnet, specifiedTags(in.TagSpecifications), with)
-		r.state, r.class, r.address = "pending", string(in.InstanceType), cmp.Or(address, r.address)
-		a.users(r, kInterface)[0].address, a.view.touched = r.address, r
-		a.after(instanceSwitch, func() {
-			if r.state == "pending" {
-				r.state = "running"
-			}
-		})
-		return r
+	instance := a.addInstance(subnet, specifiedTags(in.TagSpecifications), with)
+	instance.state, instance.class, instance.note = "pending", string(in.InstanceType), text(in.ClientToken)
+	instance.address = cmp.Or(address, instance.address)
+	a.users(instance, kInterface)[0].address, a.view.touched = instance.address, instance
+	a.after(instanceSwitch, func() {
+		if instance.state == "pending" {
+			instance.state = "running"
+		}
 	})
 	return &ec2.RunInstancesOutput{Instances: []types.Instance{a.instance(instance)}}, nil
 }

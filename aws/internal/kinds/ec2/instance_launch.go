@@ -16,11 +16,34 @@ import (
 )
 
 // launchAgain launches a copy from the final image. All that keeps it closed goes into this one call.
-var launchAgain = kind.NewWrite(launchCopy, nil,
-	describeImages, api.For((*ec2.Client).DescribeKeyPairs), api.For((*ec2.Client).DescribeInstanceTypes), api.For((*ec2.Client).RunInstances))
+var launchAgain = kind.Writes(
+	kind.NewWrite(launchCopy, nil, launchCalls...),
+	kind.NewWrite(confirmCopy, nil, append(launchCalls, describeInstances)...),
+)
+
+var launchCalls = []api.Op{describeImages, api.For((*ec2.Client).DescribeKeyPairs), api.For((*ec2.Client).DescribeInstanceTypes),
+	api.For((*ec2.Client).RunInstances)}
+
+// confirmCopy follows a launch whose answer was lost. The undo has then picked a copy by its looks, which the copy of a twin
+// shares. The token tells them apart, and makes EC2 launch each only once.
+func confirmCopy(j *kind.Job, i *instance) error {
+	if val.Str(i.ClientToken) == j.Snapshot {
+		return nil
+	}
+	now, err := i.current(j)
+	if err != nil {
+		return err
+	}
+	if val.Str(now.ClientToken) != j.Snapshot {
+		return launchCopy(j, i)
+	}
+	i.ClientToken, i.LaunchTime, i.ImageId = now.ClientToken, now.LaunchTime, now.ImageId
+	return nil
+}
 
 func launchCopy(j *kind.Job, i *instance) (err error) {
 	in := launchRequest(*i)
+	in.ClientToken = &j.Snapshot
 	if tags := tagList(j.OwnTags()); len(tags) > 0 {
 		in.TagSpecifications = []types.TagSpecification{{ResourceType: types.ResourceTypeInstance, Tags: tags}}
 	}
@@ -39,7 +62,7 @@ func launchCopy(j *kind.Job, i *instance) (err error) {
 		out, err = api.Call(j.Ctx, j.Site, (*ec2.Client).RunInstances, withAnyAddresses(*in))
 	}
 	for _, made := range val.Of(out).Instances {
-		i.InstanceId, i.LaunchTime, i.ImageId = made.InstanceId, made.LaunchTime, in.ImageId
+		i.InstanceId, i.LaunchTime, i.ImageId, i.ClientToken = made.InstanceId, made.LaunchTime, in.ImageId, in.ClientToken
 	}
 	return err
 }

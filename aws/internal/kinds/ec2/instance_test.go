@@ -230,3 +230,24 @@ func TestACopyWhoseAddressIsTakenGetsAnotherAndSaysSo(t *testing.T) {
 		}
 	})
 }
+
+func TestTwinsWhoseLaunchesWentUnansweredKeepTheirOwnVolumes(t *testing.T) {
+	for range 5 { // which copy an undo first takes for which is a race
+		SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
+			subnet := a.Subnet(a.VPC(nil), nil)
+			twins := []string{a.Instance(subnet, nil), a.Instance(subnet, nil)}
+			a.Volume(twins[0], 11, nil)
+			a.Volume(twins[1], 12, nil)
+			name, _ := w.Record(w.Plan(withSnapshots(IDs(twins...))), w.Run)
+			// The disk fills up during the launches, so the journal has no answer to them.
+			w.Journal.Loses = func() bool { return len(WritesNamed(a, "ec2:RunInstances")) > 0 }
+			w.Undo(name)
+			w.Journal.Loses = nil
+			receipt := w.Undo(name)
+			copies := val.Where(w.Scan().Nodes, func(n *graph.Node) bool { return n.Kind == "instance" })
+			if !receipt.Complete() || len(copies) != 2 {
+				t.Errorf("there are %d copies; the receipt: %+v", len(copies), receipt)
+			}
+		})
+	}
+}

@@ -93,7 +93,8 @@ func TestAnImageItsSnapshotAndAVolumeLeaveTheBin(t *testing.T) {
 				BlockDeviceMappings: []types.BlockDeviceMapping{{Ebs: &types.EbsBlockDevice{SnapshotId: new(snapshot)}}}})}, nil
 		})
 		sim.Handle(a, func(*ec2.DescribeSnapshotsInput) (*ec2.DescribeSnapshotsOutput, error) {
-			return &ec2.DescribeSnapshotsOutput{Snapshots: UnlessDeleted(slices.Contains(binned, snapshot), types.Snapshot{SnapshotId: new(snapshot)})}, nil
+			root := types.Snapshot{SnapshotId: new(snapshot)}
+			return &ec2.DescribeSnapshotsOutput{Snapshots: UnlessDeleted(slices.Contains(binned, snapshot), root)}, nil
 		})
 		sim.Handle(a, func(*ec2.DescribeVolumesInput) (*ec2.DescribeVolumesOutput, error) {
 			free := types.Volume{VolumeId: new(volume), State: types.VolumeStateAvailable}

@@ -70,7 +70,8 @@ func awaitVolume(j *kind.Job, v *volume) error {
 	const lag = time.Minute // EC2 may not list a new one for so long
 	began := time.Now()
 	return kind.Wait{For: "it to become available", Patience: time.Hour}.Until(j, func() (bool, error) {
-		out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeVolumes, &ec2.DescribeVolumesInput{Filters: filter("volume-id", val.Str(v.VolumeId))})
+		in := &ec2.DescribeVolumesInput{Filters: filter("volume-id", val.Str(v.VolumeId))}
+		out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeVolumes, in)
 		now, listed := val.Index(val.Of(out).Volumes, func(now types.Volume) *string { return now.VolumeId })[val.Str(v.VolumeId)]
 		arrived := now.State == types.VolumeStateAvailable || now.State == types.VolumeStateInUse
 		late := !arrived && (!listed || now.State != types.VolumeStateCreating) && time.Since(began) > lag

@@ -79,6 +79,7 @@ func readPartners(l *kind.Look, c *cluster) error {
 }
 
 func fromSnapshot(j *kind.Job, c cluster) *redshift.RestoreFromClusterSnapshotInput {
+	relocation := val.Str(c.AvailabilityZoneRelocationStatus)
 	in := &redshift.RestoreFromClusterSnapshotInput{
 		ClusterIdentifier: c.ClusterIdentifier, SnapshotIdentifier: &j.Snapshot,
 		NodeType: c.NodeType, NumberOfNodes: c.NumberOfNodes, AvailabilityZone: c.AvailabilityZone,
@@ -89,7 +90,7 @@ func fromSnapshot(j *kind.Job, c cluster) *redshift.RestoreFromClusterSnapshotIn
 		AutomatedSnapshotRetentionPeriod: c.AutomatedSnapshotRetentionPeriod, ManualSnapshotRetentionPeriod: c.ManualSnapshotRetentionPeriod,
 		ManageMasterPassword: val.When(c.MasterPasswordSecretArn != nil, true), MasterPasswordSecretKmsKeyId: c.MasterPasswordSecretKmsKeyId,
 		IpAddressType: c.IpAddressType, ElasticIp: val.Of(c.ElasticIpStatus).ElasticIp, SnapshotScheduleIdentifier: c.SnapshotScheduleIdentifier,
-		AvailabilityZoneRelocation:     val.When(c.AvailabilityZoneRelocationStatus != nil, val.Str(c.AvailabilityZoneRelocationStatus) == "enabled"),
+		AvailabilityZoneRelocation:     val.When(relocation != "", relocation == "enabled"),
 		HsmClientCertificateIdentifier: val.Of(c.HsmStatus).HsmClientCertificateIdentifier,
 		HsmConfigurationIdentifier:     val.Of(c.HsmStatus).HsmConfigurationIdentifier, Encrypted: val.When(val.Of(c.Encrypted), true),
 	}

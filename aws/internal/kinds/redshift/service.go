@@ -14,7 +14,7 @@ var _ = api.Register(api.Service{
 	Calls: api.Limit{Burst: 20, Refill: 10},
 	Implied: map[string][]string{
 		"RestoreFromClusterSnapshot": append([]string{"iam:PassRole", "ec2:DescribeAccountAttributes", "ec2:DescribeAddresses",
-			"ec2:DescribeAvailabilityZones", "ec2:DescribeInternetGateways", "ec2:DescribeSecurityGroups", "ec2:DescribeSubnets", "ec2:DescribeVpcs"},
-			datastore.PasswordActions...),
+			"ec2:DescribeAvailabilityZones", "ec2:DescribeInternetGateways", "ec2:DescribeSecurityGroups", "ec2:DescribeSubnets",
+			"ec2:DescribeVpcs"}, datastore.PasswordActions...),
 	},
 }, redshift.NewFromConfig)
