@@ -24,7 +24,8 @@ var volumeDiffers = []string{"SnapshotId", "SourceVolumeId", "FastRestored", "Vo
 
 var restoreVolume = kind.Restore[volume]{
 	Needs: readRetention(bin.ResourceTypeEbsVolume, func(v *volume, days int32) { v.RetentionDays = days }),
-	WithSnapshot: kind.Minor("its autoEnableIO attribute", kind.Get((*ec2.Client).DescribeVolumeAttribute,
+	// Roles from earlier policies may not read this. Their copies get the cautious default, as they always did.
+	WithSnapshot: kind.Optional(kind.Get((*ec2.Client).DescribeVolumeAttribute,
 		func(v volume) *ec2.DescribeVolumeAttributeInput {
 			in := ec2.DescribeVolumeAttributeInput{VolumeId: v.VolumeId, Attribute: types.VolumeAttributeNameAutoEnableIO}
 			return val.When(!v.goesWithInstance(), in)
