@@ -50,7 +50,8 @@ func (p *planner) warnOfPolicies() {
 	}
 	p.warnf("After an undo, a policy in another account that names %s must be saved again: it holds on to the one that was deleted.",
 		titles(principals))
-	unread := slices.DeleteFunc(p.unreadPolicies(p.plan.Account), func(n *Node) bool { return !p.stays(n) })
+	// What AWS recovers comes back with its old policy, which an undo can mend only if it was read.
+	unread := slices.DeleteFunc(p.unreadPolicies(p.plan.Account), func(n *Node) bool { return !p.stays(n) && !n.Info.Traits.Recovers })
 	if len(unread) > 0 {
 		p.warnf("The same may be true of %s, whose policies were not read.", titles(unread))
 	}

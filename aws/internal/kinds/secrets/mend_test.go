@@ -2,6 +2,7 @@ package secrets_test
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
 	secrets "github.com/aws/aws-sdk-go-v2/service/secretsmanager"
@@ -13,9 +14,10 @@ import (
 	"unsnarl/graph"
 )
 
+const arn = "arn:aws:secretsmanager:us-east-1:123456789012:secret:signing-AbCdEf"
+
 func TestASecretThatStayedGetsItsReplicasBackUnderTheirKeys(t *testing.T) {
 	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
-		const arn = "arn:aws:secretsmanager:us-east-1:123456789012:secret:signing-AbCdEf"
 		keys := map[string]string{"eu-west-1": "alias/ireland", "eu-north-1": "alias/sweden"}
 		before := maps.Clone(keys)
 		sim.Handle(a, func(*secrets.ListSecretsInput) (*secrets.ListSecretsOutput, error) {
@@ -44,6 +46,21 @@ func TestASecretThatStayedGetsItsReplicasBackUnderTheirKeys(t *testing.T) {
 		left := len(keys)
 		if receipt := w.Undo(run); left > 0 || len(receipt.Mended) != 1 || !maps.Equal(keys, before) {
 			t.Errorf("the delete left %d replicas, and the undo %v: %+v", left, keys, receipt)
+		}
+	})
+}
+
+func TestTheReviewNamesASecretWhosePolicyAnUndoCouldNotMend(t *testing.T) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		sim.Handle(a, func(*secrets.ListSecretsInput) (*secrets.ListSecretsOutput, error) {
+			return &secrets.ListSecretsOutput{SecretList: []types.SecretListEntry{{ARN: new(arn), Name: new("signing")}}}, nil
+		})
+		both := IDs(arn, a.Role("signer", nil)).Allowing(graph.Data)
+		warns := func() bool { return strings.Contains(strings.Join(w.Plan(both).Warnings, " "), "whose policies were not read") }
+		whileReadable := warns()
+		a.Deny("secretsmanager:GetResourcePolicy")
+		if whileReadable || !warns() {
+			t.Errorf("it warns while the policy can be read: %t; and once it cannot: %t", whileReadable, warns())
 		}
 	})
 }
