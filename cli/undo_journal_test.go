@@ -34,9 +34,10 @@ func (sh *shell) wantAllAlive(ids []string) {
 
 func TestAJournalIsReadAsPeopleSaveItAndWithItsLastLineTorn(t *testing.T) {
 	for name, resave := range map[string]func(string) string{
-		"torn":              func(journal string) string { return journal[:len(journal)-40] },
-		"zeroes at its end": func(journal string) string { return journal + "\x00\x00\x00\x00" },
-		"from Notepad":      func(journal string) string { return "\uFEFF" + strings.ReplaceAll(journal, "\n", "\r\n") + "\r\n" },
+		"torn":                  func(journal string) string { return journal[:len(journal)-40] },
+		"zeroes at its end":     func(journal string) string { return journal + "\x00\x00\x00\x00" },
+		"with carriage returns": func(journal string) string { return strings.ReplaceAll(journal, "\n", "\r") },
+		"from Notepad":          func(journal string) string { return "\uFEFF" + strings.ReplaceAll(journal, "\n", "\r\n") + "\r\n" },
 	} {
 		t.Run(name, func(t *testing.T) {
 			inDemo(t, func(sh *shell) {

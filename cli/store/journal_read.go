@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -70,6 +71,8 @@ func (run *PastRun) read() error {
 	return run.parse(text)
 }
 
+var lineEnd = regexp.MustCompile("\r\n?")
+
 // parse drops a last line that is torn: each line is on the disk before the run goes on, so no write followed it.
 // Damage before that could hide a write, and is an error.
 func (run *PastRun) parse(saved []byte) error {
@@ -77,7 +80,8 @@ func (run *PastRun) parse(saved []byte) error {
 	if err != nil {
 		return err
 	}
-	lines := bytes.Split(bytes.TrimRight(text, " \r\n"), []byte("\n"))
+	text = lineEnd.ReplaceAll(text, []byte("\n"))
+	lines := bytes.Split(bytes.TrimRight(text, " \n"), []byte("\n"))
 	if !bytes.Contains(text, []byte("\n")) && !json.Valid(text) {
 		return nil // it never got as far as a write
 	}
