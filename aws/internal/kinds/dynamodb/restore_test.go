@@ -132,12 +132,17 @@ func TestATableWhosePolicyIsRefusedLetsNobodyInUntilTheNextUndo(t *testing.T) {
 	})
 }
 
-func TestTheReviewSaysThatAnUnreadPolicyWouldBeLost(t *testing.T) {
+func TestATableWhosePolicyWasNotReadIsNotRestoredWithoutIt(t *testing.T) {
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
-		newLedger(a)
+		l := newLedger(a)
 		a.Deny("dynamodb:GetResourcePolicy")
-		if s := w.Plan(withBackup()).Steps[0]; s.Reversal != graph.SettingsOnly || !strings.Contains(s.Because, "resource policy") {
-			t.Errorf("the review says %+v", s.Promise)
+		plan := w.Plan(withBackup())
+		if s := plan.Steps[0]; s.Reversal != graph.ForGood || !strings.Contains(s.Because, "GetResourcePolicy") || !s.Snapshot {
+			t.Errorf("the review says %+v", s)
+		}
+		run, _ := w.Record(plan, w.Run)
+		if receipt := w.Undo(run); l.table != nil || len(receipt.Lost) != 1 {
+			t.Errorf("the table is %v after %+v", l.table, receipt)
 		}
 	})
 }

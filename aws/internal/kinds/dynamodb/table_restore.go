@@ -15,7 +15,7 @@ import (
 
 var restoreTable = kind.Restore[table]{
 	Needs: kind.Details(
-		kind.Minor("any resource policy", readPolicies),
+		kind.IfOffered(readPolicies), // a copy has the items, so it must not be made without a deny that went unread
 		kind.Get((*dynamodb.Client).DescribeTimeToLive,
 			func(t table) *dynamodb.DescribeTimeToLiveInput {
 				return &dynamodb.DescribeTimeToLiveInput{TableName: t.TableName}

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -33,7 +34,24 @@ func (a policyAttachment) among(attached []types.AttachedPolicy) []policyAttachm
 	return val.One(val.When(slices.ContainsFunc(attached, isIt), a))
 }
 
-// restrictive matches those of AWS's own policies that are there to deny. No listing of an account has their documents.
+// readEffect reads one of AWS's own policies, since no listing of an account has their documents.
+var readEffect = kind.Optional(kind.NewDetail(func(l *kind.Look, a *policyAttachment) error {
+	if a.Effect != 0 {
+		return nil
+	}
+	found, err := api.Call(l.Ctx, l.Site, (*iam.Client).GetPolicy, &iam.GetPolicyInput{PolicyArn: a.PolicyArn})
+	if err != nil {
+		return err
+	}
+	out, err := api.Call(l.Ctx, l.Site, (*iam.Client).GetPolicyVersion,
+		&iam.GetPolicyVersionInput{PolicyArn: a.PolicyArn, VersionId: val.Of(found.Policy).DefaultVersionId})
+	if err == nil {
+		a.Effect = effectOf(val.Of(out.PolicyVersion).Document)
+	}
+	return err
+}, api.For((*iam.Client).GetPolicy), api.For((*iam.Client).GetPolicyVersion)))
+
+// restrictive tells AWS's own policies that deny by their names, for a journal or a caller that does not have their documents.
 var restrictive = regexp.MustCompile(`Deny|Quarantine|Boundary`)
 
 func (a policyAttachment) effect() effect {
@@ -50,7 +68,7 @@ func (a policyAttachment) policyName() string { return val.Tail(val.Str(a.Policy
 
 func attachmentKind(name string) graph.Kind {
 	return graph.Kind{Name: name, Noun: "attached policy", Verb: "detach", Global: true, Attachment: true,
-		Traits: graph.Traits{Plumbing: true}}
+		Traits: graph.Traits{Plumbing: true}, Differs: []string{"Effect"}}
 }
 
 func describeAttachment(d *kind.Draft, a policyAttachment) {
@@ -99,6 +117,7 @@ var _ = kind.Register(kind.Spec[policyAttachment]{
 		return &iam.DetachRolePolicyInput{RoleName: a.Holder, PolicyArn: a.PolicyArn}
 	}),
 	Restore: kind.Restore[policyAttachment]{
+		Needs: readEffect,
 		Calls: kind.Do((*iam.Client).AttachRolePolicy, func(a policyAttachment) *iam.AttachRolePolicyInput {
 			return &iam.AttachRolePolicyInput{RoleName: a.Holder, PolicyArn: a.PolicyArn}
 		}),

@@ -97,15 +97,24 @@ func TestAnUndoThatIsKilledAtAnyCallLeavesNoRoleMoreOpen(t *testing.T) {
 	}
 }
 
-func TestARoleStaysClosedUntilItsDenyCanBeAttached(t *testing.T) {
-	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
-		a.Attach(a.Role("quarantined", old), "arn:aws:iam::aws:policy/AWSDenyAll")
-		run, _ := w.Record(w.Plan(Tagged("stack=old")), w.Run)
-		a.Deny("iam:AttachRolePolicy")
-		if receipt := w.Undo(run); receipt.Complete() || !w.Find(w.Scan(), "quarantined").Closed {
-			t.Errorf("it can be assumed after %+v", receipt)
-		}
-	})
+func TestARoleStaysClosedUntilOneOfAWSsPoliciesThatDeniesCanBeAttached(t *testing.T) {
+	for name, read := range map[string]bool{"IAMAuditRootUserCredentials": true, "AWSDenyAll": false} {
+		SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
+			a.Attach(a.Role("auditor", old), "arn:aws:iam::aws:policy/"+name)
+			sim.Handle(a, func(*iam.GetPolicyVersionInput) (*iam.GetPolicyVersionOutput, error) {
+				document := `{"Statement": [{"Effect": "Deny", "NotAction": "iam:Get*"}, {"Effect": "Allow", "Action": "iam:Get*"}]}`
+				return &iam.GetPolicyVersionOutput{PolicyVersion: &types.PolicyVersion{Document: &document}}, nil
+			})
+			if !read {
+				a.Deny("iam:GetPolicyVersion")
+			}
+			run, _ := w.Record(w.Plan(Tagged("stack=old")), w.Run)
+			a.Deny("iam:AttachRolePolicy")
+			if receipt := w.Undo(run); receipt.Complete() || !w.Find(w.Scan(), "auditor").Closed {
+				t.Errorf("without %s it can be assumed after %+v", name, receipt)
+			}
+		})
+	}
 }
 
 func TestARoleWithoutDeniesIsMadeWithItsOwnTrust(t *testing.T) {
