@@ -126,7 +126,8 @@ func TestMessagesThatWouldExpireHoldBackTheParkOfTheirConsumer(t *testing.T) {
 func TestWhatWasDeletedWhileParkedComesBackAwake(t *testing.T) {
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
-		a.ECSService(a.ECSCluster("jobs", nil), "mailer", a.TaskDefinition("mailer", nil), 2, doomed, a.Subnet(vpc, nil), a.Group(vpc, "jobs", nil))
+		a.ECSService(a.ECSCluster("jobs", nil), "mailer", a.TaskDefinition("mailer", nil), 2, doomed,
+			a.Subnet(vpc, nil), a.Group(vpc, "jobs", nil))
 		w.Record(w.Plan(Tagged("stack=old").Parking(7)), w.Run)
 		time.Sleep(9 * day)
 		name, _ := w.Record(due(w), w.Run)

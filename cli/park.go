@@ -22,7 +22,8 @@ func (a *app) parkCommand() *cobra.Command {
 	a.flags.addOutput(cmd, "json")
 	a.flags.addConfirm(cmd)
 	cmd.Flags().StringVar(&period, "for", graph.UsualParking, "how long to wait: a `PERIOD` such as 14d or 4w, or a date")
-	cmd.Flags().StringSliceVar(&a.flags.allow, "allow", nil, "consents, as `WORD,...`: "+strings.ReplaceAll(report.Consents(graph.ParkConsents), ",", ", "))
+	consents := strings.ReplaceAll(report.Consents(graph.ParkConsents), ",", ", ")
+	cmd.Flags().StringSliceVar(&a.flags.allow, "allow", nil, "consents, as `WORD,...`: "+consents)
 	return cmd
 }
 

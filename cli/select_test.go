@@ -50,7 +50,7 @@ func TestNoSelectorTakesAFinalSnapshot(t *testing.T) {
 		time.Sleep(400 * 24 * time.Hour)
 		final := sh.listing(0, "list", "--where", "is:final-snapshot").Resources[0].ID
 		sh.account.Tag(final, sim.Tags{"team": "x", "unsnarl:delete-after": "2000-01-01"})
-		for _, selection := range []string{"--tag=team=x", "--kind=snapshot", "--orphans", "--suspects", "--due", "--older-than=7d", "--where=age>7d"} {
+		for _, selection := range strings.Fields("--tag=team=x --kind=snapshot --orphans --suspects --due --older-than=7d --where=age>7d") {
 			if sh.takes(selection, final) {
 				t.Errorf("%s takes it", selection)
 			}

@@ -150,8 +150,9 @@ func TestAnUndoOfSomeIDsTakesBackOnlyThoseAndWhatTheyNeed(t *testing.T) {
 func TestAnUndoPrintsImportBlocksForWhatAStateManaged(t *testing.T) {
 	inDemo(t, func(sh *shell) {
 		group := sh.account.Group(sh.account.VPC(nil), "web", nil)
-		state := `{"version": 4, "lineage": "l", "resources": [{"mode": "managed", "module": "module.app", "type": "aws_security_group", "name": "web",
-			"provider": "provider[\"registry.terraform.io/hashicorp/aws\"]", "instances": [{"index_key": "a", "attributes": {"id": "` + group + `"}}]}]}`
+		state := `{"version": 4, "lineage": "l", "resources": [{"mode": "managed", "module": "module.app",
+			"type": "aws_security_group", "name": "web", "provider": "provider[\"registry.terraform.io/hashicorp/aws\"]",
+			"instances": [{"index_key": "a", "attributes": {"id": "` + group + `"}}]}]}`
 		sh.want(0, "", "delete", "--tfstate", sh.write("app.tfstate", state), confirm)
 		said := sh.want(0, "-refresh-only", "undo", "last", confirm).out
 		back := sh.listing(0, "list", "web", "--kind", "security-group").Resources[0].ID

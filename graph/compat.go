@@ -55,7 +55,8 @@ var traitsByName = map[string]Traits{
 // withTraits returns a copy of a kind, with the traits of its name added to its own.
 func withTraits(k Kind) *Kind {
 	own, named := &k.Traits, traitsByName[k.Name]
-	own.Network, own.Placement, own.Interface = own.Network || named.Network, own.Placement || named.Placement, own.Interface || named.Interface
+	own.Network, own.Placement = own.Network || named.Network, own.Placement || named.Placement
+	own.Interface = own.Interface || named.Interface
 	own.Stack, own.Plumbing, own.Assumer = own.Stack || named.Stack, own.Plumbing || named.Plumbing, own.Assumer || named.Assumer
 	own.Hollow, own.Starter, own.Restarts = own.Hollow || named.Hollow, own.Starter || named.Starter, own.Restarts || named.Restarts
 	own.Owner, own.Quota, own.Lag = cmp.Or(own.Owner, named.Owner), cmp.Or(own.Quota, named.Quota), cmp.Or(own.Lag, named.Lag)

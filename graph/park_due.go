@@ -103,7 +103,8 @@ func (n *Node) wokeSinceReview() string {
 func (n *Node) notQuiet() string {
 	evidence, read := n.whileParked()
 	// AWS reports nothing of what is off, nor of a volume whose instance is.
-	off := n.Info.Parks && !n.Running || slices.ContainsFunc(n.in, func(e *Edge) bool { return e.A.Parked() && e.A.Info.Parks && !e.A.Running })
+	fromParked := func(e *Edge) bool { return e.A.Parked() && e.A.Info.Parks && !e.A.Running }
+	off := n.Info.Parks && !n.Running || slices.ContainsFunc(n.in, fromParked)
 	switch {
 	case n.Woke() != "" || !n.Info.showsUse():
 		return n.Woke()

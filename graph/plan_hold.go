@@ -19,7 +19,8 @@ func (p *planner) holdBack() {
 		all := p.objections(n)
 		if p.object(n, all) {
 			held = append(held, n)
-		} else if n.Controller() != nil && (!p.parks() || p.stops(n)) && !slices.ContainsFunc(all, func(o Objection) bool { return o.Sort == ObjectController }) {
+		} else if n.Controller() != nil && (!p.parks() || p.stops(n)) &&
+			!slices.ContainsFunc(all, func(o Objection) bool { return o.Sort == ObjectController }) {
 			controlled = append(controlled, n)
 		}
 	}

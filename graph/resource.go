@@ -315,7 +315,7 @@ type Traits struct {
 	Redated        bool   `json:"redated,omitempty"`          // an edit moves its date too, so a later one need not mean another resource
 	Recovers       bool   `json:"recovers,omitempty"`         // AWS keeps a deleted one for a while, so a restore brings back its data too
 	Instant        bool   `json:"instant,omitempty"`          // its delete is a transaction, so AWS's yes is its end; the receipt still checks
-	KeepsID        bool   `json:"keeps_id,omitempty"`         // a restored copy is known as the original was, although its id is not just its name
+	KeepsID        bool   `json:"keeps_id,omitempty"`         // a restored copy has the old id, although that is not just its name
 	NewHost        bool   `json:"new_host,omitempty"`         // a restored copy has its name, and another host name
 	StopsMembers   bool   `json:"stops_members,omitempty"`    // a park stops each thing that it manages, where others let those go
 	WriteOnly      bool   `json:"write_only,omitempty"`       // its users only write to it, and so work as before with an empty copy

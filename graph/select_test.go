@@ -174,7 +174,8 @@ func TestNothingIsDueOnUnreadMetricsOrWhileSomethingAwakeNeedsIt(t *testing.T) {
 	park("instance", "woken", past, link(graph.Blocks, "between")).Running = true
 	park("instance", "later", future, link(graph.Uses, "under-later"))
 	a.add("instance", "stranger", link(graph.Blocks, "under-stranger")).Running = true
-	park("instance", "off", past, link(graph.Blocks, "under-due")).Activity = &graph.Activity{WhileParked: &graph.WhileParked{Silent: "no CPU"}}
+	off := park("instance", "off", past, link(graph.Blocks, "under-due"))
+	off.Activity = &graph.Activity{WhileParked: &graph.WhileParked{Silent: "no CPU"}}
 
 	found, _ := a.graph().Select(graph.Selection{Due: true})
 	if idsOf(found.Sure) != "busy-before off under-due" || len(found.Woke) != 8 {

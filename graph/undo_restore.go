@@ -63,7 +63,8 @@ func (run *Run) restore(ctx context.Context, c call) error {
 	}
 	c.end.already = already && !c.builds
 	// Whether a create was made is all that the next undo asks of the line.
-	r.last.wrote = !slices.ContainsFunc([]error{ErrExists, ErrGone, ErrDenied, ErrInUse}, func(class error) bool { return errors.Is(err, class) })
+	refusals := []error{ErrExists, ErrGone, ErrDenied, ErrInUse}
+	r.last.wrote = !slices.ContainsFunc(refusals, func(class error) bool { return errors.Is(err, class) })
 	run.recordEnd(c, r.last, err)
 	return r.explain(err)
 }

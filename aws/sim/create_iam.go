@@ -134,7 +134,8 @@ func (a *Account) createPolicy(in *iam.CreatePolicyInput) (*iam.CreatePolicyOutp
 	if err != nil {
 		return nil, err
 	}
-	policy := a.addIAM(&resource{kind: kPolicy, name: name, class: classOfDocument(in.PolicyDocument)}, "policy/"+name, "ANPA", fromIAM(in.Tags))
+	class := classOfDocument(in.PolicyDocument)
+	policy := a.addIAM(&resource{kind: kPolicy, name: name, class: class}, "policy/"+name, "ANPA", fromIAM(in.Tags))
 	a.add(&resource{kind: kPolicyVersion, id: policy.id + "/" + defaultVersion, name: defaultVersion, parent: policy, builtin: true,
 		hidden: true, class: policy.class}, nil)
 	a.view.touched = policy

@@ -88,6 +88,11 @@ func (a *Account) filterField(k kind, name string) func(*resource) []string {
 	case name == "state" && k == kNAT, name == "instance-state-name" && k == kInstance:
 		return func(r *resource) []string { return []string{r.state} }
 	}
+	return a.linkFilter(name)
+}
+
+// linkFilter is filterField for the filters that compare what a resource is in, or is associated with.
+func (a *Account) linkFilter(name string) func(*resource) []string {
 	for _, used := range []kind{kVPC, kSubnet, kGroup} {
 		if name == kinds[used].filter {
 			return func(r *resource) []string { return idsOf(r.many(used)) }

@@ -90,7 +90,9 @@ func orElse(first, second write, helps func(*Job, item) bool) []write {
 }
 
 // PutPolicy is WithPolicy for a call that only puts the policy. It is skipped if there is none.
-func PutPolicy[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], document func(T) *string, input func(item T, document *string) *I) Write[T] {
+func PutPolicy[T, C, I, O, Opt any](
+	m api.Method[C, I, O, Opt], document func(T) *string, input func(item T, document *string) *I,
+) Write[T] {
 	return WithPolicy(m, func(_ *Job, it T) *string { return document(it) }, func(_ *Job, it T, document *string) *I {
 		if val.Str(document) == "" {
 			return nil

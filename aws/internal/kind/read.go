@@ -160,8 +160,7 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 		if res.Draft == nil {
 			return res
 		}
-		res.Late = res.Late || !now && len(k.late) > 0 || !save && len(k.forUndo) > 0
-		res.LateForSnapshot = len(k.forSnapshot) > 0 && (!save || !graph.ForSnapshots(l.Ctx))
+		k.markLate(l, res.Resource, now, save)
 		res.WouldLack(len(unread) > 0, strings.Join(unread, "; "))
 		res.noteFailures()
 	}
@@ -174,6 +173,12 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 		res.texts = k.mentions(it)
 	}
 	return res
+}
+
+// markLate says on a resource which of its details a review has yet to read.
+func (k *Handler) markLate(l *Look, r *graph.Resource, readLate, readNeeds bool) {
+	r.Late = r.Late || !readLate && len(k.late) > 0 || !readNeeds && len(k.forUndo) > 0
+	r.LateForSnapshot = len(k.forSnapshot) > 0 && (!readNeeds || !graph.ForSnapshots(l.Ctx))
 }
 
 func (k *Handler) listedByFirstPolicy() bool {

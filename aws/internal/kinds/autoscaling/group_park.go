@@ -125,7 +125,8 @@ func (g group) balancersPass(j *kind.Job, ids []string) (bool, error) {
 		}
 	}
 	for _, name := range g.LoadBalancerNames {
-		out, err := api.Call(j.Ctx, j.Site, (*classic.Client).DescribeInstanceHealth, &classic.DescribeInstanceHealthInput{LoadBalancerName: &name})
+		out, err := api.Call(j.Ctx, j.Site, (*classic.Client).DescribeInstanceHealth,
+			&classic.DescribeInstanceHealthInput{LoadBalancerName: &name})
 		if api.UnlessGone(err) != nil {
 			return false, err
 		}

@@ -53,7 +53,8 @@ var deleteDistribution = kind.NewWrite(
 		if err != nil {
 			return err
 		}
-		_, err = api.Call(j.Ctx, j.Site, (*cloudfront.Client).DeleteDistribution, &cloudfront.DeleteDistributionInput{Id: c.Id, IfMatch: now.ETag})
+		_, err = api.Call(j.Ctx, j.Site, (*cloudfront.Client).DeleteDistribution,
+			&cloudfront.DeleteDistributionInput{Id: c.Id, IfMatch: now.ETag})
 		return explainPlan(err, val.Of(c.Enabled))
 	},
 	func(c distribution, _ string) []kind.Command {

@@ -112,7 +112,9 @@ var _ = kind.Register(kind.Spec[instance]{
 	Watch:   "ec2 describe-instances --instance-ids {id} --query Reservations[].Instances[?State.Name!='terminated'][].InstanceId",
 })
 
-func readInstanceAttribute(name types.InstanceAttributeName, store func(*instance, *ec2.DescribeInstanceAttributeOutput)) kind.Detail[instance] {
+func readInstanceAttribute(
+	name types.InstanceAttributeName, store func(*instance, *ec2.DescribeInstanceAttributeOutput),
+) kind.Detail[instance] {
 	return kind.Get((*ec2.Client).DescribeInstanceAttribute, func(i instance) *ec2.DescribeInstanceAttributeInput {
 		return &ec2.DescribeInstanceAttributeInput{InstanceId: i.InstanceId, Attribute: name}
 	}, store)

@@ -138,7 +138,8 @@ func imageScript(i instance, name string) []kind.Command {
 	}
 	// A script never learns the ids of the snapshots, so it has them tagged as they are made.
 	in := imageRequest(i, name)
-	in.TagSpecifications = append(in.TagSpecifications, types.TagSpecification{ResourceType: types.ResourceTypeSnapshot, Tags: finalTags(name)})
+	in.TagSpecifications = append(in.TagSpecifications,
+		types.TagSpecification{ResourceType: types.ResourceTypeSnapshot, Tags: finalTags(name)})
 	// This prints "waiting" while the image is not listed yet, too.
 	const unfinished = "ec2 describe-images --owners self --filters Name=name,Values={id} " +
 		"--query [Images[?State=='available']][?length(@)==`0`].to_string('waiting')"
@@ -158,5 +159,6 @@ func findFinalImage(j *kind.Job) (*string, error) {
 	if len(usable) == 0 {
 		return nil, errors.New("its final image, " + text.Clean(j.Snapshot) + ", has been deregistered or disabled")
 	}
-	return slices.MaxFunc(usable, func(a, b types.Image) int { return val.Time(a.CreationDate).Compare(val.Time(b.CreationDate)) }).ImageId, nil
+	byAge := func(a, b types.Image) int { return val.Time(a.CreationDate).Compare(val.Time(b.CreationDate)) }
+	return slices.MaxFunc(usable, byAge).ImageId, nil
 }

@@ -103,7 +103,8 @@ func chosenProcessors(j *kind.Job, i instance) (*types.CpuOptionsRequest, error)
 	in := &ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{i.InstanceType}}
 	out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeInstanceTypes, in)
 	had := *i.CpuOptions
-	chosen := had.AmdSevSnp == types.AmdSevSnpSpecificationEnabled || had.NestedVirtualization == types.NestedVirtualizationSpecificationEnabled
+	chosen := had.AmdSevSnp == types.AmdSevSnpSpecificationEnabled ||
+		had.NestedVirtualization == types.NestedVirtualizationSpecificationEnabled
 	for _, info := range val.Of(out).InstanceTypes {
 		cpu := val.Of(info.VCpuInfo)
 		unusual := val.Of(had.CoreCount) != val.Of(cpu.DefaultCores) || val.Of(had.ThreadsPerCore) != val.Of(cpu.DefaultThreadsPerCore)

@@ -53,9 +53,10 @@ func (i *instance) addPart(id, key *string, tags map[string]string) {
 }
 
 // instanceDiffers leaves out the ids of its volumes and interfaces, whose devices and addresses are compared.
-var instanceDiffers = []string{"AmiLaunchIndex", "ClientToken", "StateReason", "StateTransitionReason", "State.Code", "MetadataOptions.State",
-	"Ebs.VolumeId", "Ebs.Status", "NetworkInterfaceId", "AttachmentId", "Attachment.Status", "MacAddress", "Association", "PublicIpAddress",
-	"PublicDnsName", "PrivateDnsName", "IamInstanceProfile.Id", "Placement.GroupId", "SpotInstanceRequestId", "InstanceStoreGB"}
+var instanceDiffers = []string{"AmiLaunchIndex", "ClientToken", "StateReason", "StateTransitionReason", "State.Code",
+	"MetadataOptions.State", "Ebs.VolumeId", "Ebs.Status", "NetworkInterfaceId", "AttachmentId", "Attachment.Status", "MacAddress",
+	"Association", "PublicIpAddress", "PublicDnsName", "PrivateDnsName", "IamInstanceProfile.Id", "Placement.GroupId",
+	"SpotInstanceRequestId", "InstanceStoreGB"}
 
 var restoreInstance = kind.Restore[instance]{
 	Without: []string{"UserData"},

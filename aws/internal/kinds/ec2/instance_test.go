@@ -67,7 +67,8 @@ func TestAStopThatWipesAnInstanceStoreNeedsConsent(t *testing.T) {
 }
 
 func TestASecondVolumeThatGoesWithItsInstanceNeedsConsent(t *testing.T) {
-	const root = "RootDeviceName: /dev/xvda, BlockDeviceMappings: [{DeviceName: /dev/xvda, Ebs: {VolumeId: vol-0000000a, DeleteOnTermination: true}}"
+	const root = "RootDeviceName: /dev/xvda, " +
+		"BlockDeviceMappings: [{DeviceName: /dev/xvda, Ebs: {VolumeId: vol-0000000a, DeleteOnTermination: true}}"
 	for second, held := range map[string]bool{
 		"]": false,
 		", {DeviceName: /dev/sdf, Ebs: {VolumeId: vol-0000000b, DeleteOnTermination: false}}]": false,

@@ -19,7 +19,8 @@ var old = sim.Tags{"stack": "old"}
 
 func variables(t *testing.T, a *sim.Account, definition string) map[string]string {
 	t.Helper()
-	out := Must(ecs.NewFromConfig(a.Config()).DescribeTaskDefinition(t.Context(), &ecs.DescribeTaskDefinitionInput{TaskDefinition: &definition}))(t)
+	in := &ecs.DescribeTaskDefinitionInput{TaskDefinition: &definition}
+	out := Must(ecs.NewFromConfig(a.Config()).DescribeTaskDefinition(t.Context(), in))(t)
 	all := map[string]string{}
 	for _, v := range out.TaskDefinition.ContainerDefinitions[0].Environment {
 		all[*v.Name] = *v.Value

@@ -136,7 +136,8 @@ func createCluster(j *kind.Job, c cluster) *elasticache.CreateCacheClusterInput 
 	spread := zone == "Multiple"
 	return val.When(val.Str(c.ReplicationGroupId) == "", elasticache.CreateCacheClusterInput{
 		CacheClusterId: c.CacheClusterId, SnapshotName: val.When(j.Snapshot != "", j.Snapshot),
-		Engine: c.Engine, EngineVersion: offeredVersion(c.Engine, c.EngineVersion), CacheNodeType: c.CacheNodeType, NumCacheNodes: c.NumCacheNodes,
+		Engine: c.Engine, EngineVersion: offeredVersion(c.Engine, c.EngineVersion),
+		CacheNodeType: c.CacheNodeType, NumCacheNodes: c.NumCacheNodes,
 		PreferredAvailabilityZone: val.When(zone != "" && !spread, zone), AZMode: val.Of(val.When(spread, types.AZModeCrossAz)),
 		CacheSubnetGroupName: c.CacheSubnetGroupName, SecurityGroupIds: groupsOf(c.CacheCluster), Port: portOf(c.CacheCluster),
 		NetworkType: c.NetworkType, IpDiscovery: c.IpDiscovery, TransitEncryptionEnabled: val.When(val.Of(c.TransitEncryptionEnabled), true),

@@ -73,6 +73,7 @@ func offeredVersion(engine, described *string) *string {
 
 // nodeDiffers holds what ElastiCache fills by itself in the description of a cluster.
 var nodeDiffers = []string{"PendingModifiedValues", "ParameterApplyStatus", "ParameterGroupStatus", "CacheNodeIdsToReboot", "CacheNodeId",
-	"CacheNodes.Endpoint.Address", "CustomerAvailabilityZone", "SourceCacheNodeId", "ClientDownloadLandingPage", "LogDeliveryConfigurations.Message"}
+	"CacheNodes.Endpoint.Address", "CustomerAvailabilityZone", "SourceCacheNodeId", "ClientDownloadLandingPage",
+	"LogDeliveryConfigurations.Message"}
 
 const passwordLost = "its password cannot be read, and a copy without one would let anyone in"

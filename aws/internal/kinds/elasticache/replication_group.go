@@ -84,8 +84,9 @@ func (g group) global() string {
 }
 
 // ElastiCache names and places the members anew, and chooses the one that takes the backups.
-var groupDiffers = slices.Concat(nodeDiffers, []string{"MemberClusters", "CacheClusterId", "SnapshottingClusterId", "PreferredAvailabilityZone",
-	"ReadEndpoint", "Node.ARN", "Node.SnapshotRetentionLimit", "Node.SnapshotWindow"})
+var groupDiffers = slices.Concat(nodeDiffers,
+	[]string{"MemberClusters", "CacheClusterId", "SnapshottingClusterId", "PreferredAvailabilityZone",
+		"ReadEndpoint", "Node.ARN", "Node.SnapshotRetentionLimit", "Node.SnapshotWindow"})
 
 // needsItsNode refuses to make a copy that would be in the default VPC, and behind its default security group.
 func needsItsNode(_ *kind.Job, g *group) error {
@@ -126,7 +127,8 @@ var restoreGroup = kind.Restore[group]{
 func createGroup(j *kind.Job, g group) *elasticache.CreateReplicationGroupInput {
 	in := &elasticache.CreateReplicationGroupInput{
 		ReplicationGroupId: g.ReplicationGroupId, ReplicationGroupDescription: new(val.Str(g.Description)), SnapshotName: &j.Snapshot,
-		Engine: cmp.Or(g.Engine, g.Node.Engine), EngineVersion: offeredVersion(g.Node.Engine, g.Node.EngineVersion), CacheNodeType: g.CacheNodeType,
+		Engine: cmp.Or(g.Engine, g.Node.Engine), EngineVersion: offeredVersion(g.Node.Engine, g.Node.EngineVersion),
+		CacheNodeType:        g.CacheNodeType,
 		CacheSubnetGroupName: g.Node.CacheSubnetGroupName, SecurityGroupIds: groupsOf(g.Node), Port: portOf(g.Node),
 		NetworkType: g.NetworkType, IpDiscovery: g.IpDiscovery, ClusterMode: g.ClusterMode, Durability: g.Durability,
 		CacheParameterGroupName:  val.Of(g.Node.CacheParameterGroup).CacheParameterGroupName,

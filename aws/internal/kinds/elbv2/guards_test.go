@@ -215,7 +215,8 @@ func TestAListenerThatRenamesHeadersIsClosedUntilItDoes(t *testing.T) {
 		const subject = "routing.http.request.x_amzn_mtls_clientcert_subject.header_name"
 		named := map[string]*string{listener: new("X-Subject")}
 		sim.Handle(a, func(in *elb.DescribeListenerAttributesInput) (*elb.DescribeListenerAttributesOutput, error) {
-			return &elb.DescribeListenerAttributesOutput{Attributes: []types.ListenerAttribute{{Key: new(subject), Value: named[*in.ListenerArn]}}}, nil
+			attributes := []types.ListenerAttribute{{Key: new(subject), Value: named[*in.ListenerArn]}}
+			return &elb.DescribeListenerAttributesOutput{Attributes: attributes}, nil
 		})
 		sim.Handle(a, func(in *elb.ModifyListenerAttributesInput) (*elb.ModifyListenerAttributesOutput, error) {
 			named[*in.ListenerArn] = in.Attributes[0].Value

@@ -10,7 +10,8 @@ import (
 
 // launchActions are what RDS does in the caller's name to make a database. The later calls of a restore need some of them too. They are
 // not listed there, since a delete makes those calls to lift protection.
-var launchActions = append([]string{"iam:PassRole", "rds:AddTagsToResource", "ec2:DescribeAccountAttributes", "ec2:DescribeAvailabilityZones",
+var launchActions = append([]string{"iam:PassRole", "rds:AddTagsToResource",
+	"ec2:DescribeAccountAttributes", "ec2:DescribeAvailabilityZones",
 	"ec2:DescribeInternetGateways", "ec2:DescribeSecurityGroups", "ec2:DescribeSubnets", "ec2:DescribeVpcAttribute", "ec2:DescribeVpcs"},
 	datastore.PasswordActions...)
 

@@ -19,8 +19,9 @@ type logging struct {
 	LogExports              []string
 }
 
-var clusterDiffers = []string{"ClusterNamespaceArn", "ClusterNodes", "ClusterPublicKey", "ClusterRevisionNumber", "ClusterAvailabilityStatus",
-	"Endpoint.VpcEndpoints", "MultiAZSecondary", "MasterPasswordSecretArn", "ParameterApplyStatus", "ClusterParameterStatusList", "ApplyStatus",
+var clusterDiffers = []string{"ClusterNamespaceArn", "ClusterNodes", "ClusterPublicKey", "ClusterRevisionNumber",
+	"ClusterAvailabilityStatus", "Endpoint.VpcEndpoints", "MultiAZSecondary", "MasterPasswordSecretArn",
+	"ParameterApplyStatus", "ClusterParameterStatusList", "ApplyStatus",
 	"RestoreStatus", "DataTransferProgress", "ResizeInfo", "ElasticResizeNumberOfNodeOptions", "ModifyStatus", "PendingActions",
 	"PendingModifiedValues", "ExpectedNextSnapshotScheduleTimeStatus", "SnapshotScheduleState", "ReservedNodeExchangeStatus",
 	"TotalStorageCapacityInMegaBytes", "LoggingPublishStatus", "AquaConfiguration"}

@@ -63,7 +63,8 @@ var putProtections = kind.Writes(
 		return retagBucket(j, j.Resource, j.OwnTags(), nil)
 	}, nil, tagCalls...),
 	kind.Do((*s3.Client).PutBucketAbac, func(b bucket) *s3.PutBucketAbacInput {
-		return val.When(b.Settings.ABAC, s3.PutBucketAbacInput{Bucket: b.Name, AbacStatus: &types.AbacStatus{Status: types.BucketAbacStatusEnabled}})
+		enabled := &types.AbacStatus{Status: types.BucketAbacStatusEnabled}
+		return val.When(b.Settings.ABAC, s3.PutBucketAbacInput{Bucket: b.Name, AbacStatus: enabled})
 	}),
 	// A public policy must not let readers in at the owner's cost.
 	kind.Do((*s3.Client).PutBucketRequestPayment, func(b bucket) *s3.PutBucketRequestPaymentInput {
@@ -119,7 +120,8 @@ var putRareSettings = kind.Writes(
 	}),
 	kind.Do((*s3.Client).PutBucketDefaultStorageClass, func(b bucket) *s3.PutBucketDefaultStorageClassInput {
 		class := &types.DefaultStorageClassConfiguration{DefaultStorageClass: b.Settings.StorageClass}
-		return val.When(b.Settings.StorageClass != "", s3.PutBucketDefaultStorageClassInput{Bucket: b.Name, DefaultStorageClassConfiguration: class})
+		return val.When(b.Settings.StorageClass != "",
+			s3.PutBucketDefaultStorageClassInput{Bucket: b.Name, DefaultStorageClassConfiguration: class})
 	}),
 	kind.DoEach((*s3.Client).PutBucketIntelligentTieringConfiguration, func(b bucket) []s3.PutBucketIntelligentTieringConfigurationInput {
 		return val.Map(b.Settings.Tiering, func(c types.IntelligentTieringConfiguration) s3.PutBucketIntelligentTieringConfigurationInput {

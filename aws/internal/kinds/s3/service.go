@@ -68,7 +68,9 @@ var _ = api.PagedBy(func(in *s3.ListObjectVersionsInput, out *s3.ListObjectVersi
 	return val.Of(out.IsTruncated)
 })
 
-var _ = api.PagedBy(func(in *s3.ListBucketIntelligentTieringConfigurationsInput, out *s3.ListBucketIntelligentTieringConfigurationsOutput) bool {
+var _ = api.PagedBy(func(
+	in *s3.ListBucketIntelligentTieringConfigurationsInput, out *s3.ListBucketIntelligentTieringConfigurationsOutput,
+) bool {
 	in.ContinuationToken = out.NextContinuationToken
 	return val.Str(out.NextContinuationToken) != ""
 })

@@ -56,7 +56,9 @@ func TestTheReviewNamesASecretWhosePolicyAnUndoCouldNotMend(t *testing.T) {
 			return &secrets.ListSecretsOutput{SecretList: []types.SecretListEntry{{ARN: new(arn), Name: new("signing")}}}, nil
 		})
 		both := IDs(arn, a.Role("signer", nil)).Allowing(graph.Data)
-		warns := func() bool { return strings.Contains(strings.Join(w.Plan(both).Warnings, " "), "whose policies were not read") }
+		warns := func() bool {
+			return strings.Contains(strings.Join(w.Plan(both).Warnings, " "), "whose policies were not read")
+		}
 		whileReadable := warns()
 		a.Deny("secretsmanager:GetResourcePolicy")
 		if whileReadable || !warns() {

@@ -28,7 +28,9 @@ var restoreSecret = kind.Restore[secret]{
 	// AWS keeps the policy with the secret. If it cannot be read, a review that deletes a role says so.
 	Needs: kind.Optional(readPolicy),
 	Calls: kind.Writes(
-		kind.Do((*secrets.Client).RestoreSecret, func(s secret) *secrets.RestoreSecretInput { return &secrets.RestoreSecretInput{SecretId: s.ARN} }),
+		kind.Do((*secrets.Client).RestoreSecret, func(s secret) *secrets.RestoreSecretInput {
+			return &secrets.RestoreSecretInput{SecretId: s.ARN}
+		}),
 		kind.IfForgotten(readPolicy, secret.policy, putPolicy),
 		replicate),
 }

@@ -1,0 +1,265 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"unsnarl/graph/text"
+)
+
+// standing is what an undo will do about a resource.
+type standing int
+
+const (
+	undecided standing = iota
+	comesBack
+	isThere  // it was never deleted, or is back already
+	isMended // its delete was begun, and it stayed
+	staysOut // it cannot be restored
+)
+
+// follows returns what brings a resource back without a call: the whole that it cannot leave, or a manager other than a stack.
+func (u *undoPlanner) follows(n *Node) *Node {
+	if u.pasts[n].action == Park {
+		return nil
+	}
+	return n.leader()
+}
+
+// refilled is true of a part that AWS makes with its whole, and whose settings an undo then puts into that new one.
+func (n *Node) refilled() bool { return n.Fixed && n.Info.Traits.Refilled }
+
+func (u *undoPlanner) decide(n *Node) standing {
+	if u.verdict[n] == undecided {
+		u.verdict[n] = comesBack // in a loop of links, each is judged as if the others came back
+		u.verdict[n] = u.judge(n)
+	}
+	return u.verdict[n]
+}
+
+func (u *undoPlanner) judge(n *Node) standing {
+	p := u.pasts[n]
+	there := u.now.Node(n.Key)
+	if p.action == Park {
+		return u.judgeParked(n, there)
+	}
+	leader := u.follows(n)
+	switch {
+	case p.back:
+		return u.judgeRestored(n, there)
+	case u.stayed(n, there) && (p.lifted || leader == nil && !n.Fixed):
+		return u.judgeStayed(n, there)
+	case p.action == Lift:
+		return isThere // its delete was never begun
+	case leader != nil:
+		return u.decide(leader)
+	case n.Fixed && !n.refilled():
+		return isThere // it went with a whole that is back, or that the run did not delete
+	case n.refilled() && n.Whole() != nil && u.decide(n.Whole()) != comesBack:
+		return u.decide(n.Whole())
+	case n.refilled() && n.Whole() != nil:
+		return u.judgeGone(n)
+	case p.made != nil, n.refilled() && there != nil:
+		return comesBack
+	case n.Whole() != nil && u.decide(n.Whole()) == staysOut:
+		return staysOut // its whole's reason is its own
+	}
+	return u.judgeGone(n)
+}
+
+// stayed reports whether the resource itself is still there. AWS may take a delete, and then fail at it.
+func (u *undoPlanner) stayed(n, there *Node) bool {
+	p := u.pasts[n]
+	if there == nil || there.deleting || n.item().replacedBy(there.Resource) || p.made != nil || !p.unanswered.IsZero() {
+		return false
+	}
+	return !p.sure || there.Failed != "" || !n.Created.IsZero() && time.Since(p.at) > settleFor
+}
+
+// judgeStayed is for half a delete.
+func (u *undoPlanner) judgeStayed(n, there *Node) standing {
+	p := u.pasts[n]
+	hadCredentials := n.Info.Traits.Principal && n.Lacks != ""
+	if p.writes > 0 && p.action == Delete && (n.Data != "" || hadCredentials) && n.Info.HalfLoses != "" {
+		u.plan.Lost = append(u.plan.Lost, Hold{Item: n.item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
+	}
+	if p.writes == 0 || !n.Info.Mends && !p.lifted {
+		return isThere
+	}
+	reason := u.whyKept(there)
+	if g := u.missingGuard(n); reason == "" && n.Info.Closes && g != nil {
+		reason = text.Clean("it would be without " + g.sentence())
+	}
+	if reason != "" {
+		u.plan.Held = append(u.plan.Held, Hold{Item: n.item(), Reason: "its delete was begun, and it is not mended, since " + reason})
+		return isThere
+	}
+	return isMended
+}
+
+// judgeRestored is for what an earlier undo made, and has yet to open or wake. Someone may have seen to that, or deleted it again.
+func (u *undoPlanner) judgeRestored(n, there *Node) standing {
+	p := u.pasts[n]
+	switch {
+	case there == nil && u.now.gapFor(n.Key) == nil:
+		p.closed, p.parking = false, nil
+	case there != nil && !there.Closed:
+		p.closed = false
+	}
+	return isThere
+}
+
+func (u *undoPlanner) judgeGone(n *Node) standing {
+	item := n.item()
+	reason := u.whyForGood(n)
+	if reason != "" {
+		u.forGood[n] = true
+		u.plan.Lost = append(u.plan.Lost, Hold{Item: item, Reason: text.Clean(reason)})
+		return staysOut
+	}
+	reason = u.whyHeld(n)
+	if reason != "" {
+		u.plan.Held = append(u.plan.Held, Hold{Item: item, Reason: reason})
+		return staysOut
+	}
+	return comesBack
+}
+
+func (u *undoPlanner) whyForGood(n *Node) string {
+	p := u.pasts[n]
+	switch {
+	case n.ForGood != "":
+		return n.ForGood
+	case n.endsWithItsStack():
+		return "its stack deleted it with no time for recovery"
+	case n.Info.Reversal == "" || n.Info.Reversal == ForGood:
+		return "no " + n.Info.Noun + " can be restored"
+	case n.Recycled != "":
+	case n.Info.Reversal == FromSnapshot && p.unnamed:
+		return "the journal does not say what its final snapshot is called; restore it from that by hand"
+	case n.Info.Reversal == FromSnapshot && p.snapshot == "" && n.needsSnapshot():
+		return "no final snapshot of it was taken"
+	}
+	for _, needed := range u.needs(n) {
+		if u.decide(needed) == staysOut && u.forGood[needed] {
+			return "it needs " + needed.Title() + ", which does not come back"
+		}
+	}
+	return ""
+}
+
+func (u *undoPlanner) whyHeld(n *Node) string {
+	reason := u.whyHomeless(n)
+	if !n.refilled() {
+		reason = cmp.Or(u.whyTaken(n), reason)
+	}
+	if reason != "" || n.Info.Closes {
+		return reason
+	}
+	return u.whyUnguarded(n)
+}
+
+// whyUnguarded names a guard without which the resource would be more open than it was, and says what to do.
+func (u *undoPlanner) whyUnguarded(n *Node) string {
+	g := u.missingGuard(n)
+	if g == nil {
+		return ""
+	}
+	return text.Clean("it stays out of service without " + g.sentence() + "; make that again, and then repeat the undo")
+}
+
+func (u *undoPlanner) missingGuard(n *Node) *guard {
+	for _, g := range u.guards.of(n) {
+		if u.decide(g.Node) == staysOut && !g.remadeIn(u.remade) {
+			return &g
+		}
+	}
+	return nil
+}
+
+const takenSince = "something of that name has been made since, and is left as it is"
+
+func (u *undoPlanner) whyTaken(n *Node) string {
+	if !u.pasts[n].unanswered.IsZero() {
+		return "" // it may be the earlier undo's own, which the run finds out
+	}
+	there := u.now.Node(n.Key)
+	if there != nil && !there.deleting && n.item().replacedBy(there.Resource) || namesake(n.Resource, u.now.Inventory) != nil {
+		return takenSince
+	}
+	if there == nil && n.replacedIn(u.remade) {
+		return "another has been put in its place since, and is left as it is"
+	}
+	return ""
+}
+
+// whyHomeless says what a resource needs and will not have, or what it would change that is kept.
+func (u *undoPlanner) whyHomeless(n *Node) string {
+	for _, needed := range u.needs(n) {
+		if u.decide(needed) == staysOut {
+			return "it needs " + needed.Title() + ", which does not come back"
+		}
+	}
+	for _, link := range n.Links {
+		anywhere := n.Region == Global && link.To.Region == "" && !u.now.Kind(link.To.Kind).Global
+		if !link.sitsIn() || anywhere || len(u.then.names[link.To.ID]) > 0 {
+			continue
+		}
+		found := slices.DeleteFunc(slices.Clone(u.now.names[link.To.ID]), func(other *Node) bool { return !link.To.matches(n, other) })
+		place := Key{n.Account, cmp.Or(link.To.Region, n.Region), link.To.Kind, ""}
+		switch {
+		case len(found) == 0 && u.now.gapFor(place) == nil:
+			return text.Clean(fmt.Sprintf("it needs %s %s, which is gone", u.now.Kind(link.To.Kind).Noun, link.To.ID))
+		case len(found) > 0 && link.Relation == PartOf:
+			u.changes[n] = append(u.changes[n], found[0])
+			reason := u.whyKept(found[0])
+			if reason != "" {
+				return "it would change " + found[0].Title() + ", and " + reason
+			}
+		}
+	}
+	return ""
+}
+
+// whyKept reads the tags that a bare listing leaves out.
+func (u *undoPlanner) whyKept(n *Node) string {
+	reason, known := u.kept[n]
+	if known {
+		return reason
+	}
+	tagged, err := u.cloud.Poll(u.ctx, []*Resource{n.Resource}, true)
+	switch {
+	case err != nil || len(tagged) > 0 && tagged[0].TagsUnread != "":
+		reason = "its tags could not be read, so it may be kept"
+	case len(tagged) > 0:
+		reason = newKeeper(u.now.Settings, u.now.Inventory.Taken).whyUnchanged(tagged[0])
+	}
+	u.kept[n] = reason
+	return reason
+}
+
+func (u *undoPlanner) judgeParked(n, there *Node) standing {
+	if u.pasts[n].writes == 0 {
+		return isThere
+	}
+	reason := ""
+	switch {
+	case there == nil && u.now.gapFor(n.Key) == nil, there != nil && there.deleting:
+		reason, u.forGood[n] = "it has been deleted since it was parked", true
+	case there != nil:
+		reason = u.whyKept(there)
+	}
+	// A group that is woken replaces the members that are still off.
+	for member, e := range n.below() {
+		if reason == "" && e.Relation == Manages && u.decide(member) == staysOut && !u.forGood[member] {
+			reason = "it would replace " + member.Title() + ", which is not woken"
+		}
+	}
+	if reason != "" {
+		u.plan.Held = append(u.plan.Held, Hold{Item: n.item(), Reason: reason})
+		return staysOut
+	}
+	return comesBack
+}
