@@ -108,7 +108,7 @@ func TestMotoATableComesBackFromItsBackup(t *testing.T) {
 	order := IDs("carts").Allowing(graph.Data)
 	order.Snapshot = new(true)
 	// A backup holds the billing mode and the warm throughput, and moto forgets them.
-	wantRestored(t, w.RoundTrip(order, "TableId", "RestoreSummary", "BillingModeSummary", "WarmThroughput"), 1)
+	wantRestored(t, w.RoundTrip(order), 1)
 	if Must(c.GetItem(ctx, &dynamodb.GetItemInput{TableName: name, Key: item}))(t).Item == nil {
 		t.Error("its item is not back")
 	}

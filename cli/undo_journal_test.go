@@ -73,6 +73,15 @@ func TestWhatAKilledUndoRestoredIsReadBackByTheNext(t *testing.T) {
 	})
 }
 
+func TestAnUndoIsIncompleteOnlyIfSomethingIsKnownToBeLost(t *testing.T) {
+	for objects, want := range map[int]int{0: 0, 3: exitIncomplete} {
+		inDemo(t, func(sh *shell) {
+			sh.want(0, "contents lost", "delete", sh.account.Bucket("uploads", objects, nil), "--allow", "data", confirm)
+			sh.want(want, "any ACL", "undo", "last", confirm)
+		})
+	}
+}
+
 func TestTwoUndosOfOneRunTakeTurns(t *testing.T) {
 	inDemo(t, func(sh *shell) {
 		sh.account = sim.New(sim.Options{Latency: 50 * time.Millisecond})

@@ -155,6 +155,8 @@ type Step struct {
 
 	From  string `json:"from_snapshot,omitempty"` // the final snapshot that a restore starts from
 	Lacks string `json:"lacks,omitempty"`         // what the restored copy will be without
+	// Caveat is that of its resource, in a restore.
+	Caveat string `json:"caveat,omitempty"`
 	// Off means that it was reviewed while it did not run.
 	Off bool `json:"off,omitempty"`
 	// Saved means that the review read all that a restore needs, so that its Reversal is a promise.

@@ -14,7 +14,7 @@ func (n *Node) reversal(snapshot bool) Reversal {
 	switch {
 	case n.ForGood != "", how == "", how == ForGood, how == FromSnapshot && !snapshot && n.needsSnapshot() && n.Recycled == "":
 		return ForGood
-	case how == SettingsOnly || n.lacks() != "":
+	case how == SettingsOnly || n.lacks() != "" || n.Caveat != "":
 		return SettingsOnly
 	}
 	return Undoable
@@ -25,7 +25,7 @@ func (n *Node) lacks() string {
 	if n.Info.Traits.Recovers || n.Recycled != "" {
 		return n.Lacks
 	}
-	if n.Info.Reversal == FromSnapshot {
+	if n.Info.Reversal == FromSnapshot || n.MayBeEmpty {
 		return and(n.Lacks, n.cutTags())
 	}
 	return and(n.Lacks, n.cutTags(), n.Data)
@@ -111,8 +111,8 @@ func (s *schedule) promiseOf(n *Node) promise {
 	switch {
 	case p.Reversal == ForGood:
 		p.Because = text.Clean(n.ForGood)
-	case n.Lacks != "":
-		p.Because = "it comes back without " + text.Clean(n.Lacks)
+	case n.Lacks+n.Caveat != "":
+		p.Because = "it comes back without " + text.Clean(and(n.Lacks, n.Caveat))
 	}
 	s.promises.known[n] = p // in a loop of links, each is judged as if the others came back
 	switch {

@@ -92,6 +92,10 @@ type Resource struct {
 	Lacks   string `json:"lacks,omitempty"`    // what a restored copy would be without
 	Saved   bool   `json:"saved,omitempty"`    // Raw also holds the details that only a restore needs
 
+	// Caveat is what a copy may be without, or does without by design. It lowers the promise, and leaves an undo complete.
+	Caveat string `json:"caveat,omitempty"`
+	// MayBeEmpty means that Data is only a precaution: AWS has no count, or one that lags and shows none.
+	MayBeEmpty bool `json:"may_be_empty,omitempty"`
 	// LateForSnapshot means that Raw lacks the details that only a restore from a final snapshot needs. See WithSnapshots.
 	LateForSnapshot bool `json:"late_for_snapshot,omitempty"`
 	// Recycled says how AWS keeps it once it is deleted, so that an undo gets it back whole, under the same id.

@@ -48,6 +48,8 @@ type Changed struct {
 	NewID   string   `json:"new_id,omitempty"`
 	Lacks   string   `json:"lacks,omitempty"`   // what it is without, with each setting that was read back and differs
 	Differs []string `json:"differs,omitempty"` // the fields of those settings
+	// NotAsBefore means that it is known to be without something. Otherwise Lacks is only its resource's Caveat.
+	NotAsBefore bool `json:"not_as_before,omitempty"`
 	// Import is the id by which Terraform takes the copy back under the item's address.
 	Import string `json:"import_id,omitempty"`
 }
@@ -70,7 +72,7 @@ func (r Receipt) Broken() bool { return r.broken || len(r.Failed) > 0 }
 
 // Complete reports whether all that was chosen is gone and has stayed gone, or is parked, or is back as it was.
 func (r Receipt) Complete() bool {
-	lacking := slices.ContainsFunc(slices.Concat(r.Restored, r.Mended), func(c Changed) bool { return c.Lacks != "" })
+	lacking := slices.ContainsFunc(slices.Concat(r.Restored, r.Mended), func(c Changed) bool { return c.NotAsBefore })
 	return !r.Broken() && !lacking &&
 		len(r.Skipped)+len(r.InFlight)+len(r.CameBack)+len(r.Kept)+len(r.Unsupported)+len(r.Gaps)+len(r.Lost) == 0
 }

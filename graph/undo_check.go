@@ -40,7 +40,7 @@ func (u *undoPlanner) addChecks(pasts []*past) {
 	g := Build(inv, Settings{})
 	for i, p := range pasts {
 		n := g.Node(inv.Resources[i].Key)
-		s := Step{Action: Check, Item: n.item(), Verb: string(Check), Lacks: text.Clean(n.lacks())}
+		s := Step{Action: Check, Item: n.item(), Verb: string(Check), Lacks: text.Clean(n.lacks()), Caveat: text.Clean(n.Caveat)}
 		s.Data, s.Address, s.Strands = "", p.address, p.strands
 		u.plan.Steps, u.plan.jobs = append(u.plan.Steps, s), append(u.plan.jobs, job{past: p, node: n})
 	}

@@ -81,7 +81,7 @@ func (u *undoPlanner) stayed(n, there *Node) bool {
 // judgeStayed is for half a delete.
 func (u *undoPlanner) judgeStayed(n, there *Node) standing {
 	p := u.pasts[n]
-	hadCredentials := n.Info.Traits.Principal && n.Lacks != ""
+	hadCredentials := n.Info.Traits.Principal && n.Lacks+n.Caveat != ""
 	if p.writes > 0 && p.action == Delete && (n.Data != "" || hadCredentials) && n.Info.HalfLoses != "" {
 		u.plan.Lost = append(u.plan.Lost, Hold{Item: n.item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
 	}

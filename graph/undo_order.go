@@ -235,7 +235,7 @@ func (o undoOrder) step(m move) (Step, job) {
 		s.Verb = "untag"
 	}
 	if m.action == Restore || m.action == Open && p.back {
-		s.Lacks, s.Strands = text.Clean(n.lacks()), p.strands
+		s.Lacks, s.Caveat, s.Strands = text.Clean(n.lacks()), text.Clean(n.Caveat), p.strands
 	}
 	if m.action != Restore {
 		return s, own

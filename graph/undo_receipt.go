@@ -125,7 +125,7 @@ func (b *readBack) changed() Changed {
 	for _, d := range b.differences {
 		done.Differs, lacks = append(done.Differs, d.field), append(lacks, d.String())
 	}
-	done.Lacks = and(lacks...)
+	done.NotAsBefore, done.Lacks = and(lacks...) != "", and(append(lacks, b.step.Caveat)...)
 	if b.copy != nil && b.copy.ID != b.was.ID {
 		done.NewID = b.copy.ID
 	}

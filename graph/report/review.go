@@ -66,8 +66,8 @@ func stepsOf(plan *graph.Plan) []Step {
 		if s.Data != "" && s.Deletes() {
 			steps[i].Loss = append(steps[i].Loss, "loses "+s.Data)
 		}
-		if s.Lacks != "" {
-			steps[i].Loss = append(steps[i].Loss, "without "+s.Lacks)
+		if without := joinSome([]string{s.Lacks, s.Caveat}, "; "); without != "" {
+			steps[i].Loss = append(steps[i].Loss, "without "+without)
 		}
 		if s.Action == graph.Restore && s.Strands != "" {
 			steps[i].Loss = append(steps[i].Loss, "a stranger to "+s.Strands)

@@ -67,7 +67,8 @@ func (out *Receipt) describeChange(r graph.Receipt) {
 	}
 	out.Tally = done + " in " + text.Span(time.Duration(r.Seconds*float64(time.Second)))
 	back := slices.Concat(r.Restored, r.Mended)
-	lacking := slices.DeleteFunc(slices.Clone(back), func(c graph.Changed) bool { return c.Lacks == "" })
+	lacking := slices.DeleteFunc(slices.Clone(back), func(c graph.Changed) bool { return !c.NotAsBefore })
+	noted := slices.DeleteFunc(slices.Clone(back), func(c graph.Changed) bool { return c.NotAsBefore || c.Lacks == "" })
 	renamed := slices.DeleteFunc(slices.Clone(back), func(c graph.Changed) bool { return c.NewID == "" || c.Lacks != "" })
 	counts := []int{len(lacking), len(r.Unchanged), len(r.Failed), len(r.InFlight), len(r.Skipped) + len(r.Kept), len(r.Lost)}
 	for i, what := range []string{"not as before", "there already", "failed", "unfinished", "left", "gone for good"} {
@@ -87,6 +88,7 @@ func (out *Receipt) describeChange(r graph.Receipt) {
 		sectionOf(unswitchable, Neutral, r.Unsupported, itemLine),
 		Gaps("Gaps", r.Gaps),
 		sectionOf("Back, but not as it was", Doubt, lacking, changedLine),
+		sectionOf("Back, as the review said", Neutral, noted, changedLine),
 		sectionOf("Back under a new id", Neutral, renamed, changedLine),
 	}
 	out.Imports = imports(r.Restored)

@@ -128,7 +128,9 @@ func describeGroup(d *kind.Draft, g group) {
 	if slices.ContainsFunc(g.Instances, func(i types.Instance) bool { return val.Of(i.ProtectedFromScaleIn) }) {
 		d.Note("its instances are terminated with it, even those protected from scale-in")
 	}
-	d.WouldLack(len(g.Instances) > 0, "its instances, in whose place it launches others")
+	if len(g.Instances) > 0 {
+		d.Caveat = "its instances, in whose place it launches others"
+	}
 	if slices.ContainsFunc(g.Instances, func(i types.Instance) bool { return changing.MatchString(string(i.LifecycleState)) }) {
 		d.Unstoppable = "it is launching or ending an instance; park it once that is over"
 	}

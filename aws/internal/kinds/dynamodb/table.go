@@ -47,7 +47,8 @@ var tableNames = kind.List[string]((*dynamodb.Client).ListTables, &dynamodb.List
 var _ = kind.Register(kind.Spec[table]{
 	Kind: graph.Kind{Name: "dynamodb-table", Noun: "table", Live: true, Indexed: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute,
 		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot,
-		Differs: []string{"TableId", "LatestStreamArn", "LatestStreamLabel", "RestoreSummary", "ItemCount", "TableSizeBytes", "IndexSizeBytes",
+		Differs: []string{"WarmThroughput",
+			"TableId", "LatestStreamArn", "LatestStreamLabel", "RestoreSummary", "ItemCount", "TableSizeBytes", "IndexSizeBytes",
 			"NumberOfDecreasesToday", "Backfilling", "NewReplicas", "DestinationStatusDescription"}},
 	Known: kind.Known{ARNs: "dynamodb:table/*", Terraform: "aws_dynamodb_table", Stack: "AWS::DynamoDB::Table AWS::DynamoDB::GlobalTable"},
 	List: kind.Each(tableNames, (*dynamodb.Client).DescribeTable,
@@ -108,6 +109,10 @@ func describeTable(d *kind.Draft, t table) {
 	if t.streams() {
 		d.Retention = streamRetention
 	}
+	warm := val.Of(t.WarmThroughput)
+	if val.Of(warm.ReadUnitsPerSecond) > firstWarmReads || val.Of(warm.WriteUnitsPerSecond) > firstWarmWrites {
+		d.Caveat = "its warm throughput, which grows again with its traffic"
+	}
 	for _, region := range t.replicasBeyond(d.Region) {
 		d.Note("its replica in %s stays", region)
 		d.Lacks = "its replication to other regions"
@@ -116,6 +121,9 @@ func describeTable(d *kind.Draft, t table) {
 		d.HeldBy(region, "dynamodb-replica", "its replica in "+region+" is less than a day old; delete that one first, or wait")
 	}
 }
+
+// These are the units a second that a new on-demand table can take at once.
+const firstWarmReads, firstWarmWrites = 12000, 4000
 
 // streamRetention is how long a table's stream keeps a change. It cannot be set.
 const streamRetention = 24 * time.Hour

@@ -43,6 +43,8 @@ var restoreTable = kind.Restore[table]{
 		denyEarly,
 		untilActive,
 		putPolicy,
+		kind.NewWrite(restoreBilling, nil, api.For((*dynamodb.Client).DescribeTable), api.For((*dynamodb.Client).UpdateTable)),
+		untilActive,
 		kind.Make((*dynamodb.Client).UpdateTable,
 			func(_ *kind.Job, t table) *dynamodb.UpdateTableInput {
 				in := dynamodb.UpdateTableInput{TableName: t.TableName, StreamSpecification: t.StreamSpecification}
@@ -109,6 +111,19 @@ func (t *table) storeNewStream(out *dynamodb.UpdateTableOutput) {
 		t.StreamPolicy = new(strings.ReplaceAll(*t.StreamPolicy, val.Str(t.LatestStreamArn), val.Str(made)))
 	}
 	t.LatestStreamArn = made
+}
+
+// restoreBilling puts a copy on demand if the original was and the copy is not. Otherwise it would be billed by the hour, and throttled.
+func restoreBilling(j *kind.Job, t *table) error {
+	const onDemand = types.BillingModePayPerRequest
+	if val.Of(t.BillingModeSummary).BillingMode != onDemand {
+		return nil
+	}
+	out, err := api.Call(j.Ctx, j.Site, (*dynamodb.Client).DescribeTable, &dynamodb.DescribeTableInput{TableName: t.TableName})
+	if err == nil && val.Of(val.Of(out.Table).BillingModeSummary).BillingMode != onDemand {
+		_, err = api.Call(j.Ctx, j.Site, (*dynamodb.Client).UpdateTable, &dynamodb.UpdateTableInput{TableName: t.TableName, BillingMode: onDemand})
+	}
+	return err
 }
 
 // restoreClass looks first, since DynamoDB lets a table change its class only twice in 30 days.

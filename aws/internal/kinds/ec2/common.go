@@ -52,6 +52,12 @@ func retagBy(id func(*graph.Resource) string) kind.Retagger {
 		})
 }
 
+// tagsAtCreation gives a copy its tags in the call that makes it. EC2 refuses an empty list.
+func tagsAtCreation(j *kind.Job, of types.ResourceType) []types.TagSpecification {
+	tags := tagList(j.OwnTags())
+	return val.One(val.When(len(tags) > 0, types.TagSpecification{ResourceType: of, Tags: tags}))
+}
+
 func tagList(tags map[string]string) []types.Tag {
 	return kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
 }

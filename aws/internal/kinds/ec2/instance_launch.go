@@ -44,9 +44,7 @@ func confirmCopy(j *kind.Job, i *instance) error {
 func launchCopy(j *kind.Job, i *instance) (err error) {
 	in := launchRequest(*i)
 	in.ClientToken = &j.Snapshot
-	if tags := tagList(j.OwnTags()); len(tags) > 0 {
-		in.TagSpecifications = []types.TagSpecification{{ResourceType: types.ResourceTypeInstance, Tags: tags}}
-	}
+	in.TagSpecifications = tagsAtCreation(j, types.ResourceTypeInstance)
 	in.ImageId, err = findFinalImage(j)
 	if err == nil {
 		in.KeyName, err = keyPairIfAny(j, i.KeyName)

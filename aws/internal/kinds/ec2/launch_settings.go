@@ -16,7 +16,8 @@ import (
 
 var _ = kind.Register(kind.Spec[types.KeyPairInfo]{
 	Kind: graph.Kind{Name: "key-pair", Noun: "key pair", Indexed: true, Traits: plumbing,
-		Differs: []string{"KeyFingerprint"}}, // EC2 takes that of an imported key in another way
+		// EC2 works both out from the public key, which is compared, and takes the fingerprint of an imported key in another way.
+		Differs: []string{"KeyFingerprint", "KeyType"}},
 	Known: kind.Known{IDs: "key", ARNs: "ec2:key-pair", Terraform: "aws_key_pair", Stack: "AWS::EC2::KeyPair"},
 	List:  kind.List[types.KeyPairInfo]((*ec2.Client).DescribeKeyPairs, &ec2.DescribeKeyPairsInput{IncludePublicKey: new(true)}),
 	Tags:  kind.TagsInline,

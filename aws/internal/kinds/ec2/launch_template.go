@@ -77,10 +77,11 @@ var _ = kind.Register(kind.Spec[launchTemplate]{
 	}),
 	Restore: kind.Restore[launchTemplate]{Calls: kind.Writes(
 		kind.Make((*ec2.Client).CreateLaunchTemplate,
-			func(_ *kind.Job, t launchTemplate) *ec2.CreateLaunchTemplateInput {
+			func(j *kind.Job, t launchTemplate) *ec2.CreateLaunchTemplateInput {
 				return &ec2.CreateLaunchTemplateInput{
 					LaunchTemplateName: t.LaunchTemplateName, VersionDescription: t.versionFor(1).VersionDescription,
 					LaunchTemplateData: *val.Recast[*types.RequestLaunchTemplateData](t.versionFor(1).LaunchTemplateData),
+					TagSpecifications:  tagsAtCreation(j, types.ResourceTypeLaunchTemplate),
 				}
 			},
 			func(t *launchTemplate, out *ec2.CreateLaunchTemplateOutput) {

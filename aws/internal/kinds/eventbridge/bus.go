@@ -108,7 +108,7 @@ var _ = kind.Register(kind.Spec[archive]{
 		d.State(string(a.State), "", "")
 		d.Fact("size", val.Size(a.SizeBytes))
 		// AWS brings the count up to date once a day, so none is no proof that it is empty.
-		d.Data = "the events that it has stored"
+		d.Data, d.MayBeEmpty, d.Caveat = "the events that it has stored", a.EventCount == 0, "any events"
 		if a.EventCount > 0 {
 			d.Data = "at least " + text.Count(int(a.EventCount), "event")
 		}

@@ -55,7 +55,9 @@ var _ = kind.Register(kind.Spec[user]{
 		d.ID, d.Name, d.ARN = val.Str(u.UserName), val.Str(u.UserName), val.Str(u.Arn)
 		d.Version, d.Created = val.Str(u.UserId), val.Of(u.CreateDate)
 		d.Alias(d.Version) // a condition may name it so
-		d.Lacks = "its password, keys and MFA devices"
+		d.WouldLack(u.HasPassword, "its password")
+		d.WouldLack(u.ActiveKeys > 0, "its access keys")
+		d.Caveat = "any MFA device or other credential"
 		if isCallersUser(d.Site.Account, u.UserName) {
 			d.Locked = "it is the user that unsnarl runs as"
 		}

@@ -52,6 +52,7 @@ var _ = kind.Register(kind.Spec[stream]{
 		d.Fact("type", strings.ToLower(string(val.Of(s.StreamModeDetails).StreamMode)))
 		d.Fact("size", text.Count(int(val.Of(s.OpenShardCount)), "shard"))
 		d.Data = "any records of the last " + text.Count(int(val.Of(s.RetentionPeriodHours)), "hour")
+		d.MayBeEmpty, d.Caveat = true, "any records"
 		d.Retention = time.Duration(val.Of(s.RetentionPeriodHours)) * time.Hour
 		d.Guests = policy.Guests(s.Policy, d.Account)
 		if val.Of(s.ConsumerCount) > 0 {

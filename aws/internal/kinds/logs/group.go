@@ -80,7 +80,7 @@ var _ = kind.Register(kind.Spec[group]{
 	Describe: func(d *kind.Draft, g group) {
 		d.ID, d.Name, d.ARN = val.Str(g.LogGroupName), val.Str(g.LogGroupName), strings.TrimSuffix(val.Str(g.Arn), ":*")
 		d.CalledInText(d.ID)
-		d.Data = val.Size(val.Of(g.StoredBytes)) + " of logs"
+		d.Data, d.MayBeEmpty = val.Size(val.Of(g.StoredBytes))+" of logs", val.Of(g.StoredBytes) == 0
 		d.Fact("size", val.Size(val.Of(g.StoredBytes)))
 		if g.RetentionInDays != nil {
 			d.Fact("retention", strconv.Itoa(int(*g.RetentionInDays))+" days")
@@ -91,7 +91,7 @@ var _ = kind.Register(kind.Spec[group]{
 		if val.Of(g.DeletionProtectionEnabled) {
 			d.Protection = "deletionProtectionEnabled"
 		}
-		d.Lacks = "any field index, transformer or resource policy of its own"
+		d.Caveat = "any logs, field index, transformer or resource policy of its own"
 	},
 	Price: func(g group) kind.Cost { return kind.Cost{USD: priceStorage * val.GiB(val.Of(g.StoredBytes))} },
 	Links: kind.All(

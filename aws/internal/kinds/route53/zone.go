@@ -55,7 +55,7 @@ var privateZones = kind.Each(zones, (*route53.Client).GetHostedZone,
 var _ = kind.Register(kind.Spec[zone]{
 	Kind: graph.Kind{Name: "hosted-zone", Noun: "hosted zone", Global: true, Container: true,
 		// Its records are resources of their own, and the review says when it gets other name servers.
-		Differs: []string{"CallerReference", "ResourceRecordSetCount", "NameServers"}},
+		Differs: []string{"CallerReference", "ResourceRecordSetCount"}},
 	Known: kind.Known{ARNs: "route53:hostedzone", Terraform: "aws_route53_zone", Stack: "AWS::Route53::HostedZone", Words: "route53zone"},
 	List: kind.Join(zones, privateZones, func(all, private []zone) []zone {
 		byID := val.Index(private, func(z zone) *string { return z.Id })
@@ -138,7 +138,7 @@ func describeZone(d *kind.Draft, z zone) {
 	if z.private() {
 		d.Fact("type", "private")
 	} else if val.Of(z.Delegation).Id == nil {
-		d.Lacks = "its name servers: Route 53 gives it others, which its registrar or parent zone must be told"
+		d.Caveat = "its name servers: Route 53 gives it others, which its registrar or parent zone must be told"
 	}
 	if z.ResourceRecordSetCount != nil {
 		d.Fact("records", strconv.FormatInt(*z.ResourceRecordSetCount, 10))

@@ -71,7 +71,7 @@ var _ = kind.Register(kind.Spec[bucket]{
 		if b.Sized {
 			d.Fact("size", val.Size(b.Bytes))
 		}
-		d.Lacks = "its objects, and any ACL, inventory, analytics, metrics or metadata table setting"
+		d.Caveat = "any ACL, inventory, analytics, metrics or metadata table setting"
 		d.Guests = policy.Guests(b.Guards.Policy, d.Account)
 		b.nameObstacles(d)
 	},

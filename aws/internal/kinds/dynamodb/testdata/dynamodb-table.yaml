@@ -13,6 +13,7 @@ settings:
   waived:
     GlobalTableSourceArn: it only says where the first items come from
     ImportSourceSpecification: it only says where the first items come from
+    WarmThroughput: it grows with traffic, and the review names one that is above a new table's
     GetItem: its final backup holds its items
 replies:
   - ListTables: {TableNames: [app-table]}
