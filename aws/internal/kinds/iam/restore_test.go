@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -53,11 +54,10 @@ func policiesOf(t *testing.T, a *sim.Account) string {
 func killedUndo(w *World, a *sim.Account, name string, writes int) bool {
 	ctx, kill := context.WithCancel(w.T.Context())
 	defer kill()
+	var made atomic.Int64
 	a.OnCall(func(call sim.Call) {
-		if call.Applied {
-			if writes--; writes == 0 {
-				kill()
-			}
+		if call.Applied && made.Add(1) == int64(writes) {
+			kill()
 		}
 	})
 	w.Record(w.PlanUndo(name), func(p *graph.Plan) graph.Receipt { return Must(w.Start(ctx, p))(w.T).Wait() })
