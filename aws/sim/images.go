@@ -15,12 +15,20 @@ func (a *Account) serveImages() {
 	serve(a, a.describeImages)
 	serve(a, a.runInstances)
 	serve(a, a.attachVolume)
+	serve(a, describeInstanceTypes)
 	serve(a, func(in *ec2.RebootInstancesInput) (*ec2.RebootInstancesOutput, error) {
 		return nil, a.change(kInstance, &in.InstanceIds[0], func(*resource) error { return nil })
 	})
 	serve(a, func(in *ec2.DeregisterImageInput) (*ec2.DeregisterImageOutput, error) {
 		return nil, a.destroy(kImage, in.ImageId, nil)
 	})
+}
+
+// describeInstanceTypes says of every type that it has no instance store.
+func describeInstanceTypes(in *ec2.DescribeInstanceTypesInput) (*ec2.DescribeInstanceTypesOutput, error) {
+	return &ec2.DescribeInstanceTypesOutput{InstanceTypes: each(in.InstanceTypes, func(name types.InstanceType) types.InstanceTypeInfo {
+		return types.InstanceTypeInfo{InstanceType: name, InstanceStorageSupported: new(false)}
+	})}, nil
 }
 
 func (a *Account) createImage(in *ec2.CreateImageInput) (*ec2.CreateImageOutput, error) {
