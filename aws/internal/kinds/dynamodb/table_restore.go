@@ -121,7 +121,8 @@ func restoreBilling(j *kind.Job, t *table) error {
 	}
 	out, err := api.Call(j.Ctx, j.Site, (*dynamodb.Client).DescribeTable, &dynamodb.DescribeTableInput{TableName: t.TableName})
 	if err == nil && val.Of(val.Of(out.Table).BillingModeSummary).BillingMode != onDemand {
-		_, err = api.Call(j.Ctx, j.Site, (*dynamodb.Client).UpdateTable, &dynamodb.UpdateTableInput{TableName: t.TableName, BillingMode: onDemand})
+		in := &dynamodb.UpdateTableInput{TableName: t.TableName, BillingMode: onDemand}
+		_, err = api.Call(j.Ctx, j.Site, (*dynamodb.Client).UpdateTable, in)
 	}
 	return err
 }
