@@ -28,13 +28,13 @@ test:
 	go test -timeout 30m $(TESTFLAGS) ./...
 
 test-moto: $(MOTO_SERVER)
-	MOTO_SERVER=$(MOTO_SERVER) go test -tags moto -count 1 -timeout 30m -v -run Moto ./aws
+	MOTO_SERVER=$(MOTO_SERVER) go test -tags moto -count 1 -timeout 30m -v ./aws/e2e/moto
 
 test-scripts: $(MOTO_SERVER) $(AWS_CLI)
-	MOTO_SERVER=$(MOTO_SERVER) go test -tags moto -count 1 -timeout 30m -v -run Moto ./aws -aws $(AWS_CLI)
+	MOTO_SERVER=$(MOTO_SERVER) go test -tags moto -count 1 -timeout 30m -v ./aws/e2e/moto -aws $(AWS_CLI)
 
 test-faults:
-	go test -count 1 -timeout 2h -run '^TestFaults' ./aws -seeds 10000
+	go test -count 1 -timeout 2h -run '^TestFaults' ./aws/e2e -seeds 10000
 
 lint: $(LINT)
 	@unformatted=$$(gofmt -l main.go aws cli graph tui); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }

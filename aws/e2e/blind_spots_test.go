@@ -1,0 +1,154 @@
+package e2e
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/aws/smithy-go"
+	"github.com/aws/smithy-go/middleware"
+
+	"unsnarl/aws"
+	"unsnarl/aws/internal/api"
+	. "unsnarl/aws/internal/awstest"
+	"unsnarl/aws/internal/val"
+	"unsnarl/aws/sim"
+	"unsnarl/graph"
+)
+
+// intercepted is a World whose calls first pass a function, which may fail them.
+func intercepted(t *testing.T, a *sim.Account, before func(context.Context, api.Operation) error) *World {
+	cfg := a.Config()
+	step := middleware.InitializeMiddlewareFunc("Intercept",
+		func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (
+			middleware.InitializeOutput, middleware.Metadata, error,
+		) {
+			err := before(ctx, api.OperationOf(in.Parameters))
+			if err != nil {
+				return middleware.InitializeOutput{}, middleware.Metadata{}, err
+			}
+			return next.HandleInitialize(ctx, in)
+		})
+	cfg.APIOptions = append(cfg.APIOptions, func(stack *middleware.Stack) error { return stack.Initialize.Add(step, middleware.After) })
+	return NewWorld(t, cfg)
+}
+
+func TestARoleOfTheFirstReleaseHasBlindSpotsAndNoGaps(t *testing.T) {
+	for _, incident := range incidents {
+		t.Run(incident.name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				a := sim.New(sim.Options{})
+				incident.build(a)
+				w := intercepted(t, a, func(_ context.Context, called api.Operation) error {
+					if called.Reads() && api.Blind(api.Answered(called, "AccessDenied", "")) {
+						return &smithy.GenericAPIError{Code: "AccessDenied"}
+					}
+					return nil
+				})
+				g := w.Scan()
+				if len(g.Inventory.Gaps) > 0 || len(g.Inventory.Blind) == 0 {
+					t.Errorf("gaps %v, blind spots %v", g.Inventory.Gaps, g.Inventory.Blind)
+				}
+				w.Remove(incident.order)
+			})
+		})
+	}
+}
+
+func TestABlindSpotTurnsWhatItCouldUseIntoASuspect(t *testing.T) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		group := a.Group(a.VPC(nil), "spare", nil)
+		w.WantOrphan(w.Find(w.Scan(), group), "")
+		a.Deny("sagemaker:*")
+		n := w.Find(w.Scan(), group)
+		if n.Orphan != "" || !strings.Contains(n.Suspect, "SageMaker") {
+			t.Errorf("with SageMaker unseen, it has the orphan reason %q and the suspicion %q", n.Orphan, n.Suspect)
+		}
+	})
+}
+
+func TestASilentServiceIsAGapAndHoldsNothingElseUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := sim.New(sim.Options{})
+		volume := a.Volume("", 8, nil)
+		w := intercepted(t, a, func(ctx context.Context, called api.Operation) error {
+			if called.Package() == "kafka" {
+				<-ctx.Done()
+			}
+			return ctx.Err()
+		})
+		began := time.Now()
+		g := w.Scan()
+		gaps := val.Map(g.Inventory.Gaps, func(gap graph.Gap) string { return gap.Kind })
+		if time.Since(began) > 15*time.Second || !slices.Equal(gaps, []string{"msk-cluster"}) {
+			t.Errorf("after %s on the simulator's clock, the gaps are %v", time.Since(began), gaps)
+		}
+		w.WantOrphan(w.Find(g, volume), "")
+	})
+}
+
+func TestAnOwnerThatRunsInAnotherRegionIsNotDead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := sim.New(sim.Options{})
+		owned := sim.Tags{"kubernetes.io/cluster/prod": "owned"}
+		role := a.Role("prod-master", owned)
+		node := a.Instance(a.Subnet(a.VPC(owned), owned), owned)
+		w := NewWorld(t, a.Config(), func(o *aws.Options) { o.Regions = []string{"eu-west-1"} })
+		if n := w.Find(w.Scan(), role); n.Orphan != "" {
+			t.Errorf("its cluster runs in us-east-1, and it is an orphan: %s", n.Orphan)
+		}
+		a.Remove(node)
+		w.WantOrphan(w.Find(w.Scan(), role), "prod")
+	})
+}
+
+// outline is what a reviewer would decide on.
+func outline(plan *graph.Plan) []string {
+	var lines []string
+	for _, s := range plan.Steps {
+		takes := val.Union(val.Map(s.Takes, func(part graph.Part) string { return part.ID }))
+		after := val.Union(val.Map(s.After, func(key graph.Key) string { return key.ID }))
+		lines = append(lines, s.Sentence()+" with "+strings.Join(takes, " ")+" after "+strings.Join(after, " "))
+	}
+	for _, h := range plan.Held {
+		lines = append(lines, "hold "+h.ID+" ["+string(h.Consent)+"]")
+	}
+	return val.Union(lines)
+}
+
+func TestANarrowLookAndAScanGiveTheSamePlan(t *testing.T) {
+	eachSeed(t, 100, func(t *testing.T, a *sim.Account, r *rand.Rand) {
+		w := NewWorld(t, a.Config())
+		whole := w.Scan()
+		for range 3 {
+			n := pick(r, whole.Nodes)
+			inv, narrow, err := w.Session.ScanAroundKind(t.Context(), []string{n.ID}, n.Kind, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			near := graph.Build(inv, graph.Settings{})
+			// As on the command line, what has an owner is planned from a scan, which alone shows whether that owner lives.
+			if !narrow || len(whole.Find(n.ID)) > 1 || n.NeedsWholeAccount() {
+				continue
+			}
+			// A whole's protection is a late detail, which the command line reads before it answers.
+			seen := w.Find(near.Inspected(t.Context(), w.Session, near.Nodes), n.ID)
+			if seen.State != n.State || seen.Orphan != n.Orphan || seen.Suspect != n.Suspect {
+				t.Errorf("%s is %s, orphan %q and suspect %q after a narrow look, and %s, %q and %q after a scan",
+					n.Title(), seen.State, seen.Orphan, seen.Suspect, n.State, n.Orphan, n.Suspect)
+			}
+			order := randomOrder(r, whole)
+			order.Selection = IDs(n.ID).Selection
+			_, want := w.PlanIn(whole, order)
+			_, got := w.PlanIn(near, order)
+			if !slices.Equal(outline(got), outline(want)) {
+				t.Errorf("for %s a narrow look plans\n%s\nand a scan\n%s", n.Title(), strings.Join(outline(got), "\n"),
+					strings.Join(outline(want), "\n"))
+			}
+		}
+	})
+}
