@@ -31,6 +31,7 @@ func reportZeros(a *sim.Account, days int, status types.StatusCode) {
 }
 
 func TestOnlyWholeAndQuietMetricsMakeASuspect(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		change   func(a *sim.Account, id string)
 		want     graph.Use

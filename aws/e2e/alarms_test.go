@@ -13,6 +13,7 @@ import (
 )
 
 func TestTargetTrackingTakesItsOwnAlarms(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		service := a.ECSService(a.ECSCluster("shop", nil), "web", a.TaskDefinition("web", nil), 0, nil)
 		policy := a.ScalingPolicy(a.ScalableTarget(service, nil), "cpu")
@@ -38,6 +39,7 @@ func TestTargetTrackingTakesItsOwnAlarms(t *testing.T) {
 }
 
 func TestACompositeAlarmGoesBeforeThoseThatItNames(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		metrics := []types.MetricAlarm{{AlarmName: new("high load")}, {AlarmName: new("deploying")}}
 		composites := []types.CompositeAlarm{{AlarmName: new("outage"), AlarmRule: new(`ALARM("high load") AND NOT ALARM(deploying)`)}}

@@ -33,6 +33,7 @@ func withRule(t *testing.T, a *sim.Account, arns ...string) {
 }
 
 func TestATargetThatFailsInsideASuccessIsAFailure(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		withRule(t, a, a.ARN(a.LogGroup("events", nil)))
 		sim.Handle(a, func(*events.RemoveTargetsInput) (*events.RemoveTargetsOutput, error) {
@@ -47,6 +48,7 @@ func TestATargetThatFailsInsideASuccessIsAFailure(t *testing.T) {
 }
 
 func TestASweepLeavesARuleThatStillServesSomethingOfNoKind(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		group := a.LogGroup("events", nil)
 		withRule(t, a, a.ARN(group), "arn:aws:inspector:us-east-1:123456789012:template")
@@ -57,6 +59,7 @@ func TestASweepLeavesARuleThatStillServesSomethingOfNoKind(t *testing.T) {
 }
 
 func TestRESTAPIsGoOneInThirtySeconds(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		apis := []apitypes.RestApi{{Id: new("first")}, {Id: new("second")}, {Id: new("third")}}
 		var last time.Time
@@ -75,6 +78,7 @@ func TestRESTAPIsGoOneInThirtySeconds(t *testing.T) {
 }
 
 func TestAStageVariableIsFollowedAndNotKept(t *testing.T) {
+	t.Parallel()
 	m := Fixtures(t)
 	m.Add(`replies: [apigateway.GetStages: {Item: [{StageName: other, Variables: {token: do-not-store-this, bucket: app-bucket}}]}]`)
 	g := m.Scan()
@@ -87,6 +91,7 @@ func TestAStageVariableIsFollowedAndNotKept(t *testing.T) {
 }
 
 func TestAHookThatCodeDeployLeavesIsRemoved(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		gone, group := false, deploying.DeploymentGroupInfo{ApplicationName: new("shop"), DeploymentGroupName: new("web-fleet")}
 		sim.Handle(a, func(*codedeploy.ListApplicationsInput) (*codedeploy.ListApplicationsOutput, error) {
@@ -116,6 +121,7 @@ func TestAHookThatCodeDeployLeavesIsRemoved(t *testing.T) {
 }
 
 func TestAScanDescribesOnlySoManySchedules(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		described := 0
 		sim.Handle(a, func(*scheduler.ListSchedulesInput) (*scheduler.ListSchedulesOutput, error) {
@@ -141,6 +147,7 @@ func TestAScanDescribesOnlySoManySchedules(t *testing.T) {
 }
 
 func TestVaultLockHoldsARecoveryPoint(t *testing.T) {
+	t.Parallel()
 	m := Fixtures(t)
 	m.Withdraw("backup-vault", "recovery-point")
 	m.Add(`replies:

@@ -38,6 +38,7 @@ func intercepted(t *testing.T, a *sim.Account, before func(context.Context, api.
 }
 
 func TestARoleOfTheFirstReleaseHasBlindSpotsAndNoGaps(t *testing.T) {
+	t.Parallel()
 	for _, incident := range incidents {
 		t.Run(incident.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -60,6 +61,7 @@ func TestARoleOfTheFirstReleaseHasBlindSpotsAndNoGaps(t *testing.T) {
 }
 
 func TestABlindSpotTurnsWhatItCouldUseIntoASuspect(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		group := a.Group(a.VPC(nil), "spare", nil)
 		w.WantOrphan(w.Find(w.Scan(), group), "")
@@ -72,6 +74,7 @@ func TestABlindSpotTurnsWhatItCouldUseIntoASuspect(t *testing.T) {
 }
 
 func TestASilentServiceIsAGapAndHoldsNothingElseUp(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a := sim.New(sim.Options{})
 		volume := a.Volume("", 8, nil)
@@ -92,6 +95,7 @@ func TestASilentServiceIsAGapAndHoldsNothingElseUp(t *testing.T) {
 }
 
 func TestAnOwnerThatRunsInAnotherRegionIsNotDead(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a := sim.New(sim.Options{})
 		owned := sim.Tags{"kubernetes.io/cluster/prod": "owned"}
@@ -121,6 +125,7 @@ func outline(plan *graph.Plan) []string {
 }
 
 func TestANarrowLookAndAScanGiveTheSamePlan(t *testing.T) {
+	t.Parallel()
 	eachSeed(t, 100, func(t *testing.T, a *sim.Account, r *rand.Rand) {
 		w := NewWorld(t, a.Config())
 		whole := w.Scan()

@@ -14,6 +14,7 @@ import (
 )
 
 func TestAReplicationGroupTakesItsMembers(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		subnet, group := a.Subnet(vpc, nil), a.Group(vpc, "redis", nil)

@@ -48,6 +48,7 @@ func addScalingGroup(a *sim.Account, name, subnet, instance string, protection s
 }
 
 func TestASubnetsSubtreeTakesTheGroupThatWouldRefillIt(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		instance := a.Instance(subnet, nil)
@@ -145,6 +146,7 @@ func addClusterOnInstance(t *testing.T, a *sim.Account, instance, group string) 
 }
 
 func TestServicesGoBeforeTheGroupAndTheGroupBeforeItsCluster(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		instance := a.Instance(subnet, nil)
@@ -168,6 +170,7 @@ func TestServicesGoBeforeTheGroupAndTheGroupBeforeItsCluster(t *testing.T) {
 }
 
 func TestAnImageThatOnlyAnOldTemplateVersionNamesIsNoOrphan(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const named, unnamed = "ami-0123456789abcdef0", "ami-0fedcba9876543210"
 		vpc := a.VPC(nil)
@@ -195,6 +198,7 @@ func TestAnImageThatOnlyAnOldTemplateVersionNamesIsNoOrphan(t *testing.T) {
 }
 
 func TestSnapshotLocks(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const id = "snap-0123456789abcdef0"
 		lock, gone := ec2types.LockStateCompliance, false
@@ -224,6 +228,7 @@ func TestSnapshotLocks(t *testing.T) {
 }
 
 func TestAPlacementGroupWaitsForItsInstance(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const id = "i-0123456789abcdef0"
 		state, gone := ec2types.InstanceStateNameRunning, false

@@ -24,6 +24,7 @@ import (
 )
 
 func TestOfManyDefinitionsAScanDescribesThoseThatMatter(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		role := a.Role("retired", nil)
 		oldest := a.TaskDefinition("web", sim.Tags{"team": "old"}, role)
@@ -57,6 +58,7 @@ func TestOfManyDefinitionsAScanDescribesThoseThatMatter(t *testing.T) {
 }
 
 func TestDeletingARevisionCostsTheSameHoweverManyThereAre(t *testing.T) {
+	t.Parallel()
 	var calls []int
 	for _, many := range []int{300, 900} {
 		Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
@@ -80,6 +82,7 @@ func TestDeletingARevisionCostsTheSameHoweverManyThereAre(t *testing.T) {
 }
 
 func TestASecondLookDescribesOnlyNewRevisions(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		role := a.Role("worker", nil)
 		for range 20 {
@@ -100,6 +103,7 @@ func TestASecondLookDescribesOnlyNewRevisions(t *testing.T) {
 }
 
 func TestALookAtARoleCostsTheSameHoweverManyRevisionsAndLogGroupsThereAre(t *testing.T) {
+	t.Parallel()
 	var calls []int
 	for _, many := range []int{300, 900} {
 		Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
@@ -127,6 +131,7 @@ func TestALookAtARoleCostsTheSameHoweverManyRevisionsAndLogGroupsThereAre(t *tes
 }
 
 func TestAParkedServiceIsNotScaledUpAgain(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		service := a.ECSService(a.ECSCluster("shop", nil), "web", a.TaskDefinition("web", nil), 2, nil, a.Subnet(a.VPC(nil), nil))
 		target := a.ScalableTarget(service, nil)
@@ -146,6 +151,7 @@ func TestAParkedServiceIsNotScaledUpAgain(t *testing.T) {
 }
 
 func TestAServiceComesBackWithItsDefinitionAndItsScaling(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		definition := a.TaskDefinition("web", doomed, a.LogGroup("/ecs/web", nil))
 		service := a.ECSService(a.ECSCluster("shop", doomed), "web", definition, 1, doomed, a.Subnet(a.VPC(nil), nil))
@@ -159,6 +165,7 @@ func TestAServiceComesBackWithItsDefinitionAndItsScaling(t *testing.T) {
 }
 
 func TestADrainingServiceIsFoundByItsARN(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		cluster := a.ECSCluster("shop", nil)
 		service := a.ECSService(cluster, "web", a.TaskDefinition("web", nil), 1, nil, a.Subnet(a.VPC(nil), nil))
@@ -181,6 +188,7 @@ func onFixtures(t *testing.T, replies string, test func(t *testing.T, m *Modelle
 }
 
 func TestADefinitionUsesWhatItsEnvironmentNamesAndKeepsNoValue(t *testing.T) {
+	t.Parallel()
 	const host, password = "app-db.abc.us-east-1.rds.amazonaws.com", "hunter2-hunter2"
 	onFixtures(t, "", func(t *testing.T, m *Modelled) {
 		m.Alter = func(_ api.Operation, _, out any) error {
@@ -205,6 +213,7 @@ func TestADefinitionUsesWhatItsEnvironmentNamesAndKeepsNoValue(t *testing.T) {
 }
 
 func TestTheSpareGroupOfABlueGreenServiceIsInUse(t *testing.T) {
+	t.Parallel()
 	const spare = "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/green/9"
 	onFixtures(t, `
   - elasticloadbalancingv2.DescribeTargetGroups: {TargetGroups: [{TargetGroupArn: "`+spare+`", TargetGroupName: green}]}
@@ -219,6 +228,7 @@ func TestTheSpareGroupOfABlueGreenServiceIsInUse(t *testing.T) {
 }
 
 func TestACapabilityHoldsItsClusterBeforeAnyNodeGoes(t *testing.T) {
+	t.Parallel()
 	onFixtures(t, `
   - eks.ListCapabilities: {Capabilities: [{CapabilityName: argo}]}
 `, func(t *testing.T, m *Modelled) {
@@ -232,6 +242,7 @@ func TestACapabilityHoldsItsClusterBeforeAnyNodeGoes(t *testing.T) {
 }
 
 func TestANodeGroupWakesWithTheSizesThatItHad(t *testing.T) {
+	t.Parallel()
 	onFixtures(t, "", func(t *testing.T, m *Modelled) {
 		var sizes []string
 		tags := map[string]string{}
@@ -263,6 +274,7 @@ func TestANodeGroupWakesWithTheSizesThatItHad(t *testing.T) {
 }
 
 func TestAPollStillKnowsThatARepositoryIsEmpty(t *testing.T) {
+	t.Parallel()
 	onFixtures(t, "", func(t *testing.T, m *Modelled) {
 		n := m.Find(m.Scan(), "app-images", "ecr-repository")
 		found := Must(m.Session.Poll(t.Context(), []*graph.Resource{n.Resource}, true))(t)
@@ -273,6 +285,7 @@ func TestAPollStillKnowsThatARepositoryIsEmpty(t *testing.T) {
 }
 
 func TestARepositoryOfArchivedImagesIsNotEmpty(t *testing.T) {
+	t.Parallel()
 	onFixtures(t, "", func(t *testing.T, m *Modelled) {
 		var asked atomic.Bool
 		m.Alter = func(_ api.Operation, in, out any) error {

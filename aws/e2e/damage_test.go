@@ -20,6 +20,7 @@ var kept = sim.Tags{graph.KeepTag: ""}
 func ownedTag(cluster string) sim.Tags { return sim.Tags{"kubernetes.io/cluster/" + cluster: "owned"} }
 
 func TestSharedWinsOverAnyOtherTag(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(sim.Tags{"kubernetes.io/cluster/old": "shared", "KubernetesCluster": "old"})
 		group := a.Group(vpc, "nodes", ownedTag("old"))
@@ -33,6 +34,7 @@ func TestSharedWinsOverAnyOtherTag(t *testing.T) {
 }
 
 func TestEmptySelectsNothing(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		sim.ListenerInUse(a, "lab")
 		g := w.Scan()
@@ -53,6 +55,7 @@ func TestEmptySelectsNothing(t *testing.T) {
 }
 
 func TestAClustersNameIsMatchedWhole(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		a.Role("web-role", ownedTag("web"))
 		a.Role("web-2-role", ownedTag("web-2"))
@@ -69,6 +72,7 @@ func TestAClustersNameIsMatchedWhole(t *testing.T) {
 }
 
 func TestANameWithALiveAndADeadAttemptIsAmbiguous(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		attempt := func(id string) sim.Tags {
 			return sim.Tags{"kubernetes.io/cluster/ocp": "owned", "openshiftClusterID": id}
@@ -86,6 +90,7 @@ func TestANameWithALiveAndADeadAttemptIsAmbiguous(t *testing.T) {
 }
 
 func TestARecordBelongsToItsTargetsOwner(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.Instance(subnet, ownedTag("new"))
@@ -100,6 +105,7 @@ func TestARecordBelongsToItsTargetsOwner(t *testing.T) {
 }
 
 func TestARoleInUseIsHeldBack(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		a.TaskDefinition("app", nil, a.Role("runner", nil))
 		w.WantHeld(w.Plan(IDs("runner")), graph.Breakage, "used by task definition app:1")
@@ -109,6 +115,7 @@ func TestARoleInUseIsHeldBack(t *testing.T) {
 }
 
 func TestChoosingAThingNeverChoosesWhatItUses(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		subnet, group := a.Subnet(vpc, nil), a.Group(vpc, "common", nil)
@@ -121,6 +128,7 @@ func TestChoosingAThingNeverChoosesWhatItUses(t *testing.T) {
 }
 
 func TestAKeptInstanceKeepsWhatItNeeds(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		group, peer := a.Group(vpc, "db", nil), a.Group(vpc, "peer", nil)
@@ -135,6 +143,7 @@ func TestAKeptInstanceKeepsWhatItNeeds(t *testing.T) {
 }
 
 func TestKeepRulesAndTheOtherKeepTag(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		w.Settings.Keep = []graph.KeepRule{{Tag: "env=prod*"}, {Name: "*-backup"}, {ID: "arn:*:log-group:/audit/*"}}
 		for _, id := range []string{a.KeyPair("a", sim.Tags{"env": "production"}), a.KeyPair("db-backup", nil), a.LogGroup("/audit/a/b", nil),
@@ -146,6 +155,7 @@ func TestKeepRulesAndTheOtherKeepTag(t *testing.T) {
 }
 
 func TestWhatOnlyALaunchTemplateNamesIsNoOrphan(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		named, unused := a.Group(vpc, "named", nil), a.Group(vpc, "unused", nil)
@@ -161,6 +171,7 @@ func TestWhatOnlyALaunchTemplateNamesIsNoOrphan(t *testing.T) {
 }
 
 func TestAClustersVolumesAreData(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		volume, key, before := a.Volume("", 100, ownedTag("old")), a.KeyPair("key", ownedTag("old")), a.Alive()
 		w.WantHeld(w.Plan(OwnedBy("old")), graph.Data, "100 GiB")
@@ -172,6 +183,7 @@ func TestAClustersVolumesAreData(t *testing.T) {
 }
 
 func TestTheCallersOwnRoleIsLocked(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		a.Attach(a.Role("admin", doomed), a.Policy("everything", doomed))
 		a.Profile("admin-profile", "admin", doomed)
@@ -182,6 +194,7 @@ func TestTheCallersOwnRoleIsLocked(t *testing.T) {
 }
 
 func TestARuleIsRevokedOnlyWhenTheDeleteCanFollow(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		group := a.Group(vpc, "web", doomed)
@@ -199,6 +212,7 @@ func TestARuleIsRevokedOnlyWhenTheDeleteCanFollow(t *testing.T) {
 }
 
 func TestUnreadTagsAreNotNoTags(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		alb := a.ALB("front", kept, a.Subnet(a.VPC(nil), nil))
 		listener := a.Listener(alb, 80, "")
@@ -212,6 +226,7 @@ func TestUnreadTagsAreNotNoTags(t *testing.T) {
 }
 
 func TestADeniedListingLeavesOnlyWhatItTouchesUnknown(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		s := sim.ListenerInUse(a, "lab")
 		a.Deny("elbv2:DescribeTargetHealth")
@@ -224,6 +239,7 @@ func TestADeniedListingLeavesOnlyWhatItTouchesUnknown(t *testing.T) {
 }
 
 func TestASubtreeStopsAtAnotherOwner(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), ownedTag("old"))
 		a.Instance(subnet, ownedTag("prod"))
@@ -233,6 +249,7 @@ func TestASubtreeStopsAtAnotherOwner(t *testing.T) {
 }
 
 func TestProtectionIsLiftedOnlyWithConsent(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		stopProof := a.Instance(subnet, doomed)
@@ -246,6 +263,7 @@ func TestProtectionIsLiftedOnlyWithConsent(t *testing.T) {
 }
 
 func TestOnlyAConfirmedPlanCanWrite(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		key := w.Find(func() *graph.Graph { a.KeyPair("key", nil); return w.Scan() }(), "key")
 		if err := w.Session.Apply(t.Context(), graph.Write{Action: graph.Delete, Resource: key.Resource}, func(string) {}); err == nil {
@@ -267,6 +285,7 @@ func TestOnlyAConfirmedPlanCanWrite(t *testing.T) {
 }
 
 func TestASearchNeverTakesWhatIsSharedOrStillAnothers(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		shared := a.Subnet(vpc, sim.Tags{"kubernetes.io/cluster/gone": "shared"})
@@ -283,6 +302,7 @@ func TestASearchNeverTakesWhatIsSharedOrStillAnothers(t *testing.T) {
 }
 
 func TestARuleStaysIfTheDeleteWouldBeDenied(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		group := a.Group(vpc, "web", nil)
@@ -296,6 +316,7 @@ func TestARuleStaysIfTheDeleteWouldBeDenied(t *testing.T) {
 }
 
 func TestARuleStaysIfWhatReliesOnItMayBeKept(t *testing.T) {
+	t.Parallel()
 	for _, denied := range []string{"elbv2:DescribeTags", "elbv2:DescribeLoadBalancers", "ec2:DescribeNetworkInterfaces"} {
 		t.Run(denied, func(t *testing.T) {
 			Simulate(t, func(t *testing.T, a *sim.Account, w *World) {

@@ -11,6 +11,7 @@ import (
 )
 
 func TestADatabaseThatRDSCannotStopIsHeld(t *testing.T) {
+	t.Parallel()
 	m := Fixtures(t)
 	m.Add(`replies:
   - rds.DescribeDBInstances:
@@ -36,6 +37,7 @@ func TestADatabaseThatRDSCannotStopIsHeld(t *testing.T) {
 }
 
 func TestEveryStoresFinalSnapshotIsKnownAsOne(t *testing.T) {
+	t.Parallel()
 	const name = "unsnarl-stock-20260301-101500"
 	m := Fixtures(t)
 	m.Add(strings.ReplaceAll(`replies:
@@ -74,6 +76,7 @@ func sentByUndo(m *Modelled, action graph.Action, n *graph.Node, name string) st
 }
 
 func TestACacheIsRestoredInAVersionThatIsOffered(t *testing.T) {
+	t.Parallel()
 	for described, want := range map[string]string{"redis, EngineVersion: 7.0.7": "7.0", "valkey, EngineVersion: 8.0.1": "8.0",
 		"redis, EngineVersion: 5.0.6": "5.0.6", "memcached, EngineVersion: 1.6.22": "1.6.22"} {
 		synctest.Test(t, func(t *testing.T) {
@@ -89,6 +92,7 @@ func TestACacheIsRestoredInAVersionThatIsOffered(t *testing.T) {
 }
 
 func TestLiftedProtectionIsPutBack(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ id, reply, on, off, call, want string }{
 		{"stock", "rds.DescribeDBInstances: {DBInstances: [{DBInstanceIdentifier: stock, DeletionProtection: %}]}", "true", "false",
 			"ModifyDBInstance", `"DeletionProtection":true`},
@@ -116,6 +120,7 @@ func TestLiftedProtectionIsPutBack(t *testing.T) {
 }
 
 func TestATaskThatWasStoppedAndStayedIsResumed(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		const task = "arn:aws:dms:us-east-1:123456789012:task:SYNC"
 		reply := "replies: [{databasemigrationservice.DescribeReplicationTasks: {ReplicationTasks: " +

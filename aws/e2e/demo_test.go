@@ -33,6 +33,7 @@ func goneSince(a *sim.Account, before map[string]bool) map[string]int {
 }
 
 func TestTheDemosServerlessAppGoesAndItsSettingsComeBack(t *testing.T) {
+	t.Parallel()
 	onDemo(t, func(t *testing.T, a *sim.Account, w *World) {
 		g, before := w.Scan(), a.Alive()
 		w.WantUsed(w.Find(g, "orders-api", "lambda-function"), "HTTP API orders")
@@ -55,6 +56,7 @@ func TestTheDemosServerlessAppGoesAndItsSettingsComeBack(t *testing.T) {
 }
 
 func TestTheDemosRuleAndScheduleComeBackAndPark(t *testing.T) {
+	t.Parallel()
 	onDemo(t, func(t *testing.T, a *sim.Account, w *World) {
 		w.RoundTrip(IDs("orders-every-minute", "orders-nightly-report"))
 		w.ParkAndWake(IDs("orders-every-minute", "orders-nightly-report"), func(g *graph.Graph) {
@@ -69,6 +71,7 @@ func TestTheDemosRuleAndScheduleComeBackAndPark(t *testing.T) {
 }
 
 func TestTheDemosStaticSiteGoes(t *testing.T) {
+	t.Parallel()
 	onDemo(t, func(t *testing.T, a *sim.Account, w *World) {
 		before := a.Alive()
 		w.WantHeld(w.Plan(IDs("s3://spring-sale-site").Allowing(graph.Data)), graph.Breakage, "distribution spring-sale.example.com")
@@ -82,6 +85,7 @@ func TestTheDemosStaticSiteGoes(t *testing.T) {
 }
 
 func TestTheDemoConforms(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a := sim.DemoWith(sim.Options{})
 		w := NewWorld(t, a.Config())

@@ -113,6 +113,7 @@ func (e *eksAccount) addNodeGroup(issue types.NodegroupIssueCode) {
 }
 
 func TestFargateProfilesGoOneAtATime(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		e := newEKSAccount(t, a)
 		e.addProfiles("batch", "system", "web")
@@ -130,6 +131,7 @@ func TestFargateProfilesGoOneAtATime(t *testing.T) {
 }
 
 func TestWhatEKSMadeGoesThroughEKS(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		e := newEKSAccount(t, a)
 		e.addNodeGroup("")
@@ -147,6 +149,7 @@ func TestWhatEKSMadeGoesThroughEKS(t *testing.T) {
 }
 
 func TestANodeGroupThatFailsToGoSaysWhy(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		newEKSAccount(t, a).addNodeGroup(types.NodegroupIssueCodeEc2SecurityGroupDeletionFailure)
 		receipt := w.Run(w.Plan(IDs("shop").WithSubtree()))
@@ -157,6 +160,7 @@ func TestANodeGroupThatFailsToGoSaysWhy(t *testing.T) {
 }
 
 func TestAKarpenterNodeIsTheOneCauseUnderItsSubnetAndItsRole(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet, role := a.Subnet(a.VPC(nil), nil), a.Role("KarpenterNodeRole-shop", nil)
 		profile := a.Profile("shop_1234567890", role, nil)

@@ -50,6 +50,7 @@ func randomOrder(r *rand.Rand, g *graph.Graph) Order {
 
 // TestRandomPlansDrawNoRefusal runs with retries off, so any missing link fails it.
 func TestRandomPlansDrawNoRefusal(t *testing.T) {
+	t.Parallel()
 	eachSeed(t, 100, func(t *testing.T, a *sim.Account, r *rand.Rand) {
 		w := NewWorld(t, a.Config())
 		g := w.Scan()
@@ -75,6 +76,7 @@ func TestRandomPlansDrawNoRefusal(t *testing.T) {
 // changes and a stop at a run. That it ends at all is checked by the fake clock,
 // which panics on a deadlock.
 func TestFaults(t *testing.T) {
+	t.Parallel()
 	eachSeed(t, *seeds, func(t *testing.T, a *sim.Account, r *rand.Rand) {
 		w := NewWorld(t, a.Config())
 		w.Retry = true

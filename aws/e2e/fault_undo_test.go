@@ -102,6 +102,7 @@ func (u *upsetter) undo(name string, reviewed *graph.Plan) {
 }
 
 func TestFaultsInAnUndo(t *testing.T) {
+	t.Parallel()
 	eachSeed(t, *seeds/4, func(t *testing.T, a *sim.Account, r *rand.Rand) {
 		u := newUpsetter(t, a, r)
 		before := u.Scan()
@@ -127,6 +128,7 @@ func switches(w *World) map[graph.Key]string {
 }
 
 func TestFaultsInAParkAndItsWake(t *testing.T) {
+	t.Parallel()
 	eachSeed(t, *seeds/4, func(t *testing.T, a *sim.Account, r *rand.Rand) {
 		a.Database("orders", "db.t3.micro", 20, sim.Tags{"stack": "a"})
 		u := newUpsetter(t, a, r)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestHistoryTellsCreatesAndDeletesThatAreSpeltApart(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ kind, event, want string }{
 		{"vpc-endpoint", "CreateVpcEndpoint", "created"},
 		{"vpc-endpoint", "DeleteVpcEndpoints", "deleted"},
@@ -31,6 +32,7 @@ func TestHistoryTellsCreatesAndDeletesThatAreSpeltApart(t *testing.T) {
 }
 
 func TestAHistoryThatIsCutSaysSo(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		for i := range 100 {
 			a.AddEvent(sim.Event{Name: "CreateTags", Resource: "x"}, time.Duration(100-i)*time.Hour)

@@ -28,6 +28,7 @@ func hoursAgo(hours int) string {
 }
 
 func TestARoleIsAnOrphanOnlyIfAllItsUsersWouldShow(t *testing.T) {
+	t.Parallel()
 	role := func(name string, days int, principal string) string {
 		return fmt.Sprintf(`{iam.GetAccountAuthorizationDetails: {RoleDetailList: [{RoleName: %s, CreateDate: %q,
       AssumeRolePolicyDocument: '{"Statement": {"Effect": "Allow", "Principal": %s}}'}]}}`, name, hoursAgo(24*days), principal)
@@ -49,6 +50,7 @@ func TestARoleIsAnOrphanOnlyIfAllItsUsersWouldShow(t *testing.T) {
 }
 
 func TestWhatAWSWouldRefuseIsNamedBeforeAnythingGoes(t *testing.T) {
+	t.Parallel()
 	const (
 		bucket  = `{s3.ListBuckets: {Buckets: [{Name: subject}]}}`
 		objects = `{s3.ListObjectVersions: {Versions: [{Key: a}]}, when: subject}`
@@ -89,6 +91,7 @@ func TestWhatAWSWouldRefuseIsNamedBeforeAnythingGoes(t *testing.T) {
 }
 
 func TestAStackWithoutItsRoleIsHeld(t *testing.T) {
+	t.Parallel()
 	m := Fixtures(t)
 	m.Alter = func(called api.Operation, _, _ any) error {
 		if called.Name == "GetRole" {
@@ -100,6 +103,7 @@ func TestAStackWithoutItsRoleIsHeld(t *testing.T) {
 }
 
 func TestAStacksMembersGoOnItsOwnTerms(t *testing.T) {
+	t.Parallel()
 	const stack = `{StackName: subject, StackId: subject/1, StackStatus: CREATE_COMPLETE}`
 	const inner = `{StackName: inner, StackId: inner/1, StackStatus: CREATE_COMPLETE, ParentId: subject/1}`
 	m := withReplies(t, `{cloudformation.DescribeStacks: {Stacks: [`+stack+`, `+inner+`]}, when: '"StackName":null'}`,
@@ -119,6 +123,7 @@ func TestAStacksMembersGoOnItsOwnTerms(t *testing.T) {
 }
 
 func TestARecordPointsAtWhatAnswersForIt(t *testing.T) {
+	t.Parallel()
 	record := func(name, target string) string {
 		return fmt.Sprintf(`{route53.ListResourceRecordSets: {ResourceRecordSets: [{Name: %s, Type: CNAME, ResourceRecords: [{Value: %s}]}]},
       when: Z1}`, name, target)
@@ -137,6 +142,7 @@ func TestARecordPointsAtWhatAnswersForIt(t *testing.T) {
 }
 
 func TestAnAlarmIsOfferedToASweepAndHoldsNothing(t *testing.T) {
+	t.Parallel()
 	m := withReplies(t, `{s3.ListBuckets: {Buckets: [{Name: subject}]}}`,
 		`{cloudwatch.DescribeAlarms: {
       MetricAlarms: [{AlarmName: size, Namespace: AWS/S3, MetricName: BucketSizeBytes, Dimensions: [{Name: BucketName, Value: subject}]},
@@ -152,12 +158,14 @@ func TestAnAlarmIsOfferedToASweepAndHoldsNothing(t *testing.T) {
 }
 
 func TestAKeyHoldsWhatNoOneElseCouldManageOrRead(t *testing.T) {
+	t.Parallel()
 	m := Fixtures(t)
 	m.WantHeld(m.Plan(IDs("app-user")), graph.Breakage, "KMS key")
 	m.WantBlocked(m.Find(m.Scan(), "11111111-1111-1111-1111-111111111111"), "bucket app-bucket cannot be read without")
 }
 
 func TestAnArchiveOfMessagesIsDataAndProtection(t *testing.T) {
+	t.Parallel()
 	m := withReplies(t, `{sns.ListTopics: {Topics: [{TopicArn: "arn:aws:sns:us-east-1:123456789012:orders.fifo"}]}}`,
 		`{sns.GetTopicAttributes: {Attributes: {ArchivePolicy: '{"MessageRetentionPeriod": "30"}'}}, when: orders.fifo}`)
 	m.WantHeld(m.Plan(IDs("orders.fifo").Allowing(graph.Unprotect)), graph.Data, "archive")
@@ -177,6 +185,7 @@ func writesOf(m *Modelled, order Order, last string) string {
 }
 
 func TestAKeyThatXMLCannotCarryIsDeletedSingly(t *testing.T) {
+	t.Parallel()
 	m := withReplies(t, `{s3.ListBuckets: {Buckets: [{Name: subject}]}}`,
 		`{s3.ListObjectVersions: {EncodingType: url, Versions: [{Key: bell%07}, {Key: a+b%2Bc}]}, when: subject}`)
 	writes := writesOf(m, IDs("subject").Allowing(graph.Data), "DeleteBucket")
@@ -187,6 +196,7 @@ func TestAKeyThatXMLCannotCarryIsDeletedSingly(t *testing.T) {
 }
 
 func TestAUsersVirtualDeviceGoesWithIt(t *testing.T) {
+	t.Parallel()
 	m := Fixtures(t)
 	writesOf(m, IDs("app-user").Allowing(graph.Breakage), "DeleteUser")
 	if !slices.ContainsFunc(m.Writes(), func(w Written) bool { return w.Name == "DeleteVirtualMFADevice" }) {
@@ -195,6 +205,7 @@ func TestAUsersVirtualDeviceGoesWithIt(t *testing.T) {
 }
 
 func TestTheInterfaceOfAnMSKTriggerBelongsToItsMapping(t *testing.T) {
+	t.Parallel()
 	const cluster = `"arn:aws:kafka:us-east-1:123456789012:cluster/clicks/1"`
 	m := withReplies(t, `{lambda.ListEventSourceMappings: {EventSourceMappings: [{UUID: trigger, EventSourceArn: `+cluster+`,
       FunctionArn: "arn:aws:lambda:us-east-1:123456789012:function:app-function"}]}}`,
@@ -210,6 +221,7 @@ func TestTheInterfaceOfAnMSKTriggerBelongsToItsMapping(t *testing.T) {
 }
 
 func TestOnlyTheNewerReplicaOfAGlobalTableIsFreeOnItsFirstDay(t *testing.T) {
+	t.Parallel()
 	m := withReplies(t, `{dynamodb.ListTables: {TableNames: [subject]}}`,
 		`{dynamodb.DescribeTable: {Table: {TableName: subject, CreationDateTime: "`+hoursAgo(100)+`", Replicas: [{RegionName: eu-west-1}]}},
       when: subject}`)

@@ -12,6 +12,7 @@ import (
 )
 
 func TestTheCallersUserAndGroupsAreLocked(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		const arn = "arn:aws:iam::123456789012:"
 		a := sim.New(sim.Options{Caller: arn + "user/ops/deployer"})

@@ -26,6 +26,7 @@ var incidents = []struct {
 }
 
 func TestEachIncidentEndsInOneRun(t *testing.T) {
+	t.Parallel()
 	conditions := map[string]func(*sim.Account){
 		"calm":      func(*sim.Account) {},
 		"throttled": func(a *sim.Account) { a.ThrottleEvery(7) },
@@ -49,6 +50,7 @@ func TestEachIncidentEndsInOneRun(t *testing.T) {
 }
 
 func TestAStackIsDeletedWithoutADrain(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		sim.ListenerInUse(a, "lab")
 		w.Remove(Tagged("stack=lab").Allowing(graph.Data))
@@ -61,6 +63,7 @@ func TestAStackIsDeletedWithoutADrain(t *testing.T) {
 }
 
 func TestAListenerIsFreedFromItsRegistration(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		s := sim.ListenerInUse(a, "lab")
 		listener := w.Find(w.Scan(), s.Names["listener_80"])
@@ -75,6 +78,7 @@ func TestAListenerIsFreedFromItsRegistration(t *testing.T) {
 }
 
 func TestANarrowLookGivesTheSameAnswer(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a := sim.DemoWith(sim.Options{PageSize: 100})
 		w := NewWorld(t, a.Config())
@@ -96,6 +100,7 @@ func TestANarrowLookGivesTheSameAnswer(t *testing.T) {
 }
 
 func TestALostClusterIsFoundByEachOfItsNames(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		s := sim.LostCluster(a)
 		g := w.Scan()
@@ -123,6 +128,7 @@ func TestALostClusterIsFoundByEachOfItsNames(t *testing.T) {
 }
 
 func TestALiveControllerBringsItsLoadBalancerBack(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		live := sim.KubernetesELB(a).Names["live_elb"]
 		w.WantHeld(w.Plan(IDs(live)), graph.Breakage, "kubectl delete service ingress-nginx -n ingress-nginx")
@@ -138,6 +144,7 @@ func TestALiveControllerBringsItsLoadBalancerBack(t *testing.T) {
 }
 
 func TestCreatorsAreStoppedFirst(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		s := sim.KubernetesELB(a)
 		for _, step := range w.Plan(IDs(s.Names["live_elb"], s.Names["node"])).Steps {
@@ -149,6 +156,7 @@ func TestCreatorsAreStoppedFirst(t *testing.T) {
 }
 
 func TestOtherRegionsAndPartitions(t *testing.T) {
+	t.Parallel()
 	for partition, region := range map[string]string{"aws": "eu-west-1", "aws-cn": "cn-north-1", "aws-us-gov": "us-gov-west-1"} {
 		t.Run(partition, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

@@ -84,6 +84,7 @@ func (m *lambdaModel) function(name string) {
 }
 
 func TestAFunctionsRoleOutlivesItsInterface(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelLambda(a)
 		m.function("resize")
@@ -105,6 +106,7 @@ func TestAFunctionsRoleOutlivesItsInterface(t *testing.T) {
 }
 
 func TestAnInterfaceStrandedDuringARunIsDeleted(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelLambda(a)
 		m.function("resize")
@@ -119,6 +121,7 @@ func TestAnInterfaceStrandedDuringARunIsDeleted(t *testing.T) {
 }
 
 func TestAnInterfaceThatLambdaStrandedIsAnOrphan(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelLambda(a)
 		w.WantBlocked(w.Find(w.Scan(), m.eni), "owner not found")
@@ -132,6 +135,7 @@ func TestAnInterfaceThatLambdaStrandedIsAnOrphan(t *testing.T) {
 }
 
 func TestFunctionsShareAnInterface(t *testing.T) {
+	t.Parallel()
 	t.Run("it stays while one does", func(t *testing.T) {
 		Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 			m := modelLambda(a)
@@ -162,6 +166,7 @@ func TestFunctionsShareAnInterface(t *testing.T) {
 }
 
 func TestAnOldVersionHoldsItsSubnet(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelLambda(a)
 		m.function("moved")

@@ -39,6 +39,7 @@ func addEndpoint(a *sim.Account, vpc, subnet, group string, e types.VpcEndpoint)
 }
 
 func TestWhatGuardDutyMadeIsNamedAndGoesWithTheVPC(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		subnet, group := a.Subnet(vpc, nil), a.Group(vpc, "GuardDutyManagedSecurityGroup-"+vpc, nil)
@@ -59,6 +60,7 @@ func TestWhatGuardDutyMadeIsNamedAndGoesWithTheVPC(t *testing.T) {
 }
 
 func TestAnEndpointThatOnlyItsMakerCanDeleteHoldsTheVPC(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		addEndpoint(a, vpc, a.Subnet(vpc, nil), a.Group(vpc, "firewall", nil), types.VpcEndpoint{RequesterManaged: new(true),
@@ -68,6 +70,7 @@ func TestAnEndpointThatOnlyItsMakerCanDeleteHoldsTheVPC(t *testing.T) {
 }
 
 func TestAFailureInsideASuccessfulReplyFailsTheStep(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		subnet := a.Subnet(vpc, nil)
@@ -123,6 +126,7 @@ func addEndpointService(t *testing.T, a *sim.Account, nlb, owner, endpoint strin
 }
 
 func TestCuttingOffAnotherAccountsEndpointIsBreakage(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		nlb := a.NLB("front", nil, a.Subnet(a.VPC(nil), nil))
 		service := addEndpointService(t, a, nlb, otherAccount, "vpce-0fedcba9876543210", func() bool { return true })
@@ -140,6 +144,7 @@ func TestCuttingOffAnotherAccountsEndpointIsBreakage(t *testing.T) {
 }
 
 func TestAConnectionGoesWithTheAccountsOwnEndpoint(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		subnet, group := a.Subnet(vpc, nil), a.Group(vpc, "endpoints", nil)
@@ -155,6 +160,7 @@ func TestAConnectionGoesWithTheAccountsOwnEndpoint(t *testing.T) {
 }
 
 func TestAVPCLinkHoldsItsLoadBalancer(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		nlb, gone := a.NLB("front", nil, a.Subnet(a.VPC(nil), nil)), false
 		link := apitypes.VpcLink{Id: new("a1b2c3"), Name: new("orders"), Status: apitypes.VpcLinkStatusAvailable, TargetArns: []string{nlb}}
@@ -177,6 +183,7 @@ func TestAVPCLinkHoldsItsLoadBalancer(t *testing.T) {
 }
 
 func TestPeeringWithAnotherAccount(t *testing.T) {
+	t.Parallel()
 	for state, wantCall := range map[types.VpcPeeringConnectionStateReasonCode]string{
 		"pending-acceptance": "ec2:RejectVpcPeeringConnection",
 		"active":             "ec2:DeleteVpcPeeringConnection",
@@ -213,6 +220,7 @@ func TestPeeringWithAnotherAccount(t *testing.T) {
 }
 
 func TestASharedTransitGatewayIsNeverPlanned(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const id = "tgw-0123456789abcdef0"
 		sim.Handle(a, func(*ec2.DescribeTransitGatewaysInput) (*ec2.DescribeTransitGatewaysOutput, error) {
@@ -224,6 +232,7 @@ func TestASharedTransitGatewayIsNeverPlanned(t *testing.T) {
 }
 
 func TestACloudMapServiceWaitsForItsInstancesToLeave(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const arn = "arn:aws:servicediscovery:us-east-1:" + thisAccount
 		deregistered, gone := false, false

@@ -18,6 +18,7 @@ import (
 )
 
 func TestAnOrganisationIsScannedButForWhatRefuses(t *testing.T) {
+	t.Parallel()
 	SimulateRefusals(t, func(t *testing.T, a *sim.Account, _ *World) {
 		address := a.Address(nil)
 		inv := Must(Organise(t, a, 9).Scan(t.Context(), nil))(t)
@@ -39,6 +40,7 @@ func TestAnOrganisationIsScannedButForWhatRefuses(t *testing.T) {
 }
 
 func TestAnOrganisationThatCannotBeListedSaysWhy(t *testing.T) {
+	t.Parallel()
 	for code, want := range map[string]string{
 		"AWSOrganizationsNotInUseException": "is in no organisation",
 		"AccessDeniedException":             "needs organizations:ListAccounts",
@@ -57,6 +59,7 @@ func TestAnOrganisationThatCannotBeListedSaysWhy(t *testing.T) {
 }
 
 func TestResourceExplorerIsSearchedOnlyWhereItHasAnIndex(t *testing.T) {
+	t.Parallel()
 	for _, indexed := range []bool{false, true} {
 		SimulateRefusals(t, func(t *testing.T, a *sim.Account, _ *World) {
 			volume := a.Volume("", 8, nil)

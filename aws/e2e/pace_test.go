@@ -16,6 +16,7 @@ import (
 )
 
 func TestCallsThatAStallHeldUpAreNotThrottled(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a := sim.New(sim.Options{Latency: 80 * time.Millisecond, PageSize: 400, RateLimit: true})
 		vpc := a.VPC(nil)
@@ -42,6 +43,7 @@ func TestCallsThatAStallHeldUpAreNotThrottled(t *testing.T) {
 }
 
 func TestDeletingAZonesRecordsReadsItOnlyAFewTimes(t *testing.T) {
+	t.Parallel()
 	const records, pageSize, mostReads = 3000, 100, 3
 	synctest.Test(t, func(t *testing.T) {
 		a := sim.New(sim.Options{Latency: 80 * time.Millisecond, PageSize: pageSize, RateLimit: true})

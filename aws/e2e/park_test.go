@@ -39,6 +39,7 @@ func due(w *World) *graph.Plan {
 }
 
 func TestDueTakesEvidenceOfQuietSinceTheDayOfTheParking(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		usedOnDay int
 		cpu       float64
@@ -63,6 +64,7 @@ func TestDueTakesEvidenceOfQuietSinceTheDayOfTheParking(t *testing.T) {
 }
 
 func TestNothingIsDueWhileItsMetricsAreDenied(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		w.Run(w.Plan(IDs(a.Instance(a.Subnet(a.VPC(nil), nil), nil)).Parking(7)))
 		time.Sleep(9 * day)
@@ -75,6 +77,7 @@ func TestNothingIsDueWhileItsMetricsAreDenied(t *testing.T) {
 }
 
 func TestAParkMeetsTheObjectionsOfADelete(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		subnet := a.Subnet(vpc, nil)
@@ -94,6 +97,7 @@ func TestAParkMeetsTheObjectionsOfADelete(t *testing.T) {
 }
 
 func TestAFunctionThatGetsAsynchronousEventsIsParkedOnlyWithConsent(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a := sim.DemoWith(sim.Options{})
 		w, order := NewWorld(t, a.Config()), IDs("orders-report").Parking(7).Allowing(graph.Breakage)
@@ -109,6 +113,7 @@ func TestAFunctionThatGetsAsynchronousEventsIsParkedOnlyWithConsent(t *testing.T
 }
 
 func TestMessagesThatWouldExpireHoldBackTheParkOfTheirConsumer(t *testing.T) {
+	t.Parallel()
 	m := Fixtures(t)
 	m.Alter = func(_ api.Operation, _, out any) error {
 		if queue, is := out.(*sqs.GetQueueAttributesOutput); is && queue.Attributes != nil {
@@ -124,6 +129,7 @@ func TestMessagesThatWouldExpireHoldBackTheParkOfTheirConsumer(t *testing.T) {
 }
 
 func TestWhatWasDeletedWhileParkedComesBackAwake(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		a.ECSService(a.ECSCluster("jobs", nil), "mailer", a.TaskDefinition("mailer", nil), 2, doomed,

@@ -17,6 +17,7 @@ import (
 )
 
 func TestAChangeSinceTheReviewDeletesNothing(t *testing.T) {
+	t.Parallel()
 	type account struct{ vpc, subnet, group, elb, zone string }
 	changes := map[string]func(*sim.Account, account){
 		"new blocker":             func(a *sim.Account, in account) { a.Instance(in.subnet, nil, in.group) },
@@ -48,6 +49,7 @@ func TestAChangeSinceTheReviewDeletesNothing(t *testing.T) {
 }
 
 func TestAPlanResumesFromAnyPoint(t *testing.T) {
+	t.Parallel()
 	for _, incident := range incidents {
 		for _, after := range []time.Duration{10 * time.Millisecond, 30 * time.Millisecond, 20 * time.Second, 61 * time.Second} {
 			Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
@@ -68,6 +70,7 @@ func TestAPlanResumesFromAnyPoint(t *testing.T) {
 }
 
 func TestAStopStartsNoNewStep(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		instance := a.Instance(subnet, nil)
@@ -81,6 +84,7 @@ func TestAStopStartsNoNewStep(t *testing.T) {
 }
 
 func TestAStopDuringTheFirstLookWritesNothing(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		plan := w.Plan(IDs(a.Subnet(a.VPC(nil), nil)))
 		ctx, stop := graph.WithStop(t.Context())
@@ -92,6 +96,7 @@ func TestAStopDuringTheFirstLookWritesNothing(t *testing.T) {
 }
 
 func TestAStopDuringTheFirstCallLetsItEnd(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.Instance(subnet, nil)
@@ -109,6 +114,7 @@ func TestAStopDuringTheFirstCallLetsItEnd(t *testing.T) {
 }
 
 func TestExpiredCredentialsStopARun(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.Instance(subnet, nil)
@@ -123,6 +129,7 @@ func TestExpiredCredentialsStopARun(t *testing.T) {
 }
 
 func TestAKeepTagAddedDuringARunIsHonoured(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.Instance(subnet, nil)
@@ -134,6 +141,7 @@ func TestAKeepTagAddedDuringARunIsHonoured(t *testing.T) {
 }
 
 func TestNothingIsWrittenWithoutAJournal(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		w.Journal.Fail = errors.New("disk full")
 		if r := w.Run(w.Plan(IDs(a.KeyPair("a", nil), a.KeyPair("b", nil)))); len(a.Writes()) > 0 || !r.Broken() ||
@@ -144,6 +152,7 @@ func TestNothingIsWrittenWithoutAJournal(t *testing.T) {
 }
 
 func TestAnUnpredictedRefusalLeadsToANewLook(t *testing.T) {
+	t.Parallel()
 	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
 		w.Retry = true
 		subnet := a.Subnet(a.VPC(nil), nil)
@@ -158,6 +167,7 @@ func TestAnUnpredictedRefusalLeadsToANewLook(t *testing.T) {
 }
 
 func TestRetriesOfAnUnexplainedRefusalAreBounded(t *testing.T) {
+	t.Parallel()
 	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
 		w.Retry = true
 		sim.Handle(a, func(*ec2.DeleteSubnetInput) (*ec2.DeleteSubnetOutput, error) {
@@ -172,6 +182,7 @@ func TestRetriesOfAnUnexplainedRefusalAreBounded(t *testing.T) {
 }
 
 func TestAServiceThatTheRegionLacksIsNoGap(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		sim.Handle(a, func(*ec2.DescribeKeyPairsInput) (*ec2.DescribeKeyPairsOutput, error) {
 			return nil, sim.Refuse("InvalidAction", "not valid for this service")
@@ -183,6 +194,7 @@ func TestAServiceThatTheRegionLacksIsNoGap(t *testing.T) {
 }
 
 func TestLateDetailsAreReadBeforeAReview(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		for i := range 120 {
@@ -203,6 +215,7 @@ func TestLateDetailsAreReadBeforeAReview(t *testing.T) {
 }
 
 func TestABatchThatFailsLeavesOnlyTheOneThatIsRefused(t *testing.T) {
+	t.Parallel()
 	for _, oneProtected := range []bool{false, true} {
 		SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
 			subnet := a.Subnet(a.VPC(nil), nil)
@@ -225,6 +238,7 @@ func TestABatchThatFailsLeavesOnlyTheOneThatIsRefused(t *testing.T) {
 }
 
 func TestAVolumeIsHeldByAnInstanceThatIsNotFound(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		volume := a.Volume(a.Instance(a.Subnet(a.VPC(nil), nil), nil), 8, nil)
 		sim.Handle(a, func(*ec2.DescribeInstancesInput) (*ec2.DescribeInstancesOutput, error) { return nil, nil })

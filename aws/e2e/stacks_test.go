@@ -122,6 +122,7 @@ func simulateStacks(t *testing.T, test func(t *testing.T, m *stackModel, w *Worl
 }
 
 func TestMembersGoThroughTheirStackUnderTheSameConsents(t *testing.T) {
+	t.Parallel()
 	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		vpc, role := m.VPC(nil), m.Role("worker", nil)
 		m.Attach(role, m.Policy("reader", nil))
@@ -140,6 +141,7 @@ func TestMembersGoThroughTheirStackUnderTheSameConsents(t *testing.T) {
 }
 
 func TestWhatHoldsAMemberBackHoldsItsStack(t *testing.T) {
+	t.Parallel()
 	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		m.stack("kept", "EC2::VPC "+m.VPC(sim.Tags{graph.KeepTag: ""}))
 		m.stack("stream", "KinesisVideo::Stream clicks", "CDK::Metadata 1")
@@ -155,6 +157,7 @@ func TestWhatHoldsAMemberBackHoldsItsStack(t *testing.T) {
 }
 
 func TestAStackTakesNeitherNamesakesNorWhatItRetains(t *testing.T) {
+	t.Parallel()
 	for format, template := range map[string]string{
 		"JSON": "{\n\t\"Resources\": {\"Member0\": {\"DeletionPolicy\": \"Retain\"}}\n}",
 		"YAML": "Resources:\n  Member0:\n    DeletionPolicy: Retain\n    Properties:\n      BucketName: !Sub ${Name}\n",
@@ -172,6 +175,7 @@ func TestAStackTakesNeitherNamesakesNorWhatItRetains(t *testing.T) {
 }
 
 func TestAFailedStackIsExplainedByTheRealBlocker(t *testing.T) {
+	t.Parallel()
 	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		vpc := m.VPC(nil)
 		subnet := m.Subnet(vpc, nil)
@@ -198,6 +202,7 @@ func TestAFailedStackIsExplainedByTheRealBlocker(t *testing.T) {
 }
 
 func TestAFullBucketGoesBeforeItsStack(t *testing.T) {
+	t.Parallel()
 	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		inner := m.stack("inner", "S3::Bucket "+m.Bucket("full", 5, nil), "S3::Bucket "+m.Bucket("empty", 0, nil))
 		inner.ParentId = m.stack("outer", "CloudFormation::Stack "+*inner.StackId).StackId
@@ -215,6 +220,7 @@ func TestAFullBucketGoesBeforeItsStack(t *testing.T) {
 }
 
 func TestAnExportIsExplainedByItsImporter(t *testing.T) {
+	t.Parallel()
 	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		m.stack("network").Outputs = []types.Output{{ExportName: new("unused")}, {ExportName: new("network-vpc")}}
 		m.stack("app")
@@ -230,6 +236,7 @@ func TestAnExportIsExplainedByItsImporter(t *testing.T) {
 }
 
 func TestTheMembersOfAStackOnItsWayOutAreToo(t *testing.T) {
+	t.Parallel()
 	simulateStacks(t, func(t *testing.T, m *stackModel, w *World) {
 		vpc := m.VPC(nil)
 		m.stack("app", "EC2::VPC "+vpc).StackStatus = types.StackStatusDeleteInProgress

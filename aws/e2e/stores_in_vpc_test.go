@@ -88,6 +88,7 @@ func modelRDS(a *sim.Account) *rdsModel {
 }
 
 func TestAFinalSnapshotPinsTheOptionGroup(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelRDS(a)
 		w.Conform(w.Scan())
@@ -103,6 +104,7 @@ func TestAFinalSnapshotPinsTheOptionGroup(t *testing.T) {
 }
 
 func TestWithoutASnapshotTheOptionGroupGoes(t *testing.T) {
+	t.Parallel()
 	for name, decline := range map[string]func(*rdsModel, *Order){
 		"the operator declines it":     func(_ *rdsModel, o *Order) { o.Snapshot = new(false) },
 		"a read replica can have none": func(m *rdsModel, _ *Order) { m.databases[0].ReadReplicaSourceDBInstanceIdentifier = new("source") },
@@ -121,6 +123,7 @@ func TestWithoutASnapshotTheOptionGroupGoes(t *testing.T) {
 }
 
 func TestADatabaseHoldsOnlyItsOwnSubnet(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelRDS(a)
 		w.WantBlocked(w.Find(w.Scan(), m.subnet), "database orders (through "+m.eni+")")
@@ -135,6 +138,7 @@ func TestADatabaseHoldsOnlyItsOwnSubnet(t *testing.T) {
 }
 
 func TestADeniedDatabaseListingLeavesTheNetworkKnown(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelRDS(a)
 		unused := a.Group(m.vpc, "unused", nil)
@@ -157,6 +161,7 @@ func TestADeniedDatabaseListingLeavesTheNetworkKnown(t *testing.T) {
 }
 
 func TestABrokersInterfaceIsPartOfItsCluster(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const arn = "arn:aws:kafka:us-east-1:123456789012:cluster/events/0a1b2c3d-0000-4000-8000-00000000000a-2"
 		subnet := a.Subnet(a.VPC(nil), nil)
@@ -170,6 +175,7 @@ func TestABrokersInterfaceIsPartOfItsCluster(t *testing.T) {
 }
 
 func TestAMountTargetGoesAndItsFileSystemStays(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		const fileSystem, target = "fs-0123456789abcdef0", "fsmt-0123456789abcdef0"
 		vpc := a.VPC(nil)

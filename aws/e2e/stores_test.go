@@ -31,6 +31,7 @@ func aurora(fields string) string {
 }
 
 func TestNoMemberGoesFromAClusterThatRDSWouldRefuse(t *testing.T) {
+	t.Parallel()
 	for remedy, fields := range map[string]string{
 		"start-db-cluster":                "Status: stopped",
 		"promote-read-replica-db-cluster": `ReplicationSourceIdentifier: "arn:aws:rds:eu-west-1:123456789012:cluster:source"`,
@@ -46,6 +47,7 @@ func TestNoMemberGoesFromAClusterThatRDSWouldRefuse(t *testing.T) {
 }
 
 func TestAClusterWithNoInstancesIsAtMostASuspect(t *testing.T) {
+	t.Parallel()
 	onFixtures(t, `
   - rds.DescribeDBClusters:
       DBClusters:
@@ -64,6 +66,7 @@ func TestAClusterWithNoInstancesIsAtMostASuspect(t *testing.T) {
 }
 
 func TestASharedDatabaseSnapshotNeedsConsent(t *testing.T) {
+	t.Parallel()
 	onFixtures(t, `
   - rds.DescribeDBSnapshotAttributes:
       DBSnapshotAttributesResult: {DBSnapshotAttributes: [{AttributeName: restore, AttributeValues: ["210987654321"]}]}
@@ -73,6 +76,7 @@ func TestASharedDatabaseSnapshotNeedsConsent(t *testing.T) {
 }
 
 func TestEveryBackupHoldsItsKey(t *testing.T) {
+	t.Parallel()
 	onFixtures(t, "", func(t *testing.T, m *Modelled) {
 		key := m.Find(m.Scan(), "11111111-1111-1111-1111-111111111111", "kms-key")
 		holders := val.Map(key.Blockers(), func(e *graph.Edge) string { return e.A.Kind })
@@ -86,6 +90,7 @@ func TestEveryBackupHoldsItsKey(t *testing.T) {
 }
 
 func TestABusyCacheKeepsItsKeepTag(t *testing.T) {
+	t.Parallel()
 	for _, code := range []string{"CacheClusterNotFound", "InvalidReplicationGroupState"} {
 		onFixtures(t, `
   - resourcegroupstaggingapi.GetResources:
@@ -118,6 +123,7 @@ func deletes(plan *graph.Plan, prefix string) []string {
 }
 
 func TestAGlobalDatabaseLosesItsSecondaryFirst(t *testing.T) {
+	t.Parallel()
 	onFixtures(t, "", func(t *testing.T, m *Modelled) {
 		m.WantHeld(m.Plan(IDs("world-primary").WithSubtree().Allowing(graph.Data)), "", "world-secondary")
 		plan := m.Plan(IDs("world", "world-primary", "world-secondary").WithSubtree().Allowing(graph.Data))
@@ -129,6 +135,7 @@ func TestAGlobalDatabaseLosesItsSecondaryFirst(t *testing.T) {
 }
 
 func TestAMemberInAnUnscannedRegionHoldsItsGlobalDatabase(t *testing.T) {
+	t.Parallel()
 	onFixtures(t, `
   - rds.DescribeGlobalClusters:
       GlobalClusters:
@@ -139,6 +146,7 @@ func TestAMemberInAnUnscannedRegionHoldsItsGlobalDatabase(t *testing.T) {
 }
 
 func TestONTAPGoesVolumesFirstAndLeavesItsRootVolumeToItsMachine(t *testing.T) {
+	t.Parallel()
 	const fileSystem = "fs-0f5000000000000a1"
 	onFixtures(t, "", func(t *testing.T, m *Modelled) {
 		plan := m.Plan(IDs(fileSystem).WithSubtree().Allowing(graph.Data))
@@ -150,6 +158,7 @@ func TestONTAPGoesVolumesFirstAndLeavesItsRootVolumeToItsMachine(t *testing.T) {
 }
 
 func TestAnFSxIDIsNotTakenForEFSs(t *testing.T) {
+	t.Parallel()
 	const fileSystem = "fs-0f5000000000000a1"
 	onFixtures(t, "", func(t *testing.T, m *Modelled) {
 		inv, narrow, err := m.Session.ScanAround(t.Context(), []string{fileSystem}, nil)
@@ -164,6 +173,7 @@ func TestAnFSxIDIsNotTakenForEFSs(t *testing.T) {
 }
 
 func TestADatabaseIsParkedAndComesBackFromItsSnapshot(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		db := a.Database("orders", "db.m5.large", 20, sim.Tags{"team": "shop"})
 		w.ParkAndWake(IDs(db), nil)

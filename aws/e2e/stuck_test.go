@@ -26,6 +26,7 @@ func writeNames(a *sim.Account) []string {
 }
 
 func TestAPublicLoadBalancerHoldsTheGateway(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		gateway := a.Gateway(vpc, nil)
@@ -36,6 +37,7 @@ func TestAPublicLoadBalancerHoldsTheGateway(t *testing.T) {
 }
 
 func TestWhatOnlyNamesAVPCDoesNotUseItsGateway(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		gateway := a.Gateway(vpc, nil)
@@ -48,6 +50,7 @@ func TestWhatOnlyNamesAVPCDoesNotUseItsGateway(t *testing.T) {
 }
 
 func TestOnlyTheDefaultGroupsRuleIsRevoked(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		group := a.Group(vpc, "web", nil)
@@ -59,6 +62,7 @@ func TestOnlyTheDefaultGroupsRuleIsRevoked(t *testing.T) {
 }
 
 func TestGroupsThatNameEachOtherAreUntied(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		one, two, three := a.Group(vpc, "one", doomed), a.Group(vpc, "two", doomed), a.Group(vpc, "three", doomed)
@@ -77,6 +81,7 @@ func TestGroupsThatNameEachOtherAreUntied(t *testing.T) {
 }
 
 func TestAGroupOutlivesItsOwnCrossingRule(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		busy, idle := a.Group(vpc, "busy", doomed), a.Group(vpc, "idle", doomed)
@@ -92,6 +97,7 @@ func TestAGroupOutlivesItsOwnCrossingRule(t *testing.T) {
 }
 
 func TestALeakedPodInterfaceIsAnOrphanOnceItsNodeHasGone(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		node := a.Instance(subnet, sim.Tags{"kubernetes.io/cluster/prod": "owned"})
@@ -109,6 +115,7 @@ func TestALeakedPodInterfaceIsAnOrphanOnceItsNodeHasGone(t *testing.T) {
 }
 
 func TestAnUntaggedNATGatewayIsNamed(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		a.Gateway(vpc, nil)
@@ -123,6 +130,7 @@ func TestAnUntaggedNATGatewayIsNamed(t *testing.T) {
 }
 
 func TestAnotherAccountsSubnetIsNeverPlanned(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.ShareFrom(subnet, "999999999999")
@@ -131,6 +139,7 @@ func TestAnotherAccountsSubnetIsNeverPlanned(t *testing.T) {
 }
 
 func TestNotFoundWhileStillListedIsNotDeleted(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		address := a.Address(nil) // its description names no owner
 		a.ShareFrom(address, "999999999999")
@@ -141,6 +150,7 @@ func TestNotFoundWhileStillListedIsNotDeleted(t *testing.T) {
 }
 
 func TestACertificateThatStaysInUseIsGivenUpOn(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		certificate, key := a.Certificate("example.com", doomed), a.KeyPair("key", doomed)
 		const holder = "arn:aws:elasticloadbalancing:us-east-1:392220576650:loadbalancer/app/edge/1"
@@ -156,6 +166,7 @@ func TestACertificateThatStaysInUseIsGivenUpOn(t *testing.T) {
 }
 
 func TestAPolicyIsDetachedFromTheChosenRoleOnly(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		policy := a.Policy("read", nil)
 		attachment := a.Attach(a.Role("old", nil), policy)
@@ -168,6 +179,7 @@ func TestAPolicyIsDetachedFromTheChosenRoleOnly(t *testing.T) {
 }
 
 func TestAZonesRecordsAreReviewedAndJournalled(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		zone := a.Zone("example.com", "", nil)
 		record := a.Record(zone, "mail.example.com", "TXT", `"v=spf1 -all"`)
@@ -184,6 +196,7 @@ func TestAZonesRecordsAreReviewedAndJournalled(t *testing.T) {
 }
 
 func TestABucketIsEmptiedInBatchesWithABound(t *testing.T) {
+	t.Parallel()
 	for refills, wantGone := range map[int32]bool{0: true, 1: true, 100: false} {
 		SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
 			bucket := a.Bucket("logs", 20, nil)
@@ -198,6 +211,7 @@ func TestABucketIsEmptiedInBatchesWithABound(t *testing.T) {
 }
 
 func TestABucketThatWasEmptyIsNeverEmptied(t *testing.T) {
+	t.Parallel()
 	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
 		bucket := a.Bucket("new", 0, nil)
 		a.Refill(bucket, 1)
@@ -208,6 +222,7 @@ func TestABucketThatWasEmptyIsNeverEmptied(t *testing.T) {
 }
 
 func TestAnInterfaceOfAnUncoveredServiceBlocksHonestly(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.AddInterface(sim.ServiceInterface{Description: "Created by WorkSpaces", Requester: "amazon-workspaces", Subnet: subnet})
@@ -217,6 +232,7 @@ func TestAnInterfaceOfAnUncoveredServiceBlocksHonestly(t *testing.T) {
 }
 
 func TestATaggedResourceOfNoKindNeverStallsAPlan(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), doomed)
 		a.DeletedNAT(subnet, doomed)
@@ -229,6 +245,7 @@ func TestATaggedResourceOfNoKindNeverStallsAPlan(t *testing.T) {
 }
 
 func TestAnInterfaceThatOutlastsItsOwnerIsWaitedFor(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		eni := a.AddInterface(sim.ServiceInterface{Description: "ELB gone", Requester: "amazon-elb", Subnet: subnet})

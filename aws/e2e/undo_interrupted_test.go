@@ -11,6 +11,7 @@ import (
 )
 
 func TestWhatUsesAGroupWaitsForItsNewID(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		a.LaunchTemplate("web", doomed, a.Group(a.VPC(nil), "web", doomed))
 		before, plan := w.PlanIn(w.Scan(), Tagged("stack=old"))
@@ -26,6 +27,7 @@ func TestWhatUsesAGroupWaitsForItsNewID(t *testing.T) {
 }
 
 func TestTheNextUndoFindsTheNewIDsOfAVPCsParts(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		a.LaunchTemplate("web", doomed, a.DefaultGroup(a.VPC(doomed)))
 		before, plan := w.PlanIn(w.Scan(), Tagged("stack=old"))
@@ -46,6 +48,7 @@ func TestTheNextUndoFindsTheNewIDsOfAVPCsParts(t *testing.T) {
 }
 
 func TestLookAlikesAreNotSwappedAfterLostAnswers(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(nil)
 		a.Gateway(vpc, nil)

@@ -114,6 +114,7 @@ func wantNothingLeft(t *testing.T, r graph.Receipt) {
 }
 
 func TestADeleteAndItsUndoLeaveTheSameGraph(t *testing.T) {
+	t.Parallel()
 	eachSeed(t, 100, func(t *testing.T, a *sim.Account, r *rand.Rand) {
 		w := NewWorld(t, a.Config())
 		before := w.Scan()
@@ -131,6 +132,7 @@ func TestADeleteAndItsUndoLeaveTheSameGraph(t *testing.T) {
 }
 
 func TestTheMainRouteTableGetsItsRoutesBack(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		vpc := a.VPC(doomed)
 		gateway := a.Gateway(vpc, doomed)
@@ -149,6 +151,7 @@ func TestTheMainRouteTableGetsItsRoutesBack(t *testing.T) {
 }
 
 func TestWhatNeedsSomethingThatIsForGoodIsForGood(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		balancer := a.ALB("web", doomed, a.Subnet(a.VPC(nil), nil))
 		secure, plain := a.Listener(balancer, 443, "", a.Certificate("example.com", doomed)), a.Listener(balancer, 80, "")

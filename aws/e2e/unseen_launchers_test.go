@@ -21,6 +21,7 @@ func wantUser(t *testing.T, n *graph.Node, kind string) {
 }
 
 func TestWhatALauncherWithNoInstancesNamesIsInUse(t *testing.T) {
+	t.Parallel()
 	m := withReplies(t,
 		`{ec2.DescribePlacementGroups: {PlacementGroups: [{GroupName: for-batch}, {GroupName: for-spot},
       {GroupName: for-fleet}]}}`,
@@ -43,6 +44,7 @@ func TestWhatALauncherWithNoInstancesNamesIsInUse(t *testing.T) {
 }
 
 func TestWhatOnlyAPublishedVersionNamesIsInUse(t *testing.T) {
+	t.Parallel()
 	const secret = "hunter2-hunter2"
 	m := withReplies(t, `{s3.ListBuckets: {Buckets: [{Name: last-years-uploads}]}}`,
 		`{lambda.ListFunctions: {Functions: [{FunctionName: pinned, Version: $LATEST},
@@ -60,11 +62,13 @@ func TestWhatOnlyAPublishedVersionNamesIsInUse(t *testing.T) {
 }
 
 func TestALoneVPNGatewayIsOnlyASuspect(t *testing.T) {
+	t.Parallel()
 	m := withReplies(t, `{ec2.DescribeVpnGateways: {VpnGateways: [{VpnGatewayId: vgw-0000000a}]}}`)
 	wantSuspect(t, m.Find(m.Scan(), "vgw-0000000a"), "Direct Connect")
 }
 
 func TestAnErrorInsideAReplyIsAGapUnlessItSaysNotFound(t *testing.T) {
+	t.Parallel()
 	for code, want := range map[string]int{"NOT_FOUND": 0, "INTERNAL_ERROR": 2} {
 		m := withReplies(t,
 			fmt.Sprintf(`{opensearchserverless.BatchGetCollection: {CollectionErrorDetails: [{Id: def456, ErrorCode: %s}]}}`, code),
@@ -76,6 +80,7 @@ func TestAnErrorInsideAReplyIsAGapUnlessItSaysNotFound(t *testing.T) {
 }
 
 func TestAScriptNamesAFinalSnapshotAsItsReviewDoes(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		order := IDs(a.Volume("", 1, nil)).Allowing(graph.Data)
 		order.Snapshot = new(true)

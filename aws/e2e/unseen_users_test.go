@@ -24,6 +24,7 @@ func wantSuspect(t *testing.T, n *graph.Node, words string) {
 }
 
 func TestADeadOwnersRoleThatAStrangerElsewhereRunsUnderIsNoOrphan(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		a := sim.New(sim.Options{})
 		owned := sim.Tags{"kubernetes.io/cluster/old": "owned"}
@@ -38,6 +39,7 @@ func TestADeadOwnersRoleThatAStrangerElsewhereRunsUnderIsNoOrphan(t *testing.T) 
 }
 
 func TestADeadOwnersBucketThatLetsInAnotherAccountIsNoOrphan(t *testing.T) {
+	t.Parallel()
 	bucket := func(name, principal string) string {
 		return fmt.Sprintf(`{s3.ListBuckets: {Buckets: [{Name: %[1]s}]}}
   - {s3.GetBucketTagging: {TagSet: [{Key: kubernetes.io/cluster/old, Value: owned}]}, when: %[1]s}
@@ -55,6 +57,7 @@ func TestADeadOwnersBucketThatLetsInAnotherAccountIsNoOrphan(t *testing.T) {
 }
 
 func TestWhatOnlyAPathOrABootScriptNamesIsInUse(t *testing.T) {
+	t.Parallel()
 	script := base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\naws s3 cp s3://boot-files/setup ."))
 	m := withReplies(t, `{s3.ListBuckets: {Buckets: [{Name: uploads}, {Name: boot-files}]}}`,
 		`{apigateway.GetResources: {Items: [{ResourceMethods: {
@@ -71,6 +74,7 @@ func TestWhatOnlyAPathOrABootScriptNamesIsInUse(t *testing.T) {
 }
 
 func TestAReviewedOrphanStaysOnceSomethingSpeaksAgainstIt(t *testing.T) {
+	t.Parallel()
 	for news, change := range map[string]func(a *sim.Account, vpc, volume string){
 		"its VPC is now kept":     func(a *sim.Account, vpc, _ string) { a.Tag(vpc, sim.Tags{graph.KeepTag: "yes"}) },
 		"Kubernetes now holds it": func(a *sim.Account, _, id string) { a.Tag(id, sim.Tags{"kubernetes.io/created-for/pvc/name": "db"}) },
@@ -89,6 +93,7 @@ func TestAReviewedOrphanStaysOnceSomethingSpeaksAgainstIt(t *testing.T) {
 }
 
 func TestAQuietDeadLetterQueueIsNoSuspect(t *testing.T) {
+	t.Parallel()
 	m := Fixtures(t)
 	inv := Must(m.Session.Scan(t.Context(), nil))(t)
 	for _, r := range inv.Resources {
@@ -101,6 +106,7 @@ func TestAQuietDeadLetterQueueIsNoSuspect(t *testing.T) {
 }
 
 func TestASweepTakesALogGroupOnlyIfItIsNamedAfterItsWriter(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		web := a.TaskDefinition("web", nil, a.LogGroup("/ecs/web", nil))
 		jobs := a.TaskDefinition("jobs", nil, a.LogGroup("/everything", nil))
@@ -112,6 +118,7 @@ func TestASweepTakesALogGroupOnlyIfItIsNamedAfterItsWriter(t *testing.T) {
 }
 
 func TestABucketIsPricedByItsMetricsEvenAfterAnotherLook(t *testing.T) {
+	t.Parallel()
 	m := withReplies(t, `{s3.ListBuckets: {Buckets: [{Name: archive}]}}`,
 		`{s3.ListObjectVersions: {Versions: [{Key: a, Size: 1}], IsTruncated: true}, when: archive}`,
 		fmt.Sprintf(`{cloudwatch.GetMetricData: {MetricDataResults: [{Id: m0, StatusCode: Complete, Timestamps: [%q], Values: [%d]}]}}`,
@@ -129,6 +136,7 @@ func TestABucketIsPricedByItsMetricsEvenAfterAnotherLook(t *testing.T) {
 }
 
 func TestARuleThatOnlyFeedsAQueueStartsNothing(t *testing.T) {
+	t.Parallel()
 	m := withReplies(t, `{eventbridge.ListRules: {Rules: [{Name: interruptions, State: ENABLED, EventPattern: "{}"}]}, when: '"default"'}`,
 		`{eventbridge.ListTargetsByRule: {Targets: [{Id: q, Arn: "arn:aws:sqs:us-east-1:123456789012:app-jobs"}]}, when: interruptions}`)
 	if rule := m.Find(m.Scan(), "interruptions"); rule.Starts != "" || rule.Working == "" {
@@ -137,6 +145,7 @@ func TestARuleThatOnlyFeedsAQueueStartsNothing(t *testing.T) {
 }
 
 func TestAHealthChecksQueryIsNotStored(t *testing.T) {
+	t.Parallel()
 	m := withReplies(t, `{route53.ListHealthChecks: {HealthChecks: [{Id: subject, HealthCheckConfig: {ResourcePath: "/up?token=hunter2"}}]}}`)
 	if n := m.Find(m.Scan(), "subject"); strings.Contains(string(n.Raw), "hunter2") || n.ForGood == "" {
 		t.Errorf("it is stored as %s, and for good because %q", n.Raw, n.ForGood)

@@ -22,6 +22,7 @@ import (
 )
 
 func TestWhatAConfigurationNamesByItsIDIsNoOrphan(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		named, loose := a.Address(nil), a.Address(nil)
 		sim.Handle(a, func(*lambda.ListFunctionsInput) (*lambda.ListFunctionsOutput, error) {
@@ -38,6 +39,7 @@ func TestWhatAConfigurationNamesByItsIDIsNoOrphan(t *testing.T) {
 }
 
 func TestAServiceThatHasStartedSinceItsReviewStays(t *testing.T) {
+	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		cluster := a.ECSCluster("shop", nil)
 		service := a.ECSService(cluster, "web", a.TaskDefinition("web", nil), 0, nil, a.Subnet(a.VPC(nil), nil))
@@ -54,6 +56,7 @@ func TestAServiceThatHasStartedSinceItsReviewStays(t *testing.T) {
 }
 
 func TestARecordThatACertificateElsewhereNeedsIsNotSwept(t *testing.T) {
+	t.Parallel()
 	for _, twin := range []bool{false, true} {
 		Simulate(t, func(t *testing.T, a *sim.Account, _ *World) {
 			record := a.Record(a.Zone("example.com", "", nil), "_proof.example.com", "CNAME", "_x.acm-validations.aws")
@@ -95,6 +98,7 @@ func certificatesWithProof(arn string, twin bool) func(*middleware.Stack) error 
 }
 
 func TestAnUnreadDetailOfANewerKindLeavesItUnknown(t *testing.T) {
+	t.Parallel()
 	m := Fixtures(t)
 	m.Alter = func(called api.Operation, _, _ any) error {
 		if called.Name == "GetTables" {
@@ -110,6 +114,7 @@ func TestAnUnreadDetailOfANewerKindLeavesItUnknown(t *testing.T) {
 }
 
 func TestTheOrganisationsTrailHoldsABucketInAMember(t *testing.T) {
+	t.Parallel()
 	m := Fixtures(t)
 	m.Add(`{replies: [{cloudtrail.DescribeTrails: {TrailList: [
 		{Name: all, TrailARN: "arn:aws:cloudtrail:eu-west-1:210987654321:trail/all", HomeRegion: eu-west-1, S3BucketName: app-bucket}]}}]}`)

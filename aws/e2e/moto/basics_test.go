@@ -205,11 +205,6 @@ func TestContainers(t *testing.T) {
 				Options: map[string]string{"awslogs-group": "/ecs/app"}}}}}))(t).TaskDefinition.TaskDefinitionArn
 	service := Must(c.CreateService(ctx, &ecs.CreateServiceInput{Cluster: cluster, ServiceName: new("app"), TaskDefinition: definition,
 		DesiredCount: new(int32(0))}))(t).Service.ServiceArn
-	// moto would otherwise stop a task a little on every describe.
-	if err := tellMoto("state-manager/set-transition",
-		`{"model_name": "ecs::task", "transition": {"progression": "manual", "times": 1000000}}`); err != nil {
-		t.Fatal(err)
-	}
 	Must(c.RunTask(ctx, &ecs.RunTaskInput{Cluster: cluster, TaskDefinition: definition, LaunchType: "FARGATE"}))(t)
 	scaler, resource := scaling.NewFromConfig(cfg), new("service/lab/app")
 	Must(scaler.RegisterScalableTarget(ctx,
@@ -269,7 +264,7 @@ func TestBinary(t *testing.T) {
 		t.Helper()
 		cmd := exec.Command(binary, strings.Fields(args)...)
 		cmd.Dir, cmd.Stderr = home, t.Output()
-		cmd.Env = []string{"HOME=" + home, "AWS_ENDPOINT_URL=" + endpoint, "AWS_REGION=us-east-1", "AWS_ACCESS_KEY_ID=test",
+		cmd.Env = []string{"HOME=" + home, "AWS_ENDPOINT_URL=" + *cfg.BaseEndpoint, "AWS_REGION=us-east-1", "AWS_ACCESS_KEY_ID=test",
 			"AWS_SECRET_ACCESS_KEY=test", "AWS_EC2_METADATA_DISABLED=true"}
 		out, _ := cmd.Output()
 		if got := cmd.ProcessState.ExitCode(); got != code {

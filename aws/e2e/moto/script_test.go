@@ -19,13 +19,13 @@ import (
 var awsCLI = flag.String("aws", "", "version 2 of the AWS CLI; with it, the moto tests delete by running each plan's exported script")
 
 // removeByScript runs a plan's script, and checks that it leaves nothing for a run to do.
-func removeByScript(w *World, o Order) graph.Receipt {
+func removeByScript(w *World, endpoint string, o Order) graph.Receipt {
 	w.T.Helper()
 	g, plan := w.PlanIn(w.Scan(), o)
 	script := Must(aws.Script(g, plan))(w.T)
-	wantWatchesToSee(w, g, plan, script)
+	wantWatchesToSee(w, endpoint, g, plan, script)
 	// moto needs no waiting for, so a watch that never ends fails soon.
-	shell(w, "naps=0; sleep() { naps=$((naps + 1)); [ $naps -lt 10 ]; }\n"+script)
+	shell(w, endpoint, "naps=0; sleep() { naps=$((naps + 1)); [ $naps -lt 10 ]; }\n"+script)
 	receipt := w.Run(plan)
 	for _, item := range receipt.Deleted {
 		// moto leaves some parts that AWS takes with their whole.
@@ -42,7 +42,7 @@ func removeByScript(w *World, o Order) graph.Receipt {
 
 // wantWatchesToSee runs a script's queries while their resources exist. moto
 // deletes at once, so a query that never printed anything would otherwise pass.
-func wantWatchesToSee(w *World, g *graph.Graph, plan *graph.Plan, script string) {
+func wantWatchesToSee(w *World, endpoint string, g *graph.Graph, plan *graph.Plan, script string) {
 	w.T.Helper()
 	// A script's other queries wait for a change of state, and print nothing before it has begun.
 	isWatch := func(query string) bool {
@@ -54,14 +54,14 @@ func wantWatchesToSee(w *World, g *graph.Graph, plan *graph.Plan, script string)
 	for line := range strings.Lines(script) {
 		query, watches := strings.CutPrefix(strings.TrimSpace(line), "gone ")
 		if watches && isWatch(query) {
-			if seen := shell(w, query+" --output text"); seen == "" || seen == "None" {
+			if seen := shell(w, endpoint, query+" --output text"); seen == "" || seen == "None" {
 				w.T.Errorf("%s does not see its resource", query)
 			}
 		}
 	}
 }
 
-func shell(w *World, script string) string {
+func shell(w *World, endpoint, script string) string {
 	w.T.Helper()
 	cmd := exec.CommandContext(w.T.Context(), "sh", "-c", script)
 	cmd.Stderr = w.T.Output()

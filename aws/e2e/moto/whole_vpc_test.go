@@ -52,7 +52,7 @@ func (n network) addRouting(t *testing.T, cfg sdk.Config) (address string) {
 }
 
 // addStores adds one of each store that lives in a VPC. It returns the file system behind the mount target.
-func (n network) addStores(t *testing.T, cfg sdk.Config) (fileSystem string) {
+func (n network) addStores(t *testing.T, s *server, cfg sdk.Config) (fileSystem string) {
 	ctx, groups, password := t.Context(), []string{n.group}, new("Not-a-secret-1")
 	db := rds.NewFromConfig(cfg)
 	Must(db.CreateDBSubnetGroup(ctx, &rds.CreateDBSubnetGroupInput{DBSubnetGroupName: new("db-subnets"), DBSubnetGroupDescription: new("db"),
@@ -70,7 +70,7 @@ func (n network) addStores(t *testing.T, cfg sdk.Config) (fileSystem string) {
 	Must(elasticache.NewFromConfig(cfg).CreateCacheCluster(ctx,
 		&elasticache.CreateCacheClusterInput{CacheClusterId: new("pages"), Engine: new("memcached"),
 			NumCacheNodes: new(int32(1)), CacheNodeType: new("cache.t3.micro"), SecurityGroupIds: groups}))(t)
-	mendDuring(t, "DescribeCacheClusters", func(reply []byte) []byte {
+	s.mendNow("DescribeCacheClusters", func(reply []byte) []byte {
 		const id = "<CacheClusterId>pages</CacheClusterId>"
 		return bytes.ReplaceAll(reply, []byte(id),
 			[]byte(id+"<SecurityGroups><member><SecurityGroupId>"+n.group+"</SecurityGroupId></member></SecurityGroups>"))
@@ -107,9 +107,10 @@ func (n network) addFunction(t *testing.T, cfg sdk.Config) {
 }
 
 func TestAVPCWithOneOfEverythingGoesInOneRun(t *testing.T) {
-	w, cfg := onMoto(t)
+	s := takeServer(t)
+	w, cfg := s.open(t)
 	n := newNetwork(t, cfg)
-	address, fileSystem, vpnGateway := n.addRouting(t, cfg), n.addStores(t, cfg), n.addVPNGateway(t, cfg)
+	address, fileSystem, vpnGateway := n.addRouting(t, cfg), n.addStores(t, s, cfg), n.addVPNGateway(t, cfg)
 	instance, image := n.addInstance(t, cfg)
 	_, peer := n.addPeer(t, cfg)
 	transitGateway, _ := n.addTransitGateway(t, cfg)
