@@ -48,7 +48,7 @@ var _ = kind.Register(kind.Spec[types.NetworkAcl]{
 	)},
 })
 
-// addedEntries leaves out the closing denials, which AWS numbers beyond what a caller may.
+// addedEntries leaves out the default deny entries, whose rule numbers are above the highest that a caller may use.
 func addedEntries(a types.NetworkAcl) []types.NetworkAclEntry {
 	const lastNumber = 32766
 	return val.Where(a.Entries, func(e types.NetworkAclEntry) bool { return val.Of(e.RuleNumber) <= lastNumber })
@@ -64,7 +64,7 @@ func entryKey(e types.NetworkAclEntry) string {
 	return fmt.Sprint(val.Of(e.Egress), val.Of(e.RuleNumber), e.RuleAction, val.Strs(e.Protocol, e.CidrBlock, e.Ipv6CidrBlock))
 }
 
-// refillACL gives a new ACL the old one's entries, in an order in which it only ever closes or allows what the old one did.
+// refillACL gives a new ACL the old ACL's entries, in an order that never allows traffic that the old ACL denied.
 func refillACL(j *kind.Job, a *types.NetworkAcl) error {
 	out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeNetworkAcls,
 		&ec2.DescribeNetworkAclsInput{NetworkAclIds: val.One(a.NetworkAclId)})
@@ -91,7 +91,7 @@ func refillACL(j *kind.Job, a *types.NetworkAcl) error {
 	return err
 }
 
-// aclAssociation cannot be deleted, only handed back to the VPC's default ACL.
+// An aclAssociation cannot be deleted. Instead, its subnet is moved to the VPC's default ACL.
 type aclAssociation struct {
 	types.NetworkAclAssociation
 	VpcId, DefaultAclId *string
@@ -139,7 +139,7 @@ func aclAssociations(_ *kind.Look, all []types.NetworkAcl) []aclAssociation {
 	return found
 }
 
-// takeFromDefaultACL gives a subnet its ACL again, unless someone has given it another since.
+// takeFromDefaultACL moves a subnet from the default ACL back to its old ACL, unless someone has since given it a different ACL.
 func takeFromDefaultACL(j *kind.Job, a *aclAssociation) error {
 	acls, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeNetworkAcls,
 		&ec2.DescribeNetworkAclsInput{Filters: filter("vpc-id", val.Str(a.VpcId))})

@@ -16,7 +16,7 @@ var addresses = kind.List[types.Address]((*ec2.Client).DescribeAddresses, &ec2.D
 
 var _ = kind.Register(kind.Spec[types.Address]{
 	Kind: graph.Kind{Name: "elastic-ip", Noun: "Elastic IP", Verb: "release", Indexed: true,
-		// Its association is a resource of its own.
+		// The address's association is a separate resource.
 		Differs: []string{"AssociationId", "InstanceId", "NetworkInterfaceId", "NetworkInterfaceOwnerId", "PrivateIpAddress", "SubnetId"}},
 	Known: kind.Known{IDs: "eipalloc", ARNs: "ec2:elastic-ip", Terraform: "aws_eip", Stack: "AWS::EC2::EIP", Words: "eip"},
 	List:  addresses,
@@ -32,7 +32,7 @@ var _ = kind.Register(kind.Spec[types.Address]{
 		d.Fact("attached_to", cmp.Or(val.Str(a.InstanceId), val.Str(a.NetworkInterfaceId)))
 		switch {
 		case a.ServiceManaged != "":
-			// It goes with its interface or gateway, and by itself never.
+			// A service-managed address is released with its interface or gateway, and cannot be released alone.
 			d.Fixed, d.Linger = true, atOnce
 		case a.PublicIp == nil:
 			d.ForGood = "only a public address can be asked for again"
@@ -46,7 +46,7 @@ var _ = kind.Register(kind.Spec[types.Address]{
 	Price: kind.Flat[types.Address](pricePublicAddress),
 	Links: kind.When(func(a types.Address) bool { return a.ServiceManaged != "" },
 		kind.GoesWith(ref.NetworkInterface, "ServiceManaged", atOnce, func(a types.Address) []string { return val.Strs(a.NetworkInterfaceId) })),
-	// Without its border group, an address of a Local Zone is "not found".
+	// Without NetworkBorderGroup, EC2 answers "not found" for an address in a Local Zone.
 	Delete: kind.Do((*ec2.Client).ReleaseAddress, func(a types.Address) *ec2.ReleaseAddressInput {
 		return &ec2.ReleaseAddressInput{AllocationId: a.AllocationId, NetworkBorderGroup: a.NetworkBorderGroup}
 	}),

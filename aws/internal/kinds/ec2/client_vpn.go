@@ -33,13 +33,13 @@ var _ = kind.Register(kind.Spec[clientVPN]{
 	Describe: func(d *kind.Draft, e clientVPN) {
 		d.Is(e.ClientVpnEndpointId, "ec2", "client-vpn-endpoint/")
 		d.VPC = val.Str(e.VpcId)
-		d.Created, _ = time.Parse("2006-01-02T15:04:05", val.Str(e.CreationTime)) // one that cannot be read is unknown
+		d.Created, _ = time.Parse("2006-01-02T15:04:05", val.Str(e.CreationTime)) // a time that does not parse stays unknown
 		d.State(string(val.Of(e.Status).Code), "deleted", "deleting")
 		if val.Of(e.Status).Code == types.ClientVpnEndpointStatusCodePendingAssociate {
 			d.Suspect("it is associated with no network", "people do that to save its cost while they do not need it")
 		}
 	},
-	Price: kind.Free[clientVPN], // its associations are what is billed
+	Price: kind.Free[clientVPN], // AWS bills its subnet associations instead
 	Links: kind.All(
 		kind.Blocks(ref.Certificate, "ServerCertificateArn", "{a} serves {b}",
 			func(e clientVPN) []string { return val.Strs(e.ServerCertificateArn) }, kind.Code("ResourceInUseException")),
@@ -65,7 +65,7 @@ var _ = kind.Register(kind.Spec[clientVPN]{
 
 type clientNetwork struct {
 	types.TargetNetwork
-	Routes []types.ClientVpnRoute // those that were added through it, which AWS removes with it
+	Routes []types.ClientVpnRoute // the routes added through this subnet, which AWS deletes with the association
 }
 
 func endpointOfNetwork(n clientNetwork) []string { return val.Strs(n.ClientVpnEndpointId) }
@@ -131,7 +131,7 @@ var clientRoutes = kind.Get((*ec2.Client).DescribeClientVpnRoutes,
 		})...)
 	})
 
-// associateNetwork first gives an endpoint that has no network its old groups. AWS would put its clients in the VPC's default group.
+// associateNetwork first restores the security groups of an endpoint with no subnet. Otherwise AWS would use the VPC's default group.
 func associateNetwork(j *kind.Job, n *clientNetwork) error {
 	found, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeClientVpnEndpoints,
 		&ec2.DescribeClientVpnEndpointsInput{ClientVpnEndpointIds: val.One(n.ClientVpnEndpointId)})

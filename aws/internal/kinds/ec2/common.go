@@ -14,30 +14,30 @@ import (
 	"unsnarl/graph"
 )
 
-// page is the largest that most EC2 listings take.
+// page is the largest page size that most EC2 listings accept.
 var page = new(int32(1000))
 
 var (
 	plumbing = graph.Traits{Plumbing: true}
 	refilled = graph.Traits{Plumbing: true, Refilled: true}
-	// joining is for an attachment that has the same id whenever it joins the same two ends.
+	// joining is for an attachment whose id is the same whenever it joins the same two resources.
 	joining = graph.Traits{Plumbing: true, KeepsID: true}
 )
 
-// oneCall is the Mend of a delete that declares a call for each sort of resource, and makes only one.
+// oneCall is the Mend of a delete that declares several calls but makes only one per resource, so it cannot be left half done.
 func oneCall[T any]() kind.Mend[T] {
 	return kind.Mend[T]{Harmless: "it makes only the one call that fits the resource"}
 }
 
 const (
 	incorrectState = "IncorrectState"
-	// atOnce is the linger of a part that its whole takes along.
+	// atOnce is how long a part lingers when it is deleted together with its parent.
 	atOnce = time.Second
 )
 
 var (
 	retag = retagBy(func(r *graph.Resource) string { return r.ID })
-	// retagByVersion is for the kinds that are deleted by name. EC2 tags them by the id that it gave them.
+	// retagByVersion is for kinds that are deleted by name. Tagging them needs the EC2 id, which is kept in Version.
 	retagByVersion = retagBy(func(r *graph.Resource) string { return r.Version })
 )
 
@@ -52,7 +52,7 @@ func retagBy(id func(*graph.Resource) string) kind.Retagger {
 		})
 }
 
-// tagsAtCreation gives a copy its tags in the call that makes it. EC2 refuses an empty list.
+// tagsAtCreation returns the tags to send in a restore's create call, or nil: EC2 rejects an empty list.
 func tagsAtCreation(j *kind.Job, of types.ResourceType) []types.TagSpecification {
 	tags := tagList(j.OwnTags())
 	return val.One(val.When(len(tags) > 0, types.TagSpecification{ResourceType: of, Tags: tags}))
@@ -62,7 +62,7 @@ func tagList(tags map[string]string) []types.Tag {
 	return kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
 }
 
-// tag declares a link to what one of a resource's tags names.
+// tag returns a getter for a link whose target is the value of the given tag.
 func tag[T any](key string) func(T) []string {
 	return func(item T) []string { return []string{kind.TagsOf(item)[key]} }
 }
@@ -71,7 +71,7 @@ func filter(name string, values ...string) []types.Filter {
 	return []types.Filter{{Name: &name, Values: values}}
 }
 
-// idIn takes an id or an ARN, and reports whether the id has a prefix.
+// idIn extracts the id from an id or an ARN, and reports whether it starts with prefix.
 func idIn(reference, prefix string) (*string, bool) {
 	id := val.Tail(reference, "/")
 	return &id, strings.HasPrefix(id, prefix)
@@ -79,13 +79,13 @@ func idIn(reference, prefix string) (*string, bool) {
 
 func flag(on bool) *types.AttributeBooleanValue { return &types.AttributeBooleanValue{Value: &on} }
 
-// inVPC links something that AWS will not delete a VPC around.
+// inVPC links a resource that blocks the delete of its VPC.
 func inVPC[T any](vpc func(T) []string) kind.Links[T] {
 	return kind.Blocks(ref.VPC, "VpcId", "{a} is in {b}", vpc, kind.Code(kind.DependencyViolation))
 }
 
-// inVPCOrDefault is inVPC for a kind of which each VPC has one that goes only with it. If AWS makes that one open,
-// protects says what the VPC relies on it for.
+// inVPCOrDefault is inVPC for kinds with a default in each VPC, such as security groups. The default is deleted only with the VPC. If AWS
+// creates the default open, protects says what the VPC relies on it for.
 func inVPCOrDefault[T any](vpc func(T) []string, isDefault func(T) bool, protects string) kind.Links[T] {
 	return kind.All(
 		kind.When(isDefault, kind.Refine(kind.GoesWith(ref.VPC, "VpcId", 0, vpc),
@@ -94,7 +94,7 @@ func inVPCOrDefault[T any](vpc func(T) []string, isDefault func(T) bool, protect
 	)
 }
 
-// gatewayIn names the attachment of a transit or VPN gateway to a VPC.
+// gatewayIn returns the id of the attachment of a transit or VPN gateway to a VPC.
 func gatewayIn(gateway, vpc string) string { return gateway + ":" + vpc }
 
 func groupIDs(groups []types.GroupIdentifier) []string {
@@ -110,7 +110,7 @@ func unsuccessful(items []types.UnsuccessfulItem) (code, message string) {
 	return cmp.Or(val.Str(failure.Code), "Unsuccessful"), val.Str(failure.Message)
 }
 
-// holdIfOperated holds what a service runs on the account's behalf. AWS lets only that service change it.
+// holdIfOperated holds a resource that an AWS service manages for the account. Only that service may change it.
 func holdIfOperated(d *kind.Draft, operator *types.OperatorResponse) {
 	if val.Of(val.Of(operator).Managed) {
 		service := cmp.Or(val.Str(operator.Principal), "an AWS service")
@@ -118,7 +118,7 @@ func holdIfOperated(d *kind.Draft, operator *types.OperatorResponse) {
 	}
 }
 
-// holdIfBackup holds what AWS Backup made: EC2 refuses to delete a recovery point.
+// holdIfBackup holds a resource that AWS Backup created, since EC2 refuses to delete a recovery point.
 func holdIfBackup(d *kind.Draft) {
 	_, made := d.Tags["aws:backup:source-resource"]
 	if made {
@@ -126,7 +126,7 @@ func holdIfBackup(d *kind.Draft) {
 	}
 }
 
-// doubtIfScheduled is for what Data Lifecycle Manager made. Its policy says how long that is needed.
+// doubtIfScheduled marks a Data Lifecycle Manager backup as possibly still needed: its policy decides how long to keep it.
 func doubtIfScheduled(d *kind.Draft) {
 	policy := d.Tags["aws:dlm:lifecycle-policy-id"]
 	if policy != "" {
@@ -134,7 +134,7 @@ func doubtIfScheduled(d *kind.Draft) {
 	}
 }
 
-// madeByGuardDuty says so of the endpoint and the group that runtime monitoring puts into a VPC unasked.
+// madeByGuardDuty recognises, and adds a note to, the endpoint and security group that GuardDuty runtime monitoring adds to a VPC.
 func madeByGuardDuty(d *kind.Draft) bool {
 	made := d.Tags["GuardDutyManaged"] == "true" || strings.HasPrefix(d.Name, "GuardDutyManagedSecurityGroup-")
 	if made {

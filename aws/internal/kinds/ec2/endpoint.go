@@ -57,7 +57,7 @@ var _ = kind.Register(kind.Spec[endpoint]{
 		},
 		func(out *ec2.DeleteVpcEndpointsOutput) (string, string) { return unsuccessful(out.Unsuccessful) }),
 	Restore: kind.Restore[endpoint]{Calls: kind.Writes(
-		// A table that was deleted with it is restored after it, and joins it again by itself.
+		// Drop route tables that do not exist now. A table deleted with the endpoint is restored later, and then rejoins the endpoint itself.
 		kind.Make((*ec2.Client).DescribeRouteTables,
 			func(_ *kind.Job, e endpoint) *ec2.DescribeRouteTablesInput {
 				return val.When(len(e.RouteTableIds) > 0, ec2.DescribeRouteTablesInput{Filters: filter("route-table-id", e.RouteTableIds...)})
@@ -66,12 +66,12 @@ var _ = kind.Register(kind.Spec[endpoint]{
 				there := val.Index(out.RouteTables, func(t types.RouteTable) *string { return t.RouteTableId })
 				e.RouteTableIds = val.Where(e.RouteTableIds, func(id string) bool { return there[id].RouteTableId != nil })
 			}),
-		// The create carries the policy, so it never serves under AWS's default, which allows everything.
+		// The create call includes the policy, so the endpoint never runs with AWS's default policy, which allows everything.
 		kind.WithPolicy((*ec2.Client).CreateVpcEndpoint, func(_ *kind.Job, e endpoint) *string { return e.PolicyDocument }, endpointCreation,
 			func(e *endpoint, out *ec2.CreateVpcEndpointOutput) {
 				e.VpcEndpointId, e.DnsEntries = val.Of(out.VpcEndpoint).VpcEndpointId, val.Of(out.VpcEndpoint).DnsEntries
 			}),
-		// No route can lead to an appliance's endpoint before that.
+		// A route cannot target a Gateway Load Balancer endpoint until the endpoint is available.
 		kind.Await(kind.Wait{For: "it to be available", Patience: 15 * time.Minute}, (*ec2.Client).DescribeVpcEndpoints,
 			func(_ *kind.Job, e endpoint) *ec2.DescribeVpcEndpointsInput {
 				routed := e.VpcEndpointType == types.VpcEndpointTypeGatewayLoadBalancer
@@ -92,7 +92,7 @@ func describeEndpoint(d *kind.Draft, e endpoint) {
 	d.State(string(e.State), "deleted", "deleting")
 	d.Fact("type", string(e.VpcEndpointType))
 	for _, entry := range e.DnsEntries {
-		// The others are the service's public names, which every VPC's endpoint shares.
+		// Only names with the endpoint's id are aliases. The other names are the service's public ones, shared by every VPC's endpoint.
 		if strings.Contains(val.Str(entry.DnsName), d.ID) {
 			d.Alias(strings.TrimPrefix(ref.DNSName(entry.DnsName), "*."))
 		}
@@ -102,7 +102,7 @@ func describeEndpoint(d *kind.Draft, e endpoint) {
 	switch {
 	case madeByGuardDuty(d):
 		d.Name = d.ID + " (made by GuardDuty)"
-	case ofCache(e), ofWorkgroup(e): // it goes with its maker
+	case ofCache(e), ofWorkgroup(e): // deleted with the cache or workgroup that created it
 	case val.Of(e.RequesterManaged):
 		maker := endpointMaker(d.Tags, service)
 		d.Name = d.ID + " (made by " + maker + ")"
@@ -118,7 +118,7 @@ func ofCache(e endpoint) bool { return signedWith(e, "AmazonElastiCacheManaged")
 
 func ofWorkgroup(e endpoint) bool { return signedWith(e, "Redshift") }
 
-// signedWith reports whether a service made the endpoint, and gave it a tag.
+// signedWith reports whether an AWS service created the endpoint and gave it the tag key.
 func signedWith(e endpoint, key string) bool {
 	_, signed := kind.TagsOf(e)[key]
 	return signed && val.Of(e.RequesterManaged)
@@ -128,7 +128,7 @@ func endpointGroups(e endpoint) []string {
 	return val.Map(e.Groups, func(g types.SecurityGroupIdentifier) string { return val.Str(g.GroupId) })
 }
 
-// endpointMaker names the service behind an endpoint. Most sign theirs with a tag such as AWSNetworkFirewallManaged.
+// endpointMaker names the service that created an endpoint. Most services add a tag such as AWSNetworkFirewallManaged.
 func endpointMaker(tags map[string]string, service string) string {
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		maker, signed := strings.CutSuffix(key, "Managed")

@@ -33,7 +33,7 @@ var _ = kind.Register(kind.Spec[endpointService]{
 	Describe: func(d *kind.Draft, s endpointService) {
 		d.Is(s.ServiceId, "ec2", "vpc-endpoint-service/")
 		d.State(string(s.ServiceState), "deleted", "deleting")
-		// Every connection is listed, whatever its account and region.
+		// Connections from every account and region are listed, so having none proves that the service is unused.
 		d.Orphan("no endpoint is connected to it")
 	},
 	Price: kind.Free[endpointService],
@@ -127,7 +127,7 @@ func (c connection) client() string {
 	return val.Str(cmp.Or(c.VpcEndpointId, c.TransitGatewayAttachmentId))
 }
 
-// clientFrom says whose the client is, and where, unless it is the account's own.
+// clientFrom names the connection's client, with its account and region unless they are the service's own.
 func (c connection) clientFrom(region string) string {
 	if c.Own {
 		return c.client()
@@ -136,7 +136,7 @@ func (c connection) clientFrom(region string) string {
 	return c.client() + " of account " + account + " in " + cmp.Or(val.Str(c.VpcEndpointRegion), region)
 }
 
-// attachment returns the client if it is a transit gateway's, and no endpoint.
+// attachment returns the client's id if the client is a transit gateway attachment, not an endpoint.
 func (c connection) attachment() []string {
 	if c.VpcEndpointId != nil {
 		return nil

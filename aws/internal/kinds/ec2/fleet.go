@@ -21,7 +21,7 @@ type fleet struct {
 	InstanceIds []string
 }
 
-// An instant fleet is only the record of one launch. Auto Scaling and Karpenter leave thousands of them.
+// Instant fleets are not listed: each only records one launch, and Auto Scaling and Karpenter leave thousands of them.
 var fleets = kind.List[types.FleetData]((*ec2.Client).DescribeFleets,
 	&ec2.DescribeFleetsInput{MaxResults: page, Filters: filter("type", "maintain", "request")})
 
@@ -42,7 +42,7 @@ var _ = kind.Register(kind.Spec[fleet]{
 	Describe: func(d *kind.Draft, f fleet) {
 		d.Is(f.FleetId, "ec2", "fleet/")
 		d.Created, d.Gone = val.Of(f.CreateTime), f.Type == types.FleetTypeInstant
-		// One that was deleted with its instances left running manages them no more.
+		// A fleet in deleted_running counts as gone: its instances still run, but it no longer manages them.
 		d.State(string(f.FleetState), "deleted deleted_running failed", "deleted_terminating")
 		describeCapacity(d, f.Type, val.Of(val.Of(f.TargetCapacitySpecification).TotalTargetCapacity), f.InstanceIds)
 	},
@@ -82,7 +82,7 @@ func describeCapacity(d *kind.Draft, sort types.FleetType, target int32, instanc
 // launch is one of the ways in which a fleet or a request may start an instance.
 type launch struct {
 	template *types.FleetLaunchTemplateSpecification
-	subnets  *string // with commas between
+	subnets  *string // comma-separated
 	image    *string
 }
 
@@ -108,7 +108,7 @@ func fleetLinks(field string) kind.Links[launch] {
 		}),
 		kind.Uses(ref.Image, field, "{a} launches instances from {b}", func(l launch) []string { return val.Strs(l.image) }),
 		kind.Uses(ref.Subnet, field, "{a} launches instances in {b}", launch.subnetIDs),
-		// It is beneath its subnets even while it has no instances: it may launch one at any time.
+		// A fleet is shown under its subnets even while it has no instances, since it may launch one at any time.
 		kind.Blocks(ref.Subnet, field, "{a} launches instances in {b}", launch.subnetIDs, kind.Loose),
 	)
 }

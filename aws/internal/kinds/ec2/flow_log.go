@@ -18,7 +18,7 @@ import (
 
 var flowLogs = kind.List[types.FlowLog]((*ec2.Client).DescribeFlowLogs, &ec2.DescribeFlowLogsInput{MaxResults: page})
 
-// flowSources holds the kinds whose traffic can be logged, with what a create calls each.
+// flowSources maps each kind whose traffic can be logged to its ResourceType in CreateFlowLogs.
 var flowSources = map[ref.Kind]types.FlowLogsResourceType{
 	ref.VPC:                      types.FlowLogsResourceTypeVpc,
 	ref.Subnet:                   types.FlowLogsResourceTypeSubnet,
@@ -84,7 +84,7 @@ var _ = kind.Register(kind.Spec[types.FlowLog]{
 func createFlowLog(j *kind.Job, f *types.FlowLog) error {
 	in := val.Recast[ec2.CreateFlowLogsInput](f)
 	in.ResourceIds, in.ResourceType = val.One(f.ResourceId), flowSources[flowSource(*f)]
-	if val.Str(in.LogDestination) != "" { // AWS reports the group's name too, and takes only one
+	if val.Str(in.LogDestination) != "" { // AWS also returns LogGroupName, but accepts only one of the two
 		in.LogGroupName = nil
 	}
 	out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).CreateFlowLogs, in)

@@ -37,7 +37,7 @@ var _ = kind.Register(kind.Spec[image]{
 		},
 		func(i *image, out *ec2.DescribeImageAttributeOutput) { i.LaunchPermissions = out.LaunchPermissions }),
 	Describe: describeImage,
-	Price:    kind.Free[image], // its snapshots are what is billed
+	Price:    kind.Free[image], // AWS bills its snapshots instead
 	Links: kind.Blocks(ref.Snapshot, "BlockDeviceMappings", "{a} is made of {b}",
 		func(i image) []string { return snapshotsIn(i.BlockDeviceMappings) }, kind.Code("InvalidSnapshot.InUse")),
 	Unprotect: kind.Do((*ec2.Client).DisableImageDeregistrationProtection, func(i image) *ec2.DisableImageDeregistrationProtectionInput {
@@ -49,7 +49,7 @@ var _ = kind.Register(kind.Spec[image]{
 	Restore: kind.Restore[image]{
 		Rejudged: true,
 		Needs: readRetention(bin.ResourceTypeEc2Image, func(i *image, days int32) {
-			i.RetentionDays = val.Of(val.When(i.RootDeviceType != types.DeviceTypeInstanceStore, days)) // it keeps only images on EBS
+			i.RetentionDays = val.Of(val.When(i.RootDeviceType != types.DeviceTypeInstanceStore, days)) // Recycle Bin keeps only EBS-backed images
 		}),
 		Calls: kind.Writes(
 			fromBin((*ec2.Client).RestoreImageFromRecycleBin, func(i image) *ec2.RestoreImageFromRecycleBinInput {
@@ -84,7 +84,7 @@ func describeImage(d *kind.Draft, i image) {
 	case strings.HasPrefix(protection, "enabled"):
 		d.Protection = "deregistrationProtection"
 	}
-	// A launch is a sign of life. Its absence is none of death, since an instance runs for years on one.
+	// A recent launch proves that the image is in use. No launch proves nothing, since an instance can run for years after its launch.
 	launched := val.Time(i.LastLaunchedTime)
 	if time.Since(launched) < graph.ActivityPeriod {
 		d.LastUsed(&launched, "launched")

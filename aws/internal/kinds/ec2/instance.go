@@ -20,10 +20,10 @@ type instance struct {
 	types.Instance
 	DisableApiTermination, DisableApiStop bool
 
-	InstanceStoreGB *int64 // nil unless AWS has been asked about its type
+	InstanceStoreGB *int64 // nil until the instance type has been looked up
 	SpotRequestType types.SpotInstanceType
 
-	// These are read only for a final image.
+	// The fields below are read only when a final image is taken.
 	UserData, CpuCredits              *string
 	InstanceInitiatedShutdownBehavior types.ShutdownBehavior
 	AssociatePublicIpAddress          bool
@@ -67,7 +67,7 @@ var _ = kind.Register(kind.Spec[instance]{
 		kind.InNetwork("SubnetId", func(i instance) kind.Network {
 			return kind.Network{Subnets: val.Strs(i.SubnetId), Groups: groupIDs(i.SecurityGroups)}
 		}),
-		// The tag also shows the members of a warm pool, which the group does not list.
+		// The tag also identifies warm pool instances, which the Auto Scaling group does not list.
 		kind.ManagedBy(ref.AutoScalingGroup, "Tags", func(i instance) []string { return []string{i.scalingGroup()} }),
 		kind.When(instance.ofAutoMode, kind.GoesWith(ref.EKSCluster, "Tags", time.Minute, tag[instance](ref.AutoModeTag))),
 		kind.GoesWith(ref.DBInstance, "Tags", time.Minute, customDatabase[instance]),
@@ -77,13 +77,13 @@ var _ = kind.Register(kind.Spec[instance]{
 			func(i instance) []string { return val.Strs(val.Of(i.Placement).GroupName) }, kind.Code(placementInUse)),
 		kind.Uses(ref.InstanceProfile, "IamInstanceProfile", "{a} gets its credentials from {b}",
 			func(i instance) []string { return []string{i.profile()} }),
-		// AWS would allow it, but the instance would lose its credentials.
+		// AWS would allow removing the role from the profile, but the instance would lose its credentials.
 		kind.When(func(i instance) bool { return i.profile() != "" },
 			kind.Blocks(ref.InstanceProfileRole, "IamInstanceProfile", "{a} runs under {b}",
 				func(i instance) []string { return []string{ref.RoleIn(i.profile())} }, kind.Guard)),
 	),
 	Activity: func(r *graph.Resource, _ instance) kind.Gauge {
-		const chatter = 5e6 // what an idle machine sends or gets in a day
+		const chatter = 5e6 // bytes that an idle instance sends or receives in a day
 		return kind.Gauge{Namespace: "AWS/EC2", Dimensions: map[string]string{"InstanceId": r.ID}, Metrics: []kind.Metric{
 			{Name: "CPUUtilization", Noun: "CPU", Peak: true, IdleUpTo: 5},
 			{Name: "NetworkIn", Noun: "byte", IdleUpTo: chatter},
@@ -98,7 +98,7 @@ var _ = kind.Register(kind.Spec[instance]{
 			return val.When(i.DisableApiStop, ec2.ModifyInstanceAttributeInput{InstanceId: i.InstanceId, DisableApiStop: flag(false)})
 		}),
 	),
-	// The call takes 1,000, and AWS advises fewer.
+	// TerminateInstances accepts 1,000 ids, but AWS advises smaller batches.
 	Delete: kind.Writes(takeFinalImage, kind.DoTogether(100, (*ec2.Client).TerminateInstances,
 		func(i instance) *ec2.TerminateInstancesInput {
 			return &ec2.TerminateInstancesInput{InstanceIds: val.One(i.InstanceId)}
@@ -120,7 +120,7 @@ func readInstanceAttribute(
 	}, store)
 }
 
-// longStopped is longer than a holiday.
+// longStopped is long enough that an instance stopped over a holiday does not look abandoned.
 const longStopped = 30 * 24 * time.Hour
 
 func describeInstance(d *kind.Draft, i instance) {
@@ -151,7 +151,7 @@ func describeInstance(d *kind.Draft, i instance) {
 	}
 }
 
-// dataVolumes returns those that are flagged delete-on-termination, other than the root volume. That one is the machine itself.
+// dataVolumes returns the volumes that are deleted on termination, except the root volume, which counts as the instance itself.
 func (i instance) dataVolumes() []string {
 	var ids []string
 	for _, device := range i.BlockDeviceMappings {
@@ -172,23 +172,23 @@ func (i instance) scalingGroup() string { return kind.TagsOf(i)["aws:autoscaling
 
 func (i instance) profile() string { return ref.RoleName(val.Str(val.Of(i.IamInstanceProfile).Arn)) }
 
-// ofAutoMode reports whether EKS itself runs the node. Karpenter gives its nodes the same tag, and they outlive the cluster.
+// ofAutoMode reports whether EKS Auto Mode runs the node. The tag is not enough: Karpenter's nodes have it too, and outlive the cluster.
 func (i instance) ofAutoMode() bool {
 	return val.Of(val.Of(i.Operator).Managed) && kind.TagsOf(i)[ref.AutoModeTag] != ""
 }
 
-// stoppedAt reads the only place where AWS gives that time, such as "User initiated (2024-05-01 10:00:00 GMT)".
+// stoppedAt parses the stop time from StateTransitionReason, the only field that has it: "User initiated (2024-05-01 10:00:00 GMT)".
 func (i instance) stoppedAt() time.Time {
 	if i.state() != types.InstanceStateNameStopped {
 		return time.Time{}
 	}
-	at, _ := time.Parse("2006-01-02 15:04:05 MST)", val.Tail(val.Str(i.StateTransitionReason), "(")) // without it, the time is unknown
+	at, _ := time.Parse("2006-01-02 15:04:05 MST)", val.Tail(val.Str(i.StateTransitionReason), "(")) // zero if it does not parse
 	return at
 }
 
 var databaseID = regexp.MustCompile(`\bdb-[A-Z0-9]{10,}`)
 
-// customDatabase returns the RDS Custom database that an instance or a volume serves. RDS puts its id into their names.
+// customDatabase returns the RDS Custom database that an instance or a volume serves. RDS puts the database's id in their Name tag.
 func customDatabase[T any](item T) []string {
 	tags := kind.TagsOf(item)
 	if tags["AWSRDSCustom"] == "" {

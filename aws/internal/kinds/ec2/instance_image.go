@@ -24,20 +24,20 @@ var (
 	createTags     = api.For((*ec2.Client).CreateTags)
 )
 
-// takeFinalImage is an instance's final snapshot.
+// takeFinalImage creates an AMI, which serves as an instance's final snapshot.
 var takeFinalImage = kind.NewWrite(imageAndWait, imageScript, stopInstances, describeInstances, createImage, describeImages, createTags)
 
 func finalTags(name string) []types.Tag {
 	return tagList(map[string]string{"Name": name, graph.FinalSnapshotTag: name})
 }
 
-// stopsForImage reports whether the instance is stopped first, so that the image has its last writes. EC2 reboots any other.
-// A scaling group would terminate a member that stops, and a stop would wipe an instance store before there is an image.
+// stopsForImage reports whether to stop the instance first, so that the image has its last writes; otherwise EC2 reboots it. A stop is
+// avoided if an Auto Scaling group would terminate the stopped instance, or if it would wipe an instance store before the image exists.
 func (i instance) stopsForImage() bool {
 	return i.running() && i.whyUnstoppable() == "" && !i.mayHaveStore() && i.scalingGroup() == ""
 }
 
-// outlivingVolumes returns those that are not deleted with the instance, but for the root. They stay, or get snapshots of their own.
+// outlivingVolumes returns the non-root volumes that survive termination. They are kept, or get final snapshots of their own.
 func (i instance) outlivingVolumes() []types.InstanceBlockDeviceMapping {
 	return val.Where(i.BlockDeviceMappings, func(device types.InstanceBlockDeviceMapping) bool {
 		return device.Ebs != nil && !val.Of(device.Ebs.DeleteOnTermination) && val.Str(device.DeviceName) != val.Str(i.RootDeviceName)
@@ -54,7 +54,7 @@ func imageRequest(i instance, name string) *ec2.CreateImageInput {
 	}
 }
 
-// finalImages returns those of the job's name. A delete that was tried twice has taken two.
+// finalImages returns the images tagged with the job's snapshot name. A retried delete may have taken more than one.
 func finalImages(j *kind.Job) ([]types.Image, error) {
 	in := &ec2.DescribeImagesInput{Owners: []string{"self"}, Filters: filter("tag:"+graph.FinalSnapshotTag, j.Snapshot)}
 	var found []types.Image
@@ -65,7 +65,7 @@ func finalImages(j *kind.Job) ([]types.Image, error) {
 	return val.Where(found, func(one types.Image) bool { return kind.TagsOf(one)[graph.FinalSnapshotTag] == j.Snapshot }), err
 }
 
-// imageAndWait returns once the image is available: one that fails after the instance has gone is no way back.
+// imageAndWait takes the final image and waits until it is available. An image that fails after termination cannot be taken again.
 func imageAndWait(j *kind.Job, i *instance) error {
 	if j.Snapshot == "" {
 		return nil
@@ -85,7 +85,7 @@ func imageAndWait(j *kind.Job, i *instance) error {
 		err = makeImage(j, *i, len(earlier))
 	}
 	if err != nil {
-		// A delete goes on past "not found", and must not if that was said of anything else, such as a key.
+		// A delete treats "not found" as success, but here it could refer to something else, such as a KMS key.
 		return fmt.Errorf("its final image could not be taken, so %s: %w", outcome, withoutGone(err))
 	}
 	return nil
@@ -136,17 +136,17 @@ func imageScript(i instance, name string) []kind.Command {
 		commands = append(commands, kind.CommandFor(stopInstances.Operation, &ec2.StopInstancesInput{InstanceIds: val.One(i.InstanceId)}),
 			until(unstopped, val.Str(i.InstanceId)))
 	}
-	// A script never learns the ids of the snapshots, so it has them tagged as they are made.
+	// A script never learns the snapshots' ids, so they are tagged at creation.
 	in := imageRequest(i, name)
 	in.TagSpecifications = append(in.TagSpecifications,
 		types.TagSpecification{ResourceType: types.ResourceTypeSnapshot, Tags: finalTags(name)})
-	// This prints "waiting" while the image is not listed yet, too.
+	// The query also prints "waiting" while the image is not listed yet.
 	const unfinished = "ec2 describe-images --owners self --filters Name=name,Values={id} " +
 		"--query [Images[?State=='available']][?length(@)==`0`].to_string('waiting')"
 	return append(commands, kind.CommandFor(createImage.Operation, in), until(unfinished, name))
 }
 
-// findFinalImage returns the id of the newest one that can be launched.
+// findFinalImage returns the id of the newest final image that can be launched.
 func findFinalImage(j *kind.Job) (*string, error) {
 	if j.Snapshot == "" {
 		return nil, errors.New("no final image of it was taken")

@@ -15,7 +15,7 @@ import (
 	"unsnarl/graph"
 )
 
-// launchAgain launches a copy from the final image. All that keeps it closed goes into this one call.
+// launchAgain launches a copy from the final image. Every setting that restricts access is sent in the launch call itself.
 var launchAgain = kind.Writes(
 	kind.NewWrite(launchCopy, nil, launchCalls...),
 	kind.NewWrite(confirmCopy, nil, append(launchCalls, describeInstances)...),
@@ -24,8 +24,8 @@ var launchAgain = kind.Writes(
 var launchCalls = []api.Op{describeImages, api.For((*ec2.Client).DescribeKeyPairs), api.For((*ec2.Client).DescribeInstanceTypes),
 	api.For((*ec2.Client).RunInstances)}
 
-// confirmCopy follows a launch whose answer was lost. The undo has then picked a copy by its looks, which the copy of a twin
-// shares. The token tells them apart, and makes EC2 launch each only once.
+// confirmCopy handles a launch whose reply was lost. The undo then finds the copy by its attributes, and may pick the copy of an identical
+// instance. The client token distinguishes the two, and makes EC2 launch each only once.
 func confirmCopy(j *kind.Job, i *instance) error {
 	if val.Str(i.ClientToken) == j.Snapshot {
 		return nil
@@ -68,7 +68,7 @@ func launchCopy(j *kind.Job, i *instance) (err error) {
 // addressTaken matches a refusal such as "Address 10.0.1.5 is in use".
 var addressTaken = regexp.MustCompile(`(?i)\b(address(es)?|ip)\b.*\bin use`)
 
-// withAnyAddresses is for a subnet that has given an address to something else since. The receipt names the new ones.
+// withAnyAddresses lets EC2 choose the addresses, for when an old address has been taken since. The receipt lists the new addresses.
 func withAnyAddresses(in ec2.RunInstancesInput) *ec2.RunInstancesInput {
 	in.NetworkInterfaces = slices.Clone(in.NetworkInterfaces)
 	for n := range in.NetworkInterfaces {
@@ -81,7 +81,7 @@ func withAnyAddresses(in ec2.RunInstancesInput) *ec2.RunInstancesInput {
 	return &in
 }
 
-// keyPairIfAny drops a key pair that has gone, since EC2 would refuse the launch. The image has the key itself.
+// keyPairIfAny returns nil if the key pair has been deleted, since EC2 would refuse the launch. The image already contains the key.
 func keyPairIfAny(j *kind.Job, name *string) (*string, error) {
 	if val.Str(name) == "" {
 		return nil, nil
@@ -93,7 +93,7 @@ func keyPairIfAny(j *kind.Job, name *string) (*string, error) {
 	return name, nil
 }
 
-// chosenProcessors is nil if the instance had its type's defaults. EC2 describes those too, and some types refuse to be told them.
+// chosenProcessors returns the CPU options to request, or nil if they are the instance type's defaults, which some types reject.
 func chosenProcessors(j *kind.Job, i instance) (*types.CpuOptionsRequest, error) {
 	if i.CpuOptions == nil {
 		return nil, nil
@@ -132,7 +132,7 @@ func launchRequest(i instance) *ec2.RunInstancesInput {
 	if i.CpuCredits != nil {
 		in.CreditSpecification = &types.CreditSpecificationRequest{CpuCredits: i.CpuCredits}
 	}
-	// Not every type can be told the defaults of these.
+	// Send these options only if they are not the default, which some instance types reject.
 	if val.Of(i.MaintenanceOptions).AutoRecovery == types.InstanceAutoRecoveryStateDisabled {
 		in.MaintenanceOptions = requestFor[types.InstanceMaintenanceOptionsRequest](i.MaintenanceOptions)
 	}
@@ -143,7 +143,7 @@ func launchRequest(i instance) *ec2.RunInstancesInput {
 		in.InstanceMarketOptions = &types.InstanceMarketOptionsRequest{MarketType: types.MarketType(i.InstanceLifecycle)}
 	}
 	if i.InstanceLifecycle == types.InstanceLifecycleTypeSpot {
-		in.InstanceInitiatedShutdownBehavior = "" // a one-time request allows no choice
+		in.InstanceInitiatedShutdownBehavior = "" // a one-time Spot request does not accept it
 	} else {
 		in.CapacityReservationSpecification = requestFor[types.CapacityReservationSpecification](i.CapacityReservationSpecification)
 	}
@@ -152,14 +152,14 @@ func launchRequest(i instance) *ec2.RunInstancesInput {
 		in.NetworkInterfaces = []types.InstanceNetworkInterfaceSpecification{{DeviceIndex: new(int32(0)), DeleteOnTermination: new(true),
 			SubnetId: i.SubnetId, Groups: groupIDs(i.SecurityGroups), PrivateIpAddress: i.PrivateIpAddress}}
 	}
-	// Unless it is told, EC2 gives a public address wherever the subnet does. It can be told only of a single new interface.
+	// By default the subnet decides whether there is a public address. EC2 accepts an override only for a single, new interface.
 	if first := &in.NetworkInterfaces[0]; len(in.NetworkInterfaces) == 1 && first.NetworkInterfaceId == nil {
 		first.AssociatePublicIpAddress = &i.AssociatePublicIpAddress
 	}
 	return in
 }
 
-// requestFor copies an optional part of a description into its twin in a request.
+// requestFor converts an optional struct from a description to the matching request type.
 func requestFor[To, From any](from *From) *To {
 	if from == nil {
 		return nil
@@ -167,7 +167,7 @@ func requestFor[To, From any](from *From) *To {
 	return val.Recast[To](from)
 }
 
-// placement leaves the zone to the subnet, and names the group and the host in one way each, as EC2 demands.
+// placement omits the zone, which the subnet implies. EC2 accepts only one identifier each for the placement group and the host.
 func (i instance) placement() *types.Placement {
 	was := val.Of(i.Placement)
 	asked := &types.Placement{Tenancy: was.Tenancy, Affinity: was.Affinity, PartitionNumber: was.PartitionNumber,
@@ -178,7 +178,7 @@ func (i instance) placement() *types.Placement {
 	return asked
 }
 
-// ownInterfaces leaves out those that ECS and Kubernetes attach to a node, and will attach again.
+// ownInterfaces leaves out the interfaces that ECS and Kubernetes attach to a node, since they will attach new ones.
 func (i instance) ownInterfaces() []types.InstanceNetworkInterface {
 	return val.Where(i.NetworkInterfaces, func(n types.InstanceNetworkInterface) bool {
 		ofPods := strings.HasPrefix(val.Str(n.Description), "aws-K8S-") || val.Str(n.InterfaceType) == "trunk"
@@ -195,7 +195,7 @@ func (i instance) primaryInterface() types.InstanceNetworkInterface {
 	return i.NetworkInterfaces[at]
 }
 
-// interfaceRequests attaches again the interfaces that outlived the instance, and describes the others anew.
+// interfaceRequests reattaches the interfaces that outlived the instance, and asks for new copies of the others.
 func interfaceRequests(i instance) []types.InstanceNetworkInterfaceSpecification {
 	return val.Map(i.ownInterfaces(), func(n types.InstanceNetworkInterface) types.InstanceNetworkInterfaceSpecification {
 		at := val.Of(n.Attachment)
@@ -218,7 +218,7 @@ func interfaceRequests(i instance) []types.InstanceNetworkInterfaceSpecification
 			}
 		}
 		if len(n.Ipv6Addresses) == 0 {
-			spec.Ipv6AddressCount = new(int32(0)) // or the subnet may give it one, which the internet can reach
+			spec.Ipv6AddressCount = new(int32(0)) // otherwise the subnet may assign an IPv6 address, which the internet can reach
 		}
 		spec.Ipv4Prefixes = *val.Recast[[]types.Ipv4PrefixSpecificationRequest](n.Ipv4Prefixes)
 		spec.Ipv6Prefixes = *val.Recast[[]types.Ipv6PrefixSpecificationRequest](n.Ipv6Prefixes)

@@ -16,7 +16,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// One that was stopped before it was parked stays stopped when it is woken.
+// An instance that was already stopped when it was parked stays stopped when it is woken.
 var instanceSwitch = kind.Switch[instance]{
 	Off: kind.Do((*ec2.Client).StopInstances, func(i instance) *ec2.StopInstancesInput {
 		return val.When(i.running(), ec2.StopInstancesInput{InstanceIds: val.One(i.InstanceId)})
@@ -29,10 +29,10 @@ var (
 	startAgain        = kind.NewWrite(startIfItRan, nil, describeInstances, api.For((*ec2.Client).StartInstances))
 )
 
-// ebsOnlyType matches the common families that have no instance store, such as t3a and m7i-flex. AWS is asked about any other.
+// ebsOnlyType matches common families with no instance store, such as t3a and m7i-flex. Other types need a DescribeInstanceTypes call.
 var ebsOnlyType = regexp.MustCompile(`^(t\d|[cmr][4-9])[abgin]*(-flex)?\.`)
 
-// stopDetails tell what a stop would do. If one cannot be read, describeStop assumes the worst.
+// stopDetails read what stopping the instance would lose or change. If a read fails, describeStop assumes the worst.
 var stopDetails = kind.Optional(kind.Details(
 	kind.Get((*ec2.Client).DescribeInstanceTypes,
 		func(i instance) *ec2.DescribeInstanceTypesInput {
@@ -100,7 +100,7 @@ func describeStop(d *kind.Draft, i instance) {
 	}
 }
 
-// lentAddress returns the public address that the instance has only until it stops, or "".
+// lentAddress returns the auto-assigned public address, which the instance loses when it stops, or "".
 func (i instance) lentAddress() string {
 	public := val.Of(i.primaryInterface().Association)
 	if val.Str(public.IpOwnerId) != "amazon" {
@@ -109,7 +109,7 @@ func (i instance) lentAddress() string {
 	return val.Str(public.PublicIp)
 }
 
-// current describes the instance as it is now. It has no state while AWS does not list it.
+// current reads the instance again. The result has no state if AWS does not list the instance.
 func (i instance) current(j *kind.Job) (instance, error) {
 	in := &ec2.DescribeInstancesInput{Filters: filter("instance-id", val.Str(i.InstanceId)), IncludeManagedResources: new(true)}
 	out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeInstances, in)
@@ -138,9 +138,9 @@ func startIfItRan(j *kind.Job, i *instance) error {
 	return awaitRunning(j, i)
 }
 
-// awaitRunning is needed because EC2 accepts a start or a launch that then fails, as it does when it cannot use a volume's key.
+// awaitRunning waits for the instance to run. EC2 can accept a start or launch that then fails, as when it cannot use a volume's KMS key.
 func awaitRunning(j *kind.Job, i *instance) error {
-	const lag = time.Minute // EC2 may show the earlier state for so long
+	const lag = time.Minute // how long EC2 may still show the previous state
 	began, started := time.Now(), false
 	return kind.Wait{For: "it to run", Patience: switchPatience}.Until(j, func() (bool, error) {
 		now, err := i.current(j)

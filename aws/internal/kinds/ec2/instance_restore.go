@@ -17,19 +17,19 @@ import (
 	"unsnarl/graph"
 )
 
-// instancePart is a volume or an interface that is deleted with its instance, and that EC2 makes anew with the copy.
+// instancePart is a volume or interface that is deleted with its instance, and that EC2 creates again when it launches the copy.
 type instancePart struct {
-	Slot     string  // a volume's device, or see slotOf
-	KmsKeyId *string // an undo brings the key back first
+	Slot     string  // a volume's device name, or an interface's slotOf
+	KmsKeyId *string // an undo restores the key first
 	Tags     map[string]string
 }
 
-// slotOf tells an interface by its network card and its index there, which its copy has too.
+// slotOf identifies an interface by its network card and device index, such as "0/1". Both are the same on a restored instance.
 func slotOf(n types.InstanceNetworkInterface) string {
 	return fmt.Sprintf("%d/%d", val.Of(val.Of(n.Attachment).NetworkCardIndex), val.Of(val.Of(n.Attachment).DeviceIndex))
 }
 
-// partIDs returns the ids of its volumes and interfaces, by their slots.
+// partIDs returns the ids of the instance's volumes and interfaces, by slot.
 func (i instance) partIDs() map[string]string {
 	ids := map[string]string{}
 	for _, device := range i.BlockDeviceMappings {
@@ -52,7 +52,7 @@ func (i *instance) addPart(id, key *string, tags map[string]string) {
 	}
 }
 
-// instanceDiffers leaves out the ids of its volumes and interfaces, whose devices and addresses are compared.
+// instanceDiffers lists the fields that may differ in a copy. Volumes and interfaces get new ids, but keep their devices and addresses.
 var instanceDiffers = []string{"AmiLaunchIndex", "ClientToken", "StateReason", "StateTransitionReason", "State.Code",
 	"MetadataOptions.State", "Ebs.VolumeId", "Ebs.Status", "NetworkInterfaceId", "AttachmentId", "Attachment.Status", "MacAddress",
 	"Association", "PublicIpAddress", "PublicDnsName", "PrivateDnsName", "IamInstanceProfile.Id", "Placement.GroupId",
@@ -78,13 +78,13 @@ var restoreInstance = kind.Restore[instance]{
 		launchAgain,
 		kind.NewWrite(awaitRunning, nil, describeInstances),
 		kind.NewWrite(finishParts, nil, describeInstances, createTags, api.For((*ec2.Client).ModifyNetworkInterfaceAttribute)),
-		// EC2 takes this of an instance only while that has one interface.
+		// EC2 accepts SourceDestCheck for an instance only while the instance has a single interface.
 		kind.Do((*ec2.Client).ModifyInstanceAttribute, func(i instance) *ec2.ModifyInstanceAttributeInput {
 			routes := i.SourceDestCheck != nil && !*i.SourceDestCheck && len(i.NetworkInterfaces) <= 1
 			return val.When(routes, ec2.ModifyInstanceAttributeInput{InstanceId: i.InstanceId, SourceDestCheck: flag(false)})
 		}),
 		kind.NewWrite(attachVolumes, nil, describeInstances, api.For((*ec2.Client).AttachVolume)),
-		// It has booted without those volumes, and mounts them only at a boot.
+		// The instance booted without the volumes attached above, and mounts them only at boot.
 		kind.Do((*ec2.Client).RebootInstances, func(i instance) *ec2.RebootInstancesInput {
 			return val.When(i.running() && len(i.outlivingVolumes()) > 0, ec2.RebootInstancesInput{InstanceIds: val.One(i.InstanceId)})
 		}),
@@ -94,7 +94,7 @@ var restoreInstance = kind.Restore[instance]{
 	),
 }
 
-// describeCopy says what an instance that is launched from its final image would be without.
+// describeCopy records what an instance launched from the final image would lack.
 func describeCopy(d *kind.Draft, i instance) {
 	if i.RootDeviceType == types.DeviceTypeInstanceStore {
 		d.NoFinalSnapshot("EC2 makes an image only of an instance whose root volume is on EBS")
@@ -120,7 +120,7 @@ var readCredits = kind.Get((*ec2.Client).DescribeInstanceCreditSpecifications,
 
 var describeInterfaceAttribute = api.For((*ec2.Client).DescribeNetworkInterfaceAttribute)
 
-// readPublicAddress asks the interface of a stopped instance, which shows no address until it starts.
+// readPublicAddress reads whether the instance gets a public address. A stopped instance shows none, so its interface is asked.
 func readPublicAddress(l *kind.Look, i *instance) error {
 	primary := i.primaryInterface()
 	i.AssociatePublicIpAddress = i.lentAddress() != ""
@@ -131,7 +131,7 @@ func readPublicAddress(l *kind.Look, i *instance) error {
 		NetworkInterfaceId: primary.NetworkInterfaceId, Attribute: types.NetworkInterfaceAttributeAssociatePublicIpAddress})
 	i.AssociatePublicIpAddress = val.Of(val.Of(out).AssociatePublicIpAddress)
 	if refusal, is := errors.AsType[*api.Error](err); is && refusal.Code == "InvalidParameterValue" {
-		return nil // this endpoint has no such attribute
+		return nil // this API endpoint does not support the attribute
 	}
 	return err
 }
@@ -164,7 +164,7 @@ var readParts = kind.Details(
 		}),
 )
 
-// finishParts gives the new volumes and interfaces what a launch cannot give to each by itself.
+// finishParts gives each new volume and interface the settings that a launch cannot set individually, such as tags.
 func finishParts(j *kind.Job, i *instance) error {
 	now, err := i.current(j)
 	ids := now.partIDs()
@@ -182,7 +182,7 @@ func finishParts(j *kind.Job, i *instance) error {
 	return err
 }
 
-// attachVolumes attaches those that outlived the instance, or that the undo has restored. An earlier attempt may have attached some.
+// attachVolumes attaches the volumes that outlived the instance or were restored, except any that an earlier attempt attached.
 func attachVolumes(j *kind.Job, i *instance) error {
 	if len(i.outlivingVolumes()) == 0 {
 		return nil
@@ -210,7 +210,7 @@ func attachVolumes(j *kind.Job, i *instance) error {
 	})
 }
 
-// stopIfItWasOff is needed because EC2 launches no instance stopped.
+// stopIfItWasOff stops the copy of a stopped instance, since EC2 cannot launch an instance in the stopped state.
 func stopIfItWasOff(j *kind.Job, i *instance) error {
 	if i.running() || i.InstanceLifecycle == types.InstanceLifecycleTypeSpot {
 		return nil
@@ -222,7 +222,7 @@ func stopIfItWasOff(j *kind.Job, i *instance) error {
 	return awaitStopped(j, i)
 }
 
-// EC2 changes one attribute in a call.
+// ModifyInstanceAttribute changes only one attribute per call.
 var protectInstance = kind.Writes(
 	kind.Do((*ec2.Client).ModifyInstanceAttribute, func(i instance) *ec2.ModifyInstanceAttributeInput {
 		return val.When(i.DisableApiTermination, ec2.ModifyInstanceAttributeInput{InstanceId: i.InstanceId, DisableApiTermination: flag(true)})

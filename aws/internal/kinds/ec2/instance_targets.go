@@ -9,7 +9,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// registration is an instance's place in a target group. AWS ends it with the instance, so no step of a delete records it.
+// registration is an instance's membership of a target group. Termination removes it, so no step of the delete records it.
 type registration struct {
 	TargetGroupArn *string
 	Port           *int32
@@ -32,7 +32,7 @@ var registrations = kind.Each(kind.List[types.TargetGroup]((*elb.Client).Describ
 		})
 	})
 
-// readRegistrations skips a member of a scaling group, which registers its own.
+// readRegistrations skips an instance in an Auto Scaling group, since the group registers its instances itself.
 var readRegistrations = kind.NewDetail(func(l *kind.Look, i *instance) error {
 	if i.scalingGroup() != "" {
 		return nil
@@ -42,7 +42,7 @@ var readRegistrations = kind.NewDetail(func(l *kind.Look, i *instance) error {
 	return err
 }, api.For((*elb.Client).DescribeTargetGroups), api.For((*elb.Client).DescribeTargetHealth))
 
-// registerAgain goes on past a target group that has gone. The receipt names that as a difference.
+// registerAgain skips a target group that no longer exists. The receipt reports that as a difference.
 var registerAgain = kind.NewWrite(func(j *kind.Job, i *instance) error {
 	for _, r := range i.Registrations {
 		in := &elb.RegisterTargetsInput{TargetGroupArn: r.TargetGroupArn, Targets: []types.TargetDescription{{Id: i.InstanceId, Port: r.Port}}}

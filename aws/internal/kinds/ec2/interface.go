@@ -31,7 +31,7 @@ var interfaces = kind.Convert(interfaceListing, func(n types.NetworkInterface) n
 
 var _ = kind.Register(kind.Spec[networkInterface]{
 	Kind: graph.Kind{Name: "network-interface", Noun: "network interface", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing,
-		// Its instance attaches it again, and its Elastic IP has an association of its own.
+		// The instance's restore reattaches the interface, and an Elastic IP's association is a separate resource.
 		Differs: []string{"MacAddress", "RequesterId", "Status", "Attachment", "Association", "PublicDnsName", "PublicIpv4DnsName",
 			"PublicDualStackDnsName", "InboundRoutes"}},
 	Known:    kind.Known{IDs: "eni", ARNs: "ec2:network-interface", Terraform: "aws_network_interface", Stack: "AWS::EC2::NetworkInterface"},
@@ -88,7 +88,7 @@ func describeInterface(d *kind.Draft, n networkInterface) {
 		if n.node() != "" {
 			d.Idle = &graph.Idle{Reason: "its node, " + n.node() + ", is gone", Leaked: true}
 		}
-		// Lambda detaches an interface only to delete it, and strands it if it has lost the right to.
+		// Lambda detaches an interface only to delete it. A detached Lambda interface was left behind when Lambda lost that permission.
 		if n.ofService() && n.node() == "" && !strings.HasPrefix(val.Str(n.Description), "AWS Lambda VPC ENI") {
 			d.Doubt(n.service() + " made it, and may attach it again")
 		}
@@ -103,21 +103,21 @@ func describeInterface(d *kind.Draft, n networkInterface) {
 	}
 }
 
-// hold is the way in which an interface is held.
+// hold says who holds an interface, which decides how the interface can be deleted.
 type hold int
 
 const (
 	unattached hold = iota
-	byService       // its description names a kind's resource
-	byPod           // on Fargate
+	byService       // its description names a resource of a supported kind
+	byPod           // an EKS pod on Fargate
 	byVPCLink
-	byTrunk      // it is a branch, for a pod with groups of its own
+	byTrunk      // a branch interface, for a pod with its own security groups
 	withInstance // it is deleted with its instance
 	byInstance   // it outlives its instance
-	byStranger   // a service that no kind covers
+	byStranger   // a service that unsnarl has no kind for
 )
 
-// trunkTag is how EKS says which node's interface a branch hangs on.
+// trunkTag is the tag in which EKS records the trunk interface that a branch interface belongs to.
 const trunkTag = "vpcresources.k8s.aws/trunk-eni-id"
 
 func (n networkInterface) hold() hold {
@@ -125,12 +125,12 @@ func (n networkInterface) hold() hold {
 	switch {
 	case n.Status == types.NetworkInterfaceStatusAvailable && !onInstance:
 		return unattached
-	// ECS describes a node's trunk as it does a task's interface, and deletes it after the node.
+	// ECS gives a node's trunk interface the same description as a task's interface, but deletes it after the node.
 	case onInstance && n.InterfaceType == types.NetworkInterfaceTypeTrunk && val.Of(n.RequesterManaged):
 		return withInstance
 	case !onInstance && n.ofFargatePod():
 		return byPod
-	// Anyone can write a description; only a service's own is believed of an instance's interface.
+	// Anyone can write a description, so on an instance's interface it is trusted only if an AWS service manages the interface.
 	case (!onInstance || val.Of(n.RequesterManaged)) && len(n.owners()) > 0:
 		return byService
 	case n.InterfaceType == types.NetworkInterfaceTypeApiGatewayManaged:
@@ -187,7 +187,7 @@ func (n networkInterface) detaching() bool {
 	return n.Status == types.NetworkInterfaceStatusDetaching || val.Of(n.Attachment).Status == types.AttachmentStatusDetaching
 }
 
-// node returns the instance for which the VPC CNI made the interface. It detaches those that the node may want again.
+// node returns the instance for which the VPC CNI created the interface. The CNI may detach an interface that the node will reuse.
 func (n networkInterface) node() string {
 	node, made := strings.CutPrefix(val.Str(n.Description), "aws-K8S-")
 	if !made {
@@ -196,22 +196,22 @@ func (n networkInterface) node() string {
 	return node
 }
 
-// ofFargatePod tells a pod's interface from an ECS task's, which may be described alike, by the cluster's group.
+// ofFargatePod reports whether the interface is an EKS Fargate pod's. An ECS task's looks alike, but lacks the cluster's security group.
 func (n networkInterface) ofFargatePod() bool {
 	ofCluster := func(g types.GroupIdentifier) bool { return strings.HasPrefix(val.Str(g.GroupName), "eks-cluster-sg-") }
 	likeTask := strings.Contains(val.Str(n.Description), ":attachment/")
 	return strings.HasPrefix(val.Str(n.Description), "fargate-") || likeTask && slices.ContainsFunc(n.Groups, ofCluster)
 }
 
-// serviceSigns names a service by words of its interfaces' descriptions.
+// serviceSigns pairs a phrase in an interface's description with the service that writes it.
 var serviceSigns = [][2]string{
 	{"for directory d-", "Directory Service"}, {"aws-k8s-branch-eni", "an EKS pod"}, {"[DO NOT DELETE] ENI managed by SageMaker", "SageMaker"},
 	{"DMSNetworkInterface", "DMS"}, {"Amazon FSx", "FSx"}, {"WorkSpaces", "WorkSpaces"}, {"QuickSight", "QuickSight"},
 }
 
-// service names who is behind an interface that no kind accounts for.
+// service names the AWS service that owns an interface, when no supported kind does.
 func (n networkInterface) service() string {
-	// These say how an interface is attached, and not by whom.
+	// These values say how an interface is attached, not which service owns it.
 	vague := []string{"interface", "amazon-aws", "branch", "trunk"}
 	for _, sign := range []string{val.Str(val.Of(n.Operator).Principal), string(n.InterfaceType), val.Str(n.RequesterId),
 		val.Str(val.Of(n.Attachment).InstanceOwnerId)} {

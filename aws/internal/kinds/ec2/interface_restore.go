@@ -37,12 +37,12 @@ var restoreInterface = kind.Restore[networkInterface]{
 	),
 }
 
-// standsAlone is true of an interface that an undo makes by a call of its own.
+// standsAlone reports whether an undo creates the interface with its own call, rather than with its instance or service.
 func (n networkInterface) standsAlone() bool {
 	return !n.madeByAService() && (n.hold() == unattached || n.hold() == byInstance)
 }
 
-// readsPublicAddress asks whether an interface gets a public address, which shows nowhere else while its instance is off.
+// readsPublicAddress reads whether an interface gets a public address. Nothing else shows this while its instance is stopped.
 func readsPublicAddress[T any](id func(T) *string, store func(*T, *bool)) kind.Detail[T] {
 	return kind.Optional(kind.Get((*ec2.Client).DescribeNetworkInterfaceAttribute,
 		func(item T) *ec2.DescribeNetworkInterfaceAttributeInput {
@@ -55,7 +55,7 @@ func readsPublicAddress[T any](id func(T) *string, store func(*T, *bool)) kind.D
 		}))
 }
 
-// interfaceSettings is what both a create and a launch take of an interface.
+// interfaceSettings returns the settings that both CreateNetworkInterface and RunInstances accept for an interface.
 func interfaceSettings(j *kind.Job, n types.NetworkInterface) (*ec2.CreateNetworkInterfaceInput, error) {
 	in := &ec2.CreateNetworkInterfaceInput{
 		SubnetId: n.SubnetId, Description: n.Description, Groups: groupIDs(n.Groups),
@@ -76,7 +76,7 @@ func interfaceSettings(j *kind.Job, n types.NetworkInterface) (*ec2.CreateNetwor
 	in.Ipv6Prefixes = *val.Recast[[]types.Ipv6PrefixSpecificationRequest](n.Ipv6Prefixes)
 	for _, a := range n.Ipv6Addresses {
 		address := types.InstanceIpv6Address{Ipv6Address: a.Ipv6Address}
-		if val.Of(a.IsPrimaryIpv6) { // the first becomes the primary one
+		if val.Of(a.IsPrimaryIpv6) { // the first address in the list becomes the primary
 			in.Ipv6Addresses, in.EnablePrimaryIpv6 = slices.Insert(in.Ipv6Addresses, 0, address), new(true)
 		} else {
 			in.Ipv6Addresses = append(in.Ipv6Addresses, address)
@@ -101,7 +101,7 @@ func createInterface(j *kind.Job, n *networkInterface) error {
 	return nil
 }
 
-// attributes has an input for each one that a create does not take. A call takes only one.
+// attributes returns one input for each attribute that the create call cannot set. EC2 changes only one attribute per call.
 func (n networkInterface) attributes() []ec2.ModifyNetworkInterfaceAttributeInput {
 	var all []ec2.ModifyNetworkInterfaceAttributeInput
 	set := func(changed bool, in ec2.ModifyNetworkInterfaceAttributeInput) {
@@ -110,7 +110,7 @@ func (n networkInterface) attributes() []ec2.ModifyNetworkInterfaceAttributeInpu
 			all = append(all, in)
 		}
 	}
-	// A new one does as its subnet says.
+	// A new interface follows its subnet's public address setting unless this is set.
 	set(n.AssociatePublicIpAddress != nil, ec2.ModifyNetworkInterfaceAttributeInput{AssociatePublicIpAddress: n.AssociatePublicIpAddress})
 	set(n.SourceDestCheck != nil && !*n.SourceDestCheck, ec2.ModifyNetworkInterfaceAttributeInput{SourceDestCheck: flag(false)})
 	set(len(n.AssociatedSubnets) > 0, ec2.ModifyNetworkInterfaceAttributeInput{AssociatedSubnetIds: n.AssociatedSubnets})

@@ -32,7 +32,7 @@ var _ = kind.Register(kind.Spec[types.InternetGateway]{
 		d.VPC = cmp.Or(vpcsOf(g.Attachments)...)
 	},
 	Price: kind.Free[types.InternetGateway],
-	// Only the attachment blocks the VPC, but the gateway is of no use without it.
+	// Only the attachment really blocks the VPC. This loose link puts the gateway under the VPC too, since it is useless once detached.
 	Links: kind.Blocks(ref.VPC, "Attachments", "{a} is attached to {b}",
 		func(g types.InternetGateway) []string { return vpcsOf(g.Attachments) }, kind.Loose),
 	Delete: kind.Do((*ec2.Client).DeleteInternetGateway, func(g types.InternetGateway) *ec2.DeleteInternetGatewayInput {

@@ -16,7 +16,7 @@ import (
 
 var _ = kind.Register(kind.Spec[types.KeyPairInfo]{
 	Kind: graph.Kind{Name: "key-pair", Noun: "key pair", Indexed: true, Traits: plumbing,
-		// EC2 works both out from the public key, which is compared, and takes the fingerprint of an imported key in another way.
+		// EC2 derives both fields from the public key, which is compared instead. It computes an imported key's fingerprint differently.
 		Differs: []string{"KeyFingerprint", "KeyType"}},
 	Known: kind.Known{IDs: "key", ARNs: "ec2:key-pair", Terraform: "aws_key_pair", Stack: "AWS::EC2::KeyPair"},
 	List:  kind.List[types.KeyPairInfo]((*ec2.Client).DescribeKeyPairs, &ec2.DescribeKeyPairsInput{IncludePublicKey: new(true)}),
@@ -56,7 +56,7 @@ var _ = kind.Register(kind.Spec[types.PlacementGroup]{
 	Describe: func(d *kind.Draft, g types.PlacementGroup) {
 		d.Is(g.GroupName, "ec2", "placement-group/")
 		d.Name, d.Version, d.ARN = d.ID, val.Str(g.GroupId), cmp.Or(val.Str(g.GroupArn), d.ARN)
-		arn, _ := clue.ParseARN(d.ARN) // only the ARN says whose it is
+		arn, _ := clue.ParseARN(d.ARN) // only the ARN shows the owning account
 		d.Owner(&arn.Account)
 		d.Alias(val.Str(g.GroupId))
 		d.State(string(g.State), "deleted", "deleting")

@@ -20,7 +20,7 @@ import (
 type launchTemplate struct {
 	types.LaunchTemplate
 	Versions []types.LaunchTemplateVersion
-	// ResolvedImages are those that its versions name through a parameter.
+	// ResolvedImages are the images that the template's versions refer to through an SSM parameter.
 	ResolvedImages []string
 }
 
@@ -39,7 +39,7 @@ var _ = kind.Register(kind.Spec[launchTemplate]{
 	List:  kind.NewSource(listTemplates, launchTemplates.Origin, latestVersions.Origin),
 	Tags:  kind.TagsInline,
 	Retag: retag,
-	// A group may pin any version, so what any of them names is in use.
+	// An Auto Scaling group may pin any version, so a resource that any version refers to is in use.
 	Details: kind.Details(
 		kind.Get((*ec2.Client).DescribeLaunchTemplateVersions,
 			func(t launchTemplate) *ec2.DescribeLaunchTemplateVersionsInput {
@@ -104,13 +104,13 @@ var _ = kind.Register(kind.Spec[launchTemplate]{
 var latestVersions = kind.List[types.LaunchTemplateVersion]((*ec2.Client).DescribeLaunchTemplateVersions,
 	&ec2.DescribeLaunchTemplateVersionsInput{Versions: []string{"$Latest"}, MaxResults: templatePage, IncludeManagedResources: new(true)})
 
-// listTemplates spares a call for each template that has only one version, where there are many. Karpenter makes thousands.
+// listTemplates saves a call per single-version template by listing all latest versions at once. Karpenter creates thousands of templates.
 func listTemplates(l *kind.Look) ([]launchTemplate, error) {
 	const many = 20
 	all, err := kind.Fetch(l, launchTemplates)
 	var latest []types.LaunchTemplateVersion
 	if len(all) > many {
-		latest, _ = kind.Fetch(l, latestVersions) // each template that this misses is asked about by itself
+		latest, _ = kind.Fetch(l, latestVersions) // on an error, each template's versions are read separately later
 	}
 	byTemplate := val.Index(latest, func(v types.LaunchTemplateVersion) *string { return v.LaunchTemplateId })
 	return val.Map(all, func(t types.LaunchTemplate) launchTemplate {
@@ -119,7 +119,7 @@ func listTemplates(l *kind.Look) ([]launchTemplate, error) {
 	}), err
 }
 
-// nodeGroup returns the one for which EKS made the template.
+// nodeGroup returns the node group for which EKS created the template.
 func (t launchTemplate) nodeGroup() []string {
 	if !strings.HasPrefix(val.Str(t.LaunchTemplateName), "eks-") {
 		return []string{""}
@@ -161,7 +161,7 @@ var launchLinks = kind.All(
 		names(ref.KMSKey, func(b launchDevice) []string { return val.Strs(val.Of(b.Ebs).KmsKeyId) })),
 )
 
-// resolveImages asks again for the versions whose image is a parameter. The parameter stays in T, so that a restore keeps it.
+// resolveImages looks up the images that versions give as SSM parameters. The versions keep the parameter, so that a restore does too.
 func resolveImages(l *kind.Look, t *launchTemplate) error {
 	if !slices.ContainsFunc(t.data(), func(data launchData) bool { return strings.HasPrefix(val.Str(data.ImageId), "resolve:ssm:") }) {
 		return nil
@@ -174,7 +174,7 @@ func resolveImages(l *kind.Look, t *launchTemplate) error {
 			t.ResolvedImages = val.Union(t.ResolvedImages, val.Map(resolved, func(data launchData) string { return val.Str(data.ImageId) }))
 			return true
 		})
-	// The same call has just succeeded without resolving, so what it lacks is the right to read the parameter.
+	// The same call has just succeeded without ResolveAlias, so the missing permission is ssm:GetParameters.
 	var refusal *api.Error
 	if errors.As(api.UnlessGone(err), &refusal) && (errors.Is(err, graph.ErrDenied) || strings.HasPrefix(refusal.Code, "Ssm")) {
 		denial := api.Answered(api.For((*ec2.Client).DescribeLaunchTemplateVersions).Operation, "AccessDenied", refusal.Message)
@@ -186,8 +186,8 @@ func resolveImages(l *kind.Look, t *launchTemplate) error {
 	return api.UnlessGone(err)
 }
 
-// versionFor returns the version with a number, or else the next one. Groups pin a version by its number, and AWS numbers
-// them in turn, so a restore fills each gap and then deletes the filling.
+// versionFor returns the version with that number, or else the next higher version. Auto Scaling groups pin versions by number and AWS
+// numbers them in sequence, so a restore creates a placeholder for each missing number and then deletes it.
 func (t launchTemplate) versionFor(number int64) types.LaunchTemplateVersion {
 	later := val.Where(t.Versions, func(v types.LaunchTemplateVersion) bool { return val.Of(v.VersionNumber) >= number })
 	if len(later) == 0 {
@@ -208,7 +208,7 @@ func (t launchTemplate) gaps() []string {
 	return numbers
 }
 
-// addVersions asks how far the template has got, so that an attempt which was cut short adds none twice.
+// addVersions starts from the template's current latest version, so that retrying an interrupted restore adds no version twice.
 func addVersions(j *kind.Job, t *launchTemplate) error {
 	if t.versionFor(2).VersionNumber == nil {
 		return nil

@@ -23,7 +23,7 @@ var natGateways = kind.List[types.NatGateway]((*ec2.Client).DescribeNatGateways,
 
 var _ = kind.Register(kind.Spec[natGateway]{
 	Kind: graph.Kind{Name: "nat-gateway", Noun: "NAT gateway", Indexed: true, Wait: time.Minute,
-		// A private gateway is asked for under its old address.
+		// The private address may differ: a restore asks for the old address only for a private gateway.
 		Differs: []string{"InboundRoutes", "NetworkInterfaceId", "AssociationId", "NatGatewayAddresses.PrivateIp"}},
 	Known: kind.Known{IDs: "nat", ARNs: "ec2:natgateway", Terraform: "aws_nat_gateway", Stack: "AWS::EC2::NatGateway"},
 	List:  kind.Convert(natGateways, func(g types.NatGateway) natGateway { return natGateway{NatGateway: g} }),
@@ -109,7 +109,7 @@ func (g natGateway) creation() *ec2.CreateNatGatewayInput {
 		switch {
 		case val.Of(a.IsPrimary) || len(g.NatGatewayAddresses) == 1:
 			in.AllocationId = a.AllocationId
-			in.PrivateIpAddress = val.Of(val.When(a.AllocationId == nil, a.PrivateIp)) // others know a private gateway by it
+			in.PrivateIpAddress = val.Of(val.When(a.AllocationId == nil, a.PrivateIp)) // other networks know a private gateway by this address
 		case a.AllocationId != nil:
 			in.SecondaryAllocationIds = append(in.SecondaryAllocationIds, *a.AllocationId)
 		default:
@@ -119,7 +119,7 @@ func (g natGateway) creation() *ec2.CreateNatGatewayInput {
 	return in
 }
 
-// natIsUp is needed because AWS accepts a create that cannot work, and fails the gateway later.
+// natIsUp reports whether a new gateway is ready. AWS accepts a create call that cannot work, and marks the gateway failed later.
 func natIsUp(found []types.NatGateway) (bool, error) {
 	if len(found) > 0 && found[0].State == types.NatGatewayStateFailed {
 		return false, errors.New("AWS could not make it: " + text.Clean(val.Str(found[0].FailureMessage)))

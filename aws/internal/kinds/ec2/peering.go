@@ -47,7 +47,7 @@ var _ = kind.Register(kind.Spec[peering]{
 				continue
 			}
 			d.ForGood = "its other side would have to accept it again"
-			if p.active() { // the routes of the far side are out of sight
+			if p.active() { // the scan cannot see the other side's routes
 				where := " of account " + cmp.Or(val.Str(side.OwnerId), d.Account) + " in " + cmp.Or(val.Str(side.Region), d.Region)
 				d.Breaks = "it would cut off " + val.Str(side.VpcId) + where
 			}
@@ -89,7 +89,7 @@ var _ = kind.Register(kind.Spec[peering]{
 			kind.Do((*ec2.Client).AcceptVpcPeeringConnection, func(p peering) *ec2.AcceptVpcPeeringConnectionInput {
 				return val.When(p.active(), ec2.AcceptVpcPeeringConnectionInput{VpcPeeringConnectionId: p.VpcPeeringConnectionId})
 			}),
-			// Until then it takes no options.
+			// A peering connection accepts options only once it is active.
 			kind.Await(kind.Wait{For: "it to be active", Patience: 5 * time.Minute}, (*ec2.Client).DescribeVpcPeeringConnections,
 				func(_ *kind.Job, p peering) *ec2.DescribeVpcPeeringConnectionsInput {
 					return val.When(p.active(), ec2.DescribeVpcPeeringConnectionsInput{VpcPeeringConnectionIds: val.One(p.VpcPeeringConnectionId)})
@@ -117,7 +117,7 @@ func (p peering) active() bool {
 	return val.Of(p.Status).Code == types.VpcPeeringConnectionStateReasonCodeActive
 }
 
-// sides returns the requester's, then the accepter's.
+// sides returns the requester's VPC, then the accepter's.
 func (p peering) sides() []types.VpcPeeringConnectionVpcInfo {
 	return []types.VpcPeeringConnectionVpcInfo{val.Of(p.RequesterVpcInfo), val.Of(p.AccepterVpcInfo)}
 }

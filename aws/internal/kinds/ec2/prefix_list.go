@@ -26,7 +26,7 @@ type prefixList struct {
 var prefixLists = kind.List[types.ManagedPrefixList]((*ec2.Client).DescribeManagedPrefixLists,
 	&ec2.DescribeManagedPrefixListsInput{MaxResults: new(int32(100))})
 
-// entriesInACall is the most that a create or a change takes.
+// entriesInACall is the most entries that one create or modify call accepts.
 const entriesInACall = 100
 
 var _ = kind.Register(kind.Spec[prefixList]{
@@ -58,7 +58,7 @@ var _ = kind.Register(kind.Spec[prefixList]{
 		}
 		d.WouldLack(p.IpamPrefixListResolverTargetId != nil, "the IPAM resolver that keeps it up to date")
 		for _, a := range p.Associations {
-			// This account's groups and route tables declare their own links.
+			// This account's security groups and route tables declare their own links to the list. Any other user holds the list here.
 			user, account := val.Str(a.ResourceId), cmp.Or(val.Str(a.ResourceOwner), d.Account)
 			sort := ref.Kind(clue.KindOf(user))
 			if account != d.Account || sort != ref.SecurityGroup && sort != ref.RouteTable {
@@ -103,7 +103,7 @@ func firstOf(entries []types.PrefixListEntry) []types.AddPrefixListEntry {
 	return *val.Recast[[]types.AddPrefixListEntry](entries[:min(len(entries), entriesInACall)])
 }
 
-// addEntries adds those that the create had no room for. AWS takes one change at a time, and each must quote the list's version.
+// addEntries adds the entries that did not fit in the create call. AWS applies one change at a time, and each needs the current version.
 func addEntries(j *kind.Job, p *prefixList) error {
 	if len(p.Entries) <= entriesInACall {
 		return nil

@@ -11,7 +11,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// These are for a month in us-east-1, in US dollars. Traffic is extra.
+// Monthly prices in us-east-1, in US dollars. Traffic is extra.
 const (
 	priceNATGateway        = 0.045 * price.HoursAMonth
 	pricePublicAddress     = 0.005 * price.HoursAMonth
@@ -23,7 +23,7 @@ const (
 	priceArchivedSnapshot  = 0.0125 // for one GiB
 )
 
-// priceVolume is for one GiB.
+// priceVolume is the monthly price of one GiB, by volume type.
 var priceVolume = map[types.VolumeType]float64{"gp3": 0.08, "gp2": 0.10, "io1": 0.125, "io2": 0.125, "st1": 0.045, "sc1": 0.015,
 	"standard": 0.05}
 
@@ -33,7 +33,7 @@ func (v volume) price() kind.Cost {
 	switch v.VolumeType {
 	case types.VolumeTypeIo1:
 		usd += 0.065 * iops
-	case types.VolumeTypeIo2: // cheaper beyond 32,000, and again beyond 64,000
+	case types.VolumeTypeIo2: // cheaper beyond 32,000 IOPS, and again beyond 64,000
 		usd += 0.065*min(iops, 32000) + 0.0455*min(max(0, iops-32000), 32000) + 0.03185*max(0, iops-64000)
 	case types.VolumeTypeGp3:
 		usd += 0.005*max(0, iops-3000) + 0.04*float64(max(0, val.Of(v.Throughput)-125))
@@ -50,7 +50,7 @@ func (s snapshot) price() kind.Cost {
 	return kind.Cost{USD: gib * priceSnapshot}
 }
 
-// price is for Linux on demand. A licence, as for Windows, is the part that is unknown.
+// price is the Linux on-demand price. The cost of a licence, such as for Windows, is reported as unknown.
 func (i instance) price() kind.Cost {
 	if i.state() == types.InstanceStateNameStopped {
 		return kind.Cost{}

@@ -12,7 +12,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// VPC Block Public Access is a setting of the account, so it holds for a copy too. A VPC or a subnet may be excluded from it.
+// VPC Block Public Access is an account setting, so it applies to a copy too. Only a VPC's or subnet's exclusion must be restored.
 type exclusionMode = types.InternetGatewayExclusionMode
 
 var (
@@ -31,8 +31,8 @@ func exclusionOf(l *kind.Look, id string) (types.VpcBlockPublicAccessExclusion, 
 	return types.VpcBlockPublicAccessExclusion{}, err
 }
 
-// readExclusion skips what has no id, as in a region without the feature. If it fails the copy is only more closed,
-// which its BlockPublicAccessStates show.
+// readExclusion reads the exclusion of a VPC or subnet. It skips a nil id, as in a region without the feature. If the read fails, the copy
+// is only more restricted than the original, and its BlockPublicAccessStates show that.
 func readExclusion[T any](id func(T) *string, store func(*T, exclusionMode)) kind.Detail[T] {
 	return kind.Optional(kind.NewDetail(func(l *kind.Look, item *T) error {
 		if id(*item) == nil {
@@ -44,7 +44,7 @@ func readExclusion[T any](id func(T) *string, store func(*T, exclusionMode)) kin
 	}, listExclusions))
 }
 
-// excludeAgain waits for the exclusion, which takes minutes to come into force.
+// excludeAgain recreates the exclusion and waits for it to take effect, which takes minutes.
 func excludeAgain[T any](input func(T) ec2.CreateVpcBlockPublicAccessExclusionInput) kind.Write[T] {
 	return kind.NewWrite(func(j *kind.Job, item *T) error { return exclude(j, input(*item)) }, nil,
 		listExclusions, api.For((*ec2.Client).CreateVpcBlockPublicAccessExclusion))

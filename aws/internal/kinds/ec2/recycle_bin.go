@@ -20,7 +20,7 @@ var _ = api.Register(api.Service{IAM: "rbin", CLI: "rbin", Calls: api.Limit{Burs
 
 type retentionRule = rbin.GetRuleOutput
 
-// readRetention finds for how many days Recycle Bin would keep a resource. A rule that cannot be read promises nothing.
+// readRetention reads how many days Recycle Bin would keep a resource. A rule that cannot be read is assumed not to keep it.
 func readRetention[T any](sort types.ResourceType, store func(item *T, days int32)) kind.Detail[T] {
 	listed := kind.List[types.RuleSummary]((*rbin.Client).ListRules, &rbin.ListRulesInput{ResourceType: sort})
 	rules := kind.Each(listed, (*rbin.Client).GetRule,
@@ -39,7 +39,7 @@ func readRetention[T any](sort types.ResourceType, store func(item *T, days int3
 	}, api.For((*rbin.Client).ListRules), api.For((*rbin.Client).GetRule)))
 }
 
-// retains reports whether a rule covers a resource with some tags. Where a rule's tag has no value, it promises the least.
+// retains reports whether a rule covers a resource with these tags. A rule's tag with no value is read so that the rule covers the least.
 func retains(rule retentionRule, tags map[string]string) bool {
 	has := func(tag types.ResourceTag) bool {
 		value, tagged := tags[val.Str(tag.ResourceTagKey)]
@@ -64,7 +64,7 @@ func describeRetention(d *kind.Draft, days int32) {
 	}
 }
 
-// describeOnlyRetention is for a kind that has no other way back.
+// describeOnlyRetention is describeRetention for a kind that can be restored only from Recycle Bin.
 func describeOnlyRetention(d *kind.Draft, days int32) {
 	describeRetention(d, days)
 	if days == 0 {
@@ -72,7 +72,7 @@ func describeOnlyRetention(d *kind.Draft, days int32) {
 	}
 }
 
-// fromBin restores a resource under its own id.
+// fromBin restores a resource from Recycle Bin, with its original id.
 func fromBin[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I) kind.Write[T] {
 	return kind.NewWrite(func(j *kind.Job, item *T) error {
 		_, err := api.Call(j.Ctx, j.Site, m, input(*item))

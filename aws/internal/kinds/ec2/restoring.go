@@ -12,7 +12,7 @@ import (
 	"unsnarl/graph"
 )
 
-// send makes one of several calls that put settings back. What is there already is from an attempt that was cut short.
+// send makes one of a restore's calls. "Already exists" counts as success, since an interrupted attempt may have made the call.
 func send[C, I, O, Opt any](j *kind.Job, m api.Method[C, I, O, Opt], in *I) error {
 	_, err := api.For(m).Call(j.Ctx, j.Site, in)
 	if errors.Is(err, graph.ErrExists) {
@@ -24,7 +24,7 @@ func send[C, I, O, Opt any](j *kind.Job, m api.Method[C, I, O, Opt], in *I) erro
 // targetsLag is how long EC2 may fail to find something that was restored a moment ago.
 const targetsLag = 10 * time.Second
 
-// sendWhatCanBe puts back some routes or rules, but for those whose targets have gone. The read-back then names those.
+// sendWhatCanBe restores routes or rules, and skips any whose target no longer exists. The undo reports the skipped ones as differences.
 func sendWhatCanBe[T any](j *kind.Job, open []T, put func(T) (targetGone bool, err error)) error {
 	began := time.Now()
 	return kind.Wait{For: "AWS to find what it names", Patience: time.Hour}.Until(j, func() (bool, error) {
@@ -42,7 +42,7 @@ func sendWhatCanBe[T any](j *kind.Job, open []T, put func(T) (targetGone bool, e
 	})
 }
 
-// pick finds a resource in a reply. EC2 may take a moment to show what it has just made, and an undo then tries again.
+// pick finds a resource in a reply, or returns ErrGone. EC2 may be slow to list a new resource, so an undo retries on that error.
 func pick[T any](all []T, id *string, idOf func(T) *string) (T, error) {
 	found, listed := val.Index(all, idOf)[val.Str(id)]
 	if !listed {
@@ -51,11 +51,11 @@ func pick[T any](all []T, id *string, idOf func(T) *string) (T, error) {
 	return found, nil
 }
 
-// without returns the items whose keys none of the others has.
+// without returns the items of all whose key is not in others.
 func without[T any](all, others []T, key func(T) string) []T {
 	taken := val.Map(others, key)
 	return val.Where(all, func(item T) bool { return !slices.Contains(taken, key(item)) })
 }
 
-// onlyIfSet leaves out a flag that is off. EC2 refuses some flags, whatever their value, where they do not apply.
+// onlyIfSet turns false into nil. Where a flag does not apply, EC2 may reject it even if it is false.
 func onlyIfSet(on *bool) *bool { return val.When(val.Of(on), true) }

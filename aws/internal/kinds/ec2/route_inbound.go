@@ -13,7 +13,7 @@ import (
 
 var readRoutes = api.For((*ec2.Client).DescribeRouteTables)
 
-// inbound holds the keys of the routes that lead to a gateway. Its copy has another id, so they must be pointed at that.
+// inbound holds the keys of the routes that target a gateway. A restored gateway has a new id, so these routes must be updated.
 type inbound struct{ InboundRoutes []string }
 
 func (r route) leadsToID(id *string) bool {
@@ -30,7 +30,7 @@ func (in *inbound) read(l *kind.Look, target *string, vpcs ...string) error {
 	return err
 }
 
-// repoint gives a target to those of the routes that still lead nowhere. One that someone has changed since is left as it is.
+// repoint points the routes that are still blackholes at target. A route that someone has changed since is left alone.
 func (in inbound) repoint(j *kind.Job, target ec2.ReplaceRouteInput, vpcs ...string) error {
 	if len(in.InboundRoutes) == 0 {
 		return nil

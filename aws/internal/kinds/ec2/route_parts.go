@@ -14,8 +14,8 @@ import (
 	"unsnarl/graph"
 )
 
-// An endpoint route is the one sort of route that blocks its target, a Gateway Load
-// Balancer's endpoint. It may be in the main table, which goes only with the VPC.
+// An endpoint route targets a Gateway Load Balancer endpoint, and is the only type of route that blocks its target. It needs a kind of its
+// own because it may be in the main route table, which is deleted only with the VPC.
 var _ = kind.Register(kind.Spec[route]{
 	Kind:  graph.Kind{Name: "endpoint-route", Noun: "route", Attachment: true, Traits: joining},
 	Known: kind.Known{Nameless: "other tools do not tell it from any other route"},
@@ -23,7 +23,7 @@ var _ = kind.Register(kind.Spec[route]{
 	Find:  kind.Filtered("route-table-id", func(r route) *string { return r.RouteTableId }, routeTables.Origin),
 	Tags:  kind.NoTags,
 	Describe: func(d *kind.Draft, r route) {
-		// A gateway endpoint's routes are for a prefix list, and it takes them with it.
+		// Skip a gateway endpoint's routes (their destination is a prefix list): AWS deletes them with the endpoint.
 		d.Gone = r.addresses() == "" || !r.leadsTo("vpce-")
 		d.ID, d.Name, d.VPC, d.Version = r.key(), r.addresses()+" in "+val.Str(r.RouteTableId), val.Str(r.VpcId), val.Str(r.GatewayId)
 	},
@@ -44,7 +44,7 @@ var _ = kind.Register(kind.Spec[route]{
 type tableAssociation struct {
 	types.RouteTableAssociation
 	VpcId *string
-	// SafeWithout means that the subnet would be no more open on the VPC's main table, which is where a new subnet starts.
+	// SafeWithout means that the subnet would be no more exposed on the VPC's main route table, which a new subnet uses at first.
 	SafeWithout bool
 }
 

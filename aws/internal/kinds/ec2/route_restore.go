@@ -18,7 +18,7 @@ var (
 	replaceRoute = api.For((*ec2.Client).ReplaceRoute)
 )
 
-// A main table comes with its VPC, and gets all but the first of these.
+// A main route table is created with its VPC, so its restore skips the first call.
 var restoreTable = kind.Restore[types.RouteTable]{Calls: kind.Writes(
 	kind.Make((*ec2.Client).CreateRouteTable,
 		func(_ *kind.Job, t types.RouteTable) *ec2.CreateRouteTableInput {
@@ -40,7 +40,7 @@ var restoreTable = kind.Restore[types.RouteTable]{Calls: kind.Writes(
 	kind.NewWrite(addRoutes, nil, createRoute, replaceRoute),
 )}
 
-// addedRoutes returns those that someone made or changed and that lead somewhere, without the ones that an endpoint accounts for.
+// addedRoutes returns the routes that someone added or changed, except blackhole, local and endpoint routes.
 func addedRoutes(t types.RouteTable) []route {
 	return val.Where(routesOf(t), func(r route) bool {
 		byHand := r.Origin == types.RouteOriginCreateRoute || r.Origin == "" || r.inspects
@@ -54,8 +54,8 @@ func gatewayEndpoints(t types.RouteTable) []string {
 	return val.Union(val.Map(routes, func(r route) string { return val.Str(r.GatewayId) }))
 }
 
-// addRoutes leaves out a route whose target has gone, which must not cost the subnets their table. The undo then names it.
-// It does not go on without a route through an appliance, since that traffic would go unchecked.
+// addRoutes skips a route whose target no longer exists, so that the subnets still get their table; the undo reports the route. A route
+// through an appliance is never skipped, since its traffic would then go uninspected.
 func addRoutes(j *kind.Job, t *types.RouteTable) error {
 	return sendWhatCanBe(j, addedRoutes(*t), func(r route) (targetGone bool, err error) {
 		err = r.put(j)
@@ -65,7 +65,7 @@ func addRoutes(j *kind.Job, t *types.RouteTable) error {
 
 func (r route) put(j *kind.Job) (err error) {
 	in := val.Recast[ec2.CreateRouteInput](r)
-	if in.NetworkInterfaceId != nil { // AWS reports the interface's instance too, and takes only one target
+	if in.NetworkInterfaceId != nil { // AWS also returns the interface's instance, but accepts only one target
 		in.InstanceId = nil
 	}
 	if r.leadsTo("vpce-") {

@@ -50,7 +50,7 @@ func isMain(t types.RouteTable) bool {
 type route struct {
 	types.Route
 	RouteTableId, VpcId *string
-	// inspects means that it sends traffic within the VPC through an appliance. Without it that traffic would go unchecked.
+	// inspects means that the route sends traffic inside the VPC through an appliance, such as a firewall.
 	inspects bool
 }
 
@@ -77,7 +77,7 @@ func (r route) addresses() string {
 	return cmp.Or(val.Str(r.DestinationCidrBlock), val.Str(r.DestinationIpv6CidrBlock))
 }
 
-// key tells a route from all others.
+// key identifies a route by its table and destination.
 func (r route) key() string {
 	return val.Str(r.RouteTableId) + "_" + cmp.Or(r.addresses(), val.Str(r.DestinationPrefixListId))
 }
@@ -93,12 +93,12 @@ func routeThrough(to ref.Kind, attachment func(route) string, options ...kind.Op
 }
 
 var routeLinks = kind.All(
-	// The list in a gateway endpoint's route is AWS's own.
+	// The prefix list in a gateway endpoint's route is managed by AWS, so it gets no link.
 	kind.When(func(r route) bool { return !r.leadsTo("vpce-") },
 		kind.Blocks(ref.PrefixList, "Routes", "{a} has a route for {b}", func(r route) []string { return val.Strs(r.DestinationPrefixListId) },
 			kind.Guard)),
 	routeTo(ref.NATGateway, func(r route) *string { return r.NatGatewayId }, kind.Mended),
-	// An interface that comes back with its instance has no step of its own in which to mend a route.
+	// An interface that is restored with its instance has no step of its own that could repair the route.
 	kind.Refine(routeTo(ref.NetworkInterface, func(r route) *string { return r.NetworkInterfaceId }),
 		func(_ *kind.Draft, r route, link *graph.Link) { link.Mended = r.InstanceId == nil }),
 	routeTo(ref.Instance, func(r route) *string { return r.InstanceId }),

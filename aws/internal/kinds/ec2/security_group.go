@@ -25,7 +25,7 @@ var securityGroups = kind.List[securityGroup]((*ec2.Client).DescribeSecurityGrou
 
 type group struct {
 	types.SecurityGroup
-	// TaggedRules are those of its own rules that have tags, which its permissions do not show.
+	// TaggedRules are the group's own rules that have tags. IpPermissions does not include tags.
 	TaggedRules []types.SecurityGroupRule
 }
 
@@ -72,7 +72,7 @@ func prefixListsIn(g group) []string {
 	})
 }
 
-// groupAssociation lets another VPC use a group.
+// groupAssociation lets another VPC use a security group.
 type groupAssociation = types.SecurityGroupVpcAssociation
 
 var groupAssociations = kind.List[groupAssociation]((*ec2.Client).DescribeSecurityGroupVpcAssociations,

@@ -16,7 +16,7 @@ import (
 	"unsnarl/graph"
 )
 
-// A default group comes with its VPC, and gets all but the first of these calls.
+// A default security group is created with its VPC, so its restore skips the first call.
 var restoreGroup = kind.Restore[group]{Needs: kind.Minor("any tags of its rules", kind.NewDetail(readRuleTags, readRules)),
 	Calls: kind.Writes(
 		kind.Make((*ec2.Client).CreateSecurityGroup,
@@ -38,8 +38,8 @@ var restoreGroup = kind.Restore[group]{Needs: kind.Minor("any tags of its rules"
 
 var readRules = api.For((*ec2.Client).DescribeSecurityGroupRules)
 
-// ownRules splits a group's permissions into one for each rule, with the id of its copy where they name the group itself.
-// Rules that name another group are resources, and are restored as such.
+// ownRules splits a group's permissions into one per rule. Rules that refer to the group itself get its new id (now). Rules that refer to
+// another group are left out: they are separate resources with their own restore.
 func ownRules(all []types.IpPermission, was, now *string) []types.IpPermission {
 	var rules []types.IpPermission
 	for _, p := range all {
@@ -68,7 +68,7 @@ func ownRules(all []types.IpPermission, was, now *string) []types.IpPermission {
 	return rules
 }
 
-// peerOf returns whom one of ownRules is for, and its description.
+// peerOf returns the source or destination of a rule from ownRules, and the rule's description.
 func peerOf(rule types.IpPermission) (peer, description *string) {
 	switch {
 	case len(rule.IpRanges) > 0:
@@ -85,8 +85,8 @@ func ruleKey(rule types.IpPermission) string {
 	return fmt.Sprint(val.Str(rule.IpProtocol), val.Of(rule.FromPort), val.Of(rule.ToPort), val.Strs(peerOf(rule)))
 }
 
-// ruleChanges compares one direction of a new group with the old one's. AWS starts a group by letting everything out, and a
-// default group also by letting its members in. Only those rules are surplus: any other is someone's own since.
+// ruleChanges compares the ingress or egress rules of a new group with the old group's. Only AWS's initial rules (all egress, and in a
+// default group all ingress from its members) count as surplus. Any other extra rule was added by someone since, and is kept.
 func ruleChanges(id *string, was, now []types.IpPermission) (surplus, missing []types.IpPermission) {
 	was, now = ownRules(was, id, id), ownRules(now, id, id)
 	surplus = val.Where(without(now, was, ruleKey), func(rule types.IpPermission) bool {
@@ -96,7 +96,7 @@ func ruleChanges(id *string, was, now []types.IpPermission) (surplus, missing []
 	return surplus, without(was, now, ruleKey)
 }
 
-// refillGroup closes what AWS has opened in a new group, and only then gives it the old one's rules.
+// refillGroup first revokes the rules that AWS gives a new group, and then adds the old group's rules.
 func refillGroup(j *kind.Job, g *group) error {
 	out, err := api.Call(j.Ctx, j.Site, (*ec2.Client).DescribeSecurityGroups, &ec2.DescribeSecurityGroupsInput{GroupIds: val.One(g.GroupId)})
 	if err != nil {
@@ -127,7 +127,7 @@ func refillGroup(j *kind.Job, g *group) error {
 	})
 }
 
-// allow makes a call of its own for each rule that names a prefix list. If the list has gone, the group is only more closed.
+// allow authorizes rules, with a separate call for each that refers to a prefix list. If the list is gone, skipping its rule is safe.
 func allow(j *kind.Job, rules []types.IpPermission, authorize func([]types.IpPermission) error) error {
 	namesList := func(rule types.IpPermission) bool { return len(rule.PrefixListIds) > 0 }
 	if plain := slices.DeleteFunc(slices.Clone(rules), namesList); len(plain) > 0 {
@@ -156,7 +156,7 @@ func ownTags(r types.SecurityGroupRule) []types.Tag {
 	return val.Where(r.Tags, func(t types.Tag) bool { return !strings.HasPrefix(val.Str(t.Key), "aws:") })
 }
 
-// trafficOf tells a rule from the others of its group, but for those that name another group.
+// trafficOf returns a key that identifies a rule within its group. It does not distinguish rules that refer to other groups.
 func trafficOf(r types.SecurityGroupRule) *string {
 	namesItself := val.Str(val.Of(r.ReferencedGroupInfo).GroupId) == val.Str(r.GroupId)
 	peer := val.Strs(r.CidrIpv4, r.CidrIpv6, r.PrefixListId)

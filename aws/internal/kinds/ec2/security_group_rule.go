@@ -15,7 +15,7 @@ import (
 	"unsnarl/graph"
 )
 
-// groupRule is a rule that names another group. The rest go with their group and block nothing.
+// groupRule is a rule that refers to another security group. Other rules are deleted with their group, so they are not resources.
 type groupRule struct {
 	types.SecurityGroupRule
 	GroupName, NamedGroup, GroupVpcId, NamedVpcId string
@@ -26,7 +26,7 @@ var groupRules = kind.List[types.SecurityGroupRule]((*ec2.Client).DescribeSecuri
 
 var _ = kind.Register(kind.Spec[groupRule]{
 	Kind: graph.Kind{Name: "security-group-rule", Noun: "rule", Verb: "revoke", Attachment: true, Severable: true, Traits: plumbing,
-		// These describe the group that it names, which a look at the rule alone does not read.
+		// These fields describe the referenced group, which a look at the rule alone does not read.
 		Differs: []string{"NamedGroup", "NamedVpcId"}},
 	Known: kind.Known{IDs: "sgr", ARNs: "ec2:security-group-rule",
 		Terraform: "aws_vpc_security_group_ingress_rule aws_vpc_security_group_egress_rule aws_security_group_rule",
@@ -92,7 +92,7 @@ func rulesThatName(rules []types.SecurityGroupRule, groups []securityGroup) []gr
 	return found
 }
 
-// rulesAround returns the rules in some groups, and those that name them. Only the groups can be filtered by whom they name.
+// rulesAround returns the rules in the given groups and the rules that refer to them. EC2 can filter only groups, not rules, by reference.
 func rulesAround(l *kind.Look, ids []string) ([]groupRule, error) {
 	naming, err := api.Gather([]string{"ip-permission.group-id", "egress.ip-permission.group-id"}, func(by string) ([]securityGroup, error) {
 		return kind.FetchWhere(l, securityGroups, by, ids)
@@ -112,7 +112,7 @@ func rulesAround(l *kind.Look, ids []string) ([]groupRule, error) {
 
 func (r groupRule) named() []string { return val.Strs(val.Of(r.ReferencedGroupInfo).GroupId) }
 
-// goesStale reports whether the rule reaches across a peering or a transit gateway. AWS then lets the named group go.
+// goesStale reports whether the rule crosses a peering or a transit gateway. AWS then allows deleting the referenced group.
 func (r groupRule) goesStale() bool {
 	elsewhere := r.NamedVpcId != "" && r.GroupVpcId != "" && r.NamedVpcId != r.GroupVpcId
 	return elsewhere || val.Str(val.Of(r.ReferencedGroupInfo).VpcPeeringConnectionId) != ""

@@ -7,7 +7,7 @@ import (
 	"unsnarl/aws/internal/api"
 )
 
-// acrossRegions is checked for an endpoint of a service in another region, and for a service that other regions reach.
+// acrossRegions is the permission needed for an endpoint of a service in another region, or for a service that other regions use.
 const acrossRegions = "vpce:AllowMultiRegion"
 
 var _ = api.Register(api.Service{
@@ -24,7 +24,7 @@ var _ = api.Register(api.Service{
 		"StartInstances": volumeKeyActions,
 		"AttachVolume":   volumeKeyActions,
 		"RunInstances":   append([]string{"iam:PassRole", "ec2:CreateTags"}, volumeKeyActions...),
-		// Private DNS is a hosted zone that is associated with the VPC in the caller's name.
+		// Private DNS associates a hosted zone with the VPC, using the caller's permissions.
 		"CreateVpcEndpoint":                      {"route53:AssociateVPCWithHostedZone", acrossRegions},
 		"DeleteVpcEndpoints":                     {"route53:DisassociateVPCFromHostedZone", acrossRegions},
 		"DeleteVpcEndpointServiceConfigurations": {acrossRegions},

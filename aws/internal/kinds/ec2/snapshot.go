@@ -24,7 +24,7 @@ type snapshot struct {
 	LockExpiresOn *time.Time
 	RetentionDays int32 // in Recycle Bin
 
-	// sharingIsDue makes a scan read whom it is shared with, and sharingRead says that this was done.
+	// sharingIsDue makes a scan read which accounts the snapshot is shared with. sharingRead means that it did.
 	sharingIsDue, sharingRead bool
 }
 
@@ -67,7 +67,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 			fromBin((*ec2.Client).RestoreSnapshotFromRecycleBin, func(s snapshot) *ec2.RestoreSnapshotFromRecycleBinInput {
 				return &ec2.RestoreSnapshotFromRecycleBinInput{SnapshotId: s.SnapshotId}
 			}),
-			// Its image can follow only once it is back.
+			// An image can be restored only after its snapshots have left Recycle Bin.
 			kind.Await(kind.Wait{For: "it to leave Recycle Bin", Patience: 30 * time.Minute}, (*ec2.Client).DescribeSnapshots,
 				func(_ *kind.Job, s snapshot) *ec2.DescribeSnapshotsInput {
 					return &ec2.DescribeSnapshotsInput{OwnerIds: []string{"self"}, Filters: filter("snapshot-id", val.Str(s.SnapshotId))}
@@ -81,20 +81,20 @@ var _ = kind.Register(kind.Spec[snapshot]{
 	Mend: kind.Mend[snapshot]{Protect: lockSnapshot},
 })
 
-// lockSnapshot puts a lock back until the day when it was to end. It uses governance mode, since nobody can lift a compliance lock.
+// lockSnapshot restores a lock with its original expiry. It always uses governance mode, since nobody can remove a compliance lock.
 var lockSnapshot = kind.Do((*ec2.Client).LockSnapshot, func(s snapshot) *ec2.LockSnapshotInput {
 	in := ec2.LockSnapshotInput{SnapshotId: s.SnapshotId, LockMode: types.LockModeGovernance, ExpirationDate: s.LockExpiresOn}
 	left := time.Until(val.Of(s.LockExpiresOn))
-	if left < 24*time.Hour { // the shortest lock
+	if left < 24*time.Hour { // the minimum lock duration is one day
 		in.ExpirationDate, in.LockDuration = nil, new(int32(1))
 	}
 	return val.When(left > 0, in)
 })
 
-// fewCandidates is how many snapshots that look abandoned are each asked about in a scan. Any more are only suspects.
+// fewCandidates limits how many apparently abandoned snapshots a scan checks with a call each. Beyond that they are only suspects.
 const fewCandidates = 100
 
-// listSnapshots reads the locks and the volumes only where there is a snapshot to judge by them.
+// listSnapshots reads snapshot locks and source volumes only if the region has a snapshot.
 func listSnapshots(l *kind.Look) ([]snapshot, error) {
 	found, err := kind.Fetch(l, ownSnapshots)
 	if len(found) == 0 {
@@ -102,7 +102,7 @@ func listSnapshots(l *kind.Look) ([]snapshot, error) {
 	}
 	locks, lockErr := kind.Fetch(l, snapshotLocks)
 	lockOf := val.Index(locks, func(lock types.LockedSnapshotsInfo) *string { return lock.SnapshotId })
-	sources, volumeErr := volumesBehind(l, found) // without them, no snapshot is called an orphan
+	sources, volumeErr := volumesBehind(l, found) // on an error, no snapshot is called an orphan
 	exists := val.Index(sources, func(v types.Volume) *string { return v.VolumeId })
 	all := val.Map(found, func(s types.Snapshot) snapshot {
 		gone := volumeErr == nil && exists[val.Str(s.VolumeId)].VolumeId == nil
@@ -137,7 +137,7 @@ func readSharing(wanted func(snapshot) bool) kind.Detail[snapshot] {
 		})
 }
 
-// lostItsVolume is false for an import or a copy that says so, since the volume that it names never existed.
+// lostItsVolume reports whether the source volume was deleted. An import or a copy may name vol-ffffffff, which never existed.
 func (s snapshot) lostItsVolume() bool {
 	const noVolume = "vol-ffffffff"
 	return s.VolumeGone && val.Str(s.VolumeId) != noVolume && val.Str(s.VolumeId) != ""

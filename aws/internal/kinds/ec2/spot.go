@@ -113,7 +113,7 @@ func requestedLaunch(r spotRequest) []spotLaunch {
 	return val.One(*val.Recast[*spotLaunch](r.LaunchSpecification))
 }
 
-// A one-time request is spent once it has its instance. A persistent one launches another whenever that ends.
+// Only persistent requests are listed: they replace a terminated instance, whereas a one-time request launches only once.
 var _ = kind.Register(kind.Spec[spotRequest]{
 	Kind: graph.Kind{Name: "spot-request", Noun: "persistent Spot request", Verb: "cancel", Deadline: 10 * time.Minute,
 		Traits: graph.Traits{Starter: true}},
@@ -127,7 +127,7 @@ var _ = kind.Register(kind.Spec[spotRequest]{
 		d.Created, d.Gone = val.Of(r.CreateTime), r.Type != types.SpotInstanceTypePersistent
 		d.State(string(r.State), "cancelled closed failed", "")
 		d.Fact("type", string(val.Of(r.LaunchSpecification).InstanceType))
-		if r.State != types.SpotInstanceStateDisabled { // as it is while someone has stopped its instance
+		if r.State != types.SpotInstanceStateDisabled { // a request is disabled while its instance is stopped
 			d.Starts = "it launches an instance whenever it has none"
 		}
 	},
@@ -138,7 +138,7 @@ var _ = kind.Register(kind.Spec[spotRequest]{
 			kind.Uses(ref.Image, "LaunchSpecifications", "{a} names {b}", func(l spotLaunch) []string { return val.Strs(l.ImageId) }),
 			kind.Uses(ref.Subnet, "LaunchSpecifications", "{a} names {b}", func(l spotLaunch) []string { return val.Strs(l.SubnetId) })),
 	),
-	// Cancelling leaves the instance running.
+	// Cancelling a request leaves its instance running, so the instance is terminated too.
 	Delete: kind.Writes(
 		kind.Do((*ec2.Client).CancelSpotInstanceRequests, func(r spotRequest) *ec2.CancelSpotInstanceRequestsInput {
 			return &ec2.CancelSpotInstanceRequestsInput{SpotInstanceRequestIds: val.One(r.SpotInstanceRequestId)}

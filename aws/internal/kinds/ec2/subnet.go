@@ -83,7 +83,7 @@ func (s subnet) ipv6Range() *string {
 	return nil
 }
 
-// createSubnet asks for the IPv6 range only if the VPC has it. A VPC that was itself restored may not.
+// createSubnet asks for the old IPv6 range only if the VPC has it. A restored VPC may not.
 func createSubnet(j *kind.Job, s *subnet) error {
 	if s.ipv6Range() != nil {
 		found, err := kind.FetchWhere(kind.NewLook(j.Ctx, j.Site, nil), vpcs, "vpc-id", val.One(s.VpcId))
@@ -130,7 +130,7 @@ func hasIPv6(j *kind.Job, id *string) (bool, error) {
 	return subnet{Subnet: now}.ipv6Range() != nil, err
 }
 
-// subnetSettings has an input for each setting that is not the default. A call takes only one.
+// subnetSettings returns one input for each setting that is not the default. EC2 changes only one per call.
 func subnetSettings(s subnet) []ec2.ModifySubnetAttributeInput {
 	var all []ec2.ModifySubnetAttributeInput
 	set := func(changed bool, in ec2.ModifySubnetAttributeInput) {

@@ -116,7 +116,7 @@ func (a transitAttachment) connects() bool {
 	return a.ResourceType == types.TransitGatewayAttachmentResourceTypeConnect
 }
 
-// Peering attachments go by two names.
+// peers reports whether this is a peering attachment, for which AWS has two type names.
 func (a transitAttachment) peers() bool {
 	return a.ResourceType == types.TransitGatewayAttachmentResourceTypePeering ||
 		a.ResourceType == types.TransitGatewayAttachmentResourceTypeTgwPeering

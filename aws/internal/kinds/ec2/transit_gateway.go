@@ -23,7 +23,7 @@ var _ = kind.Register(kind.Spec[types.TransitGateway]{
 		d.Created = val.Of(g.CreationTime)
 		d.Owner(g.OwnerId)
 		d.State(string(g.State), "deleted", "deleting")
-		// Its owner sees the attachments of every account.
+		// The owning account sees the attachments of every account, so having none proves that the gateway is unused.
 		d.Orphan("nothing is attached to it")
 	},
 	Price: kind.Free[types.TransitGateway],

@@ -92,14 +92,14 @@ func (v volume) instances() []string {
 	return val.Map(v.Attachments, func(a types.VolumeAttachment) string { return val.Str(a.InstanceId) })
 }
 
-// inUse holds while the volume is being detached too: AWS refuses to delete it then, and a detachment can stick.
+// inUse is also true while the volume is detaching: AWS refuses to delete it then, and a detach can get stuck.
 func (v volume) inUse() bool { return v.State != types.VolumeStateAvailable }
 
 func (v volume) goesWithInstance() bool {
 	return len(v.Attachments) == 1 && val.Of(v.Attachments[0].DeleteOnTermination) && val.Str(v.Attachments[0].InstanceId) != ""
 }
 
-// provisionedIOPS is nil for the types whose figure follows from their size. AWS reports one for them, and refuses it in a create.
+// provisionedIOPS is nil for volume types whose IOPS cannot be chosen, such as gp2. AWS returns a figure but rejects it in a create.
 func (v volume) provisionedIOPS() *int32 {
 	if !slices.Contains([]types.VolumeType{types.VolumeTypeGp3, types.VolumeTypeIo1, types.VolumeTypeIo2}, v.VolumeType) {
 		return nil
@@ -133,7 +133,7 @@ func finalSnapshotsOf(v volume, name string) *ec2.DescribeSnapshotsInput {
 	return val.When(name != "", ec2.DescribeSnapshotsInput{OwnerIds: []string{"self"}, Filters: filters})
 }
 
-// newest returns the snapshot that counts. A delete that was tried twice has taken two of one name.
+// newest returns the latest snapshot. A retried delete may have taken two with the same name.
 func newest(all []types.Snapshot) types.Snapshot {
 	if len(all) == 0 {
 		return types.Snapshot{}
@@ -164,14 +164,14 @@ func snapshotRequest(v volume, name string) *ec2.CreateSnapshotInput {
 		TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeSnapshot, Tags: finalTags(name)}}}
 }
 
-// snapshotAndWait returns once the snapshot is complete: one that fails after the volume has gone is no way back.
+// snapshotAndWait takes the final snapshot and waits until it completes. A snapshot that fails after the delete cannot be taken again.
 func snapshotAndWait(j *kind.Job, v *volume) error {
 	if j.Snapshot == "" {
 		return nil
 	}
 	made, err := api.Call(j.Ctx, j.Site, (*ec2.Client).CreateSnapshot, snapshotRequest(*v, j.Snapshot))
 	if err != nil {
-		// A delete goes on past "not found", and must not if that was said of anything else, such as its key.
+		// A delete treats "not found" as success, but here it could refer to something else, such as the volume's KMS key.
 		return fmt.Errorf("its final snapshot could not be taken: %w", withoutGone(err))
 	}
 	return kind.Wait{For: "its final snapshot", Patience: 12 * time.Hour}.Until(j, func() (bool, error) {

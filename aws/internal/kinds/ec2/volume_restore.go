@@ -14,17 +14,17 @@ import (
 	"unsnarl/graph"
 )
 
-// volumeKeyActions are what EC2 does in the caller's name with the customer key of a volume.
+// volumeKeyActions are the permissions that the caller needs for EC2 to use a volume's customer managed key.
 var volumeKeyActions = []string{"kms:CreateGrant", "kms:Decrypt", "kms:DescribeKey", "kms:GenerateDataKeyWithoutPlaintext",
 	"kms:ReEncryptFrom", "kms:ReEncryptTo"}
 
-// volumeDiffers holds what says how a volume was first made, and not what it is.
+// volumeDiffers lists the fields that may differ in a copy. Most record how the volume was first created.
 var volumeDiffers = []string{"SnapshotId", "SourceVolumeId", "FastRestored", "VolumeInitializationRate", "VolumeArn", "Attachments.State",
 	"RetentionDays"}
 
 var restoreVolume = kind.Restore[volume]{
 	Needs: readRetention(bin.ResourceTypeEbsVolume, func(v *volume, days int32) { v.RetentionDays = days }),
-	// Roles from earlier policies may not read this. Their copies get the cautious default, as they always did.
+	// Optional, because an earlier release's IAM policy lacks this read. The copy then gets the cautious default.
 	WithSnapshot: kind.Optional(kind.Get((*ec2.Client).DescribeVolumeAttribute,
 		func(v volume) *ec2.DescribeVolumeAttributeInput {
 			in := ec2.DescribeVolumeAttributeInput{VolumeId: v.VolumeId, Attribute: types.VolumeAttributeNameAutoEnableIO}
@@ -43,7 +43,7 @@ var restoreVolume = kind.Restore[volume]{
 	),
 }
 
-// makeVolume takes the volume itself out of Recycle Bin if it can, and otherwise makes a copy from the final snapshot.
+// makeVolume restores the volume from Recycle Bin if it can, and otherwise creates a copy from the final snapshot.
 func makeVolume(j *kind.Job, v *volume) error {
 	if v.RetentionDays > 0 {
 		_, err := api.Call(j.Ctx, j.Site, (*ec2.Client).RestoreVolumeFromRecycleBin, &ec2.RestoreVolumeFromRecycleBinInput{VolumeId: v.VolumeId})
@@ -66,9 +66,9 @@ func makeVolume(j *kind.Job, v *volume) error {
 	return err
 }
 
-// awaitVolume is needed because EC2 checks the key only after it has answered. If it may not use that, it deletes the new volume.
+// awaitVolume waits for a new volume. EC2 checks the KMS key only after it has replied, and deletes the volume if it cannot use the key.
 func awaitVolume(j *kind.Job, v *volume) error {
-	const lag = time.Minute // EC2 may not list a new one for so long
+	const lag = time.Minute // how long EC2 may take to list a new volume
 	began := time.Now()
 	return kind.Wait{For: "it to become available", Patience: time.Hour}.Until(j, func() (bool, error) {
 		in := &ec2.DescribeVolumesInput{Filters: filter("volume-id", val.Str(v.VolumeId))}

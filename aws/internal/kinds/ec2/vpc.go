@@ -16,7 +16,7 @@ type vpc struct {
 
 	PublicAccessExclusion exclusionMode
 	DNSFilters            []dnsFilter
-	DNSFailsOpen          bool // queries are answered while DNS Firewall cannot judge them
+	DNSFailsOpen          bool // queries are allowed when DNS Firewall cannot evaluate them
 	ValidatesDNSSEC       bool
 	NoReverseRules        bool // Resolver's own rules for reverse lookups are switched off
 }
@@ -25,7 +25,7 @@ var vpcs = kind.List[types.Vpc]((*ec2.Client).DescribeVpcs, &ec2.DescribeVpcsInp
 
 var _ = kind.Register(kind.Spec[vpc]{
 	Kind: graph.Kind{Name: "vpc", Noun: "VPC", Landmark: true, Indexed: true, Traits: plumbing,
-		// Earlier journals have ChangedDefaults, which named the default parts that an undo now refills.
+		// ChangedDefaults exists only in earlier journals. It listed the VPC's modified default parts, which an undo now restores.
 		Differs: []string{"AssociationId", "VpcEncryptionControlId", "StateMessage", "ChangedDefaults"}},
 	Known:    kind.Known{IDs: "vpc", ARNs: "ec2:vpc", Terraform: "aws_vpc", Stack: "AWS::EC2::VPC", Words: "virtualprivatecloud"},
 	List:     kind.Convert(vpcs, func(v types.Vpc) vpc { return vpc{Vpc: v} }),

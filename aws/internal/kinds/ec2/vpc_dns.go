@@ -26,7 +26,7 @@ var readDNSFilters = kind.Details(
 		},
 		func(v *vpc, out *resolver.ListFirewallRuleGroupAssociationsOutput) {
 			for _, a := range out.FirewallRuleGroupAssociations {
-				if val.Str(a.ManagedOwnerName) == "" { // Firewall Manager sees to its own
+				if val.Str(a.ManagedOwnerName) == "" { // Firewall Manager recreates the associations that it manages
 					v.DNSFilters = append(v.DNSFilters, dnsFilter{a.FirewallRuleGroupId, a.Name, a.Priority, a.MutationProtection})
 				}
 			}
@@ -39,7 +39,7 @@ var readDNSFilters = kind.Details(
 			v.DNSFailsOpen = val.Of(out.FirewallConfig).FirewallFailOpen == types.FirewallFailOpenStatusEnabled
 		}))
 
-// filterDNSAgain is a part of the VPC's own restore, so nothing is put into the VPC unless it succeeds.
+// filterDNSAgain restores DNS Firewall as part of the VPC's own step, so nothing is restored into the VPC unless it succeeds.
 var filterDNSAgain = kind.Writes(
 	kind.DoEach((*resolver.Client).AssociateFirewallRuleGroup, func(v vpc) []resolver.AssociateFirewallRuleGroupInput {
 		return val.Map(v.DNSFilters, func(f dnsFilter) resolver.AssociateFirewallRuleGroupInput {

@@ -56,7 +56,7 @@ func (v vpc) exempted() *string {
 	return val.When(v.BlockPublicAccessStates != nil, val.Str(v.VpcId))
 }
 
-// attributes has an input for each one that is not the default. A call takes only one.
+// attributes returns one input for each attribute that is not the default. EC2 changes only one per call.
 func (v vpc) attributes() []ec2.ModifyVpcAttributeInput {
 	var all []ec2.ModifyVpcAttributeInput
 	if v.EnableDnsSupport != nil && !*v.EnableDnsSupport {
@@ -77,8 +77,8 @@ func (v vpc) ipv6Ranges() []types.VpcIpv6CidrBlockAssociation {
 	})
 }
 
-// ofOwnPool reports whether a range can be asked for again. In place of any other the copy gets none: rules that allow the old
-// range would then let in whoever has it next.
+// ofOwnPool reports whether an IPv6 range is from the account's own pool, and so can be requested again. Any other range is not replaced in
+// the copy: rules that allow the old range would admit whoever gets it next.
 func ofOwnPool(block types.VpcIpv6CidrBlockAssociation) bool {
 	return strings.HasPrefix(val.Str(block.Ipv6Pool), "ipv6pool-")
 }
@@ -96,7 +96,7 @@ func (v vpc) furtherRanges() []ec2.AssociateVpcCidrBlockInput {
 	return all
 }
 
-// encryption is set by the create, so that nothing that sends in the clear can get into the VPC first.
+// encryption returns the encryption controls for the create call, so that no unencrypted resource can enter the VPC before they apply.
 func (v vpc) encryption() *types.VpcEncryptionControlConfiguration {
 	if v.EncryptionControl == nil {
 		return nil

@@ -17,7 +17,7 @@ import (
 
 var vpnGateways = kind.List[types.VpnGateway]((*ec2.Client).DescribeVpnGateways, &ec2.DescribeVpnGatewaysInput{})
 
-// A VPN gateway is not beneath its VPC: it can be attached to another, with its connections and their keys intact.
+// A VPN gateway is not in its VPC's subtree: it can be attached to another VPC, with its connections and their keys intact.
 var _ = kind.Register(kind.Spec[types.VpnGateway]{
 	Kind: graph.Kind{Name: "vpn-gateway", Noun: "VPN gateway", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing,
 		Differs: []string{"VpcAttachments"}},
@@ -54,7 +54,7 @@ type vpnAttachment struct {
 
 func (a vpnAttachment) vpc() []string { return val.Strs(a.VpcId) }
 
-// vpcBehind is the alias of a VPN gateway's attachment, for those that know only the gateway.
+// vpcBehind is an alias of a VPN gateway's attachment, for links from resources that know the gateway's id but not the VPC's.
 func vpcBehind(gateway string) string { return "VPC behind " + gateway }
 
 var _ = kind.Register(kind.Spec[vpnAttachment]{
@@ -89,7 +89,7 @@ var _ = kind.Register(kind.Spec[vpnAttachment]{
 		kind.Do((*ec2.Client).AttachVpnGateway, func(a vpnAttachment) *ec2.AttachVpnGatewayInput {
 			return &ec2.AttachVpnGatewayInput{VpnGatewayId: a.VpnGatewayId, VpcId: a.VpcId}
 		}),
-		// No route can lead to it before that.
+		// A route cannot target the gateway until the gateway is attached.
 		kind.Await(kind.Wait{For: "it to be attached", Patience: 15 * time.Minute}, (*ec2.Client).DescribeVpnGateways,
 			func(_ *kind.Job, a vpnAttachment) *ec2.DescribeVpnGatewaysInput {
 				return &ec2.DescribeVpnGatewaysInput{VpnGatewayIds: val.One(a.VpnGatewayId)}
@@ -116,7 +116,7 @@ func readVPNRoutes(l *kind.Look, a *vpnAttachment) error {
 	return a.read(l, a.VpnGatewayId, a.vpc()...)
 }
 
-// routeToVPNAgain is for the tables that stayed. One that is restored sees to its own routes.
+// routeToVPNAgain repairs the route tables that were not deleted. A restored table adds its routes itself.
 func routeToVPNAgain(j *kind.Job, a *vpnAttachment) error {
 	tables, err := kind.FetchWhere(kind.NewLook(j.Ctx, j.Site, nil), routeTables, "route-table-id", a.PropagatesTo)
 	for _, t := range tables {
@@ -203,7 +203,7 @@ var _ = kind.Register(kind.Spec[types.CustomerGateway]{
 		})},
 })
 
-// number reads one that AWS reports as text, and takes as a number.
+// number parses a value that AWS returns as a string but accepts as a number.
 func number[N int32 | int64](digits *string) *N {
 	n, err := strconv.ParseInt(val.Str(digits), 10, 64)
 	return val.When(err == nil, N(n))
