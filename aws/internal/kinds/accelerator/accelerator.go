@@ -16,7 +16,7 @@ import (
 	"unsnarl/graph/clue"
 )
 
-// An accelerator's listeners and endpoint groups are only its settings, and go in its own step.
+// Listeners and endpoint groups are treated as settings of the accelerator, and are deleted in the accelerator's step.
 type accelerator struct {
 	types.Accelerator
 	Listeners []string
@@ -100,7 +100,7 @@ var _ = kind.Register(kind.Spec[accelerator]{
 	Watch: "globalaccelerator describe-accelerator --accelerator-arn {id} --query Accelerator.Name",
 })
 
-// switchTo leaves alone an accelerator that was disabled already.
+// switchTo enables or disables an accelerator. It makes no call for an accelerator that was disabled to begin with.
 func switchTo(enabled bool) kind.Write[accelerator] {
 	return kind.Do((*globalaccelerator.Client).UpdateAccelerator, func(a accelerator) *globalaccelerator.UpdateAcceleratorInput {
 		return val.When(val.Of(a.Enabled), globalaccelerator.UpdateAcceleratorInput{AcceleratorArn: a.AcceleratorArn, Enabled: &enabled})
@@ -120,7 +120,7 @@ func readGroups(l *kind.Look, a *accelerator) (err error) {
 	return err
 }
 
-// endpoints links to each group's own region.
+// endpoints links an accelerator to its endpoints, each in the region of its endpoint group.
 func endpoints(_ *kind.Draft, a accelerator, shape kind.Shape) []graph.Link {
 	var links []graph.Link
 	for _, g := range a.Groups {

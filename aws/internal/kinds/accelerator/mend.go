@@ -12,7 +12,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// It is enabled last, so that it draws no traffic that it would drop.
+// The accelerator is enabled last, so that it gets no traffic before its listeners are back.
 var mend = kind.Mend[accelerator]{Calls: kind.Writes(
 	kind.NewWrite(listenAgain, nil,
 		api.For((*globalaccelerator.Client).CreateListener), api.For((*globalaccelerator.Client).CreateEndpointGroup)),
@@ -51,7 +51,7 @@ func listenAgain(j *kind.Job, was *accelerator) error {
 	return nil
 }
 
-// listenerLike returns the ARN of a listener if it is still there, or else of one that has its first port.
+// listenerLike returns the old listener's ARN if that listener still exists, or else the ARN of a listener with the same first port.
 func (a accelerator) listenerLike(old types.Listener) *string {
 	if slices.Contains(a.Listeners, val.Str(old.ListenerArn)) {
 		return old.ListenerArn

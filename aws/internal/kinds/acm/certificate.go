@@ -18,7 +18,7 @@ import (
 
 type certificate = types.CertificateDetail
 
-// listed asks for every key type and origin: otherwise ACM leaves out all but RSA 1024 and 2048, and those that came through ACME.
+// listed asks for every key type and origin. By default ACM lists only RSA 1024 and 2048 certificates, and none issued through ACME.
 func listed(roots ...types.RootHierarchyType) kind.Source[string] {
 	in := &acm.ListCertificatesInput{MaxItems: new(int32(1000)), Includes: &types.Filters{KeyTypes: types.KeyAlgorithm("").Values()},
 		CertificateKeyPairOrigins: types.CertificateKeyPairOrigin("").Values(), RootHierarchyTypes: roots}
@@ -27,7 +27,7 @@ func listed(roots ...types.RootHierarchyType) kind.Source[string] {
 	})
 }
 
-// Those under the N2 roots are listed only when they alone are asked for.
+// ACM lists certificates under the N2 roots only in a call that asks for those roots alone.
 var certificateARNs = kind.Join(listed(), listed(types.RootHierarchyTypeN2AmazonManaged, types.RootHierarchyTypeN2Sfg2AmazonManaged),
 	func(usual, others []string) []string { return val.Union(usual, others) })
 

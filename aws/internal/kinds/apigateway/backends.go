@@ -13,8 +13,8 @@ import (
 	"unsnarl/graph/clue"
 )
 
-// backends is what an API's integrations, authorizers and stages name. It holds ids only: the
-// settings themselves may hold secrets, in a stage variable, a header or a URL.
+// backends holds the ids that an API's integrations, authorizers and stages refer to. The settings themselves are not stored: a stage
+// variable, a header or a URL may hold a secret.
 type backends struct {
 	Targets  []string // ARNs
 	Hosts    []string
@@ -24,7 +24,7 @@ type backends struct {
 	Logs     []string
 	Stages   []string
 
-	variables []map[string]string // each stage's
+	variables []map[string]string // one map for each stage
 	texts     []kind.Text
 }
 
@@ -47,7 +47,7 @@ var invocation = regexp.MustCompile(`:lambda:path/[^/]+/functions/(arn:[^/]+)/in
 // direct matches the URI by which API Gateway reaches a queue or a bucket with no function between.
 var direct = regexp.MustCompile(`^arn:([^:]+):apigateway:([^:]+):(?:sqs:path/+(\d{12})/([\w.-]+)|s3:path/+([a-z0-9.-]+)(?:/|$))`)
 
-// reachedBy returns the ARN of what a direct integration's path names, or else the URI as it is.
+// reachedBy returns the ARN of the queue or bucket in a direct integration's URI. Any other URI is returned unchanged.
 func reachedBy(uri string) string {
 	found := direct.FindStringSubmatch(uri)
 	switch {
@@ -59,7 +59,7 @@ func reachedBy(uri string) string {
 	return "arn:" + found[1] + ":sqs:" + found[2] + ":" + found[3] + ":" + found[4]
 }
 
-// addCall records what an integration or an authorizer calls. The stages must have been added.
+// addCall records the backend of an integration or an authorizer. Add the stages first: the URI may use their variables.
 func (b *backends) addCall(uri, role, link *string) {
 	for _, uri := range b.onEachStage(uri) {
 		b.texts = append(b.texts, kind.Text{Field: "an integration", Value: reachedBy(uri)})
@@ -92,7 +92,7 @@ func (b *backends) onEachStage(setting *string) []string {
 	})...)
 }
 
-// with adds to a sorted set what is not empty.
+// with adds the non-empty strings to a sorted set.
 func with(set []string, more ...string) []string {
 	return val.Union(set, val.Where(more, func(s string) bool { return s != "" }))
 }
@@ -104,7 +104,7 @@ func (b backends) describe(d *kind.Draft) {
 	}
 }
 
-// backendLinks takes the kind of VPC link that this version of API Gateway has.
+// backendLinks links an API to its backends. vpcLink is a parameter because each version of API Gateway has its own kind of VPC link.
 func backendLinks(vpcLink ref.Kind) kind.Links[backends] {
 	return kind.All(
 		kind.UsesARNs([]ref.Kind{ref.LambdaFunction, ref.LoadBalancer, ref.Listener, ref.CloudMapService}, "integration uri",

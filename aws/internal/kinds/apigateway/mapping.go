@@ -19,10 +19,10 @@ import (
 type mapping struct {
 	types.BasePathMapping
 	DomainName, DomainNameId *string
-	ApiMappingId             *string // set if version 2 lists it
+	ApiMappingId             *string // set if API Gateway v2 lists the mapping
 }
 
-// rootPath is how version 1 spells the empty path.
+// rootPath is how API Gateway v1 spells the empty path.
 const rootPath = "(none)"
 
 var basePathMappings = kind.Each(domainNames, (*apigateway.Client).GetBasePathMappings,
@@ -36,7 +36,7 @@ var basePathMappings = kind.Each(domainNames, (*apigateway.Client).GetBasePathMa
 		})
 	})
 
-// Only version 2 can remove a path of several levels, and it knows only the public regional domains.
+// Only API Gateway v2 can delete a mapping with a multi-level path, and v2 lists only public regional domains.
 var apiMappings = kind.Each(domainNames, (*apigatewayv2.Client).GetApiMappings,
 	func(n types.DomainName) *apigatewayv2.GetApiMappingsInput {
 		regional := n.RegionalDomainName != nil && n.DomainNameId == nil

@@ -55,7 +55,7 @@ var _ = kind.Register(kind.Spec[restAPI]{
 	),
 	Mentions:  func(a restAPI) []kind.Text { return a.Backends.texts },
 	Mentioned: true,
-	// Metrics go by name. APIs that share one share their counts, so each looks at least as busy as it is.
+	// Metrics are keyed by the API's name. APIs with the same name share their counts, so an idle API may look busy but never the reverse.
 	Activity: func(_ *graph.Resource, a restAPI) kind.Gauge {
 		gauge := kind.Gauge{Namespace: "AWS/ApiGateway", Dimensions: map[string]string{"ApiName": val.Str(a.Name)},
 			Metrics: []kind.Metric{{Name: "Count", Noun: "request", SilentWhenIdle: true}}}

@@ -20,7 +20,7 @@ var _ = api.Register(api.Service{
 		"DeleteRestApi": {Burst: 1, Refill: 1.0 / 30},
 	},
 	Action: api.ByHTTPMethod,
-	// A VPC link is an endpoint service, which API Gateway takes down with the caller's rights.
+	// A VPC link is an endpoint service, which API Gateway deletes with the caller's permissions.
 	Implied: map[string][]string{"DeleteVpcLink": {"ec2:DeleteVpcEndpointServiceConfigurations", "ec2:ModifyVpcEndpointServicePermissions"}},
 }, apigateway.NewFromConfig)
 
@@ -33,7 +33,7 @@ var _ = api.Register(api.Service{
 
 var page, pageV2 = new(int32(500)), new("500")
 
-// badRequest is how API Gateway refuses to delete what is held.
+// badRequest is API Gateway's error code for deleting a resource that is in use.
 const badRequest = "BadRequestException"
 
 // arnOf spells an ARN of API Gateway, which has no account in it.

@@ -89,7 +89,7 @@ func (c distribution) certificate() string {
 	return val.Str(val.Of(c.ViewerCertificate).ACMCertificateArn)
 }
 
-// behaviours includes the default one, which has a type of its own.
+// behaviours returns all cache behaviours, including the default behaviour, which the SDK gives a different type.
 func (c distribution) behaviours() []types.CacheBehavior {
 	first := val.Of(c.DefaultCacheBehavior)
 	return append([]types.CacheBehavior{{
@@ -99,7 +99,7 @@ func (c distribution) behaviours() []types.CacheBehavior {
 	}}, val.Of(c.CacheBehaviors).Items...)
 }
 
-// holds links to a setting that distributions share. Deleting that must not take down every site that uses it.
+// holds links a distribution to a shared setting, such as a cache policy. Deleting the setting must not delete the distributions too.
 func holds[T any](to ref.Kind, field, why, code string, ids func(T) []string, options ...kind.Option) kind.Links[T] {
 	return kind.Blocks(to, field, why, ids, append(options, kind.Code(code), kind.Guard)...)
 }

@@ -13,8 +13,8 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// setEnabled sends back the whole configuration as it is at that moment, since an update replaces all of it.
-// What was disabled before the park or the delete stays so.
+// setEnabled reads the current configuration and sends all of it back, since an update replaces everything. A distribution that was
+// disabled before the park or the delete is not enabled.
 func setEnabled(enabled bool) kind.Write[distribution] {
 	get, update := api.For((*cloudfront.Client).GetDistributionConfig), api.For((*cloudfront.Client).UpdateDistribution)
 	run := func(j *kind.Job, c *distribution) error {
@@ -64,8 +64,8 @@ var deleteDistribution = kind.NewWrite(
 	},
 	api.For((*cloudfront.Client).GetDistributionConfig), api.For((*cloudfront.Client).DeleteDistribution))
 
-// explainPlan ends the delete of a distribution that is on a flat-rate pricing plan. AWS refuses that with the code of a stale ETag,
-// which would be tried again, and goes on refusing for weeks.
+// explainPlan stops the retries of a delete if the distribution is on a flat-rate pricing plan. AWS refuses that delete for weeks, with the
+// error code of a stale ETag, which would normally be retried.
 func explainPlan(err error, wasEnabled bool) error {
 	var refusal *api.Error
 	if !errors.As(err, &refusal) || !strings.Contains(strings.ToLower(refusal.Message), "pricing plan") {

@@ -14,7 +14,7 @@ type function = types.FunctionSummary
 var _ = kind.Register(kind.Spec[function]{
 	Kind:  graph.Kind{Name: "cloudfront-function", Noun: "CloudFront function", Global: true},
 	Known: kind.Known{ARNs: "cloudfront:function", Terraform: "aws_cloudfront_function", Stack: "AWS::CloudFront::Function"},
-	// Every function has this stage. One that is published is listed again as LIVE.
+	// Every function has a DEVELOPMENT stage. Without the filter, a published function is listed a second time as LIVE.
 	List: kind.ListBy((*cloudfront.Client).ListFunctions, &cloudfront.ListFunctionsInput{Stage: types.FunctionStageDevelopment},
 		func(out *cloudfront.ListFunctionsOutput) []function { return val.Of(out.FunctionList).Items }),
 	Tags: tags,

@@ -53,7 +53,7 @@ var _ = kind.Register(kind.Spec[accessControl]{
 
 type accessIdentity = types.CloudFrontOriginAccessIdentitySummary
 
-// It is not restored: a copy would be another principal, which no bucket's policy names.
+// An origin access identity is not restored: the copy would be a new principal, which no bucket policy names.
 var _ = kind.Register(kind.Spec[accessIdentity]{
 	Kind: graph.Kind{Name: "origin-access-identity", Noun: "origin access identity", Global: true, Traits: plumbing},
 	Known: kind.Known{ARNs: "cloudfront:origin-access-identity", Terraform: "aws_cloudfront_origin_access_identity",

@@ -19,17 +19,17 @@ var _ = api.Register(api.Service{
 	Sparse: true,
 	Classes: map[string]error{
 		"DistributionNotDisabled":      graph.ErrInUse,
-		"PreconditionFailed":           graph.ErrInUse, // it changed between the read of its ETag and the write
+		"PreconditionFailed":           graph.ErrInUse, // the resource changed after its ETag was read
 		"CannotDeleteEntityWhileInUse": graph.ErrInUse,
 	},
 }, cloudfront.NewFromConfig)
 
-// etag guards every write to CloudFront.
+// etag is the version token that CloudFront requires with each update or delete.
 var etag = kind.Token{Field: "ETag", Input: "IfMatch"}
 
 var plumbing = graph.Traits{Plumbing: true}
 
-// unused is the orphan reason of what only a distribution can use. AWS refuses to delete one that is in use.
+// unused is the orphan reason for resources that only a distribution can use. AWS refuses to delete them while in use.
 const unused = "no distribution uses it"
 
 var tags = kind.TagsFrom((*cloudfront.Client).ListTagsForResource, func(r *graph.Resource) *cloudfront.ListTagsForResourceInput {

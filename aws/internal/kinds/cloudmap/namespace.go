@@ -14,7 +14,7 @@ import (
 
 var page = new(int32(100))
 
-// Only its owner may read the tags of what is shared.
+// Only the owning account can read the tags of a shared resource.
 var tags = kind.TagsFrom((*cloudmap.Client).ListTagsForResource, func(r *graph.Resource) *cloudmap.ListTagsForResourceInput {
 	return val.When(r.Locked == "", cloudmap.ListTagsForResourceInput{ResourceARN: &r.ARN})
 })
@@ -44,12 +44,12 @@ var _ = kind.Register(kind.Spec[namespace]{
 	Tags: tags,
 	Describe: func(d *kind.Draft, n namespace) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(n.Id), val.Str(n.Arn), val.Str(n.Name), val.Of(n.CreateDate)
-		d.Alias(d.Name) // Service Connect may be given just that
+		d.Alias(d.Name) // Service Connect may refer to a namespace by name alone
 		d.Owner(n.ResourceOwner)
 		d.Fact("type", strings.ToLower(string(n.Type)))
 		d.Orphan("it has no services")
 	},
-	Price: kind.Free[namespace], // its hosted zone has the price
+	Price: kind.Free[namespace], // its hosted zone is priced separately
 	Links: kind.NoLinks[namespace](),
 	Delete: kind.Do((*cloudmap.Client).DeleteNamespace, func(n namespace) *cloudmap.DeleteNamespaceInput {
 		return &cloudmap.DeleteNamespaceInput{Id: n.Id}

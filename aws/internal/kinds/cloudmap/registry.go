@@ -24,8 +24,8 @@ type registry struct {
 	types.ServiceSummary
 	NamespaceId *string
 	Tasks       int      // the instances that ECS registered, and will deregister
-	Instances   []string // the others
-	// Addresses holds, by instance, the attributes of those that have only AWS's own. Any other attribute may hold a secret.
+	Instances   []string // the instances that ECS did not register
+	// Addresses holds the attributes of each instance that has only AWS-defined ones. A custom attribute may hold a secret.
 	Addresses         map[string]map[string]string
 	ServiceAttributes map[string]string
 }
@@ -116,7 +116,7 @@ var instances = kind.Get((*cloudmap.Client).ListInstances,
 		}
 	})
 
-// awaitDeregistration waits for the instances that were reviewed. They leave in the background, and the delete is refused until they have.
+// awaitDeregistration waits for the reviewed instances to deregister. That is asynchronous, and AWS refuses the delete until it ends.
 func awaitDeregistration(j *kind.Job, s *registry) error {
 	return kind.Wait{For: "its instances to be deregistered", Patience: 2 * time.Minute}.Until(j, func() (bool, error) {
 		now := registry{ServiceSummary: s.ServiceSummary}
@@ -137,13 +137,13 @@ func (s *registry) noteAddress(i types.InstanceSummary) {
 	s.Addresses[val.Str(i.Id)] = i.Attributes
 }
 
-// registerAgain leaves out an instance that had attributes of its own, since clients choose by them. The undo then names it.
+// registerAgain skips an instance that had custom attributes: they were not stored, and clients select by them. The undo reports it.
 func registerAgain(was, now registry) []cloudmap.RegisterInstanceInput {
 	missing := val.Where(was.Instances, func(id string) bool { return len(was.Addresses[id]) > 0 && !slices.Contains(now.Instances, id) })
 	return val.Map(missing, func(id string) cloudmap.RegisterInstanceInput {
 		attributes := maps.Clone(was.Addresses[id])
 		if attributes["AWS_EC2_INSTANCE_ID"] != "" {
-			delete(attributes, "AWS_INSTANCE_IPV4") // Cloud Map fills that in, and refuses to be given both
+			delete(attributes, "AWS_INSTANCE_IPV4") // Cloud Map looks it up from the instance id, and rejects both together
 		}
 		return cloudmap.RegisterInstanceInput{ServiceId: was.Id, InstanceId: &id, Attributes: attributes}
 	})

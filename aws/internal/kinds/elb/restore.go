@@ -22,7 +22,7 @@ var restore = kind.Restore[balancer]{
 			func(b *balancer, out *elb.DescribeLoadBalancerPoliciesOutput) {
 				b.PolicyDescriptions = out.PolicyDescriptions
 			})),
-	Without: []string{"Target"}, // its health check's
+	Without: []string{"Target"}, // the health check's target
 	Calls: kind.Writes(
 		kind.Make((*elb.Client).CreateLoadBalancer,
 			func(_ *kind.Job, b balancer) *elb.CreateLoadBalancerInput {
@@ -65,14 +65,14 @@ var restore = kind.Restore[balancer]{
 				}
 			})
 		}),
-		// Last, so that it serves nobody before its TLS policies and its check of the instances' keys are back.
+		// Instances are registered last, so that no traffic is served before the TLS and backend authentication policies are back.
 		kind.NewWrite(registerSurvivors, nil, api.For((*elb.Client).RegisterInstancesWithLoadBalancer)),
 	),
 }
 
 func hasPolicies(l types.ListenerDescription) bool { return len(l.PolicyNames) > 0 }
 
-// policiesInOrder puts the public keys before the policies that name them, and leaves out AWS's own, whose names are reserved.
+// policiesInOrder puts public key policies before the policies that refer to them. It omits AWS's own policies, whose names are reserved.
 func (b balancer) policiesInOrder() []types.PolicyDescription {
 	own := val.Where(b.PolicyDescriptions, func(p types.PolicyDescription) bool {
 		return !strings.HasPrefix(val.Str(p.PolicyName), "ELBSecurityPolicy-")
@@ -81,7 +81,7 @@ func (b balancer) policiesInOrder() []types.PolicyDescription {
 	return append(val.Where(own, isKey), slices.DeleteFunc(own, isKey)...)
 }
 
-// policyAttributes gives only the reference of a policy that has one. AWS reports all that follows from it, and refuses both together.
+// policyAttributes returns only Reference-Security-Policy if it is set. AWS also returns the attributes that it implies, but rejects both.
 func policyAttributes(p types.PolicyDescription) []types.PolicyAttribute {
 	var all []types.PolicyAttribute
 	for _, described := range p.PolicyAttributeDescriptions {
@@ -94,7 +94,7 @@ func policyAttributes(p types.PolicyDescription) []types.PolicyAttribute {
 	return all
 }
 
-// registerSurvivors takes the instances one by one, since one that was terminated fails the whole call.
+// registerSurvivors registers the instances one at a time, since a terminated instance would fail the whole call.
 func registerSurvivors(j *kind.Job, b *balancer) error {
 	for _, instance := range b.Instances {
 		in := &elb.RegisterInstancesWithLoadBalancerInput{LoadBalancerName: b.LoadBalancerName, Instances: []types.Instance{instance}}

@@ -14,7 +14,7 @@ import (
 
 var (
 	actionSecrets = []string{"AuthenticationRequestExtraParams"}
-	// A fixed response whose page has lost the query of a link still lets nobody in.
+	// A fixed response is still restored if a URL in its body was stored without its query string: it admits nobody either way.
 	actionsDoWithout = []string{"MessageBody"}
 )
 
@@ -31,8 +31,7 @@ func actionLinks(field string) kind.Links[types.Action] {
 }
 
 func describeActions(d *kind.Draft, on listener, actions []types.Action) {
-	// The Kubernetes controller gives every load balancer a closing 404, and often a redirect to its own HTTPS port.
-	// Neither serves anyone by itself.
+	// The Kubernetes controller gives every load balancer a default 404, and often a redirect to its own HTTPS port. Neither is a sign of use.
 	routine := ofKubernetes(balancerName(val.Str(on.LoadBalancerArn)))
 	for _, a := range actions {
 		host, status := cmp.Or(val.Str(val.Of(a.RedirectConfig).Host), "#{host}"), val.Str(val.Of(a.FixedResponseConfig).StatusCode)
@@ -47,7 +46,7 @@ func describeActions(d *kind.Draft, on listener, actions []types.Action) {
 	}
 }
 
-// protection says how some actions keep requests from what would get them otherwise. It is empty if they only forward.
+// protection says how the actions keep requests from the targets, for example by requiring a sign-in. It is "" if they only forward.
 func protection(actions []types.Action) string {
 	has := func(sorts ...types.ActionTypeEnum) bool {
 		return slices.ContainsFunc(actions, func(a types.Action) bool { return slices.Contains(sorts, a.Type) })
@@ -70,8 +69,8 @@ func protection(actions []types.Action) string {
 
 const lacksQuery = "the query of its redirect, which may hold a secret"
 
-// withoutQueries makes each redirect that has a query of its own pass on the request's, and reports whether there was one.
-// AWS keeps the parts of a redirect's URL apart, so its query would not be told from other text when it is stored.
+// withoutQueries replaces each redirect's own query string with "#{query}", and reports whether there was one. A query may hold a secret,
+// and would not be redacted when stored, because AWS gives it as a separate field and not inside a URL.
 func withoutQueries(actions []types.Action) (safe []types.Action, had bool) {
 	safe = val.Map(actions, func(a types.Action) types.Action {
 		if strings.Contains(val.Str(val.Of(a.RedirectConfig).Query), "=") {
@@ -83,7 +82,7 @@ func withoutQueries(actions []types.Action) (safe []types.Action, had bool) {
 	return safe, had
 }
 
-// actionToSend names a single target group in one way, where AWS reports two. The longer is sent only if it says more.
+// actionToSend keeps TargetGroupArn or ForwardConfig, where AWS returns both. ForwardConfig is sent only for weights or stickiness.
 func actionToSend(a types.Action) types.Action {
 	forward := val.Of(a.ForwardConfig)
 	sticky := val.Of(forward.TargetGroupStickinessConfig)

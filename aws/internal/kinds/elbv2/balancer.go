@@ -21,11 +21,11 @@ type balancer struct {
 	types.LoadBalancer
 	DeletionProtection bool
 	Settings           settings
-	// Cluster is the EKS Auto Mode cluster that made it.
+	// Cluster is the EKS Auto Mode cluster that created the load balancer.
 	Cluster string
-	// ReservedUnits is the capacity that is held ready for it.
+	// ReservedUnits is the load balancer's reserved capacity.
 	ReservedUnits int32
-	// Changes holds, while it is restored, the settings that are still to be made.
+	// Changes holds the batches of settings that a restore still has to apply.
 	Changes []settings
 }
 
@@ -104,7 +104,7 @@ var _ = kind.Register(kind.Spec[balancer]{
 	Watch:   "elbv2 describe-load-balancers --load-balancer-arns {id} --query LoadBalancers[].LoadBalancerArn",
 })
 
-// kubernetesTags reads, in batches, the tags of the load balancers that a cluster may have made. A link depends on them.
+// kubernetesTags reads, in batches, the tags of load balancers that Kubernetes may have created. The link to the cluster needs them.
 var kubernetesTags = kind.Each(kind.Chunks(kind.Expand(balancers, arnIfOfKubernetes), 20), (*elb.Client).DescribeTags,
 	func(arns []string) *elb.DescribeTagsInput { return &elb.DescribeTagsInput{ResourceArns: arns} },
 	func(_ []string, out *elb.DescribeTagsOutput) []types.TagDescription { return out.TagDescriptions })
@@ -120,7 +120,7 @@ func readCluster(l *kind.Look, b *balancer) error {
 	}
 	isOwn := func(t types.TagDescription) bool { return val.Str(t.ResourceArn) == own[0] }
 	all, err := kind.Fetch(l, kubernetesTags)
-	if err == nil && !slices.ContainsFunc(all, isOwn) { // one that has just gone fails its whole batch
+	if err == nil && !slices.ContainsFunc(all, isOwn) { // a just-deleted load balancer fails its whole batch
 		var out *elb.DescribeTagsOutput
 		out, err = api.Call(l.Ctx, l.Site, (*elb.Client).DescribeTags, &elb.DescribeTagsInput{ResourceArns: own})
 		all = val.Of(out).TagDescriptions
@@ -168,7 +168,7 @@ func (b balancer) allocations() []string {
 	})
 }
 
-// logBuckets leaves out a bucket that is still named for a log which is switched off.
+// logBuckets returns the buckets of the enabled logs. A disabled log may still name a bucket.
 func (b balancer) logBuckets() []string {
 	var buckets []string
 	for _, log := range []string{"access_logs", "connection_logs", "health_check_logs"} {

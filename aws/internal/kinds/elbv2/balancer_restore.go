@@ -50,8 +50,8 @@ var restoreBalancer = kind.Restore[balancer]{
 	),
 }
 
-// putSettings does without the logs whose bucket AWS cannot write to, since that may have gone for good.
-// The load balancer must still get its listeners, and the undo's own check names the logs as missing.
+// putSettings skips the log settings if AWS cannot write to their bucket, which may have been deleted. The load balancer must still get its
+// listeners, and the undo reports the logs as missing.
 func putSettings(j *kind.Job, b *balancer) error {
 	for _, batch := range b.Changes {
 		_, err := api.Call(j.Ctx, j.Site, (*elb.Client).ModifyLoadBalancerAttributes, b.changing(batch))

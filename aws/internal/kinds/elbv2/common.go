@@ -43,14 +43,14 @@ func balancerName(arn string) string {
 	return arn
 }
 
-// ofKubernetes tells a load balancer by the name that the controllers give.
+// ofKubernetes recognises a name that a Kubernetes controller generated.
 func ofKubernetes(name string) bool { return strings.HasPrefix(name, "k8s-") }
 
 // settings holds attributes by their keys.
 type settings map[string]string
 
-// changesFrom keeps the settings that differ from those of a fresh resource, in batches that a call takes.
-// AWS refuses some of its own defaults when they are sent back.
+// changesFrom returns the settings that differ from a new resource's, in batches that fit one call. Defaults are left out because AWS
+// rejects some of its own defaults.
 func (s settings) changesFrom(fresh settings) []settings {
 	const inACall = 20
 	changed := val.Where(slices.Sorted(maps.Keys(s)), func(key string) bool { return s[key] != fresh[key] })

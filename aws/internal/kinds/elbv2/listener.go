@@ -18,10 +18,10 @@ type listener struct {
 	types.Listener
 	VpcId             *string
 	ExtraCertificates []types.Certificate
-	// OfDualstackNLB means that it can have rules, although it does not speak HTTP.
+	// OfDualstackNLB means that the listener is on a dual-stack NLB, and so can have rules although it is not HTTP.
 	OfDualstackNLB bool
 	Settings       settings
-	// Changes holds, while it is restored, the settings that are still to be made.
+	// Changes holds the batches of settings that a restore still has to apply.
 	Changes []settings
 
 	hadQuery bool // see withoutQueries
@@ -33,7 +33,7 @@ func (l listener) label() string {
 
 func (l listener) speaksHTTP() bool { return strings.HasPrefix(string(l.Protocol), "HTTP") }
 
-// listenerOn is the alias of a listener for those that know its load balancer and port.
+// listenerOn is a listener's alias, for links from resources that know only its load balancer and port.
 func listenerOn(balancer string, port int32) string { return fmt.Sprintf("%s port %d", balancer, port) }
 
 var listeners = kind.Each(kind.Near(balancers, func(b balancer) *string { return b.VpcId }), (*elb.Client).DescribeListeners,

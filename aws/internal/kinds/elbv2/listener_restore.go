@@ -21,7 +21,7 @@ var restoreListener = kind.Restore[listener]{
 		func(l *listener, out *elb.DescribeListenerAttributesOutput) { l.Settings = listenerSettings(out) }),
 	Without: actionsDoWithout,
 	Calls: kind.Writes(
-		// AWS would answer a create with the listener that someone has put on the port since.
+		// Check that the port is free. If someone has put a listener there since, CreateListener would return that listener.
 		kind.Await(kind.Wait{}, (*elb.Client).DescribeListeners,
 			func(_ *kind.Job, l listener) *elb.DescribeListenersInput {
 				return &elb.DescribeListenersInput{LoadBalancerArn: l.LoadBalancerArn, PageSize: page}
@@ -54,7 +54,7 @@ var restoreListener = kind.Restore[listener]{
 	Open: kind.Do((*elb.Client).ModifyListener, listener.opening),
 }
 
-// closedNotice is all that a listener answers until what protects it is back. A later undo knows it by these words.
+// closedNotice is a restored listener's only response until its guards are back. A later undo recognises such a listener by this text.
 const closedNotice = "This service is being restored, and is not open yet."
 
 func (l listener) closed() bool {
@@ -65,8 +65,8 @@ func (l listener) opening() *elb.ModifyListenerInput {
 	return &elb.ModifyListenerInput{ListenerArn: l.ListenerArn, DefaultActions: val.Map(l.DefaultActions, actionToSend)}
 }
 
-// setsHeaders reports whether the listener adds or renames headers, which a create cannot ask for. Until it does,
-// a client could forge the header in which a target expects its certificate.
+// setsHeaders reports whether the listener adds or renames headers, which CreateListener cannot set. Until they are set, a client could
+// forge the header in which a target expects the client's certificate.
 func (l listener) setsHeaders() bool {
 	for key, value := range l.Settings {
 		if value != "" && (strings.HasSuffix(key, ".header_name") || strings.HasSuffix(key, ".header_value")) {
@@ -81,7 +81,7 @@ func createListener(j *kind.Job, l *listener) error {
 	actions := l.opening().DefaultActions
 	switch {
 	case j.Closed && !l.speaksHTTP():
-		// Its rules can only forward, and it can have no web ACL, so nothing that is known protects one.
+		// Not expected to happen: a non-HTTP listener's rules can only forward and it cannot have a web ACL, so it has no known guard.
 		return fmt.Errorf("a %s listener must forward, so it cannot be made before what protects it; make both by hand", l.Protocol)
 	case j.Closed || l.setsHeaders():
 		notice := types.FixedResponseActionConfig{StatusCode: new("503"), ContentType: new("text/plain"), MessageBody: new(closedNotice)}
@@ -122,7 +122,7 @@ func (l listener) portIsFree(all []types.Listener) error {
 
 func isExtra(c types.Certificate) bool { return !val.Of(c.IsDefault) }
 
-// byARN drops IsDefault, which AWS reports and does not take.
+// byARN keeps only each certificate's ARN. AWS returns IsDefault but does not accept it.
 func byARN(all []types.Certificate) []types.Certificate {
 	var named []types.Certificate
 	for _, c := range all {
@@ -131,7 +131,7 @@ func byARN(all []types.Certificate) []types.Certificate {
 	return named
 }
 
-// clientCheck leaves out what AWS reports and does not take: a trust store's status, and all but the mode unless that is verify.
+// clientCheck returns the mutual TLS settings that AWS accepts: never the trust store's status, and only the mode unless it is "verify".
 func (l listener) clientCheck() *types.MutualAuthenticationAttributes {
 	check := val.Of(l.MutualAuthentication)
 	check.TrustStoreAssociationStatus = ""

@@ -37,12 +37,12 @@ var _ = kind.Register(kind.Spec[rule]{
 	Find:  kind.Under(listeners, func(r rule) listener { return r.Listener }),
 	Tags:  tags,
 	Retag: retag,
-	// A header or a query is how a load balancer checks that a request came through its CDN.
+	// A header or query condition often holds the secret by which a load balancer checks that a request came through its CDN.
 	Secrets: append([]string{"HttpHeaderConfig", "QueryStringConfig"}, actionSecrets...),
 	Describe: func(d *kind.Draft, r rule) {
 		d.ID, d.ARN, d.VPC = val.Str(r.RuleArn), val.Str(r.RuleArn), val.Str(r.Listener.VpcId)
 		d.Name = val.Str(r.Priority) + " of " + r.Listener.label()
-		d.Gone = val.Of(r.IsDefault) // that one is the listener itself
+		d.Gone = val.Of(r.IsDefault) // the default rule is treated as the listener itself
 		d.Rank = int(val.Of(r.priority()))
 		d.WouldLack(r.hadQuery, lacksQuery)
 		describeActions(d, r.Listener, r.Actions)
@@ -75,7 +75,7 @@ func (r rule) priority() *int32 {
 	return val.When(err == nil, int32(number))
 }
 
-// conditionToSend drops the older spelling of a condition. AWS reports both, and takes only one.
+// conditionToSend drops a condition's older Values form. AWS returns both forms, but accepts only one.
 func conditionToSend(c types.RuleCondition) types.RuleCondition {
 	if c.HostHeaderConfig != nil || c.PathPatternConfig != nil {
 		c.Values, c.RegexValues = nil, nil

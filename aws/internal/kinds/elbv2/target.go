@@ -24,9 +24,9 @@ type registration struct {
 	State          types.TargetHealthStateEnum
 	TargetGroupArn *string
 	Group          types.TargetGroup
-	// Passing means that its address belongs to a task or a pod, which comes back with another.
+	// Passing means that the target's IP address belongs to a task or a pod, whose replacement gets a different address.
 	Passing bool
-	// Pinned means that it is a function which lets only this target group invoke it, and no copy.
+	// Pinned means that the target is a Lambda function whose policy admits only this exact target group, and so not a restored copy.
 	Pinned bool
 }
 
@@ -61,7 +61,7 @@ var _ = kind.Register(kind.Spec[registration]{
 				kind.Code(resourceInUse)),
 			kind.Blocks(ref.LoadBalancer, "Target.Id", "", registration.target, kind.Code(resourceInUse)),
 		), registration.holdOnBalancer)),
-		// Behind no load balancer it gets no traffic, so nothing would break.
+		// A target group with no load balancer gets no traffic, so deleting its targets breaks nothing.
 		kind.When(func(r registration) bool { return len(r.Group.LoadBalancerArns) > 0 }, kind.Saying(kind.All(
 			kind.When(func(r registration) bool { return r.Group.TargetType == types.TargetTypeEnumLambda },
 				kind.Uses(ref.LambdaFunction, "Target.Id", "", func(r registration) []string { return []string{ref.WholeARN(val.Str(r.Id))} },
@@ -104,7 +104,7 @@ func (r registration) port() int32 { return val.Of(cmp.Or(r.Port, r.Group.Port))
 
 func (r registration) target() []string { return val.Strs(r.Id) }
 
-// holdOnBalancer names the group, since AWS's own error names only the ALB.
+// holdOnBalancer explains why an ALB that is a target cannot be deleted. It names the target group, which AWS's error does not.
 func (r registration) holdOnBalancer() string {
 	why := balancerName(val.Str(r.Id)) + " is a registered target of target group " + val.Str(r.Group.TargetGroupName)
 	if len(r.Group.LoadBalancerArns) > 0 {
@@ -113,7 +113,7 @@ func (r registration) holdOnBalancer() string {
 	return why
 }
 
-// toRegister drops the zone, which AWS takes only of an address.
+// toRegister drops the availability zone, which AWS accepts only for IP targets.
 func (r registration) toRegister() types.TargetDescription {
 	target := r.TargetDescription
 	if r.Group.TargetType != types.TargetTypeEnumIp {
@@ -125,7 +125,7 @@ func (r registration) toRegister() types.TargetDescription {
 var interfaces = kind.List[ec2types.NetworkInterface]((*ec2.Client).DescribeNetworkInterfaces,
 	&ec2.DescribeNetworkInterfacesInput{MaxResults: new(int32(1000)), IncludeManagedResources: new(true)})
 
-// readPassing keeps an undo from registering an address that may be another workload's by then.
+// readPassing sets Passing, so that an undo does not register an IP address that may belong to another workload by then.
 func readPassing(l *kind.Look, r *registration) error {
 	if r.Group.TargetType != types.TargetTypeEnumIp {
 		return nil

@@ -13,7 +13,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// readPinned tells whether AWS would refuse a function as the target of a restored group. An undo does not widen its permissions.
+// readPinned sets Pinned if AWS would refuse the function as a restored group's target. An undo never widens a function's policy.
 var readPinned = kind.NewDetail(func(l *kind.Look, r *registration) error {
 	if r.Group.TargetType != types.TargetTypeEnumLambda {
 		return nil
@@ -30,10 +30,10 @@ type permission struct {
 	Condition struct{ ArnLike map[string]string }
 }
 
-// admitsACopy reports whether a function's policy lets in any target group that has the name of this one.
+// admitsACopy reports whether a function's policy admits any target group with this group's name, whatever its id.
 func admitsACopy(policy, group string) bool {
 	var document struct{ Statement []json.RawMessage }
-	_ = json.Unmarshal([]byte(policy), &document) // what cannot be read admits nothing
+	_ = json.Unmarshal([]byte(policy), &document) // a policy that does not parse admits nothing
 	named := group[:strings.LastIndex(group, "/")+1]
 	return slices.ContainsFunc(document.Statement, func(statement json.RawMessage) bool {
 		var p permission

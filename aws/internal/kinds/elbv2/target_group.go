@@ -16,10 +16,10 @@ import (
 
 type targetGroup struct {
 	types.TargetGroup
-	// Twin names a group at work that this one may take turns with.
+	// Twin names a target group in use that may be the other half of this group's blue/green pair.
 	Twin     string
 	Settings settings
-	// Changes holds, while it is restored, the settings that are still to be made.
+	// Changes holds the batches of settings that a restore still has to apply.
 	Changes []settings
 }
 
@@ -100,11 +100,11 @@ var _ = kind.Register(kind.Spec[targetGroup]{
 	},
 })
 
-// turn matches what tells the two groups of a blue/green pair apart.
+// turn matches the part of a name that distinguishes the two groups of a blue/green pair, such as "green" or "-b".
 var turn = regexp.MustCompile(`(?i)blue|green|[-_]?(?:alt|alternate|primary|secondary|main|spare)$|-[ab]$|-?[12]$`)
 
-// withTwins finds, for each group behind no load balancer, one behind a load balancer that differs only by its turn.
-// A deployment tool that keeps such a spare may be one that no scan sees.
+// withTwins pairs each target group that has no load balancer with an attached group of nearly the same name, such as web-blue with
+// web-green. The spare may belong to a deployment tool that no scan sees.
 func withTwins(_ *kind.Look, all []types.TargetGroup) []targetGroup {
 	pairOf := func(g types.TargetGroup) string {
 		stem := strings.Trim(turn.ReplaceAllString(val.Str(g.TargetGroupName), ""), "-")

@@ -107,7 +107,7 @@ func (f firewall) destinations(key string) []string {
 	return val.Map(f.Logs, func(c types.LogDestinationConfig) string { return c.LogDestination[key] })
 }
 
-// stopLogging removes one destination with each call, which is all that AWS allows. It refuses to delete a firewall that has any.
+// stopLogging removes the log destinations one per call, as AWS requires. AWS refuses to delete a firewall that still has any.
 func (f firewall) stopLogging() []networkfirewall.UpdateLoggingConfigurationInput {
 	var calls []networkfirewall.UpdateLoggingConfigurationInput
 	for i := range f.Logs {
@@ -117,7 +117,7 @@ func (f firewall) stopLogging() []networkfirewall.UpdateLoggingConfigurationInpu
 	return calls
 }
 
-// logAgain adds one destination with each call. A type of log that has a destination now keeps that one.
+// logAgain restores the log destinations one per call. It skips a log type that has been given a destination since.
 func logAgain(was, now firewall) []networkfirewall.UpdateLoggingConfigurationInput {
 	var calls []networkfirewall.UpdateLoggingConfigurationInput
 	logs := now.Logs

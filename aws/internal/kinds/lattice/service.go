@@ -32,7 +32,7 @@ var retag = kind.RetagWith(
 		return &vpclattice.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
 	})
 
-// identify locks what another account has shared, which is listed beside the account's own.
+// identify sets the id, ARN and creation time. It also locks a resource shared by another account, which the listings include.
 func identify(d *kind.Draft, id, arn *string, created *time.Time) {
 	d.ID, d.ARN, d.Created = val.Str(id), val.Str(arn), val.Of(created)
 	parsed, _ := clue.ParseARN(d.ARN)

@@ -57,7 +57,7 @@ var _ = kind.Register(kind.Spec[serviceAssociation]{
 		Wait: 30 * time.Second, Traits: graph.Traits{Plumbing: true}},
 	Known: kind.Known{ARNs: "vpc-lattice:servicenetworkserviceassociation", Terraform: "aws_vpclattice_service_network_service_association",
 		Stack: "AWS::VpcLattice::ServiceNetworkServiceAssociation"},
-	// One end may be in another account, so an association is looked for from both.
+	// The service or the network may be in another account, so associations are listed from both sides.
 	List: kind.Join(
 		kind.Each(networks, (*vpclattice.Client).ListServiceNetworkServiceAssociations,
 			func(n network) *vpclattice.ListServiceNetworkServiceAssociationsInput {

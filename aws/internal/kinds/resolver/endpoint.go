@@ -17,7 +17,7 @@ const priceAddress = 0.125 * price.HoursAMonth
 
 var page = new(int32(100))
 
-// Only its owner may read the tags of what is shared.
+// Only the owning account can read the tags of a shared resource.
 var tags = kind.TagsFrom((*resolver.Client).ListTagsForResource, func(r *graph.Resource) *resolver.ListTagsForResourceInput {
 	return val.When(r.Locked == "", resolver.ListTagsForResourceInput{ResourceArn: &r.ARN, MaxResults: page})
 })
@@ -31,10 +31,10 @@ var retag = kind.RetagWith(
 		return &resolver.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
 	})
 
-// requestFor is the same for every attempt to restore a resource, so that AWS makes it only once.
+// requestFor returns a CreatorRequestId that is the same on every attempt to restore a resource, so that AWS creates it only once.
 func requestFor(deleted *string) *string { return new("unsnarl-undo-" + val.Str(deleted)) }
 
-// chosenAnew names what Resolver sets by itself in a copy, with some more of one kind.
+// chosenAnew lists the fields that Resolver sets itself in any copy, plus the given fields.
 func chosenAnew(more ...string) []string {
 	return append(more, "CreatorRequestId", "CreationTime", "ModificationTime", "StatusMessage")
 }
@@ -79,7 +79,7 @@ var _ = kind.Register(kind.Spec[endpoint]{
 	Activity: func(r *graph.Resource, e endpoint) kind.Gauge {
 		queries := kind.Metric{Name: "InboundQueryVolume", Noun: "lookup"}
 		if e.outbound() {
-			queries.Name = "OutboundQueryAggregateVolume" // with those of the accounts that its rules are shared with
+			queries.Name = "OutboundQueryAggregateVolume" // includes queries from the accounts that its rules are shared with
 		}
 		return kind.Gauge{Namespace: "AWS/Route53Resolver", Dimensions: map[string]string{"EndpointId": r.ID}, Metrics: []kind.Metric{queries}}
 	},
@@ -90,7 +90,7 @@ var _ = kind.Register(kind.Spec[endpoint]{
 		kind.Make((*resolver.Client).CreateResolverEndpoint, createEndpoint, func(e *endpoint, out *resolver.CreateResolverEndpointOutput) {
 			e.ResolverEndpoint = val.Of(out.ResolverEndpoint)
 		}),
-		// AWS accepts the create before it has the addresses, so only then does a read show whether it got them.
+		// AWS accepts the create call before it allocates the IP addresses, so wait before checking that the endpoint got them.
 		kind.Await(kind.Wait{For: "it to be operational", Patience: 15 * time.Minute}, (*resolver.Client).GetResolverEndpoint,
 			func(_ *kind.Job, e endpoint) *resolver.GetResolverEndpointInput {
 				return &resolver.GetResolverEndpointInput{ResolverEndpointId: e.Id}
@@ -105,7 +105,7 @@ var _ = kind.Register(kind.Spec[endpoint]{
 
 func (e endpoint) outbound() bool { return e.Direction == types.ResolverEndpointDirectionOutbound }
 
-// createEndpoint asks for the same addresses, since name servers elsewhere are set up with them.
+// createEndpoint asks for the same IP addresses, since other name servers are configured with them.
 func createEndpoint(_ *kind.Job, e endpoint) *resolver.CreateResolverEndpointInput {
 	addresses := val.Map(e.IpAddresses, func(a types.IpAddressResponse) types.IpAddressRequest {
 		return types.IpAddressRequest{SubnetId: a.SubnetId, Ip: a.Ip, Ipv6: a.Ipv6}

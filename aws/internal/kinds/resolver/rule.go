@@ -13,7 +13,7 @@ import (
 	"unsnarl/graph"
 )
 
-// autodefined tells the rules that AWS gives every VPC, and their associations.
+// autodefined recognises the rules that AWS gives every VPC, and their associations.
 func autodefined(rule *string) bool { return strings.HasPrefix(val.Str(rule), "rslvr-autodefined-") }
 
 type rule = types.ResolverRule

@@ -13,7 +13,7 @@ import (
 	"unsnarl/graph"
 )
 
-// association is one of several VPCs of a private zone. Route 53 keeps it after its VPC has gone, and never lets the last one go.
+// association links a private zone to one of several VPCs. Route 53 keeps it after the VPC is deleted, and refuses to remove the last one.
 type association struct {
 	ZoneId, ZoneName *string
 	VPC              types.VPC
@@ -58,7 +58,7 @@ var _ = kind.Register(kind.Spec[association]{
 	},
 })
 
-// associate looks first, since a zone that was restored has come back with its VPCs.
+// associate checks for the association first, since a restored zone already has its VPCs.
 func associate(j *kind.Job, a *association) error {
 	out, err := api.Call(j.Ctx, j.Site, (*route53.Client).GetHostedZone, a.zoneInput())
 	if err != nil || slices.ContainsFunc(out.VPCs, func(vpc types.VPC) bool { return val.Str(vpc.VPCId) == val.Str(a.VPC.VPCId) }) {

@@ -13,7 +13,7 @@ import (
 	"unsnarl/graph"
 )
 
-// These are for an endpoint in AWS. One outside costs more, and an account's first fifty in AWS may cost nothing.
+// Monthly prices for an endpoint in AWS. An endpoint outside costs more, and an account's first fifty checks in AWS may be free.
 const (
 	priceCheck        = 0.50
 	priceCheckFeature = 1.00
@@ -21,7 +21,7 @@ const (
 
 type healthCheck struct {
 	types.HealthCheck
-	Query string // of its path, where a token may be
+	Query string // the query string of its path, which may hold a token
 }
 
 func splitQuery(c types.HealthCheck) healthCheck {
@@ -40,7 +40,7 @@ func configOf(c healthCheck) types.HealthCheckConfig { return val.Of(c.HealthChe
 
 var _ = kind.Register(kind.Spec[healthCheck]{
 	Kind: graph.Kind{Name: "health-check", Noun: "health check", Global: true,
-		// The last is its copy of the alarm's settings.
+		// CloudWatchAlarmConfiguration is only Route 53's copy of the alarm's settings.
 		Differs: []string{"CallerReference", "HealthCheckVersion", "CloudWatchAlarmConfiguration"}},
 	Known:   kind.Known{ARNs: "route53:healthcheck", Terraform: "aws_route53_health_check", Stack: "AWS::Route53::HealthCheck"},
 	List:    kind.Convert(healthChecks, splitQuery),
@@ -52,7 +52,7 @@ var _ = kind.Register(kind.Spec[healthCheck]{
 		d.ARN = "arn:" + d.Site.Account.Partition + ":route53:::healthcheck/" + d.ID
 		d.Fact("type", string(config.Type))
 		d.Fact("attached_to", cmp.Or(val.Str(config.FullyQualifiedDomainName), val.Str(config.IPAddress)))
-		// Cloud Map makes and removes one for each of its instances.
+		// Skip Cloud Map's health checks: it creates and deletes one with each registered instance.
 		d.Gone = strings.HasPrefix(val.Str(val.Of(c.LinkedService).ServicePrincipal), "servicediscovery.")
 		if c.LinkedService != nil {
 			d.Default, d.Locked = true, val.Str(c.LinkedService.ServicePrincipal)+" manages it"

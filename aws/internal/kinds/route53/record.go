@@ -33,7 +33,7 @@ var _ = kind.Register(kind.Spec[record]{
 	Known: kind.Known{Terraform: "aws_route53_record"},
 	List: kind.Each(zones, (*route53.Client).ListResourceRecordSets,
 		func(z zone) *route53.ListResourceRecordSetsInput {
-			// Cloud Map's records stand for its instances, and only it may change them.
+			// Skip Cloud Map's zones: their records represent its instances, and only Cloud Map may change them.
 			return val.When(!z.ofCloudMap(), route53.ListResourceRecordSetsInput{HostedZoneId: z.Id})
 		},
 		func(z zone, out *route53.ListResourceRecordSetsOutput) []record { return recordsIn(z.Id, z.Name, out) }),
@@ -50,7 +50,7 @@ var _ = kind.Register(kind.Spec[record]{
 		}, kind.SweepsB),
 		pointsAt,
 	),
-	// A delete must repeat every current value.
+	// Route 53 deletes a record only if the request repeats all its current values.
 	Delete: kind.DoTogether(100, (*route53.Client).ChangeResourceRecordSets, change(types.ChangeActionDelete),
 		func(in *route53.ChangeResourceRecordSetsInput) string { return val.Str(in.HostedZoneId) },
 		func(first, other *route53.ChangeResourceRecordSetsInput) {
@@ -64,7 +64,7 @@ func describeRecord(d *kind.Draft, r record) {
 	d.ID = r.id()
 	d.Import = strings.TrimSuffix(strings.Join([]string{val.Str(r.ZoneId), name, string(r.Type), val.Str(r.SetIdentifier)}, "_"), "_")
 	d.Name = name + " " + string(r.Type) + " in " + zoneName
-	d.Gone = name == zoneName && (r.Type == types.RRTypeNs || r.Type == types.RRTypeSoa) // these are the zone itself
+	d.Gone = name == zoneName && (r.Type == types.RRTypeNs || r.Type == types.RRTypeSoa) // the apex records count as the zone itself
 	d.Version = strings.Join(val.Union(r.targets()), " ")
 	d.Alias(name)
 	if r.answersForAHost() {

@@ -14,7 +14,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// walkFrom is how many records of one zone make it worth sharing pages, and not asking for each.
+// walkFrom is the number of records sought in one zone from which reading pages is cheaper than a call per record.
 const walkFrom = 5
 
 func findRecords(l *kind.Look, known []record) ([]record, error) {
@@ -25,8 +25,8 @@ func findRecords(l *kind.Look, known []record) ([]record, error) {
 	return api.Gather(slices.Collect(maps.Values(byZone)), func(some []record) ([]record, error) { return findInZone(l, some) })
 }
 
-// findInZone asks for the page of the first record, and then of the first that no page has shown. So many cost only the pages that they
-// are on. The order only saves calls: a record is missing only if its own page, or the whole zone, lacks it.
+// findInZone reads the page that starts at the first record sought, then the page of the first record not yet seen, and so on. The sort
+// order only saves calls: a record counts as missing only if its own page, or the whole zone, lacks it.
 func findInZone(l *kind.Look, open []record) ([]record, error) {
 	slices.SortFunc(open, func(a, b record) int { return strings.Compare(a.listedAs(), b.listedAs()) })
 	found := map[string]record{}
@@ -40,7 +40,7 @@ func findInZone(l *kind.Look, open []record) ([]record, error) {
 			found[r.id()] = r
 		}
 		if !isFound(open[0]) {
-			// Many may have gone, and each of those would take a call.
+			// Many of the records may be deleted, and each would cost a call, so try reading the whole zone.
 			all, whole, err := walk(l, open[0], len(open))
 			if whole || err != nil {
 				return all, api.UnlessGone(err)
@@ -60,7 +60,7 @@ func (r record) listedAs() string {
 	return strings.Join(labels, ".") + ". " + string(r.Type) + " " + val.Str(r.SetIdentifier)
 }
 
-// walk reads the zone of a record. It gives up after some pages, by when asking for each would have been as quick.
+// walk reads the whole zone of a record, but stops after the given number of pages, when a call per record would be as quick.
 func walk(l *kind.Look, r record, pages int) (all []record, whole bool, err error) {
 	err = api.Pages(l.Ctx, l.Site, (*route53.Client).ListResourceRecordSets, &route53.ListResourceRecordSetsInput{HostedZoneId: r.ZoneId},
 		func(out *route53.ListResourceRecordSetsOutput) bool {
@@ -82,7 +82,7 @@ func askFor(l *kind.Look, r record) ([]record, error) {
 	return recordsIn(r.ZoneId, r.ZoneName, out), nil
 }
 
-// recordsNamed finds the records that can lead to some buckets. S3 serves a bucket only under the bucket's own name.
+// recordsNamed finds the records that can point at the given buckets. S3 serves a bucket only under a host name equal to the bucket's name.
 func recordsNamed(l *kind.Look, buckets []string) ([]record, error) {
 	all, err := kind.Fetch(l, zones)
 	var places []record

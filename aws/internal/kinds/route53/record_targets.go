@@ -13,7 +13,7 @@ import (
 	"unsnarl/graph"
 )
 
-// hosts tells by a piece of a host name which kinds may have that name as an alias.
+// hosts maps a piece of a host name to the kinds that may have such a name as an alias.
 var hosts = []struct {
 	piece string
 	kinds []ref.Kind
@@ -76,11 +76,11 @@ func (r record) linksToHost(target string, s kind.Shape) []graph.Link {
 		}
 		return links
 	case strings.HasSuffix(target, ".acm-validations.aws"):
-		return nil // it leads to no resource, and only proves to ACM who owns the name
+		return nil // an ACM validation record points at no resource
 	case endpoint != nil:
 		return s.To(ref.VPCEndpoint, endpoint[1])
 	case bucketHost.MatchString(target):
-		// S3 picks the bucket by the name that was asked for, whatever the record leads to.
+		// S3 picks the bucket by the requested host name, not by the record's target.
 		return s.To(ref.S3Bucket, ref.DNSName(r.Name))
 	}
 	for _, host := range hosts {
@@ -88,7 +88,7 @@ func (r record) linksToHost(target string, s kind.Shape) []graph.Link {
 			return val.Flat(host.kinds, func(to ref.Kind) []graph.Link { return s.To(to, target) })
 		}
 	}
-	// Route 53 deletes records that name each other in any order.
+	// Records that point at each other can be deleted in any order.
 	s.Loose = true
 	return s.To(ref.DNSRecord, ref.RecordNamed(target))
 }

@@ -20,9 +20,9 @@ var _ = api.Register(api.Service{
 	Tighter: map[string]api.Limit{"DeleteHostedZone": {Burst: 40, Refill: 5}},
 	Implied: map[string][]string{"CreateHostedZone": {"ec2:DescribeVpcs"}, "AssociateVPCWithHostedZone": {"ec2:DescribeVpcs"}},
 	Classes: map[string]error{
-		// A zone's last VPC is no association of its own, so the one that was to be removed has gone.
+		// A zone's last VPC is not listed as an association, so this error means that the association no longer exists.
 		"LastVPCAssociation": graph.ErrGone,
-		// The policy that let Route 53 write to a log group has gone.
+		// The resource policy that let Route 53 write to the log group has been deleted.
 		"InsufficientCloudWatchLogsResourcePolicy": graph.ErrGone,
 	},
 }, route53.NewFromConfig)

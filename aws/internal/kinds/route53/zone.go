@@ -23,7 +23,7 @@ type zone struct {
 	VPCs          []types.VPC
 	Delegation    *types.DelegationSet
 	Signing       string   // the status of DNSSEC
-	SigningKeys   []string // the KMS keys behind it
+	SigningKeys   []string // the KMS keys of its key-signing keys
 	Protected     []string // the records that cannot be deleted
 	QueryLogGroup *string  // the ARN of the group that its queries are logged to
 }
@@ -44,7 +44,7 @@ var zones = kind.ListBy((*route53.Client).ListHostedZones, &route53.ListHostedZo
 
 func zoneInput(z zone) *route53.GetHostedZoneInput { return &route53.GetHostedZoneInput{Id: z.Id} }
 
-// privateZones have their VPCs, which the listing leaves out.
+// privateZones reads each private zone's VPCs, which the listing leaves out.
 var privateZones = kind.Each(zones, (*route53.Client).GetHostedZone,
 	func(z zone) *route53.GetHostedZoneInput { return val.When(z.private(), *zoneInput(z)) },
 	func(z zone, out *route53.GetHostedZoneOutput) []zone {
@@ -54,7 +54,7 @@ var privateZones = kind.Each(zones, (*route53.Client).GetHostedZone,
 
 var _ = kind.Register(kind.Spec[zone]{
 	Kind: graph.Kind{Name: "hosted-zone", Noun: "hosted zone", Global: true, Container: true,
-		// Its records are resources of their own, and the review says when it gets other name servers.
+		// The record count may differ because records are separate resources. New name servers are announced in the review.
 		Differs: []string{"CallerReference", "ResourceRecordSetCount"}},
 	Known: kind.Known{ARNs: "route53:hostedzone", Terraform: "aws_route53_zone", Stack: "AWS::Route53::HostedZone", Words: "route53zone"},
 	List: kind.Join(zones, privateZones, func(all, private []zone) []zone {
@@ -96,7 +96,7 @@ var _ = kind.Register(kind.Spec[zone]{
 	Describe: describeZone,
 	Price:    kind.Flat[zone](priceZone),
 	Links: kind.All(
-		// Of several VPCs, each has an association that can be removed.
+		// Link here only if the zone has one VPC. With several, each VPC has an association resource that carries the link.
 		kind.When(func(z zone) bool { return len(z.VPCs) == 1 }, kind.Within(func(z zone) []types.VPC { return z.VPCs },
 			inItsRegion(kind.Uses(ref.VPC, "VPCs", "{a} answers in {b}", vpcID)))),
 		kind.When(zone.ofCloudMap, kind.GoesWith(ref.CloudMapNamespace, "LinkedService", 0, func(z zone) []string {
@@ -127,7 +127,7 @@ func inItsRegion(links kind.Links[types.VPC]) kind.Links[types.VPC] {
 	return kind.Refine(links, func(_ *kind.Draft, vpc types.VPC, link *graph.Link) { link.To.Region = string(vpc.VPCRegion) })
 }
 
-// servedBy is a public zone's alias. Its name alone would not do: a delegation may lead to a namesake in another account.
+// servedBy is a public zone's alias. It includes a name server, since a delegation may point at a zone of the same name in another account.
 func servedBy(name, server string) string { return name + " at " + server }
 
 func describeZone(d *kind.Draft, z zone) {
@@ -151,7 +151,7 @@ func describeZone(d *kind.Draft, z zone) {
 		d.HeldBy(service, "service", "it was made by "+service+"; remove it there")
 	}
 
-	// With any of these its records would go, and then it would be refused.
+	// Hold the zone in these cases. Otherwise its records would be deleted, and then its own delete would be refused.
 	if z.Signing != "" && z.Signing != "NOT_SIGNING" {
 		d.HeldBy(d.ID, "dnssec", "it is signed with DNSSEC; remove its DS record from the parent zone, then disable signing")
 	} else if len(z.SigningKeys) > 0 {
@@ -188,7 +188,7 @@ var readQueryLog = kind.Get((*route53.Client).ListQueryLoggingConfigs,
 		}
 	})
 
-// logQueriesAgain goes on if the log group has gone, which must not cost the zone its records. The undo then names the loss.
+// logQueriesAgain restores query logging. A missing log group is not an error, so that the records are still restored; the undo reports it.
 func logQueriesAgain(j *kind.Job, z *zone) error {
 	if z.QueryLogGroup == nil {
 		return nil
@@ -198,5 +198,5 @@ func logQueriesAgain(j *kind.Job, z *zone) error {
 	return api.UnlessGone(err)
 }
 
-// callerReference must differ from that of anything that Route 53 has ever made for the account.
+// callerReference is random, since Route 53 rejects a reference that the account has ever used before.
 func callerReference() *string { return new("unsnarl-" + rand.Text()) }

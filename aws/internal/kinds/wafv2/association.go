@@ -17,15 +17,15 @@ import (
 	"unsnarl/graph/text"
 )
 
-// association puts a web ACL in front of a resource. A distribution's is a field of the distribution.
+// association attaches a web ACL to a resource. CloudFront has no association: the web ACL is a field of the distribution.
 type association struct {
 	WebACLArn, WebACLName string
 	ResourceType          types.ResourceType
 	ResourceArn           string
 }
 
-// questions has one association, with no resource yet, for each type that an ACL can protect. Unless it is asked
-// for a type, AWS lists only load balancers.
+// questions has a blank association for each web ACL and each resource type that it can protect. Each becomes one ListResourcesForWebACL
+// call, since by default AWS lists only load balancers.
 var questions = kind.Expand(webACLs, func(a webACL) []association {
 	possible := val.Where(types.ResourceType("").Values(), func(t types.ResourceType) bool {
 		return (t == types.ResourceTypeAmplify) == (a.Scope == types.ScopeCloudfront)
@@ -45,7 +45,7 @@ func ask(l *kind.Look, questions []association) ([]association, error) {
 	return api.Gather(questions, func(a association) ([]association, error) {
 		out, err := api.Call(l.Ctx, l.Site, (*wafv2.Client).ListResourcesForWebACL,
 			&wafv2.ListResourcesForWebACLInput{WebACLArn: &a.WebACLArn, ResourceType: a.ResourceType})
-		// This is the answer for a type of resource that the region lacks.
+		// WAF returns this error for a resource type that the region lacks.
 		var failure *api.Error
 		if errors.As(err, &failure) && failure.Code == "WAFInvalidParameterException" {
 			return nil, nil
@@ -66,7 +66,7 @@ var _ = kind.Register(kind.Spec[association]{
 	Tags:  kind.NoTags,
 	Describe: func(d *kind.Draft, a association) {
 		d.ID, d.Name = a.WebACLArn+","+a.ResourceArn, a.WebACLName+" on "+strings.TrimPrefix(val.Tail(a.ResourceArn, ":"), "/")
-		d.Rank = 1 // a resource has room for one
+		d.Rank = 1 // a resource can have only one web ACL
 		if protectable[a.ResourceType] == "" {
 			d.Breaks = a.ResourceArn + " would lose its protection"
 		}
@@ -100,7 +100,7 @@ func protects(t types.ResourceType) kind.Links[association] {
 		kind.UsedBy(protectable[t], "ResourceArn", "{a} is protected by {b}", association.protected, kind.Loose))
 }
 
-// protected names the resource by its id, as its other parts do. That is how an undo knows that they must wait for the ACL.
+// protected returns the id of the protected resource, as its other parts spell it, so that an undo makes those parts wait for the web ACL.
 func (a association) protected() []string {
 	if a.ResourceType == types.ResourceTypeApplicationLoadBalancer {
 		return []string{a.ResourceArn}
@@ -109,7 +109,7 @@ func (a association) protected() []string {
 	return []string{val.Tail(whole, "/")}
 }
 
-// associate is patient, since WAF refuses a new load balancer for the minutes that it takes to be provisioned.
+// associate retries for minutes, since WAF refuses a new load balancer until it is provisioned.
 var associate = kind.NewWrite(func(j *kind.Job, a *association) error {
 	return kind.Wait{For: "WAF to find the web ACL and what it protects", Patience: 10 * time.Minute}.Until(j, func() (bool, error) {
 		in := &wafv2.AssociateWebACLInput{WebACLArn: &a.WebACLArn, ResourceArn: &a.ResourceArn}
@@ -121,7 +121,7 @@ var associate = kind.NewWrite(func(j *kind.Job, a *association) error {
 	})
 }, nil, api.For((*wafv2.Client).AssociateWebACL))
 
-// unprotected stops a restore that would replace an ACL which someone has attached since. AWS would do so without a word.
+// unprotected fails the restore if someone has attached another web ACL since, which AWS would silently replace.
 var unprotected = kind.NewWrite(func(j *kind.Job, a *association) error {
 	out, err := api.Call(j.Ctx, j.Site, (*wafv2.Client).GetWebACLForResource, &wafv2.GetWebACLForResourceInput{ResourceArn: &a.ResourceArn})
 	if err != nil || out.WebACL == nil || val.Str(out.WebACL.ARN) == a.WebACLArn {

@@ -69,13 +69,13 @@ func (g ruleGroup) input() *wafv2.GetRuleGroupInput {
 	return &wafv2.GetRuleGroupInput{Id: g.Id, Name: g.Name, Scope: g.Scope}
 }
 
-// A custom response whose page has lost the query of a link blocks the same requests.
+// A rule is still restored if a URL in its custom response was stored without its query string: it blocks the same requests.
 var rulesDoWithout = []string{"Content"}
 
 // matchedText may be a shared secret: a rule often lets through only the requests that carry one in a header.
 var matchedText = []string{"SearchString", "RegexString", "InsertHeaders"}
 
-// statements returns those of some rules, with all that are nested in them.
+// statements returns the rules' statements, including nested ones.
 func statements(rules []types.Rule) []types.Statement {
 	all := val.Flat(rules, func(r types.Rule) []types.Statement { return val.One(r.Statement) })
 	for i := 0; i < len(all); i++ {
@@ -87,7 +87,7 @@ func statements(rules []types.Rule) []types.Statement {
 	return all
 }
 
-// inRules is how a rule holds what it names. Without that it would block or allow other requests, and so it does not come back.
+// inRules are the options of a rule's link to a set or group. A rule would match other requests without it, so an undo needs both.
 var inRules = []kind.Option{kind.Code(associated), kind.Guard, kind.Needed}
 
 var setLinks = kind.All(

@@ -38,16 +38,16 @@ var _ = api.Register(api.Service{
 	Classes: map[string]error{
 		associated:                      graph.ErrInUse,
 		"WAFOptimisticLockException":    graph.ErrInUse,
-		"WAFUnavailableEntityException": graph.ErrUnready, // what was just made has not spread yet
+		"WAFUnavailableEntityException": graph.ErrUnready, // a new resource has not propagated yet
 	},
 }, wafv2.NewFromConfig)
 
-// associated is how WAF refuses to delete what is held.
+// associated is WAF's error code for deleting a resource that is in use.
 const associated = "WAFAssociatedItemException"
 
 var lockToken = kind.Token{Field: "LockToken", Input: "LockToken"}
 
-// scopes has CloudFront's in the one region that manages it.
+// scopes lists the WAF scopes of a region. The CloudFront scope exists only in us-east-1.
 var scopes = kind.Expand(kind.ThisRegion, func(region string) []types.Scope {
 	if region == "us-east-1" {
 		return []types.Scope{types.ScopeRegional, types.ScopeCloudfront}
@@ -55,7 +55,7 @@ var scopes = kind.Expand(kind.ThisRegion, func(region string) []types.Scope {
 	return []types.Scope{types.ScopeRegional}
 })
 
-// Entity is what every listing of WAF says of a resource, and what its calls need.
+// Entity holds the fields that every WAF listing returns, and that calls on a resource need.
 type Entity struct {
 	ARN, Id, Name *string
 	Scope         types.Scope
