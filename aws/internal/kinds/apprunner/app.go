@@ -15,7 +15,7 @@ import (
 	"unsnarl/graph"
 )
 
-// priceGB is for the memory of an instance that waits for requests.
+// priceGB is the monthly price of one GB of memory in an idle instance.
 const priceGB = 0.007 * price.HoursAMonth
 
 var serviceARNs = kind.List[types.ServiceSummary]((*apprunner.Client).ListServices, &apprunner.ListServicesInput{})

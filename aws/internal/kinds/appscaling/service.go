@@ -11,7 +11,7 @@ var _ = api.Register(api.Service{
 	IAM:   "application-autoscaling",
 	CLI:   "application-autoscaling",
 	Calls: api.Limit{Burst: 40, Refill: 10},
-	// AWS checks that the caller could do by hand what it is asked to do automatically.
+	// AWS checks that the caller has the permissions that the scaling itself needs.
 	Implied: map[string][]string{
 		"RegisterScalableTarget": {"ecs:UpdateService", "dynamodb:UpdateTable", "cloudwatch:PutMetricAlarm", "cloudwatch:DeleteAlarms",
 			"lambda:GetProvisionedConcurrencyConfig", "lambda:PutProvisionedConcurrencyConfig", "lambda:DeleteProvisionedConcurrencyConfig"},

@@ -14,7 +14,7 @@ import (
 	"unsnarl/graph"
 )
 
-// Each call covers one namespace. These are the ones whose resources have a kind.
+// A listing covers one namespace. Only the namespaces whose resources unsnarl has a kind for are listed.
 var namespaces = kind.Fixed(types.ServiceNamespaceEcs, types.ServiceNamespaceDynamodb, types.ServiceNamespaceLambda,
 	types.ServiceNamespaceRds)
 
@@ -24,7 +24,7 @@ func targetID(resource *string, dimension types.ScalableDimension) string {
 
 type target struct {
 	types.ScalableTarget
-	Scheduled []types.ScheduledAction // these go with it
+	Scheduled []types.ScheduledAction // deleted with the target
 }
 
 var _ = kind.Register(kind.Spec[target]{
@@ -49,7 +49,7 @@ var _ = kind.Register(kind.Spec[target]{
 		d.Name, d.Created = val.Str(t.ResourceId), val.Of(t.CreationTime)
 		d.Import = string(t.ServiceNamespace) + "/" + d.ID
 		d.Fact("size", fmt.Sprintf("%d to %d", val.Of(t.MinCapacity), val.Of(t.MaxCapacity)))
-		// A schedule can raise even a maximum of 0.
+		// A scheduled action can scale up even a target whose maximum is 0.
 		off := val.Of(t.SuspendedState)
 		if t.startsTasks() && (!val.Of(off.DynamicScalingOutSuspended) || !val.Of(off.ScheduledScalingSuspended)) {
 			d.Starts = "a policy or a schedule can scale " + d.Name + " up"
@@ -68,7 +68,7 @@ var _ = kind.Register(kind.Spec[target]{
 		}
 	}),
 	Restore: restoreTarget,
-	// Left at work, it would scale a parked service up again.
+	// Unless it is suspended, the target would scale a parked service up again.
 	Park: kind.Switch[target]{Off: suspend, Release: resume},
 	Retag: kind.RetagWith(
 		(*scaling.Client).TagResource, func(r *graph.Resource, tags map[string]string) *scaling.TagResourceInput {
@@ -81,7 +81,7 @@ var _ = kind.Register(kind.Spec[target]{
 
 func (t target) startsTasks() bool { return t.ServiceNamespace == types.ServiceNamespaceEcs }
 
-// suspend leaves alone a target that is suspended already, since any update raises a parked service to its minimum.
+// suspend skips a target that is already suspended, since any update raises a parked service to its minimum capacity.
 var suspend = kind.Do((*scaling.Client).RegisterScalableTarget, func(t target) *scaling.RegisterScalableTargetInput {
 	off := val.Of(t.SuspendedState)
 	if val.Of(off.DynamicScalingInSuspended) && val.Of(off.DynamicScalingOutSuspended) && val.Of(off.ScheduledScalingSuspended) {
@@ -92,7 +92,7 @@ var suspend = kind.Do((*scaling.Client).RegisterScalableTarget, func(t target) *
 	})
 })
 
-// resume lifts what the park suspended. It sends no sizes, and suspends nothing that someone has resumed since.
+// resume undoes the park's suspensions. It sends no capacities, and does not suspend again what someone has resumed since.
 var resume = kind.Compared((*scaling.Client).RegisterScalableTarget, func(was, now target) []scaling.RegisterScalableTargetInput {
 	before, since := val.Of(was.SuspendedState), val.Of(now.SuspendedState)
 	both := func(a, b *bool) *bool { return new(val.Of(a) && val.Of(b)) }
@@ -109,7 +109,7 @@ func (t target) suspended(state types.SuspendedState) *scaling.RegisterScalableT
 	})
 }
 
-// scales reads ids such as table/orders/index/by-day, function:resize:live and cluster:orders.
+// scales links a target to the resource that it scales, from ids such as table/orders/index/by-day, function:resize:live, cluster:orders.
 func scales(namespace types.ServiceNamespace, whole ref.Kind) kind.Links[target] {
 	return kind.PartOf(whole, "ResourceId", func(t target) []string {
 		parts := strings.FieldsFunc(val.Str(t.ResourceId), func(r rune) bool { return r == '/' || r == ':' })
@@ -154,7 +154,7 @@ var restoreTarget = kind.Restore[target]{
 	),
 }
 
-// stillToRun is false for an action whose last time has passed. AWS goes on listing those, and a copy must not resize anything late.
+// stillToRun is false for an expired scheduled action. AWS still lists those, and restoring one must not resize anything after the fact.
 func stillToRun(a types.ScheduledAction) bool {
 	last, once := val.OneTime(a.Schedule, a.Timezone)
 	if !once {

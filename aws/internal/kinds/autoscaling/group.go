@@ -33,7 +33,7 @@ func groupsIn(out *autoscaling.DescribeAutoScalingGroupsOutput) []group {
 	return val.Map(out.AutoScalingGroups, func(g types.AutoScalingGroup) group { return group{AutoScalingGroup: g} })
 }
 
-// These cover all groups in one listing.
+// Each of these listings covers every group, so no call per group is needed.
 var (
 	schedules = kind.List[types.ScheduledUpdateGroupAction]((*autoscaling.Client).DescribeScheduledActions,
 		&autoscaling.DescribeScheduledActionsInput{MaxRecords: page})
@@ -83,7 +83,7 @@ var _ = kind.Register(kind.Spec[group]{
 			AutoScalingGroupName: g.AutoScalingGroupName, DeletionProtection: types.DeletionProtectionNone,
 		}
 	}),
-	// Scale-in protection is a scheduler's bookkeeping, and must not leave an instance behind its group.
+	// Schedulers set scale-in protection for their own bookkeeping. It is removed first, so that no instance outlives the group.
 	Delete: kind.Writes(
 		kind.DoEach((*autoscaling.Client).SetInstanceProtection, func(g group) []autoscaling.SetInstanceProtectionInput {
 			return g.protecting(g.protected(), false)
@@ -115,7 +115,7 @@ func describeGroup(d *kind.Draft, g group) {
 	d.Deleting = strings.HasPrefix(strings.ToLower(val.Str(g.Status)), "delete")
 	d.Running = len(g.Instances) > 0 && !g.held()
 	d.CalledInText(d.ID)
-	// An alarm names a policy by its ARN. As an alias, that is carried into the alarm by an undo.
+	// An alarm refers to a scaling policy by ARN. Making the ARN an alias lets an undo put the new ARN into the alarm.
 	d.Alias(val.Map(g.ScalingPolicies, func(p types.ScalingPolicy) string { return val.Str(p.PolicyARN) })...)
 	d.Fact("size", fmt.Sprintf("%d, between %d and %d", len(g.Instances), val.Of(g.MinSize), val.Of(g.MaxSize)))
 	if strings.HasPrefix(string(g.DeletionProtection), "prevent") {
@@ -154,7 +154,7 @@ var groupLinks = kind.All(
 	kind.Manages(ref.Instance, "Instances", func(g group) []string { return instanceIDs(g.Instances) }),
 	kind.ManagedBy(ref.EKSNodeGroup, "Tags", func(g group) []string { return []string{ref.NodeGroupOf(kind.TagsOf(g))} }),
 	kind.Uses(ref.Subnet, "VPCZoneIdentifier", launchesIn, group.subnets),
-	// It is beneath its subnets even while it has no instances: it may launch one at any time.
+	// A group is shown under its subnets even while it has no instances, since it may launch one at any time.
 	kind.Blocks(ref.Subnet, "VPCZoneIdentifier", launchesIn, group.subnets, kind.Loose),
 	kind.Blocks(ref.LaunchConfiguration, "LaunchConfigurationName", launchesFrom,
 		func(g group) []string { return val.Strs(g.LaunchConfigurationName) }, kind.Code("ResourceInUse")),

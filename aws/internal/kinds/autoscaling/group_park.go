@@ -20,7 +20,7 @@ import (
 	"unsnarl/graph"
 )
 
-// Some of a group's processes.
+// The Auto Scaling processes that a park checks by name.
 const launching, checking, scheduling = "Launch", "HealthCheck", "ScheduledActions"
 
 func (g group) suspensions() []string {
@@ -29,13 +29,13 @@ func (g group) suspensions() []string {
 
 func (g group) suspended(process string) bool { return slices.Contains(g.suspensions(), process) }
 
-// held reports whether a park keeps the group from doing anything. Its instances say for themselves whether they run.
+// held reports whether the group is parked with its launches and health checks suspended. Its instances may still be running.
 func (g group) held() bool {
 	_, parked := kind.TagsOf(g)[graph.ParkTag]
 	return parked && g.suspended(launching) && g.suspended(checking)
 }
 
-// parkGroup suspends every process, so that the group neither replaces nor ends its instances. Each is then stopped by a step of its own.
+// parkGroup suspends every process, so that the group neither replaces nor terminates instances. Separate steps then stop each instance.
 var parkGroup = kind.Switch[group]{
 	Off: kind.Do((*autoscaling.Client).SuspendProcesses, func(g group) *autoscaling.SuspendProcessesInput {
 		return &autoscaling.SuspendProcessesInput{AutoScalingGroupName: g.AutoScalingGroupName}
@@ -58,8 +58,8 @@ var parkGroup = kind.Switch[group]{
 	),
 }
 
-// awaitHealth keeps the group's checks suspended until its instances would pass them. It would terminate one that does not,
-// and gives no grace period to an instance that was only started again.
+// awaitHealth keeps health checks suspended until the group's instances would pass them. Auto Scaling terminates an unhealthy instance, and
+// gives no grace period to an instance that was only restarted.
 func awaitHealth(j *kind.Job, was *group) error {
 	now := kind.Current[group](j)
 	ids := instanceIDs(val.Where(now.Instances, func(i types.Instance) bool { return i.LifecycleState == types.LifecycleStateInService }))
@@ -75,7 +75,7 @@ func awaitHealth(j *kind.Job, was *group) error {
 	wait := kind.Wait{For: "its instances to pass their health checks, without which it would replace them", Patience: grace + 15*time.Minute}
 	return wait.Until(j, func() (bool, error) {
 		for check := range strings.SplitSeq(checks, ",") {
-			// A check that unsnarl cannot ask about gets the time that a new instance would.
+			// For a type of health check that unsnarl cannot query, wait out the grace period that a new instance would get.
 			if !slices.Contains([]string{"", "EC2", "EBS", "ELB"}, strings.TrimSpace(check)) && time.Since(began) < grace {
 				return false, nil
 			}
@@ -109,7 +109,7 @@ func checkStarted(j *kind.Job, ids []string) error {
 	return nil
 }
 
-// balancersPass reports whether no load balancer of the group finds fault with one of some instances.
+// balancersPass reports whether the given instances pass the health checks of all the group's load balancers.
 func (g group) balancersPass(j *kind.Job, ids []string) (bool, error) {
 	for _, arn := range g.TargetGroupARNs {
 		out, err := api.Call(j.Ctx, j.Site, (*elb.Client).DescribeTargetHealth, &elb.DescribeTargetHealthInput{TargetGroupArn: &arn})

@@ -17,7 +17,7 @@ import (
 var retagGroup = kind.RetagWith(
 	(*autoscaling.Client).CreateOrUpdateTags, func(r *graph.Resource, tags map[string]string) *autoscaling.CreateOrUpdateTagsInput {
 		var was group
-		_ = json.Unmarshal(r.Raw, &was) // without it, no tag is passed on to instances
+		_ = json.Unmarshal(r.Raw, &was) // if this fails, no tag propagates to instances
 		return &autoscaling.CreateOrUpdateTagsInput{Tags: was.tagList(r.ID, tags)}
 	},
 	(*autoscaling.Client).DeleteTags, func(r *graph.Resource, keys []string) *autoscaling.DeleteTagsInput {
@@ -28,7 +28,7 @@ func tagOn(name string, key *string) types.Tag {
 	return types.Tag{ResourceId: &name, ResourceType: new("auto-scaling-group"), Key: key}
 }
 
-// tagList passes on to instances just those tags that the group did.
+// tagList builds the group's tags, and sets PropagateAtLaunch on the tags that had it before.
 func (g group) tagList(name string, tags map[string]string) []types.Tag {
 	was := val.Index(g.Tags, func(t types.TagDescription) *string { return t.Key })
 	list := kind.TagList(tags, func(key, value *string) types.Tag {
@@ -50,7 +50,7 @@ var restoreGroup = kind.Restore[group]{
 	Without: []string{"NotificationMetadata"},
 	Calls: kind.Writes(
 		kind.Do((*autoscaling.Client).CreateAutoScalingGroup, group.creation),
-		// Its ARN is in no reply, and a capacity provider names it by that.
+		// The create call returns no ARN, and a capacity provider needs the group's ARN, so read it from the listing.
 		kind.Await(kind.Wait{For: "it to be listed", Patience: time.Minute}, (*autoscaling.Client).DescribeAutoScalingGroups,
 			func(_ *kind.Job, g group) *autoscaling.DescribeAutoScalingGroupsInput {
 				return &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{g.name()}}
@@ -122,9 +122,9 @@ var restoreGroup = kind.Restore[group]{
 	),
 }
 
-// creation has the tags and hooks too, so that the first instances get them.
+// creation builds the create call. It includes the tags and lifecycle hooks, so that the first instances get them.
 func (g group) creation() *autoscaling.CreateAutoScalingGroupInput {
-	// AWS reports a template's id and name, and takes only one.
+	// AWS returns both the id and the name of a launch template, but accepts only one of them.
 	for _, template := range g.templates() {
 		if template.LaunchTemplateId != nil {
 			template.LaunchTemplateName = nil
@@ -149,7 +149,7 @@ func (g group) creation() *autoscaling.CreateAutoScalingGroupInput {
 	} else {
 		in.AvailabilityZones = g.AvailabilityZones
 	}
-	// The load balancers are among these too, and must not be named twice.
+	// TrafficSources also lists the load balancers, which must not be sent twice.
 	in.TrafficSources = val.Where(g.TrafficSources, func(s types.TrafficSourceIdentifier) bool { return val.Str(s.Type) == "vpc-lattice" })
 	for _, h := range g.LifecycleHooks {
 		in.LifecycleHookSpecificationList = append(in.LifecycleHookSpecificationList, types.LifecycleHookSpecification{
@@ -165,14 +165,14 @@ func (g group) announcedOn(topic string) []string {
 	return val.Map(own, func(n types.NotificationConfiguration) string { return val.Str(n.NotificationType) })
 }
 
-// ownPolicies leaves out the one that an ECS capacity provider puts there itself.
+// ownPolicies leaves out the scaling policy that an ECS capacity provider adds to the group.
 func (g group) ownPolicies() []types.ScalingPolicy {
 	return val.Where(g.ScalingPolicies, func(p types.ScalingPolicy) bool {
 		return !strings.HasPrefix(val.Str(p.PolicyName), "ECSManagedAutoScalingPolicy-")
 	})
 }
 
-// ifFuture drops a time that has passed, which AWS refuses.
+// ifFuture returns nil for a time in the past, which AWS would reject.
 func ifFuture(t *time.Time) *time.Time { return val.When(val.Of(t).After(time.Now()), val.Of(t)) }
 
 func stillToCome(a types.ScheduledUpdateGroupAction) bool {

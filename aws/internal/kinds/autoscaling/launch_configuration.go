@@ -64,5 +64,5 @@ func groupByIDOrName(group string) string {
 	return ref.GroupNamed(group)
 }
 
-// ifSet drops the empty text that AWS reports for an unset field, and refuses in a create.
+// ifSet turns "" into nil. AWS returns "" for an unset field, but rejects it in a create call.
 func ifSet(value *string) *string { return val.When(val.Str(value) != "", val.Str(value)) }

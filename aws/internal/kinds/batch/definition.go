@@ -16,7 +16,7 @@ import (
 
 type definition struct {
 	types.JobDefinition
-	Newest bool // a job that gives no revision runs this one
+	Newest bool // a job that names no revision runs the newest
 }
 
 var revisions = kind.List[types.JobDefinition]((*batch.Client).DescribeJobDefinitions,
@@ -68,7 +68,7 @@ var _ = kind.Register(kind.Spec[definition]{
 			for _, v := range c.Environment {
 				texts = append(texts, kind.Text{Field: "environment." + val.Str(v.Name), Value: val.Str(v.Value)})
 			}
-			for _, s := range c.Secrets { // a parameter may be given by its name
+			for _, s := range c.Secrets { // an SSM parameter may be given by name, not ARN
 				texts = append(texts, kind.Text{Field: "secrets", Value: val.Str(s.ValueFrom)})
 			}
 		}
@@ -83,7 +83,7 @@ var _ = kind.Register(kind.Spec[definition]{
 
 type container = types.ContainerProperties
 
-// containers gives one form to those of a plain job, an ECS task, a pod and a job of several nodes.
+// containers returns the containers of any job definition (plain, ECS, EKS or multi-node) in one form.
 func (j definition) containers() []container {
 	whole := types.NodeRangeProperty{Container: j.ContainerProperties, EcsProperties: j.EcsProperties, EksProperties: j.EksProperties}
 	var all []container

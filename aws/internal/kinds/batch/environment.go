@@ -32,7 +32,7 @@ var _ = kind.Register(kind.Spec[environment]{
 		}
 		d.Suspect("no job queue uses it", "it may be waiting to replace another")
 	},
-	Price: kind.Free[environment], // its instances are priced as such
+	Price: kind.Free[environment], // its instances are priced separately
 	Links: kind.All(
 		// Batch needs the role, with its policies, to clean up. Without it the environment sticks as INVALID.
 		kind.RunsUnder("serviceRole", func(e environment) []string { return val.Strs(e.ServiceRole, resources(e).SpotIamFleetRole) }),

@@ -60,7 +60,7 @@ var _ = kind.Register(kind.Spec[queue]{
 		disabled := was.State == types.JQStateEnabled && now.State == types.JQStateDisabled
 		return val.One(val.When(disabled, batch.UpdateJobQueueInput{JobQueue: was.JobQueueName, State: was.State}))
 	})},
-	// A disabled queue loses nothing: its jobs run to their end, and whoever submits another is refused.
+	// Disabling a queue loses nothing: its jobs run to completion, and new submissions are rejected.
 	Park: kind.Switch[queue]{
 		Off: disableQueue,
 		On: kind.Do((*batch.Client).UpdateJobQueue, func(q queue) *batch.UpdateJobQueueInput {
@@ -86,7 +86,7 @@ var unfinished = []types.JobStatus{
 	types.JobStatusRunning, types.JobStatusRunnable, types.JobStatusStarting, types.JobStatusPending, types.JobStatusSubmitted,
 }
 
-// jobsThatAre takes one status, as AWS does.
+// jobsThatAre marks a queue busy if it has a job in the given status. ListJobs accepts only one status per call.
 func jobsThatAre(status types.JobStatus) kind.Detail[queue] {
 	return kind.GetWhile((*batch.Client).ListJobs,
 		func(q queue) *batch.ListJobsInput {

@@ -26,5 +26,5 @@ var retag = kind.RetagWith(
 		return &batch.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
 	})
 
-// changing reports whether Batch is still applying a change, and so refuses the next.
+// changing reports whether Batch is still applying an update, during which it rejects another.
 func changing(status string) bool { return status == "CREATING" || status == "UPDATING" }

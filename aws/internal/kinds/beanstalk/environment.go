@@ -50,7 +50,7 @@ var _ = kind.Register(kind.Spec[environment]{
 	},
 	Price: kind.Free[environment],
 	Links: kind.All(
-		// The stack holds all that the environment owns. A load balancer may be shared, and is then not in it.
+		// The environment's stack holds all its resources, except a shared load balancer.
 		kind.Manages(ref.Stack, "EnvironmentId", func(e environment) []string {
 			return []string{"awseb-" + val.Str(e.EnvironmentId) + "-stack"}
 		}),

@@ -13,7 +13,7 @@ var _ = api.Register(api.Service{
 	Calls:   api.Limit{Burst: 10, Refill: 4},
 	Classes: map[string]error{"InsufficientPrivilegesException": graph.ErrDenied},
 	Worded:  map[string]error{"No Environment found": graph.ErrGone},
-	// Beanstalk removes an environment's stack with the caller's own rights.
+	// Beanstalk deletes an environment's stack with the caller's permissions.
 	Implied: map[string][]string{
 		"TerminateEnvironment":  {"cloudformation:DeleteStack", "cloudformation:DescribeStackEvents"},
 		"UpdateTagsForResource": {"elasticbeanstalk:AddTags", "elasticbeanstalk:RemoveTags"},

@@ -17,7 +17,7 @@ const priceImageStorage = 0.10 // for one GiB
 
 type repository struct {
 	types.Repository
-	Contents string // empty if it was seen to be
+	Contents string // "" if the repository was seen to be empty
 	Bytes    int64
 	Seen     bool
 	More     bool       // it has images beyond those that were counted
@@ -72,7 +72,7 @@ var _ = kind.Register(kind.Spec[repository]{
 		kind.NamesPrincipals("policyText", func(r repository) []*string { return []*string{r.Policy} }),
 	),
 	Mentioned: true,
-	// One that was reviewed as empty is not forced: nobody consented to losing what was pushed since.
+	// A repository reviewed as empty is not force-deleted: nobody consented to losing images pushed since.
 	Delete: kind.Do((*ecr.Client).DeleteRepository, func(r repository) *ecr.DeleteRepositoryInput {
 		return &ecr.DeleteRepositoryInput{RepositoryName: r.RepositoryName, Force: r.Contents != "" || !r.Seen}
 	}),
@@ -87,7 +87,7 @@ var _ = kind.Register(kind.Spec[repository]{
 		}),
 })
 
-// findRepositories keeps what was counted. A poll does not count, and would take an empty repository for one that may hold images.
+// findRepositories carries over the image counts. A poll does not count images, so an empty repository would seem to hold some.
 func findRepositories(l *kind.Look, known []repository) ([]repository, error) {
 	before := val.Index(known, func(r repository) *string { return r.RepositoryName })
 	all, err := kind.Fetch(l, repositories)
@@ -98,7 +98,7 @@ func findRepositories(l *kind.Look, known []repository) ([]repository, error) {
 	}), err
 }
 
-// count reads the first page that has any images, and reports whether to go on.
+// count counts the first page that has any images, and reports whether to read another page.
 func (r *repository) count(out *ecr.DescribeImagesOutput) bool {
 	r.Contents, r.Bytes, r.Used = "", 0, nil
 	r.More = val.Str(out.NextToken) != ""

@@ -17,9 +17,9 @@ var _ = api.Register(api.Service{
 		"DeleteRepository": {"kms:RetireGrant"},
 		"CreateRepository": {"kms:CreateGrant", "kms:DescribeKey", "kms:RetireGrant"},
 	},
-	// This is all that ECR says of a policy which names a role that it does not know yet.
+	// ECR returns only this message for a policy that names a role too new for ECR to know.
 	Worded: map[string]error{"Invalid repository policy provided": graph.ErrUnready},
 }, ecr.NewFromConfig)
 
-// The reply's LastEvaluatedAt is a time, and no token.
+// The reply's LastEvaluatedAt is a timestamp, not a paging token.
 var _ = api.PagedBy(func(*ecr.GetLifecyclePolicyInput, *ecr.GetLifecyclePolicyOutput) bool { return false })

@@ -16,7 +16,7 @@ import (
 
 type capacityProvider struct {
 	types.CapacityProvider
-	Clusters []string // those that it is associated with
+	Clusters []string // the clusters that it is associated with
 }
 
 var capacityProviders = kind.List[types.CapacityProvider]((*ecs.Client).DescribeCapacityProviders,
@@ -50,7 +50,7 @@ var _ = kind.Register(kind.Spec[capacityProvider]{
 	},
 	Price: kind.Free[capacityProvider],
 	Links: kind.All(
-		// Managed Instances live inside one cluster, and so go before it rather than after.
+		// A Managed Instances provider belongs to one cluster, so it is deleted before the cluster. Other providers are deleted after.
 		kind.When(capacityProvider.managed,
 			kind.Blocks(ref.ECSCluster, "cluster", "{a} is in {b}", capacityProvider.clusters,
 				kind.Code("ClusterContainsCapacityProviderException")),
@@ -70,7 +70,7 @@ var _ = kind.Register(kind.Spec[capacityProvider]{
 			kind.BlockedBy(ref.ECSCluster, "capacityProviders", "{a} is associated with {b}", capacityProvider.clusters,
 				kind.Code("ResourceInUseException"), kind.Guard),
 			kind.UsedBy(ref.ECSCluster, "capacityProviders", "{a} places tasks through {b}", capacityProvider.clusters, kind.Loose),
-			// The group goes first: its instances hold the cluster, which holds the provider.
+			// Loose, because the group is deleted first: its instances block the cluster, which blocks the provider.
 			kind.Uses(ref.AutoScalingGroup, "autoScalingGroupProvider", "{a} scales {b}", func(p capacityProvider) []string {
 				return []string{val.Tail(val.Str(val.Of(p.AutoScalingGroupProvider).AutoScalingGroupArn), ":autoScalingGroupName/")}
 			}, kind.Loose)),

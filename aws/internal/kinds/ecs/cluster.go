@@ -65,7 +65,7 @@ var _ = kind.Register(kind.Spec[types.Cluster]{
 	Retag: retag,
 })
 
-// sessions is how a cluster sets up ECS Exec.
+// sessions returns the cluster's ECS Exec configuration.
 func sessions(c types.Cluster) types.ExecuteCommandConfiguration {
 	return val.Of(val.Of(c.Configuration).ExecuteCommandConfiguration)
 }
@@ -74,7 +74,7 @@ func sessionLog(c types.Cluster) types.ExecuteCommandLogConfiguration {
 	return val.Of(sessions(c).LogConfiguration)
 }
 
-// createCluster leaves out the capacity providers that have gone, for which AWS would refuse the cluster.
+// createCluster leaves out capacity providers that no longer exist, since AWS would otherwise refuse the call.
 func createCluster(j *kind.Job, c *types.Cluster) error {
 	gone, err := providersGone(j, c.CapacityProviders)
 	if err != nil {
@@ -120,7 +120,7 @@ func allIn(cluster string, arns []string) []inCluster {
 	return val.Map(arns, func(arn string) inCluster { return inCluster{cluster, arn} })
 }
 
-// clusterBatch is as many ARNs of one cluster as a call takes.
+// clusterBatch holds as many ARNs from one cluster as a describe call accepts.
 type clusterBatch struct {
 	cluster *string
 	arns    []string

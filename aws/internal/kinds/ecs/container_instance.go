@@ -37,7 +37,7 @@ var _ = kind.Register(kind.Spec[containerInstance]{
 		},
 		func(b clusterBatch, out *ecs.DescribeContainerInstancesOutput) []containerInstance {
 			return val.Map(out.ContainerInstances, func(i types.ContainerInstance) containerInstance {
-				i.Attributes = nil // some seventy capabilities of the agent
+				i.Attributes = nil // dropped: about seventy agent capabilities
 				return containerInstance{i, b.cluster}
 			})
 		}),
@@ -56,7 +56,7 @@ var _ = kind.Register(kind.Spec[containerInstance]{
 			kind.Blocks(ref.ECSCluster, "containerInstanceArn", "{a} is registered with {b}",
 				func(i containerInstance) []string { return val.Strs(i.ClusterArn) }, kind.Code("ClusterContainsContainerInstancesException")),
 			func(i containerInstance) string { return i.host() + " is registered with {b}" }),
-		// Termination deregisters it only if its agent is connected, so it may need a call of its own.
+		// Terminating the EC2 instance deregisters the container instance only if its agent is connected. Otherwise it needs its own call.
 		kind.Refine(
 			kind.PartOf(ref.Instance, "ec2InstanceId", func(i containerInstance) []string {
 				return val.One(val.When(strings.HasPrefix(i.host(), "i-"), i.host()))

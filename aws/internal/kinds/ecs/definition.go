@@ -16,9 +16,9 @@ import (
 type definition struct {
 	types.TaskDefinition
 	Tags []types.Tag
-	// Logs holds by container the options of the awslogs driver. Another driver's may hold a token, and are dropped.
+	// Logs holds each container's awslogs options. Other log drivers' options may hold a token, and are dropped.
 	Logs        map[string]map[string]string
-	Newest      bool // of its family
+	Newest      bool // the newest revision of its family
 	Undescribed bool
 	Copied      bool // an undo has just registered it
 
@@ -40,7 +40,7 @@ var _ = kind.Register(kind.Spec[definition]{
 		d.Name = val.Tail(d.ARN, "/")
 		d.State(string(t.Status), "INACTIVE DELETE_IN_PROGRESS", "")
 		d.Alias(d.Name)
-		if t.Newest { // a name without a revision means this one
+		if t.Newest { // a family name without a revision refers to the newest
 			family, _ := revisionOf(d.ARN)
 			d.Alias(family, val.Tail(family, "/"))
 		}
@@ -59,7 +59,7 @@ var _ = kind.Register(kind.Spec[definition]{
 	Retag:   retag,
 })
 
-// setLogsAside moves the log options that are known to be no secret, so that they are stored and can be restored.
+// setLogsAside moves log options that are known not to be secret into Logs, so that they are stored and can be restored.
 func (t *definition) setLogsAside() {
 	mayBeSecret := func(option string) bool {
 		return !strings.HasPrefix(option, "awslogs-") && option != "mode" && option != "max-buffer-size"

@@ -15,7 +15,7 @@ import (
 
 type container = types.ContainerDefinition
 
-// definitionLinks lead to all that a task needs in order to start.
+// definitionLinks link a task definition to everything that a task needs to start.
 var definitionLinks = kind.All(
 	kind.RunsUnder("executionRoleArn", func(t types.TaskDefinition) []string { return val.Strs(t.ExecutionRoleArn, t.TaskRoleArn) }),
 	kind.Within(func(t types.TaskDefinition) []container { return t.ContainerDefinitions },

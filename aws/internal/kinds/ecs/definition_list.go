@@ -18,8 +18,8 @@ import (
 	"unsnarl/graph"
 )
 
-// describeUpTo is how many task definitions are all described in a scan: some ten seconds of calls.
-// Every deployment leaves a revision behind, so an account can have tens of thousands.
+// describeUpTo is the most task definitions that a scan describes in full, which takes about ten seconds. Every deployment leaves a
+// revision behind, so an account can have tens of thousands.
 const describeUpTo = 250
 
 var (
@@ -34,11 +34,11 @@ var (
 // revisionOf splits a definition's ARN into its family's ARN and its number.
 func revisionOf(arn string) (family string, revision int) {
 	number := val.Tail(arn, ":")
-	revision, _ = strconv.Atoi(number) // AWS's ARNs end with one
+	revision, _ = strconv.Atoi(number) // AWS's ARNs always end in a number
 	return strings.TrimSuffix(arn, ":"+number), revision
 }
 
-// listDefinitions describes, of very many, only the newest of each family, those that run and those that are asked about.
+// listDefinitions lists task definitions. Beyond describeUpTo it describes only each family's newest, the running and the requested ones.
 func listDefinitions(l *kind.Look) ([]definition, error) {
 	source := definitionARNs
 	if !needsEveryRevision(l) {
@@ -86,7 +86,7 @@ func needsEveryRevision(l *kind.Look) bool {
 	return asked == 0 || asked > describeUpTo || l.Focus.MayBeAbout(ref.Stack)
 }
 
-// askedFor returns the ARNs of this site's task definitions that a narrow look is for.
+// askedFor returns the task definition ARNs in this account and region that a narrow look asks about.
 func askedFor(l *kind.Look) []string {
 	prefix := "arn:" + l.Account.Partition + ":ecs:" + l.Region + ":" + l.Account.ID + ":task-definition/"
 	return val.Where(slices.Collect(maps.Keys(val.Of(l.Focus).IDs)), func(id string) bool {
@@ -95,8 +95,8 @@ func askedFor(l *kind.Look) []string {
 	})
 }
 
-// newestAndRunning describes the same definitions as a scan would, without listing every revision.
-// The rest of the first pages stand for all that is not described.
+// newestAndRunning describes the same definitions as a scan would, without listing every revision. The other ARNs in firstPages are
+// returned undescribed, to represent all the revisions that were skipped.
 func newestAndRunning(l *kind.Look, firstPages []string) ([]definition, error) {
 	names, err := kind.Fetch(l, families)
 	if err != nil {
@@ -126,7 +126,7 @@ func newestAndRunning(l *kind.Look, firstPages []string) ([]definition, error) {
 	return slices.Concat(all, older, unread), api.Worst(newestErr, err)
 }
 
-// runningDefinitions passes over a failed listing. That kind reports it, and what it would have named counts as undescribed.
+// runningDefinitions ignores a failed listing of services or tasks: their kind reports it, and their definitions stay undescribed.
 func runningDefinitions(l *kind.Look) map[string]bool {
 	running := map[string]bool{}
 	allServices, _ := kind.Fetch(l, services)
@@ -140,7 +140,7 @@ func runningDefinitions(l *kind.Look) map[string]bool {
 	return running
 }
 
-// tagFromIndex lets a selection by tag find what is not described.
+// tagFromIndex gives undescribed definitions their tags from the tagging API, so that a selection by tag finds them.
 func tagFromIndex(l *kind.Look, all []definition) {
 	if len(all) == 0 {
 		return
@@ -154,7 +154,7 @@ func tagFromIndex(l *kind.Look, all []definition) {
 	}
 }
 
-// describeOrRecall spares a look that needs only their links the revisions that an earlier one described. Only tags and status can change.
+// describeOrRecall reuses earlier descriptions if a look needs only the links. Only a revision's tags and status can change.
 func describeOrRecall(l *kind.Look, all []definition) ([]definition, error) {
 	if l.Focus.MayBeAbout(ref.TaskDefinition) {
 		return describeAll(l, all)

@@ -13,7 +13,7 @@ import (
 	"unsnarl/graph"
 )
 
-// registerAgain stores nothing of AWS's copy but the new revision, so its variables and commands reach no journal.
+// registerAgain registers a copy and stores only the new revision, so that environment variables and commands never reach the journal.
 var registerAgain = kind.NewWrite(func(j *kind.Job, t *definition) error {
 	in, err := registration(j, *t)
 	if err != nil {
@@ -26,8 +26,8 @@ var registerAgain = kind.NewWrite(func(j *kind.Job, t *definition) error {
 	return err
 }, nil, describeDefinition, api.For((*ecs.Client).RegisterTaskDefinition))
 
-// registration reads a deregistered definition, which ECS describes until someone deletes it too.
-// After that the journal will do only if it has all of it.
+// registration builds the register call from the deregistered definition, which ECS still describes until someone deletes it. After that it
+// falls back to the journal, but only if the journal has the complete definition.
 func registration(j *kind.Job, t definition) (*ecs.RegisterTaskDefinitionInput, error) {
 	out, err := api.Call(j.Ctx, j.Site, (*ecs.Client).DescribeTaskDefinition,
 		&ecs.DescribeTaskDefinitionInput{TaskDefinition: t.TaskDefinitionArn})
@@ -43,7 +43,7 @@ func registration(j *kind.Job, t definition) (*ecs.RegisterTaskDefinitionInput, 
 	document, err := json.Marshal(kept)
 	in := new(ecs.RegisterTaskDefinitionInput)
 	if err == nil {
-		// The fields that a registration takes have the names that they have in a description.
+		// RegisterTaskDefinition's fields have the same names as the description's, so JSON converts between them.
 		err = json.Unmarshal([]byte(j.Respell(string(document))), in)
 	}
 	if err != nil {
@@ -52,7 +52,7 @@ func registration(j *kind.Job, t definition) (*ecs.RegisterTaskDefinitionInput, 
 	return in, nil
 }
 
-// findDefinitions also asks whether the copy of an old revision is now its family's newest, and so is run by all that name no revision.
+// findDefinitions also checks whether a restored old revision is now its family's newest, which runs wherever no revision is given.
 func findDefinitions(l *kind.Look, known []definition) ([]definition, error) {
 	return api.Gather(known, func(was definition) ([]definition, error) {
 		if was.Copied && !was.Newest {

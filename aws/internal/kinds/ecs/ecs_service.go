@@ -21,15 +21,15 @@ import (
 type service struct {
 	types.Service
 	Rollout rollout
-	// Only its current revision shows these.
+	// Only the service's current revision shows these two settings.
 	Monitoring        *types.MonitoringConfiguration
 	GatewayConnectors []types.GatewayConnector
-	// definition is read for its links, since a service goes on running one that has been deregistered, and so is not listed.
-	// It is not stored: its secrets would count as the service's.
+	// definition is read here for its links: a service keeps running a deregistered task definition, which no listing shows. It is not stored,
+	// because its secrets would count as the service's.
 	definition *types.TaskDefinition
 }
 
-// rollout repeats the settings of the primary deployment. An undo compares these, since the list of deployments starts anew.
+// rollout copies the primary deployment's settings for an undo to compare, since a restored service has a new list of deployments.
 type rollout struct {
 	ServiceConnectConfiguration *types.ServiceConnectConfiguration
 	VolumeConfigurations        []types.ServiceVolumeConfiguration
@@ -42,7 +42,7 @@ var serviceARNs = kind.Each(clusterARNs, (*ecs.Client).ListServices,
 	},
 	func(cluster string, out *ecs.ListServicesOutput) []inCluster { return allIn(cluster, out.ServiceArns) })
 
-// ListServices leaves out a service that is draining, so one that is asked about by its ARN is described all the same.
+// ListServices omits draining services, so add any service that a narrow look names by ARN.
 var allServiceARNs = kind.NewSource(func(l *kind.Look) ([]inCluster, error) {
 	listed, err := kind.Fetch(l, serviceARNs)
 	if l.Focus != nil {
@@ -56,7 +56,7 @@ var allServiceARNs = kind.NewSource(func(l *kind.Look) ([]inCluster, error) {
 	return listed, err
 }, serviceARNs.Origin)
 
-// serviceAt reads the ARN of a service in the place that is being looked at.
+// serviceAt parses a service ARN, and reports whether the service is in the look's account and region.
 func serviceAt(l *kind.Look, arn string) (inCluster, bool) {
 	site := "arn:" + l.Account.Partition + ":ecs:" + l.Region + ":" + l.Account.ID + ":"
 	path, here := strings.CutPrefix(arn, site+"service/")
@@ -75,7 +75,7 @@ var services = kind.Each(byCluster(allServiceARNs, 10), (*ecs.Client).DescribeSe
 			primary := found.primary()
 			found.Rollout = rollout{primary.ServiceConnectConfiguration, primary.VolumeConfigurations, primary.VpcLatticeConfigurations}
 			if found.daemon() {
-				found.DesiredCount = 0 // it follows the cluster's instances, and is no setting
+				found.DesiredCount = 0 // a daemon's count follows the cluster's instances, so it is not a setting
 			}
 			return found
 		})
@@ -101,7 +101,7 @@ var _ = kind.Register(kind.Spec[service]{
 		func(s *service, out *ecs.DescribeTaskDefinitionOutput) { s.definition = out.TaskDefinition }),
 	Secrets:  []string{"Options"},
 	Describe: describeService,
-	Price:    kind.Free[service], // its tasks have prices of their own
+	Price:    kind.Free[service], // its tasks are priced separately
 	Links:    serviceLinks,
 	Mentions: func(s service) []kind.Text { return textsIn(val.Of(s.definition)) },
 	Delete: kind.Do((*ecs.Client).DeleteService, func(s service) *ecs.DeleteServiceInput {
@@ -131,7 +131,7 @@ func describeService(d *kind.Draft, s service) {
 	}
 	d.Fact("tasks", fmt.Sprintf("%d of %d", s.RunningCount, wanted))
 	d.Running = wanted > 0 && !d.Deleting
-	// Unlike a task that is run alone, one of a service cannot keep its volume.
+	// A standalone task can keep its EBS volume when it stops. A service's task cannot.
 	if s.RunningCount > 0 && len(s.Rollout.VolumeConfigurations) > 0 {
 		d.StopLoses = "the EBS volumes of its tasks, which ECS deletes with them"
 		d.WouldLack(true, "what was on the EBS volumes of its tasks")
@@ -154,7 +154,7 @@ func (s service) scaledTo(count int32) *ecs.UpdateServiceInput {
 	return val.When(!s.daemon(), ecs.UpdateServiceInput{Cluster: s.ClusterArn, Service: s.ServiceArn, DesiredCount: &count})
 }
 
-// primary is the deployment that the service is moving to, or has reached. It holds some settings that the service does not show.
+// primary returns the PRIMARY (newest) deployment, which has some settings that the service's description lacks.
 func (s service) primary() types.Deployment {
 	for _, d := range s.Deployments {
 		if val.Str(d.Status) == "PRIMARY" {

@@ -51,7 +51,7 @@ var serviceLinks = kind.All(
 	}),
 )
 
-// definitions includes those that a deployment under way may roll back to.
+// definitions returns the service's task definitions, including any that a running deployment may roll back to.
 func (s service) definitions() []string {
 	all := val.Union(val.Strs(s.TaskDefinition),
 		val.Map(s.Deployments, func(d types.Deployment) string { return val.Str(d.TaskDefinition) }),
@@ -69,13 +69,13 @@ func (s service) network() kind.Network {
 	return all
 }
 
-// balancing picks from the load balancers of the service and of its task sets.
+// balancing applies pick to the load balancers of the service and of its task sets.
 func (s service) balancing(pick func(types.LoadBalancer) []string) []string {
 	ofSets := val.Flat(s.TaskSets, func(t types.TaskSet) []types.LoadBalancer { return t.LoadBalancers })
 	return val.Union(val.Flat(s.LoadBalancers, pick), val.Flat(ofSets, pick))
 }
 
-// roles are those that ECS itself assumes for the service, except its service-linked one.
+// roles returns the roles that ECS assumes for the service, except the service-linked role.
 func (s service) roles() []string {
 	all := val.Union(val.Strs(s.RoleArn),
 		s.balancing(func(b types.LoadBalancer) []string { return val.Strs(val.Of(b.AdvancedConfiguration).RoleArn) }),

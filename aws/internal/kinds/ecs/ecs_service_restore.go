@@ -46,14 +46,14 @@ func createService(_ *kind.Job, s service) *ecs.CreateServiceInput {
 		VolumeConfigurations:        s.primary().VolumeConfigurations,
 		VpcLatticeConfigurations:    s.primary().VpcLatticeConfigurations,
 	}
-	// AWS reports both of these, and takes only one.
+	// AWS returns both a capacity provider strategy and a launch type, but accepts only one.
 	if len(s.CapacityProviderStrategy) == 0 {
 		in.LaunchType = s.LaunchType
 	}
 	if val.Of(s.NetworkConfiguration).AwsvpcConfiguration != nil {
 		in.NetworkConfiguration = s.NetworkConfiguration
 	}
-	// It refuses to be told its own role.
+	// ECS rejects its own service-linked role as Role.
 	if !strings.Contains(val.Str(s.RoleArn), "/aws-service-role/") && in.NetworkConfiguration == nil && len(s.LoadBalancers) > 0 {
 		in.Role = s.RoleArn
 	}

@@ -22,7 +22,7 @@ var _ = api.Register(api.Service{
 	Worded: map[string]error{
 		"was not idempotent":                        graph.ErrExists,
 		"Unable to describe task definition":        graph.ErrGone,
-		"does not have an associated load balancer": graph.ErrGone, // the listener that led to the target group
+		"does not have an associated load balancer": graph.ErrGone, // the listener that forwarded to the target group is gone
 	},
 	Implied: map[string][]string{
 		"RegisterTaskDefinition": {"iam:PassRole"},

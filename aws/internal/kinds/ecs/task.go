@@ -23,7 +23,7 @@ const (
 	priceFargateMemory = 0.004445 * price.HoursAMonth // for one GiB
 )
 
-// A task that is being stopped is listed only as STOPPED, and still holds its interface.
+// A stopping task is listed only under the desired status STOPPED, and still holds its network interface.
 var taskARNs = kind.Each(
 	kind.Expand(clusterARNs, func(cluster string) []ecs.ListTasksInput {
 		return []ecs.ListTasksInput{
@@ -64,7 +64,7 @@ var _ = kind.Register(kind.Spec[types.Task]{
 	},
 	Price: func(t types.Task) kind.Cost {
 		if t.LaunchType != types.LaunchTypeFargate {
-			return kind.Cost{} // its instance has the price
+			return kind.Cost{} // its EC2 instance is priced separately
 		}
 		cpu, cpuErr := strconv.ParseFloat(val.Str(t.Cpu), 64)
 		memory, memoryErr := strconv.ParseFloat(val.Str(t.Memory), 64)

@@ -28,7 +28,7 @@ type cluster struct {
 	types.Cluster
 	Capabilities []string
 	AddonRoles   []string
-	PodRoles     []string // those of its pod identity associations
+	PodRoles     []string // the roles of its pod identity associations
 }
 
 var clusterNames = kind.List[string]((*eks.Client).ListClusters, &eks.ListClustersInput{MaxResults: page})
@@ -59,7 +59,7 @@ var _ = kind.Register(kind.Spec[cluster]{
 		kind.HasPart(ref.SecurityGroup, "clusterSecurityGroupId", func(c cluster) []string {
 			return val.Strs(c.network().ClusterSecurityGroupId)
 		}),
-		// Without its role, EKS cannot remove the cluster's interfaces and group.
+		// Without the cluster's role, EKS cannot delete the cluster's network interfaces and security group.
 		kind.RunsUnder("roleArn", func(c cluster) []string { return val.Strs(c.RoleArn, val.Of(c.ComputeConfig).NodeRoleArn) }),
 		kind.Uses(ref.IAMRole, "serviceAccountRoleArn", "an add-on of {a} runs under {b}", func(c cluster) []string { return c.AddonRoles }),
 		kind.Uses(ref.IAMRole, "podIdentityAssociations", "pods of {a} run under {b}", func(c cluster) []string { return c.PodRoles }),
@@ -107,10 +107,10 @@ func describeCluster(d *kind.Draft, c cluster) {
 
 func (c cluster) network() types.VpcConfigResponse { return val.Of(c.ResourcesVpcConfig) }
 
-// registered means that the cluster runs elsewhere, and that EKS only shows it.
+// registered reports whether the cluster runs outside EKS, and is only registered through EKS Connector.
 func (c cluster) registered() bool { return c.ConnectorConfig != nil }
 
-// provider returns the ARN that IAM gives to a provider for the cluster's issuer.
+// provider returns the ARN that an IAM OIDC provider for the cluster's issuer would have.
 func (c cluster) provider() []string {
 	issuer, found := strings.CutPrefix(val.Str(val.Of(val.Of(c.Identity).Oidc).Issuer), "https://")
 	own, ok := clue.ParseARN(val.Str(c.Arn))
@@ -124,7 +124,7 @@ func allIn(cluster string, names []string) []inCluster {
 	return val.Map(names, func(name string) inCluster { return inCluster{cluster, name} })
 }
 
-// belongsToCluster makes something the cluster's, and kept with it, although it needs a call of its own first.
+// belongsToCluster links a part that is kept whenever its cluster is, but needs its own delete call before the cluster's.
 func belongsToCluster[T any](name func(T) []string) kind.Links[T] {
 	return kind.All(
 		kind.PartOf(ref.EKSCluster, "clusterName", name),

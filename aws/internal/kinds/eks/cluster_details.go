@@ -9,7 +9,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// answers reports whether EKS can be asked about what is inside a cluster.
+// answers reports whether the cluster is in a state in which EKS can list its contents.
 func (c cluster) answers() bool {
 	return !c.registered() && (c.Status == types.ClusterStatusActive || c.Status == types.ClusterStatusUpdating)
 }

@@ -38,7 +38,7 @@ var _ = kind.Register(kind.Spec[profile]{
 		cluster := val.Str(p.ClusterName)
 		d.Name, d.ARN, d.Created = val.Str(p.FargateProfileName), val.Str(p.FargateProfileArn), val.Of(p.CreatedAt)
 		d.ID = cluster + "/" + d.Name
-		d.Queue = "Fargate profiles of " + cluster + " in " + d.Region // AWS refuses a delete while another is under way
+		d.Queue = "Fargate profiles of " + cluster + " in " + d.Region // AWS deletes one profile of a cluster at a time
 		d.State(string(p.Status), "", "DELETING")
 		if p.Status == types.FargateProfileStatusDeleteFailed {
 			issues := val.Map(val.Of(p.Health).Issues, func(i types.FargateProfileIssue) string {

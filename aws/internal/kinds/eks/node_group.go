@@ -53,7 +53,7 @@ var _ = kind.Register(kind.Spec[nodeGroup]{
 		d.Fact("type", strings.Join(g.InstanceTypes, ", "))
 		d.Fact("nodes", datastore.Number(nodes))
 	},
-	Price: kind.Free[nodeGroup], // its instances have prices of their own
+	Price: kind.Free[nodeGroup], // its instances are priced separately
 	Links: kind.All(
 		belongsToCluster(func(g nodeGroup) []string { return val.Strs(g.ClusterName) }),
 		kind.Manages(ref.AutoScalingGroup, "resources", func(g nodeGroup) []string {
@@ -78,7 +78,7 @@ var _ = kind.Register(kind.Spec[nodeGroup]{
 	}),
 	Park: kind.Switch[nodeGroup]{
 		Off: kind.Do((*eks.Client).UpdateNodegroupConfig, func(g nodeGroup) *eks.UpdateNodegroupConfigInput {
-			// EKS takes no maximum below 1, so that is left as it is.
+			// EKS requires a maximum of at least 1, so the maximum is left unchanged.
 			return resized(g, &types.NodegroupScalingConfig{
 				MinSize: new(int32(0)), DesiredSize: new(int32(0)), MaxSize: val.Of(g.ScalingConfig).MaxSize,
 			})

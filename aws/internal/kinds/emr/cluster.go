@@ -18,7 +18,7 @@ type cluster struct {
 	Instances []string
 }
 
-// A cluster that has ended is listed for two months.
+// Filter by state, since EMR lists a terminated cluster for two months.
 var clusterIDs = kind.List[types.ClusterSummary]((*emr.Client).ListClusters, &emr.ListClustersInput{ClusterStates: []types.ClusterState{
 	types.ClusterStateStarting, types.ClusterStateBootstrapping, types.ClusterStateRunning, types.ClusterStateWaiting,
 	types.ClusterStateTerminating,

@@ -14,7 +14,7 @@ import (
 
 type application struct {
 	types.Application
-	Jobs []string // those that have not ended
+	Jobs []string // the jobs that have not ended
 }
 
 var applicationIDs = kind.List[types.ApplicationSummary]((*emrserverless.Client).ListApplications, &emrserverless.ListApplicationsInput{})

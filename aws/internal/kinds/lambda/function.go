@@ -20,12 +20,12 @@ type function struct {
 	types.FunctionConfiguration
 	Published    []holdings
 	ImageURI     *string
-	Destinations []string // where the outcomes of its asynchronous calls go
-	Replicated   bool     // CloudFront has copies of it
+	Destinations []string // the destinations of its asynchronous invocations
+	Replicated   bool     // Lambda@Edge has replicas of it
 	Reserved     *int32   // its reserved concurrency
 }
 
-// holdings is what a version holds on to, long after $LATEST has moved on.
+// holdings are the resources that a version uses. A published version keeps them even after $LATEST has changed.
 type holdings struct {
 	Role              *string
 	VpcConfig         *types.VpcConfigResponse
@@ -44,7 +44,7 @@ func (f function) versions() []holdings {
 	return append([]holdings{holdingsOf(f.FunctionConfiguration)}, f.Published...)
 }
 
-// environments returns each variable once, however many versions have it.
+// environments returns each environment variable once, even if several versions have it.
 func (f function) environments() []kind.Text {
 	var texts []kind.Text
 	seen := map[kind.Text]bool{}
@@ -67,7 +67,7 @@ func networkOf(config *types.VpcConfigResponse) kind.Network {
 	return kind.Network{Subnets: val.Of(config).SubnetIds, Groups: val.Of(config).SecurityGroupIds}
 }
 
-// interfaces says that Lambda typically keeps one for 20 minutes after its last user has gone.
+// Lambda typically keeps a network interface for 20 minutes after the last function that uses it is deleted.
 var interfaces = kind.Makes(`^AWS Lambda VPC ENI`, 20*time.Minute)
 
 var allVersions = kind.List[types.FunctionConfiguration]((*lambda.Client).ListFunctions,
@@ -138,7 +138,7 @@ var _ = kind.Register(kind.Spec[function]{
 			{Name: "Throttles", Noun: "invocation", SilentWhenIdle: true},
 		}
 		if f.Reserved != nil && *f.Reserved == 0 {
-			slices.Reverse(metrics) // throttles are all that shows of the callers of a parked function
+			slices.Reverse(metrics) // throttles are the only sign that a parked function is being called
 		}
 		metrics = append(metrics, kind.Metric{Name: "AsyncEventsReceived", Noun: "invocation", SilentWhenIdle: true, Lost: true})
 		return kind.Gauge{Namespace: "AWS/Lambda", Dimensions: map[string]string{"FunctionName": r.ID}, Metrics: metrics}
@@ -155,9 +155,9 @@ var _ = kind.Register(kind.Spec[function]{
 	Retag: retag,
 })
 
-// changed is when a version was last changed. Lambda keeps no creation time, and this never makes one seem older than it is.
+// changed parses LastModified. Lambda has no creation time, and this stand-in never makes a version look older than it is.
 func changed(when *string) time.Time {
-	parsed, _ := time.Parse("2006-01-02T15:04:05.999Z0700", val.Str(when)) // one that cannot be read is unknown
+	parsed, _ := time.Parse("2006-01-02T15:04:05.999Z0700", val.Str(when)) // a time that does not parse stays unknown
 	return parsed
 }
 
@@ -173,7 +173,7 @@ func describeFunction(d *kind.Draft, f function) {
 	}
 	off := f.Reserved != nil && *f.Reserved == 0
 	d.Running = d.Inspected && !off
-	d.MayLose = "asynchronous events" // Lambda keeps one that cannot run for six hours at most
+	d.MayLose = "asynchronous events" // Lambda keeps a throttled event for at most six hours
 	if off {
 		d.Fact("status", "off")
 	}
@@ -209,7 +209,7 @@ var functionLinks = kind.All(
 		})),
 	kind.UsesARNs(destinationKinds, "DestinationConfig", "{a} sends its results to {b}",
 		func(f function) []string { return f.Destinations }, kind.Standby),
-	// A function keeps a copy of each layer, and needs the layer itself for its next update.
+	// A function runs on its own copy of each layer, and needs the original only for its next update.
 	kind.Uses(ref.LayerVersion, "Layers", "{a} is built on {b}", func(f function) []string {
 		return val.Map(f.Layers, func(layer types.Layer) string { return val.Str(layer.Arn) })
 	}, kind.Loose),
@@ -222,7 +222,7 @@ func destinations(config *types.DestinationConfig) []string {
 	return slices.Concat(val.One(val.Of(both.OnFailure).Destination), val.One(val.Of(both.OnSuccess).Destination))
 }
 
-// reserve sets the function's concurrency, unless that is nil.
+// reserve sets the function's reserved concurrency. It makes no call if the concurrency is nil.
 func reserve(concurrency func(function) *int32) kind.Write[function] {
 	return kind.Do((*lambda.Client).PutFunctionConcurrency, func(f function) *lambda.PutFunctionConcurrencyInput {
 		in := lambda.PutFunctionConcurrencyInput{FunctionName: f.FunctionName, ReservedConcurrentExecutions: concurrency(f)}

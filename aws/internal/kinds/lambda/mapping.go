@@ -19,7 +19,7 @@ import (
 
 type mapping struct {
 	types.EventSourceMappingConfiguration
-	// ClusterNetworks are those of its MSK cluster, whose subnets and groups its interfaces take.
+	// ClusterNetworks are the subnets and security groups of the source MSK cluster, which the mapping's network interfaces use.
 	ClusterNetworks []kind.Network
 }
 
@@ -56,7 +56,7 @@ var _ = kind.Register(kind.Spec[mapping]{
 	Price: func(m mapping) kind.Cost { return kind.Cost{Unknown: m.ProvisionedPollerConfig != nil} },
 	Links: kind.All(
 		kind.PartOf(ref.LambdaFunction, "FunctionArn", mapping.function, kind.Dangling("its function is gone", "")),
-		// AWS would delete the function, and leave the mapping polling for it.
+		// AWS would allow deleting the function, but would leave the mapping polling.
 		kind.Blocks(ref.LambdaFunction, "FunctionArn", "{a} invokes {b}", mapping.function),
 		kind.UsesARNs([]ref.Kind{ref.SQSQueue, ref.DynamoDBTable, ref.MSKCluster, ref.DBCluster, ref.KinesisStream, ref.MQBroker},
 			"EventSourceArn", "{a} reads from {b}", func(m mapping) []string { return val.One(m.EventSourceArn) }, kind.SweepsA,
@@ -89,7 +89,7 @@ func (m mapping) enabled() bool {
 	return !slices.Contains([]string{"Disabled", "Disabling", "Deleting"}, val.Str(m.State))
 }
 
-// network is where the mapping of a self-managed source runs.
+// network returns the subnets and security groups of a mapping with a self-managed source.
 func (m mapping) network() kind.Network {
 	ids := map[types.SourceAccessType][]string{}
 	for _, a := range m.SourceAccessConfigurations {
@@ -120,14 +120,14 @@ func storeClusterNetworks(m *mapping, out *kafka.ListClustersV2Output) {
 func createMappingInput(_ *kind.Job, m mapping) *lambda.CreateEventSourceMappingInput {
 	in := val.Recast[lambda.CreateEventSourceMappingInput](m.EventSourceMappingConfiguration)
 	in.FunctionName, in.Enabled = m.FunctionArn, new(m.enabled())
-	// Lambda describes a mapping that has no destination with an empty one, which it does not take.
+	// Lambda returns an empty DestinationConfig for a mapping with no destination, but rejects it in a create call.
 	if len(destinations(m.DestinationConfig)) == 0 {
 		in.DestinationConfig = nil
 	}
 	return in
 }
 
-// switchMapping leaves alone a mapping that was off before it was parked.
+// switchMapping enables or disables a mapping. It makes no call for a mapping that was disabled before the park.
 func switchMapping(on bool) kind.Write[mapping] {
 	return kind.Do((*lambda.Client).UpdateEventSourceMapping, func(m mapping) *lambda.UpdateEventSourceMappingInput {
 		return val.When(m.enabled(), lambda.UpdateEventSourceMappingInput{UUID: m.UUID, Enabled: &on})

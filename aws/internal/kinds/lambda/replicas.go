@@ -21,7 +21,7 @@ const edgeRegion = "us-east-1"
 const replicasRemain = "CloudFront has Lambda@Edge replicas of it: remove it from every distribution, " +
 	"and AWS deletes them within a few hours"
 
-// replicas are those in the look's own region. A function may also have some only elsewhere, which its delete then finds out.
+// replicas lists Lambda@Edge replicas in the look's region only. Replicas that exist only elsewhere show up as a refused delete.
 var replicas = kind.List[types.FunctionConfiguration]((*lambda.Client).ListFunctions,
 	&lambda.ListFunctionsInput{MasterRegion: new(edgeRegion), FunctionVersion: types.FunctionVersionAll, MaxItems: new(int32(50))})
 

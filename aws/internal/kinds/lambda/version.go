@@ -12,7 +12,7 @@ import (
 	"unsnarl/graph"
 )
 
-// version is a published version that holds a network or a role which its function has left. The others only go with their function.
+// version is a published version that uses a network or role that its function no longer does. Other versions are not listed.
 type version struct {
 	FunctionName, FunctionArn, Version, LastModified *string
 	Role                                             *string
@@ -74,7 +74,7 @@ var _ = kind.Register(kind.Spec[version]{
 	),
 	Makes: interfaces,
 	Delete: kind.Do((*lambda.Client).DeleteFunction, func(v version) *lambda.DeleteFunctionInput {
-		// Without a qualifier this call would take the whole function.
+		// Without a qualifier this call would delete the whole function.
 		return val.When(val.Str(v.Version) != "", lambda.DeleteFunctionInput{FunctionName: v.FunctionName, Qualifier: v.Version})
 	}),
 })

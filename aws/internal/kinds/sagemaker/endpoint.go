@@ -45,7 +45,7 @@ var _ = kind.Register(kind.Spec[endpoint]{
 			func(e *endpoint, out *config) { e.Config = *out }),
 		kind.Get((*sagemaker.Client).ListInferenceComponents,
 			func(e endpoint) *sagemaker.ListInferenceComponentsInput {
-				// A variant with no model of its own hosts components.
+				// A variant without a model hosts inference components.
 				return val.When(slices.Contains(modelsOf(e.Config), ""), sagemaker.ListInferenceComponentsInput{EndpointNameEquals: e.EndpointName})
 			},
 			func(e *endpoint, out *sagemaker.ListInferenceComponentsOutput) {
@@ -71,7 +71,7 @@ var _ = kind.Register(kind.Spec[endpoint]{
 	},
 	Price: endpoint.cost,
 	Links: kind.All(
-		// SageMaker removes its interfaces under the model's role, which the chain of users keeps until then.
+		// SageMaker deletes the endpoint's interfaces using the model's role, which outlasts it through the chain endpoint, config, model, role.
 		kind.Uses(ref.SageMakerEndpointConfig, "EndpointConfigName", "{a} is made from {b}",
 			func(e endpoint) []string { return val.Strs(e.EndpointConfigName) }, kind.SweepsB),
 		kind.Within(func(e endpoint) []kind.Network { return e.Networks },
@@ -112,7 +112,7 @@ func readNetworks(l *kind.Look, e *endpoint) error {
 	return nil
 }
 
-// cost takes the types from the configuration, which may have been deleted, and the counts from the endpoint, which may have scaled.
+// cost takes instance types from the endpoint config, which may have been deleted, and counts from the endpoint, which may have scaled.
 func (e endpoint) cost() kind.Cost {
 	configured := val.Index(e.Config.ProductionVariants, func(v types.ProductionVariant) *string { return v.VariantName })
 	var total kind.Cost

@@ -89,7 +89,7 @@ func isChanging(n notebook) bool {
 	return n.NotebookInstanceStatus == types.NotebookInstanceStatusPending || n.NotebookInstanceStatus == types.NotebookInstanceStatusUpdating
 }
 
-// One that is starting cannot be stopped until it has started.
+// A notebook cannot be stopped while it is starting.
 var awaitStart = kind.Await(kind.Wait{For: "it to finish starting", Patience: 20 * time.Minute},
 	(*sagemaker.Client).DescribeNotebookInstance,
 	func(_ *kind.Job, n notebook) *sagemaker.DescribeNotebookInstanceInput {
@@ -105,7 +105,7 @@ var stopNotebook = kind.Do((*sagemaker.Client).StopNotebookInstance, func(n note
 		sagemaker.StopNotebookInstanceInput{NotebookInstanceName: n.NotebookInstanceName})
 })
 
-// startAgain leaves alone one that was not running before, or that is by now.
+// startAgain skips a notebook that was not running before, or that is already running again.
 var startAgain = kind.Writes(
 	kind.Await(kind.Wait{For: "it to stop", Patience: 20 * time.Minute}, (*sagemaker.Client).DescribeNotebookInstance,
 		func(j *kind.Job, n notebook) *sagemaker.DescribeNotebookInstanceInput {

@@ -16,7 +16,7 @@ var _ = api.Register(api.Service{
 	IAM: "sagemaker", CLI: "sagemaker", Sparse: true,
 	Calls: api.Limit{Burst: 5, Refill: 4}, PerAction: true,
 	Classes: map[string]error{"ResourceInUse": graph.ErrInUse},
-	// Endpoints, models and notebooks have one code for every refusal.
+	// SageMaker uses one error code for everything about endpoints, models and notebooks, so "not found" is recognised by its message.
 	Worded: map[string]error{"Could not find": graph.ErrGone, "RecordNotFound": graph.ErrGone},
 }, sagemaker.NewFromConfig)
 
@@ -33,7 +33,7 @@ var retag = kind.RetagWith(
 		return &sagemaker.DeleteTagsInput{ResourceArn: &r.ARN, TagKeys: keys}
 	})
 
-// machines prices some instances of one type.
+// machines returns the price of count instances of one type.
 func machines(instanceType string, count int32) kind.Cost {
 	usd, known := price.Node("sagemaker", instanceType)
 	return kind.Cost{USD: usd * float64(count), Unknown: !known}

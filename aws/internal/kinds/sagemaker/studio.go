@@ -13,7 +13,7 @@ import (
 	"unsnarl/graph"
 )
 
-// A domain goes after its user profiles, a profile after its spaces, and both after their apps.
+// Delete order: apps, then spaces, then user profiles, then the domain.
 
 const resourceInUse = "ResourceInUse"
 
@@ -113,7 +113,7 @@ var _ = kind.Register(kind.Spec[types.AppDetails]{
 	Describe: func(d *kind.Draft, a types.AppDetails) {
 		d.Is(new(inDomain(a.DomainId, cmp.Or(a.SpaceName, a.UserProfileName))+"/"+string(a.AppType)+"/"+val.Str(a.AppName)), "sagemaker", "app/")
 		d.Created = val.Of(a.CreationTime)
-		// SageMaker has removed an app that failed, and goes on listing it.
+		// A failed app counts as gone: SageMaker has removed it, but still lists it.
 		d.State(string(a.Status), "Deleted Failed", "Deleting")
 		d.Running = true
 		d.Fact("type", string(val.Of(a.ResourceSpec).InstanceType))
