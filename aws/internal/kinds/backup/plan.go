@@ -91,7 +91,7 @@ var _ = kind.Register(kind.Spec[selection]{
 		kind.Blocks(ref.BackupPlan, "BackupPlanId", "{a} belongs to {b}", selection.plan, kind.Code(refused)),
 		kind.RunsUnder("IamRoleArn", func(s selection) []string { return val.Strs(s.IamRoleArn) }),
 	),
-	// A backup does not need its source to stay, so these only warn.
+	// Deleting a selected resource does not harm its backups, so these mentions only warn.
 	Mentions: func(s selection) []kind.Text {
 		return []kind.Text{{Field: "Resources", Value: strings.Join(s.Selection.Resources, " "), Policy: true}}
 	},

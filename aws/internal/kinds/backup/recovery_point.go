@@ -36,7 +36,7 @@ var _ = kind.Register(kind.Spec[point]{
 	}),
 	Tags:     tags,
 	Describe: describePoint,
-	// The price is the snapshot's where there is one. Otherwise it differs by service and tier, and backups share their blocks.
+	// A recovery point stored as a snapshot is priced there. Other prices are unknown: they vary by service and tier, and blocks are shared.
 	Price: func(p point) kind.Cost { return kind.Cost{Unknown: p.storedIn() == "backup"} },
 	Links: kind.All(
 		kind.Blocks(ref.BackupVault, "BackupVaultName", "{a} is in {b}", func(p point) []string { return val.Strs(p.BackupVaultName) },
@@ -56,7 +56,7 @@ var _ = kind.Register(kind.Spec[point]{
 })
 
 func describePoint(d *kind.Draft, p point) {
-	// A snapshot's ARN must go on meaning the snapshot.
+	// A recovery point may have a snapshot's ARN. That ARN must still resolve to the snapshot, so the id includes the vault.
 	d.ID, d.Created = val.Str(p.BackupVaultName)+","+val.Str(p.RecoveryPointArn), val.Of(p.CreationDate)
 	if p.storedIn() == "backup" {
 		d.ARN = val.Str(p.RecoveryPointArn)
@@ -84,13 +84,13 @@ func describePoint(d *kind.Draft, p point) {
 	}
 }
 
-// storedIn names the service whose ARN the recovery point has.
+// storedIn returns the service in the recovery point's ARN, such as "ec2" for an EBS snapshot.
 func (p point) storedIn() string {
 	arn, _ := clue.ParseARN(val.Str(p.RecoveryPointArn))
 	return arn.Service
 }
 
-// storedAs reads the id of the snapshot or image that a recovery point is.
+// storedAs returns the id of the snapshot or image in which a recovery point is stored.
 func storedAs(service, prefix string) func(point) []string {
 	return func(p point) []string {
 		arn, _ := clue.ParseARN(val.Str(p.RecoveryPointArn))

@@ -19,7 +19,7 @@ var _ = api.Register(api.Service{
 	Sparse:  true,
 }, backup.NewFromConfig)
 
-// refused is how Backup refuses to delete what is held.
+// refused is AWS Backup's error code for deleting a resource that is in use.
 const refused = "InvalidRequestException"
 
 // efsPrefix starts the names of the vault and the plan that EFS makes. Their policies forbid deleting them.

@@ -13,7 +13,7 @@ import (
 	"unsnarl/graph"
 )
 
-// endpoint keeps little of AWS's description, which has a score of settings blocks with passwords among them.
+// endpoint keeps only a few fields of AWS's description, whose many engine settings include passwords.
 type endpoint struct {
 	EndpointArn, EndpointIdentifier, EngineName, Status, KmsKeyId *string
 

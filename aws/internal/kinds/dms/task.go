@@ -36,7 +36,7 @@ var _ = kind.Register(kind.Spec[task]{
 			d.Breaks = "it is copying data, and its target would fall behind"
 		}
 	},
-	Price: kind.Free[task], // its instance has the price
+	Price: kind.Free[task], // its replication instance is priced separately
 	Links: kind.All(
 		kind.Blocks(ref.DMSInstance, "ReplicationInstanceArn", "{a} runs on {b}",
 			func(t task) []string { return val.Strs(t.ReplicationInstanceArn, t.TargetReplicationInstanceArn) }, kind.Code(inUse)),

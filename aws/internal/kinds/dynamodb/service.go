@@ -18,7 +18,7 @@ var _ = api.Register(api.Service{
 			"dynamodb:Query", "dynamodb:Scan", "dynamodb:UpdateItem", "kms:CreateGrant", "kms:Decrypt", "kms:DescribeKey"},
 		"EnableKinesisStreamingDestination": {"kinesis:DescribeStream", "kinesis:PutRecords"},
 	},
-	// Backups are refused for a while after a table has been made.
+	// DynamoDB refuses backups for a while after a table is created.
 	Classes: map[string]error{"ContinuousBackupsUnavailableException": graph.ErrUnready},
 }, dynamodb.NewFromConfig)
 

@@ -25,9 +25,9 @@ const (
 
 type table struct {
 	types.TableDescription
-	// NewReplicas are the regions in which it got a replica less than a day ago.
+	// NewReplicas are the regions in which the table got a replica less than a day ago.
 	NewReplicas []string
-	// A backup holds none of these.
+	// A backup includes none of the settings below.
 	ExpiresBy            *string
 	PointInTimeRecovery  *types.PointInTimeRecoverySpecification
 	Policy, StreamPolicy *string
@@ -60,7 +60,7 @@ var _ = kind.Register(kind.Spec[table]{
 	Tags: kind.TagsFrom((*dynamodb.Client).ListTagsOfResource, func(r *graph.Resource) *dynamodb.ListTagsOfResourceInput {
 		return &dynamodb.ListTagsOfResourceInput{ResourceArn: &r.ARN}
 	}),
-	// An identity that may not look into the replicas' regions learns of a new one from AWS's refusal, which harms nothing.
+	// Optional: without permission to read the replicas' regions, a new replica shows up as a refused delete, which is harmless.
 	Details:  kind.Optional(kind.NewDetail(readNewReplicas, api.For((*dynamodb.Client).DescribeTable))),
 	Policy:   readPolicies,
 	Describe: describeTable,
@@ -93,7 +93,7 @@ func describeTable(d *kind.Draft, t table) {
 	d.CalledInText(d.ID)
 	d.Alias(val.Str(t.LatestStreamArn))
 	d.State(string(t.TableStatus), "", "DELETING")
-	// The count lags, so a table that shows none is not known to be empty.
+	// ItemCount lags, so a count of zero does not prove that the table is empty.
 	d.Data = text.Count(int(val.Of(t.ItemCount)), "item") + " at the last count, which can be six hours old"
 	d.Fact("size", val.Size(val.Of(t.TableSizeBytes)))
 	d.Fact("type", "on demand")
@@ -122,7 +122,7 @@ func describeTable(d *kind.Draft, t table) {
 	}
 }
 
-// These are the units a second that a new on-demand table can take at once.
+// The read and write units per second that a new on-demand table can serve immediately (its warm throughput).
 const firstWarmReads, firstWarmWrites = 12000, 4000
 
 // streamRetention is how long a table's stream keeps a change. It cannot be set.
@@ -165,7 +165,7 @@ func tableActivity(r *graph.Resource, t table) kind.Gauge {
 		{Name: "ConsumedReadCapacityUnits", Noun: "read unit", SilentWhenIdle: true},
 		{Name: "ConsumedWriteCapacityUnits", Noun: "write unit", SilentWhenIdle: true},
 	}}
-	// A query of an index shows only under that index.
+	// Reads of a global secondary index are reported only under that index's dimension.
 	for _, index := range t.GlobalSecondaryIndexes {
 		gauge.Metrics = append(gauge.Metrics, kind.Metric{Name: "ConsumedReadCapacityUnits", Noun: "read unit", SilentWhenIdle: true,
 			Dimensions: map[string]string{"TableName": r.ID, "GlobalSecondaryIndexName": val.Str(index.IndexName)}})

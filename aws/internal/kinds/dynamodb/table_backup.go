@@ -18,7 +18,7 @@ var (
 	listBackups  = api.For((*dynamodb.Client).ListBackups)
 )
 
-// finalBackup returns the job's backup of a table, or nil. Its name is all that a plan or a journal knows of it.
+// finalBackup returns the job's backup of a table, or nil. It searches by name, since plans and journals store only the name.
 func finalBackup(j *kind.Job, t *table) (*types.BackupSummary, error) {
 	var found *types.BackupSummary
 	err := api.Pages(j.Ctx, j.Site, (*dynamodb.Client).ListBackups, &dynamodb.ListBackupsInput{TableName: t.TableName},
@@ -36,7 +36,7 @@ func finalBackup(j *kind.Job, t *table) (*types.BackupSummary, error) {
 
 var takeBackup = kind.NewWrite(backUp, backupScript, createBackup, listBackups)
 
-// backUp ends only once the backup can be restored from.
+// backUp takes the final backup, and waits until it can be restored from.
 func backUp(j *kind.Job, t *table) error {
 	if j.Snapshot == "" {
 		return nil
@@ -49,7 +49,7 @@ func backUp(j *kind.Job, t *table) error {
 		})
 	}
 	if errors.Is(err, graph.ErrGone) {
-		// In that class, the error would let the delete go on without a backup.
+		// Not wrapped: the original error's class would let the delete continue without a backup.
 		return errors.New("its final backup could not be taken: " + err.Error())
 	}
 	return err

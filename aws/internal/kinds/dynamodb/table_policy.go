@@ -11,7 +11,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// A table and its stream each have a policy. Both go with the table, and a backup holds neither.
+// A table and its stream each have a resource policy. Both are deleted with the table, and a backup includes neither.
 var readPolicies = kind.Details(
 	kind.Get((*dynamodb.Client).GetResourcePolicy,
 		func(t table) *dynamodb.GetResourcePolicyInput {
@@ -34,8 +34,8 @@ func streamPolicyInput(t table, document *string) *dynamodb.PutResourcePolicyInp
 	return &dynamodb.PutResourcePolicyInput{ResourceArn: t.LatestStreamArn, Policy: document}
 }
 
-// denyEarly offers a policy with denies while the table is still being filled. That can take hours, in which the undo may be
-// killed, and RestoreTableFromBackup takes no policy.
+// denyEarly tries to put a policy with Deny statements on a table that is still being restored. RestoreTableFromBackup takes no policy, and
+// the restore can take hours, during which the undo may be killed.
 var denyEarly = kind.NewWrite(func(j *kind.Job, t *table) error {
 	if len(policy.Denies(t.Policy)) > 0 {
 		_, _ = putResourcePolicy.Call(j.Ctx, j.Site, policyInput(*t, t.Policy)) // it is put again once the table is active
@@ -43,7 +43,7 @@ var denyEarly = kind.NewWrite(func(j *kind.Job, t *table) error {
 	return nil
 }, nil, putResourcePolicy)
 
-// itemActions are all that read or write a table's items.
+// itemActions are the IAM actions that read or write a table's items.
 var itemActions = val.Map(strings.Fields(`BatchGetItem BatchWriteItem ConditionCheckItem DeleteItem ExportTableToPointInTime GetItem
 	PartiQLDelete PartiQLInsert PartiQLSelect PartiQLUpdate PutItem Query Scan UpdateItem`),
 	func(name string) string { return "dynamodb:" + name })

@@ -15,7 +15,7 @@ import (
 
 var restoreTable = kind.Restore[table]{
 	Needs: kind.Details(
-		kind.IfOffered(readPolicies), // a copy has the items, so it must not be made without a deny that went unread
+		kind.IfOffered(readPolicies), // the copy has the data, so it must not be restored without a Deny that could not be read
 		kind.Get((*dynamodb.Client).DescribeTimeToLive,
 			func(t table) *dynamodb.DescribeTimeToLiveInput {
 				return &dynamodb.DescribeTimeToLiveInput{TableName: t.TableName}
@@ -104,7 +104,7 @@ func protect(enabled bool) kind.Write[table] {
 	})
 }
 
-// storeNewStream also respells the stream's policy, since a stream's ARN holds the time at which it was enabled.
+// storeNewStream records the new stream's ARN, also in the stream's policy. The ARN changes because it includes a timestamp.
 func (t *table) storeNewStream(out *dynamodb.UpdateTableOutput) {
 	made := val.Of(out.TableDescription).LatestStreamArn
 	if t.StreamPolicy != nil {
@@ -113,7 +113,7 @@ func (t *table) storeNewStream(out *dynamodb.UpdateTableOutput) {
 	t.LatestStreamArn = made
 }
 
-// restoreBilling puts a copy on demand if the original was and the copy is not. Otherwise it would be billed by the hour, and throttled.
+// restoreBilling switches the copy to on-demand if the original was. Left provisioned, it would be billed hourly and throttled.
 func restoreBilling(j *kind.Job, t *table) error {
 	const onDemand = types.BillingModePayPerRequest
 	if val.Of(t.BillingModeSummary).BillingMode != onDemand {
@@ -127,7 +127,7 @@ func restoreBilling(j *kind.Job, t *table) error {
 	return err
 }
 
-// restoreClass looks first, since DynamoDB lets a table change its class only twice in 30 days.
+// restoreClass reads the current table class first, since DynamoDB allows only two class changes in 30 days.
 func restoreClass(j *kind.Job, t *table) error {
 	class := val.Of(t.TableClassSummary).TableClass
 	if class != types.TableClassStandardInfrequentAccess {

@@ -12,7 +12,7 @@ import (
 	"unsnarl/graph"
 )
 
-// These are for one GiB.
+// Monthly prices of one GiB.
 const (
 	priceStandard   = 0.30
 	priceOneZone    = 0.16

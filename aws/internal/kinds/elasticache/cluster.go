@@ -71,7 +71,7 @@ var _ = kind.Register(kind.Spec[cluster]{
 	}, nil),
 	Restore: kind.Restore[cluster]{Calls: kind.Writes(
 		kind.Make((*elasticache.Client).CreateCacheCluster, createCluster, nil),
-		// Until then it cannot be tagged.
+		// A cluster cannot be tagged until it is available.
 		kind.Await(datastore.UntilAvailable, (*elasticache.Client).DescribeCacheClusters,
 			func(_ *kind.Job, c cluster) *elasticache.DescribeCacheClustersInput {
 				return &elasticache.DescribeCacheClustersInput{CacheClusterId: c.CacheClusterId}
@@ -130,7 +130,7 @@ func portOf(c types.CacheCluster) *int32 {
 	return val.Of(c.CacheNodes[0].Endpoint).Port
 }
 
-// createCluster skips a node of a replication group, which comes back with the group.
+// createCluster skips a member of a replication group, which is restored with the group.
 func createCluster(j *kind.Job, c cluster) *elasticache.CreateCacheClusterInput {
 	zone := val.Str(c.PreferredAvailabilityZone)
 	spread := zone == "Multiple"

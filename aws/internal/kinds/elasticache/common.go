@@ -15,7 +15,7 @@ import (
 
 var page = new(int32(100))
 
-// ElastiCache reads the tags only of what is available, and calls anything else not found.
+// ElastiCache returns tags only for an available resource, and answers "not found" in any other state.
 var tags = kind.TagsFrom((*elasticache.Client).ListTagsForResource, func(r *graph.Resource) *elasticache.ListTagsForResourceInput {
 	return val.When(r.ARN != "" && !r.Deleting, elasticache.ListTagsForResourceInput{ResourceName: &r.ARN})
 }).OrIndexed()
@@ -55,23 +55,23 @@ func loggingRequests(all []logging) []types.LogDeliveryConfigurationRequest {
 	return requests
 }
 
-// commands are the signs of work on one node. Connections are none: ElastiCache's own monitoring opens some.
+// commands returns the metrics that show use of one node. Connections do not, since ElastiCache's own monitoring opens some.
 func commands(node string) []kind.Metric {
 	on := map[string]string{"CacheClusterId": node}
 	return []kind.Metric{{Name: "GetTypeCmds", Noun: "read", Dimensions: on}, {Name: "SetTypeCmds", Noun: "write", Dimensions: on}}
 }
 
-// offeredVersion is a version as a create takes it. From Redis 6 on, ElastiCache describes one as 7.0.7, and offers only 7.0.
+// offeredVersion returns the engine version for a create call. From Redis 6 on, ElastiCache reports 7.0.7 but accepts only 7.0.
 func offeredVersion(engine, described *string) *string {
 	parts := strings.Split(val.Str(described), ".")
-	major, _ := strconv.Atoi(parts[0]) // what is no number is sent as it is
+	major, _ := strconv.Atoi(parts[0]) // a non-numeric version is sent unchanged
 	if val.Str(engine) == "memcached" || major < 6 || len(parts) <= 2 {
 		return described
 	}
 	return new(parts[0] + "." + parts[1])
 }
 
-// nodeDiffers holds what ElastiCache fills by itself in the description of a cluster.
+// nodeDiffers lists the fields of a cluster that ElastiCache sets itself, and so may differ in a copy.
 var nodeDiffers = []string{"PendingModifiedValues", "ParameterApplyStatus", "ParameterGroupStatus", "CacheNodeIdsToReboot", "CacheNodeId",
 	"CacheNodes.Endpoint.Address", "CustomerAvailabilityZone", "SourceCacheNodeId", "ClientDownloadLandingPage",
 	"LogDeliveryConfigurations.Message"}

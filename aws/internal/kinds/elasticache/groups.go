@@ -45,14 +45,14 @@ var _ = kind.Register(kind.Spec[subnetGroup]{
 	Retag: retag,
 })
 
-// parametersAtOnce is how many one call may change.
+// parametersAtOnce is the most parameters that one call may change.
 const parametersAtOnce = 20
 
 type setting struct{ Name, Value *string }
 
 type parameterGroup struct {
 	types.CacheParameterGroup
-	Settings []setting // those that differ from the family's
+	Settings []setting // the parameters that differ from the family's defaults
 }
 
 var _ = kind.Register(kind.Spec[parameterGroup]{

@@ -17,7 +17,7 @@ import (
 
 type group struct {
 	types.ReplicationGroup
-	// Node is one of its members. Only they show its subnet group, security groups and version.
+	// Node is one of the group's member clusters. Only the members show the subnet group, security groups and engine version.
 	Node types.CacheCluster
 }
 
@@ -32,7 +32,7 @@ var _ = kind.Register(kind.Spec[group]{
 		}),
 	Tags:     tags,
 	Describe: describeGroup,
-	Price:    kind.Free[group], // its members have prices of their own
+	Price:    kind.Free[group], // its members are priced separately
 	Links: kind.All(
 		kind.LockedBy("KmsKeyId", func(g group) *string { return g.KmsKeyId }),
 		kind.Within(func(g group) []logging { return g.LogDeliveryConfigurations }, loggingLinks),
@@ -83,12 +83,12 @@ func (g group) global() string {
 	return val.Str(val.Of(g.GlobalReplicationGroupInfo).GlobalReplicationGroupId)
 }
 
-// ElastiCache names and places the members anew, and chooses the one that takes the backups.
+// In a copy, ElastiCache chooses the members' names and zones, and which member takes the backups.
 var groupDiffers = slices.Concat(nodeDiffers,
 	[]string{"MemberClusters", "CacheClusterId", "SnapshottingClusterId", "PreferredAvailabilityZone",
 		"ReadEndpoint", "Node.ARN", "Node.SnapshotRetentionLimit", "Node.SnapshotWindow"})
 
-// needsItsNode refuses to make a copy that would be in the default VPC, and behind its default security group.
+// needsItsNode fails the restore if no member was recorded, since the copy would land in the default VPC and security group.
 func needsItsNode(_ *kind.Job, g *group) error {
 	if g.Node.CacheClusterId == nil {
 		return errors.New("the journal does not have its subnet group and security groups; restore it from its final snapshot by hand")
@@ -110,7 +110,7 @@ var restoreGroup = kind.Restore[group]{
 	Calls: kind.Writes(
 		kind.NewWrite(needsItsNode, nil),
 		kind.Make((*elasticache.Client).CreateReplicationGroup, createGroup, nil),
-		// Until then it cannot be tagged.
+		// A replication group cannot be tagged until it is available.
 		kind.Await(datastore.UntilAvailable, (*elasticache.Client).DescribeReplicationGroups,
 			func(_ *kind.Job, g group) *elasticache.DescribeReplicationGroupsInput {
 				return &elasticache.DescribeReplicationGroupsInput{ReplicationGroupId: g.ReplicationGroupId}

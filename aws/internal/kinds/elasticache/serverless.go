@@ -14,7 +14,7 @@ import (
 	"unsnarl/graph"
 )
 
-// These are for the least that AWS bills: 100 MB of Valkey, and 1 GB of the other engines.
+// Monthly prices of the minimum that AWS bills: 100 MB for Valkey, and 1 GB for the other engines.
 const (
 	priceLeastValkey = 0.1 * 0.084 * price.HoursAMonth
 	priceLeastOther  = 0.125 * price.HoursAMonth
@@ -22,7 +22,7 @@ const (
 
 type serverlessCache = types.ServerlessCache
 
-// Its interfaces belong to a VPC endpoint that ElastiCache makes and removes.
+// A serverless cache's network interfaces belong to a VPC endpoint that ElastiCache creates and deletes.
 var _ = kind.Register(kind.Spec[serverlessCache]{
 	Kind: graph.Kind{Name: "serverless-cache", Noun: "serverless cache", Live: true, Indexed: true, Interfaces: true,
 		Wait: 3 * time.Minute, Deadline: time.Hour, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot,

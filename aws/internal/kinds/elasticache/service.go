@@ -9,7 +9,7 @@ import (
 	"unsnarl/aws/internal/api"
 )
 
-// ElastiCache sets up a cache's logs, and uses its key, in the caller's name.
+// ElastiCache sets up a cache's log delivery and uses its KMS key with the caller's permissions.
 var (
 	logActions = []string{"logs:CreateLogDelivery", "logs:GetLogDelivery", "logs:ListLogDeliveries", "logs:UpdateLogDelivery",
 		"logs:PutResourcePolicy", "logs:DescribeResourcePolicies", "logs:DescribeLogGroups", "firehose:TagDeliveryStream"}

@@ -17,7 +17,7 @@ const priceBackup = 0.085 // for one GiB
 
 type snapshot = types.Snapshot
 
-// An automatic snapshot goes with its cache, and is left out.
+// Automatic snapshots are not listed, since they are deleted with their cache.
 var _ = kind.Register(kind.Spec[snapshot]{
 	Kind:  graph.Kind{Name: "cache-snapshot", Noun: "cache snapshot", Indexed: true, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "elasticache:snapshot"},
@@ -33,7 +33,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 			d.Created = val.Of(s.NodeSnapshots[0].SnapshotCreateTime)
 		}
 	},
-	Price: kind.Unpriced[snapshot], // AWS gives its size only in words
+	Price: kind.Unpriced[snapshot], // AWS gives the size only as text
 	Links: kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
 	Delete: kind.Do((*elasticache.Client).DeleteSnapshot, func(s snapshot) *elasticache.DeleteSnapshotInput {
 		return &elasticache.DeleteSnapshotInput{SnapshotName: s.SnapshotName}

@@ -16,7 +16,7 @@ const priceBackup = 0.05 // for one GiB
 
 type backup = types.Backup
 
-// An automatic backup goes with its file system, and is left out.
+// Automatic backups are not listed, since they are deleted with their file system.
 var _ = kind.Register(kind.Spec[backup]{
 	Kind:    graph.Kind{Name: "fsx-backup", Noun: "FSx backup", Indexed: true, Deadline: 30 * time.Minute},
 	Known:   kind.Known{ARNs: "fsx:backup", Terraform: "aws_fsx_backup"},

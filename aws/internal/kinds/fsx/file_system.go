@@ -15,7 +15,7 @@ import (
 	"unsnarl/graph"
 )
 
-// priceStorage is for one GiB of SSD in one zone. Throughput is billed beside it.
+// priceStorage is the monthly price of one GiB of SSD in one zone. Throughput is extra.
 var priceStorage = map[types.FileSystemType]float64{
 	types.FileSystemTypeWindows: 0.13, types.FileSystemTypeLustre: 0.14, types.FileSystemTypeOntap: 0.125, types.FileSystemTypeOpenzfs: 0.09,
 }
@@ -55,7 +55,7 @@ var _ = kind.Register(kind.Spec[fileSystem]{
 		return kind.Cost{USD: usd, Unknown: f.FileSystemType != types.FileSystemTypeLustre}
 	},
 	Links: kind.All(
-		// It does not name its security groups; its interfaces do.
+		// A file system's description has no security groups. Only its network interfaces show them.
 		kind.Blocks(ref.Subnet, "SubnetIds", "{a} is in {b}", func(f fileSystem) []string { return f.SubnetIds },
 			kind.Code(kind.DependencyViolation)),
 		kind.LockedBy("KmsKeyId", func(f fileSystem) *string { return f.KmsKeyId }),
@@ -110,7 +110,7 @@ func deleteFileSystem(f fileSystem, snapshot string) []fsx.DeleteFileSystemInput
 	case types.FileSystemTypeWindows:
 		in.WindowsConfiguration = &types.DeleteFileSystemWindowsConfiguration{SkipFinalBackup: skip, FinalBackupTags: named}
 	case types.FileSystemTypeLustre:
-		// It takes none unless it is asked, and a scratch one refuses to be told either way.
+		// Lustre takes no final backup by default, and a scratch file system rejects the option with either value.
 		in.LustreConfiguration = val.When(!*skip, types.DeleteFileSystemLustreConfiguration{SkipFinalBackup: skip, FinalBackupTags: named})
 	case types.FileSystemTypeOpenzfs:
 		in.OpenZFSConfiguration = &types.DeleteFileSystemOpenZFSConfiguration{SkipFinalBackup: skip, FinalBackupTags: named,

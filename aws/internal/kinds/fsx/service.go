@@ -21,7 +21,7 @@ var _ = api.Register(api.Service{
 	},
 }, fsx.NewFromConfig)
 
-// The descriptions of volumes and storage machines have a field for tags, and leave it empty.
+// Tags need their own call: the descriptions of volumes and storage virtual machines have a tags field, but AWS leaves it empty.
 var tags = kind.TagsFrom((*fsx.Client).ListTagsForResource, func(r *graph.Resource) *fsx.ListTagsForResourceInput {
 	return &fsx.ListTagsForResourceInput{ResourceARN: &r.ARN}
 })
@@ -35,7 +35,7 @@ var retag = kind.RetagWith(
 		return &fsx.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
 	})
 
-// finalBackup returns the arguments for one. A backup has no name, so it gets the final snapshot's in its tags, and no other tag.
+// finalBackup returns a delete call's final backup arguments. An FSx backup has no name, so the snapshot name is put in its tags.
 func finalBackup(snapshot string) (skip *bool, named []types.Tag) {
 	if snapshot == "" {
 		return new(true), nil

@@ -33,7 +33,7 @@ var _ = kind.Register(kind.Spec[machine]{
 	Watch: "fsx describe-storage-virtual-machines --storage-virtual-machine-ids {id} --query StorageVirtualMachines[].Name",
 })
 
-// goesFirst makes something a part that is kept with its whole, although it needs a call of its own first.
+// goesFirst links a part that is kept whenever its parent is, but needs its own delete call before the parent's.
 func goesFirst[T any](whole ref.Kind, field string, ids func(T) []string) kind.Links[T] {
 	return kind.All(kind.PartOf(whole, field, ids), kind.Blocks(whole, field, "{a} is in {b}", ids, kind.Code(refused)))
 }
@@ -47,13 +47,13 @@ var _ = kind.Register(kind.Spec[volume]{
 		Stack: "AWS::FSx::Volume"},
 	List:     kind.List[volume]((*fsx.Client).DescribeVolumes, &fsx.DescribeVolumesInput{}),
 	Tags:     tags,
-	Secrets:  []string{"AdministrativeActions"}, // they quote the file system
+	Secrets:  []string{"AdministrativeActions"}, // they embed the file system's description
 	Describe: describeVolume,
-	Price:    kind.Free[volume], // its file system has the price
+	Price:    kind.Free[volume], // its file system is priced instead
 	Links: kind.All(
 		kind.When(isRoot, kind.GoesWith(ref.FSxSVM, "StorageVirtualMachineId", time.Second, machineOf)),
 		kind.When(func(v volume) bool { return !isRoot(v) }, goesFirst(ref.FSxSVM, "StorageVirtualMachineId", machineOf)),
-		// OpenZFS backs up only the whole file system, so its volumes must be there until that goes.
+		// OpenZFS backs up only whole file systems, so a volume must remain until its file system is deleted.
 		kind.When(isZFS, kind.GoesWith(ref.FSxFileSystem, "FileSystemId", time.Second, func(v volume) []string {
 			return val.Strs(v.FileSystemId)
 		})),

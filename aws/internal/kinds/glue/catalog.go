@@ -64,7 +64,7 @@ var _ = kind.Register(kind.Spec[database]{
 		return val.Map(out.DatabaseList, func(b types.Database) database { return database{Database: b} })
 	}),
 	Tags: tags,
-	// The tables of a link or a federated database are another catalog's, and stay.
+	// Skip a resource link or a federated database: its tables belong to another catalog, and are not deleted with it.
 	Details: kind.Get((*glue.Client).GetTables,
 		func(b database) *glue.GetTablesInput {
 			return val.When(b.TargetDatabase == nil && b.FederatedDatabase == nil, glue.GetTablesInput{DatabaseName: b.Name})

@@ -15,7 +15,7 @@ import (
 
 type job struct {
 	types.Job
-	Script     *string // kept apart, since any field called Command is dropped as a secret
+	Script     *string // stored separately, since any field called Command is dropped as a secret
 	LastRun    *types.JobRun
 	InProgress bool
 }

@@ -18,7 +18,7 @@ var _ = api.Register(api.Service{
 		"SchedulerTransitioningException": graph.ErrInUse,
 		"ConcurrentModificationException": graph.ErrInUse,
 	},
-	// The tags of a connection or a database need the right to read it. That lets the role read a connection's password too.
+	// Reading the tags of a connection or a database needs permission to get it. glue:GetConnection also exposes a connection's password.
 	Implied: map[string][]string{"GetTags": {"glue:GetConnection", "glue:GetDatabase"}},
 	Sparse:  true,
 }, glue.NewFromConfig)

@@ -71,7 +71,7 @@ var _ = kind.Register(kind.Spec[cluster]{
 	}, nil),
 	Restore: kind.Restore[cluster]{Calls: kind.Writes(
 		kind.Make((*memorydb.Client).CreateCluster, createCluster, nil),
-		// Until then it cannot be tagged.
+		// A cluster cannot be tagged until it is available.
 		kind.Await(datastore.UntilAvailable, (*memorydb.Client).DescribeClusters,
 			func(_ *kind.Job, c cluster) *memorydb.DescribeClustersInput {
 				return &memorydb.DescribeClustersInput{ClusterName: c.Name}

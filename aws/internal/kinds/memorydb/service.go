@@ -21,14 +21,14 @@ var _ = api.Register(api.Service{
 	Implied: map[string][]string{"DeleteCluster": {"memorydb:CreateSnapshot"}, "CreateCluster": {"kms:CreateGrant", "kms:DescribeKey"}},
 }, memorydb.NewFromConfig, inJSON)
 
-// inJSON is for emulators. The SDK speaks CBOR to this service, and AWS also takes JSON, which is all that they do.
+// inJSON switches from CBOR, the SDK's default for this service, to JSON on a custom endpoint. AWS accepts both; emulators only JSON.
 func inJSON(o *memorydb.Options) {
 	if o.BaseEndpoint != nil {
 		o.Protocol = awsjson.New11(schemas.AmazonMemoryDB)
 	}
 }
 
-// Like ElastiCache, it reads the tags only of what is available.
+// Like ElastiCache, MemoryDB returns tags only for an available resource.
 var tags = kind.TagsFrom((*memorydb.Client).ListTags, func(r *graph.Resource) *memorydb.ListTagsInput {
 	return val.When(!r.Deleting, memorydb.ListTagsInput{ResourceArn: &r.ARN})
 }).OrIndexed()

@@ -13,7 +13,7 @@ import (
 
 type snapshot = types.Snapshot
 
-// An automatic snapshot goes with its cluster, and is left out.
+// Automatic snapshots are not listed, since they are deleted with their cluster.
 var _ = kind.Register(kind.Spec[snapshot]{
 	Kind:  graph.Kind{Name: "memorydb-snapshot", Noun: "MemoryDB snapshot", Indexed: true, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "memorydb:snapshot", Terraform: "aws_memorydb_snapshot"},
@@ -24,7 +24,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		d.State(val.Str(s.Status), "deleted", "deleting")
 		d.Data = "a backup of " + val.Str(val.Of(s.ClusterConfiguration).Name)
 	},
-	Price: kind.Unpriced[snapshot], // AWS gives its size only in words
+	Price: kind.Unpriced[snapshot], // AWS gives the size only as text
 	Links: kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
 	Delete: kind.Do((*memorydb.Client).DeleteSnapshot, func(s snapshot) *memorydb.DeleteSnapshotInput {
 		return &memorydb.DeleteSnapshotInput{SnapshotName: s.Name}

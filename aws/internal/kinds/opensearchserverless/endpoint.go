@@ -30,7 +30,7 @@ var endpoints = kind.Each(kind.Chunks(endpointIDs, batch), (*aoss.Client).BatchG
 		return rows
 	})
 
-// EC2 shows it too, under the same id, but deleting it there would leave this one and its private zone behind.
+// EC2 lists this endpoint too, with the same id, but deleting it through EC2 would leave this resource and its private zone behind.
 var _ = kind.Register(kind.Spec[endpoint]{
 	Kind: graph.Kind{Name: "opensearch-endpoint", Noun: "OpenSearch Serverless endpoint", Interfaces: true,
 		Wait: 2 * time.Minute, Deadline: 30 * time.Minute},
@@ -43,7 +43,7 @@ var _ = kind.Register(kind.Spec[endpoint]{
 		d.State(string(e.Status), "", "DELETING")
 		d.Note("what is in its VPC loses its private way to every collection")
 	},
-	Price: kind.Free[endpoint], // EC2's endpoint has the price
+	Price: kind.Free[endpoint], // the matching EC2 endpoint is priced instead
 	Links: kind.All(
 		kind.InNetwork("subnetIds", func(e endpoint) kind.Network { return kind.Network{Subnets: e.SubnetIds, Groups: e.SecurityGroupIds} }),
 		kind.Manages(ref.VPCEndpoint, "id", func(e endpoint) []string { return val.Strs(e.Id) }),

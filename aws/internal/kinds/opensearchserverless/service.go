@@ -22,7 +22,7 @@ var _ = api.Register(api.Service{
 	},
 }, aoss.NewFromConfig)
 
-// batch is how many one call describes.
+// batch is the most resources that one call describes.
 const batch = 100
 
 // described is one row of a batch's reply: a description, or the error that AWS gave in its place.
@@ -31,7 +31,7 @@ type described[T any] struct {
 	err  error
 }
 
-// failure is nil for something that has gone since it was listed.
+// failure converts a row's error. A resource that was deleted after it was listed is not an error.
 func failure[T any](call api.Op, code, message *string) described[T] {
 	if val.Str(code) == "NOT_FOUND" {
 		return described[T]{}
@@ -39,7 +39,7 @@ func failure[T any](call api.Op, code, message *string) described[T] {
 	return described[T]{err: api.Answered(call.Operation, val.Str(code), val.Str(message))}
 }
 
-// unlessFailed makes such an error the listing's, so that what could not be described is not taken to be gone.
+// unlessFailed fails the listing if any row has an error, so that a resource that could not be described is not taken for deleted.
 func unlessFailed[T any](rows kind.Source[described[T]]) kind.Source[T] {
 	return kind.NewSource(func(l *kind.Look) ([]T, error) {
 		all, err := kind.Fetch(l, rows)

@@ -30,7 +30,7 @@ var _ = kind.Register(kind.Spec[cluster]{
 	List:     clusters,
 	Tags:     kind.TagsInline,
 	Describe: describeCluster,
-	// Its instances have prices of their own. Only a Multi-AZ cluster says how much it stores.
+	// This is storage only, since instances are priced separately. Only a Multi-AZ cluster reports its storage size.
 	Price: func(c cluster) kind.Cost {
 		if c.DBClusterInstanceClass == nil {
 			return kind.Cost{Unknown: true}
@@ -86,7 +86,7 @@ func describeCluster(d *kind.Draft, c cluster) {
 	d.WouldLack(len(c.CustomEndpoints) > 0, "its custom endpoints")
 	d.WouldLack(replicates(c) || len(c.ReadReplicaIdentifiers) > 0, "its replication with other databases")
 	d.WouldLack(c.ActivityStreamStatus == types.ActivityStreamStatusStarted, "its activity stream")
-	// These two sorts never have instances.
+	// Aurora Serverless v1 and Limitless clusters never have instances.
 	serverless := val.Str(c.EngineMode) == "serverless" || c.ClusterScalabilityType == types.ClusterScalabilityTypeLimitless
 	d.Running = runs(c.Status) && (serverless || len(c.DBClusterMembers) > 0)
 	if len(c.DBClusterMembers) == 0 && !serverless && !replicates(c) {
@@ -98,7 +98,7 @@ func replicates(c cluster) bool {
 	return val.Str(c.ReplicationSourceIdentifier)+val.Str(c.GlobalClusterIdentifier) != ""
 }
 
-// multiAZ tells a Multi-AZ DB cluster from Aurora's, DocumentDB's and Neptune's.
+// multiAZ reports whether this is a Multi-AZ DB cluster, and not an Aurora, DocumentDB or Neptune cluster.
 func multiAZ(c cluster) bool { return val.Str(c.Engine) == "mysql" || val.Str(c.Engine) == "postgres" }
 
 // whyUnstoppable says why RDS would refuse to stop a cluster, or returns "".

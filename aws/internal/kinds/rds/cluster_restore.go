@@ -38,13 +38,13 @@ var restoreCluster = kind.Restore[cluster]{Calls: kind.Writes(
 	}),
 )}
 
-// remainingClusterSettings are those that a restore does not take. A password that RDS managed went with the cluster, so it makes another.
+// remainingClusterSettings sets what the restore call cannot. An RDS-managed password was deleted with the cluster, so RDS makes a new one.
 func remainingClusterSettings(c cluster) *rds.ModifyDBClusterInput {
 	in := &rds.ModifyDBClusterInput{
 		DBClusterIdentifier: c.DBClusterIdentifier, ApplyImmediately: new(true), BackupRetentionPeriod: c.BackupRetentionPeriod,
 		PreferredBackupWindow: c.PreferredBackupWindow, PreferredMaintenanceWindow: c.PreferredMaintenanceWindow,
 		ManageMasterUserPassword: val.When(c.MasterUserSecret != nil, true), MasterUserSecretKmsKeyId: val.Of(c.MasterUserSecret).KmsKeyId,
-		// Only Aurora Serverless v1 takes its Data API here.
+		// Only Aurora Serverless v1 enables the Data API through this call.
 		EnableHttpEndpoint:         val.When(val.Of(c.HttpEndpointEnabled) && val.Str(c.EngineMode) == "serverless", true),
 		EnableLocalWriteForwarding: val.When(c.LocalWriteForwardingStatus == types.LocalWriteForwardingStatusEnabled, true),
 	}

@@ -22,7 +22,7 @@ const (
 	clusterInUse     = "InvalidDBClusterStateFault"
 )
 
-// These are for one GiB.
+// Monthly prices of one GiB.
 const (
 	priceStorage       = 0.115
 	priceBackup        = 0.095
@@ -52,17 +52,17 @@ func groupIDs(groups []types.VpcSecurityGroupMembership) []string {
 	return val.Map(groups, func(g types.VpcSecurityGroupMembership) string { return val.Str(g.VpcSecurityGroupId) })
 }
 
-// logGroups names those that RDS makes for a database's logs, under a path such as /aws/rds/instance.
+// logGroups returns the names of the log groups that RDS creates for a database, under a path such as /aws/rds/instance.
 func logGroups(path string, name *string, logs []string) []string {
 	return val.Map(logs, func(log string) string { return path + "/" + val.Str(name) + "/" + log })
 }
 
-// runs reports whether a database with a status serves, or is about to.
+// runs reports whether a database with this status is serving, or is about to.
 func runs(status *string) bool {
 	return !slices.Contains([]string{"stopped", "stopping", "deleting", "failed", "inaccessible-encryption-credentials"}, val.Str(status))
 }
 
-// connections is the gauge of a database or a cluster. DocumentDB and Neptune share RDS's API, and not its metrics.
+// connections returns the activity metrics of a database or cluster. DocumentDB and Neptune share RDS's API, but not its metrics.
 func connections(dimension, name string, engine, status *string) kind.Gauge {
 	gauge := kind.Gauge{Namespace: "AWS/RDS", Dimensions: map[string]string{dimension: name},
 		Metrics: []kind.Metric{{Name: "DatabaseConnections", Noun: "connection", Peak: true}}}
@@ -77,14 +77,14 @@ func connections(dimension, name string, engine, status *string) kind.Gauge {
 	return gauge
 }
 
-// storagePrice is for one copy of a database's storage, with the IOPS that are provisioned for it.
+// storagePrice is the monthly price of one copy of a database's storage, including provisioned IOPS.
 func storagePrice(storageType, engine string, gib, iops int32) float64 {
 	const priceProvisioned, priceProvisionedIOPS, priceExtraIOPS = 0.125, 0.10, 0.02
 	switch storageType {
 	case "io1", "io2":
 		return priceProvisioned*float64(gib) + priceProvisionedIOPS*float64(iops)
 	case "gp3":
-		// A large volume is striped, and includes four times the IOPS. SQL Server's never is.
+		// A large volume is striped, and includes four times the IOPS. SQL Server volumes are never striped.
 		included := int32(3000)
 		if !strings.HasPrefix(engine, "sqlserver") && (gib >= 400 || gib >= 200 && strings.HasPrefix(engine, "oracle")) {
 			included *= 4

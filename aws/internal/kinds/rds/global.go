@@ -53,7 +53,7 @@ var _ = kind.Register(kind.Spec[global]{
 	Watch: "rds describe-global-clusters --global-cluster-identifier {id} --query GlobalClusters[].GlobalClusterIdentifier",
 })
 
-// holdForUnscanned records the members that no link can show.
+// holdForUnscanned records member clusters in regions that were not scanned as blockers, since no link can reach them.
 func holdForUnscanned(d *kind.Draft, clusterARNs []string) {
 	for _, arn := range clusterARNs {
 		at, _ := clue.ParseARN(arn)
@@ -64,12 +64,12 @@ func holdForUnscanned(d *kind.Draft, clusterARNs []string) {
 	}
 }
 
-// membership is a cluster's place in a global database. It is listed in the cluster's region, where it must be removed.
+// membership is a cluster's membership of a global database. It is listed in the cluster's region, where it must be removed.
 type membership struct {
 	GlobalClusterIdentifier, DBClusterIdentifier, DBClusterArn *string
 
 	Instances   []string
-	Secondaries []string // their ARNs, if this is the primary
+	Secondaries []string // the secondary clusters' ARNs, if this is the primary
 }
 
 func membershipOf(clusterARN string) string { return "global membership of " + clusterARN }
@@ -112,7 +112,7 @@ var _ = kind.Register(kind.Spec[membership]{
 			kind.Code(clusterInUse)),
 		kind.Blocks(ref.GlobalDatabase, "GlobalClusterMembers", "{b} still has the {a}",
 			func(m membership) []string { return val.Strs(m.GlobalClusterIdentifier) }, kind.Code(globalInUse)),
-		// The primary leaves last. The guard keeps its teardown from cutting another region's cluster loose.
+		// The primary is removed last. Guard stops a delete of its subtree from detaching a cluster in another region.
 		kind.Refine(
 			kind.BlockedBy(ref.GlobalDatabaseMember, "Readers", "{a} is a secondary, and must go before {b}",
 				func(m membership) []string { return val.Map(m.Secondaries, membershipOf) }, kind.Code(globalInUse), kind.Guard),
@@ -120,7 +120,7 @@ var _ = kind.Register(kind.Spec[membership]{
 				at, _ := clue.ParseARN(val.Tail(link.To.ID, " "))
 				link.To.Region = at.Region
 			}),
-		// RDS keeps the last instance of a member.
+		// RDS refuses to delete the last instance of a global database's member cluster.
 		kind.Blocks(ref.DBInstance, "DBClusterMembers", "{b} is the only instance of a member of a global database",
 			func(m membership) []string { return val.Of(val.When(len(m.Instances) == 1, m.Instances)) }, kind.Code(clusterInUse)),
 	),

@@ -19,7 +19,7 @@ import (
 
 type instance struct {
 	types.DBInstance
-	// Refusal says why its cluster will not let it go.
+	// Refusal says why the cluster's state prevents deleting this instance.
 	Refusal string
 }
 
@@ -93,7 +93,7 @@ func describeInstance(d *kind.Draft, db instance) {
 	d.Running, d.Unstoppable = runs(db.DBInstanceStatus), db.whyUnstoppable()
 	d.Fact("class", val.Str(db.DBInstanceClass))
 	d.Fact("engine", val.Str(db.Engine))
-	d.Alias(val.Str(db.DbiResourceId)) // RDS Custom names its EC2 instance and volumes after it
+	d.Alias(val.Str(db.DbiResourceId)) // RDS Custom names its EC2 instance and volumes after this id
 	d.MayBeIn(db.placement().Possible())
 	datastore.AnswersAt(d, val.Str(val.Of(db.Endpoint).Address))
 	why := db.whyNoSnapshot()
@@ -103,7 +103,7 @@ func describeInstance(d *kind.Draft, db instance) {
 	if db.Refusal != "" {
 		d.HeldBy(val.Str(db.DBClusterIdentifier), "cluster state", "its cluster "+db.Refusal)
 	}
-	// A member leaves its data and its protection to the cluster.
+	// For a cluster member, the data and the deletion protection belong to the cluster.
 	if db.member() {
 		return
 	}
@@ -141,7 +141,7 @@ func (db instance) whyUnstoppable() string {
 
 func (db instance) member() bool { return val.Str(db.DBClusterIdentifier) != "" }
 
-// takenByCluster is true in a Multi-AZ cluster, which deletes its members itself.
+// takenByCluster reports whether the instance is in a Multi-AZ DB cluster, which deletes its members itself.
 func (db instance) takenByCluster() bool {
 	return db.member() && (val.Str(db.Engine) == "mysql" || val.Str(db.Engine) == "postgres")
 }

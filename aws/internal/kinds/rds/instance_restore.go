@@ -51,13 +51,13 @@ func awaitInstanceChanges(j *kind.Job, db *instance) error {
 	})
 }
 
-// madeAs takes what AWS chooses anew for a restored database.
+// madeAs records the id, creation time and endpoint that AWS gave a restored database.
 func (db *instance) madeAs(now types.DBInstance) {
 	db.DbiResourceId, db.InstanceCreateTime = now.DbiResourceId, now.InstanceCreateTime
 	db.Endpoint = cmp.Or(now.Endpoint, db.Endpoint)
 }
 
-// only returns a database's one parameter or option group. A default one is left for RDS to choose.
+// only returns a database's single parameter or option group, or nil for a default group, which RDS chooses itself.
 func only(names []string) *string {
 	if len(names) == 0 || datastore.IsDefault(names[0]) {
 		return nil
@@ -66,7 +66,7 @@ func only(names []string) *string {
 }
 
 func instanceFromSnapshot(j *kind.Job, db instance) *rds.RestoreDBInstanceFromDBSnapshotInput {
-	// gp3 reports its baseline as if it had been provisioned, and below 400 GiB refuses to be told it.
+	// RDS reports gp3's baseline IOPS as if they were provisioned, but rejects them in a request below 400 GiB.
 	provisioned := val.Str(db.StorageType) != "gp3" || val.Of(db.Iops) > 3000
 	in := rds.RestoreDBInstanceFromDBSnapshotInput{
 		DBInstanceIdentifier: db.DBInstanceIdentifier, DBSnapshotIdentifier: &j.Snapshot, DBInstanceClass: db.DBInstanceClass,
@@ -83,7 +83,7 @@ func instanceFromSnapshot(j *kind.Job, db instance) *rds.RestoreDBInstanceFromDB
 	for _, m := range db.DomainMemberships {
 		if val.Str(m.AuthSecretArn) == "" {
 			in.Domain, in.DomainIAMRoleName = m.Domain, m.IAMRoleName
-		} else { // a directory that AWS does not run
+		} else { // a self-managed Active Directory
 			in.DomainFqdn, in.DomainOu, in.DomainAuthSecretArn, in.DomainDnsIps = m.FQDN, m.OU, m.AuthSecretArn, m.DnsIps
 		}
 	}
@@ -96,7 +96,7 @@ func instanceFromSnapshot(j *kind.Job, db instance) *rds.RestoreDBInstanceFromDB
 	return val.When(!db.member(), in)
 }
 
-// createMember needs no snapshot: the cluster has the data.
+// createMember recreates a cluster member. It needs no snapshot, since the cluster has the data.
 func createMember(_ *kind.Job, db instance) *rds.CreateDBInstanceInput {
 	return val.When(db.member() && !db.takenByCluster(), rds.CreateDBInstanceInput{
 		DBInstanceIdentifier: db.DBInstanceIdentifier, DBClusterIdentifier: db.DBClusterIdentifier,
@@ -106,7 +106,7 @@ func createMember(_ *kind.Job, db instance) *rds.CreateDBInstanceInput {
 	})
 }
 
-// remainingSettings are those that a restore does not take. A password that RDS managed went with the database, so it makes another.
+// remainingSettings sets what the restore call cannot. An RDS-managed password was deleted with the database, so RDS makes a new one.
 func remainingSettings(db instance) *rds.ModifyDBInstanceInput {
 	in := rds.ModifyDBInstanceInput{DBInstanceIdentifier: db.DBInstanceIdentifier, ApplyImmediately: new(true)}
 	monitored, managed := db.MonitoringRoleArn != nil, !db.member() && db.MasterUserSecret != nil

@@ -26,7 +26,7 @@ var _ = kind.Register(kind.Spec[optionGroup]{
 	Links: kind.Within(func(g optionGroup) []types.Option { return g.Options },
 		kind.Uses(ref.SecurityGroup, "Options", "an option of {a} is reached through {b}", func(o types.Option) []string {
 			return groupIDs(o.VpcSecurityGroupMemberships)
-		}, kind.Weak), // a database that has the option holds the group through its interface
+		}, kind.Weak), // a database that uses the option blocks the security group through its own interface
 		kind.RunsUnder("OptionSettings", func(o types.Option) []string {
 			roles := val.Where(o.OptionSettings, func(s types.OptionSetting) bool { return val.Str(s.Name) == "IAM_ROLE_ARN" })
 			return val.Map(roles, func(s types.OptionSetting) string { return val.Str(s.Value) })

@@ -11,7 +11,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// parametersAtOnce is how many one call may change.
+// parametersAtOnce is the most parameters that one call may change.
 const parametersAtOnce = 20
 
 // setting is a parameter as it is stored.
@@ -22,7 +22,7 @@ func settingsIn(all []types.Parameter) []setting {
 	return val.Map(set, func(p types.Parameter) setting { return setting{val.Str(p.ParameterName), val.Str(p.ParameterValue)} })
 }
 
-// inBatches applies each at the next start, which suits every parameter. A restored database has that start ahead of it.
+// inBatches splits settings into calls. All use pending-reboot, which every parameter allows; a restored database has yet to start.
 func inBatches(settings []setting) [][]types.Parameter {
 	all := val.Map(settings, func(s setting) types.Parameter {
 		return types.Parameter{ParameterName: &s.Name, ParameterValue: &s.Value, ApplyMethod: types.ApplyMethodPendingReboot}
@@ -32,7 +32,7 @@ func inBatches(settings []setting) [][]types.Parameter {
 
 type parameterGroup struct {
 	types.DBParameterGroup
-	Settings []setting // those that differ from the family's
+	Settings []setting // the parameters that differ from the family's defaults
 }
 
 var _ = kind.Register(kind.Spec[parameterGroup]{

@@ -44,7 +44,7 @@ var _ = kind.Register(kind.Spec[proxy]{
 			d.Orphan("it has no database behind it")
 		}
 	},
-	// It is billed by the processors of its databases.
+	// A proxy is billed per vCPU of its target databases.
 	Price: func(p proxy) kind.Cost { return kind.Cost{Unknown: len(p.Targets) > 0} },
 	Links: kind.All(
 		kind.InNetwork("VpcSubnetIds", func(p proxy) kind.Network {
@@ -54,7 +54,7 @@ var _ = kind.Register(kind.Spec[proxy]{
 		kind.Uses(ref.Secret, "Auth", "{a} reads {b}", func(p proxy) []string {
 			return val.Map(p.Auth, func(a types.UserAuthConfigInfo) string { return val.Str(a.SecretArn) })
 		}),
-		// A proxy follows a cluster's members as they come and go.
+		// A proxy tracks a cluster's members automatically, so it links to the cluster and not to each member.
 		kind.Within(func(p proxy) []types.DBProxyTarget { return p.Targets },
 			kind.Uses(ref.DBCluster, "Targets", connectsTo, func(t types.DBProxyTarget) []string {
 				return val.One(val.When(t.Type == types.TargetTypeTrackedCluster, val.Str(t.RdsResourceId)))

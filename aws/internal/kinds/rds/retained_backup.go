@@ -12,7 +12,7 @@ import (
 	"unsnarl/graph"
 )
 
-// describeRetained is for the automated backups that outlast their database. Those of a live one go with it, and are left out.
+// describeRetained describes automated backups that outlived their database. A live database's backups are deleted with it, and not listed.
 func describeRetained(d *kind.Draft, arn, status, source *string) {
 	d.ID, d.ARN, d.Name = val.Str(arn), val.Str(arn), "of "+val.Str(source)
 	d.State(val.Str(status), "active creating", "deleting")

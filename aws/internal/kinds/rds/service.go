@@ -8,8 +8,8 @@ import (
 	"unsnarl/aws/internal/datastore"
 )
 
-// launchActions are what RDS does in the caller's name to make a database. The later calls of a restore need some of them too. They are
-// not listed there, since a delete makes those calls to lift protection.
+// launchActions are the permissions that RDS needs from the caller to create a database. A restore's later calls need some of them too, but
+// do not list them, because a delete uses the same calls to turn off deletion protection.
 var launchActions = append([]string{"iam:PassRole", "rds:AddTagsToResource",
 	"ec2:DescribeAccountAttributes", "ec2:DescribeAvailabilityZones",
 	"ec2:DescribeInternetGateways", "ec2:DescribeSecurityGroups", "ec2:DescribeSubnets", "ec2:DescribeVpcAttribute", "ec2:DescribeVpcs"},

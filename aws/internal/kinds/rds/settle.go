@@ -8,12 +8,12 @@ import (
 	"unsnarl/aws/internal/kind"
 )
 
-// chosenAnew holds the fields of both a database and a cluster that RDS fills by itself.
+// chosenAnew lists the fields of databases and clusters that RDS sets itself, and so may differ in a copy.
 var chosenAnew = []string{"HostedZoneId", "CertificateDetails", "MasterUserSecret.SecretArn", "MasterUserSecret.SecretStatus",
 	"PendingModifiedValues", "StatusInfos", "PercentProgress", "AwsBackupRecoveryPointArn", "UpgradeRolloutOrder"}
 
 var (
-	// A restore asks for the zone of a single-AZ database. RDS chooses those of the others.
+	// A restore asks for the old zone only for a single-AZ database. RDS chooses the zones of any other.
 	instanceDiffers = slices.Concat(chosenAnew, []string{"DbiResourceId", "AvailabilityZone", "SecondaryAvailabilityZone",
 		"EnhancedMonitoringResourceArn", "ParameterApplyStatus", "OptionGroupMemberships.Status", "DomainMemberships.Status",
 		"IsStorageConfigUpgradeAvailable", "StorageOperationStatus", "StorageOperationPercentProgress", "StorageVolumeStatus", "Refusal"})
@@ -23,8 +23,8 @@ var (
 		"ServerlessV2PlatformVersion"})
 )
 
-// awaitChanges waits until RDS has applied a modification. A database stays available for some seconds before that begins.
-// One that stays so and never shows the changes is left to the receipt, which names them.
+// awaitChanges waits until RDS has applied a modification, which starts only after some seconds in the "available" status. If the status
+// never changes and the settings never appear, it stops waiting, and the receipt reports the differences.
 func awaitChanges(j *kind.Job, look func() (status *string, applied bool, err error)) error {
 	const beginsWithin = 45 * time.Second
 	lastBusy := time.Now()
@@ -41,5 +41,5 @@ func awaitChanges(j *kind.Job, look func() (status *string, applied bool, err er
 	})
 }
 
-// shows reports whether a setting is as a modification asked, or was not asked for.
+// shows reports whether a setting has the requested value, or was not requested.
 func shows[T comparable](asked, now *T) bool { return asked == nil || now != nil && *asked == *now }

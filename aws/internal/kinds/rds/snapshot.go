@@ -13,7 +13,7 @@ import (
 	"unsnarl/graph"
 )
 
-// describeBackup is for either sort of snapshot. An automated one goes with its database or its retained backup, and is left out.
+// describeBackup describes an instance or cluster snapshot. It skips automated ones, deleted with their database or retained backup.
 func describeBackup(d *kind.Draft, sort, status, source *string) {
 	d.Name, d.Gone = d.ID, val.Str(sort) == "automated"
 	d.State(val.Str(status), "deleted", "deleting")

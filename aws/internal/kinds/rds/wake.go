@@ -11,10 +11,10 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// untilStopped is needed because RDS starts only what has finished stopping.
+// untilStopped is needed because RDS cannot start a database that is still stopping.
 var untilStopped = kind.Wait{For: "it to finish stopping", Patience: time.Hour}
 
-// wake starts what was running before it was parked, unless RDS has done so by itself, as it does after seven days.
+// wake starts a database that was running before the park, unless RDS has already restarted it, as it does after seven days.
 func wake(j *kind.Job, was *string, status func() (string, error), start func() error) error {
 	if !runs(was) {
 		return nil

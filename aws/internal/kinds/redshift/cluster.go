@@ -19,7 +19,7 @@ type cluster struct {
 	types.Cluster
 	Subnets []datastore.Subnet
 
-	// These are read for a restore.
+	// The fields below are read only for a restore.
 	Logging                         *logging
 	HasNamespacePolicy, HasPartners bool
 }

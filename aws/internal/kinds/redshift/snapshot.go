@@ -15,7 +15,7 @@ const priceBackup = 0.024 // for one GiB
 
 type snapshot = types.Snapshot
 
-// An automated snapshot goes with its cluster, and is not listed.
+// Automated snapshots are not listed, since they are deleted with their cluster.
 var _ = kind.Register(kind.Spec[snapshot]{
 	Kind:  graph.Kind{Name: "redshift-snapshot", Noun: "Redshift snapshot", Indexed: true, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "redshift:snapshot", Terraform: "aws_redshift_cluster_snapshot"},

@@ -14,7 +14,7 @@ import (
 
 type namespace = types.Namespace
 
-// roleARN picks the ARN from a role as a namespace lists it: IamRole(applyStatus=in-sync, iamRoleArn=arn:...).
+// roleARN extracts the ARN from a namespace's role entry, which looks like IamRole(applyStatus=in-sync, iamRoleArn=arn:...).
 var roleARN = regexp.MustCompile(`arn:[^\s)]+`)
 
 var _ = kind.Register(kind.Spec[namespace]{
@@ -30,7 +30,7 @@ var _ = kind.Register(kind.Spec[namespace]{
 		d.Data = "its tables, and its recovery points"
 		d.Suspect("it has no workgroup", "it may be kept for its data, or share that with another warehouse")
 	},
-	Price: kind.Unpriced[namespace], // AWS does not say how much it stores
+	Price: kind.Unpriced[namespace], // AWS does not report a namespace's size
 	Links: kind.All(
 		kind.RunsUnder("iamRoles", func(n namespace) []string { return val.Map(n.IamRoles, roleARN.FindString) }),
 		kind.LockedBy("kmsKeyId", func(n namespace) *string { return n.KmsKeyId }),

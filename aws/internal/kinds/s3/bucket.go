@@ -16,11 +16,11 @@ import (
 
 type bucket struct {
 	types.Bucket
-	Contents string // empty if it was seen to be
+	Contents string // "" if the bucket was seen to be empty
 	Seen     bool
 	Bytes    int64
-	Sized    bool // Bytes is all of it, and all at the standard price
-	Standard bool // its first page is all of the standard class
+	Sized    bool // Bytes is the full size, all at the Standard price
+	Standard bool // every object on the first page is in the Standard class
 
 	Encryption  *types.ServerSideEncryptionConfiguration
 	Logging     *types.LoggingEnabled
@@ -96,7 +96,7 @@ var _ = kind.Register(kind.Spec[bucket]{
 	Retag:     kind.RetagBy(retagBucket, tagCalls...),
 })
 
-// findBuckets carries over what was counted, or a poll would say of an empty bucket that it has come to hold data.
+// findBuckets carries over the object counts. A poll does not count objects, so an empty bucket would seem to have gained data.
 func findBuckets(l *kind.Look, known []bucket) ([]bucket, error) {
 	before := val.Index(known, func(b bucket) *string { return b.Name })
 	all, err := kind.Fetch(l, buckets)
@@ -107,7 +107,7 @@ func findBuckets(l *kind.Look, known []bucket) ([]bucket, error) {
 	}), err
 }
 
-// about is the input of a call that takes only the bucket's name.
+// about builds the input of a call that takes only the bucket's name.
 func about[I any](b bucket) *I { return val.Recast[I](struct{ Bucket *string }{b.Name}) }
 
 func (b bucket) key() *string {

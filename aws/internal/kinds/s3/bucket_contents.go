@@ -18,7 +18,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// priceStorage is for one GiB of the standard class.
+// priceStorage is the monthly price of one GiB in the Standard class.
 const priceStorage = 0.023
 
 func versionsOf(b bucket) *s3.ListObjectVersionsInput {
@@ -46,8 +46,7 @@ var readContents = kind.GetWhile((*s3.Client).ListObjectVersions, versionsOf, fu
 	return false
 })
 
-// sizeGauge asks CloudWatch how much a bucket stores. S3 reports that once a day, with the parts of unfinished uploads,
-// which no listing shows.
+// sizeGauge asks CloudWatch for a bucket's size. S3 reports it daily, including incomplete multipart uploads, which object listings omit.
 func sizeGauge(r *graph.Resource, b bucket) kind.Gauge {
 	const unmeasured = "S3 counts its requests only for a fee"
 	if b.seenEmpty() {
@@ -64,7 +63,7 @@ func sizeGauge(r *graph.Resource, b bucket) kind.Gauge {
 	}
 }
 
-// mostDated is how many object versions are read to find a bucket's newest. S3 cannot list by date.
+// mostDated is the most object versions that are read to find a bucket's newest, since S3 cannot list by date.
 const mostDated = 10_000
 
 // writtenSince looks for an object that was put or deleted since a bucket was parked.
@@ -93,12 +92,12 @@ var (
 	deleteBucket  = api.For((*s3.Client).DeleteBucket)
 )
 
-// refills is how often a bucket is emptied again before its writer is taken to be alive.
+// refills is how many times a bucket is emptied before unsnarl concludes that something is still writing to it.
 const refills = 3
 
 func (b bucket) seenEmpty() bool { return b.Seen && b.Contents == "" }
 
-// removeBucket empties a bucket only if it was reviewed as holding data: one that was empty then was never consented to.
+// removeBucket empties a bucket only if the review showed data in it. If it was empty then, nobody consented to losing objects.
 func removeBucket(j *kind.Job, b *bucket) error {
 	deleted := 0
 	for range refills {
@@ -142,7 +141,7 @@ func emptyBucket(j *kind.Job, b bucket, deleted *int) error {
 	return cmp.Or(err, failure)
 }
 
-// fitsXML is false for a key that a batch would garble, so that S3 would take it for another.
+// fitsXML is false for a key that XML cannot carry. In a batch delete, S3 would read it as a different key.
 func fitsXML(o types.ObjectIdentifier) bool {
 	return !strings.ContainsFunc(val.Str(o.Key), func(r rune) bool { return r < ' ' || r == 0xFFFE || r == 0xFFFF })
 }

@@ -13,7 +13,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// guards are the settings that can refuse a bucket's delete after its objects have gone, or halfway through them.
+// guards are the settings that can make S3 refuse a bucket's delete after some or all of its objects have been deleted.
 type guards struct {
 	Lock         *types.ObjectLockConfiguration
 	Versioning   types.BucketVersioningStatus
@@ -49,14 +49,14 @@ func (g guards) locked() bool {
 	return val.Of(g.Lock).ObjectLockEnabled == types.ObjectLockEnabledEnabled
 }
 
-// deniesEveryone reports whether the bucket's policy refuses an action whoever asks, and however.
+// deniesEveryone reports whether the bucket's policy denies an action to every principal, with no condition.
 func (g guards) deniesEveryone(action string) bool {
 	return slices.ContainsFunc(policy.Denies(g.Policy), func(s policy.Statement) bool {
 		return s.Covers(action) && len(s.Condition) == 0 && slices.Contains(s.Principal.AWS, "*")
 	})
 }
 
-// nameObstacles holds back a bucket that would be emptied, and then stay.
+// nameObstacles holds back a bucket whose objects would be deleted, fully or partly, before AWS refused to delete the bucket.
 func (b bucket) nameObstacles(d *kind.Draft) {
 	g, full := b.Guards, b.Contents != ""
 	if full && g.locked() {

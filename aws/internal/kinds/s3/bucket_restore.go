@@ -25,7 +25,7 @@ func createInput(j *kind.Job, b bucket) *s3.CreateBucketInput {
 	if strings.HasSuffix(val.Str(b.Name), "-"+j.Account.ID+"-"+j.Region+"-an") {
 		in.BucketNamespace = types.BucketNamespaceAccountRegional
 	}
-	// S3 refuses to be told its first region.
+	// S3 rejects us-east-1 as a LocationConstraint.
 	if j.Region != "us-east-1" {
 		in.CreateBucketConfiguration = &types.CreateBucketConfiguration{LocationConstraint: types.BucketLocationConstraint(j.Region)}
 	}
@@ -36,7 +36,7 @@ var putProtections = kind.Writes(
 	kind.Do((*s3.Client).PutBucketEncryption, func(b bucket) *s3.PutBucketEncryptionInput {
 		return val.When(b.Encryption != nil, s3.PutBucketEncryptionInput{Bucket: b.Name, ServerSideEncryptionConfiguration: b.Encryption})
 	}),
-	// S3 refuses a public policy under the block that it gives a new bucket. That is lifted only if S3 had said that there was none.
+	// A new bucket blocks public access, so S3 would refuse a public policy. Remove the block only if the old bucket is known to have none.
 	kind.Do((*s3.Client).DeletePublicAccessBlock, func(b bucket) *s3.DeletePublicAccessBlockInput {
 		return val.When(b.Settings.NoPublicAccessBlock, s3.DeletePublicAccessBlockInput{Bucket: b.Name})
 	}),
@@ -55,7 +55,7 @@ var putProtections = kind.Writes(
 		in := s3.PutObjectLockConfigurationInput{Bucket: b.Name, ObjectLockConfiguration: b.Guards.Lock}
 		return val.When(val.Of(b.Guards.Lock).Rule != nil, in)
 	}),
-	// The denies of its policy may go by its tags.
+	// Tags come before the policy, whose Deny statements may test them.
 	kind.NewWrite(func(j *kind.Job, b *bucket) error {
 		if !b.Settings.ABAC || len(j.OwnTags()) == 0 {
 			return nil
@@ -66,7 +66,7 @@ var putProtections = kind.Writes(
 		enabled := &types.AbacStatus{Status: types.BucketAbacStatusEnabled}
 		return val.When(b.Settings.ABAC, s3.PutBucketAbacInput{Bucket: b.Name, AbacStatus: enabled})
 	}),
-	// A public policy must not let readers in at the owner's cost.
+	// Requester Pays comes before the policy, so that a public policy never lets readers in at the owner's cost.
 	kind.Do((*s3.Client).PutBucketRequestPayment, func(b bucket) *s3.PutBucketRequestPaymentInput {
 		payment := &types.RequestPaymentConfiguration{Payer: types.PayerRequester}
 		return val.When(b.Settings.RequesterPays, s3.PutBucketRequestPaymentInput{Bucket: b.Name, RequestPaymentConfiguration: payment})

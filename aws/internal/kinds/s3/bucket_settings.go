@@ -12,7 +12,7 @@ import (
 	"unsnarl/graph"
 )
 
-// settings are those of a bucket that only a restore needs.
+// settings are the bucket settings that only a restore needs.
 type settings struct {
 	PublicAccess *types.PublicAccessBlockConfiguration
 	Ownership    *types.OwnershipControls
@@ -21,11 +21,11 @@ type settings struct {
 	Website      *types.WebsiteConfiguration
 	EventBridge  *types.EventBridgeConfiguration
 
-	// A bucket from before April 2023 may have neither, where a new one has both. Nil above may also mean that nobody looked.
+	// A bucket created before April 2023 may have neither, unlike a new one. Nil in the fields above could also mean "not read".
 	NoPublicAccessBlock, NoOwnershipControls bool
 
-	SmallestToMove types.TransitionDefaultMinimumObjectSize // by its lifecycle rules
-	StorageClass   types.BucketDefaultStorageClass          // empty for the standard one
+	SmallestToMove types.TransitionDefaultMinimumObjectSize // the smallest object that lifecycle rules transition
+	StorageClass   types.BucketDefaultStorageClass          // empty for Standard
 	Tiering        []types.IntelligentTieringConfiguration
 
 	Accelerated, RequesterPays, ABAC bool
@@ -62,7 +62,7 @@ var readOwnership = kind.NewDetail(func(l *kind.Look, b *bucket) error {
 	return api.UnlessGone(err)
 }, api.For((*s3.Client).GetBucketOwnershipControls))
 
-// rare is for a setting that some regions lack, and that an older role may not read.
+// rare reads a setting that some regions lack, and that an earlier release's IAM policy does not allow reading.
 func rare(what string, d kind.Detail[bucket]) kind.Detail[bucket] {
 	return kind.Minor(what, kind.IfOffered(d))
 }

@@ -26,9 +26,9 @@ func byTags(out *s3.GetBucketAbacOutput) bool {
 	return val.Of(val.Of(out).AbacStatus).Status == types.BucketAbacStatusEnabled
 }
 
-// retagBucket picks the calls that the bucket takes: one whose tags control access (ABAC) refuses PutBucketTagging.
+// retagBucket picks the tagging call: a bucket with attribute-based access control (ABAC) refuses PutBucketTagging.
 func retagBucket(j *kind.Job, r *graph.Resource, add map[string]string, remove []string) error {
-	// Few have ABAC, so one of which it cannot be read is tried in the usual way.
+	// Few buckets have ABAC, so assume that it is off if the setting cannot be read.
 	abac, err := api.Call(j.Ctx, j.Site, (*s3.Client).GetBucketAbac, &s3.GetBucketAbacInput{Bucket: &r.ID})
 	switch {
 	case err != nil || !byTags(abac):

@@ -56,7 +56,7 @@ var _ = kind.Register(kind.Spec[notification]{
 		d.ID = val.Str(n.Bucket) + "/" + val.Str(n.Id)
 		d.Name = val.Str(n.Bucket) + " to " + val.Tail(ref.WholeARN(n.destination()), ":")
 		d.Version = n.destination()
-		d.Queue = "notifications of " + val.Str(n.Bucket) // each write replaces them all
+		d.Queue = "notifications of " + val.Str(n.Bucket) // each write replaces all of the bucket's notifications
 	},
 	Price: kind.Free[notification],
 	Links: kind.All(
@@ -73,10 +73,10 @@ var _ = kind.Register(kind.Spec[notification]{
 	},
 })
 
-// rewriting keeps two entries that an undo restores side by side from each writing the configuration without the other.
+// rewriting stops two notifications that an undo restores concurrently from overwriting each other.
 var rewriting sync.Mutex
 
-// replaceNotification writes the bucket's configuration as it stands, without one entry and perhaps with another.
+// replaceNotification rewrites the bucket's current configuration, removing the old entry and adding its replacement, if any.
 func replaceNotification(j *kind.Job, old notification, with *notification) error {
 	rewriting.Lock()
 	defer rewriting.Unlock()

@@ -37,7 +37,7 @@ var otherActions = map[string]string{
 	"ListBucketIntelligentTieringConfigurations": "s3:GetIntelligentTieringConfiguration",
 }
 
-// otherSettings holds the settings that IAM calls by another name, after Get or Put.
+// otherSettings maps settings to their names in IAM actions, after the Get or Put, where the two differ.
 var otherSettings = map[string]string{
 	"BucketAccelerateConfiguration":         "AccelerateConfiguration",
 	"BucketIntelligentTieringConfiguration": "IntelligentTieringConfiguration",
@@ -75,7 +75,7 @@ var _ = api.PagedBy(func(
 	return val.Str(out.NextContinuationToken) != ""
 })
 
-// plainKey decodes a key of a listing. Keys are asked for encoded, since XML cannot carry every character that they may hold.
+// plainKey decodes a key from a listing. Listings ask for URL-encoded keys, since XML cannot carry every character that a key may hold.
 func plainKey(out *s3.ListObjectVersionsOutput, key *string) *string {
 	plain, err := url.QueryUnescape(val.Str(key))
 	if key == nil || out.EncodingType != types.EncodingTypeUrl || err != nil {
@@ -87,7 +87,7 @@ func plainKey(out *s3.ListObjectVersionsOutput, key *string) *string {
 // Access points have an API of their own.
 var _ = api.Register(api.Service{IAM: "s3", CLI: "s3control", Calls: api.Limit{Burst: 20, Refill: 10}}, s3control.NewFromConfig, plainHost)
 
-// plainHost keeps the account out of the host name, as pathStyle does the bucket.
+// plainHost keeps the account id out of the host name, for the same reason as pathStyle.
 func plainHost(o *s3control.Options) {
 	if o.BaseEndpoint != nil {
 		o.EndpointResolverV2 = withoutAccount{s3control.NewDefaultEndpointResolverV2()}
