@@ -63,7 +63,7 @@ var _ = kind.Register(kind.Spec[types.Hsm]{
 	},
 	Price: kind.Flat[types.Hsm](priceModule),
 	Links: kind.All(
-		// As a part it has its cluster's tags, so that a keep on the cluster holds it.
+		// As a part, an HSM inherits its cluster's tags, so a keep tag on the cluster protects it too.
 		kind.PartOf(ref.HSMCluster, "ClusterId", clusterOf),
 		kind.Blocks(ref.HSMCluster, "ClusterId", "{a} is in {b}", clusterOf, kind.Code("CloudHsmInvalidRequestException")),
 		kind.Blocks(ref.Subnet, "SubnetId", "{a} is in {b}", func(h types.Hsm) []string { return val.Strs(h.SubnetId) },

@@ -12,7 +12,7 @@ import (
 var _ = api.Register(api.Service{
 	IAM: "cloudhsm", CLI: "cloudhsmv2", Sparse: true,
 	Calls: api.Limit{Burst: 5, Refill: 2},
-	// The service removes a cluster's interfaces and its security group with the caller's own rights.
+	// CloudHSM deletes a cluster's network interfaces and security group with the caller's permissions.
 	Implied: map[string][]string{
 		"DeleteHsm":     {"ec2:DeleteNetworkInterface", "ec2:DetachNetworkInterface"},
 		"DeleteCluster": {"ec2:DeleteNetworkInterface", "ec2:DeleteSecurityGroup"},

@@ -15,7 +15,7 @@ import (
 
 type domain = types.DomainDescriptionType
 
-// A pool may have both a prefix of Cognito's and a domain of its own.
+// A user pool may have both a Cognito prefix domain and a custom domain.
 var domainNames = kind.Expand(pools, func(p pool) []string {
 	return val.Where(val.Union(val.Strs(p.Domain, p.CustomDomain)), func(name string) bool { return name != "" })
 })
@@ -37,7 +37,7 @@ var _ = kind.Register(kind.Spec[domain]{
 	Describe: func(d *kind.Draft, o domain) {
 		d.ID, d.Name, d.Version = val.Str(o.Domain), val.Str(o.Domain), val.Str(o.UserPoolId)
 		d.State(string(o.Status), "", "DELETING")
-		// A prefix shares its distribution with other people's.
+		// A prefix domain shares its CloudFront distribution with other customers, so only a custom domain's is an alias.
 		if o.CustomDomainConfig != nil {
 			d.Alias(ref.DNSName(o.CloudFrontDistribution))
 		}

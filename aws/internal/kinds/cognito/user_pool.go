@@ -95,9 +95,9 @@ func setProtection(to types.DeletionProtectionType) kind.Write[pool] {
 	return kind.NewWrite(run, script, api.For((*cognito.Client).DescribeUserPool), update)
 }
 
-// withProtection repeats every setting, because AWS resets each one that an update leaves out, and the delete may yet fail.
+// withProtection resends every setting, because UpdateUserPool resets any that is omitted, and the pool survives if the delete then fails.
 func withProtection(p types.UserPoolType, to types.DeletionProtectionType) *cognito.UpdateUserPoolInput {
-	// AWS returns this with its successor, TemporaryPasswordValidityDays, and refuses to be given both.
+	// AWS returns UnusedAccountValidityDays with its successor, TemporaryPasswordValidityDays, but rejects an update that has both.
 	creation := val.Of(p.AdminCreateUserConfig)
 	creation.UnusedAccountValidityDays = 0
 	return &cognito.UpdateUserPoolInput{

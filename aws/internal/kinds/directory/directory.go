@@ -84,7 +84,7 @@ func describe(d *kind.Draft, a directory) {
 	d.Note("AWS refuses while an application such as WorkSpaces, RDS or FSx is enabled for it")
 }
 
-// place is in one of two fields, by the directory's type.
+// place returns the directory's VPC, subnets and security group, from ConnectSettings or VpcSettings according to its type.
 func (a directory) place() types.DirectoryVpcSettingsDescription {
 	if a.ConnectSettings != nil {
 		c := a.ConnectSettings
@@ -93,7 +93,7 @@ func (a directory) place() types.DirectoryVpcSettingsDescription {
 	return val.Of(a.VpcSettings)
 }
 
-// pairHourly is for two domain controllers, by edition or size.
+// pairHourly is the hourly price of two domain controllers, by edition or size.
 var pairHourly = map[string]float64{"Standard": 0.12, "Enterprise": 0.40, "Small": 0.05, "Large": 0.15}
 
 func (a directory) cost() kind.Cost {

@@ -12,7 +12,7 @@ var _ = api.Register(api.Service{
 	IAM: "ds", CLI: "ds", Sparse: true,
 	Calls:   api.Limit{Burst: 10, Refill: 5},
 	Classes: map[string]error{"EntityDoesNotExistException": graph.ErrGone},
-	// The service removes a directory's interfaces and its security group with the caller's own rights.
+	// Directory Service deletes a directory's network interfaces and security group with the caller's permissions.
 	Implied: map[string][]string{"DeleteDirectory": {
 		"ec2:DeleteNetworkInterface", "ec2:DeleteSecurityGroup", "ec2:RevokeSecurityGroupEgress", "ec2:RevokeSecurityGroupIngress",
 	}},

@@ -19,7 +19,7 @@ import (
 type policyAttachment struct {
 	types.AttachedPolicy
 	Holder *string
-	Effect effect // 0 in a journal of an earlier release
+	Effect effect // 0 in journals from earlier releases
 }
 
 func (a authority) attachmentsOf(holder *string, attached []types.AttachedPolicy) []policyAttachment {
@@ -28,13 +28,13 @@ func (a authority) attachmentsOf(holder *string, attached []types.AttachedPolicy
 	})
 }
 
-// among returns the attachment if its policy is one of those that are attached.
+// among returns the attachment if its policy is in attached, and otherwise nothing.
 func (a policyAttachment) among(attached []types.AttachedPolicy) []policyAttachment {
 	isIt := func(p types.AttachedPolicy) bool { return val.Str(p.PolicyArn) == val.Str(a.PolicyArn) }
 	return val.One(val.When(slices.ContainsFunc(attached, isIt), a))
 }
 
-// readEffect reads one of AWS's own policies, since no listing of an account has their documents.
+// readEffect reads the document of an AWS managed policy, which the account's listings do not include.
 var readEffect = kind.Optional(kind.NewDetail(func(l *kind.Look, a *policyAttachment) error {
 	if a.Effect != 0 {
 		return nil
@@ -51,7 +51,7 @@ var readEffect = kind.Optional(kind.NewDetail(func(l *kind.Look, a *policyAttach
 	return err
 }, api.For((*iam.Client).GetPolicy), api.For((*iam.Client).GetPolicyVersion)))
 
-// restrictive tells AWS's own policies that deny by their names, for a journal or a caller that does not have their documents.
+// restrictive guesses from its name that an AWS managed policy denies. It is used when the policy's document is not available.
 var restrictive = regexp.MustCompile(`Deny|Quarantine|Boundary`)
 
 func (a policyAttachment) effect() effect {

@@ -24,7 +24,7 @@ type authority struct {
 	users    []types.UserDetail
 	groups   []types.GroupDetail
 	policies []types.ManagedPolicyDetail
-	// callers holds the ARNs of what unsnarl's own access rests on.
+	// callers holds the ARNs of the IAM resources that unsnarl's own access depends on.
 	callers       map[string]bool
 	effects       map[string]effect // of the account's own policies, by ARN
 	denyingGroups map[string]bool

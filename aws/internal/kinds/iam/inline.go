@@ -12,7 +12,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// effect is what a policy does to its holder. An undo puts policies back in this order, so that nothing is allowed before it is denied.
+// effect says whether a policy denies or allows. An undo restores policies in this order, so that every Deny is back before any Allow.
 type effect int
 
 const (
@@ -31,16 +31,16 @@ func effectOf(document *string) effect {
 	return mayDeny
 }
 
-// holder names whose policies a call is about. One of its fields is set.
+// holder is the role, user or group whose policies a call is about. Exactly one field is set.
 type holder struct{ RoleName, UserName, GroupName *string }
 
-// inlinePolicy has the fields of the calls that put and delete one, whoever holds it.
+// inlinePolicy has the fields needed to put or delete an inline policy of a role, a user or a group.
 type inlinePolicy struct {
 	holder
 	types.PolicyDetail
 }
 
-// inlinePolicies returns a holder's policies, those that deny first.
+// inlinePolicies returns a holder's inline policies, with the policies that deny first.
 func inlinePolicies(of holder, all []types.PolicyDetail) []inlinePolicy {
 	inline := val.Map(plainPolicies(all), func(p types.PolicyDetail) inlinePolicy { return inlinePolicy{of, p} })
 	slices.SortStableFunc(inline, func(a, b inlinePolicy) int { return int(effectOf(a.PolicyDocument) - effectOf(b.PolicyDocument)) })
@@ -51,7 +51,7 @@ func anyDenies(inline []types.PolicyDetail) bool {
 	return slices.ContainsFunc(inline, func(p types.PolicyDetail) bool { return policy.MayDeny(p.PolicyDocument) })
 }
 
-// deleteInline takes the denies last, so that a delete which stops halfway has not widened what the others allow.
+// deleteInline deletes the policies that deny last, so that an interrupted delete never widens the holder's access.
 func deleteInline[T, In, Out any](remove api.Method[iam.Client, In, Out, iam.Options], inline func(T) []inlinePolicy) kind.Write[T] {
 	return kind.DoEach(remove, func(item T) []In {
 		inputs := recastAll[In](inline(item))
@@ -64,7 +64,7 @@ func putInline[T, In, Out any](put api.Method[iam.Client, In, Out, iam.Options],
 	return kind.DoEach(put, func(item T) []In { return recastAll[In](inline(item)) })
 }
 
-// putMissingInline mends half a delete. A policy that is there may have been edited since, and is left as it is.
+// putMissingInline puts back the inline policies that a half-finished delete removed. Existing policies may have been edited, and stay.
 func putMissingInline[T, ListIn, ListOut, In, Out any](
 	list api.Method[iam.Client, ListIn, ListOut, iam.Options], put api.Method[iam.Client, In, Out, iam.Options],
 	inline func(T) []inlinePolicy,

@@ -45,7 +45,7 @@ var _ = kind.Register(kind.Spec[oidcProvider]{
 		d.ID, d.ARN, d.Name, d.Created = val.Str(p.Arn), val.Str(p.Arn), p.issuer(), val.Of(p.CreateDate)
 		d.Alias("https://" + p.issuer())
 		d.Orphan("no role trusts it")
-		// A cluster's own issuer serves only roles.
+		// An EKS cluster's issuer is used only by roles, which the scan can see.
 		if !strings.HasPrefix(p.issuer(), "oidc.eks.") {
 			d.Doubt("a Cognito identity pool may sign people in through it")
 		}

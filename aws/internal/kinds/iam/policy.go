@@ -107,7 +107,7 @@ func (p managedPolicy) document() *string {
 var addVersions = kind.NewWrite(addMissingVersions, nil,
 	api.For((*iam.Client).ListPolicyVersions), api.For((*iam.Client).GetPolicyVersion), api.For((*iam.Client).CreatePolicyVersion))
 
-// addMissingVersions never changes which version is in force. IAM numbers each anew, so it tells them by their documents.
+// addMissingVersions restores the non-default versions, and never changes the default. IAM renumbers them, so they are matched by document.
 func addMissingVersions(j *kind.Job, p *managedPolicy) error {
 	others := p.otherVersions()
 	if len(others) == 0 {

@@ -76,13 +76,13 @@ var _ = kind.Register(kind.Spec[role]{
 		}),
 })
 
-// unusedFor is how long a role must have lain unused to look abandoned. A quarterly job uses its role this seldom.
+// unusedFor is how long a role must be unused to look abandoned. It allows for a quarterly job.
 const unusedFor = 90 * 24 * time.Hour
 
 func describeRole(d *kind.Draft, r role) {
 	d.ID, d.Name, d.ARN = val.Str(r.RoleName), val.Str(r.RoleName), val.Str(r.Arn)
 	d.Version, d.Created = val.Str(r.RoleId), val.Of(r.CreateDate)
-	d.Alias(d.Version) // a condition may name it so
+	d.Alias(d.Version) // a policy condition may refer to the role by its unique id
 	d.Locked, d.Guests = r.manager(), policy.Guests(r.AssumeRolePolicyDocument, d.Account)
 	d.Closed = strings.Contains(val.Str(r.AssumeRolePolicyDocument), policy.ShutMark)
 	d.Default = d.Locked != ""
@@ -108,7 +108,7 @@ func describeRole(d *kind.Draft, r role) {
 	}
 }
 
-// trusted joins all whom the role lets in.
+// trusted returns all the principals that the role's trust policy allows.
 func (r role) trusted() policy.Principal {
 	var all policy.Principal
 	for _, s := range policy.Allows(r.AssumeRolePolicyDocument) {
@@ -119,7 +119,7 @@ func (r role) trusted() policy.Principal {
 	return all
 }
 
-// linkedServices are those whose every use of a role shows as a link.
+// linkedServices are the services for which a scan sees every use of a role as a link.
 var linkedServices = strings.Fields(`cloudformation codebuild ec2 ecs ecs-tasks edgelambda eks eks-fargate-pods events firehose lambda
 	monitoring.rds pipes scheduler states vpc-flow-logs`)
 
@@ -142,7 +142,7 @@ func unseenAssumer(trusted policy.Principal) string {
 	return ""
 }
 
-// managedRoles tells, by the start of their names, the roles through which an organisation governs its accounts.
+// managedRoles lists the name prefixes of roles through which an organisation governs its accounts.
 var managedRoles = []struct{ prefix, manager string }{
 	{"AWSControlTower", "Control Tower manages it"},
 	{"aws-controltower-", "Control Tower manages it"},
@@ -152,7 +152,7 @@ var managedRoles = []struct{ prefix, manager string }{
 	{"OrganizationAccountAccessRole", "the organisation reaches this account through it"},
 }
 
-// manager says why the role is not the account's own to delete, or returns "".
+// manager says who else manages the role, so that it must not be deleted, or returns "".
 func (r role) manager() string {
 	path := val.Str(r.Path)
 	if strings.HasPrefix(path, "/aws-service-role/") || strings.HasPrefix(path, "/aws-reserved/") {

@@ -11,7 +11,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// trustsNobody is the trust policy of a role whose denies are not all back yet.
+// trustsNobody is a restored role's temporary trust policy, until all its Deny statements are back.
 var trustsNobody = policy.Shut([]string{"sts:AssumeRole"})
 
 var restoreRole = kind.Restore[role]{
@@ -28,7 +28,7 @@ var restoreRole = kind.Restore[role]{
 	Open: putTrust(func(*kind.Job, role) bool { return true }),
 }
 
-// createRoleInput has the boundary and the tags, which a deny elsewhere may go by, so that the role is never without them.
+// createRoleInput includes the permissions boundary and the tags (a Deny elsewhere may test them), so that the role never lacks them.
 func createRoleInput(j *kind.Job, r role) *iam.CreateRoleInput {
 	trust := policy.Plain(r.AssumeRolePolicyDocument)
 	if j.Closed || r.trustComesLast() {
@@ -39,8 +39,8 @@ func createRoleInput(j *kind.Job, r role) *iam.CreateRoleInput {
 		PermissionsBoundary: boundaryARN(r.PermissionsBoundary), Tags: tagList(j.OwnTags())}
 }
 
-// trustComesLast is true of a role with inline denies. It is also true if IAM could refuse the trust policy in a create: one that
-// names the role itself, or a principal that has been deleted.
+// trustComesLast reports whether the real trust policy is set only after the role is created. That is so if the role has inline Deny
+// statements, or if IAM could reject the policy in CreateRole because it names the role itself or a deleted principal.
 func (r role) trustComesLast() bool {
 	trust := r.AssumeRolePolicyDocument
 	namesDeleted := val.Str(policy.WithoutDeleted(trust)) != val.Str(trust)

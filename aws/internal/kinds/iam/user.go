@@ -17,7 +17,7 @@ type user struct {
 	types.UserDetail
 	ActiveKeys  int
 	HasPassword bool
-	LastUsed    *time.Time // of its password or any of its keys
+	LastUsed    *time.Time // the latest use of its password or any access key
 }
 
 func (u user) inline() []inlinePolicy {
@@ -54,7 +54,7 @@ var _ = kind.Register(kind.Spec[user]{
 	Describe: func(d *kind.Draft, u user) {
 		d.ID, d.Name, d.ARN = val.Str(u.UserName), val.Str(u.UserName), val.Str(u.Arn)
 		d.Version, d.Created = val.Str(u.UserId), val.Of(u.CreateDate)
-		d.Alias(d.Version) // a condition may name it so
+		d.Alias(d.Version) // a policy condition may refer to the user by its unique id
 		d.WouldLack(u.HasPassword, "its password")
 		d.WouldLack(u.ActiveKeys > 0, "its access keys")
 		d.Caveat = "any MFA device or other credential"
@@ -80,7 +80,7 @@ var _ = kind.Register(kind.Spec[user]{
 		removeCredentials,
 		deleteInline((*iam.Client).DeleteUserPolicy, user.inline),
 		kind.Do((*iam.Client).DeleteUser, func(u user) *iam.DeleteUserInput { return &iam.DeleteUserInput{UserName: u.UserName} })),
-	// A copy has no credentials, so nobody can act as it while its policies come back.
+	// A restored user has no credentials, so nobody can act as the user while its policies are being restored.
 	Restore: kind.Restore[user]{Calls: kind.Writes(
 		kind.Make((*iam.Client).CreateUser,
 			func(_ *kind.Job, u user) *iam.CreateUserInput {

@@ -15,8 +15,8 @@ import (
 	"unsnarl/graph/text"
 )
 
-// removeCredentials removes all that IAM wants gone before a user. They are listed only now, since five more calls
-// for each user would slow every scan.
+// removeCredentials removes the credentials that block DeleteUser. They are listed only at delete time, since five more calls per user
+// would slow every scan.
 var removeCredentials = kind.Writes(
 	kind.Do((*iam.Client).DeleteLoginProfile, func(u user) *iam.DeleteLoginProfileInput {
 		return val.When(u.HasPassword, iam.DeleteLoginProfileInput{UserName: u.UserName})
@@ -41,12 +41,12 @@ var removeCredentials = kind.Writes(
 	kind.NewWrite(removeMFADevices, mfaScript, listMFADevices, deactivateMFADevice, deleteVirtualMFADevice),
 )
 
-// recastAll turns a listing's rows into the inputs that remove them. Each has the user's name and its own id.
+// recastAll converts a listing's rows to the inputs of their delete calls, by matching field names such as UserName and AccessKeyId.
 func recastAll[In, Row any](rows []Row) []In {
 	return val.Map(rows, func(row Row) In { return *val.Recast[In](row) })
 }
 
-// credentials removes all of a user's credentials of one sort. rows and id are the listing's names for them, which a script needs.
+// credentials removes a user's credentials of one type. rows and id are field names in the listing's reply, for the exported script.
 func credentials[ListIn, ListOut, In, Out any](rows, id string,
 	list api.Method[iam.Client, ListIn, ListOut, iam.Options], remove api.Method[iam.Client, In, Out, iam.Options],
 	inputs func(*ListOut) []In,
@@ -85,7 +85,7 @@ var (
 	deleteVirtualMFADevice = api.For((*iam.Client).DeleteVirtualMFADevice)
 )
 
-// removeMFADevices also deletes the virtual ones, which would stay behind and keep their names.
+// removeMFADevices deactivates a user's MFA devices. It also deletes the virtual devices, which would otherwise keep their names taken.
 func removeMFADevices(j *kind.Job, u *user) error {
 	var devices []types.MFADevice
 	err := api.Pages(j.Ctx, j.Site, (*iam.Client).ListMFADevices, &iam.ListMFADevicesInput{UserName: u.UserName},
@@ -106,7 +106,7 @@ func removeMFADevice(j *kind.Job, userName, serial *string) error {
 	}
 	_, err = deleteVirtualMFADevice.Call(j.Ctx, j.Site, &iam.DeleteVirtualMFADeviceInput{SerialNumber: serial})
 	if errors.Is(err, graph.ErrDenied) {
-		// The user can go without this, and a role from the first policy may not do it.
+		// Not fatal: the user can be deleted anyway, and the first release's IAM policy lacks this permission.
 		j.Say("leaves its virtual MFA device: " + api.WithAction(err))
 		return nil
 	}

@@ -27,7 +27,7 @@ type key struct {
 	types.KeyMetadata
 	AliasNames []string
 	Policy     *string
-	// Administrators are the only principals that may change its policy. There are none if the account itself may.
+	// Administrators are the only principals that may change the key's policy. It is empty if the account itself may.
 	Administrators         []string
 	Guests                 []string
 	LastUsed, TrackedSince *time.Time
@@ -37,7 +37,7 @@ var aliases = kind.List[types.AliasListEntry]((*kms.Client).ListAliases, &kms.Li
 
 func isAWSAlias(name string) bool { return strings.HasPrefix(name, "alias/aws/") }
 
-// customerKeys tells AWS's own keys by their aliases, which saves a call for each.
+// customerKeys recognises AWS managed keys by their aliases, which saves a call per key.
 var customerKeys = kind.Join(kind.List[types.KeyListEntry]((*kms.Client).ListKeys, &kms.ListKeysInput{Limit: new(int32(1000))}), aliases,
 	func(keys []types.KeyListEntry, aliases []types.AliasListEntry) []key {
 		names := map[string][]string{}
@@ -94,7 +94,7 @@ var _ = kind.Register(kind.Spec[key]{
 	Delete: kind.Do((*kms.Client).ScheduleKeyDeletion, func(k key) *kms.ScheduleKeyDeletionInput {
 		return &kms.ScheduleKeyDeletionInput{KeyId: k.KeyId, PendingWindowInDays: new(int32(recoveryDays))}
 	}),
-	// A key whose deletion is cancelled comes back disabled, and stays so until its policy knows the roles that it allows and denies.
+	// CancelKeyDeletion leaves a key disabled. It is enabled only after its policy again names the roles that it allows and denies.
 	Restore: kind.Restore[key]{Calls: kind.Writes(
 		kind.Do((*kms.Client).CancelKeyDeletion, func(k key) *kms.CancelKeyDeletionInput { return &kms.CancelKeyDeletionInput{KeyId: k.KeyId} }),
 		kind.IfForgotten(readPolicy, key.policy, putPolicy),

@@ -17,7 +17,7 @@ type authority = types.CertificateAuthority
 const (
 	priceGeneral, priceShortLived = 400, 50
 
-	// recoveryDays is the longest that AWS offers.
+	// recoveryDays is the longest restore period that AWS offers.
 	recoveryDays = 30
 )
 
@@ -38,7 +38,7 @@ var _ = kind.Register(kind.Spec[authority]{
 		d.Owner(a.OwnerAccount)
 		d.Fact("type", strings.ToLower(string(a.Type)))
 		d.Running = a.Status == types.CertificateAuthorityStatusActive
-		// A root is often kept disabled, with its subordinates at work.
+		// A disabled authority may still matter: a root is often kept disabled while its subordinates issue certificates.
 		if d.Running || a.Status == types.CertificateAuthorityStatusDisabled {
 			d.Breaks = "whatever certificates and authorities it has issued"
 		}
@@ -94,7 +94,7 @@ func recoverable(a authority) bool {
 	return a.Status != types.CertificateAuthorityStatusCreating && a.Status != types.CertificateAuthorityStatusFailed
 }
 
-// setStatus leaves alone an authority that was not active.
+// setStatus makes no call for an authority that was not active to begin with.
 func setStatus(status types.CertificateAuthorityStatus) kind.Write[authority] {
 	return kind.Do((*acmpca.Client).UpdateCertificateAuthority, func(a authority) *acmpca.UpdateCertificateAuthorityInput {
 		return val.When(a.Status == types.CertificateAuthorityStatusActive,

@@ -14,7 +14,7 @@ var _ = api.Register(api.Service{
 	Calls: api.Limit{Burst: 10, Refill: 10},
 }, acmpca.NewFromConfig, inJSON)
 
-// inJSON is for emulators. The SDK speaks CBOR to this service, and AWS also takes JSON, which is all that they do.
+// inJSON switches from CBOR, the SDK's default for this service, to JSON on a custom endpoint. AWS accepts both; emulators only JSON.
 func inJSON(o *acmpca.Options) {
 	if o.BaseEndpoint != nil {
 		o.Protocol = awsjson.New11(schemas.ACMPrivateCA)

@@ -25,14 +25,14 @@ const (
 type secret struct {
 	types.SecretListEntry
 	ReplicaRegions []string
-	// Replicas are the same with their keys. A journal of an earlier release lacks them, and none is then made under a guessed key.
+	// Replicas are the replica regions with their KMS keys. Earlier journals lack them, and then no replica is restored, to avoid a wrong key.
 	Replicas []types.ReplicaRegionType
 	Policy   *string
-	// Twins are its original or its replicas in other accounts.
+	// Twins are the secret's primary or replicas in other accounts.
 	Twins []string
 }
 
-// primary reports whether the secret is the original of some replicas.
+// primary reports whether the secret is the primary of a replicated secret.
 func (s secret) primary() bool {
 	return val.Str(s.PrimaryRegion) != "" && strings.Contains(val.Str(s.ARN), ":secretsmanager:"+val.Str(s.PrimaryRegion)+":")
 }
@@ -61,7 +61,7 @@ var _ = kind.Register(kind.Spec[secret]{
 		func(out *secrets.ListSecretsOutput) []secret {
 			return val.Map(out.SecretList, func(s types.SecretListEntry) secret { return secret{SecretListEntry: s} })
 		}),
-	// The listing can lag by five minutes.
+	// Polls use DescribeSecret, since the listing can lag by five minutes.
 	Find: kind.Ask((*secrets.Client).DescribeSecret, describeInput, func(s secret, out *secrets.DescribeSecretOutput) []secret {
 		s.Tags, s.DeletedDate, s.LastAccessedDate = out.Tags, out.DeletedDate, out.LastAccessedDate
 		return []secret{s}
@@ -111,7 +111,7 @@ var _ = kind.Register(kind.Spec[secret]{
 func describeSecret(d *kind.Draft, s secret) {
 	d.ID, d.ARN, d.Name, d.Created = val.Str(s.ARN), val.Str(s.ARN), val.Str(s.Name), val.Of(s.CreatedDate)
 	service := val.Str(s.OwningService)
-	// A database's own password goes with the database, and an event connection's with the connection.
+	// Skip a secret that is managed for a database or an EventBridge connection, since it is deleted with its owner.
 	d.Gone = s.DeletedDate != nil || service == "rds" || service == "redshift" || service == "events"
 	shortARN := d.MakeARN("secretsmanager", "secret:"+d.Name)
 	d.Alias(d.Name, shortARN)
@@ -129,7 +129,7 @@ func describeSecret(d *kind.Draft, s secret) {
 		d.Default, d.Locked = true, "the service "+service+" manages it"
 	}
 	if len(s.ReplicaRegions) > 0 {
-		// Each region records only its own reads.
+		// Each region records only its own reads, so an old date here does not prove that the replicas are unused.
 		d.LastUsedIfActive(s.LastAccessedDate, "read")
 		d.Breaks = "its replicas in " + strings.Join(s.ReplicaRegions, ", ") + " are deleted at once"
 		return

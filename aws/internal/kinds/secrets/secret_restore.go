@@ -25,7 +25,7 @@ var putPolicy = kind.PutPolicy((*secrets.Client).PutResourcePolicy, secret.polic
 	})
 
 var restoreSecret = kind.Restore[secret]{
-	// AWS keeps the policy with the secret. If it cannot be read, a review that deletes a role says so.
+	// Optional, since AWS keeps the policy with a deleted secret. If it cannot be read, a review that deletes a role warns of that.
 	Needs: kind.Optional(readPolicy),
 	Calls: kind.Writes(
 		kind.Do((*secrets.Client).RestoreSecret, func(s secret) *secrets.RestoreSecretInput {

@@ -13,6 +13,6 @@ var _ = api.Register(api.Service{
 	CLI:     "secretsmanager",
 	Calls:   api.Limit{Burst: 50, Refill: 50},
 	Implied: map[string][]string{"ReplicateSecretToRegions": {"kms:Decrypt", "kms:Encrypt", "kms:GenerateDataKey"}},
-	// A role that has just been made is not known everywhere yet.
+	// A newly created role may not have propagated yet.
 	Worded: map[string]error{"unsupported principal": graph.ErrUnready},
 }, secretsmanager.NewFromConfig)
