@@ -6,7 +6,7 @@ import (
 	"unsnarl/aws/internal/kind"
 )
 
-// Stored is the reviewed record of the text that kinds may store.
+// Stored is the reviewed list of the text fields that kinds may store.
 //
 //go:embed stored.txt
 var Stored string

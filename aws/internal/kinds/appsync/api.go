@@ -77,7 +77,7 @@ var _ = kind.Register(kind.Spec[graphQL]{
 		}),
 })
 
-// providers puts the default way of checking callers beside the others.
+// providers returns the API's default authentication provider and its additional ones in one list.
 func (a graphQL) providers() []types.AdditionalAuthenticationProvider {
 	first := types.AdditionalAuthenticationProvider{
 		LambdaAuthorizerConfig: a.LambdaAuthorizerConfig,

@@ -25,7 +25,7 @@ type member struct {
 	Fate                        fate
 }
 
-// fate is what a member's DeletionPolicy says that the stack's deletion does to it.
+// fate is what happens to a member when its stack is deleted, according to its DeletionPolicy.
 type fate string
 
 const (
@@ -46,7 +46,7 @@ func readMembers(l *kind.Look, s *stack) (err error) {
 	return err
 }
 
-// readOwnFate asks a nested stack's parent whether it would take the stack along.
+// readOwnFate reads whether a nested stack is retained when its parent stack is deleted.
 func readOwnFate(l *kind.Look, s *stack) error {
 	if s.ParentId == nil {
 		return nil
@@ -61,7 +61,7 @@ func membersOf(l *kind.Look, stackID *string) ([]member, error) {
 	err := api.Pages(l.Ctx, l.Site, (*cfn.Client).ListStackResources, &cfn.ListStackResourcesInput{StackName: stackID},
 		func(out *cfn.ListStackResourcesOutput) bool {
 			for _, r := range out.StackResourceSummaries {
-				// Whatever has a deleted member's name by now is somebody else's. One that failed may never have got a name.
+				// Skip deleted members: a resource with that name now is not the stack's. A member that failed to delete may have no physical id.
 				exists := r.ResourceStatus != types.ResourceStatusDeleteComplete && val.Str(r.PhysicalResourceId) != ""
 				if exists || r.ResourceStatus == types.ResourceStatusDeleteFailed {
 					members = append(members, member{LogicalID: val.Str(r.LogicalResourceId), PhysicalID: val.Str(r.PhysicalResourceId),
@@ -76,7 +76,7 @@ func membersOf(l *kind.Look, stackID *string) ([]member, error) {
 	return members, api.UnlessGone(err)
 }
 
-// readFates keeps nothing else of the template, which may hold secrets.
+// readFates reads each member's DeletionPolicy from the template. Nothing else is kept, since a template may hold secrets.
 func readFates(l *kind.Look, stackID *string, members []member) error {
 	in := &cfn.GetTemplateInput{StackName: stackID, TemplateStage: types.TemplateStageProcessed}
 	out, err := api.Call(l.Ctx, l.Site, (*cfn.Client).GetTemplate, in)
@@ -85,7 +85,7 @@ func readFates(l *kind.Look, stackID *string, members []member) error {
 	}
 	var template struct {
 		Resources map[string]struct {
-			DeletionPolicy any `yaml:"DeletionPolicy"` // a word, or a function that chooses one
+			DeletionPolicy any `yaml:"DeletionPolicy"` // a string, or a function such as Fn::If
 		} `yaml:"Resources"`
 	}
 	body := []byte(val.Str(out.TemplateBody))
@@ -115,14 +115,14 @@ func (m member) custom() bool {
 	return strings.HasPrefix(m.Type, "Custom::") || m.Type == "AWS::CloudFormation::CustomResource"
 }
 
-// title has the member's id as a word of its own, by which the model knows what a stack would leave behind.
+// title names a member, with its id as a separate word: the graph searches for that id to learn what a stack would leave behind.
 func (m member) title() string {
 	_, id := m.resource()
 	return strings.TrimSpace(id + " (" + m.LogicalID + ", " + m.Type + ")")
 }
 
-// resource names a member as links do. The kind is "" for a type that none
-// covers: its physical id proves nothing, since a bucket policy's is the bucket's name.
+// resource returns a member's kind and id, for links. The kind is "" for an unsupported type, whose physical id cannot be trusted: a bucket
+// policy's physical id, for example, is the bucket's name.
 func (m member) resource() (ref.Kind, string) {
 	to, id := ref.Kind(clue.KindOfStackType(m.Type)), m.PhysicalID
 	part := strings.Split(id, "|")
@@ -131,7 +131,7 @@ func (m member) resource() (ref.Kind, string) {
 		id = part[0] + "/" + part[1]
 	case to == ref.EventRule && len(part) > 1:
 		id = strings.TrimPrefix(val.Tail(part[0], "/")+"/"+part[1], "default/")
-	case to == ref.Schedule: // its group is not in its physical id, so only one in the default group is found
+	case to == ref.Schedule: // the physical id omits the group, so only schedules in the default group are found
 		id = "default/" + id
 	case strings.HasPrefix(m.Type, "AWS::WAFv2::") && len(part) == 3: // its name, id and scope
 		id = part[1]
@@ -165,8 +165,8 @@ var (
 		StepFunctions WAFv2`)
 	configurationSuffixes = strings.Fields(`Policy Attachment Association Alias Filter Rule Schedule SubnetGroup ParameterGroup TargetGroup
 		WaitCondition WaitConditionHandle`)
-	// A denied listing of these services is a gap, which holds the stack back. For any other it is only a blind spot,
-	// so the stack itself must speak for what such a member holds.
+	// For these services a denied listing is a gap, which holds the stack back. For other services it is only a blind spot, so the stack
+	// itself must warn of the data in such a member.
 	firstServices = strings.Fields(`CertificateManager CloudFormation DocDB DynamoDB ECR EFS ElastiCache ElasticLoadBalancing Elasticsearch
 		KMS Logs MSK Neptune OpenSearchService RDS Redshift S3 SecretsManager SQS`)
 )

@@ -21,7 +21,7 @@ var memberLinks = kind.All(
 	toMembers(graph.Link{Relation: graph.Blocks, Reverse: true, Field: membersField}, waitsFor),
 )
 
-// toMembers declares a link to those members for which applies returns true. It may also refine the link.
+// toMembers links a stack to each member for which applies returns true. applies may also edit the link.
 func toMembers(link graph.Link, applies func(stack, member, *graph.Link) bool) kind.Links[stack] {
 	return kind.Custom(kind.Shape{Link: link, Reach: kind.ToAnyKind}, func(_ *kind.Draft, s stack, declared kind.Shape) []graph.Link {
 		return val.Flat(s.Members, func(m member) []graph.Link {
@@ -35,7 +35,7 @@ func toMembers(link graph.Link, applies func(stack, member, *graph.Link) bool) k
 	})
 }
 
-// takes says how CloudFormation deletes a member, where that is not how unsnarl would.
+// takes notes on the link where CloudFormation deletes a member differently from unsnarl: a secret, for example, gets no recovery window.
 func takes(_ stack, m member, link *graph.Link) bool {
 	to, _ := m.resource()
 	link.Snapshots = m.Fate == fateSnapshot
@@ -63,7 +63,7 @@ func waitsFor(s stack, m member, link *graph.Link) bool {
 	case m.Fate == fateRetained:
 	case failed && m.Status == types.ResourceStatusDeleteFailed:
 		link.Why = "{b} failed to delete {a}"
-	case m.Fate == fateConditional: // only CloudFormation knows whether it is to stay
+	case m.Fate == fateConditional: // only CloudFormation can evaluate the DeletionPolicy
 	case failed && !s.needs(to, id):
 		link.Why = "{b} has yet to delete {a}"
 	case to == ref.S3Bucket || to == ref.ECRRepository:
@@ -72,7 +72,7 @@ func waitsFor(s stack, m member, link *graph.Link) bool {
 	return link.Why != ""
 }
 
-// needs reports whether CloudFormation may need a member in order to delete the others.
+// needs reports whether CloudFormation may need a member to delete the other members, such as the function behind a custom resource.
 func (s stack) needs(to ref.Kind, id string) bool {
 	if to == ref.IAMRole && id == s.roleName() {
 		return true
@@ -81,7 +81,7 @@ func (s stack) needs(to ref.Kind, id string) bool {
 	return slices.Contains(servesCustom, to) && slices.ContainsFunc(s.Members, member.custom)
 }
 
-// describeMembers says what no link can: what stays, and what goes unseen.
+// describeMembers reports what links cannot show: members that are retained, and members that are deleted without appearing in the plan.
 func (s stack) describeMembers(d *kind.Draft) {
 	var uncovered, data []string
 	for _, m := range s.Members {

@@ -13,6 +13,6 @@ var _ = api.Register(api.Service{
 	CLI:     "cloudformation",
 	Calls:   api.Limit{Burst: 20, Refill: 10},
 	Implied: map[string][]string{"DescribeStacks": {"cloudformation:ListStacks"}},
-	// CloudFormation says that an export has no importers with an error.
+	// CloudFormation returns an error, not an empty list, for an export that nothing imports.
 	Worded: map[string]error{"not imported": graph.ErrGone},
 }, cloudformation.NewFromConfig)

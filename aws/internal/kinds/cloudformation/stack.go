@@ -24,13 +24,13 @@ type stack struct {
 	Members  []member
 	Imports  []stackImport
 	Seen     bool // its members were read
-	Retained bool // its parent is told to leave it behind
+	Retained bool // its DeletionPolicy in the parent stack retains it
 	RoleGone bool
 }
 
 type stackImport struct{ Export, Importer string }
 
-// By name, DescribeStacks could answer for a later stack.
+// stackByID asks by id, because a newer stack may have reused the name.
 func stackByID(s stack) *cfn.DescribeStacksInput {
 	return &cfn.DescribeStacksInput{StackName: s.StackId}
 }
@@ -55,7 +55,7 @@ var _ = kind.Register(kind.Spec[stack]{
 		kind.NewDetail(readOwnFate, listMembers, getTemplate),
 		kind.NewDetail(readImports, api.For((*cfn.Client).ListImports))),
 	Late: kind.Details(
-		// The listing of all stacks leaves the flag out.
+		// DescribeStacks omits termination protection unless it is asked for a single stack.
 		kind.Get((*cfn.Client).DescribeStacks, stackByID, func(s *stack, out *cfn.DescribeStacksOutput) {
 			for _, now := range out.Stacks {
 				s.EnableTerminationProtection = now.EnableTerminationProtection
@@ -95,9 +95,9 @@ func describeStack(d *kind.Draft, s stack) {
 	d.Version, d.Created = d.ARN, val.Of(s.CreationTime)
 	status := string(s.StackStatus)
 	d.State(status, "DELETE_COMPLETE", "DELETE_IN_PROGRESS")
-	// Nothing more is read of what is on its way out, and its members are on their way out with it.
+	// Details are not read for a resource marked Deleting, so mark the stack only once its members, which are being deleted too, are known.
 	d.Deleting = d.Deleting && s.Seen
-	if val.Of(s.EnableTerminationProtection) && s.ParentId == nil { // a nested stack only shows its root's
+	if val.Of(s.EnableTerminationProtection) && s.ParentId == nil { // a nested stack only reflects its root stack's setting
 		d.Protection = "EnableTerminationProtection"
 	}
 	switch {
@@ -113,7 +113,7 @@ func describeStack(d *kind.Draft, s stack) {
 		d.Abandons = val.Map(s.failed(), member.title)
 	}
 
-	// With either of these its buckets would be emptied, and then it would be refused.
+	// Hold the stack in these two cases. Otherwise its buckets would be emptied, and then its delete would be refused.
 	if s.RoleGone {
 		d.HeldBy(val.Str(s.RoleARN), "service-role", "its service role, "+s.roleName()+
 			", is gone, and CloudFormation cannot delete it without; make a role of that name again")
@@ -130,7 +130,7 @@ func (s stack) failed() []member {
 	return val.Where(s.Members, func(m member) bool { return m.Status == types.ResourceStatusDeleteFailed })
 }
 
-// failure prefers the members' own errors: the stack's only lists their names.
+// failure says why the stack failed. It prefers the members' errors, since the stack's own reason only lists their names.
 func (s stack) failure() string {
 	reasons := val.Map(s.failed(), func(m member) string { return m.LogicalID + ": " + strings.TrimSuffix(m.Reason, ".") })
 	return cmp.Or(strings.Join(reasons, "; "), val.Str(s.StackStatusReason), string(s.StackStatus))
@@ -138,7 +138,7 @@ func (s stack) failure() string {
 
 var getRole = api.For((*iam.Client).GetRole)
 
-// readRole asks for the role by name. Only IAM's own "no such role" says that it has gone.
+// readRole looks up the stack's service role. The role counts as gone only if IAM answers that it does not exist.
 func readRole(l *kind.Look, s *stack) error {
 	if s.RoleARN == nil {
 		return nil
@@ -146,7 +146,7 @@ func readRole(l *kind.Look, s *stack) error {
 	_, err := getRole.Call(l.Ctx, l.Account.Site(graph.Global), &iam.GetRoleInput{RoleName: new(s.roleName())})
 	s.RoleGone = errors.Is(err, graph.ErrGone)
 	if errors.Is(err, graph.ErrDenied) {
-		return nil // many who may delete a stack may not read IAM
+		return nil // many callers can delete a stack but cannot read IAM
 	}
 	return api.UnlessGone(err)
 }

@@ -13,12 +13,12 @@ import (
 
 type trail struct {
 	types.Trail
-	Shadow  bool // its home is another region
-	Foreign bool // it is the organisation's, which every member sees. Its bucket and its key may be here.
+	Shadow  bool // the trail's home is another region
+	Foreign bool // an organisation trail, visible in every member account; its bucket and key may be in this account
 	Logging bool
 }
 
-// A trail whose home was not scanned may write to a bucket that was, so shadows are listed too.
+// Shadow trails are listed too: a trail whose home region was not scanned may write to a bucket that was.
 var trails = kind.List[types.Trail]((*cloudtrail.Client).DescribeTrails, &cloudtrail.DescribeTrailsInput{IncludeShadowTrails: new(true)})
 
 var _ = kind.Register(kind.Spec[trail]{
@@ -58,7 +58,7 @@ var _ = kind.Register(kind.Spec[trail]{
 	Links: kind.All(
 		kind.When(func(t trail) bool { return t.Shadow && !t.Foreign },
 			kind.GoesWith(ref.Trail, "HomeRegion", 0, func(t trail) []string { return val.Strs(t.TrailARN) })),
-		// It must go first, or it refills its bucket.
+		// Delete the trail first, or it refills its bucket.
 		kind.Uses(ref.S3Bucket, "S3BucketName", "{a} writes to {b}", func(t trail) []string { return val.Strs(t.S3BucketName) }),
 		kind.Uses(ref.LogGroup, "CloudWatchLogsLogGroupArn", "{a} logs to {b}",
 			func(t trail) []string { return []string{ref.WholeARN(val.Str(t.CloudWatchLogsLogGroupArn))} }),

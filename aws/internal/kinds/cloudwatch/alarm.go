@@ -15,11 +15,11 @@ import (
 
 const (
 	priceMetric         = 0.10 // for each metric that an alarm reads
-	priceFastMetric     = 0.30 // for one that it reads more than once a minute
+	priceFastMetric     = 0.30 // for each metric that it reads more than once a minute
 	priceCompositeAlarm = 0.50
 )
 
-// alarm is any of the three sorts, which share their names and their delete call.
+// alarm is a metric, composite or log alarm. The three types share one namespace and one delete call.
 type alarm struct {
 	AlarmName, AlarmArn *string
 	Updated             *time.Time
@@ -46,7 +46,7 @@ func alarmsIn(out *cloudwatch.DescribeAlarmsOutput) []alarm {
 		}))
 }
 
-// alarmsNamed asks for every sort: otherwise DescribeAlarms returns only metric alarms. No names means all.
+// alarmsNamed asks for every alarm type, since DescribeAlarms defaults to metric alarms. With no names it asks for all alarms.
 func alarmsNamed(alarms []alarm) *cloudwatch.DescribeAlarmsInput {
 	names := val.Flat(alarms, func(a alarm) []string { return val.One(a.AlarmName) })
 	return &cloudwatch.DescribeAlarmsInput{AlarmNames: names, AlarmTypes: types.AlarmType("").Values(), MaxRecords: new(int32(100))}
@@ -67,7 +67,7 @@ var _ = kind.Register(kind.Spec[alarm]{
 		return &cloudwatch.ListTagsForResourceInput{ResourceARN: &r.ARN}
 	}),
 	Describe: func(d *kind.Draft, a alarm) {
-		// An alarm has no creation time. The last change never makes it seem older than it is.
+		// An alarm has no creation time. The last update stands in, since it never makes the alarm look older than it is.
 		d.ID, d.Name, d.ARN, d.Created = val.Str(a.AlarmName), val.Str(a.AlarmName), val.Str(a.AlarmArn), val.Of(a.Updated)
 		state := val.Of(a.Metric).StateValue + val.Of(a.Composite).StateValue + val.Of(a.Log).StateValue
 		d.Fact("status", strings.ToLower(string(state)))
@@ -78,7 +78,7 @@ var _ = kind.Register(kind.Spec[alarm]{
 	},
 	Price: alarmPrice,
 	Links: alarmLinks,
-	// A call takes one composite alarm at most. With more it fails, and each then goes alone.
+	// DeleteAlarms accepts at most one composite alarm. A batch with more fails, and its alarms are then deleted one by one.
 	Delete: kind.DoTogether(100, (*cloudwatch.Client).DeleteAlarms,
 		func(a alarm) *cloudwatch.DeleteAlarmsInput {
 			return &cloudwatch.DeleteAlarmsInput{AlarmNames: val.One(a.AlarmName)}
@@ -101,7 +101,7 @@ var _ = kind.Register(kind.Spec[alarm]{
 			func(_ *kind.Job, a alarm) *cloudwatch.PutLogAlarmInput {
 				in := val.Recast[cloudwatch.PutLogAlarmInput](a.Log)
 				if in.ScheduledQueryConfiguration != nil {
-					in.ScheduledQueryConfiguration.QueryARN = nil // it went with the alarm, and AWS makes another
+					in.ScheduledQueryConfiguration.QueryARN = nil // the query was deleted with the alarm, and AWS creates a new one
 				}
 				return val.When(a.Log != nil, *in)
 			},
@@ -124,6 +124,6 @@ func alarmPrice(a alarm) kind.Cost {
 	case period > 0 && period < 60:
 		return kind.Cost{USD: priceFastMetric}
 	}
-	// A log alarm also pays for its queries.
+	// A log alarm is also billed for its queries, at an unknown cost.
 	return kind.Cost{USD: priceMetric * float64(max(1, len(a.metrics()))), Unknown: a.Log != nil}
 }

@@ -25,13 +25,13 @@ var alarmLinks = kind.All(
 	kind.When(alarm.tracksATarget,
 		kind.PartOf(ref.AutoScalingGroup, "AlarmActions", alarm.scaledGroups, kind.Dangling("the group that it scaled is gone", "")),
 		kind.PartOf(ref.ScalingPolicy, "AlarmActions", alarm.scalingPolicies),
-		// A restored policy makes its alarms again.
+		// A restored scaling policy creates its own alarms again.
 		kind.ManagedBy(ref.AutoScalingGroup, "AlarmActions", alarm.scaledGroups),
 		kind.ManagedBy(ref.ScalingPolicy, "AlarmActions", alarm.scalingPolicies)),
 	kind.When(func(a alarm) bool { return !a.tracksATarget() }, watches()),
 )
 
-// tracksATarget tells the alarms that target tracking makes and removes. Those of step scaling are the operator's.
+// tracksATarget reports whether a target tracking policy created the alarm and will delete it. Step scaling alarms are the operator's.
 func (a alarm) tracksATarget() bool {
 	return strings.HasPrefix(val.Str(a.AlarmName), "TargetTracking-")
 }
@@ -53,7 +53,7 @@ func (a alarm) scalingPolicies() []string {
 }
 
 var (
-	// A rule names alarms as ALARM(one), or as AT_LEAST(2, NOT OK, (one, other)).
+	// A composite alarm's rule names other alarms as ALARM(one), or as AT_LEAST(2, NOT OK, (one, other)).
 	ruleOperands = regexp.MustCompile(`(?:(?:ALARM|OK|INSUFFICIENT_DATA)\s*,?\s*)\(((?:"[^"]*"|[^"()])*)\)`)
 	ruleName     = regexp.MustCompile(`"([^"]+)"|([^",\s]+)`)
 )
@@ -68,7 +68,7 @@ func alarmsInRule(rule string) []string {
 	return names
 }
 
-// metrics returns those that the alarm reads. One of another account has no dimensions, since they name nothing here.
+// metrics returns the metrics that the alarm reads. Another account's metric gets no dimensions, since they name nothing in this account.
 func (a alarm) metrics() []types.Metric {
 	m := val.Of(a.Metric)
 	if m.MetricName != nil {
@@ -85,7 +85,7 @@ func (a alarm) metrics() []types.Metric {
 	return all
 }
 
-// subject is what a dimension names. Its value is an id or alias, or with a service the rest of an ARN.
+// subject is the kind of resource that a dimension names. The dimension's value is an id or alias or, if service is set, an ARN's suffix.
 type subject struct {
 	kind    ref.Kind
 	service string
@@ -117,7 +117,7 @@ var subjects = map[string]subject{
 	"CWAgent InstanceId":              {kind: ref.Instance},
 }
 
-// watches links an alarm to what it measures. That holds nothing back, and a subtree does not take the alarm: only a sweep does.
+// watches links an alarm to the resources that it measures. The link blocks no delete, and only a sweep, not a subtree, adds the alarm.
 func watches() kind.Links[alarm] {
 	shape := kind.Shape{Link: graph.Link{Relation: graph.Blocks, Field: "Dimensions", Why: "{a} watches {b}", Loose: true, Guard: true}}
 	for _, key := range slices.Sorted(maps.Keys(subjects)) {
@@ -125,7 +125,7 @@ func watches() kind.Links[alarm] {
 	}
 	return kind.Custom(shape, func(d *kind.Draft, a alarm, s kind.Shape) []graph.Link {
 		known := func(m types.Metric) bool { return len(watched(d, m, s)) > 0 }
-		// An alarm that also reads something else still has work to do without these.
+		// Sweep the alarm only if all its metrics belong to known resources. Otherwise it is still useful without them.
 		if len(val.Where(a.metrics(), known)) == len(a.metrics()) {
 			s.Sweep, s.Dangling, s.Doubt = graph.SweepA, "what it watches is gone", "it may be there to say so, or that may be made again"
 		}

@@ -17,7 +17,7 @@ var _ = api.Register(api.Service{
 	Implied: map[string][]string{"PutLogAlarm": {"iam:PassRole"}},
 }, cloudwatch.NewFromConfig, inJSON)
 
-// inJSON is for emulators. The SDK speaks CBOR to this service, and AWS also takes JSON, which is all that they do.
+// inJSON switches from CBOR, the SDK's default for this service, to JSON on a custom endpoint. AWS accepts both; emulators only JSON.
 func inJSON(o *cloudwatch.Options) {
 	if o.BaseEndpoint != nil {
 		o.Protocol = awsjson.New10(schemas.GraniteServiceVersion20100801)

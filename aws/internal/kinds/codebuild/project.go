@@ -17,7 +17,7 @@ type project = types.Project
 
 var names = kind.List[string]((*codebuild.Client).ListProjects, &codebuild.ListProjectsInput{})
 
-// It has no Retag: CodeBuild writes tags only by replacing them all.
+// A project has no Retag: CodeBuild writes tags only by replacing them all.
 var _ = kind.Register(kind.Spec[project]{
 	Kind: graph.Kind{Name: "codebuild-project", Noun: "build project", Indexed: true},
 	Known: kind.Known{ARNs: "codebuild:project", Terraform: "aws_codebuild_project", Stack: "AWS::CodeBuild::Project",

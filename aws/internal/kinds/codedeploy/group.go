@@ -89,8 +89,8 @@ func removalOf(g group) *codedeploy.DeleteDeploymentGroupInput {
 	return &codedeploy.DeleteDeploymentGroupInput{ApplicationName: g.ApplicationName, DeploymentGroupName: g.DeploymentGroupName}
 }
 
-// deleteGroup also removes the lifecycle hooks that CodeDeploy could not. It reports those inside a
-// success, and each would make every later launch of its Auto Scaling group fail.
+// deleteGroup also deletes the lifecycle hooks that CodeDeploy failed to remove, which it lists in a successful reply. A leftover hook
+// would make every later launch in its Auto Scaling group fail.
 func deleteGroup(j *kind.Job, g *group) error {
 	out, err := api.Call(j.Ctx, j.Site, (*codedeploy.Client).DeleteDeploymentGroup, removalOf(*g))
 	if err != nil {

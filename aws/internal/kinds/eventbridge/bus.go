@@ -107,7 +107,7 @@ var _ = kind.Register(kind.Spec[archive]{
 		d.Name, d.Created = d.ID, val.Of(a.CreationTime)
 		d.State(string(a.State), "", "")
 		d.Fact("size", val.Size(a.SizeBytes))
-		// AWS brings the count up to date once a day, so none is no proof that it is empty.
+		// AWS updates the count once a day, so zero does not prove that the archive is empty.
 		d.Data, d.MayBeEmpty, d.Caveat = "the events that it has stored", a.EventCount == 0, "any events"
 		if a.EventCount > 0 {
 			d.Data = "at least " + text.Count(int(a.EventCount), "event")

@@ -28,7 +28,7 @@ var listedRules = kind.Each(buses, (*eventbridge.Client).ListRules,
 type rule struct {
 	types.Rule
 	targets int
-	runners int // the targets that do more than store its events
+	runners int // how many targets do more than store the events
 }
 
 var rules = kind.Join(listedRules, targets, func(all []types.Rule, targets []target) []rule {
@@ -52,7 +52,7 @@ func (r *rule) count(targets []*string) {
 	}
 }
 
-// ruleID is the end of a rule's ARN.
+// ruleID returns the last part of a rule's ARN: "bus/name", or just "name" on the default bus.
 func ruleID(bus, name *string) string {
 	return strings.TrimPrefix(val.Str(bus)+"/"+val.Str(name), defaultBus+"/")
 }
@@ -69,7 +69,7 @@ var _ = kind.Register(kind.Spec[rule]{
 		d.Running = r.enabled()
 		d.Fact("schedule", val.Str(r.ScheduleExpression))
 		describeManaged(d, r.Name, r.ManagedBy)
-		// Nothing queues them, and their sender sees no error. A schedule's missed runs are only what a park asks for.
+		// Events that match a disabled rule are dropped, and the sender sees no error. Missed scheduled runs are what a park intends.
 		if r.EventPattern != nil && r.targets > 0 {
 			d.MayLose = "matching events"
 		}
@@ -80,7 +80,7 @@ var _ = kind.Register(kind.Spec[rule]{
 		case r.enabled() && r.ScheduleExpression != nil:
 			d.Starts = "it invokes its targets on the schedule " + *r.ScheduleExpression
 		case r.enabled() && r.runners == 0:
-			// This runs nothing, so its owner may be dead. Karpenter leaves such rules behind.
+			// A rule that only stores events runs nothing, so it does not show that its owner is alive. Karpenter leaves such rules behind.
 			d.Working = "it stores the events that match"
 		case r.enabled():
 			d.Starts = "it invokes its targets when an event matches"
@@ -138,7 +138,7 @@ func archiveOf(rule, managedBy *string) string {
 	return val.Of(val.When(feeds && managedBy != nil, name))
 }
 
-// describeManaged marks a rule, or a target of one, that a service made for itself. It goes only by force.
+// describeManaged marks a rule, or a rule's target, that an AWS service manages. Deleting it needs Force.
 func describeManaged(d *kind.Draft, rule, managedBy *string) {
 	if managedBy == nil {
 		return
@@ -149,7 +149,7 @@ func describeManaged(d *kind.Draft, rule, managedBy *string) {
 	}
 }
 
-// findRules asks about each rule by name, which spares a poll the targets of all the others on its bus.
+// findRules describes each rule by name, so that a poll need not read the targets of every other rule on the bus.
 func findRules(l *kind.Look, known []rule) ([]rule, error) {
 	return api.Gather(known, func(was rule) ([]rule, error) {
 		out, err := api.Call(l.Ctx, l.Site, (*eventbridge.Client).DescribeRule,

@@ -29,7 +29,7 @@ var _ = api.Register(api.Service{
 
 var page = new(int32(100))
 
-// refused is how EventBridge refuses to delete what is held.
+// refused is EventBridge's error code for deleting a resource that is in use.
 const refused = "ValidationException"
 
 var tags = kind.TagsFrom((*eventbridge.Client).ListTagsForResource, func(r *graph.Resource) *eventbridge.ListTagsForResourceInput {

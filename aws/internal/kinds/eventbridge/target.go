@@ -47,7 +47,7 @@ var _ = kind.Register(kind.Spec[target]{
 	Links: kind.All(
 		kind.PartOf(ref.EventRule, "Rule", target.whole, kind.SweepsB),
 		kind.Blocks(ref.EventRule, "Rule", "{a} is attached to {b}", target.whole, kind.Code(refused)),
-		// The target that feeds an archive has an ARN that names nothing.
+		// The ARN of the target that feeds an archive is not the ARN of any resource.
 		kind.When(func(t target) bool { return archiveOf(t.Rule, t.ManagedBy) == "" },
 			kind.Invokes("Arn", func(t target) *string { return t.Arn })),
 		kind.RunsUnder("RoleArn", func(t target) []string { return val.Strs(t.RoleArn) }),
@@ -68,7 +68,7 @@ var _ = kind.Register(kind.Spec[target]{
 			{Field: "RedshiftDataParameters", Value: val.Str(val.Of(t.RedshiftDataParameters).SecretManagerArn)},
 		}
 	},
-	// Both writes report a failure inside a reply that says success.
+	// RemoveTargets and PutTargets report failures inside a successful reply.
 	Delete: kind.DoAll((*eventbridge.Client).RemoveTargets,
 		func(t target, _ string) []eventbridge.RemoveTargetsInput {
 			return []eventbridge.RemoveTargetsInput{{Rule: t.Rule, EventBusName: t.EventBusName, Ids: val.Strs(t.Id), Force: t.ManagedBy != nil}}

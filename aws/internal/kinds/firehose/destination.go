@@ -30,7 +30,7 @@ func keyOf(c *types.EncryptionConfiguration) *string {
 	return val.Of(val.Of(c).KMSEncryptionConfig).AWSKMSKeyARN
 }
 
-// destinations includes the buckets that take what could not be delivered. Those that a stream lacks are empty, and link to nothing.
+// destinations returns a stream's destinations and their S3 backup buckets. Types that the stream does not use are empty, with no links.
 func destinations(s stream) []destination {
 	all := val.Flat(s.Destinations, func(d types.DestinationDescription) []destination { return append(toAWS(d), toOthers(d)...) })
 	for _, to := range all {
@@ -76,7 +76,7 @@ func toOthers(d types.DestinationDescription) []destination {
 	}
 }
 
-// parameters returns what the destination's processors have under one name.
+// parameters returns the values of the named parameter in all of the destination's processors.
 func (to destination) parameters(name types.ProcessorParameterName) []string {
 	all := val.Flat(val.Of(to.processing).Processors, func(p types.Processor) []types.ProcessorParameter { return p.Parameters })
 	named := val.Where(all, func(p types.ProcessorParameter) bool { return p.ParameterName == name })

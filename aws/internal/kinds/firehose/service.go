@@ -24,7 +24,7 @@ var _ = api.PagedBy(func(in *firehose.ListDeliveryStreamsInput, out *firehose.Li
 	return val.Of(out.HasMoreDeliveryStreams)
 })
 
-// A stream has one destination, and at most the 50 tags that one page holds.
+// Neither call needs paging: a stream has one destination, and at most 50 tags, which fit on one page.
 var (
 	_ = api.PagedBy(func(*firehose.DescribeDeliveryStreamInput, *firehose.DescribeDeliveryStreamOutput) bool { return false })
 	_ = api.PagedBy(func(*firehose.ListTagsForDeliveryStreamInput, *firehose.ListTagsForDeliveryStreamOutput) bool {

@@ -14,5 +14,5 @@ var _ = api.Register(api.Service{
 	PerAction: true,
 }, kinesis.NewFromConfig)
 
-// A stream has at most the 50 tags that one page holds.
+// No paging is needed: a stream has at most 50 tags, which fit on one page.
 var _ = api.PagedBy(func(*kinesis.ListTagsForStreamInput, *kinesis.ListTagsForStreamOutput) bool { return false })

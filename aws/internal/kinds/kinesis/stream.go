@@ -17,7 +17,7 @@ import (
 
 type stream struct {
 	types.StreamDescriptionSummary
-	ShardCount *int32 // the open shards of a provisioned stream. In one that is on demand, their number is no setting.
+	ShardCount *int32 // the open shards of a provisioned stream; not a setting in on-demand mode
 	Policy     *string
 }
 
@@ -85,7 +85,7 @@ var _ = kind.Register(kind.Spec[stream]{
 			{Name: "GetRecords.Records", Noun: "record", SilentWhenIdle: true},
 		}}
 	},
-	// Only the consumers that the review named are forced out. One that has registered since makes AWS refuse.
+	// Force the delete only if the review showed consumers. Otherwise a consumer that has registered since makes AWS refuse.
 	Delete: kind.Writes(active, kind.Do((*kinesis.Client).DeleteStream, func(s stream) *kinesis.DeleteStreamInput {
 		return &kinesis.DeleteStreamInput{StreamName: s.StreamName, EnforceConsumerDeletion: val.When(val.Of(s.ConsumerCount) > 0, true)}
 	})),
@@ -100,14 +100,14 @@ var _ = kind.Register(kind.Spec[stream]{
 	Watch: "kinesis describe-stream-summary --stream-name {id} --query StreamDescriptionSummary.StreamName",
 })
 
-// usualRetention is the hours that a stream starts with, at no extra cost.
+// usualRetention is a stream's default retention in hours, which costs nothing extra.
 const usualRetention = 24
 
 func onDemand(s stream) bool {
 	return val.Of(s.StreamModeDetails).StreamMode == types.StreamModeOnDemand
 }
 
-// AWS takes no write to a stream that is being created or resharded.
+// AWS refuses to change a stream that is being created or resharded.
 var active = kind.Await(
 	kind.Wait{For: "it to be active", Patience: 15 * time.Minute, Script: "kinesis describe-stream-summary --stream-name {StreamName} " +
 		"--query [StreamDescriptionSummary][?StreamStatus!='ACTIVE'].StreamName"},

@@ -15,14 +15,14 @@ var readPolicy = kind.Get((*kinesis.Client).GetResourcePolicy,
 	},
 	func(s *stream, out *kinesis.GetResourcePolicyOutput) {
 		document := val.Str(out.Policy)
-		s.Policy = val.When(document != "" && document != "{}", document) // Kinesis shows an empty one for none
+		s.Policy = val.When(document != "" && document != "{}", document) // Kinesis returns an empty policy when there is none
 	})
 
 func policyInput(s stream, document *string) *kinesis.PutResourcePolicyInput {
 	return &kinesis.PutResourcePolicyInput{ResourceARN: s.StreamARN, Policy: document}
 }
 
-// CreateStream takes no policy, so that is the first thing that the stream gets, while it is still empty.
+// CreateStream takes no policy, so the policy is put first, while the stream is still empty.
 var putPolicy = kind.OrShut(
 	kind.PutPolicy((*kinesis.Client).PutResourcePolicy, func(s stream) *string { return s.Policy }, policyInput),
 	kind.Do((*kinesis.Client).PutResourcePolicy, func(s stream) *kinesis.PutResourcePolicyInput {

@@ -16,7 +16,7 @@ import (
 	"unsnarl/graph/clue"
 )
 
-// priceStorage is for one GiB.
+// priceStorage is the monthly price of one GiB.
 const priceStorage = 0.03
 
 type group struct {
@@ -36,7 +36,7 @@ var (
 	fewGroups = kind.Few(kind.FewUpTo, (*logs.Client).DescribeLogGroups, firstPage, groupsIn)
 )
 
-// listGroups spares a narrow look thousands of groups where they could show it nothing: of so many, only the keys are read.
+// listGroups avoids listing thousands of groups for a narrow look not about groups or KMS keys: at that scale only key links are read.
 func listGroups(l *kind.Look) ([]group, error) {
 	if l.Focus.MayBeAbout(ref.LogGroup, ref.KMSKey) {
 		return kind.Fetch(l, allGroups)
@@ -53,7 +53,7 @@ var _ = kind.Register(kind.Spec[group]{
 		Differs: []string{"CreationTime", "StoredBytes", "MetricFilterCount", "DataProtectionStatus"}},
 	Known: kind.Known{ARNs: "logs:log-group", Terraform: "aws_cloudwatch_log_group", Stack: "AWS::Logs::LogGroup"},
 	List:  kind.NewSource(listGroups, allGroups.Origin),
-	// Groups come in name order, so the one that is its own prefix is on the first page.
+	// Groups are sorted by name, so an exact match of the prefix is on the first page.
 	Find: kind.AskOnce((*logs.Client).DescribeLogGroups,
 		func(g group) *logs.DescribeLogGroupsInput {
 			return &logs.DescribeLogGroupsInput{LogGroupNamePrefix: g.LogGroupName}
@@ -63,7 +63,7 @@ var _ = kind.Register(kind.Spec[group]{
 		}),
 	Stub: func(name string) (group, bool) {
 		_, isARN := clue.ParseARN(name)
-		// What was pasted may differ from the name, as by a last ":*", and only a listing finds that.
+		// Pasted text may not be the exact name (it may end in ":*"), and then only a listing finds the group.
 		plain := isARN || !strings.ContainsAny(name, ":* ")
 		return group{LogGroup: types.LogGroup{LogGroupName: new(ref.LogGroupName(name))}}, plain
 	},
@@ -97,7 +97,7 @@ var _ = kind.Register(kind.Spec[group]{
 	Links: kind.All(
 		kind.EncryptedWith("kmsKeyId", func(g group) *string { return g.KmsKeyId }),
 		kind.Within(func(g group) []types.SubscriptionFilter { return g.Subscriptions },
-			// A function may log to the group that feeds it, so neither can wait for the other.
+			// Loose, because a function may log to the group that streams to it, which would make a cycle.
 			kind.UsesARNs([]ref.Kind{ref.LambdaFunction, ref.KinesisStream, ref.FirehoseStream}, "destinationArn", "{a} streams to {b}",
 				func(f types.SubscriptionFilter) []string { return val.One(f.DestinationArn) }, kind.Loose),
 			kind.RunsUnder("roleArn", func(f types.SubscriptionFilter) []string { return val.One(f.RoleArn) }, kind.Loose)),
@@ -122,7 +122,7 @@ var _ = kind.Register(kind.Spec[group]{
 		}),
 })
 
-// takesFilters is false for the class that refuses even to list them.
+// takesFilters is false for the Infrequent Access class, for which AWS refuses even to list subscription filters.
 func (g group) takesFilters() bool { return g.LogGroupClass != types.LogGroupClassInfrequentAccess }
 
 func protect(enabled bool) kind.Write[group] {

@@ -29,7 +29,7 @@ var restoreGroup = kind.Restore[group]{
 				return val.Recast[logs.CreateLogGroupInput](g.LogGroup)
 			},
 			func(g *group, _ *logs.CreateLogGroupOutput) { g.CreationTime, g.StoredBytes = nil, nil }),
-		// The masking comes before any filter can pass events on.
+		// Restore the data protection policy before any subscription filter can forward unmasked events.
 		kind.Do((*logs.Client).PutDataProtectionPolicy, func(g group) *logs.PutDataProtectionPolicyInput {
 			in := logs.PutDataProtectionPolicyInput{LogGroupIdentifier: g.LogGroupName, PolicyDocument: g.DataProtectionPolicy}
 			return val.When(val.Str(g.DataProtectionPolicy) != "", in)
@@ -39,7 +39,7 @@ var restoreGroup = kind.Restore[group]{
 		}),
 		kind.DoEach((*logs.Client).PutMetricFilter, func(g group) []logs.PutMetricFilterInput {
 			return val.Map(g.MetricFilters, func(f types.MetricFilter) logs.PutMetricFilterInput {
-				f.FilterPattern = new(val.Str(f.FilterPattern)) // one that matches all is listed with none, and the call requires one
+				f.FilterPattern = new(val.Str(f.FilterPattern)) // AWS omits a match-all pattern, but the put call requires one
 				return *val.Recast[logs.PutMetricFilterInput](f)
 			})
 		}),

@@ -16,7 +16,7 @@ var _ = api.Register(api.Service{
 	Tighter:   map[string]api.Limit{"ListTagsForResource": {Burst: 10, Refill: 5}, "DescribeSubscriptionFilters": {Burst: 10, Refill: 5}},
 	Implied: map[string][]string{
 		"PutSubscriptionFilter": {"iam:PassRole"},
-		// Its findings may go to another log group, a bucket or a Firehose stream.
+		// The policy's findings may be delivered to another log group, a bucket or a Firehose stream.
 		"PutDataProtectionPolicy": {"logs:CreateLogDelivery", "logs:DescribeResourcePolicies", "logs:PutResourcePolicy",
 			"firehose:TagDeliveryStream"},
 	},

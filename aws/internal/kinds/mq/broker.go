@@ -86,7 +86,7 @@ func describeBroker(d *kind.Draft, b broker) {
 	}
 }
 
-// AWS spells engines in more than one case.
+// AWS is inconsistent about the letter case of engine names.
 func isRabbit(b broker) bool {
 	return strings.EqualFold(string(b.EngineType), string(types.EngineTypeRabbitmq))
 }
@@ -108,7 +108,7 @@ func gauge(_ *graph.Resource, b broker) kind.Gauge {
 		g.Metrics = []kind.Metric{{Name: "ConnectionCount", Noun: "connection", Peak: true}}
 		return g
 	}
-	// ActiveMQ reports for each of its instances, and only for the one that is active.
+	// ActiveMQ metrics are per broker instance, and only the active instance reports any.
 	for i := range nodes(b) {
 		g.Metrics = append(g.Metrics, kind.Metric{Name: "CurrentConnectionsCount", Noun: "connection", Peak: true,
 			Dimensions: map[string]string{"Broker": name + "-" + datastore.Number(i+1)}})

@@ -56,7 +56,7 @@ var _ = kind.Register(kind.Spec[environment]{
 			return val.Map(modules, func(m *types.ModuleLoggingConfiguration) string { return val.Str(val.Of(m).CloudWatchLogGroupArn) })
 		}, kind.SweepsB),
 	),
-	// Its schedulers and workers are Fargate tasks in an account of AWS's.
+	// An environment's schedulers and workers are Fargate tasks in an AWS-owned account.
 	Makes: kind.Makes(`^arn:[^:]+:ecs:.*:attachment/`, time.Second),
 	Mentions: func(e environment) []kind.Text {
 		return kind.Texts("AirflowConfigurationOptions", e.AirflowConfigurationOptions)

@@ -72,7 +72,7 @@ var _ = kind.Register(kind.Spec[pipe]{
 			return kind.Task{Definition: task.TaskDefinitionArn, Network: kind.Network{Subnets: place.Subnets, Groups: place.SecurityGroups}}
 		}),
 	),
-	// The parameters name dead-letter queues, a broker's secret and a job's definition, each in a field of its own.
+	// The parameters are searched as text, since dead-letter queues, a broker's secret and job definitions each have a different field.
 	Mentions: func(p pipe) []kind.Text {
 		source, _ := json.Marshal(p.SourceParameters) // the SDK's types always marshal
 		target, _ := json.Marshal(p.TargetParameters)

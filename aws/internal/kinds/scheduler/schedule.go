@@ -17,7 +17,7 @@ import (
 
 type schedule struct {
 	scheduler.GetScheduleOutput
-	// postponed means that it is one of too many to describe in a scan.
+	// postponed means that the scan did not describe this schedule, because there are too many.
 	postponed bool
 }
 
@@ -77,7 +77,7 @@ var _ = kind.Register(kind.Spec[schedule]{
 			return kind.Task{Definition: task.TaskDefinitionArn, Network: kind.Network{Subnets: place.Subnets, Groups: place.SecurityGroups}}
 		}),
 	),
-	// A schedule that calls any API of AWS names its resource only here.
+	// A schedule with a universal target (any AWS API call) names its resource only in the input.
 	Mentions: func(s schedule) []kind.Text {
 		return []kind.Text{{Field: "Target.Input", Value: val.Str(s.target().Input)}}
 	},
@@ -86,7 +86,7 @@ var _ = kind.Register(kind.Spec[schedule]{
 	}),
 	Restore: kind.Restore[schedule]{Calls: kind.Do((*scheduler.Client).CreateSchedule, func(s schedule) *scheduler.CreateScheduleInput {
 		if s.spent() {
-			s.State = types.ScheduleStateDisabled // a copy must not run a second time, or late
+			s.State = types.ScheduleStateDisabled // a restored one-time schedule must not run twice, or after its time
 		}
 		return new(scheduler.CreateScheduleInput(*settingsOf(&s.GetScheduleOutput)))
 	})},
@@ -129,7 +129,7 @@ func (s schedule) spent() bool {
 	return once && time.Since(at) > 0
 }
 
-// describeDates says what a park or an undo would meet, given that time goes on meanwhile.
+// describeDates records how the schedule's dates limit a park or an undo, since a date may pass in the meantime.
 func (s schedule) describeDates(d *kind.Draft) {
 	at, once := s.onlyRun()
 	switch {
@@ -143,7 +143,7 @@ func (s schedule) describeDates(d *kind.Draft) {
 	}
 }
 
-// settingsOf leaves out a start date that has passed, which AWS refuses.
+// settingsOf converts a schedule to an update. It leaves out a start date in the past, which AWS rejects.
 func settingsOf(s *scheduler.GetScheduleOutput) *scheduler.UpdateScheduleInput {
 	return &scheduler.UpdateScheduleInput{
 		Name: s.Name, GroupName: s.GroupName, Description: s.Description, State: s.State, Target: s.Target, KmsKeyArn: s.KmsKeyArn,
@@ -153,7 +153,7 @@ func settingsOf(s *scheduler.GetScheduleOutput) *scheduler.UpdateScheduleInput {
 	}
 }
 
-// setState reads the schedule first: an update replaces all of it, and its input is in no journal.
+// setState reads the schedule first: an update replaces every setting, and the target's input is not stored in the journal.
 func setState(state func(schedule) types.ScheduleState) kind.Write[schedule] {
 	return kind.NewWrite(func(j *kind.Job, s *schedule) error {
 		now, err := api.Call(j.Ctx, j.Site, (*scheduler.Client).GetSchedule, s.input())

@@ -19,7 +19,7 @@ import (
 
 type machine struct {
 	sfn.DescribeStateMachineOutput
-	Executions int // those that are running, as far as one page
+	Executions int // the running executions, counted up to one page
 }
 
 var arns = kind.ListBy((*sfn.Client).ListStateMachines, &sfn.ListStateMachinesInput{MaxResults: 1000},
@@ -33,7 +33,7 @@ var machines = kind.NewSource(func(l *kind.Look) ([]machine, error) {
 	return found, api.Worst(listErr, err)
 }, arns.Origin, kind.Calling(api.For((*sfn.Client).DescribeStateMachine)))
 
-// describe does without a definition that is encrypted with a key which the caller may not use.
+// describe reads only the metadata if the definition is encrypted with a KMS key that the caller may not use.
 func describe(l *kind.Look, arn *string) ([]machine, error) {
 	in := &sfn.DescribeStateMachineInput{StateMachineArn: arn}
 	out, err := api.Call(l.Ctx, l.Site, (*sfn.Client).DescribeStateMachine, in)
@@ -119,7 +119,7 @@ var _ = kind.Register(kind.Spec[machine]{
 	Watch: "stepfunctions list-state-machines --query stateMachines[?stateMachineArn=='{id}'].name",
 })
 
-// A step that runs a task names its network and its definition, and so has declared links to them.
+// A state that runs an ECS task names its network, cluster and task definition. These patterns extract them for links.
 var (
 	subnetID       = regexp.MustCompile(`"(subnet-[0-9a-f]{8,17})"`)
 	groupID        = regexp.MustCompile(`"(sg-[0-9a-f]{8,17})"`)
@@ -127,7 +127,7 @@ var (
 	cluster        = regexp.MustCompile(`"Cluster"\s*:\s*"([\w:/-]+)"`)
 )
 
-// quotes returns what a pattern's group matches in the definition.
+// quotes returns every match of the pattern's first group in the state machine's definition.
 func (m machine) quotes(pattern *regexp.Regexp) []string {
 	return val.Union(val.Map(pattern.FindAllStringSubmatch(val.Str(m.Definition), -1), func(match []string) string { return match[1] }))
 }

@@ -13,6 +13,6 @@ var _ = api.Register(api.Service{
 	CLI:     "sns",
 	Calls:   api.Limit{Burst: 30, Refill: 10},
 	Implied: map[string][]string{"CreateTopic": {"iam:PassRole", "sns:PutDataProtectionPolicy"}, "Subscribe": {"iam:PassRole"}},
-	// A role that has just been made is not known everywhere yet.
+	// A newly created role may not have propagated yet.
 	Worded: map[string]error{"PrincipalNotFound": graph.ErrUnready},
 }, sns.NewFromConfig)

@@ -17,9 +17,9 @@ import (
 
 type subscription struct {
 	SubscriptionArn, TopicArn, Protocol, Owner *string
-	// It has one of these. Endpoint is an ARN, and Address a URL, a mail address or a phone number: a webhook's URL is a secret.
+	// Only one is set: Endpoint for an ARN, or Address for a URL, email or phone number. They are separate because a webhook URL is a secret.
 	Endpoint, Address *string
-	Attributes        map[string]string // those that can be set
+	Attributes        map[string]string // only the attributes that can be set
 }
 
 var topicSubscriptions = kind.Each(topicARNs, (*sns.Client).ListSubscriptionsByTopic,
@@ -30,7 +30,7 @@ var topicSubscriptions = kind.Each(topicARNs, (*sns.Client).ListSubscriptionsByT
 		return out.Subscriptions
 	})
 
-// ownSubscriptions also has those to other accounts' topics, and to topics that have gone.
+// ownSubscriptions includes subscriptions to other accounts' topics and to deleted topics.
 var ownSubscriptions = kind.List[types.Subscription]((*sns.Client).ListSubscriptions, &sns.ListSubscriptionsInput{})
 
 func distinctSubscriptions(byTopic, own []types.Subscription) []subscription {
@@ -67,7 +67,7 @@ var _ = kind.Register(kind.Spec[subscription]{
 	Secrets:  []string{"Address"},
 	Describe: func(d *kind.Draft, s subscription) {
 		d.ID, d.ARN = val.Str(s.SubscriptionArn), val.Str(s.SubscriptionArn)
-		// One that waits to be confirmed has a word in place of its ARN, and cannot be removed.
+		// Skip a subscription that is pending confirmation: it has a placeholder for an ARN, and cannot be deleted.
 		d.Gone = !strings.HasPrefix(d.ARN, "arn:")
 		d.Name = val.Tail(val.Str(s.TopicArn), ":") + " to " + val.Str(s.Protocol)
 		if s.Endpoint != nil {

@@ -19,7 +19,7 @@ import (
 type topic struct {
 	TopicArn, KmsMasterKeyId *string
 	Subscriptions            int
-	Attributes               map[string]string // those that can be set
+	Attributes               map[string]string // only the attributes that can be set
 	DataProtectionPolicy     *string
 }
 
@@ -37,7 +37,7 @@ var describedTopics = kind.Each(topicARNs, (*sns.Client).GetTopicAttributes,
 		return []topic{{TopicArn: t.TopicArn, KmsMasterKeyId: new(settings["KmsMasterKeyId"]), Attributes: settings}}
 	})
 
-// topicSettings are the attributes that CreateTopic takes, besides those for the logging of deliveries.
+// topicSettings are the attributes that CreateTopic accepts, apart from the delivery logging attributes.
 var topicSettings = strings.Fields(`ArchivePolicy ContentBasedDeduplication DeliveryPolicy DisplayName FifoThroughputScope FifoTopic
 	KmsMasterKeyId Policy SignatureVersion TracingConfig`)
 
@@ -86,7 +86,7 @@ var _ = kind.Register(kind.Spec[topic]{
 		return kind.Gauge{Namespace: "AWS/SNS", Dimensions: map[string]string{"TopicName": t.name()},
 			Metrics: []kind.Metric{{Name: "NumberOfMessagesPublished", Noun: "message", SilentWhenIdle: true}}}
 	},
-	// This also deletes the archived messages.
+	// Clearing the archive policy also deletes the archived messages.
 	Unprotect: kind.Do((*sns.Client).SetTopicAttributes, func(t topic) *sns.SetTopicAttributesInput { return t.archiving("{}") }),
 	Delete:    kind.Do((*sns.Client).DeleteTopic, func(t topic) *sns.DeleteTopicInput { return &sns.DeleteTopicInput{TopicArn: t.TopicArn} }),
 	Restore:   restoreTopic,
@@ -128,7 +128,7 @@ var restoreTopic = kind.Restore[topic]{
 }
 
 func createInput(_ *kind.Job, t topic, document *string) *sns.CreateTopicInput {
-	// A journal of the first release has only the key, and the name to tell a FIFO topic by.
+	// The first release's journals have no Attributes, only the KMS key and the name, which shows whether the topic is FIFO.
 	settings := map[string]string{"KmsMasterKeyId": val.Str(t.KmsMasterKeyId)}
 	if t.fifo() {
 		settings["FifoTopic"] = "true"
@@ -136,7 +136,7 @@ func createInput(_ *kind.Job, t topic, document *string) *sns.CreateTopicInput {
 	maps.Copy(settings, t.Attributes)
 	settings["Policy"] = val.Str(document)
 	if document == nil {
-		// Without a policy, SNS would give it one that lets the whole account in.
+		// Without a policy, SNS would apply its default, which admits the whole account.
 		settings["Policy"] = *policy.Shut([]string{"sns:Publish"}, val.Str(t.TopicArn))
 	}
 	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })

@@ -87,7 +87,7 @@ func (q queue) name() string { return val.Tail(q.URL, "/") }
 func (q queue) policy() *string { return new(q.Attributes["Policy"]) }
 
 func (q queue) number(attribute string) int {
-	n, _ := strconv.ParseFloat(q.Attributes[attribute], 64) // one that is absent is 0
+	n, _ := strconv.ParseFloat(q.Attributes[attribute], 64) // a missing attribute is 0
 	return int(n)
 }
 

@@ -14,6 +14,6 @@ var _ = api.Register(api.Service{
 	Calls: api.Limit{Burst: 30, Refill: 30},
 	// A queue's name stays taken for a minute after its delete. The code has two spellings.
 	Classes: map[string]error{"QueueDeletedRecently": graph.ErrUnready, "AWS.SimpleQueueService.QueueDeletedRecently": graph.ErrUnready},
-	// This is all that SQS says of a policy which names a role that it does not know yet.
+	// SQS returns only this message for a policy that names a role too new for SQS to know.
 	Worded: map[string]error{"Invalid value for the parameter Policy": graph.ErrUnready},
 }, sqs.NewFromConfig)

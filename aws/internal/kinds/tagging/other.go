@@ -16,7 +16,7 @@ import (
 var taggedResources = kind.List[types.ResourceTagMapping]((*tagging.Client).GetResources,
 	&tagging.GetResourcesInput{ResourcesPerPage: new(int32(100))})
 
-// This is graph.Unsupported. A scan keeps only those of its resources that no other kind accounts for.
+// This kind is graph.Unsupported: the tagged resources that belong to no other kind. A scan drops the rest of the listing.
 var _ = kind.Register(kind.Spec[types.ResourceTagMapping]{
 	Kind:  graph.Kind{Name: "other", Noun: "resource"},
 	Known: kind.Known{Nameless: "it is whatever has no kind"},
@@ -25,7 +25,7 @@ var _ = kind.Register(kind.Spec[types.ResourceTagMapping]{
 	Describe: func(d *kind.Draft, m types.ResourceTagMapping) {
 		parsed, ok := clue.ParseARN(val.Str(m.ResourceARN))
 		sort, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(parsed.Resource, "/"), ":", "/"), "/")
-		// What was tagged once is listed for ever, with no tags.
+		// The tagging API lists a once-tagged resource for ever, with no tags, so skip those.
 		d.Gone = !ok || len(m.Tags) == 0 || slices.Contains(seenThroughOthers, parsed.Service+":"+sort)
 		d.Gone = d.Gone || parsed.Service == "apigateway" && strings.Contains(parsed.Resource, "/stages/")
 		d.ID, d.ARN, d.Name = val.Str(m.ResourceARN), val.Str(m.ResourceARN), parsed.Service+" "+parsed.Resource
@@ -35,8 +35,7 @@ var _ = kind.Register(kind.Spec[types.ResourceTagMapping]{
 	Links: kind.NoLinks[types.ResourceTagMapping](),
 })
 
-// seenThroughOthers are tagged things that belong to a resource of a kind and
-// go with it, or whose ARN does not tell which kind they are.
+// seenThroughOthers are the ARN types to skip: they are deleted with a supported resource, or their ARN does not reveal their kind.
 var seenThroughOthers = strings.Fields(`ec2:security-group-rule ecs:task-set ecs:service-deployment ecs:service-revision
 	application-autoscaling:scalable-target apigateway:vpclinks cloudformation:changeSet`)
 

@@ -16,7 +16,7 @@ var _ = api.Register(api.Service{
 	Home:  "us-east-1",
 }, resourcegroupstaggingapi.NewFromConfig, inJSON)
 
-// inJSON is for emulators. The SDK speaks CBOR to this service, and AWS also takes JSON, which is all that they do.
+// inJSON switches from CBOR, the SDK's default for this service, to JSON on a custom endpoint. AWS accepts both; emulators only JSON.
 func inJSON(o *resourcegroupstaggingapi.Options) {
 	if o.BaseEndpoint != nil {
 		o.Protocol = awsjson.New11(schemas.ResourceGroupsTaggingAPI_20170126)
