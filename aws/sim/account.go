@@ -22,7 +22,7 @@ import (
 const (
 	InterfaceLinger    = 57 * time.Second // a load balancer's interfaces outlive it
 	InstanceShutdown   = 60 * time.Second
-	TaskStop           = 167 * time.Second // and so a service's DRAINING
+	TaskStop           = 167 * time.Second // also how long a service is DRAINING
 	CertificateRelease = 16 * time.Second
 	NATDeletion        = 60 * time.Second
 	TargetDrain        = 300 * time.Second
@@ -38,7 +38,7 @@ const (
 type Options struct {
 	Pace      float64       // multiplies AWS's delays; 0 means 1
 	Latency   time.Duration // added to every attempt
-	PageSize  int           // rows to a page, whatever the caller asks; 0 means 3
+	PageSize  int           // rows per page, whatever the caller asks; 0 means 3
 	Region    string        // where regional resources live; us-east-1 by default
 	Partition string        // aws by default
 	AccountID string        // 123456789012 by default
@@ -50,19 +50,19 @@ type Options struct {
 type Account struct {
 	opts Options
 
-	// turn lets one call be answered at a time. Unlike mu, it stays held while a test's hook runs builders.
+	// turn serialises calls. Unlike mu, it stays locked while a test's hook runs builders.
 	turn sync.Mutex
 
 	mu      sync.Mutex
 	now     time.Time
 	pinned  time.Time // while a Later function runs, the moment it was due
-	changes agenda    // AWS's own, run under mu
-	hooks   agenda    // Later's, run outside mu
+	changes agenda    // AWS's delayed changes, run under mu
+	hooks   agenda    // functions passed to Later, run outside mu
 	ids     *rand.Rand
 	serial  int
 	byKind  map[kind][]*resource
 	byKey   map[key]*resource
-	byToken map[string]*resource // what each client token has made
+	byToken map[string]*resource // the resource that each client token created
 	view    view
 	ops     map[reflect.Type]operation
 	faults  faults
@@ -129,7 +129,7 @@ func (a *Account) Later(delay time.Duration, change func()) {
 	a.hooks.add(a.now.Add(a.paced(delay)), change)
 }
 
-// after schedules one of AWS's own changes.
+// after schedules a change that AWS makes by itself, such as an instance finishing its shutdown.
 func (a *Account) after(delay time.Duration, change func()) {
 	a.changes.add(a.now.Add(a.paced(delay)), change)
 }
@@ -138,7 +138,7 @@ func (a *Account) paced(delay time.Duration) time.Duration {
 	return time.Duration(float64(delay) * a.opts.Pace)
 }
 
-// lock takes the account, brings it up to date and returns the unlock.
+// lock locks the account, applies the changes that are due, and returns the unlock function.
 func (a *Account) lock() func() {
 	a.mu.Lock()
 	a.view = view{}
@@ -154,7 +154,7 @@ func (a *Account) lock() func() {
 	return a.mu.Unlock
 }
 
-// runHooks runs the Later functions that are due. The caller holds the turn.
+// runHooks runs the Later functions that are due. The caller must hold a.turn.
 func (a *Account) runHooks() {
 	for {
 		a.mu.Lock()
@@ -173,7 +173,7 @@ type appointment struct {
 	run func()
 }
 
-// agenda is sorted by time, and by arrival within one moment.
+// agenda is a queue of scheduled functions, sorted by time and then by insertion order.
 type agenda []appointment
 
 func (g *agenda) add(at time.Time, run func()) {
@@ -193,7 +193,7 @@ func (g *agenda) due(now time.Time) (appointment, bool) {
 	return next, true
 }
 
-// hex returns n digits, at most 32, that are the same on every start.
+// hex returns n pseudo-random hex digits, at most 32. The sequence is the same on every run.
 func (a *Account) hex(n int) string {
 	return fmt.Sprintf("%016x%016x", a.ids.Uint64(), a.ids.Uint64())[:n]
 }

@@ -29,7 +29,7 @@ func (a *Account) serveCertificates() {
 	serve(a, a.deleteCertificate)
 }
 
-// inUseBy lags: a load balancer is named for a while after its listener has gone.
+// inUseBy lists a certificate's users. As in ACM, a load balancer stays listed for a while after its listener is deleted.
 func (a *Account) inUseBy(certificate *resource) []string {
 	var arns []string
 	for _, user := range certificate.users {

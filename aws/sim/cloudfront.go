@@ -43,7 +43,7 @@ func (a *Account) newAccessControl(name string) *resource {
 	return &resource{kind: kAccessControl, id: "E" + strings.ToUpper(a.hex(13)), name: name}
 }
 
-// etag changes with each update, which size counts.
+// etag changes with each update. A distribution's size field counts its updates.
 func (r *resource) etag() *string { return new(fmt.Sprintf("E%dV%d", r.serial, r.size)) }
 
 func checkETag(r *resource, given *string) error {
@@ -104,7 +104,7 @@ func (a *Account) listDistributions(in *cloudfront.ListDistributionsInput) (*clo
 		})}}, nil
 }
 
-// updateDistribution changes only whether it is enabled.
+// updateDistribution models only the Enabled flag.
 func (a *Account) updateDistribution(in *cloudfront.UpdateDistributionInput) (*cloudfront.UpdateDistributionOutput, error) {
 	return nil, a.change(kDistribution, in.Id, func(r *resource) error {
 		err := checkETag(r, in.IfMatch)

@@ -21,7 +21,7 @@ type Event struct {
 	UserAgent string
 }
 
-// AddEvent puts an event in CloudTrail, that long ago. Built-in writes are recorded without it.
+// AddEvent adds a CloudTrail event of the given age. Writes that the simulator models are recorded automatically.
 func (a *Account) AddEvent(event Event, ago time.Duration) {
 	defer a.lock()()
 	a.addEvent(event, a.now.Add(-ago))

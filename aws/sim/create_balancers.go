@@ -9,8 +9,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 )
 
-// serveBalancerCreates models the calls that put back load balancers and their parts. As at AWS, a
-// create of what is there already, with the same name, answers with that one.
+// serveBalancerCreates models the calls that restore load balancers and their parts. As in AWS, creating a resource whose name already
+// exists returns the existing resource.
 func (a *Account) serveBalancerCreates() {
 	a.serveClassicCreates()
 	serve(a, a.createBalancer)
@@ -47,7 +47,7 @@ func fromBalancer(tags []types.Tag) Tags {
 	return tagsFrom(tags, func(tag types.Tag) (key, value *string) { return tag.Key, tag.Value })
 }
 
-// firstLive returns the first of some resources that exists and passes a test, or nil.
+// firstLive returns the first live resource in rows that passes the test, or nil.
 func firstLive(rows []*resource, is func(*resource) bool) *resource {
 	at := slices.IndexFunc(rows, func(r *resource) bool { return r.live() && is(r) })
 	if at < 0 {

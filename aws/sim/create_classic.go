@@ -22,7 +22,7 @@ func (a *Account) serveClassicCreates() {
 	})
 }
 
-// createClassic answers, as AWS does, with the load balancer of that name if there is one.
+// createClassic returns the existing load balancer if the name is taken, as AWS does.
 func (a *Account) createClassic(in *elb.CreateLoadBalancerInput) (*elb.CreateLoadBalancerOutput, error) {
 	subnets, subnetErr := a.allLive(kSubnet, in.Subnets)
 	groups, groupErr := a.allLive(kGroup, in.SecurityGroups)

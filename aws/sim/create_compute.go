@@ -50,14 +50,14 @@ func (a *Account) createGroup(in *ec2.CreateSecurityGroupInput) (*ec2.CreateSecu
 	return &ec2.CreateSecurityGroupOutput{GroupId: group.ref(), SecurityGroupArn: new(group.arn)}, nil
 }
 
-// rulesFor returns a group's rules that name a peer, or the whole internet if it is nil.
+// rulesFor returns a group's rules that refer to peer, or its rules for the whole internet if peer is nil.
 func rulesFor(group, peer *resource, direction string) []*resource {
 	return where(ofKind(group.users, kGroupRule), func(rule *resource) bool {
 		return rule.live() && rule.parent == group && rule.peer == peer && rule.class == direction
 	})
 }
 
-// peersIn lists whom some permissions name, with nil for a range of addresses.
+// peersIn returns the security groups that the permissions refer to, with nil for an address range.
 func (a *Account) peersIn(permissions []types.IpPermission) ([]*resource, error) {
 	var peers []*resource
 	for _, permission := range permissions {
@@ -86,7 +86,7 @@ func (a *Account) authorize(id *string, permissions []types.IpPermission, direct
 	for _, peer := range peers {
 		rule := a.addGroupRule(group, peer, direction)
 		rule.tags, a.view.touched = merged(tags), rule
-		out, _ := a.describeGroupRules(&ec2.DescribeSecurityGroupRulesInput{SecurityGroupRuleIds: []string{rule.id}}) // it exists
+		out, _ := a.describeGroupRules(&ec2.DescribeSecurityGroupRulesInput{SecurityGroupRuleIds: []string{rule.id}}) // the rule exists
 		made = append(made, out.SecurityGroupRules...)
 	}
 	return made, nil
@@ -128,7 +128,7 @@ func (a *Account) retagEC2(ids []string, add Tags, remove []string) error {
 		}
 		for _, pair := range a.all(kKeyPair) {
 			if pair.note == id {
-				id = pair.id // it is kept by its name
+				id = pair.id // key pairs are stored by name
 			}
 		}
 		err := a.retag(k, &id, add, remove)
@@ -149,7 +149,7 @@ func (a *Account) retag(k kind, id *string, add Tags, remove []string) error {
 	})
 }
 
-// tagsFrom reads a service's own list of tags.
+// tagsFrom converts a service's tag list to Tags.
 func tagsFrom[T any](list []T, pair func(T) (key, value *string)) Tags {
 	tags := Tags{}
 	for _, tag := range list {

@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 )
 
-// serveDataCreates models the calls that put back zones and log groups, and that tag those and databases.
+// serveDataCreates models the calls that restore hosted zones and log groups, and that tag zones, log groups and databases.
 func (a *Account) serveDataCreates() {
 	serve(a, a.createZone)
 	serve(a, a.createLogGroup)

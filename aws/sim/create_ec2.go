@@ -25,7 +25,7 @@ func (a *Account) serveNetworkCreates() {
 	serve(a, a.associateDHCP)
 	serve(a, a.allocateAddress)
 	serve(a, a.associateAddress)
-	// These set what the simulator does not keep.
+	// These calls set attributes that the simulator does not store.
 	serve(a, func(in *ec2.ModifyVpcAttributeInput) (*ec2.ModifyVpcAttributeOutput, error) {
 		return nil, a.touch(kVPC, in.VpcId)
 	})
@@ -34,18 +34,18 @@ func (a *Account) serveNetworkCreates() {
 	})
 }
 
-// touch accepts a write that changes nothing that the simulator keeps, if its resource exists.
+// touch accepts a write to an existing resource, and changes nothing.
 func (a *Account) touch(k kind, id *string) error {
 	return a.change(k, id, func(*resource) error { return nil })
 }
 
-// create enters a resource that a client has made.
+// create adds a resource that an SDK call created.
 func (a *Account) create(r *resource, tags Tags, uses ...*resource) *resource {
 	a.view.touched = a.add(r, tags, uses...)
 	return r
 }
 
-// live finds what a create builds on. A stale read may still show what has gone, but no write takes it.
+// live finds a resource that a create call refers to. Unlike a stale read, it never returns a deleted resource.
 func (a *Account) live(k kind, id *string) (*resource, error) {
 	r := a.byKey[key{k, text(id)}]
 	if !r.live() {
@@ -219,7 +219,7 @@ func (a *Account) associateDHCP(in *ec2.AssociateDhcpOptionsInput) (*ec2.Associa
 	})
 }
 
-// allocateAddress gives a released address back, since the simulator has no other account that could have taken it.
+// allocateAddress can always recover a released address, since the simulator has no other account that could have taken it.
 func (a *Account) allocateAddress(in *ec2.AllocateAddressInput) (*ec2.AllocateAddressOutput, error) {
 	if slices.ContainsFunc(a.byKind[kAddress], func(r *resource) bool { return r.live() && r.publicIP == text(in.Address) }) {
 		return nil, refuse("InvalidAddress.NotFound", "Address '%s' not found.", text(in.Address))

@@ -29,7 +29,7 @@ func (a *Account) ecsKindOf(arn *string) kind {
 	return cmp.Or(map[string]kind{"service": kService, "task": kTask, "task-definition": kTaskDefinition}[sort], kCluster)
 }
 
-// createCluster answers with the cluster that has the name, if there is one.
+// createCluster returns the existing cluster if the name is taken.
 func (a *Account) createCluster(in *ecs.CreateClusterInput) (*ecs.CreateClusterOutput, error) {
 	arn := a.ecsARN("cluster/", text(in.ClusterName))
 	if !a.byKey[key{kCluster, *arn}].live() {
@@ -38,7 +38,7 @@ func (a *Account) createCluster(in *ecs.CreateClusterInput) (*ecs.CreateClusterO
 	return &ecs.CreateClusterOutput{Cluster: &types.Cluster{ClusterArn: arn, ClusterName: in.ClusterName, Status: new(active)}}, nil
 }
 
-// registerTaskDefinition checks nothing that the definition names, as ECS does not.
+// Like ECS, registerTaskDefinition does not check that the resources in the definition exist.
 func (a *Account) registerTaskDefinition(in *ecs.RegisterTaskDefinitionInput) (*ecs.RegisterTaskDefinitionOutput, error) {
 	var uses []*resource
 	for _, role := range []*string{in.ExecutionRoleArn, in.TaskRoleArn} {

@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 )
 
-// serveIAMCreates models the calls that put back roles, profiles and policies. Every document is the simulator's own.
+// serveIAMCreates models the calls that restore roles, profiles and policies. Permission policies read back as stock documents.
 func (a *Account) serveIAMCreates() {
 	serve(a, a.createRole)
 	serve(a, a.updateTrust)
@@ -65,7 +65,7 @@ func (a *Account) nameIsFree(k kind, id string) error {
 	return nil
 }
 
-// checkDocument refuses a document that is still URL-encoded, as IAM sent it.
+// checkDocument rejects a document that is still URL-encoded, which is how IAM returns documents.
 func checkDocument(document *string) error {
 	if !strings.HasPrefix(text(document), "{") {
 		return refuse("MalformedPolicyDocument", "This policy contains invalid Json")
@@ -142,7 +142,7 @@ func (a *Account) createPolicy(in *iam.CreatePolicyInput) (*iam.CreatePolicyOutp
 	return &iam.CreatePolicyOutput{Policy: new(a.listedPolicy(policy))}, nil
 }
 
-// createPolicyVersion makes none the default.
+// createPolicyVersion never makes the new version the default.
 func (a *Account) createPolicyVersion(in *iam.CreatePolicyVersionInput) (*iam.CreatePolicyVersionOutput, error) {
 	return nil, a.change(kPolicy, in.PolicyArn, func(policy *resource) error {
 		name, err := fmt.Sprint("v", len(ofKind(policy.users, kPolicyVersion))+2), checkDocument(in.PolicyDocument)

@@ -8,7 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 )
 
-// serveLaunchCreates models the calls that put back what an instance is launched with, and that point a route at another gateway.
+// serveLaunchCreates models the calls that restore interfaces, key pairs and launch templates, and that replace a route's target.
 func (a *Account) serveLaunchCreates() {
 	serve(a, a.createInterface)
 	serve(a, a.importKeyPair)
@@ -42,7 +42,7 @@ func (a *Account) importKeyPair(in *ec2.ImportKeyPairInput) (*ec2.ImportKeyPairO
 	return &ec2.ImportKeyPairOutput{KeyName: in.KeyName, KeyPairId: &id}, nil
 }
 
-// namedIn returns what a template's data names. As at AWS, a template may name what does not exist.
+// namedIn returns the resources that a launch template's data refers to. As in AWS, they need not exist.
 func (a *Account) namedIn(data *types.RequestLaunchTemplateData) []*resource {
 	named := []*resource{a.byKey[key{kKeyPair, text(data.KeyName)}]}
 	if data.IamInstanceProfile != nil {

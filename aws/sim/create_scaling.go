@@ -25,7 +25,7 @@ func (a *Account) serveScalingCreates() {
 	})
 }
 
-// registerScalableTarget changes the target if it is there.
+// registerScalableTarget creates the target, or updates it if it exists.
 func (a *Account) registerScalableTarget(in *scaling.RegisterScalableTargetInput) (*scaling.RegisterScalableTargetOutput, error) {
 	service, err := a.live(kService, new(a.arn("ecs", text(in.ResourceId))))
 	if err != nil {
@@ -45,7 +45,7 @@ func (a *Account) registerScalableTarget(in *scaling.RegisterScalableTargetInput
 	return &scaling.RegisterScalableTargetOutput{ScalableTargetARN: new(target.arn)}, nil
 }
 
-// putScalingPolicy answers with the policy that has the name, if there is one.
+// putScalingPolicy returns the existing policy if the name is taken.
 func (a *Account) putScalingPolicy(in *scaling.PutScalingPolicyInput) (*scaling.PutScalingPolicyOutput, error) {
 	target, err := a.live(kScalable, new(text(in.ResourceId)+"/"+string(in.ScalableDimension)))
 	if err != nil {

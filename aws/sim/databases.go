@@ -9,7 +9,7 @@ import (
 
 const kDatabase kind = "db-instance"
 
-// Database makes a PostgreSQL instance. It has no subnet group and no interface, so it holds no network.
+// Database makes a PostgreSQL instance. It has no subnet group and no interface, so it blocks no network resource.
 func (a *Account) Database(name, class string, gib int32, tags Tags) string {
 	defer a.lock()()
 	db := &resource{kind: kDatabase, id: name, arn: a.arn("rds", "db:"+name), class: class, size: gib, state: "available"}
@@ -87,7 +87,7 @@ func (a *Account) switchDatabase(name *string, from, to string) error {
 	})
 }
 
-// restoreDatabase finds a final snapshot by the note of the database that left it.
+// restoreDatabase restores from a final snapshot, whose name is kept in the deleted database's note field.
 func (a *Account) restoreDatabase(in *rds.RestoreDBInstanceFromDBSnapshotInput) (*rds.RestoreDBInstanceFromDBSnapshotOutput, error) {
 	name, snapshot := text(in.DBInstanceIdentifier), text(in.DBSnapshotIdentifier)
 	sources := where(a.byKind[kDatabase], func(r *resource) bool { return r.note != "" && r.note == snapshot })

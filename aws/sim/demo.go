@@ -34,7 +34,7 @@ func DemoWith(opts Options) *Account {
 	return a
 }
 
-// aged backdates what build makes, except where build has itself set an age of less than a day.
+// aged backdates the resources that build makes, unless build itself gave them an age of less than a day.
 func (a *Account) aged(age time.Duration, build func()) {
 	unlock := a.lock()
 	first := a.serial

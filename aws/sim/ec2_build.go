@@ -170,8 +170,7 @@ func (a *Account) AllowEgress(group, destination string) string {
 	return a.addGroupRule(a.must(group, kGroup), a.must(destination, kGroup), egress).id
 }
 
-// Interface makes an ordinary network interface. With lists its groups and, if it is attached, its instance,
-// which it outlives.
+// Interface makes an ordinary network interface. The with ids are its security groups and, optionally, an instance that it outlives.
 func (a *Account) Interface(subnet string, tags Tags, with ...string) string {
 	defer a.lock()()
 	eni := a.addInterface(&resource{}, tags, a.must(subnet, kSubnet), a.mustAll(with, kGroup, kInstance)...)
@@ -190,8 +189,7 @@ type ServiceInterface struct {
 	Groups      []string
 }
 
-// AddInterface makes a service's interface. It cannot be deleted until [Account.Strand]; [Account.Remove] is its
-// service taking it away.
+// AddInterface makes a service's interface, which cannot be deleted until [Account.Strand]. [Account.Remove] acts as its service would.
 func (a *Account) AddInterface(spec ServiceInterface) string {
 	defer a.lock()()
 	eni := &resource{note: spec.Description, requester: spec.Requester, class: spec.Type}
@@ -217,8 +215,8 @@ func (a *Account) addInterface(eni *resource, tags Tags, subnet *resource, uses 
 	return a.add(eni, tags, append([]*resource{subnet, subnet.one(kVPC)}, uses...)...)
 }
 
-// Instance makes a running instance with a root volume and an interface that go with it. With lists its groups,
-// instance profile and key pair.
+// Instance makes a running instance, whose root volume and interface are deleted with it. The with ids are its security groups, instance
+// profile and key pair.
 func (a *Account) Instance(subnet string, tags Tags, with ...string) string {
 	defer a.lock()()
 	return a.addInstance(a.must(subnet, kSubnet), tags, a.mustAll(with, kGroup, kProfile, kKeyPair)).id
@@ -264,8 +262,7 @@ func (a *Account) KeyPair(name string, tags Tags) string {
 	return a.add(&resource{kind: kKeyPair, id: name, note: id, arn: a.arn("ec2", "key-pair/"+id)}, tags).id
 }
 
-// LaunchTemplate makes a template with one version, its default. With lists groups, an instance profile, a key pair
-// and a subnet.
+// LaunchTemplate makes a template with one version. The with ids are security groups, an instance profile, a key pair and a subnet.
 func (a *Account) LaunchTemplate(name string, tags Tags, with ...string) string {
 	defer a.lock()()
 	template := a.add(&resource{kind: kTemplate, name: name}, tags)

@@ -7,7 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 )
 
-// closingEntry is the number of the denials that end every ACL.
+// closingEntry is the rule number of the default deny entries that end every ACL.
 const closingEntry = 32767
 
 // forEveryone returns an entry for all traffic in each direction.
@@ -17,8 +17,8 @@ func forEveryone(number int32, action types.RuleAction) []types.NetworkAclEntry 
 	})
 }
 
-// Harden empties a VPC's default group of the rules that AWS gave it. Its default ACL then denies SSH, and lets traffic out
-// only to private addresses.
+// Harden removes AWS's initial rules from a VPC's default security group. It also makes the default ACL deny SSH, and allow outbound
+// traffic only to private addresses.
 func (a *Account) Harden(vpc string) {
 	defer a.lock()()
 	network := a.must(vpc, kVPC)
@@ -59,9 +59,9 @@ func (a *Account) deleteACLEntry(in *ec2.DeleteNetworkAclEntryInput) (*ec2.Delet
 	})
 }
 
-// Exposed returns what a call has put into a network that is more open than the builders made it: a subnet, if its VPC's default
-// group or default ACL is, and anything in a subnet, if that subnet's ACL or one of its own groups is.
-// A VPC or a subnet is the heir of those that had its range, and a group of those that had its name.
+// Exposed returns the resources that SDK calls created in a network that is more open than the builders made it. A subnet counts if its
+// VPC's default group or default ACL is more open; a resource in a subnet counts if the subnet's ACL or one of its own groups is. A
+// restored VPC or subnet is compared with deleted ones of the same range, and a restored group with deleted ones of the same name.
 func (a *Account) Exposed() []string {
 	defer a.lock()()
 	var exposed []*resource
@@ -80,8 +80,8 @@ func (a *Account) Exposed() []string {
 	return idsOf(inOrder(exposed))
 }
 
-// openerThanBuilt reports whether a resource is more open than each that it may stand for: itself, if a builder made it,
-// or else those that have gone and had its name and range.
+// openerThanBuilt reports whether a resource is more open than its original. A builder's resource is its own original. A resource that a
+// call created is compared with every deleted one of the same name and range.
 func (a *Account) openerThanBuilt(r *resource, opener func(was *resource) bool) bool {
 	if !r.called {
 		return opener(r)
@@ -114,12 +114,12 @@ func (a *Account) groupOpened(group *resource) bool {
 	})
 }
 
-// ownRules returns all that a group has ever had, for the internet or for its own members.
+// ownRules returns every rule that a group has ever had for the internet or for its own members.
 func ownRules(group *resource) []*resource {
 	return where(ofKind(group.users, kGroupRule), func(rule *resource) bool { return rule.parent == group && rule.hidden })
 }
 
-// allowsMore reports whether an ACL allows what another did not, or allows anything without one of that one's denials.
+// allowsMore reports whether a new ACL allows traffic that the old one did not, or allows any traffic while lacking an old deny entry.
 func allowsMore(now, was *resource) bool {
 	lacks := func(acl *resource, e types.NetworkAclEntry) bool {
 		return !slices.ContainsFunc(acl.entries, func(own types.NetworkAclEntry) bool {

@@ -112,7 +112,7 @@ func (a *Account) describeAddresses(in *ec2.DescribeAddressesInput) (*ec2.Descri
 	return &ec2.DescribeAddressesOutput{Addresses: rows}, err
 }
 
-// heldByService gives AWS's misleading answer for the address of a NAT gateway or load balancer.
+// heldByService returns AWS's misleading AuthFailure if the address belongs to a NAT gateway or a load balancer.
 func heldByService(link *resource) error {
 	if eni := link.parent; eni.requester != "" && attachment(eni) != nil {
 		return refuse("AuthFailure", "You do not have permission to access the specified resource.")

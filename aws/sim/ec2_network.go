@@ -28,7 +28,7 @@ func (a *Account) serveNetwork() {
 	serve(a, a.deleteDHCP)
 }
 
-// unlessUsed refuses to delete what AWS made with the VPC, or what one of the given kinds still names.
+// unlessUsed refuses to delete a VPC's default resource, or a resource that one of the given kinds still refers to.
 func (a *Account) unlessUsed(what string, ks ...kind) func(*resource) error {
 	return func(r *resource) error {
 		if r.builtin || a.usedBy(r, ks...) {
@@ -143,7 +143,7 @@ func (a *Account) detachGateway(in *ec2.DetachInternetGatewayInput) (*ec2.Detach
 
 func (a *Account) describeNATs(in *ec2.DescribeNatGatewaysInput) (*ec2.DescribeNatGatewaysOutput, error) {
 	rows, next, err := describe(a, kNAT, query{in.NatGatewayIds, in.Filter, in.NextToken, in.MaxResults}, func(r *resource) types.NatGateway {
-		// A deleted gateway goes on naming the interface and address that it had.
+		// A deleted NAT gateway still lists its old interface and address.
 		eni, connectivity := ofKind(r.users, kInterface)[0], types.ConnectivityTypePrivate
 		address := types.NatGatewayAddress{NetworkInterfaceId: eni.ref(), PrivateIp: new(eni.address), IsPrimary: new(true)}
 		if eip := r.one(kAddress); eip != nil {

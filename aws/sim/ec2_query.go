@@ -91,7 +91,7 @@ func (a *Account) filterField(k kind, name string) func(*resource) []string {
 	return a.linkFilter(name)
 }
 
-// linkFilter is filterField for the filters that compare what a resource is in, or is associated with.
+// linkFilter is filterField for filters on a related resource, such as vpc-id.
 func (a *Account) linkFilter(name string) func(*resource) []string {
 	for _, used := range []kind{kVPC, kSubnet, kGroup} {
 		if name == kinds[used].filter {

@@ -25,7 +25,7 @@ func (a *Account) serveECS() {
 	serve(a, a.deregisterTaskDefinition)
 }
 
-// ecsARN expands a short name; ECS takes either.
+// ecsARN expands a short name to an ARN, since ECS accepts either.
 func (a *Account) ecsARN(prefix, name string) *string {
 	if strings.HasPrefix(name, "arn:") {
 		return &name
@@ -37,7 +37,7 @@ func (a *Account) findCluster(name *string) (*resource, error) {
 	return a.find(kCluster, a.ecsARN("cluster/", cmp.Or(text(name), "default")))
 }
 
-// ecsBatch looks names up as ECS does: a miss is a failure in a successful reply. Cluster is nil for clusters.
+// ecsBatch looks up names as ECS does: an unknown name is a failure inside a successful reply. cluster is nil when looking up clusters.
 func (a *Account) ecsBatch(k kind, cluster *resource, prefix string, names []string, most int) (rows []*resource,
 	failures []types.Failure, err error) {
 	if len(names) == 0 || len(names) > most {
@@ -126,7 +126,7 @@ func (a *Account) describeServices(in *ecs.DescribeServicesInput) (*ecs.Describe
 	})}, err
 }
 
-// changeInCluster writes to a service or task, which only its own cluster can find.
+// changeInCluster writes to a service or task, which is found only if the call names its cluster.
 func (a *Account) changeInCluster(k kind, clusterName *string, prefix string, name *string, write func(*resource) error) error {
 	cluster, err := a.findCluster(clusterName)
 	if err != nil {

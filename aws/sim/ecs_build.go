@@ -8,8 +8,7 @@ func (a *Account) ECSCluster(name string, tags Tags) string {
 	return a.add(&resource{kind: kCluster, name: name, state: active, arn: a.arn("ecs", "cluster/"+name)}, tags).id
 }
 
-// TaskDefinition registers the next revision of a family. With lists its execution role, then its task role, and its
-// log group.
+// TaskDefinition registers the next revision of a family. The with ids are its execution role, then its task role, and its log group.
 func (a *Account) TaskDefinition(family string, tags Tags, with ...string) string {
 	defer a.lock()()
 	return a.add(a.nextRevision(family), tags, a.mustAll(with, kRole, kLogGroup)...).id
@@ -32,7 +31,7 @@ func (a *Account) Purge(definition string) {
 	a.remove(a.must(definition, kTaskDefinition))
 }
 
-// ECSService makes a Fargate service and its tasks. With lists its subnets (one at least), groups and target groups.
+// ECSService makes a Fargate service and its tasks. The with ids are its subnets (at least one), security groups and target groups.
 func (a *Account) ECSService(cluster, name, definition string, tasks int32, tags Tags, with ...string) string {
 	defer a.lock()()
 	in := a.must(cluster, kCluster)
@@ -46,14 +45,14 @@ func (a *Account) ECSService(cluster, name, definition string, tasks int32, tags
 	return service.id
 }
 
-// ECSTask runs a task that no service manages. With lists its subnet and groups.
+// ECSTask runs a task that no service manages. The with ids are its subnet and security groups.
 func (a *Account) ECSTask(cluster, definition string, tags Tags, with ...string) string {
 	defer a.lock()()
 	uses := append(a.mustAll(with, kSubnet, kGroup), a.must(cluster, kCluster), a.must(definition, kTaskDefinition))
 	return a.startTask(&resource{uses: uses}, tags).id
 }
 
-// startTask runs a task in the cluster and network that from names. From is its service, if it has one.
+// startTask runs a task with the cluster, definition and network of from, which is the task's service if it has one.
 func (a *Account) startTask(from *resource, tags Tags) *resource {
 	cluster, subnets := from.one(kCluster), from.many(kSubnet)
 	task := a.add(&resource{

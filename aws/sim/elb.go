@@ -12,8 +12,8 @@ import (
 
 const tagBatch = 20
 
-// Classic makes a classic load balancer. With lists its subnets (one at least), groups, instances and certificate.
-// It faces the internet if its VPC has a gateway.
+// Classic makes a classic load balancer. The with ids are its subnets (at least one), security groups, instances and certificate. It is
+// internet-facing if its VPC has a gateway.
 func (a *Account) Classic(name string, tags Tags, with ...string) string {
 	defer a.lock()()
 	return a.addClassic(name, tags, a.mustAll(with, kSubnet, kGroup, kInstance, kCertificate)).id
@@ -28,8 +28,8 @@ func (a *Account) addClassic(name string, tags Tags, uses []*resource) *resource
 	return r
 }
 
-// Recreate puts a classic load balancer under a live controller: each time a client deletes it, it is back after the
-// delay, with a new creation time and DNS name. CloudTrail shows that the controller did the same ten minutes ago.
+// Recreate simulates a live Kubernetes controller: each time a client deletes the classic load balancer, it reappears after the delay, with
+// a new creation time and DNS name. CloudTrail shows that the controller did the same ten minutes ago.
 func (a *Account) Recreate(name string, delay time.Duration) {
 	defer a.lock()()
 	r := a.must(name, kClassic)
@@ -59,7 +59,7 @@ func (a *Account) bringBack(old *resource) {
 
 const controllerAgent = "kubernetes/v1.13.5 aws-sdk-go/1.14.12 (go1.11.5; linux; amd64)"
 
-// controller is the session of a kops master, which runs the service controller.
+// controller returns the session ARN of a kops master, which runs the Kubernetes service controller.
 func (a *Account) controller(r *resource) string {
 	role := "masters." + cmp.Or(r.tags["KubernetesCluster"], "cluster")
 	return a.globalARN("sts", a.opts.AccountID, "assumed-role/"+role+"/"+cmp.Or(text(r.one(kInstance).ref()), "controller"))
@@ -123,7 +123,7 @@ func checkTagBatch(ids []string) error {
 	return nil
 }
 
-// byIDOrPage returns a whole batch by id, or one page of everything.
+// byIDOrPage returns the resources with the given ids or, with no ids, one page of all resources.
 func (a *Account) byIDOrPage(k kind, ids []string, token *string) (rows []*resource, next *string, err error) {
 	if len(ids) > tagBatch {
 		return nil, nil, refuse("ValidationError", "You cannot describe more than %d resources at a time", tagBatch)
@@ -136,7 +136,7 @@ func (a *Account) byIDOrPage(k kind, ids []string, token *string) (rows []*resou
 
 const internetFacing, internal = "internet-facing", "internal"
 
-// placeBalancer gives a load balancer its scheme, and an interface like model in each subnet.
+// placeBalancer sets a load balancer's scheme, and gives it a copy of the interface model in each subnet.
 func (a *Account) placeBalancer(r *resource, model resource) {
 	vpc, addresses := r.one(kSubnet).one(kVPC), r.many(kAddress)
 	r.link(vpc)
@@ -165,7 +165,7 @@ func (a *Account) removeBalancer(r *resource) {
 	})
 }
 
-// balancerZone is the hosted zone that an alias to the load balancer names.
+// balancerZone returns the hosted zone id that an alias record for the load balancer uses.
 func balancerZone(r *resource) string {
 	if r.class == "network" {
 		return "Z26RNL4JYFTOTI"

@@ -12,14 +12,14 @@ import (
 
 const protectionAttribute = "deletion_protection.enabled"
 
-// ALB makes an application load balancer. With lists its subnets (one at least) and groups. It faces the internet if
-// its VPC has a gateway.
+// ALB makes an application load balancer. The with ids are its subnets (at least one) and security groups. It is internet-facing if its VPC
+// has a gateway.
 func (a *Account) ALB(name string, tags Tags, with ...string) string {
 	defer a.lock()()
 	return a.newBalancer(name, "application", tags, with).id
 }
 
-// NLB makes a network load balancer. With may also list addresses, which go to the subnets in order.
+// NLB makes a network load balancer, like ALB. The with ids may also include Elastic IPs, which are assigned to the subnets in order.
 func (a *Account) NLB(name string, tags Tags, with ...string) string {
 	defer a.lock()()
 	return a.newBalancer(name, "network", tags, with).id
@@ -80,7 +80,7 @@ func (a *Account) Listener(balancer string, port int32, group string, certificat
 	return r.id
 }
 
-// Rule adds a listener rule that forwards to the target groups. Several are named only in its ForwardConfig.
+// Rule adds a listener rule that forwards to the target groups. With several groups, only ForwardConfig names them.
 func (a *Account) Rule(listener string, groups ...string) string {
 	defer a.lock()()
 	return a.addListenerRule(a.must(listener, kListener), a.mustAll(groups, kTargetGroup)...).id
@@ -125,7 +125,7 @@ func (a *Account) describeBalancers(in *elbv2.DescribeLoadBalancersInput) (*elbv
 	})}, err
 }
 
-// idsByName leaves an unknown name as it is, so that looking it up fails.
+// idsByName converts names to ids. An unknown name is returned unchanged, so that looking it up fails.
 func (a *Account) idsByName(k kind, names []string) []string {
 	return each(names, func(name string) string {
 		for _, r := range a.all(k) {

@@ -8,7 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 )
 
-// byCall is the state of what a call has set and no builder: the actions of a listener rule, a role, or a policy on one.
+// byCall is the state of a listener rule, a role or a role's policy that an SDK call set, and not a builder.
 const byCall = "set by a call"
 
 // DenyRule adds a listener rule that answers 403.
@@ -28,8 +28,8 @@ func (a *Account) SignInRule(listener, group string) string {
 	return r.id
 }
 
-// Unguarded returns the listeners that a call has made forward, by default or by a rule, while a rule is missing that came
-// before that one and did more than forward. A listener is the heir of any that had its port on a load balancer of the same name.
+// Unguarded returns the listeners that an SDK call has made forward traffic while an earlier guard rule (a deny or a sign-in) is missing. A
+// restored listener is compared with any that had the same port on a load balancer of the same name.
 func (a *Account) Unguarded() []string {
 	defer a.lock()()
 	rules := a.byKind[kListenerRule]
@@ -54,7 +54,7 @@ func fixedResponse(status string) types.Action {
 	return types.Action{Type: types.ActionTypeEnumFixedResponse, FixedResponseConfig: &types.FixedResponseActionConfig{StatusCode: &status}}
 }
 
-// actions describes those of a listener or a rule.
+// actions returns the actions of a listener or a rule.
 func actions(r *resource) []types.Action {
 	groups := r.many(kTargetGroup)
 	switch {
@@ -74,7 +74,7 @@ func actions(r *resource) []types.Action {
 	return append(slices.Clone(r.checks), forward)
 }
 
-// checksIn returns the actions that do more than forward, if the load balancer takes them.
+// checksIn returns the actions other than forward, or an error if the load balancer does not accept them.
 func checksIn(all []types.Action, balancer *resource) ([]types.Action, error) {
 	checks := where(all, func(action types.Action) bool { return action.Type != types.ActionTypeEnumForward })
 	for i, check := range checks {
@@ -91,7 +91,7 @@ func checksIn(all []types.Action, balancer *resource) ([]types.Action, error) {
 	return checks, nil
 }
 
-// modifyListener changes only its default actions.
+// modifyListener models only the default actions.
 func (a *Account) modifyListener(in *elbv2.ModifyListenerInput) (*elbv2.ModifyListenerOutput, error) {
 	return nil, a.change(kListener, in.ListenerArn, func(listener *resource) error {
 		groups, groupErr := a.forwardedTo(in.DefaultActions)

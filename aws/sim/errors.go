@@ -61,7 +61,7 @@ func isMissing(err error) bool {
 	return ok && r.missing
 }
 
-// ignoreMissing is for the deletes that succeed when there is nothing to delete.
+// ignoreMissing drops a not-found error, for the deletes that succeed when there is nothing to delete.
 func ignoreMissing(err error) error {
 	if isMissing(err) {
 		return nil

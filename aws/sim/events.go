@@ -10,7 +10,7 @@ import (
 	schedulertypes "github.com/aws/aws-sdk-go-v2/service/scheduler/types"
 )
 
-// Rules and schedules are all on the default bus and in the default group. The note of each is its expression.
+// All rules are on the default bus, and all schedules in the default group. The note field holds the schedule expression.
 
 func (a *Account) newRule(name, expression, state string) *resource {
 	return &resource{kind: kRule, id: name, arn: a.arn("events", "rule/"+name), note: expression, state: state}

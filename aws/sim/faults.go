@@ -11,7 +11,7 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// Chaos gives the probability, for each attempt, of each kind of bad luck.
+// Chaos gives the probability of each type of fault, per attempt.
 type Chaos struct {
 	Seed        uint64
 	Throttle    float64
@@ -97,7 +97,7 @@ func (a *Account) injectFault(call Call) error {
 	return nil
 }
 
-// dialect is how one family of services spells the errors that they all have.
+// dialect holds the codes that one family of services uses for the common errors.
 type dialect struct {
 	denied, expired, throttled string
 	throttledStatus            int

@@ -25,7 +25,7 @@ func classOfDocument(document *string) string {
 	return ""
 }
 
-// InlineDeny gives a role an inline policy that only denies. IAM lists it after the one that allows.
+// InlineDeny gives a role an inline policy that only denies. It is listed after the role's inline policy that allows.
 func (a *Account) InlineDeny(role string) {
 	defer a.lock()()
 	a.add(&resource{kind: kInlinePolicy, id: role + "/limits", name: "limits", class: denying, parent: a.must(role, kRole), hidden: true}, nil)
@@ -43,8 +43,8 @@ func (a *Account) DenyPolicy(name string, tags Tags) string {
 	return arn
 }
 
-// MoreOpen returns the roles that can be assumed while a deny that they were built with is missing, and that a call has made or has
-// allowed something. A role is the heir of any that had its name.
+// MoreOpen returns the roles that an SDK call has created or granted a permission, and that can be assumed while a Deny that they were
+// built with is missing. A restored role is compared with any that had its name.
 func (a *Account) MoreOpen() []string {
 	defer a.lock()()
 	policies := slices.Concat(a.byKind[kInlinePolicy], a.byKind[kPolicyLink])

@@ -43,7 +43,7 @@ func (a *Account) Profile(name, role string, tags Tags) string {
 	return profile.id
 }
 
-// addIAM keeps the entity's unique id in its note.
+// addIAM adds an IAM resource, and stores its unique id in the note field.
 func (a *Account) addIAM(r *resource, path, idPrefix string, tags Tags) *resource {
 	r.arn, r.note = a.globalARN("iam", a.opts.AccountID, path), idPrefix+strings.ToUpper(a.hex(17))
 	return a.add(r, tags)

@@ -27,7 +27,7 @@ func (a *Account) serveIdentity() {
 	})
 }
 
-// inGlobalHome reports whether the call went to the region that speaks for IAM and Route 53.
+// inGlobalHome reports whether the call went to the home region of the global services, IAM and Route 53.
 func (a *Account) inGlobalHome() bool {
 	if a.opts.Partition == "aws" {
 		return a.view.region == "us-east-1"

@@ -10,9 +10,9 @@ import (
 
 // Call is one attempt that reached the account; a retry is another.
 type Call struct {
-	Name     string // such as "elbv2:DeleteListener": the SDK's package name (but elb and elbv2) and the operation
+	Name     string // the SDK package (shortened for elb and elbv2) and the operation, such as "elbv2:DeleteListener"
 	Region   string
-	ID       string // what a built-in write was aimed at, if it exists
+	ID       string // the target of a modelled write, if it exists
 	Write    bool
 	Applied  bool   // the write was accepted, even if its reply was lost
 	Code     string // the error code, "ConnectionError" for a lost reply, or empty
@@ -35,8 +35,8 @@ func codeOf(err error) string {
 	return ""
 }
 
-// OnCall has observe run after each attempt is answered and before the caller sees the reply. It runs on the caller's
-// goroutine with nothing locked, so it may change the account or cancel a context.
+// OnCall runs observe after each attempt is answered, before the caller sees the reply. observe runs on the caller's goroutine with nothing
+// locked, so it may change the account or cancel a context.
 func (a *Account) OnCall(observe func(Call)) {
 	defer a.lock()()
 	a.onCall = append(a.onCall, observe)
@@ -58,11 +58,11 @@ func (a *Account) Refusals() []Call {
 	return where(a.Writes(), func(c Call) bool { return c.Code != "" && c.Code != "DryRunOperation" && !c.Injected && !c.missing })
 }
 
-// Alive returns the id of every resource and attachment that exists, including those on their way out. It leaves out
-// associations with the default ACL and main table, apex NS and SOA records, default listener rules, security-group
-// rules that name no other group, and what [Account.Unmodelled] made.
+// Alive returns the id of every resource and attachment that exists, even if it is being deleted. It leaves out associations with the
+// default ACL and main table, apex NS and SOA records, default listener rules, security-group rules that name no other group, and what
+// [Account.Unmodelled] made.
 func (a *Account) Alive() map[string]bool {
-	// If the turn is taken, its holder runs the hooks, and may be the very hook that is calling.
+	// If a.turn is locked, its holder runs the hooks. Waiting could deadlock, since the caller may itself be a hook.
 	if a.turn.TryLock() {
 		defer a.turn.Unlock()
 		a.runHooks()
@@ -77,7 +77,7 @@ func (a *Account) Alive() map[string]bool {
 	return alive
 }
 
-// MadeBy runs build and returns the ids that it brought into being.
+// MadeBy runs build and returns the ids of the resources that it created.
 func (a *Account) MadeBy(build func()) map[string]bool {
 	before := a.Alive()
 	build()
@@ -98,7 +98,7 @@ func (a *Account) ARN(id string) string {
 	return a.named(id).arn
 }
 
-// Parts returns the ids of what goes with a resource: an instance's root volume and interface, a VPC's defaults.
+// Parts returns the ids of the resources that are deleted with this one, such as an instance's root volume or a VPC's defaults.
 func (a *Account) Parts(id string) []string {
 	defer a.lock()()
 	r := a.named(id)

@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch/types"
 )
 
-// load is how hard a resource works. One that has none reports no metrics.
+// load is how busy a resource is. A resource with no load reports no metrics.
 type load int
 
 const (
@@ -18,10 +18,10 @@ const (
 	busy
 )
 
-// Idle makes a resource report the metrics of one that does nothing, and returns its id.
+// Idle makes a resource report idle metrics, and returns its id.
 func (a *Account) Idle(id string) string { return a.setLoad(id, idle) }
 
-// Busy makes a resource report the metrics of one at work, with quieter weekends, and returns its id.
+// Busy makes a resource report busy metrics, with quieter weekends, and returns its id.
 func (a *Account) Busy(id string) string { return a.setLoad(id, busy) }
 
 func (a *Account) setLoad(id string, l load) string {
@@ -30,7 +30,7 @@ func (a *Account) setLoad(id string, l load) string {
 	return id
 }
 
-// levels holds a metric's value when idle and when busy. Any other metric is a count: nothing, or thousands.
+// levels holds a metric's value when idle and when busy. Any other metric is a count: none when idle, thousands when busy.
 var levels = map[string][2]float64{
 	"CPUUtilization":      {0.4, 62},
 	"NetworkIn":           {20e3, 9e9},

@@ -24,7 +24,7 @@ func RandomWith(seed uint64, opts Options) *Account {
 	return g.Account
 }
 
-// generator remembers what later pieces may use.
+// generator remembers the ids of the resources built so far, for later pieces to use.
 type generator struct {
 	*Account
 	dice                                                             *rand.Rand

@@ -30,7 +30,7 @@ type resource struct {
 	created       time.Time
 	removed       time.Time
 
-	parent      *resource // it goes when this goes
+	parent      *resource // this resource is deleted with its parent
 	peer        *resource // a rule's other group, a table's route target
 	uses, users []*resource
 
@@ -38,9 +38,9 @@ type resource struct {
 	ended     bool // terminated, deleted, INACTIVE or STOPPED, and still listed
 	builtin   bool // made by AWS with its parent: the default group, the apex records
 	hidden    bool // not a resource in its own right, so left out of Alive
-	called    bool // made by a call, and not by a builder or as time passed
+	called    bool // created by an SDK call, not by a builder or a delayed change
 	protected bool
-	disabled  bool // a distribution
+	disabled  bool // a distribution is disabled
 	noStop    bool // an instance's disableApiStop
 
 	class     string // instance, volume, interface, load balancer or target type; key algorithm; rule direction
@@ -49,29 +49,29 @@ type resource struct {
 	zone      string
 	note      string // description
 	requester string // the service that owns an interface
-	role      string // the ARN of the one that it runs under
-	trust     string // a role's document, if it is not the usual one
-	reserved  *int32 // a function's concurrency
+	role      string // the ARN of the role that it runs under
+	trust     string // a role's trust policy, if not the default
+	reserved  *int32 // a function's reserved concurrency
 	protocol  string
 	port      int32
 	size      int32 // GiB, desired tasks, revision, priority, device index or refills left
 	comeback  *time.Duration
 	load      load
 	record    *r53.ResourceRecordSet
-	checks    []elbv2.Action        // what a listener or a rule does besides forwarding
-	entries   []ec2.NetworkAclEntry // an ACL's, without its closing denials
+	checks    []elbv2.Action        // a listener's or rule's actions other than forward
+	entries   []ec2.NetworkAclEntry // an ACL's entries, without the default denies
 	variables map[string]string     // a task definition's environment
 }
 
-// view is how the call being answered sees the account.
+// view is the state of the call that is being answered.
 type view struct {
 	region  string // empty for builders
-	away    bool   // in a region that holds nothing
+	away    bool   // the call went to another region, which is empty
 	stale   bool
-	touched *resource // what a write was aimed at
+	touched *resource // the target of a write
 }
 
-// add enters r, linked to its parent and to what it uses.
+// add stores r, and links it to its parent and to the resources that it uses.
 func (a *Account) add(r *resource, tags Tags, uses ...*resource) *resource {
 	a.serial++
 	r.serial, r.owner, r.tags, r.created = a.serial, a.opts.AccountID, maps.Clone(tags), a.now
@@ -112,7 +112,7 @@ func (r *resource) unlink(used *resource) {
 
 func (r *resource) live() bool { return r != nil && r.removed.IsZero() && !r.ended }
 
-// many returns what r names of one kind, even if it has gone: AWS leaves such references dangling.
+// many returns the resources of kind k that r refers to, even deleted ones: AWS leaves such references dangling.
 func (r *resource) many(k kind) []*resource { return ofKind(r.uses, k) }
 
 func (r *resource) one(k kind) *resource {
@@ -124,7 +124,7 @@ func (r *resource) one(k kind) *resource {
 	return nil
 }
 
-// ref is r's id for an optional field.
+// ref returns a pointer to r's id, or nil if r is nil.
 func (r *resource) ref() *string {
 	if r == nil {
 		return nil
@@ -163,7 +163,7 @@ func (a *Account) listed(r *resource) bool {
 
 func (a *Account) all(k kind) []*resource { return where(a.byKind[k], a.listed) }
 
-// users returns what names r, of one kind, and has not ended.
+// users returns the resources of kind k that refer to r and have not ended.
 func (a *Account) users(r *resource, k kind) []*resource {
 	return where(r.users, func(user *resource) bool { return user.kind == k && !user.ended && a.listed(user) })
 }
@@ -174,7 +174,7 @@ func (a *Account) usedBy(r *resource, ks ...kind) bool {
 	})
 }
 
-// find answers as AWS does for an id that a caller gave.
+// find returns the resource with a caller's id, or AWS's not-found error.
 func (a *Account) find(k kind, id *string) (*resource, error) {
 	if r := a.byKey[key{k, text(id)}]; a.listed(r) {
 		return r, nil
@@ -197,7 +197,7 @@ func (a *Account) findAll(k kind, ids []string) ([]*resource, error) {
 	return rows, nil
 }
 
-// change runs a write on one resource. To a write, what another account shares does not exist.
+// change runs a write on one resource. A resource shared by another account answers not-found.
 func (a *Account) change(k kind, id *string, write func(*resource) error) error {
 	r, err := a.find(k, id)
 	if err != nil {
@@ -210,7 +210,7 @@ func (a *Account) change(k kind, id *string, write func(*resource) error) error 
 	return write(r)
 }
 
-// destroy removes a resource unless refuse, which may be nil, objects.
+// destroy removes a resource, unless refuse returns an error. refuse may be nil.
 func (a *Account) destroy(k kind, id *string, refuse func(*resource) error) error {
 	return a.change(k, id, func(r *resource) error {
 		if refuse != nil {
@@ -223,7 +223,7 @@ func (a *Account) destroy(k kind, id *string, refuse func(*resource) error) erro
 	})
 }
 
-// must resolves a builder's argument. The empty id is nil.
+// must resolves an id passed to a builder, and panics if it is unknown. It returns nil for "".
 func (a *Account) must(id string, ks ...kind) *resource {
 	if id == "" {
 		return nil

@@ -34,7 +34,7 @@ func (a *Account) Refill(bucket string, n int32) {
 	a.must(bucket, kBucket).size = n
 }
 
-// putObject uses the serial as the version id, which makes that a page token too.
+// putObject adds an object version. The version id is the serial number, so it also works as a page token.
 func (a *Account) putObject(bucket *resource) {
 	n := len(bucket.users)
 	object := &resource{kind: kObject, parent: bucket, name: fmt.Sprintf("layer/%06d", n/2), hidden: true}
@@ -82,7 +82,7 @@ func (a *Account) replaceBucketTags(name *string, tags Tags) error {
 	})
 }
 
-// findBucket insists on the bucket's own region.
+// findBucket finds a bucket, and answers PermanentRedirect to a call in the wrong region.
 func (a *Account) findBucket(name *string) (*resource, error) {
 	r, err := a.find(kBucket, name)
 	if err == nil && a.view.away {
@@ -161,7 +161,7 @@ func (a *Account) deleteObjects(in *s3.DeleteObjectsInput) (*s3.DeleteObjectsOut
 			return refuse("MalformedXML", "The XML you provided was not well-formed or did not validate against our published schema")
 		}
 		for _, object := range in.Delete.Objects {
-			// Without a version id, a versioned bucket loses nothing.
+			// A delete without a version id removes nothing from a versioned bucket.
 			if r := a.byKey[key{kObject, objectID(bucket, text(object.Key), text(object.VersionId))}]; r != nil {
 				a.remove(r)
 			}

@@ -1,7 +1,7 @@
 package sim
 
-// sandbox builds what three teams have left in a shared account: each spells its name in several ways, and only
-// metrics tell what is at work from what is not.
+// sandbox builds three teams' leftovers in a shared account. Each team's tags spell its name in several ways, and only metrics show which
+// resources are in use.
 func (a *Account) sandbox() {
 	ml, mlToo := Tags{"CreatedBy": "ml-platform", "Project": "ranking"}, Tags{"owner": "ML_Platform"}
 	data, dataToo := Tags{"Owner": "data-eng@example.com", "team": "data"}, Tags{"owner": "Data-Eng", "Team": "Data"}
@@ -37,7 +37,7 @@ func (a *Account) sandbox() {
 	})
 }
 
-// work makes all that runs or serves among some resources report traffic.
+// work makes the instances, load balancers and log groups among ids report traffic.
 func (a *Account) work(ids map[string]bool) {
 	defer a.lock()()
 	for _, k := range []kind{kInstance, kBalancer, kClassic, kLogGroup} {

@@ -2,11 +2,11 @@ package sim
 
 import "time"
 
-// Scenario is an incident built in an account, with the clean-up that ends it.
+// Scenario is an incident built in an account, with the expected result of its clean-up.
 type Scenario struct {
-	Names  map[string]string // ids worth knowing
+	Names  map[string]string // the ids of notable resources
 	Doomed map[string]bool   // what the clean-up must remove, and nothing else
-	Floor  time.Duration     // AWS's own delays along the longest chain, at the account's pace
+	Floor  time.Duration     // the least time that the clean-up can take: AWS's delays along the longest chain, at the account's pace
 }
 
 func withName(tags Tags, name string) Tags { return merged(tags, Tags{"Name": name}) }

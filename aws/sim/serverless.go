@@ -11,9 +11,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 )
 
-// AWS lets all of these go whatever names them, so they keep what they name as text, and have no links.
+// AWS allows deleting these resources whatever refers to them, so they store their references as text and have no links.
 
-// serverless builds an app that has no server: an API takes orders, and a rule and a schedule work through them.
+// serverless builds a serverless app: an API takes orders, and an EventBridge rule and a schedule process them.
 func (a *Account) serverless() {
 	tags := Tags{"stack": "orders", "Team": "Storefront"}
 	queue := a.put(a.newQueue("orders-placed"), tags)
@@ -34,13 +34,13 @@ func (a *Account) serverless() {
 	a.Busy(rule.id)
 }
 
-// put is add for a builder.
+// put is add with the lock taken, for builders.
 func (a *Account) put(r *resource, tags Tags, uses ...*resource) *resource {
 	defer a.lock()()
 	return a.add(r, tags, uses...)
 }
 
-// idOf takes an id or an ARN.
+// idOf returns a resource's id, given its id or ARN.
 func (a *Account) idOf(k kind, identifier *string) *string {
 	for _, r := range a.all(k) {
 		if r.arn == text(identifier) {

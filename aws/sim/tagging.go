@@ -8,14 +8,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi/types"
 )
 
-// Unmodelled makes a resource that only the tagging API shows, such as ("athena", "workgroup/reports"), and returns
-// its ARN.
+// Unmodelled makes a resource that only the tagging API shows, such as ("athena", "workgroup/reports"), and returns its ARN.
 func (a *Account) Unmodelled(service, path string, tags Tags) string {
 	defer a.lock()()
 	return a.add(&resource{kind: kUnmodelled, arn: a.arn(service, path), hidden: true}, tags).id
 }
 
-// getResources goes on showing what has ended, as AWS does. It never shows roles.
+// Like AWS, getResources still lists ended resources, such as terminated instances. It never lists roles.
 func (a *Account) getResources(in *tagging.GetResourcesInput) (*tagging.GetResourcesOutput, error) {
 	var rows []*resource
 	for k, all := range a.byKind {

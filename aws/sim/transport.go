@@ -41,7 +41,7 @@ var wireWork = []string{
 	"Signing", "SigV4ContentSHA256Header", "AWSChecksum:ComputeInputPayloadChecksum", "addInputChecksumTrailer", "DiscoverEndpoint",
 }
 
-// install keeps validation and retries, and replaces everything that concerns bytes on a wire.
+// install keeps the SDK's validation and retries, and replaces its serialization, signing and HTTP with the simulator.
 func (a *Account) install(stack *middleware.Stack) error {
 	x := &exchange{account: a}
 	x.decoder, _ = stack.Deserialize.Get("OperationDeserializer")
@@ -119,7 +119,7 @@ func callOf(ctx context.Context) Call {
 
 type operation struct {
 	run    func(input any) (any, error)
-	custom bool // a test's own, run outside the lock
+	custom bool // registered by a test through Handle, and run outside the lock
 }
 
 func erase[In, Out any](handler func(*In) (*Out, error)) func(any) (any, error) {
@@ -144,7 +144,7 @@ func Handle[In, Out any](a *Account, handler func(*In) (*Out, error)) {
 	a.ops[reflect.TypeFor[*In]()] = operation{run: erase(handler), custom: true}
 }
 
-// answer gives one attempt its reply. No result and no error stand for an empty output.
+// answer replies to one attempt. A nil result with a nil error means an empty output.
 func (a *Account) answer(call Call, input any) (any, error) {
 	result, observers, err := a.takeTurn(&call, input)
 	for _, observe := range observers {
