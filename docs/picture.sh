@@ -5,10 +5,10 @@ scratch=$(mktemp -d)
 screen() { tmux -S "$scratch/tmux" -f /dev/null -u "$@"; }
 trap 'screen kill-server; rm -rf "$scratch"' EXIT
 
-screen new-session -d -x 140 -y 28 "env COLORTERM=truecolor XDG_CONFIG_HOME=$scratch XDG_STATE_HOME=$scratch ./unsnarl --demo"
+screen new-session -d -x 140 -y 24 "env COLORTERM=truecolor XDG_CONFIG_HOME=$scratch XDG_STATE_HOME=$scratch ./unsnarl --demo"
 sleep 6
-screen send-keys Down
-sleep 1
+screen send-keys 5 / lab-alb Enter
+sleep 2
 
 # freeze does not know the codes for the default colours, so they are spelled out.
 esc=$(printf '\033')
