@@ -66,7 +66,7 @@ func (s *Session) measureParked(
 func judgeParked(found *graph.WhileParked, info graph.Kind, readings []*reading, since time.Time) {
 	for _, m := range readings {
 		quietUpTo := m.IdleUpTo
-		if info.Parks && !info.Traits.Restarts {
+		if info.Parks && !info.Restarts {
 			quietUpTo = 0
 		}
 		switch when := "since " + since.Format(time.DateOnly); {

@@ -33,13 +33,13 @@ func (s *Session) Apply(ctx context.Context, w graph.Write, progress func(string
 // UndoingActions are those of an undo and a park.
 var UndoingActions = []graph.Action{graph.Restore, graph.Open, graph.Mend, graph.Park, graph.Wake}
 
-// Recall reads a resource from a journal of an earlier release as this one would have described it.
-func (s *Session) Recall(ctx context.Context, was *graph.Resource) *graph.Resource {
+// Redescribe reads a resource from a journal of an earlier release as this one would have described it.
+func (s *Session) Redescribe(ctx context.Context, was *graph.Resource) *graph.Resource {
 	k, a, err := s.locate(ctx, was.Key)
 	if err != nil {
 		return was // listing its kind reports the error
 	}
-	return k.Recall(a.Site(was.Region), was)
+	return k.Redescribe(a.Site(was.Region), was)
 }
 
 // declares is what the write gate asks of the kinds.

@@ -7,7 +7,7 @@ import (
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
-	_ "unsnarl/aws/internal/kinds" // registers them all
+	_ "unsnarl/aws/internal/kinds"
 	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -114,3 +114,6 @@ func without(actions []string, granted ...[]string) []string {
 		return !slices.ContainsFunc(all, func(other string) bool { return strings.EqualFold(action, other) })
 	})
 }
+
+// ModelKinds describes every kind to the model. The slice is shared.
+func ModelKinds() []graph.Kind { return kind.Infos() }

@@ -13,6 +13,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated page of the docs")
@@ -41,7 +42,7 @@ func TestKindsTable(t *testing.T) {
 	for _, k := range aws.Kinds() {
 		wait, holds, tested := "", strings.Join(k.Holds, ", "), "model"
 		if k.WaitSeconds > 0 {
-			wait = graph.Span(time.Duration(k.WaitSeconds) * time.Second)
+			wait = text.Span(time.Duration(k.WaitSeconds) * time.Second)
 		}
 		if len(k.Holds) > 8 {
 			holds = fmt.Sprint(len(k.Holds), " kinds")

@@ -51,7 +51,7 @@ func (s *Session) narrowTo(ctx context.Context, items []graph.Item) (*narrowLook
 			accounts = append(accounts, a)
 		}
 	}
-	look := newNarrowLook(ctx, accounts, nil)
+	look := newNarrowLook(ctx, accounts)
 	for _, item := range items {
 		look.ids[item.ID] = true
 		look.about.Add(item.Kind)
@@ -60,16 +60,9 @@ func (s *Session) narrowTo(ctx context.Context, items []graph.Item) (*narrowLook
 	return look, nil
 }
 
-// ScanAround lists only what can matter to the resources that refs name. It
-// reports false if a ref does not tell its kind, as a name does not.
-func (s *Session) ScanAround(ctx context.Context, refs []string, progress func(graph.ScanProgress)) (graph.Inventory, bool, error) {
-	return s.ScanAroundKind(ctx, refs, "", progress)
-}
-
-// ScanAroundKind is ScanAround for refs that are of a given kind, unless they tell their own.
-func (s *Session) ScanAroundKind(ctx context.Context, refs []string, given string, progress func(graph.ScanProgress)) (
-	graph.Inventory, bool, error,
-) {
+// ScanAround lists only what can matter to the resources that refs name. A ref that does not show its kind, such as a name, is taken
+// to be of the given kind. Without one, ScanAround reports false.
+func (s *Session) ScanAround(ctx context.Context, refs []string, given string) (graph.Inventory, bool, error) {
 	kindOf := func(ref string) *kind.Handler {
 		if clue.KindOf(ref) == "" {
 			return kind.Named(given)
@@ -87,7 +80,7 @@ func (s *Session) ScanAroundKind(ctx context.Context, refs []string, given strin
 	if err != nil {
 		return graph.Inventory{}, false, err
 	}
-	look := newNarrowLook(ctx, accounts, progress)
+	look := newNarrowLook(ctx, accounts)
 	look.settled.Gaps = accounts[0].refused
 	for _, ref := range refs {
 		look.ids[ref] = true

@@ -36,8 +36,8 @@ type want struct {
 	part     *scanPart
 }
 
-func newNarrowLook(ctx context.Context, accounts []*account, progress func(graph.ScanProgress)) *narrowLook {
-	return &narrowLook{scan: &scan{accounts: accounts, began: time.Now(), progress: progress}, ctx: ctx, about: kind.NewSubjects(),
+func newNarrowLook(ctx context.Context, accounts []*account) *narrowLook {
+	return &narrowLook{scan: &scan{accounts: accounts, began: time.Now()}, ctx: ctx, about: kind.NewSubjects(),
 		ids: map[string]bool{}, wants: map[graph.Key]*want{}, holdersOf: map[graph.Key]bool{}, looks: map[*api.Site]*kind.Look{}}
 }
 

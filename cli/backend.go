@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"time"
@@ -20,7 +21,7 @@ import (
 // backend is where a command's resources come from: AWS, the demo or a snapshot.
 type backend interface {
 	tui.Backend
-	ScanAroundKind(ctx context.Context, refs []string, kind string, progress func(graph.ScanProgress)) (graph.Inventory, bool, error)
+	ScanAround(ctx context.Context, refs []string, kind string) (graph.Inventory, bool, error)
 	Accounts(ctx context.Context) ([]graph.Account, error)
 	// Close waits until every run's journal is finished.
 	Close() error
@@ -32,7 +33,7 @@ func (a *app) open(ctx context.Context, q *query) (backend, error) {
 		if f.demo || f.org || len(f.profiles)+len(f.regions) > 0 {
 			return nil, usagef("--from reads a snapshot, so it cannot go with --demo, --org, --profile or --region")
 		}
-		inv, err := readFile(a, "--from", f.from, store.ReadSnapshot)
+		inv, err := readFile(a, "--from", f.from, readSnapshot)
 		for i := range inv.Accounts {
 			inv.Accounts[i].ReadOnly = errSnapshot.Error()
 		}
@@ -153,13 +154,17 @@ func writable(ctx context.Context, b backend, id string) (graph.Account, error) 
 // snapshot is a saved scan. It can plan, and never delete.
 type snapshot struct{ graph.Inventory }
 
+func readSnapshot(r io.Reader) (graph.Inventory, error) {
+	return store.ReadSnapshot(r, aws.ModelKinds())
+}
+
 var errSnapshot = usagef("this is a snapshot, not a live account")
 
 func (s snapshot) Scan(context.Context, func(graph.ScanProgress)) (graph.Inventory, error) {
 	return s.Inventory, nil
 }
 
-func (snapshot) ScanAroundKind(context.Context, []string, string, func(graph.ScanProgress)) (graph.Inventory, bool, error) {
+func (snapshot) ScanAround(context.Context, []string, string) (graph.Inventory, bool, error) {
 	return graph.Inventory{}, false, nil
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
@@ -47,7 +46,7 @@ func (a *app) diff(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	earlier, err := readFile(a, "the snapshot", args[0], store.ReadSnapshot)
+	earlier, err := readFile(a, "the snapshot", args[0], readSnapshot)
 	if err != nil {
 		return err
 	}

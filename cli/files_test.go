@@ -128,7 +128,7 @@ func FuzzPlanAndSnapshot(f *testing.F) {
 		if _, err := store.ReadPlan(strings.NewReader(text)); err == nil {
 			t.Error("a plan with no checksum was accepted")
 		}
-		if inv, err := store.ReadSnapshot(strings.NewReader(text)); err == nil {
+		if inv, err := readSnapshot(strings.NewReader(text)); err == nil {
 			g := graph.Build(inv, graph.Settings{})
 			var p page
 			p.tree(g, g.Nodes, graph.ByCost)

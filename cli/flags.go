@@ -111,12 +111,6 @@ func (f *planFlags) addMax(cmd *cobra.Command) {
 	})
 }
 
-// acceptPlanning lets a command that makes no plan take the same arguments as one that does, and leaves them out of its help.
-func (f *planFlags) acceptPlanning(cmd *cobra.Command) {
-	f.addPlanning(cmd)
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Hidden || groupOf(flag) == planGroup })
-}
-
 func (f *flags) addList(cmd *cobra.Command) {
 	f.addOutput(cmd, "json", "csv", "md", "dot", "mermaid")
 	cmd.Flags().StringVar(&f.sort, "sort", string(graph.ByName), "order rows by `name`, cost or age")

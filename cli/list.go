@@ -19,7 +19,6 @@ func (a *app) listCommand() *cobra.Command {
 		RunE:  a.list,
 	}
 	a.flags.addSelection(cmd)
-	a.flags.acceptPlanning(cmd)
 	a.flags.addList(cmd)
 	a.flags.addCreators(cmd)
 	return cmd

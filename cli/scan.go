@@ -96,7 +96,7 @@ func (a *app) scanAround(ctx context.Context, b backend, q *query, refs []string
 	if len(q.Kinds) == 1 && len(q.clues) == 0 {
 		kind = q.Kinds[0]
 	}
-	inv, narrow, err := b.ScanAroundKind(ctx, ids, kind, nil)
+	inv, narrow, err := b.ScanAround(ctx, ids, kind)
 	if err != nil {
 		return nil, err
 	}

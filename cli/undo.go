@@ -186,7 +186,12 @@ func (l *live) planUndo(ctx context.Context, runs []store.PastRun, run store.Pas
 		return nil, err
 	}
 	settings.Keeps = keeps
-	plan, err := graph.PlanUndo(ctx, l.Session, settings, run.ForUndo(), forUndo(runs), only...)
+	redescribe := func(was *graph.Resource) *graph.Resource { return l.Redescribe(ctx, was) }
+	var upgraded []graph.PastRun
+	for _, other := range runs {
+		upgraded = append(upgraded, other.Upgraded(redescribe).ForUndo())
+	}
+	plan, err := graph.PlanUndo(ctx, l.Session, settings, run.Upgraded(redescribe).ForUndo(), upgraded, only...)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.undoneBefore[plan] = undoneIn(runs, run.Account.ID)

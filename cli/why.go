@@ -19,7 +19,6 @@ func (a *app) whyCommand() *cobra.Command {
 	}
 	a.flags.addSelection(cmd)
 	a.flags.addOutput(cmd, "json", "dot", "mermaid")
-	a.flags.acceptPlanning(cmd)
 	a.flags.addCreators(cmd)
 	a.flags.addLog(cmd)
 	return cmd

@@ -22,14 +22,15 @@ type account struct {
 
 func newAccount() *account {
 	kinds := append(slices.Clone(testKinds),
-		graph.Kind{Name: "vpc"}, graph.Kind{Name: "subnet"}, graph.Kind{Name: "security-group"}, graph.Kind{Name: "network-interface"},
-		graph.Kind{Name: "volume", Snapshot: graph.SnapshotOffered, Measured: true},
-		graph.Kind{Name: "instance", Live: true, Parks: true, Measured: true, Touches: []string{"security-group", "instance-profile"}},
+		graph.Kind{Name: "vpc", Network: true}, graph.Kind{Name: "network-interface", Interface: true},
+		graph.Kind{Name: "subnet", Placement: true}, graph.Kind{Name: "security-group", Placement: true},
+		graph.Kind{Name: "volume", Snapshot: graph.SnapshotOffered, Abilities: graph.Abilities{Measured: true}},
+		graph.Kind{Name: "instance", Live: true, Touches: []string{"security-group", "instance-profile"}, Abilities: graph.Abilities{Parks: true, Measured: true}},
 		graph.Kind{Name: "function", Live: true, Touches: []string{"iam-role"}},
-		graph.Kind{Name: "db-instance", Live: true, Parks: true, Measured: true, Snapshot: graph.SnapshotDefault},
-		graph.Kind{Name: "auto-scaling-group"}, graph.Kind{Name: "stack", Live: true},
+		graph.Kind{Name: "db-instance", Restarts: true, Live: true, Snapshot: graph.SnapshotDefault, Abilities: graph.Abilities{Parks: true, Measured: true}},
+		graph.Kind{Name: "auto-scaling-group", Starter: true}, graph.Kind{Name: "stack", Live: true, Stack: true, Owner: "stack"},
 		graph.Kind{Name: "build", Touches: []string{"security-group"}},
-		graph.Kind{Name: "iam-role", Global: true}, graph.Kind{Name: "instance-profile", Global: true},
+		graph.Kind{Name: "iam-role", Global: true, Assumer: true}, graph.Kind{Name: "instance-profile", Global: true, Hollow: true},
 		graph.Kind{Name: "zone", Global: true, Container: true}, graph.Kind{Name: "record", Global: true, Pointer: true},
 		graph.Kind{Name: graph.Unsupported})
 	for i := range kinds {
@@ -91,7 +92,15 @@ func (a *account) blind(kind string) {
 	a.Blind = append(a.Blind, graph.Gap{Account: "1", Region: "r", Kind: kind, Denied: true, Action: kind + ":List"})
 }
 
-func (a *account) graph() *graph.Graph { return graph.Build(a.Inventory, a.settings) }
+// inventory has every kind listed, unless the test says otherwise.
+func (a *account) inventory() graph.Inventory {
+	if a.Listed != nil {
+		return a.Inventory
+	}
+	return a.AllListed()
+}
+
+func (a *account) graph() *graph.Graph { return graph.Build(a.inventory(), a.settings) }
 
 func (a *account) node(id string) *graph.Node { return a.graph().Node(a.get(id).Key) }
 

@@ -14,7 +14,8 @@ import (
 func largeAccount(size int) graph.Inventory {
 	inv := graph.Inventory{Taken: time.Now(), Accounts: []graph.Account{{ID: "1", Regions: []string{"r"}}}, Kinds: slices.Clone(testKinds)}
 	for _, name := range []string{"vpc", "subnet", "security-group", "network-interface", "volume", "role", "instance", "load-balancer"} {
-		inv.Kinds = append(inv.Kinds, graph.Kind{Name: name, Noun: name, Verb: "delete", Live: name == "instance", Wait: time.Second})
+		inv.Kinds = append(inv.Kinds, graph.Kind{Name: name, Noun: name, Verb: "delete", Live: name == "instance", Wait: time.Second,
+			Network: name == "vpc", Interface: name == "network-interface", Placement: name == "subnet" || name == "security-group"})
 	}
 	for cluster := 0; len(inv.Resources) < size; cluster++ {
 		var vpc string
@@ -40,7 +41,7 @@ func largeAccount(size int) graph.Inventory {
 			}
 		}
 	}
-	return inv
+	return inv.AllListed()
 }
 
 // BenchmarkWholeAccount builds the graph, finds the orphans and plans the deletion of everything.
@@ -90,7 +91,7 @@ func fleet(size int) graph.Inventory {
 		a.add("volume", "vol-"+id, link(graph.PartOf, id)).Fixed = true
 		a.add("rule", "target-"+id, link(graph.PartOf, "targets"), link(graph.Uses, id))
 	}
-	return a.Inventory
+	return a.inventory()
 }
 
 // BenchmarkSharedByAFleet plans the deletion of 10,000 instances with all that they share.

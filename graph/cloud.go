@@ -18,9 +18,6 @@ type Cloud interface {
 	Poll(ctx context.Context, resources []*Resource, tags bool) ([]*Resource, error)
 	// Apply makes a write. It may report progress in words.
 	Apply(ctx context.Context, w Write, progress func(string)) error
-	// Recall reads a resource from a journal of an earlier release as this one would have described it: what it protects, and
-	// what a restore of it would lack.
-	Recall(ctx context.Context, was *Resource) *Resource
 }
 
 // Write is one step's change to one resource.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"unsnarl/graph/clue"
+	"unsnarl/graph/text"
 )
 
 // Verdict is what became of the resource that an error names.
@@ -38,7 +39,7 @@ type Finding struct {
 }
 
 func (f *Finding) say(format string, args ...any) {
-	f.Advice = append(f.Advice, Clean(fmt.Sprintf(format, args...)))
+	f.Advice = append(f.Advice, text.Clean(fmt.Sprintf(format, args...)))
 }
 
 // Diagnose looks up what an error names. On a graph of no account it says what the error's own words tell.
@@ -89,7 +90,7 @@ func (g *Graph) Headline(c clue.Clue) string {
 	default:
 		subject = "an unnamed resource"
 	}
-	return Clean("Error " + strings.TrimSpace(c.Code+" on "+subject))
+	return text.Clean("Error " + strings.TrimSpace(c.Code+" on "+subject))
 }
 
 func (g *Graph) diagnoseQuota(f *Finding) {
@@ -100,7 +101,7 @@ func (g *Graph) diagnoseQuota(f *Finding) {
 		return
 	}
 	sharesQuota := func(n *Node) bool {
-		return n.Kind == kind || n.Info.Traits.Quota == kind || g.Kind(kind).Traits.Quota == n.Kind
+		return n.Kind == kind || n.Info.Quota == kind || g.Kind(kind).Quota == n.Kind
 	}
 	f.Nodes = slices.DeleteFunc(g.Orphans(), func(n *Node) bool { return !sharesQuota(n) })
 	nouns := g.Kind(kind).Noun + "s"
@@ -118,7 +119,7 @@ func (g *Graph) diagnoseResource(f *Finding, refusal clue.Refusal) {
 		g.diagnoseAbsent(f)
 		return
 	}
-	network := f.Nodes[0].Info.Traits.Network
+	network := f.Nodes[0].Info.Network
 	if network && refusal.Part != "" {
 		f.diagnosePart(refusal.Part)
 		return
@@ -143,7 +144,7 @@ func (f *Finding) judge(n *Node, refusal clue.Refusal) Verdict {
 		return OnItsWayOut
 	case c.Cause == clue.Exists:
 		f.say("%s already exists, so it cannot be created again. If it is a leftover, remove it with: unsnarl delete %s --kind %s",
-			n.Title(), Quote(n.ID), n.Kind)
+			n.Title(), text.Quote(n.ID), n.Kind)
 		return Leftover
 	case n.State == Unknown || n.Undescribed:
 		return Unseen
@@ -160,7 +161,7 @@ func (f *Finding) judge(n *Node, refusal clue.Refusal) Verdict {
 		return Unseen
 	case c.Cause == clue.InUse:
 		f.say("%s is still there, but no longer blocked. The likely cause: %s. A rerun will pass.", n.Title(),
-			cmp.Or(n.Info.Traits.Lag, "what held it was still on its way out, and has gone since"))
+			cmp.Or(n.Info.Lag, "what held it was still on its way out, and has gone since"))
 	default:
 		f.say("%s is still there, and nothing blocks it: the error was not about a dependency.", n.Title())
 	}

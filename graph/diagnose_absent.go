@@ -126,7 +126,7 @@ func (g *Graph) notLookedAt(a Account, region, kind string) string {
 			here := l.Account == a.ID && (l.Region == region || region == Global)
 			return here && (slices.Contains(l.Kinds, kind) || slices.Contains(l.Around, kind))
 		}
-		if g.Inventory.Listed != nil && !slices.ContainsFunc(g.Inventory.Listed, covers) {
+		if !slices.ContainsFunc(g.Inventory.Listed, covers) {
 			return fmt.Sprintf("%s (%s) was not listed", kind, region)
 		}
 	}

@@ -14,8 +14,7 @@ func troubled() graph.Inventory {
 	inv := graph.Inventory{Accounts: []graph.Account{{ID: account, Regions: []string{region}}}}
 	for _, name := range strings.Fields("vpc subnet security-group volume s3-bucket certificate ecs-service lambda-function iam-role" +
 		" auto-scaling-group db-parameter-group ecr-repository event-bus secret stack web-acl") {
-		traits := graph.Traits{Network: name == "vpc"}
-		inv.Kinds = append(inv.Kinds, graph.Kind{Name: name, Noun: name, Global: name == "iam-role", Traits: traits})
+		inv.Kinds = append(inv.Kinds, graph.Kind{Name: name, Noun: name, Global: name == "iam-role", Network: name == "vpc"})
 	}
 	add := func(kind, id string, r graph.Resource) {
 		r.Key = graph.Key{Account: account, Region: region, Kind: kind, ID: id}
@@ -25,14 +24,14 @@ func troubled() graph.Inventory {
 	add("vpc", "vpc-0000000a", graph.Resource{})
 	add("subnet", "subnet-0000000a", graph.Resource{Links: inVPC, Facts: map[string]string{"cidr": "10.0.0.0/24"}})
 	add("subnet", "subnet-0000000b", graph.Resource{Links: inVPC, Facts: map[string]string{"cidr": "100.64.1.0/24"}})
-	add("s3-bucket", "full", graph.Resource{Data: "3 objects"})
+	add("s3-bucket", "full", graph.Resource{Risks: graph.Risks{Data: "3 objects"}})
 	add("s3-bucket", "emptied", graph.Resource{})
-	add("certificate", "arn:aws:acm:us-east-1:123456789012:certificate/c", graph.Resource{Busy: "a distribution"})
-	add("ecs-service", "arn:aws:ecs:us-east-1:123456789012:service/web/front", graph.Resource{Deleting: true})
+	add("certificate", "arn:aws:acm:us-east-1:123456789012:certificate/c", graph.Resource{Deletion: graph.Deletion{Busy: "a distribution"}})
+	add("ecs-service", "arn:aws:ecs:us-east-1:123456789012:service/web/front", graph.Resource{Deletion: graph.Deletion{Deleting: true}})
 	add("lambda-function", "edge", graph.Resource{})
-	add("auto-scaling-group", "workers", graph.Resource{Running: true})
+	add("auto-scaling-group", "workers", graph.Resource{Usage: graph.Usage{Running: true}})
 	inv.Gaps = []graph.Gap{{Account: account, Region: region, Kind: "volume", Denied: true, Action: "ec2:DescribeVolumes"}}
-	return inv
+	return inv.AllListed()
 }
 
 func diagnose(t *testing.T, inv graph.Inventory, log string) graph.Finding {

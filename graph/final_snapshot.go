@@ -26,8 +26,8 @@ func ForSnapshots(ctx context.Context) bool {
 	return taken
 }
 
-// snapshotName fits the strictest of the services' rules: at most 63 letters, digits and single hyphens.
-func snapshotName(id string, at time.Time) string {
+// SnapshotName names a final snapshot. It fits the strictest of the services' rules: at most 63 letters, digits and single hyphens.
+func SnapshotName(id string, at time.Time) string {
 	const longest = 36
 	words := strings.FieldsFunc(strings.ToLower(id), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	name := strings.Join(words, "-")

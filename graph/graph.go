@@ -137,12 +137,12 @@ func (g *Graph) Kind(name string) *Kind {
 	if k := g.kinds[name]; k != nil {
 		return k
 	}
-	return withTraits(Kind{Name: name, Noun: name, Verb: "delete"})
+	return &Kind{Name: name, Noun: name, Verb: "delete"}
 }
 
 func (g *Graph) addKind(k Kind) {
-	g.kinds[k.Name] = withTraits(k)
-	if g.kinds[k.Name].Traits.Stack {
+	g.kinds[k.Name] = &k
+	if k.Stack {
 		g.stackKinds = append(g.stackKinds, k.Name)
 	}
 }
@@ -219,7 +219,7 @@ func (g *Graph) name(n *Node, name string) {
 // network returns the VPC that the resource is in, or nil.
 func (n *Node) network() *Node {
 	for _, vpc := range n.graph.names[n.VPC] {
-		if vpc.Info.Traits.Network && vpc.Account == n.Account && vpc.Region == n.Region {
+		if vpc.Info.Network && vpc.Account == n.Account && vpc.Region == n.Region {
 			return vpc
 		}
 	}

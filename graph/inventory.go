@@ -17,7 +17,7 @@ type Inventory struct {
 	Resources []*Resource `json:"resources"`
 	Gaps      []Gap       `json:"gaps"`
 
-	// Listed records what was looked at. Nil means every kind in each account's regions, but for the gaps.
+	// Listed records which kinds were listed in each region.
 	Listed []Listing `json:"listed,omitzero"`
 	// Blind holds the denied reads that a role from an earlier policy lacks. They change no exit code.
 	Blind []Gap `json:"blind_spots,omitempty"`
@@ -102,6 +102,19 @@ func (inv Inventory) Update(fresh []*Resource, gone []Key) Inventory {
 		}
 	}
 	inv.Resources = kept
+	return inv
+}
+
+// AllListed returns the inventory as a scan would have it that had listed each of its kinds in each of its regions, but for the gaps.
+func (inv Inventory) AllListed() Inventory {
+	inv.Listed = nil
+	for _, a := range inv.Accounts {
+		for _, k := range inv.Kinds {
+			for _, region := range a.regionsOf(&k) {
+				inv.Listed = append(inv.Listed, Listing{Account: a.ID, Region: region, Kinds: []string{k.Name}})
+			}
+		}
+	}
 	return inv
 }
 

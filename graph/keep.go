@@ -130,7 +130,7 @@ func relianceOn(n *Node) reliance {
 			continue
 		}
 		note(e)
-		if !e.A.Info.Traits.Interface {
+		if !e.A.Info.Interface {
 			continue
 		}
 		for _, next := range e.A.in {

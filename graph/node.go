@@ -25,7 +25,7 @@ func (e *Edge) Sentence() string {
 }
 
 func (n *Node) short() string {
-	if through := n.selfOrWhole(func(n *Node) bool { return n.Info.Traits.Interface }); through != nil {
+	if through := n.selfOrWhole(func(n *Node) bool { return n.Info.Interface }); through != nil {
 		return text.Clean(through.ID)
 	}
 	return n.Title()

@@ -9,11 +9,12 @@ import (
 
 // Objection is a reason not to delete something. The tree, the review and every later look work from the same list.
 type Objection struct {
-	Sort    ObjectionSort `json:"sort"`
-	Consent Consent       `json:"consent,omitempty"` // the one that overrules it, if any does
-	Reason  string        `json:"reason"`
+	Sort    ObjectionSort
+	Consent Consent // the consent that overrules it, if any does
+	Reason  string
 
-	edges []*Edge // from the survivors that it speaks for
+	edges    []*Edge // the links from the blockers, users or managers that would stay
+	blockers string  // for ObjectBlocked, a sentence for each blocker
 }
 
 // ObjectionSort tells objections apart without reading their words.
@@ -65,18 +66,10 @@ func (byItself) givesUp(*Node) bool { return false }
 
 func (s byItself) survives(o *Owner) bool { return o.survives(s.stays) }
 
-// Objections returns all that speaks against deleting the resource by itself.
-func (n *Node) Objections() []Objection {
-	if n.deleting {
-		return nil
-	}
-	return n.objections(byItself{n})
-}
-
 type objections []Objection
 
 func (all *objections) add(sort ObjectionSort, consent Consent, reason string, edges ...*Edge) {
-	*all = append(*all, Objection{sort, consent, reason, edges})
+	*all = append(*all, Objection{Sort: sort, Consent: consent, Reason: reason, edges: edges})
 }
 
 func (n *Node) objections(s scope) objections {
@@ -136,8 +129,6 @@ func (n *Node) ownerNotFound() string {
 		text.About(n.Linger) + ", and a rerun will pass; otherwise it serves something that is out of sight"
 }
 
-const blockedLead = "it is blocked: "
-
 // fewReasons is how many blockers are explained one by one.
 const fewReasons = 3
 
@@ -169,7 +160,8 @@ func (n *Node) objectBlocked(s scope, all *objections) {
 		reasons = append(reasons, text.Clean(h.Reason))
 	}
 	if len(reasons) > 0 {
-		all.add(ObjectBlocked, "", blockedLead+strings.Join(reasons, "; "), edges...)
+		blockers := strings.Join(reasons, "; ")
+		*all = append(*all, Objection{Sort: ObjectBlocked, Reason: "it is blocked: " + blockers, blockers: blockers, edges: edges})
 	}
 }
 
@@ -185,7 +177,7 @@ func (n *Node) objectUsed(s scope, alone bool, all *objections) {
 	gather(n)
 	// Taking an attachment from a survivor is felt by that survivor's users too.
 	// Skip a VPC's users: whatever needs its gateway has its own link, through a route.
-	if alone && n.binds() && !n.Whole().Info.Traits.Network {
+	if alone && n.binds() && !n.Whole().Info.Network {
 		gather(n.Whole())
 	}
 	if len(edges) == 0 {
@@ -222,11 +214,8 @@ func (n *Node) retained() bool {
 
 // abandons reports whether a member is among those that a failed stack would leave behind.
 func (n *Node) abandons(member *Node) bool {
-	return slices.ContainsFunc(n.Abandons, func(entry string) bool {
-		words := strings.FieldsFunc(entry, func(r rune) bool { return strings.ContainsRune(" (),", r) })
-		return entry == member.ID || slices.ContainsFunc(words, func(word string) bool {
-			return word == member.ID || word == member.ARN || slices.Contains(member.Aliases, word)
-		})
+	return slices.ContainsFunc(n.AbandonIDs, func(id string) bool {
+		return id != "" && (id == member.ID || id == member.ARN || slices.Contains(member.Aliases, id))
 	})
 }
 

@@ -59,7 +59,7 @@ func (n *Node) usedFromAnyRegion() bool {
 	if n.Idle.Everywhere {
 		return true
 	}
-	if n.Region != Global || n.Info.Traits.Hollow {
+	if n.Region != Global || n.Info.Hollow {
 		return false
 	}
 	return slices.ContainsFunc(n.graph.Inventory.Kinds, func(k Kind) bool { return !k.Global && slices.Contains(k.Touches, n.Kind) })

@@ -73,7 +73,7 @@ func TestWhatSpeaksAgainstAnUnusedResource(t *testing.T) {
 			a.add("thing", "policy", linkWith(graph.Uses, "group", graph.Link{Weak: true}))
 		}, "neither"},
 		{"a stack retains it", func(a *account, _ *graph.Resource) {
-			a.add("stack", "app", linkWith(graph.Manages, "group", graph.Link{Retained: true}))
+			a.add("stack", "app", linkWith(graph.Manages, "group", graph.Link{InStack: graph.InStack{Retained: true}}))
 		}, "neither"},
 	})
 }
@@ -135,7 +135,7 @@ func TestGlobalResourcesNeedEveryRegion(t *testing.T) {
 func TestALinkDanglesOnlyIfItsTargetWasLookedFor(t *testing.T) {
 	const host = "shop.elb.amazonaws.com"
 	build := func(a *account) *graph.Resource {
-		dangling := graph.Link{Dangling: "its target is gone", To: graph.Ref{Kind: "thing", Region: "r"}}
+		dangling := graph.Link{To: graph.Ref{Kind: "thing", Region: "r"}, InUsage: graph.InUsage{Dangling: "its target is gone"}}
 		return a.add("record", "www", linkWith(graph.Uses, host, dangling))
 	}
 	inAnotherAccount := func(a *account, name string) {
@@ -186,19 +186,4 @@ func TestAnInterfaceIsOnItsWayOutOnlyIfItsOwnerWasSeenToGo(t *testing.T) {
 	causes, _ := a.graph().Node(subnet.Key).Causes(10)
 	wantWords(t, causes[len(causes)-1].Sentence, "owner not found")
 	wantHeld(t, a.plan(t, named("subnet"), subtree), "eni", graph.ObjectFixed)
-}
-
-func TestWasListed(t *testing.T) {
-	a := newAccount()
-	if !a.WasListed("1", "r", "volume") || a.WasListed("1", "far", "volume") || !a.WasListed("1", "far", "iam-role") {
-		t.Error("with no record, all kinds count as listed in the scanned regions and only there")
-	}
-	a.listAllBut("volume")
-	a.Listed[0].Around = []string{"volume"}
-	a.blind("build")
-	for kind, want := range map[string]bool{"volume": false, "build": false, "subnet": true, "iam-role": true, "fleet": false} {
-		if a.WasListed("1", "r", kind) != want {
-			t.Errorf("%s: want %t", kind, want)
-		}
-	}
 }

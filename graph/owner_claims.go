@@ -37,12 +37,12 @@ func (g *Graph) findOwners(said [][]clue.OwnerTag) {
 // ownerTags returns what a resource's tags say about owners, and what it says of itself if it is one.
 func ownerTags(n *Node) []clue.OwnerTag {
 	found := clue.OwnerTags(n.Tags)
-	sort := n.Info.Traits.Owner
+	sort := n.Info.Owner
 	if sort == "" {
 		return found
 	}
 	found = append(found, clue.OwnerTag{Sort: sort, Name: cmp.Or(n.Name, n.ID)})
-	if n.Info.Traits.Stack && clue.StackID(n.Tags) == "" {
+	if n.Info.Stack && clue.StackID(n.Tags) == "" {
 		found = append(found, clue.OwnerTag{Sort: sort, ID: n.ARN})
 	}
 	return found

@@ -112,7 +112,7 @@ func (s ownerSearch) unseenLife(o *Owner, members []*Node) string {
 			continue
 		}
 		// Only a cluster has things in other regions than its own, such as a certificate or a copy of a snapshot.
-		home = home || n.Info.Traits.Network || n.Info.Traits.Placement || n.VPC != "" || o.Sort != clue.Cluster
+		home = home || n.Info.Network || n.Info.Placement || n.VPC != "" || o.Sort != clue.Cluster
 		if !slices.Contains(regions, n.Region) {
 			regions = append(regions, n.Region)
 		}
@@ -143,7 +143,7 @@ func (s ownerSearch) unlistedLife(region Key) string {
 		if k.Global {
 			place.Region = Global
 		}
-		if (k.Live || k.Parks || k.Traits.Starter) && s.extentOf(place) != whole {
+		if (k.Live || k.Parks || k.Starter) && s.extentOf(place) != whole {
 			why = fmt.Sprintf("its %s in %s could not all be seen", plural(k.Noun), place.Region)
 			break
 		}

@@ -40,9 +40,9 @@ func (p *planner) parkedWith(n *Node) *Node {
 	for up, e := range n.above() {
 		var along bool
 		switch {
-		case !p.goes[up.Index] || up.Info.Traits.Stack:
+		case !p.goes[up.Index] || up.Info.Stack:
 		case e.Relation == Manages:
-			along = !up.Info.Traits.StopsMembers || !n.Info.Parks || p.isLetGo(up)
+			along = !up.Info.StopsMembers || !n.Info.Parks || p.isLetGo(up)
 		default:
 			along = n.Fixed || !n.Info.Parks || n.Unstoppable != "" && up.Info.Parks
 		}
@@ -56,7 +56,7 @@ func (p *planner) parkedWith(n *Node) *Node {
 // isLetGo reports whether a manager in the plan is scaled to zero, and so ends the resource.
 func (p *planner) isLetGo(n *Node) bool {
 	return slices.ContainsFunc(n.Managers(), func(e *Edge) bool {
-		return p.goes[e.A.Index] && e.A.Info.Parks && !e.A.Info.Traits.StopsMembers
+		return p.goes[e.A.Index] && e.A.Info.Parks && !e.A.Info.StopsMembers
 	})
 }
 
@@ -96,7 +96,7 @@ func (p *planner) orderPark() {
 			switch {
 			case e.Relation == PartOf:
 				order.put(move{n, Park}, move{up, Park}, true)
-			case !up.Info.Traits.Stack:
+			case !up.Info.Stack:
 				order.put(move{up, Park}, move{n, Park}, true)
 			}
 		}
@@ -111,18 +111,18 @@ func (p *planner) stepToPark(n *Node, takes []Part) Step {
 		return step
 	}
 	step.Verb = "switch off"
-	if n.Running && !n.Info.Traits.BilledWhileOff {
+	if n.Running && !n.Info.BilledWhileOff {
 		step.Monthly = n.Monthly
 		p.plan.Monthly += n.Monthly
 	}
 	p.warnOfUse(n)
-	if n.Info.Traits.BilledWhileOff {
+	if n.Info.BilledWhileOff {
 		p.warnf("%s is billed until it is deleted, so switching it off saves nothing.", n.Title())
 	}
 	if n.Running && n.StopChanges != "" {
 		p.warnf("%s: %s.", n.Title(), text.Clean(n.StopChanges))
 	}
-	if n.Info.Traits.Restarts {
+	if n.Info.Restarts {
 		p.warnf("AWS starts %s again after seven days; whether it is due is then judged by its connections.", n.Title())
 	}
 	if !n.Info.Taggable {

@@ -79,7 +79,7 @@ func (n *Node) Woke() string {
 	switch {
 	case !n.Parked():
 		return ""
-	case n.Running && !n.Info.Traits.Restarts:
+	case n.Running && !n.Info.Restarts:
 		return "it is running"
 	case evidence.Used != "":
 		return "it has been used since it was parked: " + text.Clean(evidence.Used)
@@ -137,7 +137,7 @@ func (g *Graph) markDue(parked []*Node) {
 		n.Due, g.notDue[n] = why == "", why
 	}
 	// What was parked as a member or a part is due with what it belongs to, and no sooner.
-	g.spread(func(n *Node) bool { return n.Parked() && !n.Due && !n.Info.Traits.Stack }, func(outer, inner *Node, _ *Edge) bool {
+	g.spread(func(n *Node) bool { return n.Parked() && !n.Due && !n.Info.Stack }, func(outer, inner *Node, _ *Edge) bool {
 		if !inner.Due {
 			return false
 		}
@@ -156,7 +156,7 @@ func (n *Node) notQuietWithin() string {
 		case inner.deleting:
 		case inner.Parked() && inner.notQuiet() != "":
 			why = inner.Title() + " would go with it, and " + inner.notQuiet()
-		case !inner.Parked() && inner.Info.Parks && inner.Running && !inner.Info.Traits.Restarts:
+		case !inner.Parked() && inner.Info.Parks && inner.Running && !inner.Info.Restarts:
 			why = inner.Title() + " would go with it, and is running"
 		}
 	}

@@ -17,7 +17,7 @@ func (n *Node) objectionsToStop(s scope) objections {
 		case ObjectBlocked, ObjectData, ObjectProtected, ObjectRetained:
 		case ObjectManaged:
 			// A stack starts nothing by itself.
-			if manager := o.edges[0].A; !manager.Info.Traits.Stack {
+			if manager := o.edges[0].A; !manager.Info.Stack {
 				all.add(ObjectManaged, "", manager.Title()+" would start another; park that instead", o.edges...)
 			}
 		default:
@@ -138,12 +138,12 @@ func (p *planner) sources() []*Node {
 // eachParkedNeed is eachNeed for a park: what must stay on if a resource does.
 func (p *planner) eachParkedNeed(n *Node, visit func(needed *Node, how string)) {
 	for up := range n.above() {
-		if !up.Info.Traits.Stack {
+		if !up.Info.Stack {
 			visit(up, "belongs to it")
 		}
 	}
 	for inner := range n.below() {
-		if !n.Info.Traits.Stack {
+		if !n.Info.Stack {
 			visit(inner, "")
 		}
 	}

@@ -267,7 +267,7 @@ func (g *Graph) Phrase(p *Plan) string {
 		risky = risky || s.Action == Lift || s.Action == GiveUp || s.Data != "" || s.Deletes() && g.busy(s.Key)
 		for _, part := range s.Takes {
 			n := g.Node(part.Key)
-			risky = risky || part.Data != "" || g.busy(part.Key) || g.Kind(s.Kind).Traits.Stack && n != nil && len(n.Managers()) > 0
+			risky = risky || part.Data != "" || g.busy(part.Key) || g.Kind(s.Kind).Stack && n != nil && len(n.Managers()) > 0
 		}
 	}
 	if p.Size() == 0 || !risky && (wholes == 1 || len(p.Steps) == 1) {

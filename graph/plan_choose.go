@@ -170,7 +170,7 @@ func (p *planner) add(n *Node, why role) {
 func (p *planner) close() {
 	for i := 0; i < len(p.members); i++ {
 		n := p.members[i]
-		if p.parks() && n.Info.Traits.Stack {
+		if p.parks() && n.Info.Stack {
 			continue // parking a stack stops none of its members
 		}
 		for inner := range n.below() {

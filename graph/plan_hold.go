@@ -132,7 +132,7 @@ func (p *planner) objectSnapshots(n *Node, all *objections) {
 // takenBy returns the link from the stack that will delete the resource on its own terms, or nil.
 func (p *planner) takenBy(n *Node) *Edge {
 	for _, e := range n.fromManagers() {
-		if e.A.Info.Traits.Stack && !p.stays(e.A) && !n.precedes(e.A) {
+		if e.A.Info.Stack && !p.stays(e.A) && !n.precedes(e.A) {
 			return e
 		}
 	}

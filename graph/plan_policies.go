@@ -15,7 +15,7 @@ const policiesRead = 300
 
 // principalsAmong returns the roles and users that an undo could make again, as strangers to every policy that stays.
 func principalsAmong(nodes []*Node) []*Node {
-	return slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return !n.Info.Traits.Principal || n.ForGood != "" || n.deleting })
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return !n.Info.Principal || n.ForGood != "" || n.deleting })
 }
 
 func (g *Graph) unreadPolicies(account string) []*Node {
@@ -51,7 +51,7 @@ func (p *planner) warnOfPolicies() {
 	p.warnf("After an undo, a policy in another account that names %s must be saved again: it holds on to the one that was deleted.",
 		titles(principals))
 	// What AWS recovers comes back with its old policy, which an undo can mend only if it was read.
-	unread := slices.DeleteFunc(p.unreadPolicies(p.plan.Account), func(n *Node) bool { return !p.stays(n) && !n.Info.Traits.Recovers })
+	unread := slices.DeleteFunc(p.unreadPolicies(p.plan.Account), func(n *Node) bool { return !p.stays(n) && !n.Info.Recovers })
 	if len(unread) > 0 {
 		p.warnf("The same may be true of %s, whose policies were not read.", titles(unread))
 	}

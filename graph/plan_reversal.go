@@ -22,7 +22,7 @@ func (n *Node) reversal(snapshot bool) Reversal {
 
 // lacks says what a restored copy is without, or returns "".
 func (n *Node) lacks() string {
-	if n.Info.Traits.Recovers || n.Recycled != "" {
+	if n.Info.Recovers || n.Recycled != "" {
 		return n.Lacks
 	}
 	if n.Info.Reversal == FromSnapshot || n.MayBeEmpty {
@@ -42,7 +42,7 @@ func (n *Node) needsSnapshot() bool { return !n.NoSnapshot || n.Data != "" || n.
 // leader returns what brings a resource back without a call: the whole that it cannot leave, or a manager other than a stack.
 func (n *Node) leader() *Node {
 	for up, e := range n.above() {
-		if e.Relation == PartOf && n.Fixed && !n.Info.Traits.Refilled || e.Relation == Manages && !up.Info.Traits.Stack {
+		if e.Relation == PartOf && n.Fixed && !n.Info.Refilled || e.Relation == Manages && !up.Info.Stack {
 			return up
 		}
 	}
@@ -68,8 +68,8 @@ func (e *Edge) leadsTo() bool { return e.Sweep == SweepB && e.blocking() }
 
 // keepsID reports whether a restored copy answers to the id that the resource had.
 func (n *Node) keepsID() bool {
-	knownByName := n.Name != "" && strings.HasSuffix(n.ID, n.Name) && withoutRevision(n.Name) == n.Name && !n.Info.Traits.NewHost
-	return knownByName || n.Info.Traits.KeepsID || n.Info.Traits.Recovers || n.Recycled != ""
+	knownByName := n.Name != "" && strings.HasSuffix(n.ID, n.Name) && withoutRevision(n.Name) == n.Name && !n.Info.NewHost
+	return knownByName || n.Info.KeepsID || n.Info.Recovers || n.Recycled != ""
 }
 
 // promises works out how far each delete of a plan can be taken back.
@@ -107,7 +107,7 @@ func (s *schedule) promiseOf(n *Node) promise {
 	case t == nil || n.deleting:
 		return promise{Promise: Promise{Reversal: Undoable}} // it stays, or is none of the plan's doing
 	}
-	p = promise{Promise: Promise{Reversal: n.reversal(t.Node == n && s.snapshots(n))}, hurt: n.lacks() != "" && !n.Info.Traits.WriteOnly}
+	p = promise{Promise: Promise{Reversal: n.reversal(t.Node == n && s.snapshots(n))}, hurt: n.lacks() != "" && !n.Info.WriteOnly}
 	switch {
 	case p.Reversal == ForGood:
 		p.Because = text.Clean(n.ForGood)
@@ -130,7 +130,7 @@ func (s *schedule) promiseOf(n *Node) promise {
 
 func (s *schedule) weighNeeds(n *Node, p *promise) {
 	for _, e := range n.out {
-		if e.Relation == Manages || e.B.inside(n) || e.B.Info.Traits.Stack || e.Relation == Blocks && !e.essential() {
+		if e.Relation == Manages || e.B.inside(n) || e.B.Info.Stack || e.Relation == Blocks && !e.essential() {
 			continue
 		}
 		switch needed := s.promiseOf(e.B); {

@@ -68,7 +68,7 @@ type limits struct {
 func (l *limits) admit(t *task, wait time.Duration) time.Duration {
 	start := max(t.start, l.busy[t.Queue])
 	if t.Info.Rate > 0 {
-		perSecond, burst := t.Info.pace()
+		perSecond, burst := t.Info.Pace()
 		each := time.Duration(float64(time.Second) / perSecond)
 		start = max(start, l.spent[t.place()]-each*time.Duration(max(0, burst-1)))
 		l.spent[t.place()] = max(l.spent[t.place()], start) + each
@@ -112,7 +112,7 @@ func (s *schedule) describe(step *Step, n *Node) {
 	}
 	step.Snapshot = s.snapshots(n)
 	if step.Snapshot {
-		step.SnapshotName = snapshotName(n.ID, s.Inventory.Taken)
+		step.SnapshotName = SnapshotName(n.ID, s.Inventory.Taken)
 	}
 	step.Promise, step.Saved = s.stepPromise(n, step.Takes), n.Saved
 	if whole := n.Whole(); whole != nil && s.stays(whole) {

@@ -82,7 +82,7 @@ func (p *planner) holdFor(s stray) {
 		return
 	}
 	if p.assumers == nil {
-		p.assumers = p.nodesThat(func(n *Node) bool { return n.Info.Traits.Assumer && p.goes[n.Index] })
+		p.assumers = p.nodesThat(func(n *Node) bool { return n.Info.Assumer && p.goes[n.Index] })
 	}
 	for _, n := range p.assumers {
 		if trusts(n, arn.Service) {
@@ -94,7 +94,7 @@ func (p *planner) holdFor(s stray) {
 // trusts reports whether a role lets a service assume it. A principal may be longer than
 // the service's name in an ARN, as ecs-tasks.amazonaws.com and tasks.apprunner.amazonaws.com are.
 func trusts(role *Node, service string) bool {
-	labels := strings.FieldsFunc(role.Facts["trusts"], func(r rune) bool { return r == '.' || r == ',' || r == ' ' })
+	labels := strings.Split(strings.Join(role.Trusts, "."), ".")
 	return slices.ContainsFunc(labels, func(label string) bool {
 		return label == service || strings.HasPrefix(label, service+"-") || strings.HasPrefix(service, label+"-")
 	})

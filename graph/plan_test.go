@@ -63,7 +63,7 @@ func randomAccount(t *rapid.T) graph.Inventory {
 			r.Links = append(r.Links, link(graph.Uses, other))
 		}
 	}
-	return inv
+	return inv.AllListed()
 }
 
 func randomRequest(t *rapid.T, inv graph.Inventory) graph.Request {

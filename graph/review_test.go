@@ -50,7 +50,7 @@ func TestWhatRunsDoesNotGoOnOneKey(t *testing.T) {
 
 func TestARetainedMemberGoesOnlyIfNamed(t *testing.T) {
 	a := newAccount()
-	a.add("stack", "app", linkWith(graph.Uses, "data", graph.Link{Retained: true}))
+	a.add("stack", "app", linkWith(graph.Uses, "data", graph.Link{InStack: graph.InStack{Retained: true}}))
 	a.add("thing", "data").Tags = tags("aws:cloudformation:stack-name=app")
 	wantHeld(t, a.plan(t, graph.Selection{Owner: "app"}, allow(graph.Breakage, graph.Foreign)), "data", graph.ObjectRetained)
 	wantPlanned(t, a.plan(t, named("app"), subtree), "app")
@@ -87,11 +87,11 @@ func TestRecordsThatAStackDidNotMakeGoBeforeIt(t *testing.T) {
 // site is a load balancer with a record that points at it and a target group that only it uses.
 func site() *account {
 	a := newAccount()
-	a.add("thing", "balancer", linkWith(graph.Blocks, "targets", graph.Link{Sweep: graph.SweepB})).Tags = tags("stack=web")
+	a.add("thing", "balancer", linkWith(graph.Blocks, "targets", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepB}})).Tags = tags("stack=web")
 	a.add("thing", "targets")
-	a.add("thing", "alarm", linkWith(graph.Uses, "targets", graph.Link{Sweep: graph.SweepA, Loose: true}), link(graph.PartOf, "targets"))
-	a.add("record", "www", linkWith(graph.Uses, "balancer", graph.Link{Sweep: graph.SweepA}))
-	a.add("record", "alias-of-www", linkWith(graph.Uses, "www", graph.Link{Sweep: graph.SweepA}))
+	a.add("thing", "alarm", linkWith(graph.Uses, "targets", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA, Loose: true}}), link(graph.PartOf, "targets"))
+	a.add("record", "www", linkWith(graph.Uses, "balancer", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA}}))
+	a.add("record", "alias-of-www", linkWith(graph.Uses, "www", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA}}))
 	return a
 }
 
@@ -121,7 +121,7 @@ func TestSweep(t *testing.T) {
 
 func (a *account) pointAlsoAt(id, target string) {
 	r := a.get(id)
-	r.Links = append(r.Links, linkWith(graph.Uses, target, graph.Link{Sweep: graph.SweepA}))
+	r.Links = append(r.Links, linkWith(graph.Uses, target, graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA}}))
 }
 
 func TestNothingIsSweptForWhatIsHeldBack(t *testing.T) {
@@ -143,7 +143,7 @@ func TestWhatHasNoKindHoldsBackWhatItMayUse(t *testing.T) {
 	a := newAccount()
 	for id, service := range map[string]string{"game": "gamelift.amazonaws.com", "web": "ec2.amazonaws.com"} {
 		role := a.add("iam-role", id)
-		role.Tags, role.Facts = tags("app=x"), map[string]string{"trusts": service}
+		role.Tags, role.Trusts = tags("app=x"), []string{service}
 	}
 	a.add(graph.Unsupported, fleet).Tags = tags("app=x")
 	plan := a.plan(t, graph.Selection{Tags: []string{"app=x"}}, allow(graph.Partial))
@@ -186,11 +186,11 @@ func TestManyUsersAreCountedByKind(t *testing.T) {
 	for i := range 1000 {
 		a.add([]string{"function", "function", "function", "instance"}[i%4], fmt.Sprint(i), link(graph.Uses, "role"))
 	}
-	objections := a.node("role").Objections()
-	if len(objections) != 1 || objections[0].Sort != graph.ObjectUsed || objections[0].Consent != graph.Breakage {
-		t.Fatalf("the objections are %+v", objections)
+	held := a.plan(t, named("role")).Held
+	if len(held) != 1 || held[0].Sort != graph.ObjectUsed || held[0].Consent != graph.Breakage {
+		t.Fatalf("the holds are %+v", held)
 	}
-	wantWords(t, objections[0].Reason, "750 functions and 250 instances")
+	wantWords(t, held[0].Reason, "750 functions and 250 instances")
 }
 
 func TestAUserInAnotherAccountBlocksAndIsNeverTaken(t *testing.T) {

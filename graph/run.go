@@ -178,8 +178,6 @@ func (run *Run) prepare() {
 			continue
 		case run.Plan.Purpose() == Restore:
 			continue
-		case s.Snapshot && s.SnapshotName == "": // the first release's plans have none
-			s.SnapshotName = snapshotName(s.ID, run.Started)
 		}
 		run.fates[s.Key] = run.ends[i]
 		for _, part := range s.Takes {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
 	"unsnarl/graph/text"
 )
 
@@ -71,7 +72,7 @@ func (run *Run) remove(ctx context.Context, c call) error {
 		return err
 	case errors.Is(err, ErrStopped):
 		return skipped{fmt.Errorf("it was left part of the way: %w", err)}
-	case c.write.Action == Lift, err == nil && c.node.Info.Traits.Instant:
+	case c.write.Action == Lift, err == nil && c.node.Info.Instant:
 		return err
 	case err == nil || errors.Is(err, ErrGone):
 		return run.awaitEnd(ctx, c, err)

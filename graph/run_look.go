@@ -107,7 +107,7 @@ func (run *Run) checkItself(c call) (own *Resource, err error) {
 	// The look before the run serves for the first few writes.
 	trusted := run.looks.Add(1) <= maxWriters && time.Since(run.looked) <= staleAfter
 	nodes := slices.DeleteFunc(run.concerned(c), func(n *Node) bool {
-		return n != c.node && (n.Info.Attachment || n.Info.Traits.Interface) // nobody tags these, and the survey sees them
+		return n != c.node && (n.Info.Attachment || n.Info.Interface) // nobody tags these, and the survey sees them
 	})
 	answers := make([]*batch, len(nodes))
 	for i := 0; i < len(nodes) && !trusted; i++ {

@@ -16,11 +16,6 @@ const (
 	handOver = time.Second
 )
 
-// pace is how many of a kind can go in a second, once the first burst have gone.
-func (k *Kind) pace() (perSecond float64, burst int) {
-	return k.Rate * float64(max(1, k.Batch)), k.Burst * max(1, k.Batch)
-}
-
 // gate lets writes through in small groups, and no faster than AWS takes them. A write therefore waits here, before
 // its last look, and not in the Cloud's own queue after it; and the looks of one group share a call.
 type gate struct {
@@ -42,7 +37,7 @@ func (g *gate) enter(ctx context.Context, n *Node, action Action) (leave func(),
 	perSecond, burst := n.Info.Rate, n.Info.Burst
 	if action == Delete && n.Info.Batch > 1 {
 		p = &g.batched
-		perSecond, burst = n.Info.pace()
+		perSecond, burst = n.Info.Pace()
 	}
 	early := g.reserve(n.place(), perSecond, burst)
 	if early > 0 {

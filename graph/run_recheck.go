@@ -96,7 +96,7 @@ func (c *checker) stays(n *Node) bool {
 	for depth := 0; n != nil && depth < maxDepth; depth++ {
 		var next *Node
 		for up := range n.above() {
-			if c.planned[up.Key] && (c.stops == nil || !up.Info.Traits.Stack) {
+			if c.planned[up.Key] && (c.stops == nil || !up.Info.Stack) {
 				return c.givesUp(up) && up.abandons(n)
 			}
 			next = up
@@ -164,7 +164,7 @@ func (c *checker) whyUnseen(key Key) string {
 	switch {
 	case gap != nil:
 		return "it cannot be checked: " + gap.String()
-	case c.fresh.sight.listed != nil && c.fresh.extentOf(key) == unlisted:
+	case c.fresh.extentOf(key) == unlisted:
 		return "it cannot be checked: its kind was not listed"
 	}
 	return ""
@@ -176,7 +176,7 @@ func (s *Step) outdatedBy(n *Node) string {
 		return "it was reviewed as unused, and " + why
 	}
 	// AWS starts some parked things again by itself, and the check above has judged those.
-	if s.Off && n.Running && (s.Basis != basisDue || !n.Info.Traits.Restarts) {
+	if s.Off && n.Running && (s.Basis != basisDue || !n.Info.Restarts) {
 		return "it has started since the review"
 	}
 	for _, member := range n.Abandons {
@@ -247,7 +247,7 @@ func churns(part *Node, e *Edge) bool {
 	if e.Relation == Manages {
 		return !e.Guard
 	}
-	return part.Fixed && (part.Info.Traits.Interface || slices.ContainsFunc(e.B.Managers(), func(m *Edge) bool { return !m.Guard }))
+	return part.Fixed && (part.Info.Interface || slices.ContainsFunc(e.B.Managers(), func(m *Edge) bool { return !m.Guard }))
 }
 
 // replacedBy reports whether a resource with the item's key is a newer one.
@@ -256,7 +256,7 @@ func (item Item) replacedBy(r *Resource) bool {
 }
 
 func (n *Node) whyReplaced() string {
-	if n.Info.Traits.Redated {
+	if n.Info.Redated {
 		return "it was re-created, or only edited, since the review; AWS's date does not tell which"
 	}
 	return "it was re-created, and the new one was not reviewed"

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -53,9 +52,9 @@ func newReview(p *Plan) review {
 	return r
 }
 
-// allowed reports whether an objection of this sort was consented to. A plan of format 1 knows only the consent.
+// allowed reports whether the operator consented to an objection of this sort.
 func (r review) allowed(key Key, o Objection) bool {
-	return slices.ContainsFunc(r.consented[key], func(h Hold) bool { return h.Consent == o.Consent && (h.Sort == o.Sort || h.Sort == "") })
+	return slices.ContainsFunc(r.consented[key], func(h Hold) bool { return h.Consent == o.Consent && h.Sort == o.Sort })
 }
 
 // news says what is new about an objection, or returns "" if the review covered it.
@@ -80,7 +79,7 @@ func (r review) news(item Item, n *Node, o Objection) string {
 		// A part whose whole has gone is only waited for.
 		return unless(n.Whole() == nil, o.Reason)
 	case ObjectBlocked:
-		return "it has a new blocker: " + strings.TrimPrefix(o.Reason, blockedLead)
+		return "it has a new blocker: " + o.blockers
 	case ObjectUsed, ObjectManaged:
 		// Leave to take an attachment from its whole covers that whole's users, seen or not.
 		i := slices.IndexFunc(o.edges, func(e *Edge) bool { return !r.accepted[e.A.Key] && (e.B == n || !r.allowed(n.Key, o)) })

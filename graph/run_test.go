@@ -39,7 +39,7 @@ func (c *cloud) change(alter func(*account)) {
 func (c *cloud) Look(context.Context, []graph.Item) (graph.Inventory, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.Inventory, nil
+	return c.inventory(), nil
 }
 
 func (c *cloud) Recount(ctx context.Context, items []graph.Item) (graph.Inventory, error) {
@@ -59,8 +59,6 @@ func (c *cloud) Inspect(ctx context.Context, asked []*graph.Resource) []*graph.R
 	found, _ := c.Poll(ctx, asked, true)
 	return found
 }
-
-func (c *cloud) Recall(_ context.Context, was *graph.Resource) *graph.Resource { return was }
 
 func (c *cloud) Apply(ctx context.Context, w graph.Write, _ func(string)) error {
 	c.mu.Lock()
@@ -111,14 +109,16 @@ var changes = map[string]struct {
 	alter func(*account)
 	words string
 }{
-	"a keep tag":      {func(a *account) { a.get("target").Tags = tags("Unsnarl:Keep") }, "kept"},
-	"a kept part":     {func(a *account) { a.get("disk").Tags = tags(graph.KeepTag) }, "kept"},
-	"data":            {func(a *account) { a.get("target").Data = "3 messages" }, "3 messages"},
-	"a share":         {func(a *account) { a.get("target").Breaks = "account 2 uses it" }, "account 2"},
-	"a user":          {func(a *account) { a.add("function", "late", link(graph.Uses, "target")) }, "new user"},
-	"a new part":      {func(a *account) { a.add("thing", "late", link(graph.PartOf, "target")) }, "is new"},
-	"another member":  {func(a *account) { a.manage("target", "one", "two") }, "more members"},
-	"a retain policy": {func(a *account) { a.add("stack", "s", linkWith(graph.Uses, "target", graph.Link{Retained: true})) }, "stack s"},
+	"a keep tag":     {func(a *account) { a.get("target").Tags = tags("Unsnarl:Keep") }, "kept"},
+	"a kept part":    {func(a *account) { a.get("disk").Tags = tags(graph.KeepTag) }, "kept"},
+	"data":           {func(a *account) { a.get("target").Data = "3 messages" }, "3 messages"},
+	"a share":        {func(a *account) { a.get("target").Breaks = "account 2 uses it" }, "account 2"},
+	"a user":         {func(a *account) { a.add("function", "late", link(graph.Uses, "target")) }, "new user"},
+	"a new part":     {func(a *account) { a.add("thing", "late", link(graph.PartOf, "target")) }, "is new"},
+	"another member": {func(a *account) { a.manage("target", "one", "two") }, "more members"},
+	"a retain policy": {func(a *account) {
+		a.add("stack", "s", linkWith(graph.Uses, "target", graph.Link{InStack: graph.InStack{Retained: true}}))
+	}, "stack s"},
 	"a live controller": {func(a *account) {
 		a.owned("instance", "node")
 		a.get("target").Tags = tags("kubernetes.io/cluster/old=owned", "kubernetes.io/service-name=web/front")
@@ -313,6 +313,7 @@ func TestAFailedStackLeavesMembersBehindOnlyWithConsent(t *testing.T) {
 	failed := func(c *cloud) {
 		stack := c.add("stack", "app", link(graph.Manages, "stuck"))
 		stack.Failed, stack.Abandons = "Seeder did not answer", []string{"Seeder (Custom::Seeder)", "Group (stuck)"}
+		stack.AbandonIDs = []string{"", "stuck"}
 		c.add("thing", "stuck")
 	}
 	inCloud(t, "without", func(t *testing.T, c *cloud) {

@@ -155,7 +155,7 @@ func TestDueTakesOnlyWhatIsStillOffAndQuiet(t *testing.T) {
 
 func TestNothingIsDueOnUnreadMetricsOrWhileSomethingAwakeNeedsIt(t *testing.T) {
 	a := newAccount()
-	a.Kinds = append(a.Kinds, graph.Kind{Name: "table", Noun: "table", Measured: true})
+	a.Kinds = append(a.Kinds, graph.Kind{Name: "table", Noun: "table", Abilities: graph.Abilities{Measured: true}})
 	park := func(kind, id, until string, links ...graph.Link) *graph.Resource {
 		r := a.add(kind, id, links...)
 		r.Tags = tags(graph.ParkTag + "=" + until)

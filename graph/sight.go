@@ -11,8 +11,8 @@ import (
 // Its maps are keyed by a place and a kind: a Key without an ID.
 type sight struct {
 	failed, blind map[Key]*Gap
-	listed        map[Key]extent // nil when all was listed
-	partial       bool           // some kind was not even tried
+	listed        map[Key]extent
+	partial       bool // some kind was not even tried
 
 	gapsOver  map[Key][]*Gap // failed listings, by the kinds that they touch
 	blindOver map[Key][]*Gap // blind spots, likewise
@@ -45,7 +45,7 @@ func newSight(g *Graph) sight {
 		}
 		answered := g.Kind(gap.Kind).Interfaces && !s.interfacesFailed(g, gap)
 		for _, touched := range g.touchedBy(gap.place()) {
-			if !answered || !g.Kind(touched.Kind).Traits.Placement {
+			if !answered || !g.Kind(touched.Kind).Placement {
 				s.gapsOver[touched] = append(s.gapsOver[touched], gap)
 			}
 		}
@@ -78,9 +78,6 @@ func indexGaps(gaps []Gap) map[Key]*Gap {
 }
 
 func indexListings(listings []Listing) map[Key]extent {
-	if listings == nil {
-		return nil
-	}
 	index := map[Key]extent{}
 	for _, l := range listings {
 		for _, kind := range l.Around {
@@ -109,7 +106,7 @@ func lookUp[V comparable](index map[Key]V, place Key) V {
 
 func (s sight) interfacesFailed(g *Graph, at *Gap) bool {
 	for _, k := range g.kinds {
-		if k.Traits.Interface && lookUp(s.failed, Key{Account: at.Account, Region: at.Region, Kind: k.Name}) != nil {
+		if k.Interface && lookUp(s.failed, Key{Account: at.Account, Region: at.Region, Kind: k.Name}) != nil {
 			return true
 		}
 	}
@@ -151,9 +148,6 @@ func (s *sight) findUnseen(g *Graph) {
 			}
 		}
 	}
-	if s.listed == nil {
-		return
-	}
 	for _, account := range g.Inventory.Accounts {
 		for _, k := range g.Inventory.Kinds {
 			for _, region := range account.regionsOf(&k) {
@@ -175,28 +169,11 @@ func (a Account) regionsOf(k *Kind) []string {
 }
 
 // extentOf says how much of a resource's kind was listed where the resource would be.
-func (g *Graph) extentOf(key Key) extent { return g.sight.extentOf(&g.Inventory, key.place()) }
-
-func (s sight) extentOf(inv *Inventory, place Key) extent {
-	switch {
-	case lookUp(s.failed, place) != nil, lookUp(s.blind, place) != nil:
+func (g *Graph) extentOf(key Key) extent {
+	if lookUp(g.sight.failed, key.place()) != nil || lookUp(g.sight.blind, key.place()) != nil {
 		return unlisted
-	case s.listed != nil:
-		return lookUp(s.listed, place)
-	case place.Region == Global || slices.Contains(inv.Account(place.Account).Regions, place.Region):
-		return whole
 	}
-	return unlisted
-}
-
-// WasListed reports whether all of a kind was listed in a region, so that one which is absent does not exist.
-// The region makes no difference to a global kind.
-func (inv Inventory) WasListed(account, region, kind string) bool {
-	if slices.ContainsFunc(inv.Kinds, func(k Kind) bool { return k.Name == kind && k.Global }) {
-		region = Global
-	}
-	s := sight{failed: indexGaps(inv.Gaps), blind: indexGaps(inv.Blind), listed: indexListings(inv.Listed)}
-	return s.extentOf(&inv, Key{Account: account, Region: region, Kind: kind}) == whole
+	return lookUp(g.sight.listed, key.place())
 }
 
 // gapFor returns the failed listing that could hide a resource, or nil.

@@ -29,7 +29,7 @@ func (u *undoPlanner) follows(n *Node) *Node {
 }
 
 // refilled is true of a part that AWS makes with its whole, and whose settings an undo then puts into that new one.
-func (n *Node) refilled() bool { return n.Fixed && n.Info.Traits.Refilled }
+func (n *Node) refilled() bool { return n.Fixed && n.Info.Refilled }
 
 func (u *undoPlanner) decide(n *Node) standing {
 	if u.verdict[n] == undecided {
@@ -81,7 +81,7 @@ func (u *undoPlanner) stayed(n, there *Node) bool {
 // judgeStayed is for half a delete.
 func (u *undoPlanner) judgeStayed(n, there *Node) standing {
 	p := u.pasts[n]
-	hadCredentials := n.Info.Traits.Principal && n.Lacks+n.Caveat != ""
+	hadCredentials := n.Info.Principal && n.Lacks+n.Caveat != ""
 	if p.writes > 0 && p.action == Delete && (n.Data != "" || hadCredentials) && n.Info.HalfLoses != "" {
 		u.plan.Lost = append(u.plan.Lost, Hold{Item: n.item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
 	}

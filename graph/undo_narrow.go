@@ -50,12 +50,12 @@ func (u *undoPlanner) narrow(nodes []*Node, refs []string, pasts []*past) ([]*No
 func (u *undoPlanner) wantedWith(n *Node, names func(*Node) []*Node) []*Node {
 	var found []*Node
 	for _, e := range n.out {
-		if e.Relation == Uses && !n.Info.Severable || e.Relation == PartOf || e.Relation == Manages && !n.Info.Traits.Stack {
+		if e.Relation == Uses && !n.Info.Severable || e.Relation == PartOf || e.Relation == Manages && !n.Info.Stack {
 			found = append(found, e.B)
 		}
 	}
 	for _, e := range n.in {
-		manages := e.Relation == Manages && !e.A.Info.Traits.Stack
+		manages := e.Relation == Manages && !e.A.Info.Stack
 		// Its own attachments, and those that the run took from a survivor to let it go.
 		attaches := e.A.Info.Attachment && (e.Relation == PartOf || e.A.Whole() == nil)
 		if manages || attaches || e.Relation == PartOf && (e.A.Fixed || e.A.Info.Parks && u.pasts[n].action == Park) {
@@ -70,7 +70,7 @@ func (u *undoPlanner) wantedWith(n *Node, names func(*Node) []*Node) []*Node {
 	}
 	// A description also lists what is merely in it, such as a group's rules, and so tells only what a copy must name anew.
 	for _, other := range names(n) {
-		if n.Info.Attachment || other.Info.Traits.Assumer {
+		if n.Info.Attachment || other.Info.Assumer {
 			found = append(found, other)
 		}
 	}

@@ -24,7 +24,7 @@ func (u *undoPlanner) needs(n *Node) []*Node {
 		}
 		for _, e := range inner.out {
 			needed := u.maker(e.B)
-			if e.essential() && needed != n && !needed.Info.Traits.Stack && !needed.inside(n) && !slices.Contains(found, needed) {
+			if e.essential() && needed != n && !needed.Info.Stack && !needed.inside(n) && !slices.Contains(found, needed) {
 				found = append(found, needed)
 			}
 		}
@@ -111,7 +111,7 @@ func (o undoOrder) addNeeds(n *Node) {
 	// An attachment also waits for a mend, or a role would get its allows back without its inline denies.
 	for _, needed := range o.needs(n) {
 		// What only denies comes before even that, since the mend puts inline allows back too.
-		if o.actionFor(needed) == Mend && n.Info.Attachment && n.Rank == 1 && needed == n.Whole() {
+		if o.actionFor(needed) == Mend && n.Info.Attachment && n.Rank == FirstRank && needed == n.Whole() {
 			o.put(o.first(n), o.first(needed), true)
 			continue
 		}
@@ -141,7 +141,7 @@ func (u *undoPlanner) principalsOf(n *Node) []*Node {
 	var found []*Node
 	for _, link := range n.Links {
 		for _, other := range u.then.names[link.To.ID] {
-			if link.ByIdentity && other != n && other.Info.Traits.Principal && link.To.matches(n, other) && u.actionFor(other) == Restore {
+			if link.ByIdentity && other != n && other.Info.Principal && link.To.matches(n, other) && u.actionFor(other) == Restore {
 				found = append(found, other)
 			}
 		}
@@ -245,7 +245,7 @@ func (o undoOrder) step(m move) (Step, job) {
 	own.builds, own.closes, own.changes = n.Whole() != nil && o.verdict[n.Whole()] == comesBack, o.closes[n], o.changes[n]
 	for _, part := range n.contents() {
 		made := part != n && o.maker(part) == n
-		if made && (o.named[part] || n.Info.Traits.Network) || part.refilled() && part.Whole() == n {
+		if made && (o.named[part] || n.Info.Network) || part.refilled() && part.Whole() == n {
 			own.fixed = append(own.fixed, part.Resource)
 		}
 	}

@@ -36,7 +36,7 @@ func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, 
 	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: newPlan(run.Account, []Consent{Partial}, nil), made: madeIn(all),
 		pasts: map[*Node]*past{}, verdict: map[*Node]standing{}, forGood: map[*Node]bool{}, kept: map[*Node]string{},
 		changes: map[*Node][]*Node{}}
-	u.plan.Undoes, u.plan.earlier = run.Name, run.Earlier
+	u.plan.Undoes, u.plan.earlier = run.Name, run.FewerSettings
 	pasts := pastOf(run, all)
 	if slices.ContainsFunc(pasts, func(p *past) bool { return p.was.Account != run.Account }) {
 		return nil, inputError("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
@@ -83,14 +83,10 @@ func (u *undoPlanner) look(settings Settings, pasts []*past) ([]*Node, error) {
 
 // recall returns a resource as it was, naming what undos have restored since by its new ids.
 func (u *undoPlanner) recall(p *past) *Resource {
-	was := p.was
-	if u.plan.earlier {
-		was = u.cloud.Recall(u.ctx, was)
-	}
 	if parking := cmp.Or(p.parking, p.woken); parking != nil {
 		parking.was = u.plan.renamed.carry(parking.was)
 	}
-	return u.plan.renamed.carry(was)
+	return u.plan.renamed.carry(p.was)
 }
 
 // listKinds lists, whole, each kind that the resources are of, in their regions.

@@ -141,7 +141,7 @@ func (r *restoring) adoptFrom(inv Inventory) bool {
 	r.undo.mu.Lock()
 	defer r.undo.mu.Unlock()
 	for _, found := range inv.Resources {
-		recovered := r.node.Info.Traits.Recovers && found.Key == r.old.Key && !found.Deleting // it keeps its date
+		recovered := r.node.Info.Recovers && found.Key == r.old.Key && !found.Deleting // it keeps its date
 		if !r.undo.claimed[found.ID] && (!r.Plan.made[found.ID] || found.ID == r.old.ID) && (recovered || madeBy(r.past, r.old, found)) {
 			r.undo.claimed[found.ID] = true
 			adopted := newRenames()

@@ -14,8 +14,8 @@ type PastRun struct {
 	Plan    *Plan
 	Entries []Entry
 	Killed  bool // it has no receipt
-	// Earlier means that it was written by a release that recorded fewer settings.
-	Earlier bool
+	// FewerSettings means that its journal lacks some of the settings that an undo now restores.
+	FewerSettings bool
 }
 
 // Changed reports whether AWS may have carried out any write of the run.

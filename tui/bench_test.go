@@ -20,11 +20,11 @@ const largeAccount = 100_000
 func synthetic(size int) graph.Inventory {
 	const account, region = "123456789012", "us-east-1"
 	inv := graph.Inventory{Taken: time.Now(), Accounts: []graph.Account{{ID: account, Regions: []string{region}}}, Kinds: []graph.Kind{
-		{Name: "vpc", Noun: "VPC", Verb: "delete", Landmark: true, Traits: graph.Traits{Plumbing: true}},
-		{Name: "subnet", Noun: "subnet", Verb: "delete", Traits: graph.Traits{Plumbing: true}},
-		{Name: "security-group", Noun: "security group", Verb: "delete", Traits: graph.Traits{Plumbing: true}},
+		{Name: "vpc", Noun: "VPC", Verb: "delete", Landmark: true, Network: true, Plumbing: true},
+		{Name: "subnet", Noun: "subnet", Verb: "delete", Plumbing: true},
+		{Name: "security-group", Noun: "security group", Verb: "delete", Plumbing: true},
 		{Name: "instance", Noun: "instance", Verb: "terminate", Live: true},
-		{Name: "network-interface", Noun: "network interface", Verb: "delete"},
+		{Name: "network-interface", Noun: "network interface", Verb: "delete", Interface: true, Plumbing: true},
 		{Name: "volume", Noun: "volume", Verb: "delete"},
 	}}
 	link := func(relation graph.Relation, to *graph.Resource) graph.Link {
@@ -54,7 +54,7 @@ func synthetic(size int) graph.Inventory {
 		add("network-interface", link(graph.PartOf, instance), link(graph.Blocks, subnet), link(graph.Blocks, group)).Fixed = true
 		add("volume", link(graph.PartOf, instance)).Fixed = true
 	}
-	return inv
+	return inv.AllListed()
 }
 
 var largeCatalog = sync.OnceValue(func() *catalog {

@@ -99,8 +99,8 @@ func (c *catalog) thingsFirst(members []*graph.Node) []branch {
 // isPlumbing also takes in what neither costs, works, stores nor owns anything.
 func isPlumbing(n *graph.Node) bool {
 	kind := n.Info
-	matters := !report.PriceOf(n).Free() || kind.Live || kind.Measured || n.Data != "" || kind.Traits.Stack || kind.Traits.Owner != ""
-	return n.Fixed || kind.Attachment || kind.Traits.Plumbing || !matters
+	matters := !report.PriceOf(n).Free() || kind.Live || kind.Measured || n.Data != "" || kind.Stack || kind.Owner != ""
+	return n.Fixed || kind.Attachment || kind.Plumbing || !matters
 }
 
 // gather makes some rows of a list fold into the group.

@@ -222,7 +222,7 @@ func placement(r row) line {
 		return say(muted, "  see above")
 	case n.GoesWith() != nil:
 		return say(muted, "  goes with "+n.GoesWith().Label())
-	case edge != nil && r.branch.Through() != nil && r.branch.Through().Info.Traits.Interface:
+	case edge != nil && r.branch.Through() != nil && r.branch.Through().Info.Interface:
 		return say(muted, "  through "+r.branch.Through().ID)
 	case edge != nil && r.branch.Through() != nil:
 		return say(muted, "  through "+r.branch.Through().Title())

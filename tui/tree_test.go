@@ -54,7 +54,7 @@ func blocking(links string) graph.Inventory {
 		a, b, _ := strings.Cut(link, ">")
 		box(a).Links = append(box(a).Links, graph.Link{Relation: graph.Blocks, To: graph.Ref{ID: box(b).ID}, Why: "{a} holds {b}"})
 	}
-	return inv
+	return inv.AllListed()
 }
 
 // shape writes the rows as dots for depth, ids, and ^ for a reference.

@@ -93,7 +93,7 @@ func BenchmarkScan(b *testing.B) {
 			w, began := NewWorld(t, a.Config()), time.Now()
 			listener := w.Find(w.Scan(), "HTTP:80 on lab-alb")
 			depth, calls = float64(time.Since(began)/latency), float64(len(a.Calls()))
-			if _, _, err := w.Session.ScanAround(t.Context(), []string{listener.ID}, nil); err != nil {
+			if _, _, err := w.Session.ScanAround(t.Context(), []string{listener.ID}, ""); err != nil {
 				t.Fatal(err)
 			}
 			narrow = float64(len(a.Calls())) - calls

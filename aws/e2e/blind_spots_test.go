@@ -131,7 +131,7 @@ func TestANarrowLookAndAScanGiveTheSamePlan(t *testing.T) {
 		whole := w.Scan()
 		for range 3 {
 			n := pick(r, whole.Nodes)
-			inv, narrow, err := w.Session.ScanAroundKind(t.Context(), []string{n.ID}, n.Kind, nil)
+			inv, narrow, err := w.Session.ScanAround(t.Context(), []string{n.ID}, n.Kind)
 			if err != nil {
 				t.Fatal(err)
 			}

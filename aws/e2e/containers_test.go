@@ -115,8 +115,9 @@ func TestALookAtARoleCostsTheSameHoweverManyRevisionsAndLogGroupsThereAre(t *tes
 			}
 			a.TaskDefinition("web", nil, role)
 			a.ECSService(a.ECSCluster("shop", nil), "web", running, 1, nil, a.Subnet(a.VPC(nil), nil))
-			inv, _, err := w.Session.ScanAroundKind(t.Context(), []string{role}, "iam-role", nil)
-			if err != nil || len(inv.Gaps) > 0 || inv.WasListed(inv.Accounts[0].ID, "us-east-1", "task-definition") {
+			inv, _, err := w.Session.ScanAround(t.Context(), []string{role}, "iam-role")
+			listsAll := func(l graph.Listing) bool { return slices.Contains(l.Kinds, "task-definition") }
+			if err != nil || len(inv.Gaps) > 0 || slices.ContainsFunc(inv.Listed, listsAll) {
 				t.Fatalf("error %v, gaps %v, listed %v", err, inv.Gaps, inv.Listed)
 			}
 			calls = append(calls, len(a.Calls()))
@@ -171,7 +172,7 @@ func TestADrainingServiceIsFoundByItsARN(t *testing.T) {
 		service := a.ECSService(cluster, "web", a.TaskDefinition("web", nil), 1, nil, a.Subnet(a.VPC(nil), nil))
 		Must(ecs.NewFromConfig(a.Config()).DeleteService(t.Context(),
 			&ecs.DeleteServiceInput{Cluster: &cluster, Service: &service, Force: new(true)}))(t)
-		inv, _, err := w.Session.ScanAround(t.Context(), []string{service}, nil)
+		inv, _, err := w.Session.ScanAround(t.Context(), []string{service}, "")
 		if err != nil || !w.Find(graph.Build(inv, graph.Settings{}), service).Deleting {
 			t.Errorf("it is not on its way out; error %v", err)
 		}

@@ -165,7 +165,7 @@ func gainFor(a *sim.Account, n *graph.Node, name string, user bool) (what string
 		return "a user", func() { a.LaunchTemplate(name, nil, n.ID) }
 	case user && (n.Kind == "iam-role" || n.Kind == "log-group"):
 		return "a user", func() { a.TaskDefinition(name, nil, n.ID) }
-	case len(n.Tags) > 0 && !n.Info.Attachment && !n.Info.Traits.Interface && n.State != graph.Deleting:
+	case len(n.Tags) > 0 && !n.Info.Attachment && !n.Info.Interface && n.State != graph.Deleting:
 		return "a keep tag", func() { a.Tag(n.ID, kept) }
 	}
 	return "", nil

@@ -84,7 +84,7 @@ func TestANarrowLookGivesTheSameAnswer(t *testing.T) {
 		w := NewWorld(t, a.Config())
 		whole := w.Scan()
 		for _, n := range whole.Nodes {
-			inv, narrow, err := w.Session.ScanAround(t.Context(), []string{n.ID}, nil)
+			inv, narrow, err := w.Session.ScanAround(t.Context(), []string{n.ID}, "")
 			if err != nil || !narrow {
 				continue
 			}

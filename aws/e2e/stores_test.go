@@ -161,7 +161,7 @@ func TestAnFSxIDIsNotTakenForEFSs(t *testing.T) {
 	t.Parallel()
 	const fileSystem = "fs-0f5000000000000a1"
 	onFixtures(t, "", func(t *testing.T, m *Modelled) {
-		inv, narrow, err := m.Session.ScanAround(t.Context(), []string{fileSystem}, nil)
+		inv, narrow, err := m.Session.ScanAround(t.Context(), []string{fileSystem}, "")
 		if err != nil || narrow && len(graph.Build(inv, graph.Settings{}).Find(fileSystem)) != 1 {
 			t.Errorf("a narrow look does not find it; error %v", err)
 		}

@@ -62,7 +62,7 @@ func newIDs(w *World) *strings.Replacer {
 // madeByAWS reports whether AWS makes a resource for another, under an id and at a time of its own choosing.
 func madeByAWS(n *graph.Node) bool {
 	for ; n != nil; n = n.Whole() {
-		if n.Info.Traits.Interface && n.Fixed || len(n.Managers()) > 0 {
+		if n.Info.Interface && n.Fixed || len(n.Managers()) > 0 {
 			return true
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
 )
@@ -27,14 +28,14 @@ type PastRun struct {
 	Problem string         `json:"problem,omitempty"`
 	Undoes  string         `json:"undoes,omitempty"` // the run that it took back, if it is an undo
 
-	plan    *graph.Plan
-	earlier bool
+	plan     *graph.Plan
+	revision int
 }
 
 // ForUndo returns what an undo needs of the run.
 func (run PastRun) ForUndo() graph.PastRun {
 	return graph.PastRun{Name: run.Name, Account: run.Account.ID, Undoes: run.Undoes, Entries: run.Entries,
-		Time: run.Time, Plan: run.plan, Earlier: run.earlier, Killed: run.Receipt == nil}
+		Time: run.Time, Plan: run.plan, FewerSettings: run.revision < journalRevision, Killed: run.Receipt == nil}
 }
 
 // PastRuns reads every journal, oldest first. One that is damaged gives what can be read of it.
@@ -92,7 +93,7 @@ func (run *PastRun) parse(saved []byte) error {
 	if json.Unmarshal(lines[0], &start) != nil || start.Plan == nil {
 		err = errors.New("line 1 is damaged")
 	}
-	run.Time, run.Account, run.plan, run.earlier = start.Time, start.Account, start.Plan, start.Revision < journalRevision
+	run.Time, run.Account, run.plan, run.revision = start.Time, start.Account, start.Plan, start.Revision
 	if start.Plan != nil {
 		run.Undoes = start.Plan.Undoes
 	}

@@ -68,5 +68,6 @@ func ReadPlan(r io.Reader) (SavedPlan, error) {
 		return SavedPlan{}, errors.New("the plan was edited or damaged after it was made (its checksum does not match); " +
 			"make it again with unsnarl plan")
 	}
+	upgradePlan(file.Plan)
 	return file.SavedPlan, nil
 }

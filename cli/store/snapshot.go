@@ -52,8 +52,8 @@ func WriteSnapshot(w io.Writer, inv graph.Inventory) error {
 	return out.Flush()
 }
 
-// ReadSnapshot reads a saved scan.
-func ReadSnapshot(r io.Reader) (graph.Inventory, error) {
+// ReadSnapshot reads a saved scan, given the kinds of this release.
+func ReadSnapshot(r io.Reader, kinds []graph.Kind) (graph.Inventory, error) {
 	text, err := clue.ReadText(r, snapshotLimit)
 	if err != nil {
 		return graph.Inventory{}, err
@@ -61,7 +61,10 @@ func ReadSnapshot(r io.Reader) (graph.Inventory, error) {
 	if err := check(text, snapshotFormat); err != nil {
 		return graph.Inventory{}, err
 	}
-	var file snapshotFile
+	var file struct {
+		graph.Inventory
+		Kinds []savedKind `json:"kinds"`
+	}
 	if err := json.Unmarshal(text, &file); err != nil {
 		return graph.Inventory{}, fmt.Errorf("the snapshot is damaged: %w", err)
 	}
@@ -78,5 +81,5 @@ func ReadSnapshot(r io.Reader) (graph.Inventory, error) {
 			}
 		}
 	}
-	return file.Inventory, nil
+	return upgradeSnapshot(file.Inventory, file.Kinds, kinds)
 }

@@ -18,7 +18,7 @@ func account(resources ...*graph.Resource) *graph.Graph {
 	return graph.Build(graph.Inventory{
 		Taken: time.Now(), Accounts: []graph.Account{{ID: "1", Regions: []string{"r"}}},
 		Kinds: []graph.Kind{{Name: "box", Noun: "box", Verb: "delete"}}, Resources: resources,
-	}, graph.Settings{})
+	}.AllListed(), graph.Settings{})
 }
 
 func TestOnlyWhatIsAbandonedIsGreenAndWaitingIsNoError(t *testing.T) {
@@ -30,12 +30,12 @@ func TestOnlyWhatIsAbandonedIsGreenAndWaitingIsNoError(t *testing.T) {
 		mood     Mood
 	}{
 		"nothing known":     {want: "ready", mood: Neutral},
-		"an orphan":         {resource: graph.Resource{Idle: loose}, want: "orphan", mood: Go},
-		"running":           {resource: graph.Resource{Running: true}, want: "running", mood: Alive},
-		"with traffic":      {resource: graph.Resource{Idle: loose, Activity: busy}, want: "active", mood: Alive},
+		"an orphan":         {resource: graph.Resource{Usage: graph.Usage{Idle: loose}}, want: "orphan", mood: Go},
+		"running":           {resource: graph.Resource{Usage: graph.Usage{Running: true}}, want: "running", mood: Alive},
+		"with traffic":      {resource: graph.Resource{Usage: graph.Usage{Idle: loose, Activity: busy}}, want: "active", mood: Alive},
 		"used":              {held: graph.Uses, want: "in use", mood: Alive},
 		"waiting":           {held: graph.Blocks, want: "1 blocker", mood: Neutral},
-		"held from outside": {resource: graph.Resource{Holders: []graph.Holder{{ID: "x", Reason: "x"}}}, want: "blocked", mood: Trouble},
+		"held from outside": {resource: graph.Resource{Deletion: graph.Deletion{Holders: []graph.Holder{{ID: "x", Reason: "x"}}}}, want: "blocked", mood: Trouble},
 	} {
 		test.resource.ID = "a"
 		other := &graph.Resource{Key: graph.Key{ID: "b"}}

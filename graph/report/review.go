@@ -124,6 +124,7 @@ func ReviewOf(plan *graph.Plan) Review {
 		return Line{Key: graph.Key{Kind: s.Kind}, Title: s.Changes, Text: s.Sentence()}
 	})
 	r.Consented = sectionOf("Allowed by your consent", Neutral, plan.Consented, holdLine)
+	r.Consented.Lines = slices.Compact(r.Consented.Lines) // one reason may stand for several sorts of objection
 	r.Held.Heading, r.Following.Heading = "Held back", "Staying with what is held back"
 	for _, h := range plan.Held {
 		if h.Follows {

@@ -87,7 +87,7 @@ func TestAKeptInstanceHoldsBackTheParkAndTheWakeOfItsGroup(t *testing.T) {
 
 func TestAGroupThatTheSecondReleaseParkedAtSizeZeroWakes(t *testing.T) {
 	g := newWorkers(t)
-	run := graph.PastRun{Name: "parked", Account: "123456789012", Earlier: true}
+	run := graph.PastRun{Name: "parked", Account: "123456789012", FewerSettings: true}
 	created := g.group().CreatedTime.Format(time.RFC3339Nano)
 	// The journal is of another day's moto, so its group is made as old as this one.
 	journal := regexp.MustCompile(`"created":"[^"]+"`).ReplaceAll(Must(os.ReadFile("../../../cli/testdata/a230237/group-at-size-zero.jsonl"))(t),

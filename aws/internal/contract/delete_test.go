@@ -19,7 +19,7 @@ type alone struct {
 }
 
 func unhindered(r *graph.Resource) *graph.Resource {
-	return &graph.Resource{Key: r.Key, ARN: r.ARN, Name: r.Name, Created: r.Created, Version: r.Version, Protection: r.Protection, Raw: r.Raw}
+	return &graph.Resource{Key: r.Key, ARN: r.ARN, Name: r.Name, Created: r.Created, Version: r.Version, Raw: r.Raw, Risks: graph.Risks{Protection: r.Protection}}
 }
 
 func (a alone) Look(context.Context, []graph.Item) (graph.Inventory, error) { return a.inventory, nil }
@@ -55,6 +55,7 @@ func checkDelete(t *testing.T, n *graph.Node) {
 		}
 		accounts := Must(m.Session.Accounts(t.Context()))(t)
 		a := alone{m, graph.Inventory{Accounts: accounts, Kinds: []graph.Kind{*n.Info}, Resources: []*graph.Resource{unhindered(n.Resource)}}}
+		a.inventory = a.inventory.AllListed()
 		g := graph.Build(a.inventory, graph.Settings{})
 		plan := Must(g.Plan(graph.Request{Chosen: []graph.Key{n.Key}, Named: true, Allow: []graph.Consent{graph.Unprotect}}))(t)
 		script := Must(aws.Script(g, plan))(t)

@@ -18,10 +18,6 @@ func (a alone) Inspect(ctx context.Context, resources []*graph.Resource) []*grap
 	return a.Session.Inspect(ctx, resources)
 }
 
-func (a alone) Recall(ctx context.Context, was *graph.Resource) *graph.Resource {
-	return a.Session.Recall(ctx, was)
-}
-
 // checkRestore undoes the delete of a resource. A fixture's replies do not follow from the requests, so it
 // is the requests that are compared with the description. The tests on moto compare two descriptions.
 func checkRestore(t *testing.T, a alone, n *graph.Node) {

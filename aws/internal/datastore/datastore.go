@@ -53,7 +53,7 @@ func SetUpBy[T any](to ref.Kind, field, code string, names func(T) []string, opt
 // SubnetGroupKind is the same for every service. AWS lets a group's subnets and VPC go, and a database in
 // it shows as an interface, so a failed listing of groups leaves both known.
 func SubnetGroupKind(name, noun string) graph.Kind {
-	return graph.Kind{Name: name, Noun: noun, Indexed: true, Interfaces: true, Traits: graph.Traits{Plumbing: true}}
+	return graph.Kind{Name: name, Noun: noun, Indexed: true, Interfaces: true, Plumbing: true}
 }
 
 // DescribeSubnetGroup is the same for every service.
@@ -73,7 +73,7 @@ func SubnetGroupLinks[T any](vpc func(T) *string, subnets func(T) []Subnet) kind
 
 // SettingsKind is for a parameter or option group. See graph.Kind for differs.
 func SettingsKind(name, noun string, differs ...string) graph.Kind {
-	return graph.Kind{Name: name, Noun: noun, Indexed: true, Traits: graph.Traits{Plumbing: true}, Differs: differs}
+	return graph.Kind{Name: name, Noun: noun, Indexed: true, Plumbing: true, Differs: differs}
 }
 
 // DescribeSettings is for a parameter or option group. AWS's own cannot be deleted, and are left out.

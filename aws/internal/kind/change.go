@@ -122,9 +122,9 @@ func (k *Handler) restored(j *Job, it item) *graph.Resource {
 	return &now
 }
 
-// Recall gives a resource from an earlier release's journal the guards that this one would have seen in it. If the journal was
+// Redescribe gives a resource from an earlier release's journal the guards that this one would have seen in it. If the journal was
 // not written for an undo at all, it lacks the details, and does not say which secrets it left out.
-func (k *Handler) Recall(s *api.Site, was *graph.Resource) *graph.Resource {
+func (k *Handler) Redescribe(s *api.Site, was *graph.Resource) *graph.Resource {
 	recalled := Draft{Resource: new(*was)}
 	it, err := k.decode(was)
 	if d := k.describe(s, it, true); err == nil && d != nil {

@@ -22,7 +22,7 @@ func Invokes[T any](field string, arn func(T) *string) Links[T] {
 }
 
 func invoking(field string, arn func(item) *string) []link {
-	sends := graph.Link{Relation: graph.Uses, Field: field, Why: "{a} invokes {b}", Sweep: graph.SweepA}
+	sends := graph.Link{Relation: graph.Uses, Field: field, Why: "{a} invokes {b}", InDelete: graph.InDelete{Sweep: graph.SweepA}}
 	shape := Shape{Link: sends, Kinds: append(slices.Clone(invocable), ref.Other)}
 	return []link{{shape, func(_ *Draft, it item, s Shape) []graph.Link { return s.toInvoked(ref.WholeARN(val.Str(arn(it)))) }}}
 }

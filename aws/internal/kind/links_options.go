@@ -23,9 +23,6 @@ func Standby(l *graph.Link) { l.Standby = true }
 // Pinned means that the resource's final snapshot will go on blocking the other end.
 func Pinned(l *graph.Link) { l.Pinned = true }
 
-// IfData means that the link holds only while the other end has data.
-func IfData(l *graph.Link) { l.IfData = true }
-
 // SweepsA lets a sweep take the link's A, which points at nothing once B has gone.
 func SweepsA(l *graph.Link) { l.Sweep = graph.SweepA }
 

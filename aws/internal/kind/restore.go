@@ -87,7 +87,7 @@ func (k *Handler) judgeRestore(r *graph.Resource, left omitted, readErr error) {
 		r.ForGood = cmp.Or(r.ForGood, "what a restore needs could not be read: "+api.WithAction(readErr))
 	case k.fromCopy:
 		r.NeedsCopy = len(secrets) > 0
-	case r.Recycled != "" || k.info.Traits.Recovers:
+	case r.Recycled != "" || k.info.Recovers:
 	case len(needed) > 0:
 		r.ForGood = cmp.Or(r.ForGood, "its "+text.List(needed)+" may hold a secret, and is not journalled")
 	default:

@@ -55,7 +55,7 @@ var mappings = kind.Join(apiMappings, basePathMappings, func(second, first []map
 })
 
 var _ = kind.Register(kind.Spec[mapping]{
-	Kind: graph.Kind{Name: "api-mapping", Noun: "API mapping", Attachment: true, Traits: graph.Traits{Plumbing: true}},
+	Kind: graph.Kind{Name: "api-mapping", Noun: "API mapping", Attachment: true, Plumbing: true},
 	Known: kind.Known{Terraform: "aws_api_gateway_base_path_mapping aws_apigatewayv2_api_mapping",
 		Stack: "AWS::ApiGateway::BasePathMapping AWS::ApiGatewayV2::ApiMapping", Words: "basepathmapping"},
 	List: mappings,

@@ -16,7 +16,7 @@ import (
 
 var _ = kind.Register(kind.Spec[types.VpcLink]{
 	Kind: graph.Kind{Name: "api-vpc-link", Noun: "REST API VPC link", Indexed: true, Wait: time.Minute, Deadline: 20 * time.Minute,
-		Traits: graph.Traits{Plumbing: true}},
+		Plumbing: true},
 	Known: kind.Known{Terraform: "aws_api_gateway_vpc_link", Stack: "AWS::ApiGateway::VpcLink"},
 	List:  kind.List[types.VpcLink]((*apigateway.Client).GetVpcLinks, &apigateway.GetVpcLinksInput{Limit: page}),
 	Tags:  kind.TagsInline,
@@ -39,7 +39,7 @@ var _ = kind.Register(kind.Spec[types.VpcLink]{
 
 var _ = kind.Register(kind.Spec[v2types.VpcLink]{
 	Kind: graph.Kind{Name: "http-api-vpc-link", Noun: "HTTP API VPC link", Indexed: true, Interfaces: true,
-		Wait: time.Minute, Deadline: 20 * time.Minute, Traits: graph.Traits{Plumbing: true}},
+		Wait: time.Minute, Deadline: 20 * time.Minute, Plumbing: true},
 	Known: kind.Known{Terraform: "aws_apigatewayv2_vpc_link", Stack: "AWS::ApiGatewayV2::VpcLink"},
 	List:  kind.List[v2types.VpcLink]((*apigatewayv2.Client).GetVpcLinks, &apigatewayv2.GetVpcLinksInput{MaxResults: pageV2}),
 	Tags:  kind.TagsInline,

@@ -19,7 +19,7 @@ func networkOf(c connector) kind.Network {
 }
 
 var _ = kind.Register(kind.Spec[connector]{
-	Kind:  graph.Kind{Name: "apprunner-connector", Noun: "App Runner VPC connector", Indexed: true, Traits: graph.Traits{Plumbing: true}},
+	Kind:  graph.Kind{Name: "apprunner-connector", Noun: "App Runner VPC connector", Indexed: true, Plumbing: true},
 	Known: kind.Known{ARNs: "apprunner:vpcconnector", Terraform: "aws_apprunner_vpc_connector", Stack: "AWS::AppRunner::VpcConnector"},
 	List:  kind.List[connector]((*apprunner.Client).ListVpcConnectors, &apprunner.ListVpcConnectorsInput{}),
 	Tags:  tags,
@@ -42,7 +42,7 @@ type ingress = types.VpcIngressConnection
 
 var _ = kind.Register(kind.Spec[ingress]{
 	Kind: graph.Kind{Name: "apprunner-ingress", Noun: "App Runner ingress connection", Indexed: true, Wait: time.Minute,
-		Traits: graph.Traits{Plumbing: true}},
+		Plumbing: true},
 	Known: kind.Known{
 		ARNs: "apprunner:vpcingressconnection", Terraform: "aws_apprunner_vpc_ingress_connection", Stack: "AWS::AppRunner::VpcIngressConnection",
 	},

@@ -13,7 +13,7 @@ import (
 type policy = types.ScalingPolicy
 
 var _ = kind.Register(kind.Spec[policy]{
-	Kind: graph.Kind{Name: "scaling-policy", Noun: "scaling policy", Traits: graph.Traits{Plumbing: true}, Differs: []string{"Alarms"}},
+	Kind: graph.Kind{Name: "scaling-policy", Noun: "scaling policy", Plumbing: true, Differs: []string{"Alarms"}},
 	Known: kind.Known{ARNs: "autoscaling:scalingPolicy", Terraform: "aws_appautoscaling_policy",
 		Stack: "AWS::ApplicationAutoScaling::ScalingPolicy"},
 	List: kind.Each(namespaces, (*scaling.Client).DescribeScalingPolicies,

@@ -29,7 +29,7 @@ type target struct {
 
 var _ = kind.Register(kind.Spec[target]{
 	Kind: graph.Kind{Name: "scalable-target", Noun: "scalable target", Verb: "deregister",
-		Traits:  graph.Traits{Plumbing: true, Starter: true, KeepsID: true},
+		Plumbing: true, Starter: true, KeepsID: true,
 		Differs: []string{"PredictedCapacity", "RoleARN", "ScheduledActionARN"}},
 	Known: kind.Known{ARNs: "application-autoscaling:scalable-target", Terraform: "aws_appautoscaling_target",
 		Stack: "AWS::ApplicationAutoScaling::ScalableTarget"},

@@ -62,7 +62,7 @@ type selection struct {
 }
 
 var _ = kind.Register(kind.Spec[selection]{
-	Kind: graph.Kind{Name: "backup-selection", Noun: "backup selection", Attachment: true, Traits: graph.Traits{Plumbing: true},
+	Kind: graph.Kind{Name: "backup-selection", Noun: "backup selection", Attachment: true, Plumbing: true,
 		Differs: []string{"CreatorRequestId"}},
 	Known: kind.Known{Terraform: "aws_backup_selection", Stack: "AWS::Backup::BackupSelection"},
 	List: kind.Each(plans, (*backup.Client).ListBackupSelections,

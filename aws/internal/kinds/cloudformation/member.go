@@ -117,8 +117,12 @@ func (m member) custom() bool {
 
 // title names a member, with its id as a separate word: the graph searches for that id to learn what a stack would leave behind.
 func (m member) title() string {
+	return strings.TrimSpace(m.id() + " (" + m.LogicalID + ", " + m.Type + ")")
+}
+
+func (m member) id() string {
 	_, id := m.resource()
-	return strings.TrimSpace(id + " (" + m.LogicalID + ", " + m.Type + ")")
+	return id
 }
 
 // resource returns a member's kind and id, for links. The kind is "" for an unsupported type, whose physical id cannot be trusted: a bucket

@@ -37,7 +37,7 @@ func stackByID(s stack) *cfn.DescribeStacksInput {
 
 var _ = kind.Register(kind.Spec[stack]{
 	Kind: graph.Kind{Name: "stack", Noun: "stack", Live: true, Indexed: true, Wait: 30 * time.Second, Deadline: 2 * time.Hour,
-		Traits: graph.Traits{Stack: true, Owner: clue.Stack}},
+		Stack: true, Owner: clue.Stack},
 	Known: kind.Known{ARNs: "cloudformation:stack", Terraform: "aws_cloudformation_stack", Stack: "AWS::CloudFormation::Stack",
 		Words: "cloudformationstack"},
 	List: kind.ListBy((*cfn.Client).DescribeStacks, &cfn.DescribeStacksInput{}, func(out *cfn.DescribeStacksOutput) []stack {
@@ -110,7 +110,7 @@ func describeStack(d *kind.Draft, s stack) {
 	}
 	if s.StackStatus == types.StackStatusDeleteFailed {
 		d.Failed = s.failure()
-		d.Abandons = val.Map(s.failed(), member.title)
+		d.Abandons, d.AbandonIDs = val.Map(s.failed(), member.title), val.Map(s.failed(), member.id)
 	}
 
 	// Hold the stack in these two cases. Otherwise its buckets would be emptied, and then its delete would be refused.

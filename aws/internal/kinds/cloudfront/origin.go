@@ -16,7 +16,7 @@ import (
 type accessControl = types.OriginAccessControlSummary
 
 var _ = kind.Register(kind.Spec[accessControl]{
-	Kind: graph.Kind{Name: "origin-access-control", Noun: "origin access control", Global: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "origin-access-control", Noun: "origin access control", Global: true, Plumbing: true},
 	Known: kind.Known{ARNs: "cloudfront:origin-access-control", Terraform: "aws_cloudfront_origin_access_control",
 		Stack: "AWS::CloudFront::OriginAccessControl"},
 	List: kind.ListBy((*cloudfront.Client).ListOriginAccessControls, &cloudfront.ListOriginAccessControlsInput{},
@@ -55,7 +55,7 @@ type accessIdentity = types.CloudFrontOriginAccessIdentitySummary
 
 // An origin access identity is not restored: the copy would be a new principal, which no bucket policy names.
 var _ = kind.Register(kind.Spec[accessIdentity]{
-	Kind: graph.Kind{Name: "origin-access-identity", Noun: "origin access identity", Global: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "origin-access-identity", Noun: "origin access identity", Global: true, Plumbing: true},
 	Known: kind.Known{ARNs: "cloudfront:origin-access-identity", Terraform: "aws_cloudfront_origin_access_identity",
 		Stack: "AWS::CloudFront::CloudFrontOriginAccessIdentity"},
 	List: kind.ListBy((*cloudfront.Client).ListCloudFrontOriginAccessIdentities, &cloudfront.ListCloudFrontOriginAccessIdentitiesInput{},
@@ -83,7 +83,7 @@ type vpcOrigin = types.VpcOriginSummary
 
 var _ = kind.Register(kind.Spec[vpcOrigin]{
 	Kind: graph.Kind{Name: "vpc-origin", Noun: "VPC origin", Global: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 30 * time.Minute,
-		Traits: plumbing},
+		Plumbing: true},
 	Known: kind.Known{ARNs: "cloudfront:vpcorigin", Terraform: "aws_cloudfront_vpc_origin", Stack: "AWS::CloudFront::VpcOrigin"},
 	List: kind.ListBy((*cloudfront.Client).ListVpcOrigins, &cloudfront.ListVpcOriginsInput{},
 		func(out *cloudfront.ListVpcOriginsOutput) []vpcOrigin { return val.Of(out.VpcOriginList).Items }),

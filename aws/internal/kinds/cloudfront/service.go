@@ -27,8 +27,6 @@ var _ = api.Register(api.Service{
 // etag is the version token that CloudFront requires with each update or delete.
 var etag = kind.Token{Field: "ETag", Input: "IfMatch"}
 
-var plumbing = graph.Traits{Plumbing: true}
-
 // unused is the orphan reason for resources that only a distribution can use. AWS refuses to delete them while in use.
 const unused = "no distribution uses it"
 

@@ -22,7 +22,7 @@ var domainNames = kind.Expand(pools, func(p pool) []string {
 
 var _ = kind.Register(kind.Spec[domain]{
 	Kind: graph.Kind{Name: "user-pool-domain", Noun: "user pool domain", Attachment: true, Deadline: 20 * time.Minute,
-		Traits: graph.Traits{Plumbing: true, NewHost: true}, Differs: []string{"CloudFrontDistribution", "S3Bucket", "Version"}},
+		Plumbing: true, NewHost: true, Differs: []string{"CloudFrontDistribution", "S3Bucket", "Version"}},
 	Known: kind.Known{Terraform: "aws_cognito_user_pool_domain", Stack: "AWS::Cognito::UserPoolDomain"},
 	// A domain that does not exist has an empty description.
 	List: kind.Each(domainNames, (*cognito.Client).DescribeUserPoolDomain,

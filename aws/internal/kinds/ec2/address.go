@@ -79,7 +79,7 @@ func (a addressAssociation) address() []string { return val.Strs(a.AllocationId)
 func (a addressAssociation) holder() []string  { return val.Strs(a.NetworkInterfaceId) }
 
 var _ = kind.Register(kind.Spec[addressAssociation]{
-	Kind:  graph.Kind{Name: "elastic-ip-association", Noun: "address association", Verb: "remove", Attachment: true, Traits: plumbing},
+	Kind:  graph.Kind{Name: "elastic-ip-association", Noun: "address association", Verb: "remove", Attachment: true, Plumbing: true},
 	Known: kind.Known{IDs: "eipassoc", Terraform: "aws_eip_association", Stack: "AWS::EC2::EIPAssociation"},
 	List:  kind.Join(addresses, interfaces, addressAssociations),
 	Find: kind.Ask((*ec2.Client).DescribeAddresses,

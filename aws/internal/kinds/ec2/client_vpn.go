@@ -72,7 +72,7 @@ func endpointOfNetwork(n clientNetwork) []string { return val.Strs(n.ClientVpnEn
 
 var _ = kind.Register(kind.Spec[clientNetwork]{
 	Kind: graph.Kind{Name: "client-vpn-network", Noun: "Client VPN association", Verb: "remove", Attachment: true,
-		Wait: 8 * time.Minute, Deadline: 45 * time.Minute, Traits: plumbing, Differs: []string{"Status"}},
+		Wait: 8 * time.Minute, Deadline: 45 * time.Minute, Plumbing: true, Differs: []string{"Status"}},
 	Known: kind.Known{IDs: "cvpn-assoc", Terraform: "aws_ec2_client_vpn_network_association",
 		Stack: "AWS::EC2::ClientVpnTargetNetworkAssociation"},
 	List: kind.Each(clientVPNs, (*ec2.Client).DescribeClientVpnTargetNetworks,

@@ -17,12 +17,8 @@ import (
 // page is the largest page size that most EC2 listings accept.
 var page = new(int32(1000))
 
-var (
-	plumbing = graph.Traits{Plumbing: true}
-	refilled = graph.Traits{Plumbing: true, Refilled: true}
-	// joining is for an attachment whose id is the same whenever it joins the same two resources.
-	joining = graph.Traits{Plumbing: true, KeepsID: true}
-)
+// interfacesLag explains a refused delete of a VPC, a subnet or a security group that nothing blocks any more.
+const interfacesLag = "network interfaces outlast the load balancer, task or function that owned them, and have gone since"
 
 // oneCall is the Mend of a delete that declares several calls but makes only one per resource, so it cannot be left half done.
 func oneCall[T any]() kind.Mend[T] {

@@ -165,7 +165,7 @@ type connectEndpoint = types.Ec2InstanceConnectEndpoint
 
 var _ = kind.Register(kind.Spec[connectEndpoint]{
 	Kind: graph.Kind{Name: "instance-connect-endpoint", Noun: "Instance Connect endpoint", Wait: 4 * time.Minute,
-		Deadline: 30 * time.Minute, Traits: plumbing,
+		Deadline: 30 * time.Minute, Plumbing: true,
 		Differs: []string{"DnsName", "FipsDnsName", "PublicDnsNames", "NetworkInterfaceIds", "StateMessage"}},
 	Known: kind.Known{IDs: "eice", ARNs: "ec2:instance-connect-endpoint", Terraform: "aws_ec2_instance_connect_endpoint",
 		Stack: "AWS::EC2::InstanceConnectEndpoint"},

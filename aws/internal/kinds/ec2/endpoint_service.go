@@ -66,7 +66,7 @@ var connections = kind.Each(endpointServices, (*ec2.Client).DescribeVpcEndpointC
 
 var _ = kind.Register(kind.Spec[connection]{
 	Kind: graph.Kind{Name: "endpoint-connection", Noun: "endpoint connection", Verb: "reject", Attachment: true, Deadline: 10 * time.Minute,
-		Traits: joining, Differs: []string{"DnsEntries"}},
+		Plumbing: true, KeepsID: true, Differs: []string{"DnsEntries"}},
 	Known: kind.Known{IDs: "vpce-con", ARNs: "ec2:vpc-endpoint-connection"},
 	List: kind.Derive(connections, func(l *kind.Look, all []types.VpcEndpointConnection) []connection {
 		return val.Map(all, func(c types.VpcEndpointConnection) connection {

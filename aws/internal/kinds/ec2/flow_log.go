@@ -40,7 +40,7 @@ func deliversTo(destination types.LogDestinationType, links kind.Links[types.Flo
 }
 
 var _ = kind.Register(kind.Spec[types.FlowLog]{
-	Kind: graph.Kind{Name: "flow-log", Noun: "flow log", Indexed: true, Traits: plumbing,
+	Kind: graph.Kind{Name: "flow-log", Noun: "flow log", Indexed: true, Plumbing: true,
 		Differs: []string{"DeliverLogsStatus", "DeliverLogsErrorMessage"}},
 	Known: kind.Known{IDs: "fl", ARNs: "ec2:vpc-flow-log", Terraform: "aws_flow_log", Stack: "AWS::EC2::FlowLog"},
 	List:  flowLogs,

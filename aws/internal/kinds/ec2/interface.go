@@ -30,7 +30,8 @@ var interfaces = kind.Convert(interfaceListing, func(n types.NetworkInterface) n
 })
 
 var _ = kind.Register(kind.Spec[networkInterface]{
-	Kind: graph.Kind{Name: "network-interface", Noun: "network interface", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing,
+	Kind: graph.Kind{Name: "network-interface", Noun: "network interface", Indexed: true, Deadline: 10 * time.Minute, Plumbing: true,
+		Interface: true,
 		// The instance's restore reattaches the interface, and an Elastic IP's association is a separate resource.
 		Differs: []string{"MacAddress", "RequesterId", "Status", "Attachment", "Association", "PublicDnsName", "PublicIpv4DnsName",
 			"PublicDualStackDnsName", "InboundRoutes"}},

@@ -20,7 +20,7 @@ func vpcsOf(attachments []types.InternetGatewayAttachment) []string {
 }
 
 var _ = kind.Register(kind.Spec[types.InternetGateway]{
-	Kind:  graph.Kind{Name: "internet-gateway", Noun: "internet gateway", Indexed: true, Traits: plumbing, Differs: []string{"Attachments"}},
+	Kind:  graph.Kind{Name: "internet-gateway", Noun: "internet gateway", Indexed: true, Plumbing: true, Differs: []string{"Attachments"}},
 	Known: kind.Known{IDs: "igw", ARNs: "ec2:internet-gateway", Terraform: "aws_internet_gateway", Stack: "AWS::EC2::InternetGateway"},
 	List:  internetGateways,
 	Find:  kind.Filtered("internet-gateway-id", func(g types.InternetGateway) *string { return g.InternetGatewayId }, internetGateways.Origin),
@@ -56,7 +56,7 @@ type gatewayAttachment struct {
 func (a gatewayAttachment) vpc() []string { return val.Strs(a.VpcId) }
 
 var _ = kind.Register(kind.Spec[gatewayAttachment]{
-	Kind: graph.Kind{Name: "internet-gateway-attachment", Noun: "gateway attachment", Verb: "detach", Attachment: true, Traits: joining,
+	Kind: graph.Kind{Name: "internet-gateway-attachment", Noun: "gateway attachment", Verb: "detach", Attachment: true, Plumbing: true, KeepsID: true,
 		Differs: []string{"InboundRoutes"}},
 	Known: kind.Known{Terraform: "aws_internet_gateway_attachment", Stack: "AWS::EC2::VPCGatewayAttachment"},
 	List: kind.Expand(internetGateways, func(g types.InternetGateway) []gatewayAttachment {
@@ -108,7 +108,7 @@ var egressGateways = kind.List[types.EgressOnlyInternetGateway]((*ec2.Client).De
 	&ec2.DescribeEgressOnlyInternetGatewaysInput{MaxResults: new(int32(255))})
 
 var _ = kind.Register(kind.Spec[egressGateway]{
-	Kind: graph.Kind{Name: "egress-only-gateway", Noun: "egress-only gateway", Indexed: true, Traits: plumbing,
+	Kind: graph.Kind{Name: "egress-only-gateway", Noun: "egress-only gateway", Indexed: true, Plumbing: true,
 		Differs: []string{"InboundRoutes"}},
 	Known: kind.Known{IDs: "eigw", ARNs: "ec2:egress-only-internet-gateway", Terraform: "aws_egress_only_internet_gateway",
 		Stack: "AWS::EC2::EgressOnlyInternetGateway"},

@@ -33,7 +33,7 @@ var (
 )
 
 var _ = kind.Register(kind.Spec[launchTemplate]{
-	Kind: graph.Kind{Name: "launch-template", Noun: "launch template", Indexed: true, Traits: plumbing,
+	Kind: graph.Kind{Name: "launch-template", Noun: "launch template", Indexed: true, Plumbing: true,
 		Differs: []string{"CreatedBy", "LatestVersionNumber", "ResolvedImages", "MetadataOptions.State"}},
 	Known: kind.Known{IDs: "lt", ARNs: "ec2:launch-template", Terraform: "aws_launch_template", Stack: "AWS::EC2::LaunchTemplate"},
 	List:  kind.NewSource(listTemplates, launchTemplates.Origin, latestVersions.Origin),

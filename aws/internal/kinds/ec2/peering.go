@@ -26,7 +26,7 @@ var peerings = kind.List[types.VpcPeeringConnection]((*ec2.Client).DescribeVpcPe
 var joinsVPCs = graph.Link{Relation: graph.Blocks, Field: "VpcId", Code: kind.DependencyViolation}
 
 var _ = kind.Register(kind.Spec[peering]{
-	Kind: graph.Kind{Name: "vpc-peering", Noun: "peering connection", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing,
+	Kind: graph.Kind{Name: "vpc-peering", Noun: "peering connection", Indexed: true, Deadline: 10 * time.Minute, Plumbing: true,
 		Differs: []string{"Status.Message", "InboundRoutes"}},
 	Known: kind.Known{IDs: "pcx", ARNs: "ec2:vpc-peering-connection", Terraform: "aws_vpc_peering_connection",
 		Stack: "AWS::EC2::VPCPeeringConnection", Words: "vpcpeeringconnection"},

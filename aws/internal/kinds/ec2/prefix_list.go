@@ -30,7 +30,7 @@ var prefixLists = kind.List[types.ManagedPrefixList]((*ec2.Client).DescribeManag
 const entriesInACall = 100
 
 var _ = kind.Register(kind.Spec[prefixList]{
-	Kind: graph.Kind{Name: "prefix-list", Noun: "prefix list", Indexed: true, Traits: plumbing,
+	Kind: graph.Kind{Name: "prefix-list", Noun: "prefix list", Indexed: true, Plumbing: true,
 		Differs: []string{"Version", "State", "StateMessage", "Associations"}},
 	Known: kind.Known{IDs: "pl", ARNs: "ec2:prefix-list", Terraform: "aws_ec2_managed_prefix_list", Stack: "AWS::EC2::PrefixList"},
 	List: kind.Derive(prefixLists, func(l *kind.Look, all []types.ManagedPrefixList) []prefixList {

@@ -17,7 +17,7 @@ import (
 // An endpoint route targets a Gateway Load Balancer endpoint, and is the only type of route that blocks its target. It needs a kind of its
 // own because it may be in the main route table, which is deleted only with the VPC.
 var _ = kind.Register(kind.Spec[route]{
-	Kind:  graph.Kind{Name: "endpoint-route", Noun: "route", Attachment: true, Traits: joining},
+	Kind:  graph.Kind{Name: "endpoint-route", Noun: "route", Attachment: true, Plumbing: true, KeepsID: true},
 	Known: kind.Known{Nameless: "other tools do not tell it from any other route"},
 	List:  kind.Expand(routeTables, routesOf),
 	Find:  kind.Filtered("route-table-id", func(r route) *string { return r.RouteTableId }, routeTables.Origin),
@@ -66,7 +66,7 @@ func (a tableAssociation) user() string { return cmp.Or(val.Str(a.SubnetId), val
 func (a tableAssociation) gateway() []string { return []string{ref.GatewayOf(val.Str(a.VpcId))} }
 
 var _ = kind.Register(kind.Spec[tableAssociation]{
-	Kind: graph.Kind{Name: "route-table-association", Noun: "route table association", Verb: "remove", Attachment: true, Traits: plumbing,
+	Kind: graph.Kind{Name: "route-table-association", Noun: "route table association", Verb: "remove", Attachment: true, Plumbing: true,
 		Differs: []string{"SafeWithout"}},
 	Known: kind.Known{IDs: "rtbassoc", Terraform: "aws_route_table_association", Stack: "AWS::EC2::SubnetRouteTableAssociation"},
 	List:  kind.Derive(routeTables, tableAssociations),

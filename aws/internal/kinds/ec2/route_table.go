@@ -18,7 +18,7 @@ import (
 var routeTables = kind.List[types.RouteTable]((*ec2.Client).DescribeRouteTables, &ec2.DescribeRouteTablesInput{MaxResults: new(int32(100))})
 
 var _ = kind.Register(kind.Spec[types.RouteTable]{
-	Kind: graph.Kind{Name: "route-table", Noun: "route table", Indexed: true, Traits: refilled,
+	Kind: graph.Kind{Name: "route-table", Noun: "route table", Indexed: true, Plumbing: true, Refilled: true,
 		Differs: []string{"Associations", "Routes.IpAddress"}},
 	Known: kind.Known{IDs: "rtb", ARNs: "ec2:route-table", Terraform: "aws_route_table", Stack: "AWS::EC2::RouteTable"},
 	List:  routeTables,

@@ -30,8 +30,8 @@ type group struct {
 }
 
 var _ = kind.Register(kind.Spec[group]{
-	Kind: graph.Kind{Name: "security-group", Noun: "security group", Indexed: true, Traits: refilled,
-		Differs: []string{"MaxRulesUpdate", "SecurityGroupRuleId", "SecurityGroupRuleArn"}},
+	Kind: graph.Kind{Name: "security-group", Noun: "security group", Indexed: true, Plumbing: true, Refilled: true, Placement: true,
+		Lag: interfacesLag, Differs: []string{"MaxRulesUpdate", "SecurityGroupRuleId", "SecurityGroupRuleArn"}},
 	Known: kind.Known{IDs: "sg", ARNs: "ec2:security-group", Terraform: "aws_security_group", Stack: "AWS::EC2::SecurityGroup"},
 	List:  kind.Convert(securityGroups, func(g securityGroup) group { return group{SecurityGroup: g} }),
 	Find:  kind.Filtered("group-id", func(g group) *string { return g.GroupId }, securityGroups.Origin),
@@ -80,7 +80,7 @@ var groupAssociations = kind.List[groupAssociation]((*ec2.Client).DescribeSecuri
 
 var _ = kind.Register(kind.Spec[groupAssociation]{
 	Kind: graph.Kind{Name: "security-group-association", Noun: "group association", Verb: "remove", Attachment: true, Wait: 5 * time.Second,
-		Deadline: 10 * time.Minute, Traits: joining, Differs: []string{"StateReason"}},
+		Deadline: 10 * time.Minute, Plumbing: true, KeepsID: true, Differs: []string{"StateReason"}},
 	Known: kind.Known{Terraform: "aws_vpc_security_group_vpc_association", Stack: "AWS::EC2::SecurityGroupVpcAssociation"},
 	List:  groupAssociations,
 	Find:  kind.Filtered("group-id", func(a groupAssociation) *string { return a.GroupId }, groupAssociations.Origin),

@@ -25,7 +25,7 @@ var groupRules = kind.List[types.SecurityGroupRule]((*ec2.Client).DescribeSecuri
 	&ec2.DescribeSecurityGroupRulesInput{MaxResults: page})
 
 var _ = kind.Register(kind.Spec[groupRule]{
-	Kind: graph.Kind{Name: "security-group-rule", Noun: "rule", Verb: "revoke", Attachment: true, Severable: true, Traits: plumbing,
+	Kind: graph.Kind{Name: "security-group-rule", Noun: "rule", Verb: "revoke", Attachment: true, Severable: true, Plumbing: true,
 		// These fields describe the referenced group, which a look at the rule alone does not read.
 		Differs: []string{"NamedGroup", "NamedVpcId"}},
 	Known: kind.Known{IDs: "sgr", ARNs: "ec2:security-group-rule",

@@ -27,7 +27,7 @@ var spotFleets = kind.List[types.SpotFleetRequestConfig]((*ec2.Client).DescribeS
 
 var _ = kind.Register(kind.Spec[spotFleet]{
 	Kind: graph.Kind{Name: "spot-fleet", Noun: "Spot fleet", Verb: "cancel", Wait: 2 * time.Minute, Deadline: 30 * time.Minute,
-		Traits: graph.Traits{Starter: true}},
+		Starter: true},
 	Known: kind.Known{IDs: "sfr", ARNs: "ec2:spot-fleet-request", Terraform: "aws_spot_fleet_request", Stack: "AWS::EC2::SpotFleet",
 		Words: "spotfleetrequest"},
 	List: kind.Convert(spotFleets, func(f types.SpotFleetRequestConfig) spotFleet {
@@ -116,7 +116,7 @@ func requestedLaunch(r spotRequest) []spotLaunch {
 // Only persistent requests are listed: they replace a terminated instance, whereas a one-time request launches only once.
 var _ = kind.Register(kind.Spec[spotRequest]{
 	Kind: graph.Kind{Name: "spot-request", Noun: "persistent Spot request", Verb: "cancel", Deadline: 10 * time.Minute,
-		Traits: graph.Traits{Starter: true}},
+		Starter: true},
 	Known: kind.Known{IDs: "sir", ARNs: "ec2:spot-instances-request", Terraform: "aws_spot_instance_request", Words: "spotinstancerequest"},
 	List: kind.List[spotRequest]((*ec2.Client).DescribeSpotInstanceRequests,
 		&ec2.DescribeSpotInstanceRequestsInput{MaxResults: page, Filters: filter("type", "persistent")}),

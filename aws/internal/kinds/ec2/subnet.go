@@ -22,7 +22,7 @@ type subnet struct {
 var subnets = kind.List[types.Subnet]((*ec2.Client).DescribeSubnets, &ec2.DescribeSubnetsInput{MaxResults: page})
 
 var _ = kind.Register(kind.Spec[subnet]{
-	Kind: graph.Kind{Name: "subnet", Noun: "subnet", Indexed: true, Traits: plumbing,
+	Kind: graph.Kind{Name: "subnet", Noun: "subnet", Indexed: true, Plumbing: true, Placement: true, Lag: interfacesLag,
 		Differs: []string{"AvailableIpAddressCount", "AssociationId", "SubnetCidrReservationId"}},
 	Known: kind.Known{IDs: "subnet", ARNs: "ec2:subnet", Terraform: "aws_subnet", Stack: "AWS::EC2::Subnet"},
 	List:  kind.Convert(subnets, func(s types.Subnet) subnet { return subnet{Subnet: s} }),

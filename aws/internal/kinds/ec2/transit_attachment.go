@@ -125,7 +125,7 @@ func (a transitAttachment) peers() bool {
 type connectPeer = types.TransitGatewayConnectPeer
 
 var _ = kind.Register(kind.Spec[connectPeer]{
-	Kind: graph.Kind{Name: "transit-connect-peer", Noun: "Connect peer", Wait: 2 * time.Minute, Traits: plumbing},
+	Kind: graph.Kind{Name: "transit-connect-peer", Noun: "Connect peer", Wait: 2 * time.Minute, Plumbing: true},
 	Known: kind.Known{IDs: "tgw-connect-peer", ARNs: "ec2:transit-gateway-connect-peer", Terraform: "aws_ec2_transit_gateway_connect_peer",
 		Stack: "AWS::EC2::TransitGatewayConnectPeer"},
 	List: kind.Each(transitAttachments, (*ec2.Client).DescribeTransitGatewayConnectPeers,

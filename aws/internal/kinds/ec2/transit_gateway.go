@@ -44,7 +44,7 @@ func gatewayOfTable(t transitTable) []string { return val.Strs(t.TransitGatewayI
 
 var _ = kind.Register(kind.Spec[transitTable]{
 	Kind: graph.Kind{Name: "transit-gateway-route-table", Noun: "transit gateway route table", Indexed: true, Wait: time.Minute,
-		Traits: plumbing},
+		Plumbing: true},
 	Known: kind.Known{IDs: "tgw-rtb", ARNs: "ec2:transit-gateway-route-table", Terraform: "aws_ec2_transit_gateway_route_table",
 		Stack: "AWS::EC2::TransitGatewayRouteTable"},
 	List: kind.List[transitTable]((*ec2.Client).DescribeTransitGatewayRouteTables,

@@ -24,7 +24,7 @@ type vpc struct {
 var vpcs = kind.List[types.Vpc]((*ec2.Client).DescribeVpcs, &ec2.DescribeVpcsInput{MaxResults: page})
 
 var _ = kind.Register(kind.Spec[vpc]{
-	Kind: graph.Kind{Name: "vpc", Noun: "VPC", Landmark: true, Indexed: true, Traits: plumbing,
+	Kind: graph.Kind{Name: "vpc", Noun: "VPC", Landmark: true, Indexed: true, Plumbing: true, Network: true, Lag: interfacesLag,
 		// ChangedDefaults exists only in earlier journals. It listed the VPC's modified default parts, which an undo now restores.
 		Differs: []string{"AssociationId", "VpcEncryptionControlId", "StateMessage", "ChangedDefaults"}},
 	Known:    kind.Known{IDs: "vpc", ARNs: "ec2:vpc", Terraform: "aws_vpc", Stack: "AWS::EC2::VPC", Words: "virtualprivatecloud"},
@@ -60,7 +60,7 @@ func describeVPC(d *kind.Draft, v vpc) {
 }
 
 var _ = kind.Register(kind.Spec[types.DhcpOptions]{
-	Kind:  graph.Kind{Name: "dhcp-options", Noun: "DHCP options", Indexed: true, Traits: plumbing},
+	Kind:  graph.Kind{Name: "dhcp-options", Noun: "DHCP options", Indexed: true, Plumbing: true},
 	Known: kind.Known{IDs: "dopt", ARNs: "ec2:dhcp-options", Terraform: "aws_vpc_dhcp_options", Stack: "AWS::EC2::DHCPOptions"},
 	List:  kind.List[types.DhcpOptions]((*ec2.Client).DescribeDhcpOptions, &ec2.DescribeDhcpOptionsInput{MaxResults: page}),
 	Tags:  kind.TagsInline,

@@ -19,7 +19,7 @@ var vpnGateways = kind.List[types.VpnGateway]((*ec2.Client).DescribeVpnGateways,
 
 // A VPN gateway is not in its VPC's subtree: it can be attached to another VPC, with its connections and their keys intact.
 var _ = kind.Register(kind.Spec[types.VpnGateway]{
-	Kind: graph.Kind{Name: "vpn-gateway", Noun: "VPN gateway", Indexed: true, Deadline: 10 * time.Minute, Traits: plumbing,
+	Kind: graph.Kind{Name: "vpn-gateway", Noun: "VPN gateway", Indexed: true, Deadline: 10 * time.Minute, Plumbing: true,
 		Differs: []string{"VpcAttachments"}},
 	Known: kind.Known{IDs: "vgw", ARNs: "ec2:vpn-gateway", Terraform: "aws_vpn_gateway", Stack: "AWS::EC2::VPNGateway"},
 	List:  vpnGateways,
@@ -59,7 +59,7 @@ func vpcBehind(gateway string) string { return "VPC behind " + gateway }
 
 var _ = kind.Register(kind.Spec[vpnAttachment]{
 	Kind: graph.Kind{Name: "vpn-gateway-attachment", Noun: "VPN gateway attachment", Verb: "detach", Attachment: true,
-		Wait: time.Minute, Deadline: 30 * time.Minute, Traits: joining, Differs: []string{"InboundRoutes", "PropagatesTo"}},
+		Wait: time.Minute, Deadline: 30 * time.Minute, Plumbing: true, KeepsID: true, Differs: []string{"InboundRoutes", "PropagatesTo"}},
 	Known: kind.Known{Terraform: "aws_vpn_gateway_attachment"},
 	List: kind.Expand(vpnGateways, func(g types.VpnGateway) []vpnAttachment {
 		return val.Map(g.VpcAttachments, func(a types.VpcAttachment) vpnAttachment {
@@ -174,7 +174,7 @@ var _ = kind.Register(kind.Spec[vpn]{
 })
 
 var _ = kind.Register(kind.Spec[types.CustomerGateway]{
-	Kind:  graph.Kind{Name: "customer-gateway", Noun: "customer gateway", Indexed: true, Traits: plumbing},
+	Kind:  graph.Kind{Name: "customer-gateway", Noun: "customer gateway", Indexed: true, Plumbing: true},
 	Known: kind.Known{IDs: "cgw", ARNs: "ec2:customer-gateway", Terraform: "aws_customer_gateway", Stack: "AWS::EC2::CustomerGateway"},
 	List:  kind.List[types.CustomerGateway]((*ec2.Client).DescribeCustomerGateways, &ec2.DescribeCustomerGatewaysInput{}),
 	Tags:  kind.TagsInline,

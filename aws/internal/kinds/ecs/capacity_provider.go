@@ -26,7 +26,7 @@ const managedField, launchesWith = "managedInstancesProvider", "{a} launches ins
 
 var _ = kind.Register(kind.Spec[capacityProvider]{
 	Kind: graph.Kind{Name: "capacity-provider", Noun: "capacity provider", Indexed: true, Wait: 10 * time.Second, Deadline: 20 * time.Minute,
-		Traits: graph.Traits{Plumbing: true}},
+		Plumbing: true},
 	Known: kind.Known{ARNs: "ecs:capacity-provider", Terraform: "aws_ecs_capacity_provider", Stack: "AWS::ECS::CapacityProvider"},
 	List: kind.Join(capacityProviders, clusters, func(all []types.CapacityProvider, clusters []types.Cluster) []capacityProvider {
 		return val.Map(all, func(p types.CapacityProvider) capacityProvider {

@@ -28,7 +28,7 @@ var containerInstanceARNs = kind.Each(clusterARNs, (*ecs.Client).ListContainerIn
 
 var _ = kind.Register(kind.Spec[containerInstance]{
 	Kind: graph.Kind{Name: "container-instance", Noun: "container instance", Verb: "deregister", Indexed: true, Deadline: 10 * time.Minute,
-		Traits: graph.Traits{Plumbing: true}},
+		Plumbing: true},
 	Known: kind.Known{ARNs: "ecs:container-instance"},
 	List: kind.Each(byCluster(containerInstanceARNs, 100), (*ecs.Client).DescribeContainerInstances,
 		func(b clusterBatch) *ecs.DescribeContainerInstancesInput {

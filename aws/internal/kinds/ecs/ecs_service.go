@@ -83,7 +83,7 @@ var services = kind.Each(byCluster(allServiceARNs, 10), (*ecs.Client).DescribeSe
 
 var _ = kind.Register(kind.Spec[service]{
 	Kind: graph.Kind{Name: "ecs-service", Noun: "ECS service", Indexed: true, Wait: taskStop, Deadline: 70 * time.Minute,
-		Traits: graph.Traits{Starter: true}, Differs: []string{
+		Starter: true, Differs: []string{
 			"CreatedBy", "CurrentServiceDeployment", "CurrentServiceRevisions", "Deployments", "PendingCount", "RunningCount", "PlatformFamily",
 		}},
 	Known: kind.Known{ARNs: "ecs:service", Terraform: "aws_ecs_service", Stack: "AWS::ECS::Service"},

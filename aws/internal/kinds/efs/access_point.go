@@ -13,7 +13,7 @@ import (
 type accessPoint = types.AccessPointDescription
 
 var _ = kind.Register(kind.Spec[accessPoint]{
-	Kind: graph.Kind{Name: "efs-access-point", Noun: "access point", Indexed: true, Traits: graph.Traits{Plumbing: true},
+	Kind: graph.Kind{Name: "efs-access-point", Noun: "access point", Indexed: true, Plumbing: true,
 		Differs: []string{"ClientToken"}},
 	Known: kind.Known{IDs: "fsap", ARNs: "elasticfilesystem:access-point", Terraform: "aws_efs_access_point", Stack: "AWS::EFS::AccessPoint"},
 	List:  kind.List[accessPoint]((*efs.Client).DescribeAccessPoints, &efs.DescribeAccessPointsInput{MaxResults: new(int32(100))}),

@@ -16,8 +16,7 @@ import (
 const resourceInUse = "ResourceInUse"
 
 var (
-	page     = new(int32(400))
-	plumbing = graph.Traits{Plumbing: true}
+	page = new(int32(400))
 )
 
 var tags = kind.TagsInBatches(20, (*elb.Client).DescribeTags,

@@ -49,7 +49,8 @@ var listeners = kind.Each(kind.Near(balancers, func(b balancer) *string { return
 	})
 
 var _ = kind.Register(kind.Spec[listener]{
-	Kind:  graph.Kind{Name: "listener", Noun: "listener", Indexed: true, Traits: plumbing},
+	Kind: graph.Kind{Name: "listener", Noun: "listener", Indexed: true, Plumbing: true,
+		Lag: "its load balancer was still a registered target, or still draining, in a target group that has let go since"},
 	Known: kind.Known{ARNs: "elasticloadbalancing:listener", Terraform: "aws_lb_listener", Stack: "AWS::ElasticLoadBalancingV2::Listener"},
 	List:  listeners,
 	Find: kind.Under(balancers, func(l listener) balancer {

@@ -19,7 +19,7 @@ type rule struct {
 }
 
 var _ = kind.Register(kind.Spec[rule]{
-	Kind: graph.Kind{Name: "listener-rule", Noun: "listener rule", Indexed: true, Traits: plumbing, Differs: []string{"Listener"}},
+	Kind: graph.Kind{Name: "listener-rule", Noun: "listener rule", Indexed: true, Plumbing: true, Differs: []string{"Listener"}},
 	Known: kind.Known{ARNs: "elasticloadbalancing:listener-rule", Terraform: "aws_lb_listener_rule",
 		Stack: "AWS::ElasticLoadBalancingV2::ListenerRule"},
 	List: kind.Each(listeners, (*elb.Client).DescribeRules,

@@ -33,7 +33,7 @@ type registration struct {
 var _ = kind.Register(kind.Spec[registration]{
 	// A target drains for 300 s by default, and for an hour at most.
 	Kind: graph.Kind{Name: "target-registration", Noun: "target", Verb: "deregister", Attachment: true, Severable: true,
-		Wait: 5 * time.Minute, Deadline: 65 * time.Minute, Traits: plumbing, Differs: []string{"State", "Group"}},
+		Wait: 5 * time.Minute, Deadline: 65 * time.Minute, Plumbing: true, Differs: []string{"State", "Group"}},
 	Known: kind.Known{Terraform: "aws_lb_target_group_attachment"},
 	List: kind.Each(kind.Near(targetGroups, func(g types.TargetGroup) *string { return g.VpcId }), (*elb.Client).DescribeTargetHealth,
 		func(g types.TargetGroup) *elb.DescribeTargetHealthInput {

@@ -42,7 +42,7 @@ type connection struct {
 
 var _ = kind.Register(kind.Spec[connection]{
 	Kind: graph.Kind{Name: "event-connection", Noun: "event connection", Wait: 5 * time.Second, Deadline: 10 * time.Minute,
-		Traits: graph.Traits{Plumbing: true}},
+		Plumbing: true},
 	Known: kind.Known{ARNs: "events:connection", Terraform: "aws_cloudwatch_event_connection", Stack: "AWS::Events::Connection"},
 	List: kind.ListBy((*eventbridge.Client).ListConnections, &eventbridge.ListConnectionsInput{Limit: page},
 		func(out *eventbridge.ListConnectionsOutput) []connection {

@@ -58,7 +58,7 @@ func ruleID(bus, name *string) string {
 }
 
 var _ = kind.Register(kind.Spec[rule]{
-	Kind:  graph.Kind{Name: "event-rule", Noun: "event rule", Indexed: true, Traits: graph.Traits{Starter: true}},
+	Kind:  graph.Kind{Name: "event-rule", Noun: "event rule", Indexed: true, Starter: true},
 	Known: kind.Known{ARNs: "events:rule", Terraform: "aws_cloudwatch_event_rule", Stack: "AWS::Events::Rule", Words: "eventbridgerule"},
 	List:  rules,
 	Find:  kind.FindWith(findRules, api.For((*eventbridge.Client).DescribeRule), api.For((*eventbridge.Client).ListTargetsByRule)),

@@ -28,7 +28,7 @@ var targets = kind.Each(listedRules, (*eventbridge.Client).ListTargetsByRule, ta
 
 var _ = kind.Register(kind.Spec[target]{
 	Kind: graph.Kind{Name: "event-target", Noun: "event target", Verb: "remove", Attachment: true,
-		Traits: graph.Traits{Plumbing: true, KeepsID: true}},
+		Plumbing: true, KeepsID: true},
 	Known: kind.Known{Terraform: "aws_cloudwatch_event_target", Words: "eventbridgetarget"},
 	List:  targets,
 	Find: kind.Under(listedRules, func(t target) types.Rule {

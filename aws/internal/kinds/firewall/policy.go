@@ -19,7 +19,7 @@ var policyARNs = kind.List[types.FirewallPolicyMetadata]((*networkfirewall.Clien
 
 var _ = kind.Register(kind.Spec[policy]{
 	Kind: graph.Kind{Name: "firewall-policy", Noun: "firewall policy", Indexed: true, Wait: 20 * time.Second,
-		Traits: graph.Traits{Plumbing: true}},
+		Plumbing: true},
 	Known: kind.Known{
 		ARNs: "network-firewall:firewall-policy", Terraform: "aws_networkfirewall_firewall_policy", Stack: "AWS::NetworkFirewall::FirewallPolicy",
 	},

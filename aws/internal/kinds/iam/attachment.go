@@ -68,7 +68,7 @@ func (a policyAttachment) policyName() string { return val.Tail(val.Str(a.Policy
 
 func attachmentKind(name string) graph.Kind {
 	return graph.Kind{Name: name, Noun: "attached policy", Verb: "detach", Global: true, Attachment: true,
-		Traits: graph.Traits{Plumbing: true}, Differs: []string{"Effect"}}
+		Plumbing: true, Differs: []string{"Effect"}}
 }
 
 func describeAttachment(d *kind.Draft, a policyAttachment) {

@@ -22,7 +22,7 @@ func (g group) inline() []inlinePolicy {
 }
 
 var _ = kind.Register(kind.Spec[group]{
-	Kind:  graph.Kind{Name: "iam-group", Noun: "user group", Global: true, Traits: graph.Traits{Plumbing: true}},
+	Kind:  graph.Kind{Name: "iam-group", Noun: "user group", Global: true, Plumbing: true},
 	Known: kind.Known{ARNs: "iam:group", Terraform: "aws_iam_group", Stack: "AWS::IAM::Group"},
 	List: kind.Expand(authorities, func(a authority) []group {
 		return val.Map(a.groups, func(g types.GroupDetail) group {
@@ -76,7 +76,7 @@ func (m membership) group() []string { return val.One(m.GroupName) }
 
 var _ = kind.Register(kind.Spec[membership]{
 	Kind: graph.Kind{Name: "group-membership", Noun: "membership", Verb: "remove", Global: true, Attachment: true,
-		Traits: graph.Traits{Plumbing: true}},
+		Plumbing: true},
 	Known: kind.Known{Terraform: "aws_iam_group_membership aws_iam_user_group_membership"},
 	List: kind.Expand(authorities, func(a authority) []membership {
 		return val.Flat(a.users, func(u types.UserDetail) []membership {

@@ -10,13 +10,14 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/policy"
 	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
 )
 
 // effect says whether a policy denies or allows. An undo restores policies in this order, so that every Deny is back before any Allow.
 type effect int
 
 const (
-	onlyDenies effect = iota + 1
+	onlyDenies effect = graph.FirstRank + iota
 	mayDeny
 	onlyAllows
 )

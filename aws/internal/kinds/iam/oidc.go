@@ -29,7 +29,7 @@ var providerARNs = kind.List[providerEntry]((*iam.Client).ListOpenIDConnectProvi
 func (p oidcProvider) issuer() string { return val.Tail(val.Str(p.Arn), ":oidc-provider/") }
 
 var _ = kind.Register(kind.Spec[oidcProvider]{
-	Kind:  graph.Kind{Name: "oidc-provider", Noun: "OIDC provider", Global: true, Traits: graph.Traits{Plumbing: true}},
+	Kind:  graph.Kind{Name: "oidc-provider", Noun: "OIDC provider", Global: true, Plumbing: true},
 	Known: kind.Known{ARNs: "iam:oidc-provider", Terraform: "aws_iam_openid_connect_provider", Stack: "AWS::IAM::OIDCProvider"},
 	List: kind.Each(providerARNs, (*iam.Client).GetOpenIDConnectProvider,
 		func(p providerEntry) *iam.GetOpenIDConnectProviderInput {

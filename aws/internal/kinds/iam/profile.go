@@ -20,7 +20,7 @@ func profileNamed(name *string) *iam.GetInstanceProfileInput {
 
 var _ = kind.Register(kind.Spec[profile]{
 	Kind: graph.Kind{Name: "instance-profile", Noun: "instance profile", Global: true, Indexed: true,
-		Traits: graph.Traits{Hollow: true, Plumbing: true}, Differs: []string{"Roles"}},
+		Hollow: true, Plumbing: true, Differs: []string{"Roles"}},
 	Known: kind.Known{ARNs: "iam:instance-profile", Terraform: "aws_iam_instance_profile", Stack: "AWS::IAM::InstanceProfile"},
 	List:  profiles,
 	Find: kind.Ask((*iam.Client).GetInstanceProfile,
@@ -66,7 +66,7 @@ func (r profileRole) role() []string    { return val.One(r.RoleName) }
 
 var _ = kind.Register(kind.Spec[profileRole]{
 	Kind: graph.Kind{Name: "instance-profile-role", Noun: "profile role", Verb: "remove", Global: true, Attachment: true,
-		Traits: graph.Traits{Plumbing: true}},
+		Plumbing: true},
 	Known: kind.Known{Nameless: "other tools treat it as a setting of the profile"},
 	List:  kind.Expand(profiles, rolesOf),
 	Find: kind.Ask((*iam.Client).GetInstanceProfile,

@@ -27,7 +27,7 @@ func (u user) inline() []inlinePolicy {
 func userInput(u user) *iam.GetUserInput { return &iam.GetUserInput{UserName: u.UserName} }
 
 var _ = kind.Register(kind.Spec[user]{
-	Kind: graph.Kind{Name: "iam-user", Noun: "user", Global: true, Reversal: graph.SettingsOnly, Traits: graph.Traits{Principal: true},
+	Kind: graph.Kind{Name: "iam-user", Noun: "user", Global: true, Reversal: graph.SettingsOnly, Principal: true,
 		Differs: []string{"ActiveKeys", "HasPassword"}},
 	Known: kind.Known{ARNs: "iam:user", Terraform: "aws_iam_user", Stack: "AWS::IAM::User"},
 	List: kind.Expand(authorities, func(a authority) []user {

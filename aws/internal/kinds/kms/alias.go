@@ -15,7 +15,7 @@ type alias = types.AliasListEntry
 func keyOf(a alias) []string { return val.One(a.TargetKeyId) }
 
 var _ = kind.Register(kind.Spec[alias]{
-	Kind:  graph.Kind{Name: "kms-alias", Noun: "KMS alias", Attachment: true, Traits: graph.Traits{Plumbing: true}},
+	Kind:  graph.Kind{Name: "kms-alias", Noun: "KMS alias", Attachment: true, Plumbing: true},
 	Known: kind.Known{ARNs: "kms:alias", Terraform: "aws_kms_alias", Stack: "AWS::KMS::Alias"},
 	List:  aliases,
 	Tags:  kind.NoTags,

@@ -94,7 +94,7 @@ func functionInput(f function) *lambda.GetFunctionInput {
 }
 
 var _ = kind.Register(kind.Spec[function]{
-	Kind:  graph.Kind{Name: "lambda-function", Noun: "function", Live: true, Indexed: true, Traits: graph.Traits{Redated: true}},
+	Kind:  graph.Kind{Name: "lambda-function", Noun: "function", Live: true, Indexed: true, Redated: true},
 	Known: kind.Known{ARNs: "lambda:function:*", Terraform: "aws_lambda_function", Stack: "AWS::Lambda::Function"},
 	List:  functions,
 	Find: kind.Ask((*lambda.Client).GetFunction, functionInput, func(f function, out *lambda.GetFunctionOutput) []function {

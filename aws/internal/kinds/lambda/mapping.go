@@ -25,7 +25,7 @@ type mapping struct {
 
 var _ = kind.Register(kind.Spec[mapping]{
 	Kind: graph.Kind{Name: "event-source-mapping", Noun: "event source mapping", Indexed: true,
-		Wait: 10 * time.Second, Deadline: 10 * time.Minute, Traits: graph.Traits{Plumbing: true},
+		Wait: 10 * time.Second, Deadline: 10 * time.Minute, Plumbing: true,
 		Differs: []string{"LastProcessingResult", "StateTransitionReason", "ClusterNetworks"}},
 	Known: kind.Known{ARNs: "lambda:event-source-mapping", Terraform: "aws_lambda_event_source_mapping",
 		Stack: "AWS::Lambda::EventSourceMapping"},

@@ -46,7 +46,7 @@ type vpcAssociation struct {
 
 var _ = kind.Register(kind.Spec[vpcAssociation]{
 	Kind: graph.Kind{Name: "lattice-vpc-association", Noun: "service network's VPC association", Indexed: true, Wait: time.Minute,
-		Traits: graph.Traits{Plumbing: true}},
+		Plumbing: true},
 	Known: kind.Known{ARNs: "vpc-lattice:servicenetworkvpcassociation", Terraform: "aws_vpclattice_service_network_vpc_association",
 		Stack: "AWS::VpcLattice::ServiceNetworkVpcAssociation"},
 	List: kind.Each(networks, (*vpclattice.Client).ListServiceNetworkVpcAssociations,

@@ -54,7 +54,7 @@ type serviceAssociation = types.ServiceNetworkServiceAssociationSummary
 
 var _ = kind.Register(kind.Spec[serviceAssociation]{
 	Kind: graph.Kind{Name: "lattice-service-association", Noun: "service network's service association", Indexed: true,
-		Wait: 30 * time.Second, Traits: graph.Traits{Plumbing: true}},
+		Wait: 30 * time.Second, Plumbing: true},
 	Known: kind.Known{ARNs: "vpc-lattice:servicenetworkserviceassociation", Terraform: "aws_vpclattice_service_network_service_association",
 		Stack: "AWS::VpcLattice::ServiceNetworkServiceAssociation"},
 	// The service or the network may be in another account, so associations are listed from both sides.

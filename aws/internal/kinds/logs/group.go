@@ -49,7 +49,7 @@ func listGroups(l *kind.Look) ([]group, error) {
 }
 
 var _ = kind.Register(kind.Spec[group]{
-	Kind: graph.Kind{Name: "log-group", Noun: "log group", Indexed: true, Reversal: graph.SettingsOnly, Traits: graph.Traits{WriteOnly: true},
+	Kind: graph.Kind{Name: "log-group", Noun: "log group", Indexed: true, Reversal: graph.SettingsOnly, WriteOnly: true,
 		Differs: []string{"CreationTime", "StoredBytes", "MetricFilterCount", "DataProtectionStatus"}},
 	Known: kind.Known{ARNs: "logs:log-group", Terraform: "aws_cloudwatch_log_group", Stack: "AWS::Logs::LogGroup"},
 	List:  kind.NewSource(listGroups, allGroups.Origin),

@@ -26,7 +26,7 @@ var sources = []ref.Kind{ref.SQSQueue, ref.KinesisStream, ref.DynamoDBTable, ref
 
 var _ = kind.Register(kind.Spec[pipe]{
 	Kind: graph.Kind{Name: "pipe", Noun: "pipe", Indexed: true, Wait: 30 * time.Second, Deadline: 30 * time.Minute,
-		Traits: graph.Traits{Starter: true}},
+		Starter: true},
 	Known: kind.Known{ARNs: "pipes:pipe", Terraform: "aws_pipes_pipe", Stack: "AWS::Pipes::Pipe"},
 	List: kind.Each(names, (*pipes.Client).DescribePipe,
 		func(name *string) *pipes.DescribePipeInput { return &pipes.DescribePipeInput{Name: name} },

@@ -23,7 +23,7 @@ const (
 
 var _ = kind.Register(kind.Spec[authority]{
 	Kind: graph.Kind{Name: "private-ca", Noun: "private certificate authority", Landmark: true, Indexed: true,
-		Traits: graph.Traits{Recovers: true, BilledWhileOff: true}},
+		Recovers: true, BilledWhileOff: true},
 	Known: kind.Known{
 		ARNs: "acm-pca:certificate-authority/*", Terraform: "aws_acmpca_certificate_authority", Stack: "AWS::ACMPCA::CertificateAuthority",
 	},

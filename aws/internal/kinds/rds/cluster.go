@@ -24,7 +24,7 @@ var clusters = kind.List[cluster]((*rds.Client).DescribeDBClusters, &rds.Describ
 var _ = kind.Register(kind.Spec[cluster]{
 	Kind: graph.Kind{Name: "db-cluster", Noun: "database cluster", Live: true, Indexed: true, Interfaces: true,
 		Wait: 3 * time.Minute, Deadline: 2 * time.Hour,
-		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Traits: graph.Traits{Restarts: true}, Differs: clusterDiffers},
+		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Restarts: true, Differs: clusterDiffers},
 	Known: kind.Known{ARNs: "rds:cluster", Terraform: "aws_rds_cluster aws_docdb_cluster aws_neptune_cluster",
 		Stack: "AWS::RDS::DBCluster AWS::DocDB::DBCluster AWS::Neptune::DBCluster", Words: "rdscluster"},
 	List:     clusters,

@@ -78,7 +78,7 @@ const globalInUse = "InvalidGlobalClusterStateFault"
 
 var _ = kind.Register(kind.Spec[membership]{
 	Kind: graph.Kind{Name: "global-database-member", Noun: "global database membership", Verb: "remove", Attachment: true,
-		Wait: time.Minute, Deadline: time.Hour, Traits: graph.Traits{Plumbing: true}},
+		Wait: time.Minute, Deadline: time.Hour, Plumbing: true},
 	Known: kind.Known{Nameless: "it is a setting of its cluster"},
 	List: kind.Expand(clusters, func(c cluster) []membership {
 		instances := val.Map(c.DBClusterMembers, func(m types.DBClusterMember) string { return val.Str(m.DBInstanceIdentifier) })

@@ -40,7 +40,7 @@ func listInstances(l *kind.Look) ([]instance, error) {
 
 var _ = kind.Register(kind.Spec[instance]{
 	Kind: graph.Kind{Name: "db-instance", Noun: "database", Live: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 2 * time.Hour,
-		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Traits: graph.Traits{Restarts: true}, Differs: instanceDiffers},
+		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Restarts: true, Differs: instanceDiffers},
 	Known: kind.Known{
 		ARNs: "rds:db", Terraform: "aws_rds_cluster_instance aws_docdb_cluster_instance aws_neptune_cluster_instance aws_db_instance",
 		Stack: "AWS::RDS::DBInstance AWS::DocDB::DBInstance AWS::Neptune::DBInstance", Words: "rdsinstance rdsdbinstance databaseinstance",

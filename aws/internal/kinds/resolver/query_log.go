@@ -53,7 +53,7 @@ type logAssociation = types.ResolverQueryLogConfigAssociation
 
 var _ = kind.Register(kind.Spec[logAssociation]{
 	Kind: graph.Kind{Name: "resolver-query-log-association", Noun: "query log association", Verb: "remove", Attachment: true,
-		Wait: 30 * time.Second, Traits: graph.Traits{Plumbing: true}, Differs: chosenAnew()},
+		Wait: 30 * time.Second, Plumbing: true, Differs: chosenAnew()},
 	Known: kind.Known{IDs: "rqlca", Terraform: "aws_route53_resolver_query_log_config_association",
 		Stack: "AWS::Route53Resolver::ResolverQueryLoggingConfigAssociation"},
 	List: kind.List[logAssociation]((*resolver.Client).ListResolverQueryLogConfigAssociations,

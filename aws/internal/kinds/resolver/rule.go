@@ -56,7 +56,7 @@ type association = types.ResolverRuleAssociation
 
 var _ = kind.Register(kind.Spec[association]{
 	Kind: graph.Kind{Name: "resolver-rule-association", Noun: "resolver rule association", Verb: "remove", Attachment: true,
-		Wait: 90 * time.Second, Traits: graph.Traits{Plumbing: true}, Differs: chosenAnew()},
+		Wait: 90 * time.Second, Plumbing: true, Differs: chosenAnew()},
 	Known: kind.Known{IDs: "rslvr-rrassoc", Terraform: "aws_route53_resolver_rule_association"},
 	List: kind.List[association]((*resolver.Client).ListResolverRuleAssociations,
 		&resolver.ListResolverRuleAssociationsInput{MaxResults: page}),

@@ -32,7 +32,7 @@ func (a association) zoneInput() *route53.GetHostedZoneInput {
 
 var _ = kind.Register(kind.Spec[association]{
 	Kind: graph.Kind{Name: "zone-association", Noun: "zone association", Verb: "disassociate", Global: true, Attachment: true,
-		Severable: true, Traits: graph.Traits{Plumbing: true, KeepsID: true}},
+		Severable: true, Plumbing: true, KeepsID: true},
 	Known: kind.Known{Terraform: "aws_route53_zone_association"},
 	List:  kind.Expand(privateZones, func(z zone) []association { return associationsOf(z.Id, z.Name, z.VPCs) }),
 	Find: kind.Ask((*route53.Client).GetHostedZone, association.zoneInput,

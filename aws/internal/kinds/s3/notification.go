@@ -46,7 +46,7 @@ var (
 )
 
 var _ = kind.Register(kind.Spec[notification]{
-	Kind:  graph.Kind{Name: "bucket-notification", Noun: "bucket notification", Verb: "remove", Traits: graph.Traits{Plumbing: true}},
+	Kind:  graph.Kind{Name: "bucket-notification", Noun: "bucket notification", Verb: "remove", Plumbing: true},
 	Known: kind.Known{Nameless: "other tools treat all of a bucket's notifications as one setting"},
 	List: kind.Each(buckets, (*s3.Client).GetBucketNotificationConfiguration,
 		about[s3.GetBucketNotificationConfigurationInput], notificationsIn),

@@ -36,7 +36,7 @@ var schedules = kind.Derive(summaries, func(_ *kind.Look, all []types.ScheduleSu
 })
 
 var _ = kind.Register(kind.Spec[schedule]{
-	Kind:  graph.Kind{Name: "schedule", Noun: "schedule", Pointer: true, Traits: graph.Traits{Starter: true}},
+	Kind:  graph.Kind{Name: "schedule", Noun: "schedule", Pointer: true, Starter: true},
 	Known: kind.Known{ARNs: "scheduler:schedule", Terraform: "aws_scheduler_schedule", Stack: "AWS::Scheduler::Schedule"},
 	List:  schedules,
 	Find: kind.Ask((*scheduler.Client).GetSchedule, schedule.input,

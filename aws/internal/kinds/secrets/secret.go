@@ -54,7 +54,7 @@ func (s *secret) storeCopies(out *secrets.DescribeSecretOutput) {
 }
 
 var _ = kind.Register(kind.Spec[secret]{
-	Kind: graph.Kind{Name: "secret", Noun: "secret", Indexed: true, Traits: graph.Traits{Recovers: true}},
+	Kind: graph.Kind{Name: "secret", Noun: "secret", Indexed: true, Recovers: true},
 	Known: kind.Known{ARNs: "secretsmanager:secret", Terraform: "aws_secretsmanager_secret", Stack: "AWS::SecretsManager::Secret",
 		Words: "secretsmanagersecret"},
 	List: kind.ListBy((*secrets.Client).ListSecrets, &secrets.ListSecretsInput{MaxResults: new(int32(100))},

@@ -57,7 +57,7 @@ func (s *subscription) store(out *sns.GetSubscriptionAttributesOutput) {
 }
 
 var _ = kind.Register(kind.Spec[subscription]{
-	Kind:  graph.Kind{Name: "sns-subscription", Noun: "subscription", Verb: "unsubscribe", Traits: graph.Traits{Plumbing: true}},
+	Kind:  graph.Kind{Name: "sns-subscription", Noun: "subscription", Verb: "unsubscribe", Plumbing: true},
 	Known: kind.Known{ARNs: "sns:*:*", Terraform: "aws_sns_topic_subscription", Stack: "AWS::SNS::Subscription"},
 	List:  kind.Join(topicSubscriptions, ownSubscriptions, distinctSubscriptions),
 	Find: kind.Ask((*sns.Client).GetSubscriptionAttributes, attributesInput,

@@ -59,14 +59,14 @@ func ask(l *kind.Look, questions []association) ([]association, error) {
 
 var _ = kind.Register(kind.Spec[association]{
 	Kind: graph.Kind{Name: "web-acl-association", Noun: "web ACL association", Verb: "disassociate", Attachment: true,
-		Traits: graph.Traits{Plumbing: true}},
+		Plumbing: true},
 	Known: kind.Known{Terraform: "aws_wafv2_web_acl_association", Stack: "AWS::WAFv2::WebACLAssociation"},
 	List:  associations,
 	Find:  kind.FindWith(ask, api.For((*wafv2.Client).ListResourcesForWebACL)),
 	Tags:  kind.NoTags,
 	Describe: func(d *kind.Draft, a association) {
 		d.ID, d.Name = a.WebACLArn+","+a.ResourceArn, a.WebACLName+" on "+strings.TrimPrefix(val.Tail(a.ResourceArn, ":"), "/")
-		d.Rank = 1 // a resource can have only one web ACL
+		d.Rank = graph.FirstRank // a resource can have only one web ACL
 		if protectable[a.ResourceType] == "" {
 			d.Breaks = a.ResourceArn + " would lose its protection"
 		}

@@ -1,39 +1,17 @@
 package graph_test
 
 import (
-	"os/exec"
-	"strings"
 	"testing"
 
 	"unsnarl/graph"
 )
 
-func FuzzClean(f *testing.F) {
-	for _, seed := range []string{"plain", "\x1b[2J", "a\u202eb", "\u009b31m", "line\r\nbreak", "\xff\x9b", "日本語"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		clean := graph.Clean(text)
-		if strings.ContainsFunc(clean, func(r rune) bool { return r != '\uFFFD' && graph.Unprintable(r) }) ||
-			graph.Clean(clean) != clean || strings.ToValidUTF8(clean, "") != clean {
-			t.Errorf("Clean(%q) = %q", text, clean)
-		}
-	})
-}
-
-func TestQuoteMakesOneWord(t *testing.T) {
-	for _, word := range []string{"", "plain", "it's", "$(echo no) `echo no`; *", "a\nb", `\'`, "~"} {
-		if out, err := exec.Command("sh", "-c", "printf %s "+graph.Quote(word)).Output(); err != nil || string(out) != word {
-			t.Errorf("the shell read %q as %q (%v)", word, out, err)
-		}
-	}
-}
-
 func filterable() *graph.Graph {
 	resource := func(kind, id, name string, tags map[string]string, links ...graph.Link) *graph.Resource {
 		return &graph.Resource{Key: graph.Key{Account: "1", Region: "r", Kind: kind, ID: id}, Name: name, Tags: tags, Links: links}
 	}
-	return graph.Build(graph.Inventory{Accounts: []graph.Account{{ID: "1"}}, Resources: []*graph.Resource{
+	kinds := []graph.Kind{{Name: "subnet", Noun: "subnet", Placement: true}, {Name: "volume", Noun: "volume"}}
+	return graph.Build(graph.Inventory{Accounts: []graph.Account{{ID: "1"}}, Kinds: kinds, Resources: []*graph.Resource{
 		resource("subnet", "a", "Private", map[string]string{"kubernetes.io/cluster/old": "owned", "aws:Team": "Web"}),
 		resource("volume", "b", "cache", map[string]string{"kubernetes.io/cluster/old-2": "shared"}, link(graph.Blocks, "a")),
 	}}, graph.Settings{})

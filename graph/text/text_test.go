@@ -1,0 +1,28 @@
+package text
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+func FuzzClean(f *testing.F) {
+	for _, seed := range []string{"plain", "\x1b[2J", "a\u202eb", "\u009b31m", "line\r\nbreak", "\xff\x9b", "日本語"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		clean := Clean(text)
+		if strings.ContainsFunc(clean, func(r rune) bool { return r != '\uFFFD' && Unprintable(r) }) ||
+			Clean(clean) != clean || strings.ToValidUTF8(clean, "") != clean {
+			t.Errorf("Clean(%q) = %q", text, clean)
+		}
+	})
+}
+
+func TestQuoteMakesOneWord(t *testing.T) {
+	for _, word := range []string{"", "plain", "it's", "$(echo no) `echo no`; *", "a\nb", `\'`, "~"} {
+		if out, err := exec.Command("sh", "-c", "printf %s "+Quote(word)).Output(); err != nil || string(out) != word {
+			t.Errorf("the shell read %q as %q (%v)", word, out, err)
+		}
+	}
+}
