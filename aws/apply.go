@@ -18,7 +18,7 @@ func (s *Session) Apply(ctx context.Context, w graph.Write, progress func(string
 		return err
 	}
 	job := &kind.Job{Ctx: ctx, Site: a.Site(w.Resource.Region), Resource: w.Resource, Say: progress, Closed: w.Closed,
-		Snapshot: graph.TermsOf(ctx).SnapshotName, Respell: w.Respell}
+		Snapshot: w.Snapshot, Stopping: w.Stopping, Respell: w.Respell}
 	err = k.Apply(job, w)
 	var failure *api.Error
 	switch {

@@ -12,11 +12,12 @@ import (
 )
 
 // Look scans what could block, use, manage or protect the items.
-func (s *Session) Look(ctx context.Context, items []graph.Item) (graph.Inventory, error) {
+func (s *Session) Look(ctx context.Context, items []graph.Item, details graph.Details) (graph.Inventory, error) {
 	look, err := s.narrowTo(ctx, items)
 	if err != nil || look == nil {
 		return graph.Inventory{Kinds: slices.Clone(kind.Infos())}, err
 	}
+	look.details = details
 	for _, item := range items {
 		look.needHolders(item.Key, item.VPC)
 	}

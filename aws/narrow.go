@@ -18,10 +18,11 @@ import (
 // lead to those resources, sees which really do, and then does the same for what it has found beneath them.
 type narrowLook struct {
 	*scan
-	ctx   context.Context
-	ids   map[string]bool // the resources that get their late details
-	about *kind.Subjects
-	wants map[graph.Key]*want
+	details graph.Details
+	ctx     context.Context
+	ids     map[string]bool // the resources that get their late details
+	about   *kind.Subjects
+	wants   map[graph.Key]*want
 	// holdersOf records the kinds, places and VPCs whose holders have been asked for.
 	holdersOf map[graph.Key]bool
 	looks     map[*api.Site]*kind.Look
@@ -300,6 +301,7 @@ func (n *narrowLook) lookFor(place graph.Key, vpcs map[string]bool) *kind.Look {
 			l = l.InVPCs(maps.Clone(vpcs))
 		} else {
 			l = kind.NewLook(n.ctx, at, &kind.Focus{IDs: n.ids, VPCs: maps.Clone(vpcs), Subjects: n.about})
+			l.Details = n.details
 		}
 		n.looks[at] = l
 	}

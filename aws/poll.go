@@ -16,14 +16,14 @@ func (s *Session) Poll(ctx context.Context, resources []*graph.Resource, tags bo
 	if tags {
 		depth = kind.Tagged
 	}
-	found, err := s.refresh(ctx, resources, depth)
+	found, err := s.refresh(ctx, resources, depth, graph.ForReview)
 	if errors.Is(found.DetailErr, graph.ErrExpired) {
 		return nil, found.DetailErr
 	}
 	return found.Resources, err
 }
 
-func (s *Session) refresh(ctx context.Context, resources []*graph.Resource, depth kind.Depth) (kind.Listing, error) {
+func (s *Session) refresh(ctx context.Context, resources []*graph.Resource, depth kind.Depth, details graph.Details) (kind.Listing, error) {
 	if len(resources) == 0 {
 		return kind.Listing{}, nil
 	}
@@ -31,16 +31,18 @@ func (s *Session) refresh(ctx context.Context, resources []*graph.Resource, dept
 	if err != nil {
 		return kind.Listing{}, err
 	}
-	return k.Refresh(kind.NewLook(ctx, a.Site(resources[0].Region), nil), resources, depth)
+	look := kind.NewLook(ctx, a.Site(resources[0].Region), nil)
+	look.Details = details
+	return k.Refresh(look, resources, depth)
 }
 
 // Inspect reads the details that a scan left for a review. One that cannot be read is marked so.
-func (s *Session) Inspect(ctx context.Context, late []*graph.Resource) []*graph.Resource {
+func (s *Session) Inspect(ctx context.Context, late []*graph.Resource, details graph.Details) []*graph.Resource {
 	batches := groupBy(late, func(r *graph.Resource) graph.Key {
 		return graph.Key{Account: r.Account, Region: r.Region, Kind: r.Kind}
 	})
 	fresh, _ := api.Gather(batches, func(batch []*graph.Resource) ([]*graph.Resource, error) { // errors are marked on the resources
-		found, err := s.refresh(ctx, batch, kind.Inspected)
+		found, err := s.refresh(ctx, batch, kind.Inspected, details)
 		if err == nil {
 			return found.Resources, nil
 		}

@@ -86,7 +86,7 @@ func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
 		if settled != "" && step.Action == graph.Delete {
 			fmt.Fprintf(&s.text, "gone %s\n", query(settled, r))
 		}
-		for _, line := range s.commands(graph.Write{Action: step.Action, Resource: r, Snapshot: step.Snapshot}, step.SnapshotName) {
+		for _, line := range s.commands(graph.Write{Action: step.Action, Resource: r, Snapshot: step.SnapshotName}) {
 			fmt.Fprintln(&s.text, line)
 		}
 	}
@@ -97,8 +97,8 @@ func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
 	return s.text.String(), s.err
 }
 
-func (s *script) commands(w graph.Write, snapshotName string) []string {
-	commands, err := kind.Named(w.Resource.Kind).Script(w, snapshotName)
+func (s *script) commands(w graph.Write) []string {
+	commands, err := kind.Named(w.Resource.Kind).Script(w)
 	s.err = cmp.Or(s.err, err)
 	return val.Map(commands, func(c kind.Command) string { return c.In(regionOf(w.Resource)) })
 }
@@ -132,7 +132,7 @@ func (s *script) wait(key graph.Key) {
 	}
 	// A part that its whole leaves behind gets a call of its own, as in a run. It may be going already.
 	if carried && !n.Fixed && !n.Info.Attachment && n.State != graph.Deleting && len(n.Managers()) == 0 {
-		for _, line := range s.commands(graph.Write{Action: graph.Delete, Resource: n.Resource}, "") {
+		for _, line := range s.commands(graph.Write{Action: graph.Delete, Resource: n.Resource}) {
 			fmt.Fprintf(&s.text, "if there %s; then %s || true; fi\n", query(watch, n.Resource), line)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"sync"
 	"time"
@@ -61,8 +60,7 @@ func (a *app) open(ctx context.Context, q *query) (backend, error) {
 		return nil, err
 	}
 	b := &live{Session: session, settings: q.settings, keeper: q.keeper, names: map[*graph.Plan]string{},
-		undoneBefore: map[*graph.Plan]int{}, waiting: func() {}}
-	b.meter = q.meter(b)
+		undoneBefore: map[*graph.Plan]int{}, waiting: func() {}, noMetrics: q.noMetrics()}
 	a.closers = append(a.closers, b)
 	return b, nil
 }
@@ -70,10 +68,10 @@ func (a *app) open(ctx context.Context, q *query) (backend, error) {
 // live is an account that can be changed.
 type live struct {
 	*aws.Session
-	settings graph.Settings
-	keeper   keeper
-	meter    graph.Meter // nil if no metrics may be read
-	waiting  func()      // is called when an undo must wait for another
+	settings  graph.Settings
+	keeper    keeper
+	noMetrics bool
+	waiting   func() // is called when an undo must wait for another
 
 	journals     sync.WaitGroup
 	mu           sync.Mutex
@@ -84,18 +82,19 @@ type live struct {
 }
 
 // Start opens a journal, and runs the plan only if it could.
-func (l *live) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) {
+func (l *live) Start(ctx context.Context, job graph.Job) (*graph.Run, error) {
+	plan := job.Plan
 	account, err := writable(ctx, l, plan.Account)
 	if err != nil {
 		return nil, err
 	}
-	runner := graph.Runner{Cloud: l.Session, Settings: l.settings, Keeps: l.keeper.Keeps, Meter: l.meter}
+	runner := graph.Runner{Cloud: l.Session, Settings: l.settings, Keeps: l.keeper.Keeps, NoMetrics: l.noMetrics}
 	runner.Settings.Departed = store.Departed(time.Now().Add(-lingering))
 	runner.Settings.Keeps, err = l.keeper.Keeps()
 	if err != nil {
 		return nil, err
 	}
-	release, err := l.awaitTurn(ctx, plan)
+	release, err := l.awaitTurn(ctx, job)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +104,7 @@ func (l *live) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) 
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	runner.Journal = journal
-	run, err := runner.Start(ctx, plan)
+	run, err := runner.Start(ctx, job)
 	if err != nil {
 		cancel()
 		return nil, errors.Join(err, journal.Discard(), release())
@@ -150,31 +149,3 @@ func writable(ctx context.Context, b backend, id string) (graph.Account, error) 
 	const wrong = "nothing was changed: that is for account %s, and the credentials are for account %s"
 	return graph.Account{}, usagef(wrong, id, text.List(reached))
 }
-
-// snapshot is a saved scan. It can plan, and never delete.
-type snapshot struct{ graph.Inventory }
-
-func readSnapshot(r io.Reader) (graph.Inventory, error) {
-	return store.ReadSnapshot(r, aws.ModelKinds())
-}
-
-var errSnapshot = usagef("this is a snapshot, not a live account")
-
-func (s snapshot) Scan(context.Context, func(graph.ScanProgress)) (graph.Inventory, error) {
-	return s.Inventory, nil
-}
-
-func (snapshot) ScanAround(context.Context, []string, string) (graph.Inventory, bool, error) {
-	return graph.Inventory{}, false, nil
-}
-
-func (s snapshot) Accounts(context.Context) ([]graph.Account, error) {
-	return s.Inventory.Accounts, nil
-}
-
-func (snapshot) Inspect(context.Context, []*graph.Resource) []*graph.Resource { return nil }
-func (snapshot) Start(context.Context, *graph.Plan) (*graph.Run, error)       { return nil, errSnapshot }
-func (snapshot) History(context.Context, graph.Item) (graph.History, error)   { return nil, errSnapshot }
-func (snapshot) Places(context.Context) (_, _ []string, _ error)              { return nil, nil, errSnapshot }
-func (snapshot) Switch(context.Context, []string, []string) error             { return errSnapshot }
-func (snapshot) Close() error                                                 { return nil }

@@ -107,7 +107,7 @@ func (a *app) delete(cmd *cobra.Command, refs []string) error {
 	if f.confirm != "" && f.confirm != plan.Account {
 		return usagef("nothing was deleted: --confirm names account %s, and the plan is for account %s", f.confirm, plan.Account)
 	}
-	return a.reviewAndRun(ctx, b, g, account, plan)
+	return a.reviewAndRun(ctx, b, g, account, graph.Job{Plan: plan})
 }
 
 type receiptJSON struct {
@@ -116,8 +116,8 @@ type receiptJSON struct {
 }
 
 // reviewAndRun takes a nil graph for a saved plan.
-func (a *app) reviewAndRun(ctx context.Context, b backend, g *graph.Graph, account graph.Account, plan *graph.Plan) error {
-	asJSON := a.flags.output == "json"
+func (a *app) reviewAndRun(ctx context.Context, b backend, g *graph.Graph, account graph.Account, job graph.Job) error {
+	plan, asJSON := job.Plan, a.flags.output == "json"
 	var review page
 	review.review(account, plan)
 	if asJSON || a.flags.confirm == "" && !isTerminal(a.out) {
@@ -132,7 +132,7 @@ func (a *app) reviewAndRun(ctx context.Context, b backend, g *graph.Graph, accou
 			return exitCode(exitIncomplete)
 		}
 		var err error
-		receipt, err = a.carryOut(ctx, b, plan)
+		receipt, err = a.carryOut(ctx, b, job)
 		if err != nil {
 			return err
 		}
@@ -182,7 +182,7 @@ func (a *app) ask(g *graph.Graph, plan *graph.Plan) bool {
 }
 
 // carryOut runs a confirmed plan. The first signal starts no new step; the second stops watching.
-func (a *app) carryOut(ctx context.Context, b backend, plan *graph.Plan) (graph.Receipt, error) {
+func (a *app) carryOut(ctx context.Context, b backend, job graph.Job) (graph.Receipt, error) {
 	signals := a.signals
 	if signals == nil {
 		signals = make(chan os.Signal, 2)
@@ -197,13 +197,15 @@ func (a *app) carryOut(ctx context.Context, b backend, plan *graph.Plan) (graph.
 	}
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
-	ctx, stop := graph.WithStop(ctx)
+	stopped, stop := context.WithCancel(context.Background())
+	defer stop()
+	job.Stop = stopped.Done()
 	a.sayf("\nChecking the plan against the account...")
 	var run *graph.Run
 	started := make(chan error, 1)
 	go func() {
 		var err error
-		run, err = b.Start(ctx, plan)
+		run, err = b.Start(ctx, job)
 		started <- err
 	}()
 	stops := 0
@@ -219,7 +221,7 @@ func (a *app) carryOut(ctx context.Context, b backend, plan *graph.Plan) (graph.
 			heed()
 		case err := <-started:
 			if err != nil && stops > 0 {
-				a.sayf("Stopped. Nothing was %s.", report.VerbOf(plan).Done)
+				a.sayf("Stopped. Nothing was %s.", report.VerbOf(job.Plan).Done)
 				err = exitCode(exitIncomplete)
 			}
 			if err != nil {

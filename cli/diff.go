@@ -70,7 +70,7 @@ func (a *app) diff(cmd *cobra.Command, args []string) error {
 	if !slices.ContainsFunc(g.Inventory.Accounts, common) {
 		return usagef("the snapshot is of %s, and this is %s", before.Scope(), g.Scope())
 	}
-	g = g.Judged(cmd.Context(), a.reader(b, q), q.Selection)
+	g = g.Judged(cmd.Context(), a.reads(b, q), q.Selection)
 	changes := graph.Diff(before, g)
 	var p page
 	if a.flags.output == "json" {

@@ -34,7 +34,7 @@ func (a *app) explore(cmd *cobra.Command, refs []string) error {
 	}
 	receipts, err := tui.Run(cmd.Context(), tui.Options{
 		Backend: b, Settings: q.settings, Selection: q.Selection, Allow: q.allow, Snapshot: q.snapshot, Clues: q.clues,
-		Demo: a.flags.demo, Sweep: q.sweep, Activity: q.activity, Keeper: q.keeper,
+		Demo: a.flags.demo, Offline: !isLive, Sweep: q.sweep, Activity: q.activity, Keeper: q.keeper,
 	})
 	if err != nil {
 		return err

@@ -52,5 +52,5 @@ func (a *app) park(cmd *cobra.Command, refs []string, period string) error {
 	if err != nil {
 		return err
 	}
-	return a.confirmAndRun(ctx, l, account, plan)
+	return a.confirmAndRun(ctx, l, account, graph.Job{Plan: plan})
 }

@@ -98,7 +98,7 @@ func (a *app) makePlan(ctx context.Context, b backend, q *query) (*graph.Graph, 
 	}
 	req := graph.Request{Selection: q.Selection, Subtree: a.flags.subtree, Allow: q.allow, Snapshot: q.snapshot, Sweep: q.sweep,
 		Max: q.max, Until: q.until}
-	prepared, err := g.Prepare(ctx, a.reader(b, q), req)
+	prepared, err := g.Prepare(ctx, a.reads(b, q), req)
 	a.sayPassedOver(prepared.Selected)
 	return prepared.Graph, prepared.Plan, a.unlessHidden(g, q, err)
 }

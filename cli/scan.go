@@ -67,7 +67,7 @@ func (a *app) load(cmd *cobra.Command, refs []string) (*query, backend, *graph.G
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	return q, b, g.Judged(cmd.Context(), a.reader(b, q), q.Selection), nil
+	return q, b, g.Judged(cmd.Context(), a.reads(b, q), q.Selection), nil
 }
 
 func (a *app) scan(ctx context.Context, b backend, q *query) (*graph.Graph, error) {

@@ -62,9 +62,9 @@ func (a *app) undo(cmd *cobra.Command, args []string) error {
 	}
 	l.waiting = func() { a.sayf("Another undo is running in this account. Waiting for it to end...") }
 	for {
-		account, plan, err := a.planUndo(ctx, l, args[0], args[1:])
+		account, job, err := a.planUndo(ctx, l, args[0], args[1:])
 		if err == nil {
-			err = a.confirmAndRun(ctx, l, account, plan)
+			err = a.confirmAndRun(ctx, l, account, job)
 		}
 		if !errors.Is(err, errUndoneSince) {
 			return err
@@ -73,10 +73,10 @@ func (a *app) undo(cmd *cobra.Command, args []string) error {
 	}
 }
 
-func (a *app) planUndo(ctx context.Context, l *live, name string, only []string) (graph.Account, *graph.Plan, error) {
+func (a *app) planUndo(ctx context.Context, l *live, name string, only []string) (graph.Account, graph.Job, error) {
 	accounts, err := l.Accounts(ctx)
 	if err != nil {
-		return graph.Account{}, nil, err
+		return graph.Account{}, graph.Job{}, err
 	}
 	// Of several accounts, --confirm says which is meant.
 	if i := slices.IndexFunc(accounts, func(account graph.Account) bool { return account.ID == a.flags.confirm }); i >= 0 {
@@ -84,18 +84,18 @@ func (a *app) planUndo(ctx context.Context, l *live, name string, only []string)
 	}
 	runs, err := undoableRuns(func(run store.PastRun) bool { return !run.Account.Demo })
 	if err != nil {
-		return graph.Account{}, nil, err
+		return graph.Account{}, graph.Job{}, err
 	}
 	run, err := findRun(runs, name, accounts)
 	if err != nil {
-		return graph.Account{}, nil, err
+		return graph.Account{}, graph.Job{}, err
 	}
 	account, err := writable(ctx, l, run.Account.ID)
 	if err != nil {
-		return account, nil, err
+		return account, graph.Job{}, err
 	}
-	plan, err := l.planUndo(ctx, runs, run, only)
-	return account, plan, err
+	job, err := l.planUndo(ctx, runs, run, only)
+	return account, job, err
 }
 
 // openLive opens an account for a command that writes.
@@ -112,7 +112,8 @@ func (a *app) openLive(ctx context.Context, q *query) (*live, error) {
 }
 
 // confirmAndRun has no plan command to point to, so without a terminal it prints the review itself.
-func (a *app) confirmAndRun(ctx context.Context, l *live, account graph.Account, plan *graph.Plan) error {
+func (a *app) confirmAndRun(ctx context.Context, l *live, account graph.Account, job graph.Job) error {
+	plan := job.Plan
 	switch confirm := a.flags.confirm; {
 	case confirm != "" && confirm != plan.Account:
 		return usagef("nothing was changed: --confirm names account %s, and the plan is for account %s", confirm, plan.Account)
@@ -122,7 +123,7 @@ func (a *app) confirmAndRun(ctx context.Context, l *live, account graph.Account,
 		a.sayf("%s", review.String())
 		return usagef("nothing was changed, since there is no terminal to ask on; to go ahead, add --confirm %s", plan.Account)
 	}
-	return a.reviewAndRun(ctx, l, nil, account, plan)
+	return a.reviewAndRun(ctx, l, nil, account, job)
 }
 
 // undoableRuns reads the journals that pass a test, oldest first.
@@ -179,11 +180,11 @@ func forUndo(runs []store.PastRun) []graph.PastRun {
 	return all
 }
 
-func (l *live) planUndo(ctx context.Context, runs []store.PastRun, run store.PastRun, only []string) (*graph.Plan, error) {
+func (l *live) planUndo(ctx context.Context, runs []store.PastRun, run store.PastRun, only []string) (graph.Job, error) {
 	settings := l.settings
 	keeps, err := l.keeper.Keeps()
 	if err != nil {
-		return nil, err
+		return graph.Job{}, err
 	}
 	settings.Keeps = keeps
 	redescribe := func(was *graph.Resource) *graph.Resource { return l.Redescribe(ctx, was) }
@@ -191,11 +192,11 @@ func (l *live) planUndo(ctx context.Context, runs []store.PastRun, run store.Pas
 	for _, other := range runs {
 		upgraded = append(upgraded, other.Upgraded(redescribe).ForUndo())
 	}
-	plan, err := graph.PlanUndo(ctx, l.Session, settings, run.Upgraded(redescribe).ForUndo(), upgraded, only...)
+	job, err := graph.PlanUndo(ctx, l.Session, settings, run.Upgraded(redescribe).ForUndo(), upgraded, only...)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.undoneBefore[plan] = undoneIn(runs, run.Account.ID)
-	return plan, err
+	l.undoneBefore[job.Plan] = undoneIn(runs, run.Account.ID)
+	return job, err
 }
 
 // undoneIn counts what the journals of an account's undos hold, which grows with each write of one.
@@ -212,12 +213,20 @@ func undoneIn(runs []store.PastRun, account string) int {
 var errUndoneSince = errors.New("another undo has run since this one was reviewed; review it again")
 
 // awaitTurn lets the undos of an account take turns, so that nothing is restored twice. Unless it fails, release must be called.
-func (l *live) awaitTurn(ctx context.Context, plan *graph.Plan) (release func() error, err error) {
+func (l *live) awaitTurn(ctx context.Context, job graph.Job) (release func() error, err error) {
+	plan := job.Plan
 	if plan.Purpose() != graph.Restore {
 		return func() error { return nil }, nil
 	}
-	ctx, cancel := graph.UntilStopped(ctx)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	go func() {
+		select {
+		case <-job.Stop:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
 	release, err = store.TakeTurn(ctx, plan.Account, l.waiting)
 	if err != nil {
 		return nil, fmt.Errorf("waiting for the other undos: %w", err)
@@ -253,7 +262,7 @@ func (l *live) ownRuns(ctx context.Context) ([]store.PastRun, error) {
 	})
 }
 
-// PastRuns implements tui.Undoer.
+// PastRuns implements tui.Backend.
 func (l *live) PastRuns(ctx context.Context) ([]tui.PastRun, error) {
 	runs, err := l.ownRuns(ctx)
 	var listed []tui.PastRun
@@ -265,22 +274,22 @@ func (l *live) PastRuns(ctx context.Context) ([]tui.PastRun, error) {
 	return listed, err
 }
 
-// RunOf implements tui.Undoer.
+// RunOf implements tui.Backend.
 func (l *live) RunOf(plan *graph.Plan) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.names[plan]
 }
 
-// PlanUndo implements tui.Undoer.
-func (l *live) PlanUndo(ctx context.Context, name string) (*graph.Plan, error) {
+// PlanUndo implements tui.Backend.
+func (l *live) PlanUndo(ctx context.Context, name string) (graph.Job, error) {
 	runs, err := l.ownRuns(ctx)
 	if err != nil {
-		return nil, err
+		return graph.Job{}, err
 	}
 	run, err := findRun(runs, name, nil)
 	if err != nil {
-		return nil, err
+		return graph.Job{}, err
 	}
 	return l.planUndo(ctx, runs, run, nil)
 }

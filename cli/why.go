@@ -89,16 +89,16 @@ func (a *app) investigate(ctx context.Context, b backend, q *query) (answer, err
 		return answer{}, err
 	}
 	if !q.Empty() {
-		g = g.Judged(ctx, a.reader(b, q), q.Selection)
+		g = g.Judged(ctx, a.reads(b, q), q.Selection)
 	}
 	found, err := a.lookUp(g, everywhere, q)
 	if err != nil {
 		return answer{}, err
 	}
 	// What frees a resource depends on the protection and contents of all beneath it.
-	fuller := g.Inspected(ctx, b, graph.Subtree(found.nodes...))
+	fuller := g.Inspected(ctx, b, graph.Subtree(found.nodes...), graph.ForReview)
 	if len(q.Refs) > 0 || len(q.clues) > 0 {
-		fuller = a.reader(b, q).Measured(ctx, fuller, again(fuller, found.nodes))
+		fuller = a.reads(b, q).Measured(ctx, fuller, again(fuller, found.nodes))
 	}
 	if fuller != g {
 		return a.lookUp(fuller, everywhere, q)

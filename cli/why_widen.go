@@ -52,11 +52,6 @@ func widen(ctx context.Context, b backend, g *graph.Graph, clues []clue.Clue) (e
 	return everywhere, added, b.Switch(ctx, nil, regions)
 }
 
-// recounter is a backend that can list a few kinds alone.
-type recounter interface {
-	Recount(ctx context.Context, items []graph.Item) (graph.Inventory, error)
-}
-
 func listEverywhere(ctx context.Context, b backend, clues []clue.Clue) (*graph.Graph, error) {
 	accounts, err := b.Accounts(ctx)
 	if err != nil {
@@ -70,11 +65,7 @@ func listEverywhere(ctx context.Context, b backend, clues []clue.Clue) (*graph.G
 			}
 		}
 	}
-	cloud, ok := b.(recounter)
-	if !ok {
-		return nil, errSnapshot
-	}
-	inv, err := cloud.Recount(ctx, items)
+	inv, err := b.Recount(ctx, items)
 	return graph.Build(inv, graph.Settings{}), err
 }
 

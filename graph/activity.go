@@ -44,14 +44,6 @@ type WhileParked struct {
 	Silent string `json:"silent,omitempty"` // the metric that AWS reports of whatever is on, and has not reported
 }
 
-// Meter reads activity. AWS bills for each metric, so it is asked only about what matters now.
-type Meter interface {
-	// Metrics counts those that Measure would read.
-	Metrics(resources []*Resource) int
-	// Measure returns copies of the resources with their Activity. One that cannot be read is unknown.
-	Measure(ctx context.Context, resources []*Resource) []*Resource
-}
-
 // Unmeasured returns the resources whose activity can be read and has not been.
 func Unmeasured(nodes []*Node) []*Resource {
 	var found []*Resource
@@ -67,13 +59,13 @@ func Unmeasured(nodes []*Node) []*Resource {
 // showsUse reports whether there can be evidence that a parked one has gone unused.
 func (k *Kind) showsUse() bool { return k.Measured || k.Witnessed }
 
-// Measured returns the graph with the activity of some nodes. Nothing is read twice, and a nil Meter reads nothing.
-func (g *Graph) Measured(ctx context.Context, m Meter, nodes []*Node) *Graph {
+// Measured returns the graph with the activity of some nodes. Nothing is read twice.
+func (g *Graph) Measured(ctx context.Context, r Reader, nodes []*Node) *Graph {
 	unread := Unmeasured(nodes)
-	if len(unread) == 0 || m == nil {
+	if len(unread) == 0 {
 		return g
 	}
-	return g.Update(m.Measure(ctx, unread), nil)
+	return g.Update(r.Measure(ctx, unread), nil)
 }
 
 // Active reports whether the resource had traffic in the period.

@@ -4,17 +4,47 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"unsnarl/graph/internal/permit"
 )
+
+// Reader makes the reads that a scan defers until a review or a verdict needs them. Each method returns fuller copies of resources.
+type Reader interface {
+	// Inspect reads the late details. A resource that cannot be read comes back marked Unread.
+	Inspect(ctx context.Context, late []*Resource, details Details) []*Resource
+	// ReadPolicies adds the roles and users that each resource's policy names. It leaves out those that it cannot read.
+	ReadPolicies(ctx context.Context, unread []*Resource) []*Resource
+	// Measure adds each resource's Activity, which is unknown if its metrics cannot be read.
+	Measure(ctx context.Context, resources []*Resource) []*Resource
+	// Metrics counts the metrics that Measure would read. AWS bills for each.
+	Metrics(resources []*Resource) int
+	// Look scans only the items, and what could block, use, manage or protect them.
+	Look(ctx context.Context, items []Item, details Details) (Inventory, error)
+	// Recount lists the items' own kinds again, and nothing else.
+	Recount(ctx context.Context, items []Item) (Inventory, error)
+}
+
+// Details says how many of a resource's late details to read.
+type Details int
+
+const (
+	ForReview   Details = iota // those that a review shows and an undo restores
+	ForSnapshot                // also those that only a restore from a final snapshot needs
+)
+
+// DetailsFor returns ForSnapshot if final snapshots are taken, and otherwise ForReview.
+func DetailsFor(snapshots bool) Details {
+	if snapshots {
+		return ForSnapshot
+	}
+	return ForReview
+}
 
 // Cloud is what a run needs from AWS.
 type Cloud interface {
-	Inspector
-	// Look scans what could block, use, manage or protect the items.
-	Look(ctx context.Context, items []Item) (Inventory, error)
-	// Recount lists the items' own kinds again, and nothing else.
-	Recount(ctx context.Context, items []Item) (Inventory, error)
-	// Poll returns those of some resources, all of one kind and region, that
-	// still exist, as they are now. Tags that take a call are read only if asked for.
+	Reader
+	// Poll takes resources of one kind and region, and returns those that still exist, as they are now.
+	// Tags that take a call of their own are read only if asked for.
 	Poll(ctx context.Context, resources []*Resource, tags bool) ([]*Resource, error)
 	// Apply makes a write. It may report progress in words.
 	Apply(ctx context.Context, w Write, progress func(string)) error
@@ -24,7 +54,12 @@ type Cloud interface {
 type Write struct {
 	Action   Action
 	Resource *Resource
-	Snapshot bool
+	// Snapshot names the final snapshot to take, or to restore from. It is empty for none.
+	Snapshot string
+	// Stopping is closed when the run is told to stop. A write of many calls then ends between two of them, with ErrStopped.
+	Stopping <-chan struct{}
+	// Wrote is called after each API call that AWS has carried out, or may have.
+	Wrote func()
 
 	// Current is the resource as it is now, for a wake or a mend. Resource is then as the journal has it.
 	Current *Resource
@@ -41,30 +76,11 @@ type Write struct {
 	Respell func(document string) string
 }
 
-type permitKey struct{}
-
 // Permitted returns the write that a context was made for. Only a run of a
 // confirmed plan makes such contexts, so a Cloud refuses to write without one.
 func Permitted(ctx context.Context) (Write, bool) {
-	w, ok := ctx.Value(permitKey{}).(Write)
+	w, ok := ctx.Value(permit.Key{}).(Write)
 	return w, ok
-}
-
-// Terms is what a write must know beyond its resource. A run puts it into the write's context.
-type Terms struct {
-	SnapshotName string // of the final snapshot to take, or to restore from
-	// Stopping is closed when the run is told to stop. A write of many calls ends between two of them, with ErrStopped.
-	Stopping <-chan struct{}
-	// Wrote is told of each call that AWS has carried out, or may have.
-	Wrote func()
-}
-
-type termsKey struct{}
-
-// TermsOf returns the terms of the write that a context was made for.
-func TermsOf(ctx context.Context) Terms {
-	terms, _ := ctx.Value(termsKey{}).(Terms)
-	return terms
 }
 
 // A Cloud's errors wrap one of these when they are of a sort that a run treats specially.

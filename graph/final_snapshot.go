@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"context"
 	"fmt"
 	"hash/crc32"
 	"regexp"
@@ -12,19 +11,6 @@ import (
 
 // FinalSnapshotTag holds the name of a final snapshot, for the services that give a snapshot none.
 const FinalSnapshotTag = "unsnarl:final-snapshot"
-
-type snapshotsKey struct{}
-
-// WithSnapshots marks the reads for a plan that takes final snapshots. Other reads skip what only a restore from one needs.
-func WithSnapshots(ctx context.Context, taken bool) context.Context {
-	return context.WithValue(ctx, snapshotsKey{}, taken)
-}
-
-// ForSnapshots reports whether WithSnapshots has marked a context.
-func ForSnapshots(ctx context.Context) bool {
-	taken, _ := ctx.Value(snapshotsKey{}).(bool)
-	return taken
-}
 
 // SnapshotName names a final snapshot. It fits the strictest of the services' rules: at most 63 letters, digits and single hyphens.
 func SnapshotName(id string, at time.Time) string {

@@ -5,20 +5,11 @@ import (
 	"slices"
 )
 
-// job is what the runner needs for a step that deletes nothing. It is never stored, so no plan from a file can restore or park.
-type job struct {
-	*past  // nil in a park
-	node   *Node
-	needs  []int // the steps that must have succeeded
-	likes  []int // the steps that only go first
-	builds bool  // its whole is restored by this plan, and so holds nothing of anyone else's
-	closes bool  // it is restored out of service
-	// fixed are the parts that come back with it, and that other steps name.
-	fixed []*Resource
-	// changes are the resources that were never deleted, and that the step adds to. A keep of one holds it back.
-	changes []*Node
-	// without names what it uses that does not come back, in case AWS refuses it for that.
-	without string
+// Turn says when a step of a park or an undo may start. It refers to other steps by their index.
+type Turn struct {
+	Node    *Node
+	Needs   []int // the steps that must have succeeded
+	Prefers []int // the steps that must only have ended
 }
 
 // Purpose says what a plan is for: Delete, Park, or Restore for an undo.
@@ -37,7 +28,7 @@ func (p *Plan) ChangePhrase() string {
 	switch size := p.Size(); {
 	case p.Purpose() == Restore && size > 1:
 		return fmt.Sprintf("undo %d", size)
-	case p.Purpose() == Park && (size > 1 || len(p.jobs) == 1 && p.jobs[0].node.Running):
+	case p.Purpose() == Park && (size > 1 || len(p.Turns) == 1 && p.Turns[0].Node.Running):
 		return fmt.Sprintf("park %d", size)
 	}
 	return ""
@@ -93,24 +84,24 @@ func (s *sequence) reaches(from, to move, seen map[move]bool) bool {
 }
 
 // write gives a plan a step for each move, after those that go before it.
-func (s *sequence) write(plan *Plan, stepOf func(move) (Step, job)) {
+func (s *sequence) write(plan *Plan, stepOf func(move) Step) {
 	at := map[move]int{}
 	var place func(m move)
 	place = func(m move) {
 		if _, placed := at[m]; placed {
 			return
 		}
-		step, own := stepOf(m)
+		step, turn := stepOf(m), Turn{Node: m.Node}
 		for _, first := range s.after[m] {
 			place(first)
 			if s.hard[[2]move{first, m}] {
-				own.needs = append(own.needs, at[first])
+				turn.Needs = append(turn.Needs, at[first])
 			} else {
-				own.likes = append(own.likes, at[first])
+				turn.Prefers = append(turn.Prefers, at[first])
 			}
 		}
 		at[m] = len(plan.Steps)
-		plan.Steps, plan.jobs = append(plan.Steps, step), append(plan.jobs, own)
+		plan.Steps, plan.Turns = append(plan.Steps, step), append(plan.Turns, turn)
 	}
 	for _, m := range s.moves {
 		place(m)

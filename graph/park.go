@@ -101,7 +101,7 @@ func (p *planner) orderPark() {
 			}
 		}
 	}
-	order.write(p.plan, func(m move) (Step, job) { return p.stepToPark(m.Node, takes[m.Node]), job{node: m.Node} })
+	order.write(p.plan, func(m move) Step { return p.stepToPark(m.Node, takes[m.Node]) })
 }
 
 func (p *planner) stepToPark(n *Node, takes []Part) Step {

@@ -54,7 +54,7 @@ func (run *Run) wake(ctx context.Context, c call) error {
 	c.ready = func(w *Write, now *Resource) error {
 		// An EC2 id is never given out twice, and an instance's time is that of its last start.
 		unique := clue.KindOf(was.ID) == was.Kind && !strings.HasPrefix(was.ID, "arn:")
-		newer := !unique && !restored && !run.Plan.made[was.ID] && !c.node.Info.Redated && !was.Created.IsZero() &&
+		newer := !unique && !restored && !run.undo.madeBefore[was.ID] && !c.node.Info.Redated && !was.Created.IsZero() &&
 			now.Created.After(was.Created)
 		if now.Deleting || newer {
 			return skipped{errors.New("it has been deleted")}

@@ -70,10 +70,8 @@ type Plan struct {
 	Lost   []Hold `json:"cannot_undo,omitempty"`  // what of that run cannot be taken back
 	Until  string `json:"delete_after,omitempty"` // the last day of a parking
 
-	jobs    []job           // one for each step of an undo or a park
-	made    map[string]bool // the ids of what earlier undos made
-	renamed renames         // the new ids that they gave out
-	earlier bool            // it undoes a run of a release that recorded fewer settings
+	// Turns has an entry for each step of a park or an undo. It is never stored, so no plan from a file can park or restore.
+	Turns []Turn `json:"-"`
 }
 
 // Item is a resource as a plan remembers it.

@@ -5,11 +5,6 @@ import (
 	"slices"
 )
 
-// PolicyReader is an Inspector that can also read whom the policies of some resources name. It returns those that it could read.
-type PolicyReader interface {
-	ReadPolicies(ctx context.Context, unread []*Resource) []*Resource
-}
-
 // policiesRead is the most of one kind whose policies a review reads. Each takes a call.
 const policiesRead = 300
 
@@ -23,10 +18,9 @@ func (g *Graph) unreadPolicies(account string) []*Node {
 }
 
 // withPolicies returns the graph with the policies that a scan leaves unread, if one of some resources could be named in them.
-func (g *Graph) withPolicies(ctx context.Context, in Inspector, going []*Node) *Graph {
-	reader, can := in.(PolicyReader)
+func (g *Graph) withPolicies(ctx context.Context, reader Reader, going []*Node) *Graph {
 	principals := principalsAmong(going)
-	if !can || len(principals) == 0 {
+	if len(principals) == 0 {
 		return g
 	}
 	var unread []*Resource

@@ -26,7 +26,7 @@ func (e TooMany) Error() string {
 
 // Prepare is the one way from a request to a plan that can be reviewed. It reads the late details and the metrics of all that
 // the plan touches. After each read it selects again, since what was read may show that a resource is not what was asked for.
-func (g *Graph) Prepare(ctx context.Context, r Reader, req Request) (Prepared, error) {
+func (g *Graph) Prepare(ctx context.Context, r Reads, req Request) (Prepared, error) {
 	p := preparation{Prepared: Prepared{Graph: g}, req: req}
 	if !req.Selection.Empty() {
 		p.Graph = g.Judged(ctx, r, req.Selection)
@@ -36,9 +36,9 @@ func (g *Graph) Prepare(ctx context.Context, r Reader, req Request) (Prepared, e
 		}
 		p.Selected, p.req = selected, req.Of(selected)
 	}
-	members, err := p.inspect(WithSnapshots(ctx, req.Snapshot != nil && *req.Snapshot), r)
+	members, err := p.inspect(ctx, r)
 	if err == nil && req.Until.IsZero() {
-		err = p.selectAgain(p.Graph.withPolicies(ctx, r.Inspector, members))
+		err = p.selectAgain(p.Graph.withPolicies(ctx, r.From, members))
 	}
 	if err != nil {
 		return p.Prepared, err
@@ -61,7 +61,7 @@ type preparation struct {
 }
 
 // inspect reads the late details of what the request touches, and of what those details add to it. It returns all whose metrics matter.
-func (p *preparation) inspect(ctx context.Context, r Reader) ([]*Node, error) {
+func (p *preparation) inspect(ctx context.Context, r Reads) ([]*Node, error) {
 	read := map[Key]bool{}
 	for {
 		trial := newPlanner(p.Graph, p.req)
@@ -77,7 +77,7 @@ func (p *preparation) inspect(ctx context.Context, r Reader) ([]*Node, error) {
 		for _, n := range unread {
 			read[n.Key] = true
 		}
-		inspected := p.Graph.Inspected(ctx, r.Inspector, unread)
+		inspected := p.Graph.Inspected(ctx, r.From, unread, DetailsFor(p.req.Snapshot != nil && *p.req.Snapshot))
 		if inspected == p.Graph {
 			return touched, nil
 		}

@@ -218,15 +218,18 @@ func TestAFleetsAttachmentsStillGoAfterItsInstances(t *testing.T) {
 	}
 }
 
-// shares is an Inspector that finds one resource to be shared.
-type shares string
+// shares is a Reader that finds one resource to be shared.
+type shares struct {
+	graph.Reader
+	id string
+}
 
-func (id shares) Inspect(_ context.Context, late []*graph.Resource) []*graph.Resource {
+func (s shares) Inspect(_ context.Context, late []*graph.Resource, _ graph.Details) []*graph.Resource {
 	var read []*graph.Resource
 	for _, r := range late {
 		clone := *r
 		clone.Late = false
-		if r.ID == string(id) {
+		if r.ID == s.id {
 			clone.Breaks = "it is shared with account 2"
 		}
 		read = append(read, &clone)
@@ -240,7 +243,7 @@ func TestAnOrphanWhoseDetailsShowAUserIsLeftOut(t *testing.T) {
 	a.loose("thing", "shared").Late = true
 	g := a.graph()
 	orphans, _ := g.Select(graph.Selection{Orphans: true})
-	prepared, _ := g.Prepare(t.Context(), graph.Reader{Inspector: shares("shared")}, graph.Request{}.Of(orphans))
+	prepared, _ := g.Prepare(t.Context(), graph.Reads{From: shares{id: "shared"}, NoMetrics: true}, graph.Request{}.Of(orphans))
 	plan := prepared.Plan
 	wantPlanned(t, plan, "private")
 	wantWords(t, warnings(plan), "sign of use: thing shared")

@@ -21,8 +21,18 @@ type Runner struct {
 	NoRetry bool
 	// Keeps, if it is set, reads the operator's keeps again as the run goes on. An error stops the run.
 	Keeps func() ([]Keep, error)
-	// Meter, if it is set, checks that what was reviewed as idle has had no traffic since.
-	Meter Meter
+	// NoMetrics skips the check that what was reviewed as idle has had no traffic since.
+	NoMetrics bool
+}
+
+// Job is a confirmed plan to carry out. For an undo it must be the Job that PlanUndo returned.
+type Job struct {
+	Plan *Plan
+	// Stop, once it is closed, ends the run in good order. During the first look it makes Start fail, with nothing written, and after that
+	// it acts as Run.Stop. A caller cannot use Run.Stop for this, since the first writes may begin before Start returns.
+	Stop <-chan struct{}
+
+	undo undoPlan
 }
 
 // Status is where a step stands.
@@ -107,19 +117,21 @@ func (f *fate) isSettled() bool {
 }
 
 // Start checks a plan against a fresh look at what it touches, and then runs it.
-// Cancelling the context abandons the run; Stop and WithStop end it in good order.
-func (r Runner) Start(ctx context.Context, plan *Plan) (*Run, error) {
+// Cancelling the context abandons the run; Job.Stop ends it in good order.
+func (r Runner) Start(ctx context.Context, job Job) (*Run, error) {
+	plan := job.Plan
 	if !plan.Runnable() {
 		return nil, errors.New("the plan holds something back, or is empty, so it deletes nothing")
 	}
-	if plan.Purpose() != Delete && len(plan.jobs) != len(plan.Steps) {
+	if plan.Purpose() != Delete && len(plan.Turns) != len(plan.Steps) || plan.Purpose() == Restore && job.undo.steps == nil {
 		return nil, errors.New("a plan that undoes or parks cannot be run from a file; give the command again")
 	}
 	run := &Run{
 		Plan: plan, runner: r, review: newReview(plan), fates: map[Key]*fate{}, queues: map[string]chan struct{}{},
 		writers: newGate(), survey: survey{turn: make(chan struct{}, 1)}, changed: make(chan struct{}, 1), finished: make(chan struct{}),
 	}
-	if err := run.begin(ctx, run.lookFirst); err != nil {
+	run.undo.undoPlan = job.undo
+	if err := run.begin(ctx, job.Stop); err != nil {
 		return nil, err
 	}
 	run.Started = time.Now()
@@ -148,7 +160,7 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	}
 	run.looked = time.Now()
 	snapshots := slices.ContainsFunc(run.Plan.Steps, func(s Step) bool { return s.Snapshot })
-	inv, err := run.runner.Cloud.Look(WithSnapshots(ctx, snapshots), items)
+	inv, err := run.runner.Cloud.Look(ctx, items, DetailsFor(snapshots))
 	if err != nil {
 		return fmt.Errorf("checking the plan against the account: %w", err)
 	}
@@ -156,11 +168,11 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	run.fresh = Build(inv, run.keeps.settings)
 	var quiet []Key
 	for _, s := range run.Plan.Steps {
-		if s.Quiet {
+		if s.Quiet && !run.runner.NoMetrics {
 			quiet = append(quiet, s.Key)
 		}
 	}
-	run.fresh = run.fresh.Measured(ctx, run.runner.Meter, run.fresh.nodes(quiet))
+	run.fresh = run.fresh.Measured(ctx, run.runner.Cloud, run.fresh.nodes(quiet))
 	run.steps, err = recheck(run.Plan, run.review, run.fresh)
 	return err
 }
@@ -207,12 +219,12 @@ func (run *Run) prerequisites(i int, lifts map[Key]*fate) []prerequisite {
 		}
 		return all
 	}
-	own := run.Plan.jobs[i]
-	for at, first := range slices.Concat(own.needs, own.likes) {
+	turn := run.Plan.Turns[i]
+	for at, first := range slices.Concat(turn.Needs, turn.Prefers) {
 		p := prerequisite{fate: run.ends[first], doing: "waits for "}
-		renamed := s.Action == Restore && run.steps[first].Action == Restore && own.node.usesByNewID(run.Plan.jobs[first].node)
+		renamed := s.Action == Restore && run.steps[first].Action == Restore && turn.Node.usesByNewID(run.Plan.Turns[first].Node)
 		switch {
-		case at >= len(own.needs) && !renamed:
+		case at >= len(turn.Needs) && !renamed:
 		case s.Action == Park:
 			p.unmet = "is not switched off"
 		default:

@@ -35,7 +35,7 @@ func (run *Run) delete(ctx context.Context, s *Step, say func(string)) error {
 	if err := run.rehearse(ctx, n); err != nil {
 		return err
 	}
-	w := Write{Action: s.Action, Resource: n.Resource, Snapshot: s.Snapshot}
+	w := Write{Action: s.Action, Resource: n.Resource, Snapshot: s.SnapshotName}
 	if s.Snapshot && n.Parked() {
 		w.Untag = ParkTags // AWS may copy its tags to the snapshot
 	}

@@ -29,8 +29,9 @@ type call struct {
 	say   func(string)
 
 	// These are for an undo and a park.
-	job
-	end *fate
+	undoStep
+	follows bool // it waited for another step
+	end     *fate
 	// ready, if it is set, completes the write from the resource as the last look found it.
 	ready func(w *Write, now *Resource) error
 }

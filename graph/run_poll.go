@@ -125,7 +125,7 @@ func (p *poller) ask(key batchKey, b *batch) {
 	p.mu.Unlock()
 	var found []*Resource
 	if key.depth == withAll {
-		found, b.err = p.cloud.Inspect(p.ctx, b.asked), context.Cause(p.ctx)
+		found, b.err = p.cloud.Inspect(p.ctx, b.asked, ForReview), context.Cause(p.ctx)
 	} else {
 		found, b.err = p.cloud.Poll(p.ctx, b.asked, key.depth == withTags)
 	}

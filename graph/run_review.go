@@ -43,9 +43,9 @@ func newReview(p *Plan) review {
 	}
 	if p.Purpose() == Park {
 		r.stops = map[Key]bool{}
-		for i, own := range p.jobs {
+		for i, turn := range p.Turns {
 			for _, item := range itemsOf(p.Steps[i : i+1]) {
-				r.stops[item.Key] = own.node.Info.Parks
+				r.stops[item.Key] = turn.Node.Info.Parks
 			}
 		}
 	}

@@ -50,7 +50,11 @@ func (run *Run) perform(ctx context.Context, i int, say func(string)) error {
 		return run.delete(ctx, s, say)
 	}
 	say("")
-	c := call{step: s, job: run.Plan.jobs[i], node: run.Plan.jobs[i].node, end: run.ends[i], say: say}
+	turn := run.Plan.Turns[i]
+	c := call{step: s, node: turn.Node, end: run.ends[i], say: say, follows: len(turn.Needs)+len(turn.Prefers) > 0}
+	if s.Action != Park {
+		c.undoStep = run.undo.steps[i]
+	}
 	var err error
 	switch s.Action {
 	case Park:
@@ -64,7 +68,7 @@ func (run *Run) perform(ctx context.Context, i int, say func(string)) error {
 	case Mend:
 		err = run.mend(ctx, c)
 	case Check:
-		c.end.made = run.Plan.renamed.carry(c.made) // the receipt reads it back
+		c.end.made = run.undo.renamedBefore.carry(c.made) // the receipt reads it back
 	}
 	if !errors.As(err, &skipped{}) && (errors.Is(err, ErrStopped) || err != nil && ctx.Err() != nil) {
 		return unconfirmed{errors.New("the run ended part of the way through it")}

@@ -2,36 +2,21 @@ package graph
 
 import "context"
 
-type stopKey struct{}
-
-// WithStop returns a context for Start, and a function that stops the run in good order at any moment. During the first
-// look it makes Start fail, with nothing written; after that it is Stop. Cancelling the context would not do: a run's
-// first calls may be under way before Start has returned.
-func WithStop(ctx context.Context) (context.Context, func()) {
-	asked, ask := context.WithCancel(context.Background())
-	return context.WithValue(ctx, stopKey{}, asked), ask
-}
-
-// UntilStopped returns a context for a wait before Start, which the stop of WithStop also ends.
-func UntilStopped(ctx context.Context) (context.Context, context.CancelFunc) {
-	waiting, cancel := context.WithCancel(ctx)
-	if asked, ok := ctx.Value(stopKey{}).(context.Context); ok {
-		context.AfterFunc(asked, cancel)
-	}
-	return waiting, cancel
-}
-
 // begin makes the run stoppable, and then makes its first look, which a stop cuts short.
-func (run *Run) begin(ctx context.Context, look func(context.Context) error) error {
+func (run *Run) begin(ctx context.Context, stop <-chan struct{}) error {
 	run.stopping, run.stop = context.WithCancelCause(ctx)
-	asked, ok := ctx.Value(stopKey{}).(context.Context)
-	if !ok {
-		asked = context.Background()
-	}
-	context.AfterFunc(asked, run.Stop)
-	err := look(run.stopping)
-	if asked.Err() != nil {
+	go func() {
+		select {
+		case <-stop:
+			run.Stop()
+		case <-run.stopping.Done():
+		}
+	}()
+	err := run.lookFirst(run.stopping)
+	select {
+	case <-stop:
 		err = ErrStopped
+	default:
 	}
 	if err != nil {
 		run.stop(err)

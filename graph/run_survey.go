@@ -58,7 +58,7 @@ func (run *Run) surveyed() map[Key][]change {
 	open := slices.DeleteFunc(slices.Clone(run.steps), func(step Step) bool {
 		return !step.Deletes() && step.Action != Park || run.fates[step.Key].isSettled()
 	})
-	inv, err := run.runner.Cloud.Look(run.stopping, itemsOf(open))
+	inv, err := run.runner.Cloud.Look(run.stopping, itemsOf(open), ForReview)
 	if err != nil {
 		return s.changes // each resource's own look still has to pass
 	}

@@ -20,6 +20,7 @@ type cloud struct {
 	writes  []graph.Write
 	entries []graph.Entry
 	polls   int
+	metrics graph.Use // what every resource's metrics say
 	// instead, if it is set, answers the writes.
 	instead func(context.Context, graph.Write) error
 }
@@ -36,14 +37,14 @@ func (c *cloud) change(alter func(*account)) {
 	alter(c.account)
 }
 
-func (c *cloud) Look(context.Context, []graph.Item) (graph.Inventory, error) {
+func (c *cloud) Look(context.Context, []graph.Item, graph.Details) (graph.Inventory, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.inventory(), nil
 }
 
 func (c *cloud) Recount(ctx context.Context, items []graph.Item) (graph.Inventory, error) {
-	return c.Look(ctx, items)
+	return c.Look(ctx, items, graph.ForReview)
 }
 
 func (c *cloud) Poll(_ context.Context, asked []*graph.Resource, tags bool) ([]*graph.Resource, error) {
@@ -55,7 +56,7 @@ func (c *cloud) Poll(_ context.Context, asked []*graph.Resource, tags bool) ([]*
 	return slices.DeleteFunc(slices.Clone(c.Resources), func(r *graph.Resource) bool { return r.Kind != asked[0].Kind }), nil
 }
 
-func (c *cloud) Inspect(ctx context.Context, asked []*graph.Resource) []*graph.Resource {
+func (c *cloud) Inspect(ctx context.Context, asked []*graph.Resource, _ graph.Details) []*graph.Resource {
 	found, _ := c.Poll(ctx, asked, true)
 	return found
 }
@@ -89,7 +90,7 @@ func (c *cloud) runner() graph.Runner { return graph.Runner{Cloud: c, Journal: c
 
 func (c *cloud) start(t *testing.T, runner graph.Runner, plan *graph.Plan) *graph.Run {
 	t.Helper()
-	run, err := runner.Start(t.Context(), plan)
+	run, err := runner.Start(t.Context(), graph.Job{Plan: plan})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -150,7 +151,7 @@ func TestAChangeBeforeTheRunIsDrift(t *testing.T) {
 		inCloud(t, name, func(t *testing.T, c *cloud) {
 			plan := c.slowPlan(t)
 			c.change(change.alter)
-			_, err := c.runner().Start(t.Context(), plan)
+			_, err := c.runner().Start(t.Context(), graph.Job{Plan: plan})
 			if drift := new(graph.DriftError); !errors.As(err, &drift) {
 				t.Fatalf("the run started: %v", err)
 			}
@@ -195,16 +196,15 @@ func TestWhatIsNoChange(t *testing.T) {
 	}
 }
 
-// meter answers that everything is in one state.
-type meter graph.Use
+func (*cloud) ReadPolicies(context.Context, []*graph.Resource) []*graph.Resource { return nil }
 
-func (meter) Metrics(resources []*graph.Resource) int { return len(resources) }
+func (*cloud) Metrics(resources []*graph.Resource) int { return len(resources) }
 
-func (m meter) Measure(_ context.Context, resources []*graph.Resource) []*graph.Resource {
+func (c *cloud) Measure(_ context.Context, resources []*graph.Resource) []*graph.Resource {
 	var measured []*graph.Resource
 	for _, r := range resources {
 		clone := *r
-		clone.Activity = activity(graph.Use(m))
+		clone.Activity = activity(c.metrics)
 		measured = append(measured, &clone)
 	}
 	return measured
@@ -217,17 +217,17 @@ func TestWhatWasReviewedAsUnusedMustStillBe(t *testing.T) {
 		c.add("thing", "targets")
 		plan := c.plan(t, graph.Selection{Orphans: true})
 		c.add("rule", "registration", link(graph.PartOf, "targets"))
-		_, err := c.runner().Start(t.Context(), plan)
+		_, err := c.runner().Start(t.Context(), graph.Job{Plan: plan})
 		wantWords(t, fmt.Sprint(err), "reviewed as unused")
 	})
 	inCloud(t, "a suspect", func(t *testing.T, c *cloud) {
 		c.add("instance", "server")
 		g := c.graph()
-		g = g.Measured(t.Context(), meter(graph.Inactive), g.Nodes)
+		c.metrics = graph.Inactive
+		g = g.Measured(t.Context(), c, g.Nodes)
 		plan, _ := g.Plan(graph.Request{Chosen: graph.Keys(g.Suspects())})
-		runner := c.runner()
-		runner.Meter = meter(graph.Active)
-		_, err := runner.Start(t.Context(), plan)
+		c.metrics = graph.Active
+		_, err := c.runner().Start(t.Context(), graph.Job{Plan: plan})
 		wantWords(t, fmt.Sprint(err), "has had traffic")
 	})
 }
@@ -278,14 +278,14 @@ func TestAKeepReachesWritesThatAreQueued(t *testing.T) {
 	})
 }
 
-func TestAWriteKnowsItsTerms(t *testing.T) {
+func TestAWriteKnowsItsSnapshotAndItsStop(t *testing.T) {
 	inCloud(t, "the snapshot's name", func(t *testing.T, c *cloud) {
 		c.add("db-instance", "Orders_1")
 		plan := c.plan(t, named("Orders_1"))
 		time.Sleep(time.Hour)
 		var told string
-		c.instead = func(ctx context.Context, _ graph.Write) error {
-			told = graph.TermsOf(ctx).SnapshotName
+		c.instead = func(_ context.Context, w graph.Write) error {
+			told = w.Snapshot
 			c.change(func(a *account) { a.remove("Orders_1") })
 			return nil
 		}
@@ -296,8 +296,8 @@ func TestAWriteKnowsItsTerms(t *testing.T) {
 	})
 	inCloud(t, "a stop", func(t *testing.T, c *cloud) {
 		c.add("thing", "bucket")
-		c.instead = func(ctx context.Context, _ graph.Write) error {
-			<-graph.TermsOf(ctx).Stopping
+		c.instead = func(_ context.Context, w graph.Write) error {
+			<-w.Stopping
 			return graph.ErrStopped
 		}
 		run := c.start(t, c.runner(), c.plan(t, named("bucket")))

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"unsnarl/graph/internal/permit"
 	"unsnarl/graph/text"
 )
 
@@ -69,8 +70,8 @@ func (run *Run) attempt(ctx context.Context, c call) (sent, error) {
 		run.fates[c.node.Key].called = true
 	}
 	var wrote atomic.Bool
-	terms := Terms{SnapshotName: cmp.Or(c.step.From, before.Item.SnapshotName), Wrote: func() { wrote.Store(true) }}
-	err = run.apply(ctx, w, terms, func(detail string) {
+	w.Wrote = func() { wrote.Store(true) }
+	err = run.apply(ctx, w, func(detail string) {
 		leave()
 		c.say(detail)
 	})
@@ -91,8 +92,8 @@ func (run *Run) entryFor(c call, w Write) Entry {
 	case c.past != nil:
 		entry.Item.Key = c.was.Key // as the run that is undone has it, by which a later undo knows what is done
 		return entry
-	case w.Snapshot:
-		entry.Snapshot, entry.Item.SnapshotName = true, c.step.SnapshotName
+	case w.Snapshot != "":
+		entry.Snapshot, entry.Item.SnapshotName = true, w.Snapshot
 	case w.Action == Park:
 		entry.Was = []*Resource{w.Resource.Stored()}
 		return entry
@@ -119,11 +120,10 @@ func (run *Run) recordEnd(c call, s sent, err error) {
 	_ = run.record(after)
 }
 
-// apply makes a write with its permit and its terms.
-func (run *Run) apply(ctx context.Context, w Write, terms Terms, say func(string)) error {
-	terms.Stopping = run.stopping.Done()
-	ctx = context.WithValue(context.WithValue(ctx, termsKey{}, terms), permitKey{}, w)
-	return run.runner.Cloud.Apply(ctx, w, say)
+// apply makes a write, with the permit that the write gate asks for.
+func (run *Run) apply(ctx context.Context, w Write, say func(string)) error {
+	w.Stopping = run.stopping.Done()
+	return run.runner.Cloud.Apply(context.WithValue(ctx, permit.Key{}, w), w, say)
 }
 
 // rehearse spares a survivor its attachment when the delete that it frees would be denied.
@@ -133,7 +133,7 @@ func (run *Run) rehearse(ctx context.Context, n *Node) error {
 			continue
 		}
 		w := Write{Action: Rehearse, Resource: e.B.Resource}
-		if err := run.apply(ctx, w, Terms{}, func(string) {}); errors.Is(err, ErrDenied) {
+		if err := run.apply(ctx, w, func(string) {}); errors.Is(err, ErrDenied) {
 			return fmt.Errorf("it was left, because %s could not be deleted after it: %w", e.B.Title(), err)
 		}
 	}
@@ -155,7 +155,7 @@ func (run *Run) record(e Entry) error {
 // holder looks again, and says what blocks the resource now. What the plan has
 // deleted may still be listed for a moment, and does not count.
 func (run *Run) holder(ctx context.Context, n *Node) string {
-	inv, err := run.runner.Cloud.Look(ctx, []Item{n.item()})
+	inv, err := run.runner.Cloud.Look(ctx, []Item{n.item()}, ForReview)
 	if err != nil {
 		return ""
 	}

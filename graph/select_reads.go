@@ -5,63 +5,58 @@ import (
 	"slices"
 )
 
-// Inspector fetches the details that a scan leaves until a review needs them.
-type Inspector interface {
-	Inspect(ctx context.Context, late []*Resource) []*Resource
-}
-
-// Reader makes the reads that a scan leaves until an answer depends on them.
-type Reader struct {
-	Inspector Inspector
-	Meter     Meter // nil reads no metrics
-	// AllActivity reads the metrics of all that is selected, whether or not the answer depends on them.
-	AllActivity bool
+// Reads says which deferred reads may be made to answer a selection, and from where.
+type Reads struct {
+	From      Reader
+	NoMetrics bool
+	// AllMetrics reads the metrics of all that is selected, whether or not the answer depends on them.
+	AllMetrics bool
 	// Afford, if it is set, is told how many metrics are about to be read, since AWS bills each. It may say no.
 	Afford func(metrics int) bool
 }
 
 // Measured returns the graph with the activity of some nodes, if that may be read.
-func (r Reader) Measured(ctx context.Context, g *Graph, nodes []*Node) *Graph {
-	if r.Meter == nil || r.Afford != nil && !r.Afford(r.Meter.Metrics(Unmeasured(nodes))) {
+func (r Reads) Measured(ctx context.Context, g *Graph, nodes []*Node) *Graph {
+	if r.NoMetrics || r.Afford != nil && !r.Afford(r.From.Metrics(Unmeasured(nodes))) {
 		return g
 	}
-	return g.Measured(ctx, r.Meter, nodes)
+	return g.Measured(ctx, r.From, nodes)
 }
 
 // Inspected returns the graph with the late details of some nodes and their wholes.
-func (g *Graph) Inspected(ctx context.Context, in Inspector, nodes []*Node) *Graph {
+func (g *Graph) Inspected(ctx context.Context, r Reader, nodes []*Node, details Details) *Graph {
 	var late []*Resource
 	seen := map[*Node]bool{}
 	for _, n := range nodes {
 		for ; n != nil && !seen[n]; n = n.Whole() {
 			seen[n] = true
-			if n.Late || n.LateForSnapshot && ForSnapshots(ctx) && n.offersSnapshot() {
+			if n.Late || n.LateForSnapshot && details == ForSnapshot && n.offersSnapshot() {
 				late = append(late, n.Resource)
 			}
 		}
 	}
-	if len(late) == 0 || in == nil {
+	if len(late) == 0 {
 		return g
 	}
-	return g.Update(in.Inspect(ctx, late), nil)
+	return g.Update(r.Inspect(ctx, late, details), nil)
 }
 
 // Judged returns the graph with the details and the metrics that the answer to a selection depends on, and no others.
 // An empty selection stands for everything.
-func (g *Graph) Judged(ctx context.Context, r Reader, s Selection) *Graph {
+func (g *Graph) Judged(ctx context.Context, r Reads, s Selection) *Graph {
 	filter, _ := ParseWhere(s.Where) // Select reports one that cannot be read
 	asked := filter.asks()
 	if s.Orphans || s.Suspects || asked.orphans || asked.suspects {
-		g = g.Inspected(ctx, r.Inspector, awaitingDetails(g.pool(s)))
+		g = g.Inspected(ctx, r.From, awaitingDetails(g.pool(s)), ForReview)
 	}
 	due := s.Due || asked.due
 	if due {
 		// A switch may be a late detail, as a function's concurrency is.
-		g = g.Inspected(ctx, r.Inspector, g.nodesThat((*Node).Parked))
+		g = g.Inspected(ctx, r.From, g.nodesThat((*Node).Parked), ForReview)
 	}
 	pool := g.pool(s)
 	var wanted []*Node
-	if r.AllActivity || s.Suspects || s.FiltersByActivity() {
+	if r.AllMetrics || s.Suspects || s.FiltersByActivity() {
 		wanted = slices.Clone(pool)
 	}
 	if due {

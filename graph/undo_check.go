@@ -1,10 +1,6 @@
 package graph
 
-import (
-	"slices"
-
-	"unsnarl/graph/text"
-)
+import "slices"
 
 // An undo reads back what it has restored only at its end. If it is killed before that, the next one does so in its place,
 // so that each new id and each lost setting is in some receipt.
@@ -40,8 +36,7 @@ func (u *undoPlanner) addChecks(pasts []*past) {
 	g := Build(inv, Settings{})
 	for i, p := range pasts {
 		n := g.Node(inv.Resources[i].Key)
-		s := Step{Action: Check, Item: n.item(), Verb: string(Check), Lacks: text.Clean(n.lacks()), Caveat: text.Clean(n.Caveat)}
-		s.Data, s.Address, s.Strands = "", p.address, p.strands
-		u.plan.Steps, u.plan.jobs = append(u.plan.Steps, s), append(u.plan.jobs, job{past: p, node: n})
+		u.plan.Steps, u.plan.Turns = append(u.plan.Steps, u.step(move{n, Check}, p)), append(u.plan.Turns, Turn{Node: n})
+		u.steps = append(u.steps, undoStep{past: p})
 	}
 }

@@ -70,8 +70,10 @@ func (u *undoPlanner) order(nodes []*Node) {
 	}
 	o.addRevisions(nodes)
 	o.addLesserOrder(nodes)
-	o.write(u.plan, o.step)
-	u.plan.made = u.made
+	o.write(u.plan, func(m move) Step { return u.step(m, u.pasts[m.Node]) })
+	for i, turn := range u.plan.Turns {
+		u.steps = append(u.steps, o.undoStepFor(turn.Node, u.plan.Steps[i].Action))
+	}
 }
 
 func (o undoOrder) first(n *Node) move { return move{n, o.actionFor(n)} }
@@ -226,22 +228,28 @@ func (u *undoPlanner) namedBy() func(*Node) []*Node {
 	}
 }
 
-func (o undoOrder) step(m move) (Step, job) {
-	n, p := m.Node, o.pasts[m.Node]
+func (u *undoPlanner) step(m move, p *past) Step {
+	n := m.Node
 	s := Step{Action: m.action, Item: n.item(), Verb: string(m.action)}
 	s.Data, s.Address = "", p.address
-	own := job{past: p, node: n}
 	if m.action == Wake && !n.Info.Parks {
 		s.Verb = "untag"
 	}
-	if m.action == Restore || m.action == Open && p.back {
+	if m.action == Restore || m.action == Check || m.action == Open && p.back {
 		s.Lacks, s.Caveat, s.Strands = text.Clean(n.lacks()), text.Clean(n.Caveat), p.strands
 	}
-	if m.action != Restore {
-		return s, own
+	if m.action == Restore {
+		s.From, s.Monthly = p.snapshot, n.Monthly
+		u.plan.Monthly += n.Monthly
 	}
-	s.From, s.Monthly = p.snapshot, n.Monthly
-	o.plan.Monthly += n.Monthly
+	return s
+}
+
+func (o undoOrder) undoStepFor(n *Node, action Action) undoStep {
+	own := undoStep{past: o.pasts[n]}
+	if action != Restore {
+		return own
+	}
 	own.builds, own.closes, own.changes = n.Whole() != nil && o.verdict[n.Whole()] == comesBack, o.closes[n], o.changes[n]
 	for _, part := range n.contents() {
 		made := part != n && o.maker(part) == n
@@ -254,5 +262,5 @@ func (o undoOrder) step(m move) (Step, job) {
 			own.without = e.B.Title()
 		}
 	}
-	return s, own
+	return own
 }

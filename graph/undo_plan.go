@@ -11,50 +11,71 @@ import (
 	"unsnarl/graph/text"
 )
 
+// undoPlan is what the runner needs of the journals, besides the plan that the operator reviewed.
+type undoPlan struct {
+	steps         []undoStep      // one for each of the plan's
+	madeBefore    map[string]bool // the ids of what earlier undos created
+	renamedBefore renames         // the new ids that AWS gave to those
+	fewerSettings bool            // see PastRun.FewerSettings
+}
+
+// undoStep is what the runner needs for one step of an undo.
+type undoStep struct {
+	*past
+	builds bool // its whole is restored by this plan, so nothing in that whole can be someone else's
+	closes bool // it is restored out of service
+	// fixed are the parts that AWS creates with it, and whose new ids other steps need.
+	fixed []*Resource
+	// changes are the resources that were never deleted, and that the step adds to. If one is kept, the step is skipped.
+	changes []*Node
+	// without names something that it uses and that is not restored, to explain a refusal from AWS.
+	without string
+}
+
 // undoPlanner sorts what a run changed into what can be taken back, and what cannot and why.
 type undoPlanner struct {
 	ctx   context.Context
 	cloud Cloud
 	plan  *Plan
+	undoPlan
 
 	then    *Graph // what the run changed, as it was, with the ids that undos have given out since
 	now     *Graph // all that there is of those kinds, and of what they were in
 	pasts   map[*Node]*past
-	made    map[string]bool
 	verdict map[*Node]standing
 	forGood map[*Node]bool
 	kept    map[*Node]string
 
 	guards, remade guards            // in then, and in now
-	changes        map[*Node][]*Node // see job.changes
+	changes        map[*Node][]*Node // see undoStep.changes
 }
 
 // PlanUndo plans how to take a run back, with the runs that it resumed. all holds every journal, since earlier undos tell what is back
 // already, and under which ids. If only has ids or names, the plan is for those and what they need.
 // It goes on without what it cannot restore.
-func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, all []PastRun, only ...string) (*Plan, error) {
-	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: newPlan(run.Account, []Consent{Partial}, nil), made: madeIn(all),
+func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, all []PastRun, only ...string) (Job, error) {
+	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: newPlan(run.Account, []Consent{Partial}, nil),
 		pasts: map[*Node]*past{}, verdict: map[*Node]standing{}, forGood: map[*Node]bool{}, kept: map[*Node]string{},
 		changes: map[*Node][]*Node{}}
-	u.plan.Undoes, u.plan.earlier = run.Name, run.FewerSettings
+	u.plan.Undoes, u.madeBefore, u.fewerSettings = run.Name, madeIn(all), run.FewerSettings
 	pasts := pastOf(run, all)
 	if slices.ContainsFunc(pasts, func(p *past) bool { return p.was.Account != run.Account }) {
-		return nil, inputError("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
+		return Job{}, inputError("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
 	}
-	u.plan.renamed = renamesIn(all, run.Account)
+	u.renamedBefore = renamesIn(all, run.Account)
 	nodes, err := u.look(settings, slices.DeleteFunc(slices.Clone(pasts), (*past).undone))
 	if err == nil && len(only) > 0 {
 		nodes, err = u.narrow(nodes, only, pasts)
 	}
 	if err != nil {
-		return nil, err
+		return Job{}, err
 	}
 	u.order(slices.DeleteFunc(nodes, func(n *Node) bool { return u.decide(n) == staysOut || u.follows(n) != nil }))
 	if len(only) == 0 {
 		u.addChecks(pasts)
 	}
 	u.warn(run.WithResumed(all))
-	return u.plan, nil
+	return Job{Plan: u.plan, undo: u.undoPlan}, nil
 }
 
 // look builds the two graphs, and returns what the run changed, in the reverse of its order.
@@ -84,9 +105,9 @@ func (u *undoPlanner) look(settings Settings, pasts []*past) ([]*Node, error) {
 // recall returns a resource as it was, naming what undos have restored since by its new ids.
 func (u *undoPlanner) recall(p *past) *Resource {
 	if parking := cmp.Or(p.parking, p.woken); parking != nil {
-		parking.was = u.plan.renamed.carry(parking.was)
+		parking.was = u.renamedBefore.carry(parking.was)
 	}
-	return u.plan.renamed.carry(p.was)
+	return u.renamedBefore.carry(p.was)
 }
 
 // listKinds lists, whole, each kind that the resources are of, in their regions.
@@ -127,15 +148,15 @@ func (u *undoPlanner) warn(runs []PastRun) {
 		u.plan.Warnings = append(u.plan.Warnings, text.Clean(fmt.Sprintf(format, args...)))
 	}
 	restores := false
-	for i, own := range u.plan.jobs {
+	for i, turn := range u.plan.Turns {
 		restores = restores || u.plan.Steps[i].Action == Restore
-		for _, e := range own.node.out {
+		for _, e := range turn.Node.out {
 			if e.Relation == Uses && u.verdict[e.B] == staysOut && u.plan.Steps[i].Action == Restore {
 				warnf("%s, which does not come back.", e.Sentence())
 			}
 		}
 	}
-	if restores && u.plan.earlier {
+	if restores && u.fewerSettings {
 		warnf("An earlier release made this run, and recorded fewer settings. Check the policy of each table, stream and bucket afterwards.")
 	}
 	for _, resumed := range runs[:len(runs)-1] {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"time"
+
 	"unsnarl/graph/text"
 )
 
@@ -13,7 +14,7 @@ func (run *Run) fileChanges(ctx context.Context, r *Receipt) {
 	var back []*readBack
 	opened := map[Key]bool{}
 	for i, p := range run.Progress() {
-		s, end, own := p.Step, run.ends[i], run.Plan.jobs[i]
+		s, end := p.Step, run.ends[i]
 		switch outcome := (Outcome{s.Item, p.Detail}); {
 		case p.Status != Done && s.Action == Open:
 			outcome.Reason = "it stays out of service: " + p.Detail + "; undo again to finish"
@@ -29,7 +30,7 @@ func (run *Run) fileChanges(ctx context.Context, r *Receipt) {
 		case s.Action == Wake:
 			r.Woken = append(r.Woken, Changed{Item: s.Item})
 		default:
-			back = append(back, &readBack{step: s, job: own, copy: end.made})
+			back = append(back, &readBack{step: s, node: run.Plan.Turns[i].Node, undoStep: run.undo.steps[i], copy: end.made})
 		}
 	}
 	for _, b := range back {
@@ -59,7 +60,8 @@ func (r *Receipt) file(status Status, outcome Outcome) {
 // readBack is a resource that a step has brought back, and what a look at it found.
 type readBack struct {
 	step *Step
-	job
+	node *Node
+	undoStep
 	copy   *Resource // nil if it came with its whole
 	closed bool
 
@@ -79,7 +81,7 @@ func (run *Run) readBack(ctx context.Context, all []*readBack) {
 		}
 		found := map[Key]*Resource{}
 		for snapshots, copies := range asked {
-			for _, now := range run.runner.Cloud.Inspect(WithSnapshots(ctx, snapshots), copies) {
+			for _, now := range run.runner.Cloud.Inspect(ctx, copies, DetailsFor(snapshots)) {
 				found[now.Key] = now
 			}
 		}
@@ -101,7 +103,7 @@ func (run *Run) compare(b *readBack, now *Resource) bool {
 	case b.node.Saved && !now.Saved && now.ForGood != "":
 		b.unseen = now.ForGood
 	default:
-		c := comparison{kind: b.node.Info, was: run.undo.carry(b.node.Resource), made: b.copy, earlier: run.Plan.earlier}
+		c := comparison{kind: b.node.Info, was: run.undo.carry(b.node.Resource), made: b.copy, earlier: run.undo.fewerSettings}
 		if parking := cmp.Or(b.parking, b.woken); parking != nil {
 			c.on = run.undo.carry(parking.was)
 		}

@@ -142,7 +142,7 @@ func (r *restoring) adoptFrom(inv Inventory) bool {
 	defer r.undo.mu.Unlock()
 	for _, found := range inv.Resources {
 		recovered := r.node.Info.Recovers && found.Key == r.old.Key && !found.Deleting // it keeps its date
-		if !r.undo.claimed[found.ID] && (!r.Plan.made[found.ID] || found.ID == r.old.ID) && (recovered || madeBy(r.past, r.old, found)) {
+		if !r.undo.claimed[found.ID] && (!r.undo.madeBefore[found.ID] || found.ID == r.old.ID) && (recovered || madeBy(r.past, r.old, found)) {
 			r.undo.claimed[found.ID] = true
 			adopted := newRenames()
 			adopted.add(r.node.item(), renamesOf(r.old, found))
@@ -158,12 +158,12 @@ func (r *restoring) adoptFrom(inv Inventory) bool {
 func (r *restoring) makeAgain() (buildsOnNew bool, err error) {
 	own, parking := splitParkTags(r.old.Tags)
 	c := r.call
-	c.write = Write{Action: Restore, Resource: r.sofar, Snapshot: r.snapshot != "", Closed: r.closes, Done: r.done,
+	c.write = Write{Action: Restore, Resource: r.sofar, Snapshot: r.call.step.From, Closed: r.closes, Done: r.done,
 		Tags: own, Untag: slices.Sorted(maps.Keys(parking))}
 	c.write.Respell = func(document string) string {
 		r.undo.mu.Lock()
 		defer r.undo.mu.Unlock()
-		return r.undo.renames.replace(r.Plan.renamed.replace(document, r.old.Region, standsForIt), r.old.Region, standsForIt)
+		return r.undo.renames.replace(r.undo.renamedBefore.replace(document, r.old.Region, standsForIt), r.old.Region, standsForIt)
 	}
 	c.write.Made = func(now *Resource, done int) error {
 		r.undo.mu.Lock()
@@ -181,7 +181,7 @@ func (r *restoring) makeAgain() (buildsOnNew bool, err error) {
 	if errors.Is(err, ErrUnanswered) && r.done == 0 {
 		err = cmp.Or(r.lostItsAnswer(began), err)
 	}
-	return r.done > 0 || len(r.needs)+len(r.likes) > 0, err
+	return r.done > 0 || r.follows, err
 }
 
 // lostItsAnswer finds out whether a create that got no answer has made anything.
@@ -221,7 +221,7 @@ func (r *restoring) newIDs() (map[string]string, error) {
 
 // pairParts adds the new ids of the parts that it finds. It reports whether any is missing, and the failed read that could hide it.
 func (r *restoring) pairParts(pairs map[string]string) (missing bool, err error) {
-	inv, err := r.runner.Cloud.Look(r.ctx, []Item{{Key: r.sofar.Key, VPC: r.sofar.VPC}})
+	inv, err := r.runner.Cloud.Look(r.ctx, []Item{{Key: r.sofar.Key, VPC: r.sofar.VPC}}, ForReview)
 	g := Build(inv, Settings{})
 	whole := g.Node(r.sofar.Key)
 	for _, old := range r.fixed {

@@ -12,6 +12,7 @@ import (
 
 // undoing is what the steps of an undo share.
 type undoing struct {
+	undoPlan
 	before Inventory // the kinds to be restored, as they were when the run began
 
 	mu      sync.Mutex
@@ -29,9 +30,9 @@ func (u *undoing) carry(r *Resource) *Resource {
 // lookBeforeUndo lists the kinds that are to be restored, to tell later what an unanswered call has made.
 func (run *Run) lookBeforeUndo(ctx context.Context) (err error) {
 	var restored []*Resource
-	for i, own := range run.Plan.jobs {
-		if run.Plan.Steps[i].Action == Restore && !own.node.Info.Attachment {
-			restored = append(restored, own.node.Resource)
+	for i, turn := range run.Plan.Turns {
+		if run.Plan.Steps[i].Action == Restore && !turn.Node.Info.Attachment {
+			restored = append(restored, turn.Node.Resource)
 		}
 	}
 	run.steps = run.Plan.Steps

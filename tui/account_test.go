@@ -2,26 +2,54 @@ package tui
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"unsnarl/aws"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 )
 
-// simulated is a Backend on the simulator, through the real SDK clients. Its
-// runs do not retry, so a refusal from AWS fails them.
-type simulated struct{ *aws.Session }
+// simulated is a Backend on the simulator, through the real SDK clients. It keeps its journals in memory.
+// Its deletes do not retry, so a refusal from AWS fails them.
+type simulated struct {
+	*aws.Session
+	mu    sync.Mutex
+	runs  []graph.PastRun
+	plans []*graph.Plan
+}
 
-type forgetful struct{}
+func (s *simulated) Start(ctx context.Context, job graph.Job) (*graph.Run, error) {
+	plan := job.Plan
+	s.mu.Lock()
+	s.runs = append(s.runs, graph.PastRun{Name: fmt.Sprint(len(s.runs)), Account: plan.Account, Undoes: plan.Undoes})
+	s.plans = append(s.plans, plan)
+	s.mu.Unlock()
+	return graph.Runner{Cloud: s.Session, Journal: s, NoRetry: plan.Undoes == ""}.Start(ctx, job)
+}
 
-func (forgetful) Record(graph.Entry) error { return nil }
+func (s *simulated) Record(e graph.Entry) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	last := &s.runs[len(s.runs)-1]
+	last.Entries = append(last.Entries, e)
+	return nil
+}
 
-func (s simulated) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) {
-	return graph.Runner{Cloud: s.Session, Journal: forgetful{}, NoRetry: true}.Start(ctx, plan)
+func (s *simulated) PastRuns(context.Context) ([]PastRun, error) {
+	return []PastRun{{Name: "0", Time: time.Now(), Summary: "the first run"}}, nil
+}
+
+func (s *simulated) RunOf(plan *graph.Plan) string { return fmt.Sprint(slices.Index(s.plans, plan)) }
+
+func (s *simulated) PlanUndo(ctx context.Context, name string) (graph.Job, error) {
+	at := slices.IndexFunc(s.runs, func(run graph.PastRun) bool { return run.Name == name })
+	return graph.PlanUndo(ctx, s.Session, graph.Settings{}, s.runs[at], s.runs)
 }
 
 // scenario runs a test on an empty simulated account.
@@ -37,7 +65,7 @@ func connect(t *testing.T, account *sim.Account, opts aws.Options) Backend {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return simulated{session}
+	return &simulated{Session: session}
 }
 
 // explore opens the explorer on an account, and waits for its scan.

@@ -19,7 +19,7 @@ func inTable(m *model) bool    { return m.tree.view == tableView }
 func isRunning(m *model) bool  { return len(m.running()) > 0 }
 func canMarkAll(m *model) bool { return onRow(m) && len(m.tree.views[m.tree.view].indexes) > 0 }
 func canKeep(m *model) bool    { return m.opts.Keeper != nil && canReview(m) }
-func canMeasure(m *model) bool { return m.meter() != nil && !m.judgeAll && !m.tree.partial }
+func canMeasure(m *model) bool { return !m.reads().NoMetrics && !m.judgeAll && !m.tree.partial }
 
 func canSweep(m *model) bool {
 	r := m.dialog().review

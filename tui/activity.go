@@ -29,13 +29,9 @@ type gauge struct {
 	firstRead time.Time
 }
 
-// meter is nil if the backend has no metrics, or the operator wants none read.
-func (m *model) meter() graph.Meter {
-	meter, _ := m.opts.Backend.(graph.Meter)
-	if m.opts.Activity != nil && !*m.opts.Activity {
-		return nil
-	}
-	return meter
+// reads has no metrics if the backend has none, or the operator wants none read.
+func (m *model) reads() graph.Reads {
+	return graph.Reads{From: m.opts.Backend, NoMetrics: m.opts.Offline || m.opts.Activity != nil && !*m.opts.Activity}
 }
 
 // unread returns those of some resources whose metrics have not been asked for.
@@ -119,8 +115,7 @@ func (m *model) wanted() []*graph.Resource {
 
 // measure starts to read metrics, if any are wanted. It pauses first, so that rows that scroll past cost nothing.
 func (m *model) measure() tea.Cmd {
-	meter := m.meter()
-	if meter == nil || m.measuring || len(m.wanted()) == 0 {
+	if m.reads().NoMetrics || m.measuring || len(m.wanted()) == 0 {
 		return nil
 	}
 	m.measuring = true
@@ -129,11 +124,12 @@ func (m *model) measure() tea.Cmd {
 		pause = 0
 	}
 	return tea.Tick(pause, func(time.Time) tea.Msg {
-		return outcome(func(m *model) tea.Cmd { return m.read(meter, m.wanted()) })
+		return outcome(func(m *model) tea.Cmd { return m.read(m.wanted()) })
 	})
 }
 
-func (m *model) read(meter graph.Meter, wanted []*graph.Resource) tea.Cmd {
+func (m *model) read(wanted []*graph.Resource) tea.Cmd {
+	meter := m.opts.Backend
 	if len(wanted) == 0 {
 		m.measuring = false
 		return nil
@@ -155,7 +151,7 @@ func (m *model) read(meter graph.Meter, wanted []*graph.Resource) tea.Cmd {
 
 // measureAll reads the activity of everything, and asks first if that costs more than a few cents.
 func (m *model) measureAll() tea.Cmd {
-	meter, nodes, known := m.meter(), m.tree.Nodes, m.readings
+	meter, nodes, known := m.opts.Backend, m.tree.Nodes, m.readings
 	return later(func() outcome {
 		metrics := meter.Metrics(known.unread(nodes))
 		begin := func(m *model, _ string) tea.Cmd {
@@ -174,9 +170,7 @@ func (m *model) measureAll() tea.Cmd {
 }
 
 // measureFew reads the metrics of some resources, unless they are so many that the operator must first be told the cost.
-func measureFew(ctx context.Context, meter graph.Meter, g *graph.Graph, nodes []*graph.Node) *graph.Graph {
-	if meter == nil || meter.Metrics(graph.Unmeasured(nodes)) > report.ManyMetrics {
-		return g
-	}
-	return g.Measured(ctx, meter, nodes)
+func measureFew(ctx context.Context, reads graph.Reads, g *graph.Graph, nodes []*graph.Node) *graph.Graph {
+	reads.Afford = func(metrics int) bool { return metrics <= report.ManyMetrics }
+	return reads.Measured(ctx, g, nodes)
 }

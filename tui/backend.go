@@ -10,12 +10,17 @@ import (
 // Backend is the account that the explorer looks at. Every method may block,
 // and may be called from any goroutine.
 type Backend interface {
-	graph.Inspector
+	graph.Reader
 	// Scan lists everything. It calls progress often, from any goroutine.
 	Scan(ctx context.Context, progress func(graph.ScanProgress)) (graph.Inventory, error)
 	// Start checks a confirmed plan against a fresh look, and runs it. The error
 	// is a *graph.DriftError if the account has changed.
-	Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error)
+	Start(ctx context.Context, job graph.Job) (*graph.Run, error)
+	// PastRuns lists the runs that changed something in the accounts on the screen, oldest first.
+	PastRuns(ctx context.Context) ([]PastRun, error)
+	// RunOf names the run that Start made of a plan. It does not block.
+	RunOf(plan *graph.Plan) string
+	PlanUndo(ctx context.Context, name string) (graph.Job, error)
 	// History asks CloudTrail about a resource, which may be gone.
 	History(ctx context.Context, item graph.Item) (graph.History, error)
 	// Places returns the profiles and the enabled regions that Switch accepts.
@@ -34,9 +39,10 @@ type Options struct {
 	Snapshot  *bool           // whether reviews start with final snapshots; nil means for databases
 	Clues     []clue.Clue     // errors from --log, explained once the scan is done
 	Demo      bool
+	Offline   bool // the Backend is a saved scan, which has no metrics, narrow looks or runs
 	Sweep     bool // whether reviews start with the sweep
 	// Activity says whether to read the metrics of everything, or of nothing. If it is nil, they are read for orphans,
-	// reviews and the rows on the screen. Metrics come from a Backend that is also a graph.Meter.
+	// reviews and the rows on the screen.
 	Activity *bool
 	Keeper   Keeper // nil if keeps cannot be stored
 }

@@ -88,7 +88,7 @@ func (m *model) vetOrphans() tea.Cmd {
 			}
 		}
 		if len(late) > 0 {
-			late = backend.Inspect(ctx, late)
+			late = backend.Inspect(ctx, late, graph.ForReview)
 		}
 		return func(m *model) tea.Cmd {
 			if len(late) > 0 && m.scans == scans {

@@ -17,6 +17,7 @@ type draft struct {
 	report.Review
 	graph     *graph.Graph
 	plan      *graph.Plan
+	job       graph.Job // what a confirmation starts
 	phrase    string
 	readOnly  string
 	unread    string // why the plan's metrics were not read
@@ -28,8 +29,7 @@ type draft struct {
 
 // planner holds what a command needs to make a draft.
 type planner struct {
-	backend Backend
-	meter   graph.Meter
+	reads   graph.Reads
 	running []*job
 }
 
@@ -37,23 +37,24 @@ type planner struct {
 // the details alone.
 func (p planner) draft(ctx context.Context, from *graph.Graph, req graph.Request) (draft, *graph.Graph, error) {
 	unread := ""
-	few := func(metrics int) bool {
+	p.reads.Afford = func(metrics int) bool {
 		if metrics > report.ManyMetrics {
 			unread = "Traffic was not checked: that takes " + report.MetricsCost(metrics) + ". m in the tree reads them."
 		}
 		return metrics <= report.ManyMetrics
 	}
-	prepared, err := from.Prepare(ctx, graph.Reader{Inspector: p.backend, Meter: p.meter, Afford: few}, req)
+	prepared, err := from.Prepare(ctx, p.reads, req)
 	if err != nil {
 		return draft{}, nil, err
 	}
-	d := newDraft(prepared.Graph, prepared.Plan, req, p.running)
+	d := newDraft(prepared.Graph, graph.Job{Plan: prepared.Plan}, req, p.running)
 	d.unread = unread
 	return d, prepared.Inspected, nil
 }
 
-func newDraft(g *graph.Graph, plan *graph.Plan, req graph.Request, running []*job) draft {
-	d := draft{Review: report.ReviewOf(plan), graph: g, plan: plan, phrase: g.Phrase(plan), holders: map[graph.Key][]*graph.Node{}}
+func newDraft(g *graph.Graph, todo graph.Job, req graph.Request, running []*job) draft {
+	plan := todo.Plan
+	d := draft{Review: report.ReviewOf(plan), graph: g, plan: plan, job: todo, phrase: g.Phrase(plan), holders: map[graph.Key][]*graph.Node{}}
 	d.readOnly = g.Inventory.Account(plan.Account).ReadOnly
 	for _, j := range running {
 		if plan.Overlaps(j.plan) {
@@ -74,17 +75,12 @@ func newDraft(g *graph.Graph, plan *graph.Plan, req graph.Request, running []*jo
 	return d
 }
 
-// looker is a Backend that can list only what touches some resources.
-type looker interface {
-	Look(ctx context.Context, items []graph.Item) (graph.Inventory, error)
-}
-
 var errOwned = errors.New("a cluster or a stack owns it, and only the whole scan tells whether that still runs; " +
 	"review it when the scan is done")
 
 // lookAround builds a graph for one review, so that it need not wait for the scan.
-func lookAround(ctx context.Context, l looker, items []graph.Item, settings graph.Settings) (*graph.Graph, error) {
-	inv, err := l.Look(ctx, items)
+func lookAround(ctx context.Context, backend Backend, items []graph.Item, settings graph.Settings) (*graph.Graph, error) {
+	inv, err := backend.Look(ctx, items, graph.ForReview)
 	if err != nil {
 		return nil, err
 	}

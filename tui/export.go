@@ -58,10 +58,10 @@ func (m *model) export() {
 
 // writeList reads the rows' activity first: whoever gets the list cannot press a key for it.
 func (m *model) writeList(nodes []*graph.Node, name, path string) tea.Cmd {
-	ctx, g, meter := m.ctx, m.tree.Graph, m.meter()
+	ctx, g, reads := m.ctx, m.tree.Graph, m.reads()
 	m.tell(muted, "Exporting…")
 	return later(func() outcome {
-		fuller := measureFew(ctx, meter, g, nodes)
+		fuller := measureFew(ctx, reads, g, nodes)
 		rows := make([]*graph.Node, len(nodes))
 		for i, n := range nodes {
 			rows[i] = fuller.Node(n.Key)

@@ -55,6 +55,7 @@ type explorer struct {
 
 // start opens the explorer at 80x24. It does not wait for the scan.
 func start(t *testing.T, opts Options) *explorer {
+	_, opts.Offline = opts.Backend.(still)
 	ctx, cancel := context.WithCancel(t.Context())
 	e := &explorer{model: newModel(ctx, opts), t: t, inbox: make(chan tea.Msg, 1024)}
 	t.Cleanup(func() {

@@ -51,7 +51,9 @@ func (m *model) running() []*job {
 
 func (m *model) startJob(r *review) tea.Cmd {
 	ctx, cancel := context.WithCancel(m.ctx)
-	ctx, stop := graph.WithStop(ctx)
+	stopped, stop := context.WithCancel(context.Background())
+	todo := r.job
+	todo.Stop = stopped.Done()
 	j, backend := &job{subject: r.subject, plan: r.plan, small: r.phrase == "", cancel: cancel, stop: stop}, m.opts.Backend
 	m.jobs, m.since = append(m.jobs, j), append(m.since, j)
 	return later(func() outcome {
@@ -59,7 +61,7 @@ func (m *model) startJob(r *review) tea.Cmd {
 		for _, item := range items {
 			planned[item.Key] = true
 		}
-		run, err := backend.Start(ctx, j.plan)
+		run, err := backend.Start(ctx, todo)
 		if err != nil {
 			return func(m *model) tea.Cmd { return m.refused(j, err) }
 		}

@@ -33,10 +33,9 @@ type review struct {
 // startReview plans the deletion of the marks, or else of the cursor's row. With req.Until it plans their parking.
 func (m *model) startReview(req graph.Request) tea.Cmd {
 	t, row := m.tree, m.tree.current()
-	_, canLook := m.opts.Backend.(looker)
 	r := &review{marked: m.marks.count() > 0, typed: widget.NewField()}
 	ofGroup := !r.marked && row.group != nil
-	if m.switching || t.partial && (ofGroup || !canLook) {
+	if m.switching || t.partial && (ofGroup || m.opts.Offline) {
 		m.tell(caution, "This cannot be reviewed until the scan is done.")
 		return nil
 	}
@@ -80,7 +79,7 @@ func (m *model) replan(d *dialog) tea.Cmd {
 	}
 	req, remarks, base, source := r.request, slices.Clone(r.remarks), m.tree.Graph, m.source(r)
 	req.Allow, req.AllowFor = slices.Clone(req.Allow), maps.Clone(req.AllowFor)
-	p := planner{m.opts.Backend, m.meter(), m.running()}
+	p := planner{m.reads(), m.running()}
 	return later(func() outcome {
 		from, err := source()
 		if err != nil {
@@ -121,13 +120,13 @@ func (d *dialog) show(next draft, written page) {
 // source returns a function, safe in a command, that gives the graph to plan on.
 func (m *model) source(r *review) func() (*graph.Graph, error) {
 	earlier, narrow, settings, newest := r.graph, r.narrow, m.opts.Settings, m.newest()
-	l, _ := m.opts.Backend.(looker)
+	backend := m.opts.Backend
 	return func() (*graph.Graph, error) {
 		switch {
 		case earlier != nil:
 			return earlier, nil
 		case narrow != nil:
-			return lookAround(r.ctx, l, narrow, settings)
+			return lookAround(r.ctx, backend, narrow, settings)
 		}
 		return newest(), nil
 	}

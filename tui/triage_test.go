@@ -203,10 +203,10 @@ func TestAReviewAddsTheUserAndTheSweep(t *testing.T) {
 }
 
 // slow is an account whose whole scan never ends, although its rows have arrived.
-type slow struct{ simulated }
+type slow struct{ Backend }
 
 func (s slow) Scan(ctx context.Context, progress func(graph.ScanProgress)) (graph.Inventory, error) {
-	inv, err := s.simulated.Scan(ctx, nil)
+	inv, err := s.Backend.Scan(ctx, nil)
 	if err != nil {
 		return inv, err
 	}
@@ -218,7 +218,7 @@ func (s slow) Scan(ctx context.Context, progress func(graph.ScanProgress)) (grap
 func TestAReviewDuringAScanHasItsOwnLook(t *testing.T) {
 	scenario(t, func(t *testing.T, account *sim.Account) {
 		subnet, address := account.Subnet(account.VPC(nil), nil), account.Address(nil)
-		e := start(t, Options{Backend: slow{connect(t, account, aws.Options{}).(simulated)}})
+		e := start(t, Options{Backend: slow{connect(t, account, aws.Options{})}})
 		e.until("the rows", func() bool { return len(e.tree.Nodes) > 0 })
 		newcomer := account.Interface(subnet, nil)
 		before := account.Alive()

@@ -13,15 +13,6 @@ import (
 	"unsnarl/tui/internal/widget"
 )
 
-// Undoer is a Backend that keeps journals, and can take a run back.
-type Undoer interface {
-	// PastRuns lists the runs that changed something in the accounts on the screen, oldest first.
-	PastRuns(ctx context.Context) ([]PastRun, error)
-	// RunOf names the run that Start made of a plan. It does not block.
-	RunOf(plan *graph.Plan) string
-	PlanUndo(ctx context.Context, run string) (*graph.Plan, error)
-}
-
 // PastRun is a run that may be undone.
 type PastRun struct {
 	Name    string
@@ -29,10 +20,7 @@ type PastRun struct {
 	Summary string
 }
 
-func canUndo(m *model) bool {
-	_, ok := m.opts.Backend.(Undoer)
-	return ok && !m.tree.partial && !m.switching
-}
+func canUndo(m *model) bool { return !m.opts.Offline && !m.tree.partial && !m.switching }
 
 func canUndoReceipt(m *model) bool { return canUndo(m) && m.lastEnded() != nil }
 
@@ -50,9 +38,9 @@ func (m *model) lastEnded() *job {
 
 // showPastRuns lists the journal's runs, the newest first, to undo one.
 func (m *model) showPastRuns() tea.Cmd {
-	ctx, undoer := m.ctx, m.opts.Backend.(Undoer)
+	ctx, backend := m.ctx, m.opts.Backend
 	return m.openLater(inPastRuns, "Past runs", "Reading the journal…", func() page {
-		runs, err := undoer.PastRuns(ctx)
+		runs, err := backend.PastRuns(ctx)
 		if err != nil {
 			return errorPage(err, "")
 		}
@@ -76,7 +64,7 @@ func (m *model) showPastRuns() tea.Cmd {
 // undoReceipt undoes the run whose receipt is on the screen. If that was an undo, this finishes it.
 func (m *model) undoReceipt() tea.Cmd {
 	j := m.lastEnded()
-	return m.reviewUndo(m.opts.Backend.(Undoer).RunOf(j.plan), j.subject)
+	return m.reviewUndo(m.opts.Backend.RunOf(j.plan), j.subject)
 }
 
 func (m *model) reviewUndo(run, subject string) tea.Cmd {
@@ -91,14 +79,14 @@ func (m *model) reviewUndo(run, subject string) tea.Cmd {
 
 // replanUndo is replan for an undo, which is made from a journal and not from the graph.
 func (m *model) replanUndo(d *dialog) tea.Cmd {
-	r, g, running, undoer := d.review, m.tree.Graph, m.running(), m.opts.Backend.(Undoer)
+	r, g, running, backend := d.review, m.tree.Graph, m.running(), m.opts.Backend
 	r.planning, r.typed = true, widget.NewField()
 	return later(func() outcome {
-		plan, err := undoer.PlanUndo(r.ctx, r.undo)
+		undo, err := backend.PlanUndo(r.ctx, r.undo)
 		if err != nil {
 			return func(*model) tea.Cmd { d.fail(r, err); return nil }
 		}
-		next := newDraft(g, plan, graph.Request{}, running)
+		next := newDraft(g, undo, graph.Request{}, running)
 		written := next.page(graph.Request{}, nil)
 		return func(*model) tea.Cmd {
 			d.show(next, written)

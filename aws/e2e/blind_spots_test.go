@@ -141,7 +141,7 @@ func TestANarrowLookAndAScanGiveTheSamePlan(t *testing.T) {
 				continue
 			}
 			// A whole's protection is a late detail, which the command line reads before it answers.
-			seen := w.Find(near.Inspected(t.Context(), w.Session, near.Nodes), n.ID)
+			seen := w.Find(near.Inspected(t.Context(), w.Session, near.Nodes, graph.ForReview), n.ID)
 			if seen.State != n.State || seen.Orphan != n.Orphan || seen.Suspect != n.Suspect {
 				t.Errorf("%s is %s, orphan %q and suspect %q after a narrow look, and %s, %q and %q after a scan",
 					n.Title(), seen.State, seen.Orphan, seen.Suspect, n.State, n.Orphan, n.Suspect)

@@ -51,7 +51,7 @@ func TestOfManyDefinitionsAScanDescribesThoseThatMatter(t *testing.T) {
 		if !strings.Contains(warnings, "too many task definitions") {
 			t.Errorf("the review of the role does not say what was not read: %s", warnings)
 		}
-		late := g.Inspected(t.Context(), w.Session, []*graph.Node{w.Find(g, oldest)})
+		late := g.Inspected(t.Context(), w.Session, []*graph.Node{w.Find(g, oldest)}, graph.ForReview)
 		w.WantUsed(w.Find(late, role), "task definition web:1")
 		w.WantGone(w.Remove(IDs(oldest)))
 	})

@@ -42,7 +42,7 @@ func TestEmptySelectsNothing(t *testing.T) {
 		if found := Must(g.Select(graph.Selection{}))(t).All(); len(found)+len(g.Find("")) > 0 {
 			t.Error("an empty selection found something")
 		}
-		if len(Must(w.Session.Poll(t.Context(), nil, true))(t))+len(Must(w.Session.Look(t.Context(), nil))(t).Resources) > 0 ||
+		if len(Must(w.Session.Poll(t.Context(), nil, true))(t))+len(Must(w.Session.Look(t.Context(), nil, graph.ForReview))(t).Resources) > 0 ||
 			len(a.Calls()) > calls {
 			t.Error("asking about nothing made a call")
 		}

@@ -89,7 +89,7 @@ func TestANarrowLookGivesTheSameAnswer(t *testing.T) {
 				continue
 			}
 			g := graph.Build(inv, graph.Settings{})
-			part := g.Inspected(t.Context(), w.Session, g.Find(n.ID)).Node(n.Key)
+			part := g.Inspected(t.Context(), w.Session, g.Find(n.ID), graph.ForReview).Node(n.Key)
 			if part == nil || part.State != n.State || Explanation(part) != Explanation(n) || len(part.Users()) != len(n.Users()) {
 				t.Errorf("%s is seen differently by a narrow look", n.Title())
 			} else if !part.NeedsWholeAccount() && (len(n.Claims) > 0 || part.Orphan != n.Orphan) {

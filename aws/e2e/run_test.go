@@ -87,7 +87,9 @@ func TestAStopDuringTheFirstLookWritesNothing(t *testing.T) {
 	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		plan := w.Plan(IDs(a.Subnet(a.VPC(nil), nil)))
-		ctx, stop := graph.WithStop(t.Context())
+		stopped, stop := context.WithCancel(t.Context())
+		ctx := t.Context()
+		w.Stop = stopped.Done()
 		a.OnCall(func(sim.Call) { stop() })
 		if _, err := w.Start(ctx, plan); !errors.Is(err, graph.ErrStopped) || len(a.Writes()) > 0 {
 			t.Errorf("error %v, writes %v", err, a.Writes())
@@ -101,7 +103,9 @@ func TestAStopDuringTheFirstCallLetsItEnd(t *testing.T) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		a.Instance(subnet, nil)
 		plan := w.Plan(IDs(subnet).WithSubtree())
-		ctx, stop := graph.WithStop(t.Context())
+		stopped, stop := context.WithCancel(t.Context())
+		ctx := t.Context()
+		w.Stop = stopped.Done()
 		a.OnCall(func(c sim.Call) {
 			if c.Write {
 				stop()

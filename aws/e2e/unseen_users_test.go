@@ -128,7 +128,7 @@ func TestABucketIsPricedByItsMetricsEvenAfterAnotherLook(t *testing.T) {
 		t.Error("it has a price before its size is known")
 	}
 	measured := m.Find(g.Measured(t.Context(), m.Session, []*graph.Node{m.Find(g, "archive")}), "archive").Resource
-	for _, r := range append(m.Session.Inspect(t.Context(), []*graph.Resource{measured}), measured) {
+	for _, r := range append(m.Session.Inspect(t.Context(), []*graph.Resource{measured}, graph.ForReview), measured) {
 		if r.Unpriced || math.Abs(r.Monthly-23) > 0.01 || r.Activity.State != graph.UseUnknown {
 			t.Errorf("it costs %.2f (unpriced: %t), with the activity %+v", r.Monthly, r.Unpriced, r.Activity)
 		}

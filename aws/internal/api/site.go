@@ -119,10 +119,10 @@ func (g *guard) HandleFinalize(ctx context.Context, in middleware.FinalizeInput,
 		g.site.note(g.called, began, err)
 		return err
 	})
-	if wrote := graph.TermsOf(ctx).Wrote; wrote != nil && !g.called.Reads() && (err == nil || inDoubt(err) || ctx.Err() != nil) {
-		wrote()
-	}
 	w, _ := graph.Permitted(ctx)
+	if w.Wrote != nil && !g.called.Reads() && (err == nil || inDoubt(err) || ctx.Err() != nil) {
+		w.Wrote()
+	}
 	if w.Action == graph.Restore && !g.called.Reads() && inDoubt(err) {
 		err = unanswered{err}
 	}

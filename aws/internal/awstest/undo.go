@@ -38,7 +38,12 @@ func (w *World) reread(entries []graph.Entry) []graph.Entry {
 func (w *World) PlanUndo(name string, only ...string) *graph.Plan {
 	w.T.Helper()
 	at := slices.IndexFunc(w.Runs, func(run graph.PastRun) bool { return run.Name == name })
-	return Must(graph.PlanUndo(w.T.Context(), w.Session, w.Settings, w.Runs[at], w.Runs, only...))(w.T)
+	job := Must(graph.PlanUndo(w.T.Context(), w.Session, w.Settings, w.Runs[at], w.Runs, only...))(w.T)
+	if w.undos == nil {
+		w.undos = map[*graph.Plan]graph.Job{}
+	}
+	w.undos[job.Plan] = job
+	return job.Plan
 }
 
 // Undo takes a run back, whatever comes of it.
@@ -127,7 +132,7 @@ func (w *World) WantAsItWas(name string, ignore ...string) {
 	}
 	carry := strings.NewReplacer(swaps...)
 	for _, key := range slices.SortedFunc(maps.Keys(made), graph.Key.Compare) {
-		found := w.Session.Inspect(graph.WithSnapshots(w.T.Context(), !was[key].LateForSnapshot), []*graph.Resource{made[key]})
+		found := w.Session.Inspect(w.T.Context(), []*graph.Resource{made[key]}, graph.DetailsFor(!was[key].LateForSnapshot))
 		if len(found) == 0 {
 			w.T.Errorf("%s %s was restored as %s, which is not found", key.Kind, key.ID, made[key].ID)
 			continue
@@ -222,5 +227,5 @@ func (w *World) ParkAndWake(o Order, check func(*graph.Graph)) {
 // inspected scans, and reads all the details of a plan's resources.
 func (w *World) inspected(plan *graph.Plan) *graph.Graph {
 	g := w.Scan()
-	return g.Inspected(w.T.Context(), w.Session, g.Planned(plan))
+	return g.Inspected(w.T.Context(), w.Session, g.Planned(plan), graph.ForReview)
 }

@@ -29,6 +29,9 @@ type World struct {
 	Deleted func(graph.Item)
 	// Instead, if it is set, carries out the orders that must go through whole.
 	Instead func(Order) graph.Receipt
+	Stop    <-chan struct{} // stops its runs; see Job.Stop
+
+	undos map[*graph.Plan]graph.Job
 }
 
 func NewWorld(t *testing.T, cfg sdk.Config, change ...func(*aws.Options)) *World {
@@ -147,12 +150,19 @@ func (w *World) Plan(o Order) *graph.Plan {
 func (w *World) PlanIn(g *graph.Graph, o Order) (*graph.Graph, *graph.Plan) {
 	w.T.Helper()
 	req := graph.Request{Selection: o.Selection, Subtree: o.Subtree, Sweep: o.Sweep, Allow: o.Allow, Snapshot: o.Snapshot, Until: o.Until}
-	prepared := Must(g.Prepare(w.T.Context(), graph.Reader{Inspector: w.Session, Meter: w.Session}, req))(w.T)
+	prepared := Must(g.Prepare(w.T.Context(), graph.Reads{From: w.Session}, req))(w.T)
 	return prepared.Graph, prepared.Plan
 }
 
+// Job returns the job of a plan. That of an undo was made by PlanUndo.
+func (w *World) Job(plan *graph.Plan) graph.Job {
+	job := w.undos[plan]
+	job.Plan, job.Stop = plan, w.Stop
+	return job
+}
+
 func (w *World) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) {
-	return graph.Runner{Cloud: w.Session, Journal: &w.Journal, Settings: w.Settings, Meter: w.Session, NoRetry: !w.Retry}.Start(ctx, plan)
+	return graph.Runner{Cloud: w.Session, Journal: &w.Journal, Settings: w.Settings, NoRetry: !w.Retry}.Start(ctx, w.Job(plan))
 }
 
 // Run carries out a plan, whatever comes of it.

@@ -22,7 +22,7 @@ func scanAltered(t *testing.T, alter func(api.Operation, any, any) error) *graph
 	m := Fixtures(t)
 	m.Alter = alter
 	g := m.Scan()
-	return g.Inspected(t.Context(), m.Session, g.Nodes)
+	return g.Inspected(t.Context(), m.Session, g.Nodes, graph.ForReview)
 }
 
 func ofKind(g *graph.Graph, name string) []*graph.Node {
@@ -153,7 +153,7 @@ func holders(n *graph.Node) []string {
 func checkNarrowLook(t *testing.T, nodes []*graph.Node) {
 	m := Fixtures(t)
 	for _, n := range nodes {
-		g := graph.Build(Must(m.Session.Look(t.Context(), []graph.Item{{Key: n.Key, VPC: n.VPC}}))(t), graph.Settings{})
+		g := graph.Build(Must(m.Session.Look(t.Context(), []graph.Item{{Key: n.Key, VPC: n.VPC}}, graph.ForReview))(t), graph.Settings{})
 		near := g.Node(n.Key)
 		if near == nil {
 			t.Fatalf("a narrow look does not find %s", n.Title())

@@ -15,6 +15,7 @@ import (
 // alone is an account in which one resource has nothing in its way, so that a run gets as far as its calls.
 type alone struct {
 	*Modelled
+	graph.Reader
 	inventory graph.Inventory
 }
 
@@ -22,10 +23,8 @@ func unhindered(r *graph.Resource) *graph.Resource {
 	return &graph.Resource{Key: r.Key, ARN: r.ARN, Name: r.Name, Created: r.Created, Version: r.Version, Raw: r.Raw, Risks: graph.Risks{Protection: r.Protection}}
 }
 
-func (a alone) Look(context.Context, []graph.Item) (graph.Inventory, error) { return a.inventory, nil }
-
-func (a alone) Recount(ctx context.Context, items []graph.Item) (graph.Inventory, error) {
-	return a.Session.Recount(ctx, items)
+func (a alone) Look(context.Context, []graph.Item, graph.Details) (graph.Inventory, error) {
+	return a.inventory, nil
 }
 
 func (a alone) Poll(ctx context.Context, resources []*graph.Resource, tags bool) ([]*graph.Resource, error) {
@@ -54,7 +53,7 @@ func checkDelete(t *testing.T, n *graph.Node) {
 			t.Fatalf("a poll does not find %s as it was listed", n.Title())
 		}
 		accounts := Must(m.Session.Accounts(t.Context()))(t)
-		a := alone{m, graph.Inventory{Accounts: accounts, Kinds: []graph.Kind{*n.Info}, Resources: []*graph.Resource{unhindered(n.Resource)}}}
+		a := alone{m, m.Session, graph.Inventory{Accounts: accounts, Kinds: []graph.Kind{*n.Info}, Resources: []*graph.Resource{unhindered(n.Resource)}}}
 		a.inventory = a.inventory.AllListed()
 		g := graph.Build(a.inventory, graph.Settings{})
 		plan := Must(g.Plan(graph.Request{Chosen: []graph.Key{n.Key}, Named: true, Allow: []graph.Consent{graph.Unprotect}}))(t)
@@ -63,7 +62,7 @@ func checkDelete(t *testing.T, n *graph.Node) {
 		if !strings.Contains(steps, "aws ") {
 			t.Errorf("its script has no command:\n%s", steps)
 		}
-		receipt := Must(graph.Runner{Cloud: a, Journal: &m.Journal, NoRetry: true}.Start(t.Context(), plan))(t).Wait()
+		receipt := Must(graph.Runner{Cloud: a, Journal: &m.Journal, NoRetry: true}.Start(t.Context(), graph.Job{Plan: plan}))(t).Wait()
 		if len(receipt.Deleted) != 1 || !receipt.Complete() || len(m.Writes()) == 0 {
 			t.Errorf("after the writes %v it is not seen to go: failed %v, in flight %v, came back %v, gaps %v",
 				m.Writes(), receipt.Failed, receipt.InFlight, receipt.CameBack, receipt.Gaps)

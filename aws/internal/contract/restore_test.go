@@ -1,7 +1,6 @@
 package contract_test
 
 import (
-	"context"
 	"encoding/json"
 	"reflect"
 	"regexp"
@@ -13,10 +12,6 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/graph"
 )
-
-func (a alone) Inspect(ctx context.Context, resources []*graph.Resource) []*graph.Resource {
-	return a.Session.Inspect(ctx, resources)
-}
 
 // checkRestore undoes the delete of a resource. A fixture's replies do not follow from the requests, so it
 // is the requests that are compared with the description. The tests on moto compare two descriptions.
@@ -30,12 +25,12 @@ func checkRestore(t *testing.T, a alone, n *graph.Node) {
 		Item: graph.Item{Key: n.Key, SnapshotName: "final"}, Snapshot: n.Info.Reversal == graph.FromSnapshot}
 	run := graph.PastRun{Name: "run", Account: n.Account,
 		Entries: []graph.Entry{deleted, {Event: "after", Action: graph.Delete, Item: deleted.Item}}}
-	plan := Must(graph.PlanUndo(t.Context(), a, graph.Settings{}, run, []graph.PastRun{run}))(t)
-	if len(plan.Steps) != 1 {
+	undo := Must(graph.PlanUndo(t.Context(), a, graph.Settings{}, run, []graph.PastRun{run}))(t)
+	if plan := undo.Plan; len(plan.Steps) != 1 {
 		t.Fatalf("its undo has %d steps; held %v, for good %v", len(plan.Steps), plan.Held, plan.Lost)
 	}
 	before := len(a.Writes())
-	receipt := Must(graph.Runner{Cloud: a, Journal: &a.Journal, NoRetry: true}.Start(t.Context(), plan))(t).Wait()
+	receipt := Must(graph.Runner{Cloud: a, Journal: &a.Journal, NoRetry: true}.Start(t.Context(), undo))(t).Wait()
 	writes := a.Writes()[before:]
 	if len(receipt.Restored) != 1 || len(writes) == 0 {
 		t.Fatalf("after the writes %v it is not back: failed %v, skipped %v", writes, receipt.Failed, receipt.Skipped)

@@ -60,7 +60,7 @@ func filtered(name string, value func(item) *string, listings []*Origin) finder 
 // fetchWhere fetches a list with a filter on some of the listings that it reads.
 func fetchWhere(l *Look, list *Origin, listings []*Origin, name string, values []string) ([]item, error) {
 	return api.Gather(slices.Collect(slices.Chunk(val.Union(values), maxFilterValues)), func(values []string) ([]item, error) {
-		narrow := NewLook(l.Ctx, l.Site, nil)
+		narrow := l.anew(nil)
 		for _, listing := range listings {
 			narrow.filters[listing] = filter{name, values}
 		}

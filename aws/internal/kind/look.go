@@ -14,7 +14,8 @@ import (
 type Look struct {
 	Ctx context.Context
 	*api.Site
-	Focus *Focus // nil in a whole scan
+	Focus   *Focus        // nil in a whole scan
+	Details graph.Details // how much to read of the resources that get their late details
 
 	// These hold a *fetching for each *Origin. Those in near depend on the focus's VPCs.
 	shared *sync.Map
@@ -80,9 +81,16 @@ func (f *Focus) MayBeAbout(kinds ...ref.Kind) bool {
 // Wants reports whether the look is for this resource.
 func (f *Focus) Wants(r *graph.Resource) bool { return f != nil && (f.IDs[r.ID] || f.IDs[r.ARN]) }
 
+// anew returns a look at the same site, to the same depth, that has fetched nothing.
+func (l *Look) anew(f *Focus) *Look {
+	other := NewLook(l.Ctx, l.Site, f)
+	other.Details = l.Details
+	return other
+}
+
 // InVPCs returns a look at other VPCs. It shares all that this one has fetched, except what depends on the VPCs.
 func (l *Look) InVPCs(vpcs map[string]bool) *Look {
-	other := NewLook(l.Ctx, l.Site, &Focus{IDs: l.Focus.IDs, VPCs: vpcs, Subjects: l.Focus.Subjects})
+	other := l.anew(&Focus{IDs: l.Focus.IDs, VPCs: vpcs, Subjects: l.Focus.Subjects})
 	other.shared = l.shared
 	return other
 }

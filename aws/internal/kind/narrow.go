@@ -91,7 +91,7 @@ func (k *Handler) CollectOnly(l *Look, refs []string, depth Depth) (Listing, boo
 		stubs = append(stubs, stub)
 	}
 	// A finder pins sources in its look, so it gets one of its own.
-	l = NewLook(l.Ctx, l.Site, l.Focus)
+	l = l.anew(l.Focus)
 	var items []item
 	var err error
 	if len(held) > 0 {

@@ -178,7 +178,7 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 // markLate says on a resource which of its details a review has yet to read.
 func (k *Handler) markLate(l *Look, r *graph.Resource, readLate, readNeeds bool) {
 	r.Late = r.Late || !readLate && len(k.late) > 0 || !readNeeds && len(k.forUndo) > 0
-	r.LateForSnapshot = len(k.forSnapshot) > 0 && (!readNeeds || !graph.ForSnapshots(l.Ctx))
+	r.LateForSnapshot = len(k.forSnapshot) > 0 && (!readNeeds || l.Details != graph.ForSnapshot)
 }
 
 func (k *Handler) listedByFirstPolicy() bool {

@@ -58,7 +58,7 @@ func minor(what string, all []detail) []detail {
 // fetchNeeds reads what a restore needs. It returns the Minor settings that it could not read.
 func (k *Handler) fetchNeeds(l *Look, it item) (unread []string, err error) {
 	needs := k.forUndo
-	if graph.ForSnapshots(l.Ctx) {
+	if l.Details == graph.ForSnapshot {
 		needs = slices.Concat(needs, k.forSnapshot)
 	}
 	for _, d := range needs {

@@ -62,7 +62,7 @@ func (w Wait) Until(j *Job, over func() (bool, error)) error {
 		j.Say("waits for " + w.For)
 		select {
 		case <-time.After(min(max(time.Since(began)/16, time.Second/4), 10*time.Second)):
-		case <-graph.TermsOf(j.Ctx).Stopping:
+		case <-j.Stopping:
 			return graph.ErrStopped
 		case <-j.Ctx.Done():
 			return context.Cause(j.Ctx)

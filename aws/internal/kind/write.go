@@ -19,6 +19,7 @@ type Job struct {
 	Snapshot string          // the name of the final snapshot to take or to restore from, or "" for none
 	Say      func(string)    // reports progress
 	Closed   bool            // a restore must make the resource out of service; see Restore.Open
+	Stopping <-chan struct{} // closed when the run is told to stop
 	// Respell puts the new ids of all that has been restored into the JSON of a copy; see Restore.FromCopy.
 	Respell func(document string) string
 
@@ -39,7 +40,7 @@ func (j *Job) OwnTags() map[string]string {
 // Stopped returns graph.ErrStopped once the run has been told to stop. A write of many calls asks between them.
 func (j *Job) Stopped() error {
 	select {
-	case <-graph.TermsOf(j.Ctx).Stopping:
+	case <-j.Stopping:
 		return graph.ErrStopped
 	default:
 		return nil
@@ -210,12 +211,12 @@ func (k *Handler) Stepwise() bool {
 }
 
 // Script writes a write as AWS CLI commands.
-func (k *Handler) Script(w graph.Write, snapshot string) ([]Command, error) {
+func (k *Handler) Script(w graph.Write) ([]Command, error) {
 	it, err := k.decode(w.Resource)
 	var commands []Command
 	for _, step := range k.writes[w.Action] {
 		if step.script != nil {
-			commands = append(commands, step.script(it, snapshot)...)
+			commands = append(commands, step.script(it, w.Snapshot)...)
 		}
 	}
 	return commands, err

@@ -66,7 +66,7 @@ func TestManySnapshotsCostNoCallEachAndAreOnlySuspects(t *testing.T) {
 	n := m.Find(g, "snap-10000007")
 	wantVerdict(t, n, "suspect")
 	m.Alter = nil
-	wantVerdict(t, g.Inspected(t.Context(), m.Session, []*graph.Node{n}).Node(n.Key), "orphan")
+	wantVerdict(t, g.Inspected(t.Context(), m.Session, []*graph.Node{n}, graph.ForReview).Node(n.Key), "orphan")
 }
 
 func TestAnImageBehindAParameterIsInUse(t *testing.T) {
@@ -216,7 +216,7 @@ func TestARouteLeadsToARestoredGateway(t *testing.T) {
 func TestALookAtAServicesAddressFindsWhoHoldsIt(t *testing.T) {
 	m := Fixtures(t)
 	whole := m.Find(m.Scan(), "eipalloc-00000006")
-	near := graph.Build(Must(m.Session.Look(t.Context(), []graph.Item{{Key: whole.Key}}))(t), graph.Settings{}).Node(whole.Key)
+	near := graph.Build(Must(m.Session.Look(t.Context(), []graph.Item{{Key: whole.Key}}, graph.ForReview))(t), graph.Settings{}).Node(whole.Key)
 	if near.State == graph.Deleting || near.Whole() == nil || near.Whole().Whole() == nil || near.Whole().Whole().Name != "app" {
 		t.Errorf("it is %s: %s", near.State, Explanation(near))
 	}

@@ -174,7 +174,7 @@ func (c reinstating) Apply(ctx context.Context, w graph.Write, progress func(str
 func restoreWrites(m *Modelled, id, fixture string) string {
 	m.T.Helper()
 	n := m.Find(m.Scan(), id)
-	was := m.Session.Inspect(m.T.Context(), []*graph.Resource{n.Resource})[0]
+	was := m.Session.Inspect(m.T.Context(), []*graph.Resource{n.Resource}, graph.ForReview)[0]
 	was.Links = nil
 	m.Withdraw(fixture)
 	item := graph.Item{Key: n.Key}
@@ -183,7 +183,7 @@ func restoreWrites(m *Modelled, id, fixture string) string {
 		{Event: "after", Action: graph.Delete, Item: item},
 	}}}
 	runner := graph.Runner{Cloud: reinstating{m.Session, func() { m.Reinstate(fixture) }}, Journal: &m.Journal}
-	if r := Must(runner.Start(m.T.Context(), m.PlanUndo("run")))(m.T).Wait(); len(r.Restored) != 1 {
+	if r := Must(runner.Start(m.T.Context(), m.Job(m.PlanUndo("run"))))(m.T).Wait(); len(r.Restored) != 1 {
 		m.T.Errorf("%s is not back: %+v", id, r)
 	}
 	return fmt.Sprint(m.Writes())

@@ -78,7 +78,7 @@ func TestARuleOfADualstackNLBBlocksItsGroup(t *testing.T) {
 func TestABucketIsUsedByTheLoadBalancersThatLogToIt(t *testing.T) {
 	m := Fixtures(t)
 	key := m.Find(m.Scan(), "app-bucket", "s3-bucket").Key
-	n := graph.Build(Must(m.Session.Look(t.Context(), []graph.Item{{Key: key}}))(t), graph.Settings{}).Node(key)
+	n := graph.Build(Must(m.Session.Look(t.Context(), []graph.Item{{Key: key}}, graph.ForReview))(t), graph.Settings{}).Node(key)
 	m.WantUsed(n, "load balancer app")
 	m.WantUsed(n, "classic load balancer app")
 }

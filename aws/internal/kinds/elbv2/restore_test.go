@@ -59,7 +59,7 @@ func TestALoadBalancerComesBackWithoutTheLogsOfABucketThatHasGone(t *testing.T) 
 }
 
 func inspected(m *Modelled, ref string, kinds ...string) *graph.Resource {
-	return m.Session.Inspect(m.T.Context(), []*graph.Resource{m.Find(m.Scan(), ref, kinds...).Resource})[0].Stored()
+	return m.Session.Inspect(m.T.Context(), []*graph.Resource{m.Find(m.Scan(), ref, kinds...).Resource}, graph.ForReview)[0].Stored()
 }
 
 func TestWhatACopyWouldLackIsSaidAndNoQueryIsStored(t *testing.T) {
