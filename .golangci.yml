@@ -25,12 +25,17 @@ linters:
         text:
           files: ["**/graph/text/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: unsnarl, desc: graph/text imports nothing of the project}]
+          deny: [{pkg: unsnarl, desc: text imports nothing of the project}]
+        names-and-tags:
+          files: ["**/graph/names/*.go", "**/graph/tags/*.go", "!$test"]
+          list-mode: lax
+          allow: [unsnarl/graph/text]
+          deny: [{pkg: unsnarl, desc: names and tags import only text}]
         clue:
           files: ["**/graph/clue/*.go", "!$test"]
           list-mode: lax
-          allow: [unsnarl/graph/text]
-          deny: [{pkg: unsnarl, desc: graph/clue imports only graph/text}]
+          allow: [unsnarl/graph/text, unsnarl/graph/names, unsnarl/graph/tags]
+          deny: [{pkg: unsnarl, desc: clue reads files and knows no graph}]
         model:
           files: ["**/graph/*.go", "**/graph/**/*.go", "**/cli/store/*.go", "!$test"]
           list-mode: lax

@@ -8,7 +8,7 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // Look scans what could block, use, manage or protect the items.
@@ -65,14 +65,14 @@ func (s *Session) narrowTo(ctx context.Context, items []graph.Item) (*narrowLook
 // to be of the given kind. Without one, ScanAround reports false.
 func (s *Session) ScanAround(ctx context.Context, refs []string, given string) (graph.Inventory, bool, error) {
 	kindOf := func(ref string) *kind.Handler {
-		if clue.KindOf(ref) == "" {
+		if names.KindOf(ref) == "" {
 			return kind.Named(given)
 		}
-		return kind.Named(clue.KindOf(ref))
+		return kind.Named(names.KindOf(ref))
 	}
 	// An attachment's id may start with the ARN of one of its ends, and so look like one of that kind.
 	unknown := func(ref string) bool {
-		return kindOf(ref) == nil || kindOf(ref).Info().Name == graph.Unsupported || strings.Contains(ref, ",") || len(clue.KindsOf(ref)) > 1
+		return kindOf(ref) == nil || kindOf(ref).Info().Name == graph.Unsupported || strings.Contains(ref, ",") || len(names.KindsOf(ref)) > 1
 	}
 	if len(refs) == 0 || slices.ContainsFunc(refs, unknown) {
 		return graph.Inventory{}, false, nil

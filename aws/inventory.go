@@ -10,7 +10,7 @@ import (
 	"unsnarl/aws/internal/mention"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // findings is what some parts of a scan have come to.
@@ -120,7 +120,7 @@ func uncovered(entries []*graph.Resource, inv graph.Inventory) []*graph.Resource
 			continue
 		}
 		known[entry.ARN] = true
-		k := kind.Named(clue.KindOf(entry.ARN))
+		k := kind.Named(names.KindOf(entry.ARN))
 		if k == nil {
 			rows = append(rows, entry)
 			continue

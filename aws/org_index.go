@@ -11,7 +11,7 @@ import (
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 var _ = api.Register(api.Service{IAM: "resource-explorer-2", CLI: "resource-explorer-2", Calls: api.Limit{Burst: 5, Refill: 5}},
@@ -31,7 +31,7 @@ func placesOf(ctx context.Context, accounts []*account, ref string, askIndex boo
 			all = append(all, graph.Key{Account: a.ID, Region: region})
 		}
 	}
-	arn, isARN := clue.ParseARN(ref)
+	arn, isARN := names.ParseARN(ref)
 	hints := []graph.Key{{Account: arn.Account, Region: arn.Region}}
 	if !isARN && askIndex {
 		hints = accounts[0].searchIndex(ctx, ref)

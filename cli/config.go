@@ -17,6 +17,7 @@ import (
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -105,10 +106,10 @@ func parseConfig(r io.Reader) (config, error) {
 		if id == nil {
 			return c, errors.New("read_only_accounts has an empty entry")
 		}
-		if clue.AccountID(*id) == "" {
+		if names.AccountID(*id) == "" {
 			return c, fmt.Errorf("read_only_accounts: %q is not a 12-digit account id", *id)
 		}
-		*id = clue.AccountID(*id)
+		*id = names.AccountID(*id)
 	}
 	return c, nil
 }

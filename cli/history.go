@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 func (a *app) historyCommand() *cobra.Command {
@@ -39,7 +39,7 @@ func (a *app) history(cmd *cobra.Command, refs []string) error {
 		return err
 	}
 	// CloudTrail knows a resource by its id or ARN, so a name is looked up first. One that has gone is asked for as given.
-	item := graph.Item{Key: graph.Key{ID: refs[0], Kind: clue.KindOf(refs[0])}, Title: refs[0]}
+	item := graph.Item{Key: graph.Key{ID: refs[0], Kind: names.KindOf(refs[0])}, Title: refs[0]}
 	g, err := a.scanAround(cmd.Context(), b, q, refs, (*graph.Node).NeedsWholeAccount)
 	if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 	"unsnarl/graph/report"
 )
 
@@ -107,7 +107,7 @@ func (a *app) removeKeeps(cmd *cobra.Command, q *query) error {
 func (a *app) findKeeps(keeps []store.Keep, ref string) []graph.Key {
 	within := func(wanted []string, value string) bool { return len(wanted) == 0 || slices.Contains(wanted, value) }
 	var found []graph.Key
-	for _, form := range append([]string{ref}, clue.ReadPasted(ref).Candidates...) {
+	for _, form := range append([]string{ref}, names.ReadPasted(ref).Candidates...) {
 		for _, k := range keeps {
 			named := k.ID == form || k.ARN == form || k.Name == form
 			placed := within(a.flags.regions, k.Region) || within(a.flags.regions, "all") || k.Region == graph.Global

@@ -9,7 +9,7 @@ import (
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 const keepsName = "keeps.json"
@@ -68,7 +68,7 @@ func (k keeper) Keep(ctx context.Context, items []graph.Item, reason string) err
 	var fresh []store.Keep
 	for _, item := range items {
 		key := item.Key
-		if key.Region != graph.Global && !clue.KnownRegion(key.Region) {
+		if key.Region != graph.Global && !names.KnownRegion(key.Region) {
 			key.Region = "" // it is newer than this release, and the file would be refused with it
 		}
 		kept[key] = true

@@ -17,6 +17,7 @@ import (
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -60,7 +61,7 @@ func (a *app) query(cmd *cobra.Command, refs []string) (*query, error) {
 		return nil, err
 	}
 	for _, ref := range refs {
-		region := clue.ReadPasted(ref).Region
+		region := names.ReadPasted(ref).Region
 		if region != "" {
 			q.regions = append(q.regions, region)
 		}

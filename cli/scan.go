@@ -10,7 +10,7 @@ import (
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 )
@@ -90,7 +90,7 @@ func (a *app) scan(ctx context.Context, b backend, q *query) (*graph.Graph, erro
 func (a *app) scanAround(ctx context.Context, b backend, q *query, refs []string, wide func(*graph.Node) bool) (*graph.Graph, error) {
 	var ids []string
 	for _, ref := range refs {
-		ids = append(ids, clue.Unmistakable(ref))
+		ids = append(ids, names.Unmistakable(ref))
 	}
 	kind := ""
 	if len(q.Kinds) == 1 && len(q.clues) == 0 {
@@ -108,7 +108,7 @@ func (a *app) scanAround(ctx context.Context, b backend, q *query, refs []string
 			found := g.Find(ref)
 			// The look was for ids. What a name found beside them may have holders that were not listed.
 			byName := kind != "" && slices.ContainsFunc(found, unasked)
-			return len(found) == 0 && clue.KindOf(ref) == "" || byName || slices.ContainsFunc(found, wide)
+			return len(found) == 0 && names.KindOf(ref) == "" || byName || slices.ContainsFunc(found, wide)
 		}
 		if !slices.ContainsFunc(refs, needsMore) {
 			return g, nil
@@ -130,7 +130,7 @@ func (a *app) unlessHidden(g *graph.Graph, q *query, err error) error {
 	}
 	hiding := g.Inventory.Gaps
 	for _, ref := range q.Refs {
-		if kind := clue.KindOf(ref); kind != "" && len(g.Find(ref)) == 0 {
+		if kind := names.KindOf(ref); kind != "" && len(g.Find(ref)) == 0 {
 			ofOtherKind := func(gap graph.Gap) bool { return gap.Kind != kind && gap.Kind != graph.WholeAccount }
 			hiding = slices.DeleteFunc(slices.Clone(hiding), ofOtherKind)
 			break

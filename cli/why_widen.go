@@ -7,6 +7,7 @@ import (
 	"unsnarl/aws"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // sought returns what the command was asked about, and may have to look for in other regions. An id given with --region has its place.
@@ -16,8 +17,8 @@ func (a *app) sought(q *query) []clue.Clue {
 		return clues
 	}
 	for _, ref := range q.Refs {
-		id := clue.Unmistakable(ref)
-		c := clue.Clue{Ref: id, Kind: clue.KindOf(id), Region: clue.ReadPasted(ref).Region}
+		id := names.Unmistakable(ref)
+		c := clue.Clue{Ref: id, Kind: names.KindOf(id), Region: names.ReadPasted(ref).Region}
 		if c.Kind == "" && len(q.Kinds) == 1 {
 			c.Kind = q.Kinds[0]
 		}

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
 // named finds the resources that a clue may be about.
 func (g *Graph) named(c clue.Clue) []*Node {
 	kinds := c.Kinds()
-	_, isARN := clue.ParseARN(c.Ref)
+	_, isARN := names.ParseARN(c.Ref)
 	if len(kinds) == 0 && c.Noun != "" && !isARN {
 		kinds = []string{Unsupported} // a function is not the fleet of the same name
 	}
@@ -25,7 +26,7 @@ func (g *Graph) named(c clue.Clue) []*Node {
 		ours := slices.DeleteFunc(g.Find(c.InAccount(a.ID), kinds...), func(n *Node) bool { return n.Account != a.ID })
 		found = append(found, ours...)
 	}
-	if len(found) == 0 && len(kinds) > 0 && clue.KindOf(c.Ref) == "" {
+	if len(found) == 0 && len(kinds) > 0 && names.KindOf(c.Ref) == "" {
 		found = g.namedInPart(c.Ref, kinds)
 	}
 	elsewhere := func(n *Node) bool {
@@ -43,7 +44,7 @@ func (g *Graph) namedInPart(ref string, kinds []string) []*Node {
 		if !slices.Contains(kinds, n.Kind) {
 			continue
 		}
-		own, _ := clue.ParseARN(n.ARN)
+		own, _ := names.ParseARN(n.ARN)
 		if strings.HasSuffix("/"+segments.Replace(own.Resource)+"/", wanted) || strings.HasSuffix("/"+segments.Replace(n.ID)+"/", wanted) {
 			found = append(found, n)
 		}

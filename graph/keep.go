@@ -54,7 +54,7 @@ func (g *Graph) IdleKeeps() []string {
 	idle := newKeeper(g.Settings, g.Inventory.Taken).rules
 	for i := 0; i < len(g.Nodes) && len(idle) > 0; i++ {
 		r := g.Nodes[i].Resource
-		all := namesOf(r)
+		all := spellingsOf(r)
 		idle = slices.DeleteFunc(idle, func(t keepTest) bool { return t.matches(r, all) })
 	}
 	var sentences []string

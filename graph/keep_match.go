@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -59,8 +60,8 @@ func readPattern(written string) pattern {
 	}
 	p := pattern{fold(written), plain(written)}
 	// Whoever keeps a function's alias needs the function.
-	for _, candidate := range append(clue.ReadPasted(written).Candidates, strings.TrimSpace(written)) {
-		p = append(p, plain(candidate), plain(clue.WholeOf(candidate)))
+	for _, candidate := range append(names.ReadPasted(written).Candidates, strings.TrimSpace(written)) {
+		p = append(p, plain(candidate), plain(names.WholeARN(candidate)))
 	}
 	// Whoever keeps some of a bucket's objects needs the bucket.
 	for _, prefix := range []string{"s3://", ":s3:::"} {
@@ -74,16 +75,16 @@ func readPattern(written string) pattern {
 	return slices.DeleteFunc(slices.Compact(p), func(spelling string) bool { return spelling == "" })
 }
 
-// names holds what a resource is called, each written plain.
-type names struct{ id, arn, name, tag string }
+// spellings holds what a resource is called, each written plain.
+type spellings struct{ id, arn, name, tag string }
 
-func namesOf(r *Resource) names {
-	return names{plain(r.ID), plain(r.ARN), plain(r.Name), plain(r.Tags[clue.NameTag])}
+func spellingsOf(r *Resource) spellings {
+	return spellings{plain(r.ID), plain(r.ARN), plain(r.Name), plain(r.Tags[clue.NameTag])}
 }
 
 // matches tries the pattern on the names that its field is meant for. Without a star it can
 // mean only one thing, so the others count too: an id written under name, say.
-func (p pattern) matches(r *Resource, all names, meant ...string) bool {
+func (p pattern) matches(r *Resource, all spellings, meant ...string) bool {
 	return slices.ContainsFunc(p, func(spelling string) bool {
 		if strings.Contains(spelling, "*") {
 			return slices.ContainsFunc(meant, func(name string) bool { return name != "" && glob(spelling, name) })
@@ -95,15 +96,15 @@ func (p pattern) matches(r *Resource, all names, meant ...string) bool {
 }
 
 // arnOf reports whether a spelling is an ARN of the resource other than the recorded one, such as a role's without its path.
-func arnOf(r *Resource, spelling string, all names) bool {
-	if !strings.HasSuffix(spelling, all.id) || clue.KindOf(spelling) != r.Kind {
+func arnOf(r *Resource, spelling string, all spellings) bool {
+	if !strings.HasSuffix(spelling, all.id) || names.KindOf(spelling) != r.Kind {
 		return false
 	}
 	before := strings.TrimSuffix(spelling, all.id)
 	return (strings.HasSuffix(before, "/") || strings.HasSuffix(before, ":")) && !elsewhere(spelling, r.Key)
 }
 
-func (t keepTest) matches(r *Resource, all names) bool {
+func (t keepTest) matches(r *Resource, all spellings) bool {
 	return (t.rule.Kind == "" || t.kind == clue.Squeeze(r.Kind)) &&
 		(t.rule.Name == "" || t.name.matches(r, all, all.name, all.id, all.tag)) &&
 		(t.rule.ID == "" || t.id.matches(r, all, all.id, all.arn)) &&
@@ -138,7 +139,7 @@ func glob(pattern, name string) bool {
 }
 
 // keepsOf returns the operator's own keeps of a resource.
-func (k keeper) keepsOf(r *Resource, all names) []Keep {
+func (k keeper) keepsOf(r *Resource, all spellings) []Keep {
 	return slices.DeleteFunc(slices.Concat(k.keeps[all.id], k.keeps[all.arn]), func(keep Keep) bool {
 		return keep.Account != "" && keep.Account != r.Account || keep.Kind != "" && keep.Kind != r.Kind ||
 			keep.Region != "" && keep.Region != r.Region && r.Region != Global
@@ -160,7 +161,7 @@ func (k keeper) why(r *Resource) string {
 	if tagged != "" || len(k.rules)+len(k.keeps) == 0 {
 		return tagged
 	}
-	all := namesOf(r)
+	all := spellingsOf(r)
 	if keeps := k.keepsOf(r, all); len(keeps) > 0 {
 		return keeps[0].sentence()
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // resolve turns a resource's links into edges, and notes what the ones that lead nowhere mean.
@@ -87,7 +87,7 @@ func (link *Link) crosses(from, to *Node) bool {
 
 // meansOneThing reports whether a name is an ARN, an EC2 id or a host name that AWS gave out.
 func meansOneThing(name string) bool {
-	return strings.HasPrefix(name, "arn:") || clue.KindOf(name) != "" ||
+	return strings.HasPrefix(name, "arn:") || names.KindOf(name) != "" ||
 		strings.Contains(name, ".amazonaws.com") || strings.Contains(name, ".cloudfront.net") || strings.Contains(name, ".on.aws")
 }
 
@@ -182,9 +182,9 @@ func (g *Graph) allAbsent(n *Node) bool {
 func (g *Graph) placeOf(n *Node, to Ref) Key {
 	place := Key{Account: n.Account, Region: cmp.Or(to.Region, n.Region), Kind: to.Kind}
 	if place.Kind == "" {
-		place.Kind = clue.KindOf(to.ID)
+		place.Kind = names.KindOf(to.ID)
 	}
-	arn, ok := clue.ParseARN(to.ID)
+	arn, ok := names.ParseARN(to.ID)
 	if ok {
 		place.Account, place.Region = cmp.Or(arn.Account, place.Account), cmp.Or(arn.Region, place.Region)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 type ownerKey struct{ account, sort, name string }
@@ -173,7 +174,7 @@ func (g *Graph) stateIsOnlyOf(account string) bool {
 
 // elsewhere reports whether an ARN is of another region or account than a resource.
 func elsewhere(arn string, key Key) bool {
-	a, ok := clue.ParseARN(arn)
+	a, ok := names.ParseARN(arn)
 	return ok && (a.Region != "" && a.Region != key.Region && key.Region != Global || a.Account != "" && a.Account != key.Account)
 }
 

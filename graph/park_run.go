@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // park tags a resource and switches it off. The journal gets it as the last look found it, with the sizes for its wake.
@@ -53,7 +53,7 @@ func (run *Run) wake(ctx context.Context, c call) error {
 	c.write = Write{Action: Wake, Resource: was}
 	c.ready = func(w *Write, now *Resource) error {
 		// An EC2 id is never given out twice, and an instance's time is that of its last start.
-		unique := clue.KindOf(was.ID) == was.Kind && !strings.HasPrefix(was.ID, "arn:")
+		unique := names.KindOf(was.ID) == was.Kind && !strings.HasPrefix(was.ID, "arn:")
 		newer := !unique && !restored && !run.undo.madeBefore[was.ID] && !c.node.Info.Redated && !was.Created.IsZero() &&
 			now.Created.After(was.Created)
 		if now.Deleting || newer {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -59,7 +60,7 @@ func (p *planner) unmatched() []clue.Unmatched {
 }
 
 func (p *planner) itemOf(u clue.Unmatched) Item {
-	arn, _ := clue.ParseARN(u.ARN)
+	arn, _ := names.ParseARN(u.ARN)
 	key := Key{Account: cmp.Or(arn.Account, p.plan.Account), Region: cmp.Or(arn.Region, Global), Kind: Unsupported, ID: cmp.Or(u.ARN, u.ID)}
 	return Item{Key: key, Name: u.Address, Title: text.Clean(u.Address + " (" + key.ID + ")"), ARN: u.ARN}
 }
@@ -77,7 +78,7 @@ func (p *planner) holdFor(s stray) {
 			}
 		}
 	}
-	arn, ok := clue.ParseARN(s.arn)
+	arn, ok := names.ParseARN(s.arn)
 	if s.known || !ok {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -38,7 +39,7 @@ func (g *Graph) Find(ref string, kinds ...string) []*Node {
 		return found
 	}
 	// Only text that names nothing is read generously, so that one name is never taken for another.
-	pasted := clue.ReadPasted(ref)
+	pasted := names.ReadPasted(ref)
 	if pasted.Kind != "" && len(kinds) == 0 {
 		kinds = []string{pasted.Kind}
 	}
@@ -74,7 +75,7 @@ func (g *Graph) findExact(ref string, kinds []string) []*Node {
 	var found []*Node
 	// An ARN or an EC2 id means one thing. A name may be one kind's id and another's name.
 	for _, n := range g.names[ref] {
-		if wanted(n) && (n.ARN == ref || n.ID == ref && (strings.ContainsAny(ref, ":,") || clue.KindOf(ref) == n.Kind)) {
+		if wanted(n) && (n.ARN == ref || n.ID == ref && (strings.ContainsAny(ref, ":,") || names.KindOf(ref) == n.Kind)) {
 			found = append(found, n)
 		}
 	}

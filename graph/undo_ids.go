@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // shortestID is the length below which a name could be a word of any text.
@@ -60,7 +60,7 @@ func newRenames() renames { return renames{idIndex{}, map[string][]*rename{}, ma
 
 // add takes the names that one resource has changed. What was restored twice goes by its latest.
 func (r renames) add(of Item, pairs map[string]string) {
-	arn, _ := clue.ParseARN(of.ARN)
+	arn, _ := names.ParseARN(of.ARN)
 	for old, now := range pairs {
 		for _, earlier := range r.from[old] {
 			if earlier.to == old && earlier.region == of.Region {
@@ -126,7 +126,7 @@ func standsForIt(at spot, now *rename) bool {
 	case strings.HasPrefix(at.name, "arn:"):
 		return endsPart
 	case before == "" && (after == "" || after == ":*"):
-		return clue.KindOf(at.name) == "" || !strings.HasSuffix(at.before, `Name":"`)
+		return names.KindOf(at.name) == "" || !strings.HasSuffix(at.before, `Name":"`)
 	case strings.Contains(at.name, ".") && meansOneThing(at.name): // a host, perhaps in a URL or as dualstack.HOST.
 		return before == "" || strings.HasSuffix(before, ".") || strings.HasSuffix(before, "//")
 	case balancerTail.MatchString(at.name): // metrics join a load balancer's to a target group's
@@ -167,7 +167,7 @@ func (r renames) carry(was *Resource) *Resource {
 	}
 	for i, link := range now.Links {
 		// A log group may be called just what a VPC is.
-		if kind := clue.KindOf(link.To.ID); kind == "" || kind == link.To.Kind || link.To.Kind == "" || strings.Contains(link.To.ID, ":") {
+		if kind := names.KindOf(link.To.ID); kind == "" || kind == link.To.Kind || link.To.Kind == "" || strings.Contains(link.To.ID, ":") {
 			now.Links[i].To.ID = r.replace(link.To.ID, cmp.Or(link.To.Region, was.Region), standsInID)
 		}
 	}
@@ -194,8 +194,8 @@ func renamesOf(was, now *Resource) map[string]string {
 	pair(was.ARN, now.ARN)
 	pair(was.Version, now.Version) // a policy shows a deleted role by its unique id
 	// An alarm names a load balancer by the tail of its ARN, and a target group by the whole resource part.
-	oldARN, _ := clue.ParseARN(was.ARN)
-	newARN, _ := clue.ParseARN(now.ARN)
+	oldARN, _ := names.ParseARN(was.ARN)
+	newARN, _ := names.ParseARN(now.ARN)
 	_, oldTail, _ := strings.Cut(oldARN.Resource, "/")
 	_, newTail, _ := strings.Cut(newARN.Resource, "/")
 	if balancerTail.MatchString(oldTail) || oldTail == was.Name {

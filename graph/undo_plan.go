@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -137,7 +137,7 @@ func placesOf(resources []*Resource) []*Resource {
 
 // sitsIn reports whether a link names its declarer's whole, or by its EC2 id something that AWS will not make it without.
 func (link Link) sitsIn() bool {
-	byID := link.Relation == Blocks && !link.Loose && !link.Guard && clue.KindOf(link.To.ID) == link.To.Kind &&
+	byID := link.Relation == Blocks && !link.Loose && !link.Guard && names.KindOf(link.To.ID) == link.To.Kind &&
 		!strings.HasPrefix(link.To.ID, "arn:")
 	return !link.Reverse && link.To.Kind != "" && (link.Relation == PartOf || byID)
 }

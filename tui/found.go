@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -62,7 +62,7 @@ func (c *catalog) findingGroups() []*group {
 		if f.Clue.Address+f.Clue.Ref == "" && f.Clue.Kind != "" {
 			name = c.Kind(f.Clue.Kind).Noun + "s"
 		}
-		if arn, isARN := clue.ParseARN(name); isARN {
+		if arn, isARN := names.ParseARN(name); isARN {
 			name = arn.Resource
 		}
 		if len(f.Nodes) == 1 && f.Verdict != graph.OverQuota && f.Clue.Address == "" {

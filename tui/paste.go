@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // paste takes text to the resource that it names. It never confirms anything.
@@ -36,8 +37,8 @@ func (m *model) paste(pasted string) tea.Cmd {
 			return func(m *model) tea.Cmd { m.showPasted(word, found); return nil }
 		}
 		clues, _ := clue.ReadLog(strings.NewReader(pasted)) // its advice is for files and pipes
-		word = clue.Unmistakable(word)
-		if len(clues) == 0 && clue.KindOf(word) != "" && !strings.ContainsAny(word, " \r\n") {
+		word = names.Unmistakable(word)
+		if len(clues) == 0 && names.KindOf(word) != "" && !strings.ContainsAny(word, " \r\n") {
 			clues = []clue.Clue{clueOf(word)}
 		}
 		return func(m *model) tea.Cmd {
@@ -54,8 +55,8 @@ func (m *model) paste(pasted string) tea.Cmd {
 // clueOf treats an id that is not among the rows as an error that names it,
 // which says whether it is gone, in another region or in another account.
 func clueOf(ref string) clue.Clue {
-	c := clue.Clue{Ref: ref, Kind: clue.KindOf(ref), Cause: clue.Other, Message: ref}
-	if arn, isARN := clue.ParseARN(ref); isARN {
+	c := clue.Clue{Ref: ref, Kind: names.KindOf(ref), Cause: clue.Other, Message: ref}
+	if arn, isARN := names.ParseARN(ref); isARN {
 		c.Region, c.Account = arn.Region, arn.Account
 	}
 	return c

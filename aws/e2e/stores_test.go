@@ -14,6 +14,7 @@ import (
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // aurora is a cluster with two members, and with some more fields.
@@ -165,7 +166,7 @@ func TestAnFSxIDIsNotTakenForEFSs(t *testing.T) {
 		if err != nil || narrow && len(graph.Build(inv, graph.Settings{}).Find(fileSystem)) != 1 {
 			t.Errorf("a narrow look does not find it; error %v", err)
 		}
-		finding := m.Scan().Diagnose(clue.Clue{Ref: fileSystem, Kind: clue.KindOf(fileSystem), Region: "us-east-1"})
+		finding := m.Scan().Diagnose(clue.Clue{Ref: fileSystem, Kind: names.KindOf(fileSystem), Region: "us-east-1"})
 		if finding.Verdict != graph.StillHeld {
 			t.Errorf("its verdict is %s, want it held by its storage machine", finding.Verdict)
 		}

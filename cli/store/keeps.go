@@ -16,6 +16,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 const (
@@ -81,13 +82,13 @@ func parseKeeps(saved []byte) ([]Keep, error) {
 // tidy reads a keep as people type one. A field that could match nothing is an error, since the keep would then keep nothing.
 func (k *Keep) tidy() error {
 	typed := k.Account
-	k.Key = graph.Key{Account: clue.AccountID(typed), Region: tidy(k.Region), Kind: tidy(k.Kind), ID: strings.TrimSpace(k.ID)}
+	k.Key = graph.Key{Account: names.AccountID(typed), Region: tidy(k.Region), Kind: tidy(k.Kind), ID: strings.TrimSpace(k.ID)}
 	switch {
 	case k.ID == "":
 		return errors.New("has no id")
 	case k.Account == "" && strings.TrimSpace(typed) != "":
 		return fmt.Errorf("has the account %q, which is no 12-digit account id", typed)
-	case k.Region != "" && k.Region != graph.Global && !clue.KnownRegion(k.Region):
+	case k.Region != "" && k.Region != graph.Global && !names.KnownRegion(k.Region):
 		return fmt.Errorf("has the region %q, which is none that unsnarl knows; write one such as us-east-1, or leave it out", k.Region)
 	}
 	return nil

@@ -1,13 +1,17 @@
 package clue
 
-import "strings"
+import (
+	"strings"
+
+	"unsnarl/graph/text"
+)
 
 // soundsLikeError judges a message by its words, because destroyers and
 // controllers log AWS's refusals at debug and info level.
-func soundsLikeError(text string) bool {
-	lower := strings.ToLower(text)
-	return findCode(text) != "" || importer(text) != "" ||
-		strings.HasPrefix(lower, "error ") || strings.HasPrefix(lower, "error: ") || containsAny(lower, errorPhrases...) ||
+func soundsLikeError(content string) bool {
+	lower := strings.ToLower(content)
+	return findCode(content) != "" || importer(content) != "" ||
+		strings.HasPrefix(lower, "error ") || strings.HasPrefix(lower, "error: ") || text.ContainsAny(lower, errorPhrases...) ||
 		refusalFor("", "", lower) != nil
 }
 
@@ -19,30 +23,30 @@ var errorPhrases = []string{
 }
 
 // findCode returns AWS's error code: the word that an SDK labels as one, or else the first that looks like one.
-func findCode(text string) string {
+func findCode(content string) string {
 	for _, label := range []string{"An error occurred (", "api error ", "Error Code: "} {
-		if _, after, ok := strings.Cut(text, label); ok {
+		if _, after, ok := strings.Cut(content, label); ok {
 			if code := leadingCode(after); code != "" {
 				return code
 			}
 		}
 	}
-	if _, after, ok := strings.Cut(text, "operation error "); ok {
+	if _, after, ok := strings.Cut(content, "operation error "); ok {
 		_, after, _ = strings.Cut(after, ", ")
 		if code := leadingCode(after); code != "" && strings.HasPrefix(after[len(code):], ":") {
 			return code
 		}
 	}
-	for i := 0; i < len(text); i++ {
-		if !isUpper(text[i]) || i > 0 && !strings.ContainsRune(` "([=`, rune(text[i-1])) {
+	for i := 0; i < len(content); i++ {
+		if !isUpper(content[i]) || i > 0 && !strings.ContainsRune(` "([=`, rune(content[i-1])) {
 			continue
 		}
-		code := leadingCode(text[i:])
-		if i += len(code); len(code) < 12 || i < len(text) && !strings.ContainsRune(": );,", rune(text[i])) {
+		code := leadingCode(content[i:])
+		if i += len(code); len(code) < 12 || i < len(content) && !strings.ContainsRune(": );,", rune(content[i])) {
 			continue
 		}
-		if causeOfCode(code) != Other || containsAny(code, "AccessDenied", "Unauthorized", "RequestLimit", "Throttling") ||
-			strings.HasPrefix(text[i:], ":") && containsAny(code, codeEndings...) {
+		if causeOfCode(code) != Other || text.ContainsAny(code, "AccessDenied", "Unauthorized", "RequestLimit", "Throttling") ||
+			strings.HasPrefix(content[i:], ":") && text.ContainsAny(code, codeEndings...) {
 			return code
 		}
 	}
@@ -65,13 +69,13 @@ func leadingCode(s string) string {
 
 func causeOfCode(code string) Cause {
 	switch {
-	case containsAny(code, "RequestLimit", "TooManyRequests", "Throughput", "RateExceeded", "DeadlineExceeded", "TooManyUpdates"):
+	case text.ContainsAny(code, "RequestLimit", "TooManyRequests", "Throughput", "RateExceeded", "DeadlineExceeded", "TooManyUpdates"):
 		return Other
-	case containsAny(code, "DependencyViolation", "InUse", "DeleteConflict", "NotEmpty", "ClusterContains", "AssociatedItem", "ExistingVpc"):
+	case text.ContainsAny(code, "DependencyViolation", "InUse", "DeleteConflict", "NotEmpty", "ClusterContains", "AssociatedItem", "ExistingVpc"):
 		return InUse
-	case containsAny(code, "AlreadyExist", "Duplicate", "AlreadyOwned", "ResourceExists", "NameExists", "ConflictingDomainExists"):
+	case text.ContainsAny(code, "AlreadyExist", "Duplicate", "AlreadyOwned", "ResourceExists", "NameExists", "ConflictingDomainExists"):
 		return Exists
-	case containsAny(code, "LimitExceeded", "QuotaExceeded", "TooMany"):
+	case text.ContainsAny(code, "LimitExceeded", "QuotaExceeded", "TooMany"):
 		return Quota
 	}
 	return Other
@@ -80,24 +84,24 @@ func causeOfCode(code string) Cause {
 // causeOf reads the words too, since services share codes: DynamoDB says
 // ResourceInUseException of a table that exists, and several say
 // LimitExceededException when they throttle.
-func causeOf(code, text string) Cause {
-	lower := strings.ToLower(text)
+func causeOf(code, content string) Cause {
+	lower := strings.ToLower(content)
 	byCode := causeOfCode(code)
 	switch {
-	case containsAny(lower, "rate exceeded", "request limit exceeded", "throttl", "not authorized"):
+	case text.ContainsAny(lower, "rate exceeded", "request limit exceeded", "throttl", "not authorized"):
 		return Other
-	case containsAny(lower, "already exist"):
+	case text.ContainsAny(lower, "already exist"):
 		return Exists
 	case byCode != Other:
 		return byCode
-	case containsAny(lower, "maximum number of", "exceed quota") && !containsAny(lower, "number of attempts", "number of retries"):
+	case text.ContainsAny(lower, "maximum number of", "exceed quota") && !text.ContainsAny(lower, "number of attempts", "number of retries"):
 		return Quota
-	case containsAny(lower, "dependencies", "dependent object", "in use", "not empty", "mapped public address", "still using", "is attached",
+	case text.ContainsAny(lower, "dependencies", "dependent object", "in use", "not empty", "mapped public address", "still using", "is attached",
 		"currently attached", "must detach", "must remove", "must delete", "cannot be deleted while", "has targets", "replicated function",
 		"being used", "associated with", "non-deleted"):
 		return InUse
-	case containsAny(lower, "timeout", "timed out", "deadline exceeded", "exceeded max wait") &&
-		containsAny(lower, "delet", "destroy", "detach", "terminat"):
+	case text.ContainsAny(lower, "timeout", "timed out", "deadline exceeded", "exceeded max wait") &&
+		text.ContainsAny(lower, "delet", "destroy", "detach", "terminat"):
 		return InUse
 	}
 	return Other

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"unsnarl/graph/text"
 )
 
 // churn watches a controller's log for a load balancer that it deletes and then creates again.
@@ -33,13 +35,13 @@ func (c *churn) note(entry []byte) {
 	if c.recreated != "" || !mayMatch || addressLen(entry) > 0 {
 		return
 	}
-	text := flatten(entry)
-	verb := balancerVerb.FindStringSubmatch(text)
-	if verb == nil || containsAny(text, "Error: ", "error creating", "Error creating") {
+	content := flatten(entry)
+	verb := balancerVerb.FindStringSubmatch(content)
+	if verb == nil || text.ContainsAny(content, "Error: ", "error creating", "Error creating") {
 		return
 	}
 	var names []string
-	for _, m := range balancerName.FindAllStringSubmatch(text, 4) {
+	for _, m := range balancerName.FindAllStringSubmatch(content, 4) {
 		names = append(names, settingsHash.ReplaceAllString(cmp.Or(m[1], m[2], m[3]), ""))
 	}
 	if strings.EqualFold(verb[1], "delet") {
@@ -55,8 +57,8 @@ func (c *churn) note(entry []byte) {
 	default:
 		return
 	}
-	c.subject = Clue{Kind: "load-balancer", Cause: Other, Message: shorten(tidy(text), "")}
-	for _, m := range inFields(strings.ReplaceAll(tidy(text), `":"`, `="`), thing{kind: "load-balancer"}) {
+	c.subject = Clue{Kind: "load-balancer", Cause: Other, Message: shorten(tidy(content), "")}
+	for _, m := range inFields(strings.ReplaceAll(tidy(content), `":"`, `="`), thing{kind: "load-balancer"}) {
 		c.subject = c.subject.naming(m, "")
 	}
 }

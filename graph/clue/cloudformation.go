@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 // event is one CloudFormation stack event.
@@ -20,7 +23,7 @@ func (e event) report() (report, bool) {
 		r.subject, r.kind = cmp.Or(e.stack, e.logical), "stack"
 		r.guessed = !strings.Contains(r.subject, "-")
 	}
-	if a, ok := ParseARN(e.stack); ok {
+	if a, ok := names.ParseARN(e.stack); ok {
 		r.context = "region=" + a.Region
 		r.stack = e.stack
 		if r.subject == "" && e.cfnType == "" {
@@ -29,13 +32,13 @@ func (e event) report() (report, bool) {
 	}
 	// A stack whose export is in use goes back to its last good status, with the refusal as the reason.
 	failed := strings.HasSuffix(e.status, "_FAILED") || importer(r.text) != ""
-	return r, failed && !containsAny(r.text, "creation cancelled", "update cancelled")
+	return r, failed && !text.ContainsAny(r.text, "creation cancelled", "update cancelled")
 }
 
 // importer is the stack that keeps an export from being deleted, or "".
-func importer(text string) string {
-	before, after, ok := strings.Cut(text, " as it is in use by ")
-	if !ok || !containsAny(before, "Export ", "export ") {
+func importer(content string) string {
+	before, after, ok := strings.Cut(content, " as it is in use by ")
+	if !ok || !text.ContainsAny(before, "Export ", "export ") {
 		return ""
 	}
 	name, _, _ := strings.Cut(after, " ")
@@ -44,7 +47,7 @@ func importer(text string) string {
 
 // thingOfType reads a type such as AWS::EC2::Subnet.
 func thingOfType(cfnType string) thing {
-	kind := KindOfStackType(cfnType)
+	kind := names.KindOfStackType(cfnType)
 	if kind == "" {
 		return thing{noun: cfnType}
 	}
@@ -84,7 +87,7 @@ func parseEvent(s string) (event, bool) {
 	if strings.HasPrefix(s, "EventId") {
 		return parseEventBlock(s), true
 	}
-	if !strings.HasPrefix(s, "STACKEVENTS") && !containsAny(s, "DELETE_FAILED", "CREATE_FAILED", "UPDATE_FAILED") {
+	if !strings.HasPrefix(s, "STACKEVENTS") && !text.ContainsAny(s, "DELETE_FAILED", "CREATE_FAILED", "UPDATE_FAILED") {
 		if i := strings.Index(s, "Export "); i >= 0 && strings.Contains(s[:i], "_COMPLETE") && !strings.Contains(s[:i], "Stack (") {
 			return event{reason: strings.TrimSpace(strings.Split(s[i:], "|")[0])}, true
 		}
@@ -96,7 +99,7 @@ func parseEvent(s string) (event, bool) {
 	}
 	before, after, _ := strings.Cut(strings.Join(cells, " "), "_FAILED")
 	cfnType := stackType.FindString(s)
-	if !strings.HasPrefix(after, " ") && cfnType == "" || containsAny(before, "Error", "error", "status", "state") {
+	if !strings.HasPrefix(after, " ") && cfnType == "" || text.ContainsAny(before, "Error", "error", "status", "state") {
 		return event{}, false // another tool's error that quotes a status
 	}
 	reason := strings.TrimLeft(after, " -:")
@@ -107,7 +110,7 @@ func parseEvent(s string) (event, bool) {
 	e.reason, e.cfnType = reason, cmp.Or(e.cfnType, cfnType)
 	_, name, found := strings.Cut(after, "AWS::CloudFormation::Stack ")
 	if found {
-		e.logical = upTo(strings.TrimLeft(name, "- "), " ")
+		e.logical = text.UpTo(strings.TrimLeft(name, "- "), " ")
 	}
 	return e, true
 }
@@ -127,7 +130,7 @@ func isEventRow(line []byte) bool {
 
 func eventOfCells(cells []string) event {
 	var e event
-	var names []string // logical and physical ids, as far as the type
+	var known []string // logical and physical ids, as far as the type
 	fromCDK := false   // it shows no physical id
 	for i, cell := range cells {
 		cell = strings.TrimSpace(cell)
@@ -141,25 +144,25 @@ func eventOfCells(cells []string) event {
 			var logical string
 			e.cfnType, logical, _ = strings.Cut(strings.TrimSuffix(cell, ":"), "/")
 			e.logical = cmp.Or(logical, e.logical)
-			if len(names) == 2 && e.status == "" && !fromCDK {
-				e.physical = names[1] // the console's table of resources
+			if len(known) == 2 && e.status == "" && !fromCDK {
+				e.physical = known[1] // the console's table of resources
 			}
 		case strings.Contains(cell, "_") && cell == strings.ToUpper(cell) && isUpper(cell[0]):
 			e.status = cmp.Or(e.status, cell)
-		case KindOf(cell) == "stack":
+		case names.KindOf(cell) == "stack":
 			e.stack = cell
-		case KindOf(cell) != "":
+		case names.KindOf(cell) != "":
 			e.physical = cell
-		case e.stack != "" || isUUID(cell) || containsAny(cell, ":", "Console-", "...", "["):
+		case e.stack != "" || isUUID(cell) || text.ContainsAny(cell, ":", "Console-", "...", "["):
 		default:
-			names, e.logical = append(names, cell), cell
+			known, e.logical = append(known, cell), cell
 			// A logical id has only letters and digits. The CDK's path for one comes last.
-			if strings.ContainsAny(cell, "-/") && KindOf(e.physical) == "" && i < len(cells)-1 {
+			if strings.ContainsAny(cell, "-/") && names.KindOf(e.physical) == "" && i < len(cells)-1 {
 				e.physical = cell
 			}
 		}
 	}
-	if KindOf(e.physical) == "" && (fromCDK || e.cfnType == "") {
+	if names.KindOf(e.physical) == "" && (fromCDK || e.cfnType == "") {
 		e.physical = ""
 	}
 	return e

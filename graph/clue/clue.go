@@ -6,6 +6,9 @@ package clue
 import (
 	"regexp"
 	"strings"
+
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 // Cause is the sort of refusal that an error reports.
@@ -60,8 +63,8 @@ type Clue struct {
 // Kinds returns the kinds that the resource may be of, or nil if the error does not tell.
 func (c Clue) Kinds() []string {
 	switch {
-	case c.Kind != "" && c.Kind == KindOf(c.Ref):
-		return KindsOf(c.Ref)
+	case c.Kind != "" && c.Kind == names.KindOf(c.Ref):
+		return names.KindsOf(c.Ref)
 	case c.Kind != "":
 		return []string{c.Kind}
 	case c.Noun == eitherBalancer:
@@ -69,7 +72,7 @@ func (c Clue) Kinds() []string {
 	}
 	// A call such as DeleteCluster does not say which service it was made to.
 	var kinds []string
-	for _, k := range known {
+	for _, k := range names.Known {
 		if c.Noun != "" && strings.HasSuffix(k.Kind, "-"+strings.ToLower(c.Noun)) {
 			kinds = withNew(kinds, k.Kind)
 		}
@@ -78,7 +81,7 @@ func (c Clue) Kinds() []string {
 }
 
 // Unique reports whether Ref means the same resource in every account and region, as an id or a bucket's name does.
-func (c Clue) Unique() bool { return KindOf(c.Ref) != "" || c.Kind == "s3-bucket" }
+func (c Clue) Unique() bool { return names.KindOf(c.Ref) != "" || c.Kind == "s3-bucket" }
 
 // awsOwn matches the names and ARNs of what AWS makes and looks after by itself.
 var awsOwn = regexp.MustCompile(`(^|[:/])(default$|FARGATE(_SPOT)?$|alias/aws/|(rds|redshift|events)!)|` +
@@ -89,7 +92,7 @@ func (c Clue) LeftOut() string {
 	switch {
 	case awsOwn.MatchString(c.Ref):
 		return "a scan leaves out what AWS makes and looks after by itself"
-	case c.Kind == "secret" && containsAny(c.Message, "scheduled for deletion", "marked for deletion"):
+	case c.Kind == "secret" && text.ContainsAny(c.Message, "scheduled for deletion", "marked for deletion"):
 		return "a scan leaves out a deleted secret, which keeps its name through its recovery window"
 	case c.Kind == "s3-bucket" && strings.HasSuffix(c.Ref, "--x-s3"):
 		return "a scan leaves out directory buckets"

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"unsnarl/graph/names"
 )
 
 // report is one error, freed from the format that it was logged in.
@@ -163,7 +165,7 @@ func (c Clue) sameAs(n Clue) bool {
 
 // hasARN reports whether another clue gives by its ARN what this one gives by name.
 func (c Clue) hasARN(n Clue) bool {
-	return c.Ref != "" && KindOf(n.Ref) == c.Kind && c.Kind != "" && (strings.HasSuffix(n.Ref, ":"+c.Ref) || strings.HasSuffix(n.Ref,
+	return c.Ref != "" && names.KindOf(n.Ref) == c.Kind && c.Kind != "" && (strings.HasSuffix(n.Ref, ":"+c.Ref) || strings.HasSuffix(n.Ref,
 		"/"+c.Ref))
 }
 

@@ -3,6 +3,8 @@ package clue
 import (
 	"bytes"
 	"strings"
+
+	"unsnarl/graph/names"
 )
 
 // maxEntry bounds the text that is ever looked at together.
@@ -160,7 +162,7 @@ func continues(line, rest []byte) bool {
 
 // isRefEnd reports whether a word ends in an id or an ARN, as a line of progress often does.
 func isRefEnd(word []byte) bool {
-	return hasPrefix(word, "arn:") || bytes.IndexByte(word, '-') > 0 && index.kindOfID(string(word)) != ""
+	return hasPrefix(word, "arn:") || bytes.IndexByte(word, '-') > 0 && names.KindOfID(string(word)) != ""
 }
 
 // addressLen measures a Terraform address such as module.net.aws_subnet.a["b c"].

@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 // parseEntry reads one entry in any tool's format, and says whether it is an error.
@@ -45,7 +48,7 @@ func cutPulumiType(s string) (string, thing) {
 	if strings.Contains(s, "pulumi:pulumi:Stack") {
 		s = pulumiStack.ReplaceAllString(s, "")
 	}
-	if !containsAny(s, " aws:", "aws-native:", "urn:pulumi") && !strings.HasPrefix(s, "aws:") {
+	if !text.ContainsAny(s, " aws:", "aws-native:", "urn:pulumi") && !strings.HasPrefix(s, "aws:") {
 		return s, thing{}
 	}
 	m := pulumiType.FindStringSubmatch(s)
@@ -209,7 +212,7 @@ func jsonContext(s string) string {
 	var context strings.Builder
 	for _, pair := range jsonPair.FindAllStringSubmatch(jsonAside.ReplaceAllString(s, ""), 60) {
 		key, value := pair[1], pair[2]
-		if KindOf(value) != "" || isRegion(value) || key == "arn" || key == loopItem || keyStem(key) != compact(key) {
+		if names.KindOf(value) != "" || names.IsRegion(value) || key == "arn" || key == loopItem || keyStem(key) != compact(key) {
 			context.WriteString(" " + key + `="` + value + `"`)
 		}
 	}

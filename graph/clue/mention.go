@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 // mention is a resource that an error speaks of.
@@ -19,7 +22,7 @@ type mention struct {
 // sentence is an error's text, with what is known of the error so far.
 type sentence struct {
 	text   string
-	tokens []token
+	tokens []names.Token
 	clue   Clue
 	about  thing
 }
@@ -30,12 +33,12 @@ func mentions(text string, c Clue, about thing) []mention {
 		text, _, _ = strings.Cut(text, " with an explicit deny")
 		text, _, _ = strings.Cut(text, " because ")
 	}
-	s := sentence{text: text, tokens: tokenize(text), clue: c, about: about}
+	s := sentence{text: text, tokens: names.Tokenize(text), clue: c, about: about}
 	var all []mention
 	for i, t := range s.tokens {
-		headline := len(all) == 0 && t.quoted && i > 1 && text[t.start-1] == '(' && isUpper(s.tokens[i-1].text[0]) && isHeadline(text[:t.start])
+		headline := len(all) == 0 && t.Quoted && i > 1 && text[t.Start-1] == '(' && isUpper(s.tokens[i-1].Text[0]) && isHeadline(text[:t.Start])
 		m := s.mentionAt(i, headline)
-		m.start, m.end, m.headline = t.start, t.end, headline
+		m.start, m.end, m.headline = t.Start, t.End, headline
 		if m.ref != "" {
 			all = append(all, m)
 		}
@@ -46,32 +49,32 @@ func mentions(text string, c Clue, about thing) []mention {
 // mentionAt reads one token. Its ref is empty if the token names no resource.
 func (s sentence) mentionAt(i int, headline bool) mention {
 	t := s.tokens[i]
-	before, after := s.text[:t.start], s.text[t.end:]
-	a, isARN := ParseARN(t.text)
+	before, after := s.text[:t.Start], s.text[t.End:]
+	a, isARN := names.ParseARN(t.Text)
 	switch {
 	case isARN:
-		ref := WholeOf(strings.TrimRight(strings.TrimSuffix(t.text, ":*"), ":"))
+		ref := subjectARN(strings.TrimRight(strings.TrimSuffix(t.Text, ":*"), ":"))
 		if a.Service == "sts" || strings.Contains(ref, "*") || isCaller(before, after) {
 			return mention{}
 		}
-		return mention{ref: ref, thing: thing{kind: KindOf(ref)}}
-	case KindOf(t.text) != "":
-		return mention{ref: t.text, thing: thing{kind: KindOf(t.text)}}
-	case strings.HasPrefix(t.text, "arn:"), t.text == s.clue.Code, strings.Contains(t.text, "..."):
+		return mention{ref: ref, thing: thing{kind: names.KindOf(ref)}}
+	case names.KindOf(t.Text) != "":
+		return mention{ref: t.Text, thing: thing{kind: names.KindOf(t.Text)}}
+	case strings.HasPrefix(t.Text, "arn:"), t.Text == s.clue.Code, strings.Contains(t.Text, "..."):
 		return mention{}
-	case strings.HasSuffix(before, "s3:") && strings.HasPrefix(t.text, "//"):
-		return mention{ref: upTo(t.text[2:], "/"), thing: thing{kind: "s3-bucket"}, byName: true}
-	case strings.HasPrefix(t.text, "/hostedzone/"):
-		return mention{ref: strings.TrimPrefix(t.text, "/hostedzone/"), thing: thing{kind: "hosted-zone"}}
+	case strings.HasSuffix(before, "s3:") && strings.HasPrefix(t.Text, "//"):
+		return mention{ref: text.UpTo(t.Text[2:], "/"), thing: thing{kind: "s3-bucket"}, byName: true}
+	case strings.HasPrefix(t.Text, "/hostedzone/"):
+		return mention{ref: strings.TrimPrefix(t.Text, "/hostedzone/"), thing: thing{kind: "hosted-zone"}}
 	}
 	named, ok := s.nameAt(i)
 	if headline && !ok {
 		named, ok = s.headlineAt(i)
 	}
-	if !ok || isPlaceholder(t.text, named.kind) {
+	if !ok || isPlaceholder(t.Text, named.kind) {
 		return mention{}
 	}
-	m := mention{ref: t.text, thing: named, byName: true}
+	m := mention{ref: t.Text, thing: named, byName: true}
 	if headline && m.kind != "" && m.kind != kindOfAddress(s.clue.Address) && !terms.fits(s.titleBefore(i), m.kind) {
 		m.guessed = true
 		if s.about.noun != "" {
@@ -85,7 +88,7 @@ func (s sentence) mentionAt(i int, headline bool) mention {
 func isPlaceholder(word, kind string) bool {
 	dash := strings.LastIndexByte(word, '-')
 	return strings.Contains(strings.ToLower(word), "xxx") || strings.EqualFold(word, "redacted") ||
-		dash > 0 && kind != "" && index.byID[word[:dash]] == kind
+		dash > 0 && kind != "" && names.KindOfPrefix(word[:dash]) == kind
 }
 
 // isHeadline reports whether text is the start of a Terraform summary, such as "waiting for ECS Service (".
@@ -107,17 +110,17 @@ func (s sentence) headlineAt(i int) (thing, bool) {
 	if kind != "" && !terms.byID[kind] {
 		return thing{kind: kind}, true
 	}
-	return thing{noun: s.titleBefore(i)}, !isPlaceholder(s.tokens[i].text, kind)
+	return thing{noun: s.titleBefore(i)}, !isPlaceholder(s.tokens[i].Text, kind)
 }
 
 // titleBefore returns the words with capitals that stand in front of a token, such as "IAM Role".
 func (s sentence) titleBefore(i int) string {
 	inTitle := func(word string) bool { return isUpper(word[0]) && word != "Error" && !openers[word] }
 	first := i - 1
-	for first > 0 && inTitle(s.tokens[first-1].text) {
+	for first > 0 && inTitle(s.tokens[first-1].Text) {
 		first--
 	}
-	return s.text[s.tokens[first].start:s.tokens[i-1].end]
+	return s.text[s.tokens[first].Start:s.tokens[i-1].End]
 }
 
 func isCaller(before, after string) bool {
@@ -136,9 +139,9 @@ func (s sentence) nameAt(i int) (thing, bool) {
 		return s.about, !terms.byID[known]
 	case named.kind == "load-balancer" && known == "classic-load-balancer":
 		named.kind = known
-	case named.kind == "load-balancer" && !containsAny(s.text, "v2", "V2") && (known == "" || s.clue.Address == ""):
-		return thing{noun: eitherBalancer}, t.quoted || isOdd(t.text)
-	case terms.byID[named.kind], named.kind == "security-group" && s.clue.Cause != Exists && !t.quoted:
+	case named.kind == "load-balancer" && !text.ContainsAny(s.text, "v2", "V2") && (known == "" || s.clue.Address == ""):
+		return thing{noun: eitherBalancer}, t.Quoted || isOdd(t.Text)
+	case terms.byID[named.kind], named.kind == "security-group" && s.clue.Cause != Exists && !t.Quoted:
 		return thing{}, false
 	}
 	return named, named != thing{}
@@ -149,51 +152,53 @@ func isOdd(word string) bool {
 	return strings.ContainsAny(word, "-_./0123456789") || word[1:] != strings.ToLower(word[1:]) && word != strings.ToUpper(word)
 }
 
-func (s sentence) saysExists(t token) bool {
-	before, after := s.text[:t.start], strings.TrimLeft(s.text[t.end:], `'")]`)
+func (s sentence) saysExists(t names.Token) bool {
+	before, after := s.text[:t.Start], strings.TrimLeft(s.text[t.End:], `'")]`)
 	return s.clue.Cause == Exists && (strings.HasPrefix(after, " already exist") || strings.HasSuffix(before, "already exists: ") ||
 		strings.HasSuffix(before, "exists with name: "))
 }
 
-func (s sentence) couldBeName(t token) bool {
-	after := strings.TrimLeft(s.text[t.end:], `'")]`)
+func (s sentence) couldBeName(t names.Token) bool {
+	after := strings.TrimLeft(s.text[t.End:], `'")]`)
 	closed := after == "" || hasPrefix([]byte(after), ":", " cannot ", " is ", ", so ")
-	if strings.Trim(t.text, "0123456789-./") == "" || isUUID(t.text) || isRegion(t.text) {
+	if strings.Trim(t.Text, "0123456789-./") == "" || isUUID(t.Text) || names.IsRegion(t.Text) {
 		return false
 	}
-	if t.quoted {
+	if t.Quoted {
 		return true
 	}
-	lower := strings.ToLower(t.text)
-	if vocabulary[lower] || terms.any(lower) != "" || strings.HasPrefix(after, "=") || strings.HasPrefix(t.text, "-") || isStatus(t.text) {
+	lower := strings.ToLower(t.Text)
+	if vocabulary[lower] || terms.any(lower) != "" || strings.HasPrefix(after, "=") || strings.HasPrefix(t.Text, "-") || isStatus(t.Text) {
 		return false
 	}
-	return closed || isOdd(t.text) || s.saysExists(t)
+	return closed || isOdd(t.Text) || s.saysExists(t)
 }
 
-func isStatus(word string) bool { return containsAny(word, "_FAILED", "_COMPLETE", "_IN_PROGRESS") }
+func isStatus(word string) bool {
+	return text.ContainsAny(word, "_FAILED", "_COMPLETE", "_IN_PROGRESS")
+}
 
 var nameFillers = set("with name named called identifier id the same")
 
 // nounBefore returns what the words in front of a token call it.
 func (s sentence) nounBefore(i int) thing {
 	t, j := s.tokens[i], i-1
-	for j >= 0 && nameFillers[s.tokens[j].text] {
+	for j >= 0 && nameFillers[s.tokens[j].Text] {
 		j--
 	}
 	if j < 0 {
 		return thing{}
 	}
-	between := s.text[s.tokens[i-1].end:t.start]
+	between := s.text[s.tokens[i-1].End:t.Start]
 	gap := strings.Trim(between, ` '"([`)
-	afterColon := gap == ":" && strings.ContainsAny(t.text, "-_./0123456789") && !isUpper(t.text[0])
-	if gap != "" && !afterColon || strings.HasPrefix(s.text[s.tokens[i-1].end:], "(s)") {
+	afterColon := gap == ":" && strings.ContainsAny(t.Text, "-_./0123456789") && !isUpper(t.Text[0])
+	if gap != "" && !afterColon || strings.HasPrefix(s.text[s.tokens[i-1].End:], "(s)") {
 		return thing{}
 	}
 	// "function" is CloudFront's if a call to CloudFront failed.
 	kind := nounEndingAt(s.text, s.tokens, j, false)
-	ofAnotherService := s.about.noun != "" && kind == terms.nouns[compact(s.tokens[j].text)]
-	if (kind == "" || ofAnotherService) && s.about.answersTo(s.tokens[j].text) {
+	ofAnotherService := s.about.noun != "" && kind == terms.nouns[compact(s.tokens[j].Text)]
+	if (kind == "" || ofAnotherService) && s.about.answersTo(s.tokens[j].Text) {
 		return s.about
 	}
 	return thing{kind: cmp.Or(kind, nounEndingAt(s.text, s.tokens, j, s.clue.Code != "" || s.about.kind != ""))}
@@ -210,15 +215,15 @@ func inFields(text string, about thing) []mention {
 	if at >= 0 && (about.noun == "" || all[at].kind == "" || (thing{kind: all[at].kind}).answersTo(about.noun)) {
 		return all[at : at+1]
 	}
-	tokens := tokenize(text)
+	tokens := names.Tokenize(text)
 	for i := 1; i < len(tokens) && !terms.byID[about.kind]; i++ {
 		key, value := tokens[i-1], tokens[i]
-		gap := text[key.end:value.start]
-		option := strings.HasPrefix(key.text, "--") && strings.Trim(gap, ` ='"`) == "" && value.text[0] != '-'
-		field := value.quoted && strings.Trim(gap, ` '"`) == "="
-		ownName := key.text == "--name" || key.text == "Name" || key.text == loopItem
-		if (option || field) && (ownName || about.answersTo(keyStem(key.text))) && redact(value.text) == value.text {
-			return []mention{{ref: strings.TrimPrefix(value.text, "/hostedzone/"), thing: about, byName: true, guessed: key.text == loopItem}}
+		gap := text[key.End:value.Start]
+		option := strings.HasPrefix(key.Text, "--") && strings.Trim(gap, ` ='"`) == "" && value.Text[0] != '-'
+		field := value.Quoted && strings.Trim(gap, ` '"`) == "="
+		ownName := key.Text == "--name" || key.Text == "Name" || key.Text == loopItem
+		if (option || field) && (ownName || about.answersTo(keyStem(key.Text))) && redact(value.Text) == value.Text {
+			return []mention{{ref: strings.TrimPrefix(value.Text, "/hostedzone/"), thing: about, byName: true, guessed: key.Text == loopItem}}
 		}
 	}
 	return nil

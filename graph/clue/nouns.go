@@ -3,6 +3,8 @@ package clue
 import (
 	"cmp"
 	"strings"
+
+	"unsnarl/graph/names"
 )
 
 // glossary has what errors, API calls and other tools' types call each kind, in lower case and without separators.
@@ -16,7 +18,7 @@ type glossary struct {
 	spellings map[string]string
 }
 
-var terms = newGlossary(known)
+var terms = newGlossary(names.Known)
 
 // serviceNames are the SDKs' and providers' names for a service, where those differ from CloudFormation's and the ARN's.
 var serviceNames = pairs(`events=eventbridge,cloudwatchevents,cloudwatchevent logs=cloudwatchlogs,cloudwatch stepfunctions=sfn
@@ -24,7 +26,7 @@ var serviceNames = pairs(`events=eventbridge,cloudwatchevents,cloudwatchevent lo
 	kinesisfirehose=firehose scheduler=eventbridgescheduler pipes=eventbridgepipes opensearchservice=opensearch
 	applicationautoscaling=appautoscaling wafv2=waf`)
 
-func newGlossary(table []names) glossary {
+func newGlossary(table []names.Entry) glossary {
 	g := glossary{nouns: map[string]string{}, byID: set("listener listener-rule certificate"), plain: map[string]bool{}}
 	g.spellings = map[string]string{}
 	g.everyday = pairs(`role=iam-role user=iam-user group=iam-group policy=iam-policy table=dynamodb-table
@@ -51,7 +53,7 @@ func newGlossary(table []names) glossary {
 }
 
 // addTypes adds a kind's types with their service in front, as in "EventBridge Rule" and "IAMRole".
-func (g glossary) addTypes(k names) {
+func (g glossary) addTypes(k names.Entry) {
 	g.spellings[k.Kind] = compact("amazon aws " + k.Kind + k.ARNs + k.Terraform + k.Stack + k.Words)
 	add := func(service, noun string) {
 		g.nouns[service+noun] = k.Kind
@@ -70,7 +72,7 @@ func (g glossary) addTypes(k names) {
 	}
 	for tfType := range strings.FieldsSeq(k.Terraform) {
 		if strings.Count(tfType, "_") > 1 {
-			g.nouns[compact(shortType(tfType))] = k.Kind
+			g.nouns[compact(names.ShortType(tfType))] = k.Kind
 		}
 	}
 	for stackType := range strings.FieldsSeq(k.Stack) {
@@ -80,7 +82,7 @@ func (g glossary) addTypes(k names) {
 }
 
 // addBareTypes adds the types that only one kind has, such as StateMachine and Distribution, without their service.
-func (g glossary) addBareTypes(table []names) {
+func (g glossary) addBareTypes(table []names.Entry) {
 	const several = "?"
 	kinds := map[string]string{}
 	for _, k := range table {
@@ -156,49 +158,21 @@ func (t thing) answersTo(word string) bool {
 	return len(word) > 2 && (strings.HasSuffix(compact(t.kind+t.noun), word) || t.kind != "" && terms.any(word) == t.kind)
 }
 
-// token is a run of the characters that ARNs, ids and names are made of.
-type token struct {
-	text       string
-	start, end int
-	quoted     bool // it stands alone in quotes or brackets
-}
-
-func inToken(c byte, arn bool) bool {
-	return isAlnum(c) || strings.IndexByte("-_./@+", c) >= 0 || arn && strings.IndexByte(":*=#", c) >= 0
-}
-
-func tokenize(s string) []token {
-	tokens := make([]token, 0, len(s)/6+1)
-	for i := 0; i < len(s); i++ {
-		start, arn := i, strings.HasPrefix(s[i:], "arn:")
-		for i < len(s) && inToken(s[i], arn) {
-			i++
-		}
-		text := strings.TrimRight(s[start:i], ".:")
-		if text == "" {
-			continue
-		}
-		quoted := start > 0 && i < len(s) && strings.IndexByte(`'"([`, s[start-1]) >= 0 && strings.IndexByte(`'")]`, s[i]) >= 0
-		tokens = append(tokens, token{text, start, start + len(text), quoted})
-	}
-	return tokens
-}
-
 // nounEndingAt returns the kind that the longest noun ending at tokens[i] means.
-func nounEndingAt(s string, tokens []token, i int, fromAWS bool) string {
+func nounEndingAt(s string, tokens []names.Token, i int, fromAWS bool) string {
 	phrase, kind := "", ""
-	for j := i; j >= 0 && j > i-6 && (j == i || s[tokens[j].end:tokens[j+1].start] == " "); j-- {
-		phrase = strings.ToLower(strings.ReplaceAll(tokens[j].text, "-", "")) + phrase
+	for j := i; j >= 0 && j > i-6 && (j == i || s[tokens[j].End:tokens[j+1].Start] == " "); j-- {
+		phrase = strings.ToLower(strings.ReplaceAll(tokens[j].Text, "-", "")) + phrase
 		kind = cmp.Or(terms.nouns[phrase], kind)
 	}
 	if kind != "" || !fromAWS {
 		return kind
 	}
 	// "S3 Bucket Policy" and "Glue Catalog Table" are not the policy and the table that are meant here.
-	if i > 0 && tokens[i-1].end+1 == tokens[i].start && isUpper(tokens[i-1].text[0]) && !openers[tokens[i-1].text] {
+	if i > 0 && tokens[i-1].End+1 == tokens[i].Start && isUpper(tokens[i-1].Text[0]) && !openers[tokens[i-1].Text] {
 		return ""
 	}
-	return terms.everyday[strings.ToLower(tokens[i].text)]
+	return terms.everyday[strings.ToLower(tokens[i].Text)]
 }
 
 // openers have a capital only because they start a sentence.

@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 const (
@@ -79,7 +82,7 @@ func (r *recent) complete(c Clue, from report, at int) []Clue {
 	stack := cmp.Or(from.stack, r.stack)
 	switch {
 	case id != "":
-		m := mention{ref: id, thing: thing{kind: cmp.Or(KindOf(id), c.Kind), noun: upTo(c.Address, ".")}, guessed: KindOf(id) == ""}
+		m := mention{ref: id, thing: thing{kind: cmp.Or(names.KindOf(id), c.Kind), noun: text.UpTo(c.Address, ".")}, guessed: names.KindOf(id) == ""}
 		return []Clue{c.naming(m, "")}
 	case from.inStack && stack != "":
 		if c.Cause == Exists {
@@ -89,7 +92,7 @@ func (r *recent) complete(c Clue, from report, at int) []Clue {
 	case c.Address == "" && !from.inStack && about != thing{}:
 		m, entry := r.lastOf(about, at)
 		if m.ref != "" {
-			c.Region = cmp.Or(c.Region, statedRegion(entry))
+			c.Region = cmp.Or(c.Region, names.RegionIn(entry))
 			return []Clue{c.naming(m, entry)}
 		}
 	}
@@ -105,7 +108,7 @@ func (r *recent) lastOf(about thing, at int) (mention, string) {
 	for n := at - 1; n > max(r.refused, at-lookBack, r.count-recentEntries); n-- {
 		entry := redact(flatten(r.entries[n%recentEntries]))
 		lower := strings.ToLower(entry)
-		if !containsAny(lower, "delet", "remov", "destroy", "releas", "terminat", "deregister", "creat", "item=") {
+		if !text.ContainsAny(lower, "delet", "remov", "destroy", "releas", "terminat", "deregister", "creat", "item=") {
 			continue
 		}
 		fields := entry
@@ -120,7 +123,7 @@ func (r *recent) lastOf(about thing, at int) (mention, string) {
 			continue
 		}
 		// The last one went well, so the error is about one that the log does not show.
-		if containsAny(lower, "deleted", "removed", "destroyed", "created", "complete", "success") {
+		if text.ContainsAny(lower, "deleted", "removed", "destroyed", "created", "complete", "success") {
 			break
 		}
 		return found[0], entry

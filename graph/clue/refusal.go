@@ -3,6 +3,8 @@ package clue
 import (
 	"slices"
 	"strings"
+
+	"unsnarl/graph/text"
 )
 
 // Refusal is what is known of one of AWS's refusals from its words alone.
@@ -57,7 +59,7 @@ func refusalFor(code, kind, message string) *refusal {
 	for i := range catalogue {
 		r := &catalogue[i]
 		if (r.kinds == "" || kind != "" && slices.Contains(strings.Fields(r.kinds), kind)) &&
-			(r.codes == "" || code != "" && containsAny(code, strings.Fields(r.codes)...)) && r.heardIn(message) {
+			(r.codes == "" || code != "" && text.ContainsAny(code, strings.Fields(r.codes)...)) && r.heardIn(message) {
 			return r
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"unsnarl/graph/names"
 )
 
 // Tools that sweep an account print a row for each resource, with its type, its id and how it went.
@@ -18,7 +20,7 @@ func startsRow(b []byte) bool {
 	word := firstWord(b)
 	rest := b[min(len(b), len(word)+1):]
 	if hasPrefix(rest, "- ") {
-		return (string(word) == "global" || isRegion(string(word))) && len(rest) > 2 && isUpper(rest[2])
+		return (string(word) == "global" || names.IsRegion(string(word))) && len(rest) > 2 && isUpper(rest[2])
 	}
 	colon := bytes.IndexByte(word, ':')
 	return colon > 0 && colon < len(word)-1 && hasPrefix(rest, "still has", "still\nhas", "error del", "ok\n", "ok ")
@@ -46,8 +48,8 @@ func rowAbout(sort, id, outcome string) report {
 	id = strings.TrimPrefix(id, "s3://")
 	id = strings.TrimPrefix(id, "/hostedzone/")
 	r := report{text: tidy(outcome), subject: id, thing: thingCalled("", sort), severe: true}
-	r.kind = cmp.Or(KindOf(id), r.kind)
-	r.guessed = KindOf(id) == ""
+	r.kind = cmp.Or(names.KindOf(id), r.kind)
+	r.guessed = names.KindOf(id) == ""
 	if r.guessed && r.kind == "load-balancer" {
 		r.thing = thing{noun: eitherBalancer}
 	}

@@ -3,6 +3,8 @@ package clue
 import (
 	"regexp"
 	"strings"
+
+	"unsnarl/graph/text"
 )
 
 const hidden = "***"
@@ -22,10 +24,10 @@ var (
 // redact hides the secrets in a line of a log, so that none is taken for a name or shown in a message.
 func redact(s string) string {
 	lower := strings.ToLower(s)
-	if !containsAny(lower, secretWords...) {
+	if !text.ContainsAny(lower, secretWords...) {
 		return s
 	}
-	if containsAny(lower, "akia", "asia", "secret") {
+	if text.ContainsAny(lower, "akia", "asia", "secret") {
 		s = secretKey.ReplaceAllString(s, "${1}"+hidden+"${3}")
 	}
 	s = secretShapes.ReplaceAllString(s, hidden)

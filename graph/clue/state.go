@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 const stateLimit = 256 * megabyte
@@ -105,7 +108,7 @@ func (s *State) add(tfType, address string, attrs *attributes) {
 		s.Regions = withNew(s.Regions, m.Region)
 		s.Accounts = withNew(s.Accounts, attrs.account(m))
 	}
-	if standsAlone(shortType(tfType), attrs) {
+	if standsAlone(names.ShortType(tfType), attrs) {
 		s.Unmatched = append(s.Unmatched, Unmatched{
 			Address: address, Type: tfType, ID: string(attrs.ID), ARN: attrs.ownARN(), Names: attrs.names(),
 		})
@@ -128,7 +131,7 @@ func (f *stateFile) callers() []string {
 			continue
 		}
 		for _, instance := range res.Instances {
-			caller, _ := ParseARN(string(instance.Attributes.ARN))
+			caller, _ := names.ParseARN(string(instance.Attributes.ARN))
 			accounts = withNew(accounts, caller.Account)
 		}
 	}
@@ -179,7 +182,7 @@ func (f *stateFile) targetGroupPorts() map[scalar]scalar {
 // managedByAWS accepts provider["HOST/NAMESPACE/aws"] and the older provider.aws, with any module or alias.
 func (r *stateResource) managedByAWS() bool {
 	return r.Mode == "managed" && strings.HasPrefix(r.Type, "aws_") &&
-		containsAny(r.Provider+".", `/aws"]`, `["aws"]`, "provider.aws.")
+		text.ContainsAny(r.Provider+".", `/aws"]`, `["aws"]`, "provider.aws.")
 }
 
 func (r *stateResource) address(key json.RawMessage) string {

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"unsnarl/graph/names"
 )
 
 // attributes are the parts of a resource that say which one it is. None is a secret.
@@ -51,10 +53,10 @@ func (a *attributes) UnmarshalJSON(raw []byte) error {
 }
 
 func (a *attributes) region(m Managed) string {
-	if parsed, ok := ParseARN(m.ARN); ok && isRegion(parsed.Region) {
+	if parsed, ok := names.ParseARN(m.ARN); ok && names.IsRegion(parsed.Region) {
 		return parsed.Region
 	}
-	if isRegion(string(a.Region)) {
+	if names.IsRegion(string(a.Region)) {
 		return string(a.Region)
 	}
 	region, _ := placeOfQueue(m.ID)
@@ -63,9 +65,9 @@ func (a *attributes) region(m Managed) string {
 
 // account says whose the resource is, or returns "". A role can have only its own account's policies, and AWS's.
 func (a *attributes) account(m Managed) string {
-	own, _ := ParseARN(cmp.Or(m.ARN, string(a.Policy), string(a.TargetGroup)))
+	own, _ := names.ParseARN(cmp.Or(m.ARN, string(a.Policy), string(a.TargetGroup)))
 	_, ofQueue := placeOfQueue(m.ID)
-	if own.Account == "" && isAccount(string(a.Owner)) {
+	if own.Account == "" && names.IsAccount(string(a.Owner)) {
 		return string(a.Owner)
 	}
 	return cmp.Or(own.Account, ofQueue)
@@ -74,10 +76,10 @@ func (a *attributes) account(m Managed) string {
 // placeOfQueue reads a queue's URL, such as https://sqs.us-east-1.amazonaws.com/123456789012/jobs.
 func placeOfQueue(address string) (region, account string) {
 	parts := strings.Split(address, "/")
-	if len(parts) != 5 || parts[0] != "https:" || !isAccount(parts[3]) {
+	if len(parts) != 5 || parts[0] != "https:" || !names.IsAccount(parts[3]) {
 		return "", ""
 	}
-	return statedRegion(strings.ReplaceAll(parts[2], ".", " ")), parts[3]
+	return names.RegionIn(strings.ReplaceAll(parts[2], ".", " ")), parts[3]
 }
 
 // addIAMAttachments adds one for each pair in an entry, which may list several roles, users or groups.
@@ -108,10 +110,10 @@ func addIAMAttachments(tfType string, a *attributes, add func(kind, separator st
 // allow list, because a setting such as aws_s3_bucket_policy or aws_default_vpc
 // carries the id of a resource that destroying the state would leave alone.
 func owned(tfType string, a *attributes) []Managed {
-	tfType = shortType(tfType)
+	tfType = names.ShortType(tfType)
 	var list []Managed
 	ownARN := string(a.ARN)
-	if strings.HasPrefix(string(a.ID), "arn:") && index.byTerraform[tfType] != "" {
+	if strings.HasPrefix(string(a.ID), "arn:") && names.KindOfTerraformType(tfType) != "" {
 		ownARN = cmp.Or(ownARN, string(a.ID))
 	}
 	add := func(kind, separator string, parts ...scalar) {
@@ -157,7 +159,7 @@ func owned(tfType string, a *attributes) []Managed {
 	case "db_instance":
 		add("db-instance", "", cmp.Or(a.Identifier, a.ID)) // since provider 5 the id is db-XXXX
 	case "eks_node_group", "eks_fargate_profile":
-		add(index.byTerraform[tfType], "", scalar(strings.Replace(string(a.ID), ":", "/", 1)))
+		add(names.KindOfTerraformType(tfType), "", scalar(strings.Replace(string(a.ID), ":", "/", 1)))
 	case "cloudformation_stack":
 		add("stack", "", cmp.Or(a.Name, a.ID))
 	case "iam_service_linked_role":
@@ -165,7 +167,7 @@ func owned(tfType string, a *attributes) []Managed {
 	case "opensearch_domain", "elasticsearch_domain":
 		add("opensearch-domain", "", a.ID[strings.LastIndexByte(string(a.ID), '/')+1:])
 	default:
-		kind := index.byTerraform[tfType]
+		kind := names.KindOfTerraformType(tfType)
 		if kind != "" {
 			add(kind, "", a.ID)
 		} else if a.ownARN() != "" && standsAlone(tfType, a) {

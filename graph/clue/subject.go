@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 const maxMessage = 400
@@ -15,7 +18,7 @@ func (r report) clues() []Clue {
 	c := Clue{Code: findCode(r.text), Address: r.address}
 	c.Message = shorten(r.text, c.Code)
 	c.Cause = causeOf(c.Code, r.text)
-	c.Region = statedRegion(r.text + " " + r.context)
+	c.Region = names.RegionIn(r.text + " " + r.context)
 	c.Caller = callerIn(r.text)
 	about := r.about()
 	if c.Cause == Quota {
@@ -50,16 +53,16 @@ func (r report) about() thing {
 }
 
 // naming returns the clue with a resource as its subject. The text may say where that resource is.
-func (c Clue) naming(m mention, text string) Clue {
+func (c Clue) naming(m mention, content string) Clue {
 	c.Ref, c.Kind, c.Noun = m.ref, m.kind, ""
 	c.Guessed = m.guessed || m.kind != "" && !terms.plain[m.kind]
 	if m.kind == "" {
 		c.Noun = m.noun
 		c.Guessed = c.Guessed || m.noun != eitherBalancer
 	}
-	a, isARN := ParseARN(m.ref)
+	a, isARN := names.ParseARN(m.ref)
 	if !isARN {
-		a, _ = arnEndingIn(text, m.ref)
+		a, _ = arnEndingIn(content, m.ref)
 	}
 	if a.Service != "" {
 		c.Region, c.Account = a.Region, a.Account
@@ -68,9 +71,9 @@ func (c Clue) naming(m mention, text string) Clue {
 		return c
 	}
 	c.Account, c.Masked = "", isARN
-	_, rest := a.class()
-	if isARN && (c.Kind == "stack" || KindOf(rest) != "") {
-		c.Ref, c.Masked = upTo(rest, "/"), false
+	_, rest := a.Class()
+	if isARN && (c.Kind == "stack" || names.KindOf(rest) != "") {
+		c.Ref, c.Masked = text.UpTo(rest, "/"), false
 	}
 	return c
 }
@@ -86,7 +89,7 @@ func (c Clue) InAccount(account string) string {
 // subjects picks what the error is about from all that it mentions.
 func (r report) subjects(c Clue, about thing) []mention {
 	if r.subject != "" {
-		about.kind = cmp.Or(KindOf(r.subject), about.kind)
+		about.kind = cmp.Or(names.KindOf(r.subject), about.kind)
 		return []mention{{ref: r.subject, thing: about, guessed: r.guessed}}
 	}
 	if stack := importer(r.text); stack != "" && !strings.Contains(r.text, "Stack (") {
@@ -125,7 +128,7 @@ func kindOfAddress(address string) string {
 	if i < 0 {
 		return ""
 	}
-	return index.byTerraform[shortType(upTo(address[i:], "."))]
+	return names.KindOfTerraformType(text.UpTo(address[i:], "."))
 }
 
 var callVerbs = strings.Fields("Delete Create Release Allocate Import Deregister Terminate")
@@ -166,23 +169,13 @@ var failedVerbs = set("delete deleting remove removing destroy destroying nuke r
 
 // kindAfterVerb finds the kind in "failed to delete security group".
 func kindAfterVerb(text string) string {
-	tokens := tokenize(text)
-	verb := slices.IndexFunc(tokens, func(t token) bool { return failedVerbs[strings.ToLower(t.text)] })
+	tokens := names.Tokenize(text)
+	verb := slices.IndexFunc(tokens, func(t names.Token) bool { return failedVerbs[strings.ToLower(t.Text)] })
 	kind := ""
-	for i := verb + 1; verb >= 0 && i < min(len(tokens), verb+5) && text[tokens[i-1].end] == ' '; i++ {
+	for i := verb + 1; verb >= 0 && i < min(len(tokens), verb+5) && text[tokens[i-1].End] == ' '; i++ {
 		kind = cmp.Or(nounEndingAt(text, tokens, i, false), kind)
 	}
 	return kind
-}
-
-// statedRegion finds a region that stands as a word of its own; one inside a name proves nothing.
-func statedRegion(text string) string {
-	for _, t := range tokenize(text) {
-		if isRegion(t.text) {
-			return t.text
-		}
-	}
-	return ""
 }
 
 var caller = regexp.MustCompile(`(?:User: arn:aws[a-z-]*:(?:sts|iam)::|registry with id '|under account )(\d{12})\b`)
@@ -196,14 +189,14 @@ func callerIn(text string) string {
 }
 
 // arnEndingIn finds the ARN of a resource that the error also gives by its id or name.
-func arnEndingIn(text, ref string) (ARN, bool) {
-	for _, t := range tokenize(text) {
-		whole := WholeOf(t.text)
-		if a, ok := ParseARN(whole); ok && a.Service != "sts" && (strings.HasSuffix(whole, "/"+ref) || strings.HasSuffix(whole, ":"+ref)) {
+func arnEndingIn(text, ref string) (names.ARN, bool) {
+	for _, t := range names.Tokenize(text) {
+		whole := subjectARN(t.Text)
+		if a, ok := names.ParseARN(whole); ok && a.Service != "sts" && (strings.HasSuffix(whole, "/"+ref) || strings.HasSuffix(whole, ":"+ref)) {
 			return a, true
 		}
 	}
-	return ARN{}, false
+	return names.ARN{}, false
 }
 
 // shorten puts an error on one line of bounded length. It cuts from the front first, since AWS's own words come after the code.
@@ -218,4 +211,12 @@ func shorten(s, code string) string {
 		return s
 	}
 	return string([]rune(s)[:maxMessage-1]) + "…"
+}
+
+// subjectARN returns the resource that an error about an ARN concerns. An error about an S3 object does not concern its bucket.
+func subjectARN(arn string) string {
+	if a, _ := names.ParseARN(arn); a.Service == "s3" {
+		return arn
+	}
+	return names.WholeARN(arn)
 }

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 // toolLogs has what the errors in each log of testdata/tools are about. An ARN is given by its resource part.
@@ -75,7 +78,7 @@ func refsIn(log string) []string {
 	clues, _ := ReadLog(strings.NewReader(log))
 	var refs []string
 	for _, c := range clues {
-		a, isARN := ParseARN(c.Ref)
+		a, isARN := names.ParseARN(c.Ref)
 		if isARN {
 			refs = append(refs, a.Resource)
 		} else if c.Ref != "" {
@@ -89,7 +92,7 @@ func TestLogsOfOtherTools(t *testing.T) {
 	for name, want := range toolLogs {
 		for _, way := range logSavings() {
 			// A table or a traceback that has lost its line breaks, or gained some, is another document.
-			if containsAny(way.name, "one line", "wrapped", "cut at") {
+			if text.ContainsAny(way.name, "one line", "wrapped", "cut at") {
 				continue
 			}
 			if got := refsIn(way.save(sample(t, "tools/"+name+".log"))); !slices.Equal(got, want) {
@@ -116,9 +119,9 @@ func TestErrorThatNamesNothingIsStillExplained(t *testing.T) {
 func TestKindIsFoundByItsTableLineAlone(t *testing.T) {
 	before := terms
 	defer func() { terms = before }()
-	terms = newGlossary(append(slices.Clone(known),
-		names{Kind: "game-fleet", ARNs: "gamelift:fleet", Terraform: "aws_gamelift_fleet", Stack: "AWS::GameLift::Fleet"},
-		names{Kind: "game-queue", ARNs: "gamelift:gamesessionqueue", Stack: "AWS::GameLift::GameSessionQueue", Words: "matchline"}))
+	terms = newGlossary(append(slices.Clone(names.Known),
+		names.Entry{Kind: "game-fleet", ARNs: "gamelift:fleet", Terraform: "aws_gamelift_fleet", Stack: "AWS::GameLift::Fleet"},
+		names.Entry{Kind: "game-queue", ARNs: "gamelift:gamesessionqueue", Stack: "AWS::GameLift::GameSessionQueue", Words: "matchline"}))
 	for log, want := range map[string]string{
 		"Error: deleting GameLift Fleet (eu): InvalidRequestException: busy":                               "game-fleet",
 		"operation error GameLift: DeleteFleet, InvalidRequestException: fleet 'eu' has sessions":          "game-fleet",

@@ -6,6 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 // Unmatched is an entry of a Terraform state that no kind covers, and that is more than a setting of another resource.
@@ -18,7 +21,7 @@ type Unmatched struct {
 // ownARN returns the resource's ARN, or "" if the state has none for it.
 func (a *attributes) ownARN() string {
 	own := string(cmp.Or(a.ARN, a.ID))
-	_, ok := ParseARN(own)
+	_, ok := names.ParseARN(own)
 	if !ok {
 		return ""
 	}
@@ -29,7 +32,7 @@ func (a *attributes) ownARN() string {
 func standsAlone(tfType string, a *attributes) bool {
 	last := tfType[strings.LastIndexByte(tfType, '_')+1:]
 	switch {
-	case index.byTerraform[tfType] != "", strings.HasPrefix(tfType, "default_"), adopters[last], ownsByAnotherName[tfType]:
+	case names.KindOfTerraformType(tfType) != "", strings.HasPrefix(tfType, "default_"), adopters[last], ownsByAnotherName[tfType]:
 		return false
 	case a.ARN != "" && a.ownARN() != "":
 		return !withinAKind(a.ownARN())
@@ -50,12 +53,12 @@ var (
 
 // withinAKind reports whether an ARN is that of a known kind, or lies under one, as an alias does under its function.
 func withinAKind(ref string) bool {
-	a, _ := ParseARN(ref)
+	a, _ := names.ParseARN(ref)
 	if a.Service == "s3" && a.Region != "" {
 		return false // an access point, whose first word only looks like a bucket
 	}
 	for a.Resource != "" {
-		if index.kindOfARN(a) != "" {
+		if a.Kind() != "" {
 			return true
 		}
 		a.Resource = a.Resource[:max(0, strings.LastIndexAny(a.Resource, "/:"))]
@@ -67,7 +70,7 @@ func withinAKind(ref string) bool {
 func extendsAKind(tfType string) bool {
 	for tfType != "" {
 		tfType = tfType[:max(0, strings.LastIndexByte(tfType, '_'))]
-		if index.byTerraform[tfType] != "" {
+		if names.KindOfTerraformType(tfType) != "" {
 			return true
 		}
 	}
@@ -116,18 +119,18 @@ func collectNames(key string, value any, found map[string]bool) {
 
 // nameIn returns the resource that an attribute's value names, or "".
 func nameIn(key, value string) string {
-	a, isARN := ParseARN(value)
+	a, isARN := names.ParseARN(value)
 	path, inBucket := strings.CutPrefix(value, "s3://")
 	switch {
 	case strings.ContainsAny(value, " \t\n"):
 		return ""
 	case isARN && a.Service == "s3" && a.Region == "":
-		return upTo(value, "/")
+		return text.UpTo(value, "/")
 	case isARN:
-		return WholeOf(strings.TrimSuffix(value, ":*"))
+		return names.WholeARN(strings.TrimSuffix(value, ":*"))
 	case inBucket, strings.HasSuffix(key, "location") && !strings.Contains(value, ":"):
-		return upTo(path, "/")
-	case KindOf(value) != "", namesAnother(key):
+		return text.UpTo(path, "/")
+	case names.KindOf(value) != "", namesAnother(key):
 		return value
 	}
 	return ""

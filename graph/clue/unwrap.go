@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"strings"
 	"unicode/utf8"
+
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 // The narrowest and widest terminals that are believed to have wrapped a log.
@@ -103,23 +106,23 @@ func splitsRef(before, after []byte) bool {
 	if len(before) == 0 || len(after) == 0 || len(before)+len(after) > 600 {
 		return false
 	}
-	if !inToken(before[len(before)-1], true) || !inToken(after[0], true) {
+	if !names.InToken(before[len(before)-1], true) || !names.InToken(after[0], true) {
 		return false
 	}
 	whole := string(before) + string(after)
-	if !containsAny(whole, "-", "arn:") {
+	if !text.ContainsAny(whole, "-", "arn:") {
 		return false
 	}
-	for _, t := range tokenize(whole) {
-		if t.start >= len(before) || t.end <= len(before) {
+	for _, t := range names.Tokenize(whole) {
+		if t.Start >= len(before) || t.End <= len(before) {
 			continue
 		}
-		if !strings.HasPrefix(t.text, "arn:aws") {
-			return index.kindOfID(t.text) != ""
+		if !strings.HasPrefix(t.Text, "arn:aws") {
+			return names.KindOfID(t.Text) != ""
 		}
 		// An ARN may end anywhere, so it is cut only if it is plainly unfinished or what follows is no word.
-		left, right := whole[t.start:len(before)], whole[len(before):t.end]
-		if _, complete := ParseARN(left); !complete || t.quoted || strings.HasSuffix(left, "/") || strings.HasSuffix(left, "-") {
+		left, right := whole[t.Start:len(before)], whole[len(before):t.End]
+		if _, complete := names.ParseARN(left); !complete || t.Quoted || strings.HasSuffix(left, "/") || strings.HasSuffix(left, "-") {
 			return true
 		}
 		return !hasSuffix(before, ":", ".") && !vocabulary[strings.ToLower(right)] && !isUpper(right[0]) && !strings.HasPrefix(right, "arn:")

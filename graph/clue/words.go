@@ -19,12 +19,3 @@ func set(words string) map[string]bool {
 	}
 	return m
 }
-
-func containsAny(s string, parts ...string) bool {
-	for _, p := range parts {
-		if strings.Contains(s, p) {
-			return true
-		}
-	}
-	return false
-}

@@ -27,11 +27,11 @@ func wantCurrent(t *testing.T, path, text string) {
 	}
 }
 
-// The clue package must work without the SDK, so it has a copy of the kinds' names.
+// The names package must work without the SDK, so it has a copy of the kinds' names.
 func TestGeneratedNames(t *testing.T) {
-	const path = "graph/clue/known_generated.go"
+	const path = "graph/names/known_generated.go"
 	var b strings.Builder
-	b.WriteString("// Code generated from the kinds' declarations; DO NOT EDIT.\n\npackage clue\n\nvar known = []names{\n")
+	b.WriteString("// Code generated from the kinds' declarations; DO NOT EDIT.\n\npackage names\n\n// Known has the names of every kind.\nvar Known = []Entry{\n")
 	for _, name := range kind.Names() {
 		known := kind.Named(name).Declared().Known
 		if name == "other" {

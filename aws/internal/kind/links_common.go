@@ -9,7 +9,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // DependencyViolation is how EC2 refuses to delete what is held.
@@ -101,8 +101,8 @@ func byARN(kinds []ref.Kind, field, why string, arns func(item) []string, option
 		option(&shape.Link)
 	}
 	return []link{{shape, func(_ *Draft, it item, s Shape) []graph.Link {
-		return val.Flat(val.Map(arns(it), ref.WholeARN), func(arn string) []graph.Link {
-			to := ref.Kind(clue.KindOf(arn))
+		return val.Flat(val.Map(arns(it), names.WholeARN), func(arn string) []graph.Link {
+			to := ref.Kind(names.KindOf(arn))
 			if !slices.Contains(kinds, to) {
 				return nil
 			}

@@ -7,7 +7,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // invocable holds the kinds that an event can be sent to.
@@ -24,12 +24,12 @@ func Invokes[T any](field string, arn func(T) *string) Links[T] {
 func invoking(field string, arn func(item) *string) []link {
 	sends := graph.Link{Relation: graph.Uses, Field: field, Why: "{a} invokes {b}", InDelete: graph.InDelete{Sweep: graph.SweepA}}
 	shape := Shape{Link: sends, Kinds: append(slices.Clone(invocable), ref.Other)}
-	return []link{{shape, func(_ *Draft, it item, s Shape) []graph.Link { return s.toInvoked(ref.WholeARN(val.Str(arn(it)))) }}}
+	return []link{{shape, func(_ *Draft, it item, s Shape) []graph.Link { return s.toInvoked(names.WholeARN(val.Str(arn(it)))) }}}
 }
 
 func (s Shape) toInvoked(arn string) []graph.Link {
-	to := ref.Kind(clue.KindOf(arn))
-	parsed, _ := clue.ParseARN(arn)
+	to := ref.Kind(names.KindOf(arn))
+	parsed, _ := names.ParseARN(arn)
 	switch {
 	case parsed.Service == "execute-api":
 		id, _, _ := strings.Cut(parsed.Resource, "/")

@@ -11,7 +11,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // NamesPrincipals links a resource to each role and user that its policies name as a principal, to allow or to deny.
@@ -30,7 +30,7 @@ func namingPrincipals(field string, documents func(item) []*string) []link {
 }
 
 func (s Shape) toPrincipal(principal, account string) []graph.Link {
-	arn, _ := clue.ParseARN(principal)
+	arn, _ := names.ParseARN(principal)
 	sort, rest, _ := strings.Cut(arn.Resource, "/")
 	// A session's ARN leaves out the path of its role.
 	role, _, _ := strings.Cut(rest, "/")

@@ -10,7 +10,7 @@ import (
 
 	"unsnarl/aws/internal/kind"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // Link replaces each resource whose text names others by a copy that has those links.
@@ -49,7 +49,7 @@ func indexOf(listings []*kind.Listing) index {
 		hasIDs := kind.Named(listing.Resources[0].Kind).Declared().Known.IDs != ""
 		for _, r := range listing.Resources {
 			known.add(r.ARN, r)
-			if hasIDs && clue.KindOf(r.ID) == r.Kind && !slices.Contains(listing.Names[r.Key], r.ID) {
+			if hasIDs && names.KindOf(r.ID) == r.Kind && !slices.Contains(listing.Names[r.Key], r.ID) {
 				known.add(r.ID, r)
 			}
 			for _, name := range listing.Names[r.Key] {

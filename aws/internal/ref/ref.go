@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"unsnarl/aws/internal/val"
-	"unsnarl/graph/clue"
 )
 
 // Kind names a kind. Its constants are generated from the kinds' declarations.
@@ -60,27 +59,4 @@ func RepositoryURI(image string) string {
 // DNSName spells a name as people do: Route 53 escapes the star and ends with a dot.
 func DNSName(name *string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSuffix(val.Str(name), ".")), `\052`, "*")
-}
-
-// WholeARN cuts from an ARN what names only a part of its resource: a version or alias, a stream, a key, a JSON field.
-func WholeARN(arn string) string {
-	parsed, ok := clue.ParseARN(arn)
-	if !ok {
-		return arn
-	}
-	firstOf := func(separator string, count int) string {
-		parts := strings.Split(parsed.Resource, separator)
-		return strings.TrimSuffix(arn, parsed.Resource) + strings.Join(parts[:min(len(parts), count)], separator)
-	}
-	switch parsed.Service {
-	case "lambda", "secretsmanager", "logs", "states":
-		if !strings.HasPrefix(parsed.Resource, "layer:") {
-			return firstOf(":", 2)
-		}
-	case "dynamodb", "kinesis":
-		return firstOf("/", 2)
-	case "s3":
-		return firstOf("/", 1)
-	}
-	return arn
 }

@@ -13,7 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // Listeners and endpoint groups are treated as settings of the accelerator, and are deleted in the accelerator's step.
@@ -125,7 +125,7 @@ func endpoints(_ *kind.Draft, a accelerator, shape kind.Shape) []graph.Link {
 	var links []graph.Link
 	for _, g := range a.Groups {
 		for _, e := range g.EndpointDescriptions {
-			to := ref.Kind(clue.KindOf(val.Str(e.EndpointId)))
+			to := ref.Kind(names.KindOf(val.Str(e.EndpointId)))
 			if slices.Contains(shape.Kinds, to) {
 				link := shape.To(to, val.Str(e.EndpointId))[0]
 				link.To.Region = val.Str(g.EndpointGroupRegion)

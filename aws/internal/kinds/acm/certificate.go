@@ -13,7 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 type certificate = types.CertificateDetail
@@ -85,7 +85,7 @@ func describeCertificate(d *kind.Draft, c certificate) {
 		d.Fact("expires", c.NotAfter.UTC().Format(time.DateOnly))
 	}
 	for _, user := range c.InUseBy {
-		arn, _ := clue.ParseARN(user)
+		arn, _ := names.ParseARN(user)
 		if !slices.Contains(linkedUsers, arn.Service) {
 			d.HeldBy(user, arn.Service, "it is in use by "+user+", which unsnarl cannot delete")
 		}

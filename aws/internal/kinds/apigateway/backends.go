@@ -10,7 +10,7 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // backends holds the ids that an API's integrations, authorizers and stages refer to. The settings themselves are not stored: a stage
@@ -68,7 +68,7 @@ func (b *backends) addCall(uri, role, link *string) {
 		switch {
 		case function != nil:
 			b.Targets = with(b.Targets, function[1])
-		case clue.KindOf(ref.WholeARN(uri)) != "":
+		case names.KindOf(names.WholeARN(uri)) != "":
 			b.Targets = with(b.Targets, uri)
 		case err == nil:
 			b.Hosts = with(b.Hosts, address.Hostname())

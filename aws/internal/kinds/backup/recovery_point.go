@@ -12,7 +12,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 type point struct {
@@ -86,14 +86,14 @@ func describePoint(d *kind.Draft, p point) {
 
 // storedIn returns the service in the recovery point's ARN, such as "ec2" for an EBS snapshot.
 func (p point) storedIn() string {
-	arn, _ := clue.ParseARN(val.Str(p.RecoveryPointArn))
+	arn, _ := names.ParseARN(val.Str(p.RecoveryPointArn))
 	return arn.Service
 }
 
 // storedAs returns the id of the snapshot or image in which a recovery point is stored.
 func storedAs(service, prefix string) func(point) []string {
 	return func(p point) []string {
-		arn, _ := clue.ParseARN(val.Str(p.RecoveryPointArn))
+		arn, _ := names.ParseARN(val.Str(p.RecoveryPointArn))
 		id, is := strings.CutPrefix(arn.Resource, prefix)
 		return val.One(val.When(is && arn.Service == service, id))
 	}

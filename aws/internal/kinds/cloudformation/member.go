@@ -14,7 +14,7 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // member is a resource that a stack made and has not deleted.
@@ -128,7 +128,7 @@ func (m member) id() string {
 // resource returns a member's kind and id, for links. The kind is "" for an unsupported type, whose physical id cannot be trusted: a bucket
 // policy's physical id, for example, is the bucket's name.
 func (m member) resource() (ref.Kind, string) {
-	to, id := ref.Kind(clue.KindOfStackType(m.Type)), m.PhysicalID
+	to, id := ref.Kind(names.KindOfStackType(m.Type)), m.PhysicalID
 	part := strings.Split(id, "|")
 	switch {
 	case to == ref.ScalableTarget && len(part) > 1, to == ref.FargateProfile && len(part) > 1:

@@ -11,6 +11,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 )
 
 type distribution struct {
@@ -131,5 +132,5 @@ var behaviourLinks = kind.All(
 
 func edgeFunctions(b types.CacheBehavior) []string {
 	return val.Map(val.Of(b.LambdaFunctionAssociations).Items,
-		func(f types.LambdaFunctionAssociation) string { return ref.WholeARN(val.Str(f.LambdaFunctionARN)) })
+		func(f types.LambdaFunctionAssociation) string { return names.WholeARN(val.Str(f.LambdaFunctionARN)) })
 }

@@ -8,7 +8,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 type trail struct {
@@ -26,7 +26,7 @@ var _ = kind.Register(kind.Spec[trail]{
 	Known: kind.Known{ARNs: "cloudtrail:trail", Terraform: "aws_cloudtrail", Stack: "AWS::CloudTrail::Trail", Words: "cloudtrailtrail"},
 	List: kind.Derive(trails, func(l *kind.Look, all []types.Trail) []trail {
 		return val.Map(all, func(t types.Trail) trail {
-			arn, _ := clue.ParseARN(val.Str(t.TrailARN))
+			arn, _ := names.ParseARN(val.Str(t.TrailARN))
 			return trail{Trail: t, Shadow: t.HomeRegion != nil && *t.HomeRegion != l.Region, Foreign: arn.Account != l.Account.ID}
 		})
 	}),
@@ -61,7 +61,7 @@ var _ = kind.Register(kind.Spec[trail]{
 		// Delete the trail first, or it refills its bucket.
 		kind.Uses(ref.S3Bucket, "S3BucketName", "{a} writes to {b}", func(t trail) []string { return val.Strs(t.S3BucketName) }),
 		kind.Uses(ref.LogGroup, "CloudWatchLogsLogGroupArn", "{a} logs to {b}",
-			func(t trail) []string { return []string{ref.WholeARN(val.Str(t.CloudWatchLogsLogGroupArn))} }),
+			func(t trail) []string { return []string{names.WholeARN(val.Str(t.CloudWatchLogsLogGroupArn))} }),
 		kind.RunsUnder("CloudWatchLogsRoleArn", func(t trail) []string { return val.Strs(t.CloudWatchLogsRoleArn) }),
 		kind.EncryptedWith("KmsKeyId", func(t trail) *string { return t.KmsKeyId }),
 		kind.Uses(ref.SNSTopic, "SnsTopicARN", "{a} reports to {b}", func(t trail) []string { return val.Strs(t.SnsTopicARN) }),

@@ -11,6 +11,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 )
 
 type clientVPN = types.ClientVpnEndpoint
@@ -48,7 +49,7 @@ var _ = kind.Register(kind.Spec[clientVPN]{
 		kind.Uses(ref.SecurityGroup, "SecurityGroupIds", "{a} puts its clients in {b}", func(e clientVPN) []string { return e.SecurityGroupIds }),
 		kind.LogsTo("ConnectionLogOptions", func(e clientVPN) []string { return val.Strs(val.Of(e.ConnectionLogOptions).CloudwatchLogGroup) }),
 		kind.Uses(ref.LambdaFunction, "ClientConnectOptions", "{a} asks {b} whom to admit", func(e clientVPN) []string {
-			return []string{ref.WholeARN(val.Str(val.Of(e.ClientConnectOptions).LambdaFunctionArn))}
+			return []string{names.WholeARN(val.Str(val.Of(e.ClientConnectOptions).LambdaFunctionArn))}
 		}),
 	),
 	Activity: func(r *graph.Resource, _ clientVPN) kind.Gauge {

@@ -13,7 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 var flowLogs = kind.List[types.FlowLog]((*ec2.Client).DescribeFlowLogs, &ec2.DescribeFlowLogsInput{MaxResults: page})
@@ -28,7 +28,7 @@ var flowSources = map[ref.Kind]types.FlowLogsResourceType{
 	ref.TransitGatewayAttachment: types.FlowLogsResourceTypeTransitGatewayAttachment,
 }
 
-func flowSource(f types.FlowLog) ref.Kind { return ref.Kind(clue.KindOf(val.Str(f.ResourceId))) }
+func flowSource(f types.FlowLog) ref.Kind { return ref.Kind(names.KindOf(val.Str(f.ResourceId))) }
 
 var logsTrafficOf = kind.Shape{
 	Link:  graph.Link{Relation: graph.PartOf, Field: "ResourceId", Why: "{a} goes with {b}"},

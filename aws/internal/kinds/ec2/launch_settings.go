@@ -11,7 +11,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 var _ = kind.Register(kind.Spec[types.KeyPairInfo]{
@@ -56,7 +56,7 @@ var _ = kind.Register(kind.Spec[types.PlacementGroup]{
 	Describe: func(d *kind.Draft, g types.PlacementGroup) {
 		d.Is(g.GroupName, "ec2", "placement-group/")
 		d.Name, d.Version, d.ARN = d.ID, val.Str(g.GroupId), cmp.Or(val.Str(g.GroupArn), d.ARN)
-		arn, _ := clue.ParseARN(d.ARN) // only the ARN shows the owning account
+		arn, _ := names.ParseARN(d.ARN) // only the ARN shows the owning account
 		d.Owner(&arn.Account)
 		d.Alias(val.Str(g.GroupId))
 		d.State(string(g.State), "deleted", "deleting")

@@ -131,7 +131,7 @@ func (t launchTemplate) data() []launchData {
 	return val.Map(t.Versions, func(v types.LaunchTemplateVersion) launchData { return val.Of(v.LaunchTemplateData) })
 }
 
-func names[T any](to ref.Kind, ids func(T) []string) kind.Links[T] {
+func launches[T any](to ref.Kind, ids func(T) []string) kind.Links[T] {
 	return kind.Uses(to, "LaunchTemplateData", "{a} names {b}", ids)
 }
 
@@ -141,24 +141,24 @@ type (
 )
 
 var launchLinks = kind.All(
-	names(ref.Image, func(l launchData) []string { return val.Strs(l.ImageId) }),
-	names(ref.KeyPair, func(l launchData) []string { return val.Strs(l.KeyName) }),
-	names(ref.InstanceProfile, func(l launchData) []string {
+	launches(ref.Image, func(l launchData) []string { return val.Strs(l.ImageId) }),
+	launches(ref.KeyPair, func(l launchData) []string { return val.Strs(l.KeyName) }),
+	launches(ref.InstanceProfile, func(l launchData) []string {
 		return val.Strs(val.Of(l.IamInstanceProfile).Arn, val.Of(l.IamInstanceProfile).Name)
 	}),
-	names(ref.PlacementGroup, func(l launchData) []string {
+	launches(ref.PlacementGroup, func(l launchData) []string {
 		return val.Strs(val.Of(l.Placement).GroupName, val.Of(l.Placement).GroupId)
 	}),
-	names(ref.SecurityGroup, func(l launchData) []string {
+	launches(ref.SecurityGroup, func(l launchData) []string {
 		return append(val.Map(l.SecurityGroups, ref.GroupNamed), l.SecurityGroupIds...)
 	}),
 	kind.Within(func(l launchData) []launchInterface { return l.NetworkInterfaces },
-		names(ref.SecurityGroup, func(n launchInterface) []string { return n.Groups }),
-		names(ref.Subnet, func(n launchInterface) []string { return val.Strs(n.SubnetId) }),
-		names(ref.NetworkInterface, func(n launchInterface) []string { return val.Strs(n.NetworkInterfaceId) })),
+		launches(ref.SecurityGroup, func(n launchInterface) []string { return n.Groups }),
+		launches(ref.Subnet, func(n launchInterface) []string { return val.Strs(n.SubnetId) }),
+		launches(ref.NetworkInterface, func(n launchInterface) []string { return val.Strs(n.NetworkInterfaceId) })),
 	kind.Within(func(l launchData) []launchDevice { return l.BlockDeviceMappings },
-		names(ref.Snapshot, func(b launchDevice) []string { return val.Strs(val.Of(b.Ebs).SnapshotId) }),
-		names(ref.KMSKey, func(b launchDevice) []string { return val.Strs(val.Of(b.Ebs).KmsKeyId) })),
+		launches(ref.Snapshot, func(b launchDevice) []string { return val.Strs(val.Of(b.Ebs).SnapshotId) }),
+		launches(ref.KMSKey, func(b launchDevice) []string { return val.Strs(val.Of(b.Ebs).KmsKeyId) })),
 )
 
 // resolveImages looks up the images that versions give as SSM parameters. The versions keep the parameter, so that a restore does too.

@@ -13,7 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 type prefixList struct {
@@ -60,7 +60,7 @@ var _ = kind.Register(kind.Spec[prefixList]{
 		for _, a := range p.Associations {
 			// This account's security groups and route tables declare their own links to the list. Any other user holds the list here.
 			user, account := val.Str(a.ResourceId), cmp.Or(val.Str(a.ResourceOwner), d.Account)
-			sort := ref.Kind(clue.KindOf(user))
+			sort := ref.Kind(names.KindOf(user))
 			if account != d.Account || sort != ref.SecurityGroup && sort != ref.RouteTable {
 				d.HeldBy(user, sort.String(), user+" of account "+account+" names it; remove the reference there")
 			}

@@ -11,6 +11,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 )
 
 type container = types.ContainerDefinition
@@ -25,7 +26,7 @@ var definitionLinks = kind.All(
 			return []string{ref.RepositoryURI(val.Str(c.Image))}
 		}),
 		kind.Uses(ref.Secret, "secrets", "{a} reads {b}", func(c container) []string {
-			return val.Map(val.Where(secretsOf(c), inSecretsManager), ref.WholeARN)
+			return val.Map(val.Where(secretsOf(c), inSecretsManager), names.WholeARN)
 		}),
 		kind.Uses(ref.SSMParameter, "secrets", "{a} reads {b}", func(c container) []string {
 			return val.Where(secretsOf(c), func(source string) bool { return !inSecretsManager(source) })

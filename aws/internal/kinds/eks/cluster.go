@@ -14,6 +14,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 const (
@@ -113,7 +114,7 @@ func (c cluster) registered() bool { return c.ConnectorConfig != nil }
 // provider returns the ARN that an IAM OIDC provider for the cluster's issuer would have.
 func (c cluster) provider() []string {
 	issuer, found := strings.CutPrefix(val.Str(val.Of(val.Of(c.Identity).Oidc).Issuer), "https://")
-	own, ok := clue.ParseARN(val.Str(c.Arn))
+	own, ok := names.ParseARN(val.Str(c.Arn))
 	return val.One(val.When(found && ok, "arn:"+own.Partition+":iam::"+own.Account+":oidc-provider/"+issuer))
 }
 

@@ -17,6 +17,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 )
 
 type registration struct {
@@ -64,7 +65,7 @@ var _ = kind.Register(kind.Spec[registration]{
 		// A target group with no load balancer gets no traffic, so deleting its targets breaks nothing.
 		kind.When(func(r registration) bool { return len(r.Group.LoadBalancerArns) > 0 }, kind.Saying(kind.All(
 			kind.When(func(r registration) bool { return r.Group.TargetType == types.TargetTypeEnumLambda },
-				kind.Uses(ref.LambdaFunction, "Target.Id", "", func(r registration) []string { return []string{ref.WholeARN(val.Str(r.Id))} },
+				kind.Uses(ref.LambdaFunction, "Target.Id", "", func(r registration) []string { return []string{names.WholeARN(val.Str(r.Id))} },
 					kind.Loose)),
 			kind.When(func(r registration) bool { return strings.HasPrefix(val.Str(r.Id), "i-") },
 				kind.Uses(ref.Instance, "Target.Id", "", registration.target, kind.Loose, kind.Mended)),

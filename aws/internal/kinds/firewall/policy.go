@@ -9,7 +9,7 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 type policy = types.FirewallPolicyResponse
@@ -38,7 +38,7 @@ var _ = kind.Register(kind.Spec[policy]{
 		d.ID, d.Name, d.ARN = val.Str(p.FirewallPolicyArn), val.Str(p.FirewallPolicyName), val.Str(p.FirewallPolicyArn)
 		d.Version = val.Str(p.FirewallPolicyId)
 		d.State(string(p.FirewallPolicyStatus), "", "DELETING")
-		arn, _ := clue.ParseARN(d.ARN)
+		arn, _ := names.ParseARN(d.ARN)
 		d.Owner(&arn.Account)
 		if val.Of(p.NumberOfAssociations) == 0 {
 			d.Suspect("no firewall enforces it", "it may be shared with other accounts for their firewalls")

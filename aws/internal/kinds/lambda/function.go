@@ -13,6 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -162,7 +163,7 @@ func changed(when *string) time.Time {
 }
 
 func describeFunction(d *kind.Draft, f function) {
-	d.ID, d.Name, d.ARN = val.Str(f.FunctionName), val.Str(f.FunctionName), ref.WholeARN(val.Str(f.FunctionArn))
+	d.ID, d.Name, d.ARN = val.Str(f.FunctionName), val.Str(f.FunctionName), names.WholeARN(val.Str(f.FunctionArn))
 	d.VPC, d.Created = val.Str(val.Of(f.VpcConfig).VpcId), changed(f.LastModified)
 	d.CalledInText(d.ID)
 	d.State(string(f.State), "Deleted", "Deleting")

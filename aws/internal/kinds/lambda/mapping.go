@@ -14,7 +14,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 type mapping struct {
@@ -36,7 +36,7 @@ var _ = kind.Register(kind.Spec[mapping]{
 	Tags:    tags,
 	Details: kind.Get((*kafka.Client).ListClustersV2, mapping.clusterInput, storeClusterNetworks),
 	Describe: func(d *kind.Draft, m mapping) {
-		source := ref.WholeARN(val.Str(m.EventSourceArn))
+		source := names.WholeARN(val.Str(m.EventSourceArn))
 		d.ID, d.ARN = val.Str(m.UUID), val.Str(m.EventSourceMappingArn)
 		d.Name = cmp.Or(val.Tail(source, ":"), "Kafka") + " to " + val.Tail(m.function()[0], ":")
 		d.State(val.Str(m.State), "", "Deleting")
@@ -83,7 +83,7 @@ var _ = kind.Register(kind.Spec[mapping]{
 	Watch: "lambda get-event-source-mapping --uuid {id} --query UUID",
 })
 
-func (m mapping) function() []string { return []string{ref.WholeARN(val.Str(m.FunctionArn))} }
+func (m mapping) function() []string { return []string{names.WholeARN(val.Str(m.FunctionArn))} }
 
 func (m mapping) enabled() bool {
 	return !slices.Contains([]string{"Disabled", "Disabling", "Deleting"}, val.Str(m.State))
@@ -99,7 +99,7 @@ func (m mapping) network() kind.Network {
 }
 
 func (m mapping) clusterInput() *kafka.ListClustersV2Input {
-	source, _ := clue.ParseARN(val.Str(m.EventSourceArn))
+	source, _ := names.ParseARN(val.Str(m.EventSourceArn))
 	name, _, _ := strings.Cut(strings.TrimPrefix(source.Resource, "cluster/"), "/")
 	return val.When(source.Service == "kafka", kafka.ListClustersV2Input{ClusterNameFilter: &name})
 }

@@ -11,8 +11,8 @@ import (
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
-	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
+	"unsnarl/graph/names"
 )
 
 // edgeRegion is the only region whose functions CloudFront can run.
@@ -32,7 +32,7 @@ var readReplicas = kind.NewDetail(func(l *kind.Look, f *function) error {
 	}
 	all, err := kind.Fetch(l, replicas)
 	f.Replicated = slices.ContainsFunc(all, func(replica types.FunctionConfiguration) bool {
-		return replica.MasterArn != nil && ref.WholeARN(*replica.MasterArn) == ref.WholeARN(val.Str(f.FunctionArn))
+		return replica.MasterArn != nil && names.WholeARN(*replica.MasterArn) == names.WholeARN(val.Str(f.FunctionArn))
 	})
 	return err
 }, api.For((*lambda.Client).ListFunctions))

@@ -10,7 +10,7 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 var _ = api.Register(api.Service{
@@ -35,6 +35,6 @@ var retag = kind.RetagWith(
 // identify sets the id, ARN and creation time. It also locks a resource shared by another account, which the listings include.
 func identify(d *kind.Draft, id, arn *string, created *time.Time) {
 	d.ID, d.ARN, d.Created = val.Str(id), val.Str(arn), val.Of(created)
-	parsed, _ := clue.ParseARN(d.ARN)
+	parsed, _ := names.ParseARN(d.ARN)
 	d.Owner(&parsed.Account)
 }

@@ -13,7 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 // priceStorage is the monthly price of one GiB.
@@ -62,7 +62,7 @@ var _ = kind.Register(kind.Spec[group]{
 			return val.Where(groupsIn(out), func(now group) bool { return val.Str(now.LogGroupName) == val.Str(g.LogGroupName) })
 		}),
 	Stub: func(name string) (group, bool) {
-		_, isARN := clue.ParseARN(name)
+		_, isARN := names.ParseARN(name)
 		// Pasted text may not be the exact name (it may end in ":*"), and then only a listing finds the group.
 		plain := isARN || !strings.ContainsAny(name, ":* ")
 		return group{LogGroup: types.LogGroup{LogGroupName: new(ref.LogGroupName(name))}}, plain

@@ -13,12 +13,12 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 type pipe = pipes.DescribePipeOutput
 
-var names = kind.ListBy((*pipes.Client).ListPipes, &pipes.ListPipesInput{}, func(out *pipes.ListPipesOutput) []*string {
+var pipeNames = kind.ListBy((*pipes.Client).ListPipes, &pipes.ListPipesInput{}, func(out *pipes.ListPipesOutput) []*string {
 	return val.Map(out.Pipes, func(p types.Pipe) *string { return p.Name })
 })
 
@@ -28,10 +28,10 @@ var _ = kind.Register(kind.Spec[pipe]{
 	Kind: graph.Kind{Name: "pipe", Noun: "pipe", Indexed: true, Wait: 30 * time.Second, Deadline: 30 * time.Minute,
 		Starter: true},
 	Known: kind.Known{ARNs: "pipes:pipe", Terraform: "aws_pipes_pipe", Stack: "AWS::Pipes::Pipe"},
-	List: kind.Each(names, (*pipes.Client).DescribePipe,
+	List: kind.Each(pipeNames, (*pipes.Client).DescribePipe,
 		func(name *string) *pipes.DescribePipeInput { return &pipes.DescribePipeInput{Name: name} },
 		func(_ *string, out *pipe) []pipe { return val.One(out) }),
-	Find:    kind.Under(names, func(p pipe) *string { return p.Name }),
+	Find:    kind.Under(pipeNames, func(p pipe) *string { return p.Name }),
 	Tags:    kind.TagsInline,
 	Secrets: []string{"TargetParameters", "EnrichmentParameters"},
 	Describe: func(d *kind.Draft, p pipe) {
@@ -43,7 +43,7 @@ var _ = kind.Register(kind.Spec[pipe]{
 		if meantToRun(p) {
 			d.Starts = "it invokes its target when its source has an event"
 		}
-		if meantToRun(p) && !slices.Contains(sources, ref.Kind(clue.KindOf(ref.WholeARN(val.Str(p.Source))))) {
+		if meantToRun(p) && !slices.Contains(sources, ref.Kind(names.KindOf(names.WholeARN(val.Str(p.Source))))) {
 			d.StopLoses = "the messages that its source does not keep until it is woken"
 		}
 	},

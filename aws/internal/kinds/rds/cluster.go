@@ -14,7 +14,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 type cluster = types.DBCluster
@@ -104,8 +104,8 @@ func multiAZ(c cluster) bool { return val.Str(c.Engine) == "mysql" || val.Str(c.
 // whyUnstoppable says why RDS would refuse to stop a cluster, or returns "".
 func whyUnstoppable(c cluster) string {
 	elsewhere := func(replica string) bool {
-		there, _ := clue.ParseARN(replica)
-		here, _ := clue.ParseARN(val.Str(c.DBClusterArn))
+		there, _ := names.ParseARN(replica)
+		here, _ := names.ParseARN(val.Str(c.DBClusterArn))
 		return there.Region != "" && there.Region != here.Region
 	}
 	switch {
@@ -126,7 +126,7 @@ func whyUnstoppable(c cluster) string {
 // refusal says why RDS would refuse to delete a cluster or its last instance, or returns "".
 func refusal(c cluster) string {
 	name, status := val.Str(c.DBClusterIdentifier), val.Str(c.Status)
-	source, _ := clue.ParseARN(val.Str(c.ReplicationSourceIdentifier))
+	source, _ := names.ParseARN(val.Str(c.ReplicationSourceIdentifier))
 	switch {
 	case status == "stopped" || status == "stopping":
 		return "is " + status + ", and RDS deletes nothing of a stopped cluster; start it first: " +

@@ -12,7 +12,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 type global = types.GlobalCluster
@@ -56,7 +56,7 @@ var _ = kind.Register(kind.Spec[global]{
 // holdForUnscanned records member clusters in regions that were not scanned as blockers, since no link can reach them.
 func holdForUnscanned(d *kind.Draft, clusterARNs []string) {
 	for _, arn := range clusterARNs {
-		at, _ := clue.ParseARN(arn)
+		at, _ := names.ParseARN(arn)
 		if !slices.Contains(d.Site.Account.Regions, at.Region) {
 			name := val.Tail(arn, ":")
 			d.HeldBy(arn, "global database", "cluster "+name+" in "+at.Region+" must leave the global database first; scan that region too")
@@ -117,7 +117,7 @@ var _ = kind.Register(kind.Spec[membership]{
 			kind.BlockedBy(ref.GlobalDatabaseMember, "Readers", "{a} is a secondary, and must go before {b}",
 				func(m membership) []string { return val.Map(m.Secondaries, membershipOf) }, kind.Code(globalInUse), kind.Guard),
 			func(_ *kind.Draft, _ membership, link *graph.Link) {
-				at, _ := clue.ParseARN(val.Tail(link.To.ID, " "))
+				at, _ := names.ParseARN(val.Tail(link.To.ID, " "))
 				link.To.Region = at.Region
 			}),
 		// RDS refuses to delete the last instance of a global database's member cluster.

@@ -14,6 +14,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -54,7 +55,7 @@ var _ = kind.Register(kind.Spec[notification]{
 	Tags: kind.NoTags,
 	Describe: func(d *kind.Draft, n notification) {
 		d.ID = val.Str(n.Bucket) + "/" + val.Str(n.Id)
-		d.Name = val.Str(n.Bucket) + " to " + val.Tail(ref.WholeARN(n.destination()), ":")
+		d.Name = val.Str(n.Bucket) + " to " + val.Tail(names.WholeARN(n.destination()), ":")
 		d.Version = n.destination()
 		d.Queue = "notifications of " + val.Str(n.Bucket) // each write replaces all of the bucket's notifications
 	},

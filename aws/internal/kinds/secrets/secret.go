@@ -13,6 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 )
 
 const (
@@ -79,7 +80,7 @@ var _ = kind.Register(kind.Spec[secret]{
 		kind.NamesPrincipals("ResourcePolicy", func(s secret) []*string { return []*string{s.Policy} }),
 		kind.When(func(s secret) bool { return val.Of(s.RotationEnabled) },
 			kind.Uses(ref.LambdaFunction, "RotationLambdaARN", "{a} is rotated by {b}", func(s secret) []string {
-				return []string{ref.WholeARN(val.Str(s.RotationLambdaARN))}
+				return []string{names.WholeARN(val.Str(s.RotationLambdaARN))}
 			}, kind.Loose)),
 		kind.When(secret.replica, kind.GoesWith(ref.Secret, "PrimaryRegion", 0, func(s secret) []string {
 			before, after, _ := strings.Cut(val.Str(s.ARN), ":secretsmanager:")

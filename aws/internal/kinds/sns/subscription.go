@@ -13,6 +13,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 )
 
 type subscription struct {
@@ -71,7 +72,7 @@ var _ = kind.Register(kind.Spec[subscription]{
 		d.Gone = !strings.HasPrefix(d.ARN, "arn:")
 		d.Name = val.Tail(val.Str(s.TopicArn), ":") + " to " + val.Str(s.Protocol)
 		if s.Endpoint != nil {
-			d.Name += " " + val.Tail(ref.WholeARN(*s.Endpoint), ":")
+			d.Name += " " + val.Tail(names.WholeARN(*s.Endpoint), ":")
 		}
 		d.Fact("type", val.Str(s.Protocol))
 		if s.Owner != nil && *s.Owner != d.Account {

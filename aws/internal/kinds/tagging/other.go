@@ -10,7 +10,7 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/names"
 )
 
 var taggedResources = kind.List[types.ResourceTagMapping]((*tagging.Client).GetResources,
@@ -23,7 +23,7 @@ var _ = kind.Register(kind.Spec[types.ResourceTagMapping]{
 	List:  taggedResources,
 	Tags:  kind.TagsInline,
 	Describe: func(d *kind.Draft, m types.ResourceTagMapping) {
-		parsed, ok := clue.ParseARN(val.Str(m.ResourceARN))
+		parsed, ok := names.ParseARN(val.Str(m.ResourceARN))
 		sort, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(parsed.Resource, "/"), ":", "/"), "/")
 		// The tagging API lists a once-tagged resource for ever, with no tags, so skip those.
 		d.Gone = !ok || len(m.Tags) == 0 || slices.Contains(seenThroughOthers, parsed.Service+":"+sort)

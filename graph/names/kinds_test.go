@@ -1,4 +1,4 @@
-package clue
+package names
 
 import "testing"
 
@@ -33,8 +33,8 @@ func TestKindOf(t *testing.T) {
 }
 
 func TestARNPatterns(t *testing.T) {
-	rule := names{Kind: "rule", ARNs: "events:rule/**"}
-	l := newLookups([]names{rule, rule, {Kind: "acl", ARNs: "wafv2:*/webacl/**"}, {Kind: "api", ARNs: "apigateway:/restapis/*"}})
+	rule := Entry{Kind: "rule", ARNs: "events:rule/**"}
+	l := newLookups([]Entry{rule, rule, {Kind: "acl", ARNs: "wafv2:*/webacl/**"}, {Kind: "api", ARNs: "apigateway:/restapis/*"}})
 	for ref, want := range map[string]string{
 		"arn:aws:events:us-east-1:123456789012:rule/bus/r":         "rule",
 		"arn:aws:wafv2:us-east-1:123456789012:regional/webacl/a/1": "acl",

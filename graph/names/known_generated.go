@@ -1,8 +1,9 @@
 // Code generated from the kinds' declarations; DO NOT EDIT.
 
-package clue
+package names
 
-var known = []names{
+// Known has the names of every kind.
+var Known = []Entry{
 	{Kind: "airflow-environment", ARNs: "airflow:environment", Terraform: "aws_mwaa_environment", Stack: "AWS::MWAA::Environment"},
 	{Kind: "alarm", ARNs: "cloudwatch:alarm", Terraform: "aws_cloudwatch_metric_alarm aws_cloudwatch_composite_alarm", Stack: "AWS::CloudWatch::Alarm AWS::CloudWatch::CompositeAlarm", Words: "metricalarm cloudwatchalarm"},
 	{Kind: "api-destination", ARNs: "events:api-destination", Terraform: "aws_cloudwatch_event_api_destination", Stack: "AWS::Events::ApiDestination"},

@@ -1,4 +1,5 @@
-package clue
+// Package names recognises what the world calls AWS resources: ARNs, ids, Terraform and CloudFormation types, and pasted text.
+package names
 
 import (
 	"cmp"
@@ -8,8 +9,8 @@ import (
 	"sync"
 )
 
-// names is what the world calls one kind. Each field but Kind is a list with spaces between.
-type names struct {
+// Entry is what the world calls one kind. Each field but Kind is a list with spaces between.
+type Entry struct {
 	Kind string
 	IDs  string // prefixes of its EC2-style ids, such as "vpce-svc"
 	// ARNs has "service:type", for anything under that type, or a pattern for the whole resource part, such as "lambda:function:*".
@@ -33,11 +34,11 @@ type arnPattern struct {
 }
 
 // parts are ARNs that lie under a kind's type, and name only a part of such a resource.
-var parts = names{ARNs: "logs:log-group:**:log-stream:**"}
+var parts = Entry{ARNs: "logs:log-group:**:log-stream:**"}
 
-var index = newLookups(append([]names{parts}, known...))
+var index = newLookups(append([]Entry{parts}, Known...))
 
-func newLookups(table []names) lookups {
+func newLookups(table []Entry) lookups {
 	l := lookups{
 		byID: map[string]string{}, byARNType: map[string]string{}, byTerraform: map[string]string{}, byStack: map[string]string{},
 		patterns: map[string][]arnPattern{},
@@ -47,7 +48,7 @@ func newLookups(table []names) lookups {
 			l.byID[prefix] = k.Kind
 		}
 		for tfType := range strings.FieldsSeq(k.Terraform) {
-			l.byTerraform[shortType(tfType)] = k.Kind
+			l.byTerraform[ShortType(tfType)] = k.Kind
 		}
 		for stackType := range strings.FieldsSeq(k.Stack) {
 			l.byStack[stackType] = k.Kind
@@ -99,13 +100,25 @@ func KindsOf(ref string) []string {
 // KindOfStackType returns the kind for a CloudFormation type such as AWS::EC2::VPC, or "".
 func KindOfStackType(stackType string) string { return index.byStack[stackType] }
 
+// KindOfTerraformType returns the kind for a Terraform type such as aws_vpc, with or without its "aws_", or "".
+func KindOfTerraformType(tfType string) string { return index.byTerraform[ShortType(tfType)] }
+
+// KindOfID returns the kind for an EC2-style id such as vpc-1a2b3c4d, or "".
+func KindOfID(id string) string { return index.kindOfID(id) }
+
+// KindOfPrefix returns the kind whose EC2-style ids start with a prefix such as "vpce-svc", or "".
+func KindOfPrefix(prefix string) string { return index.byID[prefix] }
+
+// Kind returns the kind that the ARN denotes, or "".
+func (a ARN) Kind() string { return index.kindOfARN(a) }
+
 func (l lookups) kindOfARN(a ARN) string {
 	for _, p := range l.patterns[a.Service] {
 		if p.matcher().MatchString(a.Resource) {
 			return p.kind
 		}
 	}
-	class, rest := a.class()
+	class, rest := a.Class()
 	if rest == "" {
 		return ""
 	}
@@ -134,8 +147,8 @@ func idPrefix(id string) (string, bool) {
 	return id[:i], true
 }
 
-// shortType drops a Terraform type's "aws_", and spells aws_alb and its kin as aws_lb, for which they are other names.
-func shortType(tfType string) string {
+// ShortType drops a Terraform type's "aws_", and spells aws_alb and its kin as aws_lb, for which they are other names.
+func ShortType(tfType string) string {
 	tfType = strings.TrimPrefix(tfType, "aws_")
 	if strings.HasPrefix(tfType, "alb") {
 		return tfType[1:]

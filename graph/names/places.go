@@ -1,4 +1,4 @@
-package clue
+package names
 
 import (
 	"slices"
@@ -14,7 +14,7 @@ func AccountID(typed string) string {
 		}
 		return r
 	}, typed)
-	if !isAccount(id) {
+	if !IsAccount(id) {
 		return ""
 	}
 	return id
@@ -30,3 +30,14 @@ var regions = strings.Fields(`
 
 // KnownRegion reports whether AWS had a region of that name when this release was made.
 func KnownRegion(name string) bool { return slices.Contains(regions, name) }
+
+// RegionIn finds a region that stands as a word of its own; one inside a name proves nothing.
+// statedRegion returns the first region that the text names, or "".
+func RegionIn(text string) string {
+	for _, t := range Tokenize(text) {
+		if IsRegion(t.Text) {
+			return t.Text
+		}
+	}
+	return ""
+}

@@ -1,4 +1,4 @@
-package clue
+package names
 
 import (
 	"slices"

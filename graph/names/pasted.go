@@ -1,4 +1,4 @@
-package clue
+package names
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"unsnarl/graph/text"
 )
 
 // Pasted is an id, ARN or name as a person gave it.
@@ -57,13 +59,13 @@ func ReadPasted(text string) Pasted {
 	default:
 		plain := strings.TrimRight(strings.TrimSuffix(bare, ":*"), ".:")
 		add(plain)
-		if index.kindOfID(strings.ToLower(plain)) != "" {
+		if KindOfID(strings.ToLower(plain)) != "" {
 			add(strings.ToLower(plain))
 		}
 	}
 	for _, c := range append([]string{text}, p.Candidates...) {
 		a, ok := ParseARN(c)
-		if ok && isRegion(a.Region) {
+		if ok && IsRegion(a.Region) {
 			p.Region = a.Region
 			break
 		}
@@ -128,13 +130,13 @@ var consolePages = []consolePage{
 // readConsoleURL finds the one resource that a page of the AWS console shows. A page about several stands for none.
 func readConsoleURL(address string) Pasted {
 	host, page, _ := strings.Cut(strings.TrimPrefix(address, "https://"), "/")
-	if !containsAny(host, "console.aws.amazon.com", "console.amazonaws") {
+	if !text.ContainsAny(host, "console.aws.amazon.com", "console.amazonaws") {
 		return Pasted{}
 	}
-	p := Pasted{Region: statedRegion(strings.ReplaceAll(host, ".", " "))}
+	p := Pasted{Region: RegionIn(strings.ReplaceAll(host, ".", " "))}
 	_, region, _ := strings.Cut(page, "region=")
-	region = upTo(region, "&#;")
-	if isRegion(region) {
+	region = text.UpTo(region, "&#;")
+	if IsRegion(region) {
 		p.Region = region
 	}
 	name, kind := nameOnPage(page)
@@ -143,8 +145,8 @@ func readConsoleURL(address string) Pasted {
 		return p
 	}
 	var refs []string
-	for _, t := range tokenize(unescape(page)) {
-		ref := refIn(t.text)
+	for _, t := range Tokenize(unescape(page)) {
+		ref := refIn(t.Text)
 		if ref != "" && !slices.Contains(refs, ref) {
 			refs = append(refs, ref)
 		}
@@ -161,7 +163,7 @@ func nameOnPage(page string) (name, kind string) {
 		if !found || !strings.HasPrefix(page, c.service) {
 			continue
 		}
-		name = unescape(upTo(after, "?&#"+c.ends))
+		name = unescape(text.UpTo(after, "?&#"+c.ends))
 		if c.kind == "ecr-repository" {
 			_, name, _ = strings.Cut(name, "/") // the account comes first
 		}
@@ -177,7 +179,7 @@ func nameOnPage(page string) (name, kind string) {
 func refIn(piece string) string {
 	i := strings.Index(piece, "arn:aws")
 	if i >= 0 {
-		return upTo(piece[i:], "#")
+		return text.UpTo(piece[i:], "#")
 	}
 	for segment := range strings.SplitSeq(piece, "/") {
 		if KindOf(segment) != "" {
@@ -195,13 +197,4 @@ func unescape(s string) string {
 		return s
 	}
 	return strings.ReplaceAll(plain, "/arn:", " arn:")
-}
-
-// upTo returns s as far as the first of the characters.
-func upTo(s, characters string) string {
-	i := strings.IndexAny(s, characters)
-	if i < 0 {
-		return s
-	}
-	return s[:i]
 }
