@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -28,7 +28,7 @@ func (a *app) findCreators(ctx context.Context, b backend, nodes []*graph.Node) 
 		for _, e := range events {
 			// A name can be used again, so the last creation is this resource's.
 			if e.Change == "created" && e.Error == "" {
-				n.Contact = clue.ContactName(e.Who)
+				n.Contact = tags.ContactName(e.Who)
 			}
 		}
 	}

@@ -62,7 +62,7 @@ func (a *account) loose(kind, id string, links ...graph.Link) *graph.Resource {
 // owned adds a resource of the cluster "old".
 func (a *account) owned(kind, id string, links ...graph.Link) *graph.Resource {
 	r := a.add(kind, id, links...)
-	r.Tags = tags("kubernetes.io/cluster/old=owned")
+	r.Tags = tagged("kubernetes.io/cluster/old=owned")
 	return r
 }
 
@@ -132,7 +132,7 @@ func allow(consents ...graph.Consent) func(*graph.Request) {
 func subtree(req *graph.Request) { req.Subtree = true }
 func sweep(req *graph.Request)   { req.Sweep = true }
 
-func tags(pairs ...string) map[string]string {
+func tagged(pairs ...string) map[string]string {
 	all := map[string]string{}
 	for _, pair := range pairs {
 		key, value, _ := strings.Cut(pair, "=")

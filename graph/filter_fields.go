@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 )
 
 // fields holds the reader of each field's value.
@@ -61,8 +61,8 @@ func (r *filterReader) account(value string) (test, error) {
 }
 
 func (r *filterReader) contact(value string) (test, error) {
-	name := clue.ContactName(value)
-	squeezed := clue.Squeeze(name)
+	name := tags.ContactName(value)
+	squeezed := tags.Squeeze(name)
 	return func(n *Node) bool {
 		switch usual := n.graph.contacts[squeezed]; {
 		case value == "none":

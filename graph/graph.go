@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 )
 
 // Graph is an inventory with its links resolved and its states worked out. It
@@ -92,13 +93,13 @@ func Build(inv Inventory, settings Settings) *Graph {
 	g.sight = newSight(g)
 	departed := indexDeparted(settings.Departed)
 	keeper := newKeeper(settings, inv.Taken)
-	said := make([][]clue.OwnerTag, len(g.Nodes))
+	said := make([][]tags.Owner, len(g.Nodes))
 	var parked []*Node
 	// All that reads a resource's tags and links is done in one visit: fetching them from memory is most of the cost.
 	for i, n := range g.Nodes {
 		g.markGaps(n)
 		g.resolve(n, departed)
-		n.Kept, n.Contact, n.DeleteAfter = keeper.why(n.Resource), clue.Contact(n.Tags), n.ParkedUntil()
+		n.Kept, n.Contact, n.DeleteAfter = keeper.why(n.Resource), tags.Contact(n.Tags), n.ParkedUntil()
 		if n.Parked() {
 			parked = append(parked, n)
 		}

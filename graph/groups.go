@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 )
 
 // TagGroup is the resources that carry one tag, or have one contact.
@@ -20,7 +20,7 @@ func (g *Graph) TagGroups() []TagGroup {
 	spelt := map[[2]string][]*Node{}
 	for _, n := range g.Nodes {
 		for key, value := range n.Tags {
-			if key != clue.NameTag {
+			if key != tags.Name {
 				spelt[[2]string{key, value}] = append(spelt[[2]string{key, value}], n)
 			}
 		}
@@ -81,7 +81,7 @@ func (g *Graph) unifyContacts() {
 	usual := map[string]string{}
 	commonestFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
 	for _, name := range slices.SortedFunc(maps.Keys(counts), commonestFirst) {
-		squeezed := cmp.Or(clue.Squeeze(name), name)
+		squeezed := cmp.Or(tags.Squeeze(name), name)
 		g.contacts[squeezed] = cmp.Or(g.contacts[squeezed], name)
 		usual[name] = g.contacts[squeezed]
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -76,7 +76,7 @@ func (g *Graph) spreadKeeps() {
 	// No link leads from a stack to a member that no kind covers; only the member's tag tells.
 	for _, n := range g.Nodes {
 		if n.Kind == Unsupported && n.Kept != "" {
-			for _, made := range g.names[clue.StackID(n.Tags)] {
+			for _, made := range g.names[tags.StackID(n.Tags)] {
 				made.Kept = cmp.Or(made.Kept, n.Title()+" is kept and would go with it")
 			}
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"unsnarl/graph/clue"
 	"unsnarl/graph/names"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -35,7 +35,7 @@ func newKeeper(s Settings, now time.Time) keeper {
 	k := keeper{now: now, keeps: map[string][]Keep{}}
 	for _, rule := range s.Keep {
 		key, value, hasValue := strings.Cut(rule.Tag, "=")
-		k.rules = append(k.rules, keepTest{rule: rule, kind: clue.Squeeze(rule.Kind), name: readPattern(rule.Name), id: readPattern(rule.ID),
+		k.rules = append(k.rules, keepTest{rule: rule, kind: tags.Squeeze(rule.Kind), name: readPattern(rule.Name), id: readPattern(rule.ID),
 			tagKey: fold(key), tagWant: fold(value), hasValue: hasValue})
 	}
 	for _, keep := range s.Keeps {
@@ -79,7 +79,7 @@ func readPattern(written string) pattern {
 type spellings struct{ id, arn, name, tag string }
 
 func spellingsOf(r *Resource) spellings {
-	return spellings{plain(r.ID), plain(r.ARN), plain(r.Name), plain(r.Tags[clue.NameTag])}
+	return spellings{plain(r.ID), plain(r.ARN), plain(r.Name), plain(r.Tags[tags.Name])}
 }
 
 // matches tries the pattern on the names that its field is meant for. Without a star it can
@@ -105,7 +105,7 @@ func arnOf(r *Resource, spelling string, all spellings) bool {
 }
 
 func (t keepTest) matches(r *Resource, all spellings) bool {
-	return (t.rule.Kind == "" || t.kind == clue.Squeeze(r.Kind)) &&
+	return (t.rule.Kind == "" || t.kind == tags.Squeeze(r.Kind)) &&
 		(t.rule.Name == "" || t.name.matches(r, all, all.name, all.id, all.tag)) &&
 		(t.rule.ID == "" || t.id.matches(r, all, all.id, all.arn)) &&
 		(t.rule.Tag == "" || t.matchesTag(r.Tags))
@@ -153,10 +153,10 @@ func (k keeper) why(r *Resource) string {
 	}
 	tagged := ""
 	for key, value := range r.Tags {
-		if clue.SameKey(key, KeepTag) {
+		if tags.SameKey(key, KeepTag) {
 			return "it is tagged " + KeepTag
 		}
-		tagged = max(tagged, clue.Spared(key, value, k.now)) // the same of several, whatever the map's order
+		tagged = max(tagged, tags.Spared(key, value, k.now)) // the same of several, whatever the map's order
 	}
 	if tagged != "" || len(k.rules)+len(k.keeps) == 0 {
 		return tagged

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -158,7 +158,7 @@ func (c *Claim) verdict() verdict {
 	switch {
 	case c.Life() != Dead:
 		v.reason, v.doubt = owner+c.Owner.Title()+", looks dead", c.doubt()
-	case c.Owner.Sort == clue.Stack:
+	case c.Owner.Sort == tags.Stack:
 		// CloudFormation deletes all that it made, unless it is told not to.
 		v.reason, v.doubt = owner+c.Owner.Title()+", is dead", "a stack leaves behind only what it is told to retain"
 	default:
@@ -178,7 +178,7 @@ func (n *Node) endedClaim() *Claim {
 			return nil
 		case ended == nil || ended.Evidence == Probable:
 			ended = &n.Claims[i]
-		case c.Evidence != Probable && (c.Life() != Dead || c.Owner.Sort == clue.Stack):
+		case c.Evidence != Probable && (c.Life() != Dead || c.Owner.Sort == tags.Stack):
 			ended = &n.Claims[i] // one owner in doubt is enough
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -82,9 +82,9 @@ func (n *Node) doubt() string {
 		return "its own details were not read"
 	}
 	clusterDead := slices.ContainsFunc(n.Claims, func(c Claim) bool {
-		return c.Owner.Sort == clue.Cluster && c.Evidence != Probable && c.Life() == Dead
+		return c.Owner.Sort == tags.Cluster && c.Evidence != Probable && c.Life() == Dead
 	})
-	if claim := clue.VolumeClaim(n.Tags); claim != "" && !clusterDead {
+	if claim := tags.VolumeClaim(n.Tags); claim != "" && !clusterDead {
 		return "Kubernetes made it for " + claim + ", and its cluster is not known to be dead"
 	}
 	return ""
@@ -96,7 +96,7 @@ func (n *Node) invites() string {
 
 // doubtSince says what has come to speak against an orphan since its review, or returns "". known tells the users that the review saw.
 func (n *Node) doubtSince(basis Basis, known func(*Node) bool) string {
-	claim := clue.VolumeClaim(n.Tags)
+	claim := tags.VolumeClaim(n.Tags)
 	switch {
 	case n.inKeptNetwork():
 		return "its VPC is now kept"

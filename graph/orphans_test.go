@@ -56,7 +56,7 @@ func TestWhatSpeaksAgainstAnUnusedResource(t *testing.T) {
 		{"its kind's doubt", func(_ *account, r *graph.Resource) { r.Idle.Doubt = "a peer may name it" }, "suspect"},
 		{"users in any region", func(_ *account, r *graph.Resource) { r.Idle.Everywhere = true }, "suspect"},
 		{"a share", func(_ *account, r *graph.Resource) { r.Breaks = "it is shared" }, "suspect"},
-		{"a volume claim", func(_ *account, r *graph.Resource) { r.Tags = tags("kubernetes.io/created-for/pvc/name=db") }, "suspect"},
+		{"a volume claim", func(_ *account, r *graph.Resource) { r.Tags = tagged("kubernetes.io/created-for/pvc/name=db") }, "suspect"},
 		{"too young", func(_ *account, r *graph.Resource) { r.Idle.Period = 90 * day }, "neither"},
 		{"old enough", func(_ *account, r *graph.Resource) { r.Idle.Period = 7 * day }, "orphan"},
 		{"it can start", func(_ *account, r *graph.Resource) { r.Starts = "it scales up" }, "neither"},
@@ -67,8 +67,8 @@ func TestWhatSpeaksAgainstAnUnusedResource(t *testing.T) {
 		{"a little traffic", func(_ *account, r *graph.Resource) {
 			r.Activity = &graph.Activity{State: graph.Inactive, Daily: []float64{0, 20}}
 		}, "suspect"},
-		{"a kept VPC", func(a *account, _ *graph.Resource) { a.get("vpc").Tags = tags(graph.KeepTag) }, "neither"},
-		{"parked", func(_ *account, r *graph.Resource) { r.Tags = tags(graph.ParkTag + "=2001-01-01") }, "neither"},
+		{"a kept VPC", func(a *account, _ *graph.Resource) { a.get("vpc").Tags = tagged(graph.KeepTag) }, "neither"},
+		{"parked", func(_ *account, r *graph.Resource) { r.Tags = tagged(graph.ParkTag + "=2001-01-01") }, "neither"},
 		{"a policy names it", func(a *account, _ *graph.Resource) {
 			a.add("thing", "policy", linkWith(graph.Uses, "group", graph.Link{Weak: true}))
 		}, "neither"},
@@ -118,9 +118,9 @@ func TestWhenAnOwnerIsDead(t *testing.T) {
 		}, "suspect"},
 		{"something kept needs it", func(a *account, _ *graph.Resource) {
 			home(a)
-			a.add("thing", "backup", link(graph.Uses, "data")).Tags = tags(graph.KeepTag)
+			a.add("thing", "backup", link(graph.Uses, "data")).Tags = tagged(graph.KeepTag)
 		}, "neither"},
-		{"a stack left it behind", func(_ *account, r *graph.Resource) { r.Tags = tags("aws:cloudformation:stack-name=app") }, "suspect"},
+		{"a stack left it behind", func(_ *account, r *graph.Resource) { r.Tags = tagged("aws:cloudformation:stack-name=app") }, "suspect"},
 	})
 }
 
@@ -167,7 +167,7 @@ func TestIdleMetricsMakeASuspect(t *testing.T) {
 		{"idle", func(*account, *graph.Resource) {}, "suspect"},
 		{"young", func(_ *account, r *graph.Resource) { r.Created = today.Add(-3 * day) }, "neither"},
 		{"unknown", func(_ *account, r *graph.Resource) { r.Activity = activity(graph.UseUnknown) }, "neither"},
-		{"kept", func(_ *account, r *graph.Resource) { r.Tags = tags(graph.KeepTag) }, "neither"},
+		{"kept", func(_ *account, r *graph.Resource) { r.Tags = tagged(graph.KeepTag) }, "neither"},
 		{"a busy part", func(a *account, _ *graph.Resource) {
 			a.add("thing", "replica", link(graph.PartOf, "reports")).Activity = activity(graph.Active)
 		}, "neither"},

@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -73,7 +73,7 @@ func (o *Owner) ambiguous() bool {
 }
 
 // minor owners are resources in their own right, whose links already guard their members.
-func (o *Owner) minor() bool { return o.Sort == clue.ScalingGroup || o.Sort == clue.ECSCluster }
+func (o *Owner) minor() bool { return o.Sort == tags.ScalingGroup || o.Sort == tags.ECSCluster }
 
 // Why gives the evidence for a claim on n in words.
 func (c Claim) Why(n *Node) string {

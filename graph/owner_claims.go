@@ -7,6 +7,7 @@ import (
 
 	"unsnarl/graph/clue"
 	"unsnarl/graph/names"
+	"unsnarl/graph/tags"
 )
 
 type ownerKey struct{ account, sort, name string }
@@ -19,7 +20,7 @@ type ownerSearch struct {
 	unlisted map[Key]string      // the answers of unlistedLife
 }
 
-func (g *Graph) findOwners(said [][]clue.OwnerTag) {
+func (g *Graph) findOwners(said [][]tags.Owner) {
 	s := ownerSearch{g, map[ownerKey]*Owner{}, map[ownerKey]string{}, map[Key]string{}}
 	for i, n := range g.Nodes {
 		s.learnNames(n, said[i])
@@ -36,20 +37,20 @@ func (g *Graph) findOwners(said [][]clue.OwnerTag) {
 }
 
 // ownerTags returns what a resource's tags say about owners, and what it says of itself if it is one.
-func ownerTags(n *Node) []clue.OwnerTag {
-	found := clue.OwnerTags(n.Tags)
+func ownerTags(n *Node) []tags.Owner {
+	found := tags.Owners(n.Tags)
 	sort := n.Info.Owner
 	if sort == "" {
 		return found
 	}
-	found = append(found, clue.OwnerTag{Sort: sort, Name: cmp.Or(n.Name, n.ID)})
-	if n.Info.Stack && clue.StackID(n.Tags) == "" {
-		found = append(found, clue.OwnerTag{Sort: sort, ID: n.ARN})
+	found = append(found, tags.Owner{Sort: sort, Name: cmp.Or(n.Name, n.ID)})
+	if n.Info.Stack && tags.StackID(n.Tags) == "" {
+		found = append(found, tags.Owner{Sort: sort, ID: n.ARN})
 	}
 	return found
 }
 
-func (s ownerSearch) keyOf(n *Node, tag clue.OwnerTag) ownerKey {
+func (s ownerSearch) keyOf(n *Node, tag tags.Owner) ownerKey {
 	name := tag.Name
 	if name == "" {
 		name = cmp.Or(s.nameOf[ownerKey{n.Account, tag.Sort, tag.ID}], tag.ID)
@@ -65,7 +66,7 @@ func (s ownerSearch) owner(key ownerKey) *Owner {
 }
 
 // learnNames joins an ID to a name where one resource carries both and no other name.
-func (s ownerSearch) learnNames(n *Node, said []clue.OwnerTag) {
+func (s ownerSearch) learnNames(n *Node, said []tags.Owner) {
 	for _, id := range said {
 		if id.ID == "" {
 			continue
@@ -82,8 +83,8 @@ func (s ownerSearch) learnNames(n *Node, said []clue.OwnerTag) {
 	}
 }
 
-func (s ownerSearch) claimTagged(n *Node, said []clue.OwnerTag) {
-	n.Shared = slices.ContainsFunc(said, func(m clue.OwnerTag) bool { return m.Shared })
+func (s ownerSearch) claimTagged(n *Node, said []tags.Owner) {
+	n.Shared = slices.ContainsFunc(said, func(m tags.Owner) bool { return m.Shared })
 	for _, m := range said {
 		// An owner that only shares things is still known, so that its prefix wins.
 		owner := s.owner(s.keyOf(n, m))
@@ -240,7 +241,7 @@ func (s ownerSearch) byName(n *Node) []Claim {
 	}
 	for name := n.Name; strings.Contains(name, "-"); {
 		name = name[:strings.LastIndexByte(name, '-')]
-		for _, sort := range []string{clue.Cluster, clue.Stack, clue.Environment} {
+		for _, sort := range []string{tags.Cluster, tags.Stack, tags.Environment} {
 			if o := s.owners[ownerKey{n.Account, sort, name}]; o != nil {
 				return []Claim{{Owner: o}}
 			}
@@ -251,7 +252,7 @@ func (s ownerSearch) byName(n *Node) []Claim {
 
 // namedOnly reports whether a resource's name is the only hint of its owner.
 func (n *Node) namedOnly() bool {
-	_, named := n.Tags[clue.NameTag]
+	_, named := n.Tags[tags.Name]
 	untagged := len(n.Tags) == 0 || len(n.Tags) == 1 && named
 	return untagged && n.TagsUnread == "" && n.Whole() == nil && !n.Info.Pointer && strings.Contains(n.Name, "-")
 }

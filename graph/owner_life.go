@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 )
 
 // gather lists each owner's members and decides whether it lives.
@@ -64,7 +64,7 @@ func (s ownerSearch) lookElsewhere() {
 			}
 			o.elsewhere = append(o.elsewhere, n)
 			o.Life = Live
-			placed := slices.ContainsFunc(said, func(other clue.OwnerTag) bool { return other.Sort == tag.Sort && other.ID != "" })
+			placed := slices.ContainsFunc(said, func(other tags.Owner) bool { return other.Sort == tag.Sort && other.ID != "" })
 			o.unplaced = o.unplaced || !placed
 			if i := slices.IndexFunc(o.Attempts, func(a *Attempt) bool { return a.ID == tag.ID }); i >= 0 {
 				o.Attempts[i].Life = Live
@@ -112,7 +112,7 @@ func (s ownerSearch) unseenLife(o *Owner, members []*Node) string {
 			continue
 		}
 		// Only a cluster has things in other regions than its own, such as a certificate or a copy of a snapshot.
-		home = home || n.Info.Network || n.Info.Placement || n.VPC != "" || o.Sort != clue.Cluster
+		home = home || n.Info.Network || n.Info.Placement || n.VPC != "" || o.Sort != tags.Cluster
 		if !slices.Contains(regions, n.Region) {
 			regions = append(regions, n.Region)
 		}
@@ -195,11 +195,11 @@ func (c Controller) Sentence() string {
 
 // Controller returns what would bring the resource back, or nil.
 func (n *Node) Controller() *Controller {
-	i := slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == clue.Cluster && c.showsLife() })
+	i := slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == tags.Cluster && c.showsLife() })
 	if i < 0 {
 		return nil
 	}
-	object, command := clue.Controller(n.Tags)
+	object, command := tags.Controller(n.Tags)
 	if object == "" {
 		return nil
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -186,7 +186,7 @@ func (p *planner) foreign(n *Node) string {
 // alsoLive says when a dead cluster's resource is a live one's too.
 func (n *Node) alsoLive() string {
 	by := func(live bool) int {
-		return slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == clue.Cluster && c.showsLife() == live })
+		return slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == tags.Cluster && c.showsLife() == live })
 	}
 	if live := by(true); live >= 0 && by(false) >= 0 {
 		return "it also belongs to " + n.Claims[live].Owner.Title() + ", which is live"

@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 )
 
 // sweep finds what a plan would leave pointing at nothing, or serving nothing.
@@ -104,7 +104,7 @@ func (s *sweep) taggedOtherwise(n *Node) bool {
 		}
 	}
 	for key, value := range n.Tags {
-		if key != clue.NameTag && !s.tags[[2]string{key, value}] {
+		if key != tags.Name && !s.tags[[2]string{key, value}] {
 			return true
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -133,9 +133,9 @@ func (p *planner) warnOfOwner(o *Owner, members []*Node) {
 	case o.Sort == terraform:
 		members = slices.DeleteFunc(members, func(n *Node) bool { return n.Address == "" })
 		p.warnf("%s still manages %s of these; terraform apply would make them again.", o.Title(), text.Count(len(members), "resource"))
-	case o.Sort == clue.Stack && slices.ContainsFunc(o.alive, func(n *Node) bool { return n.Info.Stack && p.stays(n) }):
+	case o.Sort == tags.Stack && slices.ContainsFunc(o.alive, func(n *Node) bool { return n.Info.Stack && p.stays(n) }):
 		p.warnf("%s still manages %s; deleting outside the stack makes it drift.", o.Title(), titles(members))
-	case o.Life != Live || o.Sort == clue.Stack:
+	case o.Life != Live || o.Sort == tags.Stack:
 	case len(o.alive) > 0:
 		p.warnf("%s is live: it has %s.", o.Title(), titles(o.alive))
 	default:

@@ -51,7 +51,7 @@ func TestWhatRunsDoesNotGoOnOneKey(t *testing.T) {
 func TestARetainedMemberGoesOnlyIfNamed(t *testing.T) {
 	a := newAccount()
 	a.add("stack", "app", linkWith(graph.Uses, "data", graph.Link{InStack: graph.InStack{Retained: true}}))
-	a.add("thing", "data").Tags = tags("aws:cloudformation:stack-name=app")
+	a.add("thing", "data").Tags = tagged("aws:cloudformation:stack-name=app")
 	wantHeld(t, a.plan(t, graph.Selection{Owner: "app"}, allow(graph.Breakage, graph.Foreign)), "data", graph.ObjectRetained)
 	wantPlanned(t, a.plan(t, named("app"), subtree), "app")
 	wantPlanned(t, a.plan(t, named("app", "data")), "app data")
@@ -87,7 +87,7 @@ func TestRecordsThatAStackDidNotMakeGoBeforeIt(t *testing.T) {
 // site is a load balancer with a record that points at it and a target group that only it uses.
 func site() *account {
 	a := newAccount()
-	a.add("thing", "balancer", linkWith(graph.Blocks, "targets", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepB}})).Tags = tags("stack=web")
+	a.add("thing", "balancer", linkWith(graph.Blocks, "targets", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepB}})).Tags = tagged("stack=web")
 	a.add("thing", "targets")
 	a.add("thing", "alarm", linkWith(graph.Uses, "targets", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA, Loose: true}}), link(graph.PartOf, "targets"))
 	a.add("record", "www", linkWith(graph.Uses, "balancer", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA}}))
@@ -105,8 +105,8 @@ func TestSweep(t *testing.T) {
 		want   string
 	}{
 		"all":             {func(*account) {}, all},
-		"tagged alike":    {func(a *account) { a.get("targets").Tags = tags("stack=web", "Name=t") }, all},
-		"someone else's":  {func(a *account) { a.get("targets").Tags = tags("stack=shop") }, "alias-of-www balancer www"},
+		"tagged alike":    {func(a *account) { a.get("targets").Tags = tagged("stack=web", "Name=t") }, all},
+		"someone else's":  {func(a *account) { a.get("targets").Tags = tagged("stack=shop") }, "alias-of-www balancer www"},
 		"kept":            {func(a *account) { a.settings.Keep = []graph.KeepRule{{ID: "alarm"}} }, "alias-of-www balancer www"},
 		"a survivor's":    {func(a *account) { a.add("thing", "service", link(graph.Uses, "targets")) }, "alias-of-www balancer www"},
 		"a second target": {func(a *account) { a.pointAlsoAt("alias-of-www", "elsewhere") }, "alarm balancer targets"},
@@ -143,9 +143,9 @@ func TestWhatHasNoKindHoldsBackWhatItMayUse(t *testing.T) {
 	a := newAccount()
 	for id, service := range map[string]string{"game": "gamelift.amazonaws.com", "web": "ec2.amazonaws.com"} {
 		role := a.add("iam-role", id)
-		role.Tags, role.Trusts = tags("app=x"), []string{service}
+		role.Tags, role.Trusts = tagged("app=x"), []string{service}
 	}
-	a.add(graph.Unsupported, fleet).Tags = tags("app=x")
+	a.add(graph.Unsupported, fleet).Tags = tagged("app=x")
 	plan := a.plan(t, graph.Selection{Tags: []string{"app=x"}}, allow(graph.Partial))
 	wantPlanned(t, plan, "web")
 	if len(plan.Unsupported) != 1 || plan.Complete() {

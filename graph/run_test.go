@@ -110,8 +110,8 @@ var changes = map[string]struct {
 	alter func(*account)
 	words string
 }{
-	"a keep tag":     {func(a *account) { a.get("target").Tags = tags("Unsnarl:Keep") }, "kept"},
-	"a kept part":    {func(a *account) { a.get("disk").Tags = tags(graph.KeepTag) }, "kept"},
+	"a keep tag":     {func(a *account) { a.get("target").Tags = tagged("Unsnarl:Keep") }, "kept"},
+	"a kept part":    {func(a *account) { a.get("disk").Tags = tagged(graph.KeepTag) }, "kept"},
 	"data":           {func(a *account) { a.get("target").Data = "3 messages" }, "3 messages"},
 	"a share":        {func(a *account) { a.get("target").Breaks = "account 2 uses it" }, "account 2"},
 	"a user":         {func(a *account) { a.add("function", "late", link(graph.Uses, "target")) }, "new user"},
@@ -122,7 +122,7 @@ var changes = map[string]struct {
 	}, "stack s"},
 	"a live controller": {func(a *account) {
 		a.owned("instance", "node")
-		a.get("target").Tags = tags("kubernetes.io/cluster/old=owned", "kubernetes.io/service-name=web/front")
+		a.get("target").Tags = tagged("kubernetes.io/cluster/old=owned", "kubernetes.io/service-name=web/front")
 	}, "kubectl"},
 }
 
@@ -255,7 +255,7 @@ func TestAKeepReachesWritesThatAreQueued(t *testing.T) {
 		c.change(func(a *account) {
 			left = len(a.Resources)
 			for _, r := range a.Resources {
-				r.Tags = tags(graph.KeepTag)
+				r.Tags = tagged(graph.KeepTag)
 			}
 		})
 		run.Wait()

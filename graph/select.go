@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -218,7 +219,7 @@ func (g *Graph) checkState() error {
 }
 
 // nearly reports whether two words differ, but only in case, spaces or punctuation.
-func nearly(a, b string) bool { return a != b && clue.Squeeze(a) == clue.Squeeze(b) }
+func nearly(a, b string) bool { return a != b && tags.Squeeze(a) == tags.Squeeze(b) }
 
 // nearMisses tells of tags that are nearly the ones asked for, of state entries that fit too much, and of a metadata file that fits none.
 func (g *Graph) nearMisses(s Selection, found Selected) []string {

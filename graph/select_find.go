@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"unsnarl/graph/clue"
 	"unsnarl/graph/names"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -83,7 +83,7 @@ func (g *Graph) findExact(ref string, kinds []string) []*Node {
 		return found
 	}
 	for _, n := range g.Nodes {
-		if wanted(n) && (n.ID == ref || n.Name == ref || n.Address == ref || n.Tags[clue.NameTag] == ref && !n.Fixed) {
+		if wanted(n) && (n.ID == ref || n.Name == ref || n.Address == ref || n.Tags[tags.Name] == ref && !n.Fixed) {
 			found = append(found, n)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -109,7 +110,7 @@ func (g *Graph) byMetadata(m clue.Metadata) func(*Node) fit {
 	var owners []*Owner
 	for _, n := range g.Nodes {
 		for _, c := range n.Claims {
-			if c.Owner.Sort == clue.Cluster && c.Evidence == Tagged && !slices.Contains(owners, c.Owner) && matches(n) && identifies(m, c.Owner) {
+			if c.Owner.Sort == tags.Cluster && c.Evidence == Tagged && !slices.Contains(owners, c.Owner) && matches(n) && identifies(m, c.Owner) {
 				owners = append(owners, c.Owner)
 			}
 		}

@@ -19,8 +19,8 @@ func TestKeepsHoldHoweverTheyAreSpelt(t *testing.T) {
 		resource graph.Resource
 		kept     bool
 	}{
-		"a tag in another case":   {graph.KeepRule{Tag: "env = prod"}, graph.Resource{Tags: tags("Env=Prod ")}, true},
-		"another value":           {graph.KeepRule{Tag: "env=prod"}, graph.Resource{Tags: tags("env=production")}, false},
+		"a tag in another case":   {graph.KeepRule{Tag: "env = prod"}, graph.Resource{Tags: tagged("Env=Prod ")}, true},
+		"another value":           {graph.KeepRule{Tag: "env=prod"}, graph.Resource{Tags: tagged("env=production")}, false},
 		"a log group's star":      {graph.KeepRule{ID: group + ":*"}, graph.Resource{ARN: group}, true},
 		"a star on the resource":  {graph.KeepRule{ID: group}, graph.Resource{ARN: group + ":*"}, true},
 		"a longer log group":      {graph.KeepRule{ID: group + ":*"}, graph.Resource{ARN: group + "-old"}, false},
@@ -34,10 +34,10 @@ func TestKeepsHoldHoweverTheyAreSpelt(t *testing.T) {
 		"a console page": {graph.KeepRule{ID: "https://console.aws.amazon.com/ec2/home#VolumeDetails:volumeId=vol-0123456789abcdef0"},
 			graph.Resource{}, true},
 		"a pattern":            {graph.KeepRule{Name: "*-Backup", Kind: "Volume"}, graph.Resource{Name: "db-backup"}, true},
-		"the keep tag, padded": {graph.KeepRule{ID: "x"}, graph.Resource{Tags: tags(" Unsnarl:Keep =")}, true},
-		"a date ahead":         {graph.KeepRule{ID: "x"}, graph.Resource{Tags: tags("cloud-nuke-after=2000-06-01 00:00:00")}, true},
-		"a date behind":        {graph.KeepRule{ID: "x"}, graph.Resource{Tags: tags("cloud-nuke-after=1999-06-01T00:00:00Z")}, false},
-		"no date at all":       {graph.KeepRule{ID: "x"}, graph.Resource{Tags: tags("cloud-nuke-after=true")}, true},
+		"the keep tag, padded": {graph.KeepRule{ID: "x"}, graph.Resource{Tags: tagged(" Unsnarl:Keep =")}, true},
+		"a date ahead":         {graph.KeepRule{ID: "x"}, graph.Resource{Tags: tagged("cloud-nuke-after=2000-06-01 00:00:00")}, true},
+		"a date behind":        {graph.KeepRule{ID: "x"}, graph.Resource{Tags: tagged("cloud-nuke-after=1999-06-01T00:00:00Z")}, false},
+		"no date at all":       {graph.KeepRule{ID: "x"}, graph.Resource{Tags: tagged("cloud-nuke-after=true")}, true},
 	} {
 		a := newAccount()
 		a.Accounts[0].ID = "123456789012"
@@ -68,7 +68,7 @@ func inherited() *account {
 	a := newAccount()
 	add := func(kind, id string, usd float64, age time.Duration, pairs ...string) *graph.Resource {
 		r := a.add(kind, id)
-		r.Monthly, r.Tags, r.Created = usd, tags(pairs...), today.Add(-age)
+		r.Monthly, r.Tags, r.Created = usd, tagged(pairs...), today.Add(-age)
 		return r
 	}
 	add("volume", "a", 8, 100*day, "Owner=data-eng@example.com", "team=data")
@@ -134,7 +134,7 @@ func TestDueTakesOnlyWhatIsStillOffAndQuiet(t *testing.T) {
 	a := newAccount()
 	park := func(kind, id, until string) *graph.Resource {
 		r := a.add(kind, id)
-		r.Tags = tags(graph.ParkTag + "=" + until)
+		r.Tags = tagged(graph.ParkTag + "=" + until)
 		return r
 	}
 	since := func(state graph.Use, used string) *graph.Activity {
@@ -158,7 +158,7 @@ func TestNothingIsDueOnUnreadMetricsOrWhileSomethingAwakeNeedsIt(t *testing.T) {
 	a.Kinds = append(a.Kinds, graph.Kind{Name: "table", Noun: "table", Abilities: graph.Abilities{Measured: true}})
 	park := func(kind, id, until string, links ...graph.Link) *graph.Resource {
 		r := a.add(kind, id, links...)
-		r.Tags = tags(graph.ParkTag + "=" + until)
+		r.Tags = tagged(graph.ParkTag + "=" + until)
 		return r
 	}
 	const past, future = "1999-12-01", "2000-06-01"

@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 )
 
 // sight answers two questions about an inventory: was this kind listed here, and
@@ -183,7 +183,7 @@ func (g *Graph) gapFor(key Key) *Gap { return lookUp(g.sight.failed, key.place()
 func (g *Graph) markGaps(n *Node) {
 	n.Gaps, n.Blind = g.sight.gapsOver[n.place()], g.sight.blindOver[n.place()]
 	// A stack can manage any kind, but says so in a tag.
-	if len(g.sight.failed) == 0 || clue.StackID(n.Tags) == "" {
+	if len(g.sight.failed) == 0 || tags.StackID(n.Tags) == "" {
 		return
 	}
 	for _, k := range g.stackKinds {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -100,7 +100,7 @@ func (c *catalog) tagGroups() []*group {
 func repeatsContact(tag graph.TagGroup) bool {
 	contact := tag.Members[0].Contact
 	differs := func(n *graph.Node) bool { return n.Contact != contact }
-	return contact != "" && clue.IsContactKey(tag.Key) && !slices.ContainsFunc(tag.Members, differs)
+	return contact != "" && tags.IsContactKey(tag.Key) && !slices.ContainsFunc(tag.Members, differs)
 }
 
 // byKey gathers the values of a tag that has many under one row.

@@ -16,7 +16,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
+	"unsnarl/graph/tags"
 )
 
 type stack struct {
@@ -37,7 +37,7 @@ func stackByID(s stack) *cfn.DescribeStacksInput {
 
 var _ = kind.Register(kind.Spec[stack]{
 	Kind: graph.Kind{Name: "stack", Noun: "stack", Live: true, Indexed: true, Wait: 30 * time.Second, Deadline: 2 * time.Hour,
-		Stack: true, Owner: clue.Stack},
+		Stack: true, Owner: tags.Stack},
 	Known: kind.Known{ARNs: "cloudformation:stack", Terraform: "aws_cloudformation_stack", Stack: "AWS::CloudFormation::Stack",
 		Words: "cloudformationstack"},
 	List: kind.ListBy((*cfn.Client).DescribeStacks, &cfn.DescribeStacksInput{}, func(out *cfn.DescribeStacksOutput) []stack {

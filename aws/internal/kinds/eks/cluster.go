@@ -13,8 +13,8 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/clue"
 	"unsnarl/graph/names"
+	"unsnarl/graph/tags"
 )
 
 const (
@@ -36,7 +36,7 @@ var clusterNames = kind.List[string]((*eks.Client).ListClusters, &eks.ListCluste
 
 var _ = kind.Register(kind.Spec[cluster]{
 	Kind: graph.Kind{Name: "eks-cluster", Noun: "EKS cluster", Live: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 30 * time.Minute,
-		Owner: clue.Cluster},
+		Owner: tags.Cluster},
 	Known: kind.Known{ARNs: "eks:cluster", Terraform: "aws_eks_cluster", Stack: "AWS::EKS::Cluster"},
 	List: kind.Each(clusterNames, (*eks.Client).DescribeCluster,
 		func(name string) *eks.DescribeClusterInput { return &eks.DescribeClusterInput{Name: &name} },

@@ -1,4 +1,5 @@
-package clue
+// Package tags reads what a resource's tags say: which cluster or stack owns it, whom to ask about it, and whether another tool spares it.
+package tags
 
 import (
 	"cmp"
@@ -11,8 +12,8 @@ import (
 	"unsnarl/graph/text"
 )
 
-// NameTag is the tag that the console shows as a resource's name.
-const NameTag = "Name"
+// Name is the tag that the console shows as a resource's name.
+const Name = "Name"
 
 // The sorts of owner that tags can name.
 const (
@@ -55,33 +56,33 @@ var idInValue = map[string]string{
 	"elasticbeanstalk:environment-id": Environment,
 }
 
-// OwnerTag is one tag's word about an owner: its name, or the ID of one attempt at it.
-type OwnerTag struct {
+// Owner is one tag's word about an owner: its name, or the ID of one attempt at it.
+type Owner struct {
 	Sort, Name, ID string
 	Key            string
 	Shared         bool // the owner uses the resource, and did not make it
 }
 
-// OwnerTags returns what some tags say about owners, in a fixed order.
-func OwnerTags(tags map[string]string) []OwnerTag {
-	var found []OwnerTag
+// Owners returns what some tags say about owners, in a fixed order.
+func Owners(tags map[string]string) []Owner {
+	var found []Owner
 	for key, value := range tags {
 		switch {
 		case value == "":
 		case nameInValue[key] != "":
-			found = append(found, OwnerTag{Sort: nameInValue[key], Name: value, Key: key})
+			found = append(found, Owner{Sort: nameInValue[key], Name: value, Key: key})
 		case idInValue[key] != "":
-			found = append(found, OwnerTag{Sort: idInValue[key], ID: value, Key: key})
+			found = append(found, Owner{Sort: idInValue[key], ID: value, Key: key})
 		case value == "owned" || value == "shared":
 			for _, prefix := range nameInKey {
 				name, ok := strings.CutPrefix(key, prefix)
 				if ok && name != "" {
-					found = append(found, OwnerTag{Sort: Cluster, Name: name, Key: key, Shared: value == "shared"})
+					found = append(found, Owner{Sort: Cluster, Name: name, Key: key, Shared: value == "shared"})
 				}
 			}
 		}
 	}
-	slices.SortFunc(found, func(a, b OwnerTag) int { return cmp.Compare(b.Key, a.Key) })
+	slices.SortFunc(found, func(a, b Owner) int { return cmp.Compare(b.Key, a.Key) })
 	return found
 }
 
