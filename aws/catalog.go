@@ -32,8 +32,8 @@ type KindInfo struct {
 	Measured bool           `json:"activity"`
 }
 
-// Traits names what sets the kind apart.
-func (k KindInfo) Traits() []string {
+// Notes names what sets the kind apart.
+func (k KindInfo) Notes() []string {
 	var traits []string
 	has := []bool{k.Global, k.Attachment, k.Protection, k.FinalSnapshot, k.Measured, k.Parks}
 	for i, trait := range []string{"global", "attachment", "deletion protection", "final snapshot", "metrics", "off switch"} {

@@ -50,7 +50,7 @@ func TestKindsTable(t *testing.T) {
 		if fixtures[k.Name].Moto {
 			tested = "moto"
 		}
-		cells := []string{"`" + k.Name + "`", k.Service, wait, k.Undo.Words(), strings.Join(k.Traits(), ", "), holds, tested}
+		cells := []string{"`" + k.Name + "`", k.Service, wait, k.Undo.Words(), strings.Join(k.Notes(), ", "), holds, tested}
 		page += "| " + strings.Join(cells, " | ") + " |\n"
 	}
 	const path = "../docs/kinds.md"

@@ -131,7 +131,7 @@ func (n *narrowLook) answerItself(key graph.Key) {
 
 // needWork asks for what would show that a resource is at work although nothing holds it: a load balancer's targets, and their groups.
 func (n *narrowLook) needWork(node *graph.Node) {
-	work := kind.Named(val.Of(node.Idle).Unless)
+	work := kind.Named(val.Of(node.OrphanRule).Unless)
 	if work == nil {
 		return
 	}

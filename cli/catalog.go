@@ -32,7 +32,7 @@ func (a *app) kindsCommand() *cobra.Command {
 				if k.WaitSeconds > 0 {
 					wait = text.Span(time.Duration(k.WaitSeconds) * time.Second)
 				}
-				p.linef(row, k.Name, k.Service, wait, strings.Join(k.Traits(), ", "))
+				p.linef(row, k.Name, k.Service, wait, strings.Join(k.Notes(), ", "))
 			}
 			return a.print(&p)
 		},

@@ -178,7 +178,7 @@ func describeRow(g *graph.Graph, c graph.Child, row report.Row) string {
 	add(c.ID, c.ID != c.Label() && !strings.ContainsAny(c.ID, ":/"))
 	add(c.Account, len(g.Inventory.Accounts) > 1)
 	add(c.Region, len(g.Inventory.Account(c.Account).Regions) > 1)
-	all = append(all, c.Address, row.Traits, row.Contact, row.Price.Short())
+	all = append(all, c.Address, row.Summary, row.Contact, row.Price.Short())
 	// A part's reason is its whole's, which is a line above.
 	told := row.Standing == report.Orphan || row.Standing == report.Suspect || c.Edge != nil && c.Edge.Relation == graph.PartOf
 	add(c.Kept, !told)

@@ -140,7 +140,7 @@ func (a *app) lookUp(g, everywhere *graph.Graph, q *query) (answer, error) {
 func (found answer) gaps() (gaps []graph.Gap, unseen bool) {
 	for _, n := range found.nodes {
 		unseen = unseen || n.State == graph.Unknown
-		doubts := n.Doubts()
+		doubts := n.GapsWithin()
 		for i, gap := range found.Inventory.Gaps {
 			own := gap.Detail && n.State == graph.Unknown && gap.Region == n.Region
 			if (own || slices.Contains(doubts, &found.Inventory.Gaps[i])) && !slices.Contains(gaps, gap) {

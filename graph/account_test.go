@@ -55,7 +55,7 @@ func (a *account) add(kind, id string, links ...graph.Link) *graph.Resource {
 // loose adds a resource that its kind calls an orphan if nothing uses it.
 func (a *account) loose(kind, id string, links ...graph.Link) *graph.Resource {
 	r := a.add(kind, id, links...)
-	r.Idle = &graph.Idle{Reason: "nothing uses it"}
+	r.OrphanRule = &graph.OrphanRule{Reason: "nothing uses it"}
 	return r
 }
 

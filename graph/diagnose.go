@@ -214,7 +214,7 @@ func (f *Finding) diagnosePart(kind string) {
 	case slices.ContainsFunc(f.Nodes, inTheWay):
 		f.Verdict = StillHeld
 		f.say("Only that is in the way; %s can stay.", network.Title())
-	case f.Verdict == Unseen || len(network.Doubts()) > 0:
+	case f.Verdict == Unseen || len(network.GapsWithin()) > 0:
 		f.Verdict = Unseen
 		f.say("%s is still there, but the scan cannot tell which of its parts is in the way.", network.Title())
 	default:

@@ -57,5 +57,5 @@ func (g *Graph) wouldShow(n *Node) bool {
 	scanned := slices.ContainsFunc(g.Inventory.Accounts, func(a Account) bool { return a.ID == n.Account })
 	known := g.kinds[n.Kind] != nil || len(g.Inventory.Kinds) == 0
 	// What no kind covers is seen only by its tags, and only until a kind does cover it.
-	return scanned && known && n.Kind != Unsupported && g.extentOf(n.Key) == whole
+	return scanned && known && n.Kind != Unsupported && g.extentOf(n.Key) == listedWhole
 }

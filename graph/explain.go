@@ -81,7 +81,7 @@ func (n *Node) Remarks() []string {
 		add("The tags of "+by.Title()+" could not be read, so it may be kept: ", by.TagsUnread)
 	}
 	add("It is not fully known: ", n.Unread)
-	for _, gap := range n.Doubts() {
+	for _, gap := range n.GapsWithin() {
 		add("Something unseen may hold it: ", gap.String())
 	}
 	add("Not every user of it could be looked for: ", BlindLine(derefs(n.Blind)))

@@ -24,7 +24,7 @@ type Graph struct {
 	names      map[string][]*Node // by id, ARN and alias
 	contacts   map[string]string  // the usual spelling of each contact, by its squeezed name
 	notDue     map[*Node]string
-	sight      sight
+	coverage   coverage
 }
 
 // Settings is what the operator brings to a scan.
@@ -90,7 +90,7 @@ func Build(inv Inventory, settings Settings) *Graph {
 		g.addKind(k)
 	}
 	g.addNodes()
-	g.sight = newSight(g)
+	g.coverage = newCoverage(g)
 	departed := indexDeparted(settings.Departed)
 	keeper := newKeeper(settings, inv.Taken)
 	said := make([][]tags.Owner, len(g.Nodes))

@@ -32,8 +32,8 @@ type Link struct {
 
 // InDelete says how a link shapes a delete.
 type InDelete struct {
-	// Guard marks a blocker or manager that a subtree never includes: deleting a role must not terminate the instances that run under it.
-	Guard bool `json:"guard,omitempty"`
+	// Boundary marks a blocker or manager that a subtree never includes: deleting a role must not terminate the instances that run under it.
+	Boundary bool `json:"guard,omitempty"`
 	// Loose means that A need not be deleted before B. A loose blocker is only shown beneath B. A loose user that stays still holds B back.
 	Loose bool `json:"loose,omitempty"`
 	// Firm marks a blocker that B's own description names, so B is blocked even if the scan did not find A.
@@ -50,8 +50,8 @@ type InDelete struct {
 type InUsage struct {
 	// Dangling is the reason why the declarer is an orphan if the other end does not exist.
 	Dangling string `json:"dangling,omitempty"`
-	// Doubt says how the other end could exist where the scan cannot see it. With a doubt, a dangling declarer is only a suspect.
-	Doubt string `json:"doubt,omitempty"`
+	// MayExist says how the other end could exist where the scan cannot see it. With that, a dangling declarer is only a suspect.
+	MayExist string `json:"doubt,omitempty"`
 	// Standby means that A uses B only on rare events, as with a dead-letter queue, so B may rightly have no traffic.
 	Standby bool `json:"standby,omitempty"`
 	// Consumes means that A reads B's messages, which pile up and expire while A is parked.

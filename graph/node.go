@@ -19,12 +19,12 @@ func (n *Node) Title() string { return n.Info.Noun + " " + n.Label() }
 func (e *Edge) Sentence() string {
 	a := e.A.Title()
 	if whole := e.A.GoesWith(); whole != nil && e.Relation != PartOf {
-		a = whole.Title() + " (through " + e.A.short() + ")"
+		a = whole.Title() + " (through " + e.A.idOrTitle() + ")"
 	}
 	return strings.NewReplacer("{a}", a, "{b}", e.B.Title()).Replace(text.Clean(e.Why))
 }
 
-func (n *Node) short() string {
+func (n *Node) idOrTitle() string {
 	if through := n.selfOrWhole(func(n *Node) bool { return n.Info.Interface }); through != nil {
 		return text.Clean(through.ID)
 	}
@@ -167,7 +167,7 @@ func (n *Node) Users() []*Edge {
 			case e.Relation == Uses:
 				found = append(found, e)
 			case e.blocking() && e.A.Info.Attachment && !e.A.Info.Severable && !e.A.Fixed:
-				found = append(found, e.A.serves(e.B)...)
+				found = append(found, e.A.usesThrough(e.B)...)
 			}
 		}
 	}
@@ -187,15 +187,15 @@ func (n *Node) Mentions() []*Edge {
 	return distinct(found)
 }
 
-// serves returns the use that an attachment stands for: its whole uses held.
-func (n *Node) serves(held *Node) []*Edge {
+// usesThrough returns the use that an attachment stands for: its whole uses held.
+func (n *Node) usesThrough(held *Node) []*Edge {
 	whole := n.Whole()
 	if whole == nil {
 		return nil
 	}
 	found := []*Edge{{Link: &Link{Relation: Uses, Why: "{a} uses {b}"}, A: whole, B: held}}
 	for _, e := range n.in {
-		if e.Guard && !e.A.deleting {
+		if e.Boundary && !e.A.deleting {
 			found = append(found, &Edge{Link: &Link{Relation: Uses, Why: "{a} uses {b}"}, A: e.A, B: held})
 		}
 	}

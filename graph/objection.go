@@ -148,7 +148,7 @@ func (n *Node) objectBlocked(s scope, all *objections) {
 			reason += " (" + e.A.ownerNotFound() + ")"
 		case e.A.Account != n.Account:
 			reason += " (in account " + text.Clean(e.A.Account) + ")"
-		case e.Guard:
+		case e.Boundary:
 			reason += " (a subtree never takes that, so choose it too)"
 		}
 		reasons = append(reasons, reason)

@@ -17,7 +17,7 @@ type Basis string
 
 const (
 	basisOwner    Basis = "owner"    // its owner is dead
-	basisUnused   Basis = "unused"   // its kind's Idle rule holds
+	basisUnused   Basis = "unused"   // its kind's OrphanRule holds
 	basisDangling Basis = "dangling" // what it points at is gone
 	basisActivity Basis = "activity" // it had no traffic
 	basisDue      Basis = "due"      // it was parked, and nobody woke it
@@ -49,7 +49,7 @@ func (g *Graph) nodesThat(is func(*Node) bool) []*Node {
 func (g *Graph) findOrphans() {
 	g.markNew()
 	living := g.neededBy(g.nodesThat(func(n *Node) bool { return n.hasClaim(Live) }), false)
-	wanted := g.neededBy(g.nodesThat((*Node).wanted), true)
+	wanted := g.neededBy(g.nodesThat((*Node).inUseOrKept), true)
 	for _, n := range g.Nodes {
 		if !n.mayBeAbandoned() {
 			continue
@@ -59,26 +59,26 @@ func (g *Graph) findOrphans() {
 		case wanted[n.Index] != nil, n.inKeptNetwork(), len(n.Managers()) > 0:
 		case living[n.Index] == nil:
 			v = n.abandoned()
-		case n.Idle != nil && n.Idle.Leaked:
+		case n.OrphanRule != nil && n.OrphanRule.Leaked:
 			v = n.unused()
 		}
 		if v.reason != "" {
-			v.doubt = cmp.Or(v.doubt, n.doubt(), n.trickle())
+			v.doubt = cmp.Or(v.doubt, n.doubt(), n.lightTraffic())
 		}
 		if v.reason == "" && n.idleByMetrics() {
 			n.Suspect, n.basis = text.Clean(n.Activity.Evidence), basisActivity
 		}
-		n.judge(v)
+		n.record(v)
 	}
 	// A suspect may well be in use, and then so is all that it needs.
 	for i, suspect := range g.neededBy(g.Suspects(), true) {
 		if n := g.Nodes[i]; suspect != nil && n.Orphan != "" {
-			n.judge(verdict{basis: n.basis, reason: n.Orphan, doubt: suspect.Title() + " may be in use, and needs it"})
+			n.record(verdict{basis: n.basis, reason: n.Orphan, doubt: suspect.Title() + " may be in use, and needs it"})
 		}
 	}
 }
 
-func (n *Node) judge(v verdict) {
+func (n *Node) record(v verdict) {
 	switch {
 	case v.reason == "":
 	case v.doubt == "":
@@ -92,13 +92,13 @@ func (n *Node) mayBeAbandoned() bool {
 	return !n.Default && !n.Fixed && !n.Shared && n.Kept == "" && !n.deleting && n.State != Unknown && !n.Parked() && !n.FinalSnapshot()
 }
 
-// wanted reports whether something shows that the resource is in use, or that someone means it to stay.
-func (n *Node) wanted() bool {
-	return !n.deleting && (n.Kept != "" || n.Parked() || n.FinalSnapshot() || n.atWork() != "")
+// inUseOrKept reports whether something shows that the resource is in use, or that someone means it to stay.
+func (n *Node) inUseOrKept() bool {
+	return !n.deleting && (n.Kept != "" || n.Parked() || n.FinalSnapshot() || n.signOfUse() != "")
 }
 
-// atWork says what the resource does, or who wants it, although no link holds it. It returns "" if nothing shows that.
-func (n *Node) atWork() string {
+// signOfUse says what the resource does, or who wants it, although no link holds it. It returns "" if nothing shows that.
+func (n *Node) signOfUse() string {
 	switch {
 	case n.Starts != "" || n.Working != "":
 		return text.Clean(cmp.Or(n.Starts, n.Working))
@@ -106,20 +106,20 @@ func (n *Node) atWork() string {
 		return "it has had traffic: " + text.Clean(n.Activity.Evidence)
 	}
 	for _, e := range n.mentions {
-		if !e.A.inside(n) && e.A.outlives() {
+		if !e.A.inside(n) && e.A.outlivesItsOwner() {
 			return e.Sentence()
 		}
 	}
 	for _, e := range n.in {
-		if e.Retained || e.Relation == Uses && (e.Mention || e.A.Info.Live || e.A.Account != n.Account) && !e.A.inside(n) && e.A.outlives() {
+		if e.Retained || e.Relation == Uses && (e.Mention || e.A.Info.Live || e.A.Account != n.Account) && !e.A.inside(n) && e.A.outlivesItsOwner() {
 			return e.Sentence()
 		}
 	}
 	return ""
 }
 
-// outlives reports whether a user is more than another leftover of a dead owner.
-func (n *Node) outlives() bool {
+// outlivesItsOwner reports whether a user is more than another leftover of a dead owner.
+func (n *Node) outlivesItsOwner() bool {
 	c := n.endedClaim()
 	return !n.deleting && (c == nil || c.Life() != Dead)
 }
@@ -144,7 +144,7 @@ func (n *Node) abandoned() verdict {
 		return byOwner
 	}
 	if n.dangling != nil && !n.usesAnything() {
-		return verdict{basis: basisDangling, reason: text.Clean(n.dangling.Dangling), doubt: n.dangling.Doubt}
+		return verdict{basis: basisDangling, reason: text.Clean(n.dangling.Dangling), doubt: n.dangling.MayExist}
 	}
 	return cmp.Or(n.unused(), byOwner)
 }
@@ -157,7 +157,7 @@ func (c *Claim) verdict() verdict {
 	}
 	switch {
 	case c.Life() != Dead:
-		v.reason, v.doubt = owner+c.Owner.Title()+", looks dead", c.doubt()
+		v.reason, v.doubt = owner+c.Owner.Title()+", looks dead", c.mayLive()
 	case c.Owner.Sort == tags.Stack:
 		// CloudFormation deletes all that it made, unless it is told not to.
 		v.reason, v.doubt = owner+c.Owner.Title()+", is dead", "a stack leaves behind only what it is told to retain"
@@ -193,8 +193,8 @@ func (n *Node) usesAnything() bool {
 	return slices.ContainsFunc(n.out, func(e *Edge) bool { return e.Relation == Uses })
 }
 
-// trickle tells of traffic that is below AWS's threshold for idleness. It may still be somebody's.
-func (n *Node) trickle() string {
+// lightTraffic tells of traffic that is below AWS's threshold for idleness. It may still be somebody's.
+func (n *Node) lightTraffic() string {
 	if !n.quiet() || !slices.ContainsFunc(n.Activity.Daily, func(amount float64) bool { return amount > 0 }) {
 		return ""
 	}

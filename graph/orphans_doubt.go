@@ -10,17 +10,17 @@ import (
 
 // unused applies the rule of the resource's own kind.
 func (n *Node) unused() verdict {
-	if n.Idle == nil || n.youngerThan(n.Idle.Period) || n.inUse() {
+	if n.OrphanRule == nil || n.youngerThan(n.OrphanRule.Period) || n.inUse() {
 		return verdict{}
 	}
-	v := verdict{basis: basisUnused, reason: text.Clean(n.Idle.Reason), doubt: n.Idle.Doubt}
-	for _, held := range n.workplaces() {
+	v := verdict{basis: basisUnused, reason: text.Clean(n.OrphanRule.Reason), doubt: n.OrphanRule.UnseenUser}
+	for _, held := range n.servedThrough() {
 		if len(held.Gaps) > 0 {
 			return verdict{}
 		}
 		v.doubt = cmp.Or(v.doubt, held.unseenUsers())
 	}
-	if n.Idle.Unless != "" && n.graph.gapFor(Key{Account: n.Account, Region: n.Region, Kind: n.Idle.Unless}) != nil {
+	if n.OrphanRule.Unless != "" && n.graph.gapFor(Key{Account: n.Account, Region: n.Region, Kind: n.OrphanRule.Unless}) != nil {
 		return verdict{}
 	}
 	if v.doubt == "" && n.usedFromAnyRegion() && !n.graph.Inventory.Account(n.Account).AllRegions {
@@ -37,18 +37,18 @@ func (n *Node) inUse() bool {
 			return true
 		}
 	}
-	working := func(e *Edge) bool { return e.Relation == Uses || e.A.Kind == n.Idle.Unless }
-	return slices.ContainsFunc(n.workplaces(), func(held *Node) bool { return slices.ContainsFunc(held.in, working) })
+	working := func(e *Edge) bool { return e.Relation == Uses || e.A.Kind == n.OrphanRule.Unless }
+	return slices.ContainsFunc(n.servedThrough(), func(held *Node) bool { return slices.ContainsFunc(held.in, working) })
 }
 
-// workplaces returns what the resource holds that could have parts of its Idle.Unless kind: a load balancer's target groups.
-func (n *Node) workplaces() []*Node {
-	if n.Idle == nil || n.Idle.Unless == "" {
+// servedThrough returns what the resource holds that could have parts of its OrphanRule.Unless kind: a load balancer's target groups.
+func (n *Node) servedThrough() []*Node {
+	if n.OrphanRule == nil || n.OrphanRule.Unless == "" {
 		return nil
 	}
 	var found []*Node
 	for _, e := range n.Holds() {
-		if slices.Contains(n.graph.Kind(n.Idle.Unless).Touches, e.B.Kind) {
+		if slices.Contains(n.graph.Kind(n.OrphanRule.Unless).Touches, e.B.Kind) {
 			found = append(found, e.B)
 		}
 	}
@@ -56,7 +56,7 @@ func (n *Node) workplaces() []*Node {
 }
 
 func (n *Node) usedFromAnyRegion() bool {
-	if n.Idle.Everywhere {
+	if n.OrphanRule.Everywhere {
 		return true
 	}
 	if n.Region != Global || n.Info.Hollow {
@@ -94,8 +94,8 @@ func (n *Node) invites() string {
 	return "its policy lets in account " + text.Clean(text.List(n.Guests))
 }
 
-// doubtSince says what has come to speak against an orphan since its review, or returns "". known tells the users that the review saw.
-func (n *Node) doubtSince(basis Basis, known func(*Node) bool) string {
+// DoubtSinceReview says what has come to speak against an orphan since its review, or returns "". known tells the users that the review saw.
+func (n *Node) DoubtSinceReview(basis Basis, known func(*Node) bool) string {
 	claim := tags.VolumeClaim(n.Tags)
 	switch {
 	case n.inKeptNetwork():
@@ -118,12 +118,12 @@ func (n *Node) unseenUsers() string {
 	if len(n.Blind) > 0 {
 		return "this identity may not read the " + plural(n.graph.Kind(n.Blind[0].Kind).Noun) + " that could use it"
 	}
-	return n.graph.sight.unseen[n.place()]
+	return n.graph.coverage.unseen[n.place()]
 }
 
-// foundUse says why a resource that was reviewed as unused is in use after all, or returns "". It asks for a
+// UseSinceReview says why a resource that was reviewed as unused is in use after all, or returns "". It asks for a
 // sign of life: a narrow look sees too little to call anything an orphan again.
-func (n *Node) foundUse(basis Basis) string {
+func (n *Node) UseSinceReview(basis Basis) string {
 	if basis == basisDue {
 		if !n.pastItsDate() {
 			return "it is no longer parked, or has a later date"
@@ -131,7 +131,7 @@ func (n *Node) foundUse(basis Basis) string {
 		return n.wokeSinceReview()
 	}
 	if basis != "" && n.Active() {
-		return n.atWork()
+		return n.signOfUse()
 	}
 	switch basis {
 	case basisOwner:
@@ -142,7 +142,7 @@ func (n *Node) foundUse(basis Basis) string {
 			return "its owner, " + n.Claims[i].Owner.Title() + ", is live"
 		}
 	case basisUnused:
-		if n.inUse() || n.Idle == nil && n.Unread == "" && !n.Late {
+		if n.inUse() || n.OrphanRule == nil && n.Unread == "" && !n.Late {
 			return "something has begun to use it"
 		}
 	case basisDangling:
@@ -154,7 +154,7 @@ func (n *Node) foundUse(basis Basis) string {
 	}
 	for _, inner := range n.contents() {
 		if inner.Starts != "" || inner.Working != "" {
-			return inner.atWork()
+			return inner.signOfUse()
 		}
 	}
 	return ""

@@ -53,12 +53,12 @@ func TestWhatSpeaksAgainstAnUnusedResource(t *testing.T) {
 		{"its users were not listed", func(a *account, _ *graph.Resource) { a.listAllBut("build") }, "suspect"},
 		{"a blind spot", func(a *account, _ *graph.Resource) { a.blind("build") }, "suspect"},
 		{"an undescribed user", func(a *account, _ *graph.Resource) { a.add("build", "b").Undescribed = true }, "suspect"},
-		{"its kind's doubt", func(_ *account, r *graph.Resource) { r.Idle.Doubt = "a peer may name it" }, "suspect"},
-		{"users in any region", func(_ *account, r *graph.Resource) { r.Idle.Everywhere = true }, "suspect"},
+		{"its kind's doubt", func(_ *account, r *graph.Resource) { r.OrphanRule.UnseenUser = "a peer may name it" }, "suspect"},
+		{"users in any region", func(_ *account, r *graph.Resource) { r.OrphanRule.Everywhere = true }, "suspect"},
 		{"a share", func(_ *account, r *graph.Resource) { r.Breaks = "it is shared" }, "suspect"},
 		{"a volume claim", func(_ *account, r *graph.Resource) { r.Tags = tagged("kubernetes.io/created-for/pvc/name=db") }, "suspect"},
-		{"too young", func(_ *account, r *graph.Resource) { r.Idle.Period = 90 * day }, "neither"},
-		{"old enough", func(_ *account, r *graph.Resource) { r.Idle.Period = 7 * day }, "orphan"},
+		{"too young", func(_ *account, r *graph.Resource) { r.OrphanRule.Period = 90 * day }, "neither"},
+		{"old enough", func(_ *account, r *graph.Resource) { r.OrphanRule.Period = 7 * day }, "orphan"},
 		{"it can start", func(_ *account, r *graph.Resource) { r.Starts = "it scales up" }, "neither"},
 		{"a part at work", func(a *account, _ *graph.Resource) {
 			a.add("thing", "listener", link(graph.PartOf, "group")).Working = "it redirects"
@@ -148,7 +148,7 @@ func TestALinkDanglesOnlyIfItsTargetWasLookedFor(t *testing.T) {
 		{"not listed", func(a *account, _ *graph.Resource) { a.listAllBut("thing") }, "neither"},
 		{"blind", func(a *account, _ *graph.Resource) { a.blind("thing") }, "neither"},
 		{"in a region not scanned", func(_ *account, r *graph.Resource) { r.Links[0].To.Region = "far" }, "neither"},
-		{"perhaps another account's", func(_ *account, r *graph.Resource) { r.Links[0].Doubt = "it may be elsewhere" }, "suspect"},
+		{"perhaps another account's", func(_ *account, r *graph.Resource) { r.Links[0].MayExist = "it may be elsewhere" }, "suspect"},
 		{"found in another account", func(a *account, _ *graph.Resource) { inAnotherAccount(a, host) }, "neither"},
 		{"only a plain name is the same", func(a *account, r *graph.Resource) {
 			inAnotherAccount(a, "shop")

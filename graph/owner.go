@@ -19,7 +19,7 @@ type Owner struct {
 	alive     []*Node // the members that make it live
 	elsewhere []*Node // what makes it live in regions that were only probed; these are in no graph
 	unplaced  bool    // something of it runs that carries no attempt's ID
-	doubt     string  // why it is not known to be dead
+	mayLive   string  // why it is not known to be dead
 }
 
 // terraform is the one sort of owner that no tag names.
@@ -31,8 +31,8 @@ type Attempt struct {
 	Life    Life
 	Members []*Node
 
-	silent bool   // nothing that was seen to run could be its own
-	doubt  string // why it is not known to be dead, although it is silent
+	silent  bool   // nothing that was seen to run could be its own
+	mayLive string // why it is not known to be dead, although it is silent
 }
 
 // Life says whether an owner still runs.

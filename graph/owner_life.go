@@ -16,7 +16,7 @@ func (s ownerSearch) gather() {
 			if c.Attempt != nil {
 				c.Attempt.Members = append(c.Attempt.Members, n)
 			}
-			if n.livens() {
+			if n.keepsOwnerAlive() {
 				c.Owner.alive = append(c.Owner.alive, n)
 				c.Owner.seenAlive(c.Attempt)
 			}
@@ -36,8 +36,10 @@ func (s ownerSearch) gather() {
 	})
 }
 
-// livens reports whether a resource keeps its owner alive. What is parked may be woken.
-func (n *Node) livens() bool { return (n.Info.Live || n.Starts != "" || n.Parked()) && !n.deleting }
+// keepsOwnerAlive reports whether a resource keeps its owner alive. What is parked may be woken.
+func (n *Node) keepsOwnerAlive() bool {
+	return (n.Info.Live || n.Starts != "" || n.Parked()) && !n.deleting
+}
 
 // seenAlive notes a sign of life, and the attempt that it belongs to if that is known.
 func (o *Owner) seenAlive(a *Attempt) {
@@ -53,7 +55,7 @@ func (o *Owner) seenAlive(a *Attempt) {
 func (s ownerSearch) lookElsewhere() {
 	for _, r := range s.Inventory.Elsewhere {
 		n := &Node{Resource: r, Info: s.Kind(r.Kind), graph: s.Graph, deleting: r.Deleting, DeleteAfter: r.ParkedUntil()}
-		if !n.livens() {
+		if !n.keepsOwnerAlive() {
 			continue
 		}
 		said := ownerTags(n)
@@ -76,8 +78,8 @@ func (s ownerSearch) lookElsewhere() {
 // decide settles the life of an owner, and of its attempts, where no sign of life was seen.
 func (s ownerSearch) decide(o *Owner) {
 	if o.Life != Live {
-		o.doubt = s.unseenLife(o, o.Members)
-		o.Life = lifeGiven(o.doubt)
+		o.mayLive = s.unseenLife(o, o.Members)
+		o.Life = lifeGiven(o.mayLive)
 	}
 	for _, a := range o.Attempts {
 		switch {
@@ -88,8 +90,8 @@ func (s ownerSearch) decide(o *Owner) {
 			// An instance that carries only the name could belong to any attempt.
 			a.Life = LifeUnknown
 		default:
-			a.silent, a.doubt = true, s.unseenLife(o, a.Members)
-			a.Life = lifeGiven(a.doubt)
+			a.silent, a.mayLive = true, s.unseenLife(o, a.Members)
+			a.Life = lifeGiven(a.mayLive)
 		}
 	}
 }
@@ -143,7 +145,7 @@ func (s ownerSearch) unlistedLife(region Key) string {
 		if k.Global {
 			place.Region = Global
 		}
-		if (k.Live || k.Parks || k.Starter) && s.extentOf(place) != whole {
+		if (k.Live || k.Parks || k.Starter) && s.extentOf(place) != listedWhole {
 			why = fmt.Sprintf("its %s in %s could not all be seen", plural(k.Noun), place.Region)
 			break
 		}
@@ -155,12 +157,12 @@ func (s ownerSearch) unlistedLife(region Key) string {
 // showsLife reports whether something of the claim's owner was seen to run, and could be of the claim's attempt.
 func (c Claim) showsLife() bool { return c.Life() == Live && (c.Attempt == nil || !c.Attempt.silent) }
 
-// doubt says why the claim's owner, which shows no life, is not known to be dead.
-func (c Claim) doubt() string {
-	if c.Attempt != nil && c.Attempt.doubt != "" {
-		return c.Attempt.doubt
+// mayLive says why the claim's owner, which shows no life, is not known to be dead.
+func (c Claim) mayLive() string {
+	if c.Attempt != nil && c.Attempt.mayLive != "" {
+		return c.Attempt.mayLive
 	}
-	return c.Owner.doubt
+	return c.Owner.mayLive
 }
 
 // survives reports whether something that keeps the owner alive stays.

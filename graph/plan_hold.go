@@ -73,7 +73,7 @@ func (p *planner) object(n *Node, all objections) bool {
 	return stands
 }
 
-func subtreeTakes(e *Edge) bool { return !e.Guard && !e.A.ownerless }
+func subtreeTakes(e *Edge) bool { return !e.Boundary && !e.A.ownerless }
 
 // objections adds to a resource's own those that depend on the request.
 func (p *planner) objections(n *Node) objections {

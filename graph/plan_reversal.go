@@ -53,11 +53,11 @@ func (n *Node) endsWithItsStack() bool {
 	return slices.ContainsFunc(n.Managers(), func(e *Edge) bool { return e.Final })
 }
 
-// essential reports whether A is not made again without B. A link's Guard is unsnarl's own caution, and no refusal of AWS's.
+// essential reports whether A is not made again without B. A link's Boundary is unsnarl's own caution, and no refusal of AWS's.
 // A record that points at nothing would let a stranger take over its name.
 func (e *Edge) essential() bool {
 	points := e.Relation == Uses && (e.A.Info.Attachment || e.A.Info.Pointer) && !e.Mention
-	return e.Needed || e.Relation == PartOf || e.blocking() && !e.Guard || points
+	return e.Needed || e.Relation == PartOf || e.blocking() && !e.Boundary || points
 }
 
 // pointsAt reports whether A is of no use while it names a B that has gone. An alarm is, although it holds nothing back.

@@ -27,13 +27,13 @@ func (p *planner) warn() {
 		p.warnOfTerms(n)
 		p.warnOfUse(n)
 		namedAlikeEverywhere := strings.HasSuffix(n.ARN, ":::"+n.ID) // a bucket's ARN has no region
-		if namedAlikeEverywhere || n.Idle != nil && n.Idle.Everywhere || n.Region == Global && (len(n.Notes) > 0 || p.swept[n].servesARegion()) {
+		if namedAlikeEverywhere || n.OrphanRule != nil && n.OrphanRule.Everywhere || n.Region == Global && (len(n.Notes) > 0 || p.swept[n].servesARegion()) {
 			far = append(far, n)
 		}
 		if n.Late {
 			late = append(late, n)
 		}
-		user := p.sight.unread[n.place()]
+		user := p.coverage.unread[n.place()]
 		if user != "" {
 			unread[user] = append(unread[user], n)
 		}

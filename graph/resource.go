@@ -60,14 +60,14 @@ type Resource struct {
 
 // Usage is the evidence of whether anyone uses a resource.
 type Usage struct {
-	Idle     *Idle     `json:"idle,omitempty"`
-	Activity *Activity `json:"activity,omitempty"` // nil until its metrics are read
-	Running  bool      `json:"running,omitempty"`  // it computes or serves right now
-	Default  bool      `json:"default,omitempty"`  // AWS made it for the account, so it is never an orphan
-	Starts   string    `json:"starts,omitempty"`   // how it can start work by itself, as a schedule can; this keeps its owner alive
-	Working  string    `json:"working,omitempty"`  // what it does, although no link shows a user
-	Guests   []string  `json:"guests,omitempty"`   // other accounts that its policy lets in; a scan cannot see whether they use it
-	Trusts   []string  `json:"trusts,omitempty"`   // the principals that may assume it, if it is a role
+	OrphanRule *OrphanRule `json:"idle,omitempty"`
+	Activity   *Activity   `json:"activity,omitempty"` // nil until its metrics are read
+	Running    bool        `json:"running,omitempty"`  // it computes or serves right now
+	Default    bool        `json:"default,omitempty"`  // AWS made it for the account, so it is never an orphan
+	Starts     string      `json:"starts,omitempty"`   // how it can start work by itself, as a schedule can; this keeps its owner alive
+	Working    string      `json:"working,omitempty"`  // what it does, although no link shows a user
+	Guests     []string    `json:"guests,omitempty"`   // other accounts that its policy lets in; a scan cannot see whether they use it
+	Trusts     []string    `json:"trusts,omitempty"`   // the principals that may assume it, if it is a role
 }
 
 // Risks are the reasons to think twice before deleting a resource.
@@ -143,8 +143,8 @@ type Holder struct {
 	Reason string `json:"reason"`
 }
 
-// Idle is a kind's orphan rule: the resource is an orphan if nothing blocks or uses it.
-type Idle struct {
+// OrphanRule is a kind's orphan rule: the resource is an orphan if nothing blocks or uses it.
+type OrphanRule struct {
 	Reason string `json:"reason"`
 	// Unless names a kind whose presence shows use. A load balancer is no orphan while one of its target groups has a "target".
 	Unless string `json:"unless,omitempty"`
@@ -152,8 +152,8 @@ type Idle struct {
 	Everywhere bool `json:"everywhere,omitempty"`
 	// Leaked makes it an orphan even while its owner is alive.
 	Leaked bool `json:"leaked,omitempty"`
-	// Doubt names a possible user that a scan cannot see. With a doubt, the resource is only a suspect.
-	Doubt string `json:"doubt,omitempty"`
+	// UnseenUser names a possible user that a scan cannot see. With one, the resource is only a suspect.
+	UnseenUser string `json:"doubt,omitempty"`
 	// Period is the least age at which the rule applies.
 	Period time.Duration `json:"period,omitempty"`
 }

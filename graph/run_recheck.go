@@ -128,7 +128,7 @@ func (c *checker) checkItem(s *Step, item Item) {
 		c.changed(s, item, "", s.outdatedBy(n))
 	}
 	if item.Key == s.Key && s.Orphan != "" {
-		doubt := n.doubtSince(s.Basis, func(user *Node) bool { return !c.stays(user) || c.accepted[user.Key] })
+		doubt := n.DoubtSinceReview(s.Basis, func(user *Node) bool { return !c.stays(user) || c.accepted[user.Key] })
 		c.changed(s, item, "", unless(doubt == "", "it was reviewed as an orphan, and "+doubt))
 	}
 	if s.Action != Park {
@@ -160,7 +160,7 @@ func (c *checker) checkPromises(steps []Step) {
 
 // whyUnseen says why a resource that the look did not find may still exist, or returns "".
 func (c *checker) whyUnseen(key Key) string {
-	gap := cmp.Or(c.fresh.gapFor(key), lookUp(c.fresh.sight.blind, key.place()))
+	gap := cmp.Or(c.fresh.gapFor(key), lookUp(c.fresh.coverage.blind, key.place()))
 	switch {
 	case gap != nil:
 		return "it cannot be checked: " + gap.String()
@@ -172,7 +172,7 @@ func (c *checker) whyUnseen(key Key) string {
 
 // outdatedBy says how the reason or the terms of a step have ceased to hold, or returns "".
 func (s *Step) outdatedBy(n *Node) string {
-	if why := n.foundUse(s.Basis); why != "" {
+	if why := n.UseSinceReview(s.Basis); why != "" {
 		return "it was reviewed as unused, and " + why
 	}
 	// AWS starts some parked things again by itself, and the check above has judged those.
@@ -245,9 +245,9 @@ func (c *checker) vacancies(s *Step, manager *Node, newcomers []*Node) int {
 // do, and its tasks with all that is part of them.
 func churns(part *Node, e *Edge) bool {
 	if e.Relation == Manages {
-		return !e.Guard
+		return !e.Boundary
 	}
-	return part.Fixed && (part.Info.Interface || slices.ContainsFunc(e.B.Managers(), func(m *Edge) bool { return !m.Guard }))
+	return part.Fixed && (part.Info.Interface || slices.ContainsFunc(e.B.Managers(), func(m *Edge) bool { return !m.Boundary }))
 }
 
 // replacedBy reports whether a resource with the item's key is a newer one.

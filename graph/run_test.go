@@ -212,7 +212,7 @@ func (c *cloud) Measure(_ context.Context, resources []*graph.Resource) []*graph
 
 func TestWhatWasReviewedAsUnusedMustStillBe(t *testing.T) {
 	inCloud(t, "an orphan", func(t *testing.T, c *cloud) {
-		c.loose("thing", "balancer", link(graph.Blocks, "targets")).Idle.Unless = "rule"
+		c.loose("thing", "balancer", link(graph.Blocks, "targets")).OrphanRule.Unless = "rule"
 		c.kind("rule").Touches = []string{"thing"}
 		c.add("thing", "targets")
 		plan := c.plan(t, graph.Selection{Orphans: true})

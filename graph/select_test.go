@@ -205,7 +205,7 @@ func TestDiffCallsGoneOnlyWhatWasLookedFor(t *testing.T) {
 	after.remove("d")
 	after.blind("db-instance")
 	after.get("a").Monthly = 80
-	after.get("e").Idle = &graph.Idle{Reason: "nothing uses it"}
+	after.get("e").OrphanRule = &graph.OrphanRule{Reason: "nothing uses it"}
 	after.add("volume", "f")
 	after.add("build", "g")
 	before.blind("build")

@@ -106,8 +106,8 @@ func (n *Node) selfOrWhole(is func(*Node) bool) *Node {
 	return nil
 }
 
-// Doubts returns the failed listings that touch the resource or its parts.
-func (n *Node) Doubts() []*Gap {
+// GapsWithin returns the failed listings that touch the resource or its parts.
+func (n *Node) GapsWithin() []*Gap {
 	var found []*Gap
 	for _, inner := range n.contents() {
 		for _, gap := range inner.Gaps {

@@ -35,24 +35,24 @@ func (g *Graph) addChildren() {
 		for _, through := range []bool{true, false} {
 			for _, e := range n.in {
 				if e.Relation == Blocks && e.A.Fixed == through && at[e.A.Index] != n {
-					e.A.lift(n, maxDepth, func(actor *Node) { add(actor, e) })
+					e.A.deletableAncestors(n, maxDepth, func(actor *Node) { add(actor, e) })
 				}
 			}
 		}
 	}
 }
 
-// lift finds what must be deleted so that n lets go of held for good: a fixed
+// deletableAncestors finds what must be deleted so that n lets go of held for good: a fixed
 // part's wholes, and the manager that would bring it back.
-func (n *Node) lift(held *Node, depth int, found func(*Node)) {
+func (n *Node) deletableAncestors(held *Node, depth int, found func(*Node)) {
 	lifted := false
 	for up, e := range n.above() {
-		if depth == 0 || e.Relation == PartOf && !n.Fixed || e.Relation == Manages && e.Guard {
+		if depth == 0 || e.Relation == PartOf && !n.Fixed || e.Relation == Manages && e.Boundary {
 			continue
 		}
 		lifted = true
 		if !held.inside(up) {
-			up.lift(held, depth-1, found)
+			up.deletableAncestors(held, depth-1, found)
 		}
 	}
 	if !lifted {
@@ -63,7 +63,7 @@ func (n *Node) lift(held *Node, depth int, found func(*Node)) {
 // Subtree returns the nodes with everything beneath them, each once. It stops
 // at guards, as a plan does.
 func Subtree(roots ...*Node) []*Node {
-	return walk(roots, func(c Child) bool { return c.Edge.Relation != Blocks || !c.Edge.Guard })
+	return walk(roots, func(c Child) bool { return c.Edge.Relation != Blocks || !c.Edge.Boundary })
 }
 
 func walk(roots []*Node, follow func(Child) bool) []*Node {

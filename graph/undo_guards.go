@@ -49,7 +49,7 @@ func (all guards) of(n *Node) []guard {
 	for part, hops := n, 0; part != nil && hops < maxDepth && len(all) > 0; part, hops = part.Whole(), hops+1 {
 		for _, link := range part.Links {
 			// What can be made closed is no danger to what only sits in it.
-			sitsIn := part == n && link.Relation == Blocks && !link.Loose && !link.Guard && !n.graph.Kind(link.To.Kind).Closes
+			sitsIn := part == n && link.Relation == Blocks && !link.Loose && !link.Boundary && !n.graph.Kind(link.To.Kind).Closes
 			launchesIn := part == n && link.Relation == Uses && !link.Mention && n.graph.Kind(link.To.Kind).Placement
 			if !link.Reverse && (link.Relation == PartOf || sitsIn || launchesIn) {
 				take(link.To.Kind, link.To.ID, func(g guard) bool { return g.goesBefore(part) })

@@ -9,11 +9,11 @@ import (
 	"unsnarl/graph/text"
 )
 
-// standing is what an undo will do about a resource.
-type standing int
+// outlook is what an undo will do about a resource.
+type outlook int
 
 const (
-	undecided standing = iota
+	undecided outlook = iota
 	comesBack
 	isThere  // it was never deleted, or is back already
 	isMended // its delete was begun, and it stayed
@@ -31,15 +31,15 @@ func (u *undoPlanner) follows(n *Node) *Node {
 // refilled is true of a part that AWS makes with its whole, and whose settings an undo then puts into that new one.
 func (n *Node) refilled() bool { return n.Fixed && n.Info.Refilled }
 
-func (u *undoPlanner) decide(n *Node) standing {
-	if u.verdict[n] == undecided {
-		u.verdict[n] = comesBack // in a loop of links, each is judged as if the others came back
-		u.verdict[n] = u.judge(n)
+func (u *undoPlanner) decide(n *Node) outlook {
+	if u.outlooks[n] == undecided {
+		u.outlooks[n] = comesBack // in a loop of links, each is judged as if the others came back
+		u.outlooks[n] = u.judge(n)
 	}
-	return u.verdict[n]
+	return u.outlooks[n]
 }
 
-func (u *undoPlanner) judge(n *Node) standing {
+func (u *undoPlanner) judge(n *Node) outlook {
 	p := u.pasts[n]
 	there := u.now.Node(n.Key)
 	if p.action == Park {
@@ -79,7 +79,7 @@ func (u *undoPlanner) stayed(n, there *Node) bool {
 }
 
 // judgeStayed is for half a delete.
-func (u *undoPlanner) judgeStayed(n, there *Node) standing {
+func (u *undoPlanner) judgeStayed(n, there *Node) outlook {
 	p := u.pasts[n]
 	hadCredentials := n.Info.Principal && n.Lacks+n.Caveat != ""
 	if p.writes > 0 && p.action == Delete && (n.Data != "" || hadCredentials) && n.Info.HalfLoses != "" {
@@ -100,7 +100,7 @@ func (u *undoPlanner) judgeStayed(n, there *Node) standing {
 }
 
 // judgeRestored is for what an earlier undo made, and has yet to open or wake. Someone may have seen to that, or deleted it again.
-func (u *undoPlanner) judgeRestored(n, there *Node) standing {
+func (u *undoPlanner) judgeRestored(n, there *Node) outlook {
 	p := u.pasts[n]
 	switch {
 	case there == nil && u.now.gapFor(n.Key) == nil:
@@ -111,7 +111,7 @@ func (u *undoPlanner) judgeRestored(n, there *Node) standing {
 	return isThere
 }
 
-func (u *undoPlanner) judgeGone(n *Node) standing {
+func (u *undoPlanner) judgeGone(n *Node) outlook {
 	item := n.item()
 	reason := u.whyForGood(n)
 	if reason != "" {
@@ -240,7 +240,7 @@ func (u *undoPlanner) whyKept(n *Node) string {
 	return reason
 }
 
-func (u *undoPlanner) judgeParked(n, there *Node) standing {
+func (u *undoPlanner) judgeParked(n, there *Node) outlook {
 	if u.pasts[n].writes == 0 {
 		return isThere
 	}

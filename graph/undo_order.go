@@ -35,9 +35,9 @@ func (u *undoPlanner) needs(n *Node) []*Node {
 // actionFor returns the first step that a resource needs, or "" for none.
 func (u *undoPlanner) actionFor(n *Node) Action {
 	switch {
-	case u.verdict[n] == isMended:
+	case u.outlooks[n] == isMended:
 		return Mend
-	case u.verdict[n] != comesBack:
+	case u.outlooks[n] != comesBack:
 		return ""
 	case u.pasts[n].action == Park:
 		return Wake
@@ -250,7 +250,7 @@ func (o undoOrder) undoStepFor(n *Node, action Action) undoStep {
 	if action != Restore {
 		return own
 	}
-	own.builds, own.closes, own.changes = n.Whole() != nil && o.verdict[n.Whole()] == comesBack, o.closes[n], o.changes[n]
+	own.builds, own.closes, own.changes = n.Whole() != nil && o.outlooks[n.Whole()] == comesBack, o.closes[n], o.changes[n]
 	for _, part := range n.contents() {
 		made := part != n && o.maker(part) == n
 		if made && (o.named[part] || n.Info.Network) || part.refilled() && part.Whole() == n {
@@ -258,7 +258,7 @@ func (o undoOrder) undoStepFor(n *Node, action Action) undoStep {
 		}
 	}
 	for _, e := range n.out {
-		if e.Relation == Uses && !e.Loose && !e.Mention && !e.Dispensable && o.verdict[e.B] == staysOut {
+		if e.Relation == Uses && !e.Loose && !e.Mention && !e.Dispensable && o.outlooks[e.B] == staysOut {
 			own.without = e.B.Title()
 		}
 	}

@@ -39,12 +39,12 @@ type undoPlanner struct {
 	plan  *Plan
 	undoPlan
 
-	then    *Graph // what the run changed, as it was, with the ids that undos have given out since
-	now     *Graph // all that there is of those kinds, and of what they were in
-	pasts   map[*Node]*past
-	verdict map[*Node]standing
-	forGood map[*Node]bool
-	kept    map[*Node]string
+	then     *Graph // what the run changed, as it was, with the ids that undos have given out since
+	now      *Graph // all that there is of those kinds, and of what they were in
+	pasts    map[*Node]*past
+	outlooks map[*Node]outlook
+	forGood  map[*Node]bool
+	kept     map[*Node]string
 
 	guards, remade guards            // in then, and in now
 	changes        map[*Node][]*Node // see undoStep.changes
@@ -55,7 +55,7 @@ type undoPlanner struct {
 // It goes on without what it cannot restore.
 func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, all []PastRun, only ...string) (Job, error) {
 	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: newPlan(run.Account, []Consent{Partial}, nil),
-		pasts: map[*Node]*past{}, verdict: map[*Node]standing{}, forGood: map[*Node]bool{}, kept: map[*Node]string{},
+		pasts: map[*Node]*past{}, outlooks: map[*Node]outlook{}, forGood: map[*Node]bool{}, kept: map[*Node]string{},
 		changes: map[*Node][]*Node{}}
 	u.plan.Undoes, u.madeBefore, u.fewerSettings = run.Name, madeIn(all), run.FewerSettings
 	pasts := pastOf(run, all)
@@ -137,7 +137,7 @@ func placesOf(resources []*Resource) []*Resource {
 
 // sitsIn reports whether a link names its declarer's whole, or by its EC2 id something that AWS will not make it without.
 func (link Link) sitsIn() bool {
-	byID := link.Relation == Blocks && !link.Loose && !link.Guard && names.KindOf(link.To.ID) == link.To.Kind &&
+	byID := link.Relation == Blocks && !link.Loose && !link.Boundary && names.KindOf(link.To.ID) == link.To.Kind &&
 		!strings.HasPrefix(link.To.ID, "arn:")
 	return !link.Reverse && link.To.Kind != "" && (link.Relation == PartOf || byID)
 }
@@ -151,7 +151,7 @@ func (u *undoPlanner) warn(runs []PastRun) {
 	for i, turn := range u.plan.Turns {
 		restores = restores || u.plan.Steps[i].Action == Restore
 		for _, e := range turn.Node.out {
-			if e.Relation == Uses && u.verdict[e.B] == staysOut && u.plan.Steps[i].Action == Restore {
+			if e.Relation == Uses && u.outlooks[e.B] == staysOut && u.plan.Steps[i].Action == Restore {
 				warnf("%s, which does not come back.", e.Sentence())
 			}
 		}

@@ -55,7 +55,7 @@ func advise(p *page, f graph.Finding) {
 // describeUse says what the resource is, and whether it should go.
 func describeUse(p *page, e report.Explanation) {
 	// An age alone is not worth the first line.
-	if e.Traits != "" || e.Contact != "" || !e.Price.Free() {
+	if e.Summary != "" || e.Contact != "" || !e.Price.Free() {
 		p.Say(plain, e.Summary)
 	}
 	mood := tones[e.Standing.Mood]

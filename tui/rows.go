@@ -267,7 +267,7 @@ func (m *model) note(r row) (note line, reason string) {
 	if len(t.Inventory.Account(n.Account).Regions) > 1 {
 		note = note.Add(muted, "  "+n.Region)
 	}
-	if traits := report.TraitsOf(n); traits != "" && reason == "" {
+	if traits := report.SummaryOf(n); traits != "" && reason == "" {
 		note = note.Add(muted, "  "+traits)
 	}
 	return note, reason

@@ -40,7 +40,7 @@ var (
 
 // tones gives each of a report's moods its colour.
 var tones = map[report.Mood]tone{
-	report.Neutral: plain, report.Quiet: muted, report.Go: good, report.Doubt: caution,
+	report.Neutral: plain, report.Quiet: muted, report.Go: good, report.Uncertain: caution,
 	report.Alive: accent, report.Guarded: guarded, report.Trouble: bad,
 }
 
@@ -70,7 +70,7 @@ func writeSection(p *page, s report.Section, limit int) {
 	s = s.Brief(limit)
 	p.Section(s.Heading, s.Aside)
 	for _, l := range s.Lines {
-		if s.Mood == report.Doubt && l.Title == "" {
+		if s.Mood == report.Uncertain && l.Title == "" {
 			p.Bullet(say(caution, l.Text))
 		} else {
 			p.Bullet(explained(l.Title, l.Text))

@@ -298,8 +298,8 @@ func TestARepositoryOfArchivedImagesIsNotEmpty(t *testing.T) {
 			return nil
 		}
 		n := m.Find(m.Scan(), "app-images", "ecr-repository")
-		if !asked.Load() || n.Data != "1 image" || n.Idle != nil {
-			t.Errorf("it holds %q, and its orphan rule is %v", n.Data, n.Idle)
+		if !asked.Load() || n.Data != "1 image" || n.OrphanRule != nil {
+			t.Errorf("it holds %q, and its orphan rule is %v", n.Data, n.OrphanRule)
 		}
 	})
 }

@@ -50,7 +50,7 @@ func Explain(g *graph.Graph, n *graph.Node, limit int) Explanation {
 }
 
 func (r Row) summary(now time.Time) string {
-	words := []string{r.Traits}
+	words := []string{r.Summary}
 	if !r.Created.IsZero() {
 		words = append(words, text.Span(now.Sub(r.Created))+" old")
 	}

@@ -21,7 +21,7 @@ type Receipt struct {
 
 // ReceiptOf describes a run that has ended.
 func ReceiptOf(r graph.Receipt) Receipt {
-	out := Receipt{Mood: Doubt, Tally: tally(r)}
+	out := Receipt{Mood: Uncertain, Tally: tally(r)}
 	switch {
 	case r.Broken():
 		out.Mood = Trouble

@@ -22,7 +22,7 @@ func account(resources ...*graph.Resource) *graph.Graph {
 }
 
 func TestOnlyWhatIsAbandonedIsGreenAndWaitingIsNoError(t *testing.T) {
-	loose, busy := &graph.Idle{Reason: "it is loose"}, &graph.Activity{State: graph.Active}
+	loose, busy := &graph.OrphanRule{Reason: "it is loose"}, &graph.Activity{State: graph.Active}
 	for name, test := range map[string]struct {
 		resource graph.Resource
 		held     graph.Relation
@@ -30,9 +30,9 @@ func TestOnlyWhatIsAbandonedIsGreenAndWaitingIsNoError(t *testing.T) {
 		mood     Mood
 	}{
 		"nothing known":     {want: "ready", mood: Neutral},
-		"an orphan":         {resource: graph.Resource{Usage: graph.Usage{Idle: loose}}, want: "orphan", mood: Go},
+		"an orphan":         {resource: graph.Resource{Usage: graph.Usage{OrphanRule: loose}}, want: "orphan", mood: Go},
 		"running":           {resource: graph.Resource{Usage: graph.Usage{Running: true}}, want: "running", mood: Alive},
-		"with traffic":      {resource: graph.Resource{Usage: graph.Usage{Idle: loose, Activity: busy}}, want: "active", mood: Alive},
+		"with traffic":      {resource: graph.Resource{Usage: graph.Usage{OrphanRule: loose, Activity: busy}}, want: "active", mood: Alive},
 		"used":              {held: graph.Uses, want: "in use", mood: Alive},
 		"waiting":           {held: graph.Blocks, want: "1 blocker", mood: Neutral},
 		"held from outside": {resource: graph.Resource{Deletion: graph.Deletion{Holders: []graph.Holder{{ID: "x", Reason: "x"}}}}, want: "blocked", mood: Trouble},

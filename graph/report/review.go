@@ -136,7 +136,7 @@ func ReviewOf(plan *graph.Plan) Review {
 	r.Suggested = sectionOf("Left out: only likely owned", Neutral, plan.Suggested, holdLine)
 	r.Offers = sectionOf("Of no use afterwards", Neutral, plan.Offers, holdLine)
 	r.Cautions = []Section{
-		sectionOf("Warnings", Doubt, plan.Warnings, textLine),
+		sectionOf("Warnings", Uncertain, plan.Warnings, textLine),
 		sectionOf("Staying, because unsnarl cannot delete it yet", Neutral, plan.Unsupported, unsupportedLine),
 		Gaps("Gaps that could hide more of the selection", plan.Gaps),
 	}

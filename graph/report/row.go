@@ -15,14 +15,14 @@ type Row struct {
 	*graph.Node
 	Standing Standing
 	Reason   string // why it is kept, an orphan or a suspect
-	Traits   string // its facts in a few words: "p3.2xlarge, running"
+	Summary  string // its facts in a few words: "p3.2xlarge, running"
 	Price    Price  // its own, without its parts
 	Fate     string // what a plan does with it; empty outside a plan
 }
 
 // RowOf describes a resource.
 func RowOf(n *graph.Node) Row {
-	return Row{Node: n, Standing: StandingOf(n), Reason: ReasonOf(n), Traits: TraitsOf(n), Price: PriceOf(n)}
+	return Row{Node: n, Standing: StandingOf(n), Reason: ReasonOf(n), Summary: SummaryOf(n), Price: PriceOf(n)}
 }
 
 // Rows describes some resources.
@@ -98,8 +98,8 @@ func FactsOf(n *graph.Node) []Fact {
 	return facts
 }
 
-// TraitsOf joins a resource's facts into a phrase.
-func TraitsOf(n *graph.Node) string {
+// SummaryOf joins a resource's facts into a phrase.
+func SummaryOf(n *graph.Node) string {
 	var words []string
 	for _, fact := range FactsOf(n) {
 		if slices.Contains(telling, fact.Name) {

@@ -115,7 +115,7 @@ func unsupportedLine(item graph.Item) Line {
 
 // Gaps lists failed listings, with one line for a region that is denied whole.
 func Gaps(heading string, gaps []graph.Gap) Section {
-	return sectionOf(heading, Doubt, graph.GapLines(gaps), textLine)
+	return sectionOf(heading, Uncertain, graph.GapLines(gaps), textLine)
 }
 
 // Outcomes lists resources, each with what became of it.

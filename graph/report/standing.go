@@ -13,13 +13,13 @@ import (
 type Mood uint8
 
 const (
-	Neutral Mood = iota // nothing is known either way
-	Quiet               // there is nothing to decide
-	Go                  // it is abandoned
-	Doubt               // it needs a person's look
-	Alive               // it runs, or something uses it
-	Guarded             // it is meant to stay
-	Trouble             // it cannot go, and deleting what is beneath it will not help
+	Neutral   Mood = iota // nothing is known either way
+	Quiet                 // there is nothing to decide
+	Go                    // it is abandoned
+	Uncertain             // it needs a person's look
+	Alive                 // it runs, or something uses it
+	Guarded               // it is meant to stay
+	Trouble               // it cannot go, and deleting what is beneath it will not help
 )
 
 // Standing is a resource's state in a sign and a word, so that it never shows by colour alone.
@@ -34,14 +34,14 @@ var (
 	Deleting    = Standing{Glyph: "◌", Word: "deleting", Mood: Quiet}
 	Kept        = Standing{Glyph: "■", Word: "kept", Mood: Guarded}
 	Protected   = Standing{Glyph: "■", Word: "protected", Mood: Guarded}
-	Unknown     = Standing{Glyph: "?", Word: "unknown", Mood: Doubt}
+	Unknown     = Standing{Glyph: "?", Word: "unknown", Mood: Uncertain}
 	Unsupported = Standing{Glyph: "–", Word: "unsupported", Mood: Quiet}
 	Part        = Standing{Glyph: "·", Word: "part", Mood: Quiet}
 	Stuck       = Standing{Glyph: "✗", Word: "blocked", Mood: Trouble}
 	Active      = Standing{Glyph: "▲", Word: "active", Mood: Alive}
-	Due         = Standing{Glyph: "◐", Word: "due", Mood: Doubt}
+	Due         = Standing{Glyph: "◐", Word: "due", Mood: Uncertain}
 	Parked      = Standing{Glyph: "◐", Word: "parked", Mood: Quiet}
-	Suspect     = Standing{Glyph: "◐", Word: "suspect", Mood: Doubt}
+	Suspect     = Standing{Glyph: "◐", Word: "suspect", Mood: Uncertain}
 	Running     = Standing{Glyph: "▲", Word: "running", Mood: Alive}
 	Waiting     = Standing{Glyph: "◇", Word: "blocked", Mood: Neutral}
 	InUse       = Standing{Glyph: "○", Word: "in use", Mood: Alive}

@@ -29,7 +29,7 @@ var columns = []column{
 	{"monthly_usd", Row.monthly},
 	{"priced", func(r Row) string { return strconv.FormatBool(!r.Unpriced) }},
 	{"activity", Row.activity},
-	{"facts", func(r Row) string { return r.Traits }},
+	{"facts", func(r Row) string { return r.Summary }},
 	{"created", Row.created},
 }
 

@@ -43,8 +43,8 @@ func (r *Review) describeChange() {
 		}
 	}
 	r.Cautions = []Section{
-		sectionOf("Cannot be undone", Doubt, plan.Lost, holdLine),
-		sectionOf("Warnings", Doubt, plan.Warnings, textLine),
+		sectionOf("Cannot be undone", Uncertain, plan.Lost, holdLine),
+		sectionOf("Warnings", Uncertain, plan.Warnings, textLine),
 		sectionOf(unswitchable, Neutral, plan.Unsupported, itemLine),
 		Gaps("Gaps that could hide more of the selection", plan.Gaps),
 	}
@@ -87,7 +87,7 @@ func (out *Receipt) describeChange(r graph.Receipt) {
 		sectionOf("Cannot be undone", Neutral, r.Lost, holdLine),
 		sectionOf(unswitchable, Neutral, r.Unsupported, itemLine),
 		Gaps("Gaps", r.Gaps),
-		sectionOf("Back, but not as it was", Doubt, lacking, changedLine),
+		sectionOf("Back, but not as it was", Uncertain, lacking, changedLine),
 		sectionOf("Back, as the review said", Neutral, noted, changedLine),
 		sectionOf("Back under a new id", Neutral, renamed, changedLine),
 	}

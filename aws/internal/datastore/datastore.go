@@ -47,7 +47,7 @@ func (p Placement) Possible() kind.Network {
 // SetUpBy links a database to subnet, parameter or option groups. The guard keeps the subtree of a mere setting from taking the database.
 // An undo makes the database only once the group is whole, since a parameter may be what demands TLS.
 func SetUpBy[T any](to ref.Kind, field, code string, names func(T) []string, options ...kind.Option) kind.Links[T] {
-	return kind.Blocks(to, field, "{a} uses {b}", names, append(options, kind.Code(code), kind.Guard, kind.Needed)...)
+	return kind.Blocks(to, field, "{a} uses {b}", names, append(options, kind.Code(code), kind.Boundary, kind.Needed)...)
 }
 
 // SubnetGroupKind is the same for every service. AWS lets a group's subnets and VPC go, and a database in

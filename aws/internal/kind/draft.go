@@ -90,15 +90,17 @@ func (d *Draft) Note(format string, args ...any) {
 }
 
 // Orphan makes the resource an orphan if nothing blocks or uses it. Every user that it could have must show as a link.
-func (d *Draft) Orphan(reason string) { d.Idle = &graph.Idle{Reason: reason} }
+func (d *Draft) Orphan(reason string) { d.OrphanRule = &graph.OrphanRule{Reason: reason} }
 
 // Suspect is Orphan for a resource that could have a user which no link shows. doubt names that user.
-func (d *Draft) Suspect(reason, doubt string) { d.Idle = &graph.Idle{Reason: reason, Doubt: doubt} }
+func (d *Draft) Suspect(reason, doubt string) {
+	d.OrphanRule = &graph.OrphanRule{Reason: reason, UnseenUser: doubt}
+}
 
 // Doubt turns the orphan rule that has been set, if any, into a suspicion.
 func (d *Draft) Doubt(doubt string) {
-	if d.Idle != nil {
-		d.Idle.Doubt = cmp.Or(d.Idle.Doubt, doubt)
+	if d.OrphanRule != nil {
+		d.OrphanRule.UnseenUser = cmp.Or(d.OrphanRule.UnseenUser, doubt)
 	}
 }
 

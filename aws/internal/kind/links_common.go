@@ -54,7 +54,7 @@ func EncryptedWith[T any](field string, key func(T) *string) Links[T] {
 // LockedBy is EncryptedWith for a database or its backup. AWS would let the key go, but a snapshot could then never be restored.
 func LockedBy[T any](field string, key func(T) *string) Links[T] {
 	const why = "{a} cannot be read without {b}"
-	return Links[T]{declare(graph.Blocks, forward, ref.KMSKey, field, why, single(onItem(key)), []Option{Guard, Pinned})}
+	return Links[T]{declare(graph.Blocks, forward, ref.KMSKey, field, why, single(onItem(key)), []Option{Boundary, Pinned})}
 }
 
 func single(id func(item) *string) func(item) []string {

@@ -39,7 +39,7 @@ func (s Shape) toInvoked(arn string) []graph.Link {
 		return s.To(ref.Other, arn)
 	case to != ref.EventBus: // a default bus exists, and is not listed
 		s.Dangling = "what it invokes has gone"
-		s.Doubt = "a deployment may be about to make that again"
+		s.MayExist = "a deployment may be about to make that again"
 	}
 	return s.To(to, arn)
 }

@@ -8,8 +8,8 @@ type Option func(*graph.Link)
 // Code is the error that AWS would return.
 func Code(code string) Option { return func(l *graph.Link) { l.Code = code } }
 
-// Guard stops a subtree from reaching through the link.
-func Guard(l *graph.Link) { l.Guard = true }
+// Boundary stops a subtree from reaching through the link.
+func Boundary(l *graph.Link) { l.Boundary = true }
 
 // Loose takes the order out of the link.
 func Loose(l *graph.Link) { l.Loose = true }
@@ -31,7 +31,7 @@ func SweepsB(l *graph.Link) { l.Sweep = graph.SweepB }
 
 // Dangling makes the resource an orphan if the other end does not exist. With a doubt it is only a suspect.
 func Dangling(why, doubt string) Option {
-	return func(l *graph.Link) { l.Dangling, l.Doubt = why, doubt }
+	return func(l *graph.Link) { l.Dangling, l.MayExist = why, doubt }
 }
 
 // Protects makes the resource a guard of the other end, and says how: "asks for a sign-in".

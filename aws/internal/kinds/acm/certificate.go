@@ -100,6 +100,6 @@ func describeCertificate(d *kind.Draft, c certificate) {
 		d.Orphan("it was never issued, and can no longer be")
 	default:
 		d.Suspect("nothing in AWS uses it", "it may have been exported, or a template may name it")
-		d.Idle.Period = graph.ActivityPeriod
+		d.OrphanRule.Period = graph.ActivityPeriod
 	}
 }

@@ -112,7 +112,7 @@ func backendLinks(vpcLink ref.Kind) kind.Links[backends] {
 		kind.UsesHosts("integration host", "{a} sends requests to {b}", func(b backends) []string { return b.Hosts }),
 		kind.RunsUnder("credentials", func(b backends) []string { return b.Roles }),
 		kind.Blocks(vpcLink, "connectionId", "{a} sends requests through {b}", func(b backends) []string { return b.VPCLinks },
-			kind.Code(badRequest), kind.Guard),
+			kind.Code(badRequest), kind.Boundary),
 		kind.Uses(ref.UserPool, "authorizer", "{a} signs callers in with {b}", func(b backends) []string { return b.Pools }),
 		kind.UsesARNs([]ref.Kind{ref.LogGroup}, "accessLogSettings", "{a} logs to {b}", func(b backends) []string { return b.Logs }),
 	)

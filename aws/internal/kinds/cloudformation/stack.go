@@ -67,13 +67,13 @@ var _ = kind.Register(kind.Spec[stack]{
 	Price:    kind.Free[stack],
 	Links: kind.All(
 		kind.When(func(s stack) bool { return !s.Retained },
-			kind.ManagedBy(ref.Stack, "ParentId", func(s stack) []string { return val.One(s.ParentId) }, kind.Guard)),
+			kind.ManagedBy(ref.Stack, "ParentId", func(s stack) []string { return val.One(s.ParentId) }, kind.Boundary)),
 		kind.Uses(ref.IAMRole, "RoleARN", "CloudFormation needs {b} in order to change or delete {a}", func(s stack) []string {
 			return []string{s.roleName()}
 		}),
 		kind.Within(func(s stack) []stackImport { return s.Imports }, kind.Saying(
 			kind.BlockedBy(ref.Stack, "ListImports", "", func(i stackImport) []string { return []string{i.Importer} },
-				kind.Code("ValidationError"), kind.Guard),
+				kind.Code("ValidationError"), kind.Boundary),
 			func(i stackImport) string { return "{a} imports " + i.Export + ", an export of {b}" })),
 		memberLinks,
 	),
@@ -106,7 +106,7 @@ func describeStack(d *kind.Draft, s stack) {
 	case strings.HasPrefix(d.ID, "StackSet-"):
 		d.Default, d.Locked = true, "a stack set manages it; remove its instance from the set instead"
 	case s.StackStatus == types.StackStatusRollbackComplete:
-		d.Idle = &graph.Idle{Reason: "its creation failed and was rolled back", Leaked: true}
+		d.OrphanRule = &graph.OrphanRule{Reason: "its creation failed and was rolled back", Leaked: true}
 	}
 	if s.StackStatus == types.StackStatusDeleteFailed {
 		d.Failed = s.failure()

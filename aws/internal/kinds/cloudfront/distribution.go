@@ -102,7 +102,7 @@ func (c distribution) behaviours() []types.CacheBehavior {
 
 // holds links a distribution to a shared setting, such as a cache policy. Deleting the setting must not delete the distributions too.
 func holds[T any](to ref.Kind, field, why, code string, ids func(T) []string, options ...kind.Option) kind.Links[T] {
-	return kind.Blocks(to, field, why, ids, append(options, kind.Code(code), kind.Guard)...)
+	return kind.Blocks(to, field, why, ids, append(options, kind.Code(code), kind.Boundary)...)
 }
 
 var originLinks = kind.All(

@@ -18,7 +18,7 @@ var alarmLinks = kind.All(
 	kind.SendsTo("AlarmActions", "{a} notifies {b}", func(a alarm) []string { return a.Actions }, kind.Standby),
 	kind.Blocks(ref.Alarm, "AlarmRule", "the rule of {a} names {b}", func(a alarm) []string {
 		return alarmsInRule(val.Str(val.Of(a.Composite).AlarmRule))
-	}, kind.Code("ValidationError"), kind.Guard, kind.SweepsA, kind.Needed),
+	}, kind.Code("ValidationError"), kind.Boundary, kind.SweepsA, kind.Needed),
 	kind.Uses(ref.Alarm, "ActionsSuppressor", "{b} suppresses the actions of {a}", func(a alarm) []string {
 		return val.One(val.Of(a.Composite).ActionsSuppressor)
 	}),
@@ -119,7 +119,7 @@ var subjects = map[string]subject{
 
 // watches links an alarm to the resources that it measures. The link blocks no delete, and only a sweep, not a subtree, adds the alarm.
 func watches() kind.Links[alarm] {
-	shape := kind.Shape{Link: graph.Link{Relation: graph.Blocks, Field: "Dimensions", Why: "{a} watches {b}", InDelete: graph.InDelete{Loose: true, Guard: true}}}
+	shape := kind.Shape{Link: graph.Link{Relation: graph.Blocks, Field: "Dimensions", Why: "{a} watches {b}", InDelete: graph.InDelete{Loose: true, Boundary: true}}}
 	for _, key := range slices.Sorted(maps.Keys(subjects)) {
 		shape.Kinds = append(shape.Kinds, subjects[key].kind)
 	}
@@ -127,7 +127,7 @@ func watches() kind.Links[alarm] {
 		known := func(m types.Metric) bool { return len(watched(d, m, s)) > 0 }
 		// Sweep the alarm only if all its metrics belong to known resources. Otherwise it is still useful without them.
 		if len(val.Where(a.metrics(), known)) == len(a.metrics()) {
-			s.Sweep, s.Dangling, s.Doubt = graph.SweepA, "what it watches is gone", "it may be there to say so, or that may be made again"
+			s.Sweep, s.Dangling, s.MayExist = graph.SweepA, "what it watches is gone", "it may be there to say so, or that may be made again"
 		}
 		return val.Flat(a.metrics(), func(m types.Metric) []graph.Link { return watched(d, m, s) })
 	})

@@ -80,7 +80,7 @@ var _ = kind.Register(kind.Spec[instance]{
 		// AWS would allow removing the role from the profile, but the instance would lose its credentials.
 		kind.When(func(i instance) bool { return i.profile() != "" },
 			kind.Blocks(ref.InstanceProfileRole, "IamInstanceProfile", "{a} runs under {b}",
-				func(i instance) []string { return []string{ref.RoleIn(i.profile())} }, kind.Guard)),
+				func(i instance) []string { return []string{ref.RoleIn(i.profile())} }, kind.Boundary)),
 	),
 	Activity: func(r *graph.Resource, _ instance) kind.Gauge {
 		const chatter = 5e6 // bytes that an idle instance sends or receives in a day

@@ -87,7 +87,7 @@ func describeInterface(d *kind.Draft, n networkInterface) {
 	case unattached:
 		d.Orphan("it is attached to nothing")
 		if n.node() != "" {
-			d.Idle = &graph.Idle{Reason: "its node, " + n.node() + ", is gone", Leaked: true}
+			d.OrphanRule = &graph.OrphanRule{Reason: "its node, " + n.node() + ", is gone", Leaked: true}
 		}
 		// Lambda detaches an interface only to delete it. A detached Lambda interface was left behind when Lambda lost that permission.
 		if n.ofService() && n.node() == "" && !strings.HasPrefix(val.Str(n.Description), "AWS Lambda VPC ENI") {

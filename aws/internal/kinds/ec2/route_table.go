@@ -96,7 +96,7 @@ var routeLinks = kind.All(
 	// The prefix list in a gateway endpoint's route is managed by AWS, so it gets no link.
 	kind.When(func(r route) bool { return !r.leadsTo("vpce-") },
 		kind.Blocks(ref.PrefixList, "Routes", "{a} has a route for {b}", func(r route) []string { return val.Strs(r.DestinationPrefixListId) },
-			kind.Guard)),
+			kind.Boundary)),
 	routeTo(ref.NATGateway, func(r route) *string { return r.NatGatewayId }, kind.Mended),
 	// An interface that is restored with its instance has no step of its own that could repair the route.
 	kind.Refine(routeTo(ref.NetworkInterface, func(r route) *string { return r.NetworkInterfaceId }),

@@ -53,7 +53,7 @@ var _ = kind.Register(kind.Spec[group]{
 	Links: kind.All(
 		inVPCOrDefault(func(g group) []string { return val.Strs(g.VpcId) }, isDefaultGroup,
 			"filters whatever is given no other group"),
-		kind.Blocks(ref.PrefixList, "IpPermissions", "a rule in {a} names {b}", prefixListsIn, kind.Guard),
+		kind.Blocks(ref.PrefixList, "IpPermissions", "a rule in {a} names {b}", prefixListsIn, kind.Boundary),
 	),
 	Rehearse: kind.Do((*ec2.Client).DeleteSecurityGroup, func(g group) *ec2.DeleteSecurityGroupInput {
 		return &ec2.DeleteSecurityGroupInput{GroupId: g.GroupId, DryRun: new(true)}

@@ -63,7 +63,7 @@ var _ = kind.Register(kind.Spec[transitAttachment]{
 			func(a transitAttachment) string { return "{a} joins " + val.Str(a.ResourceId) + " to {b}" }),
 		kind.Blocks(ref.TransitGatewayRouteTable, "Association", "{a} takes its routes from {b}",
 			func(a transitAttachment) []string { return val.Strs(val.Of(a.Association).TransitGatewayRouteTableId) },
-			kind.Code(incorrectState), kind.Guard),
+			kind.Code(incorrectState), kind.Boundary),
 		kind.When(transitAttachment.ofVPC,
 			inVPC(transitAttachment.attached),
 			kind.Blocks(ref.Subnet, "SubnetIds", "{a} is in {b}", func(a transitAttachment) []string { return a.SubnetIds },

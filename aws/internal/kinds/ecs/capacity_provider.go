@@ -68,7 +68,7 @@ var _ = kind.Register(kind.Spec[capacityProvider]{
 			})),
 		kind.When(func(p capacityProvider) bool { return !p.managed() },
 			kind.BlockedBy(ref.ECSCluster, "capacityProviders", "{a} is associated with {b}", capacityProvider.clusters,
-				kind.Code("ResourceInUseException"), kind.Guard),
+				kind.Code("ResourceInUseException"), kind.Boundary),
 			kind.UsedBy(ref.ECSCluster, "capacityProviders", "{a} places tasks through {b}", capacityProvider.clusters, kind.Loose),
 			// Loose, because the group is deleted first: its instances block the cluster, which blocks the provider.
 			kind.Uses(ref.AutoScalingGroup, "autoScalingGroupProvider", "{a} scales {b}", func(p capacityProvider) []string {

@@ -64,7 +64,7 @@ var _ = kind.Register(kind.Spec[containerInstance]{
 			func(_ *kind.Draft, i containerInstance, link *graph.Link) {
 				link.Dangling = "its instance, " + i.host() + ", is gone"
 				if i.AgentConnected {
-					link.Doubt = "its agent is connected, so the instance may be in another account"
+					link.MayExist = "its agent is connected, so the instance may be in another account"
 				}
 			}),
 	),

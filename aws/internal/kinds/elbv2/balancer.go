@@ -65,7 +65,7 @@ var _ = kind.Register(kind.Spec[balancer]{
 	Describe: func(d *kind.Draft, b balancer) {
 		d.ID, d.ARN, d.Name = val.Str(b.LoadBalancerArn), val.Str(b.LoadBalancerArn), val.Str(b.LoadBalancerName)
 		d.VPC, d.Created = val.Str(b.VpcId), val.Of(b.CreatedTime)
-		d.Idle = &graph.Idle{Reason: "it has no targets", Unless: ref.TargetRegistration.String()}
+		d.OrphanRule = &graph.OrphanRule{Reason: "it has no targets", Unless: ref.TargetRegistration.String()}
 		d.Alias(val.Tail(d.ARN, ":loadbalancer/"), ref.DNSName(b.DNSName))
 		d.CalledInText(ref.DNSName(b.DNSName))
 		d.Fact("type", string(b.Type))

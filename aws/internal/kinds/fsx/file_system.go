@@ -65,7 +65,7 @@ var _ = kind.Register(kind.Spec[fileSystem]{
 		}),
 		kind.Blocks(ref.Directory, "ActiveDirectoryId", "{a} is joined to {b}", func(f fileSystem) []string {
 			return val.Strs(val.Of(f.WindowsConfiguration).ActiveDirectoryId)
-		}, kind.Guard),
+		}, kind.Boundary),
 		kind.Uses(ref.RouteTable, "RouteTableIds", "{a} is reached through {b}", func(f fileSystem) []string {
 			return slices.Concat(val.Of(f.OntapConfiguration).RouteTableIds, val.Of(f.OpenZFSConfiguration).RouteTableIds)
 		}),

@@ -102,7 +102,7 @@ func boundaryARN(b *types.AttachedPermissionsBoundary) *string {
 
 func boundedBy[T any](boundary func(T) *types.AttachedPermissionsBoundary) kind.Links[T] {
 	return kind.Blocks(ref.IAMPolicy, "PermissionsBoundary", "{b} is the permissions boundary of {a}",
-		func(item T) []string { return val.One(boundaryARN(boundary(item))) }, deleteConflict, kind.Guard, kind.Needed)
+		func(item T) []string { return val.One(boundaryARN(boundary(item))) }, deleteConflict, kind.Boundary, kind.Needed)
 }
 
 // plainPolicies decodes inline policies, so that they can be read, searched, and given the new ids of what an undo restores.

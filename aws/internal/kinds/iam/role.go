@@ -104,8 +104,8 @@ func describeRole(d *kind.Draft, r role) {
 		if used.LastUsedDate != nil {
 			d.LastUsed(used.LastUsedDate, "assumed")
 		}
-		d.Idle = &graph.Idle{Reason: "nothing that was scanned names it, and it has not been used in 90 days",
-			Doubt: unseenAssumer(trusted), Everywhere: true, Period: unusedFor}
+		d.OrphanRule = &graph.OrphanRule{Reason: "nothing that was scanned names it, and it has not been used in 90 days",
+			UnseenUser: unseenAssumer(trusted), Everywhere: true, Period: unusedFor}
 	}
 }
 

@@ -34,7 +34,7 @@ var _ = kind.Register(kind.Spec[layerVersion]{
 		d.ID, d.ARN, d.Created = val.Str(v.LayerVersionArn), val.Str(v.LayerVersionArn), changed(v.CreatedDate)
 		d.Name = val.Str(v.LayerName) + ":" + strconv.FormatInt(v.Version, 10)
 		d.Suspect("no function is built on it", "a template or another account may name it")
-		d.Idle.Period = graph.ActivityPeriod
+		d.OrphanRule.Period = graph.ActivityPeriod
 	},
 	Price: kind.Free[layerVersion],
 	Links: kind.NoLinks[layerVersion](),

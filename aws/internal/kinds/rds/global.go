@@ -112,10 +112,10 @@ var _ = kind.Register(kind.Spec[membership]{
 			kind.Code(clusterInUse)),
 		kind.Blocks(ref.GlobalDatabase, "GlobalClusterMembers", "{b} still has the {a}",
 			func(m membership) []string { return val.Strs(m.GlobalClusterIdentifier) }, kind.Code(globalInUse)),
-		// The primary is removed last. Guard stops a delete of its subtree from detaching a cluster in another region.
+		// The primary is removed last. Boundary stops a delete of its subtree from detaching a cluster in another region.
 		kind.Refine(
 			kind.BlockedBy(ref.GlobalDatabaseMember, "Readers", "{a} is a secondary, and must go before {b}",
-				func(m membership) []string { return val.Map(m.Secondaries, membershipOf) }, kind.Code(globalInUse), kind.Guard),
+				func(m membership) []string { return val.Map(m.Secondaries, membershipOf) }, kind.Code(globalInUse), kind.Boundary),
 			func(_ *kind.Draft, _ membership, link *graph.Link) {
 				at, _ := names.ParseARN(val.Tail(link.To.ID, " "))
 				link.To.Region = at.Region

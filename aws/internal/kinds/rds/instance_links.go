@@ -41,7 +41,7 @@ var instanceLinks = kind.All(
 	}),
 	kind.Blocks(ref.Directory, "DomainMemberships", "{a} is joined to {b}", func(db instance) []string {
 		return val.Map(db.DomainMemberships, func(m types.DomainMembership) string { return val.Str(m.Domain) })
-	}, kind.Guard),
+	}, kind.Boundary),
 	kind.LockedBy("KmsKeyId", func(db instance) *string { return db.KmsKeyId }),
 	kind.EncryptedWith("PerformanceInsightsKMSKeyId", func(db instance) *string { return db.PerformanceInsightsKMSKeyId }),
 	kind.EncryptedWith("MasterUserSecret", func(db instance) *string { return val.Of(db.MasterUserSecret).KmsKeyId }),

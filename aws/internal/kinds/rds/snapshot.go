@@ -25,7 +25,7 @@ func describeBackup(d *kind.Draft, sort, status, source *string) {
 
 func needsOptions[T any](name func(T) *string) kind.Links[T] {
 	return kind.Blocks(ref.DBOptionGroup, "OptionGroupName", "{a} needs {b} in order to be restored",
-		func(backup T) []string { return val.Strs(name(backup)) }, kind.Code(optionsInUse), kind.Guard)
+		func(backup T) []string { return val.Strs(name(backup)) }, kind.Code(optionsInUse), kind.Boundary)
 }
 
 type snapshot struct {

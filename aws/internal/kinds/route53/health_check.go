@@ -63,7 +63,7 @@ var _ = kind.Register(kind.Spec[healthCheck]{
 	Links: kind.All(
 		kind.Blocks(ref.HealthCheck, "ChildHealthChecks", "{a} is calculated from {b}", func(c healthCheck) []string {
 			return configOf(c).ChildHealthChecks
-		}, kind.Code("HealthCheckInUse"), kind.Guard),
+		}, kind.Code("HealthCheckInUse"), kind.Boundary),
 		kind.Refine(
 			kind.Uses(ref.Alarm, "AlarmIdentifier", "{a} follows {b}", func(c healthCheck) []string {
 				return val.One(val.Of(configOf(c).AlarmIdentifier).Name)

@@ -68,7 +68,7 @@ func (r record) linksToHost(target string, s kind.Shape) []graph.Link {
 	balancer, endpoint := balancerHost.FindStringSubmatch(target), endpointHost.FindStringSubmatch(target)
 	switch {
 	case balancer != nil:
-		s.Dangling, s.Doubt = "it points at a load balancer that this account no longer has, "+target, "that may be in another account"
+		s.Dangling, s.MayExist = "it points at a load balancer that this account no longer has, "+target, "that may be in another account"
 		host := strings.TrimPrefix(target, "dualstack.")
 		links := append(s.To(ref.LoadBalancer, host), s.To(ref.ClassicLoadBalancer, host)...)
 		for i := range links {

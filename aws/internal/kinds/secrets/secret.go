@@ -138,6 +138,6 @@ func describeSecret(d *kind.Draft, s secret) {
 	d.LastUsed(s.LastAccessedDate, "read")
 	if time.Since(val.Of(s.LastAccessedDate)) > unusedFor {
 		d.Suspect("it has not been read in 90 days", "it may be read only at a start or in an emergency")
-		d.Idle.Period = unusedFor
+		d.OrphanRule.Period = unusedFor
 	}
 }

@@ -88,7 +88,7 @@ func statements(rules []types.Rule) []types.Statement {
 }
 
 // inRules are the options of a rule's link to a set or group. A rule would match other requests without it, so an undo needs both.
-var inRules = []kind.Option{kind.Code(associated), kind.Guard, kind.Needed}
+var inRules = []kind.Option{kind.Code(associated), kind.Boundary, kind.Needed}
 
 var setLinks = kind.All(
 	kind.Blocks(ref.WAFIPSet, "Rules", "{a} matches against {b}",

@@ -94,13 +94,13 @@ func (n *Node) Woke() string {
 // wokeSinceReview is for a look before a write. If that has read the metrics again, they must still show quiet.
 func (n *Node) wokeSinceReview() string {
 	if _, read := n.whileParked(); read {
-		return n.notQuiet()
+		return n.whyNotQuiet()
 	}
 	return n.Woke()
 }
 
-// notQuiet says why there is no evidence that a parked resource has gone unused, or returns "".
-func (n *Node) notQuiet() string {
+// whyNotQuiet says why there is no evidence that a parked resource has gone unused, or returns "".
+func (n *Node) whyNotQuiet() string {
 	evidence, read := n.whileParked()
 	// AWS reports nothing of what is off, nor of a volume whose instance is.
 	fromParked := func(e *Edge) bool { return e.A.Parked() && e.A.Info.Parks && !e.A.Running }
@@ -129,7 +129,7 @@ func (g *Graph) markDue(parked []*Node) {
 		if !n.pastItsDate() {
 			continue
 		}
-		why := n.notQuietWithin()
+		why := n.whyNotQuietWithin()
 		needer := n.awakeNeeder(needers)
 		if why == "" && needer != nil {
 			why = needer.Title() + " needs it, and is not due"
@@ -146,16 +146,16 @@ func (g *Graph) markDue(parked []*Node) {
 	})
 }
 
-// notQuietWithin is notQuiet for a resource and for all that its delete would take along.
-func (n *Node) notQuietWithin() string {
-	why := n.notQuiet()
+// whyNotQuietWithin is notQuiet for a resource and for all that its delete would take along.
+func (n *Node) whyNotQuietWithin() string {
+	why := n.whyNotQuiet()
 	for _, inner := range n.contents()[1:] {
 		switch {
 		case why != "":
 			return why
 		case inner.deleting:
-		case inner.Parked() && inner.notQuiet() != "":
-			why = inner.Title() + " would go with it, and " + inner.notQuiet()
+		case inner.Parked() && inner.whyNotQuiet() != "":
+			why = inner.Title() + " would go with it, and " + inner.whyNotQuiet()
 		case !inner.Parked() && inner.Info.Parks && inner.Running && !inner.Info.Restarts:
 			why = inner.Title() + " would go with it, and is running"
 		}
@@ -175,7 +175,7 @@ func (n *Node) awakeNeeder(known map[*Node]*Node) *Node {
 		switch {
 		case user.Info.Severable || user.inside(n):
 			continue
-		case user.Parked() && (!user.pastItsDate() || user.notQuiet() != ""), !user.Parked() && (user.Running || user.Active()):
+		case user.Parked() && (!user.pastItsDate() || user.whyNotQuiet() != ""), !user.Parked() && (user.Running || user.Active()):
 			known[n] = user
 		default:
 			known[n] = user.awakeNeeder(known)

@@ -105,10 +105,10 @@ func join(link *Link, a, b *Node) {
 		changed.Relation = Uses
 		link = &changed
 	}
-	if a.Account != b.Account && !link.Guard {
+	if a.Account != b.Account && !link.Boundary {
 		// A plan is for one account, so a subtree must stop here.
 		changed := *link
-		changed.Guard = true
+		changed.Boundary = true
 		link = &changed
 	}
 	// Both ends may declare the same link.
@@ -158,7 +158,7 @@ func (g *Graph) missing(n *Node, link *Link) {
 		return
 	}
 	place := g.placeOf(n, link.To)
-	gap, blind := g.gapFor(place), lookUp(g.sight.blind, place)
+	gap, blind := g.gapFor(place), lookUp(g.coverage.blind, place)
 	switch {
 	case !above && !takes:
 	case gap != nil && !slices.Contains(n.Gaps, gap):
@@ -174,7 +174,7 @@ func (g *Graph) missing(n *Node, link *Link) {
 // allAbsent reports whether everything that a resource may dangle from was looked for.
 func (g *Graph) allAbsent(n *Node) bool {
 	return !slices.ContainsFunc(n.Links, func(link Link) bool {
-		return link.Dangling != "" && g.extentOf(g.placeOf(n, link.To)) != whole
+		return link.Dangling != "" && g.extentOf(g.placeOf(n, link.To)) != listedWhole
 	})
 }
 

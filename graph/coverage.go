@@ -6,10 +6,10 @@ import (
 	"unsnarl/graph/tags"
 )
 
-// sight answers two questions about an inventory: was this kind listed here, and
+// coverage answers two questions about an inventory: was this kind listed here, and
 // which listings that are missing could hide something that holds or uses this resource?
 // Its maps are keyed by a place and a kind: a Key without an ID.
-type sight struct {
+type coverage struct {
 	failed, blind map[Key]*Gap
 	listed        map[Key]extent
 	partial       bool // some kind was not even tried
@@ -25,8 +25,8 @@ type extent uint8
 
 const (
 	unlisted extent = iota
-	around
-	whole
+	listedAround
+	listedWhole
 )
 
 func (k Key) place() Key {
@@ -34,9 +34,9 @@ func (k Key) place() Key {
 	return k
 }
 
-func newSight(g *Graph) sight {
+func newCoverage(g *Graph) coverage {
 	inv := &g.Inventory
-	s := sight{failed: indexGaps(inv.Gaps), blind: indexGaps(inv.Blind), listed: indexListings(inv.Listed),
+	s := coverage{failed: indexGaps(inv.Gaps), blind: indexGaps(inv.Blind), listed: indexListings(inv.Listed),
 		gapsOver: map[Key][]*Gap{}, blindOver: map[Key][]*Gap{}, unseen: map[Key]string{}, unread: map[Key]string{}}
 	for i := range inv.Gaps {
 		gap := &inv.Gaps[i]
@@ -82,10 +82,10 @@ func indexListings(listings []Listing) map[Key]extent {
 	for _, l := range listings {
 		for _, kind := range l.Around {
 			place := Key{Account: l.Account, Region: l.Region, Kind: kind}
-			index[place] = max(index[place], around)
+			index[place] = max(index[place], listedAround)
 		}
 		for _, kind := range l.Kinds {
-			index[Key{Account: l.Account, Region: l.Region, Kind: kind}] = whole
+			index[Key{Account: l.Account, Region: l.Region, Kind: kind}] = listedWhole
 		}
 	}
 	return index
@@ -104,7 +104,7 @@ func lookUp[V comparable](index map[Key]V, place Key) V {
 	return index[place]
 }
 
-func (s sight) interfacesFailed(g *Graph, at *Gap) bool {
+func (s coverage) interfacesFailed(g *Graph, at *Gap) bool {
 	for _, k := range g.kinds {
 		if k.Interface && lookUp(s.failed, Key{Account: at.Account, Region: at.Region, Kind: k.Name}) != nil {
 			return true
@@ -130,7 +130,7 @@ func (g *Graph) touchedBy(from Key) []Key {
 	return places
 }
 
-func (s *sight) findUnseen(g *Graph) {
+func (s *coverage) findUnseen(g *Graph) {
 	doubt := func(from Key, how string) {
 		for _, place := range g.touchedBy(from) {
 			if s.unseen[place] == "" {
@@ -170,20 +170,20 @@ func (a Account) regionsOf(k *Kind) []string {
 
 // extentOf says how much of a resource's kind was listed where the resource would be.
 func (g *Graph) extentOf(key Key) extent {
-	if lookUp(g.sight.failed, key.place()) != nil || lookUp(g.sight.blind, key.place()) != nil {
+	if lookUp(g.coverage.failed, key.place()) != nil || lookUp(g.coverage.blind, key.place()) != nil {
 		return unlisted
 	}
-	return lookUp(g.sight.listed, key.place())
+	return lookUp(g.coverage.listed, key.place())
 }
 
 // gapFor returns the failed listing that could hide a resource, or nil.
-func (g *Graph) gapFor(key Key) *Gap { return lookUp(g.sight.failed, key.place()) }
+func (g *Graph) gapFor(key Key) *Gap { return lookUp(g.coverage.failed, key.place()) }
 
 // markGaps gives a node the listings that could hide what holds it.
 func (g *Graph) markGaps(n *Node) {
-	n.Gaps, n.Blind = g.sight.gapsOver[n.place()], g.sight.blindOver[n.place()]
+	n.Gaps, n.Blind = g.coverage.gapsOver[n.place()], g.coverage.blindOver[n.place()]
 	// A stack can manage any kind, but says so in a tag.
-	if len(g.sight.failed) == 0 || tags.StackID(n.Tags) == "" {
+	if len(g.coverage.failed) == 0 || tags.StackID(n.Tags) == "" {
 		return
 	}
 	for _, k := range g.stackKinds {
@@ -199,5 +199,5 @@ func (g *Graph) scanned(account, region string) bool {
 
 // narrow reports whether the look was for a few resources, and left the rest of the account unlisted.
 func (g *Graph) narrow() bool {
-	return slices.ContainsFunc(g.Inventory.Listed, func(l Listing) bool { return len(l.Around) > 0 }) || g.sight.partial
+	return slices.ContainsFunc(g.Inventory.Listed, func(l Listing) bool { return len(l.Around) > 0 }) || g.coverage.partial
 }
