@@ -49,7 +49,7 @@ func Unmeasured(nodes []*Node) []*Resource {
 	var found []*Resource
 	for _, n := range nodes {
 		_, read := n.whileParked()
-		if !n.deleting && (n.Info.Measured && n.Activity == nil || n.Info.showsUse() && n.Parked() && !read) {
+		if !n.Going && (n.Info.Measured && n.Activity == nil || n.Info.showsUse() && n.Parked() && !read) {
 			found = append(found, n.Resource)
 		}
 	}
@@ -76,11 +76,11 @@ func (n *Node) QuietSoFar() bool {
 	return n.Activity != nil && n.Activity.Young && n.Orphan == "" && n.Suspect == "" && !n.Fixed && n.Kept == ""
 }
 
-// quiet reports whether the resource was idle for the whole period.
-func (n *Node) quiet() bool {
+// Quiet reports whether the resource was idle for the whole period.
+func (n *Node) Quiet() bool {
 	return n.Activity != nil && n.Activity.State == Inactive && !n.youngerThan(ActivityPeriod)
 }
 
-func (n *Node) age() time.Duration { return n.graph.Inventory.Taken.Sub(n.Created) }
+func (n *Node) Age() time.Duration { return n.Graph.Inventory.Taken.Sub(n.Created) }
 
-func (n *Node) youngerThan(period time.Duration) bool { return !n.Created.IsZero() && n.age() < period }
+func (n *Node) youngerThan(period time.Duration) bool { return !n.Created.IsZero() && n.Age() < period }

@@ -3,7 +3,6 @@ package graph
 import (
 	"context"
 	"errors"
-	"time"
 
 	"unsnarl/graph/internal/permit"
 )
@@ -96,27 +95,40 @@ var (
 	ErrUnanswered = errors.New("the call was not answered")
 )
 
-// Journal records each write before and after it is made.
-type Journal interface {
-	Record(Entry) error
-}
+// Action is what a step does.
+type Action string
 
-// Entry is one line of a journal.
-type Entry struct {
-	Time     time.Time   `json:"time"`
-	Event    string      `json:"event"` // "before" or "after"; in an undo also "listed" and "made"
-	Action   Action      `json:"action"`
-	Item     Item        `json:"resource"`
-	Error    string      `json:"error,omitempty"`
-	Snapshot bool        `json:"final_snapshot,omitempty"`
-	Was      []*Resource `json:"was,omitempty"` // the resource and its parts, to restore them
+const (
+	Delete Action = "delete"
+	Lift   Action = "unprotect"
+	Await  Action = "wait" // for something that is on its way out already
+	// Rehearse asks whether a delete would be permitted. It changes nothing, and is no step of its own.
+	Rehearse Action = "rehearse"
+	// GiveUp deletes a failed stack, and leaves behind the members that it could not delete.
+	GiveUp Action = "abandon"
 
-	Refused bool `json:"refused,omitempty"` // AWS answered the error, so the write did nothing
+	Restore Action = "restore" // makes a deleted resource again
+	Park    Action = "park"    // switches a resource off, and tags it with its date
+	Wake    Action = "wake"    // takes a Park back
+	Open    Action = "open"    // puts into service what a Restore has made closed
+	Mend    Action = "mend"    // puts back what a delete took from a resource that then stayed
+	Check   Action = "check"   // reads back what a killed undo restored, and writes nothing
+)
 
-	// These are for an undo and a park.
-	Closed  bool              `json:"closed,omitempty"`  // it is made out of service
-	Now     *Resource         `json:"now,omitempty"`     // as the calls have left it
-	Calls   int               `json:"calls,omitempty"`   // how many of a restore's calls have been made
-	Renamed map[string]string `json:"renamed,omitempty"` // the new ids, by the old
-	Listed  []string          `json:"listed,omitempty"`  // the ids of a kind before the first restore
+// Inspected returns the graph with the late details of some nodes and their wholes.
+func (g *Graph) Inspected(ctx context.Context, r Reader, nodes []*Node, details Details) *Graph {
+	var late []*Resource
+	seen := map[*Node]bool{}
+	for _, n := range nodes {
+		for ; n != nil && !seen[n]; n = n.Whole() {
+			seen[n] = true
+			if n.Late || n.LateForSnapshot && details == ForSnapshot && n.OffersSnapshot() {
+				late = append(late, n.Resource)
+			}
+		}
+	}
+	if len(late) == 0 {
+		return g
+	}
+	return g.Update(r.Inspect(ctx, late, details), nil)
 }

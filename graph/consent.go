@@ -44,7 +44,7 @@ func ParseConsents(words []string) ([]Consent, error) {
 	for _, word := range words {
 		c := Consent(strings.ToLower(strings.TrimSpace(word)))
 		if !slices.Contains(Consents, c) {
-			return nil, inputError("--allow does not know %q; the words are data, likely, foreign, breakage, unprotect, gaps, partial and abandon",
+			return nil, InputErrorf("--allow does not know %q; the words are data, likely, foreign, breakage, unprotect, gaps, partial and abandon",
 				word)
 		}
 		given = append(given, c)
@@ -52,11 +52,11 @@ func ParseConsents(words []string) ([]Consent, error) {
 	return given, nil
 }
 
-// loses says what data would go with the resource, or returns "".
-func (n *Node) loses() string {
+// DataAtRisk says what data would go with the resource, or returns "".
+func (n *Node) DataAtRisk() string {
 	if n.Info.Container {
 		parts, noun := 0, ""
-		for part := range n.below() {
+		for part := range n.PartsAndMembers() {
 			parts, noun = parts+1, part.Info.Noun
 		}
 		if parts > 0 {
@@ -68,14 +68,3 @@ func (n *Node) loses() string {
 
 // ParkConsents lists those that a park can need.
 var ParkConsents = []Consent{Data, Likely, Foreign, Breakage, Gaps, Partial}
-
-// MeaningIn says what the consent allows in a plan.
-func (c Consent) MeaningIn(p *Plan) string {
-	switch {
-	case p.Purpose() != Park:
-		return c.Meaning()
-	case c == Data:
-		return "park what loses data by being switched off"
-	}
-	return strings.Replace(c.Meaning(), "delete", "park", 1)
-}

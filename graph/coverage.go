@@ -1,9 +1,11 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"unsnarl/graph/tags"
+	"unsnarl/graph/text"
 )
 
 // coverage answers two questions about an inventory: was this kind listed here, and
@@ -29,7 +31,7 @@ const (
 	listedWhole
 )
 
-func (k Key) place() Key {
+func (k Key) Place() Key {
 	k.ID = ""
 	return k
 }
@@ -134,14 +136,14 @@ func (s *coverage) findUnseen(g *Graph) {
 	doubt := func(from Key, how string) {
 		for _, place := range g.touchedBy(from) {
 			if s.unseen[place] == "" {
-				s.unseen[place] = plural(g.Kind(from.Kind).Noun) + how
+				s.unseen[place] = text.Plural(g.Kind(from.Kind).Noun) + how
 			}
 		}
 	}
 	var last Key
 	for _, n := range g.Nodes {
-		if n.Undescribed && n.place() != last {
-			last = n.place()
+		if n.Undescribed && n.Place() != last {
+			last = n.Place()
 			doubt(last, " that could use it were not all read")
 			for _, place := range g.touchedBy(last) {
 				s.unread[place] = n.Kind
@@ -170,30 +172,45 @@ func (a Account) regionsOf(k *Kind) []string {
 
 // extentOf says how much of a resource's kind was listed where the resource would be.
 func (g *Graph) extentOf(key Key) extent {
-	if lookUp(g.coverage.failed, key.place()) != nil || lookUp(g.coverage.blind, key.place()) != nil {
+	if lookUp(g.coverage.failed, key.Place()) != nil || lookUp(g.coverage.blind, key.Place()) != nil {
 		return unlisted
 	}
-	return lookUp(g.coverage.listed, key.place())
+	return lookUp(g.coverage.listed, key.Place())
 }
 
-// gapFor returns the failed listing that could hide a resource, or nil.
-func (g *Graph) gapFor(key Key) *Gap { return lookUp(g.coverage.failed, key.place()) }
+// GapFor returns the failed listing that could hide a resource, or nil.
+func (g *Graph) GapFor(key Key) *Gap { return lookUp(g.coverage.failed, key.Place()) }
+
+// WhyUnlisted says why a resource that is not in the graph may still exist, or returns "".
+func (g *Graph) WhyUnlisted(key Key) string {
+	gap := cmp.Or(g.GapFor(key), lookUp(g.coverage.blind, key.Place()))
+	switch {
+	case gap != nil:
+		return gap.String()
+	case g.extentOf(key) == unlisted:
+		return "its kind was not listed"
+	}
+	return ""
+}
+
+// UndescribedUser names a kind that could use the resource, and has too many resources for the scan to describe. It returns "" for none.
+func (n *Node) UndescribedUser() string { return n.Graph.coverage.unread[n.Place()] }
 
 // markGaps gives a node the listings that could hide what holds it.
 func (g *Graph) markGaps(n *Node) {
-	n.Gaps, n.Blind = g.coverage.gapsOver[n.place()], g.coverage.blindOver[n.place()]
+	n.Gaps, n.Blind = g.coverage.gapsOver[n.Place()], g.coverage.blindOver[n.Place()]
 	// A stack can manage any kind, but says so in a tag.
 	if len(g.coverage.failed) == 0 || tags.StackID(n.Tags) == "" {
 		return
 	}
 	for _, k := range g.stackKinds {
-		if gap := g.gapFor(Key{Account: n.Account, Region: n.Region, Kind: k}); gap != nil {
+		if gap := g.GapFor(Key{Account: n.Account, Region: n.Region, Kind: k}); gap != nil {
 			n.Gaps = append(slices.Clip(n.Gaps), gap)
 		}
 	}
 }
 
-func (g *Graph) scanned(account, region string) bool {
+func (g *Graph) Scanned(account, region string) bool {
 	return region == Global || slices.Contains(g.Inventory.Account(account).Regions, region)
 }
 

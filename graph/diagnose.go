@@ -170,7 +170,7 @@ func (f *Finding) judge(n *Node, refusal clue.Refusal) Verdict {
 
 // holderBeyondLinks says why AWS would still refuse to delete a resource that the graph calls ready, or returns "".
 func (n *Node) holderBeyondLinks(refusal clue.Refusal) string {
-	for _, inner := range n.contents() {
+	for _, inner := range n.WithContents() {
 		switch {
 		case inner.Busy != "":
 			return "AWS still counts a user (" + inner.Busy + ")"
@@ -181,8 +181,8 @@ func (n *Node) holderBeyondLinks(refusal clue.Refusal) string {
 		case inner.Data != "" && refusal.Shows == clue.AsData:
 			return "it is not empty (" + inner.Data + ")"
 		}
-		for _, e := range inner.in {
-			if e.blocking() && e.A.deleting {
+		for _, e := range inner.In {
+			if e.Blocking() && e.A.Going {
 				return e.A.Title() + " is on its way out, and a rerun will pass once it has gone"
 			}
 		}
@@ -194,7 +194,7 @@ func (n *Node) holderBeyondLinks(refusal clue.Refusal) string {
 func (f *Finding) diagnosePart(kind string) {
 	network, block := f.Nodes[0], blockIn(f.Clue.Message)
 	f.Nodes, f.Verdict = nil, Freed
-	for _, e := range network.in {
+	for _, e := range network.In {
 		if e.A.Kind != kind || slices.Contains(f.Nodes, e.A) {
 			continue
 		}

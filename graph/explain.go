@@ -1,6 +1,10 @@
 package graph
 
-import "unsnarl/graph/text"
+import (
+	"strings"
+
+	"unsnarl/graph/text"
+)
 
 // Cause is one line of the answer to "why can't I delete this?".
 type Cause struct {
@@ -42,13 +46,13 @@ func (n *Node) Causes(limit int) (causes []Cause, more bool) {
 // blockers beyond the scan, kept parts, and the whole that it cannot leave.
 func (n *Node) Outside() []Holder {
 	var found []Holder
-	if whole := n.GoesWith(); whole != nil && !n.deleting {
+	if whole := n.GoesWith(); whole != nil && !n.Going {
 		found = append(found, Holder{whole.ID, whole.Kind, "it cannot go alone: it goes with " + whole.Title()})
 	}
-	if n.ownerless {
+	if n.Ownerless {
 		found = append(found, Holder{n.ID, n.Kind, n.ownerNotFound()})
 	}
-	for _, inner := range n.contents() {
+	for _, inner := range n.WithContents() {
 		for _, h := range inner.Holders {
 			h.Reason = text.Clean(h.Reason)
 			found = append(found, h)
@@ -68,16 +72,16 @@ func (n *Node) Remarks() []string {
 			all = append(all, before+text.Clean(phrase)+".")
 		}
 	}
-	if n.deleting {
+	if n.Going {
 		add("", "It is on its way out; a plan waits for it")
 	}
 	add("It is kept: ", n.Kept)
-	if by := n.protectedBy(); by == n {
+	if by := n.ProtectedBy(); by == n {
 		add("It has deletion protection, which the unprotect consent lifts: ", n.Protection)
 	} else if by != nil {
 		add("", "It is part of "+by.Title()+", which has deletion protection")
 	}
-	if by := n.tagsUnread(); by != nil {
+	if by := n.WithUnreadTags(); by != nil {
 		add("The tags of "+by.Title()+" could not be read, so it may be kept: ", by.TagsUnread)
 	}
 	add("It is not fully known: ", n.Unread)
@@ -87,7 +91,7 @@ func (n *Node) Remarks() []string {
 	add("Not every user of it could be looked for: ", BlindLine(derefs(n.Blind)))
 	add("AWS's last attempt to delete it failed: ", n.Failed)
 	if len(n.Abandons) > 0 {
-		add("", wayOut(n.Resource))
+		add("", n.AbandonHint())
 	}
 	if c := n.Controller(); c != nil {
 		all = append(all, "It belongs to "+c.Object+" of live "+c.Owner.Title()+", and will come back if it is deleted here. "+
@@ -99,12 +103,12 @@ func (n *Node) Remarks() []string {
 	if n.State == Ready {
 		add("AWS still counts it as in use, and a plan waits until it does not: ", n.Busy)
 	}
-	add("It holds data: ", n.loses())
+	add("It holds data: ", n.DataAtRisk())
 	if n.FinalSnapshot() {
-		add("It is a final snapshot, the way back from a delete, and ", finalSnapshotsGo)
+		add("It is a final snapshot, the way back from a delete, and ", FinalSnapshotRule)
 	}
 	add("Deleting it breaks something: ", n.Breaks)
-	for _, e := range n.in {
+	for _, e := range n.In {
 		if e.Retained {
 			add("", e.A.Title()+" is told to retain it, so it goes only if it is named")
 		}
@@ -125,36 +129,13 @@ func derefs(gaps []*Gap) []Gap {
 	return values
 }
 
-// ToFree plans the resource's subtree with every consent given, to show what
-// its deletion takes. The plan's Consented says which of them it needs.
-func (g *Graph) ToFree(n *Node) *Plan {
-	if whole := n.GoesWith(); whole != nil {
-		n = whole
-	}
-	req := Request{Chosen: []Key{n.Key}, Named: true, Subtree: true, Allow: []Consent{Data, Foreign, Breakage, Unprotect, Gaps}}
-	plan, _ := g.Plan(req) // one key is in one account
-	return plan
-}
-
-// Needs lists the consents that the plan depends on, given or not.
-func (p *Plan) Needs() []Consent {
-	needed := map[Consent]bool{}
-	for _, holds := range [][]Hold{p.Held, p.Consented} {
-		for _, h := range holds {
-			needed[h.Consent] = true
-		}
-	}
-	var inOrder []Consent
-	for _, c := range Consents {
-		if needed[c] {
-			inOrder = append(inOrder, c)
-		}
-	}
-	return inOrder
-}
-
 // NeedsWholeAccount reports whether what is said of the resource could depend on more than a narrow look shows.
 // That is so if it has an owner, or may have one, since only a scan tells whether an owner lives.
 func (n *Node) NeedsWholeAccount() bool {
-	return n.selfOrWhole(func(n *Node) bool { return len(n.Claims) > 0 || n.namedOnly() }) != nil
+	return n.SelfOrWhole(func(n *Node) bool { return len(n.Claims) > 0 || n.namedOnly() }) != nil
+}
+
+// AbandonHint tells the operator what the abandon consent would do to a failed stack.
+func (r *Resource) AbandonHint() string {
+	return "With --allow abandon it goes, and leaves behind " + text.Clean(strings.Join(r.Abandons, ", "))
 }

@@ -199,7 +199,7 @@ func (r *filterReader) comparison(field, sign, value string) (test, error) {
 		// What is partly priced costs at least its Monthly.
 		has, known := n.Monthly, above || !n.Unpriced
 		if field == "age" {
-			has, known = n.age().Hours(), !n.Created.IsZero()
+			has, known = n.Age().Hours(), !n.Created.IsZero()
 		}
 		return known && (above && has > limit || !above && has < limit || orEqual && has == limit)
 	}, nil

@@ -22,12 +22,12 @@ func (r *filterReader) fits(name, value string) bool {
 }
 
 func (r *filterReader) kind(value string) (test, error) {
-	if r.graph != nil && r.graph.kinds[value] == nil {
+	if r.graph != nil && !r.graph.HasKind(value) {
 		return nil, fmt.Errorf("there is no kind %q; unsnarl kinds lists them", value)
 	}
 	// A kind's whole name means that kind alone, as it does in a finished query.
 	return func(n *Node) bool {
-		return n.Kind == value || !r.strict && strings.Contains(n.Kind, value) && n.graph.kinds[value] == nil
+		return n.Kind == value || !r.strict && strings.Contains(n.Kind, value) && !n.Graph.HasKind(value)
 	}, nil
 }
 
@@ -48,7 +48,7 @@ func (r *filterReader) owner(value string) (test, error) {
 }
 
 func (r *filterReader) region(value string) (test, error) {
-	if r.graph != nil && !slices.ContainsFunc(r.graph.Inventory.Accounts, func(a Account) bool { return r.graph.scanned(a.ID, value) }) {
+	if r.graph != nil && !slices.ContainsFunc(r.graph.Inventory.Accounts, func(a Account) bool { return r.graph.Scanned(a.ID, value) }) {
 		return nil, fmt.Errorf("the scan was of %s; add --region %s", r.graph.Scope(), value)
 	}
 	return func(n *Node) bool { return r.fits(n.Region, value) }, nil
@@ -56,7 +56,7 @@ func (r *filterReader) region(value string) (test, error) {
 
 func (r *filterReader) account(value string) (test, error) {
 	return func(n *Node) bool {
-		return r.fits(n.Account, value) || r.fits(n.graph.Inventory.Account(n.Account).Alias, value)
+		return r.fits(n.Account, value) || r.fits(n.Graph.Inventory.Account(n.Account).Alias, value)
 	}, nil
 }
 
@@ -64,7 +64,7 @@ func (r *filterReader) contact(value string) (test, error) {
 	name := tags.ContactName(value)
 	squeezed := tags.Squeeze(name)
 	return func(n *Node) bool {
-		switch usual := n.graph.contacts[squeezed]; {
+		switch usual := n.Graph.UsualContact(squeezed); {
 		case value == "none":
 			return n.Contact == ""
 		case usual != "":
@@ -97,12 +97,12 @@ var qualities = []struct {
 	{"new", func(n *Node) bool { return n.New }, false},
 	{"shared", func(n *Node) bool { return n.Shared }, false},
 	{"kept", func(n *Node) bool { return n.Kept != "" }, false},
-	{"data", func(n *Node) bool { return n.loses() != "" }, false},
+	{"data", func(n *Node) bool { return n.DataAtRisk() != "" }, false},
 	{"suspect", func(n *Node) bool { return n.Suspect != "" }, true},
 	{"parked", (*Node).Parked, false},
 	{"due", func(n *Node) bool { return n.Due }, true},
 	{"running", func(n *Node) bool { return n.Running }, false},
-	{"idle", (*Node).quiet, true},
+	{"idle", (*Node).Quiet, true},
 	{"active", (*Node).Active, true},
 	{"final-snapshot", func(n *Node) bool { return n.FinalSnapshot() }, false},
 	{"unpriced", func(n *Node) bool { return n.Unpriced }, false},

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 )
@@ -35,18 +34,8 @@ func (r *Resource) FinalSnapshot() bool {
 	return tagged || r.Data != "" && (named(r.ID) || named(r.Name))
 }
 
-// spares reports whether a resource is a final snapshot that the operator did not ask for as such.
-func (p *planner) spares(n *Node) bool {
-	return n.FinalSnapshot() && (p.parks() || !p.byID[n.Key])
-}
+const FinalSnapshotRule = "goes only by its id, or by --where is:final-snapshot"
 
-const finalSnapshotsGo = "goes only by its id, or by --where is:final-snapshot"
-
-// withoutFinalSnapshots leaves out those that a selector found. They have the tags of what they were taken of.
-func (p *planner) withoutFinalSnapshots(found []*Node) []*Node {
-	spared := slices.DeleteFunc(slices.Clone(found), func(n *Node) bool { return !p.spares(n) })
-	if len(spared) > 0 {
-		p.warnf("Left out: %s. A final snapshot is the way back from a delete. It is never parked, and %s.", titles(spared), finalSnapshotsGo)
-	}
-	return slices.DeleteFunc(found, p.spares)
+func (n *Node) OffersSnapshot() bool {
+	return n.Info.Snapshot != "" && !n.NoSnapshot && !n.Going && !n.Fixed
 }

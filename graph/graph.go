@@ -18,10 +18,10 @@ type Graph struct {
 	Nodes     []*Node  // in key order
 	Owners    []*Owner // in name order
 
-	sharers    []string // owners that are named only on shared resources
+	Sharers    []string // owners that are named only on shared resources
 	kinds      map[string]*Kind
 	stackKinds []string
-	names      map[string][]*Node // by id, ARN and alias
+	Names      map[string][]*Node // by id, ARN and alias
 	contacts   map[string]string  // the usual spelling of each contact, by its squeezed name
 	notDue     map[*Node]string
 	coverage   coverage
@@ -66,15 +66,15 @@ type Node struct {
 
 	Children []Child // what is beneath it
 
-	graph      *Graph
-	in, out    []*Edge
-	mentions   []*Edge // weak links to it, which are in neither in nor out
-	dangling   *Link   // a link whose other end is known not to exist
-	unreadUser *Node   // what relies on this attachment, and has tags that could not be read
-	basis      Basis   // what makes it an orphan or a suspect
-	deleting   bool
-	ownerless  bool // a service's interface whose owner was not found
-	guessed    bool // an orphan only by a likely claim
+	Graph        *Graph
+	In, Out      []*Edge
+	NamedIn      []*Edge // weak links to it, which are in neither in nor out
+	dangling     *Link   // a link whose other end is known not to exist
+	unreadUser   *Node   // what relies on this attachment, and has tags that could not be read
+	Basis        Basis   // what makes it an orphan or a suspect
+	Going        bool
+	Ownerless    bool // a service's interface whose owner was not found
+	LikelyOrphan bool // an orphan only by a likely claim
 }
 
 // Edge is a resolved link: A blocks, is part of, manages or uses B.
@@ -92,14 +92,14 @@ func Build(inv Inventory, settings Settings) *Graph {
 	g.addNodes()
 	g.coverage = newCoverage(g)
 	departed := indexDeparted(settings.Departed)
-	keeper := newKeeper(settings, inv.Taken)
+	keeper := NewKeepMatcher(settings, inv.Taken)
 	said := make([][]tags.Owner, len(g.Nodes))
 	var parked []*Node
 	// All that reads a resource's tags and links is done in one visit: fetching them from memory is most of the cost.
 	for i, n := range g.Nodes {
 		g.markGaps(n)
 		g.resolve(n, departed)
-		n.Kept, n.Contact, n.DeleteAfter = keeper.why(n.Resource), tags.Contact(n.Tags), n.ParkedUntil()
+		n.Kept, n.Contact, n.DeleteAfter = keeper.Why(n.Resource), tags.Contact(n.Tags), n.ParkedUntil()
 		if n.Parked() {
 			parked = append(parked, n)
 		}
@@ -124,9 +124,9 @@ func (g *Graph) Update(fresh []*Resource, gone []Key) *Graph {
 		if n == nil {
 			continue
 		}
-		for part := range n.below() {
+		for part := range n.PartsAndMembers() {
 			if part.lingers() {
-				settings.Departed = append(settings.Departed, part.item())
+				settings.Departed = append(settings.Departed, part.Item())
 			}
 		}
 	}
@@ -141,6 +141,9 @@ func (g *Graph) Kind(name string) *Kind {
 	return &Kind{Name: name, Noun: name, Verb: "delete"}
 }
 
+// HasKind reports whether the inventory knows a kind.
+func (g *Graph) HasKind(name string) bool { return g.kinds[name] != nil }
+
 func (g *Graph) addKind(k Kind) {
 	g.kinds[k.Name] = &k
 	if k.Stack {
@@ -150,7 +153,7 @@ func (g *Graph) addKind(k Kind) {
 
 // Node finds a resource, or returns nil.
 func (g *Graph) Node(key Key) *Node {
-	for _, n := range g.names[key.ID] {
+	for _, n := range g.Names[key.ID] {
 		if n.Key == key {
 			return n
 		}
@@ -162,13 +165,13 @@ func (g *Graph) addNodes() {
 	sorted := inKeyOrder(g.Inventory.Resources)
 	nodes := make([]Node, len(sorted))
 	g.Nodes = make([]*Node, len(sorted))
-	g.names = make(map[string][]*Node, 2*len(sorted))
+	g.Names = make(map[string][]*Node, 2*len(sorted))
 	for i, r := range sorted {
 		if g.kinds[r.Kind] == nil {
 			g.addKind(*g.Kind(r.Kind))
 		}
 		n := &nodes[i]
-		*n = Node{Resource: r, Info: g.kinds[r.Kind], Index: i, graph: g, deleting: r.Deleting}
+		*n = Node{Resource: r, Info: g.kinds[r.Kind], Index: i, Graph: g, Going: r.Deleting}
 		g.Nodes[i] = n
 		g.name(n, r.ID)
 		g.name(n, r.ARN)
@@ -207,22 +210,45 @@ func inKeyOrder(resources []*Resource) []*Resource {
 }
 
 func (g *Graph) name(n *Node, name string) {
-	switch known := g.names[name]; {
+	switch known := g.Names[name]; {
 	case name == "":
 	case len(known) == 0:
 		// Most names mean one node, and a slice of Nodes says so without an allocation.
-		g.names[name] = g.Nodes[n.Index : n.Index+1 : n.Index+1]
+		g.Names[name] = g.Nodes[n.Index : n.Index+1 : n.Index+1]
 	case known[len(known)-1] != n:
-		g.names[name] = append(known, n)
+		g.Names[name] = append(known, n)
 	}
 }
 
-// network returns the VPC that the resource is in, or nil.
-func (n *Node) network() *Node {
-	for _, vpc := range n.graph.names[n.VPC] {
+// Network returns the VPC that the resource is in, or nil.
+func (n *Node) Network() *Node {
+	for _, vpc := range n.Graph.Names[n.VPC] {
 		if vpc.Info.Network && vpc.Account == n.Account && vpc.Region == n.Region {
 			return vpc
 		}
 	}
 	return nil
+}
+
+func ByIndex(a, b *Node) int { return a.Index - b.Index }
+
+func (g *Graph) NodesOf(keys []Key) []*Node {
+	found := make([]*Node, 0, len(keys))
+	for _, key := range keys {
+		if n := g.Node(key); n != nil {
+			found = append(found, n)
+		}
+	}
+	slices.SortFunc(found, ByIndex)
+	return slices.Compact(found)
+}
+
+func (g *Graph) NodesThat(is func(*Node) bool) []*Node {
+	found := []*Node{}
+	for _, n := range g.Nodes {
+		if is(n) {
+			found = append(found, n)
+		}
+	}
+	return found
 }

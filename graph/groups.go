@@ -40,7 +40,7 @@ func (g *Graph) TagGroups() []TagGroup {
 			continue
 		}
 		members := append(groups[i].Members, s.Members...)
-		slices.SortFunc(members, byIndex)
+		slices.SortFunc(members, ByIndex)
 		groups[i].Members = slices.Compact(members)
 	}
 	slices.SortFunc(groups, largestFirst)
@@ -66,6 +66,9 @@ func (g *Graph) Contacts() []TagGroup {
 	slices.SortFunc(groups, largestFirst)
 	return groups
 }
+
+// UsualContact returns the commonest spelling of a contact, given as tags.Squeeze writes it, or "".
+func (g *Graph) UsualContact(squeezed string) string { return g.contacts[squeezed] }
 
 // unifyContacts gives all spellings of one team the commonest, and a part its whole's contact.
 func (g *Graph) unifyContacts() {
@@ -109,14 +112,14 @@ type Total struct {
 func TotalOf(nodes []*Node) Total {
 	var total Total
 	for _, n := range walk(nodes, func(c Child) bool { return c.Edge.Relation == PartOf }) {
-		total.add(n)
+		total.Add(n)
 	}
 	return total
 }
 
-func (t *Total) add(n *Node) {
+func (t *Total) Add(n *Node) {
 	t.Count++
-	if n.deleting {
+	if n.Going {
 		return
 	}
 	t.Monthly += n.Monthly

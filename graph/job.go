@@ -1,37 +1,12 @@
 package graph
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // Turn says when a step of a park or an undo may start. It refers to other steps by their index.
 type Turn struct {
 	Node    *Node
 	Needs   []int // the steps that must have succeeded
 	Prefers []int // the steps that must only have ended
-}
-
-// Purpose says what a plan is for: Delete, Park, or Restore for an undo.
-func (p *Plan) Purpose() Action {
-	switch {
-	case p.Undoes != "":
-		return Restore
-	case p.Until != "":
-		return Park
-	}
-	return Delete
-}
-
-// ChangePhrase is Graph.Phrase for an undo or a park, which needs no graph. What is at work is never switched off on a y alone.
-func (p *Plan) ChangePhrase() string {
-	switch size := p.Size(); {
-	case p.Purpose() == Restore && size > 1:
-		return fmt.Sprintf("undo %d", size)
-	case p.Purpose() == Park && (size > 1 || len(p.Turns) == 1 && p.Turns[0].Node.Running):
-		return fmt.Sprintf("park %d", size)
-	}
-	return ""
 }
 
 // move is one step of an undo or a park, before it has its place.

@@ -51,7 +51,7 @@ func (g *Graph) IdleKeeps() []string {
 	if len(g.Settings.Keep) == 0 || g.narrow() {
 		return nil
 	}
-	idle := newKeeper(g.Settings, g.Inventory.Taken).rules
+	idle := NewKeepMatcher(g.Settings, g.Inventory.Taken).rules
 	for i := 0; i < len(g.Nodes) && len(idle) > 0; i++ {
 		r := g.Nodes[i].Resource
 		all := spellingsOf(r)
@@ -76,7 +76,7 @@ func (g *Graph) spreadKeeps() {
 	// No link leads from a stack to a member that no kind covers; only the member's tag tells.
 	for _, n := range g.Nodes {
 		if n.Kind == Unsupported && n.Kept != "" {
-			for _, made := range g.names[tags.StackID(n.Tags)] {
+			for _, made := range g.Names[tags.StackID(n.Tags)] {
 				made.Kept = cmp.Or(made.Kept, n.Title()+" is kept and would go with it")
 			}
 		}
@@ -125,7 +125,7 @@ func relianceOn(n *Node) reliance {
 			on.unread = cmp.Or(on.unread, e.A)
 		}
 	}
-	for _, e := range n.in {
+	for _, e := range n.In {
 		if e.Relation != Blocks && e.Relation != Uses || e.A.Info.Severable {
 			continue
 		}
@@ -133,14 +133,14 @@ func relianceOn(n *Node) reliance {
 		if !e.A.Info.Interface {
 			continue
 		}
-		for _, next := range e.A.in {
-			if next.blocking() {
+		for _, next := range e.A.In {
+			if next.Blocking() {
 				note(next)
 			}
 		}
 		switch {
 		case e.A.Whole() != nil:
-			on.unread = cmp.Or(on.unread, e.A.Whole().tagsUnread())
+			on.unread = cmp.Or(on.unread, e.A.Whole().WithUnreadTags())
 		case e.A.Fixed:
 			on.gaps = append(on.gaps, e.A.Gaps...)
 		}

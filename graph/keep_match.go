@@ -11,9 +11,9 @@ import (
 	"unsnarl/graph/text"
 )
 
-// keeper matches resources against the operator's keeps. It reads them generously:
+// KeepMatcher matches resources against the operator's keeps. It reads them generously:
 // keeping too much can be put right, and keeping too little cannot.
-type keeper struct {
+type KeepMatcher struct {
 	now   time.Time
 	rules []keepTest
 	keeps map[string][]Keep // by spelling
@@ -31,8 +31,8 @@ type keepTest struct {
 // pattern holds all that one name or id could have been meant as.
 type pattern []string
 
-func newKeeper(s Settings, now time.Time) keeper {
-	k := keeper{now: now, keeps: map[string][]Keep{}}
+func NewKeepMatcher(s Settings, now time.Time) KeepMatcher {
+	k := KeepMatcher{now: now, keeps: map[string][]Keep{}}
 	for _, rule := range s.Keep {
 		key, value, hasValue := strings.Cut(rule.Tag, "=")
 		k.rules = append(k.rules, keepTest{rule: rule, kind: tags.Squeeze(rule.Kind), name: readPattern(rule.Name), id: readPattern(rule.ID),
@@ -139,15 +139,15 @@ func glob(pattern, name string) bool {
 }
 
 // keepsOf returns the operator's own keeps of a resource.
-func (k keeper) keepsOf(r *Resource, all spellings) []Keep {
+func (k KeepMatcher) keepsOf(r *Resource, all spellings) []Keep {
 	return slices.DeleteFunc(slices.Concat(k.keeps[all.id], k.keeps[all.arn]), func(keep Keep) bool {
 		return keep.Account != "" && keep.Account != r.Account || keep.Kind != "" && keep.Kind != r.Kind ||
 			keep.Region != "" && keep.Region != r.Region && r.Region != Global
 	})
 }
 
-// why says why no consent reaches a resource on its own account, or returns "".
-func (k keeper) why(r *Resource) string {
+// Why says why no consent reaches a resource on its own account, or returns "".
+func (k KeepMatcher) Why(r *Resource) string {
 	if r.Locked != "" {
 		return text.Clean(r.Locked)
 	}
@@ -173,9 +173,9 @@ func (k keeper) why(r *Resource) string {
 	return ""
 }
 
-// whyUnchanged is why for an undo. A resource that is only locked against deletion may be added to.
-func (k keeper) whyUnchanged(r *Resource) string {
+// WhyUnchanged is why for an undo. A resource that is only locked against deletion may be added to.
+func (k KeepMatcher) WhyUnchanged(r *Resource) string {
 	unlocked := *r
 	unlocked.Locked = ""
-	return k.why(&unlocked)
+	return k.Why(&unlocked)
 }

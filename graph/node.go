@@ -25,7 +25,7 @@ func (e *Edge) Sentence() string {
 }
 
 func (n *Node) idOrTitle() string {
-	if through := n.selfOrWhole(func(n *Node) bool { return n.Info.Interface }); through != nil {
+	if through := n.SelfOrWhole(func(n *Node) bool { return n.Info.Interface }); through != nil {
 		return text.Clean(through.ID)
 	}
 	return n.Title()
@@ -34,7 +34,7 @@ func (n *Node) idOrTitle() string {
 // GoesWith returns the whole that a fixed part cannot leave, or nil.
 func (n *Node) GoesWith() *Node {
 	var whole *Node
-	for hops := 0; n.Fixed && hops < maxDepth; hops++ {
+	for hops := 0; n.Fixed && hops < MaxDepth; hops++ {
 		n = n.Whole()
 		if n == nil {
 			break
@@ -46,25 +46,25 @@ func (n *Node) GoesWith() *Node {
 
 // Whole returns what the resource is part of, or nil.
 func (n *Node) Whole() *Node {
-	if len(n.out) == 0 || n.out[0].Relation != PartOf {
+	if len(n.Out) == 0 || n.Out[0].Relation != PartOf {
 		return nil
 	}
-	return n.out[0].B
+	return n.Out[0].B
 }
 
-// maxDepth bounds walks along wholes and managers. AWS's own nesting is
+// MaxDepth bounds walks along wholes and managers. AWS's own nesting is
 // shallow; only a damaged snapshot could hold a loop.
-const maxDepth = 16
+const MaxDepth = 16
 
-// above yields the resource's wholes, then its managers.
-func (n *Node) above() iter.Seq2[*Node, *Edge] {
+// WholesAndManagers yields the resource's wholes, then its managers.
+func (n *Node) WholesAndManagers() iter.Seq2[*Node, *Edge] {
 	return func(yield func(*Node, *Edge) bool) {
 		for _, e := range n.toWholes() {
 			if !yield(e.B, e) {
 				return
 			}
 		}
-		for _, e := range n.fromManagers() {
+		for _, e := range n.FromManagers() {
 			if !yield(e.A, e) {
 				return
 			}
@@ -72,15 +72,15 @@ func (n *Node) above() iter.Seq2[*Node, *Edge] {
 	}
 }
 
-// below yields the resource's parts, then what it manages.
-func (n *Node) below() iter.Seq2[*Node, *Edge] {
+// PartsAndMembers yields the resource's parts, then what it manages.
+func (n *Node) PartsAndMembers() iter.Seq2[*Node, *Edge] {
 	return func(yield func(*Node, *Edge) bool) {
-		for _, e := range n.in {
+		for _, e := range n.In {
 			if e.Relation == PartOf && !yield(e.A, e) {
 				return
 			}
 		}
-		for _, e := range n.out {
+		for _, e := range n.Out {
 			if e.Relation == Manages && !yield(e.B, e) {
 				return
 			}
@@ -88,13 +88,13 @@ func (n *Node) below() iter.Seq2[*Node, *Edge] {
 	}
 }
 
-// contents returns the resource and all that goes with it.
-func (n *Node) contents() []*Node {
+// WithContents returns the resource and all that goes with it.
+func (n *Node) WithContents() []*Node {
 	const few = 16 // searching so many is quicker than making a map
 	all := []*Node{n}
 	var seen map[*Node]bool
 	for i := 0; i < len(all); i++ {
-		for inner := range all[i].below() {
+		for inner := range all[i].PartsAndMembers() {
 			if seen[inner] || slices.Contains(all[:min(len(all), few)], inner) {
 				continue
 			}
@@ -110,14 +110,14 @@ func (n *Node) contents() []*Node {
 	return all
 }
 
-// inside reports whether n goes when outer goes.
-func (n *Node) inside(outer *Node) bool { return n.insideWithin(outer, maxDepth) }
+// Inside reports whether n goes when outer goes.
+func (n *Node) Inside(outer *Node) bool { return n.insideWithin(outer, MaxDepth) }
 
 func (n *Node) insideWithin(outer *Node, depth int) bool {
 	if n == outer {
 		return true
 	}
-	for up := range n.above() {
+	for up := range n.WholesAndManagers() {
 		if depth > 0 && up.insideWithin(outer, depth-1) {
 			return true
 		}
@@ -125,31 +125,31 @@ func (n *Node) insideWithin(outer *Node, depth int) bool {
 	return false
 }
 
-// blocking reports whether the edge stops B from being deleted while A exists.
-func (e *Edge) blocking() bool { return e.Relation == Blocks && !e.Loose }
+// Blocking reports whether the edge stops B from being deleted while A exists.
+func (e *Edge) Blocking() bool { return e.Relation == Blocks && !e.Loose }
 
 // blocks reports whether n must be removed by a call of its own before other goes.
 func (n *Node) blocks(other *Node) bool {
-	return slices.ContainsFunc(n.out, func(e *Edge) bool { return e.B == other && e.blocking() })
+	return slices.ContainsFunc(n.Out, func(e *Edge) bool { return e.B == other && e.Blocking() })
 }
 
 // Blockers returns what stops the resource, or any part of it, from being
 // deleted. What is already on its way out is no blocker.
 func (n *Node) Blockers() []*Edge {
 	var found []*Edge
-	for _, inner := range n.contents() {
-		for _, e := range inner.in {
-			if e.blocking() && !e.A.deleting && (e.B == n && e.A.precedes(n) || !e.A.inside(n)) {
+	for _, inner := range n.WithContents() {
+		for _, e := range inner.In {
+			if e.Blocking() && !e.A.Going && (e.B == n && e.A.MustPrecede(n) || !e.A.Inside(n)) {
 				found = append(found, e)
 			}
 		}
 	}
-	return distinct(found)
+	return OnePerActor(found)
 }
 
-// precedes reports whether n is directly within outer and yet must go before it.
-func (n *Node) precedes(outer *Node) bool {
-	for up := range n.above() {
+// MustPrecede reports whether n is directly within outer and yet must go before it.
+func (n *Node) MustPrecede(outer *Node) bool {
+	for up := range n.WholesAndManagers() {
 		if up == outer {
 			return !n.Fixed && n.blocks(outer)
 		}
@@ -160,31 +160,31 @@ func (n *Node) precedes(outer *Node) bool {
 // Users returns what would break without the resource or its parts.
 func (n *Node) Users() []*Edge {
 	var found []*Edge
-	for _, inner := range n.contents() {
-		for _, e := range inner.in {
+	for _, inner := range n.WithContents() {
+		for _, e := range inner.In {
 			switch {
-			case e.A.deleting || e.A.inside(n):
+			case e.A.Going || e.A.Inside(n):
 			case e.Relation == Uses:
 				found = append(found, e)
-			case e.blocking() && e.A.Info.Attachment && !e.A.Info.Severable && !e.A.Fixed:
+			case e.Blocking() && e.A.Info.Attachment && !e.A.Info.Severable && !e.A.Fixed:
 				found = append(found, e.A.usesThrough(e.B)...)
 			}
 		}
 	}
-	return distinct(found)
+	return OnePerActor(found)
 }
 
 // Mentions returns the links from what only names the resource or its parts, as a policy does. They hold nothing back.
 func (n *Node) Mentions() []*Edge {
 	var found []*Edge
-	for _, inner := range n.contents() {
-		for _, e := range inner.mentions {
-			if !e.A.deleting && !e.A.inside(n) {
+	for _, inner := range n.WithContents() {
+		for _, e := range inner.NamedIn {
+			if !e.A.Going && !e.A.Inside(n) {
 				found = append(found, e)
 			}
 		}
 	}
-	return distinct(found)
+	return OnePerActor(found)
 }
 
 // usesThrough returns the use that an attachment stands for: its whole uses held.
@@ -194,8 +194,8 @@ func (n *Node) usesThrough(held *Node) []*Edge {
 		return nil
 	}
 	found := []*Edge{{Link: &Link{Relation: Uses, Why: "{a} uses {b}"}, A: whole, B: held}}
-	for _, e := range n.in {
-		if e.Boundary && !e.A.deleting {
+	for _, e := range n.In {
+		if e.Boundary && !e.A.Going {
 			found = append(found, &Edge{Link: &Link{Relation: Uses, Why: "{a} uses {b}"}, A: e.A, B: held})
 		}
 	}
@@ -206,9 +206,9 @@ func (n *Node) usesThrough(held *Node) []*Edge {
 func (n *Node) Holds() []*Edge {
 	var found []*Edge
 	seen := map[*Node]bool{}
-	for _, inner := range n.contents() {
-		for _, e := range inner.out {
-			if e.blocking() && !seen[e.B] && !e.B.inside(n) {
+	for _, inner := range n.WithContents() {
+		for _, e := range inner.Out {
+			if e.Blocking() && !seen[e.B] && !e.B.Inside(n) {
 				seen[e.B] = true
 				found = append(found, e)
 			}
@@ -220,8 +220,8 @@ func (n *Node) Holds() []*Edge {
 // Managers returns the links from what would bring the resource back.
 func (n *Node) Managers() []*Edge {
 	var found []*Edge
-	for up, e := range n.above() {
-		if e.Relation == Manages && !up.deleting {
+	for up, e := range n.WholesAndManagers() {
+		if e.Relation == Manages && !up.Going {
 			found = append(found, e)
 		}
 	}
@@ -232,8 +232,8 @@ func (n *Node) Managers() []*Edge {
 // that A cannot leave.
 func (e *Edge) Actor() *Node { return cmp.Or(e.A.GoesWith(), e.A) }
 
-// distinct keeps one edge for each actor, the one through an interface if there is one.
-func distinct(edges []*Edge) []*Edge {
+// OnePerActor keeps one edge for each actor, the one through an interface if there is one.
+func OnePerActor(edges []*Edge) []*Edge {
 	if len(edges) < 2 {
 		return edges
 	}

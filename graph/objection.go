@@ -13,8 +13,8 @@ type Objection struct {
 	Consent Consent // the consent that overrules it, if any does
 	Reason  string
 
-	edges    []*Edge // the links from the blockers, users or managers that would stay
-	blockers string  // for ObjectBlocked, a sentence for each blocker
+	Edges    []*Edge // the links from the blockers, users or managers that would stay
+	Blockers string  // for ObjectBlocked, a sentence for each blocker
 }
 
 // ObjectionSort tells objections apart without reading their words.
@@ -45,61 +45,61 @@ const (
 	ObjectFinal    ObjectionSort = "final-snapshot"
 )
 
-// scope is the deletion that objections are raised against.
-type scope interface {
-	// stays reports whether a resource will still be there afterwards.
-	stays(*Node) bool
-	// givesUp reports whether a failed stack goes without the members that it could not delete.
-	givesUp(*Node) bool
-	// survives reports whether something that keeps an owner alive stays.
-	survives(*Owner) bool
+// Removal is the deletion that objections are raised against.
+type Removal interface {
+	// Stays reports whether a resource will still be there afterwards.
+	Stays(*Node) bool
+	// GivesUp reports whether a failed stack goes without the members that it could not delete.
+	GivesUp(*Node) bool
+	// Survives reports whether something that keeps an owner alive stays.
+	Survives(*Owner) bool
 }
 
-// byItself is the deletion of one resource, with what goes with it.
-type byItself struct{ *Node }
+// ByItself is the deletion of one resource, with what goes with it.
+type ByItself struct{ *Node }
 
-func (s byItself) stays(n *Node) bool {
-	return !n.deleting && (!n.inside(s.Node) || n.precedes(s.Node))
+func (s ByItself) Stays(n *Node) bool {
+	return !n.Going && (!n.Inside(s.Node) || n.MustPrecede(s.Node))
 }
 
-func (byItself) givesUp(*Node) bool { return false }
+func (ByItself) GivesUp(*Node) bool { return false }
 
-func (s byItself) survives(o *Owner) bool { return o.survives(s.stays) }
+func (s ByItself) Survives(o *Owner) bool { return o.survives(s.Stays) }
 
-type objections []Objection
+type Objections []Objection
 
-func (all *objections) add(sort ObjectionSort, consent Consent, reason string, edges ...*Edge) {
-	*all = append(*all, Objection{Sort: sort, Consent: consent, Reason: reason, edges: edges})
+func (all *Objections) Add(sort ObjectionSort, consent Consent, reason string, edges ...*Edge) {
+	*all = append(*all, Objection{Sort: sort, Consent: consent, Reason: reason, Edges: edges})
 }
 
-func (n *Node) objections(s scope) objections {
-	alone := n.hasWholeThat(s.stays)
+func (n *Node) ObjectionsToDelete(s Removal) Objections {
+	alone := n.HasWholeThat(s.Stays)
 	if o := n.veto(alone); o.Sort != "" {
-		return objections{o}
+		return Objections{o}
 	}
-	var all objections
+	var all Objections
 	n.objectBlocked(s, &all)
-	if lost := n.loses(); lost != "" {
-		all.add(ObjectData, Data, "it holds data: "+lost)
+	if lost := n.DataAtRisk(); lost != "" {
+		all.Add(ObjectData, Data, "it holds data: "+lost)
 	}
 	n.objectUsed(s, alone, &all)
 	n.objectRemade(s, &all)
 	if n.Breaks != "" {
-		all.add(ObjectBreaks, Breakage, text.Clean(n.Breaks))
+		all.Add(ObjectBreaks, Breakage, text.Clean(n.Breaks))
 	}
-	switch by := n.protectedBy(); {
+	switch by := n.ProtectedBy(); {
 	case by == n:
-		all.add(ObjectProtected, Unprotect, "it has deletion protection ("+text.Clean(n.Protection)+")")
+		all.Add(ObjectProtected, Unprotect, "it has deletion protection ("+text.Clean(n.Protection)+")")
 	case by != nil && alone:
-		all.add(ObjectProtected, Unprotect, "it is part of "+by.Title()+", which has deletion protection")
+		all.Add(ObjectProtected, Unprotect, "it is part of "+by.Title()+", which has deletion protection")
 	}
 	switch {
 	case len(n.Gaps) > 0 && n.Fixed && n.Whole() == nil:
-		all.add(ObjectUnknown, "", "what it goes with is unknown: "+n.Gaps[0].String())
+		all.Add(ObjectUnknown, "", "what it goes with is unknown: "+n.Gaps[0].String())
 	case len(n.Gaps) > 0:
-		all.add(ObjectUnknown, Gaps, "what holds it is unknown: "+n.Gaps[0].String())
+		all.Add(ObjectUnknown, Gaps, "what holds it is unknown: "+n.Gaps[0].String())
 	case n.Unread != "":
-		all.add(ObjectUnknown, Gaps, "it is not fully known: "+text.Clean(n.Unread))
+		all.Add(ObjectUnknown, Gaps, "it is not fully known: "+text.Clean(n.Unread))
 	}
 	return all
 }
@@ -112,11 +112,11 @@ func (n *Node) veto(alone bool) Objection {
 	case n.TagsUnread != "":
 		reason := "its tags could not be read, so it may be tagged " + KeepTag + ": " + text.Clean(n.TagsUnread)
 		return Objection{Sort: ObjectTagsUnread, Reason: reason}
-	case alone && n.tagsUnread() != nil:
-		return Objection{Sort: ObjectTagsUnread, Reason: "the tags of " + n.tagsUnread().Title() + " could not be read, so it may be kept"}
+	case alone && n.WithUnreadTags() != nil:
+		return Objection{Sort: ObjectTagsUnread, Reason: "the tags of " + n.WithUnreadTags().Title() + " could not be read, so it may be kept"}
 	case n.Fixed && alone:
 		return Objection{Sort: ObjectFixed, Reason: "it cannot go alone: it goes with " + n.Whole().Title()}
-	case n.ownerless:
+	case n.Ownerless:
 		return Objection{Sort: ObjectFixed, Reason: n.ownerNotFound()}
 	case n.Fixed && n.Whole() == nil && len(n.Gaps) == 0:
 		return Objection{Sort: ObjectFixed, Reason: "it cannot go alone, and what it goes with was not found"}
@@ -132,19 +132,19 @@ func (n *Node) ownerNotFound() string {
 // fewReasons is how many blockers are explained one by one.
 const fewReasons = 3
 
-func (n *Node) objectBlocked(s scope, all *objections) {
+func (n *Node) objectBlocked(s Removal, all *Objections) {
 	var edges []*Edge
-	for _, e := range n.in {
-		if e.blocking() && s.stays(e.A) && e.A.Kind != Unsupported && (!s.givesUp(n) || !n.abandons(e.A)) {
+	for _, e := range n.In {
+		if e.Blocking() && s.Stays(e.A) && e.A.Kind != Unsupported && (!s.GivesUp(n) || !n.WouldAbandon(e.A)) {
 			edges = append(edges, e)
 		}
 	}
-	edges = distinct(edges)
+	edges = OnePerActor(edges)
 	var reasons []string
 	for _, e := range edges[:min(len(edges), fewReasons)] {
 		reason := e.Sentence()
 		switch {
-		case e.A.ownerless:
+		case e.A.Ownerless:
 			reason += " (" + e.A.ownerNotFound() + ")"
 		case e.A.Account != n.Account:
 			reason += " (in account " + text.Clean(e.A.Account) + ")"
@@ -154,22 +154,22 @@ func (n *Node) objectBlocked(s scope, all *objections) {
 		reasons = append(reasons, reason)
 	}
 	if len(edges) > fewReasons {
-		reasons = append(reasons, "and more: "+Tally(actors(edges[fewReasons:])))
+		reasons = append(reasons, "and more: "+Tally(Actors(edges[fewReasons:])))
 	}
 	for _, h := range n.Holders {
 		reasons = append(reasons, text.Clean(h.Reason))
 	}
 	if len(reasons) > 0 {
 		blockers := strings.Join(reasons, "; ")
-		*all = append(*all, Objection{Sort: ObjectBlocked, Reason: "it is blocked: " + blockers, blockers: blockers, edges: edges})
+		*all = append(*all, Objection{Sort: ObjectBlocked, Reason: "it is blocked: " + blockers, Blockers: blockers, Edges: edges})
 	}
 }
 
-func (n *Node) objectUsed(s scope, alone bool, all *objections) {
+func (n *Node) objectUsed(s Removal, alone bool, all *Objections) {
 	var edges []*Edge
 	gather := func(used *Node) {
-		for _, e := range used.in {
-			if e.Relation == Uses && s.stays(e.A) {
+		for _, e := range used.In {
+			if e.Relation == Uses && s.Stays(e.A) {
 				edges = append(edges, e)
 			}
 		}
@@ -177,49 +177,49 @@ func (n *Node) objectUsed(s scope, alone bool, all *objections) {
 	gather(n)
 	// Taking an attachment from a survivor is felt by that survivor's users too.
 	// Skip a VPC's users: whatever needs its gateway has its own link, through a route.
-	if alone && n.binds() && !n.Whole().Info.Network {
+	if alone && n.ServesItsWhole() && !n.Whole().Info.Network {
 		gather(n.Whole())
 	}
 	if len(edges) == 0 {
 		return
 	}
-	reason := "it is used by " + titles(actors(distinct(slices.Clone(edges))))
+	reason := "it is used by " + Titles(Actors(OnePerActor(slices.Clone(edges))))
 	if n.Info.Global && len(n.Notes) > 0 {
 		reason += "; " + text.Clean(n.Notes[0])
 	}
-	all.add(ObjectUsed, Breakage, reason, edges...)
+	all.Add(ObjectUsed, Breakage, reason, edges...)
 }
 
-// binds reports whether the resource is an attachment that its whole relies on.
-func (n *Node) binds() bool { return n.Info.Attachment && !n.Info.Severable }
+// ServesItsWhole reports whether the resource is an attachment that its whole relies on.
+func (n *Node) ServesItsWhole() bool { return n.Info.Attachment && !n.Info.Severable }
 
 // objectRemade speaks for what made the resource, and would bring it back or wants it to stay.
-func (n *Node) objectRemade(s scope, all *objections) {
-	for _, e := range n.in {
+func (n *Node) objectRemade(s Removal, all *Objections) {
+	for _, e := range n.In {
 		switch {
 		case e.Retained:
-			all.add(ObjectRetained, "", e.A.Title()+" is told to retain it; name it by its id to delete it")
-		case e.Relation == Manages && s.stays(e.A):
-			all.add(ObjectManaged, Breakage, e.A.Title()+" stays and manages it", e)
+			all.Add(ObjectRetained, "", e.A.Title()+" is told to retain it; name it by its id to delete it")
+		case e.Relation == Manages && s.Stays(e.A):
+			all.Add(ObjectManaged, Breakage, e.A.Title()+" stays and manages it", e)
 		}
 	}
-	if c := n.Controller(); c != nil && s.survives(c.Owner) {
-		all.add(ObjectController, Breakage, c.Sentence())
+	if c := n.Controller(); c != nil && s.Survives(c.Owner) {
+		all.Add(ObjectController, Breakage, c.Sentence())
 	}
 }
 
-func (n *Node) retained() bool {
-	return slices.ContainsFunc(n.in, func(e *Edge) bool { return e.Retained })
+func (n *Node) Retained() bool {
+	return slices.ContainsFunc(n.In, func(e *Edge) bool { return e.Retained })
 }
 
-// abandons reports whether a member is among those that a failed stack would leave behind.
-func (n *Node) abandons(member *Node) bool {
+// WouldAbandon reports whether a member is among those that a failed stack would leave behind.
+func (n *Node) WouldAbandon(member *Node) bool {
 	return slices.ContainsFunc(n.AbandonIDs, func(id string) bool {
 		return id != "" && (id == member.ID || id == member.ARN || slices.Contains(member.Aliases, id))
 	})
 }
 
-func actors(edges []*Edge) []*Node {
+func Actors(edges []*Edge) []*Node {
 	nodes := make([]*Node, len(edges))
 	for i, e := range edges {
 		nodes[i] = e.Actor()

@@ -20,7 +20,7 @@ const (
 	basisUnused   Basis = "unused"   // its kind's OrphanRule holds
 	basisDangling Basis = "dangling" // what it points at is gone
 	basisActivity Basis = "activity" // it had no traffic
-	basisDue      Basis = "due"      // it was parked, and nobody woke it
+	BasisDue      Basis = "due"      // it was parked, and nobody woke it
 )
 
 // verdict is why a resource looks abandoned. With a doubt it is only a suspect.
@@ -31,25 +31,15 @@ type verdict struct {
 }
 
 // Orphans returns every orphan.
-func (g *Graph) Orphans() []*Node { return g.nodesThat(func(n *Node) bool { return n.Orphan != "" }) }
+func (g *Graph) Orphans() []*Node { return g.NodesThat(func(n *Node) bool { return n.Orphan != "" }) }
 
 // Suspects returns every suspect.
-func (g *Graph) Suspects() []*Node { return g.nodesThat(func(n *Node) bool { return n.Suspect != "" }) }
-
-func (g *Graph) nodesThat(is func(*Node) bool) []*Node {
-	found := []*Node{}
-	for _, n := range g.Nodes {
-		if is(n) {
-			found = append(found, n)
-		}
-	}
-	return found
-}
+func (g *Graph) Suspects() []*Node { return g.NodesThat(func(n *Node) bool { return n.Suspect != "" }) }
 
 func (g *Graph) findOrphans() {
 	g.markNew()
-	living := g.neededBy(g.nodesThat(func(n *Node) bool { return n.hasClaim(Live) }), false)
-	wanted := g.neededBy(g.nodesThat((*Node).inUseOrKept), true)
+	living := g.neededBy(g.NodesThat(func(n *Node) bool { return n.hasClaim(Live) }), false)
+	wanted := g.neededBy(g.NodesThat((*Node).inUseOrKept), true)
 	for _, n := range g.Nodes {
 		if !n.mayBeAbandoned() {
 			continue
@@ -66,14 +56,14 @@ func (g *Graph) findOrphans() {
 			v.doubt = cmp.Or(v.doubt, n.doubt(), n.lightTraffic())
 		}
 		if v.reason == "" && n.idleByMetrics() {
-			n.Suspect, n.basis = text.Clean(n.Activity.Evidence), basisActivity
+			n.Suspect, n.Basis = text.Clean(n.Activity.Evidence), basisActivity
 		}
 		n.record(v)
 	}
 	// A suspect may well be in use, and then so is all that it needs.
 	for i, suspect := range g.neededBy(g.Suspects(), true) {
 		if n := g.Nodes[i]; suspect != nil && n.Orphan != "" {
-			n.record(verdict{basis: n.basis, reason: n.Orphan, doubt: suspect.Title() + " may be in use, and needs it"})
+			n.record(verdict{basis: n.Basis, reason: n.Orphan, doubt: suspect.Title() + " may be in use, and needs it"})
 		}
 	}
 }
@@ -82,19 +72,19 @@ func (n *Node) record(v verdict) {
 	switch {
 	case v.reason == "":
 	case v.doubt == "":
-		n.Orphan, n.basis, n.guessed = v.reason, v.basis, v.guessed
+		n.Orphan, n.Basis, n.LikelyOrphan = v.reason, v.basis, v.guessed
 	default:
-		n.Orphan, n.Suspect, n.basis, n.guessed = "", v.reason+", but "+text.Clean(v.doubt), v.basis, false
+		n.Orphan, n.Suspect, n.Basis, n.LikelyOrphan = "", v.reason+", but "+text.Clean(v.doubt), v.basis, false
 	}
 }
 
 func (n *Node) mayBeAbandoned() bool {
-	return !n.Default && !n.Fixed && !n.Shared && n.Kept == "" && !n.deleting && n.State != Unknown && !n.Parked() && !n.FinalSnapshot()
+	return !n.Default && !n.Fixed && !n.Shared && n.Kept == "" && !n.Going && n.State != Unknown && !n.Parked() && !n.FinalSnapshot()
 }
 
 // inUseOrKept reports whether something shows that the resource is in use, or that someone means it to stay.
 func (n *Node) inUseOrKept() bool {
-	return !n.deleting && (n.Kept != "" || n.Parked() || n.FinalSnapshot() || n.signOfUse() != "")
+	return !n.Going && (n.Kept != "" || n.Parked() || n.FinalSnapshot() || n.signOfUse() != "")
 }
 
 // signOfUse says what the resource does, or who wants it, although no link holds it. It returns "" if nothing shows that.
@@ -105,13 +95,13 @@ func (n *Node) signOfUse() string {
 	case n.Active():
 		return "it has had traffic: " + text.Clean(n.Activity.Evidence)
 	}
-	for _, e := range n.mentions {
-		if !e.A.inside(n) && e.A.outlivesItsOwner() {
+	for _, e := range n.NamedIn {
+		if !e.A.Inside(n) && e.A.outlivesItsOwner() {
 			return e.Sentence()
 		}
 	}
-	for _, e := range n.in {
-		if e.Retained || e.Relation == Uses && (e.Mention || e.A.Info.Live || e.A.Account != n.Account) && !e.A.inside(n) && e.A.outlivesItsOwner() {
+	for _, e := range n.In {
+		if e.Retained || e.Relation == Uses && (e.Mention || e.A.Info.Live || e.A.Account != n.Account) && !e.A.Inside(n) && e.A.outlivesItsOwner() {
 			return e.Sentence()
 		}
 	}
@@ -121,7 +111,7 @@ func (n *Node) signOfUse() string {
 // outlivesItsOwner reports whether a user is more than another leftover of a dead owner.
 func (n *Node) outlivesItsOwner() bool {
 	c := n.endedClaim()
-	return !n.deleting && (c == nil || c.Life() != Dead)
+	return !n.Going && (c == nil || c.Life() != Dead)
 }
 
 // inKeptNetwork reports whether the operator kept the VPC around the resource. Another account's VPC says nothing of ours.
@@ -129,7 +119,7 @@ func (n *Node) inKeptNetwork() bool {
 	if n.VPC == "" {
 		return false
 	}
-	vpc := n.network()
+	vpc := n.Network()
 	return vpc != nil && vpc.Kept != "" && vpc.Locked == ""
 }
 
@@ -173,7 +163,7 @@ func (n *Node) endedClaim() *Claim {
 	var ended *Claim
 	for i, c := range n.Claims {
 		switch {
-		case c.Owner.Sort == terraform || c.Owner.minor():
+		case c.Owner.Sort == TerraformState || c.Owner.Minor():
 		case c.Life() == Live:
 			return nil
 		case ended == nil || ended.Evidence == Probable:
@@ -190,29 +180,29 @@ func (n *Node) hasClaim(life Life) bool {
 }
 
 func (n *Node) usesAnything() bool {
-	return slices.ContainsFunc(n.out, func(e *Edge) bool { return e.Relation == Uses })
+	return slices.ContainsFunc(n.Out, func(e *Edge) bool { return e.Relation == Uses })
 }
 
 // lightTraffic tells of traffic that is below AWS's threshold for idleness. It may still be somebody's.
 func (n *Node) lightTraffic() string {
-	if !n.quiet() || !slices.ContainsFunc(n.Activity.Daily, func(amount float64) bool { return amount > 0 }) {
+	if !n.Quiet() || !slices.ContainsFunc(n.Activity.Daily, func(amount float64) bool { return amount > 0 }) {
 		return ""
 	}
 	return "it has had a little traffic: " + n.Activity.Evidence
 }
 
 func (n *Node) idleByMetrics() bool {
-	if !n.quiet() || slices.ContainsFunc(n.contents(), (*Node).Active) {
+	if !n.Quiet() || slices.ContainsFunc(n.WithContents(), (*Node).Active) {
 		return false
 	}
-	return !slices.ContainsFunc(n.in, func(e *Edge) bool { return e.Standby || e.A.Account != n.Account })
+	return !slices.ContainsFunc(n.In, func(e *Edge) bool { return e.Standby || e.A.Account != n.Account })
 }
 
 // markNew marks what was made in the last hour. A VPC or a group has no
 // creation time, so it is as new as the newest thing that its owner has made.
 func (g *Graph) markNew() {
 	installing := map[*Owner]bool{}
-	for _, n := range g.nodesThat(func(n *Node) bool { return n.youngerThan(newFor) }) {
+	for _, n := range g.NodesThat(func(n *Node) bool { return n.youngerThan(newFor) }) {
 		n.New = true
 		for _, c := range n.Claims {
 			installing[c.Owner] = true
@@ -244,7 +234,7 @@ func (g *Graph) neededBy(roots []*Node, wholes bool) []*Node {
 				queue = append(queue, other)
 			}
 		}
-		for _, e := range n.out {
+		for _, e := range n.Out {
 			// A rule that names a group is no sign that the group is needed.
 			if (e.Relation != PartOf || wholes) && (!n.Info.Severable || n.Kept != "") {
 				need(e.B)
@@ -252,7 +242,7 @@ func (g *Graph) neededBy(roots []*Node, wholes bool) []*Node {
 		}
 		// One record in use says nothing about the others in its zone.
 		if !n.Info.Container || wholes && by[n.Index] == n {
-			for inner := range n.below() {
+			for inner := range n.PartsAndMembers() {
 				need(inner)
 			}
 		}

@@ -20,10 +20,10 @@ func (n *Node) unused() verdict {
 		}
 		v.doubt = cmp.Or(v.doubt, held.unseenUsers())
 	}
-	if n.OrphanRule.Unless != "" && n.graph.gapFor(Key{Account: n.Account, Region: n.Region, Kind: n.OrphanRule.Unless}) != nil {
+	if n.OrphanRule.Unless != "" && n.Graph.GapFor(Key{Account: n.Account, Region: n.Region, Kind: n.OrphanRule.Unless}) != nil {
 		return verdict{}
 	}
-	if v.doubt == "" && n.usedFromAnyRegion() && !n.graph.Inventory.Account(n.Account).AllRegions {
+	if v.doubt == "" && n.usedFromAnyRegion() && !n.Graph.Inventory.Account(n.Account).AllRegions {
 		v.doubt = "its users may be in any region; --region all checks them"
 	}
 	return v
@@ -31,14 +31,14 @@ func (n *Node) unused() verdict {
 
 // inUse reports whether anything in sight holds, uses or names the resource, or gives it work.
 func (n *Node) inUse() bool {
-	outsider := func(e *Edge) bool { return e.Relation != PartOf && !e.A.inside(n) }
-	for _, inner := range n.contents() {
-		if len(inner.Holders) > 0 || slices.ContainsFunc(inner.in, outsider) || slices.ContainsFunc(inner.mentions, outsider) {
+	outsider := func(e *Edge) bool { return e.Relation != PartOf && !e.A.Inside(n) }
+	for _, inner := range n.WithContents() {
+		if len(inner.Holders) > 0 || slices.ContainsFunc(inner.In, outsider) || slices.ContainsFunc(inner.NamedIn, outsider) {
 			return true
 		}
 	}
 	working := func(e *Edge) bool { return e.Relation == Uses || e.A.Kind == n.OrphanRule.Unless }
-	return slices.ContainsFunc(n.servedThrough(), func(held *Node) bool { return slices.ContainsFunc(held.in, working) })
+	return slices.ContainsFunc(n.servedThrough(), func(held *Node) bool { return slices.ContainsFunc(held.In, working) })
 }
 
 // servedThrough returns what the resource holds that could have parts of its OrphanRule.Unless kind: a load balancer's target groups.
@@ -48,7 +48,7 @@ func (n *Node) servedThrough() []*Node {
 	}
 	var found []*Node
 	for _, e := range n.Holds() {
-		if slices.Contains(n.graph.Kind(n.OrphanRule.Unless).Touches, e.B.Kind) {
+		if slices.Contains(n.Graph.Kind(n.OrphanRule.Unless).Touches, e.B.Kind) {
 			found = append(found, e.B)
 		}
 	}
@@ -62,17 +62,17 @@ func (n *Node) usedFromAnyRegion() bool {
 	if n.Region != Global || n.Info.Hollow {
 		return false
 	}
-	return slices.ContainsFunc(n.graph.Inventory.Kinds, func(k Kind) bool { return !k.Global && slices.Contains(k.Touches, n.Kind) })
+	return slices.ContainsFunc(n.Graph.Inventory.Kinds, func(k Kind) bool { return !k.Global && slices.Contains(k.Touches, n.Kind) })
 }
 
 // doubt says how a resource that looks abandoned could have a user out of sight, or returns "".
 func (n *Node) doubt() string {
-	for _, inner := range n.contents() {
+	for _, inner := range n.WithContents() {
 		if inner.Breaks != "" {
 			return inner.Breaks
 		}
 		if len(inner.Guests) > 0 {
-			return inner.invites()
+			return inner.GuestsPhrase()
 		}
 		if why := inner.unseenUsers(); why != "" && (inner == n || !inner.Fixed && !inner.Info.Attachment) {
 			return why
@@ -90,7 +90,7 @@ func (n *Node) doubt() string {
 	return ""
 }
 
-func (n *Node) invites() string {
+func (n *Node) GuestsPhrase() string {
 	return "its policy lets in account " + text.Clean(text.List(n.Guests))
 }
 
@@ -101,12 +101,12 @@ func (n *Node) DoubtSinceReview(basis Basis, known func(*Node) bool) string {
 	case n.inKeptNetwork():
 		return "its VPC is now kept"
 	case len(n.Guests) > 0:
-		return n.invites()
+		return n.GuestsPhrase()
 	case claim != "" && basis != basisOwner:
 		return "Kubernetes now holds it for " + claim
 	}
-	for _, e := range n.mentions {
-		if !known(e.A) && !e.A.inside(n) {
+	for _, e := range n.NamedIn {
+		if !known(e.A) && !e.A.Inside(n) {
 			return e.Sentence()
 		}
 	}
@@ -116,16 +116,16 @@ func (n *Node) DoubtSinceReview(basis Basis, known func(*Node) bool) string {
 // unseenUsers says which of the kinds that could use the resource were not seen whole, or returns "".
 func (n *Node) unseenUsers() string {
 	if len(n.Blind) > 0 {
-		return "this identity may not read the " + plural(n.graph.Kind(n.Blind[0].Kind).Noun) + " that could use it"
+		return "this identity may not read the " + text.Plural(n.Graph.Kind(n.Blind[0].Kind).Noun) + " that could use it"
 	}
-	return n.graph.coverage.unseen[n.place()]
+	return n.Graph.coverage.unseen[n.Place()]
 }
 
 // UseSinceReview says why a resource that was reviewed as unused is in use after all, or returns "". It asks for a
 // sign of life: a narrow look sees too little to call anything an orphan again.
 func (n *Node) UseSinceReview(basis Basis) string {
-	if basis == basisDue {
-		if !n.pastItsDate() {
+	if basis == BasisDue {
+		if !n.PastItsDate() {
 			return "it is no longer parked, or has a later date"
 		}
 		return n.wokeSinceReview()
@@ -136,7 +136,7 @@ func (n *Node) UseSinceReview(basis Basis) string {
 	switch basis {
 	case basisOwner:
 		i := slices.IndexFunc(n.Claims, func(c Claim) bool {
-			return c.Evidence != Probable && c.Owner.Sort != terraform && !c.Owner.minor() && c.showsLife()
+			return c.Evidence != Probable && c.Owner.Sort != TerraformState && !c.Owner.Minor() && c.ShowsLife()
 		})
 		if i >= 0 {
 			return "its owner, " + n.Claims[i].Owner.Title() + ", is live"
@@ -152,7 +152,7 @@ func (n *Node) UseSinceReview(basis Basis) string {
 	default:
 		return ""
 	}
-	for _, inner := range n.contents() {
+	for _, inner := range n.WithContents() {
 		if inner.Starts != "" || inner.Working != "" {
 			return inner.signOfUse()
 		}

@@ -16,14 +16,14 @@ type Owner struct {
 	Attempts []*Attempt // by ID, where its resources carry one
 	Members  []*Node
 
-	alive     []*Node // the members that make it live
-	elsewhere []*Node // what makes it live in regions that were only probed; these are in no graph
+	Alive     []*Node // the members that make it live
+	Elsewhere []*Node // what makes it live in regions that were only probed; these are in no graph
 	unplaced  bool    // something of it runs that carries no attempt's ID
 	mayLive   string  // why it is not known to be dead
 }
 
-// terraform is the one sort of owner that no tag names.
-const terraform = "Terraform state"
+// TerraformState is the one sort of owner that no tag names.
+const TerraformState = "Terraform state"
 
 // Attempt is one use of an owner's name, told apart by an ID.
 type Attempt struct {
@@ -31,7 +31,7 @@ type Attempt struct {
 	Life    Life
 	Members []*Node
 
-	silent  bool   // nothing that was seen to run could be its own
+	Silent  bool   // nothing that was seen to run could be its own
 	mayLive string // why it is not known to be dead, although it is silent
 }
 
@@ -61,19 +61,19 @@ type Claim struct {
 	Evidence Evidence
 
 	tag  string // for a tagged claim
-	from *Node  // for the others, unless it is the name that tells
+	From *Node  // for the others, unless it is the name that tells
 }
 
 // Title is how sentences name the owner: "cluster ocp4".
 func (o *Owner) Title() string { return o.Sort + " " + text.Clean(o.Name) }
 
-// ambiguous reports whether the name has both a live and a dead attempt.
-func (o *Owner) ambiguous() bool {
-	return o.Life == Live && slices.ContainsFunc(o.Attempts, func(a *Attempt) bool { return a.silent })
+// Ambiguous reports whether the name has both a live and a dead attempt.
+func (o *Owner) Ambiguous() bool {
+	return o.Life == Live && slices.ContainsFunc(o.Attempts, func(a *Attempt) bool { return a.Silent })
 }
 
-// minor owners are resources in their own right, whose links already guard their members.
-func (o *Owner) minor() bool { return o.Sort == tags.ScalingGroup || o.Sort == tags.ECSCluster }
+// Minor owners are resources in their own right, whose links already guard their members.
+func (o *Owner) Minor() bool { return o.Sort == tags.ScalingGroup || o.Sort == tags.ECSCluster }
 
 // Why gives the evidence for a claim on n in words.
 func (c Claim) Why(n *Node) string {
@@ -84,14 +84,14 @@ func (c Claim) Why(n *Node) string {
 		return "it is the " + c.Owner.Sort + " itself"
 	case c.Evidence == Tagged:
 		return text.Clean("tagged " + c.tag + "=" + n.Tags[c.tag])
-	case c.from == nil:
+	case c.From == nil:
 		return text.Clean("untagged, and its name starts with " + c.Owner.Name + "-")
-	case n.inside(c.from):
-		return "it goes with " + c.from.Title()
+	case n.Inside(c.From):
+		return "it goes with " + c.From.Title()
 	case n.Info.Pointer:
-		return "it points at " + c.from.Title()
+		return "it points at " + c.From.Title()
 	}
-	return "unclaimed inside " + c.from.Title()
+	return "unclaimed inside " + c.From.Title()
 }
 
 // Life is the state of the claim's attempt where that is known, else of its owner.

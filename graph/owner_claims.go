@@ -108,14 +108,14 @@ func (o *Owner) attempt(id string) *Attempt {
 
 // claim adds a claim unless its owner has one already, and returns the one that stands.
 func (n *Node) claim(c Claim) *Claim {
-	if known := n.claimBy(c.Owner); known != nil {
+	if known := n.ClaimBy(c.Owner); known != nil {
 		return known
 	}
 	n.Claims = append(n.Claims, c)
 	return &n.Claims[len(n.Claims)-1]
 }
 
-func (n *Node) claimBy(o *Owner) *Claim {
+func (n *Node) ClaimBy(o *Owner) *Claim {
 	for i := range n.Claims {
 		if n.Claims[i].Owner == o {
 			return &n.Claims[i]
@@ -130,13 +130,12 @@ func (s ownerSearch) claimState() {
 		return
 	}
 	for _, managed := range state.Resources {
-		found := s.inState(managed)
-		if inSeveralRegions(found) {
+		if s.InSeveralRegions(managed) {
 			continue
 		}
-		for _, n := range found {
+		for _, n := range s.inState(managed) {
 			n.Address = managed.Address
-			n.claim(Claim{Owner: s.owner(ownerKey{n.Account, terraform, state.Name}), Evidence: InState})
+			n.claim(Claim{Owner: s.owner(ownerKey{n.Account, TerraformState, state.Name}), Evidence: InState})
 		}
 	}
 }
@@ -145,19 +144,21 @@ func (s ownerSearch) claimState() {
 // is another role. A bare name could be anywhere, so it counts only in a region of the state, and if the state is of no other account.
 func (g *Graph) inState(m clue.Managed) []*Node {
 	var found []*Node
-	for _, n := range slices.Concat(g.names[m.ARN], g.names[m.ID]) {
+	for _, n := range slices.Concat(g.Names[m.ARN], g.Names[m.ID]) {
 		sameKind := n.Kind == m.Kind || m.Kind == "" && n.ARN == m.ARN
 		if !sameKind || elsewhere(m.ARN, n.Key) || slices.Contains(found, n) {
 			continue
 		}
-		if m.ARN != "" || meansOneThing(m.ID) || g.stateIsOnlyOf(n.Account) && g.stateMayBeIn(m, n.Region) {
+		if m.ARN != "" || names.IsUnique(m.ID) || g.stateIsOnlyOf(n.Account) && g.stateMayBeIn(m, n.Region) {
 			found = append(found, n)
 		}
 	}
 	return found
 }
 
-func inSeveralRegions(nodes []*Node) bool {
+// InSeveralRegions reports whether a resource of the Terraform state has namesakes in other regions, and so is matched to none.
+func (g *Graph) InSeveralRegions(m clue.Managed) bool {
+	nodes := g.inState(m)
 	return slices.ContainsFunc(nodes, func(n *Node) bool { return n.Region != nodes[0].Region })
 }
 
@@ -186,7 +187,7 @@ func (s ownerSearch) inherit() {
 			if c.Evidence != Probable {
 				c.Evidence = Inherited
 			}
-			c.from = outer
+			c.From = outer
 			if !inner.Shared {
 				inner.claim(c)
 			}
@@ -199,7 +200,7 @@ func (s ownerSearch) inherit() {
 func (s ownerSearch) guess(rule func(*Node) []Claim) {
 	guessed := map[*Node][]Claim{}
 	for _, n := range s.Nodes {
-		if !n.Shared && !n.Default && !slices.ContainsFunc(n.Claims, func(c Claim) bool { return !c.Owner.minor() }) {
+		if !n.Shared && !n.Default && !slices.ContainsFunc(n.Claims, func(c Claim) bool { return !c.Owner.Minor() }) {
 			if claims := rule(n); len(claims) > 0 {
 				guessed[n] = claims
 			}
@@ -219,8 +220,8 @@ func (s ownerSearch) guess(rule func(*Node) []Claim) {
 func claimsThrough(from *Node) []Claim {
 	var claims []Claim
 	for _, c := range from.Claims {
-		if !c.Owner.minor() {
-			c.from = from
+		if !c.Owner.Minor() {
+			c.From = from
 			claims = append(claims, c)
 		}
 	}
@@ -228,7 +229,7 @@ func claimsThrough(from *Node) []Claim {
 }
 
 func (s ownerSearch) byVPC(n *Node) []Claim {
-	vpc := n.network()
+	vpc := n.Network()
 	if vpc == nil || n.Whole() != nil || n.TagsUnread != "" {
 		return nil
 	}
@@ -259,7 +260,7 @@ func (n *Node) namedOnly() bool {
 
 func (s ownerSearch) byTarget(n *Node) []Claim {
 	var claims []Claim
-	for _, e := range n.out {
+	for _, e := range n.Out {
 		if n.Info.Pointer && e.Relation == Uses {
 			if e.B.Account != n.Account {
 				return nil // an owner has members in one account

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"unsnarl/graph/tags"
+	"unsnarl/graph/text"
 )
 
 // gather lists each owner's members and decides whether it lives.
@@ -17,7 +18,7 @@ func (s ownerSearch) gather() {
 				c.Attempt.Members = append(c.Attempt.Members, n)
 			}
 			if n.keepsOwnerAlive() {
-				c.Owner.alive = append(c.Owner.alive, n)
+				c.Owner.Alive = append(c.Owner.Alive, n)
 				c.Owner.seenAlive(c.Attempt)
 			}
 		}
@@ -25,7 +26,7 @@ func (s ownerSearch) gather() {
 	s.lookElsewhere()
 	for _, o := range s.owners {
 		if len(o.Members) == 0 {
-			s.sharers = append(s.sharers, o.Name)
+			s.Sharers = append(s.Sharers, o.Name)
 			continue
 		}
 		s.decide(o)
@@ -38,7 +39,7 @@ func (s ownerSearch) gather() {
 
 // keepsOwnerAlive reports whether a resource keeps its owner alive. What is parked may be woken.
 func (n *Node) keepsOwnerAlive() bool {
-	return (n.Info.Live || n.Starts != "" || n.Parked()) && !n.deleting
+	return (n.Info.Live || n.Starts != "" || n.Parked()) && !n.Going
 }
 
 // seenAlive notes a sign of life, and the attempt that it belongs to if that is known.
@@ -54,7 +55,7 @@ func (o *Owner) seenAlive(a *Attempt) {
 // lookElsewhere brings to life the owners that run in a region that was only probed.
 func (s ownerSearch) lookElsewhere() {
 	for _, r := range s.Inventory.Elsewhere {
-		n := &Node{Resource: r, Info: s.Kind(r.Kind), graph: s.Graph, deleting: r.Deleting, DeleteAfter: r.ParkedUntil()}
+		n := &Node{Resource: r, Info: s.Kind(r.Kind), Graph: s.Graph, Going: r.Deleting, DeleteAfter: r.ParkedUntil()}
 		if !n.keepsOwnerAlive() {
 			continue
 		}
@@ -64,7 +65,7 @@ func (s ownerSearch) lookElsewhere() {
 			if o == nil {
 				continue
 			}
-			o.elsewhere = append(o.elsewhere, n)
+			o.Elsewhere = append(o.Elsewhere, n)
 			o.Life = Live
 			placed := slices.ContainsFunc(said, func(other tags.Owner) bool { return other.Sort == tag.Sort && other.ID != "" })
 			o.unplaced = o.unplaced || !placed
@@ -90,7 +91,7 @@ func (s ownerSearch) decide(o *Owner) {
 			// An instance that carries only the name could belong to any attempt.
 			a.Life = LifeUnknown
 		default:
-			a.silent, a.mayLive = true, s.unseenLife(o, a.Members)
+			a.Silent, a.mayLive = true, s.unseenLife(o, a.Members)
 			a.Life = lifeGiven(a.mayLive)
 		}
 	}
@@ -146,7 +147,7 @@ func (s ownerSearch) unlistedLife(region Key) string {
 			place.Region = Global
 		}
 		if (k.Live || k.Parks || k.Starter) && s.extentOf(place) != listedWhole {
-			why = fmt.Sprintf("its %s in %s could not all be seen", plural(k.Noun), place.Region)
+			why = fmt.Sprintf("its %s in %s could not all be seen", text.Plural(k.Noun), place.Region)
 			break
 		}
 	}
@@ -154,8 +155,8 @@ func (s ownerSearch) unlistedLife(region Key) string {
 	return why
 }
 
-// showsLife reports whether something of the claim's owner was seen to run, and could be of the claim's attempt.
-func (c Claim) showsLife() bool { return c.Life() == Live && (c.Attempt == nil || !c.Attempt.silent) }
+// ShowsLife reports whether something of the claim's owner was seen to run, and could be of the claim's attempt.
+func (c Claim) ShowsLife() bool { return c.Life() == Live && (c.Attempt == nil || !c.Attempt.Silent) }
 
 // mayLive says why the claim's owner, which shows no life, is not known to be dead.
 func (c Claim) mayLive() string {
@@ -167,13 +168,13 @@ func (c Claim) mayLive() string {
 
 // survives reports whether something that keeps the owner alive stays.
 func (o *Owner) survives(stays func(*Node) bool) bool {
-	return len(o.elsewhere) > 0 || slices.ContainsFunc(o.alive, stays)
+	return len(o.Elsewhere) > 0 || slices.ContainsFunc(o.Alive, stays)
 }
 
-// survivals remembers which owners survive, since each of a cluster's thousands of nodes may ask.
-type survivals map[*Owner]bool
+// Survivals remembers which owners survive, since each of a cluster's thousands of nodes may ask.
+type Survivals map[*Owner]bool
 
-func (known survivals) of(o *Owner, stays func(*Node) bool) bool {
+func (known Survivals) Of(o *Owner, stays func(*Node) bool) bool {
 	answer, ok := known[o]
 	if !ok {
 		answer = o.survives(stays)
@@ -197,7 +198,7 @@ func (c Controller) Sentence() string {
 
 // Controller returns what would bring the resource back, or nil.
 func (n *Node) Controller() *Controller {
-	i := slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == tags.Cluster && c.showsLife() })
+	i := slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == tags.Cluster && c.ShowsLife() })
 	if i < 0 {
 		return nil
 	}

@@ -26,7 +26,7 @@ func ParkUntil(period string, now time.Time) (time.Time, error) {
 		}
 	}
 	if !until.After(today) {
-		return until, inputError("%q is no period of whole days, nor a day to come; give one such as 14d, 4w or %s", period,
+		return until, InputErrorf("%q is no period of whole days, nor a day to come; give one such as 14d, 4w or %s", period,
 			today.AddDate(0, 1, 0).Format(time.DateOnly))
 	}
 	return until, nil
@@ -37,7 +37,7 @@ func (p *planner) parks() bool { return !p.req.Until.IsZero() }
 // parkedWith returns what a resource is parked with, or nil if it needs a step of its own. Such a step is for whatever was chosen,
 // for a part that has a switch, and for a member of something that stops its members.
 func (p *planner) parkedWith(n *Node) *Node {
-	for up, e := range n.above() {
+	for up, e := range n.WholesAndManagers() {
 		var along bool
 		switch {
 		case !p.goes[up.Index] || up.Info.Stack:
@@ -62,7 +62,7 @@ func (p *planner) isLetGo(n *Node) bool {
 
 // parkStep returns the resource whose step parks n: itself, or what it is parked with.
 func (p *planner) parkStep(n *Node) *Node {
-	for hops := 0; p.parkedWith(n) != nil && hops < maxDepth; hops++ {
+	for hops := 0; p.parkedWith(n) != nil && hops < MaxDepth; hops++ {
 		n = p.parkedWith(n)
 	}
 	return n
@@ -78,13 +78,13 @@ func (p *planner) orderPark() {
 	var own []*Node
 	for _, n := range p.members {
 		switch with := p.parkedWith(n); {
-		case !p.goes[n.Index] || n.deleting:
+		case !p.goes[n.Index] || n.Going:
 		case with != nil:
-			takes[p.parkStep(n)] = append(takes[p.parkStep(n)], Part{Item: n.item(), With: with.Key})
+			takes[p.parkStep(n)] = append(takes[p.parkStep(n)], Part{Item: n.Item(), With: with.Key})
 		case n.Info.Parks || n.Info.Taggable:
 			own = append(own, n)
 		default:
-			p.plan.Unsupported = append(p.plan.Unsupported, n.item())
+			p.plan.Unsupported = append(p.plan.Unsupported, n.Item())
 		}
 	}
 	order := newSequence()
@@ -92,7 +92,7 @@ func (p *planner) orderPark() {
 		order.add(move{n, Park})
 	}
 	for _, n := range own {
-		for up, e := range n.above() {
+		for up, e := range n.WholesAndManagers() {
 			switch {
 			case e.Relation == PartOf:
 				order.put(move{n, Park}, move{up, Park}, true)
@@ -105,7 +105,7 @@ func (p *planner) orderPark() {
 }
 
 func (p *planner) stepToPark(n *Node, takes []Part) Step {
-	step := Step{Action: Park, Item: n.item(), Verb: "tag", Takes: takes}
+	step := Step{Action: Park, Item: n.Item(), Verb: "tag", Takes: takes}
 	p.giveReason(&step, n)
 	if !n.Info.Parks {
 		return step

@@ -8,58 +8,27 @@ import (
 	"unsnarl/graph/text"
 )
 
-// objectionsToStop returns all that speaks against switching a resource off: what would against its delete, less what concerns
-// only a delete, and what the stop itself would meet or destroy.
-func (n *Node) objectionsToStop(s scope) objections {
-	var all objections
-	for _, o := range n.objections(s) {
-		switch o.Sort {
-		case ObjectBlocked, ObjectData, ObjectProtected, ObjectRetained:
-		case ObjectManaged:
-			// A stack starts nothing by itself.
-			if manager := o.edges[0].A; !manager.Info.Stack {
-				all.add(ObjectManaged, "", manager.Title()+" would start another; park that instead", o.edges...)
-			}
-		default:
-			all = append(all, o)
-		}
-	}
-	if n.StopLoses != "" {
-		all.add(ObjectStopLoses, Data, "switching it off loses "+text.Clean(n.StopLoses))
-	}
-	return all
-}
-
-// objectionsToTag is for what has no switch. It goes on working, so only a keep speaks against it.
-func (n *Node) objectionsToTag(s scope) objections {
-	o := n.veto(n.hasWholeThat(s.stays))
-	if o.Sort == "" {
-		return nil
-	}
-	return objections{o}
-}
-
 // objectionsToPark adds to a resource's own those that depend on the request.
-func (p *planner) objectionsToPark(n *Node) objections {
-	vetoed := n.objectionsToTag(p)
+func (p *planner) objectionsToPark(n *Node) Objections {
+	vetoed := n.ObjectionsToTag(p)
 	if len(vetoed) > 0 || !p.stops(n) {
 		return vetoed
 	}
-	all := n.objectionsToStop(p)
+	all := n.ObjectionsToStop(p)
 	if why := p.foreign(n); why != "" {
-		all.add(ObjectForeign, Foreign, why)
+		all.Add(ObjectForeign, Foreign, why)
 	}
-	if p.isLetGo(n) && n.loses() != "" {
-		all.add(ObjectStopLoses, Data, "it would be ended, and holds data: "+n.loses())
+	if p.isLetGo(n) && n.DataAtRisk() != "" {
+		all.Add(ObjectStopLoses, Data, "it would be ended, and holds data: "+n.DataAtRisk())
 	}
 	if p.parkedWith(n) != nil || !n.Running && n.Starts == "" {
 		return all
 	}
 	if n.Unstoppable != "" {
-		return objections{{Sort: ObjectUnstoppable, Reason: "AWS cannot switch it off: " + text.Clean(n.Unstoppable)}}
+		return Objections{{Sort: ObjectUnstoppable, Reason: "AWS cannot switch it off: " + text.Clean(n.Unstoppable)}}
 	}
 	for _, lost := range append(p.expiring(n), n.lostWhileOff()...) {
-		all.add(ObjectStopLoses, Data, text.Clean(lost))
+		all.Add(ObjectStopLoses, Data, text.Clean(lost))
 	}
 	return all
 }
@@ -79,7 +48,7 @@ func (n *Node) lostWhileOff() []string {
 func (p *planner) expiring(n *Node) []string {
 	var found []string
 	for _, link := range n.Links {
-		if link.Consumes && len(p.names[link.To.ID]) == 0 {
+		if link.Consumes && len(p.Names[link.To.ID]) == 0 {
 			found = append(found, "it reads from "+link.To.ID+", which was not seen, so its messages may expire")
 		}
 	}
@@ -106,11 +75,11 @@ func (p *planner) expiring(n *Node) []string {
 func (n *Node) feeds() []*Edge {
 	var found []*Edge
 	named := func(e *Edge) bool { return e.Mention && e.B.Retention > 0 }
-	for _, e := range n.out {
+	for _, e := range n.Out {
 		if e.Consumes || named(e) {
 			found = append(found, e)
 		}
-		for _, next := range e.B.out {
+		for _, next := range e.B.Out {
 			if e.Relation == Uses && !e.Mention && !e.B.Info.Parks && named(next) {
 				found = append(found, next)
 			}
@@ -137,17 +106,17 @@ func (p *planner) sources() []*Node {
 
 // eachParkedNeed is eachNeed for a park: what must stay on if a resource does.
 func (p *planner) eachParkedNeed(n *Node, visit func(needed *Node, how string)) {
-	for up := range n.above() {
+	for up := range n.WholesAndManagers() {
 		if !up.Info.Stack {
 			visit(up, "belongs to it")
 		}
 	}
-	for inner := range n.below() {
+	for inner := range n.PartsAndMembers() {
 		if !n.Info.Stack {
 			visit(inner, "")
 		}
 	}
-	for _, e := range n.out {
+	for _, e := range n.Out {
 		if e.Relation == Uses && e.B.Info.Parks {
 			visit(e.B, "uses it")
 		}

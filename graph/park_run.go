@@ -14,7 +14,7 @@ import (
 func (run *Run) park(ctx context.Context, c call) error {
 	c.node, c.takes = run.fresh.Node(c.step.Key), c.step.Takes
 	gone := skipped{errors.New("it has been deleted")}
-	if c.node == nil || c.node.deleting {
+	if c.node == nil || c.node.Going {
 		return gone
 	}
 	c.write = Write{Action: Park, Resource: c.node.Resource, OnlyTags: !c.node.Info.Parks,
@@ -62,7 +62,7 @@ func (run *Run) wake(ctx context.Context, c call) error {
 		wasSeenOff := parking.after != nil && !parking.after.Running
 		w.Current, w.OnlyTags = now, !c.node.Info.Parks || now.Running && (wasSeenOff || restored || time.Since(parking.at) > stopsWithin)
 		if !restored {
-			_, w.Tags = splitParkTags(was.Tags) // of an earlier parking
+			_, w.Tags = SplitParkTags(was.Tags) // of an earlier parking
 		}
 		w.Untag = slices.DeleteFunc(slices.Clone(ParkTags), func(key string) bool { return w.Tags[key] != "" || now.Tags[key] == "" })
 		return nil

@@ -18,8 +18,8 @@ const (
 // ParkTags lists them.
 var ParkTags = []string{ParkTag, ParkedOnTag}
 
-// splitParkTags returns a resource's own tags, and those that a park gave it.
-func splitParkTags(tags map[string]string) (own, parking map[string]string) {
+// SplitParkTags returns a resource's own tags, and those that a park gave it.
+func SplitParkTags(tags map[string]string) (own, parking map[string]string) {
 	own, parking = maps.Clone(tags), map[string]string{}
 	for _, key := range ParkTags {
 		if value, has := own[key]; has {
@@ -61,8 +61,8 @@ func (r *Resource) QuietFrom(now time.Time) time.Time {
 // Parked reports whether the resource was switched off, or marked, to see who notices.
 func (n *Node) Parked() bool { return !n.DeleteAfter.IsZero() }
 
-func (n *Node) pastItsDate() bool {
-	return n.Parked() && !n.graph.Inventory.Taken.Before(n.DeleteAfter.AddDate(0, 0, 1))
+func (n *Node) PastItsDate() bool {
+	return n.Parked() && !n.Graph.Inventory.Taken.Before(n.DeleteAfter.AddDate(0, 0, 1))
 }
 
 // whileParked returns the evidence since the resource was parked, and whether it has been read.
@@ -83,7 +83,7 @@ func (n *Node) Woke() string {
 		return "it is running"
 	case evidence.Used != "":
 		return "it has been used since it was parked: " + text.Clean(evidence.Used)
-	case n.Activity != nil && n.Activity.LastUsed.After(n.QuietFrom(n.graph.Inventory.Taken)):
+	case n.Activity != nil && n.Activity.LastUsed.After(n.QuietFrom(n.Graph.Inventory.Taken)):
 		return "it has been used since it was parked: " + text.Clean(n.Activity.Evidence)
 	case n.Starts != "" && n.Info.Parks:
 		return text.Clean(n.Starts)
@@ -104,7 +104,7 @@ func (n *Node) whyNotQuiet() string {
 	evidence, read := n.whileParked()
 	// AWS reports nothing of what is off, nor of a volume whose instance is.
 	fromParked := func(e *Edge) bool { return e.A.Parked() && e.A.Info.Parks && !e.A.Running }
-	off := n.Info.Parks && !n.Running || slices.ContainsFunc(n.in, fromParked)
+	off := n.Info.Parks && !n.Running || slices.ContainsFunc(n.In, fromParked)
 	switch {
 	case n.Woke() != "" || !n.Info.showsUse():
 		return n.Woke()
@@ -119,14 +119,14 @@ func (n *Node) whyNotQuiet() string {
 }
 
 // NotDue says why a parked resource is not due although its date has passed, or returns "".
-func (n *Node) NotDue() string { return n.graph.notDue[n] }
+func (n *Node) NotDue() string { return n.Graph.notDue[n] }
 
 // markDue finds what is past its date, has been off and quiet since it was parked, and is needed by nothing that is awake.
 func (g *Graph) markDue(parked []*Node) {
 	g.notDue = map[*Node]string{}
 	needers := map[*Node]*Node{}
 	for _, n := range parked {
-		if !n.pastItsDate() {
+		if !n.PastItsDate() {
 			continue
 		}
 		why := n.whyNotQuietWithin()
@@ -149,11 +149,11 @@ func (g *Graph) markDue(parked []*Node) {
 // whyNotQuietWithin is notQuiet for a resource and for all that its delete would take along.
 func (n *Node) whyNotQuietWithin() string {
 	why := n.whyNotQuiet()
-	for _, inner := range n.contents()[1:] {
+	for _, inner := range n.WithContents()[1:] {
 		switch {
 		case why != "":
 			return why
-		case inner.deleting:
+		case inner.Going:
 		case inner.Parked() && inner.whyNotQuiet() != "":
 			why = inner.Title() + " would go with it, and " + inner.whyNotQuiet()
 		case !inner.Parked() && inner.Info.Parks && inner.Running && !inner.Info.Restarts:
@@ -173,9 +173,9 @@ func (n *Node) awakeNeeder(known map[*Node]*Node) *Node {
 	for _, e := range slices.Concat(n.Blockers(), n.Users()) {
 		user := e.Actor()
 		switch {
-		case user.Info.Severable || user.inside(n):
+		case user.Info.Severable || user.Inside(n):
 			continue
-		case user.Parked() && (!user.pastItsDate() || user.whyNotQuiet() != ""), !user.Parked() && (user.Running || user.Active()):
+		case user.Parked() && (!user.PastItsDate() || user.whyNotQuiet() != ""), !user.Parked() && (user.Running || user.Active()):
 			known[n] = user
 		default:
 			known[n] = user.awakeNeeder(known)

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -74,24 +73,6 @@ type Plan struct {
 	Turns []Turn `json:"-"`
 }
 
-// Item is a resource as a plan remembers it.
-type Item struct {
-	Key
-	Name     string    `json:"name,omitempty"`
-	Title    string    `json:"title"`
-	ARN      string    `json:"arn,omitempty"`
-	VPC      string    `json:"vpc,omitempty"`
-	Created  time.Time `json:"created,omitzero"`
-	Version  string    `json:"version,omitempty"`
-	Data     string    `json:"data,omitempty"`
-	Shared   bool      `json:"shared,omitempty"`
-	Unknown  bool      `json:"unknown,omitempty"`  // reviewed while a gap touched it
-	Retained bool      `json:"retained,omitempty"` // reviewed while its stack was told to retain it
-
-	SnapshotName string `json:"final_snapshot_name,omitempty"`
-	Address      string `json:"terraform_address,omitempty"`
-}
-
 // Part is something that goes without a call of its own.
 type Part struct {
 	Item
@@ -106,26 +87,6 @@ type Promise struct {
 	Because  string   `json:"reversal_reason,omitempty"` // why not whole, if its kind and its data do not tell
 	Strands  string   `json:"strands,omitempty"`         // what stays, and will not know a restored copy
 }
-
-// Action is what a step does.
-type Action string
-
-const (
-	Delete Action = "delete"
-	Lift   Action = "unprotect"
-	Await  Action = "wait" // for something that is on its way out already
-	// Rehearse asks whether a delete would be permitted. It changes nothing, and is no step of its own.
-	Rehearse Action = "rehearse"
-	// GiveUp deletes a failed stack, and leaves behind the members that it could not delete.
-	GiveUp Action = "abandon"
-
-	Restore Action = "restore" // makes a deleted resource again
-	Park    Action = "park"    // switches a resource off, and tags it with its date
-	Wake    Action = "wake"    // takes a Park back
-	Open    Action = "open"    // puts into service what a Restore has made closed
-	Mend    Action = "mend"    // puts back what a delete took from a resource that then stayed
-	Check   Action = "check"   // reads back what a killed undo restored, and writes nothing
-)
 
 // Step is one write, or one wait.
 type Step struct {
@@ -251,34 +212,6 @@ func (p *Plan) Overlaps(other *Plan) bool {
 	return slices.ContainsFunc(other.Items(), func(item Item) bool { return mine[item.Key] })
 }
 
-// Phrase is what the operator must type to run the plan, or "" when a y will do:
-// for one resource, with its parts and attachments, that has no data and is not at work.
-func (g *Graph) Phrase(p *Plan) string {
-	if p.Purpose() != Delete {
-		return p.ChangePhrase()
-	}
-	wholes, risky := 0, false
-	for _, s := range p.Steps {
-		if s.Deletes() && !g.Kind(s.Kind).Attachment {
-			wholes++
-		}
-		risky = risky || s.Action == Lift || s.Action == GiveUp || s.Data != "" || s.Deletes() && g.busy(s.Key)
-		for _, part := range s.Takes {
-			n := g.Node(part.Key)
-			risky = risky || part.Data != "" || g.busy(part.Key) || g.Kind(s.Kind).Stack && n != nil && len(n.Managers()) > 0
-		}
-	}
-	if p.Size() == 0 || !risky && (wholes == 1 || len(p.Steps) == 1) {
-		return ""
-	}
-	return fmt.Sprintf("delete %d", p.Size())
-}
-
-func (g *Graph) busy(key Key) bool {
-	n := g.Node(key)
-	return n != nil && !n.deleting && (n.Running || n.Active())
-}
-
 // Planned returns the nodes that a plan deletes or holds back: those whose activity a review needs.
 func (g *Graph) Planned(p *Plan) []*Node {
 	var keys []Key
@@ -288,10 +221,44 @@ func (g *Graph) Planned(p *Plan) []*Node {
 	for _, h := range p.Held {
 		keys = append(keys, h.Key)
 	}
-	return g.nodes(keys)
+	return g.NodesOf(keys)
 }
 
-func (n *Node) item() Item {
-	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version,
-		Data: n.loses(), Shared: n.Shared, Unknown: len(n.Gaps) > 0 || n.Unread != "", Retained: n.retained(), Address: n.Address}
+// Needs lists the consents that the plan depends on, given or not.
+func (p *Plan) Needs() []Consent {
+	needed := map[Consent]bool{}
+	for _, holds := range [][]Hold{p.Held, p.Consented} {
+		for _, h := range holds {
+			needed[h.Consent] = true
+		}
+	}
+	var inOrder []Consent
+	for _, c := range Consents {
+		if needed[c] {
+			inOrder = append(inOrder, c)
+		}
+	}
+	return inOrder
+}
+
+// Purpose says what a plan is for: Delete, Park, or Restore for an undo.
+func (p *Plan) Purpose() Action {
+	switch {
+	case p.Undoes != "":
+		return Restore
+	case p.Until != "":
+		return Park
+	}
+	return Delete
+}
+
+// MeaningIn says what the consent allows in a plan.
+func (c Consent) MeaningIn(p *Plan) string {
+	switch {
+	case p.Purpose() != Park:
+		return c.Meaning()
+	case c == Data:
+		return "park what loses data by being switched off"
+	}
+	return strings.Replace(c.Meaning(), "delete", "park", 1)
 }

@@ -24,7 +24,7 @@ type planner struct {
 	members []*Node // all that was ever in the plan, in key order
 	owners  map[*Owner]bool
 
-	survivals  survivals
+	survivals  Survivals
 	accepted   map[*Node]bool // the survivors that use or manage something that goes
 	swept      map[*Node]leftover
 	strayUsers map[*Node][]string // how things of no kind may use a resource
@@ -40,7 +40,7 @@ func newPlanner(g *Graph, req Request) *planner {
 	}
 	return &planner{
 		Graph: g, req: req, byID: byID, role: make([]role, len(g.Nodes)), goes: make([]bool, len(g.Nodes)), owners: map[*Owner]bool{},
-		survivals: survivals{}, accepted: map[*Node]bool{}, swept: map[*Node]leftover{}, strayUsers: map[*Node][]string{},
+		survivals: Survivals{}, accepted: map[*Node]bool{}, swept: map[*Node]leftover{}, strayUsers: map[*Node][]string{},
 		plan: newPlan("", allow, req.Gaps),
 	}
 }
@@ -49,31 +49,18 @@ func (p *planner) allows(c Consent, n *Node) bool {
 	return slices.Contains(p.req.Allow, c) || slices.Contains(p.req.AllowFor[n.Key], c)
 }
 
-func (p *planner) survives(o *Owner) bool { return p.survivals.of(o, p.stays) }
+func (p *planner) Survives(o *Owner) bool { return p.survivals.Of(o, p.Stays) }
 
-func (p *planner) givesUp(n *Node) bool { return len(n.Abandons) > 0 && p.allows(Abandon, n) }
-
-func (g *Graph) nodes(keys []Key) []*Node {
-	found := make([]*Node, 0, len(keys))
-	for _, key := range keys {
-		if n := g.Node(key); n != nil {
-			found = append(found, n)
-		}
-	}
-	slices.SortFunc(found, byIndex)
-	return slices.Compact(found)
-}
-
-func byIndex(a, b *Node) int { return a.Index - b.Index }
+func (p *planner) GivesUp(n *Node) bool { return len(n.Abandons) > 0 && p.allows(Abandon, n) }
 
 // choose finds what the operator chose, their parts, and the attachments in their way.
 func (p *planner) choose() error {
 	if p.req.ambiguous != nil {
 		return p.req.ambiguous
 	}
-	roots := p.withoutFinalSnapshots(p.nodes(p.req.Chosen))
+	roots := p.withoutFinalSnapshots(p.NodesOf(p.req.Chosen))
 	var suggested []*Node
-	for _, n := range p.withoutFinalSnapshots(p.nodes(p.req.Likely)) {
+	for _, n := range p.withoutFinalSnapshots(p.NodesOf(p.req.Likely)) {
 		if whole := n.Whole(); whole != nil && n.likelyThrough(whole) {
 			continue // it follows its whole
 		}
@@ -82,14 +69,14 @@ func (p *planner) choose() error {
 			continue
 		}
 		roots = append(roots, n)
-		p.plan.Consented = append(p.plan.Consented, Hold{Item: n.item(), Reason: n.likelyBecause(), Consent: Likely})
+		p.plan.Consented = append(p.plan.Consented, Hold{Item: n.Item(), Reason: n.likelyBecause(), Consent: Likely})
 	}
 	if p.req.SkipNew {
 		roots = p.withoutNew(roots)
 	}
 	for _, n := range roots {
 		if p.plan.Account != "" && p.plan.Account != n.Account {
-			return inputError("a plan covers one account, and this selection is in both %s and %s; give one --profile",
+			return InputErrorf("a plan covers one account, and this selection is in both %s and %s; give one --profile",
 				p.plan.Account, n.Account)
 		}
 		p.plan.Account = n.Account
@@ -114,7 +101,7 @@ func (p *planner) choose() error {
 	}
 	for _, n := range suggested {
 		if !p.goes[n.Index] {
-			p.plan.Suggested = append(p.plan.Suggested, Hold{Item: n.item(), Reason: n.likelyBecause(), Consent: Likely})
+			p.plan.Suggested = append(p.plan.Suggested, Hold{Item: n.Item(), Reason: n.likelyBecause(), Consent: Likely})
 		}
 	}
 	return nil
@@ -132,7 +119,7 @@ func (p *planner) reach(n *Node) {
 }
 
 func (n *Node) likelyThrough(whole *Node) bool {
-	return slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Evidence == Probable && c.from == whole })
+	return slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Evidence == Probable && c.From == whole })
 }
 
 func (n *Node) likelyBecause() string {
@@ -150,11 +137,11 @@ func (p *planner) withoutNew(roots []*Node) []*Node {
 		if n.New {
 			fresh = append(fresh, n)
 		}
-		return n.selfOrWhole(func(n *Node) bool { return n.New }) != nil
+		return n.SelfOrWhole(func(n *Node) bool { return n.New }) != nil
 	})
 	if len(fresh) > 0 {
 		p.warnf("Left out, because an install may still be running: %s, created in the last hour. Name one by its id to delete it.",
-			titles(fresh))
+			Titles(fresh))
 	}
 	return roots
 }
@@ -173,20 +160,20 @@ func (p *planner) close() {
 		if p.parks() && n.Info.Stack {
 			continue // parking a stack stops none of its members
 		}
-		for inner := range n.below() {
+		for inner := range n.PartsAndMembers() {
 			p.add(inner, carried)
 		}
-		for _, e := range n.in {
-			if !p.parks() && e.blocking() && e.A.Info.Attachment && !e.A.Fixed && e.A.Account == n.Account {
+		for _, e := range n.In {
+			if !p.parks() && e.Blocking() && e.A.Info.Attachment && !e.A.Fixed && e.A.Account == n.Account {
 				p.add(e.A, inWay)
 			}
 		}
 	}
-	slices.SortFunc(p.members, byIndex)
+	slices.SortFunc(p.members, ByIndex)
 	for _, n := range p.members {
 		// An interface that several functions share stays while one of them does.
 		if p.role[n.Index] < chosen && n.Fixed {
-			p.goes[n.Index] = !n.hasWholeThat(p.stays)
+			p.goes[n.Index] = !n.HasWholeThat(p.Stays)
 		}
 	}
 }
@@ -194,19 +181,33 @@ func (p *planner) close() {
 // leaveAbandoned takes out of the plan the members that a stack gives up on, unless they were named.
 func (p *planner) leaveAbandoned() {
 	for _, n := range p.members {
-		if !p.givesUp(n) {
+		if !p.GivesUp(n) {
 			continue
 		}
-		for member := range n.below() {
-			if !n.abandons(member) || p.req.Named && p.role[member.Index] == chosen {
+		for member := range n.PartsAndMembers() {
+			if !n.WouldAbandon(member) || p.req.Named && p.role[member.Index] == chosen {
 				continue
 			}
-			for _, inner := range member.contents() {
+			for _, inner := range member.WithContents() {
 				p.goes[inner.Index] = false
 			}
 		}
 	}
 }
 
-// stays reports whether a resource will still be there after the plan.
-func (p *planner) stays(n *Node) bool { return !p.goes[n.Index] && !n.deleting }
+// Stays reports whether a resource will still be there after the plan.
+func (p *planner) Stays(n *Node) bool { return !p.goes[n.Index] && !n.Going }
+
+// spares reports whether a resource is a final snapshot that the operator did not ask for as such.
+func (p *planner) spares(n *Node) bool {
+	return n.FinalSnapshot() && (p.parks() || !p.byID[n.Key])
+}
+
+// withoutFinalSnapshots leaves out those that a selector found. They have the tags of what they were taken of.
+func (p *planner) withoutFinalSnapshots(found []*Node) []*Node {
+	spared := slices.DeleteFunc(slices.Clone(found), func(n *Node) bool { return !p.spares(n) })
+	if len(spared) > 0 {
+		p.warnf("Left out: %s. A final snapshot is the way back from a delete. It is never parked, and %s.", Titles(spared), FinalSnapshotRule)
+	}
+	return slices.DeleteFunc(found, p.spares)
+}

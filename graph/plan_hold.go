@@ -13,7 +13,7 @@ import (
 func (p *planner) holdBack() {
 	var held, controlled []*Node
 	for _, n := range p.members {
-		if !p.goes[n.Index] || n.deleting {
+		if !p.goes[n.Index] || n.Going {
 			continue
 		}
 		all := p.objections(n)
@@ -30,8 +30,8 @@ func (p *planner) holdBack() {
 		held = nil
 		controlled = slices.DeleteFunc(controlled, func(n *Node) bool {
 			c := n.Controller()
-			survives := p.survives(c.Owner)
-			if survives && p.goes[n.Index] && p.object(n, objections{{Sort: ObjectController, Consent: Breakage, Reason: c.Sentence()}}) {
+			survives := p.Survives(c.Owner)
+			if survives && p.goes[n.Index] && p.object(n, Objections{{Sort: ObjectController, Consent: Breakage, Reason: c.Sentence()}}) {
 				held = append(held, n)
 			}
 			return survives
@@ -54,13 +54,13 @@ func rank(h Hold) int {
 }
 
 // object files a resource's objections, and reports whether any stands.
-func (p *planner) object(n *Node, all objections) bool {
+func (p *planner) object(n *Node, all Objections) bool {
 	stands := false
 	for _, o := range all {
-		hold := Hold{Item: n.item(), Sort: o.Sort, Reason: o.Reason, Consent: o.Consent}
-		hold.Blocked = o.Sort == ObjectBlocked && !p.req.Subtree && slices.ContainsFunc(o.edges, subtreeTakes)
+		hold := Hold{Item: n.Item(), Sort: o.Sort, Reason: o.Reason, Consent: o.Consent}
+		hold.Blocked = o.Sort == ObjectBlocked && !p.req.Subtree && slices.ContainsFunc(o.Edges, subtreeTakes)
 		if o.Consent == Breakage {
-			for _, e := range o.edges {
+			for _, e := range o.Edges {
 				p.accepted[e.A] = true
 			}
 		}
@@ -73,79 +73,75 @@ func (p *planner) object(n *Node, all objections) bool {
 	return stands
 }
 
-func subtreeTakes(e *Edge) bool { return !e.Boundary && !e.A.ownerless }
+func subtreeTakes(e *Edge) bool { return !e.Boundary && !e.A.Ownerless }
 
 // objections adds to a resource's own those that depend on the request.
-func (p *planner) objections(n *Node) objections {
-	whole, alone := n.Whole(), n.hasWholeThat(p.stays)
+func (p *planner) objections(n *Node) Objections {
+	whole, alone := n.Whole(), n.HasWholeThat(p.Stays)
 	if whole != nil && whole.Kept != "" && n.Kept != "" && !alone {
 		return nil // its whole is held, and says why
 	}
 	if p.parks() {
 		return p.objectionsToPark(n)
 	}
-	all := n.objections(p)
-	if n.veto(alone).Sort != "" {
+	all := n.ObjectionsToDelete(p)
+	if len(n.ObjectionsToTag(p)) > 0 {
 		return all
 	}
 	if p.spares(n) {
-		return objections{{Sort: ObjectFinal, Reason: "it is a final snapshot, and " + finalSnapshotsGo}}
+		return Objections{{Sort: ObjectFinal, Reason: "it is a final snapshot, and " + FinalSnapshotRule}}
 	}
 	asked := p.role[n.Index] == chosen
 	if asked && p.req.Named {
 		all = slices.DeleteFunc(all, func(o Objection) bool { return o.Sort == ObjectRetained })
 	}
 	if why := p.foreign(n); why != "" {
-		all.add(ObjectForeign, Foreign, why)
+		all.Add(ObjectForeign, Foreign, why)
 	}
-	if alone && n.binds() && !asked && p.role[n.Index] != swept {
-		all.add(ObjectUsed, Breakage, whole.Title()+" stays and relies on it")
+	if alone && n.ServesItsWhole() && !asked && p.role[n.Index] != swept {
+		all.Add(ObjectUsed, Breakage, whole.Title()+" stays and relies on it")
 	}
 	if users := p.strayUsers[n]; len(users) > 0 {
-		all.add(ObjectUsed, Breakage, strings.Join(slices.Compact(users), "; "))
+		all.Add(ObjectUsed, Breakage, strings.Join(slices.Compact(users), "; "))
 	}
 	p.objectSnapshots(n, &all)
-	if p.givesUp(n) {
-		all.add(ObjectAbandons, Abandon, "it leaves behind "+text.Clean(strings.Join(n.Abandons, ", ")))
+	if p.GivesUp(n) {
+		all.Add(ObjectAbandons, Abandon, "it leaves behind "+text.Clean(strings.Join(n.Abandons, ", ")))
 	}
 	return all
 }
 
-func (p *planner) objectSnapshots(n *Node, all *objections) {
-	for _, e := range n.in {
-		if e.Pinned && e.blocking() && !p.stays(e.A) && p.snapshots(e.A) {
-			all.add(ObjectBlocked, "", "the final snapshot of "+e.A.Title()+" will need it")
+func (p *planner) objectSnapshots(n *Node, all *Objections) {
+	for _, e := range n.In {
+		if e.Pinned && e.Blocking() && !p.Stays(e.A) && p.snapshots(e.A) {
+			all.Add(ObjectBlocked, "", "the final snapshot of "+e.A.Title()+" will need it")
 			break
 		}
 	}
 	e := p.takenBy(n)
 	switch {
-	case e == nil || p.req.Snapshot == nil || !n.offersSnapshot() || *p.req.Snapshot == e.Snapshots:
+	case e == nil || p.req.Snapshot == nil || !n.OffersSnapshot() || *p.req.Snapshot == e.Snapshots:
 	case e.Snapshots:
-		all.add(ObjectSnapshot, "", e.A.Title()+" takes a final snapshot of it, whatever is asked here; leave out --final-snapshot")
+		all.Add(ObjectSnapshot, "", e.A.Title()+" takes a final snapshot of it, whatever is asked here; leave out --final-snapshot")
 	default:
-		all.add(ObjectSnapshot, "", e.A.Title()+" deletes it with no final snapshot; set its DeletionPolicy to Snapshot "+
+		all.Add(ObjectSnapshot, "", e.A.Title()+" deletes it with no final snapshot; set its DeletionPolicy to Snapshot "+
 			"(or to Retain, if its type has no such policy), or leave out --final-snapshot")
 	}
 }
 
 // takenBy returns the link from the stack that will delete the resource on its own terms, or nil.
 func (p *planner) takenBy(n *Node) *Edge {
-	for _, e := range n.fromManagers() {
-		if e.A.Info.Stack && !p.stays(e.A) && !n.precedes(e.A) {
+	for _, e := range n.FromManagers() {
+		if e.A.Info.Stack && !p.Stays(e.A) && !n.MustPrecede(e.A) {
 			return e
 		}
 	}
 	return nil
 }
 
-func (n *Node) offersSnapshot() bool {
-	return n.Info.Snapshot != "" && !n.NoSnapshot && !n.deleting && !n.Fixed
-}
-
 // snapshots reports whether a final snapshot will be taken of the resource, by unsnarl or by its stack.
 func (p *planner) snapshots(n *Node) bool {
-	if !n.offersSnapshot() {
+	if !n.OffersSnapshot() {
 		return false
 	}
 	if e := p.takenBy(n); e != nil {
@@ -160,7 +156,7 @@ func (p *planner) snapshots(n *Node) bool {
 
 func (p *planner) foreign(n *Node) string {
 	why := p.role[n.Index]
-	if why == chosen && p.req.Named || why == swept || n.Info.Attachment || n.Whole() != nil && !n.hasWholeThat(p.stays) {
+	if why == chosen && p.req.Named || why == swept || n.Info.Attachment || n.Whole() != nil && !n.HasWholeThat(p.Stays) {
 		return ""
 	}
 	if n.Shared {
@@ -169,15 +165,15 @@ func (p *planner) foreign(n *Node) string {
 	if why == chosen {
 		return n.alsoLive()
 	}
-	if slices.ContainsFunc(n.Managers(), func(e *Edge) bool { return !p.stays(e.A) }) {
+	if slices.ContainsFunc(n.Managers(), func(e *Edge) bool { return !p.Stays(e.A) }) {
 		return ""
 	}
 	for _, c := range n.Claims {
-		if !p.owners[c.Owner] && !c.Owner.minor() {
+		if !p.owners[c.Owner] && !c.Owner.Minor() {
 			return "it belongs to " + c.Owner.Title() + " (" + string(c.Owner.Life) + "), which owns nothing that was chosen"
 		}
 	}
-	if p.req.Unused && (n.Orphan == "" || n.guessed && !p.allows(Likely, n)) {
+	if p.req.Unused && (n.Orphan == "" || n.LikelyOrphan && !p.allows(Likely, n)) {
 		return "it is not known to be an orphan, and is only beneath what was chosen"
 	}
 	return ""
@@ -186,7 +182,7 @@ func (p *planner) foreign(n *Node) string {
 // alsoLive says when a dead cluster's resource is a live one's too.
 func (n *Node) alsoLive() string {
 	by := func(live bool) int {
-		return slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == tags.Cluster && c.showsLife() == live })
+		return slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == tags.Cluster && c.ShowsLife() == live })
 	}
 	if live := by(true); live >= 0 && by(false) >= 0 {
 		return "it also belongs to " + n.Claims[live].Owner.Title() + ", which is live"
@@ -205,21 +201,21 @@ func (p *planner) keep(held []*Node) {
 	for i := 0; i < len(queue); i++ {
 		survivor := queue[i]
 		p.eachNeed(survivor, func(n *Node, how string) {
-			if !p.goes[n.Index] || n.deleting {
+			if !p.goes[n.Index] || n.Going {
 				return
 			}
 			p.goes[n.Index] = false
 			queue = append(queue, n)
 			// A part that stays with its whole is no news.
 			if how != "" && (!n.Fixed || p.role[n.Index] == chosen) {
-				p.plan.Held = append(p.plan.Held, Hold{Item: n.item(), Reason: survivor.Title() + " stays, and " + how, Follows: true})
+				p.plan.Held = append(p.plan.Held, Hold{Item: n.Item(), Reason: survivor.Title() + " stays, and " + how, Follows: true})
 			}
 		})
 	}
 	// An attachment is removed only if the delete that it frees can follow.
 	for _, n := range p.members {
-		if p.goes[n.Index] && p.role[n.Index] == inWay && n.hasWholeThat(p.stays) &&
-			!slices.ContainsFunc(n.out, func(e *Edge) bool { return e.blocking() && p.goes[e.B.Index] }) {
+		if p.goes[n.Index] && p.role[n.Index] == inWay && n.HasWholeThat(p.Stays) &&
+			!slices.ContainsFunc(n.Out, func(e *Edge) bool { return e.Blocking() && p.goes[e.B.Index] }) {
 			p.goes[n.Index] = false
 		}
 	}
@@ -231,23 +227,23 @@ func (p *planner) eachNeed(n *Node, visit func(needed *Node, how string)) {
 		p.eachParkedNeed(n, visit)
 		return
 	}
-	for up := range n.above() {
+	for up := range n.WholesAndManagers() {
 		visit(up, "would go with it")
 	}
-	for inner := range n.below() {
+	for inner := range n.PartsAndMembers() {
 		visit(inner, "")
 	}
-	for _, e := range n.out {
+	for _, e := range n.Out {
 		switch {
 		case e.Sweep == SweepB && p.role[e.B.Index] == swept:
 			visit(e.B, "")
-		case e.blocking():
+		case e.Blocking():
 			visit(e.B, "blocks it")
 		case e.Relation == Uses:
 			visit(e.B, "uses it")
 		}
 	}
-	for _, e := range n.in {
+	for _, e := range n.In {
 		if e.Sweep == SweepA && p.role[e.A.Index] == swept {
 			visit(e.A, "")
 		}
@@ -268,7 +264,7 @@ func (g *Graph) HeldBy(p *Plan, key Key) []*Node {
 		inPlan[h.Key] = true
 	}
 	var found []*Node
-	for _, e := range distinct(slices.Concat(n.Blockers(), n.Users(), n.Managers())) {
+	for _, e := range OnePerActor(slices.Concat(n.Blockers(), n.Users(), n.Managers())) {
 		by := e.Actor()
 		// An attachment goes by itself when it is in the way, and the user that it stands for is among Users.
 		if !inPlan[by.Key] && by.Account == n.Account && by.Kept == "" && !by.Fixed && !by.Info.Attachment && by.Kind != Unsupported {

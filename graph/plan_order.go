@@ -54,14 +54,14 @@ func (s *schedule) assign() {
 	s.tasks, s.taskOf = nil, make([]*task, len(s.Nodes))
 	for _, n := range s.members {
 		if s.goes[n.Index] {
-			s.place(n, maxDepth)
+			s.place(n, MaxDepth)
 		}
 	}
 	for i := 0; i < len(s.tasks); i++ {
 		t := s.tasks[i]
 		for n := range t.all() {
-			for _, e := range n.in {
-				if t.action == Delete && e.blocking() && !s.stays(e.A) && s.place(e.A, maxDepth) != t {
+			for _, e := range n.In {
+				if t.action == Delete && e.Blocking() && !s.Stays(e.A) && s.place(e.A, MaxDepth) != t {
 					t.after = append(t.after, e.A)
 				}
 			}
@@ -90,7 +90,7 @@ func (s *schedule) place(n *Node, depth int) *task {
 	}
 	var wholes []*Node
 	var carrier *Node
-	for up, e := range n.above() {
+	for up, e := range n.WholesAndManagers() {
 		if s.goes[up.Index] {
 			carrier = cmp.Or(carrier, up)
 			if e.Relation == PartOf {
@@ -104,14 +104,14 @@ func (s *schedule) place(n *Node, depth int) *task {
 		if s.taskOf[n.Index] != nil {
 			return s.taskOf[n.Index]
 		}
-		if n.deleting || !n.precedes(carrier) || t.action == Await || t.Node != carrier && len(wholes) > 0 && n.goesWithManaged(carrier) {
+		if n.Going || !n.MustPrecede(carrier) || t.action == Await || t.Node != carrier && len(wholes) > 0 && n.goesWithManaged(carrier) {
 			t.takes = append(t.takes, taken{n, carrier})
 			s.taskOf[n.Index] = t
 			return t
 		}
 	}
 	t := &task{Node: n, action: Delete}
-	if n.deleting || n.Fixed {
+	if n.Going || n.Fixed {
 		t.action, t.after = Await, wholes
 	}
 	s.tasks, s.taskOf[n.Index] = append(s.tasks, t), t
@@ -183,12 +183,12 @@ func (s *schedule) usersFirst() []need {
 			continue
 		}
 		for n := range t.all() {
-			for _, e := range n.in {
-				if e.Relation != Uses || e.Loose || s.stays(e.A) {
+			for _, e := range n.In {
+				if e.Relation != Uses || e.Loose || s.Stays(e.A) {
 					continue
 				}
-				for _, user := range e.A.contents() {
-					if !s.stays(user) && s.place(user, maxDepth) != t {
+				for _, user := range e.A.WithContents() {
+					if !s.Stays(user) && s.place(user, MaxDepth) != t {
 						needs = append(needs, need{t, user})
 					}
 				}
@@ -202,14 +202,14 @@ func (s *schedule) usersFirst() []need {
 func (s *schedule) controllersFirst() []need {
 	made := map[*Owner][]*task{}
 	for _, t := range s.tasks {
-		if c := t.Controller(); c != nil && t.action == Delete && !s.survives(c.Owner) {
+		if c := t.Controller(); c != nil && t.action == Delete && !s.Survives(c.Owner) {
 			made[c.Owner] = append(made[c.Owner], t)
 		}
 	}
 	var needs []need
 	for _, o := range s.Owners {
 		if len(made[o]) > 0 {
-			hosts := slices.DeleteFunc(slices.Clone(o.alive), func(n *Node) bool { return n.Controller() != nil })
+			hosts := slices.DeleteFunc(slices.Clone(o.Alive), func(n *Node) bool { return n.Controller() != nil })
 			needs = s.allAfter(needs, made[o], hosts)
 		}
 	}
@@ -258,7 +258,7 @@ func (s *schedule) detachLate() []need {
 		}
 		if len(attachments) > 0 {
 			others = slices.DeleteFunc(others, early)
-			slices.SortFunc(others, byIndex)
+			slices.SortFunc(others, ByIndex)
 			needs = s.allAfter(needs, attachments, slices.Compact(others))
 		}
 	}

@@ -10,11 +10,11 @@ const policiesRead = 300
 
 // principalsAmong returns the roles and users that an undo could make again, as strangers to every policy that stays.
 func principalsAmong(nodes []*Node) []*Node {
-	return slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return !n.Info.Principal || n.ForGood != "" || n.deleting })
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return !n.Info.Principal || n.ForGood != "" || n.Going })
 }
 
 func (g *Graph) unreadPolicies(account string) []*Node {
-	return g.nodesThat(func(n *Node) bool { return n.PolicyUnread && n.Account == account && !n.deleting })
+	return g.NodesThat(func(n *Node) bool { return n.PolicyUnread && n.Account == account && !n.Going })
 }
 
 // withPolicies returns the graph with the policies that a scan leaves unread, if one of some resources could be named in them.
@@ -38,15 +38,15 @@ func (g *Graph) withPolicies(ctx context.Context, reader Reader, going []*Node) 
 
 // warnOfPolicies names the policies that could hold on to a deleted role or user unseen.
 func (p *planner) warnOfPolicies() {
-	principals := principalsAmong(slices.DeleteFunc(slices.Clone(p.members), p.stays))
+	principals := principalsAmong(slices.DeleteFunc(slices.Clone(p.members), p.Stays))
 	if len(principals) == 0 {
 		return
 	}
 	p.warnf("After an undo, a policy in another account that names %s must be saved again: it holds on to the one that was deleted.",
-		titles(principals))
+		Titles(principals))
 	// What AWS recovers comes back with its old policy, which an undo can mend only if it was read.
-	unread := slices.DeleteFunc(p.unreadPolicies(p.plan.Account), func(n *Node) bool { return !p.stays(n) && !n.Info.Recovers })
+	unread := slices.DeleteFunc(p.unreadPolicies(p.plan.Account), func(n *Node) bool { return !p.Stays(n) && !n.Info.Recovers })
 	if len(unread) > 0 {
-		p.warnf("The same may be true of %s, whose policies were not read.", titles(unread))
+		p.warnf("The same may be true of %s, whose policies were not read.", Titles(unread))
 	}
 }

@@ -49,7 +49,7 @@ func (g *Graph) Prepare(ctx context.Context, r Reads, req Request) (Prepared, er
 		p.Plan, err = p.Graph.Plan(p.req)
 	}
 	if err == nil && len(p.cleared) > 0 {
-		p.Plan.Warnings = append(p.Plan.Warnings, "Left out, because a closer look found other tags or a sign of use: "+titles(p.cleared)+".")
+		p.Plan.Warnings = append(p.Plan.Warnings, "Left out, because a closer look found other tags or a sign of use: "+Titles(p.cleared)+".")
 	}
 	return p.Prepared, err
 }
@@ -133,13 +133,13 @@ func (p *preparation) fitsIn(before *Graph) (func(*Node) fit, error) {
 		return func(n *Node) fit { return fits[n] }, err
 	}
 	// In the explorer the operator chose by what the rows showed.
-	byID := before.nodes(p.req.ByID)
+	byID := before.NodesOf(p.req.ByID)
 	return func(now *Node) fit {
 		was := before.Node(now.Key)
 		if was == nil {
 			return sure
 		}
-		_, picked := slices.BinarySearchFunc(byID, was, byIndex)
+		_, picked := slices.BinarySearchFunc(byID, was, ByIndex)
 		inUse := now.Orphan == "" && (was.Orphan != "" || was.Suspect != "" && now.Suspect == "")
 		return fitIf((picked || keepsTags(was, now)) && (!p.req.Unused || !inUse))
 	}, nil
@@ -161,7 +161,7 @@ func (p *planner) checkMax() error {
 		if p.role[n.Index] == chosen {
 			selected++
 		}
-		if p.role[n.Index] >= reached && !n.Info.Attachment && !n.deleting && !p.goesWithAnother(n) {
+		if p.role[n.Index] >= reached && !n.Info.Attachment && !n.Going && !p.goesWithAnother(n) {
 			wholes++
 		}
 	}
@@ -173,8 +173,8 @@ func (p *planner) checkMax() error {
 
 // goesWithAnother reports whether a resource is inside something else of the plan, and needs no call of its own.
 func (p *planner) goesWithAnother(n *Node) bool {
-	for up := range n.above() {
-		if p.goes[up.Index] && !n.precedes(up) {
+	for up := range n.WholesAndManagers() {
+		if p.goes[up.Index] && !n.MustPrecede(up) {
 			return true
 		}
 	}
@@ -194,11 +194,22 @@ func (g *Graph) Plan(req Request) (*Plan, error) {
 		p.order()
 		p.warn()
 	}
-	p.plan.Accepted = append(p.plan.Accepted, Keys(slices.SortedFunc(maps.Keys(p.accepted), byIndex))...)
+	p.plan.Accepted = append(p.plan.Accepted, Keys(slices.SortedFunc(maps.Keys(p.accepted), ByIndex))...)
 	return p.plan, nil
 }
 
 func newPlan(account string, allow []Consent, gaps []Gap) *Plan {
 	return &Plan{Account: account, Allow: allow, Steps: []Step{}, Held: []Hold{}, Suggested: []Hold{}, Consented: []Hold{},
 		Unsupported: []Item{}, Warnings: []string{}, Gaps: append([]Gap{}, gaps...), Accepted: []Key{}}
+}
+
+// ToFree plans the resource's subtree with every consent given, to show what
+// its deletion takes. The plan's Consented says which of them it needs.
+func (g *Graph) ToFree(n *Node) *Plan {
+	if whole := n.GoesWith(); whole != nil {
+		n = whole
+	}
+	req := Request{Chosen: []Key{n.Key}, Named: true, Subtree: true, Allow: []Consent{Data, Foreign, Breakage, Unprotect, Gaps}}
+	plan, _ := g.Plan(req) // one key is in one account
+	return plan
 }

@@ -26,14 +26,9 @@ func (n *Node) lacks() string {
 		return n.Lacks
 	}
 	if n.Info.Reversal == FromSnapshot || n.MayBeEmpty {
-		return and(n.Lacks, n.cutTags())
+		return text.Clauses(n.Lacks, n.CutTags())
 	}
-	return and(n.Lacks, n.cutTags(), n.Data)
-}
-
-// and joins the phrases that are not empty.
-func and(phrases ...string) string {
-	return strings.Join(slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" }), "; ")
+	return text.Clauses(n.Lacks, n.CutTags(), n.Data)
 }
 
 // needsSnapshot is false for a resource that keeps no data of its own, such as an instance of an Aurora cluster.
@@ -41,7 +36,7 @@ func (n *Node) needsSnapshot() bool { return !n.NoSnapshot || n.Data != "" || n.
 
 // leader returns what brings a resource back without a call: the whole that it cannot leave, or a manager other than a stack.
 func (n *Node) leader() *Node {
-	for up, e := range n.above() {
+	for up, e := range n.WholesAndManagers() {
 		if e.Relation == PartOf && n.Fixed && !n.Info.Refilled || e.Relation == Manages && !up.Info.Stack {
 			return up
 		}
@@ -57,14 +52,14 @@ func (n *Node) endsWithItsStack() bool {
 // A record that points at nothing would let a stranger take over its name.
 func (e *Edge) essential() bool {
 	points := e.Relation == Uses && (e.A.Info.Attachment || e.A.Info.Pointer) && !e.Mention
-	return e.Needed || e.Relation == PartOf || e.blocking() && !e.Boundary || points
+	return e.Needed || e.Relation == PartOf || e.Blocking() && !e.Boundary || points
 }
 
 // pointsAt reports whether A is of no use while it names a B that has gone. An alarm is, although it holds nothing back.
 func (e *Edge) pointsAt() bool { return e.Relation == Uses || e.Sweep == SweepA }
 
 // leadsTo reports whether A is a way in to B, as a listener is to its target group.
-func (e *Edge) leadsTo() bool { return e.Sweep == SweepB && e.blocking() }
+func (e *Edge) leadsTo() bool { return e.Sweep == SweepB && e.Blocking() }
 
 // keepsID reports whether a restored copy answers to the id that the resource had.
 func (n *Node) keepsID() bool {
@@ -93,7 +88,7 @@ func (p *promise) lower(how Reversal, because string) {
 }
 
 func (s *schedule) startPromises() {
-	going := slices.DeleteFunc(slices.Clone(s.members), func(n *Node) bool { return s.stays(n) || n.deleting })
+	going := slices.DeleteFunc(slices.Clone(s.members), func(n *Node) bool { return s.Stays(n) || n.Going })
 	s.promises = promises{known: map[*Node]promise{}, guards: guardsAmong(going)}
 }
 
@@ -104,7 +99,7 @@ func (s *schedule) promiseOf(n *Node) promise {
 	switch {
 	case known:
 		return p
-	case t == nil || n.deleting:
+	case t == nil || n.Going:
 		return promise{Promise: Promise{Reversal: Undoable}} // it stays, or is none of the plan's doing
 	}
 	p = promise{Promise: Promise{Reversal: n.reversal(t.Node == n && s.snapshots(n))}, hurt: n.lacks() != "" && !n.Info.WriteOnly}
@@ -112,7 +107,7 @@ func (s *schedule) promiseOf(n *Node) promise {
 	case p.Reversal == ForGood:
 		p.Because = text.Clean(n.ForGood)
 	case n.Lacks+n.Caveat != "":
-		p.Because = "it comes back without " + text.Clean(and(n.Lacks, n.Caveat))
+		p.Because = "it comes back without " + text.Clean(text.Clauses(n.Lacks, n.Caveat))
 	}
 	s.promises.known[n] = p // in a loop of links, each is judged as if the others came back
 	switch {
@@ -129,8 +124,8 @@ func (s *schedule) promiseOf(n *Node) promise {
 }
 
 func (s *schedule) weighNeeds(n *Node, p *promise) {
-	for _, e := range n.out {
-		if e.Relation == Manages || e.B.inside(n) || e.B.Info.Stack || e.Relation == Blocks && !e.essential() {
+	for _, e := range n.Out {
+		if e.Relation == Manages || e.B.Inside(n) || e.B.Info.Stack || e.Relation == Blocks && !e.essential() {
 			continue
 		}
 		switch needed := s.promiseOf(e.B); {
@@ -162,7 +157,7 @@ func (s *schedule) weighNeeds(n *Node, p *promise) {
 // weighWaysIn is for what serves through something else, as a service does through its target group. One way in must come back too.
 func (s *schedule) weighWaysIn(use *Edge, p *promise) {
 	var lost *Node
-	for _, e := range use.B.in {
+	for _, e := range use.B.In {
 		if !e.leadsTo() || e.A == use.A {
 			continue
 		}
@@ -184,20 +179,20 @@ func (s *schedule) weighWaysIn(use *Edge, p *promise) {
 // weighSurvivors finds what stays, and would go on naming the resource that was deleted and not its copy.
 func (s *schedule) weighSurvivors(n *Node, p *promise) {
 	var stranded []*Edge
-	for _, inner := range n.contents() {
+	for _, inner := range n.WithContents() {
 		if inner != n && inner.leader() == nil {
 			continue // it has a promise of its own
 		}
-		for _, e := range slices.Concat(inner.in, inner.mentions) {
+		for _, e := range slices.Concat(inner.In, inner.NamedIn) {
 			// A copy is asked for under its old name and IP address.
 			byOldID := !inner.keepsID() && (e.Reverse || e.To.ID != inner.Name && e.To.ID != inner.Facts["address"])
-			if e.pointsAt() && s.stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
+			if e.pointsAt() && s.Stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
 				stranded = append(stranded, e)
 			}
 		}
 	}
 	if len(stranded) > 0 {
-		p.Strands = titles(actors(distinct(stranded)))
+		p.Strands = Titles(Actors(OnePerActor(stranded)))
 		p.hurt = false
 		p.lower(SettingsOnly, "a copy of it is a stranger to "+p.Strands)
 	}

@@ -70,8 +70,8 @@ func (l *limits) admit(t *task, wait time.Duration) time.Duration {
 	if t.Info.Rate > 0 {
 		perSecond, burst := t.Info.Pace()
 		each := time.Duration(float64(time.Second) / perSecond)
-		start = max(start, l.spent[t.place()]-each*time.Duration(max(0, burst-1)))
-		l.spent[t.place()] = max(l.spent[t.place()], start) + each
+		start = max(start, l.spent[t.Place()]-each*time.Duration(max(0, burst-1)))
+		l.spent[t.Place()] = max(l.spent[t.Place()], start) + each
 	}
 	if t.Queue != "" {
 		l.busy[t.Queue] = start + wait
@@ -80,19 +80,19 @@ func (l *limits) admit(t *task, wait time.Duration) time.Duration {
 }
 
 func (s *schedule) addStep(t *task) {
-	slices.SortFunc(t.after, byIndex)
-	step := Step{Action: t.action, Item: t.item(), Verb: t.Info.Verb, After: Keys(slices.Compact(t.after))}
+	slices.SortFunc(t.after, ByIndex)
+	step := Step{Action: t.action, Item: t.Item(), Verb: t.Info.Verb, After: Keys(slices.Compact(t.after))}
 	var cost Total
 	for n := range t.all() {
-		cost.add(n)
-		if n.Protection != "" && t.action == Delete && !n.deleting {
+		cost.Add(n)
+		if n.Protection != "" && t.action == Delete && !n.Going {
 			step.Lifts = append(step.Lifts, n.Key)
-			s.plan.Steps = append(s.plan.Steps, Step{Action: Lift, Item: n.item(), Verb: string(Lift), After: step.After})
+			s.plan.Steps = append(s.plan.Steps, Step{Action: Lift, Item: n.Item(), Verb: string(Lift), After: step.After})
 		}
 	}
 	step.Takes = slices.Grow(step.Takes, len(t.takes))
 	for _, part := range t.takes {
-		step.Takes = append(step.Takes, Part{part.item(), part.with.Key, s.partPromise(part.Node)})
+		step.Takes = append(step.Takes, Part{part.Item(), part.with.Key, s.partPromise(part.Node)})
 	}
 	if t.action == Delete {
 		s.describe(&step, t.Node)
@@ -115,20 +115,20 @@ func (s *schedule) describe(step *Step, n *Node) {
 		step.SnapshotName = SnapshotName(n.ID, s.Inventory.Taken)
 	}
 	step.Promise, step.Saved = s.stepPromise(n, step.Takes), n.Saved
-	if whole := n.Whole(); whole != nil && s.stays(whole) {
+	if whole := n.Whole(); whole != nil && s.Stays(whole) {
 		step.Changes = whole.Title()
 	}
-	if s.givesUp(n) {
+	if s.GivesUp(n) {
 		step.Action, step.Leaves = GiveUp, n.Abandons
 	}
 }
 
 // giveReason says why a resource was taken for unused, so that a later look can check that it still is.
 func (p *planner) giveReason(step *Step, n *Node) {
-	step.Orphan, step.Suspect, step.Basis = n.Orphan, n.Suspect, n.basis
+	step.Orphan, step.Suspect, step.Basis = n.Orphan, n.Suspect, n.Basis
 	if n.Due && p.req.Unused && !p.parks() {
-		step.Basis = basisDue
+		step.Basis = BasisDue
 	}
-	step.Quiet = step.Basis == basisDue || step.Basis != "" && n.quiet()
+	step.Quiet = step.Basis == BasisDue || step.Basis != "" && n.Quiet()
 	step.Off = n.Info.Parks && !n.Running
 }

@@ -18,6 +18,9 @@ type stray struct {
 	known bool     // it has such an entry, so its names are all that it uses
 }
 
+// fewStrays is how many strays are named as the users of one resource.
+const fewStrays = 3
+
 // listStrays files what was chosen and has no kind, and works out what that may need.
 func (p *planner) listStrays() {
 	entries := p.unmatched()
@@ -28,11 +31,11 @@ func (p *planner) listStrays() {
 		}
 		p.goes[n.Index] = false
 		listed[n.ID] = true
-		if managers := n.Managers(); len(managers) > 0 && !p.stays(managers[0].A) {
+		if managers := n.Managers(); len(managers) > 0 && !p.Stays(managers[0].A) {
 			p.warnf("%s goes with %s; unsnarl cannot check that it has gone.", n.Title(), managers[0].A.Title())
 			continue
 		}
-		p.plan.Unsupported = append(p.plan.Unsupported, n.item())
+		p.plan.Unsupported = append(p.plan.Unsupported, n.Item())
 		if !slices.ContainsFunc(entries, func(u clue.Unmatched) bool { return u.ARN == n.ID }) {
 			p.holdFor(stray{title: n.Title(), arn: cmp.Or(n.ARN, n.ID)})
 		}
@@ -67,12 +70,12 @@ func (p *planner) itemOf(u clue.Unmatched) Item {
 
 func (p *planner) holdFor(s stray) {
 	hold := func(n *Node, how string) {
-		if p.goes[n.Index] && len(p.strayUsers[n]) < fewReasons {
+		if p.goes[n.Index] && len(p.strayUsers[n]) < fewStrays {
 			p.strayUsers[n] = append(p.strayUsers[n], s.title+", which unsnarl cannot delete, "+how)
 		}
 	}
 	for _, name := range s.names {
-		for _, n := range p.names[name] {
+		for _, n := range p.Names[name] {
 			if !n.Info.Attachment {
 				hold(n, "names it")
 			}
@@ -83,7 +86,7 @@ func (p *planner) holdFor(s stray) {
 		return
 	}
 	if p.assumers == nil {
-		p.assumers = p.nodesThat(func(n *Node) bool { return n.Info.Assumer && p.goes[n.Index] })
+		p.assumers = p.NodesThat(func(n *Node) bool { return n.Info.Assumer && p.goes[n.Index] })
 	}
 	for _, n := range p.assumers {
 		if trusts(n, arn.Service) {

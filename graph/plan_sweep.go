@@ -37,19 +37,19 @@ func (p *planner) leftovers() []leftover {
 		}
 	}
 	for i := 0; i < len(s.found); i++ {
-		for _, inner := range s.found[i].contents() {
+		for _, inner := range s.found[i].WithContents() {
 			s.takeLeftBy(inner)
 		}
 	}
 	for before := -1; before != len(s.found); {
 		before = len(s.found)
 		s.found = slices.DeleteFunc(s.found, func(l leftover) bool {
-			return s.stays(l.edge.A) || s.stays(l.edge.B) || s.needed(l.Node)
+			return s.Stays(l.edge.A) || s.Stays(l.edge.B) || s.needed(l.Node)
 		})
 		// A part of what was given back may be a leftover in its own right.
 		clear(s.taken)
 		for _, l := range s.found {
-			for _, inner := range l.contents() {
+			for _, inner := range l.WithContents() {
 				s.taken[inner] = true
 			}
 		}
@@ -57,23 +57,23 @@ func (p *planner) leftovers() []leftover {
 	return s.found
 }
 
-func (s *sweep) stays(n *Node) bool { return s.planner.stays(n) && !s.taken[n] }
+func (s *sweep) Stays(n *Node) bool { return s.planner.Stays(n) && !s.taken[n] }
 
 func (s *sweep) takeLeftBy(n *Node) {
 	take := func(l leftover) {
-		if s.stays(l.Node) && s.mayTake(l.Node) {
+		if s.Stays(l.Node) && s.mayTake(l.Node) {
 			s.found = append(s.found, l)
-			for _, inner := range l.contents() {
+			for _, inner := range l.WithContents() {
 				s.taken[inner] = true
 			}
 		}
 	}
-	for _, e := range n.in {
+	for _, e := range n.In {
 		if e.Sweep == SweepA {
 			take(leftover{e.A, e})
 		}
 	}
-	for _, e := range n.out {
+	for _, e := range n.Out {
 		if e.Sweep == SweepB {
 			take(leftover{e.B, e})
 		}
@@ -82,10 +82,10 @@ func (s *sweep) takeLeftBy(n *Node) {
 
 // mayTake reports whether a resource is nobody's but the plan's.
 func (s *sweep) mayTake(n *Node) bool {
-	if n.Account != s.plan.Account || n.Kind == Unsupported || n.Default || n.Shared || n.Fixed || n.retained() || n.tagsUnread() != nil {
+	if n.Account != s.plan.Account || n.Kind == Unsupported || n.Default || n.Shared || n.Fixed || n.Retained() || n.WithUnreadTags() != nil {
 		return false
 	}
-	if slices.ContainsFunc(n.contents(), func(inner *Node) bool { return inner.Kept != "" || inner.FinalSnapshot() }) {
+	if slices.ContainsFunc(n.WithContents(), func(inner *Node) bool { return inner.Kept != "" || inner.FinalSnapshot() }) {
 		return false
 	}
 	// A record inherits its zone's owner, and that says nothing of the record.
@@ -113,13 +113,13 @@ func (s *sweep) taggedOtherwise(n *Node) bool {
 
 // needed reports whether a survivor needs the resource, or the resource still points at one.
 func (s *sweep) needed(n *Node) bool {
-	for _, inner := range n.contents() {
-		survivor := func(e *Edge) bool { return e.Relation != PartOf && s.stays(e.A) && !e.A.inside(n) }
-		if len(inner.Holders) > 0 || inner.Breaks != "" || slices.ContainsFunc(inner.in, survivor) {
+	for _, inner := range n.WithContents() {
+		survivor := func(e *Edge) bool { return e.Relation != PartOf && s.Stays(e.A) && !e.A.Inside(n) }
+		if len(inner.Holders) > 0 || inner.Breaks != "" || slices.ContainsFunc(inner.In, survivor) {
 			return true
 		}
-		pointsAtSurvivor := func(e *Edge) bool { return e.Sweep == SweepA && s.stays(e.B) }
-		if slices.ContainsFunc(inner.out, pointsAtSurvivor) || inner.pointsOutOfSight() {
+		pointsAtSurvivor := func(e *Edge) bool { return e.Sweep == SweepA && s.Stays(e.B) }
+		if slices.ContainsFunc(inner.Out, pointsAtSurvivor) || inner.pointsOutOfSight() {
 			return true
 		}
 	}
@@ -129,7 +129,7 @@ func (s *sweep) needed(n *Node) bool {
 // pointsOutOfSight reports whether one of the resource's targets is not in the graph, and so may well exist.
 func (n *Node) pointsOutOfSight() bool {
 	return slices.ContainsFunc(n.Links, func(link Link) bool {
-		return link.Sweep == SweepA && !link.Reverse && len(n.graph.names[link.To.ID]) == 0
+		return link.Sweep == SweepA && !link.Reverse && len(n.Graph.Names[link.To.ID]) == 0
 	})
 }
 
@@ -138,7 +138,7 @@ func (p *planner) sweepUp() {
 	known := len(p.members)
 	for _, l := range p.leftovers() {
 		if !p.req.Sweep {
-			p.plan.Offers = append(p.plan.Offers, Hold{Item: l.item(), Reason: l.reason()})
+			p.plan.Offers = append(p.plan.Offers, Hold{Item: l.Item(), Reason: l.reason()})
 			continue
 		}
 		p.swept[l.Node] = l

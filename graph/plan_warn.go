@@ -16,11 +16,11 @@ func (p *planner) warn() {
 	var far, late, blind []*Node
 	unread := map[string][]*Node{}
 	for _, n := range p.members {
-		if !p.goes[n.Index] || n.deleting {
+		if !p.goes[n.Index] || n.Going {
 			continue
 		}
 		for _, c := range n.Claims {
-			if !n.Info.Severable || c.Owner.Sort == terraform {
+			if !n.Info.Severable || c.Owner.Sort == TerraformState {
 				owned[c.Owner] = append(owned[c.Owner], n)
 			}
 		}
@@ -33,8 +33,7 @@ func (p *planner) warn() {
 		if n.Late {
 			late = append(late, n)
 		}
-		user := p.coverage.unread[n.place()]
-		if user != "" {
+		if user := n.UndescribedUser(); user != "" {
 			unread[user] = append(unread[user], n)
 		}
 		if len(n.Blind) > 0 {
@@ -47,10 +46,10 @@ func (p *planner) warn() {
 	account := p.Inventory.Account(p.plan.Account)
 	if len(far) > 0 && !account.AllRegions {
 		p.warnf("Only %s was checked for users of %s; --region all checks the rest.",
-			text.Clean(strings.Join(account.Regions, ", ")), titles(far))
+			text.Clean(strings.Join(account.Regions, ", ")), Titles(far))
 	}
 	if len(late) > 0 {
-		p.warnf("The protection and contents of %s are checked before a delete, not here.", titles(late))
+		p.warnf("The protection and contents of %s are checked before a delete, not here.", Titles(late))
 	}
 	p.warnOfPolicies()
 	p.warnOfBlindSpots(blind)
@@ -60,7 +59,7 @@ func (p *planner) warn() {
 // warnOfUndescribed takes, by kind, what resources of that kind could use that were listed and not read.
 func (p *planner) warnOfUndescribed(unread map[string][]*Node) {
 	for _, kind := range slices.Sorted(maps.Keys(unread)) {
-		p.warnf("There are too many %s to read them all, and an older one may use %s.", plural(p.Kind(kind).Noun), titles(unread[kind]))
+		p.warnf("There are too many %s to read them all, and an older one may use %s.", text.Plural(p.Kind(kind).Noun), Titles(unread[kind]))
 	}
 }
 
@@ -83,19 +82,15 @@ func (p *planner) warnOfTerms(n *Node) {
 		p.warnf("%s: %s.", n.Title(), text.Clean(note))
 	}
 	switch {
-	case e == nil || e.Terms != "" || !n.offersSnapshot():
+	case e == nil || e.Terms != "" || !n.OffersSnapshot():
 	case e.Snapshots:
 		p.warnf("%s: %s takes a final snapshot of it, under a name of its own.", n.Title(), e.A.Title())
 	case n.Info.Snapshot == SnapshotDefault:
 		p.warnf("%s: %s deletes it with no final snapshot.", n.Title(), e.A.Title())
 	}
-	if len(n.Abandons) > 0 && !p.givesUp(n) {
-		p.warnf("%s failed to go before, and is tried again. %s.", n.Title(), wayOut(n.Resource))
+	if len(n.Abandons) > 0 && !p.GivesUp(n) {
+		p.warnf("%s failed to go before, and is tried again. %s.", n.Title(), n.AbandonHint())
 	}
-}
-
-func wayOut(stack *Resource) string {
-	return "With --allow abandon it goes, and leaves behind " + text.Clean(strings.Join(stack.Abandons, ", "))
 }
 
 // warnOfUse tells of the signs of use that hold nothing back.
@@ -107,39 +102,39 @@ func (p *planner) warnOfUse(n *Node) {
 		p.warnf("%s had no switch to turn off, and nothing shows that it went unused while it was parked.", n.Title())
 	}
 	if len(n.Guests) > 0 {
-		p.warnf("%s: %s.", n.Title(), n.invites())
+		p.warnf("%s: %s.", n.Title(), n.GuestsPhrase())
 	}
 	var naming []*Edge
-	for _, e := range n.mentions {
-		if p.stays(e.A) {
+	for _, e := range n.NamedIn {
+		if p.Stays(e.A) {
 			naming = append(naming, e)
 		}
-		if p.stays(e.A) && n.Orphan != "" {
+		if p.Stays(e.A) && n.Orphan != "" {
 			p.accepted[e.A] = true // a dead owner's, since any other would have cancelled the orphan
 		}
 	}
-	naming = distinct(naming)
+	naming = OnePerActor(naming)
 	switch {
 	case len(naming) == 1:
 		p.warnf("%s, and stays.", naming[0].Sentence())
 	case len(naming) > 1:
-		p.warnf("%s is named by %s, which stay.", n.Title(), titles(actors(naming)))
+		p.warnf("%s is named by %s, which stay.", n.Title(), Titles(Actors(naming)))
 	}
 }
 
 func (p *planner) warnOfOwner(o *Owner, members []*Node) {
 	switch {
-	case len(members) == 0 || o.minor():
-	case o.Sort == terraform:
+	case len(members) == 0 || o.Minor():
+	case o.Sort == TerraformState:
 		members = slices.DeleteFunc(members, func(n *Node) bool { return n.Address == "" })
 		p.warnf("%s still manages %s of these; terraform apply would make them again.", o.Title(), text.Count(len(members), "resource"))
-	case o.Sort == tags.Stack && slices.ContainsFunc(o.alive, func(n *Node) bool { return n.Info.Stack && p.stays(n) }):
-		p.warnf("%s still manages %s; deleting outside the stack makes it drift.", o.Title(), titles(members))
+	case o.Sort == tags.Stack && slices.ContainsFunc(o.Alive, func(n *Node) bool { return n.Info.Stack && p.Stays(n) }):
+		p.warnf("%s still manages %s; deleting outside the stack makes it drift.", o.Title(), Titles(members))
 	case o.Life != Live || o.Sort == tags.Stack:
-	case len(o.alive) > 0:
-		p.warnf("%s is live: it has %s.", o.Title(), titles(o.alive))
+	case len(o.Alive) > 0:
+		p.warnf("%s is live: it has %s.", o.Title(), Titles(o.Alive))
 	default:
-		p.warnf("%s is live in %s, which was not scanned: it has %s.", o.Title(), text.Clean(o.elsewhere[0].Region), titles(o.elsewhere))
+		p.warnf("%s is live in %s, which was not scanned: it has %s.", o.Title(), text.Clean(o.Elsewhere[0].Region), Titles(o.Elsewhere))
 	}
 }
 
@@ -154,7 +149,7 @@ func (p *planner) warnOfBlindSpots(touched []*Node) {
 		}
 	}
 	if len(touched) > 0 {
-		p.warnf("Not every user of %s could be looked for: %s.", titles(touched), BlindLine(p.plan.Blind))
+		p.warnf("Not every user of %s could be looked for: %s.", Titles(touched), BlindLine(p.plan.Blind))
 	}
 }
 

@@ -28,13 +28,13 @@ func (g *Graph) resolve(n *Node, departed departures) {
 			lost = append(lost, link)
 		}
 	}
-	if hasWhole || len(lost) == 0 || !n.lingers() || n.Locked != "" || len(n.Gaps) > 0 || n.deleting {
+	if hasWhole || len(lost) == 0 || !n.lingers() || n.Locked != "" || len(n.Gaps) > 0 || n.Going {
 		return
 	}
 	// A service's interface stays attached for a while after its owner has gone. It looks just the same when
 	// its owner is alive and out of sight, so it counts as on its way out only if the owner was seen to go.
-	n.deleting = departed.left(n, lost)
-	n.ownerless = !n.deleting
+	n.Going = departed.left(n, lost)
+	n.Ownerless = !n.Going
 }
 
 // holdFromOutOfSight takes AWS's word that a resource is held, although its holder was not found.
@@ -52,8 +52,8 @@ func (n *Node) lingers() bool { return n.Fixed && n.Linger > 0 }
 // follow joins a resource to all that a link names, and reports whether it names anything.
 func (g *Graph) follow(n *Node, link *Link) bool {
 	found := false
-	for _, other := range g.names[link.To.ID] {
-		if other == n || !link.To.matches(n, other) || other.Account != n.Account && !link.crosses(n, other) {
+	for _, other := range g.Names[link.To.ID] {
+		if other == n || !link.To.Matches(n, other) || other.Account != n.Account && !link.crosses(n, other) {
 			continue
 		}
 		found = true
@@ -64,7 +64,7 @@ func (g *Graph) follow(n *Node, link *Link) bool {
 	return found
 }
 
-func (ref Ref) matches(from, to *Node) bool {
+func (ref Ref) Matches(from, to *Node) bool {
 	switch {
 	case ref.Kind != "" && ref.Kind != to.Kind:
 		return false
@@ -76,19 +76,13 @@ func (ref Ref) matches(from, to *Node) bool {
 
 // crosses reports whether a link reaches into another account. Only a name that is the same everywhere does.
 func (link *Link) crosses(from, to *Node) bool {
-	if link.Relation != Blocks && link.Relation != Uses || !meansOneThing(link.To.ID) {
+	if link.Relation != Blocks && link.Relation != Uses || !names.IsUnique(link.To.ID) {
 		return false
 	}
 	// What is shared with an account is listed there too, and that copy must not hold what the original holds.
 	copied := from.Key
 	copied.Account = to.Account
-	return from.Locked == "" || from.graph.Node(copied) == nil
-}
-
-// meansOneThing reports whether a name is an ARN, an EC2 id or a host name that AWS gave out.
-func meansOneThing(name string) bool {
-	return strings.HasPrefix(name, "arn:") || names.KindOf(name) != "" ||
-		strings.Contains(name, ".amazonaws.com") || strings.Contains(name, ".cloudfront.net") || strings.Contains(name, ".on.aws")
+	return from.Locked == "" || from.Graph.Node(copied) == nil
 }
 
 func join(link *Link, a, b *Node) {
@@ -96,7 +90,7 @@ func join(link *Link, a, b *Node) {
 		a, b = b, a
 	}
 	if link.Weak {
-		b.mentions = append(b.mentions, &Edge{Link: link, A: a, B: b})
+		b.NamedIn = append(b.NamedIn, &Edge{Link: link, A: a, B: b})
 		return
 	}
 	if link.Retained && link.Relation != Uses {
@@ -112,9 +106,9 @@ func join(link *Link, a, b *Node) {
 		link = &changed
 	}
 	// Both ends may declare the same link.
-	known := a.out
-	if len(b.in) < len(known) {
-		known = b.in
+	known := a.Out
+	if len(b.In) < len(known) {
+		known = b.In
 	}
 	i := slices.IndexFunc(known, func(e *Edge) bool {
 		return e.A == a && e.B == b && e.Relation == link.Relation && e.Loose == link.Loose
@@ -122,7 +116,7 @@ func join(link *Link, a, b *Node) {
 	switch {
 	case i < 0:
 		e := &Edge{Link: link, A: a, B: b}
-		a.out, b.in = withEdge(a.out, e, PartOf), withEdge(b.in, e, Manages)
+		a.Out, b.In = withEdge(a.Out, e, PartOf), withEdge(b.In, e, Manages)
 	case link.Retained, link.Sweep != "" && !known[i].Retained:
 		known[i].Link = link // of the two, it says more
 	}
@@ -145,9 +139,9 @@ func leading(edges []*Edge, relation Relation) []*Edge {
 	return edges[:count]
 }
 
-func (n *Node) toWholes() []*Edge { return leading(n.out, PartOf) }
+func (n *Node) toWholes() []*Edge { return leading(n.Out, PartOf) }
 
-func (n *Node) fromManagers() []*Edge { return leading(n.in, Manages) }
+func (n *Node) FromManagers() []*Edge { return leading(n.In, Manages) }
 
 // missing handles a link whose other end was not found. That end is absent only if its kind was listed whole.
 func (g *Graph) missing(n *Node, link *Link) {
@@ -158,7 +152,7 @@ func (g *Graph) missing(n *Node, link *Link) {
 		return
 	}
 	place := g.placeOf(n, link.To)
-	gap, blind := g.gapFor(place), lookUp(g.coverage.blind, place)
+	gap, blind := g.GapFor(place), lookUp(g.coverage.blind, place)
 	switch {
 	case !above && !takes:
 	case gap != nil && !slices.Contains(n.Gaps, gap):

@@ -172,7 +172,7 @@ func (run *Run) lookFirst(ctx context.Context) error {
 			quiet = append(quiet, s.Key)
 		}
 	}
-	run.fresh = run.fresh.Measured(ctx, run.runner.Cloud, run.fresh.nodes(quiet))
+	run.fresh = run.fresh.Measured(ctx, run.runner.Cloud, run.fresh.NodesOf(quiet))
 	run.steps, err = recheck(run.Plan, run.review, run.fresh)
 	return err
 }
@@ -208,7 +208,7 @@ func (run *Run) prerequisites(i int, lifts map[Key]*fate) []prerequisite {
 	s := &run.steps[i]
 	var all []prerequisite
 	if run.Plan.Purpose() == Delete {
-		if n := run.fresh.Node(s.Key); n == nil || n.deleting {
+		if n := run.fresh.Node(s.Key); n == nil || n.Going {
 			return nil // there is no call to hold back
 		}
 		for _, key := range s.After {

@@ -14,9 +14,9 @@ import (
 func (run *Run) delete(ctx context.Context, s *Step, say func(string)) error {
 	n := run.fresh.Node(s.Key)
 	switch {
-	case n == nil, s.Action == Lift && (n.deleting || n.Protection == ""):
+	case n == nil, s.Action == Lift && (n.Going || n.Protection == ""):
 		return nil
-	case s.Action == Await || n.deleting:
+	case s.Action == Await || n.Going:
 		say("on its way out")
 		err := run.awaitPart(run.stopping, s, n, s.Action == Await && len(s.After) > 0, say)
 		if errors.As(err, &unconfirmed{}) && run.stopping.Err() != nil {
@@ -96,9 +96,9 @@ func (run *Run) awaitEnd(ctx context.Context, c call, answer error) error {
 	if n.Info.Wait > 0 {
 		c.say("AWS is deleting it, typically in " + text.About(n.Info.Wait))
 	}
-	item := n.item()
+	item := n.Item()
 	now, err := run.polls.watch(ctx, n.Resource, n.deadline(), func(r *Resource, waited time.Duration) bool {
-		return item.replacedBy(r) || r.Failed != "" && waited > graceForParts
+		return item.ReplacedBy(r) || r.Failed != "" && waited > graceForParts
 	})
 	switch {
 	case errors.Is(err, errDeadline) && errors.Is(answer, ErrGone):
@@ -107,7 +107,7 @@ func (run *Run) awaitEnd(ctx context.Context, c call, answer error) error {
 		return fmt.Errorf("AWS took the call, but it is still there after %s", text.Span(n.deadline()))
 	case err != nil:
 		return unconfirmed{fmt.Errorf("AWS took the call, and its end was not seen: %w", err)}
-	case now == nil || item.replacedBy(now):
+	case now == nil || item.ReplacedBy(now):
 		return nil
 	}
 	// A plain poll leaves out the details that say which members failed.
@@ -125,7 +125,7 @@ func withWayOut(err error, c call, now *Resource) error {
 	if len(now.Abandons) == 0 || c.write.Action == GiveUp {
 		return err
 	}
-	return fmt.Errorf("%w. %s", err, wayOut(now))
+	return fmt.Errorf("%w. %s", err, now.AbandonHint())
 }
 
 func (n *Node) deadline() time.Duration {

@@ -78,8 +78,8 @@ func (run *Run) checkKeeps(c call) (own *Resource, err error) {
 			return nil, fmt.Errorf("%s could not be checked before the call: %w", name, err)
 		case now == nil:
 			return nil, skipped{errors.New(name + " has been deleted")}
-		case keeper.whyUnchanged(now) != "":
-			return nil, skipped{errors.New(name + " has been kept since the review: " + keeper.whyUnchanged(now))}
+		case keeper.WhyUnchanged(now) != "":
+			return nil, skipped{errors.New(name + " has been kept since the review: " + keeper.WhyUnchanged(now))}
 		}
 		own = now
 	}
@@ -90,14 +90,14 @@ func (run *Run) checkKeeps(c call) (own *Resource, err error) {
 func (run *Run) concerned(c call) []*Node {
 	all := []*Node{c.node}
 	for i := 0; i < len(all); i++ {
-		for up := range all[i].above() {
+		for up := range all[i].WholesAndManagers() {
 			if !slices.Contains(all, up) {
 				all = append(all, up)
 			}
 		}
 	}
 	for _, part := range c.takes {
-		if n := run.fresh.Node(part.Key); n != nil && !n.deleting {
+		if n := run.fresh.Node(part.Key); n != nil && !n.Going {
 			all = append(all, n)
 		}
 	}
@@ -125,7 +125,7 @@ func (run *Run) checkItself(c call) (own *Resource, err error) {
 		}
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("%s could not be checked before the call: %w", c.nameOf(was.item()), err)
+			return nil, fmt.Errorf("%s could not be checked before the call: %w", c.nameOf(was.Item()), err)
 		case now == nil && was == c.node:
 			return nil, errVanished
 		case now == nil:
@@ -134,7 +134,7 @@ func (run *Run) checkItself(c call) (own *Resource, err error) {
 			own = now
 		}
 		if news := run.newsOf(c, was, now); news != "" {
-			return nil, c.refusal(was.item(), news)
+			return nil, c.refusal(was.Item(), news)
 		}
 	}
 	return own, nil
@@ -153,19 +153,19 @@ func (c call) refusal(changed Item, news string) error {
 
 // newsOf says what speaks against a write in a resource's own description, or returns "".
 func (run *Run) newsOf(c call, was *Node, now *Resource) string {
-	n := &Node{Resource: now, Info: was.Info, graph: run.fresh, Kept: run.keeper().why(now), DeleteAfter: now.ParkedUntil()}
+	n := &Node{Resource: now, Info: was.Info, Graph: run.fresh, Kept: run.keeper().Why(now), DeleteAfter: now.ParkedUntil()}
 	f := run.fates[was.Key]
 	switch {
 	case n.Kept != "":
 		return "it was marked to be kept: " + n.Kept
 	case f == nil:
 		return unless(now.TagsUnread == "" || was.TagsUnread != "", "its tags could not be read: "+now.TagsUnread)
-	case f.item.replacedBy(now):
+	case f.item.ReplacedBy(now):
 		return n.whyReplaced()
 	case now.Deleting:
 		return ""
 	}
-	for _, o := range run.review.objections(n, byItself{n}) {
+	for _, o := range run.review.objections(n, ByItself{n}) {
 		news := run.review.news(f.item, n, o)
 		if news != "" && stopsWrite(o.Sort, f.item, true) {
 			return news

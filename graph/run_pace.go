@@ -39,7 +39,7 @@ func (g *gate) enter(ctx context.Context, n *Node, action Action) (leave func(),
 		p = &g.batched
 		perSecond, burst = n.Info.Pace()
 	}
-	early := g.reserve(n.place(), perSecond, burst)
+	early := g.reserve(n.Place(), perSecond, burst)
 	if early > 0 {
 		err = sleep(ctx, early)
 	}

@@ -48,25 +48,25 @@ func (run *Run) awaitPart(ctx context.Context, s *Step, n *Node, planned bool, s
 	if managed {
 		grace = graceForManaged
 	}
-	item := n.item()
+	item := n.Item()
 	now, err := run.polls.watch(ctx, n.Resource, n.deadline(), func(r *Resource, waited time.Duration) bool {
 		if planned {
 			say("waits for " + n.Title() + " to go")
 		}
-		return item.replacedBy(r) || !r.Fixed && !r.Deleting && waited >= grace
+		return item.ReplacedBy(r) || !r.Fixed && !r.Deleting && waited >= grace
 	})
 	switch {
 	case errors.Is(err, errDeadline):
 		return fmt.Errorf("it is still there after %s", text.Span(n.deadline()))
 	case err != nil:
 		return unconfirmed{fmt.Errorf("its end was not seen: %w", err)}
-	case now == nil || item.replacedBy(now):
+	case now == nil || item.ReplacedBy(now):
 		return nil
 	case managed:
 		return errors.New("its manager has gone and left it behind, as a retain policy would")
 	case !planned:
 		return errors.New("it is no longer on its way out; plan again to delete it")
-	case run.keeper().why(now) != "":
+	case run.keeper().Why(now) != "":
 		return errors.New("it was left behind, and is kept")
 	}
 	return run.remove(ctx, call{step: s, node: n, write: Write{Action: Delete, Resource: now}, say: say})

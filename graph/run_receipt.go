@@ -175,7 +175,7 @@ func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []Item) {
 			}
 		} else if now.Deleting {
 			now = nil
-		} else if !item.replacedBy(now) {
+		} else if !item.ReplacedBy(now) {
 			// The listing may be stale: it is back only if it is seen to stay.
 			now, err = run.polls.watch(ctx, now, staleFor, func(*Resource, time.Duration) bool { return false })
 			if err != nil && !errors.Is(err, errDeadline) {

@@ -31,7 +31,7 @@ type checker struct {
 	reviewed  map[Key]bool // what the steps held before this look
 	planned   map[Key]bool // that, and what they have gained
 	awaited   map[Key]bool // the keys of waits
-	survivals survivals
+	survivals Survivals
 	changes   []change
 	waits     []Step
 }
@@ -53,7 +53,7 @@ func recheck(p *Plan, r review, fresh *Graph) ([]Step, error) {
 }
 
 func newChecker(r review, fresh *Graph, steps []Step) *checker {
-	c := &checker{review: r, fresh: fresh, reviewed: map[Key]bool{}, awaited: map[Key]bool{}, survivals: survivals{}}
+	c := &checker{review: r, fresh: fresh, reviewed: map[Key]bool{}, awaited: map[Key]bool{}, survivals: Survivals{}}
 	for _, item := range itemsOf(steps) {
 		c.reviewed[item.Key] = true
 	}
@@ -84,20 +84,20 @@ func (c *checker) changed(s *Step, item Item, sort ObjectionSort, news string) {
 	}
 }
 
-func (c *checker) survives(o *Owner) bool { return c.survivals.of(o, c.stays) }
+func (c *checker) Survives(o *Owner) bool { return c.survivals.Of(o, c.Stays) }
 
-func (c *checker) givesUp(n *Node) bool { return c.givingUp[n.Key] }
+func (c *checker) GivesUp(n *Node) bool { return c.givingUp[n.Key] }
 
-// stays does not count a newcomer that is a part of something in the plan. Whether that is a change is judged at its whole.
-func (c *checker) stays(n *Node) bool {
-	if n.deleting || c.planned[n.Key] {
+// Stays does not count a newcomer that is a part of something in the plan. Whether that is a change is judged at its whole.
+func (c *checker) Stays(n *Node) bool {
+	if n.Going || c.planned[n.Key] {
 		return false
 	}
-	for depth := 0; n != nil && depth < maxDepth; depth++ {
+	for depth := 0; n != nil && depth < MaxDepth; depth++ {
 		var next *Node
-		for up := range n.above() {
+		for up := range n.WholesAndManagers() {
 			if c.planned[up.Key] && (c.stops == nil || !up.Info.Stack) {
-				return c.givesUp(up) && up.abandons(n)
+				return c.GivesUp(up) && up.WouldAbandon(n)
 			}
 			next = up
 		}
@@ -110,12 +110,13 @@ func (c *checker) checkItem(s *Step, item Item) {
 	n := c.fresh.Node(item.Key)
 	switch {
 	case n == nil:
-		c.changed(s, item, ObjectUnknown, c.whyUnseen(item.Key))
+		why := c.fresh.WhyUnlisted(item.Key)
+		c.changed(s, item, ObjectUnknown, unless(why == "", "it cannot be checked: "+why))
 		return
-	case item.replacedBy(n.Resource):
+	case item.ReplacedBy(n.Resource):
 		c.changed(s, item, "", n.whyReplaced())
 		return
-	case n.deleting || s.Action == Await:
+	case n.Going || s.Action == Await:
 		return
 	}
 	for _, o := range c.objections(n, c) {
@@ -128,7 +129,7 @@ func (c *checker) checkItem(s *Step, item Item) {
 		c.changed(s, item, "", s.outdatedBy(n))
 	}
 	if item.Key == s.Key && s.Orphan != "" {
-		doubt := n.DoubtSinceReview(s.Basis, func(user *Node) bool { return !c.stays(user) || c.accepted[user.Key] })
+		doubt := n.DoubtSinceReview(s.Basis, func(user *Node) bool { return !c.Stays(user) || c.accepted[user.Key] })
 		c.changed(s, item, "", unless(doubt == "", "it was reviewed as an orphan, and "+doubt))
 	}
 	if s.Action != Park {
@@ -147,7 +148,7 @@ func (c *checker) checkPromises(steps []Step) {
 		}
 		for _, part := range append([]Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
 			n := c.fresh.Node(part.Key)
-			if n == nil || n.deleting || n.leader() != nil || part.Reversal == "" || part.Reversal == ForGood {
+			if n == nil || n.Going || n.leader() != nil || part.Reversal == "" || part.Reversal == ForGood {
 				continue
 			}
 			if n.ForGood != "" || part.Key == s.Key && n.reversal(s.Snapshot) == ForGood {
@@ -158,25 +159,13 @@ func (c *checker) checkPromises(steps []Step) {
 	}
 }
 
-// whyUnseen says why a resource that the look did not find may still exist, or returns "".
-func (c *checker) whyUnseen(key Key) string {
-	gap := cmp.Or(c.fresh.gapFor(key), lookUp(c.fresh.coverage.blind, key.place()))
-	switch {
-	case gap != nil:
-		return "it cannot be checked: " + gap.String()
-	case c.fresh.extentOf(key) == unlisted:
-		return "it cannot be checked: its kind was not listed"
-	}
-	return ""
-}
-
 // outdatedBy says how the reason or the terms of a step have ceased to hold, or returns "".
 func (s *Step) outdatedBy(n *Node) string {
 	if why := n.UseSinceReview(s.Basis); why != "" {
 		return "it was reviewed as unused, and " + why
 	}
 	// AWS starts some parked things again by itself, and the check above has judged those.
-	if s.Off && n.Running && (s.Basis != basisDue || !n.Info.Restarts) {
+	if s.Off && n.Running && (s.Basis != BasisDue || !n.Info.Restarts) {
 		return "it has started since the review"
 	}
 	for _, member := range n.Abandons {
@@ -189,14 +178,14 @@ func (s *Step) outdatedBy(n *Node) string {
 
 // awaitBlockers makes a step wait for the blockers that have started to go since the review.
 func (c *checker) awaitBlockers(s *Step, n *Node) {
-	for _, e := range n.in {
+	for _, e := range n.In {
 		other := e.A
-		if !other.deleting || !e.blocking() || other.inside(n) {
+		if !other.Going || !e.Blocking() || other.Inside(n) {
 			continue
 		}
 		if !c.planned[other.Key] {
 			c.planned[other.Key], c.awaited[other.Key] = true, true
-			c.waits = append(c.waits, Step{Action: Await, Item: other.item(), Verb: other.Info.Verb})
+			c.waits = append(c.waits, Step{Action: Await, Item: other.Item(), Verb: other.Info.Verb})
 		}
 		if c.awaited[other.Key] {
 			s.After = append(s.After, other.Key)
@@ -207,23 +196,23 @@ func (c *checker) awaitBlockers(s *Step, n *Node) {
 // checkParts lets a step take the parts that come and go by themselves. A manager may have replaced members, and not added any.
 func (c *checker) checkParts(s *Step, item Item, n *Node) {
 	var newcomers []*Node
-	for inner, e := range n.below() {
-		shared := inner.Fixed && inner.hasWholeThat(func(w *Node) bool { return !c.planned[w.Key] })
+	for inner, e := range n.PartsAndMembers() {
+		shared := inner.Fixed && inner.HasWholeThat(func(w *Node) bool { return !c.planned[w.Key] })
 		switch {
-		case c.planned[inner.Key], inner.Kind == Unsupported, shared, c.givesUp(n) && n.abandons(inner):
+		case c.planned[inner.Key], inner.Kind == Unsupported, shared, c.GivesUp(n) && n.WouldAbandon(inner):
 			continue
-		case inner.deleting:
-		case inner.loses() != "" || !churns(inner, e):
+		case inner.Going:
+		case inner.DataAtRisk() != "" || !churns(inner, e):
 			c.changed(s, item, "", inner.Title()+" is new, and would go with it")
 			continue
 		case e.Relation == Manages:
 			newcomers = append(newcomers, inner)
 		}
 		c.planned[inner.Key] = true
-		s.Takes = append(s.Takes, Part{Item: inner.item(), With: n.Key})
+		s.Takes = append(s.Takes, Part{Item: inner.Item(), With: n.Key})
 	}
 	if len(newcomers) > 0 && len(newcomers) > c.vacancies(s, n, newcomers) {
-		c.changed(s, item, "", "it has more members than were reviewed: "+titles(newcomers))
+		c.changed(s, item, "", "it has more members than were reviewed: "+Titles(newcomers))
 	}
 }
 
@@ -234,7 +223,7 @@ func (c *checker) vacancies(s *Step, manager *Node, newcomers []*Node) int {
 		if part.With != manager.Key || part.Kind != newcomers[0].Kind {
 			continue
 		}
-		if n := c.fresh.Node(part.Key); n == nil || n.deleting && c.reviewed[part.Key] {
+		if n := c.fresh.Node(part.Key); n == nil || n.Going && c.reviewed[part.Key] {
 			count++
 		}
 	}
@@ -248,11 +237,6 @@ func churns(part *Node, e *Edge) bool {
 		return !e.Boundary
 	}
 	return part.Fixed && (part.Info.Interface || slices.ContainsFunc(e.B.Managers(), func(m *Edge) bool { return !m.Boundary }))
-}
-
-// replacedBy reports whether a resource with the item's key is a newer one.
-func (item Item) replacedBy(r *Resource) bool {
-	return item.Version != r.Version || !item.Created.IsZero() && !r.Created.IsZero() && !item.Created.Equal(r.Created)
 }
 
 func (n *Node) whyReplaced() string {

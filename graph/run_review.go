@@ -18,14 +18,14 @@ type review struct {
 }
 
 // objections returns what speaks against doing to a resource what was reviewed.
-func (r review) objections(n *Node, s scope) objections {
+func (r review) objections(n *Node, s Removal) Objections {
 	switch {
 	case r.stops == nil:
-		return n.objections(s)
+		return n.ObjectionsToDelete(s)
 	case r.stops[n.Key]:
-		return n.objectionsToStop(s)
+		return n.ObjectionsToStop(s)
 	}
-	return n.objectionsToTag(s)
+	return n.ObjectionsToTag(s)
 }
 
 func newReview(p *Plan) review {
@@ -63,30 +63,30 @@ func (r review) news(item Item, n *Node, o Objection) string {
 	case ObjectKept:
 		return "it is now kept: " + o.Reason
 	case ObjectData:
-		return unless(item.Data != "", "it now holds data: "+n.loses())
+		return unless(item.Data != "", "it now holds data: "+n.DataAtRisk())
 	case ObjectUnknown:
 		if len(n.Gaps) > 0 {
 			return unless(item.Unknown, "what holds it is now unknown: "+n.Gaps[0].String())
 		}
 		return unless(item.Unknown, "it could not be read: "+n.Unread)
 	case ObjectTagsUnread:
-		return "tags could not be read: " + n.tagsUnread().TagsUnread
+		return "tags could not be read: " + n.WithUnreadTags().TagsUnread
 	case ObjectRetained:
 		return unless(item.Retained, "now "+o.Reason)
 	case ObjectProtected:
-		return unless(r.allowed(n.Key, o) || r.allowed(n.protectedBy().Key, o), "it now has deletion protection")
+		return unless(r.allowed(n.Key, o) || r.allowed(n.ProtectedBy().Key, o), "it now has deletion protection")
 	case ObjectFixed:
 		// A part whose whole has gone is only waited for.
 		return unless(n.Whole() == nil, o.Reason)
 	case ObjectBlocked:
-		return "it has a new blocker: " + o.blockers
+		return "it has a new blocker: " + o.Blockers
 	case ObjectUsed, ObjectManaged:
 		// Leave to take an attachment from its whole covers that whole's users, seen or not.
-		i := slices.IndexFunc(o.edges, func(e *Edge) bool { return !r.accepted[e.A.Key] && (e.B == n || !r.allowed(n.Key, o)) })
+		i := slices.IndexFunc(o.Edges, func(e *Edge) bool { return !r.accepted[e.A.Key] && (e.B == n || !r.allowed(n.Key, o)) })
 		if i < 0 {
 			return ""
 		}
-		return "it has a new user: " + o.edges[i].Sentence()
+		return "it has a new user: " + o.Edges[i].Sentence()
 	}
 	return unless(o.Consent != "" && r.allowed(n.Key, o), "now "+o.Reason)
 }
@@ -106,7 +106,7 @@ type keeps struct {
 	sync.Mutex
 	read     time.Time
 	settings Settings
-	keeper   keeper
+	keeper   KeepMatcher
 }
 
 // refresh reads the keeps again, at most once a second.
@@ -122,11 +122,11 @@ func (k *keeps) refresh(read func() ([]Keep, error)) error {
 		k.settings.Keeps = now
 	}
 	k.read = time.Now()
-	k.keeper = newKeeper(k.settings, k.read)
+	k.keeper = NewKeepMatcher(k.settings, k.read)
 	return nil
 }
 
-func (run *Run) keeper() keeper {
+func (run *Run) keeper() KeepMatcher {
 	run.keeps.Lock()
 	defer run.keeps.Unlock()
 	if err := run.keeps.refresh(run.runner.Keeps); err != nil {

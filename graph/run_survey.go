@@ -30,8 +30,8 @@ func (run *Run) checkSurvey(c call) error {
 	}
 	// An attachment is not worth removing if the delete that it frees cannot follow.
 	var freed []*Node
-	for _, e := range c.node.out {
-		if c.node.Info.Attachment && e.blocking() && c.write.Action != Park {
+	for _, e := range c.node.Out {
+		if c.node.Info.Attachment && e.Blocking() && c.write.Action != Park {
 			freed = append(freed, e.B)
 		}
 	}

@@ -87,7 +87,7 @@ func (run *Run) attemptWhole(ctx context.Context, c call) error {
 
 // entryFor returns the line before a write. That of a delete or a park has all that its undo will need.
 func (run *Run) entryFor(c call, w Write) Entry {
-	entry := Entry{Time: time.Now(), Event: eventBefore, Action: w.Action, Item: c.node.item(), Closed: w.Closed}
+	entry := Entry{Time: time.Now(), Event: eventBefore, Action: w.Action, Item: c.node.Item(), Closed: w.Closed}
 	switch {
 	case c.past != nil:
 		entry.Item.Key = c.was.Key // as the run that is undone has it, by which a later undo knows what is done
@@ -128,8 +128,8 @@ func (run *Run) apply(ctx context.Context, w Write, say func(string)) error {
 
 // rehearse spares a survivor its attachment when the delete that it frees would be denied.
 func (run *Run) rehearse(ctx context.Context, n *Node) error {
-	for _, e := range n.out {
-		if !n.Info.Attachment || !e.blocking() || !e.B.Info.Rehearses || run.fates[e.B.Key] == nil {
+	for _, e := range n.Out {
+		if !n.Info.Attachment || !e.Blocking() || !e.B.Info.Rehearses || run.fates[e.B.Key] == nil {
 			continue
 		}
 		w := Write{Action: Rehearse, Resource: e.B.Resource}
@@ -155,7 +155,7 @@ func (run *Run) record(e Entry) error {
 // holder looks again, and says what blocks the resource now. What the plan has
 // deleted may still be listed for a moment, and does not count.
 func (run *Run) holder(ctx context.Context, n *Node) string {
-	inv, err := run.runner.Cloud.Look(ctx, []Item{n.item()}, ForReview)
+	inv, err := run.runner.Cloud.Look(ctx, []Item{n.Item()}, ForReview)
 	if err != nil {
 		return ""
 	}

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -68,18 +67,6 @@ type Selected struct {
 // All returns the sure and the likely together.
 func (s Selected) All() []*Node { return slices.Concat(s.Sure, s.Likely) }
 
-// InputError is a selection that cannot be answered as it was put.
-type InputError struct{ error }
-
-func inputError(format string, args ...any) error {
-	return InputError{fmt.Errorf(format, args...)}
-}
-
-// ErrNotFound is wrapped by the error for a ref that names nothing.
-var ErrNotFound = errors.New("was not found")
-
-func (e InputError) Unwrap() error { return e.error }
-
 // fit is how well a resource answers a selector.
 type fit int
 
@@ -108,7 +95,7 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 		filter, err = (&filterReader{strict: true, graph: g}).read(s.Where)
 	}
 	if err != nil {
-		return found, inputError("--where %w", err)
+		return found, InputErrorf("--where %w", err)
 	}
 	tests, err := g.selectors(s)
 	if err != nil {
@@ -150,12 +137,12 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 // file applies the last two selectors, which also report what they leave out.
 func (found *Selected) file(s Selection, n *Node, best fit) {
 	switch {
-	case best == no, s.Due && !n.pastItsDate():
+	case best == no, s.Due && !n.PastItsDate():
 	case s.OlderThan > 0 && n.Created.IsZero():
 		found.NoAge++
-	case s.OlderThan > 0 && n.age() <= s.OlderThan:
+	case s.OlderThan > 0 && n.Age() <= s.OlderThan:
 	case s.Due && !n.Due:
-		found.Woke = append(found.Woke, Outcome{n.item(), n.NotDue()})
+		found.Woke = append(found.Woke, Outcome{n.Item(), n.NotDue()})
 	case best == sure:
 		found.Sure = append(found.Sure, n)
 	default:
@@ -199,7 +186,7 @@ func (g *Graph) selectors(s Selection) ([]func(*Node) fit, error) {
 
 // unusedFit takes either sort when both are asked for, since nothing is an orphan and a suspect at once.
 func (s Selection) unusedFit(n *Node) fit {
-	if s.Orphans && n.guessed {
+	if s.Orphans && n.LikelyOrphan {
 		return likely
 	}
 	return fitIf(s.Orphans && n.Orphan != "" || s.Suspects && n.Suspect != "")
@@ -214,7 +201,7 @@ func (g *Graph) checkState() error {
 	if slices.ContainsFunc(g.Inventory.Accounts, func(a Account) bool { return slices.Contains(state.Accounts, a.ID) }) {
 		return nil
 	}
-	return inputError("the state %s is of account %s, and this is %s; run again with that account's --profile",
+	return InputErrorf("the state %s is of account %s, and this is %s; run again with that account's --profile",
 		text.Clean(state.Name), text.Clean(text.List(state.Accounts)), g.Scope())
 }
 
@@ -249,7 +236,7 @@ func (g *Graph) nearMisses(s Selection, found Selected) []string {
 	}
 	if s.InState && g.Settings.State != nil {
 		for _, m := range g.Settings.State.Resources {
-			if inSeveralRegions(g.inState(m)) {
+			if g.InSeveralRegions(m) {
 				hints = append(hints, text.Clean(m.Address+" is left out: several regions have one of that name; choose with --region"))
 			}
 		}
@@ -271,7 +258,7 @@ func (g *Graph) hiding(s Selection) []Gap {
 		}
 		byTags := len(s.Tags) > 0 || s.Owner != "" || s.Metadata != nil
 		answered := byTags && !gap.Detail && g.Kind(gap.Kind).Indexed &&
-			g.gapFor(Key{Account: gap.Account, Region: gap.Region, Kind: Unsupported}) == nil
+			g.GapFor(Key{Account: gap.Account, Region: gap.Region, Kind: Unsupported}) == nil
 		if !answered && (!s.InState || g.stateHolds(gap.Kind)) {
 			gaps = append(gaps, gap)
 		}
@@ -282,4 +269,26 @@ func (g *Graph) hiding(s Selection) []Gap {
 func (g *Graph) stateHolds(kind string) bool {
 	state := g.Settings.State
 	return state != nil && slices.ContainsFunc(state.Resources, func(m clue.Managed) bool { return m.Kind == kind })
+}
+
+func (g *Graph) findAll(refs, kinds []string) ([]*Node, error) {
+	var all []*Node
+	seen := map[*Node]bool{}
+	for _, ref := range refs {
+		switch found := g.Find(ref, kinds...); {
+		case len(found) == 0:
+			return nil, InputErrorf("%s %w in %s", text.Clean(ref), ErrNotFound, g.Scope())
+		case len(found) > 1:
+			lines := make([]string, len(found))
+			for i, n := range found {
+				lines[i] = fmt.Sprintf("\n  %s  (%s, %s)", text.Clean(n.ID), n.Kind, n.Region)
+			}
+			return nil, InputErrorf("%s is ambiguous; give one of these ids, or add --kind or --region:%s",
+				text.Clean(ref), strings.Join(lines, ""))
+		case !seen[found[0]]:
+			seen[found[0]] = true
+			all = append(all, found[0])
+		}
+	}
+	return all, nil
 }

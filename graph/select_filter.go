@@ -18,7 +18,7 @@ func (g *Graph) Filtered(s Selected, f Filter) Selected {
 	}
 	isSure := func(n *Node) bool {
 		owned := len(asked.owners) == 0 || slices.ContainsFunc(owners, func(test func(*Node) fit) bool { return test(n) == sure })
-		return owned && (!asked.orphans || !n.guessed)
+		return owned && (!asked.orphans || !n.LikelyOrphan)
 	}
 	all, wereSure := s.All(), len(s.Sure)
 	s.Sure, s.Likely = nil, nil

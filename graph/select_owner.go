@@ -23,11 +23,11 @@ func (g *Graph) byOwner(name string) (func(*Node) fit, error) {
 			}
 		}
 	}
-	if major := slices.DeleteFunc(slices.Clone(named), (*Owner).minor); len(major) > 0 {
+	if major := slices.DeleteFunc(slices.Clone(named), (*Owner).Minor); len(major) > 0 {
 		named = major
 	}
 	switch {
-	case len(named) == 0 && slices.Contains(g.sharers, name):
+	case len(named) == 0 && slices.Contains(g.Sharers, name):
 		return func(*Node) fit { return no }, nil
 	case len(named) == 0:
 		return nil, g.noOwner(name)
@@ -36,16 +36,16 @@ func (g *Graph) byOwner(name string) (func(*Node) fit, error) {
 		for _, o := range named {
 			choices = append(choices, fmt.Sprintf("\n  --owner %s  (%s, account %s)", text.Clean(o.selector()), o.Life, o.Account))
 		}
-		return nil, inputError("%s names more than one owner; choose one:%s", text.Clean(name), strings.Join(choices, ""))
-	case named[0].ambiguous():
+		return nil, InputErrorf("%s names more than one owner; choose one:%s", text.Clean(name), strings.Join(choices, ""))
+	case named[0].Ambiguous():
 		var choices []string
 		for _, a := range named[0].Attempts {
 			choices = append(choices, fmt.Sprintf("\n  --owner %s  (%s, %s)", text.Clean(a.ID), a.Life, text.Count(len(a.Members), "resource")))
 		}
-		return nil, inputError("%s is ambiguous: it has both a live and a dead attempt; choose one by its ID:%s",
+		return nil, InputErrorf("%s is ambiguous: it has both a live and a dead attempt; choose one by its ID:%s",
 			text.Clean(name), strings.Join(choices, ""))
 	}
-	return func(n *Node) fit { return n.claimBy(named[0]).fit() }, nil
+	return func(n *Node) fit { return n.ClaimBy(named[0]).fit() }, nil
 }
 
 // selector names the owner with its sort, for when the name alone is not enough.
@@ -65,7 +65,7 @@ func (g *Graph) noOwner(name string) error {
 	if i := slices.IndexFunc(known, func(other string) bool { return nearly(other, name) }); i >= 0 {
 		hint = "did you mean " + known[i] + "?"
 	}
-	return inputError("owner %s %w in %s; %s", text.Clean(name), ErrNotFound, g.Scope(), hint)
+	return InputErrorf("owner %s %w in %s; %s", text.Clean(name), ErrNotFound, g.Scope(), hint)
 }
 
 func (c *Claim) fit() fit {
@@ -81,13 +81,13 @@ func (c *Claim) fit() fit {
 // attemptFit tests a resource against one attempt. What carries only the name
 // is the attempt's if there is no other, and likely so if it is in its VPC.
 func (n *Node) attemptFit(o *Owner, a *Attempt) fit {
-	c := n.claimBy(o)
+	c := n.ClaimBy(o)
 	switch {
 	case c == nil:
 		return no
 	case c.Attempt == a || len(o.Attempts) == 1:
 		return c.fit()
-	case c.Attempt == nil && n.network() != nil && slices.Contains(a.Members, n.network()):
+	case c.Attempt == nil && n.Network() != nil && slices.Contains(a.Members, n.Network()):
 		return likely
 	}
 	return no
@@ -117,16 +117,16 @@ func (g *Graph) byMetadata(m clue.Metadata) func(*Node) fit {
 	}
 	return func(n *Node) fit {
 		for _, o := range owners {
-			c := n.claimBy(o)
+			c := n.ClaimBy(o)
 			own := slices.IndexFunc(o.Attempts, func(a *Attempt) bool { return a.ID == m.ID })
-			rival := slices.ContainsFunc(o.Attempts, func(a *Attempt) bool { return a.ID != m.ID && !a.silent && o.Life == Live })
+			rival := slices.ContainsFunc(o.Attempts, func(a *Attempt) bool { return a.ID != m.ID && !a.Silent && o.Life == Live })
 			switch {
 			case c == nil:
 			case rival && own < 0:
 				return no
 			case rival:
 				return n.attemptFit(o, o.Attempts[own])
-			case c.Attempt == nil || c.Attempt.ID == m.ID || matches(n) || c.from != nil && matches(c.from):
+			case c.Attempt == nil || c.Attempt.ID == m.ID || matches(n) || c.From != nil && matches(c.From):
 				return c.fit()
 			}
 		}
@@ -144,7 +144,7 @@ func identifies(m clue.Metadata, o *Owner) bool {
 func (g *Graph) OwnedBy(o *Owner, a *Attempt) Selected {
 	var found Selected
 	for _, n := range o.Members {
-		best := n.claimBy(o).fit()
+		best := n.ClaimBy(o).fit()
 		if a != nil {
 			best = n.attemptFit(o, a)
 		}

@@ -23,24 +23,6 @@ func (r Reads) Measured(ctx context.Context, g *Graph, nodes []*Node) *Graph {
 	return g.Measured(ctx, r.From, nodes)
 }
 
-// Inspected returns the graph with the late details of some nodes and their wholes.
-func (g *Graph) Inspected(ctx context.Context, r Reader, nodes []*Node, details Details) *Graph {
-	var late []*Resource
-	seen := map[*Node]bool{}
-	for _, n := range nodes {
-		for ; n != nil && !seen[n]; n = n.Whole() {
-			seen[n] = true
-			if n.Late || n.LateForSnapshot && details == ForSnapshot && n.offersSnapshot() {
-				late = append(late, n.Resource)
-			}
-		}
-	}
-	if len(late) == 0 {
-		return g
-	}
-	return g.Update(r.Inspect(ctx, late, details), nil)
-}
-
 // Judged returns the graph with the details and the metrics that the answer to a selection depends on, and no others.
 // An empty selection stands for everything.
 func (g *Graph) Judged(ctx context.Context, r Reads, s Selection) *Graph {
@@ -52,7 +34,7 @@ func (g *Graph) Judged(ctx context.Context, r Reads, s Selection) *Graph {
 	due := s.Due || asked.due
 	if due {
 		// A switch may be a late detail, as a function's concurrency is.
-		g = g.Inspected(ctx, r.From, g.nodesThat((*Node).Parked), ForReview)
+		g = g.Inspected(ctx, r.From, g.NodesThat((*Node).Parked), ForReview)
 	}
 	pool := g.pool(s)
 	var wanted []*Node
@@ -60,13 +42,13 @@ func (g *Graph) Judged(ctx context.Context, r Reads, s Selection) *Graph {
 		wanted = slices.Clone(pool)
 	}
 	if due {
-		wanted = append(wanted, g.nodesThat((*Node).Parked)...) // those outside the selection may need what is in it
+		wanted = append(wanted, g.NodesThat((*Node).Parked)...) // those outside the selection may need what is in it
 	}
 	// Traffic cancels an orphan, and with it those that were orphans only because it was.
 	if slices.ContainsFunc(pool, func(n *Node) bool { return n.Orphan != "" }) {
 		wanted = append(wanted, g.Orphans()...)
 	}
-	slices.SortFunc(wanted, byIndex)
+	slices.SortFunc(wanted, ByIndex)
 	return r.Measured(ctx, g, slices.Compact(wanted))
 }
 

@@ -18,12 +18,12 @@ const (
 
 func (g *Graph) markStates() {
 	// What goes with something that is on its way out is on its way out too.
-	g.spread(func(n *Node) bool { return n.deleting }, func(outer, inner *Node, _ *Edge) bool {
-		lives := func(w *Node) bool { return !w.deleting && outer.Kind == w.Kind }
-		if inner.deleting || inner.precedes(outer) || inner.hasWholeThat(lives) {
+	g.spread(func(n *Node) bool { return n.Going }, func(outer, inner *Node, _ *Edge) bool {
+		lives := func(w *Node) bool { return !w.Going && outer.Kind == w.Kind }
+		if inner.Going || inner.MustPrecede(outer) || inner.HasWholeThat(lives) {
 			return false
 		}
-		inner.deleting = true
+		inner.Going = true
 		return true
 	})
 	for _, n := range g.Nodes {
@@ -41,7 +41,7 @@ func (g *Graph) spread(start func(*Node) bool, step func(outer, inner *Node, e *
 		}
 	}
 	for i := 0; i < len(queue); i++ {
-		for inner, e := range queue[i].below() {
+		for inner, e := range queue[i].PartsAndMembers() {
 			if step(queue[i], inner, e) {
 				queue = append(queue, inner)
 			}
@@ -49,26 +49,26 @@ func (g *Graph) spread(start func(*Node) bool, step func(outer, inner *Node, e *
 	}
 }
 
-func (n *Node) hasWholeThat(is func(*Node) bool) bool {
+func (n *Node) HasWholeThat(is func(*Node) bool) bool {
 	return slices.ContainsFunc(n.toWholes(), func(e *Edge) bool { return is(e.B) })
 }
 
 func (n *Node) state() State {
-	if n.deleting {
+	if n.Going {
 		return Deleting
 	}
-	if n.Kept != "" || n.protectedBy() != nil {
+	if n.Kept != "" || n.ProtectedBy() != nil {
 		return Protected
 	}
 	state := Ready
 	if n.Fixed || n.Kind == Unsupported {
 		state = Blocked
 	}
-	if n.tagsUnread() != nil {
+	if n.WithUnreadTags() != nil {
 		return Unknown
 	}
-	for _, inner := range n.contents() {
-		if inner.deleting {
+	for _, inner := range n.WithContents() {
+		if inner.Going {
 			continue
 		}
 		if len(inner.Gaps) > 0 || inner.Unread != "" || inner.TagsUnread != "" {
@@ -82,23 +82,23 @@ func (n *Node) state() State {
 }
 
 func (n *Node) blockedWithin(outer *Node) bool {
-	return slices.ContainsFunc(n.in, func(e *Edge) bool {
-		return e.blocking() && !e.A.deleting && (n == outer && e.A.precedes(n) || !e.A.inside(outer))
+	return slices.ContainsFunc(n.In, func(e *Edge) bool {
+		return e.Blocking() && !e.A.Going && (n == outer && e.A.MustPrecede(n) || !e.A.Inside(outer))
 	})
 }
 
-// protectedBy returns the resource, or the whole of it, that has AWS's deletion protection.
-func (n *Node) protectedBy() *Node {
-	return n.selfOrWhole(func(n *Node) bool { return n.Protection != "" })
+// ProtectedBy returns the resource, or the whole of it, that has AWS's deletion protection.
+func (n *Node) ProtectedBy() *Node {
+	return n.SelfOrWhole(func(n *Node) bool { return n.Protection != "" })
 }
 
-// tagsUnread returns the resource, the whole of it, or the user that relies on it, that might carry a keep tag.
-func (n *Node) tagsUnread() *Node {
-	return cmp.Or(n.selfOrWhole(func(n *Node) bool { return n.TagsUnread != "" }), n.unreadUser)
+// WithUnreadTags returns the resource, the whole of it, or the user that relies on it, that might carry a keep tag.
+func (n *Node) WithUnreadTags() *Node {
+	return cmp.Or(n.SelfOrWhole(func(n *Node) bool { return n.TagsUnread != "" }), n.unreadUser)
 }
 
-func (n *Node) selfOrWhole(is func(*Node) bool) *Node {
-	for hops := 0; n != nil && hops < maxDepth; n, hops = n.Whole(), hops+1 {
+func (n *Node) SelfOrWhole(is func(*Node) bool) *Node {
+	for hops := 0; n != nil && hops < MaxDepth; n, hops = n.Whole(), hops+1 {
 		if is(n) {
 			return n
 		}
@@ -109,7 +109,7 @@ func (n *Node) selfOrWhole(is func(*Node) bool) *Node {
 // GapsWithin returns the failed listings that touch the resource or its parts.
 func (n *Node) GapsWithin() []*Gap {
 	var found []*Gap
-	for _, inner := range n.contents() {
+	for _, inner := range n.WithContents() {
 		for _, gap := range inner.Gaps {
 			if !slices.Contains(found, gap) {
 				found = append(found, gap)

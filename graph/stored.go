@@ -17,12 +17,12 @@ func (r *Resource) Stored() *Resource {
 	for key, value := range r.Tags {
 		stored.Tags[key] = text.WithoutURLSecrets(value)
 	}
-	stored.Lacks = and(r.Lacks, r.cutTags())
+	stored.Lacks = text.Clauses(r.Lacks, r.CutTags())
 	return &stored
 }
 
-// cutTags says what Stored takes from the resource's tags, or returns "".
-func (r *Resource) cutTags() string {
+// CutTags says what Stored takes from the resource's tags, or returns "".
+func (r *Resource) CutTags() string {
 	for _, value := range r.Tags {
 		if text.WithoutURLSecrets(value) != value {
 			return "the password or query of a URL in its tags"

@@ -13,8 +13,8 @@ import (
 // manyNames is the most resources that a sentence counts without saying their kinds.
 const manyNames = 8
 
-// titles names a few resources, and counts the rest.
-func titles(nodes []*Node) string {
+// Titles names a few resources, and counts the rest.
+func Titles(nodes []*Node) string {
 	if len(nodes) > manyNames {
 		return Tally(nodes) + ", such as " + nodes[0].Title() + " and " + nodes[1].Title()
 	}
@@ -38,7 +38,7 @@ func Tally(nodes []*Node) string {
 		count := counts[noun]
 		rest -= count
 		if count > 1 {
-			noun = plural(noun)
+			noun = text.Plural(noun)
 		}
 		parts = append(parts, fmt.Sprintf("%d %s", count, noun))
 	}
@@ -49,14 +49,4 @@ func Tally(nodes []*Node) string {
 		return strings.Join(parts, "")
 	}
 	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
-}
-
-func plural(noun string) string {
-	switch {
-	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "ch"):
-		return noun + "es"
-	case len(noun) > 1 && strings.HasSuffix(noun, "y") && !strings.Contains("aeou", noun[len(noun)-2:len(noun)-1]):
-		return noun[:len(noun)-1] + "ies"
-	}
-	return noun + "s"
 }

@@ -28,14 +28,14 @@ func (g *Graph) addChildren() {
 				n.Children = append(n.Children, Child{child, e})
 			}
 		}
-		for inner, e := range n.below() {
+		for inner, e := range n.PartsAndMembers() {
 			add(inner, e)
 		}
 		// Links through an interface first: they say more.
 		for _, through := range []bool{true, false} {
-			for _, e := range n.in {
+			for _, e := range n.In {
 				if e.Relation == Blocks && e.A.Fixed == through && at[e.A.Index] != n {
-					e.A.deletableAncestors(n, maxDepth, func(actor *Node) { add(actor, e) })
+					e.A.deletableAncestors(n, MaxDepth, func(actor *Node) { add(actor, e) })
 				}
 			}
 		}
@@ -46,12 +46,12 @@ func (g *Graph) addChildren() {
 // part's wholes, and the manager that would bring it back.
 func (n *Node) deletableAncestors(held *Node, depth int, found func(*Node)) {
 	lifted := false
-	for up, e := range n.above() {
+	for up, e := range n.WholesAndManagers() {
 		if depth == 0 || e.Relation == PartOf && !n.Fixed || e.Relation == Manages && e.Boundary {
 			continue
 		}
 		lifted = true
-		if !held.inside(up) {
+		if !held.Inside(up) {
 			up.deletableAncestors(held, depth-1, found)
 		}
 	}
@@ -134,7 +134,7 @@ func (g *Graph) Tops(members []*Node) []*Node {
 func Cost(nodes []*Node) float64 {
 	sum := 0.0
 	for _, n := range nodes {
-		if !n.deleting {
+		if !n.Going {
 			sum += n.Monthly
 		}
 	}
@@ -143,7 +143,7 @@ func Cost(nodes []*Node) float64 {
 
 // SubtreeCost is the monthly estimate of the resource and all beneath it.
 func (n *Node) SubtreeCost() float64 {
-	if len(n.Children) == 0 && !n.deleting {
+	if len(n.Children) == 0 && !n.Going {
 		return n.Monthly
 	}
 	return Cost(Subtree(n))

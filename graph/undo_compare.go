@@ -30,7 +30,7 @@ func settingsOf(r *Resource) settings {
 	}
 	r = r.Stored()
 	all.addJSON("", string(r.Raw))
-	own, _ := splitParkTags(r.Tags)
+	own, _ := SplitParkTags(r.Tags)
 	for key, value := range own {
 		if !strings.HasPrefix(key, "aws:") {
 			all["tag "+key] = []string{cmp.Or(value, "empty")}

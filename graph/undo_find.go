@@ -81,7 +81,7 @@ func withoutRevision(name string) string {
 // twinOf finds, among the parts that AWS has made with a restored whole, the one that takes an old part's place.
 func twinOf(old *Resource, whole *Node) *Resource {
 	var twins []*Resource
-	for _, part := range whole.contents() {
+	for _, part := range whole.WithContents() {
 		if part.Fixed && part.Kind == old.Kind {
 			twins = append(twins, part.Resource)
 		}

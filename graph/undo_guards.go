@@ -20,7 +20,7 @@ func guardsAmong(nodes []*Node) guards {
 				continue
 			}
 			names := []string{link.To.ID}
-			for _, protected := range n.graph.names[link.To.ID] {
+			for _, protected := range n.Graph.Names[link.To.ID] {
 				names = slices.Concat(names, []string{protected.ID, protected.ARN}, protected.Aliases)
 			}
 			slices.Sort(names)
@@ -46,11 +46,11 @@ func (all guards) of(n *Node) []guard {
 	if n.Info.Closes {
 		take(n.Kind, n.ID, func(guard) bool { return true })
 	}
-	for part, hops := n, 0; part != nil && hops < maxDepth && len(all) > 0; part, hops = part.Whole(), hops+1 {
+	for part, hops := n, 0; part != nil && hops < MaxDepth && len(all) > 0; part, hops = part.Whole(), hops+1 {
 		for _, link := range part.Links {
 			// What can be made closed is no danger to what only sits in it.
-			sitsIn := part == n && link.Relation == Blocks && !link.Loose && !link.Boundary && !n.graph.Kind(link.To.Kind).Closes
-			launchesIn := part == n && link.Relation == Uses && !link.Mention && n.graph.Kind(link.To.Kind).Placement
+			sitsIn := part == n && link.Relation == Blocks && !link.Loose && !link.Boundary && !n.Graph.Kind(link.To.Kind).Closes
+			launchesIn := part == n && link.Relation == Uses && !link.Mention && n.Graph.Kind(link.To.Kind).Placement
 			if !link.Reverse && (link.Relation == PartOf || sitsIn || launchesIn) {
 				take(link.To.Kind, link.To.ID, func(g guard) bool { return g.goesBefore(part) })
 			}
@@ -77,7 +77,7 @@ func (g guard) remadeIn(now guards) bool {
 			return false
 		}
 		return other.Kind == g.Kind && other.Region == g.Region && other.Rank == g.Rank && other.link.Protects == g.link.Protects &&
-			!other.deleting
+			!other.Going
 	})
 }
 

@@ -76,7 +76,7 @@ func (r renames) add(of Item, pairs map[string]string) {
 // find returns the latest rename of a name that holds for something in a region, or nil.
 func (r renames) find(old, region string) *rename {
 	for _, found := range slices.Backward(r.to[old]) {
-		if found.region == region || found.region == Global || region == Global || meansOneThing(old) {
+		if found.region == region || found.region == Global || region == Global || names.IsUnique(old) {
 			return found
 		}
 	}
@@ -127,7 +127,7 @@ func standsForIt(at spot, now *rename) bool {
 		return endsPart
 	case before == "" && (after == "" || after == ":*"):
 		return names.KindOf(at.name) == "" || !strings.HasSuffix(at.before, `Name":"`)
-	case strings.Contains(at.name, ".") && meansOneThing(at.name): // a host, perhaps in a URL or as dualstack.HOST.
+	case strings.Contains(at.name, ".") && names.IsUnique(at.name): // a host, perhaps in a URL or as dualstack.HOST.
 		return before == "" || strings.HasSuffix(before, ".") || strings.HasSuffix(before, "//")
 	case balancerTail.MatchString(at.name): // metrics join a load balancer's to a target group's
 		return startsPart && endsPart
@@ -140,7 +140,7 @@ func standsForIt(at spot, now *rename) bool {
 // standsInID is standsForIt in what a link calls a resource, which may be made of others' ids: "igw-0123:vpc-0123", "gateway of vpc-0123".
 func standsInID(at spot, now *rename) bool {
 	separated := (at.before == "" || strings.ContainsAny(at.before[len(at.before)-1:], ": ")) && (at.after == "" || at.after[0] == ':')
-	return separated && meansOneThing(at.name) && !strings.HasPrefix(at.before, "arn:") || standsForIt(at, now)
+	return separated && names.IsUnique(at.name) && !strings.HasPrefix(at.before, "arn:") || standsForIt(at, now)
 }
 
 // carry returns a resource as it would be described if what it names had always had its new ids.
@@ -177,8 +177,8 @@ func (r renames) carry(was *Resource) *Resource {
 // usesByNewID reports whether n uses a resource whose id is of AWS's choosing, and so will change.
 // Restored before that one, n would name the old id for good.
 func (n *Node) usesByNewID(other *Node) bool {
-	return !other.keepsID() && slices.ContainsFunc(n.out, func(e *Edge) bool {
-		return e.pointsAt() && (e.B == other || e.B.Fixed && e.B.inside(other))
+	return !other.keepsID() && slices.ContainsFunc(n.Out, func(e *Edge) bool {
+		return e.pointsAt() && (e.B == other || e.B.Fixed && e.B.Inside(other))
 	})
 }
 

@@ -177,7 +177,7 @@ func (p *past) foundParked() bool {
 func (found *pasts) noteUndo(entries []Entry) {
 	listed := map[Key][]string{}
 	for _, e := range entries {
-		place := e.Item.place()
+		place := e.Item.Place()
 		p := found.byKey[e.Item.Key]
 		succeeded := e.Event == eventAfter && e.Error == ""
 		switch {
@@ -241,4 +241,29 @@ func madeIn(all []PastRun) map[string]bool {
 		}
 	}
 	return made
+}
+
+// Journal records each write before and after it is made.
+type Journal interface {
+	Record(Entry) error
+}
+
+// Entry is one line of a journal.
+type Entry struct {
+	Time     time.Time   `json:"time"`
+	Event    string      `json:"event"` // "before" or "after"; in an undo also "listed" and "made"
+	Action   Action      `json:"action"`
+	Item     Item        `json:"resource"`
+	Error    string      `json:"error,omitempty"`
+	Snapshot bool        `json:"final_snapshot,omitempty"`
+	Was      []*Resource `json:"was,omitempty"` // the resource and its parts, to restore them
+
+	Refused bool `json:"refused,omitempty"` // AWS answered the error, so the write did nothing
+
+	// These are for an undo and a park.
+	Closed  bool              `json:"closed,omitempty"`  // it is made out of service
+	Now     *Resource         `json:"now,omitempty"`     // as the calls have left it
+	Calls   int               `json:"calls,omitempty"`   // how many of a restore's calls have been made
+	Renamed map[string]string `json:"renamed,omitempty"` // the new ids, by the old
+	Listed  []string          `json:"listed,omitempty"`  // the ids of a kind before the first restore
 }

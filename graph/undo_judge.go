@@ -72,7 +72,7 @@ func (u *undoPlanner) judge(n *Node) outlook {
 // stayed reports whether the resource itself is still there. AWS may take a delete, and then fail at it.
 func (u *undoPlanner) stayed(n, there *Node) bool {
 	p := u.pasts[n]
-	if there == nil || there.deleting || n.item().replacedBy(there.Resource) || p.made != nil || !p.unanswered.IsZero() {
+	if there == nil || there.Going || n.Item().ReplacedBy(there.Resource) || p.made != nil || !p.unanswered.IsZero() {
 		return false
 	}
 	return !p.sure || there.Failed != "" || !n.Created.IsZero() && time.Since(p.at) > settleFor
@@ -83,7 +83,7 @@ func (u *undoPlanner) judgeStayed(n, there *Node) outlook {
 	p := u.pasts[n]
 	hadCredentials := n.Info.Principal && n.Lacks+n.Caveat != ""
 	if p.writes > 0 && p.action == Delete && (n.Data != "" || hadCredentials) && n.Info.HalfLoses != "" {
-		u.plan.Lost = append(u.plan.Lost, Hold{Item: n.item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
+		u.plan.Lost = append(u.plan.Lost, Hold{Item: n.Item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
 	}
 	if p.writes == 0 || !n.Info.Mends && !p.lifted {
 		return isThere
@@ -93,7 +93,7 @@ func (u *undoPlanner) judgeStayed(n, there *Node) outlook {
 		reason = text.Clean("it would be without " + g.sentence())
 	}
 	if reason != "" {
-		u.plan.Held = append(u.plan.Held, Hold{Item: n.item(), Reason: "its delete was begun, and it is not mended, since " + reason})
+		u.plan.Held = append(u.plan.Held, Hold{Item: n.Item(), Reason: "its delete was begun, and it is not mended, since " + reason})
 		return isThere
 	}
 	return isMended
@@ -103,7 +103,7 @@ func (u *undoPlanner) judgeStayed(n, there *Node) outlook {
 func (u *undoPlanner) judgeRestored(n, there *Node) outlook {
 	p := u.pasts[n]
 	switch {
-	case there == nil && u.now.gapFor(n.Key) == nil:
+	case there == nil && u.now.GapFor(n.Key) == nil:
 		p.closed, p.parking = false, nil
 	case there != nil && !there.Closed:
 		p.closed = false
@@ -112,7 +112,7 @@ func (u *undoPlanner) judgeRestored(n, there *Node) outlook {
 }
 
 func (u *undoPlanner) judgeGone(n *Node) outlook {
-	item := n.item()
+	item := n.Item()
 	reason := u.whyForGood(n)
 	if reason != "" {
 		u.forGood[n] = true
@@ -186,7 +186,7 @@ func (u *undoPlanner) whyTaken(n *Node) string {
 		return "" // it may be the earlier undo's own, which the run finds out
 	}
 	there := u.now.Node(n.Key)
-	if there != nil && !there.deleting && n.item().replacedBy(there.Resource) || namesake(n.Resource, u.now.Inventory) != nil {
+	if there != nil && !there.Going && n.Item().ReplacedBy(there.Resource) || namesake(n.Resource, u.now.Inventory) != nil {
 		return takenSince
 	}
 	if there == nil && n.replacedIn(u.remade) {
@@ -204,13 +204,13 @@ func (u *undoPlanner) whyHomeless(n *Node) string {
 	}
 	for _, link := range n.Links {
 		anywhere := n.Region == Global && link.To.Region == "" && !u.now.Kind(link.To.Kind).Global
-		if !link.sitsIn() || anywhere || len(u.then.names[link.To.ID]) > 0 {
+		if !link.sitsIn() || anywhere || len(u.then.Names[link.To.ID]) > 0 {
 			continue
 		}
-		found := slices.DeleteFunc(slices.Clone(u.now.names[link.To.ID]), func(other *Node) bool { return !link.To.matches(n, other) })
+		found := slices.DeleteFunc(slices.Clone(u.now.Names[link.To.ID]), func(other *Node) bool { return !link.To.Matches(n, other) })
 		place := Key{n.Account, cmp.Or(link.To.Region, n.Region), link.To.Kind, ""}
 		switch {
-		case len(found) == 0 && u.now.gapFor(place) == nil:
+		case len(found) == 0 && u.now.GapFor(place) == nil:
 			return text.Clean(fmt.Sprintf("it needs %s %s, which is gone", u.now.Kind(link.To.Kind).Noun, link.To.ID))
 		case len(found) > 0 && link.Relation == PartOf:
 			u.changes[n] = append(u.changes[n], found[0])
@@ -234,7 +234,7 @@ func (u *undoPlanner) whyKept(n *Node) string {
 	case err != nil || len(tagged) > 0 && tagged[0].TagsUnread != "":
 		reason = "its tags could not be read, so it may be kept"
 	case len(tagged) > 0:
-		reason = newKeeper(u.now.Settings, u.now.Inventory.Taken).whyUnchanged(tagged[0])
+		reason = NewKeepMatcher(u.now.Settings, u.now.Inventory.Taken).WhyUnchanged(tagged[0])
 	}
 	u.kept[n] = reason
 	return reason
@@ -246,19 +246,19 @@ func (u *undoPlanner) judgeParked(n, there *Node) outlook {
 	}
 	reason := ""
 	switch {
-	case there == nil && u.now.gapFor(n.Key) == nil, there != nil && there.deleting:
+	case there == nil && u.now.GapFor(n.Key) == nil, there != nil && there.Going:
 		reason, u.forGood[n] = "it has been deleted since it was parked", true
 	case there != nil:
 		reason = u.whyKept(there)
 	}
 	// A group that is woken replaces the members that are still off.
-	for member, e := range n.below() {
+	for member, e := range n.PartsAndMembers() {
 		if reason == "" && e.Relation == Manages && u.decide(member) == staysOut && !u.forGood[member] {
 			reason = "it would replace " + member.Title() + ", which is not woken"
 		}
 	}
 	if reason != "" {
-		u.plan.Held = append(u.plan.Held, Hold{Item: n.item(), Reason: reason})
+		u.plan.Held = append(u.plan.Held, Hold{Item: n.Item(), Reason: reason})
 		return staysOut
 	}
 	return comesBack

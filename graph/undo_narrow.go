@@ -19,9 +19,9 @@ func (u *undoPlanner) narrow(nodes []*Node, refs []string, pasts []*past) ([]*No
 		found := journal.Find(ref)
 		switch {
 		case len(found) == 0:
-			return nil, inputError("%s %w in that run; unsnarl journal %s lists what it changed", text.Clean(ref), ErrNotFound, u.plan.Undoes)
+			return nil, InputErrorf("%s %w in that run; unsnarl journal %s lists what it changed", text.Clean(ref), ErrNotFound, u.plan.Undoes)
 		case len(found) > 1:
-			return nil, inputError("%s is ambiguous in that run, which has %s; give an id or an ARN", text.Clean(ref), titles(found))
+			return nil, InputErrorf("%s is ambiguous in that run, which has %s; give an id or an ARN", text.Clean(ref), Titles(found))
 		}
 		named[byKey[found[0].Key]] = true
 	}
@@ -36,7 +36,7 @@ func (u *undoPlanner) narrow(nodes []*Node, refs []string, pasts []*past) ([]*No
 	}
 	for _, n := range nodes {
 		if named[u.pasts[n]] {
-			want(n.contents()...)
+			want(n.WithContents()...)
 		}
 	}
 	names := u.namedBy()
@@ -49,12 +49,12 @@ func (u *undoPlanner) narrow(nodes []*Node, refs []string, pasts []*past) ([]*No
 // wantedWith returns what a resource does not work without.
 func (u *undoPlanner) wantedWith(n *Node, names func(*Node) []*Node) []*Node {
 	var found []*Node
-	for _, e := range n.out {
+	for _, e := range n.Out {
 		if e.Relation == Uses && !n.Info.Severable || e.Relation == PartOf || e.Relation == Manages && !n.Info.Stack {
 			found = append(found, e.B)
 		}
 	}
-	for _, e := range n.in {
+	for _, e := range n.In {
 		manages := e.Relation == Manages && !e.A.Info.Stack
 		// Its own attachments, and those that the run took from a survivor to let it go.
 		attaches := e.A.Info.Attachment && (e.Relation == PartOf || e.A.Whole() == nil)

@@ -9,7 +9,7 @@ import (
 
 // maker returns the resource whose restore brings n back: itself, or what it follows.
 func (u *undoPlanner) maker(n *Node) *Node {
-	for hops := 0; u.follows(n) != nil && hops < maxDepth; hops++ {
+	for hops := 0; u.follows(n) != nil && hops < MaxDepth; hops++ {
 		n = u.follows(n)
 	}
 	return n
@@ -18,13 +18,13 @@ func (u *undoPlanner) maker(n *Node) *Node {
 // needs returns what the run deleted that a resource cannot exist without: its whole, and all that it blocked, also through an interface.
 func (u *undoPlanner) needs(n *Node) []*Node {
 	var found []*Node
-	for _, inner := range n.contents() {
+	for _, inner := range n.WithContents() {
 		if u.maker(inner) != n {
 			continue
 		}
-		for _, e := range inner.out {
+		for _, e := range inner.Out {
 			needed := u.maker(e.B)
-			if e.essential() && needed != n && !needed.Info.Stack && !needed.inside(n) && !slices.Contains(found, needed) {
+			if e.essential() && needed != n && !needed.Info.Stack && !needed.Inside(n) && !slices.Contains(found, needed) {
 				found = append(found, needed)
 			}
 		}
@@ -90,7 +90,7 @@ func (o undoOrder) addMoves(n *Node) {
 	waits := slices.ContainsFunc(o.guards.of(n), awaited) || len(o.principalsOf(n)) > 0
 	o.closes[n] = p.closed || restores && p.made == nil && n.Info.Closes && waits
 	if reason := o.whyUnguarded(n); o.closes[n] && reason != "" {
-		o.plan.Held = append(o.plan.Held, Hold{Item: n.item(), Reason: reason})
+		o.plan.Held = append(o.plan.Held, Hold{Item: n.Item(), Reason: reason})
 	} else if o.closes[n] {
 		o.add(move{n, Open})
 	}
@@ -101,7 +101,7 @@ func (o undoOrder) addMoves(n *Node) {
 
 func (o undoOrder) addNeeds(n *Node) {
 	if o.pasts[n].action == Park {
-		for member, e := range n.below() {
+		for member, e := range n.PartsAndMembers() {
 			if e.Relation == Manages {
 				o.put(o.first(member), o.first(n), true)
 			} else {
@@ -142,8 +142,8 @@ func (o undoOrder) addGuards(n *Node) {
 func (u *undoPlanner) principalsOf(n *Node) []*Node {
 	var found []*Node
 	for _, link := range n.Links {
-		for _, other := range u.then.names[link.To.ID] {
-			if link.ByIdentity && other != n && other.Info.Principal && link.To.matches(n, other) && u.actionFor(other) == Restore {
+		for _, other := range u.then.Names[link.To.ID] {
+			if link.ByIdentity && other != n && other.Info.Principal && link.To.Matches(n, other) && u.actionFor(other) == Restore {
 				found = append(found, other)
 			}
 		}
@@ -189,7 +189,7 @@ func (o undoOrder) before(first, then *Node) {
 // listener in front of its target group.
 func (o undoOrder) addLesserOrder(nodes []*Node) {
 	for _, n := range nodes {
-		for _, e := range n.out {
+		for _, e := range n.Out {
 			if e.Relation == Uses || e.Relation == Blocks {
 				o.before(o.maker(e.B), n)
 			}
@@ -204,8 +204,8 @@ func (o undoOrder) addLesserOrder(nodes []*Node) {
 	}
 	for _, n := range nodes {
 		for _, first := range slices.Clone(o.after[o.first(n)]) {
-			used := slices.ContainsFunc(n.out, func(e *Edge) bool { return e.Relation == Uses && e.B == first.Node })
-			for _, e := range first.in {
+			used := slices.ContainsFunc(n.Out, func(e *Edge) bool { return e.Relation == Uses && e.B == first.Node })
+			for _, e := range first.In {
 				attached := e.A.Info.Attachment && !e.A.Info.Severable || used && e.leadsTo()
 				if attached && !n.Info.Attachment {
 					o.before(e.A, n)
@@ -218,19 +218,19 @@ func (o undoOrder) addLesserOrder(nodes []*Node) {
 // namedBy returns a function that finds what else of the run a resource's description names.
 func (u *undoPlanner) namedBy() func(*Node) []*Node {
 	index := idIndex{}
-	for name := range u.then.names {
+	for name := range u.then.Names {
 		index.add(name)
 	}
 	return func(n *Node) []*Node {
 		var found []*Node
-		index.each(string(n.Raw), func(id string, _ int) { found = append(found, u.then.names[id]...) })
+		index.each(string(n.Raw), func(id string, _ int) { found = append(found, u.then.Names[id]...) })
 		return found
 	}
 }
 
 func (u *undoPlanner) step(m move, p *past) Step {
 	n := m.Node
-	s := Step{Action: m.action, Item: n.item(), Verb: string(m.action)}
+	s := Step{Action: m.action, Item: n.Item(), Verb: string(m.action)}
 	s.Data, s.Address = "", p.address
 	if m.action == Wake && !n.Info.Parks {
 		s.Verb = "untag"
@@ -251,13 +251,13 @@ func (o undoOrder) undoStepFor(n *Node, action Action) undoStep {
 		return own
 	}
 	own.builds, own.closes, own.changes = n.Whole() != nil && o.outlooks[n.Whole()] == comesBack, o.closes[n], o.changes[n]
-	for _, part := range n.contents() {
+	for _, part := range n.WithContents() {
 		made := part != n && o.maker(part) == n
 		if made && (o.named[part] || n.Info.Network) || part.refilled() && part.Whole() == n {
 			own.fixed = append(own.fixed, part.Resource)
 		}
 	}
-	for _, e := range n.out {
+	for _, e := range n.Out {
 		if e.Relation == Uses && !e.Loose && !e.Mention && !e.Dispensable && o.outlooks[e.B] == staysOut {
 			own.without = e.B.Title()
 		}

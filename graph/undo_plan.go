@@ -60,7 +60,7 @@ func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, 
 	u.plan.Undoes, u.madeBefore, u.fewerSettings = run.Name, madeIn(all), run.FewerSettings
 	pasts := pastOf(run, all)
 	if slices.ContainsFunc(pasts, func(p *past) bool { return p.was.Account != run.Account }) {
-		return Job{}, inputError("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
+		return Job{}, InputErrorf("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
 	}
 	u.renamedBefore = renamesIn(all, run.Account)
 	nodes, err := u.look(settings, slices.DeleteFunc(slices.Clone(pasts), (*past).undone))
@@ -114,7 +114,7 @@ func (u *undoPlanner) recall(p *past) *Resource {
 func listKinds(ctx context.Context, cloud Cloud, resources []*Resource) (Inventory, error) {
 	var items []Item
 	for _, r := range resources {
-		place := Item{Key: r.place()}
+		place := Item{Key: r.Place()}
 		if !slices.Contains(items, place) {
 			items = append(items, place)
 		}
@@ -150,7 +150,7 @@ func (u *undoPlanner) warn(runs []PastRun) {
 	restores := false
 	for i, turn := range u.plan.Turns {
 		restores = restores || u.plan.Steps[i].Action == Restore
-		for _, e := range turn.Node.out {
+		for _, e := range turn.Node.Out {
 			if e.Relation == Uses && u.outlooks[e.B] == staysOut && u.plan.Steps[i].Action == Restore {
 				warnf("%s, which does not come back.", e.Sentence())
 			}

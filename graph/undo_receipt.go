@@ -127,7 +127,7 @@ func (b *readBack) changed() Changed {
 	for _, d := range b.differences {
 		done.Differs, lacks = append(done.Differs, d.field), append(lacks, d.String())
 	}
-	done.NotAsBefore, done.Lacks = and(lacks...) != "", and(append(lacks, b.step.Caveat)...)
+	done.NotAsBefore, done.Lacks = text.Clauses(lacks...) != "", text.Clauses(append(lacks, b.step.Caveat)...)
 	if b.copy != nil && b.copy.ID != b.was.ID {
 		done.NewID = b.copy.ID
 	}

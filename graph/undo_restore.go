@@ -87,13 +87,13 @@ func (r *restoring) makeRoom() (already bool, err error) {
 	if namesake(r.old, r.undo.before) != nil {
 		return false, skipped{errors.New(takenSince)}
 	}
-	item := r.node.item()
+	item := r.node.Item()
 	there, err := r.polls.watch(r.stopping, r.old, r.node.deadline(), func(now *Resource, waited time.Duration) bool {
 		if now.Deleting {
 			r.say("waits for the deleted one to go")
 		}
 		// AWS goes on listing for a moment what it has deleted.
-		return !now.Deleting && (r.builds || item.replacedBy(now) || waited > staleFor)
+		return !now.Deleting && (r.builds || item.ReplacedBy(now) || waited > staleFor)
 	})
 	switch {
 	case r.stopping.Err() != nil:
@@ -104,7 +104,7 @@ func (r *restoring) makeRoom() (already bool, err error) {
 		return false, fmt.Errorf("it could not be checked before the call: %w", err)
 	case there == nil:
 		return false, nil
-	case r.builds || !item.replacedBy(there) && (r.node.Info.Attachment || !item.Created.IsZero() || item.Version != "" || !r.sure):
+	case r.builds || !item.ReplacedBy(there) && (r.node.Info.Attachment || !item.Created.IsZero() || item.Version != "" || !r.sure):
 		return true, nil
 	}
 	return false, skipped{errors.New(takenSince)}
@@ -145,7 +145,7 @@ func (r *restoring) adoptFrom(inv Inventory) bool {
 		if !r.undo.claimed[found.ID] && (!r.undo.madeBefore[found.ID] || found.ID == r.old.ID) && (recovered || madeBy(r.past, r.old, found)) {
 			r.undo.claimed[found.ID] = true
 			adopted := newRenames()
-			adopted.add(r.node.item(), renamesOf(r.old, found))
+			adopted.add(r.node.Item(), renamesOf(r.old, found))
 			r.sofar, r.done = new(*adopted.carry(r.old)), 1
 			r.sofar.Aliases, r.sofar.Version, r.sofar.Created = found.Aliases, found.Version, found.Created
 			return true
@@ -156,7 +156,7 @@ func (r *restoring) adoptFrom(inv Inventory) bool {
 
 // makeAgain makes those of the calls that are still to be made.
 func (r *restoring) makeAgain() (buildsOnNew bool, err error) {
-	own, parking := splitParkTags(r.old.Tags)
+	own, parking := SplitParkTags(r.old.Tags)
 	c := r.call
 	c.write = Write{Action: Restore, Resource: r.sofar, Snapshot: r.call.step.From, Closed: r.closes, Done: r.done,
 		Tags: own, Untag: slices.Sorted(maps.Keys(parking))}
@@ -230,7 +230,7 @@ func (r *restoring) pairParts(pairs map[string]string) (missing bool, err error)
 			continue
 		}
 		missing = true
-		if gap := cmp.Or(g.gapFor(r.sofar.Key), g.gapFor(old.Key)); gap != nil && err == nil {
+		if gap := cmp.Or(g.GapFor(r.sofar.Key), g.GapFor(old.Key)); gap != nil && err == nil {
 			err = errors.New(gap.String())
 		}
 	}

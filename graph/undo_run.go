@@ -50,7 +50,7 @@ func (run *Run) recordListing() {
 	listed := map[Key][]string{}
 	var places []Key
 	for _, r := range run.undo.before.Resources {
-		place := r.place()
+		place := r.Place()
 		if listed[place] == nil {
 			places = append(places, place)
 		}
@@ -80,11 +80,11 @@ func (run *Run) open(ctx context.Context, c call) error {
 func (run *Run) mend(ctx context.Context, c call) error {
 	c.write = Write{Action: Mend, Resource: run.undo.carry(c.node.Resource)}
 	c.ready = func(w *Write, now *Resource) error {
-		if c.node.item().replacedBy(now) {
+		if c.node.Item().ReplacedBy(now) {
 			return skipped{errors.New(takenSince)}
 		}
 		w.Current = now
-		_, w.Tags = splitParkTags(w.Resource.Tags) // a delete takes these off before a final snapshot
+		_, w.Tags = SplitParkTags(w.Resource.Tags) // a delete takes these off before a final snapshot
 		maps.DeleteFunc(w.Tags, func(key, _ string) bool { return !c.node.Info.Taggable || c.snapshot == "" || now.Tags[key] != "" })
 		return nil
 	}

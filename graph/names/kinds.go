@@ -155,3 +155,9 @@ func ShortType(tfType string) string {
 	}
 	return tfType
 }
+
+// IsUnique reports whether a name is an ARN, an EC2 id or a host name that AWS gave out.
+func IsUnique(name string) bool {
+	return strings.HasPrefix(name, "arn:") || KindOf(name) != "" ||
+		strings.Contains(name, ".amazonaws.com") || strings.Contains(name, ".cloudfront.net") || strings.Contains(name, ".on.aws")
+}

@@ -10,28 +10,6 @@ import (
 	"unsnarl/graph/text"
 )
 
-func (g *Graph) findAll(refs, kinds []string) ([]*Node, error) {
-	var all []*Node
-	seen := map[*Node]bool{}
-	for _, ref := range refs {
-		switch found := g.Find(ref, kinds...); {
-		case len(found) == 0:
-			return nil, inputError("%s %w in %s", text.Clean(ref), ErrNotFound, g.Scope())
-		case len(found) > 1:
-			lines := make([]string, len(found))
-			for i, n := range found {
-				lines[i] = fmt.Sprintf("\n  %s  (%s, %s)", text.Clean(n.ID), n.Kind, n.Region)
-			}
-			return nil, inputError("%s is ambiguous; give one of these ids, or add --kind or --region:%s",
-				text.Clean(ref), strings.Join(lines, ""))
-		case !seen[found[0]]:
-			seen[found[0]] = true
-			all = append(all, found[0])
-		}
-	}
-	return all, nil
-}
-
 // Find returns the resources that an id, ARN, name or Terraform address could mean.
 func (g *Graph) Find(ref string, kinds ...string) []*Node {
 	found := g.findExact(ref, kinds)
@@ -74,7 +52,7 @@ func (g *Graph) findExact(ref string, kinds []string) []*Node {
 	wanted := func(n *Node) bool { return len(kinds) == 0 || slices.Contains(kinds, n.Kind) }
 	var found []*Node
 	// An ARN or an EC2 id means one thing. A name may be one kind's id and another's name.
-	for _, n := range g.names[ref] {
+	for _, n := range g.Names[ref] {
 		if wanted(n) && (n.ARN == ref || n.ID == ref && (strings.ContainsAny(ref, ":,") || names.KindOf(ref) == n.Kind)) {
 			found = append(found, n)
 		}
@@ -91,7 +69,7 @@ func (g *Graph) findExact(ref string, kinds []string) []*Node {
 		return found
 	}
 	// Aliases come last, and attachments borrow those of what they attach.
-	return slices.DeleteFunc(slices.Clone(g.names[ref]), func(n *Node) bool { return !wanted(n) || n.Info.Attachment })
+	return slices.DeleteFunc(slices.Clone(g.Names[ref]), func(n *Node) bool { return !wanted(n) || n.Info.Attachment })
 }
 
 // Scope says in words what was scanned.

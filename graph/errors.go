@@ -1,0 +1,18 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+)
+
+// InputError is a selection that cannot be answered as it was put.
+type InputError struct{ error }
+
+func InputErrorf(format string, args ...any) error {
+	return InputError{fmt.Errorf(format, args...)}
+}
+
+// ErrNotFound is wrapped by the error for a ref that names nothing.
+var ErrNotFound = errors.New("was not found")
+
+func (e InputError) Unwrap() error { return e.error }

@@ -1,0 +1,31 @@
+package graph
+
+import "time"
+
+// Item is a resource as a plan remembers it.
+type Item struct {
+	Key
+	Name     string    `json:"name,omitempty"`
+	Title    string    `json:"title"`
+	ARN      string    `json:"arn,omitempty"`
+	VPC      string    `json:"vpc,omitempty"`
+	Created  time.Time `json:"created,omitzero"`
+	Version  string    `json:"version,omitempty"`
+	Data     string    `json:"data,omitempty"`
+	Shared   bool      `json:"shared,omitempty"`
+	Unknown  bool      `json:"unknown,omitempty"`  // reviewed while a gap touched it
+	Retained bool      `json:"retained,omitempty"` // reviewed while its stack was told to retain it
+
+	SnapshotName string `json:"final_snapshot_name,omitempty"`
+	Address      string `json:"terraform_address,omitempty"`
+}
+
+func (n *Node) Item() Item {
+	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version,
+		Data: n.DataAtRisk(), Shared: n.Shared, Unknown: len(n.Gaps) > 0 || n.Unread != "", Retained: n.Retained(), Address: n.Address}
+}
+
+// ReplacedBy reports whether a resource with the item's key is a newer one.
+func (item Item) ReplacedBy(r *Resource) bool {
+	return item.Version != r.Version || !item.Created.IsZero() && !r.Created.IsZero() && !item.Created.Equal(r.Created)
+}

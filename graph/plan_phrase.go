@@ -1,0 +1,42 @@
+package graph
+
+import "fmt"
+
+// Phrase is what the operator must type to run the plan, or "" when a y will do:
+// for one resource, with its parts and attachments, that has no data and is not at work.
+func (g *Graph) Phrase(p *Plan) string {
+	if p.Purpose() != Delete {
+		return p.ChangePhrase()
+	}
+	wholes, risky := 0, false
+	for _, s := range p.Steps {
+		if s.Deletes() && !g.Kind(s.Kind).Attachment {
+			wholes++
+		}
+		risky = risky || s.Action == Lift || s.Action == GiveUp || s.Data != "" || s.Deletes() && g.busy(s.Key)
+		for _, part := range s.Takes {
+			n := g.Node(part.Key)
+			risky = risky || part.Data != "" || g.busy(part.Key) || g.Kind(s.Kind).Stack && n != nil && len(n.Managers()) > 0
+		}
+	}
+	if p.Size() == 0 || !risky && (wholes == 1 || len(p.Steps) == 1) {
+		return ""
+	}
+	return fmt.Sprintf("delete %d", p.Size())
+}
+
+func (g *Graph) busy(key Key) bool {
+	n := g.Node(key)
+	return n != nil && !n.Going && (n.Running || n.Active())
+}
+
+// ChangePhrase is Graph.Phrase for an undo or a park, which needs no graph. What is at work is never switched off on a y alone.
+func (p *Plan) ChangePhrase() string {
+	switch size := p.Size(); {
+	case p.Purpose() == Restore && size > 1:
+		return fmt.Sprintf("undo %d", size)
+	case p.Purpose() == Park && (size > 1 || len(p.Turns) == 1 && p.Turns[0].Node.Running):
+		return fmt.Sprintf("park %d", size)
+	}
+	return ""
+}
