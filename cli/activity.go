@@ -6,7 +6,7 @@ import (
 )
 
 // reads makes the deferred reads of a command, and says what many metrics cost before it reads them.
-func (a *app) reads(b backend, q *query) graph.Reads {
+func (a *app) reads(b backend, q *request) graph.Reads {
 	afford := func(metrics int) bool {
 		if metrics > report.ManyMetrics {
 			a.sayf("Reading %s. --activity=false reads none.", report.MetricsCost(metrics))
@@ -16,4 +16,4 @@ func (a *app) reads(b backend, q *query) graph.Reads {
 	return graph.Reads{From: b, NoMetrics: a.flags.from != "" || q.noMetrics(), AllMetrics: q.activity != nil && *q.activity, Afford: afford}
 }
 
-func (q *query) noMetrics() bool { return q.activity != nil && !*q.activity }
+func (q *request) noMetrics() bool { return q.activity != nil && !*q.activity }

@@ -13,6 +13,7 @@ import (
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/report"
+	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 	"unsnarl/tui"
 )
@@ -26,7 +27,7 @@ type backend interface {
 	Close() error
 }
 
-func (a *app) open(ctx context.Context, q *query) (backend, error) {
+func (a *app) open(ctx context.Context, q *request) (backend, error) {
 	f := a.flags
 	if f.from != "" {
 		if f.demo || f.org || len(f.profiles)+len(f.regions) > 0 {
@@ -82,13 +83,13 @@ type live struct {
 }
 
 // Start opens a journal, and runs the plan only if it could.
-func (l *live) Start(ctx context.Context, job graph.Job) (*graph.Run, error) {
+func (l *live) Start(ctx context.Context, job run.Job) (*run.Run, error) {
 	plan := job.Plan
 	account, err := writable(ctx, l, plan.Account)
 	if err != nil {
 		return nil, err
 	}
-	runner := graph.Runner{Cloud: l.Session, Settings: l.settings, Keeps: l.keeper.Keeps, NoMetrics: l.noMetrics}
+	runner := run.Runner{Cloud: l.Session, Settings: l.settings, Keeps: l.keeper.Keeps, NoMetrics: l.noMetrics}
 	runner.Settings.Departed = store.Departed(time.Now().Add(-lingering))
 	runner.Settings.Keeps, err = l.keeper.Keeps()
 	if err != nil {
@@ -100,7 +101,7 @@ func (l *live) Start(ctx context.Context, job graph.Job) (*graph.Run, error) {
 	}
 	journal, err := store.NewJournal(account, plan)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("nothing was %s, because %w: %w", report.VerbOf(plan).Done, graph.ErrJournal, err), release())
+		return nil, errors.Join(fmt.Errorf("nothing was %s, because %w: %w", report.VerbOf(plan).Done, run.ErrJournal, err), release())
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	runner.Journal = journal

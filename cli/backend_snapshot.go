@@ -7,6 +7,7 @@ import (
 	"unsnarl/aws"
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 	"unsnarl/tui"
 )
 
@@ -47,9 +48,9 @@ func (snapshot) Recount(context.Context, []graph.Item) (graph.Inventory, error) 
 	return graph.Inventory{}, errSnapshot
 }
 
-func (snapshot) Start(context.Context, graph.Job) (*graph.Run, error)       { return nil, errSnapshot }
+func (snapshot) Start(context.Context, run.Job) (*run.Run, error)           { return nil, errSnapshot }
 func (snapshot) PastRuns(context.Context) ([]tui.PastRun, error)            { return nil, errSnapshot }
-func (snapshot) PlanUndo(context.Context, string) (graph.Job, error)        { return graph.Job{}, errSnapshot }
+func (snapshot) PlanUndo(context.Context, string) (run.Job, error)          { return run.Job{}, errSnapshot }
 func (snapshot) History(context.Context, graph.Item) (graph.History, error) { return nil, errSnapshot }
 func (snapshot) Places(context.Context) (_, _ []string, _ error)            { return nil, nil, errSnapshot }
 func (snapshot) Switch(context.Context, []string, []string) error           { return errSnapshot }

@@ -16,6 +16,7 @@ import (
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/report"
+	"unsnarl/graph/run"
 )
 
 func (a *app) deleteCommand() *cobra.Command {
@@ -35,7 +36,7 @@ func (a *app) deleteCommand() *cobra.Command {
 }
 
 // checkDelete refuses the command lines that no scan could make right.
-func (a *app) checkDelete(q *query) error {
+func (a *app) checkDelete(q *request) error {
 	switch f := a.flags; {
 	case f.from != "":
 		return usagef("a snapshot can plan, and never delete; use plan --from, then delete --plan with credentials")
@@ -51,7 +52,7 @@ func (a *app) checkDelete(q *query) error {
 }
 
 // savedPlan reads the file that --plan names, and adds its regions to the query.
-func (a *app) savedPlan(q *query) (*graph.Plan, error) {
+func (a *app) savedPlan(q *request) (*graph.Plan, error) {
 	saved, err := readFile(a, "--plan", a.flags.plan, store.ReadPlan)
 	if err != nil {
 		return nil, err
@@ -67,7 +68,7 @@ func (a *app) savedPlan(q *query) (*graph.Plan, error) {
 
 func (a *app) delete(cmd *cobra.Command, refs []string) error {
 	ctx, f := cmd.Context(), a.flags
-	q, err := a.query(cmd, refs)
+	q, err := a.request(cmd, refs)
 	if err != nil {
 		return err
 	}
@@ -107,16 +108,16 @@ func (a *app) delete(cmd *cobra.Command, refs []string) error {
 	if f.confirm != "" && f.confirm != plan.Account {
 		return usagef("nothing was deleted: --confirm names account %s, and the plan is for account %s", f.confirm, plan.Account)
 	}
-	return a.reviewAndRun(ctx, b, g, account, graph.Job{Plan: plan})
+	return a.reviewAndRun(ctx, b, g, account, run.Job{Plan: plan})
 }
 
 type receiptJSON struct {
 	Version int `json:"version"`
-	graph.Receipt
+	run.Receipt
 }
 
 // reviewAndRun takes a nil graph for a saved plan.
-func (a *app) reviewAndRun(ctx context.Context, b backend, g *graph.Graph, account graph.Account, job graph.Job) error {
+func (a *app) reviewAndRun(ctx context.Context, b backend, g *graph.Graph, account graph.Account, job run.Job) error {
 	plan, asJSON := job.Plan, a.flags.output == "json"
 	var review page
 	review.review(account, plan)
@@ -125,7 +126,7 @@ func (a *app) reviewAndRun(ctx context.Context, b backend, g *graph.Graph, accou
 	} else if err := a.print(&review); err != nil {
 		return err
 	}
-	receipt := plan.Receipt()
+	receipt := run.ReceiptOf(plan)
 	if plan.Runnable() {
 		if a.flags.confirm == "" && !a.ask(g, plan) {
 			a.sayf("Cancelled. Nothing was %s.", report.VerbOf(plan).Done)
@@ -182,7 +183,7 @@ func (a *app) ask(g *graph.Graph, plan *graph.Plan) bool {
 }
 
 // carryOut runs a confirmed plan. The first signal starts no new step; the second stops watching.
-func (a *app) carryOut(ctx context.Context, b backend, job graph.Job) (graph.Receipt, error) {
+func (a *app) carryOut(ctx context.Context, b backend, job run.Job) (run.Receipt, error) {
 	signals := a.signals
 	if signals == nil {
 		signals = make(chan os.Signal, 2)
@@ -201,11 +202,11 @@ func (a *app) carryOut(ctx context.Context, b backend, job graph.Job) (graph.Rec
 	defer stop()
 	job.Stop = stopped.Done()
 	a.sayf("\nChecking the plan against the account...")
-	var run *graph.Run
+	var r *run.Run
 	started := make(chan error, 1)
 	go func() {
 		var err error
-		run, err = b.Start(ctx, job)
+		r, err = b.Start(ctx, job)
 		started <- err
 	}()
 	stops := 0
@@ -225,20 +226,20 @@ func (a *app) carryOut(ctx context.Context, b backend, job graph.Job) (graph.Rec
 				err = exitCode(exitIncomplete)
 			}
 			if err != nil {
-				return graph.Receipt{}, err
+				return run.Receipt{}, err
 			}
 			checking = false
 		}
 	}
-	meter := a.newRunMeter(run)
+	meter := a.newRunMeter(r)
 	defer meter.close()
 	if stops == 1 {
 		meter.sayInFlight()
 	}
 	for ; ; meter.update() {
 		select {
-		case <-run.Finished():
-			return run.Wait(), nil
+		case <-r.Finished():
+			return r.Wait(), nil
 		case <-meter.tick.C:
 		case <-signals:
 			if heed(); stops == 1 {

@@ -42,7 +42,7 @@ type riseJSON struct {
 }
 
 func (a *app) diff(cmd *cobra.Command, args []string) error {
-	q, err := a.query(cmd, nil)
+	q, err := a.request(cmd, nil)
 	if err != nil {
 		return err
 	}

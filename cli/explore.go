@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"unsnarl/graph"
+	"unsnarl/graph/run"
 	"unsnarl/tui"
 )
 
@@ -16,7 +16,7 @@ func (a *app) explore(cmd *cobra.Command, refs []string) error {
 	case !interactive:
 		return a.list(cmd, refs)
 	}
-	q, err := a.query(cmd, refs)
+	q, err := a.request(cmd, refs)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (a *app) explore(cmd *cobra.Command, refs []string) error {
 	return exitFor(receipts[len(receipts)-1])
 }
 
-func exitFor(r graph.Receipt) error {
+func exitFor(r run.Receipt) error {
 	if r.Broken() {
 		return exitCode(exitFailed)
 	}

@@ -30,7 +30,7 @@ type historyJSON struct {
 }
 
 func (a *app) history(cmd *cobra.Command, refs []string) error {
-	q, err := a.query(cmd, refs)
+	q, err := a.request(cmd, refs)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"unsnarl/cli/store"
-	"unsnarl/graph"
 	"unsnarl/graph/report"
+	"unsnarl/graph/run"
 )
 
 func (a *app) journalCommand() *cobra.Command {
@@ -46,11 +46,11 @@ func (a *app) journal(_ *cobra.Command, args []string) error {
 	if len(runs) == 0 {
 		p.linef("No run has been made yet. Journals are kept in %s.", store.JournalFolder())
 	}
-	for _, run := range runs {
-		p.linef("%s  account %s  %s", run.Name, run.Account.ID, summary(run))
+	for _, r := range runs {
+		p.linef("%s  account %s  %s", r.Name, r.Account.ID, summary(r))
 		if len(args) > 0 {
-			section(&p, "Writes", slices.DeleteFunc(run.Entries, func(e graph.Entry) bool { return e.Event != "after" }), entryLine)
-			p.headf("What each resource looked like is in %s.", run.Path)
+			section(&p, "Writes", slices.DeleteFunc(r.Entries, func(e run.Entry) bool { return e.Event != "after" }), entryLine)
+			p.headf("What each resource looked like is in %s.", r.Path)
 		}
 	}
 	if len(args) == 0 && len(runs) > 0 {
@@ -78,7 +78,7 @@ func summary(run store.PastRun) string {
 	return line
 }
 
-func entryLine(e graph.Entry) string {
+func entryLine(e run.Entry) string {
 	line := fmt.Sprintf("%s  %s %s (%s)", e.Time.UTC().Format(time.DateTime), e.Action, e.Item.Title, e.Item.ID)
 	if e.Error != "" {
 		line += ": " + e.Error

@@ -25,7 +25,7 @@ func (a *app) keepCommand() *cobra.Command {
 		Use:   "keep [ID... --reason TEXT | --remove ID...]",
 		Short: "Keep a resource from every delete, or list the keeps; writes nothing to AWS",
 		RunE: func(cmd *cobra.Command, refs []string) error {
-			q, err := a.query(cmd, refs)
+			q, err := a.request(cmd, refs)
 			switch {
 			case err != nil:
 				return err
@@ -52,7 +52,7 @@ func (a *app) keepCommand() *cobra.Command {
 }
 
 // addKeeps looks each resource up first: a keep for a mistyped id would keep nothing.
-func (a *app) addKeeps(cmd *cobra.Command, q *query, reason string) error {
+func (a *app) addKeeps(cmd *cobra.Command, q *request, reason string) error {
 	b, err := a.open(cmd.Context(), q)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func (a *app) addKeeps(cmd *cobra.Command, q *query, reason string) error {
 	return nil
 }
 
-func (a *app) removeKeeps(cmd *cobra.Command, q *query) error {
+func (a *app) removeKeeps(cmd *cobra.Command, q *request) error {
 	keeps, err := q.keeper.stored()
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/report"
+	"unsnarl/graph/run"
 )
 
 func (a *app) parkCommand() *cobra.Command {
@@ -29,7 +30,7 @@ func (a *app) parkCommand() *cobra.Command {
 
 func (a *app) park(cmd *cobra.Command, refs []string, period string) error {
 	ctx := cmd.Context()
-	q, err := a.query(cmd, refs)
+	q, err := a.request(cmd, refs)
 	if err != nil {
 		return err
 	}
@@ -52,5 +53,5 @@ func (a *app) park(cmd *cobra.Command, refs []string, period string) error {
 	if err != nil {
 		return err
 	}
-	return a.confirmAndRun(ctx, l, account, graph.Job{Plan: plan})
+	return a.confirmAndRun(ctx, l, account, run.Job{Plan: plan})
 }

@@ -30,7 +30,7 @@ func (a *app) planCommand() *cobra.Command {
 var errNoSelection = usagef("nothing is selected; give ids, or a selector such as --tag, --owner, --orphans, --kind or --where")
 
 func (a *app) plan(cmd *cobra.Command, refs []string) error {
-	q, err := a.query(cmd, refs)
+	q, err := a.request(cmd, refs)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (a *app) plan(cmd *cobra.Command, refs []string) error {
 }
 
 // scanFor looks only around named resources, unless the plan could reach or depend on more.
-func (a *app) scanFor(ctx context.Context, b backend, q *query) (*graph.Graph, error) {
+func (a *app) scanFor(ctx context.Context, b backend, q *request) (*graph.Graph, error) {
 	if q.searchesBeyondKind() || q.sweep {
 		return a.scan(ctx, b, q)
 	}
@@ -91,7 +91,7 @@ func (a *app) scanFor(ctx context.Context, b backend, q *query) (*graph.Graph, e
 }
 
 // makePlan plans a delete, or with q.until a park.
-func (a *app) makePlan(ctx context.Context, b backend, q *query) (*graph.Graph, *graph.Plan, error) {
+func (a *app) makePlan(ctx context.Context, b backend, q *request) (*graph.Graph, *graph.Plan, error) {
 	g, err := a.scanFor(ctx, b, q)
 	if err != nil {
 		return nil, nil, err

@@ -14,6 +14,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/report"
+	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 )
 
@@ -95,16 +96,16 @@ func (m *scanMeter) finish(inv graph.Inventory, err error) {
 // each kind, every failure, and a count by kind.
 type runMeter struct {
 	statusLine
-	run   *graph.Run
+	run   *run.Run
 	tick  *time.Ticker
-	told  []graph.Status
+	told  []run.Status
 	lines map[string]int // printed, by kind
 }
 
-func (a *app) newRunMeter(run *graph.Run) *runMeter {
+func (a *app) newRunMeter(r *run.Run) *runMeter {
 	return &runMeter{
-		statusLine: a.newStatusLine(), run: run, tick: time.NewTicker(redrawEvery),
-		told: make([]graph.Status, len(run.Progress())), lines: map[string]int{},
+		statusLine: a.newStatusLine(), run: r, tick: time.NewTicker(redrawEvery),
+		told: make([]run.Status, len(r.Progress())), lines: map[string]int{},
 	}
 }
 
@@ -114,9 +115,9 @@ func (m *runMeter) update() {
 	var longest time.Duration
 	for i, p := range steps {
 		switch busy := time.Since(p.Started); {
-		case p.Status == graph.Queued, p.Status == graph.Working && busy < time.Second:
+		case p.Status == run.Queued, p.Status == run.Working && busy < time.Second:
 			continue
-		case p.Status != graph.Working:
+		case p.Status != run.Working:
 			ended++
 		case busy > longest:
 			longest, waiting = busy, fmt.Sprintf(" · %s %s: %s", text.Span(busy), p.Step.Title, p.Detail)
@@ -129,9 +130,9 @@ func (m *runMeter) update() {
 	m.show(ended, len(steps), "steps"+text.Clean(waiting))
 }
 
-func (m *runMeter) tell(p graph.Progress) {
+func (m *runMeter) tell(p run.Progress) {
 	m.lines[p.Step.Kind]++
-	if len(m.told) > longList && m.lines[p.Step.Kind] > shortList/2 && p.Status != graph.Failed {
+	if len(m.told) > longList && m.lines[p.Step.Kind] > shortList/2 && p.Status != run.Failed {
 		return
 	}
 	words := strings.TrimSuffix(p.Step.Sentence()+": "+p.Detail, ": ")
@@ -139,7 +140,7 @@ func (m *runMeter) tell(p graph.Progress) {
 }
 
 // stepsThat lists the steps that have a status.
-func (m *runMeter) stepsThat(status graph.Status) report.Section {
+func (m *runMeter) stepsThat(status run.Status) report.Section {
 	var s report.Section
 	for _, p := range m.run.Progress() {
 		if p.Status == status {
@@ -151,7 +152,7 @@ func (m *runMeter) stepsThat(status graph.Status) report.Section {
 
 func (m *runMeter) sayInFlight() {
 	m.sayf("Stopping: no new step will start. Interrupt again to exit without waiting.")
-	working := m.stepsThat(graph.Working).Brief(shortList)
+	working := m.stepsThat(run.Working).Brief(shortList)
 	for _, line := range working.Lines {
 		m.sayf("  still in flight: %s", line.Text)
 	}
@@ -164,7 +165,7 @@ func (m *runMeter) close() {
 	m.update()
 	m.tick.Stop()
 	if len(m.told) > longList {
-		m.sayf("Done: %s", m.stepsThat(graph.Done).ByKind())
+		m.sayf("Done: %s", m.stepsThat(run.Done).ByKind())
 	}
 	m.sayf("")
 }

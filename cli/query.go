@@ -21,8 +21,8 @@ import (
 	"unsnarl/graph/text"
 )
 
-// query is a command's arguments and the files that they name, read and checked before any call.
-type query struct {
+// request is a command's arguments and the files that they name, read and checked before any call.
+type request struct {
 	graph.Selection
 	config   config
 	settings graph.Settings
@@ -37,12 +37,12 @@ type query struct {
 	regions  []string // named by ARNs or files
 }
 
-func (a *app) query(cmd *cobra.Command, refs []string) (*query, error) {
+func (a *app) request(cmd *cobra.Command, refs []string) (*request, error) {
 	f := &a.flags
 	if err := rejectEmpty(cmd, refs); err != nil {
 		return nil, err
 	}
-	q := &query{sweep: f.sweep, keeper: newKeeper(f.config), Selection: graph.Selection{
+	q := &request{sweep: f.sweep, keeper: newKeeper(f.config), Selection: graph.Selection{
 		Refs: refs, Tags: f.tags, Kinds: f.kinds, Owner: f.owner, Orphans: f.orphans, Suspects: f.suspects, Due: f.due, Where: f.where,
 	}}
 	if cmd.Flags().Changed("final-snapshot") {
@@ -72,7 +72,7 @@ func (a *app) query(cmd *cobra.Command, refs []string) (*query, error) {
 // lingering is how long the interfaces of something that a run deleted are waited for, and not taken for a stranger's.
 const lingering = 4 * time.Hour
 
-func (q *query) readSettings(config string) (err error) {
+func (q *request) readSettings(config string) (err error) {
 	q.config, err = loadConfig(config)
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func (q *query) readSettings(config string) (err error) {
 }
 
 // parse checks the flags whose values have a syntax of their own.
-func (q *query) parse(f *flags) (err error) {
+func (q *request) parse(f *flags) (err error) {
 	q.allow, err = graph.ParseConsents(f.allow)
 	if err != nil {
 		return err
@@ -147,7 +147,7 @@ func rejectEmpty(cmd *cobra.Command, refs []string) error {
 	return err
 }
 
-func (a *app) readFiles(q *query) error {
+func (a *app) readFiles(q *request) error {
 	if path := a.flags.metadata; path != "" {
 		m, err := readFile(a, "--metadata", path, clue.ReadMetadata)
 		if err != nil {
@@ -218,7 +218,7 @@ func withoutPath(err error) error {
 }
 
 // searchesBeyondKind reports whether the selection needs a whole scan. Beside an id, a kind only says what the id means.
-func (q *query) searchesBeyondKind() bool {
+func (q *request) searchesBeyondKind() bool {
 	s := q.Selection
 	if len(s.Refs) > 0 {
 		s.Kinds = nil

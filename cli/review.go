@@ -6,6 +6,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/report"
+	"unsnarl/graph/run"
 )
 
 func (p *page) review(account graph.Account, plan *graph.Plan) {
@@ -79,7 +80,7 @@ func waysForward(r report.Review) string {
 	return " " + strings.Join(ways, "; ") + "."
 }
 
-func (p *page) receipt(receipt graph.Receipt) {
+func (p *page) receipt(receipt run.Receipt) {
 	r := report.ReceiptOf(receipt)
 	for _, s := range r.Left {
 		p.section(s, longList)

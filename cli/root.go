@@ -16,6 +16,7 @@ import (
 
 	"unsnarl/aws"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 )
 
@@ -76,7 +77,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 		return int(code)
 	}
 	a.sayf("unsnarl: %s", cleanLines(err.Error()))
-	var drift *graph.DriftError
+	var drift *run.DriftError
 	switch {
 	case !a.started:
 		a.sayf("See %s --help.", cmd.CommandPath())

@@ -54,8 +54,8 @@ func (a *app) save(write func(io.Writer) error) error {
 }
 
 // load reads a command's arguments, scans the whole account, and reads the metrics that the selection needs.
-func (a *app) load(cmd *cobra.Command, refs []string) (*query, backend, *graph.Graph, error) {
-	q, err := a.query(cmd, refs)
+func (a *app) load(cmd *cobra.Command, refs []string) (*request, backend, *graph.Graph, error) {
+	q, err := a.request(cmd, refs)
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -70,7 +70,7 @@ func (a *app) load(cmd *cobra.Command, refs []string) (*query, backend, *graph.G
 	return q, b, g.Judged(cmd.Context(), a.reads(b, q), q.Selection), nil
 }
 
-func (a *app) scan(ctx context.Context, b backend, q *query) (*graph.Graph, error) {
+func (a *app) scan(ctx context.Context, b backend, q *request) (*graph.Graph, error) {
 	meter := a.newScanMeter()
 	inv, err := b.Scan(ctx, meter.update)
 	meter.finish(inv, err)
@@ -87,7 +87,7 @@ func (a *app) scan(ctx context.Context, b backend, q *query) (*graph.Graph, erro
 
 // scanAround fetches only what can matter to the resources that refs name,
 // and the whole account if wide says that the answer for one of them could depend on more.
-func (a *app) scanAround(ctx context.Context, b backend, q *query, refs []string, wide func(*graph.Node) bool) (*graph.Graph, error) {
+func (a *app) scanAround(ctx context.Context, b backend, q *request, refs []string, wide func(*graph.Node) bool) (*graph.Graph, error) {
 	var ids []string
 	for _, ref := range refs {
 		ids = append(ids, names.Unmistakable(ref))
@@ -118,13 +118,13 @@ func (a *app) scanAround(ctx context.Context, b backend, q *query, refs []string
 }
 
 // choose answers the selection.
-func (a *app) choose(g *graph.Graph, q *query) (graph.Selected, error) {
+func (a *app) choose(g *graph.Graph, q *request) (graph.Selected, error) {
 	selected, err := g.Select(q.Selection)
 	return selected, a.unlessHidden(g, q, err)
 }
 
 // unlessHidden does not call a ref unknown that a gap could hide.
-func (a *app) unlessHidden(g *graph.Graph, q *query, err error) error {
+func (a *app) unlessHidden(g *graph.Graph, q *request, err error) error {
 	if !errors.Is(err, graph.ErrNotFound) {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 	"unsnarl/tui"
 )
@@ -35,7 +36,7 @@ func (f *flags) addConfirm(cmd *cobra.Command) {
 
 func (a *app) undo(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
-	q, err := a.query(cmd, nil)
+	q, err := a.request(cmd, nil)
 	switch {
 	case err != nil:
 		return err
@@ -73,10 +74,10 @@ func (a *app) undo(cmd *cobra.Command, args []string) error {
 	}
 }
 
-func (a *app) planUndo(ctx context.Context, l *live, name string, only []string) (graph.Account, graph.Job, error) {
+func (a *app) planUndo(ctx context.Context, l *live, name string, only []string) (graph.Account, run.Job, error) {
 	accounts, err := l.Accounts(ctx)
 	if err != nil {
-		return graph.Account{}, graph.Job{}, err
+		return graph.Account{}, run.Job{}, err
 	}
 	// Of several accounts, --confirm says which is meant.
 	if i := slices.IndexFunc(accounts, func(account graph.Account) bool { return account.ID == a.flags.confirm }); i >= 0 {
@@ -84,22 +85,22 @@ func (a *app) planUndo(ctx context.Context, l *live, name string, only []string)
 	}
 	runs, err := undoableRuns(func(run store.PastRun) bool { return !run.Account.Demo })
 	if err != nil {
-		return graph.Account{}, graph.Job{}, err
+		return graph.Account{}, run.Job{}, err
 	}
-	run, err := findRun(runs, name, accounts)
+	r, err := findRun(runs, name, accounts)
 	if err != nil {
-		return graph.Account{}, graph.Job{}, err
+		return graph.Account{}, run.Job{}, err
 	}
-	account, err := writable(ctx, l, run.Account.ID)
+	account, err := writable(ctx, l, r.Account.ID)
 	if err != nil {
-		return account, graph.Job{}, err
+		return account, run.Job{}, err
 	}
-	job, err := l.planUndo(ctx, runs, run, only)
+	job, err := l.planUndo(ctx, runs, r, only)
 	return account, job, err
 }
 
 // openLive opens an account for a command that writes.
-func (a *app) openLive(ctx context.Context, q *query) (*live, error) {
+func (a *app) openLive(ctx context.Context, q *request) (*live, error) {
 	b, err := a.open(ctx, q)
 	if err != nil {
 		return nil, err
@@ -112,7 +113,7 @@ func (a *app) openLive(ctx context.Context, q *query) (*live, error) {
 }
 
 // confirmAndRun has no plan command to point to, so without a terminal it prints the review itself.
-func (a *app) confirmAndRun(ctx context.Context, l *live, account graph.Account, job graph.Job) error {
+func (a *app) confirmAndRun(ctx context.Context, l *live, account graph.Account, job run.Job) error {
 	plan := job.Plan
 	switch confirm := a.flags.confirm; {
 	case confirm != "" && confirm != plan.Account:
@@ -172,30 +173,30 @@ func checkWhole(runs []store.PastRun, run store.PastRun) error {
 	return nil
 }
 
-func forUndo(runs []store.PastRun) []graph.PastRun {
-	all := make([]graph.PastRun, len(runs))
+func forUndo(runs []store.PastRun) []run.PastRun {
+	all := make([]run.PastRun, len(runs))
 	for i, run := range runs {
 		all[i] = run.ForUndo()
 	}
 	return all
 }
 
-func (l *live) planUndo(ctx context.Context, runs []store.PastRun, run store.PastRun, only []string) (graph.Job, error) {
+func (l *live) planUndo(ctx context.Context, runs []store.PastRun, r store.PastRun, only []string) (run.Job, error) {
 	settings := l.settings
 	keeps, err := l.keeper.Keeps()
 	if err != nil {
-		return graph.Job{}, err
+		return run.Job{}, err
 	}
 	settings.Keeps = keeps
 	redescribe := func(was *graph.Resource) *graph.Resource { return l.Redescribe(ctx, was) }
-	var upgraded []graph.PastRun
+	var upgraded []run.PastRun
 	for _, other := range runs {
 		upgraded = append(upgraded, other.Upgraded(redescribe).ForUndo())
 	}
-	job, err := graph.PlanUndo(ctx, l.Session, settings, run.Upgraded(redescribe).ForUndo(), upgraded, only...)
+	job, err := run.PlanUndo(ctx, l.Session, settings, r.Upgraded(redescribe).ForUndo(), upgraded, only...)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.undoneBefore[job.Plan] = undoneIn(runs, run.Account.ID)
+	l.undoneBefore[job.Plan] = undoneIn(runs, r.Account.ID)
 	return job, err
 }
 
@@ -213,7 +214,7 @@ func undoneIn(runs []store.PastRun, account string) int {
 var errUndoneSince = errors.New("another undo has run since this one was reviewed; review it again")
 
 // awaitTurn lets the undos of an account take turns, so that nothing is restored twice. Unless it fails, release must be called.
-func (l *live) awaitTurn(ctx context.Context, job graph.Job) (release func() error, err error) {
+func (l *live) awaitTurn(ctx context.Context, job run.Job) (release func() error, err error) {
 	plan := job.Plan
 	if plan.Purpose() != graph.Restore {
 		return func() error { return nil }, nil
@@ -282,14 +283,14 @@ func (l *live) RunOf(plan *graph.Plan) string {
 }
 
 // PlanUndo implements tui.Backend.
-func (l *live) PlanUndo(ctx context.Context, name string) (graph.Job, error) {
+func (l *live) PlanUndo(ctx context.Context, name string) (run.Job, error) {
 	runs, err := l.ownRuns(ctx)
 	if err != nil {
-		return graph.Job{}, err
+		return run.Job{}, err
 	}
-	run, err := findRun(runs, name, nil)
+	r, err := findRun(runs, name, nil)
 	if err != nil {
-		return graph.Job{}, err
+		return run.Job{}, err
 	}
-	return l.planUndo(ctx, runs, run, nil)
+	return l.planUndo(ctx, runs, r, nil)
 }

@@ -33,7 +33,7 @@ type answer struct {
 }
 
 func (a *app) why(cmd *cobra.Command, refs []string) error {
-	q, err := a.query(cmd, refs)
+	q, err := a.request(cmd, refs)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (a *app) why(cmd *cobra.Command, refs []string) error {
 	return cmp.Or(err, a.print(&p), incompleteIf(unseen))
 }
 
-func (a *app) investigate(ctx context.Context, b backend, q *query) (answer, error) {
+func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, error) {
 	_, err := b.Accounts(ctx)
 	if err != nil {
 		return a.withoutAccount(ctx, q, err)
@@ -118,7 +118,7 @@ func again(g *graph.Graph, nodes []*graph.Node) []*graph.Node {
 }
 
 // lookUp answers from g. What g lacks may have been looked for everywhere.
-func (a *app) lookUp(g, everywhere *graph.Graph, q *query) (answer, error) {
+func (a *app) lookUp(g, everywhere *graph.Graph, q *request) (answer, error) {
 	selected, err := a.choose(g, q)
 	found := answer{Graph: g, nodes: selected.All(), selected: selected}
 	for _, c := range q.clues {

@@ -11,7 +11,7 @@ import (
 )
 
 // sought returns what the command was asked about, and may have to look for in other regions. An id given with --region has its place.
-func (a *app) sought(q *query) []clue.Clue {
+func (a *app) sought(q *request) []clue.Clue {
 	clues := slices.Clone(q.clues)
 	if len(a.flags.regions) > 0 {
 		return clues
@@ -71,7 +71,7 @@ func listEverywhere(ctx context.Context, b backend, clues []clue.Clue) (*graph.G
 }
 
 // withoutAccount explains a log by its own words, when there is no way into the account.
-func (a *app) withoutAccount(ctx context.Context, q *query, cause error) (answer, error) {
+func (a *app) withoutAccount(ctx context.Context, q *request, cause error) (answer, error) {
 	if ctx.Err() != nil || !q.Empty() {
 		return answer{}, cause
 	}

@@ -34,7 +34,7 @@ func troubled() graph.Inventory {
 	return inv.AllListed()
 }
 
-func diagnose(t *testing.T, inv graph.Inventory, log string) graph.Finding {
+func explain(t *testing.T, inv graph.Inventory, log string) graph.Finding {
 	t.Helper()
 	clues, err := clue.ReadLog(strings.NewReader("Error: " + log))
 	if err != nil || len(clues) != 1 {
@@ -65,7 +65,7 @@ func TestVerdicts(t *testing.T) {
 		{"deleting arn:aws:ec2:us-east-1:210987654321:subnet/subnet-0000000a: DependencyViolation: no", graph.OtherAccount, "usual cause"},
 		{"InvalidCidrBlock.InUse: The vpc vpc-0000000a currently has a subnet within CIDR block 10.9.0.0/16", graph.Freed, "Nothing in"},
 	} {
-		f := diagnose(t, troubled(), c.log)
+		f := explain(t, troubled(), c.log)
 		if f.Verdict != c.verdict || !strings.Contains(strings.Join(f.Advice, " "), c.advice) {
 			t.Errorf("%s: got %s, %q; want %s, %q", c.log, f.Verdict, f.Advice, c.verdict, c.advice)
 		}
@@ -73,11 +73,11 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestAdviceFreesOnlyWhatFailed(t *testing.T) {
-	f := diagnose(t, troubled(), "InvalidCidrBlock.InUse: The vpc vpc-0000000a currently has a subnet within CIDR block 100.64.0.0/16")
+	f := explain(t, troubled(), "InvalidCidrBlock.InUse: The vpc vpc-0000000a currently has a subnet within CIDR block 100.64.0.0/16")
 	if f.Verdict != graph.StillHeld || len(f.Nodes) != 1 || f.Nodes[0].ID != "subnet-0000000b" {
 		t.Errorf("got %s with %v", f.Verdict, f.Nodes)
 	}
-	if f := diagnose(t, troubled(), "modifying EC2 VPC (vpc-0000000a): InvalidParameterValue: no"); !f.Stays {
+	if f := explain(t, troubled(), "modifying EC2 VPC (vpc-0000000a): InvalidParameterValue: no"); !f.Stays {
 		t.Errorf("a failed update is answered with a delete: %+v", f)
 	}
 }
@@ -85,7 +85,7 @@ func TestAdviceFreesOnlyWhatFailed(t *testing.T) {
 func TestKindThatWasNotListedIsNotGone(t *testing.T) {
 	inv := troubled()
 	inv.Listed = []graph.Listing{{Account: "123456789012", Region: "us-east-1", Kinds: []string{"vpc"}}}
-	if f := diagnose(t, inv, "deleting Security Group (sg-0000000a) in us-east-1: DependencyViolation: no"); f.Verdict != graph.Unseen {
+	if f := explain(t, inv, "deleting Security Group (sg-0000000a) in us-east-1: DependencyViolation: no"); f.Verdict != graph.Unseen {
 		t.Errorf("got %s: %q", f.Verdict, f.Advice)
 	}
 }
@@ -111,7 +111,7 @@ func TestAVerdictIsAboutTheResourceThatTheErrorMeans(t *testing.T) {
 		"deleting IAM Role (ci): AccessDenied: User: arn:aws:iam::" + other + ":user/ops is not authorized":             graph.OtherAccount,
 		"deleting S3 Bucket (emptied): AccessDenied: User: arn:aws:iam::" + other + ":user/ops is not authorized":       graph.Freed,
 	} {
-		if f := diagnose(t, inv, log); f.Verdict != want {
+		if f := explain(t, inv, log); f.Verdict != want {
 			t.Errorf("%s: got %s, %q; want %s", log, f.Verdict, f.Advice, want)
 		}
 	}

@@ -29,3 +29,9 @@ func (n *Node) Item() Item {
 func (item Item) ReplacedBy(r *Resource) bool {
 	return item.Version != r.Version || !item.Created.IsZero() && !r.Created.IsZero() && !item.Created.Equal(r.Created)
 }
+
+// Outcome is a resource that is still there, and why.
+type Outcome struct {
+	Item
+	Reason string `json:"reason"`
+}

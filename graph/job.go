@@ -9,45 +9,45 @@ type Turn struct {
 	Prefers []int // the steps that must only have ended
 }
 
-// move is one step of an undo or a park, before it has its place.
-type move struct {
+// Move is one step of an undo or a park, before it has its place.
+type Move struct {
 	*Node
-	action Action
+	Action Action
 }
 
-// sequence is the order of some moves as it is worked out. It never holds a loop.
-type sequence struct {
-	moves []move
-	after map[move][]move
-	hard  map[[2]move]bool // the first must have succeeded
+// Sequence is the order of some moves as it is worked out. It never holds a loop.
+type Sequence struct {
+	moves []Move
+	After map[Move][]Move
+	hard  map[[2]Move]bool // the first must have succeeded
 }
 
-func newSequence() *sequence { return &sequence{after: map[move][]move{}, hard: map[[2]move]bool{}} }
+func NewSequence() *Sequence { return &Sequence{After: map[Move][]Move{}, hard: map[[2]Move]bool{}} }
 
-func (s *sequence) add(m move) { s.moves, s.after[m] = append(s.moves, m), nil }
+func (s *Sequence) Add(m Move) { s.moves, s.After[m] = append(s.moves, m), nil }
 
-func (s *sequence) has(m move) bool {
-	_, has := s.after[m]
+func (s *Sequence) has(m Move) bool {
+	_, has := s.After[m]
 	return has
 }
 
-// put makes first go before then, unless either is no move or the opposite is settled already.
-func (s *sequence) put(first, then move, hard bool) {
+// Put makes first go before then, unless either is no move or the opposite is settled already.
+func (s *Sequence) Put(first, then Move, hard bool) {
 	if !s.has(first) || !s.has(then) {
 		return
 	}
-	if !slices.Contains(s.after[then], first) {
-		if s.reaches(first, then, map[move]bool{}) {
+	if !slices.Contains(s.After[then], first) {
+		if s.reaches(first, then, map[Move]bool{}) {
 			return
 		}
-		s.after[then] = append(s.after[then], first)
+		s.After[then] = append(s.After[then], first)
 	}
 	if hard {
-		s.hard[[2]move{first, then}] = true
+		s.hard[[2]Move{first, then}] = true
 	}
 }
 
-func (s *sequence) reaches(from, to move, seen map[move]bool) bool {
+func (s *Sequence) reaches(from, to Move, seen map[Move]bool) bool {
 	if from == to {
 		return true
 	}
@@ -55,21 +55,21 @@ func (s *sequence) reaches(from, to move, seen map[move]bool) bool {
 		return false
 	}
 	seen[from] = true
-	return slices.ContainsFunc(s.after[from], func(next move) bool { return s.reaches(next, to, seen) })
+	return slices.ContainsFunc(s.After[from], func(next Move) bool { return s.reaches(next, to, seen) })
 }
 
-// write gives a plan a step for each move, after those that go before it.
-func (s *sequence) write(plan *Plan, stepOf func(move) Step) {
-	at := map[move]int{}
-	var place func(m move)
-	place = func(m move) {
+// Write gives a plan a step for each move, after those that go before it.
+func (s *Sequence) Write(plan *Plan, stepOf func(Move) Step) {
+	at := map[Move]int{}
+	var place func(m Move)
+	place = func(m Move) {
 		if _, placed := at[m]; placed {
 			return
 		}
 		step, turn := stepOf(m), Turn{Node: m.Node}
-		for _, first := range s.after[m] {
+		for _, first := range s.After[m] {
 			place(first)
-			if s.hard[[2]move{first, m}] {
+			if s.hard[[2]Move{first, m}] {
 				turn.Needs = append(turn.Needs, at[first])
 			} else {
 				turn.Prefers = append(turn.Prefers, at[first])

@@ -87,21 +87,21 @@ func (p *planner) orderPark() {
 			p.plan.Unsupported = append(p.plan.Unsupported, n.Item())
 		}
 	}
-	order := newSequence()
+	order := NewSequence()
 	for _, n := range own {
-		order.add(move{n, Park})
+		order.Add(Move{n, Park})
 	}
 	for _, n := range own {
 		for up, e := range n.WholesAndManagers() {
 			switch {
 			case e.Relation == PartOf:
-				order.put(move{n, Park}, move{up, Park}, true)
+				order.Put(Move{n, Park}, Move{up, Park}, true)
 			case !up.Info.Stack:
-				order.put(move{up, Park}, move{n, Park}, true)
+				order.Put(Move{up, Park}, Move{n, Park}, true)
 			}
 		}
 	}
-	order.write(p.plan, func(m move) Step { return p.stepToPark(m.Node, takes[m.Node]) })
+	order.Write(p.plan, func(m Move) Step { return p.stepToPark(m.Node, takes[m.Node]) })
 }
 
 func (p *planner) stepToPark(n *Node, takes []Part) Step {

@@ -36,8 +36,8 @@ type Request struct {
 
 // Of returns the request for what was selected, on the same terms.
 func (req Request) Of(s Selected) Request {
-	req.Chosen, req.Likely, req.ByID, req.Gaps, req.Unmatched = Keys(s.Sure), Keys(s.Likely), Keys(s.ByID), s.Gaps, s.unmatched
-	req.Named, req.Unused, req.SkipNew, req.ambiguous = s.named, req.Unused || s.unused, req.SkipNew || s.skipNew, s.ambiguous
+	req.Chosen, req.Likely, req.ByID, req.Gaps, req.Unmatched = Keys(s.Sure), Keys(s.Likely), Keys(s.ByID), s.Gaps, s.Unmatched
+	req.Named, req.Unused, req.SkipNew, req.ambiguous = s.Named, req.Unused || s.Unused, req.SkipNew || s.SkipNew, s.Ambiguous
 	return req
 }
 
@@ -173,9 +173,9 @@ func (p *Plan) Complete() bool { return len(p.Held)+len(p.Unsupported)+len(p.Gap
 func (p *Plan) Expected() time.Duration { return time.Duration(p.Seconds * float64(time.Second)) }
 
 // Items returns every resource that the plan deletes or waits for.
-func (p *Plan) Items() []Item { return itemsOf(p.Steps) }
+func (p *Plan) Items() []Item { return ItemsOf(p.Steps) }
 
-func itemsOf(steps []Step) []Item {
+func ItemsOf(steps []Step) []Item {
 	var items []Item
 	for _, s := range steps {
 		if s.Action != Lift {

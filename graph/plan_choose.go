@@ -41,7 +41,7 @@ func newPlanner(g *Graph, req Request) *planner {
 	return &planner{
 		Graph: g, req: req, byID: byID, role: make([]role, len(g.Nodes)), goes: make([]bool, len(g.Nodes)), owners: map[*Owner]bool{},
 		survivals: Survivals{}, accepted: map[*Node]bool{}, swept: map[*Node]leftover{}, strayUsers: map[*Node][]string{},
-		plan: newPlan("", allow, req.Gaps),
+		plan: Empty("", allow, req.Gaps),
 	}
 }
 

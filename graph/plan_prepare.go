@@ -102,15 +102,15 @@ func (p *preparation) selectAgain(next *Graph) error {
 	chosen, wereSure := slices.Concat(p.req.Chosen, p.req.Likely), len(p.req.Chosen)
 	p.req.Chosen, p.req.Likely = nil, nil
 	for i, key := range chosen {
-		n, best := next.Node(key), sure
+		n, best := next.Node(key), SureFit
 		// What has become unknown stays chosen, so that the plan says what could not be read.
 		if n != nil && n.State != Unknown {
 			best = fits(n)
 		}
 		switch {
-		case best == no:
+		case best == NoFit:
 			p.cleared = append(p.cleared, n)
-		case best == sure && i < wereSure:
+		case best == SureFit && i < wereSure:
 			p.req.Chosen = append(p.req.Chosen, key)
 		default:
 			p.req.Likely = append(p.req.Likely, key)
@@ -120,28 +120,28 @@ func (p *preparation) selectAgain(next *Graph) error {
 }
 
 // fitsIn returns the test of whether a resource is still what was asked for, given the graph in which it was.
-func (p *preparation) fitsIn(before *Graph) (func(*Node) fit, error) {
+func (p *preparation) fitsIn(before *Graph) (func(*Node) Fit, error) {
 	if !p.req.Selection.Empty() {
 		selected, err := p.Graph.Select(p.req.Selection)
-		fits := map[*Node]fit{}
+		fits := map[*Node]Fit{}
 		for _, n := range selected.Likely {
-			fits[n] = likely
+			fits[n] = LikelyFit
 		}
 		for _, n := range selected.Sure {
-			fits[n] = sure
+			fits[n] = SureFit
 		}
-		return func(n *Node) fit { return fits[n] }, err
+		return func(n *Node) Fit { return fits[n] }, err
 	}
 	// In the explorer the operator chose by what the rows showed.
 	byID := before.NodesOf(p.req.ByID)
-	return func(now *Node) fit {
+	return func(now *Node) Fit {
 		was := before.Node(now.Key)
 		if was == nil {
-			return sure
+			return SureFit
 		}
 		_, picked := slices.BinarySearchFunc(byID, was, ByIndex)
 		inUse := now.Orphan == "" && (was.Orphan != "" || was.Suspect != "" && now.Suspect == "")
-		return fitIf((picked || keepsTags(was, now)) && (!p.req.Unused || !inUse))
+		return FitIf((picked || keepsTags(was, now)) && (!p.req.Unused || !inUse))
 	}, nil
 }
 
@@ -198,7 +198,7 @@ func (g *Graph) Plan(req Request) (*Plan, error) {
 	return p.plan, nil
 }
 
-func newPlan(account string, allow []Consent, gaps []Gap) *Plan {
+func Empty(account string, allow []Consent, gaps []Gap) *Plan {
 	return &Plan{Account: account, Allow: allow, Steps: []Step{}, Held: []Hold{}, Suggested: []Hold{}, Consented: []Hold{},
 		Unsupported: []Item{}, Warnings: []string{}, Gaps: append([]Gap{}, gaps...), Accepted: []Key{}}
 }

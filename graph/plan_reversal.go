@@ -8,20 +8,20 @@ import (
 	"unsnarl/graph/text"
 )
 
-// reversal says how far the delete of a resource can be taken back, if all else can. The review and the undo both use it.
-func (n *Node) reversal(snapshot bool) Reversal {
+// ReversalOf says how far the delete of a resource can be taken back, if all else can. The review and the undo both use it.
+func ReversalOf(n *Node, snapshot bool) Reversal {
 	how := n.Info.Reversal
 	switch {
-	case n.ForGood != "", how == "", how == ForGood, how == FromSnapshot && !snapshot && n.needsSnapshot() && n.Recycled == "":
+	case n.ForGood != "", how == "", how == ForGood, how == FromSnapshot && !snapshot && NeedsSnapshot(n) && n.Recycled == "":
 		return ForGood
-	case how == SettingsOnly || n.lacks() != "" || n.Caveat != "":
+	case how == SettingsOnly || Lacks(n) != "" || n.Caveat != "":
 		return SettingsOnly
 	}
 	return Undoable
 }
 
-// lacks says what a restored copy is without, or returns "".
-func (n *Node) lacks() string {
+// Lacks says what a restored copy is without, or returns "".
+func Lacks(n *Node) string {
 	if n.Info.Recovers || n.Recycled != "" {
 		return n.Lacks
 	}
@@ -31,11 +31,11 @@ func (n *Node) lacks() string {
 	return text.Clauses(n.Lacks, n.CutTags(), n.Data)
 }
 
-// needsSnapshot is false for a resource that keeps no data of its own, such as an instance of an Aurora cluster.
-func (n *Node) needsSnapshot() bool { return !n.NoSnapshot || n.Data != "" || n.Fixed }
+// NeedsSnapshot is false for a resource that keeps no data of its own, such as an instance of an Aurora cluster.
+func NeedsSnapshot(n *Node) bool { return !n.NoSnapshot || n.Data != "" || n.Fixed }
 
-// leader returns what brings a resource back without a call: the whole that it cannot leave, or a manager other than a stack.
-func (n *Node) leader() *Node {
+// RestoredWith returns what brings a resource back without a call: the whole that it cannot leave, or a manager other than a stack.
+func RestoredWith(n *Node) *Node {
 	for up, e := range n.WholesAndManagers() {
 		if e.Relation == PartOf && n.Fixed && !n.Info.Refilled || e.Relation == Manages && !up.Info.Stack {
 			return up
@@ -44,33 +44,33 @@ func (n *Node) leader() *Node {
 	return nil
 }
 
-func (n *Node) endsWithItsStack() bool {
+func EndsWithItsStack(n *Node) bool {
 	return slices.ContainsFunc(n.Managers(), func(e *Edge) bool { return e.Final })
 }
 
-// essential reports whether A is not made again without B. A link's Boundary is unsnarl's own caution, and no refusal of AWS's.
+// Essential reports whether A is not made again without B. A link's Boundary is unsnarl's own caution, and no refusal of AWS's.
 // A record that points at nothing would let a stranger take over its name.
-func (e *Edge) essential() bool {
+func Essential(e *Edge) bool {
 	points := e.Relation == Uses && (e.A.Info.Attachment || e.A.Info.Pointer) && !e.Mention
 	return e.Needed || e.Relation == PartOf || e.Blocking() && !e.Boundary || points
 }
 
-// pointsAt reports whether A is of no use while it names a B that has gone. An alarm is, although it holds nothing back.
-func (e *Edge) pointsAt() bool { return e.Relation == Uses || e.Sweep == SweepA }
+// PointsAt reports whether A is of no use while it names a B that has gone. An alarm is, although it holds nothing back.
+func PointsAt(e *Edge) bool { return e.Relation == Uses || e.Sweep == SweepA }
 
-// leadsTo reports whether A is a way in to B, as a listener is to its target group.
-func (e *Edge) leadsTo() bool { return e.Sweep == SweepB && e.Blocking() }
+// LeadsTo reports whether A is a way in to B, as a listener is to its target group.
+func LeadsTo(e *Edge) bool { return e.Sweep == SweepB && e.Blocking() }
 
-// keepsID reports whether a restored copy answers to the id that the resource had.
-func (n *Node) keepsID() bool {
-	knownByName := n.Name != "" && strings.HasSuffix(n.ID, n.Name) && withoutRevision(n.Name) == n.Name && !n.Info.NewHost
+// KeepsID reports whether a restored copy answers to the id that the resource had.
+func KeepsID(n *Node) bool {
+	knownByName := n.Name != "" && strings.HasSuffix(n.ID, n.Name) && WithoutRevision(n.Name) == n.Name && !n.Info.NewHost
 	return knownByName || n.Info.KeepsID || n.Info.Recovers || n.Recycled != ""
 }
 
 // promises works out how far each delete of a plan can be taken back.
 type promises struct {
 	known  map[*Node]promise
-	guards guards
+	guards Guards
 }
 
 type promise struct {
@@ -89,7 +89,7 @@ func (p *promise) lower(how Reversal, because string) {
 
 func (s *schedule) startPromises() {
 	going := slices.DeleteFunc(slices.Clone(s.members), func(n *Node) bool { return s.Stays(n) || n.Going })
-	s.promises = promises{known: map[*Node]promise{}, guards: guardsAmong(going)}
+	s.promises = promises{known: map[*Node]promise{}, guards: GuardsAmong(going)}
 }
 
 // promiseOf is no better than the resource's own reversal, than that of all it needs, or than what becomes of what stays.
@@ -102,7 +102,7 @@ func (s *schedule) promiseOf(n *Node) promise {
 	case t == nil || n.Going:
 		return promise{Promise: Promise{Reversal: Undoable}} // it stays, or is none of the plan's doing
 	}
-	p = promise{Promise: Promise{Reversal: n.reversal(t.Node == n && s.snapshots(n))}, hurt: n.lacks() != "" && !n.Info.WriteOnly}
+	p = promise{Promise: Promise{Reversal: ReversalOf(n, t.Node == n && s.snapshots(n))}, hurt: Lacks(n) != "" && !n.Info.WriteOnly}
 	switch {
 	case p.Reversal == ForGood:
 		p.Because = text.Clean(n.ForGood)
@@ -111,9 +111,9 @@ func (s *schedule) promiseOf(n *Node) promise {
 	}
 	s.promises.known[n] = p // in a loop of links, each is judged as if the others came back
 	switch {
-	case n.leader() != nil:
-		p = s.promiseOf(n.leader())
-	case t.Node != n && n.endsWithItsStack():
+	case RestoredWith(n) != nil:
+		p = s.promiseOf(RestoredWith(n))
+	case t.Node != n && EndsWithItsStack(n):
 		p.lower(ForGood, "its stack deletes it with no time for recovery")
 	case p.Reversal != ForGood:
 		s.weighNeeds(n, &p)
@@ -125,12 +125,12 @@ func (s *schedule) promiseOf(n *Node) promise {
 
 func (s *schedule) weighNeeds(n *Node, p *promise) {
 	for _, e := range n.Out {
-		if e.Relation == Manages || e.B.Inside(n) || e.B.Info.Stack || e.Relation == Blocks && !e.essential() {
+		if e.Relation == Manages || e.B.Inside(n) || e.B.Info.Stack || e.Relation == Blocks && !Essential(e) {
 			continue
 		}
 		switch needed := s.promiseOf(e.B); {
 		// The undo still tries what only uses it, and AWS may well refuse that.
-		case needed.Reversal == ForGood && (e.essential() || !e.Loose && !e.Mention && !e.Dispensable):
+		case needed.Reversal == ForGood && (Essential(e) || !e.Loose && !e.Mention && !e.Dispensable):
 			p.lower(ForGood, "it needs "+e.B.Title()+", which is for good")
 		case needed.Reversal == ForGood:
 			p.lower(SettingsOnly, "it uses "+e.B.Title()+", which is for good")
@@ -141,7 +141,7 @@ func (s *schedule) weighNeeds(n *Node, p *promise) {
 			s.weighWaysIn(e, p)
 		}
 	}
-	for _, g := range s.promises.guards.of(n) {
+	for _, g := range s.promises.guards.Of(n) {
 		if s.promiseOf(g.Node).Reversal != ForGood {
 			continue
 		}
@@ -150,7 +150,7 @@ func (s *schedule) weighNeeds(n *Node, p *promise) {
 			how, p.closed = SettingsOnly, true
 		}
 		p.hurt = false // this matters more than what it may lack
-		p.lower(how, "it stays out of service until you make "+g.Title()+" again, which "+g.link.Protects)
+		p.lower(how, "it stays out of service until you make "+g.Title()+" again, which "+g.Link.Protects)
 	}
 }
 
@@ -158,7 +158,7 @@ func (s *schedule) weighNeeds(n *Node, p *promise) {
 func (s *schedule) weighWaysIn(use *Edge, p *promise) {
 	var lost *Node
 	for _, e := range use.B.In {
-		if !e.leadsTo() || e.A == use.A {
+		if !LeadsTo(e) || e.A == use.A {
 			continue
 		}
 		if way := s.promiseOf(e.A); way.Reversal != ForGood && !way.closed {
@@ -180,13 +180,13 @@ func (s *schedule) weighWaysIn(use *Edge, p *promise) {
 func (s *schedule) weighSurvivors(n *Node, p *promise) {
 	var stranded []*Edge
 	for _, inner := range n.WithContents() {
-		if inner != n && inner.leader() == nil {
+		if inner != n && RestoredWith(inner) == nil {
 			continue // it has a promise of its own
 		}
 		for _, e := range slices.Concat(inner.In, inner.NamedIn) {
 			// A copy is asked for under its old name and IP address.
-			byOldID := !inner.keepsID() && (e.Reverse || e.To.ID != inner.Name && e.To.ID != inner.Facts["address"])
-			if e.pointsAt() && s.Stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
+			byOldID := !KeepsID(inner) && (e.Reverse || e.To.ID != inner.Name && e.To.ID != inner.Facts["address"])
+			if PointsAt(e) && s.Stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
 				stranded = append(stranded, e)
 			}
 		}
@@ -212,7 +212,7 @@ func (s *schedule) stepPromise(n *Node, takes []Part) Promise {
 // partPromise is for a part or a stack's member. It is empty if that is a matter of its whole.
 func (s *schedule) partPromise(n *Node) Promise {
 	whole := n.Whole()
-	if n.leader() != nil || whole != nil && whole.Info.Reversal == "" {
+	if RestoredWith(n) != nil || whole != nil && whole.Info.Reversal == "" {
 		return Promise{}
 	}
 	return s.promiseOf(n).Promise

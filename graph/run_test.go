@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // cloud serves an account that was made by hand. A write takes a moment, and removes the resource with its parts.
@@ -18,7 +19,7 @@ type cloud struct {
 	mu sync.Mutex
 	*account
 	writes  []graph.Write
-	entries []graph.Entry
+	entries []run.Entry
 	polls   int
 	metrics graph.Use // what every resource's metrics say
 	// instead, if it is set, answers the writes.
@@ -79,18 +80,18 @@ func (c *cloud) Apply(ctx context.Context, w graph.Write, _ func(string)) error 
 	return nil
 }
 
-func (c *cloud) Record(e graph.Entry) error {
+func (c *cloud) Record(e run.Entry) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.entries = append(c.entries, e)
 	return nil
 }
 
-func (c *cloud) runner() graph.Runner { return graph.Runner{Cloud: c, Journal: c} }
+func (c *cloud) runner() run.Runner { return run.Runner{Cloud: c, Journal: c} }
 
-func (c *cloud) start(t *testing.T, runner graph.Runner, plan *graph.Plan) *graph.Run {
+func (c *cloud) start(t *testing.T, runner run.Runner, plan *graph.Plan) *run.Run {
 	t.Helper()
-	run, err := runner.Start(t.Context(), graph.Job{Plan: plan})
+	run, err := runner.Start(t.Context(), run.Job{Plan: plan})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,8 +152,8 @@ func TestAChangeBeforeTheRunIsDrift(t *testing.T) {
 		inCloud(t, name, func(t *testing.T, c *cloud) {
 			plan := c.slowPlan(t)
 			c.change(change.alter)
-			_, err := c.runner().Start(t.Context(), graph.Job{Plan: plan})
-			if drift := new(graph.DriftError); !errors.As(err, &drift) {
+			_, err := c.runner().Start(t.Context(), run.Job{Plan: plan})
+			if drift := new(run.DriftError); !errors.As(err, &drift) {
 				t.Fatalf("the run started: %v", err)
 			}
 			wantWords(t, err.Error(), change.words)
@@ -217,7 +218,7 @@ func TestWhatWasReviewedAsUnusedMustStillBe(t *testing.T) {
 		c.add("thing", "targets")
 		plan := c.plan(t, graph.Selection{Orphans: true})
 		c.add("rule", "registration", link(graph.PartOf, "targets"))
-		_, err := c.runner().Start(t.Context(), graph.Job{Plan: plan})
+		_, err := c.runner().Start(t.Context(), run.Job{Plan: plan})
 		wantWords(t, fmt.Sprint(err), "reviewed as unused")
 	})
 	inCloud(t, "a suspect", func(t *testing.T, c *cloud) {
@@ -227,7 +228,7 @@ func TestWhatWasReviewedAsUnusedMustStillBe(t *testing.T) {
 		g = g.Measured(t.Context(), c, g.Nodes)
 		plan, _ := g.Plan(graph.Request{Chosen: graph.Keys(g.Suspects())})
 		c.metrics = graph.Active
-		_, err := c.runner().Start(t.Context(), graph.Job{Plan: plan})
+		_, err := c.runner().Start(t.Context(), run.Job{Plan: plan})
 		wantWords(t, fmt.Sprint(err), "has had traffic")
 	})
 }

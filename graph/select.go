@@ -59,33 +59,33 @@ type Selected struct {
 	// ByID holds those that the operator picked one by one, or asked for as final snapshots. Only they may be final snapshots.
 	ByID []*Node
 
-	named, unused, skipNew bool
-	ambiguous              error // a filter's owner means several, so it can be listed and not planned
-	unmatched              []clue.Unmatched
+	Named, Unused, SkipNew bool
+	Ambiguous              error // a filter's owner means several, so it can be listed and not planned
+	Unmatched              []clue.Unmatched
 }
 
 // All returns the sure and the likely together.
 func (s Selected) All() []*Node { return slices.Concat(s.Sure, s.Likely) }
 
-// fit is how well a resource answers a selector.
-type fit int
+// Fit is how well a resource answers a selector.
+type Fit int
 
 const (
-	no fit = iota
-	likely
-	sure
+	NoFit Fit = iota
+	LikelyFit
+	SureFit
 )
 
-func fitIf(ok bool) fit {
+func FitIf(ok bool) Fit {
 	if ok {
-		return sure
+		return SureFit
 	}
-	return no
+	return NoFit
 }
 
 // Select answers a selection. An empty one selects nothing.
 func (g *Graph) Select(s Selection) (Selected, error) {
-	found := Selected{named: len(s.Refs) > 0, unused: s.Orphans || s.Suspects || s.Due, skipNew: s.Orphans && len(s.Refs) == 0}
+	found := Selected{Named: len(s.Refs) > 0, Unused: s.Orphans || s.Suspects || s.Due, SkipNew: s.Orphans && len(s.Refs) == 0}
 	if s.Empty() {
 		return found, nil
 	}
@@ -101,9 +101,9 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 	if err != nil {
 		return found, err
 	}
-	tests = append(tests, func(n *Node) fit { return fitIf(filter.Matches(n)) })
+	tests = append(tests, func(n *Node) Fit { return FitIf(filter.Matches(n)) })
 	candidates := g.Nodes
-	if found.named {
+	if found.Named {
 		candidates, err = g.findAll(s.Refs, s.Kinds)
 	} else {
 		found.Gaps = g.hiding(s)
@@ -112,8 +112,8 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 		return found, err
 	}
 	for _, n := range candidates {
-		best := sure
-		for i := 0; i < len(tests) && best != no; i++ {
+		best := SureFit
+		for i := 0; i < len(tests) && best != NoFit; i++ {
 			best = min(best, tests[i](n))
 		}
 		found.file(s, n, best)
@@ -121,7 +121,7 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 	if len(filter) > 0 {
 		found = g.Filtered(found, filter)
 	}
-	if found.named {
+	if found.Named {
 		found.ByID = found.All()
 	}
 	found.Hints = g.nearMisses(s, found)
@@ -129,38 +129,38 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 	rest := s
 	rest.InState = false
 	if s.InState && rest.Empty() && g.Settings.State != nil {
-		found.unmatched = g.Settings.State.Unmatched
+		found.Unmatched = g.Settings.State.Unmatched
 	}
 	return found, nil
 }
 
 // file applies the last two selectors, which also report what they leave out.
-func (found *Selected) file(s Selection, n *Node, best fit) {
+func (found *Selected) file(s Selection, n *Node, best Fit) {
 	switch {
-	case best == no, s.Due && !n.PastItsDate():
+	case best == NoFit, s.Due && !n.PastItsDate():
 	case s.OlderThan > 0 && n.Created.IsZero():
 		found.NoAge++
 	case s.OlderThan > 0 && n.Age() <= s.OlderThan:
 	case s.Due && !n.Due:
 		found.Woke = append(found.Woke, Outcome{n.Item(), n.NotDue()})
-	case best == sure:
+	case best == SureFit:
 		found.Sure = append(found.Sure, n)
 	default:
 		found.Likely = append(found.Likely, n)
 	}
 }
 
-func (g *Graph) selectors(s Selection) ([]func(*Node) fit, error) {
-	var tests []func(*Node) fit
+func (g *Graph) selectors(s Selection) ([]func(*Node) Fit, error) {
+	var tests []func(*Node) Fit
 	for _, tag := range s.Tags {
 		key, want, hasValue := strings.Cut(tag, "=")
-		tests = append(tests, func(n *Node) fit {
+		tests = append(tests, func(n *Node) Fit {
 			value, ok := n.Tags[key]
-			return fitIf(ok && (!hasValue || value == want))
+			return FitIf(ok && (!hasValue || value == want))
 		})
 	}
 	if len(s.Kinds) > 0 {
-		tests = append(tests, func(n *Node) fit { return fitIf(slices.Contains(s.Kinds, n.Kind)) })
+		tests = append(tests, func(n *Node) Fit { return FitIf(slices.Contains(s.Kinds, n.Kind)) })
 	}
 	if s.Orphans || s.Suspects {
 		tests = append(tests, s.unusedFit)
@@ -169,7 +169,7 @@ func (g *Graph) selectors(s Selection) ([]func(*Node) fit, error) {
 		if err := g.checkState(); err != nil {
 			return nil, err
 		}
-		tests = append(tests, func(n *Node) fit { return fitIf(n.Address != "") })
+		tests = append(tests, func(n *Node) Fit { return FitIf(n.Address != "") })
 	}
 	if s.Metadata != nil {
 		tests = append(tests, g.byMetadata(*s.Metadata))
@@ -185,11 +185,11 @@ func (g *Graph) selectors(s Selection) ([]func(*Node) fit, error) {
 }
 
 // unusedFit takes either sort when both are asked for, since nothing is an orphan and a suspect at once.
-func (s Selection) unusedFit(n *Node) fit {
+func (s Selection) unusedFit(n *Node) Fit {
 	if s.Orphans && n.LikelyOrphan {
-		return likely
+		return LikelyFit
 	}
-	return fitIf(s.Orphans && n.Orphan != "" || s.Suspects && n.Suspect != "")
+	return FitIf(s.Orphans && n.Orphan != "" || s.Suspects && n.Suspect != "")
 }
 
 // checkState refuses a Terraform state that is of none of the scanned accounts.

@@ -10,14 +10,14 @@ import (
 // owner:x is --owner x, is:orphan is --orphans, and only is:final-snapshot takes a final snapshot.
 func (g *Graph) Filtered(s Selected, f Filter) Selected {
 	asked := f.asks()
-	s.unused = s.unused || asked.orphans || asked.suspects || asked.due
-	s.skipNew = s.skipNew || asked.orphans && !s.named
+	s.Unused = s.Unused || asked.orphans || asked.suspects || asked.due
+	s.SkipNew = s.SkipNew || asked.orphans && !s.Named
 	owners, err := g.ownerTests(asked.owners)
 	if err != nil {
-		s.ambiguous = err
+		s.Ambiguous = err
 	}
 	isSure := func(n *Node) bool {
-		owned := len(asked.owners) == 0 || slices.ContainsFunc(owners, func(test func(*Node) fit) bool { return test(n) == sure })
+		owned := len(asked.owners) == 0 || slices.ContainsFunc(owners, func(test func(*Node) Fit) bool { return test(n) == SureFit })
 		return owned && (!asked.orphans || !n.LikelyOrphan)
 	}
 	all, wereSure := s.All(), len(s.Sure)
@@ -42,7 +42,7 @@ func (g *Graph) Filtered(s Selected, f Filter) Selected {
 func (f Filter) SkipsNew() bool { return f.asks().orphans }
 
 // ownerTests returns the tests of --owner for some words of a filter, which ignores case. The error is for a name that means several.
-func (g *Graph) ownerTests(words []string) (tests []func(*Node) fit, ambiguous error) {
+func (g *Graph) ownerTests(words []string) (tests []func(*Node) Fit, ambiguous error) {
 	var names []string
 	for _, o := range g.Owners {
 		names = append(names, o.Name)

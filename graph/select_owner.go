@@ -11,7 +11,7 @@ import (
 )
 
 // byOwner selects by a name, which means every attempt, or by an ID, which means one.
-func (g *Graph) byOwner(name string) (func(*Node) fit, error) {
+func (g *Graph) byOwner(name string) (func(*Node) Fit, error) {
 	var named []*Owner
 	for _, o := range g.Owners {
 		if o.Name == name || o.selector() == name {
@@ -19,7 +19,7 @@ func (g *Graph) byOwner(name string) (func(*Node) fit, error) {
 		}
 		for _, a := range o.Attempts {
 			if a.ID == name && o.Name != name {
-				return func(n *Node) fit { return n.attemptFit(o, a) }, nil
+				return func(n *Node) Fit { return n.attemptFit(o, a) }, nil
 			}
 		}
 	}
@@ -28,7 +28,7 @@ func (g *Graph) byOwner(name string) (func(*Node) fit, error) {
 	}
 	switch {
 	case len(named) == 0 && slices.Contains(g.Sharers, name):
-		return func(*Node) fit { return no }, nil
+		return func(*Node) Fit { return NoFit }, nil
 	case len(named) == 0:
 		return nil, g.noOwner(name)
 	case len(named) > 1:
@@ -45,7 +45,7 @@ func (g *Graph) byOwner(name string) (func(*Node) fit, error) {
 		return nil, InputErrorf("%s is ambiguous: it has both a live and a dead attempt; choose one by its ID:%s",
 			text.Clean(name), strings.Join(choices, ""))
 	}
-	return func(n *Node) fit { return n.ClaimBy(named[0]).fit() }, nil
+	return func(n *Node) Fit { return n.ClaimBy(named[0]).fit() }, nil
 }
 
 // selector names the owner with its sort, for when the name alone is not enough.
@@ -68,35 +68,35 @@ func (g *Graph) noOwner(name string) error {
 	return InputErrorf("owner %s %w in %s; %s", text.Clean(name), ErrNotFound, g.Scope(), hint)
 }
 
-func (c *Claim) fit() fit {
+func (c *Claim) fit() Fit {
 	switch {
 	case c == nil:
-		return no
+		return NoFit
 	case c.Evidence == Probable:
-		return likely
+		return LikelyFit
 	}
-	return sure
+	return SureFit
 }
 
 // attemptFit tests a resource against one attempt. What carries only the name
 // is the attempt's if there is no other, and likely so if it is in its VPC.
-func (n *Node) attemptFit(o *Owner, a *Attempt) fit {
+func (n *Node) attemptFit(o *Owner, a *Attempt) Fit {
 	c := n.ClaimBy(o)
 	switch {
 	case c == nil:
-		return no
+		return NoFit
 	case c.Attempt == a || len(o.Attempts) == 1:
 		return c.fit()
 	case c.Attempt == nil && n.Network() != nil && slices.Contains(a.Members, n.Network()):
-		return likely
+		return LikelyFit
 	}
-	return no
+	return NoFit
 }
 
 // byMetadata selects what an OpenShift metadata.json identifies. An old file
 // also matches by name, which a live cluster may have taken since; then only
 // the file's own ID counts.
-func (g *Graph) byMetadata(m clue.Metadata) func(*Node) fit {
+func (g *Graph) byMetadata(m clue.Metadata) func(*Node) Fit {
 	matches := func(n *Node) bool {
 		return !n.Shared && slices.ContainsFunc(m.Identifiers, func(want map[string]string) bool {
 			for key, value := range want {
@@ -115,7 +115,7 @@ func (g *Graph) byMetadata(m clue.Metadata) func(*Node) fit {
 			}
 		}
 	}
-	return func(n *Node) fit {
+	return func(n *Node) Fit {
 		for _, o := range owners {
 			c := n.ClaimBy(o)
 			own := slices.IndexFunc(o.Attempts, func(a *Attempt) bool { return a.ID == m.ID })
@@ -123,14 +123,14 @@ func (g *Graph) byMetadata(m clue.Metadata) func(*Node) fit {
 			switch {
 			case c == nil:
 			case rival && own < 0:
-				return no
+				return NoFit
 			case rival:
 				return n.attemptFit(o, o.Attempts[own])
 			case c.Attempt == nil || c.Attempt.ID == m.ID || matches(n) || c.From != nil && matches(c.From):
 				return c.fit()
 			}
 		}
-		return fitIf(matches(n))
+		return FitIf(matches(n))
 	}
 }
 
@@ -149,9 +149,9 @@ func (g *Graph) OwnedBy(o *Owner, a *Attempt) Selected {
 			best = n.attemptFit(o, a)
 		}
 		switch best {
-		case sure:
+		case SureFit:
 			found.Sure = append(found.Sure, n)
-		case likely:
+		case LikelyFit:
 			found.Likely = append(found.Likely, n)
 		}
 	}

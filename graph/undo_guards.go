@@ -1,18 +1,21 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-// guard is a resource that keeps another closed: a sign-in rule, a web ACL, a deny, an emptied default group.
-type guard struct {
+// Guard is a resource that keeps another closed: a sign-in rule, a web ACL, a deny, an emptied default group.
+type Guard struct {
 	*Node
-	link *Link // to what it protects
+	Link *Link // to what it protects
 }
 
-// guards holds some guards by each name of what they protect. That may have stayed, and so be in no journal.
-type guards map[string][]guard
+// Guards holds some guards by each name of what they protect. That may have stayed, and so be in no journal.
+type Guards map[string][]Guard
 
-func guardsAmong(nodes []*Node) guards {
-	all := guards{}
+func GuardsAmong(nodes []*Node) Guards {
+	all := Guards{}
 	for _, n := range nodes {
 		for i := range n.Links {
 			link := &n.Links[i]
@@ -25,26 +28,26 @@ func guardsAmong(nodes []*Node) guards {
 			}
 			slices.Sort(names)
 			for _, name := range slices.Compact(names) {
-				all[name] = append(all[name], guard{n, link})
+				all[name] = append(all[name], Guard{n, link})
 			}
 		}
 	}
 	return all
 }
 
-// of returns the guards that must be back before a resource is in service: those of what it is part of or sits in, and if it
+// Of returns the guards that must be back before a resource is in service: those of what it is part of or sits in, and if it
 // can be made closed, its own.
-func (all guards) of(n *Node) []guard {
-	var found []guard
-	take := func(kind, name string, before func(guard) bool) {
+func (all Guards) Of(n *Node) []Guard {
+	var found []Guard
+	take := func(kind, name string, before func(Guard) bool) {
 		for _, g := range all[name] {
-			if g.link.To.Kind == kind && g.Region == n.Region && g.Node != n && before(g) && !slices.Contains(found, g) {
+			if g.Link.To.Kind == kind && g.Region == n.Region && g.Node != n && before(g) && !slices.Contains(found, g) {
 				found = append(found, g)
 			}
 		}
 	}
 	if n.Info.Closes {
-		take(n.Kind, n.ID, func(guard) bool { return true })
+		take(n.Kind, n.ID, func(Guard) bool { return true })
 	}
 	for part, hops := n, 0; part != nil && hops < MaxDepth && len(all) > 0; part, hops = part.Whole(), hops+1 {
 		for _, link := range part.Links {
@@ -52,7 +55,7 @@ func (all guards) of(n *Node) []guard {
 			sitsIn := part == n && link.Relation == Blocks && !link.Loose && !link.Boundary && !n.Graph.Kind(link.To.Kind).Closes
 			launchesIn := part == n && link.Relation == Uses && !link.Mention && n.Graph.Kind(link.To.Kind).Placement
 			if !link.Reverse && (link.Relation == PartOf || sitsIn || launchesIn) {
-				take(link.To.Kind, link.To.ID, func(g guard) bool { return g.goesBefore(part) })
+				take(link.To.Kind, link.To.ID, func(g Guard) bool { return g.goesBefore(part) })
 			}
 		}
 	}
@@ -60,33 +63,42 @@ func (all guards) of(n *Node) []guard {
 }
 
 // goesBefore settles the order among the parts of one whole. Two guards wait for each other only by their ranks.
-func (g guard) goesBefore(part *Node) bool {
+func (g Guard) goesBefore(part *Node) bool {
 	if g.Kind == part.Kind && g.Rank > 0 {
 		return g.Rank < part.Rank
 	}
-	return !slices.ContainsFunc(part.Links, func(link Link) bool { return link.Protects != "" && link.To == g.link.To })
+	return !slices.ContainsFunc(part.Links, func(link Link) bool { return link.Protects != "" && link.To == g.Link.To })
 }
 
-func (g guard) sentence() string { return g.Title() + ", which " + g.link.Protects }
+func (g Guard) Phrase() string { return g.Title() + ", which " + g.Link.Protects }
 
-// remadeIn reports whether someone has since put a guard of the same sort in the same place.
-func (g guard) remadeIn(now guards) bool {
-	return slices.ContainsFunc(now[g.link.To.ID], func(other guard) bool {
+// RemadeIn reports whether someone has since put a guard of the same sort in the same place.
+func (g Guard) RemadeIn(now Guards) bool {
+	return slices.ContainsFunc(now[g.Link.To.ID], func(other Guard) bool {
 		// AWS goes on listing for a moment what it has deleted, and a new one would have another id.
-		if other.Key == g.Key && !g.keepsID() && !g.Info.Attachment {
+		if other.Key == g.Key && !KeepsID(g.Node) && !g.Info.Attachment {
 			return false
 		}
-		return other.Kind == g.Kind && other.Region == g.Region && other.Rank == g.Rank && other.link.Protects == g.link.Protects &&
+		return other.Kind == g.Kind && other.Region == g.Region && other.Rank == g.Rank && other.Link.Protects == g.Link.Protects &&
 			!other.Going
 	})
 }
 
-// replacedIn reports whether a guard that has a place of its own has lost it to another of the same sort.
-func (n *Node) replacedIn(now guards) bool {
+// GuardReplaced reports whether a guard that has a place of its own has lost it to another of the same sort.
+func GuardReplaced(n *Node, now Guards) bool {
 	for i := range n.Links {
-		if n.Rank > 0 && n.Links[i].Protects != "" && (guard{n, &n.Links[i]}).remadeIn(now) {
+		if n.Rank > 0 && n.Links[i].Protects != "" && (Guard{n, &n.Links[i]}).RemadeIn(now) {
 			return true
 		}
 	}
 	return false
+}
+
+// WithoutRevision cuts the number from a name such as web:7. A restored copy has the next one.
+func WithoutRevision(name string) string {
+	family, revised := strings.CutSuffix(strings.TrimRight(name, "0123456789"), ":")
+	if !revised {
+		return name
+	}
+	return family
 }

@@ -13,6 +13,7 @@ import (
 	"unsnarl/aws"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // simulated is a Backend on the simulator, through the real SDK clients. It keeps its journals in memory.
@@ -20,20 +21,20 @@ import (
 type simulated struct {
 	*aws.Session
 	mu    sync.Mutex
-	runs  []graph.PastRun
+	runs  []run.PastRun
 	plans []*graph.Plan
 }
 
-func (s *simulated) Start(ctx context.Context, job graph.Job) (*graph.Run, error) {
+func (s *simulated) Start(ctx context.Context, job run.Job) (*run.Run, error) {
 	plan := job.Plan
 	s.mu.Lock()
-	s.runs = append(s.runs, graph.PastRun{Name: fmt.Sprint(len(s.runs)), Account: plan.Account, Undoes: plan.Undoes})
+	s.runs = append(s.runs, run.PastRun{Name: fmt.Sprint(len(s.runs)), Account: plan.Account, Undoes: plan.Undoes})
 	s.plans = append(s.plans, plan)
 	s.mu.Unlock()
-	return graph.Runner{Cloud: s.Session, Journal: s, NoRetry: plan.Undoes == ""}.Start(ctx, job)
+	return run.Runner{Cloud: s.Session, Journal: s, NoRetry: plan.Undoes == ""}.Start(ctx, job)
 }
 
-func (s *simulated) Record(e graph.Entry) error {
+func (s *simulated) Record(e run.Entry) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	last := &s.runs[len(s.runs)-1]
@@ -47,9 +48,9 @@ func (s *simulated) PastRuns(context.Context) ([]PastRun, error) {
 
 func (s *simulated) RunOf(plan *graph.Plan) string { return fmt.Sprint(slices.Index(s.plans, plan)) }
 
-func (s *simulated) PlanUndo(ctx context.Context, name string) (graph.Job, error) {
-	at := slices.IndexFunc(s.runs, func(run graph.PastRun) bool { return run.Name == name })
-	return graph.PlanUndo(ctx, s.Session, graph.Settings{}, s.runs[at], s.runs)
+func (s *simulated) PlanUndo(ctx context.Context, name string) (run.Job, error) {
+	at := slices.IndexFunc(s.runs, func(run run.PastRun) bool { return run.Name == name })
+	return run.PlanUndo(ctx, s.Session, graph.Settings{}, s.runs[at], s.runs)
 }
 
 // scenario runs a test on an empty simulated account.

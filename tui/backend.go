@@ -5,6 +5,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/run"
 )
 
 // Backend is the account that the explorer looks at. Every method may block,
@@ -15,12 +16,12 @@ type Backend interface {
 	Scan(ctx context.Context, progress func(graph.ScanProgress)) (graph.Inventory, error)
 	// Start checks a confirmed plan against a fresh look, and runs it. The error
 	// is a *graph.DriftError if the account has changed.
-	Start(ctx context.Context, job graph.Job) (*graph.Run, error)
+	Start(ctx context.Context, job run.Job) (*run.Run, error)
 	// PastRuns lists the runs that changed something in the accounts on the screen, oldest first.
 	PastRuns(ctx context.Context) ([]PastRun, error)
 	// RunOf names the run that Start made of a plan. It does not block.
 	RunOf(plan *graph.Plan) string
-	PlanUndo(ctx context.Context, name string) (graph.Job, error)
+	PlanUndo(ctx context.Context, name string) (run.Job, error)
 	// History asks CloudTrail about a resource, which may be gone.
 	History(ctx context.Context, item graph.Item) (graph.History, error)
 	// Places returns the profiles and the enabled regions that Switch accepts.

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // newest returns a function, safe in a command, that gives the graph as the account is now.
@@ -15,7 +16,7 @@ func (m *model) newest() func() *graph.Graph {
 	if m.inspected != nil {
 		g = m.inspected
 	}
-	var runs []*graph.Run
+	var runs []*run.Run
 	for _, j := range m.since {
 		if run := j.run.Load(); run != nil {
 			runs = append(runs, run)

@@ -7,6 +7,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/report"
+	"unsnarl/graph/run"
 )
 
 // holdersAsked bounds how many held rows are traced to what holds them.
@@ -17,7 +18,7 @@ type draft struct {
 	report.Review
 	graph     *graph.Graph
 	plan      *graph.Plan
-	job       graph.Job // what a confirmation starts
+	job       run.Job // what a confirmation starts
 	phrase    string
 	readOnly  string
 	unread    string // why the plan's metrics were not read
@@ -47,12 +48,12 @@ func (p planner) draft(ctx context.Context, from *graph.Graph, req graph.Request
 	if err != nil {
 		return draft{}, nil, err
 	}
-	d := newDraft(prepared.Graph, graph.Job{Plan: prepared.Plan}, req, p.running)
+	d := newDraft(prepared.Graph, run.Job{Plan: prepared.Plan}, req, p.running)
 	d.unread = unread
 	return d, prepared.Inspected, nil
 }
 
-func newDraft(g *graph.Graph, todo graph.Job, req graph.Request, running []*job) draft {
+func newDraft(g *graph.Graph, todo run.Job, req graph.Request, running []*job) draft {
 	plan := todo.Plan
 	d := draft{Review: report.ReviewOf(plan), graph: g, plan: plan, job: todo, phrase: g.Phrase(plan), holders: map[graph.Key][]*graph.Node{}}
 	d.readOnly = g.Inventory.Account(plan.Account).ReadOnly

@@ -12,8 +12,8 @@ import (
 // filteredAtOnce is the size of account up to which the rows narrow in the same frame as the key.
 const filteredAtOnce = 10_000
 
-// query is the text of the filter.
-type query struct {
+// search is the text of the filter.
+type search struct {
 	widget.Field
 	editing  bool
 	typed    string // as it last parsed

@@ -11,6 +11,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/report"
+	"unsnarl/graph/run"
 )
 
 const (
@@ -26,13 +27,13 @@ type job struct {
 	small   bool // a y confirmed it, so a clean receipt fits on one line
 	cancel  context.CancelFunc
 	stop    func()
-	run     atomic.Pointer[graph.Run] // nil while the plan is being checked
+	run     atomic.Pointer[run.Run] // nil while the plan is being checked
 
 	planned  map[graph.Key]bool
 	view     jobView
 	stopping bool
 	ended    bool
-	receipt  *graph.Receipt
+	receipt  *run.Receipt
 	written  page // the receipt, once it has been shown
 }
 
@@ -80,7 +81,7 @@ func (m *model) startJob(r *review) tea.Cmd {
 func (m *model) refused(j *job, err error) tea.Cmd {
 	j.cancel()
 	j.ended = true
-	var drift *graph.DriftError
+	var drift *run.DriftError
 	switch {
 	case m.leaving:
 		return m.leave(false)
@@ -97,19 +98,19 @@ func (m *model) refused(j *job, err error) tea.Cmd {
 
 // watch looks at the run after a pause, or as soon as it ends.
 func (j *job) watch(pause time.Duration) tea.Cmd {
-	run := j.run.Load()
+	running := j.run.Load()
 	return later(func() outcome {
-		var receipt *graph.Receipt
+		var receipt *run.Receipt
 		select {
-		case <-run.Finished():
-			r := run.Wait()
+		case <-running.Finished():
+			r := running.Wait()
 			receipt = &r
 		case <-time.After(pause):
 		}
-		view := viewOf(run)
+		view := viewOf(running)
 		return func(m *model) tea.Cmd {
 			m.stale = m.stale || view.gone != j.view.gone
-			j.view, j.stopping = view, j.stopping || run.Stopping()
+			j.view, j.stopping = view, j.stopping || running.Stopping()
 			if receipt == nil {
 				return j.watch(jobTick)
 			}
@@ -118,7 +119,7 @@ func (j *job) watch(pause time.Duration) tea.Cmd {
 	})
 }
 
-func (m *model) finished(j *job, receipt *graph.Receipt) tea.Cmd {
+func (m *model) finished(j *job, receipt *run.Receipt) tea.Cmd {
 	j.cancel()
 	j.ended, j.receipt, j.planned = true, receipt, nil
 	if m.leaving {
@@ -181,8 +182,8 @@ func (m *model) leave(atOnce bool) tea.Cmd {
 }
 
 // receipts is for after the program has ended and its context is cancelled.
-func (m *model) receipts() []graph.Receipt {
-	var all []graph.Receipt
+func (m *model) receipts() []run.Receipt {
+	var all []run.Receipt
 	patience, cancel := context.WithTimeout(context.Background(), lastWords)
 	defer cancel()
 	for _, j := range m.jobs {
@@ -205,13 +206,13 @@ func (m *model) receipts() []graph.Receipt {
 }
 
 // unfinished stands in for the receipt of a run that did not end in time.
-func unfinished(run *graph.Run) graph.Receipt {
-	r, gone := run.Plan.Receipt(), map[graph.Key]bool{}
-	r.Stopped, r.Seconds = "the explorer was left before the run had ended", time.Since(run.Started).Seconds()
-	for _, key := range run.Gone() {
+func unfinished(running *run.Run) run.Receipt {
+	r, gone := run.ReceiptOf(running.Plan), map[graph.Key]bool{}
+	r.Stopped, r.Seconds = "the explorer was left before the run had ended", time.Since(running.Started).Seconds()
+	for _, key := range running.Gone() {
 		gone[key] = true
 	}
-	for _, item := range run.Plan.Items() {
+	for _, item := range running.Plan.Items() {
 		if gone[item.Key] {
 			r.Deleted = append(r.Deleted, item)
 		} else {

@@ -29,7 +29,7 @@ type model struct {
 	tree     *tree
 	marks    marks
 	detail   detail
-	query    query
+	query    search
 	trail    []spot // where each jump came from
 	dialogs  []*dialog
 	jobs     []*job

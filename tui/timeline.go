@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/report"
+	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 	"unsnarl/tui/internal/widget"
 )
@@ -18,17 +19,17 @@ const timelineSteps = 300
 // jobView is a run at one moment, cut down to what a screen can use.
 type jobView struct {
 	began, now  time.Time
-	steps       []graph.Progress // in the plan's order; those at work or failed if there are too many
-	active      []graph.Progress // those at work, the longest first
+	steps       []run.Progress // in the plan's order; those at work or failed if there are too many
+	active      []run.Progress // those at work, the longest first
 	working     map[graph.Key]bool
 	total, over int
 	gone        int
 }
 
-func viewOf(run *graph.Run) jobView {
-	all := run.Progress()
-	v := jobView{began: run.Started, now: time.Now(), total: len(all), gone: len(run.Gone()), working: map[graph.Key]bool{}}
-	urgent := func(p graph.Progress) bool { return p.Status == graph.Working || p.Status == graph.Failed }
+func viewOf(r *run.Run) jobView {
+	all := r.Progress()
+	v := jobView{began: r.Started, now: time.Now(), total: len(all), gone: len(r.Gone()), working: map[graph.Key]bool{}}
+	urgent := func(p run.Progress) bool { return p.Status == run.Working || p.Status == run.Failed }
 	room := timelineSteps
 	for _, p := range all {
 		if urgent(p) {
@@ -36,9 +37,9 @@ func viewOf(run *graph.Run) jobView {
 		}
 	}
 	for _, p := range all {
-		if p.Status == graph.Working {
+		if p.Status == run.Working {
 			v.active, v.working[p.Step.Key] = append(v.active, p), true
-		} else if p.Status != graph.Queued {
+		} else if p.Status != run.Queued {
 			v.over++
 		}
 		if !urgent(p) {
@@ -48,27 +49,27 @@ func viewOf(run *graph.Run) jobView {
 			v.steps = append(v.steps, p)
 		}
 	}
-	slices.SortStableFunc(v.active, func(a, b graph.Progress) int { return a.Started.Compare(b.Started) })
+	slices.SortStableFunc(v.active, func(a, b run.Progress) int { return a.Started.Compare(b.Started) })
 	return v
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 
-var statusGlyphs = map[graph.Status]standing{
-	graph.Queued:   {"·", "queued", muted},
-	graph.Working:  {"◌", "working", accent},
-	graph.Done:     {"✓", "done", good},
-	graph.Failed:   {"✗", "failed", bad},
-	graph.Skipped:  {"–", "skipped", caution},
-	graph.InFlight: {"?", "in flight", caution},
+var statusGlyphs = map[run.Status]standing{
+	run.Queued:   {"·", "queued", muted},
+	run.Working:  {"◌", "working", accent},
+	run.Done:     {"✓", "done", good},
+	run.Failed:   {"✗", "failed", bad},
+	run.Skipped:  {"–", "skipped", caution},
+	run.InFlight: {"?", "in flight", caution},
 }
 
 // took says how long a step has been at work, or has waited for its turn.
-func (v jobView) took(p graph.Progress) string {
+func (v jobView) took(p run.Progress) string {
 	return text.Span(cmp.Or(p.Ended, v.now).Sub(cmp.Or(p.Started, v.began)))
 }
 
-func (v jobView) describe(p graph.Progress) entry {
+func (v jobView) describe(p run.Progress) entry {
 	s := statusGlyphs[p.Status]
 	words := say(plain, p.Step.Sentence()).Add(muted, "  "+p.Detail)
 	return entry{Lead: say(s.tone, s.glyph+" "), Text: words, Right: say(muted, v.took(p))}
@@ -105,7 +106,7 @@ func (m *model) drawRuns(height int) []line {
 			}
 		}
 		for _, p := range j.view.steps {
-			if p.Status == graph.Queued && len(steps) < room {
+			if p.Status == run.Queued && len(steps) < room {
 				e := j.view.describe(p)
 				steps = append(steps, spread(join(blank(1), e.Lead, e.Text), e.Right, width+1))
 			}

@@ -12,13 +12,13 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // Run shows the explorer on the terminal until the operator leaves, and returns
 // the receipts of the runs that were made. If the first scan fails, it returns
 // that error. Cancelling the context stops runs in good order, as SIGTERM does.
-func Run(ctx context.Context, opts Options) ([]graph.Receipt, error) {
+func Run(ctx context.Context, opts Options) ([]run.Receipt, error) {
 	work, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 	m := newModel(work, opts)

@@ -49,7 +49,7 @@ func TestTheTutorialsKeysLeadToItsScreens(t *testing.T) {
 		t.Fatal(err)
 	}
 	synctest.Test(t, func(t *testing.T) {
-		e := exploreWithJournal(t, sim.Demo())
+		e := explore(t, sim.Demo(), Options{})
 		e.rest()
 		for _, step := range tutorialStep.FindAllStringSubmatch(string(page), -1) {
 			if input, screen := step[1], step[2]; input != "" {

@@ -8,6 +8,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 func TestADatabaseThatRDSCannotStopIsHeld(t *testing.T) {
@@ -64,7 +65,7 @@ func TestEveryStoresFinalSnapshotIsKnownAsOne(t *testing.T) {
 func sentByUndo(m *Modelled, action graph.Action, n *graph.Node, name string) string {
 	m.T.Helper()
 	item := graph.Item{Key: n.Key, SnapshotName: "final"}
-	run := graph.PastRun{Name: "run", Account: n.Account, Entries: []graph.Entry{
+	run := run.PastRun{Name: "run", Account: n.Account, Entries: []run.Entry{
 		{Event: "before", Action: action, Item: item, Was: []*graph.Resource{n.Resource}, Snapshot: true}}}
 	m.Runs = append(m.Runs, run)
 	m.Undo(run.Name)

@@ -15,6 +15,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 var seeds = flag.Uint64("seeds", 200, "how many random accounts the fault test runs")
@@ -187,21 +188,21 @@ func checkGains(t *testing.T, w *World, gains []gain) {
 	}
 }
 
-func disturbedRun(t *testing.T, w *World, plan *graph.Plan, r *rand.Rand) graph.Receipt {
+func disturbedRun(t *testing.T, w *World, plan *graph.Plan, r *rand.Rand) run.Receipt {
 	if !plan.Runnable() {
-		return plan.Receipt()
+		return run.ReceiptOf(plan)
 	}
 	ctx, abandon := context.WithCancel(t.Context())
 	defer abandon()
-	run, err := w.Start(ctx, plan)
-	if drift := new(graph.DriftError); errors.As(err, &drift) {
-		return plan.Receipt()
+	running, err := w.Start(ctx, plan)
+	if drift := new(run.DriftError); errors.As(err, &drift) {
+		return run.ReceiptOf(plan)
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	stop := pick(r, []func(){func() {}, func() {}, run.Stop, abandon})
+	stop := pick(r, []func(){func() {}, func() {}, running.Stop, abandon})
 	defer time.AfterFunc(time.Duration(r.ExpFloat64()*float64(20*time.Second)), stop).Stop()
-	receipt := run.Wait()
+	receipt := running.Wait()
 	told := len(receipt.Deleted) + len(receipt.AlreadyGone) + len(receipt.Skipped) + len(receipt.InFlight) + len(receipt.Failed)
 	if told < len(plan.Items()) {
 		t.Errorf("the receipt tells of %d resources, and the plan has %d", told, len(plan.Items()))
@@ -209,7 +210,7 @@ func disturbedRun(t *testing.T, w *World, plan *graph.Plan, r *rand.Rand) graph.
 	return receipt
 }
 
-func checkRun(t *testing.T, a *sim.Account, truth *graph.Graph, plan *graph.Plan, receipt graph.Receipt, before, atEnd map[string]bool) {
+func checkRun(t *testing.T, a *sim.Account, truth *graph.Graph, plan *graph.Plan, receipt run.Receipt, before, atEnd map[string]bool) {
 	var planned []string
 	for _, item := range plan.Items() {
 		planned = append(planned, item.ID)

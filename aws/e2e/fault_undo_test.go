@@ -14,6 +14,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // upsetter throws faults at the runs of one test.
@@ -41,7 +42,7 @@ func newUpsetter(t *testing.T, a *sim.Account, r *rand.Rand) *upsetter {
 
 // run carries out a plan under the fault test's faults. It is killed at a random time, or between two calls that may be of one
 // step, or its journal tears.
-func (u *upsetter) run(plan *graph.Plan) graph.Receipt {
+func (u *upsetter) run(plan *graph.Plan) run.Receipt {
 	a, r := u.a, u.r
 	a.SetChaos(sim.Chaos{Seed: r.Uint64(), Throttle: 0.15 * r.Float64(), ServerError: 0.15 * r.Float64(),
 		LostReply: 0.3 * r.Float64(), StaleRead: 0.5 * r.Float64(), Deny: pick(r, []float64{0, 0, 0.01})})
@@ -63,11 +64,11 @@ func (u *upsetter) run(plan *graph.Plan) graph.Receipt {
 	defer kill()
 	u.kill.Store(&kill)
 	defer u.kill.Store(nil)
-	run, err := u.Start(ctx, plan)
+	running, err := u.Start(ctx, plan)
 	if err != nil {
-		return graph.Receipt{} // its first look failed, and it wrote nothing
+		return run.Receipt{} // its first look failed, and it wrote nothing
 	}
-	return run.Wait()
+	return running.Wait()
 }
 
 // watchGuards fails the test at the first write after which a listener, a role or a network is more open than it was built.

@@ -15,6 +15,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // report makes CloudWatch answer, for every resource, a value of a metric at some times, and nothing else.
@@ -70,7 +71,7 @@ func TestNothingIsDueWhileItsMetricsAreDenied(t *testing.T) {
 		time.Sleep(9 * day)
 		plan := due(w)
 		a.Deny("cloudwatch:*")
-		if _, err := w.Start(t.Context(), plan); !plan.Runnable() || !errors.As(err, new(*graph.DriftError)) || due(w).Runnable() {
+		if _, err := w.Start(t.Context(), plan); !plan.Runnable() || !errors.As(err, new(*run.DriftError)) || due(w).Runnable() {
 			t.Errorf("due with metrics: %t; without: %t; its run: %v", plan.Runnable(), due(w).Runnable(), err)
 		}
 	})
@@ -90,7 +91,7 @@ func TestAParkMeetsTheObjectionsOfADelete(t *testing.T) {
 
 		plan := w.Plan(IDs(shared).Parking(7))
 		a.Register(group, shared, 80)
-		if _, err := w.Start(t.Context(), plan); !errors.As(err, new(*graph.DriftError)) || len(a.Writes()) > 0 {
+		if _, err := w.Start(t.Context(), plan); !errors.As(err, new(*run.DriftError)) || len(a.Writes()) > 0 {
 			t.Errorf("it was parked with a user that the review had not seen: %v", err)
 		}
 	})

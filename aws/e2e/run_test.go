@@ -14,6 +14,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 func TestAChangeSinceTheReviewDeletesNothing(t *testing.T) {
@@ -39,7 +40,7 @@ func TestAChangeSinceTheReviewDeletesNothing(t *testing.T) {
 				a.LogGroup("logs", doomed)
 				plan := w.Plan(Tagged("stack=old").Allowing(graph.Data))
 				change(a, in)
-				var drift *graph.DriftError
+				var drift *run.DriftError
 				if _, err := w.Start(t.Context(), plan); !errors.As(err, &drift) || !strings.Contains(err.Error(), words) || len(a.Writes()) > 0 {
 					t.Errorf("err = %v; writes %v", err, writeNames(a))
 				}

@@ -14,6 +14,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // shape writes a graph as a line for each resource and each link, with ids respelt, and without the resources that skip picks.
@@ -103,7 +104,7 @@ func wantBack(t *testing.T, w *World, before *graph.Graph, plan *graph.Plan) {
 	}
 }
 
-func wantNothingLeft(t *testing.T, r graph.Receipt) {
+func wantNothingLeft(t *testing.T, r run.Receipt) {
 	t.Helper()
 	for _, left := range slices.Concat(r.Failed, r.Skipped, r.InFlight) {
 		t.Errorf("%s: %s", left.Title, left.Reason)

@@ -10,9 +10,10 @@ import (
 	"sync"
 	"time"
 
-	"unsnarl/graph"
-
 	"github.com/gofrs/flock"
+
+	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 const (
@@ -45,7 +46,7 @@ type journalStart struct {
 }
 
 type journalEnd struct {
-	Receipt *graph.Receipt `json:"receipt"`
+	Receipt *run.Receipt `json:"receipt"`
 }
 
 // NewJournal starts the journal of a run, readable only by the user.
@@ -100,10 +101,10 @@ func (j *Journal) Name() string {
 }
 
 // Record adds a write's entry.
-func (j *Journal) Record(e graph.Entry) error { return appendLine(j, e) }
+func (j *Journal) Record(e run.Entry) error { return appendLine(j, e) }
 
 // Finish adds the receipt and closes the file.
-func (j *Journal) Finish(r graph.Receipt) error {
+func (j *Journal) Finish(r run.Receipt) error {
 	if err := errors.Join(appendLine(j, journalEnd{&r}), j.file.Close()); err != nil {
 		return fmt.Errorf("finishing the journal: %w", err)
 	}

@@ -15,27 +15,28 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/run"
 )
 
 // PastRun is a journal as it was read back.
 type PastRun struct {
-	Name    string         `json:"name"`
-	Path    string         `json:"path"`
-	Time    time.Time      `json:"time"`
-	Account graph.Account  `json:"account"`
-	Entries []graph.Entry  `json:"entries"`
-	Receipt *graph.Receipt `json:"receipt"` // nil if the run was killed
-	Problem string         `json:"problem,omitempty"`
-	Undoes  string         `json:"undoes,omitempty"` // the run that it took back, if it is an undo
+	Name    string        `json:"name"`
+	Path    string        `json:"path"`
+	Time    time.Time     `json:"time"`
+	Account graph.Account `json:"account"`
+	Entries []run.Entry   `json:"entries"`
+	Receipt *run.Receipt  `json:"receipt"` // nil if the run was killed
+	Problem string        `json:"problem,omitempty"`
+	Undoes  string        `json:"undoes,omitempty"` // the run that it took back, if it is an undo
 
 	plan     *graph.Plan
 	revision int
 }
 
 // ForUndo returns what an undo needs of the run.
-func (run PastRun) ForUndo() graph.PastRun {
-	return graph.PastRun{Name: run.Name, Account: run.Account.ID, Undoes: run.Undoes, Entries: run.Entries,
-		Time: run.Time, Plan: run.plan, FewerSettings: run.revision < journalRevision, Killed: run.Receipt == nil}
+func (r PastRun) ForUndo() run.PastRun {
+	return run.PastRun{Name: r.Name, Account: r.Account.ID, Undoes: r.Undoes, Entries: r.Entries,
+		Time: r.Time, Plan: r.plan, FewerSettings: r.revision < journalRevision, Killed: r.Receipt == nil}
 }
 
 // PastRuns reads every journal, oldest first. One that is damaged gives what can be read of it.
@@ -47,7 +48,7 @@ func PastRuns() ([]PastRun, error) {
 	}
 	for _, file := range files {
 		if name, ok := strings.CutSuffix(file.Name(), journalSuffix); ok {
-			run := PastRun{Name: name, Path: filepath.Join(JournalFolder(), file.Name()), Entries: []graph.Entry{}}
+			run := PastRun{Name: name, Path: filepath.Join(JournalFolder(), file.Name()), Entries: []run.Entry{}}
 			if err := run.read(); err != nil {
 				run.Problem = err.Error()
 			}
@@ -76,7 +77,7 @@ var lineEnd = regexp.MustCompile("\r\n?")
 
 // parse drops a last line that is torn: each line is on the disk before the run goes on, so no write followed it.
 // Damage before that could hide a write, and is an error.
-func (run *PastRun) parse(saved []byte) error {
+func (r *PastRun) parse(saved []byte) error {
 	text, err := clue.ReadText(bytes.NewReader(saved), int64(len(saved)))
 	if err != nil {
 		return err
@@ -93,21 +94,21 @@ func (run *PastRun) parse(saved []byte) error {
 	if json.Unmarshal(lines[0], &start) != nil || start.Plan == nil {
 		err = errors.New("line 1 is damaged")
 	}
-	run.Time, run.Account, run.plan, run.revision = start.Time, start.Account, start.Plan, start.Revision
+	r.Time, r.Account, r.plan, r.revision = start.Time, start.Account, start.Plan, start.Revision
 	if start.Plan != nil {
-		run.Undoes = start.Plan.Undoes
+		r.Undoes = start.Plan.Undoes
 	}
 	for i, line := range lines[1:] {
 		var either struct {
-			graph.Entry
+			run.Entry
 			journalEnd
 		}
 		read := json.Unmarshal(line, &either) == nil
 		switch number := i + 2; {
 		case read && either.Receipt != nil:
-			run.Receipt = either.Receipt
+			r.Receipt = either.Receipt
 		case read && either.Whole():
-			run.Entries = append(run.Entries, either.Entry)
+			r.Entries = append(r.Entries, either.Entry)
 		case number < len(lines) && len(bytes.TrimSpace(line)) > 0 && err == nil:
 			err = fmt.Errorf("line %d is damaged", number)
 		}

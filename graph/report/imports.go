@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"unsnarl/graph"
+	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 )
 
@@ -16,7 +16,7 @@ const ImportsHeading = "For Terraform: run terraform apply -refresh-only to drop
 var address = regexp.MustCompile(`^[\w-]+(\.[\w-]+|\[\d+\]|\["[^"\\$%]*"\])+$`)
 
 // imports writes a block for each resource of a state that has a new id.
-func imports(restored []graph.Changed) []string {
+func imports(restored []run.Changed) []string {
 	literal := strings.NewReplacer("${", "$${", "%{", "%%{")
 	var lines []string
 	for _, c := range restored {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"unsnarl/graph"
+	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 )
 
@@ -20,7 +20,7 @@ type Receipt struct {
 }
 
 // ReceiptOf describes a run that has ended.
-func ReceiptOf(r graph.Receipt) Receipt {
+func ReceiptOf(r run.Receipt) Receipt {
 	out := Receipt{Mood: Uncertain, Tally: tally(r)}
 	switch {
 	case r.Broken():
@@ -49,7 +49,7 @@ func ReceiptOf(r graph.Receipt) Receipt {
 	return out
 }
 
-func tally(r graph.Receipt) string {
+func tally(r run.Receipt) string {
 	line := "Deleted " + text.Count(len(r.Deleted), "resource") + " in " + text.Span(time.Duration(r.Seconds*float64(time.Second)))
 	for _, left := range []struct {
 		count int

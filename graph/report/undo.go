@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 )
 
@@ -53,7 +54,7 @@ func (r *Review) describeChange() {
 const unswitchable = "Left as it is, since it has no switch and no tags"
 
 // describeChange words the receipt of an undo or a park.
-func (out *Receipt) describeChange(r graph.Receipt) {
+func (out *Receipt) describeChange(r run.Receipt) {
 	done := "Restored " + text.Count(len(r.Restored), "resource")
 	switch {
 	case r.Until != "":
@@ -67,9 +68,9 @@ func (out *Receipt) describeChange(r graph.Receipt) {
 	}
 	out.Tally = done + " in " + text.Span(time.Duration(r.Seconds*float64(time.Second)))
 	back := slices.Concat(r.Restored, r.Mended)
-	lacking := slices.DeleteFunc(slices.Clone(back), func(c graph.Changed) bool { return !c.NotAsBefore })
-	noted := slices.DeleteFunc(slices.Clone(back), func(c graph.Changed) bool { return c.NotAsBefore || c.Lacks == "" })
-	renamed := slices.DeleteFunc(slices.Clone(back), func(c graph.Changed) bool { return c.NewID == "" || c.Lacks != "" })
+	lacking := slices.DeleteFunc(slices.Clone(back), func(c run.Changed) bool { return !c.NotAsBefore })
+	noted := slices.DeleteFunc(slices.Clone(back), func(c run.Changed) bool { return c.NotAsBefore || c.Lacks == "" })
+	renamed := slices.DeleteFunc(slices.Clone(back), func(c run.Changed) bool { return c.NewID == "" || c.Lacks != "" })
 	counts := []int{len(lacking), len(r.Unchanged), len(r.Failed), len(r.InFlight), len(r.Skipped) + len(r.Kept), len(r.Lost)}
 	for i, what := range []string{"not as before", "there already", "failed", "unfinished", "left", "gone for good"} {
 		if counts[i] > 0 {
@@ -101,9 +102,9 @@ func (out *Receipt) describeChange(r graph.Receipt) {
 	}
 }
 
-func plainChangedLine(c graph.Changed) Line { return itemLine(c.Item) }
+func plainChangedLine(c run.Changed) Line { return itemLine(c.Item) }
 
-func changedLine(c graph.Changed) Line {
+func changedLine(c run.Changed) Line {
 	var words []string
 	if c.NewID != "" {
 		words = append(words, "its new id is "+c.NewID)

@@ -32,6 +32,7 @@ import (
 
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // network is a VPC on moto with two subnets and a group.
@@ -277,7 +278,7 @@ func TestBinary(t *testing.T) {
 	}
 	unsnarl(3, "delete --tag stack=lab --subtree --confirm 123456789012")
 	unsnarl(0, "plan --tag stack=lab --subtree --allow data --out plan.json")
-	var receipt graph.Receipt
+	var receipt run.Receipt
 	if err := json.Unmarshal(unsnarl(0, "delete --plan plan.json --confirm 123456789012 -o json"), &receipt); err != nil ||
 		len(receipt.Deleted) != 8 {
 		t.Fatalf("deleted %v, want the bucket, the VPC, its three defaults, two subnets and a group (%v)", receipt.Deleted, err)

@@ -31,6 +31,7 @@ import (
 
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 const (
@@ -38,7 +39,7 @@ const (
 	inboxARN       = "arn:aws:sqs:us-east-1:123456789012:inbox"
 )
 
-func wantRestored(t *testing.T, receipt graph.Receipt, count int) {
+func wantRestored(t *testing.T, receipt run.Receipt, count int) {
 	t.Helper()
 	if len(receipt.Restored) != count {
 		t.Errorf("restored %v, want %d; for good: %v", receipt.Restored, count, receipt.Lost)

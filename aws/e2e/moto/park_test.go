@@ -21,6 +21,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // workers is a group of two instances, which have data on a volume that goes with each.
@@ -87,22 +88,22 @@ func TestAKeptInstanceHoldsBackTheParkAndTheWakeOfItsGroup(t *testing.T) {
 
 func TestAGroupThatTheSecondReleaseParkedAtSizeZeroWakes(t *testing.T) {
 	g := newWorkers(t)
-	run := graph.PastRun{Name: "parked", Account: "123456789012", FewerSettings: true}
+	r := run.PastRun{Name: "parked", Account: "123456789012", FewerSettings: true}
 	created := g.group().CreatedTime.Format(time.RFC3339Nano)
 	// The journal is of another day's moto, so its group is made as old as this one.
 	journal := regexp.MustCompile(`"created":"[^"]+"`).ReplaceAll(Must(os.ReadFile("../../../cli/testdata/a230237/group-at-size-zero.jsonl"))(t),
 		[]byte(`"created":"`+created+`"`))
 	for line := range bytes.Lines(journal) {
-		var e graph.Entry
+		var e run.Entry
 		if json.Unmarshal(line, &e) == nil && e.Whole() {
-			run.Entries = append(run.Entries, e)
+			r.Entries = append(r.Entries, e)
 		}
 	}
 	Must(g.scaling.SuspendProcesses(t.Context(), &autoscaling.SuspendProcessesInput{AutoScalingGroupName: g.name,
 		ScalingProcesses: []string{"ScheduledActions"}}))(t)
 	Must(g.scaling.UpdateAutoScalingGroup(t.Context(), &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: g.name,
 		MinSize: sdk.Int32(0), MaxSize: sdk.Int32(0), DesiredCapacity: sdk.Int32(0)}))(t)
-	g.Runs = append(g.Runs, run)
-	g.Undo(run.Name)
+	g.Runs = append(g.Runs, r)
+	g.Undo(r.Name)
 	g.want("running running terminated terminated")
 }

@@ -14,12 +14,13 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 var awsCLI = flag.String("aws", "", "version 2 of the AWS CLI; with it, the moto tests delete by running each plan's exported script")
 
 // removeByScript runs a plan's script, and checks that it leaves nothing for a run to do.
-func removeByScript(w *World, endpoint string, o Order) graph.Receipt {
+func removeByScript(w *World, endpoint string, o Order) run.Receipt {
 	w.T.Helper()
 	g, plan := w.PlanIn(w.Scan(), o)
 	script := Must(aws.Script(g, plan))(w.T)

@@ -21,6 +21,7 @@ import (
 
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // server is one moto process on loopback, with a proxy in front of it. One test at a time has it.
@@ -71,7 +72,7 @@ func (s *server) open(t *testing.T) (*World, sdk.Config) {
 	w := NewWorld(t, cfg)
 	w.Deleted = func(item graph.Item) { deletedOnMoto.Store(item.Kind, true) }
 	if *awsCLI != "" {
-		w.Instead = func(o Order) graph.Receipt { return removeByScript(w, s.front.URL, o) }
+		w.Instead = func(o Order) run.Receipt { return removeByScript(w, s.front.URL, o) }
 	}
 	return w, cfg
 }

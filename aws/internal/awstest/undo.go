@@ -11,22 +11,23 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // Record carries out a plan with a journal of its own, and keeps that for an undo. It returns the run's name.
-func (w *World) Record(plan *graph.Plan, run func(*graph.Plan) graph.Receipt) (string, graph.Receipt) {
+func (w *World) Record(plan *graph.Plan, r func(*graph.Plan) run.Receipt) (string, run.Receipt) {
 	w.T.Helper()
 	before := len(w.Journal.Entries)
-	receipt := run(plan)
+	receipt := r(plan)
 	name := fmt.Sprint("run-", len(w.Runs)+1)
-	w.Runs = append(w.Runs, graph.PastRun{Name: name, Account: plan.Account, Undoes: plan.Undoes, Plan: plan, Time: time.Now(),
+	w.Runs = append(w.Runs, run.PastRun{Name: name, Account: plan.Account, Undoes: plan.Undoes, Plan: plan, Time: time.Now(),
 		Entries: w.reread(w.Journal.Entries[before:])})
 	return name, receipt
 }
 
 // reread puts entries through JSON, as a journal on disk does.
-func (w *World) reread(entries []graph.Entry) []graph.Entry {
-	var read []graph.Entry
+func (w *World) reread(entries []run.Entry) []run.Entry {
+	var read []run.Entry
 	err := json.Unmarshal(Must(json.Marshal(entries))(w.T), &read)
 	if err != nil {
 		w.T.Fatal(err)
@@ -37,28 +38,28 @@ func (w *World) reread(entries []graph.Entry) []graph.Entry {
 // PlanUndo plans the undo of a run that Record made.
 func (w *World) PlanUndo(name string, only ...string) *graph.Plan {
 	w.T.Helper()
-	at := slices.IndexFunc(w.Runs, func(run graph.PastRun) bool { return run.Name == name })
-	job := Must(graph.PlanUndo(w.T.Context(), w.Session, w.Settings, w.Runs[at], w.Runs, only...))(w.T)
+	at := slices.IndexFunc(w.Runs, func(run run.PastRun) bool { return run.Name == name })
+	job := Must(run.PlanUndo(w.T.Context(), w.Session, w.Settings, w.Runs[at], w.Runs, only...))(w.T)
 	if w.undos == nil {
-		w.undos = map[*graph.Plan]graph.Job{}
+		w.undos = map[*graph.Plan]run.Job{}
 	}
 	w.undos[job.Plan] = job
 	return job.Plan
 }
 
 // Undo takes a run back, whatever comes of it.
-func (w *World) Undo(name string, only ...string) graph.Receipt {
+func (w *World) Undo(name string, only ...string) run.Receipt {
 	w.T.Helper()
 	plan := w.PlanUndo(name, only...)
 	if len(plan.Steps) == 0 {
-		return plan.Receipt()
+		return run.ReceiptOf(plan)
 	}
 	_, receipt := w.Record(plan, w.Run)
 	return receipt
 }
 
 // wantWhole fails the test for each step that did not go through.
-func (w *World) wantWhole(r graph.Receipt) {
+func (w *World) wantWhole(r run.Receipt) {
 	w.T.Helper()
 	for _, left := range slices.Concat(r.Failed, r.InFlight, r.Skipped) {
 		w.T.Errorf("%s: %s", left.Title, left.Reason)
@@ -70,7 +71,7 @@ func (w *World) wantWhole(r graph.Receipt) {
 
 // RoundTrip deletes an order and undoes that. It fails the test unless all that the review promised is back, and is described as it was.
 // Ids and times are set aside, and so are the fields of the description that ignore names, at any depth. It returns the undo's receipt.
-func (w *World) RoundTrip(o Order, ignore ...string) graph.Receipt {
+func (w *World) RoundTrip(o Order, ignore ...string) run.Receipt {
 	w.T.Helper()
 	plan := w.Plan(o)
 	name, deleted := w.Record(plan, w.Run)
@@ -95,7 +96,7 @@ func (w *World) RoundTrip(o Order, ignore ...string) graph.Receipt {
 }
 
 // wantReadBack fails the test for each difference that the undo itself found, but in the fields that ignore names.
-func (w *World) wantReadBack(r graph.Receipt, ignore []string) {
+func (w *World) wantReadBack(r run.Receipt, ignore []string) {
 	w.T.Helper()
 	for _, back := range r.Restored {
 		for _, field := range back.Differs {

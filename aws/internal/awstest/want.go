@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // WantHeld checks that a plan deletes nothing, for want of a consent ("" for none) and for a reason that holds some words.
@@ -45,7 +46,7 @@ func Explanation(n *graph.Node) string {
 }
 
 // WantGone checks that a fresh scan no longer has what a run deleted.
-func (w *World) WantGone(r graph.Receipt) {
+func (w *World) WantGone(r run.Receipt) {
 	w.T.Helper()
 	g := w.Scan()
 	for _, item := range r.Deleted {

@@ -15,6 +15,7 @@ import (
 	"unsnarl/aws"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // World is the product pointed at one account. In-use retries are off, so a missing link fails a test.
@@ -23,15 +24,15 @@ type World struct {
 	Session  *aws.Session
 	Settings graph.Settings
 	Journal  MemoryJournal
-	Runs     []graph.PastRun // those that Record has kept
+	Runs     []run.PastRun // those that Record has kept
 	Retry    bool
 	// Deleted, if it is set, is told of each resource that a run deletes.
 	Deleted func(graph.Item)
 	// Instead, if it is set, carries out the orders that must go through whole.
-	Instead func(Order) graph.Receipt
+	Instead func(Order) run.Receipt
 	Stop    <-chan struct{} // stops its runs; see Job.Stop
 
-	undos map[*graph.Plan]graph.Job
+	undos map[*graph.Plan]run.Job
 }
 
 func NewWorld(t *testing.T, cfg sdk.Config, change ...func(*aws.Options)) *World {
@@ -84,13 +85,13 @@ func Must[T any](value T, err error) func(testing.TB) T {
 // MemoryJournal keeps the entries of runs, and fails each write with Fail.
 type MemoryJournal struct {
 	mu      sync.Mutex
-	Entries []graph.Entry
+	Entries []run.Entry
 	Fail    error
 	// Loses, if it is set, says whether a line fails to reach the disk whole, so that a reader drops it.
 	Loses func() bool
 }
 
-func (j *MemoryJournal) Record(e graph.Entry) error {
+func (j *MemoryJournal) Record(e run.Entry) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.Loses != nil && j.Loses() {
@@ -155,18 +156,18 @@ func (w *World) PlanIn(g *graph.Graph, o Order) (*graph.Graph, *graph.Plan) {
 }
 
 // Job returns the job of a plan. That of an undo was made by PlanUndo.
-func (w *World) Job(plan *graph.Plan) graph.Job {
+func (w *World) Job(plan *graph.Plan) run.Job {
 	job := w.undos[plan]
 	job.Plan, job.Stop = plan, w.Stop
 	return job
 }
 
-func (w *World) Start(ctx context.Context, plan *graph.Plan) (*graph.Run, error) {
-	return graph.Runner{Cloud: w.Session, Journal: &w.Journal, Settings: w.Settings, NoRetry: !w.Retry}.Start(ctx, w.Job(plan))
+func (w *World) Start(ctx context.Context, plan *graph.Plan) (*run.Run, error) {
+	return run.Runner{Cloud: w.Session, Journal: &w.Journal, Settings: w.Settings, NoRetry: !w.Retry}.Start(ctx, w.Job(plan))
 }
 
 // Run carries out a plan, whatever comes of it.
-func (w *World) Run(plan *graph.Plan) graph.Receipt {
+func (w *World) Run(plan *graph.Plan) run.Receipt {
 	w.T.Helper()
 	if !plan.Runnable() {
 		w.T.Fatalf("the plan deletes nothing; held back:\n%s", Holds(plan))
@@ -181,9 +182,9 @@ func (w *World) Run(plan *graph.Plan) graph.Receipt {
 }
 
 // Remove plans and runs an order, which must go through whole.
-func (w *World) Remove(o Order) graph.Receipt {
+func (w *World) Remove(o Order) run.Receipt {
 	w.T.Helper()
-	var receipt graph.Receipt
+	var receipt run.Receipt
 	if w.Instead != nil {
 		receipt = w.Instead(o)
 	} else {

@@ -10,6 +10,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // alone is an account in which one resource has nothing in its way, so that a run gets as far as its calls.
@@ -62,7 +63,7 @@ func checkDelete(t *testing.T, n *graph.Node) {
 		if !strings.Contains(steps, "aws ") {
 			t.Errorf("its script has no command:\n%s", steps)
 		}
-		receipt := Must(graph.Runner{Cloud: a, Journal: &m.Journal, NoRetry: true}.Start(t.Context(), graph.Job{Plan: plan}))(t).Wait()
+		receipt := Must(run.Runner{Cloud: a, Journal: &m.Journal, NoRetry: true}.Start(t.Context(), run.Job{Plan: plan}))(t).Wait()
 		if len(receipt.Deleted) != 1 || !receipt.Complete() || len(m.Writes()) == 0 {
 			t.Errorf("after the writes %v it is not seen to go: failed %v, in flight %v, came back %v, gaps %v",
 				m.Writes(), receipt.Failed, receipt.InFlight, receipt.CameBack, receipt.Gaps)

@@ -11,6 +11,7 @@ import (
 
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // checkRestore undoes the delete of a resource. A fixture's replies do not follow from the requests, so it
@@ -21,16 +22,16 @@ func checkRestore(t *testing.T, a alone, n *graph.Node) {
 	}
 	was := unhindered(n.Resource)
 	was.Saved, was.Tags = true, map[string]string{"team": "data"}
-	deleted := graph.Entry{Time: time.Now(), Event: "before", Action: graph.Delete, Was: []*graph.Resource{was},
+	deleted := run.Entry{Time: time.Now(), Event: "before", Action: graph.Delete, Was: []*graph.Resource{was},
 		Item: graph.Item{Key: n.Key, SnapshotName: "final"}, Snapshot: n.Info.Reversal == graph.FromSnapshot}
-	run := graph.PastRun{Name: "run", Account: n.Account,
-		Entries: []graph.Entry{deleted, {Event: "after", Action: graph.Delete, Item: deleted.Item}}}
-	undo := Must(graph.PlanUndo(t.Context(), a, graph.Settings{}, run, []graph.PastRun{run}))(t)
+	r := run.PastRun{Name: "run", Account: n.Account,
+		Entries: []run.Entry{deleted, {Event: "after", Action: graph.Delete, Item: deleted.Item}}}
+	undo := Must(run.PlanUndo(t.Context(), a, graph.Settings{}, r, []run.PastRun{r}))(t)
 	if plan := undo.Plan; len(plan.Steps) != 1 {
 		t.Fatalf("its undo has %d steps; held %v, for good %v", len(plan.Steps), plan.Held, plan.Lost)
 	}
 	before := len(a.Writes())
-	receipt := Must(graph.Runner{Cloud: a, Journal: &a.Journal, NoRetry: true}.Start(t.Context(), undo))(t).Wait()
+	receipt := Must(run.Runner{Cloud: a, Journal: &a.Journal, NoRetry: true}.Start(t.Context(), undo))(t).Wait()
 	writes := a.Writes()[before:]
 	if len(receipt.Restored) != 1 || len(writes) == 0 {
 		t.Fatalf("after the writes %v it is not back: failed %v, skipped %v", writes, receipt.Failed, receipt.Skipped)

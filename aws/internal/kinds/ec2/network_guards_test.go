@@ -19,6 +19,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // hardenedNetwork builds a VPC with an interface in its default group, and another behind a subnet's own ACL.
@@ -69,7 +70,7 @@ func TestAnUndoThatIsKilledAfterAnyCallExposesNothing(t *testing.T) {
 						kill()
 					}
 				})
-				w.Record(w.PlanUndo(name), func(p *graph.Plan) graph.Receipt { return Must(w.Start(ctx, p))(t).Wait() })
+				w.Record(w.PlanUndo(name), func(p *graph.Plan) run.Receipt { return Must(w.Start(ctx, p))(t).Wait() })
 				killed = ctx.Err() != nil
 				if r := w.Undo(name); !r.Complete() || countOfKind(w, "network-interface") != 2 {
 					t.Errorf("the second undo is incomplete: %+v", r)
@@ -178,11 +179,11 @@ func restoreWrites(m *Modelled, id, fixture string) string {
 	was.Links = nil
 	m.Withdraw(fixture)
 	item := graph.Item{Key: n.Key}
-	m.Runs = []graph.PastRun{{Name: "run", Account: n.Account, Entries: []graph.Entry{
+	m.Runs = []run.PastRun{{Name: "run", Account: n.Account, Entries: []run.Entry{
 		{Time: time.Now(), Event: "before", Action: graph.Delete, Item: item, Was: []*graph.Resource{was}},
 		{Event: "after", Action: graph.Delete, Item: item},
 	}}}
-	runner := graph.Runner{Cloud: reinstating{m.Session, func() { m.Reinstate(fixture) }}, Journal: &m.Journal}
+	runner := run.Runner{Cloud: reinstating{m.Session, func() { m.Reinstate(fixture) }}, Journal: &m.Journal}
 	if r := Must(runner.Start(m.T.Context(), m.Job(m.PlanUndo("run"))))(m.T).Wait(); len(r.Restored) != 1 {
 		m.T.Errorf("%s is not back: %+v", id, r)
 	}

@@ -15,6 +15,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 // retain gives the account one rule, of three days, for each type of resource.
@@ -70,7 +71,7 @@ func TestARuleThatHasGoneSinceTheReviewStopsTheRun(t *testing.T) {
 		plan := w.Plan(IDs(a.Volume("", 5, nil)).Allowing(graph.Data))
 		retain(a, rbin.GetRuleOutput{})
 		_, err := w.Start(t.Context(), plan)
-		if _, drifted := errors.AsType[*graph.DriftError](err); !drifted {
+		if _, drifted := errors.AsType[*run.DriftError](err); !drifted {
 			t.Errorf("the run began: %v", err)
 		}
 	})

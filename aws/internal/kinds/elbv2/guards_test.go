@@ -15,6 +15,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/run"
 )
 
 var old = sim.Tags{"stack": "old"}
@@ -37,7 +38,7 @@ func watchGuards(t *testing.T, a *sim.Account) {
 	})
 }
 
-func wantOpen(t *testing.T, w *World, r graph.Receipt) {
+func wantOpen(t *testing.T, w *World, r run.Receipt) {
 	t.Helper()
 	if n := listenerNow(w); n.Closed || !strings.Contains(string(n.Raw), ":targetgroup/wiki/") || len(r.Failed)+len(r.Skipped) > 0 {
 		t.Errorf("the listener is %s; failed %v, skipped %v", n.Raw, r.Failed, r.Skipped)
@@ -148,7 +149,7 @@ func TestAnUndoThatIsKilledLeavesNoListenerUnguarded(t *testing.T) {
 						}
 					})
 					a.SetChaos(sim.Chaos{LostReply: lost})
-					w.Record(w.PlanUndo(name), func(p *graph.Plan) graph.Receipt { return Must(w.Start(ctx, p))(t).Wait() })
+					w.Record(w.PlanUndo(name), func(p *graph.Plan) run.Receipt { return Must(w.Start(ctx, p))(t).Wait() })
 					a.SetChaos(sim.Chaos{})
 					wantOpen(t, w, w.Undo(name))
 					w.Find(w.Scan(), "2 of HTTP:443 on wiki")

@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
@@ -21,17 +22,17 @@ const (
 )
 
 // follows returns what brings a resource back without a call: the whole that it cannot leave, or a manager other than a stack.
-func (u *undoPlanner) follows(n *Node) *Node {
-	if u.pasts[n].action == Park {
+func (u *undoPlanner) follows(n *graph.Node) *graph.Node {
+	if u.pasts[n].action == graph.Park {
 		return nil
 	}
-	return n.leader()
+	return graph.RestoredWith(n)
 }
 
 // refilled is true of a part that AWS makes with its whole, and whose settings an undo then puts into that new one.
-func (n *Node) refilled() bool { return n.Fixed && n.Info.Refilled }
+func refilled(n *graph.Node) bool { return n.Fixed && n.Info.Refilled }
 
-func (u *undoPlanner) decide(n *Node) outlook {
+func (u *undoPlanner) decide(n *graph.Node) outlook {
 	if u.outlooks[n] == undecided {
 		u.outlooks[n] = comesBack // in a loop of links, each is judged as if the others came back
 		u.outlooks[n] = u.judge(n)
@@ -39,10 +40,10 @@ func (u *undoPlanner) decide(n *Node) outlook {
 	return u.outlooks[n]
 }
 
-func (u *undoPlanner) judge(n *Node) outlook {
+func (u *undoPlanner) judge(n *graph.Node) outlook {
 	p := u.pasts[n]
 	there := u.now.Node(n.Key)
-	if p.action == Park {
+	if p.action == graph.Park {
 		return u.judgeParked(n, there)
 	}
 	leader := u.follows(n)
@@ -51,17 +52,17 @@ func (u *undoPlanner) judge(n *Node) outlook {
 		return u.judgeRestored(n, there)
 	case u.stayed(n, there) && (p.lifted || leader == nil && !n.Fixed):
 		return u.judgeStayed(n, there)
-	case p.action == Lift:
+	case p.action == graph.Lift:
 		return isThere // its delete was never begun
 	case leader != nil:
 		return u.decide(leader)
-	case n.Fixed && !n.refilled():
+	case n.Fixed && !refilled(n):
 		return isThere // it went with a whole that is back, or that the run did not delete
-	case n.refilled() && n.Whole() != nil && u.decide(n.Whole()) != comesBack:
+	case refilled(n) && n.Whole() != nil && u.decide(n.Whole()) != comesBack:
 		return u.decide(n.Whole())
-	case n.refilled() && n.Whole() != nil:
+	case refilled(n) && n.Whole() != nil:
 		return u.judgeGone(n)
-	case p.made != nil, n.refilled() && there != nil:
+	case p.made != nil, refilled(n) && there != nil:
 		return comesBack
 	case n.Whole() != nil && u.decide(n.Whole()) == staysOut:
 		return staysOut // its whole's reason is its own
@@ -70,7 +71,7 @@ func (u *undoPlanner) judge(n *Node) outlook {
 }
 
 // stayed reports whether the resource itself is still there. AWS may take a delete, and then fail at it.
-func (u *undoPlanner) stayed(n, there *Node) bool {
+func (u *undoPlanner) stayed(n, there *graph.Node) bool {
 	p := u.pasts[n]
 	if there == nil || there.Going || n.Item().ReplacedBy(there.Resource) || p.made != nil || !p.unanswered.IsZero() {
 		return false
@@ -79,28 +80,28 @@ func (u *undoPlanner) stayed(n, there *Node) bool {
 }
 
 // judgeStayed is for half a delete.
-func (u *undoPlanner) judgeStayed(n, there *Node) outlook {
+func (u *undoPlanner) judgeStayed(n, there *graph.Node) outlook {
 	p := u.pasts[n]
 	hadCredentials := n.Info.Principal && n.Lacks+n.Caveat != ""
-	if p.writes > 0 && p.action == Delete && (n.Data != "" || hadCredentials) && n.Info.HalfLoses != "" {
-		u.plan.Lost = append(u.plan.Lost, Hold{Item: n.Item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
+	if p.writes > 0 && p.action == graph.Delete && (n.Data != "" || hadCredentials) && n.Info.HalfLoses != "" {
+		u.plan.Lost = append(u.plan.Lost, graph.Hold{Item: n.Item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
 	}
 	if p.writes == 0 || !n.Info.Mends && !p.lifted {
 		return isThere
 	}
 	reason := u.whyKept(there)
 	if g := u.missingGuard(n); reason == "" && n.Info.Closes && g != nil {
-		reason = text.Clean("it would be without " + g.sentence())
+		reason = text.Clean("it would be without " + g.Phrase())
 	}
 	if reason != "" {
-		u.plan.Held = append(u.plan.Held, Hold{Item: n.Item(), Reason: "its delete was begun, and it is not mended, since " + reason})
+		u.plan.Held = append(u.plan.Held, graph.Hold{Item: n.Item(), Reason: "its delete was begun, and it is not mended, since " + reason})
 		return isThere
 	}
 	return isMended
 }
 
 // judgeRestored is for what an earlier undo made, and has yet to open or wake. Someone may have seen to that, or deleted it again.
-func (u *undoPlanner) judgeRestored(n, there *Node) outlook {
+func (u *undoPlanner) judgeRestored(n, there *graph.Node) outlook {
 	p := u.pasts[n]
 	switch {
 	case there == nil && u.now.GapFor(n.Key) == nil:
@@ -111,35 +112,35 @@ func (u *undoPlanner) judgeRestored(n, there *Node) outlook {
 	return isThere
 }
 
-func (u *undoPlanner) judgeGone(n *Node) outlook {
+func (u *undoPlanner) judgeGone(n *graph.Node) outlook {
 	item := n.Item()
 	reason := u.whyForGood(n)
 	if reason != "" {
 		u.forGood[n] = true
-		u.plan.Lost = append(u.plan.Lost, Hold{Item: item, Reason: text.Clean(reason)})
+		u.plan.Lost = append(u.plan.Lost, graph.Hold{Item: item, Reason: text.Clean(reason)})
 		return staysOut
 	}
 	reason = u.whyHeld(n)
 	if reason != "" {
-		u.plan.Held = append(u.plan.Held, Hold{Item: item, Reason: reason})
+		u.plan.Held = append(u.plan.Held, graph.Hold{Item: item, Reason: reason})
 		return staysOut
 	}
 	return comesBack
 }
 
-func (u *undoPlanner) whyForGood(n *Node) string {
+func (u *undoPlanner) whyForGood(n *graph.Node) string {
 	p := u.pasts[n]
 	switch {
 	case n.ForGood != "":
 		return n.ForGood
-	case n.endsWithItsStack():
+	case graph.EndsWithItsStack(n):
 		return "its stack deleted it with no time for recovery"
-	case n.Info.Reversal == "" || n.Info.Reversal == ForGood:
+	case n.Info.Reversal == "" || n.Info.Reversal == graph.ForGood:
 		return "no " + n.Info.Noun + " can be restored"
 	case n.Recycled != "":
-	case n.Info.Reversal == FromSnapshot && p.unnamed:
+	case n.Info.Reversal == graph.FromSnapshot && p.unnamed:
 		return "the journal does not say what its final snapshot is called; restore it from that by hand"
-	case n.Info.Reversal == FromSnapshot && p.snapshot == "" && n.needsSnapshot():
+	case n.Info.Reversal == graph.FromSnapshot && p.snapshot == "" && graph.NeedsSnapshot(n):
 		return "no final snapshot of it was taken"
 	}
 	for _, needed := range u.needs(n) {
@@ -150,9 +151,9 @@ func (u *undoPlanner) whyForGood(n *Node) string {
 	return ""
 }
 
-func (u *undoPlanner) whyHeld(n *Node) string {
+func (u *undoPlanner) whyHeld(n *graph.Node) string {
 	reason := u.whyHomeless(n)
-	if !n.refilled() {
+	if !refilled(n) {
 		reason = cmp.Or(u.whyTaken(n), reason)
 	}
 	if reason != "" || n.Info.Closes {
@@ -162,17 +163,17 @@ func (u *undoPlanner) whyHeld(n *Node) string {
 }
 
 // whyUnguarded names a guard without which the resource would be more open than it was, and says what to do.
-func (u *undoPlanner) whyUnguarded(n *Node) string {
+func (u *undoPlanner) whyUnguarded(n *graph.Node) string {
 	g := u.missingGuard(n)
 	if g == nil {
 		return ""
 	}
-	return text.Clean("it stays out of service without " + g.sentence() + "; make that again, and then repeat the undo")
+	return text.Clean("it stays out of service without " + g.Phrase() + "; make that again, and then repeat the undo")
 }
 
-func (u *undoPlanner) missingGuard(n *Node) *guard {
-	for _, g := range u.guards.of(n) {
-		if u.decide(g.Node) == staysOut && !g.remadeIn(u.remade) {
+func (u *undoPlanner) missingGuard(n *graph.Node) *graph.Guard {
+	for _, g := range u.guards.Of(n) {
+		if u.decide(g.Node) == staysOut && !g.RemadeIn(u.remade) {
 			return &g
 		}
 	}
@@ -181,7 +182,7 @@ func (u *undoPlanner) missingGuard(n *Node) *guard {
 
 const takenSince = "something of that name has been made since, and is left as it is"
 
-func (u *undoPlanner) whyTaken(n *Node) string {
+func (u *undoPlanner) whyTaken(n *graph.Node) string {
 	if !u.pasts[n].unanswered.IsZero() {
 		return "" // it may be the earlier undo's own, which the run finds out
 	}
@@ -189,30 +190,30 @@ func (u *undoPlanner) whyTaken(n *Node) string {
 	if there != nil && !there.Going && n.Item().ReplacedBy(there.Resource) || namesake(n.Resource, u.now.Inventory) != nil {
 		return takenSince
 	}
-	if there == nil && n.replacedIn(u.remade) {
+	if there == nil && graph.GuardReplaced(n, u.remade) {
 		return "another has been put in its place since, and is left as it is"
 	}
 	return ""
 }
 
 // whyHomeless says what a resource needs and will not have, or what it would change that is kept.
-func (u *undoPlanner) whyHomeless(n *Node) string {
+func (u *undoPlanner) whyHomeless(n *graph.Node) string {
 	for _, needed := range u.needs(n) {
 		if u.decide(needed) == staysOut {
 			return "it needs " + needed.Title() + ", which does not come back"
 		}
 	}
 	for _, link := range n.Links {
-		anywhere := n.Region == Global && link.To.Region == "" && !u.now.Kind(link.To.Kind).Global
-		if !link.sitsIn() || anywhere || len(u.then.Names[link.To.ID]) > 0 {
+		anywhere := n.Region == graph.Global && link.To.Region == "" && !u.now.Kind(link.To.Kind).Global
+		if !sitsIn(link) || anywhere || len(u.then.Names[link.To.ID]) > 0 {
 			continue
 		}
-		found := slices.DeleteFunc(slices.Clone(u.now.Names[link.To.ID]), func(other *Node) bool { return !link.To.Matches(n, other) })
-		place := Key{n.Account, cmp.Or(link.To.Region, n.Region), link.To.Kind, ""}
+		found := slices.DeleteFunc(slices.Clone(u.now.Names[link.To.ID]), func(other *graph.Node) bool { return !link.To.Matches(n, other) })
+		place := graph.Key{n.Account, cmp.Or(link.To.Region, n.Region), link.To.Kind, ""}
 		switch {
 		case len(found) == 0 && u.now.GapFor(place) == nil:
 			return text.Clean(fmt.Sprintf("it needs %s %s, which is gone", u.now.Kind(link.To.Kind).Noun, link.To.ID))
-		case len(found) > 0 && link.Relation == PartOf:
+		case len(found) > 0 && link.Relation == graph.PartOf:
 			u.changes[n] = append(u.changes[n], found[0])
 			reason := u.whyKept(found[0])
 			if reason != "" {
@@ -224,23 +225,23 @@ func (u *undoPlanner) whyHomeless(n *Node) string {
 }
 
 // whyKept reads the tags that a bare listing leaves out.
-func (u *undoPlanner) whyKept(n *Node) string {
+func (u *undoPlanner) whyKept(n *graph.Node) string {
 	reason, known := u.kept[n]
 	if known {
 		return reason
 	}
-	tagged, err := u.cloud.Poll(u.ctx, []*Resource{n.Resource}, true)
+	tagged, err := u.cloud.Poll(u.ctx, []*graph.Resource{n.Resource}, true)
 	switch {
 	case err != nil || len(tagged) > 0 && tagged[0].TagsUnread != "":
 		reason = "its tags could not be read, so it may be kept"
 	case len(tagged) > 0:
-		reason = NewKeepMatcher(u.now.Settings, u.now.Inventory.Taken).WhyUnchanged(tagged[0])
+		reason = graph.NewKeepMatcher(u.now.Settings, u.now.Inventory.Taken).WhyUnchanged(tagged[0])
 	}
 	u.kept[n] = reason
 	return reason
 }
 
-func (u *undoPlanner) judgeParked(n, there *Node) outlook {
+func (u *undoPlanner) judgeParked(n, there *graph.Node) outlook {
 	if u.pasts[n].writes == 0 {
 		return isThere
 	}
@@ -253,12 +254,12 @@ func (u *undoPlanner) judgeParked(n, there *Node) outlook {
 	}
 	// A group that is woken replaces the members that are still off.
 	for member, e := range n.PartsAndMembers() {
-		if reason == "" && e.Relation == Manages && u.decide(member) == staysOut && !u.forGood[member] {
+		if reason == "" && e.Relation == graph.Manages && u.decide(member) == staysOut && !u.forGood[member] {
 			reason = "it would replace " + member.Title() + ", which is not woken"
 		}
 	}
 	if reason != "" {
-		u.plan.Held = append(u.plan.Held, Hold{Item: n.Item(), Reason: reason})
+		u.plan.Held = append(u.plan.Held, graph.Hold{Item: n.Item(), Reason: reason})
 		return staysOut
 	}
 	return comesBack

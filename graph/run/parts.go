@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -8,11 +8,12 @@ import (
 	"sync"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
 // followParts watches all that goes with a step's resource, each after its own whole.
-func (run *Run) followParts(ctx context.Context, s *Step, say func(string)) error {
+func (run *Run) followParts(ctx context.Context, s *graph.Step, say func(string)) error {
 	var parts sync.WaitGroup
 	errs := make([]error, len(s.Takes))
 	for i, part := range s.Takes {
@@ -42,14 +43,14 @@ func (run *Run) followParts(ctx context.Context, s *Step, say func(string)) erro
 
 // awaitPart waits for something that should go by itself. If it is in the plan
 // and is left stranded instead, it gets a call of its own.
-func (run *Run) awaitPart(ctx context.Context, s *Step, n *Node, planned bool, say func(string)) error {
+func (run *Run) awaitPart(ctx context.Context, s *graph.Step, n *graph.Node, planned bool, say func(string)) error {
 	managed := len(n.Managers()) > 0
 	grace := graceForParts
 	if managed {
 		grace = graceForManaged
 	}
 	item := n.Item()
-	now, err := run.polls.watch(ctx, n.Resource, n.deadline(), func(r *Resource, waited time.Duration) bool {
+	now, err := run.polls.watch(ctx, n.Resource, deadlineOf(n), func(r *graph.Resource, waited time.Duration) bool {
 		if planned {
 			say("waits for " + n.Title() + " to go")
 		}
@@ -57,7 +58,7 @@ func (run *Run) awaitPart(ctx context.Context, s *Step, n *Node, planned bool, s
 	})
 	switch {
 	case errors.Is(err, errDeadline):
-		return fmt.Errorf("it is still there after %s", text.Span(n.deadline()))
+		return fmt.Errorf("it is still there after %s", text.Span(deadlineOf(n)))
 	case err != nil:
 		return unconfirmed{fmt.Errorf("its end was not seen: %w", err)}
 	case now == nil || item.ReplacedBy(now):
@@ -69,5 +70,5 @@ func (run *Run) awaitPart(ctx context.Context, s *Step, n *Node, planned bool, s
 	case run.keeper().Why(now) != "":
 		return errors.New("it was left behind, and is kept")
 	}
-	return run.remove(ctx, call{step: s, node: n, write: Write{Action: Delete, Resource: now}, say: say})
+	return run.remove(ctx, call{step: s, node: n, write: graph.Write{Action: graph.Delete, Resource: now}, say: say})
 }

@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -8,20 +8,22 @@ import (
 	"maps"
 	"sync"
 	"time"
+
+	"unsnarl/graph"
 )
 
 // undoing is what the steps of an undo share.
 type undoing struct {
 	undoPlan
-	before Inventory // the kinds to be restored, as they were when the run began
+	before graph.Inventory // the kinds to be restored, as they were when the run began
 
 	mu      sync.Mutex
 	renames renames
-	claimed map[string]bool   // the ids of what this undo has made
-	made    map[Key]*Resource // the same, by their keys in the plan
+	claimed map[string]bool               // the ids of what this undo has made
+	made    map[graph.Key]*graph.Resource // the same, by their keys in the plan
 }
 
-func (u *undoing) carry(r *Resource) *Resource {
+func (u *undoing) carry(r *graph.Resource) *graph.Resource {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	return u.renames.carry(r)
@@ -29,14 +31,14 @@ func (u *undoing) carry(r *Resource) *Resource {
 
 // lookBeforeUndo lists the kinds that are to be restored, to tell later what an unanswered call has made.
 func (run *Run) lookBeforeUndo(ctx context.Context) (err error) {
-	var restored []*Resource
+	var restored []*graph.Resource
 	for i, turn := range run.Plan.Turns {
-		if run.Plan.Steps[i].Action == Restore && !turn.Node.Info.Attachment {
+		if run.Plan.Steps[i].Action == graph.Restore && !turn.Node.Info.Attachment {
 			restored = append(restored, turn.Node.Resource)
 		}
 	}
 	run.steps = run.Plan.Steps
-	run.undo.renames, run.undo.claimed, run.undo.made = newRenames(), map[string]bool{}, map[Key]*Resource{}
+	run.undo.renames, run.undo.claimed, run.undo.made = newRenames(), map[string]bool{}, map[graph.Key]*graph.Resource{}
 	run.undo.before, err = listKinds(ctx, run.runner.Cloud, restored)
 	if err != nil {
 		return fmt.Errorf("checking the plan against the account: %w", err)
@@ -47,8 +49,8 @@ func (run *Run) lookBeforeUndo(ctx context.Context) (err error) {
 // recordListing journals what there is before anything is made. If the run is killed during a call, the next undo
 // can then tell what that call made.
 func (run *Run) recordListing() {
-	listed := map[Key][]string{}
-	var places []Key
+	listed := map[graph.Key][]string{}
+	var places []graph.Key
 	for _, r := range run.undo.before.Resources {
 		place := r.Place()
 		if listed[place] == nil {
@@ -58,7 +60,7 @@ func (run *Run) recordListing() {
 	}
 	for _, place := range places {
 		// A failure stops the run before its first step.
-		_ = run.record(Entry{Time: time.Now(), Event: eventListed, Action: Restore, Item: Item{Key: place}, Listed: listed[place]})
+		_ = run.record(Entry{Time: time.Now(), Event: eventListed, Action: graph.Restore, Item: graph.Item{Key: place}, Listed: listed[place]})
 	}
 }
 
@@ -72,19 +74,19 @@ func (run *Run) open(ctx context.Context, c call) error {
 		return nil
 	}
 	c.end.made = run.undo.carry(made)
-	c.write = Write{Action: Open, Resource: c.end.made}
+	c.write = graph.Write{Action: graph.Open, Resource: c.end.made}
 	return run.settling(c, func() (bool, error) { return true, run.attemptWhole(ctx, c) })
 }
 
 // mend puts back what the first calls of a delete took from a resource that then stayed.
 func (run *Run) mend(ctx context.Context, c call) error {
-	c.write = Write{Action: Mend, Resource: run.undo.carry(c.node.Resource)}
-	c.ready = func(w *Write, now *Resource) error {
+	c.write = graph.Write{Action: graph.Mend, Resource: run.undo.carry(c.node.Resource)}
+	c.ready = func(w *graph.Write, now *graph.Resource) error {
 		if c.node.Item().ReplacedBy(now) {
 			return skipped{errors.New(takenSince)}
 		}
 		w.Current = now
-		_, w.Tags = SplitParkTags(w.Resource.Tags) // a delete takes these off before a final snapshot
+		_, w.Tags = graph.SplitParkTags(w.Resource.Tags) // a delete takes these off before a final snapshot
 		maps.DeleteFunc(w.Tags, func(key, _ string) bool { return !c.node.Info.Taggable || c.snapshot == "" || now.Tags[key] != "" })
 		return nil
 	}
@@ -109,8 +111,8 @@ func (run *Run) settling(c call, try func() (buildsOnNew bool, err error)) error
 	began := time.Now()
 	for pause := time.Second / 2; ; pause = min(2*pause, 10*time.Second) {
 		buildsOnNew, err := try()
-		lags := errors.Is(err, ErrInUse) || errors.Is(err, ErrGone) && buildsOnNew
-		again := errors.Is(err, ErrUnanswered) || errors.Is(err, ErrUnready) || lags && !run.runner.NoRetry
+		lags := errors.Is(err, graph.ErrInUse) || errors.Is(err, graph.ErrGone) && buildsOnNew
+		again := errors.Is(err, graph.ErrUnanswered) || errors.Is(err, graph.ErrUnready) || lags && !run.runner.NoRetry
 		if !again || errors.As(err, &withheld{}) || errors.As(err, &skipped{}) || time.Since(began) > settleFor {
 			return err
 		}

@@ -1,43 +1,30 @@
-package graph
+package run
 
 import (
 	"slices"
 	"time"
-)
 
-// The events of a journal's entries.
-const (
-	eventBefore = "before"
-	eventAfter  = "after"
-	eventMade   = "made"   // a restore has got some way through its calls
-	eventListed = "listed" // what an undo found of a kind before it made any
+	"unsnarl/graph"
 )
-
-// Whole reports whether an entry has what every entry of its event must.
-func (e Entry) Whole() bool {
-	known := slices.Contains([]string{eventBefore, eventAfter, eventMade, eventListed}, e.Event)
-	describes := e.Event != eventBefore || len(e.Was) > 0 || !slices.Contains([]Action{Delete, GiveUp, Lift, Park}, e.Action)
-	return known && describes && e.Action != "" && e.Item.Kind != ""
-}
 
 // past is what one run did to one resource, and how far that has been taken back.
 type past struct {
-	action   Action // Delete, Park, or Lift if it got no further
-	was      *Resource
+	action   graph.Action // Delete, Park, or Lift if it got no further
+	was      *graph.Resource
 	at       time.Time
-	snapshot string    // the name of its final snapshot
-	unnamed  bool      // a snapshot was taken, and the journal does not say what it is called
-	writes   int       // how many of its own writes AWS may have carried out, whole or in part
-	lifted   bool      // its protection among them
-	sure     bool      // AWS took the call
-	after    *Resource // as a park left it
-	parking  *past     // the park that had switched it off before its delete, until it is woken
-	strands  string    // see Promise.Strands
-	address  string    // in a Terraform state
+	snapshot string          // the name of its final snapshot
+	unnamed  bool            // a snapshot was taken, and the journal does not say what it is called
+	writes   int             // how many of its own writes AWS may have carried out, whole or in part
+	lifted   bool            // its protection among them
+	sure     bool            // AWS took the call
+	after    *graph.Resource // as a park left it
+	parking  *past           // the park that had switched it off before its delete, until it is woken
+	strands  string          // see Promise.Strands
+	address  string          // in a Terraform state
 
-	back   bool      // it has been restored, mended or woken
-	closed bool      // a restore has made it out of service, and it has not been opened
-	made   *Resource // as a restore left it, after calls of its calls
+	back   bool            // it has been restored, mended or woken
+	closed bool            // a restore has made it out of service, and it has not been opened
+	made   *graph.Resource // as a restore left it, after calls of its calls
 	calls  int
 	woken  *past // its parking, once the restored copy has been woken
 	// unchecked means that the undo which restored it was killed, and so never read it back.
@@ -52,12 +39,12 @@ func (p *past) undone() bool { return p.back && !p.closed && p.parking == nil }
 // pasts holds what a run did, in its order.
 type pasts struct {
 	all   []*past
-	byKey map[Key]*past
+	byKey map[graph.Key]*past
 }
 
 // pastOf reads the journals of a run and of those that it resumed, and then those of the undos that have followed.
 func pastOf(run PastRun, all []PastRun) []*past {
-	found := pasts{byKey: map[Key]*past{}}
+	found := pasts{byKey: map[graph.Key]*past{}}
 	job := run.WithResumed(all)
 	for _, part := range job {
 		for _, e := range part.Entries {
@@ -75,10 +62,10 @@ func pastOf(run PastRun, all []PastRun) []*past {
 
 func (found *pasts) note(e Entry) {
 	action := e.Action
-	if action == GiveUp {
-		action = Delete
+	if action == graph.GiveUp {
+		action = graph.Delete
 	}
-	if action != Delete && action != Park && action != Lift {
+	if action != graph.Delete && action != graph.Park && action != graph.Lift {
 		return
 	}
 	for _, was := range e.Was {
@@ -90,19 +77,19 @@ func (found *pasts) note(e Entry) {
 	switch {
 	case p == nil:
 	case e.Event == eventBefore:
-		p.writes, p.lifted = p.writes+1, p.lifted || action == Lift
-		if action == Delete {
+		p.writes, p.lifted = p.writes+1, p.lifted || action == graph.Lift
+		if action == graph.Delete {
 			p.snapshot, p.unnamed = e.Item.SnapshotName, e.Snapshot && e.Item.SnapshotName == ""
 		}
 	case e.Refused:
 		p.writes--
-	case action != Lift:
+	case action != graph.Lift:
 		p.sure, p.after = p.sure || e.Error == "", e.Now
 	}
 }
 
 // remember keeps the last description from before anything was taken from the resource.
-func (found *pasts) remember(was *Resource, action Action, at time.Time) {
+func (found *pasts) remember(was *graph.Resource, action graph.Action, at time.Time) {
 	p := found.byKey[was.Key]
 	if p == nil {
 		p = &past{}
@@ -111,20 +98,20 @@ func (found *pasts) remember(was *Resource, action Action, at time.Time) {
 	if p.writes == 0 {
 		p.was = was
 	}
-	if p.action != Delete {
+	if p.action != graph.Delete {
 		p.action = action
 	}
 	p.at = at
 }
 
 // notePlan takes from a run's review what its journal's entries do not repeat.
-func (found *pasts) notePlan(plan *Plan) {
+func (found *pasts) notePlan(plan *graph.Plan) {
 	if plan == nil {
 		return
 	}
 	for _, s := range plan.Steps {
-		for _, part := range append([]Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
-			if p := found.byKey[part.Key]; p != nil && s.Action != Lift {
+		for _, part := range append([]graph.Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
+			if p := found.byKey[part.Key]; p != nil && s.Action != graph.Lift {
 				p.strands, p.address = part.Strands, part.Address
 			}
 		}
@@ -133,7 +120,7 @@ func (found *pasts) notePlan(plan *Plan) {
 
 // reachBack finds the first parking of what a run found parked. That one's journal has the sizes from when it was on.
 func (found *pasts) reachBack(run PastRun, all []PastRun) {
-	wanting := map[Key]*past{}
+	wanting := map[graph.Key]*past{}
 	for _, p := range found.all {
 		if p.foundParked() {
 			wanting[p.was.Key] = p
@@ -141,9 +128,9 @@ func (found *pasts) reachBack(run PastRun, all []PastRun) {
 	}
 	at := slices.IndexFunc(all, func(other PastRun) bool { return other.Name == run.Name })
 	for i := at - 1; i >= 0 && len(wanting) > 0; i-- {
-		earlier := pasts{byKey: map[Key]*past{}}
+		earlier := pasts{byKey: map[graph.Key]*past{}}
 		for _, e := range all[i].Entries {
-			if e.Action == Park && wanting[e.Item.Key] != nil {
+			if e.Action == graph.Park && wanting[e.Item.Key] != nil {
 				earlier.note(e)
 			}
 		}
@@ -157,7 +144,7 @@ func (found *pasts) reachBack(run PastRun, all []PastRun) {
 			p := wanting[parking.was.Key]
 			switch {
 			case parking.back:
-			case p.action == Park:
+			case p.action == graph.Park:
 				p.was = parking.was
 			default:
 				p.parking = parking
@@ -170,12 +157,12 @@ func (found *pasts) reachBack(run PastRun, all []PastRun) {
 }
 
 func (p *past) foundParked() bool {
-	_, tagged := p.was.Tags[ParkTag]
-	return p.action != Lift && tagged && !p.was.Running
+	_, tagged := p.was.Tags[graph.ParkTag]
+	return p.action != graph.Lift && tagged && !p.was.Running
 }
 
 func (found *pasts) noteUndo(entries []Entry) {
-	listed := map[Key][]string{}
+	listed := map[graph.Key][]string{}
 	for _, e := range entries {
 		place := e.Item.Place()
 		p := found.byKey[e.Item.Key]
@@ -184,13 +171,13 @@ func (found *pasts) noteUndo(entries []Entry) {
 		case e.Event == eventListed:
 			listed[place] = e.Listed
 		case p == nil:
-		case e.Action == Open:
+		case e.Action == graph.Open:
 			p.closed = p.closed && !succeeded
-		case e.Action == Wake && p.action != Park:
+		case e.Action == graph.Wake && p.action != graph.Park:
 			if succeeded {
 				p.woken, p.parking = p.parking, nil
 			}
-		case e.Action != Restore:
+		case e.Action != graph.Restore:
 			p.back = p.back || succeeded
 			if succeeded {
 				p.parking = nil // it stayed, and so is parked as it was
@@ -235,35 +222,10 @@ func madeIn(all []PastRun) map[string]bool {
 	made := map[string]bool{}
 	for _, run := range all {
 		for _, e := range run.Entries {
-			if e.Action == Restore && e.Now != nil {
+			if e.Action == graph.Restore && e.Now != nil {
 				made[e.Now.ID] = true
 			}
 		}
 	}
 	return made
-}
-
-// Journal records each write before and after it is made.
-type Journal interface {
-	Record(Entry) error
-}
-
-// Entry is one line of a journal.
-type Entry struct {
-	Time     time.Time   `json:"time"`
-	Event    string      `json:"event"` // "before" or "after"; in an undo also "listed" and "made"
-	Action   Action      `json:"action"`
-	Item     Item        `json:"resource"`
-	Error    string      `json:"error,omitempty"`
-	Snapshot bool        `json:"final_snapshot,omitempty"`
-	Was      []*Resource `json:"was,omitempty"` // the resource and its parts, to restore them
-
-	Refused bool `json:"refused,omitempty"` // AWS answered the error, so the write did nothing
-
-	// These are for an undo and a park.
-	Closed  bool              `json:"closed,omitempty"`  // it is made out of service
-	Now     *Resource         `json:"now,omitempty"`     // as the calls have left it
-	Calls   int               `json:"calls,omitempty"`   // how many of a restore's calls have been made
-	Renamed map[string]string `json:"renamed,omitempty"` // the new ids, by the old
-	Listed  []string          `json:"listed,omitempty"`  // the ids of a kind before the first restore
 }

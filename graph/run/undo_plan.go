@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"unsnarl/graph"
 	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
@@ -25,9 +26,9 @@ type undoStep struct {
 	builds bool // its whole is restored by this plan, so nothing in that whole can be someone else's
 	closes bool // it is restored out of service
 	// fixed are the parts that AWS creates with it, and whose new ids other steps need.
-	fixed []*Resource
+	fixed []*graph.Resource
 	// changes are the resources that were never deleted, and that the step adds to. If one is kept, the step is skipped.
-	changes []*Node
+	changes []*graph.Node
 	// without names something that it uses and that is not restored, to explain a refusal from AWS.
 	without string
 }
@@ -35,32 +36,32 @@ type undoStep struct {
 // undoPlanner sorts what a run changed into what can be taken back, and what cannot and why.
 type undoPlanner struct {
 	ctx   context.Context
-	cloud Cloud
-	plan  *Plan
+	cloud graph.Cloud
+	plan  *graph.Plan
 	undoPlan
 
-	then     *Graph // what the run changed, as it was, with the ids that undos have given out since
-	now      *Graph // all that there is of those kinds, and of what they were in
-	pasts    map[*Node]*past
-	outlooks map[*Node]outlook
-	forGood  map[*Node]bool
-	kept     map[*Node]string
+	then     *graph.Graph // what the run changed, as it was, with the ids that undos have given out since
+	now      *graph.Graph // all that there is of those kinds, and of what they were in
+	pasts    map[*graph.Node]*past
+	outlooks map[*graph.Node]outlook
+	forGood  map[*graph.Node]bool
+	kept     map[*graph.Node]string
 
-	guards, remade guards            // in then, and in now
-	changes        map[*Node][]*Node // see undoStep.changes
+	guards, remade graph.Guards                  // in then, and in now
+	changes        map[*graph.Node][]*graph.Node // see undoStep.changes
 }
 
 // PlanUndo plans how to take a run back, with the runs that it resumed. all holds every journal, since earlier undos tell what is back
 // already, and under which ids. If only has ids or names, the plan is for those and what they need.
 // It goes on without what it cannot restore.
-func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, all []PastRun, only ...string) (Job, error) {
-	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: newPlan(run.Account, []Consent{Partial}, nil),
-		pasts: map[*Node]*past{}, outlooks: map[*Node]outlook{}, forGood: map[*Node]bool{}, kept: map[*Node]string{},
-		changes: map[*Node][]*Node{}}
+func PlanUndo(ctx context.Context, cloud graph.Cloud, settings graph.Settings, run PastRun, all []PastRun, only ...string) (Job, error) {
+	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: graph.Empty(run.Account, []graph.Consent{graph.Partial}, nil),
+		pasts: map[*graph.Node]*past{}, outlooks: map[*graph.Node]outlook{}, forGood: map[*graph.Node]bool{}, kept: map[*graph.Node]string{},
+		changes: map[*graph.Node][]*graph.Node{}}
 	u.plan.Undoes, u.madeBefore, u.fewerSettings = run.Name, madeIn(all), run.FewerSettings
 	pasts := pastOf(run, all)
 	if slices.ContainsFunc(pasts, func(p *past) bool { return p.was.Account != run.Account }) {
-		return Job{}, InputErrorf("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
+		return Job{}, graph.InputErrorf("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
 	}
 	u.renamedBefore = renamesIn(all, run.Account)
 	nodes, err := u.look(settings, slices.DeleteFunc(slices.Clone(pasts), (*past).undone))
@@ -70,7 +71,7 @@ func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, 
 	if err != nil {
 		return Job{}, err
 	}
-	u.order(slices.DeleteFunc(nodes, func(n *Node) bool { return u.decide(n) == staysOut || u.follows(n) != nil }))
+	u.order(slices.DeleteFunc(nodes, func(n *graph.Node) bool { return u.decide(n) == staysOut || u.follows(n) != nil }))
 	if len(only) == 0 {
 		u.addChecks(pasts)
 	}
@@ -79,8 +80,8 @@ func PlanUndo(ctx context.Context, cloud Cloud, settings Settings, run PastRun, 
 }
 
 // look builds the two graphs, and returns what the run changed, in the reverse of its order.
-func (u *undoPlanner) look(settings Settings, pasts []*past) ([]*Node, error) {
-	var resources []*Resource
+func (u *undoPlanner) look(settings graph.Settings, pasts []*past) ([]*graph.Node, error) {
+	var resources []*graph.Resource
 	for _, p := range pasts {
 		resources = append(resources, u.recall(p))
 	}
@@ -88,11 +89,11 @@ func (u *undoPlanner) look(settings Settings, pasts []*past) ([]*Node, error) {
 	if err != nil {
 		return nil, fmt.Errorf("looking at the account: %w", err)
 	}
-	u.now = Build(inv, settings)
+	u.now = graph.Build(inv, settings)
 	inv.Resources, inv.Gaps = resources, nil
-	u.then = Build(inv, Settings{})
-	u.guards, u.remade = guardsAmong(u.then.Nodes), guardsAmong(u.now.Nodes)
-	var nodes []*Node
+	u.then = graph.Build(inv, graph.Settings{})
+	u.guards, u.remade = graph.GuardsAmong(u.then.Nodes), graph.GuardsAmong(u.now.Nodes)
+	var nodes []*graph.Node
 	for i, p := range slices.Backward(pasts) {
 		n := u.then.Node(resources[i].Key)
 		if u.pasts[n] == nil {
@@ -103,7 +104,7 @@ func (u *undoPlanner) look(settings Settings, pasts []*past) ([]*Node, error) {
 }
 
 // recall returns a resource as it was, naming what undos have restored since by its new ids.
-func (u *undoPlanner) recall(p *past) *Resource {
+func (u *undoPlanner) recall(p *past) *graph.Resource {
 	if parking := cmp.Or(p.parking, p.woken); parking != nil {
 		parking.was = u.renamedBefore.carry(parking.was)
 	}
@@ -111,10 +112,10 @@ func (u *undoPlanner) recall(p *past) *Resource {
 }
 
 // listKinds lists, whole, each kind that the resources are of, in their regions.
-func listKinds(ctx context.Context, cloud Cloud, resources []*Resource) (Inventory, error) {
-	var items []Item
+func listKinds(ctx context.Context, cloud graph.Cloud, resources []*graph.Resource) (graph.Inventory, error) {
+	var items []graph.Item
 	for _, r := range resources {
-		place := Item{Key: r.Place()}
+		place := graph.Item{Key: r.Place()}
 		if !slices.Contains(items, place) {
 			items = append(items, place)
 		}
@@ -123,12 +124,12 @@ func listKinds(ctx context.Context, cloud Cloud, resources []*Resource) (Invento
 }
 
 // placesOf returns a stand-in for each thing that the resources cannot exist without.
-func placesOf(resources []*Resource) []*Resource {
-	var places []*Resource
+func placesOf(resources []*graph.Resource) []*graph.Resource {
+	var places []*graph.Resource
 	for _, r := range resources {
 		for _, link := range r.Links {
-			if link.sitsIn() {
-				places = append(places, &Resource{Key: Key{r.Account, cmp.Or(link.To.Region, r.Region), link.To.Kind, link.To.ID}})
+			if sitsIn(link) {
+				places = append(places, &graph.Resource{Key: graph.Key{r.Account, cmp.Or(link.To.Region, r.Region), link.To.Kind, link.To.ID}})
 			}
 		}
 	}
@@ -136,10 +137,10 @@ func placesOf(resources []*Resource) []*Resource {
 }
 
 // sitsIn reports whether a link names its declarer's whole, or by its EC2 id something that AWS will not make it without.
-func (link Link) sitsIn() bool {
-	byID := link.Relation == Blocks && !link.Loose && !link.Boundary && names.KindOf(link.To.ID) == link.To.Kind &&
+func sitsIn(link graph.Link) bool {
+	byID := link.Relation == graph.Blocks && !link.Loose && !link.Boundary && names.KindOf(link.To.ID) == link.To.Kind &&
 		!strings.HasPrefix(link.To.ID, "arn:")
-	return !link.Reverse && link.To.Kind != "" && (link.Relation == PartOf || byID)
+	return !link.Reverse && link.To.Kind != "" && (link.Relation == graph.PartOf || byID)
 }
 
 // warn names what will come back pointing at something that will not, and the other runs of a job.
@@ -149,9 +150,9 @@ func (u *undoPlanner) warn(runs []PastRun) {
 	}
 	restores := false
 	for i, turn := range u.plan.Turns {
-		restores = restores || u.plan.Steps[i].Action == Restore
+		restores = restores || u.plan.Steps[i].Action == graph.Restore
 		for _, e := range turn.Node.Out {
-			if e.Relation == Uses && u.outlooks[e.B] == staysOut && u.plan.Steps[i].Action == Restore {
+			if e.Relation == graph.Uses && u.outlooks[e.B] == staysOut && u.plan.Steps[i].Action == graph.Restore {
 				warnf("%s, which does not come back.", e.Sentence())
 			}
 		}

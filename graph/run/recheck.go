@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
@@ -18,27 +19,27 @@ func (e *DriftError) Error() string {
 
 // change is one way in which a resource differs from its review.
 type change struct {
-	step Key // of the step that takes it
-	item Item
-	sort ObjectionSort // empty for one that is no objection in a review, such as a part that is new
+	step graph.Key // of the step that takes it
+	item graph.Item
+	sort graph.ObjectionSort // empty for one that is no objection in a review, such as a part that is new
 	news string
 }
 
 // checker holds steps against a fresh graph.
 type checker struct {
 	review
-	fresh     *Graph
-	reviewed  map[Key]bool // what the steps held before this look
-	planned   map[Key]bool // that, and what they have gained
-	awaited   map[Key]bool // the keys of waits
-	survivals Survivals
+	fresh     *graph.Graph
+	reviewed  map[graph.Key]bool // what the steps held before this look
+	planned   map[graph.Key]bool // that, and what they have gained
+	awaited   map[graph.Key]bool // the keys of waits
+	survivals graph.Survivals
 	changes   []change
-	waits     []Step
+	waits     []graph.Step
 }
 
 // recheck holds a plan against a fresh graph. It returns the steps to run:
 // the plan's own, with waits for whatever has started to go since.
-func recheck(p *Plan, r review, fresh *Graph) ([]Step, error) {
+func recheck(p *graph.Plan, r review, fresh *graph.Graph) ([]graph.Step, error) {
 	c := newChecker(r, fresh, p.Steps)
 	steps := c.check(p.Steps)
 	c.checkPromises(p.Steps)
@@ -52,9 +53,9 @@ func recheck(p *Plan, r review, fresh *Graph) ([]Step, error) {
 	return nil, drift
 }
 
-func newChecker(r review, fresh *Graph, steps []Step) *checker {
-	c := &checker{review: r, fresh: fresh, reviewed: map[Key]bool{}, awaited: map[Key]bool{}, survivals: Survivals{}}
-	for _, item := range itemsOf(steps) {
+func newChecker(r review, fresh *graph.Graph, steps []graph.Step) *checker {
+	c := &checker{review: r, fresh: fresh, reviewed: map[graph.Key]bool{}, awaited: map[graph.Key]bool{}, survivals: graph.Survivals{}}
+	for _, item := range graph.ItemsOf(steps) {
 		c.reviewed[item.Key] = true
 	}
 	c.planned = maps.Clone(c.reviewed)
@@ -62,12 +63,12 @@ func newChecker(r review, fresh *Graph, steps []Step) *checker {
 }
 
 // check notes what has changed, and returns copies of the steps with the parts and waits that they have gained.
-func (c *checker) check(steps []Step) []Step {
+func (c *checker) check(steps []graph.Step) []graph.Step {
 	steps = slices.Clone(steps)
 	for i := range steps {
 		s := &steps[i]
 		s.After, s.Takes = slices.Clip(s.After), slices.Clip(s.Takes)
-		if s.Action == Lift {
+		if s.Action == graph.Lift {
 			continue
 		}
 		c.checkItem(s, s.Item)
@@ -78,23 +79,23 @@ func (c *checker) check(steps []Step) []Step {
 	return steps
 }
 
-func (c *checker) changed(s *Step, item Item, sort ObjectionSort, news string) {
+func (c *checker) changed(s *graph.Step, item graph.Item, sort graph.ObjectionSort, news string) {
 	if news != "" {
 		c.changes = append(c.changes, change{s.Key, item, sort, news})
 	}
 }
 
-func (c *checker) Survives(o *Owner) bool { return c.survivals.Of(o, c.Stays) }
+func (c *checker) Survives(o *graph.Owner) bool { return c.survivals.Of(o, c.Stays) }
 
-func (c *checker) GivesUp(n *Node) bool { return c.givingUp[n.Key] }
+func (c *checker) GivesUp(n *graph.Node) bool { return c.givingUp[n.Key] }
 
 // Stays does not count a newcomer that is a part of something in the plan. Whether that is a change is judged at its whole.
-func (c *checker) Stays(n *Node) bool {
+func (c *checker) Stays(n *graph.Node) bool {
 	if n.Going || c.planned[n.Key] {
 		return false
 	}
-	for depth := 0; n != nil && depth < MaxDepth; depth++ {
-		var next *Node
+	for depth := 0; n != nil && depth < graph.MaxDepth; depth++ {
+		var next *graph.Node
 		for up := range n.WholesAndManagers() {
 			if c.planned[up.Key] && (c.stops == nil || !up.Info.Stack) {
 				return c.GivesUp(up) && up.WouldAbandon(n)
@@ -106,52 +107,52 @@ func (c *checker) Stays(n *Node) bool {
 	return true
 }
 
-func (c *checker) checkItem(s *Step, item Item) {
+func (c *checker) checkItem(s *graph.Step, item graph.Item) {
 	n := c.fresh.Node(item.Key)
 	switch {
 	case n == nil:
 		why := c.fresh.WhyUnlisted(item.Key)
-		c.changed(s, item, ObjectUnknown, unless(why == "", "it cannot be checked: "+why))
+		c.changed(s, item, graph.ObjectUnknown, unless(why == "", "it cannot be checked: "+why))
 		return
 	case item.ReplacedBy(n.Resource):
-		c.changed(s, item, "", n.whyReplaced())
+		c.changed(s, item, "", whyReplaced(n))
 		return
-	case n.Going || s.Action == Await:
+	case n.Going || s.Action == graph.Await:
 		return
 	}
 	for _, o := range c.objections(n, c) {
 		c.changed(s, item, o.Sort, c.news(item, n, o))
 	}
-	if n.Shared && !item.Shared && (s.Action != Park || c.stops[item.Key]) {
-		c.changed(s, item, ObjectForeign, "it is now tagged as shared")
+	if n.Shared && !item.Shared && (s.Action != graph.Park || c.stops[item.Key]) {
+		c.changed(s, item, graph.ObjectForeign, "it is now tagged as shared")
 	}
 	if item.Key == s.Key {
-		c.changed(s, item, "", s.outdatedBy(n))
+		c.changed(s, item, "", whyOutdated(s, n))
 	}
 	if item.Key == s.Key && s.Orphan != "" {
-		doubt := n.DoubtSinceReview(s.Basis, func(user *Node) bool { return !c.Stays(user) || c.accepted[user.Key] })
+		doubt := n.DoubtSinceReview(s.Basis, func(user *graph.Node) bool { return !c.Stays(user) || c.accepted[user.Key] })
 		c.changed(s, item, "", unless(doubt == "", "it was reviewed as an orphan, and "+doubt))
 	}
-	if s.Action != Park {
+	if s.Action != graph.Park {
 		c.awaitBlockers(s, n)
 	}
-	if s.Action != Park || c.stops[item.Key] {
+	if s.Action != graph.Park || c.stops[item.Key] {
 		c.checkParts(s, item, n)
 	}
 }
 
 // checkPromises refuses to delete for good what the review said could be restored. The journal gets this look's descriptions.
-func (c *checker) checkPromises(steps []Step) {
+func (c *checker) checkPromises(steps []graph.Step) {
 	for i, s := range steps {
 		if !s.Saved {
 			continue
 		}
-		for _, part := range append([]Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
+		for _, part := range append([]graph.Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
 			n := c.fresh.Node(part.Key)
-			if n == nil || n.Going || n.leader() != nil || part.Reversal == "" || part.Reversal == ForGood {
+			if n == nil || n.Going || graph.RestoredWith(n) != nil || part.Reversal == "" || part.Reversal == graph.ForGood {
 				continue
 			}
-			if n.ForGood != "" || part.Key == s.Key && n.reversal(s.Snapshot) == ForGood {
+			if n.ForGood != "" || part.Key == s.Key && graph.ReversalOf(n, s.Snapshot) == graph.ForGood {
 				why := cmp.Or(n.ForGood, "AWS is no longer known to keep it once it is deleted")
 				c.changed(&steps[i], part.Item, "", "the review said that it could be restored, and "+why)
 			}
@@ -159,17 +160,17 @@ func (c *checker) checkPromises(steps []Step) {
 	}
 }
 
-// outdatedBy says how the reason or the terms of a step have ceased to hold, or returns "".
-func (s *Step) outdatedBy(n *Node) string {
+// whyOutdated says how the reason or the terms of a step have ceased to hold, or returns "".
+func whyOutdated(s *graph.Step, n *graph.Node) string {
 	if why := n.UseSinceReview(s.Basis); why != "" {
 		return "it was reviewed as unused, and " + why
 	}
 	// AWS starts some parked things again by itself, and the check above has judged those.
-	if s.Off && n.Running && (s.Basis != BasisDue || !n.Info.Restarts) {
+	if s.Off && n.Running && (s.Basis != graph.BasisDue || !n.Info.Restarts) {
 		return "it has started since the review"
 	}
 	for _, member := range n.Abandons {
-		if s.Action == GiveUp && !slices.Contains(s.Leaves, member) {
+		if s.Action == graph.GiveUp && !slices.Contains(s.Leaves, member) {
 			return "it would also leave behind " + member
 		}
 	}
@@ -177,7 +178,7 @@ func (s *Step) outdatedBy(n *Node) string {
 }
 
 // awaitBlockers makes a step wait for the blockers that have started to go since the review.
-func (c *checker) awaitBlockers(s *Step, n *Node) {
+func (c *checker) awaitBlockers(s *graph.Step, n *graph.Node) {
 	for _, e := range n.In {
 		other := e.A
 		if !other.Going || !e.Blocking() || other.Inside(n) {
@@ -185,7 +186,7 @@ func (c *checker) awaitBlockers(s *Step, n *Node) {
 		}
 		if !c.planned[other.Key] {
 			c.planned[other.Key], c.awaited[other.Key] = true, true
-			c.waits = append(c.waits, Step{Action: Await, Item: other.Item(), Verb: other.Info.Verb})
+			c.waits = append(c.waits, graph.Step{Action: graph.Await, Item: other.Item(), Verb: other.Info.Verb})
 		}
 		if c.awaited[other.Key] {
 			s.After = append(s.After, other.Key)
@@ -194,30 +195,30 @@ func (c *checker) awaitBlockers(s *Step, n *Node) {
 }
 
 // checkParts lets a step take the parts that come and go by themselves. A manager may have replaced members, and not added any.
-func (c *checker) checkParts(s *Step, item Item, n *Node) {
-	var newcomers []*Node
+func (c *checker) checkParts(s *graph.Step, item graph.Item, n *graph.Node) {
+	var newcomers []*graph.Node
 	for inner, e := range n.PartsAndMembers() {
-		shared := inner.Fixed && inner.HasWholeThat(func(w *Node) bool { return !c.planned[w.Key] })
+		shared := inner.Fixed && inner.HasWholeThat(func(w *graph.Node) bool { return !c.planned[w.Key] })
 		switch {
-		case c.planned[inner.Key], inner.Kind == Unsupported, shared, c.GivesUp(n) && n.WouldAbandon(inner):
+		case c.planned[inner.Key], inner.Kind == graph.Unsupported, shared, c.GivesUp(n) && n.WouldAbandon(inner):
 			continue
 		case inner.Going:
 		case inner.DataAtRisk() != "" || !churns(inner, e):
 			c.changed(s, item, "", inner.Title()+" is new, and would go with it")
 			continue
-		case e.Relation == Manages:
+		case e.Relation == graph.Manages:
 			newcomers = append(newcomers, inner)
 		}
 		c.planned[inner.Key] = true
-		s.Takes = append(s.Takes, Part{Item: inner.Item(), With: n.Key})
+		s.Takes = append(s.Takes, graph.Part{Item: inner.Item(), With: n.Key})
 	}
 	if len(newcomers) > 0 && len(newcomers) > c.vacancies(s, n, newcomers) {
-		c.changed(s, item, "", "it has more members than were reviewed: "+Titles(newcomers))
+		c.changed(s, item, "", "it has more members than were reviewed: "+graph.Titles(newcomers))
 	}
 }
 
 // vacancies counts the reviewed members of a manager that have gone or are going.
-func (c *checker) vacancies(s *Step, manager *Node, newcomers []*Node) int {
+func (c *checker) vacancies(s *graph.Step, manager *graph.Node, newcomers []*graph.Node) int {
 	count := 0
 	for _, part := range s.Takes {
 		if part.With != manager.Key || part.Kind != newcomers[0].Kind {
@@ -232,14 +233,14 @@ func (c *checker) vacancies(s *Step, manager *Node, newcomers []*Node) int {
 
 // churns reports whether a part comes and goes by itself, as a service's interfaces
 // do, and its tasks with all that is part of them.
-func churns(part *Node, e *Edge) bool {
-	if e.Relation == Manages {
+func churns(part *graph.Node, e *graph.Edge) bool {
+	if e.Relation == graph.Manages {
 		return !e.Boundary
 	}
-	return part.Fixed && (part.Info.Interface || slices.ContainsFunc(e.B.Managers(), func(m *Edge) bool { return !m.Boundary }))
+	return part.Fixed && (part.Info.Interface || slices.ContainsFunc(e.B.Managers(), func(m *graph.Edge) bool { return !m.Boundary }))
 }
 
-func (n *Node) whyReplaced() string {
+func whyReplaced(n *graph.Node) string {
 	if n.Info.Redated {
 		return "it was re-created, or only edited, since the review; AWS's date does not tell which"
 	}

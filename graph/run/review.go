@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"errors"
@@ -6,19 +6,21 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"unsnarl/graph"
 )
 
 // review is what the operator saw and consented to. A later look refuses every objection that it does not cover.
 type review struct {
-	accepted  map[Key]bool
-	consented map[Key][]Hold
-	givingUp  map[Key]bool
+	accepted  map[graph.Key]bool
+	consented map[graph.Key][]graph.Hold
+	givingUp  map[graph.Key]bool
 	// stops is nil in a delete. In a park it holds what is switched off, by itself or with another, and not only tagged.
-	stops map[Key]bool
+	stops map[graph.Key]bool
 }
 
 // objections returns what speaks against doing to a resource what was reviewed.
-func (r review) objections(n *Node, s Removal) Objections {
+func (r review) objections(n *graph.Node, s graph.Removal) graph.Objections {
 	switch {
 	case r.stops == nil:
 		return n.ObjectionsToDelete(s)
@@ -28,8 +30,8 @@ func (r review) objections(n *Node, s Removal) Objections {
 	return n.ObjectionsToTag(s)
 }
 
-func newReview(p *Plan) review {
-	r := review{accepted: map[Key]bool{}, consented: map[Key][]Hold{}, givingUp: map[Key]bool{}}
+func newReview(p *graph.Plan) review {
+	r := review{accepted: map[graph.Key]bool{}, consented: map[graph.Key][]graph.Hold{}, givingUp: map[graph.Key]bool{}}
 	for _, key := range p.Accepted {
 		r.accepted[key] = true
 	}
@@ -37,14 +39,14 @@ func newReview(p *Plan) review {
 		r.consented[h.Key] = append(r.consented[h.Key], h)
 	}
 	for _, s := range p.Steps {
-		if s.Action == GiveUp {
+		if s.Action == graph.GiveUp {
 			r.givingUp[s.Key] = true
 		}
 	}
-	if p.Purpose() == Park {
-		r.stops = map[Key]bool{}
+	if p.Purpose() == graph.Park {
+		r.stops = map[graph.Key]bool{}
 		for i, turn := range p.Turns {
-			for _, item := range itemsOf(p.Steps[i : i+1]) {
+			for _, item := range graph.ItemsOf(p.Steps[i : i+1]) {
 				r.stops[item.Key] = turn.Node.Info.Parks
 			}
 		}
@@ -53,36 +55,36 @@ func newReview(p *Plan) review {
 }
 
 // allowed reports whether the operator consented to an objection of this sort.
-func (r review) allowed(key Key, o Objection) bool {
-	return slices.ContainsFunc(r.consented[key], func(h Hold) bool { return h.Consent == o.Consent && h.Sort == o.Sort })
+func (r review) allowed(key graph.Key, o graph.Objection) bool {
+	return slices.ContainsFunc(r.consented[key], func(h graph.Hold) bool { return h.Consent == o.Consent && h.Sort == o.Sort })
 }
 
 // news says what is new about an objection, or returns "" if the review covered it.
-func (r review) news(item Item, n *Node, o Objection) string {
+func (r review) news(item graph.Item, n *graph.Node, o graph.Objection) string {
 	switch o.Sort {
-	case ObjectKept:
+	case graph.ObjectKept:
 		return "it is now kept: " + o.Reason
-	case ObjectData:
+	case graph.ObjectData:
 		return unless(item.Data != "", "it now holds data: "+n.DataAtRisk())
-	case ObjectUnknown:
+	case graph.ObjectUnknown:
 		if len(n.Gaps) > 0 {
 			return unless(item.Unknown, "what holds it is now unknown: "+n.Gaps[0].String())
 		}
 		return unless(item.Unknown, "it could not be read: "+n.Unread)
-	case ObjectTagsUnread:
+	case graph.ObjectTagsUnread:
 		return "tags could not be read: " + n.WithUnreadTags().TagsUnread
-	case ObjectRetained:
+	case graph.ObjectRetained:
 		return unless(item.Retained, "now "+o.Reason)
-	case ObjectProtected:
+	case graph.ObjectProtected:
 		return unless(r.allowed(n.Key, o) || r.allowed(n.ProtectedBy().Key, o), "it now has deletion protection")
-	case ObjectFixed:
+	case graph.ObjectFixed:
 		// A part whose whole has gone is only waited for.
 		return unless(n.Whole() == nil, o.Reason)
-	case ObjectBlocked:
+	case graph.ObjectBlocked:
 		return "it has a new blocker: " + o.Blockers
-	case ObjectUsed, ObjectManaged:
+	case graph.ObjectUsed, graph.ObjectManaged:
 		// Leave to take an attachment from its whole covers that whole's users, seen or not.
-		i := slices.IndexFunc(o.Edges, func(e *Edge) bool { return !r.accepted[e.A.Key] && (e.B == n || !r.allowed(n.Key, o)) })
+		i := slices.IndexFunc(o.Edges, func(e *graph.Edge) bool { return !r.accepted[e.A.Key] && (e.B == n || !r.allowed(n.Key, o)) })
 		if i < 0 {
 			return ""
 		}
@@ -105,12 +107,12 @@ var errKeeps = errors.New("the keeps could not be read")
 type keeps struct {
 	sync.Mutex
 	read     time.Time
-	settings Settings
-	keeper   KeepMatcher
+	settings graph.Settings
+	keeper   graph.KeepMatcher
 }
 
 // refresh reads the keeps again, at most once a second.
-func (k *keeps) refresh(read func() ([]Keep, error)) error {
+func (k *keeps) refresh(read func() ([]graph.Keep, error)) error {
 	if !k.read.IsZero() && time.Since(k.read) < time.Second {
 		return nil
 	}
@@ -122,11 +124,11 @@ func (k *keeps) refresh(read func() ([]Keep, error)) error {
 		k.settings.Keeps = now
 	}
 	k.read = time.Now()
-	k.keeper = NewKeepMatcher(k.settings, k.read)
+	k.keeper = graph.NewKeepMatcher(k.settings, k.read)
 	return nil
 }
 
-func (run *Run) keeper() KeepMatcher {
+func (run *Run) keeper() graph.KeepMatcher {
 	run.keeps.Lock()
 	defer run.keeps.Unlock()
 	if err := run.keeps.refresh(run.runner.Keeps); err != nil {
@@ -135,7 +137,7 @@ func (run *Run) keeper() KeepMatcher {
 	return run.keeps.keeper
 }
 
-func (run *Run) settings() Settings {
+func (run *Run) settings() graph.Settings {
 	run.keeps.Lock()
 	defer run.keeps.Unlock()
 	return run.keeps.settings

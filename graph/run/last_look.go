@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"unsnarl/graph"
 )
 
 // staleAfter is how old a look at a resource may be when its call is made.
@@ -22,10 +24,10 @@ var errVanished = errors.New("it has gone")
 
 // call is one write that a step is about to make.
 type call struct {
-	step  *Step
-	node  *Node // as the look before the run found it, or in an undo as the journal has it
-	write Write
-	takes []Part
+	step  *graph.Step
+	node  *graph.Node // as the look before the run found it, or in an undo as the journal has it
+	write graph.Write
+	takes []graph.Part
 	say   func(string)
 
 	// These are for an undo and a park.
@@ -33,13 +35,13 @@ type call struct {
 	follows bool // it waited for another step
 	end     *fate
 	// ready, if it is set, completes the write from the resource as the last look found it.
-	ready func(w *Write, now *Resource) error
+	ready func(w *graph.Write, now *graph.Resource) error
 }
 
 // lastLook refuses a write if anything speaks against it that the review did not cover. A resource tells of its own tags and data.
 // Its new users show only in a survey, which all steps share. It returns the resource as it is now.
-func (run *Run) lastLook(c call) (now *Resource, err error) {
-	if run.Plan.Purpose() == Restore {
+func (run *Run) lastLook(c call) (now *graph.Resource, err error) {
+	if run.Plan.Purpose() == graph.Restore {
 		now, err = run.checkKeeps(c)
 	} else if err = run.checkSurvey(c); err == nil {
 		now, err = run.checkItself(c)
@@ -54,15 +56,15 @@ func (run *Run) lastLook(c call) (now *Resource, err error) {
 }
 
 // checkKeeps is the last look of an undo, which takes nothing away. It looks at what the step would change that was never deleted.
-func (run *Run) checkKeeps(c call) (own *Resource, err error) {
+func (run *Run) checkKeeps(c call) (own *graph.Resource, err error) {
 	keeper := run.keeper()
 	var answers []*batch
 	concerned := slices.Clone(c.changes)
 	for _, whole := range concerned {
 		answers = append(answers, run.polls.recent(whole.Resource))
 	}
-	if c.write.Action == Wake || c.write.Action == Mend {
-		concerned, answers = append(concerned, &Node{Resource: c.write.Resource}), append(answers, run.polls.inWhole(c.write.Resource))
+	if c.write.Action == graph.Wake || c.write.Action == graph.Mend {
+		concerned, answers = append(concerned, &graph.Node{Resource: c.write.Resource}), append(answers, run.polls.inWhole(c.write.Resource))
 	}
 	for i, was := range concerned {
 		name := "it"
@@ -87,8 +89,8 @@ func (run *Run) checkKeeps(c call) (own *Resource, err error) {
 }
 
 // concerned returns the resources whose keep would forbid a write: its own, what that is inside, and what goes with it.
-func (run *Run) concerned(c call) []*Node {
-	all := []*Node{c.node}
+func (run *Run) concerned(c call) []*graph.Node {
+	all := []*graph.Node{c.node}
 	for i := 0; i < len(all); i++ {
 		for up := range all[i].WholesAndManagers() {
 			if !slices.Contains(all, up) {
@@ -104,15 +106,15 @@ func (run *Run) concerned(c call) []*Node {
 	return all
 }
 
-func (run *Run) checkItself(c call) (own *Resource, err error) {
+func (run *Run) checkItself(c call) (own *graph.Resource, err error) {
 	// The look before the run serves for the first few writes.
 	trusted := run.looks.Add(1) <= maxWriters && time.Since(run.looked) <= staleAfter
-	nodes := slices.DeleteFunc(run.concerned(c), func(n *Node) bool {
+	nodes := slices.DeleteFunc(run.concerned(c), func(n *graph.Node) bool {
 		return n != c.node && (n.Info.Attachment || n.Info.Interface) // nobody tags these, and the survey sees them
 	})
 	answers := make([]*batch, len(nodes))
 	for i := 0; i < len(nodes) && !trusted; i++ {
-		if nodes[i] == c.node && c.write.Action == Park && c.node.Info.Parks {
+		if nodes[i] == c.node && c.write.Action == graph.Park && c.node.Info.Parks {
 			answers[i] = run.polls.inWhole(c.node.Resource) // a wake needs the sizes that it has now
 		} else {
 			answers[i] = run.polls.recent(nodes[i].Resource)
@@ -140,20 +142,20 @@ func (run *Run) checkItself(c call) (own *Resource, err error) {
 	return own, nil
 }
 
-func (c call) nameOf(item Item) string {
+func (c call) nameOf(item graph.Item) string {
 	if item.Key == c.node.Key {
 		return "it"
 	}
 	return item.Title
 }
 
-func (c call) refusal(changed Item, news string) error {
+func (c call) refusal(changed graph.Item, news string) error {
 	return errors.New(c.nameOf(changed) + " has changed during the run: " + news)
 }
 
 // newsOf says what speaks against a write in a resource's own description, or returns "".
-func (run *Run) newsOf(c call, was *Node, now *Resource) string {
-	n := &Node{Resource: now, Info: was.Info, Graph: run.fresh, Kept: run.keeper().Why(now), DeleteAfter: now.ParkedUntil()}
+func (run *Run) newsOf(c call, was *graph.Node, now *graph.Resource) string {
+	n := &graph.Node{Resource: now, Info: was.Info, Graph: run.fresh, Kept: run.keeper().Why(now), DeleteAfter: now.ParkedUntil()}
 	f := run.fates[was.Key]
 	switch {
 	case n.Kept != "":
@@ -161,18 +163,18 @@ func (run *Run) newsOf(c call, was *Node, now *Resource) string {
 	case f == nil:
 		return unless(now.TagsUnread == "" || was.TagsUnread != "", "its tags could not be read: "+now.TagsUnread)
 	case f.item.ReplacedBy(now):
-		return n.whyReplaced()
+		return whyReplaced(n)
 	case now.Deleting:
 		return ""
 	}
-	for _, o := range run.review.objections(n, ByItself{n}) {
+	for _, o := range run.review.objections(n, graph.ByItself{n}) {
 		news := run.review.news(f.item, n, o)
 		if news != "" && stopsWrite(o.Sort, f.item, true) {
 			return news
 		}
 	}
 	if was == c.node && was.Key == c.step.Key {
-		if news := c.step.outdatedBy(n); news != "" {
+		if news := whyOutdated(c.step, n); news != "" {
 			return news
 		}
 	}
@@ -181,35 +183,35 @@ func (run *Run) newsOf(c call, was *Node, now *Resource) string {
 
 // stopsWrite reports whether a change of some sort that is found during a run must stop a write.
 // What only makes AWS refuse is left to AWS, unless data would be emptied first for nothing.
-func stopsWrite(sort ObjectionSort, item Item, ownLook bool) bool {
+func stopsWrite(sort graph.ObjectionSort, item graph.Item, ownLook bool) bool {
 	switch sort {
-	case ObjectBlocked:
+	case graph.ObjectBlocked:
 		return item.Data != ""
-	case ObjectProtected, ObjectFixed:
+	case graph.ObjectProtected, graph.ObjectFixed:
 		return false
-	case ObjectTagsUnread, ObjectUnknown:
+	case graph.ObjectTagsUnread, graph.ObjectUnknown:
 		return ownLook // a survey that fails in part tells nothing new
 	}
 	return true
 }
 
 // gainedLinks tells of the users and members that a resource itself names, and did not before.
-func gainedLinks(was, now *Resource) string {
-	users := map[Ref]bool{}
+func gainedLinks(was, now *graph.Resource) string {
+	users := map[graph.Ref]bool{}
 	members := 0
 	for _, link := range was.Links {
-		if link.Relation == Uses && link.Reverse {
+		if link.Relation == graph.Uses && link.Reverse {
 			users[link.To] = true
 		}
-		if link.Relation == Manages && !link.Reverse {
+		if link.Relation == graph.Manages && !link.Reverse {
 			members--
 		}
 	}
 	for _, link := range now.Links {
-		if link.Relation == Uses && link.Reverse && !link.Weak && !users[link.To] {
+		if link.Relation == graph.Uses && link.Reverse && !link.Weak && !users[link.To] {
 			return "it has a new user: " + link.To.ID
 		}
-		if link.Relation == Manages && !link.Reverse {
+		if link.Relation == graph.Manages && !link.Reverse {
 			members++
 		}
 	}

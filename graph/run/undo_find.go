@@ -1,14 +1,16 @@
-package graph
+package run
 
 import (
 	"slices"
 	"strings"
 	"time"
+
+	"unsnarl/graph"
 )
 
 // namesake finds a resource that has the name of one that was deleted, and another id. Only a name that is a part of
 // the ARN counts, as a load balancer's is: AWS allows one of each, and its create would hand back the one that is there.
-func namesake(was *Resource, inv Inventory) *Resource {
+func namesake(was *graph.Resource, inv graph.Inventory) *graph.Resource {
 	at := strings.LastIndex(was.ARN, "/"+was.Name+"/")
 	if was.Name == "" || at < 0 {
 		return nil
@@ -27,7 +29,7 @@ const createdWithin = 5 * time.Minute
 
 // madeBy reports whether a resource is what a restore of was would have made, if AWS took a call whose answer was lost.
 // It must not have been there before, and must look the part. It has no tags yet, unless the call wrote them.
-func madeBy(p *past, was, r *Resource) bool {
+func madeBy(p *past, was, r *graph.Resource) bool {
 	switch {
 	case r.Kind != was.Kind || r.Region != was.Region || r.Deleting || r.Default || r.Fixed || slices.Contains(p.before, r.ID):
 		return false
@@ -37,7 +39,7 @@ func madeBy(p *past, was, r *Resource) bool {
 		return true
 	case r.VPC != was.VPC && r.VPC != r.ID && r.VPC != "":
 		return false
-	case withoutRevision(r.Name) != withoutRevision(was.Name) && (r.Name != "" || len(r.Tags) > 0):
+	case graph.WithoutRevision(r.Name) != graph.WithoutRevision(was.Name) && (r.Name != "" || len(r.Tags) > 0):
 		return false
 	}
 	for key, value := range r.Tags {
@@ -54,40 +56,31 @@ func madeBy(p *past, was, r *Resource) bool {
 }
 
 // sitsWhereItDid tells apart look-alikes, such as the untagged NAT gateways of two subnets.
-func sitsWhereItDid(was, r *Resource) bool {
+func sitsWhereItDid(was, r *graph.Resource) bool {
 	for _, link := range r.Links {
 		var places []string
 		for _, old := range was.Links {
-			if old.sitsIn() && old.To.Kind == link.To.Kind {
+			if sitsIn(old) && old.To.Kind == link.To.Kind {
 				places = append(places, old.To.ID)
 			}
 		}
-		if link.sitsIn() && len(places) > 0 && !slices.Contains(places, link.To.ID) {
+		if sitsIn(link) && len(places) > 0 && !slices.Contains(places, link.To.ID) {
 			return false
 		}
 	}
 	return true
 }
 
-// withoutRevision cuts the number from a name such as web:7. A restored copy has the next one.
-func withoutRevision(name string) string {
-	family, revised := strings.CutSuffix(strings.TrimRight(name, "0123456789"), ":")
-	if !revised {
-		return name
-	}
-	return family
-}
-
 // twinOf finds, among the parts that AWS has made with a restored whole, the one that takes an old part's place.
-func twinOf(old *Resource, whole *Node) *Resource {
-	var twins []*Resource
+func twinOf(old *graph.Resource, whole *graph.Node) *graph.Resource {
+	var twins []*graph.Resource
 	for _, part := range whole.WithContents() {
 		if part.Fixed && part.Kind == old.Kind {
 			twins = append(twins, part.Resource)
 		}
 	}
 	if len(twins) > 1 { // as an instance's interfaces may be
-		twins = slices.DeleteFunc(twins, func(twin *Resource) bool { return twin.Facts["address"] != old.Facts["address"] })
+		twins = slices.DeleteFunc(twins, func(twin *graph.Resource) bool { return twin.Facts["address"] != old.Facts["address"] })
 	}
 	if len(twins) != 1 {
 		return nil

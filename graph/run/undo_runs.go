@@ -1,8 +1,10 @@
-package graph
+package run
 
 import (
 	"slices"
 	"time"
+
+	"unsnarl/graph"
 )
 
 // PastRun is what an undo needs of a journal.
@@ -11,7 +13,7 @@ type PastRun struct {
 	Time    time.Time
 	Account string
 	Undoes  string // the run that this one took back, if it is an undo
-	Plan    *Plan
+	Plan    *graph.Plan
 	Entries []Entry
 	Killed  bool // it has no receipt
 	// FewerSettings means that its journal lacks some of the settings that an undo now restores.
@@ -50,22 +52,22 @@ const retryWithin = 24 * time.Hour
 
 // resumes reports whether a delete did only what an earlier one was to do, and had not finished.
 func (run PastRun) resumes(earlier PastRun) bool {
-	if run.Plan == nil || earlier.Plan == nil || run.Plan.Purpose() != Delete || earlier.Plan.Purpose() != Delete ||
+	if run.Plan == nil || earlier.Plan == nil || run.Plan.Purpose() != graph.Delete || earlier.Plan.Purpose() != graph.Delete ||
 		run.Account != earlier.Account {
 		return false
 	}
 	if len(run.Plan.Steps) != len(earlier.Plan.Steps) && run.Time.Sub(earlier.Time) > retryWithin {
 		return false
 	}
-	left := map[Key]bool{}
+	left := map[graph.Key]bool{}
 	for _, item := range earlier.Plan.Items() {
 		left[item.Key] = true
 	}
-	if slices.ContainsFunc(run.Plan.Steps, func(s Step) bool { _, planned := left[s.Key]; return s.Deletes() && !planned }) {
+	if slices.ContainsFunc(run.Plan.Steps, func(s graph.Step) bool { _, planned := left[s.Key]; return s.Deletes() && !planned }) {
 		return false
 	}
 	for _, e := range earlier.Entries {
-		if e.Event == eventAfter && e.Error == "" && e.Action != Lift {
+		if e.Event == eventAfter && e.Error == "" && e.Action != graph.Lift {
 			delete(left, e.Item.Key)
 		}
 	}

@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
@@ -23,14 +24,14 @@ const within = "#"
 
 var tagFields = []string{"Tags", "TagList", "TagSet", "TagsList"}
 
-func settingsOf(r *Resource) settings {
+func settingsOf(r *graph.Resource) settings {
 	all := settings{}
 	if r == nil {
 		return all
 	}
 	r = r.Stored()
 	all.addJSON("", string(r.Raw))
-	own, _ := SplitParkTags(r.Tags)
+	own, _ := graph.SplitParkTags(r.Tags)
 	for key, value := range own {
 		if !strings.HasPrefix(key, "aws:") {
 			all["tag "+key] = []string{cmp.Or(value, "empty")}
@@ -114,16 +115,16 @@ var (
 
 // comparison holds a restored copy against its journal.
 type comparison struct {
-	kind *Kind
-	was  *Resource
-	made *Resource // as its calls left it, with the ids that AWS answered
-	on   *Resource // as it was before a park, if it was parked when it was deleted
+	kind *graph.Kind
+	was  *graph.Resource
+	made *graph.Resource // as its calls left it, with the ids that AWS answered
+	on   *graph.Resource // as it was before a park, if it was parked when it was deleted
 	// earlier means that the journal lacks some settings, so that one which only the copy has is no news.
 	earlier bool
 }
 
 // differences returns every setting that differs, but for those that the kind declares to be AWS's own choice.
-func (c comparison) differences(r *Resource) []difference {
+func (c comparison) differences(r *graph.Resource) []difference {
 	was, now, made, on := settingsOf(c.was), settingsOf(r), settingsOf(c.made), settingsOf(c.on)
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))
 	slices.Sort(paths)
@@ -132,7 +133,7 @@ func (c comparison) differences(r *Resource) []difference {
 		field, _, _ := strings.Cut(path, within)
 		is := func(other settings) bool { return slices.Equal(now[path], other[path]) }
 		switch {
-		case is(was), c.on != nil && is(on), c.earlier && len(was[path]) == 0, c.kind.choosesAnew(field):
+		case is(was), c.on != nil && is(on), c.earlier && len(was[path]) == 0, choosesAnew(c.kind, field):
 		case idField.MatchString(path) && len(now[path]) > 0 && is(made):
 		case stateField.MatchString(path) && slices.ContainsFunc(now[path], underWay.MatchString):
 		case len(found) > 0 && found[len(found)-1].field == field:
@@ -143,6 +144,6 @@ func (c comparison) differences(r *Resource) []difference {
 	return found
 }
 
-func (k *Kind) choosesAnew(field string) bool {
+func choosesAnew(k *graph.Kind, field string) bool {
 	return slices.ContainsFunc(k.Differs, func(name string) bool { return strings.Contains("."+field+".", "."+name+".") })
 }

@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"unsnarl/graph"
 )
 
 const (
@@ -37,7 +39,7 @@ func (run *Run) step(ctx context.Context, i int) {
 	}
 	run.halt(err)
 	run.settle(run.ends[i], err)
-	if run.Plan.Purpose() == Delete {
+	if run.Plan.Purpose() == graph.Delete {
 		err = cmp.Or(err, run.followParts(ctx, s, say))
 	}
 	run.reportEnd(i, err)
@@ -46,31 +48,31 @@ func (run *Run) step(ctx context.Context, i int) {
 // perform carries out a step whose turn has come.
 func (run *Run) perform(ctx context.Context, i int, say func(string)) error {
 	s := &run.steps[i]
-	if run.Plan.Purpose() == Delete {
+	if run.Plan.Purpose() == graph.Delete {
 		return run.delete(ctx, s, say)
 	}
 	say("")
 	turn := run.Plan.Turns[i]
 	c := call{step: s, node: turn.Node, end: run.ends[i], say: say, follows: len(turn.Needs)+len(turn.Prefers) > 0}
-	if s.Action != Park {
+	if s.Action != graph.Park {
 		c.undoStep = run.undo.steps[i]
 	}
 	var err error
 	switch s.Action {
-	case Park:
+	case graph.Park:
 		err = run.park(ctx, c)
-	case Wake:
+	case graph.Wake:
 		err = run.wake(ctx, c)
-	case Restore:
+	case graph.Restore:
 		err = run.restore(ctx, c)
-	case Open:
+	case graph.Open:
 		err = run.open(ctx, c)
-	case Mend:
+	case graph.Mend:
 		err = run.mend(ctx, c)
-	case Check:
+	case graph.Check:
 		c.end.made = run.undo.renamedBefore.carry(c.made) // the receipt reads it back
 	}
-	if !errors.As(err, &skipped{}) && (errors.Is(err, ErrStopped) || err != nil && ctx.Err() != nil) {
+	if !errors.As(err, &skipped{}) && (errors.Is(err, graph.ErrStopped) || err != nil && ctx.Err() != nil) {
 		return unconfirmed{errors.New("the run ended part of the way through it")}
 	}
 	return err
@@ -92,8 +94,8 @@ func (run *Run) reportEnd(i int, err error) {
 
 // halt stops the run on an error that every other step would meet too.
 func (run *Run) halt(err error) {
-	if errors.Is(err, ErrExpired) {
-		run.stop(ErrExpired)
+	if errors.Is(err, graph.ErrExpired) {
+		run.stop(graph.ErrExpired)
 	}
 }
 

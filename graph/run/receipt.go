@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"context"
@@ -8,43 +8,44 @@ import (
 	"strings"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
 // Receipt says what a run did, as a last look at the account found it.
 type Receipt struct {
-	Account     string    `json:"account"`
-	Deleted     []Item    `json:"deleted"`
-	AlreadyGone []Item    `json:"already_gone"`
-	Failed      []Outcome `json:"failed"`
-	Skipped     []Outcome `json:"skipped"`
-	InFlight    []Outcome `json:"in_flight"`
-	CameBack    []Outcome `json:"came_back"`
-	Kept        []Hold    `json:"kept"`
-	Unsupported []Item    `json:"unsupported"`
-	Gaps        []Gap     `json:"gaps"`
-	Stopped     string    `json:"stopped,omitempty"`
-	Seconds     float64   `json:"seconds"`
+	Account     string          `json:"account"`
+	Deleted     []graph.Item    `json:"deleted"`
+	AlreadyGone []graph.Item    `json:"already_gone"`
+	Failed      []graph.Outcome `json:"failed"`
+	Skipped     []graph.Outcome `json:"skipped"`
+	InFlight    []graph.Outcome `json:"in_flight"`
+	CameBack    []graph.Outcome `json:"came_back"`
+	Kept        []graph.Hold    `json:"kept"`
+	Unsupported []graph.Item    `json:"unsupported"`
+	Gaps        []graph.Gap     `json:"gaps"`
+	Stopped     string          `json:"stopped,omitempty"`
+	Seconds     float64         `json:"seconds"`
 
-	Snapshots []Outcome `json:"final_snapshots,omitempty"` // those that were taken, and are billed until they are deleted
-	Abandoned []Outcome `json:"abandoned,omitempty"`       // the stacks that went, with the members that each left behind
+	Snapshots []graph.Outcome `json:"final_snapshots,omitempty"` // those that were taken, and are billed until they are deleted
+	Abandoned []graph.Outcome `json:"abandoned,omitempty"`       // the stacks that went, with the members that each left behind
 
 	// These are for an undo and a park.
-	Undoes    string    `json:"undoes,omitempty"`
-	Until     string    `json:"delete_after,omitempty"`
-	Restored  []Changed `json:"restored,omitempty"`
-	Parked    []Changed `json:"parked,omitempty"`
-	Woken     []Changed `json:"woken,omitempty"`
-	Mended    []Changed `json:"mended,omitempty"` // what a delete had begun on, and that stayed
-	Unchanged []Item    `json:"already_there,omitempty"`
-	Lost      []Hold    `json:"cannot_undo,omitempty"`
+	Undoes    string       `json:"undoes,omitempty"`
+	Until     string       `json:"delete_after,omitempty"`
+	Restored  []Changed    `json:"restored,omitempty"`
+	Parked    []Changed    `json:"parked,omitempty"`
+	Woken     []Changed    `json:"woken,omitempty"`
+	Mended    []Changed    `json:"mended,omitempty"` // what a delete had begun on, and that stayed
+	Unchanged []graph.Item `json:"already_there,omitempty"`
+	Lost      []graph.Hold `json:"cannot_undo,omitempty"`
 
 	broken bool
 }
 
 // Changed is a resource that a run restored, mended, parked or woke.
 type Changed struct {
-	Item
+	graph.Item
 	NewID   string   `json:"new_id,omitempty"`
 	Lacks   string   `json:"lacks,omitempty"`   // what it is without, with each setting that was read back and differs
 	Differs []string `json:"differs,omitempty"` // the fields of those settings
@@ -54,16 +55,10 @@ type Changed struct {
 	Import string `json:"import_id,omitempty"`
 }
 
-// Outcome is a resource that is still there, and why.
-type Outcome struct {
-	Item
-	Reason string `json:"reason"`
-}
-
-// Receipt is the receipt of a plan that was not run.
-func (p *Plan) Receipt() Receipt {
-	return Receipt{Account: p.Account, Deleted: []Item{}, AlreadyGone: []Item{}, Failed: []Outcome{}, Skipped: []Outcome{},
-		InFlight: []Outcome{}, CameBack: []Outcome{}, Kept: p.Held, Unsupported: p.Unsupported, Gaps: slices.Clone(p.Gaps),
+// ReceiptOf is the receipt of a plan that was not run.
+func ReceiptOf(p *graph.Plan) Receipt {
+	return Receipt{Account: p.Account, Deleted: []graph.Item{}, AlreadyGone: []graph.Item{}, Failed: []graph.Outcome{}, Skipped: []graph.Outcome{},
+		InFlight: []graph.Outcome{}, CameBack: []graph.Outcome{}, Kept: p.Held, Unsupported: p.Unsupported, Gaps: slices.Clone(p.Gaps),
 		Undoes: p.Undoes, Until: p.Until, Lost: p.Lost}
 }
 
@@ -79,11 +74,11 @@ func (r Receipt) Complete() bool {
 
 // newReceipt starts a receipt, which says why the run stopped if it did.
 func (run *Run) newReceipt() Receipt {
-	r := run.Plan.Receipt()
+	r := ReceiptOf(run.Plan)
 	cause := context.Cause(run.stopping)
 	if cause != nil {
 		r.Stopped = text.Clean(cause.Error())
-		r.broken = errors.Is(cause, ErrExpired) || errors.Is(cause, ErrJournal) || errors.Is(cause, errKeeps)
+		r.broken = errors.Is(cause, graph.ErrExpired) || errors.Is(cause, ErrJournal) || errors.Is(cause, errKeeps)
 	}
 	return r
 }
@@ -91,7 +86,7 @@ func (run *Run) newReceipt() Receipt {
 // writeReceipt says what became of each resource, once every step has ended.
 func (run *Run) writeReceipt(ctx context.Context) {
 	r := run.newReceipt()
-	if run.Plan.Purpose() == Delete {
+	if run.Plan.Purpose() == graph.Delete {
 		run.fileDeletes(ctx, &r)
 	} else {
 		run.fileChanges(ctx, &r)
@@ -101,13 +96,13 @@ func (run *Run) writeReceipt(ctx context.Context) {
 }
 
 func (run *Run) fileDeletes(ctx context.Context, r *Receipt) {
-	expired := errors.Is(context.Cause(run.stopping), ErrExpired)
-	var deleted []Item
+	expired := errors.Is(context.Cause(run.stopping), graph.ErrExpired)
+	var deleted []graph.Item
 	for _, p := range run.Progress() {
 		s := p.Step
-		if s.Action == Lift {
+		if s.Action == graph.Lift {
 			if p.Status == Failed {
-				r.Failed = append(r.Failed, Outcome{s.Item, "its protection could not be lifted: " + p.Detail})
+				r.Failed = append(r.Failed, graph.Outcome{s.Item, "its protection could not be lifted: " + p.Detail})
 			}
 			continue
 		}
@@ -120,10 +115,10 @@ func (run *Run) fileDeletes(ctx context.Context, r *Receipt) {
 		}
 		deleted = append(deleted, s.Item)
 		if s.Snapshot && run.fates[s.Key].called {
-			r.Snapshots = append(r.Snapshots, Outcome{s.Item, "its final snapshot is " + text.Clean(s.SnapshotName)})
+			r.Snapshots = append(r.Snapshots, graph.Outcome{s.Item, "its final snapshot is " + text.Clean(s.SnapshotName)})
 		}
-		if s.Action == GiveUp {
-			r.Abandoned = append(r.Abandoned, Outcome{s.Item, "it left behind " + text.Clean(strings.Join(s.Leaves, ", "))})
+		if s.Action == graph.GiveUp {
+			r.Abandoned = append(r.Abandoned, graph.Outcome{s.Item, "it left behind " + text.Clean(strings.Join(s.Leaves, ", "))})
 		}
 	}
 	if len(deleted) > 0 && ctx.Err() == nil && !expired {
@@ -131,7 +126,7 @@ func (run *Run) fileDeletes(ctx context.Context, r *Receipt) {
 	}
 }
 
-func (run *Run) file(r *Receipt, p Progress, item Item) {
+func (run *Run) file(r *Receipt, p Progress, item graph.Item) {
 	f := run.fates[item.Key]
 	switch {
 	case f.done && run.fresh.Node(item.Key) == nil:
@@ -139,37 +134,37 @@ func (run *Run) file(r *Receipt, p Progress, item Item) {
 	case f.done:
 		r.Deleted = append(r.Deleted, item)
 	case p.Status == InFlight:
-		r.InFlight = append(r.InFlight, Outcome{item, f.reason})
+		r.InFlight = append(r.InFlight, graph.Outcome{item, f.reason})
 	case p.Status == Failed && (item.Key == p.Step.Key || run.fates[p.Step.Key].done):
-		r.Failed = append(r.Failed, Outcome{item, f.reason})
+		r.Failed = append(r.Failed, graph.Outcome{item, f.reason})
 	default:
-		r.Skipped = append(r.Skipped, Outcome{item, f.reason})
+		r.Skipped = append(r.Skipped, graph.Outcome{item, f.reason})
 	}
 }
 
 // lookAgain finds what came back: under its old id, or as a new resource of the same name.
-func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []Item) {
+func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []graph.Item) {
 	unseen := func(err error) {
-		r.Gaps = append(r.Gaps, Gap{Account: r.Account, Region: Global, Kind: "the last look", Error: err.Error()})
+		r.Gaps = append(r.Gaps, graph.Gap{Account: r.Account, Region: graph.Global, Kind: "the last look", Error: err.Error()})
 	}
 	inv, err := run.runner.Cloud.Recount(ctx, deleted)
 	if err != nil {
 		unseen(err)
 		return
 	}
-	named := map[Key]*Resource{}
-	listed := map[Key]*Resource{}
+	named := map[graph.Key]*graph.Resource{}
+	listed := map[graph.Key]*graph.Resource{}
 	for _, now := range inv.Resources {
 		listed[now.Key] = now
 		if now.Name != "" && run.fresh.Node(now.Key) == nil {
-			named[Key{now.Account, now.Region, now.Kind, now.Name}] = now
+			named[graph.Key{now.Account, now.Region, now.Kind, now.Name}] = now
 		}
 	}
 	for _, item := range deleted {
 		now := listed[item.Key]
 		if now == nil {
 			// Only the same name in the same place, made since the run began, is the same thing.
-			now = named[Key{item.Account, item.Region, item.Kind, item.Name}]
+			now = named[graph.Key{item.Account, item.Region, item.Kind, item.Name}]
 			if now != nil && (now.VPC != item.VPC || now.Created.Before(run.Started.Truncate(time.Second))) {
 				now = nil
 			}
@@ -177,14 +172,14 @@ func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []Item) {
 			now = nil
 		} else if !item.ReplacedBy(now) {
 			// The listing may be stale: it is back only if it is seen to stay.
-			now, err = run.polls.watch(ctx, now, staleFor, func(*Resource, time.Duration) bool { return false })
+			now, err = run.polls.watch(ctx, now, staleFor, func(*graph.Resource, time.Duration) bool { return false })
 			if err != nil && !errors.Is(err, errDeadline) {
 				unseen(fmt.Errorf("%s was still listed, and could not be checked again: %w", item.Title, err))
 			}
 		}
 		if now != nil {
 			history := "unsnarl history " + text.Quote(text.Clean(now.ID))
-			r.CameBack = append(r.CameBack, Outcome{item, "something made it again; " + history + " shows who"})
+			r.CameBack = append(r.CameBack, graph.Outcome{item, "something made it again; " + history + " shows who"})
 		}
 	}
 	r.Gaps = append(r.Gaps, inv.Gaps...)

@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"unsnarl/graph"
 )
 
 const (
@@ -23,19 +25,19 @@ type gate struct {
 	single, batched pool
 
 	mu       sync.Mutex
-	limiters map[Key]*rate.Limiter // by region and kind
+	limiters map[graph.Key]*rate.Limiter // by region and kind
 }
 
 func newGate() *gate {
-	return &gate{epoch: time.Now(), limiters: map[Key]*rate.Limiter{},
+	return &gate{epoch: time.Now(), limiters: map[graph.Key]*rate.Limiter{},
 		single: pool{slots: make(chan struct{}, maxWriters)}, batched: pool{slots: make(chan struct{}, maxBatched)}}
 }
 
 // enter waits for a resource's turn at an action. Unless it fails, leave must be called.
-func (g *gate) enter(ctx context.Context, n *Node, action Action) (leave func(), err error) {
+func (g *gate) enter(ctx context.Context, n *graph.Node, action graph.Action) (leave func(), err error) {
 	p := &g.single
 	perSecond, burst := n.Info.Rate, n.Info.Burst
-	if action == Delete && n.Info.Batch > 1 {
+	if action == graph.Delete && n.Info.Batch > 1 {
 		p = &g.batched
 		perSecond, burst = n.Info.Pace()
 	}
@@ -55,7 +57,7 @@ func (g *gate) enter(ctx context.Context, n *Node, action Action) (leave func(),
 }
 
 // reserve returns how long it is until the second in which AWS has room for the write.
-func (g *gate) reserve(place Key, perSecond float64, burst int) time.Duration {
+func (g *gate) reserve(place graph.Key, perSecond float64, burst int) time.Duration {
 	if perSecond <= 0 {
 		return 0
 	}

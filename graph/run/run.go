@@ -1,4 +1,6 @@
-package graph
+// Package run carries out a confirmed plan: a delete, a park or an undo. It checks the account again before each write, journals the
+// write, and ends with a receipt. It also plans an undo, from the journals.
+package run
 
 import (
 	"context"
@@ -9,25 +11,26 @@ import (
 	"sync/atomic"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
 // Runner carries out confirmed plans.
 type Runner struct {
-	Cloud    Cloud
+	Cloud    graph.Cloud
 	Journal  Journal
-	Settings Settings
+	Settings graph.Settings
 	// NoRetry makes an in-use refusal fail at once, so that a test notices a missing link.
 	NoRetry bool
 	// Keeps, if it is set, reads the operator's keeps again as the run goes on. An error stops the run.
-	Keeps func() ([]Keep, error)
+	Keeps func() ([]graph.Keep, error)
 	// NoMetrics skips the check that what was reviewed as idle has had no traffic since.
 	NoMetrics bool
 }
 
 // Job is a confirmed plan to carry out. For an undo it must be the Job that PlanUndo returned.
 type Job struct {
-	Plan *Plan
+	Plan *graph.Plan
 	// Stop, once it is closed, ends the run in good order. During the first look it makes Start fail, with nothing written, and after that
 	// it acts as Run.Stop. A caller cannot use Run.Stop for this, since the first writes may begin before Start returns.
 	Stop <-chan struct{}
@@ -49,7 +52,7 @@ const (
 
 // Progress is a step with its status.
 type Progress struct {
-	Step           *Step
+	Step           *graph.Step
 	Status         Status
 	Detail         string // what it waits for, or why it failed
 	Started, Ended time.Time
@@ -57,15 +60,15 @@ type Progress struct {
 
 // Run is a plan being carried out. Its methods may be called from any goroutine.
 type Run struct {
-	Plan    *Plan
+	Plan    *graph.Plan
 	Started time.Time
 
 	runner  Runner
-	fresh   *Graph
-	steps   []Step
-	ends    []*fate          // of each step
-	turns   [][]prerequisite // of each step
-	fates   map[Key]*fate    // of each resource that is deleted or parked
+	fresh   *graph.Graph
+	steps   []graph.Step
+	ends    []*fate             // of each step
+	turns   [][]prerequisite    // of each step
+	fates   map[graph.Key]*fate // of each resource that is deleted or parked
 	undo    undoing
 	queues  map[string]chan struct{}
 	writers *gate
@@ -84,20 +87,20 @@ type Run struct {
 
 	mu       sync.Mutex
 	progress []Progress
-	gone     []Key
+	gone     []graph.Key
 	receipt  Receipt
 }
 
 // fate is settled once, when a step has done its work or never will. For a delete, that is when the resource is confirmed gone.
 type fate struct {
-	item    Item
+	item    graph.Item
 	settled chan struct{}
 	called  bool // this run made its delete call
 	done    bool
 	reason  string
 
-	made    *Resource // what a restore made, or a mend found
-	already bool      // a restore or a mend had nothing to do
+	made    *graph.Resource // what a restore made, or a mend found
+	already bool            // a restore or a mend had nothing to do
 }
 
 // prerequisite is something that a step waits for.
@@ -123,11 +126,11 @@ func (r Runner) Start(ctx context.Context, job Job) (*Run, error) {
 	if !plan.Runnable() {
 		return nil, errors.New("the plan holds something back, or is empty, so it deletes nothing")
 	}
-	if plan.Purpose() != Delete && len(plan.Turns) != len(plan.Steps) || plan.Purpose() == Restore && job.undo.steps == nil {
+	if plan.Purpose() != graph.Delete && len(plan.Turns) != len(plan.Steps) || plan.Purpose() == graph.Restore && job.undo.steps == nil {
 		return nil, errors.New("a plan that undoes or parks cannot be run from a file; give the command again")
 	}
 	run := &Run{
-		Plan: plan, runner: r, review: newReview(plan), fates: map[Key]*fate{}, queues: map[string]chan struct{}{},
+		Plan: plan, runner: r, review: newReview(plan), fates: map[graph.Key]*fate{}, queues: map[string]chan struct{}{},
 		writers: newGate(), survey: survey{turn: make(chan struct{}, 1)}, changed: make(chan struct{}, 1), finished: make(chan struct{}),
 	}
 	run.undo.undoPlan = job.undo
@@ -149,24 +152,24 @@ func (r Runner) Start(ctx context.Context, job Job) (*Run, error) {
 func (run *Run) lookFirst(ctx context.Context) error {
 	items := run.Plan.Items()
 	run.keeps.settings = run.runner.Settings
-	if run.Plan.Purpose() == Delete {
+	if run.Plan.Purpose() == graph.Delete {
 		run.keeps.settings.Departed = slices.Concat(run.runner.Settings.Departed, items)
 	}
 	if err := run.keeps.refresh(run.runner.Keeps); err != nil {
 		return err
 	}
-	if run.Plan.Purpose() == Restore {
+	if run.Plan.Purpose() == graph.Restore {
 		return run.lookBeforeUndo(ctx)
 	}
 	run.looked = time.Now()
-	snapshots := slices.ContainsFunc(run.Plan.Steps, func(s Step) bool { return s.Snapshot })
-	inv, err := run.runner.Cloud.Look(ctx, items, DetailsFor(snapshots))
+	snapshots := slices.ContainsFunc(run.Plan.Steps, func(s graph.Step) bool { return s.Snapshot })
+	inv, err := run.runner.Cloud.Look(ctx, items, graph.DetailsFor(snapshots))
 	if err != nil {
 		return fmt.Errorf("checking the plan against the account: %w", err)
 	}
 	run.survey.taken(run.looked)
-	run.fresh = Build(inv, run.keeps.settings)
-	var quiet []Key
+	run.fresh = graph.Build(inv, run.keeps.settings)
+	var quiet []graph.Key
 	for _, s := range run.Plan.Steps {
 		if s.Quiet && !run.runner.NoMetrics {
 			quiet = append(quiet, s.Key)
@@ -179,23 +182,23 @@ func (run *Run) lookFirst(ctx context.Context) error {
 
 // prepare gives each step and each part its fate, and then each step what it waits for.
 func (run *Run) prepare() {
-	expect := func(item Item) *fate { return &fate{item: item, settled: make(chan struct{})} }
-	lifts := map[Key]*fate{}
+	expect := func(item graph.Item) *fate { return &fate{item: item, settled: make(chan struct{})} }
+	lifts := map[graph.Key]*fate{}
 	for i := range run.steps {
 		s := &run.steps[i]
 		run.progress, run.ends = append(run.progress, Progress{Step: s, Status: Queued}), append(run.ends, expect(s.Item))
 		switch {
-		case s.Action == Lift:
+		case s.Action == graph.Lift:
 			lifts[s.Key] = run.ends[i]
 			continue
-		case run.Plan.Purpose() == Restore:
+		case run.Plan.Purpose() == graph.Restore:
 			continue
 		}
 		run.fates[s.Key] = run.ends[i]
 		for _, part := range s.Takes {
 			run.fates[part.Key] = expect(part.Item)
 		}
-		if n := run.fresh.Node(s.Key); n != nil && n.Queue != "" && s.Action != Park {
+		if n := run.fresh.Node(s.Key); n != nil && n.Queue != "" && s.Action != graph.Park {
 			run.queues[n.Queue] = make(chan struct{}, 1)
 		}
 	}
@@ -204,10 +207,10 @@ func (run *Run) prepare() {
 	}
 }
 
-func (run *Run) prerequisites(i int, lifts map[Key]*fate) []prerequisite {
+func (run *Run) prerequisites(i int, lifts map[graph.Key]*fate) []prerequisite {
 	s := &run.steps[i]
 	var all []prerequisite
-	if run.Plan.Purpose() == Delete {
+	if run.Plan.Purpose() == graph.Delete {
 		if n := run.fresh.Node(s.Key); n == nil || n.Going {
 			return nil // there is no call to hold back
 		}
@@ -222,10 +225,10 @@ func (run *Run) prerequisites(i int, lifts map[Key]*fate) []prerequisite {
 	turn := run.Plan.Turns[i]
 	for at, first := range slices.Concat(turn.Needs, turn.Prefers) {
 		p := prerequisite{fate: run.ends[first], doing: "waits for "}
-		renamed := s.Action == Restore && run.steps[first].Action == Restore && turn.Node.usesByNewID(run.Plan.Turns[first].Node)
+		renamed := s.Action == graph.Restore && run.steps[first].Action == graph.Restore && usesByNewID(turn.Node, run.Plan.Turns[first].Node)
 		switch {
 		case at >= len(turn.Needs) && !renamed:
-		case s.Action == Park:
+		case s.Action == graph.Park:
 			p.unmet = "is not switched off"
 		default:
 			p.unmet = "is not back"
@@ -237,19 +240,19 @@ func (run *Run) prerequisites(i int, lifts map[Key]*fate) []prerequisite {
 
 // validate refuses steps that could never all end, as those of a damaged file might.
 func (run *Run) validate() error {
-	if run.Plan.Purpose() != Delete {
+	if run.Plan.Purpose() != graph.Delete {
 		return nil // it cannot be from a file
 	}
-	seen := map[Key]bool{}
-	lifted := map[Key]bool{}
+	seen := map[graph.Key]bool{}
+	lifted := map[graph.Key]bool{}
 	ordered := slices.Concat(run.steps[len(run.Plan.Steps):], run.steps[:len(run.Plan.Steps)])
 	for _, s := range ordered {
-		ok := !slices.ContainsFunc(s.After, func(k Key) bool { return !seen[k] }) &&
-			!slices.ContainsFunc(s.Lifts, func(k Key) bool { return !lifted[k] })
-		if s.Action == Lift {
+		ok := !slices.ContainsFunc(s.After, func(k graph.Key) bool { return !seen[k] }) &&
+			!slices.ContainsFunc(s.Lifts, func(k graph.Key) bool { return !lifted[k] })
+		if s.Action == graph.Lift {
 			ok, lifted[s.Key] = ok && !lifted[s.Key], true
 		} else {
-			ok, seen[s.Key] = ok && !seen[s.Key] && (s.Deletes() || s.Action == Await), true
+			ok, seen[s.Key] = ok && !seen[s.Key] && (s.Deletes() || s.Action == graph.Await), true
 		}
 		for _, part := range s.Takes {
 			ok, seen[part.Key] = ok && seen[part.With] && !seen[part.Key], true
@@ -294,7 +297,7 @@ func (run *Run) Progress() []Progress {
 }
 
 // Gone returns the resources that are confirmed gone so far.
-func (run *Run) Gone() []Key {
+func (run *Run) Gone() []graph.Key {
 	run.mu.Lock()
 	defer run.mu.Unlock()
 	return slices.Clip(run.gone)
@@ -326,7 +329,7 @@ func (run *Run) settle(f *fate, err error) {
 	f.done = err == nil
 	if err != nil {
 		f.reason = text.Clean(err.Error())
-	} else if run.fates[f.item.Key] == f && run.Plan.Purpose() == Delete {
+	} else if run.fates[f.item.Key] == f && run.Plan.Purpose() == graph.Delete {
 		run.mu.Lock()
 		run.gone = append(run.gone, f.item.Key)
 		run.mu.Unlock()

@@ -1,6 +1,10 @@
-package graph
+package run
 
-import "context"
+import (
+	"context"
+
+	"unsnarl/graph"
+)
 
 // begin makes the run stoppable, and then makes its first look, which a stop cuts short.
 func (run *Run) begin(ctx context.Context, stop <-chan struct{}) error {
@@ -15,7 +19,7 @@ func (run *Run) begin(ctx context.Context, stop <-chan struct{}) error {
 	err := run.lookFirst(run.stopping)
 	select {
 	case <-stop:
-		err = ErrStopped
+		err = graph.ErrStopped
 	default:
 	}
 	if err != nil {
@@ -25,7 +29,7 @@ func (run *Run) begin(ctx context.Context, stop <-chan struct{}) error {
 }
 
 // Stop starts no new step. Those in flight are still watched to their end.
-func (run *Run) Stop() { run.stop(ErrStopped) }
+func (run *Run) Stop() { run.stop(graph.ErrStopped) }
 
 // Stopping reports whether the run was stopped, by Stop or by itself.
 func (run *Run) Stopping() bool {

@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -7,18 +7,19 @@ import (
 	"fmt"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
 // delete makes the step's call, and waits until its own resource is gone.
-func (run *Run) delete(ctx context.Context, s *Step, say func(string)) error {
+func (run *Run) delete(ctx context.Context, s *graph.Step, say func(string)) error {
 	n := run.fresh.Node(s.Key)
 	switch {
-	case n == nil, s.Action == Lift && (n.Going || n.Protection == ""):
+	case n == nil, s.Action == graph.Lift && (n.Going || n.Protection == ""):
 		return nil
-	case s.Action == Await || n.Going:
+	case s.Action == graph.Await || n.Going:
 		say("on its way out")
-		err := run.awaitPart(run.stopping, s, n, s.Action == Await && len(s.After) > 0, say)
+		err := run.awaitPart(run.stopping, s, n, s.Action == graph.Await && len(s.After) > 0, say)
 		if errors.As(err, &unconfirmed{}) && run.stopping.Err() != nil {
 			return skipped{context.Cause(run.stopping)}
 		}
@@ -35,25 +36,25 @@ func (run *Run) delete(ctx context.Context, s *Step, say func(string)) error {
 	if err := run.rehearse(ctx, n); err != nil {
 		return err
 	}
-	w := Write{Action: s.Action, Resource: n.Resource, Snapshot: s.SnapshotName}
+	w := graph.Write{Action: s.Action, Resource: n.Resource, Snapshot: s.SnapshotName}
 	if s.Snapshot && n.Parked() {
-		w.Untag = ParkTags // AWS may copy its tags to the snapshot
+		w.Untag = graph.ParkTags // AWS may copy its tags to the snapshot
 	}
 	return run.remove(ctx, call{step: s, node: n, write: w, takes: s.Takes, say: say})
 }
 
 // awaitRelease waits until AWS stops counting a resource as in use, for the kinds that it releases late.
-func (run *Run) awaitRelease(n *Node, say func(string)) error {
+func (run *Run) awaitRelease(n *graph.Node, say func(string)) error {
 	if !n.Info.Settles || n.Busy == "" {
 		return nil
 	}
-	now, err := run.polls.watch(run.stopping, n.Resource, n.deadline(), func(r *Resource, _ time.Duration) bool {
+	now, err := run.polls.watch(run.stopping, n.Resource, deadlineOf(n), func(r *graph.Resource, _ time.Duration) bool {
 		say("AWS still counts it as in use: " + r.Busy)
 		return r.Busy == ""
 	})
 	switch {
 	case errors.Is(err, errDeadline):
-		return fmt.Errorf("AWS still counts it as in use after %s: %s", text.Span(n.deadline()), now.Busy)
+		return fmt.Errorf("AWS still counts it as in use after %s: %s", text.Span(deadlineOf(n)), now.Busy)
 	case run.stopping.Err() != nil:
 		return skipped{context.Cause(run.stopping)}
 	case err != nil:
@@ -66,21 +67,21 @@ func (run *Run) awaitRelease(n *Node, say func(string)) error {
 func (run *Run) remove(ctx context.Context, c call) error {
 	err := run.write(ctx, c)
 	switch {
-	case errors.Is(err, errVanished), c.write.Action == Lift && errors.Is(err, ErrGone):
+	case errors.Is(err, errVanished), c.write.Action == graph.Lift && errors.Is(err, graph.ErrGone):
 		return nil
-	case errors.As(err, &skipped{}), errors.As(err, &withheld{}), errors.Is(err, ErrExpired):
+	case errors.As(err, &skipped{}), errors.As(err, &withheld{}), errors.Is(err, graph.ErrExpired):
 		return err
-	case errors.Is(err, ErrStopped):
+	case errors.Is(err, graph.ErrStopped):
 		return skipped{fmt.Errorf("it was left part of the way: %w", err)}
-	case c.write.Action == Lift, err == nil && c.node.Info.Instant:
+	case c.write.Action == graph.Lift, err == nil && c.node.Info.Instant:
 		return err
-	case err == nil || errors.Is(err, ErrGone):
+	case err == nil || errors.Is(err, graph.ErrGone):
 		return run.awaitEnd(ctx, c, err)
 	case ctx.Err() != nil:
 		return unconfirmed{errors.New("the run ended during the call")}
 	}
 	// An earlier attempt may have worked and lost its reply.
-	_, lookErr := run.polls.watch(ctx, c.node.Resource, staleFor, func(r *Resource, _ time.Duration) bool { return r.Deleting })
+	_, lookErr := run.polls.watch(ctx, c.node.Resource, staleFor, func(r *graph.Resource, _ time.Duration) bool { return r.Deleting })
 	switch {
 	case ctx.Err() != nil:
 		return unconfirmed{err}
@@ -97,14 +98,14 @@ func (run *Run) awaitEnd(ctx context.Context, c call, answer error) error {
 		c.say("AWS is deleting it, typically in " + text.About(n.Info.Wait))
 	}
 	item := n.Item()
-	now, err := run.polls.watch(ctx, n.Resource, n.deadline(), func(r *Resource, waited time.Duration) bool {
+	now, err := run.polls.watch(ctx, n.Resource, deadlineOf(n), func(r *graph.Resource, waited time.Duration) bool {
 		return item.ReplacedBy(r) || r.Failed != "" && waited > graceForParts
 	})
 	switch {
-	case errors.Is(err, errDeadline) && errors.Is(answer, ErrGone):
+	case errors.Is(err, errDeadline) && errors.Is(answer, graph.ErrGone):
 		return errors.New("AWS answered that it does not exist, yet still lists it; it may be another account's")
 	case errors.Is(err, errDeadline):
-		return fmt.Errorf("AWS took the call, but it is still there after %s", text.Span(n.deadline()))
+		return fmt.Errorf("AWS took the call, but it is still there after %s", text.Span(deadlineOf(n)))
 	case err != nil:
 		return unconfirmed{fmt.Errorf("AWS took the call, and its end was not seen: %w", err)}
 	case now == nil || item.ReplacedBy(now):
@@ -118,16 +119,16 @@ func (run *Run) awaitEnd(ctx context.Context, c call, answer error) error {
 }
 
 // withWayOut names the abandon consent in the failure of a stack that it would let go.
-func withWayOut(err error, c call, now *Resource) error {
+func withWayOut(err error, c call, now *graph.Resource) error {
 	if len(now.Abandons) == 0 {
 		now = c.node.Resource
 	}
-	if len(now.Abandons) == 0 || c.write.Action == GiveUp {
+	if len(now.Abandons) == 0 || c.write.Action == graph.GiveUp {
 		return err
 	}
 	return fmt.Errorf("%w. %s", err, now.AbandonHint())
 }
 
-func (n *Node) deadline() time.Duration {
+func deadlineOf(n *graph.Node) time.Duration {
 	return cmp.Or(n.Info.Deadline, max(leastDeadline, 10*n.Info.Wait)) + 10*n.Linger
 }

@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/internal/permit"
 	"unsnarl/graph/text"
 )
@@ -20,7 +21,7 @@ func (run *Run) write(ctx context.Context, c call) error {
 	began := time.Now()
 	for pause := time.Second; ; pause = min(2*pause, 15*time.Second) {
 		err := run.attemptWhole(ctx, c)
-		if !errors.Is(err, ErrInUse) || errors.As(err, &withheld{}) {
+		if !errors.Is(err, graph.ErrInUse) || errors.As(err, &withheld{}) {
 			return err
 		}
 		last := run.runner.NoRetry || time.Since(began) > retryFor
@@ -66,7 +67,7 @@ func (run *Run) attempt(ctx context.Context, c call) (sent, error) {
 	if err := run.record(before); err != nil {
 		return sent{}, skipped{err}
 	}
-	if w.Action == Delete || w.Action == GiveUp {
+	if w.Action == graph.Delete || w.Action == graph.GiveUp {
 		run.fates[c.node.Key].called = true
 	}
 	var wrote atomic.Bool
@@ -86,7 +87,7 @@ func (run *Run) attemptWhole(ctx context.Context, c call) error {
 }
 
 // entryFor returns the line before a write. That of a delete or a park has all that its undo will need.
-func (run *Run) entryFor(c call, w Write) Entry {
+func (run *Run) entryFor(c call, w graph.Write) Entry {
 	entry := Entry{Time: time.Now(), Event: eventBefore, Action: w.Action, Item: c.node.Item(), Closed: w.Closed}
 	switch {
 	case c.past != nil:
@@ -94,11 +95,11 @@ func (run *Run) entryFor(c call, w Write) Entry {
 		return entry
 	case w.Snapshot != "":
 		entry.Snapshot, entry.Item.SnapshotName = true, w.Snapshot
-	case w.Action == Park:
-		entry.Was = []*Resource{w.Resource.Stored()}
+	case w.Action == graph.Park:
+		entry.Was = []*graph.Resource{w.Resource.Stored()}
 		return entry
 	}
-	entry.Was = []*Resource{c.node.Stored()}
+	entry.Was = []*graph.Resource{c.node.Stored()}
 	for _, part := range c.takes {
 		if inner := run.fresh.Node(part.Key); inner != nil {
 			entry.Was = append(entry.Was, inner.Stored())
@@ -121,19 +122,19 @@ func (run *Run) recordEnd(c call, s sent, err error) {
 }
 
 // apply makes a write, with the permit that the write gate asks for.
-func (run *Run) apply(ctx context.Context, w Write, say func(string)) error {
+func (run *Run) apply(ctx context.Context, w graph.Write, say func(string)) error {
 	w.Stopping = run.stopping.Done()
 	return run.runner.Cloud.Apply(context.WithValue(ctx, permit.Key{}, w), w, say)
 }
 
 // rehearse spares a survivor its attachment when the delete that it frees would be denied.
-func (run *Run) rehearse(ctx context.Context, n *Node) error {
+func (run *Run) rehearse(ctx context.Context, n *graph.Node) error {
 	for _, e := range n.Out {
 		if !n.Info.Attachment || !e.Blocking() || !e.B.Info.Rehearses || run.fates[e.B.Key] == nil {
 			continue
 		}
-		w := Write{Action: Rehearse, Resource: e.B.Resource}
-		if err := run.apply(ctx, w, func(string) {}); errors.Is(err, ErrDenied) {
+		w := graph.Write{Action: graph.Rehearse, Resource: e.B.Resource}
+		if err := run.apply(ctx, w, func(string) {}); errors.Is(err, graph.ErrDenied) {
 			return fmt.Errorf("it was left, because %s could not be deleted after it: %w", e.B.Title(), err)
 		}
 	}
@@ -154,12 +155,12 @@ func (run *Run) record(e Entry) error {
 
 // holder looks again, and says what blocks the resource now. What the plan has
 // deleted may still be listed for a moment, and does not count.
-func (run *Run) holder(ctx context.Context, n *Node) string {
-	inv, err := run.runner.Cloud.Look(ctx, []Item{n.Item()}, ForReview)
+func (run *Run) holder(ctx context.Context, n *graph.Node) string {
+	inv, err := run.runner.Cloud.Look(ctx, []graph.Item{n.Item()}, graph.ForReview)
 	if err != nil {
 		return ""
 	}
-	now := Build(inv, run.settings()).Node(n.Key)
+	now := graph.Build(inv, run.settings()).Node(n.Key)
 	if now == nil {
 		return ""
 	}

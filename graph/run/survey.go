@@ -1,8 +1,10 @@
-package graph
+package run
 
 import (
 	"slices"
 	"time"
+
+	"unsnarl/graph"
 )
 
 const (
@@ -16,7 +18,7 @@ const (
 type survey struct {
 	turn    chan struct{} // held while it is read or renewed
 	expires time.Time
-	changes map[Key][]change
+	changes map[graph.Key][]change
 }
 
 func (s *survey) taken(began time.Time) {
@@ -29,15 +31,15 @@ func (run *Run) checkSurvey(c call) error {
 		return nil
 	}
 	// An attachment is not worth removing if the delete that it frees cannot follow.
-	var freed []*Node
+	var freed []*graph.Node
 	for _, e := range c.node.Out {
-		if c.node.Info.Attachment && e.Blocking() && c.write.Action != Park {
+		if c.node.Info.Attachment && e.Blocking() && c.write.Action != graph.Park {
 			freed = append(freed, e.B)
 		}
 	}
 	for _, n := range append(run.concerned(c), freed...) {
 		for _, found := range changes[n.Key] {
-			if stopsWrite(found.sort, found.item, false) || found.sort == ObjectBlocked && slices.Contains(freed, n) {
+			if stopsWrite(found.sort, found.item, false) || found.sort == graph.ObjectBlocked && slices.Contains(freed, n) {
 				return c.refusal(found.item, found.news)
 			}
 		}
@@ -47,7 +49,7 @@ func (run *Run) checkSurvey(c call) error {
 
 // surveyed returns what has changed about each resource and what goes with it,
 // after looking again if that is due.
-func (run *Run) surveyed() map[Key][]change {
+func (run *Run) surveyed() map[graph.Key][]change {
 	s := &run.survey
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
@@ -55,16 +57,16 @@ func (run *Run) surveyed() map[Key][]change {
 		return s.changes
 	}
 	defer s.taken(time.Now())
-	open := slices.DeleteFunc(slices.Clone(run.steps), func(step Step) bool {
-		return !step.Deletes() && step.Action != Park || run.fates[step.Key].isSettled()
+	open := slices.DeleteFunc(slices.Clone(run.steps), func(step graph.Step) bool {
+		return !step.Deletes() && step.Action != graph.Park || run.fates[step.Key].isSettled()
 	})
-	inv, err := run.runner.Cloud.Look(run.stopping, itemsOf(open), ForReview)
+	inv, err := run.runner.Cloud.Look(run.stopping, graph.ItemsOf(open), graph.ForReview)
 	if err != nil {
 		return s.changes // each resource's own look still has to pass
 	}
-	checker := newChecker(run.review, Build(inv, run.settings()), run.steps)
+	checker := newChecker(run.review, graph.Build(inv, run.settings()), run.steps)
 	checker.check(open)
-	s.changes = map[Key][]change{}
+	s.changes = map[graph.Key][]change{}
 	for _, found := range checker.changes {
 		s.changes[found.item.Key] = append(s.changes[found.item.Key], found)
 		if found.step != found.item.Key {

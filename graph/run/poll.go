@@ -1,10 +1,12 @@
-package graph
+package run
 
 import (
 	"context"
 	"errors"
 	"sync"
 	"time"
+
+	"unsnarl/graph"
 )
 
 const (
@@ -22,13 +24,13 @@ var errDeadline = errors.New("the deadline passed")
 // poller asks about resources of one kind together.
 type poller struct {
 	ctx   context.Context
-	cloud Cloud
+	cloud graph.Cloud
 	epoch time.Time
 
 	mu       sync.Mutex
 	batches  map[batchKey]*batch
-	inFlight map[batchKey]*batch // the last that was sent
-	latest   map[Key]*batch      // the last that read each resource's tags
+	inFlight map[batchKey]*batch  // the last that was sent
+	latest   map[graph.Key]*batch // the last that read each resource's tags
 }
 
 type batchKey struct {
@@ -47,19 +49,19 @@ const (
 
 type batch struct {
 	began    time.Time
-	asked    []*Resource
+	asked    []*graph.Resource
 	answered chan struct{}
-	found    map[Key]*Resource
+	found    map[graph.Key]*graph.Resource
 	err      error
 }
 
-func newPoller(ctx context.Context, cloud Cloud) *poller {
+func newPoller(ctx context.Context, cloud graph.Cloud) *poller {
 	return &poller{ctx: ctx, cloud: cloud, epoch: time.Now(),
-		batches: map[batchKey]*batch{}, inFlight: map[batchKey]*batch{}, latest: map[Key]*batch{}}
+		batches: map[batchKey]*batch{}, inFlight: map[batchKey]*batch{}, latest: map[graph.Key]*batch{}}
 }
 
 // look returns the resource as it is now, or nil if it has gone.
-func (p *poller) look(ctx context.Context, r *Resource, d depth) (*Resource, error) {
+func (p *poller) look(ctx context.Context, r *graph.Resource, d depth) (*graph.Resource, error) {
 	p.mu.Lock()
 	b := p.join(r, d)
 	p.mu.Unlock()
@@ -67,7 +69,7 @@ func (p *poller) look(ctx context.Context, r *Resource, d depth) (*Resource, err
 }
 
 // recent asks about a resource with its tags, unless that was done a moment ago: the many parts of one whole all ask about it.
-func (p *poller) recent(r *Resource) *batch {
+func (p *poller) recent(r *graph.Resource) *batch {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	b := p.latest[r.Key]
@@ -79,14 +81,14 @@ func (p *poller) recent(r *Resource) *batch {
 }
 
 // inWhole asks for all of a resource, however recent the last look is.
-func (p *poller) inWhole(r *Resource) *batch {
+func (p *poller) inWhole(r *graph.Resource) *batch {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.join(r, withAll)
 }
 
 // join adds a resource to the next batch of its kind. The caller holds the lock.
-func (p *poller) join(r *Resource, d depth) *batch {
+func (p *poller) join(r *graph.Resource, d depth) *batch {
 	key := batchKey{r.Account, r.Region, r.Kind, d}
 	b := p.batches[key]
 	if b == nil {
@@ -98,7 +100,7 @@ func (p *poller) join(r *Resource, d depth) *batch {
 	return b
 }
 
-func (b *batch) await(ctx context.Context, key Key) (*Resource, error) {
+func (b *batch) await(ctx context.Context, key graph.Key) (*graph.Resource, error) {
 	select {
 	case <-b.answered:
 		return b.found[key], b.err
@@ -123,36 +125,36 @@ func (p *poller) ask(key batchKey, b *batch) {
 	delete(p.batches, key)
 	p.inFlight[key] = b
 	p.mu.Unlock()
-	var found []*Resource
+	var found []*graph.Resource
 	if key.depth == withAll {
-		found, b.err = p.cloud.Inspect(p.ctx, b.asked, ForReview), context.Cause(p.ctx)
+		found, b.err = p.cloud.Inspect(p.ctx, b.asked, graph.ForReview), context.Cause(p.ctx)
 	} else {
 		found, b.err = p.cloud.Poll(p.ctx, b.asked, key.depth == withTags)
 	}
-	b.found = make(map[Key]*Resource, len(found))
+	b.found = make(map[graph.Key]*graph.Resource, len(found))
 	for _, r := range found {
 		b.found[r.Key] = r
 	}
 }
 
 // enough says whether a watch may end, given the resource as it is and the time waited.
-type enough func(*Resource, time.Duration) bool
+type enough func(*graph.Resource, time.Duration) bool
 
 // watch polls until the resource has gone, and returns nil, or until enough
 // says so, and returns it. It outlasts passing errors, but not its deadline.
-func (p *poller) watch(ctx context.Context, r *Resource, deadline time.Duration, enough enough) (*Resource, error) {
+func (p *poller) watch(ctx context.Context, r *graph.Resource, deadline time.Duration, enough enough) (*graph.Resource, error) {
 	began, denials := time.Now(), 0
 	for {
 		now, err := p.look(ctx, r, bare)
 		waited := time.Since(began)
 		denials++
-		if !errors.Is(err, ErrDenied) {
+		if !errors.Is(err, graph.ErrDenied) {
 			denials = 0
 		}
 		switch {
 		case err == nil && (now == nil || enough(now, waited)):
 			return now, nil
-		case err != nil && (waited > deadline || denials == 3 || errors.Is(err, ErrExpired) || ctx.Err() != nil):
+		case err != nil && (waited > deadline || denials == 3 || errors.Is(err, graph.ErrExpired) || ctx.Err() != nil):
 			return nil, err
 		case waited > deadline:
 			return now, errDeadline

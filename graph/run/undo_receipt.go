@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -6,28 +6,29 @@ import (
 	"slices"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
 // fileChanges writes the receipt of an undo or a park.
 func (run *Run) fileChanges(ctx context.Context, r *Receipt) {
 	var back []*readBack
-	opened := map[Key]bool{}
+	opened := map[graph.Key]bool{}
 	for i, p := range run.Progress() {
 		s, end := p.Step, run.ends[i]
-		switch outcome := (Outcome{s.Item, p.Detail}); {
-		case p.Status != Done && s.Action == Open:
+		switch outcome := (graph.Outcome{s.Item, p.Detail}); {
+		case p.Status != Done && s.Action == graph.Open:
 			outcome.Reason = "it stays out of service: " + p.Detail + "; undo again to finish"
 			r.file(p.Status, outcome)
 		case p.Status != Done:
 			r.file(p.Status, outcome)
-		case s.Action == Open && slices.ContainsFunc(back, func(b *readBack) bool { return b.step.Key == s.Key }):
+		case s.Action == graph.Open && slices.ContainsFunc(back, func(b *readBack) bool { return b.step.Key == s.Key }):
 			opened[s.Key] = true
 		case end.already:
 			r.Unchanged = append(r.Unchanged, s.Item)
-		case s.Action == Park:
+		case s.Action == graph.Park:
 			r.Parked = append(r.Parked, Changed{Item: s.Item})
-		case s.Action == Wake:
+		case s.Action == graph.Wake:
 			r.Woken = append(r.Woken, Changed{Item: s.Item})
 		default:
 			back = append(back, &readBack{step: s, node: run.Plan.Turns[i].Node, undoStep: run.undo.steps[i], copy: end.made})
@@ -38,7 +39,7 @@ func (run *Run) fileChanges(ctx context.Context, r *Receipt) {
 	}
 	run.readBack(ctx, back)
 	for _, b := range back {
-		if b.step.Action == Mend {
+		if b.step.Action == graph.Mend {
 			r.Mended = append(r.Mended, b.changed())
 		} else {
 			r.Restored = append(r.Restored, b.changed())
@@ -46,7 +47,7 @@ func (run *Run) fileChanges(ctx context.Context, r *Receipt) {
 	}
 }
 
-func (r *Receipt) file(status Status, outcome Outcome) {
+func (r *Receipt) file(status Status, outcome graph.Outcome) {
 	switch status {
 	case Skipped:
 		r.Skipped = append(r.Skipped, outcome)
@@ -59,10 +60,10 @@ func (r *Receipt) file(status Status, outcome Outcome) {
 
 // readBack is a resource that a step has brought back, and what a look at it found.
 type readBack struct {
-	step *Step
-	node *Node
+	step *graph.Step
+	node *graph.Node
 	undoStep
-	copy   *Resource // nil if it came with its whole
+	copy   *graph.Resource // nil if it came with its whole
 	closed bool
 
 	unseen      string // why it could not be compared
@@ -74,14 +75,14 @@ type readBack struct {
 func (run *Run) readBack(ctx context.Context, all []*readBack) {
 	open := slices.DeleteFunc(slices.Clone(all), func(b *readBack) bool { return b.copy == nil || b.closed })
 	for began := time.Now(); len(open) > 0; {
-		asked := map[bool][]*Resource{} // by whether the journal has what a final snapshot needs
+		asked := map[bool][]*graph.Resource{} // by whether the journal has what a final snapshot needs
 		for _, b := range open {
 			b.copy = new(*run.undo.carry(b.copy))
 			asked[!b.node.LateForSnapshot] = append(asked[!b.node.LateForSnapshot], b.copy)
 		}
-		found := map[Key]*Resource{}
+		found := map[graph.Key]*graph.Resource{}
 		for snapshots, copies := range asked {
-			for _, now := range run.runner.Cloud.Inspect(ctx, copies, DetailsFor(snapshots)) {
+			for _, now := range run.runner.Cloud.Inspect(ctx, copies, graph.DetailsFor(snapshots)) {
 				found[now.Key] = now
 			}
 		}
@@ -93,7 +94,7 @@ func (run *Run) readBack(ctx context.Context, all []*readBack) {
 }
 
 // compare reports whether a copy is as it was.
-func (run *Run) compare(b *readBack, now *Resource) bool {
+func (run *Run) compare(b *readBack, now *graph.Resource) bool {
 	b.unseen, b.differences = "", nil
 	switch {
 	case now == nil:

@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"unsnarl/graph"
 )
 
 // restoring is one resource on its way back.
@@ -17,8 +19,8 @@ type restoring struct {
 	ctx  context.Context
 	last sent
 
-	old   *Resource // as it was, naming what else is back by its new ids
-	sofar *Resource // as the calls so far have left it
+	old   *graph.Resource // as it was, naming what else is back by its new ids
+	sofar *graph.Resource // as the calls so far have left it
 	done  int
 }
 
@@ -30,7 +32,7 @@ func (run *Run) restore(ctx context.Context, c call) error {
 	if c.made != nil {
 		r.sofar, r.done = run.undo.carry(c.made), c.calls
 	}
-	if c.node.refilled() {
+	if refilled(c.node) {
 		r.done = max(r.done, 1) // its first call would make another
 	}
 	already, err := r.makeRoom()
@@ -41,7 +43,7 @@ func (run *Run) restore(ctx context.Context, c call) error {
 	err = run.settling(c, r.makeAgain)
 	// A rule that is there already is the same rule, and what is in a whole that was just made came with it.
 	// So is an attachment that an unanswered call may have made.
-	already = errors.Is(err, ErrExists) && (c.builds || c.node.Info.Severable || c.node.Info.Attachment && !r.unanswered.IsZero())
+	already = errors.Is(err, graph.ErrExists) && (c.builds || c.node.Info.Severable || c.node.Info.Attachment && !r.unanswered.IsZero())
 	if already {
 		err = nil
 	}
@@ -63,7 +65,7 @@ func (run *Run) restore(ctx context.Context, c call) error {
 	}
 	c.end.already = already && !c.builds
 	// Whether a create was made is all that the next undo asks of the line.
-	refusals := []error{ErrExists, ErrGone, ErrDenied, ErrInUse}
+	refusals := []error{graph.ErrExists, graph.ErrGone, graph.ErrDenied, graph.ErrInUse}
 	r.last.wrote = !slices.ContainsFunc(refusals, func(class error) bool { return errors.Is(err, class) })
 	run.recordEnd(c, r.last, err)
 	return r.explain(err)
@@ -71,7 +73,7 @@ func (run *Run) restore(ctx context.Context, c call) error {
 
 // recordMade journals how far the calls have got.
 func (r *restoring) recordMade() error {
-	entry := r.entryFor(r.call, Write{Action: Restore, Closed: r.closes})
+	entry := r.entryFor(r.call, graph.Write{Action: graph.Restore, Closed: r.closes})
 	entry.Event, entry.Now, entry.Calls = eventMade, r.sofar.Stored(), r.done
 	return r.record(entry)
 }
@@ -88,7 +90,7 @@ func (r *restoring) makeRoom() (already bool, err error) {
 		return false, skipped{errors.New(takenSince)}
 	}
 	item := r.node.Item()
-	there, err := r.polls.watch(r.stopping, r.old, r.node.deadline(), func(now *Resource, waited time.Duration) bool {
+	there, err := r.polls.watch(r.stopping, r.old, deadlineOf(r.node), func(now *graph.Resource, waited time.Duration) bool {
 		if now.Deleting {
 			r.say("waits for the deleted one to go")
 		}
@@ -100,7 +102,7 @@ func (r *restoring) makeRoom() (already bool, err error) {
 		return false, skipped{context.Cause(r.stopping)}
 	case errors.Is(err, errDeadline):
 		return false, skipped{errors.New("AWS is still deleting it; undo again once it has gone")}
-	case err != nil && !errors.Is(err, ErrGone):
+	case err != nil && !errors.Is(err, graph.ErrGone):
 		return false, fmt.Errorf("it could not be checked before the call: %w", err)
 	case there == nil:
 		return false, nil
@@ -116,10 +118,10 @@ func (r *restoring) adopt() error {
 	if r.node.Info.Attachment {
 		return nil // AWS refuses a second one, or takes it for the first
 	}
-	var inv Inventory
+	var inv graph.Inventory
 	var err error
 	for began := time.Now(); ; {
-		inv, err = listKinds(r.ctx, r.runner.Cloud, []*Resource{r.old})
+		inv, err = listKinds(r.ctx, r.runner.Cloud, []*graph.Resource{r.old})
 		if err == nil && len(inv.Gaps) > 0 {
 			err = errors.New(inv.Gaps[0].String())
 		}
@@ -132,12 +134,12 @@ func (r *restoring) adopt() error {
 		}
 	}
 	if err != nil {
-		return withheld{fmt.Errorf("%w, and whether it made anything could not be checked: %s", ErrUnanswered, err.Error())}
+		return withheld{fmt.Errorf("%w, and whether it made anything could not be checked: %s", graph.ErrUnanswered, err.Error())}
 	}
 	return nil
 }
 
-func (r *restoring) adoptFrom(inv Inventory) bool {
+func (r *restoring) adoptFrom(inv graph.Inventory) bool {
 	r.undo.mu.Lock()
 	defer r.undo.mu.Unlock()
 	for _, found := range inv.Resources {
@@ -156,16 +158,16 @@ func (r *restoring) adoptFrom(inv Inventory) bool {
 
 // makeAgain makes those of the calls that are still to be made.
 func (r *restoring) makeAgain() (buildsOnNew bool, err error) {
-	own, parking := SplitParkTags(r.old.Tags)
+	own, parking := graph.SplitParkTags(r.old.Tags)
 	c := r.call
-	c.write = Write{Action: Restore, Resource: r.sofar, Snapshot: r.call.step.From, Closed: r.closes, Done: r.done,
+	c.write = graph.Write{Action: graph.Restore, Resource: r.sofar, Snapshot: r.call.step.From, Closed: r.closes, Done: r.done,
 		Tags: own, Untag: slices.Sorted(maps.Keys(parking))}
 	c.write.Respell = func(document string) string {
 		r.undo.mu.Lock()
 		defer r.undo.mu.Unlock()
 		return r.undo.renames.replace(r.undo.renamedBefore.replace(document, r.old.Region, standsForIt), r.old.Region, standsForIt)
 	}
-	c.write.Made = func(now *Resource, done int) error {
+	c.write.Made = func(now *graph.Resource, done int) error {
 		r.undo.mu.Lock()
 		r.undo.claimed[now.ID] = true
 		r.undo.mu.Unlock()
@@ -178,7 +180,7 @@ func (r *restoring) makeAgain() (buildsOnNew bool, err error) {
 	if last.Event != "" {
 		r.last = last
 	}
-	if errors.Is(err, ErrUnanswered) && r.done == 0 {
+	if errors.Is(err, graph.ErrUnanswered) && r.done == 0 {
 		err = cmp.Or(r.lostItsAnswer(began), err)
 	}
 	return r.done > 0 || r.follows, err
@@ -221,8 +223,8 @@ func (r *restoring) newIDs() (map[string]string, error) {
 
 // pairParts adds the new ids of the parts that it finds. It reports whether any is missing, and the failed read that could hide it.
 func (r *restoring) pairParts(pairs map[string]string) (missing bool, err error) {
-	inv, err := r.runner.Cloud.Look(r.ctx, []Item{{Key: r.sofar.Key, VPC: r.sofar.VPC}}, ForReview)
-	g := Build(inv, Settings{})
+	inv, err := r.runner.Cloud.Look(r.ctx, []graph.Item{{Key: r.sofar.Key, VPC: r.sofar.VPC}}, graph.ForReview)
+	g := graph.Build(inv, graph.Settings{})
 	whole := g.Node(r.sofar.Key)
 	for _, old := range r.fixed {
 		if whole != nil && twinOf(old, whole) != nil {
@@ -243,11 +245,11 @@ func (r *restoring) explain(err error) error {
 		return nil
 	case r.done > 0:
 		return fmt.Errorf("it is back as %s, but not all of its settings are; undo again to finish: %w", r.sofar.ID, err)
-	case errors.Is(err, ErrExists):
+	case errors.Is(err, graph.ErrExists):
 		return skipped{fmt.Errorf("%s (%w)", takenSince, err)}
-	case r.without != "" && !errors.Is(err, ErrDenied) && !errors.Is(err, ErrUnanswered):
+	case r.without != "" && !errors.Is(err, graph.ErrDenied) && !errors.Is(err, graph.ErrUnanswered):
 		return skipped{fmt.Errorf("it needs %s, which does not come back (%w)", r.without, err)}
-	case errors.Is(err, ErrGone):
+	case errors.Is(err, graph.ErrGone):
 		return skipped{fmt.Errorf("something that it needs is gone: %w", err)}
 	}
 	return err

@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"unsnarl/graph"
 	"unsnarl/graph/names"
 )
 
@@ -59,7 +60,7 @@ type renames struct {
 func newRenames() renames { return renames{idIndex{}, map[string][]*rename{}, map[string][]*rename{}} }
 
 // add takes the names that one resource has changed. What was restored twice goes by its latest.
-func (r renames) add(of Item, pairs map[string]string) {
+func (r renames) add(of graph.Item, pairs map[string]string) {
 	arn, _ := names.ParseARN(of.ARN)
 	for old, now := range pairs {
 		for _, earlier := range r.from[old] {
@@ -76,7 +77,7 @@ func (r renames) add(of Item, pairs map[string]string) {
 // find returns the latest rename of a name that holds for something in a region, or nil.
 func (r renames) find(old, region string) *rename {
 	for _, found := range slices.Backward(r.to[old]) {
-		if found.region == region || found.region == Global || region == Global || names.IsUnique(old) {
+		if found.region == region || found.region == graph.Global || region == graph.Global || names.IsUnique(old) {
 			return found
 		}
 	}
@@ -144,7 +145,7 @@ func standsInID(at spot, now *rename) bool {
 }
 
 // carry returns a resource as it would be described if what it names had always had its new ids.
-func (r renames) carry(was *Resource) *Resource {
+func (r renames) carry(was *graph.Resource) *graph.Resource {
 	if len(r.to) == 0 {
 		return was
 	}
@@ -152,7 +153,7 @@ func (r renames) carry(was *Resource) *Resource {
 	// An attachment's id joins those of its ends, and so may a part's or an alias.
 	joined := func(id string) string {
 		return r.replace(id, was.Region, func(at spot, now *rename) bool {
-			isEnd := slices.ContainsFunc(was.Links, func(link Link) bool { return link.To.ID == at.name })
+			isEnd := slices.ContainsFunc(was.Links, func(link graph.Link) bool { return link.To.ID == at.name })
 			return isEnd || standsInID(at, now)
 		})
 	}
@@ -176,14 +177,14 @@ func (r renames) carry(was *Resource) *Resource {
 
 // usesByNewID reports whether n uses a resource whose id is of AWS's choosing, and so will change.
 // Restored before that one, n would name the old id for good.
-func (n *Node) usesByNewID(other *Node) bool {
-	return !other.keepsID() && slices.ContainsFunc(n.Out, func(e *Edge) bool {
-		return e.pointsAt() && (e.B == other || e.B.Fixed && e.B.Inside(other))
+func usesByNewID(n *graph.Node, other *graph.Node) bool {
+	return !graph.KeepsID(other) && slices.ContainsFunc(n.Out, func(e *graph.Edge) bool {
+		return graph.PointsAt(e) && (e.B == other || e.B.Fixed && e.B.Inside(other))
 	})
 }
 
 // renamesOf pairs each name that a resource has lost with the one that its copy has.
-func renamesOf(was, now *Resource) map[string]string {
+func renamesOf(was, now *graph.Resource) map[string]string {
 	pairs := map[string]string{}
 	pair := func(old, made string) {
 		if old != made && len(old) >= shortestID && made != "" {

@@ -1,4 +1,4 @@
-package graph
+package run
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/names"
 )
 
@@ -17,9 +18,9 @@ func (run *Run) park(ctx context.Context, c call) error {
 	if c.node == nil || c.node.Going {
 		return gone
 	}
-	c.write = Write{Action: Park, Resource: c.node.Resource, OnlyTags: !c.node.Info.Parks,
-		Tags: map[string]string{ParkTag: run.Plan.Until, ParkedOnTag: time.Now().UTC().Format(time.DateOnly)}}
-	c.ready = func(w *Write, now *Resource) error {
+	c.write = graph.Write{Action: graph.Park, Resource: c.node.Resource, OnlyTags: !c.node.Info.Parks,
+		Tags: map[string]string{graph.ParkTag: run.Plan.Until, graph.ParkedOnTag: time.Now().UTC().Format(time.DateOnly)}}
+	c.ready = func(w *graph.Write, now *graph.Resource) error {
 		w.Resource = now
 		switch {
 		case now.Deleting:
@@ -46,12 +47,12 @@ const stopsWithin = 15 * time.Minute
 // wake switches a resource on as it was before the park. If someone has done so since, their settings stay.
 func (run *Run) wake(ctx context.Context, c call) error {
 	parking, was := c.past, c.node.Resource
-	restored := c.action != Park
+	restored := c.action != graph.Park
 	if restored {
 		parking, was = c.parking, run.undo.carry(c.parking.was)
 	}
-	c.write = Write{Action: Wake, Resource: was}
-	c.ready = func(w *Write, now *Resource) error {
+	c.write = graph.Write{Action: graph.Wake, Resource: was}
+	c.ready = func(w *graph.Write, now *graph.Resource) error {
 		// An EC2 id is never given out twice, and an instance's time is that of its last start.
 		unique := names.KindOf(was.ID) == was.Kind && !strings.HasPrefix(was.ID, "arn:")
 		newer := !unique && !restored && !run.undo.madeBefore[was.ID] && !c.node.Info.Redated && !was.Created.IsZero() &&
@@ -62,9 +63,9 @@ func (run *Run) wake(ctx context.Context, c call) error {
 		wasSeenOff := parking.after != nil && !parking.after.Running
 		w.Current, w.OnlyTags = now, !c.node.Info.Parks || now.Running && (wasSeenOff || restored || time.Since(parking.at) > stopsWithin)
 		if !restored {
-			_, w.Tags = SplitParkTags(was.Tags) // of an earlier parking
+			_, w.Tags = graph.SplitParkTags(was.Tags) // of an earlier parking
 		}
-		w.Untag = slices.DeleteFunc(slices.Clone(ParkTags), func(key string) bool { return w.Tags[key] != "" || now.Tags[key] == "" })
+		w.Untag = slices.DeleteFunc(slices.Clone(graph.ParkTags), func(key string) bool { return w.Tags[key] != "" || now.Tags[key] == "" })
 		return nil
 	}
 	return run.attemptWhole(ctx, c)

@@ -1,0 +1,267 @@
+package run
+
+import (
+	"cmp"
+	"slices"
+
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// maker returns the resource whose restore brings n back: itself, or what it follows.
+func (u *undoPlanner) maker(n *graph.Node) *graph.Node {
+	for hops := 0; u.follows(n) != nil && hops < graph.MaxDepth; hops++ {
+		n = u.follows(n)
+	}
+	return n
+}
+
+// needs returns what the run deleted that a resource cannot exist without: its whole, and all that it blocked, also through an interface.
+func (u *undoPlanner) needs(n *graph.Node) []*graph.Node {
+	var found []*graph.Node
+	for _, inner := range n.WithContents() {
+		if u.maker(inner) != n {
+			continue
+		}
+		for _, e := range inner.Out {
+			needed := u.maker(e.B)
+			if graph.Essential(e) && needed != n && !needed.Info.Stack && !needed.Inside(n) && !slices.Contains(found, needed) {
+				found = append(found, needed)
+			}
+		}
+	}
+	return found
+}
+
+// actionFor returns the first step that a resource needs, or "" for none.
+func (u *undoPlanner) actionFor(n *graph.Node) graph.Action {
+	switch {
+	case u.outlooks[n] == isMended:
+		return graph.Mend
+	case u.outlooks[n] != comesBack:
+		return ""
+	case u.pasts[n].action == graph.Park:
+		return graph.Wake
+	}
+	return graph.Restore
+}
+
+// undoOrder is the sequence of an undo.
+type undoOrder struct {
+	*undoPlanner
+	*graph.Sequence
+	closes map[*graph.Node]bool // what is restored out of service
+	named  map[*graph.Node]bool // what another resource's description names
+}
+
+// order makes the steps. The nodes come in the reverse of the run's order, which holds wherever nothing below speaks against it.
+func (u *undoPlanner) order(nodes []*graph.Node) {
+	o := undoOrder{u, graph.NewSequence(), map[*graph.Node]bool{}, map[*graph.Node]bool{}}
+	for _, n := range nodes {
+		o.addMoves(n)
+	}
+	for _, n := range nodes {
+		o.addNeeds(n)
+	}
+	for _, n := range nodes {
+		o.addGuards(n)
+	}
+	for _, n := range nodes {
+		o.addPrincipals(n)
+	}
+	o.addRevisions(nodes)
+	o.addLesserOrder(nodes)
+	o.Write(u.plan, func(m graph.Move) graph.Step { return u.step(m, u.pasts[m.Node]) })
+	for i, turn := range u.plan.Turns {
+		u.steps = append(u.steps, o.undoStepFor(turn.Node, u.plan.Steps[i].Action))
+	}
+}
+
+func (o undoOrder) first(n *graph.Node) graph.Move { return graph.Move{n, o.actionFor(n)} }
+
+func (o undoOrder) addMoves(n *graph.Node) {
+	p, restores := o.pasts[n], o.actionFor(n) == graph.Restore
+	if o.actionFor(n) != "" {
+		o.Add(o.first(n))
+	}
+	if !restores && !p.back {
+		return
+	}
+	awaited := func(g graph.Guard) bool { return o.decide(g.Node) != isThere }
+	waits := slices.ContainsFunc(o.guards.Of(n), awaited) || len(o.principalsOf(n)) > 0
+	o.closes[n] = p.closed || restores && p.made == nil && n.Info.Closes && waits
+	if reason := o.whyUnguarded(n); o.closes[n] && reason != "" {
+		o.plan.Held = append(o.plan.Held, graph.Hold{Item: n.Item(), Reason: reason})
+	} else if o.closes[n] {
+		o.Add(graph.Move{n, graph.Open})
+	}
+	if p.parking != nil && n.Info.Parks {
+		o.Add(graph.Move{n, graph.Wake})
+	}
+}
+
+func (o undoOrder) addNeeds(n *graph.Node) {
+	if o.pasts[n].action == graph.Park {
+		for member, e := range n.PartsAndMembers() {
+			if e.Relation == graph.Manages {
+				o.Put(o.first(member), o.first(n), true)
+			} else {
+				o.Put(o.first(n), o.first(member), false)
+			}
+		}
+		return
+	}
+	// An attachment also waits for a mend, or a role would get its allows back without its inline denies.
+	for _, needed := range o.needs(n) {
+		// What only denies comes before even that, since the mend puts inline allows back too.
+		if o.actionFor(needed) == graph.Mend && n.Info.Attachment && n.Rank == graph.FirstRank && needed == n.Whole() {
+			o.Put(o.first(n), o.first(needed), true)
+			continue
+		}
+		o.Put(o.first(needed), o.first(n), o.actionFor(needed) == graph.Restore || n.Info.Attachment)
+		// A scalable target would raise a parked service to its minimum, and a wake leaves alone what is running.
+		o.Put(graph.Move{needed, graph.Wake}, o.first(n), false)
+	}
+	o.Put(o.first(n), graph.Move{n, graph.Open}, true)
+	o.Put(o.first(n), graph.Move{n, graph.Wake}, true)
+}
+
+// addGuards keeps a resource out of service until all that protects it is back.
+func (o undoOrder) addGuards(n *graph.Node) {
+	serves := o.first(n)
+	if o.closes[n] {
+		serves = graph.Move{n, graph.Open}
+	}
+	for _, g := range o.guards.Of(n) {
+		if serves.Action == graph.Restore || serves.Action == graph.Open {
+			o.Put(o.first(o.maker(g.Node)), serves, true)
+		}
+	}
+}
+
+// principalsOf returns the roles and users that a resource's policy names, and that this undo makes again.
+func (u *undoPlanner) principalsOf(n *graph.Node) []*graph.Node {
+	var found []*graph.Node
+	for _, link := range n.Links {
+		for _, other := range u.then.Names[link.To.ID] {
+			if link.ByIdentity && other != n && other.Info.Principal && link.To.Matches(n, other) && u.actionFor(other) == graph.Restore {
+				found = append(found, other)
+			}
+		}
+	}
+	return found
+}
+
+// addPrincipals lets a policy wait for whom it names, since AWS refuses one that names a role which does not exist.
+// Roles that trust each other are all made closed, and only then opened.
+func (o undoOrder) addPrincipals(n *graph.Node) {
+	putsPolicy := o.first(n)
+	if o.closes[n] {
+		putsPolicy = graph.Move{n, graph.Open}
+	}
+	for _, named := range o.principalsOf(n) {
+		o.Put(o.first(named), putsPolicy, true)
+	}
+}
+
+// addRevisions restores a family's revisions from the oldest up. Each copy gets the next number, and the family's name means the last.
+func (o undoOrder) addRevisions(nodes []*graph.Node) {
+	revisions := slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return n.ARN == "" || graph.WithoutRevision(n.ARN) == n.ARN })
+	slices.SortFunc(revisions, func(a, b *graph.Node) int {
+		return cmp.Or(cmp.Compare(graph.WithoutRevision(a.ARN), graph.WithoutRevision(b.ARN)), len(a.ARN)-len(b.ARN), cmp.Compare(a.ARN, b.ARN))
+	})
+	revisions = slices.DeleteFunc(revisions, func(n *graph.Node) bool { return o.actionFor(n) != graph.Restore })
+	// From the newest down, since that spares each link a search of those before it.
+	for i := len(revisions) - 1; i > 0; i-- {
+		if graph.WithoutRevision(revisions[i-1].ARN) == graph.WithoutRevision(revisions[i].ARN) {
+			o.before(revisions[i-1], revisions[i])
+		}
+	}
+}
+
+// before puts a resource ahead of another, as far as that can be: made, and in service.
+func (o undoOrder) before(first, then *graph.Node) {
+	o.Put(o.first(first), o.first(then), false)
+	o.Put(graph.Move{first, graph.Open}, o.first(then), false)
+}
+
+// addLesserOrder puts first what a resource uses, then what its description names, since that must be known by its new id.
+// Last comes what is attached to all that: a route needs its gateway attached, and a service its role's policies and a
+// listener in front of its target group.
+func (o undoOrder) addLesserOrder(nodes []*graph.Node) {
+	for _, n := range nodes {
+		for _, e := range n.Out {
+			if e.Relation == graph.Uses || e.Relation == graph.Blocks {
+				o.before(o.maker(e.B), n)
+			}
+		}
+	}
+	names := o.namedBy()
+	for _, n := range nodes {
+		for _, other := range names(n) {
+			o.named[other] = o.named[other] || o.maker(other) != n
+			o.before(o.maker(other), n)
+		}
+	}
+	for _, n := range nodes {
+		for _, first := range slices.Clone(o.After[o.first(n)]) {
+			used := slices.ContainsFunc(n.Out, func(e *graph.Edge) bool { return e.Relation == graph.Uses && e.B == first.Node })
+			for _, e := range first.In {
+				attached := e.A.Info.Attachment && !e.A.Info.Severable || used && graph.LeadsTo(e)
+				if attached && !n.Info.Attachment {
+					o.before(e.A, n)
+				}
+			}
+		}
+	}
+}
+
+// namedBy returns a function that finds what else of the run a resource's description names.
+func (u *undoPlanner) namedBy() func(*graph.Node) []*graph.Node {
+	index := idIndex{}
+	for name := range u.then.Names {
+		index.add(name)
+	}
+	return func(n *graph.Node) []*graph.Node {
+		var found []*graph.Node
+		index.each(string(n.Raw), func(id string, _ int) { found = append(found, u.then.Names[id]...) })
+		return found
+	}
+}
+
+func (u *undoPlanner) step(m graph.Move, p *past) graph.Step {
+	n := m.Node
+	s := graph.Step{Action: m.Action, Item: n.Item(), Verb: string(m.Action)}
+	s.Data, s.Address = "", p.address
+	if m.Action == graph.Wake && !n.Info.Parks {
+		s.Verb = "untag"
+	}
+	if m.Action == graph.Restore || m.Action == graph.Check || m.Action == graph.Open && p.back {
+		s.Lacks, s.Caveat, s.Strands = text.Clean(graph.Lacks(n)), text.Clean(n.Caveat), p.strands
+	}
+	if m.Action == graph.Restore {
+		s.From, s.Monthly = p.snapshot, n.Monthly
+		u.plan.Monthly += n.Monthly
+	}
+	return s
+}
+
+func (o undoOrder) undoStepFor(n *graph.Node, action graph.Action) undoStep {
+	own := undoStep{past: o.pasts[n]}
+	if action != graph.Restore {
+		return own
+	}
+	own.builds, own.closes, own.changes = n.Whole() != nil && o.outlooks[n.Whole()] == comesBack, o.closes[n], o.changes[n]
+	for _, part := range n.WithContents() {
+		made := part != n && o.maker(part) == n
+		if made && (o.named[part] || n.Info.Network) || refilled(part) && part.Whole() == n {
+			own.fixed = append(own.fixed, part.Resource)
+		}
+	}
+	for _, e := range n.Out {
+		if e.Relation == graph.Uses && !e.Loose && !e.Mention && !e.Dispensable && o.outlooks[e.B] == staysOut {
+			own.without = e.B.Title()
+		}
+	}
+	return own
+}
