@@ -8,6 +8,7 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -58,7 +59,7 @@ type script struct {
 
 // Script writes a plan as AWS CLI commands. Each waits for its own
 // prerequisites, so slow deletions overlap as they do in a run.
-func Script(g *graph.Graph, plan *graph.Plan) (string, error) {
+func Script(g *graph.Graph, plan *plan.Plan) (string, error) {
 	s := &script{graph: g, waited: map[graph.Key]bool{}, with: map[graph.Key]graph.Key{}}
 	fmt.Fprintf(&s.text, scriptHead, text.Count(plan.Size(), "resource"), text.Clean(plan.Account), text.Quote(plan.Account))
 	for _, h := range plan.Held {

@@ -12,6 +12,7 @@ import (
 	"unsnarl/aws/sim"
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 	"unsnarl/graph/run"
 	"unsnarl/graph/text"
@@ -60,8 +61,8 @@ func (a *app) open(ctx context.Context, q *request) (backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &live{Session: session, settings: q.settings, keeper: q.keeper, names: map[*graph.Plan]string{},
-		undoneBefore: map[*graph.Plan]int{}, waiting: func() {}, noMetrics: q.noMetrics()}
+	b := &live{Session: session, settings: q.settings, keeper: q.keeper, names: map[*plan.Plan]string{},
+		undoneBefore: map[*plan.Plan]int{}, waiting: func() {}, noMetrics: q.noMetrics()}
 	a.closers = append(a.closers, b)
 	return b, nil
 }
@@ -78,8 +79,8 @@ type live struct {
 	mu           sync.Mutex
 	cancels      []context.CancelFunc
 	failures     []error
-	names        map[*graph.Plan]string // of the runs that it has started
-	undoneBefore map[*graph.Plan]int    // what undoneIn counted when each undo was planned
+	names        map[*plan.Plan]string // of the runs that it has started
+	undoneBefore map[*plan.Plan]int    // what undoneIn counted when each undo was planned
 }
 
 // Start opens a journal, and runs the plan only if it could.

@@ -7,6 +7,7 @@ import (
 	"unsnarl/aws"
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 	"unsnarl/tui"
 )
@@ -37,7 +38,7 @@ func (snapshot) Inspect(context.Context, []*graph.Resource, graph.Details) []*gr
 func (snapshot) ReadPolicies(context.Context, []*graph.Resource) []*graph.Resource { return nil }
 func (snapshot) Measure(context.Context, []*graph.Resource) []*graph.Resource      { return nil }
 func (snapshot) Metrics([]*graph.Resource) int                                     { return 0 }
-func (snapshot) RunOf(*graph.Plan) string                                          { return "" }
+func (snapshot) RunOf(*plan.Plan) string                                           { return "" }
 func (snapshot) Close() error                                                      { return nil }
 
 func (snapshot) Look(context.Context, []graph.Item, graph.Details) (graph.Inventory, error) {

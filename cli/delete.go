@@ -15,6 +15,7 @@ import (
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 	"unsnarl/graph/run"
 )
@@ -52,16 +53,16 @@ func (a *app) checkDelete(q *request) error {
 }
 
 // savedPlan reads the file that --plan names, and adds its regions to the query.
-func (a *app) savedPlan(q *request) (*graph.Plan, error) {
+func (a *app) savedPlan(q *request) (*plan.Plan, error) {
 	saved, err := readFile(a, "--plan", a.flags.plan, store.ReadPlan)
 	if err != nil {
 		return nil, err
 	}
 	q.regions = saved.Regions
 	// A saved plan has no kinds, so every step counts.
-	deletes := len(slices.DeleteFunc(slices.Clone(saved.Steps), func(s graph.Step) bool { return !s.Deletes() }))
+	deletes := len(slices.DeleteFunc(slices.Clone(saved.Steps), func(s plan.Step) bool { return !s.Deletes() }))
 	if q.max != nil && deletes > *q.max {
-		return nil, graph.TooMany{Chosen: deletes, Max: *q.max}
+		return nil, plan.TooMany{Chosen: deletes, Max: *q.max}
 	}
 	return saved.Plan, nil
 }
@@ -75,7 +76,7 @@ func (a *app) delete(cmd *cobra.Command, refs []string) error {
 	if err := a.checkDelete(q); err != nil {
 		return err
 	}
-	var plan *graph.Plan
+	var plan *plan.Plan
 	if f.plan != "" {
 		plan, err = a.savedPlan(q)
 		if err != nil {
@@ -149,7 +150,7 @@ func (a *app) reviewAndRun(ctx context.Context, b backend, g *graph.Graph, accou
 
 func (a *app) canAsk() bool { return isTerminal(a.in) || a.usedStdin && isTerminal(a.errOut) }
 
-func (a *app) ask(g *graph.Graph, plan *graph.Plan) bool {
+func (a *app) ask(g *graph.Graph, p *plan.Plan) bool {
 	in := a.in
 	if !isTerminal(in) {
 		tty, err := os.Open("/dev/tty")
@@ -158,20 +159,20 @@ func (a *app) ask(g *graph.Graph, plan *graph.Plan) bool {
 		}
 		a.closers, in = append(a.closers, tty), tty
 	}
-	phrase := fmt.Sprintf("delete %d", plan.Size())
+	phrase := fmt.Sprintf("delete %d", p.Size())
 	if g != nil {
-		phrase = g.Phrase(plan)
-	} else if plan.Purpose() != graph.Delete {
-		phrase = plan.ChangePhrase()
+		phrase = plan.Phrase(g, p)
+	} else if p.Purpose() != graph.Delete {
+		phrase = p.ChangePhrase()
 	}
 	// What was typed during the scan answered nothing.
 	dropTypeAhead(in.(*os.File))
-	prompt := fmt.Sprintf("\nType %q to go on in account %s: ", phrase, plan.Account)
+	prompt := fmt.Sprintf("\nType %q to go on in account %s: ", phrase, p.Account)
 	if phrase == "" {
-		prompt = fmt.Sprintf("\nDelete it from account %s? [y/N] ", plan.Account)
+		prompt = fmt.Sprintf("\nDelete it from account %s? [y/N] ", p.Account)
 	}
-	if phrase == "" && plan.Purpose() != graph.Delete {
-		prompt = fmt.Sprintf("\nGo on in account %s? [y/N] ", plan.Account)
+	if phrase == "" && p.Purpose() != graph.Delete {
+		prompt = fmt.Sprintf("\nGo on in account %s? [y/N] ", p.Account)
 	}
 	_, _ = fmt.Fprint(a.errOut, prompt) // unseen, it is answered no
 	line, _ := bufio.NewReader(in).ReadString('\n')

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 )
@@ -65,7 +66,7 @@ func deleteCommand(g *graph.Graph, f report.Freeing, reach string) string {
 	if reach != "" && n.ARN != "" {
 		command = "unsnarl delete " + text.Quote(n.ARN) // another account may use the same name
 	}
-	alone, err := g.Plan(graph.Request{Chosen: []graph.Key{n.Key}, Named: true, Allow: f.Plan.Allow})
+	alone, err := plan.Make(g, plan.Request{Chosen: []graph.Key{n.Key}, Named: true, Allow: f.Plan.Allow})
 	if err != nil || alone.Size() != f.Plan.Size() {
 		command += " --subtree"
 	}

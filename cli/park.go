@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 	"unsnarl/graph/run"
 )
@@ -22,7 +23,7 @@ func (a *app) parkCommand() *cobra.Command {
 	a.flags.addMax(cmd)
 	a.flags.addOutput(cmd, "json")
 	a.flags.addConfirm(cmd)
-	cmd.Flags().StringVar(&period, "for", graph.UsualParking, "how long to wait: a `PERIOD` such as 14d or 4w, or a date")
+	cmd.Flags().StringVar(&period, "for", plan.UsualParking, "how long to wait: a `PERIOD` such as 14d or 4w, or a date")
 	consents := strings.ReplaceAll(report.Consents(graph.ParkConsents), ",", ", ")
 	cmd.Flags().StringSliceVar(&a.flags.allow, "allow", nil, "consents, as `WORD,...`: "+consents)
 	return cmd
@@ -37,7 +38,7 @@ func (a *app) park(cmd *cobra.Command, refs []string, period string) error {
 	if q.Empty() {
 		return errNoSelection
 	}
-	q.until, err = graph.ParkUntil(period, time.Now())
+	q.until, err = plan.ParkUntil(period, time.Now())
 	if err != nil {
 		return usagef("--for %w", err)
 	}

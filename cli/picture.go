@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -43,7 +44,7 @@ func treePicture(roots []*graph.Node) picture {
 	return pic
 }
 
-func planPicture(plan *graph.Plan) picture {
+func planPicture(plan *plan.Plan) picture {
 	var pic picture
 	removes, lifts := map[graph.Key]int{}, map[graph.Key]int{}
 	for i, step := range plan.Steps {

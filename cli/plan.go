@@ -10,6 +10,7 @@ import (
 	"unsnarl/aws"
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 )
 
@@ -91,14 +92,14 @@ func (a *app) scanFor(ctx context.Context, b backend, q *request) (*graph.Graph,
 }
 
 // makePlan plans a delete, or with q.until a park.
-func (a *app) makePlan(ctx context.Context, b backend, q *request) (*graph.Graph, *graph.Plan, error) {
+func (a *app) makePlan(ctx context.Context, b backend, q *request) (*graph.Graph, *plan.Plan, error) {
 	g, err := a.scanFor(ctx, b, q)
 	if err != nil {
 		return nil, nil, err
 	}
-	req := graph.Request{Selection: q.Selection, Subtree: a.flags.subtree, Allow: q.allow, Snapshot: q.snapshot, Sweep: q.sweep,
+	req := plan.Request{Selection: q.Selection, Subtree: a.flags.subtree, Allow: q.allow, Snapshot: q.snapshot, Sweep: q.sweep,
 		Max: q.max, Until: q.until}
-	prepared, err := g.Prepare(ctx, a.reads(b, q), req)
+	prepared, err := plan.Prepare(ctx, g, a.reads(b, q), req)
 	a.sayPassedOver(prepared.Selected)
 	return prepared.Graph, prepared.Plan, a.unlessHidden(g, q, err)
 }

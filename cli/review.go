@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 	"unsnarl/graph/run"
 )
 
-func (p *page) review(account graph.Account, plan *graph.Plan) {
+func (p *page) review(account graph.Account, plan *plan.Plan) {
 	r := report.ReviewOf(plan)
 	p.linef("%s", accountLine(account))
 	if r.Summary != "" {

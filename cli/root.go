@@ -16,6 +16,7 @@ import (
 
 	"unsnarl/aws"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 )
@@ -86,7 +87,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 		return exitUsage
 	case errors.As(err, &aws.UsageError{}), errors.Is(err, aws.ErrWrongAccount):
 		return exitUsage
-	case errors.As(err, &drift), errors.As(err, &graph.TooMany{}):
+	case errors.As(err, &drift), errors.As(err, &plan.TooMany{}):
 		return exitIncomplete
 	}
 	return exitFailed

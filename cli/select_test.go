@@ -12,11 +12,11 @@ import (
 	"unsnarl/aws"
 	"unsnarl/aws/sim"
 	"unsnarl/cli/store"
-	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // plan returns the plan of a selection, whatever it holds back.
-func (sh *shell) plan(selection string) (plan graph.Plan) {
+func (sh *shell) plan(selection string) (plan plan.Plan) {
 	sh.Helper()
 	var out, errOut output
 	a := &app{out: &out, errOut: &errOut, account: aws.Options{Config: new(sh.account.Config())}}
@@ -28,7 +28,7 @@ func (sh *shell) plan(selection string) (plan graph.Plan) {
 }
 
 func (sh *shell) takes(selection, id string) bool {
-	return slices.ContainsFunc(sh.plan(selection).Steps, func(s graph.Step) bool { return s.ID == id })
+	return slices.ContainsFunc(sh.plan(selection).Steps, func(s plan.Step) bool { return s.ID == id })
 }
 
 func TestAFilterWordNeedsWhatItsFlagNeeds(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 	"unsnarl/tui"
@@ -276,7 +277,7 @@ func (l *live) PastRuns(ctx context.Context) ([]tui.PastRun, error) {
 }
 
 // RunOf implements tui.Backend.
-func (l *live) RunOf(plan *graph.Plan) string {
+func (l *live) RunOf(plan *plan.Plan) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.names[plan]

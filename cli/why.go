@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/plan"
 )
 
 func (a *app) whyCommand() *cobra.Command {
@@ -156,7 +157,7 @@ func (found answer) json(gaps []graph.Gap) listingJSON {
 	doc := newListing(found.Graph, found.nodes, gaps)
 	for i, n := range found.nodes {
 		stays := slices.ContainsFunc(found.findings, func(f graph.Finding) bool { return f.Stays && slices.Contains(f.Nodes, n) })
-		if plan := found.ToFree(n); len(plan.Held) == 0 && !stays {
+		if plan := plan.ToFree(found.Graph, n); len(plan.Held) == 0 && !stays {
 			for _, step := range plan.Steps {
 				doc.Resources[i].StepsToGo = append(doc.Resources[i].StepsToGo, step.Sentence())
 			}

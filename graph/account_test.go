@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 var today = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC) // when a synctest clock starts
@@ -105,18 +106,18 @@ func (a *account) graph() *graph.Graph { return graph.Build(a.inventory(), a.set
 func (a *account) node(id string) *graph.Node { return a.graph().Node(a.get(id).Key) }
 
 // plan selects and plans. The changes are made to the request.
-func (a *account) plan(t *testing.T, s graph.Selection, changes ...func(*graph.Request)) *graph.Plan {
+func (a *account) plan(t *testing.T, s graph.Selection, changes ...func(*plan.Request)) *plan.Plan {
 	t.Helper()
 	g := a.graph()
 	selected, err := g.Select(s)
 	if err != nil {
 		t.Fatal(err)
 	}
-	req := graph.Request{}.Of(selected)
+	req := plan.Request{}.Of(selected)
 	for _, change := range changes {
 		change(&req)
 	}
-	plan, err := g.Plan(req)
+	plan, err := plan.Make(g, req)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,12 +126,12 @@ func (a *account) plan(t *testing.T, s graph.Selection, changes ...func(*graph.R
 
 func named(ids ...string) graph.Selection { return graph.Selection{Refs: ids} }
 
-func allow(consents ...graph.Consent) func(*graph.Request) {
-	return func(req *graph.Request) { req.Allow = consents }
+func allow(consents ...graph.Consent) func(*plan.Request) {
+	return func(req *plan.Request) { req.Allow = consents }
 }
 
-func subtree(req *graph.Request) { req.Subtree = true }
-func sweep(req *graph.Request)   { req.Sweep = true }
+func subtree(req *plan.Request) { req.Subtree = true }
+func sweep(req *plan.Request)   { req.Sweep = true }
 
 func tagged(pairs ...string) map[string]string {
 	all := map[string]string{}
@@ -157,17 +158,17 @@ func idsOf(nodes []*graph.Node) string {
 	return strings.Join(ids, " ")
 }
 
-func wantPlanned(t *testing.T, plan *graph.Plan, want string) {
+func wantPlanned(t *testing.T, plan *plan.Plan, want string) {
 	t.Helper()
 	if got := strings.Join(slices.Sorted(maps.Keys(planned(plan))), " "); got != want || !plan.Runnable() {
 		t.Errorf("the plan takes %q, want %q; held back: %+v", got, want, plan.Held)
 	}
 }
 
-func wantHeld(t *testing.T, plan *graph.Plan, id string, sort graph.ObjectionSort) {
+func wantHeld(t *testing.T, p *plan.Plan, id string, sort graph.ObjectionSort) {
 	t.Helper()
-	if plan.Runnable() || !slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return h.ID == id && h.Sort == sort }) {
-		t.Errorf("want %s held as %s; held back: %+v", id, sort, plan.Held)
+	if p.Runnable() || !slices.ContainsFunc(p.Held, func(h plan.Hold) bool { return h.ID == id && h.Sort == sort }) {
+		t.Errorf("want %s held as %s; held back: %+v", id, sort, p.Held)
 	}
 }
 
@@ -178,7 +179,7 @@ func wantWords(t *testing.T, got, want string) {
 	}
 }
 
-func warnings(plan *graph.Plan) string { return strings.Join(plan.Warnings, "\n") }
+func warnings(plan *plan.Plan) string { return strings.Join(plan.Warnings, "\n") }
 
 func activity(state graph.Use) *graph.Activity {
 	return &graph.Activity{State: state, Evidence: "metrics say " + string(state)}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // largeAccount makes clusters of 1,000 resources, each in a VPC of its own, half of them dead.
@@ -50,19 +51,19 @@ func BenchmarkWholeAccount(b *testing.B) {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			inv := largeAccount(size)
 			var g *graph.Graph
-			var plan *graph.Plan
+			var p *plan.Plan
 			for b.Loop() {
 				g = graph.Build(inv, graph.Settings{})
-				plan, _ = g.Plan(graph.Request{Chosen: graph.Keys(g.Nodes), Allow: graph.Consents})
-				if len(g.Orphans()) == 0 || plan.Size() != len(g.Nodes) {
-					b.Fatalf("%d orphans; %d of %d planned", len(g.Orphans()), plan.Size(), len(g.Nodes))
+				p, _ = plan.Make(g, plan.Request{Chosen: graph.Keys(g.Nodes), Allow: graph.Consents})
+				if len(g.Orphans()) == 0 || p.Size() != len(g.Nodes) {
+					b.Fatalf("%d orphans; %d of %d planned", len(g.Orphans()), p.Size(), len(g.Nodes))
 				}
 			}
 			var memory runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&memory)
 			b.ReportMetric(float64(memory.HeapAlloc)/1e6, "MB-live")
-			runtime.KeepAlive([]any{g, plan})
+			runtime.KeepAlive([]any{g, p})
 		})
 	}
 }
@@ -99,7 +100,7 @@ func BenchmarkSharedByAFleet(b *testing.B) {
 	g := graph.Build(fleet(10_000), graph.Settings{})
 	b.ReportAllocs()
 	for b.Loop() {
-		plan, _ := g.Plan(graph.Request{Chosen: graph.Keys(g.Nodes), Allow: graph.Consents})
+		plan, _ := plan.Make(g, plan.Request{Chosen: graph.Keys(g.Nodes), Allow: graph.Consents})
 		if plan.Size() != len(g.Nodes) {
 			b.Fatalf("%d of %d planned", plan.Size(), len(g.Nodes))
 		}

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 var testKinds = []graph.Kind{
@@ -66,8 +67,8 @@ func randomAccount(t *rapid.T) graph.Inventory {
 	return inv.AllListed()
 }
 
-func randomRequest(t *rapid.T, inv graph.Inventory) graph.Request {
-	req := graph.Request{Subtree: rapid.Bool().Draw(t, "subtree"), Allow: rapid.SliceOf(rapid.SampledFrom(graph.Consents)).Draw(t, "allow")}
+func randomRequest(t *rapid.T, inv graph.Inventory) plan.Request {
+	req := plan.Request{Subtree: rapid.Bool().Draw(t, "subtree"), Allow: rapid.SliceOf(rapid.SampledFrom(graph.Consents)).Draw(t, "allow")}
 	for _, r := range inv.Resources {
 		if rapid.IntRange(0, 2).Draw(t, "chosen") > 0 {
 			req.Chosen = append(req.Chosen, r.Key)
@@ -77,11 +78,11 @@ func randomRequest(t *rapid.T, inv graph.Inventory) graph.Request {
 }
 
 // checkPlans runs a property, with a fixed seed unless -rapid.seed gives another.
-func checkPlans(t *testing.T, property func(t *rapid.T, inv graph.Inventory, req graph.Request, plan *graph.Plan)) {
+func checkPlans(t *testing.T, property func(t *rapid.T, inv graph.Inventory, req plan.Request, plan *plan.Plan)) {
 	rapid.Check(t, func(t *rapid.T) {
 		inv := randomAccount(t)
 		req := randomRequest(t, inv)
-		plan, err := graph.Build(inv, graph.Settings{}).Plan(req)
+		plan, err := plan.Make(graph.Build(inv, graph.Settings{}), req)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -93,7 +94,7 @@ func linked(r *graph.Resource, relation graph.Relation, among map[string]bool) b
 	return slices.ContainsFunc(r.Links, func(l graph.Link) bool { return l.Relation == relation && among[l.To.ID] })
 }
 
-func planned(plan *graph.Plan) map[string]bool {
+func planned(plan *plan.Plan) map[string]bool {
 	ids := map[string]bool{}
 	for _, item := range plan.Items() {
 		ids[item.ID] = true
@@ -102,7 +103,7 @@ func planned(plan *graph.Plan) map[string]bool {
 }
 
 func TestNoStepStartsBeforeItsBlockersAreGone(t *testing.T) {
-	checkPlans(t, func(t *rapid.T, inv graph.Inventory, _ graph.Request, plan *graph.Plan) {
+	checkPlans(t, func(t *rapid.T, inv graph.Inventory, _ plan.Request, plan *plan.Plan) {
 		// Steps run in any order that their prerequisites allow, so only those count as gone.
 		goneBy := map[string]map[string]bool{}
 		for _, step := range plan.Steps {
@@ -133,7 +134,7 @@ func TestNoStepStartsBeforeItsBlockersAreGone(t *testing.T) {
 }
 
 func TestAPlanHoldsOnlyWhatWasChosenItsPartsAndAttachments(t *testing.T) {
-	checkPlans(t, func(t *rapid.T, inv graph.Inventory, req graph.Request, plan *graph.Plan) {
+	checkPlans(t, func(t *rapid.T, inv graph.Inventory, req plan.Request, plan *plan.Plan) {
 		goes := planned(plan)
 		for _, r := range inv.Resources {
 			belongs := slices.Contains(req.Chosen, r.Key) || linked(r, graph.PartOf, goes) || r.Kind != "thing" && linked(r, graph.Blocks, goes)
@@ -148,7 +149,7 @@ func TestAPlanHoldsOnlyWhatWasChosenItsPartsAndAttachments(t *testing.T) {
 }
 
 func TestNoPlanGoesBeyondItsConsents(t *testing.T) {
-	checkPlans(t, func(t *rapid.T, inv graph.Inventory, req graph.Request, plan *graph.Plan) {
+	checkPlans(t, func(t *rapid.T, inv graph.Inventory, req plan.Request, plan *plan.Plan) {
 		goes := planned(plan)
 		for _, r := range inv.Resources {
 			switch {
@@ -169,11 +170,11 @@ func TestNoPlanGoesBeyondItsConsents(t *testing.T) {
 }
 
 func TestTheSameInputGivesTheSamePlan(t *testing.T) {
-	checkPlans(t, func(t *rapid.T, inv graph.Inventory, req graph.Request, plan *graph.Plan) {
+	checkPlans(t, func(t *rapid.T, inv graph.Inventory, req plan.Request, p *plan.Plan) {
 		inv.Resources = rapid.Permutation(inv.Resources).Draw(t, "resources")
 		req.Chosen = rapid.Permutation(req.Chosen).Draw(t, "chosen")
-		if again, _ := graph.Build(inv, graph.Settings{}).Plan(req); !reflect.DeepEqual(plan, again) {
-			t.Fatalf("the plans differ:\n%+v\n%+v", plan, again)
+		if again, _ := plan.Make(graph.Build(inv, graph.Settings{}), req); !reflect.DeepEqual(p, again) {
+			t.Fatalf("the plans differ:\n%+v\n%+v", p, again)
 		}
 	})
 }

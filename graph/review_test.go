@@ -10,6 +10,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/plan"
 )
 
 func TestASubtreeOfOrphansTakesNoStranger(t *testing.T) {
@@ -28,13 +29,13 @@ func TestWhatHoldsNothingBackIsStillAWarning(t *testing.T) {
 	a.add("security-group", "group").Activity = activity(graph.Active)
 	a.add("thing", "policy", linkWith(graph.Uses, "group", graph.Link{Weak: true}))
 	a.blind("build")
-	plan := a.plan(t, named("group"))
-	wantPlanned(t, plan, "group")
+	p := a.plan(t, named("group"))
+	wantPlanned(t, p, "group")
 	for _, words := range []string{"has had traffic", "thing policy uses security-group group, and stays", "unsnarl policy"} {
-		wantWords(t, warnings(plan), words)
+		wantWords(t, warnings(p), words)
 	}
-	if !plan.Complete() || a.graph().Phrase(plan) == "" {
-		t.Errorf("complete is %t, and the phrase %q", plan.Complete(), a.graph().Phrase(plan))
+	if !p.Complete() || plan.Phrase(a.graph(), p) == "" {
+		t.Errorf("complete is %t, and the phrase %q", p.Complete(), plan.Phrase(a.graph(), p))
 	}
 }
 
@@ -42,7 +43,7 @@ func TestWhatRunsDoesNotGoOnOneKey(t *testing.T) {
 	a := newAccount()
 	server := a.add("instance", "server")
 	for _, server.Running = range []bool{false, true} {
-		if phrase := a.graph().Phrase(a.plan(t, named("server"))); (phrase != "") != server.Running {
+		if phrase := plan.Phrase(a.graph(), a.plan(t, named("server"))); (phrase != "") != server.Running {
 			t.Errorf("running is %t, and the phrase %q", server.Running, phrase)
 		}
 	}
@@ -61,7 +62,7 @@ func TestAStackDecidesOnItsMembersSnapshots(t *testing.T) {
 	a := newAccount()
 	member := &a.add("stack", "app", link(graph.Manages, "db")).Links[0]
 	a.add("db-instance", "db").Notes = []string{"its backups are kept"}
-	snapshot := func(want bool) func(*graph.Request) { return func(req *graph.Request) { req.Snapshot = &want } }
+	snapshot := func(want bool) func(*plan.Request) { return func(req *plan.Request) { req.Snapshot = &want } }
 	wantWords(t, warnings(a.plan(t, named("app"))), "deletes it with no final snapshot")
 	wantHeld(t, a.plan(t, named("app"), snapshot(true)), "db", graph.ObjectSnapshot)
 	member.Snapshots, member.Terms = true, "its backups go with it"
@@ -133,7 +134,7 @@ func TestNothingIsSweptForWhatIsHeldBack(t *testing.T) {
 
 func TestHeldByNamesTheUserToAdd(t *testing.T) {
 	a := site()
-	if got := idsOf(a.graph().HeldBy(a.plan(t, named("balancer")), a.get("balancer").Key)); got != "www" {
+	if got := idsOf(plan.HeldBy(a.graph(), a.plan(t, named("balancer")), a.get("balancer").Key)); got != "www" {
 		t.Errorf("it is held by %q", got)
 	}
 }
@@ -204,7 +205,7 @@ func TestAUserInAnotherAccountBlocksAndIsNeverTaken(t *testing.T) {
 
 func TestAFleetsAttachmentsStillGoAfterItsInstances(t *testing.T) {
 	g := graph.Build(fleet(300), graph.Settings{})
-	plan, _ := g.Plan(graph.Request{Chosen: graph.Keys(g.Nodes), Allow: graph.Consents})
+	plan, _ := plan.Make(g, plan.Request{Chosen: graph.Keys(g.Nodes), Allow: graph.Consents})
 	waits, late := 0, map[string]bool{}
 	for _, s := range plan.Steps {
 		waits += len(s.After)
@@ -243,7 +244,7 @@ func TestAnOrphanWhoseDetailsShowAUserIsLeftOut(t *testing.T) {
 	a.loose("thing", "shared").Late = true
 	g := a.graph()
 	orphans, _ := g.Select(graph.Selection{Orphans: true})
-	prepared, _ := g.Prepare(t.Context(), graph.Reads{From: shares{id: "shared"}, NoMetrics: true}, graph.Request{}.Of(orphans))
+	prepared, _ := plan.Prepare(t.Context(), g, graph.Reads{From: shares{id: "shared"}, NoMetrics: true}, plan.Request{}.Of(orphans))
 	plan := prepared.Plan
 	wantPlanned(t, plan, "private")
 	wantWords(t, warnings(plan), "sign of use: thing shared")

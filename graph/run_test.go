@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -89,7 +90,7 @@ func (c *cloud) Record(e run.Entry) error {
 
 func (c *cloud) runner() run.Runner { return run.Runner{Cloud: c, Journal: c} }
 
-func (c *cloud) start(t *testing.T, runner run.Runner, plan *graph.Plan) *run.Run {
+func (c *cloud) start(t *testing.T, runner run.Runner, plan *plan.Plan) *run.Run {
 	t.Helper()
 	run, err := runner.Start(t.Context(), run.Job{Plan: plan})
 	if err != nil {
@@ -137,7 +138,7 @@ func (a *account) manage(manager string, members ...string) {
 }
 
 // slowPlan deletes "target", and the attachment in its way, after a blocker that takes a minute.
-func (c *cloud) slowPlan(t *testing.T) *graph.Plan {
+func (c *cloud) slowPlan(t *testing.T) *plan.Plan {
 	c.kind("instance").Wait = time.Minute
 	c.add("thing", "target")
 	c.manage("target", "one")
@@ -226,7 +227,7 @@ func TestWhatWasReviewedAsUnusedMustStillBe(t *testing.T) {
 		g := c.graph()
 		c.metrics = graph.Inactive
 		g = g.Measured(t.Context(), c, g.Nodes)
-		plan, _ := g.Plan(graph.Request{Chosen: graph.Keys(g.Suspects())})
+		plan, _ := plan.Make(g, plan.Request{Chosen: graph.Keys(g.Suspects())})
 		c.metrics = graph.Active
 		_, err := c.runner().Start(t.Context(), run.Job{Plan: plan})
 		wantWords(t, fmt.Sprint(err), "has had traffic")
@@ -235,7 +236,7 @@ func TestWhatWasReviewedAsUnusedMustStillBe(t *testing.T) {
 
 func TestAKeepReachesWritesThatAreQueued(t *testing.T) {
 	const size, perSecond = 300, 5
-	queue := func(t *testing.T, c *cloud) *graph.Plan {
+	queue := func(t *testing.T, c *cloud) *plan.Plan {
 		c.kind("volume").Rate, c.kind("volume").Burst = perSecond, 50
 		for i := range size {
 			c.add("volume", fmt.Sprint(i))

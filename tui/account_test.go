@@ -13,6 +13,7 @@ import (
 	"unsnarl/aws"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -22,7 +23,7 @@ type simulated struct {
 	*aws.Session
 	mu    sync.Mutex
 	runs  []run.PastRun
-	plans []*graph.Plan
+	plans []*plan.Plan
 }
 
 func (s *simulated) Start(ctx context.Context, job run.Job) (*run.Run, error) {
@@ -46,7 +47,7 @@ func (s *simulated) PastRuns(context.Context) ([]PastRun, error) {
 	return []PastRun{{Name: "0", Time: time.Now(), Summary: "the first run"}}, nil
 }
 
-func (s *simulated) RunOf(plan *graph.Plan) string { return fmt.Sprint(slices.Index(s.plans, plan)) }
+func (s *simulated) RunOf(plan *plan.Plan) string { return fmt.Sprint(slices.Index(s.plans, plan)) }
 
 func (s *simulated) PlanUndo(ctx context.Context, name string) (run.Job, error) {
 	at := slices.IndexFunc(s.runs, func(run run.PastRun) bool { return run.Name == name })

@@ -5,6 +5,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -20,7 +21,7 @@ type Backend interface {
 	// PastRuns lists the runs that changed something in the accounts on the screen, oldest first.
 	PastRuns(ctx context.Context) ([]PastRun, error)
 	// RunOf names the run that Start made of a plan. It does not block.
-	RunOf(plan *graph.Plan) string
+	RunOf(plan *plan.Plan) string
 	PlanUndo(ctx context.Context, name string) (run.Job, error)
 	// History asks CloudTrail about a resource, which may be gone.
 	History(ctx context.Context, item graph.Item) (graph.History, error)

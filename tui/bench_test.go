@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 const largeAccount = 100_000
@@ -106,7 +107,7 @@ func BenchmarkKey(b *testing.B) {
 // another, as during a scan or a run, with a run's rows and strip on the screen.
 func BenchmarkKeyWhileBusy(b *testing.B) {
 	c := largeCatalog()
-	running := &job{subject: "everything", plan: &graph.Plan{Steps: make([]graph.Step, 100)}, planned: map[graph.Key]bool{}}
+	running := &job{subject: "everything", plan: &plan.Plan{Steps: make([]plan.Step, 100)}, planned: map[graph.Key]bool{}}
 	running.view.total = len(c.Nodes)
 	for _, n := range c.Nodes {
 		running.planned[n.Key] = true

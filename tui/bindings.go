@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // bindings is every key. The order is that of the help; rank orders the footer.
@@ -81,9 +82,9 @@ func decideKeys() []binding {
 				do: does((*model).keep)},
 			{keys: "w", help: "write the marks, or else the row's group, to a CSV or Markdown file", when: onRow, do: does((*model).export)},
 			{keys: "d", help: "review the deletion of the marks, or else of the row", hint: "delete", rank: 5, when: canReview,
-				do: runs(func(m *model) tea.Cmd { return m.startReview(graph.Request{}) })},
+				do: runs(func(m *model) tea.Cmd { return m.startReview(plan.Request{}) })},
 			{keys: "D", help: "the same, with everything beneath", hint: "subtree", rank: 9, when: canReview,
-				do: runs(func(m *model) tea.Cmd { return m.startReview(graph.Request{Subtree: true}) })},
+				do: runs(func(m *model) tea.Cmd { return m.startReview(plan.Request{Subtree: true}) })},
 			{keys: "P", help: "park the marks or the row: switch it off until a date, to see who notices", when: canPark, do: does((*model).park)},
 			{keys: "U", help: "list the past runs, to undo one", when: canUndo, do: runs((*model).showPastRuns)},
 			{keys: "t", help: "show the timelines and receipts of runs", hint: "runs", rank: 2, when: hasRuns,

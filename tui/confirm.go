@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 	"unsnarl/tui/internal/widget"
@@ -46,7 +47,7 @@ func (r *review) obstacle() string {
 func (r *review) prompt() line {
 	size, verb := text.Count(r.plan.Size(), "resource"), report.VerbOf(r.plan)
 	if r.Final() {
-		if slices.ContainsFunc(r.plan.Steps, func(s graph.Step) bool { return s.Deletes() && s.Reversal != graph.ForGood }) {
+		if slices.ContainsFunc(r.plan.Steps, func(s plan.Step) bool { return s.Deletes() && s.Reversal != graph.ForGood }) {
 			size += ", partly"
 		}
 		size += " for good"

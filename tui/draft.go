@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 	"unsnarl/graph/run"
 )
@@ -17,7 +18,7 @@ const holdersAsked = 200
 type draft struct {
 	report.Review
 	graph     *graph.Graph
-	plan      *graph.Plan
+	plan      *plan.Plan
 	job       run.Job // what a confirmation starts
 	phrase    string
 	readOnly  string
@@ -36,7 +37,7 @@ type planner struct {
 
 // draft plans a request with the late details and the activity of what it touches. It also returns the graph that has
 // the details alone.
-func (p planner) draft(ctx context.Context, from *graph.Graph, req graph.Request) (draft, *graph.Graph, error) {
+func (p planner) draft(ctx context.Context, from *graph.Graph, req plan.Request) (draft, *graph.Graph, error) {
 	unread := ""
 	p.reads.Afford = func(metrics int) bool {
 		if metrics > report.ManyMetrics {
@@ -44,7 +45,7 @@ func (p planner) draft(ctx context.Context, from *graph.Graph, req graph.Request
 		}
 		return metrics <= report.ManyMetrics
 	}
-	prepared, err := from.Prepare(ctx, p.reads, req)
+	prepared, err := plan.Prepare(ctx, from, p.reads, req)
 	if err != nil {
 		return draft{}, nil, err
 	}
@@ -53,23 +54,23 @@ func (p planner) draft(ctx context.Context, from *graph.Graph, req graph.Request
 	return d, prepared.Inspected, nil
 }
 
-func newDraft(g *graph.Graph, todo run.Job, req graph.Request, running []*job) draft {
-	plan := todo.Plan
-	d := draft{Review: report.ReviewOf(plan), graph: g, plan: plan, job: todo, phrase: g.Phrase(plan), holders: map[graph.Key][]*graph.Node{}}
-	d.readOnly = g.Inventory.Account(plan.Account).ReadOnly
+func newDraft(g *graph.Graph, todo run.Job, req plan.Request, running []*job) draft {
+	p := todo.Plan
+	d := draft{Review: report.ReviewOf(p), graph: g, plan: p, job: todo, phrase: plan.Phrase(g, p), holders: map[graph.Key][]*graph.Node{}}
+	d.readOnly = g.Inventory.Account(p.Account).ReadOnly
 	for _, j := range running {
-		if plan.Overlaps(j.plan) {
+		if p.Overlaps(j.plan) {
 			d.overlaps = append(d.overlaps, j)
 		}
 	}
-	if plan.Purpose() != graph.Delete {
+	if p.Purpose() != graph.Delete {
 		return d
 	}
-	d.snapshots = slices.ContainsFunc(plan.Steps, func(s graph.Step) bool { return s.Deletes() && g.Kind(s.Kind).Snapshot != "" }) ||
-		slices.ContainsFunc(plan.Held, func(h graph.Hold) bool { return g.Kind(h.Kind).Snapshot != "" })
+	d.snapshots = slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Deletes() && g.Kind(s.Kind).Snapshot != "" }) ||
+		slices.ContainsFunc(p.Held, func(h plan.Hold) bool { return g.Kind(h.Kind).Snapshot != "" })
 	d.widens = !req.Subtree && d.Blocked()
 	for _, held := range d.Held.Lines[:min(len(d.Held.Lines), holdersAsked)] {
-		if holders := g.HeldBy(plan, held.Key); len(holders) > 0 {
+		if holders := plan.HeldBy(g, p, held.Key); len(holders) > 0 {
 			d.holders[held.Key] = holders
 		}
 	}

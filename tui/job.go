@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 	"unsnarl/graph/run"
 )
@@ -23,7 +24,7 @@ const (
 // job is a confirmed plan, from its last check to its receipt.
 type job struct {
 	subject string
-	plan    *graph.Plan
+	plan    *plan.Plan
 	small   bool // a y confirmed it, so a clean receipt fits on one line
 	cancel  context.CancelFunc
 	stop    func()

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 	"unsnarl/tui/internal/widget"
 )
@@ -21,7 +22,7 @@ type review struct {
 	remarks []string     // why the plan is not just for what the cursor was on
 	narrow  []graph.Item // what to look around, if the scan had not ended
 	marked  bool         // it is of the marks
-	request graph.Request
+	request plan.Request
 	undo    string // the run that it takes back, if it is an undo
 
 	draft              // empty until the first plan is ready
@@ -31,7 +32,7 @@ type review struct {
 }
 
 // startReview plans the deletion of the marks, or else of the cursor's row. With req.Until it plans their parking.
-func (m *model) startReview(req graph.Request) tea.Cmd {
+func (m *model) startReview(req plan.Request) tea.Cmd {
 	t, row := m.tree, m.tree.current()
 	r := &review{marked: m.marks.count() > 0, typed: widget.NewField()}
 	ofGroup := !r.marked && row.group != nil
@@ -89,7 +90,7 @@ func (m *model) replan(d *dialog) tea.Cmd {
 		if err != nil {
 			return func(*model) tea.Cmd { d.fail(r, err); return nil }
 		}
-		written, planned := next.page(req, remarks), inspected.Planned(next.plan)
+		written, planned := next.page(req, remarks), plan.Touched(inspected, next.plan)
 		return func(m *model) tea.Cmd {
 			if r.ctx.Err() != nil {
 				return nil
@@ -204,7 +205,7 @@ func without(consents []graph.Consent, c graph.Consent) []graph.Consent {
 }
 
 func (r *review) toggleSnapshots() {
-	take := !slices.ContainsFunc(r.plan.Steps, func(s graph.Step) bool { return s.Snapshot })
+	take := !slices.ContainsFunc(r.plan.Steps, func(s plan.Step) bool { return s.Snapshot })
 	if r.request.Snapshot != nil {
 		take = !*r.request.Snapshot
 	}

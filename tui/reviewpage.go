@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 	"unsnarl/tui/internal/widget"
@@ -25,7 +26,7 @@ type rowChoice struct {
 
 // page writes the review. Nothing is left out, however long the plan: what
 // needs a decision comes first, and the steps last.
-func (d draft) page(req graph.Request, remarks []string) page {
+func (d draft) page(req plan.Request, remarks []string) page {
 	var p page
 	for _, remark := range remarks {
 		p.Say(caution, remark)
@@ -69,12 +70,12 @@ func (d draft) writeSummary(p *page) {
 
 // writeConsents lists each consent that matters, with the rows that need it.
 // Rows keep their order when they are ticked.
-func (d draft) writeConsents(p *page, req graph.Request) {
+func (d draft) writeConsents(p *page, req plan.Request) {
 	all := slices.Concat(d.plan.Held, d.plan.Suggested, d.plan.Consented)
-	slices.SortStableFunc(all, func(a, b graph.Hold) int { return a.Compare(b.Key) })
+	slices.SortStableFunc(all, func(a, b plan.Hold) int { return a.Compare(b.Key) })
 	titled := false
 	for _, c := range graph.Consents {
-		holds := slices.DeleteFunc(slices.Clone(all), func(h graph.Hold) bool { return h.Consent != c })
+		holds := slices.DeleteFunc(slices.Clone(all), func(h plan.Hold) bool { return h.Consent != c })
 		forAll := slices.Contains(req.Allow, c)
 		needsPartial := c == graph.Partial && len(d.plan.Held) > 0 && len(d.plan.Steps) > 0
 		if len(holds) == 0 && !needsPartial && !forAll {
@@ -84,10 +85,10 @@ func (d draft) writeConsents(p *page, req graph.Request) {
 			p.Section("Consents", "")
 			titled = true
 		}
-		given := func(h graph.Hold) bool { return forAll || slices.Contains(req.AllowFor[h.Key], c) }
-		everyRow := forAll || len(holds) > 0 && !slices.ContainsFunc(holds, func(h graph.Hold) bool { return !given(h) })
+		given := func(h plan.Hold) bool { return forAll || slices.Contains(req.AllowFor[h.Key], c) }
+		everyRow := forAll || len(holds) > 0 && !slices.ContainsFunc(holds, func(h plan.Hold) bool { return !given(h) })
 		p.Add(entry{
-			ID: uint64(identOf(c)), Lead: widget.Checkbox(everyRow), Text: say(strong, string(c)).Add(plain, ": "+c.MeaningIn(d.plan)),
+			ID: uint64(identOf(c)), Lead: widget.Checkbox(everyRow), Text: say(strong, string(c)).Add(plain, ": "+plan.MeaningOf(c, d.plan)),
 			Choice: outcome(func(m *model) tea.Cmd { return m.amend(func(r *review) { r.toggleAll(c, everyRow) }) }),
 		})
 		for _, h := range holds {
@@ -96,7 +97,7 @@ func (d draft) writeConsents(p *page, req graph.Request) {
 	}
 }
 
-func consentRow(h graph.Hold, given bool) entry {
+func consentRow(h plan.Hold, given bool) entry {
 	state := say(caution, "held back")
 	if given {
 		state = say(good, "allowed")

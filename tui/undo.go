@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 	"unsnarl/tui/internal/widget"
@@ -86,8 +87,8 @@ func (m *model) replanUndo(d *dialog) tea.Cmd {
 		if err != nil {
 			return func(*model) tea.Cmd { d.fail(r, err); return nil }
 		}
-		next := newDraft(g, undo, graph.Request{}, running)
-		written := next.page(graph.Request{}, nil)
+		next := newDraft(g, undo, plan.Request{}, running)
+		written := next.page(plan.Request{}, nil)
 		return func(*model) tea.Cmd {
 			d.show(next, written)
 			return nil
@@ -98,8 +99,8 @@ func (m *model) replanUndo(d *dialog) tea.Cmd {
 // park asks how long for, and reviews the parking of the marks or the row.
 func (m *model) park() {
 	_, subject := m.subjectOfKey()
-	m.askFor("Park "+subject+" for", graph.UsualParking, func(m *model, period string) tea.Cmd {
-		until, err := graph.ParkUntil(period, time.Now())
+	m.askFor("Park "+subject+" for", plan.UsualParking, func(m *model, period string) tea.Cmd {
+		until, err := plan.ParkUntil(period, time.Now())
 		if err != nil {
 			m.tell(caution, sentence(err.Error()))
 			return nil
@@ -108,7 +109,7 @@ func (m *model) park() {
 			m.tell(caution, "The rows have changed since, so nothing was parked.")
 			return nil
 		}
-		return m.startReview(graph.Request{Until: until})
+		return m.startReview(plan.Request{Until: until})
 	})
 }
 

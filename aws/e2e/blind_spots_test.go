@@ -18,6 +18,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // intercepted is a World whose calls first pass a function, which may fail them.
@@ -111,14 +112,14 @@ func TestAnOwnerThatRunsInAnotherRegionIsNotDead(t *testing.T) {
 }
 
 // outline is what a reviewer would decide on.
-func outline(plan *graph.Plan) []string {
+func outline(p *plan.Plan) []string {
 	var lines []string
-	for _, s := range plan.Steps {
-		takes := val.Union(val.Map(s.Takes, func(part graph.Part) string { return part.ID }))
+	for _, s := range p.Steps {
+		takes := val.Union(val.Map(s.Takes, func(part plan.Part) string { return part.ID }))
 		after := val.Union(val.Map(s.After, func(key graph.Key) string { return key.ID }))
 		lines = append(lines, s.Sentence()+" with "+strings.Join(takes, " ")+" after "+strings.Join(after, " "))
 	}
-	for _, h := range plan.Held {
+	for _, h := range p.Held {
 		lines = append(lines, "hold "+h.ID+" ["+string(h.Consent)+"]")
 	}
 	return val.Union(lines)

@@ -21,6 +21,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 func TestOfManyDefinitionsAScanDescribesThoseThatMatter(t *testing.T) {
@@ -234,9 +235,9 @@ func TestACapabilityHoldsItsClusterBeforeAnyNodeGoes(t *testing.T) {
   - eks.ListCapabilities: {Capabilities: [{CapabilityName: argo}]}
 `, func(t *testing.T, m *Modelled) {
 		order := IDs("arn:aws:eks:us-east-1:123456789012:cluster/app").WithSubtree().Allowing(graph.Data, graph.Breakage)
-		plan := m.Plan(order)
-		m.WantHeld(plan, "", "capability argo")
-		if slices.ContainsFunc(plan.Steps, func(s graph.Step) bool { return s.Kind == "eks-node-group" }) {
+		p := m.Plan(order)
+		m.WantHeld(p, "", "capability argo")
+		if slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Kind == "eks-node-group" }) {
 			t.Error("its node group would go, and then the cluster would be refused")
 		}
 	})

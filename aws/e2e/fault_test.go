@@ -15,6 +15,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -134,7 +135,7 @@ type gain struct {
 }
 
 // scheduleGains gives some of a plan's resources a keep tag, a user or data, before the run or early in it.
-func scheduleGains(a *sim.Account, r *rand.Rand, g *graph.Graph, plan *graph.Plan, users bool) []gain {
+func scheduleGains(a *sim.Account, r *rand.Rand, g *graph.Graph, plan *plan.Plan, users bool) []gain {
 	var gains []gain
 	if r.IntN(3) == 0 {
 		return nil
@@ -188,7 +189,7 @@ func checkGains(t *testing.T, w *World, gains []gain) {
 	}
 }
 
-func disturbedRun(t *testing.T, w *World, plan *graph.Plan, r *rand.Rand) run.Receipt {
+func disturbedRun(t *testing.T, w *World, plan *plan.Plan, r *rand.Rand) run.Receipt {
 	if !plan.Runnable() {
 		return run.ReceiptOf(plan)
 	}
@@ -210,7 +211,7 @@ func disturbedRun(t *testing.T, w *World, plan *graph.Plan, r *rand.Rand) run.Re
 	return receipt
 }
 
-func checkRun(t *testing.T, a *sim.Account, truth *graph.Graph, plan *graph.Plan, receipt run.Receipt, before, atEnd map[string]bool) {
+func checkRun(t *testing.T, a *sim.Account, truth *graph.Graph, plan *plan.Plan, receipt run.Receipt, before, atEnd map[string]bool) {
 	var planned []string
 	for _, item := range plan.Items() {
 		planned = append(planned, item.ID)

@@ -14,6 +14,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -42,7 +43,7 @@ func newUpsetter(t *testing.T, a *sim.Account, r *rand.Rand) *upsetter {
 
 // run carries out a plan under the fault test's faults. It is killed at a random time, or between two calls that may be of one
 // step, or its journal tears.
-func (u *upsetter) run(plan *graph.Plan) run.Receipt {
+func (u *upsetter) run(plan *plan.Plan) run.Receipt {
 	a, r := u.a, u.r
 	a.SetChaos(sim.Chaos{Seed: r.Uint64(), Throttle: 0.15 * r.Float64(), ServerError: 0.15 * r.Float64(),
 		LostReply: 0.3 * r.Float64(), StaleRead: 0.5 * r.Float64(), Deny: pick(r, []float64{0, 0, 0.01})})
@@ -85,7 +86,7 @@ func (u *upsetter) watchGuards() {
 }
 
 // undo upsets one undo of a run. The next, without faults, must finish the job, and find as it was all that the review promised.
-func (u *upsetter) undo(name string, reviewed *graph.Plan) {
+func (u *upsetter) undo(name string, reviewed *plan.Plan) {
 	u.T.Helper()
 	u.watchGuards()
 	if plan := u.PlanUndo(name); len(plan.Steps) > 0 {
@@ -95,7 +96,7 @@ func (u *upsetter) undo(name string, reviewed *graph.Plan) {
 	receipt := u.Undo(name)
 	wantNothingLeft(u.T, receipt)
 	for _, back := range receipt.Restored {
-		promised := func(s graph.Step) bool { return s.Key == back.Key && s.Reversal == graph.Undoable }
+		promised := func(s plan.Step) bool { return s.Key == back.Key && s.Reversal == graph.Undoable }
 		if back.Lacks != "" && slices.ContainsFunc(reviewed.Steps, promised) {
 			u.T.Errorf("%s was promised whole, and lacks %s", back.Title, back.Lacks)
 		}
@@ -135,19 +136,19 @@ func TestFaultsInAParkAndItsWake(t *testing.T) {
 		u := newUpsetter(t, a, r)
 		time.Sleep(time.Hour) // what was on its way out goes
 		g, before := u.Scan(), switches(u.World)
-		_, plan := u.PlanIn(g, randomOrder(r, g).Parking(14))
-		if !plan.Runnable() {
+		_, p := u.PlanIn(g, randomOrder(r, g).Parking(14))
+		if !p.Runnable() {
 			return
 		}
-		name, _ := u.Record(plan, u.run)
-		planned := val.Map(plan.Steps, func(s graph.Step) graph.Key { return s.Key })
+		name, _ := u.Record(p, u.run)
+		planned := val.Map(p.Steps, func(s plan.Step) graph.Key { return s.Key })
 		parked := switches(u.World)
 		for key, was := range before {
 			if parked[key] == "" || parked[key] != was && (!slices.Contains(planned, key) || g.Node(key).Kept != "") {
 				t.Errorf("the park made %q of %s", parked[key], was)
 			}
 		}
-		u.undo(name, plan)
+		u.undo(name, p)
 		time.Sleep(time.Hour)
 		after := switches(u.World)
 		for key, was := range before {

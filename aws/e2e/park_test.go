@@ -15,6 +15,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -35,7 +36,7 @@ func report(a *sim.Account, metric string, value float64, times ...time.Time) {
 	})
 }
 
-func due(w *World) *graph.Plan {
+func due(w *World) *plan.Plan {
 	return w.Plan(Order{Selection: graph.Selection{Due: true}}.Allowing(graph.Data))
 }
 

@@ -15,6 +15,7 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/names"
+	"unsnarl/graph/plan"
 )
 
 // aurora is a cluster with two members, and with some more fields.
@@ -118,9 +119,9 @@ func TestABusyCacheKeepsItsKeepTag(t *testing.T) {
 }
 
 // deletes lists a plan's steps on some kinds, in order.
-func deletes(plan *graph.Plan, prefix string) []string {
-	steps := val.Where(plan.Steps, func(s graph.Step) bool { return strings.HasPrefix(s.Kind, prefix) })
-	return val.Map(steps, func(s graph.Step) string { return s.ID })
+func deletes(p *plan.Plan, prefix string) []string {
+	steps := val.Where(p.Steps, func(s plan.Step) bool { return strings.HasPrefix(s.Kind, prefix) })
+	return val.Map(steps, func(s plan.Step) string { return s.ID })
 }
 
 func TestAGlobalDatabaseLosesItsSecondaryFirst(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -71,7 +72,7 @@ func madeByAWS(n *graph.Node) bool {
 }
 
 // wantBack compares the account with how it was, but for what the review did not promise.
-func wantBack(t *testing.T, w *World, before *graph.Graph, plan *graph.Plan) {
+func wantBack(t *testing.T, w *World, before *graph.Graph, plan *plan.Plan) {
 	t.Helper()
 	lost := map[graph.Key]bool{}
 	for _, s := range plan.Steps {

@@ -19,6 +19,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 func TestWhatAConfigurationNamesByItsIDIsNoOrphan(t *testing.T) {
@@ -64,9 +65,9 @@ func TestARecordThatACertificateElsewhereNeedsIsNotSwept(t *testing.T) {
 			cfg := a.Config()
 			cfg.APIOptions = append(cfg.APIOptions, certificatesWithProof(here, twin))
 			g := NewWorld(t, cfg).Scan()
-			req := graph.Request{}.Of(Must(g.Select(Tagged("stack=old").Selection))(t))
+			req := plan.Request{}.Of(Must(g.Select(Tagged("stack=old").Selection))(t))
 			req.Sweep = true
-			swept := slices.ContainsFunc(Must(g.Plan(req))(t).Items(), func(item graph.Item) bool { return item.ID == record })
+			swept := slices.ContainsFunc(Must(plan.Make(g, req))(t).Items(), func(item graph.Item) bool { return item.ID == record })
 			if swept == twin {
 				t.Errorf("with a twin in another region: %t; swept: %t", twin, swept)
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -42,7 +43,7 @@ type journalStart struct {
 	Revision int           `json:"revision,omitempty"`
 	Time     time.Time     `json:"time"`
 	Account  graph.Account `json:"account"`
-	Plan     *graph.Plan   `json:"plan"`
+	Plan     *plan.Plan    `json:"plan"`
 }
 
 type journalEnd struct {
@@ -50,7 +51,7 @@ type journalEnd struct {
 }
 
 // NewJournal starts the journal of a run, readable only by the user.
-func NewJournal(account graph.Account, plan *graph.Plan) (*Journal, error) {
+func NewJournal(account graph.Account, plan *plan.Plan) (*Journal, error) {
 	if err := os.MkdirAll(JournalFolder(), 0o700); err != nil {
 		return nil, err
 	}

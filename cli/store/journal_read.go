@@ -15,6 +15,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -29,7 +30,7 @@ type PastRun struct {
 	Problem string        `json:"problem,omitempty"`
 	Undoes  string        `json:"undoes,omitempty"` // the run that it took back, if it is an undo
 
-	plan     *graph.Plan
+	plan     *plan.Plan
 	revision int
 }
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 
-	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/plan"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 // SavedPlan is a plan with the regions that were scanned to make it.
 type SavedPlan struct {
 	Regions []string `json:"regions"`
-	*graph.Plan
+	*plan.Plan
 }
 
 type planFile struct {

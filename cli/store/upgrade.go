@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // This file converts what earlier releases wrote, as it is read. No other package asks which release wrote a file.
@@ -68,8 +69,8 @@ var sortsOf = map[graph.Consent][]graph.ObjectionSort{
 }
 
 // upgradePlan gives a plan of the first release its sorts of objection, and names for its final snapshots.
-func upgradePlan(p *graph.Plan) {
-	consented := []graph.Hold{}
+func upgradePlan(p *plan.Plan) {
+	consented := []plan.Hold{}
 	for _, h := range p.Consented {
 		sorts := sortsOf[h.Consent]
 		if h.Sort != "" || sorts == nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -115,7 +116,7 @@ func ownerLine(n *graph.Node, c graph.Claim) Line {
 // Freeing is what it takes to delete a resource, given every consent.
 type Freeing struct {
 	Target  *graph.Node // the resource, or the whole that it cannot leave
-	Plan    *graph.Plan
+	Plan    *plan.Plan
 	Held    Section // if it has lines, there is no way
 	Heading string
 	Steps   []Step
@@ -123,11 +124,11 @@ type Freeing struct {
 
 // Free works out how a resource could go.
 func Free(g *graph.Graph, n *graph.Node) Freeing {
-	f := Freeing{Target: cmp.Or(n.GoesWith(), n), Plan: g.ToFree(n), Heading: "To free it"}
+	f := Freeing{Target: cmp.Or(n.GoesWith(), n), Plan: plan.ToFree(g, n), Heading: "To free it"}
 	if f.Plan == nil {
 		return f
 	}
-	roots := slices.DeleteFunc(slices.Clone(f.Plan.Held), func(h graph.Hold) bool { return h.Follows })
+	roots := slices.DeleteFunc(slices.Clone(f.Plan.Held), func(h plan.Hold) bool { return h.Follows })
 	f.Held = sectionOf("It cannot be freed from here", Neutral, roots, holdLine)
 	if len(f.Plan.Held) == 0 {
 		f.Steps = stepsOf(f.Plan)

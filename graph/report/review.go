@@ -6,12 +6,13 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
 // Review is a plan as a person reads it before confirming. It needs no graph, so a saved plan has one too.
 type Review struct {
-	Plan    *graph.Plan
+	Plan    *plan.Plan
 	Summary string // "39 resources in 25 steps, about 5 min; saves an estimated $80/mo"
 	Undoing string // how much of it can be taken back, as a sentence
 	Steps   []Step
@@ -28,7 +29,7 @@ type Review struct {
 
 // Step is a step with what a reviewer should know of it.
 type Step struct {
-	graph.Step
+	plan.Step
 	Why  string   // why it may go: "orphan: it is attached to nothing"
 	Loss []string // the data that goes, and the members that a stack leaves behind
 }
@@ -44,14 +45,14 @@ func (s Step) Line() string {
 }
 
 // promise says how far a delete can be undone, and why no further.
-func promise(p graph.Promise) string {
+func promise(p plan.Promise) string {
 	if p.Because == "" {
 		return p.Reversal.Words()
 	}
 	return p.Reversal.Words() + ", since " + p.Because
 }
 
-func stepsOf(plan *graph.Plan) []Step {
+func stepsOf(plan *plan.Plan) []Step {
 	steps := make([]Step, len(plan.Steps))
 	for i, s := range plan.Steps {
 		steps[i].Step = s
@@ -101,7 +102,7 @@ func (r Review) ByKind() string { return byKind(stepKinds(r.Steps)) }
 
 // Parts lists what goes with the step.
 func (s Step) Parts() Section {
-	return sectionOf("", Quiet, s.Takes, func(part graph.Part) Line {
+	return sectionOf("", Quiet, s.Takes, func(part plan.Part) Line {
 		l := Line{Key: part.Key, Title: part.Title, Text: promise(part.Promise)}
 		if part.Data != "" && s.Deletes() {
 			l.Text = joinSome([]string{l.Text, "loses " + part.Data}, "; ")
@@ -111,42 +112,42 @@ func (s Step) Parts() Section {
 }
 
 // ReviewOf describes a plan.
-func ReviewOf(plan *graph.Plan) Review {
-	r := Review{Plan: plan, Steps: stepsOf(plan), Undoing: undoing(plan)}
-	if len(plan.Steps) > 0 {
-		r.Summary = text.Count(plan.Size(), "resource") + " in " + text.Count(len(plan.Steps), "step") + ", " + text.About(plan.Expected())
+func ReviewOf(p *plan.Plan) Review {
+	r := Review{Plan: p, Steps: stepsOf(p), Undoing: undoing(p)}
+	if len(p.Steps) > 0 {
+		r.Summary = text.Count(p.Size(), "resource") + " in " + text.Count(len(p.Steps), "step") + ", " + text.About(p.Expected())
 	}
-	if saving := (Price{plan.Monthly, plan.Unpriced}); len(plan.Steps) > 0 && !saving.Free() {
+	if saving := (Price{p.Monthly, p.Unpriced}); len(p.Steps) > 0 && !saving.Free() {
 		r.Summary += "; saves an estimated " + saving.String()
 	}
-	changes := slices.DeleteFunc(slices.Clone(plan.Steps), func(s graph.Step) bool { return s.Changes == "" })
-	r.Changes = sectionOf("Changes to things that stay", Neutral, changes, func(s graph.Step) Line {
+	changes := slices.DeleteFunc(slices.Clone(p.Steps), func(s plan.Step) bool { return s.Changes == "" })
+	r.Changes = sectionOf("Changes to things that stay", Neutral, changes, func(s plan.Step) Line {
 		return Line{Key: graph.Key{Kind: s.Kind}, Title: s.Changes, Text: s.Sentence()}
 	})
-	r.Consented = sectionOf("Allowed by your consent", Neutral, plan.Consented, holdLine)
+	r.Consented = sectionOf("Allowed by your consent", Neutral, p.Consented, holdLine)
 	r.Consented.Lines = slices.Compact(r.Consented.Lines) // one reason may stand for several sorts of objection
 	r.Held.Heading, r.Following.Heading = "Held back", "Staying with what is held back"
-	for _, h := range plan.Held {
+	for _, h := range p.Held {
 		if h.Follows {
 			r.Following.Lines = append(r.Following.Lines, holdLine(h))
 		} else {
 			r.Held.Lines = append(r.Held.Lines, holdLine(h))
 		}
 	}
-	r.Suggested = sectionOf("Left out: only likely owned", Neutral, plan.Suggested, holdLine)
-	r.Offers = sectionOf("Of no use afterwards", Neutral, plan.Offers, holdLine)
+	r.Suggested = sectionOf("Left out: only likely owned", Neutral, p.Suggested, holdLine)
+	r.Offers = sectionOf("Of no use afterwards", Neutral, p.Offers, holdLine)
 	r.Cautions = []Section{
-		sectionOf("Warnings", Uncertain, plan.Warnings, textLine),
-		sectionOf("Staying, because unsnarl cannot delete it yet", Neutral, plan.Unsupported, unsupportedLine),
-		Gaps("Gaps that could hide more of the selection", plan.Gaps),
+		sectionOf("Warnings", Uncertain, p.Warnings, textLine),
+		sectionOf("Staying, because unsnarl cannot delete it yet", Neutral, p.Unsupported, unsupportedLine),
+		Gaps("Gaps that could hide more of the selection", p.Gaps),
 	}
-	if plan.Purpose() != graph.Delete {
+	if p.Purpose() != graph.Delete {
 		r.describeChange()
 	}
 	return r
 }
 
-func undoing(plan *graph.Plan) string {
+func undoing(plan *plan.Plan) string {
 	counts := map[graph.Reversal]int{}
 	for _, s := range plan.Steps {
 		counts[s.Reversal]++
@@ -171,7 +172,7 @@ func (r Review) Wanted() []graph.Consent {
 	for _, c := range graph.Consents {
 		// What is left out as only likely owned may be the very survivor that holds the rest.
 		suggested := c == graph.Likely && len(r.Plan.Suggested) > 0 && len(r.Plan.Held) > 0
-		if suggested || slices.ContainsFunc(r.Plan.Held, func(h graph.Hold) bool { return h.Consent == c }) {
+		if suggested || slices.ContainsFunc(r.Plan.Held, func(h plan.Hold) bool { return h.Consent == c }) {
 			wanted = append(wanted, c)
 		}
 	}
@@ -180,5 +181,5 @@ func (r Review) Wanted() []graph.Consent {
 
 // Blocked reports whether something is held back that taking the subtree would free.
 func (r Review) Blocked() bool {
-	return slices.ContainsFunc(r.Plan.Held, func(h graph.Hold) bool { return h.Blocked })
+	return slices.ContainsFunc(r.Plan.Held, func(h plan.Hold) bool { return h.Blocked })
 }

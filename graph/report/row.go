@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -35,7 +36,7 @@ func Rows(nodes []*graph.Node) []Row {
 }
 
 // PlanRows lists all that a plan deletes, and then all that it leaves.
-func PlanRows(g *graph.Graph, plan *graph.Plan) []Row {
+func PlanRows(g *graph.Graph, plan *plan.Plan) []Row {
 	var rows []Row
 	at := map[graph.Key]int{}
 	add := func(key graph.Key, fate, reason string) {

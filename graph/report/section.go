@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -99,7 +100,7 @@ func itemLine(item graph.Item) Line { return Line{Key: item.Key, Title: item.Tit
 
 func outcomeLine(o graph.Outcome) Line { return Line{Key: o.Key, Title: o.Title, Text: o.Reason} }
 
-func holdLine(h graph.Hold) Line {
+func holdLine(h plan.Hold) Line {
 	return Line{Key: h.Key, Title: h.Title, Text: h.Reason, Consent: h.Consent}
 }
 

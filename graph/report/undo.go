@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 	"unsnarl/graph/text"
 )
@@ -15,7 +16,7 @@ import (
 type Verb struct{ Plain, Capital, Done, Doing string }
 
 // VerbOf returns the verb for a plan that deletes, undoes or parks.
-func VerbOf(plan *graph.Plan) Verb {
+func VerbOf(plan *plan.Plan) Verb {
 	switch plan.Purpose() {
 	case graph.Restore:
 		return Verb{"bring back", "Bring back", "brought back", "Undoing"}

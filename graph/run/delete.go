@@ -8,11 +8,12 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
 // delete makes the step's call, and waits until its own resource is gone.
-func (run *Run) delete(ctx context.Context, s *graph.Step, say func(string)) error {
+func (run *Run) delete(ctx context.Context, s *plan.Step, say func(string)) error {
 	n := run.fresh.Node(s.Key)
 	switch {
 	case n == nil, s.Action == graph.Lift && (n.Going || n.Protection == ""):

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // staleAfter is how old a look at a resource may be when its call is made.
@@ -24,10 +25,10 @@ var errVanished = errors.New("it has gone")
 
 // call is one write that a step is about to make.
 type call struct {
-	step  *graph.Step
+	step  *plan.Step
 	node  *graph.Node // as the look before the run found it, or in an undo as the journal has it
 	write graph.Write
-	takes []graph.Part
+	takes []plan.Part
 	say   func(string)
 
 	// These are for an undo and a park.

@@ -9,11 +9,12 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
 // followParts watches all that goes with a step's resource, each after its own whole.
-func (run *Run) followParts(ctx context.Context, s *graph.Step, say func(string)) error {
+func (run *Run) followParts(ctx context.Context, s *plan.Step, say func(string)) error {
 	var parts sync.WaitGroup
 	errs := make([]error, len(s.Takes))
 	for i, part := range s.Takes {
@@ -43,7 +44,7 @@ func (run *Run) followParts(ctx context.Context, s *graph.Step, say func(string)
 
 // awaitPart waits for something that should go by itself. If it is in the plan
 // and is left stranded instead, it gets a call of its own.
-func (run *Run) awaitPart(ctx context.Context, s *graph.Step, n *graph.Node, planned bool, say func(string)) error {
+func (run *Run) awaitPart(ctx context.Context, s *plan.Step, n *graph.Node, planned bool, say func(string)) error {
 	managed := len(n.Managers()) > 0
 	grace := graceForParts
 	if managed {

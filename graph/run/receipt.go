@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -21,7 +22,7 @@ type Receipt struct {
 	Skipped     []graph.Outcome `json:"skipped"`
 	InFlight    []graph.Outcome `json:"in_flight"`
 	CameBack    []graph.Outcome `json:"came_back"`
-	Kept        []graph.Hold    `json:"kept"`
+	Kept        []plan.Hold     `json:"kept"`
 	Unsupported []graph.Item    `json:"unsupported"`
 	Gaps        []graph.Gap     `json:"gaps"`
 	Stopped     string          `json:"stopped,omitempty"`
@@ -38,7 +39,7 @@ type Receipt struct {
 	Woken     []Changed    `json:"woken,omitempty"`
 	Mended    []Changed    `json:"mended,omitempty"` // what a delete had begun on, and that stayed
 	Unchanged []graph.Item `json:"already_there,omitempty"`
-	Lost      []graph.Hold `json:"cannot_undo,omitempty"`
+	Lost      []plan.Hold  `json:"cannot_undo,omitempty"`
 
 	broken bool
 }
@@ -56,7 +57,7 @@ type Changed struct {
 }
 
 // ReceiptOf is the receipt of a plan that was not run.
-func ReceiptOf(p *graph.Plan) Receipt {
+func ReceiptOf(p *plan.Plan) Receipt {
 	return Receipt{Account: p.Account, Deleted: []graph.Item{}, AlreadyGone: []graph.Item{}, Failed: []graph.Outcome{}, Skipped: []graph.Outcome{},
 		InFlight: []graph.Outcome{}, CameBack: []graph.Outcome{}, Kept: p.Held, Unsupported: p.Unsupported, Gaps: slices.Clone(p.Gaps),
 		Undoes: p.Undoes, Until: p.Until, Lost: p.Lost}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -34,12 +35,12 @@ type checker struct {
 	awaited   map[graph.Key]bool // the keys of waits
 	survivals graph.Survivals
 	changes   []change
-	waits     []graph.Step
+	waits     []plan.Step
 }
 
 // recheck holds a plan against a fresh graph. It returns the steps to run:
 // the plan's own, with waits for whatever has started to go since.
-func recheck(p *graph.Plan, r review, fresh *graph.Graph) ([]graph.Step, error) {
+func recheck(p *plan.Plan, r review, fresh *graph.Graph) ([]plan.Step, error) {
 	c := newChecker(r, fresh, p.Steps)
 	steps := c.check(p.Steps)
 	c.checkPromises(p.Steps)
@@ -53,9 +54,9 @@ func recheck(p *graph.Plan, r review, fresh *graph.Graph) ([]graph.Step, error) 
 	return nil, drift
 }
 
-func newChecker(r review, fresh *graph.Graph, steps []graph.Step) *checker {
+func newChecker(r review, fresh *graph.Graph, steps []plan.Step) *checker {
 	c := &checker{review: r, fresh: fresh, reviewed: map[graph.Key]bool{}, awaited: map[graph.Key]bool{}, survivals: graph.Survivals{}}
-	for _, item := range graph.ItemsOf(steps) {
+	for _, item := range plan.ItemsOf(steps) {
 		c.reviewed[item.Key] = true
 	}
 	c.planned = maps.Clone(c.reviewed)
@@ -63,7 +64,7 @@ func newChecker(r review, fresh *graph.Graph, steps []graph.Step) *checker {
 }
 
 // check notes what has changed, and returns copies of the steps with the parts and waits that they have gained.
-func (c *checker) check(steps []graph.Step) []graph.Step {
+func (c *checker) check(steps []plan.Step) []plan.Step {
 	steps = slices.Clone(steps)
 	for i := range steps {
 		s := &steps[i]
@@ -79,7 +80,7 @@ func (c *checker) check(steps []graph.Step) []graph.Step {
 	return steps
 }
 
-func (c *checker) changed(s *graph.Step, item graph.Item, sort graph.ObjectionSort, news string) {
+func (c *checker) changed(s *plan.Step, item graph.Item, sort graph.ObjectionSort, news string) {
 	if news != "" {
 		c.changes = append(c.changes, change{s.Key, item, sort, news})
 	}
@@ -107,7 +108,7 @@ func (c *checker) Stays(n *graph.Node) bool {
 	return true
 }
 
-func (c *checker) checkItem(s *graph.Step, item graph.Item) {
+func (c *checker) checkItem(s *plan.Step, item graph.Item) {
 	n := c.fresh.Node(item.Key)
 	switch {
 	case n == nil:
@@ -142,12 +143,12 @@ func (c *checker) checkItem(s *graph.Step, item graph.Item) {
 }
 
 // checkPromises refuses to delete for good what the review said could be restored. The journal gets this look's descriptions.
-func (c *checker) checkPromises(steps []graph.Step) {
+func (c *checker) checkPromises(steps []plan.Step) {
 	for i, s := range steps {
 		if !s.Saved {
 			continue
 		}
-		for _, part := range append([]graph.Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
+		for _, part := range append([]plan.Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
 			n := c.fresh.Node(part.Key)
 			if n == nil || n.Going || graph.RestoredWith(n) != nil || part.Reversal == "" || part.Reversal == graph.ForGood {
 				continue
@@ -161,7 +162,7 @@ func (c *checker) checkPromises(steps []graph.Step) {
 }
 
 // whyOutdated says how the reason or the terms of a step have ceased to hold, or returns "".
-func whyOutdated(s *graph.Step, n *graph.Node) string {
+func whyOutdated(s *plan.Step, n *graph.Node) string {
 	if why := n.UseSinceReview(s.Basis); why != "" {
 		return "it was reviewed as unused, and " + why
 	}
@@ -178,7 +179,7 @@ func whyOutdated(s *graph.Step, n *graph.Node) string {
 }
 
 // awaitBlockers makes a step wait for the blockers that have started to go since the review.
-func (c *checker) awaitBlockers(s *graph.Step, n *graph.Node) {
+func (c *checker) awaitBlockers(s *plan.Step, n *graph.Node) {
 	for _, e := range n.In {
 		other := e.A
 		if !other.Going || !e.Blocking() || other.Inside(n) {
@@ -186,7 +187,7 @@ func (c *checker) awaitBlockers(s *graph.Step, n *graph.Node) {
 		}
 		if !c.planned[other.Key] {
 			c.planned[other.Key], c.awaited[other.Key] = true, true
-			c.waits = append(c.waits, graph.Step{Action: graph.Await, Item: other.Item(), Verb: other.Info.Verb})
+			c.waits = append(c.waits, plan.Step{Action: graph.Await, Item: other.Item(), Verb: other.Info.Verb})
 		}
 		if c.awaited[other.Key] {
 			s.After = append(s.After, other.Key)
@@ -195,7 +196,7 @@ func (c *checker) awaitBlockers(s *graph.Step, n *graph.Node) {
 }
 
 // checkParts lets a step take the parts that come and go by themselves. A manager may have replaced members, and not added any.
-func (c *checker) checkParts(s *graph.Step, item graph.Item, n *graph.Node) {
+func (c *checker) checkParts(s *plan.Step, item graph.Item, n *graph.Node) {
 	var newcomers []*graph.Node
 	for inner, e := range n.PartsAndMembers() {
 		shared := inner.Fixed && inner.HasWholeThat(func(w *graph.Node) bool { return !c.planned[w.Key] })
@@ -210,7 +211,7 @@ func (c *checker) checkParts(s *graph.Step, item graph.Item, n *graph.Node) {
 			newcomers = append(newcomers, inner)
 		}
 		c.planned[inner.Key] = true
-		s.Takes = append(s.Takes, graph.Part{Item: inner.Item(), With: n.Key})
+		s.Takes = append(s.Takes, plan.Part{Item: inner.Item(), With: n.Key})
 	}
 	if len(newcomers) > 0 && len(newcomers) > c.vacancies(s, n, newcomers) {
 		c.changed(s, item, "", "it has more members than were reviewed: "+graph.Titles(newcomers))
@@ -218,7 +219,7 @@ func (c *checker) checkParts(s *graph.Step, item graph.Item, n *graph.Node) {
 }
 
 // vacancies counts the reviewed members of a manager that have gone or are going.
-func (c *checker) vacancies(s *graph.Step, manager *graph.Node, newcomers []*graph.Node) int {
+func (c *checker) vacancies(s *plan.Step, manager *graph.Node, newcomers []*graph.Node) int {
 	count := 0
 	for _, part := range s.Takes {
 		if part.With != manager.Key || part.Kind != newcomers[0].Kind {

@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // review is what the operator saw and consented to. A later look refuses every objection that it does not cover.
 type review struct {
 	accepted  map[graph.Key]bool
-	consented map[graph.Key][]graph.Hold
+	consented map[graph.Key][]plan.Hold
 	givingUp  map[graph.Key]bool
 	// stops is nil in a delete. In a park it holds what is switched off, by itself or with another, and not only tagged.
 	stops map[graph.Key]bool
@@ -30,8 +31,8 @@ func (r review) objections(n *graph.Node, s graph.Removal) graph.Objections {
 	return n.ObjectionsToTag(s)
 }
 
-func newReview(p *graph.Plan) review {
-	r := review{accepted: map[graph.Key]bool{}, consented: map[graph.Key][]graph.Hold{}, givingUp: map[graph.Key]bool{}}
+func newReview(p *plan.Plan) review {
+	r := review{accepted: map[graph.Key]bool{}, consented: map[graph.Key][]plan.Hold{}, givingUp: map[graph.Key]bool{}}
 	for _, key := range p.Accepted {
 		r.accepted[key] = true
 	}
@@ -46,7 +47,7 @@ func newReview(p *graph.Plan) review {
 	if p.Purpose() == graph.Park {
 		r.stops = map[graph.Key]bool{}
 		for i, turn := range p.Turns {
-			for _, item := range graph.ItemsOf(p.Steps[i : i+1]) {
+			for _, item := range plan.ItemsOf(p.Steps[i : i+1]) {
 				r.stops[item.Key] = turn.Node.Info.Parks
 			}
 		}
@@ -56,7 +57,7 @@ func newReview(p *graph.Plan) review {
 
 // allowed reports whether the operator consented to an objection of this sort.
 func (r review) allowed(key graph.Key, o graph.Objection) bool {
-	return slices.ContainsFunc(r.consented[key], func(h graph.Hold) bool { return h.Consent == o.Consent && h.Sort == o.Sort })
+	return slices.ContainsFunc(r.consented[key], func(h plan.Hold) bool { return h.Consent == o.Consent && h.Sort == o.Sort })
 }
 
 // news says what is new about an objection, or returns "" if the review covered it.

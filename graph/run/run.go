@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -30,7 +31,7 @@ type Runner struct {
 
 // Job is a confirmed plan to carry out. For an undo it must be the Job that PlanUndo returned.
 type Job struct {
-	Plan *graph.Plan
+	Plan *plan.Plan
 	// Stop, once it is closed, ends the run in good order. During the first look it makes Start fail, with nothing written, and after that
 	// it acts as Run.Stop. A caller cannot use Run.Stop for this, since the first writes may begin before Start returns.
 	Stop <-chan struct{}
@@ -52,7 +53,7 @@ const (
 
 // Progress is a step with its status.
 type Progress struct {
-	Step           *graph.Step
+	Step           *plan.Step
 	Status         Status
 	Detail         string // what it waits for, or why it failed
 	Started, Ended time.Time
@@ -60,12 +61,12 @@ type Progress struct {
 
 // Run is a plan being carried out. Its methods may be called from any goroutine.
 type Run struct {
-	Plan    *graph.Plan
+	Plan    *plan.Plan
 	Started time.Time
 
 	runner  Runner
 	fresh   *graph.Graph
-	steps   []graph.Step
+	steps   []plan.Step
 	ends    []*fate             // of each step
 	turns   [][]prerequisite    // of each step
 	fates   map[graph.Key]*fate // of each resource that is deleted or parked
@@ -162,7 +163,7 @@ func (run *Run) lookFirst(ctx context.Context) error {
 		return run.lookBeforeUndo(ctx)
 	}
 	run.looked = time.Now()
-	snapshots := slices.ContainsFunc(run.Plan.Steps, func(s graph.Step) bool { return s.Snapshot })
+	snapshots := slices.ContainsFunc(run.Plan.Steps, func(s plan.Step) bool { return s.Snapshot })
 	inv, err := run.runner.Cloud.Look(ctx, items, graph.DetailsFor(snapshots))
 	if err != nil {
 		return fmt.Errorf("checking the plan against the account: %w", err)

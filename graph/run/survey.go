@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 const (
@@ -57,10 +58,10 @@ func (run *Run) surveyed() map[graph.Key][]change {
 		return s.changes
 	}
 	defer s.taken(time.Now())
-	open := slices.DeleteFunc(slices.Clone(run.steps), func(step graph.Step) bool {
+	open := slices.DeleteFunc(slices.Clone(run.steps), func(step plan.Step) bool {
 		return !step.Deletes() && step.Action != graph.Park || run.fates[step.Key].isSettled()
 	})
-	inv, err := run.runner.Cloud.Look(run.stopping, graph.ItemsOf(open), graph.ForReview)
+	inv, err := run.runner.Cloud.Look(run.stopping, plan.ItemsOf(open), graph.ForReview)
 	if err != nil {
 		return s.changes // each resource's own look still has to pass
 	}

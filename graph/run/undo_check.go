@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // noteChecks works out what is still to be read back after an undo.
@@ -16,7 +17,7 @@ func (found *pasts) noteChecks(undo PastRun) {
 		}
 		return
 	}
-	checked := undo.Plan != nil && slices.ContainsFunc(undo.Plan.Steps, func(s graph.Step) bool { return s.Action == graph.Check })
+	checked := undo.Plan != nil && slices.ContainsFunc(undo.Plan.Steps, func(s plan.Step) bool { return s.Action == graph.Check })
 	for _, p := range found.all {
 		p.unchecked = p.unchecked && !checked
 	}
@@ -37,7 +38,7 @@ func (u *undoPlanner) addChecks(pasts []*past) {
 	g := graph.Build(inv, graph.Settings{})
 	for i, p := range pasts {
 		n := g.Node(inv.Resources[i].Key)
-		u.plan.Steps, u.plan.Turns = append(u.plan.Steps, u.step(graph.Move{n, graph.Check}, p)), append(u.plan.Turns, graph.Turn{Node: n})
+		u.plan.Steps, u.plan.Turns = append(u.plan.Steps, u.step(plan.Move{n, graph.Check}, p)), append(u.plan.Turns, plan.Turn{Node: n})
 		u.steps = append(u.steps, undoStep{past: p})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // past is what one run did to one resource, and how far that has been taken back.
@@ -105,12 +106,12 @@ func (found *pasts) remember(was *graph.Resource, action graph.Action, at time.T
 }
 
 // notePlan takes from a run's review what its journal's entries do not repeat.
-func (found *pasts) notePlan(plan *graph.Plan) {
-	if plan == nil {
+func (found *pasts) notePlan(planned *plan.Plan) {
+	if planned == nil {
 		return
 	}
-	for _, s := range plan.Steps {
-		for _, part := range append([]graph.Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
+	for _, s := range planned.Steps {
+		for _, part := range append([]plan.Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
 			if p := found.byKey[part.Key]; p != nil && s.Action != graph.Lift {
 				p.strands, p.address = part.Strands, part.Address
 			}

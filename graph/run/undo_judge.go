@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -84,7 +85,7 @@ func (u *undoPlanner) judgeStayed(n, there *graph.Node) outlook {
 	p := u.pasts[n]
 	hadCredentials := n.Info.Principal && n.Lacks+n.Caveat != ""
 	if p.writes > 0 && p.action == graph.Delete && (n.Data != "" || hadCredentials) && n.Info.HalfLoses != "" {
-		u.plan.Lost = append(u.plan.Lost, graph.Hold{Item: n.Item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
+		u.plan.Lost = append(u.plan.Lost, plan.Hold{Item: n.Item(), Reason: "its delete was begun, so it may have lost " + n.Info.HalfLoses})
 	}
 	if p.writes == 0 || !n.Info.Mends && !p.lifted {
 		return isThere
@@ -94,7 +95,7 @@ func (u *undoPlanner) judgeStayed(n, there *graph.Node) outlook {
 		reason = text.Clean("it would be without " + g.Phrase())
 	}
 	if reason != "" {
-		u.plan.Held = append(u.plan.Held, graph.Hold{Item: n.Item(), Reason: "its delete was begun, and it is not mended, since " + reason})
+		u.plan.Held = append(u.plan.Held, plan.Hold{Item: n.Item(), Reason: "its delete was begun, and it is not mended, since " + reason})
 		return isThere
 	}
 	return isMended
@@ -117,12 +118,12 @@ func (u *undoPlanner) judgeGone(n *graph.Node) outlook {
 	reason := u.whyForGood(n)
 	if reason != "" {
 		u.forGood[n] = true
-		u.plan.Lost = append(u.plan.Lost, graph.Hold{Item: item, Reason: text.Clean(reason)})
+		u.plan.Lost = append(u.plan.Lost, plan.Hold{Item: item, Reason: text.Clean(reason)})
 		return staysOut
 	}
 	reason = u.whyHeld(n)
 	if reason != "" {
-		u.plan.Held = append(u.plan.Held, graph.Hold{Item: item, Reason: reason})
+		u.plan.Held = append(u.plan.Held, plan.Hold{Item: item, Reason: reason})
 		return staysOut
 	}
 	return comesBack
@@ -259,7 +260,7 @@ func (u *undoPlanner) judgeParked(n, there *graph.Node) outlook {
 		}
 	}
 	if reason != "" {
-		u.plan.Held = append(u.plan.Held, graph.Hold{Item: n.Item(), Reason: reason})
+		u.plan.Held = append(u.plan.Held, plan.Hold{Item: n.Item(), Reason: reason})
 		return staysOut
 	}
 	return comesBack

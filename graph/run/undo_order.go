@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -49,14 +50,14 @@ func (u *undoPlanner) actionFor(n *graph.Node) graph.Action {
 // undoOrder is the sequence of an undo.
 type undoOrder struct {
 	*undoPlanner
-	*graph.Sequence
+	*plan.Sequence
 	closes map[*graph.Node]bool // what is restored out of service
 	named  map[*graph.Node]bool // what another resource's description names
 }
 
 // order makes the steps. The nodes come in the reverse of the run's order, which holds wherever nothing below speaks against it.
 func (u *undoPlanner) order(nodes []*graph.Node) {
-	o := undoOrder{u, graph.NewSequence(), map[*graph.Node]bool{}, map[*graph.Node]bool{}}
+	o := undoOrder{u, plan.NewSequence(), map[*graph.Node]bool{}, map[*graph.Node]bool{}}
 	for _, n := range nodes {
 		o.addMoves(n)
 	}
@@ -71,13 +72,13 @@ func (u *undoPlanner) order(nodes []*graph.Node) {
 	}
 	o.addRevisions(nodes)
 	o.addLesserOrder(nodes)
-	o.Write(u.plan, func(m graph.Move) graph.Step { return u.step(m, u.pasts[m.Node]) })
+	o.Write(u.plan, func(m plan.Move) plan.Step { return u.step(m, u.pasts[m.Node]) })
 	for i, turn := range u.plan.Turns {
 		u.steps = append(u.steps, o.undoStepFor(turn.Node, u.plan.Steps[i].Action))
 	}
 }
 
-func (o undoOrder) first(n *graph.Node) graph.Move { return graph.Move{n, o.actionFor(n)} }
+func (o undoOrder) first(n *graph.Node) plan.Move { return plan.Move{n, o.actionFor(n)} }
 
 func (o undoOrder) addMoves(n *graph.Node) {
 	p, restores := o.pasts[n], o.actionFor(n) == graph.Restore
@@ -91,12 +92,12 @@ func (o undoOrder) addMoves(n *graph.Node) {
 	waits := slices.ContainsFunc(o.guards.Of(n), awaited) || len(o.principalsOf(n)) > 0
 	o.closes[n] = p.closed || restores && p.made == nil && n.Info.Closes && waits
 	if reason := o.whyUnguarded(n); o.closes[n] && reason != "" {
-		o.plan.Held = append(o.plan.Held, graph.Hold{Item: n.Item(), Reason: reason})
+		o.plan.Held = append(o.plan.Held, plan.Hold{Item: n.Item(), Reason: reason})
 	} else if o.closes[n] {
-		o.Add(graph.Move{n, graph.Open})
+		o.Add(plan.Move{n, graph.Open})
 	}
 	if p.parking != nil && n.Info.Parks {
-		o.Add(graph.Move{n, graph.Wake})
+		o.Add(plan.Move{n, graph.Wake})
 	}
 }
 
@@ -120,17 +121,17 @@ func (o undoOrder) addNeeds(n *graph.Node) {
 		}
 		o.Put(o.first(needed), o.first(n), o.actionFor(needed) == graph.Restore || n.Info.Attachment)
 		// A scalable target would raise a parked service to its minimum, and a wake leaves alone what is running.
-		o.Put(graph.Move{needed, graph.Wake}, o.first(n), false)
+		o.Put(plan.Move{needed, graph.Wake}, o.first(n), false)
 	}
-	o.Put(o.first(n), graph.Move{n, graph.Open}, true)
-	o.Put(o.first(n), graph.Move{n, graph.Wake}, true)
+	o.Put(o.first(n), plan.Move{n, graph.Open}, true)
+	o.Put(o.first(n), plan.Move{n, graph.Wake}, true)
 }
 
 // addGuards keeps a resource out of service until all that protects it is back.
 func (o undoOrder) addGuards(n *graph.Node) {
 	serves := o.first(n)
 	if o.closes[n] {
-		serves = graph.Move{n, graph.Open}
+		serves = plan.Move{n, graph.Open}
 	}
 	for _, g := range o.guards.Of(n) {
 		if serves.Action == graph.Restore || serves.Action == graph.Open {
@@ -157,7 +158,7 @@ func (u *undoPlanner) principalsOf(n *graph.Node) []*graph.Node {
 func (o undoOrder) addPrincipals(n *graph.Node) {
 	putsPolicy := o.first(n)
 	if o.closes[n] {
-		putsPolicy = graph.Move{n, graph.Open}
+		putsPolicy = plan.Move{n, graph.Open}
 	}
 	for _, named := range o.principalsOf(n) {
 		o.Put(o.first(named), putsPolicy, true)
@@ -182,7 +183,7 @@ func (o undoOrder) addRevisions(nodes []*graph.Node) {
 // before puts a resource ahead of another, as far as that can be: made, and in service.
 func (o undoOrder) before(first, then *graph.Node) {
 	o.Put(o.first(first), o.first(then), false)
-	o.Put(graph.Move{first, graph.Open}, o.first(then), false)
+	o.Put(plan.Move{first, graph.Open}, o.first(then), false)
 }
 
 // addLesserOrder puts first what a resource uses, then what its description names, since that must be known by its new id.
@@ -229,9 +230,9 @@ func (u *undoPlanner) namedBy() func(*graph.Node) []*graph.Node {
 	}
 }
 
-func (u *undoPlanner) step(m graph.Move, p *past) graph.Step {
+func (u *undoPlanner) step(m plan.Move, p *past) plan.Step {
 	n := m.Node
-	s := graph.Step{Action: m.Action, Item: n.Item(), Verb: string(m.Action)}
+	s := plan.Step{Action: m.Action, Item: n.Item(), Verb: string(m.Action)}
 	s.Data, s.Address = "", p.address
 	if m.Action == graph.Wake && !n.Info.Parks {
 		s.Verb = "untag"

@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/names"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -37,7 +38,7 @@ type undoStep struct {
 type undoPlanner struct {
 	ctx   context.Context
 	cloud graph.Cloud
-	plan  *graph.Plan
+	plan  *plan.Plan
 	undoPlan
 
 	then     *graph.Graph // what the run changed, as it was, with the ids that undos have given out since
@@ -55,7 +56,7 @@ type undoPlanner struct {
 // already, and under which ids. If only has ids or names, the plan is for those and what they need.
 // It goes on without what it cannot restore.
 func PlanUndo(ctx context.Context, cloud graph.Cloud, settings graph.Settings, run PastRun, all []PastRun, only ...string) (Job, error) {
-	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: graph.Empty(run.Account, []graph.Consent{graph.Partial}, nil),
+	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: plan.Empty(run.Account, []graph.Consent{graph.Partial}, nil),
 		pasts: map[*graph.Node]*past{}, outlooks: map[*graph.Node]outlook{}, forGood: map[*graph.Node]bool{}, kept: map[*graph.Node]string{},
 		changes: map[*graph.Node][]*graph.Node{}}
 	u.plan.Undoes, u.madeBefore, u.fewerSettings = run.Name, madeIn(all), run.FewerSettings

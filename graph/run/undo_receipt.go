@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/text"
 )
 
@@ -60,7 +61,7 @@ func (r *Receipt) file(status Status, outcome graph.Outcome) {
 
 // readBack is a resource that a step has brought back, and what a look at it found.
 type readBack struct {
-	step *graph.Step
+	step *plan.Step
 	node *graph.Node
 	undoStep
 	copy   *graph.Resource // nil if it came with its whole

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // PastRun is what an undo needs of a journal.
@@ -13,7 +14,7 @@ type PastRun struct {
 	Time    time.Time
 	Account string
 	Undoes  string // the run that this one took back, if it is an undo
-	Plan    *graph.Plan
+	Plan    *plan.Plan
 	Entries []Entry
 	Killed  bool // it has no receipt
 	// FewerSettings means that its journal lacks some of the settings that an undo now restores.
@@ -63,7 +64,7 @@ func (run PastRun) resumes(earlier PastRun) bool {
 	for _, item := range earlier.Plan.Items() {
 		left[item.Key] = true
 	}
-	if slices.ContainsFunc(run.Plan.Steps, func(s graph.Step) bool { _, planned := left[s.Key]; return s.Deletes() && !planned }) {
+	if slices.ContainsFunc(run.Plan.Steps, func(s plan.Step) bool { _, planned := left[s.Key]; return s.Deletes() && !planned }) {
 		return false
 	}
 	for _, e := range earlier.Entries {

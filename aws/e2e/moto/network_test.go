@@ -24,6 +24,7 @@ import (
 
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 func (n network) addEndpoint(t *testing.T, cfg sdk.Config) string {
@@ -129,9 +130,9 @@ func TestARouteInTheMainTableGoesBeforeItsEndpoint(t *testing.T) {
 	w.WantBlocked(w.Find(g, endpoint), "route 0.0.0.0/0 in "+main)
 	w.WantHeld(w.Plan(IDs(endpoint).WithSubtree()), graph.Breakage, main+" stays and relies on it")
 	steps := w.Plan(IDs(n.vpc).WithSubtree()).Steps
-	route := slices.IndexFunc(steps, func(s graph.Step) bool { return s.Kind == "endpoint-route" })
+	route := slices.IndexFunc(steps, func(s plan.Step) bool { return s.Kind == "endpoint-route" })
 	if route < 0 || !slices.ContainsFunc(steps,
-		func(s graph.Step) bool { return s.ID == endpoint && slices.Contains(s.After, steps[route].Key) }) {
+		func(s plan.Step) bool { return s.ID == endpoint && slices.Contains(s.After, steps[route].Key) }) {
 		t.Errorf("the endpoint does not wait for a step that deletes its route: %v", steps)
 	}
 	w.WantGone(w.Remove(IDs(n.vpc).WithSubtree()))

@@ -14,6 +14,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -22,15 +23,15 @@ var awsCLI = flag.String("aws", "", "version 2 of the AWS CLI; with it, the moto
 // removeByScript runs a plan's script, and checks that it leaves nothing for a run to do.
 func removeByScript(w *World, endpoint string, o Order) run.Receipt {
 	w.T.Helper()
-	g, plan := w.PlanIn(w.Scan(), o)
-	script := Must(aws.Script(g, plan))(w.T)
-	wantWatchesToSee(w, endpoint, g, plan, script)
+	g, p := w.PlanIn(w.Scan(), o)
+	script := Must(aws.Script(g, p))(w.T)
+	wantWatchesToSee(w, endpoint, g, p, script)
 	// moto needs no waiting for, so a watch that never ends fails soon.
 	shell(w, endpoint, "naps=0; sleep() { naps=$((naps + 1)); [ $naps -lt 10 ]; }\n"+script)
-	receipt := w.Run(plan)
+	receipt := w.Run(p)
 	for _, item := range receipt.Deleted {
 		// moto leaves some parts that AWS takes with their whole.
-		if slices.ContainsFunc(plan.Steps, func(s graph.Step) bool { return s.Key == item.Key }) {
+		if slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Key == item.Key }) {
 			w.T.Errorf("the script left %s:\n%s", item.Title, script)
 		}
 	}
@@ -43,7 +44,7 @@ func removeByScript(w *World, endpoint string, o Order) run.Receipt {
 
 // wantWatchesToSee runs a script's queries while their resources exist. moto
 // deletes at once, so a query that never printed anything would otherwise pass.
-func wantWatchesToSee(w *World, endpoint string, g *graph.Graph, plan *graph.Plan, script string) {
+func wantWatchesToSee(w *World, endpoint string, g *graph.Graph, plan *plan.Plan, script string) {
 	w.T.Helper()
 	// A script's other queries wait for a change of state, and print nothing before it has begun.
 	isWatch := func(query string) bool {

@@ -11,11 +11,12 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
 // Record carries out a plan with a journal of its own, and keeps that for an undo. It returns the run's name.
-func (w *World) Record(plan *graph.Plan, r func(*graph.Plan) run.Receipt) (string, run.Receipt) {
+func (w *World) Record(plan *plan.Plan, r func(*plan.Plan) run.Receipt) (string, run.Receipt) {
 	w.T.Helper()
 	before := len(w.Journal.Entries)
 	receipt := r(plan)
@@ -36,12 +37,12 @@ func (w *World) reread(entries []run.Entry) []run.Entry {
 }
 
 // PlanUndo plans the undo of a run that Record made.
-func (w *World) PlanUndo(name string, only ...string) *graph.Plan {
+func (w *World) PlanUndo(name string, only ...string) *plan.Plan {
 	w.T.Helper()
 	at := slices.IndexFunc(w.Runs, func(run run.PastRun) bool { return run.Name == name })
 	job := Must(run.PlanUndo(w.T.Context(), w.Session, w.Settings, w.Runs[at], w.Runs, only...))(w.T)
 	if w.undos == nil {
-		w.undos = map[*graph.Plan]run.Job{}
+		w.undos = map[*plan.Plan]run.Job{}
 	}
 	w.undos[job.Plan] = job
 	return job.Plan
@@ -73,16 +74,16 @@ func (w *World) wantWhole(r run.Receipt) {
 // Ids and times are set aside, and so are the fields of the description that ignore names, at any depth. It returns the undo's receipt.
 func (w *World) RoundTrip(o Order, ignore ...string) run.Receipt {
 	w.T.Helper()
-	plan := w.Plan(o)
-	name, deleted := w.Record(plan, w.Run)
+	p := w.Plan(o)
+	name, deleted := w.Record(p, w.Run)
 	w.wantWhole(deleted)
 	receipt := w.Undo(name)
 	w.wantWhole(receipt)
 	if len(receipt.Restored) == 0 {
 		w.T.Errorf("nothing was restored; for good: %v", receipt.Lost)
 	}
-	for _, s := range plan.Steps {
-		lost := slices.IndexFunc(receipt.Lost, func(h graph.Hold) bool { return h.Key == s.Key })
+	for _, s := range p.Steps {
+		lost := slices.IndexFunc(receipt.Lost, func(h plan.Hold) bool { return h.Key == s.Key })
 		if lost >= 0 && s.Reversal != graph.ForGood {
 			w.T.Errorf("the review said %q of %s, and then: %s", s.Reversal, s.Title, receipt.Lost[lost].Reason)
 		}
@@ -226,7 +227,7 @@ func (w *World) ParkAndWake(o Order, check func(*graph.Graph)) {
 }
 
 // inspected scans, and reads all the details of a plan's resources.
-func (w *World) inspected(plan *graph.Plan) *graph.Graph {
+func (w *World) inspected(p *plan.Plan) *graph.Graph {
 	g := w.Scan()
-	return g.Inspected(w.T.Context(), w.Session, g.Planned(plan), graph.ForReview)
+	return g.Inspected(w.T.Context(), w.Session, plan.Touched(g, p), graph.ForReview)
 }

@@ -8,19 +8,20 @@ import (
 
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
 // WantHeld checks that a plan deletes nothing, for want of a consent ("" for none) and for a reason that holds some words.
-func (w *World) WantHeld(plan *graph.Plan, consent graph.Consent, words string) {
+func (w *World) WantHeld(p *plan.Plan, consent graph.Consent, words string) {
 	w.T.Helper()
-	if plan.Runnable() || !slices.ContainsFunc(plan.Held,
-		func(h graph.Hold) bool { return h.Consent == consent && strings.Contains(h.Title+": "+h.Reason, words) }) {
-		w.T.Errorf("want the plan held for [%s] %q; runnable %t, held back:\n%s", consent, words, plan.Runnable(), Holds(plan))
+	if p.Runnable() || !slices.ContainsFunc(p.Held,
+		func(h plan.Hold) bool { return h.Consent == consent && strings.Contains(h.Title+": "+h.Reason, words) }) {
+		w.T.Errorf("want the plan held for [%s] %q; runnable %t, held back:\n%s", consent, words, p.Runnable(), Holds(p))
 	}
 }
 
-func Holds(plan *graph.Plan) string {
+func Holds(plan *plan.Plan) string {
 	var lines []string
 	for _, h := range plan.Held {
 		lines = append(lines, "  "+h.Title+": "+h.Reason+" ["+string(h.Consent)+"]")

@@ -15,6 +15,7 @@ import (
 	"unsnarl/aws"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -32,7 +33,7 @@ type World struct {
 	Instead func(Order) run.Receipt
 	Stop    <-chan struct{} // stops its runs; see Job.Stop
 
-	undos map[*graph.Plan]run.Job
+	undos map[*plan.Plan]run.Job
 }
 
 func NewWorld(t *testing.T, cfg sdk.Config, change ...func(*aws.Options)) *World {
@@ -142,32 +143,32 @@ func (o Order) Parking(days int) Order {
 func (o Order) Allowing(consents ...graph.Consent) Order { o.Allow = consents; return o }
 
 // Plan scans and plans.
-func (w *World) Plan(o Order) *graph.Plan {
+func (w *World) Plan(o Order) *plan.Plan {
 	w.T.Helper()
 	_, plan := w.PlanIn(w.Scan(), o)
 	return plan
 }
 
-func (w *World) PlanIn(g *graph.Graph, o Order) (*graph.Graph, *graph.Plan) {
+func (w *World) PlanIn(g *graph.Graph, o Order) (*graph.Graph, *plan.Plan) {
 	w.T.Helper()
-	req := graph.Request{Selection: o.Selection, Subtree: o.Subtree, Sweep: o.Sweep, Allow: o.Allow, Snapshot: o.Snapshot, Until: o.Until}
-	prepared := Must(g.Prepare(w.T.Context(), graph.Reads{From: w.Session}, req))(w.T)
+	req := plan.Request{Selection: o.Selection, Subtree: o.Subtree, Sweep: o.Sweep, Allow: o.Allow, Snapshot: o.Snapshot, Until: o.Until}
+	prepared := Must(plan.Prepare(w.T.Context(), g, graph.Reads{From: w.Session}, req))(w.T)
 	return prepared.Graph, prepared.Plan
 }
 
 // Job returns the job of a plan. That of an undo was made by PlanUndo.
-func (w *World) Job(plan *graph.Plan) run.Job {
+func (w *World) Job(plan *plan.Plan) run.Job {
 	job := w.undos[plan]
 	job.Plan, job.Stop = plan, w.Stop
 	return job
 }
 
-func (w *World) Start(ctx context.Context, plan *graph.Plan) (*run.Run, error) {
+func (w *World) Start(ctx context.Context, plan *plan.Plan) (*run.Run, error) {
 	return run.Runner{Cloud: w.Session, Journal: &w.Journal, Settings: w.Settings, NoRetry: !w.Retry}.Start(ctx, w.Job(plan))
 }
 
 // Run carries out a plan, whatever comes of it.
-func (w *World) Run(plan *graph.Plan) run.Receipt {
+func (w *World) Run(plan *plan.Plan) run.Receipt {
 	w.T.Helper()
 	if !plan.Runnable() {
 		w.T.Fatalf("the plan deletes nothing; held back:\n%s", Holds(plan))

@@ -10,6 +10,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -57,7 +58,7 @@ func checkDelete(t *testing.T, n *graph.Node) {
 		a := alone{m, m.Session, graph.Inventory{Accounts: accounts, Kinds: []graph.Kind{*n.Info}, Resources: []*graph.Resource{unhindered(n.Resource)}}}
 		a.inventory = a.inventory.AllListed()
 		g := graph.Build(a.inventory, graph.Settings{})
-		plan := Must(g.Plan(graph.Request{Chosen: []graph.Key{n.Key}, Named: true, Allow: []graph.Consent{graph.Unprotect}}))(t)
+		plan := Must(plan.Make(g, plan.Request{Chosen: []graph.Key{n.Key}, Named: true, Allow: []graph.Consent{graph.Unprotect}}))(t)
 		script := Must(aws.Script(g, plan))(t)
 		_, steps, _ := strings.Cut(script, "\n# 1. ")
 		if !strings.Contains(steps, "aws ") {

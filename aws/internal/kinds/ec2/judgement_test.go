@@ -13,6 +13,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 // wantVerdict checks that a resource is an "orphan", a "suspect" or "neither".
@@ -166,10 +167,10 @@ func TestAFleetOrARequestIsItsInstancesManager(t *testing.T) {
 	}
 }
 
-func withFinalSnapshot(t *testing.T, w *World, id string) *graph.Plan {
+func withFinalSnapshot(t *testing.T, w *World, id string) *plan.Plan {
 	g := w.Scan()
-	request := graph.Request{Chosen: []graph.Key{w.Find(g, id).Key}, Named: true, Allow: []graph.Consent{graph.Data}, Snapshot: new(true)}
-	return Must(g.Plan(request))(t)
+	request := plan.Request{Chosen: []graph.Key{w.Find(g, id).Key}, Named: true, Allow: []graph.Consent{graph.Data}, Snapshot: new(true)}
+	return Must(plan.Make(g, request))(t)
 }
 
 func TestAVolumeComesBackFromItsFinalSnapshot(t *testing.T) {

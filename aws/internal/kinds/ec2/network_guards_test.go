@@ -19,6 +19,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -70,7 +71,7 @@ func TestAnUndoThatIsKilledAfterAnyCallExposesNothing(t *testing.T) {
 						kill()
 					}
 				})
-				w.Record(w.PlanUndo(name), func(p *graph.Plan) run.Receipt { return Must(w.Start(ctx, p))(t).Wait() })
+				w.Record(w.PlanUndo(name), func(p *plan.Plan) run.Receipt { return Must(w.Start(ctx, p))(t).Wait() })
 				killed = ctx.Err() != nil
 				if r := w.Undo(name); !r.Complete() || countOfKind(w, "network-interface") != 2 {
 					t.Errorf("the second undo is incomplete: %+v", r)

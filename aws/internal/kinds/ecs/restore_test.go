@@ -13,6 +13,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 var old = sim.Tags{"stack": "old"}
@@ -28,8 +29,8 @@ func variables(t *testing.T, a *sim.Account, definition string) map[string]strin
 	return all
 }
 
-func stepFor(plan *graph.Plan, kind string) graph.Step {
-	return plan.Steps[slices.IndexFunc(plan.Steps, func(s graph.Step) bool { return s.Kind == kind })]
+func stepFor(p *plan.Plan, kind string) plan.Step {
+	return p.Steps[slices.IndexFunc(p.Steps, func(s plan.Step) bool { return s.Kind == kind })]
 }
 
 // billing builds a service behind a listener. Its definition has a password, and names its security group.
@@ -143,12 +144,12 @@ func TestAServiceThatWasDeletedWhileParkedIsWokenBeforeItIsScaled(t *testing.T) 
 		billing(a)
 		w.Record(w.Plan(IDs("api").Parking(14)), w.Run)
 		name, _ := w.Record(w.Plan(IDs("api")), w.Run)
-		plan := w.PlanUndo(name)
-		steps := val.Map(plan.Steps, func(s graph.Step) string { return string(s.Action) + " " + s.Kind })
+		p := w.PlanUndo(name)
+		steps := val.Map(p.Steps, func(s plan.Step) string { return string(s.Action) + " " + s.Kind })
 		if !slices.Equal(steps, []string{"restore ecs-service", "wake ecs-service", "restore scalable-target", "wake scalable-target"}) {
 			t.Errorf("the steps are %v", steps)
 		}
-		if _, r := w.Record(plan, w.Run); !r.Complete() || w.Find(w.Scan(), "api").Facts["tasks"] != "3 of 3" {
+		if _, r := w.Record(p, w.Run); !r.Complete() || w.Find(w.Scan(), "api").Facts["tasks"] != "3 of 3" {
 			t.Errorf("the receipt is %+v", r)
 		}
 	})

@@ -15,6 +15,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -83,7 +84,7 @@ func TestAListenerStaysClosedUntilItsSignInIsMadeAgain(t *testing.T) {
 		watchGuards(t, a)
 		name, _ := w.Record(w.Plan(Tagged("stack=old")), w.Run)
 		first := w.Undo(name)
-		advises := func(h graph.Hold) bool {
+		advises := func(h plan.Hold) bool {
 			return h.Kind == "listener" && strings.Contains(h.Reason, "rule 2 of HTTP:443 on wiki, which asks for a sign-in; make that again")
 		}
 		if !listenerNow(w).Closed || !slices.ContainsFunc(first.Kept, advises) || len(WritesNamed(a, "elbv2:CreateRule")) != 1 {
@@ -149,7 +150,7 @@ func TestAnUndoThatIsKilledLeavesNoListenerUnguarded(t *testing.T) {
 						}
 					})
 					a.SetChaos(sim.Chaos{LostReply: lost})
-					w.Record(w.PlanUndo(name), func(p *graph.Plan) run.Receipt { return Must(w.Start(ctx, p))(t).Wait() })
+					w.Record(w.PlanUndo(name), func(p *plan.Plan) run.Receipt { return Must(w.Start(ctx, p))(t).Wait() })
 					a.SetChaos(sim.Chaos{})
 					wantOpen(t, w, w.Undo(name))
 					w.Find(w.Scan(), "2 of HTTP:443 on wiki")

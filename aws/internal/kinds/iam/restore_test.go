@@ -15,7 +15,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
-	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
 )
 
@@ -61,7 +61,7 @@ func killedUndo(w *World, a *sim.Account, name string, writes int) bool {
 			kill()
 		}
 	})
-	w.Record(w.PlanUndo(name), func(p *graph.Plan) run.Receipt { return Must(w.Start(ctx, p))(w.T).Wait() })
+	w.Record(w.PlanUndo(name), func(p *plan.Plan) run.Receipt { return Must(w.Start(ctx, p))(w.T).Wait() })
 	return ctx.Err() != nil
 }
 

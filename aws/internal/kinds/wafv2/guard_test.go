@@ -14,6 +14,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 const regional = "arn:aws:wafv2:us-east-1:123456789012:regional/"
@@ -145,11 +146,11 @@ func TestAListenerStaysClosedWhileAnyPartOfItsWebACLIsDenied(t *testing.T) {
 func TestAWebACLDoesNotComeBackWithoutItsRuleGroup(t *testing.T) {
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		f := guarded(a, types.Statement{ByteMatchStatement: &types.ByteMatchStatement{SearchString: []byte("password")}})
-		plan := w.Plan(everything)
-		if !slices.ContainsFunc(plan.Steps, func(s graph.Step) bool { return s.Kind == "web-acl" && s.Reversal == graph.ForGood }) {
-			t.Errorf("the review promises the web ACL: %+v", plan.Steps)
+		p := w.Plan(everything)
+		if !slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Kind == "web-acl" && s.Reversal == graph.ForGood }) {
+			t.Errorf("the review promises the web ACL: %+v", p.Steps)
 		}
-		name, _ := w.Record(plan, w.Run)
+		name, _ := w.Record(p, w.Run)
 		first := w.Undo(name)
 		if f.acl != nil || !closed(w) || len(first.Kept) != 1 || !strings.Contains(first.Kept[0].Reason, "filters its requests") {
 			t.Fatalf("the ACL is %v, and the undo held %v", f.acl, first.Kept)

@@ -1,10 +1,11 @@
-package graph
+package plan
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
+	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/names"
 	"unsnarl/graph/text"
@@ -26,7 +27,7 @@ func (p *planner) listStrays() {
 	entries := p.unmatched()
 	listed := map[string]bool{}
 	for _, n := range p.members {
-		if n.Kind != Unsupported {
+		if n.Kind != graph.Unsupported {
 			continue
 		}
 		p.goes[n.Index] = false
@@ -62,14 +63,14 @@ func (p *planner) unmatched() []clue.Unmatched {
 	return p.Settings.State.Unmatched
 }
 
-func (p *planner) itemOf(u clue.Unmatched) Item {
+func (p *planner) itemOf(u clue.Unmatched) graph.Item {
 	arn, _ := names.ParseARN(u.ARN)
-	key := Key{Account: cmp.Or(arn.Account, p.plan.Account), Region: cmp.Or(arn.Region, Global), Kind: Unsupported, ID: cmp.Or(u.ARN, u.ID)}
-	return Item{Key: key, Name: u.Address, Title: text.Clean(u.Address + " (" + key.ID + ")"), ARN: u.ARN}
+	key := graph.Key{Account: cmp.Or(arn.Account, p.plan.Account), Region: cmp.Or(arn.Region, graph.Global), Kind: graph.Unsupported, ID: cmp.Or(u.ARN, u.ID)}
+	return graph.Item{Key: key, Name: u.Address, Title: text.Clean(u.Address + " (" + key.ID + ")"), ARN: u.ARN}
 }
 
 func (p *planner) holdFor(s stray) {
-	hold := func(n *Node, how string) {
+	hold := func(n *graph.Node, how string) {
 		if p.goes[n.Index] && len(p.strayUsers[n]) < fewStrays {
 			p.strayUsers[n] = append(p.strayUsers[n], s.title+", which unsnarl cannot delete, "+how)
 		}
@@ -86,7 +87,7 @@ func (p *planner) holdFor(s stray) {
 		return
 	}
 	if p.assumers == nil {
-		p.assumers = p.NodesThat(func(n *Node) bool { return n.Info.Assumer && p.goes[n.Index] })
+		p.assumers = p.NodesThat(func(n *graph.Node) bool { return n.Info.Assumer && p.goes[n.Index] })
 	}
 	for _, n := range p.assumers {
 		if trusts(n, arn.Service) {
@@ -97,7 +98,7 @@ func (p *planner) holdFor(s stray) {
 
 // trusts reports whether a role lets a service assume it. A principal may be longer than
 // the service's name in an ARN, as ecs-tasks.amazonaws.com and tasks.apprunner.amazonaws.com are.
-func trusts(role *Node, service string) bool {
+func trusts(role *graph.Node, service string) bool {
 	labels := strings.Split(strings.Join(role.Trusts, "."), ".")
 	return slices.ContainsFunc(labels, func(label string) bool {
 		return label == service || strings.HasPrefix(label, service+"-") || strings.HasPrefix(service, label+"-")

@@ -1,10 +1,13 @@
-package graph
+// Package plan turns a selection into a Plan: what is deleted or parked, in what order, and what is held back and why.
+// Prepare is the way in. choose.go, hold.go and order.go are its three stages.
+package plan
 
 import (
 	"slices"
 	"strings"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/text"
 )
@@ -12,21 +15,21 @@ import (
 // Request is what a plan is made from.
 type Request struct {
 	// Selection, if it is not empty, is answered by Prepare, in place of the keys below.
-	Selection Selection
+	Selection graph.Selection
 	Until     time.Time // if it is set, the plan parks until the end of that day, and deletes nothing
 	Max       *int      // the most resources that may be chosen
 
-	Chosen   []Key
-	ByID     []Key // see Selected.ByID
-	Likely   []Key // chosen only with the likely consent
-	Named    bool  // the operator named each chosen resource, rather than searched for it
+	Chosen   []graph.Key
+	ByID     []graph.Key // see Selected.ByID
+	Likely   []graph.Key // chosen only with the likely consent
+	Named    bool        // the operator named each chosen resource, rather than searched for it
 	Subtree  bool
-	Allow    []Consent
-	AllowFor map[Key][]Consent // consents given row by row
-	Snapshot *bool             // whether to take final snapshots; nil takes them of databases
-	Gaps     []Gap             // failed listings that could hide more of the selection
-	SkipNew  bool              // leave out what was created in the last hour
-	Sweep    bool              // add what the plan would leave pointing at nothing, or serving nothing
+	Allow    []graph.Consent
+	AllowFor map[graph.Key][]graph.Consent // consents given row by row
+	Snapshot *bool                         // whether to take final snapshots; nil takes them of databases
+	Gaps     []graph.Gap                   // failed listings that could hide more of the selection
+	SkipNew  bool                          // leave out what was created in the last hour
+	Sweep    bool                          // add what the plan would leave pointing at nothing, or serving nothing
 	// Unused means that the resources were chosen for looking unused, so what a subtree adds to them is foreign.
 	Unused    bool
 	Unmatched []clue.Unmatched // chosen entries of a Terraform state that no kind covers
@@ -35,31 +38,31 @@ type Request struct {
 }
 
 // Of returns the request for what was selected, on the same terms.
-func (req Request) Of(s Selected) Request {
-	req.Chosen, req.Likely, req.ByID, req.Gaps, req.Unmatched = Keys(s.Sure), Keys(s.Likely), Keys(s.ByID), s.Gaps, s.Unmatched
+func (req Request) Of(s graph.Selected) Request {
+	req.Chosen, req.Likely, req.ByID, req.Gaps, req.Unmatched = graph.Keys(s.Sure), graph.Keys(s.Likely), graph.Keys(s.ByID), s.Gaps, s.Unmatched
 	req.Named, req.Unused, req.SkipNew, req.ambiguous = s.Named, req.Unused || s.Unused, req.SkipNew || s.SkipNew, s.Ambiguous
 	return req
 }
 
 // Plan is a plain, deterministic value: what goes, in what order, and what stays and why.
 type Plan struct {
-	Account string    `json:"account"`
-	Allow   []Consent `json:"allow"`
-	Steps   []Step    `json:"steps"`
+	Account string          `json:"account"`
+	Allow   []graph.Consent `json:"allow"`
+	Steps   []Step          `json:"steps"`
 
-	Held        []Hold   `json:"held"`        // chosen, and staying
-	Suggested   []Hold   `json:"suggested"`   // only likely owned, and left out
-	Consented   []Hold   `json:"consented"`   // going only because of a consent
-	Unsupported []Item   `json:"unsupported"` // chosen, but no kind can delete it
-	Warnings    []string `json:"warnings"`
-	Gaps        []Gap    `json:"gaps"`
+	Held        []Hold       `json:"held"`        // chosen, and staying
+	Suggested   []Hold       `json:"suggested"`   // only likely owned, and left out
+	Consented   []Hold       `json:"consented"`   // going only because of a consent
+	Unsupported []graph.Item `json:"unsupported"` // chosen, but no kind can delete it
+	Warnings    []string     `json:"warnings"`
+	Gaps        []graph.Gap  `json:"gaps"`
 
-	Offers []Hold `json:"sweep_offers,omitempty"` // what a sweep would add
-	Blind  []Gap  `json:"blind_spots,omitempty"`  // those that could hide a user of something that goes
+	Offers []Hold      `json:"sweep_offers,omitempty"` // what a sweep would add
+	Blind  []graph.Gap `json:"blind_spots,omitempty"`  // those that could hide a user of something that goes
 
 	// Accepted lists what stays and was known to use or manage something that
 	// goes. Any other user that a fresh look finds is a change.
-	Accepted []Key `json:"accepted"`
+	Accepted []graph.Key `json:"accepted"`
 
 	Seconds  float64 `json:"expected_seconds"`
 	Monthly  float64 `json:"monthly_usd"`
@@ -75,37 +78,37 @@ type Plan struct {
 
 // Part is something that goes without a call of its own.
 type Part struct {
-	Item
-	With Key `json:"with"` // its whole or manager
+	graph.Item
+	With graph.Key `json:"with"` // its whole or manager
 	// Promise is empty for a part that comes back, or does not, with its whole.
 	Promise
 }
 
 // Promise says how far a delete can be taken back.
 type Promise struct {
-	Reversal Reversal `json:"reversal,omitempty"`
-	Because  string   `json:"reversal_reason,omitempty"` // why not whole, if its kind and its data do not tell
-	Strands  string   `json:"strands,omitempty"`         // what stays, and will not know a restored copy
+	Reversal graph.Reversal `json:"reversal,omitempty"`
+	Because  string         `json:"reversal_reason,omitempty"` // why not whole, if its kind and its data do not tell
+	Strands  string         `json:"strands,omitempty"`         // what stays, and will not know a restored copy
 }
 
 // Step is one write, or one wait.
 type Step struct {
-	Action Action `json:"action"`
-	Item
-	Verb     string  `json:"verb"`
-	After    []Key   `json:"after,omitempty"`   // what must be gone first
-	Lifts    []Key   `json:"lifts,omitempty"`   // whose protection must be lifted first
-	Takes    []Part  `json:"takes,omitempty"`   // what goes with it
-	Changes  string  `json:"changes,omitempty"` // what stays and is changed by it
-	Snapshot bool    `json:"final_snapshot,omitempty"`
-	Seconds  float64 `json:"expected_seconds,omitempty"`
+	Action graph.Action `json:"action"`
+	graph.Item
+	Verb     string      `json:"verb"`
+	After    []graph.Key `json:"after,omitempty"`   // what must be gone first
+	Lifts    []graph.Key `json:"lifts,omitempty"`   // whose protection must be lifted first
+	Takes    []Part      `json:"takes,omitempty"`   // what goes with it
+	Changes  string      `json:"changes,omitempty"` // what stays and is changed by it
+	Snapshot bool        `json:"final_snapshot,omitempty"`
+	Seconds  float64     `json:"expected_seconds,omitempty"`
 
 	// Each of these says why it goes, if that is not simply that it was chosen.
-	Orphan  string `json:"orphan,omitempty"`
-	Suspect string `json:"suspect,omitempty"`
-	Swept   string `json:"swept,omitempty"`
-	Basis   Basis  `json:"basis,omitempty"`
-	Quiet   bool   `json:"quiet,omitempty"` // it was reviewed as having no traffic
+	Orphan  string      `json:"orphan,omitempty"`
+	Suspect string      `json:"suspect,omitempty"`
+	Swept   string      `json:"swept,omitempty"`
+	Basis   graph.Basis `json:"basis,omitempty"`
+	Quiet   bool        `json:"quiet,omitempty"` // it was reviewed as having no traffic
 
 	Promise
 	Leaves   []string `json:"leaves,omitempty"`      // the members that a GiveUp leaves behind
@@ -123,22 +126,22 @@ type Step struct {
 }
 
 // Deletes reports whether the step makes a call that removes its resource.
-func (s Step) Deletes() bool { return s.Action == Delete || s.Action == GiveUp }
+func (s Step) Deletes() bool { return s.Action == graph.Delete || s.Action == graph.GiveUp }
 
 // Sentence says what the step does.
 func (s Step) Sentence() string {
 	switch {
-	case s.Action == Await:
+	case s.Action == graph.Await:
 		return "wait for " + s.Title + " to go"
-	case s.Action == Lift:
+	case s.Action == graph.Lift:
 		return "lift the deletion protection of " + s.Title
-	case s.Action == Open:
+	case s.Action == graph.Open:
 		return "put " + s.Title + " into service, once all that protects it is back"
-	case s.Action == Mend:
+	case s.Action == graph.Mend:
 		return "put back what the delete took from " + s.Title
-	case s.Action == Check:
+	case s.Action == graph.Check:
 		return "check " + s.Title + ", which an undo restored before it was killed"
-	case s.Action == GiveUp:
+	case s.Action == graph.GiveUp:
 		return s.Verb + " " + s.Title + ", and leave behind " + text.Clean(strings.Join(s.Leaves, ", "))
 	case s.From != "":
 		return s.Verb + " " + s.Title + " from its final snapshot " + text.Clean(s.From)
@@ -152,18 +155,18 @@ func (s Step) Sentence() string {
 
 // Hold is one reason why a resource stays, or would without a consent.
 type Hold struct {
-	Item
-	Sort    ObjectionSort `json:"sort,omitempty"`
-	Reason  string        `json:"reason"`
-	Consent Consent       `json:"consent,omitempty"` // the one that lifts it, if any does
-	Blocked bool          `json:"blocked,omitempty"` // by something that a subtree would take
-	Follows bool          `json:"follows,omitempty"` // it stays only because something else does
+	graph.Item
+	Sort    graph.ObjectionSort `json:"sort,omitempty"`
+	Reason  string              `json:"reason"`
+	Consent graph.Consent       `json:"consent,omitempty"` // the one that lifts it, if any does
+	Blocked bool                `json:"blocked,omitempty"` // by something that a subtree would take
+	Follows bool                `json:"follows,omitempty"` // it stays only because something else does
 }
 
 // Runnable reports whether the plan would delete anything: with something held
 // back it does so only under the partial consent.
 func (p *Plan) Runnable() bool {
-	return len(p.Steps) > 0 && (len(p.Held) == 0 || slices.Contains(p.Allow, Partial))
+	return len(p.Steps) > 0 && (len(p.Held) == 0 || slices.Contains(p.Allow, graph.Partial))
 }
 
 // Complete reports whether the plan deals with all that was chosen.
@@ -173,12 +176,12 @@ func (p *Plan) Complete() bool { return len(p.Held)+len(p.Unsupported)+len(p.Gap
 func (p *Plan) Expected() time.Duration { return time.Duration(p.Seconds * float64(time.Second)) }
 
 // Items returns every resource that the plan deletes or waits for.
-func (p *Plan) Items() []Item { return ItemsOf(p.Steps) }
+func (p *Plan) Items() []graph.Item { return ItemsOf(p.Steps) }
 
-func ItemsOf(steps []Step) []Item {
-	var items []Item
+func ItemsOf(steps []Step) []graph.Item {
+	var items []graph.Item
 	for _, s := range steps {
-		if s.Action != Lift {
+		if s.Action != graph.Lift {
 			items = append(items, s.Item)
 		}
 		for _, part := range s.Takes {
@@ -190,12 +193,12 @@ func ItemsOf(steps []Step) []Item {
 
 // Size counts the resources that the plan deletes, restores or parks, parts included.
 func (p *Plan) Size() int {
-	size, counted := 0, map[Key]bool{}
+	size, counted := 0, map[graph.Key]bool{}
 	for _, s := range p.Steps {
 		switch {
 		case s.Deletes():
 			size += 1 + len(s.Takes)
-		case p.Purpose() != Delete && !counted[s.Key]: // an undo may restore a resource, and then open or wake it
+		case p.Purpose() != graph.Delete && !counted[s.Key]: // an undo may restore a resource, and then open or wake it
 			counted[s.Key] = true
 			size++
 		}
@@ -205,16 +208,16 @@ func (p *Plan) Size() int {
 
 // Overlaps reports whether two plans touch a resource in common.
 func (p *Plan) Overlaps(other *Plan) bool {
-	mine := map[Key]bool{}
+	mine := map[graph.Key]bool{}
 	for _, item := range p.Items() {
 		mine[item.Key] = true
 	}
-	return slices.ContainsFunc(other.Items(), func(item Item) bool { return mine[item.Key] })
+	return slices.ContainsFunc(other.Items(), func(item graph.Item) bool { return mine[item.Key] })
 }
 
-// Planned returns the nodes that a plan deletes or holds back: those whose activity a review needs.
-func (g *Graph) Planned(p *Plan) []*Node {
-	var keys []Key
+// Touched returns the nodes that a plan deletes or holds back: those whose activity a review needs.
+func Touched(g *graph.Graph, p *Plan) []*graph.Node {
+	var keys []graph.Key
 	for _, item := range p.Items() {
 		keys = append(keys, item.Key)
 	}
@@ -225,15 +228,15 @@ func (g *Graph) Planned(p *Plan) []*Node {
 }
 
 // Needs lists the consents that the plan depends on, given or not.
-func (p *Plan) Needs() []Consent {
-	needed := map[Consent]bool{}
+func (p *Plan) Needs() []graph.Consent {
+	needed := map[graph.Consent]bool{}
 	for _, holds := range [][]Hold{p.Held, p.Consented} {
 		for _, h := range holds {
 			needed[h.Consent] = true
 		}
 	}
-	var inOrder []Consent
-	for _, c := range Consents {
+	var inOrder []graph.Consent
+	for _, c := range graph.Consents {
 		if needed[c] {
 			inOrder = append(inOrder, c)
 		}
@@ -242,22 +245,22 @@ func (p *Plan) Needs() []Consent {
 }
 
 // Purpose says what a plan is for: Delete, Park, or Restore for an undo.
-func (p *Plan) Purpose() Action {
+func (p *Plan) Purpose() graph.Action {
 	switch {
 	case p.Undoes != "":
-		return Restore
+		return graph.Restore
 	case p.Until != "":
-		return Park
+		return graph.Park
 	}
-	return Delete
+	return graph.Delete
 }
 
-// MeaningIn says what the consent allows in a plan.
-func (c Consent) MeaningIn(p *Plan) string {
+// MeaningOf says what the consent allows in a plan.
+func MeaningOf(c graph.Consent, p *Plan) string {
 	switch {
-	case p.Purpose() != Park:
+	case p.Purpose() != graph.Park:
 		return c.Meaning()
-	case c == Data:
+	case c == graph.Data:
 		return "park what loses data by being switched off"
 	}
 	return strings.Replace(c.Meaning(), "delete", "park", 1)

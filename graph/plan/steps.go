@@ -1,9 +1,11 @@
-package graph
+package plan
 
 import (
 	"cmp"
 	"slices"
 	"time"
+
+	"unsnarl/graph"
 )
 
 // write turns the tasks into steps, in the order in which they should start.
@@ -16,7 +18,7 @@ func (s *schedule) write() {
 		return cmp.Or(a.depth-b.depth, a.Index-b.Index)
 	})
 	// Limits can be counted only once it is known which tasks meet them first.
-	s.time(s.tasks, &limits{spent: map[Key]time.Duration{}, busy: map[string]time.Duration{}})
+	s.time(s.tasks, &limits{spent: map[graph.Key]time.Duration{}, busy: map[string]time.Duration{}})
 	s.startPromises()
 	s.plan.Steps = make([]Step, 0, len(s.tasks))
 	for _, t := range s.tasks {
@@ -33,7 +35,7 @@ func (s *schedule) time(tasks []*task, l *limits) {
 			t.depth = max(t.depth, s.taskOf[n.Index].depth+1)
 		}
 		wait := t.wait()
-		if l != nil && t.action == Delete {
+		if l != nil && t.action == graph.Delete {
 			t.start = l.admit(t, wait)
 		}
 		t.end = t.start + wait
@@ -60,8 +62,8 @@ func (t *task) wait() time.Duration {
 
 // limits follows AWS's rate limits, and the queues, through a plan.
 type limits struct {
-	spent map[Key]time.Duration    // when each kind's allowance in a region is full again
-	busy  map[string]time.Duration // when each queue is free again
+	spent map[graph.Key]time.Duration // when each kind's allowance in a region is full again
+	busy  map[string]time.Duration    // when each queue is free again
 }
 
 // admit returns when a task that is ready gets its turn.
@@ -80,21 +82,21 @@ func (l *limits) admit(t *task, wait time.Duration) time.Duration {
 }
 
 func (s *schedule) addStep(t *task) {
-	slices.SortFunc(t.after, ByIndex)
-	step := Step{Action: t.action, Item: t.Item(), Verb: t.Info.Verb, After: Keys(slices.Compact(t.after))}
-	var cost Total
+	slices.SortFunc(t.after, graph.ByIndex)
+	step := Step{Action: t.action, Item: t.Item(), Verb: t.Info.Verb, After: graph.Keys(slices.Compact(t.after))}
+	var cost graph.Total
 	for n := range t.all() {
 		cost.Add(n)
-		if n.Protection != "" && t.action == Delete && !n.Going {
+		if n.Protection != "" && t.action == graph.Delete && !n.Going {
 			step.Lifts = append(step.Lifts, n.Key)
-			s.plan.Steps = append(s.plan.Steps, Step{Action: Lift, Item: n.Item(), Verb: string(Lift), After: step.After})
+			s.plan.Steps = append(s.plan.Steps, Step{Action: graph.Lift, Item: n.Item(), Verb: string(graph.Lift), After: step.After})
 		}
 	}
 	step.Takes = slices.Grow(step.Takes, len(t.takes))
 	for _, part := range t.takes {
 		step.Takes = append(step.Takes, Part{part.Item(), part.with.Key, s.partPromise(part.Node)})
 	}
-	if t.action == Delete {
+	if t.action == graph.Delete {
 		s.describe(&step, t.Node)
 	}
 	step.Seconds, step.Monthly, step.Unpriced = (t.end - t.start).Seconds(), cost.Monthly, cost.Unpriced
@@ -105,30 +107,30 @@ func (s *schedule) addStep(t *task) {
 }
 
 // describe gives a delete its reason and its terms.
-func (s *schedule) describe(step *Step, n *Node) {
+func (s *schedule) describe(step *Step, n *graph.Node) {
 	s.giveReason(step, n)
 	if s.role[n.Index] == swept {
 		step.Swept = s.swept[n].reason()
 	}
 	step.Snapshot = s.snapshots(n)
 	if step.Snapshot {
-		step.SnapshotName = SnapshotName(n.ID, s.Inventory.Taken)
+		step.SnapshotName = graph.SnapshotName(n.ID, s.Inventory.Taken)
 	}
 	step.Promise, step.Saved = s.stepPromise(n, step.Takes), n.Saved
 	if whole := n.Whole(); whole != nil && s.Stays(whole) {
 		step.Changes = whole.Title()
 	}
 	if s.GivesUp(n) {
-		step.Action, step.Leaves = GiveUp, n.Abandons
+		step.Action, step.Leaves = graph.GiveUp, n.Abandons
 	}
 }
 
 // giveReason says why a resource was taken for unused, so that a later look can check that it still is.
-func (p *planner) giveReason(step *Step, n *Node) {
+func (p *planner) giveReason(step *Step, n *graph.Node) {
 	step.Orphan, step.Suspect, step.Basis = n.Orphan, n.Suspect, n.Basis
 	if n.Due && p.req.Unused && !p.parks() {
-		step.Basis = BasisDue
+		step.Basis = graph.BasisDue
 	}
-	step.Quiet = step.Basis == BasisDue || step.Basis != "" && n.Quiet()
+	step.Quiet = step.Basis == graph.BasisDue || step.Basis != "" && n.Quiet()
 	step.Off = n.Info.Parks && !n.Running
 }

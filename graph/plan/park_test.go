@@ -1,4 +1,4 @@
-package graph
+package plan
 
 import (
 	"testing"

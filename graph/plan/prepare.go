@@ -1,4 +1,4 @@
-package graph
+package plan
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
@@ -13,8 +14,8 @@ import (
 type Prepared struct {
 	Plan *Plan
 	// Graph has all that the review read. Inspected has that less the metrics.
-	Graph, Inspected *Graph
-	Selected         Selected // the answer to the request's Selection
+	Graph, Inspected *graph.Graph
+	Selected         graph.Selected // the answer to the request's Selection
 }
 
 // TooMany is the error for a request that chooses more than its Max.
@@ -26,7 +27,7 @@ func (e TooMany) Error() string {
 
 // Prepare is the one way from a request to a plan that can be reviewed. It reads the late details and the metrics of all that
 // the plan touches. After each read it selects again, since what was read may show that a resource is not what was asked for.
-func (g *Graph) Prepare(ctx context.Context, r Reads, req Request) (Prepared, error) {
+func Prepare(ctx context.Context, g *graph.Graph, r graph.Reads, req Request) (Prepared, error) {
 	p := preparation{Prepared: Prepared{Graph: g}, req: req}
 	if !req.Selection.Empty() {
 		p.Graph = g.Judged(ctx, r, req.Selection)
@@ -38,7 +39,7 @@ func (g *Graph) Prepare(ctx context.Context, r Reads, req Request) (Prepared, er
 	}
 	members, err := p.inspect(ctx, r)
 	if err == nil && req.Until.IsZero() {
-		err = p.selectAgain(p.Graph.withPolicies(ctx, r.From, members))
+		err = p.selectAgain(withPolicies(ctx, p.Graph, r.From, members))
 	}
 	if err != nil {
 		return p.Prepared, err
@@ -46,10 +47,10 @@ func (g *Graph) Prepare(ctx context.Context, r Reads, req Request) (Prepared, er
 	p.Inspected = p.Graph
 	err = p.selectAgain(r.Measured(ctx, p.Graph, members))
 	if err == nil {
-		p.Plan, err = p.Graph.Plan(p.req)
+		p.Plan, err = Make(p.Graph, p.req)
 	}
 	if err == nil && len(p.cleared) > 0 {
-		p.Plan.Warnings = append(p.Plan.Warnings, "Left out, because a closer look found other tags or a sign of use: "+Titles(p.cleared)+".")
+		p.Plan.Warnings = append(p.Plan.Warnings, "Left out, because a closer look found other tags or a sign of use: "+graph.Titles(p.cleared)+".")
 	}
 	return p.Prepared, err
 }
@@ -57,12 +58,12 @@ func (g *Graph) Prepare(ctx context.Context, r Reads, req Request) (Prepared, er
 type preparation struct {
 	Prepared
 	req     Request
-	cleared []*Node // what was chosen until it was read
+	cleared []*graph.Node // what was chosen until it was read
 }
 
 // inspect reads the late details of what the request touches, and of what those details add to it. It returns all whose metrics matter.
-func (p *preparation) inspect(ctx context.Context, r Reads) ([]*Node, error) {
-	read := map[Key]bool{}
+func (p *preparation) inspect(ctx context.Context, r graph.Reads) ([]*graph.Node, error) {
+	read := map[graph.Key]bool{}
 	for {
 		trial := newPlanner(p.Graph, p.req)
 		err := trial.choose()
@@ -73,11 +74,11 @@ func (p *preparation) inspect(ctx context.Context, r Reads) ([]*Node, error) {
 			return nil, err
 		}
 		touched := slices.Concat(trial.members, trial.sources())
-		unread := slices.DeleteFunc(slices.Clone(touched), func(n *Node) bool { return read[n.Key] })
+		unread := slices.DeleteFunc(slices.Clone(touched), func(n *graph.Node) bool { return read[n.Key] })
 		for _, n := range unread {
 			read[n.Key] = true
 		}
-		inspected := p.Graph.Inspected(ctx, r.From, unread, DetailsFor(p.req.Snapshot != nil && *p.req.Snapshot))
+		inspected := p.Graph.Inspected(ctx, r.From, unread, graph.DetailsFor(p.req.Snapshot != nil && *p.req.Snapshot))
 		if inspected == p.Graph {
 			return touched, nil
 		}
@@ -89,7 +90,7 @@ func (p *preparation) inspect(ctx context.Context, r Reads) ([]*Node, error) {
 }
 
 // selectAgain moves on to a graph with more reads, and drops what the request would not choose in it. It never adds anything.
-func (p *preparation) selectAgain(next *Graph) error {
+func (p *preparation) selectAgain(next *graph.Graph) error {
 	before := p.Graph
 	if next == before {
 		return nil
@@ -102,15 +103,15 @@ func (p *preparation) selectAgain(next *Graph) error {
 	chosen, wereSure := slices.Concat(p.req.Chosen, p.req.Likely), len(p.req.Chosen)
 	p.req.Chosen, p.req.Likely = nil, nil
 	for i, key := range chosen {
-		n, best := next.Node(key), SureFit
+		n, best := next.Node(key), graph.SureFit
 		// What has become unknown stays chosen, so that the plan says what could not be read.
-		if n != nil && n.State != Unknown {
+		if n != nil && n.State != graph.Unknown {
 			best = fits(n)
 		}
 		switch {
-		case best == NoFit:
+		case best == graph.NoFit:
 			p.cleared = append(p.cleared, n)
-		case best == SureFit && i < wereSure:
+		case best == graph.SureFit && i < wereSure:
 			p.req.Chosen = append(p.req.Chosen, key)
 		default:
 			p.req.Likely = append(p.req.Likely, key)
@@ -120,32 +121,32 @@ func (p *preparation) selectAgain(next *Graph) error {
 }
 
 // fitsIn returns the test of whether a resource is still what was asked for, given the graph in which it was.
-func (p *preparation) fitsIn(before *Graph) (func(*Node) Fit, error) {
+func (p *preparation) fitsIn(before *graph.Graph) (func(*graph.Node) graph.Fit, error) {
 	if !p.req.Selection.Empty() {
 		selected, err := p.Graph.Select(p.req.Selection)
-		fits := map[*Node]Fit{}
+		fits := map[*graph.Node]graph.Fit{}
 		for _, n := range selected.Likely {
-			fits[n] = LikelyFit
+			fits[n] = graph.LikelyFit
 		}
 		for _, n := range selected.Sure {
-			fits[n] = SureFit
+			fits[n] = graph.SureFit
 		}
-		return func(n *Node) Fit { return fits[n] }, err
+		return func(n *graph.Node) graph.Fit { return fits[n] }, err
 	}
 	// In the explorer the operator chose by what the rows showed.
 	byID := before.NodesOf(p.req.ByID)
-	return func(now *Node) Fit {
+	return func(now *graph.Node) graph.Fit {
 		was := before.Node(now.Key)
 		if was == nil {
-			return SureFit
+			return graph.SureFit
 		}
-		_, picked := slices.BinarySearchFunc(byID, was, ByIndex)
+		_, picked := slices.BinarySearchFunc(byID, was, graph.ByIndex)
 		inUse := now.Orphan == "" && (was.Orphan != "" || was.Suspect != "" && now.Suspect == "")
-		return FitIf((picked || keepsTags(was, now)) && (!p.req.Unused || !inUse))
+		return graph.FitIf((picked || keepsTags(was, now)) && (!p.req.Unused || !inUse))
 	}, nil
 }
 
-func keepsTags(was, now *Node) bool {
+func keepsTags(was, now *graph.Node) bool {
 	for key, value := range was.Tags {
 		if now.Tags[key] != value {
 			return false
@@ -172,7 +173,7 @@ func (p *planner) checkMax() error {
 }
 
 // goesWithAnother reports whether a resource is inside something else of the plan, and needs no call of its own.
-func (p *planner) goesWithAnother(n *Node) bool {
+func (p *planner) goesWithAnother(n *graph.Node) bool {
 	for up := range n.WholesAndManagers() {
 		if p.goes[up.Index] && !n.MustPrecede(up) {
 			return true
@@ -181,8 +182,8 @@ func (p *planner) goesWithAnother(n *Node) bool {
 	return false
 }
 
-// Plan works out a request from what the graph holds, and reads nothing. Keys that are not in the graph are ignored.
-func (g *Graph) Plan(req Request) (*Plan, error) {
+// Make works out a request from what the graph holds, and reads nothing. Keys that are not in the graph are ignored.
+func Make(g *graph.Graph, req Request) (*Plan, error) {
 	p := newPlanner(g, req)
 	if err := p.choose(); err != nil {
 		return nil, err
@@ -194,22 +195,22 @@ func (g *Graph) Plan(req Request) (*Plan, error) {
 		p.order()
 		p.warn()
 	}
-	p.plan.Accepted = append(p.plan.Accepted, Keys(slices.SortedFunc(maps.Keys(p.accepted), ByIndex))...)
+	p.plan.Accepted = append(p.plan.Accepted, graph.Keys(slices.SortedFunc(maps.Keys(p.accepted), graph.ByIndex))...)
 	return p.plan, nil
 }
 
-func Empty(account string, allow []Consent, gaps []Gap) *Plan {
+func Empty(account string, allow []graph.Consent, gaps []graph.Gap) *Plan {
 	return &Plan{Account: account, Allow: allow, Steps: []Step{}, Held: []Hold{}, Suggested: []Hold{}, Consented: []Hold{},
-		Unsupported: []Item{}, Warnings: []string{}, Gaps: append([]Gap{}, gaps...), Accepted: []Key{}}
+		Unsupported: []graph.Item{}, Warnings: []string{}, Gaps: append([]graph.Gap{}, gaps...), Accepted: []graph.Key{}}
 }
 
 // ToFree plans the resource's subtree with every consent given, to show what
 // its deletion takes. The plan's Consented says which of them it needs.
-func (g *Graph) ToFree(n *Node) *Plan {
+func ToFree(g *graph.Graph, n *graph.Node) *Plan {
 	if whole := n.GoesWith(); whole != nil {
 		n = whole
 	}
-	req := Request{Chosen: []Key{n.Key}, Named: true, Subtree: true, Allow: []Consent{Data, Foreign, Breakage, Unprotect, Gaps}}
-	plan, _ := g.Plan(req) // one key is in one account
+	req := Request{Chosen: []graph.Key{n.Key}, Named: true, Subtree: true, Allow: []graph.Consent{graph.Data, graph.Foreign, graph.Breakage, graph.Unprotect, graph.Gaps}}
+	plan, _ := Make(g, req) // one key is in one account
 	return plan
 }

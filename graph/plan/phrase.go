@@ -1,11 +1,15 @@
-package graph
+package plan
 
-import "fmt"
+import (
+	"fmt"
+
+	"unsnarl/graph"
+)
 
 // Phrase is what the operator must type to run the plan, or "" when a y will do:
 // for one resource, with its parts and attachments, that has no data and is not at work.
-func (g *Graph) Phrase(p *Plan) string {
-	if p.Purpose() != Delete {
+func Phrase(g *graph.Graph, p *Plan) string {
+	if p.Purpose() != graph.Delete {
 		return p.ChangePhrase()
 	}
 	wholes, risky := 0, false
@@ -13,10 +17,10 @@ func (g *Graph) Phrase(p *Plan) string {
 		if s.Deletes() && !g.Kind(s.Kind).Attachment {
 			wholes++
 		}
-		risky = risky || s.Action == Lift || s.Action == GiveUp || s.Data != "" || s.Deletes() && g.busy(s.Key)
+		risky = risky || s.Action == graph.Lift || s.Action == graph.GiveUp || s.Data != "" || s.Deletes() && busy(g, s.Key)
 		for _, part := range s.Takes {
 			n := g.Node(part.Key)
-			risky = risky || part.Data != "" || g.busy(part.Key) || g.Kind(s.Kind).Stack && n != nil && len(n.Managers()) > 0
+			risky = risky || part.Data != "" || busy(g, part.Key) || g.Kind(s.Kind).Stack && n != nil && len(n.Managers()) > 0
 		}
 	}
 	if p.Size() == 0 || !risky && (wholes == 1 || len(p.Steps) == 1) {
@@ -25,7 +29,7 @@ func (g *Graph) Phrase(p *Plan) string {
 	return fmt.Sprintf("delete %d", p.Size())
 }
 
-func (g *Graph) busy(key Key) bool {
+func busy(g *graph.Graph, key graph.Key) bool {
 	n := g.Node(key)
 	return n != nil && !n.Going && (n.Running || n.Active())
 }
@@ -33,9 +37,9 @@ func (g *Graph) busy(key Key) bool {
 // ChangePhrase is Graph.Phrase for an undo or a park, which needs no graph. What is at work is never switched off on a y alone.
 func (p *Plan) ChangePhrase() string {
 	switch size := p.Size(); {
-	case p.Purpose() == Restore && size > 1:
+	case p.Purpose() == graph.Restore && size > 1:
 		return fmt.Sprintf("undo %d", size)
-	case p.Purpose() == Park && (size > 1 || len(p.Turns) == 1 && p.Turns[0].Node.Running):
+	case p.Purpose() == graph.Park && (size > 1 || len(p.Turns) == 1 && p.Turns[0].Node.Running):
 		return fmt.Sprintf("park %d", size)
 	}
 	return ""

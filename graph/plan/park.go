@@ -1,4 +1,4 @@
-package graph
+package plan
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
@@ -26,7 +27,7 @@ func ParkUntil(period string, now time.Time) (time.Time, error) {
 		}
 	}
 	if !until.After(today) {
-		return until, InputErrorf("%q is no period of whole days, nor a day to come; give one such as 14d, 4w or %s", period,
+		return until, graph.InputErrorf("%q is no period of whole days, nor a day to come; give one such as 14d, 4w or %s", period,
 			today.AddDate(0, 1, 0).Format(time.DateOnly))
 	}
 	return until, nil
@@ -36,12 +37,12 @@ func (p *planner) parks() bool { return !p.req.Until.IsZero() }
 
 // parkedWith returns what a resource is parked with, or nil if it needs a step of its own. Such a step is for whatever was chosen,
 // for a part that has a switch, and for a member of something that stops its members.
-func (p *planner) parkedWith(n *Node) *Node {
+func (p *planner) parkedWith(n *graph.Node) *graph.Node {
 	for up, e := range n.WholesAndManagers() {
 		var along bool
 		switch {
 		case !p.goes[up.Index] || up.Info.Stack:
-		case e.Relation == Manages:
+		case e.Relation == graph.Manages:
 			along = !up.Info.StopsMembers || !n.Info.Parks || p.isLetGo(up)
 		default:
 			along = n.Fixed || !n.Info.Parks || n.Unstoppable != "" && up.Info.Parks
@@ -54,28 +55,28 @@ func (p *planner) parkedWith(n *Node) *Node {
 }
 
 // isLetGo reports whether a manager in the plan is scaled to zero, and so ends the resource.
-func (p *planner) isLetGo(n *Node) bool {
-	return slices.ContainsFunc(n.Managers(), func(e *Edge) bool {
+func (p *planner) isLetGo(n *graph.Node) bool {
+	return slices.ContainsFunc(n.Managers(), func(e *graph.Edge) bool {
 		return p.goes[e.A.Index] && e.A.Info.Parks && !e.A.Info.StopsMembers
 	})
 }
 
 // parkStep returns the resource whose step parks n: itself, or what it is parked with.
-func (p *planner) parkStep(n *Node) *Node {
-	for hops := 0; p.parkedWith(n) != nil && hops < MaxDepth; hops++ {
+func (p *planner) parkStep(n *graph.Node) *graph.Node {
+	for hops := 0; p.parkedWith(n) != nil && hops < graph.MaxDepth; hops++ {
 		n = p.parkedWith(n)
 	}
 	return n
 }
 
 // stops reports whether a resource stops working, and is not only tagged.
-func (p *planner) stops(n *Node) bool { return p.parkStep(n).Info.Parks }
+func (p *planner) stops(n *graph.Node) bool { return p.parkStep(n).Info.Parks }
 
 // orderPark writes the steps. Whatever could start a resource again is switched off before it: its manager, and its parts.
 func (p *planner) orderPark() {
 	p.plan.Until = p.req.Until.Format(time.DateOnly)
-	takes := map[*Node][]Part{}
-	var own []*Node
+	takes := map[*graph.Node][]Part{}
+	var own []*graph.Node
 	for _, n := range p.members {
 		switch with := p.parkedWith(n); {
 		case !p.goes[n.Index] || n.Going:
@@ -89,23 +90,23 @@ func (p *planner) orderPark() {
 	}
 	order := NewSequence()
 	for _, n := range own {
-		order.Add(Move{n, Park})
+		order.Add(Move{n, graph.Park})
 	}
 	for _, n := range own {
 		for up, e := range n.WholesAndManagers() {
 			switch {
-			case e.Relation == PartOf:
-				order.Put(Move{n, Park}, Move{up, Park}, true)
+			case e.Relation == graph.PartOf:
+				order.Put(Move{n, graph.Park}, Move{up, graph.Park}, true)
 			case !up.Info.Stack:
-				order.Put(Move{up, Park}, Move{n, Park}, true)
+				order.Put(Move{up, graph.Park}, Move{n, graph.Park}, true)
 			}
 		}
 	}
 	order.Write(p.plan, func(m Move) Step { return p.stepToPark(m.Node, takes[m.Node]) })
 }
 
-func (p *planner) stepToPark(n *Node, takes []Part) Step {
-	step := Step{Action: Park, Item: n.Item(), Verb: "tag", Takes: takes}
+func (p *planner) stepToPark(n *graph.Node, takes []Part) Step {
+	step := Step{Action: graph.Park, Item: n.Item(), Verb: "tag", Takes: takes}
 	p.giveReason(&step, n)
 	if !n.Info.Parks {
 		return step

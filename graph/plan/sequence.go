@@ -1,18 +1,22 @@
-package graph
+package plan
 
-import "slices"
+import (
+	"slices"
+
+	"unsnarl/graph"
+)
 
 // Turn says when a step of a park or an undo may start. It refers to other steps by their index.
 type Turn struct {
-	Node    *Node
+	Node    *graph.Node
 	Needs   []int // the steps that must have succeeded
 	Prefers []int // the steps that must only have ended
 }
 
 // Move is one step of an undo or a park, before it has its place.
 type Move struct {
-	*Node
-	Action Action
+	*graph.Node
+	Action graph.Action
 }
 
 // Sequence is the order of some moves as it is worked out. It never holds a loop.

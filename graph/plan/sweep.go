@@ -1,8 +1,9 @@
-package graph
+package plan
 
 import (
 	"slices"
 
+	"unsnarl/graph"
 	"unsnarl/graph/tags"
 )
 
@@ -10,14 +11,14 @@ import (
 type sweep struct {
 	*planner
 	found []leftover
-	taken map[*Node]bool     // what was found, with its parts
-	tags  map[[2]string]bool // of all that the plan holds
+	taken map[*graph.Node]bool // what was found, with its parts
+	tags  map[[2]string]bool   // of all that the plan holds
 }
 
 // leftover is a resource that is of no use once the other end of an edge has gone.
 type leftover struct {
-	*Node
-	edge *Edge
+	*graph.Node
+	edge *graph.Edge
 }
 
 func (l leftover) reason() string {
@@ -30,7 +31,7 @@ func (l leftover) reason() string {
 // leftovers returns what a sweep would add, and changes nothing. It first takes all that it could, since one
 // leftover may be all that needs another. Then it gives back what a survivor needs, until none does.
 func (p *planner) leftovers() []leftover {
-	s := &sweep{planner: p, taken: map[*Node]bool{}}
+	s := &sweep{planner: p, taken: map[*graph.Node]bool{}}
 	for _, n := range p.members {
 		if p.goes[n.Index] {
 			s.takeLeftBy(n)
@@ -57,9 +58,9 @@ func (p *planner) leftovers() []leftover {
 	return s.found
 }
 
-func (s *sweep) Stays(n *Node) bool { return s.planner.Stays(n) && !s.taken[n] }
+func (s *sweep) Stays(n *graph.Node) bool { return s.planner.Stays(n) && !s.taken[n] }
 
-func (s *sweep) takeLeftBy(n *Node) {
+func (s *sweep) takeLeftBy(n *graph.Node) {
 	take := func(l leftover) {
 		if s.Stays(l.Node) && s.mayTake(l.Node) {
 			s.found = append(s.found, l)
@@ -69,32 +70,34 @@ func (s *sweep) takeLeftBy(n *Node) {
 		}
 	}
 	for _, e := range n.In {
-		if e.Sweep == SweepA {
+		if e.Sweep == graph.SweepA {
 			take(leftover{e.A, e})
 		}
 	}
 	for _, e := range n.Out {
-		if e.Sweep == SweepB {
+		if e.Sweep == graph.SweepB {
 			take(leftover{e.B, e})
 		}
 	}
 }
 
 // mayTake reports whether a resource is nobody's but the plan's.
-func (s *sweep) mayTake(n *Node) bool {
-	if n.Account != s.plan.Account || n.Kind == Unsupported || n.Default || n.Shared || n.Fixed || n.Retained() || n.WithUnreadTags() != nil {
+func (s *sweep) mayTake(n *graph.Node) bool {
+	if n.Account != s.plan.Account || n.Kind == graph.Unsupported || n.Default || n.Shared || n.Fixed || n.Retained() || n.WithUnreadTags() != nil {
 		return false
 	}
-	if slices.ContainsFunc(n.WithContents(), func(inner *Node) bool { return inner.Kept != "" || inner.FinalSnapshot() }) {
+	if slices.ContainsFunc(n.WithContents(), func(inner *graph.Node) bool { return inner.Kept != "" || inner.FinalSnapshot() }) {
 		return false
 	}
 	// A record inherits its zone's owner, and that says nothing of the record.
-	strange := func(c Claim) bool { return !s.owners[c.Owner] && (c.Evidence == Tagged || c.Evidence == InState) }
+	strange := func(c graph.Claim) bool {
+		return !s.owners[c.Owner] && (c.Evidence == graph.Tagged || c.Evidence == graph.InState)
+	}
 	return !slices.ContainsFunc(n.Claims, strange) && !s.taggedOtherwise(n)
 }
 
 // taggedOtherwise reports whether a resource has a tag that nothing in the plan has.
-func (s *sweep) taggedOtherwise(n *Node) bool {
+func (s *sweep) taggedOtherwise(n *graph.Node) bool {
 	if s.tags == nil && len(n.Tags) > 0 {
 		s.tags = map[[2]string]bool{}
 		for _, member := range s.members {
@@ -112,14 +115,14 @@ func (s *sweep) taggedOtherwise(n *Node) bool {
 }
 
 // needed reports whether a survivor needs the resource, or the resource still points at one.
-func (s *sweep) needed(n *Node) bool {
+func (s *sweep) needed(n *graph.Node) bool {
 	for _, inner := range n.WithContents() {
-		survivor := func(e *Edge) bool { return e.Relation != PartOf && s.Stays(e.A) && !e.A.Inside(n) }
+		survivor := func(e *graph.Edge) bool { return e.Relation != graph.PartOf && s.Stays(e.A) && !e.A.Inside(n) }
 		if len(inner.Holders) > 0 || inner.Breaks != "" || slices.ContainsFunc(inner.In, survivor) {
 			return true
 		}
-		pointsAtSurvivor := func(e *Edge) bool { return e.Sweep == SweepA && s.Stays(e.B) }
-		if slices.ContainsFunc(inner.Out, pointsAtSurvivor) || inner.pointsOutOfSight() {
+		pointsAtSurvivor := func(e *graph.Edge) bool { return e.Sweep == graph.SweepA && s.Stays(e.B) }
+		if slices.ContainsFunc(inner.Out, pointsAtSurvivor) || pointsOutOfSight(inner) {
 			return true
 		}
 	}
@@ -127,9 +130,9 @@ func (s *sweep) needed(n *Node) bool {
 }
 
 // pointsOutOfSight reports whether one of the resource's targets is not in the graph, and so may well exist.
-func (n *Node) pointsOutOfSight() bool {
-	return slices.ContainsFunc(n.Links, func(link Link) bool {
-		return link.Sweep == SweepA && !link.Reverse && len(n.Graph.Names[link.To.ID]) == 0
+func pointsOutOfSight(n *graph.Node) bool {
+	return slices.ContainsFunc(n.Links, func(link graph.Link) bool {
+		return link.Sweep == graph.SweepA && !link.Reverse && len(n.Graph.Names[link.To.ID]) == 0
 	})
 }
 

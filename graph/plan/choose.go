@@ -1,6 +1,10 @@
-package graph
+package plan
 
-import "slices"
+import (
+	"slices"
+
+	"unsnarl/graph"
+)
 
 // role is why a resource is in a plan.
 type role uint8
@@ -16,42 +20,44 @@ const (
 
 // planner holds the working state of one plan.
 type planner struct {
-	*Graph
+	*graph.Graph
 	req     Request
 	plan    *Plan
 	role    []role
 	goes    []bool
-	members []*Node // all that was ever in the plan, in key order
-	owners  map[*Owner]bool
+	members []*graph.Node // all that was ever in the plan, in key order
+	owners  map[*graph.Owner]bool
 
-	survivals  Survivals
-	accepted   map[*Node]bool // the survivors that use or manage something that goes
-	swept      map[*Node]leftover
-	strayUsers map[*Node][]string // how things of no kind may use a resource
-	assumers   []*Node            // the roles in the plan
-	byID       map[Key]bool
+	survivals  graph.Survivals
+	accepted   map[*graph.Node]bool // the survivors that use or manage something that goes
+	swept      map[*graph.Node]leftover
+	strayUsers map[*graph.Node][]string // how things of no kind may use a resource
+	assumers   []*graph.Node            // the roles in the plan
+	byID       map[graph.Key]bool
 }
 
-func newPlanner(g *Graph, req Request) *planner {
-	allow := slices.DeleteFunc(slices.Clone(Consents), func(c Consent) bool { return !slices.Contains(req.Allow, c) })
-	byID := make(map[Key]bool, len(req.ByID))
+func newPlanner(g *graph.Graph, req Request) *planner {
+	allow := slices.DeleteFunc(slices.Clone(graph.Consents), func(c graph.Consent) bool { return !slices.Contains(req.Allow, c) })
+	byID := make(map[graph.Key]bool, len(req.ByID))
 	for _, key := range req.ByID {
 		byID[key] = true
 	}
 	return &planner{
-		Graph: g, req: req, byID: byID, role: make([]role, len(g.Nodes)), goes: make([]bool, len(g.Nodes)), owners: map[*Owner]bool{},
-		survivals: Survivals{}, accepted: map[*Node]bool{}, swept: map[*Node]leftover{}, strayUsers: map[*Node][]string{},
+		Graph: g, req: req, byID: byID, role: make([]role, len(g.Nodes)), goes: make([]bool, len(g.Nodes)), owners: map[*graph.Owner]bool{},
+		survivals: graph.Survivals{}, accepted: map[*graph.Node]bool{}, swept: map[*graph.Node]leftover{}, strayUsers: map[*graph.Node][]string{},
 		plan: Empty("", allow, req.Gaps),
 	}
 }
 
-func (p *planner) allows(c Consent, n *Node) bool {
+func (p *planner) allows(c graph.Consent, n *graph.Node) bool {
 	return slices.Contains(p.req.Allow, c) || slices.Contains(p.req.AllowFor[n.Key], c)
 }
 
-func (p *planner) Survives(o *Owner) bool { return p.survivals.Of(o, p.Stays) }
+func (p *planner) Survives(o *graph.Owner) bool { return p.survivals.Of(o, p.Stays) }
 
-func (p *planner) GivesUp(n *Node) bool { return len(n.Abandons) > 0 && p.allows(Abandon, n) }
+func (p *planner) GivesUp(n *graph.Node) bool {
+	return len(n.Abandons) > 0 && p.allows(graph.Abandon, n)
+}
 
 // choose finds what the operator chose, their parts, and the attachments in their way.
 func (p *planner) choose() error {
@@ -59,24 +65,24 @@ func (p *planner) choose() error {
 		return p.req.ambiguous
 	}
 	roots := p.withoutFinalSnapshots(p.NodesOf(p.req.Chosen))
-	var suggested []*Node
+	var suggested []*graph.Node
 	for _, n := range p.withoutFinalSnapshots(p.NodesOf(p.req.Likely)) {
-		if whole := n.Whole(); whole != nil && n.likelyThrough(whole) {
+		if whole := n.Whole(); whole != nil && likelyThrough(n, whole) {
 			continue // it follows its whole
 		}
-		if !p.allows(Likely, n) {
+		if !p.allows(graph.Likely, n) {
 			suggested = append(suggested, n)
 			continue
 		}
 		roots = append(roots, n)
-		p.plan.Consented = append(p.plan.Consented, Hold{Item: n.Item(), Reason: n.likelyBecause(), Consent: Likely})
+		p.plan.Consented = append(p.plan.Consented, Hold{Item: n.Item(), Reason: likelyBecause(n), Consent: graph.Likely})
 	}
 	if p.req.SkipNew {
 		roots = p.withoutNew(roots)
 	}
 	for _, n := range roots {
 		if p.plan.Account != "" && p.plan.Account != n.Account {
-			return InputErrorf("a plan covers one account, and this selection is in both %s and %s; give one --profile",
+			return graph.InputErrorf("a plan covers one account, and this selection is in both %s and %s; give one --profile",
 				p.plan.Account, n.Account)
 		}
 		p.plan.Account = n.Account
@@ -89,7 +95,7 @@ func (p *planner) choose() error {
 		p.plan.Account = p.Inventory.Accounts[0].ID
 	}
 	if p.req.Subtree {
-		for _, n := range Subtree(roots...) {
+		for _, n := range graph.Subtree(roots...) {
 			p.reach(n)
 		}
 	}
@@ -101,14 +107,14 @@ func (p *planner) choose() error {
 	}
 	for _, n := range suggested {
 		if !p.goes[n.Index] {
-			p.plan.Suggested = append(p.plan.Suggested, Hold{Item: n.Item(), Reason: n.likelyBecause(), Consent: Likely})
+			p.plan.Suggested = append(p.plan.Suggested, Hold{Item: n.Item(), Reason: likelyBecause(n), Consent: graph.Likely})
 		}
 	}
 	return nil
 }
 
 // reach adds what a subtree finds.
-func (p *planner) reach(n *Node) {
+func (p *planner) reach(n *graph.Node) {
 	switch {
 	case p.parks() && (n.Info.Attachment || n.FinalSnapshot()):
 	case n.Info.Attachment:
@@ -118,35 +124,35 @@ func (p *planner) reach(n *Node) {
 	}
 }
 
-func (n *Node) likelyThrough(whole *Node) bool {
-	return slices.ContainsFunc(n.Claims, func(c Claim) bool { return c.Evidence == Probable && c.From == whole })
+func likelyThrough(n *graph.Node, whole *graph.Node) bool {
+	return slices.ContainsFunc(n.Claims, func(c graph.Claim) bool { return c.Evidence == graph.Probable && c.From == whole })
 }
 
-func (n *Node) likelyBecause() string {
+func likelyBecause(n *graph.Node) string {
 	for _, c := range n.Claims {
-		if c.Evidence == Probable {
+		if c.Evidence == graph.Probable {
 			return "it likely belongs to " + c.Owner.Title() + ": " + c.Why(n)
 		}
 	}
 	return "it carries the owner's name and no ID, inside the owner's VPC"
 }
 
-func (p *planner) withoutNew(roots []*Node) []*Node {
-	var fresh []*Node
-	roots = slices.DeleteFunc(roots, func(n *Node) bool {
+func (p *planner) withoutNew(roots []*graph.Node) []*graph.Node {
+	var fresh []*graph.Node
+	roots = slices.DeleteFunc(roots, func(n *graph.Node) bool {
 		if n.New {
 			fresh = append(fresh, n)
 		}
-		return n.SelfOrWhole(func(n *Node) bool { return n.New }) != nil
+		return n.SelfOrWhole(func(n *graph.Node) bool { return n.New }) != nil
 	})
 	if len(fresh) > 0 {
 		p.warnf("Left out, because an install may still be running: %s, created in the last hour. Name one by its id to delete it.",
-			Titles(fresh))
+			graph.Titles(fresh))
 	}
 	return roots
 }
 
-func (p *planner) add(n *Node, why role) {
+func (p *planner) add(n *graph.Node, why role) {
 	if p.role[n.Index] == outside {
 		p.members = append(p.members, n)
 		p.goes[n.Index] = true
@@ -169,7 +175,7 @@ func (p *planner) close() {
 			}
 		}
 	}
-	slices.SortFunc(p.members, ByIndex)
+	slices.SortFunc(p.members, graph.ByIndex)
 	for _, n := range p.members {
 		// An interface that several functions share stays while one of them does.
 		if p.role[n.Index] < chosen && n.Fixed {
@@ -196,18 +202,18 @@ func (p *planner) leaveAbandoned() {
 }
 
 // Stays reports whether a resource will still be there after the plan.
-func (p *planner) Stays(n *Node) bool { return !p.goes[n.Index] && !n.Going }
+func (p *planner) Stays(n *graph.Node) bool { return !p.goes[n.Index] && !n.Going }
 
 // spares reports whether a resource is a final snapshot that the operator did not ask for as such.
-func (p *planner) spares(n *Node) bool {
+func (p *planner) spares(n *graph.Node) bool {
 	return n.FinalSnapshot() && (p.parks() || !p.byID[n.Key])
 }
 
 // withoutFinalSnapshots leaves out those that a selector found. They have the tags of what they were taken of.
-func (p *planner) withoutFinalSnapshots(found []*Node) []*Node {
-	spared := slices.DeleteFunc(slices.Clone(found), func(n *Node) bool { return !p.spares(n) })
+func (p *planner) withoutFinalSnapshots(found []*graph.Node) []*graph.Node {
+	spared := slices.DeleteFunc(slices.Clone(found), func(n *graph.Node) bool { return !p.spares(n) })
 	if len(spared) > 0 {
-		p.warnf("Left out: %s. A final snapshot is the way back from a delete. It is never parked, and %s.", Titles(spared), FinalSnapshotRule)
+		p.warnf("Left out: %s. A final snapshot is the way back from a delete. It is never parked, and %s.", graph.Titles(spared), graph.FinalSnapshotRule)
 	}
 	return slices.DeleteFunc(found, p.spares)
 }

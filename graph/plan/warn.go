@@ -1,4 +1,4 @@
-package graph
+package plan
 
 import (
 	"fmt"
@@ -6,28 +6,29 @@ import (
 	"slices"
 	"strings"
 
+	"unsnarl/graph"
 	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
 // warn adds what a reviewer should know and no consent covers.
 func (p *planner) warn() {
-	owned := map[*Owner][]*Node{}
-	var far, late, blind []*Node
-	unread := map[string][]*Node{}
+	owned := map[*graph.Owner][]*graph.Node{}
+	var far, late, blind []*graph.Node
+	unread := map[string][]*graph.Node{}
 	for _, n := range p.members {
 		if !p.goes[n.Index] || n.Going {
 			continue
 		}
 		for _, c := range n.Claims {
-			if !n.Info.Severable || c.Owner.Sort == TerraformState {
+			if !n.Info.Severable || c.Owner.Sort == graph.TerraformState {
 				owned[c.Owner] = append(owned[c.Owner], n)
 			}
 		}
 		p.warnOfTerms(n)
 		p.warnOfUse(n)
 		namedAlikeEverywhere := strings.HasSuffix(n.ARN, ":::"+n.ID) // a bucket's ARN has no region
-		if namedAlikeEverywhere || n.OrphanRule != nil && n.OrphanRule.Everywhere || n.Region == Global && (len(n.Notes) > 0 || p.swept[n].servesARegion()) {
+		if namedAlikeEverywhere || n.OrphanRule != nil && n.OrphanRule.Everywhere || n.Region == graph.Global && (len(n.Notes) > 0 || p.swept[n].servesARegion()) {
 			far = append(far, n)
 		}
 		if n.Late {
@@ -46,10 +47,10 @@ func (p *planner) warn() {
 	account := p.Inventory.Account(p.plan.Account)
 	if len(far) > 0 && !account.AllRegions {
 		p.warnf("Only %s was checked for users of %s; --region all checks the rest.",
-			text.Clean(strings.Join(account.Regions, ", ")), Titles(far))
+			text.Clean(strings.Join(account.Regions, ", ")), graph.Titles(far))
 	}
 	if len(late) > 0 {
-		p.warnf("The protection and contents of %s are checked before a delete, not here.", Titles(late))
+		p.warnf("The protection and contents of %s are checked before a delete, not here.", graph.Titles(late))
 	}
 	p.warnOfPolicies()
 	p.warnOfBlindSpots(blind)
@@ -57,19 +58,19 @@ func (p *planner) warn() {
 }
 
 // warnOfUndescribed takes, by kind, what resources of that kind could use that were listed and not read.
-func (p *planner) warnOfUndescribed(unread map[string][]*Node) {
+func (p *planner) warnOfUndescribed(unread map[string][]*graph.Node) {
 	for _, kind := range slices.Sorted(maps.Keys(unread)) {
-		p.warnf("There are too many %s to read them all, and an older one may use %s.", text.Plural(p.Kind(kind).Noun), Titles(unread[kind]))
+		p.warnf("There are too many %s to read them all, and an older one may use %s.", text.Plural(p.Kind(kind).Noun), graph.Titles(unread[kind]))
 	}
 }
 
 // servesARegion reports whether a leftover serves something regional, whose like in other regions may need it too.
 func (l leftover) servesARegion() bool {
-	return l.edge != nil && l.edge.B == l.Node && l.edge.A.Region != Global
+	return l.edge != nil && l.edge.B == l.Node && l.edge.A.Region != graph.Global
 }
 
 // warnOfTerms says how a resource will go. Its own notes are about unsnarl's delete, and a stack's may differ.
-func (p *planner) warnOfTerms(n *Node) {
+func (p *planner) warnOfTerms(n *graph.Node) {
 	notes := n.Notes
 	e := p.takenBy(n)
 	if e != nil && e.Terms != "" {
@@ -85,7 +86,7 @@ func (p *planner) warnOfTerms(n *Node) {
 	case e == nil || e.Terms != "" || !n.OffersSnapshot():
 	case e.Snapshots:
 		p.warnf("%s: %s takes a final snapshot of it, under a name of its own.", n.Title(), e.A.Title())
-	case n.Info.Snapshot == SnapshotDefault:
+	case n.Info.Snapshot == graph.SnapshotDefault:
 		p.warnf("%s: %s deletes it with no final snapshot.", n.Title(), e.A.Title())
 	}
 	if len(n.Abandons) > 0 && !p.GivesUp(n) {
@@ -94,7 +95,7 @@ func (p *planner) warnOfTerms(n *Node) {
 }
 
 // warnOfUse tells of the signs of use that hold nothing back.
-func (p *planner) warnOfUse(n *Node) {
+func (p *planner) warnOfUse(n *graph.Node) {
 	if n.Active() {
 		p.warnf("%s has had traffic: %s.", n.Title(), text.Clean(n.Activity.Evidence))
 	}
@@ -104,7 +105,7 @@ func (p *planner) warnOfUse(n *Node) {
 	if len(n.Guests) > 0 {
 		p.warnf("%s: %s.", n.Title(), n.GuestsPhrase())
 	}
-	var naming []*Edge
+	var naming []*graph.Edge
 	for _, e := range n.NamedIn {
 		if p.Stays(e.A) {
 			naming = append(naming, e)
@@ -113,33 +114,33 @@ func (p *planner) warnOfUse(n *Node) {
 			p.accepted[e.A] = true // a dead owner's, since any other would have cancelled the orphan
 		}
 	}
-	naming = OnePerActor(naming)
+	naming = graph.OnePerActor(naming)
 	switch {
 	case len(naming) == 1:
 		p.warnf("%s, and stays.", naming[0].Sentence())
 	case len(naming) > 1:
-		p.warnf("%s is named by %s, which stay.", n.Title(), Titles(Actors(naming)))
+		p.warnf("%s is named by %s, which stay.", n.Title(), graph.Titles(graph.Actors(naming)))
 	}
 }
 
-func (p *planner) warnOfOwner(o *Owner, members []*Node) {
+func (p *planner) warnOfOwner(o *graph.Owner, members []*graph.Node) {
 	switch {
 	case len(members) == 0 || o.Minor():
-	case o.Sort == TerraformState:
-		members = slices.DeleteFunc(members, func(n *Node) bool { return n.Address == "" })
+	case o.Sort == graph.TerraformState:
+		members = slices.DeleteFunc(members, func(n *graph.Node) bool { return n.Address == "" })
 		p.warnf("%s still manages %s of these; terraform apply would make them again.", o.Title(), text.Count(len(members), "resource"))
-	case o.Sort == tags.Stack && slices.ContainsFunc(o.Alive, func(n *Node) bool { return n.Info.Stack && p.Stays(n) }):
-		p.warnf("%s still manages %s; deleting outside the stack makes it drift.", o.Title(), Titles(members))
-	case o.Life != Live || o.Sort == tags.Stack:
+	case o.Sort == tags.Stack && slices.ContainsFunc(o.Alive, func(n *graph.Node) bool { return n.Info.Stack && p.Stays(n) }):
+		p.warnf("%s still manages %s; deleting outside the stack makes it drift.", o.Title(), graph.Titles(members))
+	case o.Life != graph.Live || o.Sort == tags.Stack:
 	case len(o.Alive) > 0:
-		p.warnf("%s is live: it has %s.", o.Title(), Titles(o.Alive))
+		p.warnf("%s is live: it has %s.", o.Title(), graph.Titles(o.Alive))
 	default:
-		p.warnf("%s is live in %s, which was not scanned: it has %s.", o.Title(), text.Clean(o.Elsewhere[0].Region), Titles(o.Elsewhere))
+		p.warnf("%s is live in %s, which was not scanned: it has %s.", o.Title(), text.Clean(o.Elsewhere[0].Region), graph.Titles(o.Elsewhere))
 	}
 }
 
-func (p *planner) warnOfBlindSpots(touched []*Node) {
-	seen := map[*Gap]bool{}
+func (p *planner) warnOfBlindSpots(touched []*graph.Node) {
+	seen := map[*graph.Gap]bool{}
 	for _, n := range touched {
 		for _, gap := range n.Blind {
 			if !seen[gap] {
@@ -149,7 +150,7 @@ func (p *planner) warnOfBlindSpots(touched []*Node) {
 		}
 	}
 	if len(touched) > 0 {
-		p.warnf("Not every user of %s could be looked for: %s.", Titles(touched), BlindLine(p.plan.Blind))
+		p.warnf("Not every user of %s could be looked for: %s.", graph.Titles(touched), graph.BlindLine(p.plan.Blind))
 	}
 }
 

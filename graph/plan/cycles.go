@@ -1,4 +1,4 @@
-package graph
+package plan
 
 // vertex is a task's place in Tarjan's search for strongly connected components.
 type vertex struct {

@@ -1,9 +1,10 @@
-package graph
+package plan
 
 import (
 	"slices"
 	"strings"
 
+	"unsnarl/graph"
 	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
@@ -11,7 +12,7 @@ import (
 // holdBack takes out of the plan whatever has an objection that no consent
 // answers, and then all that those survivors need.
 func (p *planner) holdBack() {
-	var held, controlled []*Node
+	var held, controlled []*graph.Node
 	for _, n := range p.members {
 		if !p.goes[n.Index] || n.Going {
 			continue
@@ -20,7 +21,7 @@ func (p *planner) holdBack() {
 		if p.object(n, all) {
 			held = append(held, n)
 		} else if n.Controller() != nil && (!p.parks() || p.stops(n)) &&
-			!slices.ContainsFunc(all, func(o Objection) bool { return o.Sort == ObjectController }) {
+			!slices.ContainsFunc(all, func(o graph.Objection) bool { return o.Sort == graph.ObjectController }) {
 			controlled = append(controlled, n)
 		}
 	}
@@ -28,17 +29,17 @@ func (p *planner) holdBack() {
 	// What was held back may keep a cluster alive, and with it a controller.
 	for len(held) > 0 {
 		held = nil
-		controlled = slices.DeleteFunc(controlled, func(n *Node) bool {
+		controlled = slices.DeleteFunc(controlled, func(n *graph.Node) bool {
 			c := n.Controller()
 			survives := p.Survives(c.Owner)
-			if survives && p.goes[n.Index] && p.object(n, Objections{{Sort: ObjectController, Consent: Breakage, Reason: c.Sentence()}}) {
+			if survives && p.goes[n.Index] && p.object(n, graph.Objections{{Sort: graph.ObjectController, Consent: graph.Breakage, Reason: c.Sentence()}}) {
 				held = append(held, n)
 			}
 			return survives
 		})
 		p.keep(held)
 	}
-	p.plan.Consented = slices.DeleteFunc(p.plan.Consented, func(h Hold) bool { return !p.goes[p.Node(h.Key).Index] && h.Consent != Likely })
+	p.plan.Consented = slices.DeleteFunc(p.plan.Consented, func(h Hold) bool { return !p.goes[p.Node(h.Key).Index] && h.Consent != graph.Likely })
 	slices.SortStableFunc(p.plan.Held, func(a, b Hold) int { return rank(a) - rank(b) })
 }
 
@@ -54,12 +55,12 @@ func rank(h Hold) int {
 }
 
 // object files a resource's objections, and reports whether any stands.
-func (p *planner) object(n *Node, all Objections) bool {
+func (p *planner) object(n *graph.Node, all graph.Objections) bool {
 	stands := false
 	for _, o := range all {
 		hold := Hold{Item: n.Item(), Sort: o.Sort, Reason: o.Reason, Consent: o.Consent}
-		hold.Blocked = o.Sort == ObjectBlocked && !p.req.Subtree && slices.ContainsFunc(o.Edges, subtreeTakes)
-		if o.Consent == Breakage {
+		hold.Blocked = o.Sort == graph.ObjectBlocked && !p.req.Subtree && slices.ContainsFunc(o.Edges, subtreeTakes)
+		if o.Consent == graph.Breakage {
 			for _, e := range o.Edges {
 				p.accepted[e.A] = true
 			}
@@ -73,10 +74,10 @@ func (p *planner) object(n *Node, all Objections) bool {
 	return stands
 }
 
-func subtreeTakes(e *Edge) bool { return !e.Boundary && !e.A.Ownerless }
+func subtreeTakes(e *graph.Edge) bool { return !e.Boundary && !e.A.Ownerless }
 
 // objections adds to a resource's own those that depend on the request.
-func (p *planner) objections(n *Node) Objections {
+func (p *planner) objections(n *graph.Node) graph.Objections {
 	whole, alone := n.Whole(), n.HasWholeThat(p.Stays)
 	if whole != nil && whole.Kept != "" && n.Kept != "" && !alone {
 		return nil // its whole is held, and says why
@@ -89,32 +90,32 @@ func (p *planner) objections(n *Node) Objections {
 		return all
 	}
 	if p.spares(n) {
-		return Objections{{Sort: ObjectFinal, Reason: "it is a final snapshot, and " + FinalSnapshotRule}}
+		return graph.Objections{{Sort: graph.ObjectFinal, Reason: "it is a final snapshot, and " + graph.FinalSnapshotRule}}
 	}
 	asked := p.role[n.Index] == chosen
 	if asked && p.req.Named {
-		all = slices.DeleteFunc(all, func(o Objection) bool { return o.Sort == ObjectRetained })
+		all = slices.DeleteFunc(all, func(o graph.Objection) bool { return o.Sort == graph.ObjectRetained })
 	}
 	if why := p.foreign(n); why != "" {
-		all.Add(ObjectForeign, Foreign, why)
+		all.Add(graph.ObjectForeign, graph.Foreign, why)
 	}
 	if alone && n.ServesItsWhole() && !asked && p.role[n.Index] != swept {
-		all.Add(ObjectUsed, Breakage, whole.Title()+" stays and relies on it")
+		all.Add(graph.ObjectUsed, graph.Breakage, whole.Title()+" stays and relies on it")
 	}
 	if users := p.strayUsers[n]; len(users) > 0 {
-		all.Add(ObjectUsed, Breakage, strings.Join(slices.Compact(users), "; "))
+		all.Add(graph.ObjectUsed, graph.Breakage, strings.Join(slices.Compact(users), "; "))
 	}
 	p.objectSnapshots(n, &all)
 	if p.GivesUp(n) {
-		all.Add(ObjectAbandons, Abandon, "it leaves behind "+text.Clean(strings.Join(n.Abandons, ", ")))
+		all.Add(graph.ObjectAbandons, graph.Abandon, "it leaves behind "+text.Clean(strings.Join(n.Abandons, ", ")))
 	}
 	return all
 }
 
-func (p *planner) objectSnapshots(n *Node, all *Objections) {
+func (p *planner) objectSnapshots(n *graph.Node, all *graph.Objections) {
 	for _, e := range n.In {
 		if e.Pinned && e.Blocking() && !p.Stays(e.A) && p.snapshots(e.A) {
-			all.Add(ObjectBlocked, "", "the final snapshot of "+e.A.Title()+" will need it")
+			all.Add(graph.ObjectBlocked, "", "the final snapshot of "+e.A.Title()+" will need it")
 			break
 		}
 	}
@@ -122,15 +123,15 @@ func (p *planner) objectSnapshots(n *Node, all *Objections) {
 	switch {
 	case e == nil || p.req.Snapshot == nil || !n.OffersSnapshot() || *p.req.Snapshot == e.Snapshots:
 	case e.Snapshots:
-		all.Add(ObjectSnapshot, "", e.A.Title()+" takes a final snapshot of it, whatever is asked here; leave out --final-snapshot")
+		all.Add(graph.ObjectSnapshot, "", e.A.Title()+" takes a final snapshot of it, whatever is asked here; leave out --final-snapshot")
 	default:
-		all.Add(ObjectSnapshot, "", e.A.Title()+" deletes it with no final snapshot; set its DeletionPolicy to Snapshot "+
+		all.Add(graph.ObjectSnapshot, "", e.A.Title()+" deletes it with no final snapshot; set its DeletionPolicy to Snapshot "+
 			"(or to Retain, if its type has no such policy), or leave out --final-snapshot")
 	}
 }
 
 // takenBy returns the link from the stack that will delete the resource on its own terms, or nil.
-func (p *planner) takenBy(n *Node) *Edge {
+func (p *planner) takenBy(n *graph.Node) *graph.Edge {
 	for _, e := range n.FromManagers() {
 		if e.A.Info.Stack && !p.Stays(e.A) && !n.MustPrecede(e.A) {
 			return e
@@ -140,7 +141,7 @@ func (p *planner) takenBy(n *Node) *Edge {
 }
 
 // snapshots reports whether a final snapshot will be taken of the resource, by unsnarl or by its stack.
-func (p *planner) snapshots(n *Node) bool {
+func (p *planner) snapshots(n *graph.Node) bool {
 	if !n.OffersSnapshot() {
 		return false
 	}
@@ -151,10 +152,10 @@ func (p *planner) snapshots(n *Node) bool {
 		return *p.req.Snapshot
 	}
 	// A member that is deleted in its stack's stead gets the snapshot that the stack would have taken.
-	return n.Info.Snapshot == SnapshotDefault || slices.ContainsFunc(n.Managers(), func(e *Edge) bool { return e.Snapshots })
+	return n.Info.Snapshot == graph.SnapshotDefault || slices.ContainsFunc(n.Managers(), func(e *graph.Edge) bool { return e.Snapshots })
 }
 
-func (p *planner) foreign(n *Node) string {
+func (p *planner) foreign(n *graph.Node) string {
 	why := p.role[n.Index]
 	if why == chosen && p.req.Named || why == swept || n.Info.Attachment || n.Whole() != nil && !n.HasWholeThat(p.Stays) {
 		return ""
@@ -163,9 +164,9 @@ func (p *planner) foreign(n *Node) string {
 		return "it is tagged as shared"
 	}
 	if why == chosen {
-		return n.alsoLive()
+		return alsoLive(n)
 	}
-	if slices.ContainsFunc(n.Managers(), func(e *Edge) bool { return !p.Stays(e.A) }) {
+	if slices.ContainsFunc(n.Managers(), func(e *graph.Edge) bool { return !p.Stays(e.A) }) {
 		return ""
 	}
 	for _, c := range n.Claims {
@@ -173,16 +174,16 @@ func (p *planner) foreign(n *Node) string {
 			return "it belongs to " + c.Owner.Title() + " (" + string(c.Owner.Life) + "), which owns nothing that was chosen"
 		}
 	}
-	if p.req.Unused && (n.Orphan == "" || n.LikelyOrphan && !p.allows(Likely, n)) {
+	if p.req.Unused && (n.Orphan == "" || n.LikelyOrphan && !p.allows(graph.Likely, n)) {
 		return "it is not known to be an orphan, and is only beneath what was chosen"
 	}
 	return ""
 }
 
 // alsoLive says when a dead cluster's resource is a live one's too.
-func (n *Node) alsoLive() string {
+func alsoLive(n *graph.Node) string {
 	by := func(live bool) int {
-		return slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == tags.Cluster && c.ShowsLife() == live })
+		return slices.IndexFunc(n.Claims, func(c graph.Claim) bool { return c.Owner.Sort == tags.Cluster && c.ShowsLife() == live })
 	}
 	if live := by(true); live >= 0 && by(false) >= 0 {
 		return "it also belongs to " + n.Claims[live].Owner.Title() + ", which is live"
@@ -192,7 +193,7 @@ func (n *Node) alsoLive() string {
 
 // keep takes resources out of the plan with all that they need: their wholes
 // and managers, their parts, and what they use or block.
-func (p *planner) keep(held []*Node) {
+func (p *planner) keep(held []*graph.Node) {
 	clear(p.survivals)
 	queue := slices.Clone(held)
 	for _, n := range held {
@@ -200,7 +201,7 @@ func (p *planner) keep(held []*Node) {
 	}
 	for i := 0; i < len(queue); i++ {
 		survivor := queue[i]
-		p.eachNeed(survivor, func(n *Node, how string) {
+		p.eachNeed(survivor, func(n *graph.Node, how string) {
 			if !p.goes[n.Index] || n.Going {
 				return
 			}
@@ -215,14 +216,14 @@ func (p *planner) keep(held []*Node) {
 	// An attachment is removed only if the delete that it frees can follow.
 	for _, n := range p.members {
 		if p.goes[n.Index] && p.role[n.Index] == inWay && n.HasWholeThat(p.Stays) &&
-			!slices.ContainsFunc(n.Out, func(e *Edge) bool { return e.Blocking() && p.goes[e.B.Index] }) {
+			!slices.ContainsFunc(n.Out, func(e *graph.Edge) bool { return e.Blocking() && p.goes[e.B.Index] }) {
 			p.goes[n.Index] = false
 		}
 	}
 }
 
 // eachNeed visits what must stay if a resource does, with the words for a review, or none if it is not worth a line.
-func (p *planner) eachNeed(n *Node, visit func(needed *Node, how string)) {
+func (p *planner) eachNeed(n *graph.Node, visit func(needed *graph.Node, how string)) {
 	if p.parks() {
 		p.eachParkedNeed(n, visit)
 		return
@@ -235,39 +236,39 @@ func (p *planner) eachNeed(n *Node, visit func(needed *Node, how string)) {
 	}
 	for _, e := range n.Out {
 		switch {
-		case e.Sweep == SweepB && p.role[e.B.Index] == swept:
+		case e.Sweep == graph.SweepB && p.role[e.B.Index] == swept:
 			visit(e.B, "")
 		case e.Blocking():
 			visit(e.B, "blocks it")
-		case e.Relation == Uses:
+		case e.Relation == graph.Uses:
 			visit(e.B, "uses it")
 		}
 	}
 	for _, e := range n.In {
-		if e.Sweep == SweepA && p.role[e.A.Index] == swept {
+		if e.Sweep == graph.SweepA && p.role[e.A.Index] == swept {
 			visit(e.A, "")
 		}
 	}
 }
 
 // HeldBy returns the survivors that block, use or manage something that a plan holds back, and that could be added to it.
-func (g *Graph) HeldBy(p *Plan, key Key) []*Node {
+func HeldBy(g *graph.Graph, p *Plan, key graph.Key) []*graph.Node {
 	n := g.Node(key)
 	if n == nil {
 		return nil
 	}
-	inPlan := map[Key]bool{}
+	inPlan := map[graph.Key]bool{}
 	for _, item := range p.Items() {
 		inPlan[item.Key] = true
 	}
 	for _, h := range p.Held {
 		inPlan[h.Key] = true
 	}
-	var found []*Node
-	for _, e := range OnePerActor(slices.Concat(n.Blockers(), n.Users(), n.Managers())) {
+	var found []*graph.Node
+	for _, e := range graph.OnePerActor(slices.Concat(n.Blockers(), n.Users(), n.Managers())) {
 		by := e.Actor()
 		// An attachment goes by itself when it is in the way, and the user that it stands for is among Users.
-		if !inPlan[by.Key] && by.Account == n.Account && by.Kept == "" && !by.Fixed && !by.Info.Attachment && by.Kind != Unsupported {
+		if !inPlan[by.Key] && by.Account == n.Account && by.Kept == "" && !by.Fixed && !by.Info.Attachment && by.Kind != graph.Unsupported {
 			found = append(found, by)
 		}
 	}

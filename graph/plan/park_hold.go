@@ -1,40 +1,41 @@
-package graph
+package plan
 
 import (
 	"fmt"
 	"slices"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
 // objectionsToPark adds to a resource's own those that depend on the request.
-func (p *planner) objectionsToPark(n *Node) Objections {
+func (p *planner) objectionsToPark(n *graph.Node) graph.Objections {
 	vetoed := n.ObjectionsToTag(p)
 	if len(vetoed) > 0 || !p.stops(n) {
 		return vetoed
 	}
 	all := n.ObjectionsToStop(p)
 	if why := p.foreign(n); why != "" {
-		all.Add(ObjectForeign, Foreign, why)
+		all.Add(graph.ObjectForeign, graph.Foreign, why)
 	}
 	if p.isLetGo(n) && n.DataAtRisk() != "" {
-		all.Add(ObjectStopLoses, Data, "it would be ended, and holds data: "+n.DataAtRisk())
+		all.Add(graph.ObjectStopLoses, graph.Data, "it would be ended, and holds data: "+n.DataAtRisk())
 	}
 	if p.parkedWith(n) != nil || !n.Running && n.Starts == "" {
 		return all
 	}
 	if n.Unstoppable != "" {
-		return Objections{{Sort: ObjectUnstoppable, Reason: "AWS cannot switch it off: " + text.Clean(n.Unstoppable)}}
+		return graph.Objections{{Sort: graph.ObjectUnstoppable, Reason: "AWS cannot switch it off: " + text.Clean(n.Unstoppable)}}
 	}
-	for _, lost := range append(p.expiring(n), n.lostWhileOff()...) {
-		all.Add(ObjectStopLoses, Data, text.Clean(lost))
+	for _, lost := range append(p.expiring(n), lostWhileOff(n)...) {
+		all.Add(graph.ObjectStopLoses, graph.Data, text.Clean(lost))
 	}
 	return all
 }
 
 // lostWhileOff names what AWS would throw away while the resource is off, unless its metrics show that it gets none.
-func (n *Node) lostWhileOff() []string {
+func lostWhileOff(n *graph.Node) []string {
 	switch {
 	case n.MayLose == "" || n.Activity != nil && n.Activity.LosesNothing:
 		return nil
@@ -45,7 +46,7 @@ func (n *Node) lostWhileOff() []string {
 }
 
 // expiring names the messages that would expire before a parked consumer is due.
-func (p *planner) expiring(n *Node) []string {
+func (p *planner) expiring(n *graph.Node) []string {
 	var found []string
 	for _, link := range n.Links {
 		if link.Consumes && len(p.Names[link.To.ID]) == 0 {
@@ -53,7 +54,7 @@ func (p *planner) expiring(n *Node) []string {
 		}
 	}
 	parking := p.req.Until.AddDate(0, 0, 1).Sub(p.Inventory.Taken)
-	for _, e := range n.feeds() {
+	for _, e := range feeds(n) {
 		source := e.B
 		// A name in a configuration may as well be where it writes to, so that counts only if messages are waiting.
 		flows := e.Consumes && (source.Activity == nil || source.Activity.Unread || source.Active())
@@ -72,15 +73,15 @@ func (p *planner) expiring(n *Node) []string {
 
 // feeds returns the links to the queues and streams that a resource may read: its own, and those that what it uses names,
 // as a service's task definition does.
-func (n *Node) feeds() []*Edge {
-	var found []*Edge
-	named := func(e *Edge) bool { return e.Mention && e.B.Retention > 0 }
+func feeds(n *graph.Node) []*graph.Edge {
+	var found []*graph.Edge
+	named := func(e *graph.Edge) bool { return e.Mention && e.B.Retention > 0 }
 	for _, e := range n.Out {
 		if e.Consumes || named(e) {
 			found = append(found, e)
 		}
 		for _, next := range e.B.Out {
-			if e.Relation == Uses && !e.Mention && !e.B.Info.Parks && named(next) {
+			if e.Relation == graph.Uses && !e.Mention && !e.B.Info.Parks && named(next) {
 				found = append(found, next)
 			}
 		}
@@ -89,13 +90,13 @@ func (n *Node) feeds() []*Edge {
 }
 
 // sources returns what feeds the members of a park. Their messages and their traffic decide what it would lose.
-func (p *planner) sources() []*Node {
-	var found []*Node
+func (p *planner) sources() []*graph.Node {
+	var found []*graph.Node
 	for _, n := range p.members {
 		if !p.parks() || !n.Info.Parks {
 			continue
 		}
-		for _, e := range n.feeds() {
+		for _, e := range feeds(n) {
 			if p.role[e.B.Index] == outside && !slices.Contains(found, e.B) {
 				found = append(found, e.B)
 			}
@@ -105,7 +106,7 @@ func (p *planner) sources() []*Node {
 }
 
 // eachParkedNeed is eachNeed for a park: what must stay on if a resource does.
-func (p *planner) eachParkedNeed(n *Node, visit func(needed *Node, how string)) {
+func (p *planner) eachParkedNeed(n *graph.Node, visit func(needed *graph.Node, how string)) {
 	for up := range n.WholesAndManagers() {
 		if !up.Info.Stack {
 			visit(up, "belongs to it")
@@ -117,7 +118,7 @@ func (p *planner) eachParkedNeed(n *Node, visit func(needed *Node, how string)) 
 		}
 	}
 	for _, e := range n.Out {
-		if e.Relation == Uses && e.B.Info.Parks {
+		if e.Relation == graph.Uses && e.B.Info.Parks {
 			visit(e.B, "uses it")
 		}
 	}
