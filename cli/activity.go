@@ -1,19 +1,19 @@
 package cli
 
 import (
-	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 )
 
 // reads makes the deferred reads of a command, and says what many metrics cost before it reads them.
-func (a *app) reads(b backend, q *request) graph.Reads {
+func (a *app) reads(b backend, q *request) query.Reads {
 	afford := func(metrics int) bool {
 		if metrics > report.ManyMetrics {
 			a.sayf("Reading %s. --activity=false reads none.", report.MetricsCost(metrics))
 		}
 		return true
 	}
-	return graph.Reads{From: b, NoMetrics: a.flags.from != "" || q.noMetrics(), AllMetrics: q.activity != nil && *q.activity, Afford: afford}
+	return query.Reads{From: b, NoMetrics: a.flags.from != "" || q.noMetrics(), AllMetrics: q.activity != nil && *q.activity, Afford: afford}
 }
 
 func (q *request) noMetrics() bool { return q.activity != nil && !*q.activity }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 )
@@ -70,7 +71,7 @@ func (a *app) diff(cmd *cobra.Command, args []string) error {
 	if !slices.ContainsFunc(g.Inventory.Accounts, common) {
 		return usagef("the snapshot is of %s, and this is %s", before.Scope(), g.Scope())
 	}
-	g = g.Judged(cmd.Context(), a.reads(b, q), q.Selection)
+	g = query.ReadFor(cmd.Context(), g, a.reads(b, q), q.Selection)
 	changes := graph.Diff(before, g)
 	var p page
 	if a.flags.output == "json" {

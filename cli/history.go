@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/names"
+	"unsnarl/graph/query"
 )
 
 func (a *app) historyCommand() *cobra.Command {
@@ -44,7 +45,7 @@ func (a *app) history(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return err
 	}
-	selected, err := g.Select(q.Selection)
+	selected, err := query.Select(g, q.Selection)
 	if err != nil && !errors.Is(err, graph.ErrNotFound) {
 		return err
 	}

@@ -18,12 +18,13 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/names"
+	"unsnarl/graph/query"
 	"unsnarl/graph/text"
 )
 
 // request is a command's arguments and the files that they name, read and checked before any call.
 type request struct {
-	graph.Selection
+	query.Selection
 	config   config
 	settings graph.Settings
 	allow    []graph.Consent
@@ -42,7 +43,7 @@ func (a *app) request(cmd *cobra.Command, refs []string) (*request, error) {
 	if err := rejectEmpty(cmd, refs); err != nil {
 		return nil, err
 	}
-	q := &request{sweep: f.sweep, keeper: newKeeper(f.config), Selection: graph.Selection{
+	q := &request{sweep: f.sweep, keeper: newKeeper(f.config), Selection: query.Selection{
 		Refs: refs, Tags: f.tags, Kinds: f.kinds, Owner: f.owner, Orphans: f.orphans, Suspects: f.suspects, Due: f.due, Where: f.where,
 	}}
 	if cmd.Flags().Changed("final-snapshot") {
@@ -116,8 +117,8 @@ func (q *request) parse(f *flags) (err error) {
 
 // checkWhere points at the word that it cannot read.
 func checkWhere(where string) error {
-	_, err := graph.ParseWhere(where)
-	var bad *graph.FilterError
+	_, err := query.ParseWhere(where)
+	var bad *query.FilterError
 	switch {
 	case err == nil:
 		return nil

@@ -11,6 +11,7 @@ import (
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/names"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 )
@@ -67,7 +68,7 @@ func (a *app) load(cmd *cobra.Command, refs []string) (*request, backend, *graph
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	return q, b, g.Judged(cmd.Context(), a.reads(b, q), q.Selection), nil
+	return q, b, query.ReadFor(cmd.Context(), g, a.reads(b, q), q.Selection), nil
 }
 
 func (a *app) scan(ctx context.Context, b backend, q *request) (*graph.Graph, error) {
@@ -118,8 +119,8 @@ func (a *app) scanAround(ctx context.Context, b backend, q *request, refs []stri
 }
 
 // choose answers the selection.
-func (a *app) choose(g *graph.Graph, q *request) (graph.Selected, error) {
-	selected, err := g.Select(q.Selection)
+func (a *app) choose(g *graph.Graph, q *request) (query.Selected, error) {
+	selected, err := query.Select(g, q.Selection)
 	return selected, a.unlessHidden(g, q, err)
 }
 
@@ -159,7 +160,7 @@ func (a *app) sayUnseen(inv graph.Inventory) {
 }
 
 // sayPassedOver says what a selection left out that the operator may have meant.
-func (a *app) sayPassedOver(selected graph.Selected) {
+func (a *app) sayPassedOver(selected query.Selected) {
 	if selected.NoAge > 0 {
 		a.sayf("Note: --older-than skipped %s for having no age.", text.Count(selected.NoAge, "resource"))
 	}

@@ -10,6 +10,7 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 )
 
 func (a *app) whyCommand() *cobra.Command {
@@ -29,7 +30,7 @@ func (a *app) whyCommand() *cobra.Command {
 type answer struct {
 	*graph.Graph
 	nodes    []*graph.Node
-	selected graph.Selected
+	selected query.Selected
 	findings []graph.Finding
 }
 
@@ -90,7 +91,7 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 		return answer{}, err
 	}
 	if !q.Empty() {
-		g = g.Judged(ctx, a.reads(b, q), q.Selection)
+		g = query.ReadFor(ctx, g, a.reads(b, q), q.Selection)
 	}
 	found, err := a.lookUp(g, everywhere, q)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 )
 
 var today = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC) // when a synctest clock starts
@@ -106,10 +107,10 @@ func (a *account) graph() *graph.Graph { return graph.Build(a.inventory(), a.set
 func (a *account) node(id string) *graph.Node { return a.graph().Node(a.get(id).Key) }
 
 // plan selects and plans. The changes are made to the request.
-func (a *account) plan(t *testing.T, s graph.Selection, changes ...func(*plan.Request)) *plan.Plan {
+func (a *account) plan(t *testing.T, s query.Selection, changes ...func(*plan.Request)) *plan.Plan {
 	t.Helper()
 	g := a.graph()
-	selected, err := g.Select(s)
+	selected, err := query.Select(g, s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -124,7 +125,7 @@ func (a *account) plan(t *testing.T, s graph.Selection, changes ...func(*plan.Re
 	return plan
 }
 
-func named(ids ...string) graph.Selection { return graph.Selection{Refs: ids} }
+func named(ids ...string) query.Selection { return query.Selection{Refs: ids} }
 
 func allow(consents ...graph.Consent) func(*plan.Request) {
 	return func(req *plan.Request) { req.Allow = consents }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 )
 
 func filterable() *graph.Graph {
@@ -19,11 +20,11 @@ func filterable() *graph.Graph {
 
 func TestFilter(t *testing.T) {
 	g := filterable()
-	for query, want := range map[string]string{
+	for typed, want := range map[string]string{
 		"": "ab", "PRIV": "a", "kind:vol": "b", "tag:aws:team=web": "a", "tag:kubernetes.io": "ab", "owner:old": "a", "owner:ol": "",
 		"state:blocked": "a", "state:r": "b", "is:orphan": "a", "is:shared cache": "b", "-is:orphan": "b", "kind:subnet cache": "",
 	} {
-		filter, err := graph.ParseFilter(query)
+		filter, err := query.ParseFilter(typed)
 		got := ""
 		for _, n := range g.Nodes {
 			if filter.Matches(n) {
@@ -31,12 +32,12 @@ func TestFilter(t *testing.T) {
 			}
 		}
 		if err != nil || got != want {
-			t.Errorf("%q matches %q, want %q (%v)", query, got, want, err)
+			t.Errorf("%q matches %q, want %q (%v)", typed, got, want, err)
 		}
 	}
-	for _, query := range []string{"state:gone", "is:big"} {
-		if _, err := graph.ParseFilter(query); err == nil {
-			t.Errorf("%q was accepted", query)
+	for _, q := range []string{"state:gone", "is:big"} {
+		if _, err := query.ParseFilter(q); err == nil {
+			t.Errorf("%q was accepted", q)
 		}
 	}
 }
@@ -44,12 +45,12 @@ func TestFilter(t *testing.T) {
 func FuzzFilter(f *testing.F) {
 	f.Add("kind:subnet -tag:a=b is:orphan İ")
 	g := filterable()
-	f.Fuzz(func(t *testing.T, query string) {
-		filter, err := graph.ParseFilter(query)
-		narrower, _ := graph.ParseFilter(query + " kind:subnet")
+	f.Fuzz(func(t *testing.T, q string) {
+		filter, err := query.ParseFilter(q)
+		narrower, _ := query.ParseFilter(q + " kind:subnet")
 		for _, n := range g.Nodes {
 			if err == nil && narrower.Matches(n) && !filter.Matches(n) {
-				t.Errorf("a further word widened %q", query)
+				t.Errorf("a further word widened %q", q)
 			}
 		}
 	})

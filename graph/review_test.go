@@ -11,13 +11,14 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 )
 
 func TestASubtreeOfOrphansTakesNoStranger(t *testing.T) {
 	a := newAccount()
 	a.owned("subnet", "subnet")
 	a.add("instance", "builds", link(graph.Blocks, "subnet"))
-	orphans := graph.Selection{Orphans: true}
+	orphans := query.Selection{Orphans: true}
 	wantHeld(t, a.plan(t, orphans, subtree), "builds", graph.ObjectForeign)
 	plan := a.plan(t, orphans, subtree, allow(graph.Foreign))
 	wantPlanned(t, plan, "builds subnet")
@@ -53,7 +54,7 @@ func TestARetainedMemberGoesOnlyIfNamed(t *testing.T) {
 	a := newAccount()
 	a.add("stack", "app", linkWith(graph.Uses, "data", graph.Link{InStack: graph.InStack{Retained: true}}))
 	a.add("thing", "data").Tags = tagged("aws:cloudformation:stack-name=app")
-	wantHeld(t, a.plan(t, graph.Selection{Owner: "app"}, allow(graph.Breakage, graph.Foreign)), "data", graph.ObjectRetained)
+	wantHeld(t, a.plan(t, query.Selection{Owner: "app"}, allow(graph.Breakage, graph.Foreign)), "data", graph.ObjectRetained)
 	wantPlanned(t, a.plan(t, named("app"), subtree), "app")
 	wantPlanned(t, a.plan(t, named("app", "data")), "app data")
 }
@@ -147,7 +148,7 @@ func TestWhatHasNoKindHoldsBackWhatItMayUse(t *testing.T) {
 		role.Tags, role.Trusts = tagged("app=x"), []string{service}
 	}
 	a.add(graph.Unsupported, fleet).Tags = tagged("app=x")
-	plan := a.plan(t, graph.Selection{Tags: []string{"app=x"}}, allow(graph.Partial))
+	plan := a.plan(t, query.Selection{Tags: []string{"app=x"}}, allow(graph.Partial))
 	wantPlanned(t, plan, "web")
 	if len(plan.Unsupported) != 1 || plan.Complete() {
 		t.Errorf("unsupported: %v", plan.Unsupported)
@@ -157,7 +158,7 @@ func TestWhatHasNoKindHoldsBackWhatItMayUse(t *testing.T) {
 	a.settings.State = &graph.Terraform{State: clue.State{
 		Resources: []clue.Managed{{Address: "a", Kind: "iam-role", ID: "game"}, {Address: "b", Kind: "iam-role", ID: "web"}},
 		Unmatched: []clue.Unmatched{{Address: "aws_gamelift_fleet.x", ARN: fleet, Names: []string{"web"}}}}}
-	plan = a.plan(t, graph.Selection{InState: true}, allow(graph.Partial))
+	plan = a.plan(t, query.Selection{InState: true}, allow(graph.Partial))
 	wantPlanned(t, plan, "game")
 	if len(plan.Unsupported) != 1 || plan.Unsupported[0].ID != fleet {
 		t.Errorf("unsupported: %v", plan.Unsupported)
@@ -175,7 +176,7 @@ func TestTheExpectedTimeCountsRatesAndQueues(t *testing.T) {
 		a.add("volume", fmt.Sprint("v", i)).Queue = "one"
 	}
 	for kind, want := range map[string]float64{"thing": 100, "volume": 50} {
-		if got := a.plan(t, graph.Selection{Kinds: []string{kind}}).Seconds; got != want {
+		if got := a.plan(t, query.Selection{Kinds: []string{kind}}).Seconds; got != want {
 			t.Errorf("%s: expected %v s, want %v", kind, got, want)
 		}
 	}
@@ -243,8 +244,8 @@ func TestAnOrphanWhoseDetailsShowAUserIsLeftOut(t *testing.T) {
 	a.loose("thing", "private").Late = true
 	a.loose("thing", "shared").Late = true
 	g := a.graph()
-	orphans, _ := g.Select(graph.Selection{Orphans: true})
-	prepared, _ := plan.Prepare(t.Context(), g, graph.Reads{From: shares{id: "shared"}, NoMetrics: true}, plan.Request{}.Of(orphans))
+	orphans, _ := query.Select(g, query.Selection{Orphans: true})
+	prepared, _ := plan.Prepare(t.Context(), g, query.Reads{From: shares{id: "shared"}, NoMetrics: true}, plan.Request{}.Of(orphans))
 	plan := prepared.Plan
 	wantPlanned(t, plan, "private")
 	wantWords(t, warnings(plan), "sign of use: thing shared")

@@ -12,6 +12,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 	"unsnarl/graph/run"
 )
 
@@ -217,7 +218,7 @@ func TestWhatWasReviewedAsUnusedMustStillBe(t *testing.T) {
 		c.loose("thing", "balancer", link(graph.Blocks, "targets")).OrphanRule.Unless = "rule"
 		c.kind("rule").Touches = []string{"thing"}
 		c.add("thing", "targets")
-		plan := c.plan(t, graph.Selection{Orphans: true})
+		plan := c.plan(t, query.Selection{Orphans: true})
 		c.add("rule", "registration", link(graph.PartOf, "targets"))
 		_, err := c.runner().Start(t.Context(), run.Job{Plan: plan})
 		wantWords(t, fmt.Sprint(err), "reviewed as unused")
@@ -241,7 +242,7 @@ func TestAKeepReachesWritesThatAreQueued(t *testing.T) {
 		for i := range size {
 			c.add("volume", fmt.Sprint(i))
 		}
-		return c.plan(t, graph.Selection{Kinds: []string{"volume"}})
+		return c.plan(t, query.Selection{Kinds: []string{"volume"}})
 	}
 	inCloud(t, "no keep", func(t *testing.T, c *cloud) {
 		plan := queue(t, c)

@@ -10,6 +10,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/query"
 )
 
 func TestKeepsHoldHoweverTheyAreSpelt(t *testing.T) {
@@ -82,14 +83,14 @@ func inherited() *account {
 
 func TestWhere(t *testing.T) {
 	g := inherited().graph()
-	for query, want := range map[string]string{
+	for typed, want := range map[string]string{
 		"contact:data-eng": "a b c", `contact:"Data Eng" kind:volume,thing cost>5`: "a", "contact:data": "d", "contact:none": "e",
 		"kind:instance": "c", "cost<5": "b e", "cost>=8": "a d", "age>90d": "a c", "age<2w": "b e", "is:running,unpriced": "c d",
 		"region:r -kind:volume -tag:team": "c e", "HTTP:80": "e", `"web:prod"`: "e", "tag:tea": "",
 	} {
-		got, err := g.Select(graph.Selection{Where: query})
+		got, err := query.Select(g, query.Selection{Where: typed})
 		if err != nil || idsOf(got.Sure) != want {
-			t.Errorf("%s selects %q, want %q (%v)", query, idsOf(got.Sure), want, err)
+			t.Errorf("%s selects %q, want %q (%v)", typed, idsOf(got.Sure), want, err)
 		}
 	}
 }
@@ -98,25 +99,25 @@ func TestABadFilterPointsAtItsWord(t *testing.T) {
 	g := inherited().graph()
 	for _, word := range []string{"colour:red", "-colour:red", "cots>5", "cost:5", "cost>five", "age>90", "kind:vol", "kind:", "is:orph",
 		"region:far", "team=data", ">", `"open`, "-"} {
-		_, err := g.Select(graph.Selection{Where: "cost>1 " + word})
-		var bad *graph.FilterError
+		_, err := query.Select(g, query.Selection{Where: "cost>1 " + word})
+		var bad *query.FilterError
 		if !errors.As(err, &bad) || bad.Word != word || bad.Offset != len("cost>1 ") || !errors.As(err, &graph.InputError{}) {
 			t.Errorf("%s gives %v", word, err)
 		}
 	}
-	if _, err := graph.ParseFilter("colour:red"); err == nil {
+	if _, err := query.ParseFilter("colour:red"); err == nil {
 		t.Error("an unknown field is searched for as text while typing")
 	}
-	if _, err := graph.ParseWhere("  "); err == nil {
+	if _, err := query.ParseWhere("  "); err == nil {
 		t.Error("a blank filter selects everything")
 	}
-	_, err := graph.ParseWhere("kind:volume OR kind:snapshot")
+	_, err := query.ParseWhere("kind:volume OR kind:snapshot")
 	wantWords(t, fmt.Sprint(err), "OR: every word must match")
 }
 
 func TestASelectionSaysWhatItNearlyTook(t *testing.T) {
 	g := inherited().graph()
-	found, _ := g.Select(graph.Selection{Tags: []string{"team=data"}, OlderThan: day})
+	found, _ := query.Select(g, query.Selection{Tags: []string{"team=data"}, OlderThan: day})
 	if idsOf(found.Sure) != "a" || found.NoAge != 1 {
 		t.Errorf("selected %q, and skipped %d for having no age", idsOf(found.Sure), found.NoAge)
 	}
@@ -126,7 +127,7 @@ func TestASelectionSaysWhatItNearlyTook(t *testing.T) {
 	}
 	a := newAccount()
 	a.owned("vpc", "vpc")
-	_, err := a.graph().Select(graph.Selection{Owner: "OLD"})
+	_, err := query.Select(a.graph(), query.Selection{Owner: "OLD"})
 	wantWords(t, fmt.Sprint(err), "did you mean old?")
 }
 
@@ -147,7 +148,7 @@ func TestDueTakesOnlyWhatIsStillOffAndQuiet(t *testing.T) {
 	park("volume", "read", "1999-12-01").Activity = since(graph.Active, "9 reads")
 	restarted := park("db-instance", "restarted", "1999-12-01")
 	restarted.Running, restarted.Activity = true, since(graph.Inactive, "")
-	found, _ := a.graph().Select(graph.Selection{Due: true})
+	found, _ := query.Select(a.graph(), query.Selection{Due: true})
 	if idsOf(found.Sure) != "off restarted" || len(found.Woke) != 2 {
 		t.Errorf("due: %s; woke: %v", idsOf(found.Sure), found.Woke)
 	}
@@ -177,7 +178,7 @@ func TestNothingIsDueOnUnreadMetricsOrWhileSomethingAwakeNeedsIt(t *testing.T) {
 	off := park("instance", "off", past, link(graph.Blocks, "under-due"))
 	off.Activity = &graph.Activity{WhileParked: &graph.WhileParked{Silent: "no CPU"}}
 
-	found, _ := a.graph().Select(graph.Selection{Due: true})
+	found, _ := query.Select(a.graph(), query.Selection{Due: true})
 	if idsOf(found.Sure) != "busy-before off under-due" || len(found.Woke) != 8 {
 		t.Errorf("due: %s; left: %v", idsOf(found.Sure), found.Woke)
 	}
@@ -189,14 +190,14 @@ func TestAStateOfAnotherAccountMatchesNothing(t *testing.T) {
 	a.add("thing", "deploy")
 	state := clue.State{Accounts: []string{"2"}, Resources: []clue.Managed{{Address: "aws_key_pair.x", Kind: "thing", ID: "deploy"}}}
 	a.settings.State = &graph.Terraform{Name: "other.tfstate", State: state}
-	_, err := a.graph().Select(graph.Selection{InState: true})
+	_, err := query.Select(a.graph(), query.Selection{InState: true})
 	wantWords(t, fmt.Sprint(err), "other.tfstate is of account 2")
 	a.settings.State.Accounts = []string{"1", "2"}
 	if a.node("deploy").Address != "" {
 		t.Error("a bare name matched, although the state is also of another account")
 	}
 	a.settings.State.Accounts = []string{"1"}
-	wantPlanned(t, a.plan(t, graph.Selection{InState: true}), "deploy")
+	wantPlanned(t, a.plan(t, query.Selection{InState: true}), "deploy")
 }
 
 func TestDiffCallsGoneOnlyWhatWasLookedFor(t *testing.T) {
@@ -253,7 +254,7 @@ func TestANameInAStateMatchesInOneRegionOnly(t *testing.T) {
 	}{{"eu-west-1", []string{here, "eu-west-1"}, "eu-west-1"}, {"", []string{here}, here}, {"", nil, ""}} {
 		entry := clue.Managed{Address: "aws_key_pair.x", Kind: "thing", ID: "deploy", Region: c.ofEntry}
 		a.settings.State = &graph.Terraform{State: clue.State{Regions: c.ofState, Resources: []clue.Managed{entry}}}
-		found, _ := a.graph().Select(graph.Selection{InState: true})
+		found, _ := query.Select(a.graph(), query.Selection{InState: true})
 		got := ""
 		for _, n := range found.Sure {
 			got += n.Region

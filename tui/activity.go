@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 )
 
@@ -30,8 +31,8 @@ type gauge struct {
 }
 
 // reads has no metrics if the backend has none, or the operator wants none read.
-func (m *model) reads() graph.Reads {
-	return graph.Reads{From: m.opts.Backend, NoMetrics: m.opts.Offline || m.opts.Activity != nil && !*m.opts.Activity}
+func (m *model) reads() query.Reads {
+	return query.Reads{From: m.opts.Backend, NoMetrics: m.opts.Offline || m.opts.Activity != nil && !*m.opts.Activity}
 }
 
 // unread returns those of some resources whose metrics have not been asked for.
@@ -170,7 +171,7 @@ func (m *model) measureAll() tea.Cmd {
 }
 
 // measureFew reads the metrics of some resources, unless they are so many that the operator must first be told the cost.
-func measureFew(ctx context.Context, reads graph.Reads, g *graph.Graph, nodes []*graph.Node) *graph.Graph {
+func measureFew(ctx context.Context, reads query.Reads, g *graph.Graph, nodes []*graph.Node) *graph.Graph {
 	reads.Afford = func(metrics int) bool { return metrics <= report.ManyMetrics }
 	return reads.Measured(ctx, g, nodes)
 }

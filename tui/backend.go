@@ -6,6 +6,7 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 	"unsnarl/graph/run"
 )
 
@@ -36,7 +37,7 @@ type Backend interface {
 type Options struct {
 	Backend   Backend
 	Settings  graph.Settings
-	Selection graph.Selection // if it is not empty, the first screen shows it
+	Selection query.Selection // if it is not empty, the first screen shows it
 	Allow     []graph.Consent // what each review starts with
 	Snapshot  *bool           // whether reviews start with final snapshots; nil means for databases
 	Clues     []clue.Clue     // errors from --log, explained once the scan is done

@@ -12,6 +12,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 )
 
 const largeAccount = 100_000
@@ -169,7 +170,7 @@ func BenchmarkFilter(b *testing.B) {
 	for _, typed := range []string{"we", "4242"} {
 		b.Run(typed, func(b *testing.B) {
 			m := largeModel()
-			filter, err := graph.ParseFilter(typed)
+			filter, err := query.ParseFilter(typed)
 			if err != nil {
 				b.Fatal(err)
 			}

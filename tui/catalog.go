@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 )
 
@@ -47,7 +48,7 @@ type outline struct {
 	readings  readings
 	judgeAll  bool // read the metrics of everything, and not only of orphans
 	partial   bool // the scan is still running
-	selection graph.Selection
+	selection query.Selection
 	clues     []clue.Clue
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 	"unsnarl/graph/run"
 )
@@ -31,7 +32,7 @@ type draft struct {
 
 // planner holds what a command needs to make a draft.
 type planner struct {
-	reads   graph.Reads
+	reads   query.Reads
 	running []*job
 }
 

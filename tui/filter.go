@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/tui/internal/widget"
 )
 
@@ -17,7 +17,7 @@ type search struct {
 	widget.Field
 	editing  bool
 	typed    string // as it last parsed
-	filter   graph.Filter
+	filter   query.Filter
 	applied  string // what the rows show, which in a large account may lag
 	matching bool   // a command is at work on it
 	err      error
@@ -26,7 +26,7 @@ type search struct {
 // edited reads the text after a change. While it does not parse, the rows stay as they are.
 func (m *model) edited() {
 	q := &m.query
-	filter, err := graph.ParseFilter(q.String())
+	filter, err := query.ParseFilter(q.String())
 	q.err = err
 	if err == nil {
 		q.typed, q.filter = q.String(), filter
@@ -85,9 +85,9 @@ func (m *model) liftFilter() {
 
 // checkFilter reads a finished filter as --where does, so that a kind or region that the scan lacks is an error too.
 func (c *catalog) checkFilter(typed string) error {
-	_, err := graph.ParseWhere(typed)
+	_, err := query.ParseWhere(typed)
 	if err == nil && !c.partial {
-		_, err = c.Select(graph.Selection{Where: typed})
+		_, err = query.Select(c.Graph, query.Selection{Where: typed})
 	}
 	return err
 }

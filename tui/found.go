@@ -7,18 +7,19 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/names"
+	"unsnarl/graph/query"
 	"unsnarl/graph/text"
 )
 
 // orphanGroups returns the Orphans view, where what a dead owner left is gathered under its name.
 func (c *catalog) orphanGroups() []*group {
-	orphans, _ := c.Select(graph.Selection{Orphans: true}) // only refs and owners can be wrong
+	orphans, _ := query.Select(c.Graph, query.Selection{Orphans: true}) // only refs and owners can be wrong
 	if len(orphans.Sure)+len(orphans.Likely) == 0 {
 		return nil
 	}
-	var loose graph.Selected
-	left := map[*graph.Owner]*graph.Selected{}
-	share := func(n *graph.Node) *graph.Selected {
+	var loose query.Selected
+	left := map[*graph.Owner]*query.Selected{}
+	share := func(n *graph.Node) *query.Selected {
 		i := slices.IndexFunc(n.Claims, func(claim graph.Claim) bool {
 			return claim.Owner.Life == graph.Dead || claim.Attempt != nil && claim.Attempt.Life == graph.Dead
 		})
@@ -26,7 +27,7 @@ func (c *catalog) orphanGroups() []*group {
 			return &loose
 		}
 		if left[n.Claims[i].Owner] == nil {
-			left[n.Claims[i].Owner] = &graph.Selected{}
+			left[n.Claims[i].Owner] = &query.Selected{}
 		}
 		return left[n.Claims[i].Owner]
 	}
@@ -68,7 +69,7 @@ func (c *catalog) findingGroups() []*group {
 		if len(f.Nodes) == 1 && f.Verdict != graph.OverQuota && f.Clue.Address == "" {
 			name = f.Nodes[0].Label()
 		}
-		g := heap(cmp.Or(f.Clue.Code, "error")+" on", name, graph.Selected{Sure: f.Nodes})
+		g := heap(cmp.Or(f.Clue.Code, "error")+" on", name, query.Selected{Sure: f.Nodes})
 		g.id, g.finding, g.tops, g.start = identOf(f.Clue), f, c.roots(f.Nodes), opened
 		g.skipNew = f.Verdict == graph.OverQuota
 		if len(f.Nodes) == 1 && c.facts[f.Nodes[0].Index].size <= 3*fewRows {
@@ -102,7 +103,7 @@ func (c *catalog) selectionGroups() []*group {
 	if left := slices.DeleteFunc(slices.Clone(s.Refs), func(ref string) bool { return len(c.Find(ref, s.Kinds...)) == 0 }); len(left) > 0 {
 		s.Refs = left
 	}
-	members, err := c.Select(s)
+	members, err := query.Select(c.Graph, s)
 	g := c.group("selection", describeSelection(c.selection), members)
 	g.start, g.skipNew, g.about = opened, s.Orphans && len(s.Refs) == 0, "What the command line selected."
 	switch {
@@ -121,7 +122,7 @@ func (c *catalog) selectionGroups() []*group {
 	return []*group{g}
 }
 
-func describeSelection(s graph.Selection) string {
+func describeSelection(s query.Selection) string {
 	words := slices.Concat(s.Refs, s.Tags, s.Kinds)
 	if s.Owner != "" {
 		words = append(words, "owner "+s.Owner)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 )
@@ -25,7 +26,7 @@ type group struct {
 	about      string // a sentence for the detail pane
 	life       graph.Life
 	finding    *graph.Finding
-	members    graph.Selected
+	members    query.Selected
 	indexes    []int32 // of the sure members, then the likely
 	skipNew    bool    // deleting it leaves out what was created in the last hour
 	summary    bool    // it only adds things up, and cannot be marked or deleted as one
@@ -41,7 +42,7 @@ type group struct {
 func (g *group) title() string { return strings.TrimSpace(g.noun + " " + g.name) }
 
 // heap makes a group without rows of its own.
-func heap(noun, name string, members graph.Selected) *group {
+func heap(noun, name string, members query.Selected) *group {
 	all := members.All()
 	g := &group{id: identOf([2]string{noun, name}), noun: noun, name: name, members: members, price: report.PriceOfAll(all)}
 	g.indexes = make([]int32, len(all))
@@ -70,7 +71,7 @@ func (g *group) consider(n *graph.Node) {
 	}
 }
 
-func (c *catalog) group(noun, name string, members graph.Selected) *group {
+func (c *catalog) group(noun, name string, members query.Selected) *group {
 	g := heap(noun, name, members)
 	g.tops = c.thingsFirst(members.All())
 	return g
@@ -89,7 +90,7 @@ func (c *catalog) thingsFirst(members []*graph.Node) []branch {
 	}
 	rest := c.topsOf(plumbing)
 	if len(rest) > 1 {
-		g := heap("", "plumbing", graph.Selected{Sure: plumbing})
+		g := heap("", "plumbing", query.Selected{Sure: plumbing})
 		g.about, g.subject = "What only connects or configures the rows above: networks, roles and the like.", "the plumbing"
 		g.gather(rest)
 	}
@@ -129,7 +130,7 @@ func (c *catalog) foldRuns(rows []branch) {
 		if end-start < longRun {
 			continue
 		}
-		var members graph.Selected
+		var members query.Selected
 		for _, b := range rows[start:end] {
 			members.Sure = append(members.Sure, b.Node)
 		}

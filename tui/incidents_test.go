@@ -10,6 +10,7 @@ import (
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/query"
 )
 
 func listenerError(s sim.Scenario) string {
@@ -192,7 +193,7 @@ func TestAVPCComesApartOneLeafAtATime(t *testing.T) {
 	scenario(t, func(t *testing.T, account *sim.Account) {
 		vpc := account.VPC(sim.Tags{"Name": "old"})
 		account.Interface(account.Subnet(vpc, nil), nil, account.Group(vpc, "web", nil))
-		e := explore(t, account, Options{Selection: graph.Selection{Refs: []string{vpc}}})
+		e := explore(t, account, Options{Selection: query.Selection{Refs: []string{vpc}}})
 		e.sees("selection " + vpc)
 		for range 4 {
 			e.press("n")

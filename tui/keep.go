@@ -9,11 +9,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/graph/text"
 )
 
 // subjectOfKey returns what a key acts on: the marks, or else the cursor's row.
-func (m *model) subjectOfKey() (chosen graph.Selected, subject string) {
+func (m *model) subjectOfKey() (chosen query.Selected, subject string) {
 	t, row := m.tree, m.tree.current()
 	switch {
 	case m.marks.count() > 0:
@@ -22,7 +23,7 @@ func (m *model) subjectOfKey() (chosen graph.Selected, subject string) {
 		return t.selected(row.group), cmp.Or(row.group.subject, row.group.title())
 	}
 	n := cmp.Or(row.node().GoesWith(), row.node())
-	return graph.Selected{Sure: []*graph.Node{n}, ByID: []*graph.Node{n}}, n.Title()
+	return query.Selected{Sure: []*graph.Node{n}, ByID: []*graph.Node{n}}, n.Title()
 }
 
 // keep asks for a reason and stores a keep. On what the operator has kept already, it offers to take that back.

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 	"unsnarl/tui/internal/widget"
 )
@@ -181,7 +182,7 @@ func (m *model) showHelp() {
 		p.Item(say(state.tone, state.glyph+" "+state.word).Fit(keysWidth), say(plain, state.meaning))
 	}
 	p.Section("Filter words", "")
-	p.Say(plain, graph.FilterHelp)
-	p.Say(plain, graph.FilterExamples)
+	p.Say(plain, query.FilterHelp)
+	p.Say(plain, query.FilterExamples)
 	m.open(inReader, "Help", p)
 }

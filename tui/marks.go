@@ -2,7 +2,9 @@ package tui
 
 import (
 	"slices"
+
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 )
 
 // mark says how a resource was picked.
@@ -50,7 +52,7 @@ func (t *tree) members(g *group, visit func(index int32) bool) {
 }
 
 // add marks what a group's row stands for. A mark that says more is left as it is.
-func (k *marks) add(s graph.Selected, skipNew bool) {
+func (k *marks) add(s query.Selected, skipNew bool) {
 	raise := func(nodes []*graph.Node, to mark) {
 		for _, n := range nodes {
 			if was := k.of[n.Index]; (was == unmarked || was > to) && (!skipNew || !n.New) {
@@ -114,8 +116,8 @@ func (k *marks) carry(places []int32, size int) {
 	}
 }
 
-func (k *marks) selected(c *catalog) graph.Selected {
-	var s graph.Selected
+func (k *marks) selected(c *catalog) query.Selected {
+	var s query.Selected
 	for index, as := range k.of {
 		switch as {
 		case picked:
@@ -130,9 +132,9 @@ func (k *marks) selected(c *catalog) graph.Selected {
 }
 
 // selected returns a group's members, less those that the filter hides.
-func (t *tree) selected(g *group) graph.Selected {
+func (t *tree) selected(g *group) query.Selected {
 	if len(t.filter) == 0 {
 		return g.members
 	}
-	return t.Filtered(g.members, t.filter)
+	return query.Filtered(t.catalog.Graph, g.members, t.filter)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 )
 
@@ -40,7 +41,7 @@ func (c *catalog) overviewGroups(orphans, owners, contacts, tags []*group) []*gr
 	if len(c.Nodes) == 0 {
 		return groups
 	}
-	whole := heap("", "Where the money goes", graph.Selected{Sure: c.Nodes})
+	whole := heap("", "Where the money goes", query.Selected{Sure: c.Nodes})
 	whole.about = "All that was scanned. The rows beneath add up: each cost is counted once."
 	whole.summary, whole.start = true, opened
 	if len(c.Inventory.Accounts) > 1 {
@@ -61,7 +62,7 @@ func (c *catalog) suspectsGroup(suspects []*graph.Node) *group {
 	free := slices.DeleteFunc(outermost(suspects), func(n *graph.Node) bool { return !isFree(n) })
 	if shown > fewSuspects && len(costly) > 0 && len(free) > 1 {
 		rest := c.roots(free)
-		fold := heap("", "costing nothing", graph.Selected{Sure: free})
+		fold := heap("", "costing nothing", query.Selected{Sure: free})
 		fold.about, fold.subject = "Suspects that are not billed while they are idle.", "the suspects that cost nothing"
 		fold.gather(rest)
 		g.tops, shown = append(c.roots(costly), rest...), len(costly)
@@ -74,7 +75,7 @@ func (c *catalog) suspectsGroup(suspects []*graph.Node) *group {
 
 // plainGroup gives each member a row of its own, even if it is beneath another: each is a separate bill.
 func (c *catalog) plainGroup(name string, members []*graph.Node) *group {
-	g := heap("", name, graph.Selected{Sure: members})
+	g := heap("", name, query.Selected{Sure: members})
 	g.tops = c.roots(outermost(members))
 	return g
 }
@@ -86,7 +87,7 @@ func (c *catalog) accountGroups() []*group {
 	}
 	var groups []*group
 	for _, a := range c.Inventory.Accounts {
-		g := c.group("account", accountName(a), graph.Selected{Sure: members[a.ID]})
+		g := c.group("account", accountName(a), query.Selected{Sure: members[a.ID]})
 		g.summary = true
 		groups = append(groups, g)
 	}
@@ -120,7 +121,7 @@ func (c *catalog) shares(owners, contacts, tags []*group) []*group {
 	if len(rest) == 0 {
 		return groups
 	}
-	others := covered.share(c.group("", "everything else", graph.Selected{Sure: rest}))
+	others := covered.share(c.group("", "everything else", query.Selected{Sure: rest}))
 	others.summary, others.about = true, "No owner, contact or common tag accounts for these."
 	return append(groups, others)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 )
 
@@ -81,7 +82,7 @@ func (c *catalog) groupName(n *graph.Node) string {
 }
 
 func (c *catalog) flatGroup(noun, name string, nodes []*graph.Node) *group {
-	g := heap(noun, name, graph.Selected{Sure: nodes})
+	g := heap(noun, name, query.Selected{Sure: nodes})
 	g.price, g.tops = report.Price{}, make([]branch, len(nodes))
 	for i, n := range nodes {
 		g.tops[i] = branch{Child: graph.Child{Node: n}, id: c.facts[n.Index].id, index: int32(n.Index)}

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"unsnarl/graph"
+	"unsnarl/graph/query"
 )
 
 // tree is a view of a catalog, flattened to rows.
@@ -15,7 +15,7 @@ type tree struct {
 	cursor int
 	top    int // the first row on the screen
 
-	filter  graph.Filter
+	filter  query.Filter
 	steps   []int32 // from catalog.distances, to the filter's matches; nil without a filter
 	matches int
 
@@ -206,7 +206,7 @@ func (t *tree) show(v view) {
 // setFilter narrows the rows to the matches and their ancestors. The cursor
 // keeps its resource if that matches, and also when the filter is lifted.
 // If ready is not nil, it is a sketch that was loaded with the filter.
-func (t *tree) setFilter(filter graph.Filter, ready *tree) {
+func (t *tree) setFilter(filter query.Filter, ready *tree) {
 	was := t.lineage()
 	if len(filter) == 0 && len(was) > 0 {
 		for _, up := range was[1:] {

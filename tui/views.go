@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
@@ -28,7 +29,7 @@ var viewNames = [viewCount]string{"Overview", "Owners", "Orphans", "Tags", "All"
 // arrange makes the views. It takes the nodes in the catalog's order.
 func (c *catalog) arrange(sorted []*graph.Node) {
 	owners, contacts, tags, orphans := c.ownerGroups(), c.contactGroups(), c.tagGroups(), c.orphanGroups()
-	all := heap("", "everything", graph.Selected{Sure: c.Nodes})
+	all := heap("", "everything", query.Selected{Sure: c.Nodes})
 	all.tops = c.topsOf(c.Nodes)
 	c.views = [viewCount]*group{
 		overview:    {groups: c.overviewGroups(orphans, owners, contacts, tags)},
@@ -44,7 +45,7 @@ func (c *catalog) arrange(sorted []*graph.Node) {
 func (c *catalog) ownerGroups() []*group {
 	var groups []*group
 	for _, o := range c.Owners {
-		members := c.OwnedBy(o, nil)
+		members := query.OwnedBy(c.Graph, o, nil)
 		g := heap(o.Sort, o.Name, members)
 		g.id, g.life, g.about = g.id.then(identOf(o.Account)), o.Life, lifeMeans[o.Life]
 		rest := members.All()
@@ -52,7 +53,7 @@ func (c *catalog) ownerGroups() []*group {
 			g.about += " " + text.Count(len(o.Attempts), "attempt") + " share its name; each can be chosen by its own row."
 			placed := map[*graph.Node]bool{}
 			for _, a := range o.Attempts {
-				attempt := c.group("attempt", a.ID, c.OwnedBy(o, a))
+				attempt := c.group("attempt", a.ID, query.OwnedBy(c.Graph, o, a))
 				attempt.life, attempt.about = a.Life, "One use of the name "+o.Name+". "+lifeMeans[a.Life]
 				for _, n := range attempt.members.All() {
 					placed[n] = true
@@ -76,7 +77,7 @@ var lifeMeans = map[graph.Life]string{
 func (c *catalog) contactGroups() []*group {
 	var groups []*group
 	for _, contact := range c.Contacts() {
-		g := c.group("contact", contact.Value, graph.Selected{Sure: contact.Members})
+		g := c.group("contact", contact.Value, query.Selected{Sure: contact.Members})
 		g.subject, g.about = "all of "+g.title(), "All whose owner, team or creator tag names this contact, in any spelling."
 		groups = append(groups, g)
 	}
@@ -90,7 +91,7 @@ func (c *catalog) tagGroups() []*group {
 		if repeatsContact(tag) {
 			continue
 		}
-		g := c.group("tag", tag.Key+"="+tag.Value, graph.Selected{Sure: tag.Members})
+		g := c.group("tag", tag.Key+"="+tag.Value, query.Selected{Sure: tag.Members})
 		g.subject, g.about = "all tagged "+g.name, "Everything that carries this tag."
 		groups = append(groups, g)
 	}
@@ -117,7 +118,7 @@ func byKey(tags []*group) []*group {
 		case len(all) <= fewRows:
 			groups = append(groups, g)
 		case all[0] == g:
-			var members graph.Selected
+			var members query.Selected
 			for _, value := range all {
 				members.Sure = append(members.Sure, value.members.Sure...)
 			}

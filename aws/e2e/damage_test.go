@@ -11,6 +11,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 )
 
 // These are ways in which real cleanups have done damage.
@@ -39,7 +40,7 @@ func TestEmptySelectsNothing(t *testing.T) {
 		sim.ListenerInUse(a, "lab")
 		g := w.Scan()
 		calls := len(a.Calls())
-		if found := Must(g.Select(graph.Selection{}))(t).All(); len(found)+len(g.Find("")) > 0 {
+		if found := Must(query.Select(g, query.Selection{}))(t).All(); len(found)+len(g.Find("")) > 0 {
 			t.Error("an empty selection found something")
 		}
 		if len(Must(w.Session.Poll(t.Context(), nil, true))(t))+len(Must(w.Session.Look(t.Context(), nil, graph.ForReview))(t).Resources) > 0 ||
@@ -79,7 +80,7 @@ func TestANameWithALiveAndADeadAttemptIsAmbiguous(t *testing.T) {
 		}
 		a.Instance(a.Subnet(a.VPC(attempt("second")), nil), attempt("second"))
 		dead := a.MadeBy(func() { a.VPC(attempt("first")) })
-		if _, err := w.Scan().Select(graph.Selection{Owner: "ocp"}); !errors.As(err, &graph.InputError{}) ||
+		if _, err := query.Select(w.Scan(), query.Selection{Owner: "ocp"}); !errors.As(err, &graph.InputError{}) ||
 			!strings.Contains(err.Error(), "--owner first") {
 			t.Errorf("err = %v, want the attempts listed", err)
 		}

@@ -12,6 +12,7 @@ import (
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/query"
 )
 
 // incidents are the three that unsnarl was made for, each with the order that ends it.
@@ -115,14 +116,14 @@ func TestALostClusterIsFoundByEachOfItsNames(t *testing.T) {
 			}
 		}
 		id := w.Find(g, s.Names["vpc"]).Tags["openshiftClusterID"]
-		byID := Must(g.Select(graph.Selection{Owner: id}))(t).All()
+		byID := Must(query.Select(g, query.Selection{Owner: id}))(t).All()
 		if !slices.Contains(byID, w.Find(g, "ocp4-bootstrap-role")) || slices.Contains(byID, w.Find(g, "ocp4-master-role")) {
 			t.Error("an ID must select its own attempt, and no other")
 		}
 		metadata := &clue.Metadata{Name: "ocp4", ID: id,
 			Identifiers: []map[string]string{{"openshiftClusterID": id}, {"kubernetes.io/cluster/ocp4": "owned"}}}
 		before := a.Alive()
-		w.Remove(Order{Selection: graph.Selection{Metadata: metadata}}.Allowing(graph.Likely, graph.Data))
+		w.Remove(Order{Selection: query.Selection{Metadata: metadata}}.Allowing(graph.Likely, graph.Data))
 		WantRemoved(t, a, before, slices.Collect(maps.Keys(s.Doomed))...)
 	})
 }

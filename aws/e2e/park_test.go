@@ -16,6 +16,7 @@ import (
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 	"unsnarl/graph/run"
 )
 
@@ -37,7 +38,7 @@ func report(a *sim.Account, metric string, value float64, times ...time.Time) {
 }
 
 func due(w *World) *plan.Plan {
-	return w.Plan(Order{Selection: graph.Selection{Due: true}}.Allowing(graph.Data))
+	return w.Plan(Order{Selection: query.Selection{Due: true}}.Allowing(graph.Data))
 }
 
 func TestDueTakesEvidenceOfQuietSinceTheDayOfTheParking(t *testing.T) {

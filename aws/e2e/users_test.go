@@ -20,6 +20,7 @@ import (
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 )
 
 func TestWhatAConfigurationNamesByItsIDIsNoOrphan(t *testing.T) {
@@ -65,7 +66,7 @@ func TestARecordThatACertificateElsewhereNeedsIsNotSwept(t *testing.T) {
 			cfg := a.Config()
 			cfg.APIOptions = append(cfg.APIOptions, certificatesWithProof(here, twin))
 			g := NewWorld(t, cfg).Scan()
-			req := plan.Request{}.Of(Must(g.Select(Tagged("stack=old").Selection))(t))
+			req := plan.Request{}.Of(Must(query.Select(g, Tagged("stack=old").Selection))(t))
 			req.Sweep = true
 			swept := slices.ContainsFunc(Must(plan.Make(g, req))(t).Items(), func(item graph.Item) bool { return item.ID == record })
 			if swept == twin {

@@ -9,13 +9,14 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/query"
 	"unsnarl/graph/text"
 )
 
 // Request is what a plan is made from.
 type Request struct {
 	// Selection, if it is not empty, is answered by Prepare, in place of the keys below.
-	Selection graph.Selection
+	Selection query.Selection
 	Until     time.Time // if it is set, the plan parks until the end of that day, and deletes nothing
 	Max       *int      // the most resources that may be chosen
 
@@ -38,7 +39,7 @@ type Request struct {
 }
 
 // Of returns the request for what was selected, on the same terms.
-func (req Request) Of(s graph.Selected) Request {
+func (req Request) Of(s query.Selected) Request {
 	req.Chosen, req.Likely, req.ByID, req.Gaps, req.Unmatched = graph.Keys(s.Sure), graph.Keys(s.Likely), graph.Keys(s.ByID), s.Gaps, s.Unmatched
 	req.Named, req.Unused, req.SkipNew, req.ambiguous = s.Named, req.Unused || s.Unused, req.SkipNew || s.SkipNew, s.Ambiguous
 	return req

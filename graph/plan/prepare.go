@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 	"unsnarl/graph/text"
 )
 
@@ -15,7 +16,7 @@ type Prepared struct {
 	Plan *Plan
 	// Graph has all that the review read. Inspected has that less the metrics.
 	Graph, Inspected *graph.Graph
-	Selected         graph.Selected // the answer to the request's Selection
+	Selected         query.Selected // the answer to the request's Selection
 }
 
 // TooMany is the error for a request that chooses more than its Max.
@@ -27,11 +28,11 @@ func (e TooMany) Error() string {
 
 // Prepare is the one way from a request to a plan that can be reviewed. It reads the late details and the metrics of all that
 // the plan touches. After each read it selects again, since what was read may show that a resource is not what was asked for.
-func Prepare(ctx context.Context, g *graph.Graph, r graph.Reads, req Request) (Prepared, error) {
+func Prepare(ctx context.Context, g *graph.Graph, r query.Reads, req Request) (Prepared, error) {
 	p := preparation{Prepared: Prepared{Graph: g}, req: req}
 	if !req.Selection.Empty() {
-		p.Graph = g.Judged(ctx, r, req.Selection)
-		selected, err := p.Graph.Select(req.Selection)
+		p.Graph = query.ReadFor(ctx, g, r, req.Selection)
+		selected, err := query.Select(p.Graph, req.Selection)
 		if err != nil {
 			return p.Prepared, err
 		}
@@ -62,7 +63,7 @@ type preparation struct {
 }
 
 // inspect reads the late details of what the request touches, and of what those details add to it. It returns all whose metrics matter.
-func (p *preparation) inspect(ctx context.Context, r graph.Reads) ([]*graph.Node, error) {
+func (p *preparation) inspect(ctx context.Context, r query.Reads) ([]*graph.Node, error) {
 	read := map[graph.Key]bool{}
 	for {
 		trial := newPlanner(p.Graph, p.req)
@@ -103,15 +104,15 @@ func (p *preparation) selectAgain(next *graph.Graph) error {
 	chosen, wereSure := slices.Concat(p.req.Chosen, p.req.Likely), len(p.req.Chosen)
 	p.req.Chosen, p.req.Likely = nil, nil
 	for i, key := range chosen {
-		n, best := next.Node(key), graph.SureFit
+		n, best := next.Node(key), query.SureFit
 		// What has become unknown stays chosen, so that the plan says what could not be read.
 		if n != nil && n.State != graph.Unknown {
 			best = fits(n)
 		}
 		switch {
-		case best == graph.NoFit:
+		case best == query.NoFit:
 			p.cleared = append(p.cleared, n)
-		case best == graph.SureFit && i < wereSure:
+		case best == query.SureFit && i < wereSure:
 			p.req.Chosen = append(p.req.Chosen, key)
 		default:
 			p.req.Likely = append(p.req.Likely, key)
@@ -121,28 +122,28 @@ func (p *preparation) selectAgain(next *graph.Graph) error {
 }
 
 // fitsIn returns the test of whether a resource is still what was asked for, given the graph in which it was.
-func (p *preparation) fitsIn(before *graph.Graph) (func(*graph.Node) graph.Fit, error) {
+func (p *preparation) fitsIn(before *graph.Graph) (func(*graph.Node) query.Fit, error) {
 	if !p.req.Selection.Empty() {
-		selected, err := p.Graph.Select(p.req.Selection)
-		fits := map[*graph.Node]graph.Fit{}
+		selected, err := query.Select(p.Graph, p.req.Selection)
+		fits := map[*graph.Node]query.Fit{}
 		for _, n := range selected.Likely {
-			fits[n] = graph.LikelyFit
+			fits[n] = query.LikelyFit
 		}
 		for _, n := range selected.Sure {
-			fits[n] = graph.SureFit
+			fits[n] = query.SureFit
 		}
-		return func(n *graph.Node) graph.Fit { return fits[n] }, err
+		return func(n *graph.Node) query.Fit { return fits[n] }, err
 	}
 	// In the explorer the operator chose by what the rows showed.
 	byID := before.NodesOf(p.req.ByID)
-	return func(now *graph.Node) graph.Fit {
+	return func(now *graph.Node) query.Fit {
 		was := before.Node(now.Key)
 		if was == nil {
-			return graph.SureFit
+			return query.SureFit
 		}
 		_, picked := slices.BinarySearchFunc(byID, was, graph.ByIndex)
 		inUse := now.Orphan == "" && (was.Orphan != "" || was.Suspect != "" && now.Suspect == "")
-		return graph.FitIf((picked || keepsTags(was, now)) && (!p.req.Unused || !inUse))
+		return query.FitIf((picked || keepsTags(was, now)) && (!p.req.Unused || !inUse))
 	}, nil
 }
 

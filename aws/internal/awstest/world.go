@@ -16,6 +16,7 @@ import (
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 	"unsnarl/graph/run"
 )
 
@@ -119,7 +120,7 @@ func (w *World) Find(g *graph.Graph, ref string, kinds ...string) *graph.Node {
 
 // Order is a command line's worth of choices.
 type Order struct {
-	graph.Selection
+	query.Selection
 	Subtree  bool
 	Sweep    bool
 	Allow    []graph.Consent
@@ -127,9 +128,9 @@ type Order struct {
 	Until    time.Time
 }
 
-func IDs(refs ...string) Order    { return Order{Selection: graph.Selection{Refs: refs}} }
-func Tagged(tags ...string) Order { return Order{Selection: graph.Selection{Tags: tags}} }
-func OwnedBy(name string) Order   { return Order{Selection: graph.Selection{Owner: name}} }
+func IDs(refs ...string) Order    { return Order{Selection: query.Selection{Refs: refs}} }
+func Tagged(tags ...string) Order { return Order{Selection: query.Selection{Tags: tags}} }
+func OwnedBy(name string) Order   { return Order{Selection: query.Selection{Owner: name}} }
 
 func (o Order) WithSubtree() Order { o.Subtree = true; return o }
 func (o Order) WithSweep() Order   { o.Sweep = true; return o }
@@ -152,7 +153,7 @@ func (w *World) Plan(o Order) *plan.Plan {
 func (w *World) PlanIn(g *graph.Graph, o Order) (*graph.Graph, *plan.Plan) {
 	w.T.Helper()
 	req := plan.Request{Selection: o.Selection, Subtree: o.Subtree, Sweep: o.Sweep, Allow: o.Allow, Snapshot: o.Snapshot, Until: o.Until}
-	prepared := Must(plan.Prepare(w.T.Context(), g, graph.Reads{From: w.Session}, req))(w.T)
+	prepared := Must(plan.Prepare(w.T.Context(), g, query.Reads{From: w.Session}, req))(w.T)
 	return prepared.Graph, prepared.Plan
 }
 

@@ -14,6 +14,7 @@ import (
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 )
 
 const day = 24 * time.Hour
@@ -35,7 +36,7 @@ func TestAParkedBucketIsDueOnlyIfNothingWasWrittenToIt(t *testing.T) {
 				time.Sleep(time.Duration(c.writtenOnDay) * day)
 				a.Put(bucket)
 				time.Sleep(10 * day)
-				g, plan := w.PlanIn(w.Scan(), Order{Selection: graph.Selection{Due: true}}.Allowing(graph.Data))
+				g, plan := w.PlanIn(w.Scan(), Order{Selection: query.Selection{Due: true}}.Allowing(graph.Data))
 				if why := w.Find(g, bucket).NotDue(); plan.Runnable() != (c.why == "") || !strings.Contains(why, c.why) {
 					t.Errorf("it is due: %t; %s", plan.Runnable(), why)
 				}

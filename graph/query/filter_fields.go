@@ -1,4 +1,4 @@
-package graph
+package query
 
 import (
 	"bytes"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"unsnarl/graph"
 	"unsnarl/graph/tags"
 )
 
@@ -26,36 +27,36 @@ func (r *filterReader) kind(value string) (test, error) {
 		return nil, fmt.Errorf("there is no kind %q; unsnarl kinds lists them", value)
 	}
 	// A kind's whole name means that kind alone, as it does in a finished query.
-	return func(n *Node) bool {
+	return func(n *graph.Node) bool {
 		return n.Kind == value || !r.strict && strings.Contains(n.Kind, value) && !n.Graph.HasKind(value)
 	}, nil
 }
 
 func (r *filterReader) state(value string) (test, error) {
-	if !slices.ContainsFunc([]State{Ready, Blocked, Deleting, Protected, Unknown}, func(s State) bool { return r.fits(string(s), value) }) {
+	if !slices.ContainsFunc([]graph.State{graph.Ready, graph.Blocked, graph.Deleting, graph.Protected, graph.Unknown}, func(s graph.State) bool { return r.fits(string(s), value) }) {
 		return nil, fmt.Errorf("no state %q: try ready, blocked, deleting, protected or unknown", value)
 	}
-	return func(n *Node) bool { return r.fits(string(n.State), value) }, nil
+	return func(n *graph.Node) bool { return r.fits(string(n.State), value) }, nil
 }
 
 func (r *filterReader) owner(value string) (test, error) {
 	r.asks.owners = append(r.asks.owners, value)
-	return func(n *Node) bool {
-		return slices.ContainsFunc(n.Claims, func(c Claim) bool {
+	return func(n *graph.Node) bool {
+		return slices.ContainsFunc(n.Claims, func(c graph.Claim) bool {
 			return value == "" || strings.EqualFold(c.Owner.Name, value) || c.Attempt != nil && r.fits(c.Attempt.ID, value)
 		})
 	}, nil
 }
 
 func (r *filterReader) region(value string) (test, error) {
-	if r.graph != nil && !slices.ContainsFunc(r.graph.Inventory.Accounts, func(a Account) bool { return r.graph.Scanned(a.ID, value) }) {
+	if r.graph != nil && !slices.ContainsFunc(r.graph.Inventory.Accounts, func(a graph.Account) bool { return r.graph.Scanned(a.ID, value) }) {
 		return nil, fmt.Errorf("the scan was of %s; add --region %s", r.graph.Scope(), value)
 	}
-	return func(n *Node) bool { return r.fits(n.Region, value) }, nil
+	return func(n *graph.Node) bool { return r.fits(n.Region, value) }, nil
 }
 
 func (r *filterReader) account(value string) (test, error) {
-	return func(n *Node) bool {
+	return func(n *graph.Node) bool {
 		return r.fits(n.Account, value) || r.fits(n.Graph.Inventory.Account(n.Account).Alias, value)
 	}, nil
 }
@@ -63,7 +64,7 @@ func (r *filterReader) account(value string) (test, error) {
 func (r *filterReader) contact(value string) (test, error) {
 	name := tags.ContactName(value)
 	squeezed := tags.Squeeze(name)
-	return func(n *Node) bool {
+	return func(n *graph.Node) bool {
 		switch usual := n.Graph.UsualContact(squeezed); {
 		case value == "none":
 			return n.Contact == ""
@@ -77,7 +78,7 @@ func (r *filterReader) contact(value string) (test, error) {
 func (r *filterReader) tag(tag string) (test, error) {
 	wantKey, want, hasValue := strings.Cut(tag, "=")
 	anyValue := want == "" && !r.strict
-	return func(n *Node) bool {
+	return func(n *graph.Node) bool {
 		for key, value := range n.Tags {
 			if !hasValue && r.fits(key, wantKey) || hasValue && strings.EqualFold(key, wantKey) && (anyValue || strings.EqualFold(value, want)) {
 				return true
@@ -93,19 +94,19 @@ var qualities = []struct {
 	test     test
 	activity bool // it depends on metrics
 }{
-	{"orphan", func(n *Node) bool { return n.Orphan != "" }, false},
-	{"new", func(n *Node) bool { return n.New }, false},
-	{"shared", func(n *Node) bool { return n.Shared }, false},
-	{"kept", func(n *Node) bool { return n.Kept != "" }, false},
-	{"data", func(n *Node) bool { return n.DataAtRisk() != "" }, false},
-	{"suspect", func(n *Node) bool { return n.Suspect != "" }, true},
-	{"parked", (*Node).Parked, false},
-	{"due", func(n *Node) bool { return n.Due }, true},
-	{"running", func(n *Node) bool { return n.Running }, false},
-	{"idle", (*Node).Quiet, true},
-	{"active", (*Node).Active, true},
-	{"final-snapshot", func(n *Node) bool { return n.FinalSnapshot() }, false},
-	{"unpriced", func(n *Node) bool { return n.Unpriced }, false},
+	{"orphan", func(n *graph.Node) bool { return n.Orphan != "" }, false},
+	{"new", func(n *graph.Node) bool { return n.New }, false},
+	{"shared", func(n *graph.Node) bool { return n.Shared }, false},
+	{"kept", func(n *graph.Node) bool { return n.Kept != "" }, false},
+	{"data", func(n *graph.Node) bool { return n.DataAtRisk() != "" }, false},
+	{"suspect", func(n *graph.Node) bool { return n.Suspect != "" }, true},
+	{"parked", (*graph.Node).Parked, false},
+	{"due", func(n *graph.Node) bool { return n.Due }, true},
+	{"running", func(n *graph.Node) bool { return n.Running }, false},
+	{"idle", (*graph.Node).Quiet, true},
+	{"active", (*graph.Node).Active, true},
+	{"final-snapshot", func(n *graph.Node) bool { return n.FinalSnapshot() }, false},
+	{"unpriced", func(n *graph.Node) bool { return n.Unpriced }, false},
 }
 
 func (r *filterReader) quality(value string) (test, error) {
@@ -122,7 +123,7 @@ func (r *filterReader) quality(value string) (test, error) {
 	return nil, fmt.Errorf("no quality %q: try is:%s", value, strings.Join(known, ", "))
 }
 
-func (n *Node) hasText(word string) bool {
+func hasText(n *graph.Node, word string) bool {
 	if containsFold(n.Name, word) || containsFold(n.ID, word) || containsFold(n.Info.Noun, word) || containsFold(n.Address, word) ||
 		strings.HasPrefix(word, "arn:") && containsFold(n.ARN, word) {
 		return true

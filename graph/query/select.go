@@ -1,4 +1,5 @@
-package graph
+// Package query answers what the operator asked for: the selector flags, and the filter language of --where and the explorer.
+package query
 
 import (
 	"fmt"
@@ -7,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
@@ -48,16 +50,16 @@ func (s Selection) FiltersByActivity() bool {
 
 // Selected is the answer to a selection.
 type Selected struct {
-	Sure   []*Node
-	Likely []*Node // chosen only with the likely consent
-	Gaps   []Gap   // failed listings that could hide more matches
+	Sure   []*graph.Node
+	Likely []*graph.Node // chosen only with the likely consent
+	Gaps   []graph.Gap   // failed listings that could hide more matches
 
-	NoAge int       // how many matched all else, and were left out because AWS does not tell their age
-	Hints []string  // sentences about what was nearly selected
-	Woke  []Outcome // past their date, and left out because they are in use again, or may be
+	NoAge int             // how many matched all else, and were left out because AWS does not tell their age
+	Hints []string        // sentences about what was nearly selected
+	Woke  []graph.Outcome // past their date, and left out because they are in use again, or may be
 
 	// ByID holds those that the operator picked one by one, or asked for as final snapshots. Only they may be final snapshots.
-	ByID []*Node
+	ByID []*graph.Node
 
 	Named, Unused, SkipNew bool
 	Ambiguous              error // a filter's owner means several, so it can be listed and not planned
@@ -65,7 +67,7 @@ type Selected struct {
 }
 
 // All returns the sure and the likely together.
-func (s Selected) All() []*Node { return slices.Concat(s.Sure, s.Likely) }
+func (s Selected) All() []*graph.Node { return slices.Concat(s.Sure, s.Likely) }
 
 // Fit is how well a resource answers a selector.
 type Fit int
@@ -84,7 +86,7 @@ func FitIf(ok bool) Fit {
 }
 
 // Select answers a selection. An empty one selects nothing.
-func (g *Graph) Select(s Selection) (Selected, error) {
+func Select(g *graph.Graph, s Selection) (Selected, error) {
 	found := Selected{Named: len(s.Refs) > 0, Unused: s.Orphans || s.Suspects || s.Due, SkipNew: s.Orphans && len(s.Refs) == 0}
 	if s.Empty() {
 		return found, nil
@@ -95,18 +97,18 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 		filter, err = (&filterReader{strict: true, graph: g}).read(s.Where)
 	}
 	if err != nil {
-		return found, InputErrorf("--where %w", err)
+		return found, graph.InputErrorf("--where %w", err)
 	}
-	tests, err := g.selectors(s)
+	tests, err := selectors(g, s)
 	if err != nil {
 		return found, err
 	}
-	tests = append(tests, func(n *Node) Fit { return FitIf(filter.Matches(n)) })
+	tests = append(tests, func(n *graph.Node) Fit { return FitIf(filter.Matches(n)) })
 	candidates := g.Nodes
 	if found.Named {
-		candidates, err = g.findAll(s.Refs, s.Kinds)
+		candidates, err = findAll(g, s.Refs, s.Kinds)
 	} else {
-		found.Gaps = g.hiding(s)
+		found.Gaps = gapsHiding(g, s)
 	}
 	if err != nil {
 		return found, err
@@ -119,12 +121,12 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 		found.file(s, n, best)
 	}
 	if len(filter) > 0 {
-		found = g.Filtered(found, filter)
+		found = Filtered(g, found, filter)
 	}
 	if found.Named {
 		found.ByID = found.All()
 	}
-	found.Hints = g.nearMisses(s, found)
+	found.Hints = nearMisses(g, s, found)
 	// An entry of no kind has no tags, owner or age, so any other selector leaves it out.
 	rest := s
 	rest.InState = false
@@ -135,14 +137,14 @@ func (g *Graph) Select(s Selection) (Selected, error) {
 }
 
 // file applies the last two selectors, which also report what they leave out.
-func (found *Selected) file(s Selection, n *Node, best Fit) {
+func (found *Selected) file(s Selection, n *graph.Node, best Fit) {
 	switch {
 	case best == NoFit, s.Due && !n.PastItsDate():
 	case s.OlderThan > 0 && n.Created.IsZero():
 		found.NoAge++
 	case s.OlderThan > 0 && n.Age() <= s.OlderThan:
 	case s.Due && !n.Due:
-		found.Woke = append(found.Woke, Outcome{n.Item(), n.NotDue()})
+		found.Woke = append(found.Woke, graph.Outcome{n.Item(), n.NotDue()})
 	case best == SureFit:
 		found.Sure = append(found.Sure, n)
 	default:
@@ -150,32 +152,32 @@ func (found *Selected) file(s Selection, n *Node, best Fit) {
 	}
 }
 
-func (g *Graph) selectors(s Selection) ([]func(*Node) Fit, error) {
-	var tests []func(*Node) Fit
+func selectors(g *graph.Graph, s Selection) ([]func(*graph.Node) Fit, error) {
+	var tests []func(*graph.Node) Fit
 	for _, tag := range s.Tags {
 		key, want, hasValue := strings.Cut(tag, "=")
-		tests = append(tests, func(n *Node) Fit {
+		tests = append(tests, func(n *graph.Node) Fit {
 			value, ok := n.Tags[key]
 			return FitIf(ok && (!hasValue || value == want))
 		})
 	}
 	if len(s.Kinds) > 0 {
-		tests = append(tests, func(n *Node) Fit { return FitIf(slices.Contains(s.Kinds, n.Kind)) })
+		tests = append(tests, func(n *graph.Node) Fit { return FitIf(slices.Contains(s.Kinds, n.Kind)) })
 	}
 	if s.Orphans || s.Suspects {
 		tests = append(tests, s.unusedFit)
 	}
 	if s.InState {
-		if err := g.checkState(); err != nil {
+		if err := checkState(g); err != nil {
 			return nil, err
 		}
-		tests = append(tests, func(n *Node) Fit { return FitIf(n.Address != "") })
+		tests = append(tests, func(n *graph.Node) Fit { return FitIf(n.Address != "") })
 	}
 	if s.Metadata != nil {
-		tests = append(tests, g.byMetadata(*s.Metadata))
+		tests = append(tests, byMetadata(g, *s.Metadata))
 	}
 	if s.Owner != "" {
-		test, err := g.byOwner(s.Owner)
+		test, err := byOwner(g, s.Owner)
 		if err != nil {
 			return nil, err
 		}
@@ -185,7 +187,7 @@ func (g *Graph) selectors(s Selection) ([]func(*Node) Fit, error) {
 }
 
 // unusedFit takes either sort when both are asked for, since nothing is an orphan and a suspect at once.
-func (s Selection) unusedFit(n *Node) Fit {
+func (s Selection) unusedFit(n *graph.Node) Fit {
 	if s.Orphans && n.LikelyOrphan {
 		return LikelyFit
 	}
@@ -193,15 +195,15 @@ func (s Selection) unusedFit(n *Node) Fit {
 }
 
 // checkState refuses a Terraform state that is of none of the scanned accounts.
-func (g *Graph) checkState() error {
+func checkState(g *graph.Graph) error {
 	state := g.Settings.State
 	if state == nil || len(state.Accounts) == 0 {
 		return nil
 	}
-	if slices.ContainsFunc(g.Inventory.Accounts, func(a Account) bool { return slices.Contains(state.Accounts, a.ID) }) {
+	if slices.ContainsFunc(g.Inventory.Accounts, func(a graph.Account) bool { return slices.Contains(state.Accounts, a.ID) }) {
 		return nil
 	}
-	return InputErrorf("the state %s is of account %s, and this is %s; run again with that account's --profile",
+	return graph.InputErrorf("the state %s is of account %s, and this is %s; run again with that account's --profile",
 		text.Clean(state.Name), text.Clean(text.List(state.Accounts)), g.Scope())
 }
 
@@ -209,7 +211,7 @@ func (g *Graph) checkState() error {
 func nearly(a, b string) bool { return a != b && tags.Squeeze(a) == tags.Squeeze(b) }
 
 // nearMisses tells of tags that are nearly the ones asked for, of state entries that fit too much, and of a metadata file that fits none.
-func (g *Graph) nearMisses(s Selection, found Selected) []string {
+func nearMisses(g *graph.Graph, s Selection, found Selected) []string {
 	var hints []string
 	for _, tag := range s.Tags {
 		wantKey, want, hasValue := strings.Cut(tag, "=")
@@ -248,42 +250,42 @@ func (g *Graph) nearMisses(s Selection, found Selected) []string {
 	return hints
 }
 
-// hiding returns the gaps that could hide a match. The tagging API answers for
+// gapsHiding returns the gaps that could hide a match. The tagging API answers for
 // the kinds that it indexes: what it lists of a failed kind is a row anyway.
-func (g *Graph) hiding(s Selection) []Gap {
-	var gaps []Gap
+func gapsHiding(g *graph.Graph, s Selection) []graph.Gap {
+	var gaps []graph.Gap
 	for _, gap := range g.Inventory.Gaps {
 		if len(s.Kinds) > 0 && !slices.Contains(s.Kinds, gap.Kind) {
 			continue
 		}
 		byTags := len(s.Tags) > 0 || s.Owner != "" || s.Metadata != nil
 		answered := byTags && !gap.Detail && g.Kind(gap.Kind).Indexed &&
-			g.GapFor(Key{Account: gap.Account, Region: gap.Region, Kind: Unsupported}) == nil
-		if !answered && (!s.InState || g.stateHolds(gap.Kind)) {
+			g.GapFor(graph.Key{Account: gap.Account, Region: gap.Region, Kind: graph.Unsupported}) == nil
+		if !answered && (!s.InState || stateHolds(g, gap.Kind)) {
 			gaps = append(gaps, gap)
 		}
 	}
 	return gaps
 }
 
-func (g *Graph) stateHolds(kind string) bool {
+func stateHolds(g *graph.Graph, kind string) bool {
 	state := g.Settings.State
 	return state != nil && slices.ContainsFunc(state.Resources, func(m clue.Managed) bool { return m.Kind == kind })
 }
 
-func (g *Graph) findAll(refs, kinds []string) ([]*Node, error) {
-	var all []*Node
-	seen := map[*Node]bool{}
+func findAll(g *graph.Graph, refs, kinds []string) ([]*graph.Node, error) {
+	var all []*graph.Node
+	seen := map[*graph.Node]bool{}
 	for _, ref := range refs {
 		switch found := g.Find(ref, kinds...); {
 		case len(found) == 0:
-			return nil, InputErrorf("%s %w in %s", text.Clean(ref), ErrNotFound, g.Scope())
+			return nil, graph.InputErrorf("%s %w in %s", text.Clean(ref), graph.ErrNotFound, g.Scope())
 		case len(found) > 1:
 			lines := make([]string, len(found))
 			for i, n := range found {
 				lines[i] = fmt.Sprintf("\n  %s  (%s, %s)", text.Clean(n.ID), n.Kind, n.Region)
 			}
-			return nil, InputErrorf("%s is ambiguous; give one of these ids, or add --kind or --region:%s",
+			return nil, graph.InputErrorf("%s is ambiguous; give one of these ids, or add --kind or --region:%s",
 				text.Clean(ref), strings.Join(lines, ""))
 		case !seen[found[0]]:
 			seen[found[0]] = true

@@ -1,23 +1,25 @@
-package graph
+package query
 
 import (
 	"errors"
 	"slices"
 	"strings"
+
+	"unsnarl/graph"
 )
 
 // Filtered returns those of some resources that match a filter, on the terms of the flags that its words stand for:
 // owner:x is --owner x, is:orphan is --orphans, and only is:final-snapshot takes a final snapshot.
-func (g *Graph) Filtered(s Selected, f Filter) Selected {
+func Filtered(g *graph.Graph, s Selected, f Filter) Selected {
 	asked := f.asks()
 	s.Unused = s.Unused || asked.orphans || asked.suspects || asked.due
 	s.SkipNew = s.SkipNew || asked.orphans && !s.Named
-	owners, err := g.ownerTests(asked.owners)
+	owners, err := ownerTests(g, asked.owners)
 	if err != nil {
 		s.Ambiguous = err
 	}
-	isSure := func(n *Node) bool {
-		owned := len(asked.owners) == 0 || slices.ContainsFunc(owners, func(test func(*Node) Fit) bool { return test(n) == SureFit })
+	isSure := func(n *graph.Node) bool {
+		owned := len(asked.owners) == 0 || slices.ContainsFunc(owners, func(test func(*graph.Node) Fit) bool { return test(n) == SureFit })
 		return owned && (!asked.orphans || !n.LikelyOrphan)
 	}
 	all, wereSure := s.All(), len(s.Sure)
@@ -42,7 +44,7 @@ func (g *Graph) Filtered(s Selected, f Filter) Selected {
 func (f Filter) SkipsNew() bool { return f.asks().orphans }
 
 // ownerTests returns the tests of --owner for some words of a filter, which ignores case. The error is for a name that means several.
-func (g *Graph) ownerTests(words []string) (tests []func(*Node) Fit, ambiguous error) {
+func ownerTests(g *graph.Graph, words []string) (tests []func(*graph.Node) Fit, ambiguous error) {
 	var names []string
 	for _, o := range g.Owners {
 		names = append(names, o.Name)
@@ -55,11 +57,11 @@ func (g *Graph) ownerTests(words []string) (tests []func(*Node) Fit, ambiguous e
 		if !slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, name) }) {
 			continue
 		}
-		test, err := g.byOwner(name)
+		test, err := byOwner(g, name)
 		switch {
 		case err == nil:
 			tests = append(tests, test)
-		case !errors.Is(err, ErrNotFound):
+		case !errors.Is(err, graph.ErrNotFound):
 			ambiguous = err
 		}
 	}

@@ -1,4 +1,4 @@
-package graph
+package query
 
 import (
 	"errors"
@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"unsnarl/graph"
 	"unsnarl/graph/text"
 )
 
@@ -61,7 +62,7 @@ func ParseFilter(query string) (Filter, error) { return (&filterReader{}).read(q
 func ParseWhere(query string) (Filter, error) { return (&filterReader{strict: true}).read(query) }
 
 // Matches reports whether a resource passes.
-func (f Filter) Matches(n *Node) bool {
+func (f Filter) Matches(n *graph.Node) bool {
 	for _, term := range f {
 		if !term.matches(n) {
 			return false
@@ -70,13 +71,13 @@ func (f Filter) Matches(n *Node) bool {
 	return true
 }
 
-type test = func(*Node) bool
+type test = func(*graph.Node) bool
 
 type filterReader struct {
 	strict   bool
-	graph    *Graph // if set, its kinds and regions are the only ones that may be named
-	activity bool   // set once a word asks about activity
-	asks     asks   // of the word that is being read
+	graph    *graph.Graph // if set, its kinds and regions are the only ones that may be named
+	activity bool         // set once a word asks about activity
+	asks     asks         // of the word that is being read
 }
 
 var (
@@ -102,7 +103,7 @@ func (r *filterReader) read(query string) (Filter, error) {
 		case !negated:
 			f = append(f, filterTerm{matches, r.asks})
 		case word != "":
-			f = append(f, filterTerm{matches: func(n *Node) bool { return !matches(n) }})
+			f = append(f, filterTerm{matches: func(n *graph.Node) bool { return !matches(n) }})
 		}
 	}
 	if r.strict && len(f) == 0 {
@@ -113,7 +114,7 @@ func (r *filterReader) read(query string) (Filter, error) {
 
 func (r *filterReader) word(word string) (test, error) {
 	bare := strings.ReplaceAll(word, `"`, "")
-	asText := func(n *Node) bool { return n.hasText(bare) }
+	asText := func(n *graph.Node) bool { return hasText(n, bare) }
 	parts := fieldWord.FindStringSubmatch(word)
 	switch {
 	case r.strict && strings.Count(word, `"`)%2 == 1:
@@ -167,7 +168,9 @@ func (r *filterReader) anyOf(field, values string) (test, error) {
 		}
 		tests = append(tests, matches)
 	}
-	return func(n *Node) bool { return slices.ContainsFunc(tests, func(matches test) bool { return matches(n) }) }, nil
+	return func(n *graph.Node) bool {
+		return slices.ContainsFunc(tests, func(matches test) bool { return matches(n) })
+	}, nil
 }
 
 var ageUnits = map[string]float64{"h": 1, "d": 24, "w": 7 * 24, "y": 365 * 24}
@@ -179,7 +182,7 @@ func (r *filterReader) comparison(field, sign, value string) (test, error) {
 		return nil, errors.New(usage)
 	}
 	if value == "" && !r.strict {
-		return func(*Node) bool { return true }, nil
+		return func(*graph.Node) bool { return true }, nil
 	}
 	number, scale := strings.TrimPrefix(value, "$"), 1.0
 	if field == "age" {
@@ -195,7 +198,7 @@ func (r *filterReader) comparison(field, sign, value string) (test, error) {
 	}
 	limit *= scale
 	above, orEqual := sign[0] == '>', len(sign) == 2
-	return func(n *Node) bool {
+	return func(n *graph.Node) bool {
 		// What is partly priced costs at least its Monthly.
 		has, known := n.Monthly, above || !n.Unpriced
 		if field == "age" {
