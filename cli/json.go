@@ -6,6 +6,7 @@ import (
 
 	"unsnarl/aws"
 	"unsnarl/graph"
+	"unsnarl/graph/diagnose"
 	"unsnarl/graph/report"
 )
 
@@ -95,12 +96,12 @@ type linkJSON struct {
 }
 
 type findingJSON struct {
-	Ref     string        `json:"ref"`
-	Kind    string        `json:"kind,omitempty"`
-	Code    string        `json:"aws_error,omitempty"`
-	Verdict graph.Verdict `json:"verdict"`
-	IDs     []string      `json:"ids"`
-	Advice  []string      `json:"advice"`
+	Ref     string           `json:"ref"`
+	Kind    string           `json:"kind,omitempty"`
+	Code    string           `json:"aws_error,omitempty"`
+	Verdict diagnose.Verdict `json:"verdict"`
+	IDs     []string         `json:"ids"`
+	Advice  []string         `json:"advice"`
 }
 
 func newListing(g *graph.Graph, nodes []*graph.Node, gaps []graph.Gap) listingJSON {

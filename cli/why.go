@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/diagnose"
 	"unsnarl/graph/plan"
 	"unsnarl/graph/query"
 )
@@ -31,7 +32,7 @@ type answer struct {
 	*graph.Graph
 	nodes    []*graph.Node
 	selected query.Selected
-	findings []graph.Finding
+	findings []diagnose.Finding
 }
 
 func (a *app) why(cmd *cobra.Command, refs []string) error {
@@ -124,9 +125,9 @@ func (a *app) lookUp(g, everywhere *graph.Graph, q *request) (answer, error) {
 	selected, err := a.choose(g, q)
 	found := answer{Graph: g, nodes: selected.All(), selected: selected}
 	for _, c := range q.clues {
-		finding := g.Diagnose(c)
+		finding := diagnose.Explain(g, c)
 		if finding.Elsewhere && everywhere != nil {
-			finding = everywhere.Diagnose(c)
+			finding = diagnose.Explain(everywhere, c)
 		}
 		found.findings = append(found.findings, finding)
 		for _, n := range finding.Nodes {
@@ -150,14 +151,14 @@ func (found answer) gaps() (gaps []graph.Gap, unseen bool) {
 			}
 		}
 	}
-	unseen = unseen || slices.ContainsFunc(found.findings, func(f graph.Finding) bool { return f.Verdict == graph.Unseen })
+	unseen = unseen || slices.ContainsFunc(found.findings, func(f diagnose.Finding) bool { return f.Verdict == diagnose.Unseen })
 	return gaps, unseen || len(gaps) > 0
 }
 
 func (found answer) json(gaps []graph.Gap) listingJSON {
 	doc := newListing(found.Graph, found.nodes, gaps)
 	for i, n := range found.nodes {
-		stays := slices.ContainsFunc(found.findings, func(f graph.Finding) bool { return f.Stays && slices.Contains(f.Nodes, n) })
+		stays := slices.ContainsFunc(found.findings, func(f diagnose.Finding) bool { return f.Stays && slices.Contains(f.Nodes, n) })
 		if plan := plan.ToFree(found.Graph, n); len(plan.Held) == 0 && !stays {
 			for _, step := range plan.Steps {
 				doc.Resources[i].StepsToGo = append(doc.Resources[i].StepsToGo, step.Sentence())
@@ -187,9 +188,9 @@ func (p *page) answer(found answer, reach string) {
 	}
 	told := map[*graph.Node]bool{}
 	for _, f := range found.findings {
-		p.headf("%s", found.Headline(f.Clue))
+		p.headf("%s", diagnose.Headline(found.Graph, f.Clue))
 		for _, n := range f.Nodes {
-			if f.Verdict == graph.OverQuota {
+			if f.Verdict == diagnose.OverQuota {
 				p.linef("  %s (%s): %s", n.Title(), n.ID, n.Orphan)
 			} else if f.Stays {
 				p.linef("  %s (%s)", n.Title(), n.ID)

@@ -7,6 +7,7 @@ import (
 	"unsnarl/aws"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/diagnose"
 	"unsnarl/graph/names"
 )
 
@@ -30,7 +31,7 @@ func (a *app) sought(q *request) []clue.Clue {
 // widen looks in every enabled region for what a scan did not find, by listing only those kinds. It adds the regions
 // where something is to the session and reports that. The graph that it returns, if any, has the proof of what is nowhere.
 func widen(ctx context.Context, b backend, g *graph.Graph, clues []clue.Clue) (everywhere *graph.Graph, added bool, err error) {
-	missing := slices.DeleteFunc(clues, func(c clue.Clue) bool { return !g.Diagnose(c).Elsewhere })
+	missing := slices.DeleteFunc(clues, func(c clue.Clue) bool { return !diagnose.Explain(g, c).Elsewhere })
 	if len(missing) == 0 || len(g.Inventory.Accounts) > 1 {
 		return nil, false, nil
 	}
@@ -44,7 +45,7 @@ func widen(ctx context.Context, b backend, g *graph.Graph, clues []clue.Clue) (e
 	}
 	regions := slices.Clone(g.Inventory.Accounts[0].Regions)
 	for _, c := range missing {
-		for _, n := range everywhere.Diagnose(c).Nodes {
+		for _, n := range diagnose.Explain(everywhere, c).Nodes {
 			if !slices.Contains(regions, n.Region) {
 				regions, added = append(regions, n.Region), true
 			}

@@ -6,6 +6,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/diagnose"
 )
 
 // troubled is a small account in one region, with something wrong in each way that a log can report.
@@ -34,36 +35,36 @@ func troubled() graph.Inventory {
 	return inv.AllListed()
 }
 
-func explain(t *testing.T, inv graph.Inventory, log string) graph.Finding {
+func explain(t *testing.T, inv graph.Inventory, log string) diagnose.Finding {
 	t.Helper()
 	clues, err := clue.ReadLog(strings.NewReader("Error: " + log))
 	if err != nil || len(clues) != 1 {
 		t.Fatalf("%s: got %+v, %v", log, clues, err)
 	}
-	return graph.Build(inv, graph.Settings{}).Diagnose(clues[0])
+	return diagnose.Explain(graph.Build(inv, graph.Settings{}), clues[0])
 }
 
 func TestVerdicts(t *testing.T) {
 	for _, c := range []struct {
 		log     string
-		verdict graph.Verdict
+		verdict diagnose.Verdict
 		advice  string
 	}{
-		{"deleting EC2 Subnet (subnet-0000000a): DependencyViolation: no", graph.Freed, "A rerun will pass"},
-		{"deleting EC2 VPC (vpc-0000000a): DependencyViolation: no", graph.StillHeld, "lasting fix"},
-		{"deleting S3 Bucket (full): BucketNotEmpty: no", graph.StillHeld, "3 objects"},
-		{"deleting S3 Bucket (emptied): BucketNotEmpty: no", graph.Freed, "force_destroy"},
-		{"deleting ACM Certificate (arn:aws:acm:us-east-1:***:certificate/c): ResourceInUseException: no", graph.StillHeld, "a distribution"},
-		{"waiting for ECS Service (front) delete: timeout while waiting (last state: 'DRAINING')", graph.OnItsWayOut, "has not gone"},
-		{"deleting Lambda Function (edge): unable to delete it because it is a replicated function", graph.Unseen, "hours after"},
-		{"deleting GameLift Alias (edge): InvalidRequestException: no", graph.Unseen, "no kind"},
-		{"DeleteConflict: Cannot delete entity, must detach all policies first.", graph.Unseen, "force_detach_policies"},
-		{"deleting EBS Volume (vol-0000000a) in us-east-1: VolumeInUse: no", graph.Unseen, "ec2:DescribeVolumes"},
-		{"deleting Security Group (sg-0000000a): DependencyViolation: no", graph.Unseen, "--region all"},
-		{"deleting Security Group (sg-0000000a) in us-east-1: DependencyViolation: no", graph.AlreadyGone, "already gone"},
-		{"deleting IAM Role (ci): DeleteConflict: no", graph.AlreadyGone, "already gone"},
-		{"deleting arn:aws:ec2:us-east-1:210987654321:subnet/subnet-0000000a: DependencyViolation: no", graph.OtherAccount, "usual cause"},
-		{"InvalidCidrBlock.InUse: The vpc vpc-0000000a currently has a subnet within CIDR block 10.9.0.0/16", graph.Freed, "Nothing in"},
+		{"deleting EC2 Subnet (subnet-0000000a): DependencyViolation: no", diagnose.Freed, "A rerun will pass"},
+		{"deleting EC2 VPC (vpc-0000000a): DependencyViolation: no", diagnose.StillHeld, "lasting fix"},
+		{"deleting S3 Bucket (full): BucketNotEmpty: no", diagnose.StillHeld, "3 objects"},
+		{"deleting S3 Bucket (emptied): BucketNotEmpty: no", diagnose.Freed, "force_destroy"},
+		{"deleting ACM Certificate (arn:aws:acm:us-east-1:***:certificate/c): ResourceInUseException: no", diagnose.StillHeld, "a distribution"},
+		{"waiting for ECS Service (front) delete: timeout while waiting (last state: 'DRAINING')", diagnose.OnItsWayOut, "has not gone"},
+		{"deleting Lambda Function (edge): unable to delete it because it is a replicated function", diagnose.Unseen, "hours after"},
+		{"deleting GameLift Alias (edge): InvalidRequestException: no", diagnose.Unseen, "no kind"},
+		{"DeleteConflict: Cannot delete entity, must detach all policies first.", diagnose.Unseen, "force_detach_policies"},
+		{"deleting EBS Volume (vol-0000000a) in us-east-1: VolumeInUse: no", diagnose.Unseen, "ec2:DescribeVolumes"},
+		{"deleting Security Group (sg-0000000a): DependencyViolation: no", diagnose.Unseen, "--region all"},
+		{"deleting Security Group (sg-0000000a) in us-east-1: DependencyViolation: no", diagnose.AlreadyGone, "already gone"},
+		{"deleting IAM Role (ci): DeleteConflict: no", diagnose.AlreadyGone, "already gone"},
+		{"deleting arn:aws:ec2:us-east-1:210987654321:subnet/subnet-0000000a: DependencyViolation: no", diagnose.OtherAccount, "usual cause"},
+		{"InvalidCidrBlock.InUse: The vpc vpc-0000000a currently has a subnet within CIDR block 10.9.0.0/16", diagnose.Freed, "Nothing in"},
 	} {
 		f := explain(t, troubled(), c.log)
 		if f.Verdict != c.verdict || !strings.Contains(strings.Join(f.Advice, " "), c.advice) {
@@ -74,7 +75,7 @@ func TestVerdicts(t *testing.T) {
 
 func TestAdviceFreesOnlyWhatFailed(t *testing.T) {
 	f := explain(t, troubled(), "InvalidCidrBlock.InUse: The vpc vpc-0000000a currently has a subnet within CIDR block 100.64.0.0/16")
-	if f.Verdict != graph.StillHeld || len(f.Nodes) != 1 || f.Nodes[0].ID != "subnet-0000000b" {
+	if f.Verdict != diagnose.StillHeld || len(f.Nodes) != 1 || f.Nodes[0].ID != "subnet-0000000b" {
 		t.Errorf("got %s with %v", f.Verdict, f.Nodes)
 	}
 	if f := explain(t, troubled(), "modifying EC2 VPC (vpc-0000000a): InvalidParameterValue: no"); !f.Stays {
@@ -85,7 +86,7 @@ func TestAdviceFreesOnlyWhatFailed(t *testing.T) {
 func TestKindThatWasNotListedIsNotGone(t *testing.T) {
 	inv := troubled()
 	inv.Listed = []graph.Listing{{Account: "123456789012", Region: "us-east-1", Kinds: []string{"vpc"}}}
-	if f := explain(t, inv, "deleting Security Group (sg-0000000a) in us-east-1: DependencyViolation: no"); f.Verdict != graph.Unseen {
+	if f := explain(t, inv, "deleting Security Group (sg-0000000a) in us-east-1: DependencyViolation: no"); f.Verdict != diagnose.Unseen {
 		t.Errorf("got %s: %q", f.Verdict, f.Advice)
 	}
 }
@@ -94,22 +95,22 @@ func TestAVerdictIsAboutTheResourceThatTheErrorMeans(t *testing.T) {
 	const other = "210987654321"
 	inv := troubled()
 	inv.Accounts[0].AllRegions = true
-	for log, want := range map[string]graph.Verdict{
-		"deleting S3 Bucket (old): operation error S3: DeleteBucket, api error BucketNotEmpty: no":                      graph.AlreadyGone,
-		"deleting RDS DB Parameter Group (pg-1): InvalidDBParameterGroupState: no":                                      graph.AlreadyGone,
-		"deleting Lightsail Bucket (full): operation error Lightsail: DeleteBucket, InvalidInputException: no":          graph.Unseen,
-		"operation error Lightsail: DeleteBucket, InvalidInputException: bucket 'old' has objects":                      graph.Unseen,
-		"deleting WAF Regional Web ACL (a1-b2): WAFReferencedItemException: no":                                         graph.Unseen,
-		"deleting Redshift Parameter Group (pg-1): InvalidClusterParameterGroupState: no":                               graph.Unseen,
-		"deleting S3 Directory Bucket (fast--use1-az4--x-s3): BucketNotEmpty: no":                                       graph.Unseen,
-		"deleting EventBridge Event Bus (default): ValidationException: no":                                             graph.Unseen,
-		"creating Secrets Manager Secret (db-1): InvalidRequestException: that name is already scheduled for deletion.": graph.Unseen,
-		"deleting Lambda Function (edge) in eu-west-1: ResourceConflictException: no":                                   graph.Unseen,
-		"deleting Auto Scaling Group (workers): ResourceInUse: there are instances still in the group":                  graph.StillHeld,
-		"deleting Lambda Function (edge): unable to delete arn:aws:lambda:us-east-1:" + other + ":function:edge:3":      graph.OtherAccount,
-		"deleting ECR Repository (app): RepositoryNotEmptyException: in registry with id '" + other + "'":               graph.OtherAccount,
-		"deleting IAM Role (ci): AccessDenied: User: arn:aws:iam::" + other + ":user/ops is not authorized":             graph.OtherAccount,
-		"deleting S3 Bucket (emptied): AccessDenied: User: arn:aws:iam::" + other + ":user/ops is not authorized":       graph.Freed,
+	for log, want := range map[string]diagnose.Verdict{
+		"deleting S3 Bucket (old): operation error S3: DeleteBucket, api error BucketNotEmpty: no":                      diagnose.AlreadyGone,
+		"deleting RDS DB Parameter Group (pg-1): InvalidDBParameterGroupState: no":                                      diagnose.AlreadyGone,
+		"deleting Lightsail Bucket (full): operation error Lightsail: DeleteBucket, InvalidInputException: no":          diagnose.Unseen,
+		"operation error Lightsail: DeleteBucket, InvalidInputException: bucket 'old' has objects":                      diagnose.Unseen,
+		"deleting WAF Regional Web ACL (a1-b2): WAFReferencedItemException: no":                                         diagnose.Unseen,
+		"deleting Redshift Parameter Group (pg-1): InvalidClusterParameterGroupState: no":                               diagnose.Unseen,
+		"deleting S3 Directory Bucket (fast--use1-az4--x-s3): BucketNotEmpty: no":                                       diagnose.Unseen,
+		"deleting EventBridge Event Bus (default): ValidationException: no":                                             diagnose.Unseen,
+		"creating Secrets Manager Secret (db-1): InvalidRequestException: that name is already scheduled for deletion.": diagnose.Unseen,
+		"deleting Lambda Function (edge) in eu-west-1: ResourceConflictException: no":                                   diagnose.Unseen,
+		"deleting Auto Scaling Group (workers): ResourceInUse: there are instances still in the group":                  diagnose.StillHeld,
+		"deleting Lambda Function (edge): unable to delete arn:aws:lambda:us-east-1:" + other + ":function:edge:3":      diagnose.OtherAccount,
+		"deleting ECR Repository (app): RepositoryNotEmptyException: in registry with id '" + other + "'":               diagnose.OtherAccount,
+		"deleting IAM Role (ci): AccessDenied: User: arn:aws:iam::" + other + ":user/ops is not authorized":             diagnose.OtherAccount,
+		"deleting S3 Bucket (emptied): AccessDenied: User: arn:aws:iam::" + other + ":user/ops is not authorized":       diagnose.Freed,
 	} {
 		if f := explain(t, inv, log); f.Verdict != want {
 			t.Errorf("%s: got %s, %q; want %s", log, f.Verdict, f.Advice, want)

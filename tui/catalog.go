@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/diagnose"
 	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 )
@@ -33,7 +34,7 @@ type catalog struct {
 	outline
 	facts     []fact // by node index
 	views     [viewCount]*group
-	findings  []graph.Finding
+	findings  []diagnose.Finding
 	gaps      []graph.Gap // without those that are only pending
 	gapLines  []string
 	idleKeeps []string
@@ -98,7 +99,7 @@ func newCatalog(g *graph.Graph, o outline) *catalog {
 	if !o.partial {
 		c.idleKeeps = g.IdleKeeps()
 		for _, one := range o.clues {
-			c.findings = append(c.findings, g.Diagnose(one))
+			c.findings = append(c.findings, diagnose.Explain(g, one))
 		}
 	}
 	c.arrange(sorted)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"unsnarl/graph"
+	"unsnarl/graph/diagnose"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 )
@@ -28,7 +29,7 @@ func (c *catalog) describe(r row) page {
 	describeUse(&p, e)
 	c.describeState(&p, e)
 	for _, f := range c.findings {
-		if f.Verdict != graph.OverQuota && slices.Contains(f.Nodes, n) {
+		if f.Verdict != diagnose.OverQuota && slices.Contains(f.Nodes, n) {
 			advise(&p, f)
 		}
 	}
@@ -45,7 +46,7 @@ func (c *catalog) describe(r row) page {
 
 func named(n *graph.Node) line { return say(muted, n.Info.Noun+" ").Add(plain, n.Label()) }
 
-func advise(p *page, f graph.Finding) {
+func advise(p *page, f diagnose.Finding) {
 	for _, advice := range f.Advice {
 		p.Gap()
 		p.Item(say(accent, "» "), say(plain, advice))
@@ -166,7 +167,7 @@ func (c *catalog) describeFacts(p *page, n *graph.Node) {
 
 func (c *catalog) describeGroup(p *page, g *group) {
 	if f := g.finding; f != nil {
-		if f.Verdict == graph.StillHeld && len(f.Nodes) > 0 {
+		if f.Verdict == diagnose.StillHeld && len(f.Nodes) > 0 {
 			c.describeState(p, report.Explain(c.Graph, f.Nodes[0], 2*detailList))
 		}
 		advise(p, *f)

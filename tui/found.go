@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"unsnarl/graph"
+	"unsnarl/graph/diagnose"
 	"unsnarl/graph/names"
 	"unsnarl/graph/query"
 	"unsnarl/graph/text"
@@ -66,12 +67,12 @@ func (c *catalog) findingGroups() []*group {
 		if arn, isARN := names.ParseARN(name); isARN {
 			name = arn.Resource
 		}
-		if len(f.Nodes) == 1 && f.Verdict != graph.OverQuota && f.Clue.Address == "" {
+		if len(f.Nodes) == 1 && f.Verdict != diagnose.OverQuota && f.Clue.Address == "" {
 			name = f.Nodes[0].Label()
 		}
 		g := heap(cmp.Or(f.Clue.Code, "error")+" on", name, query.Selected{Sure: f.Nodes})
 		g.id, g.finding, g.tops, g.start = identOf(f.Clue), f, c.roots(f.Nodes), opened
-		g.skipNew = f.Verdict == graph.OverQuota
+		g.skipNew = f.Verdict == diagnose.OverQuota
 		if len(f.Nodes) == 1 && c.facts[f.Nodes[0].Index].size <= 3*fewRows {
 			g.start = unfolded
 		}
@@ -84,14 +85,14 @@ func (c *catalog) findingGroups() []*group {
 	return groups
 }
 
-var verdictWords = map[graph.Verdict]line{
-	graph.StillHeld:    say(bad, "blocked"),
-	graph.Freed:        say(good, "free now"),
-	graph.AlreadyGone:  say(good, "gone"),
-	graph.OtherAccount: say(caution, "elsewhere"),
-	graph.Unseen:       say(caution, "unknown"),
-	graph.Leftover:     say(caution, "leftover"),
-	graph.OverQuota:    say(caution, "over quota"),
+var verdictWords = map[diagnose.Verdict]line{
+	diagnose.StillHeld:    say(bad, "blocked"),
+	diagnose.Freed:        say(good, "free now"),
+	diagnose.AlreadyGone:  say(good, "gone"),
+	diagnose.OtherAccount: say(caution, "elsewhere"),
+	diagnose.Unseen:       say(caution, "unknown"),
+	diagnose.Leftover:     say(caution, "leftover"),
+	diagnose.OverQuota:    say(caution, "over quota"),
 }
 
 func (c *catalog) selectionGroups() []*group {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/diagnose"
 	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
@@ -25,7 +26,7 @@ type group struct {
 	subject    string // what deleting it deletes, if its title does not say
 	about      string // a sentence for the detail pane
 	life       graph.Life
-	finding    *graph.Finding
+	finding    *diagnose.Finding
 	members    query.Selected
 	indexes    []int32 // of the sure members, then the likely
 	skipNew    bool    // deleting it leaves out what was created in the last hour

@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/diagnose"
 	"unsnarl/graph/names"
 )
 
@@ -101,7 +102,7 @@ func (m *model) land() tea.Cmd {
 	clear(t.viewFolds[foundView])
 	t.show(foundView)
 	t.moveTo(slices.IndexFunc(t.rows, func(r row) bool { return r.branch != nil }))
-	if len(t.rows) > 0 && t.rows[0].group.finding.Verdict == graph.OverQuota {
+	if len(t.rows) > 0 && t.rows[0].group.finding.Verdict == diagnose.OverQuota {
 		t.moveTo(0)
 	}
 	return nil
@@ -112,7 +113,7 @@ func (c *catalog) unscanned() []string {
 	known, missing := c.regions(), []string(nil)
 	for _, f := range c.findings {
 		region := f.Clue.Region
-		if region != "" && region != graph.Global && f.Verdict != graph.OtherAccount && !slices.Contains(known, region) {
+		if region != "" && region != graph.Global && f.Verdict != diagnose.OtherAccount && !slices.Contains(known, region) {
 			known, missing = append(known, region), append(missing, region)
 		}
 	}

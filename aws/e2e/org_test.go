@@ -15,6 +15,7 @@ import (
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/diagnose"
 )
 
 func TestAnOrganisationIsScannedButForWhatRefuses(t *testing.T) {
@@ -32,8 +33,8 @@ func TestAnOrganisationIsScannedButForWhatRefuses(t *testing.T) {
 		if found := g.Find(address); len(found) != 10 {
 			t.Errorf("the address is seen in %d accounts", len(found))
 		}
-		absent := g.Diagnose(clue.Clue{Ref: "vol-0123456789abcdef0", Kind: "volume", Region: "us-east-1"})
-		if absent.Verdict != graph.Unseen {
+		absent := diagnose.Explain(g, clue.Clue{Ref: "vol-0123456789abcdef0", Kind: "volume", Region: "us-east-1"})
+		if absent.Verdict != diagnose.Unseen {
 			t.Errorf("what may be in the account that refuses is called %s", absent.Verdict)
 		}
 	})

@@ -14,6 +14,7 @@ import (
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/diagnose"
 	"unsnarl/graph/names"
 	"unsnarl/graph/plan"
 )
@@ -167,8 +168,8 @@ func TestAnFSxIDIsNotTakenForEFSs(t *testing.T) {
 		if err != nil || narrow && len(graph.Build(inv, graph.Settings{}).Find(fileSystem)) != 1 {
 			t.Errorf("a narrow look does not find it; error %v", err)
 		}
-		finding := m.Scan().Diagnose(clue.Clue{Ref: fileSystem, Kind: names.KindOf(fileSystem), Region: "us-east-1"})
-		if finding.Verdict != graph.StillHeld {
+		finding := diagnose.Explain(m.Scan(), clue.Clue{Ref: fileSystem, Kind: names.KindOf(fileSystem), Region: "us-east-1"})
+		if finding.Verdict != diagnose.StillHeld {
 			t.Errorf("its verdict is %s, want it held by its storage machine", finding.Verdict)
 		}
 	})

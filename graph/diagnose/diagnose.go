@@ -1,4 +1,5 @@
-package graph
+// Package diagnose holds the errors of a log against the graph, and says for each whether its cause is still there.
+package diagnose
 
 import (
 	"cmp"
@@ -7,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/text"
 )
@@ -29,7 +31,7 @@ const (
 type Finding struct {
 	Clue    clue.Clue
 	Verdict Verdict
-	Nodes   []*Node // what the error names; for a quota, that kind's orphans
+	Nodes   []*graph.Node // what the error names; for a quota, that kind's orphans
 	Advice  []string
 
 	// Stays means that what failed was not the deletion of Nodes, so deleting them is no remedy.
@@ -42,15 +44,15 @@ func (f *Finding) say(format string, args ...any) {
 	f.Advice = append(f.Advice, text.Clean(fmt.Sprintf(format, args...)))
 }
 
-// Diagnose looks up what an error names. On a graph of no account it says what the error's own words tell.
-func (g *Graph) Diagnose(c clue.Clue) Finding {
+// Explain looks up what an error names. On a graph of no account it says what the error's own words tell.
+func Explain(g *graph.Graph, c clue.Clue) Finding {
 	f := Finding{Clue: c}
 	refusal, known := c.Refusal()
 	account := c.Account
-	if account == "" && c.Ref != "" && (!c.Unique() || len(g.named(c)) == 0) {
+	if account == "" && c.Ref != "" && (!c.Unique() || len(subjects(g, c)) == 0) {
 		account = c.Caller
 	}
-	ours := account == "" || slices.ContainsFunc(g.Inventory.Accounts, func(a Account) bool { return a.ID == account })
+	ours := account == "" || slices.ContainsFunc(g.Inventory.Accounts, func(a graph.Account) bool { return a.ID == account })
 	switch {
 	case len(g.Inventory.Accounts) == 0:
 		f.Verdict = Unseen
@@ -59,9 +61,9 @@ func (g *Graph) Diagnose(c clue.Clue) Finding {
 		f.Verdict = OtherAccount
 		f.say("%s is in another account, %s; this is %s. Run again with that account's --profile.", c.Ref, account, g.Scope())
 	case c.Cause == clue.Quota:
-		g.diagnoseQuota(&f)
+		explainQuota(g, &f)
 	default:
-		g.diagnoseResource(&f, refusal)
+		explainResource(g, &f, refusal)
 	}
 	if known {
 		// Where the scan names the holder, a guess at it would only be noise.
@@ -79,7 +81,7 @@ func (g *Graph) Diagnose(c clue.Clue) Finding {
 }
 
 // Headline names an error in a few words: "Error DependencyViolation on aws_vpc.main".
-func (g *Graph) Headline(c clue.Clue) string {
+func Headline(g *graph.Graph, c clue.Clue) string {
 	subject := cmp.Or(c.Address, c.Ref)
 	switch {
 	case subject != "":
@@ -93,17 +95,17 @@ func (g *Graph) Headline(c clue.Clue) string {
 	return text.Clean("Error " + strings.TrimSpace(c.Code+" on "+subject))
 }
 
-func (g *Graph) diagnoseQuota(f *Finding) {
+func explainQuota(g *graph.Graph, f *Finding) {
 	kind := f.Clue.Kind
 	f.Verdict = OverQuota
 	if kind == "" {
 		f.say("A quota is used up, and the error does not say of what. The Service Quotas console shows what is near its limit.")
 		return
 	}
-	sharesQuota := func(n *Node) bool {
+	sharesQuota := func(n *graph.Node) bool {
 		return n.Kind == kind || n.Info.Quota == kind || g.Kind(kind).Quota == n.Kind
 	}
-	f.Nodes = slices.DeleteFunc(g.Orphans(), func(n *Node) bool { return !sharesQuota(n) })
+	f.Nodes = slices.DeleteFunc(g.Orphans(), func(n *graph.Node) bool { return !sharesQuota(n) })
 	nouns := g.Kind(kind).Noun + "s"
 	if len(f.Nodes) == 0 {
 		f.say("The quota for %s is used up, and none of them is an orphan. See them all with: unsnarl list --kind %s", nouns, kind)
@@ -112,16 +114,16 @@ func (g *Graph) diagnoseQuota(f *Finding) {
 	}
 }
 
-func (g *Graph) diagnoseResource(f *Finding, refusal clue.Refusal) {
+func explainResource(g *graph.Graph, f *Finding, refusal clue.Refusal) {
 	c := f.Clue
-	f.Nodes = g.named(c)
+	f.Nodes = subjects(g, c)
 	if len(f.Nodes) == 0 {
-		g.diagnoseAbsent(f)
+		explainAbsent(g, f)
 		return
 	}
 	network := f.Nodes[0].Info.Network
 	if network && refusal.Part != "" {
-		f.diagnosePart(refusal.Part)
+		f.explainPart(refusal.Part)
 		return
 	}
 	f.Stays = !c.Deletes() && (c.Cause == clue.Other || c.Cause == clue.InUse && network)
@@ -136,22 +138,22 @@ func (g *Graph) diagnoseResource(f *Finding, refusal clue.Refusal) {
 }
 
 // judge says whether the error would happen again to a resource that still exists.
-func (f *Finding) judge(n *Node, refusal clue.Refusal) Verdict {
+func (f *Finding) judge(n *graph.Node, refusal clue.Refusal) Verdict {
 	c := f.Clue
 	switch {
-	case n.State == Deleting:
+	case n.State == graph.Deleting:
 		f.say("%s is on its way out, and has not gone yet. Run again once it has.", n.Title())
 		return OnItsWayOut
 	case c.Cause == clue.Exists:
 		f.say("%s already exists, so it cannot be created again. If it is a leftover, remove it with: unsnarl delete %s --kind %s",
 			n.Title(), text.Quote(n.ID), n.Kind)
 		return Leftover
-	case n.State == Unknown || n.Undescribed:
+	case n.State == graph.Unknown || n.Undescribed:
 		return Unseen
-	case n.State != Ready:
+	case n.State != graph.Ready:
 		return StillHeld
 	}
-	holder := n.holderBeyondLinks(refusal)
+	holder := holderBeyondLinks(n, refusal)
 	switch {
 	case holder != "":
 		f.say("%s is still held: %s.", n.Title(), strings.TrimSuffix(holder, "."))
@@ -169,7 +171,7 @@ func (f *Finding) judge(n *Node, refusal clue.Refusal) Verdict {
 }
 
 // holderBeyondLinks says why AWS would still refuse to delete a resource that the graph calls ready, or returns "".
-func (n *Node) holderBeyondLinks(refusal clue.Refusal) string {
+func holderBeyondLinks(n *graph.Node, refusal clue.Refusal) string {
 	for _, inner := range n.WithContents() {
 		switch {
 		case inner.Busy != "":
@@ -190,8 +192,8 @@ func (n *Node) holderBeyondLinks(refusal clue.Refusal) string {
 	return ""
 }
 
-// diagnosePart answers an error that names a whole network and is about one part of it, so that the advice frees no more than that.
-func (f *Finding) diagnosePart(kind string) {
+// explainPart answers an error that names a whole network and is about one part of it, so that the advice frees no more than that.
+func (f *Finding) explainPart(kind string) {
 	network, block := f.Nodes[0], blockIn(f.Clue.Message)
 	f.Nodes, f.Verdict = nil, Freed
 	for _, e := range network.In {
@@ -207,8 +209,8 @@ func (f *Finding) diagnosePart(kind string) {
 		}
 	}
 	// A subnet is in the way by being there; an attachment only while it is held itself.
-	inTheWay := func(n *Node) bool {
-		return block.IsValid() || n.State != Ready || n.holderBeyondLinks(clue.Refusal{}) != ""
+	inTheWay := func(n *graph.Node) bool {
+		return block.IsValid() || n.State != graph.Ready || holderBeyondLinks(n, clue.Refusal{}) != ""
 	}
 	switch {
 	case slices.ContainsFunc(f.Nodes, inTheWay):

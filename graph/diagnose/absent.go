@@ -1,4 +1,4 @@
-package graph
+package diagnose
 
 import (
 	"cmp"
@@ -6,40 +6,41 @@ import (
 	"slices"
 	"strings"
 
+	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
-// named finds the resources that a clue may be about.
-func (g *Graph) named(c clue.Clue) []*Node {
+// subjects finds the resources that a clue may be about.
+func subjects(g *graph.Graph, c clue.Clue) []*graph.Node {
 	kinds := c.Kinds()
 	_, isARN := names.ParseARN(c.Ref)
 	if len(kinds) == 0 && c.Noun != "" && !isARN {
-		kinds = []string{Unsupported} // a function is not the fleet of the same name
+		kinds = []string{graph.Unsupported} // a function is not the fleet of the same name
 	}
 	if c.Ref == "" {
 		return g.Find(c.Address, kinds...)
 	}
-	var found []*Node
+	var found []*graph.Node
 	for _, a := range g.Inventory.Accounts {
-		ours := slices.DeleteFunc(g.Find(c.InAccount(a.ID), kinds...), func(n *Node) bool { return n.Account != a.ID })
+		ours := slices.DeleteFunc(g.Find(c.InAccount(a.ID), kinds...), func(n *graph.Node) bool { return n.Account != a.ID })
 		found = append(found, ours...)
 	}
 	if len(found) == 0 && len(kinds) > 0 && names.KindOf(c.Ref) == "" {
-		found = g.namedInPart(c.Ref, kinds)
+		found = subjectsBySegment(g, c.Ref, kinds)
 	}
-	elsewhere := func(n *Node) bool {
-		return (isARN || !c.Unique()) && c.Region != "" && n.Region != Global && n.Region != c.Region
+	elsewhere := func(n *graph.Node) bool {
+		return (isARN || !c.Unique()) && c.Region != "" && n.Region != graph.Global && n.Region != c.Region
 	}
 	return slices.DeleteFunc(found, elsewhere)
 }
 
-// namedInPart finds resources by whole segments of their ARN or id. Other tools know a task by its uuid, and a node group as cluster:name.
-func (g *Graph) namedInPart(ref string, kinds []string) []*Node {
+// subjectsBySegment finds resources by whole segments of their ARN or id. Other tools know a task by its uuid, and a node group as cluster:name.
+func subjectsBySegment(g *graph.Graph, ref string, kinds []string) []*graph.Node {
 	segments := strings.NewReplacer(":", "/", "|", "/")
 	wanted := "/" + segments.Replace(ref) + "/"
-	var found []*Node
+	var found []*graph.Node
 	for _, n := range g.Nodes {
 		if !slices.Contains(kinds, n.Kind) {
 			continue
@@ -52,8 +53,8 @@ func (g *Graph) namedInPart(ref string, kinds []string) []*Node {
 	return found
 }
 
-// diagnoseAbsent calls a resource gone only if the scan would have found it, wherever it was.
-func (g *Graph) diagnoseAbsent(f *Finding) {
+// explainAbsent calls a resource gone only if the scan would have found it, wherever it was.
+func explainAbsent(g *graph.Graph, f *Finding) {
 	c := f.Clue
 	f.Verdict = Unseen
 	kinds := c.Kinds()
@@ -77,7 +78,7 @@ func (g *Graph) diagnoseAbsent(f *Finding) {
 	}
 	for _, a := range g.Inventory.Accounts {
 		for _, kind := range kinds {
-			missed := g.notLookedAt(a, c.Region, kind)
+			missed := notLookedAt(g, a, c.Region, kind)
 			if missed == "" && c.Region == "" && !a.AllRegions && !g.Kind(kind).Global {
 				f.Elsewhere = true
 				missed = "the error gives no region, and only " + text.List(a.Regions) + " was scanned; add --region all"
@@ -89,42 +90,42 @@ func (g *Graph) diagnoseAbsent(f *Finding) {
 		}
 	}
 	for _, gap := range g.Inventory.Gaps {
-		if gap.Kind == WholeAccount && (c.Account == "" || c.Account == gap.Account) {
+		if gap.Kind == graph.WholeAccount && (c.Account == "" || c.Account == gap.Account) {
 			f.say("%s was not found, but account %s was not scanned.", c.Ref, gap.Account)
 			return
 		}
 	}
 	if c.Guessed {
-		f.say("%s was not found in %s. It has probably gone, but the log does not show for sure that AWS calls it that.", c.Ref, g.searched(c))
+		f.say("%s was not found in %s. It has probably gone, but the log does not show for sure that AWS calls it that.", c.Ref, searched(g, c))
 		return
 	}
 	f.Verdict = AlreadyGone
-	f.say("%s is already gone from %s.", c.Ref, g.searched(c))
+	f.say("%s is already gone from %s.", c.Ref, searched(g, c))
 }
 
 // notLookedAt says why a kind's listing could have missed something, or returns "". No region means every scanned one.
-func (g *Graph) notLookedAt(a Account, region, kind string) string {
-	if !slices.ContainsFunc(g.Inventory.Kinds, func(k Kind) bool { return k.Name == kind }) {
+func notLookedAt(g *graph.Graph, a graph.Account, region, kind string) string {
+	if !slices.ContainsFunc(g.Inventory.Kinds, func(k graph.Kind) bool { return k.Name == kind }) {
 		return "this scan does not cover the kind " + kind
 	}
 	regions := a.Regions
 	switch {
 	case g.Kind(kind).Global:
-		regions = []string{Global}
+		regions = []string{graph.Global}
 	case region != "" && !slices.Contains(a.Regions, region):
 		return "its region was not scanned; add --region " + region
 	case region != "":
 		regions = []string{region}
 	}
 	for _, gap := range slices.Concat(g.Inventory.Gaps, g.Inventory.Blind) {
-		if !gap.Detail && gap.Account == a.ID && gap.Kind == kind && (gap.Region == Global || slices.Contains(regions, gap.Region)) {
+		if !gap.Detail && gap.Account == a.ID && gap.Kind == kind && (gap.Region == graph.Global || slices.Contains(regions, gap.Region)) {
 			return gap.String()
 		}
 	}
 	for _, region := range regions {
 		// A look that was for this resource lists enough of its kind to find it.
-		covers := func(l Listing) bool {
-			here := l.Account == a.ID && (l.Region == region || region == Global)
+		covers := func(l graph.Listing) bool {
+			here := l.Account == a.ID && (l.Region == region || region == graph.Global)
 			return here && (slices.Contains(l.Kinds, kind) || slices.Contains(l.Around, kind))
 		}
 		if !slices.ContainsFunc(g.Inventory.Listed, covers) {
@@ -134,7 +135,7 @@ func (g *Graph) notLookedAt(a Account, region, kind string) string {
 	return ""
 }
 
-func (g *Graph) searched(c clue.Clue) string {
+func searched(g *graph.Graph, c clue.Clue) string {
 	first := g.Inventory.Accounts[0]
 	if c.Region == "" && first.AllRegions && len(g.Inventory.Accounts) == 1 {
 		return "account " + first.ID + " (every enabled region)"
