@@ -18,7 +18,7 @@ linters:
     lll:
       line-length: 140
     staticcheck:
-      dot-import-whitelist: [unsnarl/aws/internal/awstest]
+      dot-import-whitelist: [unsnarl/aws/internal/awstest, unsnarl/graph/internal/graphtest]
     # Who may import whom. docs/architecture.md draws it.
     depguard:
       rules:
@@ -36,6 +36,35 @@ linters:
           list-mode: lax
           allow: [unsnarl/graph/text, unsnarl/graph/names, unsnarl/graph/tags]
           deny: [{pkg: unsnarl, desc: clue reads files and knows no graph}]
+        graph:
+          files: ["**/graph/*.go", "!$test"]
+          list-mode: lax
+          allow: [unsnarl/graph/text, unsnarl/graph/names, unsnarl/graph/tags, unsnarl/graph/clue, unsnarl/graph/internal/permit]
+          deny: [{pkg: unsnarl, desc: the model knows none of the stages that use it}]
+        stages-on-the-model:
+          files: ["**/graph/query/*.go", "**/graph/diagnose/*.go", "**/graph/recovery/*.go", "!$test"]
+          list-mode: lax
+          allow: [unsnarl/graph$, unsnarl/graph/text, unsnarl/graph/names, unsnarl/graph/tags, unsnarl/graph/clue]
+          deny: [{pkg: unsnarl, desc: "query, diagnose and recovery import only the model"}]
+        plan:
+          files: ["**/graph/plan/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: unsnarl/graph/run, desc: a plan is made before it is run}
+            - {pkg: unsnarl/graph/report, desc: a plan is made before it is shown}
+        run:
+          files: ["**/graph/run/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: unsnarl/graph/report, desc: a run knows nothing of how it is shown}]
+        permit:
+          files: ["$all", "!**/graph/run/*.go", "!**/graph/cloud.go"]
+          list-mode: lax
+          deny: [{pkg: unsnarl/graph/internal/permit, desc: only a run may permit a write}]
+        kinds:
+          files: ["**/aws/internal/**/*.go", "!**/aws/internal/awstest/*.go", "!$test"]
+          list-mode: lax
+          allow: [unsnarl/graph$, unsnarl/graph/text, unsnarl/graph/names, unsnarl/graph/tags]
+          deny: [{pkg: unsnarl/graph/, desc: "the kinds import nothing above the model, so an edit to a stage does not recompile them"}]
         model:
           files: ["**/graph/*.go", "**/graph/**/*.go", "**/cli/store/*.go", "!$test"]
           list-mode: lax

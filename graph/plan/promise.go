@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"unsnarl/graph"
+	"unsnarl/graph/recovery"
 	"unsnarl/graph/text"
 )
 
 // promises works out how far each delete of a plan can be taken back.
 type promises struct {
 	known  map[*graph.Node]promise
-	guards graph.Guards
+	guards recovery.Guards
 }
 
 type promise struct {
@@ -30,7 +31,7 @@ func (p *promise) lower(how graph.Reversal, because string) {
 
 func (s *schedule) startPromises() {
 	going := slices.DeleteFunc(slices.Clone(s.members), func(n *graph.Node) bool { return s.Stays(n) || n.Going })
-	s.promises = promises{known: map[*graph.Node]promise{}, guards: graph.GuardsAmong(going)}
+	s.promises = promises{known: map[*graph.Node]promise{}, guards: recovery.GuardsAmong(going)}
 }
 
 // promiseOf is no better than the resource's own reversal, than that of all it needs, or than what becomes of what stays.
@@ -43,7 +44,7 @@ func (s *schedule) promiseOf(n *graph.Node) promise {
 	case t == nil || n.Going:
 		return promise{Promise: Promise{Reversal: graph.Undoable}} // it stays, or is none of the plan's doing
 	}
-	p = promise{Promise: Promise{Reversal: graph.ReversalOf(n, t.Node == n && s.snapshots(n))}, hurt: graph.Lacks(n) != "" && !n.Info.WriteOnly}
+	p = promise{Promise: Promise{Reversal: recovery.ReversalOf(n, t.Node == n && s.snapshots(n))}, hurt: recovery.Lacks(n) != "" && !n.Info.WriteOnly}
 	switch {
 	case p.Reversal == graph.ForGood:
 		p.Because = text.Clean(n.ForGood)
@@ -52,9 +53,9 @@ func (s *schedule) promiseOf(n *graph.Node) promise {
 	}
 	s.promises.known[n] = p // in a loop of links, each is judged as if the others came back
 	switch {
-	case graph.RestoredWith(n) != nil:
-		p = s.promiseOf(graph.RestoredWith(n))
-	case t.Node != n && graph.EndsWithItsStack(n):
+	case recovery.RestoredWith(n) != nil:
+		p = s.promiseOf(recovery.RestoredWith(n))
+	case t.Node != n && recovery.EndsWithItsStack(n):
 		p.lower(graph.ForGood, "its stack deletes it with no time for recovery")
 	case p.Reversal != graph.ForGood:
 		s.weighNeeds(n, &p)
@@ -66,12 +67,12 @@ func (s *schedule) promiseOf(n *graph.Node) promise {
 
 func (s *schedule) weighNeeds(n *graph.Node, p *promise) {
 	for _, e := range n.Out {
-		if e.Relation == graph.Manages || e.B.Inside(n) || e.B.Info.Stack || e.Relation == graph.Blocks && !graph.Essential(e) {
+		if e.Relation == graph.Manages || e.B.Inside(n) || e.B.Info.Stack || e.Relation == graph.Blocks && !recovery.Essential(e) {
 			continue
 		}
 		switch needed := s.promiseOf(e.B); {
 		// The undo still tries what only uses it, and AWS may well refuse that.
-		case needed.Reversal == graph.ForGood && (graph.Essential(e) || !e.Loose && !e.Mention && !e.Dispensable):
+		case needed.Reversal == graph.ForGood && (recovery.Essential(e) || !e.Loose && !e.Mention && !e.Dispensable):
 			p.lower(graph.ForGood, "it needs "+e.B.Title()+", which is for good")
 		case needed.Reversal == graph.ForGood:
 			p.lower(graph.SettingsOnly, "it uses "+e.B.Title()+", which is for good")
@@ -99,7 +100,7 @@ func (s *schedule) weighNeeds(n *graph.Node, p *promise) {
 func (s *schedule) weighWaysIn(use *graph.Edge, p *promise) {
 	var lost *graph.Node
 	for _, e := range use.B.In {
-		if !graph.LeadsTo(e) || e.A == use.A {
+		if !recovery.LeadsTo(e) || e.A == use.A {
 			continue
 		}
 		if way := s.promiseOf(e.A); way.Reversal != graph.ForGood && !way.closed {
@@ -121,13 +122,13 @@ func (s *schedule) weighWaysIn(use *graph.Edge, p *promise) {
 func (s *schedule) weighSurvivors(n *graph.Node, p *promise) {
 	var stranded []*graph.Edge
 	for _, inner := range n.WithContents() {
-		if inner != n && graph.RestoredWith(inner) == nil {
+		if inner != n && recovery.RestoredWith(inner) == nil {
 			continue // it has a promise of its own
 		}
 		for _, e := range slices.Concat(inner.In, inner.NamedIn) {
 			// A copy is asked for under its old name and IP address.
-			byOldID := !graph.KeepsID(inner) && (e.Reverse || e.To.ID != inner.Name && e.To.ID != inner.Facts["address"])
-			if graph.PointsAt(e) && s.Stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
+			byOldID := !recovery.KeepsID(inner) && (e.Reverse || e.To.ID != inner.Name && e.To.ID != inner.Facts["address"])
+			if recovery.PointsAt(e) && s.Stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
 				stranded = append(stranded, e)
 			}
 		}
@@ -153,7 +154,7 @@ func (s *schedule) stepPromise(n *graph.Node, takes []Part) Promise {
 // partPromise is for a part or a stack's member. It is empty if that is a matter of its whole.
 func (s *schedule) partPromise(n *graph.Node) Promise {
 	whole := n.Whole()
-	if graph.RestoredWith(n) != nil || whole != nil && whole.Info.Reversal == "" {
+	if recovery.RestoredWith(n) != nil || whole != nil && whole.Info.Reversal == "" {
 		return Promise{}
 	}
 	return s.promiseOf(n).Promise

@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/recovery"
 	"unsnarl/graph/text"
 )
 
@@ -150,10 +151,10 @@ func (c *checker) checkPromises(steps []plan.Step) {
 		}
 		for _, part := range append([]plan.Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
 			n := c.fresh.Node(part.Key)
-			if n == nil || n.Going || graph.RestoredWith(n) != nil || part.Reversal == "" || part.Reversal == graph.ForGood {
+			if n == nil || n.Going || recovery.RestoredWith(n) != nil || part.Reversal == "" || part.Reversal == graph.ForGood {
 				continue
 			}
-			if n.ForGood != "" || part.Key == s.Key && graph.ReversalOf(n, s.Snapshot) == graph.ForGood {
+			if n.ForGood != "" || part.Key == s.Key && recovery.ReversalOf(n, s.Snapshot) == graph.ForGood {
 				why := cmp.Or(n.ForGood, "AWS is no longer known to keep it once it is deleted")
 				c.changed(&steps[i], part.Item, "", "the review said that it could be restored, and "+why)
 			}

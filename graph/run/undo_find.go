@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	"unsnarl/graph/recovery"
 )
 
 // namesake finds a resource that has the name of one that was deleted, and another id. Only a name that is a part of
@@ -39,7 +40,7 @@ func madeBy(p *past, was, r *graph.Resource) bool {
 		return true
 	case r.VPC != was.VPC && r.VPC != r.ID && r.VPC != "":
 		return false
-	case graph.WithoutRevision(r.Name) != graph.WithoutRevision(was.Name) && (r.Name != "" || len(r.Tags) > 0):
+	case recovery.WithoutRevision(r.Name) != recovery.WithoutRevision(was.Name) && (r.Name != "" || len(r.Tags) > 0):
 		return false
 	}
 	for key, value := range r.Tags {

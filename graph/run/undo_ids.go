@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/names"
+	"unsnarl/graph/recovery"
 )
 
 // shortestID is the length below which a name could be a word of any text.
@@ -178,8 +179,8 @@ func (r renames) carry(was *graph.Resource) *graph.Resource {
 // usesByNewID reports whether n uses a resource whose id is of AWS's choosing, and so will change.
 // Restored before that one, n would name the old id for good.
 func usesByNewID(n *graph.Node, other *graph.Node) bool {
-	return !graph.KeepsID(other) && slices.ContainsFunc(n.Out, func(e *graph.Edge) bool {
-		return graph.PointsAt(e) && (e.B == other || e.B.Fixed && e.B.Inside(other))
+	return !recovery.KeepsID(other) && slices.ContainsFunc(n.Out, func(e *graph.Edge) bool {
+		return recovery.PointsAt(e) && (e.B == other || e.B.Fixed && e.B.Inside(other))
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/recovery"
 	"unsnarl/graph/text"
 )
 
@@ -27,7 +28,7 @@ func (u *undoPlanner) follows(n *graph.Node) *graph.Node {
 	if u.pasts[n].action == graph.Park {
 		return nil
 	}
-	return graph.RestoredWith(n)
+	return recovery.RestoredWith(n)
 }
 
 // refilled is true of a part that AWS makes with its whole, and whose settings an undo then puts into that new one.
@@ -134,14 +135,14 @@ func (u *undoPlanner) whyForGood(n *graph.Node) string {
 	switch {
 	case n.ForGood != "":
 		return n.ForGood
-	case graph.EndsWithItsStack(n):
+	case recovery.EndsWithItsStack(n):
 		return "its stack deleted it with no time for recovery"
 	case n.Info.Reversal == "" || n.Info.Reversal == graph.ForGood:
 		return "no " + n.Info.Noun + " can be restored"
 	case n.Recycled != "":
 	case n.Info.Reversal == graph.FromSnapshot && p.unnamed:
 		return "the journal does not say what its final snapshot is called; restore it from that by hand"
-	case n.Info.Reversal == graph.FromSnapshot && p.snapshot == "" && graph.NeedsSnapshot(n):
+	case n.Info.Reversal == graph.FromSnapshot && p.snapshot == "" && recovery.NeedsSnapshot(n):
 		return "no final snapshot of it was taken"
 	}
 	for _, needed := range u.needs(n) {
@@ -172,7 +173,7 @@ func (u *undoPlanner) whyUnguarded(n *graph.Node) string {
 	return text.Clean("it stays out of service without " + g.Phrase() + "; make that again, and then repeat the undo")
 }
 
-func (u *undoPlanner) missingGuard(n *graph.Node) *graph.Guard {
+func (u *undoPlanner) missingGuard(n *graph.Node) *recovery.Guard {
 	for _, g := range u.guards.Of(n) {
 		if u.decide(g.Node) == staysOut && !g.RemadeIn(u.remade) {
 			return &g
@@ -191,7 +192,7 @@ func (u *undoPlanner) whyTaken(n *graph.Node) string {
 	if there != nil && !there.Going && n.Item().ReplacedBy(there.Resource) || namesake(n.Resource, u.now.Inventory) != nil {
 		return takenSince
 	}
-	if there == nil && graph.GuardReplaced(n, u.remade) {
+	if there == nil && recovery.GuardReplaced(n, u.remade) {
 		return "another has been put in its place since, and is left as it is"
 	}
 	return ""

@@ -6,6 +6,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/recovery"
 	"unsnarl/graph/text"
 )
 
@@ -26,7 +27,7 @@ func (u *undoPlanner) needs(n *graph.Node) []*graph.Node {
 		}
 		for _, e := range inner.Out {
 			needed := u.maker(e.B)
-			if graph.Essential(e) && needed != n && !needed.Info.Stack && !needed.Inside(n) && !slices.Contains(found, needed) {
+			if recovery.Essential(e) && needed != n && !needed.Info.Stack && !needed.Inside(n) && !slices.Contains(found, needed) {
 				found = append(found, needed)
 			}
 		}
@@ -88,7 +89,7 @@ func (o undoOrder) addMoves(n *graph.Node) {
 	if !restores && !p.back {
 		return
 	}
-	awaited := func(g graph.Guard) bool { return o.decide(g.Node) != isThere }
+	awaited := func(g recovery.Guard) bool { return o.decide(g.Node) != isThere }
 	waits := slices.ContainsFunc(o.guards.Of(n), awaited) || len(o.principalsOf(n)) > 0
 	o.closes[n] = p.closed || restores && p.made == nil && n.Info.Closes && waits
 	if reason := o.whyUnguarded(n); o.closes[n] && reason != "" {
@@ -167,14 +168,14 @@ func (o undoOrder) addPrincipals(n *graph.Node) {
 
 // addRevisions restores a family's revisions from the oldest up. Each copy gets the next number, and the family's name means the last.
 func (o undoOrder) addRevisions(nodes []*graph.Node) {
-	revisions := slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return n.ARN == "" || graph.WithoutRevision(n.ARN) == n.ARN })
+	revisions := slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return n.ARN == "" || recovery.WithoutRevision(n.ARN) == n.ARN })
 	slices.SortFunc(revisions, func(a, b *graph.Node) int {
-		return cmp.Or(cmp.Compare(graph.WithoutRevision(a.ARN), graph.WithoutRevision(b.ARN)), len(a.ARN)-len(b.ARN), cmp.Compare(a.ARN, b.ARN))
+		return cmp.Or(cmp.Compare(recovery.WithoutRevision(a.ARN), recovery.WithoutRevision(b.ARN)), len(a.ARN)-len(b.ARN), cmp.Compare(a.ARN, b.ARN))
 	})
 	revisions = slices.DeleteFunc(revisions, func(n *graph.Node) bool { return o.actionFor(n) != graph.Restore })
 	// From the newest down, since that spares each link a search of those before it.
 	for i := len(revisions) - 1; i > 0; i-- {
-		if graph.WithoutRevision(revisions[i-1].ARN) == graph.WithoutRevision(revisions[i].ARN) {
+		if recovery.WithoutRevision(revisions[i-1].ARN) == recovery.WithoutRevision(revisions[i].ARN) {
 			o.before(revisions[i-1], revisions[i])
 		}
 	}
@@ -208,7 +209,7 @@ func (o undoOrder) addLesserOrder(nodes []*graph.Node) {
 		for _, first := range slices.Clone(o.After[o.first(n)]) {
 			used := slices.ContainsFunc(n.Out, func(e *graph.Edge) bool { return e.Relation == graph.Uses && e.B == first.Node })
 			for _, e := range first.In {
-				attached := e.A.Info.Attachment && !e.A.Info.Severable || used && graph.LeadsTo(e)
+				attached := e.A.Info.Attachment && !e.A.Info.Severable || used && recovery.LeadsTo(e)
 				if attached && !n.Info.Attachment {
 					o.before(e.A, n)
 				}
@@ -238,7 +239,7 @@ func (u *undoPlanner) step(m plan.Move, p *past) plan.Step {
 		s.Verb = "untag"
 	}
 	if m.Action == graph.Restore || m.Action == graph.Check || m.Action == graph.Open && p.back {
-		s.Lacks, s.Caveat, s.Strands = text.Clean(graph.Lacks(n)), text.Clean(n.Caveat), p.strands
+		s.Lacks, s.Caveat, s.Strands = text.Clean(recovery.Lacks(n)), text.Clean(n.Caveat), p.strands
 	}
 	if m.Action == graph.Restore {
 		s.From, s.Monthly = p.snapshot, n.Monthly

@@ -10,6 +10,7 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/names"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/recovery"
 	"unsnarl/graph/text"
 )
 
@@ -48,7 +49,7 @@ type undoPlanner struct {
 	forGood  map[*graph.Node]bool
 	kept     map[*graph.Node]string
 
-	guards, remade graph.Guards                  // in then, and in now
+	guards, remade recovery.Guards               // in then, and in now
 	changes        map[*graph.Node][]*graph.Node // see undoStep.changes
 }
 
@@ -93,7 +94,7 @@ func (u *undoPlanner) look(settings graph.Settings, pasts []*past) ([]*graph.Nod
 	u.now = graph.Build(inv, settings)
 	inv.Resources, inv.Gaps = resources, nil
 	u.then = graph.Build(inv, graph.Settings{})
-	u.guards, u.remade = graph.GuardsAmong(u.then.Nodes), graph.GuardsAmong(u.now.Nodes)
+	u.guards, u.remade = recovery.GuardsAmong(u.then.Nodes), recovery.GuardsAmong(u.now.Nodes)
 	var nodes []*graph.Node
 	for i, p := range slices.Backward(pasts) {
 		n := u.then.Node(resources[i].Key)

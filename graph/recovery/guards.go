@@ -1,20 +1,21 @@
-package graph
+package recovery
 
 import (
 	"slices"
-	"strings"
+
+	"unsnarl/graph"
 )
 
 // Guard is a resource that keeps another closed: a sign-in rule, a web ACL, a deny, an emptied default group.
 type Guard struct {
-	*Node
-	Link *Link // to what it protects
+	*graph.Node
+	Link *graph.Link // to what it protects
 }
 
 // Guards holds some guards by each name of what they protect. That may have stayed, and so be in no journal.
 type Guards map[string][]Guard
 
-func GuardsAmong(nodes []*Node) Guards {
+func GuardsAmong(nodes []*graph.Node) Guards {
 	all := Guards{}
 	for _, n := range nodes {
 		for i := range n.Links {
@@ -37,7 +38,7 @@ func GuardsAmong(nodes []*Node) Guards {
 
 // Of returns the guards that must be back before a resource is in service: those of what it is part of or sits in, and if it
 // can be made closed, its own.
-func (all Guards) Of(n *Node) []Guard {
+func (all Guards) Of(n *graph.Node) []Guard {
 	var found []Guard
 	take := func(kind, name string, before func(Guard) bool) {
 		for _, g := range all[name] {
@@ -49,12 +50,12 @@ func (all Guards) Of(n *Node) []Guard {
 	if n.Info.Closes {
 		take(n.Kind, n.ID, func(Guard) bool { return true })
 	}
-	for part, hops := n, 0; part != nil && hops < MaxDepth && len(all) > 0; part, hops = part.Whole(), hops+1 {
+	for part, hops := n, 0; part != nil && hops < graph.MaxDepth && len(all) > 0; part, hops = part.Whole(), hops+1 {
 		for _, link := range part.Links {
 			// What can be made closed is no danger to what only sits in it.
-			sitsIn := part == n && link.Relation == Blocks && !link.Loose && !link.Boundary && !n.Graph.Kind(link.To.Kind).Closes
-			launchesIn := part == n && link.Relation == Uses && !link.Mention && n.Graph.Kind(link.To.Kind).Placement
-			if !link.Reverse && (link.Relation == PartOf || sitsIn || launchesIn) {
+			sitsIn := part == n && link.Relation == graph.Blocks && !link.Loose && !link.Boundary && !n.Graph.Kind(link.To.Kind).Closes
+			launchesIn := part == n && link.Relation == graph.Uses && !link.Mention && n.Graph.Kind(link.To.Kind).Placement
+			if !link.Reverse && (link.Relation == graph.PartOf || sitsIn || launchesIn) {
 				take(link.To.Kind, link.To.ID, func(g Guard) bool { return g.goesBefore(part) })
 			}
 		}
@@ -63,11 +64,11 @@ func (all Guards) Of(n *Node) []Guard {
 }
 
 // goesBefore settles the order among the parts of one whole. Two guards wait for each other only by their ranks.
-func (g Guard) goesBefore(part *Node) bool {
+func (g Guard) goesBefore(part *graph.Node) bool {
 	if g.Kind == part.Kind && g.Rank > 0 {
 		return g.Rank < part.Rank
 	}
-	return !slices.ContainsFunc(part.Links, func(link Link) bool { return link.Protects != "" && link.To == g.Link.To })
+	return !slices.ContainsFunc(part.Links, func(link graph.Link) bool { return link.Protects != "" && link.To == g.Link.To })
 }
 
 func (g Guard) Phrase() string { return g.Title() + ", which " + g.Link.Protects }
@@ -85,20 +86,11 @@ func (g Guard) RemadeIn(now Guards) bool {
 }
 
 // GuardReplaced reports whether a guard that has a place of its own has lost it to another of the same sort.
-func GuardReplaced(n *Node, now Guards) bool {
+func GuardReplaced(n *graph.Node, now Guards) bool {
 	for i := range n.Links {
 		if n.Rank > 0 && n.Links[i].Protects != "" && (Guard{n, &n.Links[i]}).RemadeIn(now) {
 			return true
 		}
 	}
 	return false
-}
-
-// WithoutRevision cuts the number from a name such as web:7. A restored copy has the next one.
-func WithoutRevision(name string) string {
-	family, revised := strings.CutSuffix(strings.TrimRight(name, "0123456789"), ":")
-	if !revised {
-		return name
-	}
-	return family
 }
