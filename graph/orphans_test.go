@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	. "unsnarl/graph/internal/graphtest"
 )
 
 // standing says in a word what the graph makes of a resource.
@@ -22,17 +23,17 @@ func standing(n *graph.Node) string {
 
 type judgement struct {
 	name   string
-	change func(a *account, r *graph.Resource)
+	change func(a *Account, r *graph.Resource)
 	want   string
 }
 
-func judge(t *testing.T, build func(*account) *graph.Resource, cases []judgement) {
+func judge(t *testing.T, build func(*Account) *graph.Resource, cases []judgement) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			a := newAccount()
+			a := NewAccount()
 			r := build(a)
 			c.change(a, r)
-			if n := a.node(r.ID); standing(n) != c.want {
+			if n := a.Node(r.ID); standing(n) != c.want {
 				t.Errorf("it is %s (%s%s), want %s", standing(n), n.Orphan, n.Suspect, c.want)
 			}
 		})
@@ -40,117 +41,117 @@ func judge(t *testing.T, build func(*account) *graph.Resource, cases []judgement
 }
 
 func TestWhatSpeaksAgainstAnUnusedResource(t *testing.T) {
-	build := func(a *account) *graph.Resource {
-		a.add("vpc", "vpc")
-		r := a.loose("security-group", "group", link(graph.Blocks, "vpc"))
-		r.VPC, r.Created = "vpc", today.Add(-30*day)
+	build := func(a *Account) *graph.Resource {
+		a.Add("vpc", "vpc")
+		r := a.Loose("security-group", "group", Link(graph.Blocks, "vpc"))
+		r.VPC, r.Created = "vpc", Today.Add(-30*Day)
 		return r
 	}
 	judge(t, build, []judgement{
-		{"nothing", func(*account, *graph.Resource) {}, "orphan"},
-		{"all was listed", func(a *account, _ *graph.Resource) { a.listAllBut() }, "orphan"},
-		{"an unrelated kind was not listed", func(a *account, _ *graph.Resource) { a.listAllBut("volume") }, "orphan"},
-		{"its users were not listed", func(a *account, _ *graph.Resource) { a.listAllBut("build") }, "suspect"},
-		{"a blind spot", func(a *account, _ *graph.Resource) { a.blind("build") }, "suspect"},
-		{"an undescribed user", func(a *account, _ *graph.Resource) { a.add("build", "b").Undescribed = true }, "suspect"},
-		{"its kind's doubt", func(_ *account, r *graph.Resource) { r.OrphanRule.UnseenUser = "a peer may name it" }, "suspect"},
-		{"users in any region", func(_ *account, r *graph.Resource) { r.OrphanRule.Everywhere = true }, "suspect"},
-		{"a share", func(_ *account, r *graph.Resource) { r.Breaks = "it is shared" }, "suspect"},
-		{"a volume claim", func(_ *account, r *graph.Resource) { r.Tags = tagged("kubernetes.io/created-for/pvc/name=db") }, "suspect"},
-		{"too young", func(_ *account, r *graph.Resource) { r.OrphanRule.Period = 90 * day }, "neither"},
-		{"old enough", func(_ *account, r *graph.Resource) { r.OrphanRule.Period = 7 * day }, "orphan"},
-		{"it can start", func(_ *account, r *graph.Resource) { r.Starts = "it scales up" }, "neither"},
-		{"a part at work", func(a *account, _ *graph.Resource) {
-			a.add("thing", "listener", link(graph.PartOf, "group")).Working = "it redirects"
+		{"nothing", func(*Account, *graph.Resource) {}, "orphan"},
+		{"all was listed", func(a *Account, _ *graph.Resource) { a.ListAllBut() }, "orphan"},
+		{"an unrelated kind was not listed", func(a *Account, _ *graph.Resource) { a.ListAllBut("volume") }, "orphan"},
+		{"its users were not listed", func(a *Account, _ *graph.Resource) { a.ListAllBut("build") }, "suspect"},
+		{"a blind spot", func(a *Account, _ *graph.Resource) { a.Deny("build") }, "suspect"},
+		{"an undescribed user", func(a *Account, _ *graph.Resource) { a.Add("build", "b").Undescribed = true }, "suspect"},
+		{"its kind's doubt", func(_ *Account, r *graph.Resource) { r.OrphanRule.UnseenUser = "a peer may name it" }, "suspect"},
+		{"users in any region", func(_ *Account, r *graph.Resource) { r.OrphanRule.Everywhere = true }, "suspect"},
+		{"a share", func(_ *Account, r *graph.Resource) { r.Breaks = "it is shared" }, "suspect"},
+		{"a volume claim", func(_ *Account, r *graph.Resource) { r.Tags = Tagged("kubernetes.io/created-for/pvc/name=db") }, "suspect"},
+		{"too young", func(_ *Account, r *graph.Resource) { r.OrphanRule.Period = 90 * Day }, "neither"},
+		{"old enough", func(_ *Account, r *graph.Resource) { r.OrphanRule.Period = 7 * Day }, "orphan"},
+		{"it can start", func(_ *Account, r *graph.Resource) { r.Starts = "it scales up" }, "neither"},
+		{"a part at work", func(a *Account, _ *graph.Resource) {
+			a.Add("thing", "listener", Link(graph.PartOf, "group")).Working = "it redirects"
 		}, "neither"},
-		{"traffic", func(_ *account, r *graph.Resource) { r.Activity = activity(graph.Active) }, "neither"},
-		{"a little traffic", func(_ *account, r *graph.Resource) {
+		{"traffic", func(_ *Account, r *graph.Resource) { r.Activity = Activity(graph.Active) }, "neither"},
+		{"a little traffic", func(_ *Account, r *graph.Resource) {
 			r.Activity = &graph.Activity{State: graph.Inactive, Daily: []float64{0, 20}}
 		}, "suspect"},
-		{"a kept VPC", func(a *account, _ *graph.Resource) { a.get("vpc").Tags = tagged(graph.KeepTag) }, "neither"},
-		{"parked", func(_ *account, r *graph.Resource) { r.Tags = tagged(graph.ParkTag + "=2001-01-01") }, "neither"},
-		{"a policy names it", func(a *account, _ *graph.Resource) {
-			a.add("thing", "policy", linkWith(graph.Uses, "group", graph.Link{Weak: true}))
+		{"a kept VPC", func(a *Account, _ *graph.Resource) { a.Get("vpc").Tags = Tagged(graph.KeepTag) }, "neither"},
+		{"parked", func(_ *Account, r *graph.Resource) { r.Tags = Tagged(graph.ParkTag + "=2001-01-01") }, "neither"},
+		{"a policy names it", func(a *Account, _ *graph.Resource) {
+			a.Add("thing", "policy", LinkWith(graph.Uses, "group", graph.Link{Weak: true}))
 		}, "neither"},
-		{"a stack retains it", func(a *account, _ *graph.Resource) {
-			a.add("stack", "app", linkWith(graph.Manages, "group", graph.Link{InStack: graph.InStack{Retained: true}}))
+		{"a stack retains it", func(a *Account, _ *graph.Resource) {
+			a.Add("stack", "app", LinkWith(graph.Manages, "group", graph.Link{InStack: graph.InStack{Retained: true}}))
 		}, "neither"},
 	})
 }
 
 func TestWhenAnOwnerIsDead(t *testing.T) {
-	home := func(a *account) { a.owned("vpc", "vpc") }
-	judge(t, func(a *account) *graph.Resource { return a.owned("volume", "data") }, []judgement{
-		{"no home, one region", func(*account, *graph.Resource) {}, "suspect"},
-		{"no home, all probed", func(a *account, _ *graph.Resource) { a.Accounts[0].AllProbed = true }, "orphan"},
-		{"its network is here", func(a *account, _ *graph.Resource) { home(a) }, "orphan"},
-		{"it runs elsewhere", func(a *account, r *graph.Resource) {
+	home := func(a *Account) { a.Owned("vpc", "vpc") }
+	judge(t, func(a *Account) *graph.Resource { return a.Owned("volume", "data") }, []judgement{
+		{"no home, one region", func(*Account, *graph.Resource) {}, "suspect"},
+		{"no home, all probed", func(a *Account, _ *graph.Resource) { a.Accounts[0].AllProbed = true }, "orphan"},
+		{"its network is here", func(a *Account, _ *graph.Resource) { home(a) }, "orphan"},
+		{"it runs elsewhere", func(a *Account, r *graph.Resource) {
 			home(a)
 			a.Elsewhere = []*graph.Resource{{Key: graph.Key{Account: "1", Region: "far", Kind: "instance", ID: "node"}, Tags: r.Tags}}
 		}, "neither"},
-		{"it can scale up", func(a *account, _ *graph.Resource) {
+		{"it can scale up", func(a *Account, _ *graph.Resource) {
 			home(a)
-			a.owned("auto-scaling-group", "nodes").Starts = "it may grow"
+			a.Owned("auto-scaling-group", "nodes").Starts = "it may grow"
 		}, "neither"},
-		{"it is parked", func(a *account, _ *graph.Resource) {
+		{"it is parked", func(a *Account, _ *graph.Resource) {
 			home(a)
-			a.owned("auto-scaling-group", "nodes").Tags[graph.ParkTag] = "2001-01-01"
+			a.Owned("auto-scaling-group", "nodes").Tags[graph.ParkTag] = "2001-01-01"
 		}, "neither"},
-		{"what could start was not listed", func(a *account, _ *graph.Resource) {
+		{"what could start was not listed", func(a *Account, _ *graph.Resource) {
 			home(a)
-			a.listAllBut("auto-scaling-group")
+			a.ListAllBut("auto-scaling-group")
 		}, "suspect"},
-		{"its volume claim died with it", func(a *account, r *graph.Resource) {
+		{"its volume claim died with it", func(a *Account, r *graph.Resource) {
 			home(a)
 			r.Tags["CSIVolumeName"] = "pvc-1"
 		}, "orphan"},
-		{"a stranger's function uses it", func(a *account, _ *graph.Resource) {
+		{"a stranger's function uses it", func(a *Account, _ *graph.Resource) {
 			home(a)
-			a.add("function", "other", link(graph.Uses, "data"))
+			a.Add("function", "other", Link(graph.Uses, "data"))
 		}, "neither"},
-		{"only its own policy names it", func(a *account, _ *graph.Resource) {
+		{"only its own policy names it", func(a *Account, _ *graph.Resource) {
 			home(a)
-			a.owned("thing", "policy", linkWith(graph.Uses, "data", graph.Link{Weak: true}))
+			a.Owned("thing", "policy", LinkWith(graph.Uses, "data", graph.Link{Weak: true}))
 		}, "orphan"},
-		{"a suspect needs it", func(a *account, _ *graph.Resource) {
+		{"a suspect needs it", func(a *Account, _ *graph.Resource) {
 			home(a)
-			a.owned("thing", "image", link(graph.Blocks, "data")).Breaks = "it is shared"
+			a.Owned("thing", "image", Link(graph.Blocks, "data")).Breaks = "it is shared"
 		}, "suspect"},
-		{"something kept needs it", func(a *account, _ *graph.Resource) {
+		{"something kept needs it", func(a *Account, _ *graph.Resource) {
 			home(a)
-			a.add("thing", "backup", link(graph.Uses, "data")).Tags = tagged(graph.KeepTag)
+			a.Add("thing", "backup", Link(graph.Uses, "data")).Tags = Tagged(graph.KeepTag)
 		}, "neither"},
-		{"a stack left it behind", func(_ *account, r *graph.Resource) { r.Tags = tagged("aws:cloudformation:stack-name=app") }, "suspect"},
+		{"a stack left it behind", func(_ *Account, r *graph.Resource) { r.Tags = Tagged("aws:cloudformation:stack-name=app") }, "suspect"},
 	})
 }
 
 func TestGlobalResourcesNeedEveryRegion(t *testing.T) {
-	judge(t, func(a *account) *graph.Resource { return a.loose("iam-role", "role") }, []judgement{
-		{"one region", func(*account, *graph.Resource) {}, "suspect"},
-		{"all regions", func(a *account, _ *graph.Resource) { a.Accounts[0].AllRegions = true }, "orphan"},
-		{"a profile with no role", func(_ *account, r *graph.Resource) { r.Kind = "instance-profile" }, "orphan"},
+	judge(t, func(a *Account) *graph.Resource { return a.Loose("iam-role", "role") }, []judgement{
+		{"one region", func(*Account, *graph.Resource) {}, "suspect"},
+		{"all regions", func(a *Account, _ *graph.Resource) { a.Accounts[0].AllRegions = true }, "orphan"},
+		{"a profile with no role", func(_ *Account, r *graph.Resource) { r.Kind = "instance-profile" }, "orphan"},
 	})
 }
 
 func TestALinkDanglesOnlyIfItsTargetWasLookedFor(t *testing.T) {
 	const host = "shop.elb.amazonaws.com"
-	build := func(a *account) *graph.Resource {
+	build := func(a *Account) *graph.Resource {
 		dangling := graph.Link{To: graph.Ref{Kind: "thing", Region: "r"}, InUsage: graph.InUsage{Dangling: "its target is gone"}}
-		return a.add("record", "www", linkWith(graph.Uses, host, dangling))
+		return a.Add("record", "www", LinkWith(graph.Uses, host, dangling))
 	}
-	inAnotherAccount := func(a *account, name string) {
+	inAnotherAccount := func(a *Account, name string) {
 		a.Accounts = append(a.Accounts, graph.Account{ID: "2", Regions: []string{"r"}})
-		target := a.add("thing", "shop")
+		target := a.Add("thing", "shop")
 		target.Account, target.Aliases = "2", []string{name}
 	}
 	judge(t, build, []judgement{
-		{"listed", func(*account, *graph.Resource) {}, "orphan"},
-		{"not listed", func(a *account, _ *graph.Resource) { a.listAllBut("thing") }, "neither"},
-		{"blind", func(a *account, _ *graph.Resource) { a.blind("thing") }, "neither"},
-		{"in a region not scanned", func(_ *account, r *graph.Resource) { r.Links[0].To.Region = "far" }, "neither"},
-		{"perhaps another account's", func(_ *account, r *graph.Resource) { r.Links[0].MayExist = "it may be elsewhere" }, "suspect"},
-		{"found in another account", func(a *account, _ *graph.Resource) { inAnotherAccount(a, host) }, "neither"},
-		{"only a plain name is the same", func(a *account, r *graph.Resource) {
+		{"listed", func(*Account, *graph.Resource) {}, "orphan"},
+		{"not listed", func(a *Account, _ *graph.Resource) { a.ListAllBut("thing") }, "neither"},
+		{"blind", func(a *Account, _ *graph.Resource) { a.Deny("thing") }, "neither"},
+		{"in a region not scanned", func(_ *Account, r *graph.Resource) { r.Links[0].To.Region = "far" }, "neither"},
+		{"perhaps another account's", func(_ *Account, r *graph.Resource) { r.Links[0].MayExist = "it may be elsewhere" }, "suspect"},
+		{"found in another account", func(a *Account, _ *graph.Resource) { inAnotherAccount(a, host) }, "neither"},
+		{"only a plain name is the same", func(a *Account, r *graph.Resource) {
 			inAnotherAccount(a, "shop")
 			r.Links[0].To.ID = "shop"
 		}, "orphan"},
@@ -158,32 +159,32 @@ func TestALinkDanglesOnlyIfItsTargetWasLookedFor(t *testing.T) {
 }
 
 func TestIdleMetricsMakeASuspect(t *testing.T) {
-	build := func(a *account) *graph.Resource {
-		r := a.add("db-instance", "reports")
-		r.Activity, r.Created = activity(graph.Inactive), today.Add(-60*day)
+	build := func(a *Account) *graph.Resource {
+		r := a.Add("db-instance", "reports")
+		r.Activity, r.Created = Activity(graph.Inactive), Today.Add(-60*Day)
 		return r
 	}
 	judge(t, build, []judgement{
-		{"idle", func(*account, *graph.Resource) {}, "suspect"},
-		{"young", func(_ *account, r *graph.Resource) { r.Created = today.Add(-3 * day) }, "neither"},
-		{"unknown", func(_ *account, r *graph.Resource) { r.Activity = activity(graph.UseUnknown) }, "neither"},
-		{"kept", func(_ *account, r *graph.Resource) { r.Tags = tagged(graph.KeepTag) }, "neither"},
-		{"a busy part", func(a *account, _ *graph.Resource) {
-			a.add("thing", "replica", link(graph.PartOf, "reports")).Activity = activity(graph.Active)
+		{"idle", func(*Account, *graph.Resource) {}, "suspect"},
+		{"young", func(_ *Account, r *graph.Resource) { r.Created = Today.Add(-3 * Day) }, "neither"},
+		{"unknown", func(_ *Account, r *graph.Resource) { r.Activity = Activity(graph.UseUnknown) }, "neither"},
+		{"kept", func(_ *Account, r *graph.Resource) { r.Tags = Tagged(graph.KeepTag) }, "neither"},
+		{"a busy part", func(a *Account, _ *graph.Resource) {
+			a.Add("thing", "replica", Link(graph.PartOf, "reports")).Activity = Activity(graph.Active)
 		}, "neither"},
 	})
 }
 
 func TestAnInterfaceIsOnItsWayOutOnlyIfItsOwnerWasSeenToGo(t *testing.T) {
-	a := newAccount()
-	subnet, owner := a.add("subnet", "subnet"), a.add("thing", "balancer")
-	eni := a.add("network-interface", "eni", link(graph.PartOf, "balancer"), link(graph.Blocks, "subnet"))
+	a := NewAccount()
+	subnet, owner := a.Add("subnet", "subnet"), a.Add("thing", "balancer")
+	eni := a.Add("network-interface", "eni", Link(graph.PartOf, "balancer"), Link(graph.Blocks, "subnet"))
 	eni.Fixed, eni.Linger = true, time.Minute
-	if n := a.graph().Update(nil, []graph.Key{owner.Key}).Node(eni.Key); n.State != graph.Deleting {
+	if n := a.Build().Update(nil, []graph.Key{owner.Key}).Node(eni.Key); n.State != graph.Deleting {
 		t.Errorf("after its owner went it is %s", n.State)
 	}
-	a.remove("balancer")
-	causes, _ := a.graph().Node(subnet.Key).Causes(10)
-	wantWords(t, causes[len(causes)-1].Sentence, "owner not found")
-	wantHeld(t, a.plan(t, named("subnet"), subtree), "eni", graph.ObjectFixed)
+	a.Remove("balancer")
+	causes, _ := a.Build().Node(subnet.Key).Causes(10)
+	WantWords(t, causes[len(causes)-1].Sentence, "owner not found")
+	WantHeld(t, a.Plan(t, Named("subnet"), Subtree), "eni", graph.ObjectFixed)
 }

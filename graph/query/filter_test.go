@@ -1,9 +1,10 @@
-package graph_test
+package query_test
 
 import (
 	"testing"
 
 	"unsnarl/graph"
+	. "unsnarl/graph/internal/graphtest"
 	"unsnarl/graph/query"
 )
 
@@ -14,7 +15,7 @@ func filterable() *graph.Graph {
 	kinds := []graph.Kind{{Name: "subnet", Noun: "subnet", Placement: true}, {Name: "volume", Noun: "volume"}}
 	return graph.Build(graph.Inventory{Accounts: []graph.Account{{ID: "1"}}, Kinds: kinds, Resources: []*graph.Resource{
 		resource("subnet", "a", "Private", map[string]string{"kubernetes.io/cluster/old": "owned", "aws:Team": "Web"}),
-		resource("volume", "b", "cache", map[string]string{"kubernetes.io/cluster/old-2": "shared"}, link(graph.Blocks, "a")),
+		resource("volume", "b", "cache", map[string]string{"kubernetes.io/cluster/old-2": "shared"}, Link(graph.Blocks, "a")),
 	}}, graph.Settings{})
 }
 

@@ -1,4 +1,4 @@
-package graph_test
+package plan_test
 
 import (
 	"fmt"
@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	. "unsnarl/graph/internal/graphtest"
 	"unsnarl/graph/plan"
 )
 
 // largeAccount makes clusters of 1,000 resources, each in a VPC of its own, half of them dead.
 func largeAccount(size int) graph.Inventory {
-	inv := graph.Inventory{Taken: time.Now(), Accounts: []graph.Account{{ID: "1", Regions: []string{"r"}}}, Kinds: slices.Clone(testKinds)}
+	inv := graph.Inventory{Taken: time.Now(), Accounts: []graph.Account{{ID: "1", Regions: []string{"r"}}}, Kinds: slices.Clone(PlainKinds)}
 	for _, name := range []string{"vpc", "subnet", "security-group", "network-interface", "volume", "role", "instance", "load-balancer"} {
 		inv.Kinds = append(inv.Kinds, graph.Kind{Name: name, Noun: name, Verb: "delete", Live: name == "instance", Wait: time.Second,
 			Network: name == "vpc", Interface: name == "network-interface", Placement: name == "subnet" || name == "security-group"})
@@ -29,16 +30,16 @@ func largeAccount(size int) graph.Inventory {
 			return r
 		}
 		vpc = add("vpc").ID
-		role, previous := add("role").ID, add("security-group", link(graph.Blocks, vpc)).ID
+		role, previous := add("role").ID, add("security-group", Link(graph.Blocks, vpc)).ID
 		for end := (cluster + 1) * 1000; len(inv.Resources) < end; {
-			subnet, group := add("subnet", link(graph.Blocks, vpc)).ID, add("security-group", link(graph.Blocks, vpc)).ID
-			add("rule", link(graph.PartOf, group), link(graph.Blocks, previous))
-			add("rule", link(graph.PartOf, previous), link(graph.Blocks, group))
+			subnet, group := add("subnet", Link(graph.Blocks, vpc)).ID, add("security-group", Link(graph.Blocks, vpc)).ID
+			add("rule", Link(graph.PartOf, group), Link(graph.Blocks, previous))
+			add("rule", Link(graph.PartOf, previous), Link(graph.Blocks, group))
 			for previous = group; len(inv.Resources)%100 < 97; {
 				kind := []string{"instance", "load-balancer"}[cluster%2]
-				whole := add(kind, link(graph.Blocks, subnet), link(graph.Blocks, group), link(graph.Uses, role)).ID
-				add("network-interface", link(graph.PartOf, whole), link(graph.Blocks, subnet), link(graph.Blocks, group)).Fixed = true
-				add("volume", link(graph.PartOf, whole)).Fixed = true
+				whole := add(kind, Link(graph.Blocks, subnet), Link(graph.Blocks, group), Link(graph.Uses, role)).ID
+				add("network-interface", Link(graph.PartOf, whole), Link(graph.Blocks, subnet), Link(graph.Blocks, group)).Fixed = true
+				add("volume", Link(graph.PartOf, whole)).Fixed = true
 			}
 		}
 	}
@@ -70,29 +71,29 @@ func BenchmarkWholeAccount(b *testing.B) {
 
 // fleet makes instances that share a few subnets and groups, a role and a target group, as one large service does.
 func fleet(size int) graph.Inventory {
-	a := newAccount()
-	a.add("vpc", "vpc")
-	a.add("iam-role", "role")
-	a.add("thing", "profile")
-	a.add("thing", "targets", link(graph.Blocks, "vpc"))
-	a.add("binding", "profile-role", link(graph.PartOf, "profile"), link(graph.Blocks, "profile"), link(graph.Blocks, "role"))
+	a := NewAccount()
+	a.Add("vpc", "vpc")
+	a.Add("iam-role", "role")
+	a.Add("thing", "profile")
+	a.Add("thing", "targets", Link(graph.Blocks, "vpc"))
+	a.Add("binding", "profile-role", Link(graph.PartOf, "profile"), Link(graph.Blocks, "profile"), Link(graph.Blocks, "role"))
 	for i := range 3 {
-		a.add("subnet", fmt.Sprint("subnet-", i), link(graph.Blocks, "vpc"))
-		a.add("security-group", fmt.Sprint("group-", i), link(graph.Blocks, "vpc"))
+		a.Add("subnet", fmt.Sprint("subnet-", i), Link(graph.Blocks, "vpc"))
+		a.Add("security-group", fmt.Sprint("group-", i), Link(graph.Blocks, "vpc"))
 	}
 	for i := range 60 {
-		a.add("rule", fmt.Sprint("rule-", i), link(graph.PartOf, fmt.Sprint("group-", i%3)), link(graph.Blocks, fmt.Sprint("group-", (i+1)%3)))
-		a.add("binding", fmt.Sprint("policy-", i), link(graph.PartOf, "role"), link(graph.Blocks, "role"))
+		a.Add("rule", fmt.Sprint("rule-", i), Link(graph.PartOf, fmt.Sprint("group-", i%3)), Link(graph.Blocks, fmt.Sprint("group-", (i+1)%3)))
+		a.Add("binding", fmt.Sprint("policy-", i), Link(graph.PartOf, "role"), Link(graph.Blocks, "role"))
 	}
 	for i := range size {
-		id, subnet := fmt.Sprintf("i-%017x", i), link(graph.Blocks, fmt.Sprint("subnet-", i%3))
-		groups := []graph.Link{link(graph.Blocks, "group-0"), link(graph.Blocks, fmt.Sprint("group-", 1+i%2))}
-		a.add("instance", id, append(groups, subnet, link(graph.Uses, "profile"), link(graph.Blocks, "profile-role"))...)
-		a.add("network-interface", "eni-"+id, append(groups, subnet, link(graph.PartOf, id))...).Fixed = true
-		a.add("volume", "vol-"+id, link(graph.PartOf, id)).Fixed = true
-		a.add("rule", "target-"+id, link(graph.PartOf, "targets"), link(graph.Uses, id))
+		id, subnet := fmt.Sprintf("i-%017x", i), Link(graph.Blocks, fmt.Sprint("subnet-", i%3))
+		groups := []graph.Link{Link(graph.Blocks, "group-0"), Link(graph.Blocks, fmt.Sprint("group-", 1+i%2))}
+		a.Add("instance", id, append(groups, subnet, Link(graph.Uses, "profile"), Link(graph.Blocks, "profile-role"))...)
+		a.Add("network-interface", "eni-"+id, append(groups, subnet, Link(graph.PartOf, id))...).Fixed = true
+		a.Add("volume", "vol-"+id, Link(graph.PartOf, id)).Fixed = true
+		a.Add("rule", "target-"+id, Link(graph.PartOf, "targets"), Link(graph.Uses, id))
 	}
-	return a.inventory()
+	return a.Scan()
 }
 
 // BenchmarkSharedByAFleet plans the deletion of 10,000 instances with all that they share.

@@ -1,4 +1,4 @@
-package graph_test
+package diagnose_test
 
 import (
 	"strings"

@@ -1,4 +1,4 @@
-package graph_test
+package plan_test
 
 import (
 	"fmt"
@@ -9,23 +9,14 @@ import (
 	"pgregory.net/rapid"
 
 	"unsnarl/graph"
+	. "unsnarl/graph/internal/graphtest"
 	"unsnarl/graph/plan"
 )
-
-var testKinds = []graph.Kind{
-	{Name: "thing", Noun: "thing", Verb: "delete"},
-	{Name: "rule", Noun: "rule", Verb: "revoke", Attachment: true, Severable: true},
-	{Name: "binding", Noun: "binding", Verb: "detach", Attachment: true},
-}
-
-func link(relation graph.Relation, to string) graph.Link {
-	return graph.Link{Relation: relation, To: graph.Ref{ID: to}, Why: "{a} " + string(relation) + " {b}"}
-}
 
 // randomAccount makes things that block earlier things, use any, and have parts
 // and attachments. Attachments may tie any two together, cycles included.
 func randomAccount(t *rapid.T) graph.Inventory {
-	inv := graph.Inventory{Kinds: testKinds, Accounts: []graph.Account{{ID: "1", Regions: []string{"r"}}}}
+	inv := graph.Inventory{Kinds: PlainKinds, Accounts: []graph.Account{{ID: "1", Regions: []string{"r"}}}}
 	add := func(kind string, links ...graph.Link) *graph.Resource {
 		r := &graph.Resource{Key: graph.Key{Account: "1", Region: "r", Kind: kind, ID: fmt.Sprint(kind, len(inv.Resources))}, Links: links}
 		inv.Resources = append(inv.Resources, r)
@@ -43,11 +34,11 @@ func randomAccount(t *rapid.T) graph.Inventory {
 		}
 		blocker := r
 		if chance(3) {
-			blocker = add("thing", link(graph.PartOf, r.ID))
+			blocker = add("thing", Link(graph.PartOf, r.ID))
 			blocker.Fixed = chance(2)
 		}
 		for len(things) > 0 && chance(2) {
-			blocker.Links = append(blocker.Links, link(graph.Blocks, rapid.SampledFrom(things).Draw(t, "blocked")))
+			blocker.Links = append(blocker.Links, Link(graph.Blocks, rapid.SampledFrom(things).Draw(t, "blocked")))
 		}
 		things = append(things, r.ID)
 	}
@@ -56,12 +47,12 @@ func randomAccount(t *rapid.T) graph.Inventory {
 		switch tie := rapid.IntRange(0, 2).Draw(t, "tie"); {
 		case one == other:
 		case tie == 0:
-			add("rule", link(graph.PartOf, one), link(graph.Blocks, other))
+			add("rule", Link(graph.PartOf, one), Link(graph.Blocks, other))
 		case tie == 1:
-			add("binding", link(graph.PartOf, one), link(graph.Blocks, one), link(graph.Blocks, other))
+			add("binding", Link(graph.PartOf, one), Link(graph.Blocks, one), Link(graph.Blocks, other))
 		default:
 			r := inv.Resources[slices.IndexFunc(inv.Resources, func(r *graph.Resource) bool { return r.ID == one })]
-			r.Links = append(r.Links, link(graph.Uses, other))
+			r.Links = append(r.Links, Link(graph.Uses, other))
 		}
 	}
 	return inv.AllListed()
@@ -90,18 +81,6 @@ func checkPlans(t *testing.T, property func(t *rapid.T, inv graph.Inventory, req
 	})
 }
 
-func linked(r *graph.Resource, relation graph.Relation, among map[string]bool) bool {
-	return slices.ContainsFunc(r.Links, func(l graph.Link) bool { return l.Relation == relation && among[l.To.ID] })
-}
-
-func planned(plan *plan.Plan) map[string]bool {
-	ids := map[string]bool{}
-	for _, item := range plan.Items() {
-		ids[item.ID] = true
-	}
-	return ids
-}
-
 func TestNoStepStartsBeforeItsBlockersAreGone(t *testing.T) {
 	checkPlans(t, func(t *rapid.T, inv graph.Inventory, _ plan.Request, plan *plan.Plan) {
 		// Steps run in any order that their prerequisites allow, so only those count as gone.
@@ -121,7 +100,7 @@ func TestNoStepStartsBeforeItsBlockersAreGone(t *testing.T) {
 				own[part.ID] = true
 			}
 			for _, r := range inv.Resources {
-				mustGoFirst := !own[r.ID] && linked(r, graph.Blocks, own) || linked(r, graph.Blocks, map[string]bool{step.ID: true})
+				mustGoFirst := !own[r.ID] && Linked(r, graph.Blocks, own) || Linked(r, graph.Blocks, map[string]bool{step.ID: true})
 				if mustGoFirst && !gone[r.ID] {
 					t.Fatalf("%s could start while %s blocks it", step.ID, r.ID)
 				}
@@ -135,13 +114,13 @@ func TestNoStepStartsBeforeItsBlockersAreGone(t *testing.T) {
 
 func TestAPlanHoldsOnlyWhatWasChosenItsPartsAndAttachments(t *testing.T) {
 	checkPlans(t, func(t *rapid.T, inv graph.Inventory, req plan.Request, plan *plan.Plan) {
-		goes := planned(plan)
+		goes := Planned(plan)
 		for _, r := range inv.Resources {
-			belongs := slices.Contains(req.Chosen, r.Key) || linked(r, graph.PartOf, goes) || r.Kind != "thing" && linked(r, graph.Blocks, goes)
+			belongs := slices.Contains(req.Chosen, r.Key) || Linked(r, graph.PartOf, goes) || r.Kind != "thing" && Linked(r, graph.Blocks, goes)
 			if goes[r.ID] && !belongs && !req.Subtree {
 				t.Fatalf("%s is in the plan for no reason", r.ID)
 			}
-			if !goes[r.ID] && linked(r, graph.PartOf, goes) {
+			if !goes[r.ID] && Linked(r, graph.PartOf, goes) {
 				t.Fatalf("%s would go with its whole, and is not in the plan", r.ID)
 			}
 		}
@@ -150,14 +129,14 @@ func TestAPlanHoldsOnlyWhatWasChosenItsPartsAndAttachments(t *testing.T) {
 
 func TestNoPlanGoesBeyondItsConsents(t *testing.T) {
 	checkPlans(t, func(t *rapid.T, inv graph.Inventory, req plan.Request, plan *plan.Plan) {
-		goes := planned(plan)
+		goes := Planned(plan)
 		for _, r := range inv.Resources {
 			switch {
 			case goes[r.ID] && r.Tags != nil:
 				t.Fatalf("%s is kept, and goes", r.ID)
 			case goes[r.ID] && r.Data != "" && !slices.Contains(req.Allow, graph.Data):
 				t.Fatalf("%s holds data, and goes", r.ID)
-			case !goes[r.ID] && linked(r, graph.Uses, goes) && !slices.Contains(req.Allow, graph.Breakage):
+			case !goes[r.ID] && Linked(r, graph.Uses, goes) && !slices.Contains(req.Allow, graph.Breakage):
 				t.Fatalf("%s stays, and would break", r.ID)
 			case !goes[r.ID] && slices.Contains(req.Chosen, r.Key) && plan.Complete():
 				t.Fatalf("%s was chosen and stays, and the plan does not say so", r.ID)

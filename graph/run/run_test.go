@@ -1,4 +1,4 @@
-package graph_test
+package run_test
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"unsnarl/graph"
+	. "unsnarl/graph/internal/graphtest"
 	"unsnarl/graph/plan"
 	"unsnarl/graph/query"
 	"unsnarl/graph/run"
@@ -19,7 +20,7 @@ import (
 // cloud serves an account that was made by hand. A write takes a moment, and removes the resource with its parts.
 type cloud struct {
 	mu sync.Mutex
-	*account
+	*Account
 	writes  []graph.Write
 	entries []run.Entry
 	polls   int
@@ -29,7 +30,7 @@ type cloud struct {
 }
 
 // change alters the account. What a look has returned is never changed, so it works on copies.
-func (c *cloud) change(alter func(*account)) {
+func (c *cloud) change(alter func(*Account)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.Resources = slices.Clone(c.Resources)
@@ -37,13 +38,13 @@ func (c *cloud) change(alter func(*account)) {
 		clone := *r
 		c.Resources[i] = &clone
 	}
-	alter(c.account)
+	alter(c.Account)
 }
 
 func (c *cloud) Look(context.Context, []graph.Item, graph.Details) (graph.Inventory, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.inventory(), nil
+	return c.Scan(), nil
 }
 
 func (c *cloud) Recount(ctx context.Context, items []graph.Item) (graph.Inventory, error) {
@@ -71,12 +72,12 @@ func (c *cloud) Apply(ctx context.Context, w graph.Write, _ func(string)) error 
 	if c.instead != nil {
 		return c.instead(ctx, w)
 	}
-	time.Sleep(c.kind(w.Resource.Kind).Wait + 100*time.Millisecond)
-	c.change(func(a *account) {
+	time.Sleep(c.Kind(w.Resource.Kind).Wait + 100*time.Millisecond)
+	c.change(func(a *Account) {
 		goes := map[string]bool{w.Resource.ID: true}
 		a.Resources = slices.DeleteFunc(a.Resources, func(r *graph.Resource) bool {
-			managed := linked(w.Resource, graph.Manages, map[string]bool{r.ID: true}) && w.Action != graph.GiveUp
-			return goes[r.ID] || linked(r, graph.PartOf, goes) || managed
+			managed := Linked(w.Resource, graph.Manages, map[string]bool{r.ID: true}) && w.Action != graph.GiveUp
+			return goes[r.ID] || Linked(r, graph.PartOf, goes) || managed
 		})
 	})
 	return nil
@@ -105,48 +106,48 @@ func (c *cloud) wrote(id string) bool {
 }
 
 func inCloud(t *testing.T, name string, test func(*testing.T, *cloud)) {
-	t.Run(name, func(t *testing.T) { synctest.Test(t, func(t *testing.T) { test(t, &cloud{account: newAccount()}) }) })
+	t.Run(name, func(t *testing.T) { synctest.Test(t, func(t *testing.T) { test(t, &cloud{Account: NewAccount()}) }) })
 }
 
 // changes are what may happen to the resource "target" after its review, with the words that must then stop its delete.
 var changes = map[string]struct {
-	alter func(*account)
+	alter func(*Account)
 	words string
 }{
-	"a keep tag":     {func(a *account) { a.get("target").Tags = tagged("Unsnarl:Keep") }, "kept"},
-	"a kept part":    {func(a *account) { a.get("disk").Tags = tagged(graph.KeepTag) }, "kept"},
-	"data":           {func(a *account) { a.get("target").Data = "3 messages" }, "3 messages"},
-	"a share":        {func(a *account) { a.get("target").Breaks = "account 2 uses it" }, "account 2"},
-	"a user":         {func(a *account) { a.add("function", "late", link(graph.Uses, "target")) }, "new user"},
-	"a new part":     {func(a *account) { a.add("thing", "late", link(graph.PartOf, "target")) }, "is new"},
-	"another member": {func(a *account) { a.manage("target", "one", "two") }, "more members"},
-	"a retain policy": {func(a *account) {
-		a.add("stack", "s", linkWith(graph.Uses, "target", graph.Link{InStack: graph.InStack{Retained: true}}))
+	"a keep tag":     {func(a *Account) { a.Get("target").Tags = Tagged("Unsnarl:Keep") }, "kept"},
+	"a kept part":    {func(a *Account) { a.Get("disk").Tags = Tagged(graph.KeepTag) }, "kept"},
+	"data":           {func(a *Account) { a.Get("target").Data = "3 messages" }, "3 messages"},
+	"a share":        {func(a *Account) { a.Get("target").Breaks = "account 2 uses it" }, "account 2"},
+	"a user":         {func(a *Account) { a.Add("function", "late", Link(graph.Uses, "target")) }, "new user"},
+	"a new part":     {func(a *Account) { a.Add("thing", "late", Link(graph.PartOf, "target")) }, "is new"},
+	"another member": {func(a *Account) { manage(a, "target", "one", "two") }, "more members"},
+	"a retain policy": {func(a *Account) {
+		a.Add("stack", "s", LinkWith(graph.Uses, "target", graph.Link{InStack: graph.InStack{Retained: true}}))
 	}, "stack s"},
-	"a live controller": {func(a *account) {
-		a.owned("instance", "node")
-		a.get("target").Tags = tagged("kubernetes.io/cluster/old=owned", "kubernetes.io/service-name=web/front")
+	"a live controller": {func(a *Account) {
+		a.Owned("instance", "node")
+		a.Get("target").Tags = Tagged("kubernetes.io/cluster/old=owned", "kubernetes.io/service-name=web/front")
 	}, "kubectl"},
 }
 
-func (a *account) manage(manager string, members ...string) {
+func manage(a *Account, manager string, members ...string) {
 	a.Resources = slices.DeleteFunc(a.Resources, func(r *graph.Resource) bool { return r.Kind == "build" })
-	a.get(manager).Links = nil
+	a.Get(manager).Links = nil
 	for _, id := range members {
-		a.add("build", id)
-		a.get(manager).Links = append(a.get(manager).Links, link(graph.Manages, id))
+		a.Add("build", id)
+		a.Get(manager).Links = append(a.Get(manager).Links, Link(graph.Manages, id))
 	}
 }
 
 // slowPlan deletes "target", and the attachment in its way, after a blocker that takes a minute.
 func (c *cloud) slowPlan(t *testing.T) *plan.Plan {
-	c.kind("instance").Wait = time.Minute
-	c.add("thing", "target")
-	c.manage("target", "one")
-	c.add("volume", "disk", link(graph.PartOf, "target"))
-	c.add("binding", "policy", link(graph.PartOf, "target"), link(graph.Blocks, "target"))
-	c.add("instance", "slow", link(graph.Blocks, "target"))
-	return c.plan(t, named("target", "slow"))
+	c.Kind("instance").Wait = time.Minute
+	c.Add("thing", "target")
+	manage(c.Account, "target", "one")
+	c.Add("volume", "disk", Link(graph.PartOf, "target"))
+	c.Add("binding", "policy", Link(graph.PartOf, "target"), Link(graph.Blocks, "target"))
+	c.Add("instance", "slow", Link(graph.Blocks, "target"))
+	return c.Plan(t, Named("target", "slow"))
 }
 
 func TestAChangeBeforeTheRunIsDrift(t *testing.T) {
@@ -158,7 +159,7 @@ func TestAChangeBeforeTheRunIsDrift(t *testing.T) {
 			if drift := new(run.DriftError); !errors.As(err, &drift) {
 				t.Fatalf("the run started: %v", err)
 			}
-			wantWords(t, err.Error(), change.words)
+			WantWords(t, err.Error(), change.words)
 		})
 	}
 }
@@ -173,7 +174,7 @@ func TestAChangeDuringTheRunStopsItsStep(t *testing.T) {
 			if c.wrote("target") || !c.wrote("slow") || len(receipt.Failed) == 0 {
 				t.Fatalf("the receipt is %+v", receipt)
 			}
-			wantWords(t, receipt.Failed[0].Reason, change.words)
+			WantWords(t, receipt.Failed[0].Reason, change.words)
 			if c.wrote("policy") {
 				t.Error("its attachment was removed all the same")
 			}
@@ -182,11 +183,11 @@ func TestAChangeDuringTheRunStopsItsStep(t *testing.T) {
 }
 
 func TestWhatIsNoChange(t *testing.T) {
-	for name, alter := range map[string]func(*account){
-		"a replaced member": func(a *account) { a.manage("target", "two") },
-		"a blind spot": func(a *account) {
-			a.kind("db-instance").Touches = []string{"thing"}
-			a.blind("db-instance")
+	for name, alter := range map[string]func(*Account){
+		"a replaced member": func(a *Account) { manage(a, "target", "two") },
+		"a blind spot": func(a *Account) {
+			a.Kind("db-instance").Touches = []string{"thing"}
+			a.Deny("db-instance")
 		},
 	} {
 		inCloud(t, name, func(t *testing.T, c *cloud) {
@@ -207,7 +208,7 @@ func (c *cloud) Measure(_ context.Context, resources []*graph.Resource) []*graph
 	var measured []*graph.Resource
 	for _, r := range resources {
 		clone := *r
-		clone.Activity = activity(c.metrics)
+		clone.Activity = Activity(c.metrics)
 		measured = append(measured, &clone)
 	}
 	return measured
@@ -215,34 +216,34 @@ func (c *cloud) Measure(_ context.Context, resources []*graph.Resource) []*graph
 
 func TestWhatWasReviewedAsUnusedMustStillBe(t *testing.T) {
 	inCloud(t, "an orphan", func(t *testing.T, c *cloud) {
-		c.loose("thing", "balancer", link(graph.Blocks, "targets")).OrphanRule.Unless = "rule"
-		c.kind("rule").Touches = []string{"thing"}
-		c.add("thing", "targets")
-		plan := c.plan(t, query.Selection{Orphans: true})
-		c.add("rule", "registration", link(graph.PartOf, "targets"))
+		c.Loose("thing", "balancer", Link(graph.Blocks, "targets")).OrphanRule.Unless = "rule"
+		c.Kind("rule").Touches = []string{"thing"}
+		c.Add("thing", "targets")
+		plan := c.Plan(t, query.Selection{Orphans: true})
+		c.Add("rule", "registration", Link(graph.PartOf, "targets"))
 		_, err := c.runner().Start(t.Context(), run.Job{Plan: plan})
-		wantWords(t, fmt.Sprint(err), "reviewed as unused")
+		WantWords(t, fmt.Sprint(err), "reviewed as unused")
 	})
 	inCloud(t, "a suspect", func(t *testing.T, c *cloud) {
-		c.add("instance", "server")
-		g := c.graph()
+		c.Add("instance", "server")
+		g := c.Build()
 		c.metrics = graph.Inactive
 		g = g.Measured(t.Context(), c, g.Nodes)
 		plan, _ := plan.Make(g, plan.Request{Chosen: graph.Keys(g.Suspects())})
 		c.metrics = graph.Active
 		_, err := c.runner().Start(t.Context(), run.Job{Plan: plan})
-		wantWords(t, fmt.Sprint(err), "has had traffic")
+		WantWords(t, fmt.Sprint(err), "has had traffic")
 	})
 }
 
 func TestAKeepReachesWritesThatAreQueued(t *testing.T) {
 	const size, perSecond = 300, 5
 	queue := func(t *testing.T, c *cloud) *plan.Plan {
-		c.kind("volume").Rate, c.kind("volume").Burst = perSecond, 50
+		c.Kind("volume").Rate, c.Kind("volume").Burst = perSecond, 50
 		for i := range size {
-			c.add("volume", fmt.Sprint(i))
+			c.Add("volume", fmt.Sprint(i))
 		}
-		return c.plan(t, query.Selection{Kinds: []string{"volume"}})
+		return c.Plan(t, query.Selection{Kinds: []string{"volume"}})
 	}
 	inCloud(t, "no keep", func(t *testing.T, c *cloud) {
 		plan := queue(t, c)
@@ -255,10 +256,10 @@ func TestAKeepReachesWritesThatAreQueued(t *testing.T) {
 		run := c.start(t, c.runner(), queue(t, c))
 		time.Sleep(5050 * time.Millisecond)
 		left := 0
-		c.change(func(a *account) {
+		c.change(func(a *Account) {
 			left = len(a.Resources)
 			for _, r := range a.Resources {
-				r.Tags = tagged(graph.KeepTag)
+				r.Tags = Tagged(graph.KeepTag)
 			}
 		})
 		run.Wait()
@@ -269,7 +270,7 @@ func TestAKeepReachesWritesThatAreQueued(t *testing.T) {
 	inCloud(t, "the keeps cannot be read", func(t *testing.T, c *cloud) {
 		runner := c.runner()
 		runner.Keeps = func() ([]graph.Keep, error) {
-			if time.Since(today) > 3*time.Second {
+			if time.Since(Today) > 3*time.Second {
 				return nil, errors.New("the file is damaged")
 			}
 			return nil, nil
@@ -283,27 +284,27 @@ func TestAKeepReachesWritesThatAreQueued(t *testing.T) {
 
 func TestAWriteKnowsItsSnapshotAndItsStop(t *testing.T) {
 	inCloud(t, "the snapshot's name", func(t *testing.T, c *cloud) {
-		c.add("db-instance", "Orders_1")
-		plan := c.plan(t, named("Orders_1"))
+		c.Add("db-instance", "Orders_1")
+		plan := c.Plan(t, Named("Orders_1"))
 		time.Sleep(time.Hour)
 		var told string
 		c.instead = func(_ context.Context, w graph.Write) error {
 			told = w.Snapshot
-			c.change(func(a *account) { a.remove("Orders_1") })
+			c.change(func(a *Account) { a.Remove("Orders_1") })
 			return nil
 		}
 		receipt := c.start(t, c.runner(), plan).Wait()
 		for _, where := range []string{plan.Steps[0].Sentence(), told, c.entries[0].Item.SnapshotName, receipt.Snapshots[0].Reason} {
-			wantWords(t, where, "unsnarl-orders-1-20000101-000000")
+			WantWords(t, where, "unsnarl-orders-1-20000101-000000")
 		}
 	})
 	inCloud(t, "a stop", func(t *testing.T, c *cloud) {
-		c.add("thing", "bucket")
+		c.Add("thing", "bucket")
 		c.instead = func(_ context.Context, w graph.Write) error {
 			<-w.Stopping
 			return graph.ErrStopped
 		}
-		run := c.start(t, c.runner(), c.plan(t, named("bucket")))
+		run := c.start(t, c.runner(), c.Plan(t, Named("bucket")))
 		time.Sleep(time.Second)
 		run.Stop()
 		if receipt := run.Wait(); receipt.Broken() || len(receipt.Skipped) != 1 {
@@ -314,41 +315,41 @@ func TestAWriteKnowsItsSnapshotAndItsStop(t *testing.T) {
 
 func TestAFailedStackLeavesMembersBehindOnlyWithConsent(t *testing.T) {
 	failed := func(c *cloud) {
-		stack := c.add("stack", "app", link(graph.Manages, "stuck"))
+		stack := c.Add("stack", "app", Link(graph.Manages, "stuck"))
 		stack.Failed, stack.Abandons = "Seeder did not answer", []string{"Seeder (Custom::Seeder)", "Group (stuck)"}
 		stack.AbandonIDs = []string{"", "stuck"}
-		c.add("thing", "stuck")
+		c.Add("thing", "stuck")
 	}
 	inCloud(t, "without", func(t *testing.T, c *cloud) {
 		failed(c)
-		plan := c.plan(t, named("app"))
-		wantWords(t, warnings(plan), "--allow abandon")
+		plan := c.Plan(t, Named("app"))
+		WantWords(t, Warnings(plan), "--allow abandon")
 		c.instead = func(context.Context, graph.Write) error { return nil }
-		wantWords(t, c.start(t, c.runner(), plan).Wait().Failed[0].Reason, "--allow abandon")
+		WantWords(t, c.start(t, c.runner(), plan).Wait().Failed[0].Reason, "--allow abandon")
 		if c.writes[0].Action != graph.Delete {
 			t.Errorf("the write was %s", c.writes[0].Action)
 		}
 	})
 	inCloud(t, "with", func(t *testing.T, c *cloud) {
 		failed(c)
-		c.get("stuck").Links = []graph.Link{link(graph.Blocks, "app")}
-		receipt := c.start(t, c.runner(), c.plan(t, named("app"), subtree, allow(graph.Abandon))).Wait()
+		c.Get("stuck").Links = []graph.Link{Link(graph.Blocks, "app")}
+		receipt := c.start(t, c.runner(), c.Plan(t, Named("app"), Subtree, Allow(graph.Abandon))).Wait()
 		if len(c.writes) != 1 || c.writes[0].Action != graph.GiveUp || !receipt.Complete() {
 			t.Fatalf("the writes are %v, and the receipt %+v", c.writes, receipt)
 		}
-		wantWords(t, receipt.Abandoned[0].Reason, "Group (stuck)")
+		WantWords(t, receipt.Abandoned[0].Reason, "Group (stuck)")
 	})
 }
 
 func TestAResumedPlanWaitsForTheInterfacesThatItKnew(t *testing.T) {
 	inCloud(t, "after the owner went", func(t *testing.T, c *cloud) {
-		c.add("subnet", "subnet")
-		c.add("thing", "balancer")
-		eni := c.add("network-interface", "eni", link(graph.PartOf, "balancer"), link(graph.Blocks, "subnet"))
+		c.Add("subnet", "subnet")
+		c.Add("thing", "balancer")
+		eni := c.Add("network-interface", "eni", Link(graph.PartOf, "balancer"), Link(graph.Blocks, "subnet"))
 		eni.Fixed, eni.Linger = true, time.Minute
-		plan := c.plan(t, named("subnet"), subtree)
-		c.remove("balancer")
-		time.AfterFunc(time.Minute, func() { c.change(func(a *account) { a.remove("eni") }) })
+		plan := c.Plan(t, Named("subnet"), Subtree)
+		c.Remove("balancer")
+		time.AfterFunc(time.Minute, func() { c.change(func(a *Account) { a.Remove("eni") }) })
 		receipt := c.start(t, c.runner(), plan).Wait()
 		if !receipt.Complete() || receipt.Seconds < 60 || len(c.writes) != 1 {
 			t.Errorf("the receipt is %+v", receipt)

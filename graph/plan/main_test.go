@@ -1,4 +1,4 @@
-package graph_test
+package plan_test
 
 import (
 	"flag"
