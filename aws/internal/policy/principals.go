@@ -46,10 +46,12 @@ func treeOf(document *string) (t tree, ok bool) {
 func changePrincipals(statement object, change func(principals []string) []string) {
 	for _, field := range []string{"Principal", "NotPrincipal"} {
 		sorts, _ := statement[field].(object)
-		if sorts["AWS"] == nil {
-			continue
+		var named oneOrMany[string]
+		written, _ := json.Marshal(sorts["AWS"]) // it came from JSON
+		if sorts["AWS"] == nil || json.Unmarshal(written, &named) != nil {
+			continue // a list that is not all text stays as its author wrote it
 		}
-		principals := change(*val.Recast[oneOrMany[string]](sorts["AWS"]))
+		principals := change(named)
 		sorts["AWS"] = principals
 		if len(principals) == 0 {
 			delete(sorts, "AWS")

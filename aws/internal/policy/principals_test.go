@@ -23,6 +23,7 @@ func TestWithoutDeletedAllowsAndDeniesTheSame(t *testing.T) {
 		{document("Allow", "Principal", "["+deleted+","+worker+"]"), document("Allow", "Principal", "["+worker+"]")},
 		{document("Allow", "Principal", deleted), nil},
 		{document("Deny", "NotPrincipal", deleted), new(`{"Statement":[{"Effect":"Deny","Principal":"*"}]}`)},
+		{document("Allow", "Principal", "["+deleted+",123456789012]"), document("Allow", "Principal", "["+deleted+",123456789012]")},
 		{nil, nil},
 	} {
 		if got := WithoutDeleted(c.given); val.Str(got) != val.Str(c.want) {

@@ -65,9 +65,11 @@ var restoreCluster = kind.Restore[cluster]{
 				BucketName: to.BucketName, S3KeyPrefix: to.S3KeyPrefix, LogDestinationType: to.LogDestinationType, LogExports: to.LogExports})
 		}),
 		kind.Do((*redshift.Client).EnableSnapshotCopy, func(c cluster) *redshift.EnableSnapshotCopyInput {
-			in := val.Recast[redshift.EnableSnapshotCopyInput](c.ClusterSnapshotCopyStatus)
-			in.ClusterIdentifier = c.ClusterIdentifier
-			return val.When(in.DestinationRegion != nil, *in)
+			to := val.Of(c.ClusterSnapshotCopyStatus)
+			return val.When(to.DestinationRegion != nil, redshift.EnableSnapshotCopyInput{ClusterIdentifier: c.ClusterIdentifier,
+				DestinationRegion: to.DestinationRegion, SnapshotCopyGrantName: to.SnapshotCopyGrantName,
+				RetentionPeriod:               val.When(to.RetentionPeriod != nil, int32(val.Of(to.RetentionPeriod))), // at most 35 days
+				ManualSnapshotRetentionPeriod: to.ManualSnapshotRetentionPeriod})
 		}),
 	),
 }
