@@ -54,9 +54,14 @@ func newLedger(a *sim.Account) *ledger {
 		return &dynamodb.DescribeTableOutput{Table: new(*l.table)}, nil
 	})
 	sim.Handle(a, func(in *dynamodb.UpdateTableInput) (*dynamodb.UpdateTableOutput, error) {
-		if in.StreamSpecification != nil {
+		switch {
+		case in.StreamSpecification != nil:
 			l.enableStream()
-		} else {
+		case in.BillingMode != "":
+			l.table.BillingModeSummary = &types.BillingModeSummary{BillingMode: in.BillingMode}
+		case in.TableClass != "":
+			l.table.TableClassSummary = &types.TableClassSummary{TableClass: in.TableClass}
+		default:
 			l.table.DeletionProtectionEnabled = in.DeletionProtectionEnabled
 		}
 		return &dynamodb.UpdateTableOutput{TableDescription: new(*l.table)}, nil
@@ -113,6 +118,18 @@ func TestATableAndItsNewStreamGetTheirPoliciesBack(t *testing.T) {
 		w.RoundTrip(withBackup())
 		if stream := *l.table.LatestStreamArn; l.policies[arn] != denyOn(arn) || l.policies[stream] != denyOn(stream) {
 			t.Errorf("its stream is %s, and the policies are %v", stream, l.policies)
+		}
+	})
+}
+
+func TestATableGetsItsBillingModeAndItsClassBack(t *testing.T) {
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		l := newLedger(a)
+		l.table.BillingModeSummary = &types.BillingModeSummary{BillingMode: types.BillingModePayPerRequest}
+		l.table.TableClassSummary = &types.TableClassSummary{TableClass: types.TableClassStandardInfrequentAccess}
+		w.RoundTrip(withBackup())
+		if l.table.BillingModeSummary == nil || l.table.TableClassSummary == nil {
+			t.Errorf("the copy is %+v", l.table)
 		}
 	})
 }

@@ -43,7 +43,7 @@ var restoreTable = kind.Restore[table]{
 		denyEarly,
 		untilActive,
 		putPolicy,
-		kind.NewWrite(restoreBilling, nil, api.For((*dynamodb.Client).DescribeTable), api.For((*dynamodb.Client).UpdateTable)),
+		restoreBilling,
 		untilActive,
 		kind.Make((*dynamodb.Client).UpdateTable,
 			func(_ *kind.Job, t table) *dynamodb.UpdateTableInput {
@@ -67,7 +67,7 @@ var restoreTable = kind.Restore[table]{
 		}),
 		enableInsights,
 		enableDestinations,
-		kind.NewWrite(restoreClass, nil, api.For((*dynamodb.Client).DescribeTable), api.For((*dynamodb.Client).UpdateTable))),
+		restoreClass),
 }
 
 func restoreFromBackup(j *kind.Job, t *table) error {
@@ -113,31 +113,33 @@ func (t *table) storeNewStream(out *dynamodb.UpdateTableOutput) {
 	t.LatestStreamArn = made
 }
 
-// restoreBilling switches the copy to on-demand if the original was. Left provisioned, it would be billed hourly and throttled.
-func restoreBilling(j *kind.Job, t *table) error {
-	const onDemand = types.BillingModePayPerRequest
-	if val.Of(t.BillingModeSummary).BillingMode != onDemand {
-		return nil
-	}
-	out, err := api.Call(j.Ctx, j.Site, (*dynamodb.Client).DescribeTable, &dynamodb.DescribeTableInput{TableName: t.TableName})
-	if err == nil && val.Of(val.Of(out.Table).BillingModeSummary).BillingMode != onDemand {
-		in := &dynamodb.UpdateTableInput{TableName: t.TableName, BillingMode: onDemand}
-		_, err = api.Call(j.Ctx, j.Site, (*dynamodb.Client).UpdateTable, in)
-	}
-	return err
-}
+// restoreBilling puts a copy on demand if the original was. Otherwise it would be billed by the hour, and throttled.
+var restoreBilling = updateIfLost(dynamodb.UpdateTableInput{BillingMode: types.BillingModePayPerRequest},
+	func(t types.TableDescription) bool {
+		return val.Of(t.BillingModeSummary).BillingMode == types.BillingModePayPerRequest
+	})
 
-// restoreClass reads the current table class first, since DynamoDB allows only two class changes in 30 days.
-func restoreClass(j *kind.Job, t *table) error {
-	class := val.Of(t.TableClassSummary).TableClass
-	if class != types.TableClassStandardInfrequentAccess {
-		return nil
-	}
-	out, err := api.Call(j.Ctx, j.Site, (*dynamodb.Client).DescribeTable, &dynamodb.DescribeTableInput{TableName: t.TableName})
-	if err == nil && val.Of(val.Of(out.Table).TableClassSummary).TableClass != class {
-		_, err = api.Call(j.Ctx, j.Site, (*dynamodb.Client).UpdateTable, &dynamodb.UpdateTableInput{TableName: t.TableName, TableClass: class})
-	}
-	return err
+var restoreClass = updateIfLost(dynamodb.UpdateTableInput{TableClass: types.TableClassStandardInfrequentAccess},
+	func(t types.TableDescription) bool {
+		return val.Of(t.TableClassSummary).TableClass == types.TableClassStandardInfrequentAccess
+	})
+
+// updateIfLost gives a copy a setting that the original had and the copy lacks. It looks first, since DynamoDB limits
+// such changes: a table can change its class only twice in 30 days.
+func updateIfLost(update dynamodb.UpdateTableInput, has func(types.TableDescription) bool) kind.Write[table] {
+	return kind.NewWrite(func(j *kind.Job, t *table) error {
+		if !has(t.TableDescription) {
+			return nil
+		}
+		out, err := api.Call(j.Ctx, j.Site, (*dynamodb.Client).DescribeTable, &dynamodb.DescribeTableInput{TableName: t.TableName})
+		if err != nil || has(val.Of(out.Table)) {
+			return err
+		}
+		in := update
+		in.TableName = t.TableName
+		_, err = api.Call(j.Ctx, j.Site, (*dynamodb.Client).UpdateTable, &in)
+		return err
+	}, nil, api.For((*dynamodb.Client).DescribeTable), api.For((*dynamodb.Client).UpdateTable))
 }
 
 var readDestinations = kind.Get((*dynamodb.Client).DescribeKinesisStreamingDestination,
