@@ -156,7 +156,7 @@ func TestAServiceComesBackWithItsDefinitionAndItsScaling(t *testing.T) {
 		definition := a.TaskDefinition("web", doomed, a.LogGroup("/ecs/web", nil))
 		service := a.ECSService(a.ECSCluster("shop", doomed), "web", definition, 1, doomed, a.Subnet(a.VPC(nil), nil))
 		a.ScalingPolicy(a.ScalableTarget(service, nil), "cpu")
-		receipt := w.RoundTrip(Tagged("stack=old"), "Revision", "ScalableTargetARN")
+		receipt := w.RoundTrip(Tagged("stack=old"))
 		if len(receipt.Restored) != 5 {
 			t.Errorf("restored %v, want the cluster, definition, service, target and policy", receipt.Restored)
 		}

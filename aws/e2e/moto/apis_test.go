@@ -54,7 +54,7 @@ func TestDistribution(t *testing.T) {
 		Statement: &waf.Statement{IPSetReferenceStatement: &waf.IPSetReferenceStatement{ARN: set}}}
 	acl := Must(firewall.CreateWebACL(ctx, &wafv2.CreateWebACLInput{Name: new("site-acl"), Scope: "REGIONAL", VisibilityConfig: quiet,
 		DefaultAction: &waf.DefaultAction{Block: &waf.BlockAction{}}, Rules: []waf.Rule{rule}}))(t).Summary.ARN
-	w.RoundTrip(IDs("site-access", "office", *acl), "LabelNamespace")
+	w.RoundTrip(IDs("site-access", "office", *acl))
 
 	acl = &w.Find(w.Scan(), "site-acl").ARN
 	origin := types.Origin{Id: new("site"), DomainName: new("site-files.s3.amazonaws.com"),

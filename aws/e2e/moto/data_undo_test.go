@@ -71,9 +71,8 @@ func TestIdentitiesComeBack(t *testing.T) {
 	Must(c.AddUserToGroup(ctx, &iam.AddUserToGroupInput{GroupName: new("staff"), UserName: new("ann")}))(t)
 
 	all := IDs("deploy", "runner", "ann", "staff", *policy, *provider)
-	// What a description says of its attachments is compared as those come back.
-	wantRestored(t, w.RoundTrip(all, "RoleId", "UserId", "GroupId", "PolicyId", "InstanceProfileId", "InstanceProfileList",
-		"AttachedManagedPolicies", "AttachmentCount", "GroupList"), 11)
+	// A role and its profile describe each other with ids that are new. Their attachment is compared as it comes back.
+	wantRestored(t, w.RoundTrip(all, "RoleId", "InstanceProfileId", "InstanceProfileList"), 11)
 	inline := Must(c.GetRolePolicy(ctx, &iam.GetRolePolicyInput{RoleName: name, PolicyName: new("own")}))(t).PolicyDocument
 	if !strings.Contains(*inline, "b+c 100%") && !strings.Contains(*inline, "b%2Bc%20100%25") {
 		t.Errorf("the role's policy came back as %s", *inline)
@@ -130,7 +129,7 @@ func TestATopicAnAlarmAndALogGroupComeBack(t *testing.T) {
 	Must(groups.CreateLogGroup(ctx, &logs.CreateLogGroupInput{LogGroupName: new("/app/events"), Tags: map[string]string{"team": "data"}}))(t)
 	Must(groups.PutRetentionPolicy(ctx, &logs.PutRetentionPolicyInput{LogGroupName: new("/app/events"), RetentionInDays: new(int32(7))}))(t)
 
-	receipt := w.RoundTrip(IDs("pager", "backlog", "/app/events").Allowing(graph.Data), "CreationTime", "Subscriptions")
+	receipt := w.RoundTrip(IDs("pager", "backlog", "/app/events").Allowing(graph.Data))
 	wantRestored(t, receipt, 4)
 	if len(receipt.Lost) != 1 || !strings.Contains(receipt.Lost[0].Title, "pager to sms") {
 		t.Errorf("want only the phone number lost, which is not journalled: %v", receipt.Lost)
@@ -160,7 +159,7 @@ func TestABucketComesBackWithItsSettings(t *testing.T) {
 
 	w.WantUsed(w.Find(w.Scan(), "inbox"), "bucket notification uploads to inbox")
 	w.ParkAndWake(IDs("uploads"), nil)
-	wantRestored(t, w.RoundTrip(IDs("uploads").Allowing(graph.Data), "Contents", "Bytes"), 3)
+	wantRestored(t, w.RoundTrip(IDs("uploads").Allowing(graph.Data)), 3)
 	w.WantGone(w.Remove(IDs("uploads/made")))
 	w.Find(w.Scan(), "uploads/lost")
 }

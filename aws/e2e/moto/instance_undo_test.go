@@ -23,10 +23,10 @@ func TestAnInstanceComesBackFromItsImage(t *testing.T) {
 	data := Must(c.CreateVolume(ctx, &ec2.CreateVolumeInput{AvailabilityZone: server.Placement.AvailabilityZone, Size: new(int32(9))}))(t)
 	Must(c.AttachVolume(ctx, &ec2.AttachVolumeInput{InstanceId: server.InstanceId, VolumeId: data.VolumeId, Device: new("/dev/sdf")}))(t)
 
-	// moto never frees an address, so the copy gets another, and it makes up a kernel only for an image that it lacks.
+	// moto makes up a kernel only for an image that it lacks.
 	order := IDs(*server.InstanceId, *data.VolumeId).Allowing(graph.Data)
 	order.Snapshot = new(true)
-	if receipt := w.RoundTrip(order, "ImageId", "PrivateIpAddress", "KernelId"); len(receipt.Restored) != 2 {
+	if receipt := w.RoundTrip(order, "ImageId", "KernelId"); len(receipt.Restored) != 2 {
 		t.Errorf("restored %v, want the instance and its volume", receipt.Restored)
 	}
 }

@@ -93,7 +93,7 @@ func TestLaunchSettingsComeBack(t *testing.T) {
 	if size != "2, between 1 and 3" {
 		t.Errorf("it woke with the size %q", size)
 	}
-	w.RoundTrip(IDs("hosts", "hosts-v1"), "InstanceId", "ScheduledActionARN")
+	w.RoundTrip(IDs("hosts", "hosts-v1"))
 }
 
 func TestLoadBalancersComeBack(t *testing.T) {

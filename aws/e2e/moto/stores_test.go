@@ -54,8 +54,7 @@ func TestStoresUndoAnAuroraCluster(t *testing.T) {
 	for _, s := range Must(c.DescribeDBClusterSnapshots(ctx, &rds.DescribeDBClusterSnapshotsInput{}))(t).DBClusterSnapshots {
 		Must(c.DeleteDBClusterSnapshot(ctx, &rds.DeleteDBClusterSnapshotInput{DBClusterSnapshotIdentifier: s.DBClusterSnapshotIdentifier}))(t)
 	}
-	receipt := w.RoundTrip(IDs("ledger").WithSubtree().Allowing(graph.Data),
-		"Endpoint", "ReaderEndpoint") // moto draws these at random
+	receipt := w.RoundTrip(IDs("ledger").WithSubtree().Allowing(graph.Data))
 	if len(receipt.Restored) != 2 {
 		t.Errorf("restored %v, want the cluster and its member", receipt.Restored)
 	}
@@ -126,6 +125,5 @@ func TestStoresUndoAService(t *testing.T) {
 		DesiredCount: new(int32(2)), Tags: []ecstypes.Tag{{Key: new("team"), Value: new("shop")}}}))(t)
 
 	w.ParkAndWake(IDs("front"), nil)
-	// What counts tasks starts again from nothing.
-	w.RoundTrip(IDs("shop").WithSubtree(), "Id", "RunningCount", "PendingCount", "RunningTasksCount", "PendingTasksCount")
+	w.RoundTrip(IDs("shop").WithSubtree())
 }

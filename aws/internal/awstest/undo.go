@@ -64,7 +64,8 @@ func (w *World) wantWhole(r graph.Receipt) {
 }
 
 // RoundTrip deletes an order and undoes that. It fails the test unless all that the review promised is back, and is described as it was.
-// Ids and times are set aside, and so are the fields of the description that ignore names, at any depth. It returns the undo's receipt.
+// Ids and times are set aside, and so are the fields of the description that ignore names, at any depth. Each of those must differ.
+// It returns the undo's receipt.
 func (w *World) RoundTrip(o Order, ignore ...string) graph.Receipt {
 	w.T.Helper()
 	plan := w.Plan(o)
@@ -81,20 +82,38 @@ func (w *World) RoundTrip(o Order, ignore ...string) graph.Receipt {
 			w.T.Errorf("the review said %q of %s, and then: %s", s.Reversal, s.Title, receipt.Lost[lost].Reason)
 		}
 	}
-	w.WantAsItWas(name, ignore...)
-	w.wantReadBack(receipt, ignore)
+	excused := excuses{names: ignore, used: map[string]bool{}}
+	w.wantAsItWas(name, excused)
+	w.wantReadBack(receipt, excused)
+	if needless := val.Where(ignore, func(field string) bool { return !excused.used[field] }); !w.T.Failed() && len(needless) > 0 {
+		w.T.Errorf("do not ignore %v: each is the same in the copy, or its kind says that it differs", needless)
+	}
 	if again := w.PlanUndo(name); !w.T.Failed() && len(again.Steps) > 0 {
 		w.T.Errorf("a second undo would %s", again.Steps[0].Sentence())
 	}
 	return receipt
 }
 
-// wantReadBack fails the test for each difference that the undo itself found, but in the fields that ignore names.
-func (w *World) wantReadBack(r graph.Receipt, ignore []string) {
+// excuses holds the names of the fields that a test lets differ, and notes those that did.
+type excuses struct {
+	names []string
+	used  map[string]bool
+}
+
+func (e excuses) cover(path string) bool {
+	covering := val.Where(e.names, func(name string) bool { return slices.Contains(strings.Split(path, "."), name) })
+	for _, name := range covering {
+		e.used[name] = true
+	}
+	return len(covering) > 0
+}
+
+// wantReadBack fails the test for each difference that the undo itself found.
+func (w *World) wantReadBack(r graph.Receipt, excused excuses) {
 	w.T.Helper()
 	for _, back := range r.Restored {
 		for _, field := range back.Differs {
-			if !slices.ContainsFunc(strings.Split(field, "."), func(name string) bool { return slices.Contains(ignore, name) }) {
+			if !excused.cover(field) {
 				w.T.Errorf("the undo found that %s of %s differs; it lacks %s", field, back.Title, back.Lacks)
 			}
 		}
@@ -105,7 +124,12 @@ func (w *World) wantReadBack(r graph.Receipt, ignore []string) {
 }
 
 // WantAsItWas compares all that the undos of a run have restored with the run's journal.
-func (w *World) WantAsItWas(name string, ignore ...string) {
+func (w *World) WantAsItWas(name string) {
+	w.T.Helper()
+	w.wantAsItWas(name, excuses{})
+}
+
+func (w *World) wantAsItWas(name string, excused excuses) {
 	w.T.Helper()
 	was, made, renamed := map[graph.Key]*graph.Resource{}, map[graph.Key]*graph.Resource{}, map[string]string{}
 	for _, run := range w.Runs {
@@ -132,10 +156,10 @@ func (w *World) WantAsItWas(name string, ignore ...string) {
 			w.T.Errorf("%s %s was restored as %s, which is not found", key.Kind, key.ID, made[key].ID)
 			continue
 		}
-		ignore := slices.Concat(ignore, val.Map(kind.Named(key.Kind).Info().Differs, func(name string) string { return val.Tail(name, ".") }))
+		ignore := val.Map(kind.Named(key.Kind).Info().Differs, func(name string) string { return val.Tail(name, ".") })
 		before, after := w.fields(was[key], carry, ignore), w.fields(found[0], strings.NewReplacer(), ignore)
 		for _, path := range slices.Sorted(maps.Keys(union(before, after))) {
-			if before[path] != after[path] {
+			if before[path] != after[path] && !excused.cover(path) {
 				w.T.Errorf("%s %s: %s was %q, and is %q", key.Kind, key.ID, path, before[path], after[path])
 			}
 		}

@@ -208,7 +208,7 @@ func TestARouteLeadsToARestoredGateway(t *testing.T) {
 		subnet := a.Subnet(vpc, nil)
 		nat := a.NAT(subnet, "", nil)
 		table := a.RouteTable(vpc, nat, nil)
-		restored := w.RoundTrip(IDs(nat).Allowing(graph.Breakage), "NatGatewayAddresses").Restored
+		restored := w.RoundTrip(IDs(nat).Allowing(graph.Breakage)).Restored
 		w.WantUsed(w.Find(w.Scan(), restored[0].NewID), "route table "+table)
 	})
 }
