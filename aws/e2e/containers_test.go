@@ -217,9 +217,11 @@ func TestTheSpareGroupOfABlueGreenServiceIsInUse(t *testing.T) {
 	const spare = "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/green/9"
 	onFixtures(t, `
   - elasticloadbalancingv2.DescribeTargetGroups: {TargetGroups: [{TargetGroupArn: "`+spare+`", TargetGroupName: green}]}
+  - ecs.ListServices: {ServiceArns: [&checkout "arn:aws:ecs:us-east-1:123456789012:service/app/checkout"]}
+    when: cluster/app
   - ecs.DescribeServices:
       Services:
-        - ServiceArn: arn:aws:ecs:us-east-1:123456789012:service/app/checkout
+        - ServiceArn: *checkout
           ServiceName: checkout
           LoadBalancers: [{AdvancedConfiguration: {AlternateTargetGroupArn: "`+spare+`"}}]
 `, func(t *testing.T, m *Modelled) {

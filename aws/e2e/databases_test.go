@@ -100,7 +100,8 @@ func TestLiftedProtectionIsPutBack(t *testing.T) {
 			"ModifyDBCluster", `"DeletionProtection":true`},
 		{"earth", "rds.DescribeGlobalClusters: {GlobalClusters: [{GlobalClusterIdentifier: earth, DeletionProtection: %}]}", "true", "false",
 			"ModifyGlobalCluster", `"DeletionProtection":true`},
-		{"notes", "opensearchserverless.BatchGetCollection: {CollectionDetails: [{Id: notes, DeletionProtection: %}]}", "ENABLED", "DISABLED",
+		{"notes", "opensearchserverless.ListCollections: {CollectionSummaries: [{Id: notes}]}}, " +
+			"{opensearchserverless.BatchGetCollection: {CollectionDetails: [{Id: notes, DeletionProtection: %}]}", "ENABLED", "DISABLED",
 			"UpdateCollection", `"DeletionProtection":"ENABLED"`},
 		{"ami-0000000a", "ec2.DescribeImages: {Images: [{ImageId: ami-0000000a, DeregistrationProtection: %}]}", "enabled", "disabled",
 			"EnableImageDeregistrationProtection", `"WithCooldown":false`},

@@ -71,8 +71,8 @@ func TestAnErrorInsideAReplyIsAGapUnlessItSaysNotFound(t *testing.T) {
 	t.Parallel()
 	for code, want := range map[string]int{"NOT_FOUND": 0, "INTERNAL_ERROR": 2} {
 		m := withReplies(t,
-			fmt.Sprintf(`{opensearchserverless.BatchGetCollection: {CollectionErrorDetails: [{Id: def456, ErrorCode: %s}]}}`, code),
-			fmt.Sprintf(`{opensearchserverless.BatchGetVpcEndpoint: {VpcEndpointErrorDetails: [{Id: vpce-0000a056, ErrorCode: %s}]}}`, code))
+			fmt.Sprintf(`{opensearchserverless.BatchGetCollection: {CollectionErrorDetails: [{Id: abc123, ErrorCode: %s}]}}`, code),
+			fmt.Sprintf(`{opensearchserverless.BatchGetVpcEndpoint: {VpcEndpointErrorDetails: [{Id: vpce-0000a055, ErrorCode: %s}]}}`, code))
 		if gaps := Must(m.Session.Scan(t.Context(), nil))(t).Gaps; len(gaps) != want {
 			t.Errorf("%s gives the gaps %v, want %d", code, gaps, want)
 		}

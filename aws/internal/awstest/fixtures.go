@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,6 +17,7 @@ import (
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
@@ -23,14 +25,30 @@ import (
 //
 //	moto: true                # a test deletes the kind on moto too
 //	settings: {fields: {...}, kinds: {...}, waived: {...}} # see Settings
+//	delete: {DeleteAlias: {by: [AliasName], why: ...}}     # see DeleteCall
+//	sharesID: why             # its id is always that of something that it links to
+//	listsWithout: {DescribeVolumes: why}  # a call of its listing whose denial in a scan leaves the kind whole
 //	replies:
 //	  - ListQueues: {QueueUrls: [...]}   # an operation, or package.Operation, and the fields of its output
-//	    when: app-jobs                   # only for a request that holds this text
+//	    when: app-jobs                   # only for a request that holds this text, or each of a list
+//	    only: app-jobs                   # like when, but a request that no reply answers is told NotFound
 //	    after: SetQueueAttributes        # only once this write has been made, and then in place of the plain reply
+//
+// A reply needs no when for the ids and filters that its own rows show; see ids.go and filters.go.
 type Fixture struct {
-	Moto     bool
-	Settings Settings
-	replies  []reply
+	Moto         bool
+	Settings     Settings
+	Delete       map[string]DeleteCall
+	SharesID     string            `yaml:"sharesID"`
+	ListsWithout map[string]string `yaml:"listsWithout"`
+	replies      []reply
+}
+
+// DeleteCall is an exception to the rule that each write of a delete names the resource by its id or ARN, and names no other.
+type DeleteCall struct {
+	By   []string // the fields of the description, or of an earlier write, whose values it must carry instead
+	Also []string // the fields of its input that may name other resources
+	Why  string
 }
 
 // Settings accounts for what a restorable kind can have, where its description has no field of the same name. Each key is a property
@@ -42,10 +60,12 @@ type Settings struct {
 }
 
 type reply struct {
-	file        string // the kind that it belongs to, or "" for a test's own
-	called      api.Operation
-	when, after string
-	body        []byte
+	file   string // the kind that it belongs to, or "" for a test's own
+	called api.Operation
+	when   []string
+	only   bool
+	after  string
+	body   []byte
 }
 
 // LoadFixtures reads every kind's fixture, by the kind's name.
@@ -85,14 +105,13 @@ func readFixture(path, name string) (Fixture, error) {
 
 func parseFixture(text []byte, file, pkg string) (Fixture, error) {
 	var document struct {
-		Moto     bool
-		Settings Settings
-		Replies  []map[string]any // an output's fields are checked against the SDK's type below
+		Fixture `yaml:",inline"`
+		Replies []map[string]any // an output's fields are checked against the SDK's type below
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	err := decoder.Decode(&document)
-	fixture := Fixture{Moto: document.Moto, Settings: document.Settings}
+	fixture := document.Fixture
 	for _, entry := range document.Replies {
 		r, replyErr := parseReply(entry, pkg)
 		r.file = file
@@ -105,8 +124,12 @@ func parseFixture(text []byte, file, pkg string) (Fixture, error) {
 func parseReply(entry map[string]any, pkg string) (r reply, err error) {
 	for key, value := range entry {
 		switch key {
-		case "when":
-			r.when = fmt.Sprint(value)
+		case "when", "only":
+			texts, isList := value.([]any)
+			if !isList {
+				texts = []any{value}
+			}
+			r.when, r.only = val.Map(texts, func(text any) string { return fmt.Sprint(text) }), key == "only"
 		case "after":
 			r.after = fmt.Sprint(value)
 		default:
@@ -130,11 +153,16 @@ func parseReply(entry map[string]any, pkg string) (r reply, err error) {
 
 func operationCalled(name string) (api.Operation, error) {
 	for called := range api.Outputs() {
-		if called.Package()+"."+called.Name == name {
+		if fullName(called) == name {
 			return called, nil
 		}
 	}
 	return api.Operation{}, errors.New("no kind makes this call")
+}
+
+// isFor reports whether a request, as JSON, holds all that the reply asks of it.
+func (r reply) isFor(request []byte) bool {
+	return !slices.ContainsFunc(r.when, func(text string) bool { return !bytes.Contains(request, []byte(text)) })
 }
 
 // decode returns a pointer to the SDK's output.

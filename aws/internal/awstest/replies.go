@@ -1,7 +1,6 @@
 package awstest
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"maps"
@@ -11,19 +10,27 @@ import (
 	"sync"
 	"testing"
 
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/middleware"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/sim"
 )
 
 // Modelled is the product pointed at an account that is made of every kind's fixture. It refuses nothing, and its writes change nothing.
+// A read is answered with only what its filters and ids match.
 type Modelled struct {
 	*World
 	// Alter, if it is set, may change each reply, or fail the call. in and out are the SDK's pointers.
 	Alter func(called api.Operation, in, out any) error
+	// Tamper, if it is set, may change each request before it is answered, to plant a fault that a kind could have.
+	Tamper func(called api.Operation, in any)
+	// Complain is told of a request that AWS would not understand. Unless it is replaced, it fails the test.
+	Complain func(error)
 
+	config    sdk.Config
 	mu        sync.Mutex
 	replies   map[api.Operation][]reply
 	withdrawn map[string]bool
@@ -36,7 +43,7 @@ type Written struct{ Name, Input string }
 // Fixtures returns an account of every kind's fixture.
 func Fixtures(t *testing.T) *Modelled {
 	t.Helper()
-	m := &Modelled{replies: map[api.Operation][]reply{}, withdrawn: map[string]bool{}}
+	m := &Modelled{replies: map[api.Operation][]reply{}, withdrawn: map[string]bool{}, Complain: func(err error) { t.Error(err) }}
 	all := Must(LoadFixtures())(t)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		for _, r := range all[name].replies {
@@ -47,8 +54,15 @@ func Fixtures(t *testing.T) *Modelled {
 	cfg.APIOptions = append(cfg.APIOptions, HoldToPolicy(t), func(stack *middleware.Stack) error {
 		return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("Fixtures", m.handle), middleware.After)
 	})
-	m.World = openWorld(t, cfg)
+	m.World, m.config = openWorld(t, cfg), cfg
 	return m
+}
+
+// NewLook starts a look at one region, for a test that asks a kind itself and not the Session.
+func (m *Modelled) NewLook(region string) *kind.Look {
+	m.T.Helper()
+	access := &api.Access{Account: Must(m.Session.Accounts(m.T.Context()))(m.T)[0], Config: m.config}
+	return kind.NewLook(m.T.Context(), access.Site(region), &kind.Focus{})
 }
 
 // Add puts a test's own replies before the fixtures'. They are in a fixture's form, with each operation as package.Operation.
@@ -94,6 +108,16 @@ func (m *Modelled) handle(ctx context.Context, in middleware.InitializeInput, ne
 	if slices.Contains(aboutTheCaller, called.Name) {
 		return next.HandleInitialize(ctx, in)
 	}
+	if m.Tamper != nil {
+		// A kind may share the input between calls, so the change is made in a deep copy.
+		tampered := reflect.New(reflect.TypeOf(in.Parameters).Elem()).Interface()
+		request, _ := json.Marshal(in.Parameters) // answer reports an input that JSON cannot hold
+		if err := json.Unmarshal(request, tampered); err != nil {
+			m.Complain(err)
+		}
+		m.Tamper(called, tampered)
+		in.Parameters = tampered
+	}
 	out, err := m.answer(called, in.Parameters, api.RegionOf(ctx))
 	if m.Alter != nil && err == nil {
 		err = m.Alter(called, in.Parameters, out)
@@ -114,16 +138,27 @@ func (m *Modelled) answer(called api.Operation, in any, region string) (any, err
 	}
 	answered, gone := false, false
 	for _, r := range m.replies[called] {
-		if !bytes.Contains(request, []byte(r.when)) || !m.current(r) {
+		if !r.isFor(request) || !m.current(r) {
+			gone = gone || r.only
 			continue
 		}
 		body, _ := r.decode() // it was checked when it was loaded
 		if m.withdrawn[r.file] {
-			gone = gone || r.when != "" || !hasList(body.Elem())
+			gone = gone || len(r.when) > 0 || !hasList(body.Elem())
+			continue
+		}
+		if called.Reads() && !applyIDs(called, in, body) {
+			gone = true
 			continue
 		}
 		answered = true
 		merge(out, body)
+	}
+	if called.Reads() {
+		if err := applyFilters(called, in, out); err != nil {
+			m.Complain(err)
+			return nil, &smithy.GenericAPIError{Code: "InvalidParameterValue", Message: err.Error()}
+		}
 	}
 	if gone && !answered {
 		return nil, &smithy.GenericAPIError{Code: "NotFound", Message: "it has been deleted"}
@@ -144,7 +179,7 @@ func (m *Modelled) current(r reply) bool {
 		return i + 1
 	}
 	return lastMade(r) >= 0 && !slices.ContainsFunc(m.replies[r.called], func(other reply) bool {
-		return other.file == r.file && other.when == r.when && lastMade(other) > lastMade(r)
+		return other.file == r.file && slices.Equal(other.when, r.when) && lastMade(other) > lastMade(r)
 	})
 }
 

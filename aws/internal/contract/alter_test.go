@@ -141,7 +141,8 @@ func plant(name string, field reflect.Value) {
 	}
 }
 
-const secondPage = "second-page"
+// secondPage starts with a digit because Route 53's token is a record's name, and the page must start before every record.
+const secondPage = "2nd-page"
 
 var pageToken = regexp.MustCompile(`^(Next(Token|Marker|PageToken|KeyMarker|RecordName)|Marker|(Pagination|Continuation)Token|Position|` +
 	`LastEvaluated\w+)$`)

@@ -2,11 +2,12 @@ package contract_test
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
-
-	"github.com/aws/smithy-go"
+	"testing/synctest"
 
 	"unsnarl/aws/internal/api"
 	. "unsnarl/aws/internal/awstest"
@@ -25,14 +26,50 @@ func scanAltered(t *testing.T, alter func(api.Operation, any, any) error) *graph
 	return g.Inspected(t.Context(), m.Session, g.Nodes)
 }
 
+var plain struct {
+	once sync.Once
+	*graph.Graph
+}
+
+// plainScan is the account of all fixtures as it is. A graph never changes, so the tests share one.
+func plainScan(t *testing.T) *graph.Graph {
+	plain.once.Do(func() { plain.Graph = scanAltered(t, nil) })
+	return plain.Graph
+}
+
+// onFixtures runs a subtest in parallel, on a clock that jumps over the waits for rate limits.
+func onFixtures(t *testing.T, name string, test func(*testing.T, *Modelled)) {
+	plainScan(t) // it must not be made under one subtest's clock
+	t.Run(name, func(t *testing.T) {
+		t.Parallel()
+		synctest.Test(t, func(t *testing.T) { test(t, Fixtures(t)) })
+	})
+}
+
+func report(t *testing.T, faults ...error) {
+	t.Helper()
+	if err := errors.Join(faults...); err != nil {
+		t.Error(err)
+	}
+}
+
+// wantFault is for the tests that plant a fault, to show that a check finds it.
+func wantFault(t *testing.T, words string, faults ...error) {
+	t.Helper()
+	if err := errors.Join(faults...); err == nil || !strings.Contains(err.Error(), words) {
+		t.Errorf("want a fault that says %q; found: %v", words, err)
+	}
+}
+
 func ofKind(g *graph.Graph, name string) []*graph.Node {
 	return val.Where(g.Nodes, func(n *graph.Node) bool { return n.Kind == name })
 }
 
 // TestContract holds every kind to its declaration, on an account that is made of all their fixtures.
 func TestContract(t *testing.T) {
+	t.Parallel()
 	fixtures := Must(LoadFixtures())(t)
-	all := scans{scanAltered(t, nil), scanAltered(t, tagEverything), scanAltered(t, emptyFirstPage), scanAltered(t, plantSecrets)}
+	all := scans{plainScan(t), scanAltered(t, tagEverything), scanAltered(t, emptyFirstPage), scanAltered(t, plantSecrets)}
 	for _, name := range kind.Names() {
 		k := kind.Named(name)
 		t.Run(name, func(t *testing.T) {
@@ -44,11 +81,18 @@ func TestContract(t *testing.T) {
 			}
 			checkLinks(t, k, all.plain)
 			checkAltered(t, k, all)
-			checkDenied(t, nodes[0])
-			if name != graph.Unsupported {
-				checkNarrowLook(t, nodes[:min(len(nodes), 2)])
-				checkDelete(t, nodes[0])
+			if name == graph.Unsupported {
+				return
 			}
+			synctest.Test(t, func(t *testing.T) {
+				m := Fixtures(t)
+				for _, n := range nodes {
+					report(t, checkNarrowLook(m, n), checkHolders(m, n), checkPoll(m, n))
+				}
+				report(t, checkIDsMatter(m, nodes)...)
+			})
+			checkDeletes(t, newNaming(all.plain, fixtures[name]), nodes)
+			report(t, checkDistinct(nodes, fixtures[name].SharesID))
 		})
 	}
 }
@@ -132,36 +176,6 @@ func checkAltered(t *testing.T, k *kind.Handler, all scans) {
 		before, _, leaked := strings.Cut(string(Must(json.Marshal(n.Resource))(t)), planted)
 		if leaked {
 			t.Errorf("%s keeps a secret, after %s", n.Title(), before[max(0, len(before)-60):])
-		}
-	}
-}
-
-func checkDenied(t *testing.T, n *graph.Node) {
-	m := Fixtures(t)
-	m.Alter = func(api.Operation, any, any) error { return &smithy.GenericAPIError{Code: "AccessDenied"} }
-	inv := Must(m.Session.Recount(t.Context(), []graph.Item{{Key: n.Key}}))(t)
-	if !slices.ContainsFunc(inv.Gaps, func(gap graph.Gap) bool { return gap.Kind == n.Kind && gap.Denied }) {
-		t.Errorf("a denied listing is no gap: %v", inv.Gaps)
-	}
-}
-
-// holders says in words all that holds or uses a resource.
-func holders(n *graph.Node) []string {
-	return val.Union(strings.Split(Explanation(n), "\n"), val.Map(slices.Concat(n.Users(), n.Managers()), (*graph.Edge).Sentence))
-}
-
-func checkNarrowLook(t *testing.T, nodes []*graph.Node) {
-	m := Fixtures(t)
-	for _, n := range nodes {
-		g := graph.Build(Must(m.Session.Look(t.Context(), []graph.Item{{Key: n.Key, VPC: n.VPC}}))(t), graph.Settings{})
-		near := g.Node(n.Key)
-		if near == nil {
-			t.Fatalf("a narrow look does not find %s", n.Title())
-		}
-		causes, more := n.Causes(100)
-		missed := val.Where(holders(n), func(holder string) bool { return !slices.Contains(holders(near), holder) })
-		if len(missed) > 0 && !more {
-			t.Errorf("of the %d causes of %s and its users, a narrow look misses %q", len(causes), n.Title(), missed)
 		}
 	}
 }

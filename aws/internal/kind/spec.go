@@ -120,6 +120,7 @@ type Handler struct {
 // Declared is the part of a Spec that does not depend on T.
 type Declared struct {
 	Known               Known
+	Lists               []api.Operation // the calls of its listing
 	Links               []Shape
 	Makes               []Maker
 	Mentions, Mentioned bool
@@ -174,7 +175,7 @@ func (k *Handler) register() {
 	registry[k.info.Name] = k
 	k.info.Verb = cmp.Or(k.info.Verb, "delete")
 	d := &k.declared
-	d.Protects = len(k.protect) > 0
+	d.Lists, d.Protects = k.list.calls, len(k.protect) > 0
 	d.Mentions, d.Near, d.Untagged = k.mentions != nil, k.list.near, k.tags.batch < 0
 	for _, link := range k.links {
 		d.Links = append(d.Links, link.shape)

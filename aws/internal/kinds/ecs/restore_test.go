@@ -171,11 +171,15 @@ func TestAWakeResumesScalingAfterSomeoneHasResizedTheService(t *testing.T) {
 func TestWhatAParkCannotStopOrWouldDestroyIsHeld(t *testing.T) {
 	m := Fixtures(t)
 	m.Add(`replies:
+  - ecs.ListServices:
+      ServiceArns:
+        - &agent "arn:aws:ecs:us-east-1:123456789012:service/app/agent"
+        - &index "arn:aws:ecs:us-east-1:123456789012:service/app/index"
   - ecs.DescribeServices:
       Services:
-        - {ServiceArn: "arn:aws:ecs:us-east-1:123456789012:service/app/agent", ServiceName: agent, ClusterArn: app,
+        - {ServiceArn: *agent, ServiceName: agent, ClusterArn: &app "arn:aws:ecs:us-east-1:123456789012:cluster/app",
            SchedulingStrategy: DAEMON, DesiredCount: 2, RunningCount: 2}
-        - {ServiceArn: "arn:aws:ecs:us-east-1:123456789012:service/app/index", ServiceName: index, ClusterArn: app,
+        - {ServiceArn: *index, ServiceName: index, ClusterArn: *app,
            DesiredCount: 1, RunningCount: 1, Deployments: [{Status: PRIMARY, VolumeConfigurations: [{Name: data}]}]}`)
 	m.WantHeld(m.Plan(IDs("agent").Parking(14)), "", "daemon")
 	m.WantHeld(m.Plan(IDs("index").Parking(14)), graph.Data, "EBS volumes")

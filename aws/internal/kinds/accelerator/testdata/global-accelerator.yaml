@@ -1,3 +1,10 @@
+delete:
+  DeleteEndpointGroup:
+    by: [EndpointGroupArn]
+    why: its endpoint groups must go first
+  DeleteListener:
+    by: [ListenerArn]
+    why: its listeners must go first
 replies:
   - ListAccelerators:
       Accelerators: [{AcceleratorArn: "arn:aws:globalaccelerator::123456789012:accelerator/1", Name: front, Enabled: true}]

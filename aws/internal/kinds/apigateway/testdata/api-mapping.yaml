@@ -1,6 +1,10 @@
 moto: true
 settings:
   fields: {ApiId: RestApiId, ApiMappingKey: BasePath, GetBasePathMapping: BasePath}
+delete:
+  DeleteApiMapping:
+    by: [DomainName, ApiMappingId]
+    why: version 2 of the API knows a mapping by an id, and not by its path
 replies:
   - GetBasePathMappings:
       Items: [{BasePath: orders, RestApiId: rest000001, Stage: live}, {BasePath: shop, RestApiId: http000001, Stage: $default}]

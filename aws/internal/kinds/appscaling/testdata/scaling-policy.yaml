@@ -1,6 +1,10 @@
 moto: true
 settings:
   fields: {ScalingTargetId: ResourceId}
+delete:
+  DeleteScalingPolicy:
+    by: [PolicyName, ResourceId, ScalableDimension, ServiceNamespace]
+    why: the call takes its name and its target, and no ARN
 replies:
   - DescribeScalingPolicies:
       ScalingPolicies:

@@ -29,7 +29,7 @@ replies:
           LoadBalancerNames: [app]
           ServiceLinkedRoleARN: "arn:aws:iam::123456789012:role/app"
         - AutoScalingGroupName: nodes
-          LaunchConfigurationName: app
+          LaunchConfigurationName: app-launch
           Tags: [{Key: "eks:cluster-name", Value: app}, {Key: "eks:nodegroup-name", Value: workers}]
   - DescribeScheduledActions:
       ScheduledUpdateGroupActions: [{AutoScalingGroupName: app, ScheduledActionName: morning, Recurrence: 0 7 * * *, DesiredCapacity: 3}]

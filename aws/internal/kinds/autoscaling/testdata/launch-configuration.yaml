@@ -4,7 +4,7 @@ settings:
 replies:
   - DescribeLaunchConfigurations:
       LaunchConfigurations:
-        - LaunchConfigurationName: app
+        - LaunchConfigurationName: app-launch
           InstanceType: m5.large
           ImageId: ami-00000001
           KeyName: app

@@ -15,5 +15,4 @@ replies:
         - StackName: awseb-e-shop-stack
           StackId: arn:aws:cloudformation:us-east-1:123456789012:stack/awseb-e-shop-stack/1
           StackStatus: CREATE_COMPLETE
-    when: '"StackName":null'
   - autoscaling.DescribeAutoScalingGroups: {AutoScalingGroups: [{AutoScalingGroupName: awseb-shop}]}

@@ -2,25 +2,18 @@ moto: true
 replies:
   - DescribeStacks:
       Stacks:
-        - &first
-          StackName: app-stack
+        - StackName: app-stack
           StackId: arn:aws:cloudformation:us-east-1:123456789012:stack/app-stack/1
           StackStatus: CREATE_COMPLETE
           Outputs: [{OutputKey: Bucket, ExportName: shared-bucket}]
-        - &nested
-          StackName: nested-stack
+        - StackName: nested-stack
           StackId: arn:aws:cloudformation:us-east-1:123456789012:stack/nested-stack/1
           StackStatus: CREATE_COMPLETE
           ParentId: arn:aws:cloudformation:us-east-1:123456789012:stack/web-stack/1
-        - &parent
-          StackName: web-stack
+        - StackName: web-stack
           StackId: arn:aws:cloudformation:us-east-1:123456789012:stack/web-stack/1
           StackStatus: CREATE_COMPLETE
           RoleARN: arn:aws:iam::123456789012:role/app
-    when: '"StackName":null'
-  - {DescribeStacks: {Stacks: [*first]}, when: stack/app-stack/}
-  - {DescribeStacks: {Stacks: [*nested]}, when: stack/nested-stack/}
-  - {DescribeStacks: {Stacks: [*parent]}, when: stack/web-stack/}
   - {ListImports: {Imports: [web-stack]}, when: shared-bucket}
   - ListStackResources:
       StackResourceSummaries:

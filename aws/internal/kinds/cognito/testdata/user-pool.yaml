@@ -1,4 +1,8 @@
 moto: true
+delete:
+  UpdateUserPool:
+    also: [KeyConfiguration, LambdaConfig]
+    why: the call that lifts its protection resets each setting that it is not sent
 replies:
   - ListUserPools: {UserPools: [{Id: us-east-1_app}]}
   - DescribeUserPool:

@@ -1,3 +1,7 @@
+delete:
+  RejectVpcEndpointConnections:
+    by: [ServiceId, VpcEndpointId]
+    why: the call takes its two ends, and not its id
 replies:
   - DescribeVpcEndpointConnections:
       VpcEndpointConnections:

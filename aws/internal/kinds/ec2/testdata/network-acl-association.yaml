@@ -1,4 +1,8 @@
 moto: true
+delete:
+  ReplaceNetworkAclAssociation:
+    also: [NetworkAclId]
+    why: a subnet always has an ACL, so it goes back to its VPC's default
 replies:
   - DescribeNetworkAcls:
       NetworkAcls:

@@ -1,4 +1,5 @@
 moto: true
+listsWithout: {DescribeVolumes: "it only shows whose volume has gone, and without it no snapshot is called an orphan"}
 replies:
   - DescribeSnapshots:
       Snapshots: [{SnapshotId: snap-00000001, VolumeId: vol-00000001, VolumeSize: 100, KmsKeyId: 11111111-1111-1111-1111-111111111111}]

@@ -1,3 +1,7 @@
+delete:
+  TerminateInstances:
+    by: [InstanceId]
+    why: a cancelled request would leave its instance running
 replies:
   - DescribeSpotInstanceRequests:
       SpotInstanceRequests:

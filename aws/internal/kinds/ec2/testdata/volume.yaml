@@ -20,6 +20,8 @@ replies:
         - VolumeId: vol-00000004
           Attachments: [{InstanceId: i-00000004}]
           Tags: [{Key: AWSRDSCustom, Value: custom-oracle}, {Key: Name, Value: do-not-delete-rds-custom-db-APPAPPAPPAPP-storage}]
-  - DescribeSnapshots: {Snapshots: [{SnapshotId: snap-00000009, VolumeId: vol-00000001, State: completed}]}
+  - DescribeSnapshots:
+      Snapshots:
+        - {SnapshotId: snap-00000009, VolumeId: vol-00000001, State: completed, Tags: [{Key: "unsnarl:final-snapshot", Value: final}]}
     when: unsnarl:final-snapshot
   - CreateVolume: {VolumeId: vol-00000001}

@@ -1,4 +1,11 @@
 moto: true
+listsWithout:
+  ListTaskDefinitionFamilies: only a narrow look calls it
+  ListClusters: &running it only chooses which of very many revisions to describe, and the kind that it lists has the gap
+  ListServices: *running
+  DescribeServices: *running
+  ListTasks: *running
+  DescribeTasks: *running
 replies:
   - ListTaskDefinitions: {TaskDefinitionArns: ["arn:aws:ecs:us-east-1:123456789012:task-definition/app:1"]}
   - DescribeTaskDefinition:

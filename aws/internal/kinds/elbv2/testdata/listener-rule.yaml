@@ -14,4 +14,5 @@ replies:
                 UserPoolClientId: web
                 UserPoolDomain: login
             - {Type: forward, TargetGroupArn: "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/app/1"}
+    when: listener/app/app/1/1
   - DescribeTags: {TagDescriptions: [{ResourceArn: "arn:aws:elasticloadbalancing:us-east-1:123456789012:listener-rule/app/app/1/1/1"}]}

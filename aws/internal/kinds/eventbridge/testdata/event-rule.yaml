@@ -12,7 +12,7 @@ replies:
           RoleArn: arn:aws:iam::123456789012:role/app
     when: app-bus
   - DescribeRule: *placed
-    when: order-placed
+    when: [order-placed, '"app-bus"']
   - ListRules:
       Rules:
         - &nightly
@@ -22,4 +22,4 @@ replies:
           ScheduleExpression: rate(1 day)
     when: '"default"'
   - DescribeRule: *nightly
-    when: Daily-task
+    when: [Daily-task, '"default"']

@@ -6,7 +6,7 @@ replies:
           Arn: arn:aws:lambda:us-east-1:123456789012:function:app-function:live
           DeadLetterConfig: {Arn: "arn:aws:sqs:us-east-1:123456789012:app-failed"}
         - {Id: hook, Arn: "arn:aws:events:us-east-1:123456789012:api-destination/chat/1", Input: '{"table": "app-table"}'}
-    when: order-placed
+    when: [order-placed, '"app-bus"']
   - ListTargetsByRule:
       Targets:
         - Id: task
@@ -18,4 +18,4 @@ replies:
         - Id: job
           Arn: arn:aws:batch:us-east-1:123456789012:job-queue/reports
           BatchParameters: {JobDefinition: report, JobName: nightly}
-    when: Daily-task
+    when: [Daily-task, '"default"']

@@ -1,3 +1,7 @@
+delete:
+  UpdateLoggingConfiguration:
+    also: [LoggingConfiguration]
+    why: AWS takes away one destination at a time, so each call names those that are left
 replies:
   - ListFirewalls: {Firewalls: [{FirewallArn: "arn:aws:network-firewall:us-east-1:123456789012:firewall/egress"}]}
   - DescribeFirewall:

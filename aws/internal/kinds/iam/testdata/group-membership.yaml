@@ -5,3 +5,4 @@ replies:
   - GetUser: {User: {UserName: member}}
     when: member
   - ListGroupsForUser: {Groups: [{GroupName: app-group}]}
+    when: '"member"'

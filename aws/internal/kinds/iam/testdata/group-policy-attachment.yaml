@@ -7,5 +7,6 @@ replies:
           AttachedManagedPolicies: [{PolicyArn: "arn:aws:iam::123456789012:policy/app"}]
   - ListAttachedGroupPolicies:
       AttachedPolicies: [{PolicyArn: "arn:aws:iam::123456789012:policy/app"}]
+    when: '"attached-group"'
   - GetGroup: {Group: {GroupName: attached-group}}
     when: attached-group

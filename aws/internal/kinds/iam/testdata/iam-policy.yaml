@@ -14,4 +14,4 @@ replies:
           DefaultVersionId: v2
           PolicyVersionList: [{VersionId: v1, Document: "%7B%7D"}, {VersionId: v2, Document: "%7B%7D"}]
   - ListPolicyVersions: {Versions: [{VersionId: v2}]}
-    when: policy/app
+    only: policy/app

@@ -8,6 +8,10 @@ settings:
     ListGroupsForUser: group-membership
   waived:
     LoginProfile: its password is named as lost
+delete:
+  DeleteVirtualMFADevice:
+    by: [SerialNumber]
+    why: it deletes the device that the call before took from the user
 replies:
   - GetAccountAuthorizationDetails:
       UserDetailList:

@@ -7,5 +7,6 @@ replies:
           AttachedManagedPolicies: [{PolicyArn: "arn:aws:iam::123456789012:policy/app"}]
   - ListAttachedRolePolicies:
       AttachedPolicies: [{PolicyArn: "arn:aws:iam::123456789012:policy/app"}]
+    when: '"attached-role"'
   - GetRole: {Role: {RoleName: attached-role}}
     when: attached-role

@@ -7,5 +7,6 @@ replies:
           AttachedManagedPolicies: [{PolicyArn: "arn:aws:iam::123456789012:policy/app"}]
   - ListAttachedUserPolicies:
       AttachedPolicies: [{PolicyArn: "arn:aws:iam::123456789012:policy/app"}]
+    when: '"attached-user"'
   - GetUser: {User: {UserName: attached-user}}
     when: attached-user

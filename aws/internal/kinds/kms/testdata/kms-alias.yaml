@@ -1,4 +1,8 @@
 moto: true
+delete:
+  DeleteAlias:
+    by: [AliasName]
+    why: an alias's name is unique in its region, so the call takes no key
 replies:
   - ListAliases:
       Aliases:

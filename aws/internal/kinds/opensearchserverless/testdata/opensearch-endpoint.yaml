@@ -1,3 +1,4 @@
+sharesID: EC2 lists the same endpoint under the same id
 replies:
   - ListVpcEndpoints: {VpcEndpointSummaries: [{Id: vpce-0000a055}]}
   - BatchGetVpcEndpoint:

@@ -1,3 +1,7 @@
+delete:
+  DeleteDBClusterAutomatedBackup:
+    by: [DbClusterResourceId]
+    why: the call takes the resource id of the backup's cluster, and no ARN
 replies:
   - DescribeDBClusterAutomatedBackups:
       DBClusterAutomatedBackups:

@@ -1,3 +1,7 @@
+delete:
+  RemoveFromGlobalCluster:
+    by: [GlobalClusterIdentifier, DBClusterArn]
+    why: the call takes the cluster by its ARN, which may be in another region
 replies:
   - DescribeDBClusters:
       DBClusters:

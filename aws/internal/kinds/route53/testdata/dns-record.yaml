@@ -1,4 +1,8 @@
 moto: true
+delete:
+  ChangeResourceRecordSets:
+    also: [ChangeBatch]
+    why: Route 53 deletes a record only if it is sent whole, with its health check
 replies:
   - ListResourceRecordSets:
       ResourceRecordSets:

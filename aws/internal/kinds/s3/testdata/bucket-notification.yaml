@@ -1,4 +1,8 @@
 moto: true
+delete:
+  PutBucketNotificationConfiguration:
+    by: [Bucket]
+    why: the call puts back the bucket's other notifications, and leaves this one out
 replies:
   - ListBuckets: {Buckets: [{Name: uploads}]}
   - GetBucketNotificationConfiguration:

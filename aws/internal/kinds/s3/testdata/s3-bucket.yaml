@@ -28,7 +28,7 @@ settings:
     "ListObject*": its objects are named as lost
     ListMultipartUploads: its objects are named as lost
 replies:
-  - ListBuckets: {Buckets: [{Name: app-bucket}, {Name: app-copies}]}
+  - ListBuckets: {Buckets: [{Name: app-bucket, BucketRegion: us-east-1}, {Name: app-copies, BucketRegion: us-east-1}]}
   - GetBucketEncryption:
       ServerSideEncryptionConfiguration:
         Rules: [{ApplyServerSideEncryptionByDefault: {SSEAlgorithm: "aws:kms", KMSMasterKeyID: 11111111-1111-1111-1111-111111111111}}]

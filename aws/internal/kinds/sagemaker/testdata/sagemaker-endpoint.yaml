@@ -4,6 +4,6 @@ replies:
       EndpointName: ranker
       EndpointArn: arn:aws:sagemaker:us-east-1:123456789012:endpoint/ranker
       EndpointStatus: InService
-      EndpointConfigName: ranker
+      EndpointConfigName: ranker-config
       ProductionVariants: [{VariantName: all, CurrentInstanceCount: 2}]
     when: ranker

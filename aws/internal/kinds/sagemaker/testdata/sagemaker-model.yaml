@@ -1,8 +1,8 @@
 replies:
-  - ListModels: {Models: [{ModelName: ranker}]}
+  - ListModels: {Models: [{ModelName: ranker-model}]}
   - DescribeModel:
-      ModelName: ranker
-      ModelArn: arn:aws:sagemaker:us-east-1:123456789012:model/ranker
+      ModelName: ranker-model
+      ModelArn: arn:aws:sagemaker:us-east-1:123456789012:model/ranker-model
       ExecutionRoleArn: "arn:aws:iam::123456789012:role/app"
       VpcConfig: {Subnets: [subnet-00000001], SecurityGroupIds: [sg-00000001]}
       PrimaryContainer:

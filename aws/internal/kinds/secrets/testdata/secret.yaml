@@ -18,7 +18,8 @@ replies:
         - {Name: shared, ARN: "arn:aws:secretsmanager:us-east-1:123456789012:secret:shared-AbCdEf", PrimaryRegion: us-east-1}
         - {Name: shared, ARN: "arn:aws:secretsmanager:us-west-2:123456789012:secret:shared-AbCdEf", PrimaryRegion: us-east-1}
   - DescribeSecret: {Name: app-secret}
-    when: app-secret
+    only: app-secret
+  - {DescribeSecret: {Name: shared}, only: shared-AbCdEf}
   - GetResourcePolicy:
       ResourcePolicy: '{"Statement": [{"Effect": "Deny", "Action": "*", "Principal": {"AWS": "arn:aws:iam::123456789012:role/app"}}]}'
     when: app-secret

@@ -26,5 +26,6 @@ replies:
         RawMessageDelivery: "true"
         RedrivePolicy: '{"deadLetterTargetArn": "arn:aws:sqs:us-east-1:123456789012:app-failed"}'
         SubscriptionRoleArn: arn:aws:iam::123456789012:role/app
-    when: app-topic:1
+    only: app-topic:1
+  - {GetSubscriptionAttributes: {}, only: "app-topic:2"}
   - Subscribe: {SubscriptionArn: "arn:aws:sns:us-east-1:123456789012:app-topic:1"}
