@@ -90,7 +90,8 @@ func TestAGroupThatTheSecondReleaseParkedAtSizeZeroWakes(t *testing.T) {
 	run := graph.PastRun{Name: "parked", Account: "123456789012", Earlier: true}
 	created := g.group().CreatedTime.Format(time.RFC3339Nano)
 	// The journal is of another day's moto, so its group is made as old as this one.
-	journal := regexp.MustCompile(`"created":"[^"]+"`).ReplaceAll(Must(os.ReadFile("../../../cli/testdata/a230237/group-at-size-zero.jsonl"))(t),
+	written := Must(os.ReadFile("../../../cli/testdata/a230237/group-at-size-zero.jsonl"))(t)
+	journal := regexp.MustCompile(`"created":"[^"]+"`).ReplaceAll(written,
 		[]byte(`"created":"`+created+`"`))
 	for line := range bytes.Lines(journal) {
 		var e graph.Entry

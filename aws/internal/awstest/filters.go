@@ -27,11 +27,12 @@ var filterables = map[string]filterable{
 	"servicediscovery.ListServices":                     {"Services", paths{"NAMESPACE_ID": notInRows}},
 	"ssm.DescribeParameters":                            {"Parameters", paths{"Name": "Name"}},
 
-	"ec2.DescribeAddresses":          {"Addresses", paths{"allocation-id": "AllocationId"}},
-	"ec2.DescribeFleets":             {"Fleets", paths{"type": "Type"}},
-	"ec2.DescribeFlowLogs":           {"FlowLogs", paths{"flow-log-id": "FlowLogId"}},
-	"ec2.DescribeImages":             {"Images", paths{"image-id": "ImageId", "tag:": "Tags"}},
-	"ec2.DescribeInstances":          {"Reservations.Instances", paths{"instance-id": "InstanceId", "instance.group-id": "SecurityGroups.GroupId"}},
+	"ec2.DescribeAddresses": {"Addresses", paths{"allocation-id": "AllocationId"}},
+	"ec2.DescribeFleets":    {"Fleets", paths{"type": "Type"}},
+	"ec2.DescribeFlowLogs":  {"FlowLogs", paths{"flow-log-id": "FlowLogId"}},
+	"ec2.DescribeImages":    {"Images", paths{"image-id": "ImageId", "tag:": "Tags"}},
+	"ec2.DescribeInstances": {"Reservations.Instances", paths{
+		"instance-id": "InstanceId", "instance.group-id": "SecurityGroups.GroupId"}},
 	"ec2.DescribeInternetGateways":   {"InternetGateways", paths{"internet-gateway-id": "InternetGatewayId"}},
 	"ec2.DescribeManagedPrefixLists": {"PrefixLists", paths{"prefix-list-id": "PrefixListId"}},
 	"ec2.DescribeNatGateways":        {"NatGateways", paths{"nat-gateway-id": "NatGatewayId"}},
@@ -50,10 +51,11 @@ var filterables = map[string]filterable{
 	"ec2.DescribeTransitGatewayAttachments":    {"TransitGatewayAttachments", byAttachment},
 	"ec2.DescribeTransitGatewayConnectPeers":   {"TransitGatewayConnectPeers", byAttachment},
 	"ec2.DescribeTransitGatewayVpcAttachments": {"TransitGatewayVpcAttachments", byAttachment},
-	"ec2.DescribeVolumes":                      {"Volumes", paths{"volume-id": "VolumeId", "attachment.instance-id": "Attachments.InstanceId"}},
-	"ec2.DescribeVpcEndpointConnections":       {"VpcEndpointConnections", paths{"service-id": "ServiceId"}},
-	"ec2.DescribeVpcPeeringConnections":        {"VpcPeeringConnections", paths{"vpc-peering-connection-id": "VpcPeeringConnectionId"}},
-	"ec2.DescribeVpcs":                         {"Vpcs", paths{"vpc-id": "VpcId"}},
+	"ec2.DescribeVolumes": {"Volumes", paths{
+		"volume-id": "VolumeId", "attachment.instance-id": "Attachments.InstanceId"}},
+	"ec2.DescribeVpcEndpointConnections": {"VpcEndpointConnections", paths{"service-id": "ServiceId"}},
+	"ec2.DescribeVpcPeeringConnections":  {"VpcPeeringConnections", paths{"vpc-peering-connection-id": "VpcPeeringConnectionId"}},
+	"ec2.DescribeVpcs":                   {"Vpcs", paths{"vpc-id": "VpcId"}},
 }
 
 var byAttachment = paths{"transit-gateway-attachment-id": "TransitGatewayAttachmentId"}

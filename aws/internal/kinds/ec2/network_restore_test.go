@@ -35,7 +35,9 @@ func routesThatAre(t *testing.T, state types.RouteState) *Modelled {
 	m.Add(`replies:
   - ec2.DescribeRouteTables:
       RouteTables:
-        - {RouteTableId: rtb-000000a1, VpcId: vpc-00000001, Routes: [{DestinationCidrBlock: 10.5.0.0/16, NetworkInterfaceId: eni-00000001}]}`)
+        - RouteTableId: rtb-000000a1
+          VpcId: vpc-00000001
+          Routes: [{DestinationCidrBlock: 10.5.0.0/16, NetworkInterfaceId: eni-00000001}]`)
 	m.Alter = func(_ api.Operation, _, out any) error {
 		if tables, is := out.(*ec2.DescribeRouteTablesOutput); is {
 			for _, table := range tables.RouteTables {
