@@ -158,7 +158,7 @@ func TestAServiceComesBackWithItsDefinitionAndItsScaling(t *testing.T) {
 		definition := a.TaskDefinition("web", doomed, a.LogGroup("/ecs/web", nil))
 		service := a.ECSService(a.ECSCluster("shop", doomed), "web", definition, 1, doomed, a.Subnet(a.VPC(nil), nil))
 		a.ScalingPolicy(a.ScalableTarget(service, nil), "cpu")
-		receipt := w.RoundTrip(Tagged("stack=old"), "Revision", "ScalableTargetARN")
+		receipt := w.RoundTrip(Tagged("stack=old"))
 		if len(receipt.Restored) != 5 {
 			t.Errorf("restored %v, want the cluster, definition, service, target and policy", receipt.Restored)
 		}
@@ -219,9 +219,11 @@ func TestTheSpareGroupOfABlueGreenServiceIsInUse(t *testing.T) {
 	const spare = "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/green/9"
 	onFixtures(t, `
   - elasticloadbalancingv2.DescribeTargetGroups: {TargetGroups: [{TargetGroupArn: "`+spare+`", TargetGroupName: green}]}
+  - ecs.ListServices: {ServiceArns: [&checkout "arn:aws:ecs:us-east-1:123456789012:service/app/checkout"]}
+    when: cluster/app
   - ecs.DescribeServices:
       Services:
-        - ServiceArn: arn:aws:ecs:us-east-1:123456789012:service/app/checkout
+        - ServiceArn: *checkout
           ServiceName: checkout
           LoadBalancers: [{AdvancedConfiguration: {AlternateTargetGroupArn: "`+spare+`"}}]
 `, func(t *testing.T, m *Modelled) {
