@@ -3,10 +3,8 @@ package cli
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -58,22 +56,4 @@ func checkKind(kind string) error {
 		return usagef("there is no kind %q; did you mean %s? unsnarl kinds lists them all", kind, nearest)
 	}
 	return usagef("there is no kind %q; unsnarl kinds lists them", kind)
-}
-
-// parseAge reads days and weeks as well as Go's durations.
-func parseAge(text string) (time.Duration, error) {
-	age, err := time.ParseDuration(text)
-	for suffix, unit := range map[string]time.Duration{"d": 24 * time.Hour, "w": 7 * 24 * time.Hour} {
-		if number, ok := strings.CutSuffix(text, suffix); ok {
-			var count float64
-			count, err = strconv.ParseFloat(number, 64)
-			if count < 10_000 {
-				age = time.Duration(count * float64(unit))
-			}
-		}
-	}
-	if err != nil || age <= 0 {
-		return 0, usagef("--older-than %q is not an age; give one such as 90m, 12h, 7d or 2w", text)
-	}
-	return age, nil
 }

@@ -109,10 +109,12 @@ func (q *request) parse(f *flags) (err error) {
 			return err
 		}
 	}
-	if f.olderThan != "" {
-		q.OlderThan, err = parseAge(f.olderThan)
+	age, ok := text.ParseSpan(f.olderThan)
+	if f.olderThan != "" && (!ok || age == 0) {
+		return usagef("--older-than %q is not an age; give one such as 90m, 12h, 7d or 2w", f.olderThan)
 	}
-	return err
+	q.OlderThan = age
+	return nil
 }
 
 // checkWhere points at the word that it cannot read.

@@ -101,7 +101,8 @@ func (n *Node) signOfUse() string {
 		}
 	}
 	for _, e := range n.In {
-		if e.Retained || e.Relation == Uses && (e.Mention || e.A.Info.Live || e.A.Account != n.Account) && !e.A.Inside(n) && e.A.outlivesItsOwner() {
+		if e.Retained || e.Relation == Uses && (e.Mention || e.A.Info.Live || e.A.Account != n.Account) && !e.A.Inside(n) &&
+			e.A.outlivesItsOwner() {
 			return e.Sentence()
 		}
 	}

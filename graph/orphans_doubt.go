@@ -94,7 +94,8 @@ func (n *Node) GuestsPhrase() string {
 	return "its policy lets in account " + text.Clean(text.List(n.Guests))
 }
 
-// DoubtSinceReview says what has come to speak against an orphan since its review, or returns "". known tells the users that the review saw.
+// DoubtSinceReview says what has come to speak against an orphan since its review, or returns "". known tells the users that the
+// review saw.
 func (n *Node) DoubtSinceReview(basis Basis, known func(*Node) bool) string {
 	claim := tags.VolumeClaim(n.Tags)
 	switch {

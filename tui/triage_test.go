@@ -188,7 +188,8 @@ func TestAReviewAddsTheUserAndTheSweep(t *testing.T) {
 			return inv.Resources[slices.IndexFunc(inv.Resources, func(r *graph.Resource) bool { return r.ID == id })]
 		}
 		find("app").Links = []graph.Link{{Relation: graph.Uses, To: graph.Ref{ID: "queue"}, Why: "{a} reads {b}"}}
-		find("alias").Links = []graph.Link{{Relation: graph.Uses, To: graph.Ref{ID: "app"}, Why: "{a} points at {b}", InDelete: graph.InDelete{Sweep: graph.SweepA}}}
+		find("alias").Links = []graph.Link{{Relation: graph.Uses, To: graph.Ref{ID: "app"}, Why: "{a} points at {b}",
+			InDelete: graph.InDelete{Sweep: graph.SweepA}}}
 		e := start(t, Options{Backend: still{inventory: inv}})
 		e.resize(100, 40)
 		e.rest()

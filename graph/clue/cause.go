@@ -71,7 +71,8 @@ func causeOfCode(code string) Cause {
 	switch {
 	case text.ContainsAny(code, "RequestLimit", "TooManyRequests", "Throughput", "RateExceeded", "DeadlineExceeded", "TooManyUpdates"):
 		return Other
-	case text.ContainsAny(code, "DependencyViolation", "InUse", "DeleteConflict", "NotEmpty", "ClusterContains", "AssociatedItem", "ExistingVpc"):
+	case text.ContainsAny(code, "DependencyViolation", "InUse", "DeleteConflict", "NotEmpty", "ClusterContains", "AssociatedItem",
+		"ExistingVpc"):
 		return InUse
 	case text.ContainsAny(code, "AlreadyExist", "Duplicate", "AlreadyOwned", "ResourceExists", "NameExists", "ConflictingDomainExists"):
 		return Exists
@@ -96,7 +97,8 @@ func causeOf(code, content string) Cause {
 		return byCode
 	case text.ContainsAny(lower, "maximum number of", "exceed quota") && !text.ContainsAny(lower, "number of attempts", "number of retries"):
 		return Quota
-	case text.ContainsAny(lower, "dependencies", "dependent object", "in use", "not empty", "mapped public address", "still using", "is attached",
+	case text.ContainsAny(lower, "dependencies", "dependent object", "in use", "not empty", "mapped public address", "still using",
+		"is attached",
 		"currently attached", "must detach", "must remove", "must delete", "cannot be deleted while", "has targets", "replicated function",
 		"being used", "associated with", "non-deleted"):
 		return InUse

@@ -82,7 +82,8 @@ func (r *recent) complete(c Clue, from report, at int) []Clue {
 	stack := cmp.Or(from.stack, r.stack)
 	switch {
 	case id != "":
-		m := mention{ref: id, thing: thing{kind: cmp.Or(names.KindOf(id), c.Kind), noun: text.UpTo(c.Address, ".")}, guessed: names.KindOf(id) == ""}
+		m := mention{ref: id, thing: thing{kind: cmp.Or(names.KindOf(id), c.Kind), noun: text.UpTo(c.Address, ".")},
+			guessed: names.KindOf(id) == ""}
 		return []Clue{c.naming(m, "")}
 	case from.inStack && stack != "":
 		if c.Cause == Exists {

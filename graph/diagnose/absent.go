@@ -36,7 +36,8 @@ func subjects(g *graph.Graph, c clue.Clue) []*graph.Node {
 	return slices.DeleteFunc(found, elsewhere)
 }
 
-// subjectsBySegment finds resources by whole segments of their ARN or id. Other tools know a task by its uuid, and a node group as cluster:name.
+// subjectsBySegment finds resources by whole segments of their ARN or id. Other tools know a task by its uuid, and a node group as
+// cluster:name.
 func subjectsBySegment(g *graph.Graph, ref string, kinds []string) []*graph.Node {
 	segments := strings.NewReplacer(":", "/", "|", "/")
 	wanted := "/" + segments.Replace(ref) + "/"

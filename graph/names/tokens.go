@@ -11,8 +11,7 @@ type Token struct {
 
 // InToken reports whether a character can be part of a token. An ARN allows more characters.
 func InToken(c byte, arn bool) bool {
-	alphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-	return alphanumeric || strings.IndexByte("-_./@+", c) >= 0 || arn && strings.IndexByte(":*=#", c) >= 0
+	return Alphanumeric(c) || strings.IndexByte("-_./@+", c) >= 0 || arn && strings.IndexByte(":*=#", c) >= 0
 }
 
 // Tokenize splits text into the words that could be ids, ARNs or names.

@@ -213,7 +213,8 @@ func (p *planner) spares(n *graph.Node) bool {
 func (p *planner) withoutFinalSnapshots(found []*graph.Node) []*graph.Node {
 	spared := slices.DeleteFunc(slices.Clone(found), func(n *graph.Node) bool { return !p.spares(n) })
 	if len(spared) > 0 {
-		p.warnf("Left out: %s. A final snapshot is the way back from a delete. It is never parked, and %s.", graph.Titles(spared), graph.FinalSnapshotRule)
+		p.warnf("Left out: %s. A final snapshot is the way back from a delete. It is never parked, and %s.", graph.Titles(spared),
+			graph.FinalSnapshotRule)
 	}
 	return slices.DeleteFunc(found, p.spares)
 }

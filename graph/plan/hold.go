@@ -32,14 +32,16 @@ func (p *planner) holdBack() {
 		controlled = slices.DeleteFunc(controlled, func(n *graph.Node) bool {
 			c := n.Controller()
 			survives := p.Survives(c.Owner)
-			if survives && p.goes[n.Index] && p.object(n, graph.Objections{{Sort: graph.ObjectController, Consent: graph.Breakage, Reason: c.Sentence()}}) {
+			remade := graph.Objections{{Sort: graph.ObjectController, Consent: graph.Breakage, Reason: c.Sentence()}}
+			if survives && p.goes[n.Index] && p.object(n, remade) {
 				held = append(held, n)
 			}
 			return survives
 		})
 		p.keep(held)
 	}
-	p.plan.Consented = slices.DeleteFunc(p.plan.Consented, func(h Hold) bool { return !p.goes[p.Node(h.Key).Index] && h.Consent != graph.Likely })
+	moot := func(h Hold) bool { return !p.goes[p.Node(h.Key).Index] && h.Consent != graph.Likely }
+	p.plan.Consented = slices.DeleteFunc(p.plan.Consented, moot)
 	slices.SortStableFunc(p.plan.Held, func(a, b Hold) int { return rank(a) - rank(b) })
 }
 

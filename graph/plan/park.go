@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -15,16 +14,11 @@ const UsualParking = "14d"
 
 // ParkUntil reads a period such as 14d or 4w, or a date, and returns the last day of the parking.
 func ParkUntil(period string, now time.Time) (time.Time, error) {
-	const mostDays = 3650
 	period = strings.ToLower(strings.ReplaceAll(period, " ", ""))
-	today := now.UTC().Truncate(24 * time.Hour)
+	today := now.UTC().Truncate(text.Day)
 	until, _ := time.Parse(time.DateOnly, period) // what is no date is tried as a period
-	for unit, days := range map[string]int{"d": 1, "day": 1, "days": 1, "w": 7, "week": 7, "weeks": 7} {
-		number, found := strings.CutSuffix(period, unit)
-		count, err := strconv.Atoi(number)
-		if found && err == nil && count <= mostDays {
-			until = today.AddDate(0, 0, count*days)
-		}
+	if span, ok := text.ParseSpan(period); ok && span%text.Day == 0 && span <= 3650*text.Day {
+		until = today.Add(span)
 	}
 	if !until.After(today) {
 		return until, graph.InputErrorf("%q is no period of whole days, nor a day to come; give one such as 14d, 4w or %s", period,

@@ -40,8 +40,9 @@ type Request struct {
 
 // Of returns the request for what was selected, on the same terms.
 func (req Request) Of(s query.Selected) Request {
-	req.Chosen, req.Likely, req.ByID, req.Gaps, req.Unmatched = graph.Keys(s.Sure), graph.Keys(s.Likely), graph.Keys(s.ByID), s.Gaps, s.Unmatched
-	req.Named, req.Unused, req.SkipNew, req.ambiguous = s.Named, req.Unused || s.Unused, req.SkipNew || s.SkipNew, s.Ambiguous
+	req.Chosen, req.Likely, req.ByID = graph.Keys(s.Sure), graph.Keys(s.Likely), graph.Keys(s.ByID)
+	req.Gaps, req.Unmatched, req.ambiguous = s.Gaps, s.Unmatched, s.Ambiguous
+	req.Named, req.Unused, req.SkipNew = s.Named, req.Unused || s.Unused, req.SkipNew || s.SkipNew
 	return req
 }
 

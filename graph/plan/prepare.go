@@ -51,7 +51,8 @@ func Prepare(ctx context.Context, g *graph.Graph, r query.Reads, req Request) (P
 		p.Plan, err = Make(p.Graph, p.req)
 	}
 	if err == nil && len(p.cleared) > 0 {
-		p.Plan.Warnings = append(p.Plan.Warnings, "Left out, because a closer look found other tags or a sign of use: "+graph.Titles(p.cleared)+".")
+		const why = "Left out, because a closer look found other tags or a sign of use: "
+		p.Plan.Warnings = append(p.Plan.Warnings, why+graph.Titles(p.cleared)+".")
 	}
 	return p.Prepared, err
 }
@@ -211,7 +212,8 @@ func ToFree(g *graph.Graph, n *graph.Node) *Plan {
 	if whole := n.GoesWith(); whole != nil {
 		n = whole
 	}
-	req := Request{Chosen: []graph.Key{n.Key}, Named: true, Subtree: true, Allow: []graph.Consent{graph.Data, graph.Foreign, graph.Breakage, graph.Unprotect, graph.Gaps}}
+	req := Request{Chosen: []graph.Key{n.Key}, Named: true, Subtree: true,
+		Allow: []graph.Consent{graph.Data, graph.Foreign, graph.Breakage, graph.Unprotect, graph.Gaps}}
 	plan, _ := Make(g, req) // one key is in one account
 	return plan
 }

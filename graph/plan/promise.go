@@ -44,7 +44,8 @@ func (s *schedule) promiseOf(n *graph.Node) promise {
 	case t == nil || n.Going:
 		return promise{Promise: Promise{Reversal: graph.Undoable}} // it stays, or is none of the plan's doing
 	}
-	p = promise{Promise: Promise{Reversal: recovery.ReversalOf(n, t.Node == n && s.snapshots(n))}, hurt: recovery.Lacks(n) != "" && !n.Info.WriteOnly}
+	p.Reversal = recovery.ReversalOf(n, t.Node == n && s.snapshots(n))
+	p.hurt = recovery.Lacks(n) != "" && !n.Info.WriteOnly
 	switch {
 	case p.Reversal == graph.ForGood:
 		p.Because = text.Clean(n.ForGood)

@@ -90,9 +90,11 @@ func TestRecordsThatAStackDidNotMakeGoBeforeIt(t *testing.T) {
 // site is a load balancer with a record that points at it and a target group that only it uses.
 func site() *Account {
 	a := NewAccount()
-	a.Add("thing", "balancer", LinkWith(graph.Blocks, "targets", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepB}})).Tags = Tagged("stack=web")
+	a.Add("thing", "balancer", LinkWith(graph.Blocks, "targets",
+		graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepB}})).Tags = Tagged("stack=web")
 	a.Add("thing", "targets")
-	a.Add("thing", "alarm", LinkWith(graph.Uses, "targets", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA, Loose: true}}), Link(graph.PartOf, "targets"))
+	a.Add("thing", "alarm", LinkWith(graph.Uses, "targets", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA, Loose: true}}),
+		Link(graph.PartOf, "targets"))
 	a.Add("record", "www", LinkWith(graph.Uses, "balancer", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA}}))
 	a.Add("record", "alias-of-www", LinkWith(graph.Uses, "www", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA}}))
 	return a

@@ -65,7 +65,8 @@ func (p *planner) unmatched() []clue.Unmatched {
 
 func (p *planner) itemOf(u clue.Unmatched) graph.Item {
 	arn, _ := names.ParseARN(u.ARN)
-	key := graph.Key{Account: cmp.Or(arn.Account, p.plan.Account), Region: cmp.Or(arn.Region, graph.Global), Kind: graph.Unsupported, ID: cmp.Or(u.ARN, u.ID)}
+	key := graph.Key{Account: cmp.Or(arn.Account, p.plan.Account), Region: cmp.Or(arn.Region, graph.Global), Kind: graph.Unsupported,
+		ID: cmp.Or(u.ARN, u.ID)}
 	return graph.Item{Key: key, Name: u.Address, Title: text.Clean(u.Address + " (" + key.ID + ")"), ARN: u.ARN}
 }
 

@@ -83,7 +83,8 @@ func (s *sweep) takeLeftBy(n *graph.Node) {
 
 // mayTake reports whether a resource is nobody's but the plan's.
 func (s *sweep) mayTake(n *graph.Node) bool {
-	if n.Account != s.plan.Account || n.Kind == graph.Unsupported || n.Default || n.Shared || n.Fixed || n.Retained() || n.WithUnreadTags() != nil {
+	if n.Account != s.plan.Account || n.Kind == graph.Unsupported || n.Default || n.Shared || n.Fixed || n.Retained() ||
+		n.WithUnreadTags() != nil {
 		return false
 	}
 	if slices.ContainsFunc(n.WithContents(), func(inner *graph.Node) bool { return inner.Kept != "" || inner.FinalSnapshot() }) {

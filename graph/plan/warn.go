@@ -28,7 +28,8 @@ func (p *planner) warn() {
 		p.warnOfTerms(n)
 		p.warnOfUse(n)
 		namedAlikeEverywhere := strings.HasSuffix(n.ARN, ":::"+n.ID) // a bucket's ARN has no region
-		if namedAlikeEverywhere || n.OrphanRule != nil && n.OrphanRule.Everywhere || n.Region == graph.Global && (len(n.Notes) > 0 || p.swept[n].servesARegion()) {
+		usedEverywhere := n.OrphanRule != nil && n.OrphanRule.Everywhere
+		if namedAlikeEverywhere || usedEverywhere || n.Region == graph.Global && (len(n.Notes) > 0 || p.swept[n].servesARegion()) {
 			far = append(far, n)
 		}
 		if n.Late {
@@ -60,7 +61,8 @@ func (p *planner) warn() {
 // warnOfUndescribed takes, by kind, what resources of that kind could use that were listed and not read.
 func (p *planner) warnOfUndescribed(unread map[string][]*graph.Node) {
 	for _, kind := range slices.Sorted(maps.Keys(unread)) {
-		p.warnf("There are too many %s to read them all, and an older one may use %s.", text.Plural(p.Kind(kind).Noun), graph.Titles(unread[kind]))
+		p.warnf("There are too many %s to read them all, and an older one may use %s.", text.Plural(p.Kind(kind).Noun),
+			graph.Titles(unread[kind]))
 	}
 }
 

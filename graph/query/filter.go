@@ -173,8 +173,6 @@ func (r *filterReader) anyOf(field, values string) (test, error) {
 	}, nil
 }
 
-var ageUnits = map[string]float64{"h": 1, "d": 24, "w": 7 * 24, "y": 365 * 24}
-
 // comparison never matches what has no known cost or age: unknown is not zero.
 func (r *filterReader) comparison(field, sign, value string) (test, error) {
 	usage := map[string]string{"cost": "write cost>5 or cost<5, in dollars a month", "age": "write age>90d or age<12h, in h, d, w or y"}[field]
@@ -184,19 +182,18 @@ func (r *filterReader) comparison(field, sign, value string) (test, error) {
 	if value == "" && !r.strict {
 		return func(*graph.Node) bool { return true }, nil
 	}
-	number, scale := strings.TrimPrefix(value, "$"), 1.0
+	limit, err := strconv.ParseFloat(strings.TrimPrefix(value, "$"), 64)
+	ok := err == nil && limit >= 0 && !math.IsInf(limit, 0)
 	if field == "age" {
-		number = strings.TrimRight(value, "hdwy")
-		scale = ageUnits[value[len(number):]]
-		if number == value && !r.strict {
-			scale = ageUnits["d"]
+		if ok && !r.strict {
+			value += "d" // the unit is still to be typed
 		}
+		span, read := text.ParseSpan(value)
+		limit, ok = span.Hours(), read && strings.TrimRight(value, "hdwy") != value // "6m" could mean minutes or months
 	}
-	limit, err := strconv.ParseFloat(number, 64)
-	if err != nil || scale == 0 || limit < 0 || math.IsNaN(limit) || math.IsInf(limit, 0) {
+	if !ok {
 		return nil, errors.New(usage)
 	}
-	limit *= scale
 	above, orEqual := sign[0] == '>', len(sign) == 2
 	return func(n *graph.Node) bool {
 		// What is partly priced costs at least its Monthly.

@@ -33,7 +33,8 @@ func (r *filterReader) kind(value string) (test, error) {
 }
 
 func (r *filterReader) state(value string) (test, error) {
-	if !slices.ContainsFunc([]graph.State{graph.Ready, graph.Blocked, graph.Deleting, graph.Protected, graph.Unknown}, func(s graph.State) bool { return r.fits(string(s), value) }) {
+	if !slices.ContainsFunc([]graph.State{graph.Ready, graph.Blocked, graph.Deleting, graph.Protected, graph.Unknown},
+		func(s graph.State) bool { return r.fits(string(s), value) }) {
 		return nil, fmt.Errorf("no state %q: try ready, blocked, deleting, protected or unknown", value)
 	}
 	return func(n *graph.Node) bool { return r.fits(string(n.State), value) }, nil

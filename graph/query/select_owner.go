@@ -111,7 +111,8 @@ func byMetadata(g *graph.Graph, m clue.Metadata) func(*graph.Node) Fit {
 	var owners []*graph.Owner
 	for _, n := range g.Nodes {
 		for _, c := range n.Claims {
-			if c.Owner.Sort == tags.Cluster && c.Evidence == graph.Tagged && !slices.Contains(owners, c.Owner) && matches(n) && identifies(m, c.Owner) {
+			if c.Owner.Sort == tags.Cluster && c.Evidence == graph.Tagged && !slices.Contains(owners, c.Owner) && matches(n) &&
+				identifies(m, c.Owner) {
 				owners = append(owners, c.Owner)
 			}
 		}

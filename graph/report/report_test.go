@@ -29,13 +29,14 @@ func TestOnlyWhatIsAbandonedIsGreenAndWaitingIsNoError(t *testing.T) {
 		want     string
 		mood     Mood
 	}{
-		"nothing known":     {want: "ready", mood: Neutral},
-		"an orphan":         {resource: graph.Resource{Usage: graph.Usage{OrphanRule: loose}}, want: "orphan", mood: Go},
-		"running":           {resource: graph.Resource{Usage: graph.Usage{Running: true}}, want: "running", mood: Alive},
-		"with traffic":      {resource: graph.Resource{Usage: graph.Usage{OrphanRule: loose, Activity: busy}}, want: "active", mood: Alive},
-		"used":              {held: graph.Uses, want: "in use", mood: Alive},
-		"waiting":           {held: graph.Blocks, want: "1 blocker", mood: Neutral},
-		"held from outside": {resource: graph.Resource{Deletion: graph.Deletion{Holders: []graph.Holder{{ID: "x", Reason: "x"}}}}, want: "blocked", mood: Trouble},
+		"nothing known": {want: "ready", mood: Neutral},
+		"an orphan":     {resource: graph.Resource{Usage: graph.Usage{OrphanRule: loose}}, want: "orphan", mood: Go},
+		"running":       {resource: graph.Resource{Usage: graph.Usage{Running: true}}, want: "running", mood: Alive},
+		"with traffic":  {resource: graph.Resource{Usage: graph.Usage{OrphanRule: loose, Activity: busy}}, want: "active", mood: Alive},
+		"used":          {held: graph.Uses, want: "in use", mood: Alive},
+		"waiting":       {held: graph.Blocks, want: "1 blocker", mood: Neutral},
+		"held from outside": {resource: graph.Resource{Deletion: graph.Deletion{Holders: []graph.Holder{{ID: "x", Reason: "x"}}}},
+			want: "blocked", mood: Trouble},
 	} {
 		test.resource.ID = "a"
 		other := &graph.Resource{Key: graph.Key{ID: "b"}}

@@ -43,6 +43,7 @@ const (
 // Whole reports whether an entry has what every entry of its event must.
 func (e Entry) Whole() bool {
 	known := slices.Contains([]string{eventBefore, eventAfter, eventMade, eventListed}, e.Event)
-	describes := e.Event != eventBefore || len(e.Was) > 0 || !slices.Contains([]graph.Action{graph.Delete, graph.GiveUp, graph.Lift, graph.Park}, e.Action)
+	describes := e.Event != eventBefore || len(e.Was) > 0 ||
+		!slices.Contains([]graph.Action{graph.Delete, graph.GiveUp, graph.Lift, graph.Park}, e.Action)
 	return known && describes && e.Action != "" && e.Item.Kind != ""
 }

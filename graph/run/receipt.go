@@ -58,9 +58,9 @@ type Changed struct {
 
 // ReceiptOf is the receipt of a plan that was not run.
 func ReceiptOf(p *plan.Plan) Receipt {
-	return Receipt{Account: p.Account, Deleted: []graph.Item{}, AlreadyGone: []graph.Item{}, Failed: []graph.Outcome{}, Skipped: []graph.Outcome{},
-		InFlight: []graph.Outcome{}, CameBack: []graph.Outcome{}, Kept: p.Held, Unsupported: p.Unsupported, Gaps: slices.Clone(p.Gaps),
-		Undoes: p.Undoes, Until: p.Until, Lost: p.Lost}
+	return Receipt{Account: p.Account, Deleted: []graph.Item{}, AlreadyGone: []graph.Item{}, Failed: []graph.Outcome{},
+		Skipped: []graph.Outcome{}, InFlight: []graph.Outcome{}, CameBack: []graph.Outcome{},
+		Kept: p.Held, Unsupported: p.Unsupported, Gaps: slices.Clone(p.Gaps), Undoes: p.Undoes, Until: p.Until, Lost: p.Lost}
 }
 
 // Broken reports whether a step failed, or the run could not go on.

@@ -83,7 +83,6 @@ type Run struct {
 
 	stopping context.Context
 	stop     context.CancelCauseFunc
-	changed  chan struct{}
 	finished chan struct{}
 
 	mu       sync.Mutex
@@ -132,7 +131,7 @@ func (r Runner) Start(ctx context.Context, job Job) (*Run, error) {
 	}
 	run := &Run{
 		Plan: plan, runner: r, review: newReview(plan), fates: map[graph.Key]*fate{}, queues: map[string]chan struct{}{},
-		writers: newGate(), survey: survey{turn: make(chan struct{}, 1)}, changed: make(chan struct{}, 1), finished: make(chan struct{}),
+		writers: newGate(), survey: survey{turn: make(chan struct{}, 1)}, finished: make(chan struct{}),
 	}
 	run.undo.undoPlan = job.undo
 	if err := run.begin(ctx, job.Stop); err != nil {
@@ -275,11 +274,7 @@ func (run *Run) all(ctx context.Context) {
 	run.writeReceipt(ctx)
 	run.stop(nil)
 	close(run.finished)
-	run.notify()
 }
-
-// Changed receives after any change of progress. It is for one reader.
-func (run *Run) Changed() <-chan struct{} { return run.changed }
 
 // Finished is closed when the receipt is ready.
 func (run *Run) Finished() <-chan struct{} { return run.finished }
@@ -315,14 +310,6 @@ func (run *Run) report(i int, status Status, detail string) {
 	}
 	p.Status, p.Detail = status, text.Clean(detail)
 	run.mu.Unlock()
-	run.notify()
-}
-
-func (run *Run) notify() {
-	select {
-	case run.changed <- struct{}{}:
-	default:
-	}
 }
 
 // settle records that a step has done its work or a part has gone, or, with an error, why not.
@@ -334,7 +321,6 @@ func (run *Run) settle(f *fate, err error) {
 		run.mu.Lock()
 		run.gone = append(run.gone, f.item.Key)
 		run.mu.Unlock()
-		run.notify()
 	}
 	close(f.settled)
 }

@@ -14,36 +14,16 @@ import (
 // shortestID is the length below which a name could be a word of any text.
 const shortestID = 7
 
-// idIndex finds ids in text, as whole words, in time linear in the text.
-type idIndex map[string][]string // by their last characters, longest first
-
-func (index idIndex) add(id string) {
-	if len(id) < shortestID {
-		return
-	}
-	// Every ARN starts alike, so one is filed under its last characters, and text is searched from the end of each word.
-	key := id[len(id)-shortestID:]
-	if !slices.Contains(index[key], id) {
-		index[key] = append(index[key], id)
-		slices.SortFunc(index[key], func(a, b string) int { return len(b) - len(a) })
-	}
-}
-
-func inWord(c byte) bool { return c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' }
-
-// each calls found with the place of each id in the text, from the last to the first.
-func (index idIndex) each(content string, found func(id string, start int)) {
-	for end := len(content); end >= shortestID; end-- {
-		if end < len(content) && inWord(content[end]) {
-			continue
+// eachID calls found with the longest known id at each place in the text, from the first to the last.
+func eachID(ids names.Finder, content string, found func(id string, start int)) {
+	for start := 0; start < len(content); start++ {
+		longest := ""
+		for id := range ids.At(content, start) {
+			longest = id
 		}
-		for _, id := range index[content[end-shortestID:end]] {
-			start := end - len(id)
-			if strings.HasSuffix(content[:end], id) && (start == 0 || !inWord(content[start-1])) {
-				found(id, start)
-				end = start + 1
-				break
-			}
+		if len(longest) >= shortestID {
+			found(longest, start)
+			start += len(longest) - 1
 		}
 	}
 }
@@ -53,12 +33,14 @@ type rename struct{ to, region, service string }
 
 // renames carries the new ids of what was restored into what names it.
 type renames struct {
-	index idIndex
+	index names.Finder
 	to    map[string][]*rename // by the old name
 	from  map[string][]*rename // by the new
 }
 
-func newRenames() renames { return renames{idIndex{}, map[string][]*rename{}, map[string][]*rename{}} }
+func newRenames() renames {
+	return renames{names.NewFinder(names.Alphanumeric), map[string][]*rename{}, map[string][]*rename{}}
+}
 
 // add takes the names that one resource has changed. What was restored twice goes by its latest.
 func (r renames) add(of graph.Item, pairs map[string]string) {
@@ -70,7 +52,7 @@ func (r renames) add(of graph.Item, pairs map[string]string) {
 			}
 		}
 		latest := &rename{now, of.Region, arn.Service}
-		r.index.add(old)
+		r.index.Add(old)
 		r.to[old], r.from[now] = append(r.to[old], latest), append(r.from[now], latest)
 	}
 }
@@ -87,18 +69,16 @@ func (r renames) find(old, region string) *rename {
 
 // replace respells the names in some text of a region, where fits says that one stands for its resource.
 func (r renames) replace(content, region string, fits func(at spot, now *rename) bool) string {
-	var pieces []string
-	end := len(content)
-	r.index.each(content, func(old string, start int) {
+	var out strings.Builder
+	copied := 0
+	eachID(r.index, content, func(old string, start int) {
 		now := r.find(old, region)
 		if now != nil && fits(spot{content[:start], old, content[start+len(old):]}, now) {
-			pieces = append(pieces, content[start+len(old):end], now.to)
-			end = start
+			out.WriteString(content[copied:start] + now.to)
+			copied = start + len(old)
 		}
 	})
-	pieces = append(pieces, content[:end])
-	slices.Reverse(pieces)
-	return strings.Join(pieces, "")
+	return out.String() + content[copied:]
 }
 
 // spot is an old name, with the text on either side of it.

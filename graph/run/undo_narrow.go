@@ -20,7 +20,8 @@ func (u *undoPlanner) narrow(nodes []*graph.Node, refs []string, pasts []*past) 
 		found := journal.Find(ref)
 		switch {
 		case len(found) == 0:
-			return nil, graph.InputErrorf("%s %w in that run; unsnarl journal %s lists what it changed", text.Clean(ref), graph.ErrNotFound, u.plan.Undoes)
+			return nil, graph.InputErrorf("%s %w in that run; unsnarl journal %s lists what it changed", text.Clean(ref), graph.ErrNotFound,
+				u.plan.Undoes)
 		case len(found) > 1:
 			return nil, graph.InputErrorf("%s is ambiguous in that run, which has %s; give an id or an ARN", text.Clean(ref), graph.Titles(found))
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 	"unsnarl/graph/plan"
 	"unsnarl/graph/recovery"
 	"unsnarl/graph/text"
@@ -168,9 +169,11 @@ func (o undoOrder) addPrincipals(n *graph.Node) {
 
 // addRevisions restores a family's revisions from the oldest up. Each copy gets the next number, and the family's name means the last.
 func (o undoOrder) addRevisions(nodes []*graph.Node) {
-	revisions := slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return n.ARN == "" || recovery.WithoutRevision(n.ARN) == n.ARN })
+	revisions := slices.DeleteFunc(slices.Clone(nodes),
+		func(n *graph.Node) bool { return n.ARN == "" || recovery.WithoutRevision(n.ARN) == n.ARN })
 	slices.SortFunc(revisions, func(a, b *graph.Node) int {
-		return cmp.Or(cmp.Compare(recovery.WithoutRevision(a.ARN), recovery.WithoutRevision(b.ARN)), len(a.ARN)-len(b.ARN), cmp.Compare(a.ARN, b.ARN))
+		return cmp.Or(cmp.Compare(recovery.WithoutRevision(a.ARN), recovery.WithoutRevision(b.ARN)), len(a.ARN)-len(b.ARN),
+			cmp.Compare(a.ARN, b.ARN))
 	})
 	revisions = slices.DeleteFunc(revisions, func(n *graph.Node) bool { return o.actionFor(n) != graph.Restore })
 	// From the newest down, since that spares each link a search of those before it.
@@ -220,13 +223,13 @@ func (o undoOrder) addLesserOrder(nodes []*graph.Node) {
 
 // namedBy returns a function that finds what else of the run a resource's description names.
 func (u *undoPlanner) namedBy() func(*graph.Node) []*graph.Node {
-	index := idIndex{}
+	index := names.NewFinder(names.Alphanumeric)
 	for name := range u.then.Names {
-		index.add(name)
+		index.Add(name)
 	}
 	return func(n *graph.Node) []*graph.Node {
 		var found []*graph.Node
-		index.each(string(n.Raw), func(id string, _ int) { found = append(found, u.then.Names[id]...) })
+		eachID(index, string(n.Raw), func(id string, _ int) { found = append(found, u.then.Names[id]...) })
 		return found
 	}
 }

@@ -25,7 +25,8 @@ type alone struct {
 }
 
 func unhindered(r *graph.Resource) *graph.Resource {
-	return &graph.Resource{Key: r.Key, ARN: r.ARN, Name: r.Name, Created: r.Created, Version: r.Version, Raw: r.Raw, Risks: graph.Risks{Protection: r.Protection}}
+	return &graph.Resource{Key: r.Key, ARN: r.ARN, Name: r.Name, Created: r.Created, Version: r.Version, Raw: r.Raw,
+		Risks: graph.Risks{Protection: r.Protection}}
 }
 
 func (a alone) Look(context.Context, []graph.Item, graph.Details) (graph.Inventory, error) {

@@ -31,7 +31,8 @@ func wantCurrent(t *testing.T, path, text string) {
 func TestGeneratedNames(t *testing.T) {
 	const path = "graph/names/known_generated.go"
 	var b strings.Builder
-	b.WriteString("// Code generated from the kinds' declarations; DO NOT EDIT.\n\npackage names\n\n// Known has the names of every kind.\nvar Known = []Entry{\n")
+	b.WriteString("// Code generated from the kinds' declarations; DO NOT EDIT.\n\npackage names\n\n")
+	b.WriteString("// Known has the names of every kind.\nvar Known = []Entry{\n")
 	for _, name := range kind.Names() {
 		known := kind.Named(name).Declared().Known
 		if name == "other" {

@@ -40,9 +40,6 @@ func Protects(how string) Option { return func(l *graph.Link) { l.Protects = how
 // Needed means that AWS refuses to make A without B, so that an undo does not try.
 func Needed(l *graph.Link) { l.Needed = true }
 
-// ByIdentity means that A holds on to B's unique id, so that a copy of B is a stranger to it.
-func ByIdentity(l *graph.Link) { l.ByIdentity = true }
-
 // Mended means that an undo of B points A at the copy.
 func Mended(l *graph.Link) { l.Mended = true }
 

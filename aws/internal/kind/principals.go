@@ -22,7 +22,8 @@ func NamesPrincipals[T any](field string, documents func(T) []*string) Links[T] 
 }
 
 func namingPrincipals(field string, documents func(item) []*string) []link {
-	names := graph.Link{Relation: graph.Uses, Field: field, Why: "the policy of {a} names {b}", Weak: true, InUndo: graph.InUndo{ByIdentity: true}}
+	names := graph.Link{Relation: graph.Uses, Field: field, Why: "the policy of {a} names {b}", Weak: true,
+		InUndo: graph.InUndo{ByIdentity: true}}
 	return []link{{Shape{Link: names, Kinds: []ref.Kind{ref.IAMRole, ref.IAMUser}}, func(d *Draft, it item, s Shape) []graph.Link {
 		named := val.Union(val.Flat(documents(it), policy.Named))
 		return val.Flat(named, func(principal string) []graph.Link { return s.toPrincipal(principal, d.Account) })

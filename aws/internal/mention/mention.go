@@ -35,13 +35,12 @@ func Link(resources []*graph.Resource, listings []*kind.Listing) {
 
 // index finds resources by what text may call them.
 type index struct {
-	names map[string][]*graph.Resource
-	// starts holds each name as far as each of its separators, so that a search gives up at the first piece that fits no name.
-	starts map[string]bool
+	names  map[string][]*graph.Resource
+	finder names.Finder
 }
 
 func indexOf(listings []*kind.Listing) index {
-	known := index{map[string][]*graph.Resource{}, map[string]bool{}}
+	known := index{map[string][]*graph.Resource{}, names.NewFinder(inWord)}
 	for _, listing := range listings {
 		if len(listing.Resources) == 0 || !kind.Named(listing.Resources[0].Kind).Searched() {
 			continue
@@ -65,11 +64,7 @@ func (known index) add(name string, r *graph.Resource) {
 		return
 	}
 	known.names[name] = append(known.names[name], r)
-	for i := 1; i < len(name); i++ {
-		if !inWord(name[i]) {
-			known.starts[name[:i]] = true
-		}
-	}
+	known.finder.Add(name)
 }
 
 func (known index) linksOf(from *graph.Resource, texts []kind.Text) []graph.Link {
@@ -136,9 +131,7 @@ func spelledOut(name string, text kind.Text, kindName string) bool {
 }
 
 // inWord reports whether a character continues a name. A name that is only a part of a longer word is not mentioned.
-func inWord(c byte) bool {
-	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '-' || c == '_' || c >= 0x80
-}
+func inWord(c byte) bool { return names.Alphanumeric(c) || c == '-' || c == '_' || c >= 0x80 }
 
 // search returns the known names in a text, each once. It makes one pass, and takes the longest name at each place.
 func (known index) search(text string) []string {
@@ -155,7 +148,12 @@ func (known index) search(text string) []string {
 			continue
 		}
 		inARN = startsARN
-		name := known.longestAt(text[i:])
+		name := ""
+		for longer := range known.finder.At(text, i) {
+			if !strings.HasPrefix(text[i+len(longer):], "*") { // before a star it is only the start of a pattern
+				name = longer
+			}
+		}
 		if name == "" {
 			continue
 		}
@@ -166,21 +164,4 @@ func (known index) search(text string) []string {
 		}
 	}
 	return found
-}
-
-func (known index) longestAt(text string) string {
-	longest := ""
-	for end := 1; end <= len(text); end++ {
-		if end < len(text) && inWord(text[end]) {
-			continue
-		}
-		// Before a star it is only the start of a pattern.
-		if known.names[text[:end]] != nil && !strings.HasPrefix(text[end:], "*") {
-			longest = text[:end]
-		}
-		if !known.starts[text[:end]] {
-			break
-		}
-	}
-	return longest
 }

@@ -7,6 +7,7 @@ import (
 
 	"unsnarl/aws/internal/kind"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 )
 
 func resource(kindName, name, arn string) *graph.Resource {
@@ -14,7 +15,7 @@ func resource(kindName, name, arn string) *graph.Resource {
 }
 
 func sample() index {
-	known := index{map[string][]*graph.Resource{}, map[string]bool{}}
+	known := index{map[string][]*graph.Resource{}, names.NewFinder(inWord)}
 	for _, r := range []*graph.Resource{
 		resource("s3-bucket", "shop-assets", "arn:aws:s3:::shop-assets"),
 		resource("s3-bucket", "shop-assets.old", "arn:aws:s3:::shop-assets.old"),

@@ -15,8 +15,10 @@ import (
 const membersField = "ListStackResources"
 
 var memberLinks = kind.All(
-	toMembers(graph.Link{Relation: graph.Manages, Field: membersField, Why: "{a} manages {b}", InDelete: graph.InDelete{Boundary: true}}, takes),
-	toMembers(graph.Link{Relation: graph.Uses, Field: "DeletionPolicy", Why: "{a} made {b}, and would leave it behind", InStack: graph.InStack{Retained: true}},
+	toMembers(graph.Link{Relation: graph.Manages, Field: membersField, Why: "{a} manages {b}", InDelete: graph.InDelete{Boundary: true}},
+		takes),
+	toMembers(graph.Link{Relation: graph.Uses, Field: "DeletionPolicy", Why: "{a} made {b}, and would leave it behind",
+		InStack: graph.InStack{Retained: true}},
 		func(_ stack, m member, _ *graph.Link) bool { return m.Fate == fateRetained }),
 	toMembers(graph.Link{Relation: graph.Blocks, Reverse: true, Field: membersField}, waitsFor),
 )

@@ -119,7 +119,8 @@ var subjects = map[string]subject{
 
 // watches links an alarm to the resources that it measures. The link blocks no delete, and only a sweep, not a subtree, adds the alarm.
 func watches() kind.Links[alarm] {
-	shape := kind.Shape{Link: graph.Link{Relation: graph.Blocks, Field: "Dimensions", Why: "{a} watches {b}", InDelete: graph.InDelete{Loose: true, Boundary: true}}}
+	shape := kind.Shape{Link: graph.Link{Relation: graph.Blocks, Field: "Dimensions", Why: "{a} watches {b}",
+		InDelete: graph.InDelete{Loose: true, Boundary: true}}}
 	for _, key := range slices.Sorted(maps.Keys(subjects)) {
 		shape.Kinds = append(shape.Kinds, subjects[key].kind)
 	}

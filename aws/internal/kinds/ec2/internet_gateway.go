@@ -56,7 +56,8 @@ type gatewayAttachment struct {
 func (a gatewayAttachment) vpc() []string { return val.Strs(a.VpcId) }
 
 var _ = kind.Register(kind.Spec[gatewayAttachment]{
-	Kind: graph.Kind{Name: "internet-gateway-attachment", Noun: "gateway attachment", Verb: "detach", Attachment: true, Plumbing: true, KeepsID: true,
+	Kind: graph.Kind{Name: "internet-gateway-attachment", Noun: "gateway attachment", Verb: "detach", Attachment: true, Plumbing: true,
+		KeepsID: true,
 		Differs: []string{"InboundRoutes"}},
 	Known: kind.Known{Terraform: "aws_internet_gateway_attachment", Stack: "AWS::EC2::VPCGatewayAttachment"},
 	List: kind.Expand(internetGateways, func(g types.InternetGateway) []gatewayAttachment {

@@ -217,7 +217,8 @@ func TestARouteLeadsToARestoredGateway(t *testing.T) {
 func TestALookAtAServicesAddressFindsWhoHoldsIt(t *testing.T) {
 	m := Fixtures(t)
 	whole := m.Find(m.Scan(), "eipalloc-00000006")
-	near := graph.Build(Must(m.Session.Look(t.Context(), []graph.Item{{Key: whole.Key}}, graph.ForReview))(t), graph.Settings{}).Node(whole.Key)
+	near := graph.Build(Must(m.Session.Look(t.Context(), []graph.Item{{Key: whole.Key}}, graph.ForReview))(t),
+		graph.Settings{}).Node(whole.Key)
 	if near.State == graph.Deleting || near.Whole() == nil || near.Whole().Whole() == nil || near.Whole().Whole().Name != "app" {
 		t.Errorf("it is %s: %s", near.State, Explanation(near))
 	}

@@ -35,7 +35,8 @@ var (
 )
 
 var pointsAt = kind.Custom(
-	kind.Shape{Link: graph.Link{Relation: graph.Uses, Why: "{a} points at {b}", InDelete: graph.InDelete{Sweep: graph.SweepA}}, Kinds: targetKinds()},
+	kind.Shape{Link: graph.Link{Relation: graph.Uses, Why: "{a} points at {b}", InDelete: graph.InDelete{Sweep: graph.SweepA}},
+		Kinds: targetKinds()},
 	func(_ *kind.Draft, r record, s kind.Shape) []graph.Link {
 		return val.Flat(r.targets(), func(target string) []graph.Link { return r.linksTo(target, s) })
 	})
