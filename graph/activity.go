@@ -23,25 +23,25 @@ type Activity struct {
 	Evidence string    `json:"evidence"`         // "no connection in 14 days"
 	Metric   string    `json:"metric,omitempty"` // what Daily counts: "connections"
 	Daily    []float64 `json:"daily,omitempty"`  // oldest first
-	// Young means that it has done no work, and is unknown only because it is younger than the period.
+	// Young means that the resource has done no work, but State is unknown because it is younger than the period.
 	Young bool `json:"young,omitempty"`
-	// Unread means that it is unknown because its metrics could not be read.
+	// Unread means that State is unknown because the metrics could not be read.
 	Unread bool `json:"unread,omitempty"`
-	// StoredBytes is a size that only metrics tell, as a large bucket's is.
+	// StoredBytes is a size that only metrics report, such as a large bucket's.
 	StoredBytes int64 `json:"stored_bytes,omitempty"`
-	// LosesNothing means that its metrics show none of what Resource.MayLose names.
+	// LosesNothing means that the metrics show none of the traffic that Resource.MayLose describes.
 	LosesNothing bool `json:"loses_nothing,omitempty"`
-	// LastUsed is from a field of AWS's, for the kinds that have one.
+	// LastUsed is AWS's own last-used time, for the kinds that have one.
 	LastUsed time.Time `json:"last_used,omitzero"`
-	// WhileParked is read only of a parked resource.
+	// WhileParked is nil unless the resource is parked.
 	WhileParked *WhileParked `json:"while_parked,omitempty"`
 }
 
-// WhileParked is what the evidence shows from Resource.QuietFrom until now. If all is empty, the resource was quiet.
+// WhileParked is the evidence of use from Resource.QuietFrom until now. If every field is empty, the resource was unused.
 type WhileParked struct {
 	Used   string `json:"used,omitempty"`   // the sign of use
 	Unread string `json:"unread,omitempty"` // why there is no evidence
-	Silent string `json:"silent,omitempty"` // the metric that AWS reports of whatever is on, and has not reported
+	Silent string `json:"silent,omitempty"` // a metric with no data, although AWS reports it for any resource that is on
 }
 
 // Unmeasured returns the resources whose activity can be read and has not been.
@@ -56,7 +56,7 @@ func Unmeasured(nodes []*Node) []*Resource {
 	return found
 }
 
-// showsUse reports whether there can be evidence that a parked one has gone unused.
+// showsUse reports whether there can be evidence that a parked resource of this kind was unused.
 func (k *Kind) showsUse() bool { return k.Measured || k.Witnessed }
 
 // Measured returns the graph with the activity of some nodes. Nothing is read twice.

@@ -11,13 +11,13 @@ import (
 type Reader interface {
 	// Inspect reads the late details. A resource that cannot be read comes back marked Unread.
 	Inspect(ctx context.Context, late []*Resource, details Details) []*Resource
-	// ReadPolicies adds the roles and users that each resource's policy names. It leaves out those that it cannot read.
+	// ReadPolicies adds the roles and users that each resource's policy names. It omits a resource whose policy it cannot read.
 	ReadPolicies(ctx context.Context, unread []*Resource) []*Resource
 	// Measure adds each resource's Activity, which is unknown if its metrics cannot be read.
 	Measure(ctx context.Context, resources []*Resource) []*Resource
 	// Metrics counts the metrics that Measure would read. AWS bills for each.
 	Metrics(resources []*Resource) int
-	// Look scans only the items, and what could block, use, manage or protect them.
+	// Look is a narrow look: it scans only the items, and the resources that could block, use, manage or protect them.
 	Look(ctx context.Context, items []Item, details Details) (Inventory, error)
 	// Recount lists the items' own kinds again, and nothing else.
 	Recount(ctx context.Context, items []Item) (Inventory, error)
@@ -27,11 +27,10 @@ type Reader interface {
 type Details int
 
 const (
-	ForReview   Details = iota // those that a review shows and an undo restores
-	ForSnapshot                // also those that only a restore from a final snapshot needs
+	ForReview   Details = iota // the details that a review shows and an undo restores
+	ForSnapshot                // also the settings that only a restore from a final snapshot needs
 )
 
-// DetailsFor returns ForSnapshot if final snapshots are taken, and otherwise ForReview.
 func DetailsFor(snapshots bool) Details {
 	if snapshots {
 		return ForSnapshot
@@ -42,10 +41,9 @@ func DetailsFor(snapshots bool) Details {
 // Cloud is what a run needs from AWS.
 type Cloud interface {
 	Reader
-	// Poll takes resources of one kind and region, and returns those that still exist, as they are now.
-	// Tags that take a call of their own are read only if asked for.
+	// Poll rereads resources of one kind and region, and omits the deleted ones. Tags that cost an extra call are read only if tags is set.
 	Poll(ctx context.Context, resources []*Resource, tags bool) ([]*Resource, error)
-	// Apply makes a write. It may report progress in words.
+	// Apply makes a write. It may call progress with a status for the operator.
 	Apply(ctx context.Context, w Write, progress func(string)) error
 }
 
@@ -57,32 +55,31 @@ type Write struct {
 	Snapshot string
 	// Stopping is closed when the run is told to stop. A write of many calls then ends between two of them, with ErrStopped.
 	Stopping <-chan struct{}
-	// Wrote is called after each API call that AWS has carried out, or may have.
+	// Wrote is called after each API call that succeeded, or may have.
 	Wrote func()
 
-	// Current is the resource as it is now, for a wake or a mend. Resource is then as the journal has it.
+	// Current is the resource's present state, for a wake or a mend. Resource then holds the state that the journal recorded.
 	Current *Resource
 	Tags    map[string]string // to add
 	Untag   []string
-	// OnlyTags leaves the switch alone: there is none, or someone has switched the resource on since it was parked.
+	// OnlyTags makes a park or a wake change tags only: the kind cannot be switched off, or someone has already switched the resource on.
 	OnlyTags bool
-	// Closed asks a restore to make the resource out of service. An Open follows.
+	// Closed asks a restore to create the resource out of service. An Open follows, once its guards are restored.
 	Closed bool
-	// Done is how many of a restore's calls have been made, and Made is told after each one.
+	// Done counts the calls of a restore that are already made, so that it can resume. Made is called after each further call.
 	Done int
 	Made func(now *Resource, done int) error
-	// Respell puts the new ids of all that has been restored into JSON that is not from the journal.
+	// Respell replaces old ids with those of the restored resources, in JSON that comes from AWS and not from the journal.
 	Respell func(document string) string
 }
 
-// Permitted returns the write that a context was made for. Only a run of a
-// confirmed plan makes such contexts, so a Cloud refuses to write without one.
+// Permitted returns the write that ctx authorises. Only the run of a confirmed plan makes such a context, and a Cloud needs one to write.
 func Permitted(ctx context.Context) (Write, bool) {
 	w, ok := ctx.Value(permit.Key{}).(Write)
 	return w, ok
 }
 
-// A Cloud's errors wrap one of these when they are of a sort that a run treats specially.
+// A Cloud wraps these errors in its own, so that a run can decide whether to retry, wait or stop.
 var (
 	ErrGone    = errors.New("not found")
 	ErrInUse   = errors.New("in use")
@@ -91,7 +88,7 @@ var (
 	ErrExists  = errors.New("the name is taken")
 	ErrUnready = errors.New("what it needs has not spread through AWS yet")
 	ErrStopped = errors.New("the run was stopped")
-	// ErrUnanswered is for a restore's write that AWS may or may not have carried out. It must not simply be sent again.
+	// ErrUnanswered means that a restore's call got no reply. AWS may have carried it out, so a blind retry is unsafe.
 	ErrUnanswered = errors.New("the call was not answered")
 )
 
@@ -101,21 +98,21 @@ type Action string
 const (
 	Delete Action = "delete"
 	Lift   Action = "unprotect"
-	Await  Action = "wait" // for something that is on its way out already
+	Await  Action = "wait" // waits for a delete that AWS has already started
 	// Rehearse asks whether a delete would be permitted. It changes nothing, and is no step of its own.
 	Rehearse Action = "rehearse"
 	// GiveUp deletes a failed stack, and leaves behind the members that it could not delete.
 	GiveUp Action = "abandon"
 
-	Restore Action = "restore" // makes a deleted resource again
-	Park    Action = "park"    // switches a resource off, and tags it with its date
-	Wake    Action = "wake"    // takes a Park back
-	Open    Action = "open"    // puts into service what a Restore has made closed
-	Mend    Action = "mend"    // puts back what a delete took from a resource that then stayed
-	Check   Action = "check"   // reads back what a killed undo restored, and writes nothing
+	Restore Action = "restore" // re-creates a deleted resource
+	Park    Action = "park"    // switches a resource off, and tags it with the date after which to delete it
+	Wake    Action = "wake"    // undoes a Park
+	Open    Action = "open"    // puts into service a resource that was restored closed
+	Mend    Action = "mend"    // repairs a resource whose delete stopped half-way
+	Check   Action = "check"   // verifies a resource that an interrupted undo restored, and writes nothing
 )
 
-// Inspected returns the graph with the late details of some nodes and their wholes.
+// Inspected returns the graph with the late details of some nodes and their parents.
 func (g *Graph) Inspected(ctx context.Context, r Reader, nodes []*Node, details Details) *Graph {
 	var late []*Resource
 	seen := map[*Node]bool{}

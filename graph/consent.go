@@ -7,7 +7,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Consent is the operator's leave to do one risky sort of thing.
+// Consent is the operator's permission, given with --allow, for one sort of risk.
 type Consent string
 
 const (
@@ -21,7 +21,6 @@ const (
 	Abandon   Consent = "abandon"
 )
 
-// Consents lists every consent.
 var Consents = []Consent{Data, Likely, Foreign, Breakage, Unprotect, Gaps, Partial, Abandon}
 
 // Meaning says what the consent allows.
@@ -52,7 +51,7 @@ func ParseConsents(words []string) ([]Consent, error) {
 	return given, nil
 }
 
-// DataAtRisk says what data would go with the resource, or returns "".
+// DataAtRisk describes the data that deleting the resource would lose, or returns "".
 func (n *Node) DataAtRisk() string {
 	if n.Info.Container {
 		parts, noun := 0, ""
@@ -66,5 +65,5 @@ func (n *Node) DataAtRisk() string {
 	return text.Clean(n.Data)
 }
 
-// ParkConsents lists those that a park can need.
+// ParkConsents lists the consents that a park can need.
 var ParkConsents = []Consent{Data, Likely, Foreign, Breakage, Gaps, Partial}

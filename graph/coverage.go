@@ -8,17 +8,15 @@ import (
 	"unsnarl/graph/text"
 )
 
-// coverage answers two questions about an inventory: was this kind listed here, and
-// which listings that are missing could hide something that holds or uses this resource?
-// Its maps are keyed by a place and a kind: a Key without an ID.
+// coverage records which kinds were listed where, and which missing listings could hide a blocker or user. Its keys are from Key.Place.
 type coverage struct {
 	failed, blind map[Key]*Gap
 	listed        map[Key]extent
-	partial       bool // some kind was not even tried
+	partial       bool // the scan skipped some kind
 
 	gapsOver  map[Key][]*Gap // failed listings, by the kinds that they touch
 	blindOver map[Key][]*Gap // blind spots, likewise
-	unseen    map[Key]string // why a user could be missed although no read was refused
+	unseen    map[Key]string // why a user could be missed although no listing failed
 	unread    map[Key]string // the kind whose undescribed resources could be users
 }
 
@@ -31,6 +29,7 @@ const (
 	listedWhole
 )
 
+// Place returns the key without its ID: one kind in one account and region.
 func (k Key) Place() Key {
 	k.ID = ""
 	return k
@@ -52,7 +51,7 @@ func newCoverage(g *Graph) coverage {
 			}
 		}
 	}
-	// The interfaces do not answer for a blind spot: a build or a scheduled task has none between its runs.
+	// Unlike with a gap, listed interfaces cannot make up for a blind spot: a build or a scheduled task has none between its runs.
 	for i := range inv.Blind {
 		gap := &inv.Blind[i]
 		touched := g.touchedBy(gap.place())
@@ -93,7 +92,7 @@ func indexListings(listings []Listing) map[Key]extent {
 	return index
 }
 
-// lookUp finds a kind's entry for a region, or else for the whole account.
+// lookUp finds a kind's entry for a region, or else its Global entry.
 func lookUp[V comparable](index map[Key]V, place Key) V {
 	var none V
 	if len(index) == 0 {
@@ -115,7 +114,7 @@ func (s coverage) interfacesFailed(g *Graph, at *Gap) bool {
 	return false
 }
 
-// touchedBy returns the places and kinds that a kind in one place can block, use, manage or contain.
+// touchedBy returns the places whose resources a resource in from can block, use, manage or contain; see Kind.Touches.
 func (g *Graph) touchedBy(from Key) []Key {
 	var places []Key
 	for _, kind := range g.Kind(from.Kind).Touches {
@@ -196,10 +195,10 @@ func (g *Graph) WhyUnlisted(key Key) string {
 // UndescribedUser names a kind that could use the resource, and has too many resources for the scan to describe. It returns "" for none.
 func (n *Node) UndescribedUser() string { return n.Graph.coverage.unread[n.Place()] }
 
-// markGaps gives a node the listings that could hide what holds it.
+// markGaps gives a node the gaps and blind spots that could hide its blockers, users or managers.
 func (g *Graph) markGaps(n *Node) {
 	n.Gaps, n.Blind = g.coverage.gapsOver[n.Place()], g.coverage.blindOver[n.Place()]
-	// A stack can manage any kind, but says so in a tag.
+	// A stack can manage any kind, but it tags its members, so a gap in stacks affects only resources with that tag.
 	if len(g.coverage.failed) == 0 || tags.StackID(n.Tags) == "" {
 		return
 	}
@@ -214,7 +213,7 @@ func (g *Graph) Scanned(account, region string) bool {
 	return region == Global || slices.Contains(g.Inventory.Account(account).Regions, region)
 }
 
-// narrow reports whether the look was for a few resources, and left the rest of the account unlisted.
+// narrow reports whether the inventory is from a narrow look, or from a scan that skipped some kinds.
 func (g *Graph) narrow() bool {
 	return slices.ContainsFunc(g.Inventory.Listed, func(l Listing) bool { return len(l.Around) > 0 }) || g.coverage.partial
 }

@@ -5,19 +5,19 @@ import "slices"
 // Changes is how an account differs from an earlier scan of it.
 type Changes struct {
 	New      []*Node // of the later graph
-	Orphaned []*Node // of the later graph: there before, and an orphan only since
+	Orphaned []*Node // of the later graph: resources that have become orphans
 	Dearer   []Rise
 	Gone     []*Node // of the earlier graph
 	Unseen   []*Node // of the earlier graph: absent, but the later scan did not look for it
 }
 
-// Rise is a resource that costs more than it did.
+// Rise is a resource whose monthly estimate has risen from Was.
 type Rise struct {
 	*Node
 	Was float64
 }
 
-// Diff compares two scans. What only one of them looked for is neither new nor gone.
+// Diff compares two scans. A resource that only one of them looked for is neither new nor gone.
 func Diff(before, after *Graph) Changes {
 	const cent = 0.01
 	var c Changes
@@ -52,10 +52,10 @@ func (n *Node) remade(now *Node) bool {
 	return !n.Created.IsZero() && !now.Created.IsZero() && !n.Created.Equal(now.Created)
 }
 
-// wouldShow reports whether a scan looked for a resource of another scan.
+// wouldShow reports whether g's scan would have found n, a node of another scan, if n had existed then.
 func (g *Graph) wouldShow(n *Node) bool {
 	scanned := slices.ContainsFunc(g.Inventory.Accounts, func(a Account) bool { return a.ID == n.Account })
 	known := g.kinds[n.Kind] != nil || len(g.Inventory.Kinds) == 0
-	// What no kind covers is seen only by its tags, and only until a kind does cover it.
+	// An unsupported resource can drop out of a scan without being deleted: it loses its tags, or a release adds its kind.
 	return scanned && known && n.Kind != Unsupported && g.extentOf(n.Key) == listedWhole
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// InputError is a selection that cannot be answered as it was put.
+// InputError is a mistake in the operator's input, such as an unknown word after --allow.
 type InputError struct{ error }
 
 func InputErrorf(format string, args ...any) error {

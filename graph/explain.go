@@ -8,7 +8,7 @@ import (
 
 // Cause is one line of the answer to "why can't I delete this?".
 type Cause struct {
-	Depth    int   // 0 for what holds the resource itself, 1 for what holds that...
+	Depth    int   // 0 for a blocker of the resource itself, 1 for a blocker of that blocker...
 	Node     *Node // what to act on; nil for a holder outside the scan
 	Sentence string
 	Code     string // the error that AWS would return
@@ -16,8 +16,7 @@ type Cause struct {
 	Repeat   bool   // explained further up already
 }
 
-// Causes explains what blocks a resource, down to the things that can be acted
-// on. It stops at limit lines, and reports whether there were more.
+// Causes lists a resource's blockers, and theirs in turn. It stops at limit lines, and reports whether there were more.
 func (n *Node) Causes(limit int) (causes []Cause, more bool) {
 	seen := map[*Node]bool{n: true}
 	var explain func(n *Node, depth int)
@@ -42,8 +41,7 @@ func (n *Node) Causes(limit int) (causes []Cause, more bool) {
 	return causes, more
 }
 
-// Outside returns what holds the resource or its parts and is not a link:
-// blockers beyond the scan, kept parts, and the whole that it cannot leave.
+// Outside returns the obstacles that are not Blocks links, such as holders outside the scan, kept contents and a fixed part's parent.
 func (n *Node) Outside() []Holder {
 	var found []Holder
 	if whole := n.GoesWith(); whole != nil && !n.Going {
@@ -129,8 +127,7 @@ func derefs(gaps []*Gap) []Gap {
 	return values
 }
 
-// NeedsWholeAccount reports whether what is said of the resource could depend on more than a narrow look shows.
-// That is so if it has an owner, or may have one, since only a scan tells whether an owner lives.
+// NeedsWholeAccount reports whether the resource has an owner, or may have. Only a full scan shows whether an owner is alive.
 func (n *Node) NeedsWholeAccount() bool {
 	return n.SelfOrWhole(func(n *Node) bool { return len(n.Claims) > 0 || n.namedOnly() }) != nil
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// FinalSnapshotTag holds the name of a final snapshot, for the services that give a snapshot none.
+// FinalSnapshotTag holds the name of a final snapshot, for the services whose snapshots have no name.
 const FinalSnapshotTag = "unsnarl:final-snapshot"
 
 // SnapshotName names a final snapshot. It fits the strictest of the services' rules: at most 63 letters, digits and single hyphens.
@@ -25,7 +25,7 @@ func SnapshotName(id string, at time.Time) string {
 
 var finalSnapshotName = regexp.MustCompile(`(^|[:/])unsnarl-([a-z0-9-]*-)?\d{8}-\d{6}$`)
 
-// FinalSnapshot reports whether the resource is the way back from a delete. It is known by its tag or by its name.
+// FinalSnapshot reports whether the resource is a snapshot that unsnarl took before a delete, judging by its tag or its name.
 func (r *Resource) FinalSnapshot() bool {
 	_, tagged := r.Tags[FinalSnapshotTag]
 	named := func(name string) bool {

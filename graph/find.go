@@ -16,7 +16,7 @@ func (g *Graph) Find(ref string, kinds ...string) []*Node {
 	if len(found) > 0 {
 		return found
 	}
-	// Only text that names nothing is read generously, so that one name is never taken for another.
+	// Try cleaned-up forms only after the exact text fails, so that one name is never mistaken for another.
 	pasted := names.ReadPasted(ref)
 	if pasted.Kind != "" && len(kinds) == 0 {
 		kinds = []string{pasted.Kind}
@@ -31,7 +31,7 @@ func (g *Graph) Find(ref string, kinds ...string) []*Node {
 	return g.findInAnyCase(append(pasted.Candidates, ref), kinds, elsewhere)
 }
 
-// findInAnyCase finds a DNS name, which is the same name in any case. Other names that differ in case are different things.
+// findInAnyCase looks up DNS names, which ignore case. All other names are case-sensitive.
 func (g *Graph) findInAnyCase(refs, kinds []string, elsewhere func(*Node) bool) []*Node {
 	for _, ref := range refs {
 		if !strings.Contains(ref, ".") || ref == strings.ToLower(ref) {
@@ -68,11 +68,11 @@ func (g *Graph) findExact(ref string, kinds []string) []*Node {
 	if len(found) > 0 {
 		return found
 	}
-	// Aliases come last, and attachments borrow those of what they attach.
+	// Try aliases last. Skip attachments, which share the aliases of the resources that they attach.
 	return slices.DeleteFunc(slices.Clone(g.Names[ref]), func(n *Node) bool { return !wanted(n) || n.Info.Attachment })
 }
 
-// Scope says in words what was scanned.
+// Scope names the scanned accounts and regions: "account 123456789012 (us-east-1)".
 func (g *Graph) Scope() string {
 	var places []string
 	for _, a := range g.Inventory.Accounts {

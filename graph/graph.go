@@ -10,8 +10,7 @@ import (
 	"unsnarl/graph/tags"
 )
 
-// Graph is an inventory with its links resolved and its states worked out. It
-// is never changed once built, so any number of goroutines may read it.
+// Graph is an inventory with its links resolved and its states worked out. It never changes once built, so goroutines may share it.
 type Graph struct {
 	Inventory Inventory
 	Settings  Settings
@@ -22,18 +21,17 @@ type Graph struct {
 	kinds      map[string]*Kind
 	stackKinds []string
 	Names      map[string][]*Node // by id, ARN and alias
-	contacts   map[string]string  // the usual spelling of each contact, by its squeezed name
+	contacts   map[string]string  // each contact's commonest spelling, by its tags.Squeeze form
 	notDue     map[*Node]string
 	coverage   coverage
 }
 
-// Settings is what the operator brings to a scan.
+// Settings is the input to Build that does not come from the scan.
 type Settings struct {
 	Keep  []KeepRule
 	Keeps []Keep
 	State *Terraform
-	// Departed holds what was seen to go, or was due to in a confirmed plan, with its parts.
-	// An interface that outlasts one of these is on its way out.
+	// Departed holds resources and parts that were deleted, or are in a confirmed plan. An interface that outlasts one counts as Going.
 	Departed []Item
 }
 
@@ -43,38 +41,38 @@ type Terraform struct {
 	clue.State
 }
 
-// Node is a resource in its graph.
+// Node is a resource with its resolved links, and all that Build concludes about it.
 type Node struct {
 	*Resource
 	Info  *Kind
 	Index int // its place in Graph.Nodes
 	State State
 
-	Kept    string // why no consent reaches it
-	Gaps    []*Gap // the listings that could hide a blocker or user of it
-	Blind   []*Gap // the blind spots that could
+	Kept    string // why it must not be deleted, whatever the consents
+	Gaps    []*Gap // failed listings that could hide a blocker or user of it
+	Blind   []*Gap // blind spots that could hide one
 	Claims  []Claim
-	Orphan  string // the reason, if it is one
-	Suspect string // the reason, if it only looks abandoned
+	Orphan  string // why it is an orphan; empty if it is not
+	Suspect string // why it looks abandoned, if there is a doubt
 	Contact string // whom to ask about it, from its tags
 	Address string // in the Terraform state
 
 	DeleteAfter time.Time // the last day of its parking, if it is parked
-	Due         bool      // parked, past that day, and still off and quiet
-	Shared      bool
-	New         bool // created in the last hour
+	Due         bool      // parked, past that day, and still switched off and unused
+	Shared      bool      // a cluster tags it "shared", so no tag claims it
+	New         bool      // created in the last hour
 
-	Children []Child // what is beneath it
+	Children []Child // the rows beneath it in the tree
 
 	Graph        *Graph
 	In, Out      []*Edge
-	NamedIn      []*Edge // weak links to it, which are in neither in nor out
+	NamedIn      []*Edge // weak links to it, which are in neither In nor Out
 	dangling     *Link   // a link whose other end is known not to exist
-	unreadUser   *Node   // what relies on this attachment, and has tags that could not be read
-	Basis        Basis   // what makes it an orphan or a suspect
-	Going        bool
-	Ownerless    bool // a service's interface whose owner was not found
-	LikelyOrphan bool // an orphan only by a likely claim
+	unreadUser   *Node   // a resource that relies on this attachment, and whose tags could not be read
+	Basis        Basis   // the evidence that makes it an orphan or a suspect
+	Going        bool    // AWS is deleting it, or it will disappear with a deleted parent
+	Ownerless    bool    // a network interface that a service created, for a resource that was not found
+	LikelyOrphan bool    // an orphan only because an owner that was guessed is dead
 }
 
 // Edge is a resolved link: A blocks, is part of, manages or uses B.
@@ -83,7 +81,7 @@ type Edge struct {
 	A, B *Node
 }
 
-// Build resolves an inventory.
+// Build resolves an inventory's links, and works out each resource's state, owners and orphan verdict.
 func Build(inv Inventory, settings Settings) *Graph {
 	g := &Graph{Inventory: inv, Settings: settings, kinds: make(map[string]*Kind, len(inv.Kinds))}
 	for _, k := range inv.Kinds {
@@ -95,7 +93,7 @@ func Build(inv Inventory, settings Settings) *Graph {
 	keeper := NewKeepMatcher(settings, inv.Taken)
 	said := make([][]tags.Owner, len(g.Nodes))
 	var parked []*Node
-	// All that reads a resource's tags and links is done in one visit: fetching them from memory is most of the cost.
+	// Everything that reads a resource's tags and links shares this loop, because fetching them from memory is most of the cost.
 	for i, n := range g.Nodes {
 		g.markGaps(n)
 		g.resolve(n, departed)
@@ -133,7 +131,7 @@ func (g *Graph) Update(fresh []*Resource, gone []Key) *Graph {
 	return Build(g.Inventory.Update(fresh, gone), settings)
 }
 
-// Kind describes a kind by name. One that the inventory does not know gets plain defaults.
+// Kind looks up a kind by name. An unknown name gets plain defaults.
 func (g *Graph) Kind(name string) *Kind {
 	if k := g.kinds[name]; k != nil {
 		return k
@@ -141,7 +139,6 @@ func (g *Graph) Kind(name string) *Kind {
 	return &Kind{Name: name, Noun: name, Verb: "delete"}
 }
 
-// HasKind reports whether the inventory knows a kind.
 func (g *Graph) HasKind(name string) bool { return g.kinds[name] != nil }
 
 func (g *Graph) addKind(k Kind) {
@@ -181,7 +178,7 @@ func (g *Graph) addNodes() {
 	}
 }
 
-// inKeyOrder sorts resources, and drops those that are there twice.
+// inKeyOrder sorts resources, and drops duplicates.
 func inKeyOrder(resources []*Resource) []*Resource {
 	type entry struct {
 		id string // copied here, so that comparing two does not fetch the resources
@@ -213,7 +210,7 @@ func (g *Graph) name(n *Node, name string) {
 	switch known := g.Names[name]; {
 	case name == "":
 	case len(known) == 0:
-		// Most names mean one node, and a slice of Nodes says so without an allocation.
+		// Most names mean one node, and slicing Nodes saves an allocation.
 		g.Names[name] = g.Nodes[n.Index : n.Index+1 : n.Index+1]
 	case known[len(known)-1] != n:
 		g.Names[name] = append(known, n)
@@ -232,6 +229,7 @@ func (n *Node) Network() *Node {
 
 func ByIndex(a, b *Node) int { return a.Index - b.Index }
 
+// NodesOf returns the nodes for some keys, in key order. It skips duplicates, and keys that are not in the graph.
 func (g *Graph) NodesOf(keys []Key) []*Node {
 	found := make([]*Node, 0, len(keys))
 	for _, key := range keys {

@@ -14,8 +14,7 @@ type TagGroup struct {
 	Members    []*Node
 }
 
-// TagGroups groups resources by tag, the largest group first. Tags that differ only in case or stray
-// spaces fall together, under their commonest spelling. Names are left out: each is a group of one.
+// TagGroups groups resources by each tag but Name, largest first. Tags that differ in case or outer spaces share the commonest spelling.
 func (g *Graph) TagGroups() []TagGroup {
 	spelt := map[[2]string][]*Node{}
 	for _, n := range g.Nodes {
@@ -51,7 +50,7 @@ func largestFirst(a, b TagGroup) int {
 	return cmp.Or(cmp.Compare(len(b.Members), len(a.Members)), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Value, b.Value))
 }
 
-// Contacts groups the resources that have a contact by it, the largest group first.
+// Contacts groups resources by contact, the largest group first.
 func (g *Graph) Contacts() []TagGroup {
 	members := map[string][]*Node{}
 	for _, n := range g.Nodes {
@@ -67,10 +66,10 @@ func (g *Graph) Contacts() []TagGroup {
 	return groups
 }
 
-// UsualContact returns the commonest spelling of a contact, given as tags.Squeeze writes it, or "".
+// UsualContact takes a contact in its tags.Squeeze form, and returns its commonest spelling, or "".
 func (g *Graph) UsualContact(squeezed string) string { return g.contacts[squeezed] }
 
-// unifyContacts gives all spellings of one team the commonest, and a part its whole's contact.
+// unifyContacts replaces each spelling of a team with the commonest. A part or member with no contact inherits one.
 func (g *Graph) unifyContacts() {
 	counts := map[string]int{}
 	for _, n := range g.Nodes {
@@ -92,7 +91,7 @@ func (g *Graph) unifyContacts() {
 		n.Contact = usual[n.Contact]
 	}
 	g.spread(func(n *Node) bool { return n.Contact != "" }, func(outer, inner *Node, _ *Edge) bool {
-		// A zone's records may be anyone's.
+		// A zone's records may belong to other teams than the zone does.
 		if inner.Contact != "" || outer.Info.Container {
 			return false
 		}
@@ -105,7 +104,7 @@ func (g *Graph) unifyContacts() {
 type Total struct {
 	Count    int // of the resources, with their parts
 	Monthly  float64
-	Unpriced int // how many cost money that Monthly leaves out
+	Unpriced int // how many have costs that Monthly leaves out
 }
 
 // TotalOf adds up some resources and their parts. Each counts once, however often it is reached.

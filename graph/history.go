@@ -16,7 +16,7 @@ type Event struct {
 	Who   string    `json:"who"` // the caller's ARN
 	Agent string    `json:"user_agent,omitempty"`
 	Error string    `json:"error,omitempty"`
-	// Change is "created", "deleted" or "changed". It is "unread" for a mark that CloudTrail has earlier events, which were not read.
+	// Change is "created", "deleted" or "changed". "unread" marks a placeholder for earlier events that were not read.
 	Change string `json:"change"`
 }
 
@@ -35,7 +35,7 @@ func (e Event) Actor() string {
 // History is what happened to a resource, oldest first.
 type History []Event
 
-// Cycles points out each time that the resource was deleted and made again.
+// Cycles returns a sentence for each time that the resource was deleted and re-created.
 func (h History) Cycles() []string {
 	var cycles []string
 	done := slices.DeleteFunc(slices.Clone(h), func(e Event) bool { return e.Error != "" || e.Change == "changed" })

@@ -19,9 +19,9 @@ type Inventory struct {
 
 	// Listed records which kinds were listed in each region.
 	Listed []Listing `json:"listed,omitzero"`
-	// Blind holds the denied reads that a role from an earlier policy lacks. They change no exit code.
+	// Blind holds the blind spots: reads denied because the role's IAM policy is from an earlier release. They change no exit code.
 	Blind []Gap `json:"blind_spots,omitempty"`
-	// Elsewhere holds what runs in the enabled regions that were not scanned. It only tells whether an owner lives.
+	// Elsewhere holds running resources in enabled regions that were not scanned. They serve only to show that an owner is alive.
 	Elsewhere []*Resource `json:"elsewhere,omitempty"`
 }
 
@@ -29,13 +29,12 @@ type Inventory struct {
 type Listing struct {
 	Account string   `json:"account"`
 	Region  string   `json:"region"`
-	Kinds   []string `json:"kinds,omitempty"` // listed whole
-	// Around holds the kinds that were listed only as far as they can touch the
-	// resources that the look was for. One of those resources that is absent is gone; no other is.
+	Kinds   []string `json:"kinds,omitempty"` // listed in full
+	// Around holds the kinds that a narrow look listed only in part. Absence proves a delete only for the resources that the look was for.
 	Around []string `json:"around,omitempty"`
 }
 
-// Account says who scanned what.
+// Account records which identity scanned an account, and in which regions.
 type Account struct {
 	ID         string   `json:"id"`
 	Alias      string   `json:"alias,omitempty"`
@@ -43,9 +42,8 @@ type Account struct {
 	Caller     string   `json:"caller"` // the ARN of the identity in use
 	Profile    string   `json:"profile,omitempty"`
 	Regions    []string `json:"regions"`
-	AllRegions bool     `json:"all_regions,omitempty"` // Regions holds every enabled one
-	// Probed holds the other enabled regions that were searched for what runs, and
-	// AllProbed says that with Regions they are every enabled one.
+	AllRegions bool     `json:"all_regions,omitempty"` // Regions has every enabled region
+	// Probed holds the other regions that were searched only for running resources. AllProbed means that no enabled region was missed.
 	Probed    []string `json:"probed,omitempty"`
 	AllProbed bool     `json:"all_probed,omitempty"`
 
@@ -65,8 +63,7 @@ type Gap struct {
 	DeniedBy string `json:"denied_by,omitempty"`
 
 	Pending bool `json:"pending,omitempty"`
-	// Detail means that the kind was listed, and only some resources' tags or
-	// flags are missing. Those resources say so themselves.
+	// Detail means that the kind was listed, but some resources' tags or flags were not read. Their NotRead fields say which.
 	Detail bool `json:"detail,omitempty"`
 }
 
@@ -105,7 +102,7 @@ func (inv Inventory) Update(fresh []*Resource, gone []Key) Inventory {
 	return inv
 }
 
-// AllListed returns the inventory as a scan would have it that had listed each of its kinds in each of its regions, but for the gaps.
+// AllListed returns the inventory with every kind marked as listed in every scanned region. Its gaps still apply.
 func (inv Inventory) AllListed() Inventory {
 	inv.Listed = nil
 	for _, a := range inv.Accounts {
@@ -118,7 +115,7 @@ func (inv Inventory) AllListed() Inventory {
 	return inv
 }
 
-// Account finds one of the scanned accounts.
+// Account finds a scanned account. For any other id, only ID is set.
 func (inv Inventory) Account(id string) Account {
 	if i := slices.IndexFunc(inv.Accounts, func(a Account) bool { return a.ID == id }); i >= 0 {
 		return inv.Accounts[i]
@@ -130,15 +127,14 @@ func (inv Inventory) Account(id string) Account {
 type ScanProgress struct {
 	Done, Total int // listings
 	Resources   int
-	// SoFar returns what has been found, with a pending gap for each listing
-	// that has not answered. It may be called from any goroutine.
+	// SoFar returns the resources found so far, with a pending gap for each unfinished listing. Any goroutine may call it.
 	SoFar func() Inventory
 }
 
-// manyGaps is how many listings must fail alike in one region to be told in one line.
+// manyGaps is how many listings in a region must fail for the same cause to share one line.
 const manyGaps = 4
 
-// GapLines words some gaps. Where many listings of a region fail for one cause, as when the region is denied, they make one line.
+// GapLines describes each gap in a line. Many gaps with one cause, as in a denied region, share a line.
 func GapLines(gaps []Gap) []string {
 	cause := func(g Gap) Gap {
 		g.Kind, g.Action = "", ""
@@ -180,7 +176,7 @@ func (g Gap) withOthers(calls []string) string {
 	return text.Clean(what + " could not be read: " + g.Error)
 }
 
-// BlindLine words all blind spots in one line, with the remedy. It returns "" if there are none.
+// BlindLine describes all blind spots in one line, with the remedy. It returns "" if there are none.
 func BlindLine(blind []Gap) string {
 	if len(blind) == 0 {
 		return ""

@@ -13,8 +13,8 @@ type Item struct {
 	Version  string    `json:"version,omitempty"`
 	Data     string    `json:"data,omitempty"`
 	Shared   bool      `json:"shared,omitempty"`
-	Unknown  bool      `json:"unknown,omitempty"`  // reviewed while a gap touched it
-	Retained bool      `json:"retained,omitempty"` // reviewed while its stack was told to retain it
+	Unknown  bool      `json:"unknown,omitempty"`  // at the review, it had a gap or an unread detail
+	Retained bool      `json:"retained,omitempty"` // at the review, its stack was set to retain it
 
 	SnapshotName string `json:"final_snapshot_name,omitempty"`
 	Address      string `json:"terraform_address,omitempty"`
@@ -25,12 +25,12 @@ func (n *Node) Item() Item {
 		Data: n.DataAtRisk(), Shared: n.Shared, Unknown: len(n.Gaps) > 0 || n.Unread != "", Retained: n.Retained(), Address: n.Address}
 }
 
-// ReplacedBy reports whether a resource with the item's key is a newer one.
+// ReplacedBy reports whether r, which has the item's key, was re-created since the item was recorded.
 func (item Item) ReplacedBy(r *Resource) bool {
 	return item.Version != r.Version || !item.Created.IsZero() && !r.Created.IsZero() && !item.Created.Equal(r.Created)
 }
 
-// Outcome is a resource that is still there, and why.
+// Outcome is a receipt's entry for a resource that still exists, with the reason.
 type Outcome struct {
 	Item
 	Reason string `json:"reason"`

@@ -10,11 +10,10 @@ import (
 	"unsnarl/graph/text"
 )
 
-// KeepTag protects a resource whatever its value.
+// KeepTag protects a resource, whatever the tag's value.
 const KeepTag = "unsnarl:keep"
 
-// KeepRule protects the resources that match every field that it sets. A star
-// in a field stands for any text.
+// KeepRule protects the resources that match all of its non-empty fields. A * in a field matches any text.
 type KeepRule struct {
 	Tag  string // KEY or KEY=VALUE
 	Name string
@@ -45,8 +44,7 @@ func (k Keep) sentence() string {
 	return "it was kept with unsnarl keep: " + text.Clean(k.Reason)
 }
 
-// IdleKeeps returns a sentence for each rule of the config that matches nothing, and so may be mistyped.
-// A look at only part of an account cannot tell, and returns none.
+// IdleKeeps returns a warning for each keep rule that matches nothing, and so may be mistyped. After a narrow look it returns none.
 func (g *Graph) IdleKeeps() []string {
 	if len(g.Settings.Keep) == 0 || g.narrow() {
 		return nil
@@ -64,7 +62,7 @@ func (g *Graph) IdleKeeps() []string {
 	return sentences
 }
 
-// spreadKeeps keeps what goes with a kept resource, what it would go with, and the attachments that it needs.
+// spreadKeeps extends each keep to the resource's parts and members, and to the attachments that it needs.
 func (g *Graph) spreadKeeps() {
 	g.spread(func(n *Node) bool { return n.Kept != "" }, func(outer, inner *Node, _ *Edge) bool {
 		if inner.Kept != "" {
@@ -73,7 +71,7 @@ func (g *Graph) spreadKeeps() {
 		inner.Kept = "it belongs to " + outer.Title() + ", which is kept"
 		return true
 	})
-	// No link leads from a stack to a member that no kind covers; only the member's tag tells.
+	// A stack has no link to a member of an unsupported kind, so find the stack by the member's tag and keep it too.
 	for _, n := range g.Nodes {
 		if n.Kind == Unsupported && n.Kept != "" {
 			for _, made := range g.Names[tags.StackID(n.Tags)] {
@@ -84,8 +82,8 @@ func (g *Graph) spreadKeeps() {
 	g.keepAttachments()
 }
 
-// keepAttachments keeps the rules and registrations that serve a kept resource without being part of it.
-// One that may do so, for all that the scan could read, is in doubt.
+// keepAttachments keeps the severable attachments that serve a kept resource, such as the rules of its security group.
+// If unread tags or a gap could hide such a resource, the attachment's state becomes unknown.
 func (g *Graph) keepAttachments() {
 	known := map[*Node]reliance{}
 	for _, n := range g.Nodes {
@@ -109,11 +107,11 @@ func (g *Graph) keepAttachments() {
 	}
 }
 
-// reliance is what is known of the keeps of all that sits in or uses a resource, directly or through an interface.
+// reliance says whether any blocker or user of a resource is kept, or may be. It follows links through network interfaces too.
 type reliance struct {
 	kept   *Node
-	unread *Node  // one whose tags could not be read
-	gaps   []*Gap // the failed listings that could hide one
+	unread *Node  // a blocker or user whose tags could not be read
+	gaps   []*Gap // the failed listings that could hide a kept one
 }
 
 func relianceOn(n *Node) reliance {

@@ -11,8 +11,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// KeepMatcher matches resources against the operator's keeps. It reads them generously:
-// keeping too much can be put right, and keeping too little cannot.
+// KeepMatcher matches resources against the operator's keeps. It matches loosely, because only keeping too much can be put right.
 type KeepMatcher struct {
 	now   time.Time
 	rules []keepTest
@@ -28,7 +27,7 @@ type keepTest struct {
 	hasValue        bool
 }
 
-// pattern holds all that one name or id could have been meant as.
+// pattern holds every spelling that a name or id in a keep could stand for.
 type pattern []string
 
 func NewKeepMatcher(s Settings, now time.Time) KeepMatcher {
@@ -48,7 +47,7 @@ func NewKeepMatcher(s Settings, now time.Time) KeepMatcher {
 
 func fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
 
-// plain drops what makes no difference to a name: case, spaces, a zone's last dot and a log group's ":*".
+// plain normalises a name: it drops case, outer spaces, a zone's prefix and last dot, and a log group's ":*".
 func plain(name string) string {
 	name = strings.TrimSuffix(strings.TrimSuffix(fold(name), ":*"), ".")
 	return strings.TrimPrefix(name, "/hostedzone/")
@@ -59,11 +58,11 @@ func readPattern(written string) pattern {
 		return nil
 	}
 	p := pattern{fold(written), plain(written)}
-	// Whoever keeps a function's alias needs the function.
+	// Keeping a function's alias keeps the function.
 	for _, candidate := range append(names.ReadPasted(written).Candidates, strings.TrimSpace(written)) {
 		p = append(p, plain(candidate), plain(names.WholeARN(candidate)))
 	}
-	// Whoever keeps some of a bucket's objects needs the bucket.
+	// Keeping a path in a bucket keeps the bucket.
 	for _, prefix := range []string{"s3://", ":s3:::"} {
 		_, path, found := strings.Cut(p[0], prefix)
 		if found {
@@ -75,15 +74,14 @@ func readPattern(written string) pattern {
 	return slices.DeleteFunc(slices.Compact(p), func(spelling string) bool { return spelling == "" })
 }
 
-// spellings holds what a resource is called, each written plain.
+// spellings holds a resource's id, ARN, name and Name tag, each normalised by plain.
 type spellings struct{ id, arn, name, tag string }
 
 func spellingsOf(r *Resource) spellings {
 	return spellings{plain(r.ID), plain(r.ARN), plain(r.Name), plain(r.Tags[tags.Name])}
 }
 
-// matches tries the pattern on the names that its field is meant for. Without a star it can
-// mean only one thing, so the others count too: an id written under name, say.
+// matches tries a spelling with a * only on the meant names. It tries an exact one on all names, so an id given as a name still matches.
 func (p pattern) matches(r *Resource, all spellings, meant ...string) bool {
 	return slices.ContainsFunc(p, func(spelling string) bool {
 		if strings.Contains(spelling, "*") {
@@ -120,8 +118,7 @@ func (t keepTest) matchesTag(tags map[string]string) bool {
 	return false
 }
 
-// glob differs from path.Match in that a star crosses slashes, which ARNs and
-// log groups are full of, and no pattern is malformed.
+// glob is like path.Match, but a * crosses the slashes in ARNs and log group names, and no pattern is malformed.
 func glob(pattern, name string) bool {
 	head, rest, starred := strings.Cut(pattern, "*")
 	if !starred {
@@ -138,7 +135,7 @@ func glob(pattern, name string) bool {
 	return false
 }
 
-// keepsOf returns the operator's own keeps of a resource.
+// keepsOf returns the keeps that were put on a resource with "unsnarl keep".
 func (k KeepMatcher) keepsOf(r *Resource, all spellings) []Keep {
 	return slices.DeleteFunc(slices.Concat(k.keeps[all.id], k.keeps[all.arn]), func(keep Keep) bool {
 		return keep.Account != "" && keep.Account != r.Account || keep.Kind != "" && keep.Kind != r.Kind ||
@@ -146,7 +143,7 @@ func (k KeepMatcher) keepsOf(r *Resource, all spellings) []Keep {
 	})
 }
 
-// Why says why no consent reaches a resource on its own account, or returns "".
+// Why says why a resource is kept, or returns "". It ignores keeps that spread from other resources.
 func (k KeepMatcher) Why(r *Resource) string {
 	if r.Locked != "" {
 		return text.Clean(r.Locked)
@@ -156,7 +153,7 @@ func (k KeepMatcher) Why(r *Resource) string {
 		if tags.SameKey(key, KeepTag) {
 			return "it is tagged " + KeepTag
 		}
-		tagged = max(tagged, tags.Spared(key, value, k.now)) // the same of several, whatever the map's order
+		tagged = max(tagged, tags.Spared(key, value, k.now)) // max, so that the map's order does not change the result
 	}
 	if tagged != "" || len(k.rules)+len(k.keeps) == 0 {
 		return tagged
@@ -173,7 +170,7 @@ func (k KeepMatcher) Why(r *Resource) string {
 	return ""
 }
 
-// WhyUnchanged is why for an undo. A resource that is only locked against deletion may be added to.
+// WhyUnchanged is Why for an undo. It ignores Locked, which forbids deleting a resource but not adding to it.
 func (k KeepMatcher) WhyUnchanged(r *Resource) string {
 	unlocked := *r
 	unlocked.Locked = ""

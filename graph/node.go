@@ -15,7 +15,7 @@ func (n *Node) Label() string { return text.Clean(cmp.Or(n.Name, n.ID)) }
 // Title is how sentences name the resource: "load balancer lab-alb".
 func (n *Node) Title() string { return n.Info.Noun + " " + n.Label() }
 
-// Sentence says why the link exists.
+// Sentence says why the link exists: Link.Why with the titles of both ends filled in.
 func (e *Edge) Sentence() string {
 	a := e.A.Title()
 	if whole := e.A.GoesWith(); whole != nil && e.Relation != PartOf {
@@ -31,7 +31,7 @@ func (n *Node) idOrTitle() string {
 	return n.Title()
 }
 
-// GoesWith returns the whole that a fixed part cannot leave, or nil.
+// GoesWith returns the parent to delete to remove a fixed part, such as an interface's load balancer. It is nil for other resources.
 func (n *Node) GoesWith() *Node {
 	var whole *Node
 	for hops := 0; n.Fixed && hops < MaxDepth; hops++ {
@@ -44,7 +44,7 @@ func (n *Node) GoesWith() *Node {
 	return whole
 }
 
-// Whole returns what the resource is part of, or nil.
+// Whole returns the parent that the resource is a part of, or nil.
 func (n *Node) Whole() *Node {
 	if len(n.Out) == 0 || n.Out[0].Relation != PartOf {
 		return nil
@@ -52,11 +52,10 @@ func (n *Node) Whole() *Node {
 	return n.Out[0].B
 }
 
-// MaxDepth bounds walks along wholes and managers. AWS's own nesting is
-// shallow; only a damaged snapshot could hold a loop.
+// MaxDepth bounds walks up through parents and managers. AWS's nesting is shallow, but a damaged snapshot could hold a loop.
 const MaxDepth = 16
 
-// WholesAndManagers yields the resource's wholes, then its managers.
+// WholesAndManagers yields the resource's parents, then its managers.
 func (n *Node) WholesAndManagers() iter.Seq2[*Node, *Edge] {
 	return func(yield func(*Node, *Edge) bool) {
 		for _, e := range n.toWholes() {
@@ -72,7 +71,7 @@ func (n *Node) WholesAndManagers() iter.Seq2[*Node, *Edge] {
 	}
 }
 
-// PartsAndMembers yields the resource's parts, then what it manages.
+// PartsAndMembers yields the resource's parts, then the members that it manages.
 func (n *Node) PartsAndMembers() iter.Seq2[*Node, *Edge] {
 	return func(yield func(*Node, *Edge) bool) {
 		for _, e := range n.In {
@@ -88,9 +87,9 @@ func (n *Node) PartsAndMembers() iter.Seq2[*Node, *Edge] {
 	}
 }
 
-// WithContents returns the resource and all that goes with it.
+// WithContents returns the resource, then its parts and members at any depth.
 func (n *Node) WithContents() []*Node {
-	const few = 16 // searching so many is quicker than making a map
+	const few = 16 // up to this many, a linear search is quicker than a map
 	all := []*Node{n}
 	var seen map[*Node]bool
 	for i := 0; i < len(all); i++ {
@@ -110,7 +109,7 @@ func (n *Node) WithContents() []*Node {
 	return all
 }
 
-// Inside reports whether n goes when outer goes.
+// Inside reports whether n is outer, or a part or member of outer at any depth.
 func (n *Node) Inside(outer *Node) bool { return n.insideWithin(outer, MaxDepth) }
 
 func (n *Node) insideWithin(outer *Node, depth int) bool {
@@ -128,13 +127,12 @@ func (n *Node) insideWithin(outer *Node, depth int) bool {
 // Blocking reports whether the edge stops B from being deleted while A exists.
 func (e *Edge) Blocking() bool { return e.Relation == Blocks && !e.Loose }
 
-// blocks reports whether n must be removed by a call of its own before other goes.
+// blocks reports whether AWS refuses to delete other while n exists.
 func (n *Node) blocks(other *Node) bool {
 	return slices.ContainsFunc(n.Out, func(e *Edge) bool { return e.B == other && e.Blocking() })
 }
 
-// Blockers returns what stops the resource, or any part of it, from being
-// deleted. What is already on its way out is no blocker.
+// Blockers returns the links that block deleting the resource or its contents. A blocker that AWS is already deleting does not count.
 func (n *Node) Blockers() []*Edge {
 	var found []*Edge
 	for _, inner := range n.WithContents() {
@@ -147,7 +145,7 @@ func (n *Node) Blockers() []*Edge {
 	return OnePerActor(found)
 }
 
-// MustPrecede reports whether n is directly within outer and yet must go before it.
+// MustPrecede reports whether n is a direct part or member of outer that also blocks outer, and so needs its own delete call first.
 func (n *Node) MustPrecede(outer *Node) bool {
 	for up := range n.WholesAndManagers() {
 		if up == outer {
@@ -157,7 +155,7 @@ func (n *Node) MustPrecede(outer *Node) bool {
 	return false
 }
 
-// Users returns what would break without the resource or its parts.
+// Users returns the links from resources that would break without this one or its contents.
 func (n *Node) Users() []*Edge {
 	var found []*Edge
 	for _, inner := range n.WithContents() {
@@ -174,7 +172,7 @@ func (n *Node) Users() []*Edge {
 	return OnePerActor(found)
 }
 
-// Mentions returns the links from what only names the resource or its parts, as a policy does. They hold nothing back.
+// Mentions returns the weak links to the resource or its contents, such as from a policy that names it. They never hold a delete back.
 func (n *Node) Mentions() []*Edge {
 	var found []*Edge
 	for _, inner := range n.WithContents() {
@@ -187,7 +185,7 @@ func (n *Node) Mentions() []*Edge {
 	return OnePerActor(found)
 }
 
-// usesThrough returns the use that an attachment stands for: its whole uses held.
+// usesThrough turns attachment n into Uses links to held: a role uses its attached policy. So does each boundary blocker of n.
 func (n *Node) usesThrough(held *Node) []*Edge {
 	whole := n.Whole()
 	if whole == nil {
@@ -217,7 +215,7 @@ func (n *Node) Holds() []*Edge {
 	return found
 }
 
-// Managers returns the links from what would bring the resource back.
+// Managers returns the links from the managers that would re-create the resource.
 func (n *Node) Managers() []*Edge {
 	var found []*Edge
 	for up, e := range n.WholesAndManagers() {
@@ -228,11 +226,10 @@ func (n *Node) Managers() []*Edge {
 	return found
 }
 
-// Actor is the end of a link that the operator can act on: A, or the whole
-// that A cannot leave.
+// Actor is the resource that the operator must delete to remove the link: A, or A's parent if A is a fixed part.
 func (e *Edge) Actor() *Node { return cmp.Or(e.A.GoesWith(), e.A) }
 
-// OnePerActor keeps one edge for each actor, the one through an interface if there is one.
+// OnePerActor keeps one edge for each Actor, and prefers an edge through a fixed part such as an interface. It overwrites edges.
 func OnePerActor(edges []*Edge) []*Edge {
 	if len(edges) < 2 {
 		return edges

@@ -7,28 +7,28 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Objection is a reason not to delete something. The tree, the review and every later look work from the same list.
+// Objection is a reason not to delete a resource. The tree, the review and the checks during a run all use the same objections.
 type Objection struct {
 	Sort    ObjectionSort
 	Consent Consent // the consent that overrules it, if any does
 	Reason  string
 
-	Edges    []*Edge // the links from the blockers, users or managers that would stay
+	Edges    []*Edge // the links from the blockers, users or managers that would survive
 	Blockers string  // for ObjectBlocked, a sentence for each blocker
 }
 
-// ObjectionSort tells objections apart without reading their words.
+// ObjectionSort identifies an objection, so that no code need parse its Reason.
 type ObjectionSort string
 
 const (
 	ObjectKept       ObjectionSort = "kept"
 	ObjectTagsUnread ObjectionSort = "tags-unread" // so it may be kept
-	ObjectFixed      ObjectionSort = "fixed"       // it cannot go alone
+	ObjectFixed      ObjectionSort = "fixed"       // it can be deleted only with its parent
 	ObjectBlocked    ObjectionSort = "blocked"
 	ObjectData       ObjectionSort = "data"
 	ObjectUsed       ObjectionSort = "used"
 	ObjectManaged    ObjectionSort = "managed"
-	ObjectController ObjectionSort = "controller" // a live cluster would bring it back
+	ObjectController ObjectionSort = "controller" // a live cluster would re-create it
 	ObjectBreaks     ObjectionSort = "breaks"     // something outside the scan uses it
 	ObjectProtected  ObjectionSort = "protected"
 	ObjectUnknown    ObjectionSort = "unknown"
@@ -38,24 +38,24 @@ const (
 	ObjectUnstoppable ObjectionSort = "unstoppable"
 	ObjectStopLoses   ObjectionSort = "stop-loses"
 
-	// These depend on what was asked for, so only a plan raises them.
+	// These depend on the selection and the flags, so only a plan raises them.
 	ObjectForeign  ObjectionSort = "foreign"
-	ObjectSnapshot ObjectionSort = "snapshot" // its manager decides on a final snapshot, and decides otherwise
+	ObjectSnapshot ObjectionSort = "snapshot" // its stack's DeletionPolicy contradicts the choice of a final snapshot
 	ObjectAbandons ObjectionSort = "abandons"
 	ObjectFinal    ObjectionSort = "final-snapshot"
 )
 
 // Removal is the deletion that objections are raised against.
 type Removal interface {
-	// Stays reports whether a resource will still be there afterwards.
+	// Stays reports whether a resource is a survivor.
 	Stays(*Node) bool
-	// GivesUp reports whether a failed stack goes without the members that it could not delete.
+	// GivesUp reports whether a failed stack is deleted without the members that it could not delete.
 	GivesUp(*Node) bool
-	// Survives reports whether something that keeps an owner alive stays.
+	// Survives reports whether any resource that keeps an owner alive is a survivor.
 	Survives(*Owner) bool
 }
 
-// ByItself is the deletion of one resource, with what goes with it.
+// ByItself is the Removal of one resource, with its parts and members.
 type ByItself struct{ *Node }
 
 func (s ByItself) Stays(n *Node) bool {
@@ -72,6 +72,7 @@ func (all *Objections) Add(sort ObjectionSort, consent Consent, reason string, e
 	*all = append(*all, Objection{Sort: sort, Consent: consent, Reason: reason, Edges: edges})
 }
 
+// ObjectionsToDelete returns the reasons not to delete the resource as part of s.
 func (n *Node) ObjectionsToDelete(s Removal) Objections {
 	alone := n.HasWholeThat(s.Stays)
 	if o := n.veto(alone); o.Sort != "" {
@@ -104,7 +105,7 @@ func (n *Node) ObjectionsToDelete(s Removal) Objections {
 	return all
 }
 
-// veto returns the objection that makes all others beside the point, if there is one.
+// veto returns an objection that no consent lifts and that makes the others irrelevant, if any. alone means that a parent survives.
 func (n *Node) veto(alone bool) Objection {
 	switch {
 	case n.Kept != "":
@@ -175,7 +176,7 @@ func (n *Node) objectUsed(s Removal, alone bool, all *Objections) {
 		}
 	}
 	gather(n)
-	// Taking an attachment from a survivor is felt by that survivor's users too.
+	// Detaching from a survivor affects the survivor's users too: detaching a policy affects every user of the role.
 	// Skip a VPC's users: whatever needs its gateway has its own link, through a route.
 	if alone && n.ServesItsWhole() && !n.Whole().Info.Network {
 		gather(n.Whole())
@@ -190,10 +191,10 @@ func (n *Node) objectUsed(s Removal, alone bool, all *Objections) {
 	all.Add(ObjectUsed, Breakage, reason, edges...)
 }
 
-// ServesItsWhole reports whether the resource is an attachment that its whole relies on.
+// ServesItsWhole reports whether the resource is an attachment that its parent relies on, as a role does on an attached policy.
 func (n *Node) ServesItsWhole() bool { return n.Info.Attachment && !n.Info.Severable }
 
-// objectRemade speaks for what made the resource, and would bring it back or wants it to stay.
+// objectRemade objects if a stack retains the resource, or if a surviving manager or controller would re-create it.
 func (n *Node) objectRemade(s Removal, all *Objections) {
 	for _, e := range n.In {
 		switch {
@@ -208,6 +209,7 @@ func (n *Node) objectRemade(s Removal, all *Objections) {
 	}
 }
 
+// Retained reports whether a stack is set to leave the resource behind when the stack is deleted.
 func (n *Node) Retained() bool {
 	return slices.ContainsFunc(n.In, func(e *Edge) bool { return e.Retained })
 }

@@ -2,15 +2,14 @@ package graph
 
 import "unsnarl/graph/text"
 
-// ObjectionsToStop returns all that speaks against switching a resource off: what would against its delete, less what concerns
-// only a delete, and what the stop itself would meet or destroy.
+// ObjectionsToStop returns the reasons not to switch a resource off: the objections to a delete that still apply, and any loss of data.
 func (n *Node) ObjectionsToStop(s Removal) Objections {
 	var all Objections
 	for _, o := range n.ObjectionsToDelete(s) {
 		switch o.Sort {
 		case ObjectBlocked, ObjectData, ObjectProtected, ObjectRetained:
 		case ObjectManaged:
-			// A stack starts nothing by itself.
+			// Unlike an Auto Scaling group, a stack does not replace a stopped member.
 			if manager := o.Edges[0].A; !manager.Info.Stack {
 				all.Add(ObjectManaged, "", manager.Title()+" would start another; park that instead", o.Edges...)
 			}
@@ -24,7 +23,7 @@ func (n *Node) ObjectionsToStop(s Removal) Objections {
 	return all
 }
 
-// ObjectionsToTag is for what has no switch. It goes on working, so only a keep speaks against it.
+// ObjectionsToTag is for parking a resource that cannot be switched off. It keeps working, so only a veto, such as a keep, applies.
 func (n *Node) ObjectionsToTag(s Removal) Objections {
 	o := n.veto(n.HasWholeThat(s.Stays))
 	if o.Sort == "" {

@@ -9,10 +9,10 @@ import (
 	"unsnarl/graph/text"
 )
 
-// newFor is how long an orphan may still belong to an install that is running.
+// newFor is the age below which an orphan may belong to an install that is still in progress.
 const newFor = time.Hour
 
-// Basis is the sort of evidence that a resource is unused. A later look checks that it still holds.
+// Basis is the sort of evidence that a resource is unused. A run checks it again before the delete.
 type Basis string
 
 const (
@@ -30,10 +30,8 @@ type verdict struct {
 	guessed       bool
 }
 
-// Orphans returns every orphan.
 func (g *Graph) Orphans() []*Node { return g.NodesThat(func(n *Node) bool { return n.Orphan != "" }) }
 
-// Suspects returns every suspect.
 func (g *Graph) Suspects() []*Node { return g.NodesThat(func(n *Node) bool { return n.Suspect != "" }) }
 
 func (g *Graph) findOrphans() {
@@ -60,7 +58,7 @@ func (g *Graph) findOrphans() {
 		}
 		n.record(v)
 	}
-	// A suspect may well be in use, and then so is all that it needs.
+	// A suspect may be in use, so each orphan that it needs becomes a suspect too.
 	for i, suspect := range g.neededBy(g.Suspects(), true) {
 		if n := g.Nodes[i]; suspect != nil && n.Orphan != "" {
 			n.record(verdict{basis: n.Basis, reason: n.Orphan, doubt: suspect.Title() + " may be in use, and needs it"})
@@ -82,12 +80,12 @@ func (n *Node) mayBeAbandoned() bool {
 	return !n.Default && !n.Fixed && !n.Shared && n.Kept == "" && !n.Going && n.State != Unknown && !n.Parked() && !n.FinalSnapshot()
 }
 
-// inUseOrKept reports whether something shows that the resource is in use, or that someone means it to stay.
+// inUseOrKept reports whether the resource shows use, or is kept, parked or a final snapshot.
 func (n *Node) inUseOrKept() bool {
 	return !n.Going && (n.Kept != "" || n.Parked() || n.FinalSnapshot() || n.signOfUse() != "")
 }
 
-// signOfUse says what the resource does, or who wants it, although no link holds it. It returns "" if nothing shows that.
+// signOfUse describes evidence that the resource is in use even if nothing blocks it, such as traffic. It returns "" if there is none.
 func (n *Node) signOfUse() string {
 	switch {
 	case n.Starts != "" || n.Working != "":
@@ -109,13 +107,13 @@ func (n *Node) signOfUse() string {
 	return ""
 }
 
-// outlivesItsOwner reports whether a user is more than another leftover of a dead owner.
+// outlivesItsOwner reports whether a user counts as a sign of use. It does not if it is being deleted, or its owner is dead.
 func (n *Node) outlivesItsOwner() bool {
 	c := n.endedClaim()
 	return !n.Going && (c == nil || c.Life() != Dead)
 }
 
-// inKeptNetwork reports whether the operator kept the VPC around the resource. Another account's VPC says nothing of ours.
+// inKeptNetwork reports whether the operator kept the resource's VPC. A locked VPC, such as another account's, does not count.
 func (n *Node) inKeptNetwork() bool {
 	if n.VPC == "" {
 		return false
@@ -124,7 +122,7 @@ func (n *Node) inKeptNetwork() bool {
 	return vpc != nil && vpc.Kept != "" && vpc.Locked == ""
 }
 
-// abandoned gives the firmest reason why nothing may need a resource.
+// abandoned returns the strongest sign that a resource is unused: a dead owner, a dangling link, its OrphanRule, then a likely owner.
 func (n *Node) abandoned() verdict {
 	ended := n.endedClaim()
 	var byOwner verdict
@@ -150,7 +148,7 @@ func (c *Claim) verdict() verdict {
 	case c.Life() != Dead:
 		v.reason, v.doubt = owner+c.Owner.Title()+", looks dead", c.mayLive()
 	case c.Owner.Sort == tags.Stack:
-		// CloudFormation deletes all that it made, unless it is told not to.
+		// CloudFormation deletes every member unless it is set to retain it, so this one may have been left on purpose.
 		v.reason, v.doubt = owner+c.Owner.Title()+", is dead", "a stack leaves behind only what it is told to retain"
 	default:
 		v.reason = owner + c.Owner.Title() + ", is dead"
@@ -158,8 +156,7 @@ func (c *Claim) verdict() verdict {
 	return v
 }
 
-// endedClaim returns the surest claim if no owner of the resource shows life. A
-// Terraform state with nothing running in it may be just a network.
+// endedClaim returns the surest claim, or nil if an owner is live. It skips Terraform states, which may be just a network and never run.
 func (n *Node) endedClaim() *Claim {
 	var ended *Claim
 	for i, c := range n.Claims {
@@ -170,7 +167,7 @@ func (n *Node) endedClaim() *Claim {
 		case ended == nil || ended.Evidence == Probable:
 			ended = &n.Claims[i]
 		case c.Evidence != Probable && (c.Life() != Dead || c.Owner.Sort == tags.Stack):
-			ended = &n.Claims[i] // one owner in doubt is enough
+			ended = &n.Claims[i] // a doubt about any one owner makes the resource only a suspect
 		}
 	}
 	return ended
@@ -184,7 +181,7 @@ func (n *Node) usesAnything() bool {
 	return slices.ContainsFunc(n.Out, func(e *Edge) bool { return e.Relation == Uses })
 }
 
-// lightTraffic tells of traffic that is below AWS's threshold for idleness. It may still be somebody's.
+// lightTraffic describes traffic below AWS's threshold for idleness, which may still be real use. It returns "" if there was none.
 func (n *Node) lightTraffic() string {
 	if !n.Quiet() || !slices.ContainsFunc(n.Activity.Daily, func(amount float64) bool { return amount > 0 }) {
 		return ""
@@ -199,8 +196,8 @@ func (n *Node) idleByMetrics() bool {
 	return !slices.ContainsFunc(n.In, func(e *Edge) bool { return e.Standby || e.A.Account != n.Account })
 }
 
-// markNew marks what was made in the last hour. A VPC or a group has no
-// creation time, so it is as new as the newest thing that its owner has made.
+// markNew marks resources created in the last hour. A VPC or a security group has no creation time, so it counts as new
+// if its owner is not yet live and has another new resource.
 func (g *Graph) markNew() {
 	installing := map[*Owner]bool{}
 	for _, n := range g.NodesThat(func(n *Node) bool { return n.youngerThan(newFor) }) {
@@ -219,8 +216,7 @@ func (g *Graph) markNew() {
 	}
 }
 
-// neededBy finds all that some resources contain, sit in or use, and with wholes, what they are part of.
-// It gives each the resource that needs it, by index.
+// neededBy finds all that the roots contain, block or use, at any depth, and their parents if wholes is set. It maps Node.Index to a root.
 func (g *Graph) neededBy(roots []*Node, wholes bool) []*Node {
 	by := make([]*Node, len(g.Nodes))
 	for _, n := range roots {
@@ -236,7 +232,7 @@ func (g *Graph) neededBy(roots []*Node, wholes bool) []*Node {
 			}
 		}
 		for _, e := range n.Out {
-			// A rule that names a group is no sign that the group is needed.
+			// A security group rule that names another group does not show that the other group is needed.
 			if (e.Relation != PartOf || wholes) && (!n.Info.Severable || n.Kept != "") {
 				need(e.B)
 			}

@@ -8,7 +8,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// unused applies the rule of the resource's own kind.
+// unused applies the resource's OrphanRule.
 func (n *Node) unused() verdict {
 	if n.OrphanRule == nil || n.youngerThan(n.OrphanRule.Period) || n.inUse() {
 		return verdict{}
@@ -29,7 +29,7 @@ func (n *Node) unused() verdict {
 	return v
 }
 
-// inUse reports whether anything in sight holds, uses or names the resource, or gives it work.
+// inUse reports whether anything blocks, uses or names the resource, or it has work, as a load balancer with a target does.
 func (n *Node) inUse() bool {
 	outsider := func(e *Edge) bool { return e.Relation != PartOf && !e.A.Inside(n) }
 	for _, inner := range n.WithContents() {
@@ -41,7 +41,7 @@ func (n *Node) inUse() bool {
 	return slices.ContainsFunc(n.servedThrough(), func(held *Node) bool { return slices.ContainsFunc(held.In, working) })
 }
 
-// servedThrough returns what the resource holds that could have parts of its OrphanRule.Unless kind: a load balancer's target groups.
+// servedThrough returns the resources that n blocks and that can have parts of the OrphanRule.Unless kind: a load balancer's target groups.
 func (n *Node) servedThrough() []*Node {
 	if n.OrphanRule == nil || n.OrphanRule.Unless == "" {
 		return nil
@@ -65,7 +65,7 @@ func (n *Node) usedFromAnyRegion() bool {
 	return slices.ContainsFunc(n.Graph.Inventory.Kinds, func(k Kind) bool { return !k.Global && slices.Contains(k.Touches, n.Kind) })
 }
 
-// doubt says how a resource that looks abandoned could have a user out of sight, or returns "".
+// doubt says how a resource that looks abandoned could have a user that the scan cannot see, or returns "".
 func (n *Node) doubt() string {
 	for _, inner := range n.WithContents() {
 		if inner.Breaks != "" {
@@ -94,8 +94,7 @@ func (n *Node) GuestsPhrase() string {
 	return "its policy lets in account " + text.Clean(text.List(n.Guests))
 }
 
-// DoubtSinceReview says what has come to speak against an orphan since its review, or returns "". known tells the users that the
-// review saw.
+// DoubtSinceReview describes a doubt that has arisen since an orphan's review, or returns "". known accepts the users that the review saw.
 func (n *Node) DoubtSinceReview(basis Basis, known func(*Node) bool) string {
 	claim := tags.VolumeClaim(n.Tags)
 	switch {
@@ -114,7 +113,7 @@ func (n *Node) DoubtSinceReview(basis Basis, known func(*Node) bool) string {
 	return ""
 }
 
-// unseenUsers says which of the kinds that could use the resource were not seen whole, or returns "".
+// unseenUsers names a kind that could use the resource and was not fully read, or returns "".
 func (n *Node) unseenUsers() string {
 	if len(n.Blind) > 0 {
 		return "this identity may not read the " + text.Plural(n.Graph.Kind(n.Blind[0].Kind).Noun) + " that could use it"
@@ -122,8 +121,8 @@ func (n *Node) unseenUsers() string {
 	return n.Graph.coverage.unseen[n.Place()]
 }
 
-// UseSinceReview says why a resource that was reviewed as unused is in use after all, or returns "". It asks for a
-// sign of life: a narrow look sees too little to call anything an orphan again.
+// UseSinceReview says why a resource that was reviewed as unused is now in use, or returns "".
+// It looks only for signs of use, because a narrow look sees too little to repeat the orphan verdict.
 func (n *Node) UseSinceReview(basis Basis) string {
 	if basis == BasisDue {
 		if !n.PastItsDate() {

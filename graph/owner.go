@@ -16,22 +16,22 @@ type Owner struct {
 	Attempts []*Attempt // by ID, where its resources carry one
 	Members  []*Node
 
-	Alive     []*Node // the members that make it live
-	Elsewhere []*Node // what makes it live in regions that were only probed; these are in no graph
-	unplaced  bool    // something of it runs that carries no attempt's ID
+	Alive     []*Node // the members that keep it alive, such as instances
+	Elsewhere []*Node // such resources in regions that were only probed; they are not in Graph.Nodes
+	unplaced  bool    // a running member has no attempt's ID, so it could belong to any attempt
 	mayLive   string  // why it is not known to be dead
 }
 
 // TerraformState is the one sort of owner that no tag names.
 const TerraformState = "Terraform state"
 
-// Attempt is one use of an owner's name, told apart by an ID.
+// Attempt is one use of an owner's name. Two installs of cluster ocp4 share the name, but have different openshiftClusterID tags.
 type Attempt struct {
 	ID      string
 	Life    Life
 	Members []*Node
 
-	Silent  bool   // nothing that was seen to run could be its own
+	Silent  bool   // no running resource in the scan could belong to this attempt
 	mayLive string // why it is not known to be dead, although it is silent
 }
 
@@ -44,7 +44,7 @@ const (
 	LifeUnknown Life = "unknown"
 )
 
-// Evidence is how sure a claim is.
+// Evidence is what a claim rests on, and so how sure it is.
 type Evidence string
 
 const (
@@ -60,8 +60,8 @@ type Claim struct {
 	Attempt  *Attempt // nil when only the name is known
 	Evidence Evidence
 
-	tag  string // for a tagged claim
-	From *Node  // for the others, unless it is the name that tells
+	tag  string // the tag's key, for a tagged claim
+	From *Node  // the resource that an inherited or likely claim came from; nil for a guess by name
 }
 
 // Title is how sentences name the owner: "cluster ocp4".
@@ -72,7 +72,7 @@ func (o *Owner) Ambiguous() bool {
 	return o.Life == Live && slices.ContainsFunc(o.Attempts, func(a *Attempt) bool { return a.Silent })
 }
 
-// Minor owners are resources in their own right, whose links already guard their members.
+// Minor reports whether the owner is an Auto Scaling group or an ECS cluster. Their links already protect their members.
 func (o *Owner) Minor() bool { return o.Sort == tags.ScalingGroup || o.Sort == tags.ECSCluster }
 
 // Why gives the evidence for a claim on n in words.

@@ -17,7 +17,7 @@ type ownerSearch struct {
 	*Graph
 	owners   map[ownerKey]*Owner
 	nameOf   map[ownerKey]string // an attempt's ID to its owner's name
-	unlisted map[Key]string      // the answers of unlistedLife
+	unlisted map[Key]string      // caches unlistedLife
 }
 
 func (g *Graph) findOwners(said [][]tags.Owner) {
@@ -36,7 +36,7 @@ func (g *Graph) findOwners(said [][]tags.Owner) {
 	s.gather()
 }
 
-// ownerTags returns what a resource's tags say about owners, and what it says of itself if it is one.
+// ownerTags returns the owners that a resource's tags name. A resource that is an owner, such as a stack, also names itself.
 func ownerTags(n *Node) []tags.Owner {
 	found := tags.Owners(n.Tags)
 	sort := n.Info.Owner
@@ -65,7 +65,7 @@ func (s ownerSearch) owner(key ownerKey) *Owner {
 	return s.owners[key]
 }
 
-// learnNames joins an ID to a name where one resource carries both and no other name.
+// learnNames maps an attempt's ID to an owner's name, if a resource is tagged with that ID and exactly one name.
 func (s ownerSearch) learnNames(n *Node, said []tags.Owner) {
 	for _, id := range said {
 		if id.ID == "" {
@@ -86,7 +86,7 @@ func (s ownerSearch) learnNames(n *Node, said []tags.Owner) {
 func (s ownerSearch) claimTagged(n *Node, said []tags.Owner) {
 	n.Shared = slices.ContainsFunc(said, func(m tags.Owner) bool { return m.Shared })
 	for _, m := range said {
-		// An owner that only shares things is still known, so that its prefix wins.
+		// Record an owner even if it only shares resources, so that byName prefers it to an owner with a shorter name.
 		owner := s.owner(s.keyOf(n, m))
 		if n.Shared {
 			continue
@@ -106,7 +106,7 @@ func (o *Owner) attempt(id string) *Attempt {
 	return o.Attempts[i]
 }
 
-// claim adds a claim unless its owner has one already, and returns the one that stands.
+// claim adds c, unless the node already has a claim by that owner. It returns the node's claim by that owner.
 func (n *Node) claim(c Claim) *Claim {
 	if known := n.ClaimBy(c.Owner); known != nil {
 		return known
@@ -140,8 +140,8 @@ func (s ownerSearch) claimState() {
 	}
 }
 
-// inState finds a state's resource. The ARN decides where there is one: a role of the same name in another account
-// is another role. A bare name could be anywhere, so it counts only in a region of the state, and if the state is of no other account.
+// inState finds the nodes for a resource of the Terraform state. An ARN fixes the account and region.
+// A bare name could exist anywhere, so it matches only in the state's regions, and only if the state names no other account.
 func (g *Graph) inState(m clue.Managed) []*Node {
 	var found []*Node
 	for _, n := range slices.Concat(g.Names[m.ARN], g.Names[m.ID]) {
@@ -156,7 +156,7 @@ func (g *Graph) inState(m clue.Managed) []*Node {
 	return found
 }
 
-// InSeveralRegions reports whether a resource of the Terraform state has namesakes in other regions, and so is matched to none.
+// InSeveralRegions reports whether a resource of the Terraform state matches nodes in several regions. The state then claims none.
 func (g *Graph) InSeveralRegions(m clue.Managed) bool {
 	nodes := g.inState(m)
 	return slices.ContainsFunc(nodes, func(n *Node) bool { return n.Region != nodes[0].Region })
@@ -174,7 +174,7 @@ func (g *Graph) stateIsOnlyOf(account string) bool {
 	return !slices.ContainsFunc(g.Settings.State.Accounts, func(id string) bool { return id != account })
 }
 
-// elsewhere reports whether an ARN is of another region or account than a resource.
+// elsewhere reports whether an ARN's region or account differs from the key's.
 func elsewhere(arn string, key Key) bool {
 	a, ok := names.ParseARN(arn)
 	return ok && (a.Region != "" && a.Region != key.Region && key.Region != Global || a.Account != "" && a.Account != key.Account)
@@ -196,7 +196,7 @@ func (s ownerSearch) inherit() {
 	})
 }
 
-// guess gives likely claims to what has no owner, and passes them on to its parts.
+// guess applies a rule to each resource with no owner, or only minor ones. The claims are likely, and parts and members inherit them.
 func (s ownerSearch) guess(rule func(*Node) []Claim) {
 	guessed := map[*Node][]Claim{}
 	for _, n := range s.Nodes {
@@ -266,7 +266,7 @@ func (s ownerSearch) byTarget(n *Node) []Claim {
 				return nil // an owner has members in one account
 			}
 			if len(e.B.Claims) == 0 {
-				return nil // it also serves something that is nobody's
+				return nil // it also points at a resource that has no owner
 			}
 			claims = append(claims, claimsThrough(e.B)...)
 		}

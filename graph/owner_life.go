@@ -9,7 +9,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// gather lists each owner's members and decides whether it lives.
+// gather lists each owner's members, and decides whether the owner is alive.
 func (s ownerSearch) gather() {
 	for _, n := range s.Nodes {
 		for _, c := range n.Claims {
@@ -37,12 +37,12 @@ func (s ownerSearch) gather() {
 	})
 }
 
-// keepsOwnerAlive reports whether a resource keeps its owner alive. What is parked may be woken.
+// keepsOwnerAlive counts a parked resource too, since it may be woken.
 func (n *Node) keepsOwnerAlive() bool {
 	return (n.Info.Live || n.Starts != "" || n.Parked()) && !n.Going
 }
 
-// seenAlive notes a sign of life, and the attempt that it belongs to if that is known.
+// seenAlive marks the owner as live, and the attempt too unless it is nil.
 func (o *Owner) seenAlive(a *Attempt) {
 	o.Life = Live
 	if a != nil {
@@ -52,7 +52,7 @@ func (o *Owner) seenAlive(a *Attempt) {
 	}
 }
 
-// lookElsewhere brings to life the owners that run in a region that was only probed.
+// lookElsewhere marks as live the owners that have running resources in a region that was only probed.
 func (s ownerSearch) lookElsewhere() {
 	for _, r := range s.Inventory.Elsewhere {
 		n := &Node{Resource: r, Info: s.Kind(r.Kind), Graph: s.Graph, Going: r.Deleting, DeleteAfter: r.ParkedUntil()}
@@ -76,7 +76,7 @@ func (s ownerSearch) lookElsewhere() {
 	}
 }
 
-// decide settles the life of an owner, and of its attempts, where no sign of life was seen.
+// decide marks an owner or attempt with no sign of life as dead, or as unknown if the scan could have missed a sign.
 func (s ownerSearch) decide(o *Owner) {
 	if o.Life != Live {
 		o.mayLive = s.unseenLife(o, o.Members)
@@ -104,8 +104,8 @@ func lifeGiven(doubt string) Life {
 	return Dead
 }
 
-// unseenLife says how an owner could be running out of sight, or returns "". An owner runs where its network is,
-// so if that was scanned the other regions need not be.
+// unseenLife says how the scan could have missed that an owner is running, or returns "".
+// An owner runs in the region of its network, so if that region was scanned, the others need not be.
 func (s ownerSearch) unseenLife(o *Owner, members []*Node) string {
 	account := s.Inventory.Account(o.Account)
 	var regions []string
@@ -114,7 +114,7 @@ func (s ownerSearch) unseenLife(o *Owner, members []*Node) string {
 		if n.Region == Global || n.Info.Global {
 			continue
 		}
-		// Only a cluster has things in other regions than its own, such as a certificate or a copy of a snapshot.
+		// Only a cluster has resources outside its home region, such as a certificate or a copy of a snapshot.
 		home = home || n.Info.Network || n.Info.Placement || n.VPC != "" || o.Sort != tags.Cluster
 		if !slices.Contains(regions, n.Region) {
 			regions = append(regions, n.Region)
@@ -134,7 +134,7 @@ func (s ownerSearch) unseenLife(o *Owner, members []*Node) string {
 	return ""
 }
 
-// unlistedLife names a kind that could keep an owner alive and was not listed whole in a region, or returns "".
+// unlistedLife names a kind that could keep an owner alive and was not fully listed in a region, or returns "".
 func (s ownerSearch) unlistedLife(region Key) string {
 	why, known := s.unlisted[region]
 	if known {
@@ -155,7 +155,7 @@ func (s ownerSearch) unlistedLife(region Key) string {
 	return why
 }
 
-// ShowsLife reports whether something of the claim's owner was seen to run, and could be of the claim's attempt.
+// ShowsLife reports whether the claim's owner has a running resource that could belong to the claim's attempt.
 func (c Claim) ShowsLife() bool { return c.Life() == Live && (c.Attempt == nil || !c.Attempt.Silent) }
 
 // mayLive says why the claim's owner, which shows no life, is not known to be dead.
@@ -166,12 +166,12 @@ func (c Claim) mayLive() string {
 	return c.Owner.mayLive
 }
 
-// survives reports whether something that keeps the owner alive stays.
+// survives reports whether any resource that keeps the owner alive is a survivor.
 func (o *Owner) survives(stays func(*Node) bool) bool {
 	return len(o.Elsewhere) > 0 || slices.ContainsFunc(o.Alive, stays)
 }
 
-// Survivals remembers which owners survive, since each of a cluster's thousands of nodes may ask.
+// Survivals caches which owners stay alive after a delete, since each of a cluster's thousands of members may ask.
 type Survivals map[*Owner]bool
 
 func (known Survivals) Of(o *Owner, stays func(*Node) bool) bool {
@@ -183,7 +183,7 @@ func (known Survivals) Of(o *Owner, stays func(*Node) bool) bool {
 	return answer
 }
 
-// Controller is what in a live cluster would bring a resource back.
+// Controller is the Kubernetes object, in a live cluster, that would re-create a deleted resource.
 type Controller struct {
 	Owner   *Owner
 	Object  string // "Kubernetes Service ingress-nginx/ingress-nginx"
@@ -196,7 +196,7 @@ func (c Controller) Sentence() string {
 		c.Object, c.Owner.Title(), c.Command)
 }
 
-// Controller returns what would bring the resource back, or nil.
+// Controller returns the Kubernetes object that would re-create the resource, or nil.
 func (n *Node) Controller() *Controller {
 	i := slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == tags.Cluster && c.ShowsLife() })
 	if i < 0 {

@@ -15,10 +15,9 @@ const (
 	ParkedOnTag = "unsnarl:parked-on"
 )
 
-// ParkTags lists them.
 var ParkTags = []string{ParkTag, ParkedOnTag}
 
-// SplitParkTags returns a resource's own tags, and those that a park gave it.
+// SplitParkTags separates a resource's own tags from those that a park added.
 func SplitParkTags(tags map[string]string) (own, parking map[string]string) {
 	own, parking = maps.Clone(tags), map[string]string{}
 	for _, key := range ParkTags {
@@ -30,7 +29,7 @@ func SplitParkTags(tags map[string]string) (own, parking map[string]string) {
 	return own, parking
 }
 
-// dayIn returns the zero time for a tag that is missing, or is no date.
+// dayIn parses a tag as a date. It returns the zero time if the tag is missing or malformed.
 func dayIn(r *Resource, tag string) time.Time {
 	value, tagged := r.Tags[tag]
 	if !tagged {
@@ -40,7 +39,7 @@ func dayIn(r *Resource, tag string) time.Time {
 	return day
 }
 
-// ParkedUntil returns the zero time for what is not parked. A final snapshot never is, whatever tags AWS copied to it.
+// ParkedUntil returns the parking's last day, or zero if not parked. A final snapshot is never parked, even if AWS copied the tags to it.
 func (r *Resource) ParkedUntil() time.Time {
 	until := dayIn(r, ParkTag)
 	if until.IsZero() || r.FinalSnapshot() {
@@ -49,7 +48,7 @@ func (r *Resource) ParkedUntil() time.Time {
 	return until
 }
 
-// QuietFrom returns when a parked resource must have gone quiet: at the end of the day it was parked, or without that, a week ago.
+// QuietFrom returns the time from which a parked resource must show no use: the end of its parked-on day, or else a week ago.
 func (r *Resource) QuietFrom(now time.Time) time.Time {
 	day := dayIn(r, ParkedOnTag)
 	if day.IsZero() || day.After(now) {
@@ -58,7 +57,7 @@ func (r *Resource) QuietFrom(now time.Time) time.Time {
 	return day.AddDate(0, 0, 1)
 }
 
-// Parked reports whether the resource was switched off, or marked, to see who notices.
+// Parked reports whether the resource has a delete-after date. It was switched off, or only tagged, to see whether anyone notices.
 func (n *Node) Parked() bool { return !n.DeleteAfter.IsZero() }
 
 func (n *Node) PastItsDate() bool {
@@ -91,7 +90,7 @@ func (n *Node) Woke() string {
 	return ""
 }
 
-// wokeSinceReview is for a look before a write. If that has read the metrics again, they must still show quiet.
+// wokeSinceReview is Woke for the last look before a write. If that look reread the metrics, they must still prove the resource unused.
 func (n *Node) wokeSinceReview() string {
 	if _, read := n.whileParked(); read {
 		return n.whyNotQuiet()
@@ -99,10 +98,10 @@ func (n *Node) wokeSinceReview() string {
 	return n.Woke()
 }
 
-// whyNotQuiet says why there is no evidence that a parked resource has gone unused, or returns "".
+// whyNotQuiet says why a parked resource is not proven unused: it shows use, or its metrics are missing. Otherwise it returns "".
 func (n *Node) whyNotQuiet() string {
 	evidence, read := n.whileParked()
-	// AWS reports nothing of what is off, nor of a volume whose instance is.
+	// AWS reports no metrics for a resource that is off, or for the volume of an instance that is off.
 	fromParked := func(e *Edge) bool { return e.A.Parked() && e.A.Info.Parks && !e.A.Running }
 	off := n.Info.Parks && !n.Running || slices.ContainsFunc(n.In, fromParked)
 	switch {
@@ -121,7 +120,7 @@ func (n *Node) whyNotQuiet() string {
 // NotDue says why a parked resource is not due although its date has passed, or returns "".
 func (n *Node) NotDue() string { return n.Graph.notDue[n] }
 
-// markDue finds what is past its date, has been off and quiet since it was parked, and is needed by nothing that is awake.
+// markDue marks the parked resources that are past their date, unused since they were parked, and needed by nothing that is awake.
 func (g *Graph) markDue(parked []*Node) {
 	g.notDue = map[*Node]string{}
 	needers := map[*Node]*Node{}
@@ -136,7 +135,7 @@ func (g *Graph) markDue(parked []*Node) {
 		}
 		n.Due, g.notDue[n] = why == "", why
 	}
-	// What was parked as a member or a part is due with what it belongs to, and no sooner.
+	// A parked part or member is not due until its parked parent or manager is. A stack does not delay its members.
 	g.spread(func(n *Node) bool { return n.Parked() && !n.Due && !n.Info.Stack }, func(outer, inner *Node, _ *Edge) bool {
 		if !inner.Due {
 			return false
@@ -146,7 +145,7 @@ func (g *Graph) markDue(parked []*Node) {
 	})
 }
 
-// whyNotQuietWithin is notQuiet for a resource and for all that its delete would take along.
+// whyNotQuietWithin applies whyNotQuiet to a resource, and to the parts and members that would be deleted with it.
 func (n *Node) whyNotQuietWithin() string {
 	why := n.whyNotQuiet()
 	for _, inner := range n.WithContents()[1:] {
@@ -163,7 +162,7 @@ func (n *Node) whyNotQuietWithin() string {
 	return why
 }
 
-// awakeNeeder returns something that holds or uses the resource, through any others, and is at work or is parked and not yet due.
+// awakeNeeder returns a direct or indirect blocker or user that is running, has traffic, or is parked and not yet due.
 func (n *Node) awakeNeeder(known map[*Node]*Node) *Node {
 	needer, seen := known[n]
 	if seen {

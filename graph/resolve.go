@@ -8,7 +8,7 @@ import (
 	"unsnarl/graph/names"
 )
 
-// resolve turns a resource's links into edges, and notes what the ones that lead nowhere mean.
+// resolve turns a resource's links into edges, and handles the links whose other end is not in the scan.
 func (g *Graph) resolve(n *Node, departed departures) {
 	var lost []*Link
 	hasWhole := false
@@ -31,13 +31,13 @@ func (g *Graph) resolve(n *Node, departed departures) {
 	if hasWhole || len(lost) == 0 || !n.lingers() || n.Locked != "" || len(n.Gaps) > 0 || n.Going {
 		return
 	}
-	// A service's interface stays attached for a while after its owner has gone. It looks just the same when
-	// its owner is alive and out of sight, so it counts as on its way out only if the owner was seen to go.
+	// A service's interface remains attached for a while after its parent is deleted. It looks the same when the parent exists
+	// but was not scanned, so it counts as Going only if the parent is known to have been deleted.
 	n.Going = departed.left(n, lost)
 	n.Ownerless = !n.Going
 }
 
-// holdFromOutOfSight takes AWS's word that a resource is held, although its holder was not found.
+// holdFromOutOfSight records as a Holder a blocker that the resource's description names, and that the scan did not find.
 func (g *Graph) holdFromOutOfSight(n *Node, link *Link) {
 	holder := g.Kind(link.To.Kind).Noun + " " + link.To.ID
 	reason := strings.NewReplacer("{a}", holder, "{b}", "it").Replace(link.Why) + ", which was not found"
@@ -46,10 +46,10 @@ func (g *Graph) holdFromOutOfSight(n *Node, link *Link) {
 	n.Resource = &held
 }
 
-// lingers reports whether the resource can outlast its whole, and then goes by itself.
+// lingers reports whether the resource can outlast its parent, until AWS removes it by itself.
 func (n *Node) lingers() bool { return n.Fixed && n.Linger > 0 }
 
-// follow joins a resource to all that a link names, and reports whether it names anything.
+// follow adds an edge to each resource that a link names, and reports whether there was any.
 func (g *Graph) follow(n *Node, link *Link) bool {
 	found := false
 	for _, other := range g.Names[link.To.ID] {
@@ -64,6 +64,7 @@ func (g *Graph) follow(n *Node, link *Link) bool {
 	return found
 }
 
+// Matches reports whether to has the kind and region that the ref, declared by from, asks for. It does not compare ids.
 func (ref Ref) Matches(from, to *Node) bool {
 	switch {
 	case ref.Kind != "" && ref.Kind != to.Kind:
@@ -74,12 +75,12 @@ func (ref Ref) Matches(from, to *Node) bool {
 	return to.Region == from.Region || to.Region == Global || from.Region == Global || strings.HasPrefix(ref.ID, "arn:")
 }
 
-// crosses reports whether a link reaches into another account. Only a name that is the same everywhere does.
+// crosses reports whether a link may reach into another account. That takes a globally unique name, such as an ARN.
 func (link *Link) crosses(from, to *Node) bool {
 	if link.Relation != Blocks && link.Relation != Uses || !names.IsUnique(link.To.ID) {
 		return false
 	}
-	// What is shared with an account is listed there too, and that copy must not hold what the original holds.
+	// A shared resource is listed in both accounts. Only the original, not the locked copy, blocks resources in the original's account.
 	copied := from.Key
 	copied.Account = to.Account
 	return from.Locked == "" || from.Graph.Node(copied) == nil
@@ -94,7 +95,7 @@ func join(link *Link, a, b *Node) {
 		return
 	}
 	if link.Retained && link.Relation != Uses {
-		// What a manager leaves behind does not go with it, and only has to outlast it.
+		// A retained member is not deleted with its manager. It only has to outlast the manager.
 		changed := *link
 		changed.Relation = Uses
 		link = &changed
@@ -118,12 +119,11 @@ func join(link *Link, a, b *Node) {
 		e := &Edge{Link: link, A: a, B: b}
 		a.Out, b.In = withEdge(a.Out, e, PartOf), withEdge(b.In, e, Manages)
 	case link.Retained, link.Sweep != "" && !known[i].Retained:
-		known[i].Link = link // of the two, it says more
+		known[i].Link = link // this declaration has more detail than the first
 	}
 }
 
-// withEdge adds an edge, and keeps those of one relation at the front. A node's wholes and
-// managers are asked for all the time, and must be found without passing its thousands of users.
+// withEdge adds an edge, keeping edges of the front relation first, so that parents and managers are found without passing all users.
 func withEdge(edges []*Edge, e *Edge, front Relation) []*Edge {
 	if e.Relation != front {
 		return append(edges, e)
@@ -141,12 +141,13 @@ func leading(edges []*Edge, relation Relation) []*Edge {
 
 func (n *Node) toWholes() []*Edge { return leading(n.Out, PartOf) }
 
+// FromManagers returns the links from the resource's managers. Unlike Managers, it includes those that AWS is deleting.
 func (n *Node) FromManagers() []*Edge { return leading(n.In, Manages) }
 
-// missing handles a link whose other end was not found. That end is absent only if its kind was listed whole.
+// missing handles a link whose other end was not found. That end is known not to exist only if its kind was fully listed.
 func (g *Graph) missing(n *Node, link *Link) {
 	above := link.Reverse != (link.Relation == PartOf)
-	// A manager would take along a member whose data and keep tag nobody has seen.
+	// Deleting the manager would also delete a member whose data and keep tag are unknown.
 	takes := link.Relation == Manages && !link.Reverse && !link.Retained
 	if !above && !takes && link.Dangling == "" {
 		return
@@ -165,7 +166,7 @@ func (g *Graph) missing(n *Node, link *Link) {
 	}
 }
 
-// allAbsent reports whether everything that a resource may dangle from was looked for.
+// allAbsent reports whether the scan fully listed the target kind of each of the resource's Dangling links.
 func (g *Graph) allAbsent(n *Node) bool {
 	return !slices.ContainsFunc(n.Links, func(link Link) bool {
 		return link.Dangling != "" && g.extentOf(g.placeOf(n, link.To)) != listedWhole
@@ -188,7 +189,7 @@ func (g *Graph) placeOf(n *Node, to Ref) Key {
 	return place
 }
 
-// departures holds what was seen to go, under each name that an interface may know it by.
+// departures indexes Settings.Departed by each name that a network interface may call its parent.
 type departures map[Key]bool
 
 func indexDeparted(items []Item) departures {
@@ -206,7 +207,7 @@ func indexDeparted(items []Item) departures {
 	return d
 }
 
-// left reports whether a part, or one of the wholes that it names, was seen to go.
+// left reports whether a part, or one of the parents that it names, is known to have been deleted.
 func (d departures) left(part *Node, wholes []*Link) bool {
 	return d[part.Key] || slices.ContainsFunc(wholes, func(link *Link) bool {
 		return d[Key{Account: part.Account, Region: part.Region, Kind: link.To.Kind, ID: link.To.ID}]

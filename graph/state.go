@@ -17,7 +17,7 @@ const (
 )
 
 func (g *Graph) markStates() {
-	// What goes with something that is on its way out is on its way out too.
+	// If AWS is deleting a resource, it is also deleting the parts and members.
 	g.spread(func(n *Node) bool { return n.Going }, func(outer, inner *Node, _ *Edge) bool {
 		lives := func(w *Node) bool { return !w.Going && outer.Kind == w.Kind }
 		if inner.Going || inner.MustPrecede(outer) || inner.HasWholeThat(lives) {
@@ -31,8 +31,7 @@ func (g *Graph) markStates() {
 	}
 }
 
-// spread visits, from the nodes that start accepts, all that goes with them
-// for as long as step says that it changed something.
+// spread walks down through parts and members from each node that start accepts. It descends further wherever step returns true.
 func (g *Graph) spread(start func(*Node) bool, step func(outer, inner *Node, e *Edge) bool) {
 	var queue []*Node
 	for _, n := range g.Nodes {
@@ -87,16 +86,17 @@ func (n *Node) blockedWithin(outer *Node) bool {
 	})
 }
 
-// ProtectedBy returns the resource, or the whole of it, that has AWS's deletion protection.
+// ProtectedBy returns the resource or the parent that has AWS's deletion protection on, or nil.
 func (n *Node) ProtectedBy() *Node {
 	return n.SelfOrWhole(func(n *Node) bool { return n.Protection != "" })
 }
 
-// WithUnreadTags returns the resource, the whole of it, or the user that relies on it, that might carry a keep tag.
+// WithUnreadTags returns the resource, parent or user whose unread tags may include a keep tag that covers this resource, or nil.
 func (n *Node) WithUnreadTags() *Node {
 	return cmp.Or(n.SelfOrWhole(func(n *Node) bool { return n.TagsUnread != "" }), n.unreadUser)
 }
 
+// SelfOrWhole returns the first of the resource and its chain of parents that passes the test, or nil.
 func (n *Node) SelfOrWhole(is func(*Node) bool) *Node {
 	for hops := 0; n != nil && hops < MaxDepth; n, hops = n.Whole(), hops+1 {
 		if is(n) {
@@ -106,7 +106,7 @@ func (n *Node) SelfOrWhole(is func(*Node) bool) *Node {
 	return nil
 }
 
-// GapsWithin returns the failed listings that touch the resource or its parts.
+// GapsWithin returns the Gaps of the resource and its contents, each once.
 func (n *Node) GapsWithin() []*Gap {
 	var found []*Gap
 	for _, inner := range n.WithContents() {

@@ -6,7 +6,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Stored returns the resource as a file may hold it: no URL in its description or its tags has a password or a query.
+// Stored returns a copy that is safe to write to a file: the URLs in its description and tags lose their passwords and queries.
 func (r *Resource) Stored() *Resource {
 	if r == nil {
 		return nil
@@ -21,7 +21,7 @@ func (r *Resource) Stored() *Resource {
 	return &stored
 }
 
-// CutTags says what Stored takes from the resource's tags, or returns "".
+// CutTags describes what Stored removes from the resource's tags, or returns "".
 func (r *Resource) CutTags() string {
 	for _, value := range r.Tags {
 		if text.WithoutURLSecrets(value) != value {

@@ -10,7 +10,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// manyNames is the most resources that a sentence counts without saying their kinds.
+// manyNames is the most resources for which Titles gives no count by kind.
 const manyNames = 8
 
 // Titles names a few resources, and counts the rest.

@@ -5,13 +5,13 @@ import (
 	"slices"
 )
 
-// Child is a resource beneath another: a blocker, a part, or something managed.
+// Child is a resource beneath another in the tree: a blocker, a part or a member.
 type Child struct {
 	*Node
-	Edge *Edge // why; its A is the interface or task when the child holds through one
+	Edge *Edge // why it is there; A is the interface or task, if the child blocks through one
 }
 
-// Through returns the part by which the child holds its parent, or nil.
+// Through returns the part through which the child blocks, such as a load balancer's interface in a subnet, or nil.
 func (c Child) Through() *Node {
 	if c.Edge.Relation == Blocks && c.Edge.A != c.Node {
 		return c.Edge.A
@@ -31,7 +31,7 @@ func (g *Graph) addChildren() {
 		for inner, e := range n.PartsAndMembers() {
 			add(inner, e)
 		}
-		// Links through an interface first: they say more.
+		// Add links through an interface first, because their sentences have more detail.
 		for _, through := range []bool{true, false} {
 			for _, e := range n.In {
 				if e.Relation == Blocks && e.A.Fixed == through && at[e.A.Index] != n {
@@ -42,8 +42,7 @@ func (g *Graph) addChildren() {
 	}
 }
 
-// deletableAncestors finds what must be deleted so that n lets go of held for good: a fixed
-// part's wholes, and the manager that would bring it back.
+// deletableAncestors finds what to delete so that n stops blocking held: n, its parents if n is fixed, or its manager.
 func (n *Node) deletableAncestors(held *Node, depth int, found func(*Node)) {
 	lifted := false
 	for up, e := range n.WholesAndManagers() {
@@ -60,8 +59,7 @@ func (n *Node) deletableAncestors(held *Node, depth int, found func(*Node)) {
 	}
 }
 
-// Subtree returns the nodes with everything beneath them, each once. It stops
-// at guards, as a plan does.
+// Subtree returns the nodes and everything beneath them, each once. Like a plan, it stops at a Boundary blocker.
 func Subtree(roots ...*Node) []*Node {
 	return walk(roots, func(c Child) bool { return c.Edge.Relation != Blocks || !c.Edge.Boundary })
 }
@@ -88,7 +86,7 @@ func walk(roots []*Node, follow func(Child) bool) []*Node {
 	return all
 }
 
-// Tops returns the members that a tree must start from to show them all.
+// Tops picks the roots of a tree that shows all the members.
 func (g *Graph) Tops(members []*Node) []*Node {
 	beneath := make([]bool, len(g.Nodes))
 	var stack []*Node
@@ -112,7 +110,7 @@ func (g *Graph) Tops(members []*Node) []*Node {
 			tops = append(tops, n)
 		}
 	}
-	// Members that are only beneath each other still need a way in.
+	// Members in a cycle are all beneath each other, so one of them must become a root.
 	clear(beneath)
 	for _, n := range tops {
 		beneath[n.Index] = true
@@ -130,7 +128,7 @@ func (g *Graph) Tops(members []*Node) []*Node {
 	return tops
 }
 
-// Cost adds up the monthly estimates of some resources.
+// Cost adds up monthly estimates, except for resources that AWS is already deleting.
 func Cost(nodes []*Node) float64 {
 	sum := 0.0
 	for _, n := range nodes {
@@ -158,10 +156,8 @@ const (
 	ByAge  Order = "age"  // the oldest first, unknown ages last
 )
 
-// Orders lists every Order.
 var Orders = []Order{ByName, ByCost, ByAge}
 
-// Sort orders nodes in place.
 func Sort(nodes []*Node, order Order) {
 	type ranked struct {
 		rank float64
@@ -195,7 +191,6 @@ func Sort(nodes []*Node, order Order) {
 	}
 }
 
-// Keys returns the keys of some nodes.
 func Keys(nodes []*Node) []Key {
 	keys := make([]Key, len(nodes))
 	for i, n := range nodes {
