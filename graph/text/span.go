@@ -6,7 +6,6 @@ import (
 	"time"
 )
 
-// Day is 24 hours.
 const Day = 24 * time.Hour
 
 var longUnits = map[string]time.Duration{

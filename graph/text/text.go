@@ -10,8 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-// Clean makes text from AWS or a file safe to print on one line. Whatever could
-// move the cursor, reorder the line or hide itself is written as an escape.
+// Clean makes untrusted text safe to print on one line. It escapes characters that could move the cursor, reorder the line or be invisible.
 func Clean(text string) string {
 	if !strings.ContainsFunc(text, Unprintable) {
 		return text
@@ -46,7 +45,7 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Money writes a monthly estimate.
+// Money writes a monthly estimate: "$3.60/mo" or "$12/mo".
 func Money(usd float64) string {
 	if usd < 9.995 {
 		return fmt.Sprintf("$%.2f/mo", usd)
@@ -67,7 +66,7 @@ func Span(d time.Duration) string {
 	return fmt.Sprintf("%.0f days", d.Hours()/24)
 }
 
-// About writes an expected time.
+// About writes an expected time: "a few seconds" or "about 5 min".
 func About(d time.Duration) string {
 	if d < 15*time.Second {
 		return "a few seconds"
@@ -97,7 +96,7 @@ func Quote(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// Clauses joins the phrases that are not empty.
+// Clauses joins the phrases that are not empty with semicolons.
 func Clauses(phrases ...string) string {
 	return strings.Join(slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" }), "; ")
 }

@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// inURL is a character of a URL, in plain text or in a string of JSON, where a quote ends it and & may be an escape.
+// inURL matches one character of a URL, in plain text or in a JSON string. In JSON a quote ends the URL, and & may be written \u0026.
 const inURL = `(?:[^\s"\\]|\\+u[0-9a-fA-F]{4}|\\+/)`
 
 var (
 	// A token may stand alone before the @, and a password may hold a slash.
 	signIn = regexp.MustCompile(`://(?:[^\s"\\/:]*:[^\s"\\/0-9]` + inURL + `*|(?:[^\s"\\/]|\\+u[0-9a-fA-F]{4})*)@`)
-	// Without a scheme, as in a health check's path, a query is told from a wildcard by its equals sign.
+	// In a path with no scheme, such as a health check's, a ? may be a wildcard. It starts a query only if an = follows.
 	query = regexp.MustCompile(`(://[^\s"\\?]*)\?` + inURL + `+|(/[^\s"\\?]*)\?` + inURL + `*=` + inURL + `*`)
 )
 
