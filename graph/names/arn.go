@@ -10,7 +10,6 @@ import (
 // ARN is an Amazon Resource Name, taken apart. Account is empty for what AWS itself owns, such as its managed policies.
 type ARN struct{ Partition, Service, Region, Account, Resource string }
 
-// ParseARN reports false for text that is no ARN.
 func ParseARN(s string) (ARN, bool) {
 	if !strings.HasPrefix(s, "arn:aws") {
 		return ARN{}, false
@@ -49,8 +48,7 @@ func IsRegion(s string) bool {
 // IsAccount reports whether s is twelve digits.
 func IsAccount(s string) bool { return len(s) == 12 && strings.Trim(s, "0123456789") == "" }
 
-// WholeARN cuts from an ARN whatever names only a part of its resource: a version or an alias, a stream, an object's key, a secret's field.
-// Any other text is returned as it is.
+// WholeARN drops the end of an ARN that names a version, alias, stream, object key or secret's field. It leaves other text unchanged.
 func WholeARN(arn string) string {
 	a, _ := ParseARN(arn)
 	keep := func(separator string, fields int) string {

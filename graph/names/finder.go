@@ -5,14 +5,13 @@ import "iter"
 // Finder finds known names in text as whole words, in time linear in the text.
 type Finder struct {
 	inWord func(byte) bool
-	// known has each name, as true. It also has each name up to each of its separators, so that a search can give up early.
+	// known maps each name to true, and each prefix that ends before a separator to false, so that a search can stop early.
 	known map[string]bool
 }
 
-// NewFinder takes the test of whether a character continues a word.
+// NewFinder returns an empty Finder. inWord reports whether a character is part of a word.
 func NewFinder(inWord func(byte) bool) Finder { return Finder{inWord, map[string]bool{}} }
 
-// Add makes a name known.
 func (f Finder) Add(name string) {
 	for i := 1; i < len(name); i++ {
 		if !f.inWord(name[i]) && !f.known[name[:i]] {

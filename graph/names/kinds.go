@@ -1,4 +1,4 @@
-// Package names recognises what the world calls AWS resources: ARNs, ids, Terraform and CloudFormation types, and pasted text.
+// Package names recognises the names of AWS resources: ARNs, ids, Terraform and CloudFormation types, and pasted text.
 package names
 
 import (
@@ -9,14 +9,14 @@ import (
 	"sync"
 )
 
-// Entry is what the world calls one kind. Each field but Kind is a list with spaces between.
+// Entry lists the names that AWS and other tools use for one kind. Each field but Kind is a space-separated list.
 type Entry struct {
 	Kind string
 	IDs  string // prefixes of its EC2-style ids, such as "vpce-svc"
 	// ARNs has "service:type", for anything under that type, or a pattern for the whole resource part, such as "lambda:function:*".
 	// In a pattern * stays within one segment, and ** matches anything.
 	ARNs      string
-	Terraform string // the types that own one
+	Terraform string // Terraform's resource types that create one
 	Stack     string // CloudFormation's types
 	Words     string // its other names in errors, in lower case and without spaces
 }
@@ -29,11 +29,11 @@ type lookups struct {
 
 type arnPattern struct {
 	kind    string
-	literal int                   // how much of it is not a star
-	matcher func() *regexp.Regexp // compiled when first needed, which for most is never
+	literal int                   // the pattern's length without its stars
+	matcher func() *regexp.Regexp // compiled on first use, since most are never used
 }
 
-// parts are ARNs that lie under a kind's type, and name only a part of such a resource.
+// parts matches ARNs that start like a kind's but name only a part of the resource, such as a log stream. They map to no kind.
 var parts = Entry{ARNs: "logs:log-group:**:log-stream:**"}
 
 var index = newLookups(append([]Entry{parts}, Known...))
@@ -109,7 +109,6 @@ func KindOfID(id string) string { return index.kindOfID(id) }
 // KindOfPrefix returns the kind whose EC2-style ids start with a prefix such as "vpce-svc", or "".
 func KindOfPrefix(prefix string) string { return index.byID[prefix] }
 
-// Kind returns the kind that the ARN denotes, or "".
 func (a ARN) Kind() string { return index.kindOfARN(a) }
 
 func (l lookups) kindOfARN(a ARN) string {
@@ -137,7 +136,7 @@ func (l lookups) kindOfID(id string) string {
 	return l.byID[prefix]
 }
 
-// idPrefix returns what stands before the 8 or 17 hexadecimal digits of an EC2-style id.
+// idPrefix returns the prefix of an EC2-style id, before its 8 or 17 hexadecimal digits: "vpc" for vpc-1a2b3c4d.
 func idPrefix(id string) (string, bool) {
 	i := strings.LastIndexByte(id, '-')
 	digits := id[i+1:]
@@ -147,7 +146,7 @@ func idPrefix(id string) (string, bool) {
 	return id[:i], true
 }
 
-// ShortType drops a Terraform type's "aws_", and spells aws_alb and its kin as aws_lb, for which they are other names.
+// ShortType drops a Terraform type's "aws_", and rewrites the aws_alb aliases: aws_alb_listener becomes lb_listener.
 func ShortType(tfType string) string {
 	tfType = strings.TrimPrefix(tfType, "aws_")
 	if strings.HasPrefix(tfType, "alb") {

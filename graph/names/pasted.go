@@ -12,14 +12,13 @@ import (
 
 // Pasted is an id, ARN or name as a person gave it.
 type Pasted struct {
-	// Candidates are what it may stand for, likeliest first. Try them only when the text as typed names nothing:
-	// a name may itself end in a dot or be in capitals.
+	// Candidates are cleaned-up forms, likeliest first. Try the text as typed before them: a real name may end in a dot or have capitals.
 	Candidates []string
 	Region     string // from an ARN or a URL
-	Kind       string // when the form tells, as s3:// does
+	Kind       string // if the form shows it, as s3:// does
 }
 
-// ReadPasted sees through what comes along when an id is copied: quotes, commas, brackets, capitals, a console URL around it.
+// ReadPasted strips what gets copied along with an id: quotes, commas, brackets, capitals, or a console URL around it.
 func ReadPasted(text string) Pasted {
 	var p Pasted
 	add := func(candidates ...string) {
@@ -29,11 +28,11 @@ func ReadPasted(text string) Pasted {
 			}
 		}
 	}
-	// The least that can be trimmed comes first, for a name that ends in a bracket.
+	// Try the lightest trimming first, since a name may end in a bracket.
 	add(strings.TrimSpace(text), strings.Trim(text, quoting))
 	bare := strings.Trim(text, quoting+brackets)
 	add(bare)
-	// A sentence may end after the brackets, and Terraform labels an id in them.
+	// A full stop may follow the brackets, and Terraform writes [id=vpc-1a2b3c4d].
 	if inner := strings.TrimRight(bare, ".:"); inner != strings.TrimRight(inner, quoting+brackets) {
 		bare = strings.TrimRight(inner, quoting+brackets)
 	}
@@ -78,14 +77,14 @@ const brackets = "()[]{}<>|"
 // lowerZoneID matches a hosted zone's id that has lost its capitals.
 var lowerZoneID = regexp.MustCompile(`^z[0-9][0-9a-z]{10,20}$`)
 
-// quoting is what surrounds an id in JSON, YAML, Markdown or a word processor, with the spaces that cannot be seen.
+// quoting is the punctuation around an id in JSON, YAML, Markdown or a word processor, and the invisible spaces.
 const quoting = " \t\r\n\"'`,;\\“”‘’\u00a0\u200b\ufeff"
 
-// Unmistakable returns the ARN or EC2-style id that pasted text stands for, or else the text itself. It needs no graph,
-// so it can decide what to scan. Whoever finds nothing by it must still try the text as typed, which may be a name.
+// Unmistakable returns the ARN or EC2-style id in pasted text, or else the text itself. It needs no graph, so it can decide what to scan.
+// If the result finds nothing, the caller must still try the text as typed, which may be a name.
 func Unmistakable(text string) string {
 	forms := append([]string{text}, ReadPasted(text).Candidates...)
-	// The last is the cleanest: an ARN with a comma after it is still shaped like one.
+	// Try the last, cleanest form first: an ARN with a trailing comma would also parse as an ARN.
 	for _, form := range slices.Backward(forms) {
 		if KindOf(form) != "" {
 			return form
@@ -94,13 +93,13 @@ func Unmistakable(text string) string {
 	return text
 }
 
-// consolePage says where a page of the console keeps the name of what it shows.
+// consolePage says where the URL of a console page has the resource's name.
 type consolePage struct {
 	service, marker, kind string
 	ends                  string // the characters that end the name
 }
 
-// consolePages are the pages whose address has no ARN or EC2-style id. Within a service the innermost comes first.
+// consolePages are the pages whose URL has no ARN or EC2-style id. Within a service, children come first: ECS tasks before clusters.
 var consolePages = []consolePage{
 	{"s3", "/buckets/", "s3-bucket", "/"},
 	{"iam", "/roles/details/", "iam-role", "/"}, {"iam", "/roles/", "iam-role", "/$"},
@@ -127,7 +126,7 @@ var consolePages = []consolePage{
 	{"ecr", "/private/", "ecr-repository", ""},
 }
 
-// readConsoleURL finds the one resource that a page of the AWS console shows. A page about several stands for none.
+// readConsoleURL finds the resource that a page of the AWS console shows. A URL that names several gives no candidate.
 func readConsoleURL(address string) Pasted {
 	host, page, _ := strings.Cut(strings.TrimPrefix(address, "https://"), "/")
 	if !text.ContainsAny(host, "console.aws.amazon.com", "console.amazonaws") {

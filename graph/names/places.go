@@ -31,8 +31,7 @@ var regions = strings.Fields(`
 // KnownRegion reports whether AWS had a region of that name when this release was made.
 func KnownRegion(name string) bool { return slices.Contains(regions, name) }
 
-// RegionIn finds a region that stands as a word of its own; one inside a name proves nothing.
-// statedRegion returns the first region that the text names, or "".
+// RegionIn returns the first region that is a separate word of the text, or "". A region inside a resource's name does not count.
 func RegionIn(text string) string {
 	for _, t := range Tokenize(text) {
 		if IsRegion(t.Text) {
