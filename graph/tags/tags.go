@@ -1,4 +1,4 @@
-// Package tags reads what a resource's tags say: which cluster or stack owns it, whom to ask about it, and whether another tool spares it.
+// Package tags reads a resource's tags: which cluster or stack owns it, whom to ask about it, and whether cloud-nuke must skip it.
 package tags
 
 import (
@@ -24,8 +24,8 @@ const (
 	ScalingGroup = "Auto Scaling group"
 )
 
-// nameInValue lists the tags whose value is an owner's name. Selectors such as
-// karpenter.sh/discovery, and flags such as ebs.csi.aws.com/cluster, are no claims.
+// nameInValue lists the tags whose value is an owner's name. Selectors such as karpenter.sh/discovery and flags such as
+// ebs.csi.aws.com/cluster do not show ownership.
 var nameInValue = map[string]string{
 	"KubernetesCluster":                           Cluster,
 	"elbv2.k8s.aws/cluster":                       Cluster,
@@ -48,7 +48,7 @@ var nameInKey = []string{"kubernetes.io/cluster/", "sigs.k8s.io/cluster-api-prov
 
 const stackIDTag = "aws:cloudformation:stack-id"
 
-// idInValue lists the tags that tell apart attempts that share a name.
+// idInValue lists the tags whose value is an attempt's ID, which distinguishes owners that share a name.
 var idInValue = map[string]string{
 	"openshiftClusterID":              Cluster,
 	"tectonicClusterID":               Cluster,
@@ -56,7 +56,7 @@ var idInValue = map[string]string{
 	"elasticbeanstalk:environment-id": Environment,
 }
 
-// Owner is one tag's word about an owner: its name, or the ID of one attempt at it.
+// Owner is what one tag says about an owner: its name, or the ID of one attempt.
 type Owner struct {
 	Sort, Name, ID string
 	Key            string
@@ -145,7 +145,7 @@ func Spared(key, value string, now time.Time) string {
 	case !SameKey(key, "cloud-nuke-after"):
 		return ""
 	}
-	// A value that is no time keeps for ever: people write "true" to mean that.
+	// A value that is not a time keeps the resource for ever, which is what people mean when they write "true".
 	for _, layout := range []string{time.RFC3339, time.DateTime, time.DateOnly} {
 		until, err := time.Parse(layout, strings.TrimSpace(value))
 		if layout == time.DateOnly {
@@ -158,11 +158,11 @@ func Spared(key, value string, now time.Time) string {
 	return "it is tagged cloud-nuke-after=" + text.Clean(value)
 }
 
-// contactKeys lists the tags that say whom to ask, the most telling first, as Squeeze writes them.
+// contactKeys lists the tag keys that say whom to ask, in order of preference and in their Squeeze form.
 var contactKeys = []string{"owner", "ownedby", "owneremail", "contact", "contactemail", "maintainer", "team", "teamname", "squad",
 	"createdby", "creator", "department"}
 
-// makers are values of such tags that name a tool, or nobody.
+// makers are the values of contact tags that name a tool or nobody, and so are ignored.
 var makers = []string{"terraform", "opentofu", "cloudformation", "cdk", "pulumi", "ansible", "eksctl", "unknown", "none", "na", "tbd"}
 
 func contactRank(key string) int {
@@ -189,7 +189,7 @@ func Contact(tags map[string]string) string {
 	return best
 }
 
-// ContactName writes a team or person in one way: "Data Eng" and "data_eng@example.com" are both "data-eng".
+// ContactName normalises a team or person: "Data Eng" and "data_eng@example.com" are both "data-eng".
 func ContactName(value string) string {
 	name := strings.TrimPrefix(strings.TrimSpace(value), "@")
 	if strings.HasPrefix(name, "arn:") || strings.HasPrefix(name, "AssumedRole:") || strings.HasPrefix(name, "IAMUser:") {
