@@ -6,8 +6,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// soundsLikeError judges a message by its words, because destroyers and
-// controllers log AWS's refusals at debug and info level.
+// soundsLikeError judges a message by its words, because cleanup tools and controllers log AWS's errors at debug and info level.
 func soundsLikeError(content string) bool {
 	lower := strings.ToLower(content)
 	return findCode(content) != "" || importer(content) != "" ||
@@ -82,9 +81,8 @@ func causeOfCode(code string) Cause {
 	return Other
 }
 
-// causeOf reads the words too, since services share codes: DynamoDB says
-// ResourceInUseException of a table that exists, and several say
-// LimitExceededException when they throttle.
+// causeOf reads the message too, since codes are ambiguous: DynamoDB returns ResourceInUseException for a table that exists,
+// and several services return LimitExceededException when they throttle.
 func causeOf(code, content string) Cause {
 	lower := strings.ToLower(content)
 	byCode := causeOfCode(code)
@@ -109,8 +107,7 @@ func causeOf(code, content string) Cause {
 	return Other
 }
 
-// quotaKind finds what ran out: VpcLimitExceeded, TooManyBuckets and IAM's
-// "quota for RolesPerAccount" each spell it in their own way.
+// quotaKind finds the kind that ran out, from forms such as VpcLimitExceeded, TooManyBuckets and IAM's "quota for RolesPerAccount".
 func quotaKind(code, text string) string {
 	for _, label := range []string{"quota for ", "maximum number of "} {
 		if _, after, ok := strings.Cut(text, label); ok {
@@ -126,7 +123,7 @@ func quotaKind(code, text string) string {
 	for _, affix := range []string{"toomany", "limitexceeded", "quotaexceeded", "exception", "fault", "client."} {
 		name = strings.Replace(name, affix, "", 1)
 	}
-	if name == "service" { // ServiceLimitExceeded is about no service
+	if name == "service" { // ServiceLimitExceeded does not mean a kind called "service"
 		return ""
 	}
 	return pluralKind(name)

@@ -12,7 +12,7 @@ import (
 
 // churn watches a controller's log for a load balancer that it deletes and then creates again.
 type churn struct {
-	deleted   []string // the last few; "" stands for one that the log does not name
+	deleted   []string // the last few load balancers deleted; "" is one that the log does not name
 	recreated string
 	subject   Clue
 }
@@ -74,7 +74,7 @@ func (c *churn) noteDelete(names []string) {
 	}
 }
 
-// mark tells of the re-creation once: with the error that it most likely caused, or else by itself.
+// mark sets Recreated on the first clue that the re-creation could have caused, or else adds a clue for it.
 func (c *churn) mark(clues []Clue) []Clue {
 	if c.recreated == "" {
 		return clues

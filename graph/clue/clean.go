@@ -7,11 +7,10 @@ import (
 	"golang.org/x/text/encoding/charmap"
 )
 
-// wall stands in cleaned text for an edge that no error crosses, such as the corner of a Terraform box.
+// wall marks a boundary in cleaned text that no error spans, such as a blank line or the corner of a Terraform box.
 const wall = '\x1e'
 
-// clean undoes what saving a log does to it, so that later stages see one
-// form. It works in place: no step makes the text longer.
+// clean undoes line wrapping, colours, timestamps and garbled characters. It works in place, since no step makes the text longer.
 func clean(b []byte) []byte {
 	b = unixLines(b)
 	// A program counts colour codes when it wraps; a terminal counts only what it shows.
@@ -71,8 +70,7 @@ func stripColours(b []byte) []byte {
 
 type swap struct{ from, to string }
 
-// swaps, by first byte, has each decoration as it was written and as it reads
-// after a Windows console has taken its bytes for an 8-bit code page.
+// swaps maps decorations such as box drawing to ASCII, by first byte. It also has each as a Windows console's 8-bit code page garbles it.
 var swaps = func() (table [256][]swap) {
 	add := func(from, to string) { table[from[0]] = append(table[from[0]], swap{from, to}) }
 	for _, s := range []swap{
@@ -105,7 +103,7 @@ next:
 		c, n := b[i], 1
 		switch {
 		case c == '\\' && hasPrefix(b[i+1:], "n", "t", "r"):
-			// A logger quotes the line breaks of the error that it wraps.
+			// A logger writes the line breaks of a nested error as \n.
 			out, n = append(bytes.TrimRight(out, `\`), ' '), 2
 		case c == '\\' && hasPrefix(b[i+1:], "_"): // Markdown's escape
 		case c >= ' ' && c < 0x7f, c == '\n', c == '\t':
@@ -127,8 +125,7 @@ next:
 	return out
 }
 
-// squeeze drops timestamps and leaves one separator between words: a space, a
-// tab, a line break, or a wall for a blank line.
+// squeeze drops timestamps and leaves one separator between words: a space, a tab, a line break, or a wall for a blank line.
 func squeeze(b []byte) []byte {
 	out := b[:0]
 	var gap byte
@@ -168,7 +165,7 @@ func squeeze(b []byte) []byte {
 	return out
 }
 
-// timestampLen measures a timestamp that stands alone. A time without a date counts only at the start of a line.
+// timestampLen returns the length of a leading timestamp, or 0. A time without a date counts only in brackets or at the start of a line.
 func timestampLen(b []byte, lineStart bool) int {
 	n := 0
 	if b[0] == '[' {

@@ -35,7 +35,7 @@ func (e event) report() (report, bool) {
 	return r, failed && !text.ContainsAny(r.text, "creation cancelled", "update cancelled")
 }
 
-// importer is the stack that keeps an export from being deleted, or "".
+// importer returns the stack whose import blocks the delete of an export, or "".
 func importer(content string) string {
 	before, after, ok := strings.Cut(content, " as it is in use by ")
 	if !ok || !text.ContainsAny(before, "Export ", "export ") {
@@ -54,7 +54,7 @@ func thingOfType(cfnType string) thing {
 	return thing{kind: kind}
 }
 
-// eventBlockLen measures an event that the CLI printed with one field to a line, as a table or as YAML.
+// eventBlockLen returns the length of an event that the CLI printed with one field to a line, as a table or as YAML.
 func eventBlockLen(b []byte) int {
 	if !hasPrefix(b, "EventId") {
 		return 0
@@ -81,8 +81,7 @@ func parseEventBlock(s string) event {
 	}
 }
 
-// parseEvent reads an event from a table row, the CLI's text output, the
-// console or eksctl. Columns come in any order, so each is known by its shape.
+// parseEvent reads an event from a table row, the CLI's text output, the console or eksctl. Columns vary, so it goes by each cell's shape.
 func parseEvent(s string) (event, bool) {
 	if strings.HasPrefix(s, "EventId") {
 		return parseEventBlock(s), true
@@ -130,8 +129,8 @@ func isEventRow(line []byte) bool {
 
 func eventOfCells(cells []string) event {
 	var e event
-	var known []string // logical and physical ids, as far as the type
-	fromCDK := false   // it shows no physical id
+	var known []string // the cells so far that may be logical or physical ids
+	fromCDK := false   // the CDK prints no physical id
 	for i, cell := range cells {
 		cell = strings.TrimSpace(cell)
 		switch {

@@ -1,6 +1,5 @@
-// Package clue reads the files that an operator brings: the log of a failed
-// run, a Terraform state, an OpenShift metadata.json. It says which resources
-// they name, however the file was saved, and looks nothing up.
+// Package clue reads the operator's files: the log of a failed run, a Terraform state, an OpenShift metadata.json.
+// It finds the resources that they name, however the file was saved, and never calls AWS.
 package clue
 
 import (
@@ -15,9 +14,9 @@ import (
 type Cause int
 
 const (
-	// InUse means that something else holds the resource, or that a wait for its deletion timed out.
+	// InUse means that the resource has a blocker, or that a wait for its deletion timed out.
 	InUse Cause = iota
-	// Exists means that a create met a leftover of the same name.
+	// Exists means that a create failed because the name is taken.
 	Exists
 	// Quota means that the account has run out of a kind. Throttling is not a quota.
 	Quota
@@ -48,13 +47,13 @@ type Clue struct {
 	Message         string // the error on one line, cleaned, at most 400 characters
 	Address         string // the Terraform address, if the error gives one
 
-	// Noun is what the error calls a resource of no known kind. Such a resource is not to be taken for another of the same name.
+	// Noun is the error's word for a resource of no known kind. It stops Ref from matching a namesake of another kind.
 	Noun string
 	// Guessed means that Ref may not be how AWS names the resource, so failing to find it proves nothing.
 	Guessed bool
 	// Masked means that Ref is an ARN whose account the log has hidden.
 	Masked bool
-	// Caller is the account in which the failed call was made, if the error tells.
+	// Caller is the account in which the failed call was made, if the error says.
 	Caller string
 	// Recreated names a load balancer that a controller in this log deletes and then creates again.
 	Recreated string
@@ -83,11 +82,11 @@ func (c Clue) Kinds() []string {
 // Unique reports whether Ref means the same resource in every account and region, as an id or a bucket's name does.
 func (c Clue) Unique() bool { return names.KindOf(c.Ref) != "" || c.Kind == "s3-bucket" }
 
-// awsOwn matches the names and ARNs of what AWS makes and looks after by itself.
+// awsOwn matches the names and ARNs of resources that AWS creates and manages, such as the alias/aws/ keys.
 var awsOwn = regexp.MustCompile(`(^|[:/])(default$|FARGATE(_SPOT)?$|alias/aws/|(rds|redshift|events)!)|` +
 	`(^|snapshot:)(rds:|automatic\.)|:iam::aws:`)
 
-// LeftOut says why no scan lists the resource even if it is there, or returns "".
+// LeftOut says why a scan would not list the resource even if it exists, or returns "".
 func (c Clue) LeftOut() string {
 	switch {
 	case awsOwn.MatchString(c.Ref):
@@ -103,11 +102,11 @@ func (c Clue) LeftOut() string {
 var callWords = regexp.MustCompile(`(?i)\b(?:(delet|destroy|remov|terminat|releas|deregist|nuke)|` +
 	`detach|disassociat|revok|modif|updat|attach|associat|put|creat|read|describ)(?:e|y|er|ing|ying|(?-i:[ey]?[A-Z]\w+))?\b`)
 
-// Deletes reports whether what failed was a delete, as against a detach or an update. An error that does not say is taken for one.
+// Deletes reports whether the failed call was a delete, and not a detach or an update. It assumes so if the error does not say.
 func (c Clue) Deletes() bool {
 	m := callWords.FindStringSubmatch(strings.ReplaceAll(c.Message, "DeleteConflict", ""))
 	return m == nil || m[1] != ""
 }
 
-// eitherBalancer is the noun of a load balancer that is given by name, to which both generations answer.
+// eitherBalancer is the Noun of a load balancer that an error gives only by name, and so may be classic or v2.
 const eitherBalancer = "load balancer"

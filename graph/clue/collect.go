@@ -9,21 +9,20 @@ import (
 	"unsnarl/graph/names"
 )
 
-// report is one error, freed from the format that it was logged in.
+// report is one error, independent of the format that it was logged in.
 type report struct {
 	text    string
 	address string
-	subject string // what the format itself says that the error is about
+	subject string // the resource, if the format has a field for it
 	thing          // what sort of resource that is, if the format says
 	context string // fields beside the text, which may hold an ARN or a region
-	severe  bool   // the tool itself called it an error
+	severe  bool   // the tool logged it at error level
 	guessed bool   // the subject may not be AWS's name for it
 	inStack bool   // it is an event of a stack
 	stack   string // that stack, if the event says
 }
 
-// collector turns entries into clues. It holds each error back for a few
-// entries, because Terraform prints the address and the detail after it.
+// collector turns log entries into clues. It holds each error for a few entries, because Terraform prints its address and detail later.
 type collector struct {
 	clues           []Clue
 	entries, errors int
@@ -36,11 +35,11 @@ type collector struct {
 	known   map[report]bool
 
 	recent recent
-	heldAt int // where held stands among the recent entries
+	heldAt int // held's number in recent
 	churn  churn
 }
 
-// markers are fragments of which every error has one. They spare other entries any real work.
+// markers are fragments of which every error has at least one. An entry with none is not parsed.
 var markers = bytes.Fields([]byte(`rror RROR ailed AILED FATAL fatal Violation InUse Exist Exceeded TooMany Conflict
 	NotEmpty Duplicate Owned annot nable dependen exists imeout timed [x] Exception Denied authorized
 	ERRO[ FATA[ an't ouldn't Invalid empty currently Service: protect`))
@@ -83,7 +82,7 @@ func (c *collector) read(entry []byte) {
 	c.held, c.heldFor = r, 8
 }
 
-// addToHeld takes an entry that is the rest of the held error.
+// addToHeld adds an entry to the held error if it continues that error, and reports whether it did.
 func (c *collector) addToHeld(entry []byte) bool {
 	if c.heldFor--; c.heldFor == 0 {
 		c.flush()
@@ -107,7 +106,7 @@ func (c *collector) addToHeld(entry []byte) bool {
 func (c *collector) flush() {
 	r := c.held
 	c.held, c.heldFor = report{}, 0
-	// A destroyer that loops repeats the same few errors for hours.
+	// A cleanup tool that retries repeats the same few errors for hours.
 	if r.text == "" || c.known[r] {
 		return
 	}
@@ -116,7 +115,7 @@ func (c *collector) flush() {
 	}
 	clues := r.clues()
 	if len(clues) == 1 && clues[0].Ref == "" && clues[0].Cause != Quota {
-		// The same words may be about another resource each time, so this one is not remembered.
+		// The same text may be about a different resource each time, so do not add it to known.
 		clues = c.recent.complete(clues[0], r, c.heldAt)
 	} else {
 		c.known[r] = true
@@ -163,13 +162,13 @@ func (c Clue) sameAs(n Clue) bool {
 	return agree(c.Kind, n.Kind) && (c.Cause == n.Cause || c.bare() || n.bare())
 }
 
-// hasARN reports whether another clue gives by its ARN what this one gives by name.
+// hasARN reports whether n's Ref is the ARN of the resource that c gives by name.
 func (c Clue) hasARN(n Clue) bool {
 	return c.Ref != "" && names.KindOf(n.Ref) == c.Kind && c.Kind != "" && (strings.HasSuffix(n.Ref, ":"+c.Ref) || strings.HasSuffix(n.Ref,
 		"/"+c.Ref))
 }
 
-// finish drops each error that names nothing and only repeats one that does, as a tool's summary often will.
+// finish drops each error that names no resource and only repeats one that does, as a tool's closing summary often will.
 func (c *collector) finish() []Clue {
 	var clues []Clue
 	for _, n := range c.clues {

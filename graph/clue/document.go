@@ -9,8 +9,7 @@ import (
 	"strings"
 )
 
-// readJSON reads a file that should be one JSON object. It words every error
-// itself, because the decoder's errors quote the file, which may hold secrets.
+// readJSON reads a file that should be one JSON object. It hides the decoder's errors, which could quote secrets from the file.
 func readJSON[T any](r io.Reader, limit int64, what string, into *T) error {
 	text, err := ReadText(r, limit)
 	if err != nil {
@@ -24,7 +23,7 @@ func readJSON[T any](r io.Reader, limit int64, what string, into *T) error {
 	}
 	var syntax *json.SyntaxError
 	if err = json.Unmarshal(text, into); errors.As(err, &syntax) {
-		// A trip through a chat or a web page curls quotes and hardens spaces.
+		// Text pasted from a chat or a web page may have curly quotes and non-breaking spaces.
 		text = straighten(text)
 		err = json.Unmarshal(text, into)
 	}
@@ -46,8 +45,7 @@ var straightener = strings.NewReplacer("“", `"`, "”", `"`, "\u00a0", " ", "\
 
 func straighten(text []byte) []byte { return []byte(straightener.Replace(string(text))) }
 
-// scalar is a JSON string or number. Any other value reads as empty, since
-// providers reuse attribute names for values of every type.
+// scalar is a JSON string or number. Any other value reads as empty, since providers reuse an attribute's name with other types.
 type scalar string
 
 func (s *scalar) UnmarshalJSON(raw []byte) error {

@@ -7,12 +7,11 @@ import (
 	"unsnarl/graph/names"
 )
 
-// maxEntry bounds the text that is ever looked at together.
+// maxEntry is the most bytes in one log entry.
 const maxEntry = 16 << 10
 
-// entryLen measures the log entry at the start of cleaned text. A pasted log
-// may have lost its line breaks or gained some, so an entry ends where the
-// words say that another starts, and a line break is only a hint.
+// entryLen returns the length of the first log entry in cleaned text. Pasting can add or lose line breaks, so they are only a hint:
+// an entry ends where the words show that another starts.
 func entryLen(b []byte) int {
 	b = b[:min(len(b), maxEntry)]
 	if opensJSON(b) {
@@ -67,7 +66,7 @@ func startsEntry(before, rest []byte) bool {
 	return startsByWord(before, rest)
 }
 
-// startsByWord is startsEntry for what starts with no punctuation.
+// startsByWord is startsEntry for text that starts with a letter or a digit.
 func startsByWord(before, rest []byte) bool {
 	var starts bool
 	switch c := rest[0]; c {
@@ -112,7 +111,7 @@ func startsByHeading(before, rest []byte) bool {
 // isLogrus spots a level and the seconds since the start, as in ERRO[0057].
 func isLogrus(b []byte) bool { return hasPrefix(b, "ERRO[", "FATA[", "WARN[", "INFO[", "DEBU[") }
 
-// isProgress spots a script's or tool's report of what it is doing, unless it is the middle of an error.
+// isProgress reports whether rest starts a progress message, such as "Deleting role deploy", and is not the middle of an error.
 func isProgress(before, rest []byte) bool {
 	if !progressVerbs[string(firstWord(rest[:min(len(rest), 12)]))] {
 		return false
@@ -165,7 +164,7 @@ func isRefEnd(word []byte) bool {
 	return hasPrefix(word, "arn:") || bytes.IndexByte(word, '-') > 0 && names.KindOfID(string(word)) != ""
 }
 
-// addressLen measures a Terraform address such as module.net.aws_subnet.a["b c"].
+// addressLen returns the length of a leading Terraform address such as module.net.aws_subnet.a["b c"], or 0.
 func addressLen(b []byte) int {
 	if !hasPrefix(b, "aws_", "module.", "data.") {
 		return 0
@@ -187,7 +186,7 @@ func addressLen(b []byte) int {
 	return n
 }
 
-// flatten puts an entry on one line, mending the ids and ARNs that a break cut.
+// flatten puts an entry on one line, and rejoins the ids and ARNs that a line break split.
 func flatten(entry []byte) string {
 	var out strings.Builder
 	out.Grow(len(entry))

@@ -43,7 +43,7 @@ var pulumiType = regexp.MustCompile(`^.*\baws(?:-native)?:([a-z0-9]+)(?:/\w+)?:(
 // pulumiStack matches the name of Pulumi's own stack, which is not one of CloudFormation's.
 var pulumiStack = regexp.MustCompile(`pulumi:pulumi:Stack\s*\S*`)
 
-// cutPulumiType removes a type such as aws:ec2:Vpc, with all before it and the logical name, which AWS does not know.
+// cutPulumiType removes a type such as aws:ec2:Vpc, the text before it, and Pulumi's logical name, which AWS does not know.
 func cutPulumiType(s string) (string, thing) {
 	if strings.Contains(s, "pulumi:pulumi:Stack") {
 		s = pulumiStack.ReplaceAllString(s, "")
@@ -114,8 +114,7 @@ func cutQuoted(s string) (inside, after string) {
 
 func opensJSON(b []byte) bool { return hasPrefix(b, `{"`, `{ "`, "{\n\"", "{\t\"", `[{"`) }
 
-// jsonLen measures an object up to its end or its first list of objects, so
-// that each event in a list is an entry of its own.
+// jsonLen returns an object's length up to its end or its first list of objects, so that each event in a list is its own entry.
 func jsonLen(b []byte) int {
 	depth, quoted := 0, false
 	for i := 0; i < len(b); i++ {
@@ -144,8 +143,7 @@ func jsonLen(b []byte) int {
 	return len(b)
 }
 
-// jsonField finds the first of the keys that has a string. It is no JSON
-// parser, because a pasted log is often no longer valid JSON.
+// jsonField returns the first non-empty string under one of the keys. It only searches, because a pasted log is often invalid JSON.
 func jsonField(s string, keys ...string) string {
 	for _, key := range keys {
 		_, rest, ok := strings.Cut(s, `"`+key+`":`)
@@ -194,7 +192,7 @@ func parseJSON(s string) (report, bool) {
 		r.address = ""
 	}
 	r.context = jsonContext(s)
-	// CloudTrail gives the call, and an operator the type of its object.
+	// CloudTrail logs the API call, and a Kubernetes operator logs the type of its object.
 	r.thing = thingOfCall("", jsonField(s, "eventName"))
 	group, _, _ := strings.Cut(jsonField(s, "controllerGroup"), ".")
 	r.kind = cmp.Or(r.kind, terms.nouns[compact(group+jsonField(s, "controllerKind"))])
@@ -222,7 +220,7 @@ func jsonContext(s string) string {
 var unescaper = strings.NewReplacer(`\\\"`, `"`, `\"`, `"`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\u0027`, "'", `\/`, "/",
 	"\t", " ")
 
-// requestLabels stand before the values that tell one request from another.
+// requestLabels precede the values that differ for each request, such as its id.
 var requestLabels = []string{
 	"https response error StatusCode: ", "status code: ", "RequestID: ", "HostID: ", "request id: ", "host id: ",
 	"Extended Request ID: ", "Request ID: ", "RequestToken: ",
@@ -231,7 +229,7 @@ var requestLabels = []string{
 // maskedAccount matches an ARN whose account a CI system or a person has hidden.
 var maskedAccount = regexp.MustCompile(`(arn:aws[a-z-]*:[a-z0-9-]+:[a-z0-9-]*:)[^:\s]*[^:\s0-9][^:\s]*:`)
 
-// mask stands for a hidden account. It has an account's length, so that the ARN is still read as one.
+// mask replaces a hidden account id. It has twelve characters, so that ParseARN still takes it for an account.
 const mask = "xxxxxxxxxxxx"
 
 func markMasked(arn string) string {
@@ -241,7 +239,7 @@ func markMasked(arn string) string {
 	return maskedAccount.ReplaceAllString(arn, "${1}"+mask+":")
 }
 
-// tidy removes from a message what differs each time that the same error happens.
+// tidy removes secrets and request ids from a message, so that repeats of an error compare equal.
 func tidy(s string) string {
 	if strings.ContainsAny(s, "\\\t") {
 		s = unescaper.Replace(s)

@@ -12,8 +12,7 @@ const (
 	blockSize = 128 << 10
 )
 
-// ReadLog finds what the errors in a log are about: in order, once each, and at
-// most 200. A refusal from AWS that names nothing is a clue with no Ref. It reads a stream of any length in constant memory.
+// ReadLog returns a clue for each distinct error in a log, in order and at most 200. It reads a stream of any length in constant memory.
 func ReadLog(r io.Reader) ([]Clue, error) {
 	var c collector
 	text, err := decode(r)
@@ -73,7 +72,7 @@ func (c *collector) readAll(r io.Reader) error {
 	return err
 }
 
-// appendCleaned keeps to one separator between words where two blocks meet.
+// appendCleaned appends a block, and leaves only one separator where the two meet.
 func appendCleaned(text, block []byte) []byte {
 	if len(text) > 0 && len(block) > 0 && text[len(text)-1] <= ' ' && block[0] <= ' ' {
 		if block[0] == wall {
@@ -84,7 +83,7 @@ func appendCleaned(text, block []byte) []byte {
 	return append(text, block...)
 }
 
-// readEntries returns the tail that the next block may still add to.
+// readEntries reads the complete entries, and returns the tail that the next block may continue.
 func (c *collector) readEntries(text []byte, last bool) []byte {
 	for len(text) > maxEntry || last && len(text) > 0 {
 		if text[0] <= ' ' {
@@ -98,8 +97,7 @@ func (c *collector) readEntries(text []byte, last bool) []byte {
 	return text
 }
 
-// safeCut ends a block where cleaning needs nothing from the next: after a line
-// too short to have been cut by a terminal, or else after any line or word.
+// safeCut picks where to end a block so that it can be cleaned alone: after a line too short to be wrapped, or else any line or word.
 func safeCut(b []byte) int {
 	floor := len(b) - maxEntry
 	tail := b[floor:]

@@ -9,7 +9,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// mention is a resource that an error speaks of.
+// mention is a resource that an error names.
 type mention struct {
 	ref string
 	thing
@@ -84,7 +84,7 @@ func (s sentence) mentionAt(i int, headline bool) mention {
 	return m
 }
 
-// isPlaceholder spots what a person has put in place of an id or a name, such as subnet-xxx.
+// isPlaceholder reports whether a person has redacted an id or a name, as in subnet-xxx.
 func isPlaceholder(word, kind string) bool {
 	dash := strings.LastIndexByte(word, '-')
 	return strings.Contains(strings.ToLower(word), "xxx") || strings.EqualFold(word, "redacted") ||
@@ -104,7 +104,7 @@ func isHeadline(text string) bool {
 	return strings.HasSuffix(verb, "ing") && verb != "Ignoring" && !strings.Contains(text, ": ")
 }
 
-// headlineAt says what sort of thing stands in the brackets of a Terraform summary.
+// headlineAt returns the sort of resource whose id is in the brackets of a Terraform summary.
 func (s sentence) headlineAt(i int) (thing, bool) {
 	kind := cmp.Or(nounEndingAt(s.text, s.tokens, i-1, true), s.about.kind)
 	if kind != "" && !terms.byID[kind] {
@@ -113,7 +113,7 @@ func (s sentence) headlineAt(i int) (thing, bool) {
 	return thing{noun: s.titleBefore(i)}, !isPlaceholder(s.tokens[i].Text, kind)
 }
 
-// titleBefore returns the words with capitals that stand in front of a token, such as "IAM Role".
+// titleBefore returns the capitalised words before a token, such as "IAM Role".
 func (s sentence) titleBefore(i int) string {
 	inTitle := func(word string) bool { return isUpper(word[0]) && word != "Error" && !openers[word] }
 	first := i - 1
@@ -127,7 +127,7 @@ func isCaller(before, after string) bool {
 	return strings.HasSuffix(before, "User: ") || strings.HasPrefix(strings.TrimLeft(after, `"'`), " is not authorized")
 }
 
-// nameAt reports whether a token is a resource's name, and of what if that can be told.
+// nameAt reports whether a token is a resource's name, and returns the sort of resource if the text shows it.
 func (s sentence) nameAt(i int) (thing, bool) {
 	t := s.tokens[i]
 	if !s.couldBeName(t) {
@@ -147,7 +147,7 @@ func (s sentence) nameAt(i int) (thing, bool) {
 	return named, named != thing{}
 }
 
-// isOdd reports whether a word has what no word of prose has: a digit, a dash, a capital inside it.
+// isOdd reports whether a word looks like a name and not prose: it has a digit, punctuation or an inner capital.
 func isOdd(word string) bool {
 	return strings.ContainsAny(word, "-_./0123456789") || word[1:] != strings.ToLower(word[1:]) && word != strings.ToUpper(word)
 }
@@ -180,7 +180,7 @@ func isStatus(word string) bool {
 
 var nameFillers = set("with name named called identifier id the same")
 
-// nounBefore returns what the words in front of a token call it.
+// nounBefore returns the sort of resource that the words before a token give, such as iam-role for "IAM Role deploy".
 func (s sentence) nounBefore(i int) thing {
 	t, j := s.tokens[i], i-1
 	for j >= 0 && nameFillers[s.tokens[j].Text] {
@@ -204,7 +204,7 @@ func (s sentence) nounBefore(i int) thing {
 	return thing{kind: cmp.Or(kind, nounEndingAt(s.text, s.tokens, j, s.clue.Code != "" || s.about.kind != ""))}
 }
 
-// loopItem is the field in which Ansible gives the turn of a loop. That is often a name, and may be only a part of one.
+// loopItem is the field in which Ansible prints a loop's current item. That is often a name, but may be only a part of one.
 const loopItem = "item"
 
 // inFields finds a resource among options or fields, such as --role-name x, RoleName='x' and securityGroupID="sg-…".

@@ -11,8 +11,7 @@ import (
 
 const metadataLimit = megabyte
 
-// Metadata is an OpenShift cluster's identity. A resource belongs to the
-// cluster if it has all the tags of any one identifier.
+// Metadata is an OpenShift cluster's identity. A resource belongs to the cluster if it has all the tags of any one identifier.
 type Metadata struct {
 	Name, ID, InfraID, Region string
 	Identifiers               []map[string]string
@@ -75,7 +74,7 @@ func whyNotAWSMetadata(file map[string]json.RawMessage) error {
 	return errors.New(`this is not an OpenShift metadata.json: it has no "clusterName" or "aws"; look for the file in the install directory`)
 }
 
-// identifiers drops a faulty map whole, because dropping one pair would widen what the rest match.
+// identifiers drops the whole of a faulty map, because dropping only the bad tag would make the map match more resources.
 func identifiers(raw json.RawMessage) []map[string]string {
 	var list []json.RawMessage
 	if json.Unmarshal(raw, &list) != nil {

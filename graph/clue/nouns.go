@@ -13,8 +13,8 @@ type glossary struct {
 	// everyday nouns mean a kind only in an error that came from AWS: Kubernetes has roles and secrets too.
 	everyday map[string]string
 	byID     map[string]bool // the kinds whose resources have no name to look for
-	plain    map[string]bool // the kinds with an id or an ARN; the id of any other is of unsnarl's own making
-	// spellings has all that each kind and its service are called, run together.
+	plain    map[string]bool // the kinds with an AWS id or ARN; unsnarl makes up the ids of the others
+	// spellings maps each kind to all the names of the kind and its service, concatenated.
 	spellings map[string]string
 }
 
@@ -108,7 +108,7 @@ func (g glossary) addBareTypes(table []names.Entry) {
 
 func (g glossary) any(noun string) string { return cmp.Or(g.nouns[noun], g.everyday[noun]) }
 
-// fits reports whether each word is one that a kind goes by. A Lightsail Bucket ends as an S3 bucket does, and is none.
+// fits reports whether every word is in the kind's spellings. "Lightsail Bucket" ends like "S3 Bucket", but does not fit s3-bucket.
 func (g glossary) fits(words, kind string) bool {
 	for word := range strings.FieldsSeq(words) {
 		if !strings.Contains(g.spellings[kind], compact(word)) {
@@ -152,7 +152,7 @@ func thingCalled(service, noun string) thing {
 	return thing{noun: strings.TrimSpace(service + " " + noun)}
 }
 
-// answersTo reports whether a word, such as "cluster", is what the thing is called for short.
+// answersTo reports whether a word is a short name for the thing, as "cluster" is for eks-cluster.
 func (t thing) answersTo(word string) bool {
 	word = compact(word)
 	return len(word) > 2 && (strings.HasSuffix(compact(t.kind+t.noun), word) || t.kind != "" && terms.any(word) == t.kind)
@@ -168,12 +168,12 @@ func nounEndingAt(s string, tokens []names.Token, i int, fromAWS bool) string {
 	if kind != "" || !fromAWS {
 		return kind
 	}
-	// "S3 Bucket Policy" and "Glue Catalog Table" are not the policy and the table that are meant here.
+	// Ignore an everyday noun that ends a longer title: "S3 Bucket Policy" is no IAM policy, and "Glue Catalog Table" no DynamoDB table.
 	if i > 0 && tokens[i-1].End+1 == tokens[i].Start && isUpper(tokens[i-1].Text[0]) && !openers[tokens[i-1].Text] {
 		return ""
 	}
 	return terms.everyday[strings.ToLower(tokens[i].Text)]
 }
 
-// openers have a capital only because they start a sentence.
+// openers are words that are capitalised only because they start a sentence.
 var openers = set("The A An Deleting Removing Destroying Creating Delete Remove")

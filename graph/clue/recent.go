@@ -11,18 +11,17 @@ import (
 )
 
 const (
-	recentEntries = 32   // kept; a held error is a few entries old by the time that it is read
-	lookBack      = 20   // enough for a traceback
-	recentLength  = 600  // of each entry that is kept
-	maxAddresses  = 4096 // whose ids are remembered
+	recentEntries = 32   // entries kept; an error is held for a few entries before it is resolved
+	lookBack      = 20   // entries searched, which is enough to pass a traceback
+	recentLength  = 600  // bytes kept of each entry
+	maxAddresses  = 4096 // Terraform addresses whose ids are kept
 )
 
-// recent remembers what a log was doing before an error, since many errors name nothing themselves.
-// Entries are only copied here, and are read when such an error comes.
+// recent keeps the last entries of a log, unparsed, to find the subject of an error that names no resource.
 type recent struct {
 	entries [recentEntries][]byte
 	count   int
-	refused int               // the last entry with an error code; what came before it was that error's
+	refused int               // the last entry with an error code; earlier entries belong to that error
 	ids     map[string]string // by Terraform address
 	stack   string            // the stack that is being deleted or deployed
 }
@@ -34,7 +33,7 @@ func (r *recent) note(entry []byte) int {
 	*slot = (*slot)[:0]
 	n := addressLen(entry)
 	if n > 0 {
-		// Terraform works on many at once, so only the address says which one an error is about.
+		// Terraform works on many resources at once, so only the address says which one an error is about.
 		r.noteID(entry[:n], entry[n:])
 		return r.count
 	}
@@ -74,8 +73,7 @@ func (r *recent) noteStack(entry string) {
 	}
 }
 
-// complete looks for the subject of an error that names none, among the entries before number at.
-// If there is none, the clue is still worth reporting when AWS's refusal is known by its words.
+// complete looks before entry number at for the subject of an error that names none. A recognisable AWS error is reported even without.
 func (r *recent) complete(c Clue, from report, at int) []Clue {
 	about := thing{kind: c.Kind, noun: c.Noun}
 	id := redact(r.ids[c.Address])
@@ -87,7 +85,7 @@ func (r *recent) complete(c Clue, from report, at int) []Clue {
 		return []Clue{c.naming(m, "")}
 	case from.inStack && stack != "":
 		if c.Cause == Exists {
-			c.Cause = Other // what exists is a member
+			c.Cause = Other // the name clash is a member's, not the stack's
 		}
 		return []Clue{c.naming(mention{ref: stack, thing: thing{kind: "stack"}, guessed: from.stack == ""}, "")}
 	case c.Address == "" && !from.inStack && about != thing{}:
@@ -123,7 +121,7 @@ func (r *recent) lastOf(about thing, at int) (mention, string) {
 		if len(found) == 0 {
 			continue
 		}
-		// The last one went well, so the error is about one that the log does not show.
+		// The last resource logged succeeded, so the error is about one that the log does not show.
 		if text.ContainsAny(lower, "deleted", "removed", "destroyed", "created", "complete", "success") {
 			break
 		}

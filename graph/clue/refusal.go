@@ -7,16 +7,16 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Refusal is what is known of one of AWS's refusals from its words alone.
+// Refusal is the usual cause and fix of an AWS error, judged from its text alone.
 type Refusal struct {
-	Cause string // the usual one, as a clause
-	Fix   string // what stops it from happening again, as a clause
+	Cause string
+	Fix   string // how to prevent the error; like Cause, a clause
 	Shows Shows
-	// Part is the kind that is really at stake when the error names only the network around it.
+	// Part is the kind that really failed, such as a gateway's attachment, when the error names only its VPC.
 	Part string
 }
 
-// Shows says where a scan would see that the cause still holds.
+// Shows says how a scan would show that the cause still applies.
 type Shows int
 
 const (
@@ -26,14 +26,14 @@ const (
 	AsData
 	// Nowhere means that a scan cannot tell whether the cause still holds.
 	Nowhere
-	// AsRunning means that the cause holds for as long as the resource runs anything.
+	// AsRunning means that the cause applies while the resource runs anything, as an Auto Scaling group runs instances.
 	AsRunning
 )
 
-// refusal is an entry of the catalogue. An error must agree with each condition that is set.
+// refusal is an entry of the catalogue. An error must match each of codes, kinds and says that is set.
 type refusal struct {
-	codes string // any of these is part of its code
-	kinds string // it is about one of these
+	codes string // the error's code contains one of these
+	kinds string // the error is about one of these kinds
 	says  string // its message has one of these phrases, in lower case with | between
 	cause string
 	fix   string
@@ -75,6 +75,6 @@ func (r *refusal) heardIn(message string) bool {
 	return false
 }
 
-// catalogue goes from the most particular refusals to the most general, since the first that fits is taken.
+// catalogue runs from the most specific refusals to the most general, since the first match wins.
 var catalogue = slices.Concat(appRefusals, accessRefusals, balancerRefusals, networkRefusals, computeRefusals, identityRefusals,
 	dataRefusals, zoneRefusals, stackRefusals, generalRefusals)

@@ -1,6 +1,6 @@
 package clue
 
-// appRefusals are those of the services that take requests, pass events on and run jobs.
+// appRefusals covers the services that serve requests, route events and run jobs.
 var appRefusals = []refusal{
 	{
 		says:  "since it has targets",

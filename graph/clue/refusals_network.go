@@ -1,6 +1,6 @@
 package clue
 
-// heldWords are how tools say that a part of a VPC is held.
+// heldWords are the phrases with which tools report that a resource in a VPC is blocked.
 const heldWords = "dependencyviolation|has dependencies|dependent object|timeout|timed out|deadline exceeded"
 
 var balancerRefusals = []refusal{

@@ -9,13 +9,13 @@ import (
 	"unsnarl/graph/names"
 )
 
-// Tools that sweep an account print a row for each resource, with its type, its id and how it went.
+// aws-nuke and kops print a row for each resource, with its type, its id and the result.
 var (
 	nukeRow = regexp.MustCompile(`^(\S+) - (\w+) - '?(\S+?)'? - (?:.* - )?(\w[\w ]*)(.*)$`) // us-west-2 - EC2VPC - vpc-… - [tags] - failed
 	kopsRow = regexp.MustCompile(`^([A-Za-z][\w-]+):(\S+)\s+((?:still has|error del).*)$`)  // subnet:subnet-…  still has dependencies
 )
 
-// startsRow reports whether text starts as such a row does.
+// startsRow reports whether text starts like a row of aws-nuke or kops.
 func startsRow(b []byte) bool {
 	word := firstWord(b)
 	rest := b[min(len(b), len(word)+1):]
@@ -26,7 +26,7 @@ func startsRow(b []byte) bool {
 	return colon > 0 && colon < len(word)-1 && hasPrefix(rest, "still has", "still\nhas", "error del", "ok\n", "ok ")
 }
 
-// parseRow reads a row. Its report is severe if the resource did not go.
+// parseRow reads a row of aws-nuke or kops. The report is severe if the delete failed.
 func parseRow(s string) (report, bool) {
 	if !startsRow([]byte(s[:min(len(s), 400)])) {
 		return report{}, false

@@ -10,12 +10,12 @@ import (
 const hidden = "***"
 
 var (
-	// secretShapes are secrets that can be told by their form.
+	// secretShapes matches secrets that have a recognisable form, such as access key ids and JWTs.
 	secretShapes = regexp.MustCompile(`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\beyJ[\w-]{10,}\.[\w.-]+|\bgh[pousr]_\w{30,}|` +
 		`(?i:bearer|basic) [\w.+/=-]{16,}|-----BEGIN.*|[A-Za-z0-9+/]{100,}=*`)
 	secretKey   = regexp.MustCompile(`(^|[\s"'=(])([A-Za-z0-9+/]{40})($|[\s"',)])`)
 	urlPassword = regexp.MustCompile(`(://[^/\s:@]*:)\S+@`)
-	// labelled matches a label, what follows it and a value, as in password=x, "token": "x" and --db-password x.
+	// labelled captures a label, a separator and a value, as in password=x, "token": "x" and --db-password x.
 	labelled = regexp.MustCompile(`(?i)([\w:.-]*(?:passw(?:or)?d|secret|token|credential|signature|authorization|` +
 		`(?:api|access|private)_?key)[\w.-]*)(["']? ?(?:=>|[=:]) ?| )("[^"]*"|'[^']*'|[^\s,&]+)`)
 	secretWords = strings.Fields("pass secret token credential signature authorization key akia asia bearer basic begin eyj gh ://")
@@ -48,7 +48,7 @@ func redact(s string) string {
 	}
 }
 
-// holdsSecret tells a secret's value from the prose, ARNs and names that also follow such words.
+// holdsSecret reports whether the value after a label such as "secret" is a secret, and not prose, an ARN or a name.
 func holdsSecret(label, separator, value string) bool {
 	lower := strings.ToLower(label)
 	bare := strings.Trim(value, `"'(`)

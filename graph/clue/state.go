@@ -15,8 +15,7 @@ import (
 
 const stateLimit = 256 * megabyte
 
-// Managed is one AWS resource that a Terraform state owns. Kind is empty when
-// the Terraform type maps to no kind; ID is then the ARN.
+// Managed is one AWS resource that a Terraform state owns. If its type maps to no kind, Kind is empty and ID is the ARN.
 type Managed struct {
 	Address, Kind, ID, ARN string
 	Region                 string // empty if its entry does not tell
@@ -27,7 +26,7 @@ type State struct {
 	Lineage   string
 	Resources []Managed
 	Regions   []string // sorted
-	Accounts  []string // that its resources are in, sorted; empty if nothing in the file tells
+	Accounts  []string // sorted; empty if the file names none
 	Unmatched []Unmatched
 }
 
@@ -36,7 +35,7 @@ type stateFile struct {
 	Lineage   scalar          `json:"lineage"`
 	Resources []stateResource `json:"resources"`
 
-	// The keys that give away a file of another sort.
+	// These keys identify a state, or a file given by mistake for one, such as a plan.
 	Terraform   seen `json:"terraform_version"`
 	Modules     seen `json:"modules"`
 	Backend     seen `json:"backend"`
@@ -123,7 +122,7 @@ func withNew(list []string, value string) []string {
 	return append(list, value)
 }
 
-// callers returns the accounts that Terraform was signed in to, if the configuration asked.
+// callers returns the accounts that Terraform was signed in to, from any aws_caller_identity data sources.
 func (f *stateFile) callers() []string {
 	var accounts []string
 	for _, res := range f.Resources {
@@ -163,7 +162,7 @@ func (f *stateFile) check() error {
 	return nil
 }
 
-// targetGroupPorts gives the port of a target that was registered without one.
+// targetGroupPorts maps each target group to its port, which is the default for a target registered without one.
 func (f *stateFile) targetGroupPorts() map[scalar]scalar {
 	ports := map[scalar]scalar{}
 	for _, res := range f.Resources {

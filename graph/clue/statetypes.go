@@ -10,7 +10,7 @@ import (
 	"unsnarl/graph/names"
 )
 
-// attributes are the parts of a resource that say which one it is. None is a secret.
+// attributes are the fields of a Terraform resource that identify it. None is a secret.
 type attributes struct {
 	ID          scalar  `json:"id"`
 	ARN         scalar  `json:"arn"`
@@ -43,7 +43,7 @@ type attributes struct {
 	RestAPI     scalar  `json:"rest_api_id"`
 	UserPool    scalar  `json:"user_pool_id"`
 
-	raw []byte // all of them, to be searched for ids if no kind covers the resource
+	raw []byte // all attributes, to be searched for ids if no kind covers the resource
 }
 
 func (a *attributes) UnmarshalJSON(raw []byte) error {
@@ -63,7 +63,7 @@ func (a *attributes) region(m Managed) string {
 	return region
 }
 
-// account says whose the resource is, or returns "". A role can have only its own account's policies, and AWS's.
+// account returns the resource's account, or "". An attachment is in its policy's account, unless AWS manages the policy.
 func (a *attributes) account(m Managed) string {
 	own, _ := names.ParseARN(cmp.Or(m.ARN, string(a.Policy), string(a.TargetGroup)))
 	_, ofQueue := placeOfQueue(m.ID)
@@ -82,7 +82,7 @@ func placeOfQueue(address string) (region, account string) {
 	return names.RegionIn(strings.ReplaceAll(parts[2], ".", " ")), parts[3]
 }
 
-// addIAMAttachments adds one for each pair in an entry, which may list several roles, users or groups.
+// addIAMAttachments adds an attachment for each role, user or group that an entry lists.
 func addIAMAttachments(tfType string, a *attributes, add func(kind, separator string, parts ...scalar)) {
 	switch tfType {
 	case "iam_group_membership":
@@ -106,9 +106,8 @@ func addIAMAttachments(tfType string, a *attributes, add func(kind, separator st
 	}
 }
 
-// owned lists what one instance of a Terraform type owns. The types are an
-// allow list, because a setting such as aws_s3_bucket_policy or aws_default_vpc
-// carries the id of a resource that destroying the state would leave alone.
+// owned lists the resources that one instance of a Terraform type owns. Types are allow-listed, because a setting such as
+// aws_s3_bucket_policy or aws_default_vpc has the id of a resource that terraform destroy would not delete.
 func owned(tfType string, a *attributes) []Managed {
 	tfType = names.ShortType(tfType)
 	var list []Managed

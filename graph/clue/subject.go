@@ -24,7 +24,7 @@ func (r report) clues() []Clue {
 	if c.Cause == Quota {
 		c.Kind = cmp.Or(quotaKind(c.Code, r.text), about.kind)
 		if c.Kind == "load-balancer" && about.kind == "classic-load-balancer" {
-			c.Kind = about.kind // both generations use the one code
+			c.Kind = about.kind // classic and v2 load balancers share the error code
 		}
 		if c.Kind == "" && c.Code == "" {
 			return nil
@@ -52,7 +52,7 @@ func (r report) about() thing {
 	return thing{noun: cmp.Or(r.noun, call.noun)}
 }
 
-// naming returns the clue with a resource as its subject. The text may say where that resource is.
+// naming returns the clue with m as its subject. An ARN in content may supply the region and the account.
 func (c Clue) naming(m mention, content string) Clue {
 	c.Ref, c.Kind, c.Noun = m.ref, m.kind, ""
 	c.Guessed = m.guessed || m.kind != "" && !terms.plain[m.kind]
@@ -86,7 +86,7 @@ func (c Clue) InAccount(account string) string {
 	return strings.Replace(c.Ref, ":"+mask+":", ":"+account+":", 1)
 }
 
-// subjects picks what the error is about from all that it mentions.
+// subjects picks, from all the resources that an error mentions, those that it is about.
 func (r report) subjects(c Clue, about thing) []mention {
 	if r.subject != "" {
 		about.kind = cmp.Or(names.KindOf(r.subject), about.kind)
@@ -213,7 +213,7 @@ func shorten(s, code string) string {
 	return string([]rune(s)[:maxMessage-1]) + "…"
 }
 
-// subjectARN returns the resource that an error about an ARN concerns. An error about an S3 object does not concern its bucket.
+// subjectARN is names.WholeARN, except for S3: an error about an object is not about its bucket.
 func subjectARN(arn string) string {
 	if a, _ := names.ParseARN(arn); a.Service == "s3" {
 		return arn

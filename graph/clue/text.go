@@ -18,14 +18,13 @@ const (
 	utf8BOM   = "\xef\xbb\xbf"
 )
 
-// ReadText returns a whole file as UTF-8. It drops a byte order mark, decodes
-// UTF-16, and refuses a file of more than limit bytes without reading the rest.
+// ReadText returns a file as UTF-8, without a byte order mark. It decodes UTF-16, and stops with an error after limit bytes.
 func ReadText(r io.Reader, limit int64) ([]byte, error) {
 	size := sizeLeft(r)
 	if size > limit {
 		return nil, tooLarge(limit)
 	}
-	// One byte more than the limit tells a file that just fits from one that does not.
+	// Read one byte past the limit, to detect a file that is too large.
 	counted := &io.LimitedReader{R: r, N: max(limit, limit+1)}
 	text, err := decode(counted)
 	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
@@ -69,8 +68,7 @@ func tooLarge(limit int64) error {
 	return fmt.Errorf("the file is larger than the limit of %s; check that it is the right file", size)
 }
 
-// decode turns a stream into UTF-8. Windows PowerShell redirects to UTF-16, and
-// cutting such a file loses its mark, so the zero bytes are evidence too.
+// decode turns a stream into UTF-8. PowerShell writes UTF-16, and an excerpt has no byte order mark, so zero bytes count as evidence too.
 func decode(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReaderSize(r, sniffSize)
 	head, err := buffered.Peek(sniffSize)
@@ -100,7 +98,7 @@ func decode(r io.Reader) (io.Reader, error) {
 	return transform.NewReader(buffered, unicode.UTF16(order, unicode.UseBOM).NewDecoder()), nil
 }
 
-// notText explains a file that is not text at all, and is nil for text.
+// notText returns an error that says what a binary file is, or nil for text.
 func notText(head []byte) error {
 	head = head[:min(len(head), sniffSize)]
 	switch {

@@ -11,8 +11,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Unmatched is an entry of a Terraform state that no kind covers, and that is more than a setting of another resource.
-// It outlives a delete of the state's resources, and so goes on needing what it names.
+// Unmatched is a resource of a Terraform state that no kind covers. unsnarl cannot delete it, so it still needs the resources in Names.
 type Unmatched struct {
 	Address, Type, ID, ARN string
 	Names                  []string // the ids, ARNs and names of other resources in its attributes
@@ -42,12 +41,12 @@ func standsAlone(tfType string, a *attributes) bool {
 }
 
 var (
-	// adopters end the types whose arn attribute is that of the resource which they configure or adopt.
+	// adopters are the last words of types whose arn attribute belongs to another resource, which they configure or adopt.
 	adopters = set("accepter validation verification tag exclusive")
-	// settings end the types that have no ARN because they only configure something else.
+	// settings are the last words of types that have no ARN because they only configure another resource.
 	settings = set(`policy permission attachment association membership configuration config settings options route rule
 		propagation filter hook notification target deployment method integration response resource invocation grant key`)
-	// ownsByAnotherName has the types that owned maps to a kind although the table does not.
+	// ownsByAnotherName has the types that the function owned maps to a kind, although names.Known does not.
 	ownsByAnotherName = set("iam_policy_attachment spot_instance_request")
 )
 
@@ -77,7 +76,7 @@ func extendsAKind(tfType string) bool {
 	return false
 }
 
-// nameKeys end the attributes whose value is another resource's name. No other plain value is taken: it could be a password.
+// nameKeys are the endings of attributes whose value is another resource's name. Any other plain value could be a password.
 var nameKeys = strings.Fields(`role instanceprofile bucket subnetgroup parametergroup loggroup kmskey
 	table queue topic stream function repository cluster project`)
 

@@ -12,8 +12,7 @@ import (
 // The narrowest and widest terminals that are believed to have wrapped a log.
 const minWrap, maxWrap = 30, 260
 
-// vocabulary is the prose of errors. It tells a break between two words from a
-// break inside one, and a word from a name.
+// vocabulary has the common words of errors. It shows whether a line break split a word, and whether a token is prose or a name.
 var vocabulary = set(`a an the and or of to in on at by as for from with without is are was were be been has have had
 	it its this that these not no cannot can could does do did must still already exists exist found use used
 	because while when after before until but if some all any one more first which you your will would may
@@ -34,7 +33,7 @@ func unwrap(b []byte) []byte {
 		}
 		edgeInBytes = max(edgeInBytes, len(line))
 	}
-	if edgeInBytes == edge { // fold counts bytes, so its lines with box drawing look short
+	if edgeInBytes == edge { // fold(1) counts bytes, so its lines with box drawing look short
 		width = func(line []byte) int { return len(line) }
 	}
 	if edge < minWrap || !hardWrapped(b, edge, width) {
@@ -52,8 +51,7 @@ func unwrap(b []byte) []byte {
 	return out
 }
 
-// hardWrapped weighs the evidence that lines were cut at the edge, rather than
-// wrapped at spaces or not wrapped at all.
+// hardWrapped guesses whether lines were cut at a fixed column, and not wrapped at spaces or left unwrapped.
 func hardWrapped(b []byte, edge int, width func([]byte) int) bool {
 	score := -1 // some line is always the longest
 	for votes := 0; len(b) > 0 && votes < 200; {
@@ -90,7 +88,7 @@ func mayContinue(line, rest []byte) bool {
 	if len(rest) == 0 || hasPrefix(rest, "\n", "│", "╷", "╵") || timestampLen(rest, true) > 0 {
 		return false
 	}
-	// A list of like errors has lines of one length that begin alike.
+	// A list of similar errors has lines of the same length and the same beginning.
 	if bytes.HasPrefix(rest, line[:min(len(line), 12)]) && len(line) > 0 && !isSpace(line[0]) || hasPrefix(rest, "Error: ") &&
 		!hasSuffix(line, " ", `"`) {
 		return false
@@ -120,7 +118,7 @@ func splitsRef(before, after []byte) bool {
 		if !strings.HasPrefix(t.Text, "arn:aws") {
 			return names.KindOfID(t.Text) != ""
 		}
-		// An ARN may end anywhere, so it is cut only if it is plainly unfinished or what follows is no word.
+		// An ARN may end anywhere, so treat it as split only if it is plainly unfinished or the next line starts with no known word.
 		left, right := whole[t.Start:len(before)], whole[len(before):t.End]
 		if _, complete := names.ParseARN(left); !complete || t.Quoted || strings.HasSuffix(left, "/") || strings.HasSuffix(left, "-") {
 			return true
