@@ -12,7 +12,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Explanation answers "what is this, should it go, and what is in the way?".
+// Explanation answers "what is this, should it be deleted, and what blocks it?".
 type Explanation struct {
 	Row
 	Summary  string // "p3.2xlarge, running, 200 days old · ml-platform"
@@ -21,7 +21,7 @@ type Explanation struct {
 	Clear    string // a sentence, if nothing blocks it
 
 	Causes     []graph.Cause
-	MoreCauses string // stands for the causes that were left out
+	MoreCauses string // summarises the causes beyond the limit
 	Remarks    []string
 
 	Users, Mentions, Holds, Owners Section
@@ -104,7 +104,7 @@ func (e *Explanation) explainCauses(limit int) {
 	e.MoreCauses = "and more; " + text.Count(len(blockers), "blocker") + " in all: " + byKind(kinds)
 }
 
-// ownerLine gives the life of the attempt that made the resource, which may be dead while its name lives on.
+// ownerLine shows the life of the attempt that made the resource. That attempt may be dead while another of the same name is live.
 func ownerLine(n *graph.Node, c graph.Claim) Line {
 	title := c.Owner.Title()
 	if c.Attempt != nil && len(c.Owner.Attempts) > 1 {
@@ -115,14 +115,14 @@ func ownerLine(n *graph.Node, c graph.Claim) Line {
 
 // Freeing is what it takes to delete a resource, given every consent.
 type Freeing struct {
-	Target  *graph.Node // the resource, or the whole that it cannot leave
+	Target  *graph.Node // the resource, or its parent if it is a fixed part
 	Plan    *plan.Plan
-	Held    Section // if it has lines, there is no way
+	Held    Section // if it has lines, no plan can delete the resource
 	Heading string
 	Steps   []Step
 }
 
-// Free works out how a resource could go.
+// Free plans the delete of a resource and all that blocks it.
 func Free(g *graph.Graph, n *graph.Node) Freeing {
 	f := Freeing{Target: cmp.Or(n.GoesWith(), n), Plan: plan.ToFree(g, n), Heading: "To free it"}
 	if f.Plan == nil {
@@ -139,8 +139,7 @@ func Free(g *graph.Graph, n *graph.Node) Freeing {
 	return f
 }
 
-// Sparkline draws daily values, with the largest at full height. An idle resource's noise is drawn flat, so that
-// it does not look like work.
+// Sparkline draws daily values, with the largest at full height. An idle resource is drawn flat, so that noise does not look like work.
 func Sparkline(a *graph.Activity) string {
 	if a == nil || len(a.Daily) == 0 {
 		return ""

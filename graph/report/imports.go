@@ -9,10 +9,10 @@ import (
 	"unsnarl/graph/text"
 )
 
-// ImportsHeading says what to do with a receipt's Imports. Terraform passes over the block of an address that its state still has.
+// ImportsHeading says what to do with a receipt's Imports. Terraform ignores an import block for an address that is still in its state.
 const ImportsHeading = "For Terraform: run terraform apply -refresh-only to drop the old ids, then add these and apply"
 
-// address matches what Terraform writes as one. A state is a file, so anything else could be code.
+// address matches a Terraform address. A state file is untrusted, so any other text could inject code into an import block.
 var address = regexp.MustCompile(`^[\w-]+(\.[\w-]+|\[\d+\]|\["[^"\\$%]*"\])+$`)
 
 // imports writes a block for each resource of a state that has a new id.

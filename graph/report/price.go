@@ -8,7 +8,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// leastCost is the smallest that does not round to nothing.
+// leastCost is the smallest cost that does not round to $0.00.
 const leastCost = 0.005
 
 // Price is a monthly estimate, with a count of the resources whose cost it leaves out.
@@ -25,19 +25,18 @@ func PriceOf(n *graph.Node) Price {
 	return Price{Monthly: n.Monthly}
 }
 
-// PriceOfAll counts each of some resources once, with what goes with them.
+// PriceOfAll adds up some resources and their parts, each once.
 func PriceOfAll(nodes []*graph.Node) Price {
 	total := graph.TotalOf(nodes)
 	return Price{total.Monthly, total.Unpriced}
 }
 
-// Plus adds two prices.
 func (p Price) Plus(o Price) Price { return Price{p.Monthly + o.Monthly, p.Unpriced + o.Unpriced} }
 
 // Free reports whether there is nothing to show.
 func (p Price) Free() bool { return p.Monthly < leastCost && p.Unpriced == 0 }
 
-// Short fits a column: "$12/mo", "?" or "$12/mo+?". An unknown price is never shown as nothing.
+// Short fits a column: "$12/mo", "?" or "$12/mo+?". An unknown price never looks free.
 func (p Price) Short() string {
 	switch {
 	case p.Free():
@@ -50,7 +49,7 @@ func (p Price) Short() string {
 	return text.Money(p.Monthly) + "+?"
 }
 
-// String is for a total: "$12/mo, and 2 with no price (?)".
+// String is for a total: "$12/mo + ? (2 with no price)".
 func (p Price) String() string {
 	switch {
 	case p.Unpriced == 0:
@@ -61,10 +60,10 @@ func (p Price) String() string {
 	return fmt.Sprintf("%s + ? (%d with no price)", text.Money(p.Monthly), p.Unpriced)
 }
 
-// Cents rounds the estimate for a document.
+// Cents returns the estimate in dollars, rounded to the cent.
 func (p Price) Cents() float64 { return math.Round(p.Monthly*100) / 100 }
 
-// Totals says how many some resources are, and what they cost.
+// Totals gives a count and a price: "3 resources, $12/mo".
 func Totals(nodes []*graph.Node) string {
 	return text.Count(len(nodes), "resource") + ", " + PriceOfAll(nodes).String()
 }
@@ -72,7 +71,7 @@ func Totals(nodes []*graph.Node) string {
 // metricPrice is what CloudWatch bills for each metric that is asked for.
 const metricPrice = 0.01 / 1000
 
-// ManyMetrics is the count above which the cost is said before they are read.
+// ManyMetrics is the number of metrics above which the operator is told the cost before they are read.
 const ManyMetrics = 10_000
 
 // MetricsCost says what reading some metrics will be billed.

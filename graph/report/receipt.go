@@ -10,16 +10,15 @@ import (
 
 // Receipt is what a run did, as a person reads it.
 type Receipt struct {
-	Mood    Mood   // Go if it is complete, Trouble if it failed, and otherwise Doubt
+	Mood    Mood   // Go if the run is complete, Trouble if it failed, and otherwise Uncertain
 	Tally   string // "Deleted 3 resources in 40 s, 1 kept"
 	Stopped string // a sentence, if it ended early
-	// Left is what is still there or needs a look, the most urgent first. Gone is the rest.
+	// Left has the sections that need attention, the most urgent first. Gone has the steps that succeeded.
 	Left, Gone []Section
-	// Imports holds lines of Terraform that take what was restored back into its state.
+	// Imports holds Terraform import blocks, which put restored resources back into their state.
 	Imports []string
 }
 
-// ReceiptOf describes a run that has ended.
 func ReceiptOf(r run.Receipt) Receipt {
 	out := Receipt{Mood: Uncertain, Tally: tally(r)}
 	switch {

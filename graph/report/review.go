@@ -14,24 +14,24 @@ import (
 type Review struct {
 	Plan    *plan.Plan
 	Summary string // "39 resources in 25 steps, about 5 min; saves an estimated $80/mo"
-	Undoing string // how much of it can be taken back, as a sentence
+	Undoing string // how many steps can be undone, as a sentence
 	Steps   []Step
 
-	Changes   Section // to things that stay
+	Changes   Section // what the plan changes in survivors
 	Consented Section
-	Held      Section // those with a reason of their own
-	Following Section // those that stay only because another does
+	Held      Section // resources held back by an objection of their own
+	Following Section // resources held back only because another is
 	Suggested Section
 	Offers    Section // what a sweep would add
-	// Cautions are what the plan cannot delete or see, and what else to know.
+	// Cautions has the warnings, the resources of unsupported kinds, and the gaps.
 	Cautions []Section
 }
 
 // Step is a step with what a reviewer should know of it.
 type Step struct {
 	plan.Step
-	Why  string   // why it may go: "orphan: it is attached to nothing"
-	Loss []string // the data that goes, and the members that a stack leaves behind
+	Why  string   // why the resource is unneeded: "orphan: it is attached to nothing"
+	Loss []string // the data that is lost, and the members that a stack leaves behind
 }
 
 // Line is the step as one line of text.
@@ -44,7 +44,7 @@ func (s Step) Line() string {
 	return joinSome(words, "; ")
 }
 
-// promise says how far a delete can be undone, and why no further.
+// promise says how far a delete can be undone, and what limits that.
 func promise(p plan.Promise) string {
 	if p.Because == "" {
 		return p.Reversal.Words()
@@ -97,10 +97,9 @@ func stepKinds(steps []Step) []string {
 	return kinds
 }
 
-// ByKind counts the review's steps by kind.
 func (r Review) ByKind() string { return byKind(stepKinds(r.Steps)) }
 
-// Parts lists what goes with the step.
+// Parts lists the parts and members that the step also deletes.
 func (s Step) Parts() Section {
 	return sectionOf("", Quiet, s.Takes, func(part plan.Part) Line {
 		l := Line{Key: part.Key, Title: part.Title, Text: promise(part.Promise)}
@@ -111,7 +110,6 @@ func (s Step) Parts() Section {
 	})
 }
 
-// ReviewOf describes a plan.
 func ReviewOf(p *plan.Plan) Review {
 	r := Review{Plan: p, Steps: stepsOf(p), Undoing: undoing(p)}
 	if len(p.Steps) > 0 {
@@ -161,16 +159,16 @@ func undoing(plan *plan.Plan) string {
 	return strings.Join(parts, "; ")
 }
 
-// Final reports whether any of the plan cannot be taken back whole.
+// Final reports whether any of the plan's deletes cannot be fully undone.
 func (r Review) Final() bool {
 	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Deletes() && s.Reversal != graph.Undoable })
 }
 
-// Wanted lists the consents that would free what is held back.
+// Wanted lists the consents that would release the plan's holds.
 func (r Review) Wanted() []graph.Consent {
 	var wanted []graph.Consent
 	for _, c := range graph.Consents {
-		// What is left out as only likely owned may be the very survivor that holds the rest.
+		// A resource that was left out as only likely owned may be the survivor that causes the holds.
 		suggested := c == graph.Likely && len(r.Plan.Suggested) > 0 && len(r.Plan.Held) > 0
 		if suggested || slices.ContainsFunc(r.Plan.Held, func(h plan.Hold) bool { return h.Consent == c }) {
 			wanted = append(wanted, c)
@@ -179,7 +177,7 @@ func (r Review) Wanted() []graph.Consent {
 	return wanted
 }
 
-// Blocked reports whether something is held back that taking the subtree would free.
+// Blocked reports whether selecting the subtree too would release a hold.
 func (r Review) Blocked() bool {
 	return slices.ContainsFunc(r.Plan.Held, func(h plan.Hold) bool { return h.Blocked })
 }

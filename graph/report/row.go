@@ -21,12 +21,10 @@ type Row struct {
 	Fate     string // what a plan does with it; empty outside a plan
 }
 
-// RowOf describes a resource.
 func RowOf(n *graph.Node) Row {
 	return Row{Node: n, Standing: StandingOf(n), Reason: ReasonOf(n), Summary: SummaryOf(n), Price: PriceOf(n)}
 }
 
-// Rows describes some resources.
 func Rows(nodes []*graph.Node) []Row {
 	rows := make([]Row, len(nodes))
 	for i, n := range nodes {
@@ -35,7 +33,7 @@ func Rows(nodes []*graph.Node) []Row {
 	return rows
 }
 
-// PlanRows lists all that a plan deletes, and then all that it leaves.
+// PlanRows lists the resources that a plan deletes, and then the selected ones that it does not.
 func PlanRows(g *graph.Graph, plan *plan.Plan) []Row {
 	var rows []Row
 	at := map[graph.Key]int{}
@@ -75,13 +73,13 @@ func PlanRows(g *graph.Graph, plan *plan.Plan) []Row {
 // ReasonOf says why a resource is kept, parked, an orphan or a suspect, or returns "".
 func ReasonOf(n *graph.Node) string { return cmp.Or(n.Kept, Parking(n), n.Orphan, n.Suspect) }
 
-// telling lists the facts whose values explain themselves, in the order in which people say them.
+// telling lists the facts that need no label, in the order in which they are shown: "p3.2xlarge, running".
 var telling = []string{"type", "class", "size", "engine", "runtime", "status", "state"}
 
-// Fact is one thing that a person decides by.
+// Fact is one entry of Resource.Facts, safe to print.
 type Fact struct{ Name, Value string }
 
-// FactsOf returns a resource's facts, the telling ones first.
+// FactsOf returns a resource's facts: those in telling first, then the others by name.
 func FactsOf(n *graph.Node) []Fact {
 	place := func(name string) int {
 		if slices.Contains(telling, name) {

@@ -17,18 +17,18 @@ type Section struct {
 	Heading, Aside string
 	Mood           Mood
 	Lines          []Line
-	Rest           string // stands for the lines that Brief left out
+	Rest           string // summarises the lines that Brief left out
 }
 
-// Line is one entry of a section: what it is about, and what is said of it. Either may be empty.
+// Line is one entry of a section: a Title that names the subject, and a Text about it. Either may be empty.
 type Line struct {
 	graph.Key // of the resource, if it is about one
 	Title     string
 	Text      string
-	Consent   graph.Consent // the one that would lift it
+	Consent   graph.Consent // the consent that would release the hold
 }
 
-// String is the line for a reader who may have to type its id or its consent.
+// String includes the id and the consent, which the reader may have to type.
 func (l Line) String() string {
 	words := l.Text
 	if l.Title != "" {
@@ -40,7 +40,7 @@ func (l Line) String() string {
 	return words
 }
 
-// examples is how many lines stand for a list that is too long to read.
+// examples is how many lines are shown of a list that is too long to read.
 const examples = 5
 
 // Brief cuts a section of more than limit lines to a few examples and a count by kind.
@@ -53,7 +53,6 @@ func (s Section) Brief(limit int) Section {
 	return s
 }
 
-// ByKind counts the section's lines by kind.
 func (s Section) ByKind() string { return byKind(s.kinds()) }
 
 func (s Section) kinds() []string {
@@ -114,7 +113,7 @@ func unsupportedLine(item graph.Item) Line {
 	return Line{Key: item.Key, Title: item.Title, Text: item.ID}
 }
 
-// Gaps lists failed listings, with one line for a region that is denied whole.
+// Gaps lists failed listings, with one line for a region in which all are denied.
 func Gaps(heading string, gaps []graph.Gap) Section {
 	return sectionOf(heading, Uncertain, graph.GapLines(gaps), textLine)
 }

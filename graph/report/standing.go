@@ -1,5 +1,5 @@
-// Package report says what the model knows, as plain values: a row, an explanation, a review and a receipt. The
-// command line, its JSON, the explorer and the exported tables all draw from these, so they cannot disagree.
+// Package report turns the model into plain values: a row, an explanation, a review and a receipt.
+// The command line, its JSON, the explorer and the exported tables all use these, so they cannot disagree.
 package report
 
 import (
@@ -9,20 +9,20 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Mood answers "should it go?". The explorer gives each a colour.
+// Mood answers "should it be deleted?". The explorer gives each mood a colour.
 type Mood uint8
 
 const (
 	Neutral   Mood = iota // nothing is known either way
 	Quiet                 // there is nothing to decide
 	Go                    // it is abandoned
-	Uncertain             // it needs a person's look
+	Uncertain             // a person should check it
 	Alive                 // it runs, or something uses it
-	Guarded               // it is meant to stay
-	Trouble               // it cannot go, and deleting what is beneath it will not help
+	Guarded               // it is kept or protected
+	Trouble               // it cannot be deleted, even with its subtree
 )
 
-// Standing is a resource's state in a sign and a word, so that it never shows by colour alone.
+// Standing is a resource's state as a glyph and a word, so that colour is never the only cue.
 type Standing struct {
 	Glyph, Word string
 	Mood        Mood
@@ -93,7 +93,7 @@ func usage(n *graph.Node) Standing {
 	return Ready
 }
 
-// waiting is no error: the resource can go once what is beneath it has.
+// waiting is the standing of a blocked resource. That is not Trouble: it can be deleted once its blockers are.
 func waiting(n *graph.Node) Standing {
 	s, blockers := Waiting, n.Blockers()
 	s.Blockers = len(blockers)
@@ -106,7 +106,7 @@ func waiting(n *graph.Node) Standing {
 	return s
 }
 
-// Short is the word for a row, which counts the blockers of one that waits.
+// Short is the word for a row. For Waiting it is a count, such as "3 blockers".
 func (s Standing) Short() string {
 	if s.Blockers > 0 {
 		return text.Count(s.Blockers, "blocker")

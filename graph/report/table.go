@@ -33,7 +33,7 @@ var columns = []column{
 	{"created", Row.created},
 }
 
-// monthly is empty where no price is known, so that a spreadsheet does not take it for nothing.
+// monthly is empty if the price is unknown, so that a spreadsheet does not count it as zero.
 func (r Row) monthly() string {
 	if r.Price.Short() == "?" {
 		return ""
@@ -70,7 +70,7 @@ func cells(rows []Row, all []column, escape func(string) string) [][]string {
 	return table
 }
 
-// formula finds where a spreadsheet would start to compute. Some split cells at semicolons too.
+// formula matches the start of a spreadsheet formula. Some spreadsheets split cells at semicolons too.
 var formula = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
 
 // WriteCSV writes rows for a spreadsheet. An apostrophe keeps a cell from running as a formula.
@@ -78,7 +78,7 @@ func WriteCSV(w io.Writer, rows []Row) error {
 	return csv.NewWriter(w).WriteAll(cells(rows, columns, func(cell string) string { return formula.ReplaceAllString(cell, "$1'$2") }))
 }
 
-// markup finds what Markdown or HTML would act on, with the signs of a mention and of mathematics.
+// markup matches the characters that Markdown or HTML would interpret, including @ for mentions and $ for mathematics.
 var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&@$]")
 
 func plainMarkdown(words string) string { return markup.ReplaceAllString(words, `\$0`) }
@@ -91,7 +91,7 @@ func WriteMarkdown(w io.Writer, rows []Row, paragraphs ...string) error {
 			b.WriteString(plainMarkdown(text.Clean(paragraph)) + "\n\n")
 		}
 	}
-	// A person reads this one, so an unknown price shows in the price's own column.
+	// Markdown is for people, so drop the priced column and show an unknown price as "?".
 	all := slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return c.name == "priced" })
 	all[slices.IndexFunc(all, func(c column) bool { return c.name == "monthly_usd" })].value = func(r Row) string {
 		if r.Unpriced {

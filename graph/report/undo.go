@@ -15,7 +15,6 @@ import (
 // Verb is what a plan does, in the forms that sentences need.
 type Verb struct{ Plain, Capital, Done, Doing string }
 
-// VerbOf returns the verb for a plan that deletes, undoes or parks.
 func VerbOf(plan *plan.Plan) Verb {
 	switch plan.Purpose() {
 	case graph.Restore:
@@ -26,7 +25,7 @@ func VerbOf(plan *plan.Plan) Verb {
 	return Verb{"delete", "Delete", "deleted", "Deleting"}
 }
 
-// describeChange words the review of an undo or a park.
+// describeChange rewords the review for an undo or a park.
 func (r *Review) describeChange() {
 	plan, size := r.Plan, text.Count(r.Plan.Size(), "resource")
 	price := Price{plan.Monthly, plan.Unpriced}
@@ -54,7 +53,7 @@ func (r *Review) describeChange() {
 
 const unswitchable = "Left as it is, since it has no switch and no tags"
 
-// describeChange words the receipt of an undo or a park.
+// describeChange rewords the receipt for an undo or a park.
 func (out *Receipt) describeChange(r run.Receipt) {
 	done := "Restored " + text.Count(len(r.Restored), "resource")
 	switch {
@@ -116,7 +115,7 @@ func changedLine(c run.Changed) Line {
 	return Line{Key: c.Key, Title: c.Title, Text: joinSome(words, "; ")}
 }
 
-// Parking says how a parked resource stands: its date, and whether it is due or has woken. It is "" for any other.
+// Parking describes a parked resource: its date, and whether it is due or has woken. It returns "" for one that is not parked.
 func Parking(n *graph.Node) string {
 	day := n.DeleteAfter.Format(time.DateOnly)
 	switch {
