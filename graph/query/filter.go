@@ -15,16 +15,15 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Filter is a parsed query. Every word of it must match.
+// Filter is a parsed query. A resource must match every word.
 type Filter []filterTerm
 
-// filterTerm is one word of a query.
 type filterTerm struct {
 	matches test
 	asks
 }
 
-// asks holds the words of a filter that stand for flags. They need what those flags need.
+// asks records the words that act like selector flags (owner:x, is:orphan), so that they get the same reads and safety rules.
 type asks struct {
 	owners                         []string
 	orphans, suspects, due, finals bool
@@ -46,7 +45,6 @@ const FilterHelp = "text  kind:subnet  tag:KEY[=VALUE]  owner:NAME  state:blocke
 // FilterExamples shows the rest of the language in one line.
 const FilterExamples = `contact:data-eng  kind:volume,snapshot  region:eu-west-1  cost>5  age>90d  is:suspect  "text: as typed"`
 
-// FilterError says which word of a query is wrong, and why.
 type FilterError struct {
 	Word    string
 	Offset  int // of the word in the query, in bytes
@@ -55,13 +53,12 @@ type FilterError struct {
 
 func (e *FilterError) Error() string { return text.Clean(e.Word + ": " + e.Problem) }
 
-// ParseFilter reads a query while it is being typed. Case is ignored, and a half-typed word matches what it starts.
+// ParseFilter parses a query that is still being typed. It ignores case, and takes a half-typed word as a prefix.
 func ParseFilter(query string) (Filter, error) { return (&filterReader{}).read(query) }
 
-// ParseWhere reads a finished query, which may choose what is deleted. Every word must be whole.
+// ParseWhere parses a finished query. Since the result may choose what is deleted, a field's value must be typed in full.
 func ParseWhere(query string) (Filter, error) { return (&filterReader{strict: true}).read(query) }
 
-// Matches reports whether a resource passes.
 func (f Filter) Matches(n *graph.Node) bool {
 	for _, term := range f {
 		if !term.matches(n) {
@@ -75,15 +72,15 @@ type test = func(*graph.Node) bool
 
 type filterReader struct {
 	strict   bool
-	graph    *graph.Graph // if set, its kinds and regions are the only ones that may be named
-	activity bool         // set once a word asks about activity
+	graph    *graph.Graph // if set, a kind or region that is not in this graph is an error
+	activity bool         // set once a word depends on metrics
 	asks     asks         // of the word that is being read
 }
 
 var (
 	filterWord = regexp.MustCompile(`(?:"[^"]*"?|[^\s"])+`)
 	fieldWord  = regexp.MustCompile(`^([a-z]+)(:|[<>]=?|=)(.*)$`)
-	// connectives would be searched for as text, which is never what is meant.
+	// connectives are refused: the language has no such operators, and nobody means to search for them as text.
 	connectives = []string{"or", "and", "not", "|", "||", "&", "&&"}
 )
 
@@ -143,12 +140,12 @@ func (r *filterReader) word(word string) (test, error) {
 		field, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
 }
 
-// isName reports whether what follows a colon makes the word a name, as in HTTP:80, web:3 or s3://logs.
+// isName reports whether the text after a colon shows the word to be a name, not a field: HTTP:80, web:3, s3://logs.
 func isName(after string) bool {
 	return after != "" && (unicode.IsDigit(rune(after[0])) || after[0] == '/' || strings.Contains(after, ":"))
 }
 
-// anyOf reads a field's values, which commas separate. A tag's value may itself hold a comma.
+// anyOf parses a field's comma-separated values. A tag is not split, since its value may contain a comma.
 func (r *filterReader) anyOf(field, values string) (test, error) {
 	each := []string{values}
 	if field != "tag" {
@@ -173,7 +170,7 @@ func (r *filterReader) anyOf(field, values string) (test, error) {
 	}, nil
 }
 
-// comparison never matches what has no known cost or age: unknown is not zero.
+// comparison parses a word such as cost>5 or age<12h. An unknown cost or age does not count as zero.
 func (r *filterReader) comparison(field, sign, value string) (test, error) {
 	usage := map[string]string{"cost": "write cost>5 or cost<5, in dollars a month", "age": "write age>90d or age<12h, in h, d, w or y"}[field]
 	if sign == ":" || sign == "=" {
@@ -196,7 +193,7 @@ func (r *filterReader) comparison(field, sign, value string) (test, error) {
 	}
 	above, orEqual := sign[0] == '>', len(sign) == 2
 	return func(n *graph.Node) bool {
-		// What is partly priced costs at least its Monthly.
+		// A partly priced resource costs at least Monthly, so it can match ">" but never "<".
 		has, known := n.Monthly, above || !n.Unpriced
 		if field == "age" {
 			has, known = n.Age().Hours(), !n.Created.IsZero()

@@ -11,13 +11,12 @@ import (
 	"unsnarl/graph/tags"
 )
 
-// fields holds the reader of each field's value.
 var fields = map[string]func(*filterReader, string) (test, error){
 	"kind": (*filterReader).kind, "state": (*filterReader).state, "owner": (*filterReader).owner, "tag": (*filterReader).tag,
 	"is": (*filterReader).quality, "contact": (*filterReader).contact, "region": (*filterReader).region, "account": (*filterReader).account,
 }
 
-// fits reports whether a value means a name: the whole of it, or while typing, its start.
+// fits reports whether value equals name, ignoring case. While the query is being typed, a prefix is enough.
 func (r *filterReader) fits(name, value string) bool {
 	return hasPrefixFold(name, value) && (!r.strict || len(name) == len(value))
 }
@@ -26,7 +25,7 @@ func (r *filterReader) kind(value string) (test, error) {
 	if r.graph != nil && !r.graph.HasKind(value) {
 		return nil, fmt.Errorf("there is no kind %q; unsnarl kinds lists them", value)
 	}
-	// A kind's whole name means that kind alone, as it does in a finished query.
+	// While typing, any part of a kind's name matches, unless the value is itself the full name of a kind.
 	return func(n *graph.Node) bool {
 		return n.Kind == value || !r.strict && strings.Contains(n.Kind, value) && !n.Graph.HasKind(value)
 	}, nil
@@ -89,7 +88,7 @@ func (r *filterReader) tag(tag string) (test, error) {
 	}, nil
 }
 
-// qualities are tried in order, so a half-typed word means the first that it starts.
+// qualities are the values of "is:". A half-typed value means the first one here that starts with it.
 var qualities = []struct {
 	name     string
 	test     test
@@ -137,7 +136,7 @@ func hasText(n *graph.Node, word string) bool {
 	return false
 }
 
-// containsFold lowers plain ASCII on the stack: it runs for every resource on every key.
+// containsFold avoids allocating for ASCII names, since it runs for every resource on every key press.
 func containsFold(name, lower string) bool {
 	if len(name) < len(lower) {
 		return false

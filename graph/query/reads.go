@@ -7,17 +7,17 @@ import (
 	"unsnarl/graph"
 )
 
-// Reads says which deferred reads may be made to answer a selection, and from where.
+// Reads says where to read late details and metrics from, and which metrics may be read.
 type Reads struct {
 	From      graph.Reader
 	NoMetrics bool
-	// AllMetrics reads the metrics of all that is selected, whether or not the answer depends on them.
+	// AllMetrics reads the metrics of every selected resource, even if the selection does not depend on them.
 	AllMetrics bool
-	// Afford, if it is set, is told how many metrics are about to be read, since AWS bills each. It may say no.
+	// Afford, if set, is asked before metrics are read, since AWS bills for each. If it returns false, none are read.
 	Afford func(metrics int) bool
 }
 
-// Measured returns the graph with the activity of some nodes, if that may be read.
+// Measured returns the graph with the nodes' metrics read, unless NoMetrics or Afford forbids that.
 func (r Reads) Measured(ctx context.Context, g *graph.Graph, nodes []*graph.Node) *graph.Graph {
 	if r.NoMetrics || r.Afford != nil && !r.Afford(r.From.Metrics(graph.Unmeasured(nodes))) {
 		return g
@@ -25,8 +25,7 @@ func (r Reads) Measured(ctx context.Context, g *graph.Graph, nodes []*graph.Node
 	return g.Measured(ctx, r.From, nodes)
 }
 
-// ReadFor returns the graph with the details and the metrics that the answer to a selection depends on, and no others.
-// An empty selection stands for everything.
+// ReadFor returns the graph with just the late details and metrics that a selection depends on. An empty selection means every resource.
 func ReadFor(ctx context.Context, g *graph.Graph, r Reads, s Selection) *graph.Graph {
 	filter, _ := ParseWhere(s.Where) // Select reports one that cannot be read
 	asked := filter.asks()
@@ -35,7 +34,7 @@ func ReadFor(ctx context.Context, g *graph.Graph, r Reads, s Selection) *graph.G
 	}
 	due := s.Due || asked.due
 	if due {
-		// A switch may be a late detail, as a function's concurrency is.
+		// Whether a parked resource is still off may be a late detail, as a function's concurrency is.
 		g = g.Inspected(ctx, r.From, g.NodesThat((*graph.Node).Parked), graph.ForReview)
 	}
 	pool := candidates(g, s)
@@ -44,9 +43,9 @@ func ReadFor(ctx context.Context, g *graph.Graph, r Reads, s Selection) *graph.G
 		wanted = slices.Clone(pool)
 	}
 	if due {
-		wanted = append(wanted, g.NodesThat((*graph.Node).Parked)...) // those outside the selection may need what is in it
+		wanted = append(wanted, g.NodesThat((*graph.Node).Parked)...) // a parked resource outside the selection may need one inside it
 	}
-	// Traffic cancels an orphan, and with it those that were orphans only because it was.
+	// An orphan with traffic is no orphan, and neither are the resources that it needs. So measure all orphans, selected or not.
 	if slices.ContainsFunc(pool, func(n *graph.Node) bool { return n.Orphan != "" }) {
 		wanted = append(wanted, g.Orphans()...)
 	}
@@ -54,10 +53,10 @@ func ReadFor(ctx context.Context, g *graph.Graph, r Reads, s Selection) *graph.G
 	return r.Measured(ctx, g, slices.Compact(wanted))
 }
 
-// suspectsVetted bounds the calls made to learn whether suspects are orphans. Past it they stay suspects, which is safe.
+// suspectsVetted is the most suspects whose late details are read to see if they are orphans. With more, all stay suspects, which is safe.
 const suspectsVetted = 500
 
-// awaitingDetails returns the nodes whose verdict a late detail could change, such as whom a snapshot is shared with.
+// awaitingDetails returns the orphans and suspects that a late detail could reclassify, such as whom a snapshot is shared with.
 func awaitingDetails(nodes []*graph.Node) []*graph.Node {
 	var orphans, suspects []*graph.Node
 	for _, n := range nodes {
@@ -74,7 +73,7 @@ func awaitingDetails(nodes []*graph.Node) []*graph.Node {
 	return append(orphans, suspects...)
 }
 
-// candidates returns all that a selection could show, whatever the metrics say.
+// candidates returns every resource that a selection could show, whatever the metrics turn out to be.
 func candidates(g *graph.Graph, s Selection) []*graph.Node {
 	s.Orphans, s.Suspects, s.Due = false, false, false
 	if s.FiltersByActivity() {
@@ -85,7 +84,7 @@ func candidates(g *graph.Graph, s Selection) []*graph.Node {
 	}
 	selected, err := Select(g, s)
 	if err != nil {
-		return nil // the selection itself reports it
+		return nil // the caller's own Select reports the error
 	}
 	return graph.Subtree(selected.All()...)
 }

@@ -1,4 +1,4 @@
-// Package query answers what the operator asked for: the selector flags, and the filter language of --where and the explorer.
+// Package query selects resources: by the selector flags, and by the filter language of --where and the explorer.
 package query
 
 import (
@@ -14,7 +14,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Selection is what the operator asked for. Refs add up; every other selector narrows.
+// Selection holds the selector flags. A resource must match one of Refs, if there are any, and every other selector.
 type Selection struct {
 	Refs      []string // ids, ARNs or names
 	Tags      []string // KEY or KEY=VALUE; all must match
@@ -23,13 +23,12 @@ type Selection struct {
 	Orphans   bool
 	OlderThan time.Duration
 	Metadata  *clue.Metadata
-	InState   bool // what the Terraform state in the graph's settings manages
+	InState   bool // the resources of the Terraform state in Graph.Settings
 	Suspects  bool
-	Due       bool   // what was parked, is past its date, and is still off and quiet
+	Due       bool   // parked resources that are past their date, and still off and unused
 	Where     string // a query, as ParseWhere reads it
 }
 
-// Empty reports whether nothing was asked for.
 func (s Selection) Empty() bool { return len(s.Refs) == 0 && !s.Searches() }
 
 // Searches reports whether there is any selector besides refs.
@@ -38,38 +37,35 @@ func (s Selection) Searches() bool {
 		s.Suspects || s.Due || s.Where != ""
 }
 
-// NeedsActivity reports whether the answer depends on the metrics of more than the orphans.
+// NeedsActivity reports whether the selection depends on metrics, apart from those that confirm orphans.
 func (s Selection) NeedsActivity() bool { return s.Suspects || s.Due || s.FiltersByActivity() }
 
-// FiltersByActivity reports whether a word of the filter depends on metrics.
 func (s Selection) FiltersByActivity() bool {
 	reader := filterReader{}
 	_, err := reader.read(s.Where)
 	return err == nil && reader.activity
 }
 
-// Selected is the answer to a selection.
 type Selected struct {
 	Sure   []*graph.Node
 	Likely []*graph.Node // chosen only with the likely consent
 	Gaps   []graph.Gap   // failed listings that could hide more matches
 
-	NoAge int             // how many matched all else, and were left out because AWS does not tell their age
-	Hints []string        // sentences about what was nearly selected
-	Woke  []graph.Outcome // past their date, and left out because they are in use again, or may be
+	NoAge int             // how many resources --older-than left out because AWS gives no creation time
+	Hints []string        // sentences about near misses, such as a tag that differs only in case
+	Woke  []graph.Outcome // parked resources that --due left out because they are, or may be, in use again
 
-	// ByID holds those that the operator picked one by one, or asked for as final snapshots. Only they may be final snapshots.
+	// ByID holds the resources picked one by one or by is:final-snapshot. A plan deletes a final snapshot only if it is here.
 	ByID []*graph.Node
 
 	Named, Unused, SkipNew bool
-	Ambiguous              error // a filter's owner means several, so it can be listed and not planned
+	Ambiguous              error // an owner: word names several owners, so the result can be listed but not planned
 	Unmatched              []clue.Unmatched
 }
 
-// All returns the sure and the likely together.
 func (s Selected) All() []*graph.Node { return slices.Concat(s.Sure, s.Likely) }
 
-// Fit is how well a resource answers a selector.
+// Fit is how well a resource matches a selector.
 type Fit int
 
 const (
@@ -85,7 +81,7 @@ func FitIf(ok bool) Fit {
 	return NoFit
 }
 
-// Select answers a selection. An empty one selects nothing.
+// Select returns the resources that match a selection. An empty selection matches nothing.
 func Select(g *graph.Graph, s Selection) (Selected, error) {
 	found := Selected{Named: len(s.Refs) > 0, Unused: s.Orphans || s.Suspects || s.Due, SkipNew: s.Orphans && len(s.Refs) == 0}
 	if s.Empty() {
@@ -127,7 +123,7 @@ func Select(g *graph.Graph, s Selection) (Selected, error) {
 		found.ByID = found.All()
 	}
 	found.Hints = nearMisses(g, s, found)
-	// An entry of no kind has no tags, owner or age, so any other selector leaves it out.
+	// A state entry of an unsupported type has no tags, owner or age to match, so it is selected only if InState is the sole selector.
 	rest := s
 	rest.InState = false
 	if s.InState && rest.Empty() && g.Settings.State != nil {
@@ -136,7 +132,7 @@ func Select(g *graph.Graph, s Selection) (Selected, error) {
 	return found, nil
 }
 
-// file applies the last two selectors, which also report what they leave out.
+// file applies --older-than and --due, and adds n to the result. Those two selectors also record the resources that they leave out.
 func (found *Selected) file(s Selection, n *graph.Node, best Fit) {
 	switch {
 	case best == NoFit, s.Due && !n.PastItsDate():
@@ -186,7 +182,7 @@ func selectors(g *graph.Graph, s Selection) ([]func(*graph.Node) Fit, error) {
 	return tests, nil
 }
 
-// unusedFit takes either sort when both are asked for, since nothing is an orphan and a suspect at once.
+// unusedFit matches both orphans and suspects when both flags are given, since no resource is both at once.
 func (s Selection) unusedFit(n *graph.Node) Fit {
 	if s.Orphans && n.LikelyOrphan {
 		return LikelyFit
@@ -194,7 +190,7 @@ func (s Selection) unusedFit(n *graph.Node) Fit {
 	return FitIf(s.Orphans && n.Orphan != "" || s.Suspects && n.Suspect != "")
 }
 
-// checkState refuses a Terraform state that is of none of the scanned accounts.
+// checkState refuses a Terraform state that belongs to none of the scanned accounts.
 func checkState(g *graph.Graph) error {
 	state := g.Settings.State
 	if state == nil || len(state.Accounts) == 0 {
@@ -210,7 +206,7 @@ func checkState(g *graph.Graph) error {
 // nearly reports whether two words differ, but only in case, spaces or punctuation.
 func nearly(a, b string) bool { return a != b && tags.Squeeze(a) == tags.Squeeze(b) }
 
-// nearMisses tells of tags that are nearly the ones asked for, of state entries that fit too much, and of a metadata file that fits none.
+// nearMisses returns hints about tags that almost match, state entries found in several regions, and metadata that matches nothing.
 func nearMisses(g *graph.Graph, s Selection, found Selected) []string {
 	var hints []string
 	for _, tag := range s.Tags {
@@ -250,8 +246,8 @@ func nearMisses(g *graph.Graph, s Selection, found Selected) []string {
 	return hints
 }
 
-// gapsHiding returns the gaps that could hide a match. The tagging API answers for
-// the kinds that it indexes: what it lists of a failed kind is a row anyway.
+// gapsHiding returns the gaps that could hide a match. A selection by tag can ignore the gap of a kind that the tagging API
+// indexes, since that API still lists the kind's tagged resources.
 func gapsHiding(g *graph.Graph, s Selection) []graph.Gap {
 	var gaps []graph.Gap
 	for _, gap := range g.Inventory.Gaps {

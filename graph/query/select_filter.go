@@ -8,8 +8,8 @@ import (
 	"unsnarl/graph"
 )
 
-// Filtered returns those of some resources that match a filter, on the terms of the flags that its words stand for:
-// owner:x is --owner x, is:orphan is --orphans, and only is:final-snapshot takes a final snapshot.
+// Filtered narrows s to the resources that match a filter. Words follow the same rules as their flags: owner:x acts as --owner x,
+// and is:orphan as --orphans. Only is:final-snapshot makes final snapshots deletable.
 func Filtered(g *graph.Graph, s Selected, f Filter) Selected {
 	asked := f.asks()
 	s.Unused = s.Unused || asked.orphans || asked.suspects || asked.due
@@ -40,10 +40,10 @@ func Filtered(g *graph.Graph, s Selected, f Filter) Selected {
 	return s
 }
 
-// SkipsNew reports whether the filter asks for orphans, of which those made in the last hour are left out of a plan.
+// SkipsNew reports whether the filter has is:orphan, in which case a plan leaves out resources created in the last hour.
 func (f Filter) SkipsNew() bool { return f.asks().orphans }
 
-// ownerTests returns the tests of --owner for some words of a filter, which ignores case. The error is for a name that means several.
+// ownerTests returns an --owner test for each owner or attempt that the words name, ignoring case. The error reports an ambiguous name.
 func ownerTests(g *graph.Graph, words []string) (tests []func(*graph.Node) Fit, ambiguous error) {
 	var names []string
 	for _, o := range g.Owners {

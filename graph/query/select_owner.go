@@ -11,7 +11,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// byOwner selects by a name, which means every attempt, or by an ID, which means one.
+// byOwner returns the test for --owner. An owner's name selects all of its attempts, and an attempt's ID selects just that attempt.
 func byOwner(g *graph.Graph, name string) (func(*graph.Node) Fit, error) {
 	var named []*graph.Owner
 	for _, o := range g.Owners {
@@ -49,7 +49,7 @@ func byOwner(g *graph.Graph, name string) (func(*graph.Node) Fit, error) {
 	return func(n *graph.Node) Fit { return claimFit(n.ClaimBy(named[0])) }, nil
 }
 
-// qualifiedName names the owner with its sort, for when the name alone is not enough.
+// qualifiedName prefixes the owner's sort, as in cluster/ocp4, to tell apart owners of the same name.
 func qualifiedName(o *graph.Owner) string {
 	return strings.ToLower(strings.Fields(o.Sort)[0]) + "/" + o.Name
 }
@@ -79,8 +79,8 @@ func claimFit(c *graph.Claim) Fit {
 	return SureFit
 }
 
-// attemptFit tests a resource against one attempt. What carries only the name
-// is the attempt's if there is no other, and likely so if it is in its VPC.
+// attemptFit tests whether a resource belongs to one attempt. A resource that has the owner's name but no attempt ID matches if the
+// owner has only one attempt. Otherwise it is a likely match if it is in the attempt's VPC.
 func attemptFit(n *graph.Node, o *graph.Owner, a *graph.Attempt) Fit {
 	c := n.ClaimBy(o)
 	switch {
@@ -94,9 +94,8 @@ func attemptFit(n *graph.Node, o *graph.Owner, a *graph.Attempt) Fit {
 	return NoFit
 }
 
-// byMetadata selects what an OpenShift metadata.json identifies. An old file
-// also matches by name, which a live cluster may have taken since; then only
-// the file's own ID counts.
+// byMetadata selects the resources of the cluster in an OpenShift metadata.json. An old file also matches by cluster name.
+// If a live cluster has since reused that name, only the attempt with the file's own ID is selected.
 func byMetadata(g *graph.Graph, m clue.Metadata) func(*graph.Node) Fit {
 	matches := func(n *graph.Node) bool {
 		return !n.Shared && slices.ContainsFunc(m.Identifiers, func(want map[string]string) bool {
@@ -136,8 +135,7 @@ func byMetadata(g *graph.Graph, m clue.Metadata) func(*graph.Node) Fit {
 	}
 }
 
-// identifies reports whether the file speaks of this owner, and not of another
-// whose tag happens to share a resource with it.
+// identifies reports whether the metadata is about this owner, rather than another owner that is tagged on the same resource.
 func identifies(m clue.Metadata, o *graph.Owner) bool {
 	return o.Name == m.Name || o.Name == m.InfraID || slices.ContainsFunc(o.Attempts, func(a *graph.Attempt) bool { return a.ID == m.ID })
 }
