@@ -12,12 +12,12 @@ import (
 	"unsnarl/graph/text"
 )
 
-// subjects finds the resources that a clue may be about.
+// subjects finds the resources that an error from a log may be about.
 func subjects(g *graph.Graph, c clue.Clue) []*graph.Node {
 	kinds := c.Kinds()
 	_, isARN := names.ParseARN(c.Ref)
 	if len(kinds) == 0 && c.Noun != "" && !isARN {
-		kinds = []string{graph.Unsupported} // a function is not the fleet of the same name
+		kinds = []string{graph.Unsupported} // the error is about an unsupported type, so a supported resource of that name is no match
 	}
 	if c.Ref == "" {
 		return g.Find(c.Address, kinds...)
@@ -36,8 +36,7 @@ func subjects(g *graph.Graph, c clue.Clue) []*graph.Node {
 	return slices.DeleteFunc(found, elsewhere)
 }
 
-// subjectsBySegment finds resources by whole segments of their ARN or id. Other tools know a task by its uuid, and a node group as
-// cluster:name.
+// subjectsBySegment matches the last segments of an ARN or id: other tools name a task by its uuid, and a node group as cluster:name.
 func subjectsBySegment(g *graph.Graph, ref string, kinds []string) []*graph.Node {
 	segments := strings.NewReplacer(":", "/", "|", "/")
 	wanted := "/" + segments.Replace(ref) + "/"
@@ -54,7 +53,7 @@ func subjectsBySegment(g *graph.Graph, ref string, kinds []string) []*graph.Node
 	return found
 }
 
-// explainAbsent calls a resource gone only if the scan would have found it, wherever it was.
+// explainAbsent is for a resource that was not found. It says "already gone" only if the scan covered every place where it could be.
 func explainAbsent(g *graph.Graph, f *Finding) {
 	c := f.Clue
 	f.Verdict = Unseen
@@ -104,7 +103,7 @@ func explainAbsent(g *graph.Graph, f *Finding) {
 	f.say("%s is already gone from %s.", c.Ref, searched(g, c))
 }
 
-// notLookedAt says why a kind's listing could have missed something, or returns "". No region means every scanned one.
+// notLookedAt says why the scan could have missed a resource of this kind, or returns "". An empty region means every scanned region.
 func notLookedAt(g *graph.Graph, a graph.Account, region, kind string) string {
 	if !slices.ContainsFunc(g.Inventory.Kinds, func(k graph.Kind) bool { return k.Name == kind }) {
 		return "this scan does not cover the kind " + kind
@@ -124,7 +123,7 @@ func notLookedAt(g *graph.Graph, a graph.Account, region, kind string) string {
 		}
 	}
 	for _, region := range regions {
-		// A look that was for this resource lists enough of its kind to find it.
+		// Around counts too: a narrow look for this resource lists enough of its kind to find it.
 		covers := func(l graph.Listing) bool {
 			here := l.Account == a.ID && (l.Region == region || region == graph.Global)
 			return here && (slices.Contains(l.Kinds, kind) || slices.Contains(l.Around, kind))

@@ -1,4 +1,4 @@
-// Package diagnose holds the errors of a log against the graph, and says for each whether its cause is still there.
+// Package diagnose looks up the AWS errors of a log in the graph, and says for each error whether its cause is still there.
 package diagnose
 
 import (
@@ -27,16 +27,16 @@ const (
 	OverQuota    Verdict = "quota"
 )
 
-// Finding answers one error from a log.
+// Finding is the diagnosis of one error from a log.
 type Finding struct {
 	Clue    clue.Clue
 	Verdict Verdict
-	Nodes   []*graph.Node // what the error names; for a quota, that kind's orphans
+	Nodes   []*graph.Node // the resources that the error names; for a quota error, the orphans that count against the quota
 	Advice  []string
 
-	// Stays means that what failed was not the deletion of Nodes, so deleting them is no remedy.
+	// Stays means that the failed call was not a delete of Nodes (a detach, say), so deleting them would not help.
 	Stays bool
-	// Elsewhere means that nothing was found, and that a region which was not scanned could have it.
+	// Elsewhere means that the resource was not found, but could be in a region that was not scanned.
 	Elsewhere bool
 }
 
@@ -44,7 +44,7 @@ func (f *Finding) say(format string, args ...any) {
 	f.Advice = append(f.Advice, text.Clean(fmt.Sprintf(format, args...)))
 }
 
-// Explain looks up what an error names. On a graph of no account it says what the error's own words tell.
+// Explain diagnoses one error. If the graph has no account, the advice comes from the error's text alone.
 func Explain(g *graph.Graph, c clue.Clue) Finding {
 	f := Finding{Clue: c}
 	refusal, known := c.Refusal()
@@ -66,7 +66,7 @@ func Explain(g *graph.Graph, c clue.Clue) Finding {
 		explainResource(g, &f, refusal)
 	}
 	if known {
-		// Where the scan names the holder, a guess at it would only be noise.
+		// Leave out "the usual cause" when the scan already names the real blocker.
 		if f.Verdict != StillHeld && f.Verdict != Leftover || refusal.Shows != clue.AsBlocker {
 			f.say("The usual cause: %s.", refusal.Cause)
 		}
@@ -127,7 +127,7 @@ func explainResource(g *graph.Graph, f *Finding, refusal clue.Refusal) {
 		return
 	}
 	f.Stays = !c.Deletes() && (c.Cause == clue.Other || c.Cause == clue.InUse && network)
-	// A name may fit several resources. The least hopeful answer stands for them all.
+	// A name may match several resources. The worst of their verdicts wins.
 	order := []Verdict{"", Freed, OnItsWayOut, Unseen, StillHeld, Leftover}
 	for _, n := range f.Nodes {
 		verdict := f.judge(n, refusal)
@@ -170,7 +170,7 @@ func (f *Finding) judge(n *graph.Node, refusal clue.Refusal) Verdict {
 	return Freed
 }
 
-// holderBeyondLinks says why AWS would still refuse to delete a resource that the graph calls ready, or returns "".
+// holderBeyondLinks says why AWS would still refuse to delete a resource whose state is Ready, or returns "".
 func holderBeyondLinks(n *graph.Node, refusal clue.Refusal) string {
 	for _, inner := range n.WithContents() {
 		switch {
@@ -192,7 +192,7 @@ func holderBeyondLinks(n *graph.Node, refusal clue.Refusal) string {
 	return ""
 }
 
-// explainPart answers an error that names a whole network and is about one part of it, so that the advice frees no more than that.
+// explainPart narrows the advice when an error names a VPC but is about only some of it, such as the subnets in one CIDR block.
 func (f *Finding) explainPart(kind string) {
 	network, block := f.Nodes[0], blockIn(f.Clue.Message)
 	f.Nodes, f.Verdict = nil, Freed
@@ -208,7 +208,7 @@ func (f *Finding) explainPart(kind string) {
 			f.Nodes = append(f.Nodes, e.A)
 		}
 	}
-	// A subnet is in the way by being there; an attachment only while it is held itself.
+	// A subnet in the CIDR block always blocks the call. An attachment does so only while it is blocked itself.
 	inTheWay := func(n *graph.Node) bool {
 		return block.IsValid() || n.State != graph.Ready || holderBeyondLinks(n, clue.Refusal{}) != ""
 	}
@@ -224,7 +224,7 @@ func (f *Finding) explainPart(kind string) {
 	}
 }
 
-// blockIn finds the block of addresses that a message speaks of.
+// blockIn returns the first CIDR block in a message.
 func blockIn(message string) netip.Prefix {
 	for word := range strings.FieldsSeq(message) {
 		block, err := netip.ParsePrefix(strings.Trim(word, `"'().,`))
