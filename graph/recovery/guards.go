@@ -6,13 +6,13 @@ import (
 	"unsnarl/graph"
 )
 
-// Guard is a resource that keeps another closed: a sign-in rule, a web ACL, a deny, an emptied default group.
+// Guard is a resource that limits access to another: a sign-in rule, a web ACL, a deny policy, a network ACL.
 type Guard struct {
 	*graph.Node
-	Link *graph.Link // to what it protects
+	Link *graph.Link // to the protected resource
 }
 
-// Guards holds some guards by each name of what they protect. That may have stayed, and so be in no journal.
+// Guards indexes guards by the protected resource's id, ARN and aliases. Names are the key since that resource may be in no journal.
 type Guards map[string][]Guard
 
 func GuardsAmong(nodes []*graph.Node) Guards {
@@ -36,8 +36,8 @@ func GuardsAmong(nodes []*graph.Node) Guards {
 	return all
 }
 
-// Of returns the guards that must be back before a resource is in service: those of what it is part of or sits in, and if it
-// can be made closed, its own.
+// Of returns the guards that an undo must restore before n goes into service: the guards of n's parents and of the resources that n
+// is placed in, and n's own guards if n can be restored out of service (Kind.Closes).
 func (all Guards) Of(n *graph.Node) []Guard {
 	var found []Guard
 	take := func(kind, name string, before func(Guard) bool) {
@@ -52,7 +52,7 @@ func (all Guards) Of(n *graph.Node) []Guard {
 	}
 	for part, hops := n, 0; part != nil && hops < graph.MaxDepth && len(all) > 0; part, hops = part.Whole(), hops+1 {
 		for _, link := range part.Links {
-			// What can be made closed is no danger to what only sits in it.
+			// If the linked resource can be restored out of service, it waits for its own guards, and n need not.
 			sitsIn := part == n && link.Relation == graph.Blocks && !link.Loose && !link.Boundary && !n.Graph.Kind(link.To.Kind).Closes
 			launchesIn := part == n && link.Relation == graph.Uses && !link.Mention && n.Graph.Kind(link.To.Kind).Placement
 			if !link.Reverse && (link.Relation == graph.PartOf || sitsIn || launchesIn) {
@@ -63,7 +63,7 @@ func (all Guards) Of(n *graph.Node) []Guard {
 	return found
 }
 
-// goesBefore settles the order among the parts of one whole. Two guards wait for each other only by their ranks.
+// goesBefore reports whether the guard must be restored before a part of the same parent. Between two guards, only Rank decides.
 func (g Guard) goesBefore(part *graph.Node) bool {
 	if g.Kind == part.Kind && g.Rank > 0 {
 		return g.Rank < part.Rank
@@ -73,10 +73,10 @@ func (g Guard) goesBefore(part *graph.Node) bool {
 
 func (g Guard) Phrase() string { return g.Title() + ", which " + g.Link.Protects }
 
-// RemadeIn reports whether someone has since put a guard of the same sort in the same place.
+// RemadeIn reports whether someone has since given the protected resource an equivalent guard.
 func (g Guard) RemadeIn(now Guards) bool {
 	return slices.ContainsFunc(now[g.Link.To.ID], func(other Guard) bool {
-		// AWS goes on listing for a moment what it has deleted, and a new one would have another id.
+		// The same id means the deleted guard, which AWS lists for a moment longer. A new guard would have a new id.
 		if other.Key == g.Key && !KeepsID(g.Node) && !g.Info.Attachment {
 			return false
 		}
@@ -85,7 +85,7 @@ func (g Guard) RemadeIn(now Guards) bool {
 	})
 }
 
-// GuardReplaced reports whether a guard that has a place of its own has lost it to another of the same sort.
+// GuardReplaced reports whether n is a ranked guard, such as a listener rule, whose rank an equivalent guard has since taken.
 func GuardReplaced(n *graph.Node, now Guards) bool {
 	for i := range n.Links {
 		if n.Rank > 0 && n.Links[i].Protects != "" && (Guard{n, &n.Links[i]}).RemadeIn(now) {

@@ -1,5 +1,4 @@
-// Package recovery says what an undo can bring back, and what must come back first. The review, which promises, and the undo, which
-// restores, both ask here, so that they agree.
+// Package recovery says what an undo can restore, and what must be restored first. The planner and the undo share it, so that they agree.
 package recovery
 
 import (
@@ -10,7 +9,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// ReversalOf says how far the delete of a resource can be taken back, if all else can. The review and the undo both use it.
+// ReversalOf says how far a resource's delete can be undone, assuming that all its dependencies are restored.
 func ReversalOf(n *graph.Node, snapshot bool) graph.Reversal {
 	how := n.Info.Reversal
 	switch {
@@ -22,7 +21,7 @@ func ReversalOf(n *graph.Node, snapshot bool) graph.Reversal {
 	return graph.Undoable
 }
 
-// Lacks says what a restored copy is without, or returns "".
+// Lacks says what a restored copy will be missing, or returns "".
 func Lacks(n *graph.Node) string {
 	if n.Info.Recovers || n.Recycled != "" {
 		return n.Lacks
@@ -36,7 +35,7 @@ func Lacks(n *graph.Node) string {
 // NeedsSnapshot is false for a resource that keeps no data of its own, such as an instance of an Aurora cluster.
 func NeedsSnapshot(n *graph.Node) bool { return !n.NoSnapshot || n.Data != "" || n.Fixed }
 
-// RestoredWith returns what brings a resource back without a call: the whole that it cannot leave, or a manager other than a stack.
+// RestoredWith returns the resource whose restore also re-creates n, or nil: a fixed part's parent, or a manager other than a stack.
 func RestoredWith(n *graph.Node) *graph.Node {
 	for up, e := range n.WholesAndManagers() {
 		if e.Relation == graph.PartOf && n.Fixed && !n.Info.Refilled || e.Relation == graph.Manages && !up.Info.Stack {
@@ -46,30 +45,31 @@ func RestoredWith(n *graph.Node) *graph.Node {
 	return nil
 }
 
+// EndsWithItsStack reports whether the resource's stack deletes it in a way that cannot be undone; see Link.Final.
 func EndsWithItsStack(n *graph.Node) bool {
 	return slices.ContainsFunc(n.Managers(), func(e *graph.Edge) bool { return e.Final })
 }
 
-// Essential reports whether A is not made again without B. A link's Boundary is unsnarl's own caution, and no refusal of AWS's.
-// A record that points at nothing would let a stranger take over its name.
+// Essential reports whether an undo must not restore A without B. That includes a DNS record and its target, since a dangling record
+// invites a takeover of its name. A Boundary link does not count: it is unsnarl's own caution, and AWS does not enforce it.
 func Essential(e *graph.Edge) bool {
 	points := e.Relation == graph.Uses && (e.A.Info.Attachment || e.A.Info.Pointer) && !e.Mention
 	return e.Needed || e.Relation == graph.PartOf || e.Blocking() && !e.Boundary || points
 }
 
-// PointsAt reports whether A is of no use while it names a B that has gone. An alarm is, although it holds nothing back.
+// PointsAt reports whether A is useless while it names a deleted B. That includes an alarm on B, although an alarm blocks no delete.
 func PointsAt(e *graph.Edge) bool { return e.Relation == graph.Uses || e.Sweep == graph.SweepA }
 
-// LeadsTo reports whether A is a way in to B, as a listener is to its target group.
+// LeadsTo reports whether A sends traffic to B, as a listener does to its target group.
 func LeadsTo(e *graph.Edge) bool { return e.Sweep == graph.SweepB && e.Blocking() }
 
-// KeepsID reports whether a restored copy answers to the id that the resource had.
+// KeepsID reports whether a restored copy has the same id as the deleted resource.
 func KeepsID(n *graph.Node) bool {
 	knownByName := n.Name != "" && strings.HasSuffix(n.ID, n.Name) && WithoutRevision(n.Name) == n.Name && !n.Info.NewHost
 	return knownByName || n.Info.KeepsID || n.Info.Recovers || n.Recycled != ""
 }
 
-// WithoutRevision cuts the number from a name such as web:7. A restored copy has the next one.
+// WithoutRevision turns a name such as web:7 into web. A restored copy gets the next revision number.
 func WithoutRevision(name string) string {
 	family, revised := strings.CutSuffix(strings.TrimRight(name, "0123456789"), ":")
 	if !revised {
