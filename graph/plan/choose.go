@@ -6,33 +6,32 @@ import (
 	"unsnarl/graph"
 )
 
-// role is why a resource is in a plan.
+// role is why a resource is in a plan. If several apply, the highest wins.
 type role uint8
 
 const (
 	outside role = iota
-	carried      // a part, or managed
-	inWay        // an attachment that blocks something in the plan
-	reached      // by a subtree
-	swept        // left with no use by the rest
+	carried      // a part or member of a resource in the plan
+	inWay        // an attachment that blocks a resource in the plan
+	reached      // in the subtree of a chosen resource
+	swept        // added by --sweep
 	chosen
 )
 
-// planner holds the working state of one plan.
 type planner struct {
 	*graph.Graph
 	req     Request
 	plan    *Plan
 	role    []role
 	goes    []bool
-	members []*graph.Node // all that was ever in the plan, in key order
+	members []*graph.Node // every resource that was added, even if it was later held back; in key order
 	owners  map[*graph.Owner]bool
 
 	survivals  graph.Survivals
-	accepted   map[*graph.Node]bool // the survivors that use or manage something that goes
+	accepted   map[*graph.Node]bool // the survivors that are known to use or manage a resource in the plan
 	swept      map[*graph.Node]leftover
-	strayUsers map[*graph.Node][]string // how things of no kind may use a resource
-	assumers   []*graph.Node            // the roles in the plan
+	strayUsers map[*graph.Node][]string // for each resource, a sentence for each stray that may use it
+	assumers   []*graph.Node            // the IAM roles in the plan
 	byID       map[graph.Key]bool
 }
 
@@ -59,7 +58,7 @@ func (p *planner) GivesUp(n *graph.Node) bool {
 	return len(n.Abandons) > 0 && p.allows(graph.Abandon, n)
 }
 
-// choose finds what the operator chose, their parts, and the attachments in their way.
+// choose adds the selected resources to the plan, with their parts and the attachments that block them.
 func (p *planner) choose() error {
 	if p.req.ambiguous != nil {
 		return p.req.ambiguous
@@ -68,7 +67,7 @@ func (p *planner) choose() error {
 	var suggested []*graph.Node
 	for _, n := range p.withoutFinalSnapshots(p.NodesOf(p.req.Likely)) {
 		if whole := n.Whole(); whole != nil && likelyThrough(n, whole) {
-			continue // it follows its whole
+			continue // the decision about its parent covers it
 		}
 		if !p.allows(graph.Likely, n) {
 			suggested = append(suggested, n)
@@ -113,7 +112,6 @@ func (p *planner) choose() error {
 	return nil
 }
 
-// reach adds what a subtree finds.
 func (p *planner) reach(n *graph.Node) {
 	switch {
 	case p.parks() && (n.Info.Attachment || n.FinalSnapshot()):
@@ -160,6 +158,7 @@ func (p *planner) add(n *graph.Node, why role) {
 	p.role[n.Index] = max(p.role[n.Index], why)
 }
 
+// close adds the parts, members and blocking attachments of every resource in the plan, and theirs in turn.
 func (p *planner) close() {
 	for i := 0; i < len(p.members); i++ {
 		n := p.members[i]
@@ -177,14 +176,14 @@ func (p *planner) close() {
 	}
 	slices.SortFunc(p.members, graph.ByIndex)
 	for _, n := range p.members {
-		// An interface that several functions share stays while one of them does.
+		// A fixed part survives if any parent does, as an interface that several functions share.
 		if p.role[n.Index] < chosen && n.Fixed {
 			p.goes[n.Index] = !n.HasWholeThat(p.Stays)
 		}
 	}
 }
 
-// leaveAbandoned takes out of the plan the members that a stack gives up on, unless they were named.
+// leaveAbandoned removes from the plan the members that a failed stack will abandon, unless the operator named them.
 func (p *planner) leaveAbandoned() {
 	for _, n := range p.members {
 		if !p.GivesUp(n) {
@@ -201,15 +200,14 @@ func (p *planner) leaveAbandoned() {
 	}
 }
 
-// Stays reports whether a resource will still be there after the plan.
 func (p *planner) Stays(n *graph.Node) bool { return !p.goes[n.Index] && !n.Going }
 
-// spares reports whether a resource is a final snapshot that the operator did not ask for as such.
+// spares reports whether n is a final snapshot that the operator did not explicitly ask to delete.
 func (p *planner) spares(n *graph.Node) bool {
 	return n.FinalSnapshot() && (p.parks() || !p.byID[n.Key])
 }
 
-// withoutFinalSnapshots leaves out those that a selector found. They have the tags of what they were taken of.
+// withoutFinalSnapshots drops the final snapshots that a selector matched, as it may since they have the deleted resource's tags.
 func (p *planner) withoutFinalSnapshots(found []*graph.Node) []*graph.Node {
 	spared := slices.DeleteFunc(slices.Clone(found), func(n *graph.Node) bool { return !p.spares(n) })
 	if len(spared) > 0 {

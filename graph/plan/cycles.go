@@ -5,15 +5,14 @@ type vertex struct {
 	number, low int
 	stacked     bool
 	component   int
-	maybe       []*task // edges under consideration
+	maybe       []*task // edges that prefer may add
 	visit       int
 }
 
 // with reports whether two tasks lie on a cycle together.
 func (v vertex) with(other vertex) bool { return v.component == other.component }
 
-// findCycles numbers the components of the tasks' order, as it would be with
-// the needs added, and returns the tasks with prerequisites first.
+// findCycles finds the strongly connected components of the tasks, as if needs were added. It returns the tasks, prerequisites first.
 func (s *schedule) findCycles(needs []need) []*task {
 	for _, t := range s.tasks {
 		t.dag = vertex{}
@@ -59,8 +58,7 @@ func (s *schedule) findCycles(needs []need) []*task {
 
 func (s *schedule) sorted() []*task { return s.findCycles(nil) }
 
-// prefer adds each need to the order unless it would close a cycle. Only needs
-// within one component can, so only those are searched.
+// prefer adds each need to the order unless that would make a cycle. Only a need within one component can, so only those are searched.
 func (s *schedule) prefer(needs []need) {
 	if len(needs) == 0 {
 		return

@@ -9,8 +9,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// holdBack takes out of the plan whatever has an objection that no consent
-// answers, and then all that those survivors need.
+// holdBack removes from the plan each resource with an objection that no consent overrules, and then everything those resources need.
 func (p *planner) holdBack() {
 	var held, controlled []*graph.Node
 	for _, n := range p.members {
@@ -26,7 +25,7 @@ func (p *planner) holdBack() {
 		}
 	}
 	p.keep(held)
-	// What was held back may keep a cluster alive, and with it a controller.
+	// A held resource may keep a cluster alive. The cluster's controllers would then re-create their resources, so hold those too.
 	for len(held) > 0 {
 		held = nil
 		controlled = slices.DeleteFunc(controlled, func(n *graph.Node) bool {
@@ -45,7 +44,7 @@ func (p *planner) holdBack() {
 	slices.SortStableFunc(p.plan.Held, func(a, b Hold) int { return rank(a) - rank(b) })
 }
 
-// rank puts first what the operator can do something about.
+// rank sorts holds: first those that a consent can lift, last those that only follow from another hold.
 func rank(h Hold) int {
 	switch {
 	case h.Follows:
@@ -56,7 +55,7 @@ func rank(h Hold) int {
 	return 0
 }
 
-// object files a resource's objections, and reports whether any stands.
+// object records each objection in Plan.Held or Plan.Consented, and reports whether any went in Held.
 func (p *planner) object(n *graph.Node, all graph.Objections) bool {
 	stands := false
 	for _, o := range all {
@@ -78,11 +77,11 @@ func (p *planner) object(n *graph.Node, all graph.Objections) bool {
 
 func subtreeTakes(e *graph.Edge) bool { return !e.Boundary && !e.A.Ownerless }
 
-// objections adds to a resource's own those that depend on the request.
+// objections returns the resource's own objections, plus those that depend on the request.
 func (p *planner) objections(n *graph.Node) graph.Objections {
 	whole, alone := n.Whole(), n.HasWholeThat(p.Stays)
 	if whole != nil && whole.Kept != "" && n.Kept != "" && !alone {
-		return nil // its whole is held, and says why
+		return nil // its parent is kept too, and the parent's hold gives the reason
 	}
 	if p.parks() {
 		return p.objectionsToPark(n)
@@ -132,7 +131,7 @@ func (p *planner) objectSnapshots(n *graph.Node, all *graph.Objections) {
 	}
 }
 
-// takenBy returns the link from the stack that will delete the resource on its own terms, or nil.
+// takenBy returns the link from the stack whose delete will also delete n, or nil. That stack then decides on a final snapshot.
 func (p *planner) takenBy(n *graph.Node) *graph.Edge {
 	for _, e := range n.FromManagers() {
 		if e.A.Info.Stack && !p.Stays(e.A) && !n.MustPrecede(e.A) {
@@ -153,10 +152,11 @@ func (p *planner) snapshots(n *graph.Node) bool {
 	if p.req.Snapshot != nil {
 		return *p.req.Snapshot
 	}
-	// A member that is deleted in its stack's stead gets the snapshot that the stack would have taken.
+	// A stack's member that unsnarl deletes directly still gets the snapshot that the stack would have taken.
 	return n.Info.Snapshot == graph.SnapshotDefault || slices.ContainsFunc(n.Managers(), func(e *graph.Edge) bool { return e.Snapshots })
 }
 
+// foreign says why a resource needs the foreign consent, or returns "".
 func (p *planner) foreign(n *graph.Node) string {
 	why := p.role[n.Index]
 	if why == chosen && p.req.Named || why == swept || n.Info.Attachment || n.Whole() != nil && !n.HasWholeThat(p.Stays) {
@@ -182,7 +182,7 @@ func (p *planner) foreign(n *graph.Node) string {
 	return ""
 }
 
-// alsoLive says when a dead cluster's resource is a live one's too.
+// alsoLive returns a reason if a dead cluster's resource also belongs to a live cluster, and otherwise "".
 func alsoLive(n *graph.Node) string {
 	by := func(live bool) int {
 		return slices.IndexFunc(n.Claims, func(c graph.Claim) bool { return c.Owner.Sort == tags.Cluster && c.ShowsLife() == live })
@@ -193,8 +193,7 @@ func alsoLive(n *graph.Node) string {
 	return ""
 }
 
-// keep takes resources out of the plan with all that they need: their wholes
-// and managers, their parts, and what they use or block.
+// keep removes held resources from the plan, with everything they need: parents, managers, parts, and the resources they use or block.
 func (p *planner) keep(held []*graph.Node) {
 	clear(p.survivals)
 	queue := slices.Clone(held)
@@ -209,13 +208,13 @@ func (p *planner) keep(held []*graph.Node) {
 			}
 			p.goes[n.Index] = false
 			queue = append(queue, n)
-			// A part that stays with its whole is no news.
+			// A fixed part obviously survives with its parent, so it is listed only if it was chosen.
 			if how != "" && (!n.Fixed || p.role[n.Index] == chosen) {
 				p.plan.Held = append(p.plan.Held, Hold{Item: n.Item(), Reason: survivor.Title() + " stays, and " + how, Follows: true})
 			}
 		})
 	}
-	// An attachment is removed only if the delete that it frees can follow.
+	// Leave a survivor's attachment in place if every resource that it blocks is now held back.
 	for _, n := range p.members {
 		if p.goes[n.Index] && p.role[n.Index] == inWay && n.HasWholeThat(p.Stays) &&
 			!slices.ContainsFunc(n.Out, func(e *graph.Edge) bool { return e.Blocking() && p.goes[e.B.Index] }) {
@@ -224,7 +223,7 @@ func (p *planner) keep(held []*graph.Node) {
 	}
 }
 
-// eachNeed visits what must stay if a resource does, with the words for a review, or none if it is not worth a line.
+// eachNeed visits the resources that must survive if n does. how is the reason for the review, or "" if the review need not list it.
 func (p *planner) eachNeed(n *graph.Node, visit func(needed *graph.Node, how string)) {
 	if p.parks() {
 		p.eachParkedNeed(n, visit)
@@ -253,7 +252,7 @@ func (p *planner) eachNeed(n *graph.Node, visit func(needed *graph.Node, how str
 	}
 }
 
-// HeldBy returns the survivors that block, use or manage something that a plan holds back, and that could be added to it.
+// HeldBy returns the survivors that block, use or manage a held resource, and that the operator could add to the plan.
 func HeldBy(g *graph.Graph, p *Plan, key graph.Key) []*graph.Node {
 	n := g.Node(key)
 	if n == nil {
@@ -269,7 +268,7 @@ func HeldBy(g *graph.Graph, p *Plan, key graph.Key) []*graph.Node {
 	var found []*graph.Node
 	for _, e := range graph.OnePerActor(slices.Concat(n.Blockers(), n.Users(), n.Managers())) {
 		by := e.Actor()
-		// An attachment goes by itself when it is in the way, and the user that it stands for is among Users.
+		// Skip attachments: a plan removes a blocking attachment by itself, and Users already has the attachment's parent.
 		if !inPlan[by.Key] && by.Account == n.Account && by.Kept == "" && !by.Fixed && !by.Info.Attachment && by.Kind != graph.Unsupported {
 			found = append(found, by)
 		}

@@ -14,7 +14,7 @@ type task struct {
 	*graph.Node
 	action     graph.Action
 	takes      []taken
-	after      []*graph.Node // resources, not tasks: a step need not wait for a whole task
+	after      []*graph.Node // resources, not tasks: a step may wait for just one part of another task
 	start, end time.Duration
 	depth      int
 	dag        vertex
@@ -25,13 +25,13 @@ type taken struct {
 	with *graph.Node
 }
 
-// need says that a task would rather wait for a resource.
+// need is a preferred order: task should wait until on is deleted, unless that makes a cycle.
 type need struct {
 	task *task
 	on   *graph.Node
 }
 
-// schedule assigns each resource that goes to the task that removes it.
+// schedule assigns each resource in the plan to the task that deletes it, and orders the tasks.
 type schedule struct {
 	promises promises
 
@@ -71,7 +71,6 @@ func (s *schedule) assign() {
 	}
 }
 
-// all yields the task's resource, then what goes with it.
 func (t *task) all() iter.Seq[*graph.Node] {
 	return func(yield func(*graph.Node) bool) {
 		if !yield(t.Node) {
@@ -85,7 +84,7 @@ func (t *task) all() iter.Seq[*graph.Node] {
 	}
 }
 
-// place returns the task that removes a resource, making it if need be.
+// place returns the task that deletes a resource, and creates that task if needed.
 func (s *schedule) place(n *graph.Node, depth int) *task {
 	if t := s.taskOf[n.Index]; t != nil {
 		return t
@@ -120,14 +119,14 @@ func (s *schedule) place(n *graph.Node, depth int) *task {
 	return t
 }
 
-// goesWithManaged reports whether the manager that deletes a whole also removes this part, which is in the way.
-// It does so for attachments. Of a zone's records it removes only those that it made.
+// goesWithManaged reports whether the manager that deletes a parent also removes n, a part that blocks that parent.
+// A manager removes all attachments, but only those of a zone's records that it created.
 func goesWithManaged(n *graph.Node, whole *graph.Node) bool {
 	return len(whole.Managers()) > 0 && (!whole.Info.Container || len(n.Managers()) > 0)
 }
 
-// promote gives a call of its own to the parts that close a cycle, as the
-// crossing rules of two groups do. It reports whether it found any.
+// promote breaks cycles by giving parts their own delete call, and reports whether it found any such part.
+// For example, when two security groups refer to each other, their rules are revoked first.
 func (s *schedule) promote() bool {
 	s.findCycles(nil)
 	var severable, others []*graph.Node
@@ -151,7 +150,7 @@ func (s *schedule) promote() bool {
 	return len(severable) > 0
 }
 
-// dropCycles breaks what promotion could not. The runner's bounded retry is then the net.
+// dropCycles drops a dependency from each cycle that promote could not break. The run then relies on retrying the refused delete.
 func (s *schedule) dropCycles() {
 	var needs []need
 	for _, t := range s.tasks {
@@ -166,7 +165,7 @@ func (s *schedule) dropCycles() {
 	s.prefer(needs)
 }
 
-// promotedFirst makes a whole wait for its promoted parts, whose calls would otherwise find it gone.
+// promotedFirst deletes promoted parts before their parent. Otherwise their calls would fail on a missing parent.
 func (s *schedule) promotedFirst() []need {
 	var needs []need
 	for _, t := range s.tasks {
@@ -177,7 +176,7 @@ func (s *schedule) promotedFirst() []need {
 	return needs
 }
 
-// usersFirst makes what is used outlive its user and the user's parts.
+// usersFirst deletes a user and its parts before the resource that it uses.
 func (s *schedule) usersFirst() []need {
 	var needs []need
 	for _, t := range slices.Clone(s.tasks) {
@@ -200,7 +199,7 @@ func (s *schedule) usersFirst() []need {
 	return needs
 }
 
-// controllersFirst makes a controller's work outlive what the controller may run on, which would only make it again.
+// controllersFirst deletes a cluster's nodes before its load balancers and the like, or a controller would create those again.
 func (s *schedule) controllersFirst() []need {
 	made := map[*graph.Owner][]*task{}
 	for _, t := range s.tasks {
@@ -218,11 +217,11 @@ func (s *schedule) controllersFirst() []need {
 	return needs
 }
 
-// manyNeeds is the most waits that are written out pair by pair.
+// manyNeeds is the most task-resource pairs that allAfter lists one by one.
 const manyNeeds = 1000
 
-// allAfter makes some tasks wait for some resources. Where both are many, the first task waits for the
-// resources and the rest wait for it: one call's delay keeps the plan's size in proportion to the account's.
+// allAfter makes each task wait for every resource in first. Above manyNeeds, only one task waits for the resources and the other
+// tasks wait for that one. This costs one call's delay, and keeps the plan's size linear.
 func (s *schedule) allAfter(needs []need, tasks []*task, first []*graph.Node) []need {
 	if len(tasks)*len(first) > manyNeeds && len(first) > 1 {
 		for _, t := range tasks[1:] {
@@ -242,8 +241,8 @@ func (s *schedule) allAfter(needs []need, tasks []*task, first []*graph.Node) []
 	return needs
 }
 
-// detachLate makes an attachment wait for the other prerequisites of what it
-// frees, so that nothing is stripped from a resource whose delete then fails.
+// detachLate removes an attachment only after the other blockers of the resource that it blocks.
+// If one of those cannot be deleted, the resource then survives with its attachments intact.
 func (s *schedule) detachLate() []need {
 	var needs []need
 	early := func(n *graph.Node) bool { return s.taskOf[n.Index].Node == n && n.Info.Attachment }

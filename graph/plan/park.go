@@ -9,14 +9,14 @@ import (
 	"unsnarl/graph/text"
 )
 
-// UsualParking is long enough for a weekly job to be missed twice.
+// UsualParking is the default parking period: long enough for a weekly job to be missed twice.
 const UsualParking = "14d"
 
 // ParkUntil reads a period such as 14d or 4w, or a date, and returns the last day of the parking.
 func ParkUntil(period string, now time.Time) (time.Time, error) {
 	period = strings.ToLower(strings.ReplaceAll(period, " ", ""))
 	today := now.UTC().Truncate(text.Day)
-	until, _ := time.Parse(time.DateOnly, period) // what is no date is tried as a period
+	until, _ := time.Parse(time.DateOnly, period) // a period fails to parse here, and is tried next
 	if span, ok := text.ParseSpan(period); ok && span%text.Day == 0 && span <= 3650*text.Day {
 		until = today.Add(span)
 	}
@@ -29,8 +29,8 @@ func ParkUntil(period string, now time.Time) (time.Time, error) {
 
 func (p *planner) parks() bool { return !p.req.Until.IsZero() }
 
-// parkedWith returns what a resource is parked with, or nil if it needs a step of its own. Such a step is for whatever was chosen,
-// for a part that has a switch, and for a member of something that stops its members.
+// parkedWith returns the parent or manager whose step also parks n, or nil if n needs its own step. These need their own: a resource
+// with no parent or manager in the plan, a part that can be switched off, and a member of a Kind.StopsMembers manager.
 func (p *planner) parkedWith(n *graph.Node) *graph.Node {
 	for up, e := range n.WholesAndManagers() {
 		var along bool
@@ -48,14 +48,14 @@ func (p *planner) parkedWith(n *graph.Node) *graph.Node {
 	return nil
 }
 
-// isLetGo reports whether a manager in the plan is scaled to zero, and so ends the resource.
+// isLetGo reports whether the plan scales the resource's manager to zero, which terminates the resource.
 func (p *planner) isLetGo(n *graph.Node) bool {
 	return slices.ContainsFunc(n.Managers(), func(e *graph.Edge) bool {
 		return p.goes[e.A.Index] && e.A.Info.Parks && !e.A.Info.StopsMembers
 	})
 }
 
-// parkStep returns the resource whose step parks n: itself, or what it is parked with.
+// parkStep returns the resource whose step parks n: n itself, or a parent or manager.
 func (p *planner) parkStep(n *graph.Node) *graph.Node {
 	for hops := 0; p.parkedWith(n) != nil && hops < graph.MaxDepth; hops++ {
 		n = p.parkedWith(n)
@@ -63,10 +63,10 @@ func (p *planner) parkStep(n *graph.Node) *graph.Node {
 	return n
 }
 
-// stops reports whether a resource stops working, and is not only tagged.
+// stops reports whether the park switches a resource off, rather than only tagging it.
 func (p *planner) stops(n *graph.Node) bool { return p.parkStep(n).Info.Parks }
 
-// orderPark writes the steps. Whatever could start a resource again is switched off before it: its manager, and its parts.
+// orderPark writes a park's steps. A resource's manager and parts are switched off before it, since they could start it again.
 func (p *planner) orderPark() {
 	p.plan.Until = p.req.Until.Format(time.DateOnly)
 	takes := map[*graph.Node][]Part{}

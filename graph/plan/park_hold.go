@@ -9,7 +9,6 @@ import (
 	"unsnarl/graph/text"
 )
 
-// objectionsToPark adds to a resource's own those that depend on the request.
 func (p *planner) objectionsToPark(n *graph.Node) graph.Objections {
 	vetoed := n.ObjectionsToTag(p)
 	if len(vetoed) > 0 || !p.stops(n) {
@@ -34,7 +33,7 @@ func (p *planner) objectionsToPark(n *graph.Node) graph.Objections {
 	return all
 }
 
-// lostWhileOff names what AWS would throw away while the resource is off, unless its metrics show that it gets none.
+// lostWhileOff describes the input that AWS would drop while the resource is off, unless metrics show that none arrives.
 func lostWhileOff(n *graph.Node) []string {
 	switch {
 	case n.MayLose == "" || n.Activity != nil && n.Activity.LosesNothing:
@@ -45,7 +44,7 @@ func lostWhileOff(n *graph.Node) []string {
 	return []string{n.MayLose + " are lost while it is off, and no metric shows that it gets none"}
 }
 
-// expiring names the messages that would expire before a parked consumer is due.
+// expiring describes the queues and streams whose messages would expire while their consumer n is parked.
 func (p *planner) expiring(n *graph.Node) []string {
 	var found []string
 	for _, link := range n.Links {
@@ -56,7 +55,7 @@ func (p *planner) expiring(n *graph.Node) []string {
 	parking := p.req.Until.AddDate(0, 0, 1).Sub(p.Inventory.Taken)
 	for _, e := range feeds(n) {
 		source := e.B
-		// A name in a configuration may as well be where it writes to, so that counts only if messages are waiting.
+		// A queue that n's configuration only mentions may be one that n writes to, so it counts only if messages are waiting.
 		flows := e.Consumes && (source.Activity == nil || source.Activity.Unread || source.Active())
 		switch {
 		case !source.Backlog && !flows, source.Retention >= parking:
@@ -71,8 +70,8 @@ func (p *planner) expiring(n *graph.Node) []string {
 	return slices.Compact(found)
 }
 
-// feeds returns the links to the queues and streams that a resource may read: its own, and those that what it uses names,
-// as a service's task definition does.
+// feeds returns the links to the queues and streams that n may read. That includes those mentioned by a resource that n uses,
+// such as a service's task definition.
 func feeds(n *graph.Node) []*graph.Edge {
 	var found []*graph.Edge
 	named := func(e *graph.Edge) bool { return e.Mention && e.B.Retention > 0 }
@@ -89,7 +88,7 @@ func feeds(n *graph.Node) []*graph.Edge {
 	return found
 }
 
-// sources returns what feeds the members of a park. Their messages and their traffic decide what it would lose.
+// sources returns the queues and streams that a park's resources read. Their backlog and traffic show whether messages would be lost.
 func (p *planner) sources() []*graph.Node {
 	var found []*graph.Node
 	for _, n := range p.members {
@@ -105,7 +104,7 @@ func (p *planner) sources() []*graph.Node {
 	return found
 }
 
-// eachParkedNeed is eachNeed for a park: what must stay on if a resource does.
+// eachParkedNeed is eachNeed for a park: it visits the resources that must stay on if n does.
 func (p *planner) eachParkedNeed(n *graph.Node, visit func(needed *graph.Node, how string)) {
 	for up := range n.WholesAndManagers() {
 		if !up.Info.Stack {

@@ -6,8 +6,8 @@ import (
 	"unsnarl/graph"
 )
 
-// Phrase is what the operator must type to run the plan, or "" when a y will do:
-// for one resource, with its parts and attachments, that has no data and is not at work.
+// Phrase is the text that the operator must type to confirm the plan, such as "delete 12". It is "" when y is enough: for one resource,
+// with its parts and attachments, that has no data, is not running and has no traffic.
 func Phrase(g *graph.Graph, p *Plan) string {
 	if p.Purpose() != graph.Delete {
 		return p.ChangePhrase()
@@ -34,7 +34,7 @@ func busy(g *graph.Graph, key graph.Key) bool {
 	return n != nil && !n.Going && (n.Running || n.Active())
 }
 
-// ChangePhrase is Graph.Phrase for an undo or a park, which needs no graph. What is at work is never switched off on a y alone.
+// ChangePhrase is Phrase for an undo or a park, and needs no graph. Parking a running resource always takes a phrase.
 func (p *Plan) ChangePhrase() string {
 	switch size := p.Size(); {
 	case p.Purpose() == graph.Restore && size > 1:

@@ -1,5 +1,5 @@
 // Package plan turns a selection into a Plan: what is deleted or parked, in what order, and what is held back and why.
-// Prepare is the way in. choose.go, hold.go and order.go are its three stages.
+// Prepare is the entry point. choose.go, hold.go and order.go are its three stages.
 package plan
 
 import (
@@ -13,9 +13,8 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Request is what a plan is made from.
 type Request struct {
-	// Selection, if it is not empty, is answered by Prepare, in place of the keys below.
+	// Selection, if not empty, makes Prepare select the resources and fill in Chosen and the related fields.
 	Selection query.Selection
 	Until     time.Time // if it is set, the plan parks until the end of that day, and deletes nothing
 	Max       *int      // the most resources that may be chosen
@@ -30,15 +29,15 @@ type Request struct {
 	Snapshot *bool                         // whether to take final snapshots; nil takes them of databases
 	Gaps     []graph.Gap                   // failed listings that could hide more of the selection
 	SkipNew  bool                          // leave out what was created in the last hour
-	Sweep    bool                          // add what the plan would leave pointing at nothing, or serving nothing
-	// Unused means that the resources were chosen for looking unused, so what a subtree adds to them is foreign.
+	Sweep    bool                          // also delete resources that the plan would leave useless, such as a function's log group
+	// Unused means that the resources were chosen for looking unused. Any non-orphan that a subtree adds then needs the foreign consent.
 	Unused    bool
 	Unmatched []clue.Unmatched // chosen entries of a Terraform state that no kind covers
 
 	ambiguous error
 }
 
-// Of returns the request for what was selected, on the same terms.
+// Of returns a copy of the request that is for the selected resources.
 func (req Request) Of(s query.Selected) Request {
 	req.Chosen, req.Likely, req.ByID = graph.Keys(s.Sure), graph.Keys(s.Likely), graph.Keys(s.ByID)
 	req.Gaps, req.Unmatched, req.ambiguous = s.Gaps, s.Unmatched, s.Ambiguous
@@ -46,51 +45,50 @@ func (req Request) Of(s query.Selected) Request {
 	return req
 }
 
-// Plan is a plain, deterministic value: what goes, in what order, and what stays and why.
+// Plan is a plain, deterministic value: the steps in order, and the resources that are held back and why.
 type Plan struct {
 	Account string          `json:"account"`
 	Allow   []graph.Consent `json:"allow"`
 	Steps   []Step          `json:"steps"`
 
-	Held        []Hold       `json:"held"`        // chosen, and staying
+	Held        []Hold       `json:"held"`        // chosen, but held back
 	Suggested   []Hold       `json:"suggested"`   // only likely owned, and left out
-	Consented   []Hold       `json:"consented"`   // going only because of a consent
+	Consented   []Hold       `json:"consented"`   // included only because of a consent
 	Unsupported []graph.Item `json:"unsupported"` // chosen, but no kind can delete it
 	Warnings    []string     `json:"warnings"`
 	Gaps        []graph.Gap  `json:"gaps"`
 
-	Offers []Hold      `json:"sweep_offers,omitempty"` // what a sweep would add
-	Blind  []graph.Gap `json:"blind_spots,omitempty"`  // those that could hide a user of something that goes
+	Offers []Hold      `json:"sweep_offers,omitempty"` // the resources that --sweep would add
+	Blind  []graph.Gap `json:"blind_spots,omitempty"`  // the blind spots that could hide a user of a resource in the plan
 
-	// Accepted lists what stays and was known to use or manage something that
-	// goes. Any other user that a fresh look finds is a change.
+	// Accepted lists the survivors known to use or manage a resource in the plan. A run treats any other user as a change since the review.
 	Accepted []graph.Key `json:"accepted"`
 
 	Seconds  float64 `json:"expected_seconds"`
 	Monthly  float64 `json:"monthly_usd"`
 	Unpriced int     `json:"unpriced,omitempty"` // how many of the resources cost money that Monthly leaves out
 
-	Undoes string `json:"undoes,omitempty"`       // the run that it takes back
-	Lost   []Hold `json:"cannot_undo,omitempty"`  // what of that run cannot be taken back
+	Undoes string `json:"undoes,omitempty"`       // for an undo, the name of the run that it undoes
+	Lost   []Hold `json:"cannot_undo,omitempty"`  // for an undo, the resources that cannot be restored
 	Until  string `json:"delete_after,omitempty"` // the last day of a parking
 
-	// Turns has an entry for each step of a park or an undo. It is never stored, so no plan from a file can park or restore.
+	// Turns has an entry for each step of a park or an undo. It is never stored, so a plan from a file cannot park or restore.
 	Turns []Turn `json:"-"`
 }
 
-// Part is something that goes without a call of its own.
+// Part is a part or member that a step deletes or parks without a call of its own.
 type Part struct {
 	graph.Item
-	With graph.Key `json:"with"` // its whole or manager
-	// Promise is empty for a part that comes back, or does not, with its whole.
+	With graph.Key `json:"with"` // its parent or manager
+	// Promise is empty if the parent's promise covers the part.
 	Promise
 }
 
-// Promise says how far a delete can be taken back.
+// Promise is the review's statement of how far a delete can be undone.
 type Promise struct {
 	Reversal graph.Reversal `json:"reversal,omitempty"`
-	Because  string         `json:"reversal_reason,omitempty"` // why not whole, if its kind and its data do not tell
-	Strands  string         `json:"strands,omitempty"`         // what stays, and will not know a restored copy
+	Because  string         `json:"reversal_reason,omitempty"` // why an undo falls short, unless the kind or its data explains that
+	Strands  string         `json:"strands,omitempty"`         // the survivors that will not recognise a restored copy
 }
 
 // Step is one write, or one wait.
@@ -98,14 +96,14 @@ type Step struct {
 	Action graph.Action `json:"action"`
 	graph.Item
 	Verb     string      `json:"verb"`
-	After    []graph.Key `json:"after,omitempty"`   // what must be gone first
-	Lifts    []graph.Key `json:"lifts,omitempty"`   // whose protection must be lifted first
-	Takes    []Part      `json:"takes,omitempty"`   // what goes with it
-	Changes  string      `json:"changes,omitempty"` // what stays and is changed by it
+	After    []graph.Key `json:"after,omitempty"`   // the resources that must be deleted first
+	Lifts    []graph.Key `json:"lifts,omitempty"`   // the resources whose deletion protection must be lifted first
+	Takes    []Part      `json:"takes,omitempty"`   // the parts and members that the step also covers
+	Changes  string      `json:"changes,omitempty"` // the surviving parent that the step changes
 	Snapshot bool        `json:"final_snapshot,omitempty"`
 	Seconds  float64     `json:"expected_seconds,omitempty"`
 
-	// Each of these says why it goes, if that is not simply that it was chosen.
+	// These say why the resource is in the plan, beyond having been chosen.
 	Orphan  string      `json:"orphan,omitempty"`
 	Suspect string      `json:"suspect,omitempty"`
 	Swept   string      `json:"swept,omitempty"`
@@ -114,23 +112,22 @@ type Step struct {
 
 	Promise
 	Leaves   []string `json:"leaves,omitempty"`      // the members that a GiveUp leaves behind
-	Monthly  float64  `json:"monthly_usd,omitempty"` // with what it takes
+	Monthly  float64  `json:"monthly_usd,omitempty"` // the cost, including that of Takes
 	Unpriced int      `json:"unpriced,omitempty"`
 
 	From  string `json:"from_snapshot,omitempty"` // the final snapshot that a restore starts from
 	Lacks string `json:"lacks,omitempty"`         // what the restored copy will be without
-	// Caveat is that of its resource, in a restore.
+	// Caveat is Resource.Caveat, in a restore.
 	Caveat string `json:"caveat,omitempty"`
-	// Off means that it was reviewed while it did not run.
+	// Off means that the resource was not running at the review.
 	Off bool `json:"off,omitempty"`
-	// Saved means that the review read all that a restore needs, so that its Reversal is a promise.
+	// Saved means that the review read every setting that a restore needs, so the run checks that Reversal still holds.
 	Saved bool `json:"saved,omitempty"`
 }
 
 // Deletes reports whether the step makes a call that removes its resource.
 func (s Step) Deletes() bool { return s.Action == graph.Delete || s.Action == graph.GiveUp }
 
-// Sentence says what the step does.
 func (s Step) Sentence() string {
 	switch {
 	case s.Action == graph.Await:
@@ -155,23 +152,22 @@ func (s Step) Sentence() string {
 	return s.Verb + " " + s.Title
 }
 
-// Hold is one reason why a resource stays, or would without a consent.
+// Hold is one reason why a resource is held back, or would be without a consent.
 type Hold struct {
 	graph.Item
 	Sort    graph.ObjectionSort `json:"sort,omitempty"`
 	Reason  string              `json:"reason"`
-	Consent graph.Consent       `json:"consent,omitempty"` // the one that lifts it, if any does
-	Blocked bool                `json:"blocked,omitempty"` // by something that a subtree would take
-	Follows bool                `json:"follows,omitempty"` // it stays only because something else does
+	Consent graph.Consent       `json:"consent,omitempty"` // the consent that lifts the hold, if any
+	Blocked bool                `json:"blocked,omitempty"` // --subtree would delete a blocker
+	Follows bool                `json:"follows,omitempty"` // held only because another held resource needs it
 }
 
-// Runnable reports whether the plan would delete anything: with something held
-// back it does so only under the partial consent.
+// Runnable reports whether the plan may be run: it has steps, and either holds nothing back or has the partial consent.
 func (p *Plan) Runnable() bool {
 	return len(p.Steps) > 0 && (len(p.Held) == 0 || slices.Contains(p.Allow, graph.Partial))
 }
 
-// Complete reports whether the plan deals with all that was chosen.
+// Complete reports whether the plan covers every chosen resource.
 func (p *Plan) Complete() bool { return len(p.Held)+len(p.Unsupported)+len(p.Gaps) == 0 }
 
 // Expected is how long the longest chain of steps typically takes.
@@ -217,7 +213,7 @@ func (p *Plan) Overlaps(other *Plan) bool {
 	return slices.ContainsFunc(other.Items(), func(item graph.Item) bool { return mine[item.Key] })
 }
 
-// Touched returns the nodes that a plan deletes or holds back: those whose activity a review needs.
+// Touched returns the nodes that a plan deletes or holds back. A review needs their metrics.
 func Touched(g *graph.Graph, p *Plan) []*graph.Node {
 	var keys []graph.Key
 	for _, item := range p.Items() {

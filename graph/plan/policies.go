@@ -7,10 +7,10 @@ import (
 	"unsnarl/graph"
 )
 
-// policiesRead is the most of one kind whose policies a review reads. Each takes a call.
+// policiesRead limits a review's policy reads, which take a call each. A kind with more unread policies than this is skipped.
 const policiesRead = 300
 
-// principalsAmong returns the roles and users that an undo could make again, as strangers to every policy that stays.
+// principalsAmong returns the restorable roles and users. A restored copy has a new unique id, which existing policies do not match.
 func principalsAmong(nodes []*graph.Node) []*graph.Node {
 	return slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return !n.Info.Principal || n.ForGood != "" || n.Going })
 }
@@ -19,7 +19,7 @@ func unreadPolicies(g *graph.Graph, account string) []*graph.Node {
 	return g.NodesThat(func(n *graph.Node) bool { return n.PolicyUnread && n.Account == account && !n.Going })
 }
 
-// withPolicies returns the graph with the policies that a scan leaves unread, if one of some resources could be named in them.
+// withPolicies returns the graph with the resource policies that a scan defers, if going has a role or user that they could name.
 func withPolicies(ctx context.Context, g *graph.Graph, reader graph.Reader, going []*graph.Node) *graph.Graph {
 	principals := principalsAmong(going)
 	if len(principals) == 0 {
@@ -38,7 +38,7 @@ func withPolicies(ctx context.Context, g *graph.Graph, reader graph.Reader, goin
 	return g.Update(read, nil)
 }
 
-// warnOfPolicies names the policies that could hold on to a deleted role or user unseen.
+// warnOfPolicies warns that unread policies may name a role or user in the plan, and would not match its restored copy.
 func (p *planner) warnOfPolicies() {
 	principals := principalsAmong(slices.DeleteFunc(slices.Clone(p.members), p.Stays))
 	if len(principals) == 0 {
@@ -46,7 +46,7 @@ func (p *planner) warnOfPolicies() {
 	}
 	p.warnf("After an undo, a policy in another account that names %s must be saved again: it holds on to the one that was deleted.",
 		graph.Titles(principals))
-	// What AWS recovers comes back with its old policy, which an undo can mend only if it was read.
+	// Deleted resources count too if AWS recovers them with their old policy, since an undo can fix only a policy that was read.
 	unread := slices.DeleteFunc(unreadPolicies(p.Graph, p.plan.Account), func(n *graph.Node) bool { return !p.Stays(n) && !n.Info.Recovers })
 	if len(unread) > 0 {
 		p.warnf("The same may be true of %s, whose policies were not read.", graph.Titles(unread))

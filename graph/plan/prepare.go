@@ -14,9 +14,9 @@ import (
 // Prepared is a plan, with what it was made from.
 type Prepared struct {
 	Plan *Plan
-	// Graph has all that the review read. Inspected has that less the metrics.
+	// Graph has everything that the review read. Inspected is the same graph before the review read metrics.
 	Graph, Inspected *graph.Graph
-	Selected         query.Selected // the answer to the request's Selection
+	Selected         query.Selected // the result of Request.Selection
 }
 
 // TooMany is the error for a request that chooses more than its Max.
@@ -26,8 +26,8 @@ func (e TooMany) Error() string {
 	return fmt.Sprintf("that chooses %s, and --max allows %d, so nothing was changed.", text.Count(e.Chosen, "resource"), e.Max)
 }
 
-// Prepare is the one way from a request to a plan that can be reviewed. It reads the late details and the metrics of all that
-// the plan touches. After each read it selects again, since what was read may show that a resource is not what was asked for.
+// Prepare turns a request into a plan for review. It reads the late details and metrics of every resource that the plan touches.
+// It selects again after each read, since a read may show that a resource no longer matches: an orphan may have traffic.
 func Prepare(ctx context.Context, g *graph.Graph, r query.Reads, req Request) (Prepared, error) {
 	p := preparation{Prepared: Prepared{Graph: g}, req: req}
 	if !req.Selection.Empty() {
@@ -60,10 +60,10 @@ func Prepare(ctx context.Context, g *graph.Graph, r query.Reads, req Request) (P
 type preparation struct {
 	Prepared
 	req     Request
-	cleared []*graph.Node // what was chosen until it was read
+	cleared []*graph.Node // resources that were chosen, but no longer matched after a read
 }
 
-// inspect reads the late details of what the request touches, and of what those details add to it. It returns all whose metrics matter.
+// inspect reads the late details of the plan's resources, until no read adds more. It returns the resources whose metrics are needed.
 func (p *preparation) inspect(ctx context.Context, r query.Reads) ([]*graph.Node, error) {
 	read := map[graph.Key]bool{}
 	for {
@@ -91,7 +91,7 @@ func (p *preparation) inspect(ctx context.Context, r query.Reads) ([]*graph.Node
 	}
 }
 
-// selectAgain moves on to a graph with more reads, and drops what the request would not choose in it. It never adds anything.
+// selectAgain switches to a graph with more reads, and drops the chosen resources that no longer match. It never adds a resource.
 func (p *preparation) selectAgain(next *graph.Graph) error {
 	before := p.Graph
 	if next == before {
@@ -106,7 +106,7 @@ func (p *preparation) selectAgain(next *graph.Graph) error {
 	p.req.Chosen, p.req.Likely = nil, nil
 	for i, key := range chosen {
 		n, best := next.Node(key), query.SureFit
-		// What has become unknown stays chosen, so that the plan says what could not be read.
+		// A resource whose read failed stays chosen, so that the plan reports the failure.
 		if n != nil && n.State != graph.Unknown {
 			best = fits(n)
 		}
@@ -122,7 +122,7 @@ func (p *preparation) selectAgain(next *graph.Graph) error {
 	return nil
 }
 
-// fitsIn returns the test of whether a resource is still what was asked for, given the graph in which it was.
+// fitsIn returns a test of whether a resource that was chosen in the graph before still matches in p.Graph.
 func (p *preparation) fitsIn(before *graph.Graph) (func(*graph.Node) query.Fit, error) {
 	if !p.req.Selection.Empty() {
 		selected, err := query.Select(p.Graph, p.req.Selection)
@@ -135,7 +135,7 @@ func (p *preparation) fitsIn(before *graph.Graph) (func(*graph.Node) query.Fit, 
 		}
 		return func(n *graph.Node) query.Fit { return fits[n] }, err
 	}
-	// In the explorer the operator chose by what the rows showed.
+	// The explorer has no Selection. The operator chose by what the rows showed, so check that the tags and orphan status still hold.
 	byID := before.NodesOf(p.req.ByID)
 	return func(now *graph.Node) query.Fit {
 		was := before.Node(now.Key)
@@ -157,7 +157,7 @@ func keepsTags(was, now *graph.Node) bool {
 	return true
 }
 
-// checkMax counts the selection, or what a subtree or a sweep makes of it.
+// checkMax enforces --max on the number of resources chosen, and on the number after --subtree and --sweep have added theirs.
 func (p *planner) checkMax() error {
 	selected, wholes := 0, 0
 	for _, n := range p.members {
@@ -174,7 +174,7 @@ func (p *planner) checkMax() error {
 	return nil
 }
 
-// goesWithAnother reports whether a resource is inside something else of the plan, and needs no call of its own.
+// goesWithAnother reports whether a parent or manager in the plan deletes n, so that n needs no call of its own.
 func (p *planner) goesWithAnother(n *graph.Node) bool {
 	for up := range n.WholesAndManagers() {
 		if p.goes[up.Index] && !n.MustPrecede(up) {
@@ -184,7 +184,7 @@ func (p *planner) goesWithAnother(n *graph.Node) bool {
 	return false
 }
 
-// Make works out a request from what the graph holds, and reads nothing. Keys that are not in the graph are ignored.
+// Make plans from the graph as it is, with no call to AWS. Keys that are not in the graph are ignored.
 func Make(g *graph.Graph, req Request) (*Plan, error) {
 	p := newPlanner(g, req)
 	if err := p.choose(); err != nil {
@@ -206,14 +206,13 @@ func Empty(account string, allow []graph.Consent, gaps []graph.Gap) *Plan {
 		Unsupported: []graph.Item{}, Warnings: []string{}, Gaps: append([]graph.Gap{}, gaps...), Accepted: []graph.Key{}}
 }
 
-// ToFree plans the resource's subtree with every consent given, to show what
-// its deletion takes. The plan's Consented says which of them it needs.
+// ToFree shows what deleting n would take, by planning its subtree with consents given. Plan.Consented lists the ones that it needs.
 func ToFree(g *graph.Graph, n *graph.Node) *Plan {
 	if whole := n.GoesWith(); whole != nil {
 		n = whole
 	}
 	req := Request{Chosen: []graph.Key{n.Key}, Named: true, Subtree: true,
 		Allow: []graph.Consent{graph.Data, graph.Foreign, graph.Breakage, graph.Unprotect, graph.Gaps}}
-	plan, _ := Make(g, req) // one key is in one account
+	plan, _ := Make(g, req) // Make fails only for a selection that spans accounts
 	return plan
 }

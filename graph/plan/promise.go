@@ -9,7 +9,6 @@ import (
 	"unsnarl/graph/text"
 )
 
-// promises works out how far each delete of a plan can be taken back.
 type promises struct {
 	known  map[*graph.Node]promise
 	guards recovery.Guards
@@ -17,11 +16,11 @@ type promises struct {
 
 type promise struct {
 	Promise
-	hurt   bool // something of it is lost, and so what needs it does not come back as it was
-	closed bool // it comes back out of service
+	hurt   bool // the copy will lack something, which also lowers the promise of resources that need it
+	closed bool // the copy will be out of service
 }
 
-// lower makes a promise no better than how, and says why if that changed it.
+// lower downgrades the promise to how, with the reason, unless it is already that bad.
 func (p *promise) lower(how graph.Reversal, because string) {
 	worse := how == graph.ForGood && p.Reversal != graph.ForGood || how == graph.SettingsOnly && p.Reversal != graph.ForGood && !p.hurt
 	if worse {
@@ -34,7 +33,7 @@ func (s *schedule) startPromises() {
 	s.promises = promises{known: map[*graph.Node]promise{}, guards: recovery.GuardsAmong(going)}
 }
 
-// promiseOf is no better than the resource's own reversal, than that of all it needs, or than what becomes of what stays.
+// promiseOf starts from the resource's own reversal, and lowers it for lost dependencies and for survivors that would miss the copy.
 func (s *schedule) promiseOf(n *graph.Node) promise {
 	p, known := s.promises.known[n]
 	t := s.taskOf[n.Index]
@@ -42,7 +41,7 @@ func (s *schedule) promiseOf(n *graph.Node) promise {
 	case known:
 		return p
 	case t == nil || n.Going:
-		return promise{Promise: Promise{Reversal: graph.Undoable}} // it stays, or is none of the plan's doing
+		return promise{Promise: Promise{Reversal: graph.Undoable}} // this plan does not delete it
 	}
 	p.Reversal = recovery.ReversalOf(n, t.Node == n && s.snapshots(n))
 	p.hurt = recovery.Lacks(n) != "" && !n.Info.WriteOnly
@@ -52,7 +51,7 @@ func (s *schedule) promiseOf(n *graph.Node) promise {
 	case n.Lacks+n.Caveat != "":
 		p.Because = "it comes back without " + text.Clean(text.Clauses(n.Lacks, n.Caveat))
 	}
-	s.promises.known[n] = p // in a loop of links, each is judged as if the others came back
+	s.promises.known[n] = p // ends a cycle of links: each resource assumes that the others are restored
 	switch {
 	case recovery.RestoredWith(n) != nil:
 		p = s.promiseOf(recovery.RestoredWith(n))
@@ -72,7 +71,7 @@ func (s *schedule) weighNeeds(n *graph.Node, p *promise) {
 			continue
 		}
 		switch needed := s.promiseOf(e.B); {
-		// The undo still tries what only uses it, and AWS may well refuse that.
+		// A lost resource that n only uses counts too: the undo will try to restore n without it, but AWS may well refuse.
 		case needed.Reversal == graph.ForGood && (recovery.Essential(e) || !e.Loose && !e.Mention && !e.Dispensable):
 			p.lower(graph.ForGood, "it needs "+e.B.Title()+", which is for good")
 		case needed.Reversal == graph.ForGood:
@@ -92,12 +91,12 @@ func (s *schedule) weighNeeds(n *graph.Node, p *promise) {
 		if n.Info.Closes {
 			how, p.closed = graph.SettingsOnly, true
 		}
-		p.hurt = false // this matters more than what it may lack
+		p.hurt = false // so that this reason replaces an earlier one
 		p.lower(how, "it stays out of service until you make "+g.Title()+" again, which "+g.Link.Protects)
 	}
 }
 
-// weighWaysIn is for what serves through something else, as a service does through its target group. One way in must come back too.
+// weighWaysIn lowers the promise of a service, say, if none of the listeners in front of its target group will be back in service.
 func (s *schedule) weighWaysIn(use *graph.Edge, p *promise) {
 	var lost *graph.Node
 	for _, e := range use.B.In {
@@ -119,15 +118,15 @@ func (s *schedule) weighWaysIn(use *graph.Edge, p *promise) {
 	p.lower(how, "it is reached through "+lost.Title()+", which does not go back into service")
 }
 
-// weighSurvivors finds what stays, and would go on naming the resource that was deleted and not its copy.
+// weighSurvivors lowers the promise if a survivor would still refer to the deleted resource, and not to its restored copy.
 func (s *schedule) weighSurvivors(n *graph.Node, p *promise) {
 	var stranded []*graph.Edge
 	for _, inner := range n.WithContents() {
 		if inner != n && recovery.RestoredWith(inner) == nil {
-			continue // it has a promise of its own
+			continue // this part has its own promise
 		}
 		for _, e := range slices.Concat(inner.In, inner.NamedIn) {
-			// A copy is asked for under its old name and IP address.
+			// A restore asks for the old name and IP address, so links by those still work.
 			byOldID := !recovery.KeepsID(inner) && (e.Reverse || e.To.ID != inner.Name && e.To.ID != inner.Facts["address"])
 			if recovery.PointsAt(e) && s.Stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
 				stranded = append(stranded, e)
@@ -141,7 +140,7 @@ func (s *schedule) weighSurvivors(n *graph.Node, p *promise) {
 	}
 }
 
-// stepPromise is also no better than that of the parts that the step takes.
+// stepPromise is promiseOf(n), lowered if any of the step's parts cannot be fully restored.
 func (s *schedule) stepPromise(n *graph.Node, takes []Part) Promise {
 	p := s.promiseOf(n)
 	for _, part := range takes {
@@ -152,7 +151,7 @@ func (s *schedule) stepPromise(n *graph.Node, takes []Part) Promise {
 	return p.Promise
 }
 
-// partPromise is for a part or a stack's member. It is empty if that is a matter of its whole.
+// partPromise returns the promise for a part or a stack's member. It is empty if the parent's promise covers the part.
 func (s *schedule) partPromise(n *graph.Node) Promise {
 	whole := n.Whole()
 	if recovery.RestoredWith(n) != nil || whole != nil && whole.Info.Reversal == "" {

@@ -10,20 +10,20 @@ import (
 type Turn struct {
 	Node    *graph.Node
 	Needs   []int // the steps that must have succeeded
-	Prefers []int // the steps that must only have ended
+	Prefers []int // the steps that must have ended, even in failure
 }
 
-// Move is one step of an undo or a park, before it has its place.
+// Move is one step of an undo or a park, before the steps are ordered.
 type Move struct {
 	*graph.Node
 	Action graph.Action
 }
 
-// Sequence is the order of some moves as it is worked out. It never holds a loop.
+// Sequence works out the order of moves. It never contains a cycle.
 type Sequence struct {
 	moves []Move
 	After map[Move][]Move
-	hard  map[[2]Move]bool // the first must have succeeded
+	hard  map[[2]Move]bool // the pairs whose first move must succeed, not just end
 }
 
 func NewSequence() *Sequence { return &Sequence{After: map[Move][]Move{}, hard: map[[2]Move]bool{}} }
@@ -35,7 +35,7 @@ func (s *Sequence) has(m Move) bool {
 	return has
 }
 
-// Put makes first go before then, unless either is no move or the opposite is settled already.
+// Put orders first before then, unless either was never added or that would make a cycle. If hard, first must also succeed.
 func (s *Sequence) Put(first, then Move, hard bool) {
 	if !s.has(first) || !s.has(then) {
 		return
@@ -62,7 +62,7 @@ func (s *Sequence) reaches(from, to Move, seen map[Move]bool) bool {
 	return slices.ContainsFunc(s.After[from], func(next Move) bool { return s.reaches(next, to, seen) })
 }
 
-// Write gives a plan a step for each move, after those that go before it.
+// Write appends a step and a turn to the plan for each move, prerequisites first.
 func (s *Sequence) Write(plan *Plan, stepOf func(Move) Step) {
 	at := map[Move]int{}
 	var place func(m Move)

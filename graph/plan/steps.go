@@ -17,7 +17,7 @@ func (s *schedule) write() {
 		}
 		return cmp.Or(a.depth-b.depth, a.Index-b.Index)
 	})
-	// Limits can be counted only once it is known which tasks meet them first.
+	// Time the tasks again with rate limits, which depend on the start order that was just found.
 	s.time(s.tasks, &limits{spent: map[graph.Key]time.Duration{}, busy: map[string]time.Duration{}})
 	s.startPromises()
 	s.plan.Steps = make([]Step, 0, len(s.tasks))
@@ -26,7 +26,7 @@ func (s *schedule) write() {
 	}
 }
 
-// time works out when each task starts and ends. Give the tasks with prerequisites first.
+// time estimates when each task starts and ends. The tasks must be sorted with prerequisites first.
 func (s *schedule) time(tasks []*task, l *limits) {
 	gone := make([]time.Duration, len(s.Nodes))
 	for _, t := range tasks {
@@ -60,13 +60,13 @@ func (t *task) wait() time.Duration {
 	return wait
 }
 
-// limits follows AWS's rate limits, and the queues, through a plan.
+// limits simulates AWS's rate limits, and Resource.Queue, for the time estimate.
 type limits struct {
-	spent map[graph.Key]time.Duration // when each kind's allowance in a region is full again
+	spent map[graph.Key]time.Duration // when the token bucket of each kind and region is full again
 	busy  map[string]time.Duration    // when each queue is free again
 }
 
-// admit returns when a task that is ready gets its turn.
+// admit returns the earliest start that the limits allow a task, and counts the task against them.
 func (l *limits) admit(t *task, wait time.Duration) time.Duration {
 	start := max(t.start, l.busy[t.Queue])
 	if t.Info.Rate > 0 {
@@ -106,7 +106,6 @@ func (s *schedule) addStep(t *task) {
 	s.plan.Steps = append(s.plan.Steps, step)
 }
 
-// describe gives a delete its reason and its terms.
 func (s *schedule) describe(step *Step, n *graph.Node) {
 	s.giveReason(step, n)
 	if s.role[n.Index] == swept {
@@ -125,7 +124,7 @@ func (s *schedule) describe(step *Step, n *graph.Node) {
 	}
 }
 
-// giveReason says why a resource was taken for unused, so that a later look can check that it still is.
+// giveReason records why a resource was judged unused, so that the run can check that it still is.
 func (p *planner) giveReason(step *Step, n *graph.Node) {
 	step.Orphan, step.Suspect, step.Basis = n.Orphan, n.Suspect, n.Basis
 	if n.Due && p.req.Unused && !p.parks() {

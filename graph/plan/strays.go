@@ -11,18 +11,18 @@ import (
 	"unsnarl/graph/text"
 )
 
-// stray is something that no kind covers. It survives every plan, and so holds back what it may use.
+// stray is a resource that no kind covers. unsnarl cannot delete it, so it holds back the resources that it may use.
 type stray struct {
 	title string
 	arn   string
-	names []string // what its entry in a Terraform state names
-	known bool     // it has such an entry, so its names are all that it uses
+	names []string // the ids and names in its Terraform state entry
+	known bool     // names lists everything that it uses
 }
 
 // fewStrays is how many strays are named as the users of one resource.
 const fewStrays = 3
 
-// listStrays files what was chosen and has no kind, and works out what that may need.
+// listStrays moves the chosen strays to Plan.Unsupported, and records which resources of the plan any stray may use.
 func (p *planner) listStrays() {
 	entries := p.unmatched()
 	listed := map[string]bool{}
@@ -51,7 +51,7 @@ func (p *planner) listStrays() {
 	}
 }
 
-// unmatched returns the entries of the state that are in the plan's account.
+// unmatched returns the Terraform state's entries that no kind covers, unless the state belongs to another account.
 func (p *planner) unmatched() []clue.Unmatched {
 	if p.Settings.State == nil {
 		return nil
@@ -97,8 +97,7 @@ func (p *planner) holdFor(s stray) {
 	}
 }
 
-// trusts reports whether a role lets a service assume it. A principal may be longer than
-// the service's name in an ARN, as ecs-tasks.amazonaws.com and tasks.apprunner.amazonaws.com are.
+// trusts reports whether a role lets a service assume it. It matches loosely: ecs-tasks.amazonaws.com counts for the service "ecs".
 func trusts(role *graph.Node, service string) bool {
 	labels := strings.Split(strings.Join(role.Trusts, "."), ".")
 	return slices.ContainsFunc(labels, func(label string) bool {

@@ -7,15 +7,15 @@ import (
 	"unsnarl/graph/tags"
 )
 
-// sweep finds what a plan would leave pointing at nothing, or serving nothing.
+// sweep finds the resources that a plan would leave useless, such as a DNS alias without its target or a deleted function's log group.
 type sweep struct {
 	*planner
 	found []leftover
-	taken map[*graph.Node]bool // what was found, with its parts
-	tags  map[[2]string]bool   // of all that the plan holds
+	taken map[*graph.Node]bool // the resources in found, with their parts
+	tags  map[[2]string]bool   // the key and value of every tag in the plan
 }
 
-// leftover is a resource that is of no use once the other end of an edge has gone.
+// leftover is a resource that is useless once the other end of the edge is deleted.
 type leftover struct {
 	*graph.Node
 	edge *graph.Edge
@@ -28,8 +28,8 @@ func (l leftover) reason() string {
 	return "it would serve nothing once " + l.edge.A.Title() + " has gone"
 }
 
-// leftovers returns what a sweep would add, and changes nothing. It first takes all that it could, since one
-// leftover may be all that needs another. Then it gives back what a survivor needs, until none does.
+// leftovers returns the resources that --sweep would add, without changing the plan. It first takes every candidate, since one leftover
+// may be the only user of another. Then it drops the candidates that a survivor needs, until there are no more to drop.
 func (p *planner) leftovers() []leftover {
 	s := &sweep{planner: p, taken: map[*graph.Node]bool{}}
 	for _, n := range p.members {
@@ -47,7 +47,7 @@ func (p *planner) leftovers() []leftover {
 		s.found = slices.DeleteFunc(s.found, func(l leftover) bool {
 			return s.Stays(l.edge.A) || s.Stays(l.edge.B) || s.needed(l.Node)
 		})
-		// A part of what was given back may be a leftover in its own right.
+		// Rebuild taken rather than delete from it: a part of a dropped candidate may still be a leftover itself.
 		clear(s.taken)
 		for _, l := range s.found {
 			for _, inner := range l.WithContents() {
@@ -81,7 +81,7 @@ func (s *sweep) takeLeftBy(n *graph.Node) {
 	}
 }
 
-// mayTake reports whether a resource is nobody's but the plan's.
+// mayTake reports whether a sweep may delete n. It skips a resource that is kept, shared, another owner's or tagged differently.
 func (s *sweep) mayTake(n *graph.Node) bool {
 	if n.Account != s.plan.Account || n.Kind == graph.Unsupported || n.Default || n.Shared || n.Fixed || n.Retained() ||
 		n.WithUnreadTags() != nil {
@@ -90,7 +90,7 @@ func (s *sweep) mayTake(n *graph.Node) bool {
 	if slices.ContainsFunc(n.WithContents(), func(inner *graph.Node) bool { return inner.Kept != "" || inner.FinalSnapshot() }) {
 		return false
 	}
-	// A record inherits its zone's owner, and that says nothing of the record.
+	// Only direct claims count: a DNS record inherits its zone's owner, which says nothing about the record.
 	strange := func(c graph.Claim) bool {
 		return !s.owners[c.Owner] && (c.Evidence == graph.Tagged || c.Evidence == graph.InState)
 	}
@@ -115,7 +115,7 @@ func (s *sweep) taggedOtherwise(n *graph.Node) bool {
 	return false
 }
 
-// needed reports whether a survivor needs the resource, or the resource still points at one.
+// needed reports whether a survivor needs n, or n still points at a survivor.
 func (s *sweep) needed(n *graph.Node) bool {
 	for _, inner := range n.WithContents() {
 		survivor := func(e *graph.Edge) bool { return e.Relation != graph.PartOf && s.Stays(e.A) && !e.A.Inside(n) }
@@ -137,7 +137,7 @@ func pointsOutOfSight(n *graph.Node) bool {
 	})
 }
 
-// sweepUp adds the leftovers to the plan, or offers them.
+// sweepUp adds the leftovers to the plan under --sweep, and otherwise lists them in Plan.Offers.
 func (p *planner) sweepUp() {
 	known := len(p.members)
 	for _, l := range p.leftovers() {

@@ -11,7 +11,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// warn adds what a reviewer should know and no consent covers.
+// warn adds the warnings: risks that a reviewer should know about, but that need no consent.
 func (p *planner) warn() {
 	owned := map[*graph.Owner][]*graph.Node{}
 	var far, late, blind []*graph.Node
@@ -58,7 +58,7 @@ func (p *planner) warn() {
 	p.warnOfUndescribed(unread)
 }
 
-// warnOfUndescribed takes, by kind, what resources of that kind could use that were listed and not read.
+// warnOfUndescribed warns of users that were listed but not read. unread maps their kind to the plan's resources that they may use.
 func (p *planner) warnOfUndescribed(unread map[string][]*graph.Node) {
 	for _, kind := range slices.Sorted(maps.Keys(unread)) {
 		p.warnf("There are too many %s to read them all, and an older one may use %s.", text.Plural(p.Kind(kind).Noun),
@@ -66,12 +66,12 @@ func (p *planner) warnOfUndescribed(unread map[string][]*graph.Node) {
 	}
 }
 
-// servesARegion reports whether a leftover serves something regional, whose like in other regions may need it too.
+// servesARegion reports whether a leftover served a regional resource. If the leftover is global, other regions may use it too.
 func (l leftover) servesARegion() bool {
 	return l.edge != nil && l.edge.B == l.Node && l.edge.A.Region != graph.Global
 }
 
-// warnOfTerms says how a resource will go. Its own notes are about unsnarl's delete, and a stack's may differ.
+// warnOfTerms adds the notes on how a resource is deleted. If its stack deletes it, Link.Terms replaces the resource's own notes.
 func (p *planner) warnOfTerms(n *graph.Node) {
 	notes := n.Notes
 	e := p.takenBy(n)
@@ -96,7 +96,7 @@ func (p *planner) warnOfTerms(n *graph.Node) {
 	}
 }
 
-// warnOfUse tells of the signs of use that hold nothing back.
+// warnOfUse warns of signs of use that do not hold a resource back, such as traffic or a mention in a policy.
 func (p *planner) warnOfUse(n *graph.Node) {
 	if n.Active() {
 		p.warnf("%s has had traffic: %s.", n.Title(), text.Clean(n.Activity.Evidence))
@@ -113,7 +113,7 @@ func (p *planner) warnOfUse(n *graph.Node) {
 			naming = append(naming, e)
 		}
 		if p.Stays(e.A) && n.Orphan != "" {
-			p.accepted[e.A] = true // a dead owner's, since any other would have cancelled the orphan
+			p.accepted[e.A] = true // e.A must belong to a dead owner, or n would not be an orphan
 		}
 	}
 	naming = graph.OnePerActor(naming)
