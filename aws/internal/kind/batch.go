@@ -7,12 +7,12 @@ import (
 	"unsnarl/aws/internal/api"
 )
 
-// gatherFor is how long the first of a batch waits for others. They come together, since they have shared their last look.
+// gatherFor is how long the first resource of a batch waits for others. They arrive together, since they shared their last look.
 const gatherFor = 20 * time.Millisecond
 
-// DoTogether is Do for a call that takes up to size resources. Those whose turn comes at the same moment, and whose inputs are of one
-// group (such as a zone; nil means one for all), share a call: add puts another's input into the first one's. Each has had its own last
-// look, and its own line in the journal. AWS fails such a call as a whole, so after a failure each makes its own, and gets its own error.
+// DoTogether is Do for a call that takes up to size resources. Resources that are ready together and in the same group (such as a zone;
+// nil means one group) share a call: add merges their inputs. Each still gets its own last look and journal line.
+// AWS fails such a call as a whole, so after a failure each resource is retried alone, to get its own error.
 func DoTogether[T, C, I, O, Opt any](
 	size int, m api.Method[C, I, O, Opt], input func(T) *I, group func(*I) string, add func(first, other *I),
 ) Write[T] {
@@ -58,7 +58,7 @@ func (b *batcher) write() []write {
 		if in == nil {
 			return nil
 		}
-		// The call is sent under the first one's permit, so the gate must see each of the others too.
+		// The call is sent under the first resource's permit, so the write gate must check the other resources here.
 		err := j.Admit(j.Ctx, b.op.Operation)
 		if err != nil {
 			return err

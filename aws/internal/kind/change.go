@@ -22,7 +22,7 @@ func (k *Handler) Apply(j *Job, w graph.Write) error {
 	if err != nil {
 		return err
 	}
-	// The tags of a park go on first and come off last, so that nothing is ever off without saying why.
+	// A park's tags are added first and removed last, so that a resource is never off without a tag that says why.
 	switch w.Action {
 	case graph.Park:
 		err = k.Retags(j, w.Resource, w.Tags, nil)
@@ -47,7 +47,7 @@ func (k *Handler) Apply(j *Job, w graph.Write) error {
 	return runAll(j, k.writes[w.Action], it)
 }
 
-// runAll makes some writes in order. It returns the last one's answer, even if that does not end a write.
+// runAll makes writes in order. It returns the last write's error, even a harmless one such as not-found.
 func runAll(j *Job, writes []write, it item) (err error) {
 	for _, w := range writes {
 		err = w.run(j, it)
@@ -66,20 +66,20 @@ func (k *Handler) runThenRetag(j *Job, w graph.Write, writes []write, it item) e
 	return k.Retags(j, w.Current, w.Tags, w.Untag)
 }
 
-// runUntagged keeps a park's tags off a final snapshot, by taking them off the resource for its delete. A role that may not do
-// that can still delete: such a snapshot is known by its name, and is never due.
+// runUntagged removes a park's tags before a delete, so that the final snapshot does not inherit them. If untagging is denied, the
+// delete goes ahead: such a snapshot is recognised by its name, and is never due for deletion.
 func (k *Handler) runUntagged(j *Job, w graph.Write, it item) error {
 	taken := maps.Clone(w.Resource.Tags)
 	maps.DeleteFunc(taken, func(key, _ string) bool { return !slices.Contains(w.Untag, key) })
 	untagged := k.Retags(j, w.Resource, nil, slices.Sorted(maps.Keys(taken))) == nil
 	err := runAll(j, k.writes[w.Action], it)
 	if j.ends(err) && untagged {
-		_ = k.Retags(j, w.Resource, taken, nil) // without them it is only never due
+		_ = k.Retags(j, w.Resource, taken, nil) // if this fails, the resource merely never becomes due
 	}
 	return err
 }
 
-// restore makes those of the calls that are still to be made, and reports after each one that wrote, so that it can be resumed.
+// restore makes the remaining calls of a restore. It reports progress after each write, so that an undo can be resumed.
 func (k *Handler) restore(j *Job, it item, w graph.Write) error {
 	calls := k.writes[graph.Restore]
 	writes := func(call write) bool {
@@ -87,7 +87,7 @@ func (k *Handler) restore(j *Job, it item, w graph.Write) error {
 	}
 	now := j.Resource
 	first := w.Done
-	if first > 0 { // what an unanswered create made counts as one call, however many reads come before that create
+	if first > 0 { // Done counts an unanswered create as one call, even if reads come before it, so skip past the create
 		first = max(first, slices.IndexFunc(calls, writes)+1)
 	}
 	for i := first; i < len(calls); i++ {
@@ -97,7 +97,7 @@ func (k *Handler) restore(j *Job, it item, w graph.Write) error {
 		if j.ends(err) {
 			return err
 		}
-		// Until something has been made there is nothing to resume. A write that Make or Do skipped has made nothing.
+		// There is nothing to resume until the resource is created. A read, or a write with a nil input, creates nothing.
 		if !j.created && (!writes(calls[i]) || j.idle) {
 			continue
 		}
@@ -111,7 +111,7 @@ func (k *Handler) restore(j *Job, it item, w graph.Write) error {
 	return k.Retags(j, now, w.Tags, w.Untag)
 }
 
-// restored describes a resource that is on its way back.
+// restored describes a resource part-way through its restore.
 func (k *Handler) restored(j *Job, it item) *graph.Resource {
 	now := *j.Resource
 	d := k.describe(j.Site, it, false)
@@ -122,8 +122,8 @@ func (k *Handler) restored(j *Job, it item) *graph.Resource {
 	return &now
 }
 
-// Redescribe gives a resource from an earlier release's journal the guards that this one would have seen in it. If the journal was
-// not written for an undo at all, it lacks the details, and does not say which secrets it left out.
+// Redescribe adds to a resource from an earlier release's journal the guards and rank that this release would have recorded.
+// A journal that was not written for an undo also lacks settings, and does not say which secrets it left out.
 func (k *Handler) Redescribe(s *api.Site, was *graph.Resource) *graph.Resource {
 	recalled := Draft{Resource: new(*was)}
 	it, err := k.decode(was)
@@ -145,8 +145,8 @@ func (k *Handler) Redescribe(s *api.Site, was *graph.Resource) *graph.Resource {
 	return recalled.Resource
 }
 
-// ends reports whether an error ends a write. In a delete, something that a call was to remove may have gone already.
-// In a restore or a mend, a setting may be there already, from an attempt that was cut short.
+// ends reports whether an error should stop a write. A delete ignores not-found. A mend, or a restore after its create,
+// ignores already-exists, since an interrupted undo may have put the setting back.
 func (j *Job) ends(err error) bool {
 	w, _ := graph.Permitted(j.Ctx)
 	switch w.Action {

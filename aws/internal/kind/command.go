@@ -20,7 +20,7 @@ type Command string
 // RegionMark stands for the region flag in a command. No quoted value holds a NUL.
 const RegionMark = "\x00"
 
-// In fills in the command's region. An empty one means the CLI's own.
+// In fills in the command's region. An empty region leaves the choice to the AWS CLI.
 func (c Command) In(region string) string {
 	flag := ""
 	if region != "" {
@@ -54,11 +54,11 @@ func Query(template string, r *graph.Resource) Command {
 	return Command("aws " + strings.Join(args, " ") + RegionMark)
 }
 
-// ShellWord makes text from AWS one word of a script.
+// ShellWord cleans and quotes text from AWS as one shell word.
 func ShellWord(word string) string { return text.Quote(text.Clean(word)) }
 
-// CommandFor writes a call, given the SDK's input, as flags.
-// A value that the CLI would read as a flag or a file name, or that a terminal would act on, makes it use JSON instead.
+// CommandFor turns an SDK input into an AWS CLI command with flags. It passes JSON instead if a value starts with "-" or "file://",
+// or has characters that a terminal would act on.
 func CommandFor(o api.Operation, input any) Command {
 	head := "aws " + o.Service().CLI + " " + Kebab(o.Name)
 	var flags strings.Builder

@@ -9,7 +9,7 @@ import (
 	"unsnarl/graph"
 )
 
-// tables is what follows from all the kinds' declarations together.
+// tables holds the lookups that are derived from all the kinds' declarations.
 type tables struct {
 	infos     []graph.Kind
 	byName    map[string]graph.Kind
@@ -23,7 +23,7 @@ type Declarer struct {
 	graph.Link
 }
 
-// derivation waits for its first use, by which time every service has registered.
+// derivation is computed on first use, by which time every service has registered.
 var derivation func() *tables
 
 func init() { derivation = sync.OnceValue(derive) }
@@ -34,7 +34,7 @@ func Infos() []graph.Kind { return derivation().infos }
 // Info is the kind as the model sees it.
 func (k *Handler) Info() graph.Kind { return derivation().byName[k.info.Name] }
 
-// DeclarersOf lists the links that other kinds may have to a kind. Only listing those kinds can show them.
+// DeclarersOf lists the links that other kinds may declare to a kind. Finding those links means listing the declaring kinds.
 func DeclarersOf(name string) []Declarer { return derivation().declarers[name] }
 
 func derive() *tables {
@@ -67,8 +67,8 @@ func derive() *tables {
 	return d
 }
 
-// touches reports whether a failed listing of the link's A leaves its B unknown. A stack's
-// members and an interface's owner are told by marks of their own, and the others hold nothing.
+// touches reports whether failing to list the link's A leaves the state of its B unknown. Weak links and loose blockers hold nothing
+// back. A stack's members and a service's interfaces carry their own marks, which show the link without the listing.
 func (s Shape) touches() bool {
 	return s.Reach == ToKinds && !s.Weak && (s.Relation != graph.Blocks || !s.Loose)
 }
@@ -90,7 +90,7 @@ func mentionShapes(declared Declared) []Shape {
 		return nil
 	}
 	usual := Shape{Link: graph.Link{Relation: graph.Uses, Mention: true, Weak: declared.OnlyPolicies}}
-	// The others are searched for too, but are named so seldom that text which cannot be read casts no doubt on them.
+	// Text is searched for the other kinds too, but names them so seldom that unreadable text casts no doubt on them.
 	seldom := Shape{Link: graph.Link{Relation: graph.Uses, Mention: true, Weak: true}}
 	for _, name := range Names() {
 		other := registry[name]
@@ -107,7 +107,7 @@ func mentionShapes(declared Declared) []Shape {
 // Searched reports whether text is searched for the kind's resources.
 func (k *Handler) Searched() bool { return !k.info.Attachment && k.info.Name != graph.Unsupported }
 
-// ownInfo is Info as far as the kind's own declaration tells it.
+// ownInfo is the part of Info that needs no other kind's declaration.
 func (k *Handler) ownInfo() graph.Kind {
 	info := k.info
 	info.Rehearses, info.Measured = len(k.writes[graph.Rehearse]) > 0, k.activity != nil

@@ -10,7 +10,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// Detail adds to an item what its listing leaves out. A poll may hand it an item that has the detail already.
+// Detail fetches into an item what the listing leaves out. It must be safe to repeat: a poll may pass an item that has it already.
 type Detail[T any] struct{ all []detail }
 
 type detail struct {
@@ -55,27 +55,27 @@ func paged(o api.Op, input func(item) any, store func(it item, out any) bool) []
 	}}}
 }
 
-// Read fetches a detail into an item, as a write that must look again does.
+// Read fetches a detail into an item, for a write that needs fresh data.
 func Read[T any](l *Look, d Detail[T], into *T) error {
 	err, blindErr := fetchAll(l, d.all, into)
 	return api.Worst(err, blindErr)
 }
 
-// Optional is for a detail that adds only a fact or evidence, and so can hide no blocker. If it cannot be read, it is left out.
+// Optional is for a detail that cannot hide a blocker, because it adds only a fact or evidence. Its errors are ignored.
 func Optional[T any](d Detail[T]) Detail[T] { return Detail[T]{optional(d.all)} }
 
 func optional(all []detail) []detail {
 	var quiet []detail
 	for _, d := range all {
 		quiet = append(quiet, detail{d.calls, func(l *Look, it item) error {
-			_ = d.fetch(l, it) // the item says by its empty fields that this is unknown
+			_ = d.fetch(l, it) // the item's fields stay empty, which means unknown
 			return nil
 		}})
 	}
 	return quiet
 }
 
-// IfOffered is for a setting that some regions and emulators lack. Nothing can have it there.
+// IfOffered is for a setting that some regions and emulators do not support. There, the setting counts as absent.
 func IfOffered[T any](d Detail[T]) Detail[T] { return Detail[T]{offered(d.all)} }
 
 func offered(all []detail) []detail {
@@ -92,7 +92,7 @@ func offered(all []detail) []detail {
 	})
 }
 
-// AtOnce joins details that are read side by side. Each must store into fields of its own, and need none of the others'.
+// AtOnce joins details that are read concurrently. Each must store into its own fields, and not depend on the others.
 func AtOnce[T any](all ...Detail[T]) Detail[T] { return Detail[T]{atOnce(Details(all...).all)} }
 
 func atOnce(all []detail) []detail {

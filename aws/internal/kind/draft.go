@@ -14,11 +14,11 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Draft is a resource while its kind describes it. Its links and its price come from the Spec's own fields.
+// Draft is the resource that Spec.Describe fills in. Its links and price come from Spec.Links and Spec.Price.
 type Draft struct {
 	*graph.Resource
 	Site *api.Site
-	// Gone leaves it out: AWS still lists it and it has gone, or it is AWS's own.
+	// Gone drops the resource from the scan: it is deleted although AWS still lists it, or it belongs to AWS.
 	Gone bool
 	// Inspected says whether its late details have been read.
 	Inspected bool
@@ -26,13 +26,13 @@ type Draft struct {
 	called []string
 }
 
-// Is sets the id, and the ARN from its service and what stands before the id.
+// Is sets the id and builds the ARN, as in d.Is(id, "ec2", "subnet/").
 func (d *Draft) Is(id *string, service, prefix string) {
 	d.ID = val.Str(id)
 	d.ARN = d.MakeARN(service, prefix+d.ID)
 }
 
-// MakeARN spells an ARN in the resource's account and region.
+// MakeARN builds an ARN in the resource's account and region.
 func (d *Draft) MakeARN(service, resource string) string {
 	region := d.Region
 	if region == graph.Global {
@@ -41,7 +41,7 @@ func (d *Draft) MakeARN(service, resource string) string {
 	return "arn:" + d.Site.Account.Partition + ":" + service + ":" + region + ":" + d.Account + ":" + resource
 }
 
-// State reads AWS's word for the resource's state, given lists of those that mean gone and on its way out. It is the fact "status".
+// State records AWS's state as the fact "status". gone and going list, with spaces between, the states that mean deleted and deleting.
 func (d *Draft) State(state, gone, going string) {
 	among := func(list string) bool {
 		return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return strings.EqualFold(word, state) })
@@ -53,7 +53,7 @@ func (d *Draft) State(state, gone, going string) {
 	}
 }
 
-// Fact records what a person decides by, such as its "type", "size" or "engine". An empty value is left out.
+// Fact records something to show the operator, such as "type", "size" or "engine". An empty value is left out.
 func (d *Draft) Fact(name, value string) {
 	if value == "" {
 		return
@@ -84,12 +84,11 @@ func (d *Draft) Alias(names ...string) {
 // CalledInText adds what a configuration may call the resource, besides its ARN: its name, URL or host name.
 func (d *Draft) CalledInText(names ...string) { d.called = append(d.called, names...) }
 
-// Note adds what a reviewer should know.
 func (d *Draft) Note(format string, args ...any) {
 	d.Notes = append(d.Notes, text.WithoutURLSecrets(fmt.Sprintf(format, args...)))
 }
 
-// Orphan makes the resource an orphan if nothing blocks or uses it. Every user that it could have must show as a link.
+// Orphan makes the resource an orphan if nothing blocks or uses it. Call it only if every possible user would show as a link.
 func (d *Draft) Orphan(reason string) { d.OrphanRule = &graph.OrphanRule{Reason: reason} }
 
 // Suspect is Orphan for a resource that could have a user which no link shows. doubt names that user.
@@ -97,21 +96,21 @@ func (d *Draft) Suspect(reason, doubt string) {
 	d.OrphanRule = &graph.OrphanRule{Reason: reason, UnseenUser: doubt}
 }
 
-// Doubt turns the orphan rule that has been set, if any, into a suspicion.
+// Doubt weakens the orphan rule, if one is set, so that the resource can only be a suspect.
 func (d *Draft) Doubt(doubt string) {
 	if d.OrphanRule != nil {
 		d.OrphanRule.UnseenUser = cmp.Or(d.OrphanRule.UnseenUser, doubt)
 	}
 }
 
-// WouldLack adds, on a condition, something that a restored copy would be without.
+// WouldLack records, if applies is true, something that a restored copy would be without.
 func (d *Draft) WouldLack(applies bool, what string) {
 	if applies {
 		d.Lacks = strings.TrimPrefix(d.Lacks+"; "+what, "; ")
 	}
 }
 
-// HeldBy records a blocker that is no resource of any kind.
+// HeldBy records a blocker that no kind covers.
 func (d *Draft) HeldBy(id, sort, reason string) {
 	d.Holders = append(d.Holders, graph.Holder{ID: id, Kind: sort, Reason: reason})
 }
@@ -122,7 +121,7 @@ func (d *Draft) NoFinalSnapshot(why string) {
 	d.Note("it gets no final snapshot: %s", why)
 }
 
-// LastUsed sets the activity from a field of AWS's, where nil means never. verb is such as "read" or "assumed". Set Created first.
+// LastUsed sets the activity from AWS's last-used time; nil means never. verb is such as "read" or "assumed". Set Created first.
 func (d *Draft) LastUsed(when *time.Time, verb string) {
 	activity := &graph.Activity{State: graph.Inactive, Evidence: "AWS has no record that it was ever " + verb}
 	if when != nil {
@@ -138,7 +137,7 @@ func (d *Draft) LastUsed(when *time.Time, verb string) {
 	d.Activity = activity
 }
 
-// LastUsedIfActive is LastUsed for what may be needed through long silences, as a key is by an attached volume. It is never idle.
+// LastUsedIfActive is LastUsed that never reports idle, for a resource that is needed while quiet, such as an attached volume's key.
 func (d *Draft) LastUsedIfActive(when *time.Time, verb string) {
 	d.LastUsed(when, verb)
 	if d.Activity.State == graph.Inactive {

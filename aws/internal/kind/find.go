@@ -8,8 +8,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// Finder fetches a few known items again, more cheaply than listing their
-// kind. It may return others too. The zero Finder lists the kind.
+// Finder fetches a few known items again, more cheaply than a listing. It may return others too. The zero Finder lists the kind.
 type Finder[T any] struct{ finder finder }
 
 type finder struct {
@@ -28,7 +27,7 @@ func FindWith[T any](find func(l *Look, known []T) ([]T, error), calls ...api.Op
 // maxFilterValues is EC2's limit for one call.
 const maxFilterValues = 200
 
-// filter is one of EC2's, which some other services have copied.
+// filter is an EC2-style filter, which some other services take too.
 type filter struct {
 	name   string
 	values []string
@@ -45,8 +44,7 @@ func (f filter) addTo(in reflect.Value) {
 	field.Set(reflect.Append(field.Slice3(0, field.Len(), field.Len()), added))
 }
 
-// Filtered lists an EC2 kind again with a filter on the given listings. A
-// filter just returns fewer rows, where one missing id would fail a call by ids.
+// Filtered finds items by adding an EC2 filter to the given listings. Asking by ids would fail the call if one id were missing.
 func Filtered[T any](name string, value func(T) *string, listings ...*Origin) Finder[T] {
 	return Finder[T]{filtered(name, onItem(value), listings)}
 }
@@ -68,7 +66,7 @@ func fetchWhere(l *Look, list *Origin, listings []*Origin, name string, values [
 	})
 }
 
-// Under lists a kind again beneath only the parents of the known items.
+// Under finds items by listing the children of only their own parents.
 func Under[T, P any](parents Source[P], parent func(T) P) Finder[T] {
 	return Finder[T]{under(parents.Origin, func(it item) item { return new(parent(*it.(*T))) })}
 }
@@ -92,13 +90,12 @@ func under(parents *Origin, parent func(item) item) finder {
 	}}
 }
 
-// Ask makes one call for each known item; not-found means that it has gone.
-// pick gets the item as it was, to carry over what this call does not return.
+// Ask makes one call for each known item; not-found means deleted. pick gets the old item, to keep fields that the call omits.
 func Ask[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I, pick func(T, *O) []T) Finder[T] {
 	return Finder[T]{newPerItem(m, input, pick).finder(false)}
 }
 
-// AskOnce is Ask for a call whose later pages cannot hold the item.
+// AskOnce is Ask that reads only the first page.
 func AskOnce[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I, pick func(T, *O) []T) Finder[T] {
 	return Finder[T]{newPerItem(m, input, pick).finder(true)}
 }

@@ -11,39 +11,39 @@ import (
 	"unsnarl/graph"
 )
 
-// Gauge says how to tell a resource's activity from CloudWatch. It is idle if every metric is.
+// Gauge names the CloudWatch metrics that show whether a resource is used. The resource is idle if every metric is.
 type Gauge struct {
 	Namespace  string            // "AWS/EC2"
 	Dimensions map[string]string // exactly the set that AWS reports under: any other returns nothing, with no error
-	Metrics    []Metric          // the first is the one that is drawn
+	Metrics    []Metric          // the first is shown as a chart
 
 	// Unmeasured says why this resource's metrics prove nothing, so that none is read.
 	Unmeasured string
 	// Standby says why this resource is needed even when it is quiet, so that it is never called idle.
 	Standby string
-	// Stores means that the one metric is a size, and says nothing of use. It records that size and its price.
+	// Stores is set if the only metric is a stored size, which says nothing about use. It records the size and its price.
 	Stores func(d *Draft, bytes int64)
 }
 
-// Metric is one sign of work.
+// Metric is one CloudWatch metric that shows use.
 type Metric struct {
 	Name string
 	Noun string // what it counts, in the singular: "connection". A "byte" is shown as a size, and "CPU" as a percentage.
 	Peak bool   // read each day's maximum, not its sum
-	// IdleUpTo is the most on any day that still counts as idle.
+	// IdleUpTo is the highest daily value that still counts as idle.
 	IdleUpTo float64
-	// SilentWhenIdle means that AWS reports nothing in place of zero. Otherwise silence proves nothing.
+	// SilentWhenIdle means that AWS reports no data point instead of zero. Otherwise missing data proves nothing.
 	SilentWhenIdle bool
-	// Lost means that it counts what Resource.MayLose names.
+	// Lost means that the metric counts what would be dropped while the resource is parked; see Resource.MayLose.
 	Lost       bool
 	Dimensions map[string]string // replaces the gauge's
 }
 
-// Text is where a resource may name others.
+// Text is a string that may name other resources, such as an environment variable.
 type Text struct {
-	Field string // "Environment.BUCKET"; this is kept, and the value never is
+	Field string // "Environment.BUCKET"; Field is stored, and Value never is
 	Value string
-	// Policy means that it only allows the use of what it names. Then only an exact ARN counts, and the link is weak.
+	// Policy means that the text only grants access to what it names. Then only an exact ARN counts, and the link is weak.
 	Policy bool
 }
 
@@ -54,7 +54,7 @@ func Texts(field string, values map[string]string) []Text {
 
 // UserData returns the text of a boot script, which may attach a volume or an address by its id.
 func UserData(encoded *string) []Text {
-	script, _ := base64.StdEncoding.DecodeString(val.Str(encoded)) // what is not base64 is no script to EC2 either
+	script, _ := base64.StdEncoding.DecodeString(val.Str(encoded)) // EC2 would not run text that is not base64 either
 	return val.One(val.When(len(script) > 0, Text{Field: "its user data", Value: string(script)}))
 }
 
@@ -70,7 +70,7 @@ func (k *Handler) Resize(r *graph.Resource) {
 	}
 }
 
-// Gauge says how to tell a resource's activity.
+// Gauge returns the metrics that show whether a resource is used.
 func (k *Handler) Gauge(r *graph.Resource) (Gauge, error) {
 	it, err := k.decode(r)
 	if err != nil || k.activity == nil {

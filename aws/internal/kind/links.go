@@ -8,10 +8,10 @@ import (
 	"unsnarl/graph"
 )
 
-// Shape is a link as it is declared: what is true of it for every resource of the kind.
+// Shape is a declared link without its target id: the part that is the same for every resource of the kind.
 type Shape struct {
 	graph.Link
-	Kinds []ref.Kind // what it can lead to
+	Kinds []ref.Kind // the kinds that the other end can be
 	Reach Reach
 }
 
@@ -19,12 +19,12 @@ type Shape struct {
 type Reach int
 
 const (
-	ToKinds   Reach = iota // those that it names
-	ToMakers               // those that make network interfaces
-	ToAnyKind              // as a stack's do
+	ToKinds   Reach = iota // the kinds in Shape.Kinds
+	ToMakers               // the kinds that create network interfaces
+	ToAnyKind              // any kind, as for a stack's members
 )
 
-// Links is some declared links.
+// Links is a list of declared links.
 type Links[T any] struct{ all []link }
 
 // link is one declared link, and how to find its other ends in a description.
@@ -43,7 +43,7 @@ func All[T any](links ...Links[T]) Links[T] {
 	return joined
 }
 
-// NoLinks says that a kind names nothing else.
+// NoLinks declares that a kind has no links.
 func NoLinks[T any]() Links[T] { return Links[T]{[]link{}} }
 
 func (k *Handler) linksOf(d *Draft, it item) []graph.Link {
@@ -72,7 +72,7 @@ func (s Shape) To(to ref.Kind, ids ...string) []graph.Link {
 	return links
 }
 
-// Custom declares a link whose ends need more than T to find, or differ in kind or sentence. find makes them with Shape.To.
+// Custom declares a link that the other helpers cannot: it needs the Draft, or its kind or sentence varies. find calls Shape.To.
 func Custom[T any](shape Shape, find func(d *Draft, item T, shape Shape) []graph.Link) Links[T] {
 	return Links[T]{[]link{{shape, func(d *Draft, it item, s Shape) []graph.Link { return find(d, *it.(*T), s) }}}}
 }
@@ -85,7 +85,7 @@ func declare(relation graph.Relation, reverse bool, to ref.Kind, field, why stri
 	return []link{{shape, func(_ *Draft, it item, s Shape) []graph.Link { return s.To(to, ids(it)...) }}}
 }
 
-// In each of these, field is the API field that shows the link, and ids returns the other ends' ids, ARNs or aliases.
+// In Blocks, Uses and the helpers below, field is the API field that shows the link, and ids returns the other ends' ids, ARNs or aliases.
 // In the sentence why, {a} is the blocker, user, part or manager, and {b} the other end.
 
 const (
@@ -105,7 +105,7 @@ func BlockedBy[T any](to ref.Kind, field, why string, ids func(T) []string, opti
 	return Links[T]{declare(graph.Blocks, reverse, to, field, why, onItem(ids), options)}
 }
 
-// Uses means that AWS lets the other end go, and this resource breaks.
+// Uses means that AWS allows deleting the other end, and this resource then breaks.
 func Uses[T any](to ref.Kind, field, why string, ids func(T) []string, options ...Option) Links[T] {
 	return Links[T]{declare(graph.Uses, forward, to, field, why, onItem(ids), options)}
 }
@@ -115,7 +115,7 @@ func UsedBy[T any](to ref.Kind, field, why string, ids func(T) []string, options
 	return Links[T]{declare(graph.Uses, reverse, to, field, why, onItem(ids), options)}
 }
 
-// PartOf means that this resource goes when the other end does.
+// PartOf means that this resource is deleted with the other end, its parent.
 func PartOf[T any](to ref.Kind, field string, ids func(T) []string, options ...Option) Links[T] {
 	return Links[T]{declare(graph.PartOf, forward, to, field, goesWith, onItem(ids), options)}
 }
@@ -125,7 +125,7 @@ func HasPart[T any](to ref.Kind, field string, ids func(T) []string, options ...
 	return Links[T]{declare(graph.PartOf, reverse, to, field, goesWith, onItem(ids), options)}
 }
 
-// Manages means that this resource would bring the other end back, and deletes it when it goes.
+// Manages means that this resource would re-create the other end, and that deleting this resource deletes the other end too.
 func Manages[T any](to ref.Kind, field string, ids func(T) []string, options ...Option) Links[T] {
 	return Links[T]{declare(graph.Manages, forward, to, field, manages, onItem(ids), options)}
 }
@@ -135,7 +135,7 @@ func ManagedBy[T any](to ref.Kind, field string, ids func(T) []string, options .
 	return Links[T]{declare(graph.Manages, reverse, to, field, manages, onItem(ids), options)}
 }
 
-// GoesWith is PartOf for a part that cannot go alone, and that outlasts its whole by linger.
+// GoesWith is PartOf for a fixed part, which cannot be deleted alone. linger is how long it typically outlasts its parent.
 func GoesWith[T any](to ref.Kind, field string, linger time.Duration, ids func(T) []string) Links[T] {
 	return Links[T]{fixedPart(to, field, linger, onItem(ids))}
 }
@@ -145,7 +145,7 @@ func fixedPart(to ref.Kind, field string, linger time.Duration, ids func(item) [
 	return refined(part, func(d *Draft, _ item, _ *graph.Link) { d.Fixed, d.Linger = true, linger })
 }
 
-// wrapped puts a function around the way in which each link is found.
+// wrapped wraps each link's find function in around.
 func wrapped(links []link, around func(d *Draft, it item, find func(item) []graph.Link) []graph.Link) []link {
 	return val.Map(links, func(l link) link {
 		return link{l.shape, func(d *Draft, it item, s Shape) []graph.Link {
@@ -154,7 +154,7 @@ func wrapped(links []link, around func(d *Draft, it item, find func(item) []grap
 	})
 }
 
-// When keeps links to the resources that pass.
+// When declares links only for the resources for which applies is true.
 func When[T any](applies func(T) bool, links ...Links[T]) Links[T] {
 	return Links[T]{only(All(links...).all, onItem(applies))}
 }
@@ -188,7 +188,7 @@ func refined(links []link, change func(*Draft, item, *graph.Link)) []link {
 	})
 }
 
-// Within reuses the links of a description for each one that a T holds.
+// Within applies the links of a nested type to each Inner that a T contains.
 func Within[T, Inner any](inner func(T) []Inner, links ...Links[Inner]) Links[T] {
 	return Links[T]{inside(All(links...).all, func(it item) []item { return boxed(inner(*it.(*T))) })}
 }

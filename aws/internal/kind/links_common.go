@@ -12,18 +12,18 @@ import (
 	"unsnarl/graph/names"
 )
 
-// DependencyViolation is how EC2 refuses to delete what is held.
+// DependencyViolation is EC2's error code for deleting a resource that has a blocker.
 const DependencyViolation = "DependencyViolation"
 
-// Network is where something runs.
+// Network is the subnets and security groups that a resource runs in.
 type Network struct{ Subnets, Groups []string }
 
-// InNetwork links something that has interfaces to the subnets and groups that they hold.
+// InNetwork declares that a resource blocks its subnets and security groups, through its network interfaces.
 func InNetwork[T any](field string, network func(T) Network) Links[T] {
 	return Links[T]{placed(graph.Blocks, field, "{a} is in {b}", "{a} is a member of {b}", onItem(network), Code(DependencyViolation))}
 }
 
-// StartsIn links something that has interfaces only while it works, such as a build or a scheduled task.
+// StartsIn is InNetwork for a resource that has interfaces only while it runs, such as a build. It uses them, and does not block.
 func StartsIn[T any](field string, network func(T) Network) Links[T] {
 	return Links[T]{placed(graph.Uses, field, "{a} runs in {b}", "{a} runs in {b}", onItem(network))}
 }
@@ -34,7 +34,7 @@ func placed(relation graph.Relation, field, inSubnet, inGroup string, network fu
 		declare(relation, forward, ref.SecurityGroup, field, inGroup, func(it item) []string { return network(it).Groups }, options))
 }
 
-// Public links something with a public address to the gateway that carries it. Describe must set its VPC.
+// Public declares that a resource with a public address blocks detaching its internet gateway. Describe must set its VPC.
 func Public[T any](field string, public func(T) bool) Links[T] {
 	return Links[T]{only(throughGateway(field), onItem(public))}
 }
@@ -46,12 +46,12 @@ func throughGateway(field string) []link {
 	}}}
 }
 
-// EncryptedWith takes a key's id, ARN or alias.
+// EncryptedWith links to a KMS key, by id, ARN or alias.
 func EncryptedWith[T any](field string, key func(T) *string) Links[T] {
 	return Links[T]{declare(graph.Uses, forward, ref.KMSKey, field, "{a} is encrypted with {b}", single(onItem(key)), nil)}
 }
 
-// LockedBy is EncryptedWith for a database or its backup. AWS would let the key go, but a snapshot could then never be restored.
+// LockedBy is EncryptedWith for a database or its backup. It blocks the key: AWS would delete it, but no snapshot could then be restored.
 func LockedBy[T any](field string, key func(T) *string) Links[T] {
 	const why = "{a} cannot be read without {b}"
 	return Links[T]{declare(graph.Blocks, forward, ref.KMSKey, field, why, single(onItem(key)), []Option{Boundary, Pinned})}
@@ -61,12 +61,12 @@ func single(id func(item) *string) func(item) []string {
 	return func(it item) []string { return val.Strs(id(it)) }
 }
 
-// RunsUnder takes roles' ARNs or names.
+// RunsUnder links to IAM roles, by ARN or name.
 func RunsUnder[T any](field string, roles func(T) []string, options ...Option) Links[T] {
 	return Links[T]{declare(graph.Uses, forward, ref.IAMRole, field, "{a} runs under {b}", spelt(onItem(roles), ref.RoleName), options)}
 }
 
-// LogsTo takes log groups' ARNs or names.
+// LogsTo links to log groups, by ARN or name.
 func LogsTo[T any](field string, groups func(T) []string, options ...Option) Links[T] {
 	return Links[T]{declare(graph.Uses, forward, ref.LogGroup, field, "{a} logs to {b}", spelt(onItem(groups), ref.LogGroupName), options)}
 }
@@ -85,12 +85,12 @@ func spelt(ids func(item) []string, spell func(string) string) func(item) []stri
 	return func(it item) []string { return val.Map(ids(it), spell) }
 }
 
-// UsesARNs links to those of some ARNs that are of one of the kinds. An ARN may name a version, stream or key within its resource.
+// UsesARNs links to the ARNs that are of one of the kinds. An ARN may name a version, stream or key within its resource.
 func UsesARNs[T any](kinds []ref.Kind, field, why string, arns func(T) []string, options ...Option) Links[T] {
 	return Links[T]{byARN(kinds, field, why, onItem(arns), options)}
 }
 
-// SendsTo links to those of some ARNs that are queues, topics or functions.
+// SendsTo links to the ARNs that are queues, topics or functions.
 func SendsTo[T any](field, why string, arns func(T) []string, options ...Option) Links[T] {
 	return Links[T]{byARN([]ref.Kind{ref.SQSQueue, ref.SNSTopic, ref.LambdaFunction}, field, why, onItem(arns), options)}
 }
@@ -111,19 +111,19 @@ func byARN(kinds []ref.Kind, field, why string, arns func(item) []string, option
 	}}}
 }
 
-// Maker says how to tell a kind's own network interfaces.
+// Maker says how to recognise the network interfaces that a kind creates.
 type Maker struct {
-	// Description matches an interface's. Its group is the owner's id or alias; without one the owner is who MayBeIn that place.
+	// Description matches the interface's description. Its capture group is the owner's id or alias; without a group, see Draft.MayBeIn.
 	Description *regexp.Regexp
 	Linger      time.Duration // how long an interface typically outlasts its owner
 }
 
-// Makes declares one sort of interface. Most services take theirs along, which is a linger of a second.
+// Makes declares one sort of interface. Most services delete their interfaces with the owner; give those a linger of a second.
 func Makes(description string, linger time.Duration) []Maker {
 	return []Maker{{regexp.MustCompile(description), linger}}
 }
 
-// MayBeIn claims the interfaces that say only where they are.
+// MayBeIn claims interfaces whose description names no owner, by their subnet and security groups.
 func (d *Draft) MayBeIn(n Network) {
 	for _, subnet := range n.Subnets {
 		d.Alias(ref.PlacedIn(subnet, n.Groups))
@@ -142,7 +142,7 @@ type Owner struct {
 	Linger time.Duration
 }
 
-// OwnersOf returns who may own an interface, given its description and its ref.PlacedIn.
+// OwnersOf returns an interface's possible owners, given its description and its ref.PlacedIn.
 func OwnersOf(description, place string) []Owner {
 	var owners []Owner
 	for _, maker := range derivation().makers {

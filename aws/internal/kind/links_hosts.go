@@ -8,7 +8,7 @@ import (
 	"unsnarl/graph"
 )
 
-// hosts tells a resource by the host name that AWS gave it. The pattern's group is its id or alias.
+// hosts recognises a resource by the host name that AWS gave it. The capture group is the resource's id or alias.
 var hosts = []struct {
 	pattern *regexp.Regexp
 	kinds   []ref.Kind

@@ -16,7 +16,7 @@ var invocable = []ref.Kind{
 	ref.EventBus, ref.APIDestination, ref.RESTAPI, ref.HTTPAPI, ref.ECSCluster, ref.BatchJobQueue, ref.CodeBuildProject, ref.RedshiftCluster,
 }
 
-// Invokes links a target, a schedule or a pipe to the ARN that it sends to. A sweep takes it once that has gone.
+// Invokes links a target, a schedule or a pipe to the ARN that it sends to. --sweep deletes the sender along with that destination.
 func Invokes[T any](field string, arn func(T) *string) Links[T] {
 	return Links[T]{invoking(field, onItem(arn))}
 }
@@ -35,7 +35,7 @@ func (s Shape) toInvoked(arn string) []graph.Link {
 		id, _, _ := strings.Cut(parsed.Resource, "/")
 		return append(s.To(ref.RESTAPI, id), s.To(ref.HTTPAPI, id)...)
 	case !slices.Contains(invocable, to):
-		// The link leads nowhere, and so tells a sweep that something out of sight is still served.
+		// This link never resolves, which shows --sweep that the sender still serves something outside the scan.
 		return s.To(ref.Other, arn)
 	case to != ref.EventBus: // a default bus exists, and is not listed
 		s.Dangling = "what it invokes has gone"

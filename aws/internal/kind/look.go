@@ -10,21 +10,20 @@ import (
 	"unsnarl/graph"
 )
 
-// Look is one pass over a site. Within it each source is fetched once, however many kinds read it.
+// Look is one read of one region of an account. Within it each Source is fetched once, however many kinds need it.
 type Look struct {
 	Ctx context.Context
 	*api.Site
-	Focus   *Focus        // nil in a whole scan
+	Focus   *Focus        // nil in a full scan
 	Details graph.Details // how much to read of the resources that get their late details
 
-	// These hold a *fetching for each *Origin. Those in near depend on the focus's VPCs.
+	// shared and near cache a *fetching for each *Origin. near has the results that depend on Focus.VPCs.
 	shared *sync.Map
 	near   sync.Map
 
 	filters map[*Origin]filter // narrows an EC2 listing, in a poll
 }
 
-// NewLook starts a look.
 func NewLook(ctx context.Context, s *api.Site, f *Focus) *Look {
 	return &Look{Ctx: ctx, Site: s, Focus: f, shared: &sync.Map{}, filters: map[*Origin]filter{}}
 }
@@ -38,8 +37,8 @@ func (l *Look) Narrowed(o *Origin) bool {
 // Focus narrows a look to what can matter to a few resources.
 type Focus struct {
 	IDs  map[string]bool // the ids and ARNs of the resources that get their late details
-	VPCs map[string]bool // where Near sources look; nil means everywhere
-	// Subjects is shared by all the looks for one question.
+	VPCs map[string]bool // the VPCs in which Near sources are listed; nil means all
+	// Subjects is shared by all the regions of one narrow look.
 	Subjects *Subjects
 }
 
@@ -52,7 +51,7 @@ type Subjects struct {
 // NewSubjects starts with no kind.
 func NewSubjects() *Subjects { return &Subjects{kinds: map[string]bool{}, asked: map[string]bool{}} }
 
-// Add takes in a kind. It reports whether something was skipped for want of it, and so must be fetched again.
+// Add records a kind. It reports whether a listing has already skipped work for that kind, and so must be fetched again.
 func (s *Subjects) Add(name string) (skipped bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -61,7 +60,7 @@ func (s *Subjects) Add(name string) (skipped bool) {
 	return !known && (s.asked[name] || name == ref.Stack.String() && len(s.asked) > 0)
 }
 
-// MayBeAbout reports whether a look may need all that concerns one of some kinds. A scan does, and a stack may hold any.
+// MayBeAbout reports whether the look needs every link to one of the kinds. That is always so in a full scan, or a look at a stack.
 func (f *Focus) MayBeAbout(kinds ...ref.Kind) bool {
 	if f == nil || f.Subjects == nil {
 		return true
@@ -78,10 +77,10 @@ func (f *Focus) MayBeAbout(kinds ...ref.Kind) bool {
 	return false
 }
 
-// Wants reports whether the look is for this resource.
+// Wants reports whether a resource is one that the narrow look was asked about.
 func (f *Focus) Wants(r *graph.Resource) bool { return f != nil && (f.IDs[r.ID] || f.IDs[r.ARN]) }
 
-// anew returns a look at the same site, to the same depth, that has fetched nothing.
+// anew returns a look at the same site, with the same Details and an empty cache.
 func (l *Look) anew(f *Focus) *Look {
 	other := NewLook(l.Ctx, l.Site, f)
 	other.Details = l.Details
@@ -95,7 +94,6 @@ func (l *Look) InVPCs(vpcs map[string]bool) *Look {
 	return other
 }
 
-// resultsFor returns where the look keeps a source's result.
 func (l *Look) resultsFor(o *Origin) *sync.Map {
 	if o.near {
 		return &l.near

@@ -8,13 +8,13 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// FetchWhere returns the rows of an EC2 listing for which a filter has one of some values.
+// FetchWhere fetches an EC2 listing with a filter, such as "vpc-id", set to values.
 func FetchWhere[T any](l *Look, s Source[T], name string, values []string) ([]T, error) {
 	items, err := fetchWhere(l, s.Origin, []*Origin{s.Origin}, name, values)
 	return unboxed[T](items), err
 }
 
-// IfAbout is for a detail that only shows links to one kind. A narrow look that cannot be about that kind is spared its calls.
+// IfAbout is for a detail that only shows links to the kind target. A narrow look at other kinds skips it.
 func IfAbout[T any](target ref.Kind, d Detail[T]) Detail[T] {
 	return Detail[T]{ifAbout(target, d.all)}
 }
@@ -30,7 +30,7 @@ func ifAbout(target ref.Kind, all []detail) []detail {
 	})
 }
 
-// Holders finds those of a kind that are linked to some resources of another, by AWS's own filters.
+// Holders uses AWS's filters to find the resources of this kind that are linked to given resources of another kind.
 type Holders[T any] struct{ holders holders }
 
 type holders struct {
@@ -38,7 +38,7 @@ type holders struct {
 	fetch func(l *Look, list *Origin, ids []string) ([]item, error)
 }
 
-// HoldersByFilter lists an EC2 kind with a filter on its listing. The filter must match all that the kind's links show.
+// HoldersByFilter makes Holders of an EC2 filter. The filter must match every resource that has a link to the given ids.
 func HoldersByFilter[T any](of ref.Kind, name string, listing *Origin) Holders[T] {
 	return Holders[T]{holdersByFilter(of, name, listing)}
 }
@@ -57,18 +57,17 @@ func HoldersBy[T any](of ref.Kind, fetch func(l *Look, ids []string) ([]T, error
 	}}}
 }
 
-// FindsHoldersOf reports whether CollectOnly takes HoldersOf the ids of another kind.
+// FindsHoldersOf reports whether the kind declares Holders for the kind other, so that CollectOnly accepts HoldersOf its ids.
 func (k *Handler) FindsHoldersOf(other string) bool {
 	return k.holders.fetch != nil && k.holders.of.String() == other
 }
 
 const holdersMark = "\x00holders of "
 
-// HoldersOf is a ref for CollectOnly that stands for all that is linked to a resource.
+// HoldersOf makes a ref for CollectOnly that means every resource linked to id.
 func HoldersOf(id string) string { return holdersMark + id }
 
-// CollectOnly fetches the resources that refs name.
-// It reports false if the kind must be listed instead.
+// CollectOnly fetches the resources that refs name. It reports false if the kind must be listed instead.
 func (k *Handler) CollectOnly(l *Look, refs []string, depth Depth) (Listing, bool) {
 	if len(refs) > eagerUpTo {
 		return Listing{}, false
@@ -90,13 +89,13 @@ func (k *Handler) CollectOnly(l *Look, refs []string, depth Depth) (Listing, boo
 		}
 		stubs = append(stubs, stub)
 	}
-	// A finder pins sources in its look, so it gets one of its own.
+	// A finder puts partial listings into its look's cache, so it must not share a look.
 	l = l.anew(l.Focus)
 	var items []item
 	var err error
 	if len(held) > 0 {
 		items, err = k.holders.fetch(l, k.list, held)
-		if err != nil { // an endpoint that is not AWS's may lack the filter
+		if err != nil { // an emulator may not support the filter
 			return Listing{}, false
 		}
 	}

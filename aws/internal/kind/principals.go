@@ -15,8 +15,8 @@ import (
 )
 
 // NamesPrincipals links a resource to each role and user that its policies name as a principal, to allow or to deny.
-// AWS stores those by their unique ids, so one that is deleted and made again under its name is a stranger to the policy.
-// documents may return nils. If a scan does not read them, declare Spec.Policy too.
+// AWS stores principals by unique id, so the policy does not recognise a role that is re-created under the same name.
+// documents may return nils. If a scan does not read the documents, declare Spec.Policy too.
 func NamesPrincipals[T any](field string, documents func(T) []*string) Links[T] {
 	return Links[T]{namingPrincipals(field, onItem(documents))}
 }
@@ -64,8 +64,8 @@ func (k *Handler) ReadPolicy(l *Look, r *graph.Resource) (*graph.Resource, error
 	return &fuller, nil
 }
 
-// WithPolicy is Make for a call that carries a policy. AWS shows a principal that has been deleted by its unique id, and takes
-// no such policy back. So one that is refused is sent again without those principals, who can do nothing any more.
+// WithPolicy is Make for a call that carries a policy. AWS shows a deleted principal as its unique id, and rejects a policy that has
+// such an id. So a rejected policy is sent again without its deleted principals.
 func WithPolicy[T, C, I, O, Opt any](
 	m api.Method[C, I, O, Opt], document func(*Job, T) *string, input func(j *Job, item T, document *string) *I,
 	store func(*T, *O),
@@ -102,8 +102,8 @@ func PutPolicy[T, C, I, O, Opt any](
 	}, nil)
 }
 
-// IfForgotten is for what AWS recovers with its policy, as it does a key. That policy has lost track of the roles and users that were
-// deleted. read fetches it, and put is made if undos have brought all of those back, and nobody has edited it.
+// IfForgotten repairs the policy of a resource that AWS recovers, such as a key: that policy no longer recognises deleted roles and users.
+// read fetches the policy. put writes the old one back, if undos have restored all those principals and nobody has edited the policy.
 func IfForgotten[T any](read Detail[T], document func(T) *string, put Write[T]) Write[T] {
 	run := func(j *Job, was item) error {
 		now := *was.(*T)
@@ -115,7 +115,7 @@ func IfForgotten[T any](read Detail[T], document func(T) *string, put Write[T]) 
 		if err != nil {
 			return err
 		}
-		// A role that someone else has made under the same name must stay a stranger.
+		// A role that someone else has created under the same name must not gain access.
 		stillGone := func(id string) bool { return j.Respell(id) == id }
 		if !policy.Forgot(before, document(now)) || slices.ContainsFunc(policy.Lost(before, document(now)), stillGone) {
 			return nil
@@ -125,8 +125,8 @@ func IfForgotten[T any](read Detail[T], document func(T) *string, put Write[T]) 
 	return Write[T]{[]write{{calls: slices.Concat(read.all[0].calls, put.all[0].calls), run: run}}}
 }
 
-// OrShut is for a policy that is put on what already serves. If AWS refuses it, shut puts one that lets nobody in.
-// The refusal is still the write's answer, so the next undo tries again.
+// OrShut is for a policy that is put on a resource already in service. If AWS rejects the policy, shut puts one that lets nobody in.
+// The write still fails, so the next undo tries again.
 func OrShut[T any](put, shut Write[T]) Write[T] { return Write[T]{orShut(put.all[0], shut.all[0])} }
 
 func orShut(put, shut write) []write {

@@ -16,10 +16,10 @@ var usualSecrets = map[string]bool{
 	"MasterUserPassword": true, "ClientSecret": true, "AuthToken": true, "KeyMaterial": true, "PrivateKey": true,
 }
 
-// omitted names the fields of a description that a journal will not have whole.
+// omitted names the fields of a description that a journal drops or shortens.
 type omitted struct {
-	dropped []string // those that may hold a secret
-	cut     []string // those that hold a URL with a password or a query; see graph.Resource.Stored
+	dropped []string // fields that may hold a secret
+	cut     []string // fields with a URL that has a password or a query; see graph.Resource.Stored
 }
 
 // encode writes an SDK value as JSON without its empty fields, its secrets, or any text that is not known to be safe to store.
@@ -29,7 +29,7 @@ func encode(it item, secrets []string) (json.RawMessage, omitted) {
 	return slices.Clip(e.appendValue(nil, reflect.ValueOf(it))), e.omitted
 }
 
-// encodeWhole is encode for what is never stored.
+// encodeWhole is encode with the secrets left in. Its result must never be stored.
 func encodeWhole(it item) json.RawMessage {
 	e := encoder{whole: true}
 	return e.appendValue(nil, reflect.ValueOf(it))
@@ -38,9 +38,9 @@ func encodeWhole(it item) json.RawMessage {
 type encoder struct {
 	omitted
 	secrets []string
-	// whole is for a command's input, whose fields are sent as they are.
+	// whole keeps every field, as a command's input needs.
 	whole  bool
-	field  string // the one that is being written
+	field  string // the name of the field being encoded
 	inTags bool
 }
 
@@ -52,7 +52,7 @@ func (e *encoder) appendValue(b []byte, v reflect.Value) []byte {
 		}
 		return e.appendValue(b, v.Elem())
 	case reflect.String:
-		// A tag's value is judged with the resource's tags.
+		// Secrets in tag values are checked elsewhere, with Resource.Tags.
 		if value := v.String(); text.WithoutURLSecrets(value) != value && !e.inTags {
 			e.cut = append(e.cut, e.field)
 		}

@@ -18,25 +18,25 @@ import (
 type Depth int
 
 const (
-	Bare      Depth = iota // enough to tell whether it has gone
+	Bare      Depth = iota // enough to see whether it still exists
 	Linked                 // with its links
 	Tagged                 // with its tags too
 	Inspected              // with its late details too
 )
 
-// eagerUpTo is how many of a kind have their late details read in a scan: about one burst of calls.
+// A scan reads late details at once if a kind has at most eagerUpTo resources, which is about one burst of calls.
 const eagerUpTo = 40
 
-// FewUpTo is how many of a kind have their Spec.WhileFew details read in any look.
+// FewUpTo is the most resources that a kind can have for Spec.WhileFew to count as Details.
 const FewUpTo = 100
 
 // Listing is what was read of one kind. Its resources may be incomplete.
 type Listing struct {
 	Resources []*graph.Resource
-	Err       error // some may be missing, or lack links
-	DetailErr error // some have unread tags or late details
-	BlindErr  error // a detail was denied that a role from the first policy lacks
-	// Texts holds what is to be searched for mentions, and Names what each resource may be called there.
+	Err       error // some resources may be missing, or lack links
+	DetailErr error // some resources have unread tags or late details
+	BlindErr  error // a detail is a blind spot; see api.Blind
+	// Texts holds each resource's text to search for mentions. Names holds what such text may call each resource.
 	Texts map[graph.Key][]Text
 	Names map[graph.Key][]string
 }
@@ -50,7 +50,7 @@ func (k *Handler) Collect(l *Look, depth Depth) Listing {
 	return found
 }
 
-// Refresh returns those of some resources that still exist, as they are.
+// Refresh reads known resources again, and returns the ones that still exist.
 func (k *Handler) Refresh(l *Look, known []*graph.Resource, depth Depth) (Listing, error) {
 	items := make([]item, len(known))
 	asked := map[string]*graph.Resource{}
@@ -76,7 +76,7 @@ func (k *Handler) Refresh(l *Look, known []*graph.Resource, depth Depth) (Listin
 	})
 	found := k.read(l, items, depth, func(*graph.Resource) bool { return depth == Inspected })
 	for _, r := range found.Resources {
-		// Mentions are found by a whole look, and metrics are billed, so both are carried over.
+		// Finding mentions takes a full scan, and metrics are billed, so both are copied from the earlier read.
 		was := asked[r.ID]
 		r.Links = append(r.Links, val.Where(was.Links, func(link graph.Link) bool { return link.Mention })...)
 		r.Activity = cmp.Or(r.Activity, was.Activity)
@@ -149,7 +149,7 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 			res.lateErr, blindErr = fetchAll(l, k.late, it)
 			res.blindErr = cmp.Or(res.blindErr, blindErr)
 		}
-		// A role of the first policy could not have listed it, so nothing is owed to its scripts, and what is unread is unknown.
+		// Blind spots are tolerated for roles made from the first release's policy. Those cannot list this kind, so a denial is an error.
 		if !k.listedByFirstPolicy() {
 			res.lateErr = cmp.Or(res.lateErr, res.blindErr)
 		}
@@ -175,7 +175,7 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 	return res
 }
 
-// markLate says on a resource which of its details a review has yet to read.
+// markLate records on a resource which details a review must still read.
 func (k *Handler) markLate(l *Look, r *graph.Resource, readLate, readNeeds bool) {
 	r.Late = r.Late || !readLate && len(k.late) > 0 || !readNeeds && len(k.forUndo) > 0
 	r.LateForSnapshot = len(k.forSnapshot) > 0 && (!readNeeds || l.Details != graph.ForSnapshot)
@@ -185,7 +185,7 @@ func (k *Handler) listedByFirstPolicy() bool {
 	return len(k.list.calls) == 0 || slices.ContainsFunc(k.list.calls, api.Operation.InFirstPolicy)
 }
 
-// noteFailures says on the resource what could not be read of it.
+// noteFailures records the failed reads on the resource.
 func (res result) noteFailures() {
 	err := cmp.Or(res.err, res.lateErr)
 	if err != nil {
@@ -210,7 +210,7 @@ func fetchAll(l *Look, all []detail, it item) (err, blindErr error) {
 	return nil, blindErr
 }
 
-// describe returns nil for something that AWS still lists, but that has gone.
+// describe returns nil if the kind's Describe sets Draft.Gone, or no id.
 func (k *Handler) describe(s *api.Site, it item, inspected bool) *Draft {
 	key := graph.Key{Account: s.Account.ID, Region: s.Region, Kind: k.info.Name}
 	d := &Draft{Site: s, Inspected: inspected, Resource: &graph.Resource{Key: key, Tags: tagsIn(reflect.ValueOf(it), 0)}}

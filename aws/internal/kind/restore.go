@@ -13,29 +13,28 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Restore says how a deleted resource is made again from its T, as the journal has it. By then the ids in T of whatever else was
-// restored have been replaced by the new ones. Kind.Reversal says how far that goes, and is graph.Undoable unless it is set.
+// Restore says how to re-create a deleted resource from the T in its journal. In that T, the ids of other restored resources are
+// already replaced by their new ids. Set Kind.Reversal if the copy is incomplete; the default is graph.Undoable.
 type Restore[T any] struct {
-	// Needs are the details that only a restore needs. A review reads them, and if that fails the delete is for good.
+	// Needs are the details that only a restore needs. A review reads them, and if that fails the delete cannot be undone.
 	Needs Detail[T]
-	// WithSnapshot are Needs that are read only if a final snapshot is asked for, so that a plain delete is spared their calls.
+	// WithSnapshot are Needs that are read only if the operator asks for a final snapshot.
 	WithSnapshot Detail[T]
-	// Calls make it again. The one that creates it is a Make, which stores its new id in T. Its tags are put back by Spec.Retag.
+	// Calls re-create the resource. The create call is a Make, which stores the new id in T. Spec.Retag puts the tags back.
 	Calls Write[T]
-	// Open is for a kind that could serve before all that protects it is back, as a listener could before its sign-in rule.
-	// While Job.Closed is set, Calls make it so that it serves nobody, and Describe must then set Closed. Open puts it into service.
+	// Open is for a kind that could serve before its guards are restored, as a listener could before its sign-in rule.
+	// If Job.Closed is set, Calls must create the resource out of service, and Describe must then set Closed. Open puts it into service.
 	Open Write[T]
-	// Without names the secret fields that a copy may lack. Any other secret in T makes the delete for good, since
-	// a copy without it would behave differently: a rule without its header condition lets everyone through.
+	// Without names the secret fields that a copy may lack. Any other secret in T means that the delete cannot be undone, since
+	// the copy would behave differently: a rule without its header condition lets everyone through.
 	Without []string
 	// FromCopy means that Calls read the secret fields from a copy that AWS keeps, so that the journal need not have them.
 	FromCopy bool
-	// Rejudged is for a kind of which an earlier release restored more or less than this one. What such a journal says that a copy
-	// would lack is replaced by what Describe says now, and Describe may also find that it is for good.
+	// Rejudged is for a kind whose restore has changed since an earlier release. Describe then recomputes Lacks and ForGood for old journals.
 	Rejudged bool
 }
 
-// Minor is for those of Restore.Needs that a copy can do without. If one cannot be read, the copy lacks what, and is not for good.
+// Minor marks one of Restore.Needs as optional. If the read fails, an undo is still possible, and the copy is said to lack what.
 func Minor[T any](what string, d Detail[T]) Detail[T] { return Detail[T]{minor(what, d.all)} }
 
 // unreadSetting is the failure of a Minor detail. It says what a copy would lack.
@@ -72,7 +71,7 @@ func (k *Handler) fetchNeeds(l *Look, it item) (unread []string, err error) {
 	return unread, err
 }
 
-// judgeRestore says on a resource how far it can be restored, given what a journal will not have of its description.
+// judgeRestore records how well a resource can be restored, given the fields that its journal will omit.
 func (k *Handler) judgeRestore(r *graph.Resource, left omitted, readErr error) {
 	if len(k.writes[graph.Restore]) == 0 {
 		return
@@ -97,19 +96,19 @@ func (k *Handler) judgeRestore(r *graph.Resource, left omitted, readErr error) {
 	}
 }
 
-// Mend says how to put back what the first calls of a delete took from a resource that then stayed. A kind whose delete is
-// several writes must declare Calls, Loses or Harmless. One that has Spec.Unprotect must declare Protect.
+// Mend says how to repair a resource whose delete stopped half-way. A kind whose delete takes several writes must declare Calls,
+// Loses or Harmless. A kind that has Spec.Unprotect must declare Protect.
 type Mend[T any] struct {
-	// Calls get the T of before the delete. They add only what is missing now, and overwrite nothing: see Compared.
+	// Calls get the T from before the delete. They add only what is missing now, and overwrite nothing: see Compared.
 	Calls Write[T]
-	// Protect puts deletion protection back. It is made only if the resource had that, and has none now.
+	// Protect turns deletion protection back on. It runs only if protection was on before the delete, and is off now.
 	Protect  Write[T]
 	Loses    string // what half a delete may have destroyed, if the resource held data: "some of its objects"
-	Harmless string // why half a delete leaves it as it was
+	Harmless string // why half a delete leaves the resource unchanged
 }
 
-// Switch says how a resource is turned off, and on again. On gets the T of before, with the sizes that it had.
-// It is skipped if someone has switched the resource on since. Release follows in either case, and lifts what Off suspended.
+// Switch says how to park a resource (Off) and wake it (On). On gets the T from before the park, with the old sizes, and is skipped
+// if someone has already switched the resource on. Release always follows, and resumes whatever Off suspended.
 type Switch[T any] struct{ Off, On, Release Write[T] }
 
 // Retagger writes a kind's tags.
@@ -152,7 +151,7 @@ func TagList[Tag any](tags map[string]string, tag func(key, value *string) Tag) 
 	return val.Map(slices.Sorted(maps.Keys(tags)), func(key string) Tag { return tag(&key, new(tags[key])) })
 }
 
-// Retags adds some tags to a resource and removes others. AWS's own cannot be written, and are left out.
+// Retags adds and removes a resource's tags. It does not add tags that start with "aws:", which only AWS can write.
 func (k *Handler) Retags(j *Job, r *graph.Resource, add map[string]string, remove []string) error {
 	add = maps.Clone(add)
 	maps.DeleteFunc(add, func(key, _ string) bool { return strings.HasPrefix(key, "aws:") })

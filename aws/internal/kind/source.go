@@ -11,7 +11,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// Origin is a Source with its T dropped.
+// Origin is a Source without its type parameter; see item.
 type Origin struct {
 	calls []api.Operation
 	near  bool
@@ -38,7 +38,7 @@ func NewSource[T any](fetch func(*Look) ([]T, error), reads ...*Origin) Source[T
 	}, reads...)}
 }
 
-// Calling is the Origin of the calls that a NewSource makes itself.
+// Calling declares the calls that a NewSource function makes itself. Pass the result as one of reads.
 func Calling(calls ...api.Op) *Origin { return &Origin{calls: operations(calls)} }
 
 func operations(calls []api.Op) []api.Operation {
@@ -60,7 +60,7 @@ func Fetch[T any](l *Look, s Source[T]) ([]T, error) {
 
 func (o *Origin) get(l *Look) ([]item, error) { return o.getFrom(l, o.fetch) }
 
-// getFrom fetches unless the look has already, or waits if it is doing so. The items are shared.
+// getFrom fetches a listing once per look. Later callers wait for that fetch, and share its items.
 func (o *Origin) getFrom(l *Look, fetch func(*Look) ([]item, error)) ([]item, error) {
 	known, begun := l.resultsFor(o).LoadOrStore(o, &fetching{done: make(chan struct{})})
 	f := known.(*fetching)
@@ -93,18 +93,18 @@ func sliceIn(reply, slice reflect.Type) func(out any) []item {
 	panic(fmt.Sprintf("%s holds no %s", reply, slice))
 }
 
-// ListBy is List for a reply that needs picking apart.
+// ListBy is List with a function that picks the items out of each page.
 func ListBy[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input *I, pick func(*O) []T) Source[T] {
 	return Source[T]{listing(0, api.For(m), input, func(out any) []item { return boxed(pick(out.(*O))) })}
 }
 
-// ErrTooMany ends a listing that would take a call for each of very many. It is no gap, and the kind counts as not looked at.
+// ErrTooMany ends a listing that has too many items to make a call for each. The kind counts as not scanned, and not as a gap.
 var ErrTooMany = errors.New("there are too many to ask about each")
 
-// ErrPartly comes with a listing that has only what a narrow look needs. It is no gap, and says nothing of what is absent.
+// ErrPartly marks a listing that has only what a narrow look needs. It is not a gap, but resources missing from it may still exist.
 var ErrPartly = errors.New("only a part was listed")
 
-// Few is ListBy that gives up beyond some number of items, and returns those with ErrTooMany.
+// Few is ListBy that stops once it has more than most items, and returns them with ErrTooMany.
 func Few[T, C, I, O, Opt any](most int, m api.Method[C, I, O, Opt], input *I, pick func(*O) []T) Source[T] {
 	return Source[T]{listing(most, api.For(m), input, func(out any) []item { return boxed(pick(out.(*O))) })}
 }
@@ -130,8 +130,7 @@ func listing(most int, o api.Op, input any, pick func(out any) []item) *Origin {
 	return origin
 }
 
-// Each is every page of one call for each parent. A nil input skips the parent,
-// and a parent that has gone since it was listed has no children.
+// Each lists the children of each parent, with one paged call per parent. A nil input or a not-found error skips that parent.
 func Each[P, T, C, I, O, Opt any](parents Source[P], m api.Method[C, I, O, Opt], input func(P) *I, pick func(P, *O) []T) Source[T] {
 	return Source[T]{newPerItem(m, input, pick).beneath(parents.Origin)}
 }
@@ -197,13 +196,12 @@ func expanded(parents *Origin, children func(item) []item) *Origin {
 	return derived(parents, func(_ *Look, all []item) []item { return val.Flat(all, children) })
 }
 
-// Chunks groups a listing for a call that takes a batch. No chunk is empty: an
-// empty list of ids would describe everything.
+// Chunks groups a listing for a call that takes a batch. No chunk is empty: an empty list of ids would describe everything.
 func Chunks[P any](parents Source[P], size int) Source[[]P] {
 	return Derive(parents, func(_ *Look, all []P) [][]P { return slices.Collect(slices.Chunk(all, size)) })
 }
 
-// Join makes one listing from two, fetched side by side.
+// Join makes one listing from two, fetched concurrently.
 func Join[A, B, T any](first Source[A], second Source[B], combine func([]A, []B) []T) Source[T] {
 	return Source[T]{joined(first.Origin, second.Origin, func(as, bs []item) []item { return boxed(combine(unboxed[A](as), unboxed[B](bs))) })}
 }
@@ -225,11 +223,11 @@ func Fixed[T any](items ...T) Source[T] {
 	return NewSource(func(*Look) ([]T, error) { return items, nil })
 }
 
-// ThisRegion is a listing of the region that is being looked at.
+// ThisRegion is a listing with one item: the name of the look's region.
 var ThisRegion = NewSource(func(l *Look) ([]string, error) { return []string{l.Region}, nil })
 
-// Near keeps the parents whose children can touch the focus of a narrow look. It is for
-// children that take a call for each parent, and reach nothing in another VPC.
+// Near makes a narrow look skip the parents outside its VPCs. Use it if listing the children takes a call for each parent,
+// and the children never link to another VPC.
 func Near[P any](parents Source[P], vpc func(P) *string) Source[P] {
 	s := Derive(parents, func(l *Look, all []P) []P {
 		if l.Focus == nil || l.Focus.VPCs == nil {

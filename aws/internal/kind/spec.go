@@ -11,82 +11,79 @@ import (
 	"unsnarl/graph"
 )
 
-// Spec declares one kind. T is AWS's description of one resource. It is stored as JSON in snapshots and journals, so the
-// names of its fields must not change.
+// Spec declares one kind. T is AWS's description of one resource. Snapshots and journals store T as JSON, so never rename its fields.
 type Spec[T any] struct {
-	// Kind holds its name, noun, traits and waits. Touches, Interfaces, Rate and what follows from the fields below are derived.
+	// Kind holds the name, noun, flags and waits. Leave Touches, Interfaces and Abilities unset: they are derived from the fields below.
 	graph.Kind
 	Known Known
 
 	List Source[T]
-	Find Finder[T] // fetches a few again for a poll; without it the kind is listed
-	// Stub makes enough of a T for Find from an id or ARN, so that a narrow look need not list the kind.
-	// Declare it only if there can be very many, and Find returns all that List does.
+	Find Finder[T] // fetches a few known resources again, for a poll; without Find, a poll lists the whole kind
+	// Stub turns an id or ARN into enough of a T for Find, so that a narrow look need not list the kind.
+	// Declare it only if the kind can have very many resources, and Find returns every field that List does.
 	Stub func(ref string) (T, bool)
-	// Holders finds all that are linked to a few resources of another kind, so that a narrow look at those need not list this one.
+	// Holders finds this kind's resources by the resource that they link to, so that a narrow look at that one need not list this kind.
 	Holders Holders[T]
 
 	Tags    Tagger    // TagsInline, TagsFrom, TagsInBatches or NoTags
 	Details Detail[T] // links depend on these, so a scan always fetches them
 	Late    Detail[T] // only a review needs these: protection flags, contents
-	// WhileFew are Details while there are at most a hundred of the kind, and Late beyond that. They are for the rarer links
-	// of a kind that can come in thousands.
+	// WhileFew count as Details up to FewUpTo resources, and as Late beyond. Use them for rare links of a kind that comes in thousands.
 	WhileFew Detail[T]
-	// Policy reads the policy for NamesPrincipals, where a scan does not. It is read of each resource that would outlast a role or a
-	// user. If a restore needs it too, put it in Restore.Needs as well.
+	// Policy reads the resource policy for NamesPrincipals, if a scan does not. It is read for survivors when a plan deletes a role or
+	// a user. If a restore needs the policy too, also put it in Restore.Needs.
 	Policy Detail[T]
-	// Secrets names the fields of T that may hold a secret, besides the usual ones. They are never stored, and nor is
-	// any other text that kinds/stored.txt does not list.
+	// Secrets names the fields of T that may hold a secret, besides usualSecrets. They are never stored.
+	// Nor is any other text field, unless kinds/stored.txt lists it.
 	Secrets []string
 
 	Describe func(*Draft, T)
 	Price    func(T) Cost // Free, Flat or a function
 	Links    Links[T]     // All, or NoLinks
 
-	// Makes tells the network interfaces that are its own by their descriptions.
+	// Makes recognises the network interfaces that this kind creates, by their descriptions.
 	Makes []Maker
-	// Mentions returns the text in which it may name other resources. The text is searched, and never kept.
+	// Mentions returns text that may name other resources, such as environment variables. The text is searched, and never stored.
 	Mentions func(T) []Text
-	// OnlyPolicies means that all of that text is policies. They hold nothing back, so a failed listing of the kind hides no user.
+	// OnlyPolicies means that Mentions returns only policies. Those make weak links, so failing to list the kind hides no user.
 	OnlyPolicies bool
-	// Mentioned means that text often names one of these, so that text which cannot be read casts doubt on it. All text is searched
-	// for every resource's ARN and EC2-style id, and for what Describe gave to Draft.CalledInText.
+	// Mentioned means that other kinds' text often names this kind, so unreadable text casts doubt on this kind's orphans.
+	// With or without it, text is searched for every resource's ARN, EC2-style id and Draft.CalledInText names.
 	Mentioned bool
 
 	Activity func(*graph.Resource, T) Gauge
-	// UsedSince is for a parked resource whose use shows in no metric, as a bucket's does in its newest object.
+	// UsedSince finds use of a parked resource that no metric shows, such as a new object in a bucket.
 	UsedSince Witness[T]
 
 	Delete    Write[T]
 	Unprotect Write[T]
 	Rehearse  Write[T] // Delete as a dry run
-	GiveUp    Write[T] // Delete, leaving behind what is in the way
+	GiveUp    Write[T] // Delete under the abandon consent: a failed stack leaves behind the members that it cannot delete
 
 	Restore Restore[T]
 	Mend    Mend[T]
 	Park    Switch[T]
 	Retag   Retagger
 
-	// Watch is an AWS CLI command that prints nothing, or fails as not found,
-	// once the resource has gone; Settle is one for when it is no longer Busy.
-	// {id} and {arn} stand for the resource's, and {Field} for a field of T.
+	// Watch and Settle are AWS CLI commands for scripts. Watch prints nothing, or fails as not found, once the resource is deleted.
+	// Settle does so once it is no longer Busy. {id} and {arn} stand for the resource's id and ARN, and {Field} for a field of T.
 	Watch, Settle string
 }
 
-// Known is what the rest of the world calls a kind. Each field is a list with spaces between.
+// Known is what AWS and other tools call a kind. Each field but Nameless is a space-separated list.
 type Known struct {
 	IDs string // prefixes of its EC2-style ids, such as "vpce-svc"
 	// ARNs has "service:type", for anything under that type, or a pattern for the whole resource part, such as "lambda:function:*".
 	// In a pattern * stays within one segment, and ** matches anything.
 	ARNs      string
-	Terraform string // the types that own one
+	Terraform string // Terraform's resource types
 	Stack     string // CloudFormation's types
 	Words     string // its other names in errors, in lower case and without spaces
-	// Nameless says why it has none of these.
+	// Nameless says why the kind has no such names: "it is a setting of its cluster".
 	Nameless string
 }
 
-// Handler is a Spec with its T dropped.
+// Handler is a registered Spec, without its type parameter; see item.
 type Handler struct {
 	declared Declared
 	info     graph.Kind
@@ -127,16 +124,16 @@ type Declared struct {
 	OnlyPolicies        bool
 	Watch, Settle       string
 	Secrets             []string
-	Near                bool     // a narrow look lists it only in the VPCs that it is about
+	Near                bool     // a narrow look lists the kind only in the VPCs of its focus
 	Untagged            bool     // AWS cannot tag it
 	Protects            bool     // it has Mend.Protect
 	Harmless            string   // see Mend.Harmless
-	Missing             []string // the fields that must be declared, and are not
+	Missing             []string // required fields that the Spec leaves out
 }
 
 var registry = map[string]*Handler{}
 
-// Register adds a kind. It returns a value so that a declaration can call it.
+// Register adds a kind. It returns a value so that it can be called as var _ = Register(...).
 func Register[T any](k Spec[T]) bool {
 	h := &Handler{
 		declared: Declared{Known: k.Known, Makes: k.Makes, Mentioned: k.Mentioned, Watch: k.Watch, Settle: k.Settle, Secrets: k.Secrets},
@@ -194,10 +191,9 @@ func Named(name string) *Handler { return registry[name] }
 // Names lists every kind, in order.
 func Names() []string { return slices.Sorted(maps.Keys(registry)) }
 
-// Declared returns what the kind declares, as far as that does not depend on T.
 func (k *Handler) Declared() Declared { return k.declared }
 
-// Reads lists the calls that browsing makes.
+// Reads lists the kind's read-only calls.
 func (k *Handler) Reads() []api.Operation {
 	calls := slices.Concat(k.list.calls, k.find.calls, k.tags.calls, k.witness.calls)
 	for _, d := range slices.Concat(k.details, k.whileFew, k.late, k.forUndo, k.forSnapshot, k.policy) {
@@ -206,16 +202,16 @@ func (k *Handler) Reads() []api.Operation {
 	return calls
 }
 
-// Cost is the estimate for a month of one resource standing idle, in US dollars.
+// Cost is the estimated monthly price of one idle resource, in US dollars.
 type Cost struct {
 	USD     float64
-	Unknown bool // a part of it is in no table, and is left out of USD
+	Unknown bool // some of the cost has no known price, and is left out of USD
 }
 
 // Free is the Price of a kind that costs nothing while it is idle.
 func Free[T any](T) Cost { return Cost{} }
 
-// Unpriced is the Price of a kind that costs money, and has no table.
+// Unpriced is the Price of a kind that costs money, but is not in the price tables.
 func Unpriced[T any](T) Cost { return Cost{Unknown: true} }
 
 // Flat is the Price of a kind whose resources all cost the same.

@@ -8,11 +8,10 @@ import (
 	"sync"
 )
 
-// storable holds, by the name of a struct's type, its text fields that have been reviewed. A minus marks a secret.
+// storable lists, for each struct type, the text fields that have been checked for secrets. A leading minus marks a secret.
 var storable = map[string][]string{}
 
-// MayStore takes the record of the fields that may be stored, in the form of kinds/stored.txt. It returns a value so that a
-// declaration can call it.
+// MayStore loads the list of storable fields, in the format of kinds/stored.txt. It returns a value so that a declaration can call it.
 func MayStore(record string) bool {
 	for line := range strings.Lines(record) {
 		name, fields, found := strings.Cut(line, ":")
@@ -23,7 +22,7 @@ func MayStore(record string) bool {
 	return true
 }
 
-// typeName is such as "ec2.Instance" for a type of the SDK's, and "ec2.instance" for one of a kind's own.
+// typeName returns such as "ec2.Instance" for an SDK type, and "ec2.instance" for a type that a kind defines.
 func typeName(t reflect.Type) string {
 	return path.Base(strings.TrimSuffix(t.PkgPath(), "/types")) + "." + t.Name()
 }
@@ -46,7 +45,7 @@ func isSecret(field reflect.StructField, secrets []string) bool {
 	return usualSecrets[field.Name] || slices.Contains(secrets, field.Name)
 }
 
-// isText reports whether a type holds free text. One of the SDK's enumerations does not.
+// isText reports whether a type holds free text. The SDK's enumerations do not count.
 func isText(t reflect.Type) bool { return innermost(t) == reflect.TypeFor[string]() }
 
 func innermost(t reflect.Type) reflect.Type {
@@ -61,10 +60,10 @@ type Field struct {
 	Type, Name string
 	Text       bool // it holds free text
 	Secret     bool // it is declared as one, or JSON cannot carry it, so nothing in it is stored
-	Listed     bool // it is in the record
+	Listed     bool // kinds/stored.txt lists it
 }
 
-// Fields lists all that the kind's description can have, but for what is inside a secret.
+// Fields lists every field of the kind's T, except those nested in a secret.
 func (k *Handler) Fields() []Field {
 	var all []Field
 	seen := map[reflect.Type]bool{}

@@ -45,7 +45,7 @@ func tagsFrom(o api.Op, input func(item) any) Tagger {
 	}}
 }
 
-// TagsInBatches reads tags by ids. pick returns the reply's rows, and id says whose a row is.
+// TagsInBatches reads the tags of up to size ids in one call. pick returns the reply's rows, and id returns a row's resource id.
 func TagsInBatches[Row, C, I, O, Opt any](
 	size int, m api.Method[C, I, O, Opt], input func(ids []string) *I, pick func(*O) []Row, id func(Row) *string,
 ) Tagger {
@@ -65,7 +65,7 @@ func TagsInBatches[Row, C, I, O, Opt any](
 	}}
 }
 
-// OrIndexed is for a service that refuses to read tags while a resource is busy. It asks the tagging API then.
+// OrIndexed falls back to the tagging API, for a service that refuses to read tags while a resource is busy.
 func (t Tagger) OrIndexed() Tagger {
 	read := t.read
 	t.read = func(l *Look, batch []*graph.Resource) error {
@@ -85,7 +85,7 @@ func (t Tagger) OrIndexed() Tagger {
 // TagIndex returns, by ARN, the tags that the tagging API has for a site. That service's package sets it.
 var TagIndex func(*Look) (map[string]map[string]string, error)
 
-// indexBeyond is how many of a kind are too many for a tag call each.
+// With more than indexBeyond resources of a kind, tags come from the tagging API instead of a call for each.
 const indexBeyond = 100
 
 // ReadTags reads the tags that a listing at the depth Linked left out.
@@ -93,9 +93,8 @@ func (k *Handler) ReadTags(l *Look, all []*graph.Resource) error {
 	return k.readTags(l, all, l.Focus.Wants)
 }
 
-// readTags asks the service itself, unless that would take a call for each of
-// very many. The tagging API can lag, so what it answers for is marked late,
-// and is read again before a review.
+// readTags asks the resource's own service, or the tagging API if that saves very many calls.
+// The tagging API can lag, so resources that get their tags from it are marked Late, and read again before a review.
 func (k *Handler) readTags(l *Look, all []*graph.Resource, late func(*graph.Resource) bool) error {
 	if k.tags.read == nil {
 		return nil
@@ -106,7 +105,7 @@ func (k *Handler) readTags(l *Look, all []*graph.Resource, late func(*graph.Reso
 	return k.tags.readAll(l, all)
 }
 
-// fromIndex gives resources the tagging API's tags, and returns those that must still be asked about.
+// fromIndex fills in tags from the tagging API, and returns the resources that still need a call to their own service.
 func fromIndex(l *Look, all []*graph.Resource, late func(*graph.Resource) bool) []*graph.Resource {
 	rest := val.Where(all, late)
 	if len(rest) == len(all) {
@@ -125,12 +124,12 @@ func fromIndex(l *Look, all []*graph.Resource, late func(*graph.Resource) bool) 
 	return rest
 }
 
-// readAll reads the tags of some resources, and marks those that it could not.
+// readAll reads tags in batches, and sets TagsUnread where that fails.
 func (t Tagger) readAll(l *Look, all []*graph.Resource) error {
 	_, err := api.Gather(slices.Collect(slices.Chunk(all, t.batch)), func(batch []*graph.Resource) ([]struct{}, error) {
 		err := t.read(l, batch)
 		if errors.Is(err, graph.ErrGone) && len(batch) > 1 {
-			// One resource that has just gone fails its whole batch.
+			// One just-deleted resource fails its whole batch, so retry one at a time.
 			return nil, Tagger{batch: 1, read: t.read}.readAll(l, batch)
 		}
 		err = api.UnlessGone(err)
@@ -161,7 +160,7 @@ var tagFields = []string{"Tags", "TagSet", "TagList", "TagsList", "ResourceTags"
 // tagsIn looks depth levels into a value. Every service has a Tag type of its own, but they differ only in spelling.
 func tagsIn(v reflect.Value, depth int) map[string]string {
 	v = reflect.Indirect(v)
-	if v.Kind() == reflect.Slice && v.Len() == 1 { // the reply of a call that could have been asked about several
+	if v.Kind() == reflect.Slice && v.Len() == 1 { // a batch call that was asked about one resource
 		v = v.Index(0)
 	}
 	if v.Kind() != reflect.Struct {

@@ -48,7 +48,7 @@ func (w Wait) write(o api.Op, input func(*Job, item) any, done func(it item, out
 	return []write{{calls: []api.Operation{o.Operation}, run: run, script: script}}
 }
 
-// Until asks until the wait is over, or the run is told to stop.
+// Until polls over until it returns true, Patience runs out, or the run is stopped.
 func (w Wait) Until(j *Job, over func() (bool, error)) error {
 	began := time.Now()
 	for {

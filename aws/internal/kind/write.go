@@ -18,17 +18,17 @@ type Job struct {
 	Resource *graph.Resource // as it was reviewed or journalled, with its tags
 	Snapshot string          // the name of the final snapshot to take or to restore from, or "" for none
 	Say      func(string)    // reports progress
-	Closed   bool            // a restore must make the resource out of service; see Restore.Open
+	Closed   bool            // a restore must create the resource out of service; see Restore.Open
 	Stopping <-chan struct{} // closed when the run is told to stop
-	// Respell puts the new ids of all that has been restored into the JSON of a copy; see Restore.FromCopy.
+	// Respell replaces old ids in a JSON document with the ids of their restored copies; see Restore.FromCopy.
 	Respell func(document string) string
 
 	current item // the resource as it is now, in a wake or a mend
-	created bool // a restore has made the resource, and goes on to its settings
+	created bool // a restore has created the resource, and is now applying its settings
 	idle    bool // the last write had no input, and so made no call
 }
 
-// OwnTags are the resource's tags that a create may write: not AWS's own, nor those of a park.
+// OwnTags returns the tags to pass to a create call: all but the "aws:" tags and a park's.
 func (j *Job) OwnTags() map[string]string {
 	own := maps.Clone(j.Resource.Tags)
 	maps.DeleteFunc(own, func(key, _ string) bool {
@@ -37,7 +37,7 @@ func (j *Job) OwnTags() map[string]string {
 	return own
 }
 
-// Stopped returns graph.ErrStopped once the run has been told to stop. A write of many calls asks between them.
+// Stopped returns graph.ErrStopped once the run has been told to stop. A write of many calls should check it between calls.
 func (j *Job) Stopped() error {
 	select {
 	case <-j.Stopping:
@@ -53,7 +53,7 @@ type Write[T any] struct{ all []write }
 type write struct {
 	calls  []api.Operation
 	run    func(*Job, item) error
-	script func(it item, snapshot string) []Command // nil if a script does without it
+	script func(it item, snapshot string) []Command // nil if scripts skip this write
 	batch  int                                      // how many resources its call can take, if several
 }
 
@@ -105,8 +105,8 @@ func compared(o api.Op, inputs func(was, now item) []any) []write {
 // Current returns the resource as it is now, in a wake or a mend.
 func Current[T any](j *Job) T { return *j.current.(*T) }
 
-// DoAll is the general form. inputs gets the final snapshot's name, or "".
-// check, if it is not nil, is for the calls that report failure inside a successful reply.
+// DoAll is DoEach whose inputs also gets the final snapshot's name, or "".
+// check may be nil. It finds the failure that some calls report inside a successful reply.
 func DoAll[T, C, I, O, Opt any](
 	m api.Method[C, I, O, Opt], inputs func(item T, snapshot string) []I, check func(*O) (code, message string),
 ) Write[T] {
@@ -148,7 +148,7 @@ func repeated(o api.Op, inputs func(it item, snapshot string) []any, check func(
 	}}
 }
 
-// Make is one call whose reply matters: store writes it into T, as the id of what was created. A nil input skips it, and so does a script.
+// Make is one call whose reply matters: store saves it into T, such as a new id. A nil input skips the call. Scripts omit it.
 func Make[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(*Job, T) *I, store func(*T, *O)) Write[T] {
 	return Write[T]{storing(api.For(m), requestIn(input), func(it item, out any) {
 		if store != nil {
@@ -183,7 +183,7 @@ func storing(o api.Op, input func(*Job, item) any, store func(it item, out any))
 	}}}
 }
 
-// Calls lists those that carry out an action.
+// Calls lists the API calls that an action may make.
 func (k *Handler) Calls(action graph.Action) []api.Operation {
 	writes := k.writes[action]
 	switch action {
@@ -210,7 +210,7 @@ func (k *Handler) Stepwise() bool {
 	return len(val.Where(k.Calls(graph.Delete), func(o api.Operation) bool { return !o.Reads() })) > 1
 }
 
-// Script writes a write as AWS CLI commands.
+// Script returns the AWS CLI commands for a write.
 func (k *Handler) Script(w graph.Write) ([]Command, error) {
 	it, err := k.decode(w.Resource)
 	var commands []Command

@@ -12,7 +12,7 @@ type Token struct {
 	Input string // in the write's request
 }
 
-// DoWithToken reads a resource's token and makes a call that quotes it. The token of a scan would be stale after any change since.
+// DoWithToken reads a fresh token and passes it to a call. A token from the scan would be stale if the resource had changed since.
 func DoWithToken[T, C, GetIn, GetOut, I, O, Opt any](
 	token Token, get api.Method[C, GetIn, GetOut, Opt], getInput func(T) *GetIn, m api.Method[C, I, O, Opt], input func(T) *I,
 ) Write[T] {
