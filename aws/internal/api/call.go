@@ -30,7 +30,7 @@ func newOp(in, out any, send func(context.Context, any, any) (any, error)) Op {
 	return o
 }
 
-// outputs holds the reflect.Type of the reply of each Operation that an Op has been made for.
+// outputs maps each Operation that has an Op to the reflect.Type of its reply.
 var outputs sync.Map
 
 // Output is the type of the operation's reply.

@@ -32,7 +32,7 @@ func (s *Site) note(called Operation, began time.Time, err error) {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	// A full disk must not stop a run for the sake of its debug log.
+	// A failure to write the debug log must not stop a run.
 	_, _ = fmt.Fprintf(d.out, "%s %s %s:%s %dms %s\n", began.UTC().Format("2006-01-02T15:04:05.000Z"), s.Region,
 		called.Service().CLI, called.Name, time.Since(began).Milliseconds(), result)
 }

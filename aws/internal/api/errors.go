@@ -34,13 +34,13 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() error { return e.class }
 
 // SignInError says why there are no credentials. It keeps nothing of the SDK's error, which may quote a secret key.
-// Whatever its cause, no call can be made until it is put right, so a run treats it as it does expired credentials.
+// No call can succeed until it is fixed, so a run treats it as expired credentials.
 type SignInError string
 
 func (e SignInError) Error() string { return string(e) }
 func (SignInError) Unwrap() error   { return graph.ErrExpired }
 
-// unanswered keeps the SDK from sending a create again, which could make two. It hides its cause from the retryer.
+// unanswered hides its cause from the SDK's retryer, because retrying a create could make two resources.
 type unanswered struct{ cause error }
 
 func (e unanswered) Error() string      { return "no clear answer" }
@@ -57,7 +57,7 @@ func inDoubt(err error) bool {
 var completeRegions = []string{"us-east-1", "us-east-2", "us-west-2", "eu-west-1", "ap-northeast-1"}
 
 func (s *Site) classify(called Operation, err error) error {
-	// The SDK wraps a failure to get credentials in words of its own, which say nothing more.
+	// Drop the SDK's wrapping of a credentials error, which adds nothing.
 	var signIn SignInError
 	if errors.As(err, &signIn) {
 		return &Error{Action: called.Action(), Message: signIn.Error(), class: signIn}
@@ -88,7 +88,7 @@ func (s *Site) classify(called Operation, err error) error {
 	return e
 }
 
-// mayLack reports whether a host that does not exist can mean that the service is absent. Filtered DNS gives the same error.
+// mayLack reports whether an unknown host name can mean that the region lacks the service. Filtered DNS gives the same error.
 func (s *Site) mayLack(service *Service, host string) bool {
 	if s.Region == graph.Global && s.Account.Partition == "aws" {
 		return false
@@ -119,7 +119,7 @@ func classOf(called Operation, code, message string) error {
 	switch {
 	case has(code, "expiredtoken", "requestexpired", "tokenrefreshrequired"):
 		return graph.ErrExpired
-	// An address that a service's interface holds is refused as if the credentials were at fault.
+	// EC2 answers AuthFailure for an address that a service's network interface is using.
 	case code == "authfailure" && strings.HasSuffix(called.Name, "Address"):
 		return graph.ErrInUse
 	// IAM's changes take some seconds to reach the services that rely on them.
@@ -164,7 +164,7 @@ func Worst(errs ...error) error {
 	return mild
 }
 
-// denier finds in a denial the sort of policy that the caller cannot change.
+// denier matches, in a denial's message, the types of policy that the caller cannot change.
 var denier = regexp.MustCompile(`(?i)(service control policy|resource control policy|permissions boundary|VPC endpoint policy)`)
 
 // Gap describes a failed listing.
@@ -174,7 +174,7 @@ func (s *Site) Gap(kind string, err error) graph.Gap {
 	if errors.As(err, &failure) {
 		gap.Action, gap.Error, gap.DeniedBy = failure.Action, WithAction(err), failure.deniedBy()
 	}
-	// This is how a region answers that the account has not enabled. No IAM action would help.
+	// These codes come from a region that the account has not enabled. No IAM permission would help.
 	if failure != nil && slices.Contains([]string{"AuthFailure", "InvalidClientTokenId", "UnrecognizedClientException"}, failure.Code) {
 		gap.Denied, gap.Error = false, "AWS does not accept the credentials in "+s.Region+" ("+failure.Code+"); is that region enabled?"
 	}

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// Limit is one of AWS's token buckets: its size, and its refill a second.
+// Limit is one of AWS's token buckets: its size, and its refill per second.
 type Limit struct{ Burst, Refill float64 }
 
 // Limit returns the slowest limit on the operation.
@@ -34,8 +34,8 @@ func (o Operation) Limit() Limit {
 // arrivesWithin is when a call with no reply yet is taken to have reached AWS.
 const arrivesWithin = 500 * time.Millisecond
 
-// tokenBucket mirrors one of AWS's. A token starts to refill once its call has
-// arrived, not when it is sent: calls that a stall held up would land together.
+// tokenBucket mirrors one of AWS's buckets. A token starts to refill when its call reaches AWS, not when the call is sent.
+// Otherwise calls delayed by a network stall would all arrive together.
 type tokenBucket struct {
 	spent  chan struct{}
 	refill *rate.Limiter
@@ -106,7 +106,7 @@ func (p *pacer) do(ctx context.Context, called Operation, attempt func() error) 
 	defer time.AfterFunc(arrivesWithin, giveBack).Stop()
 	err := attempt()
 	if throttled(err) {
-		// Someone else is spending too, so every caller of the service slows down.
+		// Throttling means that another client shares the limit, so slow down every call to the service.
 		for _, b := range taken {
 			b.refill.Reserve()
 		}
@@ -123,8 +123,7 @@ func throttled(err error) bool {
 	return err != nil && retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err).Bool()
 }
 
-// newRetryer outlasts throttling, which the SDK's default budget does not, and
-// gives up soon on anything else.
+// newRetryer retries throttling for longer than the SDK's default budget allows, and gives up soon on other errors.
 func newRetryer() aws.Retryer {
 	return retry.NewStandard(func(o *retry.StandardOptions) {
 		o.MaxAttempts, o.RateLimiter = attemptsWhenThrottled, ratelimit.None

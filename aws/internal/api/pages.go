@@ -37,7 +37,7 @@ func Copy(pointer any) any {
 // pager prepares an input for the next page, and reports whether there is one.
 type pager func(in, out any) bool
 
-// pagers holds a pager by the type of an input.
+// pagers caches a pager for each input type.
 var pagers sync.Map
 
 // PagedBy says how an operation pages, where it has no token of a usual name. next
@@ -56,7 +56,7 @@ var tokens = [][2]string{
 // looksPaged matches the fields by which a reply says that there is more.
 var looksPaged = regexp.MustCompile(`^(Next\w*|Pagination|Continuation|Page)?(Token|Marker)$|^(Is)?Truncated$|^HasMore|^LastEvaluated`)
 
-// pagerOf refuses an operation whose paging it does not understand: the pages after the first would read as absent.
+// pagerOf fails if it does not understand an operation's paging, since resources on later pages would seem not to exist.
 func pagerOf(in, out reflect.Type) (pager, error) {
 	known, ok := pagers.Load(in)
 	if ok {
@@ -128,7 +128,7 @@ func advance(to, reply reflect.Value, token string) bool {
 	return more
 }
 
-// TextOf reads a field that is a string, or an optional one.
+// TextOf reads a field that is a string or a *string.
 func TextOf(v reflect.Value) string {
 	v = reflect.Indirect(v)
 	if !v.IsValid() {

@@ -23,19 +23,19 @@ type Service struct {
 
 	// Action names the IAM action of an operation that is not named after it. It returns "" for the others.
 	Action func(operation string) string
-	// Implied holds, by operation, the other IAM actions that AWS checks when it carries that one out.
+	// Implied maps an operation to the other IAM actions that AWS checks for it.
 	Implied map[string][]string
-	// Classes holds, by error code, the class of the errors whose spelling does not tell it: graph.ErrGone, ErrInUse and so on.
+	// Classes maps an error code to its class, such as graph.ErrGone or ErrInUse, where classOf cannot guess that from the spelling.
 	Classes map[string]error
-	// Worded holds, by a phrase of the message, the class of the errors that share one code with every other refusal.
+	// Worded maps a phrase in the message to a class, for a service that uses one error code for every refusal.
 	Worded map[string]error
 
-	// Home is the region that answers for the service's global resources, where the SDK does not know one.
+	// Home is the region to call for the service's global resources, if the SDK does not know it.
 	Home string
 	// Sparse means that some regions lack the service, so that its host name may not exist.
 	Sparse bool
 
-	connect func(aws.Config) any // a client; each service's is of a type of its own
+	connect func(aws.Config) any // makes the service's SDK client
 }
 
 // services is keyed by the path of the SDK's package.
@@ -74,7 +74,7 @@ func (o Operation) Service() *Service { return services[o.pkg] }
 // Package is the name of the SDK's package.
 func (o Operation) Package() string { return path.Base(o.pkg) }
 
-// ImportPath is that of the SDK's package.
+// ImportPath is the import path of the SDK's package.
 func (o Operation) ImportPath() string { return o.pkg }
 
 // Action is the IAM action that allows the operation.
@@ -86,7 +86,7 @@ func (o Operation) Action() string {
 	return s.IAM + ":" + o.Name
 }
 
-// Actions is Action with those that it implies.
+// Actions returns Action and the Service.Implied actions.
 func (o Operation) Actions() []string {
 	return append([]string{o.Action()}, o.Service().Implied[o.Name]...)
 }
@@ -109,5 +109,5 @@ func ByHTTPMethod(operation string) string {
 	return "apigateway:POST"
 }
 
-// OperationOf names the operation of an SDK input, as middleware is handed one.
+// OperationOf returns the operation that an SDK input belongs to.
 func OperationOf(input any) Operation { return operationOf(reflect.TypeOf(input).Elem()) }

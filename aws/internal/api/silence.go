@@ -10,7 +10,7 @@ import (
 const (
 	// patience is how long a service may stay silent after every other has finished answering.
 	patience = 10 * time.Second
-	// silentFor is how long its reads then fail at once, so that the next look does not wait for it again.
+	// silentFor is how long a silent service's reads then fail at once, so that the next look does not wait again.
 	silentFor = time.Minute
 )
 
@@ -35,8 +35,8 @@ func (s *Site) heardFrom(service *Service) {
 	s.Account.lastReply.Store(time.Now().UnixNano())
 }
 
-// unlessSilent makes a call, and gives up on a read from a service that has never answered once nothing else is left to wait for.
-// Its listing becomes a gap, which matters only to what that service could hold. A service that has answered gets the full timeout.
+// unlessSilent makes a call, but cancels a read from a service that has never answered once all other services have finished.
+// That listing becomes a gap. A service that has answered before gets the full timeout.
 func (s *Site) unlessSilent(ctx context.Context, called Operation, call func(context.Context) error) error {
 	h := s.healthOf(called.Service())
 	if !called.Reads() || h.answered.Load() {

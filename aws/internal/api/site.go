@@ -32,7 +32,7 @@ type Access struct {
 type Site struct {
 	Account *Access
 	Region  string
-	// Unchanging holds, by ARN, the descriptions that AWS never lets change, so that a later look need not ask again.
+	// Unchanging caches, by ARN, the descriptions that are immutable in AWS.
 	Unchanging sync.Map
 
 	config  aws.Config
@@ -74,7 +74,7 @@ func (s *Site) client(service *Service) any {
 	return client
 }
 
-// install puts the gate and the pacer beneath every client.
+// install adds the write gate and the pacer to a call's middleware.
 func (s *Site) install(stack *middleware.Stack) error {
 	g := &guard{site: s}
 	err := stack.Initialize.Add(g, middleware.Before)
@@ -129,8 +129,8 @@ func (g *guard) HandleFinalize(ctx context.Context, in middleware.FinalizeInput,
 	return out, metadata, err
 }
 
-// Admit is the one place that decides whether a write may be sent. It must be
-// for a step of a confirmed plan, in this account, and one that its kind declares.
+// Admit is the write gate: the one place that decides whether a write may be sent. The write must be for a step of a confirmed plan,
+// in this account and region, and declared by the resource's kind.
 func (s *Site) Admit(ctx context.Context, called Operation) error {
 	if called.Reads() {
 		return nil
