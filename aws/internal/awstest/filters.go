@@ -81,7 +81,7 @@ func FiltersIn(in any) []Filter {
 	return all
 }
 
-// applyFilters takes out of a reply the rows that a request's filters do not match.
+// applyFilters removes from a reply the rows that a request's filters do not match.
 func applyFilters(called api.Operation, in any, out reflect.Value) error {
 	known := filterables[fullName(called)]
 	for _, f := range FiltersIn(in) {

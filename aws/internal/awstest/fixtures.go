@@ -51,12 +51,12 @@ type DeleteCall struct {
 	Why  string
 }
 
-// Settings accounts for what a restorable kind can have, where its description has no field of the same name. Each key is a property
-// of its CloudFormation schema or a read of its service, and may have a * for any text.
+// Settings accounts for each setting of a restorable kind that has no field of the same name in the kind's description.
+// Each key is a property of the CloudFormation schema or a read call of the service, and may use * as a wildcard.
 type Settings struct {
 	Fields map[string]string // the field of the description that holds it, so that an undo restores it or names it as lost
-	Kinds  map[string]string // the kind whose resources stand for it
-	Waived map[string]string // why it is no setting that a delete could lose
+	Kinds  map[string]string // the kind that covers the setting as resources of its own
+	Waived map[string]string // why a delete cannot lose it
 }
 
 type reply struct {
@@ -160,7 +160,7 @@ func operationCalled(name string) (api.Operation, error) {
 	return api.Operation{}, errors.New("no kind makes this call")
 }
 
-// isFor reports whether a request, as JSON, holds all that the reply asks of it.
+// isFor reports whether a request, as JSON, contains every string in the reply's when.
 func (r reply) isFor(request []byte) bool {
 	return !slices.ContainsFunc(r.when, func(text string) bool { return !bytes.Contains(request, []byte(text)) })
 }
@@ -173,7 +173,7 @@ func (r reply) decode() (reflect.Value, error) {
 	return out, decoder.Decode(out.Interface())
 }
 
-// merge adds one reply to another: lists are joined, and otherwise the first value stands.
+// merge adds one reply to another: lists are joined, and otherwise the first value wins.
 func merge(into, from reflect.Value) {
 	switch {
 	case !into.CanSet() && into.Kind() != reflect.Pointer, from.IsZero():

@@ -18,8 +18,7 @@ func oneOf(fields ...string) selector {
 	return selector{fields, func(has, asked string) bool { return has == asked }}
 }
 
-// selectors holds the fields of requests that are not simply compared with the field of their own name,
-// or of its singular, as AlarmNames is with AlarmName.
+// selectors holds the exceptions to the usual rule, which compares a request's field with its namesake: AlarmNames with AlarmName.
 var selectors = map[string]selector{
 	"cloudformation.DescribeStacks StackName":             oneOf("StackName", "StackId"),
 	"cloudwatchlogs.DescribeLogGroups LogGroupNamePrefix": {[]string{"LogGroupName"}, strings.HasPrefix},
@@ -52,8 +51,8 @@ func notBefore(has, asked string) bool {
 	return slices.Compare(labels(has), labels(asked)) >= 0
 }
 
-// applyIDs takes out of a reply the rows that are about something else than a request names.
-// It reports false if the whole reply is. A row that lacks the field does not say, and is kept.
+// applyIDs removes from a reply the rows for resources that the request does not name. A row that lacks the field is kept.
+// It reports false if the whole reply is about another resource.
 func applyIDs(called api.Operation, in any, out reflect.Value) bool {
 	for field, value := range reflect.ValueOf(in).Elem().Fields() {
 		asked := Texts(value)

@@ -21,7 +21,7 @@ const (
 	RefusingAccount = "900000000002"
 )
 
-// Organise gives the account some members, which all show its own resources, and one that is suspended and one that refuses the role.
+// Organise makes an organisation whose members all show this account's resources. It adds a suspended member and one that refuses the role.
 func Organise(t testing.TB, a *sim.Account, members int, regions ...string) *aws.Session {
 	all := []orgtypes.Account{
 		{Id: new("123456789012"), State: orgtypes.AccountStateActive},

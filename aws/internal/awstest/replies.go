@@ -27,7 +27,7 @@ type Modelled struct {
 	Alter func(called api.Operation, in, out any) error
 	// Tamper, if it is set, may change each request before it is answered, to plant a fault that a kind could have.
 	Tamper func(called api.Operation, in any)
-	// Complain is told of a request that AWS would not understand. Unless it is replaced, it fails the test.
+	// Complain is called for a request that AWS would not understand. By default it fails the test.
 	Complain func(error)
 
 	config    sdk.Config
@@ -91,7 +91,7 @@ func (m *Modelled) Reinstate(name string) {
 	delete(m.withdrawn, name)
 }
 
-// Writes returns those that were sent, in order.
+// Writes returns the writes that were sent, in order.
 func (m *Modelled) Writes() []Written {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -166,7 +166,7 @@ func (m *Modelled) answer(called api.Operation, in any, region string) (any, err
 	return out.Interface(), nil
 }
 
-// current reports whether a reply is the one that stands after the writes so far.
+// current reports whether a reply applies, given the writes so far; see reply.after.
 func (m *Modelled) current(r reply) bool {
 	lastMade := func(r reply) int {
 		if r.after == "" {

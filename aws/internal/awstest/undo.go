@@ -48,7 +48,7 @@ func (w *World) PlanUndo(name string, only ...string) *plan.Plan {
 	return job.Plan
 }
 
-// Undo takes a run back, whatever comes of it.
+// Undo undoes a run, and returns the receipt even if steps failed.
 func (w *World) Undo(name string, only ...string) run.Receipt {
 	w.T.Helper()
 	plan := w.PlanUndo(name, only...)
@@ -70,9 +70,8 @@ func (w *World) wantWhole(r run.Receipt) {
 	}
 }
 
-// RoundTrip deletes an order and undoes that. It fails the test unless all that the review promised is back, and is described as it was.
-// Ids and times are set aside, and so are the fields of the description that ignore names, at any depth. Each of those must differ.
-// It returns the undo's receipt.
+// RoundTrip deletes an order, undoes the delete, and returns the undo's receipt. Everything that the review promised must be back
+// as it was, apart from ids, times and the fields in ignore (at any depth). Each field in ignore must really differ.
 func (w *World) RoundTrip(o Order, ignore ...string) run.Receipt {
 	w.T.Helper()
 	p := w.Plan(o)
@@ -223,8 +222,8 @@ func flatten(path string, value any, ignore []string, into map[string][]string) 
 	}
 }
 
-// ParkAndWake parks an order, hands the graph of the parked account to check, and undoes the parking. It fails the test
-// unless all was tagged, nothing with a switch still runs, and afterwards each runs as it did and has its own tags.
+// ParkAndWake parks an order, passes the parked account's graph to check, and wakes it. Every resource must be tagged,
+// and switched off if it can be. Afterwards each must run as before, with its own tags.
 func (w *World) ParkAndWake(o Order, check func(*graph.Graph)) {
 	w.T.Helper()
 	before, plan := w.PlanIn(w.Scan(), o.Parking(14))

@@ -12,7 +12,7 @@ import (
 	"unsnarl/graph/run"
 )
 
-// WantHeld checks that a plan deletes nothing, for want of a consent ("" for none) and for a reason that holds some words.
+// WantHeld checks that a plan is held back for a missing consent ("" if no consent would help), with a reason that contains words.
 func (w *World) WantHeld(p *plan.Plan, consent graph.Consent, words string) {
 	w.T.Helper()
 	if p.Runnable() || !slices.ContainsFunc(p.Held,
@@ -29,7 +29,7 @@ func Holds(plan *plan.Plan) string {
 	return strings.Join(lines, "\n")
 }
 
-// WantBlocked checks that a resource is blocked, and that its explanation holds some words.
+// WantBlocked checks that a resource is blocked, and that its explanation contains words.
 func (w *World) WantBlocked(n *graph.Node, words string) {
 	w.T.Helper()
 	if why := Explanation(n); n.State != graph.Blocked || !strings.Contains(why, words) {
@@ -65,7 +65,7 @@ func (w *World) WantUsed(n *graph.Node, user string) {
 	}
 }
 
-// WantOrphan checks that a resource is an orphan for a reason that holds some words.
+// WantOrphan checks that a resource is an orphan, with a reason that contains words.
 func (w *World) WantOrphan(n *graph.Node, words string) {
 	w.T.Helper()
 	if !strings.Contains(n.Orphan, words) {
@@ -115,7 +115,7 @@ func WritesNamed(a *sim.Account, name string) []sim.Call {
 	return slices.DeleteFunc(a.Writes(), func(c sim.Call) bool { return c.Name != name || !c.Applied })
 }
 
-// Conform holds every resource of a scan to what its kind declares.
+// Conform checks every resource of a scan against what its kind declares.
 func (w *World) Conform(g *graph.Graph) {
 	w.T.Helper()
 	for _, gap := range g.Inventory.Gaps {

@@ -30,7 +30,7 @@ type World struct {
 	Retry    bool
 	// Deleted, if it is set, is told of each resource that a run deletes.
 	Deleted func(graph.Item)
-	// Instead, if it is set, carries out the orders that must go through whole.
+	// Instead, if it is set, replaces the planning and running in Remove.
 	Instead func(Order) run.Receipt
 	Stop    <-chan struct{} // stops its runs; see Job.Stop
 
@@ -52,8 +52,7 @@ func openWorld(t *testing.T, cfg sdk.Config, change ...func(*aws.Options)) *Worl
 	return &World{T: t, Session: Must(aws.Open(t.Context(), opts))(t)}
 }
 
-// Simulate runs a test on an empty simulated account, on a clock that jumps over
-// every wait, and fails it if AWS refuses any write.
+// Simulate runs a test on an empty simulated account, with a fake clock that skips waits. A refused write fails the test.
 func Simulate(t *testing.T, test func(t *testing.T, a *sim.Account, w *World)) {
 	t.Helper()
 	SimulateRefusals(t, func(t *testing.T, a *sim.Account, w *World) {
@@ -64,7 +63,7 @@ func Simulate(t *testing.T, test func(t *testing.T, a *sim.Account, w *World)) {
 	})
 }
 
-// SimulateRefusals is simulate for a test that expects some.
+// SimulateRefusals is Simulate for a test that expects refused writes.
 func SimulateRefusals(t *testing.T, test func(t *testing.T, a *sim.Account, w *World)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
@@ -89,7 +88,7 @@ type MemoryJournal struct {
 	mu      sync.Mutex
 	Entries []run.Entry
 	Fail    error
-	// Loses, if it is set, says whether a line fails to reach the disk whole, so that a reader drops it.
+	// Loses, if it is set, decides whether the next entry is lost, as on a full disk.
 	Loses func() bool
 }
 
@@ -143,7 +142,6 @@ func (o Order) Parking(days int) Order {
 
 func (o Order) Allowing(consents ...graph.Consent) Order { o.Allow = consents; return o }
 
-// Plan scans and plans.
 func (w *World) Plan(o Order) *plan.Plan {
 	w.T.Helper()
 	_, plan := w.PlanIn(w.Scan(), o)
@@ -168,7 +166,7 @@ func (w *World) Start(ctx context.Context, plan *plan.Plan) (*run.Run, error) {
 	return run.Runner{Cloud: w.Session, Journal: &w.Journal, Settings: w.Settings, NoRetry: !w.Retry}.Start(ctx, w.Job(plan))
 }
 
-// Run carries out a plan, whatever comes of it.
+// Run carries out a plan, and returns the receipt even if steps failed.
 func (w *World) Run(plan *plan.Plan) run.Receipt {
 	w.T.Helper()
 	if !plan.Runnable() {
@@ -183,7 +181,7 @@ func (w *World) Run(plan *plan.Plan) run.Receipt {
 	return receipt
 }
 
-// Remove plans and runs an order, which must go through whole.
+// Remove plans and runs an order, and fails the test unless every step succeeds.
 func (w *World) Remove(o Order) run.Receipt {
 	w.T.Helper()
 	var receipt run.Receipt

@@ -19,16 +19,15 @@ import (
 // Subnet is a member of a subnet group.
 type Subnet struct{ ID, Zone string }
 
-// IDs names some subnets.
 func IDs(subnets []Subnet) []string { return val.Map(subnets, func(s Subnet) string { return s.ID }) }
 
-// Placement is where a database is that names only its zones and its subnet group.
+// Placement locates a database whose description gives only its zones and its subnet group.
 type Placement struct {
 	Subnets       []Subnet // those of its subnet group
 	Zones, Groups []string
 }
 
-// Certain returns what it is known to hold. Where a zone has several of the group's subnets, only the interface tells which.
+// Certain returns the subnets and groups that the database surely blocks. It omits a zone that has several of the group's subnets.
 func (p Placement) Certain() kind.Network {
 	alone := func(s Subnet) bool {
 		inZone := val.Where(p.Subnets, func(other Subnet) bool { return other.Zone == s.Zone })
@@ -44,14 +43,14 @@ func (p Placement) Possible() kind.Network {
 	return kind.Network{Subnets: IDs(val.Where(p.Subnets, possible)), Groups: p.Groups}
 }
 
-// SetUpBy links a database to subnet, parameter or option groups. The guard keeps the subtree of a mere setting from taking the database.
-// An undo makes the database only once the group is whole, since a parameter may be what demands TLS.
+// SetUpBy links a database to its subnet, parameter or option groups. Boundary keeps the database out of a group's subtree.
+// An undo creates the database only once the group is fully restored, since a parameter may be what requires TLS.
 func SetUpBy[T any](to ref.Kind, field, code string, names func(T) []string, options ...kind.Option) kind.Links[T] {
 	return kind.Blocks(to, field, "{a} uses {b}", names, append(options, kind.Code(code), kind.Boundary, kind.Needed)...)
 }
 
-// SubnetGroupKind is the same for every service. AWS lets a group's subnets and VPC go, and a database in
-// it shows as an interface, so a failed listing of groups leaves both known.
+// SubnetGroupKind declares a subnet group. AWS allows deleting a group's subnets and VPC, and its databases show as network interfaces,
+// so failing to list the groups hides no blocker.
 func SubnetGroupKind(name, noun string) graph.Kind {
 	return graph.Kind{Name: name, Noun: noun, Indexed: true, Interfaces: true, Plumbing: true}
 }
@@ -83,7 +82,7 @@ func DescribeSettings(d *kind.Draft, name, arn *string) {
 	d.Orphan("nothing uses it")
 }
 
-// IsDefault tells AWS's own parameter and option groups by their names.
+// IsDefault recognises AWS's own parameter and option groups by their names.
 func IsDefault(name string) bool {
 	return strings.HasPrefix(name, "default.") || strings.HasPrefix(name, "default:")
 }
@@ -119,7 +118,7 @@ func (b *Bill) Nodes(service, nodeType string, count int32) {
 	}
 }
 
-// GiB writes a size that AWS gives in that unit. One that it does not give is empty.
+// GiB formats a size in GiB. It returns "" for nil or zero.
 func GiB(size *int32) string {
 	if val.Of(size) == 0 {
 		return ""
@@ -127,17 +126,16 @@ func GiB(size *int32) string {
 	return fmt.Sprintf("%d GiB", *size)
 }
 
-// Number writes a count as a fact.
 func Number(n int32) string { return strconv.Itoa(int(n)) }
 
 // UntilAvailable is the wait after a restore. A large snapshot takes hours to load.
 var UntilAvailable = kind.Wait{For: "it to become available", Patience: 6 * time.Hour}
 
-// PasswordActions are what a service does in the caller's name to keep a master password in Secrets Manager.
+// PasswordActions are the IAM actions that the caller needs for a service to keep a master password in Secrets Manager.
 var PasswordActions = []string{"secretsmanager:CreateSecret", "secretsmanager:TagResource", "kms:CreateGrant", "kms:Decrypt",
 	"kms:DescribeKey", "kms:GenerateDataKey"}
 
-// NoteManagedPassword is for a database whose master password is in a secret that goes with it.
+// NoteManagedPassword is for a database whose master password is in a secret that is deleted with the database.
 func NoteManagedPassword(d *kind.Draft, managed bool) {
 	if managed {
 		d.Note("the secret with its master password goes with it; a restored copy gets a new password, in a secret with another ARN")

@@ -106,7 +106,7 @@ func means(name string, text kind.Text, from, to *graph.Resource) bool {
 	case strings.Contains(name, ".amazonaws.com"):
 		return true
 	}
-	// A bucket's name is the same everywhere. Any other plain name means what is in the same account and region.
+	// Bucket names are global. Any other plain name matches only in the same account and region.
 	unique := strings.HasSuffix(to.ARN, ":::"+name)
 	near := to.Account == from.Account && (to.Region == from.Region || to.Region == graph.Global || from.Region == graph.Global)
 	return (unique || near) && (distinctive(name) || spelledOut(name, text, to.Kind))

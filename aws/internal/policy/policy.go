@@ -35,7 +35,7 @@ type Statement struct {
 // Principal is who a statement is about. Everyone is the AWS principal "*".
 type Principal struct{ AWS, Service, Federated oneOrMany[string] }
 
-// UnmarshalJSON also takes the short form of everyone.
+// UnmarshalJSON also accepts "*", the short form of everyone.
 func (p *Principal) UnmarshalJSON(data []byte) error {
 	if string(data) == `"*"` {
 		p.AWS = []string{"*"}

@@ -10,7 +10,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-// uniqueID matches a role's or a user's. A policy shows one in place of a principal that has been deleted, and a condition may hold one.
+// uniqueID matches a role's or a user's unique id. AWS shows it in place of a deleted principal, and a condition may contain one.
 var uniqueID = regexp.MustCompile(`\b(?:AROA|AIDA)[A-Z0-9]{12,}`)
 
 // Named returns the AWS principals of all a document's statements, and the unique ids in its conditions.
@@ -63,8 +63,7 @@ func isDeleted(principal string) bool {
 	return !strings.HasPrefix(principal, "arn:") && uniqueID.MatchString(principal)
 }
 
-// WithoutDeleted returns a document that allows and denies the same, and names no principal by its unique id. That is nil if no
-// statement is left.
+// WithoutDeleted removes the deleted principals, which show as unique ids, from a document. It returns nil if no statement is left.
 func WithoutDeleted(document *string) *string {
 	t, ok := treeOf(document)
 	changed := false
@@ -96,8 +95,7 @@ func Lost(was, now *string) []string {
 	return val.Where(Named(now), func(principal string) bool { return isDeleted(principal) && !slices.Contains(before, principal) })
 }
 
-// Forgot reports whether a policy differs from what it was only in that it has lost track of roles or users which were deleted.
-// If it differs in anything else, someone has edited it.
+// Forgot reports whether the only change in a policy is that deleted roles or users now show as unique ids. Any other change is an edit.
 func Forgot(was, now *string) bool {
 	const unknown = "deleted"
 	masked := func(document *string) (tree, bool) {
@@ -122,7 +120,7 @@ func Forgot(was, now *string) bool {
 	return reflect.DeepEqual(before.root, after.root)
 }
 
-// Shut returns a policy that denies some actions on some resources to everyone. They must leave out those that change the policy.
+// Shut returns a policy that denies actions on resources to everyone. actions must not include those that change the policy.
 func Shut(actions []string, resources ...string) *string {
 	statement := object{"Sid": ShutMark, "Effect": "Deny", "Principal": object{"AWS": "*"}, "Action": actions}
 	if len(resources) > 0 { // a role's and a repository's policy name none

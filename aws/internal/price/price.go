@@ -37,7 +37,7 @@ func monthly(m machine) (float64, bool) {
 	return usd * HoursAMonth, known
 }
 
-// Each of these takes a type as its service spells it, such as db.m5.large or m5.large.search. It reports false for one that it lacks.
+// Each function below takes a type as its service spells it, such as db.m5.large or m5.large.search, and reports false if it has no price.
 
 // Instance is for Linux.
 func Instance(instanceType string) (float64, bool) { return Node("ec2", instanceType) }

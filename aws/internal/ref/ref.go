@@ -12,16 +12,16 @@ type Kind string
 
 func (k Kind) String() string { return string(k) }
 
-// GatewayOf is the alias of a VPC's gateway attachment, for those that know only the VPC.
+// GatewayOf is the alias of a VPC's gateway attachment, for kinds that know only the VPC.
 func GatewayOf(vpc string) string { return "gateway of " + vpc }
 
-// GroupNamed is the alias of a security group, for those that know only its name.
+// GroupNamed is the alias of a security group, for kinds that know only its name.
 func GroupNamed(name string) string { return "group " + name }
 
-// RoleIn is the alias of a profile's role, for those that know only the profile.
+// RoleIn is the alias of an instance profile's role, for kinds that know only the profile.
 func RoleIn(profile string) string { return "role in " + profile }
 
-// PlacedIn is the alias of something whose interfaces say only where they are.
+// PlacedIn is the alias of a resource whose network interfaces can be matched only by subnet and security groups.
 func PlacedIn(subnet string, groups []string) string {
 	return subnet + " " + strings.Join(val.Union(groups), " ")
 }

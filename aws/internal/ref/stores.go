@@ -12,5 +12,5 @@ func ServiceNamed(cluster, service string) string {
 // PodsIn is the alias of the Fargate profiles that start pods in a subnet.
 func PodsIn(subnet string) string { return "pods in " + subnet }
 
-// MakerOf is the alias of what has made a VPC endpoint for itself, and takes it along.
+// MakerOf is the alias of the resource that created a VPC endpoint and deletes it too, such as a Redshift Serverless workgroup.
 func MakerOf(endpoint string) string { return "maker of " + endpoint }

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Of reads an optional field.
+// Of returns *p, or the zero value if p is nil.
 func Of[T any](p *T) T {
 	if p == nil {
 		var zero T
@@ -17,13 +17,10 @@ func Of[T any](p *T) T {
 	return *p
 }
 
-// Str reads an optional string.
 func Str(p *string) string { return Of(p) }
 
-// Strs reads several optional strings.
 func Strs(all ...*string) []string { return Map(all, Str) }
 
-// Map converts a slice.
 func Map[A, B any](all []A, convert func(A) B) []B {
 	converted := make([]B, len(all))
 	for i, a := range all {
@@ -49,7 +46,7 @@ func One[T any](p *T) []T {
 	return []T{*p}
 }
 
-// When is a value that applies only on a condition.
+// When returns a pointer to value if applies is true, and otherwise nil.
 func When[T any](applies bool, value T) *T {
 	if !applies {
 		return nil
@@ -93,13 +90,13 @@ func Tail(text, separator string) string {
 	return text[i+len(separator):]
 }
 
-// Time reads a time that AWS gives as text. One that cannot be read is unknown.
+// Time parses a time that AWS gives as text. It returns the zero time on an error.
 func Time(text *string) time.Time {
 	parsed, _ := time.Parse(time.RFC3339, Str(text))
 	return parsed
 }
 
-// Size writes an amount of data.
+// Size formats a number of bytes, such as "12 GiB".
 func Size(bytes int64) string {
 	units := []string{"bytes", "KiB", "MiB", "GiB", "TiB"}
 	amount := float64(bytes)
@@ -110,5 +107,4 @@ func Size(bytes int64) string {
 	return fmt.Sprintf("%.0f %s", amount, units[0])
 }
 
-// GiB converts bytes.
 func GiB(bytes int64) float64 { return float64(bytes) / (1 << 30) }

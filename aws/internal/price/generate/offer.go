@@ -29,7 +29,7 @@ var engines = map[string]string{
 	"MySQL": "mysql", "PostgreSQL": "postgres", "Aurora PostgreSQL": "aurora", "Amazon DocumentDB": "docdb", "Amazon Neptune": "neptune",
 }
 
-// plain holds, by column, the value of the plainest way to run a machine. A file that lacks a column leaves it empty.
+// plain gives, by column, the value that selects a machine's basic on-demand price. A file may lack some of the columns.
 var plain = map[string]string{
 	"termtype": "OnDemand", "unit": "Hrs", "locationtype": "AWS Region", "operatingsystem": "Linux", "tenancy": "Shared",
 	"preinstalleds/w": "NA", "capacitystatus": "Used", "marketoption": "OnDemand", "deploymentoption": "Single-AZ", "cacheengine": "Redis",
