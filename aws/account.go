@@ -24,18 +24,18 @@ import (
 	"unsnarl/graph"
 )
 
-// connectTimeout is for finding out whose the credentials are. It starts once there are some, since that may wait for a person.
+// connectTimeout limits identifying the caller. It starts after the credentials are fetched, since fetching may wait for a person.
 const connectTimeout = 15 * time.Second
 
 // account is one set of credentials and the regions that it is scanned in.
 type account struct {
 	api.Access
 	simulated bool
-	assumed   bool        // it was entered from another account of its organisation
-	refused   []graph.Gap // the accounts of its organisation that could not be entered
+	assumed   bool        // reached by assuming the organisation's role
+	refused   []graph.Gap // the organisation's accounts in which the role could not be assumed
 }
 
-// UsageError is a mistake in how unsnarl was pointed at an account.
+// UsageError is a mistake in the flags that choose an account, a region or an endpoint.
 type UsageError struct{ error }
 
 var regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`)
@@ -65,7 +65,7 @@ func (o Options) named() []string {
 	return val.Union(slices.DeleteFunc(slices.Clone(o.Regions), func(r string) bool { return r == AllRegions }))
 }
 
-// homeRegion is where the calls go that belong to no region, given the profile's own region if it has one.
+// homeRegion picks the region for global calls. own is the profile's region, or "".
 func (o Options) homeRegion(own string) (string, error) {
 	switch {
 	case len(o.named()) > 0:
@@ -92,7 +92,7 @@ func signIn(ctx context.Context, opts Options, profile string) (aws.Config, erro
 	cfg := l.config.Copy()
 	cfg.Region = l.region
 	if l.config.Region == "" && l.role {
-		return cfg, nil // it cannot be assumed without a region, and the caller says that one is missing
+		return cfg, nil // assuming a role needs a region; the caller reports that none is set
 	}
 	_, err = cfg.Credentials.Retrieve(ctx)
 	return cfg, err
@@ -135,13 +135,13 @@ var (
 	listRegions = api.For((*ec2.Client).DescribeRegions)
 )
 
-// identify finds out whose the credentials are, in one round trip.
+// identify reads the account's id, alias and regions, concurrently.
 func (a *account) identify(ctx context.Context) error {
 	home := a.Site(a.Config.Region)
 	var extras sync.WaitGroup
 	var regionsErr error
 	extras.Go(func() {
-		// The alias is only a courtesy, so neither its absence nor its slowness matters.
+		// The alias is only for display, so an error or a slow reply is ignored.
 		ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 		defer cancel()
 		if out, err := api.Call(ctx, home, (*iam.Client).ListAccountAliases, &iam.ListAccountAliasesInput{}); err == nil &&

@@ -33,7 +33,7 @@ type reading struct {
 	gauge  *kind.Gauge
 	daily  []float64 // oldest first
 	points int       // the days that have a value
-	// problem says why it was not read to its end.
+	// problem says why the metric was not read completely.
 	problem string
 }
 
@@ -52,7 +52,7 @@ func gaugeOf(r *graph.Resource) (kind.Gauge, bool) {
 	return gauge, true
 }
 
-// Metrics counts those that Measure would read.
+// Metrics counts the CloudWatch metrics that Measure would read.
 func (s *Session) Metrics(resources []*graph.Resource) int {
 	count := 0
 	for _, r := range resources {
@@ -65,7 +65,7 @@ func (s *Session) Metrics(resources []*graph.Resource) int {
 	return count
 }
 
-// Measure returns copies of the resources that have metrics, with their Activity. One that cannot be read is unknown.
+// Measure returns copies of the resources that have metrics, with Activity set. A failed read gives UseUnknown.
 func (s *Session) Measure(ctx context.Context, resources []*graph.Resource) []*graph.Resource {
 	places := groupBy(resources, func(r *graph.Resource) graph.Key { return graph.Key{Account: r.Account, Region: r.Region} })
 	measured, _ := api.Gather(places, func(here []*graph.Resource) ([]*graph.Resource, error) { // errors become evidence
@@ -107,7 +107,7 @@ func readingsOf(gauge *kind.Gauge) []*reading {
 	return val.Map(gauge.Metrics, func(m kind.Metric) *reading { return &reading{Metric: m, gauge: gauge} })
 }
 
-// readMetrics fills in some readings with a value for each day of a period. One that it cannot read says so.
+// readMetrics fills each reading with a value per day, or sets its problem.
 func (s *Session) readMetrics(ctx context.Context, place graph.Key, all []*reading, start, end time.Time) {
 	_, _ = api.Gather(slices.Collect(slices.Chunk(all, metricsPerCall)), func(batch []*reading) ([]struct{}, error) {
 		err := s.readBatch(ctx, place, batch, start, end)
@@ -157,7 +157,7 @@ func (r *reading) query(id string) types.MetricDataQuery {
 	return types.MetricDataQuery{Id: &id, MetricStat: &types.MetricStat{Metric: metric, Period: new(int32(day.Seconds())), Stat: &stat}}
 }
 
-// add takes one page of a metric's values. The last page's status stands.
+// add takes one page of a metric's values. Only the last page's status counts.
 func (r *reading) add(result types.MetricDataResult, start time.Time) {
 	r.problem = ""
 	if result.StatusCode != types.StatusCodeComplete {

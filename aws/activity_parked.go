@@ -14,7 +14,7 @@ import (
 // metricsKept is how long CloudWatch keeps a metric.
 const metricsKept = 455 * day
 
-// measureParked reads, of those resources that are parked, all the evidence since the day they were.
+// measureParked looks for signs that parked resources have been used since they were parked.
 func (s *Session) measureParked(
 	ctx context.Context, resources []*graph.Resource, gauges []*kind.Gauge, end time.Time,
 ) map[*graph.Resource]*graph.WhileParked {
@@ -62,7 +62,7 @@ func (s *Session) measureParked(
 	return all
 }
 
-// judgeParked adds what the metrics show. What was switched off does no work at all, so for that even an idle day is one too many.
+// judgeParked adds the metrics' evidence. A resource that was switched off should show zero, so IdleUpTo does not apply to it.
 func judgeParked(found *graph.WhileParked, info graph.Kind, readings []*reading, since time.Time) {
 	for _, m := range readings {
 		quietUpTo := m.IdleUpTo
@@ -80,7 +80,7 @@ func judgeParked(found *graph.WhileParked, info graph.Kind, readings []*reading,
 	}
 }
 
-// losesNothing reports whether the metrics of what a park would lose were read, and show none.
+// losesNothing reports whether the Metric.Lost metrics were all read, and are all zero.
 func losesNothing(readings []*reading) bool {
 	lost := slices.DeleteFunc(slices.Clone(readings), func(m *reading) bool { return !m.Lost })
 	return len(lost) > 0 && !slices.ContainsFunc(lost, func(m *reading) bool { return m.problem != "" || m.most() > 0 })

@@ -18,7 +18,7 @@ func judge(r *graph.Resource, gauge *kind.Gauge, readings []*reading, now time.T
 		return &graph.Activity{State: graph.UseUnknown, Evidence: gauge.Unmeasured}
 	}
 	if gauge.Stores != nil {
-		// The size of today, and of yesterday, may not be out yet.
+		// CloudWatch may not have published today's or yesterday's size yet.
 		latest := slices.Max(readings[0].daily[periodDays-3:])
 		return &graph.Activity{State: graph.UseUnknown, Evidence: gauge.Standby, StoredBytes: int64(latest)}
 	}
@@ -88,7 +88,6 @@ func (r *reading) activity(state graph.Use, evidence string) *graph.Activity {
 	return activity
 }
 
-// amount writes a value of the metric with its unit.
 func (r *reading) amount(value float64) string {
 	switch r.Noun {
 	case "CPU":

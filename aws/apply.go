@@ -30,10 +30,10 @@ func (s *Session) Apply(ctx context.Context, w graph.Write, progress func(string
 	return fmt.Errorf("the IAM action %s is missing: %w", failure.Action, err)
 }
 
-// UndoingActions are those of an undo and a park.
+// UndoingActions are the actions that undo, park and wake use.
 var UndoingActions = []graph.Action{graph.Restore, graph.Open, graph.Mend, graph.Park, graph.Wake}
 
-// Redescribe reads a resource from a journal of an earlier release as this one would have described it.
+// Redescribe updates a resource from an earlier release's journal to what this release would have recorded.
 func (s *Session) Redescribe(ctx context.Context, was *graph.Resource) *graph.Resource {
 	k, a, err := s.locate(ctx, was.Key)
 	if err != nil {
@@ -42,7 +42,7 @@ func (s *Session) Redescribe(ctx context.Context, was *graph.Resource) *graph.Re
 	return k.Redescribe(a.Site(was.Region), was)
 }
 
-// declares is what the write gate asks of the kinds.
+// declares answers the write gate: may this kind make this call for this action?
 func declares(name string, action graph.Action, called api.Operation) bool {
 	k := kind.Named(name)
 	return k != nil && k.Declares(action, called)

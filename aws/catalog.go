@@ -32,7 +32,7 @@ type KindInfo struct {
 	Measured bool           `json:"activity"`
 }
 
-// Notes names what sets the kind apart.
+// Notes lists the kind's special features, such as "global" or "final snapshot".
 func (k KindInfo) Notes() []string {
 	var traits []string
 	has := []bool{k.Global, k.Attachment, k.Protection, k.FinalSnapshot, k.Measured, k.Parks}
@@ -44,8 +44,7 @@ func (k KindInfo) Notes() []string {
 	return traits
 }
 
-// PricesDate is when the prices were current. They are for an idle resource,
-// on demand, in us-east-1, in US dollars; traffic and requests are extra.
+// PricesDate is when the prices were current. They are on-demand US dollars for an idle resource in us-east-1, without traffic or requests.
 const PricesDate = price.Date
 
 // Kinds lists what unsnarl can delete, by name.

@@ -23,9 +23,8 @@ var lookupEvents = api.For((*cloudtrail.Client).LookupEvents)
 // historyPages bounds a lookup: CloudTrail serves two pages of 50 a second.
 const historyPages = 20
 
-// History asks CloudTrail who created, changed and deleted a resource in the
-// last 90 days. Only the item's ID is needed; without a region it asks in each
-// of the session's, and in the home of the global services.
+// History asks CloudTrail who created, changed and deleted a resource in the last 90 days. Only the item's ID is required.
+// Without a region, it searches the session's regions and those that record global services.
 func (s *Session) History(ctx context.Context, item graph.Item) (graph.History, error) {
 	a, err := s.account(ctx, item.Account)
 	if err != nil {
@@ -73,7 +72,7 @@ type question struct{ region, name string }
 
 type answer struct {
 	events []types.Event // newest first, reads included
-	cut    time.Time     // how far back they go, if there are more
+	cut    time.Time     // the oldest time read, if older events remain
 }
 
 func (a *account) lookUp(ctx context.Context, q question) ([]answer, error) {
@@ -93,7 +92,7 @@ func (a *account) lookUp(ctx context.Context, q question) ([]answer, error) {
 	return []answer{found}, err
 }
 
-// homes is where CloudTrail keeps the events of IAM and Route 53.
+// homes returns the regions where CloudTrail keeps the events of IAM and Route 53.
 func (a *account) homes() []string {
 	switch a.Partition {
 	case "aws":
@@ -111,7 +110,7 @@ func eventOf(e types.Event, item graph.Item) graph.Event {
 		UserAgent, ErrorCode string
 		UserIdentity         struct{ ARN, InvokedBy string }
 	}
-	_ = json.Unmarshal([]byte(val.Str(e.CloudTrailEvent)), &record) // the summary's fields serve without it
+	_ = json.Unmarshal([]byte(val.Str(e.CloudTrailEvent)), &record) // on an error, the event's summary fields are enough
 	return graph.Event{
 		Time: val.Of(e.EventTime), Name: val.Str(e.EventName), Agent: record.UserAgent, Error: record.ErrorCode,
 		Who:    cmp.Or(record.UserIdentity.ARN, record.UserIdentity.InvokedBy, val.Str(e.Username)),
@@ -119,8 +118,7 @@ func eventOf(e types.Event, item graph.Item) graph.Event {
 	}
 }
 
-// changeOf tells the making and ending of a resource from events that only
-// mention it, such as CreateTags, or CreateSubnet for a VPC.
+// changeOf classes an event as created, deleted or changed. CreateTags only changes a VPC, and so does CreateSubnet.
 func changeOf(event, kindName string) string {
 	event = strings.TrimRight(event, "0123456789_v") // Lambda appends its API's date
 	k := kind.Named(kindName)
@@ -137,7 +135,7 @@ func changeOf(event, kindName string) string {
 	return "changed"
 }
 
-// namesItself reports whether an event is about the same thing as the call that deletes a kind.
+// namesItself reports whether an event acts on the kind itself, judging by the name of its delete call: CreateVpc matches DeleteVpc.
 func namesItself(k *kind.Handler, event string) bool {
 	deletes := k.Calls(graph.Delete)
 	if len(deletes) == 0 {
@@ -145,7 +143,7 @@ func namesItself(k *kind.Handler, event string) bool {
 	}
 	last := deletes[len(deletes)-1].Name
 	if event != last && strings.HasPrefix(event, "Stop") {
-		return false // a delete may begin with a stop, and most stops are no delete
+		return false // some deletes begin with a Stop call, but most Stop calls are not deletes
 	}
 	return event == last || objectOf(event) == objectOf(last) && hasVerb(event, creating) ||
 		slices.ContainsFunc(deletes, func(call api.Operation) bool { return call.Name == event && objectOf(event) == objectOf(last) })

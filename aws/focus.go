@@ -37,7 +37,7 @@ func (s *Session) Recount(ctx context.Context, items []graph.Item) (graph.Invent
 	return look.inventory(), err
 }
 
-// narrowTo starts a narrow look that will fetch the items. It returns nil for none.
+// narrowTo starts a narrow look that will fetch the items. It returns nil if there are no items.
 func (s *Session) narrowTo(ctx context.Context, items []graph.Item) (*narrowLook, error) {
 	if len(items) == 0 {
 		return nil, nil
@@ -61,8 +61,8 @@ func (s *Session) narrowTo(ctx context.Context, items []graph.Item) (*narrowLook
 	return look, nil
 }
 
-// ScanAround lists only what can matter to the resources that refs name. A ref that does not show its kind, such as a name, is taken
-// to be of the given kind. Without one, ScanAround reports false.
+// ScanAround is a narrow look at the resources that refs name. given is the kind of any ref that does not show its own, such as a name.
+// ScanAround reports false if a ref's kind is still unknown.
 func (s *Session) ScanAround(ctx context.Context, refs []string, given string) (graph.Inventory, bool, error) {
 	kindOf := func(ref string) *kind.Handler {
 		if names.KindOf(ref) == "" {
@@ -70,7 +70,7 @@ func (s *Session) ScanAround(ctx context.Context, refs []string, given string) (
 		}
 		return kind.Named(names.KindOf(ref))
 	}
-	// An attachment's id may start with the ARN of one of its ends, and so look like one of that kind.
+	// An attachment's id may start with the ARN of one of its ends, and so be mistaken for that end.
 	unknown := func(ref string) bool {
 		return kindOf(ref) == nil || kindOf(ref).Info().Name == graph.Unsupported || strings.Contains(ref, ",") || len(names.KindsOf(ref)) > 1
 	}

@@ -13,11 +13,11 @@ import (
 	"unsnarl/graph/names"
 )
 
-// findings is what some parts of a scan have come to.
+// findings is the merged result of some scanParts.
 type findings struct {
 	graph.Inventory
 	indexed  []*graph.Resource // what the tagging API lists
-	listings []*kind.Listing   // those that found something, with their text
+	listings []*kind.Listing   // the non-empty listings, with their text to search for mentions
 }
 
 func (f *findings) add(parts []*scanPart) {
@@ -40,7 +40,7 @@ func (f *findings) add(parts []*scanPart) {
 	}
 }
 
-// inventory returns what has been found, and what was and was not looked at.
+// inventory returns the resources found so far, with the record of what was and was not listed.
 func (sc *scan) inventory() graph.Inventory {
 	sc.mu.Lock()
 	was := sc.settled
@@ -55,7 +55,7 @@ func (sc *scan) inventory() graph.Inventory {
 	sc.mu.Unlock()
 
 	all.Accounts = val.Map(sc.accounts, func(a *account) graph.Account { return a.Account })
-	// Accounts finish in any order, and the result must not show it.
+	// Accounts finish in any order, so sort to keep the result deterministic.
 	slices.SortStableFunc(all.Gaps, func(a, b graph.Gap) int { return cmp.Compare(a.Account, b.Account) })
 	slices.SortStableFunc(all.Blind, func(a, b graph.Gap) int { return cmp.Compare(a.Account, b.Account) })
 	mention.Link(all.Resources, all.listings)
@@ -63,7 +63,7 @@ func (sc *scan) inventory() graph.Inventory {
 	return all.Inventory
 }
 
-// record files a part as listed, as a gap or as a blind spot.
+// record notes a scanPart in the inventory as listed, as a gap or as a blind spot.
 func (part *scanPart) record(inv *graph.Inventory, listed *graph.Listing) {
 	at, found := part.look.Site, part.listing
 	switch {
@@ -97,9 +97,8 @@ func (part *scanPart) record(inv *graph.Inventory, listed *graph.Listing) {
 	}
 }
 
-// uncovered keeps the tagging API's entries that no kind accounts for. An entry
-// of a kind that was listed is either a row already or deleted, since the
-// tagging API goes on listing what has gone.
+// uncovered returns the tagging API's entries that no kind covers. An entry of a listed kind is dropped: either the listing has it,
+// or it is deleted, since the tagging API goes on listing deleted resources.
 func uncovered(entries []*graph.Resource, inv graph.Inventory) []*graph.Resource {
 	if len(entries) == 0 {
 		return nil
@@ -135,7 +134,7 @@ func uncovered(entries []*graph.Resource, inv graph.Inventory) []*graph.Resource
 	return rows
 }
 
-// regionFor is where a kind is listed, for something in a region.
+// regionFor returns region, or Global for a global kind.
 func regionFor(k graph.Kind, region string) string {
 	if k.Global {
 		return graph.Global

@@ -14,8 +14,8 @@ import (
 	"unsnarl/graph"
 )
 
-// narrowLook lists only what can matter to a few resources. It works in rounds: it lists the kinds whose declared links could
-// lead to those resources, sees which really do, and then does the same for what it has found beneath them.
+// narrowLook lists only what can matter to a few resources. Each round lists the kinds that declare links to those resources,
+// and finds the actual links. The next round does the same for the blockers, parts and members just found.
 type narrowLook struct {
 	*scan
 	details graph.Details
@@ -23,7 +23,7 @@ type narrowLook struct {
 	ids     map[string]bool // the resources that get their late details
 	about   *kind.Subjects
 	wants   map[graph.Key]*want
-	// holdersOf records the kinds, places and VPCs whose holders have been asked for.
+	// holdersOf records what needHolders and needAbove have already handled, by kind, region and VPC.
 	holdersOf map[graph.Key]bool
 	looks     map[*api.Site]*kind.Look
 }
@@ -42,7 +42,7 @@ func newNarrowLook(ctx context.Context, accounts []*account) *narrowLook {
 		ids: map[string]bool{}, wants: map[graph.Key]*want{}, holdersOf: map[graph.Key]bool{}, looks: map[*api.Site]*kind.Look{}}
 }
 
-// need asks for a resource, or for all of its kind if the key has no id. vpc is where it is, if that is known.
+// need asks for a resource, or for its whole kind if the key has no id. vpc is "" if unknown.
 func (n *narrowLook) need(key graph.Key, vpc string) *want {
 	place := graph.Key{Account: key.Account, Region: key.Region, Kind: key.Kind}
 	w := n.wants[place]
@@ -58,7 +58,7 @@ func (n *narrowLook) need(key graph.Key, vpc string) *want {
 	return w
 }
 
-// widen adds a member to a set, where nil stands for everything and so does an empty member.
+// widen adds a member to a set. A nil set means everything, and adding "" makes the set nil.
 func (w *want) widen(set *map[string]bool, member string) {
 	switch {
 	case *set == nil || (*set)[member]:
@@ -71,8 +71,8 @@ func (w *want) widen(set *map[string]bool, member string) {
 	w.stale = true
 }
 
-// needAround asks for a kind wherever one of it could be linked to a resource.
-// What is in a VPC is reached only from its own account and region, and by what is global.
+// needAround asks for the kind name in every account and region from which it could link to the resource key.
+// A resource in a VPC can be linked only from its own account and region, or from a global kind.
 func (n *narrowLook) needAround(key graph.Key, vpc, name, id string) {
 	k := kind.Named(name)
 	if k == nil || name == graph.Unsupported {
@@ -117,8 +117,8 @@ func (n *narrowLook) needHolders(key graph.Key, vpc string) {
 	}
 }
 
-// answerItself records the kinds that can hold a resource only in a way that its own description shows, as an instance holds a volume.
-// Those that it names are fetched, so the rest need no listing.
+// answerItself marks as listed the kinds whose links the resource declares itself, as a volume names its instance.
+// The named resources are fetched, so those kinds need no full listing.
 func (n *narrowLook) answerItself(key graph.Key) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -129,7 +129,7 @@ func (n *narrowLook) answerItself(key graph.Key) {
 	}
 }
 
-// needWork asks for what would show that a resource is at work although nothing holds it: a load balancer's targets, and their groups.
+// needWork asks for the OrphanRule.Unless kind and its parents, which show that a resource is in use: a load balancer's targets and groups.
 func (n *narrowLook) needWork(node *graph.Node) {
 	work := kind.Named(val.Of(node.OrphanRule).Unless)
 	if work == nil {
@@ -152,12 +152,12 @@ func leadsUp(link graph.Link) bool {
 	return link.Relation == graph.PartOf && !link.Reverse || link.Relation == graph.Manages && link.Reverse
 }
 
-// leadsDown reports whether a link leads from its declarer to what is beneath it or uses it.
+// leadsDown reports whether a link leads from its declarer to the declarer's blocker, part, member or user.
 func leadsDown(link graph.Link) bool {
 	return !leadsUp(link) && (link.Reverse || link.Relation == graph.Manages || link.Retained)
 }
 
-// needAbove asks for a resource's wholes and managers. They say who really holds, and whether it is kept.
+// needAbove asks for a resource's parents and managers. One of them may be the real blocker, or have a keep.
 func (n *narrowLook) needAbove(node *graph.Node) {
 	for _, link := range node.Links {
 		if leadsUp(link) {
@@ -176,7 +176,7 @@ func (n *narrowLook) needAbove(node *graph.Node) {
 	}
 }
 
-// follow fetches, round by round, all that matters to the resources that seeds finds, and at last their tags.
+// follow runs rounds until nothing more is needed for the resources that seeds returns, and then reads tags.
 func (n *narrowLook) follow(seeds func(*graph.Graph) []*graph.Node) (graph.Inventory, error) {
 	var relevant []*graph.Node
 	for parts := n.takeWanted(kind.Linked); len(parts) > 0; parts = n.takeWanted(kind.Linked) {
@@ -205,7 +205,7 @@ func (n *narrowLook) follow(seeds func(*graph.Graph) []*graph.Node) (graph.Inven
 	return n.withTags(relevant)
 }
 
-// startOver forgets what has been fetched. The look has turned out to be about a kind for which some listing spared itself work.
+// startOver discards all results. It is needed when a listing skipped work for a kind that the look now turns out to be about.
 func (n *narrowLook) startOver() {
 	clear(n.looks)
 	for _, w := range n.wants {
@@ -214,8 +214,7 @@ func (n *narrowLook) startOver() {
 	}
 }
 
-// beneath returns some resources and all that is beneath them. Removing an attachment is felt by its whole's users, so it adds those
-// wholes.
+// beneath returns the seeds and their subtrees. It adds each attachment's parent, since detaching affects that parent's users.
 func beneath(seeds []*graph.Node) []*graph.Node {
 	all := spread(seeds, func(n *graph.Node) []*graph.Node {
 		return val.Map(n.Children, func(c graph.Child) *graph.Node { return c.Node })
@@ -228,7 +227,7 @@ func beneath(seeds []*graph.Node) []*graph.Node {
 	return spread(all, func(*graph.Node) []*graph.Node { return nil })
 }
 
-// around adds to some resources those that hold or use them, and the wholes and managers of them all.
+// around returns inner with its blockers and users, and the parents and managers of them all.
 func around(inner []*graph.Node) []*graph.Node {
 	all := slices.Clone(inner)
 	for _, n := range inner {
@@ -261,7 +260,7 @@ func spread(start []*graph.Node, next func(*graph.Node) []*graph.Node) []*graph.
 	return all
 }
 
-// takeWanted returns a part for each kind of which more is needed. It replaces the part that the kind had.
+// takeWanted returns a new scanPart for each kind that needs more fetching, and drops that kind's old scanPart.
 func (n *narrowLook) takeWanted(depth kind.Depth) []*scanPart {
 	var parts []*scanPart
 	for _, place := range slices.SortedFunc(maps.Keys(n.wants), graph.Key.Compare) {
@@ -291,7 +290,7 @@ func (n *narrowLook) drop(part *scanPart) {
 	n.found -= len(part.listing.Resources)
 }
 
-// lookFor shares one look at a site between kinds, so that they share their calls. A look is for one set of VPCs.
+// lookFor returns a site's Look, which kinds share to avoid repeating calls. A different set of VPCs needs a new Look.
 func (n *narrowLook) lookFor(place graph.Key, vpcs map[string]bool) *kind.Look {
 	at := n.account(place.Account).Site(place.Region)
 	l := n.looks[at]
@@ -308,7 +307,7 @@ func (n *narrowLook) lookFor(place graph.Key, vpcs map[string]bool) *kind.Look {
 	return l
 }
 
-// withTags reads the tags of the resources that matter. The others are marked late, so that a review would read theirs.
+// withTags reads the tags of the relevant resources. It marks the others Late, so that a review would read their tags.
 func (n *narrowLook) withTags(relevant []*graph.Node) (graph.Inventory, error) {
 	matters := map[graph.Key]bool{}
 	for _, node := range relevant {

@@ -25,7 +25,7 @@ const DefaultOrgRole = "OrganizationAccountAccessRole"
 
 const (
 	sessionName = "unsnarl"
-	// A role that is assumed from a role lasts an hour at most. It is renewed this long before its end, however long a scan takes.
+	// A role that is assumed from a role lasts an hour at most, and a scan may take longer, so the session is renewed before it expires.
 	memberSession, renewBefore = time.Hour, 5 * time.Minute
 )
 
@@ -34,7 +34,7 @@ var _ = api.Register(api.Service{IAM: "organizations", CLI: "organizations", Cal
 
 var listAccounts = api.For((*organizations.Client).ListAccounts)
 
-// withOrganisation adds every active account of the first one's organisation. One that refuses the role becomes a gap.
+// withOrganisation adds every active account of the first account's organisation. An account that refuses the role becomes a gap.
 func withOrganisation(ctx context.Context, opts Options, known []*account) ([]*account, error) {
 	home := known[0]
 	members, err := home.listMembers(ctx)
@@ -84,7 +84,7 @@ func (a *account) listMembers(ctx context.Context) ([]types.Account, error) {
 	return val.Where(all, func(m types.Account) bool { return cmp.Or(string(m.State), string(m.Status)) == "ACTIVE" }), nil
 }
 
-// enter assumes the organisation's role in one of its accounts. With an error the account has only its id.
+// enter assumes the organisation's role in a member account. On an error, the account returned is good only for its id.
 func (a *account) enter(ctx context.Context, opts Options, m types.Account) (*account, error) {
 	role := cmp.Or(opts.OrgRole, DefaultOrgRole)
 	member := &account{simulated: a.simulated, assumed: true}

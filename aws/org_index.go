@@ -22,8 +22,8 @@ var (
 	searchIndex = api.For((*explorer.Client).Search)
 )
 
-// placesOf says in which accounts and regions a resource may be. An ARN tells. For an id in an organisation, Resource Explorer
-// may. Its index lags and omits kinds, so it only says where to look, and where it has no answer every place is looked at.
+// placesOf returns the accounts and regions where a resource may be: from its ARN, or from Resource Explorer for an id in an organisation.
+// That index lags and omits kinds, so it is only a hint. If it has no answer, every account and region is returned.
 func placesOf(ctx context.Context, accounts []*account, ref string, askIndex bool) []graph.Key {
 	var all []graph.Key
 	for _, a := range accounts {

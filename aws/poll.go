@@ -10,7 +10,7 @@ import (
 	"unsnarl/graph"
 )
 
-// Poll returns those of some resources, all of one kind and region, that still exist.
+// Poll reads resources of one kind and region again, and returns the ones that still exist.
 func (s *Session) Poll(ctx context.Context, resources []*graph.Resource, tags bool) ([]*graph.Resource, error) {
 	depth := kind.Bare
 	if tags {
@@ -36,7 +36,7 @@ func (s *Session) refresh(ctx context.Context, resources []*graph.Resource, dept
 	return k.Refresh(look, resources, depth)
 }
 
-// Inspect reads the details that a scan left for a review. One that cannot be read is marked so.
+// Inspect reads the late details for a review. It sets Unread on a resource whose read fails.
 func (s *Session) Inspect(ctx context.Context, late []*graph.Resource, details graph.Details) []*graph.Resource {
 	batches := groupBy(late, func(r *graph.Resource) graph.Key {
 		return graph.Key{Account: r.Account, Region: r.Region, Kind: r.Kind}
@@ -55,7 +55,7 @@ func (s *Session) Inspect(ctx context.Context, late []*graph.Resource, details g
 	return fresh
 }
 
-// ReadPolicies adds to some resources the roles and users that their policies name. It leaves out those that it cannot read.
+// ReadPolicies returns the resources with links to the roles and users that their policies name. It omits a resource whose read fails.
 func (s *Session) ReadPolicies(ctx context.Context, unread []*graph.Resource) []*graph.Resource {
 	read, _ := api.Gather(unread, func(r *graph.Resource) ([]*graph.Resource, error) { // the review names what stays unread
 		k, a, err := s.locate(ctx, r.Key)
@@ -71,7 +71,7 @@ func (s *Session) ReadPolicies(ctx context.Context, unread []*graph.Resource) []
 	return read
 }
 
-// groupBy keeps the order in which the groups and their members come.
+// groupBy groups resources by key, and keeps their order.
 func groupBy(resources []*graph.Resource, keyOf func(*graph.Resource) graph.Key) [][]*graph.Resource {
 	var groups [][]*graph.Resource
 	at := map[graph.Key]int{}

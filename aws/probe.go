@@ -12,10 +12,10 @@ import (
 	"unsnarl/graph"
 )
 
-// signsOfLife are listed in each region that is probed. The tagging API stands for the other kinds that run.
+// signsOfLife are the kinds listed in each probed region. The tagging API (ref.Other) stands in for the other kinds that run.
 var signsOfLife = val.Map([]ref.Kind{ref.Instance, ref.AutoScalingGroup, ref.EKSCluster, ref.Stack, ref.Other}, ref.Kind.String)
 
-// probeAll searches the regions that were not scanned for what runs, in each account where an owner shows no life in those that were.
+// probeAll searches the unscanned regions for running resources, in each account that has an owner that looks dead in the scanned ones.
 func (sc *scan) probeAll(ctx context.Context, inv *graph.Inventory) {
 	if !slices.ContainsFunc(sc.accounts, func(a *account) bool { return !a.AllRegions }) {
 		return
@@ -45,8 +45,8 @@ func (sc *scan) probeAll(ctx context.Context, inv *graph.Inventory) {
 	markFarUse(inv.Resources, inv.Elsewhere, needsGlobal)
 }
 
-// probe returns what runs in the other regions, and records which of them were searched.
-// One that cannot be is no gap. It is only left out of Probed, so that nothing is concluded from it.
+// probe returns the running resources of the unscanned regions, and lists in record.Probed the regions that it searched.
+// A region that fails is not a gap. It is only left out of Probed, so that nothing is concluded from it.
 func (a *account) probe(ctx context.Context, record *graph.Account) []*graph.Resource {
 	enabled, err := a.enabledRegions(ctx)
 	if err != nil {
@@ -64,7 +64,7 @@ func (a *account) probe(ctx context.Context, record *graph.Account) []*graph.Res
 		}
 	}
 	running := val.Where(kind.Names(), func(name string) bool { return kind.Named(name).Info().Live && !slices.Contains(signsOfLife, name) })
-	// A function with no tags keeps no owner alive, and may still run under one's role.
+	// An untagged function keeps no owner alive, but may still run under an owner's role.
 	untagged := val.Where(others, func(region string) bool { return !slices.Contains(tagged, region) })
 	functions := a.partsFor(ctx, untagged, []string{ref.LambdaFunction.String()}, kind.Bare)
 	if sc.fetch(ctx, append(a.partsFor(ctx, tagged, running, kind.Tagged), functions...)) != nil {
@@ -78,7 +78,7 @@ func (a *account) probe(ctx context.Context, record *graph.Account) []*graph.Res
 	return val.Where(found.Resources, func(r *graph.Resource) bool { return r.Kind != graph.Unsupported })
 }
 
-// withQuietOwners returns the accounts that have an owner of which nothing is seen to run. Only what has tags can name one.
+// withQuietOwners returns the accounts that have an owner or an attempt with nothing running. Only tagged resources can name an owner.
 func withQuietOwners(inv graph.Inventory) map[string]bool {
 	inv.Resources = val.Where(inv.Resources, func(r *graph.Resource) bool { return len(r.Tags) > 0 || kind.Named(r.Kind).Info().Live })
 	quiet := map[string]bool{}

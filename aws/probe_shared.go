@@ -11,8 +11,8 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Something global may serve a resource in every region, as one record validates each certificate of a domain.
-// A sweep takes it along with a user in sight, so its users in the other regions are looked for too.
+// sweepsGlobal is true of a link by which --sweep deletes a global resource with its user. Other regions must then be searched for
+// users too: one DNS record validates a domain's certificates in every region.
 
 func sweepsGlobal(link graph.Link) bool { return link.Sweep == graph.SweepB && needsGlobal(link) }
 
@@ -23,7 +23,7 @@ func needsGlobal(link graph.Link) bool {
 	return holds && !link.Reverse && to != nil && to.Info().Global
 }
 
-// farUsers lists, in the regions that were not scanned, each kind that has such a link to something in an inventory.
+// farUsers lists, in the unscanned regions, each kind that has a sweepsGlobal link in the inventory.
 func (a *account) farUsers(ctx context.Context, inv *graph.Inventory) []*graph.Resource {
 	var kinds []string
 	for _, r := range inv.Resources {
@@ -34,7 +34,7 @@ func (a *account) farUsers(ctx context.Context, inv *graph.Inventory) []*graph.R
 	if len(kinds) == 0 {
 		return nil
 	}
-	// What cannot be listed is no gap: a review says which regions were checked.
+	// A failure here is not a gap: a review says which regions were checked.
 	enabled, _ := a.enabledRegions(ctx)
 	others := val.Where(enabled, func(region string) bool { return !slices.Contains(a.Regions, region) })
 	sc := &scan{accounts: []*account{a}}
@@ -44,7 +44,7 @@ func (a *account) farUsers(ctx context.Context, inv *graph.Inventory) []*graph.R
 	return sc.inventory().Resources
 }
 
-// markFarUse says on each global resource what it serves out of sight.
+// markFarUse sets Breaks on each global resource that has a user in an unscanned region.
 func markFarUse(resources, users []*graph.Resource, counts func(graph.Link) bool) {
 	served := map[graph.Key]*graph.Resource{}
 	for _, user := range val.Where(users, func(user *graph.Resource) bool { return !user.Deleting }) {

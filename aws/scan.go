@@ -24,7 +24,7 @@ type scan struct {
 
 	mu    sync.Mutex
 	parts []*scanPart
-	// settled holds what is left of the accounts that are finished, and waiting those that are not begun.
+	// settled holds the results of the finished accounts, and waiting the accounts not yet begun.
 	settled findings
 	waiting []*account
 	total   int
@@ -38,8 +38,8 @@ type scanPart struct {
 	kind     string
 	depth    kind.Depth
 	only     []string // the ids to fetch, if the kind need not be listed
-	around   bool     // it was listed only as far as it can touch the look's focus
-	required bool     // resources of it are known to be here, so the service must answer
+	around   bool     // only what can link to the look's focus was listed
+	required bool     // the kind is known to have resources here, so a denied or absent service is a gap
 	listing  *kind.Listing
 }
 
@@ -68,7 +68,7 @@ func (s *Session) Scan(ctx context.Context, progress func(graph.ScanProgress)) (
 // accountsAtOnce bounds a scan's connections and memory. Each account has rate limits of its own.
 const accountsAtOnce = 8
 
-// whole lists one account, and then keeps only what was found.
+// whole scans one account, and then frees all but the results.
 func (sc *scan) whole(ctx context.Context, a *account) error {
 	parts := a.partsFor(ctx, append(slices.Clip(a.Regions), graph.Global), kind.Names(), kind.Tagged)
 	err := sc.fetch(ctx, parts)
@@ -94,7 +94,7 @@ func (sc *scan) toCome() int {
 	return regions * len(kind.Infos())
 }
 
-// partsFor starts a look at each region, for those of some kinds that are found there.
+// partsFor makes a scanPart for each kind in each region. Global kinds go only with the region Global.
 func (a *account) partsFor(ctx context.Context, regions, kinds []string, depth kind.Depth) []*scanPart {
 	var parts []*scanPart
 	for _, region := range regions {
@@ -108,8 +108,8 @@ func (a *account) partsFor(ctx context.Context, regions, kinds []string, depth k
 	return parts
 }
 
-// headStart keeps the load balancers' listings ahead of a hundred other calls.
-// Theirs is the longest chain under the tightest limit, so it sets a scan's time.
+// headStart delays a hundred other calls so that load balancers are listed first.
+// Their listing is the longest chain of calls under the tightest rate limit, so it decides how long a scan takes.
 const headStart = 25 * time.Millisecond
 
 // fetch adds parts to the scan, and lists them all at once.
@@ -133,14 +133,14 @@ func (sc *scan) fetch(ctx context.Context, parts []*scanPart) error {
 	return sc.failure(ctx, parts)
 }
 
-// failure returns the error that ends a scan, where any other only leaves a gap.
+// failure returns an error that must end the scan: cancellation or expired credentials. Other errors only leave gaps.
 func (sc *scan) failure(ctx context.Context, parts []*scanPart) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	for _, part := range parts {
 		err := cmp.Or(part.listing.Err, part.listing.DetailErr)
-		// An account of an organisation that stops renewing the role only has gaps.
+		// If the role expires in an organisation's member account, that account gets gaps and the scan goes on.
 		if errors.Is(err, graph.ErrExpired) && !sc.account(part.look.Account.ID).assumed {
 			return sc.account(part.look.Account.ID).explain(err)
 		}
@@ -173,7 +173,7 @@ func (sc *scan) collect(part *scanPart) {
 	part.listing = &found
 	part.around = part.around || fetched || partly
 	sc.done++
-	if part.kind != graph.Unsupported { // most of those turn out to be covered
+	if part.kind != graph.Unsupported { // most of the tagging API's entries duplicate another kind's
 		sc.found += len(found.Resources)
 	}
 	sc.mu.Unlock()

@@ -57,8 +57,7 @@ type script struct {
 	err    error
 }
 
-// Script writes a plan as AWS CLI commands. Each waits for its own
-// prerequisites, so slow deletions overlap as they do in a run.
+// Script writes a plan as AWS CLI commands. Each waits only for its own prerequisites, so slow deletions overlap as in a run.
 func Script(g *graph.Graph, plan *plan.Plan) (string, error) {
 	s := &script{graph: g, waited: map[graph.Key]bool{}, with: map[graph.Key]graph.Key{}}
 	fmt.Fprintf(&s.text, scriptHead, text.Count(plan.Size(), "resource"), text.Clean(plan.Account), text.Quote(plan.Account))
@@ -106,7 +105,7 @@ func (s *script) commands(w graph.Write) []string {
 
 func query(template string, r *graph.Resource) string { return kind.Query(template, r).In(regionOf(r)) }
 
-// regionOf is where a resource's commands go. For most global kinds the CLI finds that by itself.
+// regionOf returns the --region for a resource's commands. Most global kinds need none.
 func regionOf(r *graph.Resource) string {
 	if r.Region != graph.Global {
 		return r.Region
@@ -115,7 +114,7 @@ func regionOf(r *graph.Resource) string {
 	return deletes[len(deletes)-1].Service().Home
 }
 
-// wait writes, once, the wait for a resource to go.
+// wait writes the command that waits until a resource is deleted, once per resource.
 func (s *script) wait(key graph.Key) {
 	if s.waited[key] {
 		return
@@ -127,11 +126,11 @@ func (s *script) wait(key graph.Key) {
 	}
 	n := s.graph.Node(key)
 	watch := kind.Named(n.Kind).Declared().Watch
-	// A fixed part that does not linger goes in its whole's call.
+	// A fixed part with no Linger is gone as soon as its parent is.
 	if watch == "" || n.Fixed && n.Linger == 0 {
 		return
 	}
-	// A part that its whole leaves behind gets a call of its own, as in a run. It may be going already.
+	// If deleting the parent left a part behind, delete the part too, as a run does. AWS may be deleting it already, so ignore errors.
 	if carried && !n.Fixed && !n.Info.Attachment && n.State != graph.Deleting && len(n.Managers()) == 0 {
 		for _, line := range s.commands(graph.Write{Action: graph.Delete, Resource: n.Resource}) {
 			fmt.Fprintf(&s.text, "if there %s; then %s || true; fi\n", query(watch, n.Resource), line)

@@ -25,7 +25,7 @@ const AllRegions = "all"
 type Options struct {
 	Profiles []string // none means the default credential chain
 	Regions  []string // none means the profile's own
-	Also     []string // regions to add to those, such as the one in an ARN
+	Also     []string // regions to add, such as the one in an ARN
 	Endpoint string
 
 	// Org adds every account of the first profile's organisation, through OrgRole or else DefaultOrgRole.
@@ -44,7 +44,7 @@ type Options struct {
 	AskCode func(device string) (string, error)
 
 	logins *logins
-	client aws.HTTPClient // replaces the network, and nothing else
+	client aws.HTTPClient // replaces only the network; credentials load as usual
 }
 
 // Session is the accounts that unsnarl is pointed at. It is a graph.Cloud.
@@ -124,8 +124,7 @@ func (s *Session) Accounts(ctx context.Context) ([]graph.Account, error) {
 	return all, err
 }
 
-// Switch changes what the next scan covers; nil leaves that side as it is. On
-// an error the session is unchanged.
+// Switch changes what the next scan covers. A nil argument keeps the current value. On an error the session is unchanged.
 func (s *Session) Switch(ctx context.Context, profiles, regions []string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -172,5 +171,5 @@ func (s *Session) account(ctx context.Context, id string) (*account, error) {
 	return nil, fmt.Errorf("%w: it is for account %s, and the credentials are for %s", ErrWrongAccount, text.Clean(id), accounts[0].ID)
 }
 
-// ErrWrongAccount is wrapped when a plan or a resource is not of the session's accounts.
+// ErrWrongAccount means that a plan or a resource belongs to an account outside the session.
 var ErrWrongAccount = errors.New("this is another account")

@@ -27,17 +27,17 @@ const (
 	callTimeout = 60 * time.Second // for one attempt
 	// helperTimeout is how long a credential_process may take, since it may wait for a person at a browser.
 	helperTimeout = 5 * time.Minute
-	// mfaSession is the longest session that every role allows. The SDK would ask for 15 minutes, and a code serves only once.
+	// mfaSession is the longest session that every role allows. The SDK would ask for 15 minutes, and an MFA code works only once.
 	mfaSession = time.Hour
 )
 
-// logins holds a session's login for each profile, so that a change of region asks for no second code.
+// logins caches a login for each profile, so that changing region does not ask for another MFA code.
 type logins struct {
 	mu        sync.Mutex
 	byProfile map[string]*login
 
 	prompt sync.Mutex  // one question at a time
-	quiet  atomic.Bool // nothing may be asked any more
+	quiet  atomic.Bool // prompts are no longer allowed
 }
 
 // login is one profile's configuration and credentials.
@@ -46,12 +46,12 @@ type login struct {
 	config  aws.Config
 	region  string // the profile's own, if it has one
 
-	role, mfa, helper, sso bool        // what its chain of credentials is made of
+	role, mfa, helper, sso bool        // what its credential chain includes
 	signedIn               atomic.Bool // it has had credentials once
 }
 
-// SignIn gets the credentials that need a person, by an MFA code or a credential_process. The session asks nothing after it,
-// so a program calls it before it takes over the terminal. Any other problem is left for the first call to report.
+// SignIn gets the credentials that need a person: an MFA code or a credential_process. The session never prompts afterwards,
+// so call it before taking over the terminal. Any other problem is left for the first AWS call to report.
 func (s *Session) SignIn(ctx context.Context) error {
 	s.mu.Lock()
 	opts := s.opts
@@ -73,7 +73,7 @@ func (s *Session) SignIn(ctx context.Context) error {
 	return nil
 }
 
-// of reads a profile's configuration, the first time that it is asked for. It makes no call.
+// of loads and caches a profile's configuration. It makes no AWS call.
 func (all *logins) of(ctx context.Context, opts Options, profile string) (*login, error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
@@ -89,7 +89,7 @@ func (all *logins) of(ctx context.Context, opts Options, profile string) (*login
 		var home string
 		home, err = opts.homeRegion("")
 		if err != nil {
-			return l, nil // it is not kept, and connect says what is missing
+			return l, nil // not cached; connect reports the missing region
 		}
 		err = l.load(ctx, opts, home)
 	}

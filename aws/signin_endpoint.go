@@ -21,7 +21,7 @@ type detour struct {
 	endpoints map[string]*string // by service id
 }
 
-// aim takes for each service the endpoint that a client made from the finished configuration has.
+// aim records each credential service's endpoint, from the fully loaded configuration.
 func (d *detour) aim(cfg aws.Config) {
 	d.endpoints = map[string]*string{
 		sts.ServiceID:     sts.NewFromConfig(cfg).Options().BaseEndpoint,
@@ -35,7 +35,7 @@ func (d *detour) install(stack *middleware.Stack) error {
 	const resolver = "ResolveEndpointV2"
 	_, resolves := stack.Finalize.Get(resolver)
 	if !resolves {
-		return nil // the client of an instance's or a container's own credentials
+		return nil // the client for instance or container credentials has no resolver
 	}
 	return stack.Finalize.Insert(middleware.FinalizeMiddlewareFunc("Detour", d.redirect), resolver, middleware.After)
 }

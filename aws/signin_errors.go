@@ -38,7 +38,7 @@ func (p plainErrors) Retrieve(ctx context.Context) (aws.Credentials, error) {
 	return aws.Credentials{}, api.SignInError(text.Clean(p.login.explain(err)))
 }
 
-// explain goes by an error's type. Its words mislead: a denied AssumeRole quotes the caller, which may be an SSO role.
+// explain classes an error by its type, since its text misleads: a denied AssumeRole quotes the caller, which may be an SSO role.
 func (l *login) explain(err error) string {
 	var (
 		helper    *processcreds.ProviderError
@@ -71,7 +71,7 @@ func (l *login) explain(err error) string {
 	return "the AWS credentials could not be loaded (unsnarl --demo needs none): " + err.Error()
 }
 
-// failedService names the innermost call that failed, since a role's call first gets the credentials of its source.
+// failedService names the service of the innermost failed call. AssumeRole may fail because fetching its source credentials did.
 func failedService(err error) string {
 	service := ""
 	for {
@@ -83,7 +83,7 @@ func failedService(err error) string {
 	}
 }
 
-// flag returns the --profile flag for this login after a lead, or "" if it has no profile.
+// flag returns lead and this login's --profile flag, or "" if it has no profile.
 func (l *login) flag(lead string) string {
 	return profileFlag(lead, cmp.Or(l.profile, os.Getenv("AWS_PROFILE")))
 }
