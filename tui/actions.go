@@ -6,7 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// These say when a key applies.
+// Each of these is a binding's when: it reports whether the key applies now.
 func onRow(m *model) bool      { return len(m.tree.rows) > 0 }
 func onResource(m *model) bool { return m.tree.current().branch != nil }
 func canOpen(m *model) bool    { return m.tree.current().forks() }

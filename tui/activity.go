@@ -16,31 +16,29 @@ import (
 const (
 	// lingering is how long rows must stay on the screen before their metrics are read.
 	lingering = 300 * time.Millisecond
-	// readingsLast is how old readings may be and still outlast a new scan.
+	// readingsLast is how long readings are reused across scans.
 	readingsLast = time.Hour
 )
 
-// readings holds each resource as it was once its metrics had been read, so that none is billed twice.
-// It is replaced and never changed, so commands can share it.
+// readings caches each resource with its metrics, so that no metric is billed twice. It is never mutated, so commands can share it.
 type readings map[graph.Key]*graph.Resource
 
-// gauge is the state of reading metrics.
 type gauge struct {
 	measuring bool
 	firstRead time.Time
 }
 
-// reads has no metrics if the backend has none, or the operator wants none read.
+// reads returns the source of deferred reads. Metrics are off for a snapshot, and with --activity=false.
 func (m *model) reads() query.Reads {
 	return query.Reads{From: m.opts.Backend, NoMetrics: m.opts.Offline || m.opts.Activity != nil && !*m.opts.Activity}
 }
 
-// unread returns those of some resources whose metrics have not been asked for.
+// unread returns the resources whose metrics have not been asked for yet.
 func (r readings) unread(nodes []*graph.Node) []*graph.Resource {
 	return slices.DeleteFunc(graph.Unmeasured(nodes), func(one *graph.Resource) bool { return r[one.Key] != nil })
 }
 
-// news returns copies of the resources that lack their reading, with it.
+// news returns updated copies of the resources that lack their cached reading.
 func (r readings) news(resources []*graph.Resource) []*graph.Resource {
 	if len(r) == 0 {
 		return nil
@@ -77,7 +75,7 @@ func (m *model) addReadings(read []*graph.Resource) {
 	m.readings, m.stale = next, true
 }
 
-// remember takes the readings that a later graph has of some resources.
+// remember caches the nodes' metrics from fuller, a later graph.
 func (m *model) remember(nodes []*graph.Node, fuller *graph.Graph) {
 	var read []*graph.Resource
 	for _, n := range nodes {
@@ -88,7 +86,7 @@ func (m *model) remember(nodes []*graph.Node, fuller *graph.Graph) {
 	m.addReadings(read)
 }
 
-// onScreen returns the resources of the visible rows, and those that a visible group's pane prices.
+// onScreen returns the resources of the visible rows, and the dearest members of each visible group.
 func (m *model) onScreen() []*graph.Node {
 	t := m.tree
 	var nodes []*graph.Node
@@ -103,7 +101,7 @@ func (m *model) onScreen() []*graph.Node {
 	return slices.Compact(nodes)
 }
 
-// wanted returns what should be measured next: all that the catalog's verdicts wait for, or else the rows on the screen.
+// wanted returns the resources to measure next: the catalog's unjudged ones, or else the rows on the screen.
 func (m *model) wanted() []*graph.Resource {
 	if m.tree.partial || m.stale || m.building || m.switching {
 		return nil
@@ -140,7 +138,7 @@ func (m *model) read(wanted []*graph.Resource) tea.Cmd {
 	}
 	ctx := m.ctx
 	return later(func() outcome {
-		// One that the meter passes over is remembered too, or it would be asked for without end.
+		// Cache the resources that Measure skips too, or they would be asked for again forever.
 		read := slices.Concat(wanted, meter.Measure(ctx, wanted))
 		return func(m *model) tea.Cmd {
 			m.measuring = false
@@ -170,7 +168,7 @@ func (m *model) measureAll() tea.Cmd {
 	})
 }
 
-// measureFew reads the metrics of some resources, unless they are so many that the operator must first be told the cost.
+// measureFew reads the nodes' metrics, unless there are more than report.ManyMetrics, which needs a warning about the cost.
 func measureFew(ctx context.Context, reads query.Reads, g *graph.Graph, nodes []*graph.Node) *graph.Graph {
 	reads.Afford = func(metrics int) bool { return metrics <= report.ManyMetrics }
 	return reads.Measured(ctx, g, nodes)

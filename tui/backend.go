@@ -10,14 +10,12 @@ import (
 	"unsnarl/graph/run"
 )
 
-// Backend is the account that the explorer looks at. Every method may block,
-// and may be called from any goroutine.
+// Backend is the account that the explorer looks at. Every method may block, and may be called from any goroutine.
 type Backend interface {
 	graph.Reader
 	// Scan lists everything. It calls progress often, from any goroutine.
 	Scan(ctx context.Context, progress func(graph.ScanProgress)) (graph.Inventory, error)
-	// Start checks a confirmed plan against a fresh look, and runs it. The error
-	// is a *graph.DriftError if the account has changed.
+	// Start checks a confirmed plan against a fresh look, and runs it. The error is a *run.DriftError if the account has changed.
 	Start(ctx context.Context, job run.Job) (*run.Run, error)
 	// PastRuns lists the runs that changed something in the accounts on the screen, oldest first.
 	PastRuns(ctx context.Context) ([]PastRun, error)
@@ -28,8 +26,7 @@ type Backend interface {
 	History(ctx context.Context, item graph.Item) (graph.History, error)
 	// Places returns the profiles and the enabled regions that Switch accepts.
 	Places(ctx context.Context) (profiles, regions []string, err error)
-	// Switch changes what the next Scan covers. The region "all" means every
-	// enabled one; nil leaves that side as it is.
+	// Switch changes what the next Scan covers. The region "all" means every enabled one. A nil argument keeps the current value.
 	Switch(ctx context.Context, profiles, regions []string) error
 }
 
@@ -38,14 +35,13 @@ type Options struct {
 	Backend   Backend
 	Settings  graph.Settings
 	Selection query.Selection // if it is not empty, the first screen shows it
-	Allow     []graph.Consent // what each review starts with
+	Allow     []graph.Consent // the consents that each review starts with
 	Snapshot  *bool           // whether reviews start with final snapshots; nil means for databases
 	Clues     []clue.Clue     // errors from --log, explained once the scan is done
 	Demo      bool
 	Offline   bool // the Backend is a saved scan, which has no metrics, narrow looks or runs
 	Sweep     bool // whether reviews start with the sweep
-	// Activity says whether to read the metrics of everything, or of nothing. If it is nil, they are read for orphans,
-	// reviews and the rows on the screen.
+	// Activity says whether to read the metrics of everything, or of nothing. nil means those of orphans, reviews and visible rows.
 	Activity *bool
 	Keeper   Keeper // nil if keeps cannot be stored
 }

@@ -9,7 +9,7 @@ import (
 	"unsnarl/graph/run"
 )
 
-// newest returns a function, safe in a command, that gives the graph as the account is now.
+// newest returns a function that builds the up-to-date graph. The function is safe to call in a command.
 func (m *model) newest() func() *graph.Graph {
 	g, inventory, settings, read := m.tree.Graph, m.inventory, m.opts.Settings, m.readings
 	details := m.details
@@ -43,7 +43,7 @@ func (m *model) newest() func() *graph.Graph {
 	}
 }
 
-// build makes the next catalog and its rows, if one is due.
+// build starts making a new catalog and its rows, if the current one is stale.
 func (m *model) build() tea.Cmd {
 	if !m.stale || m.building {
 		return nil
@@ -58,7 +58,7 @@ func (m *model) build() tea.Cmd {
 			if m.era != era {
 				return nil
 			}
-			// Rows that arrive must not carry off a cursor that nobody has moved, and a new order is read from its top.
+			// Keep the cursor at the top if the operator has not moved it, and move it there when the order changes.
 			resting := m.tree.cursor == 0 && (m.tree.partial || m.tree.current().group != nil && !m.touched)
 			rearranged := sketch.order != m.tree.order || sketch.grouping != m.tree.grouping
 			m.tree.adopt(sketch)

@@ -13,32 +13,30 @@ import (
 	"unsnarl/graph/report"
 )
 
-// ident stands for a resource or a group in every graph. It is far cheaper to
-// compare and to keep in a map than a key.
+// ident is a hash that identifies a resource or a group across graphs. It is far cheaper than a Key to compare and to keep in a map.
 type ident uint64
 
 var identSeed = maphash.MakeSeed()
 
 func identOf[T comparable](v T) ident { return ident(maphash.Comparable(identSeed, v)) }
 
-// then names the path that continues with a child.
+// then returns the ident of a path extended by a child.
 func (path ident) then(child ident) ident {
 	mixed := (path<<7 | path>>57) * 0x9e3779b97f4a7c15
 	return mixed ^ child
 }
 
-// catalog is a graph with all that the rows need worked out ahead, so that no
-// key has to. It is made in a command and never changed.
+// catalog is a graph plus everything that the rows need, precomputed so that key presses are fast. It is made in a command, and immutable.
 type catalog struct {
 	*graph.Graph
 	outline
 	facts     []fact // by node index
 	views     [viewCount]*group
 	findings  []diagnose.Finding
-	gaps      []graph.Gap // without those that are only pending
+	gaps      []graph.Gap // excludes pending listings
 	gapLines  []string
 	idleKeeps []string
-	unjudged  []*graph.Resource // whose verdicts wait for their metrics
+	unjudged  []*graph.Resource // resources whose verdict needs metrics that are not read yet
 	rank      []int32           // each node's place in the order
 }
 
@@ -62,12 +60,11 @@ type fact struct {
 	price    report.Price // with its parts
 	flat     report.Price // of its row in the Table
 	beneath  float64      // the cost of its subtree
-	size     int32        // of its subtree
+	size     int32        // the size of its subtree
 	used     bool
 }
 
-// branch is a resource in one place in the tree. It repeats what flattening
-// needs, so that a walk over all of them stays in the processor's cache.
+// branch is a resource at one place in the tree. It copies the fields that flattening needs, to stay in the processor's cache.
 type branch struct {
 	graph.Child // with no edge at the top of a group
 	id          ident
@@ -106,7 +103,7 @@ func newCatalog(g *graph.Graph, o outline) *catalog {
 	return c
 }
 
-// billed is nothing for what is on its way out.
+// billed is a resource's price, or zero if AWS is deleting it.
 func billed(n *graph.Node) report.Price {
 	if n.State == graph.Deleting {
 		return report.Price{}
@@ -131,7 +128,7 @@ func (c *catalog) learn(n *graph.Node) {
 	}
 }
 
-// inOrder sorts the nodes. By cost, a row's own figure comes first, since that is the one that it shows.
+// inOrder sorts the nodes. By cost, it compares the price that a row shows first, and then the subtree's.
 func (c *catalog) inOrder() []*graph.Node {
 	sorted := slices.Clone(c.Nodes)
 	if c.order != graph.ByCost {
@@ -151,7 +148,7 @@ func (c *catalog) branches(children []graph.Child) []branch {
 	for i, child := range children {
 		all[i] = branch{child, c.facts[child.Index].id, int32(child.Index), len(child.Children) > 0, nil}
 	}
-	// Unless a figure orders them, what is in the way comes before what merely goes along.
+	// Unless cost or age orders the rows, blockers come before parts and members.
 	place := func(b branch) int {
 		unranked := c.order == graph.ByName || c.order == graph.ByCost && c.facts[b.index].price.Free()
 		if unranked && b.Edge != nil && b.Edge.Relation != graph.Blocks {
@@ -173,8 +170,7 @@ func (c *catalog) roots(nodes []*graph.Node) []branch {
 	return c.branches(children)
 }
 
-// distances gives each node one more than the number of steps down to the
-// nearest of the targets, or zero if none is beneath it.
+// distances returns, for each node, 1 for a target, 2 for a target's parent, and so on. It is 0 if no target is beneath the node.
 func (c *catalog) distances(targets []int32) []int32 {
 	steps := make([]int32, len(c.facts))
 	for _, i := range targets {
@@ -206,7 +202,7 @@ func (c *catalog) placesIn(newer *graph.Graph) []int32 {
 // pending reports whether a resource is unknown only because the scan has not ended.
 func (c *catalog) pending(n *graph.Node) bool { return c.partial && n.State == graph.Unknown }
 
-// regions lists those that were scanned, in any account.
+// regions lists the scanned regions of all accounts.
 func (c *catalog) regions() []string {
 	var all []string
 	for _, a := range c.Inventory.Accounts {
@@ -218,7 +214,6 @@ func (c *catalog) regions() []string {
 
 func accountName(a graph.Account) string { return strings.TrimSpace(a.Alias + " " + a.ID) }
 
-// itemOf is what the backend needs to look a resource up.
 func itemOf(n *graph.Node) graph.Item {
 	return graph.Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created}
 }

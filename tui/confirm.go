@@ -70,8 +70,7 @@ func (r *review) prompt() line {
 	return join(ask, r.typed.Draw(typed, 20))
 }
 
-// takes gives a key to the phrase. Its first letter starts it, and from then
-// on letters and spaces are text and not commands.
+// takes reports whether a key was typed into the confirmation phrase. Once its first letter is typed, letters are text and not commands.
 func (r *review) takes(key tea.KeyPressMsg) bool {
 	if r.phrase == "" || r.obstacle() != "" {
 		return false

@@ -6,7 +6,7 @@ import (
 	"unsnarl/graph"
 )
 
-// spot is a place for the cursor that outlasts the rows.
+// spot is a cursor position that stays valid when the rows are rebuilt.
 type spot struct {
 	view     view
 	path, id ident
@@ -30,7 +30,7 @@ func (t *tree) lineage() []spot {
 	return all
 }
 
-// nearby is the lineage with the row's siblings in second place, for when the row is deleted.
+// nearby lists where the cursor can go if its row is deleted: the row itself, then its siblings, then its ancestors.
 func (t *tree) nearby() []spot {
 	all := t.lineage()
 	if len(all) == 0 {
@@ -50,8 +50,7 @@ func (t *tree) nearby() []spot {
 	return slices.Insert(all, 1, siblings...)
 }
 
-// follow puts the cursor on the first of some spots that is still there. The
-// first of them may also have moved to another place in the tree.
+// follow puts the cursor on the first spot that still exists. spots[0] is also found if it has moved elsewhere in the tree.
 func (t *tree) follow(spots []spot) {
 	for n, s := range spots {
 		i := slices.IndexFunc(t.rows, func(r row) bool { return r.path == s.path })
@@ -66,8 +65,7 @@ func (t *tree) follow(spots []spot) {
 	t.moveTo(t.cursor)
 }
 
-// reveal opens the way to a resource and puts the cursor on it: beneath the
-// cursor if it is there, else in this view, else in the view of everything.
+// reveal unfolds the path to a resource and moves the cursor there. It searches beneath the cursor, then this view, then the All view.
 func (t *tree) reveal(n *graph.Node) {
 	steps := t.distances([]int32{int32(n.Index)})
 	var way []ident
@@ -91,8 +89,7 @@ func (t *tree) reveal(n *graph.Node) {
 	t.follow([]spot{{path: way[len(way)-1], id: t.facts[n.Index].id}})
 }
 
-// wayFrom returns the paths of the rows on the shortest way from a group to the
-// target of steps, and how many resources are on it.
+// wayFrom returns the rows on the shortest path from a group to the target of steps (see distances), and how many resources it passes.
 func (t *tree) wayFrom(g *group, path ident, steps []int32) (way []ident, length int32) {
 	if top := nearest(g.tops, steps); top != nil {
 		way, length = t.descend(top.paths(path), top, steps), steps[top.index]
@@ -113,7 +110,7 @@ func (t *tree) descend(way []ident, from *branch, steps []int32) []ident {
 	return way
 }
 
-// paths returns those of the rows that the branch is folded into, and then its own.
+// paths returns the paths of the groups that the branch is folded into, and then its own.
 func (b *branch) paths(parent ident) []ident {
 	if b.within == nil {
 		return []ident{parent.then(b.id)}
@@ -133,9 +130,8 @@ func nearest(branches []branch, steps []int32) *branch {
 	return best
 }
 
-// nextReady moves to the next resource that can be deleted now, and reports
-// whether there is one. It never leaves the outermost resource above the cursor:
-// whoever takes one VPC apart must not drift into the next.
+// nextReady moves to the next resource that can be deleted now, and reports whether there is one.
+// It stays within the cursor's outermost resource, so that an operator who is emptying one VPC does not drift into the next.
 func (t *tree) nextReady() bool {
 	from, root := t.cursor, t.cursor
 	for up := t.parent(root); up >= 0; up = t.parent(up) {
@@ -148,7 +144,7 @@ func (t *tree) nextReady() bool {
 		t.setFold(unfolded)
 	}
 	size := t.after(root) - root
-	// What is in use goes last, since it needs a consent.
+	// Resources in use come last, since deleting them needs a consent.
 	for _, used := range []bool{false, true} {
 		for step := 1; step <= size; step++ {
 			if i := root + (from-root+step)%size; t.isLeaf(i) && t.facts[t.rows[i].branch.index].used == used {
@@ -160,7 +156,7 @@ func (t *tree) nextReady() bool {
 	return false
 }
 
-// isLeaf reports whether a row is ready, and would not simply go with its parent.
+// isLeaf reports whether a row is ready, and would not be deleted with its parent anyway.
 func (t *tree) isLeaf(i int) bool {
 	b := t.rows[i].branch
 	if b == nil || t.rows[i].repeat || b.State != graph.Ready || b.Active() {

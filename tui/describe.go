@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	detailList  = 8    // how many of anything the pane lists
-	detailPlans = 2000 // the largest subtree that is planned just to be described
+	detailList  = 8    // the most items in each of the pane's lists
+	detailPlans = 2000 // the largest subtree for which the pane makes a plan
 )
 
 func (c *catalog) describe(r row) page {
@@ -53,9 +53,9 @@ func advise(p *page, f diagnose.Finding) {
 	}
 }
 
-// describeUse says what the resource is, and whether it should go.
+// describeUse writes the resource's summary, and the evidence of whether it is used.
 func describeUse(p *page, e report.Explanation) {
-	// An age alone is not worth the first line.
+	// Skip the summary line if it would show only an age.
 	if e.Summary != "" || e.Contact != "" || !e.Price.Free() {
 		p.Say(plain, e.Summary)
 	}

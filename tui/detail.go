@@ -8,8 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// detail is the pane that explains the cursor's row. Its text is written in a
-// command, one at a time, since a VPC may have 100,000 things to say.
+// detail is the pane that explains the cursor's row. Its text is built in a command, since a VPC may hold 100,000 resources.
 type detail struct {
 	widget.Pager
 	of      ident

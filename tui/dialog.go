@@ -8,8 +8,7 @@ import (
 	"unsnarl/tui/internal/widget"
 )
 
-// typeAhead is how long the keyboard must rest before a dialog that asks for
-// something, or that opens by itself, hears it.
+// typeAhead is how long the keyboard must be quiet before a question, or a dialog that opened by itself, accepts a key.
 const typeAhead = 250 * time.Millisecond
 
 // dialog is a page that covers the tree. They stack, and the top one has the keys.
@@ -49,15 +48,14 @@ func (m *model) closeAll(s scope) {
 	m.dialogs = slices.DeleteFunc(m.dialogs, func(d *dialog) bool { return d.scope == s })
 }
 
-// asking reports whether a dialog is open that nothing but its answer may close.
+// asking reports whether an open dialog needs an answer before it can close.
 func (m *model) asking() bool {
 	return slices.ContainsFunc(m.dialogs, func(d *dialog) bool { return d.scope&(inReview|inQuestion|inLeaving) != 0 })
 }
 
 func (d *dialog) ignoreTypeAhead() { d.deafUntil = time.Now().Add(typeAhead) }
 
-// deaf reports whether a key was meant for what was on the screen before. Each
-// such key prolongs the wait, so a held key or an unbracketed paste never gets through.
+// deaf reports whether to ignore a key as type-ahead. Each ignored key restarts the wait, so a held key or a raw paste never gets through.
 func (d *dialog) deaf(now time.Time) bool {
 	if d.review != nil && d.review.plan == nil {
 		return true
@@ -89,7 +87,7 @@ func errorPage(err error, advice string) page {
 	return p
 }
 
-// prompt is what stays in sight under a dialog's page.
+// prompt returns the confirmation prompt, which stays visible under a review.
 func (m *model) prompt(d *dialog) []line {
 	if d.review == nil || d.review.plan == nil {
 		return nil

@@ -12,10 +12,10 @@ import (
 	"unsnarl/graph/run"
 )
 
-// holdersAsked bounds how many held rows are traced to what holds them.
+// holdersAsked is the most held-back rows whose blockers a draft looks up.
 const holdersAsked = 200
 
-// draft is one answer to a review's request.
+// draft is the plan for a review's current request.
 type draft struct {
 	report.Review
 	graph     *graph.Graph
@@ -27,7 +27,7 @@ type draft struct {
 	overlaps  []*job
 	holders   map[graph.Key][]*graph.Node // the survivors that hold each row back
 	snapshots bool                        // some step's kind can take a final snapshot
-	widens    bool                        // something is blocked that the subtree would free
+	widens    bool                        // a resource is blocked, and the request is not yet for the subtree
 }
 
 // planner holds what a command needs to make a draft.
@@ -36,8 +36,7 @@ type planner struct {
 	running []*job
 }
 
-// draft plans a request with the late details and the activity of what it touches. It also returns the graph that has
-// the details alone.
+// draft plans a request, after reading late details and metrics. It also returns the graph with the details but without the metrics.
 func (p planner) draft(ctx context.Context, from *graph.Graph, req plan.Request) (draft, *graph.Graph, error) {
 	unread := ""
 	p.reads.Afford = func(metrics int) bool {

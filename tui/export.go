@@ -56,7 +56,7 @@ func (m *model) export() {
 	})
 }
 
-// writeList reads the rows' activity first: whoever gets the list cannot press a key for it.
+// writeList exports the rows. It reads their metrics first, since the file's reader cannot fetch them.
 func (m *model) writeList(nodes []*graph.Node, name, path string) tea.Cmd {
 	ctx, g, reads := m.ctx, m.tree.Graph, m.reads()
 	m.tell(muted, "Exporting…")
@@ -80,7 +80,7 @@ func (m *model) writeList(nodes []*graph.Node, name, path string) tea.Cmd {
 	})
 }
 
-// writeTable never replaces a file, since one key must not destroy one.
+// writeTable never overwrites a file: one key press must not destroy data.
 func writeTable(path string, rows []report.Row, paragraphs ...string) error {
 	var b bytes.Buffer
 	var err error

@@ -9,17 +9,17 @@ import (
 	"unsnarl/tui/internal/widget"
 )
 
-// filteredAtOnce is the size of account up to which the rows narrow in the same frame as the key.
+// filteredAtOnce is the most resources that are filtered directly in Update. A larger account uses matchLater.
 const filteredAtOnce = 10_000
 
 // search is the text of the filter.
 type search struct {
 	widget.Field
 	editing  bool
-	typed    string // as it last parsed
+	typed    string // the last text that parsed
 	filter   query.Filter
-	applied  string // what the rows show, which in a large account may lag
-	matching bool   // a command is at work on it
+	applied  string // the text that the rows reflect, which in a large account may lag
+	matching bool   // matchLater's command is running
 	err      error
 }
 
@@ -36,7 +36,7 @@ func (m *model) edited() {
 	}
 }
 
-// applyQuery brings the rows up to the text. It may be given a sketch that has them ready.
+// applyQuery filters the rows by the typed text. ready, if not nil, is a sketch that is already filtered.
 func (m *model) applyQuery(ready *tree) {
 	if q := &m.query; q.applied != q.typed {
 		q.applied = q.typed
@@ -66,8 +66,7 @@ func (m *model) matchLater() tea.Cmd {
 	})
 }
 
-// acceptFilter goes back to the rows, unless a word that passed as half typed means nothing as it stands.
-// The rows catch up first, since the next key may mark them.
+// acceptFilter ends editing, unless the finished filter is invalid. It applies the filter first, since the next key may mark the rows.
 func (m *model) acceptFilter() {
 	q := &m.query
 	m.applyQuery(nil)

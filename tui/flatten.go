@@ -19,7 +19,7 @@ type row struct {
 	path   ident // names this place in the tree, in every graph
 	depth  int32
 	open   bool
-	repeat bool // drawn in full further up
+	repeat bool // its subtree is drawn further up
 	cycle  bool // it is its own ancestor here, and cannot be opened
 	deep   bool // it is beneath an unfolded row
 }
@@ -53,10 +53,10 @@ type flattener struct {
 	*tree
 	out    []row
 	folds  map[ident]fold
-	reopen bool    // forget the folds on the way
+	reopen bool    // reset the saved folds of the rows that are written
 	within []bool  // the resources on the current path
-	drawn  []int32 // the sweep in which each resource was last drawn
-	sweep  int32   // one for each group and each unfolded row
+	drawn  []int32 // the value of sweep when each resource was last drawn
+	sweep  int32   // increases for each group and each unfolded row
 }
 
 func (t *tree) flattener(out []row) *flattener {
@@ -73,7 +73,7 @@ func (f *flattener) foldAt(path ident) fold {
 	return f.folds[path]
 }
 
-// beneath appends what is beneath an open row.
+// beneath appends the rows under an open row.
 func (f *flattener) beneath(parent row, deep bool) {
 	apart := parent.group != nil && !parent.group.folded
 	if deep && !parent.deep || apart {

@@ -12,7 +12,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// orphanGroups returns the Orphans view, where what a dead owner left is gathered under its name.
+// orphanGroups returns the Orphans view. A dead owner's orphans are grouped under its name.
 func (c *catalog) orphanGroups() []*group {
 	orphans, _ := query.Select(c.Graph, query.Selection{Orphans: true}) // only refs and owners can be wrong
 	if len(orphans.Sure)+len(orphans.Likely) == 0 {
@@ -51,7 +51,7 @@ func (c *catalog) orphanGroups() []*group {
 			g.subject, whole.groups = "the orphans of "+o.Title(), append(whole.groups, g)
 		}
 	}
-	// Each stray has a row of its own even if it is beneath another: it is a separate bill.
+	// Each remaining orphan gets its own row, even if it is beneath another, because it is billed separately.
 	whole.groups, whole.tops = c.sorted(whole.groups), c.roots(outermost(loose.All()))
 	return []*group{whole}
 }
@@ -100,7 +100,7 @@ func (c *catalog) selectionGroups() []*group {
 		return nil
 	}
 	s := c.selection
-	// A ref that has been deleted since must not take the others' rows with it.
+	// Drop refs that have been deleted since, or the whole selection would fail.
 	if left := slices.DeleteFunc(slices.Clone(s.Refs), func(ref string) bool { return len(c.Find(ref, s.Kinds...)) == 0 }); len(left) > 0 {
 		s.Refs = left
 	}

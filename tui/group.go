@@ -15,7 +15,7 @@ import (
 
 const (
 	fewRows   = 10 // a group this small starts open
-	longRun   = 8  // this many like rows fold into one
+	longRun   = 8  // this many similar rows fold into one
 	costliest = 5  // how many members a group's pane prices
 )
 
@@ -23,15 +23,15 @@ const (
 type group struct {
 	id         ident
 	noun, name string
-	subject    string // what deleting it deletes, if its title does not say
+	subject    string // what a review calls it, if not its title
 	about      string // a sentence for the detail pane
 	life       graph.Life
 	finding    *diagnose.Finding
 	members    query.Selected
 	indexes    []int32 // of the sure members, then the likely
 	skipNew    bool    // deleting it leaves out what was created in the last hour
-	summary    bool    // it only adds things up, and cannot be marked or deleted as one
-	folded     bool    // it stands for some of its parent's own rows
+	summary    bool    // it only shows a total, and cannot be marked or deleted
+	folded     bool    // it stands in for a run of its parent's rows
 	start      fold
 	price      report.Price
 	dearest    []*graph.Node
@@ -57,7 +57,7 @@ func heap(noun, name string, members query.Selected) *group {
 	return g
 }
 
-// consider keeps the dearest members, without sorting them all.
+// consider adds a member to g.dearest if it is among the costliest, without sorting all members.
 func (g *group) consider(n *graph.Node) {
 	if report.PriceOf(n).Free() {
 		return
@@ -78,7 +78,7 @@ func (c *catalog) group(noun, name string, members query.Selected) *group {
 	return g
 }
 
-// thingsFirst gives a row to each member that a person would name, and folds what only connects them into one row after.
+// thingsFirst gives a row to each main resource, and folds the plumbing into one row after them.
 func (c *catalog) thingsFirst(members []*graph.Node) []branch {
 	if len(members) < 2 {
 		return c.roots(members)
@@ -98,14 +98,14 @@ func (c *catalog) thingsFirst(members []*graph.Node) []branch {
 	return append(c.roots(things), rest...)
 }
 
-// isPlumbing also takes in what neither costs, works, stores nor owns anything.
+// isPlumbing is true of plumbing kinds, attachments and fixed parts, and of anything that costs, runs, stores and owns nothing.
 func isPlumbing(n *graph.Node) bool {
 	kind := n.Info
 	matters := !report.PriceOf(n).Free() || kind.Live || kind.Measured || n.Data != "" || kind.Stack || kind.Owner != ""
 	return n.Fixed || kind.Attachment || kind.Plumbing || !matters
 }
 
-// gather makes some rows of a list fold into the group.
+// gather folds rows into the group.
 func (g *group) gather(rows []branch) {
 	g.folded, g.tops = true, slices.Clone(rows)
 	for i := range rows {
@@ -152,7 +152,7 @@ func setOf(nodes []*graph.Node) map[*graph.Node]bool {
 	return set
 }
 
-// withParts adds the parts of some resources.
+// withParts returns the nodes and all their parts.
 func withParts(nodes []*graph.Node) []*graph.Node {
 	all, seen := slices.Clone(nodes), setOf(nodes)
 	for i := 0; i < len(all); i++ {
@@ -166,7 +166,7 @@ func withParts(nodes []*graph.Node) []*graph.Node {
 	return all
 }
 
-// outermost leaves out those that are part of another of them, so that no two rows count one cost.
+// outermost drops each node that is a part of another of the nodes, so that no cost is counted twice.
 func outermost(nodes []*graph.Node) []*graph.Node {
 	var inner []*graph.Node
 	for _, n := range nodes {
@@ -202,7 +202,7 @@ func (c *catalog) sorted(groups []*group) []*group {
 	return groups
 }
 
-// byName keeps groups in their places while their members are being deleted.
+// byName sorts groups by name, so that they keep their places while their members are being deleted.
 func byName(groups []*group) []*group {
 	slices.SortFunc(groups, func(a, b *group) int { return cmp.Compare(a.name, b.name) })
 	return groups

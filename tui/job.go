@@ -25,7 +25,7 @@ const (
 type job struct {
 	subject string
 	plan    *plan.Plan
-	small   bool // a y confirmed it, so a clean receipt fits on one line
+	small   bool // confirmed with y and no phrase, so a clean receipt is shown as one line
 	cancel  context.CancelFunc
 	stop    func()
 	run     atomic.Pointer[run.Run] // nil while the plan is being checked
@@ -38,7 +38,7 @@ type job struct {
 	written  page // the receipt, once it has been shown
 }
 
-// signalMsg is SIGTERM or its like.
+// signalMsg reports SIGINT, SIGTERM or SIGHUP.
 type signalMsg struct{ again bool }
 
 func (m *model) running() []*job {
@@ -138,7 +138,7 @@ func (m *model) finished(j *job, receipt *run.Receipt) tea.Cmd {
 		m.notice = j.verdict()
 	}
 	if m.partial && m.scan != nil {
-		return nil // the first scan goes on, and what the run deleted is taken out of it
+		return nil // let the first scan finish; the run's deletions are removed from its result
 	}
 	return m.startScan()
 }
@@ -182,7 +182,7 @@ func (m *model) leave(atOnce bool) tea.Cmd {
 	return nil
 }
 
-// receipts is for after the program has ended and its context is cancelled.
+// receipts collects the runs' receipts. Call it after the program has ended and its context is cancelled.
 func (m *model) receipts() []run.Receipt {
 	var all []run.Receipt
 	patience, cancel := context.WithTimeout(context.Background(), lastWords)

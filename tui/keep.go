@@ -26,7 +26,7 @@ func (m *model) subjectOfKey() (chosen query.Selected, subject string) {
 	return query.Selected{Sure: []*graph.Node{n}, ByID: []*graph.Node{n}}, n.Title()
 }
 
-// keep asks for a reason and stores a keep. On what the operator has kept already, it offers to take that back.
+// keep asks for a reason and stores a keep. If the selection is already kept, it offers to release it.
 func (m *model) keep() {
 	chosen, subject := m.subjectOfKey()
 	nodes, keeper := chosen.All(), m.opts.Keeper
@@ -59,7 +59,7 @@ func (m *model) keep() {
 	})
 }
 
-// rereadKeeps takes in what other processes have kept.
+// rereadKeeps loads the keeps again, since another process may have changed them.
 func (m *model) rereadKeeps() tea.Cmd {
 	keeper := m.opts.Keeper
 	if keeper == nil || !m.scanned {

@@ -14,7 +14,7 @@ import (
 	"unsnarl/tui/internal/widget"
 )
 
-// scope is what has the keyboard. A binding may belong to several.
+// scope is the part of the screen that has the keyboard. A binding may belong to several.
 type scope uint16
 
 const (
@@ -38,13 +38,13 @@ const (
 // pinned is the rank of the hint that the footer always has room for.
 const pinned = 100
 
-// binding is a key with all that dispatch, the footer, the help and the manual know of it.
+// binding defines a key once, for dispatch, the footer, the help and the manual.
 type binding struct {
 	topic string
 	scope scope
 	keys  string // separated by spaces
 	help  string
-	hint  string // for the footer, if it is to be there
+	hint  string // its label in the footer, or "" for none
 	rank  int
 	when  func(*model) bool // nil for always
 	do    action

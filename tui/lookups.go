@@ -166,7 +166,7 @@ func (m *model) showGaps() {
 	}
 }
 
-// copyText asks the terminal to copy. It does not answer, so the text is shown too.
+// copyText asks the terminal to copy. The terminal never confirms that, so the text is shown too.
 func (m *model) copyText(what string, of func(*graph.Node) string) tea.Cmd {
 	n := m.tree.current().node()
 	copied := text.Clean(of(n))

@@ -21,7 +21,7 @@ const (
 type marks struct {
 	of    []mark // by node index; nil until something is marked
 	total int
-	whole map[*group]bool // remembers hasGroup, which may have 100,000 members to ask
+	whole map[*group]bool // caches hasGroup, since a group may have 100,000 members
 }
 
 func newMarks() marks { return marks{whole: map[*group]bool{}} }
@@ -40,7 +40,7 @@ func (k *marks) set(index int32, to mark) {
 	k.of[index] = to
 }
 
-// members visits those that a key on a group's row acts on, until visit says no.
+// members visits the members that a key on a group's row acts on, until visit returns false.
 func (t *tree) members(g *group, visit func(index int32) bool) {
 	skipNew := g.skipNew || t.filter.SkipsNew()
 	for _, index := range g.indexes {
@@ -51,7 +51,7 @@ func (t *tree) members(g *group, visit func(index int32) bool) {
 	}
 }
 
-// add marks what a group's row stands for. A mark that says more is left as it is.
+// add marks a group's members. It never weakens a mark: picked beats sure, and sure beats likely.
 func (k *marks) add(s query.Selected, skipNew bool) {
 	raise := func(nodes []*graph.Node, to mark) {
 		for _, n := range nodes {
@@ -101,7 +101,7 @@ func (k *marks) toggle(t *tree, r row) {
 	clear(k.whole)
 }
 
-// carry moves the marks to their places in a newer catalog of some size, and drops those of resources that have gone.
+// carry moves the marks to their indexes in a newer catalog (see placesIn), and drops the marks of deleted resources.
 func (k *marks) carry(places []int32, size int) {
 	old := *k
 	*k = newMarks()

@@ -12,8 +12,7 @@ import (
 	"unsnarl/tui/internal/widget"
 )
 
-// model is the explorer. Update changes it, commands do all that can block or
-// take long, and View only draws what is on the screen.
+// model is the explorer. Update changes it, commands do all that can block or take long, and View only draws.
 type model struct {
 	ctx  context.Context
 	opts Options
@@ -102,8 +101,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 // outcome is what a command sends back: the rest of its work, to be done in Update.
 type outcome func(*model) tea.Cmd
 
-// later does slow work in a command, and then what that returns in Update.
-// The work must not touch the model.
+// later runs slow work in a command, and then runs its outcome in Update. The work must not touch the model.
 func later(work func() outcome) tea.Cmd { return func() tea.Msg { return work() } }
 
 // press sends a key to the first binding that wants it, or else to the text field in use.
@@ -137,7 +135,6 @@ func (m *model) hasView(v view) bool {
 	return v < foundView || v == foundView && (len(m.clues) > 0 || !m.selection.Empty())
 }
 
-// cycleView goes to the next view, or the one before.
 func (m *model) cycleView(step view) {
 	v := (m.tree.view + step + viewCount) % viewCount
 	if !m.hasView(v) {

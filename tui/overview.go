@@ -10,17 +10,17 @@ import (
 
 const (
 	overviewTags = 30
-	// fewSuspects is as many as leave room, on a small screen, for the rows that follow.
+	// fewSuspects is the most rows that still leave room, on a small screen, for the groups that follow.
 	fewSuspects = 6
 )
 
-// overviewGroups answers two questions: what could go, and where does the money go?
+// overviewGroups answers two questions: what could be deleted, and where does the money go?
 func (c *catalog) overviewGroups(orphans, owners, contacts, tags []*group) []*group {
 	var groups []*group
 	if suspects := c.Suspects(); len(suspects) > 0 {
 		groups = append(groups, c.suspectsGroup(suspects))
 	}
-	// What costs nothing is not worth a doubt.
+	// Free resources are not worth listing as too young to tell.
 	young := slices.DeleteFunc(slices.Clone(c.Nodes), func(n *graph.Node) bool { return !n.QuietSoFar() || billed(n).Free() })
 	if len(young) > 0 {
 		g := c.plainGroup("Quiet, but too young to tell", young)
@@ -52,7 +52,7 @@ func (c *catalog) overviewGroups(orphans, owners, contacts, tags []*group) []*gr
 	return append(groups, whole)
 }
 
-// suspectsGroup leads with the money: where there are many, those that cost nothing fold into one row.
+// suspectsGroup shows costly suspects first. If there are many suspects, the free ones fold into one row.
 func (c *catalog) suspectsGroup(suspects []*graph.Node) *group {
 	g := c.plainGroup("Suspects", suspects)
 	g.subject, g.about = "the suspects", "Probably unused, but the evidence can be wrong. Ask before you delete."
@@ -94,7 +94,7 @@ func (c *catalog) accountGroups() []*group {
 	return c.sorted(groups)
 }
 
-// shares splits the account among its owners, then its contacts, then the tags that cover something else.
+// shares splits the account's cost among owners, then contacts, then tags that cover resources not yet counted.
 func (c *catalog) shares(owners, contacts, tags []*group) []*group {
 	covered := make(cover, len(c.Nodes))
 	var groups []*group

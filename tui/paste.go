@@ -12,7 +12,7 @@ import (
 	"unsnarl/graph/names"
 )
 
-// paste takes text to the resource that it names. It never confirms anything.
+// paste jumps to the resource that pasted text names. It never confirms anything.
 func (m *model) paste(pasted string) tea.Cmd {
 	pasted = strings.TrimSpace(pasted)
 	switch {
@@ -37,7 +37,7 @@ func (m *model) paste(pasted string) tea.Cmd {
 		if found := c.Find(word); len(found) > 0 {
 			return func(m *model) tea.Cmd { m.showPasted(word, found); return nil }
 		}
-		clues, _ := clue.ReadLog(strings.NewReader(pasted)) // its advice is for files and pipes
+		clues, _ := clue.ReadLog(strings.NewReader(pasted)) // the error is advice for files and pipes
 		word = names.Unmistakable(word)
 		if len(clues) == 0 && names.KindOf(word) != "" && !strings.ContainsAny(word, " \r\n") {
 			clues = []clue.Clue{clueOf(word)}
@@ -53,8 +53,7 @@ func (m *model) paste(pasted string) tea.Cmd {
 	})
 }
 
-// clueOf treats an id that is not among the rows as an error that names it,
-// which says whether it is gone, in another region or in another account.
+// clueOf turns an id that is not in the scan into a clue, to find out whether it is deleted, or in another region or account.
 func clueOf(ref string) clue.Clue {
 	c := clue.Clue{Ref: ref, Kind: names.KindOf(ref), Cause: clue.Other, Message: ref}
 	if arn, isARN := names.ParseARN(ref); isARN {

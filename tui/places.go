@@ -29,7 +29,7 @@ func (c *choice) toggle(name string, exclusive string) {
 	}
 }
 
-// answer is nil for a side that stays as it is.
+// answer returns the picks, or nil to keep the current ones.
 func (c *choice) answer() []string {
 	if !c.changed || len(c.picked) == 0 {
 		return nil

@@ -6,14 +6,14 @@ import (
 	"unsnarl/tui/internal/widget"
 )
 
-// question is asked on the status line, so that the rows that it is about stay in sight.
+// question is asked on the status line, so that the rows stay visible.
 type question struct {
 	words  string
 	field  *widget.Field // nil if enter is the whole answer
 	answer func(m *model, typed string) tea.Cmd
 }
 
-// askFor asks for some text, and offers a start.
+// askFor asks for some text, prefilled with start.
 func (m *model) askFor(words, start string, answer func(*model, string) tea.Cmd) {
 	field := widget.NewField()
 	field.Insert(start)

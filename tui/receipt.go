@@ -20,7 +20,7 @@ func (j *job) verdict() line {
 	return verdict.Add(plain, r.Tally).Add(muted, " · "+j.subject)
 }
 
-// writeReceipt puts what is still there before what has gone. The page is drawn at every tick, so it is written once.
+// writeReceipt lists what is left before what was deleted. It caches the text, since the page is drawn at every tick.
 func (j *job) writeReceipt(p *page) {
 	if j.written == nil {
 		r := report.ReceiptOf(*j.receipt)

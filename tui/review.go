@@ -19,11 +19,11 @@ type review struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	subject string
-	remarks []string     // why the plan is not just for what the cursor was on
-	narrow  []graph.Item // what to look around, if the scan had not ended
-	marked  bool         // it is of the marks
+	remarks []string     // why the plan is not just for the cursor's row
+	narrow  []graph.Item // the items for a narrow look, if the scan has not ended
+	marked  bool         // the review is of the marked resources
 	request plan.Request
-	undo    string // the run that it takes back, if it is an undo
+	undo    string // the name of the run to undo, if this is an undo
 
 	draft              // empty until the first plan is ready
 	planning bool      // the draft is out of date
@@ -63,8 +63,7 @@ func (m *model) startReview(req plan.Request) tea.Cmd {
 	return m.replan(d)
 }
 
-// replan answers the review's request as it now stands. Until that is done,
-// the review takes no other change and no confirmation.
+// replan plans the review's current request. Until it is done, the review accepts no change and no confirmation.
 func (m *model) replan(d *dialog) tea.Cmd {
 	r := d.review
 	if r.undo != "" {
@@ -140,7 +139,7 @@ func (d *dialog) fail(r *review, err error) {
 	d.Show(errorPage(err, ""))
 }
 
-// addHolders chooses what holds back the cursor's row, or else what holds back any.
+// addHolders adds to the request the resources that hold back the cursor's row, or else those that hold back any row.
 func (m *model) addHolders() tea.Cmd {
 	row, _ := m.dialog().Chosen().(rowChoice)
 	return m.amend(func(r *review) {
@@ -153,7 +152,7 @@ func (m *model) addHolders() tea.Cmd {
 		for _, n := range holders {
 			titles = append(titles, n.Title())
 			if r.narrow != nil {
-				r.narrow, r.graph = append(slices.Clip(r.narrow), itemOf(n)), nil // what holds it in turn has not been looked for
+				r.narrow, r.graph = append(slices.Clip(r.narrow), itemOf(n)), nil // look again, for this holder's own blockers
 			}
 		}
 		r.request.Chosen = slices.Concat(r.request.Chosen, graph.Keys(holders))
@@ -182,8 +181,7 @@ func (r *review) toggleAll(c graph.Consent, given bool) {
 	}
 }
 
-// toggleRow gives or takes back a consent for one row. Taking one row out of a
-// consent for all leaves it given to the others, row by row.
+// toggleRow gives or withdraws a consent for one row. If the consent covered all rows, the other rows keep it individually.
 func (r *review) toggleRow(c graph.Consent, key graph.Key) {
 	req := &r.request
 	if slices.Contains(req.Allow, c) {

@@ -24,8 +24,7 @@ type rowChoice struct {
 	do  outcome
 }
 
-// page writes the review. Nothing is left out, however long the plan: what
-// needs a decision comes first, and the steps last.
+// page writes the whole review, however long: what needs a decision comes first, and the steps last.
 func (d draft) page(req plan.Request, remarks []string) page {
 	var p page
 	for _, remark := range remarks {
@@ -68,8 +67,7 @@ func (d draft) writeSummary(p *page) {
 	}
 }
 
-// writeConsents lists each consent that matters, with the rows that need it.
-// Rows keep their order when they are ticked.
+// writeConsents lists each relevant consent, with the rows that need it. Rows keep their order when they are ticked.
 func (d draft) writeConsents(p *page, req plan.Request) {
 	all := slices.Concat(d.plan.Held, d.plan.Suggested, d.plan.Consented)
 	slices.SortStableFunc(all, func(a, b plan.Hold) int { return a.Compare(b.Key) })

@@ -11,7 +11,7 @@ import (
 	"unsnarl/tui/internal/widget"
 )
 
-// The width of the tree from which each column is drawn.
+// The least width of the tree at which each column is drawn.
 const (
 	roomForState   = 44
 	roomForCost    = 56
@@ -19,7 +19,7 @@ const (
 	roomForAge     = 104
 )
 
-// standing is a state as a row shows it: never by colour alone.
+// standing is a state as a row shows it: a glyph and a word, never colour alone.
 type standing struct {
 	glyph, word string
 	tone        tone
@@ -92,7 +92,7 @@ func indent(r row, width int) int { return min(int(r.depth), width/8) }
 // cells are the parts of a row.
 type cells struct {
 	name, note                 line
-	reason                     string // why it could go, which matters more than its state's word
+	reason                     string // why it could be deleted; shown in preference to the state
 	contact, status, cost, age line
 	marked                     bool
 }
@@ -115,7 +115,7 @@ func (m *model) cells(r row) cells {
 	case t.view == tableView:
 		c.cost, c.contact = say(plain, f.flat.Short()), say(muted, n.Contact)
 	case r.branch.Edge != nil && r.branch.Edge.Relation == graph.PartOf:
-		c.cost = say(muted, f.price.Short()) // the row above counts it
+		c.cost = say(muted, f.price.Short()) // the parent's row includes this cost
 	}
 	c.note, c.reason = m.note(r)
 	return c
@@ -164,7 +164,7 @@ func (m *model) drawRow(r row, current bool, width int) line {
 	left, right := join(lead, c.name), join(contact, status, figures)
 	room := func() int { return width - left.Width() - right.Width() - 1 }
 	if wanted := say(muted, c.reason).Width() + 2; c.reason != "" {
-		// A reason takes the room of the state's word, and then of a long name.
+		// To fit the reason, drop the state column, and then shorten a long name.
 		if room() < wanted && contact == nil && m.tree.view != tableView {
 			right = figures
 		}
@@ -212,7 +212,7 @@ func lifeWord(life graph.Life) line {
 	return say(map[graph.Life]tone{graph.Live: accent, graph.Dead: good, graph.LifeUnknown: muted}[life], "("+string(life)+")")
 }
 
-// placement says why a row is where it is, if that is not plain.
+// placement says why a row is at this place in the tree, if that is not obvious.
 func placement(r row) line {
 	n, edge := r.node(), r.branch.Edge
 	switch {
@@ -236,7 +236,7 @@ func placement(r row) line {
 	return nil
 }
 
-// note says what tells a row from its neighbours, and why it could go.
+// note returns the remarks after a row's name, and the reason why the resource could be deleted.
 func (m *model) note(r row) (note line, reason string) {
 	t, n := m.tree, r.node()
 	if n.New && n.Orphan != "" {
@@ -250,7 +250,7 @@ func (m *model) note(r row) (note line, reason string) {
 	if r.branch.Edge != nil {
 		return note, ""
 	}
-	// A dead owner's name is on the row above, and the state's word says idle.
+	// Omit a reason that is already visible: the dead owner in the row above, or "idle" in the state column.
 	told := n.Kept == "" && (n.Orphan != "" && len(n.Claims) > 0 || n.Orphan == "" && idle(n))
 	if placed == nil && !told && note.Width() == 0 {
 		reason = strings.TrimPrefix(strings.TrimPrefix(report.ReasonOf(n), "it is "), "it ")

@@ -14,25 +14,24 @@ import (
 
 const scanTick = 120 * time.Millisecond
 
-// loader keeps the catalog up with scans, runs and the operator's choices.
-// One is built at a time, from whatever is newest, which is all the throttle
-// that a large account needs.
+// loader keeps the catalog up to date with scans, runs and the operator's choices.
+// It builds one catalog at a time, from the newest data, which is enough to throttle a large account.
 type loader struct {
 	outline
 	scan      *scan
-	scanned   bool                   // a scan has ended well, at some time
-	switching bool                   // the backend is moving to other places
+	scanned   bool                   // at least one scan has succeeded
+	switching bool                   // the backend is changing regions or profiles
 	inventory func() graph.Inventory // newer than the catalog's, or nil
 	inspected *graph.Graph           // the catalog's graph with late details, or nil
 	details   []*graph.Resource      // orphans with their late details, which the catalog lacks
-	vetted    bool                   // this scan's orphans have been asked about
-	since     []*job                 // whose deletions the inventory may not show
+	vetted    bool                   // vetOrphans has run for this scan
+	since     []*job                 // jobs whose deletions the inventory may not show yet
 	stale     bool
 	building  bool
-	scans     int  // counts those that have ended well
+	scans     int  // counts successful scans
 	era       int  // counts switches; a catalog from an earlier one is dropped
 	landing   bool // go to the findings once they are ready
-	widened   bool // the clues' regions have been asked for
+	widened   bool // the regions that the clues name have been added to the scan
 }
 
 // scan is one listing of the account.
@@ -47,8 +46,7 @@ func (m *model) emptyCatalog() *catalog {
 	return newCatalog(graph.Build(graph.Inventory{}, m.opts.Settings), m.outline)
 }
 
-// startScan replaces any scan that is running. Rows stream in only while there
-// are no complete ones to show.
+// startScan replaces any running scan. Rows stream in only if there is no complete scan to show.
 func (m *model) startScan() tea.Cmd {
 	m.cancelScan()
 	ctx, cancel := context.WithCancel(m.ctx)
@@ -99,7 +97,7 @@ func (s *scan) tick() tea.Cmd {
 			if m.scan != s {
 				return nil
 			}
-			s.spinner, _ = s.spinner.Update(s.spinner.Tick()) // this tick stands in for its own
+			s.spinner, _ = s.spinner.Update(s.spinner.Tick()) // advance the spinner on this tick, so it needs no timer
 			if p := s.latest.Swap(nil); p != nil {
 				s.shown = *p
 				if m.partial && p.SoFar != nil {

@@ -16,8 +16,8 @@ import (
 
 const (
 	bodyTop   = 3   // the header, the views and a rule
-	wideFrom  = 110 // columns from which the detail pane is beside the tree
-	underFrom = 14  // rows of body from which it fits under the tree
+	wideFrom  = 110 // the least width at which the detail pane is beside the tree
+	underFrom = 14  // the least body height at which the pane fits under the tree
 )
 
 // layout shares the screen between the tree, the detail pane and the runs.
@@ -46,7 +46,7 @@ func (m *model) layout() layout {
 	case l.treeHeight >= underFrom:
 		l.detailHeight = l.treeHeight * 2 / 5
 		if m.tree.view == foundView {
-			// The answer to an error is mostly words.
+			// An error's explanation is long, so give the pane more room.
 			l.detailHeight = max(l.detailHeight, l.treeHeight-max(5, len(m.tree.rows)+1))
 		}
 		l.treeHeight -= l.detailHeight
@@ -134,7 +134,7 @@ func (m *model) header() line {
 	}
 	right := m.counts()
 	if left.Width()+right.Width() >= m.width {
-		// Which account this is matters more than how large it is.
+		// When space is short, shorten the counts rather than the account's name.
 		right = right[min(len(right), 1):]
 	}
 	return spread(left, right, m.width)
@@ -171,7 +171,6 @@ func (m *model) counts() line {
 	return counts.Add(caution, "scanned "+text.Span(time.Since(m.tree.Inventory.Taken))+" ago ")
 }
 
-// tabLabels returns one for each view that there is.
 func (m *model) tabLabels() []line {
 	var labels []line
 	for v := overview; m.hasView(v); v++ {

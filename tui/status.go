@@ -24,7 +24,7 @@ func (m *model) status() line {
 	return spread(join(blank(1), m.hint()), m.tally(), m.width)
 }
 
-// complaint says what is wrong with the filter. It goes above the status line, where it has room to be read.
+// complaint says what is wrong with the filter. It is drawn above the status line, where there is room.
 func (m *model) complaint() []line {
 	if !m.query.editing || m.query.err == nil || m.dialog() != nil {
 		return nil

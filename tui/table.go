@@ -29,7 +29,7 @@ func (m *model) cycleGrouping() {
 	m.stale = true
 }
 
-// host returns the resource whose row in the Table stands for n: itself, or what it is only a fitting of.
+// host returns the resource whose Table row includes n: n itself, or the parent of a fixed part or an attachment.
 func host(n *graph.Node) *graph.Node {
 	if whole := n.GoesWith(); whole != nil {
 		return whole

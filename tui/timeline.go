@@ -19,8 +19,8 @@ const timelineSteps = 300
 // jobView is a run at one moment, cut down to what a screen can use.
 type jobView struct {
 	began, now  time.Time
-	steps       []run.Progress // in the plan's order; those at work or failed if there are too many
-	active      []run.Progress // those at work, the longest first
+	steps       []run.Progress // in the plan's order; only running and failed steps if there are too many
+	active      []run.Progress // the running steps, the longest-running first
 	working     map[graph.Key]bool
 	total, over int
 	gone        int
@@ -64,7 +64,7 @@ var statusGlyphs = map[run.Status]standing{
 	run.InFlight: {"?", "in flight", caution},
 }
 
-// took says how long a step has been at work, or has waited for its turn.
+// took says how long a step has been running, or has waited to start.
 func (v jobView) took(p run.Progress) string {
 	return text.Span(cmp.Or(p.Ended, v.now).Sub(cmp.Or(p.Started, v.began)))
 }
@@ -88,7 +88,7 @@ func (j *job) headline(width int) line {
 	return spread(say(heading, report.VerbOf(j.plan).Doing+" ").Add(plain, j.subject), progress, width)
 }
 
-// drawRuns is the strip under the tree: each run, its steps at work, and those that are next.
+// drawRuns draws the strip under the tree: each run, its running steps, and the next ones.
 func (m *model) drawRuns(height int) []line {
 	running, width := m.running(), m.width-2
 	rows := []line{ruler(m.width)}

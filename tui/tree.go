@@ -19,11 +19,11 @@ type tree struct {
 	steps   []int32 // from catalog.distances, to the filter's matches; nil without a filter
 	matches int
 
-	// Folds are kept by path, so they outlast the graph. Path 0 is the view itself.
+	// Folds are keyed by path, so they survive a new graph. Path 0 is the view itself.
 	viewFolds   [viewCount]map[ident]fold
 	filterFolds map[ident]fold
 	left        [viewCount]spot // where the cursor was in each view
-	edits       int             // counts changes to all that decides the rows
+	edits       int             // counts changes to the view, folds and filter; see adopt
 }
 
 func newTree(c *catalog) *tree {
@@ -41,7 +41,7 @@ func (t *tree) folds() map[ident]fold {
 	return t.viewFolds[t.view]
 }
 
-// sketch copies what decides the rows, so that a command can flatten a new catalog.
+// sketch copies the view, folds and filter, so that a command can flatten a new catalog.
 func (t *tree) sketch() *tree {
 	s := &tree{view: t.view, filter: t.filter, filterFolds: maps.Clone(t.filterFolds), edits: t.edits}
 	s.viewFolds[t.view] = maps.Clone(t.viewFolds[t.view])
@@ -54,7 +54,7 @@ func (t *tree) load(c *catalog) {
 	t.flatten()
 }
 
-// adopt takes the catalog of a loaded sketch, and its rows unless a key has outdated them.
+// adopt takes a loaded sketch's catalog. It takes the rows too, unless the view, folds or filter have changed since.
 func (t *tree) adopt(s *tree) {
 	was, offset := t.nearby(), t.cursor-t.top
 	if s.edits == t.edits {
@@ -86,7 +86,7 @@ func (t *tree) matched(index int32) bool { return t.steps == nil || t.steps[inde
 func (t *tree) flatten() {
 	f := t.flattener(t.rows[:0])
 	f.beneath(row{group: t.views[t.view], depth: -1}, f.folds[0] == unfolded)
-	// What is left of a longer list would keep an old graph alive.
+	// Stale rows beyond the new length would keep an old graph in memory.
 	clear(t.rows[min(len(f.out), len(t.rows)):])
 	t.rows = f.out
 	t.moveTo(t.cursor)
@@ -203,9 +203,8 @@ func (t *tree) show(v view) {
 	t.follow([]spot{t.left[v]})
 }
 
-// setFilter narrows the rows to the matches and their ancestors. The cursor
-// keeps its resource if that matches, and also when the filter is lifted.
-// If ready is not nil, it is a sketch that was loaded with the filter.
+// setFilter narrows the rows to the matches and their ancestors. The cursor stays on its resource if that matches,
+// and when the filter is cleared. If ready is not nil, it is a sketch that was loaded with the filter.
 func (t *tree) setFilter(filter query.Filter, ready *tree) {
 	was := t.lineage()
 	if len(filter) == 0 && len(was) > 0 {

@@ -1,6 +1,5 @@
-// Package tui is the explorer: a tree of an account's resources that says why
-// each is blocked, and reviews and runs the plans that delete them. It reaches
-// the account only through a Backend, and only from commands.
+// Package tui is the explorer: a tree of an account's resources that says why each is blocked, and reviews and runs the plans
+// that delete them. It reaches the account only through a Backend, and only from Bubble Tea commands.
 package tui
 
 import (
@@ -15,9 +14,8 @@ import (
 	"unsnarl/graph/run"
 )
 
-// Run shows the explorer on the terminal until the operator leaves, and returns
-// the receipts of the runs that were made. If the first scan fails, it returns
-// that error. Cancelling the context stops runs in good order, as SIGTERM does.
+// Run shows the explorer until the operator quits, and returns the receipts of its runs.
+// If the first scan fails, it returns that error. Cancelling the context stops runs cleanly, as SIGTERM does.
 func Run(ctx context.Context, opts Options) ([]run.Receipt, error) {
 	work, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
@@ -26,7 +24,7 @@ func Run(ctx context.Context, opts Options) ([]run.Receipt, error) {
 
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	// Under nohup a hang-up is ignored, and asking to hear of it would undo that.
+	// nohup ignores SIGHUP, and signal.Notify would undo that.
 	if !signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(signals, syscall.SIGHUP)
 	}

@@ -62,7 +62,7 @@ func (m *model) showPastRuns() tea.Cmd {
 	})
 }
 
-// undoReceipt undoes the run whose receipt is on the screen. If that was an undo, this finishes it.
+// undoReceipt undoes the run whose receipt is on the screen. If that run was itself an undo, it resumes that undo.
 func (m *model) undoReceipt() tea.Cmd {
 	j := m.lastEnded()
 	return m.reviewUndo(m.opts.Backend.RunOf(j.plan), j.subject)
@@ -113,7 +113,7 @@ func (m *model) park() {
 	})
 }
 
-// parkedGroup says what is due, what deleting that would save, and what has woken. Each row has its own date.
+// parkedGroup lists the parked resources, and says how many are due or have woken, and what deleting the due ones would save.
 func (c *catalog) parkedGroup(parked []*graph.Node) *group {
 	due := slices.DeleteFunc(slices.Clone(parked), func(n *graph.Node) bool { return !n.Due })
 	awake := slices.DeleteFunc(slices.Clone(parked), func(n *graph.Node) bool { return n.Woke() == "" })

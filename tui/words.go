@@ -7,7 +7,7 @@ import (
 	"unsnarl/tui/internal/widget"
 )
 
-// Every screen is written in these few terms, so they go without their package's name.
+// Short names for the widget types, which every screen uses.
 type (
 	line  = widget.Line
 	tone  = widget.Tone
@@ -44,7 +44,7 @@ var tones = map[report.Mood]tone{
 	report.Alive: accent, report.Guarded: guarded, report.Trouble: bad,
 }
 
-// sentence makes a phrase from the model stand by itself.
+// sentence capitalises a phrase and ends it with a full stop.
 func sentence(phrase string) string {
 	if phrase == "" {
 		return ""

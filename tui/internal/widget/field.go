@@ -10,8 +10,7 @@ import (
 
 const fieldLimit = 400
 
-// Field is one line of typed text. It never reads the clipboard, and takes a
-// paste only through Insert, so what confirms a plan can only have been typed.
+// Field is one line of typed text. It never reads the clipboard, and takes a paste only through Insert, so a confirmation must be typed.
 type Field struct{ input textinput.Model }
 
 // NewField returns an empty field that has the focus.
@@ -26,10 +25,9 @@ func NewField() Field {
 
 func (f *Field) String() string { return f.input.Value() }
 
-// Empty reports whether nothing has been typed.
 func (f *Field) Empty() bool { return f.String() == "" }
 
-// Press edits the text with the keys that a shell has.
+// Press edits the text, with a shell's editing keys.
 func (f *Field) Press(key tea.KeyPressMsg) {
 	key.Text = text.Clean(key.Text)
 	f.input, _ = f.input.Update(key) // its only commands blink and read the clipboard, and both are off

@@ -11,8 +11,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// span is text in one tone. Only Say and the components make them, so all that reaches the
-// terminal has been through text.Clean.
+// span is text in one tone. Only Say and the components make spans, so all output has been through text.Clean.
 type span struct {
 	text     string
 	tone     Tone
@@ -77,7 +76,7 @@ func (l Line) Fit(width int) Line {
 // FlushRight pads the line on its left.
 func (l Line) FlushRight(width int) Line { return Join(Blank(width-l.Width()), l) }
 
-// Spread puts left and right at the two ends of a width. The left gives way.
+// Spread puts left and right at the two ends of a width. If both do not fit, left is cut.
 func Spread(left, right Line, width int) Line {
 	if len(right) == 0 {
 		return left.Fit(width)

@@ -31,7 +31,7 @@ func (p *Pager) window() (rows []Line, entries []int, more bool) {
 	return rows, entries, false
 }
 
-// Draw gives each row a gutter for the cursor on its left, and a sign of more on its right.
+// Draw returns the visible rows, with a cursor gutter on the left and scroll arrows on the right.
 func (p *Pager) Draw() []Line {
 	rows, entries, more := p.window()
 	for i, row := range rows {
@@ -50,7 +50,7 @@ func (p *Pager) Draw() []Line {
 	return Exactly(rows, p.height)
 }
 
-// Resize takes the room that draw may fill.
+// Resize sets the space that Draw may fill.
 func (p *Pager) Resize(width, height int) {
 	width = max(1, width-3)
 	if width != p.width || height != p.height {
@@ -59,7 +59,7 @@ func (p *Pager) Resize(width, height int) {
 	}
 }
 
-// Show replaces the page and keeps the place.
+// Show replaces the page, and keeps the scroll position and the cursor.
 func (p *Pager) Show(next Page) {
 	if p.cursor < len(p.page) && p.page[p.cursor].ID != 0 {
 		if i := slices.IndexFunc(next, func(e Entry) bool { return e.ID == p.page[p.cursor].ID }); i >= 0 {
@@ -110,8 +110,7 @@ func (p *Pager) visible(i int) bool {
 	return len(entries) > 0 && i >= entries[0] && i <= entries[len(entries)-1]
 }
 
-// Move goes to the next choice if that is in sight, and scrolls otherwise, so
-// that the text between choices can be read too.
+// Move goes to the next choice if it is visible, and scrolls otherwise, so that the text between choices can be read too.
 func (p *Pager) Move(by int) {
 	if by != 1 && by != -1 {
 		p.Scroll(by)
@@ -143,7 +142,7 @@ func (p *Pager) End() {
 	p.Scroll(1 << 20)
 }
 
-// Chosen returns what the entry under the cursor does. One out of sight does nothing.
+// Chosen returns the Choice of the entry under the cursor, or nil if that entry is off the screen.
 func (p *Pager) Chosen() tea.Msg {
 	if !p.visible(p.cursor) {
 		return nil
@@ -151,7 +150,6 @@ func (p *Pager) Chosen() tea.Msg {
 	return p.page[p.cursor].Choice
 }
 
-// Size returns the room that the page has.
 func (p *Pager) Size() (width, height int) { return p.width, p.height }
 
 // Point puts the cursor on the choice in a row of the window, and reports whether there is one.

@@ -26,8 +26,7 @@ type Theme struct {
 	normal, selected [tones]lipgloss.Style
 }
 
-// NewTheme picks colours for the background. Without enough of them for a
-// quiet highlight, the cursor's row is reversed instead.
+// NewTheme picks colours for a dark or light background. On a terminal with few colours, the cursor's row is in reverse video.
 func NewTheme(dark, colourful bool) *Theme {
 	pick := lipgloss.LightDark(dark)
 	base := lipgloss.NewStyle()
