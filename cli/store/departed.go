@@ -9,8 +9,8 @@ import (
 	"unsnarl/graph"
 )
 
-// Departed returns what the runs since a time have deleted, with its parts. A journal that cannot be read adds
-// nothing, which can only hold a delete back.
+// Departed returns the resources and parts that runs have deleted since a time.
+// It skips an unreadable journal, which is safe: at worst a delete is held back.
 func Departed(since time.Time) []graph.Item {
 	files, _ := os.ReadDir(JournalFolder())
 	var items []graph.Item

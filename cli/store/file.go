@@ -1,6 +1,5 @@
-// Package store reads and writes unsnarl's own files: saved plans, snapshots
-// and journals. Each names its format and version, so that a later release can
-// open it and an earlier one can say why it cannot.
+// Package store reads and writes unsnarl's own files: saved plans, snapshots and journals.
+// Each names its format and version, so that a later release can open it and an earlier one can say why it cannot.
 package store
 
 import (
@@ -49,8 +48,7 @@ func check(text []byte, format string) error {
 	return nil
 }
 
-// JSON writes an indented document that is safe to print: whatever a terminal
-// could act on is escaped, which leaves its value unchanged.
+// JSON returns an indented document that is safe to print: characters that a terminal could act on are escaped.
 func JSON[T any](value T) ([]byte, error) { return encode(value, "  ") }
 
 func encode[T any](value T, indent string) ([]byte, error) {
@@ -74,8 +72,7 @@ func encode[T any](value T, indent string) ([]byte, error) {
 	return safe, nil
 }
 
-// WriteFile writes a file that only its owner can read. An older one is
-// replaced only once the new one is whole.
+// WriteFile writes a file that only its owner can read. An existing file is replaced only once the new one is complete.
 func WriteFile(path string, text []byte) error { return StreamFile(path, Writing(text)) }
 
 // Writing returns a function that writes text.
@@ -89,7 +86,7 @@ func Writing(text []byte) func(io.Writer) error {
 // StreamFile is WriteFile for text that is made as it is written.
 func StreamFile(path string, write func(io.Writer) error) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		// A link or a device is written through.
+		// Write through a symlink or a device, instead of replacing it.
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 		if err != nil {
 			return err

@@ -31,11 +31,11 @@ func JournalFolder() string {
 type Journal struct {
 	mu   sync.Mutex
 	file *os.File
-	size int64 // of its whole lines
-	torn error // a line was cut off and could not be taken back, so no other may follow it
+	size int64 // bytes of complete lines
+	torn error // a partial line could not be removed, so nothing more may be written
 }
 
-// journalRevision rises when a release records more settings. The format stays, and earlier releases can read it.
+// journalRevision rises when a release records more settings. The format is unchanged, so earlier releases can still read it.
 const journalRevision = 2
 
 type journalStart struct {
@@ -80,7 +80,7 @@ func appendLine[T any](j *Journal, value T) error {
 	return j.file.Sync()
 }
 
-// append leaves no part of a line that it cannot write whole. The disk may have room again for the next.
+// append removes a partly written line, so that the next line can follow if the disk has room again.
 func (j *Journal) append(line []byte) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -96,12 +96,10 @@ func (j *Journal) append(line []byte) error {
 	return err
 }
 
-// Name is what the run is called.
 func (j *Journal) Name() string {
 	return strings.TrimSuffix(filepath.Base(j.file.Name()), journalSuffix)
 }
 
-// Record adds a write's entry.
 func (j *Journal) Record(e run.Entry) error { return appendLine(j, e) }
 
 // Finish adds the receipt and closes the file.

@@ -28,7 +28,7 @@ type PastRun struct {
 	Entries []run.Entry   `json:"entries"`
 	Receipt *run.Receipt  `json:"receipt"` // nil if the run was killed
 	Problem string        `json:"problem,omitempty"`
-	Undoes  string        `json:"undoes,omitempty"` // the run that it took back, if it is an undo
+	Undoes  string        `json:"undoes,omitempty"` // the name of the run that it undid, if it is an undo
 
 	plan     *plan.Plan
 	revision int
@@ -40,7 +40,7 @@ func (r PastRun) ForUndo() run.PastRun {
 		Time: r.Time, Plan: r.plan, FewerSettings: r.revision < journalRevision, Killed: r.Receipt == nil}
 }
 
-// PastRuns reads every journal, oldest first. One that is damaged gives what can be read of it.
+// PastRuns reads every journal, oldest first. A damaged journal is returned as far as it can be read, with Problem set.
 func PastRuns() ([]PastRun, error) {
 	runs := []PastRun{}
 	files, err := os.ReadDir(JournalFolder())
@@ -56,7 +56,7 @@ func PastRuns() ([]PastRun, error) {
 			runs = append(runs, run)
 		}
 	}
-	// A name has only the second. A journal whose first line cannot be read has no time, and keeps its place by name.
+	// Names are exact only to the second, so sort by time. A journal with an unreadable first line has no time, and sorts by name.
 	slices.SortStableFunc(runs, func(a, b PastRun) int {
 		if a.Time.IsZero() || b.Time.IsZero() {
 			return strings.Compare(a.Name, b.Name)
@@ -76,8 +76,8 @@ func (run *PastRun) read() error {
 
 var lineEnd = regexp.MustCompile("\r\n?")
 
-// parse drops a last line that is torn: each line is on the disk before the run goes on, so no write followed it.
-// Damage before that could hide a write, and is an error.
+// parse drops a cut-off last line: each line is synced before the run goes on, so no AWS write followed it.
+// Damage to an earlier line could hide a write, and is an error.
 func (r *PastRun) parse(saved []byte) error {
 	text, err := clue.ReadText(bytes.NewReader(saved), int64(len(saved)))
 	if err != nil {
@@ -86,7 +86,7 @@ func (r *PastRun) parse(saved []byte) error {
 	text = lineEnd.ReplaceAll(text, []byte("\n"))
 	lines := bytes.Split(bytes.TrimRight(text, " \n"), []byte("\n"))
 	if !bytes.Contains(text, []byte("\n")) && !json.Valid(text) {
-		return nil // it never got as far as a write
+		return nil // the run was killed before its first write
 	}
 	var start journalStart
 	if err := check(lines[0], journalFormat); err != nil {

@@ -27,7 +27,7 @@ const (
 	lockPatience = 30 * time.Second
 )
 
-// Keep is the operator's decision that a resource stays.
+// Keep is the operator's decision that a resource must not be deleted.
 type Keep struct {
 	graph.Key
 	Name   string `json:"name,omitempty"`
@@ -41,7 +41,7 @@ type keepsFile struct {
 	Keeps []Keep `json:"keeps"`
 }
 
-// ReadKeeps never fails open: only a file that does not exist counts as empty.
+// ReadKeeps fails on any file that it cannot read. Only a missing file counts as empty.
 func ReadKeeps(path string) ([]Keep, error) {
 	_, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -79,7 +79,7 @@ func parseKeeps(saved []byte) ([]Keep, error) {
 	return file.Keeps, nil
 }
 
-// tidy reads a keep as people type one. A field that could match nothing is an error, since the keep would then keep nothing.
+// tidy normalises a hand-typed keep. A field that can never match is an error, since the keep would protect nothing.
 func (k *Keep) tidy() error {
 	typed := k.Account
 	k.Key = graph.Key{Account: names.AccountID(typed), Region: tidy(k.Region), Kind: tidy(k.Kind), ID: strings.TrimSpace(k.ID)}
@@ -96,13 +96,12 @@ func (k *Keep) tidy() error {
 
 func tidy(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
 
-// EditKeeps changes the file under a lock, so that of two writers neither loses the other's keep.
-// A damaged file is left as it is.
+// EditKeeps changes the file under a lock, so that concurrent writers lose no keep. It does not overwrite a damaged file.
 func EditKeeps(ctx context.Context, path string, edit func([]Keep) []Keep) (err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	// A link's target is replaced whole, as a plain file is, so that a reader never sees half of it.
+	// Resolve a symlink, so that its target is replaced atomically and no reader sees half a file.
 	target, err := filepath.EvalSymlinks(path)
 	if err == nil {
 		path = target

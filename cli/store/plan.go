@@ -41,8 +41,7 @@ func PlanJSON(plan SavedPlan) ([]byte, error) {
 	return JSON(file)
 }
 
-// checksum covers the document's values and not its layout, and does not
-// depend on the fields that this release knows.
+// checksum covers the document's values, including fields that this release does not know, and ignores its layout.
 func checksum(text []byte) (string, error) {
 	var document map[string]any
 	if err := json.Unmarshal(text, &document); err != nil {

@@ -19,7 +19,7 @@ type savedKind struct {
 	Traits json.RawMessage `json:"traits"`
 }
 
-// upgradeSnapshot takes today's kinds, for the facts that earlier releases knew by a kind's name and did not save.
+// upgradeSnapshot converts an old snapshot. It copies from today's kinds the flags that earlier releases did not save.
 func upgradeSnapshot(inv graph.Inventory, saved []savedKind, today []graph.Kind) (graph.Inventory, error) {
 	for _, old := range saved {
 		k := old.Kind
@@ -48,7 +48,7 @@ func upgradeKind(k *graph.Kind, now graph.Kind) {
 	k.Plumbing, k.Owner, k.Quota, k.Lag = now.Plumbing, now.Owner, now.Quota, now.Lag
 }
 
-// upgradeResource fills in the fields that earlier releases had only as words for the operator.
+// upgradeResource fills in the fields that earlier releases stored only as display text.
 func upgradeResource(r *graph.Resource) {
 	if r.Trusts == nil && r.Facts["trusts"] != "" {
 		r.Trusts = strings.Split(r.Facts["trusts"], ", ")
@@ -88,8 +88,7 @@ func upgradePlan(p *plan.Plan) {
 	}
 }
 
-// Upgraded returns the run with its resources as this release would have described them. Only their kinds can tell that,
-// so the caller gives the function.
+// Upgraded returns the run with its resources as this release would have described them. redescribe does that for one resource.
 func (run PastRun) Upgraded(redescribe func(*graph.Resource) *graph.Resource) PastRun {
 	if run.revision >= journalRevision {
 		return run
