@@ -5,7 +5,7 @@ import (
 	"unsnarl/graph/report"
 )
 
-// reads makes the deferred reads of a command, and says what many metrics cost before it reads them.
+// reads returns the source of a command's deferred reads. It prints the cost before reading many metrics.
 func (a *app) reads(b backend, q *request) query.Reads {
 	afford := func(metrics int) bool {
 		if metrics > report.ManyMetrics {

@@ -73,17 +73,17 @@ type live struct {
 	settings  graph.Settings
 	keeper    keeper
 	noMetrics bool
-	waiting   func() // is called when an undo must wait for another
+	waiting   func() // called when an undo must wait for another
 
 	journals     sync.WaitGroup
 	mu           sync.Mutex
 	cancels      []context.CancelFunc
 	failures     []error
-	names        map[*plan.Plan]string // of the runs that it has started
-	undoneBefore map[*plan.Plan]int    // what undoneIn counted when each undo was planned
+	names        map[*plan.Plan]string // the names of the runs that this process started
+	undoneBefore map[*plan.Plan]int    // the value of undoneIn when each undo was planned
 }
 
-// Start opens a journal, and runs the plan only if it could.
+// Start opens a journal and runs the plan. Nothing runs if the journal cannot be opened.
 func (l *live) Start(ctx context.Context, job run.Job) (*run.Run, error) {
 	plan := job.Plan
 	account, err := writable(ctx, l, plan.Account)

@@ -39,7 +39,7 @@ type keepRule struct {
 	Kind string `yaml:"kind"`
 }
 
-// loadConfig never fails open: only a default file that does not exist counts as empty.
+// loadConfig fails on any config that it cannot read. Only a missing default file counts as empty.
 func loadConfig(path string) (config, error) {
 	if path == "" {
 		for _, name := range []string{"config.yaml", "config.yml"} {
@@ -124,7 +124,7 @@ func explainKey(message string) string {
 	return fmt.Sprintf("unknown key %q; the keys are version, keep and read_only_accounts", match[1])
 }
 
-// check drops a rule's stray spaces, and refuses one that could match nothing, since that would keep nothing, silently.
+// check trims a rule's spaces, and rejects a rule that can never match, since it would silently protect nothing.
 func (r *keepRule) check() error {
 	if r == nil {
 		return errEmptyRule

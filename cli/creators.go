@@ -9,8 +9,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// findCreators fills in, under --creators, the contacts that no tag gives. It is the last step before printing, so
-// nothing else reads the nodes, and no selection depends on it.
+// findCreators asks CloudTrail, under --creators, for the contacts that no tag gives. It changes the nodes, so call it last.
 func (a *app) findCreators(ctx context.Context, b backend, nodes []*graph.Node) {
 	if !a.flags.creators {
 		return

@@ -36,7 +36,7 @@ func (a *app) deleteCommand() *cobra.Command {
 	return cmd
 }
 
-// checkDelete refuses the command lines that no scan could make right.
+// checkDelete rejects invalid combinations of flags before any scan.
 func (a *app) checkDelete(q *request) error {
 	switch f := a.flags; {
 	case f.from != "":
@@ -165,7 +165,7 @@ func (a *app) ask(g *graph.Graph, p *plan.Plan) bool {
 	} else if p.Purpose() != graph.Delete {
 		phrase = p.ChangePhrase()
 	}
-	// What was typed during the scan answered nothing.
+	// Keys typed during the scan must not answer this prompt.
 	dropTypeAhead(in.(*os.File))
 	prompt := fmt.Sprintf("\nType %q to go on in account %s: ", phrase, p.Account)
 	if phrase == "" {
@@ -174,7 +174,7 @@ func (a *app) ask(g *graph.Graph, p *plan.Plan) bool {
 	if phrase == "" && p.Purpose() != graph.Delete {
 		prompt = fmt.Sprintf("\nGo on in account %s? [y/N] ", p.Account)
 	}
-	_, _ = fmt.Fprint(a.errOut, prompt) // unseen, it is answered no
+	_, _ = fmt.Fprint(a.errOut, prompt) // if the prompt cannot be shown, the default answer is no
 	line, _ := bufio.NewReader(in).ReadString('\n')
 	line = strings.TrimSpace(line)
 	if phrase == "" {
@@ -189,12 +189,12 @@ func (a *app) carryOut(ctx context.Context, b backend, job run.Job) (run.Receipt
 	if signals == nil {
 		signals = make(chan os.Signal, 2)
 		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-		// Under nohup a hang-up is ignored, and asking to hear of it would undo that.
+		// nohup ignores SIGHUP, and signal.Notify would undo that.
 		if !signal.Ignored(syscall.SIGHUP) {
 			signal.Notify(signals, syscall.SIGHUP)
 		}
 		defer signal.Stop(signals)
-		// A reader that has gone away must not end the run half-way.
+		// A closed pipe, as with | head, must not kill the run half-way.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	}
 	ctx, abandon := context.WithCancel(ctx)

@@ -59,7 +59,7 @@ func causeLine(c graph.Cause) string {
 	return line
 }
 
-// deleteCommand writes the command line that carries out a freeing.
+// deleteCommand returns the unsnarl delete command to suggest for a report.Freeing.
 func deleteCommand(g *graph.Graph, f report.Freeing, reach string) string {
 	n := f.Target
 	command := "unsnarl delete " + text.Quote(n.ID)

@@ -24,7 +24,7 @@ func (a *app) explore(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return err
 	}
-	// Nothing can be asked once the explorer has the terminal.
+	// Sign in first: an MFA prompt cannot be shown once the explorer has the terminal.
 	l, isLive := b.(*live)
 	if isLive {
 		err = l.SignIn(cmd.Context())
@@ -39,7 +39,7 @@ func (a *app) explore(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return err
 	}
-	// The screen is gone by now, so leave a record of what was done.
+	// The explorer's screen has closed, so print the receipts.
 	var p page
 	for _, r := range receipts {
 		p.receipt(r)

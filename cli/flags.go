@@ -59,7 +59,7 @@ func (f *placeFlags) addGlobal(cmd *cobra.Command) {
 	})
 }
 
-// orgArguments repeats the flags that reach an organisation's accounts.
+// orgArguments returns the --org flags, for use in a suggested command.
 func (f *placeFlags) orgArguments() string {
 	switch {
 	case f.orgRole != "":

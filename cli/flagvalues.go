@@ -33,7 +33,7 @@ func complete(cmd *cobra.Command, flag string, words []string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-// kindNames is asked by every command as it is built, and before each write. The slice is shared.
+// kindNames is cached, since every command needs it, and so does each write. The slice is shared.
 var kindNames = sync.OnceValue(func() []string {
 	var names []string
 	for _, k := range aws.Kinds() {
@@ -42,7 +42,7 @@ var kindNames = sync.OnceValue(func() []string {
 	return append(names, graph.Unsupported)
 })
 
-// checkKind names the kinds that an unknown one resembles.
+// checkKind rejects an unknown kind, and suggests similar ones.
 func checkKind(kind string) error {
 	names := kindNames()
 	if slices.Contains(names, kind) {

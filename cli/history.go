@@ -39,7 +39,7 @@ func (a *app) history(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return err
 	}
-	// CloudTrail knows a resource by its id or ARN, so a name is looked up first. One that has gone is asked for as given.
+	// CloudTrail needs an id or ARN, so resolve a name first. A ref that is not found, such as a deleted resource's, is sent as given.
 	item := graph.Item{Key: graph.Key{ID: refs[0], Kind: names.KindOf(refs[0])}, Title: refs[0]}
 	g, err := a.scanAround(cmd.Context(), b, q, refs, (*graph.Node).NeedsWholeAccount)
 	if err != nil {

@@ -14,8 +14,8 @@ import (
 
 const keepsName = "keeps.json"
 
-// keeper holds the paths of the operator's keeps. The first is beside the config, and takes new ones. The default
-// folder's file is read under any --config, so that a keep never lapses because of a flag.
+// keeper holds the paths of the keeps files. New keeps go to the first, which is beside the config.
+// The default folder's file is always read too, so that --config never turns a keep off.
 type keeper []string
 
 func newKeeper(config string) keeper {
@@ -62,14 +62,14 @@ func (k keeper) Keeps() ([]graph.Keep, error) {
 	return keeps, err
 }
 
-// Keep stores a keep for each item, in place of any that it has.
+// Keep stores a keep for each item, replacing any earlier one.
 func (k keeper) Keep(ctx context.Context, items []graph.Item, reason string) error {
 	today, kept := time.Now().Format(time.DateOnly), map[graph.Key]bool{}
 	var fresh []store.Keep
 	for _, item := range items {
 		key := item.Key
 		if key.Region != graph.Global && !names.KnownRegion(key.Region) {
-			key.Region = "" // it is newer than this release, and the file would be refused with it
+			key.Region = "" // ReadKeeps would reject a region that this release does not know
 		}
 		kept[key] = true
 		fresh = append(fresh, store.Keep{Key: key, Name: item.Name, ARN: item.ARN, Reason: reason, Date: today})

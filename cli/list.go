@@ -179,7 +179,7 @@ func describeRow(g *graph.Graph, c graph.Child, row report.Row) string {
 	add(c.Account, len(g.Inventory.Accounts) > 1)
 	add(c.Region, len(g.Inventory.Account(c.Account).Regions) > 1)
 	all = append(all, c.Address, row.Summary, row.Contact, row.Price.Short())
-	// A part's reason is its whole's, which is a line above.
+	// Do not repeat a reason: a part's is the same as its parent's, on the line above.
 	told := row.Standing == report.Orphan || row.Standing == report.Suspect || c.Edge != nil && c.Edge.Relation == graph.PartOf
 	add(c.Kept, !told)
 	add("orphan: "+c.Orphan, c.Orphan != "" && !told)

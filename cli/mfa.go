@@ -35,7 +35,7 @@ func (a *app) askCode(device string) (string, error) {
 	}
 	lines := bufio.NewReader(in)
 	for range codeTries {
-		_, _ = fmt.Fprintf(a.errOut, "MFA code for %s: ", text.Clean(device)) // unseen, it goes unanswered
+		_, _ = fmt.Fprintf(a.errOut, "MFA code for %s: ", text.Clean(device)) // a failed prompt just goes unanswered
 		line, err := lines.ReadString('\n')
 		// An authenticator shows the code with a space in the middle.
 		code := strings.Join(strings.Fields(line), "")

@@ -36,7 +36,7 @@ func section[T any](p *page, heading string, items []T, line func(T) string) {
 	}
 }
 
-// The lengths past which a list gives way to a count by kind and a few examples.
+// A longer list than these is replaced by a count by kind and a few examples.
 const (
 	shortList = 20  // in an explanation
 	longList  = 200 // in a review, where each line may matter
@@ -58,7 +58,7 @@ func (p *page) unseen(inv graph.Inventory) {
 	}
 }
 
-// joinSome joins those of some phrases that are not empty.
+// joinSome joins the non-empty phrases.
 func joinSome(phrases ...string) string {
 	return strings.Join(slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" }), " · ")
 }

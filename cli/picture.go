@@ -10,7 +10,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// picture is a directed graph to draw. An arrow leads from what goes first to what it frees.
+// picture is a directed graph to draw. An arrow leads from a resource that is deleted first to the one that it unblocks.
 type picture struct {
 	labels []string
 	arrows []arrow
@@ -98,7 +98,7 @@ func (p *page) draw(format string, pic picture) {
 
 var dotText = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
-// mermaidText writes as entities all that Mermaid could read as syntax, Markdown or HTML.
+// mermaidText escapes as entities every character that Mermaid could read as syntax, Markdown or HTML.
 func mermaidText(label string) string {
 	var b strings.Builder
 	for _, r := range text.Clean(label) {

@@ -79,13 +79,12 @@ func (a *app) plan(cmd *cobra.Command, refs []string) error {
 	return cmp.Or(a.print(&p), incompleteIf(!plan.Complete()))
 }
 
-// scanFor looks only around named resources, unless the plan could reach or depend on more.
+// scanFor makes a narrow look at the named resources, or a full scan if the plan could depend on more.
 func (a *app) scanFor(ctx context.Context, b backend, q *request) (*graph.Graph, error) {
 	if q.searchesBeyondKind() || q.sweep {
 		return a.scan(ctx, b, q)
 	}
-	// Whether an owner lives decides what a plan may take, and only the whole account tells.
-	// Nor does a narrow look find the queues that a parked thing reads.
+	// Only a full scan shows whether an owner is alive, or finds the queues that a parked resource reads.
 	return a.scanAround(ctx, b, q, q.Refs, func(n *graph.Node) bool {
 		return slices.ContainsFunc(graph.Subtree(n), func(n *graph.Node) bool { return len(n.Claims) > 0 || !q.until.IsZero() && n.Info.Parks })
 	})

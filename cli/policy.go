@@ -76,7 +76,7 @@ func policyFor(deleting, undoing bool) iamPolicy {
 	return policy
 }
 
-// writePolicies keeps each statement to files of its own, so that a role can be given browsing without deleting.
+// writePolicies puts each statement in separate files, so that a role can be allowed to browse and not to delete.
 func (a *app) writePolicies(folder string, policy iamPolicy) error {
 	err := os.MkdirAll(folder, 0o700)
 	if err != nil {

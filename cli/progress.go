@@ -92,8 +92,8 @@ func (m *scanMeter) finish(inv graph.Inventory, err error) {
 	}
 }
 
-// runMeter prints a line as each step starts to wait, and as it ends. Of a long plan it prints the first few steps of
-// each kind, every failure, and a count by kind.
+// runMeter prints a line when each step starts to wait, and when it ends.
+// For a long plan it prints only the first few steps of each kind, every failure, and a count by kind.
 type runMeter struct {
 	statusLine
 	run   *run.Run
@@ -139,7 +139,6 @@ func (m *runMeter) tell(p run.Progress) {
 	m.sayf("%6.1fs %-9s %s", time.Since(m.run.Started).Seconds(), p.Status, text.Clean(words))
 }
 
-// stepsThat lists the steps that have a status.
 func (m *runMeter) stepsThat(status run.Status) report.Section {
 	var s report.Section
 	for _, p := range m.run.Progress() {

@@ -70,7 +70,7 @@ func (a *app) request(cmd *cobra.Command, refs []string) (*request, error) {
 	return q, a.readFiles(q)
 }
 
-// lingering is how long the interfaces of something that a run deleted are waited for, and not taken for a stranger's.
+// lingering is how long a deleted resource's leftover network interfaces are waited for, and not treated as someone else's.
 const lingering = 4 * time.Hour
 
 func (q *request) readSettings(config string) (err error) {
@@ -117,7 +117,7 @@ func (q *request) parse(f *flags) (err error) {
 	return nil
 }
 
-// checkWhere points at the word that it cannot read.
+// checkWhere parses --where, and underlines the bad word in its error.
 func checkWhere(where string) error {
 	_, err := query.ParseWhere(where)
 	var bad *query.FilterError
@@ -220,7 +220,7 @@ func withoutPath(err error) error {
 	return err
 }
 
-// searchesBeyondKind reports whether the selection needs a whole scan. Beside an id, a kind only says what the id means.
+// searchesBeyondKind reports whether the selection needs a full scan. With an id, --kind only says which kind the id is.
 func (q *request) searchesBeyondKind() bool {
 	s := q.Selection
 	if len(s.Refs) > 0 {

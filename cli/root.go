@@ -1,5 +1,4 @@
-// Package cli is the command line: flags, config and commands. It joins the
-// aws package to the explorer.
+// Package cli is the command line: flags, config and commands. It joins the aws package to the explorer.
 package cli
 
 import (
@@ -38,7 +37,7 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// exitCode ends a command that has already said all there is to say.
+// exitCode is an error that only sets the exit code, for a command that has already printed its result.
 type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
@@ -142,7 +141,7 @@ func buildVersion() string {
 	return cmp.Or(version, "dev")
 }
 
-// sayf writes a line for a person, apart from the data.
+// sayf writes a message to standard error.
 func (a *app) sayf(format string, args ...any) {
 	_, _ = fmt.Fprintf(a.errOut, format+"\n", args...) // there is nowhere left to report a failure
 }

@@ -79,15 +79,14 @@ func (a *app) scan(ctx context.Context, b backend, q *request) (*graph.Graph, er
 		return nil, err
 	}
 	g := graph.Build(inv, q.settings)
-	// Only a whole scan can tell that a rule matches nothing.
+	// Only a full scan can show that a keep rule matches nothing.
 	for _, idle := range g.IdleKeeps() {
 		a.notef("Note: %s", idle)
 	}
 	return g, nil
 }
 
-// scanAround fetches only what can matter to the resources that refs name,
-// and the whole account if wide says that the answer for one of them could depend on more.
+// scanAround makes a narrow look at the resources that refs name. It falls back to a full scan if wide is true of any of them.
 func (a *app) scanAround(ctx context.Context, b backend, q *request, refs []string, wide func(*graph.Node) bool) (*graph.Graph, error) {
 	var ids []string
 	for _, ref := range refs {
@@ -105,9 +104,9 @@ func (a *app) scanAround(ctx context.Context, b backend, q *request, refs []stri
 		g := graph.Build(inv, q.settings)
 		unasked := func(n *graph.Node) bool { return !slices.Contains(ids, n.ID) && !slices.Contains(ids, n.ARN) }
 		needsMore := func(ref string) bool {
-			// What only looks like an id, once it is cleaned, may be the name of something of any kind.
+			// A ref that looked like an id only after cleaning may be the name of a resource of any kind.
 			found := g.Find(ref)
-			// The look was for ids. What a name found beside them may have holders that were not listed.
+			// The look was for ids, so a resource that matched by name may have blockers that were not listed.
 			byName := kind != "" && slices.ContainsFunc(found, unasked)
 			return len(found) == 0 && names.KindOf(ref) == "" || byName || slices.ContainsFunc(found, wide)
 		}
@@ -118,13 +117,12 @@ func (a *app) scanAround(ctx context.Context, b backend, q *request, refs []stri
 	return a.scan(ctx, b, q)
 }
 
-// choose answers the selection.
 func (a *app) choose(g *graph.Graph, q *request) (query.Selected, error) {
 	selected, err := query.Select(g, q.Selection)
 	return selected, a.unlessHidden(g, q, err)
 }
 
-// unlessHidden does not call a ref unknown that a gap could hide.
+// unlessHidden replaces a not-found error if a gap in the scan could be hiding the resource.
 func (a *app) unlessHidden(g *graph.Graph, q *request, err error) error {
 	if !errors.Is(err, graph.ErrNotFound) {
 		return err
@@ -151,7 +149,7 @@ func (a *app) sayGaps(gaps []graph.Gap) {
 	}
 }
 
-// sayUnseen goes beside output that has no room for what a scan could not read.
+// sayUnseen reports gaps and blind spots on standard error, for output formats that have no place for them.
 func (a *app) sayUnseen(inv graph.Inventory) {
 	a.sayGaps(inv.Gaps)
 	if len(inv.Blind) > 0 {

@@ -9,15 +9,14 @@ import (
 	"github.com/charmbracelet/x/term"
 )
 
-// dropTypeAhead discards what has been typed and not yet read. Raw mode lets a
-// line that has not been ended be read too.
+// dropTypeAhead discards what has been typed and not yet read. Raw mode lets it read an unfinished line too.
 func dropTypeAhead(tty *os.File) {
 	fd := tty.Fd()
 	state, err := term.MakeRaw(fd)
 	if err != nil {
 		return
 	}
-	// A terminal that took one change of mode takes the way back.
+	// MakeRaw succeeded, so Restore will too.
 	defer func() { _ = term.Restore(fd, state) }()
 	if syscall.SetNonblock(int(fd), true) != nil {
 		return

@@ -16,7 +16,7 @@ import (
 	"unsnarl/tui"
 )
 
-// lastRun stands for the account's newest run that changed something and was no undo. So a second "undo last" finishes the first.
+// lastRun means the account's newest run that changed something and was not an undo. So a second "undo last" resumes the first.
 const lastRun = "last"
 
 func (a *app) undoCommand() *cobra.Command {
@@ -80,7 +80,7 @@ func (a *app) planUndo(ctx context.Context, l *live, name string, only []string)
 	if err != nil {
 		return graph.Account{}, run.Job{}, err
 	}
-	// Of several accounts, --confirm says which is meant.
+	// With several accounts, --confirm picks one.
 	if i := slices.IndexFunc(accounts, func(account graph.Account) bool { return account.ID == a.flags.confirm }); i >= 0 {
 		accounts = accounts[i : i+1]
 	}
@@ -113,7 +113,7 @@ func (a *app) openLive(ctx context.Context, q *request) (*live, error) {
 	return l, nil
 }
 
-// confirmAndRun has no plan command to point to, so without a terminal it prints the review itself.
+// confirmAndRun reviews, confirms and runs a job. Without a terminal or --confirm, it prints the review and fails.
 func (a *app) confirmAndRun(ctx context.Context, l *live, account graph.Account, job run.Job) error {
 	plan := job.Plan
 	switch confirm := a.flags.confirm; {
@@ -128,7 +128,7 @@ func (a *app) confirmAndRun(ctx context.Context, l *live, account graph.Account,
 	return a.reviewAndRun(ctx, l, nil, account, job)
 }
 
-// undoableRuns reads the journals that pass a test, oldest first.
+// undoableRuns returns the journals for which wanted is true, oldest first.
 func undoableRuns(wanted func(store.PastRun) bool) ([]store.PastRun, error) {
 	runs, err := store.PastRuns()
 	if err != nil {
@@ -137,11 +137,11 @@ func undoableRuns(wanted func(store.PastRun) bool) ([]store.PastRun, error) {
 	return slices.DeleteFunc(runs, func(run store.PastRun) bool { return !wanted(run) }), nil
 }
 
-// findRun takes the name of an undo for the run that it undoes. last is looked for in some accounts.
+// findRun finds a run by name. An undo's name means the run that it undid, and "last" is searched for in accounts.
 func findRun(runs []store.PastRun, name string, accounts []graph.Account) (store.PastRun, error) {
 	var elsewhere []string
 	for _, run := range slices.Backward(runs) {
-		// A journal that does not say whose it is may be this account's.
+		// A journal with no account id may be this account's.
 		ours := run.Account.ID == "" || slices.ContainsFunc(accounts, func(a graph.Account) bool { return a.ID == run.Account.ID })
 		changed := run.Undoes == "" && (run.ForUndo().Changed() || run.Problem != "")
 		switch {
@@ -201,7 +201,7 @@ func (l *live) planUndo(ctx context.Context, runs []store.PastRun, r store.PastR
 	return job, err
 }
 
-// undoneIn counts what the journals of an account's undos hold, which grows with each write of one.
+// undoneIn counts the journal entries of an account's undos. A higher count later means that another undo has written since.
 func undoneIn(runs []store.PastRun, account string) int {
 	entries := 0
 	for _, run := range runs {
@@ -214,7 +214,7 @@ func undoneIn(runs []store.PastRun, account string) int {
 
 var errUndoneSince = errors.New("another undo has run since this one was reviewed; review it again")
 
-// awaitTurn lets the undos of an account take turns, so that nothing is restored twice. Unless it fails, release must be called.
+// awaitTurn runs an account's undos one at a time, so that nothing is restored twice. On success, the caller must call release.
 func (l *live) awaitTurn(ctx context.Context, job run.Job) (release func() error, err error) {
 	plan := job.Plan
 	if plan.Purpose() != graph.Restore {
@@ -264,7 +264,6 @@ func (l *live) ownRuns(ctx context.Context) ([]store.PastRun, error) {
 	})
 }
 
-// PastRuns implements tui.Backend.
 func (l *live) PastRuns(ctx context.Context) ([]tui.PastRun, error) {
 	runs, err := l.ownRuns(ctx)
 	var listed []tui.PastRun
@@ -276,14 +275,12 @@ func (l *live) PastRuns(ctx context.Context) ([]tui.PastRun, error) {
 	return listed, err
 }
 
-// RunOf implements tui.Backend.
 func (l *live) RunOf(plan *plan.Plan) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.names[plan]
 }
 
-// PlanUndo implements tui.Backend.
 func (l *live) PlanUndo(ctx context.Context, name string) (run.Job, error) {
 	runs, err := l.ownRuns(ctx)
 	if err != nil {

@@ -19,7 +19,7 @@ const (
 
 const groupNote = "group"
 
-// offline lists the commands that look at no account, so their help leaves out where to look.
+// offline lists the commands that use no account, so their help omits placeGroup.
 var offline = []string{"kinds", "policy", "journal", "completion", "help"}
 
 // addGroup adds flags that --help lists together, in the order given.
@@ -38,7 +38,7 @@ func groupOf(flag *pflag.Flag) string {
 	return flag.Annotations[groupNote][0]
 }
 
-// printUsage stands in for cobra's, which lists every flag in one alphabet.
+// printUsage replaces cobra's usage, which lists every flag in one alphabetical list.
 func printUsage(cmd *cobra.Command) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "Usage:\n  %s\n", cmd.UseLine())

@@ -27,7 +27,7 @@ func (a *app) whyCommand() *cobra.Command {
 	return cmd
 }
 
-// answer is what why found.
+// answer is the result of the why command.
 type answer struct {
 	*graph.Graph
 	nodes    []*graph.Node
@@ -98,7 +98,7 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 	if err != nil {
 		return answer{}, err
 	}
-	// What frees a resource depends on the protection and contents of all beneath it.
+	// How to unblock a resource depends on the protection and contents of its whole subtree.
 	fuller := g.Inspected(ctx, b, graph.Subtree(found.nodes...), graph.ForReview)
 	if len(q.Refs) > 0 || len(q.clues) > 0 {
 		fuller = a.reads(b, q).Measured(ctx, fuller, again(fuller, found.nodes))
@@ -120,7 +120,7 @@ func again(g *graph.Graph, nodes []*graph.Node) []*graph.Node {
 	return found
 }
 
-// lookUp answers from g. What g lacks may have been looked for everywhere.
+// lookUp answers from g. It uses everywhere, the result of widen or nil, for a clue that g cannot find.
 func (a *app) lookUp(g, everywhere *graph.Graph, q *request) (answer, error) {
 	selected, err := a.choose(g, q)
 	found := answer{Graph: g, nodes: selected.All(), selected: selected}
@@ -139,7 +139,7 @@ func (a *app) lookUp(g, everywhere *graph.Graph, q *request) (answer, error) {
 	return found, err
 }
 
-// gaps returns those that touch the answer, and whether any of it is unknown.
+// gaps returns the gaps that affect the answer, and whether any of its resources has an unknown state.
 func (found answer) gaps() (gaps []graph.Gap, unseen bool) {
 	for _, n := range found.nodes {
 		unseen = unseen || n.State == graph.Unknown
@@ -176,7 +176,7 @@ func (found answer) json(gaps []graph.Gap) listingJSON {
 	return doc
 }
 
-// answer takes the arguments that a suggested command needs to reach the same accounts.
+// answer prints the result. reach is the flags that a suggested command needs to reach the same accounts.
 func (p *page) answer(found answer, reach string) {
 	for _, account := range found.Inventory.Accounts {
 		if account.Demo {

@@ -11,7 +11,7 @@ import (
 	"unsnarl/graph/names"
 )
 
-// sought returns what the command was asked about, and may have to look for in other regions. An id given with --region has its place.
+// sought returns the clues and refs to search for in other regions. Refs are left out if --region was given.
 func (a *app) sought(q *request) []clue.Clue {
 	clues := slices.Clone(q.clues)
 	if len(a.flags.regions) > 0 {
@@ -28,8 +28,8 @@ func (a *app) sought(q *request) []clue.Clue {
 	return clues
 }
 
-// widen looks in every enabled region for what a scan did not find, by listing only those kinds. It adds the regions
-// where something is to the session and reports that. The graph that it returns, if any, has the proof of what is nowhere.
+// widen searches every enabled region for the clues that g lacks, listing only their kinds. It adds the regions with a match to the
+// session, and reports whether it added any. The graph that it returns, if any, shows which resources exist in no region.
 func widen(ctx context.Context, b backend, g *graph.Graph, clues []clue.Clue) (everywhere *graph.Graph, added bool, err error) {
 	missing := slices.DeleteFunc(clues, func(c clue.Clue) bool { return !diagnose.Explain(g, c).Elsewhere })
 	if len(missing) == 0 || len(g.Inventory.Accounts) > 1 {
@@ -71,7 +71,7 @@ func listEverywhere(ctx context.Context, b backend, clues []clue.Clue) (*graph.G
 	return graph.Build(inv, graph.Settings{}), err
 }
 
-// withoutAccount explains a log by its own words, when there is no way into the account.
+// withoutAccount explains a log from its text alone, when the account cannot be reached.
 func (a *app) withoutAccount(ctx context.Context, q *request, cause error) (answer, error) {
 	if ctx.Err() != nil || !q.Empty() {
 		return answer{}, cause
