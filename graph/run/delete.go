@@ -12,7 +12,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// delete makes the step's call, and waits until its own resource is gone.
+// delete makes the step's call, and waits until the resource is gone. followParts then waits for its parts.
 func (run *Run) delete(ctx context.Context, s *plan.Step, say func(string)) error {
 	n := run.fresh.Node(s.Key)
 	switch {
@@ -39,12 +39,12 @@ func (run *Run) delete(ctx context.Context, s *plan.Step, say func(string)) erro
 	}
 	w := graph.Write{Action: s.Action, Resource: n.Resource, Snapshot: s.SnapshotName}
 	if s.Snapshot && n.Parked() {
-		w.Untag = graph.ParkTags // AWS may copy its tags to the snapshot
+		w.Untag = graph.ParkTags // or AWS may copy the park tags to the snapshot
 	}
 	return run.remove(ctx, call{step: s, node: n, write: w, takes: s.Takes, say: say})
 }
 
-// awaitRelease waits until AWS stops counting a resource as in use, for the kinds that it releases late.
+// awaitRelease waits until AWS stops counting a resource as in use, for the kinds where that lags (Kind.Settles).
 func (run *Run) awaitRelease(n *graph.Node, say func(string)) error {
 	if !n.Info.Settles || n.Busy == "" {
 		return nil
@@ -81,7 +81,7 @@ func (run *Run) remove(ctx context.Context, c call) error {
 	case ctx.Err() != nil:
 		return unconfirmed{errors.New("the run ended during the call")}
 	}
-	// An earlier attempt may have worked and lost its reply.
+	// The call failed, but an earlier try may have succeeded and lost its response. Check whether the resource is being deleted anyway.
 	_, lookErr := run.polls.watch(ctx, c.node.Resource, staleFor, func(r *graph.Resource, _ time.Duration) bool { return r.Deleting })
 	switch {
 	case ctx.Err() != nil:
@@ -92,7 +92,7 @@ func (run *Run) remove(ctx context.Context, c call) error {
 	return run.awaitEnd(ctx, c, err)
 }
 
-// awaitEnd waits until a resource is gone, after a call that AWS answered as given.
+// awaitEnd waits until a resource is gone. answer is the error of its delete call, or nil.
 func (run *Run) awaitEnd(ctx context.Context, c call, answer error) error {
 	n := c.node
 	if n.Info.Wait > 0 {
@@ -112,14 +112,14 @@ func (run *Run) awaitEnd(ctx context.Context, c call, answer error) error {
 	case now == nil || item.ReplacedBy(now):
 		return nil
 	}
-	// A plain poll leaves out the details that say which members failed.
+	// Read it again with tags, since a bare poll does not say which of a stack's members failed.
 	if detailed, err := run.polls.look(ctx, n.Resource, withTags); err == nil && detailed != nil && detailed.Failed != "" {
 		now = detailed
 	}
 	return withWayOut(errors.New("AWS could not delete it: "+now.Failed), c, now)
 }
 
-// withWayOut names the abandon consent in the failure of a stack that it would let go.
+// withWayOut adds a hint about the abandon consent to the error of a stack whose members could not be deleted.
 func withWayOut(err error, c call, now *graph.Resource) error {
 	if len(now.Abandons) == 0 {
 		now = c.node.Resource

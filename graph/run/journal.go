@@ -12,7 +12,6 @@ type Journal interface {
 	Record(Entry) error
 }
 
-// Entry is one line of a journal.
 type Entry struct {
 	Time     time.Time         `json:"time"`
 	Event    string            `json:"event"` // "before" or "after"; in an undo also "listed" and "made"
@@ -22,25 +21,24 @@ type Entry struct {
 	Snapshot bool              `json:"final_snapshot,omitempty"`
 	Was      []*graph.Resource `json:"was,omitempty"` // the resource and its parts, to restore them
 
-	Refused bool `json:"refused,omitempty"` // AWS answered the error, so the write did nothing
+	Refused bool `json:"refused,omitempty"` // AWS refused the write, so nothing changed
 
 	// These are for an undo and a park.
-	Closed  bool              `json:"closed,omitempty"`  // it is made out of service
-	Now     *graph.Resource   `json:"now,omitempty"`     // as the calls have left it
+	Closed  bool              `json:"closed,omitempty"`  // the resource is restored out of service
+	Now     *graph.Resource   `json:"now,omitempty"`     // the resource after the calls so far
 	Calls   int               `json:"calls,omitempty"`   // how many of a restore's calls have been made
 	Renamed map[string]string `json:"renamed,omitempty"` // the new ids, by the old
 	Listed  []string          `json:"listed,omitempty"`  // the ids of a kind before the first restore
 }
 
-// The events of a journal's entries.
 const (
 	eventBefore = "before"
 	eventAfter  = "after"
-	eventMade   = "made"   // a restore has got some way through its calls
-	eventListed = "listed" // what an undo found of a kind before it made any
+	eventMade   = "made"   // a restore has made some of its calls
+	eventListed = "listed" // the resources of a kind that existed before an undo began
 )
 
-// Whole reports whether an entry has what every entry of its event must.
+// Whole reports whether an entry has all the fields that its event requires.
 func (e Entry) Whole() bool {
 	known := slices.Contains([]string{eventBefore, eventAfter, eventMade, eventListed}, e.Event)
 	describes := e.Event != eventBefore || len(e.Was) > 0 ||

@@ -12,35 +12,35 @@ import (
 	"unsnarl/graph/plan"
 )
 
-// staleAfter is how old a look at a resource may be when its call is made.
+// staleAfter is how long a read of a resource can serve as its last look.
 const staleAfter = 2 * time.Second
 
-// withheld is why the last look stopped a write.
+// withheld is the error of a write that was not made because the last look objected.
 type withheld struct{ error }
 
 func (e withheld) Unwrap() error { return e.error }
 
-// errVanished means that a resource went by itself before its call.
+// errVanished means that a resource disappeared before its call was made.
 var errVanished = errors.New("it has gone")
 
 // call is one write that a step is about to make.
 type call struct {
 	step  *plan.Step
-	node  *graph.Node // as the look before the run found it, or in an undo as the journal has it
+	node  *graph.Node // from the run's first look, or in an undo from the journal
 	write graph.Write
 	takes []plan.Part
 	say   func(string)
 
 	// These are for an undo and a park.
 	undoStep
-	follows bool // it waited for another step
+	follows bool // it has prerequisites
 	end     *fate
-	// ready, if it is set, completes the write from the resource as the last look found it.
+	// ready, if set, fills in the write from the resource as the last look found it. An error cancels the write.
 	ready func(w *graph.Write, now *graph.Resource) error
 }
 
-// lastLook refuses a write if anything speaks against it that the review did not cover. A resource tells of its own tags and data.
-// Its new users show only in a survey, which all steps share. It returns the resource as it is now.
+// lastLook runs just before a write, and refuses it on any objection that the review did not cover. It returns the current resource.
+// New tags and data show in a read of the resource itself. New users show only in the survey, which all steps share.
 func (run *Run) lastLook(c call) (now *graph.Resource, err error) {
 	if run.Plan.Purpose() == graph.Restore {
 		now, err = run.checkKeeps(c)
@@ -56,7 +56,7 @@ func (run *Run) lastLook(c call) (now *graph.Resource, err error) {
 	return nil, withheld{err}
 }
 
-// checkKeeps is the last look of an undo, which takes nothing away. It looks at what the step would change that was never deleted.
+// checkKeeps is the last look of an undo. The existing resources that the step would change must still exist, and must not be kept.
 func (run *Run) checkKeeps(c call) (own *graph.Resource, err error) {
 	keeper := run.keeper()
 	var answers []*batch
@@ -89,7 +89,7 @@ func (run *Run) checkKeeps(c call) (own *graph.Resource, err error) {
 	return own, nil
 }
 
-// concerned returns the resources whose keep would forbid a write: its own, what that is inside, and what goes with it.
+// concerned returns the resources on which a keep forbids the write: the call's resource, its parents and managers, and its parts.
 func (run *Run) concerned(c call) []*graph.Node {
 	all := []*graph.Node{c.node}
 	for i := 0; i < len(all); i++ {
@@ -108,15 +108,15 @@ func (run *Run) concerned(c call) []*graph.Node {
 }
 
 func (run *Run) checkItself(c call) (own *graph.Resource, err error) {
-	// The look before the run serves for the first few writes.
+	// The first few writes reuse the run's first look, if that is still fresh.
 	trusted := run.looks.Add(1) <= maxWriters && time.Since(run.looked) <= staleAfter
 	nodes := slices.DeleteFunc(run.concerned(c), func(n *graph.Node) bool {
-		return n != c.node && (n.Info.Attachment || n.Info.Interface) // nobody tags these, and the survey sees them
+		return n != c.node && (n.Info.Attachment || n.Info.Interface) // nobody tags these, and the survey covers them
 	})
 	answers := make([]*batch, len(nodes))
 	for i := 0; i < len(nodes) && !trusted; i++ {
 		if nodes[i] == c.node && c.write.Action == graph.Park && c.node.Info.Parks {
-			answers[i] = run.polls.inWhole(c.node.Resource) // a wake needs the sizes that it has now
+			answers[i] = run.polls.inWhole(c.node.Resource) // journal the current sizes, for a wake
 		} else {
 			answers[i] = run.polls.recent(nodes[i].Resource)
 		}
@@ -154,7 +154,7 @@ func (c call) refusal(changed graph.Item, news string) error {
 	return errors.New(c.nameOf(changed) + " has changed during the run: " + news)
 }
 
-// newsOf says what speaks against a write in a resource's own description, or returns "".
+// newsOf says what in a resource's current description forbids the write, such as a new keep tag, or returns "".
 func (run *Run) newsOf(c call, was *graph.Node, now *graph.Resource) string {
 	n := &graph.Node{Resource: now, Info: was.Info, Graph: run.fresh, Kept: run.keeper().Why(now), DeleteAfter: now.ParkedUntil()}
 	f := run.fates[was.Key]
@@ -182,8 +182,8 @@ func (run *Run) newsOf(c call, was *graph.Node, now *graph.Resource) string {
 	return gainedLinks(was.Resource, now)
 }
 
-// stopsWrite reports whether a change of some sort that is found during a run must stop a write.
-// What only makes AWS refuse is left to AWS, unless data would be emptied first for nothing.
+// stopsWrite reports whether an objection that appears during a run must stop a write; ownLook is false if the survey found it.
+// If AWS would refuse the call anyway, let it, unless the delete would first destroy data, as in emptying a bucket.
 func stopsWrite(sort graph.ObjectionSort, item graph.Item, ownLook bool) bool {
 	switch sort {
 	case graph.ObjectBlocked:
@@ -191,12 +191,12 @@ func stopsWrite(sort graph.ObjectionSort, item graph.Item, ownLook bool) bool {
 	case graph.ObjectProtected, graph.ObjectFixed:
 		return false
 	case graph.ObjectTagsUnread, graph.ObjectUnknown:
-		return ownLook // a survey that fails in part tells nothing new
+		return ownLook // a failed read in the survey is no evidence of a change
 	}
 	return true
 }
 
-// gainedLinks tells of the users and members that a resource itself names, and did not before.
+// gainedLinks reports a user or member that is new in the resource's own description, or returns "".
 func gainedLinks(was, now *graph.Resource) string {
 	users := map[graph.Ref]bool{}
 	members := 0

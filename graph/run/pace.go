@@ -12,14 +12,14 @@ import (
 
 const (
 	maxWriters = 16
-	// maxBatched is the same for the kinds that one call deletes many of.
+	// maxBatched replaces maxWriters for the kinds that are deleted in batches.
 	maxBatched = 1000
-	// handOver is the longest that a free writer's slot is kept back, so that it is given out with others.
+	// handOver is the longest that a freed slot waits to be released together with others.
 	handOver = time.Second
 )
 
-// gate lets writes through in small groups, and no faster than AWS takes them. A write therefore waits here, before
-// its last look, and not in the Cloud's own queue after it; and the looks of one group share a call.
+// gate admits writes in small groups, within AWS's rate limits. A write thus waits before its last look, and not after it in the
+// Cloud's own rate limiter, where the look would go stale. The last looks of a group also share one call.
 type gate struct {
 	epoch           time.Time
 	single, batched pool
@@ -33,7 +33,7 @@ func newGate() *gate {
 		single: pool{slots: make(chan struct{}, maxWriters)}, batched: pool{slots: make(chan struct{}, maxBatched)}}
 }
 
-// enter waits for a resource's turn at an action. Unless it fails, leave must be called.
+// enter waits until the write may start. Unless it fails, the caller must call leave.
 func (g *gate) enter(ctx context.Context, n *graph.Node, action graph.Action) (leave func(), err error) {
 	p := &g.single
 	perSecond, burst := n.Info.Rate, n.Info.Burst
@@ -56,7 +56,7 @@ func (g *gate) enter(ctx context.Context, n *graph.Node, action graph.Action) (l
 	}
 }
 
-// reserve returns how long it is until the second in which AWS has room for the write.
+// reserve takes a token from the rate limiter, and returns the wait for it. The wait ends on a whole second, so writes start in groups.
 func (g *gate) reserve(place graph.Key, perSecond float64, burst int) time.Duration {
 	if perSecond <= 0 {
 		return 0
@@ -65,7 +65,7 @@ func (g *gate) reserve(place graph.Key, perSecond float64, burst int) time.Durat
 	defer g.mu.Unlock()
 	limiter := g.limiters[place]
 	if limiter == nil {
-		// A Cloud stays a little under AWS's limits, and this must stay under the Cloud's.
+		// A Cloud's limiter stays a little under AWS's limits, and this one must stay under the Cloud's.
 		limiter = rate.NewLimiter(rate.Limit(0.98*perSecond), max(1, burst*9/10))
 		g.limiters[place] = limiter
 	}
@@ -73,7 +73,7 @@ func (g *gate) reserve(place graph.Key, perSecond float64, burst int) time.Durat
 	return (elapsed + limiter.Reserve().Delay()).Truncate(time.Second) - elapsed
 }
 
-// pool holds the slots of those that are writing.
+// pool limits concurrent writes, and releases freed slots in groups.
 type pool struct {
 	slots chan struct{}
 

@@ -11,7 +11,7 @@ import (
 	"unsnarl/graph/names"
 )
 
-// park tags a resource and switches it off. The journal gets it as the last look found it, with the sizes for its wake.
+// park tags a resource and switches it off. It journals the resource as the last look found it, with the sizes that a wake needs.
 func (run *Run) park(ctx context.Context, c call) error {
 	c.node, c.takes = run.fresh.Node(c.step.Key), c.step.Takes
 	gone := skipped{errors.New("it has been deleted")}
@@ -32,7 +32,7 @@ func (run *Run) park(ctx context.Context, c call) error {
 	}
 	s, err := run.attempt(ctx, c)
 	if err == nil && !c.write.OnlyTags {
-		s.Now, _ = run.polls.look(ctx, c.node.Resource, bare) // without it, a wake goes by the time that has passed
+		s.Now, _ = run.polls.look(ctx, c.node.Resource, bare) // if this read fails, a wake falls back on stopsWithin
 	}
 	run.recordEnd(c, s, err)
 	if errors.Is(err, errVanished) {
@@ -41,10 +41,10 @@ func (run *Run) park(ctx context.Context, c call) error {
 	return err
 }
 
-// stopsWithin is how long something that was switched off may still seem to run, as a service's tasks do while they drain.
+// stopsWithin is how long a parked resource may still appear to run, as a service does while its tasks drain.
 const stopsWithin = 15 * time.Minute
 
-// wake switches a resource on as it was before the park. If someone has done so since, their settings stay.
+// wake switches a resource back on, as it was before the park. If someone already has, wake keeps their settings and only removes tags.
 func (run *Run) wake(ctx context.Context, c call) error {
 	parking, was := c.past, c.node.Resource
 	restored := c.action != graph.Park
@@ -53,7 +53,7 @@ func (run *Run) wake(ctx context.Context, c call) error {
 	}
 	c.write = graph.Write{Action: graph.Wake, Resource: was}
 	c.ready = func(w *graph.Write, now *graph.Resource) error {
-		// An EC2 id is never given out twice, and an instance's time is that of its last start.
+		// A later creation time means a re-created resource, except with an EC2 id: those are never reused, and a start resets the time.
 		unique := names.KindOf(was.ID) == was.Kind && !strings.HasPrefix(was.ID, "arn:")
 		newer := !unique && !restored && !run.undo.madeBefore[was.ID] && !c.node.Info.Redated && !was.Created.IsZero() &&
 			now.Created.After(was.Created)
@@ -63,7 +63,7 @@ func (run *Run) wake(ctx context.Context, c call) error {
 		wasSeenOff := parking.after != nil && !parking.after.Running
 		w.Current, w.OnlyTags = now, !c.node.Info.Parks || now.Running && (wasSeenOff || restored || time.Since(parking.at) > stopsWithin)
 		if !restored {
-			_, w.Tags = graph.SplitParkTags(was.Tags) // of an earlier parking
+			_, w.Tags = graph.SplitParkTags(was.Tags) // put back the tags of an earlier park
 		}
 		w.Untag = slices.DeleteFunc(slices.Clone(graph.ParkTags), func(key string) bool { return w.Tags[key] != "" || now.Tags[key] == "" })
 		return nil

@@ -13,7 +13,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// followParts watches all that goes with a step's resource, each after its own whole.
+// followParts waits for each of a step's parts to be deleted, after that part's parent.
 func (run *Run) followParts(ctx context.Context, s *plan.Step, say func(string)) error {
 	var parts sync.WaitGroup
 	errs := make([]error, len(s.Takes))
@@ -27,7 +27,7 @@ func (run *Run) followParts(ctx context.Context, s *plan.Step, say func(string))
 			case !whole.done:
 				err = skipped{fmt.Errorf("it goes with %s", whole.item.Title)}
 			case n.Fixed && n.Linger == 0:
-				// AWS removes these in the same call, and cannot be asked to do more.
+				// AWS deletes such a part in its parent's call, and it has no delete call of its own.
 			default:
 				err = run.awaitPart(ctx, s, n, true, say)
 				run.halt(err)
@@ -42,8 +42,7 @@ func (run *Run) followParts(ctx context.Context, s *plan.Step, say func(string))
 	return cmp.Or(errs...)
 }
 
-// awaitPart waits for something that should go by itself. If it is in the plan
-// and is left stranded instead, it gets a call of its own.
+// awaitPart waits for a resource that AWS should delete by itself. If a planned part is left behind, awaitPart deletes it directly.
 func (run *Run) awaitPart(ctx context.Context, s *plan.Step, n *graph.Node, planned bool, say func(string)) error {
 	managed := len(n.Managers()) > 0
 	grace := graceForParts

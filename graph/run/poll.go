@@ -13,15 +13,15 @@ const (
 	quickestPoll = 125 * time.Millisecond
 	slowestPoll  = 4 * time.Second
 	gatherFor    = 5 * time.Millisecond
-	// A poll for this many may take many calls. It waits for the one before it, and gathers more meanwhile.
+	// A batch of largePoll resources may take many calls, so it waits for the previous batch, and collects more resources meanwhile.
 	largePoll = 50
-	// restPerResource is the pause after a large watch. It leaves AWS's rate limit to the last looks, which writes wait for.
+	// restPerResource sets the pause between large bare polls. It saves AWS's rate limit for the last looks, which writes wait for.
 	restPerResource = time.Millisecond
 )
 
 var errDeadline = errors.New("the deadline passed")
 
-// poller asks about resources of one kind together.
+// poller batches the reads of resources of the same kind and region.
 type poller struct {
 	ctx   context.Context
 	cloud graph.Cloud
@@ -29,8 +29,8 @@ type poller struct {
 
 	mu       sync.Mutex
 	batches  map[batchKey]*batch
-	inFlight map[batchKey]*batch  // the last that was sent
-	latest   map[graph.Key]*batch // the last that read each resource's tags
+	inFlight map[batchKey]*batch  // the latest batch that was sent
+	latest   map[graph.Key]*batch // the latest batch that read each resource's tags
 }
 
 type batchKey struct {
@@ -38,7 +38,6 @@ type batchKey struct {
 	depth                 depth
 }
 
-// depth is how much of a resource a poll reads.
 type depth int
 
 const (
@@ -68,7 +67,7 @@ func (p *poller) look(ctx context.Context, r *graph.Resource, d depth) (*graph.R
 	return b.await(ctx, r.Key)
 }
 
-// recent asks about a resource with its tags, unless that was done a moment ago: the many parts of one whole all ask about it.
+// recent reads a resource with its tags, or reuses a read newer than staleAfter, since every part of a parent asks for that parent.
 func (p *poller) recent(r *graph.Resource) *batch {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -80,7 +79,7 @@ func (p *poller) recent(r *graph.Resource) *batch {
 	return b
 }
 
-// inWhole asks for all of a resource, however recent the last look is.
+// inWhole reads all of a resource's details, and never reuses an earlier read.
 func (p *poller) inWhole(r *graph.Resource) *batch {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -140,8 +139,7 @@ func (p *poller) ask(key batchKey, b *batch) {
 // enough says whether a watch may end, given the resource as it is and the time waited.
 type enough func(*graph.Resource, time.Duration) bool
 
-// watch polls until the resource has gone, and returns nil, or until enough
-// says so, and returns it. It outlasts passing errors, but not its deadline.
+// watch polls until the resource is gone (returning nil) or enough is true. It retries a passing error until the deadline.
 func (p *poller) watch(ctx context.Context, r *graph.Resource, deadline time.Duration, enough enough) (*graph.Resource, error) {
 	began, denials := time.Now(), 0
 	for {
@@ -165,8 +163,8 @@ func (p *poller) watch(ctx context.Context, r *graph.Resource, deadline time.Dur
 	}
 }
 
-// untilNext polls at once, then a sixteenth of the time waited so far.
-// Intervals double and are aligned to one clock, so that polls fall together.
+// untilNext returns the wait before the next poll: about a sixteenth of the time waited so far.
+// Intervals double and are aligned to one clock, so that polls coincide and share a batch.
 func (p *poller) untilNext(waited time.Duration) time.Duration {
 	interval := quickestPoll
 	for interval < slowestPoll && 2*interval <= waited/16 {

@@ -13,7 +13,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Receipt says what a run did, as a last look at the account found it.
+// Receipt says what a run did, checked against the account after the last step.
 type Receipt struct {
 	Account     string          `json:"account"`
 	Deleted     []graph.Item    `json:"deleted"`
@@ -28,8 +28,8 @@ type Receipt struct {
 	Stopped     string          `json:"stopped,omitempty"`
 	Seconds     float64         `json:"seconds"`
 
-	Snapshots []graph.Outcome `json:"final_snapshots,omitempty"` // those that were taken, and are billed until they are deleted
-	Abandoned []graph.Outcome `json:"abandoned,omitempty"`       // the stacks that went, with the members that each left behind
+	Snapshots []graph.Outcome `json:"final_snapshots,omitempty"` // the final snapshots taken, which are billed until deleted
+	Abandoned []graph.Outcome `json:"abandoned,omitempty"`       // the deleted stacks that left members behind, and which members
 
 	// These are for an undo and a park.
 	Undoes    string       `json:"undoes,omitempty"`
@@ -37,7 +37,7 @@ type Receipt struct {
 	Restored  []Changed    `json:"restored,omitempty"`
 	Parked    []Changed    `json:"parked,omitempty"`
 	Woken     []Changed    `json:"woken,omitempty"`
-	Mended    []Changed    `json:"mended,omitempty"` // what a delete had begun on, and that stayed
+	Mended    []Changed    `json:"mended,omitempty"` // resources repaired after a delete that stopped half-way
 	Unchanged []graph.Item `json:"already_there,omitempty"`
 	Lost      []plan.Hold  `json:"cannot_undo,omitempty"`
 
@@ -48,11 +48,11 @@ type Receipt struct {
 type Changed struct {
 	graph.Item
 	NewID   string   `json:"new_id,omitempty"`
-	Lacks   string   `json:"lacks,omitempty"`   // what it is without, with each setting that was read back and differs
+	Lacks   string   `json:"lacks,omitempty"`   // what the resource is missing, including each setting that differs from the journal
 	Differs []string `json:"differs,omitempty"` // the fields of those settings
-	// NotAsBefore means that it is known to be without something. Otherwise Lacks is only its resource's Caveat.
+	// NotAsBefore means that something is known to be missing. Otherwise Lacks holds only the Resource.Caveat.
 	NotAsBefore bool `json:"not_as_before,omitempty"`
-	// Import is the id by which Terraform takes the copy back under the item's address.
+	// Import is the id with which to terraform import the copy to Item.Address.
 	Import string `json:"import_id,omitempty"`
 }
 
@@ -66,14 +66,13 @@ func ReceiptOf(p *plan.Plan) Receipt {
 // Broken reports whether a step failed, or the run could not go on.
 func (r Receipt) Broken() bool { return r.broken || len(r.Failed) > 0 }
 
-// Complete reports whether all that was chosen is gone and has stayed gone, or is parked, or is back as it was.
+// Complete reports whether every chosen resource was deleted and stayed deleted, or was parked, or was restored as it was.
 func (r Receipt) Complete() bool {
 	lacking := slices.ContainsFunc(slices.Concat(r.Restored, r.Mended), func(c Changed) bool { return c.NotAsBefore })
 	return !r.Broken() && !lacking &&
 		len(r.Skipped)+len(r.InFlight)+len(r.CameBack)+len(r.Kept)+len(r.Unsupported)+len(r.Gaps)+len(r.Lost) == 0
 }
 
-// newReceipt starts a receipt, which says why the run stopped if it did.
 func (run *Run) newReceipt() Receipt {
 	r := ReceiptOf(run.Plan)
 	cause := context.Cause(run.stopping)
@@ -84,7 +83,6 @@ func (run *Run) newReceipt() Receipt {
 	return r
 }
 
-// writeReceipt says what became of each resource, once every step has ended.
 func (run *Run) writeReceipt(ctx context.Context) {
 	r := run.newReceipt()
 	if run.Plan.Purpose() == graph.Delete {
@@ -143,7 +141,7 @@ func (run *Run) file(r *Receipt, p Progress, item graph.Item) {
 	}
 }
 
-// lookAgain finds what came back: under its old id, or as a new resource of the same name.
+// lookAgain finds the deleted resources that something has re-created, under the old id or under the same name.
 func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []graph.Item) {
 	unseen := func(err error) {
 		r.Gaps = append(r.Gaps, graph.Gap{Account: r.Account, Region: graph.Global, Kind: "the last look", Error: err.Error()})
@@ -164,7 +162,7 @@ func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []graph.Item)
 	for _, item := range deleted {
 		now := listed[item.Key]
 		if now == nil {
-			// Only the same name in the same place, made since the run began, is the same thing.
+			// A resource with the same name counts only if it is in the same VPC and was created since the run began.
 			now = named[graph.Key{item.Account, item.Region, item.Kind, item.Name}]
 			if now != nil && (now.VPC != item.VPC || now.Created.Before(run.Started.Truncate(time.Second))) {
 				now = nil
@@ -172,7 +170,7 @@ func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []graph.Item)
 		} else if now.Deleting {
 			now = nil
 		} else if !item.ReplacedBy(now) {
-			// The listing may be stale: it is back only if it is seen to stay.
+			// The listing may be stale, so the resource counts as back only if it is still there after staleFor.
 			now, err = run.polls.watch(ctx, now, staleFor, func(*graph.Resource, time.Duration) bool { return false })
 			if err != nil && !errors.Is(err, errDeadline) {
 				unseen(fmt.Errorf("%s was still listed, and could not be checked again: %w", item.Title, err))

@@ -19,28 +19,26 @@ func (e *DriftError) Error() string {
 	return "the account has changed since the plan was made, so nothing was changed:\n  " + strings.Join(e.Changes, "\n  ")
 }
 
-// change is one way in which a resource differs from its review.
 type change struct {
-	step graph.Key // of the step that takes it
+	step graph.Key // the step that covers item
 	item graph.Item
-	sort graph.ObjectionSort // empty for one that is no objection in a review, such as a part that is new
+	sort graph.ObjectionSort // empty if the change is not an objection, such as a new part
 	news string
 }
 
-// checker holds steps against a fresh graph.
+// checker compares steps with a fresh graph.
 type checker struct {
 	review
 	fresh     *graph.Graph
-	reviewed  map[graph.Key]bool // what the steps held before this look
-	planned   map[graph.Key]bool // that, and what they have gained
-	awaited   map[graph.Key]bool // the keys of waits
+	reviewed  map[graph.Key]bool // the resources that the steps had before this check
+	planned   map[graph.Key]bool // reviewed, plus the parts and waits that this check adds
+	awaited   map[graph.Key]bool // the resources that this check adds a wait for
 	survivals graph.Survivals
 	changes   []change
 	waits     []plan.Step
 }
 
-// recheck holds a plan against a fresh graph. It returns the steps to run:
-// the plan's own, with waits for whatever has started to go since.
+// recheck compares a plan with a fresh graph. It returns a DriftError, or the plan's steps plus waits for blockers now being deleted.
 func recheck(p *plan.Plan, r review, fresh *graph.Graph) ([]plan.Step, error) {
 	c := newChecker(r, fresh, p.Steps)
 	steps := c.check(p.Steps)
@@ -64,7 +62,7 @@ func newChecker(r review, fresh *graph.Graph, steps []plan.Step) *checker {
 	return c
 }
 
-// check notes what has changed, and returns copies of the steps with the parts and waits that they have gained.
+// check records the changes, and returns copies of the steps with any new parts and waits added.
 func (c *checker) check(steps []plan.Step) []plan.Step {
 	steps = slices.Clone(steps)
 	for i := range steps {
@@ -91,7 +89,7 @@ func (c *checker) Survives(o *graph.Owner) bool { return c.survivals.Of(o, c.Sta
 
 func (c *checker) GivesUp(n *graph.Node) bool { return c.givingUp[n.Key] }
 
-// Stays does not count a newcomer that is a part of something in the plan. Whether that is a change is judged at its whole.
+// Stays is false for a new part of a resource in the plan. checkParts decides whether that part counts as a change.
 func (c *checker) Stays(n *graph.Node) bool {
 	if n.Going || c.planned[n.Key] {
 		return false
@@ -143,7 +141,7 @@ func (c *checker) checkItem(s *plan.Step, item graph.Item) {
 	}
 }
 
-// checkPromises refuses to delete for good what the review said could be restored. The journal gets this look's descriptions.
+// checkPromises reports resources that the review called restorable and no longer are. An undo will rely on this look's data.
 func (c *checker) checkPromises(steps []plan.Step) {
 	for i, s := range steps {
 		if !s.Saved {
@@ -162,12 +160,12 @@ func (c *checker) checkPromises(steps []plan.Step) {
 	}
 }
 
-// whyOutdated says how the reason or the terms of a step have ceased to hold, or returns "".
+// whyOutdated says which fact from a step's review is no longer true, such as that the resource was unused, or returns "".
 func whyOutdated(s *plan.Step, n *graph.Node) string {
 	if why := n.UseSinceReview(s.Basis); why != "" {
 		return "it was reviewed as unused, and " + why
 	}
-	// AWS starts some parked things again by itself, and the check above has judged those.
+	// AWS restarts some parked resources by itself (Kind.Restarts). UseSinceReview has already judged those.
 	if s.Off && n.Running && (s.Basis != graph.BasisDue || !n.Info.Restarts) {
 		return "it has started since the review"
 	}
@@ -179,7 +177,7 @@ func whyOutdated(s *plan.Step, n *graph.Node) string {
 	return ""
 }
 
-// awaitBlockers makes a step wait for the blockers that have started to go since the review.
+// awaitBlockers makes a step wait for the blockers that AWS has begun to delete since the review.
 func (c *checker) awaitBlockers(s *plan.Step, n *graph.Node) {
 	for _, e := range n.In {
 		other := e.A
@@ -196,7 +194,7 @@ func (c *checker) awaitBlockers(s *plan.Step, n *graph.Node) {
 	}
 }
 
-// checkParts lets a step take the parts that come and go by themselves. A manager may have replaced members, and not added any.
+// checkParts adds to a step the new parts that churn, and reports any other. A manager may have replaced members, but not gained any.
 func (c *checker) checkParts(s *plan.Step, item graph.Item, n *graph.Node) {
 	var newcomers []*graph.Node
 	for inner, e := range n.PartsAndMembers() {
@@ -219,7 +217,7 @@ func (c *checker) checkParts(s *plan.Step, item graph.Item, n *graph.Node) {
 	}
 }
 
-// vacancies counts the reviewed members of a manager that have gone or are going.
+// vacancies counts a manager's reviewed members that are now deleted or being deleted.
 func (c *checker) vacancies(s *plan.Step, manager *graph.Node, newcomers []*graph.Node) int {
 	count := 0
 	for _, part := range s.Takes {
@@ -233,8 +231,7 @@ func (c *checker) vacancies(s *plan.Step, manager *graph.Node, newcomers []*grap
 	return count
 }
 
-// churns reports whether a part comes and goes by itself, as a service's interfaces
-// do, and its tasks with all that is part of them.
+// churns reports whether AWS creates and deletes such a part routinely, as it does a service's interfaces, tasks and their parts.
 func churns(part *graph.Node, e *graph.Edge) bool {
 	if e.Relation == graph.Manages {
 		return !e.Boundary

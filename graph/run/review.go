@@ -16,11 +16,11 @@ type review struct {
 	accepted  map[graph.Key]bool
 	consented map[graph.Key][]plan.Hold
 	givingUp  map[graph.Key]bool
-	// stops is nil in a delete. In a park it holds what is switched off, by itself or with another, and not only tagged.
+	// stops is nil in a delete. In a park it is true for the resources that are switched off, and false for those that are only tagged.
 	stops map[graph.Key]bool
 }
 
-// objections returns what speaks against doing to a resource what was reviewed.
+// objections returns the objections to the reviewed action on n: deleting it, switching it off, or tagging it.
 func (r review) objections(n *graph.Node, s graph.Removal) graph.Objections {
 	switch {
 	case r.stops == nil:
@@ -55,7 +55,6 @@ func newReview(p *plan.Plan) review {
 	return r
 }
 
-// allowed reports whether the operator consented to an objection of this sort.
 func (r review) allowed(key graph.Key, o graph.Objection) bool {
 	return slices.ContainsFunc(r.consented[key], func(h plan.Hold) bool { return h.Consent == o.Consent && h.Sort == o.Sort })
 }
@@ -79,12 +78,12 @@ func (r review) news(item graph.Item, n *graph.Node, o graph.Objection) string {
 	case graph.ObjectProtected:
 		return unless(r.allowed(n.Key, o) || r.allowed(n.ProtectedBy().Key, o), "it now has deletion protection")
 	case graph.ObjectFixed:
-		// A part whose whole has gone is only waited for.
+		// A fixed part whose parent is already deleted needs no call: the run only waits for it.
 		return unless(n.Whole() == nil, o.Reason)
 	case graph.ObjectBlocked:
 		return "it has a new blocker: " + o.Blockers
 	case graph.ObjectUsed, graph.ObjectManaged:
-		// Leave to take an attachment from its whole covers that whole's users, seen or not.
+		// Consent to detach a policy, say, covers every user of the role, even one that the review did not list.
 		i := slices.IndexFunc(o.Edges, func(e *graph.Edge) bool { return !r.accepted[e.A.Key] && (e.B == n || !r.allowed(n.Key, o)) })
 		if i < 0 {
 			return ""
@@ -101,10 +100,9 @@ func unless(covered bool, news string) string {
 	return news
 }
 
-// errKeeps is wrapped by the reason of a run that stopped because it could not tell what is kept.
+// errKeeps stops a run when the operator's keeps cannot be read.
 var errKeeps = errors.New("the keeps could not be read")
 
-// keeps holds the operator's keeps as they were last read.
 type keeps struct {
 	sync.Mutex
 	read     time.Time

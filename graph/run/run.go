@@ -16,42 +16,39 @@ import (
 	"unsnarl/graph/text"
 )
 
-// Runner carries out confirmed plans.
 type Runner struct {
 	Cloud    graph.Cloud
 	Journal  Journal
 	Settings graph.Settings
-	// NoRetry makes an in-use refusal fail at once, so that a test notices a missing link.
+	// NoRetry makes an in-use error fail at once, so that a test notices a missing link.
 	NoRetry bool
 	// Keeps, if it is set, reads the operator's keeps again as the run goes on. An error stops the run.
 	Keeps func() ([]graph.Keep, error)
-	// NoMetrics skips the check that what was reviewed as idle has had no traffic since.
+	// NoMetrics skips the check that resources reviewed as idle have had no traffic since.
 	NoMetrics bool
 }
 
 // Job is a confirmed plan to carry out. For an undo it must be the Job that PlanUndo returned.
 type Job struct {
 	Plan *plan.Plan
-	// Stop, once it is closed, ends the run in good order. During the first look it makes Start fail, with nothing written, and after that
-	// it acts as Run.Stop. A caller cannot use Run.Stop for this, since the first writes may begin before Start returns.
+	// Closing Stop ends the run gracefully. During the first look it makes Start fail with nothing written; later it acts as Run.Stop.
+	// Run.Stop alone is not enough, since the first writes may begin before Start returns.
 	Stop <-chan struct{}
 
 	undo undoPlan
 }
 
-// Status is where a step stands.
 type Status string
 
 const (
-	Queued   Status = "queued"  // for its prerequisites
-	Working  Status = "working" // the call is being made, or AWS is at it
+	Queued   Status = "queued"  // waiting for its prerequisites
+	Working  Status = "working" // the call is being made, or AWS is carrying it out
 	Done     Status = "done"
 	Failed   Status = "failed"
 	Skipped  Status = "skipped"   // a prerequisite failed, or the run was stopped
-	InFlight Status = "in-flight" // AWS took the call, and the run ended before the result was seen
+	InFlight Status = "in-flight" // AWS accepted the call, but the run ended before the result was seen
 )
 
-// Progress is a step with its status.
 type Progress struct {
 	Step           *plan.Step
 	Status         Status
@@ -78,7 +75,7 @@ type Run struct {
 	review review
 	keeps  keeps
 	survey survey
-	looked time.Time    // when the look before the run began
+	looked time.Time    // when the first look began
 	looks  atomic.Int64 // how many last looks there have been
 
 	stopping context.Context
@@ -91,7 +88,7 @@ type Run struct {
 	receipt  Receipt
 }
 
-// fate is settled once, when a step has done its work or never will. For a delete, that is when the resource is confirmed gone.
+// fate is the outcome of a step or a part. It is settled once: on failure, or on success, which for a delete means confirmed gone.
 type fate struct {
 	item    graph.Item
 	settled chan struct{}
@@ -99,15 +96,14 @@ type fate struct {
 	done    bool
 	reason  string
 
-	made    *graph.Resource // what a restore made, or a mend found
+	made    *graph.Resource // the resource that a restore created or a mend repaired
 	already bool            // a restore or a mend had nothing to do
 }
 
-// prerequisite is something that a step waits for.
 type prerequisite struct {
 	*fate
-	doing string // the words for the wait
-	unmet string // why the step is skipped if it fails; empty if it only goes first
+	doing string // the status text during the wait, such as "waits for "
+	unmet string // the reason to skip the step if this prerequisite fails; empty if the step runs anyway
 }
 
 func (f *fate) isSettled() bool {
@@ -119,18 +115,17 @@ func (f *fate) isSettled() bool {
 	}
 }
 
-// Start checks a plan against a fresh look at what it touches, and then runs it.
-// Cancelling the context abandons the run; Job.Stop ends it in good order.
+// Start checks a plan against a fresh narrow look, and runs it in the background. Cancelling ctx aborts the run; Job.Stop is graceful.
 func (r Runner) Start(ctx context.Context, job Job) (*Run, error) {
-	plan := job.Plan
-	if !plan.Runnable() {
+	p := job.Plan
+	if !p.Runnable() {
 		return nil, errors.New("the plan holds something back, or is empty, so it deletes nothing")
 	}
-	if plan.Purpose() != graph.Delete && len(plan.Turns) != len(plan.Steps) || plan.Purpose() == graph.Restore && job.undo.steps == nil {
+	if p.Purpose() != graph.Delete && len(p.Turns) != len(p.Steps) || p.Purpose() == graph.Restore && job.undo.steps == nil {
 		return nil, errors.New("a plan that undoes or parks cannot be run from a file; give the command again")
 	}
 	run := &Run{
-		Plan: plan, runner: r, review: newReview(plan), fates: map[graph.Key]*fate{}, queues: map[string]chan struct{}{},
+		Plan: p, runner: r, review: newReview(p), fates: map[graph.Key]*fate{}, queues: map[string]chan struct{}{},
 		writers: newGate(), survey: survey{turn: make(chan struct{}, 1)}, finished: make(chan struct{}),
 	}
 	run.undo.undoPlan = job.undo
@@ -148,7 +143,7 @@ func (r Runner) Start(ctx context.Context, job Job) (*Run, error) {
 	return run, nil
 }
 
-// lookFirst checks the plan against the account, and settles the steps to run.
+// lookFirst checks the plan against the account before any write, and sets run.steps.
 func (run *Run) lookFirst(ctx context.Context) error {
 	items := run.Plan.Items()
 	run.keeps.settings = run.runner.Settings
@@ -180,7 +175,6 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	return err
 }
 
-// prepare gives each step and each part its fate, and then each step what it waits for.
 func (run *Run) prepare() {
 	expect := func(item graph.Item) *fate { return &fate{item: item, settled: make(chan struct{})} }
 	lifts := map[graph.Key]*fate{}
@@ -212,7 +206,7 @@ func (run *Run) prerequisites(i int, lifts map[graph.Key]*fate) []prerequisite {
 	var all []prerequisite
 	if run.Plan.Purpose() == graph.Delete {
 		if n := run.fresh.Node(s.Key); n == nil || n.Going {
-			return nil // there is no call to hold back
+			return nil // already deleted or being deleted, so there is no call to delay
 		}
 		for _, key := range s.After {
 			all = append(all, prerequisite{run.fates[key], "waits for ", "is still there"})
@@ -238,10 +232,10 @@ func (run *Run) prerequisites(i int, lifts map[graph.Key]*fate) []prerequisite {
 	return all
 }
 
-// validate refuses steps that could never all end, as those of a damaged file might.
+// validate refuses a damaged plan file, such as one whose steps would wait for each other forever.
 func (run *Run) validate() error {
 	if run.Plan.Purpose() != graph.Delete {
-		return nil // it cannot be from a file
+		return nil // parks and undos never come from a file
 	}
 	seen := map[graph.Key]bool{}
 	lifted := map[graph.Key]bool{}
@@ -279,13 +273,11 @@ func (run *Run) all(ctx context.Context) {
 // Finished is closed when the receipt is ready.
 func (run *Run) Finished() <-chan struct{} { return run.finished }
 
-// Wait returns the receipt once the run has ended.
 func (run *Run) Wait() Receipt {
 	<-run.finished
 	return run.receipt
 }
 
-// Progress returns every step's status now.
 func (run *Run) Progress() []Progress {
 	run.mu.Lock()
 	defer run.mu.Unlock()
@@ -312,7 +304,7 @@ func (run *Run) report(i int, status Status, detail string) {
 	run.mu.Unlock()
 }
 
-// settle records that a step has done its work or a part has gone, or, with an error, why not.
+// settle records the outcome of a step or a part, and wakes the steps that wait for it. A nil error means success.
 func (run *Run) settle(f *fate, err error) {
 	f.done = err == nil
 	if err != nil {

@@ -11,21 +11,21 @@ import (
 )
 
 const (
-	// retryFor bounds the net for eventual consistency.
+	// retryFor is how long a delete is retried after an in-use error, to allow for eventual consistency.
 	retryFor = 2 * time.Minute
 	// staleFor is how long AWS may go on listing what it has deleted.
 	staleFor = 6 * time.Second
-	// graceForParts is how long a part may outlast its whole before it gets a call of its own.
+	// graceForParts is how long a part may outlast its parent before the run deletes it directly.
 	graceForParts = 3 * time.Second
-	// graceForManaged is the same for a manager, which may have been told to retain it.
+	// graceForManaged is how long a member may outlast its manager before the run reports it as left behind.
 	graceForManaged = 30 * time.Second
 	leastDeadline   = 2 * time.Minute
 )
 
-// skipped is why a step never started.
+// skipped is the error of a step that never started.
 type skipped struct{ error }
 
-// unconfirmed is why the end of something that AWS is deleting was not seen.
+// unconfirmed is the error of a step whose call was made, but whose result was not seen.
 type unconfirmed struct{ error }
 
 func (e unconfirmed) Unwrap() error { return e.error }
@@ -45,7 +45,6 @@ func (run *Run) step(ctx context.Context, i int) {
 	run.reportEnd(i, err)
 }
 
-// perform carries out a step whose turn has come.
 func (run *Run) perform(ctx context.Context, i int, say func(string)) error {
 	s := &run.steps[i]
 	if run.Plan.Purpose() == graph.Delete {
@@ -70,7 +69,7 @@ func (run *Run) perform(ctx context.Context, i int, say func(string)) error {
 	case graph.Mend:
 		err = run.mend(ctx, c)
 	case graph.Check:
-		c.end.made = run.undo.renamedBefore.carry(c.made) // the receipt reads it back
+		c.end.made = run.undo.renamedBefore.carry(c.made) // no write: readBack compares it with the journal
 	}
 	if !errors.As(err, &skipped{}) && (errors.Is(err, graph.ErrStopped) || err != nil && ctx.Err() != nil) {
 		return unconfirmed{errors.New("the run ended part of the way through it")}
@@ -78,7 +77,6 @@ func (run *Run) perform(ctx context.Context, i int, say func(string)) error {
 	return err
 }
 
-// reportEnd gives a step the status that its error stands for.
 func (run *Run) reportEnd(i int, err error) {
 	switch {
 	case err == nil:
@@ -92,14 +90,13 @@ func (run *Run) reportEnd(i int, err error) {
 	}
 }
 
-// halt stops the run on an error that every other step would meet too.
+// halt stops the run if the credentials have expired, since every other step would fail too.
 func (run *Run) halt(err error) {
 	if errors.Is(err, graph.ErrExpired) {
 		run.stop(graph.ErrExpired)
 	}
 }
 
-// awaitTurn returns when the step's own prerequisites are met.
 func (run *Run) awaitTurn(i int) error {
 	for _, first := range run.turns[i] {
 		if !first.isSettled() {

@@ -6,7 +6,6 @@ import (
 	"unsnarl/graph"
 )
 
-// begin makes the run stoppable, and then makes its first look, which a stop cuts short.
 func (run *Run) begin(ctx context.Context, stop <-chan struct{}) error {
 	run.stopping, run.stop = context.WithCancelCause(ctx)
 	go func() {
@@ -28,7 +27,7 @@ func (run *Run) begin(ctx context.Context, stop <-chan struct{}) error {
 	return err
 }
 
-// Stop starts no new step. Those in flight are still watched to their end.
+// Stop lets no new step start. The run still waits for the steps in flight.
 func (run *Run) Stop() { run.stop(graph.ErrStopped) }
 
 // Stopping reports whether the run was stopped, by Stop or by itself.

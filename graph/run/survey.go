@@ -9,15 +9,15 @@ import (
 )
 
 const (
-	// surveyFor is how old a survey may be, at least.
+	// surveyFor is the least time between two surveys.
 	surveyFor = 10 * time.Second
 	// surveyShare keeps surveys to a twentieth of the run's time, however large the account is.
 	surveyShare = 20
 )
 
-// survey is the latest wide look at what a run has yet to delete or park.
+// survey is a narrow look at all the resources that the run has yet to delete or park. It is repeated, to find their new users.
 type survey struct {
-	turn    chan struct{} // held while it is read or renewed
+	turn    chan struct{} // a lock, held while the survey is read or renewed
 	expires time.Time
 	changes map[graph.Key][]change
 }
@@ -31,7 +31,7 @@ func (run *Run) checkSurvey(c call) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	// An attachment is not worth removing if the delete that it frees cannot follow.
+	// Also check the resources that an attachment blocks: do not detach it if their delete cannot follow.
 	var freed []*graph.Node
 	for _, e := range c.node.Out {
 		if c.node.Info.Attachment && e.Blocking() && c.write.Action != graph.Park {
@@ -48,8 +48,7 @@ func (run *Run) checkSurvey(c call) error {
 	return nil
 }
 
-// surveyed returns what has changed about each resource and what goes with it,
-// after looking again if that is due.
+// surveyed returns the changes since the review, under the key of each resource and of its step. It renews an expired survey first.
 func (run *Run) surveyed() map[graph.Key][]change {
 	s := &run.survey
 	s.turn <- struct{}{}
@@ -63,7 +62,7 @@ func (run *Run) surveyed() map[graph.Key][]change {
 	})
 	inv, err := run.runner.Cloud.Look(run.stopping, plan.ItemsOf(open), graph.ForReview)
 	if err != nil {
-		return s.changes // each resource's own look still has to pass
+		return s.changes // keep the old result; checkItself still reads each resource
 	}
 	checker := newChecker(run.review, graph.Build(inv, run.settings()), run.steps)
 	checker.check(open)

@@ -7,7 +7,7 @@ import (
 	"unsnarl/graph/plan"
 )
 
-// noteChecks works out what is still to be read back after an undo.
+// noteChecks updates past.unchecked from one earlier undo. A killed undo never compared its restored copies with the journal.
 func (found *pasts) noteChecks(undo PastRun) {
 	if undo.Killed {
 		for _, e := range undo.Entries {
@@ -28,7 +28,7 @@ func (found *pasts) noteChecks(undo PastRun) {
 	}
 }
 
-// addChecks adds a step for each resource that is back and unchecked. One that is still closed is read back once it is opened.
+// addChecks adds a Check step for each unchecked copy. A copy that is still out of service is checked after its Open step instead.
 func (u *undoPlanner) addChecks(pasts []*past) {
 	pasts = slices.DeleteFunc(slices.Clone(pasts), func(p *past) bool { return !p.unchecked || p.closed })
 	inv := graph.Inventory{Kinds: u.now.Inventory.Kinds}

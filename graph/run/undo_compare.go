@@ -15,8 +15,8 @@ import (
 	"unsnarl/graph/text"
 )
 
-// settings is a description as the sorted values at each path, so that the order of a list makes no difference.
-// It leaves out times, and what is empty, false or zero.
+// settings is a resource's JSON description, flattened to the sorted values at each path so that list order does not matter.
+// It leaves out timestamps, and values that are empty, false or zero.
 type settings map[string][]string
 
 // within separates the path of a field that holds a JSON document, such as a policy, from a path inside that.
@@ -43,7 +43,7 @@ func settingsOf(r *graph.Resource) settings {
 	return all
 }
 
-// addJSON reports whether the text is a JSON document.
+// addJSON adds the values of a JSON object, and reports whether document is one.
 func (all settings) addJSON(path, document string) bool {
 	var tree any // a description has whatever shape its service gives it
 	decoder := json.NewDecoder(strings.NewReader(document))
@@ -75,17 +75,16 @@ func (all settings) add(path string, value any) {
 
 func (all settings) addValue(path, value string) {
 	if decoded, err := url.PathUnescape(value); err == nil && strings.HasPrefix(value, "%7B") {
-		value = decoded // IAM's way with a policy
+		value = decoded // IAM returns policies URL-encoded
 	}
 	_, notTime := time.Parse(time.RFC3339Nano, value)
-	// In a policy, false and a time are conditions.
+	// Inside a policy, keep false and timestamps: there they are conditions.
 	blank := (notTime == nil || value == "false" || value == "0") && !strings.Contains(path, within)
 	if value != "" && !blank && !all.addJSON(path+within, value) {
 		all[path] = append(all[path], value)
 	}
 }
 
-// difference is one setting of a restored copy that is not as the journal has it.
 type difference struct {
 	field    string
 	was, now []string
@@ -113,17 +112,17 @@ var (
 	underWay   = regexp.MustCompile(`(?i)ing$|ing[-_ ]|progress|^initial`)
 )
 
-// comparison holds a restored copy against its journal.
+// comparison compares a restored copy with the journal's description of the deleted resource.
 type comparison struct {
 	kind *graph.Kind
 	was  *graph.Resource
-	made *graph.Resource // as its calls left it, with the ids that AWS answered
-	on   *graph.Resource // as it was before a park, if it was parked when it was deleted
-	// earlier means that the journal lacks some settings, so that one which only the copy has is no news.
+	made *graph.Resource // the copy after the restore's calls, with the ids that AWS returned
+	on   *graph.Resource // the resource before its park, if it was parked when it was deleted
+	// earlier means that an older release wrote the journal, with fewer settings. A setting that only the copy has is then ignored.
 	earlier bool
 }
 
-// differences returns every setting that differs, but for those that the kind declares to be AWS's own choice.
+// differences returns the settings that differ, except those that AWS chooses anew for a copy (Kind.Differs).
 func (c comparison) differences(r *graph.Resource) []difference {
 	was, now, made, on := settingsOf(c.was), settingsOf(r), settingsOf(c.made), settingsOf(c.on)
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))

@@ -9,8 +9,8 @@ import (
 	"unsnarl/graph/recovery"
 )
 
-// namesake finds a resource that has the name of one that was deleted, and another id. Only a name that is a part of
-// the ARN counts, as a load balancer's is: AWS allows one of each, and its create would hand back the one that is there.
+// namesake finds a resource with a deleted resource's name and a different id. Only a name that is in the ARN counts, as a load
+// balancer's is. AWS keeps such names unique, and the create call would return the existing resource.
 func namesake(was *graph.Resource, inv graph.Inventory) *graph.Resource {
 	at := strings.LastIndex(was.ARN, "/"+was.Name+"/")
 	if was.Name == "" || at < 0 {
@@ -25,11 +25,11 @@ func namesake(was *graph.Resource, inv graph.Inventory) *graph.Resource {
 	return nil
 }
 
-// createdWithin is how long after a call was sent its resource may say that it was created, with the clocks' difference.
+// createdWithin is how far a resource's creation time may be from the time of its create call, allowing for clock skew.
 const createdWithin = 5 * time.Minute
 
-// madeBy reports whether a resource is what a restore of was would have made, if AWS took a call whose answer was lost.
-// It must not have been there before, and must look the part. It has no tags yet, unless the call wrote them.
+// madeBy reports whether r could be the copy of was that an unanswered create call made. r must be new since that call, and must
+// resemble was. It may lack tags, which a later call may have been due to write.
 func madeBy(p *past, was, r *graph.Resource) bool {
 	switch {
 	case r.Kind != was.Kind || r.Region != was.Region || r.Deleting || r.Default || r.Fixed || slices.Contains(p.before, r.ID):
@@ -53,10 +53,10 @@ func madeBy(p *past, was, r *graph.Resource) bool {
 			return false
 		}
 	}
-	return r.VPC == r.ID || sitsWhereItDid(was, r) // a VPC is made with the region's DHCP options, and gets its own later
+	return r.VPC == r.ID || sitsWhereItDid(was, r) // a new VPC has the region's DHCP options until a later call
 }
 
-// sitsWhereItDid tells apart look-alikes, such as the untagged NAT gateways of two subnets.
+// sitsWhereItDid reports whether r has the same placement as was. This tells apart, say, the untagged NAT gateways of two subnets.
 func sitsWhereItDid(was, r *graph.Resource) bool {
 	for _, link := range r.Links {
 		var places []string
@@ -72,7 +72,7 @@ func sitsWhereItDid(was, r *graph.Resource) bool {
 	return true
 }
 
-// twinOf finds, among the parts that AWS has made with a restored whole, the one that takes an old part's place.
+// twinOf returns the fixed part that AWS created with a restored parent to replace old, or nil if there is no single match.
 func twinOf(old *graph.Resource, whole *graph.Node) *graph.Resource {
 	var twins []*graph.Resource
 	for _, part := range whole.WithContents() {
@@ -80,7 +80,7 @@ func twinOf(old *graph.Resource, whole *graph.Node) *graph.Resource {
 			twins = append(twins, part.Resource)
 		}
 	}
-	if len(twins) > 1 { // as an instance's interfaces may be
+	if len(twins) > 1 { // an instance may have several interfaces
 		twins = slices.DeleteFunc(twins, func(twin *graph.Resource) bool { return twin.Facts["address"] != old.Facts["address"] })
 	}
 	if len(twins) != 1 {

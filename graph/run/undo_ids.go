@@ -11,10 +11,10 @@ import (
 	"unsnarl/graph/recovery"
 )
 
-// shortestID is the length below which a name could be a word of any text.
+// shortestID is the shortest id that is searched for in text. A shorter one could be an ordinary word.
 const shortestID = 7
 
-// eachID calls found with the longest known id at each place in the text, from the first to the last.
+// eachID calls found for each known id in the text, from left to right. Where ids overlap, the longest wins.
 func eachID(ids names.Finder, content string, found func(id string, start int)) {
 	for start := 0; start < len(content); start++ {
 		longest := ""
@@ -28,10 +28,10 @@ func eachID(ids names.Finder, content string, found func(id string, start int)) 
 	}
 }
 
-// rename is the new spelling of one old name, and where the resource is.
+// rename is the new value of one old id or name, with its resource's region and service.
 type rename struct{ to, region, service string }
 
-// renames carries the new ids of what was restored into what names it.
+// renames maps the old ids of restored resources to the new ones, and rewrites the descriptions that refer to them.
 type renames struct {
 	index names.Finder
 	to    map[string][]*rename // by the old name
@@ -42,7 +42,7 @@ func newRenames() renames {
 	return renames{names.NewFinder(names.Alphanumeric), map[string][]*rename{}, map[string][]*rename{}}
 }
 
-// add takes the names that one resource has changed. What was restored twice goes by its latest.
+// add records one resource's old-to-new pairs. If the resource was restored before, its older ids map to the newest too.
 func (r renames) add(of graph.Item, pairs map[string]string) {
 	arn, _ := names.ParseARN(of.ARN)
 	for old, now := range pairs {
@@ -57,7 +57,7 @@ func (r renames) add(of graph.Item, pairs map[string]string) {
 	}
 }
 
-// find returns the latest rename of a name that holds for something in a region, or nil.
+// find returns the latest rename of old that applies in a region, or nil.
 func (r renames) find(old, region string) *rename {
 	for _, found := range slices.Backward(r.to[old]) {
 		if found.region == region || found.region == graph.Global || region == graph.Global || names.IsUnique(old) {
@@ -67,7 +67,7 @@ func (r renames) find(old, region string) *rename {
 	return nil
 }
 
-// replace respells the names in some text of a region, where fits says that one stands for its resource.
+// replace puts the new ids into text from a region, at each occurrence that fits accepts.
 func (r renames) replace(content, region string, fits func(at spot, now *rename) bool) string {
 	var out strings.Builder
 	copied := 0
@@ -87,7 +87,7 @@ type spot struct{ before, name, after string }
 // valueEnds are the characters that end a value, in JSON, in JSON within JSON, in a list with commas, or in a query's quotes.
 const valueEnds = `"\,'`
 
-// value returns the rest of the value that the name is in, on either side.
+// value returns the text before and after the name, up to the ends of the value that contains it.
 func (at spot) value() (before, after string) {
 	before, after = at.before[strings.LastIndexAny(at.before, valueEnds)+1:], at.after
 	if end := strings.IndexAny(after, valueEnds); end >= 0 {
@@ -98,8 +98,8 @@ func (at spot) value() (before, after string) {
 
 var balancerTail = regexp.MustCompile(`/[0-9a-f]{16}$`)
 
-// standsForIt reports whether a name is a whole value, or a whole part of an ARN of its own service and region.
-// Within a longer name, such as a log group's /flow-logs/vpc-0123, it is only text, and that resource keeps its name.
+// standsForIt reports whether an old name refers to its resource here: it is an entire value, or a segment of an ARN of the same
+// service and region. Inside another name, such as the log group /flow-logs/vpc-0123, it must not be replaced.
 func standsForIt(at spot, now *rename) bool {
 	before, after := at.value()
 	endsPart := after == "" || strings.ContainsAny(after[:1], "/: ")
@@ -111,7 +111,7 @@ func standsForIt(at spot, now *rename) bool {
 		return names.KindOf(at.name) == "" || !strings.HasSuffix(at.before, `Name":"`)
 	case strings.Contains(at.name, ".") && names.IsUnique(at.name): // a host, perhaps in a URL or as dualstack.HOST.
 		return before == "" || strings.HasSuffix(before, ".") || strings.HasSuffix(before, "//")
-	case balancerTail.MatchString(at.name): // metrics join a load balancer's to a target group's
+	case balancerTail.MatchString(at.name): // a metric joins a load balancer's ARN tail to a target group's
 		return startsPart && endsPart
 	}
 	arn := strings.SplitN(before, ":", 6)
@@ -119,19 +119,19 @@ func standsForIt(at spot, now *rename) bool {
 		startsPart && endsPart
 }
 
-// standsInID is standsForIt in what a link calls a resource, which may be made of others' ids: "igw-0123:vpc-0123", "gateway of vpc-0123".
+// standsInID is standsForIt for an id, which may be built from other ids: "igw-0123:vpc-0123", "gateway of vpc-0123".
 func standsInID(at spot, now *rename) bool {
 	separated := (at.before == "" || strings.ContainsAny(at.before[len(at.before)-1:], ": ")) && (at.after == "" || at.after[0] == ':')
 	return separated && names.IsUnique(at.name) && !strings.HasPrefix(at.before, "arn:") || standsForIt(at, now)
 }
 
-// carry returns a resource as it would be described if what it names had always had its new ids.
+// carry returns the resource with the old ids in its id, ARN, links and description replaced by the new ones.
 func (r renames) carry(was *graph.Resource) *graph.Resource {
 	if len(r.to) == 0 {
 		return was
 	}
 	respell := func(content string) string { return r.replace(content, was.Region, standsForIt) }
-	// An attachment's id joins those of its ends, and so may a part's or an alias.
+	// An attachment's id is built from the ids of the two resources that it joins. A part's id or an alias may be too.
 	joined := func(id string) string {
 		return r.replace(id, was.Region, func(at spot, now *rename) bool {
 			isEnd := slices.ContainsFunc(was.Links, func(link graph.Link) bool { return link.To.ID == at.name })
@@ -148,7 +148,7 @@ func (r renames) carry(was *graph.Resource) *graph.Resource {
 		now.Aliases[i] = joined(alias)
 	}
 	for i, link := range now.Links {
-		// A log group may be called just what a VPC is.
+		// Skip an id of another kind than the link's: a log group may be named vpc-0123.
 		if kind := names.KindOf(link.To.ID); kind == "" || kind == link.To.Kind || link.To.Kind == "" || strings.Contains(link.To.ID, ":") {
 			now.Links[i].To.ID = r.replace(link.To.ID, cmp.Or(link.To.Region, was.Region), standsInID)
 		}
@@ -156,15 +156,14 @@ func (r renames) carry(was *graph.Resource) *graph.Resource {
 	return &now
 }
 
-// usesByNewID reports whether n uses a resource whose id is of AWS's choosing, and so will change.
-// Restored before that one, n would name the old id for good.
+// usesByNewID reports whether n refers to other, and other's copy will get a new id. If n were restored first, it would keep the old id.
 func usesByNewID(n *graph.Node, other *graph.Node) bool {
 	return !recovery.KeepsID(other) && slices.ContainsFunc(n.Out, func(e *graph.Edge) bool {
 		return recovery.PointsAt(e) && (e.B == other || e.B.Fixed && e.B.Inside(other))
 	})
 }
 
-// renamesOf pairs each name that a resource has lost with the one that its copy has.
+// renamesOf maps a deleted resource's id, ARN and aliases to those of its copy, where they differ.
 func renamesOf(was, now *graph.Resource) map[string]string {
 	pairs := map[string]string{}
 	pair := func(old, made string) {
@@ -175,7 +174,7 @@ func renamesOf(was, now *graph.Resource) map[string]string {
 	pair(was.ID, now.ID)
 	pair(was.ARN, now.ARN)
 	pair(was.Version, now.Version) // a policy shows a deleted role by its unique id
-	// An alarm names a load balancer by the tail of its ARN, and a target group by the whole resource part.
+	// An alarm names a load balancer by the tail of its ARN, and a target group by the entire resource part.
 	oldARN, _ := names.ParseARN(was.ARN)
 	newARN, _ := names.ParseARN(now.ARN)
 	_, oldTail, _ := strings.Cut(oldARN.Resource, "/")
@@ -186,7 +185,7 @@ func renamesOf(was, now *graph.Resource) map[string]string {
 	for i := 0; i < len(was.Aliases) && len(was.Aliases) == len(now.Aliases); i++ {
 		if !slices.Contains(now.Aliases, was.Aliases[i]) {
 			pair(was.Aliases[i], now.Aliases[i])
-			pair(strings.ToLower(was.Aliases[i]), strings.ToLower(now.Aliases[i])) // as a DNS record has it
+			pair(strings.ToLower(was.Aliases[i]), strings.ToLower(now.Aliases[i])) // DNS records have it in lower case
 		}
 	}
 	return pairs

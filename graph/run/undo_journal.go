@@ -8,42 +8,41 @@ import (
 	"unsnarl/graph/plan"
 )
 
-// past is what one run did to one resource, and how far that has been taken back.
+// past is what one run did to one resource, and how much of that has been undone.
 type past struct {
-	action   graph.Action // Delete, Park, or Lift if it got no further
+	action   graph.Action // Delete, Park, or Lift if the run only lifted its protection
 	was      *graph.Resource
 	at       time.Time
 	snapshot string          // the name of its final snapshot
 	unnamed  bool            // a snapshot was taken, and the journal does not say what it is called
-	writes   int             // how many of its own writes AWS may have carried out, whole or in part
-	lifted   bool            // its protection among them
-	sure     bool            // AWS took the call
-	after    *graph.Resource // as a park left it
-	parking  *past           // the park that had switched it off before its delete, until it is woken
+	writes   int             // how many writes to it AWS may have carried out, fully or partly
+	lifted   bool            // the run tried to lift its deletion protection
+	sure     bool            // AWS accepted the delete or the park
+	after    *graph.Resource // the resource just after a park
+	parking  *past           // the park that switched it off before its delete; nil once it is woken
 	strands  string          // see Promise.Strands
 	address  string          // in a Terraform state
 
 	back   bool            // it has been restored, mended or woken
-	closed bool            // a restore has made it out of service, and it has not been opened
-	made   *graph.Resource // as a restore left it, after calls of its calls
+	closed bool            // it was restored out of service, and has not been opened yet
+	made   *graph.Resource // the copy that a restore made; calls is how many of the restore's calls succeeded
 	calls  int
-	woken  *past // its parking, once the restored copy has been woken
-	// unchecked means that the undo which restored it was killed, and so never read it back.
+	woken  *past // the former value of parking, once the copy has been woken
+	// unchecked means that the undo that restored it was killed before comparing the copy with the journal.
 	unchecked bool
-	// unanswered is when a restore was sent whose answer the journal lacks, and before what there was of its kind until then.
+	// unanswered is the time of a restore call whose result is not in the journal. before has the ids of the kind that existed earlier.
 	unanswered time.Time
 	before     []string
 }
 
 func (p *past) undone() bool { return p.back && !p.closed && p.parking == nil }
 
-// pasts holds what a run did, in its order.
 type pasts struct {
 	all   []*past
 	byKey map[graph.Key]*past
 }
 
-// pastOf reads the journals of a run and of those that it resumed, and then those of the undos that have followed.
+// pastOf reads the journals of a run, of the earlier runs that it resumed, and of any undos of them.
 func pastOf(run PastRun, all []PastRun) []*past {
 	found := pasts{byKey: map[graph.Key]*past{}}
 	job := run.WithResumed(all)
@@ -89,7 +88,7 @@ func (found *pasts) note(e Entry) {
 	}
 }
 
-// remember keeps the last description from before anything was taken from the resource.
+// remember saves the resource's last description from before the first write to it.
 func (found *pasts) remember(was *graph.Resource, action graph.Action, at time.Time) {
 	p := found.byKey[was.Key]
 	if p == nil {
@@ -105,12 +104,12 @@ func (found *pasts) remember(was *graph.Resource, action graph.Action, at time.T
 	p.at = at
 }
 
-// notePlan takes from a run's review what its journal's entries do not repeat.
-func (found *pasts) notePlan(planned *plan.Plan) {
-	if planned == nil {
+// notePlan copies from a run's plan the fields that its journal entries lack.
+func (found *pasts) notePlan(reviewed *plan.Plan) {
+	if reviewed == nil {
 		return
 	}
-	for _, s := range planned.Steps {
+	for _, s := range reviewed.Steps {
 		for _, part := range append([]plan.Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
 			if p := found.byKey[part.Key]; p != nil && s.Action != graph.Lift {
 				p.strands, p.address = part.Strands, part.Address
@@ -119,7 +118,7 @@ func (found *pasts) notePlan(planned *plan.Plan) {
 	}
 }
 
-// reachBack finds the first parking of what a run found parked. That one's journal has the sizes from when it was on.
+// reachBack finds the original park of each resource that was already parked before the run. Its journal has the sizes to wake to.
 func (found *pasts) reachBack(run PastRun, all []PastRun) {
 	wanting := map[graph.Key]*past{}
 	for _, p := range found.all {
@@ -181,7 +180,7 @@ func (found *pasts) noteUndo(entries []Entry) {
 		case e.Action != graph.Restore:
 			p.back = p.back || succeeded
 			if succeeded {
-				p.parking = nil // it stayed, and so is parked as it was
+				p.parking = nil // the delete was mended, so the resource is still parked
 			}
 		default:
 			p.noteRestore(e, listed[place])
@@ -198,7 +197,7 @@ func (p *past) noteRestore(e Entry, listed []string) {
 		p.made, p.calls = e.Now, e.Calls
 	case e.Event == eventAfter && e.Error == "":
 		p.back = true
-		// Nothing was made if it was there already.
+		// The restore found the resource already there, so there is no copy to open or wake.
 		if p.made == nil {
 			p.closed, p.parking = false, nil
 		}
@@ -207,7 +206,7 @@ func (p *past) noteRestore(e Entry, listed []string) {
 	}
 }
 
-// renamesIn gathers the new ids that every undo in an account has given out. What one run deleted may name what another did.
+// renamesIn collects the new ids from every undo in an account, since one run's resources may refer to those of another run.
 func renamesIn(all []PastRun, account string) renames {
 	renamed := newRenames()
 	for _, run := range all {
@@ -218,7 +217,7 @@ func renamesIn(all []PastRun, account string) renames {
 	return renamed
 }
 
-// madeIn lists the ids of all that undos have made, none of which can be the result of an unanswered call.
+// madeIn returns the ids that earlier undos are known to have created, so that none is mistaken for an unanswered call's result.
 func madeIn(all []PastRun) map[string]bool {
 	made := map[string]bool{}
 	for _, run := range all {

@@ -19,11 +19,11 @@ const (
 	undecided outlook = iota
 	comesBack
 	isThere  // it was never deleted, or is back already
-	isMended // its delete was begun, and it stayed
+	isMended // its delete stopped half-way, and the undo repairs it
 	staysOut // it cannot be restored
 )
 
-// follows returns what brings a resource back without a call: the whole that it cannot leave, or a manager other than a stack.
+// follows returns the resource whose restore also re-creates n, or nil. It is nil for a parked resource, which was never deleted.
 func (u *undoPlanner) follows(n *graph.Node) *graph.Node {
 	if u.pasts[n].action == graph.Park {
 		return nil
@@ -31,12 +31,12 @@ func (u *undoPlanner) follows(n *graph.Node) *graph.Node {
 	return recovery.RestoredWith(n)
 }
 
-// refilled is true of a part that AWS makes with its whole, and whose settings an undo then puts into that new one.
+// refilled reports whether AWS creates n with its parent, like a default security group. An undo puts the old settings into the new one.
 func refilled(n *graph.Node) bool { return n.Fixed && n.Info.Refilled }
 
 func (u *undoPlanner) decide(n *graph.Node) outlook {
 	if u.outlooks[n] == undecided {
-		u.outlooks[n] = comesBack // in a loop of links, each is judged as if the others came back
+		u.outlooks[n] = comesBack // ends a cycle of links: each resource assumes that the others are restored
 		u.outlooks[n] = u.judge(n)
 	}
 	return u.outlooks[n]
@@ -59,7 +59,7 @@ func (u *undoPlanner) judge(n *graph.Node) outlook {
 	case leader != nil:
 		return u.decide(leader)
 	case n.Fixed && !refilled(n):
-		return isThere // it went with a whole that is back, or that the run did not delete
+		return isThere // a fixed part whose parent is already restored, or was not deleted by this run
 	case refilled(n) && n.Whole() != nil && u.decide(n.Whole()) != comesBack:
 		return u.decide(n.Whole())
 	case refilled(n) && n.Whole() != nil:
@@ -67,12 +67,12 @@ func (u *undoPlanner) judge(n *graph.Node) outlook {
 	case p.made != nil, refilled(n) && there != nil:
 		return comesBack
 	case n.Whole() != nil && u.decide(n.Whole()) == staysOut:
-		return staysOut // its whole's reason is its own
+		return staysOut // the plan gives the reason for its parent only
 	}
 	return u.judgeGone(n)
 }
 
-// stayed reports whether the resource itself is still there. AWS may take a delete, and then fail at it.
+// stayed reports whether the original resource still exists. AWS may accept a delete and then fail to carry it out.
 func (u *undoPlanner) stayed(n, there *graph.Node) bool {
 	p := u.pasts[n]
 	if there == nil || there.Going || n.Item().ReplacedBy(there.Resource) || p.made != nil || !p.unanswered.IsZero() {
@@ -81,7 +81,7 @@ func (u *undoPlanner) stayed(n, there *graph.Node) bool {
 	return !p.sure || there.Failed != "" || !n.Created.IsZero() && time.Since(p.at) > settleFor
 }
 
-// judgeStayed is for half a delete.
+// judgeStayed decides whether to mend a resource that still exists, although its delete may have begun.
 func (u *undoPlanner) judgeStayed(n, there *graph.Node) outlook {
 	p := u.pasts[n]
 	hadCredentials := n.Info.Principal && n.Lacks+n.Caveat != ""
@@ -102,7 +102,7 @@ func (u *undoPlanner) judgeStayed(n, there *graph.Node) outlook {
 	return isMended
 }
 
-// judgeRestored is for what an earlier undo made, and has yet to open or wake. Someone may have seen to that, or deleted it again.
+// judgeRestored is for a copy that an earlier undo has yet to open or wake. Someone may since have opened it, or deleted it again.
 func (u *undoPlanner) judgeRestored(n, there *graph.Node) outlook {
 	p := u.pasts[n]
 	switch {
@@ -164,7 +164,7 @@ func (u *undoPlanner) whyHeld(n *graph.Node) string {
 	return u.whyUnguarded(n)
 }
 
-// whyUnguarded names a guard without which the resource would be more open than it was, and says what to do.
+// whyUnguarded names a guard of n that will not be restored, and says what to do. It returns "" if there is none.
 func (u *undoPlanner) whyUnguarded(n *graph.Node) string {
 	g := u.missingGuard(n)
 	if g == nil {
@@ -186,7 +186,7 @@ const takenSince = "something of that name has been made since, and is left as i
 
 func (u *undoPlanner) whyTaken(n *graph.Node) string {
 	if !u.pasts[n].unanswered.IsZero() {
-		return "" // it may be the earlier undo's own, which the run finds out
+		return "" // an earlier undo's unanswered call may have created it; adopt finds out
 	}
 	there := u.now.Node(n.Key)
 	if there != nil && !there.Going && n.Item().ReplacedBy(there.Resource) || namesake(n.Resource, u.now.Inventory) != nil {
@@ -198,7 +198,7 @@ func (u *undoPlanner) whyTaken(n *graph.Node) string {
 	return ""
 }
 
-// whyHomeless says what a resource needs and will not have, or what it would change that is kept.
+// whyHomeless says why n cannot be restored: a dependency will be missing, or its parent is kept. It also fills in u.changes.
 func (u *undoPlanner) whyHomeless(n *graph.Node) string {
 	for _, needed := range u.needs(n) {
 		if u.decide(needed) == staysOut {
@@ -226,7 +226,7 @@ func (u *undoPlanner) whyHomeless(n *graph.Node) string {
 	return ""
 }
 
-// whyKept reads the tags that a bare listing leaves out.
+// whyKept says why an undo must not change n, or returns "". It reads n's tags, which a bare listing may lack.
 func (u *undoPlanner) whyKept(n *graph.Node) string {
 	reason, known := u.kept[n]
 	if known {
@@ -254,7 +254,7 @@ func (u *undoPlanner) judgeParked(n, there *graph.Node) outlook {
 	case there != nil:
 		reason = u.whyKept(there)
 	}
-	// A group that is woken replaces the members that are still off.
+	// A woken group would replace any member that is still off, so hold the group back with that member.
 	for member, e := range n.PartsAndMembers() {
 		if reason == "" && e.Relation == graph.Manages && u.decide(member) == staysOut && !u.forGood[member] {
 			reason = "it would replace " + member.Title() + ", which is not woken"

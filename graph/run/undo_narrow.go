@@ -7,7 +7,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// narrow cuts what a run changed down to some resources, with their parts and all that they need.
+// narrow limits an undo to the resources that refs name, with their parts and dependencies.
 func (u *undoPlanner) narrow(nodes []*graph.Node, refs []string, pasts []*past) ([]*graph.Node, error) {
 	var all []*graph.Resource
 	byKey := map[graph.Key]*past{}
@@ -48,7 +48,7 @@ func (u *undoPlanner) narrow(nodes []*graph.Node, refs []string, pasts []*past) 
 	return slices.DeleteFunc(nodes, func(n *graph.Node) bool { return !wanted[n] }), nil
 }
 
-// wantedWith returns what a resource does not work without.
+// wantedWith returns the resources that must be restored or woken for n to work.
 func (u *undoPlanner) wantedWith(n *graph.Node, names func(*graph.Node) []*graph.Node) []*graph.Node {
 	var found []*graph.Node
 	for _, e := range n.Out {
@@ -58,7 +58,7 @@ func (u *undoPlanner) wantedWith(n *graph.Node, names func(*graph.Node) []*graph
 	}
 	for _, e := range n.In {
 		manages := e.Relation == graph.Manages && !e.A.Info.Stack
-		// Its own attachments, and those that the run took from a survivor to let it go.
+		// n's own attachments, and those that the run detached from a survivor in order to delete n.
 		attaches := e.A.Info.Attachment && (e.Relation == graph.PartOf || e.A.Whole() == nil)
 		if manages || attaches || e.Relation == graph.PartOf && (e.A.Fixed || e.A.Info.Parks && u.pasts[n].action == graph.Park) {
 			found = append(found, e.A)
@@ -70,7 +70,7 @@ func (u *undoPlanner) wantedWith(n *graph.Node, names func(*graph.Node) []*graph
 	for _, g := range u.guards.Of(n) {
 		found = append(found, g.Node)
 	}
-	// A description also lists what is merely in it, such as a group's rules, and so tells only what a copy must name anew.
+	// A description also names mere contents, such as a group's rules. So follow only the names of roles, or the names in an attachment.
 	for _, other := range names(n) {
 		if n.Info.Attachment || other.Info.Assumer {
 			found = append(found, other)

@@ -11,7 +11,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// maker returns the resource whose restore brings n back: itself, or what it follows.
+// maker returns the resource whose restore re-creates n: n itself, or a parent or manager.
 func (u *undoPlanner) maker(n *graph.Node) *graph.Node {
 	for hops := 0; u.follows(n) != nil && hops < graph.MaxDepth; hops++ {
 		n = u.follows(n)
@@ -19,7 +19,7 @@ func (u *undoPlanner) maker(n *graph.Node) *graph.Node {
 	return n
 }
 
-// needs returns what the run deleted that a resource cannot exist without: its whole, and all that it blocked, also through an interface.
+// needs returns the deleted resources that n cannot exist without: its parent, and whatever n or its interfaces blocked.
 func (u *undoPlanner) needs(n *graph.Node) []*graph.Node {
 	var found []*graph.Node
 	for _, inner := range n.WithContents() {
@@ -49,15 +49,14 @@ func (u *undoPlanner) actionFor(n *graph.Node) graph.Action {
 	return graph.Restore
 }
 
-// undoOrder is the sequence of an undo.
 type undoOrder struct {
 	*undoPlanner
 	*plan.Sequence
-	closes map[*graph.Node]bool // what is restored out of service
-	named  map[*graph.Node]bool // what another resource's description names
+	closes map[*graph.Node]bool // the resources that are restored out of service
+	named  map[*graph.Node]bool // the resources that another resource's description names
 }
 
-// order makes the steps. The nodes come in the reverse of the run's order, which holds wherever nothing below speaks against it.
+// order writes the undo's steps. The nodes come in the reverse of the run's order, and keep that order unless a rule below changes it.
 func (u *undoPlanner) order(nodes []*graph.Node) {
 	o := undoOrder{u, plan.NewSequence(), map[*graph.Node]bool{}, map[*graph.Node]bool{}}
 	for _, n := range nodes {
@@ -114,22 +113,22 @@ func (o undoOrder) addNeeds(n *graph.Node) {
 		}
 		return
 	}
-	// An attachment also waits for a mend, or a role would get its allows back without its inline denies.
+	// An attachment also needs its parent's mend to succeed, or a role could get its allow policies back without its inline denies.
 	for _, needed := range o.needs(n) {
-		// What only denies comes before even that, since the mend puts inline allows back too.
+		// But a deny-only policy is attached before the mend, since the mend also puts back inline allows.
 		if o.actionFor(needed) == graph.Mend && n.Info.Attachment && n.Rank == graph.FirstRank && needed == n.Whole() {
 			o.Put(o.first(n), o.first(needed), true)
 			continue
 		}
 		o.Put(o.first(needed), o.first(n), o.actionFor(needed) == graph.Restore || n.Info.Attachment)
-		// A scalable target would raise a parked service to its minimum, and a wake leaves alone what is running.
+		// Wake a service before restoring its scalable target. The target would start it at its minimum, and the wake would then skip it.
 		o.Put(plan.Move{needed, graph.Wake}, o.first(n), false)
 	}
 	o.Put(o.first(n), plan.Move{n, graph.Open}, true)
 	o.Put(o.first(n), plan.Move{n, graph.Wake}, true)
 }
 
-// addGuards keeps a resource out of service until all that protects it is back.
+// addGuards keeps a resource out of service until all its guards are restored.
 func (o undoOrder) addGuards(n *graph.Node) {
 	serves := o.first(n)
 	if o.closes[n] {
@@ -155,8 +154,8 @@ func (u *undoPlanner) principalsOf(n *graph.Node) []*graph.Node {
 	return found
 }
 
-// addPrincipals lets a policy wait for whom it names, since AWS refuses one that names a role which does not exist.
-// Roles that trust each other are all made closed, and only then opened.
+// addPrincipals restores a policy after the roles and users that it names, since AWS refuses a policy that names a missing role.
+// Roles that trust each other are all restored closed, and opened afterwards.
 func (o undoOrder) addPrincipals(n *graph.Node) {
 	putsPolicy := o.first(n)
 	if o.closes[n] {
@@ -167,7 +166,7 @@ func (o undoOrder) addPrincipals(n *graph.Node) {
 	}
 }
 
-// addRevisions restores a family's revisions from the oldest up. Each copy gets the next number, and the family's name means the last.
+// addRevisions restores a family's revisions oldest first, since each copy gets the next number and the bare name means the latest.
 func (o undoOrder) addRevisions(nodes []*graph.Node) {
 	revisions := slices.DeleteFunc(slices.Clone(nodes),
 		func(n *graph.Node) bool { return n.ARN == "" || recovery.WithoutRevision(n.ARN) == n.ARN })
@@ -176,7 +175,7 @@ func (o undoOrder) addRevisions(nodes []*graph.Node) {
 			cmp.Compare(a.ARN, b.ARN))
 	})
 	revisions = slices.DeleteFunc(revisions, func(n *graph.Node) bool { return o.actionFor(n) != graph.Restore })
-	// From the newest down, since that spares each link a search of those before it.
+	// Add the pairs newest first, which keeps the cycle check in Put short.
 	for i := len(revisions) - 1; i > 0; i-- {
 		if recovery.WithoutRevision(revisions[i-1].ARN) == recovery.WithoutRevision(revisions[i].ARN) {
 			o.before(revisions[i-1], revisions[i])
@@ -184,15 +183,15 @@ func (o undoOrder) addRevisions(nodes []*graph.Node) {
 	}
 }
 
-// before puts a resource ahead of another, as far as that can be: made, and in service.
+// before prefers that first be restored, and opened, before then. If first fails, then is still tried.
 func (o undoOrder) before(first, then *graph.Node) {
 	o.Put(o.first(first), o.first(then), false)
 	o.Put(plan.Move{first, graph.Open}, o.first(then), false)
 }
 
-// addLesserOrder puts first what a resource uses, then what its description names, since that must be known by its new id.
-// Last comes what is attached to all that: a route needs its gateway attached, and a service its role's policies and a
-// listener in front of its target group.
+// addLesserOrder adds preferences, strongest first. A resource comes after those that it uses, after those that its description names
+// (it needs their new ids), and after their attachments. For example, a route needs its gateway attached, and a service needs
+// its role's policies and a listener in front of its target group.
 func (o undoOrder) addLesserOrder(nodes []*graph.Node) {
 	for _, n := range nodes {
 		for _, e := range n.Out {
@@ -221,7 +220,7 @@ func (o undoOrder) addLesserOrder(nodes []*graph.Node) {
 	}
 }
 
-// namedBy returns a function that finds what else of the run a resource's description names.
+// namedBy returns a function that finds the run's resources whose ids appear in a resource's description.
 func (u *undoPlanner) namedBy() func(*graph.Node) []*graph.Node {
 	index := names.NewFinder(names.Alphanumeric)
 	for name := range u.then.Names {

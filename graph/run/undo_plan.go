@@ -14,36 +14,35 @@ import (
 	"unsnarl/graph/text"
 )
 
-// undoPlan is what the runner needs of the journals, besides the plan that the operator reviewed.
+// undoPlan is the data from the journals that an undo needs, besides the plan that the operator reviewed.
 type undoPlan struct {
-	steps         []undoStep      // one for each of the plan's
-	madeBefore    map[string]bool // the ids of what earlier undos created
-	renamedBefore renames         // the new ids that AWS gave to those
+	steps         []undoStep      // one for each of Plan.Steps
+	madeBefore    map[string]bool // the ids of the copies that earlier undos created
+	renamedBefore renames         // the old and new ids of those copies
 	fewerSettings bool            // see PastRun.FewerSettings
 }
 
-// undoStep is what the runner needs for one step of an undo.
 type undoStep struct {
 	*past
-	builds bool // its whole is restored by this plan, so nothing in that whole can be someone else's
+	builds bool // this undo also restores its parent, so nothing in that parent can be someone else's
 	closes bool // it is restored out of service
-	// fixed are the parts that AWS creates with it, and whose new ids other steps need.
+	// fixed are the parts that AWS creates with the resource, and whose new ids other steps need.
 	fixed []*graph.Resource
-	// changes are the resources that were never deleted, and that the step adds to. If one is kept, the step is skipped.
+	// changes are the existing parents that the step adds a part to. If one is kept, the step is skipped.
 	changes []*graph.Node
-	// without names something that it uses and that is not restored, to explain a refusal from AWS.
+	// without names a resource that this one uses and that is not restored, to explain an error from AWS.
 	without string
 }
 
-// undoPlanner sorts what a run changed into what can be taken back, and what cannot and why.
+// undoPlanner decides which of a run's changes can be undone, and gives a reason for each that cannot.
 type undoPlanner struct {
 	ctx   context.Context
 	cloud graph.Cloud
 	plan  *plan.Plan
 	undoPlan
 
-	then     *graph.Graph // what the run changed, as it was, with the ids that undos have given out since
-	now      *graph.Graph // all that there is of those kinds, and of what they were in
+	then     *graph.Graph // the run's resources as the journal has them, with the new ids from earlier undos
+	now      *graph.Graph // the account now: the kinds of those resources, and of the resources that they were in
 	pasts    map[*graph.Node]*past
 	outlooks map[*graph.Node]outlook
 	forGood  map[*graph.Node]bool
@@ -53,9 +52,8 @@ type undoPlanner struct {
 	changes        map[*graph.Node][]*graph.Node // see undoStep.changes
 }
 
-// PlanUndo plans how to take a run back, with the runs that it resumed. all holds every journal, since earlier undos tell what is back
-// already, and under which ids. If only has ids or names, the plan is for those and what they need.
-// It goes on without what it cannot restore.
+// PlanUndo plans the undo of a run and of the runs that it resumed, leaving out what cannot be restored. all must hold every journal,
+// since earlier undos show what is already restored, and under which ids. only limits the plan to some resources and their dependencies.
 func PlanUndo(ctx context.Context, cloud graph.Cloud, settings graph.Settings, run PastRun, all []PastRun, only ...string) (Job, error) {
 	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: plan.Empty(run.Account, []graph.Consent{graph.Partial}, nil),
 		pasts: map[*graph.Node]*past{}, outlooks: map[*graph.Node]outlook{}, forGood: map[*graph.Node]bool{}, kept: map[*graph.Node]string{},
@@ -81,7 +79,7 @@ func PlanUndo(ctx context.Context, cloud graph.Cloud, settings graph.Settings, r
 	return Job{Plan: u.plan, undo: u.undoPlan}, nil
 }
 
-// look builds the two graphs, and returns what the run changed, in the reverse of its order.
+// look builds u.then and u.now, and returns the run's resources in reverse order.
 func (u *undoPlanner) look(settings graph.Settings, pasts []*past) ([]*graph.Node, error) {
 	var resources []*graph.Resource
 	for _, p := range pasts {
@@ -105,7 +103,7 @@ func (u *undoPlanner) look(settings graph.Settings, pasts []*past) ([]*graph.Nod
 	return nodes, nil
 }
 
-// recall returns a resource as it was, naming what undos have restored since by its new ids.
+// recall returns a resource as the journal has it, with the new ids from earlier undos.
 func (u *undoPlanner) recall(p *past) *graph.Resource {
 	if parking := cmp.Or(p.parking, p.woken); parking != nil {
 		parking.was = u.renamedBefore.carry(parking.was)
@@ -113,7 +111,7 @@ func (u *undoPlanner) recall(p *past) *graph.Resource {
 	return u.renamedBefore.carry(p.was)
 }
 
-// listKinds lists, whole, each kind that the resources are of, in their regions.
+// listKinds lists every resource of the same kind and region as any of the given resources.
 func listKinds(ctx context.Context, cloud graph.Cloud, resources []*graph.Resource) (graph.Inventory, error) {
 	var items []graph.Item
 	for _, r := range resources {
@@ -125,7 +123,7 @@ func listKinds(ctx context.Context, cloud graph.Cloud, resources []*graph.Resour
 	return cloud.Recount(ctx, items)
 }
 
-// placesOf returns a stand-in for each thing that the resources cannot exist without.
+// placesOf returns a key-only Resource for the target of each sitsIn link, so that listKinds lists those kinds too.
 func placesOf(resources []*graph.Resource) []*graph.Resource {
 	var places []*graph.Resource
 	for _, r := range resources {
@@ -138,14 +136,14 @@ func placesOf(resources []*graph.Resource) []*graph.Resource {
 	return places
 }
 
-// sitsIn reports whether a link names its declarer's whole, or by its EC2 id something that AWS will not make it without.
+// sitsIn reports whether a link points to the resource's parent, or by EC2 id to something that its create requires, such as a subnet.
 func sitsIn(link graph.Link) bool {
 	byID := link.Relation == graph.Blocks && !link.Loose && !link.Boundary && names.KindOf(link.To.ID) == link.To.Kind &&
 		!strings.HasPrefix(link.To.ID, "arn:")
 	return !link.Reverse && link.To.Kind != "" && (link.Relation == graph.PartOf || byID)
 }
 
-// warn names what will come back pointing at something that will not, and the other runs of a job.
+// warn warns of copies that will use a resource that is not restored, and names the resumed runs that are undone too.
 func (u *undoPlanner) warn(runs []PastRun) {
 	warnf := func(format string, args ...any) {
 		u.plan.Warnings = append(u.plan.Warnings, text.Clean(fmt.Sprintf(format, args...)))

@@ -59,24 +59,24 @@ func (r *Receipt) file(status Status, outcome graph.Outcome) {
 	}
 }
 
-// readBack is a resource that a step has brought back, and what a look at it found.
+// readBack is a restored or mended resource, with the result of comparing it with the journal.
 type readBack struct {
 	step *plan.Step
 	node *graph.Node
 	undoStep
-	copy   *graph.Resource // nil if it came with its whole
+	copy   *graph.Resource // nil if AWS created it with its parent
 	closed bool
 
 	unseen      string // why it could not be compared
 	differences []difference
 }
 
-// readBack reads all that was restored, and compares it with the journal. It comes last, since one step may add to what
-// another made. AWS's view may lag, so what differs is read again for a few seconds.
+// readBack reads every restored resource, and compares it with the journal. It runs last, since one step may add to another's resource.
+// AWS is eventually consistent, so a resource that differs is read again for a few seconds.
 func (run *Run) readBack(ctx context.Context, all []*readBack) {
 	open := slices.DeleteFunc(slices.Clone(all), func(b *readBack) bool { return b.copy == nil || b.closed })
 	for began := time.Now(); len(open) > 0; {
-		asked := map[bool][]*graph.Resource{} // by whether the journal has what a final snapshot needs
+		asked := map[bool][]*graph.Resource{} // by whether the journal has the ForSnapshot details
 		for _, b := range open {
 			b.copy = new(*run.undo.carry(b.copy))
 			asked[!b.node.LateForSnapshot] = append(asked[!b.node.LateForSnapshot], b.copy)
@@ -94,7 +94,7 @@ func (run *Run) readBack(ctx context.Context, all []*readBack) {
 	}
 }
 
-// compare reports whether a copy is as it was.
+// compare records in b how the copy differs from the journal, and reports whether it matches.
 func (run *Run) compare(b *readBack, now *graph.Resource) bool {
 	b.unseen, b.differences = "", nil
 	switch {

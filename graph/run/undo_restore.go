@@ -12,20 +12,19 @@ import (
 	"unsnarl/graph"
 )
 
-// restoring is one resource on its way back.
 type restoring struct {
 	*Run
 	call
 	ctx  context.Context
 	last sent
 
-	old   *graph.Resource // as it was, naming what else is back by its new ids
-	sofar *graph.Resource // as the calls so far have left it
+	old   *graph.Resource // the deleted resource, with the new ids of the resources restored so far
+	sofar *graph.Resource // the copy after the calls made so far; done counts them
 	done  int
 }
 
 func (run *Run) restore(ctx context.Context, c call) error {
-	copied := *c.past // the plan stays as it was reviewed
+	copied := *c.past // work on a copy, so that the reviewed plan does not change
 	c.past = &copied
 	r := &restoring{Run: run, call: c, ctx: ctx, old: run.undo.carry(c.node.Resource)}
 	r.sofar = r.old
@@ -33,7 +32,7 @@ func (run *Run) restore(ctx context.Context, c call) error {
 		r.sofar, r.done = run.undo.carry(c.made), c.calls
 	}
 	if refilled(c.node) {
-		r.done = max(r.done, 1) // its first call would make another
+		r.done = max(r.done, 1) // skip the create call: AWS has already made the default one
 	}
 	already, err := r.makeRoom()
 	if err != nil || already {
@@ -41,8 +40,8 @@ func (run *Run) restore(ctx context.Context, c call) error {
 		return err
 	}
 	err = run.settling(c, r.makeAgain)
-	// A rule that is there already is the same rule, and what is in a whole that was just made came with it.
-	// So is an attachment that an unanswered call may have made.
+	// "Already exists" is success for a rule (it is the same rule), for a part that AWS created with its restored parent,
+	// and for an attachment that an unanswered call may have made.
 	already = errors.Is(err, graph.ErrExists) && (c.builds || c.node.Info.Severable || c.node.Info.Attachment && !r.unanswered.IsZero())
 	if already {
 		err = nil
@@ -64,21 +63,21 @@ func (run *Run) restore(ctx context.Context, c call) error {
 		c.end.made = r.sofar
 	}
 	c.end.already = already && !c.builds
-	// Whether a create was made is all that the next undo asks of the line.
+	// The next undo needs to know only whether the create happened, and these errors mean that it did not.
 	refusals := []error{graph.ErrExists, graph.ErrGone, graph.ErrDenied, graph.ErrInUse}
 	r.last.wrote = !slices.ContainsFunc(refusals, func(class error) bool { return errors.Is(err, class) })
 	run.recordEnd(c, r.last, err)
 	return r.explain(err)
 }
 
-// recordMade journals how far the calls have got.
+// recordMade journals the restore's progress, so that a later undo can resume from it.
 func (r *restoring) recordMade() error {
 	entry := r.entryFor(r.call, graph.Write{Action: graph.Restore, Closed: r.closes})
 	entry.Event, entry.Now, entry.Calls = eventMade, r.sofar.Stored(), r.done
 	return r.record(entry)
 }
 
-// makeRoom makes sure that the restore overwrites nothing. It reports whether the resource is there already.
+// makeRoom waits until the deleted resource is gone, and refuses to overwrite another. It reports whether the resource is already back.
 func (r *restoring) makeRoom() (already bool, err error) {
 	if r.done == 0 && !r.unanswered.IsZero() {
 		err = r.adopt()
@@ -94,7 +93,7 @@ func (r *restoring) makeRoom() (already bool, err error) {
 		if now.Deleting {
 			r.say("waits for the deleted one to go")
 		}
-		// AWS goes on listing for a moment what it has deleted.
+		// AWS may list a deleted resource for a moment longer.
 		return !now.Deleting && (r.builds || item.ReplacedBy(now) || waited > staleFor)
 	})
 	switch {
@@ -112,11 +111,11 @@ func (r *restoring) makeRoom() (already bool, err error) {
 	return false, skipped{errors.New(takenSince)}
 }
 
-// adopt looks for what a call made whose answer was lost, and goes on from there. Making a second one would leave the first astray,
-// so it fails if it cannot tell.
+// adopt looks for the copy that an unanswered create call may have made, and resumes the restore from it.
+// It fails if it cannot list the kind, since a second create could leak the first copy.
 func (r *restoring) adopt() error {
 	if r.node.Info.Attachment {
-		return nil // AWS refuses a second one, or takes it for the first
+		return nil // attaching twice is harmless: AWS refuses or ignores the second call
 	}
 	var inv graph.Inventory
 	var err error
@@ -125,7 +124,7 @@ func (r *restoring) adopt() error {
 		if err == nil && len(inv.Gaps) > 0 {
 			err = errors.New(inv.Gaps[0].String())
 		}
-		// AWS may take a moment to list what it has made.
+		// AWS may take a moment to list a new resource.
 		if err == nil && r.adoptFrom(inv) {
 			return r.recordMade()
 		}
@@ -143,7 +142,7 @@ func (r *restoring) adoptFrom(inv graph.Inventory) bool {
 	r.undo.mu.Lock()
 	defer r.undo.mu.Unlock()
 	for _, found := range inv.Resources {
-		recovered := r.node.Info.Recovers && found.Key == r.old.Key && !found.Deleting // it keeps its date
+		recovered := r.node.Info.Recovers && found.Key == r.old.Key && !found.Deleting // AWS keeps its old creation time
 		if !r.undo.claimed[found.ID] && (!r.undo.madeBefore[found.ID] || found.ID == r.old.ID) && (recovered || madeBy(r.past, r.old, found)) {
 			r.undo.claimed[found.ID] = true
 			adopted := newRenames()
@@ -156,7 +155,7 @@ func (r *restoring) adoptFrom(inv graph.Inventory) bool {
 	return false
 }
 
-// makeAgain makes those of the calls that are still to be made.
+// makeAgain makes the restore's remaining calls.
 func (r *restoring) makeAgain() (buildsOnNew bool, err error) {
 	own, parking := graph.SplitParkTags(r.old.Tags)
 	c := r.call
@@ -186,7 +185,7 @@ func (r *restoring) makeAgain() (buildsOnNew bool, err error) {
 	return r.done > 0 || r.follows, err
 }
 
-// lostItsAnswer finds out whether a create that got no answer has made anything.
+// lostItsAnswer finds out whether an unanswered create call made a resource, and adopts it if so.
 func (r *restoring) lostItsAnswer(sent time.Time) error {
 	r.unanswered, r.before = sent, nil
 	for _, earlier := range r.undo.before.Resources {
@@ -197,10 +196,10 @@ func (r *restoring) lostItsAnswer(sent time.Time) error {
 	return r.adopt()
 }
 
-// newIDs pairs the old names with the new, those of the parts that came with it too.
-// If it could not look for the parts it fails, so that the next undo looks again.
+// newIDs maps the old ids to the new ones, for the resource and for the parts that AWS created with it.
+// It fails if it cannot read the parts, so that the next undo tries again.
 func (r *restoring) newIDs() (map[string]string, error) {
-	// An earlier undo may have changed a part of its id already, and others know it by either spelling.
+	// An earlier undo may already have changed part of this resource's id, and other resources may refer to either form.
 	pairs := renamesOf(r.node.Resource, r.sofar)
 	maps.Copy(pairs, renamesOf(r.was, r.sofar))
 	if len(r.fixed) == 0 {
@@ -221,7 +220,7 @@ func (r *restoring) newIDs() (map[string]string, error) {
 	}
 }
 
-// pairParts adds the new ids of the parts that it finds. It reports whether any is missing, and the failed read that could hide it.
+// pairParts adds the new ids of r.fixed to pairs. It reports whether a part was not found, and any failed read that could explain that.
 func (r *restoring) pairParts(pairs map[string]string) (missing bool, err error) {
 	inv, err := r.runner.Cloud.Look(r.ctx, []graph.Item{{Key: r.sofar.Key, VPC: r.sofar.VPC}}, graph.ForReview)
 	g := graph.Build(inv, graph.Settings{})

@@ -12,15 +12,14 @@ import (
 	"unsnarl/graph"
 )
 
-// undoing is what the steps of an undo share.
 type undoing struct {
 	undoPlan
-	before graph.Inventory // the kinds to be restored, as they were when the run began
+	before graph.Inventory // the existing resources of the kinds to be restored, when the undo began
 
 	mu      sync.Mutex
 	renames renames
-	claimed map[string]bool               // the ids of what this undo has made
-	made    map[graph.Key]*graph.Resource // the same, by their keys in the plan
+	claimed map[string]bool               // the ids of the copies that this undo has created
+	made    map[graph.Key]*graph.Resource // those copies, by their keys in the plan
 }
 
 func (u *undoing) carry(r *graph.Resource) *graph.Resource {
@@ -29,7 +28,7 @@ func (u *undoing) carry(r *graph.Resource) *graph.Resource {
 	return u.renames.carry(r)
 }
 
-// lookBeforeUndo lists the kinds that are to be restored, to tell later what an unanswered call has made.
+// lookBeforeUndo lists the kinds to be restored, so that a resource created by an unanswered call can later be recognised as new.
 func (run *Run) lookBeforeUndo(ctx context.Context) (err error) {
 	var restored []*graph.Resource
 	for i, turn := range run.Plan.Turns {
@@ -46,8 +45,7 @@ func (run *Run) lookBeforeUndo(ctx context.Context) (err error) {
 	return nil
 }
 
-// recordListing journals what there is before anything is made. If the run is killed during a call, the next undo
-// can then tell what that call made.
+// recordListing journals the ids that lookBeforeUndo found. If this undo is killed in a call, the next can tell what that call created.
 func (run *Run) recordListing() {
 	listed := map[graph.Key][]string{}
 	var places []graph.Key
@@ -59,18 +57,18 @@ func (run *Run) recordListing() {
 		listed[place] = append(listed[place], r.ID)
 	}
 	for _, place := range places {
-		// A failure stops the run before its first step.
+		// On an error, record itself stops the run.
 		_ = run.record(Entry{Time: time.Now(), Event: eventListed, Action: graph.Restore, Item: graph.Item{Key: place}, Listed: listed[place]})
 	}
 }
 
-// open puts into service what this undo, or an earlier one, has made closed.
+// open puts into service a copy that this undo, or an earlier one, restored out of service.
 func (run *Run) open(ctx context.Context, c call) error {
 	run.undo.mu.Lock()
 	made := cmp.Or(run.undo.made[c.step.Key], c.made)
 	run.undo.mu.Unlock()
 	if made == nil {
-		c.end.already = true // it had been there all along
+		c.end.already = true // the restore found the resource already there
 		return nil
 	}
 	c.end.made = run.undo.carry(made)
@@ -78,7 +76,7 @@ func (run *Run) open(ctx context.Context, c call) error {
 	return run.settling(c, func() (bool, error) { return true, run.attemptWhole(ctx, c) })
 }
 
-// mend puts back what the first calls of a delete took from a resource that then stayed.
+// mend repairs a resource whose delete stopped half-way, such as a role that has lost its inline policies.
 func (run *Run) mend(ctx context.Context, c call) error {
 	c.write = graph.Write{Action: graph.Mend, Resource: run.undo.carry(c.node.Resource)}
 	c.ready = func(w *graph.Write, now *graph.Resource) error {
@@ -86,7 +84,7 @@ func (run *Run) mend(ctx context.Context, c call) error {
 			return skipped{errors.New(takenSince)}
 		}
 		w.Current = now
-		_, w.Tags = graph.SplitParkTags(w.Resource.Tags) // a delete takes these off before a final snapshot
+		_, w.Tags = graph.SplitParkTags(w.Resource.Tags) // a delete removes the park tags before a final snapshot
 		maps.DeleteFunc(w.Tags, func(key, _ string) bool { return !c.node.Info.Taggable || c.snapshot == "" || now.Tags[key] != "" })
 		return nil
 	}
@@ -101,12 +99,11 @@ func (run *Run) mend(ctx context.Context, c call) error {
 	return err
 }
 
-// settleFor is how long AWS may go on refusing to use something that it has just made, or a name that it has just freed.
-// A queue's name takes the longest: a minute.
+// settleFor is how long AWS may refuse to use a new resource, or to reuse a deleted one's name. A queue's name takes longest: a minute.
 const settleFor = 90 * time.Second
 
-// settling makes an undo's write, and again for a while if AWS's view may only lag. try also reports whether the write builds
-// on something new, which AWS may not find yet.
+// settling retries an undo's write for up to settleFor, while the error may be due to eventual consistency.
+// try also reports whether the write depends on a resource that was just created, in which case "not found" is retried too.
 func (run *Run) settling(c call, try func() (buildsOnNew bool, err error)) error {
 	began := time.Now()
 	for pause := time.Second / 2; ; pause = min(2*pause, 10*time.Second) {

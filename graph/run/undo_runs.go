@@ -13,11 +13,11 @@ type PastRun struct {
 	Name    string
 	Time    time.Time
 	Account string
-	Undoes  string // the run that this one took back, if it is an undo
+	Undoes  string // the name of the run that this one undid, if it is an undo
 	Plan    *plan.Plan
 	Entries []Entry
 	Killed  bool // it has no receipt
-	// FewerSettings means that its journal lacks some of the settings that an undo now restores.
+	// FewerSettings means that an older release wrote the journal, without some of the settings that an undo now restores.
 	FewerSettings bool
 }
 
@@ -35,7 +35,7 @@ func (run PastRun) Changed() bool {
 	return writes > 0
 }
 
-// WithResumed returns the runs that one went on from, oldest first, and then itself. Together they are one job.
+// WithResumed returns the earlier runs that this run resumed, oldest first, and then the run itself. An undo treats them as one job.
 func (run PastRun) WithResumed(all []PastRun) []PastRun {
 	job := []PastRun{run}
 	at := slices.IndexFunc(all, func(other PastRun) bool { return other.Name == run.Name })
@@ -48,10 +48,10 @@ func (run PastRun) WithResumed(all []PastRun) []PastRun {
 	return job
 }
 
-// retryWithin is how soon a command must be given again to count as going on with a run, where no saved plan shows that.
+// retryWithin is how soon a delete must follow an unfinished one to count as resuming it, unless both plans have as many steps.
 const retryWithin = 24 * time.Hour
 
-// resumes reports whether a delete did only what an earlier one was to do, and had not finished.
+// resumes reports whether this delete continued an unfinished one: it planned nothing new, and worked on a resource that was left.
 func (run PastRun) resumes(earlier PastRun) bool {
 	if run.Plan == nil || earlier.Plan == nil || run.Plan.Purpose() != graph.Delete || earlier.Plan.Purpose() != graph.Delete ||
 		run.Account != earlier.Account {
@@ -75,7 +75,7 @@ func (run PastRun) resumes(earlier PastRun) bool {
 	return slices.ContainsFunc(run.Entries, func(e Entry) bool { return left[e.Item.Key] })
 }
 
-// undosOf returns the undos of any run of a job, whichever of its runs they were given.
+// undosOf returns the undos that covered any run of a job, including the undo of a later run that resumed it.
 func undosOf(job, all []PastRun) []PastRun {
 	var undos []PastRun
 	inJob := func(run PastRun) bool {

@@ -14,9 +14,8 @@ import (
 	"unsnarl/graph/text"
 )
 
-// write makes one call. A refusal that the graph did not predict leads to a new
-// look: if that names a holder the step fails at once, and otherwise the call
-// is retried for a bounded time, since AWS's view may only lag.
+// write makes one call. If AWS says that the resource is in use, write looks for a new blocker, and fails at once if it finds one.
+// Otherwise it retries for up to retryFor, since AWS is eventually consistent.
 func (run *Run) write(ctx context.Context, c call) error {
 	began := time.Now()
 	for pause := time.Second; ; pause = min(2*pause, 15*time.Second) {
@@ -40,19 +39,19 @@ func (run *Run) write(ctx context.Context, c call) error {
 	}
 }
 
-// sent is how a write went, for its second line in the journal.
+// sent is the result of an attempt, from which recordEnd makes the "after" entry of the journal.
 type sent struct {
-	Entry      // the line before it; empty if it never got that far
-	wrote bool // AWS carried out a call of it, or may have
+	Entry      // the "before" entry; empty if the write was never tried
+	wrote bool // AWS carried out at least one of the write's calls, or may have
 }
 
-// attempt is the way of every write. It waits for its turn, takes a last look, and makes the write after a line in the journal.
+// attempt is the path of every write: wait at the gate, take the last look, journal the "before" entry, and apply the write.
 func (run *Run) attempt(ctx context.Context, c call) (sent, error) {
 	leave, err := run.writers.enter(run.stopping, c.node, c.write.Action)
 	if err != nil {
 		return sent{}, skipped{err}
 	}
-	// A write that reports progress is a long one, such as a wait for a snapshot, and must not keep others from their turn.
+	// A write that reports progress is slow (it waits for a snapshot, say), so it gives up its slot at the first report.
 	leave = sync.OnceFunc(leave)
 	defer leave()
 	w := c.write
@@ -79,19 +78,19 @@ func (run *Run) attempt(ctx context.Context, c call) (sent, error) {
 	return sent{before, wrote.Load()}, err
 }
 
-// attemptWhole is attempt with the line after the write.
+// attemptWhole is attempt followed by the "after" entry.
 func (run *Run) attemptWhole(ctx context.Context, c call) error {
 	s, err := run.attempt(ctx, c)
 	run.recordEnd(c, s, err)
 	return err
 }
 
-// entryFor returns the line before a write. That of a delete or a park has all that its undo will need.
+// entryFor returns a write's "before" entry. For a delete or a park, that entry has everything that an undo will need.
 func (run *Run) entryFor(c call, w graph.Write) Entry {
 	entry := Entry{Time: time.Now(), Event: eventBefore, Action: w.Action, Item: c.node.Item(), Closed: w.Closed}
 	switch {
 	case c.past != nil:
-		entry.Item.Key = c.was.Key // as the run that is undone has it, by which a later undo knows what is done
+		entry.Item.Key = c.was.Key // the key in the undone run's journal, by which a later undo finds this entry
 		return entry
 	case w.Snapshot != "":
 		entry.Snapshot, entry.Item.SnapshotName = true, w.Snapshot
@@ -108,7 +107,7 @@ func (run *Run) entryFor(c call, w graph.Write) Entry {
 	return entry
 }
 
-// recordEnd journals how a write went. A failure to do so stops the run, and does not take the write back.
+// recordEnd journals a write's result. If the journal fails, the run stops, but the write is not rolled back.
 func (run *Run) recordEnd(c call, s sent, err error) {
 	if s.Event == "" {
 		return
@@ -121,13 +120,13 @@ func (run *Run) recordEnd(c call, s sent, err error) {
 	_ = run.record(after)
 }
 
-// apply makes a write, with the permit that the write gate asks for.
+// apply makes a write, with the permit in its context that a Cloud requires; see graph.Permitted.
 func (run *Run) apply(ctx context.Context, w graph.Write, say func(string)) error {
 	w.Stopping = run.stopping.Done()
 	return run.runner.Cloud.Apply(context.WithValue(ctx, permit.Key{}, w), w, say)
 }
 
-// rehearse spares a survivor its attachment when the delete that it frees would be denied.
+// rehearse dry-runs the deletes that an attachment blocks. If one is denied it fails, so that nothing is detached in vain.
 func (run *Run) rehearse(ctx context.Context, n *graph.Node) error {
 	for _, e := range n.Out {
 		if !n.Info.Attachment || !e.Blocking() || !e.B.Info.Rehearses || run.fates[e.B.Key] == nil {
@@ -141,7 +140,7 @@ func (run *Run) rehearse(ctx context.Context, n *graph.Node) error {
 	return nil
 }
 
-// ErrJournal is wrapped by the reason of a run that stopped for want of a journal.
+// ErrJournal stops a run when the journal cannot be written.
 var ErrJournal = errors.New("the journal could not be written")
 
 func (run *Run) record(e Entry) error {
@@ -153,8 +152,7 @@ func (run *Run) record(e Entry) error {
 	return nil
 }
 
-// holder looks again, and says what blocks the resource now. What the plan has
-// deleted may still be listed for a moment, and does not count.
+// holder takes a narrow look, and says what blocks n now. It ignores the plan's own resources, which AWS may list after their delete.
 func (run *Run) holder(ctx context.Context, n *graph.Node) string {
 	inv, err := run.runner.Cloud.Look(ctx, []graph.Item{n.Item()}, graph.ForReview)
 	if err != nil {
