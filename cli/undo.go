@@ -148,7 +148,7 @@ func findRun(runs []store.PastRun, name string, accounts []graph.Account) (store
 		case run.Name == name && run.Undoes != "":
 			name = run.Undoes
 		case run.Name == name, name == lastRun && changed && ours:
-			return run, checkWhole(runs, run)
+			return run, checkIntact(runs, run)
 		case changed && !slices.Contains(elsewhere, run.Account.ID):
 			elsewhere = append(elsewhere, run.Account.ID)
 		}
@@ -162,8 +162,8 @@ func findRun(runs []store.PastRun, name string, accounts []graph.Account) (store
 	return store.PastRun{}, usagef("there is no run to undo in %s", store.JournalFolder())
 }
 
-// checkWhole refuses a run if a journal that its undo depends on is damaged, and so may lack a write.
-func checkWhole(runs []store.PastRun, run store.PastRun) error {
+// checkIntact refuses a run if a journal that its undo depends on is damaged, and so may lack a write.
+func checkIntact(runs []store.PastRun, run store.PastRun) error {
 	for _, part := range run.ForUndo().WithResumed(forUndo(runs)) {
 		for _, other := range runs {
 			if other.Problem != "" && (other.Name == part.Name || other.Undoes == part.Name) {

@@ -158,7 +158,7 @@ func (found answer) gaps() (gaps []graph.Gap, unseen bool) {
 func (found answer) json(gaps []graph.Gap) listingJSON {
 	doc := newListing(found.Graph, found.nodes, gaps)
 	for i, n := range found.nodes {
-		stays := slices.ContainsFunc(found.findings, func(f diagnose.Finding) bool { return f.Stays && slices.Contains(f.Nodes, n) })
+		stays := slices.ContainsFunc(found.findings, func(f diagnose.Finding) bool { return f.NotADelete && slices.Contains(f.Nodes, n) })
 		if plan := plan.ToFree(found.Graph, n); len(plan.Held) == 0 && !stays {
 			for _, step := range plan.Steps {
 				doc.Resources[i].StepsToGo = append(doc.Resources[i].StepsToGo, step.Sentence())
@@ -192,7 +192,7 @@ func (p *page) answer(found answer, reach string) {
 		for _, n := range f.Nodes {
 			if f.Verdict == diagnose.OverQuota {
 				p.linef("  %s (%s): %s", n.Title(), n.ID, n.Orphan)
-			} else if f.Stays {
+			} else if f.NotADelete {
 				p.linef("  %s (%s)", n.Title(), n.ID)
 			} else if !told[n] {
 				p.explain(found.Graph, n, reach)

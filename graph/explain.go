@@ -47,8 +47,8 @@ func (n *Node) Outside() []Holder {
 	if whole := n.GoesWith(); whole != nil && !n.Going {
 		found = append(found, Holder{whole.ID, whole.Kind, "it cannot go alone: it goes with " + whole.Title()})
 	}
-	if n.Ownerless {
-		found = append(found, Holder{n.ID, n.Kind, n.ownerNotFound()})
+	if n.WholeNotFound {
+		found = append(found, Holder{n.ID, n.Kind, n.whyWholeNotFound()})
 	}
 	for _, inner := range n.WithContents() {
 		for _, h := range inner.Holders {

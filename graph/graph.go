@@ -64,15 +64,15 @@ type Node struct {
 
 	Children []Child // the rows beneath it in the tree
 
-	Graph        *Graph
-	In, Out      []*Edge
-	NamedIn      []*Edge // weak links to it, which are in neither In nor Out
-	dangling     *Link   // a link whose other end is known not to exist
-	unreadUser   *Node   // a resource that relies on this attachment, and whose tags could not be read
-	Basis        Basis   // the evidence that makes it an orphan or a suspect
-	Going        bool    // AWS is deleting it, or it will disappear with a deleted parent
-	Ownerless    bool    // a network interface that a service created, for a resource that was not found
-	LikelyOrphan bool    // an orphan only because an owner that was guessed is dead
+	Graph         *Graph
+	In, Out       []*Edge
+	NamedIn       []*Edge // weak links to it, which are in neither In nor Out
+	dangling      *Link   // a link whose other end is known not to exist
+	unreadUser    *Node   // a resource that relies on this attachment, and whose tags could not be read
+	Basis         Basis   // the evidence that makes it an orphan or a suspect
+	Going         bool    // AWS is deleting it, or it will disappear with a deleted parent
+	WholeNotFound bool    // a network interface that a service created, for a resource that was not found
+	LikelyOrphan  bool    // an orphan only because an owner that was guessed is dead
 }
 
 // Edge is a resolved link: A blocks, is part of, manages or uses B.

@@ -117,15 +117,15 @@ func (n *Node) veto(alone bool) Objection {
 		return Objection{Sort: ObjectTagsUnread, Reason: "the tags of " + n.WithUnreadTags().Title() + " could not be read, so it may be kept"}
 	case n.Fixed && alone:
 		return Objection{Sort: ObjectFixed, Reason: "it cannot go alone: it goes with " + n.Whole().Title()}
-	case n.Ownerless:
-		return Objection{Sort: ObjectFixed, Reason: n.ownerNotFound()}
+	case n.WholeNotFound:
+		return Objection{Sort: ObjectFixed, Reason: n.whyWholeNotFound()}
 	case n.Fixed && n.Whole() == nil && len(n.Gaps) == 0:
 		return Objection{Sort: ObjectFixed, Reason: "it cannot go alone, and what it goes with was not found"}
 	}
 	return Objection{}
 }
 
-func (n *Node) ownerNotFound() string {
+func (n *Node) whyWholeNotFound() string {
 	return "owner not found: a service still has it attached. If its owner was deleted just now, AWS removes it, typically in " +
 		text.About(n.Linger) + ", and a rerun will pass; otherwise it serves something that is out of sight"
 }
@@ -145,8 +145,8 @@ func (n *Node) objectBlocked(s Removal, all *Objections) {
 	for _, e := range edges[:min(len(edges), fewReasons)] {
 		reason := e.Sentence()
 		switch {
-		case e.A.Ownerless:
-			reason += " (" + e.A.ownerNotFound() + ")"
+		case e.A.WholeNotFound:
+			reason += " (" + e.A.whyWholeNotFound() + ")"
 		case e.A.Account != n.Account:
 			reason += " (in account " + text.Clean(e.A.Account) + ")"
 		case e.Boundary:

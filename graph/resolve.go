@@ -34,7 +34,7 @@ func (g *Graph) resolve(n *Node, departed departures) {
 	// A service's interface remains attached for a while after its parent is deleted. It looks the same when the parent exists
 	// but was not scanned, so it counts as Going only if the parent is known to have been deleted.
 	n.Going = departed.left(n, lost)
-	n.Ownerless = !n.Going
+	n.WholeNotFound = !n.Going
 }
 
 // holdFromOutOfSight records as a Holder a blocker that the resource's description names, and that the scan did not find.

@@ -188,7 +188,7 @@ func (c *catalog) describeGroup(p *page, g *group) {
 	}
 	summary := text.Count(len(members), "resource")
 	if likely := len(g.members.Likely); likely > 0 {
-		summary += fmt.Sprintf(", %d of them only likely its own", likely)
+		summary += fmt.Sprintf(", %d of them only by a likely owner", likely)
 	}
 	if !g.price.Free() {
 		summary += "; an estimated " + g.price.String()

@@ -55,12 +55,12 @@ type flattener struct {
 	folds  map[ident]fold
 	reopen bool    // reset the saved folds of the rows that are written
 	within []bool  // the resources on the current path
-	drawn  []int32 // the value of sweep when each resource was last drawn
-	sweep  int32   // increases for each group and each unfolded row
+	drawn  []int32 // the value of pass when each resource was last drawn
+	pass   int32   // increases for each group and each unfolded row
 }
 
 func (t *tree) flattener(out []row) *flattener {
-	return &flattener{tree: t, out: out, folds: t.folds(), within: make([]bool, len(t.facts)), drawn: make([]int32, len(t.facts)), sweep: 1}
+	return &flattener{tree: t, out: out, folds: t.folds(), within: make([]bool, len(t.facts)), drawn: make([]int32, len(t.facts)), pass: 1}
 }
 
 func (f *flattener) foldAt(path ident) fold {
@@ -77,7 +77,7 @@ func (f *flattener) foldAt(path ident) fold {
 func (f *flattener) beneath(parent row, deep bool) {
 	apart := parent.group != nil && !parent.group.folded
 	if deep && !parent.deep || apart {
-		f.sweep++
+		f.pass++
 	}
 	// Under a filter, a row that is opened by hand shows all its children if none leads to a match.
 	narrow := f.steps != nil
@@ -89,7 +89,7 @@ func (f *flattener) beneath(parent row, deep bool) {
 			}
 		}
 		if apart {
-			f.sweep++
+			f.pass++
 		}
 		branches = parent.group.tops
 		narrow = narrow && (apart || f.anyLeads(branches))
@@ -129,9 +129,9 @@ func (f *flattener) group(r row) {
 func (f *flattener) resource(r row) {
 	b := r.branch
 	r.cycle = f.within[b.index]
-	r.repeat = r.cycle || r.deep && f.drawn[b.index] == f.sweep
+	r.repeat = r.cycle || r.deep && f.drawn[b.index] == f.pass
 	if r.deep {
-		f.drawn[b.index] = f.sweep
+		f.drawn[b.index] = f.pass
 	}
 	state := shut
 	if b.forks && !r.cycle {

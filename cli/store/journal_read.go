@@ -108,7 +108,7 @@ func (r *PastRun) parse(saved []byte) error {
 		switch number := i + 2; {
 		case read && either.Receipt != nil:
 			r.Receipt = either.Receipt
-		case read && either.Whole():
+		case read && either.Intact():
 			r.Entries = append(r.Entries, either.Entry)
 		case number < len(lines) && len(bytes.TrimSpace(line)) > 0 && err == nil:
 			err = fmt.Errorf("line %d is damaged", number)

@@ -34,8 +34,8 @@ type Finding struct {
 	Nodes   []*graph.Node // the resources that the error names; for a quota error, the orphans that count against the quota
 	Advice  []string
 
-	// Stays means that the failed call was not a delete of Nodes (a detach, say), so deleting them would not help.
-	Stays bool
+	// NotADelete means that the failed call was not a delete of Nodes (a detach, say), so deleting them would not help.
+	NotADelete bool
 	// Elsewhere means that the resource was not found, but could be in a region that was not scanned.
 	Elsewhere bool
 }
@@ -126,7 +126,7 @@ func explainResource(g *graph.Graph, f *Finding, refusal clue.Refusal) {
 		f.explainPart(refusal.Part)
 		return
 	}
-	f.Stays = !c.Deletes() && (c.Cause == clue.Other || c.Cause == clue.InUse && network)
+	f.NotADelete = !c.Deletes() && (c.Cause == clue.Other || c.Cause == clue.InUse && network)
 	// A name may match several resources. The worst of their verdicts wins.
 	order := []Verdict{"", Freed, OnItsWayOut, Unseen, StillHeld, Leftover}
 	for _, n := range f.Nodes {

@@ -78,7 +78,7 @@ func TestAdviceFreesOnlyWhatFailed(t *testing.T) {
 	if f.Verdict != diagnose.StillHeld || len(f.Nodes) != 1 || f.Nodes[0].ID != "subnet-0000000b" {
 		t.Errorf("got %s with %v", f.Verdict, f.Nodes)
 	}
-	if f := explain(t, troubled(), "modifying EC2 VPC (vpc-0000000a): InvalidParameterValue: no"); !f.Stays {
+	if f := explain(t, troubled(), "modifying EC2 VPC (vpc-0000000a): InvalidParameterValue: no"); !f.NotADelete {
 		t.Errorf("a failed update is answered with a delete: %+v", f)
 	}
 }

@@ -202,17 +202,17 @@ func (p *planner) leaveAbandoned() {
 
 func (p *planner) Stays(n *graph.Node) bool { return !p.goes[n.Index] && !n.Going }
 
-// spares reports whether n is a final snapshot that the operator did not explicitly ask to delete.
-func (p *planner) spares(n *graph.Node) bool {
+// isFinalSnapshotToLeave reports whether n is a final snapshot that the operator did not explicitly ask to delete.
+func (p *planner) isFinalSnapshotToLeave(n *graph.Node) bool {
 	return n.FinalSnapshot() && (p.parks() || !p.byID[n.Key])
 }
 
 // withoutFinalSnapshots drops the final snapshots that a selector matched, as it may since they have the deleted resource's tags.
 func (p *planner) withoutFinalSnapshots(found []*graph.Node) []*graph.Node {
-	spared := slices.DeleteFunc(slices.Clone(found), func(n *graph.Node) bool { return !p.spares(n) })
+	spared := slices.DeleteFunc(slices.Clone(found), func(n *graph.Node) bool { return !p.isFinalSnapshotToLeave(n) })
 	if len(spared) > 0 {
 		p.warnf("Left out: %s. A final snapshot is the way back from a delete. It is never parked, and %s.", graph.Titles(spared),
 			graph.FinalSnapshotRule)
 	}
-	return slices.DeleteFunc(found, p.spares)
+	return slices.DeleteFunc(found, p.isFinalSnapshotToLeave)
 }

@@ -24,7 +24,7 @@ func (p *planner) holdBack() {
 			controlled = append(controlled, n)
 		}
 	}
-	p.keep(held)
+	p.spare(held)
 	// A held resource may keep a cluster alive. The cluster's controllers would then re-create their resources, so hold those too.
 	for len(held) > 0 {
 		held = nil
@@ -37,7 +37,7 @@ func (p *planner) holdBack() {
 			}
 			return survives
 		})
-		p.keep(held)
+		p.spare(held)
 	}
 	moot := func(h Hold) bool { return !p.goes[p.Node(h.Key).Index] && h.Consent != graph.Likely }
 	p.plan.Consented = slices.DeleteFunc(p.plan.Consented, moot)
@@ -75,7 +75,7 @@ func (p *planner) object(n *graph.Node, all graph.Objections) bool {
 	return stands
 }
 
-func subtreeTakes(e *graph.Edge) bool { return !e.Boundary && !e.A.Ownerless }
+func subtreeTakes(e *graph.Edge) bool { return !e.Boundary && !e.A.WholeNotFound }
 
 // objections returns the resource's own objections, plus those that depend on the request.
 func (p *planner) objections(n *graph.Node) graph.Objections {
@@ -90,7 +90,7 @@ func (p *planner) objections(n *graph.Node) graph.Objections {
 	if len(n.ObjectionsToTag(p)) > 0 {
 		return all
 	}
-	if p.spares(n) {
+	if p.isFinalSnapshotToLeave(n) {
 		return graph.Objections{{Sort: graph.ObjectFinal, Reason: "it is a final snapshot, and " + graph.FinalSnapshotRule}}
 	}
 	asked := p.role[n.Index] == chosen
@@ -193,8 +193,8 @@ func alsoLive(n *graph.Node) string {
 	return ""
 }
 
-// keep removes held resources from the plan, with everything they need: parents, managers, parts, and the resources they use or block.
-func (p *planner) keep(held []*graph.Node) {
+// spare removes held resources from the plan, with everything they need: parents, managers, parts, and the resources they use or block.
+func (p *planner) spare(held []*graph.Node) {
 	clear(p.survivals)
 	queue := slices.Clone(held)
 	for _, n := range held {

@@ -38,8 +38,8 @@ const (
 	eventListed = "listed" // the resources of a kind that existed before an undo began
 )
 
-// Whole reports whether an entry has all the fields that its event requires.
-func (e Entry) Whole() bool {
+// Intact reports whether an entry has all the fields that its event requires.
+func (e Entry) Intact() bool {
 	known := slices.Contains([]string{eventBefore, eventAfter, eventMade, eventListed}, e.Event)
 	describes := e.Event != eventBefore || len(e.Was) > 0 ||
 		!slices.Contains([]graph.Action{graph.Delete, graph.GiveUp, graph.Lift, graph.Park}, e.Action)

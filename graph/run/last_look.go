@@ -65,7 +65,7 @@ func (run *Run) checkKeeps(c call) (own *graph.Resource, err error) {
 		answers = append(answers, run.polls.recent(whole.Resource))
 	}
 	if c.write.Action == graph.Wake || c.write.Action == graph.Mend {
-		concerned, answers = append(concerned, &graph.Node{Resource: c.write.Resource}), append(answers, run.polls.inWhole(c.write.Resource))
+		concerned, answers = append(concerned, &graph.Node{Resource: c.write.Resource}), append(answers, run.polls.inFull(c.write.Resource))
 	}
 	for i, was := range concerned {
 		name := "it"
@@ -116,7 +116,7 @@ func (run *Run) checkItself(c call) (own *graph.Resource, err error) {
 	answers := make([]*batch, len(nodes))
 	for i := 0; i < len(nodes) && !trusted; i++ {
 		if nodes[i] == c.node && c.write.Action == graph.Park && c.node.Info.Parks {
-			answers[i] = run.polls.inWhole(c.node.Resource) // journal the current sizes, for a wake
+			answers[i] = run.polls.inFull(c.node.Resource) // journal the current sizes, for a wake
 		} else {
 			answers[i] = run.polls.recent(nodes[i].Resource)
 		}

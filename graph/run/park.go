@@ -68,5 +68,5 @@ func (run *Run) wake(ctx context.Context, c call) error {
 		w.Untag = slices.DeleteFunc(slices.Clone(graph.ParkTags), func(key string) bool { return w.Tags[key] != "" || now.Tags[key] == "" })
 		return nil
 	}
-	return run.attemptWhole(ctx, c)
+	return run.attemptAndRecord(ctx, c)
 }

@@ -79,8 +79,8 @@ func (p *poller) recent(r *graph.Resource) *batch {
 	return b
 }
 
-// inWhole reads all of a resource's details, and never reuses an earlier read.
-func (p *poller) inWhole(r *graph.Resource) *batch {
+// inFull reads all of a resource's details, and never reuses an earlier read.
+func (p *poller) inFull(r *graph.Resource) *batch {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.join(r, withAll)

@@ -73,7 +73,7 @@ func (run *Run) open(ctx context.Context, c call) error {
 	}
 	c.end.made = run.undo.carry(made)
 	c.write = graph.Write{Action: graph.Open, Resource: c.end.made}
-	return run.settling(c, func() (bool, error) { return true, run.attemptWhole(ctx, c) })
+	return run.settling(c, func() (bool, error) { return true, run.attemptAndRecord(ctx, c) })
 }
 
 // mend repairs a resource whose delete stopped half-way, such as a role that has lost its inline policies.

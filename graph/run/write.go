@@ -19,7 +19,7 @@ import (
 func (run *Run) write(ctx context.Context, c call) error {
 	began := time.Now()
 	for pause := time.Second; ; pause = min(2*pause, 15*time.Second) {
-		err := run.attemptWhole(ctx, c)
+		err := run.attemptAndRecord(ctx, c)
 		if !errors.Is(err, graph.ErrInUse) || errors.As(err, &withheld{}) {
 			return err
 		}
@@ -78,8 +78,8 @@ func (run *Run) attempt(ctx context.Context, c call) (sent, error) {
 	return sent{before, wrote.Load()}, err
 }
 
-// attemptWhole is attempt followed by the "after" entry.
-func (run *Run) attemptWhole(ctx context.Context, c call) error {
+// attemptAndRecord is attempt followed by the "after" entry.
+func (run *Run) attemptAndRecord(ctx context.Context, c call) error {
 	s, err := run.attempt(ctx, c)
 	run.recordEnd(c, s, err)
 	return err

@@ -96,7 +96,7 @@ func TestAGroupThatTheSecondReleaseParkedAtSizeZeroWakes(t *testing.T) {
 		[]byte(`"created":"`+created+`"`))
 	for line := range bytes.Lines(journal) {
 		var e run.Entry
-		if json.Unmarshal(line, &e) == nil && e.Whole() {
+		if json.Unmarshal(line, &e) == nil && e.Intact() {
 			r.Entries = append(r.Entries, e)
 		}
 	}

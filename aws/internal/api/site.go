@@ -76,7 +76,7 @@ func (s *Site) client(service *Service) any {
 
 // install adds the write gate and the pacer to a call's middleware.
 func (s *Site) install(stack *middleware.Stack) error {
-	g := &guard{site: s}
+	g := &interceptor{site: s}
 	err := stack.Initialize.Add(g, middleware.Before)
 	if err != nil {
 		return err
@@ -84,16 +84,16 @@ func (s *Site) install(stack *middleware.Stack) error {
 	return stack.Finalize.Insert(g, "Retry", middleware.After)
 }
 
-// guard is the middleware of one call.
-type guard struct {
+// interceptor is the middleware of one call.
+type interceptor struct {
 	site   *Site
 	called Operation
 }
 
-func (*guard) ID() string { return "Guard" }
+func (*interceptor) ID() string { return "Guard" }
 
 // HandleInitialize runs once, before anything is sent.
-func (g *guard) HandleInitialize(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (
+func (g *interceptor) HandleInitialize(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (
 	middleware.InitializeOutput, middleware.Metadata, error,
 ) {
 	g.called = OperationOf(in.Parameters)
@@ -107,7 +107,7 @@ func (g *guard) HandleInitialize(ctx context.Context, in middleware.InitializeIn
 }
 
 // HandleFinalize runs for each attempt.
-func (g *guard) HandleFinalize(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (
+func (g *interceptor) HandleFinalize(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (
 	out middleware.FinalizeOutput, metadata middleware.Metadata, err error,
 ) {
 	err = g.site.pace.do(ctx, g.called, func() error {
