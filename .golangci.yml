@@ -85,6 +85,10 @@ linters:
           list-mode: lax
           allow: [unsnarl/graph/text]
           deny: [{pkg: unsnarl, desc: a widget knows no resource}]
+        commands:
+          files: ["**/cli/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/aws, desc: only aws knows the SDK}]
         aws:
           files: ["**/aws/*.go", "**/aws/**/*.go", "!$test"]
           list-mode: lax

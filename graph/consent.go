@@ -43,8 +43,7 @@ func ParseConsents(words []string) ([]Consent, error) {
 	for _, word := range words {
 		c := Consent(strings.ToLower(strings.TrimSpace(word)))
 		if !slices.Contains(Consents, c) {
-			return nil, InputErrorf("--allow does not know %q; the words are data, likely, foreign, breakage, unprotect, gaps, partial and abandon",
-				word)
+			return nil, InputErrorf("--allow does not know %q; the words are %s", word, consentWords())
 		}
 		given = append(given, c)
 	}
@@ -67,3 +66,11 @@ func (n *Node) DataAtRisk() string {
 
 // ParkConsents lists the consents that a park can need.
 var ParkConsents = []Consent{Data, Likely, Foreign, Breakage, Gaps, Partial}
+
+func consentWords() string {
+	words := make([]string, len(Consents))
+	for i, c := range Consents {
+		words[i] = string(c)
+	}
+	return text.And(words)
+}

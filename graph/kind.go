@@ -75,7 +75,7 @@ type Abilities struct {
 	Taggable  bool   `json:"taggable,omitempty"`   // its tags can be written
 	Measured  bool   `json:"measured,omitempty"`   // metrics show whether it is used
 	Witnessed bool   `json:"witnessed,omitempty"`  // something other than metrics shows whether it was used while parked
-	Closes    bool   `json:"closes,omitempty"`     // it can be restored out of service, and opened once its protectors are back
+	Closes    bool   `json:"closes,omitempty"`     // it can be restored out of service, and opened once its guards are back
 	Mends     bool   `json:"mends,omitempty"`      // an undo can repair it after a delete that stopped half-way
 	HalfLoses string `json:"half_loses,omitempty"` // what such a repair cannot bring back
 

@@ -84,7 +84,7 @@ func (n *Node) ObjectionsToDelete(s Removal) Objections {
 		all.Add(ObjectData, Data, "it holds data: "+lost)
 	}
 	n.objectUsed(s, alone, &all)
-	n.objectRemade(s, &all)
+	n.objectForManagers(s, &all)
 	if n.Breaks != "" {
 		all.Add(ObjectBreaks, Breakage, text.Clean(n.Breaks))
 	}
@@ -194,8 +194,8 @@ func (n *Node) objectUsed(s Removal, alone bool, all *Objections) {
 // ServesItsWhole reports whether the resource is an attachment that its parent relies on, as a role does on an attached policy.
 func (n *Node) ServesItsWhole() bool { return n.Info.Attachment && !n.Info.Severable }
 
-// objectRemade objects if a stack retains the resource, or if a surviving manager or controller would re-create it.
-func (n *Node) objectRemade(s Removal, all *Objections) {
+// objectForManagers objects if a stack retains the resource, or if a surviving manager or controller would re-create it.
+func (n *Node) objectForManagers(s Removal, all *Objections) {
 	for _, e := range n.In {
 		switch {
 		case e.Retained:

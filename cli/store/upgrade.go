@@ -68,7 +68,8 @@ var sortsOf = map[graph.Consent][]graph.ObjectionSort{
 	graph.Gaps:      {graph.ObjectUnknown},
 }
 
-// upgradePlan gives a plan of the first release its sorts of objection, and names for its final snapshots.
+// upgradePlan converts a plan of the first release. It repeats each consented hold for every sort of objection that its consent
+// covered, and names the final snapshots.
 func upgradePlan(p *plan.Plan) {
 	consented := []plan.Hold{}
 	for _, h := range p.Consented {

@@ -18,9 +18,9 @@ const (
 	handOver = time.Second
 )
 
-// gate admits writes in small groups, within AWS's rate limits. A write thus waits before its last look, and not after it in the
+// throttle admits writes in small groups, within AWS's rate limits. A write thus waits before its last look, and not after it in the
 // Cloud's own rate limiter, where the look would go stale. The last looks of a group also share one call.
-type gate struct {
+type throttle struct {
 	epoch           time.Time
 	single, batched pool
 
@@ -28,13 +28,13 @@ type gate struct {
 	limiters map[graph.Key]*rate.Limiter // by region and kind
 }
 
-func newGate() *gate {
-	return &gate{epoch: time.Now(), limiters: map[graph.Key]*rate.Limiter{},
+func newThrottle() *throttle {
+	return &throttle{epoch: time.Now(), limiters: map[graph.Key]*rate.Limiter{},
 		single: pool{slots: make(chan struct{}, maxWriters)}, batched: pool{slots: make(chan struct{}, maxBatched)}}
 }
 
 // enter waits until the write may start. Unless it fails, the caller must call leave.
-func (g *gate) enter(ctx context.Context, n *graph.Node, action graph.Action) (leave func(), err error) {
+func (g *throttle) enter(ctx context.Context, n *graph.Node, action graph.Action) (leave func(), err error) {
 	p := &g.single
 	perSecond, burst := n.Info.Rate, n.Info.Burst
 	if action == graph.Delete && n.Info.Batch > 1 {
@@ -57,7 +57,7 @@ func (g *gate) enter(ctx context.Context, n *graph.Node, action graph.Action) (l
 }
 
 // reserve takes a token from the rate limiter, and returns the wait for it. The wait ends on a whole second, so writes start in groups.
-func (g *gate) reserve(place graph.Key, perSecond float64, burst int) time.Duration {
+func (g *throttle) reserve(place graph.Key, perSecond float64, burst int) time.Duration {
 	if perSecond <= 0 {
 		return 0
 	}

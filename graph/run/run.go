@@ -69,7 +69,7 @@ type Run struct {
 	fates   map[graph.Key]*fate // of each resource that is deleted or parked
 	undo    undoing
 	queues  map[string]chan struct{}
-	writers *gate
+	writers *throttle
 	polls   *poller
 
 	review review
@@ -126,7 +126,7 @@ func (r Runner) Start(ctx context.Context, job Job) (*Run, error) {
 	}
 	run := &Run{
 		Plan: p, runner: r, review: newReview(p), fates: map[graph.Key]*fate{}, queues: map[string]chan struct{}{},
-		writers: newGate(), survey: survey{turn: make(chan struct{}, 1)}, finished: make(chan struct{}),
+		writers: newThrottle(), survey: survey{turn: make(chan struct{}, 1)}, finished: make(chan struct{}),
 	}
 	run.undo.undoPlan = job.undo
 	if err := run.begin(ctx, job.Stop); err != nil {

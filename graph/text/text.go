@@ -79,6 +79,11 @@ func List(names []string) string {
 	if len(names) > 3 {
 		names = append(names[:3:3], fmt.Sprintf("%d more", len(names)-3))
 	}
+	return And(names)
+}
+
+// And joins names as a sentence does: "a, b and c".
+func And(names []string) string {
 	if len(names) < 2 {
 		return strings.Join(names, "")
 	}

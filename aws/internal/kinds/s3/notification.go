@@ -74,7 +74,7 @@ var _ = kind.Register(kind.Spec[notification]{
 	},
 })
 
-// rewriting stops two notifications that an undo restores concurrently from overwriting each other.
+// rewriting lets one delete or restore at a time change notifications, since each rewrites the bucket's whole configuration.
 var rewriting sync.Mutex
 
 // replaceNotification rewrites the bucket's current configuration, removing the old entry and adding its replacement, if any.

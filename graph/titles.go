@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"unsnarl/graph/text"
 )
@@ -45,8 +44,5 @@ func Tally(nodes []*Node) string {
 	if rest > 0 {
 		parts = append(parts, fmt.Sprintf("%d more", rest))
 	}
-	if len(parts) < 2 {
-		return strings.Join(parts, "")
-	}
-	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+	return text.And(parts)
 }
