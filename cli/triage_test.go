@@ -158,7 +158,7 @@ func TestHelpShowsOnlyWhatACommandUses(t *testing.T) {
 			sh.Errorf("kinds' help:\n%s", help)
 		}
 		sh.want(0, string(graph.Abandon), "delete", "--help")
-		sh.want(0, "", "list", "--orphans", "--allow", "data", "--final-snapshot=false")
+		sh.want(2, "unknown flag: --allow", "list", "--orphans", "--allow", "data")
 		sh.want(0, "", "--region", "us-east-1", "kinds", "--read-only")
 	})
 }

@@ -45,7 +45,7 @@ type sent struct {
 	wrote bool // AWS carried out at least one of the write's calls, or may have
 }
 
-// attempt is the path of every write: wait at the gate, take the last look, journal the "before" entry, and apply the write.
+// attempt is the path of every write: wait for the throttle, take the last look, journal the "before" entry, and apply the write.
 func (run *Run) attempt(ctx context.Context, c call) (sent, error) {
 	leave, err := run.writers.enter(run.stopping, c.node, c.write.Action)
 	if err != nil {
