@@ -136,5 +136,5 @@ func (t *tree) selected(g *group) query.Selected {
 	if len(t.filter) == 0 {
 		return g.members
 	}
-	return query.Filtered(t.catalog.Graph, g.members, t.filter)
+	return query.Filtered(t.Graph, g.members, t.filter)
 }

@@ -140,7 +140,7 @@ func (found *Selected) file(s Selection, n *graph.Node, best Fit) {
 		found.NoAge++
 	case s.OlderThan > 0 && n.Age() <= s.OlderThan:
 	case s.Due && !n.Due:
-		found.Woke = append(found.Woke, graph.Outcome{n.Item(), n.NotDue()})
+		found.Woke = append(found.Woke, graph.Outcome{Item: n.Item(), Reason: n.NotDue()})
 	case best == SureFit:
 		found.Sure = append(found.Sure, n)
 	default:

@@ -168,7 +168,7 @@ func (run *Run) newsOf(c call, was *graph.Node, now *graph.Resource) string {
 	case now.Deleting:
 		return ""
 	}
-	for _, o := range run.review.objections(n, graph.ByItself{n}) {
+	for _, o := range run.review.objections(n, graph.ByItself{Node: n}) {
 		news := run.review.news(f.item, n, o)
 		if news != "" && stopsWrite(o.Sort, f.item, true) {
 			return news

@@ -101,7 +101,7 @@ func (run *Run) fileDeletes(ctx context.Context, r *Receipt) {
 		s := p.Step
 		if s.Action == graph.Lift {
 			if p.Status == Failed {
-				r.Failed = append(r.Failed, graph.Outcome{s.Item, "its protection could not be lifted: " + p.Detail})
+				r.Failed = append(r.Failed, graph.Outcome{Item: s.Item, Reason: "its protection could not be lifted: " + p.Detail})
 			}
 			continue
 		}
@@ -114,10 +114,10 @@ func (run *Run) fileDeletes(ctx context.Context, r *Receipt) {
 		}
 		deleted = append(deleted, s.Item)
 		if s.Snapshot && run.fates[s.Key].called {
-			r.Snapshots = append(r.Snapshots, graph.Outcome{s.Item, "its final snapshot is " + text.Clean(s.SnapshotName)})
+			r.Snapshots = append(r.Snapshots, graph.Outcome{Item: s.Item, Reason: "its final snapshot is " + text.Clean(s.SnapshotName)})
 		}
 		if s.Action == graph.GiveUp {
-			r.Abandoned = append(r.Abandoned, graph.Outcome{s.Item, "it left behind " + text.Clean(strings.Join(s.Leaves, ", "))})
+			r.Abandoned = append(r.Abandoned, graph.Outcome{Item: s.Item, Reason: "it left behind " + text.Clean(strings.Join(s.Leaves, ", "))})
 		}
 	}
 	if len(deleted) > 0 && ctx.Err() == nil && !expired {
@@ -133,11 +133,11 @@ func (run *Run) file(r *Receipt, p Progress, item graph.Item) {
 	case f.done:
 		r.Deleted = append(r.Deleted, item)
 	case p.Status == InFlight:
-		r.InFlight = append(r.InFlight, graph.Outcome{item, f.reason})
+		r.InFlight = append(r.InFlight, graph.Outcome{Item: item, Reason: f.reason})
 	case p.Status == Failed && (item.Key == p.Step.Key || run.fates[p.Step.Key].done):
-		r.Failed = append(r.Failed, graph.Outcome{item, f.reason})
+		r.Failed = append(r.Failed, graph.Outcome{Item: item, Reason: f.reason})
 	default:
-		r.Skipped = append(r.Skipped, graph.Outcome{item, f.reason})
+		r.Skipped = append(r.Skipped, graph.Outcome{Item: item, Reason: f.reason})
 	}
 }
 
@@ -156,14 +156,14 @@ func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []graph.Item)
 	for _, now := range inv.Resources {
 		listed[now.Key] = now
 		if now.Name != "" && run.fresh.Node(now.Key) == nil {
-			named[graph.Key{now.Account, now.Region, now.Kind, now.Name}] = now
+			named[graph.Key{Account: now.Account, Region: now.Region, Kind: now.Kind, ID: now.Name}] = now
 		}
 	}
 	for _, item := range deleted {
 		now := listed[item.Key]
 		if now == nil {
 			// A resource with the same name counts only if it is in the same VPC and was created since the run began.
-			now = named[graph.Key{item.Account, item.Region, item.Kind, item.Name}]
+			now = named[graph.Key{Account: item.Account, Region: item.Region, Kind: item.Kind, ID: item.Name}]
 			if now != nil && (now.VPC != item.VPC || now.Created.Before(run.Started.Truncate(time.Second))) {
 				now = nil
 			}
@@ -178,7 +178,7 @@ func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []graph.Item)
 		}
 		if now != nil {
 			history := "unsnarl history " + text.Quote(text.Clean(now.ID))
-			r.CameBack = append(r.CameBack, graph.Outcome{item, "something made it again; " + history + " shows who"})
+			r.CameBack = append(r.CameBack, graph.Outcome{Item: item, Reason: "something made it again; " + history + " shows who"})
 		}
 	}
 	r.Gaps = append(r.Gaps, inv.Gaps...)

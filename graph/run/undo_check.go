@@ -38,7 +38,7 @@ func (u *undoPlanner) addChecks(pasts []*past) {
 	g := graph.Build(inv, graph.Settings{})
 	for i, p := range pasts {
 		n := g.Node(inv.Resources[i].Key)
-		u.plan.Steps, u.plan.Turns = append(u.plan.Steps, u.step(plan.Move{n, graph.Check}, p)), append(u.plan.Turns, plan.Turn{Node: n})
-		u.steps = append(u.steps, undoStep{past: p})
+		u.plan.Steps = append(u.plan.Steps, u.step(plan.Move{Node: n, Action: graph.Check}, p))
+		u.plan.Turns, u.steps = append(u.plan.Turns, plan.Turn{Node: n}), append(u.steps, undoStep{past: p})
 	}
 }

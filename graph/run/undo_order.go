@@ -79,7 +79,7 @@ func (u *undoPlanner) order(nodes []*graph.Node) {
 	}
 }
 
-func (o undoOrder) first(n *graph.Node) plan.Move { return plan.Move{n, o.actionFor(n)} }
+func (o undoOrder) first(n *graph.Node) plan.Move { return plan.Move{Node: n, Action: o.actionFor(n)} }
 
 func (o undoOrder) addMoves(n *graph.Node) {
 	p, restores := o.pasts[n], o.actionFor(n) == graph.Restore
@@ -95,10 +95,10 @@ func (o undoOrder) addMoves(n *graph.Node) {
 	if reason := o.whyUnguarded(n); o.closes[n] && reason != "" {
 		o.plan.Held = append(o.plan.Held, plan.Hold{Item: n.Item(), Reason: reason})
 	} else if o.closes[n] {
-		o.Add(plan.Move{n, graph.Open})
+		o.Add(plan.Move{Node: n, Action: graph.Open})
 	}
 	if p.parking != nil && n.Info.Parks {
-		o.Add(plan.Move{n, graph.Wake})
+		o.Add(plan.Move{Node: n, Action: graph.Wake})
 	}
 }
 
@@ -122,17 +122,17 @@ func (o undoOrder) addNeeds(n *graph.Node) {
 		}
 		o.Put(o.first(needed), o.first(n), o.actionFor(needed) == graph.Restore || n.Info.Attachment)
 		// Wake a service before restoring its scalable target. The target would start it at its minimum, and the wake would then skip it.
-		o.Put(plan.Move{needed, graph.Wake}, o.first(n), false)
+		o.Put(plan.Move{Node: needed, Action: graph.Wake}, o.first(n), false)
 	}
-	o.Put(o.first(n), plan.Move{n, graph.Open}, true)
-	o.Put(o.first(n), plan.Move{n, graph.Wake}, true)
+	o.Put(o.first(n), plan.Move{Node: n, Action: graph.Open}, true)
+	o.Put(o.first(n), plan.Move{Node: n, Action: graph.Wake}, true)
 }
 
 // addGuards keeps a resource out of service until all its guards are restored.
 func (o undoOrder) addGuards(n *graph.Node) {
 	serves := o.first(n)
 	if o.closes[n] {
-		serves = plan.Move{n, graph.Open}
+		serves = plan.Move{Node: n, Action: graph.Open}
 	}
 	for _, g := range o.guards.Of(n) {
 		if serves.Action == graph.Restore || serves.Action == graph.Open {
@@ -159,7 +159,7 @@ func (u *undoPlanner) principalsOf(n *graph.Node) []*graph.Node {
 func (o undoOrder) addPrincipals(n *graph.Node) {
 	putsPolicy := o.first(n)
 	if o.closes[n] {
-		putsPolicy = plan.Move{n, graph.Open}
+		putsPolicy = plan.Move{Node: n, Action: graph.Open}
 	}
 	for _, named := range o.principalsOf(n) {
 		o.Put(o.first(named), putsPolicy, true)
@@ -186,7 +186,7 @@ func (o undoOrder) addRevisions(nodes []*graph.Node) {
 // before prefers that first be restored, and opened, before then. If first fails, then is still tried.
 func (o undoOrder) before(first, then *graph.Node) {
 	o.Put(o.first(first), o.first(then), false)
-	o.Put(plan.Move{first, graph.Open}, o.first(then), false)
+	o.Put(plan.Move{Node: first, Action: graph.Open}, o.first(then), false)
 }
 
 // addLesserOrder adds preferences, strongest first. A resource comes after those that it uses, after those that its description names

@@ -129,7 +129,8 @@ func placesOf(resources []*graph.Resource) []*graph.Resource {
 	for _, r := range resources {
 		for _, link := range r.Links {
 			if sitsIn(link) {
-				places = append(places, &graph.Resource{Key: graph.Key{r.Account, cmp.Or(link.To.Region, r.Region), link.To.Kind, link.To.ID}})
+				key := graph.Key{Account: r.Account, Region: cmp.Or(link.To.Region, r.Region), Kind: link.To.Kind, ID: link.To.ID}
+				places = append(places, &graph.Resource{Key: key})
 			}
 		}
 	}

@@ -17,7 +17,7 @@ func (run *Run) fileChanges(ctx context.Context, r *Receipt) {
 	opened := map[graph.Key]bool{}
 	for i, p := range run.Progress() {
 		s, end := p.Step, run.ends[i]
-		switch outcome := (graph.Outcome{s.Item, p.Detail}); {
+		switch outcome := (graph.Outcome{Item: s.Item, Reason: p.Detail}); {
 		case p.Status != Done && s.Action == graph.Open:
 			outcome.Reason = "it stays out of service: " + p.Detail + "; undo again to finish"
 			r.file(p.Status, outcome)
