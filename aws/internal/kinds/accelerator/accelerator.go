@@ -36,9 +36,7 @@ var _ = kind.Register(kind.Spec[accelerator]{
 	},
 	List: kind.Convert(kind.List[types.Accelerator]((*globalaccelerator.Client).ListAccelerators, &globalaccelerator.ListAcceleratorsInput{}),
 		func(a types.Accelerator) accelerator { return accelerator{Accelerator: a} }),
-	Tags: kind.TagsFrom((*globalaccelerator.Client).ListTagsForResource, func(r *graph.Resource) *globalaccelerator.ListTagsForResourceInput {
-		return &globalaccelerator.ListTagsForResourceInput{ResourceArn: &r.ARN}
-	}),
+	Tags: kind.TagsByARN((*globalaccelerator.Client).ListTagsForResource, "ResourceArn"),
 	Details: kind.Details(
 		kind.Get((*globalaccelerator.Client).ListListeners,
 			func(a accelerator) *globalaccelerator.ListListenersInput {
@@ -87,16 +85,9 @@ var _ = kind.Register(kind.Spec[accelerator]{
 		kind.Do((*globalaccelerator.Client).DeleteAccelerator, func(a accelerator) *globalaccelerator.DeleteAcceleratorInput {
 			return &globalaccelerator.DeleteAcceleratorInput{AcceleratorArn: a.AcceleratorArn}
 		})),
-	Mend: mend,
-	Park: kind.Switch[accelerator]{Off: switchTo(false), On: switchTo(true)},
-	Retag: kind.RetagWith(
-		(*globalaccelerator.Client).TagResource, func(r *graph.Resource, tags map[string]string) *globalaccelerator.TagResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &globalaccelerator.TagResourceInput{ResourceArn: &r.ARN, Tags: kind.TagList(tags, tag)}
-		},
-		(*globalaccelerator.Client).UntagResource, func(r *graph.Resource, keys []string) *globalaccelerator.UntagResourceInput {
-			return &globalaccelerator.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Mend:  mend,
+	Park:  kind.Switch[accelerator]{Off: switchTo(false), On: switchTo(true)},
+	Retag: kind.RetagByARN((*globalaccelerator.Client).TagResource, (*globalaccelerator.Client).UntagResource, "ResourceArn"),
 	Watch: "globalaccelerator describe-accelerator --accelerator-arn {id} --query Accelerator.Name",
 })
 

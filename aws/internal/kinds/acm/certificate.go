@@ -39,10 +39,8 @@ var _ = kind.Register(kind.Spec[certificate]{
 			return &acm.DescribeCertificateInput{CertificateArn: &arn}
 		},
 		func(_ string, out *acm.DescribeCertificateOutput) []certificate { return val.One(out.Certificate) }),
-	Find: kind.Under(certificateARNs, func(c certificate) string { return val.Str(c.CertificateArn) }),
-	Tags: kind.TagsFrom((*acm.Client).ListTagsForCertificate, func(r *graph.Resource) *acm.ListTagsForCertificateInput {
-		return &acm.ListTagsForCertificateInput{CertificateArn: &r.ID}
-	}),
+	Find:     kind.Under(certificateARNs, func(c certificate) string { return val.Str(c.CertificateArn) }),
+	Tags:     kind.TagsByID((*acm.Client).ListTagsForCertificate, "CertificateArn"),
 	Describe: describeCertificate,
 	Price:    kind.Free[certificate],
 	Links: kind.All(

@@ -7,7 +7,6 @@ import (
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
-	"unsnarl/graph"
 )
 
 var _ = api.Register(api.Service{
@@ -41,18 +40,6 @@ func arnOf(d *kind.Draft, path string) string {
 	return "arn:" + d.Site.Account.Partition + ":apigateway:" + d.Region + "::" + path
 }
 
-var retag = kind.RetagWith(
-	(*apigateway.Client).TagResource, func(r *graph.Resource, tags map[string]string) *apigateway.TagResourceInput {
-		return &apigateway.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-	},
-	(*apigateway.Client).UntagResource, func(r *graph.Resource, keys []string) *apigateway.UntagResourceInput {
-		return &apigateway.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*apigateway.Client).TagResource, (*apigateway.Client).UntagResource, "ResourceArn")
 
-var retagV2 = kind.RetagWith(
-	(*apigatewayv2.Client).TagResource, func(r *graph.Resource, tags map[string]string) *apigatewayv2.TagResourceInput {
-		return &apigatewayv2.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-	},
-	(*apigatewayv2.Client).UntagResource, func(r *graph.Resource, keys []string) *apigatewayv2.UntagResourceInput {
-		return &apigatewayv2.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retagV2 = kind.RetagByARN((*apigatewayv2.Client).TagResource, (*apigatewayv2.Client).UntagResource, "ResourceArn")

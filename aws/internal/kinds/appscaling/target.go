@@ -69,14 +69,8 @@ var _ = kind.Register(kind.Spec[target]{
 	}),
 	Restore: restoreTarget,
 	// Unless it is suspended, the target would scale a parked service up again.
-	Park: kind.Switch[target]{Off: suspend, Release: resume},
-	Retag: kind.RetagWith(
-		(*scaling.Client).TagResource, func(r *graph.Resource, tags map[string]string) *scaling.TagResourceInput {
-			return &scaling.TagResourceInput{ResourceARN: &r.ARN, Tags: tags}
-		},
-		(*scaling.Client).UntagResource, func(r *graph.Resource, keys []string) *scaling.UntagResourceInput {
-			return &scaling.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
-		}),
+	Park:  kind.Switch[target]{Off: suspend, Release: resume},
+	Retag: kind.RetagByARN((*scaling.Client).TagResource, (*scaling.Client).UntagResource, "ResourceARN"),
 })
 
 func (t target) startsTasks() bool { return t.ServiceNamespace == types.ServiceNamespaceEcs }

@@ -68,13 +68,7 @@ var _ = kind.Register(kind.Spec[graphQL]{
 	Delete: kind.Do((*appsync.Client).DeleteGraphqlApi, func(a graphQL) *appsync.DeleteGraphqlApiInput {
 		return &appsync.DeleteGraphqlApiInput{ApiId: a.ApiId}
 	}),
-	Retag: kind.RetagWith(
-		(*appsync.Client).TagResource, func(r *graph.Resource, tags map[string]string) *appsync.TagResourceInput {
-			return &appsync.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-		},
-		(*appsync.Client).UntagResource, func(r *graph.Resource, keys []string) *appsync.UntagResourceInput {
-			return &appsync.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*appsync.Client).TagResource, (*appsync.Client).UntagResource, "ResourceArn"),
 })
 
 // providers returns the API's default authentication provider and its additional ones in one list.

@@ -30,10 +30,4 @@ var tags = kind.TagsFrom((*backup.Client).ListTags, func(r *graph.Resource) *bac
 	return val.When(r.ARN != "", backup.ListTagsInput{ResourceArn: &r.ARN})
 })
 
-var retag = kind.RetagWith(
-	(*backup.Client).TagResource, func(r *graph.Resource, tags map[string]string) *backup.TagResourceInput {
-		return &backup.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-	},
-	(*backup.Client).UntagResource, func(r *graph.Resource, keys []string) *backup.UntagResourceInput {
-		return &backup.UntagResourceInput{ResourceArn: &r.ARN, TagKeyList: keys}
-	})
+var retag = kind.RetagByARN((*backup.Client).TagResource, (*backup.Client).UntagResource, "ResourceArn")

@@ -18,13 +18,7 @@ var _ = api.Register(api.Service{
 	Sparse: true,
 }, batch.NewFromConfig)
 
-var retag = kind.RetagWith(
-	(*batch.Client).TagResource, func(r *graph.Resource, tags map[string]string) *batch.TagResourceInput {
-		return &batch.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-	},
-	(*batch.Client).UntagResource, func(r *graph.Resource, keys []string) *batch.UntagResourceInput {
-		return &batch.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*batch.Client).TagResource, (*batch.Client).UntagResource, "ResourceArn")
 
 // changing reports whether Batch is still applying an update, during which it rejects another.
 func changing(status string) bool { return status == "CREATING" || status == "UPDATING" }

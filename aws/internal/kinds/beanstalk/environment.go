@@ -29,9 +29,7 @@ var _ = kind.Register(kind.Spec[environment]{
 		ARNs: "elasticbeanstalk:environment", Terraform: "aws_elastic_beanstalk_environment", Stack: "AWS::ElasticBeanstalk::Environment",
 	},
 	List: environments,
-	Tags: kind.TagsFrom((*elasticbeanstalk.Client).ListTagsForResource, func(r *graph.Resource) *elasticbeanstalk.ListTagsForResourceInput {
-		return &elasticbeanstalk.ListTagsForResourceInput{ResourceArn: &r.ARN}
-	}),
+	Tags: kind.TagsByARN((*elasticbeanstalk.Client).ListTagsForResource, "ResourceArn"),
 	Details: kind.Get((*elasticbeanstalk.Client).DescribeEnvironmentResources,
 		func(e environment) *elasticbeanstalk.DescribeEnvironmentResourcesInput {
 			return &elasticbeanstalk.DescribeEnvironmentResourcesInput{EnvironmentId: e.EnvironmentId}
@@ -61,15 +59,7 @@ var _ = kind.Register(kind.Spec[environment]{
 	Delete: kind.Do((*elasticbeanstalk.Client).TerminateEnvironment, func(e environment) *elasticbeanstalk.TerminateEnvironmentInput {
 		return &elasticbeanstalk.TerminateEnvironmentInput{EnvironmentId: e.EnvironmentId}
 	}),
-	Retag: kind.RetagWith(
-		(*elasticbeanstalk.Client).UpdateTagsForResource,
-		func(r *graph.Resource, tags map[string]string) *elasticbeanstalk.UpdateTagsForResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &elasticbeanstalk.UpdateTagsForResourceInput{ResourceArn: &r.ARN, TagsToAdd: kind.TagList(tags, tag)}
-		},
-		(*elasticbeanstalk.Client).UpdateTagsForResource,
-		func(r *graph.Resource, keys []string) *elasticbeanstalk.UpdateTagsForResourceInput {
-			return &elasticbeanstalk.UpdateTagsForResourceInput{ResourceArn: &r.ARN, TagsToRemove: keys}
-		}),
+	Retag: kind.RetagByARN(
+		(*elasticbeanstalk.Client).UpdateTagsForResource, (*elasticbeanstalk.Client).UpdateTagsForResource, "ResourceArn"),
 	Watch: "elasticbeanstalk describe-environments --environment-ids {id} --no-include-deleted --query Environments[].EnvironmentId",
 })

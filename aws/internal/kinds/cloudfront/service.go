@@ -30,9 +30,7 @@ var etag = kind.Token{Field: "ETag", Input: "IfMatch"}
 // unused is the orphan reason for resources that only a distribution can use. AWS refuses to delete them while in use.
 const unused = "no distribution uses it"
 
-var tags = kind.TagsFrom((*cloudfront.Client).ListTagsForResource, func(r *graph.Resource) *cloudfront.ListTagsForResourceInput {
-	return &cloudfront.ListTagsForResourceInput{Resource: &r.ARN}
-})
+var tags = kind.TagsByARN((*cloudfront.Client).ListTagsForResource, "Resource")
 
 var retag = kind.RetagWith(
 	(*cloudfront.Client).TagResource, func(r *graph.Resource, tags map[string]string) *cloudfront.TagResourceInput {

@@ -37,14 +37,7 @@ var _ = kind.Register(kind.Spec[types.Cluster]{
 	Delete: kind.Do((*cloudhsmv2.Client).DeleteCluster, func(c types.Cluster) *cloudhsmv2.DeleteClusterInput {
 		return &cloudhsmv2.DeleteClusterInput{ClusterId: c.ClusterId}
 	}),
-	Retag: kind.RetagWith(
-		(*cloudhsmv2.Client).TagResource, func(r *graph.Resource, tags map[string]string) *cloudhsmv2.TagResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &cloudhsmv2.TagResourceInput{ResourceId: &r.ID, TagList: kind.TagList(tags, tag)}
-		},
-		(*cloudhsmv2.Client).UntagResource, func(r *graph.Resource, keys []string) *cloudhsmv2.UntagResourceInput {
-			return &cloudhsmv2.UntagResourceInput{ResourceId: &r.ID, TagKeyList: keys}
-		}),
+	Retag: kind.RetagByID((*cloudhsmv2.Client).TagResource, (*cloudhsmv2.Client).UntagResource, "ResourceId"),
 	Watch: "cloudhsmv2 describe-clusters --query Clusters[?ClusterId=='{id}'&&State!='DELETED'].ClusterId",
 })
 

@@ -19,14 +19,7 @@ var tags = kind.TagsFrom((*cloudmap.Client).ListTagsForResource, func(r *graph.R
 	return val.When(r.Locked == "", cloudmap.ListTagsForResourceInput{ResourceARN: &r.ARN})
 })
 
-var retag = kind.RetagWith(
-	(*cloudmap.Client).TagResource, func(r *graph.Resource, tags map[string]string) *cloudmap.TagResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &cloudmap.TagResourceInput{ResourceARN: &r.ARN, Tags: list}
-	},
-	(*cloudmap.Client).UntagResource, func(r *graph.Resource, keys []string) *cloudmap.UntagResourceInput {
-		return &cloudmap.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*cloudmap.Client).TagResource, (*cloudmap.Client).UntagResource, "ResourceARN")
 
 type namespace = types.NamespaceSummary
 

@@ -63,9 +63,7 @@ var _ = kind.Register(kind.Spec[alarm]{
 		return kind.Fetch(l, kind.Each(kind.Chunks(kind.Fixed(known...), 100), (*cloudwatch.Client).DescribeAlarms, alarmsNamed,
 			func(_ []alarm, out *cloudwatch.DescribeAlarmsOutput) []alarm { return alarmsIn(out) }))
 	}),
-	Tags: kind.TagsFrom((*cloudwatch.Client).ListTagsForResource, func(r *graph.Resource) *cloudwatch.ListTagsForResourceInput {
-		return &cloudwatch.ListTagsForResourceInput{ResourceARN: &r.ARN}
-	}),
+	Tags: kind.TagsByARN((*cloudwatch.Client).ListTagsForResource, "ResourceARN"),
 	Describe: func(d *kind.Draft, a alarm) {
 		// An alarm has no creation time. The last update stands in, since it never makes the alarm look older than it is.
 		d.ID, d.Name, d.ARN, d.Created = val.Str(a.AlarmName), val.Str(a.AlarmName), val.Str(a.AlarmArn), val.Of(a.Updated)
@@ -106,14 +104,7 @@ var _ = kind.Register(kind.Spec[alarm]{
 				return val.When(a.Log != nil, *in)
 			},
 			func(a *alarm, _ *cloudwatch.PutLogAlarmOutput) { a.Updated = nil }))},
-	Retag: kind.RetagWith(
-		(*cloudwatch.Client).TagResource, func(r *graph.Resource, tags map[string]string) *cloudwatch.TagResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &cloudwatch.TagResourceInput{ResourceARN: &r.ARN, Tags: kind.TagList(tags, tag)}
-		},
-		(*cloudwatch.Client).UntagResource, func(r *graph.Resource, keys []string) *cloudwatch.UntagResourceInput {
-			return &cloudwatch.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*cloudwatch.Client).TagResource, (*cloudwatch.Client).UntagResource, "ResourceARN"),
 })
 
 func alarmPrice(a alarm) kind.Cost {

@@ -3,11 +3,9 @@ package codedeploy
 
 import (
 	"github.com/aws/aws-sdk-go-v2/service/codedeploy"
-	"github.com/aws/aws-sdk-go-v2/service/codedeploy/types"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
-	"unsnarl/graph"
 )
 
 var _ = api.Register(api.Service{
@@ -18,15 +16,6 @@ var _ = api.Register(api.Service{
 	Sparse: true,
 }, codedeploy.NewFromConfig)
 
-var tags = kind.TagsFrom((*codedeploy.Client).ListTagsForResource, func(r *graph.Resource) *codedeploy.ListTagsForResourceInput {
-	return &codedeploy.ListTagsForResourceInput{ResourceArn: &r.ARN}
-})
+var tags = kind.TagsByARN((*codedeploy.Client).ListTagsForResource, "ResourceArn")
 
-var retag = kind.RetagWith(
-	(*codedeploy.Client).TagResource, func(r *graph.Resource, tags map[string]string) *codedeploy.TagResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &codedeploy.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
-	},
-	(*codedeploy.Client).UntagResource, func(r *graph.Resource, keys []string) *codedeploy.UntagResourceInput {
-		return &codedeploy.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*codedeploy.Client).TagResource, (*codedeploy.Client).UntagResource, "ResourceArn")

@@ -62,13 +62,7 @@ var _ = kind.Register(kind.Spec[pool]{
 	}),
 	Unprotect: setProtection(types.DeletionProtectionTypeInactive),
 	Mend:      kind.Mend[pool]{Protect: setProtection(types.DeletionProtectionTypeActive)},
-	Retag: kind.RetagWith(
-		(*cognito.Client).TagResource, func(r *graph.Resource, tags map[string]string) *cognito.TagResourceInput {
-			return &cognito.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-		},
-		(*cognito.Client).UntagResource, func(r *graph.Resource, keys []string) *cognito.UntagResourceInput {
-			return &cognito.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag:     kind.RetagByARN((*cognito.Client).TagResource, (*cognito.Client).UntagResource, "ResourceArn"),
 })
 
 func (p pool) triggers() []string {

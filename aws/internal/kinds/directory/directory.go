@@ -27,9 +27,7 @@ var _ = kind.Register(kind.Spec[directory]{
 	List: kind.Convert(
 		kind.List[types.DirectoryDescription]((*directoryservice.Client).DescribeDirectories, &directoryservice.DescribeDirectoriesInput{}),
 		func(a types.DirectoryDescription) directory { return directory{DirectoryDescription: a} }),
-	Tags: kind.TagsFrom((*directoryservice.Client).ListTagsForResource, func(r *graph.Resource) *directoryservice.ListTagsForResourceInput {
-		return &directoryservice.ListTagsForResourceInput{ResourceId: &r.ID}
-	}),
+	Tags: kind.TagsByID((*directoryservice.Client).ListTagsForResource, "ResourceId"),
 	Details: kind.Get((*directoryservice.Client).DescribeSharedDirectories,
 		func(a directory) *directoryservice.DescribeSharedDirectoriesInput {
 			return val.When(a.Type == types.DirectoryTypeMicrosoftAd,
@@ -54,14 +52,7 @@ var _ = kind.Register(kind.Spec[directory]{
 	Delete: kind.Do((*directoryservice.Client).DeleteDirectory, func(a directory) *directoryservice.DeleteDirectoryInput {
 		return &directoryservice.DeleteDirectoryInput{DirectoryId: a.DirectoryId}
 	}),
-	Retag: kind.RetagWith(
-		(*directoryservice.Client).AddTagsToResource, func(r *graph.Resource, tags map[string]string) *directoryservice.AddTagsToResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &directoryservice.AddTagsToResourceInput{ResourceId: &r.ID, Tags: kind.TagList(tags, tag)}
-		},
-		(*directoryservice.Client).RemoveTagsFromResource, func(r *graph.Resource, keys []string) *directoryservice.RemoveTagsFromResourceInput {
-			return &directoryservice.RemoveTagsFromResourceInput{ResourceId: &r.ID, TagKeys: keys}
-		}),
+	Retag: kind.RetagByID((*directoryservice.Client).AddTagsToResource, (*directoryservice.Client).RemoveTagsFromResource, "ResourceId"),
 	Watch: "ds describe-directories --query DirectoryDescriptions[?DirectoryId=='{id}'&&Stage!='Deleted'].DirectoryId",
 })
 

@@ -57,9 +57,7 @@ var _ = kind.Register(kind.Spec[table]{
 			return val.Map(val.One(out.Table), tableOf)
 		}),
 	Find: kind.Under(tableNames, func(t table) string { return val.Str(t.TableName) }),
-	Tags: kind.TagsFrom((*dynamodb.Client).ListTagsOfResource, func(r *graph.Resource) *dynamodb.ListTagsOfResourceInput {
-		return &dynamodb.ListTagsOfResourceInput{ResourceArn: &r.ARN}
-	}),
+	Tags: kind.TagsByARN((*dynamodb.Client).ListTagsOfResource, "ResourceArn"),
 	// Optional: without permission to read the replicas' regions, a new replica shows up as a refused delete, which is harmless.
 	Details:  kind.Optional(kind.NewDetail(readNewReplicas, api.For((*dynamodb.Client).DescribeTable))),
 	Policy:   readPolicies,
@@ -77,15 +75,8 @@ var _ = kind.Register(kind.Spec[table]{
 	})),
 	Restore: restoreTable,
 	Mend:    kind.Mend[table]{Protect: protect(true), Harmless: "its final backup takes nothing from it"},
-	Retag: kind.RetagWith(
-		(*dynamodb.Client).TagResource, func(r *graph.Resource, tags map[string]string) *dynamodb.TagResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &dynamodb.TagResourceInput{ResourceArn: &r.ARN, Tags: kind.TagList(tags, tag)}
-		},
-		(*dynamodb.Client).UntagResource, func(r *graph.Resource, keys []string) *dynamodb.UntagResourceInput {
-			return &dynamodb.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
-	Watch: "dynamodb describe-table --table-name {id} --query Table.TableName",
+	Retag:   kind.RetagByARN((*dynamodb.Client).TagResource, (*dynamodb.Client).UntagResource, "ResourceArn"),
+	Watch:   "dynamodb describe-table --table-name {id} --query Table.TableName",
 })
 
 func describeTable(d *kind.Draft, t table) {

@@ -37,9 +37,7 @@ var _ = kind.Register(kind.Spec[repository]{
 	Known: kind.Known{ARNs: "ecr:repository", Terraform: "aws_ecr_repository", Stack: "AWS::ECR::Repository"},
 	List:  repositories,
 	Find:  kind.FindWith(findRepositories),
-	Tags: kind.TagsFrom((*ecr.Client).ListTagsForResource, func(r *graph.Resource) *ecr.ListTagsForResourceInput {
-		return &ecr.ListTagsForResourceInput{ResourceArn: &r.ARN}
-	}),
+	Tags:  kind.TagsByARN((*ecr.Client).ListTagsForResource, "ResourceArn"),
 	Late: kind.GetWhile((*ecr.Client).DescribeImages,
 		func(r repository) *ecr.DescribeImagesInput {
 			// Without the filter, archived images are left out.
@@ -77,14 +75,7 @@ var _ = kind.Register(kind.Spec[repository]{
 		return &ecr.DeleteRepositoryInput{RepositoryName: r.RepositoryName, Force: r.Contents != "" || !r.Seen}
 	}),
 	Restore: restoreRepository,
-	Retag: kind.RetagWith(
-		(*ecr.Client).TagResource, func(r *graph.Resource, tags map[string]string) *ecr.TagResourceInput {
-			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-			return &ecr.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
-		},
-		(*ecr.Client).UntagResource, func(r *graph.Resource, keys []string) *ecr.UntagResourceInput {
-			return &ecr.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag:   kind.RetagByARN((*ecr.Client).TagResource, (*ecr.Client).UntagResource, "ResourceArn"),
 })
 
 // findRepositories carries over the image counts. A poll does not count images, so an empty repository would seem to hold some.

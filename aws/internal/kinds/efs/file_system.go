@@ -89,11 +89,4 @@ func (f fileSystem) replica() bool {
 	return val.Of(f.FileSystemProtection).ReplicationOverwriteProtection == types.ReplicationOverwriteProtectionReplicating
 }
 
-var retag = kind.RetagWith(
-	(*efs.Client).TagResource, func(r *graph.Resource, tags map[string]string) *efs.TagResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &efs.TagResourceInput{ResourceId: &r.ID, Tags: list}
-	},
-	(*efs.Client).UntagResource, func(r *graph.Resource, keys []string) *efs.UntagResourceInput {
-		return &efs.UntagResourceInput{ResourceId: &r.ID, TagKeys: keys}
-	})
+var retag = kind.RetagByID((*efs.Client).TagResource, (*efs.Client).UntagResource, "ResourceId")

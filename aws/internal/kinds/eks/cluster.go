@@ -133,10 +133,4 @@ func belongsToCluster[T any](name func(T) []string) kind.Links[T] {
 	)
 }
 
-var retag = kind.RetagWith(
-	(*eks.Client).TagResource, func(r *graph.Resource, tags map[string]string) *eks.TagResourceInput {
-		return &eks.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-	},
-	(*eks.Client).UntagResource, func(r *graph.Resource, keys []string) *eks.UntagResourceInput {
-		return &eks.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*eks.Client).TagResource, (*eks.Client).UntagResource, "ResourceArn")

@@ -20,14 +20,7 @@ var tags = kind.TagsFrom((*elasticache.Client).ListTagsForResource, func(r *grap
 	return val.When(r.ARN != "" && !r.Deleting, elasticache.ListTagsForResourceInput{ResourceName: &r.ARN})
 }).OrIndexed()
 
-var retag = kind.RetagWith(
-	(*elasticache.Client).AddTagsToResource, func(r *graph.Resource, tags map[string]string) *elasticache.AddTagsToResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &elasticache.AddTagsToResourceInput{ResourceName: &r.ARN, Tags: list}
-	},
-	(*elasticache.Client).RemoveTagsFromResource, func(r *graph.Resource, keys []string) *elasticache.RemoveTagsFromResourceInput {
-		return &elasticache.RemoveTagsFromResourceInput{ResourceName: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*elasticache.Client).AddTagsToResource, (*elasticache.Client).RemoveTagsFromResource, "ResourceName")
 
 func hosts(endpoints ...*types.Endpoint) []string {
 	return val.Map(endpoints, func(e *types.Endpoint) string { return val.Str(val.Of(e).Address) })

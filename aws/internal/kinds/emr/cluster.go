@@ -86,13 +86,6 @@ var _ = kind.Register(kind.Spec[cluster]{
 	Mend: kind.Mend[cluster]{Protect: kind.Do((*emr.Client).SetTerminationProtection, func(c cluster) *emr.SetTerminationProtectionInput {
 		return &emr.SetTerminationProtectionInput{JobFlowIds: val.Strs(c.Id), TerminationProtected: new(true)}
 	})},
-	Retag: kind.RetagWith(
-		(*emr.Client).AddTags, func(r *graph.Resource, tags map[string]string) *emr.AddTagsInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &emr.AddTagsInput{ResourceId: &r.ID, Tags: kind.TagList(tags, tag)}
-		},
-		(*emr.Client).RemoveTags, func(r *graph.Resource, keys []string) *emr.RemoveTagsInput {
-			return &emr.RemoveTagsInput{ResourceId: &r.ID, TagKeys: keys}
-		}),
+	Retag: kind.RetagByID((*emr.Client).AddTags, (*emr.Client).RemoveTags, "ResourceId"),
 	Watch: "emr list-clusters --active --query Clusters[?Id=='{id}'].Id",
 })

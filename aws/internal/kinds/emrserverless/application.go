@@ -86,13 +86,7 @@ var _ = kind.Register(kind.Spec[application]{
 			stopped := was.State == types.ApplicationStateStarted && (isStopped(now.State) || now.State == types.ApplicationStateStopping)
 			return val.One(val.When(stopped, emrserverless.StartApplicationInput{ApplicationId: was.ApplicationId}))
 		})},
-	Retag: kind.RetagWith(
-		(*emrserverless.Client).TagResource, func(r *graph.Resource, tags map[string]string) *emrserverless.TagResourceInput {
-			return &emrserverless.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-		},
-		(*emrserverless.Client).UntagResource, func(r *graph.Resource, keys []string) *emrserverless.UntagResourceInput {
-			return &emrserverless.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*emrserverless.Client).TagResource, (*emrserverless.Client).UntagResource, "ResourceArn"),
 	Watch: "emr-serverless list-applications --states CREATED STOPPED --query applications[?id=='{id}'].id",
 })
 

@@ -3,7 +3,6 @@ package eventbridge
 
 import (
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
-	"github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
@@ -32,15 +31,6 @@ var page = new(int32(100))
 // refused is EventBridge's error code for deleting a resource that is in use.
 const refused = "ValidationException"
 
-var tags = kind.TagsFrom((*eventbridge.Client).ListTagsForResource, func(r *graph.Resource) *eventbridge.ListTagsForResourceInput {
-	return &eventbridge.ListTagsForResourceInput{ResourceARN: &r.ARN}
-})
+var tags = kind.TagsByARN((*eventbridge.Client).ListTagsForResource, "ResourceARN")
 
-var retag = kind.RetagWith(
-	(*eventbridge.Client).TagResource, func(r *graph.Resource, tags map[string]string) *eventbridge.TagResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &eventbridge.TagResourceInput{ResourceARN: &r.ARN, Tags: list}
-	},
-	(*eventbridge.Client).UntagResource, func(r *graph.Resource, keys []string) *eventbridge.UntagResourceInput {
-		return &eventbridge.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*eventbridge.Client).TagResource, (*eventbridge.Client).UntagResource, "ResourceARN")

@@ -93,14 +93,7 @@ var _ = kind.Register(kind.Spec[stream]{
 		kind.Do((*firehose.Client).DeleteDeliveryStream, func(s stream) *firehose.DeleteDeliveryStreamInput {
 			return &firehose.DeleteDeliveryStreamInput{DeliveryStreamName: s.DeliveryStreamName}
 		})),
-	Retag: kind.RetagWith(
-		(*firehose.Client).TagDeliveryStream, func(r *graph.Resource, tags map[string]string) *firehose.TagDeliveryStreamInput {
-			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-			return &firehose.TagDeliveryStreamInput{DeliveryStreamName: &r.ID, Tags: list}
-		},
-		(*firehose.Client).UntagDeliveryStream, func(r *graph.Resource, keys []string) *firehose.UntagDeliveryStreamInput {
-			return &firehose.UntagDeliveryStreamInput{DeliveryStreamName: &r.ID, TagKeys: keys}
-		}),
+	Retag: kind.RetagByID((*firehose.Client).TagDeliveryStream, (*firehose.Client).UntagDeliveryStream, "DeliveryStreamName"),
 	Watch: "firehose describe-delivery-stream --delivery-stream-name {id} --query DeliveryStreamDescription.DeliveryStreamName",
 })
 

@@ -3,7 +3,6 @@ package firewall
 
 import (
 	"github.com/aws/aws-sdk-go-v2/service/networkfirewall"
-	"github.com/aws/aws-sdk-go-v2/service/networkfirewall/types"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
@@ -21,11 +20,4 @@ var _ = api.Register(api.Service{
 	Classes: map[string]error{"InvalidOperationException": graph.ErrInUse},
 }, networkfirewall.NewFromConfig)
 
-var retag = kind.RetagWith(
-	(*networkfirewall.Client).TagResource, func(r *graph.Resource, tags map[string]string) *networkfirewall.TagResourceInput {
-		tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-		return &networkfirewall.TagResourceInput{ResourceArn: &r.ARN, Tags: kind.TagList(tags, tag)}
-	},
-	(*networkfirewall.Client).UntagResource, func(r *graph.Resource, keys []string) *networkfirewall.UntagResourceInput {
-		return &networkfirewall.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*networkfirewall.Client).TagResource, (*networkfirewall.Client).UntagResource, "ResourceArn")

@@ -22,18 +22,9 @@ var _ = api.Register(api.Service{
 }, fsx.NewFromConfig)
 
 // Tags need their own call: the descriptions of volumes and storage virtual machines have a tags field, but AWS leaves it empty.
-var tags = kind.TagsFrom((*fsx.Client).ListTagsForResource, func(r *graph.Resource) *fsx.ListTagsForResourceInput {
-	return &fsx.ListTagsForResourceInput{ResourceARN: &r.ARN}
-})
+var tags = kind.TagsByARN((*fsx.Client).ListTagsForResource, "ResourceARN")
 
-var retag = kind.RetagWith(
-	(*fsx.Client).TagResource, func(r *graph.Resource, tags map[string]string) *fsx.TagResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &fsx.TagResourceInput{ResourceARN: &r.ARN, Tags: list}
-	},
-	(*fsx.Client).UntagResource, func(r *graph.Resource, keys []string) *fsx.UntagResourceInput {
-		return &fsx.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*fsx.Client).TagResource, (*fsx.Client).UntagResource, "ResourceARN")
 
 // finalBackup returns a delete call's final backup arguments. An FSx backup has no name, so the snapshot name is put in its tags.
 func finalBackup(snapshot string) (skip *bool, named []types.Tag) {

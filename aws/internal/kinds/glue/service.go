@@ -23,17 +23,9 @@ var _ = api.Register(api.Service{
 	Sparse:  true,
 }, glue.NewFromConfig)
 
-var tags = kind.TagsFrom((*glue.Client).GetTags, func(r *graph.Resource) *glue.GetTagsInput {
-	return &glue.GetTagsInput{ResourceArn: &r.ARN}
-})
+var tags = kind.TagsByARN((*glue.Client).GetTags, "ResourceArn")
 
-var retag = kind.RetagWith(
-	(*glue.Client).TagResource, func(r *graph.Resource, tags map[string]string) *glue.TagResourceInput {
-		return &glue.TagResourceInput{ResourceArn: &r.ARN, TagsToAdd: tags}
-	},
-	(*glue.Client).UntagResource, func(r *graph.Resource, keys []string) *glue.UntagResourceInput {
-		return &glue.UntagResourceInput{ResourceArn: &r.ARN, TagsToRemove: keys}
-	})
+var retag = kind.RetagByARN((*glue.Client).TagResource, (*glue.Client).UntagResource, "ResourceArn")
 
 // named sets the id, name and ARN. Glue's descriptions hold no ARN.
 func named(d *kind.Draft, sort string, name *string) {

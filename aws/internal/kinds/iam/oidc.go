@@ -61,11 +61,5 @@ var _ = kind.Register(kind.Spec[oidcProvider]{
 				ThumbprintList: p.ThumbprintList, ContextProvider: p.ContextProvider, IdentityCenterInstanceArn: p.IdentityCenterInstanceArn}
 		},
 		func(p *oidcProvider, _ *iam.CreateOpenIDConnectProviderOutput) { p.CreateDate = nil })},
-	Retag: kind.RetagWith(
-		(*iam.Client).TagOpenIDConnectProvider, func(r *graph.Resource, tags map[string]string) *iam.TagOpenIDConnectProviderInput {
-			return &iam.TagOpenIDConnectProviderInput{OpenIDConnectProviderArn: &r.ID, Tags: tagList(tags)}
-		},
-		(*iam.Client).UntagOpenIDConnectProvider, func(r *graph.Resource, keys []string) *iam.UntagOpenIDConnectProviderInput {
-			return &iam.UntagOpenIDConnectProviderInput{OpenIDConnectProviderArn: &r.ID, TagKeys: keys}
-		}),
+	Retag: kind.RetagByID((*iam.Client).TagOpenIDConnectProvider, (*iam.Client).UntagOpenIDConnectProvider, "OpenIDConnectProviderArn"),
 })

@@ -37,9 +37,7 @@ var _ = kind.Register(kind.Spec[managedPolicy]{
 			return &iam.ListPolicyVersionsInput{PolicyArn: p.Arn, MaxItems: fullPage}
 		},
 		func(p managedPolicy, _ *iam.ListPolicyVersionsOutput) []managedPolicy { return []managedPolicy{p} }),
-	Tags: kind.TagsFrom((*iam.Client).ListPolicyTags, func(r *graph.Resource) *iam.ListPolicyTagsInput {
-		return &iam.ListPolicyTagsInput{PolicyArn: &r.ID}
-	}),
+	Tags: kind.TagsByID((*iam.Client).ListPolicyTags, "PolicyArn"),
 	Describe: func(d *kind.Draft, p managedPolicy) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(p.Arn), val.Str(p.Arn), val.Str(p.PolicyName), val.Of(p.CreateDate)
 		d.Gone = strings.Contains(d.ARN, ":iam::aws:")
@@ -77,14 +75,8 @@ var _ = kind.Register(kind.Spec[managedPolicy]{
 				p.PolicyId, p.CreateDate = val.Of(out.Policy).PolicyId, val.Of(out.Policy).CreateDate
 			}), addVersions),
 	},
-	Mend: kind.Mend[managedPolicy]{Calls: addVersions},
-	Retag: kind.RetagWith(
-		(*iam.Client).TagPolicy, func(r *graph.Resource, tags map[string]string) *iam.TagPolicyInput {
-			return &iam.TagPolicyInput{PolicyArn: &r.ID, Tags: tagList(tags)}
-		},
-		(*iam.Client).UntagPolicy, func(r *graph.Resource, keys []string) *iam.UntagPolicyInput {
-			return &iam.UntagPolicyInput{PolicyArn: &r.ID, TagKeys: keys}
-		}),
+	Mend:  kind.Mend[managedPolicy]{Calls: addVersions},
+	Retag: kind.RetagByID((*iam.Client).TagPolicy, (*iam.Client).UntagPolicy, "PolicyArn"),
 })
 
 func (p managedPolicy) isDefault(v types.PolicyVersion) bool {

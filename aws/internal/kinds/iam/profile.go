@@ -46,13 +46,7 @@ var _ = kind.Register(kind.Spec[profile]{
 			return &iam.CreateInstanceProfileInput{InstanceProfileName: p.InstanceProfileName, Path: p.Path}
 		},
 		func(p *profile, out *iam.CreateInstanceProfileOutput) { *p = val.Of(out.InstanceProfile) })},
-	Retag: kind.RetagWith(
-		(*iam.Client).TagInstanceProfile, func(r *graph.Resource, tags map[string]string) *iam.TagInstanceProfileInput {
-			return &iam.TagInstanceProfileInput{InstanceProfileName: &r.ID, Tags: tagList(tags)}
-		},
-		(*iam.Client).UntagInstanceProfile, func(r *graph.Resource, keys []string) *iam.UntagInstanceProfileInput {
-			return &iam.UntagInstanceProfileInput{InstanceProfileName: &r.ID, TagKeys: keys}
-		}),
+	Retag: kind.RetagByID((*iam.Client).TagInstanceProfile, (*iam.Client).UntagInstanceProfile, "InstanceProfileName"),
 })
 
 type profileRole struct{ InstanceProfileName, RoleName *string }

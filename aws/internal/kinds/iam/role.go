@@ -67,13 +67,7 @@ var _ = kind.Register(kind.Spec[role]{
 		kind.Do((*iam.Client).DeleteRole, func(r role) *iam.DeleteRoleInput { return &iam.DeleteRoleInput{RoleName: r.RoleName} })),
 	Restore: restoreRole,
 	Mend:    kind.Mend[role]{Calls: putMissingInline((*iam.Client).ListRolePolicies, (*iam.Client).PutRolePolicy, role.inline)},
-	Retag: kind.RetagWith(
-		(*iam.Client).TagRole, func(r *graph.Resource, tags map[string]string) *iam.TagRoleInput {
-			return &iam.TagRoleInput{RoleName: &r.ID, Tags: tagList(tags)}
-		},
-		(*iam.Client).UntagRole, func(r *graph.Resource, keys []string) *iam.UntagRoleInput {
-			return &iam.UntagRoleInput{RoleName: &r.ID, TagKeys: keys}
-		}),
+	Retag:   kind.RetagByID((*iam.Client).TagRole, (*iam.Client).UntagRole, "RoleName"),
 })
 
 // unusedFor is how long a role must be unused to look abandoned. It allows for a quarterly job.

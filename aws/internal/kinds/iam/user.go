@@ -95,13 +95,7 @@ var _ = kind.Register(kind.Spec[user]{
 		Calls: putMissingInline((*iam.Client).ListUserPolicies, (*iam.Client).PutUserPolicy, user.inline),
 		Loses: "its password, keys and MFA devices",
 	},
-	Retag: kind.RetagWith(
-		(*iam.Client).TagUser, func(r *graph.Resource, tags map[string]string) *iam.TagUserInput {
-			return &iam.TagUserInput{UserName: &r.ID, Tags: tagList(tags)}
-		},
-		(*iam.Client).UntagUser, func(r *graph.Resource, keys []string) *iam.UntagUserInput {
-			return &iam.UntagUserInput{UserName: &r.ID, TagKeys: keys}
-		}),
+	Retag: kind.RetagByID((*iam.Client).TagUser, (*iam.Client).UntagUser, "UserName"),
 })
 
 func (u *user) usedAt(when *time.Time) {

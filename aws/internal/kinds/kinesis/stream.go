@@ -90,14 +90,8 @@ var _ = kind.Register(kind.Spec[stream]{
 		return &kinesis.DeleteStreamInput{StreamName: s.StreamName, EnforceConsumerDeletion: val.When(val.Of(s.ConsumerCount) > 0, true)}
 	})),
 	Restore: restoreStream,
-	Retag: kind.RetagWith(
-		(*kinesis.Client).AddTagsToStream, func(r *graph.Resource, tags map[string]string) *kinesis.AddTagsToStreamInput {
-			return &kinesis.AddTagsToStreamInput{StreamName: &r.ID, Tags: tags}
-		},
-		(*kinesis.Client).RemoveTagsFromStream, func(r *graph.Resource, keys []string) *kinesis.RemoveTagsFromStreamInput {
-			return &kinesis.RemoveTagsFromStreamInput{StreamName: &r.ID, TagKeys: keys}
-		}),
-	Watch: "kinesis describe-stream-summary --stream-name {id} --query StreamDescriptionSummary.StreamName",
+	Retag:   kind.RetagByID((*kinesis.Client).AddTagsToStream, (*kinesis.Client).RemoveTagsFromStream, "StreamName"),
+	Watch:   "kinesis describe-stream-summary --stream-name {id} --query StreamDescriptionSummary.StreamName",
 })
 
 // usualRetention is a stream's default retention in hours, which costs nothing extra.

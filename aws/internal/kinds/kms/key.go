@@ -76,10 +76,8 @@ var _ = kind.Register(kind.Spec[key]{
 			k.KeyMetadata = val.Of(out.KeyMetadata)
 			return []key{k}
 		}),
-	Find: kind.Under(customerKeys, func(k key) key { return k }),
-	Tags: kind.TagsFrom((*kms.Client).ListResourceTags, func(r *graph.Resource) *kms.ListResourceTagsInput {
-		return &kms.ListResourceTagsInput{KeyId: &r.ID}
-	}),
+	Find:    kind.Under(customerKeys, func(k key) key { return k }),
+	Tags:    kind.TagsByID((*kms.Client).ListResourceTags, "KeyId"),
 	Details: readPolicy,
 	Late: kind.Optional(kind.Get((*kms.Client).GetKeyLastUsage,
 		func(k key) *kms.GetKeyLastUsageInput { return &kms.GetKeyLastUsageInput{KeyId: k.KeyId} },

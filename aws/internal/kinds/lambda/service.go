@@ -19,10 +19,4 @@ var tags = kind.TagsFrom((*lambda.Client).ListTags, func(r *graph.Resource) *lam
 	return val.When(r.ARN != "", lambda.ListTagsInput{Resource: &r.ARN})
 })
 
-var retag = kind.RetagWith(
-	(*lambda.Client).TagResource, func(r *graph.Resource, tags map[string]string) *lambda.TagResourceInput {
-		return &lambda.TagResourceInput{Resource: &r.ARN, Tags: tags}
-	},
-	(*lambda.Client).UntagResource, func(r *graph.Resource, keys []string) *lambda.UntagResourceInput {
-		return &lambda.UntagResourceInput{Resource: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*lambda.Client).TagResource, (*lambda.Client).UntagResource, "Resource")

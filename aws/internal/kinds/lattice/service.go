@@ -24,13 +24,7 @@ var tags = kind.TagsFrom((*vpclattice.Client).ListTagsForResource, func(r *graph
 	return val.When(r.Locked == "", vpclattice.ListTagsForResourceInput{ResourceArn: &r.ARN})
 })
 
-var retag = kind.RetagWith(
-	(*vpclattice.Client).TagResource, func(r *graph.Resource, tags map[string]string) *vpclattice.TagResourceInput {
-		return &vpclattice.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-	},
-	(*vpclattice.Client).UntagResource, func(r *graph.Resource, keys []string) *vpclattice.UntagResourceInput {
-		return &vpclattice.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*vpclattice.Client).TagResource, (*vpclattice.Client).UntagResource, "ResourceArn")
 
 // identify sets the id, ARN and creation time. It also locks a resource shared by another account, which the listings include.
 func identify(d *kind.Draft, id, arn *string, created *time.Time) {

@@ -67,9 +67,7 @@ var _ = kind.Register(kind.Spec[group]{
 		plain := isARN || !strings.ContainsAny(name, ":* ")
 		return group{LogGroup: types.LogGroup{LogGroupName: new(ref.LogGroupName(name))}}, plain
 	},
-	Tags: kind.TagsFrom((*logs.Client).ListTagsForResource, func(r *graph.Resource) *logs.ListTagsForResourceInput {
-		return &logs.ListTagsForResourceInput{ResourceArn: &r.ARN}
-	}),
+	Tags: kind.TagsByARN((*logs.Client).ListTagsForResource, "ResourceArn"),
 	WhileFew: kind.Get((*logs.Client).DescribeSubscriptionFilters,
 		func(g group) *logs.DescribeSubscriptionFiltersInput {
 			return val.When(g.takesFilters(), logs.DescribeSubscriptionFiltersInput{LogGroupName: g.LogGroupName})
@@ -113,13 +111,7 @@ var _ = kind.Register(kind.Spec[group]{
 		return &logs.DeleteLogGroupInput{LogGroupName: g.LogGroupName}
 	}),
 	Restore: restoreGroup,
-	Retag: kind.RetagWith(
-		(*logs.Client).TagResource, func(r *graph.Resource, tags map[string]string) *logs.TagResourceInput {
-			return &logs.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-		},
-		(*logs.Client).UntagResource, func(r *graph.Resource, keys []string) *logs.UntagResourceInput {
-			return &logs.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag:   kind.RetagByARN((*logs.Client).TagResource, (*logs.Client).UntagResource, "ResourceArn"),
 })
 
 // takesFilters is false for the Infrequent Access class, for which AWS refuses even to list subscription filters.

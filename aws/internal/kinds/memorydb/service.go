@@ -4,7 +4,6 @@ package memorydb
 import (
 	"github.com/aws/aws-sdk-go-v2/service/memorydb"
 	"github.com/aws/aws-sdk-go-v2/service/memorydb/schemas"
-	"github.com/aws/aws-sdk-go-v2/service/memorydb/types"
 	"github.com/aws/smithy-go/transport/http/protocol/awsjson"
 
 	"unsnarl/aws/internal/api"
@@ -33,11 +32,4 @@ var tags = kind.TagsFrom((*memorydb.Client).ListTags, func(r *graph.Resource) *m
 	return val.When(!r.Deleting, memorydb.ListTagsInput{ResourceArn: &r.ARN})
 }).OrIndexed()
 
-var retag = kind.RetagWith(
-	(*memorydb.Client).TagResource, func(r *graph.Resource, tags map[string]string) *memorydb.TagResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &memorydb.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
-	},
-	(*memorydb.Client).UntagResource, func(r *graph.Resource, keys []string) *memorydb.UntagResourceInput {
-		return &memorydb.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*memorydb.Client).TagResource, (*memorydb.Client).UntagResource, "ResourceArn")

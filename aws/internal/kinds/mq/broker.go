@@ -53,14 +53,8 @@ var _ = kind.Register(kind.Spec[broker]{
 	Mentioned: true,
 	Activity:  gauge,
 	Delete:    kind.Do((*mq.Client).DeleteBroker, func(b broker) *mq.DeleteBrokerInput { return &mq.DeleteBrokerInput{BrokerId: b.BrokerId} }),
-	Retag: kind.RetagWith(
-		(*mq.Client).CreateTags, func(r *graph.Resource, tags map[string]string) *mq.CreateTagsInput {
-			return &mq.CreateTagsInput{ResourceArn: &r.ARN, Tags: tags}
-		},
-		(*mq.Client).DeleteTags, func(r *graph.Resource, keys []string) *mq.DeleteTagsInput {
-			return &mq.DeleteTagsInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
-	Watch: "mq describe-broker --broker-id {id} --query BrokerId",
+	Retag:     kind.RetagByARN((*mq.Client).CreateTags, (*mq.Client).DeleteTags, "ResourceArn"),
+	Watch:     "mq describe-broker --broker-id {id} --query BrokerId",
 })
 
 func describeBroker(d *kind.Draft, b broker) {

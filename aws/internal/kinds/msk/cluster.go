@@ -70,13 +70,7 @@ var _ = kind.Register(kind.Spec[cluster]{
 	Delete: kind.Do((*kafka.Client).DeleteCluster, func(c cluster) *kafka.DeleteClusterInput {
 		return &kafka.DeleteClusterInput{ClusterArn: c.ClusterArn}
 	}),
-	Retag: kind.RetagWith(
-		(*kafka.Client).TagResource, func(r *graph.Resource, tags map[string]string) *kafka.TagResourceInput {
-			return &kafka.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-		},
-		(*kafka.Client).UntagResource, func(r *graph.Resource, keys []string) *kafka.UntagResourceInput {
-			return &kafka.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*kafka.Client).TagResource, (*kafka.Client).UntagResource, "ResourceArn"),
 	Watch: "kafka describe-cluster-v2 --cluster-arn {id} --query ClusterInfo.ClusterArn",
 })
 

@@ -64,13 +64,7 @@ var _ = kind.Register(kind.Spec[environment]{
 	Delete: kind.Do((*mwaa.Client).DeleteEnvironment, func(e environment) *mwaa.DeleteEnvironmentInput {
 		return &mwaa.DeleteEnvironmentInput{Name: e.Name}
 	}),
-	Retag: kind.RetagWith(
-		(*mwaa.Client).TagResource, func(r *graph.Resource, tags map[string]string) *mwaa.TagResourceInput {
-			return &mwaa.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-		},
-		(*mwaa.Client).UntagResource, func(r *graph.Resource, keys []string) *mwaa.UntagResourceInput {
-			return &mwaa.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*mwaa.Client).TagResource, (*mwaa.Client).UntagResource, "ResourceArn"),
 	Watch: "mwaa get-environment --name {id} --query Environment.Name",
 })
 

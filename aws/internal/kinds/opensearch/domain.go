@@ -82,13 +82,6 @@ var _ = kind.Register(kind.Spec[domain]{
 	Delete: kind.Do((*opensearch.Client).DeleteDomain, func(s domain) *opensearch.DeleteDomainInput {
 		return &opensearch.DeleteDomainInput{DomainName: s.DomainName}
 	}),
-	Retag: kind.RetagWith(
-		(*opensearch.Client).AddTags, func(r *graph.Resource, tags map[string]string) *opensearch.AddTagsInput {
-			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-			return &opensearch.AddTagsInput{ARN: &r.ARN, TagList: list}
-		},
-		(*opensearch.Client).RemoveTags, func(r *graph.Resource, keys []string) *opensearch.RemoveTagsInput {
-			return &opensearch.RemoveTagsInput{ARN: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*opensearch.Client).AddTags, (*opensearch.Client).RemoveTags, "ARN"),
 	Watch: "opensearch describe-domain --domain-name {id} --query DomainStatus.DomainName",
 })

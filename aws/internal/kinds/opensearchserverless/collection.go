@@ -38,9 +38,7 @@ var _ = kind.Register(kind.Spec[collection]{
 		Stack: "AWS::OpenSearchServerless::Collection",
 		Words: "opensearchserverlesscollection"},
 	List: unlessFailed(collections),
-	Tags: kind.TagsFrom((*aoss.Client).ListTagsForResource, func(r *graph.Resource) *aoss.ListTagsForResourceInput {
-		return &aoss.ListTagsForResourceInput{ResourceArn: &r.ARN}
-	}),
+	Tags: kind.TagsByARN((*aoss.Client).ListTagsForResource, "ResourceArn"),
 	Describe: func(d *kind.Draft, c collection) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(c.Id), val.Str(c.Arn), val.Str(c.Name), created(c.CreatedDate)
 		d.State(string(c.Status), "", "DELETING")
@@ -69,13 +67,6 @@ var _ = kind.Register(kind.Spec[collection]{
 	Mend: kind.Mend[collection]{Protect: kind.Do((*aoss.Client).UpdateCollection, func(c collection) *aoss.UpdateCollectionInput {
 		return &aoss.UpdateCollectionInput{Id: c.Id, DeletionProtection: types.DeletionProtectionEnabled}
 	})},
-	Retag: kind.RetagWith(
-		(*aoss.Client).TagResource, func(r *graph.Resource, tags map[string]string) *aoss.TagResourceInput {
-			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-			return &aoss.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
-		},
-		(*aoss.Client).UntagResource, func(r *graph.Resource, keys []string) *aoss.UntagResourceInput {
-			return &aoss.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*aoss.Client).TagResource, (*aoss.Client).UntagResource, "ResourceArn"),
 	Watch: "opensearchserverless batch-get-collection --ids {id} --query collectionDetails[].id",
 })

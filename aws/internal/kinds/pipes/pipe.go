@@ -87,13 +87,7 @@ var _ = kind.Register(kind.Spec[pipe]{
 			return val.When(meantToRun(p), pipes.StartPipeInput{Name: p.Name})
 		}),
 	},
-	Retag: kind.RetagWith(
-		(*pipes.Client).TagResource, func(r *graph.Resource, tags map[string]string) *pipes.TagResourceInput {
-			return &pipes.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-		},
-		(*pipes.Client).UntagResource, func(r *graph.Resource, keys []string) *pipes.UntagResourceInput {
-			return &pipes.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*pipes.Client).TagResource, (*pipes.Client).UntagResource, "ResourceArn"),
 	Watch: "pipes describe-pipe --name {id} --query Name",
 })
 

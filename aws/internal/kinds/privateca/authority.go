@@ -28,9 +28,7 @@ var _ = kind.Register(kind.Spec[authority]{
 		ARNs: "acm-pca:certificate-authority/*", Terraform: "aws_acmpca_certificate_authority", Stack: "AWS::ACMPCA::CertificateAuthority",
 	},
 	List: kind.List[authority]((*acmpca.Client).ListCertificateAuthorities, &acmpca.ListCertificateAuthoritiesInput{}),
-	Tags: kind.TagsFrom((*acmpca.Client).ListTags, func(r *graph.Resource) *acmpca.ListTagsInput {
-		return &acmpca.ListTagsInput{CertificateAuthorityArn: &r.ARN}
-	}),
+	Tags: kind.TagsByARN((*acmpca.Client).ListTags, "CertificateAuthorityArn"),
 	Describe: func(d *kind.Draft, a authority) {
 		d.ID, d.ARN, d.Created = val.Str(a.Arn), val.Str(a.Arn), val.Of(a.CreatedAt)
 		d.Name = val.Str(val.Of(val.Of(a.CertificateAuthorityConfiguration).Subject).CommonName)

@@ -10,7 +10,6 @@ import (
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
-	"unsnarl/graph"
 )
 
 var page = new(int32(100))
@@ -29,18 +28,9 @@ const (
 	priceClusterBackup = 0.021
 )
 
-var tags = kind.TagsFrom((*rds.Client).ListTagsForResource, func(r *graph.Resource) *rds.ListTagsForResourceInput {
-	return &rds.ListTagsForResourceInput{ResourceName: &r.ARN}
-})
+var tags = kind.TagsByARN((*rds.Client).ListTagsForResource, "ResourceName")
 
-var retag = kind.RetagWith(
-	(*rds.Client).AddTagsToResource, func(r *graph.Resource, tags map[string]string) *rds.AddTagsToResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &rds.AddTagsToResourceInput{ResourceName: &r.ARN, Tags: list}
-	},
-	(*rds.Client).RemoveTagsFromResource, func(r *graph.Resource, keys []string) *rds.RemoveTagsFromResourceInput {
-		return &rds.RemoveTagsFromResourceInput{ResourceName: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*rds.Client).AddTagsToResource, (*rds.Client).RemoveTagsFromResource, "ResourceName")
 
 func subnetsOf(g types.DBSubnetGroup) []datastore.Subnet {
 	return val.Map(g.Subnets, func(s types.Subnet) datastore.Subnet {

@@ -106,11 +106,4 @@ func (c cluster) placement() datastore.Placement {
 	}
 }
 
-var retag = kind.RetagWith(
-	(*redshift.Client).CreateTags, func(r *graph.Resource, tags map[string]string) *redshift.CreateTagsInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &redshift.CreateTagsInput{ResourceName: &r.ARN, Tags: list}
-	},
-	(*redshift.Client).DeleteTags, func(r *graph.Resource, keys []string) *redshift.DeleteTagsInput {
-		return &redshift.DeleteTagsInput{ResourceName: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*redshift.Client).CreateTags, (*redshift.Client).DeleteTags, "ResourceName")

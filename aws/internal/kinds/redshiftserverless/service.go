@@ -3,7 +3,6 @@ package redshiftserverless
 
 import (
 	serverless "github.com/aws/aws-sdk-go-v2/service/redshiftserverless"
-	"github.com/aws/aws-sdk-go-v2/service/redshiftserverless/types"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
@@ -24,11 +23,4 @@ var tags = kind.TagsFrom((*serverless.Client).ListTagsForResource, func(r *graph
 	return val.When(r.Locked == "", serverless.ListTagsForResourceInput{ResourceArn: &r.ARN})
 })
 
-var retag = kind.RetagWith(
-	(*serverless.Client).TagResource, func(r *graph.Resource, tags map[string]string) *serverless.TagResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &serverless.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
-	},
-	(*serverless.Client).UntagResource, func(r *graph.Resource, keys []string) *serverless.UntagResourceInput {
-		return &serverless.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*serverless.Client).TagResource, (*serverless.Client).UntagResource, "ResourceArn")

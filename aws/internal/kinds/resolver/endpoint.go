@@ -22,14 +22,7 @@ var tags = kind.TagsFrom((*resolver.Client).ListTagsForResource, func(r *graph.R
 	return val.When(r.Locked == "", resolver.ListTagsForResourceInput{ResourceArn: &r.ARN, MaxResults: page})
 })
 
-var retag = kind.RetagWith(
-	(*resolver.Client).TagResource, func(r *graph.Resource, tags map[string]string) *resolver.TagResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &resolver.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
-	},
-	(*resolver.Client).UntagResource, func(r *graph.Resource, keys []string) *resolver.UntagResourceInput {
-		return &resolver.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*resolver.Client).TagResource, (*resolver.Client).UntagResource, "ResourceArn")
 
 // requestFor returns a CreatorRequestId that is the same on every attempt to restore a resource, so that AWS creates it only once.
 func requestFor(deleted *string) *string { return new("unsnarl-undo-" + val.Str(deleted)) }

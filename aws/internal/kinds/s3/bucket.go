@@ -47,9 +47,7 @@ var _ = kind.Register(kind.Spec[bucket]{
 	Known: kind.Known{ARNs: "s3:*", Terraform: "aws_s3_bucket", Stack: "AWS::S3::Bucket", Words: "bucket"},
 	List:  buckets,
 	Find:  kind.FindWith(findBuckets),
-	Tags: kind.TagsFrom((*s3.Client).GetBucketTagging, func(r *graph.Resource) *s3.GetBucketTaggingInput {
-		return &s3.GetBucketTaggingInput{Bucket: &r.ID}
-	}),
+	Tags:  kind.TagsByID((*s3.Client).GetBucketTagging, "Bucket"),
 	Details: kind.AtOnce(
 		kind.Get((*s3.Client).GetBucketEncryption, about[s3.GetBucketEncryptionInput],
 			func(b *bucket, out *s3.GetBucketEncryptionOutput) {

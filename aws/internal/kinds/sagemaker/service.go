@@ -20,18 +20,9 @@ var _ = api.Register(api.Service{
 	Worded: map[string]error{"Could not find": graph.ErrGone, "RecordNotFound": graph.ErrGone},
 }, sagemaker.NewFromConfig)
 
-var tags = kind.TagsFrom((*sagemaker.Client).ListTags, func(r *graph.Resource) *sagemaker.ListTagsInput {
-	return &sagemaker.ListTagsInput{ResourceArn: &r.ARN}
-})
+var tags = kind.TagsByARN((*sagemaker.Client).ListTags, "ResourceArn")
 
-var retag = kind.RetagWith(
-	(*sagemaker.Client).AddTags, func(r *graph.Resource, tags map[string]string) *sagemaker.AddTagsInput {
-		tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-		return &sagemaker.AddTagsInput{ResourceArn: &r.ARN, Tags: kind.TagList(tags, tag)}
-	},
-	(*sagemaker.Client).DeleteTags, func(r *graph.Resource, keys []string) *sagemaker.DeleteTagsInput {
-		return &sagemaker.DeleteTagsInput{ResourceArn: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*sagemaker.Client).AddTags, (*sagemaker.Client).DeleteTags, "ResourceArn")
 
 // machines returns the price of count instances of one type.
 func machines(instanceType string, count int32) kind.Cost {

@@ -20,9 +20,7 @@ var _ = kind.Register(kind.Spec[group]{
 	Kind:  graph.Kind{Name: "schedule-group", Noun: "schedule group", Indexed: true, Wait: 10 * time.Second, Deadline: 20 * time.Minute},
 	Known: kind.Known{ARNs: "scheduler:schedule-group", Terraform: "aws_scheduler_schedule_group", Stack: "AWS::Scheduler::ScheduleGroup"},
 	List:  kind.List[group]((*scheduler.Client).ListScheduleGroups, &scheduler.ListScheduleGroupsInput{MaxResults: page}),
-	Tags: kind.TagsFrom((*scheduler.Client).ListTagsForResource, func(r *graph.Resource) *scheduler.ListTagsForResourceInput {
-		return &scheduler.ListTagsForResourceInput{ResourceArn: &r.ARN}
-	}),
+	Tags:  kind.TagsByARN((*scheduler.Client).ListTagsForResource, "ResourceArn"),
 	Describe: func(d *kind.Draft, g group) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(g.Name), val.Str(g.Name), val.Str(g.Arn), val.Of(g.CreationDate)
 		d.Gone = d.ID == defaultGroup
@@ -40,13 +38,6 @@ var _ = kind.Register(kind.Spec[group]{
 			return &scheduler.CreateScheduleGroupInput{Name: g.Name}
 		},
 		func(g *group, _ *scheduler.CreateScheduleGroupOutput) { g.State = types.ScheduleGroupStateActive })},
-	Retag: kind.RetagWith(
-		(*scheduler.Client).TagResource, func(r *graph.Resource, tags map[string]string) *scheduler.TagResourceInput {
-			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-			return &scheduler.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
-		},
-		(*scheduler.Client).UntagResource, func(r *graph.Resource, keys []string) *scheduler.UntagResourceInput {
-			return &scheduler.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*scheduler.Client).TagResource, (*scheduler.Client).UntagResource, "ResourceArn"),
 	Watch: "scheduler get-schedule-group --name {id} --query Name",
 })

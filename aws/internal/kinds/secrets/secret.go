@@ -99,14 +99,7 @@ var _ = kind.Register(kind.Spec[secret]{
 		})),
 	Restore: restoreSecret,
 	Mend:    kind.Mend[secret]{Calls: replicate},
-	Retag: kind.RetagWith(
-		(*secrets.Client).TagResource, func(r *graph.Resource, tags map[string]string) *secrets.TagResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &secrets.TagResourceInput{SecretId: &r.ARN, Tags: kind.TagList(tags, tag)}
-		},
-		(*secrets.Client).UntagResource, func(r *graph.Resource, keys []string) *secrets.UntagResourceInput {
-			return &secrets.UntagResourceInput{SecretId: &r.ARN, TagKeys: keys}
-		}),
+	Retag:   kind.RetagByARN((*secrets.Client).TagResource, (*secrets.Client).UntagResource, "SecretId"),
 })
 
 func describeSecret(d *kind.Draft, s secret) {

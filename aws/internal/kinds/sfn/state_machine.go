@@ -57,9 +57,7 @@ var _ = kind.Register(kind.Spec[machine]{
 	Known: kind.Known{ARNs: "states:stateMachine:*", Terraform: "aws_sfn_state_machine", Stack: "AWS::StepFunctions::StateMachine"},
 	List:  machines,
 	Find:  kind.Under(arns, func(m machine) *string { return m.StateMachineArn }),
-	Tags: kind.TagsFrom((*sfn.Client).ListTagsForResource, func(r *graph.Resource) *sfn.ListTagsForResourceInput {
-		return &sfn.ListTagsForResourceInput{ResourceArn: &r.ARN}
-	}),
+	Tags:  kind.TagsByARN((*sfn.Client).ListTagsForResource, "ResourceArn"),
 	// An express machine's executions cannot be listed, and end within five minutes.
 	Late: kind.GetWhile((*sfn.Client).ListExecutions,
 		func(m machine) *sfn.ListExecutionsInput {
@@ -108,14 +106,7 @@ var _ = kind.Register(kind.Spec[machine]{
 	Delete: kind.Do((*sfn.Client).DeleteStateMachine, func(m machine) *sfn.DeleteStateMachineInput {
 		return &sfn.DeleteStateMachineInput{StateMachineArn: m.StateMachineArn}
 	}),
-	Retag: kind.RetagWith(
-		(*sfn.Client).TagResource, func(r *graph.Resource, tags map[string]string) *sfn.TagResourceInput {
-			list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-			return &sfn.TagResourceInput{ResourceArn: &r.ARN, Tags: list}
-		},
-		(*sfn.Client).UntagResource, func(r *graph.Resource, keys []string) *sfn.UntagResourceInput {
-			return &sfn.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*sfn.Client).TagResource, (*sfn.Client).UntagResource, "ResourceArn"),
 	Watch: "stepfunctions list-state-machines --query stateMachines[?stateMachineArn=='{id}'].name",
 })
 

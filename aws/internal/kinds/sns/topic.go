@@ -55,9 +55,7 @@ var _ = kind.Register(kind.Spec[topic]{
 		})
 	}),
 	Find: kind.Under(topicARNs, func(t topic) types.Topic { return types.Topic{TopicArn: t.TopicArn} }),
-	Tags: kind.TagsFrom((*sns.Client).ListTagsForResource, func(r *graph.Resource) *sns.ListTagsForResourceInput {
-		return &sns.ListTagsForResourceInput{ResourceArn: &r.ARN}
-	}),
+	Tags: kind.TagsByARN((*sns.Client).ListTagsForResource, "ResourceArn"),
 	Describe: func(d *kind.Draft, t topic) {
 		d.ID, d.ARN, d.Name = val.Str(t.TopicArn), val.Str(t.TopicArn), t.name()
 		d.CalledInText(d.Name)
@@ -96,14 +94,7 @@ var _ = kind.Register(kind.Spec[topic]{
 		}),
 		Loses: "its archive of messages",
 	},
-	Retag: kind.RetagWith(
-		(*sns.Client).TagResource, func(r *graph.Resource, tags map[string]string) *sns.TagResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &sns.TagResourceInput{ResourceArn: &r.ARN, Tags: kind.TagList(tags, tag)}
-		},
-		(*sns.Client).UntagResource, func(r *graph.Resource, keys []string) *sns.UntagResourceInput {
-			return &sns.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*sns.Client).TagResource, (*sns.Client).UntagResource, "ResourceArn"),
 })
 
 func (t topic) name() string { return val.Tail(val.Str(t.TopicArn), ":") }

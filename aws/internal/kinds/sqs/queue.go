@@ -35,9 +35,7 @@ var _ = kind.Register(kind.Spec[queue]{
 		},
 		func(url string, out *sqs.GetQueueAttributesOutput) []queue { return []queue{{url, out.Attributes}} }),
 	Find: kind.Under(queueURLs, func(q queue) string { return q.URL }),
-	Tags: kind.TagsFrom((*sqs.Client).ListQueueTags, func(r *graph.Resource) *sqs.ListQueueTagsInput {
-		return &sqs.ListQueueTagsInput{QueueUrl: &r.ID}
-	}),
+	Tags: kind.TagsByID((*sqs.Client).ListQueueTags, "QueueUrl"),
 	Describe: func(d *kind.Draft, q queue) {
 		d.ID, d.Name, d.ARN = q.URL, q.name(), q.Attributes["QueueArn"]
 		d.CalledInText(d.ID, d.Name)
@@ -73,13 +71,7 @@ var _ = kind.Register(kind.Spec[queue]{
 			return &sqs.CreateQueueInput{QueueName: new(q.name()), Attributes: q.settings(document)}
 		},
 		func(q *queue, out *sqs.CreateQueueOutput) { q.URL = val.Str(out.QueueUrl) })},
-	Retag: kind.RetagWith(
-		(*sqs.Client).TagQueue, func(r *graph.Resource, tags map[string]string) *sqs.TagQueueInput {
-			return &sqs.TagQueueInput{QueueUrl: &r.ID, Tags: tags}
-		},
-		(*sqs.Client).UntagQueue, func(r *graph.Resource, keys []string) *sqs.UntagQueueInput {
-			return &sqs.UntagQueueInput{QueueUrl: &r.ID, TagKeys: keys}
-		}),
+	Retag: kind.RetagByID((*sqs.Client).TagQueue, (*sqs.Client).UntagQueue, "QueueUrl"),
 })
 
 func (q queue) name() string { return val.Tail(q.URL, "/") }

@@ -77,14 +77,7 @@ var _ = kind.Register(kind.Spec[server]{
 	Delete: kind.Do((*transfer.Client).DeleteServer, func(s server) *transfer.DeleteServerInput {
 		return &transfer.DeleteServerInput{ServerId: s.ServerId}
 	}),
-	Retag: kind.RetagWith(
-		(*transfer.Client).TagResource, func(r *graph.Resource, tags map[string]string) *transfer.TagResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &transfer.TagResourceInput{Arn: &r.ARN, Tags: kind.TagList(tags, tag)}
-		},
-		(*transfer.Client).UntagResource, func(r *graph.Resource, keys []string) *transfer.UntagResourceInput {
-			return &transfer.UntagResourceInput{Arn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*transfer.Client).TagResource, (*transfer.Client).UntagResource, "Arn"),
 	Watch: "transfer describe-server --server-id {id} --query Server.ServerId",
 })
 

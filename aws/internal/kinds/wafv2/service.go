@@ -67,15 +67,6 @@ func (e Entity) describe(d *kind.Draft) {
 	d.Fact("scope", strings.ToLower(string(e.Scope)))
 }
 
-var tags = kind.TagsFrom((*wafv2.Client).ListTagsForResource, func(r *graph.Resource) *wafv2.ListTagsForResourceInput {
-	return &wafv2.ListTagsForResourceInput{ResourceARN: &r.ARN}
-})
+var tags = kind.TagsByARN((*wafv2.Client).ListTagsForResource, "ResourceARN")
 
-var retag = kind.RetagWith(
-	(*wafv2.Client).TagResource, func(r *graph.Resource, tags map[string]string) *wafv2.TagResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &wafv2.TagResourceInput{ResourceARN: &r.ARN, Tags: list}
-	},
-	(*wafv2.Client).UntagResource, func(r *graph.Resource, keys []string) *wafv2.UntagResourceInput {
-		return &wafv2.UntagResourceInput{ResourceARN: &r.ARN, TagKeys: keys}
-	})
+var retag = kind.RetagByARN((*wafv2.Client).TagResource, (*wafv2.Client).UntagResource, "ResourceARN")
