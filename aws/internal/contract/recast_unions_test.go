@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
@@ -52,7 +51,7 @@ func TestAUnionThatRecastWouldLoseMakesTheDeleteForGood(t *testing.T) {
 	for field, union := range unions {
 		m := Fixtures(t)
 		m.Alter = func(_ api.Operation, _, out any) error { union.set(out); return nil }
-		if n := m.Find(m.Scan(), union.id); !strings.Contains(n.ForGood, val.Tail(field, ".")) {
+		if n := m.Find(m.Scan(), union.id); n.ForGood != "a journal cannot hold its "+val.Tail(field, ".") {
 			t.Errorf("with %s set, the reason that %s is for good is %q", field, n.Title(), n.ForGood)
 		}
 	}

@@ -18,7 +18,8 @@ var usualSecrets = map[string]bool{
 
 // omitted names the fields of a description that a journal will not have whole.
 type omitted struct {
-	dropped []string // those that may hold a secret
+	dropped []string // those that may hold a secret, and the unions
+	unions  []string // those of the dropped that JSON cannot carry; see plain
 	cut     []string // those that hold a URL with a password or a query; see graph.Resource.Stored
 }
 
@@ -100,7 +101,9 @@ func (e *encoder) appendFields(b []byte, v reflect.Value) []byte {
 		case field.Anonymous && value.Kind() == reflect.Struct:
 			b = e.appendFields(b, value)
 		case !field.IsExported(), value.Kind() == reflect.Slice && value.Len() == 0:
-		case !plain(field.Type), !e.whole && (isSecret(field, e.secrets) || !mayStore(v.Type(), field)):
+		case !plain(field.Type):
+			e.dropped, e.unions = append(e.dropped, field.Name), append(e.unions, field.Name)
+		case !e.whole && (isSecret(field, e.secrets) || !mayStore(v.Type(), field)):
 			e.dropped = append(e.dropped, field.Name)
 		default:
 			outer := e.inTags

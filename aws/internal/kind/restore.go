@@ -88,8 +88,10 @@ func (k *Handler) judgeRestore(r *graph.Resource, left omitted, readErr error) {
 	case k.fromCopy:
 		r.NeedsCopy = len(secrets) > 0
 	case r.Recycled != "" || k.info.Recovers:
-	case len(needed) > 0:
+	case slices.ContainsFunc(needed, func(field string) bool { return !slices.Contains(left.unions, field) }):
 		r.ForGood = cmp.Or(r.ForGood, "its "+text.List(needed)+" may hold a secret, and is not journalled")
+	case len(needed) > 0:
+		r.ForGood = cmp.Or(r.ForGood, "a journal cannot hold its "+text.List(needed))
 	default:
 		d := Draft{Resource: r}
 		d.WouldLack(len(left.dropped) > 0, "its "+text.List(val.Union(left.dropped))+", which may hold a secret")
