@@ -34,8 +34,7 @@ var _ = kind.Register(kind.Spec[accelerator]{
 	Known: kind.Known{
 		ARNs: "globalaccelerator:accelerator", Terraform: "aws_globalaccelerator_accelerator", Stack: "AWS::GlobalAccelerator::Accelerator",
 	},
-	List: kind.Convert(kind.List[types.Accelerator]((*globalaccelerator.Client).ListAccelerators, &globalaccelerator.ListAcceleratorsInput{}),
-		func(a types.Accelerator) accelerator { return accelerator{Accelerator: a} }),
+	List: kind.ListWrapped[accelerator]((*globalaccelerator.Client).ListAccelerators, &globalaccelerator.ListAcceleratorsInput{}),
 	Tags: kind.TagsByARN((*globalaccelerator.Client).ListTagsForResource, "ResourceArn"),
 	Details: kind.Details(
 		kind.Get((*globalaccelerator.Client).ListListeners,
@@ -99,13 +98,9 @@ func switchTo(enabled bool) kind.Write[accelerator] {
 }
 
 func readGroups(l *kind.Look, a *accelerator) (err error) {
-	a.Groups, err = api.Gather(a.Listeners, func(arn string) (groups []types.EndpointGroup, err error) {
-		err = api.Pages(l.Ctx, l.Site, (*globalaccelerator.Client).ListEndpointGroups,
-			&globalaccelerator.ListEndpointGroupsInput{ListenerArn: &arn},
-			func(out *globalaccelerator.ListEndpointGroupsOutput) bool {
-				groups = append(groups, out.EndpointGroups...)
-				return true
-			})
+	a.Groups, err = api.Gather(a.Listeners, func(arn string) ([]types.EndpointGroup, error) {
+		in := &globalaccelerator.ListEndpointGroupsInput{ListenerArn: &arn}
+		groups, err := kind.Rows[types.EndpointGroup](l.Ctx, l.Site, (*globalaccelerator.Client).ListEndpointGroups, in)
 		return groups, api.UnlessGone(err)
 	})
 	return err

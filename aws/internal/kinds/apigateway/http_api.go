@@ -22,10 +22,7 @@ var _ = kind.Register(kind.Spec[httpAPI]{
 	Kind: graph.Kind{Name: "http-api", Noun: "HTTP API", Indexed: true, Live: true},
 	Known: kind.Known{ARNs: "apigateway:/apis/*", Terraform: "aws_apigatewayv2_api", Stack: "AWS::ApiGatewayV2::Api",
 		Words: "apigatewayv2api"},
-	List: kind.ListBy((*apigatewayv2.Client).GetApis, &apigatewayv2.GetApisInput{MaxResults: pageV2},
-		func(out *apigatewayv2.GetApisOutput) []httpAPI {
-			return val.Map(out.Items, func(a types.Api) httpAPI { return httpAPI{Api: a} })
-		}),
+	List:    kind.ListWrapped[httpAPI]((*apigatewayv2.Client).GetApis, &apigatewayv2.GetApisInput{MaxResults: pageV2}),
 	Tags:    kind.TagsInline,
 	Details: kind.Details(httpStages, httpIntegrations, httpAuthorizers),
 	Describe: func(d *kind.Draft, a httpAPI) {

@@ -25,10 +25,7 @@ var _ = kind.Register(kind.Spec[restAPI]{
 	Kind: graph.Kind{Name: "rest-api", Noun: "REST API", Indexed: true, Live: true},
 	Known: kind.Known{ARNs: "apigateway:/restapis/*", Terraform: "aws_api_gateway_rest_api", Stack: "AWS::ApiGateway::RestApi",
 		Words: "restapi"},
-	List: kind.ListBy((*apigateway.Client).GetRestApis, &apigateway.GetRestApisInput{Limit: page},
-		func(out *apigateway.GetRestApisOutput) []restAPI {
-			return val.Map(out.Items, func(a types.RestApi) restAPI { return restAPI{RestApi: a} })
-		}),
+	List:    kind.ListWrapped[restAPI]((*apigateway.Client).GetRestApis, &apigateway.GetRestApisInput{Limit: page}),
 	Tags:    kind.TagsInline,
 	Details: kind.Details(restStages, restIntegrations, restAuthorizers),
 	Describe: func(d *kind.Draft, a restAPI) {

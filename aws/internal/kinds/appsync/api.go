@@ -20,9 +20,8 @@ type graphQL struct {
 var _ = kind.Register(kind.Spec[graphQL]{
 	Kind:  graph.Kind{Name: "graphql-api", Noun: "GraphQL API", Landmark: true, Indexed: true},
 	Known: kind.Known{ARNs: "appsync:apis/*", Terraform: "aws_appsync_graphql_api", Stack: "AWS::AppSync::GraphQLApi"},
-	List: kind.Convert(kind.List[types.GraphqlApi]((*appsync.Client).ListGraphqlApis, &appsync.ListGraphqlApisInput{MaxResults: 25}),
-		func(a types.GraphqlApi) graphQL { return graphQL{GraphqlApi: a} }),
-	Tags: kind.TagsInline,
+	List:  kind.ListWrapped[graphQL]((*appsync.Client).ListGraphqlApis, &appsync.ListGraphqlApisInput{MaxResults: 25}),
+	Tags:  kind.TagsInline,
 	Details: kind.Get((*appsync.Client).ListDataSources,
 		func(a graphQL) *appsync.ListDataSourcesInput {
 			return &appsync.ListDataSourcesInput{ApiId: a.ApiId, MaxResults: 25}

@@ -24,11 +24,9 @@ var _ = kind.Register(kind.Spec[queue]{
 	Kind: graph.Kind{Name: "batch-job-queue", Noun: "job queue", Indexed: true, Wait: time.Minute, Deadline: 30 * time.Minute,
 		Differs: []string{"Busy", "StatusReason"}},
 	Known: kind.Known{ARNs: "batch:job-queue", Terraform: "aws_batch_job_queue", Stack: "AWS::Batch::JobQueue", Words: "batchjobqueue"},
-	List: kind.ListBy((*batch.Client).DescribeJobQueues, &batch.DescribeJobQueuesInput{}, func(out *batch.DescribeJobQueuesOutput) []queue {
-		return val.Map(out.JobQueues, func(q types.JobQueueDetail) queue { return queue{JobQueueDetail: q} })
-	}),
-	Tags: kind.TagsInline,
-	Late: kind.Details(val.Map(unfinished, jobsThatAre)...),
+	List:  kind.ListWrapped[queue]((*batch.Client).DescribeJobQueues, &batch.DescribeJobQueuesInput{}),
+	Tags:  kind.TagsInline,
+	Late:  kind.Details(val.Map(unfinished, jobsThatAre)...),
 	Describe: func(d *kind.Draft, q queue) {
 		d.ID, d.Name, d.ARN = val.Str(q.JobQueueName), val.Str(q.JobQueueName), val.Str(q.JobQueueArn)
 		d.CalledInText(d.Name)

@@ -17,10 +17,8 @@ type environment struct {
 	Groups, Balancers []string
 }
 
-var environments = kind.Convert(
-	kind.List[types.EnvironmentDescription]((*elasticbeanstalk.Client).DescribeEnvironments,
-		&elasticbeanstalk.DescribeEnvironmentsInput{IncludeDeleted: new(false)}),
-	func(e types.EnvironmentDescription) environment { return environment{EnvironmentDescription: e} })
+var environments = kind.ListWrapped[environment](
+	(*elasticbeanstalk.Client).DescribeEnvironments, &elasticbeanstalk.DescribeEnvironmentsInput{IncludeDeleted: new(false)})
 
 var _ = kind.Register(kind.Spec[environment]{
 	Kind: graph.Kind{Name: "beanstalk-environment", Noun: "Beanstalk environment", Verb: "terminate", Live: true, Landmark: true,

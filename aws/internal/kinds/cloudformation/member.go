@@ -57,19 +57,17 @@ func readOwnFate(l *kind.Look, s *stack) error {
 }
 
 func membersOf(l *kind.Look, stackID *string) ([]member, error) {
+	in := &cfn.ListStackResourcesInput{StackName: stackID}
+	listed, err := kind.Rows[types.StackResourceSummary](l.Ctx, l.Site, (*cfn.Client).ListStackResources, in)
 	var members []member
-	err := api.Pages(l.Ctx, l.Site, (*cfn.Client).ListStackResources, &cfn.ListStackResourcesInput{StackName: stackID},
-		func(out *cfn.ListStackResourcesOutput) bool {
-			for _, r := range out.StackResourceSummaries {
-				// Skip deleted members: a resource with that name now is not the stack's. A member that failed to delete may have no physical id.
-				exists := r.ResourceStatus != types.ResourceStatusDeleteComplete && val.Str(r.PhysicalResourceId) != ""
-				if exists || r.ResourceStatus == types.ResourceStatusDeleteFailed {
-					members = append(members, member{LogicalID: val.Str(r.LogicalResourceId), PhysicalID: val.Str(r.PhysicalResourceId),
-						Type: val.Str(r.ResourceType), Status: r.ResourceStatus, Reason: val.Str(r.ResourceStatusReason)})
-				}
-			}
-			return true
-		})
+	for _, r := range listed {
+		// Skip deleted members: a resource with that name now is not the stack's. A member that failed to delete may have no physical id.
+		exists := r.ResourceStatus != types.ResourceStatusDeleteComplete && val.Str(r.PhysicalResourceId) != ""
+		if exists || r.ResourceStatus == types.ResourceStatusDeleteFailed {
+			members = append(members, member{LogicalID: val.Str(r.LogicalResourceId), PhysicalID: val.Str(r.PhysicalResourceId),
+				Type: val.Str(r.ResourceType), Status: r.ResourceStatus, Reason: val.Str(r.ResourceStatusReason)})
+		}
+	}
 	if err == nil && len(members) > 0 {
 		err = readFates(l, stackID, members)
 	}

@@ -3,7 +3,6 @@ package cloudformation
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -40,9 +39,7 @@ var _ = kind.Register(kind.Spec[stack]{
 		Stack: true, Owner: tags.Stack},
 	Known: kind.Known{ARNs: "cloudformation:stack", Terraform: "aws_cloudformation_stack", Stack: "AWS::CloudFormation::Stack",
 		Words: "cloudformationstack"},
-	List: kind.ListBy((*cfn.Client).DescribeStacks, &cfn.DescribeStacksInput{}, func(out *cfn.DescribeStacksOutput) []stack {
-		return val.Map(out.Stacks, func(s types.Stack) stack { return stack{Stack: s} })
-	}),
+	List: kind.ListWrapped[stack]((*cfn.Client).DescribeStacks, &cfn.DescribeStacksInput{}),
 	Find: kind.Ask((*cfn.Client).DescribeStacks, stackByID, func(s stack, out *cfn.DescribeStacksOutput) []stack {
 		return val.Map(out.Stacks, func(now types.Stack) stack {
 			s.Stack = now
@@ -153,13 +150,9 @@ func readRole(l *kind.Look, s *stack) error {
 
 func readImports(l *kind.Look, s *stack) (err error) {
 	exports := val.Where(s.Outputs, func(o types.Output) bool { return val.Str(o.ExportName) != "" })
-	s.Imports, err = api.Gather(exports, func(o types.Output) (found []stackImport, _ error) {
-		err := api.Pages(l.Ctx, l.Site, (*cfn.Client).ListImports, &cfn.ListImportsInput{ExportName: o.ExportName},
-			func(out *cfn.ListImportsOutput) bool {
-				found = slices.Concat(found, val.Map(out.Imports, func(name string) stackImport { return stackImport{*o.ExportName, name} }))
-				return true
-			})
-		return found, api.UnlessGone(err)
+	s.Imports, err = api.Gather(exports, func(o types.Output) ([]stackImport, error) {
+		stacks, err := kind.Rows[string](l.Ctx, l.Site, (*cfn.Client).ListImports, &cfn.ListImportsInput{ExportName: o.ExportName})
+		return val.Map(stacks, func(name string) stackImport { return stackImport{*o.ExportName, name} }), api.UnlessGone(err)
 	})
 	return err
 }

@@ -24,9 +24,7 @@ var _ = kind.Register(kind.Spec[directory]{
 		Deadline: time.Hour},
 	Known: kind.Known{ARNs: "ds:directory", Terraform: "aws_directory_service_directory",
 		Stack: "AWS::DirectoryService::MicrosoftAD AWS::DirectoryService::SimpleAD"},
-	List: kind.Convert(
-		kind.List[types.DirectoryDescription]((*directoryservice.Client).DescribeDirectories, &directoryservice.DescribeDirectoriesInput{}),
-		func(a types.DirectoryDescription) directory { return directory{DirectoryDescription: a} }),
+	List: kind.ListWrapped[directory]((*directoryservice.Client).DescribeDirectories, &directoryservice.DescribeDirectoriesInput{}),
 	Tags: kind.TagsByID((*directoryservice.Client).ListTagsForResource, "ResourceId"),
 	Details: kind.Get((*directoryservice.Client).DescribeSharedDirectories,
 		func(a directory) *directoryservice.DescribeSharedDirectoriesInput {

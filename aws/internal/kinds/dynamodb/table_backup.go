@@ -20,17 +20,15 @@ var (
 
 // finalBackup returns the job's backup of a table, or nil. It searches by name, since plans and journals store only the name.
 func finalBackup(j *kind.Job, t *table) (*types.BackupSummary, error) {
+	in := &dynamodb.ListBackupsInput{TableName: t.TableName}
+	backups, err := kind.Rows[types.BackupSummary](j.Ctx, j.Site, (*dynamodb.Client).ListBackups, in)
 	var found *types.BackupSummary
-	err := api.Pages(j.Ctx, j.Site, (*dynamodb.Client).ListBackups, &dynamodb.ListBackupsInput{TableName: t.TableName},
-		func(out *dynamodb.ListBackupsOutput) bool {
-			for _, b := range out.BackupSummaries {
-				newer := found == nil || val.Of(b.BackupCreationDateTime).After(val.Of(found.BackupCreationDateTime))
-				if val.Str(b.BackupName) == j.Snapshot && b.BackupStatus != types.BackupStatusDeleted && newer {
-					found = &b
-				}
-			}
-			return true
-		})
+	for _, b := range backups {
+		newer := found == nil || val.Of(b.BackupCreationDateTime).After(val.Of(found.BackupCreationDateTime))
+		if val.Str(b.BackupName) == j.Snapshot && b.BackupStatus != types.BackupStatusDeleted && newer {
+			found = &b
+		}
+	}
 	return found, err
 }
 

@@ -57,11 +57,7 @@ func imageRequest(i instance, name string) *ec2.CreateImageInput {
 // finalImages returns the images tagged with the job's snapshot name. A retried delete may have taken more than one.
 func finalImages(j *kind.Job) ([]types.Image, error) {
 	in := &ec2.DescribeImagesInput{Owners: []string{"self"}, Filters: filter("tag:"+graph.FinalSnapshotTag, j.Snapshot)}
-	var found []types.Image
-	err := api.Pages(j.Ctx, j.Site, (*ec2.Client).DescribeImages, in, func(out *ec2.DescribeImagesOutput) bool {
-		found = append(found, out.Images...)
-		return true
-	})
+	found, err := kind.Rows[types.Image](j.Ctx, j.Site, (*ec2.Client).DescribeImages, in)
 	return val.Where(found, func(one types.Image) bool { return kind.TagsOf(one)[graph.FinalSnapshotTag] == j.Snapshot }), err
 }
 

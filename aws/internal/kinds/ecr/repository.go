@@ -26,10 +26,8 @@ type repository struct {
 	Policy, Lifecycle *string
 }
 
-var repositories = kind.ListBy((*ecr.Client).DescribeRepositories, &ecr.DescribeRepositoriesInput{MaxResults: new(int32(1000))},
-	func(out *ecr.DescribeRepositoriesOutput) []repository {
-		return val.Map(out.Repositories, func(r types.Repository) repository { return repository{Repository: r} })
-	})
+var repositories = kind.ListWrapped[repository](
+	(*ecr.Client).DescribeRepositories, &ecr.DescribeRepositoriesInput{MaxResults: new(int32(1000))})
 
 var _ = kind.Register(kind.Spec[repository]{
 	Kind: graph.Kind{Name: "ecr-repository", Noun: "repository", Indexed: true, Reversal: graph.SettingsOnly,

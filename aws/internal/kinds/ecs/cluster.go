@@ -100,17 +100,13 @@ func providersGone(j *kind.Job, names []string) ([]string, error) {
 	if len(own) == 0 {
 		return nil, nil
 	}
-	gone := slices.Clone(own)
-	err := api.Pages(j.Ctx, j.Site, (*ecs.Client).DescribeCapacityProviders, &ecs.DescribeCapacityProvidersInput{CapacityProviders: own},
-		func(out *ecs.DescribeCapacityProvidersOutput) bool {
-			for _, p := range out.CapacityProviders {
-				gone = slices.DeleteFunc(gone, func(name string) bool {
-					return name == val.Str(p.Name) && p.Status != types.CapacityProviderStatusInactive
-				})
-			}
-			return true
+	in := &ecs.DescribeCapacityProvidersInput{CapacityProviders: own}
+	providers, err := kind.Rows[types.CapacityProvider](j.Ctx, j.Site, (*ecs.Client).DescribeCapacityProviders, in)
+	return val.Where(own, func(name string) bool {
+		return !slices.ContainsFunc(providers, func(p types.CapacityProvider) bool {
+			return val.Str(p.Name) == name && p.Status != types.CapacityProviderStatusInactive
 		})
-	return gone, err
+	}), err
 }
 
 // inCluster is the ARN of something that can be described only through its cluster.

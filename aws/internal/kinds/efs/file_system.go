@@ -26,10 +26,8 @@ type fileSystem struct {
 	Replicated bool
 }
 
-var fileSystems = kind.ListBy((*efs.Client).DescribeFileSystems, &efs.DescribeFileSystemsInput{MaxItems: new(int32(100))},
-	func(out *efs.DescribeFileSystemsOutput) []fileSystem {
-		return val.Map(out.FileSystems, func(f types.FileSystemDescription) fileSystem { return fileSystem{FileSystemDescription: f} })
-	})
+var fileSystems = kind.ListWrapped[fileSystem](
+	(*efs.Client).DescribeFileSystems, &efs.DescribeFileSystemsInput{MaxItems: new(int32(100))})
 
 var _ = kind.Register(kind.Spec[fileSystem]{
 	Kind: graph.Kind{Name: "efs-file-system", Noun: "file system", Indexed: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute},

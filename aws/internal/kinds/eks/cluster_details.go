@@ -27,11 +27,7 @@ var addonRoles = kind.NewDetail(func(l *kind.Look, c *cluster) error {
 	if !c.answers() {
 		return nil
 	}
-	var names []string
-	err := api.Pages(l.Ctx, l.Site, (*eks.Client).ListAddons, &eks.ListAddonsInput{ClusterName: c.Name}, func(out *eks.ListAddonsOutput) bool {
-		names = append(names, out.Addons...)
-		return true
-	})
+	names, err := kind.Rows[string](l.Ctx, l.Site, (*eks.Client).ListAddons, &eks.ListAddonsInput{ClusterName: c.Name})
 	if err != nil {
 		return api.UnlessGone(err)
 	}
@@ -46,12 +42,8 @@ var podRoles = kind.NewDetail(func(l *kind.Look, c *cluster) error {
 	if !c.answers() {
 		return nil
 	}
-	var all []types.PodIdentityAssociationSummary
 	list := &eks.ListPodIdentityAssociationsInput{ClusterName: c.Name}
-	err := api.Pages(l.Ctx, l.Site, (*eks.Client).ListPodIdentityAssociations, list, func(out *eks.ListPodIdentityAssociationsOutput) bool {
-		all = append(all, out.Associations...)
-		return true
-	})
+	all, err := kind.Rows[types.PodIdentityAssociationSummary](l.Ctx, l.Site, (*eks.Client).ListPodIdentityAssociations, list)
 	if err != nil {
 		return api.UnlessGone(err)
 	}

@@ -59,12 +59,8 @@ var _ = kind.Register(kind.Spec[parameterGroup]{
 	Kind: datastore.SettingsKind("cache-parameter-group", "cache parameter group"),
 	Known: kind.Known{ARNs: "elasticache:parametergroup", Terraform: "aws_elasticache_parameter_group",
 		Stack: "AWS::ElastiCache::ParameterGroup", Words: "elasticacheparametergroup"},
-	List: kind.ListBy((*elasticache.Client).DescribeCacheParameterGroups, &elasticache.DescribeCacheParameterGroupsInput{MaxRecords: page},
-		func(out *elasticache.DescribeCacheParameterGroupsOutput) []parameterGroup {
-			return val.Map(out.CacheParameterGroups, func(g types.CacheParameterGroup) parameterGroup {
-				return parameterGroup{CacheParameterGroup: g}
-			})
-		}),
+	List: kind.ListWrapped[parameterGroup](
+		(*elasticache.Client).DescribeCacheParameterGroups, &elasticache.DescribeCacheParameterGroupsInput{MaxRecords: page}),
 	Tags: tags,
 	Describe: func(d *kind.Draft, g parameterGroup) {
 		datastore.DescribeSettings(d, g.CacheParameterGroupName, g.ARN)

@@ -26,10 +26,8 @@ var _ = kind.Register(kind.Spec[group]{
 		Wait: 6 * time.Minute, Deadline: time.Hour, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot, Differs: groupDiffers},
 	Known: kind.Known{ARNs: "elasticache:replicationgroup", Terraform: "aws_elasticache_replication_group",
 		Stack: "AWS::ElastiCache::ReplicationGroup", Words: "replicationgroup"},
-	List: kind.ListBy((*elasticache.Client).DescribeReplicationGroups, &elasticache.DescribeReplicationGroupsInput{MaxRecords: page},
-		func(out *elasticache.DescribeReplicationGroupsOutput) []group {
-			return val.Map(out.ReplicationGroups, func(g types.ReplicationGroup) group { return group{ReplicationGroup: g} })
-		}),
+	List: kind.ListWrapped[group](
+		(*elasticache.Client).DescribeReplicationGroups, &elasticache.DescribeReplicationGroupsInput{MaxRecords: page}),
 	Tags:     tags,
 	Describe: describeGroup,
 	Price:    kind.Free[group], // its members are priced separately

@@ -33,12 +33,7 @@ var _ = kind.Register(kind.Spec[balancer]{
 		Differs: []string{"CanonicalHostedZoneName"}},
 	Known: kind.Known{ARNs: "elasticloadbalancing:loadbalancer/*", Terraform: "aws_elb", Stack: "AWS::ElasticLoadBalancing::LoadBalancer",
 		Words: "elb elbclassicloadbalancer elasticloadbalancingloadbalancer"},
-	List: kind.ListBy((*elb.Client).DescribeLoadBalancers, &elb.DescribeLoadBalancersInput{PageSize: new(int32(400))},
-		func(out *elb.DescribeLoadBalancersOutput) []balancer {
-			return val.Map(out.LoadBalancerDescriptions, func(b types.LoadBalancerDescription) balancer {
-				return balancer{LoadBalancerDescription: b}
-			})
-		}),
+	List: kind.ListWrapped[balancer]((*elb.Client).DescribeLoadBalancers, &elb.DescribeLoadBalancersInput{PageSize: new(int32(400))}),
 	Tags: kind.TagsInBatches(20, (*elb.Client).DescribeTags,
 		func(names []string) *elb.DescribeTagsInput { return &elb.DescribeTagsInput{LoadBalancerNames: names} },
 		func(out *elb.DescribeTagsOutput) []types.TagDescription { return out.TagDescriptions },

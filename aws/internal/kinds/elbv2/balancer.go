@@ -31,10 +31,7 @@ type balancer struct {
 
 const protectionAttribute = "deletion_protection.enabled"
 
-var balancers = kind.ListBy((*elb.Client).DescribeLoadBalancers, &elb.DescribeLoadBalancersInput{PageSize: page},
-	func(out *elb.DescribeLoadBalancersOutput) []balancer {
-		return val.Map(out.LoadBalancers, func(b types.LoadBalancer) balancer { return balancer{LoadBalancer: b} })
-	})
+var balancers = kind.ListWrapped[balancer]((*elb.Client).DescribeLoadBalancers, &elb.DescribeLoadBalancersInput{PageSize: page})
 
 func balancerSettings(out *elb.DescribeLoadBalancerAttributesOutput) settings {
 	return settingsOf(out.Attributes, func(a types.LoadBalancerAttribute) (key, value *string) { return a.Key, a.Value })

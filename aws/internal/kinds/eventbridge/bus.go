@@ -24,10 +24,7 @@ type bus struct {
 // defaultBus is in every region, and cannot be deleted.
 const defaultBus = "default"
 
-var buses = kind.ListBy((*eventbridge.Client).ListEventBuses, &eventbridge.ListEventBusesInput{Limit: page},
-	func(out *eventbridge.ListEventBusesOutput) []bus {
-		return val.Map(out.EventBuses, func(b types.EventBus) bus { return bus{EventBus: b} })
-	})
+var buses = kind.ListWrapped[bus]((*eventbridge.Client).ListEventBuses, &eventbridge.ListEventBusesInput{Limit: page})
 
 var _ = kind.Register(kind.Spec[bus]{
 	Kind: graph.Kind{Name: "event-bus", Noun: "event bus", Indexed: true},
@@ -90,11 +87,8 @@ var _ = kind.Register(kind.Spec[archive]{
 	Kind: graph.Kind{Name: "event-archive", Noun: "event archive", Reversal: graph.SettingsOnly,
 		Differs: []string{"EventCount", "SizeBytes", "StateReason"}},
 	Known: kind.Known{ARNs: "events:archive", Terraform: "aws_cloudwatch_event_archive", Stack: "AWS::Events::Archive"},
-	List: kind.ListBy((*eventbridge.Client).ListArchives, &eventbridge.ListArchivesInput{Limit: page},
-		func(out *eventbridge.ListArchivesOutput) []archive {
-			return val.Map(out.Archives, func(a types.Archive) archive { return archive{Archive: a} })
-		}),
-	Tags: kind.NoTags,
+	List:  kind.ListWrapped[archive]((*eventbridge.Client).ListArchives, &eventbridge.ListArchivesInput{Limit: page}),
+	Tags:  kind.NoTags,
 	Details: kind.Get((*eventbridge.Client).DescribeArchive,
 		func(a archive) *eventbridge.DescribeArchiveInput {
 			return &eventbridge.DescribeArchiveInput{ArchiveName: a.ArchiveName}

@@ -44,11 +44,8 @@ var _ = kind.Register(kind.Spec[connection]{
 	Kind: graph.Kind{Name: "event-connection", Noun: "event connection", Wait: 5 * time.Second, Deadline: 10 * time.Minute,
 		Plumbing: true},
 	Known: kind.Known{ARNs: "events:connection", Terraform: "aws_cloudwatch_event_connection", Stack: "AWS::Events::Connection"},
-	List: kind.ListBy((*eventbridge.Client).ListConnections, &eventbridge.ListConnectionsInput{Limit: page},
-		func(out *eventbridge.ListConnectionsOutput) []connection {
-			return val.Map(out.Connections, func(c types.Connection) connection { return connection{Connection: c} })
-		}),
-	Tags: kind.NoTags,
+	List:  kind.ListWrapped[connection]((*eventbridge.Client).ListConnections, &eventbridge.ListConnectionsInput{Limit: page}),
+	Tags:  kind.NoTags,
 	Details: kind.Get((*eventbridge.Client).DescribeConnection,
 		func(c connection) *eventbridge.DescribeConnectionInput {
 			return &eventbridge.DescribeConnectionInput{Name: c.Name}

@@ -31,8 +31,7 @@ var _ = kind.Register(kind.Spec[fileSystem]{
 		Snapshot: graph.SnapshotDefault},
 	Known: kind.Known{ARNs: "fsx:file-system", Stack: "AWS::FSx::FileSystem",
 		Terraform: "aws_fsx_windows_file_system aws_fsx_lustre_file_system aws_fsx_ontap_file_system aws_fsx_openzfs_file_system"},
-	List: kind.Convert(kind.List[types.FileSystem]((*fsx.Client).DescribeFileSystems, &fsx.DescribeFileSystemsInput{}),
-		func(f types.FileSystem) fileSystem { return fileSystem{FileSystem: f} }),
+	List: kind.ListWrapped[fileSystem]((*fsx.Client).DescribeFileSystems, &fsx.DescribeFileSystemsInput{}),
 	Details: kind.Get((*fsx.Client).DescribeDataRepositoryAssociations,
 		func(f fileSystem) *fsx.DescribeDataRepositoryAssociationsInput {
 			own := types.Filter{Name: types.FilterNameFileSystemId, Values: val.One(f.FileSystemId)}

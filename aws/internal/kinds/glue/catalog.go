@@ -60,9 +60,7 @@ var _ = kind.Register(kind.Spec[database]{
 	Kind: graph.Kind{Name: "glue-database", Noun: "Glue database", Indexed: true},
 	Known: kind.Known{ARNs: "glue:database", Terraform: "aws_glue_catalog_database", Stack: "AWS::Glue::Database",
 		Words: "gluecatalogdatabase"},
-	List: kind.ListBy((*glue.Client).GetDatabases, &glue.GetDatabasesInput{}, func(out *glue.GetDatabasesOutput) []database {
-		return val.Map(out.DatabaseList, func(b types.Database) database { return database{Database: b} })
-	}),
+	List: kind.ListWrapped[database]((*glue.Client).GetDatabases, &glue.GetDatabasesInput{}),
 	Tags: tags,
 	// Skip a resource link or a federated database: its tables belong to another catalog, and are not deleted with it.
 	Details: kind.Get((*glue.Client).GetTables,

@@ -105,16 +105,12 @@ func (u *user) usedAt(when *time.Time) {
 }
 
 func readKeys(l *kind.Look, u *user) error {
-	var active []types.AccessKeyMetadata
-	err := api.Pages(l.Ctx, l.Site, (*iam.Client).ListAccessKeys, &iam.ListAccessKeysInput{UserName: u.UserName},
-		func(out *iam.ListAccessKeysOutput) bool {
-			isActive := func(key types.AccessKeyMetadata) bool { return key.Status == types.StatusTypeActive }
-			active = append(active, val.Where(out.AccessKeyMetadata, isActive)...)
-			return true
-		})
+	in := &iam.ListAccessKeysInput{UserName: u.UserName}
+	keys, err := kind.Rows[types.AccessKeyMetadata](l.Ctx, l.Site, (*iam.Client).ListAccessKeys, in)
 	if err != nil {
 		return api.UnlessGone(err)
 	}
+	active := val.Where(keys, func(key types.AccessKeyMetadata) bool { return key.Status == types.StatusTypeActive })
 	u.ActiveKeys = len(active)
 	for _, key := range active {
 		out, err := api.Call(l.Ctx, l.Site, (*iam.Client).GetAccessKeyLastUsed, &iam.GetAccessKeyLastUsedInput{AccessKeyId: key.AccessKeyId})

@@ -87,12 +87,7 @@ var (
 
 // removeMFADevices deactivates a user's MFA devices. It also deletes the virtual devices, which would otherwise keep their names taken.
 func removeMFADevices(j *kind.Job, u *user) error {
-	var devices []types.MFADevice
-	err := api.Pages(j.Ctx, j.Site, (*iam.Client).ListMFADevices, &iam.ListMFADevicesInput{UserName: u.UserName},
-		func(out *iam.ListMFADevicesOutput) bool {
-			devices = append(devices, out.MFADevices...)
-			return true
-		})
+	devices, err := kind.Rows[types.MFADevice](j.Ctx, j.Site, (*iam.Client).ListMFADevices, &iam.ListMFADevicesInput{UserName: u.UserName})
 	for i := 0; i < len(devices) && api.UnlessGone(err) == nil; i++ {
 		err = removeMFADevice(j, u.UserName, devices[i].SerialNumber)
 	}

@@ -29,10 +29,8 @@ var _ = kind.Register(kind.Spec[mapping]{
 		Differs: []string{"LastProcessingResult", "StateTransitionReason", "ClusterNetworks"}},
 	Known: kind.Known{ARNs: "lambda:event-source-mapping", Terraform: "aws_lambda_event_source_mapping",
 		Stack: "AWS::Lambda::EventSourceMapping"},
-	List: kind.ListBy((*lambda.Client).ListEventSourceMappings, &lambda.ListEventSourceMappingsInput{MaxItems: new(int32(100))},
-		func(out *lambda.ListEventSourceMappingsOutput) []mapping {
-			return val.Map(out.EventSourceMappings, func(m types.EventSourceMappingConfiguration) mapping { return mapping{m, nil} })
-		}),
+	List: kind.ListWrapped[mapping](
+		(*lambda.Client).ListEventSourceMappings, &lambda.ListEventSourceMappingsInput{MaxItems: new(int32(100))}),
 	Tags:    tags,
 	Details: kind.Get((*kafka.Client).ListClustersV2, mapping.clusterInput, storeClusterNetworks),
 	Describe: func(d *kind.Draft, m mapping) {

@@ -38,11 +38,8 @@ type parameterGroup struct {
 var _ = kind.Register(kind.Spec[parameterGroup]{
 	Kind:  datastore.SettingsKind("db-parameter-group", "database parameter group"),
 	Known: kind.Known{ARNs: "rds:pg", Terraform: "aws_db_parameter_group", Stack: "AWS::RDS::DBParameterGroup AWS::Neptune::DBParameterGroup"},
-	List: kind.ListBy((*rds.Client).DescribeDBParameterGroups, &rds.DescribeDBParameterGroupsInput{MaxRecords: page},
-		func(out *rds.DescribeDBParameterGroupsOutput) []parameterGroup {
-			return val.Map(out.DBParameterGroups, func(g types.DBParameterGroup) parameterGroup { return parameterGroup{DBParameterGroup: g} })
-		}),
-	Tags: tags,
+	List:  kind.ListWrapped[parameterGroup]((*rds.Client).DescribeDBParameterGroups, &rds.DescribeDBParameterGroupsInput{MaxRecords: page}),
+	Tags:  tags,
 	Describe: func(d *kind.Draft, g parameterGroup) {
 		datastore.DescribeSettings(d, g.DBParameterGroupName, g.DBParameterGroupArn)
 		d.Fact("engine", val.Str(g.DBParameterGroupFamily))
@@ -83,12 +80,8 @@ var _ = kind.Register(kind.Spec[clusterParameters]{
 	Kind: datastore.SettingsKind("db-cluster-parameter-group", "cluster parameter group"),
 	Known: kind.Known{ARNs: "rds:cluster-pg", Terraform: "aws_rds_cluster_parameter_group", Words: "rdsclusterparametergroup",
 		Stack: "AWS::RDS::DBClusterParameterGroup AWS::DocDB::DBClusterParameterGroup AWS::Neptune::DBClusterParameterGroup"},
-	List: kind.ListBy((*rds.Client).DescribeDBClusterParameterGroups, &rds.DescribeDBClusterParameterGroupsInput{MaxRecords: page},
-		func(out *rds.DescribeDBClusterParameterGroupsOutput) []clusterParameters {
-			return val.Map(out.DBClusterParameterGroups, func(g types.DBClusterParameterGroup) clusterParameters {
-				return clusterParameters{DBClusterParameterGroup: g}
-			})
-		}),
+	List: kind.ListWrapped[clusterParameters](
+		(*rds.Client).DescribeDBClusterParameterGroups, &rds.DescribeDBClusterParameterGroupsInput{MaxRecords: page}),
 	Tags: tags,
 	Describe: func(d *kind.Draft, g clusterParameters) {
 		datastore.DescribeSettings(d, g.DBClusterParameterGroupName, g.DBClusterParameterGroupArn)

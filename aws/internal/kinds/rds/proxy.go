@@ -24,11 +24,8 @@ const connectsTo = "{a} connects to {b}"
 var _ = kind.Register(kind.Spec[proxy]{
 	Kind:  graph.Kind{Name: "db-proxy", Noun: "database proxy", Indexed: true, Wait: 3 * time.Minute, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "rds:db-proxy", Terraform: "aws_db_proxy", Stack: "AWS::RDS::DBProxy"},
-	List: kind.ListBy((*rds.Client).DescribeDBProxies, &rds.DescribeDBProxiesInput{MaxRecords: page},
-		func(out *rds.DescribeDBProxiesOutput) []proxy {
-			return val.Map(out.DBProxies, func(p types.DBProxy) proxy { return proxy{DBProxy: p} })
-		}),
-	Tags: tags,
+	List:  kind.ListWrapped[proxy]((*rds.Client).DescribeDBProxies, &rds.DescribeDBProxiesInput{MaxRecords: page}),
+	Tags:  tags,
 	Details: kind.Get((*rds.Client).DescribeDBProxyTargets,
 		func(p proxy) *rds.DescribeDBProxyTargetsInput {
 			return &rds.DescribeDBProxyTargetsInput{DBProxyName: p.DBProxyName}

@@ -42,10 +42,7 @@ var _ = kind.Register(kind.Spec[endpoint]{
 		Differs: chosenAnew("IpId")},
 	Known: kind.Known{IDs: "rslvr-in rslvr-out", ARNs: "route53resolver:resolver-endpoint", Terraform: "aws_route53_resolver_endpoint",
 		Stack: "AWS::Route53Resolver::ResolverEndpoint"},
-	List: kind.ListBy((*resolver.Client).ListResolverEndpoints, &resolver.ListResolverEndpointsInput{MaxResults: page},
-		func(out *resolver.ListResolverEndpointsOutput) []endpoint {
-			return val.Map(out.ResolverEndpoints, func(e types.ResolverEndpoint) endpoint { return endpoint{ResolverEndpoint: e} })
-		}),
+	List: kind.ListWrapped[endpoint]((*resolver.Client).ListResolverEndpoints, &resolver.ListResolverEndpointsInput{MaxResults: page}),
 	Tags: tags,
 	Details: kind.Get((*resolver.Client).ListResolverEndpointIpAddresses,
 		func(e endpoint) *resolver.ListResolverEndpointIpAddressesInput {

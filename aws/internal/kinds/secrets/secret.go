@@ -58,10 +58,7 @@ var _ = kind.Register(kind.Spec[secret]{
 	Kind: graph.Kind{Name: "secret", Noun: "secret", Indexed: true, Recovers: true},
 	Known: kind.Known{ARNs: "secretsmanager:secret", Terraform: "aws_secretsmanager_secret", Stack: "AWS::SecretsManager::Secret",
 		Words: "secretsmanagersecret"},
-	List: kind.ListBy((*secrets.Client).ListSecrets, &secrets.ListSecretsInput{MaxResults: new(int32(100))},
-		func(out *secrets.ListSecretsOutput) []secret {
-			return val.Map(out.SecretList, func(s types.SecretListEntry) secret { return secret{SecretListEntry: s} })
-		}),
+	List: kind.ListWrapped[secret]((*secrets.Client).ListSecrets, &secrets.ListSecretsInput{MaxResults: new(int32(100))}),
 	// Polls use DescribeSecret, since the listing can lag by five minutes.
 	Find: kind.Ask((*secrets.Client).DescribeSecret, describeInput, func(s secret, out *secrets.DescribeSecretOutput) []secret {
 		s.Tags, s.DeletedDate, s.LastAccessedDate = out.Tags, out.DeletedDate, out.LastAccessedDate

@@ -59,13 +59,9 @@ var _ = kind.Register(kind.Spec[parameter]{
 // findByName asks for 50 at a time, the most that a filter takes.
 func findByName(l *kind.Look, known []parameter) ([]parameter, error) {
 	names := val.Map(known, func(p parameter) string { return val.Str(p.Name) })
-	return api.Gather(slices.Collect(slices.Chunk(names, 50)), func(names []string) (found []parameter, err error) {
+	return api.Gather(slices.Collect(slices.Chunk(names, 50)), func(names []string) ([]parameter, error) {
 		in := &ssm.DescribeParametersInput{MaxResults: page,
 			ParameterFilters: []types.ParameterStringFilter{{Key: new("Name"), Option: new("Equals"), Values: names}}}
-		err = api.Pages(l.Ctx, l.Site, (*ssm.Client).DescribeParameters, in, func(out *ssm.DescribeParametersOutput) bool {
-			found = append(found, out.Parameters...)
-			return true
-		})
-		return found, err
+		return kind.Rows[parameter](l.Ctx, l.Site, (*ssm.Client).DescribeParameters, in)
 	})
 }
