@@ -79,24 +79,32 @@ func (c tagCall) tagger() Tagger {
 	return tagsFrom(c.Op, onItem(func(r *graph.Resource) any { return c.about(r).Interface() }))
 }
 
-// send makes the call with one more field set.
-func (c tagCall) send(j *Job, r *graph.Resource, field reflect.StructField, value reflect.Value) error {
+// with returns a pointer to a new input that names the resource, and has one more field set.
+func (c tagCall) with(r *graph.Resource, field reflect.StructField, value reflect.Value) any {
 	in := c.about(r)
 	in.Elem().FieldByIndex(field.Index).Set(value)
-	_, err := c.Call(j.Ctx, j.Site, in.Interface())
-	return err
+	return in.Interface()
 }
 
 func retagger(put, drop tagCall) Retagger {
 	tagsField := fieldIn(put.input, "Tags", "TagList", "TagsToAdd")
 	keysField := fieldIn(drop.input, "TagKeys", "TagKeyList", "TagsToRemove")
+	putInput := func(r *graph.Resource, tags map[string]string) any {
+		return put.with(r, tagsField, tagsAs(tagsField.Type, tags))
+	}
+	dropInput := func(r *graph.Resource, keys []string) any { return drop.with(r, keysField, reflect.ValueOf(keys)) }
+	// Make one of each now, so that a field of another type panics when the program starts, and not during a run.
+	putInput(&graph.Resource{}, map[string]string{"key": "value"})
+	dropInput(&graph.Resource{}, nil)
 	return Retagger{
 		calls: []api.Operation{put.Operation, drop.Operation},
 		put: func(j *Job, r *graph.Resource, tags map[string]string) error {
-			return put.send(j, r, tagsField, tagsAs(tagsField.Type, tags))
+			_, err := put.Call(j.Ctx, j.Site, putInput(r, tags))
+			return err
 		},
 		remove: func(j *Job, r *graph.Resource, keys []string) error {
-			return drop.send(j, r, keysField, reflect.ValueOf(keys))
+			_, err := drop.Call(j.Ctx, j.Site, dropInput(r, keys))
+			return err
 		},
 	}
 }
