@@ -20,13 +20,6 @@ func (a *Account) serveIAMCreates() {
 	serve(a, a.createPolicy)
 	serve(a, a.createPolicyVersion)
 	serve(a, a.attachPolicy)
-	serve(a, func(in *iam.GetRolePolicyInput) (*iam.GetRolePolicyOutput, error) {
-		r, err := a.find(kInlinePolicy, new(text(in.RoleName)+"/"+text(in.PolicyName)))
-		if err != nil {
-			return nil, err
-		}
-		return &iam.GetRolePolicyOutput{RoleName: in.RoleName, PolicyName: in.PolicyName, PolicyDocument: documentOf(r)}, nil
-	})
 	serve(a, func(in *iam.GetPolicyVersionInput) (*iam.GetPolicyVersionOutput, error) {
 		r, err := a.find(kPolicyVersion, new(text(in.PolicyArn)+"/"+text(in.VersionId)))
 		if err != nil {

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
@@ -192,10 +193,7 @@ type ServiceInterface struct {
 // AddInterface makes a service's interface, which cannot be deleted until [Account.Strand]. [Account.Remove] acts as its service would.
 func (a *Account) AddInterface(spec ServiceInterface) string {
 	defer a.lock()()
-	eni := &resource{note: spec.Description, requester: spec.Requester, class: spec.Type}
-	if eni.requester == "" {
-		eni.requester = "912345678901"
-	}
+	eni := &resource{note: spec.Description, requester: cmp.Or(spec.Requester, "912345678901"), class: spec.Type}
 	return a.addInterface(eni, nil, a.must(spec.Subnet, kSubnet), a.mustAll(spec.Groups, kGroup)...).id
 }
 
@@ -209,9 +207,7 @@ func (a *Account) Strand(eni string) {
 func (a *Account) addInterface(eni *resource, tags Tags, subnet *resource, uses ...*resource) *resource {
 	eni.kind, eni.zone = kInterface, subnet.zone
 	eni.address = fmt.Sprintf("%s%d", subnet.address[:len(subnet.address)-len("0/24")], 4+len(subnet.users)%250)
-	if eni.class == "" {
-		eni.class = "interface"
-	}
+	eni.class = cmp.Or(eni.class, "interface")
 	return a.add(eni, tags, append([]*resource{subnet, subnet.one(kVPC)}, uses...)...)
 }
 

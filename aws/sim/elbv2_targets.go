@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -69,10 +70,7 @@ func (a *Account) deleteTargetGroup(in *elbv2.DeleteTargetGroupInput) (*elbv2.De
 }
 
 func (a *Account) findTarget(group *resource, target types.TargetDescription) (*resource, error) {
-	port := group.port
-	if target.Port != nil {
-		port = *target.Port
-	}
+	port := *cmp.Or(target.Port, &group.port)
 	return a.find(kTarget, new(targetID(group.id, text(target.Id), port)))
 }
 

@@ -35,7 +35,6 @@ func (a *Account) Attach(role, policy string) string {
 }
 
 func (a *Account) servePolicies() {
-	serve(a, a.listPolicies)
 	serve(a, a.getPolicy)
 	serve(a, a.listPolicyTags)
 	serve(a, a.deletePolicy)
@@ -73,13 +72,6 @@ func policyVersion(r *resource) types.PolicyVersion {
 func attachedPolicy(link *resource) types.AttachedPolicy {
 	policy := link.one(kPolicy)
 	return types.AttachedPolicy{PolicyArn: policy.ref(), PolicyName: new(policy.name)}
-}
-
-func (a *Account) listPolicies(in *iam.ListPoliciesInput) (*iam.ListPoliciesOutput, error) {
-	rows, next := a.page(where(a.all(kPolicy), func(r *resource) bool {
-		return in.Scope == "" || in.Scope == types.PolicyScopeTypeAll || r.builtin == (in.Scope == types.PolicyScopeTypeAws)
-	}), in.Marker)
-	return &iam.ListPoliciesOutput{Policies: each(rows, a.listedPolicy), Marker: next, IsTruncated: next != nil}, nil
 }
 
 func (a *Account) getPolicy(in *iam.GetPolicyInput) (*iam.GetPolicyOutput, error) {

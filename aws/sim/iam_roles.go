@@ -51,15 +51,12 @@ func (a *Account) addIAM(r *resource, path, idPrefix string, tags Tags) *resourc
 
 func (a *Account) serveRoles() {
 	serve(a, a.authorizationDetails)
-	serve(a, a.listRoles)
 	serve(a, a.getRole)
 	serve(a, a.deleteRole)
 	serve(a, a.listRolePolicies)
 	serve(a, a.deleteRolePolicy)
 	serve(a, a.listProfiles)
-	serve(a, a.listProfilesForRole)
 	serve(a, a.getProfile)
-	serve(a, a.listProfileTags)
 	serve(a, a.removeRoleFromProfile)
 	serve(a, a.deleteProfile)
 }
@@ -116,11 +113,6 @@ func (a *Account) roleDetail(r *resource) types.RoleDetail {
 	}
 }
 
-func (a *Account) listRoles(in *iam.ListRolesInput) (*iam.ListRolesOutput, error) {
-	rows, next := a.page(a.all(kRole), in.Marker)
-	return &iam.ListRolesOutput{Roles: each(rows, listedRole), Marker: next, IsTruncated: next != nil}, nil
-}
-
 func (a *Account) getRole(in *iam.GetRoleInput) (*iam.GetRoleOutput, error) {
 	r, err := a.find(kRole, in.RoleName)
 	if err != nil {
@@ -161,11 +153,6 @@ func (a *Account) listProfiles(in *iam.ListInstanceProfilesInput) (*iam.ListInst
 	return &iam.ListInstanceProfilesOutput{InstanceProfiles: each(rows, a.listedProfile), Marker: next, IsTruncated: next != nil}, nil
 }
 
-func (a *Account) listProfilesForRole(in *iam.ListInstanceProfilesForRoleInput) (*iam.ListInstanceProfilesForRoleOutput, error) {
-	rows, next, err := a.pageOfUsers(kRole, in.RoleName, kProfileRole, in.Marker)
-	return &iam.ListInstanceProfilesForRoleOutput{InstanceProfiles: each(rows, a.linkedProfile), Marker: next, IsTruncated: next != nil}, err
-}
-
 func (a *Account) getProfile(in *iam.GetInstanceProfileInput) (*iam.GetInstanceProfileOutput, error) {
 	r, err := a.find(kProfile, in.InstanceProfileName)
 	if err != nil {
@@ -174,14 +161,6 @@ func (a *Account) getProfile(in *iam.GetInstanceProfileInput) (*iam.GetInstanceP
 	profile := a.listedProfile(r)
 	profile.Tags = iamTags(r)
 	return &iam.GetInstanceProfileOutput{InstanceProfile: &profile}, nil
-}
-
-func (a *Account) listProfileTags(in *iam.ListInstanceProfileTagsInput) (*iam.ListInstanceProfileTagsOutput, error) {
-	r, err := a.find(kProfile, in.InstanceProfileName)
-	if err != nil {
-		return nil, err
-	}
-	return &iam.ListInstanceProfileTagsOutput{Tags: iamTags(r)}, nil
 }
 
 func (a *Account) removeRoleFromProfile(in *iam.RemoveRoleFromInstanceProfileInput) (*iam.RemoveRoleFromInstanceProfileOutput, error) {

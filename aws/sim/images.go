@@ -17,7 +17,7 @@ func (a *Account) serveImages() {
 	serve(a, a.attachVolume)
 	serve(a, describeInstanceTypes)
 	serve(a, func(in *ec2.RebootInstancesInput) (*ec2.RebootInstancesOutput, error) {
-		return nil, a.change(kInstance, &in.InstanceIds[0], func(*resource) error { return nil })
+		return nil, a.touch(kInstance, &in.InstanceIds[0])
 	})
 	serve(a, func(in *ec2.DeregisterImageInput) (*ec2.DeregisterImageOutput, error) {
 		return nil, a.destroy(kImage, in.ImageId, nil)
@@ -60,15 +60,10 @@ func (a *Account) runInstances(in *ec2.RunInstancesInput) (*ec2.RunInstancesOutp
 		return nil, refuse("VPCIdNotSpecified", "No default VPC for this user")
 	}
 	nic := in.NetworkInterfaces[0]
-	image, err := a.live(kImage, in.ImageId)
-	if err != nil {
-		return nil, err
-	}
-	subnet, err := a.live(kSubnet, nic.SubnetId)
-	if err != nil {
-		return nil, err
-	}
-	with, err := a.allLive(kGroup, nic.Groups)
+	image, imageErr := a.live(kImage, in.ImageId)
+	subnet, subnetErr := a.live(kSubnet, nic.SubnetId)
+	with, groupErr := a.allLive(kGroup, nic.Groups)
+	err := cmp.Or(imageErr, subnetErr, groupErr)
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,6 @@ func objectID(bucket *resource, name, version string) string {
 
 func (a *Account) serveBuckets() {
 	serve(a, a.listBuckets)
-	serve(a, a.getBucketLocation)
 	serve(a, a.getBucketTagging)
 	serve(a, a.listObjectVersions)
 	serve(a, a.deleteObjects)
@@ -103,15 +102,6 @@ func (a *Account) listBuckets(in *s3.ListBucketsInput) (*s3.ListBucketsOutput, e
 		}
 		return bucket
 	})}, nil
-}
-
-func (a *Account) getBucketLocation(in *s3.GetBucketLocationInput) (*s3.GetBucketLocationOutput, error) {
-	out := &s3.GetBucketLocationOutput{}
-	if a.opts.Region != "us-east-1" {
-		out.LocationConstraint = types.BucketLocationConstraint(a.opts.Region)
-	}
-	_, err := a.find(kBucket, in.Bucket)
-	return out, err
 }
 
 func (a *Account) getBucketTagging(in *s3.GetBucketTaggingInput) (*s3.GetBucketTaggingOutput, error) {
