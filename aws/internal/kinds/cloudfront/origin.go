@@ -32,13 +32,8 @@ var _ = kind.Register(kind.Spec[accessControl]{
 	},
 	Price: kind.Free[accessControl],
 	Links: kind.NoLinks[accessControl](),
-	Delete: kind.DoWithToken(etag,
-		(*cloudfront.Client).GetOriginAccessControl, func(c accessControl) *cloudfront.GetOriginAccessControlInput {
-			return &cloudfront.GetOriginAccessControlInput{Id: c.Id}
-		},
-		(*cloudfront.Client).DeleteOriginAccessControl, func(c accessControl) *cloudfront.DeleteOriginAccessControlInput {
-			return &cloudfront.DeleteOriginAccessControlInput{Id: c.Id}
-		}),
+	Delete: deleteByID((*cloudfront.Client).GetOriginAccessControl, (*cloudfront.Client).DeleteOriginAccessControl,
+		func(c accessControl) *string { return c.Id }),
 	Restore: kind.Restore[accessControl]{Calls: kind.Make((*cloudfront.Client).CreateOriginAccessControl,
 		func(_ *kind.Job, c accessControl) *cloudfront.CreateOriginAccessControlInput {
 			return &cloudfront.CreateOriginAccessControlInput{OriginAccessControlConfig: &types.OriginAccessControlConfig{
@@ -70,13 +65,8 @@ var _ = kind.Register(kind.Spec[accessIdentity]{
 	},
 	Price: kind.Free[accessIdentity],
 	Links: kind.NoLinks[accessIdentity](),
-	Delete: kind.DoWithToken(etag,
-		(*cloudfront.Client).GetCloudFrontOriginAccessIdentity, func(i accessIdentity) *cloudfront.GetCloudFrontOriginAccessIdentityInput {
-			return &cloudfront.GetCloudFrontOriginAccessIdentityInput{Id: i.Id}
-		},
-		(*cloudfront.Client).DeleteCloudFrontOriginAccessIdentity, func(i accessIdentity) *cloudfront.DeleteCloudFrontOriginAccessIdentityInput {
-			return &cloudfront.DeleteCloudFrontOriginAccessIdentityInput{Id: i.Id}
-		}),
+	Delete: deleteByID((*cloudfront.Client).GetCloudFrontOriginAccessIdentity, (*cloudfront.Client).DeleteCloudFrontOriginAccessIdentity,
+		func(i accessIdentity) *string { return i.Id }),
 })
 
 type vpcOrigin = types.VpcOriginSummary
@@ -97,11 +87,8 @@ var _ = kind.Register(kind.Spec[vpcOrigin]{
 	Price: kind.Free[vpcOrigin],
 	Links: kind.UsesARNs([]ref.Kind{ref.LoadBalancer, ref.Instance}, "OriginEndpointArn", "{a} sends CloudFront's requests to {b}",
 		func(o vpcOrigin) []string { return val.Strs(o.OriginEndpointArn) }, kind.SweepsA),
-	Delete: kind.DoWithToken(etag,
-		(*cloudfront.Client).GetVpcOrigin, func(o vpcOrigin) *cloudfront.GetVpcOriginInput { return &cloudfront.GetVpcOriginInput{Id: o.Id} },
-		(*cloudfront.Client).DeleteVpcOrigin, func(o vpcOrigin) *cloudfront.DeleteVpcOriginInput {
-			return &cloudfront.DeleteVpcOriginInput{Id: o.Id}
-		}),
+	Delete: deleteByID((*cloudfront.Client).GetVpcOrigin, (*cloudfront.Client).DeleteVpcOrigin,
+		func(o vpcOrigin) *string { return o.Id }),
 	Retag: retag,
 	Watch: "cloudfront get-vpc-origin --id {id} --query VpcOrigin.Id",
 })

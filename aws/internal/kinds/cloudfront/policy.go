@@ -28,13 +28,8 @@ var _ = kind.Register(kind.Spec[types.CachePolicy]{
 	Describe: func(d *kind.Draft, p types.CachePolicy) { describePolicy(d, p.Id, val.Of(p.CachePolicyConfig).Name) },
 	Price:    kind.Free[types.CachePolicy],
 	Links:    kind.NoLinks[types.CachePolicy](),
-	Delete: kind.DoWithToken(etag,
-		(*cloudfront.Client).GetCachePolicy, func(p types.CachePolicy) *cloudfront.GetCachePolicyInput {
-			return &cloudfront.GetCachePolicyInput{Id: p.Id}
-		},
-		(*cloudfront.Client).DeleteCachePolicy, func(p types.CachePolicy) *cloudfront.DeleteCachePolicyInput {
-			return &cloudfront.DeleteCachePolicyInput{Id: p.Id}
-		}),
+	Delete: deleteByID((*cloudfront.Client).GetCachePolicy, (*cloudfront.Client).DeleteCachePolicy,
+		func(p types.CachePolicy) *string { return p.Id }),
 	Restore: kind.Restore[types.CachePolicy]{Calls: kind.Make((*cloudfront.Client).CreateCachePolicy,
 		func(_ *kind.Job, p types.CachePolicy) *cloudfront.CreateCachePolicyInput {
 			return &cloudfront.CreateCachePolicyInput{CachePolicyConfig: p.CachePolicyConfig}
@@ -60,13 +55,8 @@ var _ = kind.Register(kind.Spec[requestPolicy]{
 	},
 	Price: kind.Free[requestPolicy],
 	Links: kind.NoLinks[requestPolicy](),
-	Delete: kind.DoWithToken(etag,
-		(*cloudfront.Client).GetOriginRequestPolicy, func(p requestPolicy) *cloudfront.GetOriginRequestPolicyInput {
-			return &cloudfront.GetOriginRequestPolicyInput{Id: p.Id}
-		},
-		(*cloudfront.Client).DeleteOriginRequestPolicy, func(p requestPolicy) *cloudfront.DeleteOriginRequestPolicyInput {
-			return &cloudfront.DeleteOriginRequestPolicyInput{Id: p.Id}
-		}),
+	Delete: deleteByID((*cloudfront.Client).GetOriginRequestPolicy, (*cloudfront.Client).DeleteOriginRequestPolicy,
+		func(p requestPolicy) *string { return p.Id }),
 	Restore: kind.Restore[requestPolicy]{Calls: kind.Make((*cloudfront.Client).CreateOriginRequestPolicy,
 		func(_ *kind.Job, p requestPolicy) *cloudfront.CreateOriginRequestPolicyInput {
 			return &cloudfront.CreateOriginRequestPolicyInput{OriginRequestPolicyConfig: p.OriginRequestPolicyConfig}
@@ -94,13 +84,8 @@ var _ = kind.Register(kind.Spec[headersPolicy]{
 	},
 	Price: kind.Free[headersPolicy],
 	Links: kind.NoLinks[headersPolicy](),
-	Delete: kind.DoWithToken(etag,
-		(*cloudfront.Client).GetResponseHeadersPolicy, func(p headersPolicy) *cloudfront.GetResponseHeadersPolicyInput {
-			return &cloudfront.GetResponseHeadersPolicyInput{Id: p.Id}
-		},
-		(*cloudfront.Client).DeleteResponseHeadersPolicy, func(p headersPolicy) *cloudfront.DeleteResponseHeadersPolicyInput {
-			return &cloudfront.DeleteResponseHeadersPolicyInput{Id: p.Id}
-		}),
+	Delete: deleteByID((*cloudfront.Client).GetResponseHeadersPolicy, (*cloudfront.Client).DeleteResponseHeadersPolicy,
+		func(p headersPolicy) *string { return p.Id }),
 	Restore: kind.Restore[headersPolicy]{Without: []string{"ReportUri"}, Calls: kind.Make((*cloudfront.Client).CreateResponseHeadersPolicy,
 		func(_ *kind.Job, p headersPolicy) *cloudfront.CreateResponseHeadersPolicyInput {
 			return &cloudfront.CreateResponseHeadersPolicyInput{ResponseHeadersPolicyConfig: p.ResponseHeadersPolicyConfig}

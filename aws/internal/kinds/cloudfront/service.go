@@ -7,6 +7,7 @@ import (
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
@@ -26,6 +27,17 @@ var _ = api.Register(api.Service{
 
 // etag is the version token that CloudFront requires with each update or delete.
 var etag = kind.Token{Field: "ETag", Input: "IfMatch"}
+
+// deleteByID reads a resource's ETag and deletes it, where both calls take only its id.
+func deleteByID[T, GetIn, GetOut, In, Out any](
+	get api.Method[cloudfront.Client, GetIn, GetOut, cloudfront.Options], remove api.Method[cloudfront.Client, In, Out, cloudfront.Options],
+	id func(T) *string,
+) kind.Write[T] {
+	type withID struct{ Id *string }
+	return kind.DoWithToken(etag,
+		get, func(item T) *GetIn { return val.Recast[GetIn](withID{id(item)}) },
+		remove, func(item T) *In { return val.Recast[In](withID{id(item)}) })
+}
 
 // unused is the orphan reason for resources that only a distribution can use. AWS refuses to delete them while in use.
 const unused = "no distribution uses it"

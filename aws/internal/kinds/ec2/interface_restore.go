@@ -14,9 +14,7 @@ import (
 var restoreInterface = kind.Restore[networkInterface]{
 	Rejudged: true,
 	Needs: kind.Details(
-		readsPublicAddress(
-			func(n networkInterface) *string { return val.When(n.standsAlone(), val.Str(n.NetworkInterfaceId)) },
-			func(n *networkInterface, gets *bool) { n.AssociatePublicIpAddress = gets }),
+		readInterfaceAddress,
 		kind.NewDetail(func(l *kind.Look, n *networkInterface) error {
 			if !n.standsAlone() {
 				return nil
@@ -42,18 +40,16 @@ func (n networkInterface) standsAlone() bool {
 	return !n.madeByAService() && (n.hold() == unattached || n.hold() == byInstance)
 }
 
-// readsPublicAddress reads whether an interface gets a public address. Nothing else shows this while its instance is stopped.
-func readsPublicAddress[T any](id func(T) *string, store func(*T, *bool)) kind.Detail[T] {
-	return kind.Optional(kind.Get((*ec2.Client).DescribeNetworkInterfaceAttribute,
-		func(item T) *ec2.DescribeNetworkInterfaceAttributeInput {
-			return val.When(id(item) != nil, ec2.DescribeNetworkInterfaceAttributeInput{
-				NetworkInterfaceId: id(item), Attribute: types.NetworkInterfaceAttributeAssociatePublicIpAddress,
-			})
-		},
-		func(item *T, out *ec2.DescribeNetworkInterfaceAttributeOutput) {
-			store(item, out.AssociatePublicIpAddress)
-		}))
-}
+// readInterfaceAddress reads whether an interface gets a public address. Nothing else shows this while its instance is stopped.
+var readInterfaceAddress = kind.Optional(kind.Get((*ec2.Client).DescribeNetworkInterfaceAttribute,
+	func(n networkInterface) *ec2.DescribeNetworkInterfaceAttributeInput {
+		return val.When(n.standsAlone(), ec2.DescribeNetworkInterfaceAttributeInput{
+			NetworkInterfaceId: n.NetworkInterfaceId, Attribute: types.NetworkInterfaceAttributeAssociatePublicIpAddress,
+		})
+	},
+	func(n *networkInterface, out *ec2.DescribeNetworkInterfaceAttributeOutput) {
+		n.AssociatePublicIpAddress = out.AssociatePublicIpAddress
+	}))
 
 // interfaceSettings returns the settings that both CreateNetworkInterface and RunInstances accept for an interface.
 func interfaceSettings(j *kind.Job, n types.NetworkInterface) (*ec2.CreateNetworkInterfaceInput, error) {

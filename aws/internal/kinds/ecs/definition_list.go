@@ -147,7 +147,7 @@ func tagFromIndex(l *kind.Look, all []definition) {
 	}
 	index, err := kind.TagIndex(l)
 	for i, t := range all {
-		all[i].Tags = tagList(index[*t.TaskDefinitionArn])
+		all[i].Tags = kind.TagList(index[*t.TaskDefinitionArn], func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
 		if err != nil {
 			all[i].tagsUnread = api.WithAction(err)
 		}

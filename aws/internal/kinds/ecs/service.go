@@ -5,6 +5,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/kind"
 	"unsnarl/graph"
 )
 
@@ -30,3 +31,7 @@ var _ = api.Register(api.Service{
 		"CreateService":          {"iam:PassRole"},
 	},
 }, ecs.NewFromConfig)
+
+var page = new(int32(100))
+
+var retag = kind.RetagByARN((*ecs.Client).TagResource, (*ecs.Client).UntagResource, "ResourceArn")

@@ -28,10 +28,18 @@ func (a authority) attachmentsOf(holder *string, attached []types.AttachedPolicy
 	})
 }
 
-// among returns the attachment if its policy is in attached, and otherwise nothing.
-func (a policyAttachment) among(attached []types.AttachedPolicy) []policyAttachment {
-	isIt := func(p types.AttachedPolicy) bool { return val.Str(p.PolicyArn) == val.Str(a.PolicyArn) }
-	return val.One(val.When(slices.ContainsFunc(attached, isIt), a))
+// attachmentInput makes the input of a call about an attachment. Each call has a field for only one sort of holder.
+func attachmentInput[In any](a policyAttachment) *In {
+	return val.Recast[In](struct{ RoleName, UserName, GroupName, PolicyArn *string }{a.Holder, a.Holder, a.Holder, a.PolicyArn})
+}
+
+// stillAttached looks for an attachment in the list of its holder's policies.
+func stillAttached[In, Out any](list api.Method[iam.Client, In, Out, iam.Options]) kind.Finder[policyAttachment] {
+	return kind.Ask(list, attachmentInput[In], func(a policyAttachment, out *Out) []policyAttachment {
+		attached := val.Recast[struct{ AttachedPolicies []types.AttachedPolicy }](out).AttachedPolicies
+		isIt := func(p types.AttachedPolicy) bool { return val.Str(p.PolicyArn) == val.Str(a.PolicyArn) }
+		return val.One(val.When(slices.ContainsFunc(attached, isIt), a))
+	})
 }
 
 // readEffect reads the document of an AWS managed policy, which the account's listings do not include.
@@ -102,25 +110,15 @@ var _ = kind.Register(kind.Spec[policyAttachment]{
 			return a.attachmentsOf(r.RoleName, r.AttachedManagedPolicies)
 		})
 	}),
-	Find: kind.Ask((*iam.Client).ListAttachedRolePolicies,
-		func(a policyAttachment) *iam.ListAttachedRolePoliciesInput {
-			return &iam.ListAttachedRolePoliciesInput{RoleName: a.Holder}
-		},
-		func(a policyAttachment, out *iam.ListAttachedRolePoliciesOutput) []policyAttachment {
-			return a.among(out.AttachedPolicies)
-		}),
+	Find:     stillAttached((*iam.Client).ListAttachedRolePolicies),
 	Tags:     kind.NoTags,
 	Describe: describeAttachment,
 	Price:    kind.Free[policyAttachment],
 	Links:    attachmentLinks(ref.IAMRole, "role"),
-	Delete: kind.Do((*iam.Client).DetachRolePolicy, func(a policyAttachment) *iam.DetachRolePolicyInput {
-		return &iam.DetachRolePolicyInput{RoleName: a.Holder, PolicyArn: a.PolicyArn}
-	}),
+	Delete:   kind.Do((*iam.Client).DetachRolePolicy, attachmentInput[iam.DetachRolePolicyInput]),
 	Restore: kind.Restore[policyAttachment]{
 		Needs: readEffect,
-		Calls: kind.Do((*iam.Client).AttachRolePolicy, func(a policyAttachment) *iam.AttachRolePolicyInput {
-			return &iam.AttachRolePolicyInput{RoleName: a.Holder, PolicyArn: a.PolicyArn}
-		}),
+		Calls: kind.Do((*iam.Client).AttachRolePolicy, attachmentInput[iam.AttachRolePolicyInput]),
 	},
 })
 
@@ -132,24 +130,14 @@ var _ = kind.Register(kind.Spec[policyAttachment]{
 			return a.attachmentsOf(u.UserName, u.AttachedManagedPolicies)
 		})
 	}),
-	Find: kind.Ask((*iam.Client).ListAttachedUserPolicies,
-		func(a policyAttachment) *iam.ListAttachedUserPoliciesInput {
-			return &iam.ListAttachedUserPoliciesInput{UserName: a.Holder}
-		},
-		func(a policyAttachment, out *iam.ListAttachedUserPoliciesOutput) []policyAttachment {
-			return a.among(out.AttachedPolicies)
-		}),
+	Find:     stillAttached((*iam.Client).ListAttachedUserPolicies),
 	Tags:     kind.NoTags,
 	Describe: describeAttachment,
 	Price:    kind.Free[policyAttachment],
 	Links:    attachmentLinks(ref.IAMUser, "user"),
-	Delete: kind.Do((*iam.Client).DetachUserPolicy, func(a policyAttachment) *iam.DetachUserPolicyInput {
-		return &iam.DetachUserPolicyInput{UserName: a.Holder, PolicyArn: a.PolicyArn}
-	}),
+	Delete:   kind.Do((*iam.Client).DetachUserPolicy, attachmentInput[iam.DetachUserPolicyInput]),
 	Restore: kind.Restore[policyAttachment]{
-		Calls: kind.Do((*iam.Client).AttachUserPolicy, func(a policyAttachment) *iam.AttachUserPolicyInput {
-			return &iam.AttachUserPolicyInput{UserName: a.Holder, PolicyArn: a.PolicyArn}
-		}),
+		Calls: kind.Do((*iam.Client).AttachUserPolicy, attachmentInput[iam.AttachUserPolicyInput]),
 	},
 })
 
@@ -161,23 +149,13 @@ var _ = kind.Register(kind.Spec[policyAttachment]{
 			return a.attachmentsOf(g.GroupName, g.AttachedManagedPolicies)
 		})
 	}),
-	Find: kind.Ask((*iam.Client).ListAttachedGroupPolicies,
-		func(a policyAttachment) *iam.ListAttachedGroupPoliciesInput {
-			return &iam.ListAttachedGroupPoliciesInput{GroupName: a.Holder}
-		},
-		func(a policyAttachment, out *iam.ListAttachedGroupPoliciesOutput) []policyAttachment {
-			return a.among(out.AttachedPolicies)
-		}),
+	Find:     stillAttached((*iam.Client).ListAttachedGroupPolicies),
 	Tags:     kind.NoTags,
 	Describe: describeAttachment,
 	Price:    kind.Free[policyAttachment],
 	Links:    attachmentLinks(ref.IAMGroup, "group"),
-	Delete: kind.Do((*iam.Client).DetachGroupPolicy, func(a policyAttachment) *iam.DetachGroupPolicyInput {
-		return &iam.DetachGroupPolicyInput{GroupName: a.Holder, PolicyArn: a.PolicyArn}
-	}),
+	Delete:   kind.Do((*iam.Client).DetachGroupPolicy, attachmentInput[iam.DetachGroupPolicyInput]),
 	Restore: kind.Restore[policyAttachment]{
-		Calls: kind.Do((*iam.Client).AttachGroupPolicy, func(a policyAttachment) *iam.AttachGroupPolicyInput {
-			return &iam.AttachGroupPolicyInput{GroupName: a.Holder, PolicyArn: a.PolicyArn}
-		}),
+		Calls: kind.Do((*iam.Client).AttachGroupPolicy, attachmentInput[iam.AttachGroupPolicyInput]),
 	},
 })
