@@ -34,11 +34,8 @@ var _ = kind.Register(kind.Spec[accelerator]{
 	Known: kind.Known{
 		ARNs: "globalaccelerator:accelerator", Terraform: "aws_globalaccelerator_accelerator", Stack: "AWS::GlobalAccelerator::Accelerator",
 	},
-	List: kind.Convert(kind.List[types.Accelerator]((*globalaccelerator.Client).ListAccelerators, &globalaccelerator.ListAcceleratorsInput{}),
-		func(a types.Accelerator) accelerator { return accelerator{Accelerator: a} }),
-	Tags: kind.TagsFrom((*globalaccelerator.Client).ListTagsForResource, func(r *graph.Resource) *globalaccelerator.ListTagsForResourceInput {
-		return &globalaccelerator.ListTagsForResourceInput{ResourceArn: &r.ARN}
-	}),
+	List: kind.ListWrapped[accelerator]((*globalaccelerator.Client).ListAccelerators, &globalaccelerator.ListAcceleratorsInput{}),
+	Tags: kind.TagsByARN((*globalaccelerator.Client).ListTagsForResource, "ResourceArn"),
 	Details: kind.Details(
 		kind.Get((*globalaccelerator.Client).ListListeners,
 			func(a accelerator) *globalaccelerator.ListListenersInput {
@@ -87,16 +84,9 @@ var _ = kind.Register(kind.Spec[accelerator]{
 		kind.Do((*globalaccelerator.Client).DeleteAccelerator, func(a accelerator) *globalaccelerator.DeleteAcceleratorInput {
 			return &globalaccelerator.DeleteAcceleratorInput{AcceleratorArn: a.AcceleratorArn}
 		})),
-	Mend: mend,
-	Park: kind.Switch[accelerator]{Off: switchTo(false), On: switchTo(true)},
-	Retag: kind.RetagWith(
-		(*globalaccelerator.Client).TagResource, func(r *graph.Resource, tags map[string]string) *globalaccelerator.TagResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &globalaccelerator.TagResourceInput{ResourceArn: &r.ARN, Tags: kind.TagList(tags, tag)}
-		},
-		(*globalaccelerator.Client).UntagResource, func(r *graph.Resource, keys []string) *globalaccelerator.UntagResourceInput {
-			return &globalaccelerator.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Mend:  mend,
+	Park:  kind.Switch[accelerator]{Off: switchTo(false), On: switchTo(true)},
+	Retag: kind.RetagByARN((*globalaccelerator.Client).TagResource, (*globalaccelerator.Client).UntagResource, "ResourceArn"),
 	Watch: "globalaccelerator describe-accelerator --accelerator-arn {id} --query Accelerator.Name",
 })
 
@@ -108,13 +98,9 @@ func switchTo(enabled bool) kind.Write[accelerator] {
 }
 
 func readGroups(l *kind.Look, a *accelerator) (err error) {
-	a.Groups, err = api.Gather(a.Listeners, func(arn string) (groups []types.EndpointGroup, err error) {
-		err = api.Pages(l.Ctx, l.Site, (*globalaccelerator.Client).ListEndpointGroups,
-			&globalaccelerator.ListEndpointGroupsInput{ListenerArn: &arn},
-			func(out *globalaccelerator.ListEndpointGroupsOutput) bool {
-				groups = append(groups, out.EndpointGroups...)
-				return true
-			})
+	a.Groups, err = api.Gather(a.Listeners, func(arn string) ([]types.EndpointGroup, error) {
+		in := &globalaccelerator.ListEndpointGroupsInput{ListenerArn: &arn}
+		groups, err := kind.Rows[types.EndpointGroup](l.Ctx, l.Site, (*globalaccelerator.Client).ListEndpointGroups, in)
 		return groups, api.UnlessGone(err)
 	})
 	return err

@@ -20,9 +20,8 @@ type graphQL struct {
 var _ = kind.Register(kind.Spec[graphQL]{
 	Kind:  graph.Kind{Name: "graphql-api", Noun: "GraphQL API", Landmark: true, Indexed: true},
 	Known: kind.Known{ARNs: "appsync:apis/*", Terraform: "aws_appsync_graphql_api", Stack: "AWS::AppSync::GraphQLApi"},
-	List: kind.Convert(kind.List[types.GraphqlApi]((*appsync.Client).ListGraphqlApis, &appsync.ListGraphqlApisInput{MaxResults: 25}),
-		func(a types.GraphqlApi) graphQL { return graphQL{GraphqlApi: a} }),
-	Tags: kind.TagsInline,
+	List:  kind.ListWrapped[graphQL]((*appsync.Client).ListGraphqlApis, &appsync.ListGraphqlApisInput{MaxResults: 25}),
+	Tags:  kind.TagsInline,
 	Details: kind.Get((*appsync.Client).ListDataSources,
 		func(a graphQL) *appsync.ListDataSourcesInput {
 			return &appsync.ListDataSourcesInput{ApiId: a.ApiId, MaxResults: 25}
@@ -68,13 +67,7 @@ var _ = kind.Register(kind.Spec[graphQL]{
 	Delete: kind.Do((*appsync.Client).DeleteGraphqlApi, func(a graphQL) *appsync.DeleteGraphqlApiInput {
 		return &appsync.DeleteGraphqlApiInput{ApiId: a.ApiId}
 	}),
-	Retag: kind.RetagWith(
-		(*appsync.Client).TagResource, func(r *graph.Resource, tags map[string]string) *appsync.TagResourceInput {
-			return &appsync.TagResourceInput{ResourceArn: &r.ARN, Tags: tags}
-		},
-		(*appsync.Client).UntagResource, func(r *graph.Resource, keys []string) *appsync.UntagResourceInput {
-			return &appsync.UntagResourceInput{ResourceArn: &r.ARN, TagKeys: keys}
-		}),
+	Retag: kind.RetagByARN((*appsync.Client).TagResource, (*appsync.Client).UntagResource, "ResourceArn"),
 })
 
 // providers returns the API's default authentication provider and its additional ones in one list.

@@ -26,10 +26,8 @@ type fileSystem struct {
 	Replicated bool
 }
 
-var fileSystems = kind.ListBy((*efs.Client).DescribeFileSystems, &efs.DescribeFileSystemsInput{MaxItems: new(int32(100))},
-	func(out *efs.DescribeFileSystemsOutput) []fileSystem {
-		return val.Map(out.FileSystems, func(f types.FileSystemDescription) fileSystem { return fileSystem{FileSystemDescription: f} })
-	})
+var fileSystems = kind.ListWrapped[fileSystem](
+	(*efs.Client).DescribeFileSystems, &efs.DescribeFileSystemsInput{MaxItems: new(int32(100))})
 
 var _ = kind.Register(kind.Spec[fileSystem]{
 	Kind: graph.Kind{Name: "efs-file-system", Noun: "file system", Indexed: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute},
@@ -89,11 +87,4 @@ func (f fileSystem) replica() bool {
 	return val.Of(f.FileSystemProtection).ReplicationOverwriteProtection == types.ReplicationOverwriteProtectionReplicating
 }
 
-var retag = kind.RetagWith(
-	(*efs.Client).TagResource, func(r *graph.Resource, tags map[string]string) *efs.TagResourceInput {
-		list := kind.TagList(tags, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
-		return &efs.TagResourceInput{ResourceId: &r.ID, Tags: list}
-	},
-	(*efs.Client).UntagResource, func(r *graph.Resource, keys []string) *efs.UntagResourceInput {
-		return &efs.UntagResourceInput{ResourceId: &r.ID, TagKeys: keys}
-	})
+var retag = kind.RetagByID((*efs.Client).TagResource, (*efs.Client).UntagResource, "ResourceId")

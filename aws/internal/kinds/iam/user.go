@@ -95,13 +95,7 @@ var _ = kind.Register(kind.Spec[user]{
 		Calls: putMissingInline((*iam.Client).ListUserPolicies, (*iam.Client).PutUserPolicy, user.inline),
 		Loses: "its password, keys and MFA devices",
 	},
-	Retag: kind.RetagWith(
-		(*iam.Client).TagUser, func(r *graph.Resource, tags map[string]string) *iam.TagUserInput {
-			return &iam.TagUserInput{UserName: &r.ID, Tags: tagList(tags)}
-		},
-		(*iam.Client).UntagUser, func(r *graph.Resource, keys []string) *iam.UntagUserInput {
-			return &iam.UntagUserInput{UserName: &r.ID, TagKeys: keys}
-		}),
+	Retag: kind.RetagByID((*iam.Client).TagUser, (*iam.Client).UntagUser, "UserName"),
 })
 
 func (u *user) usedAt(when *time.Time) {
@@ -111,16 +105,12 @@ func (u *user) usedAt(when *time.Time) {
 }
 
 func readKeys(l *kind.Look, u *user) error {
-	var active []types.AccessKeyMetadata
-	err := api.Pages(l.Ctx, l.Site, (*iam.Client).ListAccessKeys, &iam.ListAccessKeysInput{UserName: u.UserName},
-		func(out *iam.ListAccessKeysOutput) bool {
-			isActive := func(key types.AccessKeyMetadata) bool { return key.Status == types.StatusTypeActive }
-			active = append(active, val.Where(out.AccessKeyMetadata, isActive)...)
-			return true
-		})
+	in := &iam.ListAccessKeysInput{UserName: u.UserName}
+	keys, err := kind.Rows[types.AccessKeyMetadata](l.Ctx, l.Site, (*iam.Client).ListAccessKeys, in)
 	if err != nil {
 		return api.UnlessGone(err)
 	}
+	active := val.Where(keys, func(key types.AccessKeyMetadata) bool { return key.Status == types.StatusTypeActive })
 	u.ActiveKeys = len(active)
 	for _, key := range active {
 		out, err := api.Call(l.Ctx, l.Site, (*iam.Client).GetAccessKeyLastUsed, &iam.GetAccessKeyLastUsedInput{AccessKeyId: key.AccessKeyId})

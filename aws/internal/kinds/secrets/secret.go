@@ -58,10 +58,7 @@ var _ = kind.Register(kind.Spec[secret]{
 	Kind: graph.Kind{Name: "secret", Noun: "secret", Indexed: true, Recovers: true},
 	Known: kind.Known{ARNs: "secretsmanager:secret", Terraform: "aws_secretsmanager_secret", Stack: "AWS::SecretsManager::Secret",
 		Words: "secretsmanagersecret"},
-	List: kind.ListBy((*secrets.Client).ListSecrets, &secrets.ListSecretsInput{MaxResults: new(int32(100))},
-		func(out *secrets.ListSecretsOutput) []secret {
-			return val.Map(out.SecretList, func(s types.SecretListEntry) secret { return secret{SecretListEntry: s} })
-		}),
+	List: kind.ListWrapped[secret]((*secrets.Client).ListSecrets, &secrets.ListSecretsInput{MaxResults: new(int32(100))}),
 	// Polls use DescribeSecret, since the listing can lag by five minutes.
 	Find: kind.Ask((*secrets.Client).DescribeSecret, describeInput, func(s secret, out *secrets.DescribeSecretOutput) []secret {
 		s.Tags, s.DeletedDate, s.LastAccessedDate = out.Tags, out.DeletedDate, out.LastAccessedDate
@@ -99,14 +96,7 @@ var _ = kind.Register(kind.Spec[secret]{
 		})),
 	Restore: restoreSecret,
 	Mend:    kind.Mend[secret]{Calls: replicate},
-	Retag: kind.RetagWith(
-		(*secrets.Client).TagResource, func(r *graph.Resource, tags map[string]string) *secrets.TagResourceInput {
-			tag := func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} }
-			return &secrets.TagResourceInput{SecretId: &r.ARN, Tags: kind.TagList(tags, tag)}
-		},
-		(*secrets.Client).UntagResource, func(r *graph.Resource, keys []string) *secrets.UntagResourceInput {
-			return &secrets.UntagResourceInput{SecretId: &r.ARN, TagKeys: keys}
-		}),
+	Retag:   kind.RetagByARN((*secrets.Client).TagResource, (*secrets.Client).UntagResource, "SecretId"),
 })
 
 func describeSecret(d *kind.Draft, s secret) {
