@@ -19,7 +19,7 @@ func (a *app) findCreators(ctx context.Context, b backend, nodes []*graph.Node) 
 		a.sayf("Asking CloudTrail about %s. It answers two calls a second.", text.Count(len(nameless), "resource"))
 	}
 	for _, n := range nameless {
-		events, err := b.History(ctx, graph.Item{Key: n.Key, Name: n.Name, ARN: n.ARN, Title: n.Title()})
+		events, err := b.History(ctx, n.Item())
 		if err != nil {
 			a.notef("Note: CloudTrail could not be asked, so some contacts are missing: %s", err)
 			return

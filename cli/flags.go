@@ -93,12 +93,12 @@ func (f *flags) addActivity(cmd *cobra.Command) {
 }
 
 func (f *planFlags) addPlanning(cmd *cobra.Command) {
-	var words, meanings []string
+	var meanings []string
 	for _, c := range graph.Consents {
-		words, meanings = append(words, string(c)), append(meanings, string(c)+"\t"+c.Meaning())
+		meanings = append(meanings, string(c)+"\t"+c.Meaning())
 	}
 	addGroup(cmd.Flags(), planGroup, func(set *pflag.FlagSet) {
-		set.StringSliceVar(&f.allow, "allow", nil, "consents, as `WORD,...`: "+strings.Join(words, ", "))
+		set.StringSliceVar(&f.allow, "allow", nil, "consents, as `WORD,...`: "+strings.Join(graph.ConsentWords(graph.Consents), ", "))
 		set.BoolVar(&f.sweep, "sweep", false, "add what the plan would leave pointing at nothing, or serving nothing")
 		set.BoolVar(&f.finalSnapshot, "final-snapshot", false, "take final snapshots wherever AWS can; =false takes none (default: databases)")
 	})

@@ -50,7 +50,7 @@ func (a *app) history(cmd *cobra.Command, refs []string) error {
 		return err
 	}
 	for _, n := range selected.Sure {
-		item = graph.Item{Key: n.Key, ARN: n.ARN, Title: n.Title()}
+		item = n.Item()
 	}
 	events, err := b.History(cmd.Context(), item)
 	if err != nil {

@@ -67,7 +67,7 @@ func (a *app) addKeeps(cmd *cobra.Command, q *request, reason string) error {
 	}
 	var items []graph.Item
 	for _, n := range selected.Sure {
-		items = append(items, graph.Item{Key: n.Key, Name: n.Name, ARN: n.ARN, Title: n.Title()})
+		items = append(items, n.Item())
 	}
 	if err := q.keeper.Keep(cmd.Context(), items, reason); err != nil {
 		return err

@@ -43,7 +43,7 @@ func ParseConsents(words []string) ([]Consent, error) {
 	for _, word := range words {
 		c := Consent(strings.ToLower(strings.TrimSpace(word)))
 		if !slices.Contains(Consents, c) {
-			return nil, InputErrorf("--allow does not know %q; the words are %s", word, consentWords())
+			return nil, InputErrorf("--allow does not know %q; the words are %s", word, text.And(ConsentWords(Consents)))
 		}
 		given = append(given, c)
 	}
@@ -67,10 +67,11 @@ func (n *Node) DataAtRisk() string {
 // ParkConsents lists the consents that a park can need.
 var ParkConsents = []Consent{Data, Likely, Foreign, Breakage, Gaps, Partial}
 
-func consentWords() string {
-	words := make([]string, len(Consents))
-	for i, c := range Consents {
+// ConsentWords returns the word that --allow takes for each consent.
+func ConsentWords(consents []Consent) []string {
+	words := make([]string, len(consents))
+	for i, c := range consents {
 		words[i] = string(c)
 	}
-	return text.And(words)
+	return words
 }

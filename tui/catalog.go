@@ -213,7 +213,3 @@ func (c *catalog) regions() []string {
 }
 
 func accountName(a graph.Account) string { return strings.TrimSpace(a.Alias + " " + a.ID) }
-
-func itemOf(n *graph.Node) graph.Item {
-	return graph.Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created}
-}

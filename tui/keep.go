@@ -48,7 +48,7 @@ func (m *model) keep() {
 	var items []graph.Item
 	for _, n := range nodes {
 		if !own[n.Key] {
-			items = append(items, itemOf(n))
+			items = append(items, n.Item())
 		}
 	}
 	m.askFor("Reason to keep "+subject, "", func(m *model, reason string) tea.Cmd {

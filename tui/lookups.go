@@ -97,7 +97,7 @@ func (m *model) showRaw() tea.Cmd {
 func (m *model) historyItem() (graph.Item, bool) {
 	r := m.tree.current()
 	if n := r.node(); n != nil {
-		return itemOf(n), true
+		return n.Item(), true
 	}
 	if r.group == nil || r.group.finding == nil || r.group.finding.Clue.Ref == "" || len(m.tree.regions()) == 0 {
 		return graph.Item{}, false

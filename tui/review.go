@@ -49,7 +49,7 @@ func (m *model) startReview(req plan.Request) tea.Cmd {
 	}
 	if t.partial {
 		for _, n := range chosen.All() {
-			r.narrow = append(r.narrow, itemOf(n))
+			r.narrow = append(r.narrow, n.Item())
 		}
 	}
 	r.subject, r.request = subject, req.Of(chosen)
@@ -152,7 +152,7 @@ func (m *model) addHolders() tea.Cmd {
 		for _, n := range holders {
 			titles = append(titles, n.Title())
 			if r.narrow != nil {
-				r.narrow, r.graph = append(slices.Clip(r.narrow), itemOf(n)), nil // look again, for this holder's own blockers
+				r.narrow, r.graph = append(slices.Clip(r.narrow), n.Item()), nil // look again, for this holder's own blockers
 			}
 		}
 		r.request.Chosen = slices.Concat(r.request.Chosen, graph.Keys(holders))

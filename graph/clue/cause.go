@@ -3,6 +3,7 @@ package clue
 import (
 	"strings"
 
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -57,7 +58,7 @@ var codeEndings = strings.Fields(`Invalid NotFound NoSuch Exception ValidationEr
 
 func leadingCode(s string) string {
 	n := 0
-	for n < len(s) && n < 80 && (isAlnum(s[n]) || s[n] == '.') {
+	for n < len(s) && n < 80 && (names.Alphanumeric(s[n]) || s[n] == '.') {
 		n++
 	}
 	if n == 0 || !isUpper(s[0]) {

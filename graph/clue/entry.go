@@ -172,7 +172,7 @@ func addressLen(b []byte) int {
 	b = b[:min(len(b), 512)]
 	n := 0
 	for n < len(b) {
-		if c := b[n]; isAlnum(c) || c == '_' || c == '-' || c == '.' {
+		if c := b[n]; names.Alphanumeric(c) || c == '_' || c == '-' || c == '.' {
 			n++
 		} else if end := bytes.IndexByte(b[n:], ']'); c == '[' && end > 0 {
 			n += end + 1

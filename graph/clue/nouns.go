@@ -127,7 +127,7 @@ func splitStackType(stackType string) (service, noun string) {
 // compact keeps a noun's letters and digits, in lower case.
 func compact(noun string) string {
 	return strings.Map(func(r rune) rune {
-		if r < 0x80 && isAlnum(byte(r)) {
+		if r < 0x80 && names.Alphanumeric(byte(r)) {
 			return r
 		}
 		return -1

@@ -125,9 +125,5 @@ func Outcomes(heading string, all []graph.Outcome) Section {
 
 // Consents joins consents as --allow takes them.
 func Consents(consents []graph.Consent) string {
-	words := make([]string, len(consents))
-	for i, c := range consents {
-		words[i] = string(c)
-	}
-	return strings.Join(words, ",")
+	return strings.Join(graph.ConsentWords(consents), ",")
 }
