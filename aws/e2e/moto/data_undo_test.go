@@ -73,7 +73,7 @@ func TestIdentitiesComeBack(t *testing.T) {
 
 	all := IDs("deploy", "runner", "ann", "staff", *policy, *provider)
 	// A role and its profile describe each other with ids that are new. Their attachment is compared as it comes back.
-	wantRestored(t, w.RoundTrip(all, "RoleId", "InstanceProfileId", "InstanceProfileList"), 11)
+	wantRestored(t, w.RoundTrip(all, "InstanceProfileList"), 11)
 	inline := Must(c.GetRolePolicy(ctx, &iam.GetRolePolicyInput{RoleName: name, PolicyName: new("own")}))(t).PolicyDocument
 	if !strings.Contains(*inline, "b+c 100%") && !strings.Contains(*inline, "b%2Bc%20100%25") {
 		t.Errorf("the role's policy came back as %s", *inline)
