@@ -58,6 +58,13 @@ require (
 )
 
 require (
+	github.com/aws/aws-sdk-go-v2/service/cloudcontrol v1.38.5 // indirect
+	github.com/aws/aws-sdk-go-v2/service/configservice v1.74.11 // indirect
+	github.com/aws/aws-sdk-go-v2/service/ram v1.46.0 // indirect
+	github.com/aws/aws-sdk-go-v2/service/route53domains v1.47.0 // indirect
+)
+
+require (
 	charm.land/bubbles/v2 v2.2.2
 	github.com/atotto/clipboard v0.1.4 // indirect
 	github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream v1.8.1 // indirect

@@ -54,7 +54,7 @@ func judge(r *graph.Resource, gauge *kind.Gauge, readings []*reading, now time.T
 func doubtOf(r *graph.Resource, readings []*reading, now time.Time) string {
 	for _, m := range readings {
 		if m.problem != "" {
-			return "its metrics could not be read: " + m.problem
+			return graph.MetricsUnread + m.problem
 		}
 	}
 	if now.Sub(r.Created) < graph.ActivityPeriod {

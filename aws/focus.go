@@ -81,6 +81,7 @@ func (s *Session) ScanAround(ctx context.Context, refs []string, given string) (
 	if err != nil {
 		return graph.Inventory{}, false, err
 	}
+	s.answers.Forget()
 	look := newNarrowLook(ctx, accounts)
 	look.settled.Gaps = accounts[0].refused
 	for _, ref := range refs {

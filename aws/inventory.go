@@ -46,7 +46,7 @@ func (sc *scan) inventory() graph.Inventory {
 	was := sc.settled
 	all := findings{indexed: slices.Clone(was.indexed), listings: slices.Clone(was.listings), Inventory: graph.Inventory{
 		Taken: sc.began, Kinds: slices.Clone(kind.Infos()), Resources: append(make([]*graph.Resource, 0, sc.found), was.Resources...),
-		Gaps: append([]graph.Gap{}, was.Gaps...), Blind: slices.Clone(was.Blind), Listed: append([]graph.Listing{}, was.Listed...),
+		Gaps: append([]graph.Gap{}, was.Gaps...), Listed: append([]graph.Listing{}, was.Listed...),
 	}}
 	all.add(sc.parts)
 	for _, a := range sc.waiting {
@@ -57,13 +57,12 @@ func (sc *scan) inventory() graph.Inventory {
 	all.Accounts = val.Map(sc.accounts, func(a *account) graph.Account { return a.Account })
 	// Accounts finish in any order, so sort to keep the result deterministic.
 	slices.SortStableFunc(all.Gaps, func(a, b graph.Gap) int { return cmp.Compare(a.Account, b.Account) })
-	slices.SortStableFunc(all.Blind, func(a, b graph.Gap) int { return cmp.Compare(a.Account, b.Account) })
-	mention.Link(all.Resources, all.listings)
 	all.Resources = append(all.Resources, uncovered(all.indexed, all.Inventory)...)
+	mention.Link(all.Resources, all.listings)
 	return all.Inventory
 }
 
-// record notes a scanPart in the inventory as listed, as a gap or as a blind spot.
+// record notes a scanPart in the inventory as listed, or as a gap.
 func (part *scanPart) record(inv *graph.Inventory, listed *graph.Listing) {
 	at, found := part.look.Site, part.listing
 	switch {
@@ -71,9 +70,6 @@ func (part *scanPart) record(inv *graph.Inventory, listed *graph.Listing) {
 		inv.Gaps = append(inv.Gaps, graph.Gap{Account: at.Account.ID, Region: at.Region, Kind: part.kind, Pending: true})
 		return
 	case errors.Is(found.Err, kind.ErrTooMany):
-		return
-	case api.Blind(found.Err) && !part.required:
-		inv.Blind = append(inv.Blind, at.Gap(part.kind, found.Err))
 		return
 	case found.Err != nil:
 		inv.Gaps = append(inv.Gaps, at.Gap(part.kind, found.Err))
@@ -83,17 +79,10 @@ func (part *scanPart) record(inv *graph.Inventory, listed *graph.Listing) {
 	default:
 		listed.Kinds = append(listed.Kinds, part.kind)
 	}
-	for _, err := range []error{found.DetailErr, found.BlindErr} {
-		if err == nil {
-			continue
-		}
-		gap := at.Gap(part.kind, err)
+	if found.DetailErr != nil {
+		gap := at.Gap(part.kind, found.DetailErr)
 		gap.Detail = true
-		if api.Blind(err) {
-			inv.Blind = append(inv.Blind, gap)
-		} else {
-			inv.Gaps = append(inv.Gaps, gap)
-		}
+		inv.Gaps = append(inv.Gaps, gap)
 	}
 }
 
@@ -108,7 +97,7 @@ func uncovered(entries []*graph.Resource, inv graph.Inventory) []*graph.Resource
 		known[r.ARN] = true
 	}
 	failed := map[graph.Key]graph.Gap{}
-	for _, gap := range slices.Concat(inv.Gaps, inv.Blind) {
+	for _, gap := range inv.Gaps {
 		if !gap.Detail && !gap.Pending {
 			failed[graph.Key{Account: gap.Account, Region: gap.Region, Kind: gap.Kind}] = gap
 		}

@@ -55,22 +55,6 @@ func (s *Session) Inspect(ctx context.Context, late []*graph.Resource, details g
 	return fresh
 }
 
-// ReadPolicies returns the resources with links to the roles and users that their policies name. It omits a resource whose read fails.
-func (s *Session) ReadPolicies(ctx context.Context, unread []*graph.Resource) []*graph.Resource {
-	read, _ := api.Gather(unread, func(r *graph.Resource) ([]*graph.Resource, error) { // the review names what stays unread
-		k, a, err := s.locate(ctx, r.Key)
-		if err != nil {
-			return nil, err
-		}
-		fuller, err := k.ReadPolicy(kind.NewLook(ctx, a.Site(r.Region), nil), r)
-		if err != nil {
-			return nil, err
-		}
-		return []*graph.Resource{fuller}, nil
-	})
-	return read
-}
-
 // groupBy groups resources by key, and keeps their order.
 func groupBy(resources []*graph.Resource, keyOf func(*graph.Resource) graph.Key) [][]*graph.Resource {
 	var groups [][]*graph.Resource

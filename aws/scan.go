@@ -1,7 +1,6 @@
 package aws
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -49,6 +48,7 @@ func (s *Session) Scan(ctx context.Context, progress func(graph.ScanProgress)) (
 	if err != nil {
 		return graph.Inventory{}, err
 	}
+	s.answers.Forget()
 	sc := &scan{accounts: accounts, waiting: slices.Clone(accounts), began: time.Now(), progress: progress}
 	sc.settled.Gaps = slices.Clone(accounts[0].refused)
 	group, groupCtx := errgroup.WithContext(ctx)
@@ -139,10 +139,11 @@ func (sc *scan) failure(ctx context.Context, parts []*scanPart) error {
 		return context.Cause(ctx)
 	}
 	for _, part := range parts {
-		err := cmp.Or(part.listing.Err, part.listing.DetailErr)
-		// If the role expires in an organisation's member account, that account gets gaps and the scan goes on.
-		if errors.Is(err, graph.ErrExpired) && !sc.account(part.look.Account.ID).assumed {
-			return sc.account(part.look.Account.ID).explain(err)
+		for _, err := range []error{part.listing.Err, part.listing.DetailErr, part.listing.UnreadErr} {
+			// If the role expires in an organisation's member account, that account gets gaps and the scan goes on.
+			if errors.Is(err, graph.ErrExpired) && !sc.account(part.look.Account.ID).assumed {
+				return sc.account(part.look.Account.ID).explain(err)
+			}
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"golang.org/x/sync/errgroup"
 
+	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 	"unsnarl/graph/text"
@@ -51,7 +52,8 @@ type Options struct {
 type Session struct {
 	mu       sync.Mutex
 	opts     Options
-	accounts []*account // nil until the first call
+	accounts []*account  // nil until the first call
+	answers  kind.Memory // of vetting; a new scan asks again
 }
 
 // Open makes a session. It calls nothing until it is used.

@@ -61,6 +61,7 @@ func (a *app) open(ctx context.Context, q *request) (backend, error) {
 	if err != nil {
 		return nil, err
 	}
+	q.settings.MustVet = true
 	b := &live{Session: session, settings: q.settings, keeper: q.keeper, names: map[*plan.Plan]string{},
 		undoneBefore: map[*plan.Plan]int{}, waiting: func() {}, noMetrics: q.noMetrics()}
 	a.closers = append(a.closers, b)

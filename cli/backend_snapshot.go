@@ -35,11 +35,11 @@ func (snapshot) ScanAround(context.Context, []string, string) (_ graph.Inventory
 func (snapshot) Inspect(context.Context, []*graph.Resource, graph.Details) []*graph.Resource {
 	return nil
 }
-func (snapshot) ReadPolicies(context.Context, []*graph.Resource) []*graph.Resource { return nil }
-func (snapshot) Measure(context.Context, []*graph.Resource) []*graph.Resource      { return nil }
-func (snapshot) Metrics([]*graph.Resource) int                                     { return 0 }
-func (snapshot) RunOf(*plan.Plan) string                                           { return "" }
-func (snapshot) Close() error                                                      { return nil }
+func (snapshot) Vet(context.Context, graph.Vetting) []*graph.Resource         { return nil }
+func (snapshot) Measure(context.Context, []*graph.Resource) []*graph.Resource { return nil }
+func (snapshot) Metrics([]*graph.Resource) int                                { return 0 }
+func (snapshot) RunOf(*plan.Plan) string                                      { return "" }
+func (snapshot) Close() error                                                 { return nil }
 
 func (snapshot) Look(context.Context, []graph.Item, graph.Details) (graph.Inventory, error) {
 	return graph.Inventory{}, errSnapshot

@@ -109,7 +109,7 @@ func (a *app) delete(cmd *cobra.Command, refs []string) error {
 	if f.confirm != "" && f.confirm != plan.Account {
 		return usagef("nothing was deleted: --confirm names account %s, and the plan is for account %s", f.confirm, plan.Account)
 	}
-	return a.reviewAndRun(ctx, b, g, account, run.Job{Plan: plan})
+	return a.reviewAndRun(ctx, b, g, account, run.Job{Plan: plan, FromFile: g == nil})
 }
 
 type receiptJSON struct {

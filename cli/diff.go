@@ -85,7 +85,7 @@ func (a *app) diff(cmd *cobra.Command, args []string) error {
 func newDiff(g *graph.Graph, since time.Time, c graph.Changes) diffJSON {
 	doc := diffJSON{
 		Version: jsonVersion, Since: since, New: newResources(c.New), Gone: newResources(c.Gone), Orphaned: newResources(c.Orphaned),
-		Dearer: []riseJSON{}, Unseen: newResources(c.Unseen), Gaps: append([]graph.Gap{}, g.Inventory.Gaps...), Blind: g.Inventory.Blind,
+		Dearer: []riseJSON{}, Unseen: newResources(c.Unseen), Gaps: append([]graph.Gap{}, g.Inventory.Gaps...), Blind: g.BlindSpots(),
 	}
 	for _, rise := range c.Dearer {
 		doc.Dearer = append(doc.Dearer, riseJSON{newResource(rise.Node), report.Price{Monthly: rise.Was}.Cents()})
@@ -113,5 +113,5 @@ func (p *page) changes(g *graph.Graph, since time.Time, c graph.Changes) {
 	if len(c.New)+len(c.Gone)+len(c.Orphaned)+len(c.Dearer)+len(c.Unseen) == 0 {
 		p.headf("Nothing is new, gone, newly orphaned or dearer.")
 	}
-	p.unseen(g.Inventory)
+	p.unseen(g)
 }

@@ -30,6 +30,9 @@ func (p *page) explain(g *graph.Graph, n *graph.Node, reach string) {
 	if said != "" {
 		p.headf("%s", said)
 	}
+	if e.LookedAt != "" {
+		p.headf("%s", e.LookedAt)
+	}
 	section(p, "Blocked by", e.Causes, causeLine)
 	if e.MoreCauses != "" {
 		p.linef("  ... %s. -o json has every blocker, and unsnarl list %s the whole tree.", e.MoreCauses, text.Quote(n.ID))

@@ -55,6 +55,7 @@ type resourceJSON struct {
 	State     graph.State       `json:"state"`
 	Owners    []ownerJSON       `json:"owners"`
 	Orphan    string            `json:"orphan,omitempty"`
+	LookedAt  []string          `json:"looked_at,omitempty"`
 	Suspect   string            `json:"suspect,omitempty"`
 	Kept      string            `json:"kept,omitempty"`
 	Standing  string            `json:"standing"`
@@ -107,7 +108,7 @@ type findingJSON struct {
 func newListing(g *graph.Graph, nodes []*graph.Node, gaps []graph.Gap) listingJSON {
 	doc := listingJSON{
 		Version: jsonVersion, PricesDate: aws.PricesDate, Accounts: []accountJSON{}, Total: newTotal(nodes), Resources: newResources(nodes),
-		Gaps: append([]graph.Gap{}, gaps...), Blind: g.Inventory.Blind,
+		Gaps: append([]graph.Gap{}, gaps...), Blind: g.BlindSpots(),
 	}
 	shares := byAccount(nodes)
 	for _, account := range g.Inventory.Accounts {
@@ -135,7 +136,7 @@ func newResource(n *graph.Node) resourceJSON {
 		State: n.State, Standing: row.Standing.Word, Owners: []ownerJSON{}, Orphan: n.Orphan, Suspect: n.Suspect, Kept: n.Kept,
 		Activity: n.Activity, Contact: n.Contact, Facts: n.Facts, New: n.New, Shared: n.Shared, Created: n.Created,
 		Monthly: row.Price.Cents(), Priced: row.Price.Unpriced == 0, Address: n.Address, Remarks: n.Remarks(),
-		UsedBy: newLinks(append(n.Users(), n.Managers()...)), NamedBy: newLinks(n.Mentions()),
+		UsedBy: newLinks(append(n.Users(), n.Managers()...)), NamedBy: newLinks(n.Mentions()), LookedAt: report.LookedAt(n),
 	}
 	if n.Parked() {
 		r.Parked = n.DeleteAfter.Format(time.DateOnly)

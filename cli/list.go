@@ -56,11 +56,11 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 		err = a.print(&p)
 	case "csv", "md":
 		err = a.printTable(report.Rows(nodes), append(accountLines(g, nodes), totalLine(nodes))...)
-		a.sayUnseen(g.Inventory)
+		a.sayUnseen(g)
 	default:
 		p.draw(a.flags.output, treePicture(nodes))
 		err = a.print(&p)
-		a.sayUnseen(g.Inventory)
+		a.sayUnseen(g)
 	}
 	if err == nil && a.flags.exitCode && len(nodes) > 0 {
 		return exitCode(exitListed)
@@ -142,7 +142,7 @@ func (p *page) tree(g *graph.Graph, nodes []*graph.Node, order graph.Order) {
 			branch(graph.Child{Node: n}, "", "")
 		}
 	}
-	p.unseen(g.Inventory)
+	p.unseen(g)
 }
 
 func sortedChildren(n *graph.Node, order graph.Order) []graph.Child {

@@ -51,10 +51,10 @@ func (p *page) section(s report.Section, limit int) {
 }
 
 // unseen says what a scan could not read.
-func (p *page) unseen(inv graph.Inventory) {
-	p.section(report.Gaps("Gaps", inv.Gaps), longList)
-	if len(inv.Blind) > 0 {
-		p.headf("%s", graph.BlindLine(inv.Blind))
+func (p *page) unseen(g *graph.Graph) {
+	p.section(report.Gaps("Gaps", g.Inventory.Gaps), longList)
+	for _, line := range report.Unread(g) {
+		p.headf("%s", line)
 	}
 }
 

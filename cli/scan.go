@@ -33,7 +33,7 @@ func (a *app) scanCommand() *cobra.Command {
 			if err := a.save(func(w io.Writer) error { return store.WriteSnapshot(w, inv) }); err != nil {
 				return err
 			}
-			a.sayUnseen(inv)
+			a.sayUnseen(g)
 			return incompleteIf(len(inv.Gaps) > 0)
 		},
 	}
@@ -149,11 +149,11 @@ func (a *app) sayGaps(gaps []graph.Gap) {
 	}
 }
 
-// sayUnseen reports gaps and blind spots on standard error, for output formats that have no place for them.
-func (a *app) sayUnseen(inv graph.Inventory) {
-	a.sayGaps(inv.Gaps)
-	if len(inv.Blind) > 0 {
-		a.notef("%s", graph.BlindLine(inv.Blind))
+// sayUnseen reports what could not be read on standard error, for output formats that have no place for it.
+func (a *app) sayUnseen(g *graph.Graph) {
+	a.sayGaps(g.Inventory.Gaps)
+	for _, line := range report.Unread(g) {
+		a.notef("%s", line)
 	}
 }
 

@@ -80,19 +80,22 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 	if q.searchesBeyondKind() || slices.ContainsFunc(q.clues, func(c clue.Clue) bool { return c.Masked }) {
 		refs = nil
 	}
-	g, err := a.scanAround(ctx, b, q, refs, (*graph.Node).NeedsWholeAccount)
+	g, err := a.scanAround(ctx, b, q, refs, needsFullScan)
 	if err != nil {
 		return answer{}, err
 	}
 	everywhere, added, err := widen(ctx, b, g, a.sought(q))
 	if added && err == nil {
-		g, err = a.scanAround(ctx, b, q, refs, (*graph.Node).NeedsWholeAccount)
+		g, err = a.scanAround(ctx, b, q, refs, needsFullScan)
 	}
 	if err != nil {
 		return answer{}, err
 	}
 	if !q.Empty() {
 		g = query.ReadFor(ctx, g, a.reads(b, q), q.Selection)
+	}
+	if slices.ContainsFunc(q.clues, func(c clue.Clue) bool { return c.Cause == clue.Quota }) {
+		g = query.ReadFor(ctx, g, a.reads(b, q), query.Selection{Orphans: true}) // the answer names the orphans that use up the quota
 	}
 	found, err := a.lookUp(g, everywhere, q)
 	if err != nil {
@@ -101,6 +104,7 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 	// How to unblock a resource depends on the protection and contents of its whole subtree.
 	fuller := g.Inspected(ctx, b, graph.Subtree(found.nodes...), graph.ForReview)
 	if len(q.Refs) > 0 || len(q.clues) > 0 {
+		fuller = a.reads(b, q).Reviewed(ctx, fuller, again(fuller, found.nodes), nil)
 		fuller = a.reads(b, q).Measured(ctx, fuller, again(fuller, found.nodes))
 	}
 	if fuller != g {
@@ -108,6 +112,9 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 	}
 	return found, nil
 }
+
+// needsFullScan reports whether a narrow look is too little to explain a resource. Any description could name what looks like an orphan.
+func needsFullScan(n *graph.Node) bool { return n.NeedsWholeAccount() || n.MayBeOrphan() }
 
 // again finds some nodes in a later graph.
 func again(g *graph.Graph, nodes []*graph.Node) []*graph.Node {
@@ -207,8 +214,5 @@ func (p *page) answer(found answer, reach string) {
 		if !told[n] {
 			p.explain(found.Graph, n, reach)
 		}
-	}
-	if len(found.Inventory.Blind) > 0 {
-		p.headf("%s", graph.BlindLine(found.Inventory.Blind))
 	}
 }

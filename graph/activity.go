@@ -8,6 +8,9 @@ import (
 // ActivityPeriod is how far back activity is read.
 const ActivityPeriod = 14 * 24 * time.Hour
 
+// MetricsUnread starts the Evidence of an Activity that is Unread.
+const MetricsUnread = "its metrics could not be read: "
+
 // Use says whether a resource did any work in the period.
 type Use string
 

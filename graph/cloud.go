@@ -11,8 +11,9 @@ import (
 type Reader interface {
 	// Inspect reads the late details. A resource that cannot be read comes back marked Unread.
 	Inspect(ctx context.Context, late []*Resource, details Details) []*Resource
-	// ReadPolicies adds the roles and users that each resource's policy names. It omits a resource whose policy it cannot read.
-	ReadPolicies(ctx context.Context, unread []*Resource) []*Resource
+	// Vet asks about the users that no scan shows. It returns the subjects with Vetted set, and their users with links to them.
+	// It may leave out what has not changed. A user may be new to the inventory.
+	Vet(ctx context.Context, v Vetting) []*Resource
 	// Measure adds each resource's Activity, which is unknown if its metrics cannot be read.
 	Measure(ctx context.Context, resources []*Resource) []*Resource
 	// Metrics counts the metrics that Measure would read. AWS bills for each.

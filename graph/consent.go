@@ -31,7 +31,7 @@ func (c Consent) Meaning() string {
 		Foreign:   "delete what is shared or has another owner",
 		Breakage:  "delete what something that stays uses or manages",
 		Unprotect: "lift AWS's deletion protection",
-		Gaps:      "delete what a failed listing leaves unknown",
+		Gaps:      "delete what something unread could hold",
 		Partial:   "delete the rest when something is held back",
 		Abandon:   "let a failed stack go, and leave behind what it could not delete",
 	}[c]

@@ -18,6 +18,10 @@ type coverage struct {
 	blindOver map[Key][]*Gap // blind spots, likewise
 	unseen    map[Key]string // why a user could be missed although no listing failed
 	unread    map[Key]string // the kind whose undescribed resources could be users
+
+	linksOver    map[Key][]*unseenLinks // the unseen parts of resources, by the kinds that they could link to
+	hasUnread    map[Key]bool           // a resource of the kind could not be read, so it may lack an alias
+	blindDetails []*Gap
 }
 
 // extent is how much of a kind was listed.
@@ -38,7 +42,8 @@ func (k Key) Place() Key {
 func newCoverage(g *Graph) coverage {
 	inv := &g.Inventory
 	s := coverage{failed: indexGaps(inv.Gaps), blind: indexGaps(inv.Blind), listed: indexListings(inv.Listed),
-		gapsOver: map[Key][]*Gap{}, blindOver: map[Key][]*Gap{}, unseen: map[Key]string{}, unread: map[Key]string{}}
+		gapsOver: map[Key][]*Gap{}, blindOver: map[Key][]*Gap{}, unseen: map[Key]string{}, unread: map[Key]string{},
+		linksOver: map[Key][]*unseenLinks{}, hasUnread: map[Key]bool{}}
 	for i := range inv.Gaps {
 		gap := &inv.Gaps[i]
 		if s.failed[gap.place()] != gap {
@@ -51,7 +56,6 @@ func newCoverage(g *Graph) coverage {
 			}
 		}
 	}
-	// Unlike with a gap, listed interfaces cannot make up for a blind spot: a build or a scheduled task has none between its runs.
 	for i := range inv.Blind {
 		gap := &inv.Blind[i]
 		touched := g.touchedBy(gap.place())
@@ -63,6 +67,7 @@ func newCoverage(g *Graph) coverage {
 		}
 	}
 	s.findUnseen(g)
+	s.findUnseenLinks(g)
 	return s
 }
 
@@ -115,9 +120,12 @@ func (s coverage) interfacesFailed(g *Graph, at *Gap) bool {
 }
 
 // touchedBy returns the places whose resources a resource in from can block, use, manage or contain; see Kind.Touches.
-func (g *Graph) touchedBy(from Key) []Key {
+func (g *Graph) touchedBy(from Key) []Key { return g.placesOf(from, g.Kind(from.Kind).Touches) }
+
+// placesOf returns the places of some kinds that a resource in from can link to.
+func (g *Graph) placesOf(from Key, kinds []string) []Key {
 	var places []Key
-	for _, kind := range g.Kind(from.Kind).Touches {
+	for _, kind := range kinds {
 		regions := []string{from.Region}
 		if g.Kind(kind).Global {
 			regions = []string{Global}
@@ -198,9 +206,15 @@ func (n *Node) UndescribedUser() string { return n.Graph.coverage.unread[n.Place
 // markGaps gives a node the gaps and blind spots that could hide its blockers, users or managers.
 func (g *Graph) markGaps(n *Node) {
 	n.Gaps, n.Blind = g.coverage.gapsOver[n.Place()], g.coverage.blindOver[n.Place()]
+	n.Blind = append(slices.Clip(n.Blind), n.ownBlindSpots()...)
 	// A stack can manage any kind, but it tags its members, so a gap in stacks affects only resources with that tag.
-	if len(g.coverage.failed) == 0 || tags.StackID(n.Tags) == "" {
+	if tags.StackID(n.Tags) == "" {
 		return
+	}
+	for _, stack := range g.Names[tags.StackID(n.Tags)] {
+		if stack.Unread != "" && stack != n {
+			n.Gaps = append(slices.Clip(n.Gaps), &Gap{Account: n.Account, Region: n.Region, Kind: stack.Title(), Error: stack.Unread})
+		}
 	}
 	for _, k := range g.stackKinds {
 		if gap := g.GapFor(Key{Account: n.Account, Region: n.Region, Kind: k}); gap != nil {

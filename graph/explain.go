@@ -86,7 +86,10 @@ func (n *Node) Remarks() []string {
 	for _, gap := range n.GapsWithin() {
 		add("Something unseen may hold it: ", gap.String())
 	}
-	add("Not every user of it could be looked for: ", BlindLine(derefs(n.Blind)))
+	for _, why := range n.UnreadUsers(ByItself{n}.Stays) {
+		add("Something unread may hold it: ", why)
+	}
+	add("Blind spot: ", BlindLine(AddBlindSpots(nil, n.Blind)))
 	add("AWS's last attempt to delete it failed: ", n.Failed)
 	if len(n.Abandons) > 0 {
 		add("", n.AbandonHint())
@@ -105,7 +108,7 @@ func (n *Node) Remarks() []string {
 	if n.FinalSnapshot() {
 		add("It is a final snapshot, the way back from a delete, and ", FinalSnapshotRule)
 	}
-	add("Deleting it breaks something: ", n.Breaks)
+	add("Deleting it breaks something: ", n.SharedOrBreaks())
 	for _, e := range n.In {
 		if e.Retained {
 			add("", e.A.Title()+" is told to retain it, so it goes only if it is named")
@@ -117,14 +120,6 @@ func (n *Node) Remarks() []string {
 		add("Note: ", note)
 	}
 	return all
-}
-
-func derefs(gaps []*Gap) []Gap {
-	values := make([]Gap, len(gaps))
-	for i, gap := range gaps {
-		values[i] = *gap
-	}
-	return values
 }
 
 // NeedsWholeAccount reports whether the resource has an owner, or may have. Only a full scan shows whether an owner is alive.

@@ -33,6 +33,8 @@ type Settings struct {
 	State *Terraform
 	// Departed holds resources and parts that were deleted, or are in a confirmed plan. An interface that outlasts one counts as Going.
 	Departed []Item
+	// MustVet makes an orphan only a suspect until it is vetted. It is unset for a snapshot, about which nothing more can be asked.
+	MustVet bool
 }
 
 // Terraform is a state file and the name to show it by.
@@ -69,6 +71,8 @@ type Node struct {
 	NamedIn       []*Edge // weak links to it, which are in neither In nor Out
 	dangling      *Link   // a link whose other end is known not to exist
 	unreadUser    *Node   // a resource that relies on this attachment, and whose tags could not be read
+	unwanted      bool    // nothing that is kept, live or in use needs it
+	awaitsVetting bool    // see MayBeOrphan
 	Basis         Basis   // the evidence that makes it an orphan or a suspect
 	Going         bool    // AWS is deleting it, or it will disappear with a deleted parent
 	WholeNotFound bool    // a network interface that a service created, for a resource that was not found

@@ -19,7 +19,7 @@ type Inventory struct {
 
 	// Listed records which kinds were listed in each region.
 	Listed []Listing `json:"listed,omitzero"`
-	// Blind holds the blind spots: reads denied because the role's IAM policy is from an earlier release. They change no exit code.
+	// Blind holds the failed listings that are only blind spots. Graph.BlindSpots has the rest.
 	Blind []Gap `json:"blind_spots,omitempty"`
 	// Elsewhere holds running resources in enabled regions that were not scanned. They serve only to show that an owner is alive.
 	Elsewhere []*Resource `json:"elsewhere,omitempty"`
@@ -51,7 +51,7 @@ type Account struct {
 	ReadOnly string `json:"read_only,omitempty"` // why nothing can be deleted here
 }
 
-// Gap is a listing that failed, or that has not answered yet.
+// Gap is a listing that failed, or that has not answered yet. As a blind spot it is evidence that could not be read, and Kind names that.
 type Gap struct {
 	Account string `json:"account"`
 	Region  string `json:"region"`
@@ -61,6 +61,8 @@ type Gap struct {
 	Denied  bool   `json:"denied,omitempty"`
 	// DeniedBy names what denied the call, where that is not the caller's own policy: "a service control policy".
 	DeniedBy string `json:"denied_by,omitempty"`
+	// Remedy is the command that prints the missing permission, if that is not plain "unsnarl policy".
+	Remedy string `json:"remedy,omitempty"`
 
 	Pending bool `json:"pending,omitempty"`
 	// Detail means that the kind was listed, but some resources' tags or flags were not read. Their NotRead fields say which.
@@ -174,18 +176,4 @@ func (g Gap) withOthers(calls []string) string {
 		return text.Clean(fmt.Sprintf("%s could not be read: access is denied to %s", what, denied))
 	}
 	return text.Clean(what + " could not be read: " + g.Error)
-}
-
-// BlindLine describes all blind spots in one line, with the remedy. It returns "" if there are none.
-func BlindLine(blind []Gap) string {
-	if len(blind) == 0 {
-		return ""
-	}
-	var kinds []string
-	for _, gap := range blind {
-		kinds = append(kinds, gap.Kind)
-	}
-	slices.Sort(kinds)
-	return text.Clean("this identity may not read " + text.List(slices.Compact(kinds)) +
-		", so a user among those would go unseen; unsnarl policy prints the permissions that it needs")
 }

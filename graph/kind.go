@@ -25,10 +25,14 @@ type Kind struct {
 	Network    bool `json:"network,omitempty"`    // a VPC
 	Interface  bool `json:"interface,omitempty"`  // a network interface
 	Placement  bool `json:"placement,omitempty"`  // a subnet or a security group: services block it through their interfaces
-	Interfaces bool `json:"interfaces,omitempty"` // it has network interfaces, so their listing shows the subnets and groups it blocks
+	Interfaces bool `json:"interfaces,omitempty"` // it always has network interfaces, so their listing shows its subnets and groups
 	Stack      bool `json:"stack,omitempty"`      // it can manage any kind
 	Assumer    bool `json:"assumer,omitempty"`    // a role that services assume; see Resource.Trusts
 	Principal  bool `json:"principal,omitempty"`  // the policies of other resources can name it
+	// AssumesAs is the service that must be trusted by any role that the kind runs under, if it is always the same: "logs".
+	AssumesAs string `json:"assumes_as,omitempty"`
+	// NamedInText means that programs usually find it by a name in their settings, as with a queue; see TextSealed.
+	NamedInText bool `json:"named_in_text,omitempty"`
 	// Touches lists the kinds that it can block, use, manage, contain or be part of. They are unknown when it cannot be listed.
 	Touches []string `json:"touches,omitempty"`
 
@@ -37,6 +41,7 @@ type Kind struct {
 	Live    bool   `json:"live,omitempty"`    // its existence keeps its owner alive, as an instance's does
 	Starter bool   `json:"starter,omitempty"` // it can have Resource.Starts, so an owner is dead only if this kind was listed
 	Pointer bool   `json:"pointer,omitempty"` // it likely belongs to the owner of its target, as a DNS record does
+	Backup  bool   `json:"backup,omitempty"`  // it is what a dead owner would be restored from, so that death makes it only a suspect
 	Hollow  bool   `json:"hollow,omitempty"`  // when idle it is empty, so no other region need be scanned for users
 
 	// Deleting it.

@@ -23,6 +23,8 @@ type Link struct {
 	Mention bool `json:"mention,omitempty"`
 	// Weak means that A only names B, as a policy does. B is then no orphan, but its delete gets only a warning.
 	Weak bool `json:"weak,omitempty"`
+	// Undeclared marks a weak link from a field that no kind declares. Nobody knows what it means, so B may still be a suspect.
+	Undeclared bool `json:"undeclared,omitempty"`
 
 	InDelete
 	InUsage
@@ -95,3 +97,19 @@ type Ref struct {
 	ID     string `json:"id"`
 	Region string `json:"region,omitempty"`
 }
+
+// Refs is a set of resources, by the kind and the names that a Ref can give.
+type Refs map[Ref]bool
+
+func NewRefs(resources []*Resource) Refs {
+	refs := Refs{}
+	for _, r := range resources {
+		for _, name := range append([]string{r.ID, r.ARN}, r.Aliases...) {
+			refs[Ref{Kind: r.Kind, ID: name}] = true
+		}
+	}
+	return refs
+}
+
+// Has reports whether a ref could mean one of the resources. It ignores the region.
+func (refs Refs) Has(ref Ref) bool { return refs[Ref{Kind: ref.Kind, ID: ref.ID}] }

@@ -32,6 +32,7 @@ const (
 	ObjectBreaks     ObjectionSort = "breaks"     // something outside the scan uses it
 	ObjectProtected  ObjectionSort = "protected"
 	ObjectUnknown    ObjectionSort = "unknown"
+	ObjectUnreadUser ObjectionSort = "unread-user" // a survivor that could not be read may block or use it
 	ObjectRetained   ObjectionSort = "retained"
 
 	// Only a park raises these.
@@ -85,8 +86,8 @@ func (n *Node) ObjectionsToDelete(s Removal) Objections {
 	}
 	n.objectUsed(s, alone, &all)
 	n.objectForManagers(s, &all)
-	if n.Breaks != "" {
-		all.Add(ObjectBreaks, Breakage, text.Clean(n.Breaks))
+	if breaks := n.SharedOrBreaks(); breaks != "" {
+		all.Add(ObjectBreaks, Breakage, text.Clean(breaks))
 	}
 	switch by := n.ProtectedBy(); {
 	case by == n:
@@ -101,6 +102,9 @@ func (n *Node) ObjectionsToDelete(s Removal) Objections {
 		all.Add(ObjectUnknown, Gaps, "what holds it is unknown: "+n.Gaps[0].String())
 	case n.Unread != "":
 		all.Add(ObjectUnknown, Gaps, "it is not fully known: "+text.Clean(n.Unread))
+	}
+	if unread := n.UnreadUsers(s.Stays); len(unread) > 0 {
+		all.Add(ObjectUnreadUser, Gaps, text.Clean(strings.Join(unread, "; ")))
 	}
 	return all
 }

@@ -20,6 +20,7 @@ const (
 	basisUnused   Basis = "unused"   // its kind's OrphanRule holds
 	basisDangling Basis = "dangling" // what it points at is gone
 	basisActivity Basis = "activity" // it had no traffic
+	basisShielded Basis = "shielded" // its only users look unused too
 	BasisDue      Basis = "due"      // it was parked, and nobody woke it
 )
 
@@ -47,6 +48,7 @@ func (g *Graph) findOrphans() {
 		case wanted[n.Index] != nil, n.inKeptNetwork(), len(n.Managers()) > 0:
 		case living[n.Index] == nil:
 			v = n.abandoned()
+			n.unwanted = true
 		case n.OrphanRule != nil && n.OrphanRule.Leaked:
 			v = n.unused()
 		}
@@ -58,12 +60,9 @@ func (g *Graph) findOrphans() {
 		}
 		n.record(v)
 	}
-	// A suspect may be in use, so each orphan that it needs becomes a suspect too.
-	for i, suspect := range g.neededBy(g.Suspects(), true) {
-		if n := g.Nodes[i]; suspect != nil && n.Orphan != "" {
-			n.record(verdict{basis: n.Basis, reason: n.Orphan, doubt: suspect.Title() + " may be in use, and needs it"})
-		}
-	}
+	g.spreadDoubts()
+	g.findShielded()
+	g.holdUnvetted()
 }
 
 func (n *Node) record(v verdict) {
@@ -94,7 +93,7 @@ func (n *Node) signOfUse() string {
 		return "it has had traffic: " + text.Clean(n.Activity.Evidence)
 	}
 	for _, e := range n.NamedIn {
-		if !e.A.Inside(n) && e.A.outlivesItsOwner() {
+		if !e.Undeclared && !e.A.Inside(n) && e.A.outlivesItsOwner() {
 			return e.Sentence()
 		}
 	}
@@ -128,6 +127,7 @@ func (n *Node) abandoned() verdict {
 	var byOwner verdict
 	if ended != nil {
 		byOwner = ended.verdict()
+		byOwner.doubt = cmp.Or(byOwner.doubt, n.doubtDespiteOwner())
 	}
 	if ended != nil && !byOwner.guessed {
 		return byOwner
@@ -171,6 +171,12 @@ func (n *Node) endedClaim() *Claim {
 		}
 	}
 	return ended
+}
+
+// OwnerIsDead reports whether the resource surely belongs to an owner that is known to be dead.
+func (n *Node) OwnerIsDead() bool {
+	c := n.endedClaim()
+	return c != nil && c.Evidence != Probable && c.Life() == Dead
 }
 
 func (n *Node) hasClaim(life Life) bool {

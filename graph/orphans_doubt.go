@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
@@ -23,15 +24,48 @@ func (n *Node) unused() verdict {
 	if n.OrphanRule.Unless != "" && n.Graph.GapFor(Key{Account: n.Account, Region: n.Region, Kind: n.OrphanRule.Unless}) != nil {
 		return verdict{}
 	}
-	if v.doubt == "" && n.usedFromAnyRegion() && !n.Graph.Inventory.Account(n.Account).AllRegions {
-		v.doubt = "its users may be in any region; --region all checks them"
-	}
+	v.doubt = cmp.Or(v.doubt, n.usersInOtherRegions())
 	return v
 }
 
+func (n *Node) usersInOtherRegions() string {
+	if n.usedFromAnyRegion() && !n.Graph.Inventory.Account(n.Account).AllRegions {
+		return "its users may be in any region; --region all checks them"
+	}
+	return ""
+}
+
+// usedLately is how recent AWS's own record of a use must be to outweigh a dead owner. It allows for a quarterly job.
+const usedLately = 90 * 24 * time.Hour
+
+// doubtDespiteOwner says why a resource may be needed although its owner is dead, or returns "".
+func (n *Node) doubtDespiteOwner() string {
+	rule, now := n.OrphanRule, n.Graph.Inventory.Taken
+	switch {
+	case n.Activity != nil && now.Sub(n.Activity.LastUsed) < usedLately:
+		return "it was last used " + text.Span(now.Sub(n.Activity.LastUsed)) + " ago"
+	case n.Info.Backup:
+		return "the owner could be restored from it"
+	case rule == nil && n.Data != "" && !n.MayBeEmpty && !n.Info.WriteOnly:
+		return "it holds data that may have to outlive the owner: " + n.Data
+	case rule == nil:
+		return ""
+	case rule.UnseenUser != "" && !rule.Waste:
+		return rule.UnseenUser
+	case n.youngerThan(rule.Period):
+		return "it is less than " + text.Span(rule.Period) + " old"
+	case rule.Everywhere:
+		return n.usersInOtherRegions()
+	}
+	return ""
+}
+
 // inUse reports whether anything blocks, uses or names the resource, or it has work, as a load balancer with a target does.
-func (n *Node) inUse() bool {
-	outsider := func(e *Edge) bool { return e.Relation != PartOf && !e.A.Inside(n) }
+func (n *Node) inUse() bool { return n.inUseBy(func(*Edge) bool { return true }) }
+
+// inUseBy is inUse with only the links that count.
+func (n *Node) inUseBy(counts func(*Edge) bool) bool {
+	outsider := func(e *Edge) bool { return e.Relation != PartOf && !e.Undeclared && !e.A.Inside(n) && counts(e) }
 	for _, inner := range n.WithContents() {
 		if len(inner.Holders) > 0 || slices.ContainsFunc(inner.In, outsider) || slices.ContainsFunc(inner.NamedIn, outsider) {
 			return true
@@ -68,8 +102,8 @@ func (n *Node) usedFromAnyRegion() bool {
 // doubt says how a resource that looks abandoned could have a user that the scan cannot see, or returns "".
 func (n *Node) doubt() string {
 	for _, inner := range n.WithContents() {
-		if inner.Breaks != "" {
-			return inner.Breaks
+		if breaks := inner.SharedOrBreaks(); breaks != "" {
+			return breaks
 		}
 		if len(inner.Guests) > 0 {
 			return inner.GuestsPhrase()
@@ -87,7 +121,19 @@ func (n *Node) doubt() string {
 	if claim := tags.VolumeClaim(n.Tags); claim != "" && !clusterDead {
 		return "Kubernetes made it for " + claim + ", and its cluster is not known to be dead"
 	}
-	return ""
+	return cmp.Or(n.vettingDoubt(), tags.Tool(n.Tags))
+}
+
+func (n *Node) vettingDoubt() string {
+	switch v := n.Vetted; {
+	case v == nil:
+		return ""
+	case len(v.Unread) > 0:
+		return v.Unread[0]
+	case v.Doubt == "" && len(v.Skimmed) > 0:
+		return "not all " + text.List(v.Skimmed) + " were searched for its name"
+	}
+	return n.Vetted.Doubt
 }
 
 func (n *Node) GuestsPhrase() string {
@@ -105,6 +151,9 @@ func (n *Node) DoubtSinceReview(basis Basis, known func(*Node) bool) string {
 	case claim != "" && basis != basisOwner:
 		return "Kubernetes now holds it for " + claim
 	}
+	if tool := tags.Tool(n.Tags); tool != "" {
+		return tool
+	}
 	for _, e := range n.NamedIn {
 		if !known(e.A) && !e.A.Inside(n) {
 			return e.Sentence()
@@ -113,10 +162,14 @@ func (n *Node) DoubtSinceReview(basis Basis, known func(*Node) bool) string {
 	return ""
 }
 
-// unseenUsers names a kind that could use the resource and was not fully read, or returns "".
+// unseenUsers names something that could use the resource and was not read, or returns "".
 func (n *Node) unseenUsers() string {
 	if len(n.Blind) > 0 {
-		return "this identity may not read the " + text.Plural(n.Graph.Kind(n.Blind[0].Kind).Noun) + " that could use it"
+		return BlindLine(AddBlindSpots(nil, n.Blind))
+	}
+	unread := n.unseenLinksThat(func(u Unseen, _ *Node) bool { return u.Cause != ReadDeferred })
+	if unread = append(unread, n.DeferredUsers()...); len(unread) > 0 {
+		return unread[0]
 	}
 	return n.Graph.coverage.unseen[n.Place()]
 }
@@ -145,6 +198,7 @@ func (n *Node) UseSinceReview(basis Basis) string {
 		if n.inUse() || n.OrphanRule == nil && n.Unread == "" && !n.Late {
 			return "something has begun to use it"
 		}
+	case basisShielded: // a new user is an objection in any case
 	case basisDangling:
 		if n.usesAnything() || n.Whole() != nil && !n.Whole().Info.Container {
 			return "what it points at exists"

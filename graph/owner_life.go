@@ -111,6 +111,9 @@ func (s ownerSearch) unseenLife(o *Owner, members []*Node) string {
 	var regions []string
 	home := false
 	for _, n := range members {
+		if n.Info.Starter && (n.Unread != "" || len(n.Unseen) > 0) {
+			return n.Title() + " may start by itself, and was not fully read"
+		}
 		if n.Region == Global || n.Info.Global {
 			continue
 		}

@@ -169,7 +169,11 @@ func (g *Graph) missing(n *Node, link *Link) {
 // allAbsent reports whether the scan fully listed the target kind of each of the resource's Dangling links.
 func (g *Graph) allAbsent(n *Node) bool {
 	return !slices.ContainsFunc(n.Links, func(link Link) bool {
-		return link.Dangling != "" && g.extentOf(g.placeOf(n, link.To)) != listedWhole
+		if link.Dangling == "" {
+			return false
+		}
+		place := g.placeOf(n, link.To)
+		return g.extentOf(place) != listedWhole || g.coverage.hasUnread[place]
 	})
 }
 

@@ -36,6 +36,7 @@ type Resource struct {
 	Key
 	ARN     string            `json:"arn,omitempty"`
 	Name    string            `json:"name,omitempty"`
+	Type    string            `json:"type,omitempty"`    // what it is, if no kind covers it: "AWS::SSM::Document"
 	Aliases []string          `json:"aliases,omitempty"` // what links may call it, besides its id and ARN
 	Tags    map[string]string `json:"tags,omitempty"`
 	Created time.Time         `json:"created,omitzero"`
@@ -54,14 +55,22 @@ type Resource struct {
 	NotRead
 	Recovery
 	Parking
+	InText `json:"-"`
 
 	Raw json.RawMessage `json:"raw,omitempty"` // AWS's description, without secrets
+}
+
+// InText is what the search of other resources' text needs to know. It is not stored.
+type InText struct {
+	Called   []string // what a configuration may call it, besides its id and ARN: its name, host name or address
+	Networks []string // the VPCs whose private addresses its parts can mean, if it is a private zone
 }
 
 // Usage is the evidence of whether anyone uses a resource.
 type Usage struct {
 	OrphanRule *OrphanRule `json:"idle,omitempty"`
 	Activity   *Activity   `json:"activity,omitempty"` // nil until its metrics are read
+	Vetted     *Vetted     `json:"vetted,omitempty"`   // nil until it is vetted
 	Running    bool        `json:"running,omitempty"`  // it computes or serves right now
 	Default    bool        `json:"default,omitempty"`  // AWS made it for the account, so it is never an orphan
 	Starts     string      `json:"starts,omitempty"`   // how it can start work by itself, as a schedule can; this keeps its owner alive
@@ -102,11 +111,13 @@ type NotRead struct {
 	Unread     string `json:"unread,omitempty"` // a detail, such as its protection flag
 	TagsUnread string `json:"tags_unread,omitempty"`
 
+	Unseen []Unseen `json:"unseen,omitempty"` // the parts that may hold links to other resources
+
 	// These reads take a call for each resource, so a scan defers them until a review needs them.
 	Late            bool `json:"late,omitempty"`              // its protection, its contents, and the settings that an undo restores
 	LateForSnapshot bool `json:"late_for_snapshot,omitempty"` // the settings that only a restore from a final snapshot needs
 	PolicyUnread    bool `json:"policy_unread,omitempty"`     // its resource policy, which may name roles and users
-	Undescribed     bool `json:"undescribed,omitempty"`       // everything but its id, so its links are unknown; Late is also set
+	Undescribed     bool `json:"undescribed,omitempty"`       // all but the id of an old revision that nothing runs; Late is also set
 }
 
 // Recovery says how well an undo could restore a resource.
@@ -154,6 +165,8 @@ type OrphanRule struct {
 	Leaked bool `json:"leaked,omitempty"`
 	// UnseenUser names a possible user that a scan cannot see. With one, the resource is only a suspect.
 	UnseenUser string `json:"doubt,omitempty"`
+	// Waste means that the only doubt is whether someone still wants the resource, as with an empty VPC. A dead owner settles that.
+	Waste bool `json:"waste,omitempty"`
 	// Period is the least age at which the rule applies.
 	Period time.Duration `json:"period,omitempty"`
 }

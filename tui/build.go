@@ -32,7 +32,7 @@ func (m *model) newest() func() *graph.Graph {
 			inv = inventory()
 		}
 		if len(details) > 0 {
-			inv = inv.Update(details, nil)
+			inv = inv.With(details)
 		}
 		fresh := read.news(inv.Resources)
 		changed := inventory != nil || len(fresh)+len(details) > 0 || !slices.Equal(settings.Keeps, g.Settings.Keeps)
@@ -66,36 +66,7 @@ func (m *model) build() tea.Cmd {
 				m.tree.cursor, m.tree.top = 0, 0
 			}
 			m.marks.carry(places, len(sketch.Nodes))
-			return tea.Batch(m.land(), m.vetOrphans())
-		}
-	})
-}
-
-// orphansVetted bounds the calls that browsing makes for late details. A review fetches the rest.
-const orphansVetted = 500
-
-// vetOrphans fetches, once for each scan, the late details that decide whether something is an orphan, such as a snapshot's shares.
-func (m *model) vetOrphans() tea.Cmd {
-	if m.vetted || m.tree.partial || m.inventory != nil {
-		return nil
-	}
-	m.vetted = true
-	ctx, backend, g, scans := m.ctx, m.opts.Backend, m.tree.Graph, m.scans
-	return later(func() outcome {
-		var late []*graph.Resource
-		for _, n := range slices.Concat(g.Orphans(), g.Suspects()) {
-			if n.Late && len(late) < orphansVetted {
-				late = append(late, n.Resource)
-			}
-		}
-		if len(late) > 0 {
-			late = backend.Inspect(ctx, late, graph.ForReview)
-		}
-		return func(m *model) tea.Cmd {
-			if len(late) > 0 && m.scans == scans {
-				m.details, m.stale = late, true
-			}
-			return nil
+			return tea.Batch(m.land(), m.vetNewOrphans())
 		}
 	})
 }

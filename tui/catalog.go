@@ -35,9 +35,11 @@ type catalog struct {
 	findings  []diagnose.Finding
 	gaps      []graph.Gap // excludes pending listings
 	gapLines  []string
+	unread    []string // lines on unread resources and blind spots
 	idleKeeps []string
 	unjudged  []*graph.Resource // resources whose verdict needs metrics that are not read yet
-	rank      []int32           // each node's place in the order
+	unvetted  []*graph.Node
+	rank      []int32 // each node's place in the order
 }
 
 // outline is what a catalog is made from, besides its graph.
@@ -92,9 +94,9 @@ func newCatalog(g *graph.Graph, o outline) *catalog {
 		c.unjudged = o.readings.unread(slices.DeleteFunc(slices.Clone(g.Nodes), settled))
 	}
 	c.gaps = slices.DeleteFunc(slices.Clone(g.Inventory.Gaps), func(gap graph.Gap) bool { return gap.Pending })
-	c.gapLines = graph.GapLines(c.gaps)
+	c.gapLines, c.unread = graph.GapLines(c.gaps), report.Unread(g)
 	if !o.partial {
-		c.idleKeeps = g.IdleKeeps()
+		c.idleKeeps, c.unvetted = g.IdleKeeps(), g.Unvetted()
 		for _, one := range o.clues {
 			c.findings = append(c.findings, diagnose.Explain(g, one))
 		}

@@ -69,6 +69,9 @@ func describeUse(p *page, e report.Explanation) {
 	if e.Evidence != "" {
 		p.Say(plain, e.Evidence)
 	}
+	if e.LookedAt != "" {
+		p.Say(muted, e.LookedAt)
+	}
 }
 
 func (c *catalog) describeState(p *page, e report.Explanation) {

@@ -157,10 +157,7 @@ func (m *model) showGaps() {
 			p.Say(muted, "Whatever these kinds could block or use is unknown, and a plan holds it back. "+
 				"`unsnarl policy` prints the IAM actions that a scan needs.")
 		}
-		if blind := m.tree.Inventory.Blind; len(blind) > 0 {
-			p.Section("Blind spots", "")
-			p.Say(plain, graph.BlindLine(blind))
-		}
+		widget.Listed(&p, "Also unread", m.tree.unread, jumpLimit, func(unread string) line { return say(plain, unread) })
 		widget.Listed(&p, "Keeps that match nothing", m.tree.idleKeeps, jumpLimit, func(idle string) line { return say(plain, idle) })
 		return p
 	}

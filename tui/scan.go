@@ -23,9 +23,9 @@ type loader struct {
 	switching bool                   // the backend is changing regions or profiles
 	inventory func() graph.Inventory // newer than the catalog's, or nil
 	inspected *graph.Graph           // the catalog's graph with late details, or nil
-	details   []*graph.Resource      // orphans with their late details, which the catalog lacks
-	vetted    bool                   // vetOrphans has run for this scan
-	since     []*job                 // jobs whose deletions the inventory may not show yet
+	details   []*graph.Resource      // newly vetted resources, which the catalog lacks
+	vetting   bool
+	since     []*job // jobs whose deletions the inventory may not show yet
 	stale     bool
 	building  bool
 	scans     int  // counts successful scans
@@ -52,10 +52,13 @@ func (m *model) startScan() tea.Cmd {
 	ctx, cancel := context.WithCancel(m.ctx)
 	s, backend, during := &scan{cancel: cancel, spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot))}, m.opts.Backend, m.running()
 	m.scan = s
-	firstJob := len(m.jobs)
+	firstJob, settings, offline := len(m.jobs), m.opts.Settings, m.opts.Offline
 	return tea.Batch(s.tick(), m.rereadKeeps(), later(func() outcome {
 		defer cancel()
 		inv, err := backend.Scan(ctx, func(p graph.ScanProgress) { s.latest.Store(&p) })
+		if err == nil && !offline {
+			inv = withOrphansVetted(ctx, backend, inv, settings)
+		}
 		return func(m *model) tea.Cmd {
 			if m.scan != s {
 				return nil
@@ -68,7 +71,7 @@ func (m *model) startScan() tea.Cmd {
 				m.readings = nil
 			}
 			m.inventory, m.since = func() graph.Inventory { return inv }, slices.Concat(during, m.jobs[firstJob:])
-			m.scanned, m.partial, m.stale, m.details, m.vetted = true, false, true, nil, false
+			m.scanned, m.partial, m.stale, m.details = true, false, true, nil
 			m.scans++
 			return nil
 		}

@@ -61,8 +61,8 @@ func (m *model) hint() line {
 		return say(accent, "d L w").Add(muted, " delete, keep or export the marks.")
 	case len(t.gapLines) > 0:
 		return say(caution, "Some listings failed, so some rows are unknown. ! says which.")
-	case len(t.Inventory.Blind) > 0 && !m.touched:
-		return say(caution, "This role cannot read some kinds, so it has blind spots. ! says which.")
+	case len(t.unread) > 0 && !m.touched:
+		return say(caution, "Not all could be read, so some orphans are only suspects. ! says what.")
 	case len(t.idleKeeps) > 0 && !m.touched:
 		return say(caution, "A keep matches nothing here. ! says which.")
 	}

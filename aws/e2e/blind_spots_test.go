@@ -9,7 +9,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/middleware"
 
 	"unsnarl/aws"
@@ -36,42 +35,6 @@ func intercepted(t *testing.T, a *sim.Account, before func(context.Context, api.
 		})
 	cfg.APIOptions = append(cfg.APIOptions, func(stack *middleware.Stack) error { return stack.Initialize.Add(step, middleware.After) })
 	return NewWorld(t, cfg)
-}
-
-func TestARoleOfTheFirstReleaseHasBlindSpotsAndNoGaps(t *testing.T) {
-	t.Parallel()
-	for _, incident := range incidents {
-		t.Run(incident.name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
-				a := sim.New(sim.Options{})
-				incident.build(a)
-				w := intercepted(t, a, func(_ context.Context, called api.Operation) error {
-					if called.Reads() && api.Blind(api.Answered(called, "AccessDenied", "")) {
-						return &smithy.GenericAPIError{Code: "AccessDenied"}
-					}
-					return nil
-				})
-				g := w.Scan()
-				if len(g.Inventory.Gaps) > 0 || len(g.Inventory.Blind) == 0 {
-					t.Errorf("gaps %v, blind spots %v", g.Inventory.Gaps, g.Inventory.Blind)
-				}
-				w.Remove(incident.order)
-			})
-		})
-	}
-}
-
-func TestABlindSpotTurnsWhatItCouldUseIntoASuspect(t *testing.T) {
-	t.Parallel()
-	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
-		group := a.Group(a.VPC(nil), "spare", nil)
-		w.WantOrphan(w.Find(w.Scan(), group), "")
-		a.Deny("sagemaker:*")
-		n := w.Find(w.Scan(), group)
-		if n.Orphan != "" || !strings.Contains(n.Suspect, "SageMaker") {
-			t.Errorf("with SageMaker unseen, it has the orphan reason %q and the suspicion %q", n.Orphan, n.Suspect)
-		}
-	})
 }
 
 func TestASilentServiceIsAGapAndHoldsNothingElseUp(t *testing.T) {

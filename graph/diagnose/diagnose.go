@@ -153,6 +153,10 @@ func (f *Finding) judge(n *graph.Node, refusal clue.Refusal) Verdict {
 	case n.State != graph.Ready:
 		return StillHeld
 	}
+	if unread := n.UnreadUsers(graph.ByItself{Node: n}.Stays); len(unread) > 0 {
+		f.say("%s is still there, and may be held: %s.", n.Title(), unread[0])
+		return Unseen
+	}
 	holder := holderBeyondLinks(n, refusal)
 	switch {
 	case holder != "":

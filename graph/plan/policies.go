@@ -1,14 +1,10 @@
 package plan
 
 import (
-	"context"
 	"slices"
 
 	"unsnarl/graph"
 )
-
-// policiesRead limits a review's policy reads, which take a call each. A kind with more unread policies than this is skipped.
-const policiesRead = 300
 
 // principalsAmong returns the restorable roles and users. A restored copy has a new unique id, which existing policies do not match.
 func principalsAmong(nodes []*graph.Node) []*graph.Node {
@@ -17,25 +13,6 @@ func principalsAmong(nodes []*graph.Node) []*graph.Node {
 
 func unreadPolicies(g *graph.Graph, account string) []*graph.Node {
 	return g.NodesThat(func(n *graph.Node) bool { return n.PolicyUnread && n.Account == account && !n.Going })
-}
-
-// withPolicies returns the graph with the resource policies that a scan defers, if going has a role or user that they could name.
-func withPolicies(ctx context.Context, g *graph.Graph, reader graph.Reader, going []*graph.Node) *graph.Graph {
-	principals := principalsAmong(going)
-	if len(principals) == 0 {
-		return g
-	}
-	var unread []*graph.Resource
-	counts := map[string]int{}
-	for _, n := range unreadPolicies(g, principals[0].Account) {
-		unread = append(unread, n.Resource)
-		counts[n.Kind]++
-	}
-	read := reader.ReadPolicies(ctx, slices.DeleteFunc(unread, func(r *graph.Resource) bool { return counts[r.Kind] > policiesRead }))
-	if len(read) == 0 {
-		return g
-	}
-	return g.Update(read, nil)
 }
 
 // warnOfPolicies warns that unread policies may name a role or user in the plan, and would not match its restored copy.

@@ -26,7 +26,7 @@ func (e TooMany) Error() string {
 	return fmt.Sprintf("that chooses %s, and --max allows %d, so nothing was changed.", text.Count(e.Chosen, "resource"), e.Max)
 }
 
-// Prepare turns a request into a plan for review. It reads the late details and metrics of every resource that the plan touches.
+// Prepare turns a request into a plan for review. It inspects, vets and measures every resource that the plan touches.
 // It selects again after each read, since a read may show that a resource no longer matches: an orphan may have traffic.
 func Prepare(ctx context.Context, g *graph.Graph, r query.Reads, req Request) (Prepared, error) {
 	p := preparation{Prepared: Prepared{Graph: g}, req: req}
@@ -39,22 +39,50 @@ func Prepare(ctx context.Context, g *graph.Graph, r query.Reads, req Request) (P
 		p.Selected, p.req = selected, req.Of(selected)
 	}
 	members, err := p.inspect(ctx, r)
-	if err == nil && req.Until.IsZero() {
-		err = p.selectAgain(withPolicies(ctx, p.Graph, r.From, members))
+	if err == nil {
+		err = p.selectAgain(r.Reviewed(ctx, p.Graph, members, p.unused(members)))
 	}
 	if err != nil {
 		return p.Prepared, err
 	}
 	p.Inspected = p.Graph
-	err = p.selectAgain(r.Measured(ctx, p.Graph, members))
+	err = p.selectAgain(r.Measured(ctx, p.Graph, p.Graph.NodesOf(graph.Keys(members))))
 	if err == nil {
 		p.Plan, err = Make(p.Graph, p.req)
 	}
 	if err == nil && len(p.cleared) > 0 {
-		const why = "Left out, because a closer look found other tags or a sign of use: "
-		p.Plan.Warnings = append(p.Plan.Warnings, why+graph.Titles(p.cleared)+".")
+		p.Plan.Warnings = append(p.Plan.Warnings, p.leftOut()...)
 	}
 	return p.Prepared, err
+}
+
+// unused returns the resources that were chosen for being orphans, and that no dead owner accounts for.
+func (p *preparation) unused(members []*graph.Node) map[graph.Key]bool {
+	found := map[graph.Key]bool{}
+	for _, n := range members {
+		if p.req.Unused && n.MayBeOrphan() && !n.OwnerIsDead() {
+			found[n.Key] = true
+		}
+	}
+	return found
+}
+
+// leftOut says which chosen resources no longer matched after the review's reads, and why if they are few.
+func (p *preparation) leftOut() []string {
+	const few = 5
+	var lines []string
+	var rest []*graph.Node
+	for _, n := range p.cleared {
+		if n.Suspect != "" && len(lines) < few {
+			lines = append(lines, "Left out, because "+n.Title()+" is only a suspect: "+n.Suspect+".")
+		} else {
+			rest = append(rest, n)
+		}
+	}
+	if len(rest) > 0 {
+		lines = append(lines, "Left out, because a closer look found other tags, a sign of use or a doubt: "+graph.Titles(rest)+".")
+	}
+	return lines
 }
 
 type preparation struct {
@@ -143,7 +171,7 @@ func (p *preparation) fitsIn(before *graph.Graph) (func(*graph.Node) query.Fit, 
 			return query.SureFit
 		}
 		_, picked := slices.BinarySearchFunc(byID, was, graph.ByIndex)
-		inUse := now.Orphan == "" && (was.Orphan != "" || was.Suspect != "" && now.Suspect == "")
+		inUse := now.Orphan == "" && (was.MayBeOrphan() || was.Suspect != "" && now.Suspect == "")
 		return query.FitIf((picked || keepsTags(was, now)) && (!p.req.Unused || !inUse))
 	}, nil
 }

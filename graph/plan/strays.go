@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
@@ -91,16 +90,8 @@ func (p *planner) holdFor(s stray) {
 		p.assumers = p.NodesThat(func(n *graph.Node) bool { return n.Info.Assumer && p.goes[n.Index] })
 	}
 	for _, n := range p.assumers {
-		if trusts(n, arn.Service) {
+		if n.TrustsService(arn.Service) {
 			hold(n, "may run under it")
 		}
 	}
-}
-
-// trusts reports whether a role lets a service assume it. It matches loosely: ecs-tasks.amazonaws.com counts for the service "ecs".
-func trusts(role *graph.Node, service string) bool {
-	labels := strings.Split(strings.Join(role.Trusts, "."), ".")
-	return slices.ContainsFunc(labels, func(label string) bool {
-		return label == service || strings.HasPrefix(label, service+"-") || strings.HasPrefix(service, label+"-")
-	})
 }

@@ -119,7 +119,7 @@ func (s *sweep) taggedOtherwise(n *graph.Node) bool {
 func (s *sweep) needed(n *graph.Node) bool {
 	for _, inner := range n.WithContents() {
 		survivor := func(e *graph.Edge) bool { return e.Relation != graph.PartOf && s.Stays(e.A) && !e.A.Inside(n) }
-		if len(inner.Holders) > 0 || inner.Breaks != "" || slices.ContainsFunc(inner.In, survivor) {
+		if len(inner.Holders) > 0 || inner.SharedOrBreaks() != "" || slices.ContainsFunc(inner.In, survivor) {
 			return true
 		}
 		pointsAtSurvivor := func(e *graph.Edge) bool { return e.Sweep == graph.SweepA && s.Stays(e.B) }

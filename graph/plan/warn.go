@@ -15,7 +15,8 @@ import (
 func (p *planner) warn() {
 	owned := map[*graph.Owner][]*graph.Node{}
 	var far, late, blind []*graph.Node
-	unread := map[string][]*graph.Node{}
+	unread, deferred := map[string][]*graph.Node{}, map[string][]*graph.Node{}
+	var skimmed []string
 	for _, n := range p.members {
 		if !p.goes[n.Index] || n.Going {
 			continue
@@ -38,6 +39,12 @@ func (p *planner) warn() {
 		if user := n.UndescribedUser(); user != "" {
 			unread[user] = append(unread[user], n)
 		}
+		for _, why := range n.DeferredUsers() {
+			deferred[why] = append(deferred[why], n)
+		}
+		if n.Vetted != nil {
+			skimmed = append(skimmed, n.Vetted.Skimmed...)
+		}
 		if len(n.Blind) > 0 {
 			blind = append(blind, n)
 		}
@@ -56,6 +63,12 @@ func (p *planner) warn() {
 	p.warnOfPolicies()
 	p.warnOfBlindSpots(blind)
 	p.warnOfUndescribed(unread)
+	for _, why := range slices.Sorted(maps.Keys(deferred)) {
+		p.warnf("%s is checked before a delete, not here: %s.", graph.Titles(deferred[why]), why)
+	}
+	if slices.Sort(skimmed); len(skimmed) > 0 {
+		p.warnf("Not all %s were searched for the names of what is deleted; unsnarl list searches them all.", text.List(slices.Compact(skimmed)))
+	}
 }
 
 // warnOfUndescribed warns of users that were listed but not read. unread maps their kind to the plan's resources that they may use.
@@ -142,17 +155,11 @@ func (p *planner) warnOfOwner(o *graph.Owner, members []*graph.Node) {
 }
 
 func (p *planner) warnOfBlindSpots(touched []*graph.Node) {
-	seen := map[*graph.Gap]bool{}
 	for _, n := range touched {
-		for _, gap := range n.Blind {
-			if !seen[gap] {
-				seen[gap] = true
-				p.plan.Blind = append(p.plan.Blind, *gap)
-			}
-		}
+		p.plan.Blind = graph.AddBlindSpots(p.plan.Blind, n.Blind)
 	}
 	if len(touched) > 0 {
-		p.warnf("Not every user of %s could be looked for: %s.", graph.Titles(touched), graph.BlindLine(p.plan.Blind))
+		p.warnf("Blind spot for %s: %s.", graph.Titles(touched), graph.BlindLine(p.plan.Blind))
 	}
 }
 

@@ -15,6 +15,18 @@ type Reads struct {
 	AllMetrics bool
 	// Afford, if set, is asked before metrics are read, since AWS bills for each. If it returns false, none are read.
 	Afford func(metrics int) bool
+	// Progress, if set, is told how far vetting has come; see graph.Vetting.
+	Progress func(done, total int)
+}
+
+// Reviewed returns the graph with some nodes vetted for a review. unused holds those that would be deleted only for looking unused.
+func (r Reads) Reviewed(ctx context.Context, g *graph.Graph, nodes []*graph.Node, unused map[graph.Key]bool) *graph.Graph {
+	return g.Vet(ctx, r.From, nodes, graph.Vetting{Review: true, Unused: unused, Progress: r.Progress})
+}
+
+// Vetted returns the graph with every orphan vetted. A user of one may need another, so it vets them all, selected or not.
+func (r Reads) Vetted(ctx context.Context, g *graph.Graph) *graph.Graph {
+	return g.Vet(ctx, r.From, g.Unvetted(), graph.Vetting{Progress: r.Progress})
 }
 
 // Measured returns the graph with the nodes' metrics read, unless NoMetrics or Afford forbids that.
@@ -25,7 +37,7 @@ func (r Reads) Measured(ctx context.Context, g *graph.Graph, nodes []*graph.Node
 	return g.Measured(ctx, r.From, nodes)
 }
 
-// ReadFor returns the graph with just the late details and metrics that a selection depends on. An empty selection means every resource.
+// ReadFor returns the graph with just the late details, vetting and metrics that a selection depends on. An empty selection means every resource.
 func ReadFor(ctx context.Context, g *graph.Graph, r Reads, s Selection) *graph.Graph {
 	filter, _ := ParseWhere(s.Where) // Select reports one that cannot be read
 	asked := filter.asks()
@@ -37,6 +49,10 @@ func ReadFor(ctx context.Context, g *graph.Graph, r Reads, s Selection) *graph.G
 		// Whether a parked resource is still off may be a late detail, as a function's concurrency is.
 		g = g.Inspected(ctx, r.From, g.NodesThat((*graph.Node).Parked), graph.ForReview)
 	}
+	hasOrphans := slices.ContainsFunc(candidates(g, s), (*graph.Node).MayBeOrphan)
+	if hasOrphans {
+		g = r.Vetted(ctx, g)
+	}
 	pool := candidates(g, s)
 	var wanted []*graph.Node
 	if r.AllMetrics || s.Suspects || s.FiltersByActivity() {
@@ -46,7 +62,7 @@ func ReadFor(ctx context.Context, g *graph.Graph, r Reads, s Selection) *graph.G
 		wanted = append(wanted, g.NodesThat((*graph.Node).Parked)...) // a parked resource outside the selection may need one inside it
 	}
 	// An orphan with traffic is no orphan, and neither are the resources that it needs. So measure all orphans, selected or not.
-	if slices.ContainsFunc(pool, func(n *graph.Node) bool { return n.Orphan != "" }) {
+	if hasOrphans {
 		wanted = append(wanted, g.Orphans()...)
 	}
 	slices.SortFunc(wanted, graph.ByIndex)
@@ -61,7 +77,7 @@ func awaitingDetails(nodes []*graph.Node) []*graph.Node {
 	var orphans, suspects []*graph.Node
 	for _, n := range nodes {
 		switch {
-		case n.Orphan != "":
+		case n.MayBeOrphan():
 			orphans = append(orphans, n)
 		case n.Suspect != "" && n.Late:
 			suspects = append(suspects, n)

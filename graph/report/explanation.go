@@ -17,6 +17,7 @@ type Explanation struct {
 	Row
 	Summary  string // "p3.2xlarge, running, 200 days old · ml-platform"
 	Verdict  string // a sentence that says why it is an orphan, a suspect or parked
+	LookedAt string // for an orphan, a sentence on where its users were looked for
 	Evidence string // a sentence on its activity, if that was read and the verdict does not give it
 	Clear    string // a sentence, if nothing blocks it
 
@@ -29,7 +30,7 @@ type Explanation struct {
 
 // Explain describes a resource, with at most limit causes.
 func Explain(g *graph.Graph, n *graph.Node, limit int) Explanation {
-	e := Explanation{Row: RowOf(n), Verdict: verdict(n), Remarks: n.Remarks()}
+	e := Explanation{Row: RowOf(n), Verdict: verdict(n), LookedAt: lookedAt(n), Remarks: n.Remarks()}
 	e.Summary = e.summary(g.Inventory.Taken)
 	if a := n.Activity; a != nil && a.Evidence != "" && !strings.Contains(e.Verdict, text.Clean(a.Evidence)) {
 		e.Evidence = fmt.Sprintf("Activity: %s (%s).", a.State, text.Clean(a.Evidence))

@@ -190,7 +190,7 @@ func stopsWrite(sort graph.ObjectionSort, item graph.Item, ownLook bool) bool {
 		return item.Data != ""
 	case graph.ObjectProtected, graph.ObjectFixed:
 		return false
-	case graph.ObjectTagsUnread, graph.ObjectUnknown:
+	case graph.ObjectTagsUnread, graph.ObjectUnknown, graph.ObjectUnreadUser:
 		return ownLook // a failed read in the survey is no evidence of a change
 	}
 	return true

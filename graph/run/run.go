@@ -34,6 +34,8 @@ type Job struct {
 	// Closing Stop ends the run gracefully. During the first look it makes Start fail with nothing written; later it acts as Run.Stop.
 	// Run.Stop alone is not enough, since the first writes may begin before Start returns.
 	Stop <-chan struct{}
+	// FromFile means that the review may be long past, so the first look vets the plan's resources again.
+	FromFile bool
 
 	undo undoPlan
 }
@@ -61,16 +63,17 @@ type Run struct {
 	Plan    *plan.Plan
 	Started time.Time
 
-	runner  Runner
-	fresh   *graph.Graph
-	steps   []plan.Step
-	ends    []*fate             // of each step
-	turns   [][]prerequisite    // of each step
-	fates   map[graph.Key]*fate // of each resource that is deleted or parked
-	undo    undoing
-	queues  map[string]chan struct{}
-	writers *throttle
-	polls   *poller
+	runner   Runner
+	fromFile bool
+	fresh    *graph.Graph
+	steps    []plan.Step
+	ends     []*fate             // of each step
+	turns    [][]prerequisite    // of each step
+	fates    map[graph.Key]*fate // of each resource that is deleted or parked
+	undo     undoing
+	queues   map[string]chan struct{}
+	writers  *throttle
+	polls    *poller
 
 	review review
 	keeps  keeps
@@ -128,7 +131,7 @@ func (r Runner) Start(ctx context.Context, job Job) (*Run, error) {
 		Plan: p, runner: r, review: newReview(p), fates: map[graph.Key]*fate{}, queues: map[string]chan struct{}{},
 		writers: newThrottle(), survey: survey{turn: make(chan struct{}, 1)}, finished: make(chan struct{}),
 	}
-	run.undo.undoPlan = job.undo
+	run.undo.undoPlan, run.fromFile = job.undo, job.FromFile
 	if err := run.begin(ctx, job.Stop); err != nil {
 		return nil, err
 	}
@@ -164,6 +167,9 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	}
 	run.survey.taken(run.looked)
 	run.fresh = graph.Build(inv, run.keeps.settings)
+	if run.fromFile {
+		run.fresh = run.fresh.Vet(ctx, run.runner.Cloud, plan.Touched(run.fresh, run.Plan), graph.Vetting{Review: true})
+	}
 	var quiet []graph.Key
 	for _, s := range run.Plan.Steps {
 		if s.Quiet && !run.runner.NoMetrics {

@@ -200,7 +200,7 @@ func TestWhatIsNoChange(t *testing.T) {
 	}
 }
 
-func (*cloud) ReadPolicies(context.Context, []*graph.Resource) []*graph.Resource { return nil }
+func (*cloud) Vet(context.Context, graph.Vetting) []*graph.Resource { return nil }
 
 func (*cloud) Metrics(resources []*graph.Resource) int { return len(resources) }
 

@@ -56,6 +56,9 @@ func RegionOf(ctx context.Context) string {
 
 // Call makes the call, and classes its error.
 func (o Op) Call(ctx context.Context, s *Site, in any) (any, error) {
+	if overLimit(ctx, o.Operation) {
+		return nil, ErrLimit
+	}
 	var out any
 	err := s.unlessSilent(ctx, o.Operation, func(ctx context.Context) (err error) {
 		out, err = o.send(context.WithValue(ctx, regionKey{}, s.Region), s.client(o.Service()), in)
@@ -63,6 +66,9 @@ func (o Op) Call(ctx context.Context, s *Site, in any) (any, error) {
 	})
 	if err != nil {
 		return nil, s.classify(o.Operation, err)
+	}
+	if hear, ok := ctx.Value(listenerKey{}).(Listener); ok {
+		hear(o.Operation, out)
 	}
 	return out, nil
 }

@@ -150,11 +150,11 @@ func UnlessGone(err error) error {
 	return err
 }
 
-// Worst returns the first error, unless a later one matters more: a blind spot or an absent service must not hide a gap.
+// Worst returns the first error, unless a later one matters more: an absent service must not hide a gap.
 func Worst(errs ...error) error {
 	var mild error
 	for _, err := range errs {
-		if err != nil && !Blind(err) && !errors.Is(err, ErrNotOffered) {
+		if err != nil && !errors.Is(err, ErrNotOffered) {
 			return err
 		}
 		if mild == nil {

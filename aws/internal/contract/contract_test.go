@@ -156,10 +156,15 @@ func checkLinks(t *testing.T, k *kind.Handler, g *graph.Graph) {
 func checkAltered(t *testing.T, k *kind.Handler, all scans) {
 	name := k.Info().Name
 	for _, g := range []*graph.Graph{all.plain, all.tagged, all.paged, all.secret} {
-		for _, gap := range slices.Concat(g.Inventory.Gaps, g.Inventory.Blind) {
+		for _, gap := range g.Inventory.Gaps {
 			if gap.Kind == name {
 				t.Errorf("gap: %s", gap)
 			}
+		}
+	}
+	for _, n := range ofKind(all.plain, name) {
+		if n.Unread != "" {
+			t.Errorf("%s is unread: %s", n.Title(), n.Unread)
 		}
 	}
 	kept := func(n *graph.Node) bool { return n.Tags[graph.KeepTag] != "" }

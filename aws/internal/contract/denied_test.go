@@ -36,8 +36,8 @@ func TestADeniedListingIsReported(t *testing.T) {
 
 func TestASwallowedDenialIsFound(t *testing.T) {
 	t.Parallel()
-	// The first call of a listing, a later one, and one that the first release did not make.
-	for name, call := range map[string]string{"subnet": "DescribeSubnets", "ecs-service": "DescribeServices", "mq-broker": "ListBrokers"} {
+	// The first call of a listing, and a later one.
+	for name, call := range map[string]string{"subnet": "DescribeSubnets", "ecs-service": "DescribeServices"} {
 		onFixtures(t, name, func(t *testing.T, m *Modelled) {
 			swallow := func(out any) error {
 				reflect.ValueOf(out).Elem().SetZero()
@@ -77,8 +77,7 @@ func denialRounds() [][]api.Operation {
 	return rounds
 }
 
-// checkDenied scans with some calls answered by refuse, and wants each kind that lists with one of them to say so.
-// The denial is a gap, or a blind spot if the policy of the first release lacked the call.
+// checkDenied scans with some calls answered by refuse, and wants each kind that lists with one of them to have a gap.
 func checkDenied(m *Modelled, denied []api.Operation, refuse func(out any) error) []error {
 	var made sync.Map
 	m.Alter = func(called api.Operation, _, out any) error {
@@ -94,10 +93,6 @@ func checkDenied(m *Modelled, denied []api.Operation, refuse func(out any) error
 	var faults []error
 	for _, name := range kind.Names() {
 		for _, call := range val.Where(denied, func(o api.Operation) bool { return slices.Contains(listingCalls(name), o) }) {
-			reports := inv.Blind
-			if call.InFirstPolicy() {
-				reports = inv.Gaps
-			}
 			names := func(gap graph.Gap) bool {
 				return gap.Kind == name && gap.Denied && !gap.Detail && gap.Action == call.Action()
 			}
@@ -110,7 +105,7 @@ func checkDenied(m *Modelled, denied []api.Operation, refuse func(out any) error
 				faults = append(faults, fmt.Errorf("the fixture of %s never leads a scan to call %s", name, call.Name))
 			case slices.Contains(listed, name):
 				faults = append(faults, fmt.Errorf("with %s denied, a scan takes %s as listed", call.Name, name))
-			case !slices.ContainsFunc(reports, names):
+			case !slices.ContainsFunc(inv.Gaps, names):
 				faults = append(faults, fmt.Errorf("with %s denied, a scan does not say that %s lacks %s", call.Name, name, call.Action()))
 			}
 		}

@@ -15,6 +15,7 @@ type tables struct {
 	byName    map[string]graph.Kind
 	declarers map[string][]Declarer
 	makers    []madeBy
+	questions []Question
 }
 
 // Declarer is a kind that declares a link to another.
@@ -38,7 +39,7 @@ func (k *Handler) Info() graph.Kind { return derivation().byName[k.info.Name] }
 func DeclarersOf(name string) []Declarer { return derivation().declarers[name] }
 
 func derive() *tables {
-	d := &tables{byName: map[string]graph.Kind{}, declarers: map[string][]Declarer{}}
+	d := &tables{byName: map[string]graph.Kind{}, declarers: map[string][]Declarer{}, questions: slices.Clone(questions)}
 	touches := map[string][]string{}
 	for _, name := range Names() {
 		declared := registry[name].Declared()
@@ -63,6 +64,7 @@ func derive() *tables {
 		info.Touches = val.Union(info.Touches, touches[name])
 		d.infos = append(d.infos, info)
 		d.byName[name] = info
+		d.questions = append(d.questions, registry[name].deferredQuestions()...)
 	}
 	return d
 }
@@ -114,7 +116,6 @@ func (k *Handler) ownInfo() graph.Kind {
 	info.Witnessed = k.witness.ask != nil
 	info.Parks, info.Taggable = len(k.writes[graph.Park]) > 0, len(k.retag.calls) > 0
 	info.Closes, info.Mends = len(k.writes[graph.Open]) > 0, len(k.writes[graph.Mend]) > 0
-	info.Interfaces = info.Interfaces || len(k.declared.Makes) > 0
 	if len(k.writes[graph.Restore]) > 0 && info.Reversal == "" {
 		info.Reversal = graph.Undoable
 	}

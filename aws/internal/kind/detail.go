@@ -1,13 +1,16 @@
 package kind
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"slices"
 	"sync"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
 )
 
 // Detail fetches into an item what the listing leaves out. It must be safe to repeat: a poll may pass an item that has it already.
@@ -16,6 +19,56 @@ type Detail[T any] struct{ all []detail }
 type detail struct {
 	calls []api.Operation
 	fetch func(*Look, item) error
+
+	// Shows and Evidence set these. Without what, the detail may hold a link to any kind that its resource touches.
+	what     string
+	kinds    []string
+	evidence bool
+	// These say which field of the Spec it is, if vetting reads it.
+	isPolicy, isList bool
+}
+
+// Shows names a detail ("destinations"), and says which kinds its links can lead to. If it is not read, only those are in doubt.
+func Shows[T any](what string, d Detail[T], kinds ...ref.Kind) Detail[T] {
+	return Detail[T]{showing(what, d.all, kinds, false)}
+}
+
+// Evidence is Shows for a read that a role may lack, because an earlier release did not make it. If it fails, that is a blind spot:
+// orphans of the kinds become suspects, and no delete is held back.
+func Evidence[T any](what string, d Detail[T], kinds ...ref.Kind) Detail[T] {
+	return Detail[T]{showing(what, d.all, kinds, true)}
+}
+
+func showing(what string, all []detail, kinds []ref.Kind, evidence bool) []detail {
+	return []detail{{
+		calls: val.Flat(all, func(d detail) []api.Operation { return d.calls }),
+		fetch: func(l *Look, it item) error { return fetchInTurn(l, all, it) },
+		what:  what, kinds: val.Map(kinds, ref.Kind.String), evidence: evidence,
+	}}
+}
+
+// wrapping returns the detail with another fetch.
+func (d detail) wrapping(fetch func(*Look, item) error) detail {
+	d.fetch = fetch
+	return d
+}
+
+// unseen says what is unknown while the detail is not read. It reports false if the detail holds no link.
+func (d detail) unseen(cause graph.UnseenCause, err error) (graph.Unseen, bool) {
+	u := graph.Unseen{Cause: cause, What: cmp.Or(d.what, "details"), Kinds: d.kinds, Denied: errors.Is(err, graph.ErrDenied)}
+	if err != nil {
+		u.Why = api.WithAction(err)
+	}
+	return u, d.what == "" || len(d.kinds) > 0
+}
+
+func fetchInTurn(l *Look, all []detail, it item) error {
+	for _, d := range all {
+		if err := d.fetch(l, it); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Details joins some details, which are read in order.
@@ -29,7 +82,7 @@ func Details[T any](all ...Detail[T]) Detail[T] {
 
 // NewDetail makes a detail of a function, given the calls that it makes.
 func NewDetail[T any](fetch func(*Look, *T) error, calls ...api.Op) Detail[T] {
-	return Detail[T]{[]detail{{operations(calls), func(l *Look, it item) error { return fetch(l, it.(*T)) }}}}
+	return Detail[T]{[]detail{{calls: operations(calls), fetch: func(l *Look, it item) error { return fetch(l, it.(*T)) }}}}
 }
 
 // Get is a detail from every page of one call. A nil input skips the item, and not-found means that it has no such detail.
@@ -46,7 +99,7 @@ func GetWhile[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I,
 }
 
 func paged(o api.Op, input func(item) any, store func(it item, out any) bool) []detail {
-	return []detail{{[]api.Operation{o.Operation}, func(l *Look, it item) error {
+	return []detail{{calls: []api.Operation{o.Operation}, fetch: func(l *Look, it item) error {
 		in := input(it)
 		if in == nil {
 			return nil
@@ -56,21 +109,18 @@ func paged(o api.Op, input func(item) any, store func(it item, out any) bool) []
 }
 
 // Read fetches a detail into an item, for a write that needs fresh data.
-func Read[T any](l *Look, d Detail[T], into *T) error {
-	err, blindErr := fetchAll(l, d.all, into)
-	return api.Worst(err, blindErr)
-}
+func Read[T any](l *Look, d Detail[T], into *T) error { return fetchInTurn(l, d.all, into) }
 
-// Optional is for a detail that cannot hide a blocker, because it adds only a fact or evidence. Its errors are ignored.
+// Optional is for a detail that can hide neither a blocker nor a user, because it adds only a fact. Its errors are ignored.
 func Optional[T any](d Detail[T]) Detail[T] { return Detail[T]{optional(d.all)} }
 
 func optional(all []detail) []detail {
 	var quiet []detail
 	for _, d := range all {
-		quiet = append(quiet, detail{d.calls, func(l *Look, it item) error {
+		quiet = append(quiet, d.wrapping(func(l *Look, it item) error {
 			_ = d.fetch(l, it) // the item's fields stay empty, which means unknown
 			return nil
-		}})
+		}))
 	}
 	return quiet
 }
@@ -80,7 +130,7 @@ func IfOffered[T any](d Detail[T]) Detail[T] { return Detail[T]{offered(d.all)} 
 
 func offered(all []detail) []detail {
 	return val.Map(all, func(d detail) detail {
-		return detail{d.calls, func(l *Look, it item) error {
+		return d.wrapping(func(l *Look, it item) error {
 			err := d.fetch(l, it)
 			var answer *api.Error
 			lacking := errors.As(err, &answer) && slices.Contains([]string{"NotImplemented", "MethodNotAllowed", "UnsupportedArgument"}, answer.Code)
@@ -88,16 +138,17 @@ func offered(all []detail) []detail {
 				return nil
 			}
 			return err
-		}}
+		})
 	})
 }
 
 // AtOnce joins details that are read concurrently. Each must store into its own fields, and not depend on the others.
+// Put Shows or Evidence around it, and not within it.
 func AtOnce[T any](all ...Detail[T]) Detail[T] { return Detail[T]{atOnce(Details(all...).all)} }
 
 func atOnce(all []detail) []detail {
 	calls := val.Flat(all, func(d detail) []api.Operation { return d.calls })
-	return []detail{{calls, func(l *Look, it item) error {
+	return []detail{{calls: calls, fetch: func(l *Look, it item) error {
 		before := reflect.ValueOf(api.Copy(it)).Elem()
 		copies, errs := make([]item, len(all)), make([]error, len(all))
 		var reading sync.WaitGroup

@@ -1,7 +1,6 @@
 package kind
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -22,8 +21,6 @@ type Draft struct {
 	Gone bool
 	// Inspected says whether its late details have been read.
 	Inspected bool
-
-	called []string
 }
 
 // Is sets the id and builds the ARN, as in d.Is(id, "ec2", "subnet/").
@@ -81,8 +78,8 @@ func (d *Draft) Alias(names ...string) {
 	}
 }
 
-// CalledInText adds what a configuration may call the resource, besides its ARN: its name, URL or host name.
-func (d *Draft) CalledInText(names ...string) { d.called = append(d.called, names...) }
+// CalledInText adds what a configuration may call the resource, besides its ARN: its name, URL, host name or address.
+func (d *Draft) CalledInText(names ...string) { d.Called = append(d.Called, names...) }
 
 func (d *Draft) Note(format string, args ...any) {
 	d.Notes = append(d.Notes, text.WithoutURLSecrets(fmt.Sprintf(format, args...)))
@@ -96,10 +93,27 @@ func (d *Draft) Suspect(reason, doubt string) {
 	d.OrphanRule = &graph.OrphanRule{Reason: reason, UnseenUser: doubt}
 }
 
+// Waste is Suspect for a resource that is plainly unused, such as an empty VPC, but that someone may still want.
+// It applies once the resource is graph.ActivityPeriod old. If its owner is dead, it is an orphan.
+func (d *Draft) Waste(reason, doubt string) {
+	d.OrphanRule = &graph.OrphanRule{Reason: reason, UnseenUser: doubt, Waste: true, Period: graph.ActivityPeriod}
+}
+
+// Sealed records that a successful reply withheld some text that could name other resources. what is such as "environment".
+func (d *Draft) Sealed(what, why string) {
+	d.Unseen = append(d.Unseen, graph.Unseen{Cause: graph.TextSealed, What: what, Why: text.WithoutURLSecrets(why)})
+}
+
+// NotDescribed records that the resource is listed, but that AWS would not describe it, so none of its links is known.
+func (d *Draft) NotDescribed(why string) {
+	d.Unread = why
+	d.Unseen = append(d.Unseen, graph.Unseen{Cause: graph.ReadFailed, What: "description", Why: why})
+}
+
 // Doubt weakens the orphan rule, if one is set, so that the resource can only be a suspect.
 func (d *Draft) Doubt(doubt string) {
-	if d.OrphanRule != nil {
-		d.OrphanRule.UnseenUser = cmp.Or(d.OrphanRule.UnseenUser, doubt)
+	if rule := d.OrphanRule; rule != nil && (rule.UnseenUser == "" || rule.Waste) {
+		rule.UnseenUser, rule.Waste = doubt, false
 	}
 }
 

@@ -1,13 +1,10 @@
 package kind
 
 import (
-	"encoding/base64"
 	"maps"
-	"slices"
 	"time"
 
 	"unsnarl/aws/internal/api"
-	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
@@ -37,25 +34,6 @@ type Metric struct {
 	// Lost means that the metric counts what would be dropped while the resource is parked; see Resource.MayLose.
 	Lost       bool
 	Dimensions map[string]string // replaces the gauge's
-}
-
-// Text is a string that may name other resources, such as an environment variable.
-type Text struct {
-	Field string // "Environment.BUCKET"; Field is stored, and Value never is
-	Value string
-	// Policy means that the text only grants access to what it names. Then only an exact ARN counts, and the link is weak.
-	Policy bool
-}
-
-// Texts returns the values of a map, such as an environment, each under its field's name and its key.
-func Texts(field string, values map[string]string) []Text {
-	return val.Map(slices.Sorted(maps.Keys(values)), func(key string) Text { return Text{Field: field + "." + key, Value: values[key]} })
-}
-
-// UserData returns the text of a boot script, which may attach a volume or an address by its id.
-func UserData(encoded *string) []Text {
-	script, _ := base64.StdEncoding.DecodeString(val.Str(encoded)) // EC2 would not run text that is not base64 either
-	return val.One(val.When(len(script) > 0, Text{Field: "its user data", Value: string(script)}))
 }
 
 // Resize prices a resource by the stored size that its metrics gave, if they gave one.

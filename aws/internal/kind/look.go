@@ -19,13 +19,15 @@ type Look struct {
 
 	// shared and near cache a *fetching for each *Origin. near has the results that depend on Focus.VPCs.
 	shared *sync.Map
-	near   sync.Map
+	near   *sync.Map
+	// quiet is the look that this one listens in on, if it does. Shared listings are about many resources, so they are fetched with that.
+	quiet *Look
 
 	filters map[*Origin]filter // narrows an EC2 listing, in a poll
 }
 
 func NewLook(ctx context.Context, s *api.Site, f *Focus) *Look {
-	return &Look{Ctx: ctx, Site: s, Focus: f, shared: &sync.Map{}, filters: map[*Origin]filter{}}
+	return &Look{Ctx: ctx, Site: s, Focus: f, shared: &sync.Map{}, near: &sync.Map{}, filters: map[*Origin]filter{}}
 }
 
 // Narrowed reports whether a listing has a filter in this look, as it has in a poll.
@@ -87,6 +89,13 @@ func (l *Look) anew(f *Focus) *Look {
 	return other
 }
 
+// listening returns the same look, but one that hands each reply to a listener.
+func (l *Look) listening(hear api.Listener) *Look {
+	other := *l
+	other.Ctx, other.quiet = api.Listening(l.Ctx, hear), l
+	return &other
+}
+
 // InVPCs returns a look at other VPCs. It shares all that this one has fetched, except what depends on the VPCs.
 func (l *Look) InVPCs(vpcs map[string]bool) *Look {
 	other := l.anew(&Focus{IDs: l.Focus.IDs, VPCs: vpcs, Subjects: l.Focus.Subjects})
@@ -96,7 +105,7 @@ func (l *Look) InVPCs(vpcs map[string]bool) *Look {
 
 func (l *Look) resultsFor(o *Origin) *sync.Map {
 	if o.near {
-		return &l.near
+		return l.near
 	}
 	return l.shared
 }

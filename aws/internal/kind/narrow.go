@@ -21,12 +21,12 @@ func IfAbout[T any](target ref.Kind, d Detail[T]) Detail[T] {
 
 func ifAbout(target ref.Kind, all []detail) []detail {
 	return val.Map(all, func(d detail) detail {
-		return detail{d.calls, func(l *Look, it item) error {
+		return d.wrapping(func(l *Look, it item) error {
 			if !l.Focus.MayBeAbout(target) {
 				return nil
 			}
 			return d.fetch(l, it)
-		}}
+		})
 	})
 }
 

@@ -46,24 +46,6 @@ func (s Shape) toPrincipal(principal, account string) []graph.Link {
 	return nil
 }
 
-// ReadPolicy returns a copy of a resource, with links to the principals that its Spec.Policy names.
-func (k *Handler) ReadPolicy(l *Look, r *graph.Resource) (*graph.Resource, error) {
-	it, err := k.decode(r)
-	if err == nil {
-		err = api.Worst(fetchAll(l, k.policy, it))
-	}
-	if err != nil {
-		return nil, err
-	}
-	fuller := *r
-	fuller.PolicyUnread = false
-	if d := k.describe(l.Site, it, false); d != nil {
-		isNew := func(link graph.Link) bool { return link.ByIdentity && !slices.Contains(r.Links, link) }
-		fuller.Links = slices.Concat(r.Links, val.Where(d.Links, isNew))
-	}
-	return &fuller, nil
-}
-
 // WithPolicy is Make for a call that carries a policy. AWS shows a deleted principal as its unique id, and rejects a policy that has
 // such an id. So a rejected policy is sent again without its deleted principals.
 func WithPolicy[T, C, I, O, Opt any](

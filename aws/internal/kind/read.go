@@ -3,6 +3,7 @@ package kind
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -33,12 +34,11 @@ const FewUpTo = 100
 // Listing is what was read of one kind. Its resources may be incomplete.
 type Listing struct {
 	Resources []*graph.Resource
-	Err       error // some resources may be missing, or lack links
+	Err       error // some resources may be missing
 	DetailErr error // some resources have unread tags or late details
-	BlindErr  error // a detail is a blind spot; see api.Blind
-	// Texts holds each resource's text to search for mentions. Names holds what such text may call each resource.
+	UnreadErr error // some resources may lack links; their Unseen says which
+	// Texts holds each resource's text, to search for the names of others.
 	Texts map[graph.Key][]Text
-	Names map[graph.Key][]string
 }
 
 // Collect lists the kind.
@@ -76,10 +76,10 @@ func (k *Handler) Refresh(l *Look, known []*graph.Resource, depth Depth) (Listin
 	})
 	found := k.read(l, items, depth, func(*graph.Resource) bool { return depth == Inspected })
 	for _, r := range found.Resources {
-		// Finding mentions takes a full scan, and metrics are billed, so both are copied from the earlier read.
+		// Finding mentions takes a full scan, metrics are billed and vetting is slow, so those are copied from the earlier read.
 		was := asked[r.ID]
 		r.Links = append(r.Links, val.Where(was.Links, func(link graph.Link) bool { return link.Mention })...)
-		r.Activity = cmp.Or(r.Activity, was.Activity)
+		r.Activity, r.Vetted = cmp.Or(r.Activity, was.Activity), was.Vetted
 		k.Resize(r)
 	}
 	return found, nil
@@ -97,71 +97,64 @@ func (k *Handler) decode(r *graph.Resource) (item, error) {
 // result is one resource as it was read.
 type result struct {
 	*Draft
-	texts                  []Text
-	err, lateErr, blindErr error
+	texts        []Text
+	unseen       []graph.Unseen
+	err, lateErr error
 }
 
 // read turns items into resources, with the calls that depth and late ask for.
 func (k *Handler) read(l *Look, items []item, depth Depth, late func(*graph.Resource) bool) Listing {
-	staged := *k
-	if len(items) <= FewUpTo {
-		staged.details = slices.Concat(k.details, k.whileFew)
-	} else {
-		staged.late = slices.Concat(k.whileFew, k.late)
-	}
 	results, _ := api.Gather(items, func(it item) ([]result, error) { // errors travel in the results
-		res := staged.readOne(l, it, depth, late)
+		res := k.readOne(l, it, depth, late, len(items) <= FewUpTo)
 		return val.One(val.When(res.Draft != nil, res)), nil
 	})
-	found := Listing{Texts: map[graph.Key][]Text{}, Names: map[graph.Key][]string{}}
+	found := Listing{Texts: map[graph.Key][]Text{}}
+	var readable, unread []*graph.Resource
 	for _, res := range results {
 		found.Resources = append(found.Resources, res.Resource)
-		found.Err, found.DetailErr = api.Worst(found.Err, res.err), api.Worst(found.DetailErr, res.lateErr)
-		found.BlindErr = cmp.Or(found.BlindErr, res.blindErr)
+		found.UnreadErr, found.DetailErr = api.Worst(found.UnreadErr, res.err), api.Worst(found.DetailErr, res.lateErr)
 		if len(res.texts) > 0 {
 			found.Texts[res.Key] = res.texts
 		}
-		if len(res.called) > 0 {
-			found.Names[res.Key] = res.called
+		if res.Unread != "" && res.lateErr == nil {
+			unread = append(unread, res.Resource)
+		} else {
+			readable = append(readable, res.Resource)
 		}
 	}
 	if depth >= Tagged {
-		found.DetailErr = api.Worst(k.readTags(l, found.Resources, late), found.DetailErr)
+		found.DetailErr = api.Worst(k.readTags(l, readable, late), found.DetailErr)
+		// A resource whose own policy shuts the caller out hides its tags too. It is shown as unread, and that is no gap.
+		found.UnreadErr = api.Worst(found.UnreadErr, k.readTags(l, unread, late))
 	}
 	return found
 }
 
-func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resource) bool) result {
+// readOne reads one item. few means that its kind has few enough resources for a scan to read Spec.WhileFew.
+func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resource) bool, few bool) result {
 	res := result{Draft: k.describe(l.Site, it, len(k.late) == 0)}
 	if res.Draft == nil {
 		return res
 	}
 	var saveErr error
-	var unread []string
+	var unsaved []string
+	var heard replies
 	now := depth > Bare && !res.Deleting && late(res.Resource)
 	// What only a restore needs is read for a review, and never in a scan.
 	save := now && (depth == Inspected || l.Focus.Wants(res.Resource))
-	if depth > Bare && !res.Deleting && len(k.details)+len(k.late)+len(k.forUndo)+len(k.forSnapshot) > 0 {
+	if depth > Bare && !res.Deleting && len(k.details)+len(k.whileFew)+len(k.late)+len(k.forUndo)+len(k.forSnapshot) > 0 {
 		it = api.Copy(it) // other kinds may share the listing
-		res.err, res.blindErr = fetchAll(l, k.details, it)
-		if now {
-			var blindErr error
-			res.lateErr, blindErr = fetchAll(l, k.late, it)
-			res.blindErr = cmp.Or(res.blindErr, blindErr)
-		}
-		// Blind spots are tolerated for roles made from the first release's policy. Those cannot list this kind, so a denial is an error.
-		if !k.listedByFirstPolicy() {
-			res.lateErr = cmp.Or(res.lateErr, res.blindErr)
-		}
+		k.fetchDetails(l.listening(heard.hear), it, &res, now, few)
 		if save {
-			unread, saveErr = k.fetchNeeds(l, it)
+			unsaved, saveErr = k.fetchNeeds(l, it)
 		}
-		res.Draft = k.describe(l.Site, it, len(k.late) == 0 || now && res.lateErr == nil)
+		res.Draft = k.describe(l.Site, it, len(k.late) == 0 || now && cmp.Or(res.err, res.lateErr) == nil)
 		if res.Draft == nil {
 			return res
 		}
 		k.markLate(l, res.Resource, now, save)
-		res.WouldLack(len(unread) > 0, strings.Join(unread, "; "))
+		res.Late = res.Late || !now && !few && len(k.whileFew) > 0
+		res.WouldLack(len(unsaved) > 0, strings.Join(unsaved, "; "))
 		res.noteFailures()
 	}
 	res.PolicyUnread = len(k.policy) > 0
@@ -169,10 +162,45 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 	res.Raw, left = encode(it, k.declared.Secrets)
 	res.Saved = len(k.writes[graph.Restore]) > 0 && saveErr == nil && (save || len(k.forUndo) == 0)
 	k.judgeRestore(res.Resource, left, saveErr)
-	if k.mentions != nil && depth > Bare {
-		res.texts = k.mentions(it)
+	if depth > Bare {
+		res.texts = k.textsOf(res.Resource, it, &heard)
 	}
 	return res
+}
+
+// fetchDetails fetches the details, and the late ones too if now is set. It records in res what it could not fetch, or has deferred.
+func (k *Handler) fetchDetails(l *Look, it item, res *result, now, few bool) {
+	note := func(d detail, cause graph.UnseenCause, err error) {
+		if u, holdsLinks := d.unseen(cause, err); holdsLinks {
+			res.unseen = append(res.unseen, u)
+		}
+	}
+	fetch := func(d detail) error {
+		err := d.fetch(l, it)
+		if err != nil && d.evidence && !errors.Is(err, graph.ErrExpired) {
+			note(d, graph.EvidenceMissing, err)
+			return nil
+		}
+		return err
+	}
+	for i, d := range slices.Concat(k.details, k.whileFew) {
+		if i >= len(k.details) && !now && !few {
+			note(d, graph.ReadDeferred, nil)
+			continue
+		}
+		err := fetch(d)
+		if err == nil {
+			continue
+		}
+		res.err = api.Worst(res.err, err)
+		note(d, graph.ReadFailed, err)
+		if d.what == "" { // later details may depend on this one, and all their links are in doubt already
+			return
+		}
+	}
+	for i := 0; now && res.err == nil && res.lateErr == nil && i < len(k.late); i++ {
+		res.lateErr = fetch(k.late[i])
+	}
 }
 
 // markLate records on a resource which details a review must still read.
@@ -181,33 +209,17 @@ func (k *Handler) markLate(l *Look, r *graph.Resource, readLate, readNeeds bool)
 	r.LateForSnapshot = len(k.forSnapshot) > 0 && (!readNeeds || l.Details != graph.ForSnapshot)
 }
 
-func (k *Handler) listedByFirstPolicy() bool {
-	return len(k.list.calls) == 0 || slices.ContainsFunc(k.list.calls, api.Operation.InFirstPolicy)
-}
-
 // noteFailures records the failed reads on the resource.
 func (res result) noteFailures() {
-	err := cmp.Or(res.err, res.lateErr)
-	if err != nil {
+	res.Unseen = append(res.Unseen, res.unseen...)
+	if err := cmp.Or(res.err, res.lateErr); err != nil {
 		res.Unread = api.WithAction(err)
 	}
-	if res.blindErr != nil {
-		res.Note("not all of it could be read: %s", api.WithAction(res.blindErr))
-		res.Doubt("not all of it could be read: " + api.WithAction(res.blindErr))
-	}
-}
-
-// fetchAll stops at an error, and goes on past a blind spot.
-func fetchAll(l *Look, all []detail, it item) (err, blindErr error) {
-	for _, d := range all {
-		err := d.fetch(l, it)
-		if api.Blind(err) {
-			blindErr = cmp.Or(blindErr, err)
-		} else if err != nil {
-			return err, blindErr
+	for _, u := range res.Unseen {
+		if u.Cause == graph.EvidenceMissing || u.Cause == graph.TextSealed {
+			res.Note("its %s could not be read: %s", u.What, u.Why)
 		}
 	}
-	return nil, blindErr
 }
 
 // describe returns nil if the kind's Describe sets Draft.Gone, or no id.

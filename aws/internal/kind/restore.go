@@ -44,13 +44,13 @@ func (u unreadSetting) Error() string { return string(u) }
 
 func minor(what string, all []detail) []detail {
 	return val.Map(all, func(d detail) detail {
-		return detail{d.calls, func(l *Look, it item) error {
+		return d.wrapping(func(l *Look, it item) error {
 			err := d.fetch(l, it)
 			if err == nil || errors.Is(err, api.ErrNotOffered) {
 				return nil
 			}
 			return unreadSetting(what + ", which could not be read: " + api.WithAction(err))
-		}}
+		})
 	})
 }
 

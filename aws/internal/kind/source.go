@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -65,7 +66,7 @@ func (o *Origin) getFrom(l *Look, fetch func(*Look) ([]item, error)) ([]item, er
 	known, begun := l.resultsFor(o).LoadOrStore(o, &fetching{done: make(chan struct{})})
 	f := known.(*fetching)
 	if !begun {
-		f.items, f.err = fetch(l)
+		f.items, f.err = fetch(cmp.Or(l.quiet, l))
 		close(f.done)
 	}
 	<-f.done

@@ -13,7 +13,7 @@ import (
 
 // Spec declares one kind. T is AWS's description of one resource. Snapshots and journals store T as JSON, so never rename its fields.
 type Spec[T any] struct {
-	// Kind holds the name, noun, flags and waits. Leave Touches, Interfaces and Abilities unset: they are derived from the fields below.
+	// Kind holds the name, noun, flags and waits. Leave Touches and Abilities unset: they are derived from the fields below.
 	graph.Kind
 	Known Known
 
@@ -28,11 +28,14 @@ type Spec[T any] struct {
 	Tags    Tagger    // TagsInline, TagsFrom, TagsInBatches or NoTags
 	Details Detail[T] // links depend on these, so a scan always fetches them
 	Late    Detail[T] // only a review needs these: protection flags, contents
-	// WhileFew count as Details up to FewUpTo resources, and as Late beyond. Use them for rare links of a kind that comes in thousands.
+	// WhileFew count as Details up to FewUpTo resources. Beyond that, a review reads them if they could link to something in its plan.
+	// Use them for rare links of a kind that comes in thousands, and declare each with Shows.
 	WhileFew Detail[T]
-	// Policy reads the resource policy for NamesPrincipals, if a scan does not. It is read for survivors when a plan deletes a role or
-	// a user. If a restore needs the policy too, also put it in Restore.Needs.
+	// Policy reads the resource policy, if a scan does not. Vetting reads it if a subject is of a kind that policies name, such as a role.
+	// If a restore needs the policy too, also put it in Restore.Needs.
 	Policy Detail[T]
+	// Lists reads contents that only list other resources, such as an IP set's addresses. Declare each with Evidence. Only vetting reads them.
+	Lists Detail[T]
 	// Secrets names the fields of T that may hold a secret, besides usualSecrets. They are never stored.
 	// Nor is any other text field, unless kinds/stored.txt lists it.
 	Secrets []string
@@ -43,7 +46,10 @@ type Spec[T any] struct {
 
 	// Makes recognises the network interfaces that this kind creates, by their descriptions.
 	Makes []Maker
-	// Mentions returns text that may name other resources, such as environment variables. The text is searched, and never stored.
+	// Every string of T, and of the replies to its details, is searched for the names of other resources. A hit is a weak link.
+	// Provenance exempts the fields that only tell where the resource came from, by name or by the end of their path: "Source.VolumeId".
+	Provenance []string
+	// Mentions returns the text in which a name is a use, such as environment variables. The text is never stored.
 	Mentions func(T) []Text
 	// OnlyPolicies means that Mentions returns only policies. Those make weak links, so failing to list the kind hides no user.
 	OnlyPolicies bool
@@ -96,7 +102,7 @@ type Handler struct {
 	tags                   Tagger
 	details, late, forUndo []detail
 	whileFew, forSnapshot  []detail
-	policy                 []detail
+	policy, lists          []detail
 
 	describer func(*Draft, item)
 	price     func(item) Cost
@@ -123,7 +129,7 @@ type Declared struct {
 	Mentions, Mentioned bool
 	OnlyPolicies        bool
 	Watch, Settle       string
-	Secrets             []string
+	Secrets, Provenance []string
 	Near                bool     // a narrow look lists the kind only in the VPCs of its focus
 	Untagged            bool     // AWS cannot tag it
 	Protects            bool     // it has Mend.Protect
@@ -143,7 +149,7 @@ func Register[T any](k Spec[T]) bool {
 		price:     onItem(k.Price), links: k.Links.all, mentions: onItem(k.Mentions),
 		without: k.Restore.Without, retag: k.Retag, whileFew: k.WhileFew.all, policy: k.Policy.all,
 	}
-	h.declared.OnlyPolicies = k.OnlyPolicies
+	h.declared.OnlyPolicies, h.declared.Provenance, h.lists = k.OnlyPolicies, k.Provenance, k.Lists.all
 	h.holders, h.forSnapshot, h.rejudged = k.Holders.holders, k.Restore.WithSnapshot.all, k.Restore.Rejudged
 	if k.Stub != nil {
 		h.stub = func(ref string) (item, bool) {
@@ -177,7 +183,8 @@ func (k *Handler) register() {
 	for _, link := range k.links {
 		d.Links = append(d.Links, link.shape)
 	}
-	absent := map[string]bool{"Known": d.Known == Known{}, "Tags": !k.tags.declared, "Price": k.price == nil, "Links": k.links == nil}
+	absent := map[string]bool{"Known": d.Known == Known{}, "Tags": !k.tags.declared, "Price": k.price == nil, "Links": k.links == nil,
+		"Shows for each of WhileFew": slices.ContainsFunc(k.whileFew, func(d detail) bool { return d.what == "" })}
 	for field, is := range absent {
 		if is {
 			d.Missing = append(d.Missing, field)
@@ -196,7 +203,7 @@ func (k *Handler) Declared() Declared { return k.declared }
 // Reads lists the kind's read-only calls.
 func (k *Handler) Reads() []api.Operation {
 	calls := slices.Concat(k.list.calls, k.find.calls, k.tags.calls, k.witness.calls)
-	for _, d := range slices.Concat(k.details, k.whileFew, k.late, k.forUndo, k.forSnapshot, k.policy) {
+	for _, d := range slices.Concat(k.details, k.whileFew, k.late, k.forUndo, k.forSnapshot, k.policy, k.lists) {
 		calls = append(calls, d.calls...)
 	}
 	return calls

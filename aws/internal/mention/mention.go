@@ -1,30 +1,25 @@
-// Package mention finds known resources in the text of others: an environment variable, a state machine's definition, a policy.
+// Package mention finds known resources in the text of others: an environment variable, a policy, or any string of a description.
 // It keeps the link and the field's name, and never the text.
 package mention
 
 import (
 	"maps"
 	"slices"
-	"strings"
-	"unicode"
 
 	"unsnarl/aws/internal/kind"
 	"unsnarl/graph"
-	"unsnarl/graph/names"
+	"unsnarl/graph/tags"
 )
 
-// Link replaces each resource whose text names others by a copy that has those links.
+// Link replaces each resource whose text or tags name others by a copy that has those links.
 func Link(resources []*graph.Resource, listings []*kind.Listing) {
-	texts := map[graph.Key][]kind.Text{}
+	texts := map[graph.Key]map[graph.Key][]kind.Text{}
 	for _, listing := range listings {
-		maps.Copy(texts, listing.Texts)
+		texts[listing.Resources[0].Place()] = listing.Texts
 	}
-	if len(texts) == 0 {
-		return
-	}
-	known := indexOf(listings)
+	search := NewSearch(resources, slices.Clone(resources))
 	for i, r := range resources {
-		links := known.linksOf(r, texts[r.Key])
+		links := search.LinksOf(r, texts[r.Place()][r.Key])
 		if len(links) > 0 {
 			linked := *r
 			linked.Links = slices.Concat(r.Links, links)
@@ -33,135 +28,68 @@ func Link(resources []*graph.Resource, listings []*kind.Listing) {
 	}
 }
 
-// index finds resources by what text may call them.
-type index struct {
-	names  map[string][]*graph.Resource
-	finder names.Finder
+// Search finds some resources in text. It is not safe for concurrent use.
+type Search struct {
+	index
+	neighbours
 }
 
-func indexOf(listings []*kind.Listing) index {
-	known := index{map[string][]*graph.Resource{}, names.NewFinder(inWord)}
-	for _, listing := range listings {
-		if len(listing.Resources) == 0 || !kind.Named(listing.Resources[0].Kind).Searched() {
-			continue
-		}
-		hasIDs := kind.Named(listing.Resources[0].Kind).Declared().Known.IDs != ""
-		for _, r := range listing.Resources {
-			known.add(r.ARN, r)
-			if hasIDs && names.KindOf(r.ID) == r.Kind && !slices.Contains(listing.Names[r.Key], r.ID) {
-				known.add(r.ID, r)
-			}
-			for _, name := range listing.Names[r.Key] {
-				known.add(name, r)
-			}
-		}
-	}
-	return known
+// NewSearch prepares a search for the targets. The declared links among all show which hits are no news.
+func NewSearch(targets, all []*graph.Resource) *Search {
+	return &Search{indexOf(targets), neighbours{all: all}}
 }
 
-func (known index) add(name string, r *graph.Resource) {
-	if name == "" {
-		return
-	}
-	known.names[name] = append(known.names[name], r)
-	known.finder.Add(name)
-}
-
-func (known index) linksOf(from *graph.Resource, texts []kind.Text) []graph.Link {
+// LinksOf returns a link to each target that a resource's tags or some of its texts name, unless it has that link already.
+func (s *Search) LinksOf(from *graph.Resource, texts []kind.Text) []graph.Link {
 	var links []graph.Link
-	type end struct {
-		key  graph.Key
-		weak bool
-	}
-	linked := map[end]bool{}
-	for _, text := range texts {
-		for _, name := range known.search(text.Value) {
-			for _, to := range known.names[name] {
-				if to.Key != from.Key && !linked[end{to.Key, text.Policy}] && means(name, text, from, to) {
-					linked[end{to.Key, text.Policy}] = true
-					links = append(links, linkTo(to, text))
+	best := map[*graph.Resource]int{} // each target's place in links, or -1 if it needs no weak link
+	for _, text := range slices.Concat(texts, tagTexts(from)) {
+		s.find(text, from, func(to *graph.Resource, usual bool) {
+			link := linkTo(to, text, usual)
+			i, known := best[to]
+			switch {
+			case known && i >= 0:
+				if strength(link) > strength(links[i]) {
+					links[i] = link
 				}
+			case link.Undeclared && (known || s.related(from, to)):
+				best[to] = -1
+			default:
+				best[to], links = len(links), append(links, link)
 			}
-		}
+		})
 	}
-	return links
+	return slices.DeleteFunc(links, func(link graph.Link) bool { return slices.Contains(from.Links, link) })
 }
 
-func linkTo(to *graph.Resource, text kind.Text) graph.Link {
-	link := graph.Link{Relation: graph.Uses, Mention: true, Weak: text.Policy, Field: text.Field,
-		Why: "{a} names {b} in " + text.Field, To: graph.Ref{Kind: to.Kind, ID: to.ARN, Region: to.Region}}
-	if to.ARN == "" {
-		link.To.ID = to.ID
-	}
-	return link
-}
-
-// means reports whether a name that was found in a text stands for a resource.
-func means(name string, text kind.Text, from, to *graph.Resource) bool {
+func strength(link graph.Link) int {
 	switch {
-	case strings.HasPrefix(name, "arn:"):
-		return true
-	case text.Policy:
-		return false
-	case strings.Contains(name, ".amazonaws.com"):
-		return true
+	case link.Undeclared:
+		return 0
+	case link.Weak:
+		return 1
 	}
-	// Bucket names are global. Any other plain name matches only in the same account and region.
-	unique := strings.HasSuffix(to.ARN, ":::"+name)
-	near := to.Account == from.Account && (to.Region == from.Region || to.Region == graph.Global || from.Region == graph.Global)
-	return (unique || near) && (distinctive(name) || spelledOut(name, text, to.Kind))
+	return 2
 }
 
-// distinctive reports whether a name is unlikely to be in a text by chance, as "data" or "true" is.
-func distinctive(name string) bool {
-	plainWord := !strings.ContainsFunc(name[1:], func(r rune) bool { return !unicode.IsLower(r) })
-	return len(name) >= 6 && !plainWord || len(name) >= 14
+// linkTo makes the link for a hit. usual is false if the text has a name that configurations do not usually call the target by.
+func linkTo(to *graph.Resource, text kind.Text, usual bool) graph.Link {
+	undeclared := (text.Undeclared || !usual) && !slices.Contains(text.Uses, to.Kind)
+	return graph.Link{Relation: graph.Uses, Mention: true, Weak: text.Policy || undeclared, Undeclared: undeclared, Field: text.Field,
+		Why: "{a} names {b} in " + text.Field, To: kind.RefTo(to)}
 }
 
-// spelledOut reports whether the text says what sort of thing a plain word names: TABLE=orders, or s3://orders.
-func spelledOut(name string, text kind.Text, kindName string) bool {
-	sort := kindName[strings.LastIndexByte(kindName, '-')+1:]
-	if text.Value == name {
-		field := strings.ToLower(text.Field)
-		service, _, _ := strings.Cut(kindName, "-")
-		return strings.Contains(field, sort) || strings.Contains(field, service)
+func tagTexts(r *graph.Resource) []kind.Text {
+	var texts []kind.Text
+	for _, key := range slices.Sorted(maps.Keys(r.Tags)) {
+		if tags.IsProvenance(key) {
+			continue
+		}
+		text := kind.Text{Field: "its tag " + key, Value: r.Tags[key], Undeclared: true, Plain: kind.IfFieldSaysSo}
+		if key == tags.Name {
+			text.Plain = kind.Never
+		}
+		texts = append(texts, text, kind.Text{Field: "a tag's key", Value: key, Undeclared: true, Plain: kind.Never})
 	}
-	inJSON := strings.Contains(strings.ToLower(text.Value), sort) && strings.Contains(text.Value, `"`+name+`"`)
-	return inJSON || sort == "bucket" && (strings.Contains(text.Value, "s3://"+name) || strings.Contains(text.Value, name+".s3"))
-}
-
-// inWord reports whether a character continues a name. A name that is only a part of a longer word is not mentioned.
-func inWord(c byte) bool { return names.Alphanumeric(c) || c == '-' || c == '_' || c >= 0x80 }
-
-// search returns the known names in a text, each once. It makes one pass, and takes the longest name at each place.
-func (known index) search(text string) []string {
-	var found []string
-	seen := map[string]bool{}
-	inARN := false // a plain name inside another resource's ARN means that resource
-	for i := 0; i < len(text); i++ {
-		if strings.IndexByte(" \t\r\n\"',;\\", text[i]) >= 0 {
-			inARN = false
-			continue
-		}
-		startsARN := strings.HasPrefix(text[i:], "arn:")
-		if i > 0 && inWord(text[i-1]) || inARN && !startsARN {
-			continue
-		}
-		inARN = startsARN
-		name := ""
-		for longer := range known.finder.At(text, i) {
-			if !strings.HasPrefix(text[i+len(longer):], "*") { // before a star it is only the start of a pattern
-				name = longer
-			}
-		}
-		if name == "" {
-			continue
-		}
-		i += len(name) - 1
-		if !seen[name] {
-			seen[name] = true
-			found = append(found, name)
-		}
-	}
-	return found
+	return texts
 }

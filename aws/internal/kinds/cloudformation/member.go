@@ -167,8 +167,4 @@ var (
 		StepFunctions WAFv2`)
 	configurationSuffixes = strings.Fields(`Policy Attachment Association Alias Filter Rule Schedule SubnetGroup ParameterGroup TargetGroup
 		WaitCondition WaitConditionHandle`)
-	// For these services a denied listing is a gap, which holds the stack back. For other services it is only a blind spot, so the stack
-	// itself must warn of the data in such a member.
-	firstServices = strings.Fields(`CertificateManager CloudFormation DocDB DynamoDB ECR EFS ElastiCache ElasticLoadBalancing Elasticsearch
-		KMS Logs MSK Neptune OpenSearchService RDS Redshift S3 SecretsManager SQS`)
 )

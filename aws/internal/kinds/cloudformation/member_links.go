@@ -96,8 +96,7 @@ func (s stack) describeMembers(d *kind.Draft) {
 		if to == "" {
 			uncovered = append(uncovered, name)
 		}
-		unseen := to == "" || !slices.Contains(firstServices, m.service())
-		if unseen && m.mayHoldData() || m.Type == globalTable {
+		if to == "" && m.mayHoldData() || m.Type == globalTable {
 			data = append(data, name)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 type endpoint = types.VpcEndpoint
 
 var _ = kind.Register(kind.Spec[endpoint]{
-	Kind: graph.Kind{Name: "vpc-endpoint", Noun: "VPC endpoint", Indexed: true, Wait: 2 * time.Minute,
+	Kind: graph.Kind{Name: "vpc-endpoint", Noun: "VPC endpoint", Interfaces: true, Indexed: true, Wait: 2 * time.Minute,
 		Differs: []string{"DnsEntries", "NetworkInterfaceIds", "Ipv4Prefixes", "Ipv6Prefixes", "LastError", "FailureReason"}},
 	Known:    kind.Known{IDs: "vpce", ARNs: "ec2:vpc-endpoint", Terraform: "aws_vpc_endpoint", Stack: "AWS::EC2::VPCEndpoint"},
 	List:     kind.List[endpoint]((*ec2.Client).DescribeVpcEndpoints, &ec2.DescribeVpcEndpointsInput{MaxResults: page}),

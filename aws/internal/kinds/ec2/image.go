@@ -25,7 +25,7 @@ var images = kind.List[types.Image]((*ec2.Client).DescribeImages,
 	&ec2.DescribeImagesInput{Owners: []string{"self"}, IncludeDisabled: new(true), IncludeDeprecated: new(true), MaxResults: page})
 
 var _ = kind.Register(kind.Spec[image]{
-	Kind:  graph.Kind{Name: "image", Noun: "image", Verb: "deregister", Indexed: true, Differs: []string{"RetentionDays"}},
+	Kind:  graph.Kind{Name: "image", Noun: "image", Backup: true, Verb: "deregister", Indexed: true, Differs: []string{"RetentionDays"}},
 	Known: kind.Known{IDs: "ami", ARNs: "ec2:image", Terraform: "aws_ami aws_ami_copy aws_ami_from_instance", Words: "ami"},
 	List:  kind.Convert(images, func(i types.Image) image { return image{Image: i} }),
 	Find:  kind.Filtered("image-id", func(i image) *string { return i.ImageId }, images.Origin),

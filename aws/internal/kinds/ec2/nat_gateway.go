@@ -22,7 +22,7 @@ type natGateway struct {
 var natGateways = kind.List[types.NatGateway]((*ec2.Client).DescribeNatGateways, &ec2.DescribeNatGatewaysInput{MaxResults: page})
 
 var _ = kind.Register(kind.Spec[natGateway]{
-	Kind: graph.Kind{Name: "nat-gateway", Noun: "NAT gateway", Indexed: true, Wait: time.Minute,
+	Kind: graph.Kind{Name: "nat-gateway", Noun: "NAT gateway", Interfaces: true, Indexed: true, Wait: time.Minute,
 		// The private address may differ: a restore asks for the old address only for a private gateway.
 		Differs: []string{"InboundRoutes", "NetworkInterfaceId", "AssociationId", "NatGatewayAddresses.PrivateIp"}},
 	Known: kind.Known{IDs: "nat", ARNs: "ec2:natgateway", Terraform: "aws_nat_gateway", Stack: "AWS::EC2::NatGateway"},

@@ -47,7 +47,7 @@ func listDefinitions(l *kind.Look) ([]definition, error) {
 	arns, listErr := kind.Fetch(l, source)
 	if errors.Is(listErr, kind.ErrTooMany) {
 		all, err := newestAndRunning(l, arns)
-		if !api.Blind(err) {
+		if !errors.Is(err, graph.ErrDenied) {
 			return all, cmp.Or(err, kind.ErrPartly)
 		}
 		arns, listErr = kind.Fetch(l, definitionARNs)

@@ -22,7 +22,7 @@ var mounted = kind.Expand(fileSystems, func(f fileSystem) []string {
 })
 
 var _ = kind.Register(kind.Spec[mountTarget]{
-	Kind: graph.Kind{Name: "efs-mount-target", Noun: "mount target", Wait: 20 * time.Second, Deadline: 10 * time.Minute,
+	Kind: graph.Kind{Name: "efs-mount-target", Noun: "mount target", Interfaces: true, Wait: 20 * time.Second, Deadline: 10 * time.Minute,
 		Plumbing: true, Differs: []string{"NetworkInterfaceId"}},
 	Known: kind.Known{IDs: "fsmt", Terraform: "aws_efs_mount_target", Stack: "AWS::EFS::MountTarget", Words: "mounttarget"},
 	List: kind.Each(mounted, (*efs.Client).DescribeMountTargets,

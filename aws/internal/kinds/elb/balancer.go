@@ -29,7 +29,7 @@ var readAttributes = kind.Get((*elb.Client).DescribeLoadBalancerAttributes,
 	})
 
 var _ = kind.Register(kind.Spec[balancer]{
-	Kind: graph.Kind{Name: "classic-load-balancer", Noun: "classic load balancer", Indexed: true, NewHost: true, Quota: "load-balancer",
+	Kind: graph.Kind{Name: "classic-load-balancer", Noun: "classic load balancer", Interfaces: true, Indexed: true, NewHost: true, Quota: "load-balancer",
 		Differs: []string{"CanonicalHostedZoneName"}},
 	Known: kind.Known{ARNs: "elasticloadbalancing:loadbalancer/*", Terraform: "aws_elb", Stack: "AWS::ElasticLoadBalancing::LoadBalancer",
 		Words: "elb elbclassicloadbalancer elasticloadbalancingloadbalancer"},

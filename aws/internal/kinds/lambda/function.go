@@ -48,13 +48,13 @@ func (f function) versions() []holdings {
 // environments returns each environment variable once, even if several versions have it.
 func (f function) environments() []kind.Text {
 	var texts []kind.Text
-	seen := map[kind.Text]bool{}
+	seen := map[[2]string]bool{}
 	for i, v := range f.versions() {
 		for _, variable := range kind.Texts("Environment", val.Of(v.Environment).Variables) {
-			if seen[variable] {
+			if seen[[2]string{variable.Field, variable.Value}] {
 				continue
 			}
-			seen[variable] = true
+			seen[[2]string{variable.Field, variable.Value}] = true
 			if i > 0 {
 				variable.Field += " of a published version"
 			}
@@ -108,7 +108,7 @@ var _ = kind.Register(kind.Spec[function]{
 			return val.When(f.PackageType == types.PackageTypeImage, *functionInput(f))
 		},
 		func(f *function, out *lambda.GetFunctionOutput) { f.ImageURI = val.Of(out.Code).ImageUri })),
-	WhileFew: kind.Get((*lambda.Client).ListFunctionEventInvokeConfigs,
+	WhileFew: kind.Shows("destinations", kind.Get((*lambda.Client).ListFunctionEventInvokeConfigs,
 		func(f function) *lambda.ListFunctionEventInvokeConfigsInput {
 			return &lambda.ListFunctionEventInvokeConfigsInput{FunctionName: f.FunctionName}
 		},
@@ -116,7 +116,7 @@ var _ = kind.Register(kind.Spec[function]{
 			for _, config := range out.FunctionEventInvokeConfigs {
 				f.Destinations = val.Union(f.Destinations, destinations(config.DestinationConfig))
 			}
-		}),
+		}), destinationKinds...),
 	Late: kind.Get((*lambda.Client).GetFunctionConcurrency,
 		func(f function) *lambda.GetFunctionConcurrencyInput {
 			return &lambda.GetFunctionConcurrencyInput{FunctionName: f.FunctionName}

@@ -49,7 +49,7 @@ func listGroups(l *kind.Look) ([]group, error) {
 }
 
 var _ = kind.Register(kind.Spec[group]{
-	Kind: graph.Kind{Name: "log-group", Noun: "log group", Indexed: true, Reversal: graph.SettingsOnly, WriteOnly: true,
+	Kind: graph.Kind{Name: "log-group", Noun: "log group", AssumesAs: "logs", Indexed: true, Reversal: graph.SettingsOnly, WriteOnly: true,
 		Differs: []string{"CreationTime", "StoredBytes", "MetricFilterCount", "DataProtectionStatus"}},
 	Known: kind.Known{ARNs: "logs:log-group", Terraform: "aws_cloudwatch_log_group", Stack: "AWS::Logs::LogGroup"},
 	List:  kind.NewSource(listGroups, allGroups.Origin),
@@ -68,13 +68,13 @@ var _ = kind.Register(kind.Spec[group]{
 		return group{LogGroup: types.LogGroup{LogGroupName: new(ref.LogGroupName(name))}}, plain
 	},
 	Tags: kind.TagsByARN((*logs.Client).ListTagsForResource, "ResourceArn"),
-	WhileFew: kind.Get((*logs.Client).DescribeSubscriptionFilters,
+	WhileFew: kind.Shows("subscription filters", kind.Get((*logs.Client).DescribeSubscriptionFilters,
 		func(g group) *logs.DescribeSubscriptionFiltersInput {
 			return val.When(g.takesFilters(), logs.DescribeSubscriptionFiltersInput{LogGroupName: g.LogGroupName})
 		},
 		func(g *group, out *logs.DescribeSubscriptionFiltersOutput) {
 			g.Subscriptions = append(g.Subscriptions, out.SubscriptionFilters...)
-		}),
+		}), ref.LambdaFunction, ref.KinesisStream, ref.FirehoseStream, ref.IAMRole),
 	Describe: func(d *kind.Draft, g group) {
 		d.ID, d.Name, d.ARN = val.Str(g.LogGroupName), val.Str(g.LogGroupName), strings.TrimSuffix(val.Str(g.Arn), ":*")
 		d.CalledInText(d.ID)

@@ -23,7 +23,7 @@ const (
 type cluster = types.Cluster
 
 var _ = kind.Register(kind.Spec[cluster]{
-	Kind: graph.Kind{Name: "msk-cluster", Noun: "MSK cluster", Live: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 2 * time.Hour},
+	Kind: graph.Kind{Name: "msk-cluster", Noun: "MSK cluster", Interfaces: true, Live: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 2 * time.Hour},
 	Known: kind.Known{ARNs: "kafka:cluster", Terraform: "aws_msk_cluster aws_msk_serverless_cluster",
 		Stack: "AWS::MSK::Cluster AWS::MSK::ServerlessCluster"},
 	List: kind.List[cluster]((*kafka.Client).ListClustersV2, &kafka.ListClustersV2Input{MaxResults: new(int32(100))}),

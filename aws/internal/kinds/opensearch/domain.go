@@ -22,7 +22,7 @@ type domain = types.DomainStatus
 var domainNames = kind.List[types.DomainInfo]((*opensearch.Client).ListDomainNames, &opensearch.ListDomainNamesInput{})
 
 var _ = kind.Register(kind.Spec[domain]{
-	Kind: graph.Kind{Name: "opensearch-domain", Noun: "OpenSearch domain", Live: true, Indexed: true,
+	Kind: graph.Kind{Name: "opensearch-domain", Noun: "OpenSearch domain", Interfaces: true, Live: true, Indexed: true,
 		Wait: 15 * time.Minute, Deadline: 90 * time.Minute},
 	Known: kind.Known{ARNs: "es:domain", Terraform: "aws_opensearch_domain aws_elasticsearch_domain",
 		Stack: "AWS::OpenSearchService::Domain AWS::Elasticsearch::Domain", Words: "elasticsearchdomain opensearchservicedomain"},

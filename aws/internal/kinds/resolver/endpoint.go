@@ -38,7 +38,7 @@ type endpoint struct {
 }
 
 var _ = kind.Register(kind.Spec[endpoint]{
-	Kind: graph.Kind{Name: "resolver-endpoint", Noun: "resolver endpoint", Indexed: true, Wait: 2 * time.Minute,
+	Kind: graph.Kind{Name: "resolver-endpoint", Noun: "resolver endpoint", Interfaces: true, Indexed: true, Wait: 2 * time.Minute,
 		Differs: chosenAnew("IpId")},
 	Known: kind.Known{IDs: "rslvr-in rslvr-out", ARNs: "route53resolver:resolver-endpoint", Terraform: "aws_route53_resolver_endpoint",
 		Stack: "AWS::Route53Resolver::ResolverEndpoint"},

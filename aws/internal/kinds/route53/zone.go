@@ -72,7 +72,7 @@ var _ = kind.Register(kind.Spec[zone]{
 		})
 	}),
 	Tags: tagsOf(types.TagResourceTypeHostedzone),
-	WhileFew: kind.Details(
+	WhileFew: kind.Shows("signing keys", kind.Details(
 		kind.Get((*route53.Client).GetHostedZone,
 			func(z zone) *route53.GetHostedZoneInput { return val.When(!z.private(), *zoneInput(z)) },
 			func(z *zone, out *route53.GetHostedZoneOutput) { z.Delegation = out.DelegationSet }),
@@ -83,7 +83,7 @@ var _ = kind.Register(kind.Spec[zone]{
 			func(z *zone, out *route53.GetDNSSECOutput) {
 				z.Signing = val.Str(val.Of(out.Status).ServeSignature)
 				z.SigningKeys = val.Map(out.KeySigningKeys, func(key types.KeySigningKey) string { return val.Str(key.KmsArn) })
-			})),
+			})), ref.KMSKey),
 	Late: kind.Get((*route53.Client).ListResourceRecordSetProtections,
 		func(z zone) *route53.ListResourceRecordSetProtectionsInput {
 			return &route53.ListResourceRecordSetProtectionsInput{HostedZoneId: z.Id}

@@ -75,8 +75,7 @@ var _ = kind.Register(kind.Spec[machine]{
 		d.State(string(m.Status), "", "DELETING")
 		d.Fact("type", strings.ToLower(string(m.Type)))
 		if m.Definition == nil {
-			d.Undescribed = true
-			d.Note("its definition is encrypted and could not be read, so what it calls is unknown")
+			d.Sealed("definition", "it is encrypted with a key that this identity may not use")
 		}
 		if m.Executions > 0 {
 			d.Running, d.Working = true, "it is running "+text.Count(m.Executions, "execution")

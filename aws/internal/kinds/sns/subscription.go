@@ -58,13 +58,13 @@ func (s *subscription) store(out *sns.GetSubscriptionAttributesOutput) {
 }
 
 var _ = kind.Register(kind.Spec[subscription]{
-	Kind:  graph.Kind{Name: "sns-subscription", Noun: "subscription", Verb: "unsubscribe", Plumbing: true},
+	Kind:  graph.Kind{Name: "sns-subscription", Noun: "subscription", AssumesAs: "sns", Verb: "unsubscribe", Plumbing: true},
 	Known: kind.Known{ARNs: "sns:*:*", Terraform: "aws_sns_topic_subscription", Stack: "AWS::SNS::Subscription"},
 	List:  kind.Join(topicSubscriptions, ownSubscriptions, distinctSubscriptions),
 	Find: kind.Ask((*sns.Client).GetSubscriptionAttributes, attributesInput,
 		func(s subscription, _ *sns.GetSubscriptionAttributesOutput) []subscription { return []subscription{s} }),
 	Tags:     kind.NoTags,
-	WhileFew: kind.Get((*sns.Client).GetSubscriptionAttributes, attributesInput, (*subscription).store),
+	WhileFew: kind.Shows("attributes", kind.Get((*sns.Client).GetSubscriptionAttributes, attributesInput, (*subscription).store), ref.SQSQueue, ref.IAMRole),
 	Secrets:  []string{"Address"},
 	Describe: func(d *kind.Draft, s subscription) {
 		d.ID, d.ARN = val.Str(s.SubscriptionArn), val.Str(s.SubscriptionArn)

@@ -1,0 +1,45 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+)
+
+// A context can limit the calls that are made with it, and hear their replies.
+
+// ErrLimit is the error of a call that Limited did not allow.
+var ErrLimit = errors.New("it takes too many calls")
+
+type (
+	limitKey    struct{}
+	listenerKey struct{}
+)
+
+type callLimit struct {
+	each int64
+	made sync.Map // an *atomic.Int64 for each Operation
+}
+
+// Limited returns a context that allows each operation to be called a few times.
+func Limited(ctx context.Context, each int) context.Context {
+	return context.WithValue(ctx, limitKey{}, &callLimit{each: int64(each)})
+}
+
+func overLimit(ctx context.Context, called Operation) bool {
+	limit, ok := ctx.Value(limitKey{}).(*callLimit)
+	if !ok {
+		return false
+	}
+	made, _ := limit.made.LoadOrStore(called, new(atomic.Int64))
+	return made.(*atomic.Int64).Add(1) > limit.each
+}
+
+// Listener is given each reply, as the SDK's pointer. Any goroutine may call it.
+type Listener func(called Operation, out any)
+
+// Listening returns a context whose calls hand their replies to a listener.
+func Listening(ctx context.Context, hear Listener) context.Context {
+	return context.WithValue(ctx, listenerKey{}, hear)
+}

@@ -1,0 +1,96 @@
+package kind
+
+import (
+	"fmt"
+	"slices"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/text"
+)
+
+// namedInPolicies are the kinds that a resource policy names, as a principal or in a condition.
+var namedInPolicies = []ref.Kind{ref.IAMRole, ref.IAMUser, ref.ElasticIP, ref.VPC, ref.VPCEndpoint}
+
+// deferredQuestions returns a question for each detail of the kind that a scan may leave unread.
+func (k *Handler) deferredQuestions() []Question {
+	var all []Question
+	where := InEveryRegion
+	if k.info.Global {
+		where = Globally
+	}
+	ask := func(d detail, pending func(*graph.Resource) bool) Question {
+		about := func(r *graph.Resource) bool {
+			assumer, service := Named(r.Kind).info.Assumer, k.info.AssumesAs
+			return slices.Contains(d.kinds, r.Kind) && (!assumer || service == "" || d.evidence || r.TrustsService(service))
+		}
+		return Question{What: text.Plural(k.info.Noun) + "' " + d.what, About: about, Where: where, holds: !d.evidence,
+			Ask: func(a *Asking) error { return k.readDeferred(a, d, pending) }}
+	}
+	for _, d := range k.whileFew {
+		all = append(all, ask(d, func(r *graph.Resource) bool { return slices.ContainsFunc(r.Unseen, d.isDeferral) }))
+	}
+	if len(k.policy) > 0 {
+		policies := showing("policies", k.policy, namedInPolicies, true)[0]
+		policies.isPolicy = true
+		all = append(all, ask(policies, func(r *graph.Resource) bool { return r.PolicyUnread }))
+	}
+	for _, d := range k.lists {
+		d.isList = true
+		all = append(all, ask(d, anything))
+	}
+	return all
+}
+
+func (d detail) isDeferral(u graph.Unseen) bool {
+	return u.Cause == graph.ReadDeferred && u.What == d.what
+}
+
+// readDeferred reads a detail of each resource that still lacks it.
+func (k *Handler) readDeferred(a *Asking, d detail, pending func(*graph.Resource) bool) error {
+	name := ref.Kind(k.info.Name)
+	if a.Failed(name) && !d.evidence {
+		return nil // the gap holds the subjects back already
+	}
+	all, listErr := a.Resources(name)
+	unread := val.Where(all, func(r *graph.Resource) bool { return !r.Deleting && pending(r) })
+	users, err := ReadEach(a, unread, func(r *graph.Resource) ([]User, error) {
+		found, err := Remember(a, d.what+" of "+r.Kind+" "+r.ID, func() (User, error) { return k.readFurther(a.Look, r, d) })
+		if err != nil {
+			return nil, fmt.Errorf("%s %s: %w", k.info.Noun, text.Clean(r.ID), err)
+		}
+		fuller := *r
+		fuller.Links = slices.Concat(r.Links, val.Where(found.Links, func(link graph.Link) bool { return !slices.Contains(r.Links, link) }))
+		fuller.Unseen = append(val.Where(r.Unseen, func(u graph.Unseen) bool { return !d.isDeferral(u) }), found.Unseen...)
+		fuller.PolicyUnread = r.PolicyUnread && !d.isPolicy
+		return []User{{Resource: &fuller, Texts: found.Texts, Changed: true}}, nil
+	})
+	a.Found(users...)
+	a.NothingToAsk(len(all) == 0 || !d.evidence)
+	return api.Worst(listErr, err)
+}
+
+// readFurther reads a detail of a known resource. It returns only the links and the texts, since a stored description lacks its secrets.
+func (k *Handler) readFurther(l *Look, r *graph.Resource, d detail) (User, error) {
+	var heard replies
+	it, err := k.decode(r)
+	if err == nil {
+		err = d.fetch(l.listening(heard.hear), it)
+	}
+	found := User{Resource: &graph.Resource{}}
+	if err != nil {
+		return found, err
+	}
+	if described := k.describe(l.Site, it, false); described != nil {
+		found.Links, found.Texts = described.Links, k.textsOf(r, it, &heard)
+		for i := 0; d.isList && i < len(found.Texts); i++ {
+			found.Texts[i].Uses = d.kinds
+		}
+		found.Unseen = val.Where(described.Unseen, func(u graph.Unseen) bool {
+			return !slices.ContainsFunc(r.Unseen, func(known graph.Unseen) bool { return known.Cause == u.Cause && known.What == u.What })
+		})
+	}
+	return found, nil
+}

@@ -1,0 +1,138 @@
+package kind
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/ref"
+	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/names"
+	"unsnarl/graph/text"
+)
+
+// Inquiry is what the questions of one vetting share.
+type Inquiry struct {
+	Memory    *Memory
+	Inventory graph.Inventory
+
+	byPlace map[graph.Key][]*graph.Resource
+	settled map[graph.Key]bool // the kinds that were listed in full
+	glances sync.Map           // a *Look for each *api.Site
+
+	progress    sync.Mutex
+	done, total int
+	report      func(done, total int)
+}
+
+func NewInquiry(memory *Memory, v graph.Vetting) *Inquiry {
+	in := &Inquiry{Memory: memory, Inventory: v.Inventory, report: v.Progress,
+		byPlace: map[graph.Key][]*graph.Resource{}, settled: map[graph.Key]bool{}}
+	for _, r := range v.Inventory.Resources {
+		in.byPlace[r.Place()] = append(in.byPlace[r.Place()], r)
+	}
+	for _, l := range v.Inventory.Listed {
+		for _, name := range l.Kinds {
+			in.settled[graph.Key{Account: l.Account, Region: l.Region, Kind: name}] = true
+		}
+	}
+	return in
+}
+
+func (in *Inquiry) advance(done, total int) {
+	in.progress.Lock()
+	defer in.progress.Unlock()
+	in.done, in.total = in.done+done, in.total+total
+	if in.report != nil && in.total > 0 {
+		in.report(in.done, in.total)
+	}
+}
+
+// placeOf returns where a kind is listed for this region.
+func (a *Asking) placeOf(name string) graph.Key {
+	place := graph.Key{Account: a.Account.ID, Region: a.Region, Kind: name}
+	if Named(name).info.Global {
+		place.Region = graph.Global
+	}
+	return place
+}
+
+// Failed reports whether the scan has a gap for a kind in this region. A question need not report that again.
+func (a *Asking) Failed(name ref.Kind) bool {
+	place := a.placeOf(name.String())
+	return slices.ContainsFunc(a.Inventory.Gaps, func(gap graph.Gap) bool {
+		return !gap.Detail && gap.Account == place.Account && gap.Region == place.Region && gap.Kind == place.Kind
+	})
+}
+
+// Resources returns all of a kind in this region. It lists them if the inventory is from a narrow look, or has a gap.
+func (a *Asking) Resources(name ref.Kind) ([]*graph.Resource, error) {
+	place := a.placeOf(name.String())
+	if a.settled[place] {
+		return a.byPlace[place], nil
+	}
+	return Remember(a, "list "+place.Kind, func() ([]*graph.Resource, error) {
+		found := Named(place.Kind).Collect(NewLook(a.Ctx, a.Account.Site(place.Region), &Focus{}), Linked)
+		return found.Resources, found.Err
+	})
+}
+
+// Scanned returns the resource of this region that has an ARN, or nil.
+func (a *Asking) Scanned(arn string) *graph.Resource {
+	name := names.KindOf(arn)
+	if Named(name) == nil {
+		return nil
+	}
+	all := a.byPlace[a.placeOf(name)]
+	if i := slices.IndexFunc(all, func(r *graph.Resource) bool { return r.ARN == arn }); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
+
+// glanceCalls is how many calls of each operation a glance makes.
+const glanceCalls = 8
+
+// Glance is Resources with a bound on its calls. It reports whether it has them all. Only what it lists itself has Listing.Texts.
+func (a *Asking) Glance(name ref.Kind) (found Listing, whole bool) {
+	place := a.placeOf(name.String())
+	if a.settled[place] {
+		return Listing{Resources: a.byPlace[place]}, true
+	}
+	at := a.Account.Site(place.Region)
+	look, _ := a.glances.LoadOrStore(at, NewLook(api.Limited(a.Ctx, glanceCalls), at, &Focus{}))
+	found, _ = Remember(a, "glance at "+place.Kind, func() (Listing, error) {
+		return Named(place.Kind).Collect(look.(*Look), Tagged), nil
+	})
+	err := api.Worst(found.Err, found.DetailErr, found.UnreadErr)
+	return found, err == nil || errors.Is(err, api.ErrNotOffered)
+}
+
+// A scan has searched every description for every name. A narrow look has not, so this searches the kinds that it left out.
+var (
+	_ = RegisterQuestion(Question{What: "other kinds' descriptions", About: anything, Ask: glanceAtOtherKinds})
+	_ = RegisterQuestion(Question{What: "other kinds' descriptions", About: anything, Ask: glanceAtOtherKinds, Where: Globally})
+)
+
+func anything(*graph.Resource) bool { return true }
+
+func glanceAtOtherKinds(a *Asking) error {
+	unlisted := val.Where(Names(), func(name string) bool {
+		return Named(name).info.Global == (a.Region == graph.Global) && !a.settled[a.placeOf(name)] && !a.Failed(ref.Kind(name))
+	})
+	a.NothingToAsk(true) // an explanation says in any case that descriptions are searched
+	var glancing sync.WaitGroup
+	for _, name := range unlisted {
+		glancing.Go(func() {
+			found, whole := a.Glance(ref.Kind(name))
+			a.Found(val.Map(found.Resources, func(r *graph.Resource) User { return User{Resource: r, Texts: found.Texts[r.Key]} })...)
+			if !whole {
+				a.record(func(answer *Answer) { answer.Skimmed = append(answer.Skimmed, text.Plural(Named(name).info.Noun)) })
+			}
+		})
+	}
+	glancing.Wait()
+	return nil
+}

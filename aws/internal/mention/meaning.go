@@ -1,0 +1,88 @@
+package mention
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"unsnarl/aws/internal/kind"
+	"unsnarl/graph"
+)
+
+// find visits each target that a text of the resource from means. A target may be visited more than once.
+func (s *Search) find(text kind.Text, from *graph.Resource, visit func(to *graph.Resource, usual bool)) {
+	s.eachID(text.Value, func(to *graph.Resource) {
+		if to.Key != from.Key {
+			visit(to, true)
+		}
+	})
+	read := reading{Text: text}
+	settled := map[string]bool{} // the names whose meaning does not depend on where they stand
+	s.eachName(text.Value, func(name string, at int) {
+		if settled[name] {
+			return
+		}
+		settled[name] = distinctive(name)
+		for _, to := range s.names[name] {
+			if to.Key != from.Key && s.means(&read, name, at, from, to) {
+				visit(to.Resource, to.usual)
+			}
+		}
+	})
+}
+
+// reading is a text that is being searched.
+type reading struct {
+	kind.Text
+	lower string
+	says  map[string]bool // which words it has; see hasWord
+}
+
+// hasWord reports whether a word is anywhere in the text. It reads the text only once for each word.
+func (r *reading) hasWord(word string) bool {
+	if r.says == nil {
+		r.lower, r.says = strings.ToLower(r.Value), map[string]bool{}
+	}
+	if _, known := r.says[word]; !known {
+		r.says[word] = strings.Contains(r.lower, word)
+	}
+	return r.says[word]
+}
+
+// means reports whether a name that was found in a text stands for a resource.
+func (s *Search) means(text *reading, name string, at int, from *graph.Resource, to target) bool {
+	switch {
+	case to.reach == anywhere:
+		return true
+	case to.reach == inVPC:
+		return to.VPC != "" && slices.Contains(s.networksOf(from), to.VPC)
+	case text.Policy || text.Plain == kind.Never:
+		return false
+	}
+	// Bucket names are global. Any other plain name matches only in the same account and region.
+	unique := strings.HasSuffix(to.ARN, ":::"+name)
+	near := to.Account == from.Account && (to.Region == from.Region || to.Region == graph.Global || from.Region == graph.Global)
+	return (unique || near) && (text.Plain == kind.IfDistinctive && distinctive(name) || text.spellsOut(name, at, to))
+}
+
+// distinctive reports whether a name is unlikely to be in a text by chance, as "data" or "true" is.
+func distinctive(name string) bool {
+	plainWord := !strings.ContainsFunc(name[1:], func(r rune) bool { return !unicode.IsLower(r) })
+	return len(name) >= 6 && !plainWord || len(name) >= 14
+}
+
+// spellsOut reports whether the text says what sort of thing a plain word names: TABLE=orders, or s3://orders.
+func (r *reading) spellsOut(name string, at int, to target) bool {
+	sort := to.Kind[strings.LastIndexByte(to.Kind, '-')+1:]
+	if r.Value == name {
+		field := strings.ToLower(r.Field)
+		service, _, _ := strings.Cut(to.Kind, "-")
+		if r.Undeclared { // AWS's own paths are long, and have many words that are not about the value
+			return strings.Contains(field[strings.LastIndexByte(field, '.')+1:], sort)
+		}
+		return strings.Contains(field, sort) || strings.Contains(field, service)
+	}
+	before, after := r.Value[:at], r.Value[at+len(name):]
+	inJSON := to.usual && strings.HasSuffix(before, `"`) && strings.HasPrefix(after, `"`) && r.hasWord(sort)
+	return inJSON || sort == "bucket" && (strings.HasSuffix(before, "s3://") || strings.HasPrefix(after, ".s3"))
+}

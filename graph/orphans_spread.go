@@ -1,0 +1,71 @@
+package graph
+
+import (
+	"slices"
+
+	"unsnarl/graph/text"
+)
+
+// spreadDoubts makes a suspect of each orphan that a suspect needs, or that a survivor names in a field that no kind declares.
+// Each new suspect may need or name further orphans.
+func (g *Graph) spreadDoubts() {
+	for changed := true; changed; {
+		changed = false
+		needs := g.neededBy(g.Suspects(), true)
+		for _, n := range g.Orphans() {
+			doubt := n.namedBySurvivor()
+			if suspect := needs[n.Index]; doubt == "" && suspect != nil {
+				doubt = suspect.Title() + " may be in use, and needs it"
+			}
+			if doubt != "" {
+				n.record(verdict{basis: n.Basis, reason: n.Orphan, doubt: doubt})
+				changed = true
+			}
+		}
+	}
+}
+
+// namedBySurvivor describes a weak link to the resource from one that would outlast a delete of all orphans, or returns "".
+func (n *Node) namedBySurvivor() string {
+	for _, e := range n.Mentions() {
+		if !e.A.goesWithOrphans() {
+			return e.Sentence()
+		}
+	}
+	return ""
+}
+
+// goesWithOrphans reports whether the resource is an orphan or a part of one. A dead owner's attachments count too.
+func (n *Node) goesWithOrphans() bool {
+	return n.SelfOrWhole(func(n *Node) bool { return n.Orphan != "" }) != nil || n.Info.Attachment && !n.outlivesItsOwner()
+}
+
+// findShielded makes a suspect of each resource that would look unused but for users that look unused themselves.
+// A forgotten launch template would otherwise hide its image and its security group for ever.
+func (g *Graph) findShielded() {
+	idle := func(user *Node) bool {
+		user = user.SelfOrWhole(func(n *Node) bool { return n.Basis == basisUnused || n.Basis == basisShielded })
+		return user != nil && !user.Info.Live
+	}
+	queue := g.NodesThat(idle)
+	for i := 0; i < len(queue); i++ {
+		for _, e := range queue[i].Out {
+			n := e.B
+			if !n.unwanted || n.Basis != "" || n.OrphanRule == nil || n.youngerThan(n.OrphanRule.Period) || !e.shields() ||
+				n.inUseBy(func(e *Edge) bool { return !idle(e.A) || !e.shields() }) {
+				continue
+			}
+			n.Suspect, n.Basis = text.Clean("only "+Titles(n.usersOrBlockers())+" needs it, and that looks unused too"), basisShielded
+			queue = append(queue, n)
+		}
+	}
+}
+
+// shields reports whether the link is from a mere setting, or from a resource that is itself shielded.
+func (e *Edge) shields() bool {
+	return e.Relation == Uses || e.Relation == Blocks && e.A.Basis == basisShielded
+}
+
+func (n *Node) usersOrBlockers() []*Node {
+	return Actors(OnePerActor(slices.DeleteFunc(slices.Clone(n.In), func(e *Edge) bool { return e.Relation == PartOf })))
+}
