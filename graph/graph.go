@@ -71,6 +71,7 @@ type Node struct {
 	NamedIn       []*Edge // weak links to it, which are in neither In nor Out
 	dangling      *Link   // a link whose other end is known not to exist
 	unreadUser    *Node   // a resource that relies on this attachment, and whose tags could not be read
+	newest        bool    // of its family
 	unwanted      bool    // nothing that is kept, live or in use needs it
 	awaitsVetting bool    // see MayBeOrphan
 	Basis         Basis   // the evidence that makes it an orphan or a suspect

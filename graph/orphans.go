@@ -37,6 +37,7 @@ func (g *Graph) Suspects() []*Node { return g.NodesThat(func(n *Node) bool { ret
 
 func (g *Graph) findOrphans() {
 	g.markNew()
+	g.markNewest()
 	living := g.neededBy(g.NodesThat(func(n *Node) bool { return n.hasClaim(Live) }), false)
 	wanted := g.neededBy(g.NodesThat((*Node).inUseOrKept), true)
 	for _, n := range g.Nodes {
@@ -135,6 +136,9 @@ func (n *Node) abandoned() verdict {
 	if n.dangling != nil && !n.usesAnything() {
 		return verdict{basis: basisDangling, reason: text.Clean(n.dangling.Dangling), doubt: n.dangling.MayExist}
 	}
+	if ended != nil && n.OrphanRule != nil && n.OrphanRule.Waste {
+		return byOwner
+	}
 	return cmp.Or(n.unused(), byOwner)
 }
 
@@ -219,6 +223,23 @@ func (g *Graph) markNew() {
 		if n.Created.IsZero() {
 			n.New = slices.ContainsFunc(n.Claims, func(c Claim) bool { return installing[c.Owner] && c.Life() != Live })
 		}
+	}
+}
+
+// markNewest marks the newest resource of each family; see OrphanRule.Family.
+func (g *Graph) markNewest() {
+	newest := map[Key]time.Time{}
+	familyOf := func(n *Node) Key {
+		return Key{Account: n.Account, Region: n.Region, Kind: n.Kind, ID: n.OrphanRule.Family}
+	}
+	members := g.NodesThat(func(n *Node) bool { return n.OrphanRule != nil && n.OrphanRule.Family != "" && !n.Going })
+	for _, n := range members {
+		if n.Created.After(newest[familyOf(n)]) {
+			newest[familyOf(n)] = n.Created
+		}
+	}
+	for _, n := range members {
+		n.newest = !n.Created.Before(newest[familyOf(n)])
 	}
 }
 

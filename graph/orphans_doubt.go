@@ -24,6 +24,9 @@ func (n *Node) unused() verdict {
 	if n.OrphanRule.Unless != "" && n.Graph.GapFor(Key{Account: n.Account, Region: n.Region, Kind: n.OrphanRule.Unless}) != nil {
 		return verdict{}
 	}
+	if n.newest {
+		v.doubt = cmp.Or(v.doubt, "it is the newest of its family, which a launch may look up by name")
+	}
 	v.doubt = cmp.Or(v.doubt, n.usersInOtherRegions())
 	return v
 }
@@ -46,11 +49,11 @@ func (n *Node) doubtDespiteOwner() string {
 		return "it was last used " + text.Span(now.Sub(n.Activity.LastUsed)) + " ago"
 	case n.Info.Backup:
 		return "the owner could be restored from it"
-	case rule == nil && n.Data != "" && !n.MayBeEmpty && !n.Info.WriteOnly:
+	case (rule == nil || rule.Waste) && n.Data != "" && !n.MayBeEmpty && !n.Info.WriteOnly:
 		return "it holds data that may have to outlive the owner: " + n.Data
-	case rule == nil:
+	case rule == nil || rule.Waste:
 		return ""
-	case rule.UnseenUser != "" && !rule.Waste:
+	case rule.UnseenUser != "":
 		return rule.UnseenUser
 	case n.youngerThan(rule.Period):
 		return "it is less than " + text.Span(rule.Period) + " old"
@@ -61,7 +64,33 @@ func (n *Node) doubtDespiteOwner() string {
 }
 
 // inUse reports whether anything blocks, uses or names the resource, or it has work, as a load balancer with a target does.
-func (n *Node) inUse() bool { return n.inUseBy(func(*Edge) bool { return true }) }
+func (n *Node) inUse() bool {
+	if n.Info.Network {
+		return n.hasTenant()
+	}
+	return n.inUseBy(func(*Edge) bool { return true })
+}
+
+// hasTenant reports whether anything but a VPC's own plumbing blocks or uses it, at any depth.
+func (n *Node) hasTenant() bool {
+	seen := map[*Node]bool{n: true}
+	for queue := []*Node{n}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		if len(at.Holders)+len(at.Gaps) > 0 || slices.ContainsFunc(at.NamedIn, func(e *Edge) bool { return !e.Undeclared }) {
+			return true
+		}
+		for _, e := range at.In {
+			plumbing := (e.A.Info.Plumbing || e.A.Info.Placement) && !e.A.Info.Interface && e.A.Monthly == 0
+			if !plumbing || e.A.VPC != n.VPC && !e.A.Inside(at) {
+				return true
+			}
+			if !seen[e.A] {
+				seen[e.A], queue = true, append(queue, e.A)
+			}
+		}
+	}
+	return false
+}
 
 // inUseBy is inUse with only the links that count.
 func (n *Node) inUseBy(counts func(*Edge) bool) bool {

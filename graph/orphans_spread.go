@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"unsnarl/graph/text"
@@ -55,17 +56,25 @@ func (g *Graph) findShielded() {
 				n.inUseBy(func(e *Edge) bool { return !idle(e.A) || !e.shields() }) {
 				continue
 			}
-			n.Suspect, n.Basis = text.Clean("only "+Titles(n.usersOrBlockers())+" needs it, and that looks unused too"), basisShielded
+			n.Suspect, n.Basis = text.Clean("all that needs it looks unused too: "+Titles(n.shielders())), basisShielded
 			queue = append(queue, n)
 		}
 	}
 }
 
-// shields reports whether the link is from a mere setting, or from a resource that is itself shielded.
+// shields reports whether the link is from a mere setting or an attachment, or from a resource that is itself shielded.
 func (e *Edge) shields() bool {
-	return e.Relation == Uses || e.Relation == Blocks && e.A.Basis == basisShielded
+	return e.Relation == Uses || e.Relation == Blocks && (e.A.Basis == basisShielded || e.A.ServesItsWhole())
 }
 
-func (n *Node) usersOrBlockers() []*Node {
-	return Actors(OnePerActor(slices.DeleteFunc(slices.Clone(n.In), func(e *Edge) bool { return e.Relation == PartOf })))
+// shielders returns the resources that use or block n. An attachment stands for its parent.
+func (n *Node) shielders() []*Node {
+	var found []*Node
+	for _, e := range n.In {
+		if e.Relation != PartOf {
+			found = append(found, cmp.Or(e.A.SelfOrWhole(func(n *Node) bool { return !n.Info.Attachment }), e.A))
+		}
+	}
+	slices.SortFunc(found, ByIndex)
+	return slices.Compact(found)
 }

@@ -167,6 +167,8 @@ type OrphanRule struct {
 	UnseenUser string `json:"doubt,omitempty"`
 	// Waste means that the only doubt is whether someone still wants the resource, as with an empty VPC. A dead owner settles that.
 	Waste bool `json:"waste,omitempty"`
+	// Family names the resources that replace one another, such as nightly images. The newest of them is only a suspect.
+	Family string `json:"family,omitempty"`
 	// Period is the least age at which the rule applies.
 	Period time.Duration `json:"period,omitempty"`
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -14,7 +15,7 @@ func (o Op) Pages(ctx context.Context, s *Site, first any, page func(out any) bo
 	if err != nil {
 		return err
 	}
-	in := Copy(first)
+	in, asked := Copy(first), map[string]bool{}
 	for {
 		out, err := o.Call(ctx, s, Copy(in))
 		if err != nil {
@@ -23,6 +24,11 @@ func (o Op) Pages(ctx context.Context, s *Site, first any, page func(out any) bo
 		if !page(out) || !next(in, out) {
 			return nil
 		}
+		request, _ := json.Marshal(in) // the input of a read is plain data
+		if asked[string(request)] {
+			return &Error{Action: o.Action(), Message: "its pages go round in a circle, so some may be missing"}
+		}
+		asked[string(request)] = true
 	}
 }
 

@@ -29,6 +29,9 @@ var _ = kind.Register(kind.Spec[types.NetworkAcl]{
 		d.Is(a.NetworkAclId, "ec2", "network-acl/")
 		d.VPC, d.Default = val.Str(a.VpcId), val.Of(a.IsDefault)
 		d.Owner(a.OwnerId)
+		if len(a.Associations) == 0 {
+			d.Waste("no subnet is associated with it", "it may be kept ready to shut a subnet off")
+		}
 	},
 	Price: kind.Free[types.NetworkAcl],
 	Links: inVPCOrDefault(func(a types.NetworkAcl) []string { return val.Strs(a.VpcId) },

@@ -45,6 +45,9 @@ var _ = kind.Register(kind.Spec[endpoint]{
 		if e.VpcEndpointType != types.VpcEndpointTypeInterface && e.VpcEndpointType != types.VpcEndpointTypeGatewayLoadBalancer {
 			return kind.Gauge{Unmeasured: "this type of endpoint has no metric of its traffic"}
 		}
+		if cmp.Or(val.Str(e.ServiceRegion), r.Region) != r.Region {
+			return kind.Gauge{Unmeasured: "AWS has no metrics for an endpoint whose service is in another region"}
+		}
 		dimensions := map[string]string{"Endpoint Type": string(e.VpcEndpointType), "Service Name": val.Str(e.ServiceName),
 			"VPC Endpoint Id": r.ID, "VPC Id": r.VPC}
 		return kind.Gauge{Namespace: "AWS/PrivateLinkEndpoints", Dimensions: dimensions, Metrics: []kind.Metric{

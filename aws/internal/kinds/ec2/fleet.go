@@ -124,4 +124,7 @@ var overrideLinks = kind.All(
 	kind.Uses(ref.Snapshot, "Overrides", "{a} names {b}", func(o override) []string {
 		return val.Map(o.BlockDeviceMappings, func(b types.BlockDeviceMappingResponse) string { return val.Str(val.Of(b.Ebs).SnapshotId) })
 	}),
+	kind.Uses(ref.KMSKey, "Overrides", "{a} names {b}", func(o override) []string {
+		return val.Map(o.BlockDeviceMappings, func(b types.BlockDeviceMappingResponse) string { return val.Str(val.Of(b.Ebs).KmsKeyId) })
+	}),
 )

@@ -1,6 +1,7 @@
 package ec2
 
 import (
+	"regexp"
 	"strings"
 	"time"
 
@@ -36,8 +37,9 @@ var _ = kind.Register(kind.Spec[image]{
 			return &ec2.DescribeImageAttributeInput{ImageId: i.ImageId, Attribute: types.ImageAttributeNameLaunchPermission}
 		},
 		func(i *image, out *ec2.DescribeImageAttributeOutput) { i.LaunchPermissions = out.LaunchPermissions }),
-	Describe: describeImage,
-	Price:    kind.Free[image], // AWS bills its snapshots instead
+	Describe:   describeImage,
+	Provenance: []string{"SourceImageId", "SourceInstanceId", "ImageLocation", "Description", "ImageWatermarks"},
+	Price:      kind.Free[image], // AWS bills its snapshots instead
 	Links: kind.Blocks(ref.Snapshot, "BlockDeviceMappings", "{a} is made of {b}",
 		func(i image) []string { return snapshotsIn(i.BlockDeviceMappings) }, kind.Code("InvalidSnapshot.InUse")),
 	Unprotect: kind.Do((*ec2.Client).DisableImageDeregistrationProtection, func(i image) *ec2.DisableImageDeregistrationProtectionInput {
@@ -70,6 +72,12 @@ func snapshotsIn(devices []types.BlockDeviceMapping) []string {
 	return val.Map(devices, func(device types.BlockDeviceMapping) string { return val.Str(val.Of(device.Ebs).SnapshotId) })
 }
 
+// youngImage is the age below which an image may still be waiting for its first launch.
+const youngImage = 30 * 24 * time.Hour
+
+// numbers matches a build number, a version or a date in an image's name, with what separates its parts.
+var numbers = regexp.MustCompile(`[-_. ]*v?\d+(?:[-_.:t/ ]\d+)*z?`)
+
 func describeImage(d *kind.Draft, i image) {
 	d.ID, d.Name, d.Created = val.Str(i.ImageId), val.Str(i.Name), val.Time(i.CreationDate)
 	d.ARN = "arn:" + d.Site.Account.Partition + ":ec2:" + d.Region + "::image/" + d.ID
@@ -98,6 +106,10 @@ func describeImage(d *kind.Draft, i image) {
 		return
 	}
 	d.Orphan("no instance, launch template or launch configuration names it")
+	d.OrphanRule.Period = youngImage
+	if i.State != types.ImageStateFailed {
+		d.OrphanRule.Family = "images named like " + numbers.ReplaceAllString(strings.ToLower(d.Name), "#")
+	}
 	doubtIfScheduled(d)
 	if !d.Inspected {
 		d.Doubt("it may be shared with other accounts; that is read when it is named")

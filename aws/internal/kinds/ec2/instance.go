@@ -128,6 +128,7 @@ func describeInstance(d *kind.Draft, i instance) {
 	d.VPC, d.Created, d.Running = val.Str(i.VpcId), val.Of(i.LaunchTime), i.running()
 	d.State(string(i.state()), "terminated", "shutting-down")
 	d.Fact("type", string(i.InstanceType))
+	d.CalledInText(val.Strs(i.PublicIpAddress, i.PublicDnsName, i.PrivateIpAddress, i.PrivateDnsName, i.Ipv6Address)...)
 	d.Fact("market", string(i.InstanceLifecycle))
 	if i.DisableApiTermination {
 		d.Protection = "disableApiTermination"

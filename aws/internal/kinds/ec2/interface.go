@@ -80,6 +80,13 @@ func describeInterface(d *kind.Draft, n networkInterface) {
 	d.Fact("status", string(n.Status))
 	d.Fact("address", val.Str(n.PrivateIpAddress))
 	d.Fact("attached_to", n.instance()[0])
+	// An instance's first interface has the instance's own addresses.
+	if n.instance()[0] == "" || val.Of(n.Attachment.DeviceIndex) > 0 {
+		for _, address := range n.PrivateIpAddresses {
+			d.CalledInText(val.Strs(address.PrivateIpAddress, address.PrivateDnsName)...)
+		}
+		d.CalledInText(val.Strs(n.PrivateIpAddress, n.Ipv6Address)...)
+	}
 	if n.madeByAService() {
 		d.ForGood = "only the service that made it can make another"
 	}

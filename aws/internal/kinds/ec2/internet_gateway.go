@@ -30,6 +30,7 @@ var _ = kind.Register(kind.Spec[types.InternetGateway]{
 		d.Is(g.InternetGatewayId, "ec2", "internet-gateway/")
 		d.Owner(g.OwnerId)
 		d.VPC = cmp.Or(vpcsOf(g.Attachments)...)
+		d.Waste("it is attached to no VPC", "someone may have detached it only for a while")
 	},
 	Price: kind.Free[types.InternetGateway],
 	// Only the attachment really blocks the VPC. This loose link puts the gateway under the VPC too, since it is useless once detached.

@@ -27,6 +27,7 @@ var _ = kind.Register(kind.Spec[types.KeyPairInfo]{
 		d.ID, d.Name, d.Version, d.Created = val.Str(k.KeyName), val.Str(k.KeyName), val.Str(k.KeyPairId), val.Of(k.CreateTime)
 		d.Alias(val.Str(k.KeyPairId))
 		d.Fact("type", string(k.KeyType))
+		d.Waste("no instance was launched with it, and nothing names it", "someone may launch with it by hand")
 		if val.Str(k.PublicKey) == "" {
 			d.ForGood = "AWS did not give its public key"
 		}

@@ -50,19 +50,21 @@ var _ = kind.Register(kind.Spec[launchTemplate]{
 			func(t *launchTemplate, out *ec2.DescribeLaunchTemplateVersionsOutput) {
 				t.Versions = append(t.Versions, out.LaunchTemplateVersions...)
 			}),
-		kind.NewDetail(resolveImages, api.For((*ec2.Client).DescribeLaunchTemplateVersions)),
+		kind.Evidence("image parameters", kind.NewDetail(resolveImages, api.For((*ec2.Client).DescribeLaunchTemplateVersions)), ref.Image),
 	),
 	Describe: func(d *kind.Draft, t launchTemplate) {
 		d.Is(t.LaunchTemplateId, "ec2", "launch-template/")
 		d.Name, d.Created = val.Str(t.LaunchTemplateName), val.Of(t.CreateTime)
 		d.Alias(d.Name)
+		d.Waste("no Auto Scaling group, fleet or node group launches from it", "a script may launch from it")
 		if t.nodeGroup()[0] == "" {
 			holdIfOperated(d, t.Operator)
 		} else {
 			d.ForGood = "EKS makes it for its node group"
 		}
 	},
-	Price: kind.Free[launchTemplate],
+	Price:      kind.Free[launchTemplate],
+	Provenance: []string{"CreatedBy"},
 	Links: kind.All(
 		kind.PartOf(ref.EKSNodeGroup, "Tags", launchTemplate.nodeGroup),
 		kind.Uses(ref.Image, "LaunchTemplateData", "{a} names {b} through a parameter",

@@ -29,6 +29,9 @@ var _ = kind.Register(kind.Spec[types.RouteTable]{
 		d.Is(t.RouteTableId, "ec2", "route-table/")
 		d.VPC, d.Default = val.Str(t.VpcId), isMain(t)
 		d.Owner(t.OwnerId)
+		if len(t.Associations) == 0 {
+			d.Waste("no subnet or gateway is associated with it", "a failover may switch to it")
+		}
 		leadsNowhere := func(r types.Route) bool { return r.State == types.RouteStateBlackhole }
 		d.WouldLack(slices.ContainsFunc(t.Routes, leadsNowhere), "its routes that lead nowhere")
 	},

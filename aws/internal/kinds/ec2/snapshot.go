@@ -50,8 +50,10 @@ var _ = kind.Register(kind.Spec[snapshot]{
 	Details:  readSharing(func(s snapshot) bool { return s.sharingIsDue }),
 	Late:     readSharing(func(s snapshot) bool { return !s.sharingIsDue }),
 	Describe: describeSnapshot,
-	Price:    snapshot.price,
-	Links:    kind.EncryptedWith("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
+	// AWS writes the description: "Created by CreateImage(i-…) for ami-…".
+	Provenance: []string{"VolumeId", "Description"},
+	Price:      snapshot.price,
+	Links:      kind.EncryptedWith("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
 	Unprotect: kind.Do((*ec2.Client).UnlockSnapshot, func(s snapshot) *ec2.UnlockSnapshotInput {
 		return &ec2.UnlockSnapshotInput{SnapshotId: s.SnapshotId}
 	}),

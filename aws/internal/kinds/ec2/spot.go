@@ -101,6 +101,9 @@ var spotLinks = kind.All(
 	kind.Uses(ref.InstanceProfile, "LaunchSpecifications", "{a} names {b}", func(l spotLaunch) []string {
 		return val.Strs(val.Of(l.IamInstanceProfile).Arn, val.Of(l.IamInstanceProfile).Name)
 	}),
+	kind.Uses(ref.NetworkInterface, "LaunchSpecifications", "{a} names {b}", func(l spotLaunch) []string {
+		return val.Map(l.NetworkInterfaces, func(n types.InstanceNetworkInterfaceSpecification) string { return val.Str(n.NetworkInterfaceId) })
+	}),
 	kind.Uses(ref.SecurityGroup, "LaunchSpecifications", "{a} names {b}", func(l spotLaunch) []string {
 		ofInterface := func(n types.InstanceNetworkInterfaceSpecification) []string { return n.Groups }
 		return append(groupIDs(l.SecurityGroups), val.Flat(l.NetworkInterfaces, ofInterface)...)

@@ -40,10 +40,11 @@ var _ = kind.Register(kind.Spec[volume]{
 		id, ok := idIn(reference, "vol-")
 		return volume{Volume: types.Volume{VolumeId: id}}, ok
 	},
-	Tags:     kind.TagsInline,
-	Retag:    retag,
-	Describe: describeVolume,
-	Price:    volume.price,
+	Tags:       kind.TagsInline,
+	Retag:      retag,
+	Provenance: []string{"SnapshotId", "SourceVolumeId"},
+	Describe:   describeVolume,
+	Price:      volume.price,
 	Links: kind.All(
 		kind.EncryptedWith("KmsKeyId", func(v volume) *string { return v.KmsKeyId }),
 		kind.When(volume.goesWithInstance, kind.GoesWith(ref.Instance, "Attachments.DeleteOnTermination", atOnce, volume.instances)),

@@ -47,6 +47,7 @@ func describeVPC(d *kind.Draft, v vpc) {
 	d.VPC, d.Default = d.ID, val.Of(v.IsDefault)
 	d.Owner(v.OwnerId)
 	d.Fact("cidr", val.Str(v.CidrBlock))
+	d.Waste("nothing is in it but its own subnets, routes and groups", "it may be ready for something that starts in it now and then")
 	d.WouldLack(d.Default, "its place as the default VPC")
 	for _, block := range v.ipv6Ranges() {
 		d.WouldLack(!ofOwnPool(block), "its IPv6 range, "+val.Str(block.Ipv6CidrBlock))
@@ -68,6 +69,7 @@ var _ = kind.Register(kind.Spec[types.DhcpOptions]{
 	Describe: func(d *kind.Draft, o types.DhcpOptions) {
 		d.Is(o.DhcpOptionsId, "ec2", "dhcp-options/")
 		d.Owner(o.OwnerId)
+		d.Waste("no VPC takes its settings from it", "it may be the set that AWS gives to each new VPC")
 	},
 	Price: kind.Free[types.DhcpOptions],
 	Links: kind.NoLinks[types.DhcpOptions](),

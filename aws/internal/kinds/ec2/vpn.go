@@ -166,6 +166,12 @@ var _ = kind.Register(kind.Spec[vpn]{
 			kind.Code(incorrectState)),
 		kind.Uses(ref.VPNGatewayAttachment, "VpnGatewayId", "{a} reaches its VPC through {b}",
 			func(c vpn) []string { return []string{vpcBehind(val.Str(c.VpnGatewayId))} }, kind.Loose),
+		kind.LogsTo("TunnelOptions.LogOptions", func(c vpn) []string {
+			return val.Flat(val.Of(c.Options).TunnelOptions, func(t types.TunnelOption) []string {
+				logs := val.Of(val.Of(t.LogOptions).CloudWatchLogOptions)
+				return val.Strs(logs.LogGroupArn, logs.BgpLogGroupArn)
+			})
+		}),
 	),
 	Delete: kind.Do((*ec2.Client).DeleteVpnConnection, func(c vpn) *ec2.DeleteVpnConnectionInput {
 		return &ec2.DeleteVpnConnectionInput{VpnConnectionId: c.VpnConnectionId}

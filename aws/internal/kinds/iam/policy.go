@@ -41,6 +41,7 @@ var _ = kind.Register(kind.Spec[managedPolicy]{
 	Describe: func(d *kind.Draft, p managedPolicy) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(p.Arn), val.Str(p.Arn), val.Str(p.PolicyName), val.Of(p.CreateDate)
 		d.Gone = strings.Contains(d.ARN, ":iam::aws:")
+		d.Waste("it is attached to nothing", "a permission set, a session or an emergency procedure may name it")
 		if p.Callers {
 			d.Locked = ownAccess
 		}
@@ -48,8 +49,9 @@ var _ = kind.Register(kind.Spec[managedPolicy]{
 			d.ForGood = "IAM did not return its document"
 		}
 	},
-	Price: kind.Free[managedPolicy],
-	Links: kind.NoLinks[managedPolicy](),
+	Price:      kind.Free[managedPolicy],
+	Provenance: []string{"PolicyVersionList"}, // Mentions has the version that is in force
+	Links:      kind.NoLinks[managedPolicy](),
 	Mentions: func(p managedPolicy) []kind.Text {
 		return []kind.Text{{Field: "its document", Value: val.Str(p.document()), Policy: true}}
 	},

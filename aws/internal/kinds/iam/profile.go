@@ -30,6 +30,7 @@ var _ = kind.Register(kind.Spec[profile]{
 	Describe: func(d *kind.Draft, p profile) {
 		d.ID, d.Name, d.ARN = val.Str(p.InstanceProfileName), val.Str(p.InstanceProfileName), val.Str(p.Arn)
 		d.Version, d.Created = val.Str(p.InstanceProfileId), val.Of(p.CreateDate)
+		d.Waste("no instance or launch template names it", "a script may launch with it, in any region")
 		if len(p.Roles) == 0 {
 			d.Orphan("it has no role")
 		} else if isCallersRole(d.Site.Account, p.Roles[0].RoleName) {

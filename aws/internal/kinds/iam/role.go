@@ -46,9 +46,10 @@ var _ = kind.Register(kind.Spec[role]{
 			return r
 		})
 	}),
-	Tags:     kind.TagsInline,
-	Describe: describeRole,
-	Price:    kind.Free[role],
+	Tags:       kind.TagsInline,
+	Describe:   describeRole,
+	Provenance: []string{"InstanceProfileList"}, // it has a link from each
+	Price:      kind.Free[role],
 	Links: kind.All(
 		kind.Uses(ref.OIDCProvider, "AssumeRolePolicyDocument", "{a} trusts {b}", func(r role) []string {
 			return val.Where(r.trusted().Federated, func(provider string) bool { return strings.Contains(provider, ":oidc-provider/") })
@@ -100,6 +101,10 @@ func describeRole(d *kind.Draft, r role) {
 		}
 		d.OrphanRule = &graph.OrphanRule{Reason: "nothing that was scanned names it, and it has not been used in 90 days",
 			UnseenUser: unseenAssumer(trusted), Everywhere: true, Period: unusedFor}
+	}
+	if used.LastUsedDate == nil && time.Since(d.Created) < unusedFor {
+		d.Suspect("it has never been assumed", "it is too young to rule out a quarterly job")
+		d.OrphanRule.Period = graph.ActivityPeriod
 	}
 }
 

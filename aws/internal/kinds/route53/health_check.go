@@ -64,6 +64,7 @@ var _ = kind.Register(kind.Spec[healthCheck]{
 		kind.Blocks(ref.HealthCheck, "ChildHealthChecks", "{a} is calculated from {b}", func(c healthCheck) []string {
 			return configOf(c).ChildHealthChecks
 		}, kind.Code("HealthCheckInUse"), kind.Boundary),
+		kind.Uses(ref.ElasticIP, "IPAddress", "{a} probes {b}", func(c healthCheck) []string { return val.One(configOf(c).IPAddress) }),
 		kind.Refine(
 			kind.Uses(ref.Alarm, "AlarmIdentifier", "{a} follows {b}", func(c healthCheck) []string {
 				return val.One(val.Of(configOf(c).AlarmIdentifier).Name)

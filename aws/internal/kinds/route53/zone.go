@@ -16,7 +16,10 @@ import (
 	"unsnarl/graph/text"
 )
 
-const priceZone = 0.50
+const (
+	priceZone  = 0.50
+	ownRecords = 2 // every zone has an NS and an SOA record
+)
 
 type zone struct {
 	types.HostedZone
@@ -71,7 +74,8 @@ var _ = kind.Register(kind.Spec[zone]{
 			return z
 		})
 	}),
-	Tags: tagsOf(types.TagResourceTypeHostedzone),
+	Tags:    tagsOf(types.TagResourceTypeHostedzone),
+	Details: kind.Evidence("query logging", kind.IfAbout(ref.LogGroup, kind.NewDetail(findQueryLog, listQueryLogs)), ref.LogGroup),
 	WhileFew: kind.Shows("signing keys", kind.Details(
 		kind.Get((*route53.Client).GetHostedZone,
 			func(z zone) *route53.GetHostedZoneInput { return val.When(!z.private(), *zoneInput(z)) },
@@ -103,6 +107,9 @@ var _ = kind.Register(kind.Spec[zone]{
 			return val.Strs(z.LinkedService.Description)
 		})),
 		kind.Uses(ref.KMSKey, "KeySigningKeys", "{a} is signed with {b}", func(z zone) []string { return z.SigningKeys }),
+		kind.Uses(ref.LogGroup, "QueryLoggingConfig", "{a} logs its queries to {b}", func(z zone) []string {
+			return []string{strings.TrimSuffix(val.Str(z.QueryLogGroup), ":*")}
+		}, kind.Dispensable),
 	),
 	Delete: kind.Do((*route53.Client).DeleteHostedZone, func(z zone) *route53.DeleteHostedZoneInput {
 		return &route53.DeleteHostedZoneInput{Id: z.Id}
@@ -140,7 +147,11 @@ func describeZone(d *kind.Draft, z zone) {
 	} else if val.Of(z.Delegation).Id == nil {
 		d.Caveat = "its name servers: Route 53 gives it others, which its registrar or parent zone must be told"
 	}
+	d.Networks = val.Flat(z.VPCs, vpcID)
 	if z.ResourceRecordSetCount != nil {
+		if *z.ResourceRecordSetCount <= ownRecords {
+			d.Waste("it has no records", "a program may add them, or a domain may be delegated to it")
+		}
 		d.Fact("records", strconv.FormatInt(*z.ResourceRecordSetCount, 10))
 	}
 	for _, server := range val.Of(z.Delegation).NameServers {
@@ -176,6 +187,25 @@ func createZoneInput(_ *kind.Job, z zone) *route53.CreateHostedZoneInput {
 		in.VPC = &z.VPCs[0]
 	}
 	return in
+}
+
+var (
+	listQueryLogs = api.For((*route53.Client).ListQueryLoggingConfigs)
+	queryLogs     = kind.List[types.QueryLoggingConfig]((*route53.Client).ListQueryLoggingConfigs, &route53.ListQueryLoggingConfigsInput{})
+)
+
+// findQueryLog takes the zone's log group from one listing for all zones.
+func findQueryLog(l *kind.Look, z *zone) error {
+	if z.private() {
+		return nil
+	}
+	all, err := kind.Fetch(l, queryLogs)
+	for _, config := range all {
+		if val.Str(config.HostedZoneId) == val.Str(z.Id) {
+			z.QueryLogGroup = config.CloudWatchLogsLogGroupArn
+		}
+	}
+	return err
 }
 
 var readQueryLog = kind.Get((*route53.Client).ListQueryLoggingConfigs,

@@ -14,5 +14,5 @@ var _ = api.Register(api.Service{
 	Calls:     api.Limit{Burst: 10, Refill: 3},
 	Tighter:   map[string]api.Limit{"DeleteParameter": {Burst: 3, Refill: 3}},
 	PerAction: true,
-	Classes:   map[string]error{"InvalidResourceId": graph.ErrGone},
+	Classes:   map[string]error{"InvalidResourceId": graph.ErrGone, "InvalidDocument": graph.ErrGone},
 }, ssm.NewFromConfig)

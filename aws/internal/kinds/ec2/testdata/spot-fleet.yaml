@@ -10,6 +10,7 @@ replies:
               - ImageId: ami-00000001
                 SubnetId: subnet-00000001
                 KeyName: app
+                NetworkInterfaces: [{NetworkInterfaceId: eni-00000001}]
                 Placement: {GroupName: app}
                 BlockDeviceMappings: [{Ebs: {SnapshotId: snap-00000001}}]
                 IamInstanceProfile: {Name: app}

@@ -13,4 +13,5 @@ replies:
           HealthCheckConfig: {Type: CLOUDWATCH_METRIC, AlarmIdentifier: {Name: app-alarm, Region: us-east-1}}
         - Id: 33333333-3333-3333-3333-333333333332
           HealthCheckConfig: {Type: CALCULATED, ChildHealthChecks: [33333333-3333-3333-3333-333333333331]}
+        - {Id: 33333333-3333-3333-3333-333333333333, HealthCheckConfig: {Type: TCP, IPAddress: 192.0.2.1}}
   - CreateHealthCheck: {HealthCheck: *check}

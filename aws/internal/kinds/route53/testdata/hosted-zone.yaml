@@ -23,3 +23,5 @@ replies:
       KeySigningKeys: [{KmsArn: "arn:aws:kms:us-east-1:123456789012:key/11111111-1111-1111-1111-111111111111"}]
     when: Z3
   - CreateHostedZone: {HostedZone: *public}
+  - ListQueryLoggingConfigs:
+      QueryLoggingConfigs: [{HostedZoneId: Z3, CloudWatchLogsLogGroupArn: "arn:aws:logs:us-east-1:123456789012:log-group:/app/log"}]
