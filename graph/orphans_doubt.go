@@ -57,7 +57,7 @@ func (n *Node) doubtDespiteOwner() string {
 		return rule.UnseenUser
 	case n.youngerThan(rule.Period):
 		return "it is less than " + text.Span(rule.Period) + " old"
-	case rule.Everywhere:
+	case rule.Everywhere && !n.Graph.Inventory.Account(n.Account).AllProbed: // a probe looks for what runs under it elsewhere
 		return n.usersInOtherRegions()
 	}
 	return ""

@@ -23,6 +23,10 @@ func (s *Search) find(text kind.Text, from *graph.Resource, visit func(to *graph
 			return
 		}
 		settled[name] = distinctive(name)
+		if text.Undeclared && s.explained(name, from) {
+			settled[name] = true
+			return
+		}
 		for _, to := range s.names[name] {
 			if to.Key != from.Key && s.means(&read, name, at, from, to) {
 				visit(to.Resource, to.usual)
@@ -30,6 +34,17 @@ func (s *Search) find(text kind.Text, from *graph.Resource, visit func(to *graph
 		}
 	})
 }
+
+// explained reports whether a plain name is that of something to which from has a declared link. It then means no namesake:
+// an instance that lists its group "web" does not name the role "web".
+func (s *Search) explained(name string, from *graph.Resource) bool {
+	namesakes := s.names[name]
+	return namesakes[0].reach == inRegion && (s.linksToName(from, name) ||
+		slices.ContainsFunc(namesakes[:min(len(namesakes), fewNamesakes)], func(to target) bool { return s.related(from, to.Resource) }))
+}
+
+// fewNamesakes bounds the work for a name that thousands of resources have.
+const fewNamesakes = 20
 
 // reading is a text that is being searched.
 type reading struct {
@@ -77,8 +92,10 @@ func (r *reading) spellsOut(name string, at int, to target) bool {
 	if r.Value == name {
 		field := strings.ToLower(r.Field)
 		service, _, _ := strings.Cut(to.Kind, "-")
-		if r.Undeclared { // AWS's own paths are long, and have many words that are not about the value
-			return strings.Contains(field[strings.LastIndexByte(field, '.')+1:], sort)
+		if r.Undeclared {
+			// AWS's own paths have many words that are not about the value, and many things in them are groups.
+			says := strings.Contains(field[strings.LastIndexByte(field, '.')+1:], sort)
+			return says && !to.Default && (sort != "group" || strings.Contains(field, service))
 		}
 		return strings.Contains(field, sort) || strings.Contains(field, service)
 	}

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
 // neighbours knows which resources the declared links already join. Its indexes are made on first use.
 type neighbours struct {
 	all      []*graph.Resource
-	joiners  map[string][]*graph.Resource // attachments and fixed parts, by the names of their ends
+	joiners  map[string][]*graph.Resource // attachments and parts, by the names of their ends
 	networks map[string][]string          // a private zone's VPCs, by its id
 	declared map[*graph.Resource]map[string]bool
 }
@@ -24,7 +25,8 @@ func (n *neighbours) index() {
 		if len(r.Networks) > 0 {
 			n.networks[r.ID] = r.Networks
 		}
-		if k := kind.Named(r.Kind); k != nil && (r.Fixed || k.Info().Attachment) {
+		isPart := slices.ContainsFunc(r.Links, func(link graph.Link) bool { return link.Relation == graph.PartOf && !link.Reverse })
+		if k := kind.Named(r.Kind); isPart || k != nil && k.Info().Attachment {
 			for _, link := range r.Links {
 				n.joiners[link.To.ID] = append(n.joiners[link.To.ID], r)
 			}
@@ -44,37 +46,49 @@ func (n *neighbours) networksOf(r *graph.Resource) []string {
 	return networks
 }
 
-// related reports whether a declared link joins two resources, directly or through an attachment or a fixed part.
+// related reports whether a declared link joins two resources, directly or through an attachment or a part.
 // A route table lists its subnets, for instance, and that tells nothing that its associations do not.
 func (n *neighbours) related(a, b *graph.Resource) bool {
 	n.index()
 	if n.linksTo(a, b) || n.linksTo(b, a) {
 		return true
 	}
-	if len(n.joinersOf(a)) > len(n.joinersOf(b)) {
-		a, b = b, a
+	ofA, ofB := n.joinersOf(a), n.joinersOf(b)
+	if count(ofA) > count(ofB) {
+		ofA, b = ofB, a
 	}
-	return slices.ContainsFunc(n.joinersOf(a), func(joiner *graph.Resource) bool { return n.linksTo(joiner, b) })
+	return slices.ContainsFunc(ofA, func(joiners []*graph.Resource) bool {
+		return slices.ContainsFunc(joiners, func(joiner *graph.Resource) bool { return n.linksTo(joiner, b) })
+	})
 }
 
-func (n *neighbours) joinersOf(r *graph.Resource) []*graph.Resource {
-	found := n.joiners[r.ID]
-	for _, name := range append([]string{r.ARN}, r.Aliases...) {
-		if more := n.joiners[name]; name != r.ID && len(more) > 0 {
-			found = slices.Concat(found, more)
-		}
-	}
-	return found
+// joinersOf returns a resource's attachments and parts, in a list for each of its names.
+func (n *neighbours) joinersOf(r *graph.Resource) [][]*graph.Resource {
+	return val.Map(append([]string{r.ID, r.ARN}, r.Aliases...), func(name string) []*graph.Resource { return n.joiners[name] })
 }
+
+func count(lists [][]*graph.Resource) (sum int) {
+	for _, list := range lists {
+		sum += len(list)
+	}
+	return sum
+}
+
+// linksToName reports whether one of a resource's first links is to a name.
+func (n *neighbours) linksToName(r *graph.Resource, name string) bool {
+	return slices.ContainsFunc(r.Links[:min(len(r.Links), fewLinks)], func(link graph.Link) bool { return !link.Mention && link.To.ID == name })
+}
+
+// Up to fewLinks, a linear search is quicker than a map.
+const fewLinks = 32
 
 // linksTo reports whether a has a declared link to b.
 func (n *neighbours) linksTo(a, b *graph.Resource) bool {
-	const few = 32 // up to this many, a linear search is quicker than a map
 	isB := func(link graph.Link) bool {
 		return !link.Undeclared && (link.To.Kind == "" || link.To.Kind == b.Kind) &&
 			(link.To.ID == b.ID || link.To.ID == b.ARN || slices.Contains(b.Aliases, link.To.ID))
 	}
-	if len(a.Links) <= few {
+	if len(a.Links) <= fewLinks {
 		return slices.ContainsFunc(a.Links, isB)
 	}
 	if n.declared[a] == nil {

@@ -33,7 +33,8 @@ var _ = kind.Register(kind.Spec[types.NetworkAcl]{
 			d.Waste("no subnet is associated with it", "it may be kept ready to shut a subnet off")
 		}
 	},
-	Price: kind.Free[types.NetworkAcl],
+	Price:      kind.Free[types.NetworkAcl],
+	Provenance: []string{"Associations"}, // the subnets that use it
 	Links: inVPCOrDefault(func(a types.NetworkAcl) []string { return val.Strs(a.VpcId) },
 		func(a types.NetworkAcl) bool { return val.Of(a.IsDefault) }, "filters the subnets that have no other ACL"),
 	Delete: kind.Do((*ec2.Client).DeleteNetworkAcl, func(a types.NetworkAcl) *ec2.DeleteNetworkAclInput {
