@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -65,18 +64,6 @@ func TestALoneVPNGatewayIsOnlyASuspect(t *testing.T) {
 	t.Parallel()
 	m := withReplies(t, `{ec2.DescribeVpnGateways: {VpnGateways: [{VpnGatewayId: vgw-0000000a}]}}`)
 	wantSuspect(t, m.Find(m.Scan(), "vgw-0000000a"), "Direct Connect")
-}
-
-func TestAnErrorInsideAReplyIsAGapUnlessItSaysNotFound(t *testing.T) {
-	t.Parallel()
-	for code, want := range map[string]int{"NOT_FOUND": 0, "INTERNAL_ERROR": 2} {
-		m := withReplies(t,
-			fmt.Sprintf(`{opensearchserverless.BatchGetCollection: {CollectionErrorDetails: [{Id: abc123, ErrorCode: %s}]}}`, code),
-			fmt.Sprintf(`{opensearchserverless.BatchGetVpcEndpoint: {VpcEndpointErrorDetails: [{Id: vpce-0000a055, ErrorCode: %s}]}}`, code))
-		if gaps := Must(m.Session.Scan(t.Context(), nil))(t).Gaps; len(gaps) != want {
-			t.Errorf("%s gives the gaps %v, want %d", code, gaps, want)
-		}
-	}
 }
 
 func TestAScriptNamesAFinalSnapshotAsItsReviewDoes(t *testing.T) {

@@ -53,9 +53,6 @@ func inDoubt(err error) bool {
 		retry.IsErrorRetryables(retry.DefaultRetryables).IsErrorRetryable(err).Bool()
 }
 
-// completeRegions offer every service that unsnarl calls, so there a missing host name is the network's fault.
-var completeRegions = []string{"us-east-1", "us-east-2", "us-west-2", "eu-west-1", "ap-northeast-1"}
-
 func (s *Site) classify(called Operation, err error) error {
 	// Drop the SDK's wrapping of a credentials error, which adds nothing.
 	var signIn SignInError
@@ -68,6 +65,10 @@ func (s *Site) classify(called Operation, err error) error {
 	}
 	var answer smithy.APIError
 	if errors.As(err, &answer) {
+		// Outside the commercial regions, a service that is not there may answer with a denial that has no message.
+		if answer.ErrorCode() == "AccessDeniedException" && answer.ErrorMessage() == "" && s.Account.Partition != "aws" && s.lacks(called) {
+			return &Error{Action: called.Action(), Code: answer.ErrorCode(), class: ErrNotOffered}
+		}
 		return Answered(called, answer.ErrorCode(), answer.ErrorMessage())
 	}
 	e := &Error{Action: called.Action(), Message: err.Error()}
@@ -78,22 +79,36 @@ func (s *Site) classify(called Operation, err error) error {
 	} else if errors.As(err, &wrapped) {
 		e.Message = wrapped.Err.Error()
 	}
-	var lookup *net.DNSError
+
 	switch {
 	case strings.Contains(err.Error(), "failed to refresh cached credentials"):
 		e.class = graph.ErrExpired
-	case errors.As(err, &lookup) && lookup.IsNotFound && s.mayLack(called.Service(), lookup.Name):
+	case hasNoHost(err) && s.lacks(called):
 		e.class = ErrNotOffered
 	}
 	return e
 }
 
-// mayLack reports whether an unknown host name can mean that the region lacks the service. Filtered DNS gives the same error.
-func (s *Site) mayLack(service *Service, host string) bool {
-	if s.Region == graph.Global && s.Account.Partition == "aws" {
+// proxyFoundNoHost holds the statuses with which a proxy answers CONNECT for a name that it cannot resolve. Forbidden is its own refusal.
+var proxyFoundNoHost = []string{"bad gateway", "service unavailable", "not found"}
+
+// hasNoHost reports whether a call failed as it does if its host name does not exist. Filtered DNS gives the same errors.
+// A FIPS host may be missing where the service is not.
+func hasNoHost(err error) bool {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return lookup.IsNotFound && !strings.Contains(lookup.Name, "fips") && !strings.Contains(err.Error(), "proxyconnect")
+	}
+	transport, ok := errors.AsType[*url.Error](err)
+	return ok && !strings.Contains(transport.URL, "fips") && slices.Contains(proxyFoundNoHost, strings.ToLower(transport.Err.Error()))
+}
+
+// lacks reports whether the SDK's endpoint data knows the region, and has no endpoint of the service there.
+// That data lags behind AWS, so it only explains a failed call, and never saves one.
+func (s *Site) lacks(called Operation) bool {
+	if !called.Service().Sparse || s.config.BaseEndpoint != nil || s.Region == graph.Global && s.Account.Partition == "aws" {
 		return false
 	}
-	return service.Sparse && !slices.Contains(completeRegions, s.Region) && s.config.BaseEndpoint == nil && !strings.Contains(host, "fips")
+	return slices.Contains(strings.Fields(regionsWithout[called.Package()]), s.config.Region)
 }
 
 // Answered classes an error by its wire code. AWS's spelling varies, so case is ignored.
@@ -136,10 +151,17 @@ func classOf(called Operation, code, message string) error {
 	case has(code, "dependencyviolation", "inuse", "conflict", "notempty", "clustercontains", "inprogress", "incorrectstate"),
 		has(code, "existingvpcendpoint"), strings.HasPrefix(code, "invalid") && has(code, "state"), vague && has(message, "in use"):
 		return graph.ErrInUse
-	case has(code, "optinrequired", "subscriptionrequired", "unknownoperation", "unsupportedoperation", "invalidaction"):
+	case has(code, "optinrequired", "subscriptionrequired", "unknownoperation", "unsupportedoperation", "invalidaction"),
+		called.Reads() && lacksFeature(code, message):
 		return ErrNotOffered
 	}
 	return nil
+}
+
+// lacksFeature recognises the answers of a service that is in the region without one of its features, such as global databases.
+func lacksFeature(code, message string) bool {
+	return has(code, "invalidparametervalue") && has(message, "access denied to api version") ||
+		code == "badrequestexception" && has(message, "not supported for region", "not supported in this region")
 }
 
 // UnlessGone drops a not-found error.
@@ -150,18 +172,46 @@ func UnlessGone(err error) error {
 	return err
 }
 
-// Worst returns the first error, unless a later one matters more: an absent service must not hide a gap.
+// Worst returns the first error, unless a later one matters more: neither an absent service nor one locked resource may hide a gap.
 func Worst(errs ...error) error {
-	var mild error
+	var worst error
 	for _, err := range errs {
-		if err != nil && !errors.Is(err, ErrNotOffered) {
-			return err
-		}
-		if mild == nil {
-			mild = err
+		if gravity(err) > gravity(worst) {
+			worst = err
 		}
 	}
-	return mild
+	return worst
+}
+
+func gravity(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, ErrNotOffered):
+		return 1
+	case ShutOut(err):
+		return 2
+	}
+	return 3
+}
+
+// ShutOut reports whether one resource refused the caller, through its own policy or its KMS key. The caller may have the IAM action.
+func ShutOut(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.shutOutBy() != ""
+}
+
+// keyRefusal matches the code or the message of a read that needed a KMS key, and could not use it.
+var keyRefusal = regexp.MustCompile(`(?i)kms:Decrypt|^Kms(AccessDenied|InvalidState|Disabled)|KMS.* (denied|disabled)|denied.* KMS key`)
+
+func (e *Error) shutOutBy() string {
+	switch {
+	case !strings.HasPrefix(e.Action, "kms:") && keyRefusal.MatchString(e.Code+" "+e.Message):
+		return e.Action + " needs to decrypt with its KMS key, and may not"
+	case errors.Is(e, graph.ErrDenied) && strings.Contains(e.Message, "resource-based policy"):
+		return "its own policy does not allow " + e.Action
+	}
+	return ""
 }
 
 // denier matches, in a denial's message, the types of policy that the caller cannot change.
@@ -197,6 +247,8 @@ func WithAction(err error) string {
 		return err.Error()
 	case failure.deniedBy() != "":
 		return failure.deniedBy() + " denies " + failure.Action + " (" + failure.Code + ")"
+	case failure.shutOutBy() != "":
+		return failure.shutOutBy() + " (" + failure.Code + ")"
 	case errors.Is(err, graph.ErrDenied):
 		return "the IAM action " + failure.Action + " is missing (" + failure.Code + ")"
 	}

@@ -32,7 +32,7 @@ type Service struct {
 
 	// Home is the region to call for the service's global resources, if the SDK does not know it.
 	Home string
-	// Sparse means that some regions lack the service, so that its host name may not exist.
+	// Sparse means that some regions lack the service, so that its host name may not exist. make generate finds out which.
 	Sparse bool
 
 	connect func(aws.Config) any // makes the service's SDK client

@@ -49,10 +49,9 @@ func SetUpBy[T any](to ref.Kind, field, code string, names func(T) []string, opt
 	return kind.Blocks(to, field, "{a} uses {b}", names, append(options, kind.Code(code), kind.Boundary, kind.Needed)...)
 }
 
-// SubnetGroupKind declares a subnet group. AWS allows deleting a group's subnets and VPC, and its databases show as network interfaces,
-// so failing to list the groups hides no blocker.
+// SubnetGroupKind declares a subnet group.
 func SubnetGroupKind(name, noun string) graph.Kind {
-	return graph.Kind{Name: name, Noun: noun, Indexed: true, Interfaces: true, Plumbing: true}
+	return graph.Kind{Name: name, Noun: noun, Indexed: true, Plumbing: true}
 }
 
 // DescribeSubnetGroup is the same for every service.

@@ -1,5 +1,5 @@
-// Command generate writes the constants of package ref, and the list of services. It reads the kinds' source and does not run it,
-// so it works while a new kind still names a constant that does not exist.
+// Command generate writes the constants of package ref, the list of services, and the regions that lack each service.
+// It reads the kinds' source and does not run it, so it works while a new kind still names a constant that does not exist.
 package main
 
 import (
@@ -53,6 +53,7 @@ func main() {
 	}
 	write("aws/internal/ref/kinds_generated.go", "package ref\n\n", constants)
 	write("aws/internal/kinds/all_generated.go", "// Package kinds registers every service's kinds.\npackage kinds\n\n", imports)
+	writeRegions()
 }
 
 func write(path, start string, lines []string) {

@@ -24,7 +24,7 @@ func (k *Handler) deferredQuestions() []Question {
 	ask := func(d detail, pending func(*graph.Resource) bool) Question {
 		about := func(r *graph.Resource) bool {
 			assumer, service := Named(r.Kind).info.Assumer, k.info.AssumesAs
-			return slices.Contains(d.kinds, r.Kind) && (!assumer || service == "" || d.evidence || r.TrustsService(service))
+			return slices.Contains(d.kinds(), r.Kind) && (!assumer || service == "" || d.evidence || r.TrustsService(service))
 		}
 		return Question{What: text.Plural(k.info.Noun) + "' " + d.what, About: about, Where: where, holds: !d.evidence,
 			Ask: func(a *Asking) error { return k.readDeferred(a, d, pending) }}
@@ -86,7 +86,7 @@ func (k *Handler) readFurther(l *Look, r *graph.Resource, d detail) (User, error
 	if described := k.describe(l.Site, it, false); described != nil {
 		found.Links, found.Texts = described.Links, k.textsOf(r, it, &heard)
 		for i := 0; d.isList && i < len(found.Texts); i++ {
-			found.Texts[i].Uses = d.kinds
+			found.Texts[i].Uses = d.kinds()
 		}
 		found.Unseen = val.Where(described.Unseen, func(u graph.Unseen) bool {
 			return !slices.ContainsFunc(r.Unseen, func(known graph.Unseen) bool { return known.Cause == u.Cause && known.What == u.What })

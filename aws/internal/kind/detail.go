@@ -22,7 +22,7 @@ type detail struct {
 
 	// Shows and Evidence set these. Without what, the detail may hold a link to any kind that its resource touches.
 	what     string
-	kinds    []string
+	kinds    func() []string // a function, since AnyMentioned needs every kind to be registered
 	evidence bool
 	// These say which field of the Spec it is, if vetting reads it.
 	isPolicy, isList bool
@@ -43,8 +43,17 @@ func showing(what string, all []detail, kinds []ref.Kind, evidence bool) []detai
 	return []detail{{
 		calls: val.Flat(all, func(d detail) []api.Operation { return d.calls }),
 		fetch: func(l *Look, it item) error { return fetchInTurn(l, all, it) },
-		what:  what, kinds: val.Map(kinds, ref.Kind.String), evidence: evidence,
+		what:  what, kinds: sync.OnceValue(func() []string { return namesOf(kinds) }), evidence: evidence,
 	}}
+}
+
+// AnyMentioned stands, in Shows, for every kind that has Spec.Mentioned. It is for a detail that holds text for Spec.Mentions.
+const AnyMentioned ref.Kind = "any mentioned"
+
+func namesOf(kinds []ref.Kind) []string {
+	return val.Where(Names(), func(name string) bool {
+		return slices.Contains(kinds, ref.Kind(name)) || registry[name].declared.Mentioned && slices.Contains(kinds, AnyMentioned)
+	})
 }
 
 // wrapping returns the detail with another fetch.
@@ -55,11 +64,14 @@ func (d detail) wrapping(fetch func(*Look, item) error) detail {
 
 // unseen says what is unknown while the detail is not read. It reports false if the detail holds no link.
 func (d detail) unseen(cause graph.UnseenCause, err error) (graph.Unseen, bool) {
-	u := graph.Unseen{Cause: cause, What: cmp.Or(d.what, "details"), Kinds: d.kinds, Denied: errors.Is(err, graph.ErrDenied)}
+	u := graph.Unseen{Cause: cause, What: cmp.Or(d.what, "details"), Denied: errors.Is(err, graph.ErrDenied)}
+	if d.kinds != nil {
+		u.Kinds = d.kinds()
+	}
 	if err != nil {
 		u.Why = api.WithAction(err)
 	}
-	return u, d.what == "" || len(d.kinds) > 0
+	return u, d.what == "" || len(u.Kinds) > 0
 }
 
 func fetchInTurn(l *Look, all []detail, it item) error {
@@ -91,6 +103,11 @@ func Get[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I, stor
 		store(it.(*T), out.(*O))
 		return true
 	})}
+}
+
+// Searched is Get for a reply that is only searched for names, such as a policy. Nothing of it is stored.
+func Searched[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I) Detail[T] {
+	return Detail[T]{paged(api.For(m), request(input), func(item, any) bool { return true })}
 }
 
 // GetWhile is Get that stops paging when store returns false.

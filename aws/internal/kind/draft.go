@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 	"unsnarl/graph/text"
@@ -105,9 +106,10 @@ func (d *Draft) Sealed(what, why string) {
 }
 
 // NotDescribed records that the resource is listed, but that AWS would not describe it, so none of its links is known.
-func (d *Draft) NotDescribed(why string) {
+// kinds narrows where those could lead, as in Shows.
+func (d *Draft) NotDescribed(why string, kinds ...ref.Kind) {
 	d.Unread = why
-	d.Unseen = append(d.Unseen, graph.Unseen{Cause: graph.ReadFailed, What: "description", Why: why})
+	d.Unseen = append(d.Unseen, graph.Unseen{Cause: graph.ReadFailed, What: "description", Why: why, Kinds: val.Map(kinds, ref.Kind.String)})
 }
 
 // Doubt weakens the orphan rule, if one is set, so that the resource can only be a suspect.

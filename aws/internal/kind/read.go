@@ -127,6 +127,9 @@ func (k *Handler) read(l *Look, items []item, depth Depth, late func(*graph.Reso
 		// A resource whose own policy shuts the caller out hides its tags too. It is shown as unread, and that is no gap.
 		found.UnreadErr = api.Worst(found.UnreadErr, k.readTags(l, unread, late))
 	}
+	if api.ShutOut(found.DetailErr) {
+		found.UnreadErr, found.DetailErr = api.Worst(found.UnreadErr, found.DetailErr), nil
+	}
 	return found
 }
 

@@ -19,6 +19,8 @@ type stream struct {
 	types.StreamDescriptionSummary
 	ShardCount *int32 // the open shards of a provisioned stream; not a setting in on-demand mode
 	Policy     *string
+
+	unread string // why Kinesis would not describe it
 }
 
 func streamOf(summary types.StreamDescriptionSummary) stream {
@@ -33,12 +35,15 @@ var _ = kind.Register(kind.Spec[stream]{
 	Kind: graph.Kind{Name: "kinesis-stream", Noun: "Kinesis stream", Indexed: true, Wait: 10 * time.Second, Deadline: 20 * time.Minute,
 		Reversal: graph.SettingsOnly, Differs: []string{"StreamId", "OpenShardCount", "ConsumerCount", "CurrentMiBps"}},
 	Known: kind.Known{ARNs: "kinesis:stream/*", Terraform: "aws_kinesis_stream", Stack: "AWS::Kinesis::Stream"},
-	List: kind.Each(names, (*kinesis.Client).DescribeStreamSummary,
+	List: kind.EachOrUnread(names, (*kinesis.Client).DescribeStreamSummary,
 		func(name string) *kinesis.DescribeStreamSummaryInput {
 			return &kinesis.DescribeStreamSummaryInput{StreamName: &name}
 		},
 		func(_ string, out *kinesis.DescribeStreamSummaryOutput) []stream {
 			return val.Map(val.One(out.StreamDescriptionSummary), streamOf)
+		},
+		func(name, why string) stream {
+			return stream{StreamDescriptionSummary: types.StreamDescriptionSummary{StreamName: &name}, unread: why}
 		}),
 	Find: kind.Under(names, func(s stream) string { return val.Str(s.StreamName) }),
 	Tags: kind.TagsFrom((*kinesis.Client).ListTagsForStream, func(r *graph.Resource) *kinesis.ListTagsForStreamInput {
@@ -48,6 +53,11 @@ var _ = kind.Register(kind.Spec[stream]{
 	Describe: func(d *kind.Draft, s stream) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(s.StreamName), val.Str(s.StreamName), val.Str(s.StreamARN), val.Of(s.StreamCreationTimestamp)
 		d.CalledInText(d.Name)
+		if s.unread != "" {
+			d.NotDescribed(s.unread)
+			d.ARN, d.Data, d.ForGood = d.MakeARN("kinesis", "stream/"+d.ID), "any records", "its settings could not be read"
+			return
+		}
 		d.State(string(s.StreamStatus), "", "DELETING")
 		d.Fact("type", strings.ToLower(string(val.Of(s.StreamModeDetails).StreamMode)))
 		d.Fact("size", text.Count(int(val.Of(s.OpenShardCount)), "shard"))
@@ -67,6 +77,8 @@ var _ = kind.Register(kind.Spec[stream]{
 		const hours = price.HoursAMonth
 		shards := float64(val.Of(s.OpenShardCount))
 		switch {
+		case s.unread != "":
+			return kind.Cost{Unknown: true}
 		case onDemand(s):
 			return kind.Cost{USD: 0.04 * hours}
 		case val.Of(s.RetentionPeriodHours) > usualRetention:

@@ -11,7 +11,7 @@ import (
 
 var readPolicy = kind.Get((*kinesis.Client).GetResourcePolicy,
 	func(s stream) *kinesis.GetResourcePolicyInput {
-		return &kinesis.GetResourcePolicyInput{ResourceARN: s.StreamARN}
+		return val.When(s.StreamARN != nil, kinesis.GetResourcePolicyInput{ResourceARN: s.StreamARN})
 	},
 	func(s *stream, out *kinesis.GetResourcePolicyOutput) {
 		document := val.Str(out.Policy)

@@ -31,6 +31,8 @@ type key struct {
 	Administrators         []string
 	Guests                 []string
 	LastUsed, TrackedSince *time.Time
+
+	unread string // why KMS would not describe it
 }
 
 var aliases = kind.List[types.AliasListEntry]((*kms.Client).ListAliases, &kms.ListAliasesInput{Limit: new(int32(100))})
@@ -45,7 +47,7 @@ var customerKeys = kind.Join(kind.List[types.KeyListEntry]((*kms.Client).ListKey
 			names[val.Str(a.TargetKeyId)] = append(names[val.Str(a.TargetKeyId)], val.Str(a.AliasName))
 		}
 		all := val.Map(keys, func(k types.KeyListEntry) key {
-			return key{KeyMetadata: types.KeyMetadata{KeyId: k.KeyId}, AliasNames: names[val.Str(k.KeyId)]}
+			return key{KeyMetadata: types.KeyMetadata{KeyId: k.KeyId, Arn: k.KeyArn}, AliasNames: names[val.Str(k.KeyId)]}
 		})
 		return val.Where(all, func(k key) bool { return !slices.ContainsFunc(k.AliasNames, isAWSAlias) })
 	})
@@ -70,15 +72,20 @@ var _ = kind.Register(kind.Spec[key]{
 		Differs: []string{"AliasNames"}},
 	Known: kind.Known{ARNs: "kms:key", Terraform: "aws_kms_key aws_kms_external_key aws_kms_replica_key",
 		Stack: "AWS::KMS::Key AWS::KMS::ReplicaKey"},
-	List: kind.Each(customerKeys, (*kms.Client).DescribeKey,
+	// IAM policies have no force on a key unless its own policy says so, and ListKeys returns it all the same.
+	List: kind.EachOrUnread(customerKeys, (*kms.Client).DescribeKey,
 		func(k key) *kms.DescribeKeyInput { return &kms.DescribeKeyInput{KeyId: k.KeyId} },
 		func(k key, out *kms.DescribeKeyOutput) []key {
 			k.KeyMetadata = val.Of(out.KeyMetadata)
 			return []key{k}
+		},
+		func(k key, why string) key {
+			k.unread = why
+			return k
 		}),
 	Find:    kind.Under(customerKeys, func(k key) key { return k }),
 	Tags:    kind.TagsByID((*kms.Client).ListResourceTags, "KeyId"),
-	Details: readPolicy,
+	Details: kind.Shows("policy", readPolicy, ref.IAMRole, ref.IAMUser),
 	Late: kind.Optional(kind.Get((*kms.Client).GetKeyLastUsage,
 		func(k key) *kms.GetKeyLastUsageInput { return &kms.GetKeyLastUsageInput{KeyId: k.KeyId} },
 		func(k *key, out *kms.GetKeyLastUsageOutput) {
@@ -114,6 +121,9 @@ func describeKey(d *kind.Draft, k key) {
 	d.Fact("type", string(k.KeySpec))
 	d.CalledInText(d.ID)
 	d.Guests = k.Guests
+	if k.unread != "" {
+		d.NotDescribed(k.unread, ref.IAMRole, ref.IAMUser)
+	}
 	for _, name := range slices.Backward(k.AliasNames) {
 		d.Name = name
 		d.Alias(name, d.MakeARN("kms", name))

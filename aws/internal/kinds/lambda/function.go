@@ -28,40 +28,24 @@ type function struct {
 
 // holdings are the resources that a version uses. A published version keeps them even after $LATEST has changed.
 type holdings struct {
-	Role              *string
-	VpcConfig         *types.VpcConfigResponse
-	KMSKeyArn         *string
-	DeadLetterConfig  *types.DeadLetterConfig
-	FileSystemConfigs []types.FileSystemConfig
-	Environment       *types.EnvironmentResponse
+	Role                *string
+	VpcConfig           *types.VpcConfigResponse
+	KMSKeyArn           *string
+	DeadLetterConfig    *types.DeadLetterConfig
+	FileSystemConfigs   []types.FileSystemConfig
+	Environment         *types.EnvironmentResponse
+	ImageConfigResponse *types.ImageConfigResponse
+	LoggingConfig       *types.LoggingConfig
 }
 
 func holdingsOf(v types.FunctionConfiguration) holdings {
-	return holdings{v.Role, v.VpcConfig, v.KMSKeyArn, v.DeadLetterConfig, v.FileSystemConfigs, v.Environment}
+	return holdings{v.Role, v.VpcConfig, v.KMSKeyArn, v.DeadLetterConfig, v.FileSystemConfigs, v.Environment, v.ImageConfigResponse,
+		v.LoggingConfig}
 }
 
 // versions returns $LATEST and then the published ones, any of which an alias or a caller may run.
 func (f function) versions() []holdings {
 	return append([]holdings{holdingsOf(f.FunctionConfiguration)}, f.Published...)
-}
-
-// environments returns each environment variable once, even if several versions have it.
-func (f function) environments() []kind.Text {
-	var texts []kind.Text
-	seen := map[[2]string]bool{}
-	for i, v := range f.versions() {
-		for _, variable := range kind.Texts("Environment", val.Of(v.Environment).Variables) {
-			if seen[[2]string{variable.Field, variable.Value}] {
-				continue
-			}
-			seen[[2]string{variable.Field, variable.Value}] = true
-			if i > 0 {
-				variable.Field += " of a published version"
-			}
-			texts = append(texts, variable)
-		}
-	}
-	return texts
 }
 
 func networkOf(config *types.VpcConfigResponse) kind.Network {
@@ -95,19 +79,15 @@ func functionInput(f function) *lambda.GetFunctionInput {
 }
 
 var _ = kind.Register(kind.Spec[function]{
-	Kind:  graph.Kind{Name: "lambda-function", Noun: "function", Live: true, Indexed: true, Redated: true},
+	Kind:  graph.Kind{Name: "lambda-function", Noun: "function", AssumesAs: "lambda", Live: true, Indexed: true, Redated: true},
 	Known: kind.Known{ARNs: "lambda:function:*", Terraform: "aws_lambda_function", Stack: "AWS::Lambda::Function"},
 	List:  functions,
 	Find: kind.Ask((*lambda.Client).GetFunction, functionInput, func(f function, out *lambda.GetFunctionOutput) []function {
 		f.FunctionConfiguration, f.Reserved = val.Of(out.Configuration), val.Of(out.Concurrency).ReservedConcurrentExecutions
 		return []function{f}
 	}),
-	Tags: tags,
-	Details: kind.Details(readReplicas, kind.Get((*lambda.Client).GetFunction,
-		func(f function) *lambda.GetFunctionInput {
-			return val.When(f.PackageType == types.PackageTypeImage, *functionInput(f))
-		},
-		func(f *function, out *lambda.GetFunctionOutput) { f.ImageURI = val.Of(out.Code).ImageUri })),
+	Tags:    tags,
+	Details: kind.Details(kind.Shows("replicas", readReplicas), kind.Shows("image", readImage, ref.ECRRepository)),
 	WhileFew: kind.Shows("destinations", kind.Get((*lambda.Client).ListFunctionEventInvokeConfigs,
 		func(f function) *lambda.ListFunctionEventInvokeConfigsInput {
 			return &lambda.ListFunctionEventInvokeConfigsInput{FunctionName: f.FunctionName}
@@ -124,6 +104,9 @@ var _ = kind.Register(kind.Spec[function]{
 		func(f *function, out *lambda.GetFunctionConcurrencyOutput) {
 			f.Reserved = out.ReservedConcurrentExecutions
 		}),
+	Policy: kind.Searched((*lambda.Client).GetPolicy, func(f function) *lambda.GetPolicyInput {
+		return &lambda.GetPolicyInput{FunctionName: f.FunctionName}
+	}),
 	Describe:  describeFunction,
 	Price:     kind.Free[function],
 	Links:     functionLinks,
@@ -168,6 +151,7 @@ func describeFunction(d *kind.Draft, f function) {
 	d.CalledInText(d.ID)
 	d.State(string(f.State), "Deleted", "Deleting")
 	d.MayBeIn(networkOf(f.VpcConfig))
+	f.noteSealed(d)
 	d.Fact("engine", string(f.Runtime))
 	if f.MemorySize != nil {
 		d.Fact("size", strconv.Itoa(int(*f.MemorySize))+" MB")
@@ -195,7 +179,9 @@ var functionLinks = kind.All(
 	kind.InNetwork("VpcConfig", func(f function) kind.Network { return networkOf(f.VpcConfig) }),
 	kind.RunsUnder("Role", func(f function) []string { return val.One(f.Role) }),
 	kind.LogsTo("LoggingConfig", func(f function) []string {
-		return []string{cmp.Or(val.Str(val.Of(f.LoggingConfig).LogGroup), f.ownLogGroup())}
+		return val.Union(val.Map(f.versions(), func(v holdings) string {
+			return cmp.Or(val.Str(val.Of(v.LoggingConfig).LogGroup), f.ownLogGroup())
+		}))
 	}),
 	kind.Uses(ref.ECRRepository, "Code.ImageUri", "{a} pulls its image from {b}", func(f function) []string {
 		return []string{ref.RepositoryURI(val.Str(f.ImageURI))}

@@ -32,7 +32,9 @@ var _ = kind.Register(kind.Spec[mapping]{
 	List: kind.ListWrapped[mapping](
 		(*lambda.Client).ListEventSourceMappings, &lambda.ListEventSourceMappingsInput{MaxItems: new(int32(100))}),
 	Tags:    tags,
-	Details: kind.Get((*kafka.Client).ListClustersV2, mapping.clusterInput, storeClusterNetworks),
+	Details: kind.Shows("MSK cluster", kind.Get((*kafka.Client).ListClustersV2, mapping.clusterInput, storeClusterNetworks)),
+	// The reply describes every cluster whose name starts like that of the source.
+	Provenance: []string{"ClusterInfoList"},
 	Describe: func(d *kind.Draft, m mapping) {
 		source := names.WholeARN(val.Str(m.EventSourceArn))
 		d.ID, d.ARN = val.Str(m.UUID), val.Str(m.EventSourceMappingArn)

@@ -21,11 +21,13 @@ var _ = kind.Register(kind.Spec[network]{
 	Kind: graph.Kind{Name: "lattice-network", Noun: "service network", Landmark: true, Indexed: true},
 	Known: kind.Known{ARNs: "vpc-lattice:servicenetwork", Terraform: "aws_vpclattice_service_network",
 		Stack: "AWS::VpcLattice::ServiceNetwork"},
-	List: networks,
-	Tags: tags,
+	List:   networks,
+	Tags:   tags,
+	Policy: authPolicy(func(n network) *string { return n.Arn }),
 	Describe: func(d *kind.Draft, n network) {
 		identify(d, n.Id, n.Arn, n.CreatedAt)
 		d.Name = val.Str(n.Name)
+		d.Waste("no VPC or service is associated with it", "a VPC endpoint may reach it, or someone may be about to use it")
 		resources := int(val.Of(n.NumberOfAssociatedResourceConfigurations))
 		if resources > 0 {
 			d.HeldBy(d.ID, "resource association", "it is associated with "+text.Count(resources, "resource configuration"))
@@ -57,13 +59,13 @@ var _ = kind.Register(kind.Spec[vpcAssociation]{
 			return val.Map(out.Items, func(a types.ServiceNetworkVpcAssociationSummary) vpcAssociation { return vpcAssociation{a, nil} })
 		}),
 	Tags: tags,
-	Details: kind.Get((*vpclattice.Client).GetServiceNetworkVpcAssociation,
+	Details: kind.Shows("security groups", kind.Get((*vpclattice.Client).GetServiceNetworkVpcAssociation,
 		func(a vpcAssociation) *vpclattice.GetServiceNetworkVpcAssociationInput {
 			return &vpclattice.GetServiceNetworkVpcAssociationInput{ServiceNetworkVpcAssociationIdentifier: a.Id}
 		},
 		func(a *vpcAssociation, out *vpclattice.GetServiceNetworkVpcAssociationOutput) {
 			a.Groups = out.SecurityGroupIds
-		}),
+		}), ref.SecurityGroup),
 	Describe: func(d *kind.Draft, a vpcAssociation) {
 		identify(d, a.Id, a.Arn, a.CreatedAt)
 		d.VPC = val.Str(a.VpcId)

@@ -26,6 +26,18 @@ var tags = kind.TagsFrom((*vpclattice.Client).ListTagsForResource, func(r *graph
 
 var retag = kind.RetagByARN((*vpclattice.Client).TagResource, (*vpclattice.Client).UntagResource, "ResourceArn")
 
+// authPolicy reads the policy that says which roles and VPCs may call a service or a network. Only the owning account can read it.
+func authPolicy[T any](arn func(T) *string) kind.Detail[T] {
+	return kind.NewDetail(func(l *kind.Look, resource *T) error {
+		if parsed, _ := names.ParseARN(val.Str(arn(*resource))); parsed.Account != l.Account.ID {
+			return nil
+		}
+		// The reply is searched, and not stored.
+		_, err := api.Call(l.Ctx, l.Site, (*vpclattice.Client).GetAuthPolicy, &vpclattice.GetAuthPolicyInput{ResourceIdentifier: arn(*resource)})
+		return api.UnlessGone(err)
+	}, api.For((*vpclattice.Client).GetAuthPolicy))
+}
+
 // identify sets the id, ARN and creation time. It also locks a resource shared by another account, which the listings include.
 func identify(d *kind.Draft, id, arn *string, created *time.Time) {
 	d.ID, d.ARN, d.Created = val.Str(id), val.Str(arn), val.Of(created)

@@ -29,14 +29,16 @@ var _ = kind.Register(kind.Spec[service]{
 			return &vpclattice.GetServiceInput{ServiceIdentifier: s.Arn}
 		},
 		func(_ types.ServiceSummary, out *service) []service { return val.One(out) }),
-	Find: kind.Under(serviceIDs, func(s service) types.ServiceSummary { return types.ServiceSummary{Arn: s.Arn} }),
-	Tags: tags,
+	Find:   kind.Under(serviceIDs, func(s service) types.ServiceSummary { return types.ServiceSummary{Arn: s.Arn} }),
+	Tags:   tags,
+	Policy: authPolicy(func(s service) *string { return s.Arn }),
 	Describe: func(d *kind.Draft, s service) {
 		identify(d, s.Id, s.Arn, s.CreatedAt)
 		d.Name = val.Str(s.Name)
 		d.State(string(s.Status), "", "DELETE_IN_PROGRESS")
 		d.Alias(ref.DNSName(val.Of(s.DnsEntry).DomainName))
 		d.CalledInText(val.Str(val.Of(s.DnsEntry).DomainName))
+		d.Waste("it is in no service network, so nothing can call it", "someone may be about to add it to one")
 		d.Note("its listeners go with it, and its target groups stay")
 	},
 	Price: kind.Flat[service](priceService),

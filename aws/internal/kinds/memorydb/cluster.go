@@ -23,7 +23,7 @@ var listedClusters = kind.List[types.Cluster]((*memorydb.Client).DescribeCluster
 
 var _ = kind.Register(kind.Spec[cluster]{
 	Kind: graph.Kind{Name: "memorydb-cluster", Noun: "MemoryDB cluster", Live: true, Indexed: true, Wait: 10 * time.Minute,
-		Deadline: 2 * time.Hour,
+		Deadline: 2 * time.Hour, Interfaces: true,
 		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot,
 		Differs: []string{"EnginePatchVersion", "ParameterGroupStatus", "PendingUpdates", "Shards.Name", "Shards.Nodes"}},
 	Known: kind.Known{ARNs: "memorydb:cluster", Terraform: "aws_memorydb_cluster", Stack: "AWS::MemoryDB::Cluster"},

@@ -22,7 +22,8 @@ var brokerIDs = kind.ListBy((*mq.Client).ListBrokers, &mq.ListBrokersInput{MaxRe
 	})
 
 var _ = kind.Register(kind.Spec[broker]{
-	Kind:  graph.Kind{Name: "mq-broker", Noun: "message broker", Interfaces: true, Live: true, Indexed: true, Wait: 3 * time.Minute, Deadline: time.Hour},
+	Kind: graph.Kind{Name: "mq-broker", Noun: "message broker", Interfaces: true, Live: true, Indexed: true,
+		Wait: 3 * time.Minute, Deadline: time.Hour},
 	Known: kind.Known{ARNs: "mq:broker", Terraform: "aws_mq_broker", Stack: "AWS::AmazonMQ::Broker", Words: "amazonmqbroker"},
 	List: kind.Each(brokerIDs, (*mq.Client).DescribeBroker,
 		func(id string) *mq.DescribeBrokerInput { return &mq.DescribeBrokerInput{BrokerId: &id} },

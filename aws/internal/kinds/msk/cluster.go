@@ -23,11 +23,15 @@ const (
 type cluster = types.Cluster
 
 var _ = kind.Register(kind.Spec[cluster]{
-	Kind: graph.Kind{Name: "msk-cluster", Noun: "MSK cluster", Interfaces: true, Live: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 2 * time.Hour},
+	Kind: graph.Kind{Name: "msk-cluster", Noun: "MSK cluster", Interfaces: true, Live: true, Indexed: true,
+		Wait: 5 * time.Minute, Deadline: 2 * time.Hour},
 	Known: kind.Known{ARNs: "kafka:cluster", Terraform: "aws_msk_cluster aws_msk_serverless_cluster",
 		Stack: "AWS::MSK::Cluster AWS::MSK::ServerlessCluster"},
 	List: kind.List[cluster]((*kafka.Client).ListClustersV2, &kafka.ListClustersV2Input{MaxResults: new(int32(100))}),
 	Tags: kind.TagsInline,
+	Policy: kind.Searched((*kafka.Client).GetClusterPolicy, func(c cluster) *kafka.GetClusterPolicyInput {
+		return &kafka.GetClusterPolicyInput{ClusterArn: c.ClusterArn}
+	}),
 	Describe: func(d *kind.Draft, c cluster) {
 		d.ID, d.ARN, d.Name = val.Str(c.ClusterArn), val.Str(c.ClusterArn), val.Str(c.ClusterName)
 		d.Created, d.Data = val.Of(c.CreationTime), "its topics and their messages"
@@ -58,6 +62,9 @@ var _ = kind.Register(kind.Spec[cluster]{
 		}),
 		kind.EncryptedWith("EncryptionInfo", func(c cluster) *string {
 			return val.Of(val.Of(val.Of(c.Provisioned).EncryptionInfo).EncryptionAtRest).DataVolumeKMSKeyId
+		}),
+		kind.Uses(ref.PrivateCA, "CertificateAuthorityArnList", "{a} trusts the certificates of {b}", func(c cluster) []string {
+			return val.Of(val.Of(val.Of(c.Provisioned).ClientAuthentication).Tls).CertificateAuthorityArnList
 		}),
 		kind.LogsTo("LoggingInfo", func(c cluster) []string { return val.Strs(val.Of(logs(c).CloudWatchLogs).LogGroup) }),
 		kind.Uses(ref.S3Bucket, "LoggingInfo", "{a} logs to {b}", func(c cluster) []string { return val.Strs(val.Of(logs(c).S3).Bucket) }),

@@ -23,7 +23,7 @@ var names = kind.List[string]((*mwaa.Client).ListEnvironments, &mwaa.ListEnviron
 
 var _ = kind.Register(kind.Spec[environment]{
 	Kind: graph.Kind{Name: "airflow-environment", Noun: "Airflow environment", Live: true, Landmark: true, Indexed: true,
-		Wait: 30 * time.Minute, Deadline: 2 * time.Hour},
+		Wait: 30 * time.Minute, Deadline: 2 * time.Hour, Interfaces: true},
 	Known: kind.Known{ARNs: "airflow:environment", Terraform: "aws_mwaa_environment", Stack: "AWS::MWAA::Environment"},
 	List: kind.Each(names, (*mwaa.Client).GetEnvironment,
 		func(name string) *mwaa.GetEnvironmentInput { return &mwaa.GetEnvironmentInput{Name: &name} },
@@ -39,6 +39,9 @@ var _ = kind.Register(kind.Spec[environment]{
 		d.Running, d.Data = true, "its history of runs, its connections and its variables"
 		d.Fact("class", val.Str(e.EnvironmentClass))
 		d.MayBeIn(e.network())
+		if e.Status == types.EnvironmentStatusCreateFailed {
+			d.Suspect("AWS failed to create it", "someone may be finding out why")
+		}
 	},
 	Price: func(e environment) kind.Cost {
 		usd, known := hourly[val.Str(e.EnvironmentClass)]

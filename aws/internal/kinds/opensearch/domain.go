@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/opensearch"
 	"github.com/aws/aws-sdk-go-v2/service/opensearch/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
@@ -17,22 +19,54 @@ import (
 
 const priceStorage = 0.122 // for one GiB
 
-type domain = types.DomainStatus
+type domain struct {
+	types.DomainStatus
+	unread string // why AWS would not describe it
+}
 
 var domainNames = kind.List[types.DomainInfo]((*opensearch.Client).ListDomainNames, &opensearch.ListDomainNamesInput{})
+
+var inBatches = kind.Each(kind.Chunks(domainNames, 5), (*opensearch.Client).DescribeDomains,
+	func(batch []types.DomainInfo) *opensearch.DescribeDomainsInput {
+		return &opensearch.DescribeDomainsInput{DomainNames: val.Map(batch, func(i types.DomainInfo) string { return val.Str(i.DomainName) })}
+	},
+	func(_ []types.DomainInfo, out *opensearch.DescribeDomainsOutput) []domain {
+		return val.Map(out.DomainStatusList, func(s types.DomainStatus) domain { return domain{DomainStatus: s} })
+	})
+
+// listDomains asks again for each domain that the batches lack. A reply leaves a domain out with no error, and one denial fails a batch.
+func listDomains(l *kind.Look) ([]domain, error) {
+	found, err := kind.Fetch(l, inBatches)
+	all, listErr := kind.Fetch(l, domainNames)
+	if listErr != nil || err != nil && !errors.Is(err, graph.ErrDenied) {
+		return found, err
+	}
+	described := val.Index(found, func(s domain) *string { return s.DomainName })
+	return kind.OneByOne(all, func(listed types.DomainInfo) ([]domain, error) {
+		if known, has := described[val.Str(listed.DomainName)]; has {
+			return []domain{known}, nil
+		}
+		out, err := api.Call(l.Ctx, l.Site, (*opensearch.Client).DescribeDomain, &opensearch.DescribeDomainInput{DomainName: listed.DomainName})
+		if err != nil {
+			return nil, err
+		}
+		if out.DomainStatus == nil {
+			return []domain{unreadDomain(listed, "AWS left it out of its reply")}, nil
+		}
+		return []domain{{DomainStatus: *out.DomainStatus}}, nil
+	}, unreadDomain)
+}
+
+func unreadDomain(listed types.DomainInfo, why string) domain {
+	return domain{types.DomainStatus{DomainName: listed.DomainName}, why}
+}
 
 var _ = kind.Register(kind.Spec[domain]{
 	Kind: graph.Kind{Name: "opensearch-domain", Noun: "OpenSearch domain", Interfaces: true, Live: true, Indexed: true,
 		Wait: 15 * time.Minute, Deadline: 90 * time.Minute},
 	Known: kind.Known{ARNs: "es:domain", Terraform: "aws_opensearch_domain aws_elasticsearch_domain",
 		Stack: "AWS::OpenSearchService::Domain AWS::Elasticsearch::Domain", Words: "elasticsearchdomain opensearchservicedomain"},
-	List: kind.Each(kind.Chunks(domainNames, 5), (*opensearch.Client).DescribeDomains,
-		func(batch []types.DomainInfo) *opensearch.DescribeDomainsInput {
-			return &opensearch.DescribeDomainsInput{DomainNames: val.Map(batch, func(i types.DomainInfo) string { return val.Str(i.DomainName) })}
-		},
-		func(_ []types.DomainInfo, out *opensearch.DescribeDomainsOutput) []domain {
-			return out.DomainStatusList
-		}),
+	List: kind.NewSource(listDomains, inBatches.Origin, kind.Calling(api.For((*opensearch.Client).DescribeDomain))),
 	Tags: kind.TagsFrom((*opensearch.Client).ListTags, func(r *graph.Resource) *opensearch.ListTagsInput {
 		return val.When(!r.Deleting, opensearch.ListTagsInput{ARN: &r.ARN})
 	}),
@@ -40,6 +74,11 @@ var _ = kind.Register(kind.Spec[domain]{
 		d.ID, d.Name, d.ARN, d.VPC = val.Str(s.DomainName), val.Str(s.DomainName), val.Str(s.ARN), val.Str(val.Of(s.VPCOptions).VPCId)
 		d.Deleting, d.Data = val.Of(s.Deleted), "its indexes, and their automated snapshots"
 		d.Running = !d.Deleting
+		if s.unread != "" {
+			d.NotDescribed(s.unread)
+			d.ARN = d.MakeARN("es", "domain/"+d.ID)
+			return
+		}
 		d.Fact("class", string(val.Of(s.ClusterConfig).InstanceType))
 		d.Fact("nodes", datastore.Number(val.Of(val.Of(s.ClusterConfig).InstanceCount)))
 		d.Fact("engine", val.Str(s.EngineVersion))
@@ -52,6 +91,7 @@ var _ = kind.Register(kind.Spec[domain]{
 		bill.Nodes("es", string(nodes.DedicatedMasterType), val.Of(nodes.DedicatedMasterCount))
 		bill.Nodes("es", string(nodes.WarmType), val.Of(nodes.WarmCount))
 		bill.USD += priceStorage * float64(val.Of(val.Of(s.EBSOptions).VolumeSize)) * float64(val.Of(nodes.InstanceCount))
+		bill.Unknown = bill.Unknown || s.unread != ""
 		return bill.Cost
 	},
 	Links: kind.All(

@@ -7,14 +7,18 @@ import (
 	aoss "github.com/aws/aws-sdk-go-v2/service/opensearchserverless"
 	"github.com/aws/aws-sdk-go-v2/service/opensearchserverless/types"
 
-	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
-type collection = types.CollectionDetail
+type collection struct {
+	types.CollectionDetail
+	Policies []policy // all of the region's, since each may cover it by a pattern
+
+	unread string // why AWS did not describe it
+}
 
 var collectionIDs = kind.ListBy((*aoss.Client).ListCollections, &aoss.ListCollectionsInput{},
 	func(out *aoss.ListCollectionsOutput) []string {
@@ -23,12 +27,16 @@ var collectionIDs = kind.ListBy((*aoss.Client).ListCollections, &aoss.ListCollec
 
 var collections = kind.Each(kind.Chunks(collectionIDs, batch), (*aoss.Client).BatchGetCollection,
 	func(ids []string) *aoss.BatchGetCollectionInput { return &aoss.BatchGetCollectionInput{Ids: ids} },
-	func(_ []string, out *aoss.BatchGetCollectionOutput) []described[collection] {
-		rows := val.Map(out.CollectionDetails, func(one collection) described[collection] { return described[collection]{item: &one} })
-		for _, e := range out.CollectionErrorDetails {
-			rows = append(rows, failure[collection](api.For((*aoss.Client).BatchGetCollection), e.ErrorCode, e.ErrorMessage))
+	func(ids []string, out *aoss.BatchGetCollectionOutput) []collection {
+		all := val.Map(out.CollectionDetails, func(one types.CollectionDetail) collection { return collection{CollectionDetail: one} })
+		refusals := val.Map(out.CollectionErrorDetails, func(e types.CollectionErrorDetail) refusal { return refusal{e.Id, e.ErrorCode} })
+		described := val.Index(all, func(one collection) *string { return one.Id })
+		for _, id := range ids {
+			if why := leftOut(id, refusals); described[id].Id == nil && why != "" {
+				all = append(all, collection{CollectionDetail: types.CollectionDetail{Id: &id}, unread: why})
+			}
 		}
-		return rows
+		return all
 	})
 
 var _ = kind.Register(kind.Spec[collection]{
@@ -37,12 +45,18 @@ var _ = kind.Register(kind.Spec[collection]{
 	Known: kind.Known{ARNs: "aoss:collection", Terraform: "aws_opensearchserverless_collection",
 		Stack: "AWS::OpenSearchServerless::Collection",
 		Words: "opensearchserverlesscollection"},
-	List: unlessFailed(collections),
-	Tags: kind.TagsByARN((*aoss.Client).ListTagsForResource, "ResourceArn"),
+	List:    collections,
+	Tags:    kind.TagsByARN((*aoss.Client).ListTagsForResource, "ResourceArn"),
+	Policy:  readPolicies,
+	Secrets: []string{"Policies"},
 	Describe: func(d *kind.Draft, c collection) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(c.Id), val.Str(c.Arn), val.Str(c.Name), created(c.CreatedDate)
 		d.State(string(c.Status), "", "DELETING")
 		d.Running, d.Data = c.Status == types.CollectionStatusActive, "its indexes"
+		if c.unread != "" {
+			d.NotDescribed(c.unread)
+			d.ARN = d.MakeARN("aoss", "collection/"+d.ID)
+		}
 		d.Fact("type", strings.ToLower(string(c.Type)))
 		datastore.AnswersAt(d, strings.TrimPrefix(val.Str(c.CollectionEndpoint), "https://"))
 		if c.DeletionProtection == types.DeletionProtectionEnabled {

@@ -6,14 +6,16 @@ import (
 	aoss "github.com/aws/aws-sdk-go-v2/service/opensearchserverless"
 	"github.com/aws/aws-sdk-go-v2/service/opensearchserverless/types"
 
-	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
-type endpoint = types.VpcEndpointDetail
+type endpoint struct {
+	types.VpcEndpointDetail
+	unread string // why AWS did not describe it
+}
 
 var endpointIDs = kind.ListBy((*aoss.Client).ListVpcEndpoints, &aoss.ListVpcEndpointsInput{},
 	func(out *aoss.ListVpcEndpointsOutput) []string {
@@ -22,12 +24,16 @@ var endpointIDs = kind.ListBy((*aoss.Client).ListVpcEndpoints, &aoss.ListVpcEndp
 
 var endpoints = kind.Each(kind.Chunks(endpointIDs, batch), (*aoss.Client).BatchGetVpcEndpoint,
 	func(ids []string) *aoss.BatchGetVpcEndpointInput { return &aoss.BatchGetVpcEndpointInput{Ids: ids} },
-	func(_ []string, out *aoss.BatchGetVpcEndpointOutput) []described[endpoint] {
-		rows := val.Map(out.VpcEndpointDetails, func(one endpoint) described[endpoint] { return described[endpoint]{item: &one} })
-		for _, e := range out.VpcEndpointErrorDetails {
-			rows = append(rows, failure[endpoint](api.For((*aoss.Client).BatchGetVpcEndpoint), e.ErrorCode, e.ErrorMessage))
+	func(ids []string, out *aoss.BatchGetVpcEndpointOutput) []endpoint {
+		all := val.Map(out.VpcEndpointDetails, func(one types.VpcEndpointDetail) endpoint { return endpoint{VpcEndpointDetail: one} })
+		refusals := val.Map(out.VpcEndpointErrorDetails, func(e types.VpcEndpointErrorDetail) refusal { return refusal{e.Id, e.ErrorCode} })
+		described := val.Index(all, func(one endpoint) *string { return one.Id })
+		for _, id := range ids {
+			if why := leftOut(id, refusals); described[id].Id == nil && why != "" {
+				all = append(all, endpoint{VpcEndpointDetail: types.VpcEndpointDetail{Id: &id}, unread: why})
+			}
 		}
-		return rows
+		return all
 	})
 
 // EC2 lists this endpoint too, with the same id, but deleting it through EC2 would leave this resource and its private zone behind.
@@ -36,11 +42,14 @@ var _ = kind.Register(kind.Spec[endpoint]{
 		Wait: 2 * time.Minute, Deadline: 30 * time.Minute},
 	Known: kind.Known{Terraform: "aws_opensearchserverless_vpc_endpoint", Stack: "AWS::OpenSearchServerless::VpcEndpoint",
 		Words: "opensearchserverlessvpcendpoint"},
-	List: unlessFailed(endpoints),
+	List: endpoints,
 	Tags: kind.NoTags,
 	Describe: func(d *kind.Draft, e endpoint) {
 		d.ID, d.Name, d.VPC, d.Created = val.Str(e.Id), val.Str(e.Name), val.Str(e.VpcId), created(e.CreatedDate)
 		d.State(string(e.Status), "", "DELETING")
+		if e.unread != "" {
+			d.NotDescribed(e.unread)
+		}
 		d.Note("what is in its VPC loses its private way to every collection")
 	},
 	Price: kind.Free[endpoint], // the matching EC2 endpoint is priced instead

@@ -2,13 +2,14 @@
 package opensearchserverless
 
 import (
+	"slices"
 	"time"
 
 	aoss "github.com/aws/aws-sdk-go-v2/service/opensearchserverless"
 
 	"unsnarl/aws/internal/api"
-	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
+	"unsnarl/graph/text"
 )
 
 var _ = api.Register(api.Service{
@@ -25,30 +26,19 @@ var _ = api.Register(api.Service{
 // batch is the most resources that one call describes.
 const batch = 100
 
-// described is one row of a batch's reply: a description, or the error that AWS gave in its place.
-type described[T any] struct {
-	item *T
-	err  error
-}
+// refusal is the error that a batch's reply has in place of one description.
+type refusal struct{ id, code *string }
 
-// failure converts a row's error. A resource that was deleted after it was listed is not an error.
-func failure[T any](call api.Op, code, message *string) described[T] {
-	if val.Str(code) == "NOT_FOUND" {
-		return described[T]{}
+// leftOut says why a batch's reply does not describe an id. It returns "" for a resource that was deleted after it was listed.
+func leftOut(id string, refusals []refusal) string {
+	i := slices.IndexFunc(refusals, func(r refusal) bool { return val.Str(r.id) == id })
+	switch {
+	case i < 0:
+		return "AWS left it out of its reply"
+	case val.Str(refusals[i].code) == "NOT_FOUND":
+		return ""
 	}
-	return described[T]{err: api.Answered(call.Operation, val.Str(code), val.Str(message))}
-}
-
-// unlessFailed fails the listing if any row has an error, so that a resource that could not be described is not taken for deleted.
-func unlessFailed[T any](rows kind.Source[described[T]]) kind.Source[T] {
-	return kind.NewSource(func(l *kind.Look) ([]T, error) {
-		all, err := kind.Fetch(l, rows)
-		var items []T
-		for _, row := range all {
-			items, err = append(items, val.One(row.item)...), api.Worst(err, row.err)
-		}
-		return items, err
-	}, rows.Origin)
+	return "AWS answered " + text.Clean(val.Str(refusals[i].code)) + " in place of its description"
 }
 
 // created reads a time in milliseconds.

@@ -16,27 +16,45 @@ import (
 	"unsnarl/graph/names"
 )
 
-type pipe = pipes.DescribePipeOutput
+type pipe struct {
+	pipes.DescribePipeOutput
+	unread string // why AWS would not describe it, as it will not if the caller may not use its KMS key
+}
 
-var pipeNames = kind.ListBy((*pipes.Client).ListPipes, &pipes.ListPipesInput{}, func(out *pipes.ListPipesOutput) []*string {
-	return val.Map(out.Pipes, func(p types.Pipe) *string { return p.Name })
-})
+var summaries = kind.List[types.Pipe]((*pipes.Client).ListPipes, &pipes.ListPipesInput{})
+
+// fromSummary has a pipe's source and target, and lacks its role, its parameters and its tags.
+func fromSummary(p types.Pipe, why string) pipe {
+	return pipe{unread: why, DescribePipeOutput: pipes.DescribePipeOutput{Arn: p.Arn, Name: p.Name, CreationTime: p.CreationTime,
+		CurrentState: p.CurrentState, DesiredState: types.RequestedPipeStateDescribeResponse(p.DesiredState), StateReason: p.StateReason,
+		Source: p.Source, Enrichment: p.Enrichment, Target: p.Target}}
+}
+
+func (p pipe) summary() types.Pipe {
+	return types.Pipe{Arn: p.Arn, Name: p.Name, CreationTime: p.CreationTime,
+		CurrentState: p.CurrentState, DesiredState: types.RequestedPipeState(p.DesiredState), StateReason: p.StateReason,
+		Source: p.Source, Enrichment: p.Enrichment, Target: p.Target}
+}
 
 var sources = []ref.Kind{ref.SQSQueue, ref.KinesisStream, ref.DynamoDBTable, ref.MSKCluster}
 
 var _ = kind.Register(kind.Spec[pipe]{
 	Kind: graph.Kind{Name: "pipe", Noun: "pipe", Indexed: true, Wait: 30 * time.Second, Deadline: 30 * time.Minute,
-		Starter: true},
+		Starter: true, AssumesAs: "pipes"},
 	Known: kind.Known{ARNs: "pipes:pipe", Terraform: "aws_pipes_pipe", Stack: "AWS::Pipes::Pipe"},
-	List: kind.Each(pipeNames, (*pipes.Client).DescribePipe,
-		func(name *string) *pipes.DescribePipeInput { return &pipes.DescribePipeInput{Name: name} },
-		func(_ *string, out *pipe) []pipe { return val.One(out) }),
-	Find:    kind.Under(pipeNames, func(p pipe) *string { return p.Name }),
+	List: kind.EachOrUnread(summaries, (*pipes.Client).DescribePipe,
+		func(p types.Pipe) *pipes.DescribePipeInput { return &pipes.DescribePipeInput{Name: p.Name} },
+		func(_ types.Pipe, out *pipes.DescribePipeOutput) []pipe { return []pipe{{DescribePipeOutput: *out}} }, fromSummary),
+	Find:    kind.Under(summaries, pipe.summary),
 	Tags:    kind.TagsInline,
 	Secrets: []string{"TargetParameters", "EnrichmentParameters"},
 	Describe: func(d *kind.Draft, p pipe) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(p.Name), val.Str(p.Name), val.Str(p.Arn), val.Of(p.CreationTime)
 		d.State(string(p.CurrentState), "", "DELETING")
+		if p.unread != "" {
+			d.NotDescribed(p.unread)
+			d.TagsUnread = p.unread
+		}
 		if p.CurrentState == types.PipeStateDeleteFailed {
 			d.Failed = cmp.Or(val.Str(p.StateReason), string(p.CurrentState))
 		}

@@ -29,6 +29,9 @@ var _ = kind.Register(kind.Spec[authority]{
 	},
 	List: kind.List[authority]((*acmpca.Client).ListCertificateAuthorities, &acmpca.ListCertificateAuthoritiesInput{}),
 	Tags: kind.TagsByARN((*acmpca.Client).ListTags, "CertificateAuthorityArn"),
+	Policy: kind.Searched((*acmpca.Client).GetPolicy, func(a authority) *acmpca.GetPolicyInput {
+		return &acmpca.GetPolicyInput{ResourceArn: a.Arn}
+	}),
 	Describe: func(d *kind.Draft, a authority) {
 		d.ID, d.ARN, d.Created = val.Str(a.Arn), val.Str(a.Arn), val.Of(a.CreatedAt)
 		d.Name = val.Str(val.Of(val.Of(a.CertificateAuthorityConfiguration).Subject).CommonName)
@@ -39,6 +42,10 @@ var _ = kind.Register(kind.Spec[authority]{
 		// A disabled authority may still matter: a root is often kept disabled while its subordinates issue certificates.
 		if d.Running || a.Status == types.CertificateAuthorityStatusDisabled {
 			d.Breaks = "whatever certificates and authorities it has issued"
+		}
+		if why := idle[a.Status]; why != "" {
+			d.Suspect(why, "someone may still need its private key")
+			d.OrphanRule.Period = graph.ActivityPeriod
 		}
 		if !recoverable(a) {
 			d.ForGood = "AWS removes at once an authority that was never finished"
@@ -87,6 +94,14 @@ var _ = kind.Register(kind.Spec[authority]{
 			return &acmpca.UntagCertificateAuthorityInput{CertificateAuthorityArn: &r.ARN, Tags: tags}
 		}),
 })
+
+// idle says why an authority issues nothing.
+var idle = map[types.CertificateAuthorityStatus]string{
+	types.CertificateAuthorityStatusDisabled:           "it is disabled, and still billed",
+	types.CertificateAuthorityStatusExpired:            "its certificate has expired",
+	types.CertificateAuthorityStatusPendingCertificate: "it was never given a certificate",
+	types.CertificateAuthorityStatusFailed:             "AWS failed to create it",
+}
 
 func recoverable(a authority) bool {
 	return a.Status != types.CertificateAuthorityStatusCreating && a.Status != types.CertificateAuthorityStatusFailed

@@ -22,7 +22,7 @@ type cluster = types.DBCluster
 var clusters = kind.List[cluster]((*rds.Client).DescribeDBClusters, &rds.DescribeDBClustersInput{MaxRecords: page})
 
 var _ = kind.Register(kind.Spec[cluster]{
-	Kind: graph.Kind{Name: "db-cluster", Noun: "database cluster", Live: true, Indexed: true, Interfaces: true,
+	Kind: graph.Kind{Name: "db-cluster", Noun: "database cluster", Live: true, Indexed: true,
 		Wait: 3 * time.Minute, Deadline: 2 * time.Hour,
 		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Restarts: true, Differs: clusterDiffers},
 	Known: kind.Known{ARNs: "rds:cluster", Terraform: "aws_rds_cluster aws_docdb_cluster aws_neptune_cluster",
@@ -158,6 +158,11 @@ var clusterLinks = kind.All(
 	}),
 	kind.UsesARNs([]ref.Kind{ref.DBCluster, ref.DBInstance}, "ReplicationSourceIdentifier", "{a} is a read replica of {b}",
 		func(c cluster) []string { return val.Strs(c.ReplicationSourceIdentifier) }),
+	kind.Within(func(c cluster) []types.DomainMembership { return c.DomainMemberships }, joinsUnderRole,
+		kind.Uses(ref.Directory, "DomainMemberships", "{a} is joined to {b}",
+			func(m types.DomainMembership) []string { return val.Strs(m.Domain) })),
+	streamsActivity(func(c cluster) *string { return c.ActivityStreamKinesisStreamName },
+		func(c cluster) *string { return c.ActivityStreamKmsKeyId }),
 	kind.LockedBy("KmsKeyId", func(c cluster) *string { return c.KmsKeyId }),
 	kind.EncryptedWith("PerformanceInsightsKMSKeyId", func(c cluster) *string { return c.PerformanceInsightsKMSKeyId }),
 	kind.EncryptedWith("MasterUserSecret", func(c cluster) *string { return val.Of(c.MasterUserSecret).KmsKeyId }),

@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 )
 
@@ -83,3 +84,14 @@ func storagePrice(storageType, engine string, gib, iops int32) float64 {
 	}
 	return priceStorage * float64(gib)
 }
+
+// streamsActivity declares the links of an activity stream, given its Kinesis stream and its key.
+func streamsActivity[T any](stream, key func(T) *string) kind.Links[T] {
+	return kind.All(
+		kind.Uses(ref.KinesisStream, "ActivityStreamKinesisStreamName", "{a} streams its activity to {b}",
+			func(db T) []string { return val.Strs(stream(db)) }),
+		kind.EncryptedWith("ActivityStreamKmsKeyId", key))
+}
+
+var joinsUnderRole = kind.Uses(ref.IAMRole, "DomainMemberships.IAMRoleName", "{a} joins its domain under {b}",
+	func(m types.DomainMembership) []string { return val.Strs(m.IAMRoleName) })

@@ -86,8 +86,9 @@ var _ = kind.Register(kind.Spec[membership]{
 			DBClusterArn: c.DBClusterArn, Instances: instances}
 		return val.One(val.When(val.Str(c.GlobalClusterIdentifier) != "", m))
 	}),
-	Tags: kind.NoTags,
-	Details: kind.Get((*rds.Client).DescribeGlobalClusters,
+	Tags:       kind.NoTags,
+	Provenance: []string{"GlobalClusters"}, // that reply lists the other members
+	Details: kind.Shows("secondaries", kind.Get((*rds.Client).DescribeGlobalClusters,
 		func(m membership) *rds.DescribeGlobalClustersInput {
 			return &rds.DescribeGlobalClustersInput{GlobalClusterIdentifier: m.GlobalClusterIdentifier}
 		},
@@ -97,7 +98,7 @@ var _ = kind.Register(kind.Spec[membership]{
 					m.Secondaries = member.Readers
 				}
 			}
-		}),
+		})),
 	Describe: func(d *kind.Draft, m membership) {
 		d.ID = val.Str(m.GlobalClusterIdentifier) + "/" + val.Str(m.DBClusterIdentifier)
 		d.Name = "of " + val.Str(m.DBClusterIdentifier) + " in " + val.Str(m.GlobalClusterIdentifier)

@@ -39,7 +39,8 @@ func listInstances(l *kind.Look) ([]instance, error) {
 }
 
 var _ = kind.Register(kind.Spec[instance]{
-	Kind: graph.Kind{Name: "db-instance", Noun: "database", Interfaces: true, Live: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 2 * time.Hour,
+	Kind: graph.Kind{Name: "db-instance", Noun: "database", Interfaces: true, Live: true, Indexed: true,
+		Wait: 5 * time.Minute, Deadline: 2 * time.Hour,
 		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Restarts: true, Differs: instanceDiffers},
 	Known: kind.Known{
 		ARNs: "rds:db", Terraform: "aws_rds_cluster_instance aws_docdb_cluster_instance aws_neptune_cluster_instance aws_db_instance",

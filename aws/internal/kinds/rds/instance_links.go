@@ -42,6 +42,11 @@ var instanceLinks = kind.All(
 	kind.Blocks(ref.Directory, "DomainMemberships", "{a} is joined to {b}", func(db instance) []string {
 		return val.Map(db.DomainMemberships, func(m types.DomainMembership) string { return val.Str(m.Domain) })
 	}, kind.Boundary),
+	kind.Within(func(db instance) []types.DomainMembership { return db.DomainMemberships }, joinsUnderRole,
+		kind.Uses(ref.Secret, "DomainMemberships.AuthSecretArn", "{a} joins its domain with {b}",
+			func(m types.DomainMembership) []string { return val.Strs(m.AuthSecretArn) })),
+	streamsActivity(func(db instance) *string { return db.ActivityStreamKinesisStreamName },
+		func(db instance) *string { return db.ActivityStreamKmsKeyId }),
 	kind.LockedBy("KmsKeyId", func(db instance) *string { return db.KmsKeyId }),
 	kind.EncryptedWith("PerformanceInsightsKMSKeyId", func(db instance) *string { return db.PerformanceInsightsKMSKeyId }),
 	kind.EncryptedWith("MasterUserSecret", func(db instance) *string { return val.Of(db.MasterUserSecret).KmsKeyId }),

@@ -13,11 +13,12 @@ import (
 type optionGroup = types.OptionGroup
 
 var _ = kind.Register(kind.Spec[optionGroup]{
-	Kind:    datastore.SettingsKind("db-option-group", "option group", "SourceAccountId", "SourceOptionGroup", "SourceRegion"),
-	Known:   kind.Known{ARNs: "rds:og", Terraform: "aws_db_option_group", Stack: "AWS::RDS::OptionGroup", Words: "optiongroup"},
-	List:    kind.List[optionGroup]((*rds.Client).DescribeOptionGroups, &rds.DescribeOptionGroupsInput{MaxRecords: page}),
-	Tags:    tags,
-	Secrets: []string{"OptionSettings"},
+	Kind:       datastore.SettingsKind("db-option-group", "option group", "SourceAccountId", "SourceOptionGroup", "SourceRegion"),
+	Known:      kind.Known{ARNs: "rds:og", Terraform: "aws_db_option_group", Stack: "AWS::RDS::OptionGroup", Words: "optiongroup"},
+	List:       kind.List[optionGroup]((*rds.Client).DescribeOptionGroups, &rds.DescribeOptionGroupsInput{MaxRecords: page}),
+	Tags:       tags,
+	Secrets:    []string{"OptionSettings"},
+	Provenance: []string{"SourceOptionGroup"},
 	Describe: func(d *kind.Draft, g optionGroup) {
 		datastore.DescribeSettings(d, g.OptionGroupName, g.OptionGroupArn)
 		d.Fact("engine", val.Str(g.EngineName))

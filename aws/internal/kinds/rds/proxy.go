@@ -22,15 +22,17 @@ type proxy struct {
 const connectsTo = "{a} connects to {b}"
 
 var _ = kind.Register(kind.Spec[proxy]{
-	Kind:  graph.Kind{Name: "db-proxy", Noun: "database proxy", Interfaces: true, Indexed: true, Wait: 3 * time.Minute, Deadline: 30 * time.Minute},
+	Kind: graph.Kind{Name: "db-proxy", Noun: "database proxy", Interfaces: true, Indexed: true,
+		Wait: 3 * time.Minute, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "rds:db-proxy", Terraform: "aws_db_proxy", Stack: "AWS::RDS::DBProxy"},
 	List:  kind.ListWrapped[proxy]((*rds.Client).DescribeDBProxies, &rds.DescribeDBProxiesInput{MaxRecords: page}),
 	Tags:  tags,
-	Details: kind.Get((*rds.Client).DescribeDBProxyTargets,
+	Details: kind.Shows("targets", kind.Get((*rds.Client).DescribeDBProxyTargets,
 		func(p proxy) *rds.DescribeDBProxyTargetsInput {
 			return &rds.DescribeDBProxyTargetsInput{DBProxyName: p.DBProxyName}
 		},
 		func(p *proxy, out *rds.DescribeDBProxyTargetsOutput) { p.Targets = append(p.Targets, out.Targets...) }),
+		ref.DBInstance, ref.DBCluster),
 	Describe: func(d *kind.Draft, p proxy) {
 		d.ID, d.Name, d.ARN = val.Str(p.DBProxyName), val.Str(p.DBProxyName), val.Str(p.DBProxyArn)
 		d.VPC, d.Created = val.Str(p.VpcId), val.Of(p.CreatedDate)

@@ -20,16 +20,20 @@ func describeRetained(d *kind.Draft, arn, status, source *string) {
 	if !d.Deleting && val.Str(status) != "retained" {
 		d.Locked = "it is being replicated from another region; stop that first"
 	}
+	if val.Str(status) == "retained" {
+		d.Suspect("the database "+val.Str(source)+" no longer backs up to it", "it may be the last copy of that data")
+	}
 }
 
 type retained = types.DBInstanceAutomatedBackup
 
 var _ = kind.Register(kind.Spec[retained]{
-	Kind:  graph.Kind{Name: "db-retained-backup", Noun: "retained backup", Deadline: 30 * time.Minute},
+	Kind:  graph.Kind{Name: "db-retained-backup", Noun: "retained backup", Backup: true, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "rds:auto-backup", Terraform: "aws_db_instance_automated_backups_replication"},
 	List: kind.List[retained]((*rds.Client).DescribeDBInstanceAutomatedBackups,
 		&rds.DescribeDBInstanceAutomatedBackupsInput{MaxRecords: page}),
-	Tags: kind.TagsInline,
+	Tags:       kind.TagsInline,
+	Provenance: []string{"DBInstanceArn", "DBInstanceIdentifier", "DbiResourceId", "VpcId"},
 	Describe: func(d *kind.Draft, b retained) {
 		describeRetained(d, b.DBInstanceAutomatedBackupsArn, b.Status, b.DBInstanceIdentifier)
 		d.Fact("size", datastore.GiB(b.AllocatedStorage))
@@ -48,11 +52,12 @@ var _ = kind.Register(kind.Spec[retained]{
 type clusterRetained = types.DBClusterAutomatedBackup
 
 var _ = kind.Register(kind.Spec[clusterRetained]{
-	Kind:  graph.Kind{Name: "db-cluster-retained-backup", Noun: "retained cluster backup", Deadline: 30 * time.Minute},
+	Kind:  graph.Kind{Name: "db-cluster-retained-backup", Noun: "retained cluster backup", Backup: true, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "rds:cluster-auto-backup"},
 	List: kind.List[clusterRetained]((*rds.Client).DescribeDBClusterAutomatedBackups,
 		&rds.DescribeDBClusterAutomatedBackupsInput{MaxRecords: page}),
-	Tags: kind.TagsInline,
+	Tags:       kind.TagsInline,
+	Provenance: []string{"DBClusterArn", "DBClusterIdentifier", "DbClusterResourceId", "VpcId"},
 	Describe: func(d *kind.Draft, b clusterRetained) {
 		describeRetained(d, b.DBClusterAutomatedBackupsArn, b.Status, b.DBClusterIdentifier)
 	},

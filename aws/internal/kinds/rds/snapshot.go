@@ -23,6 +23,8 @@ func describeBackup(d *kind.Draft, sort, status, source *string) {
 	}
 }
 
+func same(a, b *string) bool { return val.Str(a) != "" && val.Str(a) == val.Str(b) }
+
 func needsOptions[T any](name func(T) *string) kind.Links[T] {
 	return kind.Blocks(ref.DBOptionGroup, "OptionGroupName", "{a} needs {b} in order to be restored",
 		func(backup T) []string { return val.Strs(name(backup)) }, kind.Code(optionsInUse), kind.Boundary)
@@ -31,6 +33,7 @@ func needsOptions[T any](name func(T) *string) kind.Links[T] {
 type snapshot struct {
 	types.DBSnapshot
 	SharedWith []string
+	SourceGone bool
 }
 
 func snapshotsIn(out *rds.DescribeDBSnapshotsOutput) []snapshot {
@@ -38,7 +41,7 @@ func snapshotsIn(out *rds.DescribeDBSnapshotsOutput) []snapshot {
 }
 
 var _ = kind.Register(kind.Spec[snapshot]{
-	Kind:  graph.Kind{Name: "db-snapshot", Noun: "database snapshot", Indexed: true, Deadline: 30 * time.Minute},
+	Kind:  graph.Kind{Name: "db-snapshot", Noun: "database snapshot", Backup: true, Indexed: true, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "rds:snapshot", Terraform: "aws_db_snapshot aws_db_snapshot_copy"},
 	List:  kind.ListBy((*rds.Client).DescribeDBSnapshots, &rds.DescribeDBSnapshotsInput{MaxRecords: page}, snapshotsIn),
 	Find: kind.Ask((*rds.Client).DescribeDBSnapshots,
@@ -47,6 +50,11 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		},
 		func(_ snapshot, out *rds.DescribeDBSnapshotsOutput) []snapshot { return snapshotsIn(out) }),
 	Tags: kind.TagsInline,
+	// A database keeps its resource id when it is renamed, and its name when it is restored.
+	Details: datastore.FindSource(listedInstances, func(s snapshot, db types.DBInstance) bool {
+		return same(s.DBInstanceIdentifier, db.DBInstanceIdentifier) || same(s.DbiResourceId, db.DbiResourceId)
+	}, func(s *snapshot, gone bool) { s.SourceGone = gone }),
+	Provenance: []string{"DBInstanceIdentifier", "DbiResourceId", "SourceDBSnapshotIdentifier", "VpcId"},
 	Late: kind.Get((*rds.Client).DescribeDBSnapshotAttributes,
 		func(s snapshot) *rds.DescribeDBSnapshotAttributesInput {
 			return val.When(val.Str(s.SnapshotType) == "manual", rds.DescribeDBSnapshotAttributesInput{DBSnapshotIdentifier: s.DBSnapshotIdentifier})
@@ -61,6 +69,9 @@ var _ = kind.Register(kind.Spec[snapshot]{
 	Describe: func(d *kind.Draft, s snapshot) {
 		d.ID, d.ARN, d.Created = val.Str(s.DBSnapshotIdentifier), val.Str(s.DBSnapshotArn), val.Of(s.SnapshotCreateTime)
 		describeBackup(d, s.SnapshotType, s.Status, s.DBInstanceIdentifier)
+		if s.SourceGone && !datastore.FromElsewhere(d, s.SourceRegion, s.SourceDBSnapshotIdentifier) {
+			datastore.SourceIsGone(d, "database", s.DBInstanceIdentifier)
+		}
 		d.Fact("engine", val.Str(s.Engine))
 		d.Fact("size", datastore.GiB(s.AllocatedStorage))
 		datastore.SharedWith(d, s.SharedWith)
@@ -80,6 +91,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 type clusterSnapshot struct {
 	types.DBClusterSnapshot
 	SharedWith []string
+	SourceGone bool
 }
 
 func clusterSnapshotsIn(out *rds.DescribeDBClusterSnapshotsOutput) []clusterSnapshot {
@@ -87,7 +99,7 @@ func clusterSnapshotsIn(out *rds.DescribeDBClusterSnapshotsOutput) []clusterSnap
 }
 
 var _ = kind.Register(kind.Spec[clusterSnapshot]{
-	Kind:  graph.Kind{Name: "db-cluster-snapshot", Noun: "cluster snapshot", Indexed: true, Deadline: 30 * time.Minute},
+	Kind:  graph.Kind{Name: "db-cluster-snapshot", Noun: "cluster snapshot", Backup: true, Indexed: true, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "rds:cluster-snapshot", Terraform: "aws_db_cluster_snapshot"},
 	List:  kind.ListBy((*rds.Client).DescribeDBClusterSnapshots, &rds.DescribeDBClusterSnapshotsInput{MaxRecords: page}, clusterSnapshotsIn),
 	Find: kind.Ask((*rds.Client).DescribeDBClusterSnapshots,
@@ -98,6 +110,10 @@ var _ = kind.Register(kind.Spec[clusterSnapshot]{
 			return clusterSnapshotsIn(out)
 		}),
 	Tags: kind.TagsInline,
+	Details: datastore.FindSource(clusters, func(s clusterSnapshot, c cluster) bool {
+		return same(s.DBClusterIdentifier, c.DBClusterIdentifier) || same(s.DbClusterResourceId, c.DbClusterResourceId)
+	}, func(s *clusterSnapshot, gone bool) { s.SourceGone = gone }),
+	Provenance: []string{"DBClusterIdentifier", "DbClusterResourceId", "SourceDBClusterSnapshotArn", "VpcId"},
 	Late: kind.Get((*rds.Client).DescribeDBClusterSnapshotAttributes,
 		func(s clusterSnapshot) *rds.DescribeDBClusterSnapshotAttributesInput {
 			in := rds.DescribeDBClusterSnapshotAttributesInput{DBClusterSnapshotIdentifier: s.DBClusterSnapshotIdentifier}
@@ -113,6 +129,9 @@ var _ = kind.Register(kind.Spec[clusterSnapshot]{
 	Describe: func(d *kind.Draft, s clusterSnapshot) {
 		d.ID, d.ARN, d.Created = val.Str(s.DBClusterSnapshotIdentifier), val.Str(s.DBClusterSnapshotArn), val.Of(s.SnapshotCreateTime)
 		describeBackup(d, s.SnapshotType, s.Status, s.DBClusterIdentifier)
+		if s.SourceGone && !datastore.FromElsewhere(d, s.SourceDBClusterSnapshotArn) {
+			datastore.SourceIsGone(d, "cluster", s.DBClusterIdentifier)
+		}
 		d.Fact("engine", val.Str(s.Engine))
 		d.Fact("size", datastore.GiB(s.AllocatedStorage))
 		datastore.SharedWith(d, s.SharedWith)

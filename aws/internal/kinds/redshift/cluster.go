@@ -19,8 +19,8 @@ type cluster struct {
 	types.Cluster
 	Subnets []datastore.Subnet
 
-	// The fields below are read only for a restore.
-	Logging                         *logging
+	Logging *logging
+	// These are read only for a restore.
 	HasNamespacePolicy, HasPartners bool
 }
 
@@ -37,7 +37,9 @@ var _ = kind.Register(kind.Spec[cluster]{
 			return cluster{Cluster: c, Subnets: subnetsOf(named[val.Str(c.ClusterSubnetGroupName)])}
 		})
 	}),
-	Tags: kind.TagsInline,
+	Tags:    kind.TagsInline,
+	Details: kind.Evidence("audit logging", kind.IfOffered(readLogging), ref.S3Bucket),
+	Policy:  kind.IfOffered(readPolicy),
 	Describe: func(d *kind.Draft, c cluster) {
 		d.Is(c.ClusterIdentifier, "redshift", "cluster:")
 		d.Name, d.VPC, d.Created, d.Data = d.ID, val.Str(c.VpcId), val.Of(c.ClusterCreateTime), "its tables, and its automated snapshots"
@@ -68,6 +70,9 @@ var _ = kind.Register(kind.Spec[cluster]{
 			return val.Strs(c.ClusterSubnetGroupName)
 		}),
 		kind.RunsUnder("IamRoles", cluster.roles),
+		kind.Uses(ref.S3Bucket, "DescribeLoggingStatus", "{a} logs to {b}", func(c cluster) []string {
+			return val.Strs(val.Of(c.Logging).BucketName)
+		}),
 		kind.LockedBy("KmsKeyId", func(c cluster) *string { return c.KmsKeyId }),
 		kind.EncryptedWith("MasterPasswordSecretKmsKeyId", func(c cluster) *string { return c.MasterPasswordSecretKmsKeyId }),
 		kind.Uses(ref.Certificate, "CustomDomainCertificateArn", "{a} presents {b}", func(c cluster) []string {

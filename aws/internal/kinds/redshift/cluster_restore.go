@@ -19,6 +19,22 @@ type logging struct {
 	LogExports              []string
 }
 
+var readLogging = kind.Get((*redshift.Client).DescribeLoggingStatus,
+	func(c cluster) *redshift.DescribeLoggingStatusInput {
+		return &redshift.DescribeLoggingStatusInput{ClusterIdentifier: c.ClusterIdentifier}
+	},
+	func(c *cluster, out *redshift.DescribeLoggingStatusOutput) {
+		c.Logging = val.When(val.Of(out.LoggingEnabled), logging{out.BucketName, out.S3KeyPrefix, out.LogDestinationType, out.LogExports})
+	})
+
+var readPolicy = kind.Get((*redshift.Client).GetResourcePolicy,
+	func(c cluster) *redshift.GetResourcePolicyInput {
+		return val.When(c.ClusterNamespaceArn != nil, redshift.GetResourcePolicyInput{ResourceArn: c.ClusterNamespaceArn})
+	},
+	func(c *cluster, out *redshift.GetResourcePolicyOutput) {
+		c.HasNamespacePolicy = val.Str(val.Of(out.ResourcePolicy).Policy) != ""
+	})
+
 var clusterDiffers = []string{"ClusterNamespaceArn", "ClusterNodes", "ClusterPublicKey", "ClusterRevisionNumber",
 	"ClusterAvailabilityStatus", "Endpoint.VpcEndpoints", "MultiAZSecondary", "MasterPasswordSecretArn",
 	"ParameterApplyStatus", "ClusterParameterStatusList", "ApplyStatus",
@@ -28,20 +44,8 @@ var clusterDiffers = []string{"ClusterNamespaceArn", "ClusterNodes", "ClusterPub
 
 var restoreCluster = kind.Restore[cluster]{
 	Needs: kind.Details(
-		kind.Minor("its audit logging", kind.Get((*redshift.Client).DescribeLoggingStatus,
-			func(c cluster) *redshift.DescribeLoggingStatusInput {
-				return &redshift.DescribeLoggingStatusInput{ClusterIdentifier: c.ClusterIdentifier}
-			},
-			func(c *cluster, out *redshift.DescribeLoggingStatusOutput) {
-				c.Logging = val.When(val.Of(out.LoggingEnabled), logging{out.BucketName, out.S3KeyPrefix, out.LogDestinationType, out.LogExports})
-			})),
-		kind.Minor("the resource policy of its namespace", kind.Get((*redshift.Client).GetResourcePolicy,
-			func(c cluster) *redshift.GetResourcePolicyInput {
-				return val.When(c.ClusterNamespaceArn != nil, redshift.GetResourcePolicyInput{ResourceArn: c.ClusterNamespaceArn})
-			},
-			func(c *cluster, out *redshift.GetResourcePolicyOutput) {
-				c.HasNamespacePolicy = val.Str(val.Of(out.ResourcePolicy).Policy) != ""
-			})),
+		kind.Minor("its audit logging", readLogging),
+		kind.Minor("the resource policy of its namespace", readPolicy),
 		kind.Minor("its partner integrations", kind.NewDetail(readPartners, api.For((*redshift.Client).DescribePartners))),
 	),
 	Calls: kind.Writes(

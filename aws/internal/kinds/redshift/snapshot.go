@@ -6,6 +6,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/redshift"
 	"github.com/aws/aws-sdk-go-v2/service/redshift/types"
 
+	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -13,20 +14,32 @@ import (
 
 const priceBackup = 0.024 // for one GiB
 
-type snapshot = types.Snapshot
+type snapshot struct {
+	types.Snapshot
+	SourceGone bool
+}
 
 // Automated snapshots are not listed, since they are deleted with their cluster.
 var _ = kind.Register(kind.Spec[snapshot]{
-	Kind:  graph.Kind{Name: "redshift-snapshot", Noun: "Redshift snapshot", Indexed: true, Deadline: 30 * time.Minute},
+	Kind:  graph.Kind{Name: "redshift-snapshot", Noun: "Redshift snapshot", Backup: true, Indexed: true, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "redshift:snapshot", Terraform: "aws_redshift_cluster_snapshot"},
-	List: kind.List[snapshot]((*redshift.Client).DescribeClusterSnapshots,
+	List: kind.ListWrapped[snapshot]((*redshift.Client).DescribeClusterSnapshots,
 		&redshift.DescribeClusterSnapshotsInput{MaxRecords: page, SnapshotType: new("manual")}),
 	Tags: kind.TagsInline,
+	Details: datastore.FindSource(listedClusters,
+		func(s snapshot, c types.Cluster) bool {
+			return val.Str(s.ClusterIdentifier) == val.Str(c.ClusterIdentifier)
+		},
+		func(s *snapshot, gone bool) { s.SourceGone = gone }),
+	Provenance: []string{"ClusterIdentifier", "VpcId"},
 	Describe: func(d *kind.Draft, s snapshot) {
 		d.Is(s.SnapshotIdentifier, "redshift", "snapshot:"+val.Str(s.ClusterIdentifier)+"/")
 		d.Name, d.Created, d.Data = d.ID, val.Of(s.SnapshotCreateTime), "a backup of "+val.Str(s.ClusterIdentifier)
 		d.State(val.Str(s.Status), "deleted", "")
 		d.Owner(s.OwnerAccount)
+		if s.SourceGone && !datastore.FromElsewhere(d, s.SourceRegion) {
+			datastore.SourceIsGone(d, "cluster", s.ClusterIdentifier)
+		}
 		for _, a := range s.AccountsWithRestoreAccess {
 			account := val.Str(a.AccountId)
 			d.HeldBy(account, "share", "it is shared with "+account+", and Redshift deletes no shared snapshot; revoke that first")

@@ -14,6 +14,8 @@ import (
 
 type namespace = types.Namespace
 
+var namespaces = kind.List[namespace]((*serverless.Client).ListNamespaces, &serverless.ListNamespacesInput{})
+
 // roleARN extracts the ARN from a namespace's role entry, which looks like IamRole(applyStatus=in-sync, iamRoleArn=arn:...).
 var roleARN = regexp.MustCompile(`arn:[^\s)]+`)
 
@@ -22,7 +24,7 @@ var _ = kind.Register(kind.Spec[namespace]{
 		Snapshot: graph.SnapshotDefault},
 	Known: kind.Known{ARNs: "redshift-serverless:namespace", Terraform: "aws_redshiftserverless_namespace",
 		Stack: "AWS::RedshiftServerless::Namespace", Words: "redshiftserverlessnamespace"},
-	List: kind.List[namespace]((*serverless.Client).ListNamespaces, &serverless.ListNamespacesInput{}),
+	List: namespaces,
 	Tags: tags,
 	Describe: func(d *kind.Draft, n namespace) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(n.NamespaceName), val.Str(n.NamespaceName), val.Str(n.NamespaceArn), val.Of(n.CreationDate)

@@ -14,18 +14,28 @@ import (
 
 const priceBackup = 0.024 // for one GiB
 
-type snapshot = types.Snapshot
+type snapshot struct {
+	types.Snapshot
+	SourceGone bool
+}
 
 var _ = kind.Register(kind.Spec[snapshot]{
-	Kind: graph.Kind{Name: "redshift-namespace-snapshot", Noun: "namespace snapshot", Indexed: true, Deadline: 30 * time.Minute},
+	Kind: graph.Kind{Name: "redshift-namespace-snapshot", Noun: "namespace snapshot", Backup: true, Indexed: true, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "redshift-serverless:snapshot", Terraform: "aws_redshiftserverless_snapshot",
 		Stack: "AWS::RedshiftServerless::Snapshot"},
-	List: kind.List[snapshot]((*serverless.Client).ListSnapshots, &serverless.ListSnapshotsInput{}),
+	List: kind.ListWrapped[snapshot]((*serverless.Client).ListSnapshots, &serverless.ListSnapshotsInput{}),
 	Tags: tags,
+	Details: datastore.FindSource(namespaces,
+		func(s snapshot, n namespace) bool { return val.Str(s.NamespaceName) == val.Str(n.NamespaceName) },
+		func(s *snapshot, gone bool) { s.SourceGone = gone }),
+	Provenance: []string{"NamespaceArn", "NamespaceName"},
 	Describe: func(d *kind.Draft, s snapshot) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(s.SnapshotName), val.Str(s.SnapshotName), val.Str(s.SnapshotArn), val.Of(s.SnapshotCreateTime)
 		d.State(string(s.Status), "DELETED", "")
 		d.Owner(s.OwnerAccount)
+		if s.SourceGone && !datastore.FromElsewhere(d, s.NamespaceArn) {
+			datastore.SourceIsGone(d, "namespace", s.NamespaceName)
+		}
 		d.Data = "a backup of " + val.Str(s.NamespaceName)
 		datastore.SharedWith(d, val.Union(s.AccountsWithRestoreAccess, s.AccountsWithProvisionedRestoreAccess))
 	},

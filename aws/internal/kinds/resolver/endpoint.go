@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -44,13 +45,13 @@ var _ = kind.Register(kind.Spec[endpoint]{
 		Stack: "AWS::Route53Resolver::ResolverEndpoint"},
 	List: kind.ListWrapped[endpoint]((*resolver.Client).ListResolverEndpoints, &resolver.ListResolverEndpointsInput{MaxResults: page}),
 	Tags: tags,
-	Details: kind.Get((*resolver.Client).ListResolverEndpointIpAddresses,
+	Details: kind.Shows("addresses", kind.Get((*resolver.Client).ListResolverEndpointIpAddresses,
 		func(e endpoint) *resolver.ListResolverEndpointIpAddressesInput {
 			return &resolver.ListResolverEndpointIpAddressesInput{ResolverEndpointId: e.Id, MaxResults: page}
 		},
 		func(e *endpoint, out *resolver.ListResolverEndpointIpAddressesOutput) {
 			e.IpAddresses = append(e.IpAddresses, out.IpAddresses...)
-		}),
+		}), ref.Subnet),
 	Describe: func(d *kind.Draft, e endpoint) {
 		d.ID, d.ARN, d.Name, d.VPC = val.Str(e.Id), val.Str(e.Arn), val.Str(e.Name), val.Str(e.HostVPCId)
 		d.Created = val.Time(e.CreationTime)

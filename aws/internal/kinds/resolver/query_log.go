@@ -33,7 +33,7 @@ var _ = kind.Register(kind.Spec[queryLog]{
 		}
 	},
 	Price: kind.Free[queryLog],
-	Links: kind.UsesARNs([]ref.Kind{ref.LogGroup, ref.S3Bucket}, "DestinationArn", "{a} logs to {b}",
+	Links: kind.UsesARNs([]ref.Kind{ref.LogGroup, ref.S3Bucket, ref.FirehoseStream}, "DestinationArn", "{a} logs to {b}",
 		func(q queryLog) []string { return val.Strs(q.DestinationArn) }),
 	Delete: kind.Do((*resolver.Client).DeleteResolverQueryLogConfig, func(q queryLog) *resolver.DeleteResolverQueryLogConfigInput {
 		return &resolver.DeleteResolverQueryLogConfigInput{ResolverQueryLogConfigId: q.Id}

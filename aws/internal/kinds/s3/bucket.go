@@ -42,7 +42,8 @@ var buckets = kind.Each(kind.ThisRegion, (*s3.Client).ListBuckets,
 	})
 
 var _ = kind.Register(kind.Spec[bucket]{
-	Kind: graph.Kind{Name: "s3-bucket", Noun: "bucket", NamedInText: true, Indexed: true, Reversal: graph.SettingsOnly, Redated: true,
+	Kind: graph.Kind{Name: "s3-bucket", Noun: "bucket", AssumesAs: "s3", NamedInText: true, Indexed: true, Reversal: graph.SettingsOnly,
+		Redated: true,
 		Differs: []string{"Contents", "Seen", "Bytes", "Sized", "Standard"}},
 	Known: kind.Known{ARNs: "s3:*", Terraform: "aws_s3_bucket", Stack: "AWS::S3::Bucket", Words: "bucket"},
 	List:  buckets,
@@ -59,6 +60,8 @@ var _ = kind.Register(kind.Spec[bucket]{
 			func(b *bucket, out *s3.GetBucketReplicationOutput) { b.Replication = out.ReplicationConfiguration })),
 	Late:   kind.Details(readContents, readGuards),
 	Policy: readPolicy,
+	// The keys of its objects are contents, and no references.
+	Provenance: []string{"ListObjectVersions.Versions", "ListObjectVersions.DeleteMarkers", "NextKeyMarker"},
 	Describe: func(d *kind.Draft, b bucket) {
 		d.ID, d.Name, d.Created, d.Data = val.Str(b.Name), val.Str(b.Name), val.Of(b.CreationDate), b.Contents
 		d.ARN = "arn:" + d.Site.Account.Partition + ":s3:::" + d.ID
@@ -82,6 +85,11 @@ var _ = kind.Register(kind.Spec[bucket]{
 		kind.Uses(ref.S3Bucket, "GetBucketReplication", "{a} replicates to {b}", func(b bucket) []string {
 			return val.Map(val.Of(b.Replication).Rules, func(r types.ReplicationRule) string { return val.Str(val.Of(r.Destination).Bucket) })
 		}, kind.Loose),
+		kind.Uses(ref.KMSKey, "GetBucketReplication", "{a} encrypts its replicas with {b}", func(b bucket) []string {
+			return val.Map(val.Of(b.Replication).Rules, func(r types.ReplicationRule) string {
+				return val.Str(val.Of(val.Of(r.Destination).EncryptionConfiguration).ReplicaKmsKeyID)
+			})
+		}),
 		kind.NamesPrincipals("GetBucketPolicy", func(b bucket) []*string { return []*string{b.Guards.Policy} }),
 		kind.RunsUnder("GetBucketReplication", func(b bucket) []string { return val.One(val.Of(b.Replication).Role) }),
 	),

@@ -24,6 +24,9 @@ type notification struct {
 	LambdaFunctionArn, QueueArn, TopicArn *string
 	Events                                []types.Event
 	Filter                                *types.NotificationConfigurationFilter
+
+	// unread says why S3 would not list the bucket's notifications. This entry then stands for all that it may have.
+	unread string
 }
 
 func notificationsIn(b bucket, out *s3.GetBucketNotificationConfigurationOutput) []notification {
@@ -49,8 +52,9 @@ var (
 var _ = kind.Register(kind.Spec[notification]{
 	Kind:  graph.Kind{Name: "bucket-notification", Noun: "bucket notification", Verb: "remove", Plumbing: true},
 	Known: kind.Known{Nameless: "other tools treat all of a bucket's notifications as one setting"},
-	List: kind.Each(buckets, (*s3.Client).GetBucketNotificationConfiguration,
-		about[s3.GetBucketNotificationConfigurationInput], notificationsIn),
+	List: kind.EachOrUnread(buckets, (*s3.Client).GetBucketNotificationConfiguration,
+		about[s3.GetBucketNotificationConfigurationInput], notificationsIn,
+		func(b bucket, why string) notification { return notification{Bucket: b.Name, unread: why} }),
 	Find: kind.Under(buckets, notification.bucket),
 	Tags: kind.NoTags,
 	Describe: func(d *kind.Draft, n notification) {
@@ -58,6 +62,10 @@ var _ = kind.Register(kind.Spec[notification]{
 		d.Name = val.Str(n.Bucket) + " to " + val.Tail(names.WholeARN(n.destination()), ":")
 		d.Version = n.destination()
 		d.Queue = "notifications of " + val.Str(n.Bucket) // each write replaces all of the bucket's notifications
+		if n.unread != "" {
+			d.NotDescribed(n.unread, ref.SQSQueue, ref.SNSTopic, ref.LambdaFunction)
+			d.Name, d.Fixed, d.ForGood = "settings of "+val.Str(n.Bucket), true, "it could not be read"
+		}
 	},
 	Price: kind.Free[notification],
 	Links: kind.All(

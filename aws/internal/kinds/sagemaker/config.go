@@ -40,6 +40,19 @@ var _ = kind.Register(kind.Spec[config]{
 		kind.Uses(ref.SageMakerModel, "ProductionVariants.ModelName", "{a} serves {b}", modelsOf),
 		kind.RunsUnder("ExecutionRoleArn", func(c config) []string { return val.Strs(c.ExecutionRoleArn) }),
 		kind.EncryptedWith("KmsKeyId", func(c config) *string { return c.KmsKeyId }),
+		kind.StartsIn("VpcConfig", func(c config) kind.Network { return networkOf(c.VpcConfig) }),
+		kind.Uses(ref.S3Bucket, "DataCaptureConfig", "{a} records its requests in {b}", func(c config) []string {
+			return bucketsOf(val.Of(c.DataCaptureConfig).DestinationS3Uri)
+		}),
+		kind.Within(func(c config) []types.AsyncInferenceOutputConfig {
+			return val.One(val.Of(c.AsyncInferenceConfig).OutputConfig)
+		},
+			kind.Uses(ref.S3Bucket, "AsyncInferenceConfig", "{a} writes its results to {b}", func(out types.AsyncInferenceOutputConfig) []string {
+				return bucketsOf(out.S3OutputPath, out.S3FailurePath)
+			}),
+			kind.Uses(ref.SNSTopic, "AsyncInferenceConfig", "{a} notifies {b}", func(out types.AsyncInferenceOutputConfig) []string {
+				return val.Strs(val.Of(out.NotificationConfig).SuccessTopic, val.Of(out.NotificationConfig).ErrorTopic)
+			}, kind.Standby)),
 	),
 	Delete: kind.Do((*sagemaker.Client).DeleteEndpointConfig, func(c config) *sagemaker.DeleteEndpointConfigInput {
 		return &sagemaker.DeleteEndpointConfigInput{EndpointConfigName: c.EndpointConfigName}

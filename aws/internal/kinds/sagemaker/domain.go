@@ -36,6 +36,7 @@ var _ = kind.Register(kind.Spec[domain]{
 		if s.Status == types.DomainStatusDeleteFailed {
 			d.Failed = cmp.Or(val.Str(s.FailureReason), "its delete failed")
 		}
+		d.Waste("it has no user profiles or spaces", "a user who signs in may be given a profile then")
 		if s.HomeEfsFileSystemId != nil {
 			d.Note("its users' files stay, in %s", *s.HomeEfsFileSystemId)
 		}
@@ -52,6 +53,10 @@ var _ = kind.Register(kind.Spec[domain]{
 			return val.Strs(val.Of(s.DefaultUserSettings).ExecutionRole, val.Of(s.DefaultSpaceSettings).ExecutionRole)
 		}),
 		kind.EncryptedWith("KmsKeyId", func(s domain) *string { return s.KmsKeyId }),
+		kind.Within(func(s domain) []types.UserSettings { return val.One(s.DefaultUserSettings) }, userStorage("DefaultUserSettings")),
+		kind.Uses(ref.S3Bucket, "ProjectS3Path", "{a} keeps its project's files in {b}", func(s domain) []string {
+			return bucketsOf(val.Of(val.Of(s.DomainSettings).UnifiedStudioSettings).ProjectS3Path)
+		}),
 	),
 	Makes: kind.Makes(`SageMaker for Studio Domain ?\((d-\w+)\)`, time.Minute),
 	Delete: kind.Do((*sagemaker.Client).DeleteDomain, func(s domain) *sagemaker.DeleteDomainInput {

@@ -37,7 +37,8 @@ var _ = kind.Register(kind.Spec[endpoint]{
 		}),
 	Find: kind.Under(endpointNames, func(e endpoint) types.EndpointSummary { return types.EndpointSummary{EndpointName: e.EndpointName} }),
 	Tags: tags,
-	Details: kind.Details(
+
+	Details: kind.Shows("configuration", kind.Details(
 		kind.Get((*sagemaker.Client).DescribeEndpointConfig,
 			func(e endpoint) *sagemaker.DescribeEndpointConfigInput {
 				return val.When(e.EndpointConfigName != nil, sagemaker.DescribeEndpointConfigInput{EndpointConfigName: e.EndpointConfigName})
@@ -53,12 +54,15 @@ var _ = kind.Register(kind.Spec[endpoint]{
 					e.Components = val.Union(e.Components, val.One(c.InferenceComponentName))
 				}
 			}),
-		kind.NewDetail(readNetworks, api.For((*sagemaker.Client).DescribeModel))),
+		kind.NewDetail(readNetworks, api.For((*sagemaker.Client).DescribeModel))), ref.Subnet, ref.SecurityGroup),
 	Describe: func(d *kind.Draft, e endpoint) {
 		d.ID, d.ARN, d.Created = val.Str(e.EndpointName), val.Str(e.EndpointArn), val.Of(e.CreationTime)
 		d.State(string(e.EndpointStatus), "", "Deleting")
 		d.Running = e.EndpointStatus != types.EndpointStatusFailed
 		d.CalledInText(d.ID)
+		if !d.Running {
+			d.Waste("it has failed", "someone may be finding out why")
+		}
 		for _, v := range e.Config.ProductionVariants {
 			d.Fact("type", string(v.InstanceType))
 		}

@@ -30,6 +30,7 @@ var _ = kind.Register(kind.Spec[model]{
 	Tags:  tags,
 	Describe: func(d *kind.Draft, m model) {
 		d.ID, d.ARN, d.Created = val.Str(m.ModelName), val.Str(m.ModelArn), val.Of(m.CreationTime)
+		d.Waste("no endpoint configuration serves it", "a batch transform or an inference component may run it")
 		d.Note("its files stay in their bucket")
 	},
 	Price: kind.Free[model],

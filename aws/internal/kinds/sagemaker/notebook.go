@@ -1,6 +1,7 @@
 package sagemaker
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/text"
 )
 
 type notebook = sagemaker.DescribeNotebookInstanceOutput
@@ -46,6 +48,7 @@ var _ = kind.Register(kind.Spec[notebook]{
 			d.Unstoppable = "it is starting or being updated; park it once that is over"
 		}
 		d.Fact("type", string(n.InstanceType))
+		suspectIfForgotten(d, n)
 	},
 	Price: func(n notebook) kind.Cost {
 		var cost kind.Cost
@@ -76,6 +79,23 @@ var _ = kind.Register(kind.Spec[notebook]{
 	Watch: "sagemaker list-notebook-instances --name-contains {id} " +
 		"--query NotebookInstances[?NotebookInstanceName=='{id}'].NotebookInstanceName",
 })
+
+// forgottenAfter is how long a notebook must have gone without a start, a stop or an edit to look forgotten.
+const forgottenAfter = 30 * 24 * time.Hour
+
+// suspectIfForgotten goes by the date of the last change, since a notebook instance has no metrics.
+func suspectIfForgotten(d *kind.Draft, n notebook) {
+	changed := cmp.Or(n.LastModifiedTime, n.CreationTime)
+	if changed == nil || time.Since(*changed) < forgottenAfter {
+		return
+	}
+	span := text.Span(time.Since(*changed))
+	if isOff(n) {
+		d.Suspect("it has been stopped for "+span, "its volume may hold the only copy of someone's work")
+	} else {
+		d.Suspect("it has been left running for "+span, "AWS does not say whether anyone works in it")
+	}
+}
 
 func isOff(n notebook) bool {
 	return n.NotebookInstanceStatus == types.NotebookInstanceStatusStopped || n.NotebookInstanceStatus == types.NotebookInstanceStatusFailed

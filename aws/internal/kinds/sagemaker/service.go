@@ -8,6 +8,7 @@ import (
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -32,4 +33,22 @@ func machines(instanceType string, count int32) kind.Cost {
 
 func networkOf(c *types.VpcConfig) kind.Network {
 	return kind.Network{Subnets: val.Of(c).Subnets, Groups: val.Of(c).SecurityGroupIds}
+}
+
+// bucketsOf returns the buckets of some s3:// URLs, which may be nil.
+func bucketsOf(urls ...*string) []string { return val.Map(val.Strs(urls...), ref.BucketName) }
+
+// userStorage declares the buckets and the key in the settings of a user, or in a domain's defaults for its users.
+func userStorage(field string) kind.Links[types.UserSettings] {
+	return kind.All(
+		kind.Uses(ref.S3Bucket, field, "{a} keeps files in {b}", func(s types.UserSettings) []string {
+			urls := []*string{val.Of(s.SharingSettings).S3OutputPath}
+			for _, mounted := range s.CustomFileSystemConfigs {
+				if bucket, is := mounted.(*types.CustomFileSystemConfigMemberS3FileSystemConfig); is {
+					urls = append(urls, bucket.Value.S3Uri)
+				}
+			}
+			return bucketsOf(urls...)
+		}),
+		kind.EncryptedWith(field, func(s types.UserSettings) *string { return val.Of(s.SharingSettings).S3KmsKeyId }))
 }

@@ -57,6 +57,7 @@ var _ = kind.Register(kind.Spec[profile]{
 		kind.Uses(ref.SecurityGroup, "UserSettings.SecurityGroups", "{a} starts its apps in {b}",
 			func(p profile) []string { return val.Of(p.UserSettings).SecurityGroups }),
 		kind.RunsUnder("UserSettings.ExecutionRole", func(p profile) []string { return val.Strs(val.Of(p.UserSettings).ExecutionRole) }),
+		kind.Within(func(p profile) []types.UserSettings { return val.One(p.UserSettings) }, userStorage("UserSettings")),
 	),
 	Delete: kind.Do((*sagemaker.Client).DeleteUserProfile, func(p profile) *sagemaker.DeleteUserProfileInput {
 		return &sagemaker.DeleteUserProfileInput{DomainId: p.DomainId, UserProfileName: p.UserProfileName}
@@ -80,6 +81,10 @@ var _ = kind.Register(kind.Spec[types.SpaceDetails]{
 		},
 		func(_ types.DomainDetails, out *sagemaker.ListSpacesOutput) []types.SpaceDetails { return out.Spaces }),
 	Tags: tags,
+	Lists: kind.Evidence("file systems", kind.Searched((*sagemaker.Client).DescribeSpace,
+		func(s types.SpaceDetails) *sagemaker.DescribeSpaceInput {
+			return &sagemaker.DescribeSpaceInput{DomainId: s.DomainId, SpaceName: s.SpaceName}
+		}), ref.S3Bucket, ref.EFSFileSystem, ref.FSxFileSystem),
 	Describe: func(d *kind.Draft, s types.SpaceDetails) {
 		d.Is(new(inDomain(s.DomainId, s.SpaceName)), "sagemaker", "space/")
 		d.Name, d.Created = val.Str(s.SpaceName), val.Of(s.CreationTime)

@@ -15,41 +15,31 @@ import (
 	"unsnarl/graph"
 )
 
-type schedule struct {
-	scheduler.GetScheduleOutput
-	// postponed means that the scan did not describe this schedule, because there are too many.
-	postponed bool
-}
-
-// mostDescribed bounds a scan's calls: an application may make a schedule for each of its users.
-const mostDescribed = 500
+type schedule struct{ scheduler.GetScheduleOutput }
 
 var summaries = kind.List[types.ScheduleSummary]((*scheduler.Client).ListSchedules, &scheduler.ListSchedulesInput{MaxResults: page})
 
-var schedules = kind.Derive(summaries, func(_ *kind.Look, all []types.ScheduleSummary) []schedule {
-	listed := make([]schedule, len(all))
-	for i, s := range all {
-		listed[i] = schedule{postponed: i >= mostDescribed, GetScheduleOutput: scheduler.GetScheduleOutput{Arn: s.Arn, Name: s.Name,
-			GroupName: s.GroupName, State: s.State, CreationDate: s.CreationDate, Target: &types.Target{Arn: val.Of(s.Target).Arn}}}
-	}
-	return listed
+var schedules = kind.Convert(summaries, func(s types.ScheduleSummary) schedule {
+	return schedule{scheduler.GetScheduleOutput{Arn: s.Arn, Name: s.Name, GroupName: s.GroupName, State: s.State,
+		CreationDate: s.CreationDate, Target: &types.Target{Arn: val.Of(s.Target).Arn}}}
 })
 
 var _ = kind.Register(kind.Spec[schedule]{
-	Kind:  graph.Kind{Name: "schedule", Noun: "schedule", Pointer: true, Starter: true},
+	Kind:  graph.Kind{Name: "schedule", Noun: "schedule", AssumesAs: "scheduler", Pointer: true, Starter: true},
 	Known: kind.Known{ARNs: "scheduler:schedule", Terraform: "aws_scheduler_schedule", Stack: "AWS::Scheduler::Schedule"},
 	List:  schedules,
 	Find: kind.Ask((*scheduler.Client).GetSchedule, schedule.input,
 		func(_ schedule, out *scheduler.GetScheduleOutput) []schedule {
 			return []schedule{{GetScheduleOutput: *out}}
 		}),
-	Tags:    kind.NoTags,
-	Details: describedIf(func(s schedule) bool { return !s.postponed }),
-	Late:    describedIf(func(s schedule) bool { return s.postponed }),
+	Tags: kind.NoTags,
+	// An application may make a schedule for each of its users. The listing shows only the target's ARN.
+	WhileFew: kind.Shows("settings", readSettings,
+		ref.IAMRole, ref.SQSQueue, ref.KMSKey, ref.TaskDefinition, ref.Subnet, ref.SecurityGroup, kind.AnyMentioned),
 	Secrets: []string{"Input", "PipelineParameterList"},
 	Describe: func(d *kind.Draft, s schedule) {
 		d.ID, d.Name = cmp.Or(val.Str(s.GroupName), defaultGroup)+"/"+val.Str(s.Name), val.Str(s.Name)
-		d.ARN, d.Created, d.Undescribed = val.Str(s.Arn), val.Of(s.CreationDate), s.postponed
+		d.ARN, d.Created = val.Str(s.Arn), val.Of(s.CreationDate)
 		d.State(string(s.State), "", "")
 		d.Fact("schedule", val.Str(s.ScheduleExpression))
 		d.Fact("target", val.Str(s.target().Arn))
@@ -102,13 +92,10 @@ func (s schedule) input() *scheduler.GetScheduleInput {
 	return &scheduler.GetScheduleInput{Name: s.Name, GroupName: s.GroupName}
 }
 
-func describedIf(due func(schedule) bool) kind.Detail[schedule] {
-	return kind.Get((*scheduler.Client).GetSchedule,
-		func(s schedule) *scheduler.GetScheduleInput {
-			return val.When(due(s) && s.ScheduleExpression == nil, *s.input())
-		},
-		func(s *schedule, out *scheduler.GetScheduleOutput) { *s = schedule{GetScheduleOutput: *out} })
-}
+// readSettings skips a schedule that a poll has just described.
+var readSettings = kind.Get((*scheduler.Client).GetSchedule,
+	func(s schedule) *scheduler.GetScheduleInput { return val.When(s.ScheduleExpression == nil, *s.input()) },
+	func(s *schedule, out *scheduler.GetScheduleOutput) { s.GetScheduleOutput = *out })
 
 // over reports whether the schedule will never run again. Two days cover any time zone, its flexible window and its retries.
 func (s schedule) over() bool {

@@ -55,7 +55,7 @@ func (s *secret) storeCopies(out *secrets.DescribeSecretOutput) {
 }
 
 var _ = kind.Register(kind.Spec[secret]{
-	Kind: graph.Kind{Name: "secret", Noun: "secret", NamedInText: true, Indexed: true, Recovers: true},
+	Kind: graph.Kind{Name: "secret", Noun: "secret", AssumesAs: "secretsmanager", NamedInText: true, Indexed: true, Recovers: true},
 	Known: kind.Known{ARNs: "secretsmanager:secret", Terraform: "aws_secretsmanager_secret", Stack: "AWS::SecretsManager::Secret",
 		Words: "secretsmanagersecret"},
 	List: kind.ListWrapped[secret]((*secrets.Client).ListSecrets, &secrets.ListSecretsInput{MaxResults: new(int32(100))}),
@@ -65,8 +65,9 @@ var _ = kind.Register(kind.Spec[secret]{
 		return []secret{s}
 	}),
 	Tags: kind.TagsInline,
-	Details: kind.Get((*secrets.Client).DescribeSecret,
-		func(s secret) *secrets.DescribeSecretInput { return val.When(s.primary(), *describeInput(s)) }, (*secret).storeCopies),
+	// Each replica is listed in its own region, with its key, so this read holds no link.
+	Details: kind.Shows("replicas", kind.Get((*secrets.Client).DescribeSecret,
+		func(s secret) *secrets.DescribeSecretInput { return val.When(s.primary(), *describeInput(s)) }, (*secret).storeCopies)),
 	Late: kind.Get((*secrets.Client).DescribeSecret,
 		func(s secret) *secrets.DescribeSecretInput { return val.When(!s.primary(), *describeInput(s)) }, (*secret).storeCopies),
 	Policy:   readPolicy,
@@ -79,6 +80,9 @@ var _ = kind.Register(kind.Spec[secret]{
 			kind.Uses(ref.LambdaFunction, "RotationLambdaARN", "{a} is rotated by {b}", func(s secret) []string {
 				return []string{names.WholeARN(val.Str(s.RotationLambdaARN))}
 			}, kind.Loose)),
+		kind.Uses(ref.IAMRole, "ExternalSecretRotationRoleArn", "{a} is rotated under {b}", func(s secret) []string {
+			return []string{ref.RoleName(val.Str(s.ExternalSecretRotationRoleArn))}
+		}),
 		kind.When(secret.replica, kind.GoesWith(ref.Secret, "PrimaryRegion", 0, func(s secret) []string {
 			before, after, _ := strings.Cut(val.Str(s.ARN), ":secretsmanager:")
 			_, after, _ = strings.Cut(after, ":")

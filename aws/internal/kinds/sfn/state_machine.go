@@ -20,6 +20,8 @@ import (
 type machine struct {
 	sfn.DescribeStateMachineOutput
 	Executions int // the running executions, counted up to one page
+
+	unread string // why AWS would not even give its metadata
 }
 
 var arns = kind.ListBy((*sfn.Client).ListStateMachines, &sfn.ListStateMachinesInput{MaxResults: 1000},
@@ -29,7 +31,10 @@ var arns = kind.ListBy((*sfn.Client).ListStateMachines, &sfn.ListStateMachinesIn
 
 var machines = kind.NewSource(func(l *kind.Look) ([]machine, error) {
 	all, listErr := kind.Fetch(l, arns)
-	found, err := api.Gather(all, func(arn *string) ([]machine, error) { return describe(l, arn) })
+	found, err := kind.OneByOne(all, func(arn *string) ([]machine, error) { return describe(l, arn) }, func(arn *string, why string) machine {
+		named := sfn.DescribeStateMachineOutput{StateMachineArn: arn, Name: new(val.Tail(val.Str(arn), ":"))}
+		return machine{DescribeStateMachineOutput: named, unread: why}
+	})
 	return found, api.Worst(listErr, err)
 }, arns.Origin, kind.Calling(api.For((*sfn.Client).DescribeStateMachine)))
 
@@ -38,7 +43,7 @@ func describe(l *kind.Look, arn *string) ([]machine, error) {
 	in := &sfn.DescribeStateMachineInput{StateMachineArn: arn}
 	out, err := api.Call(l.Ctx, l.Site, (*sfn.Client).DescribeStateMachine, in)
 	var failure *api.Error
-	if errors.As(err, &failure) && strings.HasPrefix(failure.Code, "Kms") {
+	if api.ShutOut(err) || errors.As(err, &failure) && strings.HasPrefix(failure.Code, "Kms") {
 		in.IncludedData = types.IncludedDataMetadataOnly
 		out, err = api.Call(l.Ctx, l.Site, (*sfn.Client).DescribeStateMachine, in)
 		if err == nil {
@@ -53,7 +58,7 @@ func describe(l *kind.Look, arn *string) ([]machine, error) {
 
 var _ = kind.Register(kind.Spec[machine]{
 	Kind: graph.Kind{Name: "state-machine", Noun: "state machine", Indexed: true, Live: true, Wait: 30 * time.Second,
-		Deadline: 30 * time.Minute},
+		Deadline: 30 * time.Minute, AssumesAs: "states"},
 	Known: kind.Known{ARNs: "states:stateMachine:*", Terraform: "aws_sfn_state_machine", Stack: "AWS::StepFunctions::StateMachine"},
 	List:  machines,
 	Find:  kind.Under(arns, func(m machine) *string { return m.StateMachineArn }),
@@ -68,13 +73,16 @@ var _ = kind.Register(kind.Spec[machine]{
 			m.Executions = len(out.Executions)
 			return m.Executions == 0
 		}),
-	Secrets: []string{"Definition", "VariableReferences"},
+	Secrets:    []string{"Definition", "VariableReferences"},
+	Provenance: []string{"ListExecutions.Executions"},
 	Describe: func(d *kind.Draft, m machine) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(m.StateMachineArn), val.Str(m.StateMachineArn), val.Str(m.Name), val.Of(m.CreationDate)
 		d.CalledInText(d.Name)
 		d.State(string(m.Status), "", "DELETING")
 		d.Fact("type", strings.ToLower(string(m.Type)))
-		if m.Definition == nil {
+		if m.unread != "" {
+			d.NotDescribed(m.unread)
+		} else if m.Definition == nil {
 			d.Sealed("definition", "it is encrypted with a key that this identity may not use")
 		}
 		if m.Executions > 0 {

@@ -1,6 +1,7 @@
 package sns
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 	"github.com/aws/aws-sdk-go-v2/service/sns/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/policy"
 	"unsnarl/aws/internal/ref"
@@ -23,18 +25,30 @@ type subscription struct {
 	Attributes        map[string]string // only the attributes that can be set
 }
 
-var topicSubscriptions = kind.Each(topicARNs, (*sns.Client).ListSubscriptionsByTopic,
+// subscribed is a subscription of a topic. With unread it has only the topic's ARN, and says why that topic's could not be listed.
+type subscribed struct {
+	types.Subscription
+	unread string
+}
+
+var topicSubscriptions = kind.EachOrUnread(topicARNs, (*sns.Client).ListSubscriptionsByTopic,
 	func(t types.Topic) *sns.ListSubscriptionsByTopicInput {
 		return &sns.ListSubscriptionsByTopicInput{TopicArn: t.TopicArn}
 	},
-	func(_ types.Topic, out *sns.ListSubscriptionsByTopicOutput) []types.Subscription {
-		return out.Subscriptions
+	func(_ types.Topic, out *sns.ListSubscriptionsByTopicOutput) []subscribed {
+		return val.Map(out.Subscriptions, func(s types.Subscription) subscribed { return subscribed{Subscription: s} })
+	},
+	func(t types.Topic, why string) subscribed {
+		return subscribed{types.Subscription{TopicArn: t.TopicArn}, why}
 	})
 
 // ownSubscriptions includes subscriptions to other accounts' topics and to deleted topics.
 var ownSubscriptions = kind.List[types.Subscription]((*sns.Client).ListSubscriptions, &sns.ListSubscriptionsInput{})
 
-func distinctSubscriptions(byTopic, own []types.Subscription) []subscription {
+// distinctSubscriptions lacks only other accounts' subscriptions to a topic that shuts the caller out, and that topic is shown as unread.
+func distinctSubscriptions(ofTopics []subscribed, own []types.Subscription) []subscription {
+	listed := val.Where(ofTopics, func(s subscribed) bool { return s.unread == "" })
+	byTopic := val.Map(listed, func(s subscribed) types.Subscription { return s.Subscription })
 	byARN := val.Index(slices.Concat(own, byTopic), func(s types.Subscription) *string { return s.SubscriptionArn })
 	return val.Map(slices.Sorted(maps.Keys(byARN)), func(arn string) subscription {
 		s := val.Recast[subscription](byARN[arn])
@@ -52,10 +66,19 @@ func attributesInput(s subscription) *sns.GetSubscriptionAttributesInput {
 	return &sns.GetSubscriptionAttributesInput{SubscriptionArn: s.SubscriptionArn}
 }
 
-func (s *subscription) store(out *sns.GetSubscriptionAttributesOutput) {
+// readAttributes accepts a denial for another account's subscription, whose dead-letter queue and role are in that account too.
+var readAttributes = kind.NewDetail(func(l *kind.Look, s *subscription) error {
+	out, err := api.Call(l.Ctx, l.Site, (*sns.Client).GetSubscriptionAttributes, attributesInput(*s))
+	if errors.Is(err, graph.ErrDenied) && s.Owner != nil && *s.Owner != l.Account.ID {
+		return nil
+	}
+	if err != nil {
+		return api.UnlessGone(err)
+	}
 	s.Attributes = maps.Clone(out.Attributes)
 	maps.DeleteFunc(s.Attributes, func(name, value string) bool { return value == "" || !slices.Contains(subscriptionSettings, name) })
-}
+	return nil
+}, api.For((*sns.Client).GetSubscriptionAttributes))
 
 var _ = kind.Register(kind.Spec[subscription]{
 	Kind:  graph.Kind{Name: "sns-subscription", Noun: "subscription", AssumesAs: "sns", Verb: "unsubscribe", Plumbing: true},
@@ -64,7 +87,7 @@ var _ = kind.Register(kind.Spec[subscription]{
 	Find: kind.Ask((*sns.Client).GetSubscriptionAttributes, attributesInput,
 		func(s subscription, _ *sns.GetSubscriptionAttributesOutput) []subscription { return []subscription{s} }),
 	Tags:     kind.NoTags,
-	WhileFew: kind.Shows("attributes", kind.Get((*sns.Client).GetSubscriptionAttributes, attributesInput, (*subscription).store), ref.SQSQueue, ref.IAMRole),
+	WhileFew: kind.Shows("attributes", readAttributes, ref.SQSQueue, ref.IAMRole),
 	Secrets:  []string{"Address"},
 	Describe: func(d *kind.Draft, s subscription) {
 		d.ID, d.ARN = val.Str(s.SubscriptionArn), val.Str(s.SubscriptionArn)

@@ -1,6 +1,7 @@
 package sns
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/policy"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 	"unsnarl/graph/text"
@@ -21,11 +23,13 @@ type topic struct {
 	Subscriptions            int
 	Attributes               map[string]string // only the attributes that can be set
 	DataProtectionPolicy     *string
+
+	unread string // why SNS would not describe it, or list its subscriptions
 }
 
 var topicARNs = kind.List[types.Topic]((*sns.Client).ListTopics, &sns.ListTopicsInput{})
 
-var describedTopics = kind.Each(topicARNs, (*sns.Client).GetTopicAttributes,
+var describedTopics = kind.EachOrUnread(topicARNs, (*sns.Client).GetTopicAttributes,
 	func(t types.Topic) *sns.GetTopicAttributesInput {
 		return &sns.GetTopicAttributesInput{TopicArn: t.TopicArn}
 	},
@@ -35,22 +39,25 @@ var describedTopics = kind.Each(topicARNs, (*sns.Client).GetTopicAttributes,
 			return value == "" || !slices.Contains(topicSettings, name) && !strings.Contains(name, "Feedback")
 		})
 		return []topic{{TopicArn: t.TopicArn, KmsMasterKeyId: new(settings["KmsMasterKeyId"]), Attributes: settings}}
-	})
+	},
+	func(t types.Topic, why string) topic { return topic{TopicArn: t.TopicArn, unread: why} })
 
 // topicSettings are the attributes that CreateTopic accepts, apart from the delivery logging attributes.
 var topicSettings = strings.Fields(`ArchivePolicy ContentBasedDeduplication DeliveryPolicy DisplayName FifoThroughputScope FifoTopic
 	KmsMasterKeyId Policy SignatureVersion TracingConfig`)
 
 var _ = kind.Register(kind.Spec[topic]{
-	Kind:  graph.Kind{Name: "sns-topic", Noun: "topic", NamedInText: true, Indexed: true, Differs: []string{"Subscriptions"}},
+	Kind: graph.Kind{Name: "sns-topic", Noun: "topic", AssumesAs: "sns", NamedInText: true, Indexed: true,
+		Differs: []string{"Subscriptions"}},
 	Known: kind.Known{ARNs: "sns:*", Terraform: "aws_sns_topic", Stack: "AWS::SNS::Topic"},
-	List: kind.Join(describedTopics, topicSubscriptions, func(topics []topic, subscriptions []types.Subscription) []topic {
-		counts := map[string]int{}
+	List: kind.Join(describedTopics, topicSubscriptions, func(topics []topic, subscriptions []subscribed) []topic {
+		counts, hidden := map[string]int{}, map[string]string{}
 		for _, s := range subscriptions {
 			counts[val.Str(s.TopicArn)]++
+			hidden[val.Str(s.TopicArn)] = s.unread
 		}
 		return val.Map(topics, func(t topic) topic {
-			t.Subscriptions = counts[val.Str(t.TopicArn)]
+			t.Subscriptions, t.unread = counts[val.Str(t.TopicArn)], cmp.Or(t.unread, hidden[val.Str(t.TopicArn)])
 			return t
 		})
 	}),
@@ -60,6 +67,11 @@ var _ = kind.Register(kind.Spec[topic]{
 		d.ID, d.ARN, d.Name = val.Str(t.TopicArn), val.Str(t.TopicArn), t.name()
 		d.CalledInText(d.Name)
 		d.Guests = policy.Guests(t.policy(), d.Account)
+		if t.unread != "" {
+			d.NotDescribed(t.unread, ref.KMSKey, ref.IAMRole)
+			d.ForGood = "its settings or its subscriptions could not be read"
+			return
+		}
 		d.Fact("subscriptions", strconv.Itoa(t.Subscriptions))
 		if t.Subscriptions == 0 {
 			d.Suspect("it has no subscriptions", "whatever publishes to it would fail without it")

@@ -19,26 +19,37 @@ import (
 type queue struct {
 	URL        string
 	Attributes map[string]string
+
+	unread string // why SQS would not describe it
 }
 
 // Without MaxResults, ListQueues stops at 1,000 and gives no token.
 var queueURLs = kind.List[string]((*sqs.Client).ListQueues, &sqs.ListQueuesInput{MaxResults: new(int32(1000))})
 
 var _ = kind.Register(kind.Spec[queue]{
-	Kind: graph.Kind{Name: "sqs-queue", Noun: "queue", NamedInText: true, Indexed: true, Deadline: 5 * time.Minute, Reversal: graph.SettingsOnly,
+	Kind: graph.Kind{Name: "sqs-queue", Noun: "queue", NamedInText: true, Indexed: true, Deadline: 5 * time.Minute,
+		Reversal: graph.SettingsOnly,
 		Differs: []string{"ApproximateNumberOfMessages", "ApproximateNumberOfMessagesDelayed", "ApproximateNumberOfMessagesNotVisible",
 			"CreatedTimestamp", "LastModifiedTimestamp"}},
 	Known: kind.Known{ARNs: "sqs:*", Terraform: "aws_sqs_queue", Stack: "AWS::SQS::Queue"},
-	List: kind.Each(queueURLs, (*sqs.Client).GetQueueAttributes,
+	List: kind.EachOrUnread(queueURLs, (*sqs.Client).GetQueueAttributes,
 		func(url string) *sqs.GetQueueAttributesInput {
 			return &sqs.GetQueueAttributesInput{QueueUrl: &url, AttributeNames: []types.QueueAttributeName{types.QueueAttributeNameAll}}
 		},
-		func(url string, out *sqs.GetQueueAttributesOutput) []queue { return []queue{{url, out.Attributes}} }),
+		func(url string, out *sqs.GetQueueAttributesOutput) []queue {
+			return []queue{{URL: url, Attributes: out.Attributes}}
+		},
+		func(url, why string) queue { return queue{URL: url, unread: why} }),
 	Find: kind.Under(queueURLs, func(q queue) string { return q.URL }),
 	Tags: kind.TagsByID((*sqs.Client).ListQueueTags, "QueueUrl"),
 	Describe: func(d *kind.Draft, q queue) {
 		d.ID, d.Name, d.ARN = q.URL, q.name(), q.Attributes["QueueArn"]
 		d.CalledInText(d.ID, d.Name)
+		if q.unread != "" {
+			d.NotDescribed(q.unread)
+			d.ARN, d.Data, d.ForGood = d.MakeARN("sqs", d.Name), "messages that could not be counted", "its settings could not be read"
+			return
+		}
 		d.Guests = policy.Guests(q.policy(), d.Account)
 		if q.number("CreatedTimestamp") > 0 {
 			d.Created = time.Unix(int64(q.number("CreatedTimestamp")), 0)

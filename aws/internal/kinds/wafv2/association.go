@@ -3,6 +3,7 @@ package wafv2
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,22 +25,42 @@ type association struct {
 	ResourceArn           string
 }
 
-// questions has a blank association for each web ACL and each resource type that it can protect. Each becomes one ListResourcesForWebACL
-// call, since by default AWS lists only load balancers.
-var questions = kind.Expand(webACLs, func(a webACL) []association {
-	possible := val.Where(types.ResourceType("").Values(), func(t types.ResourceType) bool {
-		return (t == types.ResourceTypeAmplify) == (a.Scope == types.ScopeCloudfront)
-	})
-	return val.Map(possible, func(t types.ResourceType) association {
-		return association{WebACLArn: val.Str(a.ARN), WebACLName: val.Str(a.Name), ResourceType: t}
-	})
-})
+// optionalTypes need IAM actions that an earlier release's policy lacks. WAF itself refuses to delete a web ACL that protects one of them.
+var optionalTypes = []types.ResourceType{types.ResourceTypeAppsync, types.ResourceTypeAgentcoreGateway}
 
-var associations = kind.NewSource(func(l *kind.Look) ([]association, error) {
-	all, listErr := kind.Fetch(l, questions)
-	found, err := ask(l, all)
-	return found, api.Worst(listErr, err)
-}, questions.Origin, kind.Calling(api.For((*wafv2.Client).ListResourcesForWebACL)))
+// associationsOf makes one call for each web ACL and each resource type, since by default AWS lists only load balancers.
+func associationsOf(optional bool) kind.Source[association] {
+	questions := kind.Expand(webACLs, func(a webACL) []association {
+		possible := val.Where(types.ResourceType("").Values(), func(t types.ResourceType) bool {
+			return (t == types.ResourceTypeAmplify) == (a.Scope == types.ScopeCloudfront) && slices.Contains(optionalTypes, t) == optional
+		})
+		return val.Map(possible, func(t types.ResourceType) association {
+			return association{WebACLArn: val.Str(a.ARN), WebACLName: val.Str(a.Name), ResourceType: t}
+		})
+	})
+	return kind.NewSource(func(l *kind.Look) ([]association, error) {
+		all, listErr := kind.Fetch(l, questions)
+		found, err := ask(l, all)
+		return found, api.Worst(listErr, err)
+	}, questions.Origin, kind.Calling(api.For((*wafv2.Client).ListResourcesForWebACL)))
+}
+
+var optionalAssociations = associationsOf(true)
+
+var associations = kind.Join(associationsOf(false),
+	kind.NewSource(func(l *kind.Look) ([]association, error) {
+		found, err := kind.Fetch(l, optionalAssociations)
+		if errors.Is(err, graph.ErrDenied) {
+			return found, nil // checkOptionalTypes reports it as a blind spot
+		}
+		return found, err
+	}, optionalAssociations.Origin),
+	func(usual, optional []association) []association { return slices.Concat(usual, optional) })
+
+var checkOptionalTypes = kind.Evidence("AppSync and AgentCore associations", kind.NewDetail(func(l *kind.Look, _ *webACL) error {
+	_, err := kind.Fetch(l, optionalAssociations)
+	return err
+}, api.For((*wafv2.Client).ListResourcesForWebACL)), ref.WebACL)
 
 func ask(l *kind.Look, questions []association) ([]association, error) {
 	return api.Gather(questions, func(a association) ([]association, error) {

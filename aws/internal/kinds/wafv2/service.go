@@ -22,7 +22,8 @@ var _ = api.Register(api.Service{
 	PerAction: true,
 	Implied: map[string][]string{
 		"ListResourcesForWebACL": {"cognito-idp:ListResourcesForWebACL", "apprunner:ListAssociatedServicesForWebAcl",
-			"ec2:DescribeVerifiedAccessInstanceWebAclAssociations", "amplify:ListResourcesForWebACL"},
+			"ec2:DescribeVerifiedAccessInstanceWebAclAssociations", "amplify:ListResourcesForWebACL", "appsync:ListResourcesForWebACL",
+			"bedrock-agentcore:GatewayListResourcesForWebACL", "elasticloadbalancing:DescribeWebACLAssociation"},
 		"DisassociateWebACL": {"elasticloadbalancing:SetWebACL", "elasticloadbalancing:DeleteWebACLAssociation", "apigateway:SetWebACL",
 			"cognito-idp:DisassociateWebACL", "appsync:SetWebACL", "appsync:DisassociateWebACL", "apprunner:DisassociateWebAcl",
 			"amplify:DisassociateWebACL", "ec2:DisassociateVerifiedAccessInstanceWebAcl", "bedrock-agentcore:GatewayDisassociateWebACL"},

@@ -5,6 +5,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -27,7 +28,10 @@ var _ = kind.Register(kind.Spec[ipSet]{
 		func(scope types.Scope, out *wafv2.ListIPSetsOutput) []ipSet {
 			return val.Map(out.IPSets, func(s types.IPSetSummary) ipSet { return ipSet{Entity: Entity{s.ARN, s.Id, s.Name, scope}} })
 		}),
-	Tags:      tags,
+	Tags: tags,
+	// Once an address is released, a rule that trusts it lets its next holder in.
+	Lists: kind.Evidence("addresses", kind.Searched((*wafv2.Client).GetIPSet, ipSet.input),
+		ref.ElasticIP, ref.Instance, ref.GlobalAccelerator),
 	Describe:  func(d *kind.Draft, s ipSet) { describeSet(d, s.Entity) },
 	Price:     kind.Free[ipSet],
 	Links:     kind.NoLinks[ipSet](),

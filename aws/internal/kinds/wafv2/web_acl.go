@@ -24,18 +24,22 @@ var webACLs = kind.Each(scopes, (*wafv2.Client).ListWebACLs,
 		return val.Map(out.WebACLs, func(s types.WebACLSummary) webACL { return webACL{Entity: Entity{s.ARN, s.Id, s.Name, scope}} })
 	})
 
+var logKinds = []ref.Kind{ref.LogGroup, ref.S3Bucket, ref.FirehoseStream}
+
 var _ = kind.Register(kind.Spec[webACL]{
 	Kind:  graph.Kind{Name: "web-acl", Noun: "web ACL", Indexed: true, Differs: []string{"ACL.Capacity"}},
 	Known: kind.Known{ARNs: "wafv2:*/webacl/*/*", Terraform: "aws_wafv2_web_acl", Stack: "AWS::WAFv2::WebACL", Words: "wafv2webacl"},
 	List:  webACLs,
 	Tags:  tags,
 	Details: kind.Details(
-		kind.Get((*wafv2.Client).GetWebACL, webACL.input, func(a *webACL, out *wafv2.GetWebACLOutput) { a.ACL = val.Of(out.WebACL) }),
-		kind.Get((*wafv2.Client).GetLoggingConfiguration,
+		kind.Shows("rules", kind.Get((*wafv2.Client).GetWebACL, webACL.input,
+			func(a *webACL, out *wafv2.GetWebACLOutput) { a.ACL = val.Of(out.WebACL) }), ref.WAFIPSet, ref.WAFPatternSet, ref.WAFRuleGroup),
+		kind.Shows("logging", kind.Get((*wafv2.Client).GetLoggingConfiguration,
 			func(a webACL) *wafv2.GetLoggingConfigurationInput {
 				return &wafv2.GetLoggingConfigurationInput{ResourceArn: a.ARN}
 			},
-			func(a *webACL, out *wafv2.GetLoggingConfigurationOutput) { a.Logging = out.LoggingConfiguration })),
+			func(a *webACL, out *wafv2.GetLoggingConfigurationOutput) { a.Logging = out.LoggingConfiguration }), logKinds...),
+		checkOptionalTypes),
 	Secrets: matchedText,
 	Describe: func(d *kind.Draft, a webACL) {
 		a.describe(d)
@@ -57,7 +61,7 @@ var _ = kind.Register(kind.Spec[webACL]{
 		kind.Within(func(a webACL) []types.Statement { return statements(a.ACL.Rules) }, setLinks,
 			kind.Blocks(ref.WAFRuleGroup, "Rules", "{a} applies {b}",
 				func(s types.Statement) []string { return val.Strs(val.Of(s.RuleGroupReferenceStatement).ARN) }, inRules...)),
-		kind.UsesARNs([]ref.Kind{ref.LogGroup, ref.S3Bucket, ref.FirehoseStream}, "LogDestinationConfigs", "{a} logs to {b}",
+		kind.UsesARNs(logKinds, "LogDestinationConfigs", "{a} logs to {b}",
 			func(a webACL) []string { return val.Of(a.Logging).LogDestinationConfigs }),
 	),
 	Delete: kind.DoWithToken(lockToken, (*wafv2.Client).GetWebACL, webACL.input,

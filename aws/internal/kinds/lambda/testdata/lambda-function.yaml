@@ -19,6 +19,8 @@ replies:
       Configuration: *function
       Code: {ImageUri: "123456789012.dkr.ecr.us-east-1.amazonaws.com/app-images:latest"}
     when: app-function
+  - GetPolicy: {Policy: '{"Statement": [{"Effect": "Allow", "Principal": {"Service": "events.amazonaws.com"}}]}'}
+    when: app-function
   - ListFunctionEventInvokeConfigs:
       FunctionEventInvokeConfigs: [{DestinationConfig: {OnSuccess: {Destination: "arn:aws:sqs:us-east-1:123456789012:app-jobs"}}}]
     when: app-function

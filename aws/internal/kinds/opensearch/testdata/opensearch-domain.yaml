@@ -1,4 +1,7 @@
 moto: true
+listsWithout:
+  DescribeDomains: each domain is then described alone
+  DescribeDomain: it is only for a domain that a batch lacks
 replies:
   - ListDomainNames: {DomainNames: [{DomainName: search}]}
   - DescribeDomains:

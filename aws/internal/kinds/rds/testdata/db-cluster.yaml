@@ -44,4 +44,7 @@ replies:
           PerformanceInsightsKMSKeyId: 11111111-1111-1111-1111-111111111111
           MasterUserSecret: {KmsKeyId: 11111111-1111-1111-1111-111111111111}
           EnabledCloudwatchLogsExports: [postgresql]
+          DomainMemberships: [{Domain: d-9000000001, IAMRoleName: app}]
+          ActivityStreamKinesisStreamName: app-stream
+          ActivityStreamKmsKeyId: 11111111-1111-1111-1111-111111111111
   - cloudwatchlogs.DescribeLogGroups: {LogGroups: [{LogGroupName: /aws/rds/cluster/app-cluster/postgresql}]}

@@ -48,7 +48,14 @@ replies:
           MasterUserSecret: {KmsKeyId: 11111111-1111-1111-1111-111111111111}
           EnabledCloudwatchLogsExports: [postgresql]
         - {DBInstanceIdentifier: app-replica, Engine: postgres, ReadReplicaSourceDBInstanceIdentifier: app-db}
-        - {DBInstanceIdentifier: payroll, Engine: sqlserver-se, DomainMemberships: [{Domain: d-9000000001}]}
+        - DBInstanceIdentifier: payroll
+          Engine: sqlserver-se
+          DomainMemberships: [{Domain: d-9000000001, IAMRoleName: app}]
+          ActivityStreamKinesisStreamName: app-stream
+          ActivityStreamKmsKeyId: 11111111-1111-1111-1111-111111111111
+        - DBInstanceIdentifier: ledger
+          Engine: sqlserver-se
+          DomainMemberships: [{FQDN: corp.example.com, AuthSecretArn: "arn:aws:secretsmanager:us-east-1:123456789012:secret:app-secret-AbCdEf"}]
         - {DBInstanceIdentifier: app-writer, Engine: aurora-postgresql, DBClusterIdentifier: app-cluster}
         - {DBInstanceIdentifier: world-writer, Engine: aurora-postgresql, DBClusterIdentifier: world-primary}
   - cloudwatchlogs.DescribeLogGroups: {LogGroups: [{LogGroupName: /aws/rds/instance/app-db/postgresql}]}

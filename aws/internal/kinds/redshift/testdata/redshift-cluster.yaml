@@ -33,3 +33,5 @@ replies:
           KmsKeyId: 11111111-1111-1111-1111-111111111111
           MasterPasswordSecretKmsKeyId: 11111111-1111-1111-1111-111111111111
           CustomDomainCertificateArn: arn:aws:acm:us-east-1:123456789012:certificate/app
+  - DescribeLoggingStatus: {LoggingEnabled: true, BucketName: app-bucket, LogDestinationType: s3}
+    when: warehouse

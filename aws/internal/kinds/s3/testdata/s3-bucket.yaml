@@ -38,7 +38,11 @@ replies:
   - GetBucketReplication:
       ReplicationConfiguration:
         Role: arn:aws:iam::123456789012:role/app
-        Rules: [{Status: Enabled, Destination: {Bucket: "arn:aws:s3:::app-copies"}}]
+        Rules:
+          - Status: Enabled
+            Destination:
+              Bucket: arn:aws:s3:::app-copies
+              EncryptionConfiguration: {ReplicaKmsKeyID: "arn:aws:kms:us-east-1:123456789012:key/11111111-1111-1111-1111-111111111111"}
     when: app-bucket
   - GetBucketPolicy:
       Policy: '{"Statement": [{"Effect": "Deny", "Action": "s3:GetObject", "Principal": {"AWS": "arn:aws:iam::123456789012:role/app"}}]}'

@@ -13,6 +13,7 @@ replies:
           ARN: arn:aws:secretsmanager:us-east-1:123456789012:secret:app-secret-AbCdEf
           KmsKeyId: 11111111-1111-1111-1111-111111111111
           RotationEnabled: true
+          ExternalSecretRotationRoleArn: arn:aws:iam::123456789012:role/app
           RotationLambdaARN: arn:aws:lambda:us-east-1:123456789012:function:app-function
         # An original and its replica, which would be listed in its own region.
         - {Name: shared, ARN: "arn:aws:secretsmanager:us-east-1:123456789012:secret:shared-AbCdEf", PrimaryRegion: us-east-1}

@@ -6,6 +6,7 @@ replies:
         Arn: arn:aws:transfer:us-east-1:123456789012:server/s-00000000000000001
         State: ONLINE
         UserCount: 1
+        WorkflowDetails: {OnUpload: [{WorkflowId: w-00000000000000001, ExecutionRole: "arn:aws:iam::123456789012:role/app"}]}
         EndpointType: VPC
         EndpointDetails: {VpcId: vpc-00000001, VpcEndpointId: vpce-0000f002, AddressAllocationIds: [eipalloc-00000001]}
         Certificate: arn:aws:acm:us-east-1:123456789012:certificate/app

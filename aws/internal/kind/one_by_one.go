@@ -1,0 +1,62 @@
+package kind
+
+import (
+	"errors"
+	"slices"
+
+	"unsnarl/aws/internal/api"
+	"unsnarl/graph"
+)
+
+// EachOrUnread is Each for a call that one resource can refuse, as a key does whose policy shuts the caller out.
+// unread makes an item of what the parent tells; its Describe must pass why to Draft.NotDescribed.
+func EachOrUnread[P, T, C, I, O, Opt any](
+	parents Source[P], m api.Method[C, I, O, Opt], input func(P) *I, pick func(P, *O) []T, unread func(parent P, why string) T,
+) Source[T] {
+	call := newPerItem(m, input, pick)
+	standIn := func(parent item, why string) item { return new(unread(*parent.(*P), why)) }
+	return Source[T]{newOrigin(func(l *Look) ([]item, error) {
+		all, parentErr := parents.Origin.get(l)
+		found, err := oneByOne(all, func(parent item) ([]item, error) { return call.forAll(l, []item{parent}) }, standIn)
+		return found, api.Worst(parentErr, err)
+	}, parents.Origin, Calling(call.op))}
+}
+
+// OneByOne is EachOrUnread for a function that makes the calls itself.
+func OneByOne[P, T any](parents []P, describe func(P) ([]T, error), unread func(parent P, why string) T) ([]T, error) {
+	found, err := oneByOne(boxed(parents),
+		func(parent item) ([]item, error) {
+			described, err := describe(*parent.(*P))
+			return boxed(described), err
+		},
+		func(parent item, why string) item { return new(unread(*parent.(*P), why)) })
+	return unboxed[T](found), err
+}
+
+// oneByOne takes a denial for one resource's own if AWS says so, or if the same call succeeded for another.
+// Otherwise the role may lack the action, and the listing fails.
+func oneByOne(parents []item, describe func(item) ([]item, error), unread func(parent item, why string) item) ([]item, error) {
+	type answer struct {
+		items []item
+		err   error
+	}
+	answers, _ := api.Gather(parents, func(parent item) ([]answer, error) { // errors travel in the answers
+		items, err := describe(parent)
+		return []answer{{items, api.UnlessGone(err)}}, nil
+	})
+	allowed := slices.ContainsFunc(answers, func(a answer) bool { return a.err == nil })
+	var all []item
+	var worst error
+	for i, a := range answers {
+		all = append(all, a.items...)
+		switch failure, answered := errors.AsType[*api.Error](a.err); {
+		case api.ShutOut(a.err):
+			all = append(all, unread(parents[i], api.WithAction(a.err)))
+		case allowed && answered && errors.Is(a.err, graph.ErrDenied):
+			all = append(all, unread(parents[i], failure.Action+" is allowed for others, and denied for this one ("+failure.Code+")"))
+		default:
+			worst = api.Worst(worst, a.err)
+		}
+	}
+	return all, worst
+}
