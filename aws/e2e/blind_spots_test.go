@@ -64,6 +64,7 @@ func TestAnOwnerThatRunsInAnotherRegionIsNotDead(t *testing.T) {
 		a := sim.New(sim.Options{})
 		owned := sim.Tags{"kubernetes.io/cluster/prod": "owned"}
 		role := a.Role("prod-master", owned)
+		time.Sleep(100 * 24 * time.Hour)
 		node := a.Instance(a.Subnet(a.VPC(owned), owned), owned)
 		w := NewWorld(t, a.Config(), func(o *aws.Options) { o.Regions = []string{"eu-west-1"} })
 		if n := w.Find(w.Scan(), role); n.Orphan != "" {

@@ -110,11 +110,12 @@ func TestALostClusterIsFoundByEachOfItsNames(t *testing.T) {
 				t.Errorf("%s is called an orphan: %s", n.Title(), n.Orphan)
 			}
 		}
-		for _, name := range []string{s.Names["vpc"], "ocp4-bootstrap-profile", "ocp4-master-role"} {
+		for _, name := range []string{s.Names["vpc"], "ocp4-bootstrap-profile"} {
 			if w.Find(g, name).Orphan == "" {
 				t.Errorf("%s is not called an orphan", name)
 			}
 		}
+		wantSuspect(t, w.Find(g, "ocp4-master-role"), "is dead, but it is too young")
 		id := w.Find(g, s.Names["vpc"]).Tags["openshiftClusterID"]
 		byID := Must(query.Select(g, query.Selection{Owner: id}))(t).All()
 		if !slices.Contains(byID, w.Find(g, "ocp4-bootstrap-role")) || slices.Contains(byID, w.Find(g, "ocp4-master-role")) {

@@ -29,6 +29,7 @@ func TestADeadOwnersRoleThatAStrangerElsewhereRunsUnderIsNoOrphan(t *testing.T) 
 		a := sim.New(sim.Options{})
 		owned := sim.Tags{"kubernetes.io/cluster/old": "owned"}
 		borrowed, unused := a.Role("old-worker", owned), a.Role("old-master", owned)
+		time.Sleep(100 * 24 * time.Hour)
 		a.Instance(a.Subnet(a.VPC(nil), nil), nil, a.Profile("old-workers", borrowed, owned))
 		w := NewWorld(t, a.Config(), func(o *aws.Options) { o.Regions = []string{"eu-west-1"} })
 		g := w.Scan()

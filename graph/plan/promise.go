@@ -128,7 +128,7 @@ func (s *schedule) weighSurvivors(n *graph.Node, p *promise) {
 		for _, e := range slices.Concat(inner.In, inner.NamedIn) {
 			// A restore asks for the old name and IP address, so links by those still work.
 			byOldID := !recovery.KeepsID(inner) && (e.Reverse || e.To.ID != inner.Name && e.To.ID != inner.Facts["address"])
-			if recovery.PointsAt(e) && s.Stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
+			if recovery.PointsAt(e) && !e.Undeclared && s.Stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {
 				stranded = append(stranded, e)
 			}
 		}

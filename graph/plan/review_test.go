@@ -242,6 +242,8 @@ func (s shares) Inspect(_ context.Context, late []*graph.Resource, _ graph.Detai
 	return read
 }
 
+func (shares) Vet(context.Context, graph.Vetting) []*graph.Resource { return nil }
+
 func TestAnOrphanWhoseDetailsShowAUserIsLeftOut(t *testing.T) {
 	a := NewAccount()
 	a.Loose("thing", "private").Late = true
@@ -251,5 +253,5 @@ func TestAnOrphanWhoseDetailsShowAUserIsLeftOut(t *testing.T) {
 	prepared, _ := plan.Prepare(t.Context(), g, query.Reads{From: shares{id: "shared"}, NoMetrics: true}, plan.Request{}.Of(orphans))
 	plan := prepared.Plan
 	WantPlanned(t, plan, "private")
-	WantWords(t, Warnings(plan), "sign of use: thing shared")
+	WantWords(t, Warnings(plan), "thing shared is only a suspect", "shared with account 2")
 }

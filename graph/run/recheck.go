@@ -155,6 +155,8 @@ func (c *checker) checkPromises(steps []plan.Step) {
 			if n.ForGood != "" || part.Key == s.Key && recovery.ReversalOf(n, s.Snapshot) == graph.ForGood {
 				why := cmp.Or(n.ForGood, "AWS is no longer known to keep it once it is deleted")
 				c.changed(&steps[i], part.Item, "", "the review said that it could be restored, and "+why)
+			} else if part.Reversal == graph.Undoable && n.Lacks != "" {
+				c.changed(&steps[i], part.Item, "", "the review said that it could be restored whole, and a copy would lack "+n.Lacks)
 			}
 		}
 	}

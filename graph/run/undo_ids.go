@@ -134,7 +134,7 @@ func (r renames) carry(was *graph.Resource) *graph.Resource {
 	// An attachment's id is built from the ids of the two resources that it joins. A part's id or an alias may be too.
 	joined := func(id string) string {
 		return r.replace(id, was.Region, func(at spot, now *rename) bool {
-			isEnd := slices.ContainsFunc(was.Links, func(link graph.Link) bool { return link.To.ID == at.name })
+			isEnd := slices.ContainsFunc(was.Links, func(link graph.Link) bool { return !link.Undeclared && link.To.ID == at.name })
 			return isEnd || standsInID(at, now)
 		})
 	}

@@ -25,6 +25,7 @@ var filterables = map[string]filterable{
 	"databasemigrationservice.DescribeReplicationTasks": {"ReplicationTasks", paths{"replication-task-arn": "ReplicationTaskArn"}},
 	"fsx.DescribeDataRepositoryAssociations":            {"Associations", paths{"file-system-id": "FileSystemId"}},
 	"servicediscovery.ListServices":                     {"Services", paths{"NAMESPACE_ID": notInRows}},
+	"ssm.ListDocuments":                                 {"DocumentIdentifiers", paths{"Owner": notInRows}},
 	"ssm.DescribeParameters":                            {"Parameters", paths{"Name": "Name"}},
 
 	"ec2.DescribeAddresses": {"Addresses", paths{"allocation-id": "AllocationId"}},

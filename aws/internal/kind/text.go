@@ -88,7 +88,15 @@ func (k *Handler) textsOf(r *graph.Resource, it item, heard *replies) []Text {
 	return slices.Clip(w.texts)
 }
 
-// TextsOf returns the texts to search in a description, which is a pointer to the kind's T.
+// Description returns a pointer to the kind's T, as a resource has stored it.
+func (k *Handler) Description(r *graph.Resource) (any, error) { return k.decode(r) }
+
+// Overheard lists the calls whose whole replies are searched.
+func (k *Handler) Overheard() []api.Operation {
+	return val.Flat(slices.Concat(k.details, k.whileFew, k.late, k.policy, k.lists), func(d detail) []api.Operation { return d.calls })
+}
+
+// TextsOf returns the texts to search in a Description.
 func (k *Handler) TextsOf(r *graph.Resource, description any) []Text {
 	return k.textsOf(r, description, &replies{})
 }

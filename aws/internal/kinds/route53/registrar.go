@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	domains "github.com/aws/aws-sdk-go-v2/service/route53domains"
+	"github.com/aws/aws-sdk-go-v2/service/route53domains/schemas"
 	"github.com/aws/aws-sdk-go-v2/service/route53domains/types"
+	"github.com/aws/smithy-go/transport/http/protocol/awsjson"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
@@ -14,7 +16,14 @@ import (
 )
 
 var _ = api.Register(api.Service{IAM: "route53domains", CLI: "route53domains", Home: "us-east-1", Calls: api.Limit{Burst: 5, Refill: 1}},
-	domains.NewFromConfig)
+	domains.NewFromConfig, inJSON)
+
+// inJSON switches from CBOR, the SDK's default for this service, to JSON on a custom endpoint, since emulators know only that.
+func inJSON(o *domains.Options) {
+	if o.BaseEndpoint != nil {
+		o.Protocol = awsjson.New11(schemas.Route53Domains_v20140515)
+	}
+}
 
 var _ = api.PagedBy(func(in *domains.ListDomainsInput, out *domains.ListDomainsOutput) bool {
 	in.Marker = out.NextPageMarker

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	. "unsnarl/aws/internal/awstest"
+	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
 )
@@ -21,7 +22,7 @@ func TestAZoneLogsItsQueriesAgainOrSaysThatItDoesNot(t *testing.T) {
 				zone: {{CloudWatchLogsLogGroupArn: new("arn:aws:logs:us-east-1:123456789012:log-group:queries")}},
 			}
 			sim.Handle(a, func(in *route53.ListQueryLoggingConfigsInput) (*route53.ListQueryLoggingConfigsOutput, error) {
-				return &route53.ListQueryLoggingConfigsOutput{QueryLoggingConfigs: logs[*in.HostedZoneId]}, nil
+				return &route53.ListQueryLoggingConfigsOutput{QueryLoggingConfigs: logs[val.Str(in.HostedZoneId)]}, nil
 			})
 			sim.Handle(a, func(in *route53.CreateQueryLoggingConfigInput) (*route53.CreateQueryLoggingConfigOutput, error) {
 				if !groupStays {
