@@ -57,7 +57,7 @@ func (g *Graph) findShielded() {
 				continue
 			}
 			n.Suspect, n.Basis = text.Clean("all that needs it looks unused too: "+Titles(n.shielders())), basisShielded
-			queue = append(queue, n)
+			queue = append(queue, n.WithContents()...)
 		}
 	}
 }

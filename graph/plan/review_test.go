@@ -253,5 +253,5 @@ func TestAnOrphanWhoseDetailsShowAUserIsLeftOut(t *testing.T) {
 	prepared, _ := plan.Prepare(t.Context(), g, query.Reads{From: shares{id: "shared"}, NoMetrics: true}, plan.Request{}.Of(orphans))
 	plan := prepared.Plan
 	WantPlanned(t, plan, "private")
-	WantWords(t, Warnings(plan), "thing shared is only a suspect", "shared with account 2")
+	WantWords(t, Warnings(plan), "thing shared is only a suspect: nothing uses it, but it is shared")
 }

@@ -127,7 +127,9 @@ func glanceAtOtherKinds(a *Asking) error {
 	for _, name := range unlisted {
 		glancing.Go(func() {
 			found, whole := a.Glance(ref.Kind(name))
-			a.Found(val.Map(found.Resources, func(r *graph.Resource) User { return User{Resource: r, Texts: found.Texts[r.Key]} })...)
+			// The tagging API lists every kind, and stands only for those that have no other listing.
+			own := val.Where(found.Resources, func(r *graph.Resource) bool { return name != graph.Unsupported || names.KindOf(r.ARN) == "" })
+			a.Found(val.Map(own, func(r *graph.Resource) User { return User{Resource: r, Texts: found.Texts[r.Key]} })...)
 			if !whole {
 				a.record(func(answer *Answer) { answer.Skimmed = append(answer.Skimmed, text.Plural(Named(name).info.Noun)) })
 			}
