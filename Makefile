@@ -13,7 +13,7 @@ export AWS_EC2_METADATA_DISABLED := true
 export GOFLAGS := $(sort $(shell go env GOFLAGS) -trimpath)
 export CGO_ENABLED := $(if $(findstring -race,$(TESTFLAGS)),1,0)
 
-.PHONY: build demo install test test-moto test-scripts test-faults lint bench generate docs prices schemas picture release
+.PHONY: build demo install test test-moto test-scripts test-faults lint bench generate docs prices schemas types picture release
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o unsnarl .
@@ -60,6 +60,10 @@ prices:
 # Rewrites the list of properties that restores are checked against: make schemas SCHEMAS=FOLDER
 schemas:
 	go test ./aws/internal/contract -run EverySetting -schemas $(abspath $(SCHEMAS))
+
+# Rewrites the table of CloudFormation's types, which Cloud Control is asked by: make types SCHEMAS=FOLDER
+types:
+	go run ./aws/internal/cftypes/generate $(SCHEMAS)
 
 picture: build
 	sh docs/picture.sh
