@@ -65,6 +65,10 @@ func (g *Graph) findExact(ref string, kinds []string) []*Node {
 			found = append(found, n)
 		}
 	}
+	// A user that vetting found, such as a pipeline, often has the name of the role that it uses. The name still means the role.
+	if slices.ContainsFunc(found, func(n *Node) bool { return n.Kind != Unsupported }) {
+		found = slices.DeleteFunc(found, func(n *Node) bool { return n.Kind == Unsupported && n.Type != "" })
+	}
 	if len(found) > 0 {
 		return found
 	}
