@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/cftypes"
 	"unsnarl/aws/internal/kind"
 	_ "unsnarl/aws/internal/kinds"
+	"unsnarl/aws/internal/kinds/cloudcontrol"
 	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -93,9 +95,29 @@ func Actions() (browse, remove []string) {
 		}
 	}
 	browse = actionsOf(reads)
+	browse = val.Union(browse, without(cloudcontrol.EverydayReads(), browse))
 	remove = without(actionsOf(writes), browse)
 	return browse, val.Union(remove, without(actionsOf(queries), browse, remove))
 }
+
+// APIRead is API Gateway's one action for every read. On all resources it would also return the values of API keys.
+const APIRead = "apigateway:GET"
+
+// APIPaths returns the resources on which APIRead is needed. A private domain's ARN has an account, and the others' have none.
+func APIPaths() []string {
+	paths := []string{"/apis", "/domainnames", "/restapis", "/vpclinks"}
+	return val.Map(paths, func(path string) string { return "arn:*:apigateway:*:*:" + path + "*" })
+}
+
+// ServiceActions returns the IAM actions that Cloud Control needs to read a service's types of no kind. The name may be
+// CloudFormation's or IAM's, in any case. It reports whether there is such a service.
+func ServiceActions(name string) ([]string, bool) {
+	services := cftypes.Services(name)
+	return cloudcontrol.ReadsOf(services...), len(services) > 0
+}
+
+// ServiceNames lists names that ServiceActions takes.
+func ServiceNames() []string { return cftypes.ServiceNames() }
 
 // UndoActions returns the IAM actions that undoing and parking need, besides those of browsing.
 func UndoActions() []string {

@@ -1,0 +1,82 @@
+package cloudcontrol
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"unsnarl/aws/internal/cftypes"
+	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/val"
+)
+
+// notUsers are the types whose resources are AWS's own, or only records, such as a build that names the image that it made.
+var notUsers = strings.Fields(`AWS::AppConfig::Deployment AWS::CloudFormation::PublicTypeVersion
+	AWS::EC2::NetworkInsightsAccessScopeAnalysis AWS::EC2::NetworkInsightsAnalysis AWS::ImageBuilder::Image`)
+
+// possibleUsers holds the types that are asked about: those that can use a kind, and that no kind reads already.
+var possibleUsers = sync.OnceValue(func() []*cftypes.Type {
+	reads := map[string]bool{}
+	for _, name := range kind.Names() {
+		for _, call := range kind.Named(name).Reads() {
+			reads[call.Action()] = true
+		}
+	}
+	return val.Where(cftypes.All(), func(t *cftypes.Type) bool {
+		// The kinds read an API's stages, methods and authorizers. IAM cannot allow the rest of API Gateway without its keys' values.
+		return t.Kind() == "" && len(t.Uses()) > 0 && t.IAM != "apigateway" && !slices.Contains(notUsers, t.Name) &&
+			!isRDSs(t) && !isReadWithItsWhole(t, reads)
+	})
+})
+
+// isRDSs reports whether a type of DocumentDB or Neptune is one of RDS's under another name.
+func isRDSs(t *cftypes.Type) bool {
+	return t.IAM == "rds" && t.Service() != "RDS" && cftypes.Named("AWS::RDS::"+t.Noun()) != nil
+}
+
+// isReadWithItsWhole reports whether the kinds' calls return a setting already, as DescribeRouteTables does a route.
+func isReadWithItsWhole(t *cftypes.Type, reads map[string]bool) bool {
+	own := val.Where(t.Reads, func(action string) bool {
+		return strings.HasPrefix(action, t.IAM+":") && !strings.Contains(action, "Tags")
+	})
+	unread := slices.ContainsFunc(own, func(action string) bool { return !reads[action] })
+	listed := slices.ContainsFunc(own, func(action string) bool { return reads[action] && strings.HasSuffix(action, t.Noun()+"s") })
+	return (t.SettingOf.Kind != "" || !t.Lists) && (listed || len(own) > 0 && !unread)
+}
+
+// everyday are the services of which nearly every account has a trace, so that the policy for browsing has their reads.
+// They are those that most roles trust, that make a role for themselves on first use, or whose settings most stacks have.
+var everyday = strings.Fields(`autoscaling backup cloudformation cloudfront cloudtrail cloudwatch codebuild dynamodb ec2 ecr ecs eks
+	elasticache elasticloadbalancing events firehose iam kms lambda logs pipes rds route53 s3 scheduler secretsmanager sns sqs ssm states`)
+
+func isEveryday(service string) bool {
+	return slices.Contains(val.Flat(everyday, cftypes.Services), service)
+}
+
+// EverydayReads returns the IAM actions that asking about the everyday services needs.
+func EverydayReads() []string {
+	var actions []string
+	for _, t := range val.Where(possibleUsers(), func(t *cftypes.Type) bool { return isEveryday(t.Service()) }) {
+		for ; t != nil && t.Kind() == ""; t = cftypes.Named(t.Parent.Type) {
+			actions = append(actions, t.Reads...)
+		}
+	}
+	return val.Union(actions)
+}
+
+// ReadsOf returns the IAM actions that listing and reading some services' types of no kind needs.
+func ReadsOf(services ...string) []string {
+	kindless := val.Where(cftypes.Of(services...), func(t *cftypes.Type) bool { return t.Kind() == "" })
+	return val.Union(val.Flat(kindless, func(t *cftypes.Type) []string { return t.Reads }))
+}
+
+// remedyFor returns the command that prints a policy with some services' reads.
+func remedyFor(services ...string) string {
+	command := "unsnarl policy"
+	for _, service := range val.Union(services) {
+		if !isEveryday(service) {
+			command += " --service " + strings.ToLower(service)
+		}
+	}
+	return command
+}
