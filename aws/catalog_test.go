@@ -68,7 +68,7 @@ func TestThePolicyForBrowsingOnlyReads(t *testing.T) {
 	browse, _ := aws.Actions()
 	for _, action := range browse {
 		_, name, _ := strings.Cut(action, ":")
-		verbs := []string{"Describe", "List", "Get", "GET", "Lookup", "BatchGet", "BatchDescribe", "Search"}
+		verbs := []string{"Describe", "List", "Get", "GET", "Lookup", "BatchGet", "BatchDescribe", "Search", "GatewayList"}
 		if !slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(name, verb) }) {
 			t.Errorf("%s is in the policy for browsing", action)
 		}
