@@ -136,11 +136,11 @@ func TestAScanDescribesOnlySoManySchedules(t *testing.T) {
 			return &scheduler.GetScheduleOutput{Name: in.Name, ScheduleExpression: new("rate(1 day)")}, nil
 		})
 		g := w.Scan()
-		if described != 500 || w.Find(g, "user-0").Undescribed || !w.Find(g, "user-1999").Undescribed {
+		if described > 0 || !w.Find(g, "user-1999").Late {
 			t.Errorf("%d were described", described)
 		}
 		g, _ = w.PlanIn(g, IDs("user-1999"))
-		if w.Find(g, "user-1999").Undescribed {
+		if w.Find(g, "user-1999").Facts["schedule"] == "" {
 			t.Error("a review does not describe it")
 		}
 	})

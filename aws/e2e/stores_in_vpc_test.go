@@ -142,7 +142,7 @@ func TestADeniedDatabaseListingLeavesTheNetworkKnown(t *testing.T) {
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		m := modelRDS(a)
 		unused := a.Group(m.vpc, "unused", nil)
-		a.Deny("rds:*")
+		a.Deny("rds:DescribeDBInstances")
 		g := w.Scan()
 		for id, want := range map[string]graph.State{m.spare: graph.Ready, unused: graph.Ready, m.subnet: graph.Blocked, m.group: graph.Blocked,
 			m.vpc: graph.Blocked, m.eni: graph.Unknown} {

@@ -259,3 +259,13 @@ func TestADeadOwnersKeyAndObjectsAreOnlySuspects(t *testing.T) {
 		}
 	})
 }
+
+func TestAClusterWithNoInterfacesMayHoldAnyGroup(t *testing.T) {
+	t.Parallel()
+	onFixtures(t, `
+  - ec2.DescribeSecurityGroups: {SecurityGroups: [{GroupId: sg-0000000a, GroupName: spare-group, VpcId: vpc-00000001}]}
+`, func(t *testing.T, m *Modelled) {
+		m.Alter = refusing("rds:DescribeDBClusters", "", "")
+		m.WantHeld(m.Plan(IDs("sg-0000000a")), graph.Gaps, "db-cluster")
+	})
+}

@@ -87,7 +87,7 @@ var _ = kind.Register(kind.Spec[membership]{
 		return val.One(val.When(val.Str(c.GlobalClusterIdentifier) != "", m))
 	}),
 	Tags:       kind.NoTags,
-	Provenance: []string{"GlobalClusters"}, // that reply lists the other members
+	Provenance: []string{"GlobalClusters", "Secondaries"}, // these list the other members
 	Details: kind.Shows("secondaries", kind.Get((*rds.Client).DescribeGlobalClusters,
 		func(m membership) *rds.DescribeGlobalClustersInput {
 			return &rds.DescribeGlobalClustersInput{GlobalClusterIdentifier: m.GlobalClusterIdentifier}

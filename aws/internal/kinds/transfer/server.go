@@ -68,6 +68,9 @@ var _ = kind.Register(kind.Spec[server]{
 	Links: kind.All(
 		kind.When(func(s server) bool { return s.EndpointType == types.EndpointTypeVpc },
 			kind.Manages(ref.VPCEndpoint, "EndpointDetails.VpcEndpointId", server.endpoint)),
+		kind.StartsIn("EndpointDetails", func(s server) kind.Network {
+			return kind.Network{Subnets: val.Of(s.EndpointDetails).SubnetIds, Groups: val.Of(s.EndpointDetails).SecurityGroupIds}
+		}),
 		kind.Blocks(ref.ElasticIP, "AddressAllocationIds", "{a} has {b}",
 			func(s server) []string { return val.Of(s.EndpointDetails).AddressAllocationIds }, kind.Code("InvalidIPAddress.InUse")),
 		kind.Blocks(ref.Certificate, "Certificate", "{a} presents {b}", func(s server) []string { return val.Strs(s.Certificate) },

@@ -8,7 +8,12 @@ replies:
         UserCount: 1
         WorkflowDetails: {OnUpload: [{WorkflowId: w-00000000000000001, ExecutionRole: "arn:aws:iam::123456789012:role/app"}]}
         EndpointType: VPC
-        EndpointDetails: {VpcId: vpc-00000001, VpcEndpointId: vpce-0000f002, AddressAllocationIds: [eipalloc-00000001]}
+        EndpointDetails:
+          VpcId: vpc-00000001
+          VpcEndpointId: vpce-0000f002
+          AddressAllocationIds: [eipalloc-00000001]
+          SubnetIds: [subnet-00000001]
+          SecurityGroupIds: [sg-00000001]
         Certificate: arn:aws:acm:us-east-1:123456789012:certificate/app
         LoggingRole: "arn:aws:iam::123456789012:role/app"
         StructuredLogDestinations: ["arn:aws:logs:us-east-1:123456789012:log-group:/app/log:*"]
