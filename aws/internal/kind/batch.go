@@ -14,14 +14,14 @@ const gatherFor = 20 * time.Millisecond
 // nil means one group) share a call: add merges their inputs. Each still gets its own last look and journal line.
 // AWS fails such a call as a whole, so after a failure each resource is retried alone, to get its own error.
 func DoTogether[T, C, I, O, Opt any](
-	size int, m api.Method[C, I, O, Opt], input func(T) *I, group func(*I) string, add func(first, other *I),
+	size int, m api.Method[C, I, O, Opt], input func(T) *I, group func(T) string, add func(first, other *I),
 ) Write[T] {
 	b := &batcher{op: api.For(m), size: size, input: request(input), open: map[batchKey]*batch{},
-		group: func(any) string { return "" },
+		group: func(item) string { return "" },
 		add:   func(first, other any) { add(first.(*I), other.(*I)) },
 	}
 	if group != nil {
-		b.group = func(in any) string { return group(in.(*I)) }
+		b.group = onItem(group)
 	}
 	return Write[T]{b.write()}
 }
@@ -30,7 +30,7 @@ type batcher struct {
 	op    api.Op
 	size  int
 	input func(item) any
-	group func(in any) string
+	group func(item) string
 	add   func(first, other any)
 
 	mu   sync.Mutex
@@ -63,7 +63,7 @@ func (b *batcher) write() []write {
 		if err != nil {
 			return err
 		}
-		shared := b.join(j, in)
+		shared := b.join(j, b.group(it), in)
 		<-shared.done
 		if shared.err != nil && shared.members > 1 {
 			return alone.run(j, it)
@@ -74,8 +74,8 @@ func (b *batcher) write() []write {
 }
 
 // join adds an input to the open batch of its group. The first to join makes the call before it returns.
-func (b *batcher) join(j *Job, in any) *batch {
-	key := batchKey{j.Site, b.group(in)}
+func (b *batcher) join(j *Job, group string, in any) *batch {
+	key := batchKey{j.Site, group}
 	b.mu.Lock()
 	shared := b.open[key]
 	if shared != nil && shared.members < b.size {

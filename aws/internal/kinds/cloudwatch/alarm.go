@@ -64,6 +64,8 @@ var _ = kind.Register(kind.Spec[alarm]{
 			func(_ []alarm, out *cloudwatch.DescribeAlarmsOutput) []alarm { return alarmsIn(out) }))
 	}),
 	Tags: kind.TagsByARN((*cloudwatch.Client).ListTagsForResource, "ResourceARN"),
+	// Why its state last changed.
+	Provenance: []string{"StateReason", "StateReasonData"},
 	Describe: func(d *kind.Draft, a alarm) {
 		// An alarm has no creation time. The last update stands in, since it never makes the alarm look older than it is.
 		d.ID, d.Name, d.ARN, d.Created = val.Str(a.AlarmName), val.Str(a.AlarmName), val.Str(a.AlarmArn), val.Of(a.Updated)
@@ -76,11 +78,12 @@ var _ = kind.Register(kind.Spec[alarm]{
 	},
 	Price: alarmPrice,
 	Links: alarmLinks,
-	// DeleteAlarms accepts at most one composite alarm. A batch with more fails, and its alarms are then deleted one by one.
+	// DeleteAlarms accepts at most one composite alarm. So each of those is a group of its own.
 	Delete: kind.DoTogether(100, (*cloudwatch.Client).DeleteAlarms,
 		func(a alarm) *cloudwatch.DeleteAlarmsInput {
 			return &cloudwatch.DeleteAlarmsInput{AlarmNames: val.One(a.AlarmName)}
-		}, nil,
+		},
+		func(a alarm) string { return val.Str(val.Of(a.Composite).AlarmName) },
 		func(first, other *cloudwatch.DeleteAlarmsInput) {
 			first.AlarmNames = append(first.AlarmNames, other.AlarmNames...)
 		}),

@@ -52,7 +52,7 @@ var _ = kind.Register(kind.Spec[record]{
 	),
 	// Route 53 deletes a record only if the request repeats all its current values.
 	Delete: kind.DoTogether(100, (*route53.Client).ChangeResourceRecordSets, change(types.ChangeActionDelete),
-		func(in *route53.ChangeResourceRecordSetsInput) string { return val.Str(in.HostedZoneId) },
+		func(r record) string { return val.Str(r.ZoneId) },
 		func(first, other *route53.ChangeResourceRecordSetsInput) {
 			first.ChangeBatch.Changes = append(first.ChangeBatch.Changes, other.ChangeBatch.Changes...)
 		}),
