@@ -54,8 +54,16 @@ func RegionOf(ctx context.Context) string {
 	return region
 }
 
-// Call makes the call, and classes its error.
+// Call makes the call, and classes its error. A reply that has failed in part is an error; see FailsInPart.
 func (o Op) Call(ctx context.Context, s *Site, in any) (any, error) {
+	out, err := o.reply(ctx, s, in)
+	if err != nil {
+		return nil, err
+	}
+	return out, o.failedPart(out)
+}
+
+func (o Op) reply(ctx context.Context, s *Site, in any) (any, error) {
 	if overLimit(ctx, o.Operation) {
 		return nil, ErrLimit
 	}

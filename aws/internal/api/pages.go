@@ -10,19 +10,22 @@ import (
 )
 
 // Pages calls the operation until its pages run out, or until page returns false.
+// A page that has failed in part is still handed over, and its failure is returned at the end.
 func (o Op) Pages(ctx context.Context, s *Site, first any, page func(out any) bool) error {
 	next, err := pagerOf(reflect.TypeOf(first).Elem(), o.Output())
 	if err != nil {
 		return err
 	}
 	in, asked := Copy(first), map[string]bool{}
+	var failed error
 	for {
-		out, err := o.Call(ctx, s, Copy(in))
+		out, err := o.reply(ctx, s, Copy(in))
 		if err != nil {
 			return err
 		}
+		failed = Worst(failed, o.failedPart(out))
 		if !page(out) || !next(in, out) {
-			return nil
+			return failed
 		}
 		request, _ := json.Marshal(in) // the input of a read is plain data
 		if asked[string(request)] {
