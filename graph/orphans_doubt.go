@@ -150,7 +150,20 @@ func (n *Node) doubt() string {
 	if claim := tags.VolumeClaim(n.Tags); claim != "" && !clusterDead {
 		return "Kubernetes made it for " + claim + ", and its cluster is not known to be dead"
 	}
-	return cmp.Or(n.vettingDoubt(), tags.Tool(n.Tags))
+	return cmp.Or(n.partsInWaiting(), n.vettingDoubt(), tags.Tool(n.Tags))
+}
+
+// partsInWaiting describes the resource's own parts of its OrphanRule.Unless kind, such as the targets of a group behind no load balancer.
+func (n *Node) partsInWaiting() string {
+	if n.OrphanRule == nil || n.OrphanRule.Unless == "" {
+		return ""
+	}
+	for _, e := range n.In {
+		if e.Relation == PartOf && e.A.Kind == n.OrphanRule.Unless && !e.A.Going {
+			return "it has " + e.A.Title() + ", and may be waiting for a cut-over"
+		}
+	}
+	return ""
 }
 
 func (n *Node) vettingDoubt() string {
@@ -177,6 +190,8 @@ func (n *Node) DoubtSinceReview(basis Basis, known func(*Node) bool) string {
 		return "its VPC is now kept"
 	case len(n.Guests) > 0:
 		return n.GuestsPhrase()
+	case basis == basisUnused && n.partsInWaiting() != "":
+		return n.partsInWaiting()
 	case claim != "" && basis != basisOwner:
 		return "Kubernetes now holds it for " + claim
 	}

@@ -158,6 +158,7 @@ type Holder struct {
 type OrphanRule struct {
 	Reason string `json:"reason"`
 	// Unless names a kind whose presence shows use. A load balancer is no orphan while one of its target groups has a "target".
+	// Its own parts of that kind make it only a suspect.
 	Unless string `json:"unless,omitempty"`
 	// Everywhere means that a user could be in any region, so all must be scanned.
 	Everywhere bool `json:"everywhere,omitempty"`

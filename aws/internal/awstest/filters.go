@@ -33,7 +33,7 @@ var filterables = map[string]filterable{
 	"ec2.DescribeFlowLogs":  {"FlowLogs", paths{"flow-log-id": "FlowLogId"}},
 	"ec2.DescribeImages":    {"Images", paths{"image-id": "ImageId", "tag:": "Tags"}},
 	"ec2.DescribeInstances": {"Reservations.Instances", paths{
-		"instance-id": "InstanceId", "instance.group-id": "SecurityGroups.GroupId"}},
+		"instance-id": "InstanceId", "instance.group-id": "SecurityGroups.GroupId", "tag-key": "Tags.Key"}},
 	"ec2.DescribeInternetGateways":   {"InternetGateways", paths{"internet-gateway-id": "InternetGatewayId"}},
 	"ec2.DescribeManagedPrefixLists": {"PrefixLists", paths{"prefix-list-id": "PrefixListId"}},
 	"ec2.DescribeNatGateways":        {"NatGateways", paths{"nat-gateway-id": "NatGatewayId"}},

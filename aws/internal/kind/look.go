@@ -23,6 +23,7 @@ type Look struct {
 	// quiet is the look that this one listens in on, if it does. Shared listings are about many resources, so they are fetched with that.
 	quiet *Look
 
+	polls   bool               // it reads known resources again; see Handler.Refresh
 	filters map[*Origin]filter // narrows an EC2 listing, in a poll
 }
 
@@ -85,7 +86,7 @@ func (f *Focus) Wants(r *graph.Resource) bool { return f != nil && (f.IDs[r.ID] 
 // anew returns a look at the same site, with the same Details and an empty cache.
 func (l *Look) anew(f *Focus) *Look {
 	other := NewLook(l.Ctx, l.Site, f)
-	other.Details = l.Details
+	other.Details, other.polls = l.Details, l.polls
 	return other
 }
 

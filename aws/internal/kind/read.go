@@ -52,6 +52,8 @@ func (k *Handler) Collect(l *Look, depth Depth) Listing {
 
 // Refresh reads known resources again, and returns the ones that still exist.
 func (k *Handler) Refresh(l *Look, known []*graph.Resource, depth Depth) (Listing, error) {
+	l = new(*l)
+	l.polls = true
 	items := make([]item, len(known))
 	asked := map[string]*graph.Resource{}
 	var err error

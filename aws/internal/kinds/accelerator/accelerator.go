@@ -19,9 +19,10 @@ import (
 // Listeners and endpoint groups are treated as settings of the accelerator, and are deleted in the accelerator's step.
 type accelerator struct {
 	types.Accelerator
-	Listeners []string
-	Ports     []types.Listener // the settings of each listener
-	Groups    []types.EndpointGroup
+	Listeners     []string
+	Ports         []types.Listener // the settings of each listener
+	Groups        []types.EndpointGroup
+	FlowLogBucket *string
 }
 
 // A disabled accelerator is billed too.
@@ -37,15 +38,18 @@ var _ = kind.Register(kind.Spec[accelerator]{
 	List: kind.ListWrapped[accelerator]((*globalaccelerator.Client).ListAccelerators, &globalaccelerator.ListAcceleratorsInput{}),
 	Tags: kind.TagsByARN((*globalaccelerator.Client).ListTagsForResource, "ResourceArn"),
 	Details: kind.Details(
-		kind.Get((*globalaccelerator.Client).ListListeners,
-			func(a accelerator) *globalaccelerator.ListListenersInput {
-				return &globalaccelerator.ListListenersInput{AcceleratorArn: a.AcceleratorArn}
-			},
-			func(a *accelerator, out *globalaccelerator.ListListenersOutput) {
-				a.Listeners = val.Union(a.Listeners, val.Map(out.Listeners, func(l types.Listener) string { return val.Str(l.ListenerArn) }))
-				a.Ports = append(a.Ports, out.Listeners...)
-			}),
-		kind.NewDetail(readGroups, api.For((*globalaccelerator.Client).ListEndpointGroups))),
+		kind.Shows("endpoints", kind.Details(
+			kind.Get((*globalaccelerator.Client).ListListeners,
+				func(a accelerator) *globalaccelerator.ListListenersInput {
+					return &globalaccelerator.ListListenersInput{AcceleratorArn: a.AcceleratorArn}
+				},
+				func(a *accelerator, out *globalaccelerator.ListListenersOutput) {
+					a.Listeners = val.Union(a.Listeners, val.Map(out.Listeners, func(l types.Listener) string { return val.Str(l.ListenerArn) }))
+					a.Ports = append(a.Ports, out.Listeners...)
+				}),
+			kind.NewDetail(readGroups, api.For((*globalaccelerator.Client).ListEndpointGroups))),
+			ref.LoadBalancer, ref.Instance, ref.ElasticIP),
+		kind.Evidence("flow logs", kind.IfAbout(ref.S3Bucket, readFlowLogs), ref.S3Bucket)),
 	Describe: func(d *kind.Draft, a accelerator) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(a.AcceleratorArn), val.Str(a.Name), val.Str(a.AcceleratorArn), val.Of(a.CreatedTime)
 		d.Running = val.Of(a.Enabled)
@@ -56,10 +60,13 @@ var _ = kind.Register(kind.Spec[accelerator]{
 		}
 	},
 	Price: kind.Flat[accelerator](priceAccelerator),
-	Links: kind.Custom(kind.Shape{
-		Link:  graph.Link{Relation: graph.Uses, Field: "EndpointId", Why: "{a} sends traffic to {b}"},
-		Kinds: []ref.Kind{ref.LoadBalancer, ref.Instance, ref.ElasticIP},
-	}, endpoints),
+	Links: kind.All(
+		kind.Custom(kind.Shape{
+			Link:  graph.Link{Relation: graph.Uses, Field: "EndpointId", Why: "{a} sends traffic to {b}"},
+			Kinds: []ref.Kind{ref.LoadBalancer, ref.Instance, ref.ElasticIP},
+		}, endpoints),
+		kind.Uses(ref.S3Bucket, "FlowLogsS3Bucket", "{a} logs to {b}", func(a accelerator) []string { return val.One(a.FlowLogBucket) }),
+	),
 	Delete: kind.Writes(
 		switchTo(false),
 		kind.DoEach((*globalaccelerator.Client).DeleteEndpointGroup, func(a accelerator) []globalaccelerator.DeleteEndpointGroupInput {
@@ -96,6 +103,15 @@ func switchTo(enabled bool) kind.Write[accelerator] {
 		return val.When(val.Of(a.Enabled), globalaccelerator.UpdateAcceleratorInput{AcceleratorArn: a.AcceleratorArn, Enabled: &enabled})
 	})
 }
+
+var readFlowLogs = kind.Get((*globalaccelerator.Client).DescribeAcceleratorAttributes,
+	func(a accelerator) *globalaccelerator.DescribeAcceleratorAttributesInput {
+		return &globalaccelerator.DescribeAcceleratorAttributesInput{AcceleratorArn: a.AcceleratorArn}
+	},
+	func(a *accelerator, out *globalaccelerator.DescribeAcceleratorAttributesOutput) {
+		logs := val.Of(out.AcceleratorAttributes)
+		a.FlowLogBucket = val.When(val.Of(logs.FlowLogsEnabled), val.Str(logs.FlowLogsS3Bucket))
+	})
 
 func readGroups(l *kind.Look, a *accelerator) (err error) {
 	a.Groups, err = api.Gather(a.Listeners, func(arn string) ([]types.EndpointGroup, error) {

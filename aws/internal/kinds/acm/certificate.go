@@ -39,10 +39,12 @@ var _ = kind.Register(kind.Spec[certificate]{
 			return &acm.DescribeCertificateInput{CertificateArn: &arn}
 		},
 		func(_ string, out *acm.DescribeCertificateOutput) []certificate { return val.One(out.Certificate) }),
-	Find:     kind.Under(certificateARNs, func(c certificate) string { return val.Str(c.CertificateArn) }),
-	Tags:     kind.TagsByID((*acm.Client).ListTagsForCertificate, "CertificateArn"),
-	Describe: describeCertificate,
-	Price:    kind.Free[certificate],
+	Find: kind.Under(certificateARNs, func(c certificate) string { return val.Str(c.CertificateArn) }),
+	Tags: kind.TagsByID((*acm.Client).ListTagsForCertificate, "CertificateArn"),
+	// These are its users.
+	Provenance: []string{"InUseBy"},
+	Describe:   describeCertificate,
+	Price:      kind.Free[certificate],
 	Links: kind.All(
 		kind.Uses(ref.DNSRecord, "DomainValidationOptions", "{a} is renewed through {b}", validationRecords, kind.Loose, kind.SweepsB),
 		kind.Uses(ref.PrivateCA, "CertificateAuthorityArn", "{a} is renewed by {b}", func(c certificate) []string {

@@ -14,6 +14,8 @@ import (
 	"unsnarl/graph"
 )
 
+const noAPI, olderDeployment = "no API sends requests through it", "a stage may still serve an older deployment that does"
+
 var _ = kind.Register(kind.Spec[types.VpcLink]{
 	Kind: graph.Kind{Name: "api-vpc-link", Noun: "REST API VPC link", Indexed: true, Wait: time.Minute, Deadline: 20 * time.Minute,
 		Plumbing: true},
@@ -25,6 +27,8 @@ var _ = kind.Register(kind.Spec[types.VpcLink]{
 		d.State(string(l.Status), "", "DELETING")
 		if l.Status == types.VpcLinkStatusFailed {
 			d.Orphan("it has failed: " + val.Str(l.StatusMessage))
+		} else {
+			d.Waste(noAPI, olderDeployment)
 		}
 	},
 	Price: kind.Free[types.VpcLink],
@@ -37,8 +41,9 @@ var _ = kind.Register(kind.Spec[types.VpcLink]{
 	Watch: "apigateway get-vpc-link --vpc-link-id {id} --query id",
 })
 
+// It does not always have network interfaces: API Gateway deletes those of an inactive link.
 var _ = kind.Register(kind.Spec[v2types.VpcLink]{
-	Kind: graph.Kind{Name: "http-api-vpc-link", Noun: "HTTP API VPC link", Indexed: true, Interfaces: true,
+	Kind: graph.Kind{Name: "http-api-vpc-link", Noun: "HTTP API VPC link", Indexed: true,
 		Wait: time.Minute, Deadline: 20 * time.Minute, Plumbing: true},
 	Known: kind.Known{Terraform: "aws_apigatewayv2_vpc_link", Stack: "AWS::ApiGatewayV2::VpcLink"},
 	List:  kind.List[v2types.VpcLink]((*apigatewayv2.Client).GetVpcLinks, &apigatewayv2.GetVpcLinksInput{MaxResults: pageV2}),
@@ -50,6 +55,8 @@ var _ = kind.Register(kind.Spec[v2types.VpcLink]{
 		d.MayBeIn(linkNetwork(l))
 		if l.VpcLinkStatus == v2types.VpcLinkStatusInactive {
 			d.Orphan("it has carried no traffic for 60 days")
+		} else {
+			d.Waste(noAPI, olderDeployment)
 		}
 	},
 	Price: kind.Free[v2types.VpcLink],

@@ -43,6 +43,9 @@ var _ = kind.Register(kind.Spec[types.Service]{
 		}
 		d.Alias(ref.DNSName(s.ServiceUrl))
 		d.CalledInText(val.Str(s.ServiceUrl))
+		if s.Status == types.ServiceStatusPaused {
+			d.Waste("it is paused", "someone may mean to resume it")
+		}
 		if s.Status == types.ServiceStatusDeleteFailed {
 			d.Failed = "App Runner could not delete it"
 		}
@@ -78,6 +81,11 @@ var _ = kind.Register(kind.Spec[types.Service]{
 			kind.Texts(variables, code.RuntimeEnvironmentVariables), kind.Texts(secrets, code.RuntimeEnvironmentSecrets))
 	},
 	Mentioned: true,
+	Activity: func(_ *graph.Resource, s types.Service) kind.Gauge {
+		return kind.Gauge{Namespace: "AWS/AppRunner",
+			Dimensions: map[string]string{"ServiceName": val.Str(s.ServiceName), "ServiceID": val.Str(s.ServiceId)},
+			Metrics:    []kind.Metric{{Name: "Requests", Noun: "request", SilentWhenIdle: true}}}
+	},
 	Delete: kind.Do((*apprunner.Client).DeleteService, func(s types.Service) *apprunner.DeleteServiceInput {
 		return &apprunner.DeleteServiceInput{ServiceArn: s.ServiceArn}
 	}),

@@ -16,7 +16,7 @@ import (
 
 // A listing covers one namespace. Only the namespaces whose resources unsnarl has a kind for are listed.
 var namespaces = kind.Fixed(types.ServiceNamespaceEcs, types.ServiceNamespaceDynamodb, types.ServiceNamespaceLambda,
-	types.ServiceNamespaceRds)
+	types.ServiceNamespaceRds, types.ServiceNamespaceKafka)
 
 func targetID(resource *string, dimension types.ScalableDimension) string {
 	return val.Str(resource) + "/" + string(dimension)
@@ -61,6 +61,11 @@ var _ = kind.Register(kind.Spec[target]{
 		scales(types.ServiceNamespaceDynamodb, ref.DynamoDBTable),
 		scales(types.ServiceNamespaceLambda, ref.LambdaFunction),
 		scales(types.ServiceNamespaceRds, ref.DBCluster),
+		kind.When(func(t target) bool { return t.ServiceNamespace == types.ServiceNamespaceKafka },
+			kind.PartOf(ref.MSKCluster, "ResourceId", func(t target) []string { return val.Strs(t.ResourceId) }, scaledIsGone)),
+		kind.RunsUnder("RoleARN", func(t target) []string {
+			return val.Where(val.One(t.RoleARN), func(arn string) bool { return !strings.Contains(arn, "/aws-service-role/") })
+		}),
 	),
 	Delete: kind.Do((*scaling.Client).DeregisterScalableTarget, func(t target) *scaling.DeregisterScalableTargetInput {
 		return &scaling.DeregisterScalableTargetInput{
@@ -103,6 +108,8 @@ func (t target) suspended(state types.SuspendedState) *scaling.RegisterScalableT
 	})
 }
 
+var scaledIsGone = kind.Dangling("what it scales is gone", "a deployment may be about to make that again")
+
 // scales links a target to the resource that it scales, from ids such as table/orders/index/by-day, function:resize:live, cluster:orders.
 func scales(namespace types.ServiceNamespace, whole ref.Kind) kind.Links[target] {
 	return kind.PartOf(whole, "ResourceId", func(t target) []string {
@@ -111,7 +118,7 @@ func scales(namespace types.ServiceNamespace, whole ref.Kind) kind.Links[target]
 			return nil
 		}
 		return parts[1:2]
-	})
+	}, scaledIsGone)
 }
 
 var restoreTarget = kind.Restore[target]{

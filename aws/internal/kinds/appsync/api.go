@@ -34,6 +34,9 @@ var _ = kind.Register(kind.Spec[graphQL]{
 		d.Owner(a.Owner)
 		d.CalledInText(a.Uris["GRAPHQL"])
 		d.Note("its schema and resolvers go with it")
+		if len(a.Sources) == 0 && a.ApiType != types.GraphQLApiTypeMerged {
+			d.Waste("it has no data source", "its schema may be kept nowhere else")
+		}
 	},
 	Price: kind.Free[graphQL],
 	Links: kind.All(

@@ -42,21 +42,22 @@ var (
 )
 
 var groupDetails = kind.Details(
-	kind.NewDetail(func(l *kind.Look, g *group) error {
+	kind.Shows("scheduled actions", kind.NewDetail(func(l *kind.Look, g *group) error {
 		all, err := kind.Fetch(l, schedules)
 		g.ScheduledActions = val.Where(all, func(a types.ScheduledUpdateGroupAction) bool { return val.Str(a.AutoScalingGroupName) == g.name() })
 		return err
-	}, api.For((*autoscaling.Client).DescribeScheduledActions)),
-	kind.NewDetail(func(l *kind.Look, g *group) error {
+	}, api.For((*autoscaling.Client).DescribeScheduledActions))),
+	kind.Shows("notifications", kind.NewDetail(func(l *kind.Look, g *group) error {
 		all, err := kind.Fetch(l, notifications)
 		g.Notifications = val.Where(all, func(n types.NotificationConfiguration) bool { return val.Str(n.AutoScalingGroupName) == g.name() })
 		return err
-	}, api.For((*autoscaling.Client).DescribeNotificationConfigurations)),
-	kind.Get((*autoscaling.Client).DescribeLifecycleHooks,
+	}, api.For((*autoscaling.Client).DescribeNotificationConfigurations)), ref.SNSTopic),
+	kind.Shows("lifecycle hooks", kind.Get((*autoscaling.Client).DescribeLifecycleHooks,
 		func(g group) *autoscaling.DescribeLifecycleHooksInput {
 			return &autoscaling.DescribeLifecycleHooksInput{AutoScalingGroupName: g.AutoScalingGroupName}
 		},
 		func(g *group, out *autoscaling.DescribeLifecycleHooksOutput) { g.LifecycleHooks = out.LifecycleHooks }),
+		ref.SQSQueue, ref.SNSTopic, ref.LambdaFunction, ref.IAMRole),
 )
 
 var _ = kind.Register(kind.Spec[group]{

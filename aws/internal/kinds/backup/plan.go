@@ -14,7 +14,8 @@ import (
 
 type plan struct {
 	types.BackupPlansListMember
-	Rules []types.BackupRule
+	Rules        []types.BackupRule
+	ScannerRoles []string
 }
 
 var plans = kind.ListBy((*backup.Client).ListBackupPlans, &backup.ListBackupPlansInput{}, func(out *backup.ListBackupPlansOutput) []plan {
@@ -33,23 +34,32 @@ var _ = kind.Register(kind.Spec[plan]{
 		func(p plan) *backup.GetBackupPlanInput {
 			return &backup.GetBackupPlanInput{BackupPlanId: p.BackupPlanId}
 		},
-		func(p *plan, out *backup.GetBackupPlanOutput) { p.Rules = val.Of(out.BackupPlan).Rules }),
+		func(p *plan, out *backup.GetBackupPlanOutput) {
+			settings := val.Of(out.BackupPlan)
+			p.Rules = settings.Rules
+			p.ScannerRoles = val.Flat(settings.ScanSettings, func(s types.ScanSetting) []string { return val.One(s.ScannerRoleArn) })
+		}),
 	Describe: func(d *kind.Draft, p plan) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(p.BackupPlanId), val.Str(p.BackupPlanName), val.Str(p.BackupPlanArn), val.Of(p.CreationDate)
 		if strings.HasPrefix(d.ID, "orgs/") {
 			d.Locked = "the organisation's backup policy makes it"
 		}
+		// A selection is a part that works, so this applies only to a plan that has none.
+		d.Waste("it selects nothing to back up", "a selection may be added later")
 		if p.LastExecutionDate != nil {
 			d.LastUsed(p.LastExecutionDate, "run")
 		}
 	},
 	Price: kind.Free[plan],
-	Links: kind.Uses(ref.BackupVault, "TargetBackupVaultName", "{a} writes to {b}", func(p plan) []string {
-		return val.Flat(p.Rules, func(r types.BackupRule) []string {
-			copies := val.Map(r.CopyActions, func(c types.CopyAction) string { return val.Str(c.DestinationBackupVaultArn) })
-			return append(copies, val.Strs(r.TargetBackupVaultName, r.TargetLogicallyAirGappedBackupVaultArn)...)
-		})
-	}),
+	Links: kind.All(
+		kind.Uses(ref.BackupVault, "TargetBackupVaultName", "{a} writes to {b}", func(p plan) []string {
+			return val.Flat(p.Rules, func(r types.BackupRule) []string {
+				copies := val.Map(r.CopyActions, func(c types.CopyAction) string { return val.Str(c.DestinationBackupVaultArn) })
+				return append(copies, val.Strs(r.TargetBackupVaultName, r.TargetLogicallyAirGappedBackupVaultArn)...)
+			})
+		}),
+		kind.RunsUnder("ScannerRoleArn", func(p plan) []string { return p.ScannerRoles }),
+	),
 	Delete: kind.Do((*backup.Client).DeleteBackupPlan, func(p plan) *backup.DeleteBackupPlanInput {
 		return &backup.DeleteBackupPlanInput{BackupPlanId: p.BackupPlanId}
 	}),

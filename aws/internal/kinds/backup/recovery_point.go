@@ -18,24 +18,34 @@ import (
 type point struct {
 	types.RecoveryPointByBackupVault
 	VaultLocked bool
+	SourceGone  bool // what it is a backup of no longer exists, and it never expires
 }
 
+var points = kind.ContentsOf(vaults, vault.shownAs, (*backup.Client).ListRecoveryPointsByBackupVault,
+	func(v vault) *backup.ListRecoveryPointsByBackupVaultInput {
+		return val.When(v.NumberOfRecoveryPoints > 0,
+			backup.ListRecoveryPointsByBackupVaultInput{BackupVaultName: v.BackupVaultName, MaxResults: new(int32(1000))})
+	},
+	func(v vault, out *backup.ListRecoveryPointsByBackupVaultOutput) []point {
+		return val.Map(out.RecoveryPoints, func(p types.RecoveryPointByBackupVault) point {
+			return point{RecoveryPointByBackupVault: p, VaultLocked: val.Of(v.Locked)}
+		})
+	})
+
 var _ = kind.Register(kind.Spec[point]{
-	Kind:  graph.Kind{Name: "recovery-point", Noun: "recovery point", Indexed: true, Wait: 30 * time.Second, Deadline: time.Hour},
+	Kind: graph.Kind{Name: "recovery-point", Noun: "recovery point", Backup: true, Indexed: true, Wait: 30 * time.Second,
+		Deadline: time.Hour},
 	Known: kind.Known{ARNs: "backup:recovery-point"},
-	List: kind.Each(vaults, (*backup.Client).ListRecoveryPointsByBackupVault,
-		func(v vault) *backup.ListRecoveryPointsByBackupVaultInput {
-			return val.When(v.NumberOfRecoveryPoints > 0,
-				backup.ListRecoveryPointsByBackupVaultInput{BackupVaultName: v.BackupVaultName, MaxResults: new(int32(1000))})
-		},
-		func(v vault, out *backup.ListRecoveryPointsByBackupVaultOutput) []point {
-			return val.Map(out.RecoveryPoints, func(p types.RecoveryPointByBackupVault) point { return point{p, val.Of(v.Locked)} })
-		}),
+	List:  points.Source,
 	Find: kind.Under(vaults, func(p point) vault {
-		return vault{BackupVaultName: p.BackupVaultName, Locked: &p.VaultLocked, NumberOfRecoveryPoints: 1}
+		listed := types.BackupVaultListMember{BackupVaultName: p.BackupVaultName, Locked: &p.VaultLocked, NumberOfRecoveryPoints: 1}
+		return vault{BackupVaultListMember: listed}
 	}),
-	Tags:     tags,
-	Describe: describePoint,
+	Tags:    tags,
+	Details: kind.IfAbout(ref.RecoveryPoint, kind.NewDetail(findSource)),
+	// A backup needs neither its source nor the plan that took it.
+	Provenance: []string{"ResourceArn", "ResourceName", "SourceBackupVaultArn", "CreatedBy", "StatusMessage"},
+	Describe:   describePoint,
 	// A recovery point stored as a snapshot is priced there. Other prices are unknown: they vary by service and tier, and blocks are shared.
 	Price: func(p point) kind.Cost { return kind.Cost{Unknown: p.storedIn() == "backup"} },
 	Links: kind.All(
@@ -79,9 +89,21 @@ func describePoint(d *kind.Draft, p point) {
 	case p.VaultLocked && time.Until(*expires) > 0:
 		d.Locked = "its vault is locked until it expires, on " + expires.UTC().Format(time.DateOnly)
 	}
-	if p.Status != types.RecoveryPointStatusExpired {
+	switch {
+	case p.SourceGone:
+		d.Suspect("it never expires, and "+source+" is gone", "it may be the last copy of that data")
+	case p.Status != types.RecoveryPointStatusExpired:
 		d.Working = "AWS Backup retains it"
 	}
+}
+
+// findSource leaves alone a recovery point that will expire, and a copy from another account or region.
+func findSource(l *kind.Look, p *point) error {
+	source := val.Str(p.ResourceArn)
+	arn, _ := names.ParseARN(source)
+	here := arn.Account == l.Account.ID && arn.Region == l.Region
+	p.SourceGone = here && val.Of(p.CalculatedLifecycle).DeleteAt == nil && kind.Vanished(l, ref.Kind(names.KindOf(source)), source)
+	return nil
 }
 
 // storedIn returns the service in the recovery point's ARN, such as "ec2" for an EBS snapshot.

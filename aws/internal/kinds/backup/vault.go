@@ -8,13 +8,17 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/backup/types"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
-type vault = types.BackupVaultListMember
+type vault struct {
+	types.BackupVaultListMember
+	Topic *string
+}
 
-var vaults = kind.List[vault]((*backup.Client).ListBackupVaults, &backup.ListBackupVaultsInput{})
+var vaults = kind.ListWrapped[vault]((*backup.Client).ListBackupVaults, &backup.ListBackupVaultsInput{})
 
 var _ = kind.Register(kind.Spec[vault]{
 	Kind: graph.Kind{Name: "backup-vault", Noun: "backup vault", Indexed: true},
@@ -22,18 +26,39 @@ var _ = kind.Register(kind.Spec[vault]{
 		Stack: "AWS::Backup::BackupVault"},
 	List: vaults,
 	Tags: tags,
+	Details: kind.Details(
+		kind.Opens("recovery points", points, func(v vault) vault { return v }, ref.RecoveryPoint),
+		kind.Evidence("notifications", kind.IfAbout(ref.SNSTopic, readTopic), ref.SNSTopic)),
+	Policy: kind.Searched((*backup.Client).GetBackupVaultAccessPolicy, func(v vault) *backup.GetBackupVaultAccessPolicyInput {
+		return &backup.GetBackupVaultAccessPolicyInput{BackupVaultName: v.BackupVaultName}
+	}),
 	Describe: func(d *kind.Draft, v vault) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(v.BackupVaultName), val.Str(v.BackupVaultName), val.Str(v.BackupVaultArn), val.Of(v.CreationDate)
-		d.Gone, d.Default = strings.HasPrefix(d.ID, efsPrefix), d.ID == "Default"
+		d.Gone, d.Default = v.shownAs() == "", d.ID == "Default"
 		d.Fact("recovery points", strconv.FormatInt(v.NumberOfRecoveryPoints, 10))
 		if v.NumberOfRecoveryPoints == 0 {
 			d.Suspect("it is empty, and no plan writes to it", "another account or region may copy backups into it")
 		}
 	},
 	Price: kind.Free[vault],
-	Links: kind.EncryptedWith("EncryptionKeyArn", func(v vault) *string { return v.EncryptionKeyArn }),
+	Links: kind.All(
+		kind.EncryptedWith("EncryptionKeyArn", func(v vault) *string { return v.EncryptionKeyArn }),
+		kind.Uses(ref.SNSTopic, "SNSTopicArn", "{a} notifies {b}", func(v vault) []string { return val.One(v.Topic) }, kind.Standby),
+	),
 	Delete: kind.Do((*backup.Client).DeleteBackupVault, func(v vault) *backup.DeleteBackupVaultInput {
 		return &backup.DeleteBackupVaultInput{BackupVaultName: v.BackupVaultName}
 	}),
 	Retag: retag,
 })
+
+// shownAs returns "" for EFS's vault, which has no row.
+func (v vault) shownAs() string {
+	name := val.Str(v.BackupVaultName)
+	return val.Of(val.When(!strings.HasPrefix(name, efsPrefix), name))
+}
+
+var readTopic = kind.Get((*backup.Client).GetBackupVaultNotifications,
+	func(v vault) *backup.GetBackupVaultNotificationsInput {
+		return &backup.GetBackupVaultNotificationsInput{BackupVaultName: v.BackupVaultName}
+	},
+	func(v *vault, out *backup.GetBackupVaultNotificationsOutput) { v.Topic = out.SNSTopicArn })

@@ -41,6 +41,9 @@ var _ = kind.Register(kind.Spec[environment]{
 		kind.StartsIn("computeResources", func(e environment) kind.Network {
 			return kind.Network{Subnets: resources(e).Subnets, Groups: resources(e).SecurityGroupIds}
 		}),
+		kind.Within(func(e environment) []types.ManagedInstancesProvider {
+			return val.One(resources(e).ManagedInstancesProvider)
+		}, providerLinks),
 		kind.Uses(ref.LaunchTemplate, "launchTemplate", "{a} starts instances from {b}", templates),
 		kind.Uses(ref.PlacementGroup, "placementGroup", "{a} starts instances in {b}",
 			func(e environment) []string { return val.Strs(resources(e).PlacementGroup) }),
@@ -72,6 +75,19 @@ var _ = kind.Register(kind.Spec[environment]{
 	Retag: retag,
 	Watch: "batch describe-compute-environments --compute-environments {id} --query computeEnvironments[?status!='DELETED'].status",
 })
+
+const providerField = "managedInstancesProvider"
+
+var providerLinks = kind.All(
+	kind.RunsUnder(providerField, func(p types.ManagedInstancesProvider) []string { return val.One(p.InfrastructureRoleArn) }),
+	kind.Uses(ref.InstanceProfile, providerField, "{a} starts instances with {b}", func(p types.ManagedInstancesProvider) []string {
+		return []string{ref.RoleName(val.Str(val.Of(p.InstanceLaunchTemplate).Ec2InstanceProfileArn))}
+	}),
+	kind.StartsIn(providerField, func(p types.ManagedInstancesProvider) kind.Network {
+		network := val.Of(val.Of(p.InstanceLaunchTemplate).NetworkConfiguration)
+		return kind.Network{Subnets: network.Subnets, Groups: network.SecurityGroups}
+	}),
+)
 
 func resources(e environment) types.ComputeResource { return val.Of(e.ComputeResources) }
 

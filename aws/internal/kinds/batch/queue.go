@@ -34,6 +34,9 @@ var _ = kind.Register(kind.Spec[queue]{
 		d.State(string(q.Status), "DELETED", "DELETING")
 		d.Running, d.Import = q.State == types.JQStateEnabled && !d.Deleting, d.ARN
 		d.WouldLack(len(q.QuotaShares) > 0, "its quota shares")
+		if q.State == types.JQStateDisabled {
+			d.Waste("it is disabled, so it takes no job", "someone may mean to enable it")
+		}
 		if q.Busy {
 			d.Working, d.Breaks = "it has jobs that have not ended", "it has jobs that have not ended, and AWS terminates them"
 		}

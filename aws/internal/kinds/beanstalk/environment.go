@@ -28,7 +28,7 @@ var _ = kind.Register(kind.Spec[environment]{
 	},
 	List: environments,
 	Tags: kind.TagsByARN((*elasticbeanstalk.Client).ListTagsForResource, "ResourceArn"),
-	Details: kind.Get((*elasticbeanstalk.Client).DescribeEnvironmentResources,
+	Details: kind.Shows("resources", kind.Get((*elasticbeanstalk.Client).DescribeEnvironmentResources,
 		func(e environment) *elasticbeanstalk.DescribeEnvironmentResourcesInput {
 			return &elasticbeanstalk.DescribeEnvironmentResourcesInput{EnvironmentId: e.EnvironmentId}
 		},
@@ -36,7 +36,7 @@ var _ = kind.Register(kind.Spec[environment]{
 			has := val.Of(out.EnvironmentResources)
 			e.Groups = val.Map(has.AutoScalingGroups, func(g types.AutoScalingGroup) string { return val.Str(g.Name) })
 			e.Balancers = val.Map(has.LoadBalancers, func(b types.LoadBalancer) string { return val.Str(b.Name) })
-		}),
+		}), ref.AutoScalingGroup, ref.LoadBalancer),
 	Describe: func(d *kind.Draft, e environment) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(e.EnvironmentId), val.Str(e.EnvironmentName), val.Str(e.EnvironmentArn), val.Of(e.DateCreated)
 		d.State(string(e.Status), "Terminated", "Terminating")

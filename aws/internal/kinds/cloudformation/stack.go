@@ -48,9 +48,11 @@ var _ = kind.Register(kind.Spec[stack]{
 	}),
 	Tags: kind.TagsInline,
 	Details: kind.Details(
-		kind.NewDetail(readMembers, listMembers, getTemplate),
-		kind.NewDetail(readOwnFate, listMembers, getTemplate),
-		kind.NewDetail(readImports, api.For((*cfn.Client).ListImports))),
+		// CloudFormation tags most members, which shows whose they are. It does not tag roles.
+		kind.Shows("members", kind.Details(
+			kind.NewDetail(readMembers, listMembers, getTemplate),
+			kind.NewDetail(readOwnFate, listMembers, getTemplate)), ref.Stack, ref.IAMRole),
+		kind.Shows("importers", kind.NewDetail(readImports, api.For((*cfn.Client).ListImports)))),
 	Late: kind.Details(
 		// DescribeStacks omits termination protection unless it is asked for a single stack.
 		kind.Get((*cfn.Client).DescribeStacks, stackByID, func(s *stack, out *cfn.DescribeStacksOutput) {
@@ -59,9 +61,11 @@ var _ = kind.Register(kind.Spec[stack]{
 			}
 		}),
 		kind.NewDetail(readRole, getRole)),
-	Secrets:  []string{"ParameterValue", "ResolvedValue", "OutputValue"},
-	Describe: describeStack,
-	Price:    kind.Free[stack],
+	Secrets: []string{"ParameterValue", "ResolvedValue", "OutputValue"},
+	// Past events, and the stacks that use this one.
+	Provenance: []string{"StackStatusReason", "ResourceStatusReason", "Members.Reason", "Imports"},
+	Describe:   describeStack,
+	Price:      kind.Free[stack],
 	Links: kind.All(
 		kind.When(func(s stack) bool { return !s.Retained },
 			kind.ManagedBy(ref.Stack, "ParentId", func(s stack) []string { return val.One(s.ParentId) }, kind.Boundary)),
@@ -72,6 +76,8 @@ var _ = kind.Register(kind.Spec[stack]{
 			kind.BlockedBy(ref.Stack, "ListImports", "", func(i stackImport) []string { return []string{i.Importer} },
 				kind.Code("ValidationError"), kind.Boundary),
 			func(i stackImport) string { return "{a} imports " + i.Export + ", an export of {b}" })),
+		kind.Uses(ref.SNSTopic, "NotificationARNs", "{a} reports its events to {b}", func(s stack) []string { return s.NotificationARNs },
+			kind.Standby),
 		memberLinks,
 	),
 	Unprotect: kind.Do((*cfn.Client).UpdateTerminationProtection, func(s stack) *cfn.UpdateTerminationProtectionInput {
@@ -104,6 +110,9 @@ func describeStack(d *kind.Draft, s stack) {
 		d.Default, d.Locked = true, "a stack set manages it; remove its instance from the set instead"
 	case s.StackStatus == types.StackStatusRollbackComplete:
 		d.OrphanRule = &graph.OrphanRule{Reason: "its creation failed and was rolled back", Leaked: true}
+	case s.StackStatus == types.StackStatusReviewInProgress:
+		d.Waste("it was never deployed", "its change set may be waiting for approval")
+		d.OrphanRule.Leaked = true // a stack is its own live owner
 	}
 	if s.StackStatus == types.StackStatusDeleteFailed {
 		d.Failed = s.failure()

@@ -30,10 +30,10 @@ var _ = kind.Register(kind.Spec[distribution]{
 				func(s types.DistributionSummary) distribution { return distribution{DistributionSummary: s} })
 		}),
 	Tags: tags,
-	Details: kind.Get((*cloudfront.Client).GetDistributionConfig, distribution.configInput,
+	Details: kind.Shows("log settings", kind.Get((*cloudfront.Client).GetDistributionConfig, distribution.configInput,
 		func(c *distribution, out *cloudfront.GetDistributionConfigOutput) {
 			c.Logging = val.Of(out.DistributionConfig).Logging
-		}),
+		}), ref.S3Bucket),
 	Secrets: []string{"HeaderValue"},
 	Describe: func(d *kind.Draft, c distribution) {
 		d.ID, d.ARN, d.Running = val.Str(c.Id), val.Str(c.ARN), val.Of(c.Enabled)
@@ -107,6 +107,9 @@ func holds[T any](to ref.Kind, field, why, code string, ids func(T) []string, op
 
 var originLinks = kind.All(
 	kind.UsesHosts("Origins", "{a} serves from {b}", func(o types.Origin) []string { return val.Strs(o.DomainName) }),
+	kind.Uses(ref.Certificate, "OriginMtlsConfig", "{a} presents {b} to its origin", func(o types.Origin) []string {
+		return val.One(val.Of(val.Of(o.CustomOriginConfig).OriginMtlsConfig).ClientCertificateArn)
+	}),
 	holds(ref.OriginAccessControl, "OriginAccessControlId", "{a} signs its requests with {b}", "OriginAccessControlInUse",
 		func(o types.Origin) []string { return val.Strs(o.OriginAccessControlId) }, kind.SweepsB),
 	holds(ref.OriginAccessIdentity, "OriginAccessIdentity", "{a} reads its bucket as {b}", "CloudFrontOriginAccessIdentityInUse",

@@ -26,6 +26,9 @@ var _ = kind.Register(kind.Spec[types.Cluster]{
 		d.VPC, d.Created = val.Str(c.VpcId), val.Of(c.CreateTimestamp)
 		d.State(string(c.State), "DELETED", "DELETE_IN_PROGRESS")
 		d.Fact("type", val.Str(c.HsmType))
+		if len(c.Hsms) == 0 {
+			d.Waste("it has no HSM", "it may be kept for its keys, to which a new HSM would give access")
+		}
 		if c.State != types.ClusterStateUninitialized {
 			d.Data = "its keys, which remain only in its backups until those expire"
 		}
@@ -44,7 +47,7 @@ var _ = kind.Register(kind.Spec[types.Cluster]{
 const priceModule = 1.45 * price.HoursAMonth
 
 var _ = kind.Register(kind.Spec[types.Hsm]{
-	Kind:  graph.Kind{Name: "hsm", Noun: "HSM", Live: true, Wait: 5 * time.Minute, Deadline: time.Hour},
+	Kind:  graph.Kind{Name: "hsm", Noun: "HSM", Interfaces: true, Live: true, Wait: 5 * time.Minute, Deadline: time.Hour},
 	Known: kind.Known{Terraform: "aws_cloudhsm_v2_hsm"},
 	List:  kind.Expand(clusters, func(c types.Cluster) []types.Hsm { return c.Hsms }),
 	Tags:  kind.NoTags,

@@ -45,7 +45,7 @@ var _ = kind.Register(kind.Spec[registry]{
 		}),
 	Find:    kind.Under(namespaces, func(s registry) namespace { return namespace{Id: s.NamespaceId} }),
 	Tags:    tags,
-	Details: instances,
+	Details: kind.Shows("instances", instances),
 	Secrets: []string{"ServiceAttributes"},
 	Describe: func(d *kind.Draft, s registry) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(s.Id), val.Str(s.Arn), val.Str(s.Name), val.Of(s.CreateDate)

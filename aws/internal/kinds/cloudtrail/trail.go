@@ -52,6 +52,8 @@ var _ = kind.Register(kind.Spec[trail]{
 		if t.Logging || t.Foreign || !d.Inspected {
 			d.Working = "it records the account's API calls"
 			d.Note("it stops recording the account's API calls; the logs that it has written stay")
+		} else if !t.Shadow {
+			d.Waste("its logging is stopped", "an audit may expect it to exist")
 		}
 	},
 	Price: kind.Free[trail], // it is billed by the event

@@ -67,6 +67,9 @@ var _ = kind.Register(kind.Spec[group]{
 			})
 		}, kind.SweepsA),
 		kind.Within(func(g group) []types.LoadBalancerInfo { return val.One(g.LoadBalancerInfo) }, trafficLinks),
+		kind.Uses(ref.S3Bucket, "targetRevision", "{a} deploys a revision from {b}", func(g group) []string {
+			return val.One(val.Of(val.Of(g.TargetRevision).S3Location).Bucket)
+		}),
 		kind.Uses(ref.Alarm, "alarmConfiguration", "{a} rolls back on {b}", func(g group) []string {
 			return val.Map(val.Of(g.AlarmConfiguration).Alarms, func(a types.Alarm) string { return val.Str(a.Name) })
 		}),

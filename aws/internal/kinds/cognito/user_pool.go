@@ -43,6 +43,8 @@ var _ = kind.Register(kind.Spec[pool]{
 		d.Fact("users", strconv.Itoa(int(p.EstimatedNumberOfUsers)))
 		if p.EstimatedNumberOfUsers > 0 {
 			d.Data = "about " + text.Count(int(p.EstimatedNumberOfUsers), "user")
+		} else {
+			d.Waste("it has no users", "machines may sign in through its app clients")
 		}
 		d.Note("its app clients and their secrets go with it")
 		if p.DeletionProtection == types.DeletionProtectionTypeActive {

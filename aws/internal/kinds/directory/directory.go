@@ -20,13 +20,13 @@ type directory struct {
 }
 
 var _ = kind.Register(kind.Spec[directory]{
-	Kind: graph.Kind{Name: "directory", Noun: "directory", Live: true, Landmark: true, Indexed: true, Wait: 6 * time.Minute,
+	Kind: graph.Kind{Name: "directory", Noun: "directory", Interfaces: true, Live: true, Landmark: true, Indexed: true, Wait: 6 * time.Minute,
 		Deadline: time.Hour},
 	Known: kind.Known{ARNs: "ds:directory", Terraform: "aws_directory_service_directory",
 		Stack: "AWS::DirectoryService::MicrosoftAD AWS::DirectoryService::SimpleAD"},
 	List: kind.ListWrapped[directory]((*directoryservice.Client).DescribeDirectories, &directoryservice.DescribeDirectoriesInput{}),
 	Tags: kind.TagsByID((*directoryservice.Client).ListTagsForResource, "ResourceId"),
-	Details: kind.Get((*directoryservice.Client).DescribeSharedDirectories,
+	Details: kind.Shows("shares", kind.Get((*directoryservice.Client).DescribeSharedDirectories,
 		func(a directory) *directoryservice.DescribeSharedDirectoriesInput {
 			return val.When(a.Type == types.DirectoryTypeMicrosoftAd,
 				directoryservice.DescribeSharedDirectoriesInput{OwnerDirectoryId: a.DirectoryId})
@@ -37,7 +37,7 @@ var _ = kind.Register(kind.Spec[directory]{
 					a.SharedWith = val.Union(a.SharedWith, val.Strs(share.SharedAccountId))
 				}
 			}
-		}),
+		})),
 	Secrets:  []string{"SharedSecret"},
 	Describe: describe,
 	Price:    directory.cost,

@@ -13,13 +13,14 @@ import (
 	"unsnarl/graph"
 )
 
-// endpoint keeps only a few fields of AWS's description, whose many engine settings include passwords.
+// endpoint stores only a few fields of AWS's description, whose many engine settings include passwords.
 type endpoint struct {
 	EndpointArn, EndpointIdentifier, EngineName, Status, KmsKeyId *string
 
 	EndpointType            types.ReplicationEndpointTypeValue
 	IsReadOnly              *bool
 	Roles, Secrets, Buckets []string
+	Described               *types.Endpoint // the whole of it, which is searched and never stored
 
 	targets []kind.Text
 }
@@ -29,7 +30,8 @@ var _ = kind.Register(kind.Spec[endpoint]{
 	Known: kind.Known{ARNs: "dms:endpoint", Terraform: "aws_dms_endpoint aws_dms_s3_endpoint", Stack: "AWS::DMS::Endpoint"},
 	List: kind.ListBy((*dms.Client).DescribeEndpoints, &dms.DescribeEndpointsInput{MaxRecords: page},
 		func(out *dms.DescribeEndpointsOutput) []endpoint { return val.Map(out.Endpoints, summarise) }),
-	Tags: tags,
+	Tags:    tags,
+	Secrets: []string{"Described"},
 	Describe: func(d *kind.Draft, e endpoint) {
 		d.ID, d.ARN, d.Name = val.Str(e.EndpointArn), val.Str(e.EndpointArn), val.Str(e.EndpointIdentifier)
 		d.Alias(d.Name)
@@ -64,7 +66,7 @@ func summarise(e types.Endpoint) endpoint {
 	gcp, neptune := val.Of(e.GcpMySQLSettings), val.Of(e.NeptuneSettings)
 	return endpoint{
 		EndpointArn: e.EndpointArn, EndpointIdentifier: e.EndpointIdentifier, EndpointType: e.EndpointType,
-		EngineName: e.EngineName, Status: e.Status, KmsKeyId: e.KmsKeyId, IsReadOnly: e.IsReadOnly,
+		EngineName: e.EngineName, Status: e.Status, KmsKeyId: e.KmsKeyId, IsReadOnly: e.IsReadOnly, Described: &e,
 		Roles: given(e.ServiceAccessRoleArn, s3.ServiceAccessRoleArn, kinesis.ServiceAccessRoleArn, search.ServiceAccessRoleArn,
 			redshift.ServiceAccessRoleArn, neptune.ServiceAccessRoleArn, val.Of(e.DynamoDbSettings).ServiceAccessRoleArn,
 			mysql.SecretsManagerAccessRoleArn, postgres.SecretsManagerAccessRoleArn, oracle.SecretsManagerAccessRoleArn,

@@ -19,12 +19,14 @@ const priceStorage = 0.115 // for one GiB
 type instance = types.ReplicationInstance
 
 var _ = kind.Register(kind.Spec[instance]{
-	Kind: graph.Kind{Name: "dms-instance", Noun: "replication instance", Live: true, Indexed: true, Wait: 6 * time.Minute,
-		Deadline: time.Hour},
+	Kind: graph.Kind{Name: "dms-instance", Noun: "replication instance", Interfaces: true, Live: true, Indexed: true,
+		Wait: 6 * time.Minute, Deadline: time.Hour},
 	Known: kind.Known{ARNs: "dms:rep", Terraform: "aws_dms_replication_instance", Stack: "AWS::DMS::ReplicationInstance",
 		Words: "dmsreplicationinstance"},
 	List: kind.List[instance]((*dms.Client).DescribeReplicationInstances, &dms.DescribeReplicationInstancesInput{MaxRecords: page}),
 	Tags: tags,
+	// Its subnet group is a resource of its own, and has these links.
+	Provenance: []string{"ReplicationSubnetGroup.Subnets", "ReplicationSubnetGroupDescription"},
 	Describe: func(d *kind.Draft, i instance) {
 		d.ID, d.ARN, d.Name = val.Str(i.ReplicationInstanceArn), val.Str(i.ReplicationInstanceArn), val.Str(i.ReplicationInstanceIdentifier)
 		d.VPC, d.Created = val.Str(val.Of(i.ReplicationSubnetGroup).VpcId), val.Of(i.InstanceCreateTime)

@@ -27,11 +27,16 @@ var _ = kind.Register(kind.Spec[task]{
 	List: kind.List[task]((*dms.Client).DescribeReplicationTasks,
 		&dms.DescribeReplicationTasksInput{MaxRecords: page, WithoutSettings: new(true)}),
 	Tags: tags,
+	// Past events.
+	Provenance: []string{"LastFailureMessage", "StopReason"},
 	Describe: func(d *kind.Draft, t task) {
 		d.ID, d.ARN, d.Name = val.Str(t.ReplicationTaskArn), val.Str(t.ReplicationTaskArn), val.Str(t.ReplicationTaskIdentifier)
 		d.Created, d.Running = val.Of(t.ReplicationTaskCreationDate), runs(t)
 		d.State(val.Str(t.Status), "", "deleting")
 		d.Fact("type", string(t.MigrationType))
+		if status := val.Str(t.Status); status == "stopped" || status == "failed" {
+			d.Waste("it has "+status, "someone may mean to resume it")
+		}
 		if d.Running {
 			d.Breaks = "it is copying data, and its target would fall behind"
 		}

@@ -12,6 +12,7 @@ import (
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/policy"
 	"unsnarl/aws/internal/price"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 	"unsnarl/graph/text"
@@ -33,6 +34,8 @@ type table struct {
 	Policy, StreamPolicy *string
 	Destinations         []types.KinesisDataStreamDestination
 	Insights             []types.ContributorInsightsSummary
+
+	unread string // why DynamoDB would not describe it
 }
 
 // tableOf fills in the defaults, which DynamoDB shows for some tables and leaves out for others.
@@ -45,26 +48,40 @@ func tableOf(t types.TableDescription) table {
 var tableNames = kind.List[string]((*dynamodb.Client).ListTables, &dynamodb.ListTablesInput{Limit: new(int32(100))})
 
 var _ = kind.Register(kind.Spec[table]{
-	Kind: graph.Kind{Name: "dynamodb-table", Noun: "table", NamedInText: true, Live: true, Indexed: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute,
-		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot,
+	Kind: graph.Kind{Name: "dynamodb-table", Noun: "table", NamedInText: true, Live: true, Indexed: true,
+		Wait: 5 * time.Second, Deadline: 10 * time.Minute, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot,
 		Differs: []string{"WarmThroughput",
 			"TableId", "LatestStreamArn", "LatestStreamLabel", "RestoreSummary", "ItemCount", "TableSizeBytes", "IndexSizeBytes",
 			"NumberOfDecreasesToday", "Backfilling", "NewReplicas", "DestinationStatusDescription"}},
 	Known: kind.Known{ARNs: "dynamodb:table/*", Terraform: "aws_dynamodb_table", Stack: "AWS::DynamoDB::Table AWS::DynamoDB::GlobalTable"},
-	List: kind.Each(tableNames, (*dynamodb.Client).DescribeTable,
+	List: kind.EachOrUnread(tableNames, (*dynamodb.Client).DescribeTable,
 		func(name string) *dynamodb.DescribeTableInput { return &dynamodb.DescribeTableInput{TableName: &name} },
 		func(_ string, out *dynamodb.DescribeTableOutput) []table {
 			return val.Map(val.One(out.Table), tableOf)
+		},
+		func(name, why string) table {
+			return table{TableDescription: types.TableDescription{TableName: &name}, unread: why}
 		}),
 	Find: kind.Under(tableNames, func(t table) string { return val.Str(t.TableName) }),
 	Tags: kind.TagsByARN((*dynamodb.Client).ListTagsOfResource, "ResourceArn"),
 	// Optional: without permission to read the replicas' regions, a new replica shows up as a refused delete, which is harmless.
 	Details:  kind.Optional(kind.NewDetail(readNewReplicas, api.For((*dynamodb.Client).DescribeTable))),
+	WhileFew: kind.Evidence("Kinesis destinations", kind.IfAbout(ref.KinesisStream, kind.IfOffered(readDestinations)), ref.KinesisStream),
 	Policy:   readPolicies,
-	Describe: describeTable,
-	Price:    tablePrice,
+	// The table and the backup that it was restored from.
+	Provenance: []string{"RestoreSummary"},
+	Describe:   describeTable,
+	Price:      tablePrice,
 	Links: kind.All(
 		kind.EncryptedWith("SSEDescription", func(t table) *string { return val.Of(t.SSEDescription).KMSMasterKeyArn }),
+		kind.Within(func(t table) []types.ReplicaDescription { return t.Replicas }, kind.Refine(
+			kind.EncryptedWith("Replicas", func(r types.ReplicaDescription) *string { return r.KMSMasterKeyId }),
+			func(_ *kind.Draft, r types.ReplicaDescription, link *graph.Link) {
+				link.To.Region = val.Str(r.RegionName)
+			})),
+		kind.Uses(ref.KinesisStream, "KinesisDataStreamDestinations", "{a} sends its changes to {b}", func(t table) []string {
+			return val.Map(t.Destinations, func(d types.KinesisDataStreamDestination) string { return val.Str(d.StreamArn) })
+		}, kind.Dispensable),
 		kind.NamesPrincipals("Policy", func(t table) []*string { return []*string{t.Policy, t.StreamPolicy} }),
 	),
 	Mentioned: true,
@@ -82,6 +99,11 @@ var _ = kind.Register(kind.Spec[table]{
 func describeTable(d *kind.Draft, t table) {
 	d.ID, d.Name, d.ARN, d.Created = val.Str(t.TableName), val.Str(t.TableName), val.Str(t.TableArn), val.Of(t.CreationDateTime)
 	d.CalledInText(d.ID)
+	if t.unread != "" {
+		d.ARN, d.Data = d.MakeARN("dynamodb", "table/"+d.ID), "its items"
+		d.NotDescribed(t.unread)
+		return
+	}
 	d.Alias(val.Str(t.LatestStreamArn))
 	d.State(string(t.TableStatus), "", "DELETING")
 	// ItemCount lags, so a count of zero does not prove that the table is empty.
@@ -148,7 +170,7 @@ func tablePrice(t table) kind.Cost {
 	for _, index := range t.GlobalSecondaryIndexes {
 		usd += priceStorage*val.GiB(val.Of(index.IndexSizeBytes)) + capacity(index.ProvisionedThroughput)
 	}
-	return kind.Cost{USD: usd}
+	return kind.Cost{USD: usd, Unknown: t.unread != ""}
 }
 
 func tableActivity(r *graph.Resource, t table) kind.Gauge {

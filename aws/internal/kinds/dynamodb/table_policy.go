@@ -15,7 +15,7 @@ import (
 var readPolicies = kind.Details(
 	kind.Get((*dynamodb.Client).GetResourcePolicy,
 		func(t table) *dynamodb.GetResourcePolicyInput {
-			return &dynamodb.GetResourcePolicyInput{ResourceArn: t.TableArn}
+			return val.When(t.TableArn != nil, dynamodb.GetResourcePolicyInput{ResourceArn: t.TableArn})
 		},
 		func(t *table, out *dynamodb.GetResourcePolicyOutput) { t.Policy = out.Policy }),
 	kind.Get((*dynamodb.Client).GetResourcePolicy,

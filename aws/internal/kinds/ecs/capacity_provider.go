@@ -35,6 +35,8 @@ var _ = kind.Register(kind.Spec[capacityProvider]{
 		})
 	}),
 	Tags: kind.TagsInline,
+	// These are its users.
+	Provenance: []string{"Clusters"},
 	Describe: func(d *kind.Draft, p capacityProvider) {
 		d.ID, d.ARN, d.Name = val.Str(p.CapacityProviderArn), val.Str(p.CapacityProviderArn), val.Str(p.Name)
 		d.Gone = d.Name == "FARGATE" || d.Name == "FARGATE_SPOT" // AWS's own

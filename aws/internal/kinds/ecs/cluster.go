@@ -39,6 +39,9 @@ var _ = kind.Register(kind.Spec[types.Cluster]{
 		d.Import = d.Name
 		d.State(val.Str(c.Status), "INACTIVE", "DEPROVISIONING")
 		d.Fact("tasks", datastore.Number(c.RunningTasksCount))
+		if c.ActiveServicesCount+c.RunningTasksCount+c.PendingTasksCount+c.RegisteredContainerInstancesCount == 0 {
+			d.Waste("it has no services, tasks or instances", "a program may run a task in it now and then")
+		}
 	},
 	Price: kind.Free[types.Cluster],
 	Links: kind.All(

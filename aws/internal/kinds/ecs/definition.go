@@ -35,6 +35,8 @@ var _ = kind.Register(kind.Spec[definition]{
 	Find:    kind.FindWith(findDefinitions, describeDefinition),
 	Tags:    kind.TagsInline,
 	Secrets: []string{"EntryPoint", "DockerLabels", "Options", "DriverOpts", "Labels"},
+	// Who registered it.
+	Provenance: []string{"RegisteredBy"},
 	Describe: func(d *kind.Draft, t definition) {
 		d.ID, d.ARN, d.Created = val.Str(t.TaskDefinitionArn), val.Str(t.TaskDefinitionArn), val.Of(t.RegisteredAt)
 		d.Name = val.Tail(d.ARN, "/")
@@ -47,6 +49,8 @@ var _ = kind.Register(kind.Spec[definition]{
 		d.Undescribed, d.Late, d.TagsUnread = t.Undescribed, t.Undescribed, t.tagsUnread
 		if t.Undescribed {
 			d.ForGood = "it was not described"
+		} else if !t.Newest {
+			d.Waste("a newer revision replaces it, and nothing runs it", "a program or a rollback may ask for this revision")
 		}
 	},
 	Price:    kind.Free[definition],

@@ -1,7 +1,6 @@
 package ecs
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -24,9 +24,9 @@ type service struct {
 	// Only the service's current revision shows these two settings.
 	Monitoring        *types.MonitoringConfiguration
 	GatewayConnectors []types.GatewayConnector
-	// definition is read here for its links: a service keeps running a deregistered task definition, which no listing shows. It is not stored,
-	// because its secrets would count as the service's.
-	definition *types.TaskDefinition
+	// runs has its task definitions, the current one first. They are read for their links: a service keeps running a deregistered one,
+	// which no listing shows. They are not stored, because their secrets would count as the service's.
+	runs []types.TaskDefinition
 }
 
 // rollout copies the primary deployment's settings for an undo to compare, since a restored service has a new list of deployments.
@@ -86,24 +86,18 @@ var _ = kind.Register(kind.Spec[service]{
 		Starter: true, Differs: []string{
 			"CreatedBy", "CurrentServiceDeployment", "CurrentServiceRevisions", "Deployments", "PendingCount", "RunningCount", "PlatformFamily",
 		}},
-	Known: kind.Known{ARNs: "ecs:service", Terraform: "aws_ecs_service", Stack: "AWS::ECS::Service"},
-	List:  services,
-	Find:  kind.Under(allServiceARNs, func(s service) inCluster { return inCluster{val.Str(s.ClusterArn), val.Str(s.ServiceArn)} }),
-	Tags:  kind.TagsInline,
-	Details: kind.Get((*ecs.Client).DescribeTaskDefinition,
-		func(s service) *ecs.DescribeTaskDefinitionInput {
-			runs := s.definitions()
-			if len(runs) == 0 {
-				return nil
-			}
-			return &ecs.DescribeTaskDefinitionInput{TaskDefinition: new(cmp.Or(val.Str(s.TaskDefinition), runs[0]))}
-		},
-		func(s *service, out *ecs.DescribeTaskDefinitionOutput) { s.definition = out.TaskDefinition }),
-	Secrets:  []string{"Options"},
-	Describe: describeService,
-	Price:    kind.Free[service], // its tasks are priced separately
-	Links:    serviceLinks,
-	Mentions: func(s service) []kind.Text { return textsIn(val.Of(s.definition)) },
+	Known:   kind.Known{ARNs: "ecs:service", Terraform: "aws_ecs_service", Stack: "AWS::ECS::Service"},
+	List:    services,
+	Find:    kind.Under(allServiceARNs, func(s service) inCluster { return inCluster{val.Str(s.ClusterArn), val.Str(s.ServiceArn)} }),
+	Tags:    kind.TagsInline,
+	Details: kind.NewDetail(readDefinitions, describeDefinition),
+	Secrets: []string{"Options"},
+	// Who created it, and how its last deployment went.
+	Provenance: []string{"CreatedBy", "RolloutStateReason"},
+	Describe:   describeService,
+	Price:      kind.Free[service], // its tasks are priced separately
+	Links:      serviceLinks,
+	Mentions:   func(s service) []kind.Text { return val.Flat(s.runs, textsIn) },
 	Delete: kind.Do((*ecs.Client).DeleteService, func(s service) *ecs.DeleteServiceInput {
 		return &ecs.DeleteServiceInput{Cluster: s.ClusterArn, Service: s.ServiceArn, Force: new(true)}
 	}),
@@ -131,6 +125,10 @@ func describeService(d *kind.Draft, s service) {
 	}
 	d.Fact("tasks", fmt.Sprintf("%d of %d", s.RunningCount, wanted))
 	d.Running = wanted > 0 && !d.Deleting
+	setsRun := slices.ContainsFunc(s.TaskSets, func(t types.TaskSet) bool { return t.RunningCount > 0 })
+	if wanted+s.RunningCount+s.PendingCount == 0 && !setsRun {
+		d.Waste("it wants and runs no task", "someone may mean to scale it up again")
+	}
 	// A standalone task can keep its EBS volume when it stops. A service's task cannot.
 	if s.RunningCount > 0 && len(s.Rollout.VolumeConfigurations) > 0 {
 		d.StopLoses = "the EBS volumes of its tasks, which ECS deletes with them"
@@ -143,9 +141,18 @@ func describeService(d *kind.Draft, s service) {
 		d.ForGood = "its task sets are made by its deployer, and not by ECS"
 	case s.ResourceManagementType == types.ResourceManagementTypeEcs:
 		d.ForGood = "it is an Express service, which ECS makes together with its load balancer"
-	case s.definition != nil && s.definition.Status != "" && s.definition.Status != types.TaskDefinitionStatusActive:
+	case len(s.runs) > 0 && s.runs[0].Status != "" && s.runs[0].Status != types.TaskDefinitionStatusActive:
 		d.ForGood = "its task definition has been deregistered, and ECS makes no service from such a one"
 	}
+}
+
+func readDefinitions(l *kind.Look, s *service) (err error) {
+	older := val.Where(s.definitions(), func(arn string) bool { return arn != val.Str(s.TaskDefinition) })
+	s.runs, err = api.Gather(append(val.One(s.TaskDefinition), older...), func(arn string) ([]types.TaskDefinition, error) {
+		out, err := api.Call(l.Ctx, l.Site, (*ecs.Client).DescribeTaskDefinition, &ecs.DescribeTaskDefinitionInput{TaskDefinition: &arn})
+		return val.One(val.Of(out).TaskDefinition), api.UnlessGone(err)
+	})
+	return err
 }
 
 func (s service) daemon() bool { return s.SchedulingStrategy == types.SchedulingStrategyDaemon }

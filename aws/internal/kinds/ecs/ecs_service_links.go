@@ -19,7 +19,7 @@ var serviceLinks = kind.All(
 	kind.Blocks(ref.ECSCluster, "clusterArn", "{a} runs in {b}", func(s service) []string { return val.Strs(s.ClusterArn) },
 		kind.Code("ClusterContainsServicesException")),
 	kind.Uses(ref.TaskDefinition, "taskDefinition", "{a} runs {b}", service.definitions),
-	kind.Within(func(s service) []types.TaskDefinition { return val.One(s.definition) }, definitionLinks),
+	kind.Within(func(s service) []types.TaskDefinition { return s.runs }, definitionLinks),
 	kind.Uses(ref.Subnet, "networkConfiguration", startsTasksIn, func(s service) []string { return s.network().Subnets }),
 	kind.Uses(ref.SecurityGroup, "networkConfiguration", startsTasksIn, func(s service) []string { return s.network().Groups }),
 	kind.Uses(ref.TargetGroup, "loadBalancers", registersWith, func(s service) []string {
@@ -43,6 +43,20 @@ var serviceLinks = kind.All(
 		return val.Map(s.primary().ServiceConnectResources, func(r types.ServiceConnectServiceResource) string { return val.Str(r.DiscoveryArn) })
 	}),
 	kind.RunsUnder("roleArn", service.roles),
+	kind.Within(service.volumes,
+		kind.Uses(ref.Snapshot, "volumeConfigurations", "{a} makes its tasks' volumes from {b}",
+			func(v types.ServiceManagedEBSVolumeConfiguration) []string { return val.One(v.SnapshotId) }),
+		kind.EncryptedWith("volumeConfigurations", func(v types.ServiceManagedEBSVolumeConfiguration) *string { return v.KmsKeyId })),
+	kind.Within(service.tls,
+		kind.Uses(ref.PrivateCA, "serviceConnectConfiguration", "{a} gets its certificates from {b}",
+			func(t types.ServiceConnectTlsConfiguration) []string {
+				return val.One(val.Of(t.IssuerCertificateAuthority).AwsPcaAuthorityArn)
+			}),
+		kind.EncryptedWith("serviceConnectConfiguration", func(t types.ServiceConnectTlsConfiguration) *string { return t.KmsKey })),
+	kind.UsesARNs([]ref.Kind{ref.LambdaFunction}, "lifecycleHooks", "{a} calls {b} during a deployment", func(s service) []string {
+		hooks := val.Of(s.DeploymentConfiguration).LifecycleHooks
+		return val.Map(hooks, func(h types.DeploymentLifecycleHook) string { return val.Str(h.HookTargetArn) })
+	}, kind.Standby),
 	kind.Uses(ref.Alarm, "deploymentConfiguration", "{a} rolls a deployment back on {b}", func(s service) []string {
 		return val.Of(val.Of(s.DeploymentConfiguration).Alarms).AlarmNames
 	}),
@@ -80,8 +94,23 @@ func (s service) roles() []string {
 	all := val.Union(val.Strs(s.RoleArn),
 		s.balancing(func(b types.LoadBalancer) []string { return val.Strs(val.Of(b.AdvancedConfiguration).RoleArn) }),
 		val.Map(val.Of(s.DeploymentConfiguration).LifecycleHooks, func(h types.DeploymentLifecycleHook) string { return val.Str(h.RoleArn) }),
-		val.Map(s.primary().VolumeConfigurations, func(v types.ServiceVolumeConfiguration) string {
-			return val.Str(val.Of(v.ManagedEBSVolume).RoleArn)
-		}))
+		val.Map(s.volumes(), func(v types.ServiceManagedEBSVolumeConfiguration) string { return val.Str(v.RoleArn) }),
+		val.Map(s.tls(), func(t types.ServiceConnectTlsConfiguration) string { return val.Str(t.RoleArn) }))
 	return val.Where(all, func(arn string) bool { return !strings.Contains(arn, "/aws-service-role/") })
+}
+
+// volumes returns the EBS volumes of every deployment, since ECS may roll back to an older one.
+func (s service) volumes() []types.ServiceManagedEBSVolumeConfiguration {
+	all := val.Flat(s.Deployments, func(d types.Deployment) []types.ServiceVolumeConfiguration { return d.VolumeConfigurations })
+	return val.Flat(all, func(v types.ServiceVolumeConfiguration) []types.ServiceManagedEBSVolumeConfiguration {
+		return val.One(v.ManagedEBSVolume)
+	})
+}
+
+// tls returns Service Connect's TLS settings in every deployment.
+func (s service) tls() []types.ServiceConnectTlsConfiguration {
+	all := val.Flat(s.Deployments, func(d types.Deployment) []types.ServiceConnectService {
+		return val.Of(d.ServiceConnectConfiguration).Services
+	})
+	return val.Flat(all, func(c types.ServiceConnectService) []types.ServiceConnectTlsConfiguration { return val.One(c.Tls) })
 }

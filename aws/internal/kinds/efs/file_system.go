@@ -1,13 +1,16 @@
 package efs
 
 import (
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/efs"
 	"github.com/aws/aws-sdk-go-v2/service/efs/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -23,25 +26,26 @@ const priceThroughput = 6.00 // for one MiB a second
 
 type fileSystem struct {
 	types.FileSystemDescription
-	Replicated bool
+	Replicated       bool
+	ReplicationRoles []string
 }
 
 var fileSystems = kind.ListWrapped[fileSystem](
 	(*efs.Client).DescribeFileSystems, &efs.DescribeFileSystemsInput{MaxItems: new(int32(100))})
 
 var _ = kind.Register(kind.Spec[fileSystem]{
-	Kind: graph.Kind{Name: "efs-file-system", Noun: "file system", Indexed: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute},
+	Kind: graph.Kind{Name: "efs-file-system", Noun: "file system", Indexed: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute,
+		AssumesAs: "elasticfilesystem"},
 	Known: kind.Known{IDs: "fs", ARNs: "elasticfilesystem:file-system", Terraform: "aws_efs_file_system", Stack: "AWS::EFS::FileSystem",
 		Words: "filesystem"},
 	List: fileSystems,
 	Tags: kind.TagsInline,
-	Late: kind.Get((*efs.Client).DescribeReplicationConfigurations,
-		func(f fileSystem) *efs.DescribeReplicationConfigurationsInput {
-			return &efs.DescribeReplicationConfigurationsInput{FileSystemId: f.FileSystemId}
-		},
-		func(f *fileSystem, out *efs.DescribeReplicationConfigurationsOutput) {
-			f.Replicated = f.Replicated || len(out.Replications) > 0
-		}),
+	Details: kind.Details(
+		kind.Opens("mount targets", mountTargets, fileSystem.idIfMounted, ref.EFSMountTarget),
+		kind.Shows("replication", kind.NewDetail(readReplication, api.For((*efs.Client).DescribeReplicationConfigurations)), ref.IAMRole)),
+	Policy: kind.Searched((*efs.Client).DescribeFileSystemPolicy, func(f fileSystem) *efs.DescribeFileSystemPolicyInput {
+		return &efs.DescribeFileSystemPolicyInput{FileSystemId: f.FileSystemId}
+	}),
 	Describe: func(d *kind.Draft, f fileSystem) {
 		d.Is(f.FileSystemId, "elasticfilesystem", "file-system/")
 		d.State(string(f.LifeCycleState), "deleted", "deleting")
@@ -66,7 +70,10 @@ var _ = kind.Register(kind.Spec[fileSystem]{
 		storage := rate*val.GiB(stored.Value-cold) + priceInfrequent*val.GiB(cold)
 		return kind.Cost{USD: storage + priceThroughput*val.Of(f.ProvisionedThroughputInMibps)}
 	},
-	Links:     kind.EncryptedWith("KmsKeyId", func(f fileSystem) *string { return f.KmsKeyId }),
+	Links: kind.All(
+		kind.EncryptedWith("KmsKeyId", func(f fileSystem) *string { return f.KmsKeyId }),
+		kind.Uses(ref.IAMRole, "Destinations.RoleArn", "{a} is replicated under {b}", func(f fileSystem) []string { return f.ReplicationRoles }),
+	),
 	Mentioned: true,
 	Activity: func(r *graph.Resource, f fileSystem) kind.Gauge {
 		gauge := kind.Gauge{Namespace: "AWS/EFS", Dimensions: map[string]string{"FileSystemId": r.ID},
@@ -82,6 +89,27 @@ var _ = kind.Register(kind.Spec[fileSystem]{
 	Retag: retag,
 	Watch: "efs describe-file-systems --file-system-id {id} --query FileSystems[].FileSystemId",
 })
+
+// One call lists the replication of every file system in the region.
+var replications = kind.List[types.ReplicationConfigurationDescription]((*efs.Client).DescribeReplicationConfigurations,
+	&efs.DescribeReplicationConfigurationsInput{})
+
+func readReplication(l *kind.Look, f *fileSystem) error {
+	all, err := kind.Fetch(l, replications)
+	f.Replicated, f.ReplicationRoles = false, nil
+	for _, r := range all {
+		for _, to := range r.Destinations {
+			if slices.Contains(val.Strs(r.SourceFileSystemId, to.FileSystemId), val.Str(f.FileSystemId)) {
+				f.Replicated, f.ReplicationRoles = true, val.Union(f.ReplicationRoles, val.One(to.RoleArn))
+			}
+		}
+	}
+	return api.UnlessGone(err) // EFS answers ReplicationNotFound if there is none
+}
+
+func (f fileSystem) idIfMounted() string {
+	return val.Of(val.When(f.NumberOfMountTargets > 0, val.Str(f.FileSystemId)))
+}
 
 func (f fileSystem) replica() bool {
 	return val.Of(f.FileSystemProtection).ReplicationOverwriteProtection == types.ReplicationOverwriteProtectionReplicating

@@ -17,30 +17,31 @@ type mountTarget struct {
 	SecurityGroups []string
 }
 
-var mounted = kind.Expand(fileSystems, func(f fileSystem) []string {
-	return val.One(val.When(f.NumberOfMountTargets > 0, val.Str(f.FileSystemId)))
-})
+var mounted = kind.Convert(fileSystems, fileSystem.idIfMounted)
+
+var mountTargets = kind.ContentsOf(mounted, func(id string) string { return id }, (*efs.Client).DescribeMountTargets,
+	func(id string) *efs.DescribeMountTargetsInput {
+		return val.When(id != "", efs.DescribeMountTargetsInput{FileSystemId: &id})
+	},
+	func(_ string, out *efs.DescribeMountTargetsOutput) []mountTarget {
+		return val.Map(out.MountTargets, func(m types.MountTargetDescription) mountTarget { return mountTarget{MountTargetDescription: m} })
+	})
 
 var _ = kind.Register(kind.Spec[mountTarget]{
 	Kind: graph.Kind{Name: "efs-mount-target", Noun: "mount target", Interfaces: true, Wait: 20 * time.Second, Deadline: 10 * time.Minute,
 		Plumbing: true, Differs: []string{"NetworkInterfaceId"}},
 	Known: kind.Known{IDs: "fsmt", Terraform: "aws_efs_mount_target", Stack: "AWS::EFS::MountTarget", Words: "mounttarget"},
-	List: kind.Each(mounted, (*efs.Client).DescribeMountTargets,
-		func(id string) *efs.DescribeMountTargetsInput {
-			return &efs.DescribeMountTargetsInput{FileSystemId: &id}
-		},
-		func(_ string, out *efs.DescribeMountTargetsOutput) []mountTarget {
-			return val.Map(out.MountTargets, func(m types.MountTargetDescription) mountTarget { return mountTarget{MountTargetDescription: m} })
-		}),
-	Find: kind.Under(mounted, func(m mountTarget) string { return val.Str(m.FileSystemId) }),
-	Tags: kind.NoTags,
-	Details: kind.Get((*efs.Client).DescribeMountTargetSecurityGroups,
+	List:  mountTargets.Source,
+	Find:  kind.Under(mounted, func(m mountTarget) string { return val.Str(m.FileSystemId) }),
+	Tags:  kind.NoTags,
+	// If this fails, its network interface still shows its groups.
+	Details: kind.Shows("security groups", kind.Get((*efs.Client).DescribeMountTargetSecurityGroups,
 		func(m mountTarget) *efs.DescribeMountTargetSecurityGroupsInput {
 			return &efs.DescribeMountTargetSecurityGroupsInput{MountTargetId: m.MountTargetId}
 		},
 		func(m *mountTarget, out *efs.DescribeMountTargetSecurityGroupsOutput) {
 			m.SecurityGroups = out.SecurityGroups
-		}),
+		})),
 	Describe: func(d *kind.Draft, m mountTarget) {
 		d.ID, d.VPC = val.Str(m.MountTargetId), val.Str(m.VpcId)
 		d.State(string(m.LifeCycleState), "deleted", "deleting")

@@ -30,6 +30,7 @@ type cluster struct {
 	Capabilities []string
 	AddonRoles   []string
 	PodRoles     []string // the roles of its pod identity associations
+	Nodeless     bool     // it is known to have nowhere to run a pod
 }
 
 var clusterNames = kind.List[string]((*eks.Client).ListClusters, &eks.ListClustersInput{MaxResults: page})
@@ -43,9 +44,13 @@ var _ = kind.Register(kind.Spec[cluster]{
 		func(_ string, out *eks.DescribeClusterOutput) []cluster {
 			return []cluster{{Cluster: val.Of(out.Cluster)}}
 		}),
-	Find:     kind.Under(clusterNames, func(c cluster) string { return val.Str(c.Name) }),
-	Tags:     kind.TagsInline,
-	Details:  kind.Details(capabilities, addonRoles, podRoles),
+	Find: kind.Under(clusterNames, func(c cluster) string { return val.Str(c.Name) }),
+	Tags: kind.TagsInline,
+	Details: kind.Details(
+		kind.Shows("capabilities", capabilities),
+		kind.Shows("add-ons", addonRoles, ref.IAMRole),
+		kind.Shows("pod identities", podRoles, ref.IAMRole),
+		kind.Optional(kind.IfAbout(ref.EKSCluster, nodes))),
 	Describe: describeCluster,
 	Price: func(c cluster) kind.Cost {
 		if c.registered() {
@@ -100,6 +105,10 @@ func describeCluster(d *kind.Draft, c cluster) {
 		d.Note("Auto Mode deletes its nodes and load balancers with it; volumes that Kubernetes made stay")
 	} else {
 		d.Note("load balancers and volumes that Kubernetes made are not deleted with it")
+	}
+	if c.Nodeless {
+		d.Waste("it has no nodes and no Fargate profile", "its control plane may be used alone, or nodes may start on demand")
+		d.OrphanRule.Leaked = true // a cluster is its own live owner
 	}
 	for _, name := range c.Capabilities {
 		d.HeldBy(name, "EKS capability", "it has the capability "+name+", which must go first: aws eks delete-capability")

@@ -24,16 +24,18 @@ var nodeGroupNames = kind.Each(clusterNames, (*eks.Client).ListNodegroups,
 	},
 	func(cluster string, out *eks.ListNodegroupsOutput) []inCluster { return allIn(cluster, out.Nodegroups) })
 
+var nodeGroups = kind.Each(nodeGroupNames, (*eks.Client).DescribeNodegroup,
+	func(g inCluster) *eks.DescribeNodegroupInput {
+		return &eks.DescribeNodegroupInput{ClusterName: &g.Cluster, NodegroupName: &g.Name}
+	},
+	func(_ inCluster, out *eks.DescribeNodegroupOutput) []nodeGroup { return val.One(out.Nodegroup) })
+
 var _ = kind.Register(kind.Spec[nodeGroup]{
 	Kind:  graph.Kind{Name: "eks-node-group", Noun: "node group", Indexed: true, Wait: 5 * time.Minute, Deadline: 60 * time.Minute},
 	Known: kind.Known{ARNs: "eks:nodegroup", Terraform: "aws_eks_node_group", Stack: "AWS::EKS::Nodegroup", Words: "nodegroup"},
-	List: kind.Each(nodeGroupNames, (*eks.Client).DescribeNodegroup,
-		func(g inCluster) *eks.DescribeNodegroupInput {
-			return &eks.DescribeNodegroupInput{ClusterName: &g.Cluster, NodegroupName: &g.Name}
-		},
-		func(_ inCluster, out *eks.DescribeNodegroupOutput) []nodeGroup { return val.One(out.Nodegroup) }),
-	Find: kind.Under(nodeGroupNames, func(g nodeGroup) inCluster { return inCluster{val.Str(g.ClusterName), val.Str(g.NodegroupName)} }),
-	Tags: kind.TagsInline,
+	List:  nodeGroups,
+	Find:  kind.Under(nodeGroupNames, func(g nodeGroup) inCluster { return inCluster{val.Str(g.ClusterName), val.Str(g.NodegroupName)} }),
+	Tags:  kind.TagsInline,
 	Describe: func(d *kind.Draft, g nodeGroup) {
 		d.Name, d.ARN, d.Created = val.Str(g.NodegroupName), val.Str(g.NodegroupArn), val.Of(g.CreatedAt)
 		d.ID = val.Str(g.ClusterName) + "/" + d.Name

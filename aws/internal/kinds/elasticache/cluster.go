@@ -23,16 +23,18 @@ var listedClusters = kind.List[types.CacheCluster]((*elasticache.Client).Describ
 	&elasticache.DescribeCacheClustersInput{MaxRecords: page, ShowCacheNodeInfo: new(true)})
 
 var _ = kind.Register(kind.Spec[cluster]{
-	Kind: graph.Kind{Name: "cache-cluster", Noun: "cache cluster", Interfaces: true, Live: true, Indexed: true, Wait: 4 * time.Minute, Deadline: time.Hour,
-		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot, Differs: nodeDiffers},
+	Kind: graph.Kind{Name: "cache-cluster", Noun: "cache cluster", Interfaces: true, Live: true, Indexed: true,
+		Wait: 4 * time.Minute, Deadline: time.Hour, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot, Differs: nodeDiffers},
 	Known: kind.Known{ARNs: "elasticache:cluster", Terraform: "aws_elasticache_cluster", Stack: "AWS::ElastiCache::CacheCluster",
 		Words: "elasticachecluster"},
 	List: kind.Join(listedClusters, subnetGroups, func(all []types.CacheCluster, groups []subnetGroup) []cluster {
 		named := val.Index(groups, func(g subnetGroup) *string { return g.CacheSubnetGroupName })
 		return val.Map(all, func(c types.CacheCluster) cluster { return cluster{c, named[val.Str(c.CacheSubnetGroupName)]} })
 	}),
-	Tags:     tags,
-	Describe: describeCluster,
+	Tags: tags,
+	// Its subnet group is a resource of its own, and has these links.
+	Provenance: []string{"SubnetGroup"},
+	Describe:   describeCluster,
 	Price: func(c cluster) kind.Cost {
 		usd, known := price.Cache(val.Str(c.CacheNodeType))
 		return kind.Cost{USD: usd * float64(val.Of(c.NumCacheNodes)), Unknown: !known}

@@ -29,8 +29,8 @@ var readAttributes = kind.Get((*elb.Client).DescribeLoadBalancerAttributes,
 	})
 
 var _ = kind.Register(kind.Spec[balancer]{
-	Kind: graph.Kind{Name: "classic-load-balancer", Noun: "classic load balancer", Interfaces: true, Indexed: true, NewHost: true, Quota: "load-balancer",
-		Differs: []string{"CanonicalHostedZoneName"}},
+	Kind: graph.Kind{Name: "classic-load-balancer", Noun: "classic load balancer", Interfaces: true, Indexed: true, NewHost: true,
+		Quota: "load-balancer", Differs: []string{"CanonicalHostedZoneName"}},
 	Known: kind.Known{ARNs: "elasticloadbalancing:loadbalancer/*", Terraform: "aws_elb", Stack: "AWS::ElasticLoadBalancing::LoadBalancer",
 		Words: "elb elbclassicloadbalancer elasticloadbalancingloadbalancer"},
 	List: kind.ListWrapped[balancer]((*elb.Client).DescribeLoadBalancers, &elb.DescribeLoadBalancersInput{PageSize: new(int32(400))}),
@@ -38,7 +38,9 @@ var _ = kind.Register(kind.Spec[balancer]{
 		func(names []string) *elb.DescribeTagsInput { return &elb.DescribeTagsInput{LoadBalancerNames: names} },
 		func(out *elb.DescribeTagsOutput) []types.TagDescription { return out.TagDescriptions },
 		func(t types.TagDescription) *string { return t.LoadBalancerName }),
-	Details: kind.IfAbout(ref.S3Bucket, readAttributes),
+	Details: kind.Shows("attributes", kind.IfAbout(ref.S3Bucket, readAttributes), ref.S3Bucket),
+	// This repeats one of its SecurityGroups, by a name that other VPCs have too.
+	Provenance: []string{"SourceSecurityGroup"},
 	Describe: func(d *kind.Draft, b balancer) {
 		d.Is(b.LoadBalancerName, "elasticloadbalancing", "loadbalancer/")
 		d.Name, d.VPC, d.Created = d.ID, val.Str(b.VPCId), val.Of(b.CreatedTime)

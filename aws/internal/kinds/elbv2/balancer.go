@@ -55,8 +55,8 @@ var _ = kind.Register(kind.Spec[balancer]{
 	Tags:  tags,
 	Retag: retag,
 	Details: kind.Details(
-		kind.IfAbout(ref.S3Bucket, readSettings),
-		kind.NewDetail(readCluster, api.For((*elb.Client).DescribeTags)),
+		kind.Shows("attributes", kind.IfAbout(ref.S3Bucket, readSettings), ref.S3Bucket),
+		kind.Shows("cluster tag", kind.NewDetail(readCluster, api.For((*elb.Client).DescribeTags)), ref.EKSCluster),
 	),
 	Late: readSettings,
 	Describe: func(d *kind.Draft, b balancer) {

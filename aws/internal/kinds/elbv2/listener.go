@@ -63,13 +63,13 @@ var _ = kind.Register(kind.Spec[listener]{
 	Tags:  tags,
 	Retag: retag,
 	// A listener's description shows only its default certificate.
-	Details: kind.Get((*elb.Client).DescribeListenerCertificates,
+	Details: kind.Shows("certificates", kind.Get((*elb.Client).DescribeListenerCertificates,
 		func(l listener) *elb.DescribeListenerCertificatesInput {
 			return val.When(len(l.Certificates) > 0, elb.DescribeListenerCertificatesInput{ListenerArn: l.ListenerArn})
 		},
 		func(l *listener, out *elb.DescribeListenerCertificatesOutput) {
 			l.ExtraCertificates = append(l.ExtraCertificates, out.Certificates...)
-		}),
+		}), ref.Certificate),
 	Secrets: actionSecrets,
 	Describe: func(d *kind.Draft, l listener) {
 		d.ID, d.ARN, d.Name, d.VPC = val.Str(l.ListenerArn), val.Str(l.ListenerArn), l.label(), val.Str(l.VpcId)

@@ -39,6 +39,8 @@ var _ = kind.Register(kind.Spec[rule]{
 	Retag: retag,
 	// A header or query condition often holds the secret by which a load balancer checks that a request came through its CDN.
 	Secrets: append([]string{"HttpHeaderConfig", "QueryStringConfig"}, actionSecrets...),
+	// This only repeats its listener.
+	Provenance: []string{"Listener"},
 	Describe: func(d *kind.Draft, r rule) {
 		d.ID, d.ARN, d.VPC = val.Str(r.RuleArn), val.Str(r.RuleArn), val.Str(r.Listener.VpcId)
 		d.Name = val.Str(r.Priority) + " of " + r.Listener.label()

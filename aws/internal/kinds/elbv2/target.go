@@ -43,6 +43,8 @@ var _ = kind.Register(kind.Spec[registration]{
 		registrationsIn),
 	Find: kind.Under(targetGroups, func(r registration) types.TargetGroup { return r.Group }),
 	Tags: kind.NoTags,
+	// This only repeats its target group.
+	Provenance: []string{"Group"},
 	Describe: func(d *kind.Draft, r registration) {
 		d.ID, d.VPC = fmt.Sprintf("%s,%s,%d", val.Str(r.TargetGroupArn), val.Str(r.Id), r.port()), val.Str(r.Group.VpcId)
 		d.Name = fmt.Sprintf("%s:%d in %s", balancerName(val.Str(r.Id)), r.port(), val.Str(r.Group.TargetGroupName))

@@ -41,12 +41,14 @@ var _ = kind.Register(kind.Spec[targetGroup]{
 	List:  kind.Derive(targetGroups, withTwins),
 	Tags:  tags,
 	Retag: retag,
+	// Its users, and a group that is only named like it.
+	Provenance: []string{"LoadBalancerArns", "Twin"},
 	Describe: func(d *kind.Draft, g targetGroup) {
 		d.ID, d.ARN, d.Name, d.VPC = val.Str(g.TargetGroupArn), val.Str(g.TargetGroupArn), val.Str(g.TargetGroupName), val.Str(g.VpcId)
 		d.Alias(d.Name)
 		d.Fact("type", string(g.TargetType))
 		if len(g.LoadBalancerArns) == 0 {
-			d.Orphan("it is behind no load balancer")
+			d.OrphanRule = &graph.OrphanRule{Reason: "it is behind no load balancer", Unless: ref.TargetRegistration.String()}
 		}
 		if g.Twin != "" {
 			d.Doubt("it may be the spare that a blue/green deployment swaps with " + g.Twin)

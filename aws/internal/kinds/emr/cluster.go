@@ -1,6 +1,7 @@
 package emr
 
 import (
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
@@ -16,6 +17,8 @@ import (
 type cluster struct {
 	types.Cluster
 	Instances []string
+	Images    []string // the custom images of its instance groups or fleets
+	Scripts   []string // the buckets of its bootstrap scripts, which run on every node that it adds
 }
 
 // Filter by state, since EMR lists a terminated cluster for two months.
@@ -40,12 +43,15 @@ var _ = kind.Register(kind.Spec[cluster]{
 		}),
 	Find: kind.Under(clusterIDs, func(c cluster) types.ClusterSummary { return types.ClusterSummary{Id: c.Id} }),
 	Tags: kind.TagsInline,
-	Details: kind.Get((*emr.Client).ListInstances,
-		func(c cluster) *emr.ListInstancesInput { return &emr.ListInstancesInput{ClusterId: c.Id} },
-		func(c *cluster, out *emr.ListInstancesOutput) {
-			alive := val.Where(out.Instances, func(i types.Instance) bool { return val.Of(i.Status).State != types.InstanceStateTerminated })
-			c.Instances = val.Union(c.Instances, val.Map(alive, func(i types.Instance) string { return val.Str(i.Ec2InstanceId) }))
-		}),
+	Details: kind.Details(
+		kind.Shows("instances", kind.Get((*emr.Client).ListInstances,
+			func(c cluster) *emr.ListInstancesInput { return &emr.ListInstancesInput{ClusterId: c.Id} },
+			func(c *cluster, out *emr.ListInstancesOutput) {
+				alive := val.Where(out.Instances, func(i types.Instance) bool { return val.Of(i.Status).State != types.InstanceStateTerminated })
+				c.Instances = val.Union(c.Instances, val.Map(alive, func(i types.Instance) string { return val.Str(i.Ec2InstanceId) }))
+			}), ref.Instance),
+		kind.Evidence("images", kind.IfAbout(ref.Image, readImages), ref.Image),
+		kind.Evidence("bootstrap actions", readScripts, ref.S3Bucket)),
 	Secrets: []string{"KerberosAttributes", "Configurations", "Args"},
 	Describe: func(d *kind.Draft, c cluster) {
 		status := val.Of(c.Status)
@@ -76,6 +82,17 @@ var _ = kind.Register(kind.Spec[cluster]{
 		kind.Uses(ref.S3Bucket, "LogUri", "{a} logs to {b}", func(c cluster) []string {
 			return []string{ref.BucketName(val.Tail(val.Str(c.LogUri), "://"))} // EMR spells it s3n://
 		}),
+		kind.Uses(ref.S3Bucket, "BootstrapActions", "{a} starts its nodes with a script in {b}", func(c cluster) []string { return c.Scripts }),
+		kind.Uses(ref.Image, "CustomAmiId", "{a} starts its instances from {b}", func(c cluster) []string {
+			return val.Union(val.One(c.CustomAmiId), c.Images)
+		}),
+		kind.Uses(ref.KeyPair, "Ec2KeyName", "{a} starts its instances with {b}", func(c cluster) []string {
+			return val.One(val.Of(c.Ec2InstanceAttributes).Ec2KeyName)
+		}),
+		kind.LogsTo("CloudWatchLogConfiguration", func(c cluster) []string { return val.One(c.logging().LogGroupName) }),
+		kind.Uses(ref.KMSKey, "EncryptionKeyArn", "{a} encrypts its logs with {b}", func(c cluster) []string {
+			return val.Strs(c.logging().EncryptionKeyArn, c.LogEncryptionKmsKeyId)
+		}),
 	),
 	Delete: kind.Do((*emr.Client).TerminateJobFlows, func(c cluster) *emr.TerminateJobFlowsInput {
 		return &emr.TerminateJobFlowsInput{JobFlowIds: val.Strs(c.Id)}
@@ -89,3 +106,44 @@ var _ = kind.Register(kind.Spec[cluster]{
 	Retag: kind.RetagByID((*emr.Client).AddTags, (*emr.Client).RemoveTags, "ResourceId"),
 	Watch: "emr list-clusters --active --query Clusters[?Id=='{id}'].Id",
 })
+
+func (c cluster) logging() types.CloudWatchLogConfiguration {
+	return val.Of(val.Of(c.MonitoringConfiguration).CloudWatchLogConfiguration)
+}
+
+func (c cluster) hasFleets() bool {
+	return c.InstanceCollectionType == types.InstanceCollectionTypeInstanceFleet
+}
+
+// A cluster has either instance groups or instance fleets, and EMR refuses to list the other sort.
+var readImages = kind.Details(
+	kind.Get((*emr.Client).ListInstanceGroups,
+		func(c cluster) *emr.ListInstanceGroupsInput {
+			return val.When(!c.hasFleets(), emr.ListInstanceGroupsInput{ClusterId: c.Id})
+		},
+		func(c *cluster, out *emr.ListInstanceGroupsOutput) {
+			for _, group := range out.InstanceGroups {
+				c.Images = val.Union(c.Images, val.One(group.CustomAmiId))
+			}
+		}),
+	kind.Get((*emr.Client).ListInstanceFleets,
+		func(c cluster) *emr.ListInstanceFleetsInput {
+			return val.When(c.hasFleets(), emr.ListInstanceFleetsInput{ClusterId: c.Id})
+		},
+		func(c *cluster, out *emr.ListInstanceFleetsOutput) {
+			for _, fleet := range out.InstanceFleets {
+				for _, sort := range fleet.InstanceTypeSpecifications {
+					c.Images = val.Union(c.Images, val.One(sort.CustomAmiId))
+				}
+			}
+		}))
+
+var readScripts = kind.Get((*emr.Client).ListBootstrapActions,
+	func(c cluster) *emr.ListBootstrapActionsInput { return &emr.ListBootstrapActionsInput{ClusterId: c.Id} },
+	func(c *cluster, out *emr.ListBootstrapActionsOutput) {
+		for _, action := range out.BootstrapActions {
+			if scheme, path, _ := strings.Cut(val.Str(action.ScriptPath), "://"); strings.HasPrefix(scheme, "s3") {
+				c.Scripts = val.Union(c.Scripts, []string{ref.BucketName(path)})
+			}
+		}
+	})

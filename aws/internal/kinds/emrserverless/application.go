@@ -1,6 +1,7 @@
 package emrserverless
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/emrserverless"
@@ -34,7 +35,7 @@ var _ = kind.Register(kind.Spec[application]{
 		}),
 	Find: kind.Under(applicationIDs, func(a application) types.ApplicationSummary { return types.ApplicationSummary{Id: a.ApplicationId} }),
 	Tags: kind.TagsInline,
-	Details: kind.Get((*emrserverless.Client).ListJobRuns,
+	Details: kind.Shows("job runs", kind.Get((*emrserverless.Client).ListJobRuns,
 		func(a application) *emrserverless.ListJobRunsInput {
 			return val.When(!isStopped(a.State), emrserverless.ListJobRunsInput{ApplicationId: a.ApplicationId, States: []types.JobRunState{
 				types.JobRunStateSubmitted, types.JobRunStateQueued, types.JobRunStatePending, types.JobRunStateScheduled, types.JobRunStateRunning,
@@ -42,7 +43,7 @@ var _ = kind.Register(kind.Spec[application]{
 		},
 		func(a *application, out *emrserverless.ListJobRunsOutput) {
 			a.Jobs = val.Union(a.Jobs, val.Map(out.JobRuns, func(j types.JobRunSummary) string { return val.Str(j.Id) }))
-		}),
+		})),
 	Secrets: []string{"RuntimeConfiguration"},
 	Describe: func(d *kind.Draft, a application) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(a.ApplicationId), val.Str(a.Name), val.Str(a.Arn), val.Of(a.CreatedAt)
@@ -61,6 +62,10 @@ var _ = kind.Register(kind.Spec[application]{
 		kind.StartsIn("networkConfiguration", application.network),
 		kind.Uses(ref.ECRRepository, "imageConfiguration", "{a} runs an image from {b}", func(a application) []string {
 			return []string{ref.RepositoryURI(val.Str(val.Of(a.ImageConfiguration).ImageUri))}
+		}),
+		kind.Within(func(a application) []types.MonitoringConfiguration { return val.One(a.MonitoringConfiguration) }, monitoringLinks),
+		kind.EncryptedWith("diskEncryptionConfiguration", func(a application) *string {
+			return val.Of(a.DiskEncryptionConfiguration).EncryptionKeyArn
 		}),
 	),
 	Makes: kind.Makes(`(?i)EMR.?Serverless`, time.Minute),
@@ -89,6 +94,22 @@ var _ = kind.Register(kind.Spec[application]{
 	Retag: kind.RetagByARN((*emrserverless.Client).TagResource, (*emrserverless.Client).UntagResource, "ResourceArn"),
 	Watch: "emr-serverless list-applications --states CREATED STOPPED --query applications[?id=='{id}'].id",
 })
+
+const monitoring = "monitoringConfiguration"
+
+var monitoringLinks = kind.All(
+	kind.LogsTo(monitoring, func(m types.MonitoringConfiguration) []string {
+		logs := val.Of(m.CloudWatchLoggingConfiguration)
+		return val.One(cmp.Or(logs.LogGroupName, val.When(val.Of(logs.Enabled), "/aws/emr-serverless")))
+	}),
+	kind.Uses(ref.S3Bucket, monitoring, "{a} logs to {b}", func(m types.MonitoringConfiguration) []string {
+		return []string{ref.BucketName(val.Str(val.Of(m.S3MonitoringConfiguration).LogUri))}
+	}),
+	kind.Uses(ref.KMSKey, monitoring, "{a} encrypts its logs with {b}", func(m types.MonitoringConfiguration) []string {
+		return val.Strs(val.Of(m.CloudWatchLoggingConfiguration).EncryptionKeyArn, val.Of(m.S3MonitoringConfiguration).EncryptionKeyArn,
+			val.Of(m.ManagedPersistenceMonitoringConfiguration).EncryptionKeyArn)
+	}),
+)
 
 func isStopped(state types.ApplicationState) bool {
 	return state == types.ApplicationStateStopped || state == types.ApplicationStateCreated || state == types.ApplicationStateTerminated

@@ -27,19 +27,22 @@ const defaultBus = "default"
 var buses = kind.ListWrapped[bus]((*eventbridge.Client).ListEventBuses, &eventbridge.ListEventBusesInput{Limit: page})
 
 var _ = kind.Register(kind.Spec[bus]{
-	Kind: graph.Kind{Name: "event-bus", Noun: "event bus", Indexed: true},
+	// It is a Starter because the rules of a bus that is unread are unknown.
+	Kind: graph.Kind{Name: "event-bus", Noun: "event bus", Indexed: true, Starter: true},
 	Known: kind.Known{ARNs: "events:event-bus", Terraform: "aws_cloudwatch_event_bus", Stack: "AWS::Events::EventBus",
 		Words: "eventbridgeeventbus"},
 	List: buses,
 	Tags: tags,
-	Details: kind.Get((*eventbridge.Client).DescribeEventBus,
-		func(b bus) *eventbridge.DescribeEventBusInput {
-			return &eventbridge.DescribeEventBusInput{Name: b.Name}
-		},
-		func(b *bus, out *eventbridge.DescribeEventBusOutput) {
-			b.KmsKeyIdentifier, b.DeadLetterConfig, b.LogConfig = out.KmsKeyIdentifier, out.DeadLetterConfig, out.LogConfig
-			b.Policy = cmp.Or(out.Policy, b.Policy)
-		}),
+	Details: kind.Details(
+		kind.Opens("rules", rulesOnBuses, func(b bus) bus { return b }, ref.EventRule, ref.EventTarget),
+		kind.Get((*eventbridge.Client).DescribeEventBus,
+			func(b bus) *eventbridge.DescribeEventBusInput {
+				return &eventbridge.DescribeEventBusInput{Name: b.Name}
+			},
+			func(b *bus, out *eventbridge.DescribeEventBusOutput) {
+				b.KmsKeyIdentifier, b.DeadLetterConfig, b.LogConfig = out.KmsKeyIdentifier, out.DeadLetterConfig, out.LogConfig
+				b.Policy = cmp.Or(out.Policy, b.Policy)
+			})),
 	Describe: func(d *kind.Draft, b bus) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(b.Name), val.Str(b.Name), val.Str(b.Arn), val.Of(b.CreationTime)
 		d.Gone = d.ID == defaultBus
@@ -73,6 +76,11 @@ var _ = kind.Register(kind.Spec[bus]{
 	Retag: retag,
 })
 
+// shownAs returns "" for the default bus, which has no row.
+func (b bus) shownAs() string {
+	return val.Of(val.When(val.Str(b.Name) != defaultBus, val.Str(b.Name)))
+}
+
 const failedEvents = "{a} sends failed events to {b}"
 
 type archive struct {
@@ -89,13 +97,13 @@ var _ = kind.Register(kind.Spec[archive]{
 	Known: kind.Known{ARNs: "events:archive", Terraform: "aws_cloudwatch_event_archive", Stack: "AWS::Events::Archive"},
 	List:  kind.ListWrapped[archive]((*eventbridge.Client).ListArchives, &eventbridge.ListArchivesInput{Limit: page}),
 	Tags:  kind.NoTags,
-	Details: kind.Get((*eventbridge.Client).DescribeArchive,
+	Details: kind.Shows("settings", kind.Get((*eventbridge.Client).DescribeArchive,
 		func(a archive) *eventbridge.DescribeArchiveInput {
 			return &eventbridge.DescribeArchiveInput{ArchiveName: a.ArchiveName}
 		},
 		func(a *archive, out *eventbridge.DescribeArchiveOutput) {
 			a.Description, a.EventPattern, a.KmsKeyIdentifier = out.Description, out.EventPattern, out.KmsKeyIdentifier
-		}),
+		}), ref.KMSKey),
 	Describe: func(d *kind.Draft, a archive) {
 		d.Is(a.ArchiveName, "events", "archive/")
 		d.Name, d.Created = d.ID, val.Of(a.CreationTime)

@@ -46,13 +46,13 @@ var _ = kind.Register(kind.Spec[connection]{
 	Known: kind.Known{ARNs: "events:connection", Terraform: "aws_cloudwatch_event_connection", Stack: "AWS::Events::Connection"},
 	List:  kind.ListWrapped[connection]((*eventbridge.Client).ListConnections, &eventbridge.ListConnectionsInput{Limit: page}),
 	Tags:  kind.NoTags,
-	Details: kind.Get((*eventbridge.Client).DescribeConnection,
+	Details: kind.Shows("settings", kind.Get((*eventbridge.Client).DescribeConnection,
 		func(c connection) *eventbridge.DescribeConnectionInput {
 			return &eventbridge.DescribeConnectionInput{Name: c.Name}
 		},
 		func(c *connection, out *eventbridge.DescribeConnectionOutput) {
 			c.KmsKeyIdentifier = out.KmsKeyIdentifier
-		}),
+		}), ref.KMSKey),
 	Describe: func(d *kind.Draft, c connection) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(c.Name), val.Str(c.Name), val.Str(c.ConnectionArn), val.Of(c.CreationTime)
 		d.State(string(c.ConnectionState), "", "DELETING")

@@ -14,7 +14,7 @@ import (
 )
 
 // Rules are listed for each bus: without a bus's name, AWS lists only those of the default one.
-var listedRules = kind.Each(buses, (*eventbridge.Client).ListRules,
+var rulesOnBuses = kind.ContentsOf(buses, bus.shownAs, (*eventbridge.Client).ListRules,
 	func(b bus) *eventbridge.ListRulesInput {
 		return &eventbridge.ListRulesInput{EventBusName: b.Name, Limit: page}
 	},
@@ -24,6 +24,8 @@ var listedRules = kind.Each(buses, (*eventbridge.Client).ListRules,
 			return r
 		})
 	})
+
+var listedRules = rulesOnBuses.Source
 
 type rule struct {
 	types.Rule

@@ -58,6 +58,11 @@ var _ = kind.Register(kind.Spec[target]{
 			place := val.Of(val.Of(task.NetworkConfiguration).AwsvpcConfiguration)
 			return kind.Task{Definition: task.TaskDefinitionArn, Network: kind.Network{Subnets: place.Subnets, Groups: place.SecurityGroups}}
 		}),
+		kind.Uses(ref.Instance, "RunCommandParameters", "{a} runs a command on {b}", func(t target) []string {
+			chosen := val.Of(t.RunCommandParameters).RunCommandTargets
+			byID := val.Where(chosen, func(c types.RunCommandTarget) bool { return val.Str(c.Key) == "InstanceIds" })
+			return val.Flat(byID, func(c types.RunCommandTarget) []string { return c.Values })
+		}),
 		kind.Uses(ref.BatchJobDefinition, "BatchParameters", "{a} submits {b}",
 			func(t target) []string { return val.Strs(val.Of(t.BatchParameters).JobDefinition) }),
 	),

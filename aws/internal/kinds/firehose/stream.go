@@ -60,7 +60,13 @@ var _ = kind.Register(kind.Spec[stream]{
 		kind.RunsUnder("Source", func(s stream) []string {
 			from := val.Of(s.Source)
 			return val.Strs(val.Of(from.KinesisStreamSourceDescription).RoleARN,
-				val.Of(val.Of(from.MSKSourceDescription).AuthenticationConfiguration).RoleARN)
+				val.Of(val.Of(from.MSKSourceDescription).AuthenticationConfiguration).RoleARN, databaseSecret(s).RoleARN)
+		}),
+		kind.Uses(ref.EndpointService, "DatabaseSourceVPCConfiguration", "{a} reaches its database through {b}", func(s stream) []string {
+			return []string{val.Tail(val.Str(val.Of(database(s).DatabaseSourceVPCConfiguration).VpcEndpointServiceName), ".")}
+		}),
+		kind.Uses(ref.Secret, "DatabaseSourceAuthenticationConfiguration", "{a} signs in with {b}", func(s stream) []string {
+			return val.One(databaseSecret(s).SecretARN)
 		}),
 		kind.EncryptedWith("DeliveryStreamEncryptionConfiguration",
 			func(s stream) *string { return val.Of(s.DeliveryStreamEncryptionConfiguration).KeyARN }),
@@ -110,3 +116,11 @@ var created = kind.Await(
 	})
 
 func creating(s stream) bool { return s.DeliveryStreamStatus == types.DeliveryStreamStatusCreating }
+
+func database(s stream) types.DatabaseSourceDescription {
+	return val.Of(val.Of(s.Source).DatabaseSourceDescription)
+}
+
+func databaseSecret(s stream) types.SecretsManagerConfiguration {
+	return val.Of(val.Of(database(s).DatabaseSourceAuthenticationConfiguration).SecretsManagerConfiguration)
+}

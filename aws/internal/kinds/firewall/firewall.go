@@ -28,8 +28,8 @@ const priceEndpoint = 0.395 * price.HoursAMonth
 var firewallARNs = kind.List[types.FirewallMetadata]((*networkfirewall.Client).ListFirewalls, &networkfirewall.ListFirewallsInput{})
 
 var _ = kind.Register(kind.Spec[firewall]{
-	Kind: graph.Kind{Name: "network-firewall", Noun: "network firewall", Landmark: true, Indexed: true, Wait: 6 * time.Minute,
-		Deadline: time.Hour, Differs: []string{"Status"}},
+	Kind: graph.Kind{Name: "network-firewall", Noun: "network firewall", Interfaces: true, Landmark: true, Indexed: true,
+		Wait: 6 * time.Minute, Deadline: time.Hour, Differs: []string{"Status"}},
 	Known: kind.Known{ARNs: "network-firewall:firewall", Terraform: "aws_networkfirewall_firewall", Stack: "AWS::NetworkFirewall::Firewall"},
 	List: kind.Each(firewallARNs, (*networkfirewall.Client).DescribeFirewall,
 		func(f types.FirewallMetadata) *networkfirewall.DescribeFirewallInput {
@@ -37,19 +37,21 @@ var _ = kind.Register(kind.Spec[firewall]{
 		}, readFirewall),
 	Find: kind.Under(firewallARNs, func(f firewall) types.FirewallMetadata { return types.FirewallMetadata{FirewallArn: f.FirewallArn} }),
 	Tags: kind.TagsInline,
-	Details: kind.Get((*networkfirewall.Client).DescribeLoggingConfiguration,
+	Details: kind.Shows("log settings", kind.Get((*networkfirewall.Client).DescribeLoggingConfiguration,
 		func(f firewall) *networkfirewall.DescribeLoggingConfigurationInput {
 			return &networkfirewall.DescribeLoggingConfigurationInput{FirewallArn: f.FirewallArn}
 		},
 		func(f *firewall, out *networkfirewall.DescribeLoggingConfigurationOutput) {
 			f.Logs, f.Dashboard = val.Of(out.LoggingConfiguration).LogDestinationConfigs, val.Of(out.EnableMonitoringDashboard)
-		}),
+		}), ref.FirehoseStream, ref.LogGroup, ref.S3Bucket),
 	Describe: func(d *kind.Draft, f firewall) {
 		d.ID, d.Name, d.ARN = val.Str(f.FirewallArn), val.Str(f.FirewallName), val.Str(f.FirewallArn)
 		d.VPC, d.Version, d.Running = val.Str(f.VpcId), val.Str(f.FirewallId), true
 		d.State(string(f.Status), "", "DELETING")
 		if f.TransitGatewayId != nil || f.NoSourcePreservation {
 			d.Breaks = "the traffic that reaches it through a transit gateway or as a proxy"
+		} else {
+			d.Waste("no route leads to its endpoints", "it may be waiting for a cut-over")
 		}
 		if f.DeleteProtection {
 			d.Protection = "delete protection"

@@ -12,7 +12,10 @@ import (
 	"unsnarl/graph/names"
 )
 
-type policy = types.FirewallPolicyResponse
+type policy struct {
+	types.FirewallPolicyResponse
+	Rules *types.FirewallPolicy // searched for names and addresses, and never stored
+}
 
 var policyARNs = kind.List[types.FirewallPolicyMetadata]((*networkfirewall.Client).ListFirewallPolicies,
 	&networkfirewall.ListFirewallPoliciesInput{})
@@ -28,12 +31,13 @@ var _ = kind.Register(kind.Spec[policy]{
 			return &networkfirewall.DescribeFirewallPolicyInput{FirewallPolicyArn: p.Arn}
 		},
 		func(_ types.FirewallPolicyMetadata, out *networkfirewall.DescribeFirewallPolicyOutput) []policy {
-			return val.One(out.FirewallPolicyResponse)
+			return val.Map(val.One(out.FirewallPolicyResponse), func(p types.FirewallPolicyResponse) policy { return policy{p, out.FirewallPolicy} })
 		}),
 	Find: kind.Under(policyARNs, func(p policy) types.FirewallPolicyMetadata {
 		return types.FirewallPolicyMetadata{Arn: p.FirewallPolicyArn}
 	}),
-	Tags: kind.TagsInline,
+	Tags:    kind.TagsInline,
+	Secrets: []string{"Rules"},
 	Describe: func(d *kind.Draft, p policy) {
 		d.ID, d.Name, d.ARN = val.Str(p.FirewallPolicyArn), val.Str(p.FirewallPolicyName), val.Str(p.FirewallPolicyArn)
 		d.Version = val.Str(p.FirewallPolicyId)

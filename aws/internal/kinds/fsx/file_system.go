@@ -26,13 +26,12 @@ type fileSystem struct {
 }
 
 var _ = kind.Register(kind.Spec[fileSystem]{
-	Kind: graph.Kind{Name: "fsx-file-system", Noun: "FSx file system", Live: true, Indexed: true, Wait: 10 * time.Minute,
-		Deadline: 3 * time.Hour,
-		Snapshot: graph.SnapshotDefault},
+	Kind: graph.Kind{Name: "fsx-file-system", Noun: "FSx file system", Interfaces: true, Live: true, Indexed: true,
+		Wait: 10 * time.Minute, Deadline: 3 * time.Hour, Snapshot: graph.SnapshotDefault},
 	Known: kind.Known{ARNs: "fsx:file-system", Stack: "AWS::FSx::FileSystem",
 		Terraform: "aws_fsx_windows_file_system aws_fsx_lustre_file_system aws_fsx_ontap_file_system aws_fsx_openzfs_file_system"},
 	List: kind.ListWrapped[fileSystem]((*fsx.Client).DescribeFileSystems, &fsx.DescribeFileSystemsInput{}),
-	Details: kind.Get((*fsx.Client).DescribeDataRepositoryAssociations,
+	Details: kind.Shows("data repositories", kind.Get((*fsx.Client).DescribeDataRepositoryAssociations,
 		func(f fileSystem) *fsx.DescribeDataRepositoryAssociationsInput {
 			own := types.Filter{Name: types.FilterNameFileSystemId, Values: val.One(f.FileSystemId)}
 			return val.When(f.FileSystemType == types.FileSystemTypeLustre,
@@ -42,10 +41,12 @@ var _ = kind.Register(kind.Spec[fileSystem]{
 			for _, a := range out.Associations {
 				f.Repositories = val.Union(f.Repositories, val.One(a.DataRepositoryPath))
 			}
-		}),
-	Tags:     kind.TagsInline,
-	Secrets:  []string{"FsxAdminPassword", "AdministrativeActions"},
-	Describe: describeFileSystem,
+		}), ref.S3Bucket),
+	Tags:    kind.TagsInline,
+	Secrets: []string{"FsxAdminPassword", "AdministrativeActions"},
+	// Its past updates.
+	Provenance: []string{"AdministrativeActions"},
+	Describe:   describeFileSystem,
 	Price: func(f fileSystem) kind.Cost {
 		if f.StorageType != "" && f.StorageType != types.StorageTypeSsd {
 			return kind.Cost{Unknown: true}

@@ -2,6 +2,7 @@ package glue
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/glue"
@@ -30,10 +31,13 @@ var _ = kind.Register(kind.Spec[connection]{
 		}),
 	Tags:    tags,
 	Secrets: []string{"ConnectionProperties", "AthenaProperties", "PythonProperties", "SparkProperties", "OAuth2Properties"},
+	// Who last changed it.
+	Provenance: []string{"LastUpdatedBy"},
 	Describe: func(d *kind.Draft, c connection) {
 		named(d, "connection", c.Name)
 		d.Created = val.Of(c.CreationTime)
 		d.Fact("type", string(c.ConnectionType))
+		d.Waste("no job or crawler connects through it", "Athena or a notebook may use it")
 	},
 	Price: kind.Free[connection],
 	Links: kind.All(
@@ -42,6 +46,7 @@ var _ = kind.Register(kind.Spec[connection]{
 			return kind.Network{Subnets: val.Strs(place.SubnetId), Groups: place.SecurityGroupIdList}
 		}),
 		kind.Uses(ref.Secret, "SecretArn", "{a} signs in with {b}", func(c connection) []string { return []string{c.Secret} }),
+		kind.EncryptedWith("KmsKeyArn", func(c connection) *string { return val.Of(c.AuthenticationConfiguration).KmsKeyArn }),
 	),
 	Mentions: func(c connection) []kind.Text { return kind.Texts("ConnectionProperties", c.ConnectionProperties) },
 	Delete: kind.Do((*glue.Client).DeleteConnection, func(c connection) *glue.DeleteConnectionInput {
@@ -52,8 +57,9 @@ var _ = kind.Register(kind.Spec[connection]{
 
 type database struct {
 	types.Database
-	Tables  int
-	Buckets []string
+	Tables     int
+	Buckets    []string
+	Registered bool // one of its tables is registered with Lake Formation
 }
 
 var _ = kind.Register(kind.Spec[database]{
@@ -63,23 +69,26 @@ var _ = kind.Register(kind.Spec[database]{
 	List: kind.ListWrapped[database]((*glue.Client).GetDatabases, &glue.GetDatabasesInput{}),
 	Tags: tags,
 	// Skip a resource link or a federated database: its tables belong to another catalog, and are not deleted with it.
-	Details: kind.Get((*glue.Client).GetTables,
+	Details: kind.Shows("tables", kind.Get((*glue.Client).GetTables,
 		func(b database) *glue.GetTablesInput {
-			return val.When(b.TargetDatabase == nil && b.FederatedDatabase == nil, glue.GetTablesInput{DatabaseName: b.Name})
+			return val.When(b.ownsTables(), glue.GetTablesInput{DatabaseName: b.Name})
 		},
 		func(b *database, out *glue.GetTablesOutput) {
 			b.Tables += len(out.TableList)
+			b.Registered = b.Registered || slices.ContainsFunc(out.TableList, func(t types.Table) bool { return t.IsRegisteredWithLakeFormation })
 			b.Buckets = val.Union(b.Buckets, val.Map(out.TableList, func(t types.Table) string {
 				return bucketOf(val.Of(t.StorageDescriptor).Location)
 			}))
-		}),
+		}), ref.S3Bucket),
 	Secrets: []string{"Parameters"},
+	// Who created a table.
+	Provenance: []string{"CreatedBy"},
 	Describe: func(d *kind.Draft, b database) {
 		named(d, "database", b.Name)
 		d.Created, d.Default = val.Of(b.CreateTime), d.ID == "default"
 		d.Owner(b.CatalogId)
-		if b.Tables > 0 {
-			d.Data = "the definitions of " + text.Count(b.Tables, "table")
+		if b.ownsTables() {
+			b.describeTables(d)
 		}
 	},
 	Price: kind.Free[database],
@@ -91,6 +100,29 @@ var _ = kind.Register(kind.Spec[database]{
 	}),
 	Retag: retag,
 })
+
+func (b database) ownsTables() bool { return b.TargetDatabase == nil && b.FederatedDatabase == nil }
+
+// describeTables allows for Lake Formation, under which GetTables leaves out, with no error, each table that the caller has no grant on.
+// Only a database that opens its new tables to IAM is taken to show them all.
+func (b database) describeTables(d *kind.Draft) {
+	open := slices.ContainsFunc(b.CreateTableDefaultPermissions, func(p types.PrincipalPermissions) bool {
+		return val.Str(val.Of(p.Principal).DataLakePrincipalIdentifier) == "IAM_ALLOWED_PRINCIPALS"
+	})
+	switch {
+	case b.Tables > 0:
+		d.Data = "the definitions of " + text.Count(b.Tables, "table")
+	case open:
+		d.Waste("it has no tables", "a query or a job may make temporary tables in it")
+	default:
+		d.Data = "the definitions of any tables that Lake Formation hides from this identity"
+	}
+	// Glue gives an empty list of permissions for a database under Lake Formation. An emulator gives no list.
+	if b.Registered || !open && b.CreateTableDefaultPermissions != nil {
+		d.Unseen = append(d.Unseen, graph.Unseen{Cause: graph.EvidenceMissing, What: "hidden tables", Kinds: []string{ref.S3Bucket.String()},
+			Why: "Lake Formation shows only the tables that this identity has a grant on"})
+	}
+}
 
 // bucketOf returns "" for a location that is not in S3.
 func bucketOf(location *string) string {

@@ -18,6 +18,8 @@ var _ = kind.Register(kind.Spec[types.Crawler]{
 	Known: kind.Known{ARNs: "glue:crawler", Terraform: "aws_glue_crawler", Stack: "AWS::Glue::Crawler", Words: "gluecrawler"},
 	List:  kind.List[types.Crawler]((*glue.Client).GetCrawlers, &glue.GetCrawlersInput{}),
 	Tags:  tags,
+	// How its last crawl went.
+	Provenance: []string{"LastCrawl.ErrorMessage"},
 	Describe: func(d *kind.Draft, c types.Crawler) {
 		named(d, "crawler", c.Name)
 		d.Created, d.Running = val.Of(c.CreationTime), c.State == types.CrawlerStateRunning

@@ -43,6 +43,8 @@ var _ = kind.Register(kind.Spec[job]{
 			return j.LastRun == nil
 		}),
 	Secrets: []string{"DefaultArguments", "NonOverridableArguments", "CodeGenConfigurationNodes"},
+	// How its past runs went.
+	Provenance: []string{"JobRuns.ErrorMessage"},
 	Describe: func(d *kind.Draft, j job) {
 		named(d, "job", j.Name)
 		d.Created = val.Of(j.CreatedOn)
@@ -85,6 +87,8 @@ var _ = kind.Register(kind.Spec[types.Trigger]{
 		d.Fact("schedule", val.Str(t.Schedule))
 		if activated(t) {
 			d.Starts = "it starts work by itself"
+		} else if t.State == types.TriggerStateDeactivated {
+			d.Waste("it is deactivated", "someone may mean to start it again")
 		}
 	},
 	Price: kind.Free[types.Trigger],

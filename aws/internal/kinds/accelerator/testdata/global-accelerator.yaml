@@ -15,3 +15,4 @@ replies:
           EndpointGroupRegion: us-east-1
           EndpointDescriptions: [{EndpointId: "arn:aws:elasticloadbalancing:us-east-1:123456789012:loadbalancer/app/app/1"}]
   - DescribeAccelerator: {Accelerator: {Status: DEPLOYED}}
+  - DescribeAcceleratorAttributes: {AcceleratorAttributes: {FlowLogsEnabled: true, FlowLogsS3Bucket: app-bucket}}

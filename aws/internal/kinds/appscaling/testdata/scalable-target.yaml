@@ -21,3 +21,10 @@ replies:
   - DescribeScalableTargets:
       ScalableTargets: [{ServiceNamespace: rds, ResourceId: "cluster:app-cluster", ScalableDimension: "rds:cluster:ReadReplicaCount"}]
     when: '"rds"'
+  - DescribeScalableTargets:
+      ScalableTargets:
+        - ServiceNamespace: kafka
+          ResourceId: arn:aws:kafka:us-east-1:123456789012:cluster/app/1
+          ScalableDimension: kafka:broker-storage:VolumeSize
+          RoleARN: arn:aws:iam::123456789012:role/app
+    when: '"kafka"'

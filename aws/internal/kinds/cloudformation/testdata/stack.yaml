@@ -14,6 +14,7 @@ replies:
           StackId: arn:aws:cloudformation:us-east-1:123456789012:stack/web-stack/1
           StackStatus: CREATE_COMPLETE
           RoleARN: arn:aws:iam::123456789012:role/app
+          NotificationARNs: ["arn:aws:sns:us-east-1:123456789012:app-topic"]
   - {ListImports: {Imports: [web-stack]}, when: shared-bucket}
   - ListStackResources:
       StackResourceSummaries:

@@ -16,7 +16,8 @@ replies:
                 - {DomainName: app-bucket.s3.us-east-1.amazonaws.com, OriginAccessControlId: E1CONTROL, CustomHeaders: {Items: [{HeaderName: key}]}}
                 - {DomainName: app-bucket.s3.amazonaws.com, S3OriginConfig: {OriginAccessIdentity: origin-access-identity/cloudfront/E1IDENTITY}}
                 - {DomainName: app-1.us-east-1.elb.amazonaws.com, VpcOriginConfig: {VpcOriginId: vo_1}}
-                - {DomainName: http000001.execute-api.us-east-1.amazonaws.com}
+                - DomainName: http000001.execute-api.us-east-1.amazonaws.com
+                  CustomOriginConfig: {OriginMtlsConfig: {ClientCertificateArn: "arn:aws:acm:us-east-1:123456789012:certificate/app"}}
             DefaultCacheBehavior: {CachePolicyId: cache-1, OriginRequestPolicyId: request-1, ResponseHeadersPolicyId: headers-1}
             CacheBehaviors:
               Items:

@@ -5,6 +5,7 @@ replies:
         ApplicationName: storefront
         DeploymentGroupName: blue-green
         ServiceRoleArn: arn:aws:iam::123456789012:role/app
+        TargetRevision: {S3Location: {Bucket: app-bucket, Key: storefront.zip}}
         AutoScalingGroups: [{Name: app}]
         EcsServices: [{ClusterName: app, ServiceName: web}]
         AlarmConfiguration: {Alarms: [{Name: app-alarm}]}

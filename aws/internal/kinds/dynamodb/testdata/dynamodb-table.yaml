@@ -23,6 +23,10 @@ replies:
         TableArn: arn:aws:dynamodb:us-east-1:123456789012:table/app-table
         TableStatus: ACTIVE
         SSEDescription: {KMSMasterKeyArn: "arn:aws:kms:us-east-1:123456789012:key/11111111-1111-1111-1111-111111111111"}
+        Replicas: [{RegionName: us-east-1, KMSMasterKeyId: 11111111-1111-1111-1111-111111111111}]
+    when: app-table
+  - DescribeKinesisStreamingDestination:
+      KinesisDataStreamDestinations: [{StreamArn: "arn:aws:kinesis:us-east-1:123456789012:stream/app-stream", DestinationStatus: ACTIVE}]
     when: app-table
   - ListBackups:
       BackupSummaries:

@@ -16,7 +16,9 @@ replies:
           NetworkConfiguration: {AwsvpcConfiguration: {Subnets: [subnet-00000001], SecurityGroups: [sg-00000001]}}
           CapacityProviderStrategy: [{CapacityProvider: app-group}]
           ServiceRegistries: [{RegistryArn: "arn:aws:servicediscovery:us-east-1:123456789012:service/srv-1"}]
-          DeploymentConfiguration: {Alarms: {AlarmNames: [app-alarm]}}
+          DeploymentConfiguration:
+            Alarms: {AlarmNames: [app-alarm]}
+            LifecycleHooks: [{HookTargetArn: "arn:aws:lambda:us-east-1:123456789012:function:app-function"}]
           LoadBalancers:
             - LoadBalancerName: app
             - TargetGroupArn: arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/app/1
@@ -25,3 +27,11 @@ replies:
             - Status: PRIMARY
               ServiceConnectConfiguration: {Enabled: true, Namespace: "arn:aws:servicediscovery:us-east-1:123456789012:namespace/ns-1"}
               ServiceConnectResources: [{DiscoveryArn: "arn:aws:servicediscovery:us-east-1:123456789012:service/srv-2"}]
+            - Status: ACTIVE
+              VolumeConfigurations:
+                - {Name: data, ManagedEBSVolume: {SnapshotId: snap-00000001, KmsKeyId: 11111111-1111-1111-1111-111111111111}}
+              ServiceConnectConfiguration:
+                Services:
+                  - Tls:
+                      IssuerCertificateAuthority: {AwsPcaAuthorityArn: "arn:aws:acm-pca:us-east-1:123456789012:certificate-authority/app"}
+                      KmsKey: 11111111-1111-1111-1111-111111111111

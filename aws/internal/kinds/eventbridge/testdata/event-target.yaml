@@ -18,4 +18,7 @@ replies:
         - Id: job
           Arn: arn:aws:batch:us-east-1:123456789012:job-queue/reports
           BatchParameters: {JobDefinition: report, JobName: nightly}
+        - Id: patch
+          Arn: arn:aws:ssm:us-east-1::document/AWS-RunPatchBaseline
+          RunCommandParameters: {RunCommandTargets: [{Key: InstanceIds, Values: [i-0000e001]}]}
     when: [Daily-task, '"default"']

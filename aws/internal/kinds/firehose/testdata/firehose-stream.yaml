@@ -9,6 +9,10 @@ replies:
         DeliveryStreamType: KinesisStreamAsSource
         DeliveryStreamEncryptionConfiguration: {KeyARN: 11111111-1111-1111-1111-111111111111}
         Source:
+          DatabaseSourceDescription:
+            DatabaseSourceVPCConfiguration: {VpcEndpointServiceName: com.amazonaws.vpce.us-east-1.vpce-svc-00000001}
+            DatabaseSourceAuthenticationConfiguration:
+              SecretsManagerConfiguration: {SecretARN: "arn:aws:secretsmanager:us-east-1:123456789012:secret:app-secret-AbCdEf"}
           KinesisStreamSourceDescription:
             KinesisStreamARN: arn:aws:kinesis:us-east-1:123456789012:stream/app-stream
             RoleARN: arn:aws:iam::123456789012:role/app
