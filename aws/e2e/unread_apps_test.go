@@ -225,3 +225,22 @@ func TestCompositeAlarmsShareNoDeleteCall(t *testing.T) {
 		}
 	})
 }
+
+func TestATaskUsesWhatItsDeregisteredDefinitionNames(t *testing.T) {
+	onAppFixtures(t, `
+  - {ecs.ListTasks: {TaskArns: ["arn:aws:ecs:us-east-1:123456789012:task/app/once"]}, when: [RUNNING, cluster/app]}
+  - ecs.DescribeTasks:
+      Tasks:
+        - TaskArn: arn:aws:ecs:us-east-1:123456789012:task/app/once
+          TaskDefinitionArn: arn:aws:ecs:us-east-1:123456789012:task-definition/export:7
+          LastStatus: RUNNING
+  - ecs.DescribeTaskDefinition:
+      TaskDefinition:
+        TaskDefinitionArn: arn:aws:ecs:us-east-1:123456789012:task-definition/export:7
+        Status: INACTIVE
+        ContainerDefinitions: [{LogConfiguration: {LogDriver: awslogs, Options: {awslogs-group: /exports/nightly}}}]
+    when: "export:7"
+  - cloudwatchlogs.DescribeLogGroups: {LogGroups: [{LogGroupName: /exports/nightly}]}`, func(t *testing.T, m *Modelled) {
+		m.WantHeld(m.Plan(IDs("/exports/nightly").Allowing(graph.Data)), graph.Breakage, "ECS task once")
+	})
+}

@@ -117,8 +117,13 @@ var _ = kind.Register(kind.Spec[archive]{
 	},
 	Price: func(a archive) kind.Cost { return kind.Cost{USD: 0.023 * val.GiB(a.SizeBytes)} },
 	Links: kind.All(
-		kind.Uses(ref.EventBus, "EventSourceArn", "{a} stores the events of {b}",
+		kind.Refine(kind.Uses(ref.EventBus, "EventSourceArn", "{a} stores the events of {b}",
 			func(a archive) []string { return val.Strs(a.EventSourceArn) }, kind.SweepsA, kind.Needed),
+			func(_ *kind.Draft, _ archive, link *graph.Link) {
+				if !strings.HasSuffix(link.To.ID, ":event-bus/"+defaultBus) { // that one exists, and is not listed
+					link.Dangling, link.MayExist = "its bus is gone", "its events may be kept nowhere else"
+				}
+			}),
 		kind.EncryptedWith("KmsKeyIdentifier", func(a archive) *string { return a.KmsKeyIdentifier }),
 	),
 	Delete: kind.Do((*eventbridge.Client).DeleteArchive, func(a archive) *eventbridge.DeleteArchiveInput {
