@@ -127,11 +127,14 @@ func TestLongListsAreCountedByKind(t *testing.T) {
 	})
 }
 
-func TestANamedDeleteListsOnlyWhatCanTouchIt(t *testing.T) {
+func TestANamedDeleteOnlyGlancesAtWhatCannotTouchIt(t *testing.T) {
 	inDemo(t, func(sh *shell) {
-		sh.want(0, "Deleted 1", "delete", confirm, sh.account.Address(nil))
-		if n := sh.calls("s3:ListBuckets"); n > 0 {
-			sh.Errorf("buckets were listed %d times", n)
+		for i := range 300 {
+			sh.account.LogGroup(fmt.Sprint("/app/", i), nil)
+		}
+		sh.want(0, "Not all ", "delete", confirm, sh.account.Address(nil))
+		if n := sh.calls("cloudwatchlogs:DescribeLogGroups"); n > 8 {
+			sh.Errorf("%d pages of log groups were listed", n)
 		}
 	})
 }

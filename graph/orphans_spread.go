@@ -14,7 +14,7 @@ func (g *Graph) spreadDoubts() {
 		changed = false
 		needs := g.neededBy(g.Suspects(), true)
 		for _, n := range g.Orphans() {
-			doubt := n.namedBySurvivor()
+			doubt := cmp.Or(n.namedBySurvivor(), n.servesASuspect())
 			if suspect := needs[n.Index]; doubt == "" && suspect != nil {
 				doubt = suspect.Title() + " may be in use, and needs it"
 			}
@@ -31,6 +31,16 @@ func (n *Node) namedBySurvivor() string {
 	for _, e := range n.Mentions() {
 		if !e.A.goesWithOrphans() {
 			return e.Sentence()
+		}
+	}
+	return ""
+}
+
+// servesASuspect names the suspect that an attachment makes usable, as a profile does its role. It returns "" for none.
+func (n *Node) servesASuspect() string {
+	for _, e := range n.Out {
+		if n.ServesItsWhole() && e.Blocking() && e.B.Suspect != "" && e.B.Basis == basisOwner {
+			return e.B.Title() + " may be in use through it"
 		}
 	}
 	return ""

@@ -23,6 +23,8 @@ type still struct {
 	release          chan error
 }
 
+func (still) Vet(context.Context, graph.Vetting) []*graph.Resource { return nil }
+
 func (s still) Scan(ctx context.Context, progress func(graph.ScanProgress)) (graph.Inventory, error) {
 	if s.release == nil {
 		return s.inventory, nil

@@ -106,6 +106,7 @@ type walker struct {
 	resource   *graph.Resource
 	provenance []string
 	path       []string
+	label      bool // the current field labels an id
 	texts      []Text
 	seen       map[string]bool // the values in texts, once there are many
 }
@@ -156,11 +157,21 @@ func (w *walker) walkFields(v reflect.Value, inDocument bool) {
 		case field.Anonymous, inDocument && !field.IsExported():
 			w.walk(v.Field(i), inDocument)
 		case field.IsExported() && field.Name != "ResultMetadata" && !w.skips(field.Name):
-			w.path = append(w.path, field.Name)
+			w.path, w.label = append(w.path, field.Name), labelsAnID(v, field)
 			w.walk(v.Field(i), inDocument)
 			w.path = w.path[:len(w.path)-1]
 		}
 	}
+}
+
+// labelsAnID reports whether a field is a name that stands beside an id or an ARN, as GroupName does beside GroupId.
+// The id says which resource is meant, so the name means none of its namesakes.
+func labelsAnID(owner reflect.Value, field reflect.StructField) bool {
+	thing, isName := strings.CutSuffix(field.Name, "Name")
+	return isName && isText(field.Type) && slices.ContainsFunc([]string{"Id", "Arn", "ARN"}, func(suffix string) bool {
+		id, has := owner.Type().FieldByName(thing + suffix)
+		return has && len(id.Index) == 1 && !owner.Field(id.Index[0]).IsZero()
+	})
 }
 
 // skips reports whether a field of the current struct holds the resource's own tags, or is in Spec.Provenance.
@@ -187,7 +198,7 @@ func (w *walker) add(value string) {
 		}
 	}
 	text := Text{Field: strings.Join(w.path, "."), Value: value, Undeclared: true}
-	if value == r.ID || value == r.Name || slices.Contains(r.Aliases, strings.TrimSuffix(value, ".")) ||
+	if w.label || value == r.ID || value == r.Name || slices.Contains(r.Aliases, strings.TrimSuffix(value, ".")) ||
 		slices.ContainsFunc(w.path, func(field string) bool { return slices.Contains(tagFields, field) }) {
 		text.Plain = Never
 	}

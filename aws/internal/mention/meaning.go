@@ -35,11 +35,11 @@ func (s *Search) find(text kind.Text, from *graph.Resource, visit func(to *graph
 	})
 }
 
-// explained reports whether a plain name is that of something to which from has a declared link. It then means no namesake:
-// an instance that lists its group "web" does not name the role "web".
+// explained reports whether a plain name is from's own, or that of something to which it has a declared link.
+// It then means no namesake: an instance that lists its group "web" does not name the role "web".
 func (s *Search) explained(name string, from *graph.Resource) bool {
 	namesakes := s.names[name]
-	return namesakes[0].reach == inRegion && (s.linksToName(from, name) ||
+	return namesakes[0].reach == inRegion && (name == from.Name || s.linksToName(from, name) ||
 		slices.ContainsFunc(namesakes[:min(len(namesakes), fewNamesakes)], func(to target) bool { return s.related(from, to.Resource) }))
 }
 
@@ -70,7 +70,9 @@ func (s *Search) means(text *reading, name string, at int, from *graph.Resource,
 	case to.reach == anywhere:
 		return true
 	case to.reach == inVPC:
-		return to.VPC != "" && slices.Contains(s.networksOf(from), to.VPC)
+		after := text.Value[at+len(name):]
+		isRange := strings.HasPrefix(after, "/") && !strings.HasPrefix(after, "/32")
+		return !isRange && to.VPC != "" && slices.Contains(s.networksOf(from), to.VPC)
 	case text.Policy || text.Plain == kind.Never:
 		return false
 	}
