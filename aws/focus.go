@@ -95,5 +95,8 @@ func (s *Session) ScanAround(ctx context.Context, refs []string, given string) (
 	inv, err := look.follow(func(g *graph.Graph) []*graph.Node {
 		return val.Flat(refs, func(ref string) []*graph.Node { return g.Find(ref, kindOf(ref).Info().Name) })
 	})
+	for _, l := range look.looks {
+		s.answers.KeepListings(l)
+	}
 	return inv, true, err
 }

@@ -133,7 +133,7 @@ func TestANamedDeleteOnlyGlancesAtWhatCannotTouchIt(t *testing.T) {
 			sh.account.LogGroup(fmt.Sprint("/app/", i), nil)
 		}
 		sh.want(0, "Not all ", "delete", confirm, sh.account.Address(nil))
-		if n := sh.calls("cloudwatchlogs:DescribeLogGroups"); n > 8 {
+		if n := sh.calls("cloudwatchlogs:DescribeLogGroups"); n > 5 {
 			sh.Errorf("%d pages of log groups were listed", n)
 		}
 	})

@@ -177,6 +177,9 @@ func (n *Node) endedClaim() *Claim {
 	return ended
 }
 
+// Unused reports whether the resource is an orphan or a suspect by its kind's own rule.
+func (n *Node) Unused() bool { return n.Basis == basisUnused }
+
 // OwnerIsDead reports whether the resource surely belongs to an owner that is known to be dead.
 func (n *Node) OwnerIsDead() bool {
 	c := n.endedClaim()

@@ -161,6 +161,7 @@ func TestDriftIsShownAndScanned(t *testing.T) {
 	scenario(t, func(t *testing.T, account *sim.Account) {
 		subnet := account.Subnet(account.VPC(nil), nil)
 		e := explore(t, account, Options{})
+		e.press("5") // the Overview has it only while its VPC is empty
 		e.find(subnet)
 		e.ask("d")
 		newcomer := account.Interface(subnet, nil)

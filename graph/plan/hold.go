@@ -176,6 +176,9 @@ func (p *planner) foreign(n *graph.Node) string {
 			return "it belongs to " + c.Owner.Title() + " (" + string(c.Owner.Life) + "), which owns nothing that was chosen"
 		}
 	}
+	if vpc := n.Network(); vpc != nil && vpc.Unused() && p.role[vpc.Index] == chosen {
+		return "" // the VPC was chosen for having nothing in it but such plumbing
+	}
 	if p.req.Unused && (n.Orphan == "" || n.LikelyOrphan && !p.allows(graph.Likely, n)) {
 		return "it is not known to be an orphan, and is only beneath what was chosen"
 	}

@@ -70,8 +70,8 @@ func (a *Asking) Failed(name ref.Kind) bool {
 // Resources returns all of a kind in this region. It lists them if the inventory is from a narrow look, or has a gap.
 func (a *Asking) Resources(name ref.Kind) ([]*graph.Resource, error) {
 	place := a.placeOf(name.String())
-	if a.settled[place] {
-		return a.byPlace[place], nil
+	if found, whole := a.Glance(name); whole {
+		return found.Resources, nil
 	}
 	return Remember(a, "list "+place.Kind, func() ([]*graph.Resource, error) {
 		found := Named(place.Kind).Collect(NewLook(a.Ctx, a.Account.Site(place.Region), &Focus{}), Linked)
@@ -93,7 +93,7 @@ func (a *Asking) Scanned(arn string) *graph.Resource {
 }
 
 // glanceCalls is how many calls of each operation a glance makes.
-const glanceCalls = 8
+const glanceCalls = 5
 
 // Glance is Resources with a bound on its calls. It reports whether it has them all. Only what it lists itself has Listing.Texts.
 func (a *Asking) Glance(name ref.Kind) (found Listing, whole bool) {
@@ -102,7 +102,11 @@ func (a *Asking) Glance(name ref.Kind) (found Listing, whole bool) {
 		return Listing{Resources: a.byPlace[place]}, true
 	}
 	at := a.Account.Site(place.Region)
-	look, _ := a.glances.LoadOrStore(at, NewLook(api.Limited(a.Ctx, glanceCalls), at, &Focus{}))
+	fresh := NewLook(api.Limited(a.Ctx, glanceCalls), at, &Focus{})
+	if listings, kept := a.Memory.listings.Load(at); kept {
+		fresh.shared = listings.(*sync.Map)
+	}
+	look, _ := a.glances.LoadOrStore(at, fresh)
 	found, _ = Remember(a, "glance at "+place.Kind, func() (Listing, error) {
 		return Named(place.Kind).Collect(look.(*Look), Tagged), nil
 	})

@@ -189,10 +189,19 @@ func ReadEach[P, T any](a *Asking, items []P, read func(P) ([]T, error)) ([]T, e
 const rememberFor = 5 * time.Minute
 
 // Memory holds recent answers, in memory only.
-type Memory struct{ answers sync.Map }
+type Memory struct {
+	answers  sync.Map // a *memo for each region and key
+	listings sync.Map // for each *api.Site, what a narrow look has fetched
+}
 
 // Forget makes every question be asked again.
-func (m *Memory) Forget() { m.answers.Clear() }
+func (m *Memory) Forget() {
+	m.answers.Clear()
+	m.listings.Clear()
+}
+
+// KeepListings lets a glance reuse the listings of a narrow look that has ended.
+func (m *Memory) KeepListings(l *Look) { m.listings.Store(l.Site, l.shared) }
 
 type memo struct {
 	turn  chan struct{} // a lock, held during the read

@@ -158,7 +158,9 @@ func (known index) eachID(text string, visit func(*graph.Resource)) {
 			continue
 		}
 		for _, r := range known.ids[strings.ToLower(text[i+1:end])] {
-			if end >= len(r.ID) && strings.EqualFold(text[end-len(r.ID):end], r.ID) {
+			start := end - len(r.ID)
+			// "ami-…" and "eni-…" end in an instance's prefix.
+			if start >= 0 && strings.EqualFold(text[start:end], r.ID) && (start < 2 || names.KindOf(text[start-2:end]) == "") {
 				visit(r)
 			}
 		}

@@ -61,7 +61,7 @@ func TestWhatATextMentions(t *testing.T) {
 		{kind.Text{Field: "OUT", Value: "year-end"}, "?year-end"},
 		{kind.Text{Field: "OUT", Value: "%22" + groupID + "%22"}, groupID},
 		{kind.Text{Field: "OUT", Value: "copy-of-" + strings.ToUpper(groupID) + "_2"}, groupID},
-		{kind.Text{Field: "OUT", Value: "vol-0123456789abcdef0 sg-01234567"}, ""},
+		{kind.Text{Field: "OUT", Value: "vol-0123456789abcdef0 sg-01234567 ami-0a1b2c3d"}, ""},
 		{kind.Text{Field: "OUT", Value: "198.51.100.7/32"}, "i-0a1b2c3d"},
 		{kind.Text{Field: "OUT", Value: "198.51.100.70 10.0.1.5"}, ""},
 		{kind.Text{Field: "Policy", Value: `"arn:aws:s3:::reports/*"`, Policy: true}, "~reports"},

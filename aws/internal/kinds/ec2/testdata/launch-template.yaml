@@ -1,4 +1,5 @@
 moto: true
+listsWithout: {DescribeLaunchTemplateVersions: each template is then shown as unread}
 replies:
   - DescribeLaunchTemplates:
       LaunchTemplates:
