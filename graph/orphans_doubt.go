@@ -192,6 +192,8 @@ func (n *Node) DoubtSinceReview(basis Basis, known func(*Node) bool) string {
 		return n.GuestsPhrase()
 	case basis == basisUnused && n.partsInWaiting() != "":
 		return n.partsInWaiting()
+	case n.Vetted != nil && n.Vetted.Doubt != "":
+		return n.Vetted.Doubt
 	case claim != "" && basis != basisOwner:
 		return "Kubernetes now holds it for " + claim
 	}

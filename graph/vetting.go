@@ -65,6 +65,12 @@ func (g *Graph) Unvetted() []*Node {
 // MayBeOrphan reports whether the resource is an orphan, or a suspect only because it has yet to be vetted.
 func (n *Node) MayBeOrphan() bool { return n.Orphan != "" || n.awaitsVetting }
 
+// AwaitsDetails reports whether the resource is a suspect that its late details could make an orphan, as a snapshot's shares can.
+func (n *Node) AwaitsDetails() bool {
+	waste := n.Basis == basisShielded || n.Unused() && n.OrphanRule.Waste
+	return n.Late && n.Suspect != "" && !n.awaitsVetting && !waste
+}
+
 // holdUnvetted makes a suspect of each orphan that has yet to be vetted; see Settings.MustVet.
 func (g *Graph) holdUnvetted() {
 	if !g.Settings.MustVet {

@@ -18,7 +18,7 @@ const orphansInspected = 500
 func withOrphansVetted(ctx context.Context, r graph.Reader, inv graph.Inventory, settings graph.Settings) graph.Inventory {
 	g := graph.Build(inv, settings)
 	late := slices.Concat(g.NodesThat(func(n *graph.Node) bool { return n.Late && n.MayBeOrphan() }),
-		g.NodesThat(func(n *graph.Node) bool { return n.Late && n.Suspect != "" && !n.MayBeOrphan() }))
+		g.NodesThat((*graph.Node).AwaitsDetails))
 	g = g.Inspected(ctx, r, late[:min(len(late), orphansInspected)], graph.ForReview)
 	return g.Inventory.With(g.VettingOf(ctx, r, g.Unvetted(), graph.Vetting{}))
 }

@@ -83,7 +83,8 @@ func BenchmarkTeardown(b *testing.B) {
 	}
 }
 
-// BenchmarkScan reports, on the simulator's clock, how many round trips deep a scan of the demo is, and what why saves.
+// BenchmarkScan reports, on the simulator's clock, how many round trips deep a scan of the demo is with its vetting and metrics,
+// and what a narrow look saves.
 func BenchmarkScan(b *testing.B) {
 	const latency = time.Second
 	var depth, calls, narrow float64
@@ -91,7 +92,7 @@ func BenchmarkScan(b *testing.B) {
 		onFakeClock(b, func(t *testing.T) {
 			a := sim.DemoWith(sim.Options{Latency: latency, PageSize: 1000})
 			w, began := NewWorld(t, a.Config()), time.Now()
-			listener := w.Find(w.Scan(), "HTTP:80 on lab-alb")
+			listener := w.Find(listed(w), "HTTP:80 on lab-alb")
 			depth, calls = float64(time.Since(began)/latency), float64(len(a.Calls()))
 			if _, _, err := w.Session.ScanAround(t.Context(), []string{listener.ID}, ""); err != nil {
 				t.Fatal(err)
@@ -101,7 +102,7 @@ func BenchmarkScan(b *testing.B) {
 	}
 	b.ReportMetric(depth, "round-trips")
 	b.ReportMetric(calls, "calls/scan")
-	b.ReportMetric(narrow, "calls/why")
+	b.ReportMetric(narrow, "calls/narrow-look")
 }
 
 // onFakeClock lends a benchmark the fake clock, which only a test can have.

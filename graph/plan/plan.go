@@ -109,6 +109,8 @@ type Step struct {
 	Swept   string      `json:"swept,omitempty"`
 	Basis   graph.Basis `json:"basis,omitempty"`
 	Quiet   bool        `json:"quiet,omitempty"` // it was reviewed as having no traffic
+	// Unvetted means that it was chosen as an orphan from a snapshot, where CloudTrail cannot be asked. The run asks.
+	Unvetted bool `json:"unvetted,omitempty"`
 
 	Promise
 	Leaves   []string `json:"leaves,omitempty"`      // the members that a GiveUp leaves behind

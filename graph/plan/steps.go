@@ -132,4 +132,5 @@ func (p *planner) giveReason(step *Step, n *graph.Node) {
 	}
 	step.Quiet = step.Basis == graph.BasisDue || step.Basis != "" && n.Quiet()
 	step.Off = n.Info.Parks && !n.Running
+	step.Unvetted = p.req.Unused && n.Orphan != "" && !n.OwnerIsDead() && (n.Vetted == nil || !n.Vetted.Review)
 }

@@ -69,8 +69,8 @@ func ReadFor(ctx context.Context, g *graph.Graph, r Reads, s Selection) *graph.G
 	return r.Measured(ctx, g, slices.Compact(wanted))
 }
 
-// suspectsVetted is the most suspects whose late details are read to see if they are orphans. With more, all stay suspects, which is safe.
-const suspectsVetted = 500
+// suspectsInspected is the most suspects whose late details are read to see if they are orphans. With more, all stay suspects, which is safe.
+const suspectsInspected = 500
 
 // awaitingDetails returns the orphans and suspects that a late detail could reclassify, such as whom a snapshot is shared with.
 func awaitingDetails(nodes []*graph.Node) []*graph.Node {
@@ -79,11 +79,11 @@ func awaitingDetails(nodes []*graph.Node) []*graph.Node {
 		switch {
 		case n.MayBeOrphan():
 			orphans = append(orphans, n)
-		case n.Suspect != "" && n.Late:
+		case n.AwaitsDetails():
 			suspects = append(suspects, n)
 		}
 	}
-	if len(suspects) > suspectsVetted {
+	if len(suspects) > suspectsInspected {
 		return orphans
 	}
 	return append(orphans, suspects...)

@@ -122,7 +122,7 @@ func Select(g *graph.Graph, s Selection) (Selected, error) {
 	if found.Named {
 		found.ByID = found.All()
 	}
-	found.Hints = nearMisses(g, s, found)
+	found.Hints = append(nearMisses(g, s, found), unreadTags(g, s)...)
 	// A state entry of an unsupported type has no tags, owner or age to match, so it is selected only if InState is the sole selector.
 	rest := s
 	rest.InState = false
@@ -289,4 +289,18 @@ func findAll(g *graph.Graph, refs, kinds []string) ([]*graph.Node, error) {
 		}
 	}
 	return all, nil
+}
+
+// unreadTags names the resources that a search by tags could not consider.
+func unreadTags(g *graph.Graph, s Selection) []string {
+	if len(s.Tags) == 0 && s.Owner == "" && s.Where == "" {
+		return nil
+	}
+	locked := g.NodesThat(func(n *graph.Node) bool {
+		return n.TagsUnread != "" && (len(s.Kinds) == 0 || slices.Contains(s.Kinds, n.Kind))
+	})
+	if len(locked) == 0 {
+		return nil
+	}
+	return []string{"the tags of " + graph.Titles(locked) + " could not be read, so they may match too."}
 }

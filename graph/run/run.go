@@ -168,7 +168,11 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	run.survey.taken(run.looked)
 	run.fresh = graph.Build(inv, run.keeps.settings)
 	if run.fromFile {
-		run.fresh = run.fresh.Vet(ctx, run.runner.Cloud, plan.Touched(run.fresh, run.Plan), graph.Vetting{Review: true})
+		vetting := graph.Vetting{Review: true, Unused: map[graph.Key]bool{}}
+		for _, s := range run.Plan.Steps {
+			vetting.Unused[s.Key] = s.Unvetted
+		}
+		run.fresh = run.fresh.Vet(ctx, run.runner.Cloud, plan.Touched(run.fresh, run.Plan), vetting)
 	}
 	var quiet []graph.Key
 	for _, s := range run.Plan.Steps {

@@ -124,16 +124,16 @@ func anything(*graph.Resource) bool { return true }
 
 func glanceAtOtherKinds(a *Asking) error {
 	unlisted := val.Where(Names(), func(name string) bool {
-		return Named(name).info.Global == (a.Region == graph.Global) && !a.settled[a.placeOf(name)] && !a.Failed(ref.Kind(name))
+		// An attachment tells only of its two ends, and a backup of where it came from.
+		info := Named(name).info
+		return !info.Attachment && !info.Backup && info.Global == (a.Region == graph.Global) && !a.settled[a.placeOf(name)] && !a.Failed(ref.Kind(name))
 	})
 	a.NothingToAsk(true) // an explanation says in any case that descriptions are searched
 	var glancing sync.WaitGroup
 	for _, name := range unlisted {
 		glancing.Go(func() {
 			found, whole := a.Glance(ref.Kind(name))
-			// The tagging API lists every kind, and stands only for those that have no other listing.
-			own := val.Where(found.Resources, func(r *graph.Resource) bool { return name != graph.Unsupported || names.KindOf(r.ARN) == "" })
-			a.Found(val.Map(own, func(r *graph.Resource) User { return User{Resource: r, Texts: found.Texts[r.Key]} })...)
+			a.Found(val.Flat(found.Resources, func(r *graph.Resource) []User { return a.usersIn(r, found.Texts[r.Key]) })...)
 			if !whole {
 				a.record(func(answer *Answer) { answer.Skimmed = append(answer.Skimmed, text.Plural(Named(name).info.Noun)) })
 			}
@@ -141,4 +141,16 @@ func glanceAtOtherKinds(a *Asking) error {
 	}
 	glancing.Wait()
 	return nil
+}
+
+// usersIn returns the user that a glance's resource stands for. The tagging API lists every kind, and its entry for a scanned resource
+// supplies the tags that a narrow look does not read.
+func (a *Asking) usersIn(r *graph.Resource, texts []Text) []User {
+	if r.Kind != graph.Unsupported || names.KindOf(r.ARN) == "" {
+		return []User{{Resource: r, Texts: texts}}
+	}
+	return val.Map(val.One(a.Scanned(r.ARN)), func(tagged graph.Resource) User {
+		tagged.Tags = r.Tags
+		return User{Resource: &tagged}
+	})
 }

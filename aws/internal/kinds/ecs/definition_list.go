@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
@@ -105,7 +106,7 @@ func newestAndRunning(l *kind.Look, firstPages []string) ([]definition, error) {
 	named := func(name string, newest bool) definition {
 		return definition{TaskDefinition: types.TaskDefinition{TaskDefinitionArn: &name}, Newest: newest, Undescribed: true}
 	}
-	all, newestErr := describeAll(l, val.Map(names, func(family string) definition { return named(family, true) }))
+	all, newestErr := api.Gather(names, func(family string) ([]definition, error) { return describeNewest(l, named(family, true)) })
 	known := val.Index(all, func(t definition) *string { return t.TaskDefinitionArn })
 	needed := runningDefinitions(l)
 	for _, arn := range askedFor(l) {
@@ -124,6 +125,28 @@ func newestAndRunning(l *kind.Look, firstPages []string) ([]definition, error) {
 	}
 	older, err = describeOrRecall(l, older)
 	return slices.Concat(all, older, unread), api.Worst(newestErr, err)
+}
+
+// newestLasts is how long a family's newest revision is reused, so that the check before a delete does not describe every family again.
+// A revision that is registered meanwhile is still read if something runs it.
+const newestLasts = time.Minute
+
+type newestRevision struct {
+	found []definition
+	until time.Time
+}
+
+func describeNewest(l *kind.Look, family definition) ([]definition, error) {
+	key := "newest of " + *family.TaskDefinitionArn
+	known, ok := l.Unchanging.Load(key)
+	if ok && time.Now().Before(known.(newestRevision).until) && !l.Focus.MayBeAbout(ref.TaskDefinition) {
+		return known.(newestRevision).found, nil
+	}
+	found, err := describeAll(l, []definition{family})
+	if err == nil {
+		l.Unchanging.Store(key, newestRevision{found, time.Now().Add(newestLasts)})
+	}
+	return found, err
 }
 
 // runningDefinitions ignores a failed listing of services or tasks: their kind reports it, and their definitions stay undescribed.
