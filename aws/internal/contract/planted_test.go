@@ -27,6 +27,8 @@ func (f textField) String() string {
 	return strings.Join(names, ".")
 }
 
+func (f textField) name() string { return f[len(f)-1].Name }
+
 func element(t reflect.Type) reflect.Type {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
 		t = t.Elem()

@@ -1,7 +1,6 @@
 package contract_test
 
 import (
-	"maps"
 	"os"
 	"reflect"
 	"regexp"
@@ -24,56 +23,57 @@ var looksLikeAReference = regexp.MustCompile(`(Ids?|IDs?|Arns?|ARNs?|Identifiers
 // notAReference matches the fields that are so named, and hold something else.
 var notAReference = regexp.MustCompile(`(Account|Owner|OwnerAccount|Request|Zone|Catalog|Event|Token)(Id|ID)$|^(Tag)?Key$|Marker`)
 
-// searchedFields returns the names of the strings that the search reaches in a kind's description, including what unions hide.
-func searchedFields(t *testing.T, name string) map[string]bool {
-	searched := map[string]bool{}
+// searchedFields returns the names of the strings in a kind's description.
+func searchedFields(t *testing.T, name string) []string {
 	description := Must(kind.Named(name).Description(ofKind(plainScan(t), name)[0].Resource))(t)
-	for _, field := range textFields(reflect.TypeOf(description).Elem()) {
-		searched[field[len(field)-1].Name] = true
-	}
-	return searched
+	return val.Map(textFields(reflect.TypeOf(description).Elem()), textField.name)
 }
 
-// unsearchedReferences returns, for each read, the fields of its reply that look like references and that no search reaches.
-// A field counts as reached if a kind that makes the call searches the whole reply, or has a string of that name in its description.
-func unsearchedReferences(t *testing.T) map[string][]string {
-	readers := map[api.Operation][]string{}
+// unsearchedReferences returns the fields of replies that look like references and that no search reaches, as "ec2.DescribeVpcs: OwnerId".
+// A field is reached if a kind searches the call's whole reply, or lists with the call and has a string of that name in its description.
+// A declared link reads the description, so its field is reached too. Tags are searched as tags.
+func unsearchedReferences(t *testing.T) []string {
+	overheard, reached := map[api.Operation]bool{}, map[api.Operation][]string{}
+	var reads []api.Operation
 	for _, name := range kind.Names() {
-		for _, call := range val.Union(nil) {
-			_ = call
+		k := kind.Named(name)
+		reads = append(reads, k.Reads()...)
+		for _, call := range k.Overheard() {
+			overheard[call] = true
 		}
-		for _, call := range kind.Named(name).Reads() {
-			readers[call] = append(readers[call], name)
+		for _, call := range k.Declared().Lists {
+			reached[call] = append(reached[call], searchedFields(t, name)...)
 		}
 	}
-	unsearched := map[string][]string{}
-	for call, names := range readers {
-		if slices.ContainsFunc(names, func(name string) bool { return slices.Contains(kind.Named(name).Overheard(), call) }) {
-			continue
-		}
-		reached := map[string]bool{}
-		for _, name := range names {
-			if slices.Contains(kind.Named(name).Declared().Lists, call) {
-				maps.Copy(reached, searchedFields(t, name))
-			}
-		}
-		listed := len(reached) > 0
-		for _, field := range textFields(call.Output()) {
-			leaf := field[len(field)-1].Name
-			if looksLikeAReference.MatchString(leaf) && !notAReference.MatchString(leaf) && !reached[leaf] {
-				key := call.Package() + "." + call.Name + map[bool]string{true: "", false: " (not listed)"}[listed]
-				unsearched[key] = val.Union(unsearched[key], []string{leaf})
+	var unsearched []string
+	for _, call := range val.Where(reads, func(call api.Operation) bool { return !overheard[call] && !strings.Contains(call.Name, "Tag") }) {
+		for _, name := range val.Map(textFields(call.Output()), textField.name) {
+			if looksLikeAReference.MatchString(name) && !notAReference.MatchString(name) && !slices.Contains(reached[call], name) {
+				unsearched = append(unsearched, call.Package()+"."+call.Name+": "+name)
 			}
 		}
 	}
-	return unsearched
+	return val.Union(unsearched)
 }
 
+// A field that the SDK gains, or that a kind drops from its description, fails this test until it is searched or waived.
 func TestEveryReferenceInAReplyIsSearchedOrWaived(t *testing.T) {
-	all := unsearchedReferences(t)
-	var lines []string
-	for _, call := range slices.Sorted(maps.Keys(all)) {
-		lines = append(lines, call+": "+strings.Join(all[call], " "))
+	t.Parallel()
+	var waived []string
+	for line := range strings.Lines(string(Must(os.ReadFile(unsearchedFile))(t))) {
+		if call, fields, found := strings.Cut(line, ":"); found && !strings.HasPrefix(line, "#") {
+			waived = append(waived, val.Map(strings.Fields(fields), func(name string) string { return call + ": " + name })...)
+		}
 	}
-	_ = os.WriteFile("/tmp/unsearched.txt", []byte(strings.Join(lines, "\n")), 0o644)
+	unsearched := unsearchedReferences(t)
+	for _, field := range unsearched {
+		if !slices.Contains(waived, field) {
+			t.Errorf("%s looks like a reference; keep it in the kind's description, or give the reason in %s", field, unsearchedFile)
+		}
+	}
+	for _, field := range waived {
+		if !slices.Contains(unsearched, field) {
+			t.Errorf("%s needs no line in %s", field, unsearchedFile)
+		}
+	}
 }
