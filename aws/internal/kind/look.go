@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -85,7 +86,7 @@ func (f *Focus) Wants(r *graph.Resource) bool { return f != nil && (f.IDs[r.ID] 
 
 // anew returns a look at the same site, with the same Details and an empty cache.
 func (l *Look) anew(f *Focus) *Look {
-	other := NewLook(l.Ctx, l.Site, f)
+	other := NewLook(cmp.Or(l.quiet, l).Ctx, l.Site, f)
 	other.Details, other.polls = l.Details, l.polls
 	return other
 }

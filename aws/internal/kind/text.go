@@ -82,8 +82,11 @@ func (k *Handler) textsOf(r *graph.Resource, it item, heard *replies) []Text {
 	w.walk(reflect.ValueOf(it), false)
 	slices.SortStableFunc(heard.all, func(a, b reply) int { return strings.Compare(a.called.Name, b.called.Name) })
 	for _, reply := range heard.all {
-		w.path = append(w.path[:0], reply.called.Name)
-		w.walk(reflect.ValueOf(reply.out), false)
+		// A call that both lists the kind and finds one of it only repeats the description.
+		if !slices.Contains(k.list.calls, reply.called) || !slices.Contains(k.find.calls, reply.called) {
+			w.path = append(w.path[:0], reply.called.Name)
+			w.walk(reflect.ValueOf(reply.out), false)
+		}
 	}
 	return slices.Clip(w.texts)
 }
