@@ -30,9 +30,6 @@ func (p *page) explain(g *graph.Graph, n *graph.Node, reach string) {
 	if said != "" {
 		p.headf("%s", said)
 	}
-	if e.LookedAt != "" {
-		p.headf("%s", e.LookedAt)
-	}
 	section(p, "Blocked by", e.Causes, causeLine)
 	if e.MoreCauses != "" {
 		p.linef("  ... %s. -o json has every blocker, and unsnarl list %s the whole tree.", e.MoreCauses, text.Quote(n.ID))
@@ -41,6 +38,7 @@ func (p *page) explain(g *graph.Graph, n *graph.Node, reach string) {
 	for _, s := range []report.Section{e.Users, e.Mentions, e.Owners} {
 		p.section(s, shortList)
 	}
+	p.section(e.LookedAt, longList)
 	f := report.Free(g, n)
 	p.section(f.Held, shortList)
 	if len(f.Steps) > 0 {

@@ -88,7 +88,7 @@ func (sh *shell) follow(e example) {
 
 // A command with --demo gets a fresh account, as a reader's does. The others of a page share one copy of the demo's account.
 func TestTheManualsCommandsPrintWhatItShows(t *testing.T) {
-	for _, path := range []string{"README.md", "docs/tutorial.md", "docs/recipes.md", "docs/applications.md"} {
+	for _, path := range []string{"README.md", "docs/tutorial.md", "docs/recipes.md", "docs/applications.md", "docs/model.md"} {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			examples := examplesIn(t, readPage(t, filepath.Join("..", path)))
 			if len(examples) == 0 {

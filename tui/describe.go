@@ -40,6 +40,7 @@ func (c *catalog) describe(r row) page {
 	}
 	writeSection(&p, e.Holds, detailList)
 	writeSection(&p, e.Owners, detailList)
+	writeSection(&p, e.LookedAt, len(e.LookedAt.Lines))
 	c.describeFacts(&p, n)
 	return p
 }
@@ -68,9 +69,6 @@ func describeUse(p *page, e report.Explanation) {
 	}
 	if e.Evidence != "" {
 		p.Say(plain, e.Evidence)
-	}
-	if e.LookedAt != "" {
-		p.Say(muted, e.LookedAt)
 	}
 }
 

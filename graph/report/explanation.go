@@ -17,7 +17,6 @@ type Explanation struct {
 	Row
 	Summary  string // "p3.2xlarge, running, 200 days old · ml-platform"
 	Verdict  string // a sentence that says why it is an orphan, a suspect or parked
-	LookedAt string // for an orphan, a sentence on where its users were looked for
 	Evidence string // a sentence on its activity, if that was read and the verdict does not give it
 	Clear    string // a sentence, if nothing blocks it
 
@@ -26,11 +25,12 @@ type Explanation struct {
 	Remarks    []string
 
 	Users, Mentions, Holds, Owners Section
+	LookedAt                       Section // where an orphan's users were looked for
 }
 
 // Explain describes a resource, with at most limit causes.
 func Explain(g *graph.Graph, n *graph.Node, limit int) Explanation {
-	e := Explanation{Row: RowOf(n), Verdict: verdict(n), LookedAt: lookedAt(n), Remarks: n.Remarks()}
+	e := Explanation{Row: RowOf(n), Verdict: verdict(n), Remarks: n.Remarks()}
 	e.Summary = e.summary(g.Inventory.Taken)
 	if a := n.Activity; a != nil && a.Evidence != "" && !strings.Contains(e.Verdict, text.Clean(a.Evidence)) {
 		e.Evidence = fmt.Sprintf("Activity: %s (%s).", a.State, text.Clean(a.Evidence))
@@ -40,6 +40,7 @@ func Explain(g *graph.Graph, n *graph.Node, limit int) Explanation {
 	e.Mentions = sectionOf("Named in", Neutral, n.Mentions(), edgeLine)
 	e.Holds = sectionOf("It blocks", Neutral, n.Holds(), func(edge *graph.Edge) Line { return Line{Key: edge.B.Key, Title: edge.B.Title()} })
 	e.Owners = sectionOf("Owner", Neutral, n.Claims, func(c graph.Claim) Line { return ownerLine(n, c) })
+	e.LookedAt = sectionOf("Looked at, and nothing else", Neutral, LookedAt(n), func(source string) Line { return Line{Text: source} })
 	switch {
 	case n.Kind == graph.Unsupported && len(e.Causes) == 0:
 		e.Clear = "unsnarl cannot delete this kind yet."

@@ -47,11 +47,3 @@ func LookedAt(n *graph.Node) []string {
 	}
 	return sources
 }
-
-func lookedAt(n *graph.Node) string {
-	sources := LookedAt(n)
-	if len(sources) == 0 {
-		return ""
-	}
-	return "Looked at: " + strings.Join(sources, "; ") + ". Code, and accounts that were not scanned, could still name it."
-}

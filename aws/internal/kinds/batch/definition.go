@@ -45,8 +45,6 @@ var _ = kind.Register(kind.Spec[definition]{
 			names := []string{val.Str(j.JobDefinitionName), strings.TrimSuffix(d.ARN, fmt.Sprint(":", val.Of(j.Revision)))}
 			d.Alias(names...)
 			d.CalledInText(names...)
-		} else {
-			d.Waste("a newer revision replaces it", "a job may be submitted with this one")
 		}
 	},
 	Price: kind.Free[definition],

@@ -49,8 +49,6 @@ var _ = kind.Register(kind.Spec[definition]{
 		d.Undescribed, d.Late, d.TagsUnread = t.Undescribed, t.Undescribed, t.tagsUnread
 		if t.Undescribed {
 			d.ForGood = "it was not described"
-		} else if !t.Newest {
-			d.Waste("a newer revision replaces it, and nothing runs it", "a program or a rollback may ask for this revision")
 		}
 	},
 	Price:    kind.Free[definition],
