@@ -39,7 +39,14 @@ func askCloudTrail(a *kind.Asking) error {
 	}
 	here := val.Where(now, func(r *graph.Resource) bool { return r.Region == a.Region || r.Region == graph.Global })
 	_, _ = kind.ReadEach(a, here, func(r *graph.Resource) ([]struct{}, error) { // each error concerns one subject
-		use, err := kind.Remember(a, "events of "+r.Kind+" "+r.ID, func() (string, error) { return recentUse(a, r) })
+		use, err := kind.Remember(a, "events of "+r.Kind+" "+r.ID, func() (use string, err error) {
+			for _, name := range namesInEvents(r) {
+				if use, err = recentUse(a, r, name); use != "" || err != nil {
+					break
+				}
+			}
+			return use, err
+		})
 		if use != "" {
 			a.Doubt(r, use)
 		}
@@ -59,10 +66,11 @@ func inTurn(subjects []*graph.Resource, regions int) (now, later []*graph.Resour
 	}
 	lookups := 0
 	for _, r := range slices.SortedFunc(slices.Values(subjects), func(a, b *graph.Resource) int { return cmp.Compare(turn(a), turn(b)) }) {
-		if lookups++; r.Region == graph.Global { // an instance in any region may have used it
-			lookups += regions - 1
+		cost := len(namesInEvents(r))
+		if r.Region == graph.Global { // an instance in any region may have used it
+			cost *= regions
 		}
-		if lookups <= mostLookups {
+		if lookups += cost; lookups <= mostLookups {
 			now = append(now, r)
 		} else {
 			later = append(later, r)
@@ -71,10 +79,18 @@ func inTurn(subjects []*graph.Resource, regions int) (now, later []*graph.Resour
 	return now, later
 }
 
+// namesInEvents returns what an event may call a resource. CloudTrail matches a name whole, and a launch gives a profile's name or its ARN.
+func namesInEvents(r *graph.Resource) []string {
+	if ref.Kind(r.Kind) == ref.InstanceProfile {
+		return []string{r.ID, r.ARN}
+	}
+	return []string{r.ID}
+}
+
 // recentUse describes the latest event that created something with a resource, or returns "".
-func recentUse(a *kind.Asking, r *graph.Resource) (use string, err error) {
+func recentUse(a *kind.Asking, r *graph.Resource, name string) (use string, err error) {
 	in := &cloudtrail.LookupEventsInput{StartTime: new(time.Now().Add(-launchedWithin)),
-		LookupAttributes: []types.LookupAttribute{{AttributeKey: types.LookupAttributeKeyResourceName, AttributeValue: &r.ID}}}
+		LookupAttributes: []types.LookupAttribute{{AttributeKey: types.LookupAttributeKeyResourceName, AttributeValue: &name}}}
 	pages := 0
 	err = api.Pages(a.Ctx, a.Site, (*cloudtrail.Client).LookupEvents, in, func(out *cloudtrail.LookupEventsOutput) bool {
 		for _, e := range out.Events {

@@ -22,6 +22,9 @@ type coverage struct {
 	linksOver    map[Key][]*unseenLinks // the unseen parts of resources, by the kinds that they could link to
 	hasUnread    map[Key]bool           // a resource of the kind could not be read, so it may lack an alias
 	blindDetails []*Gap
+
+	textGaps  map[Key]*Gap           // a failed listing, by what its text could name; see namedBy
+	textsOver map[Key][]*unseenLinks // unread text of listed resources, likewise
 }
 
 // extent is how much of a kind was listed.
@@ -43,12 +46,13 @@ func newCoverage(g *Graph) coverage {
 	inv := &g.Inventory
 	s := coverage{failed: indexGaps(inv.Gaps), blind: indexGaps(inv.Blind), listed: indexListings(inv.Listed),
 		gapsOver: map[Key][]*Gap{}, blindOver: map[Key][]*Gap{}, unseen: map[Key]string{}, unread: map[Key]string{},
-		linksOver: map[Key][]*unseenLinks{}, hasUnread: map[Key]bool{}}
+		linksOver: map[Key][]*unseenLinks{}, hasUnread: map[Key]bool{}, textGaps: map[Key]*Gap{}, textsOver: map[Key][]*unseenLinks{}}
 	for i := range inv.Gaps {
 		gap := &inv.Gaps[i]
 		if s.failed[gap.place()] != gap {
 			continue
 		}
+		s.addUnlistedText(g, gap)
 		answered := g.Kind(gap.Kind).Interfaces && !s.interfacesFailed(g, gap)
 		for _, touched := range g.touchedBy(gap.place()) {
 			if !answered || !g.Kind(touched.Kind).Placement {

@@ -21,6 +21,12 @@ func TestWhatWasNotReadOrNotDeclaredRaisesADoubt(t *testing.T) {
 	partly := func(cause graph.UnseenCause, kinds ...string) func(*Account, *graph.Resource) {
 		return func(a *Account, _ *graph.Resource) { a.Add("build", "b").Unseen = unseen(cause, kinds...) }
 	}
+	farGap := func(hasText bool, deniedBy string) func(*Account, *graph.Resource) {
+		return func(a *Account, _ *graph.Resource) {
+			a.Kind("function").NamesAnything = hasText
+			a.Gaps = []graph.Gap{{Account: "1", Region: "far", Kind: "function", Denied: true, DeniedBy: deniedBy}}
+		}
+	}
 	judge(t, build, []judgement{
 		{"a survivor names it", func(a *Account, _ *graph.Resource) {
 			a.Add("thing", "note", LinkWith(graph.Uses, "group", undeclared))
@@ -37,6 +43,20 @@ func TestWhatWasNotReadOrNotDeclaredRaisesADoubt(t *testing.T) {
 		{"a deferred read", partly(graph.ReadDeferred), "suspect"},
 		{"missing evidence", partly(graph.EvidenceMissing), "suspect"},
 		{"a failed read of links to other kinds", partly(graph.ReadFailed, "volume"), "orphan"},
+		{"a far gap in a kind with free text", farGap(true, ""), "suspect"},
+		{"a far gap in a kind without", farGap(false, ""), "orphan"},
+		{"a far region that the organisation has closed", farGap(true, "a service control policy"), "orphan"},
+		{"a gap in a kind that names its kind", func(a *Account, _ *graph.Resource) {
+			a.Kind("thing").Names, a.Gaps = []string{"security-group"}, []graph.Gap{{Account: "1", Region: "r", Kind: "thing"}}
+		}, "suspect"},
+		{"sealed text of a far resource that has no link to its kind", func(a *Account, _ *graph.Resource) {
+			far := a.Add("function", "f")
+			a.Kind("function").NamesAnything, far.Region, far.Unseen = true, "far", unseen(graph.TextSealed)
+		}, "suspect"},
+		{"only a forgotten template's script names it", func(a *Account, _ *graph.Resource) {
+			a.Add("thing", "template", LinkWith(graph.Uses, "group", graph.Link{Mention: true})).OrphanRule =
+				&graph.OrphanRule{Reason: "nothing launches from it", UnseenUser: "a script may", Waste: true}
+		}, "suspect"},
 		{"unread metrics", func(_ *Account, r *graph.Resource) {
 			r.Activity = &graph.Activity{State: graph.UseUnknown, Unread: true}
 		}, "suspect"},
@@ -46,6 +66,8 @@ func TestWhatWasNotReadOrNotDeclaredRaisesADoubt(t *testing.T) {
 		{"Terraform's", tagged("ManagedBy=Terraform Cloud"), "suspect"},
 		{"Terraform's, by a flag", tagged("Terraform=true"), "suspect"},
 		{"Terraform's, by a prefix", tagged("tf:workspace=prod"), "suspect"},
+		{"Terraform's, by a key", tagged("TFWorkspace=prod"), "suspect"},
+		{"Terraform's, by any value", tagged("Description=Managed by Terraform"), "suspect"},
 		{"Pulumi's", tagged("pulumi:stack=prod"), "suspect"},
 		{"ACK's", tagged("services.k8s.aws/namespace=shop"), "suspect"},
 		{"an unknown tool's", tagged("app.kubernetes.io/managed-by=argocd"), "suspect"},

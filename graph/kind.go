@@ -35,6 +35,10 @@ type Kind struct {
 	NamedInText bool `json:"named_in_text,omitempty"`
 	// Touches lists the kinds that it can block, use, manage, contain or be part of. They are unknown when it cannot be listed.
 	Touches []string `json:"touches,omitempty"`
+	// Names lists further kinds that it often names, as a rule does an address. NamesAnything is for a kind with free text, such as
+	// a script. While such a resource is unread, what it could name is at most a suspect, in every region.
+	Names         []string `json:"names,omitempty"`
+	NamesAnything bool     `json:"names_anything,omitempty"`
 
 	// Owners and orphans.
 	Owner   string `json:"owner,omitempty"`   // the sort of owner that it is, such as "cluster"

@@ -46,7 +46,9 @@ func (g *Graph) findOrphans() {
 		}
 		var v verdict
 		switch {
-		case wanted[n.Index] != nil, n.inKeptNetwork(), len(n.Managers()) > 0:
+		case n.inKeptNetwork(), len(n.Managers()) > 0:
+		case wanted[n.Index] != nil:
+			n.unwanted = wanted[n.Index] == n && living[n.Index] == nil && !slices.ContainsFunc(n.WithContents(), (*Node).showsLife)
 		case living[n.Index] == nil:
 			v = n.abandoned()
 			n.unwanted = true
@@ -83,6 +85,11 @@ func (n *Node) mayBeAbandoned() bool {
 // inUseOrKept reports whether the resource shows use, or is kept, parked or a final snapshot.
 func (n *Node) inUseOrKept() bool {
 	return !n.Going && (n.Kept != "" || n.Parked() || n.FinalSnapshot() || n.signOfUse() != "")
+}
+
+// showsLife reports whether the resource has a sign of use of its own, as opposed to being named by another.
+func (n *Node) showsLife() bool {
+	return n.Starts != "" || n.Working != "" || n.Active() || n.Kept != ""
 }
 
 // signOfUse describes evidence that the resource is in use even if nothing blocks it, such as traffic. It returns "" if there is none.

@@ -217,7 +217,7 @@ func (n *Node) unseenUsers() string {
 	if unread = append(unread, n.DeferredUsers()...); len(unread) > 0 {
 		return unread[0]
 	}
-	return n.Graph.coverage.unseen[n.Place()]
+	return cmp.Or(n.Graph.coverage.unseen[n.Place()], n.unreadText())
 }
 
 // UseSinceReview says why a resource that was reviewed as unused is now in use, or returns "".

@@ -14,6 +14,7 @@ type Unseen struct {
 	What   string      `json:"what"`            // "environment"
 	Why    string      `json:"why,omitempty"`   // the error
 	Kinds  []string    `json:"kinds,omitempty"` // the kinds that the links could lead to; if it is empty, all of Kind.Touches
+	Text   bool        `json:"text,omitempty"`  // it holds its kind's free text, although it has Kinds
 	Denied bool        `json:"denied,omitempty"`
 }
 
@@ -82,6 +83,11 @@ func (s *coverage) addUnseenLinks(g *Graph, first *Node, u *unseenLinks) {
 		}
 		return
 	}
+	if u.Cause != ReadDeferred && (len(u.Kinds) == 0 || u.Text) {
+		for _, key := range namedBy(first.Info, Key{Account: first.Account}) {
+			s.textsOver[key] = append(s.textsOver[key], u)
+		}
+	}
 	s.hasUnread[first.Place()] = s.hasUnread[first.Place()] || u.Cause == ReadFailed
 	for _, place := range places {
 		s.linksOver[place] = append(s.linksOver[place], u)
@@ -131,6 +137,11 @@ func (n *Node) UnreadUsers(stays func(*Node) bool) []string {
 	found := n.unseenLinksThat(func(u Unseen, user *Node) bool {
 		return (u.Cause == ReadFailed || u.Cause == TextSealed && n.Info.NamedInText) && stays(user)
 	})
+	if len(found) == 0 && n.Info.NamedInText {
+		found = n.unreadTextsThat(func(user *Node) bool {
+			return slices.Contains(user.Info.Touches, n.Kind) && user.Info.NamesAnything && stays(user)
+		})
+	}
 	if n.Vetted != nil {
 		found = append(found, n.Vetted.Unread...)
 	}

@@ -34,7 +34,8 @@ func TestARoleOfTheLastReleaseLacksOnlyEvidence(t *testing.T) {
 			t.Errorf("gaps %v, blind spots %v", g.Inventory.Gaps, g.BlindSpots())
 		}
 		for _, n := range g.Nodes {
-			unread := slices.DeleteFunc(n.UnreadUsers(graph.ByItself{Node: n}.Stays), func(why string) bool { return !strings.Contains(why, "Denied") })
+			unread := n.UnreadUsers(graph.ByItself{Node: n}.Stays)
+			unread = slices.DeleteFunc(unread, func(why string) bool { return !strings.Contains(why, "Denied") })
 			if n.Unread+n.TagsUnread != "" || len(unread) > 0 {
 				t.Errorf("%s is held: %s%s%q", n.Title(), n.Unread, n.TagsUnread, unread)
 			}

@@ -84,7 +84,8 @@ func TestAScriptThatNamesAResourceUsesItAndIsNotKept(t *testing.T) {
 		g := listed(w)
 		w.WantUsed(w.Find(g, inBootScript), "instance "+server)
 		w.WantUsed(w.Find(g, inRunbook), "AWS::SSM::Document failover")
-		if looked := w.Find(g, loose).Vetted.Asked; !slices.Contains(looked, "SSM documents") || !slices.Contains(looked, "instances' user data") {
+		looked := w.Find(g, loose).Vetted.Asked
+		if !slices.Contains(looked, "SSM documents") || !slices.Contains(looked, "instances' user data") {
 			t.Errorf("an orphan's users were looked for in %q", looked)
 		}
 		if bytes.Contains(Must(json.Marshal(g.Inventory))(t), []byte(secretInScript)) {
@@ -233,7 +234,8 @@ func TestPagesThatGoRoundAreAGap(t *testing.T) {
 	t.Parallel()
 	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
 		sim.Handle(a, func(in *cloudwatchlogs.DescribeLogGroupsInput) (*cloudwatchlogs.DescribeLogGroupsOutput, error) {
-			return &cloudwatchlogs.DescribeLogGroupsOutput{NextToken: new(map[string]string{"": "a", "a": "b", "b": "a"}[val.Str(in.NextToken)])}, nil
+			next := map[string]string{"": "a", "a": "b", "b": "a"}[val.Str(in.NextToken)]
+			return &cloudwatchlogs.DescribeLogGroupsOutput{NextToken: &next}, nil
 		})
 		if gaps := w.Scan().Inventory.Gaps; len(gaps) != 1 || gaps[0].Kind != "log-group" {
 			t.Errorf("the gaps are %v", gaps)

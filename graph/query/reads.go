@@ -37,7 +37,8 @@ func (r Reads) Measured(ctx context.Context, g *graph.Graph, nodes []*graph.Node
 	return g.Measured(ctx, r.From, nodes)
 }
 
-// ReadFor returns the graph with just the late details, vetting and metrics that a selection depends on. An empty selection means every resource.
+// ReadFor returns the graph with just the late details, vetting and metrics that a selection depends on.
+// An empty selection means every resource.
 func ReadFor(ctx context.Context, g *graph.Graph, r Reads, s Selection) *graph.Graph {
 	filter, _ := ParseWhere(s.Where) // Select reports one that cannot be read
 	asked := filter.asks()
@@ -69,7 +70,8 @@ func ReadFor(ctx context.Context, g *graph.Graph, r Reads, s Selection) *graph.G
 	return r.Measured(ctx, g, slices.Compact(wanted))
 }
 
-// suspectsInspected is the most suspects whose late details are read to see if they are orphans. With more, all stay suspects, which is safe.
+// suspectsInspected is the most suspects whose late details are read to see if they are orphans.
+// With more, all stay suspects, which is safe.
 const suspectsInspected = 500
 
 // awaitingDetails returns the orphans and suspects that a late detail could reclassify, such as whom a snapshot is shared with.

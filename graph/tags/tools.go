@@ -2,6 +2,7 @@ package tags
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ var tools = []struct{ word, name string }{
 
 // managerKeys end the keys whose value is a manager, whichever that is. They are in their Squeeze form.
 var managerKeys = []string{"managedby", "managedvia", "managedwith", "provisioner", "provisionedby", "iac", "iactool"}
+
+// terraformKey matches keys such as tf:workspace and TFWorkspace.
+var terraformKey = regexp.MustCompile(`^(?i:tf)([:_/-]|[A-Z][a-z])`)
 
 // nobody lists the values by which a tag says that no tool is meant.
 var nobody = []string{"false", "no", "none", "na", "manual", "manually", "hand", "console", "clickops"}
@@ -33,18 +37,17 @@ func Tool(tags map[string]string) string {
 
 func toolIn(key, value string) string {
 	plainKey, plainValue := Squeeze(key), Squeeze(value)
-	if key == Name || slices.Contains(nobody, plainValue) {
+	if key == Name || strings.HasPrefix(key, "aws:") || nameInValue[key] != "" || slices.Contains(nobody, plainValue) {
 		return ""
 	}
 	namesManager := slices.ContainsFunc(managerKeys, func(end string) bool { return strings.HasSuffix(plainKey, end) })
 	for _, tool := range tools {
-		if strings.Contains(plainKey, tool.word) || plainValue == tool.word ||
-			(namesManager || IsContactKey(key)) && strings.Contains(plainValue, tool.word) {
+		if strings.Contains(plainKey, tool.word) || strings.Contains(plainValue, tool.word) {
 			return tool.name
 		}
 	}
 	switch {
-	case strings.HasPrefix(plainKey, "tf") && strings.ContainsAny(key[min(2, len(key)):min(3, len(key))], ":_-/"):
+	case terraformKey.MatchString(key):
 		return "Terraform"
 	case namesManager && plainValue != "":
 		return text.Clean(value)

@@ -99,7 +99,8 @@ func exempt(k *kind.Handler, field textField) bool {
 }
 
 // surroundings are the forms in which people write an id.
-var surroundings = []string{"%s", "see %s.", `{"Ref":"%s"}`, "A=1\n%s", `a\n%s`, "%%22%s%%22", "copy-of-%s_2", "arn:aws:ec2:*:*:elastic-ip/%s"}
+var surroundings = []string{"%s", "see %s.", `{"Ref":"%s"}`, "A=1\n%s", `a\n%s`, "%%22%s%%22",
+	"copy-of-%s_2", "arn:aws:ec2:*:*:elastic-ip/%s"}
 
 // TestAnIDInAnyStringOfAnyKindIsNoOrphan plants the id of an unattached address in each string of each kind's description.
 func TestAnIDInAnyStringOfAnyKindIsNoOrphan(t *testing.T) {

@@ -3,6 +3,7 @@ package kind
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/ref"
@@ -13,6 +14,9 @@ import (
 
 // namedInPolicies are the kinds that a resource policy names, as a principal or in a condition.
 var namedInPolicies = []ref.Kind{ref.IAMRole, ref.IAMUser, ref.ElasticIP, ref.VPC, ref.VPCEndpoint}
+
+// Addresses is the graph.Kind.Names of a kind that lists IP addresses, such as a rule or a record.
+var Addresses = []string{ref.ElasticIP.String(), ref.NetworkInterface.String()}
 
 // deferredQuestions returns a question for each detail of the kind that a scan may leave unread.
 func (k *Handler) deferredQuestions() []Question {
@@ -30,7 +34,13 @@ func (k *Handler) deferredQuestions() []Question {
 			Ask: func(a *Asking) error { return k.readDeferred(a, d, pending) }}
 	}
 	for _, d := range k.whileFew {
-		all = append(all, ask(d, func(r *graph.Resource) bool { return slices.ContainsFunc(r.Unseen, d.isDeferral) }))
+		pending := func(r *graph.Resource) bool { return slices.ContainsFunc(r.Unseen, d.isDeferral) }
+		all = append(all, ask(d, pending))
+		if d.hasText { // text can name the other kinds too, and for those it is evidence
+			rest := d
+			rest.evidence, rest.kinds = true, sync.OnceValue(d.otherKinds)
+			all = append(all, ask(rest, pending))
+		}
 	}
 	if len(k.policy) > 0 {
 		policies := showing("policies", k.policy, namedInPolicies, true)[0]
@@ -39,9 +49,13 @@ func (k *Handler) deferredQuestions() []Question {
 	}
 	for _, d := range k.lists {
 		d.isList = true
-		all = append(all, ask(d, anything))
+		all = append(all, ask(d, AboutAnything))
 	}
 	return all
+}
+
+func (d detail) otherKinds() []string {
+	return val.Where(Names(), func(name string) bool { return !slices.Contains(d.kinds(), name) })
 }
 
 func (d detail) isDeferral(u graph.Unseen) bool {

@@ -109,9 +109,19 @@ func mentionShapes(declared Declared) []Shape {
 // Searched reports whether text is searched for the kind's resources.
 func (k *Handler) Searched() bool { return !k.info.Attachment && k.info.Name != graph.Unsupported }
 
+// namedWeakly lists the kinds that the kind's policy or its weak links can name.
+func (k *Handler) namedWeakly() []string {
+	named := val.Flat(val.Where(k.declared.Links, func(s Shape) bool { return s.Weak && s.Reach == ToKinds }), Shape.Targets)
+	if len(k.policy) > 0 || slices.Contains(named, ref.IAMRole.String()) {
+		named = append(named, val.Map(namedInPolicies, ref.Kind.String)...)
+	}
+	return named
+}
+
 // ownInfo is the part of Info that needs no other kind's declaration.
 func (k *Handler) ownInfo() graph.Kind {
 	info := k.info
+	info.NamesAnything, info.Names = info.NamesAnything || k.declared.Mentions, val.Union(info.Names, k.namedWeakly())
 	info.Rehearses, info.Measured = len(k.writes[graph.Rehearse]) > 0, k.activity != nil
 	info.Witnessed = k.witness.ask != nil
 	info.Parks, info.Taggable = len(k.writes[graph.Park]) > 0, len(k.retag.calls) > 0

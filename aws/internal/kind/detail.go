@@ -24,6 +24,7 @@ type detail struct {
 	what     string
 	kinds    func() []string // a function, since AnyMentioned needs every kind to be registered
 	evidence bool
+	hasText  bool // AnyMentioned is among its kinds
 	// These say which field of the Spec it is, if vetting reads it.
 	isPolicy, isList bool
 }
@@ -44,6 +45,7 @@ func showing(what string, all []detail, kinds []ref.Kind, evidence bool) []detai
 		calls: val.Flat(all, func(d detail) []api.Operation { return d.calls }),
 		fetch: func(l *Look, it item) error { return fetchInTurn(l, all, it) },
 		what:  what, kinds: sync.OnceValue(func() []string { return namesOf(kinds) }), evidence: evidence,
+		hasText: slices.Contains(kinds, AnyMentioned),
 	}}
 }
 
@@ -64,7 +66,7 @@ func (d detail) wrapping(fetch func(*Look, item) error) detail {
 
 // unseen says what is unknown while the detail is not read. It reports false if the detail holds no link.
 func (d detail) unseen(cause graph.UnseenCause, err error) (graph.Unseen, bool) {
-	u := graph.Unseen{Cause: cause, What: cmp.Or(d.what, "details"), Denied: errors.Is(err, graph.ErrDenied)}
+	u := graph.Unseen{Cause: cause, What: cmp.Or(d.what, "details"), Text: d.hasText, Denied: errors.Is(err, graph.ErrDenied)}
 	if d.kinds != nil {
 		u.Kinds = d.kinds()
 	}

@@ -116,17 +116,16 @@ func (a *Asking) Glance(name ref.Kind) (found Listing, whole bool) {
 
 // A scan has searched every description for every name. A narrow look has not, so this searches the kinds that it left out.
 var (
-	_ = RegisterQuestion(Question{What: "other kinds' descriptions", About: anything, Ask: glanceAtOtherKinds})
-	_ = RegisterQuestion(Question{What: "other kinds' descriptions", About: anything, Ask: glanceAtOtherKinds, Where: Globally})
+	_ = RegisterQuestion(Question{What: "other kinds' descriptions", About: AboutAnything, Ask: glanceAtOtherKinds})
+	_ = RegisterQuestion(Question{What: "other kinds' descriptions", About: AboutAnything, Ask: glanceAtOtherKinds, Where: Globally})
 )
-
-func anything(*graph.Resource) bool { return true }
 
 func glanceAtOtherKinds(a *Asking) error {
 	unlisted := val.Where(Names(), func(name string) bool {
 		// An attachment tells only of its two ends, and a backup of where it came from.
 		info := Named(name).info
-		return !info.Attachment && !info.Backup && info.Global == (a.Region == graph.Global) && !a.settled[a.placeOf(name)] && !a.Failed(ref.Kind(name))
+		here := info.Global == (a.Region == graph.Global)
+		return here && !info.Attachment && !info.Backup && !a.settled[a.placeOf(name)] && !a.Failed(ref.Kind(name))
 	})
 	a.NothingToAsk(true) // an explanation says in any case that descriptions are searched
 	var glancing sync.WaitGroup

@@ -47,11 +47,8 @@ func AboutKinds(kinds ...ref.Kind) func(*graph.Resource) bool {
 	return func(r *graph.Resource) bool { return slices.Contains(kinds, ref.Kind(r.Kind)) }
 }
 
-// AboutNamedInScripts is the About of a question that reads scripts. Those name a resource by its id, or by a name that AWS takes for one.
-func AboutNamedInScripts(r *graph.Resource) bool {
-	declared := Named(r.Kind).declared
-	return declared.Mentioned || declared.Known.IDs != ""
-}
+// AboutAnything is the About of a question that reads free text, such as scripts.
+func AboutAnything(*graph.Resource) bool { return true }
 
 var questions []Question
 

@@ -34,7 +34,7 @@ type Plain uint8
 
 const (
 	IfDistinctive Plain = iota // or if the field says what sort of thing it is
-	IfFieldSaysSo              // for a tag, whose value many resources share
+	InTag                      // likewise, unless the resource has the same value in a tag, as an application's resources do
 	Never                      // for a resource's own name, since a role and a queue are often called the same
 )
 

@@ -7,6 +7,7 @@ import (
 
 	"unsnarl/aws/internal/kind"
 	"unsnarl/graph"
+	"unsnarl/graph/tags"
 )
 
 // find visits each target that a text of the resource from means. A target may be visited more than once.
@@ -79,7 +80,17 @@ func (s *Search) means(text *reading, name string, at int, from *graph.Resource,
 	// Bucket names are global. Any other plain name matches only in the same account and region.
 	unique := strings.HasSuffix(to.ARN, ":::"+name)
 	near := to.Account == from.Account && (to.Region == from.Region || to.Region == graph.Global || from.Region == graph.Global)
-	return (unique || near) && (text.Plain == kind.IfDistinctive && distinctive(name) || text.spellsOut(name, at, to))
+	return (unique || near) && (distinctive(name) && (text.Plain != kind.InTag || !labelled(to, text.Value)) || text.spellsOut(name, at, to))
+}
+
+// labelled reports whether a resource has a value in a tag other than its Name. Then the value is a label that both share.
+func labelled(to target, value string) bool {
+	for key, own := range to.Tags {
+		if own == value && key != tags.Name {
+			return true
+		}
+	}
+	return false
 }
 
 // distinctive reports whether a name is unlikely to be in a text by chance, as "data" or "true" is.

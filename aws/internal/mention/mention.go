@@ -52,6 +52,8 @@ func (s *Search) LinksOf(from *graph.Resource, texts []kind.Text) []graph.Link {
 				if strength(link) > strength(links[i]) {
 					links[i] = link
 				}
+			case text.Plain == kind.InTag && !s.linksTo(from, to): // somebody wrote it, so it is news even of a neighbour
+				best[to], links = len(links), append(links, link)
 			case link.Undeclared && (known || s.related(from, to)):
 				best[to] = -1
 			default:
@@ -85,7 +87,7 @@ func tagTexts(r *graph.Resource) []kind.Text {
 		if tags.IsProvenance(key) {
 			continue
 		}
-		text := kind.Text{Field: "its tag " + key, Value: r.Tags[key], Undeclared: true, Plain: kind.IfFieldSaysSo}
+		text := kind.Text{Field: "its tag " + key, Value: r.Tags[key], Undeclared: true, Plain: kind.InTag}
 		if key == tags.Name {
 			text.Plain = kind.Never
 		}

@@ -105,23 +105,38 @@ func TestAPrivateAddressIsMeantInItsVPCAndItsZones(t *testing.T) {
 		function.VPC = id
 		return function
 	}
-	for from, want := range map[*graph.Resource]int{inZone("Z1"): 1, inZone("Z2"): 0, inVPC("vpc-1"): 1, inVPC("vpc-2"): 0} {
-		if links := sample(zone).LinksOf(from, []kind.Text{{Field: "Value", Value: "10.0.1.5"}}); len(links) != want {
+	options, template, user := resource("dhcp-options", "dopt-1", ""), resource("launch-template", "lt-1", ""), inVPC("vpc-1")
+	user.Links, template.Links = []graph.Link{{To: graph.Ref{ID: options.ID}}}, []graph.Link{{To: graph.Ref{ID: user.ID}}}
+	for from, want := range map[*graph.Resource]int{inZone("Z1"): 1, inZone("Z2"): 0, inVPC("vpc-1"): 1, inVPC("vpc-2"): 0,
+		options: 1, template: 1} {
+		if links := sample(zone, user).LinksOf(from, []kind.Text{{Field: "Value", Value: "10.0.1.5"}}); len(links) != want {
 			t.Errorf("%s mentions %q", from.ID, found(links))
 		}
 	}
 }
 
-func TestATagNamesOnlyWhatIsUnmistakable(t *testing.T) {
+func TestATagNamesWhatItDoesNotMerelyLabel(t *testing.T) {
+	labelled := resource("sqs-queue", "shop-mail", "arn:aws:sqs:here:1:shop-mail", "shop-mail")
+	labelled.Tags = map[string]string{"app": "shop-mail"}
 	for tag, want := range map[[2]string]string{
 		{"Standby", groupID}: "?" + groupID, {"Name", "for " + groupID}: "?" + groupID, {groupID, "yes"}: "?" + groupID,
-		{"app", "shop-jobs"}: "", {"Name", "shop-jobs"}: "", {"Queue", "shop-jobs"}: "?shop-jobs", {"aws:backup:source", groupID}: "",
+		{"app", "shop-jobs"}: "?shop-jobs", {"app", "shop-mail"}: "", {"app", "orders"}: "",
+		{"Name", "shop-jobs"}: "", {"Queue", "shop-jobs"}: "?shop-jobs", {"aws:backup:source", groupID}: "",
 	} {
 		from := resource("volume", "vol-1", "")
 		from.Tags = map[string]string{tag[0]: tag[1]}
-		if got := found(sample().LinksOf(from, nil)); got != want {
+		if got := found(sample(labelled).LinksOf(from, nil)); got != want {
 			t.Errorf("the tag %s=%s mentions %q, want %q", tag[0], tag[1], got, want)
 		}
+	}
+}
+
+func TestATagNamesEvenWhatBlocksItsResource(t *testing.T) {
+	vpc, group := resource("vpc", "vpc-0a1b2c3d", ""), resource("security-group", "sg-0a1b2c3e", "")
+	vpc.Tags = map[string]string{"quarantine": group.ID}
+	group.Links = []graph.Link{{Relation: graph.Blocks, To: graph.Ref{Kind: "vpc", ID: vpc.ID}}}
+	if got := found(sample(vpc, group).LinksOf(vpc, nil)); got != "?"+group.ID {
+		t.Errorf("it mentions %q", got)
 	}
 }
 

@@ -12,7 +12,8 @@ import (
 type neighbours struct {
 	all      []*graph.Resource
 	joiners  map[string][]*graph.Resource // attachments and parts, by the names of their ends
-	networks map[string][]string          // a private zone's VPCs, by its id
+	networks map[string][]string          // a resource's VPC, or a private zone's VPCs, by its id
+	usedIn   map[string][]string          // the VPCs from which something links to a name
 	declared map[*graph.Resource]map[string]bool
 }
 
@@ -20,11 +21,8 @@ func (n *neighbours) index() {
 	if n.joiners != nil {
 		return
 	}
-	n.joiners, n.networks, n.declared = map[string][]*graph.Resource{}, map[string][]string{}, map[*graph.Resource]map[string]bool{}
+	n.joiners, n.declared = map[string][]*graph.Resource{}, map[*graph.Resource]map[string]bool{}
 	for _, r := range n.all {
-		if len(r.Networks) > 0 {
-			n.networks[r.ID] = r.Networks
-		}
 		isPart := slices.ContainsFunc(r.Links, func(link graph.Link) bool { return link.Relation == graph.PartOf && !link.Reverse })
 		if k := kind.Named(r.Kind); isPart || k != nil && k.Info().Attachment {
 			for _, link := range r.Links {
@@ -34,16 +32,38 @@ func (n *neighbours) index() {
 	}
 }
 
-// networksOf returns the VPCs in which a resource's private addresses are meant: its own, or those of its zone.
+// networksOf returns the VPCs in which a resource's private addresses are meant. Without a VPC of its own, those are the VPCs of
+// its neighbours: a record's zone, a launch template's groups, or the VPCs that use some DHCP options.
 func (n *neighbours) networksOf(r *graph.Resource) []string {
-	n.index()
-	networks := []string{r.VPC}
+	if r.VPC != "" {
+		return []string{r.VPC}
+	}
+	if n.networks == nil {
+		n.indexNetworks()
+	}
+	networks := slices.Concat(n.usedIn[r.ID], n.usedIn[r.ARN])
 	for _, link := range r.Links {
-		if link.Relation == graph.PartOf {
-			networks = append(networks, n.networks[link.To.ID]...)
-		}
+		networks = append(networks, n.networks[link.To.ID]...)
 	}
 	return networks
+}
+
+func (n *neighbours) indexNetworks() {
+	n.networks, n.usedIn = map[string][]string{}, map[string][]string{}
+	for _, r := range n.all {
+		if len(r.Networks) > 0 {
+			n.networks[r.ID] = r.Networks
+		}
+		if r.VPC == "" {
+			continue
+		}
+		n.networks[r.ID] = []string{r.VPC}
+		for _, link := range r.Links {
+			if to := link.To.ID; to != "" && !slices.Contains(n.usedIn[to], r.VPC) {
+				n.usedIn[to] = append(n.usedIn[to], r.VPC)
+			}
+		}
+	}
 }
 
 // related reports whether a declared link joins two resources, directly or through an attachment or a part.
@@ -76,7 +96,8 @@ func count(lists [][]*graph.Resource) (sum int) {
 
 // linksToName reports whether one of a resource's first links is to a name.
 func (n *neighbours) linksToName(r *graph.Resource, name string) bool {
-	return slices.ContainsFunc(r.Links[:min(len(r.Links), fewLinks)], func(link graph.Link) bool { return !link.Mention && link.To.ID == name })
+	first := r.Links[:min(len(r.Links), fewLinks)]
+	return slices.ContainsFunc(first, func(link graph.Link) bool { return !link.Mention && link.To.ID == name })
 }
 
 // Up to fewLinks, a linear search is quicker than a map.
@@ -91,7 +112,7 @@ func (n *neighbours) linksTo(a, b *graph.Resource) bool {
 	if len(a.Links) <= fewLinks {
 		return slices.ContainsFunc(a.Links, isB)
 	}
-	if n.declared[a] == nil {
+	if n.index(); n.declared[a] == nil {
 		n.declared[a] = map[string]bool{}
 		for _, link := range a.Links {
 			n.declared[a][link.To.Kind+" "+link.To.ID] = !link.Undeclared

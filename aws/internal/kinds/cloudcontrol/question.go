@@ -18,7 +18,7 @@ import (
 
 const source = "what Cloud Control lists of the services in use"
 
-var _ = kind.RegisterQuestion(kind.Question{What: source, About: func(*graph.Resource) bool { return true }, Ask: ask,
+var _ = kind.RegisterQuestion(kind.Question{What: source, About: kind.AboutAnything, Ask: ask,
 	Calls: []api.Op{listResources, getResource}})
 
 // miss is a type that could not be read in full.

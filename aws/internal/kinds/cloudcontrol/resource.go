@@ -96,7 +96,7 @@ type walker struct {
 
 var (
 	// fieldName matches the keys that may be stored in a field's path. Those of a free map can be any text.
-	fieldName = regexp.MustCompile(`^[A-Za-z_][\w-]{0,63}$`)
+	fieldName = regexp.MustCompile(`^[A-Za-z]{1,64}$|^([A-Z][a-z]+|S3|Ec2){1,8}$`)
 	// granting matches the paths whose text only grants access to what it names.
 	granting = regexp.MustCompile(`(^|\.)(Statement|Principal)`)
 )
@@ -110,13 +110,13 @@ func (w *walker) walk(path string, value any) {
 			w.walk(path, each)
 		}
 	case map[string]any:
-		if key, _ := value["Key"].(string); tags.IsProvenance(key) {
+		if key, _ := value["Key"].(string); inTags(path) && tags.IsProvenance(key) {
 			return
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			w.add(path, key, kind.Never)
 			switch {
-			case tags.IsProvenance(key):
+			case inTags(path) && tags.IsProvenance(key):
 			case fieldName.MatchString(key):
 				w.walk(path+"."+key, value[key])
 			default:
@@ -126,10 +126,16 @@ func (w *walker) walk(path string, value any) {
 	}
 }
 
+// inTags reports whether a path is within the resource's own tags.
+func inTags(path string) bool {
+	property, _, _ := strings.Cut(path, ".")
+	return strings.HasSuffix(property, "Tags")
+}
+
 func (w *walker) add(path, value string, plain kind.Plain) {
 	text := kind.Text{Field: path + w.where, Value: value, Undeclared: true, Uses: w.uses, Plain: plain}
 	text.Policy = granting.MatchString(path) || strings.Contains(path, "Policy") && strings.Contains(value, `"Statement"`)
-	if property, _, _ := strings.Cut(path, "."); strings.HasSuffix(property, "Tags") {
+	if inTags(path) {
 		text.Uses = nil
 	}
 	w.texts = append(w.texts, text)

@@ -36,7 +36,7 @@ func stackByID(s stack) *cfn.DescribeStacksInput {
 
 var _ = kind.Register(kind.Spec[stack]{
 	Kind: graph.Kind{Name: "stack", Noun: "stack", Live: true, Indexed: true, Wait: 30 * time.Second, Deadline: 2 * time.Hour,
-		Stack: true, Owner: tags.Stack},
+		Stack: true, NamesAnything: true, Owner: tags.Stack},
 	Known: kind.Known{ARNs: "cloudformation:stack", Terraform: "aws_cloudformation_stack", Stack: "AWS::CloudFormation::Stack",
 		Words: "cloudformationstack"},
 	List: kind.ListWrapped[stack]((*cfn.Client).DescribeStacks, &cfn.DescribeStacksInput{}),

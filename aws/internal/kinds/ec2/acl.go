@@ -19,7 +19,7 @@ var networkACLs = kind.List[types.NetworkAcl]((*ec2.Client).DescribeNetworkAcls,
 
 var _ = kind.Register(kind.Spec[types.NetworkAcl]{
 	Kind: graph.Kind{Name: "network-acl", Noun: "network ACL", Indexed: true, Plumbing: true, Refilled: true,
-		Differs: []string{"Associations"}},
+		Differs: []string{"Associations"}, Names: kind.Addresses},
 	Known: kind.Known{IDs: "acl", ARNs: "ec2:network-acl", Terraform: "aws_network_acl", Stack: "AWS::EC2::NetworkAcl"},
 	List:  networkACLs,
 	Find:  kind.Filtered("vpc-id", func(a types.NetworkAcl) *string { return a.VpcId }, networkACLs.Origin),

@@ -2,6 +2,7 @@ package ec2
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
@@ -27,7 +28,7 @@ var _ = kind.Register(kind.Spec[types.Address]{
 		d.Is(a.AllocationId, "ec2", "elastic-ip/")
 		d.Name = cmp.Or(d.Tags["Name"], val.Str(a.PublicIp))
 		d.Alias(val.Str(a.PublicIp))
-		d.CalledInText(val.Str(a.PublicIp))
+		d.CalledInText(val.Str(a.PublicIp), hostName(val.Str(a.PublicIp), d.Region))
 		d.Fact("address", val.Str(a.PublicIp))
 		d.Fact("attached_to", cmp.Or(val.Str(a.InstanceId), val.Str(a.NetworkInterfaceId)))
 		switch {
@@ -139,4 +140,13 @@ func addressAssociations(all []types.Address, enis []networkInterface) []address
 			InstanceId: a.InstanceId, VpcId: eni.VpcId, PrivateIpAddress: a.PrivateIpAddress, RequesterManaged: val.Of(eni.RequesterManaged),
 		}
 	})
+}
+
+// hostName returns the name that EC2 gives a public address, and that a CNAME record may have in its place.
+func hostName(address, region string) string {
+	domain := region + ".compute"
+	if region == "us-east-1" {
+		domain = "compute-1"
+	}
+	return "ec2-" + strings.ReplaceAll(address, ".", "-") + "." + domain + ".amazonaws.com"
 }

@@ -31,7 +31,7 @@ const entriesInACall = 100
 
 var _ = kind.Register(kind.Spec[prefixList]{
 	Kind: graph.Kind{Name: "prefix-list", Noun: "prefix list", Indexed: true, Plumbing: true,
-		Differs: []string{"Version", "State", "StateMessage", "Associations"}},
+		Differs: []string{"Version", "State", "StateMessage", "Associations"}, Names: kind.Addresses},
 	Known: kind.Known{IDs: "pl", ARNs: "ec2:prefix-list", Terraform: "aws_ec2_managed_prefix_list", Stack: "AWS::EC2::PrefixList"},
 	List: kind.Derive(prefixLists, func(l *kind.Look, all []types.ManagedPrefixList) []prefixList {
 		return val.Map(all, func(p types.ManagedPrefixList) prefixList {
@@ -47,6 +47,8 @@ var _ = kind.Register(kind.Spec[prefixList]{
 		func(p *prefixList, out *ec2.GetManagedPrefixListAssociationsOutput) {
 			p.Associations = append(p.Associations, out.PrefixListAssociations...)
 		}),
+	// Once an address is released, a rule that trusts it lets its next holder in.
+	Lists: kind.Evidence("entries", listEntries, ref.ElasticIP, ref.Instance, ref.GlobalAccelerator),
 	Describe: func(d *kind.Draft, p prefixList) {
 		d.Is(p.PrefixListId, "ec2", "prefix-list/")
 		d.Name, d.Gone = val.Str(p.PrefixListName), strings.EqualFold(val.Str(p.OwnerId), "AWS")

@@ -27,7 +27,7 @@ var groupRules = kind.List[types.SecurityGroupRule]((*ec2.Client).DescribeSecuri
 var _ = kind.Register(kind.Spec[groupRule]{
 	Kind: graph.Kind{Name: "security-group-rule", Noun: "rule", Verb: "revoke", Attachment: true, Severable: true, Plumbing: true,
 		// These fields describe the referenced group, which a look at the rule alone does not read.
-		Differs: []string{"NamedGroup", "NamedVpcId"}},
+		Differs: []string{"NamedGroup", "NamedVpcId"}, Names: kind.Addresses},
 	Known: kind.Known{IDs: "sgr", ARNs: "ec2:security-group-rule",
 		Terraform: "aws_vpc_security_group_ingress_rule aws_vpc_security_group_egress_rule aws_security_group_rule",
 		Stack:     "AWS::EC2::SecurityGroupIngress AWS::EC2::SecurityGroupEgress"},

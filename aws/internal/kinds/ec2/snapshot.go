@@ -37,7 +37,8 @@ var (
 )
 
 var _ = kind.Register(kind.Spec[snapshot]{
-	Kind:  graph.Kind{Name: "snapshot", Noun: "snapshot", Backup: true, Indexed: true, Differs: []string{"VolumeGone", "Progress", "RetentionDays"}},
+	Kind: graph.Kind{Name: "snapshot", Noun: "snapshot", Backup: true, Indexed: true,
+		Differs: []string{"VolumeGone", "Progress", "RetentionDays"}},
 	Known: kind.Known{IDs: "snap", ARNs: "ec2:snapshot", Terraform: "aws_ebs_snapshot aws_ebs_snapshot_copy aws_ebs_snapshot_import"},
 	List:  kind.NewSource(listSnapshots, ownSnapshots.Origin, snapshotLocks.Origin, volumes.Origin),
 	Find:  kind.Filtered("snapshot-id", func(s snapshot) *string { return s.SnapshotId }, ownSnapshots.Origin),

@@ -16,7 +16,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-var _ = kind.RegisterQuestion(kind.Question{What: "instances' user data", About: kind.AboutNamedInScripts, Ask: askUserData,
+var _ = kind.RegisterQuestion(kind.Question{What: "instances' user data", About: kind.AboutAnything, Ask: askUserData,
 	Calls: []api.Op{api.For((*ec2.Client).DescribeInstanceAttribute)}})
 
 // askUserData reads the boot scripts. Instances that one group launched from one version of a template share theirs.

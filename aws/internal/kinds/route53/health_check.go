@@ -41,7 +41,7 @@ func configOf(c healthCheck) types.HealthCheckConfig { return val.Of(c.HealthChe
 var _ = kind.Register(kind.Spec[healthCheck]{
 	Kind: graph.Kind{Name: "health-check", Noun: "health check", Global: true,
 		// CloudWatchAlarmConfiguration is only Route 53's copy of the alarm's settings.
-		Differs: []string{"CallerReference", "HealthCheckVersion", "CloudWatchAlarmConfiguration"}},
+		Differs: []string{"CallerReference", "HealthCheckVersion", "CloudWatchAlarmConfiguration"}, Names: kind.Addresses},
 	Known:   kind.Known{ARNs: "route53:healthcheck", Terraform: "aws_route53_health_check", Stack: "AWS::Route53::HealthCheck"},
 	List:    kind.Convert(healthChecks, splitQuery),
 	Secrets: []string{"Query"},

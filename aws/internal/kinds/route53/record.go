@@ -29,7 +29,8 @@ func (r record) id() string {
 }
 
 var _ = kind.Register(kind.Spec[record]{
-	Kind:  graph.Kind{Name: "dns-record", Noun: "record", Global: true, Pointer: true, Instant: true, KeepsID: true},
+	Kind: graph.Kind{Name: "dns-record", Noun: "record", Global: true, Pointer: true, Instant: true, KeepsID: true,
+		Names: kind.Addresses},
 	Known: kind.Known{Terraform: "aws_route53_record"},
 	List: kind.Each(zones, (*route53.Client).ListResourceRecordSets,
 		func(z zone) *route53.ListResourceRecordSetsInput {

@@ -9,7 +9,7 @@ import (
 	"unsnarl/aws/internal/val"
 )
 
-var _ = kind.RegisterQuestion(kind.Question{What: "SSM documents", About: kind.AboutNamedInScripts, Ask: askDocuments,
+var _ = kind.RegisterQuestion(kind.Question{What: "SSM documents", About: kind.AboutAnything, Ask: askDocuments,
 	Calls: []api.Op{api.For((*ssm.Client).ListDocuments), api.For((*ssm.Client).GetDocument)}})
 
 // askDocuments reads the default version of each of the account's own runbooks and scripts.
@@ -26,7 +26,8 @@ func askDocuments(a *kind.Asking) error {
 			return val.Str(val.Of(out).Content), err
 		})
 		arn := "arn:" + a.Account.Partition + ":ssm:" + a.Region + ":" + a.Account.ID + ":document/" + name
-		return []kind.User{{Resource: a.Outsider("AWS::SSM::Document", arn, name), Texts: []kind.Text{{Field: "its content", Value: content}}}}, err
+		texts := []kind.Text{{Field: "its content", Value: content}}
+		return []kind.User{{Resource: a.Outsider("AWS::SSM::Document", arn, name), Texts: texts}}, err
 	})
 	a.Found(users...)
 	return api.Worst(listErr, err)

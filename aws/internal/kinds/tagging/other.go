@@ -18,7 +18,7 @@ var taggedResources = kind.List[types.ResourceTagMapping]((*tagging.Client).GetR
 
 // This kind is graph.Unsupported: the tagged resources that belong to no other kind. A scan drops the rest of the listing.
 var _ = kind.Register(kind.Spec[types.ResourceTagMapping]{
-	Kind:  graph.Kind{Name: "other", Noun: "resource"},
+	Kind:  graph.Kind{Name: "other", Noun: "resource", NamesAnything: true},
 	Known: kind.Known{Nameless: "it is whatever has no kind"},
 	List:  taggedResources,
 	Tags:  kind.TagsInline,

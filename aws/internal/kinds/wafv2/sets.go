@@ -21,7 +21,7 @@ type ipSet struct {
 }
 
 var _ = kind.Register(kind.Spec[ipSet]{
-	Kind:  graph.Kind{Name: "waf-ip-set", Noun: "IP set", Indexed: true, Plumbing: true},
+	Kind:  graph.Kind{Name: "waf-ip-set", Noun: "IP set", Indexed: true, Plumbing: true, Names: kind.Addresses},
 	Known: kind.Known{ARNs: "wafv2:*/ipset/*/*", Terraform: "aws_wafv2_ip_set", Stack: "AWS::WAFv2::IPSet", Words: "wafv2ipset"},
 	List: kind.Each(scopes, (*wafv2.Client).ListIPSets,
 		func(scope types.Scope) *wafv2.ListIPSetsInput { return &wafv2.ListIPSetsInput{Scope: scope} },
