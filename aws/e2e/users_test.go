@@ -33,10 +33,14 @@ func TestWhatAConfigurationNamesByItsIDIsNoOrphan(t *testing.T) {
 				Environment: &lambdatypes.EnvironmentResponse{Variables: map[string]string{"ADDRESS": named}},
 			}}}, nil
 		})
-		a.Deny("sfn:*")
 		g := w.Scan()
 		w.WantUsed(w.Find(g, named), "function failover")
 		w.WantOrphan(w.Find(g, loose), "attached to nothing")
+
+		a.Deny("sfn:*")
+		if n := w.Find(w.Scan(), loose); n.Orphan != "" || !strings.Contains(n.Suspect, "states:ListStateMachines") {
+			t.Errorf("with state machines unread, its orphan reason is %q, and its suspect reason %q", n.Orphan, n.Suspect)
+		}
 	})
 }
 
