@@ -37,7 +37,7 @@ test-faults:
 	go test -count 1 -timeout 2h -run '^TestFaults' ./aws/e2e -seeds 10000
 
 lint: $(LINT)
-	@unformatted=$$(gofmt -l main.go aws cli graph tui); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
+	@unformatted=$$(gofmt -l *.go aws cli graph tui); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet -tags moto ./...
 	$(LINT) run
 

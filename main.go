@@ -4,15 +4,11 @@ package main
 
 import (
 	"os"
-	"runtime/debug"
 
 	"unsnarl/cli"
 )
 
 func main() {
-	// A scan waits for AWS far more than it computes, so collecting sooner costs little, and lowers a large one's peak of memory.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(40)
-	}
+	spareMemory()
 	os.Exit(cli.Main())
 }

@@ -29,11 +29,11 @@ func (a *app) scanCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			inv := g.Inventory
+			a.sayUnseen(g)
+			inv := g.Inventory // the graph's memory is free for the writing
 			if err := a.save(func(w io.Writer) error { return store.WriteSnapshot(w, inv) }); err != nil {
 				return err
 			}
-			a.sayUnseen(g)
 			return incompleteIf(len(inv.Gaps) > 0)
 		},
 	}
