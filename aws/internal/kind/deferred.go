@@ -82,7 +82,7 @@ func (k *Handler) readDeferred(a *Asking, d detail, pending func(*graph.Resource
 		return []User{{Resource: &fuller, Texts: found.Texts, Changed: true}}, nil
 	})
 	a.Found(users...)
-	a.NothingToAsk(len(all) == 0 || !d.evidence)
+	a.NothingToAsk(len(all) == 0 || !d.evidence || d.hasText) // the last two are parts of a description
 	return api.Worst(listErr, err)
 }
 
