@@ -55,7 +55,7 @@ func (found *vetting) addUsers(one *asked) {
 		}
 		fuller := *known
 		fuller.Type = cmp.Or(user.Type, known.Type)
-		fuller.Links = slices.Concat(known.Links, val.Where(links, func(link graph.Link) bool { return !slices.Contains(known.Links, link) }))
+		fuller.Links = kind.WithLinks(known.Links, links)
 		if user.Type != "" {
 			fuller.Name = user.Name
 		}

@@ -72,7 +72,7 @@ type Node struct {
 	dangling      *Link   // a link whose other end is known not to exist
 	unreadUser    *Node   // a resource that relies on this attachment, and whose tags could not be read
 	newest        bool    // of its family
-	unwanted      bool    // nothing that is kept, live or in use needs it
+	unwanted      bool    // nothing that is kept, live or in use needs it, but for what names it directly
 	awaitsVetting bool    // see MayBeOrphan
 	Basis         Basis   // the evidence that makes it an orphan or a suspect
 	Going         bool    // AWS is deleting it, or it will disappear with a deleted parent

@@ -76,7 +76,7 @@ func (k *Handler) readDeferred(a *Asking, d detail, pending func(*graph.Resource
 			return nil, fmt.Errorf("%s %s: %w", k.info.Noun, text.Clean(r.ID), err)
 		}
 		fuller := *r
-		fuller.Links = slices.Concat(r.Links, val.Where(found.Links, func(link graph.Link) bool { return !slices.Contains(r.Links, link) }))
+		fuller.Links = WithLinks(r.Links, found.Links)
 		fuller.Unseen = append(val.Where(r.Unseen, func(u graph.Unseen) bool { return !d.isDeferral(u) }), found.Unseen...)
 		fuller.PolicyUnread = r.PolicyUnread && !d.isPolicy
 		return []User{{Resource: &fuller, Texts: found.Texts, Changed: true}}, nil
@@ -84,6 +84,11 @@ func (k *Handler) readDeferred(a *Asking, d detail, pending func(*graph.Resource
 	a.Found(users...)
 	a.NothingToAsk(len(all) == 0 || !d.evidence || d.hasText) // the last two are parts of a description
 	return api.Worst(listErr, err)
+}
+
+// WithLinks returns a copy of some known links, with those of more that they lack.
+func WithLinks(known, more []graph.Link) []graph.Link {
+	return slices.Concat(known, val.Where(more, func(link graph.Link) bool { return !slices.Contains(known, link) }))
 }
 
 // readFurther reads a detail of a known resource. It returns only the links and the texts, since a stored description lacks its secrets.

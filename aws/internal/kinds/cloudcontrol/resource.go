@@ -79,7 +79,7 @@ func (r resource) texts(where string) []kind.Text {
 			continue
 		}
 		w.plain = kind.IfDistinctive
-		if property == r.own("name") || slices.Equal(r.Identifier, []string{property}) || strings.HasSuffix(property, "Tags") {
+		if property == r.own("name") || slices.Equal(r.Identifier, []string{property}) || inTags(property) {
 			w.plain = kind.Never
 		}
 		w.walk(property, r.properties[property])
