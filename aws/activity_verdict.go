@@ -80,7 +80,7 @@ func (r *reading) most() float64 { return slices.Max(r.daily) }
 func (r *reading) activity(state graph.Use, evidence string) *graph.Activity {
 	activity := &graph.Activity{State: state, Evidence: evidence}
 	if r.points > 0 || state == graph.Inactive {
-		activity.Metric, activity.Daily = r.Noun+"s", slices.Clone(r.daily)
+		activity.Metric, activity.Daily = text.Plural(r.Noun), slices.Clone(r.daily)
 		if r.Noun == "CPU" {
 			activity.Metric = r.Noun
 		}

@@ -30,8 +30,8 @@ func (s *Session) Apply(ctx context.Context, w graph.Write, progress func(string
 	return fmt.Errorf("the IAM action %s is missing: %w", failure.Action, err)
 }
 
-// UndoingActions are the actions that undo, park and wake use.
-var UndoingActions = []graph.Action{graph.Restore, graph.Open, graph.Mend, graph.Park, graph.Wake}
+// UndoingActions are the actions that undo, park, wake and the writing of tags use.
+var UndoingActions = []graph.Action{graph.Restore, graph.Open, graph.Mend, graph.Park, graph.Wake, graph.Tag}
 
 // Redescribe updates a resource from an earlier release's journal to what this release would have recorded.
 func (s *Session) Redescribe(ctx context.Context, was *graph.Resource) *graph.Resource {

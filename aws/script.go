@@ -90,7 +90,7 @@ func Script(g *graph.Graph, plan *plan.Plan) (string, error) {
 			fmt.Fprintln(&s.text, line)
 		}
 	}
-	s.text.WriteString("\n# What is still on its way out.\n")
+	s.text.WriteString("\n# What AWS is still deleting.\n")
 	for _, item := range plan.Items() {
 		s.wait(item.Key)
 	}

@@ -58,6 +58,8 @@ type resourceJSON struct {
 	LookedAt  []string          `json:"looked_at,omitempty"`
 	Suspect   string            `json:"suspect,omitempty"`
 	Kept      string            `json:"kept,omitempty"`
+	KeptUntil string            `json:"kept_until,omitempty"`
+	Lapsed    bool              `json:"lapsed,omitempty"`
 	Standing  string            `json:"standing"`
 	Activity  *graph.Activity   `json:"activity,omitempty"`
 	Contact   string            `json:"contact,omitempty"`
@@ -140,6 +142,9 @@ func newResource(n *graph.Node) resourceJSON {
 	}
 	if n.Parked() {
 		r.Parked = n.DeleteAfter.Format(time.DateOnly)
+	}
+	if until := n.KeptUntil(); !until.IsZero() {
+		r.KeptUntil, r.Lapsed = until.Format(time.DateOnly), n.Lapsed()
 	}
 	maps.Copy(r.Tags, n.Tags)
 	if whole := n.Whole(); whole != nil {

@@ -108,6 +108,7 @@ const (
 	Restore Action = "restore" // re-creates a deleted resource
 	Park    Action = "park"    // switches a resource off, and tags it with the date after which to delete it
 	Wake    Action = "wake"    // undoes a Park
+	Tag     Action = "tag"     // adds, changes and removes tags, and does nothing else
 	Open    Action = "open"    // puts into service a resource that was restored closed
 	Mend    Action = "mend"    // repairs a resource whose delete stopped half-way
 	Check   Action = "check"   // verifies a resource that an interrupted undo restored, and writes nothing

@@ -71,9 +71,12 @@ func (n *Node) Remarks() []string {
 		}
 	}
 	if n.Going {
-		add("", "It is on its way out; a plan waits for it")
+		add("", "AWS is deleting it, and a plan waits for that")
 	}
-	add("It is kept: ", n.Kept)
+	add("It is kept, since ", n.Kept)
+	if n.Lapsed() {
+		add("", "Its keep has lapsed, so renew it or release it: L in the explorer, or unsnarl keep")
+	}
 	if by := n.ProtectedBy(); by == n {
 		add("It has deletion protection, which the unprotect consent lifts: ", n.Protection)
 	} else if by != nil {
@@ -115,7 +118,7 @@ func (n *Node) Remarks() []string {
 		}
 	}
 	add("It can start by itself: ", n.Starts)
-	add("It is at work: ", n.Working)
+	add("It is in use: ", n.Working)
 	for _, note := range n.Notes {
 		add("Note: ", note)
 	}

@@ -23,6 +23,7 @@ type Graph struct {
 	Names      map[string][]*Node // by id, ARN and alias
 	contacts   map[string]string  // each contact's commonest spelling, by its tags.Squeeze form
 	notDue     map[*Node]string
+	keeper     KeepMatcher
 	coverage   coverage
 }
 
@@ -95,14 +96,14 @@ func Build(inv Inventory, settings Settings) *Graph {
 	g.addNodes()
 	g.coverage = newCoverage(g)
 	departed := indexDeparted(settings.Departed)
-	keeper := NewKeepMatcher(settings, inv.Taken)
+	g.keeper = NewKeepMatcher(settings, inv.Taken)
 	said := make([][]tags.Owner, len(g.Nodes))
 	var parked []*Node
 	// Everything that reads a resource's tags and links shares this loop, because fetching them from memory is most of the cost.
 	for i, n := range g.Nodes {
 		g.markGaps(n)
 		g.resolve(n, departed)
-		n.Kept, n.Contact, n.DeleteAfter = keeper.Why(n.Resource), tags.Contact(n.Tags), n.ParkedUntil()
+		n.Kept, n.Contact, n.DeleteAfter = g.keeper.Why(n.Resource), tags.Contact(n.Tags), n.ParkedUntil()
 		if n.Parked() {
 			parked = append(parked, n)
 		}

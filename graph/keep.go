@@ -10,9 +10,6 @@ import (
 	"unsnarl/graph/text"
 )
 
-// KeepTag protects a resource, whatever the tag's value.
-const KeepTag = "unsnarl:keep"
-
 // KeepRule protects the resources that match all of its non-empty fields. A * in a field matches any text.
 type KeepRule struct {
 	Tag  string // KEY or KEY=VALUE
@@ -31,25 +28,12 @@ func (k KeepRule) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// Keep is the operator's decision to keep one resource. Its ID may be an ARN, and the rest of its key may be empty.
-type Keep struct {
-	Key
-	Reason string `json:"reason,omitempty"`
-}
-
-func (k Keep) sentence() string {
-	if k.Reason == "" {
-		return "it was kept with unsnarl keep"
-	}
-	return "it was kept with unsnarl keep: " + text.Clean(k.Reason)
-}
-
 // IdleKeeps returns a warning for each keep rule that matches nothing, and so may be mistyped. After a narrow look it returns none.
 func (g *Graph) IdleKeeps() []string {
 	if len(g.Settings.Keep) == 0 || g.narrow() {
 		return nil
 	}
-	idle := NewKeepMatcher(g.Settings, g.Inventory.Taken).rules
+	idle := slices.Clone(g.keeper.rules)
 	for i := 0; i < len(g.Nodes) && len(idle) > 0; i++ {
 		r := g.Nodes[i].Resource
 		all := spellingsOf(r)

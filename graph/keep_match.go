@@ -135,33 +135,41 @@ func glob(pattern, name string) bool {
 	return false
 }
 
-// keepsOf returns the keeps that were put on a resource with "unsnarl keep".
-func (k KeepMatcher) keepsOf(r *Resource, all spellings) []Keep {
-	return slices.DeleteFunc(slices.Concat(k.keeps[all.id], k.keeps[all.arn]), func(keep Keep) bool {
-		return keep.Account != "" && keep.Account != r.Account || keep.Kind != "" && keep.Kind != r.Kind ||
+// keepsOf returns the keep in a resource's tags, if any, and then those of the operator's own that name it.
+func (k KeepMatcher) keepsOf(r *Resource) []Keep {
+	var found []Keep
+	if shared, tagged := sharedKeep(r); tagged {
+		found = append(found, shared)
+	}
+	if len(k.keeps) == 0 {
+		return found
+	}
+	for _, keep := range slices.Concat(k.keeps[plain(r.ID)], k.keeps[plain(r.ARN)]) {
+		misplaced := keep.Account != "" && keep.Account != r.Account || keep.Kind != "" && keep.Kind != r.Kind ||
 			keep.Region != "" && keep.Region != r.Region && r.Region != Global
-	})
+		if !misplaced && !slices.Contains(found, keep) {
+			found = append(found, keep)
+		}
+	}
+	return found
 }
 
 // Why says why a resource is kept, or returns "". It ignores keeps that spread from other resources.
 func (k KeepMatcher) Why(r *Resource) string {
-	if r.Locked != "" {
-		return text.Clean(r.Locked)
+	why := text.Clean(r.Locked)
+	for _, keep := range k.keepsOf(r) {
+		why = text.Clauses(why, keep.sentence(k.now))
 	}
-	tagged := ""
+	if why != "" {
+		return why
+	}
 	for key, value := range r.Tags {
-		if tags.SameKey(key, KeepTag) {
-			return "it is tagged " + KeepTag
-		}
-		tagged = max(tagged, tags.Spared(key, value, k.now)) // max, so that the map's order does not change the result
+		why = max(why, tags.Spared(key, value, k.now)) // max, so that the map's order does not change the result
 	}
-	if tagged != "" || len(k.rules)+len(k.keeps) == 0 {
-		return tagged
+	if why != "" || len(k.rules) == 0 {
+		return why
 	}
 	all := spellingsOf(r)
-	if keeps := k.keepsOf(r, all); len(keeps) > 0 {
-		return keeps[0].sentence()
-	}
 	for _, t := range k.rules {
 		if t.matches(r, all) {
 			return text.Clean(fmt.Sprintf("a keep rule in the config matches it (%s)", t.rule))

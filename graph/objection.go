@@ -131,7 +131,7 @@ func (n *Node) veto(alone bool) Objection {
 
 func (n *Node) whyWholeNotFound() string {
 	return "owner not found: a service still has it attached. If its owner was deleted just now, AWS removes it, typically in " +
-		text.About(n.Linger) + ", and a rerun will pass; otherwise it serves something that is out of sight"
+		text.About(n.Linger) + ", and a rerun will pass; otherwise it serves something that unsnarl cannot see"
 }
 
 // fewReasons is how many blockers are explained one by one.

@@ -34,12 +34,8 @@ func Tally(nodes []*Node) string {
 	var parts []string
 	rest := len(nodes)
 	for _, noun := range nouns[:min(len(nouns), 4)] {
-		count := counts[noun]
-		rest -= count
-		if count > 1 {
-			noun = text.Plural(noun)
-		}
-		parts = append(parts, fmt.Sprintf("%d %s", count, noun))
+		rest -= counts[noun]
+		parts = append(parts, text.Count(counts[noun], noun))
 	}
 	if rest > 0 {
 		parts = append(parts, fmt.Sprintf("%d more", rest))

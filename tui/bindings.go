@@ -135,7 +135,7 @@ func dialogKeys() []binding {
 				when: canSweep, do: amends(func(r *review) { r.request.Sweep = !r.request.Sweep })},
 			{keys: "s", help: "take final snapshots, or not", hint: "final snapshots", rank: 3,
 				when: func(m *model) bool { return m.dialog().review.snapshots }, do: amends((*review).toggleSnapshots)},
-			{keys: "y", help: "run a plan for one resource that holds no data and is not at work; any other takes its phrase",
+			{keys: "y", help: "run a plan for one resource that has no data or traffic and is not running; any other takes its phrase",
 				do: (*model).answer},
 			{keys: "enter", help: "run the plan if its phrase is typed; with nothing typed, cancel", do: (*model).answer},
 			{keys: "esc q n", help: "cancel", hint: "cancel", rank: pinned, do: does((*model).close)},

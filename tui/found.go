@@ -62,7 +62,7 @@ func (c *catalog) findingGroups() []*group {
 		f := &c.findings[i]
 		name := cmp.Or(f.Clue.Address, f.Clue.Ref, "no one resource")
 		if f.Clue.Address+f.Clue.Ref == "" && f.Clue.Kind != "" {
-			name = c.Kind(f.Clue.Kind).Noun + "s"
+			name = text.Plural(c.Kind(f.Clue.Kind).Noun)
 		}
 		if arn, isARN := names.ParseARN(name); isARN {
 			name = arn.Resource

@@ -158,7 +158,7 @@ var legend = []struct {
 	{standingOf(report.Stuck), "something that is not beneath it holds it, or its last delete failed"},
 	{standingOf(report.Kept), "it is kept, or has deletion protection"},
 	{standingOf(report.Parked), "it is switched off until its date"},
-	{standingOf(report.Deleting), "it is on its way out"},
+	{standingOf(report.Deleting), "AWS is deleting it"},
 	{standingOf(report.Unknown), "a listing failed that could hide what holds it"},
 	{standingOf(report.Part), "it cannot go alone, and goes with its whole"},
 	{standing{"$", "12/mo+?", plain}, "the estimate for it and its parts; ? is a price that is not known"},

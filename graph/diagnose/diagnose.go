@@ -86,7 +86,7 @@ func Headline(g *graph.Graph, c clue.Clue) string {
 	switch {
 	case subject != "":
 	case c.Kind != "" && c.Cause == clue.Quota:
-		subject = g.Kind(c.Kind).Noun + "s"
+		subject = text.Plural(g.Kind(c.Kind).Noun)
 	case c.Kind != "" || c.Noun != "":
 		subject = "an unnamed " + cmp.Or(c.Noun, g.Kind(c.Kind).Noun)
 	default:
@@ -106,7 +106,7 @@ func explainQuota(g *graph.Graph, f *Finding) {
 		return n.Kind == kind || n.Info.Quota == kind || g.Kind(kind).Quota == n.Kind
 	}
 	f.Nodes = slices.DeleteFunc(g.Orphans(), func(n *graph.Node) bool { return !sharesQuota(n) })
-	nouns := g.Kind(kind).Noun + "s"
+	nouns := text.Plural(g.Kind(kind).Noun)
 	if len(f.Nodes) == 0 {
 		f.say("The quota for %s is used up, and none of them is an orphan. See them all with: unsnarl list --kind %s", nouns, kind)
 	} else {
@@ -142,7 +142,7 @@ func (f *Finding) judge(n *graph.Node, refusal clue.Refusal) Verdict {
 	c := f.Clue
 	switch {
 	case n.State == graph.Deleting:
-		f.say("%s is on its way out, and has not gone yet. Run again once it has.", n.Title())
+		f.say("%s is being deleted, and has not gone yet. Run again once it has.", n.Title())
 		return OnItsWayOut
 	case c.Cause == clue.Exists:
 		f.say("%s already exists, so it cannot be created again. If it is a leftover, remove it with: unsnarl delete %s --kind %s",
@@ -167,7 +167,7 @@ func (f *Finding) judge(n *graph.Node, refusal clue.Refusal) Verdict {
 		return Unseen
 	case c.Cause == clue.InUse:
 		f.say("%s is still there, but no longer blocked. The likely cause: %s. A rerun will pass.", n.Title(),
-			cmp.Or(n.Info.Lag, "what held it was still on its way out, and has gone since"))
+			cmp.Or(n.Info.Lag, "what held it was still being deleted, and has gone since"))
 	default:
 		f.say("%s is still there, and nothing blocks it: the error was not about a dependency.", n.Title())
 	}
@@ -189,7 +189,7 @@ func holderBeyondLinks(n *graph.Node, refusal clue.Refusal) string {
 		}
 		for _, e := range inner.In {
 			if e.Blocking() && e.A.Going {
-				return e.A.Title() + " is on its way out, and a rerun will pass once it has gone"
+				return e.A.Title() + " is being deleted, and a rerun will pass once it has gone"
 			}
 		}
 	}

@@ -136,7 +136,7 @@ func (s *schedule) weighSurvivors(n *graph.Node, p *promise) {
 	if len(stranded) > 0 {
 		p.Strands = graph.Titles(graph.Actors(graph.OnePerActor(stranded)))
 		p.hurt = false
-		p.lower(graph.SettingsOnly, "a copy of it is a stranger to "+p.Strands)
+		p.lower(graph.SettingsOnly, p.Strands+" would still name the deleted one, and not its copy")
 	}
 }
 

@@ -106,6 +106,7 @@ var qualities = []struct {
 	{"idle", (*graph.Node).Quiet, true},
 	{"active", (*graph.Node).Active, true},
 	{"final-snapshot", func(n *graph.Node) bool { return n.FinalSnapshot() }, false},
+	{"lapsed", (*graph.Node).Lapsed, false},
 	{"unpriced", func(n *graph.Node) bool { return n.Unpriced }, false},
 }
 

@@ -71,7 +71,7 @@ func stepsOf(plan *plan.Plan) []Step {
 			steps[i].Loss = append(steps[i].Loss, "without "+without)
 		}
 		if s.Action == graph.Restore && s.Strands != "" {
-			steps[i].Loss = append(steps[i].Loss, "a stranger to "+s.Strands)
+			steps[i].Loss = append(steps[i].Loss, s.Strands+" will still name the deleted one")
 		}
 		if len(s.Leaves) > 0 {
 			steps[i].Loss = append(steps[i].Loss, "leaves behind "+strings.Join(s.Leaves, ", "))

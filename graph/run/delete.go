@@ -19,7 +19,7 @@ func (run *Run) delete(ctx context.Context, s *plan.Step, say func(string)) erro
 	case n == nil, s.Action == graph.Lift && (n.Going || n.Protection == ""):
 		return nil
 	case s.Action == graph.Await || n.Going:
-		say("on its way out")
+		say("AWS is deleting it")
 		err := run.awaitPart(run.stopping, s, n, s.Action == graph.Await && len(s.After) > 0, say)
 		if errors.As(err, &unconfirmed{}) && run.stopping.Err() != nil {
 			return skipped{context.Cause(run.stopping)}

@@ -82,7 +82,7 @@ func (run *Run) checkKeeps(c call) (own *graph.Resource, err error) {
 		case now == nil:
 			return nil, skipped{errors.New(name + " has been deleted")}
 		case keeper.WhyUnchanged(now) != "":
-			return nil, skipped{errors.New(name + " has been kept since the review: " + keeper.WhyUnchanged(now))}
+			return nil, skipped{errors.New(name + " was kept after the review: " + keeper.WhyUnchanged(now))}
 		}
 		own = now
 	}
@@ -160,7 +160,7 @@ func (run *Run) newsOf(c call, was *graph.Node, now *graph.Resource) string {
 	f := run.fates[was.Key]
 	switch {
 	case n.Kept != "":
-		return "it was marked to be kept: " + n.Kept
+		return "it is now kept, since " + n.Kept
 	case f == nil:
 		return unless(now.TagsUnread == "" || was.TagsUnread != "", "its tags could not be read: "+now.TagsUnread)
 	case f.item.ReplacedBy(now):

@@ -66,7 +66,7 @@ func (run *Run) awaitPart(ctx context.Context, s *plan.Step, n *graph.Node, plan
 	case managed:
 		return errors.New("its manager has gone and left it behind, as a retain policy would")
 	case !planned:
-		return errors.New("it is no longer on its way out; plan again to delete it")
+		return errors.New("AWS is no longer deleting it; plan again to delete it")
 	case run.keeper().Why(now) != "":
 		return errors.New("it was left behind, and is kept")
 	}

@@ -63,7 +63,7 @@ func (r review) allowed(key graph.Key, o graph.Objection) bool {
 func (r review) news(item graph.Item, n *graph.Node, o graph.Objection) string {
 	switch o.Sort {
 	case graph.ObjectKept:
-		return "it is now kept: " + o.Reason
+		return "it is now kept, since " + o.Reason
 	case graph.ObjectData:
 		return unless(item.Data != "", "it now holds data: "+n.DataAtRisk())
 	case graph.ObjectUnknown:

@@ -158,14 +158,20 @@ func Spared(key, value string, now time.Time) string {
 	return "it is tagged cloud-nuke-after=" + text.Clean(value)
 }
 
-// contactKeys lists the tag keys that say whom to ask, in order of preference and in their Squeeze form.
-var contactKeys = []string{"owner", "ownedby", "owneremail", "contact", "contactemail", "maintainer", "team", "teamname", "squad",
-	"createdby", "creator", "department"}
+// ContactKey is the contact tag that unsnarl writes. It outranks the others, so that none of them need be overwritten.
+const ContactKey = "unsnarl:contact"
+
+// contactKeys lists the tag keys that say whom to ask, in order of preference. All but the first are in their Squeeze form.
+var contactKeys = []string{ContactKey, "owner", "ownedby", "owneremail", "contact", "contactemail", "maintainer", "team", "teamname",
+	"squad", "createdby", "creator", "department"}
 
 // makers are the values of contact tags that name a tool or nobody, and so are ignored.
 var makers = []string{"terraform", "opentofu", "cloudformation", "cdk", "pulumi", "ansible", "eksctl", "unknown", "none", "na", "tbd"}
 
 func contactRank(key string) int {
+	if SameKey(key, ContactKey) {
+		return 0
+	}
 	// Companies put their own name in front: acme:owner, acme.com/team.
 	return slices.Index(contactKeys, Squeeze(key[strings.LastIndexAny(key, ":/")+1:]))
 }

@@ -37,7 +37,8 @@ func Tool(tags map[string]string) string {
 
 func toolIn(key, value string) string {
 	plainKey, plainValue := Squeeze(key), Squeeze(value)
-	if key == Name || strings.HasPrefix(key, "aws:") || nameInValue[key] != "" || slices.Contains(nobody, plainValue) {
+	reserved := strings.HasPrefix(key, "aws:") || strings.HasPrefix(key, "unsnarl:")
+	if key == Name || reserved || nameInValue[key] != "" || slices.Contains(nobody, plainValue) {
 		return ""
 	}
 	namesManager := slices.ContainsFunc(managerKeys, func(end string) bool { return strings.HasSuffix(plainKey, end) })

@@ -42,7 +42,7 @@ func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%d %s", n, Plural(noun))
 }
 
 // Money writes a monthly estimate: "$3.60/mo" or "$12/mo".
@@ -106,9 +106,12 @@ func Clauses(phrases ...string) string {
 	return strings.Join(slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" }), "; ")
 }
 
+// Plural is the one rule for plurals: "policies", "addresses", "DHCP options".
 func Plural(noun string) string {
 	switch {
-	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "ch"):
+	case strings.HasSuffix(noun, "options"):
+		return noun
+	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "sh"):
 		return noun + "es"
 	case len(noun) > 1 && strings.HasSuffix(noun, "y") && !strings.Contains("aeou", noun[len(noun)-2:len(noun)-1]):
 		return noun[:len(noun)-1] + "ies"

@@ -30,6 +30,11 @@ func (k *Handler) Apply(j *Job, w graph.Write) error {
 			return err
 		}
 		return runAll(j, k.writes[graph.Park], it)
+	case graph.Tag:
+		if k.retag.change == nil {
+			return fmt.Errorf("unsnarl cannot tag a %s", k.info.Noun)
+		}
+		return k.Retags(j, w.Resource, w.Tags, w.Untag)
 	case graph.Wake:
 		return k.runThenRetag(j, w, slices.Concat(val.Of(val.When(!w.OnlyTags, k.writes[graph.Wake])), k.release), it)
 	case graph.Mend:

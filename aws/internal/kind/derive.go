@@ -125,6 +125,7 @@ func (k *Handler) ownInfo() graph.Kind {
 	info.Rehearses, info.Measured = len(k.writes[graph.Rehearse]) > 0, k.activity != nil
 	info.Witnessed = k.witness.ask != nil
 	info.Parks, info.Taggable = len(k.writes[graph.Park]) > 0, len(k.retag.calls) > 0
+	info.FreeTags = k.retag.anyText
 	info.Closes, info.Mends = len(k.writes[graph.Open]) > 0, len(k.writes[graph.Mend]) > 0
 	if len(k.writes[graph.Restore]) > 0 && info.Reversal == "" {
 		info.Reversal = graph.Undoable

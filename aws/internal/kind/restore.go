@@ -115,9 +115,30 @@ type Switch[T any] struct{ Off, On, Release Write[T] }
 
 // Retagger writes a kind's tags.
 type Retagger struct {
-	calls  []api.Operation
-	put    func(*Job, *graph.Resource, map[string]string) error
-	remove func(*Job, *graph.Resource, []string) error
+	calls   []api.Operation
+	change  func(j *Job, r *graph.Resource, add map[string]string, remove []string) error
+	anyText bool
+}
+
+// WithAnyText is for a service that takes any character in a tag's value. Most refuse commas and quotes.
+func (t Retagger) WithAnyText() Retagger {
+	t.anyText = true
+	return t
+}
+
+// putThenDrop is the Retagger of a service that has one call to add tags, and another to remove them.
+func putThenDrop(
+	put api.Op, putInput func(*graph.Resource, map[string]string) any, drop api.Op, dropInput func(*graph.Resource, []string) any,
+) Retagger {
+	return RetagBy(func(j *Job, r *graph.Resource, add map[string]string, remove []string) (err error) {
+		if len(add) > 0 {
+			_, err = put.Call(j.Ctx, j.Site, putInput(r, add))
+		}
+		if err == nil && len(remove) > 0 {
+			_, err = drop.Call(j.Ctx, j.Site, dropInput(r, remove))
+		}
+		return err
+	}, put, drop)
 }
 
 // RetagWith declares a service's calls for adding and removing tags.
@@ -125,27 +146,14 @@ func RetagWith[C, PutIn, PutOut, DropIn, DropOut, Opt any](
 	put api.Method[C, PutIn, PutOut, Opt], putInput func(*graph.Resource, map[string]string) *PutIn,
 	drop api.Method[C, DropIn, DropOut, Opt], dropInput func(*graph.Resource, []string) *DropIn,
 ) Retagger {
-	putter, dropper := api.For(put), api.For(drop)
-	return Retagger{
-		calls: []api.Operation{putter.Operation, dropper.Operation},
-		put: func(j *Job, r *graph.Resource, tags map[string]string) error {
-			_, err := putter.Call(j.Ctx, j.Site, putInput(r, tags))
-			return err
-		},
-		remove: func(j *Job, r *graph.Resource, keys []string) error {
-			_, err := dropper.Call(j.Ctx, j.Site, dropInput(r, keys))
-			return err
-		},
-	}
+	return putThenDrop(
+		api.For(put), func(r *graph.Resource, tags map[string]string) any { return putInput(r, tags) },
+		api.For(drop), func(r *graph.Resource, keys []string) any { return dropInput(r, keys) })
 }
 
 // RetagBy is for a service that can only replace all of a resource's tags. change gets the tags to add and the keys to remove.
 func RetagBy(change func(j *Job, r *graph.Resource, add map[string]string, remove []string) error, calls ...api.Op) Retagger {
-	return Retagger{
-		calls:  operations(calls),
-		put:    func(j *Job, r *graph.Resource, tags map[string]string) error { return change(j, r, tags, nil) },
-		remove: func(j *Job, r *graph.Resource, keys []string) error { return change(j, r, nil, keys) },
-	}
+	return Retagger{calls: operations(calls), change: change}
 }
 
 // TagList turns tags into a service's own type, in order.
@@ -157,17 +165,8 @@ func TagList[Tag any](tags map[string]string, tag func(key, value *string) Tag) 
 func (k *Handler) Retags(j *Job, r *graph.Resource, add map[string]string, remove []string) error {
 	add = maps.Clone(add)
 	maps.DeleteFunc(add, func(key, _ string) bool { return strings.HasPrefix(key, "aws:") })
-	if k.retag.put == nil {
+	if k.retag.change == nil || len(add)+len(remove) == 0 {
 		return nil
 	}
-	if len(add) > 0 {
-		err := k.retag.put(j, r, add)
-		if err != nil {
-			return err
-		}
-	}
-	if len(remove) > 0 {
-		return k.retag.remove(j, r, remove)
-	}
-	return nil
+	return k.retag.change(j, r, add, remove)
 }

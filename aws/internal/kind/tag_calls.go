@@ -96,17 +96,7 @@ func retagger(put, drop tagCall) Retagger {
 	// Make one of each now, so that a field of another type panics when the program starts, and not during a run.
 	putInput(&graph.Resource{}, map[string]string{"key": "value"})
 	dropInput(&graph.Resource{}, nil)
-	return Retagger{
-		calls: []api.Operation{put.Operation, drop.Operation},
-		put: func(j *Job, r *graph.Resource, tags map[string]string) error {
-			_, err := put.Call(j.Ctx, j.Site, putInput(r, tags))
-			return err
-		},
-		remove: func(j *Job, r *graph.Resource, keys []string) error {
-			_, err := drop.Call(j.Ctx, j.Site, dropInput(r, keys))
-			return err
-		},
-	}
+	return putThenDrop(put.Op, putInput, drop.Op, dropInput)
 }
 
 // tagsAs returns tags as a service takes them: as a map, or as a list of its own Tag type, sorted by key.

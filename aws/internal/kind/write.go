@@ -193,7 +193,8 @@ func (k *Handler) Calls(action graph.Action) []api.Operation {
 		writes = slices.Concat(writes, k.protect)
 	}
 	calls := val.Flat(writes, func(w write) []api.Operation { return w.calls })
-	if action == graph.Park || action == graph.Wake || (action == graph.Restore || action == graph.Mend) && len(calls) > 0 {
+	retags := action == graph.Tag || action == graph.Park || action == graph.Wake
+	if retags || (action == graph.Restore || action == graph.Mend) && len(calls) > 0 {
 		calls = append(calls, k.retag.calls...)
 	}
 	return calls

@@ -45,7 +45,7 @@ func retagBy(id func(*graph.Resource) string) kind.Retagger {
 		(*ec2.Client).DeleteTags, func(r *graph.Resource, keys []string) *ec2.DeleteTagsInput {
 			tags := val.Map(keys, func(key string) types.Tag { return types.Tag{Key: &key} })
 			return &ec2.DeleteTagsInput{Resources: []string{id(r)}, Tags: tags}
-		})
+		}).WithAnyText()
 }
 
 // tagsAtCreation returns the tags to send in a restore's create call, or nil: EC2 rejects an empty list.

@@ -30,13 +30,14 @@ func byTags(out *s3.GetBucketAbacOutput) bool {
 func retagBucket(j *kind.Job, r *graph.Resource, add map[string]string, remove []string) error {
 	// Few buckets have ABAC, so assume that it is off if the setting cannot be read.
 	abac, err := api.Call(j.Ctx, j.Site, (*s3.Client).GetBucketAbac, &s3.GetBucketAbacInput{Bucket: &r.ID})
-	switch {
-	case err != nil || !byTags(abac):
+	if err != nil || !byTags(abac) {
 		return replaceTags(j, r, add, remove)
-	case len(add) > 0:
+	}
+	if len(add) > 0 {
 		tags := kind.TagList(add, func(key, value *string) control.Tag { return control.Tag{Key: key, Value: value} })
 		_, err = tagResource.Call(j.Ctx, j.Site, &s3control.TagResourceInput{AccountId: &r.Account, ResourceArn: &r.ARN, Tags: tags})
-	default:
+	}
+	if err == nil && len(remove) > 0 {
 		_, err = untagResource.Call(j.Ctx, j.Site, &s3control.UntagResourceInput{AccountId: &r.Account, ResourceArn: &r.ARN, TagKeys: remove})
 	}
 	return err
