@@ -25,12 +25,41 @@ func needsGlobal(link graph.Link) bool {
 
 // farUsers lists, in the unscanned regions, each kind that has a sweepsGlobal link in the inventory.
 func (a *account) farUsers(ctx context.Context, inv *graph.Inventory) []*graph.Resource {
+	return a.listElsewhere(ctx, a.kindsThatLink(*inv, sweepsGlobal))
+}
+
+// usersElsewhere describes, for each global resource in used, a user in a region that was not scanned. It lists only the kinds that use
+// such a resource here: a function that runs under a role in one region is often deployed under it in another.
+func (a *account) usersElsewhere(ctx context.Context, inv graph.Inventory, used []*graph.Resource) map[graph.Key]string {
+	used = val.Where(used, func(r *graph.Resource) bool { return r.Region == graph.Global })
+	if a.AllRegions || len(used) == 0 {
+		return nil
+	}
+	// An instance reaches its role through a profile, so a link to any of them counts.
+	refs := graph.NewRefs(used)
+	toUsed := func(link graph.Link) bool { return needsGlobal(link) && refs.Has(link.To) }
+	marked := slices.Clone(used)
+	markFarUse(marked, a.listElsewhere(ctx, a.kindsThatLink(inv, toUsed)), needsGlobal)
+	found := map[graph.Key]string{}
+	for _, r := range marked {
+		found[r.Key] = r.Breaks
+	}
+	return found
+}
+
+// kindsThatLink returns the regional kinds of which some resource has a link that counts.
+func (a *account) kindsThatLink(inv graph.Inventory, counts func(graph.Link) bool) []string {
 	var kinds []string
 	for _, r := range inv.Resources {
-		if r.Account == a.ID && r.Region != graph.Global && !slices.Contains(kinds, r.Kind) && slices.ContainsFunc(r.Links, sweepsGlobal) {
+		if r.Account == a.ID && r.Region != graph.Global && !slices.Contains(kinds, r.Kind) && slices.ContainsFunc(r.Links, counts) {
 			kinds = append(kinds, r.Kind)
 		}
 	}
+	return kinds
+}
+
+// listElsewhere lists some kinds in the enabled regions that were not scanned.
+func (a *account) listElsewhere(ctx context.Context, kinds []string) []*graph.Resource {
 	if len(kinds) == 0 {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package aws
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -25,6 +26,7 @@ type asked struct {
 func (s *Session) Vet(ctx context.Context, v graph.Vetting) []*graph.Resource {
 	byAccount := groupBy(v.Subjects, func(r *graph.Resource) graph.Key { return graph.Key{Account: r.Account} })
 	inquiry, answers := kind.NewInquiry(&s.answers, v), make([][]*asked, len(byAccount))
+	elsewhere := make([]map[graph.Key]string, len(byAccount))
 	var group errgroup.Group
 	group.SetLimit(accountsAtOnce)
 	for i, subjects := range byAccount {
@@ -32,6 +34,7 @@ func (s *Session) Vet(ctx context.Context, v graph.Vetting) []*graph.Resource {
 			a, err := s.account(ctx, subjects[0].Account)
 			if err == nil {
 				answers[i] = a.askAll(ctx, inquiry, subjects, v)
+				elsewhere[i] = a.usersElsewhere(ctx, v.Inventory, val.Where(subjects, func(r *graph.Resource) bool { return v.Used[r.Key] }))
 			}
 			return err
 		})
@@ -43,6 +46,11 @@ func (s *Session) Vet(ctx context.Context, v graph.Vetting) []*graph.Resource {
 	for _, one := range slices.Concat(answers...) {
 		found.addUsers(one)
 		found.addVerdicts(one)
+	}
+	for _, users := range elsewhere {
+		for key, user := range users {
+			found.results[key].Doubt = cmp.Or(found.results[key].Doubt, user)
+		}
 	}
 	return found.changes()
 }

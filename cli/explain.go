@@ -35,7 +35,7 @@ func (p *page) explain(g *graph.Graph, n *graph.Node, reach string) {
 		p.linef("  ... %s. -o json has every blocker, and unsnarl list %s the whole tree.", e.MoreCauses, text.Quote(n.ID))
 	}
 	section(p, "Also", e.Remarks, same)
-	for _, s := range []report.Section{e.Users, e.Mentions, e.Owners} {
+	for _, s := range []report.Section{e.Users, e.Mentions, e.Uses, e.Names, e.Owners} {
 		p.section(s, shortList)
 	}
 	p.section(e.LookedAt, longList)

@@ -33,8 +33,12 @@ type placeFlags struct {
 type selectFlags struct {
 	tags, kinds                                []string
 	owner, olderThan, metadata, tfstate, where string
-	orphans, suspects, due, subtree            bool
+	orphans, suspects, due, subtree, withUsed  bool
+	spareNewest                                int
 }
+
+// reshapes reports whether a flag adds to what the selectors match, or takes from it.
+func (f selectFlags) reshapes() bool { return f.subtree || f.withUsed || f.spareNewest > 0 }
 
 // planFlags say how a selection may be deleted.
 type planFlags struct {
@@ -83,6 +87,8 @@ func (f *flags) addSelection(cmd *cobra.Command) {
 		set.Var(&once{value: &f.metadata}, "metadata", "the cluster in an OpenShift metadata.json `FILE`")
 		set.Var(&once{value: &f.tfstate}, "tfstate", "what a Terraform state `FILE` manages; - for standard input")
 		set.BoolVar(&f.subtree, "subtree", false, "and everything beneath")
+		set.BoolVar(&f.withUsed, "with-used", false, "and what only the selection uses, such as its role, table and logs")
+		set.IntVar(&f.spareNewest, "spare-newest", 0, "but not the newest `N` of each family of snapshots, images or revisions")
 	})
 	complete(cmd, "kind", kindNames())
 	f.addActivity(cmd)

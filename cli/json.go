@@ -69,11 +69,13 @@ type resourceJSON struct {
 	Shared    bool              `json:"shared,omitempty"`
 	Created   time.Time         `json:"created,omitzero"`
 	Monthly   float64           `json:"monthly_usd"`
+	InAll     float64           `json:"monthly_usd_in_all,omitempty"`
 	Priced    bool              `json:"priced"`
 	Address   string            `json:"terraform_address,omitempty"`
 	PartOf    string            `json:"part_of,omitempty"`
 	BlockedBy []linkJSON        `json:"blocked_by"`
 	UsedBy    []linkJSON        `json:"used_by"`
+	Uses      []linkJSON        `json:"uses"`
 	NamedBy   []linkJSON        `json:"named_by,omitempty"`
 	Remarks   []string          `json:"remarks,omitempty"`
 	StepsToGo []string          `json:"to_free,omitempty"`
@@ -140,6 +142,10 @@ func newResource(n *graph.Node) resourceJSON {
 		Monthly: row.Price.Cents(), Priced: row.Price.Unpriced == 0, Address: n.Address, Remarks: n.Remarks(),
 		UsedBy: newLinks(append(n.Users(), n.Managers()...)), NamedBy: newLinks(n.Mentions()), LookedAt: report.LookedAt(n),
 	}
+	r.Uses = newUses(n)
+	if inAll := report.PriceInAll(n).Cents(); inAll != r.Monthly {
+		r.InAll = inAll
+	}
 	if n.Parked() {
 		r.Parked = n.DeleteAfter.Format(time.DateOnly)
 	}
@@ -172,6 +178,19 @@ func newLinks(edges []*graph.Edge) []linkJSON {
 		if actor != e.A {
 			links[i].Through = e.A.ID
 		}
+	}
+	return links
+}
+
+func newUses(n *graph.Node) []linkJSON {
+	links := []linkJSON{}
+	for _, e := range report.Needs(n) {
+		used := e.Target()
+		link := linkJSON{ID: used.ID, Kind: used.Kind, Name: used.Name, Reason: e.Sentence(), Field: e.Field}
+		if e.A != n {
+			link.Through = e.A.ID
+		}
+		links = append(links, link)
 	}
 	return links
 }

@@ -42,9 +42,7 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 		a.sayPassedOver(selected)
 		nodes = selected.All()
 	}
-	if a.flags.subtree {
-		nodes = graph.Subtree(nodes...)
-	}
+	nodes = a.reshape(g, nodes)
 	a.findCreators(cmd.Context(), b, nodes)
 	graph.Sort(nodes, order)
 	var p page
@@ -179,6 +177,7 @@ func describeRow(g *graph.Graph, c graph.Child, row report.Row) string {
 	add(c.Account, len(g.Inventory.Accounts) > 1)
 	add(c.Region, len(g.Inventory.Account(c.Account).Regions) > 1)
 	all = append(all, c.Address, row.Summary, row.Contact, row.Price.Short())
+	add(report.PriceInAll(c.Node).Short()+" with what is attached", len(c.Attached()) > 0)
 	// Do not repeat a reason: a part's is the same as its parent's, on the line above.
 	told := row.Standing == report.Orphan || row.Standing == report.Suspect || c.Edge != nil && c.Edge.Relation == graph.PartOf
 	add(c.Kept, !told)

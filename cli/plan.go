@@ -81,7 +81,7 @@ func (a *app) plan(cmd *cobra.Command, refs []string) error {
 
 // scanFor makes a narrow look at the named resources, or a full scan if the plan could depend on more.
 func (a *app) scanFor(ctx context.Context, b backend, q *request) (*graph.Graph, error) {
-	if q.searchesBeyondKind() || q.sweep {
+	if q.searchesBeyondKind() || q.sweep || a.flags.withUsed || a.flags.spareNewest > 0 {
 		return a.scan(ctx, b, q)
 	}
 	// Only a full scan shows whether an owner is alive, or finds the queues that a parked resource reads.
@@ -97,7 +97,7 @@ func (a *app) makePlan(ctx context.Context, b backend, q *request) (*graph.Graph
 		return nil, nil, err
 	}
 	req := plan.Request{Selection: q.Selection, Subtree: a.flags.subtree, Allow: q.allow, Snapshot: q.snapshot, Sweep: q.sweep,
-		Max: q.max, Until: q.until}
+		Max: q.max, Until: q.until, WithUsed: a.flags.withUsed, SpareNewest: a.flags.spareNewest}
 	prepared, err := plan.Prepare(ctx, g, a.reads(b, q), req)
 	a.sayPassedOver(prepared.Selected)
 	return prepared.Graph, prepared.Plan, a.unlessHidden(g, q, err)

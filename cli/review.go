@@ -24,7 +24,8 @@ func (p *page) review(account graph.Account, plan *plan.Plan) {
 		p.headf("Undoing it: %s.", r.Undoing)
 	}
 	r.Offers.Heading += "; --sweep adds it"
-	for _, s := range append([]report.Section{r.Changes, r.Consented, r.Held, r.Following, r.Suggested, r.Offers}, r.Cautions...) {
+	sections := []report.Section{r.Changes, r.Consented, r.Held, r.Following, r.Suggested, r.Spared, r.Shared, r.Offers}
+	for _, s := range append(sections, r.Cautions...) {
 		p.section(s, longList)
 	}
 	switch {

@@ -52,6 +52,7 @@ func (a *app) why(cmd *cobra.Command, refs []string) error {
 		return err
 	}
 	a.sayPassedOver(found.selected)
+	found.nodes = a.reshape(found.Graph, found.nodes)
 	a.findCreators(cmd.Context(), b, found.nodes)
 	var p page
 	gaps, unseen := found.gaps()
@@ -77,7 +78,8 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 			refs = append(refs, c.Ref)
 		}
 	}
-	if q.searchesBeyondKind() || slices.ContainsFunc(q.clues, func(c clue.Clue) bool { return c.Masked }) {
+	if q.searchesBeyondKind() || a.flags.withUsed || a.flags.spareNewest > 0 ||
+		slices.ContainsFunc(q.clues, func(c clue.Clue) bool { return c.Masked }) {
 		refs = nil
 	}
 	g, err := a.scanAround(ctx, b, q, refs, needsFullScan)
@@ -104,7 +106,7 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 	// How to unblock a resource depends on the protection and contents of its whole subtree.
 	fuller := g.Inspected(ctx, b, graph.Subtree(found.nodes...), graph.ForReview)
 	if len(q.Refs) > 0 || len(q.clues) > 0 {
-		fuller = a.reads(b, q).Reviewed(ctx, fuller, again(fuller, found.nodes), nil)
+		fuller = a.reads(b, q).Reviewed(ctx, fuller, again(fuller, found.nodes), graph.Vetting{})
 		fuller = a.reads(b, q).Measured(ctx, fuller, again(fuller, found.nodes))
 	}
 	if fuller != g {

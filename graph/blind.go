@@ -8,11 +8,14 @@ import (
 	"unsnarl/graph/text"
 )
 
+// metricsSource is the Kind of the blind spot that unread metrics leave.
+const metricsSource = "metrics"
+
 // ownBlindSpots returns the evidence about the resource itself that could not be read.
 func (n *Node) ownBlindSpots() []*Gap {
 	var spots []*Gap
 	if n.Activity != nil && n.Activity.Unread {
-		spots = append(spots, &Gap{Account: n.Account, Region: n.Region, Kind: "metrics", Detail: true,
+		spots = append(spots, &Gap{Account: n.Account, Region: n.Region, Kind: metricsSource, Detail: true,
 			Error: strings.TrimPrefix(n.Activity.Evidence, MetricsUnread)})
 	}
 	if n.Vetted != nil {

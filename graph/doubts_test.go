@@ -74,11 +74,13 @@ func TestWhatWasNotReadOrNotDeclaredRaisesADoubt(t *testing.T) {
 		{"no tool's", tagged("managed_by=manual"), "orphan"},
 		{"not Terraform's", tagged("terraform=false"), "orphan"},
 		{"only named like a tool", tagged("Name=terraform"), "orphan"},
-		{"the newest of its family", func(_ *Account, r *graph.Resource) { r.OrphanRule.Family = "web" }, "suspect"},
+		{"the newest of its family", func(_ *Account, r *graph.Resource) {
+			r.OrphanRule.ByName, r.Family = true, &graph.Family{Name: "web"}
+		}, "suspect"},
 		{"an older one of its family", func(a *Account, r *graph.Resource) {
 			newer := a.Loose("security-group", "newer")
-			newer.OrphanRule.Family, newer.Created = "web", Today.Add(-Day)
-			r.OrphanRule.Family, r.Created = "web", Today.Add(-2*Day)
+			newer.OrphanRule.ByName, newer.Family, newer.Created = true, &graph.Family{Name: "web"}, Today.Add(-Day)
+			r.OrphanRule.ByName, r.Family, r.Created = true, newer.Family, Today.Add(-2*Day)
 		}, "orphan"},
 	})
 }

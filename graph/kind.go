@@ -40,6 +40,14 @@ type Kind struct {
 	Names         []string `json:"names,omitempty"`
 	NamesAnything bool     `json:"names_anything,omitempty"`
 
+	// Apps. A kind that is Live serves too. A function does both: it is an app, unless only one API calls it.
+	Serves bool `json:"serves,omitempty"` // it serves requests or runs work
+	// Supports means that it exists for the resources that use it, so --with-used may take it. A network never does, nor does anything
+	// that takes requests from outside AWS, since a scan cannot see those users.
+	Supports bool `json:"supports,omitempty"`
+	Watches  bool `json:"watches,omitempty"`  // it only observes what it links to, as an alarm does
+	Numbered bool `json:"numbered,omitempty"` // it is a revision or a version; see Family
+
 	// Owners and orphans.
 	Owner   string `json:"owner,omitempty"`   // the sort of owner that it is, such as "cluster"
 	Live    bool   `json:"live,omitempty"`    // its existence keeps its owner alive, as an instance's does

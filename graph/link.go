@@ -58,6 +58,8 @@ type InUsage struct {
 	Standby bool `json:"standby,omitempty"`
 	// Consumes means that A reads B's messages, which pile up and expire while A is parked.
 	Consumes bool `json:"consumes,omitempty"`
+	// Attaches means that B is billed separately but belongs with A, so A's row shows the cost of both: an instance and its volume.
+	Attaches bool `json:"attaches,omitempty"`
 }
 
 // InStack says what a manager, such as a CloudFormation stack, does with its member B when the manager is deleted.

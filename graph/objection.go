@@ -44,6 +44,7 @@ const (
 	ObjectSnapshot ObjectionSort = "snapshot" // its stack's DeletionPolicy contradicts the choice of a final snapshot
 	ObjectAbandons ObjectionSort = "abandons"
 	ObjectFinal    ObjectionSort = "final-snapshot"
+	ObjectSpared   ObjectionSort = "spared" // it is among the newest of its family
 )
 
 // Removal is the deletion that objections are raised against.

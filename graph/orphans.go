@@ -37,7 +37,7 @@ func (g *Graph) Suspects() []*Node { return g.NodesThat(func(n *Node) bool { ret
 
 func (g *Graph) findOrphans() {
 	g.markNew()
-	g.markNewest()
+	g.markLookedUp()
 	living := g.neededBy(g.NodesThat(func(n *Node) bool { return n.hasClaim(Live) }), false)
 	wanted := g.neededBy(g.NodesThat((*Node).inUseOrKept), true)
 	for _, n := range g.Nodes {
@@ -236,20 +236,12 @@ func (g *Graph) markNew() {
 	}
 }
 
-// markNewest marks the newest resource of each family; see OrphanRule.Family.
-func (g *Graph) markNewest() {
-	newest := map[Key]time.Time{}
-	familyOf := func(n *Node) Key {
-		return Key{Account: n.Account, Region: n.Region, Kind: n.Kind, ID: n.OrphanRule.Family}
-	}
-	members := g.NodesThat(func(n *Node) bool { return n.OrphanRule != nil && n.OrphanRule.Family != "" && !n.Going })
-	for _, n := range members {
-		if n.Created.After(newest[familyOf(n)]) {
-			newest[familyOf(n)] = n.Created
-		}
-	}
-	for _, n := range members {
-		n.newest = !n.Created.Before(newest[familyOf(n)])
+// markLookedUp marks the newest resource of each family whose members are looked up by name; see OrphanRule.ByName.
+func (g *Graph) markLookedUp() {
+	byName := g.NodesThat(func(n *Node) bool { return n.OrphanRule != nil && n.OrphanRule.ByName })
+	newest := g.newestAmong(byName, 1)
+	for _, n := range byName {
+		n.newest = newest[n.Index]
 	}
 }
 
@@ -282,4 +274,21 @@ func (g *Graph) neededBy(roots []*Node, wholes bool) []*Node {
 		}
 	}
 	return by
+}
+
+// BriefReason says in a few words why the resource is an orphan or a suspect. It leaves out the doubt. It returns "" for any other.
+func (n *Node) BriefReason() string {
+	switch c := n.endedClaim(); {
+	case n.Basis == basisOwner && c.Evidence == Probable:
+		return "likely left by " + c.Owner.Title()
+	case n.Basis == basisOwner:
+		return "left by " + c.Owner.Title()
+	case n.Basis == basisUnused:
+		return text.Clean(cmp.Or(n.OrphanRule.Brief, n.OrphanRule.Reason))
+	case n.Basis == basisDangling:
+		return text.Clean(n.dangling.Dangling)
+	case n.Basis == basisShielded:
+		return "only unused things need it"
+	}
+	return n.Suspect
 }

@@ -213,6 +213,11 @@ func (n *Node) unseenUsers() string {
 	if len(n.Blind) > 0 {
 		return BlindLine(AddBlindSpots(nil, n.Blind))
 	}
+	return n.unreadUse()
+}
+
+// unreadUse names a listing, a detail or a text that could link to the resource and was not read, or returns "".
+func (n *Node) unreadUse() string {
 	unread := n.unseenLinksThat(func(u Unseen, _ *Node) bool { return u.Cause != ReadDeferred })
 	if unread = append(unread, n.DeferredUsers()...); len(unread) > 0 {
 		return unread[0]

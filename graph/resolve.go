@@ -14,7 +14,7 @@ func (g *Graph) resolve(n *Node, departed departures) {
 	hasWhole := false
 	for i := range n.Links {
 		link := &n.Links[i]
-		found := g.follow(n, link)
+		found := n.follow(link)
 		toWhole := link.Relation == PartOf && !link.Reverse
 		hasWhole = hasWhole || found && toWhole
 		if found || link.Weak {
@@ -50,18 +50,24 @@ func (g *Graph) holdFromOutOfSight(n *Node, link *Link) {
 func (n *Node) lingers() bool { return n.Fixed && n.Linger > 0 }
 
 // follow adds an edge to each resource that a link names, and reports whether there was any.
-func (g *Graph) follow(n *Node, link *Link) bool {
+func (n *Node) follow(link *Link) bool {
 	found := false
-	for _, other := range g.Names[link.To.ID] {
-		if other == n || !link.To.Matches(n, other) || other.Account != n.Account && !link.crosses(n, other) {
-			continue
-		}
+	n.eachEnd(link, func(other *Node) {
 		found = true
 		if !link.IfData || other.Data != "" {
 			join(link, n, other)
 		}
-	}
+	})
 	return found
+}
+
+// eachEnd visits the resources that one of n's links names.
+func (n *Node) eachEnd(link *Link, visit func(other *Node)) {
+	for _, other := range n.Graph.Names[link.To.ID] {
+		if other != n && link.To.Matches(n, other) && (other.Account == n.Account || link.crosses(n, other)) {
+			visit(other)
+		}
+	}
 }
 
 // Matches reports whether to has the kind and region that the ref, declared by from, asks for. It does not compare ids.

@@ -45,6 +45,7 @@ type Resource struct {
 	Console string            `json:"console,omitempty"` // the URL of its page in the AWS console
 	Facts   map[string]string `json:"facts,omitempty"`   // shown to the operator: type, size, engine, status
 	Links   []Link            `json:"links,omitempty"`
+	Family  *Family           `json:"family,omitempty"`
 
 	Monthly  float64 `json:"monthly_usd,omitempty"`
 	Unpriced bool    `json:"unpriced,omitempty"` // it has costs that Monthly leaves out
@@ -157,6 +158,7 @@ type Holder struct {
 // OrphanRule is a kind's orphan rule: the resource is an orphan if nothing blocks or uses it.
 type OrphanRule struct {
 	Reason string `json:"reason"`
+	Brief  string `json:"brief,omitempty"` // the reason for a row, if Reason is too long for one
 	// Unless names a kind whose presence shows use. A load balancer is no orphan while one of its target groups has a "target".
 	// Its own parts of that kind make it only a suspect.
 	Unless string `json:"unless,omitempty"`
@@ -168,8 +170,8 @@ type OrphanRule struct {
 	UnseenUser string `json:"doubt,omitempty"`
 	// Waste means that the only doubt is whether someone still wants the resource, as with an empty VPC. A dead owner settles that.
 	Waste bool `json:"waste,omitempty"`
-	// Family names the resources that replace one another, such as nightly images. The newest of them is only a suspect.
-	Family string `json:"family,omitempty"`
+	// ByName means that a user may look up the newest of its Family by name, as with nightly images. That one is only a suspect.
+	ByName bool `json:"by_name,omitempty"`
 	// Period is the least age at which the rule applies.
 	Period time.Duration `json:"period,omitempty"`
 }

@@ -3,6 +3,8 @@ package graph
 import (
 	"cmp"
 	"slices"
+
+	"unsnarl/graph/text"
 )
 
 // Child is a resource beneath another in the tree: a blocker, a part or a member.
@@ -184,7 +186,7 @@ func Sort(nodes []*Node, order Order) {
 		case a.Info != b.Info && a.Kind != b.Kind:
 			return cmp.Compare(a.Kind, b.Kind)
 		}
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Index, b.Index))
+		return cmp.Or(text.CompareNatural(a.Name, b.Name), cmp.Compare(a.Index, b.Index))
 	})
 	for i, r := range all {
 		nodes[i] = r.Node

@@ -27,6 +27,9 @@ type Vetting struct {
 	Review bool
 	// Unused holds the subjects that are about to be deleted only because nothing seems to use them. CloudTrail is asked about those.
 	Unused map[Key]bool
+	// Used holds the subjects that are about to be deleted because only the selection seems to use them. The regions that were not
+	// scanned are searched for other users of those.
+	Used map[Key]bool
 	// Progress, if set, counts the reads that take a call for each resource. Any goroutine may call it, but never two at once.
 	Progress func(done, total int)
 }

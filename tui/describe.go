@@ -38,7 +38,7 @@ func (c *catalog) describe(r row) page {
 	if !c.partial {
 		c.describeFreeing(&p, n)
 	}
-	writeSection(&p, e.Holds, detailList)
+	writeSection(&p, e.Uses, detailList)
 	writeSection(&p, e.Owners, detailList)
 	writeSection(&p, e.LookedAt, len(e.LookedAt.Lines))
 	c.describeFacts(&p, n)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 )
 
 // role is why a resource is in a plan. If several apply, the highest wins.
@@ -15,6 +16,7 @@ const (
 	inWay        // an attachment that blocks a resource in the plan
 	reached      // in the subtree of a chosen resource
 	swept        // added by --sweep
+	used         // added by --with-used
 	chosen
 )
 
@@ -33,6 +35,10 @@ type planner struct {
 	strayUsers map[*graph.Node][]string // for each resource, a sentence for each stray that may use it
 	assumers   []*graph.Node            // the IAM roles in the plan
 	byID       map[graph.Key]bool
+	usedBy     map[*graph.Node][]*graph.Node // the users of each resource that --with-used added
+	newest     []bool                        // the resources that --spare-newest protects; nil without it
+
+	beforeReads bool // the plan is a trial, to find what the review must read
 }
 
 func newPlanner(g *graph.Graph, req Request) *planner {
@@ -44,7 +50,7 @@ func newPlanner(g *graph.Graph, req Request) *planner {
 	return &planner{
 		Graph: g, req: req, byID: byID, role: make([]role, len(g.Nodes)), goes: make([]bool, len(g.Nodes)), owners: map[*graph.Owner]bool{},
 		survivals: graph.Survivals{}, accepted: map[*graph.Node]bool{}, swept: map[*graph.Node]leftover{}, strayUsers: map[*graph.Node][]string{},
-		plan: Empty("", allow, req.Gaps),
+		usedBy: map[*graph.Node][]*graph.Node{}, plan: Empty("", allow, req.Gaps),
 	}
 }
 
@@ -63,9 +69,10 @@ func (p *planner) choose() error {
 	if p.req.ambiguous != nil {
 		return p.req.ambiguous
 	}
-	roots := p.withoutFinalSnapshots(p.NodesOf(p.req.Chosen))
+	sure, likely := p.withoutNewest()
+	roots := p.withoutFinalSnapshots(sure)
 	var suggested []*graph.Node
-	for _, n := range p.withoutFinalSnapshots(p.NodesOf(p.req.Likely)) {
+	for _, n := range p.withoutFinalSnapshots(likely) {
 		if whole := n.Whole(); whole != nil && likelyThrough(n, whole) {
 			continue // the decision about its parent covers it
 		}
@@ -99,6 +106,7 @@ func (p *planner) choose() error {
 		}
 	}
 	p.close()
+	p.addUsed()
 	if !p.parks() {
 		p.sweepUp()
 		p.leaveAbandoned()
@@ -110,6 +118,20 @@ func (p *planner) choose() error {
 		}
 	}
 	return nil
+}
+
+// withoutNewest returns the request's resources, less those that --spare-newest leaves out. It lists those in Plan.Spared.
+func (p *planner) withoutNewest() (sure, likely []*graph.Node) {
+	all := query.Selected{Sure: p.NodesOf(p.req.Chosen), Likely: p.NodesOf(p.req.Likely)}
+	if p.req.SpareNewest == 0 {
+		return all.Sure, all.Likely
+	}
+	p.newest = p.Newest(p.req.SpareNewest)
+	rest, spared := all.Without(p.newest)
+	for _, n := range spared {
+		p.plan.Spared = append(p.plan.Spared, Hold{Item: n.Item(), Reason: n.WhySpared()})
+	}
+	return rest.Sure, rest.Likely
 }
 
 func (p *planner) reach(n *graph.Node) {

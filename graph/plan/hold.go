@@ -83,6 +83,9 @@ func (p *planner) objections(n *graph.Node) graph.Objections {
 	if whole != nil && whole.Kept != "" && n.Kept != "" && !alone {
 		return nil // its parent is kept too, and the parent's hold gives the reason
 	}
+	if p.newest != nil && p.newest[n.Index] && (whole == nil || alone) {
+		return graph.Objections{{Sort: graph.ObjectSpared, Reason: "it is spared: " + n.WhySpared()}}
+	}
 	if p.parks() {
 		return p.objectionsToPark(n)
 	}
@@ -159,7 +162,7 @@ func (p *planner) snapshots(n *graph.Node) bool {
 // foreign says why a resource needs the foreign consent, or returns "".
 func (p *planner) foreign(n *graph.Node) string {
 	why := p.role[n.Index]
-	if why == chosen && p.req.Named || why == swept || n.Info.Attachment || n.Whole() != nil && !n.HasWholeThat(p.Stays) {
+	if why == chosen && p.req.Named || why == swept || why == used || n.Info.Attachment || n.Whole() != nil && !n.HasWholeThat(p.Stays) {
 		return ""
 	}
 	if n.Shared {
@@ -240,7 +243,7 @@ func (p *planner) eachNeed(n *graph.Node, visit func(needed *graph.Node, how str
 	}
 	for _, e := range n.Out {
 		switch {
-		case e.Sweep == graph.SweepB && p.role[e.B.Index] == swept:
+		case e.Sweep == graph.SweepB && p.role[e.B.Index] == swept, p.role[e.B.Index] == used && e.Relation != graph.PartOf:
 			visit(e.B, "")
 		case e.Blocking():
 			visit(e.B, "blocks it")

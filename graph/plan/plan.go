@@ -30,6 +30,9 @@ type Request struct {
 	Gaps     []graph.Gap                   // failed listings that could hide more of the selection
 	SkipNew  bool                          // leave out what was created in the last hour
 	Sweep    bool                          // also delete resources that the plan would leave useless, such as a function's log group
+	WithUsed bool                          // also take what only the chosen resources use
+	// SpareNewest leaves out the newest so many of each family. It counts among all that were scanned, and not only the chosen.
+	SpareNewest int
 	// Unused means that the resources were chosen for looking unused. Any non-orphan that a subtree adds then needs the foreign consent.
 	Unused    bool
 	Unmatched []clue.Unmatched // chosen entries of a Terraform state that no kind covers
@@ -58,8 +61,10 @@ type Plan struct {
 	Warnings    []string     `json:"warnings"`
 	Gaps        []graph.Gap  `json:"gaps"`
 
-	Offers []Hold      `json:"sweep_offers,omitempty"` // the resources that --sweep would add
-	Blind  []graph.Gap `json:"blind_spots,omitempty"`  // the blind spots that could hide a user of a resource in the plan
+	Offers []Hold      `json:"sweep_offers,omitempty"`     // the resources that --sweep would add
+	Shared []Hold      `json:"used_but_staying,omitempty"` // what the plan's resources use, and --with-used did not add
+	Spared []Hold      `json:"spared,omitempty"`           // what --spare-newest left out
+	Blind  []graph.Gap `json:"blind_spots,omitempty"`      // the blind spots that could hide a user of a resource in the plan
 
 	// Accepted lists the survivors known to use or manage a resource in the plan. A run treats any other user as a change since the review.
 	Accepted []graph.Key `json:"accepted"`
@@ -107,6 +112,7 @@ type Step struct {
 	Orphan  string      `json:"orphan,omitempty"`
 	Suspect string      `json:"suspect,omitempty"`
 	Swept   string      `json:"swept,omitempty"`
+	Used    string      `json:"with_used,omitempty"`
 	Basis   graph.Basis `json:"basis,omitempty"`
 	Quiet   bool        `json:"quiet,omitempty"` // it was reviewed as having no traffic
 	// Unvetted means that it was chosen as an orphan from a snapshot, where CloudTrail cannot be asked. The run asks.

@@ -40,7 +40,7 @@ func Prepare(ctx context.Context, g *graph.Graph, r query.Reads, req Request) (P
 	}
 	members, err := p.inspect(ctx, r)
 	if err == nil {
-		err = p.selectAgain(r.Reviewed(ctx, p.Graph, members, p.unused(members)))
+		err = p.selectAgain(r.Reviewed(ctx, p.Graph, members, graph.Vetting{Unused: p.unused(members), Used: p.used}))
 	}
 	if err != nil {
 		return p.Prepared, err
@@ -88,7 +88,8 @@ func (p *preparation) leftOut() []string {
 type preparation struct {
 	Prepared
 	req     Request
-	cleared []*graph.Node // resources that were chosen, but no longer matched after a read
+	used    map[graph.Key]bool // what --with-used may add
+	cleared []*graph.Node      // resources that were chosen, but no longer matched after a read
 }
 
 // inspect reads the late details of the plan's resources, until no read adds more. It returns the resources whose metrics are needed.
@@ -96,12 +97,17 @@ func (p *preparation) inspect(ctx context.Context, r query.Reads) ([]*graph.Node
 	read := map[graph.Key]bool{}
 	for {
 		trial := newPlanner(p.Graph, p.req)
+		trial.beforeReads = true
 		err := trial.choose()
 		if err == nil {
 			err = trial.checkMax()
 		}
 		if err != nil {
 			return nil, err
+		}
+		p.used = map[graph.Key]bool{}
+		for n := range trial.usedBy {
+			p.used[n.Key] = true
 		}
 		touched := slices.Concat(trial.members, trial.sources())
 		unread := slices.DeleteFunc(slices.Clone(touched), func(n *graph.Node) bool { return read[n.Key] })
@@ -185,7 +191,7 @@ func keepsTags(was, now *graph.Node) bool {
 	return true
 }
 
-// checkMax enforces --max on the number of resources chosen, and on the number after --subtree and --sweep have added theirs.
+// checkMax enforces --max on the number of resources chosen, and on the number after --subtree, --sweep and --with-used have added theirs.
 func (p *planner) checkMax() error {
 	selected, wholes := 0, 0
 	for _, n := range p.members {

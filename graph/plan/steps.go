@@ -127,6 +127,9 @@ func (s *schedule) describe(step *Step, n *graph.Node) {
 // giveReason records why a resource was judged unused, so that the run can check that it still is.
 func (p *planner) giveReason(step *Step, n *graph.Node) {
 	step.Orphan, step.Suspect, step.Basis = n.Orphan, n.Suspect, n.Basis
+	if p.role[n.Index] == used {
+		step.Used = p.onlyUsedBy(n)
+	}
 	if n.Due && p.req.Unused && !p.parks() {
 		step.Basis = graph.BasisDue
 	}

@@ -150,5 +150,6 @@ func (p *planner) sweepUp() {
 	}
 	if len(p.members) > known {
 		p.close()
+		p.addUsed() // a swept schedule may be the only user of its role
 	}
 }

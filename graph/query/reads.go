@@ -19,9 +19,10 @@ type Reads struct {
 	Progress func(done, total int)
 }
 
-// Reviewed returns the graph with some nodes vetted for a review. unused holds those that would be deleted only for looking unused.
-func (r Reads) Reviewed(ctx context.Context, g *graph.Graph, nodes []*graph.Node, unused map[graph.Key]bool) *graph.Graph {
-	return g.Vet(ctx, r.From, nodes, graph.Vetting{Review: true, Unused: unused, Progress: r.Progress})
+// Reviewed returns the graph with some nodes vetted for a review. why says which of them were chosen for what reason.
+func (r Reads) Reviewed(ctx context.Context, g *graph.Graph, nodes []*graph.Node, why graph.Vetting) *graph.Graph {
+	why.Review, why.Progress = true, r.Progress
+	return g.Vet(ctx, r.From, nodes, why)
 }
 
 // Vetted returns the graph with every orphan vetted. A user of one may need another, so it vets them all, selected or not.

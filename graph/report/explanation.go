@@ -24,8 +24,9 @@ type Explanation struct {
 	MoreCauses string // summarises the causes beyond the limit
 	Remarks    []string
 
-	Users, Mentions, Holds, Owners Section
-	LookedAt                       Section // where an orphan's users were looked for
+	Users, Mentions, Owners Section
+	Uses, Names             Section // the reverse of Users and Mentions
+	LookedAt                Section // where an orphan's users were looked for
 }
 
 // Explain describes a resource, with at most limit causes.
@@ -38,7 +39,8 @@ func Explain(g *graph.Graph, n *graph.Node, limit int) Explanation {
 	e.explainCauses(limit)
 	e.Users = sectionOf("What would break", Neutral, n.Users(), edgeLine)
 	e.Mentions = sectionOf("Named in", Neutral, n.Mentions(), edgeLine)
-	e.Holds = sectionOf("It blocks", Neutral, n.Holds(), func(edge *graph.Edge) Line { return Line{Key: edge.B.Key, Title: edge.B.Title()} })
+	e.Uses = sectionOf("It uses", Neutral, Needs(n), neededLine)
+	e.Names = sectionOf("It names", Neutral, n.NamesOthers(), neededLine)
 	e.Owners = sectionOf("Owner", Neutral, n.Claims, func(c graph.Claim) Line { return ownerLine(n, c) })
 	e.LookedAt = sectionOf("Looked at, and nothing else", Neutral, LookedAt(n), func(source string) Line { return Line{Text: source} })
 	switch {
@@ -52,13 +54,35 @@ func Explain(g *graph.Graph, n *graph.Node, limit int) Explanation {
 	return e
 }
 
+// Needs returns the links to what a resource uses: first to the things that matter, the dearest first, and last to its network.
+func Needs(n *graph.Node) []*graph.Edge {
+	rank := func(e *graph.Edge) int {
+		switch k := e.Target().Info; {
+		case !k.Plumbing:
+			return 0
+		case k.Supports:
+			return 1
+		}
+		return 2
+	}
+	needs := n.Needs()
+	slices.SortStableFunc(needs, func(a, b *graph.Edge) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(b.Target().Monthly, a.Target().Monthly))
+	})
+	return needs
+}
+
+func neededLine(e *graph.Edge) Line {
+	return Line{Key: e.Target().Key, Title: e.Target().Title(), Text: PriceInAll(e.Target()).Short()}
+}
+
 func (r Row) summary(now time.Time) string {
 	words := []string{r.Summary}
 	if !r.Created.IsZero() {
 		words = append(words, text.Span(now.Sub(r.Created))+" old")
 	}
-	parts := []string{joinSome(words, ", "), text.Clean(r.Contact), r.Price.Short()}
-	if r.Price.Short() == "?" {
+	parts := []string{joinSome(words, ", "), text.Clean(r.Contact), PriceInAll(r.Node).Short()}
+	if parts[2] == "?" {
 		parts[2] = "price ?"
 	}
 	return joinSome(parts, " · ")

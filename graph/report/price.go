@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"unsnarl/graph"
 	"unsnarl/graph/text"
@@ -29,6 +30,18 @@ func PriceOf(n *graph.Node) Price {
 func PriceOfAll(nodes []*graph.Node) Price {
 	total := graph.TotalOf(nodes)
 	return Price{total.Monthly, total.Unpriced}
+}
+
+// PriceInAll adds up some resources with their parts and all that is attached to them, each once. It is the figure that a row shows.
+func PriceInAll(nodes ...*graph.Node) Price {
+	if len(nodes) == 1 && len(nodes[0].Children)+len(nodes[0].Out) == 0 && !nodes[0].Going {
+		return PriceOf(nodes[0])
+	}
+	all := slices.Clip(nodes)
+	for _, n := range nodes {
+		all = append(all, n.Attached()...)
+	}
+	return PriceOfAll(all)
 }
 
 func (p Price) Plus(o Price) Price { return Price{p.Monthly + o.Monthly, p.Unpriced + o.Unpriced} }

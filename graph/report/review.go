@@ -23,6 +23,8 @@ type Review struct {
 	Following Section // resources held back only because another is
 	Suggested Section
 	Offers    Section // what a sweep would add
+	Shared    Section // what the plan's resources use, and --with-used did not add
+	Spared    Section // what --spare-newest left out
 	// Cautions has the warnings, the resources of unsupported kinds, and the gaps.
 	Cautions []Section
 }
@@ -59,6 +61,8 @@ func stepsOf(plan *plan.Plan) []Step {
 		switch {
 		case s.Swept != "":
 			steps[i].Why = "swept: " + s.Swept
+		case s.Used != "":
+			steps[i].Why = s.Used
 		case s.Orphan != "":
 			steps[i].Why = "orphan: " + s.Orphan
 		case s.Suspect != "":
@@ -134,6 +138,8 @@ func ReviewOf(p *plan.Plan) Review {
 	}
 	r.Suggested = sectionOf("Left out: only likely owned", Neutral, p.Suggested, holdLine)
 	r.Offers = sectionOf("Of no use afterwards", Neutral, p.Offers, holdLine)
+	r.Shared = sectionOf("Also used, but staying", Neutral, p.Shared, holdLine)
+	r.Spared = sectionOf("Spared as the newest", Neutral, p.Spared, holdLine)
 	r.Cautions = []Section{
 		sectionOf("Warnings", Uncertain, p.Warnings, textLine),
 		sectionOf("Staying, because unsnarl cannot delete it yet", Neutral, p.Unsupported, unsupportedLine),

@@ -53,7 +53,7 @@ func PlanRows(g *graph.Graph, plan *plan.Plan) []Row {
 		if s.Action == graph.Lift {
 			continue
 		}
-		add(s.Key, string(s.Action), s.Swept)
+		add(s.Key, string(s.Action), cmp.Or(s.Swept, s.Used))
 		for _, part := range s.Takes {
 			add(part.Key, "goes with "+s.Title, "")
 		}
@@ -61,7 +61,7 @@ func PlanRows(g *graph.Graph, plan *plan.Plan) []Row {
 	for _, h := range plan.Held {
 		add(h.Key, "held back", h.Reason)
 	}
-	for _, h := range plan.Suggested {
+	for _, h := range slices.Concat(plan.Suggested, plan.Spared) {
 		add(h.Key, "left out", h.Reason)
 	}
 	for _, item := range plan.Unsupported {
@@ -100,6 +100,9 @@ func FactsOf(n *graph.Node) []Fact {
 // SummaryOf joins a resource's facts into a phrase.
 func SummaryOf(n *graph.Node) string {
 	var words []string
+	if of := n.OfSource(); of != "" {
+		words = append(words, of)
+	}
 	for _, fact := range FactsOf(n) {
 		if slices.Contains(telling, fact.Name) {
 			words = append(words, fact.Value)

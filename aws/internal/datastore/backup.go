@@ -22,6 +22,7 @@ func FindSource[T, S any](sources kind.Source[S], isOf func(T, S) bool, gone fun
 func SourceIsGone(d *kind.Draft, noun string, name *string) {
 	if val.Str(name) != "" {
 		d.Suspect("it is a backup of "+noun+" "+*name+", which is gone", "it may be the last copy of that data")
+		d.OrphanRule.Brief = "its " + noun + " is gone"
 	}
 }
 

@@ -51,7 +51,7 @@ func SetUpBy[T any](to ref.Kind, field, code string, names func(T) []string, opt
 
 // SubnetGroupKind declares a subnet group.
 func SubnetGroupKind(name, noun string) graph.Kind {
-	return graph.Kind{Name: name, Noun: noun, Indexed: true, Plumbing: true}
+	return graph.Kind{Name: name, Noun: noun, Indexed: true, Plumbing: true, Supports: true}
 }
 
 // DescribeSubnetGroup is the same for every service.
@@ -71,7 +71,7 @@ func SubnetGroupLinks[T any](vpc func(T) *string, subnets func(T) []Subnet) kind
 
 // SettingsKind is for a parameter or option group. See graph.Kind for differs.
 func SettingsKind(name, noun string, differs ...string) graph.Kind {
-	return graph.Kind{Name: name, Noun: noun, Indexed: true, Plumbing: true, Differs: differs}
+	return graph.Kind{Name: name, Noun: noun, Indexed: true, Plumbing: true, Supports: true, Differs: differs}
 }
 
 // DescribeSettings is for a parameter or option group. AWS's own cannot be deleted, and are left out.

@@ -23,6 +23,9 @@ func Standby(l *graph.Link) { l.Standby = true }
 // Pinned means that the resource's final snapshot will go on blocking the other end.
 func Pinned(l *graph.Link) { l.Pinned = true }
 
+// Attaches shows B's cost on A's row; see graph.InUsage.
+func Attaches(l *graph.Link) { l.Attaches = true }
+
 // SweepsA lets --sweep add A to a plan that deletes B.
 func SweepsA(l *graph.Link) { l.Sweep = graph.SweepA }
 

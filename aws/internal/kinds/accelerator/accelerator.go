@@ -29,7 +29,7 @@ type accelerator struct {
 const priceAccelerator = 0.025 * price.HoursAMonth
 
 var _ = kind.Register(kind.Spec[accelerator]{
-	Kind: graph.Kind{Name: "global-accelerator", Noun: "accelerator", Global: true, Landmark: true, Wait: 3 * time.Minute,
+	Kind: graph.Kind{Name: "global-accelerator", Noun: "accelerator", Serves: true, Global: true, Landmark: true, Wait: 3 * time.Minute,
 		Deadline: 30 * time.Minute, BilledWhileOff: true,
 		Differs: []string{"Listeners", "ListenerArn", "EndpointGroupArn", "HealthState", "HealthReason", "Events", "Status"}},
 	Known: kind.Known{

@@ -32,7 +32,7 @@ var certificateARNs = kind.Join(listed(), listed(types.RootHierarchyTypeN2Amazon
 	func(usual, others []string) []string { return val.Union(usual, others) })
 
 var _ = kind.Register(kind.Spec[certificate]{
-	Kind:  graph.Kind{Name: "certificate", Noun: "certificate", Indexed: true, Settles: true, Deadline: 20 * time.Minute},
+	Kind:  graph.Kind{Name: "certificate", Noun: "certificate", Supports: true, Indexed: true, Settles: true, Deadline: 20 * time.Minute},
 	Known: kind.Known{ARNs: "acm:certificate", Terraform: "aws_acm_certificate", Stack: "AWS::CertificateManager::Certificate"},
 	List: kind.Each(certificateARNs, (*acm.Client).DescribeCertificate,
 		func(arn string) *acm.DescribeCertificateInput {

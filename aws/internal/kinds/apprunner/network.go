@@ -19,7 +19,7 @@ func networkOf(c connector) kind.Network {
 }
 
 var _ = kind.Register(kind.Spec[connector]{
-	Kind:  graph.Kind{Name: "apprunner-connector", Noun: "App Runner VPC connector", Indexed: true, Plumbing: true},
+	Kind:  graph.Kind{Name: "apprunner-connector", Noun: "App Runner VPC connector", Supports: true, Indexed: true, Plumbing: true},
 	Known: kind.Known{ARNs: "apprunner:vpcconnector", Terraform: "aws_apprunner_vpc_connector", Stack: "AWS::AppRunner::VpcConnector"},
 	List:  kind.List[connector]((*apprunner.Client).ListVpcConnectors, &apprunner.ListVpcConnectorsInput{}),
 	Tags:  tags,

@@ -18,7 +18,7 @@ type graphQL struct {
 }
 
 var _ = kind.Register(kind.Spec[graphQL]{
-	Kind:  graph.Kind{Name: "graphql-api", Noun: "GraphQL API", Landmark: true, Indexed: true},
+	Kind:  graph.Kind{Name: "graphql-api", Noun: "GraphQL API", Serves: true, Landmark: true, Indexed: true},
 	Known: kind.Known{ARNs: "appsync:apis/*", Terraform: "aws_appsync_graphql_api", Stack: "AWS::AppSync::GraphQLApi"},
 	List:  kind.ListWrapped[graphQL]((*appsync.Client).ListGraphqlApis, &appsync.ListGraphqlApisInput{MaxResults: 25}),
 	Tags:  kind.TagsInline,

@@ -61,7 +61,7 @@ var groupDetails = kind.Details(
 )
 
 var _ = kind.Register(kind.Spec[group]{
-	Kind: graph.Kind{Name: "auto-scaling-group", Noun: "Auto Scaling group", Wait: 2 * time.Minute, Deadline: 40 * time.Minute,
+	Kind: graph.Kind{Name: "auto-scaling-group", Noun: "Auto Scaling group", Serves: true, Wait: 2 * time.Minute, Deadline: 40 * time.Minute,
 		Starter: true, StopsMembers: true,
 		Differs: []string{"Instances", "PredictedCapacity", "WarmPoolSize", "SuspensionReason", "ScheduledActionARN", "Alarms"}},
 	Known: kind.Known{ARNs: "autoscaling:autoScalingGroup", Terraform: "aws_autoscaling_group", Stack: "AWS::AutoScaling::AutoScalingGroup"},

@@ -17,7 +17,7 @@ type configuration = types.LaunchConfiguration
 const names = "{a} names {b}"
 
 var _ = kind.Register(kind.Spec[configuration]{
-	Kind: graph.Kind{Name: "launch-configuration", Noun: "launch configuration", Plumbing: true},
+	Kind: graph.Kind{Name: "launch-configuration", Noun: "launch configuration", Supports: true, Plumbing: true},
 	Known: kind.Known{ARNs: "autoscaling:launchConfiguration", Terraform: "aws_launch_configuration",
 		Stack: "AWS::AutoScaling::LaunchConfiguration"},
 	List: kind.List[configuration]((*autoscaling.Client).DescribeLaunchConfigurations,

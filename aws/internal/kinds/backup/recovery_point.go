@@ -74,6 +74,11 @@ func describePoint(d *kind.Draft, p point) {
 	source := cmp.Or(val.Str(p.ResourceName), val.Tail(val.Str(p.ResourceArn), ":"))
 	d.Name, d.Data = source+" on "+d.Created.UTC().Format(time.DateOnly), "a backup of "+source
 	d.State(string(p.Status), "", "DELETING")
+	d.BackupOf("", val.Str(p.ResourceArn))
+	// Each vault has a family of its own, since a copy in a second vault is there in case the first is lost.
+	if p.ResourceArn != nil {
+		d.Family.Name = *p.ResourceArn + " in " + val.Str(p.BackupVaultName)
+	}
 	d.Fact("type", val.Str(p.ResourceType))
 	if p.BackupSizeInBytes != nil {
 		d.Fact("size", val.Size(*p.BackupSizeInBytes))

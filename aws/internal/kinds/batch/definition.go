@@ -23,7 +23,8 @@ var revisions = kind.List[types.JobDefinition]((*batch.Client).DescribeJobDefini
 	&batch.DescribeJobDefinitionsInput{Status: new("ACTIVE")})
 
 var _ = kind.Register(kind.Spec[definition]{
-	Kind:  graph.Kind{Name: "batch-job-definition", Noun: "job definition", Verb: "deregister", Indexed: true},
+	Kind: graph.Kind{Name: "batch-job-definition", Noun: "job definition", Numbered: true, Supports: true, Verb: "deregister",
+		Indexed: true},
 	Known: kind.Known{ARNs: "batch:job-definition", Terraform: "aws_batch_job_definition", Stack: "AWS::Batch::JobDefinition"},
 	List: kind.Derive(revisions, func(_ *kind.Look, all []types.JobDefinition) []definition {
 		newest := map[string]int32{}
@@ -40,6 +41,7 @@ var _ = kind.Register(kind.Spec[definition]{
 		d.ID, d.ARN = val.Str(j.JobDefinitionArn), val.Str(j.JobDefinitionArn)
 		d.Name = val.Tail(d.ARN, "/")
 		d.Alias(d.Name)
+		d.Revised(d.Name)
 		d.State(val.Str(j.Status), "INACTIVE", "")
 		if j.Newest {
 			names := []string{val.Str(j.JobDefinitionName), strings.TrimSuffix(d.ARN, fmt.Sprint(":", val.Of(j.Revision)))}

@@ -17,7 +17,7 @@ import (
 type environment = types.ComputeEnvironmentDetail
 
 var _ = kind.Register(kind.Spec[environment]{
-	Kind: graph.Kind{Name: "batch-compute-environment", Noun: "compute environment", Indexed: true, Live: true,
+	Kind: graph.Kind{Name: "batch-compute-environment", Noun: "compute environment", Supports: true, Indexed: true, Live: true,
 		Wait: 2 * time.Minute, Deadline: 40 * time.Minute, Differs: []string{"StatusReason", "DesiredvCpus"}},
 	Known: kind.Known{ARNs: "batch:compute-environment", Terraform: "aws_batch_compute_environment", Stack: "AWS::Batch::ComputeEnvironment"},
 	List:  kind.List[environment]((*batch.Client).DescribeComputeEnvironments, &batch.DescribeComputeEnvironmentsInput{}),

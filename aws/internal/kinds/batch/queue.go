@@ -21,7 +21,7 @@ type queue struct {
 }
 
 var _ = kind.Register(kind.Spec[queue]{
-	Kind: graph.Kind{Name: "batch-job-queue", Noun: "job queue", Indexed: true, Wait: time.Minute, Deadline: 30 * time.Minute,
+	Kind: graph.Kind{Name: "batch-job-queue", Noun: "job queue", Serves: true, Indexed: true, Wait: time.Minute, Deadline: 30 * time.Minute,
 		Differs: []string{"Busy", "StatusReason"}},
 	Known: kind.Known{ARNs: "batch:job-queue", Terraform: "aws_batch_job_queue", Stack: "AWS::Batch::JobQueue", Words: "batchjobqueue"},
 	List:  kind.ListWrapped[queue]((*batch.Client).DescribeJobQueues, &batch.DescribeJobQueuesInput{}),

@@ -12,7 +12,7 @@ import (
 type function = types.FunctionSummary
 
 var _ = kind.Register(kind.Spec[function]{
-	Kind:  graph.Kind{Name: "cloudfront-function", Noun: "CloudFront function", Global: true},
+	Kind:  graph.Kind{Name: "cloudfront-function", Noun: "CloudFront function", Supports: true, Global: true},
 	Known: kind.Known{ARNs: "cloudfront:function", Terraform: "aws_cloudfront_function", Stack: "AWS::CloudFront::Function"},
 	// Every function has a DEVELOPMENT stage. Without the filter, a published function is listed a second time as LIVE.
 	List: kind.ListBy((*cloudfront.Client).ListFunctions, &cloudfront.ListFunctionsInput{Stage: types.FunctionStageDevelopment},

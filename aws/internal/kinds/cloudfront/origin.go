@@ -16,7 +16,7 @@ import (
 type accessControl = types.OriginAccessControlSummary
 
 var _ = kind.Register(kind.Spec[accessControl]{
-	Kind: graph.Kind{Name: "origin-access-control", Noun: "origin access control", Global: true, Plumbing: true},
+	Kind: graph.Kind{Name: "origin-access-control", Noun: "origin access control", Supports: true, Global: true, Plumbing: true},
 	Known: kind.Known{ARNs: "cloudfront:origin-access-control", Terraform: "aws_cloudfront_origin_access_control",
 		Stack: "AWS::CloudFront::OriginAccessControl"},
 	List: kind.ListBy((*cloudfront.Client).ListOriginAccessControls, &cloudfront.ListOriginAccessControlsInput{},
@@ -50,7 +50,7 @@ type accessIdentity = types.CloudFrontOriginAccessIdentitySummary
 
 // An origin access identity is not restored: the copy would be a new principal, which no bucket policy names.
 var _ = kind.Register(kind.Spec[accessIdentity]{
-	Kind: graph.Kind{Name: "origin-access-identity", Noun: "origin access identity", Global: true, Plumbing: true},
+	Kind: graph.Kind{Name: "origin-access-identity", Noun: "origin access identity", Supports: true, Global: true, Plumbing: true},
 	Known: kind.Known{ARNs: "cloudfront:origin-access-identity", Terraform: "aws_cloudfront_origin_access_identity",
 		Stack: "AWS::CloudFront::CloudFrontOriginAccessIdentity"},
 	List: kind.ListBy((*cloudfront.Client).ListCloudFrontOriginAccessIdentities, &cloudfront.ListCloudFrontOriginAccessIdentitiesInput{},
@@ -72,7 +72,8 @@ var _ = kind.Register(kind.Spec[accessIdentity]{
 type vpcOrigin = types.VpcOriginSummary
 
 var _ = kind.Register(kind.Spec[vpcOrigin]{
-	Kind: graph.Kind{Name: "vpc-origin", Noun: "VPC origin", Global: true, Indexed: true, Wait: 5 * time.Minute, Deadline: 30 * time.Minute,
+	Kind: graph.Kind{Name: "vpc-origin", Noun: "VPC origin", Supports: true, Global: true, Indexed: true, Wait: 5 * time.Minute,
+		Deadline: 30 * time.Minute,
 		Plumbing: true},
 	Known: kind.Known{ARNs: "cloudfront:vpcorigin", Terraform: "aws_cloudfront_vpc_origin", Stack: "AWS::CloudFront::VpcOrigin"},
 	List: kind.ListBy((*cloudfront.Client).ListVpcOrigins, &cloudfront.ListVpcOriginsInput{},

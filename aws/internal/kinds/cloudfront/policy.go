@@ -18,7 +18,7 @@ func describePolicy(d *kind.Draft, id, name *string) {
 }
 
 var _ = kind.Register(kind.Spec[types.CachePolicy]{
-	Kind:  graph.Kind{Name: "cache-policy", Noun: "cache policy", Global: true, Plumbing: true},
+	Kind:  graph.Kind{Name: "cache-policy", Noun: "cache policy", Supports: true, Global: true, Plumbing: true},
 	Known: kind.Known{ARNs: "cloudfront:cache-policy", Terraform: "aws_cloudfront_cache_policy", Stack: "AWS::CloudFront::CachePolicy"},
 	List: kind.ListBy((*cloudfront.Client).ListCachePolicies, &cloudfront.ListCachePoliciesInput{Type: types.CachePolicyTypeCustom},
 		func(out *cloudfront.ListCachePoliciesOutput) []types.CachePolicy {
@@ -40,7 +40,7 @@ var _ = kind.Register(kind.Spec[types.CachePolicy]{
 type requestPolicy = types.OriginRequestPolicy
 
 var _ = kind.Register(kind.Spec[requestPolicy]{
-	Kind: graph.Kind{Name: "origin-request-policy", Noun: "origin request policy", Global: true, Plumbing: true},
+	Kind: graph.Kind{Name: "origin-request-policy", Noun: "origin request policy", Supports: true, Global: true, Plumbing: true},
 	Known: kind.Known{ARNs: "cloudfront:origin-request-policy", Terraform: "aws_cloudfront_origin_request_policy",
 		Stack: "AWS::CloudFront::OriginRequestPolicy"},
 	List: kind.ListBy((*cloudfront.Client).ListOriginRequestPolicies,
@@ -69,7 +69,7 @@ var _ = kind.Register(kind.Spec[requestPolicy]{
 type headersPolicy = types.ResponseHeadersPolicy
 
 var _ = kind.Register(kind.Spec[headersPolicy]{
-	Kind: graph.Kind{Name: "response-headers-policy", Noun: "response headers policy", Global: true, Plumbing: true},
+	Kind: graph.Kind{Name: "response-headers-policy", Noun: "response headers policy", Supports: true, Global: true, Plumbing: true},
 	Known: kind.Known{ARNs: "cloudfront:response-headers-policy", Terraform: "aws_cloudfront_response_headers_policy",
 		Stack: "AWS::CloudFront::ResponseHeadersPolicy"},
 	List: kind.ListBy((*cloudfront.Client).ListResponseHeadersPolicies,

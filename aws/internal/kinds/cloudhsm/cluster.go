@@ -16,7 +16,7 @@ import (
 )
 
 var _ = kind.Register(kind.Spec[types.Cluster]{
-	Kind:    graph.Kind{Name: "hsm-cluster", Noun: "CloudHSM cluster", Landmark: true, Indexed: true, Wait: 2 * time.Minute},
+	Kind:    graph.Kind{Name: "hsm-cluster", Noun: "CloudHSM cluster", Serves: true, Landmark: true, Indexed: true, Wait: 2 * time.Minute},
 	Known:   kind.Known{ARNs: "cloudhsm:cluster", Terraform: "aws_cloudhsm_v2_cluster"},
 	List:    clusters,
 	Tags:    kind.TagsInline,

@@ -31,7 +31,7 @@ type registry struct {
 }
 
 var _ = kind.Register(kind.Spec[registry]{
-	Kind: graph.Kind{Name: "cloud-map-service", Noun: "Cloud Map service", Indexed: true,
+	Kind: graph.Kind{Name: "cloud-map-service", Noun: "Cloud Map service", Supports: true, Indexed: true,
 		Differs: []string{"InstanceCount", "Tasks", "Addresses"}},
 	Known: kind.Known{ARNs: "servicediscovery:service", Terraform: "aws_service_discovery_service", Stack: "AWS::ServiceDiscovery::Service"},
 	// A service's summary does not name its namespace.

@@ -53,7 +53,7 @@ func alarmsNamed(alarms []alarm) *cloudwatch.DescribeAlarmsInput {
 }
 
 var _ = kind.Register(kind.Spec[alarm]{
-	Kind: graph.Kind{Name: "alarm", Noun: "alarm", Indexed: true, Redated: true, Differs: []string{
+	Kind: graph.Kind{Name: "alarm", Noun: "alarm", Watches: true, Indexed: true, Redated: true, Differs: []string{
 		"StateValue", "StateReason", "StateReasonData", "EvaluationState", "ActionsSuppressedBy", "ActionsSuppressedReason", "QueryARN",
 	}},
 	Known: kind.Known{ARNs: "cloudwatch:alarm", Terraform: "aws_cloudwatch_metric_alarm aws_cloudwatch_composite_alarm",

@@ -19,7 +19,7 @@ var names = kind.List[string]((*codebuild.Client).ListProjects, &codebuild.ListP
 
 // A project has no Retag: CodeBuild writes tags only by replacing them all.
 var _ = kind.Register(kind.Spec[project]{
-	Kind: graph.Kind{Name: "codebuild-project", Noun: "build project", Indexed: true},
+	Kind: graph.Kind{Name: "codebuild-project", Noun: "build project", Serves: true, Indexed: true},
 	Known: kind.Known{ARNs: "codebuild:project", Terraform: "aws_codebuild_project", Stack: "AWS::CodeBuild::Project",
 		Words: "codebuildproject"},
 	List: kind.Each(kind.Chunks(names, 100), (*codebuild.Client).BatchGetProjects,

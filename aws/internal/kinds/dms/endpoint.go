@@ -26,7 +26,8 @@ type endpoint struct {
 }
 
 var _ = kind.Register(kind.Spec[endpoint]{
-	Kind:  graph.Kind{Name: "dms-endpoint", Noun: "DMS endpoint", Indexed: true, Wait: time.Minute, Deadline: 20 * time.Minute},
+	Kind: graph.Kind{Name: "dms-endpoint", Noun: "DMS endpoint", Supports: true, Indexed: true, Wait: time.Minute,
+		Deadline: 20 * time.Minute},
 	Known: kind.Known{ARNs: "dms:endpoint", Terraform: "aws_dms_endpoint aws_dms_s3_endpoint", Stack: "AWS::DMS::Endpoint"},
 	List: kind.ListBy((*dms.Client).DescribeEndpoints, &dms.DescribeEndpointsInput{MaxRecords: page},
 		func(out *dms.DescribeEndpointsOutput) []endpoint { return val.Map(out.Endpoints, summarise) }),

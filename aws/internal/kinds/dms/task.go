@@ -20,7 +20,7 @@ var untilStopped = kind.Wait{For: "it to stop", Patience: 30 * time.Minute,
 		"--query ReplicationTasks[?Status=='running'||Status=='starting'||Status=='stopping'].Status"}
 
 var _ = kind.Register(kind.Spec[task]{
-	Kind: graph.Kind{Name: "dms-task", Noun: "replication task", Indexed: true, Wait: time.Minute, Deadline: time.Hour,
+	Kind: graph.Kind{Name: "dms-task", Noun: "replication task", Serves: true, Indexed: true, Wait: time.Minute, Deadline: time.Hour,
 		Differs: []string{"ReplicationTaskStats", "StopReason", "RecoveryCheckpoint", "LastFailureMessage"}},
 	Known: kind.Known{ARNs: "dms:task", Terraform: "aws_dms_replication_task", Stack: "AWS::DMS::ReplicationTask",
 		Words: "dmsreplicationtask"},

@@ -48,7 +48,7 @@ func tableOf(t types.TableDescription) table {
 var tableNames = kind.List[string]((*dynamodb.Client).ListTables, &dynamodb.ListTablesInput{Limit: new(int32(100))})
 
 var _ = kind.Register(kind.Spec[table]{
-	Kind: graph.Kind{Name: "dynamodb-table", Noun: "table", NamedInText: true, Live: true, Indexed: true,
+	Kind: graph.Kind{Name: "dynamodb-table", Noun: "table", Supports: true, NamedInText: true, Live: true, Indexed: true,
 		Wait: 5 * time.Second, Deadline: 10 * time.Minute, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot,
 		Differs: []string{"WarmThroughput",
 			"TableId", "LatestStreamArn", "LatestStreamLabel", "RestoreSummary", "ItemCount", "TableSizeBytes", "IndexSizeBytes",

@@ -16,7 +16,7 @@ import (
 var addresses = kind.List[types.Address]((*ec2.Client).DescribeAddresses, &ec2.DescribeAddressesInput{})
 
 var _ = kind.Register(kind.Spec[types.Address]{
-	Kind: graph.Kind{Name: "elastic-ip", Noun: "Elastic IP", Verb: "release", Indexed: true,
+	Kind: graph.Kind{Name: "elastic-ip", Noun: "Elastic IP", Supports: true, Verb: "release", Indexed: true,
 		// The address's association is a separate resource.
 		Differs: []string{"AssociationId", "InstanceId", "NetworkInterfaceId", "NetworkInterfaceOwnerId", "PrivateIpAddress", "SubnetId"}},
 	Known: kind.Known{IDs: "eipalloc", ARNs: "ec2:elastic-ip", Terraform: "aws_eip", Stack: "AWS::EC2::EIP", Words: "eip"},
@@ -109,7 +109,8 @@ var _ = kind.Register(kind.Spec[addressAssociation]{
 			kind.PartOf(ref.NetworkInterface, "NetworkInterfaceId", addressAssociation.holder),
 			kind.When(func(a addressAssociation) bool { return val.Str(a.NetworkInterfaceId) == "" },
 				kind.PartOf(ref.Instance, "InstanceId", func(a addressAssociation) []string { return val.Strs(a.InstanceId) })),
-			kind.Saying(kind.Blocks(ref.ElasticIP, "AssociationId", "", addressAssociation.address, kind.Code("InvalidIPAddress.InUse")),
+			kind.Saying(kind.Blocks(ref.ElasticIP, "AssociationId", "", addressAssociation.address,
+				kind.Code("InvalidIPAddress.InUse"), kind.Attaches),
 				func(a addressAssociation) string {
 					return "{b} is associated with " + cmp.Or(val.Str(a.InstanceId), val.Str(a.NetworkInterfaceId))
 				})),

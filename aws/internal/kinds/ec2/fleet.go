@@ -26,7 +26,7 @@ var fleets = kind.List[types.FleetData]((*ec2.Client).DescribeFleets,
 	&ec2.DescribeFleetsInput{MaxResults: page, Filters: filter("type", "maintain", "request")})
 
 var _ = kind.Register(kind.Spec[fleet]{
-	Kind: graph.Kind{Name: "ec2-fleet", Noun: "EC2 fleet", Wait: 2 * time.Minute, Deadline: 30 * time.Minute,
+	Kind: graph.Kind{Name: "ec2-fleet", Noun: "EC2 fleet", Serves: true, Wait: 2 * time.Minute, Deadline: 30 * time.Minute,
 		Starter: true},
 	Known: kind.Known{IDs: "fleet", ARNs: "ec2:fleet", Terraform: "aws_ec2_fleet", Stack: "AWS::EC2::EC2Fleet"},
 	List:  kind.Convert(fleets, func(f types.FleetData) fleet { return fleet{FleetData: f} }),

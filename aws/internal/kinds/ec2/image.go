@@ -41,7 +41,7 @@ var _ = kind.Register(kind.Spec[image]{
 	Provenance: []string{"SourceImageId", "SourceInstanceId", "ImageLocation", "Description", "ImageWatermarks"},
 	Price:      kind.Free[image], // AWS bills its snapshots instead
 	Links: kind.Blocks(ref.Snapshot, "BlockDeviceMappings", "{a} is made of {b}",
-		func(i image) []string { return snapshotsIn(i.BlockDeviceMappings) }, kind.Code("InvalidSnapshot.InUse")),
+		func(i image) []string { return snapshotsIn(i.BlockDeviceMappings) }, kind.Code("InvalidSnapshot.InUse"), kind.SweepsB, kind.Attaches),
 	Unprotect: kind.Do((*ec2.Client).DisableImageDeregistrationProtection, func(i image) *ec2.DisableImageDeregistrationProtectionInput {
 		return &ec2.DisableImageDeregistrationProtectionInput{ImageId: i.ImageId}
 	}),
@@ -83,6 +83,8 @@ func describeImage(d *kind.Draft, i image) {
 	d.ARN = "arn:" + d.Site.Account.Partition + ":ec2:" + d.Region + "::image/" + d.ID
 	d.Data = "a machine image, whose id cannot be had again"
 	d.State(string(i.State), "deregistered", "")
+	d.BackupOf(ref.Instance, val.Str(i.SourceInstanceId))
+	d.Family.Name = numbers.ReplaceAllString(strings.ToLower(d.Name), "*")
 	holdIfBackup(d)
 	describeOnlyRetention(d, i.RetentionDays)
 	protection := val.Str(i.DeregistrationProtection)
@@ -106,10 +108,8 @@ func describeImage(d *kind.Draft, i image) {
 		return
 	}
 	d.Orphan("no instance, launch template or launch configuration names it")
-	d.OrphanRule.Period = youngImage
-	if i.State != types.ImageStateFailed {
-		d.OrphanRule.Family = "images named like " + numbers.ReplaceAllString(strings.ToLower(d.Name), "#")
-	}
+	d.OrphanRule.Brief = "nothing launches from it"
+	d.OrphanRule.Period, d.OrphanRule.ByName = youngImage, i.State != types.ImageStateFailed
 	doubtIfScheduled(d)
 	if !d.Inspected {
 		d.Doubt("it may be shared with other accounts; that is read when it is named")

@@ -15,7 +15,7 @@ import (
 )
 
 var _ = kind.Register(kind.Spec[types.KeyPairInfo]{
-	Kind: graph.Kind{Name: "key-pair", Noun: "key pair", Indexed: true, Plumbing: true,
+	Kind: graph.Kind{Name: "key-pair", Noun: "key pair", Supports: true, Indexed: true, Plumbing: true,
 		// EC2 derives both fields from the public key, which is compared instead. It computes an imported key's fingerprint differently.
 		Differs: []string{"KeyFingerprint", "KeyType"}},
 	Known: kind.Known{IDs: "key", ARNs: "ec2:key-pair", Terraform: "aws_key_pair", Stack: "AWS::EC2::KeyPair"},
@@ -49,7 +49,8 @@ var _ = kind.Register(kind.Spec[types.KeyPairInfo]{
 const placementInUse = "InvalidPlacementGroup.InUse"
 
 var _ = kind.Register(kind.Spec[types.PlacementGroup]{
-	Kind:  graph.Kind{Name: "placement-group", Noun: "placement group", Indexed: true, Deadline: 5 * time.Minute, Plumbing: true},
+	Kind: graph.Kind{Name: "placement-group", Noun: "placement group", Supports: true, Indexed: true, Deadline: 5 * time.Minute,
+		Plumbing: true},
 	Known: kind.Known{IDs: "pg", ARNs: "ec2:placement-group", Terraform: "aws_placement_group", Stack: "AWS::EC2::PlacementGroup"},
 	List:  kind.List[types.PlacementGroup]((*ec2.Client).DescribePlacementGroups, &ec2.DescribePlacementGroupsInput{}),
 	Tags:  kind.TagsInline,

@@ -33,7 +33,7 @@ var (
 )
 
 var _ = kind.Register(kind.Spec[launchTemplate]{
-	Kind: graph.Kind{Name: "launch-template", Noun: "launch template", Indexed: true, Plumbing: true,
+	Kind: graph.Kind{Name: "launch-template", Noun: "launch template", Supports: true, Indexed: true, Plumbing: true,
 		Differs: []string{"CreatedBy", "LatestVersionNumber", "ResolvedImages", "MetadataOptions.State"}},
 	Known: kind.Known{IDs: "lt", ARNs: "ec2:launch-template", Terraform: "aws_launch_template", Stack: "AWS::EC2::LaunchTemplate"},
 	List:  kind.NewSource(listTemplates, launchTemplates.Origin, latestVersions.Origin),
@@ -57,6 +57,7 @@ var _ = kind.Register(kind.Spec[launchTemplate]{
 		d.Name, d.Created = val.Str(t.LaunchTemplateName), val.Of(t.CreateTime)
 		d.Alias(d.Name)
 		d.Waste("no Auto Scaling group, fleet or node group launches from it", "a script may launch from it")
+		d.OrphanRule.Brief = "nothing launches from it"
 		if t.nodeGroup()[0] == "" {
 			holdIfOperated(d, t.Operator)
 		} else {

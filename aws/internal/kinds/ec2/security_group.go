@@ -30,8 +30,9 @@ type group struct {
 }
 
 var _ = kind.Register(kind.Spec[group]{
-	Kind: graph.Kind{Name: "security-group", Noun: "security group", Indexed: true, Plumbing: true, Refilled: true, Placement: true,
-		Lag: interfacesLag, Differs: []string{"MaxRulesUpdate", "SecurityGroupRuleId", "SecurityGroupRuleArn"},
+	Kind: graph.Kind{Name: "security-group", Noun: "security group", Supports: true, Indexed: true, Plumbing: true, Refilled: true,
+		Placement: true,
+		Lag:       interfacesLag, Differs: []string{"MaxRulesUpdate", "SecurityGroupRuleId", "SecurityGroupRuleArn"},
 		Names: kind.Addresses},
 	Known: kind.Known{IDs: "sg", ARNs: "ec2:security-group", Terraform: "aws_security_group", Stack: "AWS::EC2::SecurityGroup"},
 	List:  kind.Convert(securityGroups, func(g securityGroup) group { return group{SecurityGroup: g} }),

@@ -11,6 +11,7 @@ import (
 	bin "github.com/aws/aws-sdk-go-v2/service/rbin/types"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -37,7 +38,7 @@ var (
 )
 
 var _ = kind.Register(kind.Spec[snapshot]{
-	Kind: graph.Kind{Name: "snapshot", Noun: "snapshot", Backup: true, Indexed: true,
+	Kind: graph.Kind{Name: "snapshot", Noun: "snapshot", Supports: true, Backup: true, Indexed: true,
 		Differs: []string{"VolumeGone", "Progress", "RetentionDays"}},
 	Known: kind.Known{IDs: "snap", ARNs: "ec2:snapshot", Terraform: "aws_ebs_snapshot aws_ebs_snapshot_copy aws_ebs_snapshot_import"},
 	List:  kind.NewSource(listSnapshots, ownSnapshots.Origin, snapshotLocks.Origin, volumes.Origin),
@@ -140,10 +141,15 @@ func readSharing(wanted func(snapshot) bool) kind.Detail[snapshot] {
 		})
 }
 
-// lostItsVolume reports whether the source volume was deleted. An import or a copy may name vol-ffffffff, which never existed.
-func (s snapshot) lostItsVolume() bool {
-	const noVolume = "vol-ffffffff"
-	return s.VolumeGone && val.Str(s.VolumeId) != noVolume && val.Str(s.VolumeId) != ""
+// namesItsVolume is false for an import or a copy that names vol-ffffffff, which never existed.
+func (s snapshot) namesItsVolume() bool {
+	return val.Str(s.VolumeId) != "vol-ffffffff" && val.Str(s.VolumeId) != ""
+}
+
+func (s snapshot) lostItsVolume() bool { return s.VolumeGone && s.namesItsVolume() }
+
+func (s snapshot) isCopy() bool {
+	return s.TransferType != "" || strings.Contains(val.Str(s.Description), "Copied ")
 }
 
 func describeSnapshot(d *kind.Draft, s snapshot) {
@@ -154,6 +160,9 @@ func describeSnapshot(d *kind.Draft, s snapshot) {
 	d.Fact("size", size)
 	d.Fact("status", string(s.State))
 	d.Owner(s.OwnerId)
+	if s.namesItsVolume() && !s.isCopy() {
+		d.BackupOf(ref.Volume, val.Str(s.VolumeId))
+	}
 	holdIfBackup(d)
 	describeOnlyRetention(d, s.RetentionDays)
 	switch s.Lock {
@@ -170,9 +179,10 @@ func describeSnapshot(d *kind.Draft, s snapshot) {
 		return
 	}
 	d.Orphan("its volume, " + val.Str(s.VolumeId) + ", is gone, and no image is made of it")
+	d.OrphanRule.Brief = "its volume is gone"
 	doubtIfScheduled(d)
 	switch {
-	case s.TransferType != "" || strings.Contains(val.Str(s.Description), "Copied "):
+	case s.isCopy():
 		d.Doubt("it is a copy, and the volume id of a copy means nothing")
 	case !s.sharingRead:
 		d.Doubt("it may be shared with other accounts; that is read when it is named")

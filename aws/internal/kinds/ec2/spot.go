@@ -26,7 +26,7 @@ var spotFleets = kind.List[types.SpotFleetRequestConfig]((*ec2.Client).DescribeS
 	&ec2.DescribeSpotFleetRequestsInput{MaxResults: page})
 
 var _ = kind.Register(kind.Spec[spotFleet]{
-	Kind: graph.Kind{Name: "spot-fleet", Noun: "Spot fleet", Verb: "cancel", Wait: 2 * time.Minute, Deadline: 30 * time.Minute,
+	Kind: graph.Kind{Name: "spot-fleet", Noun: "Spot fleet", Serves: true, Verb: "cancel", Wait: 2 * time.Minute, Deadline: 30 * time.Minute,
 		Starter: true},
 	Known: kind.Known{IDs: "sfr", ARNs: "ec2:spot-fleet-request", Terraform: "aws_spot_fleet_request", Stack: "AWS::EC2::SpotFleet",
 		Words: "spotfleetrequest"},

@@ -31,7 +31,7 @@ var volumes = kind.List[types.Volume]((*ec2.Client).DescribeVolumes,
 	&ec2.DescribeVolumesInput{MaxResults: new(int32(500)), IncludeManagedResources: new(true)})
 
 var _ = kind.Register(kind.Spec[volume]{
-	Kind: graph.Kind{Name: "volume", Noun: "volume", Indexed: true, Deadline: 15 * time.Minute,
+	Kind: graph.Kind{Name: "volume", Noun: "volume", Supports: true, Indexed: true, Deadline: 15 * time.Minute,
 		Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot, Differs: volumeDiffers},
 	Known: kind.Known{IDs: "vol", ARNs: "ec2:volume", Terraform: "aws_ebs_volume", Stack: "AWS::EC2::Volume", Words: "ebsvolume"},
 	List:  kind.Convert(volumes, func(v types.Volume) volume { return volume{Volume: v} }),
@@ -49,7 +49,8 @@ var _ = kind.Register(kind.Spec[volume]{
 		kind.EncryptedWith("KmsKeyId", func(v volume) *string { return v.KmsKeyId }),
 		kind.When(volume.goesWithInstance, kind.GoesWith(ref.Instance, "Attachments.DeleteOnTermination", atOnce, volume.instances)),
 		kind.When(func(v volume) bool { return !v.goesWithInstance() },
-			kind.Refine(kind.BlockedBy(ref.Instance, "Attachments", "{b} is attached to {a}", volume.instances, kind.Code("VolumeInUse")),
+			kind.Refine(kind.BlockedBy(ref.Instance, "Attachments", "{b} is attached to {a}", volume.instances,
+				kind.Code("VolumeInUse"), kind.Attaches),
 				func(_ *kind.Draft, v volume, link *graph.Link) { link.Firm = v.inUse() }),
 			kind.GoesWith(ref.DBInstance, "Tags", time.Minute, customDatabase[volume])),
 	),

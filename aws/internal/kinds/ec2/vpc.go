@@ -48,6 +48,7 @@ func describeVPC(d *kind.Draft, v vpc) {
 	d.Owner(v.OwnerId)
 	d.Fact("cidr", val.Str(v.CidrBlock))
 	d.Waste("nothing is in it but its own subnets, routes and groups", "it may be ready for something that starts in it now and then")
+	d.OrphanRule.Brief = "nothing is in it"
 	d.WouldLack(d.Default, "its place as the default VPC")
 	for _, block := range v.ipv6Ranges() {
 		d.WouldLack(!ofOwnPool(block), "its IPv6 range, "+val.Str(block.Ipv6CidrBlock))

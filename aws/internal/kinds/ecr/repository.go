@@ -30,7 +30,7 @@ var repositories = kind.ListWrapped[repository](
 	(*ecr.Client).DescribeRepositories, &ecr.DescribeRepositoriesInput{MaxResults: new(int32(1000))})
 
 var _ = kind.Register(kind.Spec[repository]{
-	Kind: graph.Kind{Name: "ecr-repository", Noun: "repository", Indexed: true, Reversal: graph.SettingsOnly,
+	Kind: graph.Kind{Name: "ecr-repository", Noun: "repository", Supports: true, Indexed: true, Reversal: graph.SettingsOnly,
 		Differs: []string{"Contents", "Bytes", "Seen", "More"}},
 	Known: kind.Known{ARNs: "ecr:repository", Terraform: "aws_ecr_repository", Stack: "AWS::ECR::Repository"},
 	List:  repositories,

@@ -26,7 +26,7 @@ var clusters = kind.Each(kind.Chunks(clusterARNs, 100), (*ecs.Client).DescribeCl
 	func(_ []string, out *ecs.DescribeClustersOutput) []types.Cluster { return out.Clusters })
 
 var _ = kind.Register(kind.Spec[types.Cluster]{
-	Kind: graph.Kind{Name: "ecs-cluster", Noun: "ECS cluster", Indexed: true, Deadline: 10 * time.Minute, Differs: []string{
+	Kind: graph.Kind{Name: "ecs-cluster", Noun: "ECS cluster", Supports: true, Indexed: true, Deadline: 10 * time.Minute, Differs: []string{
 		"ActiveServicesCount", "PendingTasksCount", "RunningTasksCount", "RegisteredContainerInstancesCount", "Attachments", "AttachmentsStatus",
 	}},
 	Known: kind.Known{ARNs: "ecs:cluster", Terraform: "aws_ecs_cluster", Stack: "AWS::ECS::Cluster"},

@@ -26,7 +26,7 @@ type definition struct {
 }
 
 var _ = kind.Register(kind.Spec[definition]{
-	Kind: graph.Kind{Name: "task-definition", Noun: "task definition", Verb: "deregister", Indexed: true,
+	Kind: graph.Kind{Name: "task-definition", Noun: "task definition", Numbered: true, Supports: true, Verb: "deregister", Indexed: true,
 		Differs: []string{"Revision", "RegisteredBy", "RequiresAttributes", "Compatibilities"}},
 	Known: kind.Known{ARNs: "ecs:task-definition", Terraform: "aws_ecs_task_definition", Stack: "AWS::ECS::TaskDefinition",
 		Words: "ecstaskdefinition"},
@@ -42,6 +42,7 @@ var _ = kind.Register(kind.Spec[definition]{
 		d.Name = val.Tail(d.ARN, "/")
 		d.State(string(t.Status), "INACTIVE DELETE_IN_PROGRESS", "")
 		d.Alias(d.Name)
+		d.Revised(d.Name)
 		if t.Newest { // a family name without a revision refers to the newest
 			family, _ := revisionOf(d.ARN)
 			d.Alias(family, val.Tail(family, "/"))

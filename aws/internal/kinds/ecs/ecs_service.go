@@ -82,7 +82,7 @@ var services = kind.Each(byCluster(allServiceARNs, 10), (*ecs.Client).DescribeSe
 	})
 
 var _ = kind.Register(kind.Spec[service]{
-	Kind: graph.Kind{Name: "ecs-service", Noun: "ECS service", Indexed: true, Wait: taskStop, Deadline: 70 * time.Minute,
+	Kind: graph.Kind{Name: "ecs-service", Noun: "ECS service", Serves: true, Indexed: true, Wait: taskStop, Deadline: 70 * time.Minute,
 		Starter: true, Differs: []string{
 			"CreatedBy", "CurrentServiceDeployment", "CurrentServiceRevisions", "Deployments", "PendingCount", "RunningCount", "PlatformFamily",
 		}},

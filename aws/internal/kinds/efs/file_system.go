@@ -34,7 +34,8 @@ var fileSystems = kind.ListWrapped[fileSystem](
 	(*efs.Client).DescribeFileSystems, &efs.DescribeFileSystemsInput{MaxItems: new(int32(100))})
 
 var _ = kind.Register(kind.Spec[fileSystem]{
-	Kind: graph.Kind{Name: "efs-file-system", Noun: "file system", Indexed: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute,
+	Kind: graph.Kind{Name: "efs-file-system", Noun: "file system", Supports: true, Indexed: true, Wait: 5 * time.Second,
+		Deadline:  10 * time.Minute,
 		AssumesAs: "elasticfilesystem"},
 	Known: kind.Known{IDs: "fs", ARNs: "elasticfilesystem:file-system", Terraform: "aws_efs_file_system", Stack: "AWS::EFS::FileSystem",
 		Words: "filesystem"},

@@ -23,7 +23,7 @@ var listedClusters = kind.List[types.CacheCluster]((*elasticache.Client).Describ
 	&elasticache.DescribeCacheClustersInput{MaxRecords: page, ShowCacheNodeInfo: new(true)})
 
 var _ = kind.Register(kind.Spec[cluster]{
-	Kind: graph.Kind{Name: "cache-cluster", Noun: "cache cluster", Interfaces: true, Live: true, Indexed: true,
+	Kind: graph.Kind{Name: "cache-cluster", Noun: "cache cluster", Supports: true, Interfaces: true, Live: true, Indexed: true,
 		Wait: 4 * time.Minute, Deadline: time.Hour, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot, Differs: nodeDiffers},
 	Known: kind.Known{ARNs: "elasticache:cluster", Terraform: "aws_elasticache_cluster", Stack: "AWS::ElastiCache::CacheCluster",
 		Words: "elasticachecluster"},

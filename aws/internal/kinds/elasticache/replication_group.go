@@ -22,7 +22,7 @@ type group struct {
 }
 
 var _ = kind.Register(kind.Spec[group]{
-	Kind: graph.Kind{Name: "cache-replication-group", Noun: "replication group", Live: true, Indexed: true,
+	Kind: graph.Kind{Name: "cache-replication-group", Noun: "replication group", Supports: true, Live: true, Indexed: true,
 		Wait: 6 * time.Minute, Deadline: time.Hour, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot, Differs: groupDiffers},
 	Known: kind.Known{ARNs: "elasticache:replicationgroup", Terraform: "aws_elasticache_replication_group",
 		Stack: "AWS::ElastiCache::ReplicationGroup", Words: "replicationgroup"},

@@ -24,7 +24,7 @@ type serverlessCache = types.ServerlessCache
 
 // A serverless cache's network interfaces belong to a VPC endpoint that ElastiCache creates and deletes.
 var _ = kind.Register(kind.Spec[serverlessCache]{
-	Kind: graph.Kind{Name: "serverless-cache", Noun: "serverless cache", Live: true, Indexed: true, Interfaces: true,
+	Kind: graph.Kind{Name: "serverless-cache", Noun: "serverless cache", Supports: true, Live: true, Indexed: true, Interfaces: true,
 		Wait: 3 * time.Minute, Deadline: time.Hour, Snapshot: graph.SnapshotOffered, Reversal: graph.FromSnapshot,
 		Differs: []string{"FullEngineVersion", "Migration"}},
 	Known: kind.Known{ARNs: "elasticache:serverlesscache", Terraform: "aws_elasticache_serverless_cache",

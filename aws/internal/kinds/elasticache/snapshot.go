@@ -43,6 +43,10 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		d.Gone = val.Str(s.SnapshotSource) == "automated"
 		d.State(val.Str(s.SnapshotStatus), "deleted", "deleting")
 		describeBackup(d, cmp.Or(val.Str(s.ReplicationGroupId), val.Str(s.CacheClusterId)), s.SourceGone)
+		d.BackupOf(ref.CacheCluster, val.Str(s.CacheClusterId))
+		if s.ReplicationGroupId != nil {
+			d.BackupOf(ref.CacheReplicationGroup, *s.ReplicationGroupId)
+		}
 		d.Fact("engine", val.Str(s.Engine))
 		if len(s.NodeSnapshots) > 0 {
 			d.Created = val.Of(s.NodeSnapshots[0].SnapshotCreateTime)
@@ -91,6 +95,7 @@ var _ = kind.Register(kind.Spec[serverlessSnapshot]{
 		d.ARN, d.Created, d.Gone = val.Str(s.ARN), val.Of(s.CreateTime), val.Str(s.SnapshotType) == "automated"
 		d.State(val.Str(s.Status), "deleted", "deleting")
 		describeBackup(d, s.source(), s.SourceGone)
+		d.BackupOf(ref.ServerlessCache, s.source())
 	},
 	Price: func(s serverlessSnapshot) kind.Cost {
 		bytes, err := strconv.ParseInt(val.Str(s.BytesUsedForCache), 10, 64)

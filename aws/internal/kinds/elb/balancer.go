@@ -29,8 +29,9 @@ var readAttributes = kind.Get((*elb.Client).DescribeLoadBalancerAttributes,
 	})
 
 var _ = kind.Register(kind.Spec[balancer]{
-	Kind: graph.Kind{Name: "classic-load-balancer", Noun: "classic load balancer", Interfaces: true, Indexed: true, NewHost: true,
-		Quota: "load-balancer", Differs: []string{"CanonicalHostedZoneName"}},
+	Kind: graph.Kind{Name: "classic-load-balancer", Noun: "classic load balancer", Serves: true, Interfaces: true, Indexed: true,
+		NewHost: true,
+		Quota:   "load-balancer", Differs: []string{"CanonicalHostedZoneName"}},
 	Known: kind.Known{ARNs: "elasticloadbalancing:loadbalancer/*", Terraform: "aws_elb", Stack: "AWS::ElasticLoadBalancing::LoadBalancer",
 		Words: "elb elbclassicloadbalancer elasticloadbalancingloadbalancer"},
 	List: kind.ListWrapped[balancer]((*elb.Client).DescribeLoadBalancers, &elb.DescribeLoadBalancersInput{PageSize: new(int32(400))}),

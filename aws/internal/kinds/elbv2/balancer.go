@@ -47,7 +47,7 @@ var readSettings = kind.Get((*elb.Client).DescribeLoadBalancerAttributes,
 	})
 
 var _ = kind.Register(kind.Spec[balancer]{
-	Kind: graph.Kind{Name: "load-balancer", Noun: "load balancer", Interfaces: true, Indexed: true,
+	Kind: graph.Kind{Name: "load-balancer", Noun: "load balancer", Serves: true, Interfaces: true, Indexed: true,
 		Differs: []string{"State.Reason", "LoadBalancerAddresses.IpAddress"}},
 	Known: kind.Known{ARNs: "elasticloadbalancing:loadbalancer/*/**", Terraform: "aws_lb",
 		Stack: "AWS::ElasticLoadBalancingV2::LoadBalancer", Words: "lb alb nlb"},

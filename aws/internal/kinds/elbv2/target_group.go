@@ -34,7 +34,7 @@ func groupAttribute(key, value *string) types.TargetGroupAttribute {
 }
 
 var _ = kind.Register(kind.Spec[targetGroup]{
-	Kind: graph.Kind{Name: "target-group", Noun: "target group", Indexed: true, Plumbing: true,
+	Kind: graph.Kind{Name: "target-group", Noun: "target group", Supports: true, Indexed: true, Plumbing: true,
 		Differs: []string{"LoadBalancerArns", "Twin"}},
 	Known: kind.Known{ARNs: "elasticloadbalancing:targetgroup", Terraform: "aws_lb_target_group",
 		Stack: "AWS::ElasticLoadBalancingV2::TargetGroup"},

@@ -21,7 +21,7 @@ type application struct {
 var applicationIDs = kind.List[types.ApplicationSummary]((*emrserverless.Client).ListApplications, &emrserverless.ListApplicationsInput{})
 
 var _ = kind.Register(kind.Spec[application]{
-	Kind: graph.Kind{Name: "emr-serverless-application", Noun: "EMR Serverless application", Indexed: true, Wait: time.Minute,
+	Kind: graph.Kind{Name: "emr-serverless-application", Noun: "EMR Serverless application", Serves: true, Indexed: true, Wait: time.Minute,
 		Deadline: 20 * time.Minute},
 	Known: kind.Known{
 		ARNs: "emr-serverless:/applications/*", Terraform: "aws_emrserverless_application", Stack: "AWS::EMRServerless::Application",

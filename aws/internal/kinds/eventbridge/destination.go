@@ -13,7 +13,7 @@ import (
 )
 
 var _ = kind.Register(kind.Spec[types.ApiDestination]{
-	Kind: graph.Kind{Name: "api-destination", Noun: "API destination"},
+	Kind: graph.Kind{Name: "api-destination", Noun: "API destination", Supports: true},
 	Known: kind.Known{ARNs: "events:api-destination", Terraform: "aws_cloudwatch_event_api_destination",
 		Stack: "AWS::Events::ApiDestination"},
 	List:    kind.List[types.ApiDestination]((*eventbridge.Client).ListApiDestinations, &eventbridge.ListApiDestinationsInput{Limit: page}),
@@ -41,7 +41,7 @@ type connection struct {
 }
 
 var _ = kind.Register(kind.Spec[connection]{
-	Kind: graph.Kind{Name: "event-connection", Noun: "event connection", Wait: 5 * time.Second, Deadline: 10 * time.Minute,
+	Kind: graph.Kind{Name: "event-connection", Noun: "event connection", Supports: true, Wait: 5 * time.Second, Deadline: 10 * time.Minute,
 		Plumbing: true},
 	Known: kind.Known{ARNs: "events:connection", Terraform: "aws_cloudwatch_event_connection", Stack: "AWS::Events::Connection"},
 	List:  kind.ListWrapped[connection]((*eventbridge.Client).ListConnections, &eventbridge.ListConnectionsInput{Limit: page}),

@@ -18,7 +18,8 @@ type stream = types.DeliveryStreamDescription
 var names = kind.List[string]((*firehose.Client).ListDeliveryStreams, &firehose.ListDeliveryStreamsInput{Limit: new(int32(1000))})
 
 var _ = kind.Register(kind.Spec[stream]{
-	Kind: graph.Kind{Name: "firehose-stream", Noun: "Firehose stream", Indexed: true, Wait: time.Minute, Deadline: 30 * time.Minute},
+	Kind: graph.Kind{Name: "firehose-stream", Noun: "Firehose stream", Supports: true, Serves: true, Indexed: true, Wait: time.Minute,
+		Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "firehose:deliverystream", Terraform: "aws_kinesis_firehose_delivery_stream",
 		Stack: "AWS::KinesisFirehose::DeliveryStream", Words: "deliverystream"},
 	List: kind.Each(names, (*firehose.Client).DescribeDeliveryStream,

@@ -34,6 +34,10 @@ var _ = kind.Register(kind.Spec[backup]{
 		d.ID, d.ARN, d.Created, d.Gone = val.Str(b.BackupId), val.Str(b.ResourceARN), val.Of(b.CreationTime), b.Type == types.BackupTypeAutomatic
 		d.State(string(b.Lifecycle), "DELETED", "")
 		d.Data = "a backup of " + cmp.Or(val.Str(val.Of(b.Volume).Name), val.Str(val.Of(b.FileSystem).FileSystemId), "a file system")
+		d.BackupOf(ref.FSxFileSystem, val.Str(val.Of(b.FileSystem).FileSystemId))
+		if b.Volume != nil {
+			d.BackupOf(ref.FSxVolume, val.Str(b.Volume.VolumeId))
+		}
 		if b.SourceGone {
 			d.Suspect("what it is a backup of is gone", "it may be the last copy of that data")
 		}

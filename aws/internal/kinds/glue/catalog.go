@@ -21,7 +21,7 @@ type connection struct {
 }
 
 var _ = kind.Register(kind.Spec[connection]{
-	Kind:  graph.Kind{Name: "glue-connection", Noun: "Glue connection", Indexed: true, Plumbing: true},
+	Kind:  graph.Kind{Name: "glue-connection", Noun: "Glue connection", Supports: true, Indexed: true, Plumbing: true},
 	Known: kind.Known{ARNs: "glue:connection", Terraform: "aws_glue_connection", Stack: "AWS::Glue::Connection"},
 	List: kind.ListBy((*glue.Client).GetConnections, &glue.GetConnectionsInput{HidePassword: true},
 		func(out *glue.GetConnectionsOutput) []connection {

@@ -14,7 +14,7 @@ import (
 )
 
 var _ = kind.Register(kind.Spec[types.Crawler]{
-	Kind:  graph.Kind{Name: "glue-crawler", Noun: "crawler", Indexed: true, Deadline: 30 * time.Minute},
+	Kind:  graph.Kind{Name: "glue-crawler", Noun: "crawler", Serves: true, Indexed: true, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "glue:crawler", Terraform: "aws_glue_crawler", Stack: "AWS::Glue::Crawler", Words: "gluecrawler"},
 	List:  kind.List[types.Crawler]((*glue.Client).GetCrawlers, &glue.GetCrawlersInput{}),
 	Tags:  tags,

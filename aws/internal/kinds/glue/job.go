@@ -21,7 +21,7 @@ type job struct {
 }
 
 var _ = kind.Register(kind.Spec[job]{
-	Kind:  graph.Kind{Name: "glue-job", Noun: "Glue job", Indexed: true},
+	Kind:  graph.Kind{Name: "glue-job", Noun: "Glue job", Serves: true, Indexed: true},
 	Known: kind.Known{ARNs: "glue:job", Terraform: "aws_glue_job", Stack: "AWS::Glue::Job"},
 	List: kind.ListBy((*glue.Client).GetJobs, &glue.GetJobsInput{}, func(out *glue.GetJobsOutput) []job {
 		return val.Map(out.Jobs, func(j types.Job) job { return job{Job: j, Script: val.Of(j.Command).ScriptLocation} })

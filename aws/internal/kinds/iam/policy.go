@@ -20,7 +20,7 @@ type managedPolicy struct {
 }
 
 var _ = kind.Register(kind.Spec[managedPolicy]{
-	Kind: graph.Kind{Name: "iam-policy", Noun: "policy", Global: true, Indexed: true, Plumbing: true,
+	Kind: graph.Kind{Name: "iam-policy", Noun: "policy", Supports: true, Global: true, Indexed: true, Plumbing: true,
 		Differs: []string{"PolicyId"}},
 	Known: kind.Known{ARNs: "iam:policy", Terraform: "aws_iam_policy", Stack: "AWS::IAM::ManagedPolicy", Words: "managedpolicy"},
 	List: kind.Expand(authorities, func(a authority) []managedPolicy {

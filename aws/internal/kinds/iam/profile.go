@@ -19,7 +19,7 @@ func profileNamed(name *string) *iam.GetInstanceProfileInput {
 }
 
 var _ = kind.Register(kind.Spec[profile]{
-	Kind: graph.Kind{Name: "instance-profile", Noun: "instance profile", Global: true, Indexed: true,
+	Kind: graph.Kind{Name: "instance-profile", Noun: "instance profile", Supports: true, Global: true, Indexed: true,
 		Hollow: true, Plumbing: true, Differs: []string{"Roles"}},
 	Known: kind.Known{ARNs: "iam:instance-profile", Terraform: "aws_iam_instance_profile", Stack: "AWS::IAM::InstanceProfile"},
 	List:  profiles,

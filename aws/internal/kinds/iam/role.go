@@ -30,7 +30,7 @@ func (r role) inline() []inlinePolicy {
 func roleInput(r role) *iam.GetRoleInput { return &iam.GetRoleInput{RoleName: r.RoleName} }
 
 var _ = kind.Register(kind.Spec[role]{
-	Kind: graph.Kind{Name: "iam-role", Noun: "role", Global: true, Assumer: true, Principal: true, Plumbing: true,
+	Kind: graph.Kind{Name: "iam-role", Noun: "role", Supports: true, Global: true, Assumer: true, Principal: true, Plumbing: true,
 		Differs: []string{"RoleLastUsed"}},
 	Known: kind.Known{ARNs: "iam:role", Terraform: "aws_iam_role aws_iam_service_linked_role", Stack: "AWS::IAM::Role"},
 	List: kind.Expand(authorities, func(a authority) []role {

@@ -32,7 +32,8 @@ func streamOf(summary types.StreamDescriptionSummary) stream {
 var names = kind.List[string]((*kinesis.Client).ListStreams, &kinesis.ListStreamsInput{})
 
 var _ = kind.Register(kind.Spec[stream]{
-	Kind: graph.Kind{Name: "kinesis-stream", Noun: "Kinesis stream", Indexed: true, Wait: 10 * time.Second, Deadline: 20 * time.Minute,
+	Kind: graph.Kind{Name: "kinesis-stream", Noun: "Kinesis stream", Supports: true, Indexed: true, Wait: 10 * time.Second,
+		Deadline: 20 * time.Minute,
 		Reversal: graph.SettingsOnly, Differs: []string{"StreamId", "OpenShardCount", "ConsumerCount", "CurrentMiBps"}},
 	Known: kind.Known{ARNs: "kinesis:stream/*", Terraform: "aws_kinesis_stream", Stack: "AWS::Kinesis::Stream"},
 	List: kind.EachOrUnread(names, (*kinesis.Client).DescribeStreamSummary,

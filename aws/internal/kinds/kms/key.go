@@ -68,7 +68,7 @@ var putPolicy = kind.PutPolicy((*kms.Client).PutKeyPolicy, key.policy, func(k ke
 })
 
 var _ = kind.Register(kind.Spec[key]{
-	Kind: graph.Kind{Name: "kms-key", Noun: "KMS key", Indexed: true, Recovers: true,
+	Kind: graph.Kind{Name: "kms-key", Noun: "KMS key", Supports: true, Indexed: true, Recovers: true,
 		Differs: []string{"AliasNames"}},
 	Known: kind.Known{ARNs: "kms:key", Terraform: "aws_kms_key aws_kms_external_key aws_kms_replica_key",
 		Stack: "AWS::KMS::Key AWS::KMS::ReplicaKey"},

@@ -79,7 +79,8 @@ func functionInput(f function) *lambda.GetFunctionInput {
 }
 
 var _ = kind.Register(kind.Spec[function]{
-	Kind:  graph.Kind{Name: "lambda-function", Noun: "function", AssumesAs: "lambda", Live: true, Indexed: true, Redated: true},
+	Kind: graph.Kind{Name: "lambda-function", Noun: "function", Supports: true, AssumesAs: "lambda", Live: true, Indexed: true,
+		Redated: true},
 	Known: kind.Known{ARNs: "lambda:function:*", Terraform: "aws_lambda_function", Stack: "AWS::Lambda::Function"},
 	List:  functions,
 	Find: kind.Ask((*lambda.Client).GetFunction, functionInput, func(f function, out *lambda.GetFunctionOutput) []function {

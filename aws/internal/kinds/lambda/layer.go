@@ -19,7 +19,7 @@ type layerVersion struct {
 var layers = kind.List[types.LayersListItem]((*lambda.Client).ListLayers, &lambda.ListLayersInput{MaxItems: new(int32(50))})
 
 var _ = kind.Register(kind.Spec[layerVersion]{
-	Kind:  graph.Kind{Name: "layer-version", Noun: "layer version"},
+	Kind:  graph.Kind{Name: "layer-version", Noun: "layer version", Numbered: true, Supports: true},
 	Known: kind.Known{ARNs: "lambda:layer", Terraform: "aws_lambda_layer_version", Stack: "AWS::Lambda::LayerVersion"},
 	List: kind.Each(layers, (*lambda.Client).ListLayerVersions,
 		func(l types.LayersListItem) *lambda.ListLayerVersionsInput {
@@ -33,6 +33,7 @@ var _ = kind.Register(kind.Spec[layerVersion]{
 	Describe: func(d *kind.Draft, v layerVersion) {
 		d.ID, d.ARN, d.Created = val.Str(v.LayerVersionArn), val.Str(v.LayerVersionArn), changed(v.CreatedDate)
 		d.Name = val.Str(v.LayerName) + ":" + strconv.FormatInt(v.Version, 10)
+		d.Revised(d.Name)
 		d.Suspect("no function is built on it", "a template or another account may name it")
 		d.OrphanRule.Period = graph.ActivityPeriod
 	},

@@ -41,7 +41,7 @@ func leftBehind(_ *kind.Look, all []types.FunctionConfiguration) []version {
 func (v version) function() []string { return val.One(v.FunctionName) }
 
 var _ = kind.Register(kind.Spec[version]{
-	Kind:  graph.Kind{Name: "lambda-version", Noun: "function version"},
+	Kind:  graph.Kind{Name: "lambda-version", Noun: "function version", Numbered: true},
 	Known: kind.Known{Stack: "AWS::Lambda::Version"},
 	List:  kind.Derive(allVersions, leftBehind),
 	Find: kind.Ask((*lambda.Client).GetFunction,
@@ -60,6 +60,7 @@ var _ = kind.Register(kind.Spec[version]{
 	Describe: func(d *kind.Draft, v version) {
 		d.ID = val.Str(v.FunctionName) + ":" + val.Str(v.Version)
 		d.Name, d.ARN, d.VPC, d.Created = d.ID, val.Str(v.FunctionArn), val.Str(val.Of(v.VpcConfig).VpcId), changed(v.LastModified)
+		d.Revised(d.Name)
 		d.MayBeIn(networkOf(v.VpcConfig))
 	},
 	Price: kind.Free[version],

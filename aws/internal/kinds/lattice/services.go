@@ -22,7 +22,7 @@ const priceService = 0.025 * price.HoursAMonth
 var serviceIDs = kind.List[types.ServiceSummary]((*vpclattice.Client).ListServices, &vpclattice.ListServicesInput{})
 
 var _ = kind.Register(kind.Spec[service]{
-	Kind:  graph.Kind{Name: "lattice-service", Noun: "Lattice service", Indexed: true, Wait: 20 * time.Second},
+	Kind:  graph.Kind{Name: "lattice-service", Noun: "Lattice service", Serves: true, Indexed: true, Wait: 20 * time.Second},
 	Known: kind.Known{ARNs: "vpc-lattice:service/*", Terraform: "aws_vpclattice_service", Stack: "AWS::VpcLattice::Service"},
 	List: kind.Each(serviceIDs, (*vpclattice.Client).GetService,
 		func(s types.ServiceSummary) *vpclattice.GetServiceInput {

@@ -49,7 +49,8 @@ func listGroups(l *kind.Look) ([]group, error) {
 }
 
 var _ = kind.Register(kind.Spec[group]{
-	Kind: graph.Kind{Name: "log-group", Noun: "log group", AssumesAs: "logs", Indexed: true, Reversal: graph.SettingsOnly, WriteOnly: true,
+	Kind: graph.Kind{Name: "log-group", Noun: "log group", Supports: true, AssumesAs: "logs", Indexed: true,
+		Reversal: graph.SettingsOnly, WriteOnly: true,
 		Differs: []string{"CreationTime", "StoredBytes", "MetricFilterCount", "DataProtectionStatus"}},
 	Known: kind.Known{ARNs: "logs:log-group", Terraform: "aws_cloudwatch_log_group", Stack: "AWS::Logs::LogGroup"},
 	List:  kind.NewSource(listGroups, allGroups.Origin),

@@ -22,7 +22,7 @@ var listedClusters = kind.List[types.Cluster]((*memorydb.Client).DescribeCluster
 	&memorydb.DescribeClustersInput{ShowShardDetails: new(true)})
 
 var _ = kind.Register(kind.Spec[cluster]{
-	Kind: graph.Kind{Name: "memorydb-cluster", Noun: "MemoryDB cluster", Live: true, Indexed: true, Wait: 10 * time.Minute,
+	Kind: graph.Kind{Name: "memorydb-cluster", Noun: "MemoryDB cluster", Supports: true, Live: true, Indexed: true, Wait: 10 * time.Minute,
 		Deadline: 2 * time.Hour, Interfaces: true,
 		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot,
 		Differs: []string{"EnginePatchVersion", "ParameterGroupStatus", "PendingUpdates", "Shards.Name", "Shards.Nodes"}},

@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -33,6 +34,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		d.ID, d.Name, d.ARN, d.Gone = val.Str(s.Name), val.Str(s.Name), val.Str(s.ARN), val.Str(s.Source) == "automated"
 		d.State(val.Str(s.Status), "deleted", "deleting")
 		d.Data = "a backup of " + val.Str(s.source())
+		d.BackupOf(ref.MemoryDBCluster, val.Str(s.source()))
 		if s.SourceGone {
 			datastore.SourceIsGone(d, "cluster", s.source())
 		}

@@ -39,7 +39,7 @@ func (p pipe) summary() types.Pipe {
 var sources = []ref.Kind{ref.SQSQueue, ref.KinesisStream, ref.DynamoDBTable, ref.MSKCluster}
 
 var _ = kind.Register(kind.Spec[pipe]{
-	Kind: graph.Kind{Name: "pipe", Noun: "pipe", Indexed: true, Wait: 30 * time.Second, Deadline: 30 * time.Minute,
+	Kind: graph.Kind{Name: "pipe", Noun: "pipe", Serves: true, Indexed: true, Wait: 30 * time.Second, Deadline: 30 * time.Minute,
 		Starter: true, AssumesAs: "pipes"},
 	Known: kind.Known{ARNs: "pipes:pipe", Terraform: "aws_pipes_pipe", Stack: "AWS::Pipes::Pipe"},
 	List: kind.EachOrUnread(summaries, (*pipes.Client).DescribePipe,

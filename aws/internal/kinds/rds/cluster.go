@@ -22,7 +22,7 @@ type cluster = types.DBCluster
 var clusters = kind.List[cluster]((*rds.Client).DescribeDBClusters, &rds.DescribeDBClustersInput{MaxRecords: page})
 
 var _ = kind.Register(kind.Spec[cluster]{
-	Kind: graph.Kind{Name: "db-cluster", Noun: "database cluster", Live: true, Indexed: true,
+	Kind: graph.Kind{Name: "db-cluster", Noun: "database cluster", Supports: true, Live: true, Indexed: true,
 		Wait: 3 * time.Minute, Deadline: 2 * time.Hour,
 		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Restarts: true, Differs: clusterDiffers},
 	Known: kind.Known{ARNs: "rds:cluster", Terraform: "aws_rds_cluster aws_docdb_cluster aws_neptune_cluster",

@@ -39,7 +39,7 @@ func listInstances(l *kind.Look) ([]instance, error) {
 }
 
 var _ = kind.Register(kind.Spec[instance]{
-	Kind: graph.Kind{Name: "db-instance", Noun: "database", Interfaces: true, Live: true, Indexed: true,
+	Kind: graph.Kind{Name: "db-instance", Noun: "database", Supports: true, Interfaces: true, Live: true, Indexed: true,
 		Wait: 5 * time.Minute, Deadline: 2 * time.Hour,
 		Snapshot: graph.SnapshotDefault, Reversal: graph.FromSnapshot, Restarts: true, Differs: instanceDiffers},
 	Known: kind.Known{

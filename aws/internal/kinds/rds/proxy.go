@@ -22,7 +22,7 @@ type proxy struct {
 const connectsTo = "{a} connects to {b}"
 
 var _ = kind.Register(kind.Spec[proxy]{
-	Kind: graph.Kind{Name: "db-proxy", Noun: "database proxy", Interfaces: true, Indexed: true,
+	Kind: graph.Kind{Name: "db-proxy", Noun: "database proxy", Supports: true, Interfaces: true, Indexed: true,
 		Wait: 3 * time.Minute, Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "rds:db-proxy", Terraform: "aws_db_proxy", Stack: "AWS::RDS::DBProxy"},
 	List:  kind.ListWrapped[proxy]((*rds.Client).DescribeDBProxies, &rds.DescribeDBProxiesInput{MaxRecords: page}),

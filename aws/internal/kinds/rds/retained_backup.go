@@ -8,15 +8,17 @@ import (
 
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
 
 // describeRetained describes automated backups that outlived their database. A live database's backups are deleted with it, and not listed.
-func describeRetained(d *kind.Draft, arn, status, source *string) {
+func describeRetained(d *kind.Draft, arn, status *string, of ref.Kind, source *string) {
 	d.ID, d.ARN, d.Name = val.Str(arn), val.Str(arn), "of "+val.Str(source)
 	d.State(val.Str(status), "active creating", "deleting")
 	d.Data = "the automated backups of " + val.Str(source)
+	d.BackupOf(of, val.Str(source))
 	if !d.Deleting && val.Str(status) != "retained" {
 		d.Locked = "it is being replicated from another region; stop that first"
 	}
@@ -35,7 +37,7 @@ var _ = kind.Register(kind.Spec[retained]{
 	Tags:       kind.TagsInline,
 	Provenance: []string{"DBInstanceArn", "DBInstanceIdentifier", "DbiResourceId", "VpcId"},
 	Describe: func(d *kind.Draft, b retained) {
-		describeRetained(d, b.DBInstanceAutomatedBackupsArn, b.Status, b.DBInstanceIdentifier)
+		describeRetained(d, b.DBInstanceAutomatedBackupsArn, b.Status, ref.DBInstance, b.DBInstanceIdentifier)
 		d.Fact("size", datastore.GiB(b.AllocatedStorage))
 	},
 	Price: func(b retained) kind.Cost { return kind.Cost{USD: priceBackup * float64(val.Of(b.AllocatedStorage))} },
@@ -59,7 +61,7 @@ var _ = kind.Register(kind.Spec[clusterRetained]{
 	Tags:       kind.TagsInline,
 	Provenance: []string{"DBClusterArn", "DBClusterIdentifier", "DbClusterResourceId", "VpcId"},
 	Describe: func(d *kind.Draft, b clusterRetained) {
-		describeRetained(d, b.DBClusterAutomatedBackupsArn, b.Status, b.DBClusterIdentifier)
+		describeRetained(d, b.DBClusterAutomatedBackupsArn, b.Status, ref.DBCluster, b.DBClusterIdentifier)
 	},
 	Price: kind.Unpriced[clusterRetained],
 	Links: kind.LockedBy("KmsKeyId", func(b clusterRetained) *string { return b.KmsKeyId }),

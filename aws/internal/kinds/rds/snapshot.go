@@ -14,10 +14,11 @@ import (
 )
 
 // describeBackup describes an instance or cluster snapshot. It skips automated ones, deleted with their database or retained backup.
-func describeBackup(d *kind.Draft, sort, status, source *string) {
+func describeBackup(d *kind.Draft, sort, status *string, of ref.Kind, source *string) {
 	d.Name, d.Gone = d.ID, val.Str(sort) == "automated"
 	d.State(val.Str(status), "deleted", "deleting")
 	d.Data = "a backup of " + val.Str(source)
+	d.BackupOf(of, val.Str(source))
 	if val.Str(sort) == "awsbackup" {
 		d.Locked = "AWS Backup manages it; delete its recovery point there"
 	}
@@ -68,7 +69,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		}),
 	Describe: func(d *kind.Draft, s snapshot) {
 		d.ID, d.ARN, d.Created = val.Str(s.DBSnapshotIdentifier), val.Str(s.DBSnapshotArn), val.Of(s.SnapshotCreateTime)
-		describeBackup(d, s.SnapshotType, s.Status, s.DBInstanceIdentifier)
+		describeBackup(d, s.SnapshotType, s.Status, ref.DBInstance, s.DBInstanceIdentifier)
 		if s.SourceGone && !datastore.FromElsewhere(d, s.SourceRegion, s.SourceDBSnapshotIdentifier) {
 			datastore.SourceIsGone(d, "database", s.DBInstanceIdentifier)
 		}
@@ -128,7 +129,7 @@ var _ = kind.Register(kind.Spec[clusterSnapshot]{
 		}),
 	Describe: func(d *kind.Draft, s clusterSnapshot) {
 		d.ID, d.ARN, d.Created = val.Str(s.DBClusterSnapshotIdentifier), val.Str(s.DBClusterSnapshotArn), val.Of(s.SnapshotCreateTime)
-		describeBackup(d, s.SnapshotType, s.Status, s.DBClusterIdentifier)
+		describeBackup(d, s.SnapshotType, s.Status, ref.DBCluster, s.DBClusterIdentifier)
 		if s.SourceGone && !datastore.FromElsewhere(d, s.SourceDBClusterSnapshotArn) {
 			datastore.SourceIsGone(d, "cluster", s.DBClusterIdentifier)
 		}

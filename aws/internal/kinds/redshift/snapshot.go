@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -37,6 +38,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		d.Name, d.Created, d.Data = d.ID, val.Of(s.SnapshotCreateTime), "a backup of "+val.Str(s.ClusterIdentifier)
 		d.State(val.Str(s.Status), "deleted", "")
 		d.Owner(s.OwnerAccount)
+		d.BackupOf(ref.RedshiftCluster, val.Str(s.ClusterIdentifier))
 		if s.SourceGone && !datastore.FromElsewhere(d, s.SourceRegion) {
 			datastore.SourceIsGone(d, "cluster", s.ClusterIdentifier)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -33,6 +34,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		d.ID, d.Name, d.ARN, d.Created = val.Str(s.SnapshotName), val.Str(s.SnapshotName), val.Str(s.SnapshotArn), val.Of(s.SnapshotCreateTime)
 		d.State(string(s.Status), "DELETED", "")
 		d.Owner(s.OwnerAccount)
+		d.BackupOf(ref.RedshiftNamespace, val.Str(s.NamespaceName))
 		if s.SourceGone && !datastore.FromElsewhere(d, s.NamespaceArn) {
 			datastore.SourceIsGone(d, "namespace", s.NamespaceName)
 		}

@@ -42,9 +42,10 @@ var buckets = kind.Each(kind.ThisRegion, (*s3.Client).ListBuckets,
 	})
 
 var _ = kind.Register(kind.Spec[bucket]{
-	Kind: graph.Kind{Name: "s3-bucket", Noun: "bucket", AssumesAs: "s3", NamedInText: true, Indexed: true, Reversal: graph.SettingsOnly,
-		Redated: true,
-		Differs: []string{"Contents", "Seen", "Bytes", "Sized", "Standard"}},
+	Kind: graph.Kind{Name: "s3-bucket", Noun: "bucket", Supports: true, AssumesAs: "s3", NamedInText: true, Indexed: true,
+		Reversal: graph.SettingsOnly,
+		Redated:  true,
+		Differs:  []string{"Contents", "Seen", "Bytes", "Sized", "Standard"}},
 	Known: kind.Known{ARNs: "s3:*", Terraform: "aws_s3_bucket", Stack: "AWS::S3::Bucket", Words: "bucket"},
 	List:  buckets,
 	Find:  kind.FindWith(findBuckets),

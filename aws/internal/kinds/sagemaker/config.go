@@ -18,7 +18,7 @@ var configNames = kind.List[types.EndpointConfigSummary]((*sagemaker.Client).Lis
 	&sagemaker.ListEndpointConfigsInput{MaxResults: new(int32(100))})
 
 var _ = kind.Register(kind.Spec[config]{
-	Kind: graph.Kind{Name: "sagemaker-endpoint-config", Noun: "endpoint configuration", Indexed: true, Plumbing: true},
+	Kind: graph.Kind{Name: "sagemaker-endpoint-config", Noun: "endpoint configuration", Supports: true, Indexed: true, Plumbing: true},
 	Known: kind.Known{
 		ARNs: "sagemaker:endpoint-config", Terraform: "aws_sagemaker_endpoint_configuration", Stack: "AWS::SageMaker::EndpointConfig",
 	},

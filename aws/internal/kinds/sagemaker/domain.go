@@ -19,7 +19,7 @@ type domain = sagemaker.DescribeDomainOutput
 var domainIDs = kind.List[types.DomainDetails]((*sagemaker.Client).ListDomains, &sagemaker.ListDomainsInput{})
 
 var _ = kind.Register(kind.Spec[domain]{
-	Kind: graph.Kind{Name: "sagemaker-domain", Noun: "SageMaker domain", Landmark: true, Indexed: true, Wait: 2 * time.Minute,
+	Kind: graph.Kind{Name: "sagemaker-domain", Noun: "SageMaker domain", Serves: true, Landmark: true, Indexed: true, Wait: 2 * time.Minute,
 		Deadline: 30 * time.Minute},
 	Known: kind.Known{ARNs: "sagemaker:domain", Terraform: "aws_sagemaker_domain", Stack: "AWS::SageMaker::Domain"},
 	List: kind.Each(domainIDs, (*sagemaker.Client).DescribeDomain,

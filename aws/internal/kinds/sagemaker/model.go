@@ -23,7 +23,7 @@ var models = kind.Each(modelNames, (*sagemaker.Client).DescribeModel,
 	func(_ types.ModelSummary, out *model) []model { return val.One(out) })
 
 var _ = kind.Register(kind.Spec[model]{
-	Kind:  graph.Kind{Name: "sagemaker-model", Noun: "SageMaker model", Indexed: true, Plumbing: true},
+	Kind:  graph.Kind{Name: "sagemaker-model", Noun: "SageMaker model", Supports: true, Indexed: true, Plumbing: true},
 	Known: kind.Known{ARNs: "sagemaker:model", Terraform: "aws_sagemaker_model", Stack: "AWS::SageMaker::Model"},
 	List:  models,
 	Find:  kind.Under(modelNames, func(m model) types.ModelSummary { return types.ModelSummary{ModelName: m.ModelName} }),

@@ -55,7 +55,8 @@ func (s *secret) storeCopies(out *secrets.DescribeSecretOutput) {
 }
 
 var _ = kind.Register(kind.Spec[secret]{
-	Kind: graph.Kind{Name: "secret", Noun: "secret", AssumesAs: "secretsmanager", NamedInText: true, Indexed: true, Recovers: true},
+	Kind: graph.Kind{Name: "secret", Noun: "secret", Supports: true, AssumesAs: "secretsmanager", NamedInText: true, Indexed: true,
+		Recovers: true},
 	Known: kind.Known{ARNs: "secretsmanager:secret", Terraform: "aws_secretsmanager_secret", Stack: "AWS::SecretsManager::Secret",
 		Words: "secretsmanagersecret"},
 	List: kind.ListWrapped[secret]((*secrets.Client).ListSecrets, &secrets.ListSecretsInput{MaxResults: new(int32(100))}),

@@ -57,7 +57,7 @@ func describe(l *kind.Look, arn *string) ([]machine, error) {
 }
 
 var _ = kind.Register(kind.Spec[machine]{
-	Kind: graph.Kind{Name: "state-machine", Noun: "state machine", Indexed: true, Live: true, Wait: 30 * time.Second,
+	Kind: graph.Kind{Name: "state-machine", Noun: "state machine", Supports: true, Indexed: true, Live: true, Wait: 30 * time.Second,
 		Deadline: 30 * time.Minute, AssumesAs: "states"},
 	Known: kind.Known{ARNs: "states:stateMachine:*", Terraform: "aws_sfn_state_machine", Stack: "AWS::StepFunctions::StateMachine"},
 	List:  machines,

@@ -47,7 +47,7 @@ var topicSettings = strings.Fields(`ArchivePolicy ContentBasedDeduplication Deli
 	KmsMasterKeyId Policy SignatureVersion TracingConfig`)
 
 var _ = kind.Register(kind.Spec[topic]{
-	Kind: graph.Kind{Name: "sns-topic", Noun: "topic", AssumesAs: "sns", NamedInText: true, Indexed: true,
+	Kind: graph.Kind{Name: "sns-topic", Noun: "topic", Supports: true, AssumesAs: "sns", NamedInText: true, Indexed: true,
 		Differs: []string{"Subscriptions"}},
 	Known: kind.Known{ARNs: "sns:*", Terraform: "aws_sns_topic", Stack: "AWS::SNS::Topic"},
 	List: kind.Join(describedTopics, topicSubscriptions, func(topics []topic, subscriptions []subscribed) []topic {

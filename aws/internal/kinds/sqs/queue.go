@@ -27,7 +27,7 @@ type queue struct {
 var queueURLs = kind.List[string]((*sqs.Client).ListQueues, &sqs.ListQueuesInput{MaxResults: new(int32(1000))})
 
 var _ = kind.Register(kind.Spec[queue]{
-	Kind: graph.Kind{Name: "sqs-queue", Noun: "queue", NamedInText: true, Indexed: true, Deadline: 5 * time.Minute,
+	Kind: graph.Kind{Name: "sqs-queue", Noun: "queue", Supports: true, NamedInText: true, Indexed: true, Deadline: 5 * time.Minute,
 		Reversal: graph.SettingsOnly,
 		Differs: []string{"ApproximateNumberOfMessages", "ApproximateNumberOfMessagesDelayed", "ApproximateNumberOfMessagesNotVisible",
 			"CreatedTimestamp", "LastModifiedTimestamp"}},

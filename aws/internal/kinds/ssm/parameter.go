@@ -21,7 +21,7 @@ type parameter = types.ParameterMetadata
 var page = new(int32(50))
 
 var _ = kind.Register(kind.Spec[parameter]{
-	Kind:  graph.Kind{Name: "ssm-parameter", Noun: "parameter", Indexed: true},
+	Kind:  graph.Kind{Name: "ssm-parameter", Noun: "parameter", Supports: true, Indexed: true},
 	Known: kind.Known{ARNs: "ssm:parameter", Terraform: "aws_ssm_parameter", Stack: "AWS::SSM::Parameter", Words: "ssmparameter"},
 	List:  kind.List[parameter]((*ssm.Client).DescribeParameters, &ssm.DescribeParametersInput{MaxResults: page}),
 	Find:  kind.FindWith(findByName, api.For((*ssm.Client).DescribeParameters)),

@@ -20,7 +20,7 @@ type ruleGroup struct {
 }
 
 var _ = kind.Register(kind.Spec[ruleGroup]{
-	Kind: graph.Kind{Name: "waf-rule-group", Noun: "WAF rule group", Indexed: true, Plumbing: true},
+	Kind: graph.Kind{Name: "waf-rule-group", Noun: "WAF rule group", Supports: true, Indexed: true, Plumbing: true},
 	Known: kind.Known{ARNs: "wafv2:*/rulegroup/*/*", Terraform: "aws_wafv2_rule_group", Stack: "AWS::WAFv2::RuleGroup",
 		Words: "wafv2rulegroup"},
 	List: kind.Each(scopes, (*wafv2.Client).ListRuleGroups,

@@ -21,7 +21,7 @@ type ipSet struct {
 }
 
 var _ = kind.Register(kind.Spec[ipSet]{
-	Kind:  graph.Kind{Name: "waf-ip-set", Noun: "IP set", Indexed: true, Plumbing: true, Names: kind.Addresses},
+	Kind:  graph.Kind{Name: "waf-ip-set", Noun: "IP set", Supports: true, Indexed: true, Plumbing: true, Names: kind.Addresses},
 	Known: kind.Known{ARNs: "wafv2:*/ipset/*/*", Terraform: "aws_wafv2_ip_set", Stack: "AWS::WAFv2::IPSet", Words: "wafv2ipset"},
 	List: kind.Each(scopes, (*wafv2.Client).ListIPSets,
 		func(scope types.Scope) *wafv2.ListIPSetsInput { return &wafv2.ListIPSetsInput{Scope: scope} },
@@ -65,7 +65,7 @@ type patternSet struct {
 }
 
 var _ = kind.Register(kind.Spec[patternSet]{
-	Kind:  graph.Kind{Name: "waf-pattern-set", Noun: "regex pattern set", Indexed: true, Plumbing: true},
+	Kind:  graph.Kind{Name: "waf-pattern-set", Noun: "regex pattern set", Supports: true, Indexed: true, Plumbing: true},
 	Known: kind.Known{ARNs: "wafv2:*/regexpatternset/*/*", Terraform: "aws_wafv2_regex_pattern_set", Stack: "AWS::WAFv2::RegexPatternSet"},
 	List: kind.Each(scopes, (*wafv2.Client).ListRegexPatternSets,
 		func(scope types.Scope) *wafv2.ListRegexPatternSetsInput {

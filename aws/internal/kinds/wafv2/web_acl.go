@@ -27,7 +27,7 @@ var webACLs = kind.Each(scopes, (*wafv2.Client).ListWebACLs,
 var logKinds = []ref.Kind{ref.LogGroup, ref.S3Bucket, ref.FirehoseStream}
 
 var _ = kind.Register(kind.Spec[webACL]{
-	Kind:  graph.Kind{Name: "web-acl", Noun: "web ACL", Indexed: true, Differs: []string{"ACL.Capacity"}},
+	Kind:  graph.Kind{Name: "web-acl", Noun: "web ACL", Supports: true, Indexed: true, Differs: []string{"ACL.Capacity"}},
 	Known: kind.Known{ARNs: "wafv2:*/webacl/*/*", Terraform: "aws_wafv2_web_acl", Stack: "AWS::WAFv2::WebACL", Words: "wafv2webacl"},
 	List:  webACLs,
 	Tags:  tags,
