@@ -97,6 +97,9 @@ func (l *live) Start(ctx context.Context, job run.Job) (*run.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := l.keeper.keepUntaggable(ctx, plan); err != nil {
+		return nil, err
+	}
 	release, err := l.awaitTurn(ctx, job)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -47,7 +48,7 @@ func (a *app) journal(_ *cobra.Command, args []string) error {
 		p.linef("No run has been made yet. Journals are kept in %s.", store.JournalFolder())
 	}
 	for _, r := range runs {
-		p.linef("%s  account %s  %s", r.Name, r.Account.ID, summary(r))
+		p.linef("%s  account %s  %s", r.Name, r.Account.ID, strings.TrimPrefix(r.Title+". ", ". ")+summary(r))
 		if len(args) > 0 {
 			section(&p, "Writes", slices.DeleteFunc(r.Entries, func(e run.Entry) bool { return e.Event != "after" }), entryLine)
 			p.headf("What each resource looked like is in %s.", r.Path)
@@ -64,9 +65,7 @@ func summary(run store.PastRun) string {
 	if run.Receipt != nil {
 		line = report.ReceiptOf(*run.Receipt).Tally + "."
 	}
-	if run.Undoes != "" {
-		line += " It undoes " + run.Undoes + "."
-	} else if len(run.Entries) > 0 {
+	if run.Receipt == nil && len(run.Entries) > 0 {
 		line += " Last write: " + run.Entries[len(run.Entries)-1].Item.Title + "."
 	}
 	if run.Problem != "" {

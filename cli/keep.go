@@ -1,58 +1,91 @@
 package cli
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/names"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
 )
 
-type keepsJSON struct {
-	Version int          `json:"version"`
-	Keeps   []store.Keep `json:"keeps"`
+// keepFlags are the flags of keep.
+type keepFlags struct {
+	reason, until  string
+	remove, shared bool
 }
 
 func (a *app) keepCommand() *cobra.Command {
-	var reason string
-	var remove bool
+	var f keepFlags
 	cmd := &cobra.Command{
-		Use:   "keep [ID... --reason TEXT | --remove ID...]",
-		Short: "Keep a resource from every delete, or list the keeps; writes nothing to AWS",
-		RunE: func(cmd *cobra.Command, refs []string) error {
-			q, err := a.request(cmd, refs)
-			switch {
-			case err != nil:
-				return err
-			case len(refs) == 0 && (remove || reason != ""):
-				return usagef("keep needs the id, ARN or name of a resource")
-			case remove && reason != "":
-				return usagef("--remove takes no --reason")
-			case remove:
-				err = a.removeKeeps(cmd, q)
-			case len(refs) > 0:
-				err = a.addKeeps(cmd, q, strings.TrimSpace(reason))
-			}
-			if err != nil || len(refs) > 0 && a.flags.output == "text" {
-				return err
-			}
-			return a.listKeeps(q.keeper)
-		},
+		Use:   "keep [ID... --reason TEXT [--until DATE] | --remove ID...] [--shared]",
+		Short: "Keep a resource from every delete, or list the keeps; only --shared writes to AWS",
+		RunE:  func(cmd *cobra.Command, refs []string) error { return a.keep(cmd, refs, f) },
 	}
-	cmd.Flags().Var(&once{value: &reason}, "reason", "why it stays, as `TEXT` for whoever next tries to delete it")
-	cmd.Flags().BoolVar(&remove, "remove", false, "remove the keep; needs no credentials")
+	cmd.Flags().Var(&once{value: &f.reason}, "reason", "why it stays, as `TEXT` for whoever next tries to delete it")
+	cmd.Flags().Var(&once{value: &f.until}, "until", "after this `DATE`, or period such as 90d, it is still kept, and listed as lapsed")
+	cmd.Flags().BoolVar(&f.shared, "shared", false, "keep it for everyone, with the tag "+graph.KeepTag)
+	cmd.Flags().BoolVar(&f.remove, "remove", false, "remove the keep; needs no credentials, unless it is --shared")
 	cmd.Flags().StringSliceVar(&a.flags.kinds, "kind", nil, "the `KIND` that an ambiguous name means")
+	a.flags.addTagging(cmd)
 	a.flags.addOutput(cmd, "json")
 	return cmd
 }
 
+func (a *app) keep(cmd *cobra.Command, refs []string, f keepFlags) error {
+	q, err := a.request(cmd, refs)
+	if err != nil {
+		return err
+	}
+	named := len(q.Refs) > 0
+	keep, err := f.read(named)
+	switch {
+	case err != nil:
+		return err
+	case !named && f.shared:
+		return a.listSharedKeeps(cmd.Context(), q)
+	case f.shared:
+		if q.tagging = plan.ShareKeep(keep); f.remove {
+			q.tagging = plan.ReleaseKeep()
+		}
+		return a.change(cmd.Context(), q)
+	case f.remove:
+		err = a.removeKeeps(cmd, q)
+	case named:
+		err = a.addKeeps(cmd, q, keep)
+	}
+	if err != nil || named && a.flags.output == "text" {
+		return err
+	}
+	return a.listKeeps(q.keeper)
+}
+
+// read checks the flags, and returns the keep that they describe. named says whether the command names a resource.
+func (f keepFlags) read(named bool) (graph.Keep, error) {
+	keep := graph.Keep{Reason: strings.TrimSpace(f.reason)}
+	switch describes := f.reason != "" || f.until != ""; {
+	case !named && (f.remove || describes):
+		return keep, usagef("keep needs the id, ARN or name of a resource")
+	case f.remove && describes:
+		return keep, usagef("--remove takes no --reason or --until")
+	case f.until == "":
+		return keep, nil
+	}
+	until, err := plan.LastDay(f.until, time.Now())
+	if err != nil {
+		return keep, usagef("--until %w", err)
+	}
+	keep.Until = until.Format(time.DateOnly)
+	return keep, nil
+}
+
 // addKeeps looks each resource up first: a keep for a mistyped id would keep nothing.
-func (a *app) addKeeps(cmd *cobra.Command, q *request, reason string) error {
+func (a *app) addKeeps(cmd *cobra.Command, q *request, keep graph.Keep) error {
 	b, err := a.open(cmd.Context(), q)
 	if err != nil {
 		return err
@@ -69,11 +102,20 @@ func (a *app) addKeeps(cmd *cobra.Command, q *request, reason string) error {
 	for _, n := range selected.Sure {
 		items = append(items, n.Item())
 	}
-	if err := q.keeper.Keep(cmd.Context(), items, reason); err != nil {
+	if err := q.keeper.Keep(cmd.Context(), items, keep.Reason, keep.Until); err != nil {
 		return err
 	}
-	for _, item := range items {
-		a.notef("Kept %s, in %s.", report.WithID(item.Title, item.ID), q.keeper[0])
+	term := strings.TrimSuffix(" "+keep.Term(time.Now()), " ")
+	for _, n := range selected.Sure {
+		a.notef("Kept %s%s, in %s.", report.WithID(n.Title(), n.ID), term, q.keeper[0])
+		for _, earlier := range n.Keeps() {
+			switch {
+			case earlier.Shared && earlier.Lapsed(time.Now()):
+				a.sayf("Its keep for everyone is still lapsed. Add --shared to renew that.")
+			case !earlier.Shared && earlier.Until != "" && keep.Until == "":
+				a.notef("Its date, %s, is removed, so the keep has no end.", earlier.Until)
+			}
+		}
 	}
 	return nil
 }
@@ -83,36 +125,39 @@ func (a *app) removeKeeps(cmd *cobra.Command, q *request) error {
 	if err != nil {
 		return err
 	}
+	var removed []store.Keep
 	var keys []graph.Key
 	for _, ref := range q.Refs {
 		found := a.findKeeps(keeps, ref)
 		switch {
 		case len(found) == 0:
-			return usagef("no keep is stored for %s; unsnarl keep lists them. A keep tag or a config's rule is removed where it is set", ref)
+			return usagef("no keep is stored for %s; unsnarl keep lists them. Add --shared to remove a keep tag, or edit the config to remove a rule",
+				ref)
 		case len(found) > 1:
 			return usagef("%s is ambiguous; give its id or ARN, or add --kind or --region. unsnarl keep lists them", ref)
 		}
-		keys = append(keys, found[0])
+		removed, keys = append(removed, found[0]), append(keys, found[0].Key)
 	}
 	if err := q.keeper.Release(cmd.Context(), keys); err != nil {
 		return err
 	}
-	for _, key := range keys {
-		a.notef("Removed the keep of %s %s.", key.Kind, key.ID)
+	for _, keep := range removed {
+		a.notef("Removed the keep of %s.", titleOfKeep(keep))
 	}
 	return nil
 }
 
 // findKeeps tries a ref as it was typed, and then as it may have been pasted.
-func (a *app) findKeeps(keeps []store.Keep, ref string) []graph.Key {
+func (a *app) findKeeps(keeps []store.Keep, ref string) []store.Keep {
 	within := func(wanted []string, value string) bool { return len(wanted) == 0 || slices.Contains(wanted, value) }
-	var found []graph.Key
+	var found []store.Keep
 	for _, form := range append([]string{ref}, names.ReadPasted(ref).Candidates...) {
 		for _, k := range keeps {
 			named := k.ID == form || k.ARN == form || k.Name == form
 			placed := within(a.flags.regions, k.Region) || within(a.flags.regions, "all") || k.Region == graph.Global
-			if named && placed && within(a.flags.kinds, k.Kind) && !slices.Contains(found, k.Key) {
-				found = append(found, k.Key)
+			repeated := slices.ContainsFunc(found, func(other store.Keep) bool { return other.Key == k.Key })
+			if named && placed && within(a.flags.kinds, k.Kind) && !repeated {
+				found = append(found, k)
 			}
 		}
 		if len(found) > 0 {
@@ -120,23 +165,4 @@ func (a *app) findKeeps(keeps []store.Keep, ref string) []graph.Key {
 		}
 	}
 	return found
-}
-
-func (a *app) listKeeps(k keeper) error {
-	keeps, err := k.stored()
-	if err != nil {
-		return err
-	}
-	if a.flags.output == "json" {
-		return printJSON(a, keepsJSON{jsonVersion, keeps})
-	}
-	var p page
-	if len(keeps) == 0 {
-		p.linef("Nothing is kept in %s. unsnarl keep ID --reason TEXT adds a keep.", k[0])
-	}
-	for _, keep := range keeps {
-		title := report.WithID(keep.Kind+" "+cmp.Or(keep.Name, keep.ID), keep.ID)
-		p.linef("%-10s  %s %s  %s: %s", keep.Date, keep.Account, keep.Region, title, cmp.Or(keep.Reason, "no reason given"))
-	}
-	return a.print(&p)
 }

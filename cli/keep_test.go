@@ -56,7 +56,7 @@ func TestWritersAtOnceLoseNoKeep(t *testing.T) {
 	var all sync.WaitGroup
 	for i := range writers {
 		all.Go(func() {
-			if err := newKeeper("").Keep(t.Context(), []graph.Item{{Key: graph.Key{ID: fmt.Sprint("vol-", i)}}}, "x"); err != nil {
+			if err := newKeeper("").Keep(t.Context(), []graph.Item{{Key: graph.Key{ID: fmt.Sprint("vol-", i)}}}, "x", ""); err != nil {
 				t.Error(err)
 			}
 		})
@@ -78,7 +78,7 @@ func TestAKeepMadeDuringARunHolds(t *testing.T) {
 				return
 			}
 			once.Do(func() {
-				if err := newKeeper("").Keep(sh.Context(), []graph.Item{{Key: graph.Key{ID: vpc}}}, "second thoughts"); err != nil {
+				if err := newKeeper("").Keep(sh.Context(), []graph.Item{{Key: graph.Key{ID: vpc}}}, "second thoughts", ""); err != nil {
 					sh.Error(err)
 				}
 			})

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/names"
+	"unsnarl/graph/plan"
 )
 
 const keepsName = "keeps.json"
@@ -57,13 +59,13 @@ func (k keeper) Keeps() ([]graph.Keep, error) {
 	stored, err := k.stored()
 	var keeps []graph.Keep
 	for _, keep := range stored {
-		keeps = append(keeps, graph.Keep{Key: keep.Key, Reason: keep.Reason})
+		keeps = append(keeps, keep.ForModel())
 	}
 	return keeps, err
 }
 
-// Keep stores a keep for each item, replacing any earlier one.
-func (k keeper) Keep(ctx context.Context, items []graph.Item, reason string) error {
+// Keep stores a keep for each item, replacing any earlier one. Without a reason, the earlier reason stays.
+func (k keeper) Keep(ctx context.Context, items []graph.Item, reason, until string) error {
 	today, kept := time.Now().Format(time.DateOnly), map[graph.Key]bool{}
 	var fresh []store.Keep
 	for _, item := range items {
@@ -72,11 +74,26 @@ func (k keeper) Keep(ctx context.Context, items []graph.Item, reason string) err
 			key.Region = "" // ReadKeeps would reject a region that this release does not know
 		}
 		kept[key] = true
-		fresh = append(fresh, store.Keep{Key: key, Name: item.Name, ARN: item.ARN, Reason: reason, Date: today})
+		fresh = append(fresh, store.Keep{Key: key, Name: item.Name, ARN: item.ARN, Date: today, Until: until})
 	}
 	return editKeeps(ctx, k[0], func(keeps []store.Keep) []store.Keep {
+		reasons := map[graph.Key]string{}
+		for _, earlier := range keeps {
+			reasons[earlier.Key] = earlier.Reason
+		}
+		for i := range fresh {
+			fresh[i].Reason = cmp.Or(reason, reasons[fresh[i].Key])
+		}
 		return append(slices.DeleteFunc(keeps, func(keep store.Keep) bool { return kept[keep.Key] }), fresh...)
 	})
+}
+
+// keepUntaggable keeps for the operator what a plan should keep for everyone and cannot tag, so that it is not left unprotected.
+func (k keeper) keepUntaggable(ctx context.Context, p *plan.Plan) error {
+	if p.Tagging == nil || p.Tagging.Fallback == nil || len(p.Unsupported) == 0 {
+		return nil
+	}
+	return k.Keep(ctx, p.Unsupported, p.Tagging.Fallback.Reason, p.Tagging.Fallback.Until)
 }
 
 // Release removes the keeps of some resources.

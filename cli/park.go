@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -30,17 +33,21 @@ func (a *app) parkCommand() *cobra.Command {
 }
 
 func (a *app) park(cmd *cobra.Command, refs []string, period string) error {
-	ctx := cmd.Context()
 	q, err := a.request(cmd, refs)
 	if err != nil {
 		return err
 	}
-	if q.Empty() {
-		return errNoSelection
-	}
-	q.until, err = plan.ParkUntil(period, time.Now())
+	q.until, err = plan.LastDay(period, time.Now())
 	if err != nil {
 		return usagef("--for %w", err)
+	}
+	return a.change(cmd.Context(), q)
+}
+
+// change plans, reviews and runs a park or a change of tags.
+func (a *app) change(ctx context.Context, q *request) error {
+	if q.Empty() {
+		return errNoSelection
 	}
 	l, err := a.openLive(ctx, q)
 	if err != nil {
@@ -54,5 +61,9 @@ func (a *app) park(cmd *cobra.Command, refs []string, period string) error {
 	if err != nil {
 		return err
 	}
-	return a.confirmAndRun(ctx, l, account, run.Job{Plan: plan})
+	err = a.confirmAndRun(ctx, l, account, run.Job{Plan: plan})
+	if len(plan.Steps) == 0 && errors.Is(err, exitCode(exitIncomplete)) {
+		return cmp.Or(l.keeper.keepUntaggable(ctx, plan), err) // no run was started to do it
+	}
+	return err
 }

@@ -86,18 +86,22 @@ func (a *app) scanFor(ctx context.Context, b backend, q *request) (*graph.Graph,
 	}
 	// Only a full scan shows whether an owner is alive, or finds the queues that a parked resource reads.
 	return a.scanAround(ctx, b, q, q.Refs, func(n *graph.Node) bool {
-		return slices.ContainsFunc(graph.Subtree(n), func(n *graph.Node) bool { return len(n.Claims) > 0 || !q.until.IsZero() && n.Info.Parks })
+		needsAll := func(n *graph.Node) bool { return len(n.Claims) > 0 || !q.until.IsZero() && n.Info.Parks }
+		return q.tagging == nil && slices.ContainsFunc(graph.Subtree(n), needsAll)
 	})
 }
 
-// makePlan plans a delete, or with q.until a park.
+// makePlan plans a delete, or with q.until a park, or with q.tagging a change of tags.
 func (a *app) makePlan(ctx context.Context, b backend, q *request) (*graph.Graph, *plan.Plan, error) {
 	g, err := a.scanFor(ctx, b, q)
 	if err != nil {
 		return nil, nil, err
 	}
 	req := plan.Request{Selection: q.Selection, Subtree: a.flags.subtree, Allow: q.allow, Snapshot: q.snapshot, Sweep: q.sweep,
-		Max: q.max, Until: q.until, WithUsed: a.flags.withUsed, SpareNewest: a.flags.spareNewest}
+		Max: q.max, Until: q.until, WithUsed: a.flags.withUsed, SpareNewest: a.flags.spareNewest, Tagging: q.tagging}
+	if len(q.Refs) == 0 {
+		req.Subject = q.subject
+	}
 	prepared, err := plan.Prepare(ctx, g, a.reads(b, q), req)
 	a.sayPassedOver(prepared.Selected)
 	return prepared.Graph, prepared.Plan, a.unlessHidden(g, q, err)

@@ -81,7 +81,7 @@ func (a *app) policyCommand() *cobra.Command {
 	}
 	a.flags.addOutput(cmd, "json")
 	cmd.Flags().BoolVar(&deleting, "delete", false, "add the actions that deleting needs")
-	cmd.Flags().BoolVar(&undoing, "undo", false, "add the actions that undoing and parking need")
+	cmd.Flags().BoolVar(&undoing, "undo", false, "add the actions that undoing, parking and writing tags need")
 	cmd.Flags().StringSliceVar(&services, "service", nil, "add Cloud Control's reads of the service `NAME`, such as codepipeline")
 	cmd.Flags().StringVar(&folder, "out", "", "write files that each fit a managed policy to `DIR`")
 	return cmd

@@ -18,6 +18,7 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/names"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/query"
 	"unsnarl/graph/text"
 )
@@ -33,6 +34,8 @@ type request struct {
 	sweep    bool
 	max      *int
 	until    time.Time // of a park
+	tagging  *plan.Tagging
+	subject  string // the selector flags, as they were typed
 	keeper   keeper
 	clues    []clue.Clue
 	regions  []string // named by ARNs or files
@@ -46,6 +49,7 @@ func (a *app) request(cmd *cobra.Command, refs []string) (*request, error) {
 	q := &request{sweep: f.sweep, keeper: newKeeper(f.config), Selection: query.Selection{
 		Refs: refs, Tags: f.tags, Kinds: f.kinds, Owner: f.owner, Orphans: f.orphans, Suspects: f.suspects, Due: f.due, Where: f.where,
 	}}
+	q.subject = selectors(cmd)
 	if cmd.Flags().Changed("final-snapshot") {
 		q.snapshot = &f.finalSnapshot
 	}
@@ -68,6 +72,32 @@ func (a *app) request(cmd *cobra.Command, refs []string) (*request, error) {
 		}
 	}
 	return q, a.readFiles(q)
+}
+
+// selectors writes the selector flags that were given, for the list of past runs: "--owner old --kind volume".
+func selectors(cmd *cobra.Command) string {
+	var words []string
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if groupOf(flag) != selectGroup || flag.Name == "subtree" {
+			return
+		}
+		for _, value := range valuesOf(flag) {
+			switch {
+			case flag.NoOptDefVal == "":
+				words = append(words, "--"+flag.Name, text.Quote(value))
+			case value == flag.NoOptDefVal:
+				words = append(words, "--"+flag.Name)
+			}
+		}
+	})
+	return strings.Join(words, " ")
+}
+
+func valuesOf(flag *pflag.Flag) []string {
+	if list, ok := flag.Value.(pflag.SliceValue); ok {
+		return list.GetSlice()
+	}
+	return []string{flag.Value.String()}
 }
 
 // lingering is how long a deleted resource's leftover network interfaces are waited for, and not treated as someone else's.
@@ -142,11 +172,7 @@ func rejectEmpty(cmd *cobra.Command, refs []string) error {
 		err = usagef("an id is empty; is a shell variable unset?")
 	}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		values := []string{flag.Value.String()}
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			values = list.GetSlice()
-		}
-		if len(values) == 0 || slices.ContainsFunc(values, blank) {
+		if values := valuesOf(flag); len(values) == 0 || slices.ContainsFunc(values, blank) {
 			err = usagef("--%s is empty; is a shell variable unset?", flag.Name)
 		}
 	})

@@ -29,7 +29,7 @@ func (p *page) review(account graph.Account, plan *plan.Plan) {
 		p.section(s, longList)
 	}
 	switch {
-	case plan.Purpose() == graph.Restore && len(plan.Steps) == 0:
+	case plan.Undoes != "" && len(plan.Steps) == 0:
 		p.headf("Nothing of run %s is left to undo.", plan.Undoes)
 	case len(plan.Held) > 0 && !plan.Runnable():
 		p.headf("This plan %ss nothing while something is held back.%s", report.VerbOf(plan).Plain, waysForward(r))

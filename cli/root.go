@@ -124,7 +124,8 @@ Exit codes: 0 complete, 1 failed, 2 bad usage or input, 3 incomplete,
 	a.flags.addList(root)
 	a.flags.addLog(root)
 	root.AddCommand(a.listCommand(), a.whyCommand(), a.planCommand(), a.deleteCommand(), a.parkCommand(), a.undoCommand(),
-		a.historyCommand(), a.keepCommand(), a.scanCommand(), a.diffCommand(), a.journalCommand(), a.kindsCommand(), a.policyCommand())
+		a.historyCommand(), a.keepCommand(), a.contactCommand(), a.scanCommand(), a.diffCommand(), a.journalCommand(), a.kindsCommand(),
+		a.policyCommand())
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
 		if cmd.Name() == "completion" {

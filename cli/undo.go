@@ -22,7 +22,7 @@ const lastRun = "last"
 func (a *app) undoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo RUN [ID...] | undo last [ID...]",
-		Short: "Restore what a run deleted, or wake what it parked; with ids, only those and what they need",
+		Short: "Take back a delete, a park or a change of tags; with ids, only those and what they need",
 		Args:  cobra.ArbitraryArgs,
 		RunE:  a.undo,
 	}
@@ -269,7 +269,7 @@ func (l *live) PastRuns(ctx context.Context) ([]tui.PastRun, error) {
 	var listed []tui.PastRun
 	for _, run := range runs {
 		if run.Undoes == "" && run.ForUndo().Changed() {
-			listed = append(listed, tui.PastRun{Name: run.Name, Time: run.Time, Summary: summary(run)})
+			listed = append(listed, tui.PastRun{Name: run.Name, Time: run.Time, Title: run.Title, Summary: summary(run)})
 		}
 	}
 	return listed, err

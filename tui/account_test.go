@@ -29,7 +29,7 @@ type simulated struct {
 func (s *simulated) Start(ctx context.Context, job run.Job) (*run.Run, error) {
 	plan := job.Plan
 	s.mu.Lock()
-	s.runs = append(s.runs, run.PastRun{Name: fmt.Sprint(len(s.runs)), Account: plan.Account, Undoes: plan.Undoes})
+	s.runs = append(s.runs, run.PastRun{Name: fmt.Sprint(len(s.runs)), Account: plan.Account, Undoes: plan.Undoes, Plan: plan})
 	s.plans = append(s.plans, plan)
 	s.mu.Unlock()
 	return run.Runner{Cloud: s.Session, Journal: s, NoRetry: plan.Undoes == ""}.Start(ctx, job)
@@ -44,7 +44,7 @@ func (s *simulated) Record(e run.Entry) error {
 }
 
 func (s *simulated) PastRuns(context.Context) ([]PastRun, error) {
-	return []PastRun{{Name: "0", Time: time.Now(), Summary: "the first run"}}, nil
+	return []PastRun{{Name: "0", Time: time.Now(), Title: "the first run"}}, nil
 }
 
 func (s *simulated) RunOf(plan *plan.Plan) string { return fmt.Sprint(slices.Index(s.plans, plan)) }

@@ -49,6 +49,6 @@ type Options struct {
 // Keeper stores the operator's own keeps. Every method may block.
 type Keeper interface {
 	Keeps() ([]graph.Keep, error)
-	Keep(ctx context.Context, items []graph.Item, reason string) error
+	Keep(ctx context.Context, items []graph.Item, reason, until string) error
 	Release(ctx context.Context, keys []graph.Key) error
 }

@@ -78,8 +78,10 @@ func decideKeys() []binding {
 			{keys: "space", help: "mark or unmark the row, or a group's members", hint: "mark", rank: 6, when: canMark, do: does((*model).mark)},
 			{keys: "A", help: "in All and the Table, mark or unmark all that passes the filter", hint: "mark all", rank: 6, when: canMarkAll,
 				do: does(func(m *model) { m.marks.toggle(m.tree, row{group: m.tree.views[m.tree.view]}) })},
-			{keys: "L", help: "keep the marks or the row, with a reason; on one that you have kept, stop keeping it", when: canKeep,
+			{keys: "L", help: "keep the marks or the row, for you or for everyone; on one that is kept, renew or release it", when: canKeep,
 				do: does((*model).keep)},
+			{keys: "C", help: "set the contact of the marks or the row, with a tag; an empty name removes that tag", when: canPark,
+				do: does((*model).setContact)},
 			{keys: "w", help: "write the marks, or else the row's group, to a CSV or Markdown file", when: onRow, do: does((*model).export)},
 			{keys: "d", help: "review the deletion of the marks, or else of the row", hint: "delete", rank: 5, when: canReview,
 				do: runs(func(m *model) tea.Cmd { return m.startReview(plan.Request{}) })},
@@ -122,6 +124,10 @@ func dialogKeys() []binding {
 		}),
 		topic("At a question", inPrompt, []binding{
 			{keys: "enter", help: "go ahead", hint: "go ahead", rank: 1, do: runs((*model).answerQuestion)},
+			{keys: "tab shift+tab down up", help: "in a keep, go to the next row, or the one before", hint: "next row", rank: 2, when: inForm,
+				do: moves((*model).stepInForm)},
+			{keys: "space right left", help: "in a keep, choose whom it is for", hint: "choose", rank: 3, when: onChoices,
+				do: moves((*model).chooseInForm)},
 			{keys: "esc", help: "cancel", hint: "cancel", rank: pinned, do: does(func(m *model) { m.question = nil })},
 		}),
 		topic("In a review", inReview, []binding{

@@ -30,7 +30,7 @@ func (r *review) obstacle() string {
 	switch {
 	case r.plan.Runnable():
 		return ""
-	case r.plan.Purpose() == graph.Restore:
+	case r.plan.Undoes != "":
 		return "There is nothing to " + report.VerbOf(r.plan).Plain + "."
 	case r.widens:
 		return "Blocked, so nothing would be deleted. D takes what is beneath it too."

@@ -5,10 +5,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 	"unsnarl/graph/query"
 	"unsnarl/graph/text"
 )
@@ -26,37 +28,73 @@ func (m *model) subjectOfKey() (chosen query.Selected, subject string) {
 	return query.Selected{Sure: []*graph.Node{n}, ByID: []*graph.Node{n}}, n.Title()
 }
 
-// keep asks for a reason and stores a keep. If the selection is already kept, it offers to release it.
+// keep asks how to keep the marks or the row, or whether to stop keeping it.
 func (m *model) keep() {
 	chosen, subject := m.subjectOfKey()
-	nodes, keeper := chosen.All(), m.opts.Keeper
-	own := map[graph.Key]bool{}
-	for _, k := range m.opts.Settings.Keeps {
-		own[k.Key] = true
-	}
+	nodes := chosen.All()
 	if len(nodes) == 0 {
 		return
 	}
-	if !slices.ContainsFunc(nodes, func(n *graph.Node) bool { return !own[n.Key] }) {
-		m.question = &question{words: "Stop keeping " + subject + "?", answer: func(m *model, _ string) tea.Cmd {
-			return m.changeKeeps("Removed the keep of "+subject+".", func(ctx context.Context) error {
-				return keeper.Release(ctx, graph.Keys(nodes))
-			})
-		}}
-		return
+	form := newKeepForm(nodes, subject)
+	q := &question{form: form, field: form.field()}
+	q.answer = func(m *model, _ string) tea.Cmd {
+		keep, err := form.keep(time.Now())
+		switch {
+		case err != nil:
+			form.row, form.problem = untilRow, sentence(err.Error())
+			q.field, m.question = form.field(), q
+			return nil
+		case form.audience == forNobody:
+			return m.release(nodes, subject)
+		case form.audience == forMe:
+			done := strings.TrimSpace("Kept "+subject+" "+keep.Term(time.Now())) + ". No plan will delete it."
+			return m.keepForMe(nodes, keep, say(good, done))
+		case !slices.ContainsFunc(nodes, func(n *graph.Node) bool { return n.Info.Taggable }):
+			return m.keepForMe(nodes, keep, say(caution, "Kept only for you, since unsnarl cannot tag "+subject+"."))
+		}
+		return m.reviewTags(subject, plan.ShareKeep(keep))
+	}
+	m.question = q
+}
+
+// keepForMe stores the operator's own keeps. If only some of the resources need one, the keeps of the others stay as they are.
+func (m *model) keepForMe(nodes []*graph.Node, keep graph.Keep, done line) tea.Cmd {
+	settled := func(n *graph.Node) bool {
+		return !n.Lapsed() && slices.ContainsFunc(n.Keeps(), func(k graph.Keep) bool { return !k.Shared })
+	}
+	if open := slices.DeleteFunc(slices.Clone(nodes), settled); len(open) > 0 {
+		nodes = open
 	}
 	var items []graph.Item
 	for _, n := range nodes {
-		if !own[n.Key] {
-			items = append(items, n.Item())
+		items = append(items, n.Item())
+	}
+	keeper := m.opts.Keeper
+	m.marks = newMarks()
+	return m.changeKeeps(done, func(ctx context.Context) error { return keeper.Keep(ctx, items, keep.Reason, keep.Until) })
+}
+
+// release removes the operator's own keeps, and reviews the removal of the shared ones.
+func (m *model) release(nodes []*graph.Node, subject string) tea.Cmd {
+	var own []graph.Key
+	shared := false
+	for _, n := range nodes {
+		for _, keep := range n.Keeps() {
+			if shared = shared || keep.Shared; !keep.Shared {
+				own = append(own, keep.Key)
+			}
 		}
 	}
-	m.askFor("Reason to keep "+subject, "", func(m *model, reason string) tea.Cmd {
-		m.marks = newMarks()
-		return m.changeKeeps("Kept "+subject+". No plan will delete it.", func(ctx context.Context) error {
-			return keeper.Keep(ctx, items, strings.TrimSpace(reason))
+	var remove, review tea.Cmd
+	if keeper := m.opts.Keeper; len(own) > 0 {
+		remove = m.changeKeeps(say(good, "Removed your keep of "+subject+"."), func(ctx context.Context) error {
+			return keeper.Release(ctx, own)
 		})
-	})
+	}
+	if shared {
+		review = m.reviewTags(subject, plan.ReleaseKeep())
+	}
+	return tea.Batch(remove, review)
 }
 
 // rereadKeeps loads the keeps again, since another process may have changed them.
@@ -78,7 +116,7 @@ func (m *model) rereadKeeps() tea.Cmd {
 	})
 }
 
-func (m *model) changeKeeps(done string, change func(context.Context) error) tea.Cmd {
+func (m *model) changeKeeps(done line, change func(context.Context) error) tea.Cmd {
 	ctx, keeper := m.ctx, m.opts.Keeper
 	return later(func() outcome {
 		err := change(ctx)
@@ -92,7 +130,7 @@ func (m *model) changeKeeps(done string, change func(context.Context) error) tea
 				return nil
 			}
 			m.opts.Settings.Keeps, m.stale = keeps, true
-			m.tell(good, done)
+			m.notice = done
 			return nil
 		}
 	})

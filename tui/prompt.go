@@ -11,13 +11,14 @@ type question struct {
 	words  string
 	field  *widget.Field // nil if enter is the whole answer
 	answer func(m *model, typed string) tea.Cmd
+	form   *keepForm // set if the question has several rows; field is then the one with the caret
 }
 
 // askFor asks for some text, prefilled with start.
 func (m *model) askFor(words, start string, answer func(*model, string) tea.Cmd) {
 	field := widget.NewField()
 	field.Insert(start)
-	m.question = &question{words, &field, answer}
+	m.question = &question{words: words, field: &field, answer: answer}
 }
 
 func (m *model) answerQuestion() tea.Cmd {
@@ -30,6 +31,9 @@ func (m *model) answerQuestion() tea.Cmd {
 }
 
 func (q *question) draw(width int) line {
+	if q.form != nil {
+		return say(muted, q.form.advice())
+	}
 	if q.field == nil {
 		return say(caution, q.words)
 	}

@@ -31,7 +31,7 @@ type review struct {
 	typed    widget.Field
 }
 
-// startReview plans the deletion of the marks, or else of the cursor's row. With req.Until it plans their parking.
+// startReview plans the deletion of the marks, or else of the cursor's row. req.Until or req.Tagging makes it a park or a tagging.
 func (m *model) startReview(req plan.Request) tea.Cmd {
 	t, row := m.tree, m.tree.current()
 	r := &review{marked: m.marks.count() > 0, typed: widget.NewField()}
@@ -57,6 +57,12 @@ func (m *model) startReview(req plan.Request) tea.Cmd {
 	r.request.Unused = r.request.Unused || !slices.ContainsFunc(chosen.All(), inUse)
 	r.request.SkipNew, r.request.Sweep = r.request.SkipNew || ofGroup && row.group.skipNew, m.opts.Sweep && req.Until.IsZero()
 	r.request.Allow, r.request.AllowFor, r.request.Snapshot = slices.Clone(m.opts.Allow), map[graph.Key][]graph.Consent{}, m.opts.Snapshot
+	if ofGroup {
+		r.request.Subject = subject
+	}
+	if req.Tagging != nil {
+		r.request.Unused, r.request.Sweep = false, false // a tag is wanted even on what turns out to be in use
+	}
 	r.ctx, r.cancel = context.WithCancel(m.ctx)
 	d := m.open(inReview, "", page{{Text: say(muted, "Planning…")}})
 	d.review = r
@@ -73,6 +79,9 @@ func (m *model) replan(d *dialog) tea.Cmd {
 	d.title = say(muted, "Review: ").Add(strong, "delete "+r.subject)
 	if !r.request.Until.IsZero() {
 		d.title = say(muted, "Review: ").Add(strong, "park "+r.subject)
+	}
+	if r.request.Tagging != nil {
+		d.title = say(muted, "Review: ").Add(strong, r.request.Tagging.Of(r.subject))
 	}
 	if r.request.Subtree {
 		d.title = d.title.Add(strong, " and all beneath")

@@ -31,7 +31,7 @@ func (d draft) page(req plan.Request, remarks []string) page {
 		p.Say(caution, remark)
 	}
 	d.writeSummary(&p)
-	if d.plan.Purpose() != graph.Restore { // an undo goes on without what it cannot restore
+	if d.plan.Undoes == "" { // an undo goes on without what it cannot restore
 		d.writeConsents(&p, req)
 	}
 	firm, offers := d.Held, d.Offers

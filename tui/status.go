@@ -24,8 +24,11 @@ func (m *model) status() line {
 	return spread(join(blank(1), m.hint()), m.tally(), m.width)
 }
 
-// complaint says what is wrong with the filter. It is drawn above the status line, where there is room.
+// complaint says what is wrong with the filter, or shows a question's form. It is drawn above the status line, where there is room.
 func (m *model) complaint() []line {
+	if m.scope() == inPrompt && inForm(m) {
+		return m.question.form.draw(m.width)
+	}
 	if !m.query.editing || m.query.err == nil || m.dialog() != nil {
 		return nil
 	}

@@ -24,9 +24,10 @@ type notebook struct{ keeps []graph.Keep }
 
 func (n *notebook) Keeps() ([]graph.Keep, error) { return slices.Clone(n.keeps), nil }
 
-func (n *notebook) Keep(_ context.Context, items []graph.Item, reason string) error {
+func (n *notebook) Keep(_ context.Context, items []graph.Item, reason, until string) error {
 	for _, item := range items {
-		n.keeps = append(n.keeps, graph.Keep{Key: item.Key, Reason: reason})
+		n.keeps = slices.DeleteFunc(n.keeps, func(k graph.Keep) bool { return k.Key == item.Key })
+		n.keeps = append(n.keeps, graph.Keep{Key: item.Key, Reason: reason, Until: until})
 	}
 	return nil
 }

@@ -18,7 +18,8 @@ import (
 type PastRun struct {
 	Name    string
 	Time    time.Time
-	Summary string
+	Title   string // what the operator chose
+	Summary string // how it ended
 }
 
 func canUndo(m *model) bool { return !m.opts.Offline && !m.tree.partial && !m.switching }
@@ -48,12 +49,14 @@ func (m *model) showPastRuns() tea.Cmd {
 		var p page
 		for _, run := range slices.Backward(runs) {
 			p.Add(entry{
-				Text:  say(strong, run.Time.Local().Format("2006-01-02 15:04  ")).Add(plain, run.Summary),
+				Lead:  say(muted, run.Time.Local().Format("2006-01-02 15:04  ")),
+				Text:  say(strong, run.Title),
 				Right: say(muted, text.Span(time.Since(run.Time))+" ago"),
 				Choice: outcome(func(m *model) tea.Cmd {
-					return m.reviewUndo(run.Name, "the run of "+run.Time.Local().Format("2006-01-02 15:04"))
+					return m.reviewUndo(run.Name, "the run “"+run.Title+"”")
 				}),
 			})
+			p.Item(blank(len("2006-01-02 15:04  ")), say(muted, run.Summary))
 		}
 		if len(runs) == 0 {
 			p.Say(muted, "No run has changed anything in this account.")
@@ -100,7 +103,7 @@ func (m *model) replanUndo(d *dialog) tea.Cmd {
 func (m *model) park() {
 	_, subject := m.subjectOfKey()
 	m.askFor("Park "+subject+" for", plan.UsualParking, func(m *model, period string) tea.Cmd {
-		until, err := plan.ParkUntil(period, time.Now())
+		until, err := plan.LastDay(period, time.Now())
 		if err != nil {
 			m.tell(caution, sentence(err.Error()))
 			return nil

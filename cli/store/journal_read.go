@@ -16,6 +16,7 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/report"
 	"unsnarl/graph/run"
 )
 
@@ -23,6 +24,7 @@ import (
 type PastRun struct {
 	Name    string        `json:"name"`
 	Path    string        `json:"path"`
+	Title   string        `json:"title"` // what the operator chose; empty if the plan cannot be read
 	Time    time.Time     `json:"time"`
 	Account graph.Account `json:"account"`
 	Entries []run.Entry   `json:"entries"`
@@ -97,7 +99,7 @@ func (r *PastRun) parse(saved []byte) error {
 	}
 	r.Time, r.Account, r.plan, r.revision = start.Time, start.Account, start.Plan, start.Revision
 	if start.Plan != nil {
-		r.Undoes = start.Plan.Undoes
+		r.Undoes, r.Title = start.Plan.Undoes, report.TitleOf(start.Plan)
 	}
 	for i, line := range lines[1:] {
 		var either struct {

@@ -33,8 +33,11 @@ type Keep struct {
 	Name   string `json:"name,omitempty"`
 	ARN    string `json:"arn,omitempty"`
 	Reason string `json:"reason"`
-	Date   string `json:"date,omitempty"` // only for people to read
+	Date   string `json:"date,omitempty"`  // only for people to read
+	Until  string `json:"until,omitempty"` // see graph.Keep
 }
+
+func (k Keep) ForModel() graph.Keep { return graph.Keep{Key: k.Key, Reason: k.Reason, Until: k.Until} }
 
 type keepsFile struct {
 	header

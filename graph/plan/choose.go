@@ -5,6 +5,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/query"
+	"unsnarl/graph/text"
 )
 
 // role is why a resource is in a plan. If several apply, the highest wins.
@@ -83,7 +84,7 @@ func (p *planner) choose() error {
 		roots = append(roots, n)
 		p.plan.Consented = append(p.plan.Consented, Hold{Item: n.Item(), Reason: likelyBecause(n), Consent: graph.Likely})
 	}
-	if p.req.SkipNew {
+	if p.req.SkipNew && !p.retags() {
 		roots = p.withoutNew(roots)
 	}
 	for _, n := range roots {
@@ -105,9 +106,12 @@ func (p *planner) choose() error {
 			p.reach(n)
 		}
 	}
-	p.close()
+	p.plan.Chosen = p.subject(roots)
+	if !p.retags() {
+		p.close()
+	}
 	p.addUsed()
-	if !p.parks() {
+	if !p.parks() && !p.retags() {
 		p.sweepUp()
 		p.leaveAbandoned()
 		p.listStrays()
@@ -134,9 +138,25 @@ func (p *planner) withoutNewest() (sure, likely []*graph.Node) {
 	return rest.Sure, rest.Likely
 }
 
+// subject says what was chosen: a few resources by their titles, and more by how they were found.
+func (p *planner) subject(roots []*graph.Node) string {
+	words := graph.Titles(roots)
+	switch {
+	case p.req.Subject == "":
+	case len(roots) == 1:
+		words += " (" + p.req.Subject + ")"
+	default:
+		words = text.Count(len(roots), "resource") + " (" + p.req.Subject + ")"
+	}
+	if p.req.Subtree {
+		words += " and all beneath"
+	}
+	return text.WithoutURLSecrets(words)
+}
+
 func (p *planner) reach(n *graph.Node) {
 	switch {
-	case p.parks() && (n.Info.Attachment || n.FinalSnapshot()):
+	case p.parks() && (n.Info.Attachment || n.FinalSnapshot()), p.retags() && n.Info.Attachment:
 	case n.Info.Attachment:
 		p.add(n, inWay)
 	default:
@@ -226,7 +246,7 @@ func (p *planner) Stays(n *graph.Node) bool { return !p.goes[n.Index] && !n.Goin
 
 // isFinalSnapshotToLeave reports whether n is a final snapshot that the operator did not explicitly ask to delete.
 func (p *planner) isFinalSnapshotToLeave(n *graph.Node) bool {
-	return n.FinalSnapshot() && (p.parks() || !p.byID[n.Key])
+	return n.FinalSnapshot() && !p.retags() && (p.parks() || !p.byID[n.Key])
 }
 
 // withoutFinalSnapshots drops the final snapshots that a selector matched, as it may since they have the deleted resource's tags.

@@ -12,8 +12,8 @@ import (
 // UsualParking is the default parking period: long enough for a weekly job to be missed twice.
 const UsualParking = "14d"
 
-// ParkUntil reads a period such as 14d or 4w, or a date, and returns the last day of the parking.
-func ParkUntil(period string, now time.Time) (time.Time, error) {
+// LastDay reads a period such as 14d or 4w, or a date, and returns the last day of a parking or a keep.
+func LastDay(period string, now time.Time) (time.Time, error) {
 	period = strings.ToLower(strings.ReplaceAll(period, " ", ""))
 	today := now.UTC().Truncate(text.Day)
 	until, _ := time.Parse(time.DateOnly, period) // a period fails to parse here, and is tried next

@@ -34,11 +34,13 @@ func busy(g *graph.Graph, key graph.Key) bool {
 	return n != nil && !n.Going && (n.Running || n.Active())
 }
 
-// ChangePhrase is Phrase for an undo or a park, and needs no graph. Parking a running resource always takes a phrase.
+// ChangePhrase is Phrase for a plan that is no delete, and needs no graph. Parking a running resource always takes a phrase.
 func (p *Plan) ChangePhrase() string {
 	switch size := p.Size(); {
-	case p.Purpose() == graph.Restore && size > 1:
+	case p.Undoes != "" && size > 1:
 		return fmt.Sprintf("undo %d", size)
+	case p.Purpose() == graph.Tag && size > 1:
+		return fmt.Sprintf("tag %d", size)
 	case p.Purpose() == graph.Park && (size > 1 || len(p.Turns) == 1 && p.Turns[0].Node.Running):
 		return fmt.Sprintf("park %d", size)
 	}

@@ -17,6 +17,8 @@ type Request struct {
 	// Selection, if not empty, makes Prepare select the resources and fill in Chosen and the related fields.
 	Selection query.Selection
 	Until     time.Time // if it is set, the plan parks until the end of that day, and deletes nothing
+	Tagging   *Tagging  // if it is set, the plan changes tags, and deletes nothing
+	Subject   string    // how the resources were chosen, such as "--owner old"; empty if they were picked one by one
 	Max       *int      // the most resources that may be chosen
 
 	Chosen   []graph.Key
@@ -73,11 +75,17 @@ type Plan struct {
 	Monthly  float64 `json:"monthly_usd"`
 	Unpriced int     `json:"unpriced,omitempty"` // how many of the resources cost money that Monthly leaves out
 
+	// Chosen says what the operator chose, for the list of past runs. Earlier releases did not record it.
+	Chosen string `json:"chosen,omitempty"`
+
+	Tagging   *Tagging     `json:"tagging,omitempty"`
+	Unchanged []graph.Item `json:"already_there,omitempty"` // chosen, and already tagged as wanted
+
 	Undoes string `json:"undoes,omitempty"`       // for an undo, the name of the run that it undoes
 	Lost   []Hold `json:"cannot_undo,omitempty"`  // for an undo, the resources that cannot be restored
 	Until  string `json:"delete_after,omitempty"` // the last day of a parking
 
-	// Turns has an entry for each step of a park or an undo. It is never stored, so a plan from a file cannot park or restore.
+	// Turns has an entry for each step of a plan that is no delete. It is never stored, so a plan from a file can only delete.
 	Turns []Turn `json:"-"`
 }
 
@@ -118,6 +126,7 @@ type Step struct {
 	// Unvetted means that it was chosen as an orphan from a snapshot, where CloudTrail cannot be asked. The run asks.
 	Unvetted bool `json:"unvetted,omitempty"`
 
+	Retag
 	Promise
 	Leaves   []string `json:"leaves,omitempty"`      // the members that a GiveUp leaves behind
 	Monthly  float64  `json:"monthly_usd,omitempty"` // the cost, including that of Takes
@@ -250,9 +259,11 @@ func (p *Plan) Needs() []graph.Consent {
 	return inOrder
 }
 
-// Purpose says what a plan is for: Delete, Park, or Restore for an undo.
+// Purpose says what a plan is for: Delete, Park, Tag, or Restore for an undo. The undo of a Tag is a Tag too.
 func (p *Plan) Purpose() graph.Action {
 	switch {
+	case p.Tagging != nil:
+		return graph.Tag
 	case p.Undoes != "":
 		return graph.Restore
 	case p.Until != "":
@@ -264,6 +275,8 @@ func (p *Plan) Purpose() graph.Action {
 // MeaningOf says what the consent allows in a plan.
 func MeaningOf(c graph.Consent, p *Plan) string {
 	switch {
+	case p.Purpose() == graph.Tag:
+		return strings.Replace(c.Meaning(), "delete", "tag", 1)
 	case p.Purpose() != graph.Park:
 		return c.Meaning()
 	case c == graph.Data:

@@ -39,14 +39,16 @@ func Prepare(ctx context.Context, g *graph.Graph, r query.Reads, req Request) (P
 		p.Selected, p.req = selected, req.Of(selected)
 	}
 	members, err := p.inspect(ctx, r)
-	if err == nil {
+	if err == nil && req.Tagging == nil { // a tag breaks no user, so it needs neither vetting nor metrics
 		err = p.selectAgain(r.Reviewed(ctx, p.Graph, members, graph.Vetting{Unused: p.unused(members), Used: p.used}))
 	}
 	if err != nil {
 		return p.Prepared, err
 	}
 	p.Inspected = p.Graph
-	err = p.selectAgain(r.Measured(ctx, p.Graph, p.Graph.NodesOf(graph.Keys(members))))
+	if req.Tagging == nil {
+		err = p.selectAgain(r.Measured(ctx, p.Graph, p.Graph.NodesOf(graph.Keys(members))))
+	}
 	if err == nil {
 		p.Plan, err = Make(p.Graph, p.req)
 	}
@@ -223,6 +225,10 @@ func Make(g *graph.Graph, req Request) (*Plan, error) {
 	p := newPlanner(g, req)
 	if err := p.choose(); err != nil {
 		return nil, err
+	}
+	if p.retags() {
+		p.orderTags()
+		return p.plan, nil
 	}
 	p.holdBack()
 	if p.parks() {

@@ -42,7 +42,7 @@ func ReceiptOf(r run.Receipt) Receipt {
 		Outcomes("Final snapshots", r.Snapshots),
 	}
 	out.Gone = []Section{sectionOf("Deleted", Neutral, r.Deleted, itemLine), sectionOf("Already gone", Neutral, r.AlreadyGone, itemLine)}
-	if r.Undoes != "" || r.Until != "" {
+	if r.Undoes != "" || r.Until != "" || r.Tagging != nil {
 		out.describeChange(r)
 	}
 	return out

@@ -32,7 +32,7 @@ type Review struct {
 // Step is a step with what a reviewer should know of it.
 type Step struct {
 	plan.Step
-	Why  string   // why the resource is unneeded: "orphan: it is attached to nothing"
+	Why  string   // why the resource is unneeded ("orphan: it is attached to nothing"), or how its tags change
 	Loss []string // the data that is lost, and the members that a stack leaves behind
 }
 
@@ -59,6 +59,8 @@ func stepsOf(plan *plan.Plan) []Step {
 	for i, s := range plan.Steps {
 		steps[i].Step = s
 		switch {
+		case s.Action == graph.Tag:
+			steps[i].Why = tagChanges(s.Retag)
 		case s.Swept != "":
 			steps[i].Why = "swept: " + s.Swept
 		case s.Used != "":

@@ -21,17 +21,24 @@ func VerbOf(plan *plan.Plan) Verb {
 		return Verb{"bring back", "Bring back", "brought back", "Undoing"}
 	case graph.Park:
 		return Verb{"park", "Park", "parked", "Parking"}
+	case graph.Tag:
+		return Verb{"retag", "Retag", "retagged", "Tagging"}
 	}
 	return Verb{"delete", "Delete", "deleted", "Deleting"}
 }
 
-// describeChange rewords the review for an undo or a park.
+// describeChange rewords the review for a plan that is no delete.
 func (r *Review) describeChange() {
 	plan, size := r.Plan, text.Count(r.Plan.Size(), "resource")
 	price := Price{plan.Monthly, plan.Unpriced}
 	r.Undoing = ""
 	switch {
 	case len(plan.Steps) == 0:
+	case plan.Tagging != nil:
+		r.Summary = plan.Tagging.Of(size)
+		if plan.Undoes == "" {
+			r.Undoing = "unsnarl undo puts the tags back as they were"
+		}
 	case plan.Purpose() == graph.Park:
 		r.Summary, r.Undoing = "park "+size+" until "+plan.Until, "unsnarl undo switches them on again, and removes the tags"
 		if !price.Free() {
@@ -46,17 +53,31 @@ func (r *Review) describeChange() {
 	r.Cautions = []Section{
 		sectionOf("Cannot be undone", Uncertain, plan.Lost, holdLine),
 		sectionOf("Warnings", Uncertain, plan.Warnings, textLine),
-		sectionOf(unswitchable, Neutral, plan.Unsupported, itemLine),
+		sectionOf(unsupported(plan.Tagging), Uncertain, plan.Unsupported, itemLine),
+		sectionOf(taggedAlready, Neutral, plan.Unchanged, itemLine),
 		Gaps("Gaps that could hide more of the selection", plan.Gaps),
 	}
 }
 
-const unswitchable = "Left as it is, since it has no switch and no tags"
+// unsupported is the heading over what a park, or else a change of tags, can do nothing to.
+func unsupported(t *plan.Tagging) string {
+	switch {
+	case t == nil:
+		return "Left as it is, since it has no switch and no tags"
+	case t.Fallback != nil:
+		return "unsnarl cannot tag it, so the keep is only for you"
+	}
+	return "Left as it is, since unsnarl cannot change its tags"
+}
 
-// describeChange rewords the receipt for an undo or a park.
+// describeChange rewords the receipt for a run that is no delete.
 func (out *Receipt) describeChange(r run.Receipt) {
 	done := "Restored " + text.Count(len(r.Restored), "resource")
 	switch {
+	case r.Tagging != nil && r.Undoes != "":
+		done = "Put back the tags of " + text.Count(len(r.Tagged), "resource")
+	case r.Tagging != nil:
+		done = "Changed the tags of " + text.Count(len(r.Tagged), "resource")
 	case r.Until != "":
 		done = "Parked " + text.Count(len(r.Parked), "resource") + " until " + r.Until
 	case len(r.Woken) > 0 && len(r.Restored) == 0:
@@ -86,7 +107,7 @@ func (out *Receipt) describeChange(r run.Receipt) {
 		Outcomes("Left as it is", r.Skipped),
 		sectionOf("Held back", Neutral, r.Kept, holdLine),
 		sectionOf("Cannot be undone", Neutral, r.Lost, holdLine),
-		sectionOf(unswitchable, Neutral, r.Unsupported, itemLine),
+		sectionOf(unsupported(r.Tagging), Neutral, r.Unsupported, itemLine),
 		Gaps("Gaps", r.Gaps),
 		sectionOf("Back, but not as it was", Uncertain, lacking, changedLine),
 		sectionOf("Back, as the review said", Neutral, noted, changedLine),
@@ -97,6 +118,7 @@ func (out *Receipt) describeChange(r run.Receipt) {
 		sectionOf("Restored", Neutral, r.Restored, plainChangedLine),
 		sectionOf("Mended", Neutral, r.Mended, plainChangedLine),
 		sectionOf("Parked", Neutral, r.Parked, plainChangedLine),
+		sectionOf("Tags changed", Neutral, r.Tagged, plainChangedLine),
 		sectionOf("Woken", Neutral, r.Woken, plainChangedLine),
 		sectionOf("There already", Neutral, r.Unchanged, itemLine),
 	}

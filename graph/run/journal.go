@@ -42,6 +42,6 @@ const (
 func (e Entry) Intact() bool {
 	known := slices.Contains([]string{eventBefore, eventAfter, eventMade, eventListed}, e.Event)
 	describes := e.Event != eventBefore || len(e.Was) > 0 ||
-		!slices.Contains([]graph.Action{graph.Delete, graph.GiveUp, graph.Lift, graph.Park}, e.Action)
+		!slices.Contains([]graph.Action{graph.Delete, graph.GiveUp, graph.Lift, graph.Park, graph.Tag}, e.Action)
 	return known && describes && e.Action != "" && e.Item.Kind != ""
 }

@@ -42,10 +42,15 @@ type call struct {
 // lastLook runs just before a write, and refuses it on any objection that the review did not cover. It returns the current resource.
 // New tags and data show in a read of the resource itself. New users show only in the survey, which all steps share.
 func (run *Run) lastLook(c call) (now *graph.Resource, err error) {
-	if run.Plan.Purpose() == graph.Restore {
+	switch run.Plan.Purpose() {
+	case graph.Restore:
 		now, err = run.checkKeeps(c)
-	} else if err = run.checkSurvey(c); err == nil {
-		now, err = run.checkItself(c)
+	case graph.Tag:
+		now, err = readTags(run.stopping, run.polls.recent(c.node.Resource), c.node.Key)
+	default:
+		if err = run.checkSurvey(c); err == nil {
+			now, err = run.checkItself(c)
+		}
 	}
 	switch {
 	case run.stopping.Err() != nil:

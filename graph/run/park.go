@@ -41,6 +41,13 @@ func (run *Run) park(ctx context.Context, c call) error {
 	return err
 }
 
+// remade reports whether now is a new resource under the id of was, as a later creation time shows.
+// An EC2 id is an exception: those are never reused, and starting an instance resets its time.
+func remade(was *graph.Node, now *graph.Resource) bool {
+	unique := names.KindOf(was.ID) == was.Kind && !strings.HasPrefix(was.ID, "arn:")
+	return !unique && !was.Info.Redated && !was.Created.IsZero() && now.Created.After(was.Created)
+}
+
 // stopsWithin is how long a parked resource may still appear to run, as a service does while its tasks drain.
 const stopsWithin = 15 * time.Minute
 
@@ -53,11 +60,7 @@ func (run *Run) wake(ctx context.Context, c call) error {
 	}
 	c.write = graph.Write{Action: graph.Wake, Resource: was}
 	c.ready = func(w *graph.Write, now *graph.Resource) error {
-		// A later creation time means a re-created resource, except with an EC2 id: those are never reused, and a start resets the time.
-		unique := names.KindOf(was.ID) == was.Kind && !strings.HasPrefix(was.ID, "arn:")
-		newer := !unique && !restored && !run.undo.madeBefore[was.ID] && !c.node.Info.Redated && !was.Created.IsZero() &&
-			now.Created.After(was.Created)
-		if now.Deleting || newer {
+		if now.Deleting || !restored && !run.undo.madeBefore[was.ID] && remade(c.node, now) {
 			return skipped{errors.New("it has been deleted")}
 		}
 		wasSeenOff := parking.after != nil && !parking.after.Running

@@ -41,10 +41,13 @@ type Receipt struct {
 	Unchanged []graph.Item `json:"already_there,omitempty"`
 	Lost      []plan.Hold  `json:"cannot_undo,omitempty"`
 
+	Tagging *plan.Tagging `json:"tagging,omitempty"`
+	Tagged  []Changed     `json:"tagged,omitempty"` // the resources whose tags were written or removed
+
 	broken bool
 }
 
-// Changed is a resource that a run restored, mended, parked or woke.
+// Changed is a resource that a run restored, mended, parked, woke or tagged.
 type Changed struct {
 	graph.Item
 	NewID   string   `json:"new_id,omitempty"`
@@ -60,7 +63,8 @@ type Changed struct {
 func ReceiptOf(p *plan.Plan) Receipt {
 	return Receipt{Account: p.Account, Deleted: []graph.Item{}, AlreadyGone: []graph.Item{}, Failed: []graph.Outcome{},
 		Skipped: []graph.Outcome{}, InFlight: []graph.Outcome{}, CameBack: []graph.Outcome{},
-		Kept: p.Held, Unsupported: p.Unsupported, Gaps: slices.Clone(p.Gaps), Undoes: p.Undoes, Until: p.Until, Lost: p.Lost}
+		Kept: p.Held, Unsupported: p.Unsupported, Gaps: slices.Clone(p.Gaps), Undoes: p.Undoes, Until: p.Until, Lost: p.Lost,
+		Tagging: p.Tagging, Unchanged: slices.Clone(p.Unchanged)}
 }
 
 // Broken reports whether a step failed, or the run could not go on.

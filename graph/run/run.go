@@ -1,5 +1,5 @@
-// Package run carries out a confirmed plan: a delete, a park or an undo. It checks the account again before each write, journals the
-// write, and ends with a receipt. It also plans an undo, from the journals.
+// Package run carries out a confirmed plan: a delete, a park, a change of tags or an undo. It checks the account again before each write,
+// journals the write, and ends with a receipt. It also plans an undo, from the journals.
 package run
 
 import (
@@ -125,7 +125,7 @@ func (r Runner) Start(ctx context.Context, job Job) (*Run, error) {
 		return nil, errors.New("the plan holds something back, or is empty, so it deletes nothing")
 	}
 	if p.Purpose() != graph.Delete && len(p.Turns) != len(p.Steps) || p.Purpose() == graph.Restore && job.undo.steps == nil {
-		return nil, errors.New("a plan that undoes or parks cannot be run from a file; give the command again")
+		return nil, errors.New("a plan that undoes, parks or tags cannot be run from a file; give the command again")
 	}
 	run := &Run{
 		Plan: p, runner: r, review: newReview(p), fates: map[graph.Key]*fate{}, queues: map[string]chan struct{}{},
@@ -158,6 +158,10 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	}
 	if run.Plan.Purpose() == graph.Restore {
 		return run.lookBeforeUndo(ctx)
+	}
+	if run.Plan.Purpose() == graph.Tag {
+		run.steps = run.Plan.Steps // no step depends on another resource, so its own last look is enough
+		return nil
 	}
 	run.looked = time.Now()
 	snapshots := slices.ContainsFunc(run.Plan.Steps, func(s plan.Step) bool { return s.Snapshot })
@@ -195,7 +199,7 @@ func (run *Run) prepare() {
 		case s.Action == graph.Lift:
 			lifts[s.Key] = run.ends[i]
 			continue
-		case run.Plan.Purpose() == graph.Restore:
+		case run.Plan.Purpose() == graph.Restore, s.Action == graph.Tag:
 			continue
 		}
 		run.fates[s.Key] = run.ends[i]
@@ -245,7 +249,7 @@ func (run *Run) prerequisites(i int, lifts map[graph.Key]*fate) []prerequisite {
 // validate refuses a damaged plan file, such as one whose steps would wait for each other forever.
 func (run *Run) validate() error {
 	if run.Plan.Purpose() != graph.Delete {
-		return nil // parks and undos never come from a file
+		return nil // only a delete comes from a file
 	}
 	seen := map[graph.Key]bool{}
 	lifted := map[graph.Key]bool{}

@@ -53,13 +53,15 @@ func (run *Run) perform(ctx context.Context, i int, say func(string)) error {
 	say("")
 	turn := run.Plan.Turns[i]
 	c := call{step: s, node: turn.Node, end: run.ends[i], say: say, follows: len(turn.Needs)+len(turn.Prefers) > 0}
-	if s.Action != graph.Park {
+	if run.Plan.Purpose() == graph.Restore {
 		c.undoStep = run.undo.steps[i]
 	}
 	var err error
 	switch s.Action {
 	case graph.Park:
 		err = run.park(ctx, c)
+	case graph.Tag:
+		err = run.tag(ctx, c)
 	case graph.Wake:
 		err = run.wake(ctx, c)
 	case graph.Restore:

@@ -10,22 +10,13 @@ import (
 // narrow limits an undo to the resources that refs name, with their parts and dependencies.
 func (u *undoPlanner) narrow(nodes []*graph.Node, refs []string, pasts []*past) ([]*graph.Node, error) {
 	var all []*graph.Resource
-	byKey := map[graph.Key]*past{}
 	for _, p := range pasts {
-		all, byKey[p.was.Key] = append(all, p.was), p
+		all = append(all, p.was)
 	}
 	journal := graph.Build(graph.Inventory{Kinds: u.now.Inventory.Kinds, Resources: all}, graph.Settings{})
-	named := map[*past]bool{}
-	for _, ref := range refs {
-		found := journal.Find(ref)
-		switch {
-		case len(found) == 0:
-			return nil, graph.InputErrorf("%s %w in that run; unsnarl journal %s lists what it changed", text.Clean(ref), graph.ErrNotFound,
-				u.plan.Undoes)
-		case len(found) > 1:
-			return nil, graph.InputErrorf("%s is ambiguous in that run, which has %s; give an id or an ARN", text.Clean(ref), graph.Titles(found))
-		}
-		named[byKey[found[0].Key]] = true
+	named, err := findInRun(journal, u.plan.Undoes, refs)
+	if err != nil {
+		return nil, err
 	}
 	var queue []*graph.Node
 	wanted := map[*graph.Node]bool{}
@@ -37,7 +28,7 @@ func (u *undoPlanner) narrow(nodes []*graph.Node, refs []string, pasts []*past) 
 		}
 	}
 	for _, n := range nodes {
-		if named[u.pasts[n]] {
+		if named[u.pasts[n].was.Key] {
 			want(n.WithContents()...)
 		}
 	}
@@ -46,6 +37,22 @@ func (u *undoPlanner) narrow(nodes []*graph.Node, refs []string, pasts []*past) 
 		want(u.wantedWith(queue[i], names)...)
 	}
 	return slices.DeleteFunc(nodes, func(n *graph.Node) bool { return !wanted[n] }), nil
+}
+
+// findInRun returns the keys of the resources that refs name among those of a run's journal.
+func findInRun(journal *graph.Graph, run string, refs []string) (map[graph.Key]bool, error) {
+	named := map[graph.Key]bool{}
+	for _, ref := range refs {
+		found := journal.Find(ref)
+		switch {
+		case len(found) == 0:
+			return nil, graph.InputErrorf("%s %w in that run; unsnarl journal %s lists what it changed", text.Clean(ref), graph.ErrNotFound, run)
+		case len(found) > 1:
+			return nil, graph.InputErrorf("%s is ambiguous in that run, which has %s; give an id or an ARN", text.Clean(ref), graph.Titles(found))
+		}
+		named[found[0].Key] = true
+	}
+	return named, nil
 }
 
 // wantedWith returns the resources that must be restored or woken for n to work.

@@ -55,13 +55,16 @@ type undoPlanner struct {
 // PlanUndo plans the undo of a run and of the runs that it resumed, leaving out what cannot be restored. all must hold every journal,
 // since earlier undos show what is already restored, and under which ids. only limits the plan to some resources and their dependencies.
 func PlanUndo(ctx context.Context, cloud graph.Cloud, settings graph.Settings, run PastRun, all []PastRun, only ...string) (Job, error) {
+	if run.Plan != nil && run.Plan.Purpose() == graph.Tag {
+		return planTagsBack(ctx, cloud, run, all, only)
+	}
 	u := &undoPlanner{ctx: ctx, cloud: cloud, plan: plan.Empty(run.Account, []graph.Consent{graph.Partial}, nil),
 		pasts: map[*graph.Node]*past{}, outlooks: map[*graph.Node]outlook{}, forGood: map[*graph.Node]bool{}, kept: map[*graph.Node]string{},
 		changes: map[*graph.Node][]*graph.Node{}}
 	u.plan.Undoes, u.madeBefore, u.fewerSettings = run.Name, madeIn(all), run.FewerSettings
 	pasts := pastOf(run, all)
 	if slices.ContainsFunc(pasts, func(p *past) bool { return p.was.Account != run.Account }) {
-		return Job{}, graph.InputErrorf("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
+		return Job{}, errOtherAccount(run)
 	}
 	u.renamedBefore = renamesIn(all, run.Account)
 	nodes, err := u.look(settings, slices.DeleteFunc(slices.Clone(pasts), (*past).undone))
@@ -77,6 +80,10 @@ func PlanUndo(ctx context.Context, cloud graph.Cloud, settings graph.Settings, r
 	}
 	u.warn(run.WithResumed(all))
 	return Job{Plan: u.plan, undo: u.undoPlan}, nil
+}
+
+func errOtherAccount(run PastRun) error {
+	return graph.InputErrorf("the journal is damaged: it is for account %s, and holds a resource of another", text.Clean(run.Account))
 }
 
 // look builds u.then and u.now, and returns the run's resources in reverse order.

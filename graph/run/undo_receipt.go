@@ -11,7 +11,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// fileChanges writes the receipt of an undo or a park.
+// fileChanges writes the receipt of a run that is no delete.
 func (run *Run) fileChanges(ctx context.Context, r *Receipt) {
 	var back []*readBack
 	opened := map[graph.Key]bool{}
@@ -29,6 +29,8 @@ func (run *Run) fileChanges(ctx context.Context, r *Receipt) {
 			r.Unchanged = append(r.Unchanged, s.Item)
 		case s.Action == graph.Park:
 			r.Parked = append(r.Parked, Changed{Item: s.Item})
+		case s.Action == graph.Tag:
+			r.Tagged = append(r.Tagged, Changed{Item: s.Item})
 		case s.Action == graph.Wake:
 			r.Woken = append(r.Woken, Changed{Item: s.Item})
 		default:

@@ -94,7 +94,7 @@ func (run *Run) entryFor(c call, w graph.Write) Entry {
 		return entry
 	case w.Snapshot != "":
 		entry.Snapshot, entry.Item.SnapshotName = true, w.Snapshot
-	case w.Action == graph.Park:
+	case w.Action == graph.Park, w.Action == graph.Tag:
 		entry.Was = []*graph.Resource{w.Resource.Stored()}
 		return entry
 	}
