@@ -2,9 +2,11 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -148,15 +150,14 @@ func TestATagThatSomeoneChangedIsNeverOverwritten(t *testing.T) {
 		sh.wantTags(ours, sim.Tags{})
 		sh.wantTags(theirs, sim.Tags{graph.KeepTag: "lawsuit", graph.KeepUntilTag: "2000-01-10"})
 
-		// A run opens its journal after the review, and before its last look.
-		journals, _ := os.ReadDir("unsnarl/journal")
-		a.OnCall(func(sim.Call) {
-			if now, _ := os.ReadDir("unsnarl/journal"); len(now) > len(journals) {
-				a.Tag(theirs, sim.Tags{graph.KeepTag: "appeal"})
-			}
-		})
+		// The reason changes after every call, and so also between the review and the last look.
+		var edits atomic.Int64
+		a.OnCall(func(sim.Call) { a.Tag(theirs, sim.Tags{graph.KeepTag: fmt.Sprint("appeal ", edits.Add(1))}) })
+		writes := len(a.Writes())
 		sh.want(exitIncomplete, "since the review", "keep", theirs, "--shared", "--remove", confirm)
-		sh.wantTags(theirs, sim.Tags{graph.KeepTag: "appeal", graph.KeepUntilTag: "2000-01-10"})
+		if len(a.Writes()) > writes {
+			sh.Errorf("it wrote %+v", a.Writes()[writes:])
+		}
 	})
 }
 
@@ -206,7 +207,7 @@ func TestRunsAreListedByWhatWasChosen(t *testing.T) {
 		// An earlier release did not record the choice.
 		files, _ := os.ReadDir("unsnarl/journal")
 		path := "unsnarl/journal/" + files[0].Name()
-		sh.write(path, strings.Replace(sh.read(path), `"chosen":"VPC lab and all beneath",`, "", 1))
+		sh.write(path, strings.Replace(sh.read(path), `"chosen":`, `"ignored":`, 1))
 		sh.want(0, "delete VPC lab. Deleted", "journal")
 	})
 }

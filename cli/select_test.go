@@ -36,6 +36,7 @@ func TestAFilterWordNeedsWhatItsFlagNeeds(t *testing.T) {
 		sh.account.Volume("", 8, nil) // an orphan that is too new to take
 		for words, flag := range map[string]string{"owner:OCP4": "--owner=ocp4", "is:orphan": "--orphans", "owner:old": "--owner=old"} {
 			byFlag, byWords := sh.plan(flag), sh.plan("--where="+words)
+			byWords.Chosen = byFlag.Chosen // this only repeats what was typed
 			if len(byFlag.Steps) == 0 || !reflect.DeepEqual(byFlag, byWords) {
 				t.Errorf("%s plans %d resources, and --where %s %d", flag, byFlag.Size(), words, byWords.Size())
 			}
@@ -72,7 +73,7 @@ func TestAKeepThatCouldMatchNothingStopsTheCommand(t *testing.T) {
 		}
 		for _, fields := range []string{`"account": "1234-5678-9012"`, `"account": " 1234 5678 9012"`, `"region": "US-East-1"`} {
 			keep(fields)
-			sh.want(exitIncomplete, "unsnarl keep", "delete", role, confirm)
+			sh.want(exitIncomplete, "your keep list", "delete", role, confirm)
 		}
 		for fields, words := range map[string]string{
 			`"account": "prod"`: "no 12-digit", `"account": "12345678901"`: "no 12-digit",
