@@ -132,7 +132,7 @@ func TestBadUsageWritesNothing(t *testing.T) {
 			"can be given only once":    {"delete", confirm, "--owner", "ocp4", "--owner", "old"},
 			"an id is empty":            {"delete", confirm, ""},
 			"missing its key":           {"delete", confirm, "--tag", "stack="},
-			"did you mean subnet":       {"list", "--kind", "subnets"},
+			"did you mean subnet":       {"list", "--kind", "subent"},
 			"did you mean the command":  {"lsit"},
 			"is not an age":             {"list", "--older-than", "soon"},
 			"does not know \"all\"":     {"plan", "--orphans", "--allow", "all"},

@@ -14,7 +14,9 @@ func (a *app) findCreators(ctx context.Context, b backend, nodes []*graph.Node) 
 	if !a.flags.creators {
 		return
 	}
-	nameless := slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return n.Contact != "" || n.Fixed || n.Info.Attachment })
+	nameless := slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool {
+		return n.Contact != "" && !n.ContactGuessed || n.Fixed || n.Info.Attachment
+	})
 	if len(nameless) > shortList {
 		a.sayf("Asking CloudTrail about %s. It answers two calls a second.", text.Count(len(nameless), "resource"))
 	}
@@ -27,7 +29,7 @@ func (a *app) findCreators(ctx context.Context, b backend, nodes []*graph.Node) 
 		for _, e := range events {
 			// A name can be used again, so the last creation is this resource's.
 			if e.Change == "created" && e.Error == "" {
-				n.Contact = tags.ContactName(e.Who)
+				n.SetContact(tags.ContactName(e.Who))
 			}
 		}
 	}

@@ -23,6 +23,9 @@ func (p *page) explain(g *graph.Graph, n *graph.Node, reach string) {
 	if e.Summary != "" {
 		p.linef("  %s", e.Summary)
 	}
+	if reason := n.ContactReason(); reason != "" {
+		p.linef("  Its contact is %s because %s.", n.Contact, reason)
+	}
 	if bars := report.Sparkline(n.Activity); bars != "" {
 		p.linef("  %s %s", n.Activity.Metric, bars)
 	}

@@ -78,7 +78,7 @@ func (f *flags) addSelection(cmd *cobra.Command) {
 	addGroup(cmd.Flags(), selectGroup, func(set *pflag.FlagSet) {
 		set.StringArrayVar(&f.tags, "tag", nil, "by `KEY[=VALUE]` (repeatable; all must match)")
 		set.Var(&once{value: &f.owner}, "owner", "what a cluster or stack owns, by `NAME` or ID")
-		set.StringSliceVar(&f.kinds, "kind", nil, "by `KIND` (repeatable; see unsnarl kinds)")
+		set.StringSliceVar(&f.kinds, "kind", nil, "by `KIND`, or a word such as ec2 or buckets (repeatable; see unsnarl kinds)")
 		set.BoolVar(&f.orphans, "orphans", false, "what nothing uses")
 		set.BoolVar(&f.suspects, "suspects", false, "what is probably unused; reads metrics")
 		set.BoolVar(&f.due, "due", false, "what was parked, is past its date, and is still off and quiet")

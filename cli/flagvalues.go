@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
 
 	"unsnarl/aws"
 	"unsnarl/graph"
+	"unsnarl/graph/query"
 )
 
 // once is a text flag that may not be repeated, since a keep rule or a selector would be dropped silently.
@@ -42,18 +42,27 @@ var kindNames = sync.OnceValue(func() []string {
 	return append(names, graph.Unsupported)
 })
 
-// checkKind rejects an unknown kind, and suggests similar ones.
+// checkKind rejects all but a kind's own name, for a file that must mean the same to every release.
 func checkKind(kind string) error {
-	names := kindNames()
-	if slices.Contains(names, kind) {
+	if slices.Contains(kindNames(), kind) {
 		return nil
 	}
-	stem := strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(kind, "_", "-")), "s")
-	near := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(stem) < 2 || !strings.Contains(name, stem) })
-	slices.SortStableFunc(near, func(a, b string) int { return len(a) - len(b) })
-	if len(near) > 0 {
-		nearest := strings.Join(near[:min(len(near), 3)], " or ")
-		return usagef("there is no kind %q; did you mean %s? unsnarl kinds lists them all", kind, nearest)
+	return usagef("%w", query.NoKind(kind))
+}
+
+// readKinds reads the words of --kind.
+func (q *request) readKinds(words []string) error {
+	for _, word := range words {
+		meaning, err := query.ReadKind(word)
+		if err != nil {
+			return usagef("%w", err)
+		}
+		q.KindWords = append(q.KindWords, meaning)
+		for _, kind := range meaning.Kinds {
+			if !slices.Contains(q.Kinds, kind) {
+				q.Kinds = append(q.Kinds, kind)
+			}
+		}
 	}
-	return usagef("there is no kind %q; unsnarl kinds lists them", kind)
+	return nil
 }

@@ -49,7 +49,7 @@ func (a *app) history(cmd *cobra.Command, refs []string) error {
 	if err != nil && !errors.Is(err, graph.ErrNotFound) {
 		return err
 	}
-	for _, n := range selected.Sure {
+	for _, n := range selected.All() {
 		item = n.Item()
 	}
 	events, err := b.History(cmd.Context(), item)
@@ -74,7 +74,7 @@ func (a *app) history(cmd *cobra.Command, refs []string) error {
 		return line
 	})
 	section(&p, "It has been deleted and re-created", events.Cycles(), same)
-	for _, n := range selected.Sure {
+	for _, n := range selected.All() {
 		if c := n.Controller(); c != nil {
 			p.headf("Now: %s", c.Sentence())
 		}

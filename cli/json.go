@@ -79,6 +79,8 @@ type resourceJSON struct {
 	NamedBy   []linkJSON        `json:"named_by,omitempty"`
 	Remarks   []string          `json:"remarks,omitempty"`
 	StepsToGo []string          `json:"to_free,omitempty"`
+
+	ContactFrom *linkJSON `json:"contact_from,omitempty"`
 }
 
 type ownerJSON struct {
@@ -151,6 +153,9 @@ func newResource(n *graph.Node) resourceJSON {
 	}
 	if until := n.KeptUntil(); !until.IsZero() {
 		r.KeptUntil, r.Lapsed = until.Format(time.DateOnly), n.Lapsed()
+	}
+	if from := n.ContactFrom(); from != nil {
+		r.ContactFrom = &linkJSON{ID: from.ID, Kind: from.Kind, Name: from.Name, Reason: n.ContactReason()}
 	}
 	maps.Copy(r.Tags, n.Tags)
 	if whole := n.Whole(); whole != nil {

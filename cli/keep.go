@@ -99,14 +99,14 @@ func (a *app) addKeeps(cmd *cobra.Command, q *request, keep graph.Keep) error {
 		return err
 	}
 	var items []graph.Item
-	for _, n := range selected.Sure {
+	for _, n := range selected.All() {
 		items = append(items, n.Item())
 	}
 	if err := q.keeper.Keep(cmd.Context(), items, keep.Reason, keep.Until); err != nil {
 		return err
 	}
 	term := strings.TrimSuffix(" "+keep.Term(time.Now()), " ")
-	for _, n := range selected.Sure {
+	for _, n := range selected.All() {
 		a.notef("Kept %s%s, in %s.", report.WithID(n.Title(), n.ID), term, q.keeper[0])
 		for _, earlier := range n.Keeps() {
 			switch {
@@ -128,7 +128,7 @@ func (a *app) removeKeeps(cmd *cobra.Command, q *request) error {
 	var removed []store.Keep
 	var keys []graph.Key
 	for _, ref := range q.Refs {
-		found := a.findKeeps(keeps, ref)
+		found := a.findKeeps(keeps, ref, q.Kinds)
 		switch {
 		case len(found) == 0:
 			return usagef("no keep is stored for %s; unsnarl keep lists them. Add --shared to remove a keep tag, or edit the config to remove a rule",
@@ -148,7 +148,7 @@ func (a *app) removeKeeps(cmd *cobra.Command, q *request) error {
 }
 
 // findKeeps tries a ref as it was typed, and then as it may have been pasted.
-func (a *app) findKeeps(keeps []store.Keep, ref string) []store.Keep {
+func (a *app) findKeeps(keeps []store.Keep, ref string, kinds []string) []store.Keep {
 	within := func(wanted []string, value string) bool { return len(wanted) == 0 || slices.Contains(wanted, value) }
 	var found []store.Keep
 	for _, form := range append([]string{ref}, names.ReadPasted(ref).Candidates...) {
@@ -156,7 +156,7 @@ func (a *app) findKeeps(keeps []store.Keep, ref string) []store.Keep {
 			named := k.ID == form || k.ARN == form || k.Name == form
 			placed := within(a.flags.regions, k.Region) || within(a.flags.regions, "all") || k.Region == graph.Global
 			repeated := slices.ContainsFunc(found, func(other store.Keep) bool { return other.Key == k.Key })
-			if named && placed && within(a.flags.kinds, k.Kind) && !repeated {
+			if named && placed && within(kinds, k.Kind) && !repeated {
 				found = append(found, k)
 			}
 		}

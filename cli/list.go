@@ -171,7 +171,7 @@ func describeRow(g *graph.Graph, c graph.Child, row report.Row) string {
 		all[0] += ": " + row.Reason
 	}
 	if c.Edge != nil && c.Through() != nil {
-		all = append(all, "through "+c.Through().Label())
+		all = append(all, "through "+c.ThroughLabel())
 	}
 	add(c.ID, c.ID != c.Label() && !strings.ContainsAny(c.ID, ":/"))
 	add(c.Account, len(g.Inventory.Accounts) > 1)

@@ -47,7 +47,7 @@ func (a *app) request(cmd *cobra.Command, refs []string) (*request, error) {
 		return nil, err
 	}
 	q := &request{sweep: f.sweep, keeper: newKeeper(f.config), Selection: query.Selection{
-		Refs: refs, Tags: f.tags, Kinds: f.kinds, Owner: f.owner, Orphans: f.orphans, Suspects: f.suspects, Due: f.due, Where: f.where,
+		Refs: refs, Tags: f.tags, Owner: f.owner, Orphans: f.orphans, Suspects: f.suspects, Due: f.due, Where: f.where,
 	}}
 	q.subject = selectors(cmd)
 	if cmd.Flags().Changed("final-snapshot") {
@@ -120,10 +120,8 @@ func (q *request) parse(f *flags) (err error) {
 	if err != nil {
 		return err
 	}
-	for _, kind := range f.kinds {
-		if err := checkKind(kind); err != nil {
-			return err
-		}
+	if err := q.readKinds(f.kinds); err != nil {
+		return err
 	}
 	for _, tag := range f.tags {
 		key, value, hasValue := strings.Cut(tag, "=")

@@ -94,7 +94,7 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 		return answer{}, err
 	}
 	if !q.Empty() {
-		g = query.ReadFor(ctx, g, a.reads(b, q), q.Selection)
+		g = query.ReadFor(ctx, withSources(ctx, b, g, q), a.reads(b, q), q.Selection)
 	}
 	if slices.ContainsFunc(q.clues, func(c clue.Clue) bool { return c.Cause == clue.Quota }) {
 		g = query.ReadFor(ctx, g, a.reads(b, q), query.Selection{Orphans: true}) // the answer names the orphans that use up the quota

@@ -27,7 +27,7 @@ var Consents = []Consent{Data, Likely, Foreign, Breakage, Unprotect, Gaps, Parti
 func (c Consent) Meaning() string {
 	return map[Consent]string{
 		Data:      "delete what holds data",
-		Likely:    "delete what the owner only likely owns",
+		Likely:    "delete what only likely matches the selection",
 		Foreign:   "delete what is shared or has another owner",
 		Breakage:  "delete what something that stays uses or manages",
 		Unprotect: "lift AWS's deletion protection",

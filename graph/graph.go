@@ -57,13 +57,16 @@ type Node struct {
 	Claims  []Claim
 	Orphan  string // why it is an orphan; empty if it is not
 	Suspect string // why it looks abandoned, if there is a doubt
-	Contact string // whom to ask about it, from its tags
+	Contact string // whom to ask about it, from its tags or through a link
 	Address string // in the Terraform state
 
 	DeleteAfter time.Time // the last day of its parking, if it is parked
 	Due         bool      // parked, past that day, and still switched off and unused
 	Shared      bool      // a cluster tags it "shared", so no tag claims it
 	New         bool      // created in the last hour
+
+	ContactGuessed bool  // its contact came by use or by origin, which is less sure than from a tag, a parent or a manager
+	contactVia     *Node // the neighbour that its contact came from, if its own tags name none
 
 	Children []Child // the rows beneath it in the tree
 
@@ -114,7 +117,7 @@ func Build(inv Inventory, settings Settings) *Graph {
 	g.markDue(parked)
 	g.addChildren()
 	g.findOwners(said)
-	g.unifyContacts()
+	g.findContacts()
 	g.findOrphans()
 	return g
 }

@@ -91,6 +91,7 @@ type Abilities struct {
 	Parks     bool   `json:"parks,omitempty"`      // it can be switched off
 	Taggable  bool   `json:"taggable,omitempty"`   // its tags can be written
 	FreeTags  bool   `json:"free_tags,omitempty"`  // the values of its tags may hold any character
+	Tagless   bool   `json:"tagless,omitempty"`    // AWS gives it no tags
 	Measured  bool   `json:"measured,omitempty"`   // metrics show whether it is used
 	Witnessed bool   `json:"witnessed,omitempty"`  // something other than metrics shows whether it was used while parked
 	Closes    bool   `json:"closes,omitempty"`     // it can be restored out of service, and opened once its guards are back

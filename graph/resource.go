@@ -38,6 +38,7 @@ type Resource struct {
 	Name    string            `json:"name,omitempty"`
 	Type    string            `json:"type,omitempty"`    // what it is, if no kind covers it: "AWS::SSM::Document"
 	Aliases []string          `json:"aliases,omitempty"` // what links may call it, besides its id and ARN
+	Hosts   []string          `json:"hosts,omitempty"`   // its IP addresses, and its host names that are no aliases; see names.Host
 	Tags    map[string]string `json:"tags,omitempty"`
 	Created time.Time         `json:"created,omitzero"`
 	Version string            `json:"version,omitempty"` // changes when it is re-created, for kinds that have no creation time
@@ -59,7 +60,12 @@ type Resource struct {
 	InText `json:"-"`
 
 	Raw json.RawMessage `json:"raw,omitempty"` // AWS's description, without secrets
+	// LeftOut has a line for each field that Raw lacks, with its path and the reason, and never its value.
+	LeftOut string `json:"left_out,omitempty"`
 }
+
+// A resource that keeps its contents for ever, as a log group with no retention does, has the fact ExpiresFact with the value Never.
+const ExpiresFact, Never = "expires", "never"
 
 // InText is what the search of other resources' text needs to know. It is not stored.
 type InText struct {

@@ -21,6 +21,14 @@ func (c Child) Through() *Node {
 	return nil
 }
 
+// ThroughLabel names the part that Through returns. An interface's id says what it is, and any other part needs its noun.
+func (c Child) ThroughLabel() string {
+	if part := c.Through(); !part.Info.Interface {
+		return part.Title()
+	}
+	return text.Clean(c.Through().ID)
+}
+
 func (g *Graph) addChildren() {
 	at := make([]*Node, len(g.Nodes)) // the parent that each node was last added to
 	for _, n := range g.Nodes {

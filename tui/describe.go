@@ -142,6 +142,9 @@ func (c *catalog) describeFacts(p *page, n *graph.Node) {
 	p.Field("region", n.Region)
 	p.Field("address", n.Address)
 	p.Field("contact", cmp.Or(n.Contact, "none in its tags; H asks CloudTrail who created it"))
+	if reason := n.ContactReason(); reason != "" {
+		p.Field("", "because "+reason)
+	}
 	if !n.Created.IsZero() {
 		p.Field("created", text.Span(c.Inventory.Taken.Sub(n.Created))+" ago, "+n.Created.UTC().Format("2006-01-02 15:04 MST"))
 	}
@@ -189,7 +192,7 @@ func (c *catalog) describeGroup(p *page, g *group) {
 	}
 	summary := text.Count(len(members), "resource")
 	if likely := len(g.members.Likely); likely > 0 {
-		summary += fmt.Sprintf(", %d of them only by a likely owner", likely)
+		summary += fmt.Sprintf(", %d of them only a likely match", likely)
 	}
 	if !g.price.Free() {
 		summary += "; an estimated " + g.price.String()

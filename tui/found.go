@@ -101,7 +101,11 @@ func (c *catalog) selectionGroups() []*group {
 	}
 	s := c.selection
 	// Drop refs that have been deleted since, or the whole selection would fail.
-	if left := slices.DeleteFunc(slices.Clone(s.Refs), func(ref string) bool { return len(c.Find(ref, s.Kinds...)) == 0 }); len(left) > 0 {
+	isGone := func(ref string) bool {
+		found, _ := c.Search(ref, s.Kinds...)
+		return len(found) == 0
+	}
+	if left := slices.DeleteFunc(slices.Clone(s.Refs), isGone); len(left) > 0 {
 		s.Refs = left
 	}
 	members, err := query.Select(c.Graph, s)
@@ -149,5 +153,5 @@ func describeSelection(s query.Selection) string {
 	if s.InState {
 		words = append(words, "Terraform state")
 	}
-	return strings.Join(words, ", ")
+	return text.WithoutURLSecrets(strings.Join(words, ", "))
 }

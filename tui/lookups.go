@@ -1,10 +1,7 @@
 package tui
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -69,28 +66,6 @@ func (c *catalog) destination(n *graph.Node, note string) entry {
 		return nil
 	})
 	return entry{Lead: say(s.tone, s.glyph+" "), Text: named(n).Add(muted, "  "+note), Right: say(s.tone, s.word), Choice: jump}
-}
-
-func (m *model) showRaw() tea.Cmd {
-	n := m.tree.current().node()
-	return m.openLater(inReader, "AWS's description of "+n.Title(), "", func() page {
-		var p page
-		var indented bytes.Buffer
-		if json.Indent(&indented, n.Raw, "", "  ") != nil {
-			p.Say(muted, "AWS gave no description of its own for this resource.")
-			return p
-		}
-		for row := range strings.SplitSeq(indented.String(), "\n") {
-			body := strings.TrimLeft(row, " ")
-			lead := blank(len(row) - len(body))
-			if name, value, ok := strings.Cut(body, `": `); ok {
-				p.Item(lead, say(accent, name+`": `).Add(plain, value))
-			} else {
-				p.Item(lead, say(plain, body))
-			}
-		}
-		return p
-	})
 }
 
 // historyItem returns what the cursor's row names. An error may name something that is gone.

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"maps"
 	"slices"
 
 	"unsnarl/graph"
@@ -19,12 +20,13 @@ const (
 
 // marks is the resources that the operator has picked, whatever rows show them.
 type marks struct {
-	of    []mark // by node index; nil until something is marked
-	total int
-	whole map[*group]bool // caches hasGroup, since a group may have 100,000 members
+	of     []mark // by node index; nil until something is marked
+	total  int
+	whole  map[*group]bool      // caches hasGroup, since a group may have 100,000 members
+	doubts map[graph.Key]string // why each likely mark is only likely; see query.Selected
 }
 
-func newMarks() marks { return marks{whole: map[*group]bool{}} }
+func newMarks() marks { return marks{whole: map[*group]bool{}, doubts: map[graph.Key]string{}} }
 
 func (k *marks) count() int { return k.total }
 
@@ -59,6 +61,9 @@ func (k *marks) add(s query.Selected, skipNew bool) {
 				k.set(int32(n.Index), to)
 			}
 		}
+	}
+	for _, n := range s.Likely {
+		k.doubts[n.Key] = s.Doubts[n.Key]
 	}
 	raise(s.Likely, likely)
 	raise(s.Sure, sure)
@@ -108,7 +113,7 @@ func (k *marks) carry(places []int32, size int) {
 	if old.total == 0 {
 		return
 	}
-	k.of = make([]mark, size)
+	k.of, k.doubts = make([]mark, size), old.doubts
 	for index, as := range old.of {
 		if places[index] >= 0 {
 			k.set(places[index], as)
@@ -117,7 +122,7 @@ func (k *marks) carry(places []int32, size int) {
 }
 
 func (k *marks) selected(c *catalog) query.Selected {
-	var s query.Selected
+	s := query.Selected{Doubts: maps.Clone(k.doubts)}
 	for index, as := range k.of {
 		switch as {
 		case picked:

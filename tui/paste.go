@@ -10,6 +10,7 @@ import (
 	"unsnarl/graph/clue"
 	"unsnarl/graph/diagnose"
 	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 // paste jumps to the resource that pasted text names. It never confirms anything.
@@ -34,7 +35,7 @@ func (m *model) paste(pasted string) tea.Cmd {
 	c := m.tree.catalog
 	return later(func() outcome {
 		word := strings.Trim(pasted, "\"'`,")
-		if found := c.Find(word); len(found) > 0 {
+		if found, _ := c.Search(word); len(found) > 0 {
 			return func(m *model) tea.Cmd { m.showPasted(word, found); return nil }
 		}
 		clues, _ := clue.ReadLog(strings.NewReader(pasted)) // the error is advice for files and pipes
@@ -73,9 +74,13 @@ func (m *model) showPasted(word string, found []*graph.Node) {
 	}
 	var p page
 	for _, n := range found[:min(len(found), jumpLimit)] {
-		p.Add(m.tree.destination(n, n.ID+", "+n.Region))
+		note := n.ID + ", " + n.Region
+		if vpc := n.Network(); vpc != nil && vpc != n {
+			note = "in " + vpc.Title() + ", " + note
+		}
+		p.Add(m.tree.destination(n, note))
 	}
-	m.open(inList, word+" could be any of these", p)
+	m.open(inList, text.WithoutURLSecrets(word)+" could be any of these", p)
 }
 
 // land shows the findings once the catalog has them, after scanning any region that they name.

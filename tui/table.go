@@ -60,6 +60,9 @@ func (c *catalog) table(sorted []*graph.Node) *group {
 	whole.tops = nil
 	for name, nodes := range members {
 		g := c.flatGroup(string(c.grouping), name, nodes)
+		if c.grouping == byContact {
+			g.members = query.OfContact(nodes)
+		}
 		if name == "" {
 			g.noun, g.name = "", "no "+string(c.grouping)
 		}

@@ -77,8 +77,9 @@ var lifeMeans = map[graph.Life]string{
 func (c *catalog) contactGroups() []*group {
 	var groups []*group
 	for _, contact := range c.Contacts() {
-		g := c.group("contact", contact.Value, query.Selected{Sure: contact.Members})
-		g.subject, g.about = "all of "+g.title(), "All whose owner, team or creator tag names this contact, in any spelling."
+		g := c.group("contact", contact.Value, query.OfContact(contact.Members))
+		g.subject, g.about = "all of "+g.title(), "All whose owner, team or creator tag names this contact, in any spelling.\n"+
+			"What only those use, and their backups, likely have the same contact."
 		groups = append(groups, g)
 	}
 	return groups

@@ -47,12 +47,19 @@ func upgradeKind(k *graph.Kind, now graph.Kind) {
 	k.Assumer, k.Hollow, k.Starter, k.Restarts = now.Assumer, now.Hollow, now.Starter, now.Restarts
 	k.Plumbing, k.Owner, k.Quota, k.Lag = now.Plumbing, now.Owner, now.Quota, now.Lag
 	k.Serves, k.Supports, k.Watches, k.Numbered, k.Backup = now.Serves, now.Supports, now.Watches, now.Numbered, now.Backup
+	k.Tagless = now.Tagless
 }
 
 // upgradeResource fills in the fields that earlier releases stored only as display text.
 func upgradeResource(r *graph.Resource) {
 	if r.Trusts == nil && r.Facts["trusts"] != "" {
 		r.Trusts = strings.Split(r.Facts["trusts"], ", ")
+	}
+	if r.Kind == "network-interface" && r.Hosts == nil && r.Facts["address"] != "" {
+		r.Hosts = []string{r.Facts["address"]}
+	}
+	if r.Kind == "log-group" && r.Facts != nil && r.Facts["retention"] == "" {
+		r.Facts[graph.ExpiresFact] = graph.Never
 	}
 	for _, member := range r.Abandons[min(len(r.AbandonIDs), len(r.Abandons)):] {
 		id, _, _ := strings.Cut(member, "(") // "my-bucket (Assets, AWS::S3::Bucket)"

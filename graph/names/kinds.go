@@ -9,9 +9,10 @@ import (
 	"sync"
 )
 
-// Entry lists the names that AWS and other tools use for one kind. Each field but Kind is a space-separated list.
+// Entry lists the names that AWS and other tools use for one kind. Each field but Kind and Noun is a space-separated list.
 type Entry struct {
 	Kind string
+	Noun string // as the screen shows it
 	IDs  string // prefixes of its EC2-style ids, such as "vpce-svc"
 	// ARNs has "service:type", for anything under that type, or a pattern for the whole resource part, such as "lambda:function:*".
 	// In a pattern * stays within one segment, and ** matches anything.

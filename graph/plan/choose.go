@@ -73,8 +73,9 @@ func (p *planner) choose() error {
 	sure, likely := p.withoutNewest()
 	roots := p.withoutFinalSnapshots(sure)
 	var suggested []*graph.Node
-	for _, n := range p.withoutFinalSnapshots(likely) {
-		if whole := n.Whole(); whole != nil && likelyThrough(n, whole) {
+	likely = p.withoutFinalSnapshots(likely)
+	for _, n := range likely {
+		if whole := n.Whole(); whole != nil && p.likelyThrough(n, whole, likely) {
 			continue // the decision about its parent covers it
 		}
 		if !p.allows(graph.Likely, n) {
@@ -82,7 +83,7 @@ func (p *planner) choose() error {
 			continue
 		}
 		roots = append(roots, n)
-		p.plan.Consented = append(p.plan.Consented, Hold{Item: n.Item(), Reason: likelyBecause(n), Consent: graph.Likely})
+		p.plan.Consented = append(p.plan.Consented, Hold{Item: n.Item(), Reason: p.likelyBecause(n), Consent: graph.Likely})
 	}
 	if p.req.SkipNew && !p.retags() {
 		roots = p.withoutNew(roots)
@@ -118,7 +119,7 @@ func (p *planner) choose() error {
 	}
 	for _, n := range suggested {
 		if !p.goes[n.Index] {
-			p.plan.Suggested = append(p.plan.Suggested, Hold{Item: n.Item(), Reason: likelyBecause(n), Consent: graph.Likely})
+			p.plan.Suggested = append(p.plan.Suggested, Hold{Item: n.Item(), Reason: p.likelyBecause(n), Consent: graph.Likely})
 		}
 	}
 	return nil
@@ -164,11 +165,19 @@ func (p *planner) reach(n *graph.Node) {
 	}
 }
 
-func likelyThrough(n *graph.Node, whole *graph.Node) bool {
+// likelyThrough reports whether n is a likely match along with its parent. likely is in key order.
+func (p *planner) likelyThrough(n, whole *graph.Node, likely []*graph.Node) bool {
+	if p.req.Doubts[n.Key] != "" {
+		_, alsoLikely := slices.BinarySearchFunc(likely, whole, graph.ByIndex)
+		return alsoLikely
+	}
 	return slices.ContainsFunc(n.Claims, func(c graph.Claim) bool { return c.Evidence == graph.Probable && c.From == whole })
 }
 
-func likelyBecause(n *graph.Node) string {
+func (p *planner) likelyBecause(n *graph.Node) string {
+	if doubt := p.req.Doubts[n.Key]; doubt != "" {
+		return doubt
+	}
 	for _, c := range n.Claims {
 		if c.Evidence == graph.Probable {
 			return "it likely belongs to " + c.Owner.Title() + ": " + c.Why(n)

@@ -22,9 +22,10 @@ type Request struct {
 	Max       *int      // the most resources that may be chosen
 
 	Chosen   []graph.Key
-	ByID     []graph.Key // see Selected.ByID
-	Likely   []graph.Key // chosen only with the likely consent
-	Named    bool        // the operator named each chosen resource, rather than searched for it
+	ByID     []graph.Key          // see Selected.ByID
+	Likely   []graph.Key          // chosen only with the likely consent
+	Doubts   map[graph.Key]string // see Selected.Doubts
+	Named    bool                 // the operator named each chosen resource, rather than searched for it
 	Subtree  bool
 	Allow    []graph.Consent
 	AllowFor map[graph.Key][]graph.Consent // consents given row by row
@@ -45,7 +46,7 @@ type Request struct {
 // Of returns a copy of the request that is for the selected resources.
 func (req Request) Of(s query.Selected) Request {
 	req.Chosen, req.Likely, req.ByID = graph.Keys(s.Sure), graph.Keys(s.Likely), graph.Keys(s.ByID)
-	req.Gaps, req.Unmatched, req.ambiguous = s.Gaps, s.Unmatched, s.Ambiguous
+	req.Gaps, req.Unmatched, req.Doubts, req.ambiguous = s.Gaps, s.Unmatched, s.Doubts, s.Ambiguous
 	req.Named, req.Unused, req.SkipNew = s.Named, req.Unused || s.Unused, req.SkipNew || s.SkipNew
 	return req
 }
@@ -57,7 +58,7 @@ type Plan struct {
 	Steps   []Step          `json:"steps"`
 
 	Held        []Hold       `json:"held"`        // chosen, but held back
-	Suggested   []Hold       `json:"suggested"`   // only likely owned, and left out
+	Suggested   []Hold       `json:"suggested"`   // only a likely match, and left out
 	Consented   []Hold       `json:"consented"`   // included only because of a consent
 	Unsupported []graph.Item `json:"unsupported"` // chosen, but no kind can delete it
 	Warnings    []string     `json:"warnings"`

@@ -162,6 +162,11 @@ func (p *preparation) selectAgain(next *graph.Graph) error {
 func (p *preparation) fitsIn(before *graph.Graph) (func(*graph.Node) query.Fit, error) {
 	if !p.req.Selection.Empty() {
 		selected, err := query.Select(p.Graph, p.req.Selection)
+		// A read may have left a doubt about a resource that was sure. One that was in doubt stays so, for the reason that it had.
+		doubts := map[graph.Key]string{}
+		maps.Copy(doubts, p.req.Doubts)
+		maps.Copy(doubts, selected.Doubts)
+		p.req.Doubts = doubts
 		fits := map[*graph.Node]query.Fit{}
 		for _, n := range selected.Likely {
 			fits[n] = query.LikelyFit

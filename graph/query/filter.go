@@ -19,20 +19,20 @@ import (
 type Filter []filterTerm
 
 type filterTerm struct {
-	matches test
+	match
 	asks
 }
 
 // asks records the words that act like selector flags (owner:x, is:orphan), so that they get the same reads and safety rules.
 type asks struct {
-	owners                         []string
+	owners, vpcs                   []string
 	orphans, suspects, due, finals bool
 }
 
 func (f Filter) asks() asks {
 	var all asks
 	for _, term := range f {
-		all.owners = append(all.owners, term.owners...)
+		all.owners, all.vpcs = append(all.owners, term.owners...), append(all.vpcs, term.vpcs...)
 		all.orphans, all.suspects = all.orphans || term.orphans, all.suspects || term.suspects
 		all.due, all.finals = all.due || term.due, all.finals || term.finals
 	}
@@ -40,10 +40,10 @@ func (f Filter) asks() asks {
 }
 
 // FilterHelp describes the filter language in one line.
-const FilterHelp = "text  kind:subnet  tag:KEY[=VALUE]  owner:NAME  state:blocked  is:orphan  -word to exclude"
+const FilterHelp = "text, an address or a fact  kind:subnet  tag:KEY[=VALUE]  owner:NAME  is:orphan  -word to exclude"
 
 // FilterExamples shows the rest of the language in one line.
-const FilterExamples = `contact:data-eng  kind:volume,snapshot  region:eu-west-1  cost>5  age>90d  is:suspect  "text: as typed"`
+const FilterExamples = `contact:data-eng  kind:ec2,rds  vpc:NAME  region:eu-west-1  state:blocked  cost>5  age>90d  is:stopped  "a: b"`
 
 type FilterError struct {
 	Word    string
@@ -61,20 +61,29 @@ func ParseWhere(query string) (Filter, error) { return (&filterReader{strict: tr
 
 func (f Filter) Matches(n *graph.Node) bool {
 	for _, term := range f {
-		if !term.matches(n) {
+		if !term.broad(n) {
 			return false
 		}
 	}
 	return true
 }
 
-type test = func(*graph.Node) bool
+// doubtAbout says why a plan cannot be sure of a resource that matches, or returns "".
+func (f Filter) doubtAbout(n *graph.Node) string {
+	for _, term := range f {
+		if doubt := term.doubtAbout(n); doubt != "" {
+			return doubt
+		}
+	}
+	return ""
+}
 
 type filterReader struct {
 	strict   bool
-	graph    *graph.Graph // if set, a kind or region that is not in this graph is an error
+	graph    *graph.Graph // if set, a kind, region or VPC that is not in this graph is an error
 	activity bool         // set once a word depends on metrics
 	asks     asks         // of the word that is being read
+	kinds    []KindWord   // the values of every kind: so far
 }
 
 var (
@@ -100,7 +109,7 @@ func (r *filterReader) read(query string) (Filter, error) {
 		case !negated:
 			f = append(f, filterTerm{matches, r.asks})
 		case word != "":
-			f = append(f, filterTerm{matches: func(n *graph.Node) bool { return !matches(n) }})
+			f = append(f, filterTerm{match: matches.not()})
 		}
 	}
 	if r.strict && len(f) == 0 {
@@ -109,34 +118,34 @@ func (r *filterReader) read(query string) (Filter, error) {
 	return f, nil
 }
 
-func (r *filterReader) word(word string) (test, error) {
+func (r *filterReader) word(word string) (match, error) {
 	bare := strings.ReplaceAll(word, `"`, "")
-	asText := func(n *graph.Node) bool { return hasText(n, bare) }
 	parts := fieldWord.FindStringSubmatch(word)
 	switch {
 	case r.strict && strings.Count(word, `"`)%2 == 1:
-		return nil, errors.New("its quote is not closed")
+		return match{}, errors.New("its quote is not closed")
 	case r.strict && bare == "":
-		return nil, errors.New("it is empty")
+		return match{}, errors.New("it is empty")
 	case strings.HasPrefix(word, "<"), strings.HasPrefix(word, ">"):
-		return nil, errors.New("write a comparison without spaces, as in cost>5")
+		return match{}, errors.New("write a comparison without spaces, as in cost>5")
 	case parts == nil:
-		return asText, nil
+		return byText(bare), nil
 	}
 	field, sign, value := parts[1], parts[2], strings.ReplaceAll(parts[3], `"`, "")
 	switch {
 	case field == "cost" || field == "age":
-		return r.comparison(field, sign, value)
+		compares, err := r.comparison(field, sign, value)
+		return match{broad: compares}, err
 	case fields[field] != nil && sign == ":":
 		return r.anyOf(field, value)
 	case fields[field] != nil:
-		return nil, fmt.Errorf("write %s:%s", field, value)
+		return match{}, fmt.Errorf("write %s:%s", field, value)
 	case sign == ":" && (field == "arn" || isName(value)):
-		return asText, nil
+		return byText(bare), nil
 	case sign == "=":
-		return nil, fmt.Errorf("write tag:%s for a tag, or put it in quotes to search for that text", bare)
+		return match{}, fmt.Errorf("write tag:%s for a tag, or put it in quotes to search for that text", bare)
 	}
-	return nil, fmt.Errorf("there is no field %q; the fields are %s, cost and age. Put it in quotes to search for that text",
+	return match{}, fmt.Errorf("there is no field %q; the fields are %s, cost and age. Put it in quotes to search for that text",
 		field, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
 }
 
@@ -146,28 +155,26 @@ func isName(after string) bool {
 }
 
 // anyOf parses a field's comma-separated values. A tag is not split, since its value may contain a comma.
-func (r *filterReader) anyOf(field, values string) (test, error) {
+func (r *filterReader) anyOf(field, values string) (match, error) {
 	each := []string{values}
 	if field != "tag" {
 		each = strings.Split(values, ",")
 	}
-	var tests []test
+	var all []match
 	for i, value := range each {
 		if value == "" && r.strict {
-			return nil, errors.New("a value is missing")
+			return match{}, errors.New("a value is missing")
 		}
 		if value == "" && i > 0 {
 			continue
 		}
 		matches, err := fields[field](r, value)
 		if err != nil {
-			return nil, err
+			return match{}, err
 		}
-		tests = append(tests, matches)
+		all = append(all, matches)
 	}
-	return func(n *graph.Node) bool {
-		return slices.ContainsFunc(tests, func(matches test) bool { return matches(n) })
-	}, nil
+	return anyMatch(all), nil
 }
 
 // comparison parses a word such as cost>5 or age<12h. An unknown cost or age does not count as zero.

@@ -1,19 +1,20 @@
 package query
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"unsnarl/graph"
 	"unsnarl/graph/tags"
+	"unsnarl/graph/text"
 )
 
-var fields = map[string]func(*filterReader, string) (test, error){
-	"kind": (*filterReader).kind, "state": (*filterReader).state, "owner": (*filterReader).owner, "tag": (*filterReader).tag,
-	"is": (*filterReader).quality, "contact": (*filterReader).contact, "region": (*filterReader).region, "account": (*filterReader).account,
+var fields = map[string]func(*filterReader, string) (match, error){
+	"kind": (*filterReader).kind, "contact": (*filterReader).contact,
+	"state": exactly((*filterReader).state), "owner": exactly((*filterReader).owner), "tag": exactly((*filterReader).tag),
+	"is": exactly((*filterReader).quality), "region": exactly((*filterReader).region), "account": exactly((*filterReader).account),
+	"vpc": exactly((*filterReader).vpc),
 }
 
 // fits reports whether value equals name, ignoring case. While the query is being typed, a prefix is enough.
@@ -21,14 +22,21 @@ func (r *filterReader) fits(name, value string) bool {
 	return hasPrefixFold(name, value) && (!r.strict || len(name) == len(value))
 }
 
-func (r *filterReader) kind(value string) (test, error) {
-	if r.graph != nil && !r.graph.HasKind(value) {
-		return nil, fmt.Errorf("there is no kind %q; unsnarl kinds lists them", value)
+func (r *filterReader) kind(value string) (match, error) {
+	word, err := ReadKind(value)
+	switch {
+	case r.graph != nil && r.graph.HasKind(value):
+	case r.graph != nil && err != nil:
+		return match{}, err
+	case !r.strict && err != nil:
+		// While typing, any part of a kind's name matches, unless the value is itself the full name of a kind.
+		return match{broad: func(n *graph.Node) bool {
+			return n.Kind == value || strings.Contains(n.Kind, value) && !n.Graph.HasKind(value)
+		}}, nil
+	default:
+		r.kinds = append(r.kinds, word)
 	}
-	// While typing, any part of a kind's name matches, unless the value is itself the full name of a kind.
-	return func(n *graph.Node) bool {
-		return n.Kind == value || !r.strict && strings.Contains(n.Kind, value) && !n.Graph.HasKind(value)
-	}, nil
+	return word.match(), nil
 }
 
 func (r *filterReader) state(value string) (test, error) {
@@ -61,10 +69,27 @@ func (r *filterReader) account(value string) (test, error) {
 	}, nil
 }
 
-func (r *filterReader) contact(value string) (test, error) {
+// vpc matches a VPC, by its id or name, and what is in it. A part, such as a listener, is where its parent is.
+func (r *filterReader) vpc(value string) (test, error) {
+	isIn := func(n *graph.Node) bool {
+		if n.VPC == "" {
+			return false
+		}
+		vpc := n.Network()
+		return r.fits(n.VPC, value) || vpc != nil && r.fits(vpc.Name, value)
+	}
+	if r.graph != nil && !slices.ContainsFunc(r.graph.Nodes, isIn) {
+		return nil, fmt.Errorf("no VPC in %s has that id or name", r.graph.Scope())
+	}
+	r.asks.vpcs = append(r.asks.vpcs, value)
+	return func(n *graph.Node) bool { return n.SelfOrWhole(isIn) != nil }, nil
+}
+
+// contact narrowly leaves a resource without the contact that it has only through a link.
+func (r *filterReader) contact(value string) (match, error) {
 	name := tags.ContactName(value)
 	squeezed := tags.Squeeze(name)
-	return func(n *graph.Node) bool {
+	broad := func(n *graph.Node) bool {
 		switch usual := n.Graph.UsualContact(squeezed); {
 		case value == "none":
 			return n.Contact == ""
@@ -72,7 +97,18 @@ func (r *filterReader) contact(value string) (test, error) {
 			return n.Contact == usual
 		}
 		return !r.strict && n.Contact != "" && strings.HasPrefix(n.Contact, name)
-	}, nil
+	}
+	narrow := func(n *graph.Node) bool {
+		if n.ContactGuessed {
+			return value == "none"
+		}
+		return broad(n)
+	}
+	return match{broad, narrow, guessedContact}, nil
+}
+
+func guessedContact(n *graph.Node) string {
+	return text.Clean("no tag of its own names "+n.Contact+": ") + n.ContactReason()
 }
 
 func (r *filterReader) tag(tag string) (test, error) {
@@ -108,7 +144,13 @@ var qualities = []struct {
 	{"final-snapshot", func(n *graph.Node) bool { return n.FinalSnapshot() }, false},
 	{"lapsed", (*graph.Node).Lapsed, false},
 	{"unpriced", func(n *graph.Node) bool { return n.Unpriced }, false},
+	{"stopped", func(n *graph.Node) bool { return slices.Contains(stoppedStates, n.Facts["status"]) }, false},
+	{"untagged", func(n *graph.Node) bool { return len(n.Tags) == 0 && n.TagsUnread == "" && !n.Info.Tagless }, false},
+	{"unexpiring", func(n *graph.Node) bool { return n.Facts[graph.ExpiresFact] == graph.Never }, false},
 }
+
+// stoppedStates are AWS's words for a machine or a database that is switched off. Redshift and App Runner say "paused".
+var stoppedStates = []string{"stopped", "stopping", "paused"}
 
 func (r *filterReader) quality(value string) (test, error) {
 	var known []string
@@ -122,38 +164,4 @@ func (r *filterReader) quality(value string) (test, error) {
 		known = append(known, q.name)
 	}
 	return nil, fmt.Errorf("no quality %q: try is:%s", value, strings.Join(known, ", "))
-}
-
-func hasText(n *graph.Node, word string) bool {
-	if containsFold(n.Name, word) || containsFold(n.ID, word) || containsFold(n.Info.Noun, word) || containsFold(n.Address, word) ||
-		strings.HasPrefix(word, "arn:") && containsFold(n.ARN, word) {
-		return true
-	}
-	for _, value := range n.Tags {
-		if containsFold(value, word) {
-			return true
-		}
-	}
-	return false
-}
-
-// containsFold avoids allocating for ASCII names, since it runs for every resource on every key press.
-func containsFold(name, lower string) bool {
-	if len(name) < len(lower) {
-		return false
-	}
-	var room [128]byte
-	folded := append(room[:0], name...)
-	for i, c := range folded {
-		if c >= utf8.RuneSelf {
-			return strings.Contains(strings.ToLower(name), lower)
-		} else if 'A' <= c && c <= 'Z' {
-			folded[i] += 'a' - 'A'
-		}
-	}
-	return bytes.Contains(folded, []byte(lower))
-}
-
-func hasPrefixFold(name, lower string) bool {
-	return len(name) >= len(lower) && strings.EqualFold(name[:len(lower)], lower)
 }

@@ -45,6 +45,7 @@ func TestFilter(t *testing.T) {
 
 func FuzzFilter(f *testing.F) {
 	f.Add("kind:subnet -tag:a=b is:orphan İ")
+	f.Add("kind:ec2,iam -10.0.0.1 [::1]:80 vpc:a -contact:none,web")
 	g := filterable()
 	f.Fuzz(func(t *testing.T, q string) {
 		filter, err := query.ParseFilter(q)
@@ -53,6 +54,9 @@ func FuzzFilter(f *testing.F) {
 			if err == nil && narrower.Matches(n) && !filter.Matches(n) {
 				t.Errorf("a further word widened %q", q)
 			}
+		}
+		if found := query.Filtered(g, query.Selected{Sure: g.Nodes}, filter); len(found.Doubts) > len(found.Likely) {
+			t.Errorf("%q has a doubt about a resource that it is sure of", q)
 		}
 	})
 }

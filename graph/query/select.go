@@ -16,9 +16,10 @@ import (
 
 // Selection holds the selector flags. A resource must match one of Refs, if there are any, and every other selector.
 type Selection struct {
-	Refs      []string // ids, ARNs or names
+	Refs      []string // ids, ARNs, names, addresses or host names
 	Tags      []string // KEY or KEY=VALUE; all must match
 	Kinds     []string
+	KindWords []KindWord // what Kinds was read from, if a person typed it
 	Owner     string
 	Orphans   bool
 	OlderThan time.Duration
@@ -50,6 +51,8 @@ type Selected struct {
 	Sure   []*graph.Node
 	Likely []*graph.Node // chosen only with the likely consent
 	Gaps   []graph.Gap   // failed listings that could hide more matches
+	// Doubts says why each resource in Likely is there, unless that is for its owner.
+	Doubts map[graph.Key]string
 
 	NoAge int             // how many resources --older-than left out because AWS gives no creation time
 	Hints []string        // sentences about near misses, such as a tag that differs only in case
@@ -64,6 +67,13 @@ type Selected struct {
 }
 
 func (s Selected) All() []*graph.Node { return slices.Concat(s.Sure, s.Likely) }
+
+func (s *Selected) addDoubtful(n *graph.Node, doubt string) {
+	if s.Doubts == nil {
+		s.Doubts = map[graph.Key]string{}
+	}
+	s.Likely, s.Doubts[n.Key] = append(s.Likely, n), doubt
+}
 
 // Fit is how well a resource matches a selector.
 type Fit int
@@ -89,8 +99,9 @@ func Select(g *graph.Graph, s Selection) (Selected, error) {
 	}
 	var filter Filter
 	var err error
+	reader := filterReader{strict: true, graph: g}
 	if s.Where != "" {
-		filter, err = (&filterReader{strict: true, graph: g}).read(s.Where)
+		filter, err = reader.read(s.Where)
 	}
 	if err != nil {
 		return found, graph.InputErrorf("--where %w", err)
@@ -99,16 +110,18 @@ func Select(g *graph.Graph, s Selection) (Selected, error) {
 	if err != nil {
 		return found, err
 	}
-	tests = append(tests, func(n *graph.Node) Fit { return FitIf(filter.Matches(n)) })
 	candidates := g.Nodes
 	if found.Named {
-		candidates, err = findAll(g, s.Refs, s.Kinds)
+		var asked match
+		candidates, asked, err = findAll(g, s.Refs, s.Kinds)
+		filter = append(filter, filterTerm{match: asked})
 	} else {
-		found.Gaps = gapsHiding(g, s)
+		found.Gaps, filter = gapsHiding(g, s), append(filter, kindTerms(s.KindWords)...)
 	}
 	if err != nil {
 		return found, err
 	}
+	tests = append(tests, func(n *graph.Node) Fit { return FitIf(filter.Matches(n)) })
 	for _, n := range candidates {
 		best := SureFit
 		for i := 0; i < len(tests) && best != NoFit; i++ {
@@ -122,7 +135,7 @@ func Select(g *graph.Graph, s Selection) (Selected, error) {
 	if found.Named {
 		found.ByID = found.All()
 	}
-	found.Hints = append(nearMisses(g, s, found), unreadTags(g, s)...)
+	found.Hints = slices.Concat(kindHints(slices.Concat(s.KindWords, reader.kinds)), nearMisses(g, s, found), unreadTags(g, s))
 	// A state entry of an unsupported type has no tags, owner or age to match, so it is selected only if InState is the sole selector.
 	rest := s
 	rest.InState = false
@@ -267,28 +280,6 @@ func gapsHiding(g *graph.Graph, s Selection) []graph.Gap {
 func stateHolds(g *graph.Graph, kind string) bool {
 	state := g.Settings.State
 	return state != nil && slices.ContainsFunc(state.Resources, func(m clue.Managed) bool { return m.Kind == kind })
-}
-
-func findAll(g *graph.Graph, refs, kinds []string) ([]*graph.Node, error) {
-	var all []*graph.Node
-	seen := map[*graph.Node]bool{}
-	for _, ref := range refs {
-		switch found := g.Find(ref, kinds...); {
-		case len(found) == 0:
-			return nil, graph.InputErrorf("%s %w in %s", text.Clean(ref), graph.ErrNotFound, g.Scope())
-		case len(found) > 1:
-			lines := make([]string, len(found))
-			for i, n := range found {
-				lines[i] = fmt.Sprintf("\n  %s  (%s, %s)", text.Clean(n.ID), n.Kind, n.Region)
-			}
-			return nil, graph.InputErrorf("%s is ambiguous; give one of these ids, or add --kind or --region:%s",
-				text.Clean(ref), strings.Join(lines, ""))
-		case !seen[found[0]]:
-			seen[found[0]] = true
-			all = append(all, found[0])
-		}
-	}
-	return all, nil
 }
 
 // unreadTags names the resources that a search by tags could not consider.

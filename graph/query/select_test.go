@@ -28,7 +28,7 @@ func TestWhere(t *testing.T) {
 
 func TestABadFilterPointsAtItsWord(t *testing.T) {
 	g := Inherited().Build()
-	for _, word := range []string{"colour:red", "-colour:red", "cots>5", "cost:5", "cost>five", "age>90", "kind:vol", "kind:", "is:orph",
+	for _, word := range []string{"colour:red", "-colour:red", "cots>5", "cost:5", "cost>five", "age>90", "kind:volu", "kind:", "is:orph",
 		"region:far", "team=data", ">", `"open`, "-"} {
 		_, err := query.Select(g, query.Selection{Where: "cost>1 " + word})
 		var bad *query.FilterError

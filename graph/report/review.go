@@ -138,7 +138,7 @@ func ReviewOf(p *plan.Plan) Review {
 			r.Held.Lines = append(r.Held.Lines, holdLine(h))
 		}
 	}
-	r.Suggested = sectionOf("Left out: only likely owned", Neutral, p.Suggested, holdLine)
+	r.Suggested = sectionOf("Left out: only a likely match", Neutral, p.Suggested, holdLine)
 	r.Offers = sectionOf("Of no use afterwards", Neutral, p.Offers, holdLine)
 	r.Shared = sectionOf("Also used, but staying", Neutral, p.Shared, holdLine)
 	r.Spared = sectionOf("Spared as the newest", Neutral, p.Spared, holdLine)
@@ -176,7 +176,7 @@ func (r Review) Final() bool {
 func (r Review) Wanted() []graph.Consent {
 	var wanted []graph.Consent
 	for _, c := range graph.Consents {
-		// A resource that was left out as only likely owned may be the survivor that causes the holds.
+		// A resource that was left out as only a likely match may be the survivor that causes the holds.
 		suggested := c == graph.Likely && len(r.Plan.Suggested) > 0 && len(r.Plan.Held) > 0
 		if suggested || slices.ContainsFunc(r.Plan.Held, func(h plan.Hold) bool { return h.Consent == c }) {
 			wanted = append(wanted, c)

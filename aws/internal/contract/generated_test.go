@@ -38,7 +38,7 @@ func TestGeneratedNames(t *testing.T) {
 		if name == "other" {
 			continue
 		}
-		fmt.Fprintf(&b, "\t{Kind: %q", name)
+		fmt.Fprintf(&b, "\t{Kind: %q, Noun: %q", name, kind.Named(name).Info().Noun)
 		values := []string{known.IDs, known.ARNs, known.Terraform, known.Stack, known.Words}
 		for i, field := range []string{"IDs", "ARNs", "Terraform", "Stack", "Words"} {
 			if values[i] != "" {

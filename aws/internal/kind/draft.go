@@ -11,6 +11,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
@@ -81,6 +82,15 @@ func (d *Draft) Alias(names ...string) {
 
 // CalledInText adds what a configuration may call the resource, besides its ARN: its name, URL, host name or address.
 func (d *Draft) CalledInText(names ...string) { d.Called = append(d.Called, names...) }
+
+// AnswersAt adds the IP addresses, host names or URLs by which the operator can find the resource. An alias need not be repeated here.
+func (d *Draft) AnswersAt(hosts ...string) {
+	for _, given := range hosts {
+		if host := names.Host(given); host != "" && !slices.Contains(d.Hosts, host) {
+			d.Hosts = append(d.Hosts, host)
+		}
+	}
+}
 
 func (d *Draft) Note(format string, args ...any) {
 	d.Notes = append(d.Notes, text.WithoutURLSecrets(fmt.Sprintf(format, args...)))

@@ -6,6 +6,7 @@ import (
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 )
 
 // hosts recognises a resource by the host name that AWS gave it. The capture group is the resource's id or alias.
@@ -13,7 +14,7 @@ var hosts = []struct {
 	pattern *regexp.Regexp
 	kinds   []ref.Kind
 }{
-	{regexp.MustCompile(`^(.+)\.s3(?:[.-][a-z0-9.-]+)?\.amazonaws\.com(?:\.cn)?$`), []ref.Kind{ref.S3Bucket}},
+	{names.BucketHost, []ref.Kind{ref.S3Bucket}},
 	{regexp.MustCompile(`^(\w+)\.execute-api\.`), []ref.Kind{ref.RESTAPI, ref.HTTPAPI}},
 	{regexp.MustCompile(`^(?:dualstack\.)?(.+\.elb\..*amazonaws\.com(?:\.cn)?)$`), []ref.Kind{ref.LoadBalancer, ref.ClassicLoadBalancer}},
 	{regexp.MustCompile(`^(\w+\.cloudfront\.net)$`), []ref.Kind{ref.CloudFrontDistribution}},

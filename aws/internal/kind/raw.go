@@ -6,7 +6,10 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
+	"unique"
+
 	"unsnarl/graph/text"
 )
 
@@ -21,6 +24,15 @@ type omitted struct {
 	dropped []string // fields that may hold a secret, and unions
 	unions  []string // the dropped fields that JSON cannot carry; see plain
 	cut     []string // fields with a URL that has a password or a query; see graph.Resource.Stored
+	lines   []string // for graph.Resource.LeftOut
+}
+
+// String lists each field once. Most resources of a kind have the same list, so they share one copy of it.
+func (o omitted) String() string {
+	if len(o.lines) == 0 {
+		return ""
+	}
+	return unique.Make(strings.Join(o.lines, "\n")).Value()
 }
 
 // encode writes an SDK value as JSON without its empty fields, its secrets, or any text that is not known to be safe to store.
@@ -41,8 +53,16 @@ type encoder struct {
 	secrets []string
 	// whole keeps every field, as a command's input needs.
 	whole  bool
-	field  string // the name of the field being encoded
+	path   []string // the names of the field being encoded, and of those around it
 	inTags bool
+}
+
+// leaveOut records that the field being encoded is dropped or shortened, and returns its name.
+func (e *encoder) leaveOut(why string) string {
+	if line := strings.Join(e.path, ".") + ": " + why; !slices.Contains(e.lines, line) {
+		e.lines = append(e.lines, line)
+	}
+	return e.path[len(e.path)-1]
 }
 
 func (e *encoder) appendValue(b []byte, v reflect.Value) []byte {
@@ -54,8 +74,8 @@ func (e *encoder) appendValue(b []byte, v reflect.Value) []byte {
 		return e.appendValue(b, v.Elem())
 	case reflect.String:
 		// Secrets in tag values are checked elsewhere, with Resource.Tags.
-		if value := v.String(); text.WithoutURLSecrets(value) != value && !e.inTags {
-			e.cut = append(e.cut, e.field)
+		if value := v.String(); text.WithoutURLSecrets(value) != value && !e.inTags && len(e.path) > 0 {
+			e.cut = append(e.cut, e.leaveOut("the password or query of a URL is cut"))
 		}
 		return appendString(b, v.String())
 	case reflect.Bool:
@@ -101,16 +121,26 @@ func (e *encoder) appendFields(b []byte, v reflect.Value) []byte {
 		case field.Anonymous && value.Kind() == reflect.Struct:
 			b = e.appendFields(b, value)
 		case !field.IsExported(), value.Kind() == reflect.Slice && value.Len() == 0:
-		case !plain(field.Type):
-			e.dropped, e.unions = append(e.dropped, field.Name), append(e.unions, field.Name)
-		case !e.whole && (isSecret(field, e.secrets) || !mayStore(v.Type(), field)):
-			e.dropped = append(e.dropped, field.Name)
 		default:
-			outer := e.inTags
-			e.field, e.inTags = field.Name, outer || slices.Contains(tagFields, field.Name)
-			b = e.appendValue(append(appendString(comma(b), field.Name), ':'), value)
-			e.inTags = outer
+			e.path = append(e.path, field.Name)
+			b = e.appendField(b, v.Type(), field, value)
+			e.path = e.path[:len(e.path)-1]
 		}
+	}
+	return b
+}
+
+func (e *encoder) appendField(b []byte, owner reflect.Type, field reflect.StructField, value reflect.Value) []byte {
+	switch {
+	case !plain(field.Type):
+		e.dropped, e.unions = append(e.dropped, e.leaveOut("unsnarl cannot store a value of its type")), append(e.unions, field.Name)
+	case !e.whole && (isSecret(field, e.secrets) || !mayStore(owner, field)):
+		e.dropped = append(e.dropped, e.leaveOut("it may hold a secret"))
+	default:
+		outer := e.inTags
+		e.inTags = outer || slices.Contains(tagFields, field.Name)
+		b = e.appendValue(append(appendString(comma(b), field.Name), ':'), value)
+		e.inTags = outer
 	}
 	return b
 }

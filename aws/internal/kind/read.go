@@ -165,6 +165,7 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 	res.PolicyUnread = len(k.policy) > 0
 	var left omitted
 	res.Raw, left = encode(it, k.declared.Secrets)
+	res.LeftOut = left.String()
 	res.Saved = len(k.writes[graph.Restore]) > 0 && saveErr == nil && (save || len(k.forUndo) == 0)
 	k.judgeRestore(res.Resource, left, saveErr)
 	if depth > Bare {

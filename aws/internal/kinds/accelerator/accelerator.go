@@ -54,6 +54,9 @@ var _ = kind.Register(kind.Spec[accelerator]{
 		d.ID, d.Name, d.ARN, d.Created = val.Str(a.AcceleratorArn), val.Str(a.Name), val.Str(a.AcceleratorArn), val.Of(a.CreatedTime)
 		d.Running = val.Of(a.Enabled)
 		d.Alias(ref.DNSName(a.DnsName), ref.DNSName(a.DualStackDnsName))
+		for _, set := range a.IpSets {
+			d.AnswersAt(set.IpAddresses...)
+		}
 		d.Note("its static addresses cannot be had again")
 		if !slices.ContainsFunc(a.Groups, func(g types.EndpointGroup) bool { return len(g.EndpointDescriptions) > 0 }) {
 			d.Suspect("it has no endpoint", "others may have its addresses on their lists of what is allowed")

@@ -28,6 +28,7 @@ var _ = kind.Register(kind.Spec[httpAPI]{
 	Describe: func(d *kind.Draft, a httpAPI) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(a.ApiId), arnOf(d, "/apis/"+val.Str(a.ApiId)), val.Str(a.Name), val.Of(a.CreatedDate)
 		d.CalledInText(d.ID + ".execute-api." + d.Region + ".amazonaws.com")
+		d.AnswersAt(d.Called...)
 		d.Fact("type", strings.ToLower(string(a.ProtocolType)))
 		a.Backends.describe(d)
 		if val.Of(a.ApiGatewayManaged) {

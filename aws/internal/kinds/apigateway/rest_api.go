@@ -31,6 +31,7 @@ var _ = kind.Register(kind.Spec[restAPI]{
 	Describe: func(d *kind.Draft, a restAPI) {
 		d.ID, d.ARN, d.Name, d.Created = val.Str(a.Id), arnOf(d, "/restapis/"+val.Str(a.Id)), val.Str(a.Name), val.Of(a.CreatedDate)
 		d.CalledInText(d.ID + ".execute-api." + d.Region + ".amazonaws.com")
+		d.AnswersAt(d.Called...)
 		for _, endpoint := range val.Of(a.EndpointConfiguration).Types {
 			d.Fact("type", strings.ToLower(string(endpoint)))
 		}

@@ -33,6 +33,7 @@ var _ = kind.Register(kind.Spec[graphQL]{
 		d.ID, d.Name, d.ARN = val.Str(a.ApiId), val.Str(a.Name), val.Str(a.Arn)
 		d.Owner(a.Owner)
 		d.CalledInText(a.Uris["GRAPHQL"])
+		d.AnswersAt(a.Uris["GRAPHQL"], a.Uris["REALTIME"])
 		d.Note("its schema and resolvers go with it")
 		if len(a.Sources) == 0 && a.ApiType != types.GraphQLApiTypeMerged {
 			d.Waste("it has no data source", "its schema may be kept nowhere else")

@@ -41,6 +41,7 @@ var _ = kind.Register(kind.Spec[distribution]{
 		d.Name = names[0]
 		d.Alias(ref.DNSName(c.DomainName))
 		d.CalledInText(d.ID, ref.DNSName(c.DomainName))
+		d.AnswersAt(val.Of(c.Aliases).Items...)
 		d.Fact("comment", val.Str(c.Comment))
 		if d.Running {
 			d.Fact("status", "enabled")

@@ -108,6 +108,9 @@ func describeTable(d *kind.Draft, t table) {
 	d.State(string(t.TableStatus), "", "DELETING")
 	// ItemCount lags, so a count of zero does not prove that the table is empty.
 	d.Data = text.Count(int(val.Of(t.ItemCount)), "item") + " at the last count, which can be six hours old"
+	if val.Of(t.ItemCount) == 0 {
+		d.Data = "any items written since AWS last counted none, up to six hours ago"
+	}
 	d.Fact("size", val.Size(val.Of(t.TableSizeBytes)))
 	d.Fact("type", "on demand")
 	capacity := val.Of(t.ProvisionedThroughput)

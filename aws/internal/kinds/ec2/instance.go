@@ -129,6 +129,7 @@ func describeInstance(d *kind.Draft, i instance) {
 	d.State(string(i.state()), "terminated", "shutting-down")
 	d.Fact("type", string(i.InstanceType))
 	d.CalledInText(val.Strs(i.PublicIpAddress, i.PublicDnsName, i.PrivateIpAddress, i.PrivateDnsName, i.Ipv6Address)...)
+	d.AnswersAt(d.Called...)
 	d.Fact("market", string(i.InstanceLifecycle))
 	if i.DisableApiTermination {
 		d.Protection = "disableApiTermination"

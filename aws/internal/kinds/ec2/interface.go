@@ -80,6 +80,7 @@ func describeInterface(d *kind.Draft, n networkInterface) {
 	d.Fact("status", string(n.Status))
 	d.Fact("address", val.Str(n.PrivateIpAddress))
 	d.Fact("attached_to", n.instance()[0])
+	d.AnswersAt(n.addresses()...)
 	// An instance's first interface has the instance's own addresses.
 	if n.instance()[0] == "" || val.Of(n.Attachment.DeviceIndex) > 0 {
 		for _, address := range n.PrivateIpAddresses {
@@ -173,6 +174,18 @@ func (n networkInterface) owners() []kind.Owner {
 func (n networkInterface) searchDomain() []string {
 	domains := val.Where(n.owners(), func(owner kind.Owner) bool { return owner.Kind == ref.OpenSearchDomain })
 	return val.Map(domains, func(owner kind.Owner) string { return owner.ID })
+}
+
+// addresses returns its private, public and IPv6 addresses. It may repeat one.
+func (n networkInterface) addresses() []string {
+	all := val.Strs(n.PrivateIpAddress, val.Of(n.Association).PublicIp, n.Ipv6Address)
+	for _, a := range n.PrivateIpAddresses {
+		all = append(all, val.Strs(a.PrivateIpAddress, val.Of(a.Association).PublicIp)...)
+	}
+	for _, a := range n.Ipv6Addresses {
+		all = append(all, val.Str(a.Ipv6Address))
+	}
+	return all
 }
 
 func (n networkInterface) place() string {

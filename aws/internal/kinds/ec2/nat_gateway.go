@@ -35,6 +35,9 @@ var _ = kind.Register(kind.Spec[natGateway]{
 		d.VPC, d.Created = val.Str(g.VpcId), val.Of(g.CreateTime)
 		d.State(string(g.State), "deleted failed", "deleting")
 		d.Fact("type", string(g.ConnectivityType))
+		for _, a := range g.NatGatewayAddresses {
+			d.AnswersAt(val.Strs(a.PrivateIp, a.PublicIp)...)
+		}
 		d.Orphan("no route leads to it")
 		if len(g.AttachedAppliances) > 0 {
 			d.Working = "an appliance is attached to it"

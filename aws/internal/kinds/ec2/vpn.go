@@ -189,6 +189,7 @@ var _ = kind.Register(kind.Spec[types.CustomerGateway]{
 		d.Is(g.CustomerGatewayId, "ec2", "customer-gateway/")
 		d.State(val.Str(g.State), "deleted", "deleting")
 		d.Fact("address", val.Str(g.IpAddress))
+		d.AnswersAt(val.Str(g.IpAddress))
 		d.Orphan("no VPN connection leads to it")
 	},
 	Price: kind.Free[types.CustomerGateway],

@@ -94,6 +94,7 @@ var _ = kind.Register(kind.Spec[cluster]{
 
 func describeCluster(d *kind.Draft, c cluster) {
 	d.ID, d.ARN, d.Name = val.Str(c.Name), val.Str(c.Arn), val.Str(c.Name)
+	d.AnswersAt(val.Str(c.Endpoint))
 	d.VPC, d.Created = val.Str(c.network().VpcId), val.Of(c.CreatedAt)
 	d.State(string(c.Status), "", "DELETING")
 	d.Running = c.Status == types.ClusterStatusActive || c.Status == types.ClusterStatusUpdating

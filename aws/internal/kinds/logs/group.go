@@ -9,6 +9,7 @@ import (
 	logs "github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -24,6 +25,8 @@ type group struct {
 	Subscriptions        []types.SubscriptionFilter
 	MetricFilters        []types.MetricFilter
 	DataProtectionPolicy *string
+
+	streamsRead, hasStreams bool
 }
 
 func groupsIn(out *logs.DescribeLogGroupsOutput) []group {
@@ -79,10 +82,12 @@ var _ = kind.Register(kind.Spec[group]{
 	Describe: func(d *kind.Draft, g group) {
 		d.ID, d.Name, d.ARN = val.Str(g.LogGroupName), val.Str(g.LogGroupName), strings.TrimSuffix(val.Str(g.Arn), ":*")
 		d.CalledInText(d.ID)
-		d.Data, d.MayBeEmpty = val.Size(val.Of(g.StoredBytes))+" of logs", val.Of(g.StoredBytes) == 0
+		d.Data, d.MayBeEmpty = g.contents(), val.Of(g.StoredBytes) == 0
 		d.Fact("size", val.Size(val.Of(g.StoredBytes)))
 		if g.RetentionInDays != nil {
 			d.Fact("retention", strconv.Itoa(int(*g.RetentionInDays))+" days")
+		} else {
+			d.Fact(graph.ExpiresFact, graph.Never)
 		}
 		if g.CreationTime != nil {
 			d.Created = time.UnixMilli(*g.CreationTime)
@@ -114,6 +119,34 @@ var _ = kind.Register(kind.Spec[group]{
 	Restore: restoreGroup,
 	Retag:   kind.RetagByARN((*logs.Client).TagResource, (*logs.Client).UntagResource, "ResourceArn"),
 })
+
+// contents says what a delete would lose. AWS's count of bytes lags by hours, so only a group with no stream is known to be empty.
+func (g group) contents() string {
+	switch {
+	case val.Of(g.StoredBytes) > 0:
+		return val.Size(*g.StoredBytes) + " of logs"
+	case !g.streamsRead:
+		return "any logs that AWS has yet to count"
+	case g.hasStreams:
+		return "log streams, with any events that AWS has yet to count"
+	}
+	return ""
+}
+
+// readStreams finds out whether a group with no counted bytes has a stream. If the call fails, the group may hold logs.
+var readStreams = kind.Optional(kind.NewDetail(func(l *kind.Look, g *group) error {
+	g.streamsRead, g.hasStreams = false, false
+	if val.Of(g.StoredBytes) > 0 {
+		return nil
+	}
+	first := &logs.DescribeLogStreamsInput{LogGroupName: g.LogGroupName, Limit: new(int32(1))}
+	err := api.Pages(l.Ctx, l.Site, (*logs.Client).DescribeLogStreams, first, func(page *logs.DescribeLogStreamsOutput) bool {
+		g.hasStreams = len(page.LogStreams) > 0
+		return !g.hasStreams
+	})
+	g.streamsRead = err == nil
+	return err
+}, api.For((*logs.Client).DescribeLogStreams)))
 
 // takesFilters is false for the Infrequent Access class, for which AWS refuses even to list subscription filters.
 func (g group) takesFilters() bool { return g.LogGroupClass != types.LogGroupClassInfrequentAccess }

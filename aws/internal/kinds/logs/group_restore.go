@@ -10,6 +10,7 @@ import (
 
 var restoreGroup = kind.Restore[group]{
 	Needs: kind.Details(
+		readStreams, // here, and not in Late, so that no scan pays for it
 		kind.Get((*logs.Client).DescribeMetricFilters,
 			func(g group) *logs.DescribeMetricFiltersInput {
 				return val.When(val.Of(g.MetricFilterCount) > 0, logs.DescribeMetricFiltersInput{LogGroupName: g.LogGroupName})
