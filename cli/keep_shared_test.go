@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -194,6 +195,25 @@ func TestAContactOutranksTheOldOneAndOverwritesNothing(t *testing.T) {
 		sh.want(0, "", "contact", "bob", role, confirm)
 		sh.want(0, "removes unsnarl:contact=bob", "contact", "--remove", role, confirm)
 		sh.wantTags(role, before)
+	})
+}
+
+func TestEveryKindOfTheDemoIsTaggedAndPutBack(t *testing.T) {
+	inDemo(t, func(sh *shell) {
+		before := sh.listing(0, "list").Resources
+		var receipt receiptJSON
+		said := sh.want(exitIncomplete, "", "contact", "ops", "--where", "account:123456789012", confirm, "-o", "json")
+		if err := json.Unmarshal([]byte(said.out), &receipt); err != nil || len(receipt.Tagged) < 100 || len(receipt.Skipped) > 0 {
+			sh.Fatalf("%d tagged, and skipped %+v (%v)", len(receipt.Tagged), receipt.Skipped, err)
+		}
+		if found := sh.listing(0, "list", "--tag", "unsnarl:contact=ops").Resources; len(found) < len(receipt.Tagged) {
+			sh.Errorf("%d were tagged, and %d show it", len(receipt.Tagged), len(found))
+		}
+		sh.want(0, "", "undo", "last", confirm)
+		after := sh.listing(0, "list").Resources
+		if !slices.EqualFunc(before, after, func(a, b resourceJSON) bool { return a.ID == b.ID && maps.Equal(a.Tags, b.Tags) }) {
+			sh.Error("the tags are not as they were")
+		}
 	})
 }
 

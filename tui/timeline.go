@@ -120,7 +120,7 @@ func (m *model) inFlight(intro string) page {
 	var p page
 	p.Say(plain, intro)
 	for _, j := range m.running() {
-		p.Section("In flight for "+j.subject, fmt.Sprintf("%d of %d steps over", j.view.over, j.view.total))
+		p.Section("In flight for "+j.subject, fmt.Sprintf("%d of %s over", j.view.over, text.Count(j.view.total, "step")))
 		for _, step := range j.view.active[:min(len(j.view.active), timelineSteps)] {
 			p.Add(j.view.describe(step))
 		}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/acm"
@@ -26,6 +27,12 @@ func (a *Account) serveCertificates() {
 	serve(a, a.listCertificates)
 	serve(a, a.describeCertificate)
 	serve(a, a.listCertificateTags)
+	serve(a, func(in *acm.AddTagsToCertificateInput) (*acm.AddTagsToCertificateOutput, error) {
+		return nil, a.retag(kCertificate, in.CertificateArn, fromACM(in.Tags), nil)
+	})
+	serve(a, func(in *acm.RemoveTagsFromCertificateInput) (*acm.RemoveTagsFromCertificateOutput, error) {
+		return nil, a.retag(kCertificate, in.CertificateArn, nil, slices.Collect(maps.Keys(fromACM(in.Tags))))
+	})
 	serve(a, a.deleteCertificate)
 }
 
@@ -83,6 +90,10 @@ func (a *Account) listCertificateTags(in *acm.ListTagsForCertificateInput) (*acm
 		return nil, err
 	}
 	return &acm.ListTagsForCertificateOutput{Tags: pairs(r.tags, func(k, v *string) types.Tag { return types.Tag{Key: k, Value: v} })}, nil
+}
+
+func fromACM(tags []types.Tag) Tags {
+	return tagsFrom(tags, func(tag types.Tag) (key, value *string) { return tag.Key, tag.Value })
 }
 
 func (a *Account) deleteCertificate(in *acm.DeleteCertificateInput) (*acm.DeleteCertificateOutput, error) {

@@ -26,3 +26,11 @@ func TestQuoteMakesOneWord(t *testing.T) {
 		}
 	}
 }
+
+func TestCountUsesThePlural(t *testing.T) {
+	for noun, want := range map[string]string{"policy": "policies", "key": "keys", "alias": "aliases", "DHCP options": "DHCP options"} {
+		if Count(2, noun) != "2 "+want || Count(1, noun) != "1 "+noun {
+			t.Errorf("%s and %s", Count(1, noun), Count(2, noun))
+		}
+	}
+}
