@@ -131,8 +131,7 @@ func (a *app) removeKeeps(cmd *cobra.Command, q *request) error {
 		found := a.findKeeps(keeps, ref, q.Kinds)
 		switch {
 		case len(found) == 0:
-			return usagef("no keep is stored for %s; unsnarl keep lists them. Add --shared to remove a keep tag, or edit the config to remove a rule",
-				ref)
+			return usagef("no keep is stored for %s; unsnarl keep lists them. --shared removes a keep tag; a rule is in the config", ref)
 		case len(found) > 1:
 			return usagef("%s is ambiguous; give its id or ARN, or add --kind or --region. unsnarl keep lists them", ref)
 		}

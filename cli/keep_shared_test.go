@@ -162,6 +162,14 @@ func TestATagThatSomeoneChangedIsNeverOverwritten(t *testing.T) {
 	})
 }
 
+func TestAKeepTagThatDoesNotShowIsReported(t *testing.T) {
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		volume := a.Volume("", 1, sim.Tags{graph.KeepUntilTag: "1999-01-01"})
+		a.OnCall(func(sim.Call) { a.Tag(volume, sim.Tags{graph.KeepUntilTag: "1999-01-01"}) })
+		sh.want(exitIncomplete, "its tags do not show it", "keep", volume, "--shared", "--until", "4w", confirm)
+	})
+}
+
 func TestHalfAChangeOfTagsFailsAndIsUndone(t *testing.T) {
 	inEmpty(t, func(sh *shell, a *sim.Account) {
 		before := sim.Tags{graph.KeepTag: "old", graph.KeepUntilTag: "1999-01-01"}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
@@ -21,7 +22,25 @@ func (run *Run) tag(ctx context.Context, c call) error {
 		w.Resource, w.Tags, w.Untag = now, left.Tags, left.Untag
 		return nil
 	}
-	return run.attemptAndRecord(ctx, c)
+	if err := run.attemptAndRecord(ctx, c); err != nil {
+		return err
+	}
+	return run.awaitTags(ctx, c)
+}
+
+// awaitTags reads the tags back, since a keep that a scan cannot see protects nothing. AWS may show the old ones for a few seconds.
+func (run *Run) awaitTags(ctx context.Context, c call) error {
+	for began, pause := time.Now(), quickestPoll; ; pause *= 2 {
+		now, err := run.polls.look(ctx, c.node.Resource, withTags)
+		if err == nil && now != nil && now.TagsUnread == "" {
+			if left, foreign := c.step.Left(now.Tags); foreign == "" && len(left.TagKeys()) == 0 {
+				return nil
+			}
+		}
+		if time.Since(began) > staleFor || sleep(ctx, pause) != nil {
+			return unconfirmed{errors.New("AWS accepted the change, but its tags do not show it yet; give the command again to check")}
+		}
+	}
 }
 
 // readTags is the last look before a change of tags, which no keep and no user forbids. It returns nil if the resource has gone.
