@@ -29,7 +29,7 @@ func TestARoleOfTheLastReleaseLacksOnlyEvidence(t *testing.T) {
 		}
 		g := m.Scan()
 		g = g.Inspected(t.Context(), m.Session, g.Nodes, graph.ForReview)
-		g = query.Reads{From: m.Session}.Reviewed(t.Context(), g, g.Nodes, nil)
+		g = query.Reads{From: m.Session}.Reviewed(t.Context(), g, g.Nodes, graph.Vetting{})
 		if len(g.Inventory.Gaps) > 0 || len(g.BlindSpots()) == 0 {
 			t.Errorf("gaps %v, blind spots %v", g.Inventory.Gaps, g.BlindSpots())
 		}

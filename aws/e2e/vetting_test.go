@@ -159,7 +159,7 @@ replies:
 	g := m.Scan()
 	service := g.NodesThat(func(n *graph.Node) bool { return n.Kind == "endpoint-service" })[0]
 	subjects := []*graph.Node{m.Find(g, "ami-00000001"), m.Find(g, "11111111-1111-1111-1111-111111111111"), m.Find(g, "Z3"), service}
-	g = query.Reads{From: m.Session}.Reviewed(t.Context(), g, subjects, nil)
+	g = query.Reads{From: m.Session}.Reviewed(t.Context(), g, subjects, graph.Vetting{})
 	m.WantUsed(g.Node(subjects[0].Key), "ssm:Parameter parameter/golden")
 	m.WantUsed(g.Node(subjects[1].Key), "EBS setting default key of us-east-1")
 	m.WantUsed(g.Node(subjects[2].Key), "registered domain signed.example.com")
