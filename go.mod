@@ -62,6 +62,8 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
+require github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c
+
 require (
 	charm.land/bubbles/v2 v2.2.2
 	github.com/atotto/clipboard v0.1.4 // indirect

@@ -61,12 +61,19 @@ func (s *Session) narrowTo(ctx context.Context, items []graph.Item) (*narrowLook
 	return look, nil
 }
 
-// ScanAround is a narrow look at the resources that refs name. given is the kind of any ref that does not show its own, such as a name.
-// ScanAround reports false if a ref's kind is still unknown.
-func (s *Session) ScanAround(ctx context.Context, refs []string, given string) (graph.Inventory, bool, error) {
+// Around says what a narrow look is for.
+type Around struct {
+	Refs []string
+	Kind string // of any ref that does not show its own, such as a name
+	Uses bool   // also fetch what the resources use
+}
+
+// ScanAround is a narrow look at the resources that some refs name. It reports false if a ref's kind is unknown.
+func (s *Session) ScanAround(ctx context.Context, around Around) (graph.Inventory, bool, error) {
+	refs := around.Refs
 	kindOf := func(ref string) *kind.Handler {
 		if names.KindOf(ref) == "" {
-			return kind.Named(given)
+			return kind.Named(around.Kind)
 		}
 		return kind.Named(names.KindOf(ref))
 	}
@@ -83,7 +90,7 @@ func (s *Session) ScanAround(ctx context.Context, refs []string, given string) (
 	}
 	s.answers.Forget()
 	look := newNarrowLook(ctx, accounts)
-	look.settled.Gaps = accounts[0].refused
+	look.settled.Gaps, look.uses = accounts[0].refused, around.Uses
 	for _, ref := range refs {
 		look.ids[ref] = true
 		info := kindOf(ref).Info()

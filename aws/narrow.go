@@ -22,6 +22,7 @@ type narrowLook struct {
 	ctx     context.Context
 	ids     map[string]bool // the resources that get their late details
 	about   *kind.Subjects
+	uses    bool // see Around.Uses
 	wants   map[graph.Key]*want
 	// holdersOf records what needHolders and needAbove have already handled, by kind, region and VPC.
 	holdersOf map[graph.Key]bool
@@ -176,6 +177,17 @@ func (n *narrowLook) needAbove(node *graph.Node) {
 	}
 }
 
+// needUsed asks for the resources that some others, or their contents, use or block.
+func (n *narrowLook) needUsed(users []*graph.Node) {
+	for _, user := range val.Flat(users, (*graph.Node).WithContents) {
+		for _, link := range user.Links {
+			if !leadsUp(link) && !leadsDown(link) {
+				n.needAround(user.Key, user.VPC, link.To.Kind, link.To.ID)
+			}
+		}
+	}
+}
+
 // follow runs rounds until nothing more is needed for the resources that seeds returns, and then reads tags.
 func (n *narrowLook) follow(seeds func(*graph.Graph) []*graph.Node) (graph.Inventory, error) {
 	var relevant []*graph.Node
@@ -184,7 +196,11 @@ func (n *narrowLook) follow(seeds func(*graph.Graph) []*graph.Node) (graph.Inven
 		if err != nil {
 			return graph.Inventory{}, err
 		}
-		inner := beneath(seeds(graph.Build(n.inventory(), graph.Settings{})))
+		found := seeds(graph.Build(n.inventory(), graph.Settings{}))
+		if n.uses {
+			n.needUsed(found)
+		}
+		inner := beneath(found)
 		for _, node := range inner {
 			if n.about.Add(node.Kind) {
 				n.startOver()

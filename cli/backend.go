@@ -22,7 +22,7 @@ import (
 // backend is where a command's resources come from: AWS, the demo or a snapshot.
 type backend interface {
 	tui.Backend
-	ScanAround(ctx context.Context, refs []string, kind string) (graph.Inventory, bool, error)
+	ScanAround(ctx context.Context, around aws.Around) (graph.Inventory, bool, error)
 	Accounts(ctx context.Context) ([]graph.Account, error)
 	// Close waits until every run's journal is finished.
 	Close() error

@@ -29,7 +29,7 @@ func (s snapshot) Accounts(context.Context) ([]graph.Account, error) {
 	return s.Inventory.Accounts, nil
 }
 
-func (snapshot) ScanAround(context.Context, []string, string) (_ graph.Inventory, narrow bool, _ error) {
+func (snapshot) ScanAround(context.Context, aws.Around) (_ graph.Inventory, narrow bool, _ error) {
 	return
 }
 func (snapshot) Inspect(context.Context, []*graph.Resource, graph.Details) []*graph.Resource {

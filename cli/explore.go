@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"io"
+
+	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"unsnarl/graph/run"
@@ -34,7 +37,7 @@ func (a *app) explore(cmd *cobra.Command, refs []string) error {
 	}
 	receipts, err := tui.Run(cmd.Context(), tui.Options{
 		Backend: b, Settings: q.settings, Selection: q.Selection, Allow: q.allow, Snapshot: q.snapshot, Clues: q.clues,
-		Demo: a.flags.demo, Offline: !isLive, Sweep: q.sweep, Activity: q.activity, Keeper: q.keeper,
+		Demo: a.flags.demo, Offline: !isLive, Sweep: q.sweep, Activity: q.activity, Keeper: q.keeper, Browse: a.browser(),
 	})
 	if err != nil {
 		return err
@@ -48,6 +51,15 @@ func (a *app) explore(cmd *cobra.Command, refs []string) error {
 		return err
 	}
 	return exitFor(receipts[len(receipts)-1])
+}
+
+// browser returns the way to open a page of the AWS console, or nil if the account has none there.
+func (a *app) browser() func(string) error {
+	if a.flags.demo {
+		return nil
+	}
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard // the explorer has the terminal
+	return browser.OpenURL
 }
 
 func exitFor(r run.Receipt) error {

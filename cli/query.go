@@ -36,6 +36,7 @@ type request struct {
 	until    time.Time // of a park
 	tagging  *plan.Tagging
 	subject  string // the selector flags, as they were typed
+	explains bool   // the answer says what each resource uses
 	keeper   keeper
 	clues    []clue.Clue
 	regions  []string // named by ARNs or files

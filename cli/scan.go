@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"unsnarl/aws"
 	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/names"
@@ -96,7 +97,7 @@ func (a *app) scanAround(ctx context.Context, b backend, q *request, refs []stri
 	if len(q.Kinds) == 1 && len(q.clues) == 0 {
 		kind = q.Kinds[0]
 	}
-	inv, narrow, err := b.ScanAround(ctx, ids, kind)
+	inv, narrow, err := b.ScanAround(ctx, aws.Around{Refs: ids, Kind: kind, Uses: q.explains})
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,7 @@ func (a *app) why(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return err
 	}
+	q.explains = true
 	if q.Empty() && len(q.clues) == 0 {
 		return usagef("why needs an id, ARN or name, or --log FILE")
 	}
@@ -115,8 +116,12 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 	return found, nil
 }
 
-// needsFullScan reports whether a narrow look is too little to explain a resource. Any description could name what looks like an orphan.
-func needsFullScan(n *graph.Node) bool { return n.NeedsWholeAccount() || n.MayBeOrphan() }
+// needsFullScan reports whether a narrow look is too little to explain a resource. Any description could name what looks like an orphan,
+// and free text, such as a function's environment, could name anything that the resource uses.
+func needsFullScan(n *graph.Node) bool {
+	hasText := func(inner *graph.Node) bool { return inner.Info.NamesAnything }
+	return n.NeedsWholeAccount() || n.MayBeOrphan() || slices.ContainsFunc(n.WithContents(), hasText)
+}
 
 // again finds some nodes in a later graph.
 func again(g *graph.Graph, nodes []*graph.Node) []*graph.Node {

@@ -16,10 +16,17 @@ func hasChoice(m *model) bool  { return m.dialog().Chosen() != nil }
 
 func hasTrail(m *model) bool   { return len(m.trail) > 0 }
 func inTable(m *model) bool    { return m.tree.view == tableView }
+func inApps(m *model) bool     { return m.tree.view == appsView }
 func isRunning(m *model) bool  { return len(m.running()) > 0 }
 func canMarkAll(m *model) bool { return onRow(m) && len(m.tree.views[m.tree.view].indexes) > 0 }
 func canKeep(m *model) bool    { return m.opts.Keeper != nil && canReview(m) }
 func canMeasure(m *model) bool { return !m.reads().NoMetrics && !m.judgeAll && !m.tree.partial }
+
+// canAddUsed is false after a narrow look, which sees too little to tell that nothing else uses a resource.
+func canAddUsed(m *model) bool {
+	r := m.dialog().review
+	return r.undo == "" && r.narrow == nil && (r.request.WithUsed || r.usesMore)
+}
 
 func canSweep(m *model) bool {
 	r := m.dialog().review
@@ -27,12 +34,6 @@ func canSweep(m *model) bool {
 }
 
 func (m *model) step(key string) { m.tree.moveTo(m.tree.cursor + direction(key)) }
-
-func (m *model) nextReady() {
-	if !m.tree.nextReady() {
-		m.tell(caution, "Nothing in this subtree can be deleted now.")
-	}
-}
 
 func canMark(m *model) bool {
 	r := m.tree.current()
@@ -59,6 +60,7 @@ func (m *model) clear() {
 func (m *model) mark() {
 	r := m.tree.current()
 	m.marks.toggle(m.tree, r)
+	m.anchor = r.path
 	if r.group == nil {
 		m.tree.moveTo(m.tree.cursor + 1)
 	}

@@ -16,6 +16,8 @@ import (
 const (
 	// lingering is how long rows must stay on the screen before their metrics are read.
 	lingering = 300 * time.Millisecond
+	// alwaysMeasured is how many of the dearest resources have their metrics read at the start.
+	alwaysMeasured = 50
 	// readingsLast is how long readings are reused across scans.
 	readingsLast = time.Hour
 )
@@ -86,18 +88,33 @@ func (m *model) remember(nodes []*graph.Node, fuller *graph.Graph) {
 	m.addReadings(read)
 }
 
-// onScreen returns the resources of the visible rows, and the dearest members of each visible group.
+// toMeasure returns the resources whose metrics are read whatever is on the screen, and counts those that are left for m.
+// They are the orphans and what is due, whose verdicts depend on them, and the dearest, so that a terminal's size does not decide
+// which costly suspects are found.
+func (c *catalog) toMeasure() (now []*graph.Resource, left int) {
+	all := c.readings.unread(c.Nodes)
+	if c.judgeAll {
+		return all, 0
+	}
+	var dearest []*graph.Node
+	if !c.partial {
+		dearest = c.dearest(c.NodesThat(func(n *graph.Node) bool { return n.Info.Measured }), alwaysMeasured)
+	}
+	isDear := setOf(dearest)
+	now = c.readings.unread(c.NodesThat(func(n *graph.Node) bool { return n.Orphan != "" || n.Due || n.NotDue() != "" || isDear[n] }))
+	return now, len(all) - len(now)
+}
+
+// onScreen returns the resources of the visible rows.
 func (m *model) onScreen() []*graph.Node {
 	t := m.tree
 	var nodes []*graph.Node
 	for _, r := range t.rows[t.top:min(len(t.rows), t.top+m.layout().treeHeight)] {
-		if r.group != nil {
-			nodes = append(nodes, r.group.dearest...)
-		} else {
+		if r.branch != nil {
 			nodes = append(nodes, r.node())
 		}
 	}
-	slices.SortFunc(nodes, func(a, b *graph.Node) int { return a.Index - b.Index })
+	slices.SortFunc(nodes, graph.ByIndex)
 	return slices.Compact(nodes)
 }
 

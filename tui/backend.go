@@ -43,7 +43,9 @@ type Options struct {
 	Sweep     bool // whether reviews start with the sweep
 	// Activity says whether to read the metrics of everything, or of nothing. nil means those of orphans, reviews and visible rows.
 	Activity *bool
-	Keeper   Keeper // nil if keeps cannot be stored
+	// Browse opens a URL in the operator's browser. It may block. It is nil for the demo, whose resources have no pages.
+	Browse func(url string) error
+	Keeper Keeper // nil if keeps cannot be stored
 }
 
 // Keeper stores the operator's own keeps. Every method may block.

@@ -24,10 +24,10 @@ func synthetic(size int) graph.Inventory {
 	inv := graph.Inventory{Taken: time.Now(), Accounts: []graph.Account{{ID: account, Regions: []string{region}}}, Kinds: []graph.Kind{
 		{Name: "vpc", Noun: "VPC", Verb: "delete", Landmark: true, Network: true, Plumbing: true},
 		{Name: "subnet", Noun: "subnet", Verb: "delete", Plumbing: true},
-		{Name: "security-group", Noun: "security group", Verb: "delete", Plumbing: true},
+		{Name: "security-group", Noun: "security group", Verb: "delete", Plumbing: true, Supports: true},
 		{Name: "instance", Noun: "instance", Verb: "terminate", Live: true},
 		{Name: "network-interface", Noun: "network interface", Verb: "delete", Interface: true, Plumbing: true},
-		{Name: "volume", Noun: "volume", Verb: "delete"},
+		{Name: "volume", Noun: "volume", Verb: "delete", Supports: true},
 	}}
 	link := func(relation graph.Relation, to *graph.Resource) graph.Link {
 		return graph.Link{Relation: relation, To: graph.Ref{Kind: to.Kind, ID: to.ID}, Why: "{a} is in {b}"}
@@ -55,6 +55,7 @@ func synthetic(size int) graph.Inventory {
 		instance.Monthly = float64(7 + i%90)
 		add("network-interface", link(graph.PartOf, instance), link(graph.Blocks, subnet), link(graph.Blocks, group)).Fixed = true
 		add("volume", link(graph.PartOf, instance)).Fixed = true
+		inv.Resources[len(inv.Resources)-1].Monthly = 1
 	}
 	return inv.AllListed()
 }
@@ -97,6 +98,12 @@ func BenchmarkKey(b *testing.B) {
 		{"table: mark a row", "6 E down", "space"},
 		{"table: mark everything", "6 E", "A"},
 		{"table: move with everything marked", "6 E A", "down"},
+		{"apps: move", "7 E", "down"},
+		{"apps: fold", "7 E", "left right"},
+		{"apps: mark a row", "7 E", "space"},
+		{"apps: go to a row's app", "5 E down down down", "7 b"},
+		{"mark a range", "6 E down space end", "V"},
+		{"list the actions", "5 E", ". esc"},
 		{"switch view", "", "5 1"},
 		{"type in the filter", "/ w", "e backspace"},
 	} {

@@ -30,16 +30,19 @@ func (path ident) then(child ident) ident {
 type catalog struct {
 	*graph.Graph
 	outline
-	facts     []fact // by node index
-	views     [viewCount]*group
-	findings  []diagnose.Finding
-	gaps      []graph.Gap // excludes pending listings
-	gapLines  []string
-	unread    []string // lines on unread resources and blind spots
-	idleKeeps []string
-	unjudged  []*graph.Resource // resources whose verdict needs metrics that are not read yet
-	unvetted  []*graph.Node
-	rank      []int32 // each node's place in the order
+	facts      []fact // by node index
+	blockers   shape  // beneath each resource, what must be deleted first
+	apps       apps
+	views      [viewCount]*group
+	findings   []diagnose.Finding
+	gaps       []graph.Gap // excludes pending listings
+	gapLines   []string
+	unread     []string // lines on unread resources and blind spots
+	idleKeeps  []string
+	unjudged   []*graph.Resource // resources whose verdict needs metrics that are not read yet
+	unmeasured int               // how many resources have metrics that are not read, any of which could turn out to be a suspect
+	unvetted   []*graph.Node
+	rank       []int32 // each node's place in the order
 }
 
 // outline is what a catalog is made from, besides its graph.
@@ -56,23 +59,12 @@ type outline struct {
 // fact is what a row says about a resource.
 type fact struct {
 	id       ident
-	branches []branch
-	parents  []int32
 	standing report.Standing
-	price    report.Price // with its parts
+	price    report.Price // with its parts, its members and what is attached to it
 	flat     report.Price // of its row in the Table
 	beneath  float64      // the cost of its subtree
 	size     int32        // the size of its subtree
 	used     bool
-}
-
-// branch is a resource at one place in the tree. It copies the fields that flattening needs, to stay in the processor's cache.
-type branch struct {
-	graph.Child // with no edge at the top of a group
-	id          ident
-	index       int32
-	forks       bool   // it has children
-	within      *group // the row that it is folded into, if any
 }
 
 func newCatalog(g *graph.Graph, o outline) *catalog {
@@ -84,15 +76,8 @@ func newCatalog(g *graph.Graph, o outline) *catalog {
 	for place, n := range sorted {
 		c.rank[n.Index] = int32(place)
 	}
-	for i, n := range g.Nodes {
-		c.facts[i].branches = c.branches(n.Children)
-	}
-	if o.judgeAll {
-		c.unjudged = o.readings.unread(g.Nodes)
-	} else {
-		settled := func(n *graph.Node) bool { return n.Orphan == "" && !n.Due && n.NotDue() == "" }
-		c.unjudged = o.readings.unread(slices.DeleteFunc(slices.Clone(g.Nodes), settled))
-	}
+	c.blockers, c.apps = c.blockerShape(), c.findApps()
+	c.unjudged, c.unmeasured = c.toMeasure()
 	c.gaps = slices.DeleteFunc(slices.Clone(g.Inventory.Gaps), func(gap graph.Gap) bool { return gap.Pending })
 	c.gapLines, c.unread = graph.GapLines(c.gaps), report.Unread(g)
 	if !o.partial {
@@ -120,13 +105,12 @@ func (c *catalog) learn(n *graph.Node) {
 	f.used = !n.Fixed && n.State == graph.Ready && len(n.Users()) > 0
 	row := &c.facts[host(n).Index]
 	row.flat = row.flat.Plus(billed(n))
-	if len(n.Children) == 0 {
-		return
+	if len(n.Children) > 0 || slices.ContainsFunc(n.Out, func(e *graph.Edge) bool { return e.Attaches }) {
+		f.price = report.PriceInAll(n)
 	}
-	subtree := graph.Subtree(n)
-	f.price, f.beneath, f.size = report.PriceOfAll([]*graph.Node{n}), graph.Cost(subtree), int32(len(subtree))
-	for _, child := range n.Children {
-		c.facts[child.Index].parents = append(c.facts[child.Index].parents, int32(n.Index))
+	if len(n.Children) > 0 {
+		subtree := graph.Subtree(n)
+		f.beneath, f.size = graph.Cost(subtree), int32(len(subtree))
 	}
 }
 
@@ -145,48 +129,21 @@ func (c *catalog) inOrder() []*graph.Node {
 	return sorted
 }
 
-func (c *catalog) branches(children []graph.Child) []branch {
-	all := make([]branch, len(children))
-	for i, child := range children {
-		all[i] = branch{child, c.facts[child.Index].id, int32(child.Index), len(child.Children) > 0, nil}
-	}
-	// Unless cost or age orders the rows, blockers come before parts and members.
-	place := func(b branch) int {
-		unranked := c.order == graph.ByName || c.order == graph.ByCost && c.facts[b.index].price.Free()
-		if unranked && b.Edge != nil && b.Edge.Relation != graph.Blocks {
-			return len(c.rank) + int(c.rank[b.index])
+// dearest returns the most costly few of some nodes, without sorting them all. It leaves out those that are free.
+func (c *catalog) dearest(nodes []*graph.Node, few int) []*graph.Node {
+	var found []*graph.Node
+	for _, n := range nodes {
+		price := c.facts[n.Index].price
+		place := len(found)
+		for place > 0 && c.facts[found[place-1].Index].price.Monthly < price.Monthly {
+			place--
 		}
-		return int(c.rank[b.index])
-	}
-	slices.SortFunc(all, func(a, b branch) int { return cmp.Compare(place(a), place(b)) })
-	c.foldRuns(all)
-	return all
-}
-
-// roots makes branches of the nodes at the top of a group.
-func (c *catalog) roots(nodes []*graph.Node) []branch {
-	children := make([]graph.Child, len(nodes))
-	for i, n := range nodes {
-		children[i].Node = n
-	}
-	return c.branches(children)
-}
-
-// distances returns, for each node, 1 for a target, 2 for a target's parent, and so on. It is 0 if no target is beneath the node.
-func (c *catalog) distances(targets []int32) []int32 {
-	steps := make([]int32, len(c.facts))
-	for _, i := range targets {
-		steps[i] = 1
-	}
-	for queue := slices.Clip(targets); len(queue) > 0; queue = queue[1:] {
-		for _, parent := range c.facts[queue[0]].parents {
-			if steps[parent] == 0 {
-				steps[parent] = steps[queue[0]] + 1
-				queue = append(queue, parent)
-			}
+		if place < few && !price.Free() {
+			found = slices.Insert(found, place, n)
+			found = found[:min(len(found), few)]
 		}
 	}
-	return steps
+	return found
 }
 
 // placesIn returns each resource's index in a newer graph, or -1 if it has gone.

@@ -50,12 +50,13 @@ func (t *tree) nearby() []spot {
 	return slices.Insert(all, 1, siblings...)
 }
 
-// follow puts the cursor on the first spot that still exists. spots[0] is also found if it has moved elsewhere in the tree.
+// follow puts the cursor on the first spot that still exists. spots[0] is also found if it has moved, but not into another group:
+// when a suspect is kept, the cursor goes on to the next suspect.
 func (t *tree) follow(spots []spot) {
 	for n, s := range spots {
-		i := slices.IndexFunc(t.rows, func(r row) bool { return r.path == s.path })
+		i := t.rowAt(s.path)
 		if i < 0 && n == 0 {
-			i = slices.IndexFunc(t.rows, func(r row) bool { return r.id() == s.id })
+			i = t.moved(s, spots[len(spots)-1])
 		}
 		if i >= 0 {
 			t.cursor = i
@@ -65,9 +66,29 @@ func (t *tree) follow(spots []spot) {
 	t.moveTo(t.cursor)
 }
 
+// rowAt returns the row with a path, or -1.
+func (t *tree) rowAt(path ident) int {
+	return slices.IndexFunc(t.rows, func(r row) bool { return r.path == path })
+}
+
+// moved returns another row of the same resource, or -1. If its outermost row was a group that is still there, it looks only in that.
+func (t *tree) moved(s, outermost spot) int {
+	from, to := 0, len(t.rows)
+	if top := t.rowAt(outermost.path); top >= 0 && t.rows[top].group != nil && !t.rows[top].group.folded {
+		from, to = top, t.after(top)
+	}
+	for i := from; i < to; i++ {
+		if t.rows[i].id() == s.id {
+			return i
+		}
+	}
+	return -1
+}
+
 // reveal unfolds the path to a resource and moves the cursor there. It searches beneath the cursor, then this view, then the All view.
 func (t *tree) reveal(n *graph.Node) {
-	steps := t.distances([]int32{int32(n.Index)})
+	target := []int32{int32(n.Index)}
+	steps := t.shape().distances(target)
 	var way []ident
 	if here := t.current().branch; here != nil && here.leads(steps) {
 		way = t.descend([]ident{t.current().path}, here, steps)
@@ -76,7 +97,7 @@ func (t *tree) reveal(n *graph.Node) {
 	}
 	if way == nil {
 		t.show(allView)
-		way, _ = t.wayFrom(t.views[allView], 0, steps)
+		way, _ = t.wayFrom(t.views[allView], 0, t.shape().distances(target))
 	}
 	if way == nil {
 		return
@@ -104,7 +125,7 @@ func (t *tree) wayFrom(g *group, path ident, steps []int32) (way []ident, length
 
 func (t *tree) descend(way []ident, from *branch, steps []int32) []ident {
 	for steps[from.index] > 1 {
-		from = nearest(t.facts[from.index].branches, steps)
+		from = nearest(t.shape().beneath[from.index], steps)
 		way = append(way, from.paths(way[len(way)-1])...)
 	}
 	return way
@@ -128,42 +149,4 @@ func nearest(branches []branch, steps []int32) *branch {
 		}
 	}
 	return best
-}
-
-// nextReady moves to the next resource that can be deleted now, and reports whether there is one.
-// It stays within the cursor's outermost resource, so that an operator who is emptying one VPC does not drift into the next.
-func (t *tree) nextReady() bool {
-	from, root := t.cursor, t.cursor
-	for up := t.parent(root); up >= 0; up = t.parent(up) {
-		if t.rows[up].branch != nil {
-			root = up
-		}
-	}
-	if r := t.rows[root]; !r.open || !r.deep && t.folds()[r.path] != unfolded {
-		t.cursor, from = root, root
-		t.setFold(unfolded)
-	}
-	size := t.after(root) - root
-	// Resources in use come last, since deleting them needs a consent.
-	for _, used := range []bool{false, true} {
-		for step := 1; step <= size; step++ {
-			if i := root + (from-root+step)%size; t.isLeaf(i) && t.facts[t.rows[i].branch.index].used == used {
-				t.cursor = i
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isLeaf reports whether a row is ready, and would not be deleted with its parent anyway.
-func (t *tree) isLeaf(i int) bool {
-	b := t.rows[i].branch
-	if b == nil || t.rows[i].repeat || b.State != graph.Ready || b.Active() {
-		return false
-	}
-	if b.Edge == nil || b.Edge.Relation == graph.Blocks {
-		return true
-	}
-	return b.Edge.Relation == graph.PartOf && slices.ContainsFunc(b.Holds(), func(e *graph.Edge) bool { return e.B == b.Edge.B })
 }

@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/diagnose"
+	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 )
@@ -16,33 +17,60 @@ import (
 const (
 	detailList  = 8    // the most items in each of the pane's lists
 	detailPlans = 2000 // the largest subtree for which the pane makes a plan
+	costliest   = 5    // how many members a group's pane prices
 )
 
-func (c *catalog) describe(r row) page {
+// angle is all that a pane depends on, besides its row and the catalog.
+type angle struct {
+	view   view
+	filter query.Filter
+	short  bool // the pane has only a few lines
+}
+
+func (c *catalog) describe(r row, a angle) page {
 	var p page
 	if r.group != nil {
-		c.describeGroup(&p, r.group)
-		return p
+		c.describeGroup(&p, r.group, a.filter)
+	} else {
+		c.describeResource(&p, r.node(), a)
 	}
-	n := r.node()
+	if a.short {
+		return p.WithoutGaps()
+	}
+	return p
+}
+
+func (c *catalog) describeResource(p *page, n *graph.Node, a angle) {
 	e := report.Explain(c.Graph, n, 2*detailList)
-	describeUse(&p, e)
-	c.describeState(&p, e)
+	if e.Summary != "" {
+		p.Say(plain, e.Summary)
+	}
+	c.describeApp(p, n, a.view)
+	if e.Verdict != "" {
+		p.Say(tones[e.Standing.Mood], e.Verdict)
+	}
+	if a.short {
+		describeLinks(p, n)
+	}
+	describeActivity(p, e)
+	c.describeState(p, e)
 	for _, f := range c.findings {
 		if f.Verdict != diagnose.OverQuota && slices.Contains(f.Nodes, n) {
-			advise(&p, f)
+			advise(p, f)
 		}
 	}
-	writeSection(&p, e.Users, detailList)
-	writeSection(&p, e.Mentions, detailList)
-	if !c.partial {
-		c.describeFreeing(&p, n)
+	writeSection(p, e.Users, detailList)
+	writeSection(p, e.Mentions, detailList)
+	if !a.short {
+		writeSection(p, c.markSoleUse(e.Uses, n), detailList)
 	}
-	writeSection(&p, e.Uses, detailList)
-	writeSection(&p, e.Owners, detailList)
-	writeSection(&p, e.LookedAt, len(e.LookedAt.Lines))
-	c.describeFacts(&p, n)
-	return p
+	writeSection(p, e.Names, detailList)
+	if !c.partial {
+		c.describeFreeing(p, n)
+	}
+	writeSection(p, e.Owners, detailList)
+	writeSection(p, e.LookedAt, len(e.LookedAt.Lines))
+	c.describeFacts(p, n)
 }
 
 func named(n *graph.Node) line { return say(muted, n.Info.Noun+" ").Add(plain, n.Label()) }
@@ -54,18 +82,27 @@ func advise(p *page, f diagnose.Finding) {
 	}
 }
 
-// describeUse writes the resource's summary, and the evidence of whether it is used.
-func describeUse(p *page, e report.Explanation) {
-	// Skip the summary line if it would show only an age.
-	if e.Summary != "" || e.Contact != "" || !e.Price.Free() {
-		p.Say(plain, e.Summary)
+// describeLinks names a resource's users, and what it uses, in a line each. A short pane has no room for the lists that follow.
+func describeLinks(p *page, n *graph.Node) {
+	var used []*graph.Node
+	for _, e := range report.Needs(n) {
+		used = append(used, e.Target())
 	}
+	for _, list := range []struct {
+		name  string
+		nodes []*graph.Node
+	}{{"Used by", graph.Actors(n.Users())}, {"It uses", used}} {
+		if len(list.nodes) > 0 {
+			p.Add(entry{Lead: say(heading, list.name+" "), Text: say(plain, graph.Titles(list.nodes)), OneLine: true})
+		}
+	}
+}
+
+// describeActivity writes the evidence of whether the resource is used.
+func describeActivity(p *page, e report.Explanation) {
 	mood := tones[e.Standing.Mood]
 	if bars := report.Sparkline(e.Activity); bars != "" {
 		p.Add(entry{Text: say(muted, e.Activity.Metric+" ").Add(mood, bars).Add(muted, " "+text.Count(len(e.Activity.Daily), "day"))})
-	}
-	if e.Verdict != "" {
-		p.Say(mood, e.Verdict)
 	}
 	if e.Evidence != "" {
 		p.Say(plain, e.Evidence)
@@ -150,11 +187,10 @@ func (c *catalog) describeFacts(p *page, n *graph.Node) {
 	}
 	own, f := report.PriceOf(n), &c.facts[n.Index]
 	var costs []string
-	if !own.Free() {
-		costs = append(costs, own.Short())
-	}
-	if f.price.Short() != own.Short() && !f.price.Free() {
-		costs = append(costs, f.price.Short()+" with its parts")
+	if !own.Free() && f.price.Short() != own.Short() {
+		costs = append(costs, f.price.Short()+" in all, of which "+own.Short()+" is its own")
+	} else if !f.price.Free() {
+		costs = append(costs, f.price.Short())
 	}
 	if f.beneath >= f.price.Monthly+1 {
 		costs = append(costs, text.Money(f.beneath)+" with all beneath it")
@@ -166,53 +202,5 @@ func (c *catalog) describeFacts(p *page, n *graph.Node) {
 	for _, key := range slices.Sorted(maps.Keys(n.Tags)) {
 		p.Field(name, key+"="+n.Tags[key])
 		name = ""
-	}
-}
-
-func (c *catalog) describeGroup(p *page, g *group) {
-	if f := g.finding; f != nil {
-		if f.Verdict == diagnose.StillHeld && len(f.Nodes) > 0 {
-			c.describeState(p, report.Explain(c.Graph, f.Nodes[0], 2*detailList))
-		}
-		advise(p, *f)
-		p.Section("The error", "")
-		p.Say(muted, f.Clue.Message)
-		return
-	}
-	if c.partial {
-		p.Say(muted, "The scan is still running, so there may be more.")
-	} else {
-		for about := range strings.Lines(g.about) {
-			p.Say(plain, strings.TrimSpace(about))
-		}
-	}
-	members := g.members.All()
-	if len(members) == 0 {
-		return
-	}
-	summary := text.Count(len(members), "resource")
-	if likely := len(g.members.Likely); likely > 0 {
-		summary += fmt.Sprintf(", %d of them only a likely match", likely)
-	}
-	if !g.price.Free() {
-		summary += "; an estimated " + g.price.String()
-	}
-	p.Say(plain, summary+".")
-	if len(g.dearest) > 0 {
-		p.Section("Costliest", "")
-	}
-	for _, n := range g.dearest {
-		s := c.standing(n)
-		figures := join(say(s.tone, s.word), say(plain, billed(n).Short()).FlushRight(10))
-		p.Add(entry{Lead: say(s.tone, s.glyph+" "), Text: named(n), Right: figures})
-	}
-	counts := map[string]int{}
-	for _, n := range members {
-		counts[n.Info.Noun]++
-	}
-	p.Section("What is in it", "")
-	commonest := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
-	for _, noun := range slices.SortedFunc(maps.Keys(counts), commonest) {
-		p.Item(say(muted, fmt.Sprintf("%4d  ", counts[noun])), say(plain, noun))
 	}
 }

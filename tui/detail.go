@@ -3,6 +3,7 @@ package tui
 import (
 	"strings"
 
+	"unsnarl/graph/report"
 	"unsnarl/tui/internal/widget"
 
 	tea "charm.land/bubbletea/v2"
@@ -13,11 +14,20 @@ type detail struct {
 	widget.Pager
 	of      ident
 	from    *catalog
+	seen    seen
 	writing bool
+}
+
+// seen stands for an angle, and can be compared.
+type seen struct {
+	view   view
+	filter string
+	short  bool
 }
 
 type detailMsg struct {
 	of   ident
+	seen seen
 	from *catalog
 	page page
 }
@@ -29,17 +39,19 @@ func (m *model) writeDetail() tea.Cmd {
 		d.Show(nil)
 		d.Home()
 	}
-	if d.writing || d.from == c || d.of == 0 {
+	a := angle{m.tree.view, m.tree.filter, !m.layout().wide}
+	now := seen{a.view, m.query.applied, a.short}
+	if d.writing || d.from == c && d.seen == now || d.of == 0 {
 		return nil
 	}
 	d.writing = true
-	return func() tea.Msg { return detailMsg{r.id(), c, c.describe(r)} }
+	return func() tea.Msg { return detailMsg{r.id(), now, c, c.describe(r, a)} }
 }
 
 func (d *detail) written(msg detailMsg) {
 	d.writing = false
 	if msg.of == d.of {
-		d.from = msg.from
+		d.from, d.seen = msg.from, msg.seen
 		d.Show(msg.page)
 	}
 }
@@ -52,7 +64,8 @@ func (m *model) detailTitle() (title, state line) {
 		return title, state
 	case r.branch != nil:
 		s := m.standing(r.node())
-		if known := m.tree.facts[r.branch.index].standing; s == m.tree.standing(r.node()) && !m.tree.pending(r.node()) {
+		if known := m.tree.facts[r.branch.index].standing; s == m.tree.standing(r.node()) && !m.tree.pending(r.node()) &&
+			known != report.Ready {
 			s.word = known.Word
 		}
 		return say(strong, r.node().Title()), say(s.tone, s.glyph+" "+strings.ToUpper(s.word))

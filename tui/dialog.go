@@ -18,6 +18,8 @@ type dialog struct {
 	title, aside line
 	live         func(*model) page // writes the page again after each change, if set
 	deafUntil    time.Time
+	sought       widget.Field
+	searching    bool // sought has the keyboard
 
 	review *review
 	places *places
@@ -31,7 +33,7 @@ func (m *model) dialog() *dialog {
 }
 
 func (m *model) open(s scope, title string, p page) *dialog {
-	d := &dialog{scope: s, title: say(strong, title)}
+	d := &dialog{scope: s, title: say(strong, title), sought: widget.NewField()}
 	d.Show(p)
 	m.dialogs = append(m.dialogs, d)
 	return d

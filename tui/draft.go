@@ -27,6 +27,7 @@ type draft struct {
 	overlaps  []*job
 	holders   map[graph.Key][]*graph.Node // the survivors that hold each row back
 	snapshots bool                        // some step's kind can take a final snapshot
+	usesMore  bool                        // a resource in the plan uses another that --with-used might add
 	widens    bool                        // a resource is blocked, and the request is not yet for the subtree
 }
 
@@ -68,6 +69,7 @@ func newDraft(g *graph.Graph, todo run.Job, req plan.Request, running []*job) dr
 	}
 	d.snapshots = slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Deletes() && g.Kind(s.Kind).Snapshot != "" }) ||
 		slices.ContainsFunc(p.Held, func(h plan.Hold) bool { return g.Kind(h.Kind).Snapshot != "" })
+	d.usesMore = slices.ContainsFunc(g.NodesOf(req.Chosen[:min(len(req.Chosen), holdersAsked)]), usesSupport)
 	d.widens = !req.Subtree && d.Blocked()
 	for _, held := range d.Held.Lines[:min(len(d.Held.Lines), holdersAsked)] {
 		if holders := plan.HeldBy(g, p, held.Key); len(holders) > 0 {

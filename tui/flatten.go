@@ -1,6 +1,10 @@
 package tui
 
-import "unsnarl/graph"
+import (
+	"slices"
+
+	"unsnarl/graph"
+)
 
 // fold is how much of what is beneath a row is shown.
 type fold uint8
@@ -51,16 +55,28 @@ func (r row) forks() bool {
 // flattener writes out the rows beneath a row.
 type flattener struct {
 	*tree
+	below  [][]branch // from the view's shape
 	out    []row
 	folds  map[ident]fold
 	reopen bool    // reset the saved folds of the rows that are written
 	within []bool  // the resources on the current path
 	drawn  []int32 // the value of pass when each resource was last drawn
 	pass   int32   // increases for each group and each unfolded row
+
+	// These are for a filter. They too hold values of pass.
+	reserved  []int32 // when each match was last at the top of a group
+	member    []int32 // when each resource was last a member of a group
+	entered   int32   // when the group that is being drawn began
+	anyMember bool    // there is no such group
 }
 
 func (t *tree) flattener(out []row) *flattener {
-	return &flattener{tree: t, out: out, folds: t.folds(), within: make([]bool, len(t.facts)), drawn: make([]int32, len(t.facts)), pass: 1}
+	f := &flattener{tree: t, below: t.shape().beneath, out: out, folds: t.folds(), pass: 1,
+		within: make([]bool, len(t.facts)), drawn: make([]int32, len(t.facts))}
+	if t.steps != nil {
+		f.reserved, f.member, f.anyMember = make([]int32, len(t.facts)), make([]int32, len(t.facts)), true
+	}
+	return f
 }
 
 func (f *flattener) foldAt(path ident) fold {
@@ -79,39 +95,70 @@ func (f *flattener) beneath(parent row, deep bool) {
 	if deep && !parent.deep || apart {
 		f.pass++
 	}
-	// Under a filter, a row that is opened by hand shows all its children if none leads to a match.
-	narrow := f.steps != nil
-	var branches []branch
-	if parent.group != nil {
-		for _, g := range parent.group.groups {
-			if !narrow || f.leads(g) {
-				f.group(row{group: g, path: parent.path.then(g.id), depth: parent.depth + 1, deep: deep})
-			}
-		}
-		if apart {
-			f.pass++
-		}
-		branches = parent.group.tops
-		narrow = narrow && (apart || f.anyLeads(branches))
-	} else {
-		branches = f.facts[parent.branch.index].branches
-		narrow = narrow && f.anyLeads(branches)
+	if parent.group == nil {
 		f.within[parent.branch.index] = true
+		f.branches(parent, f.below[parent.branch.index], deep)
+		f.within[parent.branch.index] = false
+		return
 	}
+	for _, g := range parent.group.groups {
+		if f.steps == nil || f.hasMatch(g) {
+			f.group(row{group: g, path: parent.path.then(g.id), depth: parent.depth + 1, deep: deep})
+		}
+	}
+	if apart {
+		f.pass++
+		f.enter(parent.group)
+	}
+	f.branches(parent, parent.group.tops, deep)
+}
+
+// branches appends the rows of some siblings. Under a filter, it draws each match once in a group, and only the rows that lead to one.
+// A row that is opened by hand shows all its children if none leads to a match.
+func (f *flattener) branches(parent row, all []branch, deep bool) {
+	narrow := f.steps != nil && (parent.group != nil && !parent.group.folded || f.anyLeads(all))
 	var last *group
-	for i := range branches {
-		switch b := &branches[i]; {
-		case narrow && !b.leads(f.steps):
+	for i := range all {
+		b, written := &all[i], len(f.out)
+		switch {
+		case narrow && !b.leads(f.steps), b.within != nil && b.within == last:
+			continue
+		case narrow && deep && (f.drawn[b.index] == f.pass || f.reserved[b.index] == f.pass && b.Edge != nil):
+			continue
 		case b.within == nil:
 			f.resource(row{branch: b, path: parent.path.then(b.id), depth: parent.depth + 1, deep: deep})
-		case b.within != last:
+		default:
 			last = b.within
 			f.group(row{group: last, path: parent.path.then(last.id), depth: parent.depth + 1, deep: deep})
 		}
+		if r := &f.out[written]; narrow && deep && len(f.out) == written+1 && (r.open || f.steps[b.index] == 1 && r.group == nil) {
+			r.open = false // all the matches beneath it are drawn elsewhere
+			if r.group != nil || !f.belongs(b.index) {
+				f.out = f.out[:written]
+			}
+		}
 	}
-	if parent.branch != nil {
-		f.within[parent.branch.index] = false
+}
+
+// enter notes, under a filter, which matches are a group's members. Those at its top need not be drawn beneath its other rows too.
+func (f *flattener) enter(g *group) {
+	if f.steps == nil {
+		return
 	}
+	f.anyMember, f.entered = len(g.indexes) == 0 || g == f.views[f.view], f.pass
+	for _, index := range g.indexes {
+		f.member[index] = f.pass
+	}
+	for i := range g.tops {
+		if f.matched(g.tops[i].index) {
+			f.reserved[g.tops[i].index] = f.pass
+		}
+	}
+}
+
+// belongs reports whether a resource matches the filter, and is a member of the group that is being drawn.
+func (f *flattener) belongs(index int32) bool {
+	return f.matched(index) && (f.anyMember || f.member[index] >= f.entered)
 }
 
 func (f *flattener) group(r row) {
@@ -137,7 +184,7 @@ func (f *flattener) resource(r row) {
 	if b.forks && !r.cycle {
 		state = f.foldAt(r.path)
 	}
-	if state == unset && r.deep && !r.repeat && (f.steps == nil || f.anyLeads(f.facts[b.index].branches)) {
+	if state == unset && r.deep && !r.repeat && (f.steps == nil || f.anyLeads(f.below[b.index])) {
 		state = unfolded
 	}
 	f.put(r, state)
@@ -157,15 +204,8 @@ func (b *branch) leads(steps []int32) bool {
 	return steps[b.index] == 1 || b.forks && steps[b.index] > 1
 }
 
-// leads reports whether the filter matches anything in or beneath a group.
-func (t *tree) leads(g *group) bool {
-	for _, inner := range g.groups {
-		if t.leads(inner) {
-			return true
-		}
-	}
-	return t.anyLeads(g.tops)
-}
+// hasMatch reports whether the filter matches a member of a group.
+func (t *tree) hasMatch(g *group) bool { return slices.ContainsFunc(g.indexes, t.matched) }
 
 func (t *tree) anyLeads(branches []branch) bool {
 	for i := range branches {

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -10,37 +11,38 @@ import (
 	"unsnarl/graph/diagnose"
 	"unsnarl/graph/query"
 	"unsnarl/graph/report"
-	"unsnarl/graph/text"
 )
 
-const (
-	fewRows   = 10 // a group this small starts open
-	longRun   = 8  // this many similar rows fold into one
-	costliest = 5  // how many members a group's pane prices
-)
+// fewRows is the size of a group that is small enough to start open.
+const fewRows = 10
 
 // group is a row that stands for many resources. A view is a group that is not drawn.
 type group struct {
-	id         ident
-	noun, name string
-	subject    string // what a review calls it, if not its title
-	about      string // a sentence for the detail pane
-	life       graph.Life
-	finding    *diagnose.Finding
-	members    query.Selected
-	indexes    []int32 // of the sure members, then the likely
-	skipNew    bool    // deleting it leaves out what was created in the last hour
-	summary    bool    // it only shows a total, and cannot be marked or deleted
-	folded     bool    // it stands in for a run of its parent's rows
-	start      fold
-	price      report.Price
-	dearest    []*graph.Node
-	oldest     time.Time
-	groups     []*group
-	tops       []branch
+	id          ident
+	noun, name  string
+	subject     string // what a review calls it, if not its title
+	about       string // a sentence for the detail pane
+	life        graph.Life
+	finding     *diagnose.Finding
+	members     query.Selected
+	indexes     []int32 // of the sure members, then the likely
+	skipNew     bool    // deleting it leaves out what was created in the last hour
+	summary     bool    // it only shows a total, and cannot be marked or deleted
+	folded      bool    // it stands in for a run of its parent's rows
+	family      bool    // it is folded, and its rows are of one family
+	incomplete  bool    // unread metrics may add members
+	hasFamilies bool    // some member is a snapshot, an image or a revision
+	start       fold
+	price       report.Price
+	oldest      time.Time
+	groups      []*group
+	tops        []branch
 }
 
 func (g *group) title() string { return strings.TrimSpace(g.noun + " " + g.name) }
+
+// describe sets what a review calls the group, and what its pane says.
+func (g *group) describe(subject, about string) { g.subject, g.about = subject, about }
 
 // heap makes a group without rows of its own.
 func heap(noun, name string, members query.Selected) *group {
@@ -48,28 +50,12 @@ func heap(noun, name string, members query.Selected) *group {
 	g := &group{id: identOf([2]string{noun, name}), noun: noun, name: name, members: members, price: report.PriceOfAll(all)}
 	g.indexes = make([]int32, len(all))
 	for i, n := range all {
-		g.indexes[i] = int32(n.Index)
+		g.indexes[i], g.hasFamilies = int32(n.Index), g.hasFamilies || hasFamily(n)
 		if !n.Created.IsZero() && (g.oldest.IsZero() || n.Created.Before(g.oldest)) {
 			g.oldest = n.Created
 		}
-		g.consider(n)
 	}
 	return g
-}
-
-// consider adds a member to g.dearest if it is among the costliest, without sorting all members.
-func (g *group) consider(n *graph.Node) {
-	if report.PriceOf(n).Free() {
-		return
-	}
-	place := slices.IndexFunc(g.dearest, func(other *graph.Node) bool { return other.Monthly < n.Monthly })
-	switch {
-	case place >= 0:
-		g.dearest = slices.Insert(g.dearest, place, n)
-		g.dearest = g.dearest[:min(len(g.dearest), costliest)]
-	case len(g.dearest) < costliest:
-		g.dearest = append(g.dearest, n)
-	}
 }
 
 func (c *catalog) group(noun, name string, members query.Selected) *group {
@@ -84,7 +70,16 @@ func (c *catalog) thingsFirst(members []*graph.Node) []branch {
 		return c.roots(members)
 	}
 	things := slices.DeleteFunc(outermost(members), isPlumbing)
-	shown := setOf(withParts(things))
+	// An ECS service's tasks are beneath it, and need no rows of their own. A stack's members do: they are what it is for.
+	var managed []*graph.Node
+	for _, n := range things {
+		if !n.Info.Stack && slices.ContainsFunc(n.Out, func(e *graph.Edge) bool { return e.Relation == graph.Manages }) {
+			managed = append(managed, n.WithContents()[1:]...)
+		}
+	}
+	shown := setOf(managed)
+	things = slices.DeleteFunc(things, func(n *graph.Node) bool { return shown[n] })
+	maps.Copy(shown, setOf(withParts(things)))
 	plumbing := slices.DeleteFunc(slices.Clone(members), func(n *graph.Node) bool { return shown[n] })
 	if len(things) == 0 {
 		return c.topsOf(members)
@@ -101,47 +96,8 @@ func (c *catalog) thingsFirst(members []*graph.Node) []branch {
 // isPlumbing is true of plumbing kinds, attachments and fixed parts, and of anything that costs, runs, stores and owns nothing.
 func isPlumbing(n *graph.Node) bool {
 	kind := n.Info
-	matters := !report.PriceOf(n).Free() || kind.Live || kind.Measured || n.Data != "" || kind.Stack || kind.Owner != ""
+	matters := !report.PriceOf(n).Free() || n.Serves() || kind.Measured || n.Data != "" || kind.Stack || kind.Owner != ""
 	return n.Fixed || kind.Attachment || kind.Plumbing || !matters
-}
-
-// gather folds rows into the group.
-func (g *group) gather(rows []branch) {
-	g.folded, g.tops = true, slices.Clone(rows)
-	for i := range rows {
-		rows[i].within = g
-	}
-}
-
-// foldRuns folds each long run of rows that differ only by a number, such as the revisions of a task definition.
-func (c *catalog) foldRuns(rows []branch) {
-	if len(rows) < longRun {
-		return
-	}
-	type likeness struct{ kind, stem, word string }
-	of := func(b branch) likeness {
-		return likeness{b.Kind, strings.TrimRight(b.Name, "0123456789"), c.facts[b.index].standing.Word}
-	}
-	seen := map[likeness]int{}
-	for start, end := 0, 1; start < len(rows); start, end = end, end+1 {
-		like := of(rows[start])
-		for end < len(rows) && of(rows[end]) == like {
-			end++
-		}
-		if end-start < longRun {
-			continue
-		}
-		var members query.Selected
-		for _, b := range rows[start:end] {
-			members.Sure = append(members.Sure, b.Node)
-		}
-		g := heap(rows[start].Info.Noun, like.stem+"…", members)
-		seen[like]++
-		g.id = identOf(like).then(identOf(seen[like]))
-		g.about = "These rows are alike: each is " + c.facts[rows[start].index].standing.Predicate() + "."
-		g.subject, g.skipNew = text.Count(end-start, "resource")+" like "+rows[start].Title(), rows[start].Orphan != ""
-		g.gather(rows[start:end])
-	}
 }
 
 func setOf(nodes []*graph.Node) map[*graph.Node]bool {

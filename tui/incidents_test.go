@@ -59,7 +59,7 @@ func TestDeletingTheLeafFreesItsParent(t *testing.T) {
 		e.rest()
 		removed(t, account, before, leaf)
 		e.find(lab.Names["listener_80"])
-		e.isOn("ready")
+		e.isOn("no blocker")
 	})
 }
 
@@ -81,6 +81,7 @@ func TestAWholeStackGoes(t *testing.T) {
 		untouched(t, account)
 		e.confirm()
 		e.rest()
+		e.press("t")
 		e.sees("✓ Deleted", "all tagged stack=lab", "That saves")
 		removed(t, account, before, doomed(lab)...)
 		e.press("esc")
@@ -127,6 +128,9 @@ func TestALiveBalancerWarnsAndHasAHistory(t *testing.T) {
 		e.consent("] breakage")
 		e.confirm()
 		e.rest()
+		e.press("down")
+		e.sees("t receipt ! Incomplete") // it waits, and does not take the keys
+		e.press("t")
 		e.sees("Incomplete", "Came back")
 	})
 }

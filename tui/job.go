@@ -25,7 +25,6 @@ const (
 type job struct {
 	subject string
 	plan    *plan.Plan
-	small   bool // confirmed with y and no phrase, so a clean receipt is shown as one line
 	cancel  context.CancelFunc
 	stop    func()
 	run     atomic.Pointer[run.Run] // nil while the plan is being checked
@@ -35,6 +34,7 @@ type job struct {
 	stopping bool
 	ended    bool
 	receipt  *run.Receipt
+	unread   bool // the run was incomplete, and its receipt has not been opened
 	written  page // the receipt, once it has been shown
 }
 
@@ -56,7 +56,7 @@ func (m *model) startJob(r *review) tea.Cmd {
 	stopped, stop := context.WithCancel(context.Background())
 	todo := r.job
 	todo.Stop = stopped.Done()
-	j, backend := &job{subject: r.subject, plan: r.plan, small: r.phrase == "", cancel: cancel, stop: stop}, m.opts.Backend
+	j, backend := &job{subject: r.subject, plan: r.plan, cancel: cancel, stop: stop}, m.opts.Backend
 	m.jobs, m.since = append(m.jobs, j), append(m.since, j)
 	return later(func() outcome {
 		planned, items := map[graph.Key]bool{}, j.plan.Items()
@@ -129,13 +129,12 @@ func (m *model) finished(j *job, receipt *run.Receipt) tea.Cmd {
 	if len(m.running()) == 0 {
 		m.closeAll(inQuestion)
 	}
-	switch {
-	case m.scope() == inRuns:
+	// The receipt never opens by itself, since it would take keys that were meant for the tree.
+	if m.scope() == inRuns {
 		m.dialog().Home()
-	case m.scope() == inTree && (!j.small || !receipt.Complete() || len(receipt.Restored) > 0):
-		m.showRuns().ignoreTypeAhead()
-	default:
-		m.notice = j.verdict()
+	} else {
+		j.unread = !receipt.Complete()
+		m.notice = m.offerReceipt(j)
 	}
 	if m.partial && m.scan != nil {
 		return nil // let the first scan finish; the run's deletions are removed from its result

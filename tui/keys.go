@@ -30,9 +30,11 @@ const (
 	inLeaving
 	inPrompt
 	inPastRuns
+	inActions
+	inSearch
 
 	everywhere = ^scope(0)
-	inDialog   = everywhere &^ (inTree | inFilter | inPrompt)
+	inDialog   = everywhere &^ (inTree | inFilter | inPrompt | inSearch)
 )
 
 // pinned is the rank of the hint that the footer always has room for.
@@ -40,15 +42,19 @@ const pinned = 100
 
 // binding defines a key once, for dispatch, the footer, the help and the manual.
 type binding struct {
-	topic string
-	scope scope
-	keys  string // separated by spaces
-	help  string
-	hint  string // its label in the footer, or "" for none
-	rank  int
-	when  func(*model) bool // nil for always
-	do    action
-	key   key.Binding // made from keys and hint
+	topic  string
+	scope  scope
+	keys   string // separated by spaces
+	help   string
+	hint   string // its label in the footer, or "" for none
+	rank   int
+	urgent func(*model) bool // if it holds, the hint comes first whatever its rank
+	when   func(*model) bool // nil for always
+	do     action
+	// A binding with a label is in the list of a row's actions. whyNot says there why it is not possible, or returns "".
+	label  string
+	whyNot func(*model) string
+	key    key.Binding // made from keys and hint
 }
 
 type action func(m *model, pressed string) tea.Cmd
@@ -87,14 +93,16 @@ func copies(what string, of func(*graph.Node) string) action {
 
 // direction is -1 for the keys that go back or up, and 1 for their opposites.
 func direction(pressed string) int {
-	if slices.Contains([]string{"up", "k", "K", "shift+up", "pgup", "ctrl+u", "home", "g", "shift+tab"}, pressed) {
+	if slices.Contains([]string{"up", "k", "K", "shift+up", "pgup", "ctrl+u", "home", "g", "shift+tab", "N"}, pressed) {
 		return -1
 	}
 	return 1
 }
 
 func (m *model) scope() scope {
-	if d := m.dialog(); d != nil {
+	if d := m.dialog(); d != nil && d.searching {
+		return inSearch
+	} else if d != nil {
 		return d.scope
 	} else if m.question != nil {
 		return inPrompt
@@ -131,6 +139,11 @@ var keyLabels = map[string]string{
 // footer shows as many of the keys that apply as there is room for, the most useful first.
 func (m *model) footer() line {
 	hints := slices.DeleteFunc(m.active(), func(b binding) bool { return b.hint == "" })
+	for i, b := range hints {
+		if b.urgent != nil && b.urgent(m) {
+			hints[i].rank = 2
+		}
+	}
 	slices.SortStableFunc(hints, func(a, b binding) int { return a.rank - b.rank })
 	var shown, last []key.Binding
 	room := m.width + 1 // the last hint needs no gap, and the first has a margin
@@ -161,13 +174,14 @@ var legend = []struct {
 	{standingOf(report.Deleting), "AWS is deleting it"},
 	{standingOf(report.Unknown), "a listing failed that could hide what holds it"},
 	{standingOf(report.Part), "it cannot go alone, and goes with its whole"},
-	{standing{"$", "12/mo+?", plain}, "the estimate for it and its parts; ? is a price that is not known"},
+	{standing{"$", "12/mo+?", plain}, "the estimate for it, its parts and what is attached; ? is a price that is not known"},
 }
 
 func (m *model) showHelp() {
 	const keysWidth = 26
 	var p page
-	p.Say(plain, "What is beneath a row must go before it. Nothing is deleted until you confirm a review. "+
+	p.Say(plain, "What is beneath a row must go before it; in Apps, it is what only that row uses. "+
+		"The key . lists all that can be done with a row. Nothing is deleted until you confirm a review. "+
 		"Paste an error from Terraform, an installer or the AWS CLI at any time, and the cursor goes to what it names.")
 	last := ""
 	for _, b := range m.keys {

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 	"unsnarl/tui/internal/widget"
 )
@@ -22,8 +23,8 @@ func (m *model) openLater(s scope, title, meanwhile string, write func() page) t
 }
 
 func (m *model) showDetail() tea.Cmd {
-	c, r := m.tree.catalog, m.tree.current()
-	cmd := m.openLater(inReader, "", "", func() page { return c.describe(r) })
+	c, r, a := m.tree.catalog, m.tree.current(), angle{view: m.tree.view, filter: m.tree.filter}
+	cmd := m.openLater(inReader, "", "", func() page { return c.describe(r, a) })
 	m.dialog().title, m.dialog().aside = m.detailTitle()
 	return cmd
 }
@@ -50,9 +51,14 @@ func (m *model) showLinks() tea.Cmd {
 			p.Section("Part of", "")
 			p.Add(c.destination(whole, ""))
 		}
-		list("It blocks", n.Holds(), func(e *graph.Edge) *graph.Node { return e.B })
+		if source := n.SourceNode(); source != nil {
+			p.Section("Made from", "")
+			p.Add(c.destination(source, ""))
+		}
+		list("It uses", report.Needs(n), (*graph.Edge).Target)
+		list("It names", n.NamesOthers(), (*graph.Edge).Target)
 		if len(p) == 0 {
-			p.Say(muted, "Nothing blocks or uses it, and it blocks nothing.")
+			p.Say(muted, "Nothing blocks or uses it, and it uses nothing.")
 		}
 		return p
 	})

@@ -143,3 +143,33 @@ func (t *tree) selected(g *group) query.Selected {
 	}
 	return query.Filtered(t.Graph, g.members, t.filter)
 }
+
+func canMarkRange(m *model) bool { return m.marks.count() > 0 && onRow(m) }
+
+func whyNoRange(m *model) string {
+	if !canMarkRange(m) {
+		return "mark its first row with space"
+	}
+	return ""
+}
+
+// markRange marks the rows from the last one marked to the cursor. A shut group counts as all its members.
+func (m *model) markRange() {
+	t := m.tree
+	from := t.rowAt(m.anchor)
+	if from < 0 {
+		m.tell(caution, "Mark the first row of the range with space, in this view.")
+		return
+	}
+	var single query.Selected
+	for _, r := range t.rows[min(from, t.cursor) : max(from, t.cursor)+1] {
+		switch {
+		case r.branch != nil && t.matched(r.branch.index):
+			single.Sure = append(single.Sure, r.node())
+		case r.group != nil && !r.open && !r.group.summary:
+			m.marks.add(t.selected(r.group), r.group.skipNew || t.filter.SkipsNew())
+		}
+	}
+	m.marks.add(t.selected(&group{members: single}), false)
+	clear(m.marks.whole)
+}

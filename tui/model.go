@@ -27,6 +27,7 @@ type model struct {
 	question *question
 	tree     *tree
 	marks    marks
+	anchor   ident // the path of the row that space was last pressed on
 	detail   detail
 	query    search
 	trail    []spot // where each jump came from
@@ -120,6 +121,13 @@ func (m *model) press(pressed tea.KeyPressMsg) tea.Cmd {
 		}
 	}
 	switch {
+	case m.scope() == inActions:
+		return m.actByKey(pressed)
+	case m.scope() == inTree:
+		m.explainKey(pressed)
+	case m.scope() == inSearch:
+		d.sought.Press(pressed)
+		d.Search(d.sought.String())
 	case m.scope() == inFilter:
 		m.query.Press(pressed)
 		m.edited()

@@ -1,9 +1,12 @@
 package tui
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"unsnarl/graph"
+	"unsnarl/graph/names"
 	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 )
@@ -12,6 +15,8 @@ const (
 	overviewTags = 30
 	// fewSuspects is the most rows that still leave room, on a small screen, for the groups that follow.
 	fewSuspects = 6
+	// manySuspects is the most costly suspects that get a row each.
+	manySuspects = 10
 )
 
 // overviewGroups answers two questions: what could be deleted, and where does the money go?
@@ -38,6 +43,11 @@ func (c *catalog) overviewGroups(orphans, owners, contacts, tags []*group) []*gr
 	if parked := slices.DeleteFunc(slices.Clone(c.Nodes), func(n *graph.Node) bool { return !n.Parked() }); len(parked) > 0 {
 		groups = append(groups, c.parkedGroup(parked))
 	}
+	if lapsed := c.NodesThat((*graph.Node).Lapsed); len(lapsed) > 0 {
+		g := c.plainGroup("Keeps past their date", lapsed)
+		g.describe("the keeps that are past their date", "These are still kept. Decide again: L renews a keep, or releases it.")
+		groups = append(groups, g)
+	}
 	if len(c.Nodes) == 0 {
 		return groups
 	}
@@ -52,31 +62,50 @@ func (c *catalog) overviewGroups(orphans, owners, contacts, tags []*group) []*gr
 	return append(groups, whole)
 }
 
-// suspectsGroup shows costly suspects first. If there are many suspects, the free ones fold into one row.
+// suspectsGroup shows the costliest suspects, and folds the others so that it stays short. Those that something uses come last.
 func (c *catalog) suspectsGroup(suspects []*graph.Node) *group {
 	g := c.plainGroup("Suspects", suspects)
-	g.subject, g.about = "the suspects", "Probably unused, but the evidence can be wrong. Ask before you delete."
-	shown := len(g.tops)
-	isFree := func(n *graph.Node) bool { return billed(n).Free() }
-	costly := slices.DeleteFunc(outermost(suspects), isFree)
-	free := slices.DeleteFunc(outermost(suspects), func(n *graph.Node) bool { return !isFree(n) })
-	if shown > fewSuspects && len(costly) > 0 && len(free) > 1 {
-		rest := c.roots(free)
-		fold := heap("", "costing nothing", query.Selected{Sure: free})
-		fold.about, fold.subject = "Suspects that are not billed while they are idle.", "the suspects that cost nothing"
-		fold.gather(rest)
-		g.tops, shown = append(c.roots(costly), rest...), len(costly)
+	g.describe("the suspects", "Probably unused, but the evidence can be wrong. Ask before you delete.")
+	g.start, g.incomplete = opened, c.unmeasured > 0
+	var costly, free, used []*graph.Node
+	for _, n := range outermost(suspects) {
+		switch {
+		case slices.ContainsFunc(n.Users(), func(e *graph.Edge) bool { return isWanted(e.Actor()) }):
+			used = append(used, n)
+		case c.facts[n.Index].price.Free():
+			free = append(free, n)
+		default:
+			costly = append(costly, n)
+		}
 	}
-	if shown <= 2*fewSuspects {
-		g.start = opened
+	first, second, third, price := c.roots(costly), c.roots(free), c.roots(used), c.blockers.price
+	if len(first) == 0 {
+		first, second = second, nil
 	}
+	if cut := afterLines(first, manySuspects); afterLines(first, manySuspects+1) < len(first) {
+		foldOf("", "more suspects", first[cut:], price).describe("the other suspects", "The suspects that the rows above leave out.")
+	}
+	if len(second) > 1 && len(first)+len(second) > fewSuspects {
+		foldOf("", "costing nothing", second, price).
+			describe("the suspects that cost nothing", "Suspects that are not billed while they are idle.")
+	}
+	if len(third) > 0 {
+		foldOf("", "quiet, but in use", third, price).
+			describe("the suspects that are in use", "They show no traffic, but something that is not a suspect still uses each of them.")
+	}
+	g.tops = slices.Concat(first, second, third)
 	return g
+}
+
+// isWanted reports whether a resource shows no sign of being abandoned.
+func isWanted(n *graph.Node) bool {
+	return n.SelfOrWhole(func(n *graph.Node) bool { return n.Orphan != "" || n.Suspect != "" }) == nil
 }
 
 // plainGroup gives each member a row of its own, even if it is beneath another: each is a separate bill.
 func (c *catalog) plainGroup(name string, members []*graph.Node) *group {
 	g := heap("", name, query.Selected{Sure: members})
-	g.tops = c.roots(outermost(members))
+	g.tops, g.price = c.roots(outermost(members)), report.PriceInAll(members...)
 	return g
 }
 
@@ -116,14 +145,49 @@ func (c *catalog) shares(owners, contacts, tags []*group) []*group {
 			groups = append(groups, covered.share(g))
 		}
 	}
-	groups = c.sorted(byName(groups))
 	rest := slices.DeleteFunc(slices.Clone(c.Nodes), func(n *graph.Node) bool { return covered[n.Index] })
-	if len(rest) == 0 {
-		return groups
+	if len(rest) > 0 {
+		groups = append(groups, c.unaccounted(rest, covered))
 	}
-	others := covered.share(c.group("", "everything else", query.Selected{Sure: rest}))
-	others.summary, others.about = true, "No owner, contact or common tag accounts for these."
-	return append(groups, others)
+	return c.sorted(byName(groups))
+}
+
+// unaccounted splits by service the resources that no owner, contact or tag accounts for.
+func (c *catalog) unaccounted(rest []*graph.Node, covered cover) *group {
+	whole := heap("", "everything else", query.Selected{Sure: rest})
+	whole.summary, whole.about = true, "No owner, contact or common tag accounts for these."
+	byService := map[string][]*graph.Node{}
+	for _, n := range rest {
+		byService[serviceOf(n)] = append(byService[serviceOf(n)], n)
+	}
+	var free []*graph.Node
+	whole.price = report.Price{}
+	for _, service := range slices.Sorted(maps.Keys(byService)) {
+		if report.PriceOfAll(byService[service]).Free() {
+			free = append(free, byService[service]...)
+			continue
+		}
+		g := covered.share(c.group("service", service, query.Selected{Sure: byService[service]}))
+		g.summary, whole.price, whole.groups = true, whole.price.Plus(g.price), append(whole.groups, g)
+	}
+	whole.groups = c.sorted(whole.groups)
+	if len(free) > 0 {
+		g := c.group("", "services that cost nothing", query.Selected{Sure: free})
+		g.summary, whole.groups = true, append(whole.groups, g)
+	}
+	if 2*whole.price.Monthly > graph.Cost(c.Nodes) {
+		whole.start = opened
+	}
+	return whole
+}
+
+// serviceOf names a resource's service as its ARN does. A part is in its parent's service.
+func serviceOf(n *graph.Node) string {
+	for hops := 0; n.Whole() != nil && hops < graph.MaxDepth; hops++ {
+		n = n.Whole()
+	}
+	arn, _ := names.ParseARN(n.ARN)
+	return cmp.Or(arn.Service, n.Kind)
 }
 
 func bySize(groups []*group) []*group {

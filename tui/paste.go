@@ -27,6 +27,10 @@ func (m *model) paste(pasted string) tea.Cmd {
 			m.question.field.Insert(strings.Join(strings.Fields(pasted), " "))
 		}
 		return nil
+	case m.scope() == inSearch:
+		m.dialog().sought.Insert(strings.Join(strings.Fields(pasted), " "))
+		m.dialog().Search(m.dialog().sought.String())
+		return nil
 	case m.scope() == inFilter:
 		m.query.Insert(strings.Join(strings.Fields(pasted), " "))
 		m.edited()

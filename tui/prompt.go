@@ -8,10 +8,11 @@ import (
 
 // question is asked on the status line, so that the rows stay visible.
 type question struct {
-	words  string
-	field  *widget.Field // nil if enter is the whole answer
-	answer func(m *model, typed string) tea.Cmd
-	form   *keepForm // set if the question has several rows; field is then the one with the caret
+	words     string
+	field     *widget.Field // nil if enter is the whole answer
+	suggested string        // what an empty answer means, if anything
+	answer    func(m *model, typed string) tea.Cmd
+	form      *keepForm // set if the question has several rows; field is then the one with the caret
 }
 
 // askFor asks for some text, prefilled with start.
@@ -38,6 +39,10 @@ func (q *question) draw(width int) line {
 		return say(caution, q.words)
 	}
 	room := max(width/3, min(width*2/3, len(q.field.String())+2))
-	words := say(heading, q.words).Cut(width - room - 4)
+	var usual line
+	if q.suggested != "" {
+		usual, room = say(muted, " ["+q.suggested+"]"), len(q.suggested)+4
+	}
+	words := join(say(heading, q.words).Cut(width-room-usual.Width()-4), usual)
 	return join(words, say(heading, ": "), q.field.Draw(strong, width-words.Width()-4))
 }

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	"unsnarl/graph"
 	"unsnarl/graph/report"
 )
@@ -18,6 +20,22 @@ func (j *job) verdict() line {
 		verdict = say(bad, "✗ Failed. ")
 	}
 	return verdict.Add(plain, r.Tally).Add(muted, " · "+j.subject)
+}
+
+// offerReceipt is a job's verdict, with the key that opens its receipt.
+func (m *model) offerReceipt(j *job) line {
+	offer := say(accent, "  t").Add(muted, " receipt")
+	return join(j.verdict().Cut(m.width-offer.Width()-2), offer)
+}
+
+// unreadReceipt returns the last incomplete job whose receipt has not been opened, or nil.
+func (m *model) unreadReceipt() *job {
+	for _, j := range slices.Backward(m.jobs) {
+		if j.unread {
+			return j
+		}
+	}
+	return nil
 }
 
 // writeReceipt lists what is left before what was deleted. It caches the text, since the page is drawn at every tick.

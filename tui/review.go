@@ -4,12 +4,14 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
+	"unsnarl/graph/query"
 	"unsnarl/graph/text"
 	"unsnarl/tui/internal/widget"
 )
@@ -33,18 +35,31 @@ type review struct {
 
 // startReview plans the deletion of the marks, or else of the cursor's row. req.Until or req.Tagging makes it a park or a tagging.
 func (m *model) startReview(req plan.Request) tea.Cmd {
+	chosen, subject := m.subjectOfKey()
+	return m.review(chosen, subject, req)
+}
+
+// deleteBeneath reviews the deletion of a row with all that the view shows beneath it.
+func (m *model) deleteBeneath() tea.Cmd {
+	if m.tree.view == appsView {
+		return m.startReview(plan.Request{WithUsed: true, Sweep: true})
+	}
+	return m.startReview(plan.Request{Subtree: true})
+}
+
+// review opens the review of a request for some resources, which are the marks or come from the cursor's row.
+func (m *model) review(chosen query.Selected, subject string, req plan.Request) tea.Cmd {
 	t, row := m.tree, m.tree.current()
 	r := &review{marked: m.marks.count() > 0, typed: widget.NewField()}
 	ofGroup := !r.marked && row.group != nil
-	if m.switching || t.partial && (ofGroup || m.opts.Offline) {
+	if m.switching || t.partial && (ofGroup || m.opts.Offline || req.WithUsed) {
 		m.tell(caution, "This cannot be reviewed until the scan is done.")
 		return nil
 	}
-	chosen, subject := m.subjectOfKey()
 	switch {
-	case ofGroup && t.steps != nil:
+	case t.steps != nil && (ofGroup || !r.marked && req.SpareNewest > 0):
 		r.remarks = []string{"Only the members that match the filter are chosen."}
-	case !r.marked && !ofGroup && row.node().GoesWith() != nil:
+	case !r.marked && row.branch != nil && row.node().GoesWith() != nil:
 		r.remarks = []string{sentence(row.node().Title() + " cannot go alone, so this is the plan for " + subject)}
 	}
 	if t.partial {
@@ -55,7 +70,8 @@ func (m *model) startReview(req plan.Request) tea.Cmd {
 	r.subject, r.request = subject, req.Of(chosen)
 	inUse := func(n *graph.Node) bool { return n.Orphan == "" && n.Suspect == "" }
 	r.request.Unused = r.request.Unused || !slices.ContainsFunc(chosen.All(), inUse)
-	r.request.SkipNew, r.request.Sweep = r.request.SkipNew || ofGroup && row.group.skipNew, m.opts.Sweep && req.Until.IsZero()
+	r.request.SkipNew = r.request.SkipNew || ofGroup && row.group.skipNew
+	r.request.Sweep = (req.Sweep || m.opts.Sweep || !t.partial && onlyImages(chosen.All())) && req.Until.IsZero()
 	r.request.Allow, r.request.AllowFor, r.request.Snapshot = slices.Clone(m.opts.Allow), map[graph.Key][]graph.Consent{}, m.opts.Snapshot
 	if ofGroup {
 		r.request.Subject = subject
@@ -85,6 +101,12 @@ func (m *model) replan(d *dialog) tea.Cmd {
 	}
 	if r.request.Subtree {
 		d.title = d.title.Add(strong, " and all beneath")
+	}
+	if r.request.WithUsed {
+		d.title = d.title.Add(strong, " and what only it uses")
+	}
+	if count := r.request.SpareNewest; count > 0 {
+		d.title = d.title.Add(strong, ", but the newest "+strconv.Itoa(count))
 	}
 	req, remarks, base, source := r.request, slices.Clone(r.remarks), m.tree.Graph, m.source(r)
 	req.Allow, req.AllowFor = slices.Clone(req.Allow), maps.Clone(req.AllowFor)

@@ -36,8 +36,8 @@ func (d draft) page(req plan.Request, remarks []string) page {
 	}
 	firm, offers := d.Held, d.Offers
 	firm.Lines = slices.DeleteFunc(slices.Clone(firm.Lines), func(l report.Line) bool { return l.Consent != "" })
-	offers.Aside = "w adds it"
-	for _, s := range slices.Concat([]report.Section{firm}, d.Cautions, []report.Section{offers, d.Changes}) {
+	offers.Aside = "S adds it"
+	for _, s := range slices.Concat([]report.Section{firm, d.Spared, d.Shared}, d.Cautions, []report.Section{offers, d.Changes}) {
 		writeSection(&p, s, math.MaxInt)
 	}
 	writeSteps(&p, d.Steps)

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -72,15 +73,16 @@ func (m *model) whyEmpty() string {
 		return "The scan failed. r tries again, and p picks another region or profile."
 	case t.partial:
 		return "Looking at the account…"
-	case t.matches > 0:
-		return fmt.Sprintf("Nothing in this view matches, but %d elsewhere do: see All.", t.matches)
+	case len(t.found) > 0:
+		return fmt.Sprintf("Nothing in this view matches, but %d elsewhere do: see All.", len(t.found))
 	case len(t.filter) > 0:
 		return "Nothing matches the filter. esc lifts it."
 	case len(t.Nodes) == 0:
 		return "Nothing was found in " + t.Scope() + ". p picks another region."
 	}
 	return [viewCount]string{
-		ownersView:  "No resource carries the tags of a cluster or a stack.",
+		ownersView:  "No resource carries the tags of a team, a cluster or a stack.",
+		appsView:    "Nothing here serves or runs.",
 		orphansView: "No orphans: nothing here is known to be abandoned.",
 		tagsView:    "Nothing is tagged.",
 		foundView:   "Paste an error to find what it names.",
@@ -104,18 +106,18 @@ func (m *model) cells(r row) cells {
 		c.name, c.status, c.cost = m.groupCells(g)
 		return c
 	}
-	n, s, f := r.node(), m.standing(r.node()), &t.facts[r.branch.index]
+	n, s, price := r.node(), m.standing(r.node()), t.shape().price[r.branch.index]
 	label := plain
 	if r.repeat || n.Fixed || !t.matched(r.branch.index) {
 		label = muted
 	}
 	c := cells{name: say(s.tone, s.glyph+" ").Add(muted, n.Info.Noun+" ").Add(label, n.Label()), status: say(s.tone, s.word)}
-	c.age, c.marked, c.cost = m.age(n.Created), m.marks.has(r.branch.index), say(plain, f.price.Short())
+	c.age, c.marked, c.cost = m.age(n.Created), m.marks.has(r.branch.index), say(plain, price.Short())
 	switch {
 	case t.view == tableView:
-		c.cost, c.contact = say(plain, f.flat.Short()), say(muted, n.Contact)
-	case r.branch.Edge != nil && r.branch.Edge.Relation == graph.PartOf:
-		c.cost = say(muted, f.price.Short()) // the parent's row includes this cost
+		c.cost, c.contact = say(plain, t.facts[r.branch.index].flat.Short()), say(muted, n.Contact)
+	case r.branch.Edge != nil && r.branch.Edge.Relation != graph.Blocks, t.view == appsView && t.apps.Above(n) != nil:
+		c.cost = say(muted, price.Short()) // the parent's row includes this cost
 	}
 	c.note, c.reason = m.note(r)
 	return c
@@ -172,7 +174,7 @@ func (m *model) drawRow(r row, current bool, width int) line {
 			left = left.Cut(max(left.Width()-short, width*2/5))
 		}
 		if room() >= min(wanted, 14) {
-			left = join(left, blank(2), say(muted, widget.Abridge(c.reason, room()-2)))
+			left = join(left, blank(2), say(muted, c.reason).Cut(room()-2))
 		}
 	}
 	if len(c.note) > 0 && room() >= min(12, c.note.Width()) {
@@ -190,6 +192,9 @@ func (m *model) groupCells(g *group) (name, status, cost line) {
 	name = say(muted, strings.TrimLeft(g.noun+" ", " ")).Add(strong, g.name)
 	if g.life != "" && (!t.partial || g.life != graph.LifeUnknown) {
 		name = join(name, blank(1), lifeWord(g.life))
+	}
+	if g.incomplete && canMeasure(m) {
+		name = name.Add(caution, " so far").Add(muted, ": ").Add(accent, "m").Add(muted, " checks "+strconv.Itoa(t.unmeasured)+" more")
 	}
 	switch {
 	case g.finding != nil:
@@ -247,13 +252,16 @@ func (m *model) note(r row) (note line, reason string) {
 	if n.Address != "" {
 		note = note.Add(accent, "  "+n.Address)
 	}
+	if t.view == appsView && r.branch.forks && !r.open {
+		return note.Add(muted, "  "+t.apps.madeOf(n)), ""
+	}
 	if r.branch.Edge != nil {
 		return note, ""
 	}
 	// Omit a reason that is already visible: the dead owner in the row above, or "idle" in the state column.
 	told := n.Kept == "" && (n.Orphan != "" && len(n.Claims) > 0 || n.Orphan == "" && idle(n))
 	if placed == nil && !told && note.Width() == 0 {
-		reason = strings.TrimPrefix(strings.TrimPrefix(report.ReasonOf(n), "it is "), "it ")
+		reason = strings.TrimPrefix(strings.TrimPrefix(report.BriefReasonOf(n), "it is "), "it ")
 	}
 	if len(n.Claims) == 1 && n.Claims[0].Evidence == graph.Probable {
 		note = note.Add(muted, "  likely "+n.Claims[0].Owner.Name+"'s")

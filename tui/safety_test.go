@@ -105,6 +105,7 @@ func TestConsentIsGivenAndTakenBackRowByRow(t *testing.T) {
 		e.consent("] partial")
 		e.confirm()
 		e.rest()
+		e.press("t")
 		e.sees("Kept • volume precious")
 		removed(t, account, before, scratch)
 	})

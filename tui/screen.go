@@ -44,7 +44,7 @@ func (m *model) layout() layout {
 		l.detailWidth, l.detailHeight = min(80, m.width*2/5), l.treeHeight
 		l.treeWidth = m.width - l.detailWidth - 1
 	case l.treeHeight >= underFrom:
-		l.detailHeight = l.treeHeight * 2 / 5
+		l.detailHeight = max(min(9, l.treeHeight/2), l.treeHeight*2/5)
 		if m.tree.view == foundView {
 			// An error's explanation is long, so give the pane more room.
 			l.detailHeight = max(l.detailHeight, l.treeHeight-max(5, len(m.tree.rows)+1))
@@ -173,11 +173,15 @@ func (m *model) counts() line {
 
 func (m *model) tabLabels() []line {
 	var labels []line
+	gap := " "
+	if m.hasView(foundView) && m.width < wideFrom {
+		gap = ""
+	}
 	for v := overview; m.hasView(v); v++ {
 		if v == m.tree.view {
 			labels = append(labels, say(badge, fmt.Sprintf(" %d %s ", v+1, viewNames[v])))
 		} else {
-			labels = append(labels, say(muted, fmt.Sprintf(" %d ", v+1)).Add(plain, viewNames[v]+" "))
+			labels = append(labels, say(muted, fmt.Sprintf("%s%d ", gap, v+1)).Add(plain, viewNames[v]+" "))
 		}
 	}
 	return labels

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 )
 
 const filterHint = "text  kind:volume  contact:NAME  tag:KEY=VALUE  cost>5  age>90d  is:idle  -word"
@@ -9,8 +10,10 @@ const filterHint = "text  kind:volume  contact:NAME  tag:KEY=VALUE  cost>5  age>
 // status is the line above the keys: a question, the filter, a notice or a hint.
 func (m *model) status() line {
 	q := &m.query
-	switch {
-	case m.dialog() != nil:
+	switch d := m.dialog(); {
+	case d != nil && (d.searching || !d.sought.Empty()):
+		return d.searchLine(m.width)
+	case d != nil:
 		return join(blank(1), m.notice)
 	case m.question != nil:
 		return join(blank(1), m.question.draw(m.width))
@@ -47,38 +50,62 @@ func (m *model) tally() line {
 		_, count, cost := m.groupCells(t.views[tableView])
 		return join(right, count, blank(1), cost.FlushRight(11), blank(1))
 	case len(t.filter) > 0:
-		return right.Add(muted, fmt.Sprintf("%d matching  ", t.matches))
+		return right.Add(muted, fmt.Sprintf("%d matching  ", len(t.found)))
 	case len(t.rows) > m.layout().treeHeight:
 		return right.Add(muted, fmt.Sprintf("%d/%d ", t.cursor+1, len(t.rows)))
 	}
 	return right
 }
 
-// hint says what needs attention, or else offers the keys that lead to a decision.
+// hint says what needs attention, and then offers the keys that lead to a decision.
 func (m *model) hint() line {
-	t := m.tree
+	t, unread := m.tree, m.unreadReceipt()
 	switch {
+	case unread != nil:
+		return join(say(accent, "t").Add(muted, " receipt  "), unread.verdict())
 	case len(t.filter) > 0:
 		return say(heading, "/ ").Add(strong, m.query.applied)
 	case m.marks.count() > 0:
-		return say(accent, "d L w").Add(muted, " delete, keep or export the marks.")
-	case len(t.gapLines) > 0:
-		return say(caution, "Some listings failed, so some rows are unknown. ! says which.")
-	case len(t.unread) > 0 && !m.touched:
-		return say(caution, "Not all could be read, so some orphans are only suspects. ! says what.")
-	case len(t.idleKeeps) > 0 && !m.touched:
-		return say(caution, "A keep matches nothing here. ! says which.")
+		return keyHints("d", "delete", "P", "park", "L", "keep", "w", "export", "V", "mark up to here")
 	}
-	var hint line
+	hint := m.warning()
 	if canMeasure(m) {
-		hint = say(accent, "m").Add(muted, " find all idle  ")
+		hint = join(hint, keyHints("m", "find all idle"))
 	}
 	if m.opts.Keeper != nil {
-		hint = hint.Add(accent, "L").Add(muted, " keep  ")
+		hint = join(hint, keyHints("L", "keep"))
 	}
-	hint = hint.Add(accent, "w").Add(muted, " export  ")
-	if t.view == tableView {
-		return hint
+	if !m.opts.Offline {
+		hint = join(hint, keyHints("P", "park"))
 	}
-	return hint.Add(muted, "Paste an error or id to find it.")
+	hint = join(hint, keyHints("w", "export", "I", "import"))
+	if paste := say(muted, "Paste an error or id."); hint.Width()+paste.Width()+m.tally().Width()+2 <= m.width {
+		return join(hint, paste)
+	}
+	return hint
+}
+
+// warning points to what could not be read. It is short, to leave room for the keys.
+func (m *model) warning() line {
+	t, words := m.tree, ""
+	switch {
+	case len(t.gapLines) > 0:
+		words = "some listings failed"
+	case len(t.unread) > 0 && !m.touched:
+		words = "not all was read"
+	case len(t.idleKeeps) > 0 && !m.touched:
+		words = "a keep matches nothing"
+	default:
+		return nil
+	}
+	return say(accent, "!").Add(caution, " "+words+"  ")
+}
+
+// keyHints takes keys and their labels in turn.
+func keyHints(pairs ...string) line {
+	var hints line
+	for pair := range slices.Chunk(pairs, 2) {
+		hints = hints.Add(accent, pair[0]).Add(muted, " "+pair[1]+"  ")
+	}
+	return hints
 }

@@ -129,7 +129,10 @@ func (m *model) inFlight(intro string) page {
 }
 
 // showRuns opens the timelines and receipts, the newest run first.
-func (m *model) showRuns() *dialog {
+func (m *model) showRuns() {
+	for _, j := range m.jobs {
+		j.unread = false
+	}
 	d := m.open(inRuns, "Timelines and receipts", nil)
 	d.live = func(m *model) page {
 		var p page
@@ -145,7 +148,6 @@ func (m *model) showRuns() *dialog {
 		}
 		return p
 	}
-	return d
 }
 
 // writeTimeline draws a bar for each step: dots while it waited, solid while it worked.

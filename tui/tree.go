@@ -15,9 +15,9 @@ type tree struct {
 	cursor int
 	top    int // the first row on the screen
 
-	filter  query.Filter
-	steps   []int32 // from catalog.distances, to the filter's matches; nil without a filter
-	matches int
+	filter query.Filter
+	found  []int32 // the resources that match it
+	steps  []int32 // from shape.distances, to the filter's matches; nil without a filter
 
 	// Folds are keyed by path, so they survive a new graph. Path 0 is the view itself.
 	viewFolds   [viewCount]map[ident]fold
@@ -58,7 +58,7 @@ func (t *tree) load(c *catalog) {
 func (t *tree) adopt(s *tree) {
 	was, offset := t.nearby(), t.cursor-t.top
 	if s.edits == t.edits {
-		t.catalog, t.rows, t.steps, t.matches = s.catalog, s.rows, s.steps, s.matches
+		t.catalog, t.rows, t.steps, t.found = s.catalog, s.rows, s.steps, s.found
 	} else {
 		t.load(s.catalog)
 	}
@@ -67,17 +67,16 @@ func (t *tree) adopt(s *tree) {
 }
 
 func (t *tree) match() {
-	t.steps, t.matches = nil, 0
+	t.steps, t.found = nil, nil
 	if len(t.filter) == 0 {
 		return
 	}
-	var found []int32
 	for i, n := range t.Nodes {
 		if t.filter.Matches(n) {
-			found = append(found, int32(i))
+			t.found = append(t.found, int32(i))
 		}
 	}
-	t.steps, t.matches = t.distances(found), len(found)
+	t.steps = t.shape().distances(t.found)
 }
 
 // matched reports whether a resource passes the filter, if there is one.
@@ -155,7 +154,7 @@ func (t *tree) breadth(r row) int {
 	if r.group != nil {
 		return len(r.group.groups) + len(r.group.tops)
 	}
-	return len(t.facts[r.branch.index].branches)
+	return len(t.shape().beneath[r.branch.index])
 }
 
 func (t *tree) toggle() {
@@ -197,7 +196,11 @@ func (t *tree) foldAll(state fold) {
 func (t *tree) show(v view) {
 	t.edits++
 	t.left[t.view] = t.spot()
+	was := t.shape()
 	t.view, t.cursor, t.top = v, 0, 0
+	if t.steps != nil && t.shape() != was {
+		t.steps = t.shape().distances(t.found)
+	}
 	t.filterFolds = map[ident]fold{0: unfolded}
 	t.flatten()
 	t.follow([]spot{t.left[v]})
@@ -215,7 +218,7 @@ func (t *tree) setFilter(filter query.Filter, ready *tree) {
 	t.edits++
 	t.filter, t.filterFolds = filter, map[ident]fold{0: unfolded}
 	if ready != nil && len(filter) > 0 {
-		t.rows, t.steps, t.matches = ready.rows, ready.steps, ready.matches
+		t.rows, t.steps, t.found = ready.rows, ready.steps, ready.found
 	} else {
 		t.load(t.catalog)
 	}

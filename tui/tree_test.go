@@ -59,8 +59,8 @@ func blocking(links string) graph.Inventory {
 	return inv.AllListed()
 }
 
-// shape writes the rows as dots for depth, ids, and ^ for a reference.
-func shape(t *tree) string {
+// outlineOf writes the rows as dots for depth, ids, and ^ for a reference.
+func outlineOf(t *tree) string {
 	var words []string
 	for _, r := range t.rows {
 		word := strings.Repeat(".", int(r.depth)) + r.node().ID
@@ -94,7 +94,7 @@ func TestRows(t *testing.T) {
 				e := start(t, Options{Backend: still{inventory: blocking(test.links)}})
 				e.rest()
 				e.press("5 " + test.keys)
-				if got, on := shape(e.tree), e.tree.current().node().ID; got != test.rows || on != test.cursor {
+				if got, on := outlineOf(e.tree), e.tree.current().node().ID; got != test.rows || on != test.cursor {
 					t.Errorf("got %q on %s, want %q on %s", got, on, test.rows, test.cursor)
 				}
 			})
@@ -151,8 +151,8 @@ func TestFinalSnapshotsCanBeToggled(t *testing.T) {
 		e.rest()
 		e.find("b")
 		e.ask("d")
-		e.sees("delete box b, after a final snapshot", "s final snapshots")
-		e.ask("s")
+		e.sees("delete box b, after a final snapshot", "F final snapshots")
+		e.ask("F")
 		e.sees("No final snapshot is taken")
 		e.lacks("after a final snapshot")
 	})

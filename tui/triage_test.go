@@ -114,7 +114,7 @@ func TestLikeRowsFoldAndCanStillBeReached(t *testing.T) {
 		}
 		e := explore(t, account, Options{})
 		e.press("5")
-		e.sees("task definition checkout:…")
+		e.sees("task definitions of checkout 40 items")
 		if len(e.tree.rows) > 3 {
 			t.Errorf("%d rows:\n%s", len(e.tree.rows), e.screen())
 		}
@@ -127,10 +127,12 @@ func TestSpellingsAreOneGroup(t *testing.T) {
 		account.Address(sim.Tags{"Team": "Data-Eng", "Env": "Prod"})
 		account.Address(sim.Tags{"owner": "data_eng@example.com", "env": "prod"})
 		e := explore(t, account, Options{})
-		e.press("4")
-		if e.sees("contact data-eng 2 items", "tag Env=Prod 2 items"); len(e.tree.rows) != 2 {
+		e.press("2")
+		if e.sees("contact data-eng 2 items"); len(e.tree.rows) != 1 {
 			t.Error(e.screen())
 		}
+		e.press("4")
+		e.sees("tag Env=Prod 2 items")
 	})
 }
 
@@ -196,10 +198,10 @@ func TestAReviewAddsTheUserAndTheSweep(t *testing.T) {
 		e.rest()
 		e.find("queue")
 		e.ask("d")
-		e.sees("used by box app", "u add its user")
-		e.ask("u")
-		e.sees("Also chosen: box app", "w sweep")
-		e.ask("w")
+		e.sees("used by box app", "B add its user")
+		e.ask("B")
+		e.sees("Also chosen: box app", "S sweep")
+		e.ask("S")
 		e.sees("delete box alias swept", "type delete 3")
 	})
 }

@@ -26,6 +26,7 @@ func TestAStackIsUndoneFromItsReceipt(t *testing.T) {
 		e.sees("for good", "can be undone")
 		e.confirm()
 		e.rest()
+		e.press("t")
 		e.ask("U")
 		e.sees("Review: undo")
 		e.confirm()

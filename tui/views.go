@@ -6,7 +6,6 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/query"
-	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
@@ -20,11 +19,12 @@ const (
 	tagsView
 	allView
 	tableView
+	appsView
 	foundView // what was selected or pasted; absent until something is
 	viewCount
 )
 
-var viewNames = [viewCount]string{"Overview", "Owners", "Orphans", "Tags", "All", "Table", "Found"}
+var viewNames = [viewCount]string{"Overview", "Owners", "Orphans", "Tags", "All", "Table", "Apps", "Found"}
 
 // arrange makes the views. It takes the nodes in the catalog's order.
 func (c *catalog) arrange(sorted []*graph.Node) {
@@ -33,11 +33,12 @@ func (c *catalog) arrange(sorted []*graph.Node) {
 	all.tops = c.topsOf(c.Nodes)
 	c.views = [viewCount]*group{
 		overview:    {groups: c.overviewGroups(orphans, owners, contacts, tags)},
-		ownersView:  {groups: c.sorted(owners)},
+		ownersView:  {groups: c.sorted(slices.Concat(owners, byName(slices.Clone(contacts))))},
 		orphansView: {groups: orphans},
-		tagsView:    {groups: slices.Concat(c.sorted(byName(contacts)), c.sorted(byKey(c.sorted(byName(tags)))))},
+		tagsView:    {groups: c.sorted(byKey(c.sorted(byName(tags))))},
 		allView:     all,
 		tableView:   c.table(sorted),
+		appsView:    c.appsGroup(),
 		foundView:   {groups: slices.Concat(c.findingGroups(), c.selectionGroups())},
 	}
 }
@@ -85,24 +86,14 @@ func (c *catalog) contactGroups() []*group {
 	return groups
 }
 
-// tagGroups leaves out a tag that only repeats its resources' contact.
 func (c *catalog) tagGroups() []*group {
 	var groups []*group
 	for _, tag := range c.TagGroups() {
-		if repeatsContact(tag) {
-			continue
-		}
 		g := c.group("tag", tag.Key+"="+tag.Value, query.Selected{Sure: tag.Members})
 		g.subject, g.about = "all tagged "+g.name, "Everything that carries this tag."
 		groups = append(groups, g)
 	}
 	return groups
-}
-
-func repeatsContact(tag graph.TagGroup) bool {
-	contact := tag.Members[0].Contact
-	differs := func(n *graph.Node) bool { return n.Contact != contact }
-	return contact != "" && tags.IsContactKey(tag.Key) && !slices.ContainsFunc(tag.Members, differs)
 }
 
 // byKey gathers the values of a tag that has many under one row.

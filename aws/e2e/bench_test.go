@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"unsnarl/aws"
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/sim"
@@ -94,7 +95,7 @@ func BenchmarkScan(b *testing.B) {
 			w, began := NewWorld(t, a.Config()), time.Now()
 			listener := w.Find(listed(w), "HTTP:80 on lab-alb")
 			depth, calls = float64(time.Since(began)/latency), float64(len(a.Calls()))
-			if _, _, err := w.Session.ScanAround(t.Context(), []string{listener.ID}, ""); err != nil {
+			if _, _, err := w.Session.ScanAround(t.Context(), aws.Around{Refs: []string{listener.ID}}); err != nil {
 				t.Fatal(err)
 			}
 			narrow = float64(len(a.Calls())) - calls

@@ -96,7 +96,7 @@ func TestANarrowLookAndAScanGiveTheSamePlan(t *testing.T) {
 		whole := w.Scan()
 		for range 3 {
 			n := pick(r, whole.Nodes)
-			inv, narrow, err := w.Session.ScanAround(t.Context(), []string{n.ID}, n.Kind)
+			inv, narrow, err := w.Session.ScanAround(t.Context(), aws.Around{Refs: []string{n.ID}, Kind: n.Kind})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
 
+	"unsnarl/aws"
 	"unsnarl/aws/internal/api"
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/val"
@@ -116,7 +117,7 @@ func TestALookAtARoleCostsTheSameHoweverManyRevisionsAndLogGroupsThereAre(t *tes
 			}
 			a.TaskDefinition("web", nil, role)
 			a.ECSService(a.ECSCluster("shop", nil), "web", running, 1, nil, a.Subnet(a.VPC(nil), nil))
-			inv, _, err := w.Session.ScanAround(t.Context(), []string{role}, "iam-role")
+			inv, _, err := w.Session.ScanAround(t.Context(), aws.Around{Refs: []string{role}, Kind: "iam-role"})
 			listsAll := func(l graph.Listing) bool { return slices.Contains(l.Kinds, "task-definition") }
 			if err != nil || len(inv.Gaps) > 0 || slices.ContainsFunc(inv.Listed, listsAll) {
 				t.Fatalf("error %v, gaps %v, listed %v", err, inv.Gaps, inv.Listed)
@@ -173,7 +174,7 @@ func TestADrainingServiceIsFoundByItsARN(t *testing.T) {
 		service := a.ECSService(cluster, "web", a.TaskDefinition("web", nil), 1, nil, a.Subnet(a.VPC(nil), nil))
 		Must(ecs.NewFromConfig(a.Config()).DeleteService(t.Context(),
 			&ecs.DeleteServiceInput{Cluster: &cluster, Service: &service, Force: new(true)}))(t)
-		inv, _, err := w.Session.ScanAround(t.Context(), []string{service}, "")
+		inv, _, err := w.Session.ScanAround(t.Context(), aws.Around{Refs: []string{service}})
 		if err != nil || !w.Find(graph.Build(inv, graph.Settings{}), service).Deleting {
 			t.Errorf("it is not on its way out; error %v", err)
 		}

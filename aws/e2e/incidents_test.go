@@ -85,7 +85,7 @@ func TestANarrowLookGivesTheSameAnswer(t *testing.T) {
 		w := NewWorld(t, a.Config())
 		whole := w.Scan()
 		for _, n := range whole.Nodes {
-			inv, narrow, err := w.Session.ScanAround(t.Context(), []string{n.ID}, "")
+			inv, narrow, err := w.Session.ScanAround(t.Context(), aws.Around{Refs: []string{n.ID}})
 			if err != nil || !narrow {
 				continue
 			}

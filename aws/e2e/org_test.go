@@ -11,6 +11,7 @@ import (
 	explorer "github.com/aws/aws-sdk-go-v2/service/resourceexplorer2"
 	indextypes "github.com/aws/aws-sdk-go-v2/service/resourceexplorer2/types"
 
+	"unsnarl/aws"
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
@@ -73,7 +74,7 @@ func TestResourceExplorerIsSearchedOnlyWhereItHasAnIndex(t *testing.T) {
 				hit := indextypes.Resource{Arn: new(a.ARN(volume)), OwningAccountId: new("200000000002"), Region: new("us-east-1")}
 				return &explorer.SearchOutput{Resources: []indextypes.Resource{hit}}, nil
 			})
-			inv, _, err := session.ScanAround(t.Context(), []string{volume}, "")
+			inv, _, err := session.ScanAround(t.Context(), aws.Around{Refs: []string{volume}})
 			found := graph.Build(inv, graph.Settings{}).Find(volume)
 			searched := slices.Contains(CallNames(a.Calls()), "resourceexplorer2:Search")
 			if want := map[bool]int{false: 5, true: 1}[indexed]; err != nil || searched != indexed || len(found) != want {

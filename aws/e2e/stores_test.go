@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticache"
 	"github.com/aws/smithy-go"
 
+	"unsnarl/aws"
 	"unsnarl/aws/internal/api"
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/val"
@@ -164,7 +165,7 @@ func TestAnFSxIDIsNotTakenForEFSs(t *testing.T) {
 	t.Parallel()
 	const fileSystem = "fs-0f5000000000000a1"
 	onFixtures(t, "", func(t *testing.T, m *Modelled) {
-		inv, narrow, err := m.Session.ScanAround(t.Context(), []string{fileSystem}, "")
+		inv, narrow, err := m.Session.ScanAround(t.Context(), aws.Around{Refs: []string{fileSystem}})
 		if err != nil || narrow && len(graph.Build(inv, graph.Settings{}).Find(fileSystem)) != 1 {
 			t.Errorf("a narrow look does not find it; error %v", err)
 		}

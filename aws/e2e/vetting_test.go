@@ -23,6 +23,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	ssmtypes "github.com/aws/aws-sdk-go-v2/service/ssm/types"
 
+	"unsnarl/aws"
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
@@ -42,7 +43,7 @@ func listed(w *World) *graph.Graph {
 
 // planByID plans as the command line does for an id, from a narrow look.
 func planByID(w *World, id string, consents ...graph.Consent) *plan.Plan {
-	inv, narrow, err := w.Session.ScanAround(w.T.Context(), []string{id}, "")
+	inv, narrow, err := w.Session.ScanAround(w.T.Context(), aws.Around{Refs: []string{id}})
 	if err != nil || !narrow {
 		w.T.Fatalf("no narrow look at %s: %v", id, err)
 	}

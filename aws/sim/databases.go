@@ -16,6 +16,10 @@ func (a *Account) Database(name, class string, gib int32, tags Tags) string {
 	return a.add(db, tags).id
 }
 
+func (a *Account) databaseHost(name string) string {
+	return name + ".c9akciq32ab1." + a.opts.Region + ".rds.amazonaws.com"
+}
+
 func (a *Account) serveDatabases() {
 	serve(a, a.describeDatabases)
 	serve(a, a.deleteDatabase)
@@ -50,7 +54,8 @@ func (a *Account) describeDatabases(in *rds.DescribeDBInstancesInput) (*rds.Desc
 	return &rds.DescribeDBInstancesOutput{Marker: next, DBInstances: each(rows, func(r *resource) types.DBInstance {
 		return types.DBInstance{
 			DBInstanceIdentifier: r.ref(), DBInstanceArn: new(r.arn), DBInstanceClass: new(r.class), DBInstanceStatus: new(r.state),
-			Engine: new("postgres"), AllocatedStorage: new(r.size), StorageType: new("gp3"), InstanceCreateTime: new(r.created),
+			Endpoint: &types.Endpoint{Address: new(a.databaseHost(r.id))},
+			Engine:   new("postgres"), AllocatedStorage: new(r.size), StorageType: new("gp3"), InstanceCreateTime: new(r.created),
 			TagList: pairs(r.tags, func(k, v *string) types.Tag { return types.Tag{Key: k, Value: v} }),
 		}
 	})}, nil

@@ -60,7 +60,7 @@ type resource struct {
 	record    *r53.ResourceRecordSet
 	checks    []elbv2.Action        // a listener's or rule's actions other than forward
 	entries   []ec2.NetworkAclEntry // an ACL's entries, without the default denies
-	variables map[string]string     // a task definition's environment
+	variables map[string]string     // a task definition's or a function's environment
 }
 
 // view is the state of the call that is being answered.

@@ -29,6 +29,7 @@ func (a *Account) sandbox() {
 		a.Idle(server("spark-notebook", "r5.2xlarge", dataToo))
 		a.Volume("", 200, withName(dataToo, "spark-scratch"))
 	})
+	a.backups(subnet)
 	a.aged(61*day, func() {
 		a.Idle(server("preview", "m5.large", web))
 		for range 40 {

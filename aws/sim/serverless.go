@@ -19,7 +19,7 @@ func (a *Account) serverless() {
 	queue := a.put(a.newQueue("orders-placed"), tags)
 	function := func(name string, l load) *resource {
 		role := a.ARN(a.serviceRole(name+"-role", "lambda", tags))
-		a.LogGroup("/aws/lambda/"+name, nil) // Lambda makes it, and does not tag it
+		a.Busy(a.LogGroup("/aws/lambda/"+name, nil)) // Lambda makes it, and does not tag it
 		return a.put(&resource{kind: kFunction, id: name, arn: a.arn("lambda", "function:"+name), role: role, address: queue.id, load: l}, tags)
 	}
 	front, worker, report := function("orders-api", busy), function("orders-fulfil", busy), function("orders-report", busy)
@@ -30,6 +30,11 @@ func (a *Account) serverless() {
 	a.put(newRuleTarget(rule, "fulfil", worker.arn), nil)
 	caller := a.ARN(a.serviceRole("orders-scheduler", "scheduler", tags))
 	a.put(a.newSchedule("orders-nightly-report", "cron(0 2 * * ? *)", report.arn, caller), nil)
+	front.variables = map[string]string{
+		"DB_HOST":         a.databaseHost(a.Busy(a.Database("orders-db", "db.t3.medium", 50, tags))),
+		"RECEIPTS_BUCKET": a.Busy(a.Bucket("orders-receipts", 40, tags)),
+	}
+	report.variables = map[string]string{"REPORTS_BUCKET": a.Busy(a.Bucket("orders-reports", 12, tags))}
 	a.Busy(queue.id)
 	a.Busy(rule.id)
 }
@@ -102,7 +107,7 @@ func functionConfiguration(r *resource) types.FunctionConfiguration {
 	return types.FunctionConfiguration{
 		FunctionName: r.ref(), FunctionArn: new(r.arn), Version: new("$LATEST"), Role: new(r.role), Runtime: types.RuntimePython312,
 		MemorySize: new(int32(256)), LastModified: new(r.created.UTC().Format("2006-01-02T15:04:05.000-0700")),
-		Environment: &types.EnvironmentResponse{Variables: map[string]string{"QUEUE_URL": r.address}},
+		Environment: &types.EnvironmentResponse{Variables: merged(r.variables, Tags{"QUEUE_URL": r.address})},
 	}
 }
 

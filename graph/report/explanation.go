@@ -84,6 +84,8 @@ func (r Row) summary(now time.Time) string {
 	parts := []string{joinSome(words, ", "), text.Clean(r.Contact), PriceInAll(r.Node).Short()}
 	if parts[2] == "?" {
 		parts[2] = "price ?"
+	} else if attached := r.Attached(); !PriceOfAll(attached).Free() {
+		parts[2] += " with " + graph.Tally(attached)
 	}
 	return joinSome(parts, " · ")
 }

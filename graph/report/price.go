@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"unsnarl/graph"
 	"unsnarl/graph/text"
@@ -32,16 +31,19 @@ func PriceOfAll(nodes []*graph.Node) Price {
 	return Price{total.Monthly, total.Unpriced}
 }
 
-// PriceInAll adds up some resources with their parts and all that is attached to them, each once. It is the figure that a row shows.
+// PriceInAll adds up some resources with their parts, their members and all that is attached to them, each once. A row shows this.
 func PriceInAll(nodes ...*graph.Node) Price {
-	if len(nodes) == 1 && len(nodes[0].Children)+len(nodes[0].Out) == 0 && !nodes[0].Going {
-		return PriceOf(nodes[0])
-	}
-	all := slices.Clip(nodes)
+	var total graph.Total
+	seen := map[*graph.Node]bool{}
 	for _, n := range nodes {
-		all = append(all, n.Attached()...)
+		for _, inner := range append(n.WithContents(), n.Attached()...) {
+			if !seen[inner] {
+				seen[inner] = true
+				total.Add(inner)
+			}
+		}
 	}
-	return PriceOfAll(all)
+	return Price{total.Monthly, total.Unpriced}
 }
 
 func (p Price) Plus(o Price) Price { return Price{p.Monthly + o.Monthly, p.Unpriced + o.Unpriced} }

@@ -73,6 +73,9 @@ func PlanRows(g *graph.Graph, plan *plan.Plan) []Row {
 // ReasonOf says why a resource is kept, parked, an orphan or a suspect, or returns "".
 func ReasonOf(n *graph.Node) string { return cmp.Or(n.Kept, Parking(n), n.Orphan, n.Suspect) }
 
+// BriefReasonOf is ReasonOf in a few words, for a row.
+func BriefReasonOf(n *graph.Node) string { return cmp.Or(n.Kept, Parking(n), n.BriefReason()) }
+
 // telling lists the facts that need no label, in the order in which they are shown: "p3.2xlarge, running".
 var telling = []string{"type", "class", "size", "engine", "runtime", "status", "state"}
 

@@ -111,6 +111,9 @@ func (s Standing) Short() string {
 	if s.Blockers > 0 {
 		return text.Count(s.Blockers, "blocker")
 	}
+	if s == Ready {
+		return "no blocker" // "ready" would read as advice to delete it
+	}
 	return s.Word
 }
 

@@ -168,26 +168,3 @@ func Exactly(lines []Line, height int) []Line {
 	height = max(0, height)
 	return append(lines[:min(len(lines), height)], make([]Line, max(0, height-len(lines)))...)
 }
-
-// Abridge shortens a sentence so that it still makes its point: it drops what follows a comma, and then the middle.
-func Abridge(sentence string, width int) string {
-	sentence = text.Clean(sentence)
-	if ansi.StringWidth(sentence) <= width {
-		return sentence
-	}
-	if comma := strings.LastIndex(sentence, ", "); comma > len(sentence)/3 && strings.Count(sentence, ", ") == 1 {
-		sentence = sentence[:comma]
-	}
-	words := strings.Fields(sentence)
-	for cut := 0; cut < len(words)-2; cut++ {
-		from := (len(words) - cut) / 2
-		short := strings.Join(words[:from], " ") + " … " + strings.Join(words[from+cut:], " ")
-		if cut == 0 {
-			short = sentence
-		}
-		if ansi.StringWidth(short) <= width {
-			return short
-		}
-	}
-	return ansi.Truncate(sentence, width, "…")
-}

@@ -38,19 +38,6 @@ func TestWrap(t *testing.T) {
 	}
 }
 
-func TestAbridge(t *testing.T) {
-	const reason = "points at a load balancer that this account no longer has, staging-alb-737103676.us-east-1.elb.amazonaws.com"
-	for width, want := range map[int]string{
-		200: reason,
-		70:  "points at a load balancer that this account no longer has",
-		30:  "points at a … no longer has",
-	} {
-		if got := Abridge(reason, width); got != want {
-			t.Errorf("at %d: got %q, want %q", width, got, want)
-		}
-	}
-}
-
 func TestAnyTextFitsAndNoneIsLost(t *testing.T) {
 	text := rapid.StringOf(rapid.RuneFrom([]rune("ab  本🙂é\u0301\x1b\n\u202e")))
 	rapid.Check(t, func(t *rapid.T) {

@@ -2,6 +2,7 @@ package widget
 
 import (
 	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 )
@@ -10,6 +11,7 @@ import (
 type Entry struct {
 	Lead, Text, Right Line
 	Choice            tea.Msg // what choosing it means; set if the cursor can rest on it
+	OneLine           bool    // cut the text, and do not wrap it
 	ID                uint64  // if set, the cursor stays with it when the page is written again
 }
 
@@ -17,6 +19,9 @@ func (e Entry) Layout(width int) []Line {
 	lead, aside := e.Lead.Cut(width/2), 0
 	if len(e.Right) > 0 {
 		aside = e.Right.Width() + 2
+	}
+	if e.OneLine {
+		return []Line{Spread(Join(lead, e.Text), e.Right, width)}
 	}
 	rows := e.Text.Wrap(max(width/4, width-lead.Width()-aside))
 	for i, row := range rows {
@@ -39,10 +44,15 @@ func (p *Page) Bullet(text Line)          { p.Item(Say(Muted, "• "), text) }
 
 // Gap leaves one empty row, except at the top.
 func (p *Page) Gap() {
-	if n := len(*p); n > 0 && len((*p)[n-1].Text)+len((*p)[n-1].Lead) > 0 {
+	if n := len(*p); n > 0 && !(*p)[n-1].empty() {
 		p.Add(Entry{})
 	}
 }
+
+func (e Entry) empty() bool { return len(e.Text)+len(e.Lead) == 0 }
+
+// WithoutGaps drops the empty rows, for a small window.
+func (p Page) WithoutGaps() Page { return slices.DeleteFunc(p, Entry.empty) }
 
 func (p *Page) Section(title, aside string) {
 	p.Gap()

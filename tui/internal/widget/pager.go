@@ -12,6 +12,8 @@ type Pager struct {
 	width, height int
 	top, skip     int // the first entry in the window, and how many of its rows are above it
 	cursor        int
+	sought        string // in lower case; see Search
+	hit           int    // the entry that the search is at
 }
 
 // window returns the rows on the screen, the entry that each belongs to, and whether more follow.
@@ -43,7 +45,10 @@ func (p *Pager) Draw() []Line {
 			edge = Say(Accent, " ↑")
 		}
 		rows[i] = Join(Blank(1), row, edge)
-		if entries[i] == p.cursor && p.page[p.cursor].Choice != nil {
+		if p.matches(entries[i]) {
+			rows[i] = Join(Say(Caution, "»"), row, edge)
+		}
+		if p.sought != "" && entries[i] == p.hit && p.matches(p.hit) || entries[i] == p.cursor && p.page[p.cursor].Choice != nil {
 			rows[i] = Join(Join(Say(Accent, "▌"), row).Highlighted(), edge)
 		}
 	}
