@@ -109,7 +109,6 @@ func (m *model) showApps() tea.Cmd {
 	t.show(appsView)
 	t.reveal(head)
 	t.setFold(unfolded)
-	t.top = t.cursor // show as much of the app as fits
 	return nil
 }
 

@@ -38,7 +38,9 @@ func TestAGapLeavesRoomForTheHints(t *testing.T) {
 }
 
 func TestNextEmptiesAVPCWhateverTheFilter(t *testing.T) {
-	inDemo(t, Options{Allow: []graph.Consent{graph.Data, graph.Breakage}}, func(e *explorer, account *sim.Account) {
+	scenario(t, func(t *testing.T, account *sim.Account) {
+		sim.LostCluster(account)
+		e := explore(t, account, Options{Allow: []graph.Consent{graph.Data, graph.Breakage}})
 		e.press("5")
 		e.filter("kind:vpc ocp4.example")
 		vpc := e.tree.current().node().ID
@@ -47,6 +49,9 @@ func TestNextEmptiesAVPCWhateverTheFilter(t *testing.T) {
 				t.Fatalf("the VPC is still there:\n%s", e.screen())
 			}
 			e.press("n")
+			if top := e.tree.rows[e.tree.outermostResource()].node(); top.ID != vpc {
+				t.Fatalf("the cursor has left the VPC:\n%s", e.screen())
+			}
 			e.ask("d")
 			e.confirm()
 			e.rest()
@@ -87,7 +92,7 @@ func TestAFilterDrawsAMatchOnceAndItsPaneFollows(t *testing.T) {
 	inDemo(t, Options{}, func(e *explorer, _ *sim.Account) {
 		e.resize(160, 60)
 		e.filter("kind:load-balancer lab-alb")
-		for _, view := range []string{"1", "5"} {
+		for _, view := range []string{"4", "5"} {
 			e.press(view)
 			drawn := slices.DeleteFunc(slices.Clone(e.tree.rows), func(r row) bool { return r.branch == nil || r.node().Name != "lab-alb" })
 			if len(drawn) != 1 || strings.Contains(e.screen(), " 0 of ") {

@@ -50,8 +50,8 @@ func (t *tree) nearby() []spot {
 	return slices.Insert(all, 1, siblings...)
 }
 
-// follow puts the cursor on the first spot that still exists. spots[0] is also found if it has moved, but not into another group:
-// when a suspect is kept, the cursor goes on to the next suspect.
+// follow puts the cursor on the first spot that still exists. spots[0] is also found if it has moved, but not out of its outermost
+// row: when a suspect is kept, the cursor goes on to the next suspect, and it never drifts out of a VPC that is being emptied.
 func (t *tree) follow(spots []spot) {
 	for n, s := range spots {
 		i := t.rowAt(s.path)
@@ -71,10 +71,10 @@ func (t *tree) rowAt(path ident) int {
 	return slices.IndexFunc(t.rows, func(r row) bool { return r.path == path })
 }
 
-// moved returns another row of the same resource, or -1. If its outermost row was a group that is still there, it looks only in that.
+// moved returns another row of the same resource, or -1. If its outermost row is still there, it looks only beneath that.
 func (t *tree) moved(s, outermost spot) int {
 	from, to := 0, len(t.rows)
-	if top := t.rowAt(outermost.path); top >= 0 && t.rows[top].group != nil && !t.rows[top].group.folded {
+	if top := t.rowAt(outermost.path); top >= 0 {
 		from, to = top, t.after(top)
 	}
 	for i := from; i < to; i++ {

@@ -10,10 +10,11 @@ import (
 type fold uint8
 
 const (
-	unset    fold = iota
-	shut          // nothing
-	opened        // its children
-	unfolded      // everything, with repeats as references
+	unset      fold = iota
+	shut            // nothing
+	opened          // its children
+	unfolded        // everything, with repeats as references
+	unfiltered      // the same, whatever the filter
 )
 
 // row is one line of the tree: a group or a resource.
@@ -63,6 +64,7 @@ type flattener struct {
 	drawn  []int32 // the value of pass when each resource was last drawn
 	pass   int32   // increases for each group and each unfolded row
 
+	steps []int32 // the tree's, or nil beneath a row that ignores the filter
 	// These are for a filter. They too hold values of pass.
 	reserved  []int32 // when each match was last at the top of a group
 	member    []int32 // when each resource was last a member of a group
@@ -71,7 +73,7 @@ type flattener struct {
 }
 
 func (t *tree) flattener(out []row) *flattener {
-	f := &flattener{tree: t, below: t.shape().beneath, out: out, folds: t.folds(), pass: 1,
+	f := &flattener{tree: t, below: t.shape().beneath, out: out, folds: t.folds(), pass: 1, steps: t.steps,
 		within: make([]bool, len(t.facts)), drawn: make([]int32, len(t.facts))}
 	if t.steps != nil {
 		f.reserved, f.member, f.anyMember = make([]int32, len(t.facts)), make([]int32, len(t.facts)), true
@@ -195,8 +197,18 @@ func (f *flattener) put(r row, state fold) {
 	r.repeat = r.repeat && !r.open
 	f.out = append(f.out, r)
 	if r.open {
-		f.beneath(r, r.deep || state == unfolded)
+		f.open(r, state)
 	}
+}
+
+// open appends the rows under a row that is not shut.
+func (f *flattener) open(r row, state fold) {
+	steps := f.steps
+	if state == unfiltered {
+		f.steps = nil
+	}
+	f.beneath(r, r.deep || state >= unfolded)
+	f.steps = steps
 }
 
 // leads reports whether the branch is a target of steps, or can be opened down to one.

@@ -8,20 +8,15 @@ import (
 	"unsnarl/graph/text"
 )
 
-// nextReady goes to the next resource that can be deleted now, or says why there is none. It lifts a filter that hides them all.
+// nextReady goes to the next resource that can be deleted now, or says why there is none. It prefers one that the filter shows.
 func (m *model) nextReady() {
-	t := m.tree
-	if t.nextReady() {
-		return
+	switch t := m.tree; {
+	case t.nextReady(unfolded):
+	case len(t.filter) > 0 && t.nextReady(unfiltered):
+		m.tell(caution, "The filter hid all that can go now, so this subtree is shown whole.")
+	default:
+		m.tell(caution, t.whyNoneReady())
 	}
-	if len(t.filter) > 0 {
-		m.liftFilter()
-		if t.nextReady() {
-			m.tell(plain, "The filter hid all that can be deleted now, so it is lifted.")
-			return
-		}
-	}
-	m.tell(caution, t.whyNoneReady())
 }
 
 // outermostResource returns the row of the resource that the cursor is furthest beneath, or else the cursor's.
@@ -37,12 +32,12 @@ func (t *tree) outermostResource() int {
 
 // nextReady moves to the next resource that can be deleted now, and reports whether there is one.
 // It stays within the cursor's outermost resource, so that an operator who is emptying one VPC does not drift into the next.
-func (t *tree) nextReady() bool {
+func (t *tree) nextReady(show fold) bool {
 	from, root := t.cursor, t.outermostResource()
-	if r := t.rows[root]; !r.open || t.folds()[r.path] != unfolded {
+	if r := t.rows[root]; !r.open || t.folds()[r.path] < show {
 		here := t.lineage()
 		t.cursor = root
-		t.setFold(unfolded)
+		t.setFold(show)
 		t.follow(here)
 		from = t.cursor
 	}

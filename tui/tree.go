@@ -14,6 +14,7 @@ type tree struct {
 	rows   []row
 	cursor int
 	top    int // the first row on the screen
+	opened int // the end of the rows that were just opened, which the next scroll brings into sight
 
 	filter query.Filter
 	found  []int32 // the resources that match it
@@ -104,6 +105,7 @@ func (t *tree) moveTo(i int) { t.cursor = max(0, min(i, len(t.rows)-1)) }
 // scroll keeps the cursor on a screen of some height, with a little context.
 func (t *tree) scroll(height int) {
 	margin := min(2, max(0, height-1)/2)
+	t.top, t.opened = max(t.top, t.opened-height), 0
 	t.top = min(max(t.top, t.cursor+margin-height+1), t.cursor-margin)
 	t.top = max(0, min(t.top, len(t.rows)-height))
 }
@@ -144,10 +146,11 @@ func (t *tree) setFold(state fold) {
 				f.within[b.index] = true
 			}
 		}
-		f.out, f.reopen = make([]row, 0, t.breadth(*r)), state == unfolded
-		f.beneath(*r, r.deep || state == unfolded)
+		f.out, f.reopen = make([]row, 0, t.breadth(*r)), state >= unfolded
+		f.open(*r, state)
 	}
 	t.rows = slices.Replace(t.rows, t.cursor+1, t.after(t.cursor), f.out...)
+	t.opened = t.cursor + 1 + len(f.out)
 }
 
 func (t *tree) breadth(r row) int {
