@@ -49,6 +49,10 @@ func (snapshot) Recount(context.Context, []graph.Item) (graph.Inventory, error) 
 	return graph.Inventory{}, errSnapshot
 }
 
+func (snapshot) LookInside(context.Context, *graph.Resource) (graph.Contents, error) {
+	return graph.Contents{}, errSnapshot
+}
+
 func (snapshot) Start(context.Context, run.Job) (*run.Run, error)           { return nil, errSnapshot }
 func (snapshot) PastRuns(context.Context) ([]tui.PastRun, error)            { return nil, errSnapshot }
 func (snapshot) PlanUndo(context.Context, string) (run.Job, error)          { return run.Job{}, errSnapshot }

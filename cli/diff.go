@@ -21,7 +21,7 @@ func (a *app) diffCommand() *cobra.Command {
 		RunE:  a.diff,
 	}
 	a.flags.addActivity(cmd)
-	a.flags.addOutput(cmd, "json")
+	a.flags.addOutput(cmd, "json", "md")
 	return cmd
 }
 
@@ -74,9 +74,12 @@ func (a *app) diff(cmd *cobra.Command, args []string) error {
 	g = query.ReadFor(cmd.Context(), g, a.reads(b, q), q.Selection)
 	changes := graph.Diff(before, g)
 	var p page
-	if a.flags.output == "json" {
+	switch a.flags.output {
+	case "json":
 		err = printJSON(a, newDiff(g, earlier.Taken, changes))
-	} else {
+	case "md":
+		p.changesInMarkdown(g, earlier.Taken, changes)
+	default:
 		p.changes(g, earlier.Taken, changes)
 	}
 	return cmp.Or(err, a.print(&p), incompleteIf(len(g.Inventory.Gaps) > 0))

@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) explore(cmd *cobra.Command, refs []string) error {
-	piped := a.flags.log == "-" || a.flags.tfstate == "-" || a.flags.metadata == "-" || a.flags.from == "-"
+	piped := a.flags.ids == "-" || a.flags.log == "-" || a.flags.tfstate == "-" || a.flags.metadata == "-" || a.flags.from == "-"
 	interactive := isTerminal(a.out) && (isTerminal(a.in) || piped) && a.flags.output == "text" && !a.flags.exitCode
 	switch {
 	case !interactive && a.flags.log != "":

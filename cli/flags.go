@@ -19,7 +19,8 @@ type flags struct {
 
 	activity                              bool
 	output, sort, log, out, plan, confirm string
-	exitCode, creators                    bool
+	byContact                             string
+	exitCode, creators, inside            bool
 }
 
 // placeFlags say where resources come from.
@@ -33,6 +34,7 @@ type placeFlags struct {
 type selectFlags struct {
 	tags, kinds                                []string
 	owner, olderThan, metadata, tfstate, where string
+	ids                                        string
 	orphans, suspects, due, subtree, withUsed  bool
 	spareNewest                                int
 }
@@ -76,6 +78,7 @@ func (f *placeFlags) orgArguments() string {
 
 func (f *flags) addSelection(cmd *cobra.Command) {
 	addGroup(cmd.Flags(), selectGroup, func(set *pflag.FlagSet) {
+		f.addIDs(set)
 		set.StringArrayVar(&f.tags, "tag", nil, "by `KEY[=VALUE]` (repeatable; all must match)")
 		set.Var(&once{value: &f.owner}, "owner", "what a cluster or stack owns, by `NAME` or ID")
 		set.StringSliceVar(&f.kinds, "kind", nil, "by `KIND`, or a word such as ec2 or buckets (repeatable; see unsnarl kinds)")
@@ -119,7 +122,7 @@ func (f *planFlags) addMax(cmd *cobra.Command) {
 
 func (f *flags) addList(cmd *cobra.Command) {
 	f.addOutput(cmd, "json", "csv", "md", "dot", "mermaid")
-	cmd.Flags().StringVar(&f.sort, "sort", string(graph.ByName), "order rows by `name`, cost or age")
+	cmd.Flags().StringVar(&f.sort, "sort", string(graph.ByName), "order rows by `name`, cost or age; without it, csv and md lead with what to decide")
 	cmd.Flags().BoolVar(&f.exitCode, "exit-code", false, "exit 4 if anything is listed")
 	complete(cmd, "sort", []string{"name", "cost", "age"})
 }

@@ -79,6 +79,7 @@ type resourceJSON struct {
 	NamedBy   []linkJSON        `json:"named_by,omitempty"`
 	Remarks   []string          `json:"remarks,omitempty"`
 	StepsToGo []string          `json:"to_free,omitempty"`
+	Inside    *insideJSON       `json:"inside,omitempty"`
 
 	ContactFrom *linkJSON `json:"contact_from,omitempty"`
 }

@@ -32,6 +32,7 @@ func (a *app) keepCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&f.shared, "shared", false, "keep it for everyone, with the tag "+graph.KeepTag)
 	cmd.Flags().BoolVar(&f.remove, "remove", false, "remove the keep; needs no credentials, unless it is --shared")
 	cmd.Flags().StringSliceVar(&a.flags.kinds, "kind", nil, "the `KIND` that an ambiguous name means")
+	a.flags.addIDs(cmd.Flags())
 	a.flags.addTagging(cmd)
 	a.flags.addOutput(cmd, "json")
 	return cmd
@@ -42,7 +43,7 @@ func (a *app) keep(cmd *cobra.Command, refs []string, f keepFlags) error {
 	if err != nil {
 		return err
 	}
-	named := len(q.Refs) > 0
+	named := q.Names()
 	keep, err := f.read(named)
 	switch {
 	case err != nil:
@@ -54,6 +55,8 @@ func (a *app) keep(cmd *cobra.Command, refs []string, f keepFlags) error {
 			q.tagging = plan.ReleaseKeep()
 		}
 		return a.change(cmd.Context(), q)
+	case f.remove && q.List != nil:
+		return usagef("--remove takes --ids only with --shared; give the ids themselves")
 	case f.remove:
 		err = a.removeKeeps(cmd, q)
 	case named:
@@ -98,6 +101,7 @@ func (a *app) addKeeps(cmd *cobra.Command, q *request, keep graph.Keep) error {
 	if err != nil {
 		return err
 	}
+	a.sayPassedOver(selected)
 	var items []graph.Item
 	for _, n := range selected.All() {
 		items = append(items, n.Item())

@@ -21,6 +21,7 @@ func (a *app) listCommand() *cobra.Command {
 	a.flags.addSelection(cmd)
 	a.flags.addList(cmd)
 	a.flags.addCreators(cmd)
+	cmd.Flags().Var(&once{value: &a.flags.byContact}, "by-contact", "write a csv or md file for each contact into a `FOLDER`; reads metrics")
 	return cmd
 }
 
@@ -28,6 +29,9 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	order := graph.Order(a.flags.sort)
 	if !slices.Contains(graph.Orders, order) {
 		return usagef("--sort takes name, cost or age, not %q", order)
+	}
+	if err := a.prepareByContact(cmd); err != nil {
+		return err
 	}
 	q, b, g, err := a.load(cmd, refs)
 	if err != nil {
@@ -53,7 +57,7 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 		p.tree(g, nodes, order)
 		err = a.print(&p)
 	case "csv", "md":
-		err = a.printTable(report.Rows(nodes), append(accountLines(g, nodes), totalLine(nodes))...)
+		err = a.export(g, nodes, cmd.Flags().Changed("sort"))
 		a.sayUnseen(g)
 	default:
 		p.draw(a.flags.output, treePicture(nodes))
@@ -64,6 +68,17 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 		return exitCode(exitListed)
 	}
 	return cmp.Or(err, incompleteIf(len(g.Inventory.Gaps) > 0))
+}
+
+// export writes nodes as one table, or one for each contact. Unless they are sorted already, it leads with what there is to decide.
+func (a *app) export(g *graph.Graph, nodes []*graph.Node, sorted bool) error {
+	if !sorted {
+		report.SortForDecision(nodes)
+	}
+	if a.flags.byContact != "" {
+		return a.saveByContact(g, nodes)
+	}
+	return a.printTable(report.Rows(nodes), append(accountLines(g, nodes), totalLine(nodes), report.HowToAnswer)...)
 }
 
 // printTable prints rows as CSV, or as Markdown under some paragraphs.

@@ -72,6 +72,9 @@ func (a *app) request(cmd *cobra.Command, refs []string) (*request, error) {
 			q.regions = append(q.regions, region)
 		}
 	}
+	if err := a.readIDs(cmd, q); err != nil {
+		return nil, err
+	}
 	return q, a.readFiles(q)
 }
 

@@ -52,9 +52,10 @@ type app struct {
 	// signals, if it is set, stands in for the process's own.
 	signals chan os.Signal
 
-	started   bool // the arguments were understood
-	usedStdin bool
-	closers   []io.Closer
+	started    bool // the arguments were understood
+	usedStdin  bool
+	incomplete bool // a row of --ids could not be looked for
+	closers    []io.Closer
 }
 
 // Main runs the command line and returns the exit code.
@@ -71,6 +72,8 @@ func (a *app) run(ctx context.Context, args []string) int {
 	}
 	var code exitCode
 	switch {
+	case err == nil && a.incomplete:
+		return exitIncomplete
 	case err == nil:
 		return exitComplete
 	case errors.As(err, &code):

@@ -89,6 +89,9 @@ func (a *app) scan(ctx context.Context, b backend, q *request) (*graph.Graph, er
 
 // scanAround makes a narrow look at the resources that refs name. It falls back to a full scan if wide is true of any of them.
 func (a *app) scanAround(ctx context.Context, b backend, q *request, refs []string, wide func(*graph.Node) bool) (*graph.Graph, error) {
+	if q.List != nil {
+		return a.scan(ctx, b, q) // only a whole listing shows that a row has gone
+	}
 	var ids []string
 	for _, ref := range refs {
 		ids = append(ids, names.Unmistakable(ref))
@@ -160,6 +163,7 @@ func (a *app) sayUnseen(g *graph.Graph) {
 
 // sayPassedOver says what a selection left out that the operator may have meant.
 func (a *app) sayPassedOver(selected query.Selected) {
+	a.sayAbsent(selected.List)
 	if selected.NoAge > 0 {
 		a.sayf("Note: --older-than skipped %s for having no age.", text.Count(selected.NoAge, "resource"))
 	}

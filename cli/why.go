@@ -24,6 +24,7 @@ func (a *app) whyCommand() *cobra.Command {
 	a.flags.addOutput(cmd, "json", "dot", "mermaid")
 	a.flags.addCreators(cmd)
 	a.flags.addLog(cmd)
+	cmd.Flags().BoolVar(&a.flags.inside, "inside", false, "also list what a bucket, repository or log group holds: names and dates only")
 	return cmd
 }
 
@@ -33,11 +34,12 @@ type answer struct {
 	nodes    []*graph.Node
 	selected query.Selected
 	findings []diagnose.Finding
+	inside   map[*graph.Node]*insideJSON
 }
 
 func (a *app) why(cmd *cobra.Command, refs []string) error {
 	q, err := a.request(cmd, refs)
-	if err != nil {
+	if err = cmp.Or(err, a.checkInside()); err != nil {
 		return err
 	}
 	q.explains = true
@@ -55,6 +57,8 @@ func (a *app) why(cmd *cobra.Command, refs []string) error {
 	a.sayPassedOver(found.selected)
 	found.nodes = a.reshape(found.Graph, found.nodes)
 	a.findCreators(cmd.Context(), b, found.nodes)
+	var unread bool
+	found.inside, unread = a.lookInside(cmd.Context(), b, found.nodes)
 	var p page
 	gaps, unseen := found.gaps()
 	switch a.flags.output {
@@ -62,10 +66,11 @@ func (a *app) why(cmd *cobra.Command, refs []string) error {
 		err = printJSON(a, found.json(gaps))
 	case "text":
 		p.answer(found, a.flags.orgArguments())
+		p.inside(found)
 	default:
 		p.draw(a.flags.output, treePicture(found.nodes))
 	}
-	return cmp.Or(err, a.print(&p), incompleteIf(unseen))
+	return cmp.Or(err, a.print(&p), incompleteIf(unseen || unread))
 }
 
 func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, error) {
@@ -172,6 +177,7 @@ func (found answer) gaps() (gaps []graph.Gap, unseen bool) {
 func (found answer) json(gaps []graph.Gap) listingJSON {
 	doc := newListing(found.Graph, found.nodes, gaps)
 	for i, n := range found.nodes {
+		doc.Resources[i].Inside = found.inside[n]
 		stays := slices.ContainsFunc(found.findings, func(f diagnose.Finding) bool { return f.NotADelete && slices.Contains(f.Nodes, n) })
 		if plan := plan.ToFree(found.Graph, n); len(plan.Held) == 0 && !stays {
 			for _, step := range plan.Steps {

@@ -98,6 +98,8 @@ type Abilities struct {
 	Mends     bool   `json:"mends,omitempty"`      // an undo can repair it after a delete that stopped half-way
 	HalfLoses string `json:"half_loses,omitempty"` // what such a repair cannot bring back
 
+	LooksInside bool `json:"looks_inside,omitempty"` // its Contents can be listed
+
 	// AWS accepts Burst delete calls at once, and then Rate a second. Batch is how many resources one call takes, if several.
 	Rate  float64 `json:"rate,omitempty"`
 	Burst int     `json:"burst,omitempty"`

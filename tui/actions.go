@@ -66,8 +66,8 @@ func (m *model) mark() {
 	}
 }
 
-func (m *model) enter(key string) tea.Cmd {
-	if r := m.tree.current(); key == "enter" && r.group != nil && r.forks() {
+func (m *model) enter() tea.Cmd {
+	if r := m.tree.current(); r.group != nil && r.forks() {
 		m.tree.toggle()
 		return nil
 	}

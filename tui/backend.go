@@ -24,6 +24,8 @@ type Backend interface {
 	PlanUndo(ctx context.Context, name string) (run.Job, error)
 	// History asks CloudTrail about a resource, which may be gone.
 	History(ctx context.Context, item graph.Item) (graph.History, error)
+	// LookInside lists what a resource holds, if its kind has the ability LooksInside.
+	LookInside(ctx context.Context, r *graph.Resource) (graph.Contents, error)
 	// Places returns the profiles and the enabled regions that Switch accepts.
 	Places(ctx context.Context) (profiles, regions []string, err error)
 	// Switch changes what the next Scan covers. The region "all" means every enabled one. A nil argument keeps the current value.

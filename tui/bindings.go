@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/idlist"
 	"unsnarl/graph/plan"
 )
 
@@ -60,8 +61,10 @@ func lookKeys() []binding {
 		topic("Look", inTree, []binding{
 			{keys: ".", help: "list all that can be done with the row or the marks, and why anything cannot", hint: "actions", rank: 1,
 				when: onRow, do: does((*model).showActions)},
-			{keys: "enter i", help: "read the details on the whole screen; on a group, enter opens or shuts it", hint: "details", rank: 7,
-				when: onRow, do: (*model).enter},
+			{keys: "enter", help: "read the details on the whole screen; on a group, enter opens or shuts it", hint: "details", rank: 7,
+				when: onRow, do: runs((*model).enter)},
+			{keys: "i", help: "look inside a bucket, repository or log group: names and dates only", hint: "inside", rank: 3, when: canLookInside,
+				label: "look inside", whyNot: whyNoInside, do: runs((*model).lookInside)},
 			{keys: "K shift+up J shift+down", help: "scroll the detail pane",
 				do: moves(func(m *model, key string) { m.detail.Scroll(direction(key) * wheelRows) })},
 			{keys: "v", help: "view AWS's raw description", label: "view AWS's description", when: onResource, do: runs((*model).showRaw)},
@@ -80,23 +83,29 @@ func decideKeys() []binding {
 	return slices.Concat(
 		topic("Decide", inTree, []binding{
 			{keys: "d", help: "review the deletion of the marks, or else of the row", hint: "delete", rank: 5, when: canReview,
-				label: "delete", whyNot: whyNoDelete, do: runs(func(m *model) tea.Cmd { return m.startReview(plan.Request{}) })},
+				label: "delete", whyNot: whyNoDelete,
+				do: answering(idlist.Delete, runs(func(m *model) tea.Cmd { return m.startReview(plan.Request{}) }))},
 			{keys: "D", help: "the same, with everything beneath: its blockers, or in Apps the whole app", hint: "with all beneath", rank: 9,
 				urgent: inApps, when: canReview, label: "delete with all beneath", whyNot: whyNoSubtree,
-				do: runs((*model).deleteBeneath)},
+				do: answering(idlist.Delete, runs((*model).deleteBeneath))},
 			{keys: "+", help: "the same, with what only it uses, such as its role, table and logs", when: canReview,
 				label: "delete with what only it uses", whyNot: whyNoUsed,
-				do: runs(func(m *model) tea.Cmd { return m.startReview(plan.Request{WithUsed: true}) })},
+				do: answering(idlist.Delete, runs(func(m *model) tea.Cmd { return m.startReview(plan.Request{WithUsed: true}) }))},
 			{keys: "N", help: "the same for a family of snapshots, images or revisions, but spare the newest few", hint: "spare newest", rank: 13,
-				urgent: onFamily, when: canSpare, label: "delete all but the newest", whyNot: whyNoSpare, do: does((*model).spare)},
+				urgent: onFamily, when: canSpare, label: "delete all but the newest", whyNot: whyNoSpare,
+				do: answering(idlist.Delete, does((*model).spare))},
 			{keys: "P", help: "park the marks or the row: switch it off until a date, to see who notices", hint: "park", rank: 11, when: canPark,
-				label: "park until a date", whyNot: whyNoPark, do: does((*model).park)},
+				label: "park until a date", whyNot: whyNoPark, do: answering(idlist.Park, does((*model).park))},
 			{keys: "L", help: "keep the marks or the row, for you or for everyone; on one that is kept, renew or release it", when: canKeep,
-				label: "keep", whyNot: whyNoSubject, do: does((*model).keep)},
+				label: "keep", whyNot: whyNoSubject, do: answering(idlist.Keep, does((*model).keep))},
 			{keys: "C", help: "set the contact of the marks or the row, with a tag; an empty name removes that tag", when: canPark,
 				label: "set the contact", whyNot: whyNoTag, do: does((*model).setContact)},
 			{keys: "w", help: "write the marks, or else the row's group, to a CSV or Markdown file", when: onRow,
 				label: "export to a file", do: does((*model).export)},
+			{keys: "X", help: "export the marks, or else all that passes the filter, to a file for each contact", when: onRow,
+				label: "export a file for each contact", do: does((*model).exportByContact)},
+			{keys: "I", help: "import a list of ids, or an export with a team's decisions, and mark its rows",
+				label: "import a list, or a team's decisions", do: does((*model).askForList)},
 			{keys: "space", help: "mark or unmark the row, or a group's members", hint: "mark", rank: 6, when: canMark,
 				label: "mark", whyNot: whyNoSubject, do: does((*model).mark)},
 			{keys: "V", help: "mark every row from the last one marked to the cursor", when: canMarkRange,

@@ -35,6 +35,8 @@ type catalog struct {
 	apps       apps
 	views      [viewCount]*group
 	findings   []diagnose.Finding
+	listed     query.Selected // the rows of the selection's list, if it has one
+	listErr    error
 	gaps       []graph.Gap // excludes pending listings
 	gapLines   []string
 	unread     []string // lines on unread resources and blind spots

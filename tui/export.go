@@ -1,13 +1,9 @@
 package tui
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -30,85 +26,94 @@ func (m *model) listToExport() (nodes []*graph.Node, name string) {
 			return t.selected(g).All(), g.name
 		}
 	}
-	for i, n := range t.Nodes {
-		if t.matched(int32(i)) {
-			nodes = append(nodes, n)
-		}
-	}
-	return nodes, "resources"
+	return t.passing(), "resources"
 }
 
-var notInFileNames = regexp.MustCompile(`[^a-z0-9]+`)
+// passing returns all that passes the filter.
+func (t *tree) passing() []*graph.Node {
+	return t.NodesThat(func(n *graph.Node) bool { return t.matched(int32(n.Index)) })
+}
+
+// withCostlyParts gives a row to each part that costs money, so that a list adds up to the total on the screen.
+func withCostlyParts(nodes []*graph.Node) []*graph.Node {
+	chosen := setOf(nodes)
+	return slices.DeleteFunc(withParts(nodes), func(n *graph.Node) bool { return !chosen[n] && report.PriceOf(n).Free() })
+}
 
 func (m *model) export() {
+	nodes, name := m.listToExport()
+	file := "unsnarl-" + report.FileStem(name) + "-" + time.Now().Format(time.DateOnly) + ".csv"
+	m.askToExport(nodes, "to (.csv or .md)", file, func(path string, rows []*graph.Node, scope string) []report.Export {
+		return []report.Export{{Path: path, Title: name + " in " + scope, Nodes: rows}}
+	})
+}
+
+func (m *model) exportByContact() {
+	nodes := m.tree.passing()
+	if m.marks.count() > 0 {
+		nodes = m.marks.selected(m.tree.catalog).All()
+	}
+	pattern := "unsnarl-" + time.Now().Format(time.DateOnly) + "/*.csv"
+	m.askToExport(nodes, "by contact (*.csv or *.md)", pattern, func(path string, rows []*graph.Node, _ string) []report.Export {
+		if extension, starred := strings.CutPrefix(filepath.Base(path), "*"); starred {
+			return report.ByContact(filepath.Dir(path), extension, rows)
+		}
+		return report.ByContact(path, ".csv", rows)
+	})
+}
+
+// divider says which files an export writes.
+type divider func(path string, rows []*graph.Node, scope string) []report.Export
+
+func (m *model) askToExport(nodes []*graph.Node, how, suggested string, divide divider) {
 	if m.tree.partial {
 		m.tell(caution, "Nothing can be exported until the scan is done.")
 		return
 	}
-	nodes, name := m.listToExport()
-	// A part that costs money gets a row too, so that the list adds up to the total on the screen.
-	chosen := setOf(nodes)
-	nodes = slices.DeleteFunc(withParts(nodes), func(n *graph.Node) bool { return !chosen[n] && report.PriceOf(n).Free() })
-	stem := strings.Trim(notInFileNames.ReplaceAllString(strings.ToLower(name), "-"), "-")
-	file := "unsnarl-" + stem + "-" + time.Now().Format(time.DateOnly) + ".csv"
-	m.askFor("Export "+text.Count(len(nodes), "row")+" to (.csv or .md)", file, func(m *model, path string) tea.Cmd {
-		return m.writeList(nodes, name, strings.TrimSpace(path))
+	nodes = withCostlyParts(nodes)
+	m.askFor("Export "+text.Count(len(nodes), "row")+" "+how, suggested, func(m *model, typed string) tea.Cmd {
+		return m.writeExport(nodes, typed, divide)
 	})
 }
 
-// writeList exports the rows. It reads their metrics first, since the file's reader cannot fetch them.
-func (m *model) writeList(nodes []*graph.Node, name, path string) tea.Cmd {
+// writeExport reads the rows' metrics first, since the file's reader cannot fetch them.
+func (m *model) writeExport(nodes []*graph.Node, typed string, divide divider) tea.Cmd {
 	ctx, g, reads := m.ctx, m.tree.Graph, m.reads()
 	m.tell(muted, "Exporting…")
 	return later(func() outcome {
-		fuller := measureFew(ctx, reads, g, nodes)
-		rows := make([]*graph.Node, len(nodes))
-		for i, n := range nodes {
-			rows[i] = fuller.Node(n.Key)
+		fuller := measureFew(ctx, reads, g, g.NodesOf(graph.Keys(nodes)))
+		rows := fuller.NodesOf(graph.Keys(nodes))
+		report.SortForDecision(rows)
+		path, err := pathOf(typed)
+		exports := divide(path, rows, g.Scope())
+		if err == nil {
+			err = report.SaveAll(exports...)
 		}
-		graph.Sort(rows, graph.ByCost)
-		err := writeTable(path, report.Rows(rows), name+" in "+g.Scope(), report.Totals(rows)+" (estimate)")
 		return func(m *model) tea.Cmd {
 			m.remember(nodes, fuller)
-			if err != nil {
+			switch {
+			case err != nil:
 				m.tell(bad, "Nothing was exported: "+err.Error()+".")
-			} else {
-				m.tell(good, "Wrote "+text.Count(len(rows), "row")+" to "+path)
+			case len(exports) == 1:
+				m.tell(good, "Wrote "+text.Count(len(rows), "row")+" to "+exports[0].Path+". I imports the answers.")
+			default:
+				m.tell(good, "Wrote "+text.Count(len(exports), "file")+" to "+path+". I imports the answers.")
 			}
 			return nil
 		}
 	})
 }
 
-// writeTable never overwrites a file: one key press must not destroy data.
-func writeTable(path string, rows []report.Row, paragraphs ...string) error {
-	var b bytes.Buffer
-	var err error
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".csv":
-		err = report.WriteCSV(&b, rows)
-	case ".md":
-		err = report.WriteMarkdown(&b, rows, paragraphs...)
-	default:
-		err = errors.New("the name must end in .csv or .md")
+// pathOf reads a typed path as a shell would: ~/ is the home folder, and a file that is dropped on a terminal may come in quotes.
+func pathOf(typed string) (string, error) {
+	path := strings.Trim(strings.TrimSpace(typed), `"'`)
+	if path == "" {
+		return "", errors.New("no name was given")
 	}
-	if err != nil {
-		return err
+	rest, inHome := strings.CutPrefix(path, "~/")
+	if !inHome {
+		return path, nil
 	}
-	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return err
-		}
-		path = filepath.Join(home, rest)
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists already", path)
-	}
-	if err != nil {
-		return err
-	}
-	_, err = b.WriteTo(file)
-	return errors.Join(err, file.Close())
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, rest), err
 }

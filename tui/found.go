@@ -99,15 +99,10 @@ func (c *catalog) selectionGroups() []*group {
 	if c.selection.Empty() {
 		return nil
 	}
-	s := c.selection
-	// Drop refs that have been deleted since, or the whole selection would fail.
-	isGone := func(ref string) bool {
-		found, _ := c.Search(ref, s.Kinds...)
-		return len(found) == 0
+	if c.selection.List != nil {
+		return c.listGroups()
 	}
-	if left := slices.DeleteFunc(slices.Clone(s.Refs), isGone); len(left) > 0 {
-		s.Refs = left
-	}
+	s := c.selectionLeft()
 	members, err := query.Select(c.Graph, s)
 	g := c.group("selection", describeSelection(c.selection), members)
 	g.start, g.skipNew, g.about = opened, s.Orphans && len(s.Refs) == 0, "What the command line selected."
@@ -125,6 +120,19 @@ func (c *catalog) selectionGroups() []*group {
 		g.about += "\n" + sentence(hint)
 	}
 	return []*group{g}
+}
+
+// selectionLeft drops the refs that have been deleted since, or the whole selection would fail.
+func (c *catalog) selectionLeft() query.Selection {
+	s := c.selection
+	left := slices.DeleteFunc(slices.Clone(s.Refs), func(ref string) bool {
+		found, _ := c.Search(ref, s.Kinds...)
+		return len(found) == 0
+	})
+	if len(left) > 0 || s.List != nil {
+		s.Refs = left
+	}
+	return s
 }
 
 func describeSelection(s query.Selection) string {

@@ -28,6 +28,7 @@ type model struct {
 	tree     *tree
 	marks    marks
 	anchor   ident // the path of the row that space was last pressed on
+	listing  listState
 	detail   detail
 	query    search
 	trail    []spot // where each jump came from
@@ -47,7 +48,7 @@ func newModel(ctx context.Context, opts Options) *model {
 	m.outline = outline{order: graph.ByCost, grouping: byContact, partial: true, selection: opts.Selection, clues: opts.Clues}
 	m.judgeAll = opts.Activity != nil && *opts.Activity || opts.Selection.NeedsActivity()
 	m.tree = newTree(m.emptyCatalog())
-	m.landing = len(opts.Clues) > 0
+	m.landing, m.listing.arriving = len(opts.Clues) > 0, opts.Selection.List != nil
 	if m.hasView(foundView) {
 		m.tree.show(foundView)
 	}
@@ -65,6 +66,7 @@ func keepTime() tea.Cmd {
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := m.handle(msg)
+	m.restoreMarks()
 	m.arrange()
 	return m, tea.Batch(cmd, m.build(), m.writeDetail(), m.measure(), m.matchLater())
 }

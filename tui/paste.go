@@ -9,11 +9,12 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/diagnose"
+	"unsnarl/graph/idlist"
 	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
 
-// paste jumps to the resource that pasted text names. It never confirms anything.
+// paste jumps to the resource that pasted text names, explains an error, or marks the rows of a list. It never confirms anything.
 func (m *model) paste(pasted string) tea.Cmd {
 	pasted = strings.TrimSpace(pasted)
 	switch {
@@ -43,6 +44,9 @@ func (m *model) paste(pasted string) tea.Cmd {
 			return func(m *model) tea.Cmd { m.showPasted(word, found); return nil }
 		}
 		clues, _ := clue.ReadLog(strings.NewReader(pasted)) // the error is advice for files and pipes
+		if l, err := pastedList(c.Graph, pasted, len(clues) > 0); l != nil || err != nil {
+			return func(m *model) tea.Cmd { m.openList(l, err); return nil }
+		}
 		word = names.Unmistakable(word)
 		if len(clues) == 0 && names.KindOf(word) != "" && !strings.ContainsAny(word, " \r\n") {
 			clues = []clue.Clue{clueOf(word)}
@@ -56,6 +60,27 @@ func (m *model) paste(pasted string) tea.Cmd {
 			return nil
 		}
 	})
+}
+
+// pastedList returns the list that a paste holds, or nil. Text that could be something else is a list only if it has no AWS error,
+// and names a resource that is here.
+func pastedList(g *graph.Graph, pasted string, hasErrors bool) (*idlist.List, error) {
+	l, certain, err := idlist.ReadPasted(pasted)
+	switch {
+	case certain && err != nil:
+		return nil, err
+	case err != nil, !certain && (hasErrors || !strings.ContainsAny(pasted, "\t\r\n")):
+		return nil, nil
+	}
+	l.Name = "the paste"
+	if certain {
+		return l, nil
+	}
+	found, err := l.Match(g, nil)
+	if err != nil || len(found.Nodes) > 0 {
+		return l, err
+	}
+	return nil, nil
 }
 
 // clueOf turns an id that is not in the scan into a clue, to find out whether it is deleted, or in another region or account.
@@ -87,8 +112,27 @@ func (m *model) showPasted(word string, found []*graph.Node) {
 	m.open(inList, text.WithoutURLSecrets(word)+" could be any of these", p)
 }
 
-// land shows the findings once the catalog has them, after scanning any region that they name.
-func (m *model) land() tea.Cmd {
+// land shows what was pasted or imported, once the catalog has it.
+func (m *model) land() tea.Cmd { return tea.Batch(m.landList(), m.landFindings()) }
+
+// showFound goes to the Found view, unless a dialog needs an answer.
+func (m *model) showFound() bool {
+	t := m.tree
+	if m.asking() {
+		return false
+	}
+	m.dialogs = nil
+	m.liftFilter()
+	if t.view != foundView {
+		m.trail = append(m.trail, t.spot())
+	}
+	clear(t.viewFolds[foundView])
+	t.show(foundView)
+	return true
+}
+
+// landFindings shows the findings, after scanning any region that they name.
+func (m *model) landFindings() tea.Cmd {
 	t := m.tree
 	if !m.landing || t.partial || !slices.Equal(t.clues, m.clues) {
 		return nil
@@ -99,16 +143,9 @@ func (m *model) land() tea.Cmd {
 		return m.switchTo(nil, slices.Concat(t.regions(), missing))
 	}
 	m.landing = false
-	if m.asking() {
+	if !m.showFound() {
 		return nil
 	}
-	m.dialogs = nil
-	m.liftFilter()
-	if t.view != foundView {
-		m.trail = append(m.trail, t.spot())
-	}
-	clear(t.viewFolds[foundView])
-	t.show(foundView)
 	t.moveTo(slices.IndexFunc(t.rows, func(r row) bool { return r.branch != nil }))
 	if len(t.rows) > 0 && t.rows[0].group.finding.Verdict == diagnose.OverQuota {
 		t.moveTo(0)

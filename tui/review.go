@@ -67,6 +67,7 @@ func (m *model) review(chosen query.Selected, subject string, req plan.Request) 
 			r.narrow = append(r.narrow, n.Item())
 		}
 	}
+	chosen.List = t.listed.List
 	r.subject, r.request = subject, req.Of(chosen)
 	inUse := func(n *graph.Node) bool { return n.Orphan == "" && n.Suspect == "" }
 	r.request.Unused = r.request.Unused || !slices.ContainsFunc(chosen.All(), inUse)

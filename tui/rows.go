@@ -199,6 +199,8 @@ func (m *model) groupCells(g *group) (name, status, cost line) {
 	switch {
 	case g.finding != nil:
 		return name, verdictWords[g.finding.Verdict], say(plain, g.price.Short())
+	case g.summary && t.view == foundView:
+		return name, nil, nil
 	case t.steps == nil && t.view == tableView:
 		return name, say(muted, text.Count(len(g.indexes), "row")), say(strong, g.price.Short())
 	case t.steps == nil:

@@ -65,6 +65,8 @@ func (m *model) hint() line {
 		return join(say(accent, "t").Add(muted, " receipt  "), unread.verdict())
 	case len(t.filter) > 0:
 		return say(heading, "/ ").Add(strong, m.query.applied)
+	case m.hasAnswers():
+		return keyHints("d", "delete", "P", "park", "L", "keep").Add(muted, "Each takes the rows that say so.")
 	case m.marks.count() > 0:
 		return keyHints("d", "delete", "P", "park", "L", "keep", "w", "export", "V", "mark up to here")
 	}

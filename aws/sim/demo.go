@@ -31,6 +31,7 @@ func DemoWith(opts Options) *Account {
 	a.sandbox()
 	a.aged(150*day, a.serverless)
 	a.aged(270*day, func() { a.staticSite(cluster.Names["public_zone"]) })
+	a.dateObjects()
 	return a
 }
 

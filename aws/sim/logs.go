@@ -17,6 +17,7 @@ func (a *Account) LogGroup(name string, tags Tags) string {
 
 func (a *Account) serveLogs() {
 	serve(a, a.describeLogGroups)
+	serve(a, a.describeLogStreams)
 	serve(a, a.listLogGroupTags)
 	serve(a, a.deleteLogGroup)
 	serve(a, a.putLogGroupProtection)

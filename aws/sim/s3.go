@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -37,11 +36,11 @@ func (a *Account) Refill(bucket string, n int32) {
 // putObject adds an object version. The version id is the serial number, so it also works as a page token.
 func (a *Account) putObject(bucket *resource) {
 	n := len(bucket.users)
-	object := &resource{kind: kObject, parent: bucket, name: fmt.Sprintf("layer/%06d", n/2), hidden: true}
-	object.id = objectID(bucket, object.name, strconv.Itoa(a.serial+1))
+	object := &resource{kind: kObject, parent: bucket, name: objectKey(bucket.id, n-(n+1)/4), hidden: true}
 	if n%4 == 3 {
 		object.class = deleteMarker
 	}
+	object.id = objectID(bucket, object.name, strconv.Itoa(a.serial+1))
 	a.add(object, nil)
 }
 
@@ -120,8 +119,17 @@ func (a *Account) listObjectVersions(in *s3.ListObjectVersionsInput) (*s3.ListOb
 	if err != nil {
 		return nil, err
 	}
-	rows, next := a.page(where(a.users(bucket, kObject), (*resource).live), in.VersionIdMarker) // S3's listings are never stale
-	out := &s3.ListObjectVersionsOutput{Name: bucket.ref(), IsTruncated: new(next != nil), NextVersionIdMarker: next}
+	all := where(a.users(bucket, kObject), (*resource).live) // S3's listings are never stale
+	var folders []types.CommonPrefix
+	if in.Delimiter != nil {
+		all, folders = splitFolders(all, *in.Delimiter)
+	}
+	latest := map[string]*resource{}
+	for _, r := range all {
+		latest[r.name] = r
+	}
+	rows, next := a.page(all, in.VersionIdMarker)
+	out := &s3.ListObjectVersionsOutput{Name: bucket.ref(), IsTruncated: new(next != nil), NextVersionIdMarker: next, CommonPrefixes: folders}
 	if next != nil {
 		out.NextKeyMarker = new(rows[len(rows)-1].name)
 	}
@@ -131,10 +139,24 @@ func (a *Account) listObjectVersions(in *s3.ListObjectVersionsInput) (*s3.ListOb
 				LastModified: new(r.created)})
 		} else {
 			out.Versions = append(out.Versions, types.ObjectVersion{Key: new(r.name), VersionId: &version, Size: new(int64(1 << 20)),
-				LastModified: new(r.created)})
+				LastModified: new(r.created), IsLatest: new(latest[r.name] == r)})
 		}
 	}
 	return out, nil
+}
+
+// splitFolders returns the objects that are in no folder, and the top folders of the others.
+func splitFolders(objects []*resource, delimiter string) (loose []*resource, folders []types.CommonPrefix) {
+	seen := map[string]bool{}
+	for _, r := range objects {
+		switch folder, _, nested := strings.Cut(r.name, delimiter); {
+		case !nested:
+			loose = append(loose, r)
+		case !seen[folder]:
+			seen[folder], folders = true, append(folders, types.CommonPrefix{Prefix: new(folder + delimiter)})
+		}
+	}
+	return loose, folders
 }
 
 func (a *Account) changeBucket(name *string, write func(*resource) error) error {

@@ -83,6 +83,9 @@ func (p *planner) objections(n *graph.Node) graph.Objections {
 	if whole != nil && whole.Kept != "" && n.Kept != "" && !alone {
 		return nil // its parent is kept too, and the parent's hold gives the reason
 	}
+	if why := p.req.Answers.Forbids(n, p.parks()); why != "" {
+		return graph.Objections{{Sort: graph.ObjectKept, Reason: why}}
+	}
 	if p.newest != nil && p.newest[n.Index] && (whole == nil || alone) {
 		return graph.Objections{{Sort: graph.ObjectSpared, Reason: "it is spared: " + n.WhySpared()}}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/idlist"
 	"unsnarl/graph/query"
 	"unsnarl/graph/text"
 )
@@ -39,6 +40,7 @@ type Request struct {
 	// Unused means that the resources were chosen for looking unused. Any non-orphan that a subtree adds then needs the foreign consent.
 	Unused    bool
 	Unmatched []clue.Unmatched // chosen entries of a Terraform state that no kind covers
+	Answers   idlist.Answers   // a list's decisions: the plan holds back what they forbid, however it got there
 
 	ambiguous error
 }
@@ -47,6 +49,7 @@ type Request struct {
 func (req Request) Of(s query.Selected) Request {
 	req.Chosen, req.Likely, req.ByID = graph.Keys(s.Sure), graph.Keys(s.Likely), graph.Keys(s.ByID)
 	req.Gaps, req.Unmatched, req.Doubts, req.ambiguous = s.Gaps, s.Unmatched, s.Doubts, s.Ambiguous
+	req.Answers = s.List.Answers
 	req.Named, req.Unused, req.SkipNew = s.Named, req.Unused || s.Unused, req.SkipNew || s.SkipNew
 	return req
 }

@@ -87,7 +87,10 @@ func (s *sweep) mayTake(n *graph.Node) bool {
 		n.WithUnreadTags() != nil {
 		return false
 	}
-	if slices.ContainsFunc(n.WithContents(), func(inner *graph.Node) bool { return inner.Kept != "" || inner.FinalSnapshot() }) {
+	wanted := func(inner *graph.Node) bool {
+		return inner.Kept != "" || inner.FinalSnapshot() || s.req.Answers.Forbids(inner, false) != ""
+	}
+	if slices.ContainsFunc(n.WithContents(), wanted) {
 		return false
 	}
 	// Only direct claims count: a DNS record inherits its zone's owner, which says nothing about the record.

@@ -52,7 +52,9 @@ func (p *planner) doubtOfSoleUse() func(*graph.Node) string {
 	}
 	allIdle := !slices.ContainsFunc(p.members, func(n *graph.Node) bool { return p.role[n.Index] == chosen && !n.Quiet() })
 	return func(n *graph.Node) string {
-		switch {
+		switch forbidden := p.req.Answers.Forbids(n, p.parks()); {
+		case forbidden != "":
+			return forbidden
 		case p.Settings.MustVet && (n.Vetted == nil || !n.Vetted.Review):
 			return "its other users were not looked for"
 		case allIdle && n.Active():

@@ -10,13 +10,15 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/clue"
+	"unsnarl/graph/idlist"
 	"unsnarl/graph/tags"
 	"unsnarl/graph/text"
 )
 
-// Selection holds the selector flags. A resource must match one of Refs, if there are any, and every other selector.
+// Selection holds the selector flags. A resource must be in Refs or List, if either is given, and match every other selector.
 type Selection struct {
 	Refs      []string // ids, ARNs, names, addresses or host names
+	List      *idlist.List
 	Tags      []string // KEY or KEY=VALUE; all must match
 	Kinds     []string
 	KindWords []KindWord // what Kinds was read from, if a person typed it
@@ -30,7 +32,10 @@ type Selection struct {
 	Where     string // a query, as ParseWhere reads it
 }
 
-func (s Selection) Empty() bool { return len(s.Refs) == 0 && !s.Searches() }
+func (s Selection) Empty() bool { return !s.Names() && !s.Searches() }
+
+// Names reports whether the selection names its resources one by one.
+func (s Selection) Names() bool { return len(s.Refs) > 0 || s.List != nil }
 
 // Searches reports whether there is any selector besides refs.
 func (s Selection) Searches() bool {
@@ -60,6 +65,7 @@ type Selected struct {
 
 	// ByID holds the resources picked one by one or by is:final-snapshot. A plan deletes a final snapshot only if it is here.
 	ByID []*graph.Node
+	List idlist.Matches // what the rows of Selection.List turned out to be
 
 	Named, Unused, SkipNew bool
 	Ambiguous              error // an owner: word names several owners, so the result can be listed but not planned
@@ -93,7 +99,7 @@ func FitIf(ok bool) Fit {
 
 // Select returns the resources that match a selection. An empty selection matches nothing.
 func Select(g *graph.Graph, s Selection) (Selected, error) {
-	found := Selected{Named: len(s.Refs) > 0, Unused: s.Orphans || s.Suspects || s.Due, SkipNew: s.Orphans && len(s.Refs) == 0}
+	found := Selected{Named: s.Names(), Unused: s.Orphans || s.Suspects || s.Due, SkipNew: s.Orphans && !s.Names()}
 	if s.Empty() {
 		return found, nil
 	}
@@ -115,6 +121,9 @@ func Select(g *graph.Graph, s Selection) (Selected, error) {
 		var asked match
 		candidates, asked, err = findAll(g, s.Refs, s.Kinds)
 		filter = append(filter, filterTerm{match: asked})
+		if err == nil && s.List != nil {
+			candidates, err = found.withList(g, s, candidates)
+		}
 	} else {
 		found.Gaps, filter = gapsHiding(g, s), append(filter, kindTerms(s.KindWords)...)
 	}

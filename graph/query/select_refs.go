@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"unsnarl/graph"
@@ -50,4 +51,13 @@ func ambiguous(ref string, found []*graph.Node) error {
 		}
 	}
 	return graph.InputErrorf("%s is ambiguous; give one of these ids, or add --kind or --region:%s", shown(ref), lines.String())
+}
+
+// withList adds the resources of the selection's list to those of its refs. A row that has gone is no error, unlike a ref.
+func (found *Selected) withList(g *graph.Graph, s Selection, nodes []*graph.Node) (_ []*graph.Node, err error) {
+	found.List, err = s.List.Match(g, s.Kinds)
+	found.Gaps = found.List.Gaps()
+	nodes = append(nodes, found.List.Nodes...)
+	slices.SortFunc(nodes, graph.ByIndex)
+	return slices.Compact(nodes), err
 }

@@ -55,16 +55,25 @@ func (r Row) created() string {
 	return r.Created.UTC().Format(time.DateOnly)
 }
 
-// cells returns a heading and then the rows, each cell made safe by escape.
-func cells(rows []Row, all []column, escape func(string) string) [][]string {
+// columnsFor returns a table's columns. Scripts may count them, so each new one comes after the older ones, and before the decision.
+func columnsFor(rows []Row) []column {
+	all := slices.Clone(columns)
 	if slices.ContainsFunc(rows, func(r Row) bool { return r.Fate != "" }) {
-		all = append(slices.Clip(all), column{"plan", func(r Row) string { return r.Fate }})
+		all = append(all, column{"plan", func(r Row) string { return r.Fate }})
 	}
+	return append(all,
+		column{"arn", func(r Row) string { return r.ARN }},
+		column{"console", func(r Row) string { return r.Console }},
+		column{"decision", func(Row) string { return "" }})
+}
+
+// cells returns a heading and then the rows.
+func cells(rows []Row, all []column, cell func(column, Row) string) [][]string {
 	table := make([][]string, 1+len(rows))
 	for _, c := range all {
 		table[0] = append(table[0], c.name)
 		for i, r := range rows {
-			table[1+i] = append(table[1+i], escape(text.Clean(c.value(r))))
+			table[1+i] = append(table[1+i], cell(c, r))
 		}
 	}
 	return table
@@ -75,36 +84,6 @@ var formula = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
 
 // WriteCSV writes rows for a spreadsheet. An apostrophe keeps a cell from running as a formula.
 func WriteCSV(w io.Writer, rows []Row) error {
-	return csv.NewWriter(w).WriteAll(cells(rows, columns, func(cell string) string { return formula.ReplaceAllString(cell, "$1'$2") }))
-}
-
-// markup matches the characters that Markdown or HTML would interpret, including @ for mentions and $ for mathematics.
-var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&@$]")
-
-func plainMarkdown(words string) string { return markup.ReplaceAllString(words, `\$0`) }
-
-// WriteMarkdown writes rows as a table, under paragraphs that say what they are.
-func WriteMarkdown(w io.Writer, rows []Row, paragraphs ...string) error {
-	var b strings.Builder
-	for _, paragraph := range paragraphs {
-		if paragraph != "" {
-			b.WriteString(plainMarkdown(text.Clean(paragraph)) + "\n\n")
-		}
-	}
-	// Markdown is for people, so drop the priced column and show an unknown price as "?".
-	all := slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return c.name == "priced" })
-	all[slices.IndexFunc(all, func(c column) bool { return c.name == "monthly_usd" })].value = func(r Row) string {
-		if r.Unpriced {
-			return strings.TrimPrefix(r.monthly()+" + ?", " + ")
-		}
-		return r.monthly()
-	}
-	for i, row := range cells(rows, all, plainMarkdown) {
-		b.WriteString("| " + strings.Join(row, " | ") + " |\n")
-		if i == 0 {
-			b.WriteString(strings.Repeat("|---", len(row)) + "|\n")
-		}
-	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	cell := func(c column, r Row) string { return formula.ReplaceAllString(text.Clean(c.value(r)), "$1'$2") }
+	return csv.NewWriter(w).WriteAll(cells(rows, columnsFor(rows), cell))
 }

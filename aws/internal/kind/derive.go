@@ -124,6 +124,7 @@ func (k *Handler) ownInfo() graph.Kind {
 	info.NamesAnything, info.Names = info.NamesAnything || k.declared.Mentions, val.Union(info.Names, k.namedWeakly())
 	info.Rehearses, info.Measured = len(k.writes[graph.Rehearse]) > 0, k.activity != nil
 	info.Witnessed, info.Tagless = k.witness.ask != nil, k.tags.batch == NoTags.batch
+	info.LooksInside = k.inside.read != nil
 	info.Parks, info.Taggable = len(k.writes[graph.Park]) > 0, len(k.retag.calls) > 0
 	info.FreeTags = k.retag.anyText
 	info.Closes, info.Mends = len(k.writes[graph.Open]) > 0, len(k.writes[graph.Mend]) > 0

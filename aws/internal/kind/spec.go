@@ -60,6 +60,8 @@ type Spec[T any] struct {
 	Activity func(*graph.Resource, T) Gauge
 	// UsedSince finds use of a parked resource that no metric shows, such as a new object in a bucket.
 	UsedSince Witness[T]
+	// Inside lists what the resource holds, such as a bucket's folders. It is read only when the operator asks, and never stored.
+	Inside Inside[T]
 
 	Delete    Write[T]
 	Unprotect Write[T]
@@ -117,6 +119,7 @@ type Handler struct {
 	protect  []write // see Mend.Protect
 	release  []write // see Switch.Release
 	witness  witness
+	inside   contentLister
 	retag    Retagger
 }
 
@@ -147,7 +150,7 @@ func Register[T any](k Spec[T]) bool {
 		list: k.List.Origin, find: k.Find.finder, tags: k.Tags, details: k.Details.all, late: k.Late.all, forUndo: k.Restore.Needs.all,
 		describer: func(d *Draft, it item) { k.Describe(d, *it.(*T)) },
 		price:     onItem(k.Price), links: k.Links.all, mentions: onItem(k.Mentions),
-		without: k.Restore.Without, retag: k.Retag, whileFew: k.WhileFew.all, policy: k.Policy.all,
+		without: k.Restore.Without, retag: k.Retag, whileFew: k.WhileFew.all, policy: k.Policy.all, inside: k.Inside.lister,
 	}
 	h.declared.OnlyPolicies, h.declared.Provenance, h.lists = k.OnlyPolicies, k.Provenance, k.Lists.all
 	h.holders, h.forSnapshot, h.rejudged = k.Holders.holders, k.Restore.WithSnapshot.all, k.Restore.Rejudged
@@ -202,7 +205,7 @@ func (k *Handler) Declared() Declared { return k.declared }
 
 // Reads lists the kind's read-only calls.
 func (k *Handler) Reads() []api.Operation {
-	calls := slices.Concat(k.list.calls, k.find.calls, k.tags.calls, k.witness.calls)
+	calls := slices.Concat(k.list.calls, k.find.calls, k.tags.calls, k.witness.calls, k.inside.calls)
 	for _, d := range slices.Concat(k.details, k.whileFew, k.late, k.forUndo, k.forSnapshot, k.policy, k.lists) {
 		calls = append(calls, d.calls...)
 	}

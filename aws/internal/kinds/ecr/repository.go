@@ -32,16 +32,12 @@ var repositories = kind.ListWrapped[repository](
 var _ = kind.Register(kind.Spec[repository]{
 	Kind: graph.Kind{Name: "ecr-repository", Noun: "repository", Supports: true, Indexed: true, Reversal: graph.SettingsOnly,
 		Differs: []string{"Contents", "Bytes", "Seen", "More"}},
-	Known: kind.Known{ARNs: "ecr:repository", Terraform: "aws_ecr_repository", Stack: "AWS::ECR::Repository"},
-	List:  repositories,
-	Find:  kind.FindWith(findRepositories),
-	Tags:  kind.TagsByARN((*ecr.Client).ListTagsForResource, "ResourceArn"),
-	Late: kind.GetWhile((*ecr.Client).DescribeImages,
-		func(r repository) *ecr.DescribeImagesInput {
-			// Without the filter, archived images are left out.
-			every := &types.DescribeImagesFilter{ImageStatus: types.ImageStatusFilterAny}
-			return &ecr.DescribeImagesInput{RepositoryName: r.RepositoryName, MaxResults: new(int32(1000)), Filter: every}
-		}, (*repository).count),
+	Known:  kind.Known{ARNs: "ecr:repository", Terraform: "aws_ecr_repository", Stack: "AWS::ECR::Repository"},
+	List:   repositories,
+	Find:   kind.FindWith(findRepositories),
+	Tags:   kind.TagsByARN((*ecr.Client).ListTagsForResource, "ResourceArn"),
+	Late:   kind.GetWhile((*ecr.Client).DescribeImages, imagesOf, (*repository).count),
+	Inside: insideRepository,
 	Policy: readPolicy,
 	Describe: func(d *kind.Draft, r repository) {
 		d.ID, d.Name, d.ARN, d.Created = val.Str(r.RepositoryName), val.Str(r.RepositoryName), val.Str(r.RepositoryArn), val.Of(r.CreatedAt)

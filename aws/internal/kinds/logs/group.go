@@ -111,6 +111,7 @@ var _ = kind.Register(kind.Spec[group]{
 		return kind.Gauge{Namespace: "AWS/Logs", Dimensions: map[string]string{"LogGroupName": r.ID},
 			Metrics: []kind.Metric{{Name: "IncomingLogEvents", Noun: "log event", SilentWhenIdle: true}}}
 	},
+	Inside:    insideGroup,
 	Unprotect: protect(false),
 	Mend:      kind.Mend[group]{Protect: protect(true)},
 	Delete: kind.Do((*logs.Client).DeleteLogGroup, func(g group) *logs.DeleteLogGroupInput {

@@ -97,6 +97,7 @@ var _ = kind.Register(kind.Spec[bucket]{
 	Mentioned: true,
 	Activity:  sizeGauge,
 	UsedSince: kind.NewWitness(writtenSince, api.For((*s3.Client).ListObjectVersions)),
+	Inside:    insideBucket,
 	Delete:    kind.NewWrite(removeBucket, bucketScript, deleteObjects, deleteObject, deleteBucket),
 	Restore:   restoreBucket,
 	Mend:      kind.Mend[bucket]{Loses: "some of its objects"},
