@@ -62,6 +62,7 @@ func TestEachCommandTakesTheRowsThatSayItsWord(t *testing.T) {
 			if kept := sh.listing(0, "list", "--where", "contact:data-eng is:kept").Resources; len(kept) != 1 {
 				sh.Errorf("kept: %+v", kept)
 			}
+			sh.want(0, "warehouse-restore-drill", "keep", "--ids", file, "--reason", "drills", "--shared", confirm)
 			// Its rows have gone now, and --kind must not select in their place.
 			again := sh.want(0, "Nothing to delete", "delete", "--ids", file, "--kind", "volume", "--allow", "data,partial", confirm)
 			if !strings.Contains(again.err, "Gone already") || !strings.Contains(again.err, scratch) {

@@ -39,13 +39,13 @@ func (m *model) paste(pasted string) tea.Cmd {
 	}
 	c := m.tree.catalog
 	return later(func() outcome {
-		word := strings.Trim(pasted, "\"'`,")
-		if found, _ := c.Search(word); len(found) > 0 {
-			return func(m *model) tea.Cmd { m.showPasted(word, found); return nil }
-		}
 		clues, _ := clue.ReadLog(strings.NewReader(pasted)) // the error is advice for files and pipes
 		if l, err := pastedList(c.Graph, pasted, len(clues) > 0); l != nil || err != nil {
 			return func(m *model) tea.Cmd { m.openList(l, err); return nil }
+		}
+		word := strings.Trim(pasted, "\"'`,")
+		if found, _ := c.Search(word); len(found) > 0 {
+			return func(m *model) tea.Cmd { m.showPasted(word, found); return nil }
 		}
 		word = names.Unmistakable(word)
 		if len(clues) == 0 && names.KindOf(word) != "" && !strings.ContainsAny(word, " \r\n") {

@@ -53,7 +53,7 @@ type Row struct {
 }
 
 // Ref is what to call the row's resource, safe to print.
-func (r *Row) Ref() string { return text.Clean(cmp.Or(r.ID, r.ARN)) }
+func (r *Row) Ref() string { return text.Clean(text.WithoutURLSecrets(cmp.Or(r.ID, r.ARN))) }
 
 // Only returns the list for a command that takes the rows of one decision. A list with no decision column is taken whole.
 func (l *List) Only(d Decision) (*List, error) {
@@ -85,6 +85,7 @@ func (l *List) Regions() []string {
 // quote makes a cell fit for a message.
 func quote(cell string) string {
 	const most = 60
+	cell = text.WithoutURLSecrets(cell)
 	if letters := []rune(cell[:min(len(cell), 5*most)]); len(letters) > most {
 		cell = string(letters[:most]) + "…"
 	}
