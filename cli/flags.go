@@ -78,7 +78,6 @@ func (f *placeFlags) orgArguments() string {
 
 func (f *flags) addSelection(cmd *cobra.Command) {
 	addGroup(cmd.Flags(), selectGroup, func(set *pflag.FlagSet) {
-		f.addIDs(set)
 		set.StringArrayVar(&f.tags, "tag", nil, "by `KEY[=VALUE]` (repeatable; all must match)")
 		set.Var(&once{value: &f.owner}, "owner", "what a cluster or stack owns, by `NAME` or ID")
 		set.StringSliceVar(&f.kinds, "kind", nil, "by `KIND`, or a word such as ec2 or buckets (repeatable; see unsnarl kinds)")
@@ -87,6 +86,7 @@ func (f *flags) addSelection(cmd *cobra.Command) {
 		set.BoolVar(&f.due, "due", false, "what was parked, is past its date, and is still off and quiet")
 		set.Var(&once{value: &f.where}, "where", "by a `FILTER` such as 'contact:data-eng cost>5 age>90d'")
 		set.Var(&once{value: &f.olderThan}, "older-than", "what is older than an `AGE` such as 7d")
+		f.addIDs(set)
 		set.Var(&once{value: &f.metadata}, "metadata", "the cluster in an OpenShift metadata.json `FILE`")
 		set.Var(&once{value: &f.tfstate}, "tfstate", "what a Terraform state `FILE` manages; - for standard input")
 		set.BoolVar(&f.subtree, "subtree", false, "and everything beneath")
@@ -122,7 +122,8 @@ func (f *planFlags) addMax(cmd *cobra.Command) {
 
 func (f *flags) addList(cmd *cobra.Command) {
 	f.addOutput(cmd, "json", "csv", "md", "dot", "mermaid")
-	cmd.Flags().StringVar(&f.sort, "sort", string(graph.ByName), "order rows by `name`, cost or age; without it, csv and md lead with what to decide")
+	cmd.Flags().StringVar(&f.sort, "sort", string(graph.ByName),
+		"order rows by `name`, cost or age; without it, csv and md lead with what there is to decide")
 	cmd.Flags().BoolVar(&f.exitCode, "exit-code", false, "exit 4 if anything is listed")
 	complete(cmd, "sort", []string{"name", "cost", "age"})
 }

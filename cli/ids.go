@@ -12,7 +12,7 @@ import (
 )
 
 func (f *selectFlags) addIDs(set *pflag.FlagSet) {
-	set.Var(&once{value: &f.ids}, "ids", "the rows of a `FILE`: a list of ids, or a CSV such as an export with decisions; - for standard input")
+	set.Var(&once{value: &f.ids}, "ids", "the rows of a `FILE`: ids, or a CSV such as an export with decisions; - for standard input")
 }
 
 // decisionTaken says which rows of a list with decisions each command takes. The others take every row.

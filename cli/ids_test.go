@@ -138,7 +138,8 @@ func TestAnExportLeadsWithWhatThereIsToDecide(t *testing.T) {
 		for _, row := range table[1:6] {
 			first = append(first, row[1])
 		}
-		if !slices.Equal(first, []string{"spark-notebook", "", "warehouse-restore-drill", "spark-scratch", "warehouse"}) || table[2][0] != lapsed {
+		want := []string{"spark-notebook", "", "warehouse-restore-drill", "spark-scratch", "warehouse"}
+		if !slices.Equal(first, want) || table[2][0] != lapsed {
 			sh.Errorf("it starts with %q", first)
 		}
 		if dearest := sh.table(sh.want(0, "", append(team, "--sort", "cost")...).out)[1][1]; dearest != "warehouse" {

@@ -126,7 +126,8 @@ func TestExportingAFileForEachContact(t *testing.T) {
 		files, _ := filepath.Glob("teams/*.md")
 		page, err := os.ReadFile("teams/contact-data-eng.md")
 		open, _, _ := strings.Cut(string(page), "## The rest")
-		if err != nil || len(files) != len(e.tree.Contacts())+1 || !strings.Contains(open, "spark-notebook") || strings.Contains(open, "airflow") {
+		if err != nil || len(files) != len(e.tree.Contacts())+1 || !strings.Contains(open, "spark-notebook") ||
+			strings.Contains(open, "airflow") {
 			t.Errorf("it wrote %q, with\n%s (%v)", files, page, err)
 		}
 	})

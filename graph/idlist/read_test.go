@@ -37,7 +37,7 @@ var readable = func() map[string][2]string {
 		"UTF-16 and tabs":             {wide, answered},
 		"a sep line":                  {"sep=;\n" + strings.ReplaceAll(clean, ",", ";"), answered},
 		"a title, blanks and a total": {"Clean-up, March,\n,,\n" + clean + ",,\n\nTotal,3,\n", answered},
-		"case and spaces":             {" ID ; Your decision (delete/keep) \n" + volume + "; Delete\u00a0\n-logs;KEEP\n" + address + "\n", answered},
+		"case and spaces":             {" ID ; Your decision (?) \n" + volume + "; Delete\u00a0\n-logs;KEEP\n" + address + "\n", answered},
 		"joined files":                {"id,decision\n" + volume + ",delete\nid,kind,decision\n-logs,,keep\n" + address, answered},
 		"Markdown": {"Ours\n\n| id | decision |\n|---|---|\n| " + volume + " | **delete** |\n\n## The rest\n\n| id | decision |\n|:--|--|\n" +
 			"| \\-logs | keep |\n| " + address + " | |\n", answered},
@@ -96,7 +96,8 @@ func TestAHugeFileIsRefusedUnread(t *testing.T) {
 }
 
 func TestCopiedCellsNeedNoHeader(t *testing.T) {
-	l, certain, err := ReadPasted("scratch\t" + volume + "\t16.00\tDelete\nreports\tdb-instance\teu-west-1\tdelete\tkeep\n" + address + "\t\t\n")
+	l, certain, err := ReadPasted("scratch\t" + volume + "\t16.00\tDelete\n" +
+		"reports\tdb-instance\teu-west-1\tdelete\tkeep\n" + address + "\t\t\n")
 	if err != nil || certain || brief(l) != volume+"=delete reports=keep "+address || l.Rows[1].Kind != "db-instance" || !l.Decides {
 		t.Errorf("got %+v (%v)", l, err)
 	}
