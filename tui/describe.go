@@ -177,6 +177,9 @@ func (c *catalog) describeFacts(p *page, n *graph.Node) {
 		p.Field("account", accountName(c.Inventory.Account(n.Account)))
 	}
 	p.Field("region", n.Region)
+	if n.Info.LooksInside {
+		p.Field("contents", "i lists their names and dates")
+	}
 	p.Field("address", n.Address)
 	p.Field("contact", cmp.Or(n.Contact, "none in its tags; H asks CloudTrail who created it"))
 	if reason := n.ContactReason(); reason != "" {
