@@ -40,10 +40,11 @@ func (f Filter) asks() asks {
 }
 
 // FilterHelp describes the filter language in one line.
-const FilterHelp = "text, an address or a fact  kind:subnet  tag:KEY[=VALUE]  owner:NAME  is:orphan  -word to exclude"
+const FilterHelp = "text, fact or IP  kind:subnet  tag:KEY[=VALUE]  owner:NAME  -word to exclude"
 
 // FilterExamples shows the rest of the language in one line.
-const FilterExamples = `contact:data-eng  kind:ec2,rds  vpc:NAME  region:eu-west-1  state:blocked  cost>5  age>90d  is:stopped  "a: b"`
+const FilterExamples = `contact:data-eng  kind:ec2,rds  vpc:NAME  region:eu-west-1  state:blocked  cost>5  age>90d  ` +
+	`is:orphan  is:stopped  is:untagged  "text: as typed"`
 
 type FilterError struct {
 	Word    string

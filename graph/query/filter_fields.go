@@ -108,7 +108,7 @@ func (r *filterReader) contact(value string) (match, error) {
 }
 
 func guessedContact(n *graph.Node) string {
-	return text.Clean("no tag of its own names "+n.Contact+": ") + n.ContactReason()
+	return text.Clean("its contact is "+n.Contact+" only because ") + n.ContactReason()
 }
 
 func (r *filterReader) tag(tag string) (test, error) {

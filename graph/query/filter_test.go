@@ -49,7 +49,7 @@ func FuzzFilter(f *testing.F) {
 	g := filterable()
 	f.Fuzz(func(t *testing.T, q string) {
 		filter, err := query.ParseFilter(q)
-		narrower, _ := query.ParseFilter(q + " kind:subnet")
+		narrower, _ := query.ParseFilter("kind:subnet " + q) // in front, since q may leave a quote open
 		for _, n := range g.Nodes {
 			if err == nil && narrower.Matches(n) && !filter.Matches(n) {
 				t.Errorf("a further word widened %q", q)

@@ -49,7 +49,7 @@ func TestAPlanIsSureOnlyOfWhatNamesAndTagsSelect(t *testing.T) {
 		{"https://DB.c1.rds.amazonaws.com./x", "", "db", "only an address"},
 		{"db.c1.rds.amazonaws.com:5432", "", "db", "only an address"},
 		{"contact:payments", "first web", "disk second", "instance web uses it, and no other team does"},
-		{"-contact:none", "first web", "disk second", "no tag of its own names payments"},
+		{"-contact:none", "first web", "disk second", "its contact is payments only because"},
 		{"kind:volume contact:none", "named", "", ""},
 		{"kind:volume -contact:payments", "named", "", ""},
 		{"kind:volume contact:none,payments", "disk named", "", ""},
