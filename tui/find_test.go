@@ -25,7 +25,8 @@ func TestAPastedAddressLeadsToItsOwner(t *testing.T) {
 }
 
 func TestWhatMatchesOnlyByAFactOrAGuessIsMarkedAsLikely(t *testing.T) {
-	for typed, reason := range map[string]string{"kind:volume gp3": "only in a fact: type gp3", "contact:payments": "is payments only because"} {
+	reasons := map[string]string{"kind:volume gp3": "only in a fact: type gp3", "contact:payments": "is payments only because"}
+	for typed, reason := range reasons {
 		scenario(t, func(t *testing.T, account *sim.Account) {
 			account.Volume(account.Instance(account.Subnet(account.VPC(nil), nil), sim.Tags{"team": "payments"}), 8, sim.Tags{"Name": "ledger"})
 			e := explore(t, account, Options{})

@@ -12,7 +12,8 @@ import (
 )
 
 // Filtered narrows s to the resources that match a filter. Words follow the same rules as their flags: owner:x acts as --owner x,
-// and is:orphan as --orphans. Only is:final-snapshot makes final snapshots deletable. A resource that matches only broadly (see match) is likely.
+// and is:orphan as --orphans. Only is:final-snapshot makes final snapshots deletable.
+// A resource that matches only broadly (see match) is likely.
 func Filtered(g *graph.Graph, s Selected, f Filter) Selected {
 	asked := f.asks()
 	s.Unused = s.Unused || asked.orphans || asked.suspects || asked.due
