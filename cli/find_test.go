@@ -35,6 +35,8 @@ func TestAnAddressOrHostNameFindsItsOwner(t *testing.T) {
 			sh.want(0, "only an address at which it answers now [likely]", "delete", host, confirm)
 		}
 		sh.wantNoWrites()
+		sh.want(0, "", "keep", a.DNSName(balancer), "--shared", "--reason", "the front door", confirm)
+		sh.want(3, "the front door", "delete", balancer, confirm)
 	})
 }
 

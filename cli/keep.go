@@ -53,6 +53,8 @@ func (a *app) keep(cmd *cobra.Command, refs []string, f keepFlags) error {
 	case f.shared:
 		if q.tagging = plan.ShareKeep(keep); f.remove {
 			q.tagging = plan.ReleaseKeep()
+		} else {
+			q.allow = append(q.allow, graph.Likely) // what an address finds is kept too, as it is without --shared
 		}
 		return a.change(cmd.Context(), q)
 	case f.remove && q.List != nil:
