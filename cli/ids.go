@@ -42,11 +42,11 @@ func (a *app) readIDs(cmd *cobra.Command, q *request) (err error) {
 func (a *app) sayAbsent(m idlist.Matches) {
 	gone, unseen := report.Absent(m)
 	var p page
-	p.section(gone, longList)
+	p.section(gone, len(gone.Lines)) // no other output has them
 	if gone.Aside != "" {
 		p.linef("Note: %s; --region all looks in every region.", gone.Aside)
 	}
-	p.section(unseen, longList)
+	p.section(unseen, len(unseen.Lines))
 	if p.Len() > 0 {
 		a.sayf("%s", p.String())
 	}

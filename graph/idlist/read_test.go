@@ -41,11 +41,13 @@ var readable = func() map[string][2]string {
 		"joined files":                {"id,decision\n" + volume + ",delete\nid,kind,decision\n-logs,,keep\n" + address, answered},
 		"Markdown": {"Ours\n\n| id | decision |\n|---|---|\n| " + volume + " | **delete** |\n\n## The rest\n\n| id | decision |\n|:--|--|\n" +
 			"| \\-logs | keep |\n| " + address + " | |\n", answered},
-		"Tag Editor":        {"Identifier,Service,Type,Region,Tag: life\n" + volume + ",EC2,Volume,us-east-1,keep\n", volume},
-		"one on each line":  {"# old\n\n " + volume + " \n- " + address + "\n", plain},
-		"all on one line":   {volume + "\t" + address + ",\n", plain},
-		"one column":        {"id\n\"" + target + "\"\n\"my web server\"\n", target + " my web server"},
-		"an id with commas": {target, target},
+		"a longer heading":   {strings.Replace(clean, "decision", "decision of the team", 1), answered},
+		"a title with an id": {"Ticket,ID\n" + clean, answered},
+		"Tag Editor":         {"Identifier,Service,Type,Region,Tag: life\n" + volume + ",EC2,Volume,us-east-1,keep\n", volume},
+		"one on each line":   {"# old\n\n " + volume + " \n- " + address + "\n", plain},
+		"all on one line":    {volume + "\t" + address + ",\n", plain},
+		"one column":         {"id\n\"" + target + "\"\n\"my web server\"\n", target + " my web server"},
+		"an id with commas":  {target, target},
 	}
 }()
 

@@ -73,6 +73,12 @@ func headerOf(cells []string) header {
 			h.twice = cell
 		}
 	}
+	// Failing a plain heading, one such as "decision of the team" will do. If its cells are no decisions, that is an error.
+	for i := 0; i < len(cells) && h.at[decisionColumn] == 0; i++ {
+		if h.columns[i] == unknownColumn && strings.Contains(strings.ToLower(cells[i]), "decision") {
+			h.columns[i], h.at[decisionColumn], h.known = decisionColumn, i+1, h.known+1
+		}
+	}
 	return h
 }
 
@@ -217,14 +223,18 @@ func (l *List) readTable(t table) error {
 	}
 }
 
-// isRepeatedBy reports whether a row is another header, as where several files were joined.
+// isRepeatedBy reports whether a row is another header, as where several files were joined, or a title looked like a header.
 func (h *header) isRepeatedBy(cells []string) bool {
 	for _, c := range []column{idColumn, arnColumn} {
 		if h.at[c] > 0 && strings.EqualFold(h.cell(cells, c), trim(h.cells[h.at[c]-1])) {
 			return true
 		}
 	}
-	return false
+	if !slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(trim(cell), "decision") }) {
+		return false
+	}
+	other := headerOf(cells)
+	return other.namesResources()
 }
 
 func (l *List) readRow(h *header, cells []string, line int) error {
