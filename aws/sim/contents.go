@@ -30,7 +30,7 @@ func objectKey(bucket string, n int) string {
 	case strings.HasSuffix(bucket, "-site"):
 		return fmt.Sprintf("img/product-%d.jpg", n)
 	case strings.HasSuffix(bucket, "-receipts"):
-		return fmt.Sprintf("%s/receipt-%d.pdf", []string{"web", "web", "app"}[n%3], 10400+n)
+		return fmt.Sprintf("%s/receipt-%d.pdf", []string{"web", "app", "web"}[n%3], 10400+n)
 	case strings.HasSuffix(bucket, "-reports"):
 		return fmt.Sprintf("sales/report-%d.csv", n+1)
 	case strings.HasSuffix(bucket, "-orders") && n%4 == 0:
