@@ -168,6 +168,8 @@ func (e *Edge) whyForeign(used *Node) string {
 		return ""
 	case used.Info.Backup && !e.Attaches:
 		return "it is a backup"
+	case used.Info == user.Info && used.Data != "":
+		return "it holds data of its own, and " + user.Title() + " may be only a copy"
 	case used.Whole() != nil:
 		return "it is part of " + used.Whole().Title()
 	case used.Contact != "" && user.Contact != "" && used.Contact != user.Contact:

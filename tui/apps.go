@@ -122,24 +122,33 @@ func whyNoApp(m *model) string {
 	return ""
 }
 
-// describeApp says which app a resource is in, and in the Apps view what its row adds up.
-func (c *catalog) describeApp(p *page, n *graph.Node, v view) {
-	total := func(n *graph.Node) string {
-		words := text.Count(int(c.apps.size[n.Index]), "resource")
-		if price := c.apps.price[n.Index]; !price.Free() {
-			words += ", " + price.Short()
-		}
-		return words
+// total counts and prices a resource with all beneath it.
+func (a *apps) total(n *graph.Node) string {
+	words := text.Count(int(a.size[n.Index]), "resource")
+	if price := a.price[n.Index]; !price.Free() {
+		words += ", " + price.Short()
 	}
-	switch head := c.apps.HeadOf(n); {
-	case v == appsView && len(c.apps.beneath[n.Index]) > 0:
-		p.Add(entry{Text: say(strong, "With all beneath it: "+total(n)+".").Add(accent, " D").Add(muted, " reviews their deletion.")})
-	case v == appsView, head == nil, len(c.apps.beneath[head.Index]) == 0:
-	case head == n:
-		p.Add(entry{Text: say(plain, "Its app: "+total(head)+".").Add(accent, " 7").Add(muted, " shows it.")})
-	default:
-		p.Add(entry{Text: say(plain, "In the app of "+head.Title()+": "+total(head)+".").Add(accent, " 7").Add(muted, " shows it.")})
+	return words
+}
+
+// describeTotal says what a row of the Apps view adds up.
+func (c *catalog) describeTotal(p *page, n *graph.Node) {
+	if len(c.apps.beneath[n.Index]) > 0 {
+		p.Add(entry{Text: say(strong, "With all beneath it: "+c.apps.total(n)+".").Add(accent, " D").Add(muted, " reviews their deletion.")})
 	}
+}
+
+// describeApp says which app a resource is in, unless that is just one resource and its parts.
+func (c *catalog) describeApp(p *page, n *graph.Node) {
+	head := c.apps.HeadOf(n)
+	if head == nil || !slices.ContainsFunc(c.apps.beneath[head.Index], func(b branch) bool { return b.Edge == nil || !b.Fixed }) {
+		return
+	}
+	whose := "Its app: "
+	if head != n {
+		whose = "In the app of " + head.Title() + ": "
+	}
+	p.Add(entry{Text: say(plain, whose+c.apps.total(head)+".").Add(accent, " 7").Add(muted, " shows it.")})
 }
 
 // madeOf names the sorts of thing that are beneath a resource in the Apps view, the nearest first: "with table, log group, role".

@@ -50,7 +50,7 @@ func lookKeys() []binding {
 				}
 			})},
 			{keys: "7", help: "show Apps; from a resource, go to its app", label: "show its app", whyNot: whyNoApp, do: runs((*model).showApps)},
-			{keys: "/", help: "filter the rows", hint: "filter", rank: 8, do: does(func(m *model) { m.query.editing = true })},
+			{keys: "/", help: "filter the rows", hint: "filter", rank: 5, do: does(func(m *model) { m.query.editing = true })},
 			{keys: "s", help: "sort by cost, age or name", do: does((*model).cycleOrder)},
 			{keys: "o", help: "in the Table, group by contact, kind, region, account or nothing", hint: "group", rank: 3, when: inTable,
 				do: does((*model).cycleGrouping)},
@@ -110,7 +110,7 @@ func decideKeys() []binding {
 				label: "mark", whyNot: whyNoSubject, do: does((*model).mark)},
 			{keys: "V", help: "mark every row from the last one marked to the cursor", when: canMarkRange,
 				label: "mark a range", whyNot: whyNoRange, do: does((*model).markRange)},
-			{keys: "A", help: "in All and the Table, mark or unmark all that passes the filter", hint: "mark all", rank: 6, when: canMarkAll,
+			{keys: "A", help: "in All and the Table, mark or unmark all that passes the filter", hint: "mark all", rank: 8, when: canMarkAll,
 				do: does(func(m *model) { m.marks.toggle(m.tree, row{group: m.tree.views[m.tree.view]}) })},
 			{keys: "U", help: "list the past runs, to undo one", when: canUndo, do: runs((*model).showPastRuns)},
 			{keys: "t", help: "show the timelines and receipts of runs", hint: "runs", rank: 2, when: hasRuns, do: does((*model).showRuns)},

@@ -45,15 +45,24 @@ func (c *catalog) describeResource(p *page, n *graph.Node, a angle) {
 	if e.Summary != "" {
 		p.Say(plain, e.Summary)
 	}
-	c.describeApp(p, n, a.view)
+	if a.view == appsView {
+		c.describeTotal(p, n)
+	}
 	if e.Verdict != "" {
 		p.Say(tones[e.Standing.Mood], e.Verdict)
 	}
+	// A short pane has no room for the lists further down, so it names a few of each in one line.
 	if a.short {
-		describeLinks(p, n)
+		nameSome(p, "Used by", graph.Actors(n.Users()))
 	}
 	describeActivity(p, e)
 	c.describeState(p, e)
+	if a.short {
+		nameSome(p, "It uses", targets(report.Needs(n)))
+	}
+	if a.view != appsView {
+		c.describeApp(p, n)
+	}
 	for _, f := range c.findings {
 		if f.Verdict != diagnose.OverQuota && slices.Contains(f.Nodes, n) {
 			advise(p, f)
@@ -82,19 +91,17 @@ func advise(p *page, f diagnose.Finding) {
 	}
 }
 
-// describeLinks names a resource's users, and what it uses, in a line each. A short pane has no room for the lists that follow.
-func describeLinks(p *page, n *graph.Node) {
-	var used []*graph.Node
-	for _, e := range report.Needs(n) {
-		used = append(used, e.Target())
+func targets(edges []*graph.Edge) []*graph.Node {
+	nodes := make([]*graph.Node, len(edges))
+	for i, e := range edges {
+		nodes[i] = e.Target()
 	}
-	for _, list := range []struct {
-		name  string
-		nodes []*graph.Node
-	}{{"Used by", graph.Actors(n.Users())}, {"It uses", used}} {
-		if len(list.nodes) > 0 {
-			p.Add(entry{Lead: say(heading, list.name+" "), Text: say(plain, graph.Titles(list.nodes)), OneLine: true})
-		}
+	return nodes
+}
+
+func nameSome(p *page, title string, nodes []*graph.Node) {
+	if len(nodes) > 0 {
+		p.Add(entry{Lead: say(heading, title+" "), Text: say(plain, graph.Titles(nodes)), OneLine: true})
 	}
 }
 

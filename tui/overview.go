@@ -1,12 +1,9 @@
 package tui
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"unsnarl/graph"
-	"unsnarl/graph/names"
 	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 )
@@ -150,44 +147,6 @@ func (c *catalog) shares(owners, contacts, tags []*group) []*group {
 		groups = append(groups, c.unaccounted(rest, covered))
 	}
 	return c.sorted(byName(groups))
-}
-
-// unaccounted splits by service the resources that no owner, contact or tag accounts for.
-func (c *catalog) unaccounted(rest []*graph.Node, covered cover) *group {
-	whole := heap("", "everything else", query.Selected{Sure: rest})
-	whole.summary, whole.about = true, "No owner, contact or common tag accounts for these."
-	byService := map[string][]*graph.Node{}
-	for _, n := range rest {
-		byService[serviceOf(n)] = append(byService[serviceOf(n)], n)
-	}
-	var free []*graph.Node
-	whole.price = report.Price{}
-	for _, service := range slices.Sorted(maps.Keys(byService)) {
-		if report.PriceOfAll(byService[service]).Free() {
-			free = append(free, byService[service]...)
-			continue
-		}
-		g := covered.share(c.group("service", service, query.Selected{Sure: byService[service]}))
-		g.summary, whole.price, whole.groups = true, whole.price.Plus(g.price), append(whole.groups, g)
-	}
-	whole.groups = c.sorted(whole.groups)
-	if len(free) > 0 {
-		g := c.group("", "services that cost nothing", query.Selected{Sure: free})
-		g.summary, whole.groups = true, append(whole.groups, g)
-	}
-	if 2*whole.price.Monthly > graph.Cost(c.Nodes) {
-		whole.start = opened
-	}
-	return whole
-}
-
-// serviceOf names a resource's service as its ARN does. A part is in its parent's service.
-func serviceOf(n *graph.Node) string {
-	for hops := 0; n.Whole() != nil && hops < graph.MaxDepth; hops++ {
-		n = n.Whole()
-	}
-	arn, _ := names.ParseARN(n.ARN)
-	return cmp.Or(arn.Service, n.Kind)
 }
 
 func bySize(groups []*group) []*group {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"unsnarl/graph"
@@ -16,9 +17,16 @@ func (p *planner) addUsed() {
 	for _, n := range sole.OnlyUsed() {
 		p.usedBy[n] = sole.Users(n)
 		p.add(n, used)
+		if why := unseenClients(n); why != "" {
+			p.plan.Consented = append(p.plan.Consented, Hold{Item: n.Item(), Reason: why, Consent: graph.Likely})
+		}
 	}
 	p.close()
-	p.plan.Shared = nil
+	p.listUsedButStaying(sole)
+}
+
+func (p *planner) listUsedButStaying(sole *graph.SoleUse) {
+	p.plan.Shared, p.plan.Suggested = nil, []Hold{}
 	listed := map[*graph.Node]bool{}
 	for _, n := range p.members {
 		if !p.goes[n.Index] || p.role[n.Index] < reached {
@@ -26,13 +34,36 @@ func (p *planner) addUsed() {
 		}
 		for _, e := range n.Needs() {
 			// Nobody expects a network to go with what runs in it, so it is not listed.
-			if other := e.Target(); p.Stays(other) && (other.Info.Supports || other.Serves()) && !listed[other] {
-				listed[other] = true
-				p.plan.Shared = append(p.plan.Shared, Hold{Item: other.Item(), Reason: sole.WhyStays(other)})
-				p.addGaps(other)
+			other := e.Target()
+			if !p.Stays(other) || !other.Info.Supports && !other.Serves() || listed[other] {
+				continue
 			}
+			listed[other] = true
+			hold := Hold{Item: other.Item(), Reason: sole.WhyStays(other)}
+			if hold.Reason == unseenClients(other) {
+				hold.Consent = graph.Likely
+				p.plan.Suggested = append(p.plan.Suggested, hold)
+			} else {
+				p.plan.Shared = append(p.plan.Shared, hold)
+			}
+			p.addGaps(other)
 		}
 	}
+}
+
+// unseenClients says why a database or the like is only likely to have no other user, or returns "".
+// A client needs only its host name and a password, which leave no trace in a scan.
+func unseenClients(n *graph.Node) string {
+	attached := slices.ContainsFunc(n.In, func(e *graph.Edge) bool { return e.Attaches })
+	switch {
+	case n.Data == "" || n.Info.NamedInText || n.Info.WriteOnly || attached || n.Activity == nil || !n.Info.Measured:
+		return ""
+	case n.Active():
+		return "no other user is seen, but it has had traffic, and AWS does not show whose"
+	case n.Activity.Unread:
+		return "no other user is seen, but its traffic could not be read"
+	}
+	return ""
 }
 
 // addGaps records the failed listings that hide whether a resource has other users. With them the selection is incomplete.
@@ -60,7 +91,10 @@ func (p *planner) doubtOfSoleUse() func(*graph.Node) string {
 		case allIdle && n.Active():
 			return "it has had traffic, and what was chosen has not"
 		}
-		return n.UnseenUse()
+		if p.allows(graph.Likely, n) {
+			return n.UnseenUse()
+		}
+		return cmp.Or(n.UnseenUse(), unseenClients(n))
 	}
 }
 

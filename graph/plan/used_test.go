@@ -94,6 +94,30 @@ func TestWithUsedIsIncompleteIfOtherUsersCouldNotBeListed(t *testing.T) {
 	}
 }
 
+func TestABusyDatabaseIsOnlyLikelyToHaveOneUser(t *testing.T) {
+	a := application()
+	a.Kind("db-instance").Supports = true
+	db := a.Add("db-instance", "db")
+	db.Data, db.Activity = "rows", Activity(graph.Active)
+	a.Get("app").Links = []graph.Link{Link(graph.Uses, "db")}
+	if p := a.Plan(t, Named("app"), withUsed); plannedIDs(p) != "app" || len(p.Suggested) != 1 {
+		t.Errorf("planned %q, and suggested %v", plannedIDs(p), p.Suggested)
+	}
+	if p := a.Plan(t, Named("app"), withUsed, Allow(graph.Data, graph.Likely)); plannedIDs(p) != "app db" {
+		t.Errorf("planned %q", plannedIDs(p))
+	}
+}
+
+func TestAReplicaNeverTakesItsSource(t *testing.T) {
+	a := NewAccount()
+	a.Kind("db-instance").Supports = true
+	a.Add("db-instance", "source").Data = "rows"
+	a.Add("db-instance", "replica", Link(graph.Uses, "source"))
+	if p := a.Plan(t, Named("replica"), withUsed, Allow(graph.Data, graph.Likely)); plannedIDs(p) != "replica" {
+		t.Errorf("planned %q", plannedIDs(p))
+	}
+}
+
 func TestWithUsedAndSweepTakeATableWithItsAlarm(t *testing.T) {
 	a := application()
 	a.Add("alarm", "full", LinkWith(graph.Uses, "table", graph.Link{InDelete: graph.InDelete{Sweep: graph.SweepA}}))

@@ -74,7 +74,16 @@ func PlanRows(g *graph.Graph, plan *plan.Plan) []Row {
 func ReasonOf(n *graph.Node) string { return cmp.Or(n.Kept, Parking(n), n.Orphan, n.Suspect) }
 
 // BriefReasonOf is ReasonOf in a few words, for a row.
-func BriefReasonOf(n *graph.Node) string { return cmp.Or(n.Kept, Parking(n), n.BriefReason()) }
+func BriefReasonOf(n *graph.Node) string {
+	if n.Kept != "" {
+		for _, keep := range n.Keeps() {
+			if keep.Reason != "" {
+				return "kept: " + text.Clean(keep.Reason)
+			}
+		}
+	}
+	return cmp.Or(n.Kept, Parking(n), n.BriefReason())
+}
 
 // telling lists the facts that need no label, in the order in which they are shown: "p3.2xlarge, running".
 var telling = []string{"type", "class", "size", "engine", "runtime", "status", "state"}
@@ -110,7 +119,7 @@ func SummaryOf(n *graph.Node) string {
 		if slices.Contains(telling, fact.Name) {
 			words = append(words, fact.Value)
 		} else {
-			words = append(words, fact.Name+" "+fact.Value)
+			words = append(words, strings.ReplaceAll(fact.Name, "_", " ")+" "+fact.Value)
 		}
 	}
 	return strings.Join(words, ", ")
