@@ -122,6 +122,7 @@ type Order struct {
 	query.Selection
 	Subtree  bool
 	Sweep    bool
+	WithUsed bool
 	Allow    []graph.Consent
 	Snapshot *bool
 	Until    time.Time
@@ -150,7 +151,8 @@ func (w *World) Plan(o Order) *plan.Plan {
 
 func (w *World) PlanIn(g *graph.Graph, o Order) (*graph.Graph, *plan.Plan) {
 	w.T.Helper()
-	req := plan.Request{Selection: o.Selection, Subtree: o.Subtree, Sweep: o.Sweep, Allow: o.Allow, Snapshot: o.Snapshot, Until: o.Until}
+	req := plan.Request{Selection: o.Selection, Subtree: o.Subtree, Sweep: o.Sweep, Allow: o.Allow, Snapshot: o.Snapshot, Until: o.Until,
+		WithUsed: o.WithUsed}
 	prepared := Must(plan.Prepare(w.T.Context(), g, query.Reads{From: w.Session}, req))(w.T)
 	return prepared.Graph, prepared.Plan
 }
