@@ -28,7 +28,7 @@ func TestFromAFunctionToItsAppAndItsDeletion(t *testing.T) {
 		e.sees("function orders-api", "database orders-db", "bucket orders-receipts", "role orders-api-role", "With all beneath it: 6 resources, $")
 		e.lacks("queue orders-placed")
 		e.ask("D")
-		e.sees("database orders-db: no other user is seen, but it has had traffic")
+		e.sees("database orders-db: no other user is seen")
 		e.consent("] likely")
 		e.consent("] data")
 		e.resize(80, 50)

@@ -27,7 +27,7 @@ func byText(word string) match {
 	narrow := func(n *graph.Node) bool { return hasText(n, contains) || isARN && contains(n.ARN) }
 	return match{
 		broad: func(n *graph.Node) bool {
-			return hasText(n, has) || isARN && has(n.ARN) || hasValue(n.Facts, has) || hasHost(n)
+			return hasText(n, has) || isARN && has(n.ARN) || hasValue(n.Facts, has) || hasHost(n) || hasSource(n, has)
 		},
 		narrow: narrow,
 		doubt: func(n *graph.Node) string {
@@ -35,6 +35,9 @@ func byText(word string) match {
 				if has(n.Facts[name]) {
 					return text.Clean(word + " is not in its name or tags, only in a fact: " + name + " " + n.Facts[name])
 				}
+			}
+			if hasSource(n, has) {
+				return text.Clean(word) + " is not in its name or tags; it is only a backup " + n.OfSource()
 			}
 			if hasHost(n) {
 				return onlyByHost(shown(word))
@@ -50,6 +53,15 @@ func onlyByHost(word string) string {
 
 func hasText(n *graph.Node, has func(string) bool) bool {
 	return has(n.Name) || has(n.ID) || has(n.Info.Noun) || has(n.Address) || hasValue(n.Tags, has)
+}
+
+// hasSource looks in the id and the name of what a backup was made from, which its row shows.
+func hasSource(n *graph.Node, has func(string) bool) bool {
+	if n.Family == nil {
+		return false
+	}
+	source := n.SourceNode()
+	return has(n.Family.Source.ID) || source != nil && has(source.Name)
 }
 
 func hasValue(values map[string]string, has func(string) bool) bool {

@@ -29,7 +29,7 @@ func TestOnlyWhatIsAbandonedIsGreenAndWaitingIsNoError(t *testing.T) {
 		want     string
 		mood     Mood
 	}{
-		"nothing known": {want: "ready", mood: Neutral},
+		"nothing known": {want: "no blocker", mood: Neutral},
 		"an orphan":     {resource: graph.Resource{Usage: graph.Usage{OrphanRule: loose}}, want: "orphan", mood: Go},
 		"running":       {resource: graph.Resource{Usage: graph.Usage{Running: true}}, want: "running", mood: Alive},
 		"with traffic":  {resource: graph.Resource{Usage: graph.Usage{OrphanRule: loose, Activity: busy}}, want: "active", mood: Alive},
