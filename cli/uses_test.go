@@ -38,5 +38,6 @@ func TestWithUsedAndSpareNewestShapeAListAndAPlanAlike(t *testing.T) {
 		sh.want(2, "nothing is selected", "plan", "--spare-newest", "3")
 		sh.want(2, "0 or more", "plan", "--kind", "image", "--spare-newest", "-1")
 		sh.wantNoWrites()
+		sh.want(0, "Changed the tags of 3 resources", "contact", "ops", "orders-fulfil", "--with-used", "--confirm", "123456789012")
 	})
 }

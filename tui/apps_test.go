@@ -25,7 +25,8 @@ func TestFromAFunctionToItsAppAndItsDeletion(t *testing.T) {
 		e.sees("In the app of HTTP API orders", "7 shows it", "It uses database orders-db")
 		e.press("7")
 		e.isOn("HTTP API orders")
-		e.sees("function orders-api", "database orders-db", "bucket orders-receipts", "role orders-api-role", "With all beneath it: 6 resources, $")
+		e.sees("function orders-api", "database orders-db", "bucket orders-receipts", "role orders-api-role",
+			"With all beneath it: 6 resources, $")
 		e.lacks("queue orders-placed")
 		e.ask("D")
 		e.sees("database orders-db: no other user is seen")

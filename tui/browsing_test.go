@@ -136,8 +136,8 @@ func TestSuspectsThatAreInUseComeLast(t *testing.T) {
 	inv := synthetic(0)
 	idle := &graph.Activity{State: graph.Inactive, Evidence: "no reads"}
 	add := func(kind, id string, monthly float64, activity *graph.Activity, links ...graph.Link) {
-		r := &graph.Resource{Key: graph.Key{Account: inv.Accounts[0].ID, Region: "us-east-1", Kind: kind, ID: id}, Monthly: monthly, Links: links}
-		r.Activity = activity
+		r := &graph.Resource{Key: graph.Key{Account: inv.Accounts[0].ID, Region: "us-east-1", Kind: kind, ID: id}}
+		r.Monthly, r.Links, r.Activity = monthly, links, activity
 		inv.Resources = append(inv.Resources, r)
 	}
 	add("volume", "pulled", 90, idle)

@@ -36,6 +36,7 @@ func (a *Account) backups(subnet string) {
 	}
 	a.aged(300*day, func() {
 		lapsed := a.now.AddDate(0, -1, 0).Format(time.DateOnly)
-		a.Volume("", 50, Tags{"Name": "audit-evidence", "Team": "Finance", "unsnarl:keep": "until the audit is over", "unsnarl:keep-until": lapsed})
+		a.Volume("", 50, Tags{"Name": "audit-evidence", "Team": "Finance",
+			"unsnarl:keep": "until the audit is over", "unsnarl:keep-until": lapsed})
 	})
 }

@@ -152,6 +152,9 @@ func (p *planner) subject(roots []*graph.Node) string {
 	if p.req.Subtree {
 		words += " and all beneath"
 	}
+	if p.req.WithUsed {
+		words += " and what only it uses"
+	}
 	return text.WithoutURLSecrets(words)
 }
 

@@ -234,6 +234,11 @@ func (p *planner) spare(held []*graph.Node) {
 
 // eachNeed visits the resources that must survive if n does. how is the reason for the review, or "" if the review need not list it.
 func (p *planner) eachNeed(n *graph.Node, visit func(needed *graph.Node, how string)) {
+	for _, e := range n.Out {
+		if p.role[e.B.Index] == used && e.Relation != graph.PartOf {
+			visit(e.B, "")
+		}
+	}
 	if p.parks() {
 		p.eachParkedNeed(n, visit)
 		return
@@ -246,7 +251,7 @@ func (p *planner) eachNeed(n *graph.Node, visit func(needed *graph.Node, how str
 	}
 	for _, e := range n.Out {
 		switch {
-		case e.Sweep == graph.SweepB && p.role[e.B.Index] == swept, p.role[e.B.Index] == used && e.Relation != graph.PartOf:
+		case e.Sweep == graph.SweepB && p.role[e.B.Index] == swept:
 			visit(e.B, "")
 		case e.Blocking():
 			visit(e.B, "blocks it")

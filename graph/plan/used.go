@@ -17,11 +17,13 @@ func (p *planner) addUsed() {
 	for _, n := range sole.OnlyUsed() {
 		p.usedBy[n] = sole.Users(n)
 		p.add(n, used)
-		if why := unseenClients(n); why != "" {
+		if why := unseenClients(n); why != "" && !p.retags() {
 			p.plan.Consented = append(p.plan.Consented, Hold{Item: n.Item(), Reason: why, Consent: graph.Likely})
 		}
 	}
-	p.close()
+	if !p.retags() {
+		p.close()
+	}
 	p.listUsedButStaying(sole)
 }
 
@@ -76,9 +78,10 @@ func (p *planner) addGaps(n *graph.Node) {
 }
 
 // doubtOfSoleUse returns a test of whether a resource may have a user that no link shows.
-// It returns nil until the review has vetted the plan, so that everything that could be added is vetted.
+// It returns nil until the review has vetted the plan, so that everything that could be added is vetted. A tag breaks no
+// user, so a change of tags has no such doubts.
 func (p *planner) doubtOfSoleUse() func(*graph.Node) string {
-	if p.beforeReads {
+	if p.beforeReads || p.retags() {
 		return nil
 	}
 	allIdle := !slices.ContainsFunc(p.members, func(n *graph.Node) bool { return p.role[n.Index] == chosen && !n.Quiet() })
