@@ -125,7 +125,8 @@ func TestWhatNoTagAccountsForIsSortedAndSplitByService(t *testing.T) {
 		account.Volume("", 10, sim.Tags{"Team": "web"})
 		e := explore(t, account, Options{})
 		screen := e.screen()
-		rest, service, team := strings.Index(screen, "everything else"), strings.Index(screen, "service rds"), strings.Index(screen, "contact web")
+		at := func(row string) int { return strings.Index(screen, row) }
+		rest, service, team := at("everything else"), at("service rds"), at("contact web")
 		if rest < 0 || service < rest || team < service {
 			t.Error(screen)
 		}

@@ -56,12 +56,7 @@ func (m *model) review(chosen query.Selected, subject string, req plan.Request) 
 		m.tell(caution, "This cannot be reviewed until the scan is done.")
 		return nil
 	}
-	switch {
-	case t.steps != nil && (ofGroup || !r.marked && req.SpareNewest > 0):
-		r.remarks = []string{"Only the members that match the filter are chosen."}
-	case !r.marked && row.branch != nil && row.node().GoesWith() != nil:
-		r.remarks = []string{sentence(row.node().Title() + " cannot go alone, so this is the plan for " + subject)}
-	}
+	r.remarks = m.remarksOnRow(subject, req)
 	if t.partial {
 		for _, n := range chosen.All() {
 			r.narrow = append(r.narrow, n.Item())
@@ -84,6 +79,18 @@ func (m *model) review(chosen query.Selected, subject string, req plan.Request) 
 	d := m.open(inReview, "", page{{Text: say(muted, "Planning…")}})
 	d.review = r
 	return m.replan(d)
+}
+
+// remarksOnRow says why a review that began on a row is not for just what that row shows.
+func (m *model) remarksOnRow(subject string, req plan.Request) []string {
+	switch row := m.tree.current(); {
+	case m.marks.count() > 0:
+	case m.tree.steps != nil && (row.group != nil || req.SpareNewest > 0):
+		return []string{"Only the members that match the filter are chosen."}
+	case row.branch != nil && row.node().GoesWith() != nil:
+		return []string{sentence(row.node().Title() + " cannot go alone, so this is the plan for " + subject)}
+	}
+	return nil
 }
 
 // replan plans the review's current request. Until it is done, the review accepts no change and no confirmation.

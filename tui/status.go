@@ -89,18 +89,16 @@ func (m *model) hint() line {
 
 // warning points to what could not be read. It is short, to leave room for the keys.
 func (m *model) warning() line {
-	t, words := m.tree, ""
-	switch {
+	warn := func(words string) line { return say(accent, "!").Add(caution, " "+words+"  ") }
+	switch t := m.tree; {
 	case len(t.gapLines) > 0:
-		words = "some listings failed"
+		return warn("some listings failed")
 	case len(t.unread) > 0 && !m.touched:
-		words = "not all was read"
+		return warn("not all was read")
 	case len(t.idleKeeps) > 0 && !m.touched:
-		words = "a keep matches nothing"
-	default:
-		return nil
+		return warn("a keep matches nothing")
 	}
-	return say(accent, "!").Add(caution, " "+words+"  ")
+	return nil
 }
 
 // keyHints takes keys and their labels in turn.

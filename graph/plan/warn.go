@@ -30,7 +30,8 @@ func (p *planner) warn() {
 		p.warnOfUse(n)
 		namedAlikeEverywhere := strings.HasSuffix(n.ARN, ":::"+n.ID) // a bucket's ARN has no region
 		usedEverywhere := n.OrphanRule != nil && n.OrphanRule.Everywhere
-		if namedAlikeEverywhere || usedEverywhere || n.Region == graph.Global && (len(n.Notes) > 0 || p.role[n.Index] == used || p.swept[n].servesARegion()) {
+		addedForARegion := p.role[n.Index] == used || p.swept[n].servesARegion()
+		if namedAlikeEverywhere || usedEverywhere || n.Region == graph.Global && (len(n.Notes) > 0 || addedForARegion) {
 			far = append(far, n)
 		}
 		if n.Late {
