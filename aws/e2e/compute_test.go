@@ -184,8 +184,8 @@ func TestAnImageThatOnlyAnOldTemplateVersionNamesIsNoOrphan(t *testing.T) {
 		})
 		sim.Handle(a, func(*ec2.DescribeImagesInput) (*ec2.DescribeImagesOutput, error) {
 			return &ec2.DescribeImagesOutput{Images: []ec2types.Image{
-				{ImageId: new(named), Name: new("nodes-2"), CreationDate: new("1999-02-01T00:00:00Z")},
-				{ImageId: new(unnamed), Name: new("nodes-1"), CreationDate: new("1999-01-01T00:00:00Z")}}}, nil
+				{ImageId: new(named), Name: new("nodes-2"), State: "available", CreationDate: new("1999-02-01T00:00:00Z")},
+				{ImageId: new(unnamed), Name: new("nodes-1"), State: "available", CreationDate: new("1999-01-01T00:00:00Z")}}}, nil
 		})
 
 		g := w.Scan()

@@ -42,7 +42,7 @@ func TestTheDemosServerlessAppGoesAndItsSettingsComeBack(t *testing.T) {
 
 		run, receipt := w.Record(w.Plan(Tagged("stack=orders").WithSweep().Allowing(graph.Data)), w.Run)
 		want := map[string]int{"http-api": 1, "lambda-function": 3, "log-group": 3, "iam-role": 4, "sqs-queue": 1,
-			"event-rule": 1, "event-target": 1, "schedule": 1}
+			"event-rule": 1, "event-target": 1, "schedule": 1, "db-instance": 1, "s3-bucket": 2}
 		gone := goneSince(a, before)
 		if !receipt.Complete() || !maps.Equal(gone, want) {
 			t.Fatalf("gone: %v, want %v; failed %v", gone, want, receipt.Failed)
