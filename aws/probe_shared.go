@@ -25,26 +25,9 @@ func needsGlobal(link graph.Link) bool {
 
 // farUsers lists, in the unscanned regions, each kind that has a sweepsGlobal link in the inventory.
 func (a *account) farUsers(ctx context.Context, inv *graph.Inventory) []*graph.Resource {
-	return a.listElsewhere(ctx, a.kindsThatLink(*inv, sweepsGlobal))
-}
-
-// usersElsewhere describes, for each global resource in used, a user in a region that was not scanned. It lists only the kinds that use
-// such a resource here: a function that runs under a role in one region is often deployed under it in another.
-func (a *account) usersElsewhere(ctx context.Context, inv graph.Inventory, used []*graph.Resource) map[graph.Key]string {
-	used = val.Where(used, func(r *graph.Resource) bool { return r.Region == graph.Global })
-	if a.AllRegions || len(used) == 0 {
-		return nil
-	}
-	// An instance reaches its role through a profile, so a link to any of them counts.
-	refs := graph.NewRefs(used)
-	toUsed := func(link graph.Link) bool { return needsGlobal(link) && refs.Has(link.To) }
-	marked := slices.Clone(used)
-	markFarUse(marked, a.listElsewhere(ctx, a.kindsThatLink(inv, toUsed)), needsGlobal)
-	found := map[graph.Key]string{}
-	for _, r := range marked {
-		found[r.Key] = r.Breaks
-	}
-	return found
+	// A failure here is not a gap: a review says which regions were checked.
+	far, _ := a.listElsewhere(ctx, a.kindsThatLink(*inv, sweepsGlobal), nil)
+	return far.Resources
 }
 
 // kindsThatLink returns the regional kinds of which some resource has a link that counts.
@@ -58,19 +41,22 @@ func (a *account) kindsThatLink(inv graph.Inventory, counts func(graph.Link) boo
 	return kinds
 }
 
-// listElsewhere lists some kinds in the enabled regions that were not scanned.
-func (a *account) listElsewhere(ctx context.Context, kinds []string) []*graph.Resource {
+// listElsewhere lists some kinds in the enabled regions that were not scanned. It also searches their text for the sought resources.
+func (a *account) listElsewhere(ctx context.Context, kinds []string, sought []*graph.Resource) (graph.Inventory, error) {
 	if len(kinds) == 0 {
-		return nil
+		return graph.Inventory{}, nil
 	}
-	// A failure here is not a gap: a review says which regions were checked.
-	enabled, _ := a.enabledRegions(ctx)
+	enabled, err := a.enabledRegions(ctx)
+	if err != nil {
+		return graph.Inventory{}, err
+	}
 	others := val.Where(enabled, func(region string) bool { return !slices.Contains(a.Regions, region) })
 	sc := &scan{accounts: []*account{a}}
-	if sc.fetch(ctx, a.partsFor(ctx, others, kinds, kind.Linked)) != nil {
-		return nil
+	sc.settled.Resources = sought
+	if err := sc.fetch(ctx, a.partsFor(ctx, others, kinds, kind.Linked)); err != nil {
+		return graph.Inventory{}, err
 	}
-	return sc.inventory().Resources
+	return sc.inventory(), nil
 }
 
 // markFarUse sets Breaks on each global resource that has a user in an unscanned region.

@@ -72,7 +72,7 @@ func (a *account) askAll(ctx context.Context, inquiry *kind.Inquiry, subjects []
 // toAsk returns a question for each region in which it can matter to some of the account's subjects.
 func (a *account) toAsk(q kind.Question, subjects []*graph.Resource, v graph.Vetting) []*asked {
 	subjects = val.Where(subjects, func(r *graph.Resource) bool {
-		return kind.Named(r.Kind) != nil && q.About(r) && (!q.OnlyUnused || v.Unused[r.Key])
+		return kind.Named(r.Kind) != nil && q.About(r) && (!q.OnlyUnused || v.Unused[r.Key]) && (!q.OnlyUsed || v.Used[r.Key])
 	})
 	if len(subjects) == 0 || q.Holds() && !v.Review {
 		return nil

@@ -91,7 +91,7 @@ func (f *flags) addSelection(cmd *cobra.Command) {
 		set.Var(&once{value: &f.tfstate}, "tfstate", "what a Terraform state `FILE` manages; - for standard input")
 		set.BoolVar(&f.subtree, "subtree", false, "and everything beneath")
 		set.BoolVar(&f.withUsed, "with-used", false, "and what only the selection uses, such as its role, table and logs")
-		set.IntVar(&f.spareNewest, "spare-newest", 0, "but not the newest `N` of each family of snapshots, images or revisions")
+		set.Var(&count{value: &f.spareNewest}, "spare-newest", "but not the newest `N` of each family of snapshots, images or revisions")
 	})
 	complete(cmd, "kind", kindNames())
 	f.addActivity(cmd)
@@ -116,7 +116,7 @@ func (f *planFlags) addPlanning(cmd *cobra.Command) {
 
 func (f *planFlags) addMax(cmd *cobra.Command) {
 	addGroup(cmd.Flags(), planGroup, func(set *pflag.FlagSet) {
-		set.IntVar(&f.max, "max", 0, "exit 3, and write nothing, if more than `N` resources are chosen")
+		set.Var(&count{value: &f.max}, "max", "exit 3, and write nothing, if more than `N` resources are chosen")
 	})
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,27 @@ func (o *once) Set(value string) error {
 		return errors.New("it can be given only once")
 	}
 	*o.value, o.given = value, true
+	return nil
+}
+
+// count is a number flag that may not be negative or repeated.
+type count struct {
+	value *int
+	given bool
+}
+
+func (c *count) String() string { return strconv.Itoa(*c.value) }
+func (c *count) Type() string   { return "int" }
+
+func (c *count) Set(typed string) error {
+	value, err := strconv.Atoi(typed)
+	switch {
+	case err != nil || value < 0:
+		return errors.New("it takes a count of 0 or more")
+	case c.given && value != *c.value:
+		return errors.New("it can be given only once")
+	}
+	*c.value, c.given = value, true
 	return nil
 }
 

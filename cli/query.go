@@ -133,12 +133,6 @@ func (q *request) parse(f *flags) (err error) {
 			return usagef("--tag %q is missing its key or its value; give KEY or KEY=VALUE", tag)
 		}
 	}
-	if f.max < 0 {
-		return usagef("--max takes a count of 0 or more, not %d", f.max)
-	}
-	if f.spareNewest < 0 {
-		return usagef("--spare-newest takes a count of 0 or more, not %d", f.spareNewest)
-	}
 	if f.where != "" {
 		if err := checkWhere(f.where); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"unsnarl/graph/text"
 )
@@ -13,6 +14,8 @@ import (
 type Family struct {
 	Name     string `json:"name"`               // what they have in common: the source's id, or their name without its number
 	Revision int    `json:"revision,omitempty"` // orders them where AWS numbers them; otherwise their creation times do
+	// Taken is when its data was captured, if it is a copy of an earlier backup.
+	Taken time.Time `json:"taken,omitzero"`
 	// Source is the resource that a backup was made from.
 	Source Ref `json:"source,omitzero"`
 	// Unusable means that it failed or is not finished, so it cannot stand in for an older one.
@@ -66,8 +69,10 @@ func (n *Node) OfSource() string {
 
 // NewestFirst orders the members of one family.
 func NewestFirst(a, b *Node) int {
-	return cmp.Or(b.Family.Revision-a.Family.Revision, b.Created.Compare(a.Created))
+	return cmp.Or(b.Family.Revision-a.Family.Revision, b.taken().Compare(a.taken()))
 }
+
+func (n *Node) taken() time.Time { return cmp.Or(n.Family.Taken, n.Created) }
 
 // Newest reports, by Node.Index, which resources are among the newest count of their family.
 //
@@ -140,5 +145,5 @@ func (n *Node) WhySpared() string {
 	case n.Created.IsZero():
 		return "among the newest " + text.Plural(n.Info.Noun) + " " + n.FamilyLabel()
 	}
-	return text.Span(n.Age()) + " old, among the newest " + text.Plural(n.Info.Noun) + " " + n.FamilyLabel()
+	return text.Span(n.Graph.Inventory.Taken.Sub(n.taken())) + " old, among the newest " + text.Plural(n.Info.Noun) + " " + n.FamilyLabel()
 }

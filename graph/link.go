@@ -40,7 +40,7 @@ type InDelete struct {
 	Loose bool `json:"loose,omitempty"`
 	// Firm marks a blocker that B's own description names, so B is blocked even if the scan did not find A.
 	Firm bool `json:"firm,omitempty"`
-	// Pinned means that A's final snapshot will go on blocking B.
+	// Pinned means that A's final snapshot will go on needing B.
 	Pinned bool `json:"pinned,omitempty"`
 	// IfData means that the link applies only while the other end has data: a stack is blocked by its bucket unless that is empty.
 	IfData bool `json:"if_data,omitempty"`

@@ -179,6 +179,9 @@ func (n *Node) vettingDoubt() string {
 }
 
 func (n *Node) GuestsPhrase() string {
+	if slices.Contains(n.Guests, "*") {
+		return "its policy lets in anyone"
+	}
 	return "its policy lets in account " + text.Clean(text.List(n.Guests))
 }
 

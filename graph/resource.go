@@ -82,7 +82,7 @@ type Usage struct {
 	Default    bool        `json:"default,omitempty"`  // AWS made it for the account, so it is never an orphan
 	Starts     string      `json:"starts,omitempty"`   // how it can start work by itself, as a schedule can; this keeps its owner alive
 	Working    string      `json:"working,omitempty"`  // what it does, although no link shows a user
-	Guests     []string    `json:"guests,omitempty"`   // other accounts that its policy lets in; a scan cannot see whether they use it
+	Guests     []string    `json:"guests,omitempty"`   // other accounts that its policy lets in, or "*"; a scan cannot see their use
 	Trusts     []string    `json:"trusts,omitempty"`   // the principals that may assume it, if it is a role
 }
 

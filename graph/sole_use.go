@@ -3,10 +3,6 @@ package graph
 import (
 	"cmp"
 	"slices"
-	"strings"
-
-	"unsnarl/graph/tags"
-	"unsnarl/graph/text"
 )
 
 // SoleUse answers "what does only this use?", for --with-used and for the Apps view.
@@ -85,7 +81,8 @@ func (s *SoleUse) linksTo(n *Node) []*Edge {
 	for _, inner := range n.WithContents() {
 		for _, edges := range [][]*Edge{inner.In, inner.NamedIn} {
 			for _, e := range edges {
-				ignored := e.Relation == PartOf || e.A.Going || e.A.Info.Severable && !e.Weak || s.Sweep && e.A.Info.Watches
+				swept := s.Sweep && e.A.Info.Watches && e.Sweep == SweepA
+				ignored := e.Relation == PartOf || e.A.Going || e.A.Info.Severable && !e.Weak || swept
 				if !ignored && s.unit[e.A.Index] != s.unit[n.Index] {
 					found = append(found, e)
 				}
@@ -95,11 +92,30 @@ func (s *SoleUse) linksTo(n *Node) []*Edge {
 	return found
 }
 
+// takes reports whether B may be there for A. To be named or pointed at is a reason to stay, and never a reason to go:
+// a table is not there for its alarm, nor a function for the topic that it listens to.
+func (e *Edge) takes() bool { return !e.Weak && !e.pointsAt() }
+
+// pointsAt is true of a link by which A delivers to B or watches it, and false if A reads from B.
+func (l *Link) pointsAt() bool { return l.Sweep == SweepA && !l.Consumes }
+
+// deliversTo names a resource that a unit passes messages on to, as a topic does to a subscriber, unless that is one of its users.
+func (s *SoleUse) deliversTo(n *Node, links []*Edge) string {
+	for _, inner := range n.WithContents() {
+		for _, e := range inner.Out {
+			isUser := func(use *Edge) bool { return s.unit[use.A.Index] == s.unit[e.B.Index] }
+			if e.pointsAt() && !e.B.Inside(n) && !slices.ContainsFunc(links, isUser) {
+				return "it delivers to " + e.Target().Title()
+			}
+		}
+	}
+	return ""
+}
+
 // usersOf returns the units that use or name a unit. It returns nil if the unit can be beneath no other.
 func (s *SoleUse) usersOf(n *Node) []int32 {
 	links := s.linksTo(n)
-	// To be named is a reason to stay, and never a reason to go.
-	if !slices.ContainsFunc(links, func(e *Edge) bool { return !e.Weak }) || s.whyApart(n, links) != "" {
+	if !slices.ContainsFunc(links, (*Edge).takes) || s.whyApart(n, links) != "" {
 		return nil
 	}
 	users := make([]int32, len(links))
@@ -121,70 +137,11 @@ func (s *SoleUse) whyApart(n *Node, links []*Edge) string {
 			return why
 		}
 	}
-	if s.Doubt != nil {
+	why := s.deliversTo(n, links)
+	if why == "" && s.Doubt != nil {
 		return s.Doubt(n)
 	}
-	return ""
-}
-
-// standsAlone says why the resource has a purpose of its own, whatever uses it, or returns "".
-func (n *Node) standsAlone() string {
-	switch {
-	case n.Kept != "":
-		return n.Kept
-	case n.Going:
-		return "AWS is deleting it"
-	case n.Shared:
-		return "it is tagged as shared"
-	case n.Default:
-		return "AWS made it for the account"
-	case n.Retained():
-		return "its stack is told to retain it"
-	case n.FinalSnapshot():
-		return "it is a final snapshot"
-	case n.TagsUnread != "":
-		return "its tags could not be read, so it may be kept"
-	case len(n.Guests) > 0:
-		return n.GuestsPhrase()
-	case len(n.Holders) > 0:
-		return text.Clean(n.Holders[0].Reason)
-	case slices.ContainsFunc(n.Trusts, notAService):
-		return "people or other systems may assume it"
-	}
-	return text.Clean(cmp.Or(n.SharedOrBreaks(), n.Starts, n.Working))
-}
-
-func notAService(principal string) bool {
-	return strings.HasPrefix(principal, "arn:") || !strings.Contains(principal, ".amazonaws.com")
-}
-
-// whyForeign says how a used resource is someone else's than the user at the start of the link, or returns "".
-func (e *Edge) whyForeign(used *Node) string {
-	user := e.A
-	switch {
-	case user.Account != used.Account:
-		return user.Title() + " uses it from another account"
-	case e.Weak:
-		return ""
-	case used.Info.Backup && !e.Attaches:
-		return "it is a backup"
-	case used.Info == user.Info && used.Data != "":
-		return "it holds data of its own, and " + user.Title() + " may be only a copy"
-	case used.Whole() != nil:
-		return "it is part of " + used.Whole().Title()
-	case used.Contact != "" && user.Contact != "" && used.Contact != user.Contact:
-		return "its contact is " + used.Contact + ", and that of " + user.Title() + " is " + user.Contact
-	}
-	for _, c := range used.Claims {
-		if c.Evidence != Probable && !c.Owner.Minor() && user.ClaimBy(c.Owner) == nil {
-			return "it belongs to " + c.Owner.Title() + ", and " + user.Title() + " does not"
-		}
-	}
-	managed := func(n *Node) bool { return tags.Tool(n.Tags) != "" }
-	if managed(used) && user.SelfOrWhole(managed) == nil {
-		return tags.Tool(used.Tags)
-	}
-	return ""
+	return why
 }
 
 // beneath reports whether one unit is another, or is beneath it.
@@ -204,7 +161,7 @@ func (s *SoleUse) OnlyUsed() []*Node {
 func (s *SoleUse) Users(n *Node) []*Node {
 	var users []*Node
 	for _, e := range s.linksTo(n) {
-		if !e.Weak {
+		if e.takes() {
 			users = append(users, cmp.Or(e.Actor().SelfOrWhole(func(n *Node) bool { return !n.Info.Attachment }), e.A))
 		}
 	}
@@ -224,27 +181,9 @@ func (s *SoleUse) WhyStays(n *Node) string {
 	others := slices.DeleteFunc(slices.Clone(links), func(e *Edge) bool { return s.beneath(s.unit[e.A.Index], s.chosenUnit()) })
 	switch {
 	case n.Kept != "" || len(others) == 0:
-		return cmp.Or(s.whyApart(n, links), "what was chosen only names it")
+		return cmp.Or(s.whyApart(n, links), "what was chosen only names it, or points at it")
 	case !slices.ContainsFunc(others, func(e *Edge) bool { return !e.Weak }):
 		return others[0].Sentence()
 	}
 	return "it is also used by " + Titles(Actors(OnePerActor(others)))
-}
-
-// UnseenUse says how the resource could have a user that the scan did not see, or returns "".
-// Its own metrics do not count: they could not tell one user from another.
-func (n *Node) UnseenUse() string {
-	for _, inner := range n.WithContents() {
-		if inner != n && (inner.Fixed || inner.Info.Attachment) {
-			continue
-		}
-		if len(inner.Gaps) > 0 {
-			return "its other users are unknown: " + inner.Gaps[0].String()
-		}
-		blind := slices.DeleteFunc(slices.Clone(inner.Blind), func(spot *Gap) bool { return spot.Kind == metricsSource })
-		if why := cmp.Or(BlindLine(AddBlindSpots(nil, blind)), inner.unreadUse(), inner.vettingDoubt()); why != "" {
-			return text.Clean(why)
-		}
-	}
-	return ""
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"unsnarl/graph"
-	"unsnarl/graph/query"
 	"unsnarl/graph/text"
 )
 
@@ -39,6 +38,7 @@ type planner struct {
 	usedBy     map[*graph.Node][]*graph.Node // the users of each resource that --with-used added
 	newest     []bool                        // the resources that --spare-newest protects; nil without it
 
+	chosenBusy  bool // something that was chosen has traffic, which may explain that of what it uses
 	beforeReads bool // the plan is a trial, to find what the review must read
 }
 
@@ -123,20 +123,6 @@ func (p *planner) choose() error {
 		}
 	}
 	return nil
-}
-
-// withoutNewest returns the request's resources, less those that --spare-newest leaves out. It lists those in Plan.Spared.
-func (p *planner) withoutNewest() (sure, likely []*graph.Node) {
-	all := query.Selected{Sure: p.NodesOf(p.req.Chosen), Likely: p.NodesOf(p.req.Likely)}
-	if p.req.SpareNewest == 0 {
-		return all.Sure, all.Likely
-	}
-	p.newest = p.Newest(p.req.SpareNewest)
-	rest, spared := all.Without(p.newest)
-	for _, n := range spared {
-		p.plan.Spared = append(p.plan.Spared, Hold{Item: n.Item(), Reason: n.WhySpared()})
-	}
-	return rest.Sure, rest.Likely
 }
 
 // subject says what was chosen: a few resources by their titles, and more by how they were found.

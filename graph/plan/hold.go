@@ -119,12 +119,22 @@ func (p *planner) objections(n *graph.Node) graph.Objections {
 	return all
 }
 
-func (p *planner) objectSnapshots(n *graph.Node, all *graph.Objections) {
+// pinned says which final snapshot will need a resource, such as its key, or returns "". An instance's image needs its volumes' keys.
+func (p *planner) pinned(n *graph.Node, stays func(*graph.Node) bool) string {
 	for _, e := range n.In {
-		if e.Pinned && e.Blocking() && !p.Stays(e.A) && p.snapshots(e.A) {
-			all.Add(graph.ObjectBlocked, "", "the final snapshot of "+e.A.Title()+" will need it")
-			break
+		if !e.Pinned || stays(e.A) {
+			continue
 		}
+		if saved := e.A.SelfOrWhole(func(n *graph.Node) bool { return !stays(n) && p.snapshots(n) }); saved != nil {
+			return "the final snapshot of " + saved.Title() + " will need it"
+		}
+	}
+	return ""
+}
+
+func (p *planner) objectSnapshots(n *graph.Node, all *graph.Objections) {
+	if why := p.pinned(n, p.Stays); why != "" {
+		all.Add(graph.ObjectBlocked, "", why)
 	}
 	e := p.takenBy(n)
 	switch {

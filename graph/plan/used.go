@@ -13,11 +13,12 @@ func (p *planner) addUsed() {
 		return
 	}
 	users := slices.DeleteFunc(slices.Clone(p.members), func(n *graph.Node) bool { return !p.goes[n.Index] })
+	p.chosenBusy = slices.ContainsFunc(users, func(n *graph.Node) bool { return p.role[n.Index] == chosen && isBusy(n) })
 	sole := p.FindSoleUse(graph.UseRules{Chosen: users, Sweep: p.req.Sweep, Doubt: p.doubtOfSoleUse()})
 	for _, n := range sole.OnlyUsed() {
 		p.usedBy[n] = sole.Users(n)
 		p.add(n, used)
-		if why := unseenClients(n); why != "" && !p.retags() {
+		if why := p.unseenClients(n); why != "" {
 			p.plan.Consented = append(p.plan.Consented, Hold{Item: n.Item(), Reason: why, Consent: graph.Likely})
 		}
 	}
@@ -42,7 +43,7 @@ func (p *planner) listUsedButStaying(sole *graph.SoleUse) {
 			}
 			listed[other] = true
 			hold := Hold{Item: other.Item(), Reason: sole.WhyStays(other)}
-			if hold.Reason == unseenClients(other) {
+			if hold.Reason == p.unseenClients(other) {
 				hold.Consent = graph.Likely
 				p.plan.Suggested = append(p.plan.Suggested, hold)
 			} else {
@@ -53,12 +54,13 @@ func (p *planner) listUsedButStaying(sole *graph.SoleUse) {
 	}
 }
 
-// unseenClients says why a database or the like is only likely to have no other user, or returns "".
-// A client needs only its host name and a password, which leave no trace in a scan.
-func unseenClients(n *graph.Node) string {
+// unseenClients says why data is only likely to have no other user, or returns "". A client of a database needs only its host name
+// and a password, which leave no trace in a scan. The traffic of a table or a bucket is explained if what was chosen is busy too.
+func (p *planner) unseenClients(n *graph.Node) string {
 	attached := slices.ContainsFunc(n.In, func(e *graph.Edge) bool { return e.Attaches })
+	explained := p.chosenBusy && (n.Info.NamedInText || n.Info.WriteOnly)
 	switch {
-	case n.Data == "" || n.Info.NamedInText || n.Info.WriteOnly || attached || n.Activity == nil || !n.Info.Measured:
+	case n.Data == "" || n.Activity == nil || !n.Info.Measured || attached || explained || p.retags():
 		return ""
 	case n.Active():
 		return "no other user is seen, but it has had traffic, and AWS does not show whose"
@@ -67,6 +69,9 @@ func unseenClients(n *graph.Node) string {
 	}
 	return ""
 }
+
+// isBusy reports whether a resource has had traffic, or runs and has no metrics to show any.
+func isBusy(n *graph.Node) bool { return n.Active() || n.Running && !n.Info.Measured }
 
 // addGaps records the failed listings that hide whether a resource has other users. With them the selection is incomplete.
 func (p *planner) addGaps(n *graph.Node) {
@@ -91,13 +96,19 @@ func (p *planner) doubtOfSoleUse() func(*graph.Node) string {
 			return forbidden
 		case p.Settings.MustVet && (n.Vetted == nil || !n.Vetted.Review):
 			return "its other users were not looked for"
+		case p.newest != nil && p.newest[n.Index]:
+			return "it is spared: " + n.WhySpared()
 		case allIdle && n.Active():
 			return "it has had traffic, and what was chosen has not"
 		}
-		if p.allows(graph.Likely, n) {
-			return n.UnseenUse()
+		why := n.UnseenUse()
+		if !p.parks() {
+			why = cmp.Or(why, p.pinned(n, func(*graph.Node) bool { return false })) // if its user stays, it stays in any case
 		}
-		return cmp.Or(n.UnseenUse(), unseenClients(n))
+		if !p.allows(graph.Likely, n) {
+			why = cmp.Or(why, p.unseenClients(n))
+		}
+		return why
 	}
 }
 

@@ -70,6 +70,13 @@ func TestWithUsedLeavesWhatIsNotTheSelectionsAlone(t *testing.T) {
 			a.Add("function", "other").Unseen = []graph.Unseen{{Cause: graph.TextSealed, What: "environment", Kinds: []string{"table"}}}
 		}, noTable, "could not be read"},
 		{"an alarm, without a sweep", func(a *Account) { a.Add("alarm", "full", Link(graph.Uses, "table")) }, noTable, "alarm full"},
+		{"anyone is let in", func(a *Account) { a.Get("table").Guests = []string{"*"} }, noTable, "anyone"},
+		{"it is only pointed at", func(a *Account) { a.Get("app").Links[1].Sweep = graph.SweepA }, noTable, "points at it"},
+		{"it is read from", func(a *Account) { a.Get("app").Links[1].Sweep, a.Get("app").Links[1].Consumes = graph.SweepA, true }, all, ""},
+		{"it delivers to another", func(a *Account) {
+			a.Add("thing", "listener")
+			a.Add("binding", "feed", Link(graph.PartOf, "table"), Link(graph.Uses, "listener")).Links[1].Sweep = graph.SweepA
+		}, noTable, "delivers to thing listener"},
 		{"a kind that does not say that it supports", func(a *Account) { a.Kind("table").Supports = false }, noTable, "of its own"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -106,6 +113,30 @@ func TestABusyDatabaseIsOnlyLikelyToHaveOneUser(t *testing.T) {
 	if p := a.Plan(t, Named("app"), withUsed, Allow(graph.Data, graph.Likely)); plannedIDs(p) != "app db" {
 		t.Errorf("planned %q", plannedIDs(p))
 	}
+}
+
+func TestBusyDataNeedsAUserThatIsBusyToo(t *testing.T) {
+	a := application()
+	a.Kind("table").Measured, a.Kind("function").Measured = true, true
+	a.Get("table").Data, a.Get("table").Activity = "items", Activity(graph.Active)
+	if p := a.Plan(t, Named("app"), withUsed); Planned(p)["table"] || len(p.Suggested) != 1 {
+		t.Errorf("planned %q, and suggested %v", plannedIDs(p), p.Suggested)
+	}
+	a.Get("app").Activity = Activity(graph.Active)
+	if p := a.Plan(t, Named("app"), withUsed); !Planned(p)["table"] {
+		t.Errorf("planned %q", plannedIDs(p))
+	}
+}
+
+func TestAFinalSnapshotKeepsItsKey(t *testing.T) {
+	a := application()
+	a.Add("thing", "key")
+	a.Add("volume", "disk", Link(graph.Uses, "key")).Links[0].Pinned = true
+	snapshot := func(req *plan.Request) { req.Snapshot = new(true) }
+	if p := a.Plan(t, Named("disk"), withUsed, snapshot); plannedIDs(p) != "disk" || !p.Complete() {
+		t.Errorf("planned %q; held %v", plannedIDs(p), p.Held)
+	}
+	WantHeld(t, a.Plan(t, Named("disk", "key"), snapshot), "key", graph.ObjectBlocked)
 }
 
 func TestAReplicaNeverTakesItsSource(t *testing.T) {
@@ -198,6 +229,7 @@ func TestSpareNewestErrsTowardsSparing(t *testing.T) {
 		{"nor one that is going", func(a *Account, _ *query.Selection) { a.Get("s10").Deleting = true }, "s10 s40 s50"},
 		{"a tie", func(a *Account, _ *query.Selection) { a.Get("s30").Created = a.Get("s20").Created }, "s40 s50"},
 		{"no age", func(a *Account, _ *query.Selection) { a.Get("s50").Created = time.Time{} }, "s30 s40"},
+		{"a new copy of old data", func(a *Account, _ *query.Selection) { a.Get("s10").Family.Taken = Today.Add(-99 * Day) }, "s10 s40 s50"},
 		{"no family", func(a *Account, _ *query.Selection) { a.Get("s50").Family = nil }, "s30 s40"},
 		{"another family", func(a *Account, _ *query.Selection) { a.Get("s50").Family.Name = "other" }, "s30 s40"},
 		{"another region", func(a *Account, _ *query.Selection) { a.Get("s50").Region = "far" }, "s30 s40"},

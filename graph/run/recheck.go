@@ -133,6 +133,10 @@ func (c *checker) checkItem(s *plan.Step, item graph.Item) {
 		doubt := n.DoubtSinceReview(s.Basis, func(user *graph.Node) bool { return !c.Stays(user) || c.accepted[user.Key] })
 		c.changed(s, item, "", unless(doubt == "", "it was reviewed as an orphan, and "+doubt))
 	}
+	if item.Key == s.Key && s.Used != "" {
+		doubt := n.SharedSinceReview(c.Stays)
+		c.changed(s, item, "", unless(doubt == "", "it was reviewed as "+s.Used+", and "+doubt))
+	}
 	if s.Action != graph.Park {
 		c.awaitBlockers(s, n)
 	}

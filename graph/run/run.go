@@ -172,9 +172,9 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	run.survey.taken(run.looked)
 	run.fresh = graph.Build(inv, run.keeps.settings)
 	if run.fromFile {
-		vetting := graph.Vetting{Review: true, Unused: map[graph.Key]bool{}}
+		vetting := graph.Vetting{Review: true, Unused: map[graph.Key]bool{}, Used: map[graph.Key]bool{}}
 		for _, s := range run.Plan.Steps {
-			vetting.Unused[s.Key] = s.Unvetted
+			vetting.Unused[s.Key], vetting.Used[s.Key] = s.Unvetted, s.Used != ""
 		}
 		run.fresh = run.fresh.Vet(ctx, run.runner.Cloud, plan.Touched(run.fresh, run.Plan), vetting)
 	}
@@ -185,8 +185,10 @@ func (run *Run) lookFirst(ctx context.Context) error {
 		}
 	}
 	run.fresh = run.fresh.Measured(ctx, run.runner.Cloud, run.fresh.NodesOf(quiet))
-	run.steps, err = recheck(run.Plan, run.review, run.fresh)
-	return err
+	if run.steps, err = recheck(run.Plan, run.review, run.fresh); err != nil {
+		return err
+	}
+	return checkSpared(ctx, run.runner.Cloud, run.Plan)
 }
 
 func (run *Run) prepare() {

@@ -20,5 +20,9 @@ func CompareNatural(a, b string) int {
 }
 
 func digitsAt(name string, start int) int {
-	return len(name) - start - len(strings.TrimLeft(name[start:], "0123456789"))
+	end := start
+	for end < len(name) && name[end] >= '0' && name[end] <= '9' {
+		end++
+	}
+	return end - start
 }

@@ -120,12 +120,13 @@ func (w *World) Find(g *graph.Graph, ref string, kinds ...string) *graph.Node {
 // Order is a command line's worth of choices.
 type Order struct {
 	query.Selection
-	Subtree  bool
-	Sweep    bool
-	WithUsed bool
-	Allow    []graph.Consent
-	Snapshot *bool
-	Until    time.Time
+	Subtree     bool
+	Sweep       bool
+	WithUsed    bool
+	SpareNewest int
+	Allow       []graph.Consent
+	Snapshot    *bool
+	Until       time.Time
 }
 
 func IDs(refs ...string) Order    { return Order{Selection: query.Selection{Refs: refs}} }
@@ -152,7 +153,7 @@ func (w *World) Plan(o Order) *plan.Plan {
 func (w *World) PlanIn(g *graph.Graph, o Order) (*graph.Graph, *plan.Plan) {
 	w.T.Helper()
 	req := plan.Request{Selection: o.Selection, Subtree: o.Subtree, Sweep: o.Sweep, Allow: o.Allow, Snapshot: o.Snapshot, Until: o.Until,
-		WithUsed: o.WithUsed}
+		WithUsed: o.WithUsed, SpareNewest: o.SpareNewest}
 	prepared := Must(plan.Prepare(w.T.Context(), g, query.Reads{From: w.Session}, req))(w.T)
 	return prepared.Graph, prepared.Plan
 }

@@ -18,6 +18,15 @@ func (d *Draft) BackupOf(of ref.Kind, source string) {
 	d.Family.Unusable = !slices.Contains(usable, d.Facts["status"])
 }
 
+// ApartBy splits a family by whatever tells apart two sources of one name, such as a database's resource id or its region.
+func (d *Draft) ApartBy(marks ...*string) {
+	for _, mark := range marks {
+		if d.Family.Name != "" && mark != nil {
+			d.Family.Name += " " + *mark
+		}
+	}
+}
+
 // Revised puts a revision or a version in its family, given a name such as "web:12". A name with no such number gets no family.
 func (d *Draft) Revised(name string) {
 	colon := strings.LastIndexByte(name, ':')

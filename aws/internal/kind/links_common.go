@@ -48,7 +48,7 @@ func throughGateway(field string) []link {
 
 // EncryptedWith links to a KMS key, by id, ARN or alias.
 func EncryptedWith[T any](field string, key func(T) *string) Links[T] {
-	return Links[T]{declare(graph.Uses, forward, ref.KMSKey, field, "{a} is encrypted with {b}", single(onItem(key)), nil)}
+	return Links[T]{declare(graph.Uses, forward, ref.KMSKey, field, "{a} is encrypted with {b}", single(onItem(key)), []Option{Pinned})}
 }
 
 // LockedBy is EncryptedWith for a database or its backup. It blocks the key: AWS would delete it, but no snapshot could then be restored.

@@ -20,7 +20,7 @@ func Weak(l *graph.Link) { l.Weak = true }
 // Standby means that B is for rare events, as a dead-letter queue is, so having no traffic does not make it a suspect.
 func Standby(l *graph.Link) { l.Standby = true }
 
-// Pinned means that the resource's final snapshot will go on blocking the other end.
+// Pinned means that the resource's final snapshot will go on needing the other end.
 func Pinned(l *graph.Link) { l.Pinned = true }
 
 // Attaches shows B's cost on A's row; see graph.InUsage.

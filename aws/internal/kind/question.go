@@ -29,6 +29,8 @@ type Question struct {
 
 	// OnlyUnused asks it only in a review, and only about what is deleted for looking unused; see graph.Vetting.
 	OnlyUnused bool
+	// OnlyUsed is the same for what --with-used adds.
+	OnlyUsed bool
 	// holds means that the answer is no mere evidence, so that a delete needs the gaps consent without it. Only a review asks it.
 	holds bool
 }

@@ -17,6 +17,13 @@ func (s *Search) find(text kind.Text, from *graph.Resource, visit func(to *graph
 			visit(to, true)
 		}
 	})
+	if text.Policy {
+		s.eachMatch(text.Value, from.Account, func(to *graph.Resource) {
+			if to.Key != from.Key {
+				visit(to, false)
+			}
+		})
+	}
 	read := reading{Text: text}
 	settled := map[string]bool{} // the names whose meaning does not depend on where they stand
 	s.eachName(text.Value, func(name string, at int) {

@@ -31,12 +31,13 @@ func Link(resources []*graph.Resource, listings []*kind.Listing) {
 // Search finds some resources in text. It is not safe for concurrent use.
 type Search struct {
 	index
+	patterns
 	neighbours
 }
 
 // NewSearch prepares a search for the targets. The declared links among all show which hits are no news.
 func NewSearch(targets, all []*graph.Resource) *Search {
-	return &Search{indexOf(targets), neighbours{all: all}}
+	return &Search{indexOf(targets), patternsOf(targets), neighbours{all: all}}
 }
 
 // LinksOf returns a link to each target that a resource's tags or some of its texts name, unless it has that link already.

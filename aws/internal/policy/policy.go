@@ -83,7 +83,7 @@ func (s Statement) Covers(action string) bool {
 
 var accountIn = regexp.MustCompile(`^(?:arn:[^:]+:(?:iam|sts)::)?(\d{12})(?::|$)`)
 
-// Guests returns the accounts, other than the resource's own, that a resource's policy names as allowed.
+// Guests returns the accounts, other than the resource's own, that a resource's policy names as allowed. "*" stands for anyone.
 func Guests(document *string, own string) []string {
 	var guests []string
 	for _, s := range Allows(document) {
@@ -91,10 +91,24 @@ func Guests(document *string, own string) []string {
 			account := accountIn.FindStringSubmatch(principal)
 			if account != nil && account[1] != own {
 				guests = append(guests, account[1])
+			} else if principal == "*" && !s.limitsCaller() {
+				guests = append(guests, principal)
 			}
 		}
 	}
 	return val.Union(guests)
+}
+
+// callerKey matches the condition keys by which a statement for everyone is usually narrowed to one account or one resource.
+var callerKey = regexp.MustCompile(`(?i):(Source(Arn|Account|Owner)|Principal(Arn|Account)|CallerAccount|userid|DataAccessPointAccount)"`)
+
+func (s Statement) limitsCaller() bool {
+	for _, keys := range s.Condition {
+		if callerKey.Match(keys) {
+			return true
+		}
+	}
+	return false
 }
 
 var accountOfResource = regexp.MustCompile(`^arn:[^:]*:[^:]*:[^:]*:(\d{12}):`)

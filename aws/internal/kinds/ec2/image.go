@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
@@ -78,13 +79,28 @@ const youngImage = 30 * 24 * time.Hour
 // numbers matches a build number, a version or a date in an image's name, with what separates its parts.
 var numbers = regexp.MustCompile(`[-_. ]*v?\d+(?:[-_.:t/ ]\d+)*z?`)
 
+// familyOfImage replaces the numbers in an image's name by "*". One that ends a word is part of that word if another number follows:
+// db1-backup-20300101 and db2-backup-20300101 are of two servers.
+func familyOfImage(name string) string {
+	name = strings.ToLower(name)
+	found := numbers.FindAllStringIndex(name, -1)
+	for i := len(found) - 1; i >= 0; i-- {
+		start, end := found[i][0], found[i][1]
+		if start > 0 && unicode.IsDigit(rune(name[start])) && i < len(found)-1 {
+			continue
+		}
+		name = name[:start] + "*" + name[end:]
+	}
+	return name
+}
+
 func describeImage(d *kind.Draft, i image) {
 	d.ID, d.Name, d.Created = val.Str(i.ImageId), val.Str(i.Name), val.Time(i.CreationDate)
 	d.ARN = "arn:" + d.Site.Account.Partition + ":ec2:" + d.Region + "::image/" + d.ID
 	d.Data = "a machine image, whose id cannot be had again"
 	d.State(string(i.State), "deregistered", "")
 	d.BackupOf(ref.Instance, val.Str(i.SourceInstanceId))
-	d.Family.Name = numbers.ReplaceAllString(strings.ToLower(d.Name), "*")
+	d.Family.Name = familyOfImage(d.Name)
 	holdIfBackup(d)
 	describeOnlyRetention(d, i.RetentionDays)
 	protection := val.Str(i.DeregistrationProtection)

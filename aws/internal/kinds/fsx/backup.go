@@ -38,6 +38,9 @@ var _ = kind.Register(kind.Spec[backup]{
 		if b.Volume != nil {
 			d.BackupOf(ref.FSxVolume, val.Str(b.Volume.VolumeId))
 		}
+		if b.SourceBackupId != nil {
+			d.Family.Name = "" // AWS does not say how old a copy's data is
+		}
 		if b.SourceGone {
 			d.Suspect("what it is a backup of is gone", "it may be the last copy of that data")
 		}

@@ -70,6 +70,8 @@ var _ = kind.Register(kind.Spec[snapshot]{
 	Describe: func(d *kind.Draft, s snapshot) {
 		d.ID, d.ARN, d.Created = val.Str(s.DBSnapshotIdentifier), val.Str(s.DBSnapshotArn), val.Of(s.SnapshotCreateTime)
 		describeBackup(d, s.SnapshotType, s.Status, ref.DBInstance, s.DBInstanceIdentifier)
+		d.ApartBy(s.DbiResourceId, s.SourceRegion)
+		d.Family.Taken = val.Of(s.OriginalSnapshotCreateTime)
 		if s.SourceGone && !datastore.FromElsewhere(d, s.SourceRegion, s.SourceDBSnapshotIdentifier) {
 			datastore.SourceIsGone(d, "database", s.DBInstanceIdentifier)
 		}
@@ -130,6 +132,10 @@ var _ = kind.Register(kind.Spec[clusterSnapshot]{
 	Describe: func(d *kind.Draft, s clusterSnapshot) {
 		d.ID, d.ARN, d.Created = val.Str(s.DBClusterSnapshotIdentifier), val.Str(s.DBClusterSnapshotArn), val.Of(s.SnapshotCreateTime)
 		describeBackup(d, s.SnapshotType, s.Status, ref.DBCluster, s.DBClusterIdentifier)
+		d.ApartBy(s.DbClusterResourceId)
+		if s.SourceDBClusterSnapshotArn != nil {
+			d.Family.Name = "" // AWS does not say how old a copy's data is
+		}
 		if s.SourceGone && !datastore.FromElsewhere(d, s.SourceDBClusterSnapshotArn) {
 			datastore.SourceIsGone(d, "cluster", s.DBClusterIdentifier)
 		}

@@ -39,6 +39,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		d.State(val.Str(s.Status), "deleted", "")
 		d.Owner(s.OwnerAccount)
 		d.BackupOf(ref.RedshiftCluster, val.Str(s.ClusterIdentifier))
+		d.ApartBy(s.SourceRegion)
 		if s.SourceGone && !datastore.FromElsewhere(d, s.SourceRegion) {
 			datastore.SourceIsGone(d, "cluster", s.ClusterIdentifier)
 		}

@@ -35,6 +35,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		d.State(string(s.Status), "DELETED", "")
 		d.Owner(s.OwnerAccount)
 		d.BackupOf(ref.RedshiftNamespace, val.Str(s.NamespaceName))
+		d.ApartBy(s.NamespaceArn)
 		if s.SourceGone && !datastore.FromElsewhere(d, s.NamespaceArn) {
 			datastore.SourceIsGone(d, "namespace", s.NamespaceName)
 		}
