@@ -61,7 +61,7 @@ func (a *app) journal(_ *cobra.Command, args []string) error {
 }
 
 func summary(run store.PastRun) string {
-	line := "Did not finish."
+	line := "Has not finished."
 	if run.Receipt != nil {
 		line = report.ReceiptOf(*run.Receipt).Tally + "."
 	}

@@ -117,8 +117,30 @@ func (a *app) scanAround(ctx context.Context, b backend, q *request, refs []stri
 		if !slices.ContainsFunc(refs, needsMore) {
 			return g, nil
 		}
+		return a.scanBeyond(ctx, b, q, g, refs)
 	}
 	return a.scan(ctx, b, q)
+}
+
+// scanBeyond follows a narrow look with a full scan. It keeps a named resource that AWS describes when asked but no longer lists,
+// such as a draining ECS service.
+func (a *app) scanBeyond(ctx context.Context, b backend, q *request, look *graph.Graph, refs []string) (*graph.Graph, error) {
+	g, err := a.scan(ctx, b, q)
+	if err != nil {
+		return nil, err
+	}
+	var unlisted []*graph.Resource
+	for _, ref := range refs {
+		for _, n := range look.Find(ref) {
+			if n.Deleting && g.Node(n.Key) == nil {
+				unlisted = append(unlisted, n.Resource)
+			}
+		}
+	}
+	if len(unlisted) == 0 {
+		return g, nil
+	}
+	return graph.Build(g.Inventory.With(unlisted), g.Settings), nil
 }
 
 func (a *app) choose(g *graph.Graph, q *request) (query.Selected, error) {

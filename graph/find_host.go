@@ -68,3 +68,15 @@ func (n *Node) HasHostThat(is func(host string) bool) bool {
 	}
 	return n.Info.Live && slices.ContainsFunc(n.Out, func(e *Edge) bool { return e.attaches() && slices.ContainsFunc(e.B.Hosts, is) })
 }
+
+// AllHosts returns the addresses and host names of the resource and its network interfaces, the shortest first.
+func (n *Node) AllHosts() []string {
+	hosts := slices.Clone(n.Hosts)
+	for part := range n.PartsAndMembers() {
+		if part.Info.Interface {
+			hosts = append(hosts, part.Hosts...)
+		}
+	}
+	slices.SortFunc(hosts, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
+	return slices.Compact(hosts)
+}

@@ -62,3 +62,27 @@ func (n *Node) Attached() []*Node {
 	}
 	return found
 }
+
+// WithBelongings returns some resources with their parts, their members and what is attached to those, each once.
+func WithBelongings(nodes []*Node) []*Node {
+	all, seen := make([]*Node, 0, len(nodes)), make(map[*Node]bool, len(nodes))
+	add := func(n *Node) {
+		if !seen[n] {
+			seen[n], all = true, append(all, n)
+		}
+	}
+	for _, n := range nodes {
+		add(n)
+	}
+	for i := 0; i < len(all); i++ {
+		for inner := range all[i].PartsAndMembers() {
+			add(inner)
+		}
+		for _, e := range all[i].Out {
+			if e.Attaches {
+				add(e.B)
+			}
+		}
+	}
+	return all
+}

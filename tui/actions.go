@@ -25,12 +25,12 @@ func canMeasure(m *model) bool { return !m.reads().NoMetrics && !m.judgeAll && !
 // canAddUsed is false after a narrow look, which sees too little to tell that nothing else uses a resource.
 func canAddUsed(m *model) bool {
 	r := m.dialog().review
-	return r.undo == "" && r.narrow == nil && (r.request.WithUsed || r.usesMore)
+	return r.undo == "" && r.narrow == nil && !r.request.WithUsed && r.usesMore
 }
 
 func canSweep(m *model) bool {
 	r := m.dialog().review
-	return r.request.Sweep || len(r.Offers.Lines) > 0
+	return len(r.Offers.Lines) > 0
 }
 
 func (m *model) step(key string) { m.tree.moveTo(m.tree.cursor + direction(key)) }

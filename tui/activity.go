@@ -27,6 +27,7 @@ type readings map[graph.Key]*graph.Resource
 
 type gauge struct {
 	measuring bool
+	announced bool // the notice says that metrics are being read
 	firstRead time.Time
 }
 
@@ -160,6 +161,9 @@ func (m *model) read(wanted []*graph.Resource) tea.Cmd {
 		return func(m *model) tea.Cmd {
 			m.measuring = false
 			m.addReadings(read)
+			if m.announced {
+				m.notice, m.announced = nil, false
+			}
 			return nil
 		}
 	})
@@ -173,6 +177,7 @@ func (m *model) measureAll() tea.Cmd {
 		begin := func(m *model, _ string) tea.Cmd {
 			m.judgeAll, m.stale = true, true
 			m.tell(plain, "Reading "+report.MetricsCost(metrics)+".")
+			m.announced = true
 			return nil
 		}
 		return func(m *model) tea.Cmd {

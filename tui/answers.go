@@ -25,11 +25,11 @@ type listState struct {
 }
 
 func (m *model) askForList() {
-	words := "File of ids, or an export with decisions"
+	words, usual := "File of ids, or an export with decisions", m.exported
 	if m.selection.List != nil {
-		words = "Another file, or nothing to close this list"
+		words, usual = "Another file, or nothing to close this list", ""
 	}
-	m.askFor(words, "", func(m *model, typed string) tea.Cmd {
+	m.askOffering(words, usual, func(m *model, typed string) tea.Cmd {
 		if strings.TrimSpace(typed) == "" {
 			m.closeList()
 			return nil

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"unsnarl/graph"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
@@ -97,19 +95,25 @@ func (m *model) appOfRow() *graph.Node {
 	return nil
 }
 
-// showApps goes to the Apps view. From a resource that is in an app, it goes to that app, and opens it.
-func (m *model) showApps() tea.Cmd {
-	t, head := m.tree, m.appOfRow()
-	if head == nil {
+// showApps goes to the Apps view. From a resource, it goes to that resource's app and opens it, or else to its row among the shared.
+func (m *model) showApps() {
+	t, n := m.tree, m.tree.current().node()
+	if n == nil {
 		t.show(appsView)
-		return nil
+		return
+	}
+	top := n
+	for t.apps.Above(top) != nil {
+		top = t.apps.Above(top)
 	}
 	m.liftFilter()
 	m.trail = append(m.trail, t.spot())
 	t.show(appsView)
-	t.reveal(head)
+	t.reveal(top)
 	t.setFold(unfolded)
-	return nil
+	if !top.Serves() {
+		m.tell(plain, sentence(n.Title()+" is shared, or in no app. f lists its users"))
+	}
 }
 
 func whyNoApp(m *model) string {
@@ -125,7 +129,9 @@ func whyNoApp(m *model) string {
 // total counts and prices a resource with all beneath it.
 func (a *apps) total(n *graph.Node) string {
 	words := text.Count(int(a.size[n.Index]), "resource")
-	if price := a.price[n.Index]; !price.Free() {
+	if price := a.price[n.Index]; price.Short() == "?" {
+		words += ", at an unknown price"
+	} else if !price.Free() {
 		words += ", " + price.Short()
 	}
 	return words

@@ -139,3 +139,12 @@ func TestTheListOfActionsSaysWhyNot(t *testing.T) {
 		e.sees("Cannot delete all but the newest")
 	})
 }
+
+func TestASharedResourceLeadsToTheSharedRow(t *testing.T) {
+	inDemo(t, Options{}, func(e *explorer, _ *sim.Account) {
+		e.filter("orders-placed")
+		e.press("7")
+		e.isOn("queue orders-placed")
+		e.sees("is shared, or in no app")
+	})
+}

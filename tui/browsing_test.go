@@ -213,3 +213,26 @@ func TestOnlyTheConsoleIsOpened(t *testing.T) {
 		}
 	})
 }
+
+func TestAGroupAddsUpItsRowsUnderAFilter(t *testing.T) {
+	inDemo(t, Options{}, func(e *explorer, _ *sim.Account) {
+		e.press("3")
+		e.filter("kind:image")
+		e.goTo("images named storefront-base*")
+		e.isOn("$6.00/mo")
+		e.sees("an estimated $6.00/mo")
+	})
+}
+
+func TestAnAddressLeadsToItsOwnerAndIsShown(t *testing.T) {
+	scenario(t, func(t *testing.T, account *sim.Account) {
+		server := account.Instance(account.Subnet(account.VPC(nil), nil), sim.Tags{"Name": "wiki", "Team": "docs"})
+		e := explore(t, account, Options{})
+		e.find(server)
+		address := e.tree.current().node().AllHosts()[0]
+		e.press("1")
+		e.filter(address)
+		e.isOn("instance wiki")
+		e.sees("At "+address, "docs")
+	})
+}

@@ -62,10 +62,11 @@ type outline struct {
 type fact struct {
 	id       ident
 	standing report.Standing
-	price    report.Price // with its parts, its members and what is attached to it
-	flat     report.Price // of its row in the Table
-	beneath  float64      // the cost of its subtree
-	size     int32        // the size of its subtree
+	price    report.Price  // with its parts, its members and what is attached to it
+	flat     report.Price  // of its row in the Table
+	apart    []*graph.Node // what price includes and flat does not
+	beneath  float64       // the cost of its subtree
+	size     int32         // the size of its subtree
 	used     bool
 }
 
@@ -108,7 +109,13 @@ func (c *catalog) learn(n *graph.Node) {
 	row := &c.facts[host(n).Index]
 	row.flat = row.flat.Plus(billed(n))
 	if len(n.Children) > 0 || slices.ContainsFunc(n.Out, func(e *graph.Edge) bool { return e.Attaches }) {
-		f.price = report.PriceInAll(n)
+		f.price = report.Price{}
+		for _, other := range graph.WithBelongings([]*graph.Node{n}) {
+			f.price = f.price.Plus(billed(other))
+			if host(other) != n && !billed(other).Free() {
+				f.apart = append(f.apart, other)
+			}
+		}
 	}
 	if len(n.Children) > 0 {
 		subtree := graph.Subtree(n)
@@ -129,6 +136,17 @@ func (c *catalog) inOrder() []*graph.Node {
 		return cmp.Or(cmp.Compare(y.price.Monthly, x.price.Monthly), y.price.Unpriced-x.price.Unpriced, cmp.Compare(y.beneath, x.beneath))
 	})
 	return sorted
+}
+
+// priceOfMatch is what a filter's match adds to its group's total: the price of its row, less any other match's.
+func (c *catalog) priceOfMatch(index int32, v view, matches func(*graph.Node) bool) report.Price {
+	price := c.facts[index].flat
+	for _, other := range c.facts[index].apart {
+		if v != tableView && !matches(host(other)) {
+			price = price.Plus(billed(other))
+		}
+	}
+	return price
 }
 
 // dearest returns the most costly few of some nodes, without sorting them all. It leaves out those that are free.

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 
 	"unsnarl/graph"
 )
@@ -149,4 +150,20 @@ func nearest(branches []branch, steps []int32) *branch {
 		}
 	}
 	return best
+}
+
+// goToName moves to the first row whose resource has just that name or address, if the cursor's has not.
+// The address of a network interface leads to what the interface serves.
+func (t *tree) goToName(name string) {
+	isName := func(text string) bool { return strings.EqualFold(text, name) }
+	named := func(r row) bool {
+		b := r.branch
+		return b != nil && t.matched(b.index) && (isName(b.Name) || !b.Info.Interface && b.HasHostThat(isName))
+	}
+	if name == "" || len(t.found) > filteredAtOnce || named(t.current()) {
+		return
+	}
+	if i := slices.IndexFunc(t.rows, named); i >= 0 {
+		t.cursor = i
+	}
 }

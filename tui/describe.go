@@ -30,7 +30,7 @@ type angle struct {
 func (c *catalog) describe(r row, a angle) page {
 	var p page
 	if r.group != nil {
-		c.describeGroup(&p, r.group, a.filter)
+		c.describeGroup(&p, r.group, a)
 	} else {
 		c.describeResource(&p, r.node(), a)
 	}
@@ -44,6 +44,9 @@ func (c *catalog) describeResource(p *page, n *graph.Node, a angle) {
 	e := report.Explain(c.Graph, n, 2*detailList)
 	if e.Summary != "" {
 		p.Say(plain, e.Summary)
+	}
+	if hosts := n.AllHosts(); len(hosts) > 0 && len(a.filter) > 0 { // the filter may have matched one
+		p.Add(entry{Lead: say(heading, "At "), Text: say(plain, strings.Join(hosts, ", ")), OneLine: a.short})
 	}
 	if a.view == appsView {
 		c.describeTotal(p, n)
@@ -184,6 +187,7 @@ func (c *catalog) describeFacts(p *page, n *graph.Node) {
 		p.Field("account", accountName(c.Inventory.Account(n.Account)))
 	}
 	p.Field("region", n.Region)
+	p.Field("at", strings.Join(n.AllHosts(), ", "))
 	if n.Info.LooksInside {
 		p.Field("contents", "i lists their names and dates")
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // describeGroup counts, as the group's row does, only the members that pass the filter.
-func (c *catalog) describeGroup(p *page, g *group, filter query.Filter) {
+func (c *catalog) describeGroup(p *page, g *group, a angle) {
 	if f := g.finding; f != nil {
 		if f.Verdict == diagnose.StillHeld && len(f.Nodes) > 0 {
 			c.describeState(p, report.Explain(c.Graph, f.Nodes[0], 2*detailList))
@@ -32,10 +32,10 @@ func (c *catalog) describeGroup(p *page, g *group, filter query.Filter) {
 		}
 	}
 	chosen, price, summary := g.members, g.price, text.Count(len(g.indexes), "resource")
-	if len(filter) > 0 {
-		chosen, price = query.Filtered(c.Graph, g.members, filter), report.Price{}
+	if len(a.filter) > 0 {
+		chosen, price = query.Filtered(c.Graph, g.members, a.filter), report.Price{}
 		for _, n := range chosen.All() {
-			price = price.Plus(c.facts[n.Index].flat)
+			price = price.Plus(c.priceOfMatch(int32(n.Index), a.view, a.filter.Matches))
 		}
 		summary = fmt.Sprintf("The filter matches %d of %s", len(chosen.All()), summary)
 	}

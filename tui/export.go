@@ -95,13 +95,23 @@ func (m *model) writeExport(nodes []*graph.Node, typed string, divide divider) t
 			case err != nil:
 				m.tell(bad, "Nothing was exported: "+err.Error()+".")
 			case len(exports) == 1:
-				m.tell(good, "Wrote "+text.Count(len(rows), "row")+" to "+exports[0].Path+". I imports the answers.")
+				m.exported = exports[0].Path
+				m.notice = wrote(text.Count(len(rows), "row"), m.exported, m.width)
 			default:
-				m.tell(good, "Wrote "+text.Count(len(exports), "file")+" to "+path+". I imports the answers.")
+				m.notice = wrote(text.Count(len(exports), "file"), path, m.width)
 			}
 			return nil
 		}
 	})
+}
+
+// wrote reports an export, and as far as there is room says what to do with it.
+func wrote(what, path string, width int) line {
+	done := say(good, "Wrote "+what+" to "+path+". ")
+	if next := done.Add(muted, "Fill in its decision column with delete, park or keep; I imports it."); next.Width() < width {
+		return next
+	}
+	return done.Add(muted, "I imports its decisions.")
 }
 
 // pathOf reads a typed path as a shell would: ~/ is the home folder, and a file that is dropped on a terminal may come in quotes.

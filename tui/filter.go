@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -41,6 +42,7 @@ func (m *model) applyQuery(ready *tree) {
 	if q := &m.query; q.applied != q.typed {
 		q.applied = q.typed
 		m.tree.setFilter(q.filter, ready)
+		m.tree.goToName(strings.TrimSpace(q.typed))
 		clear(m.marks.whole)
 	}
 }
@@ -87,6 +89,9 @@ func (c *catalog) checkFilter(typed string) error {
 	_, err := query.ParseWhere(typed)
 	if err == nil && !c.partial {
 		_, err = query.Select(c.Graph, query.Selection{Where: typed})
+	}
+	if bad := (*query.FilterError)(nil); errors.As(err, &bad) {
+		return bad // without the flag's name
 	}
 	return err
 }

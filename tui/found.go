@@ -9,7 +9,6 @@ import (
 	"unsnarl/graph/diagnose"
 	"unsnarl/graph/names"
 	"unsnarl/graph/query"
-	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 )
 
@@ -44,7 +43,7 @@ func (c *catalog) orphanGroups() []*group {
 
 	whole := heap("", "all orphans", orphans)
 	whole.about = "Nothing uses these. Each row gives a reason that you can check."
-	whole.skipNew, whole.start, whole.price = true, opened, report.PriceInAll(orphans.All()...)
+	whole.skipNew, whole.start = true, opened
 	for _, o := range c.Owners {
 		if members := left[o]; members != nil {
 			g := c.group("left by", o.Title(), *members)

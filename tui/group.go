@@ -47,7 +47,7 @@ func (g *group) describe(subject, about string) { g.subject, g.about = subject, 
 // heap makes a group without rows of its own.
 func heap(noun, name string, members query.Selected) *group {
 	all := members.All()
-	g := &group{id: identOf([2]string{noun, name}), noun: noun, name: name, members: members, price: report.PriceOfAll(all)}
+	g := &group{id: identOf([2]string{noun, name}), noun: noun, name: name, members: members, price: report.PriceInAll(all...)}
 	g.indexes = make([]int32, len(all))
 	for i, n := range all {
 		g.indexes[i], g.hasFamilies = int32(n.Index), g.hasFamilies || hasFamily(n)

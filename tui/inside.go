@@ -17,7 +17,7 @@ func whyNoInside(m *model) string {
 	case n != nil && !n.Info.LooksInside:
 		return "that is for buckets, repositories and log groups"
 	case m.opts.Offline:
-		return "this is a snapshot"
+		return "this is a saved scan"
 	}
 	return ""
 }

@@ -126,19 +126,19 @@ func (m *model) showHistory() tea.Cmd {
 }
 
 func (m *model) showGaps() {
-	m.open(inGaps, "Gaps: what could not be listed", nil).live = func(m *model) page {
+	m.open(inGaps, "What could not be read", nil).live = func(m *model) page {
 		var p page
 		for _, gap := range m.tree.gapLines {
 			p.Item(say(caution, "? "), say(plain, gap))
 		}
 		if len(p) == 0 {
-			p.Say(plain, "There are no gaps: every listing that a plan relies on answered.")
+			p.Say(plain, "Every listing that a plan relies on answered.")
 		} else {
 			p.Gap()
 			p.Say(muted, "Whatever these kinds could block or use is unknown, and a plan holds it back. "+
 				"`unsnarl policy` prints the IAM actions that a scan needs.")
 		}
-		widget.Listed(&p, "Also unread", m.tree.unread, jumpLimit, func(unread string) line { return say(plain, unread) })
+		widget.Listed(&p, "Details and evidence that are unread", m.tree.unread, jumpLimit, func(unread string) line { return say(plain, unread) })
 		widget.Listed(&p, "Keeps that match nothing", m.tree.idleKeeps, jumpLimit, func(idle string) line { return say(plain, idle) })
 		return p
 	}

@@ -76,10 +76,16 @@ func (m *model) actByKey(pressed tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
-// explainKey says why an action's key did nothing.
+// explainKey says why a key did nothing.
 func (m *model) explainKey(pressed tea.KeyPressMsg) {
-	for _, b := range m.rowActions() {
-		if key.Matches(pressed, b.key) && onRow(m) {
+	for _, b := range m.keys {
+		switch {
+		case b.scope&inTree == 0 || !key.Matches(pressed, b.key):
+		case b.label == "" && b.whyNot != nil:
+			m.tell(caution, sentence(b.whyNot(m)))
+		case !onRow(m) && (b.label != "" || b.keys == "."):
+			m.tell(caution, "There is no row to act on.")
+		case b.label != "":
 			m.tellWhyNot(b)
 		}
 	}

@@ -34,7 +34,8 @@ type model struct {
 	trail    []spot // where each jump came from
 	dialogs  []*dialog
 	jobs     []*job
-	notice   line // lasts until the next key
+	exported string // the path of the last export
+	notice   line   // lasts until the next key
 
 	touched bool  // a key has been pressed
 	leaving bool  // quit once the runs have ended
@@ -113,7 +114,7 @@ func (m *model) press(pressed tea.KeyPressMsg) tea.Cmd {
 	if d != nil && name != "ctrl+c" && name != "esc" && d.deaf(time.Now()) {
 		return nil
 	}
-	m.notice, m.touched = nil, true
+	m.notice, m.announced, m.touched = nil, false, true
 	if d != nil && d.review != nil && d.review.takes(pressed) {
 		return nil
 	}

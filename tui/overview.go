@@ -102,7 +102,7 @@ func isWanted(n *graph.Node) bool {
 // plainGroup gives each member a row of its own, even if it is beneath another: each is a separate bill.
 func (c *catalog) plainGroup(name string, members []*graph.Node) *group {
 	g := heap("", name, query.Selected{Sure: members})
-	g.tops, g.price = c.roots(outermost(members)), report.PriceInAll(members...)
+	g.tops = c.roots(outermost(members))
 	return g
 }
 

@@ -1,6 +1,9 @@
 package tui
 
 import (
+	"cmp"
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/tui/internal/widget"
@@ -22,6 +25,12 @@ func (m *model) askFor(words, start string, answer func(*model, string) tea.Cmd)
 	m.question = &question{words: words, field: &field, answer: answer}
 }
 
+// askOffering asks for some text, and takes an empty answer for the usual one.
+func (m *model) askOffering(words, usual string, answer func(*model, string) tea.Cmd) {
+	m.askFor(words, "", func(m *model, typed string) tea.Cmd { return answer(m, cmp.Or(strings.TrimSpace(typed), usual)) })
+	m.question.suggested = usual
+}
+
 func (m *model) answerQuestion() tea.Cmd {
 	q, typed := m.question, ""
 	if q.field != nil {
@@ -40,8 +49,8 @@ func (q *question) draw(width int) line {
 	}
 	room := max(width/3, min(width*2/3, len(q.field.String())+2))
 	var usual line
-	if q.suggested != "" {
-		usual, room = say(muted, " ["+q.suggested+"]"), len(q.suggested)+4
+	if q.suggested != "" && q.field.Empty() {
+		usual, room = say(muted, " ["+q.suggested+"]").Cut(width/2), 2
 	}
 	words := join(say(heading, q.words).Cut(width-room-usual.Width()-4), usual)
 	return join(words, say(heading, ": "), q.field.Draw(strong, width-words.Width()-4))

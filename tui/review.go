@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -69,8 +70,10 @@ func (m *model) review(chosen query.Selected, subject string, req plan.Request) 
 	r.request.SkipNew = r.request.SkipNew || ofGroup && row.group.skipNew
 	r.request.Sweep = (req.Sweep || m.opts.Sweep || !t.partial && onlyImages(chosen.All())) && req.Until.IsZero()
 	r.request.Allow, r.request.AllowFor, r.request.Snapshot = slices.Clone(m.opts.Allow), map[graph.Key][]graph.Consent{}, m.opts.Snapshot
-	if ofGroup {
+	if ofGroup || req.SpareNewest > 0 {
 		r.request.Subject = subject
+	} else if r.marked && m.selection.List != nil {
+		r.request.Subject = "from " + cmp.Or(m.selection.List.Name, "a pasted list")
 	}
 	if req.Tagging != nil {
 		r.request.Unused, r.request.Sweep = false, false // a tag is wanted even on what turns out to be in use
@@ -87,6 +90,8 @@ func (m *model) remarksOnRow(subject string, req plan.Request) []string {
 	case m.marks.count() > 0:
 	case m.tree.steps != nil && (row.group != nil || req.SpareNewest > 0):
 		return []string{"Only the members that match the filter are chosen."}
+	case m.tree.steps != nil && (req.Subtree || req.WithUsed):
+		return []string{"What goes with it is included, even if the filter hides it."}
 	case row.branch != nil && row.node().GoesWith() != nil:
 		return []string{sentence(row.node().Title() + " cannot go alone, so this is the plan for " + subject)}
 	}
@@ -111,7 +116,7 @@ func (m *model) replan(d *dialog) tea.Cmd {
 		d.title = d.title.Add(strong, " and all beneath")
 	}
 	if r.request.WithUsed {
-		d.title = d.title.Add(strong, " and what only it uses")
+		d.title = d.title.Add(strong, " and what nothing else uses")
 	}
 	if count := r.request.SpareNewest; count > 0 {
 		d.title = d.title.Add(strong, ", but the newest "+strconv.Itoa(count))

@@ -31,13 +31,14 @@ func (d draft) page(req plan.Request, remarks []string) page {
 		p.Say(caution, remark)
 	}
 	d.writeSummary(&p)
+	writeSection(&p, d.Spared, fewRows)
 	if d.plan.Undoes == "" { // an undo goes on without what it cannot restore
 		d.writeConsents(&p, req)
 	}
 	firm, offers := d.Held, d.Offers
 	firm.Lines = slices.DeleteFunc(slices.Clone(firm.Lines), func(l report.Line) bool { return l.Consent != "" })
 	offers.Aside = "S adds it"
-	for _, s := range slices.Concat([]report.Section{firm, d.Spared, d.Shared}, d.Cautions, []report.Section{offers, d.Changes}) {
+	for _, s := range slices.Concat([]report.Section{firm, d.Shared}, d.Cautions, []report.Section{offers, d.Changes}) {
 		writeSection(&p, s, math.MaxInt)
 	}
 	writeSteps(&p, d.Steps)

@@ -195,6 +195,8 @@ func (m *model) groupCells(g *group) (name, status, cost line) {
 	}
 	if g.incomplete && canMeasure(m) {
 		name = name.Add(caution, " so far").Add(muted, ": ").Add(accent, "m").Add(muted, " checks "+strconv.Itoa(t.unmeasured)+" more")
+	} else if g.incomplete && m.reads().NoMetrics {
+		name = name.Add(caution, " so far").Add(muted, ": no metrics are read")
 	}
 	switch {
 	case g.finding != nil:
@@ -207,9 +209,10 @@ func (m *model) groupCells(g *group) (name, status, cost line) {
 		return name, say(muted, text.Count(len(g.indexes), "item")), say(strong, g.price.Short())
 	}
 	matches, price := 0, report.Price{}
+	matched := func(n *graph.Node) bool { return t.matched(int32(n.Index)) }
 	for _, index := range g.indexes {
 		if t.matched(index) {
-			matches, price = matches+1, price.Plus(t.facts[index].flat)
+			matches, price = matches+1, price.Plus(t.priceOfMatch(index, t.view, matched))
 		}
 	}
 	return name, say(muted, fmt.Sprintf("%d of %d", matches, len(g.indexes))), say(strong, price.Short())
@@ -248,6 +251,9 @@ func (m *model) note(r row) (note line, reason string) {
 	t, n := m.tree, r.node()
 	if n.New && n.Orphan != "" {
 		note = say(caution, "  new")
+	}
+	if n.Family != nil && !n.Created.IsZero() && t.order != graph.ByAge && n.Orphan+n.Suspect == "" {
+		note = join(note, blank(2), m.age(n.Created).Add(muted, " old"))
 	}
 	placed := placement(r)
 	note = join(note, placed)

@@ -187,7 +187,7 @@ func TestAGapNamesItsActionAndCanBeRetried(t *testing.T) {
 		lift()
 		e.press("r")
 		e.rest()
-		e.sees("no gaps")
+		e.sees("Every listing that a plan relies on answered")
 		e.press("esc")
 		e.isOn("1 blocker")
 	})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -72,15 +71,14 @@ func (m *model) spare() {
 		m.tell(caution, "None of these is a snapshot, an image or a revision.")
 		return
 	}
-	m.askFor("Spare how many of "+subject, "", func(m *model, typed string) tea.Cmd {
-		count, err := strconv.Atoi(cmp.Or(strings.TrimSpace(typed), usualSpare))
+	m.askOffering("Spare how many of "+subject, usualSpare, func(m *model, typed string) tea.Cmd {
+		count, err := strconv.Atoi(typed)
 		if err != nil || count < 1 {
 			m.tell(caution, "Give a number of 1 or more. d deletes them all.")
 			return nil
 		}
 		return m.review(chosen, subject, plan.Request{SpareNewest: count})
 	})
-	m.question.suggested = usualSpare
 }
 
 // onlyImages reports whether all of some resources are backups, and any has snapshots that should go with it.

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-const filterHint = "text  kind:volume  contact:NAME  tag:KEY=VALUE  cost>5  age>90d  is:idle  -word"
+const filterHint = "text or IP  kind:volume  contact:NAME  tag:KEY=VALUE  cost>5  is:idle  -word"
 
 // status is the line above the keys: a question, the filter, a notice or a hint.
 func (m *model) status() line {
@@ -81,7 +81,7 @@ func (m *model) hint() line {
 		hint = join(hint, keyHints("P", "park"))
 	}
 	hint = join(hint, keyHints("w", "export", "I", "import"))
-	if paste := say(muted, "Paste an error or id."); hint.Width()+paste.Width()+m.tally().Width()+2 <= m.width {
+	if paste := say(muted, "Paste an error, id or IP."); hint.Width()+paste.Width()+m.tally().Width()+2 <= m.width {
 		return join(hint, paste)
 	}
 	return hint

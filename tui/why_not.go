@@ -29,7 +29,7 @@ func whyNoSubject(m *model) string {
 func whyNoWrite(m *model) string {
 	switch accounts := m.tree.Inventory.Accounts; {
 	case m.opts.Offline:
-		return "this is a snapshot"
+		return "this is a saved scan"
 	case len(accounts) > 0 && !slices.ContainsFunc(accounts, func(a graph.Account) bool { return a.ReadOnly == "" }):
 		return "the account is read-only"
 	}
@@ -91,6 +91,18 @@ func whyNoTag(m *model) string {
 		return "unsnarl cannot tag its kind"
 	}
 	return whyNoWrite(m)
+}
+
+func whyNoMetrics(m *model) string {
+	switch {
+	case m.opts.Offline:
+		return "a saved scan has no metrics"
+	case m.reads().NoMetrics:
+		return "--activity=false forbids reading metrics"
+	case m.tree.partial:
+		return "the scan has not ended"
+	}
+	return "all metrics are being read already"
 }
 
 // whyNoField is for a key that copies one field of a resource.

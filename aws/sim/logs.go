@@ -35,9 +35,13 @@ func (a *Account) describeLogGroups(in *logs.DescribeLogGroupsInput) (*logs.Desc
 			(len(wanted) == 0 || slices.Contains(wanted, r.id) || slices.Contains(wanted, r.arn))
 	}), in.NextToken)
 	return &logs.DescribeLogGroupsOutput{NextToken: next, LogGroups: each(rows, func(r *resource) types.LogGroup {
+		stored := int64(48 << 20)
+		if r.called {
+			stored = 0
+		}
 		return types.LogGroup{
 			LogGroupName: r.ref(), LogGroupArn: new(r.arn), Arn: new(r.arn + ":*"), CreationTime: new(r.created.UnixMilli()),
-			StoredBytes: new(int64(48 << 20)), DeletionProtectionEnabled: new(r.protected),
+			StoredBytes: &stored, DeletionProtectionEnabled: new(r.protected),
 		}
 	})}, nil
 }

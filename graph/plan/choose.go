@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strconv"
 
 	"unsnarl/graph"
 	"unsnarl/graph/text"
@@ -139,7 +140,10 @@ func (p *planner) subject(roots []*graph.Node) string {
 		words += " and all beneath"
 	}
 	if p.req.WithUsed {
-		words += " and what only it uses"
+		words += " and what nothing else uses"
+	}
+	if p.req.SpareNewest > 0 {
+		words += ", sparing the newest " + strconv.Itoa(p.req.SpareNewest)
 	}
 	return text.WithoutURLSecrets(words)
 }

@@ -5,6 +5,7 @@ import (
 
 	"unsnarl/graph"
 	"unsnarl/graph/query"
+	"unsnarl/graph/text"
 )
 
 // withoutNewest returns the request's resources, less those that --spare-newest leaves out. It lists those in Plan.Spared.
@@ -28,8 +29,24 @@ func (p *planner) withoutNewest() (sure, likely []*graph.Node) {
 	slices.SortFunc(spared, graph.ByIndex)
 	spared = slices.Compact(spared)
 	slices.SortStableFunc(spared, func(a, b *graph.Node) int { return b.Created.Compare(a.Created) })
+	p.warnOfTies(spared)
 	for _, n := range spared {
 		p.plan.Spared = append(p.plan.Spared, Hold{Item: n.Item(), Reason: n.WhySpared()})
 	}
 	return rest.Sure, rest.Likely
+}
+
+// warnOfTies explains why a family may have more spared than was asked for.
+func (p *planner) warnOfTies(spared []*graph.Node) {
+	places := map[graph.Key]int{}
+	for _, n := range spared {
+		key, known := n.FamilyKey()
+		if !known || n.Family.Unusable || n.FinalSnapshot() || n.Created.IsZero() {
+			continue
+		}
+		if places[key]++; places[key] == p.req.SpareNewest+1 {
+			p.warnf("More than %d %s %s are spared, since several are equally new or belong to a spared image.", p.req.SpareNewest,
+				text.Plural(n.Info.Noun), n.FamilyLabel())
+		}
+	}
 }

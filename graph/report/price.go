@@ -34,14 +34,8 @@ func PriceOfAll(nodes []*graph.Node) Price {
 // PriceInAll adds up some resources with their parts, their members and all that is attached to them, each once. A row shows this.
 func PriceInAll(nodes ...*graph.Node) Price {
 	var total graph.Total
-	seen := map[*graph.Node]bool{}
-	for _, n := range nodes {
-		for _, inner := range append(n.WithContents(), n.Attached()...) {
-			if !seen[inner] {
-				seen[inner] = true
-				total.Add(inner)
-			}
-		}
+	for _, n := range graph.WithBelongings(nodes) {
+		total.Add(n)
 	}
 	return Price{total.Monthly, total.Unpriced}
 }

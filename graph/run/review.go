@@ -13,9 +13,10 @@ import (
 
 // review is what the operator saw and consented to. A later look refuses every objection that it does not cover.
 type review struct {
-	accepted  map[graph.Key]bool
-	consented map[graph.Key][]plan.Hold
-	givingUp  map[graph.Key]bool
+	accepted   map[graph.Key]bool
+	consented  map[graph.Key][]plan.Hold
+	givingUp   map[graph.Key]bool
+	allowsData bool // the data consent was given for every row
 	// stops is nil in a delete. In a park it is true for the resources that are switched off, and false for those that are only tagged.
 	stops map[graph.Key]bool
 }
@@ -33,6 +34,7 @@ func (r review) objections(n *graph.Node, s graph.Removal) graph.Objections {
 
 func newReview(p *plan.Plan) review {
 	r := review{accepted: map[graph.Key]bool{}, consented: map[graph.Key][]plan.Hold{}, givingUp: map[graph.Key]bool{}}
+	r.allowsData = slices.Contains(p.Allow, graph.Data)
 	for _, key := range p.Accepted {
 		r.accepted[key] = true
 	}
@@ -65,7 +67,8 @@ func (r review) news(item graph.Item, n *graph.Node, o graph.Objection) string {
 	case graph.ObjectKept:
 		return "it is now kept, since " + o.Reason
 	case graph.ObjectData:
-		return unless(item.Data != "", "it now holds data: "+n.DataAtRisk())
+		// A log group gets its first event at any moment, and the data consent was given for just such logs.
+		return unless(item.Data != "" || r.allowsData && n.Info.WriteOnly, "it now holds data: "+n.DataAtRisk())
 	case graph.ObjectUnknown:
 		if len(n.Gaps) > 0 {
 			return unless(item.Unknown, "what holds it is now unknown: "+n.Gaps[0].String())

@@ -30,7 +30,7 @@ func TestEveryoneIsAGuestUnlessAConditionNamesTheCaller(t *testing.T) {
 		`{}`: 1, `{"Bool":{"aws:SecureTransport":"true"}}`: 1, `{"StringEquals":{"aws:PrincipalOrgID":"o-1"}}`: 1,
 		`{"StringEquals":{"AWS:SourceOwner":"1"}}`: 0, `{"ArnLike":{"aws:SourceArn":"arn:aws:sns:r:1:t"}}`: 0,
 	} {
-		if got := Guests(new(`{"Statement":{"Effect":"Allow","Principal":"*","Condition":`+condition+`}}`), "1"); len(got) != want {
+		if got := policy.Guests(new(`{"Statement":{"Effect":"Allow","Principal":"*","Condition":`+condition+`}}`), "1"); len(got) != want {
 			t.Errorf("with %s the guests are %v", condition, got)
 		}
 	}

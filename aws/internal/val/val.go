@@ -98,6 +98,9 @@ func Time(text *string) time.Time {
 
 // Size formats a number of bytes, such as "12 GiB".
 func Size(bytes int64) string {
+	if bytes == 1 {
+		return "1 byte"
+	}
 	units := []string{"bytes", "KiB", "MiB", "GiB", "TiB"}
 	amount := float64(bytes)
 	for amount >= 1024 && len(units) > 1 {

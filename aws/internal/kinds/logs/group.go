@@ -26,7 +26,7 @@ type group struct {
 	MetricFilters        []types.MetricFilter
 	DataProtectionPolicy *string
 
-	streamsRead, hasStreams bool
+	StreamsRead, HasStreams bool
 }
 
 func groupsIn(out *logs.DescribeLogGroupsOutput) []group {
@@ -54,7 +54,7 @@ func listGroups(l *kind.Look) ([]group, error) {
 var _ = kind.Register(kind.Spec[group]{
 	Kind: graph.Kind{Name: "log-group", Noun: "log group", Supports: true, AssumesAs: "logs", Indexed: true,
 		Reversal: graph.SettingsOnly, WriteOnly: true,
-		Differs: []string{"CreationTime", "StoredBytes", "MetricFilterCount", "DataProtectionStatus"}},
+		Differs: []string{"CreationTime", "StoredBytes", "MetricFilterCount", "DataProtectionStatus", "StreamsRead", "HasStreams"}},
 	Known: kind.Known{ARNs: "logs:log-group", Terraform: "aws_cloudwatch_log_group", Stack: "AWS::Logs::LogGroup"},
 	List:  kind.NewSource(listGroups, allGroups.Origin),
 	// Groups are sorted by name, so an exact match of the prefix is on the first page.
@@ -63,7 +63,12 @@ var _ = kind.Register(kind.Spec[group]{
 			return &logs.DescribeLogGroupsInput{LogGroupNamePrefix: g.LogGroupName}
 		},
 		func(g group, out *logs.DescribeLogGroupsOutput) []group {
-			return val.Where(groupsIn(out), func(now group) bool { return val.Str(now.LogGroupName) == val.Str(g.LogGroupName) })
+			found := val.Where(groupsIn(out), func(now group) bool { return val.Str(now.LogGroupName) == val.Str(g.LogGroupName) })
+			// A poll does not ask for streams, so an empty group would seem to have gained data.
+			for i := range found {
+				found[i].StreamsRead, found[i].HasStreams = g.StreamsRead, g.HasStreams
+			}
+			return found
 		}),
 	Stub: func(name string) (group, bool) {
 		_, isARN := names.ParseARN(name)
@@ -126,9 +131,9 @@ func (g group) contents() string {
 	switch {
 	case val.Of(g.StoredBytes) > 0:
 		return val.Size(*g.StoredBytes) + " of logs"
-	case !g.streamsRead:
+	case !g.StreamsRead:
 		return "any logs that AWS has yet to count"
-	case g.hasStreams:
+	case g.HasStreams:
 		return "log streams, with any events that AWS has yet to count"
 	}
 	return ""
@@ -136,16 +141,16 @@ func (g group) contents() string {
 
 // readStreams finds out whether a group with no counted bytes has a stream. If the call fails, the group may hold logs.
 var readStreams = kind.Optional(kind.NewDetail(func(l *kind.Look, g *group) error {
-	g.streamsRead, g.hasStreams = false, false
+	g.StreamsRead, g.HasStreams = false, false
 	if val.Of(g.StoredBytes) > 0 {
 		return nil
 	}
 	first := &logs.DescribeLogStreamsInput{LogGroupName: g.LogGroupName, Limit: new(int32(1))}
 	err := api.Pages(l.Ctx, l.Site, (*logs.Client).DescribeLogStreams, first, func(page *logs.DescribeLogStreamsOutput) bool {
-		g.hasStreams = len(page.LogStreams) > 0
-		return !g.hasStreams
+		g.HasStreams = len(page.LogStreams) > 0
+		return !g.HasStreams
 	})
-	g.streamsRead = err == nil
+	g.StreamsRead = err == nil
 	return err
 }, api.For((*logs.Client).DescribeLogStreams)))
 
