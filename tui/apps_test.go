@@ -102,6 +102,18 @@ func TestAFamilyIsPrunedToItsNewest(t *testing.T) {
 	})
 }
 
+func TestAVolumesSnapshotsArePrunedFromItsOwnRow(t *testing.T) {
+	inDemo(t, Options{}, func(e *explorer, _ *sim.Account) {
+		e.filter("wiki-data")
+		e.isOn("volume wiki-data")
+		e.press("N")
+		e.ask("enter")
+		e.sees("30 snapshots of volume wiki-data, but the newest 3", "21 days old, among the newest")
+		e.consent("] data")
+		e.sees("27 resources")
+	})
+}
+
 func TestAnImageShowsAndTakesItsSnapshots(t *testing.T) {
 	scenario(t, func(t *testing.T, account *sim.Account) {
 		var image string

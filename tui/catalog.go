@@ -68,6 +68,7 @@ type fact struct {
 	beneath  float64       // the cost of its subtree
 	size     int32         // the size of its subtree
 	used     bool
+	backup   *graph.Node // one of its snapshots, images or backups, if it has any
 }
 
 func newCatalog(g *graph.Graph, o outline) *catalog {
@@ -106,6 +107,9 @@ func (c *catalog) learn(n *graph.Node) {
 	f.id, f.standing, f.price, f.size = identOf(n.Key), report.StandingOf(n), billed(n), 1
 	f.beneath = f.price.Monthly
 	f.used = !n.Fixed && n.State == graph.Ready && len(n.Users()) > 0
+	if source := n.SourceNode(); source != nil && hasFamily(n) && c.facts[source.Index].backup == nil {
+		c.facts[source.Index].backup = n
+	}
 	row := &c.facts[host(n).Index]
 	row.flat = row.flat.Plus(billed(n))
 	if len(n.Children) > 0 || slices.ContainsFunc(n.Out, func(e *graph.Edge) bool { return e.Attaches }) {

@@ -138,8 +138,9 @@ func (m *model) showGaps() {
 			p.Say(muted, "Whatever these kinds could block or use is unknown, and a plan holds it back. "+
 				"`unsnarl policy` prints the IAM actions that a scan needs.")
 		}
-		widget.Listed(&p, "Details and evidence that are unread", m.tree.unread, jumpLimit, func(unread string) line { return say(plain, unread) })
-		widget.Listed(&p, "Keeps that match nothing", m.tree.idleKeeps, jumpLimit, func(idle string) line { return say(plain, idle) })
+		asItIs := func(said string) line { return say(plain, said) }
+		widget.Listed(&p, "Details and evidence that are unread", m.tree.unread, jumpLimit, asItIs)
+		widget.Listed(&p, "Keeps that match nothing", m.tree.idleKeeps, jumpLimit, asItIs)
 		return p
 	}
 }

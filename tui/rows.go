@@ -277,16 +277,22 @@ func (m *model) note(r row) (note line, reason string) {
 	if n.Contact != "" && t.view != tableView && report.ReasonOf(n) != "" {
 		note = note.Add(plain, "  "+n.Contact)
 	}
-	if len(t.Inventory.Accounts) > 1 {
-		note = note.Add(muted, "  "+n.Account)
-	}
-	if len(t.Inventory.Account(n.Account).Regions) > 1 {
-		note = note.Add(muted, "  "+n.Region)
-	}
+	note = join(note, t.whereabouts(n))
 	if traits := report.SummaryOf(n); traits != "" && reason == "" {
 		note = note.Add(muted, "  "+traits)
 	}
 	return note, reason
+}
+
+// whereabouts names a resource's account and region, where several are open.
+func (c *catalog) whereabouts(n *graph.Node) (where line) {
+	if len(c.Inventory.Accounts) > 1 {
+		where = where.Add(muted, "  "+n.Account)
+	}
+	if len(c.Inventory.Account(n.Account).Regions) > 1 {
+		where = where.Add(muted, "  "+n.Region)
+	}
+	return where
 }
 
 func (m *model) age(created time.Time) line {

@@ -21,6 +21,14 @@ func hasFamily(n *graph.Node) bool {
 	return known
 }
 
+// inFamily returns the resource if it has a family, or else one of its snapshots, or nil.
+func (c *catalog) inFamily(n *graph.Node) *graph.Node {
+	if hasFamily(n) {
+		return n
+	}
+	return c.facts[n.Index].backup
+}
+
 // onFamily reports whether the cursor is on a folded family, or on a member of one.
 func onFamily(m *model) bool {
 	r := m.tree.current()
@@ -34,16 +42,18 @@ func whyNoSpare(m *model) string {
 	switch {
 	case m.tree.partial:
 		return "the scan has not ended"
-	case m.marks.count() > 0, r.group != nil && r.group.hasFamilies, r.branch != nil && hasFamily(r.node()):
+	case m.marks.count() > 0, r.group != nil && r.group.hasFamilies, r.branch != nil && m.tree.inFamily(r.node()) != nil:
 		return ""
 	}
 	return "that is for snapshots, images and revisions"
 }
 
-// families returns what N acts on: the family of the cursor's resource, or those of the marks or of a group that have a family.
+// families returns what N acts on: the family or the snapshots of the cursor's resource,
+// or those of the marks or of a group that have a family.
 func (m *model) families() (chosen query.Selected, subject string) {
 	t := m.tree
 	if n := t.current().node(); n != nil && m.marks.count() == 0 {
+		n = t.inFamily(n)
 		key, _ := n.FamilyKey()
 		chosen.Sure = t.NodesThat(func(other *graph.Node) bool {
 			its, _ := other.FamilyKey()
