@@ -120,8 +120,8 @@ func (run *Run) checkItself(c call) (own *graph.Resource, err error) {
 	})
 	answers := make([]*batch, len(nodes))
 	for i := 0; i < len(nodes) && !trusted; i++ {
-		if nodes[i] == c.node && c.write.Action == graph.Park && c.node.Info.Parks {
-			answers[i] = run.polls.inFull(c.node.Resource) // journal the current sizes, for a wake
+		if nodes[i] == c.node && run.needsDetails(c) {
+			answers[i] = run.polls.inFull(c.node.Resource)
 		} else {
 			answers[i] = run.polls.recent(nodes[i].Resource)
 		}
@@ -146,6 +146,15 @@ func (run *Run) checkItself(c call) (own *graph.Resource, err error) {
 		}
 	}
 	return own, nil
+}
+
+// needsDetails reports whether a last look must read all that a review reads. A park journals the current sizes, for a wake.
+// What goes without the data consent, because the review's own reads found it empty, must still be empty.
+func (run *Run) needsDetails(c call) bool {
+	if c.write.Action == graph.Park {
+		return c.node.Info.Parks
+	}
+	return c.node.MayBeEmpty && c.node.Data == "" && !run.review.allowsData
 }
 
 func (c call) nameOf(item graph.Item) string {
