@@ -266,9 +266,7 @@ func (m *model) note(r row) (note line, reason string) {
 	if r.branch.Edge != nil {
 		return note, ""
 	}
-	// Omit a reason that is already visible: the dead owner in the row above, or "idle" in the state column.
-	told := n.Kept == "" && (n.Orphan != "" && len(n.Claims) > 0 || n.Orphan == "" && idle(n))
-	if placed == nil && !told && note.Width() == 0 {
+	if placed == nil && !reasonShows(n) && note.Width() == 0 {
 		reason = strings.TrimPrefix(strings.TrimPrefix(report.BriefReasonOf(n), "it is "), "it ")
 	}
 	if len(n.Claims) == 1 && n.Claims[0].Evidence == graph.Probable {
@@ -282,6 +280,11 @@ func (m *model) note(r row) (note line, reason string) {
 		note = note.Add(muted, "  "+traits)
 	}
 	return note, reason
+}
+
+// reasonShows reports whether a row's reason is already visible: the dead owner in the row above, or "idle" in the state column.
+func reasonShows(n *graph.Node) bool {
+	return n.Kept == "" && (n.Orphan != "" && len(n.Claims) > 0 || n.Orphan == "" && idle(n))
 }
 
 // whereabouts names a resource's account and region, where several are open.
