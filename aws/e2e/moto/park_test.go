@@ -73,7 +73,7 @@ func TestAKeptInstanceHoldsBackTheParkAndTheWakeOfItsGroup(t *testing.T) {
 	g := newWorkers(t)
 	kept := []graph.Keep{{Key: graph.Key{ID: *g.group().Instances[0].InstanceId}}}
 	g.Settings.Keeps = kept
-	g.WantHeld(g.Plan(IDs("workers").Parking(7).Allowing(graph.Consents...)), "", "kept")
+	g.WantHeld(g.Plan(IDs("workers").Parking(7).Allowing(graph.Consents...)), "", "on your keep list")
 	g.WantHeld(g.Plan(IDs(*g.group().Instances[1].InstanceId).Parking(7)), "", "park that instead")
 
 	g.Settings.Keeps = nil

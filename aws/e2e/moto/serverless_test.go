@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
 	alarmschemas "github.com/aws/aws-sdk-go-v2/service/cloudwatch/schemas"
 	alarmtypes "github.com/aws/aws-sdk-go-v2/service/cloudwatch/types"
+	logs "github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	tabletypes "github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/aws-sdk-go-v2/service/ecr"
@@ -175,6 +176,8 @@ Resources:
   Events: {Type: "AWS::Logs::LogGroup", Properties: {LogGroupName: events}}
   Network: {Type: "AWS::EC2::VPC", Properties: {CidrBlock: 10.0.0.0/16}}
 `)}))(t)
+	stream := &logs.CreateLogStreamInput{LogGroupName: new("events"), LogStreamName: new("first")}
+	Must(logs.NewFromConfig(cfg).CreateLogStream(t.Context(), stream))(t)
 	w.Conform(w.Scan())
 	w.WantHeld(w.Plan(IDs("events")), graph.Breakage, "stack app stays and manages it")
 	w.WantHeld(w.Plan(IDs("app")), graph.Data, "log group events")
