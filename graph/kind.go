@@ -15,6 +15,7 @@ type Kind struct {
 	Verb    string `json:"verb"` // "delete", "revoke", "deregister"...
 	Global  bool   `json:"global,omitempty"`
 	Indexed bool   `json:"indexed,omitempty"` // the tagging API lists it
+	Rare    bool   `json:"rare,omitempty"`    // few accounts have it, so a listing that fails is a blind spot and no gap
 
 	// Its place among other resources.
 	Attachment bool `json:"attachment,omitempty"` // it joins two resources, and a plan removes it when it blocks one
@@ -81,6 +82,10 @@ type Kind struct {
 	Restarts       bool `json:"restarts,omitempty"`         // AWS starts it again by itself after a while
 	StopsMembers   bool `json:"stops_members,omitempty"`    // a park stops its members; other managers are scaled to zero
 	BilledWhileOff bool `json:"billed_while_off,omitempty"` // switching it off saves nothing
+
+	// On the bill. Service is the prefix of its IAM actions. A kind sets neither here: see Spec.Billed.
+	Service string    `json:"-"`
+	Billed  []Billing `json:"-"`
 
 	Abilities
 }

@@ -50,6 +50,8 @@ type Resource struct {
 
 	Monthly  float64 `json:"monthly_usd,omitempty"`
 	Unpriced bool    `json:"unpriced,omitempty"` // it has costs that Monthly leaves out
+	// Charges splits the list price by the bill's usage types. It is not stored.
+	Charges []Charge `json:"-"`
 
 	Usage
 	Risks

@@ -62,6 +62,9 @@ func derive() *tables {
 	for _, name := range Names() {
 		info := registry[name].ownInfo()
 		info.Touches = val.Union(info.Touches, touches[name])
+		if calls := registry[name].Calls(graph.Delete); len(calls) > 0 {
+			info.Service = calls[len(calls)-1].Service().IAM
+		}
 		d.infos = append(d.infos, info)
 		d.byName[name] = info
 		d.questions = append(d.questions, registry[name].deferredQuestions()...)

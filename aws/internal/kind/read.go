@@ -239,8 +239,7 @@ func (k *Handler) describe(s *api.Site, it item, inspected bool) *Draft {
 	d.Name = cmp.Or(d.Name, d.Tags["Name"])
 	d.Links = slices.Clip(append(d.Links, k.linksOf(d, it)...))
 	if k.price != nil {
-		cost := k.price(it)
-		d.Monthly, d.Unpriced = cost.USD, cost.Unknown
+		k.setPrice(d.Resource, k.price(it))
 	}
 	if d.ARN != "" {
 		d.Console = consoleURL(s.Account.Partition, d.ARN)

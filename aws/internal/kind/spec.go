@@ -42,7 +42,9 @@ type Spec[T any] struct {
 
 	Describe func(*Draft, T)
 	Price    func(T) Cost // Free, Flat or a function
-	Links    Links[T]     // All, or NoLinks
+	// Billed lists the usage types that the kind causes on the bill. A kind that is not Free must have some.
+	Billed []graph.Billing
+	Links  Links[T] // All, or NoLinks
 
 	// Makes recognises the network interfaces that this kind creates, by their descriptions.
 	Makes []Maker
@@ -163,6 +165,7 @@ func Register[T any](k Spec[T]) bool {
 	if k.Activity != nil {
 		h.activity = func(r *graph.Resource, it item) Gauge { return k.Activity(r, *it.(*T)) }
 	}
+	h.info.Billed = k.Billed
 	h.protect, h.release, h.witness = k.Mend.Protect.all, k.Park.Release.all, k.UsedSince.witness
 	h.info.HalfLoses, h.declared.Harmless, h.fromCopy = k.Mend.Loses, k.Mend.Harmless, k.Restore.FromCopy
 	h.writes = map[graph.Action][]write{
@@ -211,18 +214,3 @@ func (k *Handler) Reads() []api.Operation {
 	}
 	return calls
 }
-
-// Cost is the estimated monthly price of one idle resource, in US dollars.
-type Cost struct {
-	USD     float64
-	Unknown bool // some of the cost has no known price, and is left out of USD
-}
-
-// Free is the Price of a kind that costs nothing while it is idle.
-func Free[T any](T) Cost { return Cost{} }
-
-// Unpriced is the Price of a kind that costs money, but is not in the price tables.
-func Unpriced[T any](T) Cost { return Cost{Unknown: true} }
-
-// Flat is the Price of a kind whose resources all cost the same.
-func Flat[T any](usd float64) func(T) Cost { return func(T) Cost { return Cost{USD: usd} } }
