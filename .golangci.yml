@@ -42,10 +42,10 @@ linters:
           allow: [unsnarl/graph/text, unsnarl/graph/names, unsnarl/graph/tags, unsnarl/graph/clue, unsnarl/graph/internal/permit]
           deny: [{pkg: unsnarl, desc: the model knows none of the stages that use it}]
         stages-on-the-model:
-          files: ["**/graph/idlist/*.go", "**/graph/query/*.go", "**/graph/diagnose/*.go", "**/graph/recovery/*.go", "!$test"]
+          files: ["**/graph/idlist/*.go", "**/graph/query/*.go", "**/graph/diagnose/*.go", "**/graph/recovery/*.go", "**/graph/bill/*.go", "!$test"]
           list-mode: lax
           allow: [unsnarl/graph$, unsnarl/graph/text, unsnarl/graph/names, unsnarl/graph/tags, unsnarl/graph/clue, unsnarl/graph/idlist]
-          deny: [{pkg: unsnarl, desc: "idlist, query, diagnose and recovery import only the model"}]
+          deny: [{pkg: unsnarl, desc: "idlist, query, diagnose, recovery and bill import only the model"}]
         plan:
           files: ["**/graph/plan/*.go", "!$test"]
           list-mode: lax

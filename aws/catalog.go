@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"unsnarl/aws/internal/api"
+	"unsnarl/aws/internal/billing"
 	"unsnarl/aws/internal/cftypes"
 	"unsnarl/aws/internal/kind"
 	_ "unsnarl/aws/internal/kinds"
@@ -79,7 +80,8 @@ func actionsOf(calls []api.Operation) []string {
 
 // Actions returns the IAM actions that browsing needs, and those that deleting needs besides.
 func Actions() (browse, remove []string) {
-	sessionCalls := []api.Op{getIdentity, listAliases, listRegions, lookupEvents, getMetrics, listAccounts, listIndexes, searchIndex}
+	sessionCalls := []api.Op{getIdentity, listAliases, listRegions, lookupEvents, getMetrics, listAccounts, listIndexes, searchIndex,
+		billing.Call}
 	reads := val.Map(sessionCalls, func(o api.Op) api.Operation { return o.Operation })
 	reads = append(reads, kind.QuestionCalls()...)
 	var writes, queries []api.Operation

@@ -52,7 +52,7 @@ func (a *app) open(ctx context.Context, q *request) (backend, error) {
 	}
 	q.settings.MustVet = true
 	b := &live{Session: session, settings: q.settings, keeper: q.keeper, names: map[*plan.Plan]string{},
-		undoneBefore: map[*plan.Plan]int{}, waiting: func() {}, noMetrics: q.noMetrics()}
+		undoneBefore: map[*plan.Plan]int{}, waiting: func() {}, noMetrics: q.noMetrics(), bills: &a.bills}
 	a.closers = append(a.closers, b)
 	return b, nil
 }
@@ -84,6 +84,7 @@ type live struct {
 	*aws.Session
 	settings  graph.Settings
 	keeper    keeper
+	bills     *bills
 	noMetrics bool
 	waiting   func() // called when an undo must wait for another
 

@@ -58,4 +58,5 @@ func (snapshot) PastRuns(context.Context) ([]tui.PastRun, error)            { re
 func (snapshot) PlanUndo(context.Context, string) (run.Job, error)          { return run.Job{}, errSnapshot }
 func (snapshot) History(context.Context, graph.Item) (graph.History, error) { return nil, errSnapshot }
 func (snapshot) Places(context.Context) (_, _ []string, _ error)            { return nil, nil, errSnapshot }
+func (snapshot) FollowBill(context.Context) error                           { return errSnapshot }
 func (snapshot) Switch(context.Context, []string, []string) error           { return errSnapshot }

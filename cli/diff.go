@@ -56,6 +56,7 @@ func (a *app) diff(cmd *cobra.Command, args []string) error {
 			q.regions = append(q.regions, account.Regions...)
 		}
 	}
+	a.bills.ignored = true
 	b, err := a.open(cmd.Context(), q)
 	if err != nil {
 		return err

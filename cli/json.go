@@ -20,6 +20,7 @@ type listingJSON struct {
 	PricesDate string         `json:"prices_date"`
 	Accounts   []accountJSON  `json:"accounts"`
 	Total      totalJSON      `json:"total"`
+	Bill       *leftOutJSON   `json:"bill,omitempty"`
 	Resources  []resourceJSON `json:"resources"`
 	Findings   []findingJSON  `json:"findings,omitempty"`
 	Gaps       []graph.Gap    `json:"gaps"`

@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/aws"
 	"unsnarl/graph"
+	"unsnarl/graph/bill"
 	"unsnarl/graph/report"
 )
 
@@ -50,7 +51,9 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	var p page
 	switch a.flags.output {
 	case "json":
-		err = printJSON(a, newListing(g, nodes, g.Inventory.Gaps))
+		doc := newListing(g, nodes, g.Inventory.Gaps)
+		doc.Bill = newLeftOut(g)
+		err = printJSON(a, doc)
 	case "text":
 		p.tree(g, nodes, order)
 		err = a.print(&p)
@@ -95,7 +98,7 @@ func (a *app) export(g *graph.Graph, nodes []*graph.Node, sorted bool) error {
 	if a.flags.byContact != "" {
 		return a.saveByContact(g, nodes)
 	}
-	return a.printTable(report.Rows(nodes), append(accountLines(g, nodes), totalLine(nodes), report.HowToAnswer)...)
+	return a.printTable(report.Rows(nodes), slices.Concat(accountLines(g, nodes), totalLines(g, nodes), []string{report.HowToAnswer})...)
 }
 
 // printTable prints rows as CSV, or as Markdown under some paragraphs.
@@ -140,15 +143,22 @@ func byAccount(nodes []*graph.Node) map[string][]*graph.Node {
 	return shares
 }
 
-func totalLine(nodes []*graph.Node) string {
-	return report.Totals(nodes) + ", as estimated from us-east-1 prices of " + aws.PricesDate
+// totalLines adds up some resources, and says where the prices are from and what they leave out.
+func totalLines(g *graph.Graph, nodes []*graph.Node) []string {
+	source := "us-east-1 prices of " + aws.PricesDate
+	if len(g.Inventory.Bills) > 0 {
+		source = "the bill's own rates, or else " + source
+	}
+	return []string{report.Totals(nodes) + ", as estimated from " + source, report.LeftOut(g, bill.Reconcile(g))}
 }
 
 func (p *page) tree(g *graph.Graph, nodes []*graph.Node, order graph.Order) {
 	for _, line := range accountLines(g, nodes) {
 		p.linef("%s", line)
 	}
-	p.headf("%s", totalLine(nodes))
+	totals := totalLines(g, nodes)
+	p.headf("%s", totals[0])
+	p.linef("%s", totals[1])
 	opened := map[*graph.Node]bool{}
 	var branch func(c graph.Child, lead, indent string)
 	branch = func(c graph.Child, lead, indent string) {

@@ -47,6 +47,7 @@ type app struct {
 	in          io.Reader
 	out, errOut io.Writer
 	flags       flags
+	bills       bills
 	// account, if it is set, is opened in place of the credential chain.
 	account aws.Options
 	// signals, if it is set, stands in for the process's own.
@@ -110,6 +111,7 @@ Exit codes: 0 complete, 1 failed, 2 bad usage or input, 3 incomplete,
 		Example: `  unsnarl --demo
   terraform destroy 2>&1 | unsnarl why --log -
   unsnarl list --suspects --sort cost
+  unsnarl bill
   unsnarl list --where contact:data-eng -o csv
   unsnarl delete --tag stack=lab --allow data`,
 		Version:          buildVersion(),
@@ -128,8 +130,8 @@ Exit codes: 0 complete, 1 failed, 2 bad usage or input, 3 incomplete,
 	a.flags.addList(root)
 	a.flags.addLog(root)
 	root.AddCommand(a.listCommand(), a.whyCommand(), a.planCommand(), a.deleteCommand(), a.parkCommand(), a.undoCommand(),
-		a.historyCommand(), a.keepCommand(), a.contactCommand(), a.scanCommand(), a.diffCommand(), a.journalCommand(), a.kindsCommand(),
-		a.policyCommand())
+		a.billCommand(), a.historyCommand(), a.keepCommand(), a.contactCommand(), a.scanCommand(), a.diffCommand(), a.journalCommand(),
+		a.kindsCommand(), a.policyCommand())
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
 		if cmd.Name() == "completion" {

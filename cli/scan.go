@@ -27,6 +27,7 @@ func (a *app) scanCommand() *cobra.Command {
 			if a.flags.out == "" {
 				return usagef("scan needs --out FILE; - writes to standard output")
 			}
+			a.bills.ignored = true
 			_, _, g, err := a.load(cmd, nil)
 			if err != nil {
 				return err

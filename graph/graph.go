@@ -169,12 +169,13 @@ func (g *Graph) addNodes() {
 	nodes := make([]Node, len(sorted))
 	g.Nodes = make([]*Node, len(sorted))
 	g.Names = make(map[string][]*Node, 2*len(sorted))
+	ownRates := ratesOf(g.Inventory)
 	for i, r := range sorted {
 		if g.kinds[r.Kind] == nil {
 			g.addKind(*g.Kind(r.Kind))
 		}
 		n := &nodes[i]
-		*n = Node{Resource: r, Info: g.kinds[r.Kind], Index: i, Graph: g, Going: r.Deleting}
+		*n = Node{Resource: ownRates.applied(r), Info: g.kinds[r.Kind], Index: i, Graph: g, Going: r.Deleting}
 		g.Nodes[i] = n
 		g.name(n, r.ID)
 		g.name(n, r.ARN)

@@ -23,6 +23,8 @@ type Inventory struct {
 	Blind []Gap `json:"blind_spots,omitempty"`
 	// Elsewhere holds running resources in enabled regions that were not scanned. They serve only to show that an owner is alive.
 	Elsewhere []*Resource `json:"elsewhere,omitempty"`
+	// Bills has those of the accounts whose bill has been read. A graph's prices use their rates.
+	Bills []*Bill `json:"-"`
 }
 
 // Listing names the kinds that were listed in one region without an error.
@@ -46,6 +48,9 @@ type Account struct {
 	// Probed holds the other regions that were searched only for running resources. AllProbed means that no enabled region was missed.
 	Probed    []string `json:"probed,omitempty"`
 	AllProbed bool     `json:"all_probed,omitempty"`
+	// BillFollowed means that the scan covers what the bill names. FromBill holds the regions that this added.
+	BillFollowed bool     `json:"-"`
+	FromBill     []string `json:"-"`
 
 	Demo     bool   `json:"demo,omitempty"`
 	ReadOnly string `json:"read_only,omitempty"` // why nothing can be deleted here

@@ -30,6 +30,8 @@ type Backend interface {
 	Places(ctx context.Context) (profiles, regions []string, err error)
 	// Switch changes what the next Scan covers. The region "all" means every enabled one. A nil argument keeps the current value.
 	Switch(ctx context.Context, profiles, regions []string) error
+	// FollowBill reads the bill. The next Scan has it, and covers the regions and the types that it names.
+	FollowBill(ctx context.Context) error
 }
 
 // Options is how the explorer starts.

@@ -66,6 +66,7 @@ func (m *model) build() tea.Cmd {
 				m.tree.cursor, m.tree.top = 0, 0
 			}
 			m.marks.carry(places, len(sketch.Nodes))
+			m.landBill()
 			return tea.Batch(m.land(), m.vetNewOrphans())
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"unsnarl/graph"
+	"unsnarl/graph/bill"
 	"unsnarl/graph/clue"
 	"unsnarl/graph/diagnose"
 	"unsnarl/graph/query"
@@ -34,6 +35,7 @@ type catalog struct {
 	blockers   shape  // beneath each resource, what must be deleted first
 	apps       apps
 	views      [viewCount]*group
+	statements []*bill.Statement
 	findings   []diagnose.Finding
 	listed     query.Selected // the rows of the selection's list, if it has one
 	listErr    error
@@ -91,6 +93,7 @@ func newCatalog(g *graph.Graph, o outline) *catalog {
 			c.findings = diagnose.Read(g, nil, o.log.Clues)
 		}
 	}
+	c.statements = bill.Reconcile(g)
 	c.arrange(sorted)
 	return c
 }

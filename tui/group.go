@@ -34,6 +34,9 @@ type group struct {
 	hasFamilies bool    // some member is a snapshot, an image or a revision
 	start       fold
 	price       report.Price
+	billed      string // what a row of the bill shows in place of the price
+	verdict     line   // and in place of the count
+	remark      line   // after its name
 	oldest      time.Time
 	groups      []*group
 	tops        []branch

@@ -50,6 +50,9 @@ func (c *catalog) overviewGroups(orphans, owners, contacts, tags []*group) []*gr
 	}
 	whole := heap("", "Where the money goes", query.Selected{Sure: c.Nodes})
 	whole.about = "All that was scanned. The rows beneath add up: each cost is counted once."
+	if len(c.statements) == 0 {
+		whole.about += " It leaves out other regions, traffic, and types that have no kind. $ reads the bill."
+	}
 	whole.summary, whole.start = true, opened
 	if len(c.Inventory.Accounts) > 1 {
 		whole.groups = c.accountGroups()

@@ -28,8 +28,9 @@ type loader struct {
 	since     []*job // jobs whose deletions the inventory may not show yet
 	stale     bool
 	building  bool
-	scans     int  // counts successful scans
-	era       int  // counts switches; a catalog from an earlier one is dropped
+	scans     int // counts successful scans
+	era       int // counts switches; a catalog from an earlier one is dropped
+	billing   billing
 	landing   bool // go to the findings once they are ready
 	widened   bool // the regions that the clues name have been added to the scan
 }
@@ -90,6 +91,7 @@ func (m *model) scanFailed(err error) tea.Cmd {
 		m.err = err
 		return tea.Quit
 	}
+	m.billing = billIdle
 	m.report("The scan failed", err, "r scans again, and p picks another region or profile.")
 	return nil
 }

@@ -196,6 +196,8 @@ func (m *model) tabs() line {
 		right = say(accent, fmt.Sprintf("%s scanning %d/%d ", s.spinner.View(), s.shown.Done, s.shown.Total))
 	case s != nil:
 		right = say(accent, fmt.Sprintf("%s scanning ", s.spinner.View()))
+	case m.billing == billReading:
+		right = say(accent, "the bill… ")
 	case m.measuring:
 		right = say(accent, "metrics… ")
 	}

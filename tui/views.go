@@ -32,7 +32,7 @@ func (c *catalog) arrange(sorted []*graph.Node) {
 	all := heap("", "everything", query.Selected{Sure: c.Nodes})
 	all.tops = c.topsOf(c.Nodes)
 	c.views = [viewCount]*group{
-		overview:    {groups: c.overviewGroups(orphans, owners, contacts, tags)},
+		overview:    {groups: slices.Concat(c.billGroups(), c.overviewGroups(orphans, owners, contacts, tags))},
 		ownersView:  {groups: c.sorted(slices.Concat(owners, c.stateGroups(), byName(slices.Clone(contacts))))},
 		orphansView: {groups: orphans},
 		tagsView:    {groups: c.sorted(byKey(c.sorted(byName(tags))))},

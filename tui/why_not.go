@@ -114,3 +114,5 @@ func whyNoField(what string, of func(*graph.Node) string) func(*model) string {
 		return ""
 	}
 }
+
+func whyNoBill(*model) string { return "a saved scan has no bill" }

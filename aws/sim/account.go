@@ -67,6 +67,8 @@ type Account struct {
 	ops     map[reflect.Type]operation
 	files   map[string]map[string]string // by bucket and key
 	faults  faults
+	charges []Charge
+	abroad  map[string]*Account // by region
 	calls   []Call
 	trail   []entry
 	onCall  []func(Call)
@@ -85,6 +87,7 @@ func New(opts Options) *Account {
 		ids:     rand.New(rand.NewPCG(1, 1)),
 		byKind:  map[kind][]*resource{},
 		byKey:   map[key]*resource{},
+		abroad:  map[string]*Account{},
 		byToken: map[string]*resource{},
 		ops:     map[reflect.Type]operation{},
 	}
@@ -121,7 +124,19 @@ func New(opts Options) *Account {
 	serve(a, a.getMetricData)
 	serve(a, a.getResources)
 	serve(a, a.lookupEvents)
+	serve(a, a.getCostAndUsage)
 	return a
+}
+
+// Abroad returns a second region of the account, which has its own resources and its own record of calls.
+func (a *Account) Abroad(region string) *Account {
+	opts := a.opts
+	opts.Region = region
+	other := New(opts)
+	defer a.lock()()
+	other.ids = rand.New(rand.NewPCG(2, uint64(len(a.abroad))))
+	a.abroad[region] = other
+	return other
 }
 
 // Later runs change once delay, multiplied by the pace, has passed. It may call builders, but not SDK clients.

@@ -146,6 +146,12 @@ func Handle[In, Out any](a *Account, handler func(*In) (*Out, error)) {
 
 // answer replies to one attempt. A nil result with a nil error means an empty output.
 func (a *Account) answer(call Call, input any) (any, error) {
+	a.mu.Lock()
+	other := a.abroad[call.Region]
+	a.mu.Unlock()
+	if other != nil && !isGlobal(call.service()) {
+		return other.answer(call, input)
+	}
 	result, observers, err := a.takeTurn(&call, input)
 	for _, observe := range observers {
 		observe(call)

@@ -30,11 +30,7 @@ func MarkdownLink(words, address string) string {
 // SortForDecision, the rest gets a table of its own.
 func WriteMarkdown(w io.Writer, rows []Row, paragraphs ...string) error {
 	var b strings.Builder
-	for _, paragraph := range paragraphs {
-		if paragraph != "" {
-			b.WriteString(PlainMarkdown(paragraph) + "\n\n")
-		}
-	}
+	markdownParagraphs(&b, paragraphs)
 	open := func(r Row) bool { return r.Fate == "" && ToDecide(r.Node) }
 	rest := slices.IndexFunc(rows, func(r Row) bool { return !open(r) })
 	if rest > 0 && !slices.ContainsFunc(rows[rest:], open) {
@@ -60,7 +56,20 @@ func markdownTable(b *strings.Builder, rows []Row) {
 		}
 		return PlainMarkdown(c.value(r))
 	}
-	for i, row := range cells(rows, all, cell) {
+	markdownRows(b, cells(rows, all, cell))
+}
+
+func markdownParagraphs(b *strings.Builder, paragraphs []string) {
+	for _, paragraph := range paragraphs {
+		if paragraph != "" {
+			b.WriteString(PlainMarkdown(paragraph) + "\n\n")
+		}
+	}
+}
+
+// markdownRows writes a heading and rows whose cells are Markdown already.
+func markdownRows(b *strings.Builder, table [][]string) {
+	for i, row := range table {
 		b.WriteString("| " + strings.Join(row, " | ") + " |\n")
 		if i == 0 {
 			b.WriteString(strings.Repeat("|---", len(row)) + "|\n")

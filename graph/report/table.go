@@ -82,8 +82,17 @@ func cells(rows []Row, all []column, cell func(column, Row) string) [][]string {
 // formula matches the start of a spreadsheet formula. Some spreadsheets split cells at semicolons too.
 var formula = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
 
-// WriteCSV writes rows for a spreadsheet. An apostrophe keeps a cell from running as a formula.
+// WriteCSV writes rows for a spreadsheet.
 func WriteCSV(w io.Writer, rows []Row) error {
-	cell := func(c column, r Row) string { return formula.ReplaceAllString(text.Clean(c.value(r)), "$1'$2") }
-	return csv.NewWriter(w).WriteAll(cells(rows, columnsFor(rows), cell))
+	return writeCSV(w, cells(rows, columnsFor(rows), func(c column, r Row) string { return c.value(r) }))
+}
+
+// writeCSV puts an apostrophe before what would run as a formula.
+func writeCSV(w io.Writer, table [][]string) error {
+	for _, row := range table {
+		for i, cell := range row {
+			row[i] = formula.ReplaceAllString(text.Clean(cell), "$1'$2")
+		}
+	}
+	return csv.NewWriter(w).WriteAll(table)
 }
