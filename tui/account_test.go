@@ -24,6 +24,7 @@ type simulated struct {
 	mu    sync.Mutex
 	runs  []run.PastRun
 	plans []*plan.Plan
+	bills []*graph.Bill
 }
 
 func (s *simulated) Start(ctx context.Context, job run.Job) (*run.Run, error) {
