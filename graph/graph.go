@@ -46,6 +46,11 @@ type Node struct {
 	Index int // its place in Graph.Nodes
 	State State
 
+	// Monthly and Unpriced hide the resource's own, and differ from them only if it has a Pool.
+	Monthly  float64
+	Unpriced bool
+	pool     []*Node // all the members of its pool, if it carries their price
+
 	Kept    string // why it must not be deleted, whatever the consents
 	Gaps    []*Gap // failed listings that could hide a blocker or user of it
 	Blind   []*Gap // blind spots that could hide one
@@ -110,6 +115,7 @@ func Build(inv Inventory, settings Settings) *Graph {
 	}
 	g.spreadKeeps()
 	g.markStates()
+	g.sharePrices()
 	g.markDue(parked)
 	g.addChildren()
 	g.tieStates()
@@ -174,7 +180,7 @@ func (g *Graph) addNodes() {
 			g.addKind(*g.Kind(r.Kind))
 		}
 		n := &nodes[i]
-		*n = Node{Resource: r, Info: g.kinds[r.Kind], Index: i, Graph: g, Going: r.Deleting}
+		*n = Node{Resource: r, Info: g.kinds[r.Kind], Index: i, Graph: g, Going: r.Deleting, Monthly: r.Monthly, Unpriced: r.Unpriced}
 		g.Nodes[i] = n
 		g.name(n, r.ID)
 		g.name(n, r.ARN)

@@ -86,7 +86,7 @@ func (s *schedule) addStep(t *task) {
 	step := Step{Action: t.action, Item: t.Item(), Verb: t.Info.Verb, After: graph.Keys(slices.Compact(t.after))}
 	var cost graph.Total
 	for n := range t.all() {
-		cost.Add(n)
+		cost.AddSaving(n, func(other *graph.Node) bool { return s.goes[other.Index] })
 		if n.Protection != "" && t.action == graph.Delete && !n.Going {
 			step.Lifts = append(step.Lifts, n.Key)
 			s.plan.Steps = append(s.plan.Steps, Step{Action: graph.Lift, Item: n.Item(), Verb: string(graph.Lift), After: step.After})

@@ -105,16 +105,18 @@ func SharedWith(d *kind.Draft, accounts []string) {
 	}
 }
 
-// Bill adds up what a resource costs.
-type Bill struct{ kind.Cost }
+// Nodes is the cost of some machines, whose service is named as for price.Node.
+func Nodes(usage, service, nodeType string, count int32) kind.Cost {
+	usd, known := price.Node(service, nodeType)
+	return kind.ChargedIf(usage, float64(count), usd, known)
+}
 
-// Nodes adds some machines, whose service is named as for price.Node.
-func (b *Bill) Nodes(service, nodeType string, count int32) {
-	if count > 0 {
-		usd, known := price.Node(service, nodeType)
-		b.USD += usd * float64(count)
-		b.Unknown = b.Unknown || !known
+// OnBill returns the pattern of a machine's type in a usage type, where db.r5.2xlarge may be shortened to db.r5.2xl.
+func OnBill(nodeType string) string {
+	if stem, large := strings.CutSuffix(nodeType, "xlarge"); large {
+		return stem + "xl*"
 	}
+	return nodeType
 }
 
 // GiB formats a size in GiB. It returns "" for nil or zero.

@@ -10,12 +10,18 @@ import (
 type Cost struct {
 	USD     float64
 	Unknown bool // some of the cost has no known price, and is left out of USD
-	// Charges splits the cost by usage type. Without it, a cost is one unit of the first entry of Spec.Billed.
+	// Charges splits the cost by usage type. Without it, all the cost is of the first entry of Spec.Billed: one unit, if that counts resources.
 	Charges []graph.Charge
+	Pool    string // see graph.Resource.Pool
+
+	free bool // it is from Free
 }
 
 // Free is the Price of a kind that costs nothing while it is idle.
-func Free[T any](T) Cost { return Cost{} }
+func Free[T any](T) Cost { return Cost{free: true} }
+
+// Free reports whether the kind's Price is Free.
+func (k *Handler) Free() bool { return k.price != nil && k.price(k.newItem()).free }
 
 // Unpriced is the Price of a kind that costs money, but is not in the price tables.
 func Unpriced[T any](T) Cost { return Cost{Unknown: true} }
@@ -35,14 +41,26 @@ func ChargedIf(usage string, count, each float64, known bool) Cost {
 }
 
 // ChargedUnread is the cost of a usage type whose quantity was not read, such as the size of a bucket.
-func ChargedUnread(usage string) Cost {
-	return Cost{Unknown: true, Charges: []graph.Charge{{Usage: usage, Unknown: true}}}
+func ChargedUnread(usage string) Cost { return Lump(usage, 0, false) }
+
+// Lump is a cost that is not counted in the bill's units, as for an Uncounted usage type. A known cost of $0 is nothing.
+func Lump(usage string, usd float64, known bool) Cost {
+	if usd <= 0 && known {
+		return Cost{}
+	}
+	return Cost{USD: usd, Unknown: !known, Charges: []graph.Charge{{Usage: usage, USD: usd, Unknown: !known}}}
+}
+
+// SharedBy says that the resources of one pool pay the cost only once between them. An empty name is no pool.
+func (c Cost) SharedBy(pool string) Cost {
+	c.Pool = pool
+	return c
 }
 
 // Plus adds up costs.
 func (c Cost) Plus(more ...Cost) Cost {
 	for _, o := range more {
-		c = Cost{c.USD + o.USD, c.Unknown || o.Unknown, slices.Concat(c.Charges, o.Charges)}
+		c = Cost{USD: c.USD + o.USD, Unknown: c.Unknown || o.Unknown, Charges: slices.Concat(c.Charges, o.Charges), Pool: c.Pool}
 	}
 	return c
 }
@@ -65,8 +83,13 @@ func Billed(all ...graph.Billing) []graph.Billing { return all }
 
 // setPrice gives a resource its price, and its charges on the bill.
 func (k *Handler) setPrice(r *graph.Resource, cost Cost) {
-	r.Monthly, r.Unpriced, r.Charges = cost.USD, cost.Unknown, cost.Charges
-	if cost.Charges == nil && (cost.USD > 0 || cost.Unknown) && len(k.info.Billed) > 0 {
-		r.Charges = []graph.Charge{{Usage: k.info.Billed[0].Usage, Count: 1, USD: cost.USD, Unknown: cost.Unknown}}
+	r.Monthly, r.Unpriced, r.Charges, r.Pool = cost.USD, cost.Unknown, cost.Charges, cost.Pool
+	if cost.Charges != nil || cost.USD == 0 && !cost.Unknown || len(k.info.Billed) == 0 {
+		return
+	}
+	first := k.info.Billed[0]
+	r.Charges = []graph.Charge{{Usage: first.Usage, USD: cost.USD, Unknown: cost.Unknown}}
+	if first.Counts == "" && first.Unit != graph.Uncounted && first.Unit != graph.Traffic {
+		r.Charges[0].Count = 1
 	}
 }

@@ -27,7 +27,7 @@ func TestATypeHasItsOwnPriceOrNone(t *testing.T) {
 		"PostgreSQL":              {known(Database("db.r5.2xlarge", "postgres")), 730},
 		"either sort of Aurora":   {known(Database("db.r6g.large", "aurora-mysql")), 190},
 		"an engine with licences": {known(Database("db.r5.2xlarge", "sqlserver-ee")), -1},
-		"a cache":                 {known(Cache("cache.r6g.large")), 150},
+		"a cache":                 {known(Node("elasticache", "cache.r6g.large")), 150},
 	} {
 		if c.got != c.want {
 			t.Errorf("%s costs %v, want %v", name, c.got, c.want)

@@ -63,7 +63,8 @@ var _ = kind.Register(kind.Spec[accelerator]{
 			d.Suspect("it has no endpoint", "others may have its addresses on their lists of what is allowed")
 		}
 	},
-	Price: kind.Flat[accelerator](priceAccelerator),
+	Price:  kind.Flat[accelerator](priceAccelerator),
+	Billed: kind.Billed(kind.Hours("*Accelerator-fixed-fee", ""), kind.Traffic("*-Bytes-Internet")),
 	Links: kind.All(
 		kind.Custom(kind.Shape{
 			Link:  graph.Link{Relation: graph.Uses, Field: "EndpointId", Why: "{a} sends traffic to {b}"},

@@ -36,6 +36,7 @@ var _ = kind.Register(kind.Spec[httpAPI]{
 		}
 	},
 	Price:     kind.Free[httpAPI],
+	Billed:    kind.Billed(kind.Traffic("ApiGatewayHttpRequest"), kind.Traffic("ApiGatewayMessage"), kind.Traffic("ApiGatewayMinute")),
 	Links:     kind.Within(func(a httpAPI) []backends { return []backends{a.Backends} }, backendLinks(ref.HTTPAPIVPCLink)),
 	Mentions:  func(a httpAPI) []kind.Text { return a.Backends.texts },
 	Mentioned: true,

@@ -39,11 +39,12 @@ var _ = kind.Register(kind.Spec[restAPI]{
 	},
 	Price: func(a restAPI) (cost kind.Cost) {
 		for _, size := range a.Caches {
-			cost.USD += cacheHourly[size] * price.HoursAMonth
-			cost.Unknown = cost.Unknown || cacheHourly[size] == 0
+			hourly, known := cacheHourly[size]
+			cost = cost.Plus(kind.ChargedIf(cacheUsage(size), 1, hourly*price.HoursAMonth, known))
 		}
 		return cost
 	},
+	Billed: kind.Billed(kind.Hours("ApiGatewayCacheUsage:*", "cache"), kind.Traffic("ApiGatewayRequest")),
 	Links: kind.All(
 		kind.Within(func(a restAPI) []backends { return []backends{a.Backends} }, backendLinks(ref.APIVPCLink),
 			kind.UsesARNs([]ref.Kind{ref.FirehoseStream}, "accessLogSettings", "{a} logs to {b}", func(b backends) []string { return b.Logs })),
@@ -71,6 +72,15 @@ var _ = kind.Register(kind.Spec[restAPI]{
 // cacheHourly is the price of a stage's cache, by its size in GB.
 var cacheHourly = map[types.CacheClusterSize]float64{
 	"0.5": 0.02, "1.6": 0.038, "6.1": 0.2, "13.5": 0.25, "28.4": 0.5, "58.2": 1, "118": 1.9, "237": 3.8,
+}
+
+// cacheUsage leaves a size's fraction open, since the bill calls 1.6 GB 1.55GB.
+func cacheUsage(size types.CacheClusterSize) string {
+	whole, _, fractional := strings.Cut(string(size), ".")
+	if fractional {
+		whole += ".*"
+	}
+	return "ApiGatewayCacheUsage:" + whole + "GB"
 }
 
 func (a restAPI) executionLogs() []string {

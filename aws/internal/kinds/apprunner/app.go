@@ -57,6 +57,8 @@ var _ = kind.Register(kind.Spec[types.Service]{
 		megabytes, err := strconv.ParseFloat(val.Str(val.Of(s.InstanceConfiguration).Memory), 64)
 		return kind.Cost{USD: priceGB * megabytes / 1024, Unknown: err != nil}
 	},
+	Billed: kind.Billed(kind.Uncounted("AppRunner-Provisioned-GB-hours"), kind.Uncounted("AppRunner-AutomaticDeployment"),
+		kind.Traffic("AppRunner-GB-hours"), kind.Traffic("AppRunner-vCPU-hours"), kind.Traffic("AppRunner-Build-mins")),
 	Links: kind.All(
 		kind.Blocks(ref.AppRunnerConnector, "EgressConfiguration.VpcConnectorArn", "{a} reaches its VPC through {b}",
 			func(s types.Service) []string {

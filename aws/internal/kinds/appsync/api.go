@@ -39,7 +39,8 @@ var _ = kind.Register(kind.Spec[graphQL]{
 			d.Waste("it has no data source", "its schema may be kept nowhere else")
 		}
 	},
-	Price: kind.Free[graphQL],
+	Price:  kind.Free[graphQL],
+	Billed: kind.Billed(kind.Uncounted("AppSyncCacheUsage:*"), kind.Traffic("GraphQL*"), kind.Traffic("ConnectionDuration")),
 	Links: kind.All(
 		kind.RunsUnder("logConfig", func(a graphQL) []string {
 			return val.Strs(val.Of(a.LogConfig).CloudWatchLogsRoleArn, a.MergedApiExecutionRoleArn)

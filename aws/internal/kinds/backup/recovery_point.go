@@ -48,6 +48,8 @@ var _ = kind.Register(kind.Spec[point]{
 	Describe:   describePoint,
 	// A recovery point stored as a snapshot is priced there. Other prices are unknown: they vary by service and tier, and blocks are shared.
 	Price: func(p point) kind.Cost { return kind.Cost{Unknown: p.storedIn() == "backup"} },
+	Billed: kind.Billed(kind.Uncounted("*Storage-ByteHrs-*"), kind.Traffic("*Restore-*"), kind.Traffic("*EarlyDelete*"),
+		kind.Traffic("CrossRegion-*")),
 	Links: kind.All(
 		kind.Blocks(ref.BackupVault, "BackupVaultName", "{a} is in {b}", func(p point) []string { return val.Strs(p.BackupVaultName) },
 			kind.Code(refused)),

@@ -66,6 +66,7 @@ var _ = kind.Register(kind.Spec[stack]{
 	Provenance: []string{"StackStatusReason", "ResourceStatusReason", "Members.Reason", "Imports"},
 	Describe:   describeStack,
 	Price:      kind.Free[stack],
+	Billed:     kind.Billed(kind.Traffic("Resource-*-Count"), kind.Traffic("Resource-*-Time")),
 	Links: kind.All(
 		kind.When(func(s stack) bool { return !s.Retained },
 			kind.ManagedBy(ref.Stack, "ParentId", func(s stack) []string { return val.One(s.ParentId) }, kind.Boundary)),

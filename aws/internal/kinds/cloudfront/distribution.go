@@ -64,6 +64,8 @@ var _ = kind.Register(kind.Spec[distribution]{
 		}
 		return kind.Cost{}
 	},
+	Billed: kind.Billed(kind.Uncounted("SSL-Cert-Custom"), kind.Traffic("*Requests-*"), kind.Traffic("*DataTransfer-Out-*Bytes"),
+		kind.Traffic("Invalidations")),
 	Links: kind.All(
 		kind.Blocks(ref.Certificate, "ViewerCertificate", "{a} serves {b}",
 			func(c distribution) []string { return []string{c.certificate()} }, kind.Code("ResourceInUseException")),

@@ -24,8 +24,9 @@ var _ = kind.Register(kind.Spec[function]{
 		d.State(val.Str(f.Status), "", "")
 		d.Suspect(unused, "its code may be kept nowhere else")
 	},
-	Price: kind.Free[function],
-	Links: kind.NoLinks[function](),
+	Price:  kind.Free[function],
+	Billed: kind.Billed(kind.Traffic("*Executions-CloudFrontFunctions")),
+	Links:  kind.NoLinks[function](),
 	Delete: kind.DoWithToken(etag,
 		(*cloudfront.Client).DescribeFunction, func(f function) *cloudfront.DescribeFunctionInput {
 			return &cloudfront.DescribeFunctionInput{Name: f.Name}

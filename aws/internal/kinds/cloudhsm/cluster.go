@@ -44,7 +44,7 @@ var _ = kind.Register(kind.Spec[types.Cluster]{
 	Watch: "cloudhsmv2 describe-clusters --query Clusters[?ClusterId=='{id}'&&State!='DELETED'].ClusterId",
 })
 
-const priceModule = 1.45 * price.HoursAMonth
+const priceModule = 1.60 * price.HoursAMonth
 
 var _ = kind.Register(kind.Spec[types.Hsm]{
 	Kind:  graph.Kind{Name: "hsm", Noun: "HSM", Interfaces: true, Live: true, Wait: 5 * time.Minute, Deadline: time.Hour},
@@ -57,7 +57,8 @@ var _ = kind.Register(kind.Spec[types.Hsm]{
 		d.Fact("type", val.Str(h.HsmType))
 		d.Breaks = "whatever uses its keys"
 	},
-	Price: kind.Flat[types.Hsm](priceModule),
+	Price:  kind.Flat[types.Hsm](priceModule),
+	Billed: kind.Billed(kind.Hours("CloudHSMv2Usage*", "")),
 	Links: kind.All(
 		// As a part, an HSM inherits its cluster's tags, so a keep tag on the cluster protects it too.
 		kind.PartOf(ref.HSMCluster, "ClusterId", clusterOf),

@@ -61,7 +61,10 @@ var _ = kind.Register(kind.Spec[registry]{
 			d.Suspect("no instance is registered with it", "a program may register itself when it starts")
 		}
 	},
-	Price: func(s registry) kind.Cost { return kind.Cost{USD: priceInstance * float64(len(s.Instances))} },
+	Price: func(s registry) kind.Cost {
+		return kind.Charged("Cloud-Map-Resources", float64(len(s.Instances)), priceInstance)
+	},
+	Billed: kind.Billed(kind.Months("Cloud-Map-Resources", "instance"), kind.Traffic("Cloud-Map-*API-Calls")),
 	Links: kind.Blocks(ref.CloudMapNamespace, "NamespaceId", "{a} is in {b}", func(s registry) []string { return val.Strs(s.NamespaceId) },
 		kind.Code("ResourceInUse")),
 	Delete: kind.Writes(

@@ -56,7 +56,8 @@ var _ = kind.Register(kind.Spec[trail]{
 			d.Waste("its logging is stopped", "an audit may expect it to exist")
 		}
 	},
-	Price: kind.Free[trail], // it is billed by the event
+	Price:  kind.Free[trail], // it is billed by the event
+	Billed: kind.Billed(kind.Traffic("*EventsRecorded"), kind.Traffic("InsightsEvents")),
 	Links: kind.All(
 		kind.When(func(t trail) bool { return t.Shadow && !t.Foreign },
 			kind.GoesWith(ref.Trail, "HomeRegion", 0, func(t trail) []string { return val.Strs(t.TrailARN) })),

@@ -77,6 +77,9 @@ var _ = kind.Register(kind.Spec[alarm]{
 		}
 	},
 	Price: alarmPrice,
+	Billed: kind.Billed(kind.Months("CW:AlarmMonitorUsage", "alarm metric"),
+		kind.Months("CW:HighResAlarmMonitorUsage", "alarm metric"), kind.Months("CW:CompositeAlarmMonitorUsage", ""),
+		kind.Uncounted("CW:MetricInsightAlarmUsage")),
 	Links: alarmLinks,
 	// DeleteAlarms accepts at most one composite alarm. So each of those is a group of its own.
 	Delete: kind.DoTogether(100, (*cloudwatch.Client).DeleteAlarms,
@@ -111,13 +114,16 @@ var _ = kind.Register(kind.Spec[alarm]{
 })
 
 func alarmPrice(a alarm) kind.Cost {
-	period := val.Of(val.Of(a.Metric).Period)
+	period, metrics := val.Of(val.Of(a.Metric).Period), float64(max(1, len(a.metrics())))
+	if val.Str(val.Of(a.Metric).ThresholdMetricId) != "" {
+		metrics += 2 // the bounds of its anomaly band
+	}
 	switch {
 	case a.Composite != nil:
-		return kind.Cost{USD: priceCompositeAlarm}
+		return kind.Charged("CW:CompositeAlarmMonitorUsage", 1, priceCompositeAlarm)
 	case period > 0 && period < 60:
-		return kind.Cost{USD: priceFastMetric}
+		return kind.Charged("CW:HighResAlarmMonitorUsage", metrics, priceFastMetric)
 	}
 	// A log alarm is also billed for its queries, at an unknown cost.
-	return kind.Cost{USD: priceMetric * float64(max(1, len(a.metrics()))), Unknown: a.Log != nil}
+	return kind.ChargedIf("CW:AlarmMonitorUsage", metrics, priceMetric, a.Log == nil)
 }

@@ -38,7 +38,8 @@ var _ = kind.Register(kind.Spec[project]{
 			d.Starts = "it builds when its repository changes"
 		}
 	},
-	Price: kind.Free[project],
+	Price:  kind.Free[project],
+	Billed: kind.Billed(kind.Traffic("Build-Min:*:g1.*"), kind.Traffic("Build-Sec:*")),
 	Links: kind.All(
 		kind.RunsUnder("serviceRole", func(p project) []string {
 			return val.Strs(p.ServiceRole, p.ResourceAccessRole, val.Of(p.BuildBatchConfig).ServiceRole)

@@ -51,7 +51,8 @@ var _ = kind.Register(kind.Spec[pool]{
 			d.Protection = "DeletionProtection"
 		}
 	},
-	Price: kind.Free[pool], // only active users are billed
+	Price:  kind.Free[pool], // only active users are billed
+	Billed: kind.Billed(kind.Traffic("Cognito*MAU*"), kind.Traffic("CUPM2M*")),
 	Links: kind.All(
 		kind.UsesARNs([]ref.Kind{ref.LambdaFunction}, "LambdaConfig", "{a} calls {b}", pool.triggers),
 		kind.RunsUnder("SmsConfiguration", func(p pool) []string { return val.Strs(val.Of(p.SmsConfiguration).SnsCallerArn) }),

@@ -41,6 +41,8 @@ var _ = kind.Register(kind.Spec[directory]{
 	Secrets:  []string{"SharedSecret"},
 	Describe: describe,
 	Price:    directory.cost,
+	Billed: kind.Billed(kind.Hours("*MicrosoftAD-DC-Usage", "domain controller"), kind.Uncounted("*-SimpleAD-Usage"),
+		kind.Uncounted("*-ADConnector-Usage"), kind.Uncounted("*-Directory-Usage"), kind.Uncounted("SharedMsftAD-Usage*")),
 	Links: kind.All(
 		kind.Blocks(ref.Subnet, "SubnetIds", "{a} is in {b}", func(a directory) []string { return a.place().SubnetIds },
 			kind.Code(kind.DependencyViolation)),
@@ -91,9 +93,18 @@ var pairHourly = map[string]float64{"Standard": 0.12, "Enterprise": 0.40, "Small
 
 func (a directory) cost() kind.Cost {
 	hourly, known := pairHourly[cmp.Or(string(a.Edition), string(a.Size))]
-	pairs := float64(max(val.Of(a.DesiredNumberOfDomainControllers), 2)) / 2
-	if !known || a.Type == types.DirectoryTypeSharedMicrosoftAd {
-		return kind.Cost{Unknown: true}
+	pair := hourly * price.HoursAMonth
+	switch a.Type {
+	case types.DirectoryTypeSharedMicrosoftAd:
+		return kind.ChargedUnread("SharedMsftAD-Usage*")
+	case types.DirectoryTypeSimpleAd:
+		return kind.Lump(string(a.Size)+"-SimpleAD-Usage", pair, known)
+	case types.DirectoryTypeAdConnector:
+		return kind.Lump(string(a.Size)+"-ADConnector-Usage", pair, known)
 	}
-	return kind.Cost{USD: hourly * pairs * price.HoursAMonth}
+	usage := "MicrosoftAD-DC-Usage"
+	if a.Edition == types.DirectoryEditionStandard {
+		usage = "Std-" + usage
+	}
+	return kind.ChargedIf(usage, float64(max(val.Of(a.DesiredNumberOfDomainControllers), 2)), pair/2, known)
 }

@@ -9,6 +9,7 @@ import (
 
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -37,15 +38,16 @@ var _ = kind.Register(kind.Spec[instance]{
 		d.Suspect("it has no tasks", "a script may make a task for each migration")
 	},
 	Price: func(i instance) kind.Cost {
-		copies := int32(1)
+		usage, copies, class := "InstanceUsg:", 1.0, val.Str(i.ReplicationInstanceClass)
 		if i.MultiAZ {
-			copies = 2
+			usage, copies = "Multi-AZUsg:", 2
 		}
-		var bill datastore.Bill
-		bill.Nodes("dms", val.Str(i.ReplicationInstanceClass), copies)
-		bill.USD += priceStorage * float64(copies*max(0, i.AllocatedStorage-includedStorage(i)))
-		return bill.Cost
+		usd, known := price.Node("dms", class)
+		return kind.ChargedIf(usage+datastore.OnBill(class), 1, usd*copies, known).Plus(
+			kind.Lump("DMS:*Storage", priceStorage*copies*float64(i.AllocatedStorage-includedStorage(i)), true))
 	},
+	Billed: kind.Billed(kind.Hours("InstanceUsg:*", ""), kind.Hours("Multi-AZUsg:*", ""), kind.Uncounted("DMS:*Storage"),
+		kind.Traffic("CPUCredits:*")),
 	Links: kind.All(
 		kind.InNetwork("ReplicationSubnetGroup", func(i instance) kind.Network { return placement(i).Certain() }),
 		datastore.SetUpBy(ref.DMSSubnetGroup, "ReplicationSubnetGroup", inUse, func(i instance) []string {

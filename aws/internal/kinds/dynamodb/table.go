@@ -19,9 +19,12 @@ import (
 )
 
 const (
-	priceStorage   = 0.25 // for one GiB
-	priceReadUnit  = 0.00013 * price.HoursAMonth
-	priceWriteUnit = 0.00065 * price.HoursAMonth
+	priceStorage    = 0.25 // for one GiB
+	priceInfrequent = 0.10 // for one GiB of the Standard-IA class
+	priceReadUnit   = 0.00013 * price.HoursAMonth
+	priceWriteUnit  = 0.00065 * price.HoursAMonth
+
+	itemOverhead = 100 // the bytes that are billed for each item, beyond its size
 )
 
 type table struct {
@@ -72,6 +75,9 @@ var _ = kind.Register(kind.Spec[table]{
 	Provenance: []string{"RestoreSummary"},
 	Describe:   describeTable,
 	Price:      tablePrice,
+	Billed: kind.Billed(kind.Months("*TimedStorage-ByteHrs", "GB"), kind.Hours("*ReadCapacityUnit-Hrs", "read unit"),
+		kind.Hours("*WriteCapacityUnit-Hrs", "write unit"), kind.Uncounted("*TimedPITRStorage-ByteHrs"), kind.Traffic("*RequestUnits"),
+		kind.Traffic("*Streams-Requests")),
 	Links: kind.All(
 		kind.EncryptedWith("SSEDescription", func(t table) *string { return val.Of(t.SSEDescription).KMSMasterKeyArn }),
 		kind.Within(func(t table) []types.ReplicaDescription { return t.Replicas }, kind.Refine(
@@ -169,14 +175,34 @@ func readNewReplicas(l *kind.Look, t *table) (err error) {
 }
 
 func tablePrice(t table) kind.Cost {
-	capacity := func(units *types.ProvisionedThroughputDescription) float64 {
-		return priceReadUnit*float64(val.Of(val.Of(units).ReadCapacityUnits)) + priceWriteUnit*float64(val.Of(val.Of(units).WriteCapacityUnits))
+	if t.unread != "" {
+		return kind.ChargedUnread("*TimedStorage-ByteHrs").Plus(
+			kind.ChargedUnread("*ReadCapacityUnit-Hrs"), kind.ChargedUnread("*WriteCapacityUnit-Hrs"))
 	}
-	usd := priceStorage*val.GiB(val.Of(t.TableSizeBytes)) + capacity(t.ProvisionedThroughput)
+	var bytes, reads, writes int64
+	add := func(size, items *int64, units *types.ProvisionedThroughputDescription) {
+		bytes += val.Of(size) + itemOverhead*val.Of(items)
+		reads += val.Of(val.Of(units).ReadCapacityUnits)
+		writes += val.Of(val.Of(units).WriteCapacityUnits)
+	}
+	add(t.TableSizeBytes, t.ItemCount, t.ProvisionedThroughput)
 	for _, index := range t.GlobalSecondaryIndexes {
-		usd += priceStorage*val.GiB(val.Of(index.IndexSizeBytes)) + capacity(index.ProvisionedThroughput)
+		add(index.IndexSizeBytes, index.ItemCount, index.ProvisionedThroughput)
 	}
-	return kind.Cost{USD: usd, Unknown: t.unread != ""}
+	for _, index := range t.LocalSecondaryIndexes {
+		add(index.IndexSizeBytes, index.ItemCount, nil)
+	}
+	class, storage, capacity := "", priceStorage, 1.0
+	if val.Of(t.TableClassSummary).TableClass == types.TableClassStandardInfrequentAccess {
+		class, storage, capacity = "IA-", priceInfrequent, 1.25
+	}
+	written := class
+	if len(t.Replicas) > 0 {
+		written += "Repl"
+	}
+	return kind.Charged(class+"TimedStorage-ByteHrs", val.GiB(bytes), storage).Plus(
+		kind.Charged(class+"ReadCapacityUnit-Hrs", float64(reads), priceReadUnit*capacity),
+		kind.Charged(written+"WriteCapacityUnit-Hrs", float64(writes), priceWriteUnit*capacity))
 }
 
 func tableActivity(r *graph.Resource, t table) kind.Gauge {

@@ -45,7 +45,8 @@ var _ = kind.Register(kind.Spec[types.Address]{
 		}
 	},
 	Provenance: []string{"InstanceId", "NetworkInterfaceId", "PrivateIpAddress", "SubnetId"}, // its association has the links
-	Price:      kind.Flat[types.Address](pricePublicAddress),
+	Price:      addressPrice,
+	Billed:     kind.Billed(kind.Hours(idleAddress, "public address"), kind.Hours(usedAddress, "public address")),
 	Links: kind.When(func(a types.Address) bool { return a.ServiceManaged != "" },
 		kind.GoesWith(ref.NetworkInterface, "ServiceManaged", atOnce, func(a types.Address) []string { return val.Strs(a.NetworkInterfaceId) })),
 	// Without NetworkBorderGroup, EC2 answers "not found" for an address in a Local Zone.

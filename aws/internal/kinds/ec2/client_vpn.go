@@ -90,7 +90,8 @@ var _ = kind.Register(kind.Spec[clientNetwork]{
 		d.State(string(val.Of(n.Status).Code), "disassociated", "disassociating")
 		d.Import = val.Str(n.ClientVpnEndpointId) + "," + d.ID
 	},
-	Price: kind.Flat[clientNetwork](priceClientVPNNetwork),
+	Price:  kind.Flat[clientNetwork](priceClientVPNNetwork),
+	Billed: kind.Billed(kind.Hours("ClientVPN-EndpointHours", ""), kind.Traffic("ClientVPN-ConnectionHours")),
 	Links: kind.All(
 		kind.PartOf(ref.ClientVPN, "ClientVpnEndpointId", endpointOfNetwork),
 		kind.Blocks(ref.ClientVPN, "ClientVpnEndpointId", "{a} must go before {b}", endpointOfNetwork, kind.Code("InvalidParameterValue")),

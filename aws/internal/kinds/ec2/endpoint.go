@@ -25,7 +25,9 @@ var _ = kind.Register(kind.Spec[endpoint]{
 	Tags:     kind.TagsInline,
 	Retag:    retag,
 	Describe: describeEndpoint,
-	Price:    func(e endpoint) kind.Cost { return kind.Cost{USD: priceEndpointZone * float64(len(e.SubnetIds))} },
+	Price:    endpointPrice,
+	Billed: kind.Billed(kind.Hours("VpcEndpoint-Hours", "endpoint zone"), kind.Hours("VpcEndpoint-GWLBE-Hours", ""),
+		kind.Hours("VpcEndpoint-Resource-Hours", ""), kind.Traffic("VpcEndpoint-*Bytes")),
 	Links: kind.All(
 		inVPC(func(e endpoint) []string { return val.Strs(e.VpcId) }),
 		kind.InNetwork("SubnetIds", func(e endpoint) kind.Network { return kind.Network{Subnets: e.SubnetIds, Groups: endpointGroups(e)} }),

@@ -59,7 +59,8 @@ var _ = kind.Register(kind.Spec[types.FlowLog]{
 			d.Doubt("that may pass")
 		}
 	},
-	Price: kind.Free[types.FlowLog],
+	Price:  kind.Free[types.FlowLog],
+	Billed: kind.Billed(kind.Traffic("VendedLog-Bytes"), kind.Traffic("S3-Egress-*Bytes")),
 	Links: kind.All(
 		kind.Custom(logsTrafficOf, func(_ *kind.Draft, f types.FlowLog, shape kind.Shape) []graph.Link {
 			return shape.To(flowSource(f), val.Str(f.ResourceId))

@@ -63,6 +63,8 @@ var _ = kind.Register(kind.Spec[instance]{
 	),
 	Describe: describeInstance,
 	Price:    instance.price,
+	Billed: kind.Billed(kind.Hours("BoxUsage*", ""), kind.Hours("SpotUsage*", ""), kind.Hours("DedicatedUsage*", ""),
+		kind.Hours("HostBoxUsage*", ""), kind.Uncounted("EBSOptimized:*"), kind.Traffic("CPUCredits:*")),
 	Links: kind.All(
 		kind.InNetwork("SubnetId", func(i instance) kind.Network {
 			return kind.Network{Subnets: val.Strs(i.SubnetId), Groups: groupIDs(i.SecurityGroups)}

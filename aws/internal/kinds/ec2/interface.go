@@ -42,12 +42,8 @@ var _ = kind.Register(kind.Spec[networkInterface]{
 	Tags:     kind.TagsInline,
 	Retag:    retag,
 	Describe: describeInterface,
-	Price: func(n networkInterface) kind.Cost {
-		if n.public() && val.Str(n.Association.AllocationId) == "" {
-			return kind.Cost{USD: pricePublicAddress}
-		}
-		return kind.Cost{}
-	},
+	Price:    networkInterface.price,
+	Billed:   kind.Billed(kind.Hours(usedAddress, "public address")),
 	Links: kind.All(
 		kind.InNetwork("NetworkInterface", func(n networkInterface) kind.Network {
 			return kind.Network{Subnets: val.Strs(n.SubnetId), Groups: groupIDs(n.Groups)}

@@ -46,10 +46,9 @@ var _ = kind.Register(kind.Spec[natGateway]{
 			d.ForGood = "a regional NAT gateway's addresses and routes go with it"
 		}
 	},
-	Price: func(g natGateway) kind.Cost {
-		zones := val.Union(val.Map(g.NatGatewayAddresses, func(a types.NatGatewayAddress) string { return val.Str(a.AvailabilityZoneId) }))
-		return kind.Cost{USD: priceNATGateway * float64(max(1, len(zones)))}
-	},
+	Price: natGateway.price,
+	Billed: kind.Billed(kind.Hours("NatGateway-Hours", ""), kind.Hours("RegionalNatGateway-Hours", "zone"),
+		kind.Traffic("*NatGateway-Bytes")),
 	Links: kind.All(
 		kind.When(natGateway.regional,
 			inVPC(func(g natGateway) []string { return val.Strs(g.VpcId) }),

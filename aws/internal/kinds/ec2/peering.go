@@ -56,7 +56,8 @@ var _ = kind.Register(kind.Spec[peering]{
 			d.Orphan("no route leads to it")
 		}
 	},
-	Price: kind.Free[peering],
+	Price:  kind.Free[peering],
+	Billed: kind.Billed(kind.Traffic("VpcPeering-*-Bytes")),
 	Links: kind.Custom(kind.Shape{Link: joinsVPCs, Kinds: []ref.Kind{ref.VPC}}, func(d *kind.Draft, p peering, shape kind.Shape) []graph.Link {
 		var links []graph.Link
 		for i, side := range p.sides() {

@@ -55,7 +55,9 @@ var _ = kind.Register(kind.Spec[snapshot]{
 	// AWS writes the description: "Created by CreateImage(i-…) for ami-…".
 	Provenance: []string{"VolumeId", "Description"},
 	Price:      snapshot.price,
-	Links:      kind.EncryptedWith("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
+	Billed: kind.Billed(kind.AtMostGB("EBS:SnapshotUsage"), kind.AtMostGB("EBS:SnapshotArchiveStorage"),
+		kind.Traffic("EBS:SnapshotArchiveRetrieval"), kind.Traffic("EBS:SnapshotArchiveEarlyDelete"), kind.Traffic("EBS:directAPI*")),
+	Links: kind.EncryptedWith("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
 	Unprotect: kind.Do((*ec2.Client).UnlockSnapshot, func(s snapshot) *ec2.UnlockSnapshotInput {
 		return &ec2.UnlockSnapshotInput{SnapshotId: s.SnapshotId}
 	}),

@@ -56,7 +56,8 @@ var _ = kind.Register(kind.Spec[transitAttachment]{
 			d.HeldBy(attached, sort, "it belongs to "+sort+" "+attached+", which unsnarl cannot delete", a.detachByHand())
 		}
 	},
-	Price: kind.Flat[transitAttachment](priceTransitAttachment),
+	Price:  kind.Flat[transitAttachment](priceTransitAttachment),
+	Billed: kind.Billed(kind.Hours("TransitGateway-Hours", ""), kind.Traffic("TransitGateway-Bytes")),
 	Links: kind.All(
 		kind.Saying(kind.Blocks(ref.TransitGateway, "TransitGatewayId", "",
 			func(a transitAttachment) []string { return val.Strs(a.TransitGatewayId) }, kind.Code(incorrectState)),

@@ -45,6 +45,8 @@ var _ = kind.Register(kind.Spec[volume]{
 	Provenance: []string{"SnapshotId", "SourceVolumeId"},
 	Describe:   describeVolume,
 	Price:      volume.price,
+	Billed: kind.Billed(kind.Months("EBS:VolumeUsage*", "GB"), kind.Months("EBS:VolumeP-IOPS*", "IOPS"),
+		kind.Uncounted("EBS:VolumeP-Throughput*"), kind.Traffic("EBS:VolumeIOUsage*")),
 	Links: kind.All(
 		kind.EncryptedWith("KmsKeyId", func(v volume) *string { return v.KmsKeyId }),
 		kind.When(volume.goesWithInstance, kind.GoesWith(ref.Instance, "Attachments.DeleteOnTermination", atOnce, volume.instances)),

@@ -156,7 +156,8 @@ var _ = kind.Register(kind.Spec[vpn]{
 			d.Suspect("its tunnels have been down for over 30 days", "it may be a standby, which the far side brings up when it is needed")
 		}
 	},
-	Price: kind.Flat[vpn](priceVPNConnection),
+	Price:  vpnPrice,
+	Billed: kind.Billed(kind.Hours("VPN-Usage-Hours:ipsec.1", ""), kind.Hours(usedAddress, "public address")),
 	Links: kind.All(
 		kind.Blocks(ref.CustomerGateway, "CustomerGatewayId", "{a} leads to {b}", func(c vpn) []string { return val.Strs(c.CustomerGatewayId) },
 			kind.Code(incorrectState)),

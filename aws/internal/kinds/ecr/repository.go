@@ -60,6 +60,7 @@ var _ = kind.Register(kind.Spec[repository]{
 	Price: func(r repository) kind.Cost {
 		return kind.Cost{USD: priceImageStorage * val.GiB(r.Bytes), Unknown: !r.Seen || r.More}
 	},
+	Billed: kind.Billed(kind.Uncounted("TimedStorage-ByteHrs")),
 	Links: kind.All(
 		kind.EncryptedWith("encryptionConfiguration", func(r repository) *string { return val.Of(r.EncryptionConfiguration).KmsKey }),
 		kind.NamesPrincipals("policyText", func(r repository) []*string { return []*string{r.Policy} }),

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -62,14 +63,10 @@ var _ = kind.Register(kind.Spec[types.Task]{
 			d.Alias("attachment/" + val.Str(a.Id))
 		}
 	},
-	Price: func(t types.Task) kind.Cost {
-		if t.LaunchType != types.LaunchTypeFargate {
-			return kind.Cost{} // its EC2 instance is priced separately
-		}
-		cpu, cpuErr := strconv.ParseFloat(val.Str(t.Cpu), 64)
-		memory, memoryErr := strconv.ParseFloat(val.Str(t.Memory), 64)
-		return kind.Cost{USD: (cpu*priceFargateCPU + memory*priceFargateMemory) / 1024, Unknown: cpuErr != nil || memoryErr != nil}
-	},
+	Price: taskPrice,
+	Billed: kind.Billed(kind.Hours("*Fargate-*vCPU-Hours:perCPU", "vCPU"), kind.Hours("*Fargate-GB-Hours", "GB"),
+		kind.Hours("*Fargate-ARM-GB-Hours", "GB"), kind.Hours("Fargate-Windows-GB-Hours", "GB"),
+		kind.Uncounted("Fargate-Windows-OS-Hours:perCPU"), kind.Uncounted("*Fargate-EphemeralStorage-GB-Hours")),
 	Links: kind.All(
 		kind.Blocks(ref.ECSCluster, "clusterArn", "{a} runs in {b}", func(t types.Task) []string { return val.Strs(t.ClusterArn) },
 			kind.Code("ClusterContainsTasksException")),
@@ -89,3 +86,28 @@ var _ = kind.Register(kind.Spec[types.Task]{
 	Retag: retag,
 	Watch: "ecs describe-tasks --cluster {ClusterArn} --tasks {id} --query tasks[?lastStatus!='STOPPED'].taskArn",
 })
+
+// taskPrice is the on-demand price for Linux on x86, whatever the task runs on. A licence for Windows is reported as unknown.
+func taskPrice(t types.Task) kind.Cost {
+	if t.LaunchType != types.LaunchTypeFargate {
+		return kind.Cost{} // its EC2 instance is priced separately
+	}
+	usage, windows := "Fargate-", strings.HasPrefix(strings.ToLower(val.Str(t.PlatformFamily)), "windows")
+	switch {
+	case windows:
+		usage += "Windows-"
+	case slices.ContainsFunc(t.Attributes, func(a types.Attribute) bool { return val.Str(a.Value) == "arm64" }):
+		usage += "ARM-"
+	}
+	if val.Str(t.CapacityProviderName) == "FARGATE_SPOT" {
+		usage = "SpotUsage-" + usage
+	}
+	charged := func(unit string, size *string, each float64) kind.Cost {
+		count, err := strconv.ParseFloat(val.Str(size), 64)
+		if err != nil {
+			return kind.ChargedUnread(usage + unit)
+		}
+		return kind.ChargedIf(usage+unit, count/1024, each, !windows)
+	}
+	return charged("vCPU-Hours:perCPU", t.Cpu, priceFargateCPU).Plus(charged("GB-Hours", t.Memory, priceFargateMemory))
+}

@@ -54,14 +54,18 @@ var _ = kind.Register(kind.Spec[fileSystem]{
 		}
 	},
 	Price: func(f fileSystem) kind.Cost {
-		stored, rate := val.Of(f.SizeInBytes), priceStandard
+		stored, usage, rate := val.Of(f.SizeInBytes), "TimedStorage-ByteHrs", priceStandard
 		if f.AvailabilityZoneName != nil {
-			rate = priceOneZone
+			usage, rate = "TimedStorage-Z-ByteHrs", priceOneZone
 		}
-		cold := val.Of(stored.ValueInIA) + val.Of(stored.ValueInArchive)
-		storage := rate*val.GiB(stored.Value-cold) + priceInfrequent*val.GiB(cold)
-		return kind.Cost{USD: storage + priceThroughput*val.Of(f.ProvisionedThroughputInMibps)}
+		infrequent, archived := val.Of(stored.ValueInIA), val.Of(stored.ValueInArchive)
+		return kind.Charged(usage, val.GiB(stored.Value-infrequent-archived), rate).Plus(
+			kind.Lump("IATimedStorage-*", priceInfrequent*val.GiB(infrequent), true),
+			kind.Lump("ArchiveTimedStorage-*", priceInfrequent*val.GiB(archived), true),
+			kind.Lump("ProvisionedTP-MiBpsHrs", priceThroughput*val.Of(f.ProvisionedThroughputInMibps), true))
 	},
+	Billed: kind.Billed(kind.Months("TimedStorage-*ByteHrs", "GB"), kind.Uncounted("IATimedStorage-*"),
+		kind.Uncounted("ArchiveTimedStorage-*"), kind.Uncounted("ProvisionedTP-MiBpsHrs"), kind.Traffic("*DataAccess-*Bytes")),
 	Links:     kind.EncryptedWith("KmsKeyId", func(f fileSystem) *string { return f.KmsKeyId }),
 	Mentioned: true,
 	Activity: func(r *graph.Resource, f fileSystem) kind.Gauge {

@@ -48,7 +48,8 @@ var _ = kind.Register(kind.Spec[capability]{
 				kind.Run("allow eks:DescribeCapability, or delete it yourself", kind.CLI(c.deletion())))
 		}
 	},
-	Price: kind.Unpriced[capability],
+	Price:  kind.Unpriced[capability],
+	Billed: kind.Billed(kind.Uncounted("AmazonEKSCapabilities-*")),
 	Links: kind.All(
 		belongsToCluster(func(c capability) []string { return val.Strs(c.ClusterName) }),
 		kind.RunsUnder("roleArn", func(c capability) []string { return val.Strs(c.RoleArn) }),

@@ -58,6 +58,8 @@ var _ = kind.Register(kind.Spec[cluster]{
 		}
 		return kind.Cost{USD: priceCluster}
 	},
+	Billed: kind.Billed(kind.Hours("AmazonEKS-Hours:perCluster", ""), kind.Hours("AmazonEKS-Hours:extendedSupport", ""),
+		kind.Uncounted("EKS-Auto:*")),
 	Links: kind.All(
 		kind.InNetwork("resourcesVpcConfig", func(c cluster) kind.Network {
 			return kind.Network{Subnets: c.network().SubnetIds, Groups: c.network().SecurityGroupIds}

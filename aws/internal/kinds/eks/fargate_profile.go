@@ -49,7 +49,8 @@ var _ = kind.Register(kind.Spec[profile]{
 		d.Alias(val.Map(p.Subnets, ref.PodsIn)...)
 		d.Note("the pods that it has started are deleted with it")
 	},
-	Price: kind.Unpriced[profile], // only Kubernetes knows its pods
+	Price:  kind.Unpriced[profile], // only Kubernetes knows its pods
+	Billed: kind.Billed(kind.Uncounted("Fargate-*")),
 	Links: kind.All(
 		belongsToCluster(func(p profile) []string { return val.Strs(p.ClusterName) }),
 		kind.Uses(ref.Subnet, "subnets", "{a} starts pods in {b}", func(p profile) []string { return p.Subnets }),

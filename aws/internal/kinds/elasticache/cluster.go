@@ -8,7 +8,6 @@ import (
 
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
-	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -36,9 +35,11 @@ var _ = kind.Register(kind.Spec[cluster]{
 	Provenance: []string{"SubnetGroup"},
 	Describe:   describeCluster,
 	Price: func(c cluster) kind.Cost {
-		usd, known := price.Cache(val.Str(c.CacheNodeType))
-		return kind.Cost{USD: usd * float64(val.Of(c.NumCacheNodes)), Unknown: !known}
+		size := val.Str(c.CacheNodeType)
+		return datastore.Nodes("NodeUsage:"+datastore.OnBill(size), "elasticache", size, val.Of(c.NumCacheNodes))
 	},
+	Billed: kind.Billed(kind.Hours("NodeUsage:cache.*", "node"), kind.Uncounted("ExtendedSupport*"),
+		kind.Uncounted("ElastiCache:BackupUsage")),
 	Links: kind.All(
 		kind.GoesWith(ref.CacheReplicationGroup, "ReplicationGroupId", time.Second, func(c cluster) []string {
 			return val.Strs(c.ReplicationGroupId)

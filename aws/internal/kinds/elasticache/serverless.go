@@ -42,10 +42,11 @@ var _ = kind.Register(kind.Spec[serverlessCache]{
 	},
 	Price: func(c serverlessCache) kind.Cost {
 		if val.Str(c.Engine) == "valkey" {
-			return kind.Cost{USD: priceLeastValkey}
+			return kind.Lump("CachedData:Valkey", priceLeastValkey, true)
 		}
-		return kind.Cost{USD: priceLeastOther}
+		return kind.Lump("CachedData:"+val.Str(c.Engine), priceLeastOther, true)
 	},
+	Billed: kind.Billed(kind.Uncounted("CachedData:*"), kind.Traffic("ElastiCacheProcessingUnits:*")),
 	Links: kind.All(
 		kind.InNetwork("SubnetIds", func(c serverlessCache) kind.Network {
 			return kind.Network{Subnets: c.SubnetIds, Groups: c.SecurityGroupIds}

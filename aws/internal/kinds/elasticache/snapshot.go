@@ -52,8 +52,9 @@ var _ = kind.Register(kind.Spec[snapshot]{
 			d.Created = val.Of(s.NodeSnapshots[0].SnapshotCreateTime)
 		}
 	},
-	Price: kind.Unpriced[snapshot], // AWS gives the size only as text
-	Links: kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
+	Price:  kind.Unpriced[snapshot], // AWS gives the size only as text
+	Billed: kind.Billed(kind.Uncounted("ElastiCache:BackupUsage")),
+	Links:  kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
 	Delete: kind.Do((*elasticache.Client).DeleteSnapshot, func(s snapshot) *elasticache.DeleteSnapshotInput {
 		return &elasticache.DeleteSnapshotInput{SnapshotName: s.SnapshotName}
 	}),
@@ -101,7 +102,8 @@ var _ = kind.Register(kind.Spec[serverlessSnapshot]{
 		bytes, err := strconv.ParseInt(val.Str(s.BytesUsedForCache), 10, 64)
 		return kind.Cost{USD: priceBackup * val.GiB(bytes), Unknown: err != nil}
 	},
-	Links: kind.LockedBy("KmsKeyId", func(s serverlessSnapshot) *string { return s.KmsKeyId }),
+	Billed: kind.Billed(kind.Uncounted("*BackupUsage*")),
+	Links:  kind.LockedBy("KmsKeyId", func(s serverlessSnapshot) *string { return s.KmsKeyId }),
 	Delete: kind.Do((*elasticache.Client).DeleteServerlessCacheSnapshot,
 		func(s serverlessSnapshot) *elasticache.DeleteServerlessCacheSnapshotInput {
 			return &elasticache.DeleteServerlessCacheSnapshotInput{ServerlessCacheSnapshotName: s.ServerlessCacheSnapshotName}

@@ -53,7 +53,8 @@ var _ = kind.Register(kind.Spec[balancer]{
 			d.Orphan("it has no targets")
 		}
 	},
-	Price: kind.Flat[balancer](0.025 * price.HoursAMonth),
+	Price:  func(balancer) kind.Cost { return kind.Charged("LoadBalancerUsage", 1, 0.025*price.HoursAMonth) },
+	Billed: kind.Billed(kind.Hours("LoadBalancerUsage", "load balancer"), kind.Traffic("DataProcessing-Bytes")),
 	Links: kind.All(
 		kind.InNetwork("Subnets", func(b balancer) kind.Network { return kind.Network{Subnets: b.Subnets, Groups: b.SecurityGroups} }),
 		kind.Public("Scheme", func(b balancer) bool { return val.Str(b.Scheme) == "internet-facing" }),

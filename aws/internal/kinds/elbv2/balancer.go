@@ -75,10 +75,11 @@ var _ = kind.Register(kind.Spec[balancer]{
 	},
 	Price: func(b balancer) kind.Cost {
 		if b.Type == types.LoadBalancerTypeEnumGateway {
-			return kind.Cost{USD: 0.0125 * price.HoursAMonth * float64(max(1, len(b.AvailabilityZones)))}
+			return kind.Charged("LoadBalancerUsage", float64(max(1, len(b.AvailabilityZones))), 0.0125*price.HoursAMonth)
 		}
-		return kind.Cost{USD: 0.0225 * price.HoursAMonth}
+		return kind.Charged("LoadBalancerUsage", 1, 0.0225*price.HoursAMonth)
 	},
+	Billed: kind.Billed(kind.Hours("LoadBalancerUsage", ""), kind.Traffic("LCUUsage"), kind.Uncounted("ReservedLCUUsage")),
 	Links: kind.All(
 		kind.InNetwork("AvailabilityZones", func(b balancer) kind.Network {
 			return kind.Network{Subnets: val.Map(b.mappings(), func(m types.SubnetMapping) string { return val.Str(m.SubnetId) }),

@@ -64,7 +64,8 @@ var _ = kind.Register(kind.Spec[cluster]{
 			d.Protection = "termination protection"
 		}
 	},
-	Price: func(c cluster) kind.Cost { return kind.Cost{USD: priceSurcharge * float64(len(c.Instances))} },
+	Price:  func(c cluster) kind.Cost { return kind.Cost{USD: priceSurcharge * float64(len(c.Instances))} },
+	Billed: kind.Billed(kind.Uncounted("BoxUsage*")),
 	Links: kind.All(
 		kind.Manages(ref.Instance, "Ec2InstanceId", func(c cluster) []string { return c.Instances }),
 		kind.StartsIn("Ec2InstanceAttributes", func(c cluster) kind.Network {

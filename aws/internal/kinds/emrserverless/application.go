@@ -60,6 +60,7 @@ var _ = kind.Register(kind.Spec[application]{
 	Price: func(a application) kind.Cost {
 		return kind.Cost{Unknown: !isStopped(a.State) && len(a.InitialCapacity) > 0}
 	},
+	Billed: kind.Billed(kind.Uncounted("EMR-SERVERLESS-*")),
 	Links: kind.All(
 		kind.StartsIn("networkConfiguration", application.network),
 		kind.Uses(ref.ECRRepository, "imageConfiguration", "{a} runs an image from {b}", func(a application) []string {

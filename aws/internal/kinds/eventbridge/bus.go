@@ -55,7 +55,8 @@ var _ = kind.Register(kind.Spec[bus]{
 			d.ForGood = "a partner's bus needs the partner's event source"
 		}
 	},
-	Price: kind.Free[bus],
+	Price:  kind.Free[bus],
+	Billed: kind.Billed(kind.Traffic("Event-*-Chunks")),
 	Links: kind.All(
 		kind.EncryptedWith("KmsKeyIdentifier", func(b bus) *string { return b.KmsKeyIdentifier }),
 		kind.Uses(ref.SQSQueue, "DeadLetterConfig", failedEvents,
@@ -115,7 +116,8 @@ var _ = kind.Register(kind.Spec[archive]{
 			d.Data = "at least " + text.Count(int(a.EventCount), "event")
 		}
 	},
-	Price: func(a archive) kind.Cost { return kind.Cost{USD: 0.023 * val.GiB(a.SizeBytes)} },
+	Price:  func(a archive) kind.Cost { return kind.Cost{USD: 0.023 * val.GiB(a.SizeBytes)} },
+	Billed: kind.Billed(kind.Uncounted("TimedStorage-ByteHrs"), kind.Traffic("ArchivedEvents-Bytes")),
 	Links: kind.All(
 		kind.Refine(kind.Uses(ref.EventBus, "EventSourceArn", "{a} stores the events of {b}",
 			func(a archive) []string { return val.Strs(a.EventSourceArn) }, kind.SweepsA, kind.Needed),

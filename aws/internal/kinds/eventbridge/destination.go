@@ -24,7 +24,8 @@ var _ = kind.Register(kind.Spec[types.ApiDestination]{
 		d.State(string(a.ApiDestinationState), "", "")
 		d.Suspect("no rule or pipe sends to it", "its URL may be kept nowhere else")
 	},
-	Price: kind.Free[types.ApiDestination],
+	Price:  kind.Free[types.ApiDestination],
+	Billed: kind.Billed(kind.Traffic("Invocation-64K-Chunks")),
 	Links: kind.Uses(ref.EventConnection, "ConnectionArn", "{a} signs in with {b}",
 		func(a types.ApiDestination) []string { return val.Strs(a.ConnectionArn) }, kind.SweepsB),
 	Mentions: func(a types.ApiDestination) []kind.Text {

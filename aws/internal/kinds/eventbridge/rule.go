@@ -88,7 +88,8 @@ var _ = kind.Register(kind.Spec[rule]{
 			d.Starts = "it invokes its targets when an event matches"
 		}
 	},
-	Price: kind.Free[rule],
+	Price:  kind.Free[rule],
+	Billed: kind.Billed(kind.Traffic("Event-64K-Chunks"), kind.Traffic("Invocation-64K-Chunks")),
 	Links: kind.All(
 		kind.Blocks(ref.EventBus, "EventBusName", "{a} is on {b}", func(r rule) []string {
 			return val.One(val.When(val.Str(r.EventBusName) != defaultBus, val.Str(r.EventBusName)))

@@ -51,8 +51,9 @@ var _ = kind.Register(kind.Spec[stream]{
 	// Delivery into a VPC is billed by the hour in each zone.
 	Price: func(s stream) kind.Cost {
 		subnets := val.Flat(destinations(s), func(to destination) []string { return to.network().Subnets })
-		return kind.Cost{USD: 7.3 * float64(len(subnets))}
+		return kind.Charged("Firehose-VpcDelivery-Hours", float64(len(subnets)), 7.3)
 	},
+	Billed: kind.Billed(kind.Hours("Firehose-VpcDelivery-Hours", "zone"), kind.Traffic("*Bytes*")),
 	Links: kind.All(
 		kind.UsesARNs([]ref.Kind{ref.KinesisStream, ref.MSKCluster}, "Source", "{a} reads from {b}", func(s stream) []string {
 			from := val.Of(s.Source)

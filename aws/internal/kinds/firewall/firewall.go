@@ -66,8 +66,10 @@ var _ = kind.Register(kind.Spec[firewall]{
 		}
 	},
 	Price: func(f firewall) kind.Cost {
-		return kind.Cost{USD: priceEndpoint * float64(len(f.SubnetMappings)+len(f.AvailabilityZoneMappings))}
+		return kind.Charged("Endpoint-Hour", float64(len(f.SubnetMappings)+len(f.AvailabilityZoneMappings)), priceEndpoint)
 	},
+	Billed: kind.Billed(kind.Hours("Endpoint-Hour", "firewall endpoint"), kind.Uncounted("Advanced-Inspection-Endpoint-Hour"),
+		kind.Traffic("*Traffic-GB-Processed")),
 	Links: kind.All(
 		// A route to one of its endpoints blocks that endpoint, and so the firewall.
 		kind.Manages(ref.VPCEndpoint, "SyncStates.Attachment.EndpointId", func(f firewall) []string { return f.Endpoints }),

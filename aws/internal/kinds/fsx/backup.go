@@ -49,8 +49,13 @@ var _ = kind.Register(kind.Spec[backup]{
 		}
 	},
 	Price: func(b backup) kind.Cost {
-		return kind.Cost{USD: priceBackup * val.GiB(val.Of(b.SizeInBytes)), Unknown: b.SizeInBytes == nil}
+		if b.SizeInBytes == nil {
+			return kind.ChargedUnread("BackupUsage*")
+		}
+		source := cmp.Or(val.Str(val.Of(b.Volume).VolumeId), val.Str(val.Of(b.FileSystem).FileSystemId))
+		return kind.Charged("BackupUsage*", val.GiB(*b.SizeInBytes), priceBackup).SharedBy(source)
 	},
+	Billed: kind.Billed(kind.AtMostGB("BackupUsage*")),
 	Links:  kind.LockedBy("KmsKeyId", func(b backup) *string { return b.KmsKeyId }),
 	Delete: kind.Do((*fsx.Client).DeleteBackup, func(b backup) *fsx.DeleteBackupInput { return &fsx.DeleteBackupInput{BackupId: b.BackupId} }),
 	Retag:  retag,

@@ -54,6 +54,7 @@ var _ = kind.Register(kind.Spec[fileSystem]{
 		usd := priceStorage[f.FileSystemType] * float64(val.Of(f.StorageCapacity)) * float64(max(1, len(f.SubnetIds)))
 		return kind.Cost{USD: usd, Unknown: f.FileSystemType != types.FileSystemTypeLustre}
 	},
+	Billed: kind.Billed(kind.Uncounted("Storage*"), kind.Uncounted("ThroughputCapacity*"), kind.Uncounted("Provisioned*IOPS*")),
 	Links: kind.All(
 		// A file system's description has no security groups. Only its network interfaces show them.
 		kind.Blocks(ref.Subnet, "SubnetIds", "{a} is in {b}", func(f fileSystem) []string { return f.SubnetIds },

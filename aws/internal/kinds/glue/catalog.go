@@ -91,7 +91,8 @@ var _ = kind.Register(kind.Spec[database]{
 			b.describeTables(d)
 		}
 	},
-	Price: kind.Free[database],
+	Price:  kind.Free[database],
+	Billed: kind.Billed(kind.Uncounted("Catalog-Storage"), kind.Traffic("Catalog-Request")),
 	Links: kind.Uses(ref.S3Bucket, "Location", "{a} has tables in {b}",
 		func(b database) []string { return val.Union(b.Buckets, []string{bucketOf(b.LocationUri)}) }),
 	Mentioned: true,

@@ -34,7 +34,8 @@ var _ = kind.Register(kind.Spec[types.Crawler]{
 			d.LastUsed(val.Of(c.LastCrawl).StartTime, "run")
 		}
 	},
-	Price: kind.Free[types.Crawler],
+	Price:  kind.Free[types.Crawler],
+	Billed: kind.Billed(kind.Traffic("Crawler-DPU-Hour")),
 	Links: kind.All(
 		kind.RunsUnder("Role", func(c types.Crawler) []string { return val.Strs(c.Role) }),
 		kind.Uses(ref.GlueDatabase, "DatabaseName", "{a} writes to {b}", func(c types.Crawler) []string { return val.Strs(c.DatabaseName) }),

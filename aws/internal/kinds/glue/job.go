@@ -58,7 +58,8 @@ var _ = kind.Register(kind.Spec[job]{
 			d.LastUsed(last.StartedOn, "run")
 		}
 	},
-	Price: kind.Free[job],
+	Price:  kind.Free[job],
+	Billed: kind.Billed(kind.Traffic("ETL-*DPU-Hour*")),
 	Links: kind.All(
 		kind.RunsUnder("Role", func(j job) []string { return val.Strs(j.Role) }),
 		kind.Uses(ref.S3Bucket, "Command.ScriptLocation", "{a} keeps its script in {b}",

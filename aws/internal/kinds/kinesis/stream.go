@@ -77,16 +77,20 @@ var _ = kind.Register(kind.Spec[stream]{
 	Price: func(s stream) kind.Cost {
 		const hours = price.HoursAMonth
 		shards := float64(val.Of(s.OpenShardCount))
+		cost := kind.Charged("Storage-ShardHour", shards, 0.015*hours)
 		switch {
 		case s.unread != "":
-			return kind.Cost{Unknown: true}
+			return kind.ChargedUnread("Storage-ShardHour")
 		case onDemand(s):
-			return kind.Cost{USD: 0.04 * hours}
+			return kind.Charged("OnDemand-StreamHour", 1, 0.04*hours)
 		case val.Of(s.RetentionPeriodHours) > usualRetention:
-			return kind.Cost{USD: (0.015 + 0.02) * shards * hours}
+			return cost.Plus(kind.Charged("Extended-ShardHour", shards, 0.02*hours))
 		}
-		return kind.Cost{USD: 0.015 * shards * hours}
+		return cost
 	},
+	Billed: kind.Billed(kind.Hours("Storage-ShardHour", "shard"), kind.Hours("Extended-ShardHour", "shard"),
+		kind.Hours("OnDemand-StreamHour", ""), kind.Uncounted("EnhancedFanoutHour"), kind.Uncounted("*Retention-ByteHrs"),
+		kind.Traffic("PutRequestPayloadUnits"), kind.Traffic("*Bytes")),
 	Links: kind.All(
 		kind.EncryptedWith("KeyId", func(s stream) *string { return s.KeyId }),
 		kind.NamesPrincipals("Policy", func(s stream) []*string { return []*string{s.Policy} }),

@@ -93,6 +93,7 @@ var _ = kind.Register(kind.Spec[key]{
 		})),
 	Describe: describeKey,
 	Price:    kind.Flat[key](priceKey),
+	Billed:   kind.Billed(kind.Months("KMS-Keys", ""), kind.Traffic("KMS-Requests*")),
 	Links: kind.All(managedThrough(ref.IAMRole, ":role/"), managedThrough(ref.IAMUser, ":user/"),
 		kind.NamesPrincipals("Policy", func(k key) []*string { return []*string{k.Policy} })),
 	Mentioned: true,

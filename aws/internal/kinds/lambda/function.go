@@ -108,8 +108,11 @@ var _ = kind.Register(kind.Spec[function]{
 	Policy: kind.Searched((*lambda.Client).GetPolicy, func(f function) *lambda.GetPolicyInput {
 		return &lambda.GetPolicyInput{FunctionName: f.FunctionName}
 	}),
-	Describe:  describeFunction,
-	Price:     kind.Free[function],
+	Describe: describeFunction,
+	Price:    kind.Free[function],
+	Billed: kind.Billed(kind.Uncounted("Lambda-Provisioned-Concurrency*"), kind.Uncounted("Lambda-SnapStart-Cached-*"),
+		kind.Traffic("Lambda-*GB-Second*"), kind.Traffic("Request*"), kind.Traffic("Lambda-Edge-Request"),
+		kind.Traffic("Lambda-SnapStart-Restored-*"), kind.Traffic("Lambda-Streaming-*")),
 	Links:     functionLinks,
 	Makes:     interfaces,
 	Mentions:  function.environments,

@@ -53,7 +53,8 @@ var _ = kind.Register(kind.Spec[mapping]{
 			d.Lacks = "its place in the stream"
 		}
 	},
-	Price: func(m mapping) kind.Cost { return kind.Cost{Unknown: m.ProvisionedPollerConfig != nil} },
+	Price:  func(m mapping) kind.Cost { return kind.Cost{Unknown: m.ProvisionedPollerConfig != nil} },
+	Billed: kind.Billed(kind.Uncounted("*Poller*")),
 	Links: kind.All(
 		kind.PartOf(ref.LambdaFunction, "FunctionArn", mapping.function, kind.Dangling("its function is gone", "")),
 		// AWS would allow deleting the function, but would leave the mapping polling.

@@ -42,6 +42,8 @@ var _ = kind.Register(kind.Spec[service]{
 		d.Note("its listeners go with it, and its target groups stay")
 	},
 	Price: kind.Flat[service](priceService),
+	Billed: kind.Billed(kind.Hours("VPCLattice-Service-Hourly", ""), kind.Traffic("VPCLattice-DataProcessing-Bytes"),
+		kind.Traffic("VPCLattice-*Count-*")),
 	Links: kind.Blocks(ref.Certificate, "certificateArn", "{a} presents {b}", func(s service) []string { return val.Strs(s.CertificateArn) },
 		kind.Code("ResourceInUseException")),
 	Mentioned: true,

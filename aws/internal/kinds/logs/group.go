@@ -102,7 +102,12 @@ var _ = kind.Register(kind.Spec[group]{
 		}
 		d.Caveat = "any logs, field index, transformer or resource policy of its own"
 	},
-	Price: func(g group) kind.Cost { return kind.Cost{USD: priceStorage * val.GiB(val.Of(g.StoredBytes))} },
+	Price: func(g group) kind.Cost {
+		return kind.Charged("TimedStorage-ByteHrs", val.GiB(val.Of(g.StoredBytes)), priceStorage)
+	},
+	Billed: kind.Billed(kind.Months("TimedStorage-ByteHrs", "GB"), kind.Traffic("DataProcessing*-Bytes"),
+		kind.Traffic("VendedLog*-Bytes*"), kind.Traffic("DataScanned-Bytes"), kind.Traffic("S3-Egress-*Bytes"),
+		kind.Traffic("Logs-LiveTail")),
 	Links: kind.All(
 		kind.EncryptedWith("kmsKeyId", func(g group) *string { return g.KmsKeyId }),
 		kind.Within(func(g group) []types.SubscriptionFilter { return g.Subscriptions },

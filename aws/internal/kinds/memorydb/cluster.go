@@ -43,10 +43,10 @@ var _ = kind.Register(kind.Spec[cluster]{
 		datastore.AnswersAt(d, val.Str(val.Of(c.ClusterEndpoint).Address))
 	},
 	Price: func(c cluster) kind.Cost {
-		var bill datastore.Bill
-		bill.Nodes("memorydb", val.Str(c.NodeType), max(int32(len(c.nodes())), val.Of(c.NumberOfShards)))
-		return bill.Cost
+		size := val.Str(c.NodeType)
+		return datastore.Nodes("NodeUsage:"+datastore.OnBill(size)+"*", "memorydb", size, max(int32(len(c.nodes())), val.Of(c.NumberOfShards)))
 	},
+	Billed: kind.Billed(kind.Hours("NodeUsage:db.*", "node"), kind.Traffic("DataWritten*")),
 	Links: kind.All(
 		kind.InNetwork("SubnetGroupName", func(c cluster) kind.Network { return c.placement().Certain() }),
 		datastore.SetUpBy(ref.MemoryDBSubnetGroup, "SubnetGroupName", "SubnetGroupInUseFault", func(c cluster) []string {

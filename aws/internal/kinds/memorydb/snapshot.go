@@ -39,8 +39,9 @@ var _ = kind.Register(kind.Spec[snapshot]{
 			datastore.SourceIsGone(d, "cluster", s.source())
 		}
 	},
-	Price: kind.Unpriced[snapshot], // AWS gives the size only as text
-	Links: kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
+	Price:  kind.Unpriced[snapshot], // AWS gives the size only as text
+	Billed: kind.Billed(kind.Uncounted("*Snapshot*")),
+	Links:  kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
 	Delete: kind.Do((*memorydb.Client).DeleteSnapshot, func(s snapshot) *memorydb.DeleteSnapshotInput {
 		return &memorydb.DeleteSnapshotInput{SnapshotName: s.Name}
 	}),

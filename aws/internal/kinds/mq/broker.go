@@ -10,6 +10,7 @@ import (
 
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -32,10 +33,15 @@ var _ = kind.Register(kind.Spec[broker]{
 	Tags:     kind.TagsInline,
 	Describe: describeBroker,
 	Price: func(b broker) kind.Cost {
-		var bill datastore.Bill
-		bill.Nodes("mq", val.Str(b.HostInstanceType), nodes(b))
-		return bill.Cost
+		// The bill counts a broker once, at a rate for all its nodes.
+		usage, size := "*Usage:", val.Str(b.HostInstanceType)
+		if b.DeploymentMode == types.DeploymentModeClusterMultiAz {
+			usage = "RabbitMQ-3-InstanceUsage:"
+		}
+		usd, known := price.Node("mq", size)
+		return kind.ChargedIf(usage+datastore.OnBill(size), 1, usd*float64(nodes(b)), known)
 	},
+	Billed: kind.Billed(kind.Hours("*Usage:mq.*", ""), kind.Uncounted("TimedStorage-*")),
 	Links: kind.All(
 		kind.InNetwork("SubnetIds", func(b broker) kind.Network {
 			// A public RabbitMQ broker names subnets, and has no interface in them.

@@ -44,14 +44,17 @@ var _ = kind.Register(kind.Spec[cluster]{
 	},
 	Price: func(c cluster) kind.Cost {
 		if c.Provisioned == nil {
-			return kind.Cost{USD: priceServerless}
+			return kind.Charged("KafkaServerless-ClusterHours", 1, priceServerless)
 		}
-		count := val.Of(c.Provisioned.NumberOfBrokerNodes)
-		var bill datastore.Bill
-		bill.Nodes("kafka", val.Str(brokers(c).InstanceType), count)
-		bill.USD += priceStorage * float64(val.Of(val.Of(val.Of(brokers(c).StorageInfo).EbsStorageInfo).VolumeSize)) * float64(count)
-		return bill.Cost
+		count, size := val.Of(c.Provisioned.NumberOfBrokerNodes), val.Str(brokers(c).InstanceType)
+		gib := val.Of(val.Of(val.Of(brokers(c).StorageInfo).EbsStorageInfo).VolumeSize)
+		return datastore.Nodes(size, "kafka", size, count).Plus(kind.Charged("Kafka.Storage.GP2", float64(gib*count), priceStorage))
 	},
+	Billed: kind.Billed(kind.Hours("Kafka.*large", "broker"), kind.Hours("Kafka.*.small", "broker"),
+		kind.Hours("Express.*large", "broker"), kind.Hours("KafkaServerless-ClusterHours", ""), kind.Months("Kafka.Storage.GP2", "GB"),
+		kind.Uncounted("Kafka.Storage.Tiered"), kind.Uncounted("Kafka.Throughput"), kind.Uncounted("Express.Storage"),
+		kind.Uncounted("KafkaServerless-PartitionHours"), kind.Uncounted("KafkaServerless-StorageHours"),
+		kind.Traffic("KafkaServerless-*-Bytes"), kind.Traffic("Express.In-Bytes")),
 	Links: kind.All(
 		kind.Within(func(c cluster) []types.VpcConfig { return val.Of(c.Serverless).VpcConfigs },
 			kind.InNetwork("VpcConfigs", func(v types.VpcConfig) kind.Network {

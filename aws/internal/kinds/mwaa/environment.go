@@ -1,6 +1,7 @@
 package mwaa
 
 import (
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/mwaa"
@@ -45,8 +46,11 @@ var _ = kind.Register(kind.Spec[environment]{
 	},
 	Price: func(e environment) kind.Cost {
 		usd, known := hourly[val.Str(e.EnvironmentClass)]
-		return kind.Cost{USD: usd * price.HoursAMonth, Unknown: !known}
+		size := strings.TrimPrefix(val.Str(e.EnvironmentClass), "mw1.")
+		return kind.ChargedIf("Airflow-"+size+"Environment", 1, usd*price.HoursAMonth, known)
 	},
+	Billed: kind.Billed(kind.Hours("Airflow-*Environment", ""), kind.Uncounted("Airflow-*Worker"),
+		kind.Uncounted("Airflow-*Scheduler"), kind.Uncounted("Airflow-*WebServer"), kind.Uncounted("Airflow-*Storage")),
 	Links: kind.All(
 		kind.InNetwork("NetworkConfiguration", environment.network),
 		kind.RunsUnder("ExecutionRoleArn", func(e environment) []string { return val.Strs(e.ExecutionRoleArn) }),

@@ -1,9 +1,11 @@
 package opensearch
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/opensearch"
@@ -84,16 +86,11 @@ var _ = kind.Register(kind.Spec[domain]{
 		d.Fact("engine", val.Str(s.EngineVersion))
 		datastore.AnswersAt(d, val.Union(val.Strs(s.Endpoint, s.EndpointV2), slices.Collect(maps.Values(s.Endpoints)))...)
 	},
-	Price: func(s domain) kind.Cost {
-		nodes := val.Of(s.ClusterConfig)
-		var bill datastore.Bill
-		bill.Nodes("es", string(nodes.InstanceType), val.Of(nodes.InstanceCount))
-		bill.Nodes("es", string(nodes.DedicatedMasterType), val.Of(nodes.DedicatedMasterCount))
-		bill.Nodes("es", string(nodes.WarmType), val.Of(nodes.WarmCount))
-		bill.USD += priceStorage * float64(val.Of(val.Of(s.EBSOptions).VolumeSize)) * float64(val.Of(nodes.InstanceCount))
-		bill.Unknown = bill.Unknown || s.unread != ""
-		return bill.Cost
-	},
+	Price: domain.price,
+	Billed: kind.Billed(kind.Hours("ESInstance:*", "node"), kind.Months("ES:GP*-Storage", "GB"),
+		kind.Months("ES:PIOPS-Storage", "GB"), kind.Months("ES:Magnetic-Storage", "GB"), kind.Uncounted("ES:ultrawarm*"),
+		kind.Uncounted("ES:Managed-Storage"), kind.Uncounted("ES:*PIOPS"), kind.Uncounted("ES:*ThroughPut"),
+		kind.Uncounted("OpenSearchExtendedSupport*")),
 	Links: kind.All(
 		kind.InNetwork("VPCOptions", func(s domain) kind.Network {
 			return kind.Network{Subnets: val.Of(s.VPCOptions).SubnetIds, Groups: val.Of(s.VPCOptions).SecurityGroupIds}
@@ -125,3 +122,18 @@ var _ = kind.Register(kind.Spec[domain]{
 	Retag: kind.RetagByARN((*opensearch.Client).AddTags, (*opensearch.Client).RemoveTags, "ARN"),
 	Watch: "opensearch describe-domain --domain-name {id} --query DomainStatus.DomainName",
 })
+
+func (s domain) price() kind.Cost {
+	if s.unread != "" {
+		return kind.ChargedUnread("ESInstance:*")
+	}
+	machines := func(size string, count *int32) kind.Cost {
+		return datastore.Nodes("ESInstance:"+datastore.OnBill(strings.TrimSuffix(size, ".search")), "es", size, val.Of(count))
+	}
+	nodes, disk := val.Of(s.ClusterConfig), val.Of(s.EBSOptions)
+	sort := cmp.Or(map[types.VolumeType]string{"gp3": "GP3", "io1": "PIOPS", "standard": "Magnetic"}[disk.VolumeType], "GP2")
+	return machines(string(nodes.InstanceType), nodes.InstanceCount).Plus(
+		machines(string(nodes.DedicatedMasterType), nodes.DedicatedMasterCount),
+		machines(string(nodes.WarmType), nodes.WarmCount),
+		kind.Charged("ES:"+sort+"-Storage", float64(val.Of(disk.VolumeSize)*val.Of(nodes.InstanceCount)), priceStorage))
+}

@@ -1,6 +1,7 @@
 package opensearchserverless
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -63,7 +65,8 @@ var _ = kind.Register(kind.Spec[collection]{
 			d.Protection = "deletionProtection"
 		}
 	},
-	Price:     kind.Unpriced[collection], // collections share the compute units that are billed
+	Price:     collection.price,
+	Billed:    kind.Billed(kind.Uncounted("IndexingOCU"), kind.Uncounted("SearchOCU"), kind.Uncounted("StorageUsedInS3ByteHour")),
 	Links:     kind.EncryptedWith("kmsKeyArn", func(c collection) *string { return c.KmsKeyArn }),
 	Mentioned: true,
 	Activity: func(r *graph.Resource, _ collection) kind.Gauge {
@@ -84,3 +87,24 @@ var _ = kind.Register(kind.Spec[collection]{
 	Retag: kind.RetagByARN((*aoss.Client).TagResource, (*aoss.Client).UntagResource, "ResourceArn"),
 	Watch: "opensearchserverless batch-get-collection --ids {id} --query collectionDetails[].id",
 })
+
+// priceUnit is the monthly price of one compute unit (OCU).
+const priceUnit = 0.24 * price.HoursAMonth
+
+// price is the minimum: half a unit each for indexing and search, and as much again for standby replicas.
+// Collections share their units if they have one key and the same replicas, except that vector collections have their own.
+func (c collection) price() kind.Cost {
+	// A group sets its own minimum, which may be nothing.
+	if c.unread != "" || val.Str(c.CollectionGroupName) != "" {
+		return kind.ChargedUnread("IndexingOCU").Plus(kind.ChargedUnread("SearchOCU"))
+	}
+	units := 1.0
+	if c.StandbyReplicas == types.StandbyReplicasDisabled {
+		units = 0.5
+	}
+	pool := []string{cmp.Or(val.Str(c.KmsKeyArn), "auto"), string(c.StandbyReplicas)}
+	if c.Type == types.CollectionTypeVectorsearch {
+		pool = append(pool, string(c.Type))
+	}
+	return kind.Lump("IndexingOCU", units*priceUnit, true).Plus(kind.Lump("SearchOCU", units*priceUnit, true)).SharedBy(strings.Join(pool, " "))
+}

@@ -65,7 +65,8 @@ var _ = kind.Register(kind.Spec[pipe]{
 			d.StopLoses = "the messages that its source does not keep until it is woken"
 		}
 	},
-	Price: kind.Free[pipe],
+	Price:  kind.Free[pipe],
+	Billed: kind.Billed(kind.Traffic("Request-64K-Chunks")),
 	Links: kind.All(
 		kind.UsesARNs(sources, "Source", "{a} reads from {b}",
 			func(p pipe) []string { return val.Strs(p.Source) }, kind.Consumes),

@@ -56,10 +56,12 @@ var _ = kind.Register(kind.Spec[authority]{
 	},
 	Price: func(a authority) kind.Cost {
 		if a.UsageMode == types.CertificateAuthorityUsageModeShortLivedCertificate {
-			return kind.Cost{USD: priceShortLived}
+			return kind.Charged("ShortLivedCertificatePrivateCA", 1, priceShortLived)
 		}
 		return kind.Cost{USD: priceGeneral}
 	},
+	Billed: kind.Billed(kind.Months("PaidPrivateCA", ""), kind.Months("ShortLivedCertificatePrivateCA", ""),
+		kind.Traffic("*CertificatesIssued"), kind.Traffic("OCSP*")),
 	Links: kind.Uses(ref.S3Bucket, "CrlConfiguration.S3BucketName", "{a} publishes its revocations in {b}", func(a authority) []string {
 		return val.Strs(val.Of(val.Of(a.RevocationConfiguration).CrlConfiguration).S3BucketName)
 	}),

@@ -30,14 +30,12 @@ var _ = kind.Register(kind.Spec[cluster]{
 	List:     clusters,
 	Tags:     kind.TagsInline,
 	Describe: describeCluster,
-	// This is storage only, since instances are priced separately. Only a Multi-AZ cluster reports its storage size.
-	Price: func(c cluster) kind.Cost {
-		if c.DBClusterInstanceClass == nil {
-			return kind.Cost{Unknown: true}
-		}
-		each := storagePrice(val.Str(c.StorageType), val.Str(c.Engine), val.Of(c.AllocatedStorage), val.Of(c.Iops))
-		return kind.Cost{USD: each * float64(len(c.DBClusterMembers))}
-	},
+	Price:    clusterPrice,
+	Billed: kind.Billed(kind.Uncounted("Aurora:*StorageUsage"), kind.Uncounted("StorageUsage"),
+		kind.Uncounted("IO-OptimizedStorageUsage"), kind.Months("RDS:Multi-AZCluster-*-Storage*", "GB"),
+		kind.Months("RDS:Multi-AZCluster-*PIOPS", "IOPS"), kind.Uncounted("*:Serverless*Usage"), kind.Uncounted(auroraBackups),
+		kind.Uncounted(plainBackups), kind.Uncounted("Aurora:BacktrackUsage"), kind.Traffic("Aurora:StorageIOUsage"),
+		kind.Traffic("StorageIOUsage"), kind.Traffic("Aurora:ReplicatedWriteIO")),
 	Links:     clusterLinks,
 	Mentioned: true,
 	Activity: func(r *graph.Resource, c cluster) kind.Gauge {

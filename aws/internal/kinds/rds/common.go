@@ -2,7 +2,6 @@ package rds
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/rds"
 	"github.com/aws/aws-sdk-go-v2/service/rds/types"
@@ -20,13 +19,6 @@ const (
 	parametersInUse  = "InvalidDBParameterGroupState"
 	optionsInUse     = "InvalidOptionGroupStateFault"
 	clusterInUse     = "InvalidDBClusterStateFault"
-)
-
-// Monthly prices of one GiB.
-const (
-	priceStorage       = 0.115
-	priceBackup        = 0.095
-	priceClusterBackup = 0.021
 )
 
 var tags = kind.TagsByARN((*rds.Client).ListTagsForResource, "ResourceName")
@@ -66,23 +58,6 @@ func connections(dimension, name string, engine, status *string) kind.Gauge {
 		gauge.Unmeasured = "Neptune does not count connections"
 	}
 	return gauge
-}
-
-// storagePrice is the monthly price of one copy of a database's storage, including provisioned IOPS.
-func storagePrice(storageType, engine string, gib, iops int32) float64 {
-	const priceProvisioned, priceProvisionedIOPS, priceExtraIOPS = 0.125, 0.10, 0.02
-	switch storageType {
-	case "io1", "io2":
-		return priceProvisioned*float64(gib) + priceProvisionedIOPS*float64(iops)
-	case "gp3":
-		// A large volume is striped, and includes four times the IOPS. SQL Server volumes are never striped.
-		included := int32(3000)
-		if !strings.HasPrefix(engine, "sqlserver") && (gib >= 400 || gib >= 200 && strings.HasPrefix(engine, "oracle")) {
-			included *= 4
-		}
-		return priceStorage*float64(gib) + priceExtraIOPS*float64(max(0, iops-included))
-	}
-	return priceStorage * float64(gib)
 }
 
 // streamsActivity declares the links of an activity stream, given its Kinesis stream and its key.

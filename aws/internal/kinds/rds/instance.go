@@ -12,7 +12,6 @@ import (
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
-	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
@@ -46,10 +45,14 @@ var _ = kind.Register(kind.Spec[instance]{
 		ARNs: "rds:db", Terraform: "aws_rds_cluster_instance aws_docdb_cluster_instance aws_neptune_cluster_instance aws_db_instance",
 		Stack: "AWS::RDS::DBInstance AWS::DocDB::DBInstance AWS::Neptune::DBInstance", Words: "rdsinstance rdsdbinstance databaseinstance",
 	},
-	List:      kind.NewSource(listInstances, listedInstances.Origin, clusters.Origin),
-	Tags:      kind.TagsInline,
-	Describe:  describeInstance,
-	Price:     instance.price,
+	List:     kind.NewSource(listInstances, listedInstances.Origin, clusters.Origin),
+	Tags:     kind.TagsInline,
+	Describe: describeInstance,
+	Price:    instance.price,
+	Billed: kind.Billed(kind.Hours("InstanceUsage*", ""), kind.Hours("M*Usage:db.*", ""), kind.Months("RDS:*-Storage*", "GB"),
+		kind.Months("RDS:StorageUsage", "GB"), kind.Months("RDS:*PIOPS", "IOPS"), kind.Uncounted("RDS:*Throughput"),
+		kind.Uncounted("*:Serverless*Usage"), kind.Uncounted(backups), kind.Uncounted("ExtendedSupport:*"), kind.Uncounted("PI_LTR*"),
+		kind.Traffic("RDS:StorageIOUsage"), kind.Traffic("CPUCredits:*")),
 	Links:     instanceLinks,
 	Makes:     kind.Makes(`^RDSNetworkInterface`, time.Second),
 	Mentioned: true,
@@ -168,20 +171,4 @@ func (db instance) whyNoSnapshot() string {
 		return "its status is " + status
 	}
 	return ""
-}
-
-func (db instance) price() kind.Cost {
-	var cost kind.Cost
-	if val.Str(db.DBInstanceStatus) != "stopped" {
-		usd, known := price.Database(val.Str(db.DBInstanceClass), val.Str(db.Engine))
-		cost = kind.Cost{USD: usd, Unknown: !known}
-	}
-	if db.member() {
-		return cost
-	}
-	cost.USD += storagePrice(val.Str(db.StorageType), val.Str(db.Engine), val.Of(db.AllocatedStorage), val.Of(db.Iops))
-	if val.Of(db.MultiAZ) {
-		cost.USD *= 2
-	}
-	return cost
 }

@@ -16,7 +16,7 @@ func TestOnlyIOPSBeyondWhatIsIncludedAreBilled(t *testing.T) {
 		{"gp3", "postgres", 400, 12000, 46},
 		{"gp3", "sqlserver-se", 400, 12000, 226},
 	} {
-		got := storagePrice(c.storage, c.engine, c.gib, c.iops)
+		got := singleZone.disks(c.storage, c.engine, c.gib, c.iops).USD
 		if math.Abs(got-c.want) > 0.01 {
 			t.Errorf("%+v costs %.2f", c, got)
 		}

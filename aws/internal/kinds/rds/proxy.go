@@ -44,7 +44,8 @@ var _ = kind.Register(kind.Spec[proxy]{
 		}
 	},
 	// A proxy is billed per vCPU of its target databases.
-	Price: func(p proxy) kind.Cost { return kind.Cost{Unknown: len(p.Targets) > 0} },
+	Price:  func(p proxy) kind.Cost { return kind.Cost{Unknown: len(p.Targets) > 0} },
+	Billed: kind.Billed(kind.Uncounted("RDS:Proxy*Usage")),
 	Links: kind.All(
 		kind.InNetwork("VpcSubnetIds", func(p proxy) kind.Network {
 			return kind.Network{Subnets: p.VpcSubnetIds, Groups: p.VpcSecurityGroupIds}

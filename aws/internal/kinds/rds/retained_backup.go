@@ -40,7 +40,8 @@ var _ = kind.Register(kind.Spec[retained]{
 		describeRetained(d, b.DBInstanceAutomatedBackupsArn, b.Status, ref.DBInstance, b.DBInstanceIdentifier)
 		d.Fact("size", datastore.GiB(b.AllocatedStorage))
 	},
-	Price: func(b retained) kind.Cost { return kind.Cost{USD: priceBackup * float64(val.Of(b.AllocatedStorage))} },
+	Price:  func(b retained) kind.Cost { return kind.Cost{USD: priceBackup * float64(val.Of(b.AllocatedStorage))} },
+	Billed: kind.Billed(kind.Uncounted(backups)),
 	Links: kind.All(
 		kind.LockedBy("KmsKeyId", func(b retained) *string { return b.KmsKeyId }),
 		needsOptions(func(b retained) *string { return b.OptionGroupName }),
@@ -63,8 +64,9 @@ var _ = kind.Register(kind.Spec[clusterRetained]{
 	Describe: func(d *kind.Draft, b clusterRetained) {
 		describeRetained(d, b.DBClusterAutomatedBackupsArn, b.Status, ref.DBCluster, b.DBClusterIdentifier)
 	},
-	Price: kind.Unpriced[clusterRetained],
-	Links: kind.LockedBy("KmsKeyId", func(b clusterRetained) *string { return b.KmsKeyId }),
+	Price:  kind.Unpriced[clusterRetained],
+	Billed: kind.Billed(kind.Uncounted(auroraBackups), kind.Uncounted(backups)),
+	Links:  kind.LockedBy("KmsKeyId", func(b clusterRetained) *string { return b.KmsKeyId }),
 	Delete: kind.Do((*rds.Client).DeleteDBClusterAutomatedBackup, func(b clusterRetained) *rds.DeleteDBClusterAutomatedBackupInput {
 		return &rds.DeleteDBClusterAutomatedBackupInput{DbClusterResourceId: b.DbClusterResourceId}
 	}),

@@ -79,7 +79,8 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		d.Fact("size", datastore.GiB(s.AllocatedStorage))
 		datastore.SharedWith(d, s.SharedWith)
 	},
-	Price: func(s snapshot) kind.Cost { return kind.Cost{USD: priceBackup * float64(val.Of(s.AllocatedStorage))} },
+	Price:  snapshot.price,
+	Billed: kind.Billed(kind.AtMostGB(backups)),
 	Links: kind.All(
 		kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
 		needsOptions(func(s snapshot) *string { return s.OptionGroupName }),
@@ -143,10 +144,9 @@ var _ = kind.Register(kind.Spec[clusterSnapshot]{
 		d.Fact("size", datastore.GiB(s.AllocatedStorage))
 		datastore.SharedWith(d, s.SharedWith)
 	},
-	Price: func(s clusterSnapshot) kind.Cost {
-		return kind.Cost{USD: priceClusterBackup * float64(val.Of(s.AllocatedStorage))}
-	},
-	Links: kind.LockedBy("KmsKeyId", func(s clusterSnapshot) *string { return s.KmsKeyId }),
+	Price:  clusterSnapshot.price,
+	Billed: kind.Billed(kind.AtMostGB(auroraBackups), kind.AtMostGB(plainBackups), kind.AtMostGB(backups)),
+	Links:  kind.LockedBy("KmsKeyId", func(s clusterSnapshot) *string { return s.KmsKeyId }),
 	Delete: kind.Do((*rds.Client).DeleteDBClusterSnapshot, func(s clusterSnapshot) *rds.DeleteDBClusterSnapshotInput {
 		return &rds.DeleteDBClusterSnapshotInput{DBClusterSnapshotIdentifier: s.DBClusterSnapshotIdentifier}
 	}),

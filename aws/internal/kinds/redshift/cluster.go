@@ -58,12 +58,12 @@ var _ = kind.Register(kind.Spec[cluster]{
 		}
 	},
 	Price: func(c cluster) kind.Cost {
-		var bill datastore.Bill
-		if !c.paused() {
-			bill.Nodes("redshift", val.Str(c.NodeType), val.Of(c.NumberOfNodes))
+		if c.paused() {
+			return kind.Cost{}
 		}
-		return bill.Cost
+		return datastore.Nodes("Node:"+val.Str(c.NodeType), "redshift", val.Str(c.NodeType), val.Of(c.NumberOfNodes))
 	},
+	Billed: kind.Billed(kind.Hours("Node:*", "node"), kind.Uncounted("RMS:ra*"), kind.Traffic("CS:*"), kind.Traffic("DataScanned")),
 	Links: kind.All(
 		kind.InNetwork("ClusterSubnetGroupName", func(c cluster) kind.Network { return c.placement().Certain() }),
 		datastore.SetUpBy(ref.RedshiftSubnetGroup, "ClusterSubnetGroupName", "InvalidClusterSubnetGroupStateFault", func(c cluster) []string {

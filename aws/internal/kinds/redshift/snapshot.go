@@ -52,9 +52,10 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		}
 	},
 	Price: func(s snapshot) kind.Cost {
-		return kind.Cost{USD: priceBackup * val.Of(s.TotalBackupSizeInMegaBytes) / 1024}
+		return kind.Charged("Redshift:PaidSnapshots", val.Of(s.TotalBackupSizeInMegaBytes)/1024, priceBackup).SharedBy(val.Str(s.ClusterIdentifier))
 	},
-	Links: kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
+	Billed: kind.Billed(kind.AtMostGB("Redshift:PaidSnapshots")),
+	Links:  kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
 	// Redshift deletes no shared snapshot.
 	Delete: kind.Writes(
 		kind.DoEach((*redshift.Client).RevokeSnapshotAccess, func(s snapshot) []redshift.RevokeSnapshotAccessInput {

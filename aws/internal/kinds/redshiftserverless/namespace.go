@@ -32,7 +32,8 @@ var _ = kind.Register(kind.Spec[namespace]{
 		d.Data = "its tables, and its recovery points"
 		d.Suspect("it has no workgroup", "it may be kept for its data, or share that with another warehouse")
 	},
-	Price: kind.Unpriced[namespace], // AWS does not report a namespace's size
+	Price:  kind.Unpriced[namespace], // AWS does not report a namespace's size
+	Billed: kind.Billed(kind.Uncounted("RMS:Serverless")),
 	Links: kind.All(
 		kind.RunsUnder("iamRoles", func(n namespace) []string { return val.Map(n.IamRoles, roleARN.FindString) }),
 		kind.LockedBy("kmsKeyId", func(n namespace) *string { return n.KmsKeyId }),

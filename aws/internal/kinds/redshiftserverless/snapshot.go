@@ -43,9 +43,10 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		datastore.SharedWith(d, val.Union(s.AccountsWithRestoreAccess, s.AccountsWithProvisionedRestoreAccess))
 	},
 	Price: func(s snapshot) kind.Cost {
-		return kind.Cost{USD: priceBackup * val.Of(s.TotalBackupSizeInMegaBytes) / 1024}
+		return kind.Charged("Redshift:PaidSnapshots", val.Of(s.TotalBackupSizeInMegaBytes)/1024, priceBackup).SharedBy(val.Str(s.NamespaceName))
 	},
-	Links: kind.LockedBy("kmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
+	Billed: kind.Billed(kind.AtMostGB("Redshift:PaidSnapshots")),
+	Links:  kind.LockedBy("kmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),
 	Delete: kind.Do((*serverless.Client).DeleteSnapshot, func(s snapshot) *serverless.DeleteSnapshotInput {
 		return &serverless.DeleteSnapshotInput{SnapshotName: s.SnapshotName}
 	}),

@@ -36,7 +36,8 @@ var _ = kind.Register(kind.Spec[workgroup]{
 			d.Breaks = "VPCs of other accounts may connect to it: " + text.List(w.CrossAccountVpcs)
 		}
 	},
-	Price: kind.Free[workgroup], // it is billed only while queries run
+	Price:  kind.Free[workgroup], // it is billed only while queries run
+	Billed: kind.Billed(kind.Traffic("Redshift:ServerlessUsage")),
 	Links: kind.All(
 		kind.InNetwork("subnetIds", network),
 		kind.Blocks(ref.RedshiftNamespace, "namespaceName", "{a} serves {b}",

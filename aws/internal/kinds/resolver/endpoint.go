@@ -61,7 +61,10 @@ var _ = kind.Register(kind.Spec[endpoint]{
 			d.Orphan("no rule forwards queries through it")
 		}
 	},
-	Price: func(e endpoint) kind.Cost { return kind.Cost{USD: priceAddress * float64(val.Of(e.IpAddressCount))} },
+	Price: func(e endpoint) kind.Cost {
+		return kind.Charged("ResolverNetworkInterface", float64(val.Of(e.IpAddressCount)), priceAddress)
+	},
+	Billed: kind.Billed(kind.Hours("ResolverNetworkInterface", "address"), kind.Traffic("DNS-Queries")),
 	Links: kind.InNetwork("IpAddresses", func(e endpoint) kind.Network {
 		subnets := val.Map(e.IpAddresses, func(a types.IpAddressResponse) string { return val.Str(a.SubnetId) })
 		return kind.Network{Subnets: subnets, Groups: e.SecurityGroupIds}

@@ -59,7 +59,8 @@ var _ = kind.Register(kind.Spec[healthCheck]{
 		}
 		d.Suspect("no record is routed by it", "a dashboard, or a record in another account, may use it")
 	},
-	Price: healthCheckPrice,
+	Price:  healthCheckPrice,
+	Billed: kind.Billed(kind.Uncounted("Health-Check-*")),
 	Links: kind.All(
 		kind.Blocks(ref.HealthCheck, "ChildHealthChecks", "{a} is calculated from {b}", func(c healthCheck) []string {
 			return configOf(c).ChildHealthChecks

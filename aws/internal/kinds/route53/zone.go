@@ -107,6 +107,7 @@ var _ = kind.Register(kind.Spec[zone]{
 		}),
 	Describe: describeZone,
 	Price:    kind.Flat[zone](priceZone),
+	Billed:   kind.Billed(kind.Fees("HostedZone"), kind.Traffic("*-Queries")),
 	Links: kind.All(
 		// Link here only if the zone has one VPC. With several, each VPC has an association resource that carries the link.
 		kind.When(func(z zone) bool { return len(z.VPCs) == 1 }, kind.Within(func(z zone) []types.VPC { return z.VPCs },

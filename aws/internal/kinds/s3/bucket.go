@@ -78,6 +78,11 @@ var _ = kind.Register(kind.Spec[bucket]{
 		b.nameObstacles(d)
 	},
 	Price: func(b bucket) kind.Cost { return kind.Cost{USD: priceStorage * val.GiB(b.Bytes), Unknown: !b.Sized} },
+	Billed: kind.Billed(kind.Uncounted("TimedStorage-ByteHrs"), kind.Uncounted("TimedStorage-*IA-*"),
+		kind.Uncounted("TimedStorage-INT-FA-*"), kind.Uncounted("TimedStorage-INT-*AA-*"), kind.Uncounted("TimedStorage-G*"),
+		kind.Uncounted("TimedStorage-RRS-*"), kind.Uncounted("Monitoring-Automation-INT"), kind.Uncounted("TagStorage-TagHrs"),
+		kind.Uncounted("Inventory-ObjectsListed"), kind.Uncounted("StorageAnalytics-ObjCount"), kind.Traffic("Requests-*"),
+		kind.Traffic("Retrieval-*"), kind.Traffic("EarlyDelete-*"), kind.Traffic("Select-*")),
 	Links: kind.All(
 		kind.LockedBy("GetBucketEncryption", bucket.key),
 		kind.Uses(ref.S3Bucket, "GetBucketLogging", "{a} logs to {b}", func(b bucket) []string {

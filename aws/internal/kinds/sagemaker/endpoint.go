@@ -62,6 +62,9 @@ var _ = kind.Register(kind.Spec[endpoint]{
 		}
 	},
 	Price: endpoint.cost,
+	Billed: kind.Billed(kind.Hours("Host:ml.*", "instance"), kind.Hours("AsyncInf:ml.*", "instance"),
+		kind.Uncounted("Host:VolumeUsage*"), kind.Uncounted("ProvisionedConcurrency:*"), kind.Traffic("ServerlessInf:*"),
+		kind.Traffic("Hst:Data-Bytes-*")),
 	Links: kind.All(
 		// SageMaker deletes the endpoint's interfaces using the model's role, which outlasts it through the chain endpoint, config, model, role.
 		kind.Uses(ref.SageMakerEndpointConfig, "EndpointConfigName", "{a} is made from {b}",
@@ -108,14 +111,17 @@ func readNetworks(l *kind.Look, e *endpoint) error {
 // cost takes instance types from the endpoint config, which may have been deleted, and counts from the endpoint, which may have scaled.
 func (e endpoint) cost() kind.Cost {
 	configured := val.Index(e.Config.ProductionVariants, func(v types.ProductionVariant) *string { return v.VariantName })
+	usage := "Host:"
+	if e.Config.AsyncInferenceConfig != nil {
+		usage = "AsyncInf:"
+	}
 	var total kind.Cost
 	for _, v := range e.ProductionVariants {
 		if v.CurrentServerlessConfig != nil {
-			total.Unknown = total.Unknown || val.Of(v.CurrentServerlessConfig.ProvisionedConcurrency) > 0
+			total = total.Plus(kind.Lump("ProvisionedConcurrency:*", 0, val.Of(v.CurrentServerlessConfig.ProvisionedConcurrency) == 0))
 			continue
 		}
-		one := machines(string(configured[val.Str(v.VariantName)].InstanceType), val.Of(v.CurrentInstanceCount))
-		total.USD, total.Unknown = total.USD+one.USD, total.Unknown || one.Unknown
+		total = total.Plus(machines(usage, string(configured[val.Str(v.VariantName)].InstanceType), val.Of(v.CurrentInstanceCount)))
 	}
 	return total
 }

@@ -53,11 +53,11 @@ var _ = kind.Register(kind.Spec[notebook]{
 	Price: func(n notebook) kind.Cost {
 		var cost kind.Cost
 		if !isOff(n) {
-			cost = machines(string(n.InstanceType), 1)
+			cost = machines("Notebk:", string(n.InstanceType), 1)
 		}
-		cost.USD += priceNotebookGiB * float64(val.Of(n.VolumeSizeInGB))
-		return cost
+		return cost.Plus(kind.Charged("Notebk:VolumeUsage.gp2", float64(val.Of(n.VolumeSizeInGB)), priceNotebookGiB))
 	},
+	Billed: kind.Billed(kind.Hours("Notebk:ml.*", ""), kind.Months("Notebk:VolumeUsage*", "GB")),
 	Links: kind.All(
 		kind.InNetwork("SubnetId", func(n notebook) kind.Network {
 			return kind.Network{Subnets: val.Strs(n.SubnetId), Groups: n.SecurityGroups}

@@ -2,6 +2,8 @@
 package sagemaker
 
 import (
+	"cmp"
+
 	"github.com/aws/aws-sdk-go-v2/service/sagemaker"
 	"github.com/aws/aws-sdk-go-v2/service/sagemaker/types"
 
@@ -25,10 +27,10 @@ var tags = kind.TagsByARN((*sagemaker.Client).ListTags, "ResourceArn")
 
 var retag = kind.RetagByARN((*sagemaker.Client).AddTags, (*sagemaker.Client).DeleteTags, "ResourceArn")
 
-// machines returns the price of count instances of one type.
-func machines(instanceType string, count int32) kind.Cost {
+// machines returns the price of count instances of one type. usage is how their usage type begins.
+func machines(usage, instanceType string, count int32) kind.Cost {
 	usd, known := price.Node("sagemaker", instanceType)
-	return kind.Cost{USD: usd * float64(count), Unknown: !known}
+	return kind.ChargedIf(usage+cmp.Or(instanceType, "ml.*"), float64(count), usd, known)
 }
 
 func networkOf(c *types.VpcConfig) kind.Network {

@@ -91,7 +91,10 @@ var _ = kind.Register(kind.Spec[types.SpaceDetails]{
 		d.State(string(s.Status), "", "Deleting")
 		d.Data = "the files in it"
 	},
-	Price: func(s types.SpaceDetails) kind.Cost { return kind.Cost{USD: priceSpaceGiB * float64(spaceGiB(s))} },
+	Price: func(s types.SpaceDetails) kind.Cost {
+		return kind.Charged("Studio:VolumeUsage.gp3", float64(spaceGiB(s)), priceSpaceGiB)
+	},
+	Billed: kind.Billed(kind.Months("Studio:VolumeUsage*", "GB")),
 	Links: kind.All(
 		kind.Blocks(ref.SageMakerDomain, "DomainId", "{a} is in {b}", func(s types.SpaceDetails) []string { return val.Strs(s.DomainId) },
 			kind.Code(resourceInUse)),
@@ -127,8 +130,9 @@ var _ = kind.Register(kind.Spec[types.AppDetails]{
 		if val.Of(a.ResourceSpec).InstanceType == types.AppInstanceTypeSystem {
 			return kind.Cost{}
 		}
-		return machines(string(val.Of(a.ResourceSpec).InstanceType), 1)
+		return machines("*Studio:*-", string(val.Of(a.ResourceSpec).InstanceType), 1)
 	},
+	Billed: kind.Billed(kind.Hours("*Studio:*-ml.*", ""), kind.Uncounted("Canvas:Session-Hrs")),
 	Links: kind.All(
 		kind.Blocks(ref.SageMakerUserProfile, "UserProfileName", "{a} runs for {b}",
 			func(a types.AppDetails) []string { return []string{inDomain(a.DomainId, a.UserProfileName)} }, kind.Code(resourceInUse)),

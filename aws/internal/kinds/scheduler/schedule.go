@@ -51,7 +51,8 @@ var _ = kind.Register(kind.Spec[schedule]{
 			d.Starts = strings.TrimSpace("it invokes its target on the schedule " + val.Str(s.ScheduleExpression))
 		}
 	},
-	Price: kind.Free[schedule],
+	Price:  kind.Free[schedule],
+	Billed: kind.Billed(kind.Traffic("ScheduledInvocation")),
 	Links: kind.All(
 		kind.PartOf(ref.ScheduleGroup, "GroupName", func(s schedule) []string {
 			return val.One(val.When(val.Str(s.GroupName) != defaultGroup, val.Str(s.GroupName)))

@@ -76,6 +76,7 @@ var _ = kind.Register(kind.Spec[secret]{
 	Policy:   readPolicy,
 	Describe: describeSecret,
 	Price:    kind.Flat[secret](priceSecret),
+	Billed:   kind.Billed(kind.Months("AWSSecretsManager-Secret*", ""), kind.Traffic("AWSSecretsManager*APIRequest*")),
 	Links: kind.All(
 		kind.EncryptedWith("KmsKeyId", func(s secret) *string { return s.KmsKeyId }),
 		kind.NamesPrincipals("ResourcePolicy", func(s secret) []*string { return []*string{s.Policy} }),

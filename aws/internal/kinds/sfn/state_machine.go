@@ -90,7 +90,8 @@ var _ = kind.Register(kind.Spec[machine]{
 			d.Breaks = d.Working + "; AWS ends each at its next step, and keeps the machine until then"
 		}
 	},
-	Price: kind.Free[machine],
+	Price:  kind.Free[machine],
+	Billed: kind.Billed(kind.Traffic("StateTransition"), kind.Traffic("StepFunctions-*")),
 	Links: kind.All(
 		kind.RunsUnder("roleArn", func(m machine) []string { return val.Strs(m.RoleArn) }),
 		kind.EncryptedWith("encryptionConfiguration", func(m machine) *string { return val.Of(m.EncryptionConfiguration).KmsKeyId }),

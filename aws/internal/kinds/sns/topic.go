@@ -82,7 +82,8 @@ var _ = kind.Register(kind.Spec[topic]{
 			d.Data, d.Protection = "its archive of messages", "ArchivePolicy"
 		}
 	},
-	Price: kind.Free[topic],
+	Price:  kind.Free[topic],
+	Billed: kind.Billed(kind.Traffic("*Requests-Tier*"), kind.Traffic("DeliveryAttempts-*"), kind.Traffic("F-*")),
 	Links: kind.All(
 		kind.EncryptedWith("KmsMasterKeyId", func(t topic) *string { return t.KmsMasterKeyId }),
 		kind.NamesPrincipals("Policy", func(t topic) []*string { return []*string{t.policy()} }),

@@ -60,7 +60,8 @@ var _ = kind.Register(kind.Spec[queue]{
 		d.Retention, d.Backlog = time.Duration(q.number("MessageRetentionPeriod"))*time.Second, q.messages() > 0
 		d.Fact("messages", strconv.Itoa(q.messages()))
 	},
-	Price: kind.Free[queue],
+	Price:  kind.Free[queue],
+	Billed: kind.Billed(kind.Traffic("Requests-*")),
 	Links: kind.All(
 		kind.EncryptedWith("KmsMasterKeyId", func(q queue) *string { return new(q.Attributes["KmsMasterKeyId"]) }),
 		kind.SendsTo("RedrivePolicy", "{a} sends failed messages to {b}", queue.deadLetters, kind.Standby),

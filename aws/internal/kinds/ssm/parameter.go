@@ -41,6 +41,7 @@ var _ = kind.Register(kind.Spec[parameter]{
 		}
 		return kind.Cost{}
 	},
+	Billed:    kind.Billed(kind.Hours("PS-Advanced-Param-Tier1", ""), kind.Traffic("PS-Param-Processed-*")),
 	Links:     kind.EncryptedWith("KeyId", func(p parameter) *string { return p.KeyId }),
 	Mentioned: true,
 	Delete: kind.Do((*ssm.Client).DeleteParameter, func(p parameter) *ssm.DeleteParameterInput {

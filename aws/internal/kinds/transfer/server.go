@@ -64,7 +64,10 @@ var _ = kind.Register(kind.Spec[server]{
 			d.Data += " and " + text.Count(int(*s.UserCount), "user")
 		}
 	},
-	Price: func(s server) kind.Cost { return kind.Cost{USD: priceProtocol * float64(max(len(s.Protocols), 1))} },
+	Price: func(s server) kind.Cost {
+		return kind.Charged("ProtocolHours", float64(max(len(s.Protocols), 1)), priceProtocol)
+	},
+	Billed: kind.Billed(kind.Hours("ProtocolHours", "protocol"), kind.Traffic("UploadBytes"), kind.Traffic("DownloadBytes")),
 	Links: kind.All(
 		kind.When(func(s server) bool { return s.EndpointType == types.EndpointTypeVpc },
 			kind.Manages(ref.VPCEndpoint, "EndpointDetails.VpcEndpointId", server.endpoint)),

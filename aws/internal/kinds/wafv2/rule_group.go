@@ -38,8 +38,9 @@ var _ = kind.Register(kind.Spec[ruleGroup]{
 		d.WouldLack(g.Shared, "the policy that shares it with other accounts")
 		d.Suspect("no web ACL applies it", "it may be shared with another account")
 	},
-	Price: func(g ruleGroup) kind.Cost { return kind.Cost{USD: float64(len(g.Group.Rules))} },
-	Links: kind.Within(func(g ruleGroup) []types.Statement { return statements(g.Group.Rules) }, setLinks),
+	Price:  func(g ruleGroup) kind.Cost { return kind.Charged("RuleV2", float64(len(g.Group.Rules)), 1) },
+	Billed: kind.Billed(kind.Months("RuleV2", "rule")),
+	Links:  kind.Within(func(g ruleGroup) []types.Statement { return statements(g.Group.Rules) }, setLinks),
 	Delete: kind.DoWithToken(lockToken, (*wafv2.Client).GetRuleGroup, ruleGroup.input,
 		(*wafv2.Client).DeleteRuleGroup, func(g ruleGroup) *wafv2.DeleteRuleGroupInput {
 			return &wafv2.DeleteRuleGroupInput{Id: g.Id, Name: g.Name, Scope: g.Scope}

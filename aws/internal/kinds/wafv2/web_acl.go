@@ -56,7 +56,11 @@ var _ = kind.Register(kind.Spec[webACL]{
 			d.Suspect("it protects nothing", "an ingress or a deployment may be about to attach it")
 		}
 	},
-	Price: func(a webACL) kind.Cost { return kind.Cost{USD: 5 + float64(len(a.ACL.Rules))} },
+	Price: func(a webACL) kind.Cost {
+		return kind.Charged("WebACLV2", 1, 5).Plus(kind.Charged("RuleV2", float64(len(a.ACL.Rules)), 1))
+	},
+	Billed: kind.Billed(kind.Months("WebACLV2", ""), kind.Months("RuleV2", "rule"), kind.Uncounted("AMR-*"),
+		kind.Traffic("RequestV2*")),
 	Links: kind.All(
 		kind.Within(func(a webACL) []types.Statement { return statements(a.ACL.Rules) }, setLinks,
 			kind.Blocks(ref.WAFRuleGroup, "Rules", "{a} applies {b}",
