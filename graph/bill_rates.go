@@ -28,7 +28,7 @@ func ratesOf(inv Inventory) rates {
 				continue
 			}
 			for _, cause := range l.Causes(inv.Kinds) {
-				units := map[BillUnit]float64{Hours: HoursAMonth, Months: 1, Fees: 1}[cause.Unit]
+				units := map[BillUnit]float64{Hours: HoursAMonth, Months: 1, AtMostMonths: 1, Fees: 1}[cause.Unit]
 				if key := [2]string{bill.Account, cause.Name}; units > 0 {
 					all[key] = append(all[key], rate{l, l.Usage(), units * l.Total.USD / l.Total.Quantity})
 				}

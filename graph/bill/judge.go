@@ -22,7 +22,7 @@ func (j judge) line(raw *graph.BillLine) *Line {
 	l := &Line{BillLine: raw, USD: cents(raw.Total.USD)}
 	causes := raw.Causes(j.Inventory.Kinds)
 	found := j.find(raw, causes)
-	l.Nodes, l.priced = found.nodes, found.usd
+	l.Nodes, l.priced = found.nodes, found.priced
 	switch unit := unitOf(causes); {
 	case raw.Total.USD == 0 && !IsCounted(raw, causes):
 		return nil
@@ -70,8 +70,9 @@ func lastBilled(l *graph.BillLine) string {
 type seen struct {
 	nodes     []*graph.Node
 	count     float64
-	usd       float64
-	uncounted bool // some resource's quantity is not known
+	usd       float64 // if each resource were alone
+	priced    float64 // with what they share counted once
+	uncounted bool    // some resource's quantity is not known
 }
 
 // find returns the resources that have a charge for the line. Traffic can come from any resource of its kind.
@@ -92,7 +93,8 @@ func (j judge) find(l *graph.BillLine, causes []graph.BilledKind) seen {
 				if _, has := share[n]; !has {
 					charged = append(charged, n)
 				}
-				share[n] += c.USD
+				share[n] += min(c.USD, n.Monthly)
+				s.priced += min(c.USD, n.Monthly)
 				s.count, s.usd, s.uncounted = s.count+c.Count, s.usd+c.USD, s.uncounted || c.Count == 0
 			}
 		}
