@@ -32,6 +32,8 @@ type account struct {
 	api.Access
 	simulated bool
 	refused   []graph.Gap // the organisation's accounts in which the role could not be assumed
+	generic   Generic
+	extra     extraTypes
 }
 
 // UsageError is a mistake in the flags that choose an account, a region or an endpoint.
@@ -102,7 +104,7 @@ func connect(ctx context.Context, opts Options, profile string) (*account, error
 	if err != nil {
 		return nil, err
 	}
-	a := &account{simulated: opts.Config != nil}
+	a := &account{simulated: opts.Config != nil, generic: opts.Generic}
 	a.Config, a.Debug, a.Declares, a.Demo = cfg, api.NewDebugLog(opts.Debug), declares, opts.Demo
 	if !a.simulated {
 		a.Profile = cmp.Or(profile, os.Getenv("AWS_PROFILE"))

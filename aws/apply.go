@@ -8,6 +8,7 @@ import (
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/kinds/cloudcontrol"
 	"unsnarl/graph"
 )
 
@@ -19,7 +20,12 @@ func (s *Session) Apply(ctx context.Context, w graph.Write, progress func(string
 	}
 	job := &kind.Job{Ctx: ctx, Site: a.Site(w.Resource.Region), Resource: w.Resource, Say: progress, Closed: w.Closed,
 		Snapshot: w.Snapshot, Stopping: w.Stopping, Respell: w.Respell}
-	err = k.Apply(job, w)
+	if w.Resource.Generic() && w.Action == graph.Delete {
+		err = cloudcontrol.Delete(job)
+		s.answers.Forget() // or vetting would find it again
+	} else {
+		err = k.Apply(job, w)
+	}
 	var failure *api.Error
 	switch {
 	case !errors.Is(err, graph.ErrDenied) || !errors.As(err, &failure):
@@ -44,6 +50,9 @@ func (s *Session) Redescribe(ctx context.Context, was *graph.Resource) *graph.Re
 
 // declares answers the write gate: may this kind make this call for this action?
 func declares(name string, action graph.Action, called api.Operation) bool {
+	if name == graph.Unsupported {
+		return action == graph.Delete && called == cloudcontrol.DeleteResource.Operation
+	}
 	k := kind.Named(name)
 	return k != nil && k.Declares(action, called)
 }

@@ -82,7 +82,8 @@ func Actions() (browse, remove []string) {
 	sessionCalls := []api.Op{getIdentity, listAliases, listRegions, lookupEvents, getMetrics, listAccounts, listIndexes, searchIndex}
 	reads := val.Map(sessionCalls, func(o api.Op) api.Operation { return o.Operation })
 	reads = append(reads, kind.QuestionCalls()...)
-	var writes, queries []api.Operation
+	writes := cloudcontrol.DeleteCalls()
+	var queries []api.Operation
 	for _, name := range kind.Names() {
 		k := kind.Named(name)
 		reads = append(reads, k.Reads()...)

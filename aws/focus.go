@@ -56,9 +56,11 @@ func (s *Session) narrowTo(ctx context.Context, items []graph.Item) (*narrowLook
 	for _, item := range items {
 		look.ids[item.ID] = true
 		look.about.Add(item.Kind)
-		look.need(item.Key, item.VPC).required = true
+		if item.Identifier == "" {
+			look.need(item.Key, item.VPC).required = true
+		}
 	}
-	return look, nil
+	return look, s.lookAtGeneric(look, val.Where(items, func(item graph.Item) bool { return item.Identifier != "" }))
 }
 
 // Around says what a narrow look is for.

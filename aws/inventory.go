@@ -7,6 +7,7 @@ import (
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/kinds/cloudcontrol"
 	"unsnarl/aws/internal/mention"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -18,6 +19,8 @@ type findings struct {
 	graph.Inventory
 	indexed  []*graph.Resource // what the tagging API lists
 	listings []*kind.Listing   // the non-empty listings, with their text to search for mentions
+	generic  []cloudcontrol.Row
+	subjects []*graph.Resource // the generic resources that a narrow look is for, as their plan has them
 }
 
 func (f *findings) add(parts []*scanPart) {
@@ -48,6 +51,7 @@ func (sc *scan) inventory() graph.Inventory {
 		Taken: sc.began, Kinds: slices.Clone(kind.Infos()), Resources: append(make([]*graph.Resource, 0, sc.found), was.Resources...),
 		Gaps: append([]graph.Gap{}, was.Gaps...), Listed: append([]graph.Listing{}, was.Listed...),
 	}}
+	all.generic, all.subjects, all.Blind = was.generic, was.subjects, slices.Clone(was.Blind)
 	all.add(sc.parts)
 	for _, a := range sc.waiting {
 		all.Gaps = append(all.Gaps, graph.Gap{Account: a.ID, Region: graph.Global, Kind: graph.WholeAccount, Pending: true})
@@ -58,6 +62,7 @@ func (sc *scan) inventory() graph.Inventory {
 	// Accounts finish in any order, so sort to keep the result deterministic.
 	slices.SortStableFunc(all.Gaps, func(a, b graph.Gap) int { return cmp.Compare(a.Account, b.Account) })
 	all.Resources = append(all.Resources, uncovered(all.indexed, all.Inventory)...)
+	all.addGeneric()
 	mention.Link(all.Resources, all.listings)
 	return all.Inventory
 }

@@ -163,6 +163,8 @@ func (n *narrowLook) needAbove(node *graph.Node) {
 	for _, link := range node.Links {
 		if leadsUp(link) {
 			n.needAround(node.Key, node.VPC, link.To.Kind, link.To.ID)
+		} else if link.Setting { // it may name its whole in a way that only a listing can match
+			n.needAround(node.Key, node.VPC, link.To.Kind, "")
 		}
 	}
 	asked := graph.Key{Account: node.Account, Region: node.Region, Kind: node.Kind, ID: "above " + node.VPC}
@@ -260,7 +262,7 @@ func around(inner []*graph.Node) []*graph.Node {
 		if n.Whole() != nil {
 			above = append(above, n.Whole())
 		}
-		return above
+		return append(above, n.Configures()...)
 	})
 }
 

@@ -87,7 +87,7 @@ func (a *account) listMembers(ctx context.Context) ([]types.Account, error) {
 // enter assumes the organisation's role in a member account. On an error, the account returned is good only for its id.
 func (a *account) enter(ctx context.Context, opts Options, m types.Account) (*account, error) {
 	role := cmp.Or(opts.OrgRole, DefaultOrgRole)
-	member := &account{simulated: a.simulated}
+	member := &account{simulated: a.simulated, generic: a.generic}
 	member.Assumed = true
 	member.Account = graph.Account{ID: val.Str(m.Id), Alias: val.Str(m.Name), Partition: a.Partition, Profile: a.Profile,
 		Regions: a.Regions, AllRegions: a.AllRegions, Demo: a.Demo, ReadOnly: opts.whyReadOnly(val.Str(m.Id))}

@@ -12,6 +12,9 @@ import (
 
 // Poll reads resources of one kind and region again, and returns the ones that still exist.
 func (s *Session) Poll(ctx context.Context, resources []*graph.Resource, tags bool) ([]*graph.Resource, error) {
+	if len(resources) > 0 && resources[0].Generic() {
+		return s.pollGeneric(ctx, resources)
+	}
 	depth := kind.Bare
 	if tags {
 		depth = kind.Tagged

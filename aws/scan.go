@@ -61,6 +61,13 @@ func (s *Session) Scan(ctx context.Context, progress func(graph.ScanProgress)) (
 		return graph.Inventory{}, err
 	}
 	inv := sc.inventory()
+	listed, err := sc.listGeneric(ctx, inv)
+	if err != nil {
+		return graph.Inventory{}, err
+	}
+	if listed {
+		inv = sc.inventory()
+	}
 	sc.probeAll(ctx, &inv)
 	return inv, nil
 }

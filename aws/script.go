@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/kinds/cloudcontrol"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
@@ -99,6 +100,9 @@ func Script(g *graph.Graph, plan *plan.Plan) (string, error) {
 
 func (s *script) commands(w graph.Write) []string {
 	commands, err := kind.Named(w.Resource.Kind).Script(w)
+	if w.Resource.Generic() {
+		commands = cloudcontrol.Script(w.Resource)
+	}
 	s.err = cmp.Or(s.err, err)
 	return val.Map(commands, func(c kind.Command) string { return c.In(regionOf(w.Resource)) })
 }
@@ -111,6 +115,9 @@ func regionOf(r *graph.Resource) string {
 		return r.Region
 	}
 	deletes := kind.Named(r.Kind).Calls(graph.Delete)
+	if r.Generic() {
+		deletes = cloudcontrol.DeleteCalls()
+	}
 	return deletes[len(deletes)-1].Service().Home
 }
 

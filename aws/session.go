@@ -33,6 +33,8 @@ type Options struct {
 	Org     bool
 	OrgRole string
 
+	Generic Generic
+
 	ReadOnly         bool
 	ReadOnlyAccounts []string
 

@@ -24,6 +24,15 @@ type asked struct {
 
 // Vet asks every question that can matter to the subjects, each in its own account.
 func (s *Session) Vet(ctx context.Context, v graph.Vetting) []*graph.Resource {
+	generic := s.madeGeneric(ctx, v)
+	if len(generic) > 0 {
+		v.Inventory, v.Subjects = v.Inventory.With(generic), withChanges(v.Subjects, generic)
+	}
+	v.Subjects = val.Where(v.Subjects, func(r *graph.Resource) bool { return !r.Stray() })
+	return withChanges(generic, s.vet(ctx, v))
+}
+
+func (s *Session) vet(ctx context.Context, v graph.Vetting) []*graph.Resource {
 	byAccount := groupBy(v.Subjects, func(r *graph.Resource) graph.Key { return graph.Key{Account: r.Account} })
 	inquiry, answers := kind.NewInquiry(&s.answers, v), make([][]*asked, len(byAccount))
 	elsewhere := make([]map[graph.Key]string, len(byAccount))

@@ -56,7 +56,7 @@ func (found *vetting) addUsers(one *asked) {
 		fuller := *known
 		fuller.Type = cmp.Or(user.Type, known.Type)
 		fuller.Links = kind.WithLinks(known.Links, links)
-		if user.Type != "" {
+		if user.Type != "" && !known.Generic() {
 			fuller.Name = user.Name
 		}
 		if user.Changed && found.was[user.Key] != nil {

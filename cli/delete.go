@@ -47,7 +47,7 @@ func (a *app) checkDelete(q *request) error {
 			"plan --suspects --out FILE and run delete --plan FILE")
 	case f.plan == "" && q.selectsNothing():
 		return errNoSelection
-	case f.plan != "" && (!q.Empty() || f.blockers || f.reshapes() || q.sweep || len(q.allow) > 0 || q.snapshot != nil):
+	case f.plan != "" && (!q.Empty() || f.blockers || f.reshapes() || q.sweep || q.deep || len(q.allow) > 0 || q.snapshot != nil):
 		return usagef("--plan runs exactly what was reviewed, so it takes no selection or consent; make a new plan instead")
 	}
 	return nil

@@ -32,7 +32,8 @@ type placeFlags struct {
 
 // selectFlags say which resources a command is about.
 type selectFlags struct {
-	tags, kinds, tfstates                     []string
+	tags, kinds, types, tfstates              []string
+	deep                                      bool
 	owner, olderThan, metadata, where         string
 	ids                                       string
 	orphans, suspects, due, subtree, withUsed bool
@@ -96,6 +97,7 @@ func (f *flags) addSelection(cmd *cobra.Command) {
 		set.Var(&count{value: &f.spareNewest}, "spare-newest", "but not the newest `N` of each family of snapshots, images or revisions")
 	})
 	complete(cmd, "kind", kindNames())
+	f.addTypes(cmd)
 	f.addActivity(cmd)
 }
 

@@ -79,12 +79,16 @@ func (q *request) readKinds(words []string) error {
 		if err != nil {
 			return usagef("%w", err)
 		}
-		q.KindWords = append(q.KindWords, meaning)
-		for _, kind := range meaning.Kinds {
-			if !slices.Contains(q.Kinds, kind) {
-				q.Kinds = append(q.Kinds, kind)
-			}
-		}
+		q.addKinds(meaning)
 	}
 	return nil
+}
+
+func (q *request) addKinds(meaning query.KindWord) {
+	q.KindWords = append(q.KindWords, meaning)
+	for _, kind := range meaning.Kinds {
+		if !slices.Contains(q.Kinds, kind) {
+			q.Kinds = append(q.Kinds, kind)
+		}
+	}
 }

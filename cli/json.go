@@ -48,6 +48,7 @@ type resourceJSON struct {
 	ID        string            `json:"id"`
 	ARN       string            `json:"arn"`
 	Kind      string            `json:"kind"`
+	Type      string            `json:"type,omitempty"`
 	Name      string            `json:"name"`
 	Account   string            `json:"account"`
 	Region    string            `json:"region"`
@@ -81,6 +82,7 @@ type resourceJSON struct {
 	StepsToGo []string          `json:"to_free,omitempty"`
 	Inside    *insideJSON       `json:"inside,omitempty"`
 
+	Identifier  string    `json:"identifier,omitempty"`
 	ContactFrom *linkJSON `json:"contact_from,omitempty"`
 	Managed     bool      `json:"managed,omitempty"`
 	InStates    []tieJSON `json:"states,omitempty"`
@@ -159,7 +161,7 @@ func newResource(n *graph.Node) resourceJSON {
 		Monthly: row.Price.Cents(), Priced: row.Price.Unpriced == 0, Address: n.TerraformAddress(), Remarks: n.Remarks(),
 		UsedBy: newLinks(append(n.Users(), n.Managers()...)), NamedBy: newLinks(n.Mentions()), LookedAt: report.LookedAt(n),
 	}
-	r.Uses, r.Managed = newUses(n), n.Managed()
+	r.Uses, r.Managed, r.Type, r.Identifier = newUses(n), n.Managed(), n.Type, n.Identifier
 	for _, t := range n.Ties {
 		r.InStates = append(r.InStates, tieJSON{t.File.Name, t.Address, t.Manages(), t.Sentence()})
 	}

@@ -33,6 +33,7 @@ func (a *app) keepCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&f.remove, "remove", false, "remove the keep; needs no credentials, unless it is --shared")
 	cmd.Flags().StringSliceVar(&a.flags.kinds, "kind", nil, "the `KIND` that an ambiguous name means")
 	a.flags.addIDs(cmd.Flags())
+	a.flags.addTypes(cmd)
 	a.flags.addTagging(cmd)
 	a.flags.addOutput(cmd, "json")
 	return cmd
@@ -158,7 +159,7 @@ func (a *app) findKeeps(keeps []store.Keep, ref string, kinds []string) []store.
 	var found []store.Keep
 	for _, form := range append([]string{ref}, names.ReadPasted(ref).Candidates...) {
 		for _, k := range keeps {
-			named := k.ID == form || k.ARN == form || k.Name == form
+			named := k.ID == form || k.ARN == form || k.Name == form || k.Kind == graph.Unsupported && strings.HasSuffix(k.ID, "/"+form)
 			placed := within(a.flags.regions, k.Region) || within(a.flags.regions, "all") || k.Region == graph.Global
 			repeated := slices.ContainsFunc(found, func(other store.Keep) bool { return other.Key == k.Key })
 			if named && placed && within(kinds, k.Kind) && !repeated {

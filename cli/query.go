@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -31,6 +32,7 @@ type request struct {
 	snapshot *bool
 	activity *bool // nil reads only the metrics that an answer depends on
 	sweep    bool
+	deep     bool
 	max      *int
 	until    time.Time // of a park
 	tagging  *plan.Tagging
@@ -49,7 +51,7 @@ func (a *app) request(cmd *cobra.Command, refs []string) (*request, error) {
 	if err := rejectEmpty(cmd, refs); err != nil {
 		return nil, err
 	}
-	q := &request{sweep: f.sweep, keeper: newKeeper(f.config), Selection: query.Selection{
+	q := &request{sweep: f.sweep, deep: f.deep, keeper: newKeeper(f.config), Selection: query.Selection{
 		Refs: refs, Tags: f.tags, Owner: f.owner, Orphans: f.orphans, Suspects: f.suspects, Due: f.due, Where: f.where,
 	}}
 	q.subject = selectors(cmd)
@@ -129,7 +131,7 @@ func (q *request) parse(f *flags) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := q.readKinds(f.kinds); err != nil {
+	if err := cmp.Or(q.readKinds(f.kinds), q.readTypes(f.types)); err != nil {
 		return err
 	}
 	for _, tag := range f.tags {

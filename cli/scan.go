@@ -41,6 +41,7 @@ func (a *app) scanCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&a.flags.out, "out", "", "write the snapshot to `FILE`")
 	a.flags.addActivity(cmd)
+	a.flags.addTypes(cmd)
 	return cmd
 }
 
@@ -82,6 +83,7 @@ func (a *app) scan(ctx context.Context, b backend, q *request) (*graph.Graph, er
 	}
 	g := graph.Build(inv, q.settings)
 	a.saySkippedStates(g)
+	a.sayUnlisted(g, q)
 	// Only a full scan can show that a keep rule matches nothing.
 	for _, idle := range g.IdleKeeps() {
 		a.notef("Note: %s", idle)
@@ -91,8 +93,9 @@ func (a *app) scan(ctx context.Context, b backend, q *request) (*graph.Graph, er
 
 // scanAround makes a narrow look at the resources that refs name. It falls back to a full scan if wide is true of any of them.
 func (a *app) scanAround(ctx context.Context, b backend, q *request, refs []string, wide func(*graph.Node) bool) (*graph.Graph, error) {
-	if q.List != nil {
-		return a.scan(ctx, b, q) // only a whole listing shows that a row has gone
+	// Only a whole listing shows that a row of a list has gone, or all that a generic resource names.
+	if q.List != nil || q.listsTypes() || slices.Contains(q.allow, graph.Generic) {
+		return a.scan(ctx, b, q)
 	}
 	var ids []string
 	for _, ref := range refs {
@@ -157,8 +160,9 @@ func (a *app) unlessHidden(g *graph.Graph, q *request, err error) error {
 		return err
 	}
 	for _, ref := range q.Refs {
-		if _, isARN := names.ParseARN(ref); isARN && names.KindOf(ref) == "" && len(g.Find(ref)) == 0 {
-			err = fmt.Errorf("%w. %s may still exist: no kind covers it, so unsnarl would see it only if it were tagged", err, text.Clean(ref))
+		if _, isARN := names.ParseARN(ref); isARN && len(q.Types) == 0 && names.KindOf(ref) == "" && len(g.Find(ref)) == 0 {
+			err = fmt.Errorf("%w. %s may still exist: no kind covers it, so unsnarl would see it only if it were tagged, or with --type",
+				err, text.Clean(ref))
 			break
 		}
 	}
@@ -170,7 +174,7 @@ func (a *app) unlessHidden(g *graph.Graph, q *request, err error) error {
 			break
 		}
 	}
-	if len(hiding) == 0 {
+	if hiding = append(slices.Clip(hiding), g.UnlistedTypes(q.Types)...); len(hiding) == 0 {
 		return err
 	}
 	a.sayf("unsnarl: %s, but a gap could hide it.", err)

@@ -113,7 +113,7 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 	// How to unblock a resource depends on the protection and contents of its whole subtree.
 	fuller := g.Inspected(ctx, b, graph.Subtree(found.nodes...), graph.ForReview)
 	if q.Names() || len(q.clues()) > 0 {
-		fuller = a.reads(b, q).Reviewed(ctx, fuller, again(fuller, found.nodes), graph.Vetting{})
+		fuller = a.reads(b, q).Reviewed(ctx, fuller, again(fuller, found.nodes), graph.Vetting{Generic: q.listsTypes()})
 		fuller = a.reads(b, q).Measured(ctx, fuller, again(fuller, found.nodes))
 	}
 	if fuller != g {

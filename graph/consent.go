@@ -19,9 +19,10 @@ const (
 	Gaps      Consent = "gaps"
 	Partial   Consent = "partial"
 	Abandon   Consent = "abandon"
+	Generic   Consent = "generic"
 )
 
-var Consents = []Consent{Data, Likely, Foreign, Breakage, Unprotect, Gaps, Partial, Abandon}
+var Consents = []Consent{Data, Likely, Foreign, Breakage, Unprotect, Gaps, Partial, Abandon, Generic}
 
 // Meaning says what the consent allows.
 func (c Consent) Meaning() string {
@@ -34,6 +35,7 @@ func (c Consent) Meaning() string {
 		Gaps:      "delete what something unread could hold",
 		Partial:   "delete the rest when something is held back",
 		Abandon:   "let a failed stack go, and leave behind what it could not delete",
+		Generic:   "delete what no kind covers, through Cloud Control",
 	}[c]
 }
 

@@ -116,6 +116,9 @@ func (n *Node) Remarks() []string {
 		add("AWS would refuse a plain delete, so a plan first deals with ", n.Busy)
 	}
 	add("It holds data: ", n.DataAtRisk())
+	if n.Generic() && n.Kept == "" {
+		add("Deleting it needs the generic consent: ", GenericRisk)
+	}
 	if n.FinalSnapshot() {
 		add("It is a final snapshot, the way back from a delete, and ", FinalSnapshotRule)
 	}

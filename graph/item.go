@@ -16,6 +16,10 @@ type Item struct {
 	Unknown  bool      `json:"unknown,omitempty"`  // at the review, it had a gap or an unread detail
 	Retained bool      `json:"retained,omitempty"` // at the review, its stack was set to retain it
 
+	// These say how to find a generic resource again.
+	Type       string `json:"type,omitempty"`
+	Identifier string `json:"identifier,omitempty"`
+
 	SnapshotName string `json:"final_snapshot_name,omitempty"`
 	Address      string `json:"terraform_address,omitempty"`
 }
@@ -23,7 +27,7 @@ type Item struct {
 func (n *Node) Item() Item {
 	return Item{Key: n.Key, Name: n.Name, Title: n.Title(), ARN: n.ARN, VPC: n.VPC, Created: n.Created, Version: n.Version,
 		Data: n.DataAtRisk(), Shared: n.Shared, Unknown: len(n.Gaps) > 0 || n.Unread != "", Retained: n.Retained(),
-		Address: n.TerraformAddress()}
+		Address: n.TerraformAddress(), Type: n.Type, Identifier: n.Identifier}
 }
 
 // ReplacedBy reports whether r, which has the item's key, was re-created since the item was recorded.

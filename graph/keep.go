@@ -55,15 +55,16 @@ func (g *Graph) spreadKeeps() {
 		inner.Kept = "it belongs to " + outer.Title() + ", which is kept"
 		return true
 	})
-	// A stack has no link to a member of an unsupported kind, so find the stack by the member's tag and keep it too.
+	// A stack has no link to a member that is a stray, so find the stack by the member's tag and keep it too.
 	for _, n := range g.Nodes {
-		if n.Kind == Unsupported && n.Kept != "" {
+		if n.Kind == Unsupported && n.Kept != "" && len(n.FromManagers()) == 0 && !n.Retained() {
 			for _, made := range g.Names[tags.StackID(n.Tags)] {
 				made.Kept = cmp.Or(made.Kept, n.Title()+" is kept and would go with it")
 			}
 		}
 	}
 	g.keepAttachments()
+	g.keepSettings()
 }
 
 // keepAttachments keeps the severable attachments that serve a kept resource, such as the rules of its security group.

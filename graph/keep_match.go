@@ -105,7 +105,7 @@ func arnOf(r *Resource, spelling string, all spellings) bool {
 func (t keepTest) matches(r *Resource, all spellings) bool {
 	return (t.rule.Kind == "" || t.kind == tags.Squeeze(r.Kind)) &&
 		(t.rule.Name == "" || t.name.matches(r, all, all.name, all.id, all.tag)) &&
-		(t.rule.ID == "" || t.id.matches(r, all, all.id, all.arn)) &&
+		(t.rule.ID == "" || t.id.matches(r, all, all.id, all.arn, plain(r.Identifier))) &&
 		(t.rule.Tag == "" || t.matchesTag(r.Tags))
 }
 
@@ -144,7 +144,11 @@ func (k KeepMatcher) keepsOf(r *Resource) []Keep {
 	if len(k.keeps) == 0 {
 		return found
 	}
-	for _, keep := range slices.Concat(k.keeps[plain(r.ID)], k.keeps[plain(r.ARN)]) {
+	keeps := slices.Concat(k.keeps[plain(r.ID)], k.keeps[plain(r.ARN)])
+	if r.Generic() { // its id depends on whether its ARN was known
+		keeps = slices.Concat(keeps, k.keeps[plain(TypedID(r.Type, r.Identifier))], k.keeps[plain(r.Identifier)])
+	}
+	for _, keep := range keeps {
 		misplaced := keep.Account != "" && keep.Account != r.Account || keep.Kind != "" && keep.Kind != r.Kind ||
 			keep.Region != "" && keep.Region != r.Region && r.Region != Global
 		if !misplaced && !slices.Contains(found, keep) {

@@ -2,7 +2,7 @@ package graph
 
 import "time"
 
-// Unsupported is the kind of tagged resources that no other kind covers.
+// Unsupported is the kind of the resources that no other kind covers. Each is generic or a stray.
 const Unsupported = "other"
 
 // WholeAccount is the kind of a gap that stands for every kind, as when an account of an organisation refuses the role.

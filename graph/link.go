@@ -38,6 +38,8 @@ type InDelete struct {
 	Boundary bool `json:"guard,omitempty"`
 	// Loose means that A need not be deleted before B. A loose blocker is only shown beneath B. A loose user that stays still holds B back.
 	Loose bool `json:"loose,omitempty"`
+	// Setting means that A, a generic resource, is a setting or a child of B. It goes first, and a keep on either holds both.
+	Setting bool `json:"setting,omitempty"`
 	// Firm marks a blocker that B's own description names, so B is blocked even if the scan did not find A.
 	Firm bool `json:"firm,omitempty"`
 	// Pinned means that A's final snapshot will go on needing B.

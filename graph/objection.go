@@ -35,6 +35,7 @@ const (
 	ObjectUnknown    ObjectionSort = "unknown"
 	ObjectUnreadUser ObjectionSort = "unread-user" // a survivor that could not be read may block or use it
 	ObjectRetained   ObjectionSort = "retained"
+	ObjectGeneric    ObjectionSort = "generic"
 
 	// Only a park raises these.
 	ObjectUnstoppable ObjectionSort = "unstoppable"
@@ -84,6 +85,9 @@ func (n *Node) ObjectionsToDelete(s Removal) Objections {
 	}
 	var all Objections
 	n.objectBlocked(s, &all)
+	if n.Generic() && !n.GoesWithItsStack(s.Stays) {
+		all.Add(ObjectGeneric, Generic, GenericRisk)
+	}
 	if lost := n.DataAtRisk(); lost != "" {
 		all.Add(ObjectData, Data, "it holds data: "+lost)
 	}
@@ -121,7 +125,7 @@ func (n *Node) veto(alone bool) Objection {
 	case n.TagsUnread != "":
 		reason := "its tags could not be read, so it may be tagged " + KeepTag + ": " + text.Clean(n.TagsUnread)
 		return Objection{Sort: ObjectTagsUnread, Reason: reason}
-	case alone && n.WithUnreadTags() != nil:
+	case (alone || n.Generic()) && n.WithUnreadTags() != nil:
 		return Objection{Sort: ObjectTagsUnread, Reason: "the tags of " + n.WithUnreadTags().Title() + " could not be read, so it may be kept"}
 	case n.Fixed && alone:
 		return Objection{Sort: ObjectFixed, Reason: "it cannot go alone: it goes with " + n.Whole().Title()}
@@ -144,8 +148,9 @@ const fewReasons = 3
 func (n *Node) objectBlocked(s Removal, all *Objections) {
 	var edges []*Edge
 	for _, e := range n.In {
-		// A resource of no kind counts only if AWS is known to refuse for it. A stack deletes its own.
-		if e.Blocking() && s.Stays(e.A) && (e.A.Kind != Unsupported || e.Code != "") && (!s.GivesUp(n) || !n.WouldAbandon(e.A)) {
+		// A stray counts only if AWS is known to refuse for it. A stack deletes its own.
+		blocks := e.Blocking() && (!e.A.Stray() || e.Code != "") || e.takesKeptSetting()
+		if blocks && s.Stays(e.A) && (!s.GivesUp(n) || !n.WouldAbandon(e.A)) {
 			edges = append(edges, e)
 		}
 	}
@@ -158,8 +163,10 @@ func (n *Node) objectBlocked(s Removal, all *Objections) {
 			reason += " (" + e.A.whyWholeNotFound() + ")"
 		case e.A.Account != n.Account:
 			reason += " (in account " + text.Clean(e.A.Account) + ")"
-		case e.A.Kind == Unsupported:
+		case e.A.Stray():
 			reason += ": " + SayHolders(e.A.Holders)
+		case e.takesKeptSetting():
+			reason += ", and is kept"
 		case e.Boundary:
 			reason += " (a subtree never takes that, so choose it too)"
 		}

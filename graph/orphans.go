@@ -80,7 +80,8 @@ func (n *Node) record(v verdict) {
 }
 
 func (n *Node) mayBeAbandoned() bool {
-	return !n.Default && !n.Fixed && !n.Shared && n.Kept == "" && !n.Going && n.State != Unknown && !n.Parked() && !n.FinalSnapshot()
+	return !n.Default && !n.Fixed && !n.Shared && n.Kept == "" && !n.Going && n.State != Unknown && !n.Parked() && !n.FinalSnapshot() &&
+		!n.Generic()
 }
 
 // inUseOrKept reports whether the resource shows use, or is kept, parked or a final snapshot.

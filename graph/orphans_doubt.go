@@ -68,7 +68,7 @@ func (n *Node) InUse() bool {
 	if n.Info.Network {
 		return n.hasTenant()
 	}
-	return n.inUseBy(func(*Edge) bool { return true })
+	return n.inUseBy(func(e *Edge) bool { return !e.Setting || !e.Loose }) // a mere setting is no user
 }
 
 // hasTenant reports whether anything but a VPC's own plumbing blocks or uses it, at any depth.

@@ -126,7 +126,7 @@ func join(link *Link, a, b *Node) {
 	case i < 0:
 		e := &Edge{Link: link, A: a, B: b}
 		a.Out, b.In = withEdge(a.Out, e, PartOf), withEdge(b.In, e, Manages)
-	case link.Retained, link.Sweep != "" && !known[i].Retained:
+	case link.Retained, link.Setting, link.Sweep != "" && !known[i].Retained:
 		known[i].Link = link // this declaration has more detail than the first
 	}
 }
@@ -154,7 +154,7 @@ func (n *Node) FromManagers() []*Edge { return leading(n.In, Manages) }
 
 // missing handles a link whose other end was not found. That end is known not to exist only if its kind was fully listed.
 func (g *Graph) missing(n *Node, link *Link) {
-	above := link.Reverse != (link.Relation == PartOf)
+	above := link.Reverse != (link.Relation == PartOf) || link.Setting
 	// Deleting the manager would also delete a member whose data and keep tag are unknown.
 	takes := link.Relation == Manages && !link.Reverse && !link.Retained
 	if !above && !takes && link.Dangling == "" {

@@ -47,6 +47,8 @@ type Resource struct {
 	Facts   map[string]string `json:"facts,omitempty"`   // shown to the operator: type, size, engine, status
 	Links   []Link            `json:"links,omitempty"`
 	Family  *Family           `json:"family,omitempty"`
+	// Identifier is what Cloud Control calls it among the resources of its Type. It is set only once Cloud Control has shown it.
+	Identifier string `json:"identifier,omitempty"`
 
 	Monthly  float64 `json:"monthly_usd,omitempty"`
 	Unpriced bool    `json:"unpriced,omitempty"` // it has costs that Monthly leaves out

@@ -64,11 +64,13 @@ func (g *Graph) tieStates() {
 				n.tie(Tie{File: f, Address: m.Address, Sort: TieListed})
 			}
 		}
+		g.tieGeneric(f)
 		for _, r := range f.References {
 			g.tieNamed(f, r, listed[r.Address])
 		}
 	}
 	g.inheritTies()
+	g.tieSettings()
 }
 
 // tie keeps a resource's closest tie to each state, and sorts the closest first.

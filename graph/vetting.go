@@ -30,6 +30,9 @@ type Vetting struct {
 	// Used holds the subjects that are about to be deleted because only the selection seems to use them. The regions that were not
 	// scanned are searched for other users of those.
 	Used map[Key]bool
+	// Generic makes Cloud Control read the subjects of no kind, and the members of no kind that a subject failed to delete.
+	// Each one that it knows for certain comes back generic, with its parents and children.
+	Generic bool
 	// Progress, if set, counts the reads that take a call for each resource. Any goroutine may call it, but never two at once.
 	Progress func(done, total int)
 }
@@ -46,7 +49,7 @@ func (g *Graph) Vet(ctx context.Context, r Reader, nodes []*Node, v Vetting) *Gr
 // VettingOf is Vet for a caller that builds the graph itself, with Inventory.With.
 func (g *Graph) VettingOf(ctx context.Context, r Reader, nodes []*Node, v Vetting) []*Resource {
 	for _, n := range nodes {
-		if n.canBeVetted() {
+		if n.canBeVetted() || v.Generic && n.Kind == Unsupported {
 			v.Subjects = append(v.Subjects, n.Resource)
 		}
 	}

@@ -143,7 +143,7 @@ func (c *catalog) selectionGroups() []*group {
 func (c *catalog) selectionLeft() query.Selection {
 	s := c.selection
 	left := slices.DeleteFunc(slices.Clone(s.Refs), func(ref string) bool {
-		found, _ := c.Search(ref, s.Kinds...)
+		found, _ := s.Search(c.Graph, ref)
 		return len(found) == 0
 	})
 	if len(left) > 0 || s.List != nil {
@@ -153,7 +153,7 @@ func (c *catalog) selectionLeft() query.Selection {
 }
 
 func describeSelection(s query.Selection) string {
-	words := slices.Concat(s.Refs, s.Tags, s.Kinds)
+	words := slices.Concat(s.Refs, s.Tags, s.Kinds, s.Types)
 	if s.Owner != "" {
 		words = append(words, "owner "+s.Owner)
 	}

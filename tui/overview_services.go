@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"strings"
 
 	"unsnarl/graph"
 	"unsnarl/graph/names"
@@ -58,7 +59,8 @@ func byService(nodes []*graph.Node) map[string][]*graph.Node {
 		service := cmp.Or(services[whole.Kind], whole.Kind)
 		if whole.Kind == graph.Unsupported {
 			arn, _ := names.ParseARN(whole.ARN)
-			service = cmp.Or(arn.Service, service)
+			ofType, _, _ := strings.Cut(strings.TrimPrefix(whole.Type, "AWS::"), "::")
+			service = cmp.Or(arn.Service, strings.ToLower(ofType), service)
 		}
 		groups[service] = append(groups[service], n)
 	}

@@ -64,6 +64,7 @@ func (m *model) review(chosen query.Selected, subject string, req plan.Request) 
 		}
 	}
 	chosen.List = t.listed.List
+	req.AsksGeneric = true
 	r.subject, r.request = subject, req.Of(chosen)
 	inUse := func(n *graph.Node) bool { return n.Orphan == "" && n.Suspect == "" }
 	r.request.Unused = r.request.Unused || !slices.ContainsFunc(chosen.All(), inUse)

@@ -41,7 +41,7 @@ func whyNoDelete(m *model) string {
 	case n == nil:
 	case n.Kept != "":
 		return n.Kept
-	case n.Kind == graph.Unsupported:
+	case n.Stray() && m.opts.Offline: // a live review asks Cloud Control about it
 		return "unsnarl cannot delete its kind"
 	case n.Going:
 		return "AWS is deleting it already"

@@ -53,23 +53,24 @@ type Account struct {
 	// turn serialises calls. Unlike mu, it stays locked while a test's hook runs builders.
 	turn sync.Mutex
 
-	mu      sync.Mutex
-	now     time.Time
-	pinned  time.Time // while a Later function runs, the moment it was due
-	changes agenda    // AWS's delayed changes, run under mu
-	hooks   agenda    // functions passed to Later, run outside mu
-	ids     *rand.Rand
-	serial  int
-	byKind  map[kind][]*resource
-	byKey   map[key]*resource
-	byToken map[string]*resource // the resource that each client token created
-	view    view
-	ops     map[reflect.Type]operation
-	files   map[string]map[string]string // by bucket and key
-	faults  faults
-	calls   []Call
-	trail   []entry
-	onCall  []func(Call)
+	mu       sync.Mutex
+	now      time.Time
+	pinned   time.Time // while a Later function runs, the moment it was due
+	changes  agenda    // AWS's delayed changes, run under mu
+	hooks    agenda    // functions passed to Later, run outside mu
+	ids      *rand.Rand
+	serial   int
+	byKind   map[kind][]*resource
+	byKey    map[key]*resource
+	byToken  map[string]*resource // the resource that each client token created
+	view     view
+	ops      map[reflect.Type]operation
+	files    map[string]map[string]string // by bucket and key
+	faults   faults
+	registry registry
+	calls    []Call
+	trail    []entry
+	onCall   []func(Call)
 }
 
 // New returns an empty account.
@@ -118,6 +119,7 @@ func New(opts Options) *Account {
 	a.serveDataCreates()
 	a.serveECSCreates()
 	a.serveScalingCreates()
+	a.serveCloudControl()
 	serve(a, a.getMetricData)
 	serve(a, a.getResources)
 	serve(a, a.lookupEvents)

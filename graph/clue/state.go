@@ -35,6 +35,7 @@ type State struct {
 	Unmatched       []Unmatched
 
 	Adopted    []Managed // what it manages, and is not known to delete in a destroy, such as a default VPC
+	OfNoKind   []Managed // every managed entry that maps to no kind, with its own id, even a setting or another provider's
 	References []Reference
 	Protected  []string // the addresses of what its tool is told never to delete
 }
@@ -150,6 +151,9 @@ func (s *State) add(tfType, address string, attrs *attributes) {
 	}
 	if m, ok := adopted(short, address, attrs, listed); ok {
 		s.Adopted, reference.Kind = append(s.Adopted, m), m.Kind
+	}
+	if reference.Kind == "" {
+		s.addOfNoKind(address, attrs)
 	}
 	switch {
 	case standsAlone(short, attrs):

@@ -41,9 +41,15 @@ func (s *State) addLookup(address string, a *attributes) {
 func (s *State) addForeign(address string, a *attributes) {
 	if m, ok := a.identify(address); ok {
 		s.Adopted = append(s.Adopted, m)
+	} else {
+		s.addOfNoKind(address, a)
 	}
 	unique := slices.DeleteFunc(a.names(), func(name string) bool { return !names.IsUnique(name) })
 	s.refer(Reference{Address: address, Sort: LookupEntry, Names: unique})
+}
+
+func (s *State) addOfNoKind(address string, a *attributes) {
+	s.OfNoKind = append(s.OfNoKind, Managed{Address: address, ID: string(a.ID), ARN: a.ownARN()})
 }
 
 // adopted returns the resource that an entry governs although owned does not list it, as aws_default_vpc governs a VPC.

@@ -76,7 +76,7 @@ func (p *planner) object(n *graph.Node, all graph.Objections) bool {
 }
 
 func subtreeTakes(e *graph.Edge) bool {
-	return !e.Boundary && !e.A.WholeNotFound && e.A.Kind != graph.Unsupported
+	return !e.Boundary && !e.A.WholeNotFound && !e.A.Stray()
 }
 
 // objections returns the resource's own objections, plus those that depend on the request.
@@ -297,6 +297,8 @@ func (p *planner) eachNeed(n *graph.Node, visit func(needed *graph.Node, how str
 			visit(e.B, "")
 		case e.Blocking():
 			visit(e.B, "blocks it")
+		case e.Setting:
+			visit(e.B, "would go with it")
 		case e.Relation == graph.Uses:
 			visit(e.B, "uses it")
 		}
@@ -325,7 +327,8 @@ func HeldBy(g *graph.Graph, p *Plan, key graph.Key) []*graph.Node {
 	for _, e := range graph.OnePerActor(slices.Concat(n.Blockers(), n.Users(), n.Managers())) {
 		by := e.Actor()
 		// Skip attachments: a plan removes a blocking attachment by itself, and Users already has the attachment's parent.
-		if !inPlan[by.Key] && by.Account == n.Account && by.Kept == "" && !by.Fixed && !by.Info.Attachment && by.Kind != graph.Unsupported {
+		untyped := by.Stray() && by.Type == ""
+		if !inPlan[by.Key] && by.Account == n.Account && by.Kept == "" && !by.Fixed && !by.Info.Attachment && !untyped {
 			found = append(found, by)
 		}
 	}

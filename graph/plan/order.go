@@ -184,8 +184,10 @@ func (s *schedule) usersFirst() []need {
 			continue
 		}
 		for n := range t.all() {
-			for _, e := range n.In {
-				if e.Relation != graph.Uses || e.Loose || s.Stays(e.A) {
+			for _, e := range slices.Concat(n.In, n.NamedIn) {
+				// Nobody knows which of its references a generic resource needs for its own delete, so it goes before them all.
+				uses := e.Relation == graph.Uses && !e.Loose && !e.Weak || e.A.Generic()
+				if !uses || s.Stays(e.A) {
 					continue
 				}
 				for _, user := range e.A.WithContents() {

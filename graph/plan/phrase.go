@@ -7,7 +7,7 @@ import (
 )
 
 // Phrase is the text that the operator must type to confirm the plan, such as "delete 12". It is "" when y is enough: for one resource,
-// with its parts and attachments, that has no data, is not running and has no traffic.
+// with its parts and attachments, that has a kind and no data, is not running and has no traffic.
 func Phrase(g *graph.Graph, p *Plan) string {
 	if p.Purpose() != graph.Delete {
 		return p.ChangePhrase()
@@ -17,7 +17,8 @@ func Phrase(g *graph.Graph, p *Plan) string {
 		if s.Deletes() && !g.Kind(s.Kind).Attachment {
 			wholes++
 		}
-		risky = risky || s.Action == graph.Lift || s.Action == graph.GiveUp || s.Data != "" || s.Deletes() && busy(g, s.Key)
+		risky = risky || s.Action == graph.Lift || s.Action == graph.GiveUp || s.Data != "" || s.Identifier != "" ||
+			s.Deletes() && busy(g, s.Key)
 		for _, part := range s.Takes {
 			n := g.Node(part.Key)
 			risky = risky || part.Data != "" || busy(g, part.Key) || g.Kind(s.Kind).Stack && n != nil && len(n.Managers()) > 0

@@ -43,7 +43,10 @@ type Request struct {
 	// SpareNewest leaves out the newest so many of each family. It counts among all that were scanned, and not only the chosen.
 	SpareNewest int
 	// Unused means that the resources were chosen for looking unused. Any non-orphan that a subtree adds then needs the foreign consent.
-	Unused    bool
+	Unused bool
+	// AsksGeneric holds back a resource of no kind that lacks only the generic consent. Otherwise it is left as unsupported.
+	AsksGeneric bool
+
 	Unmatched []clue.Unmatched // chosen entries of a Terraform state that no kind covers
 	Answers   idlist.Answers   // a list's decisions: the plan holds back what they forbid, however it got there
 

@@ -40,7 +40,8 @@ func Prepare(ctx context.Context, g *graph.Graph, r query.Reads, req Request) (P
 	}
 	members, err := p.inspect(ctx, r)
 	if err == nil && req.Tagging == nil { // a tag breaks no user, so it needs neither vetting nor metrics
-		err = p.selectAgain(r.Reviewed(ctx, p.Graph, members, graph.Vetting{Unused: p.unused(members), Used: p.used}))
+		generic := req.Until.IsZero() && (req.AsksGeneric || slices.Contains(req.Allow, graph.Generic))
+		err = p.selectAgain(r.Reviewed(ctx, p.Graph, members, graph.Vetting{Unused: p.unused(members), Used: p.used, Generic: generic}))
 	}
 	if err != nil {
 		return p.Prepared, err
@@ -258,7 +259,7 @@ func ToFree(g *graph.Graph, n *graph.Node) *Plan {
 		n = whole
 	}
 	req := Request{Chosen: []graph.Key{n.Key}, Named: true, Subtree: true,
-		Allow: []graph.Consent{graph.Data, graph.Foreign, graph.Breakage, graph.Unprotect, graph.Gaps}}
+		Allow: []graph.Consent{graph.Data, graph.Foreign, graph.Breakage, graph.Unprotect, graph.Gaps, graph.Generic}}
 	plan, _ := Make(g, req) // Make fails only for a selection that spans accounts
 	return plan
 }

@@ -10,7 +10,7 @@ import (
 	"unsnarl/graph/text"
 )
 
-// stray is a resource that no kind covers. unsnarl cannot delete it, so it holds back the resources that it may use.
+// stray is a resource that no kind covers, and that the plan cannot delete. So it holds back the resources that it may use.
 type stray struct {
 	title string
 	arn   string
@@ -29,8 +29,13 @@ func (p *planner) listStrays() {
 		if n.Kind != graph.Unsupported {
 			continue
 		}
+		listed[cmp.Or(n.ARN, n.ID)] = true
+		if n.Generic() && (p.req.AsksGeneric || p.allows(graph.Generic, n) || n.GoesWithItsStack(p.Stays)) {
+			// Its links and its objections now speak for it.
+			entries = slices.DeleteFunc(entries, func(u clue.Unmatched) bool { return u.ARN != "" && u.ARN == n.ARN })
+			continue
+		}
 		p.goes[n.Index] = false
-		listed[n.ID] = true
 		if managers := n.Managers(); len(managers) > 0 && !p.Stays(managers[0].A) {
 			p.warnf("%s goes with %s; unsnarl cannot check that it has gone.", n.Title(), managers[0].A.Title())
 			continue

@@ -14,7 +14,7 @@ var fields = map[string]func(*filterReader, string) (match, error){
 	"kind": (*filterReader).kind, "contact": (*filterReader).contact,
 	"state": exactly((*filterReader).state), "owner": exactly((*filterReader).owner), "tag": exactly((*filterReader).tag),
 	"is": (*filterReader).quality, "region": exactly((*filterReader).region), "account": exactly((*filterReader).account),
-	"vpc": exactly((*filterReader).vpc),
+	"vpc": exactly((*filterReader).vpc), "type": exactly((*filterReader).typeName),
 }
 
 // fits reports whether value equals name, ignoring case. While the query is being typed, a prefix is enough.

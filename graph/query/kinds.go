@@ -171,12 +171,12 @@ func (w KindWord) match() match {
 	return m
 }
 
-// kindTerms returns the filter that the words of --kind amount to.
-func kindTerms(words []KindWord) Filter {
+// kindTerms returns the filter that the words of --kind amount to, with the types of --type.
+func kindTerms(words []KindWord, types []string) Filter {
 	if len(words) == 0 {
 		return nil
 	}
-	var all []match
+	all := []match{{broad: func(n *graph.Node) bool { return slices.Contains(types, n.Type) }}}
 	for _, word := range words {
 		all = append(all, word.match())
 	}

@@ -22,6 +22,7 @@ type Selection struct {
 	Tags      []string // KEY or KEY=VALUE; all must match
 	Kinds     []string
 	KindWords []KindWord // what Kinds was read from, if a person typed it
+	Types     []string   // CloudFormation's types that have no kind; they add to Kinds
 	Owner     string
 	Orphans   bool
 	OlderThan time.Duration
@@ -39,8 +40,8 @@ func (s Selection) Names() bool { return len(s.Refs) > 0 || s.List != nil }
 
 // Searches reports whether there is any selector besides refs.
 func (s Selection) Searches() bool {
-	return len(s.Tags)+len(s.Kinds) > 0 || s.Owner != "" || s.Orphans || s.OlderThan > 0 || s.Metadata != nil || s.InState ||
-		s.Suspects || s.Due || s.Where != ""
+	return len(s.Tags)+len(s.Kinds)+len(s.Types) > 0 || s.Owner != "" || s.Orphans || s.OlderThan > 0 || s.Metadata != nil ||
+		s.InState || s.Suspects || s.Due || s.Where != ""
 }
 
 // NeedsActivity reports whether the selection depends on metrics, apart from those that confirm orphans.
@@ -119,13 +120,13 @@ func Select(g *graph.Graph, s Selection) (Selected, error) {
 	candidates := g.Nodes
 	if found.Named {
 		var asked match
-		candidates, asked, err = findAll(g, s.Refs, s.Kinds)
+		candidates, asked, err = findAll(g, s)
 		filter = append(filter, filterTerm{match: asked})
 		if err == nil && s.List != nil {
 			candidates, err = found.withList(g, s, candidates)
 		}
 	} else {
-		found.Gaps, filter = gapsHiding(g, s), append(filter, kindTerms(s.KindWords)...)
+		found.Gaps, filter = gapsHiding(g, s), append(filter, kindTerms(s.KindWords, s.Types)...)
 	}
 	if err != nil {
 		return found, err
@@ -180,8 +181,8 @@ func selectors(g *graph.Graph, s Selection) ([]func(*graph.Node) Fit, error) {
 			return FitIf(ok && (!hasValue || value == want))
 		})
 	}
-	if len(s.Kinds) > 0 {
-		tests = append(tests, func(n *graph.Node) Fit { return FitIf(slices.Contains(s.Kinds, n.Kind)) })
+	if len(s.Types) == 0 || len(s.Refs) == 0 || s.List != nil { // see Selection.Search
+		tests = append(tests, func(n *graph.Node) Fit { return FitIf(s.ofItsSorts(n)) })
 	}
 	if s.Orphans || s.Suspects {
 		tests = append(tests, s.unusedFit)
@@ -252,9 +253,9 @@ func nearMisses(g *graph.Graph, s Selection, found Selected) []string {
 // gapsHiding returns the gaps that could hide a match. A selection by tag can ignore the gap of a kind that the tagging API
 // indexes, since that API still lists the kind's tagged resources.
 func gapsHiding(g *graph.Graph, s Selection) []graph.Gap {
-	var gaps []graph.Gap
+	gaps := g.UnlistedTypes(s.Types)
 	for _, gap := range g.Inventory.Gaps {
-		if len(s.Kinds) > 0 && !slices.Contains(s.Kinds, gap.Kind) {
+		if len(s.Kinds)+len(s.Types) > 0 && !slices.Contains(s.Kinds, gap.Kind) {
 			continue
 		}
 		byTags := len(s.Tags) > 0 || s.Owner != "" || s.Metadata != nil
@@ -273,7 +274,7 @@ func unreadTags(g *graph.Graph, s Selection) []string {
 		return nil
 	}
 	locked := g.NodesThat(func(n *graph.Node) bool {
-		return n.TagsUnread != "" && (len(s.Kinds) == 0 || slices.Contains(s.Kinds, n.Kind))
+		return n.TagsUnread != "" && s.ofItsSorts(n)
 	})
 	if len(locked) == 0 {
 		return nil

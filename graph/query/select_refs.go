@@ -10,11 +10,11 @@ import (
 )
 
 // findAll returns the one resource that each ref means. Its match doubts those that were found only by an address or host name.
-func findAll(g *graph.Graph, refs, kinds []string) ([]*graph.Node, match, error) {
+func findAll(g *graph.Graph, s Selection) ([]*graph.Node, match, error) {
 	var all []*graph.Node
 	host := map[*graph.Node]string{} // for each of all, the ref by whose address it was found, or ""
-	for _, ref := range refs {
-		found, byHost := g.Search(ref, kinds...)
+	for _, ref := range s.Refs {
+		found, byHost := s.Search(g, ref)
 		if len(found) == 0 {
 			return nil, match{}, graph.InputErrorf("%s %w in %s", shown(ref), graph.ErrNotFound, g.Scope())
 		}
@@ -55,8 +55,12 @@ func ambiguous(ref string, found []*graph.Node) error {
 
 // withList adds the resources of the selection's list to those of its refs. A row that has gone is no error, unlike a ref.
 func (found *Selected) withList(g *graph.Graph, s Selection, nodes []*graph.Node) (_ []*graph.Node, err error) {
-	found.List, err = s.List.Match(g, s.Kinds)
-	found.Gaps = found.List.Gaps()
+	kinds := s.Kinds
+	if len(s.Types) > 0 {
+		kinds = append(slices.Clip(kinds), graph.Unsupported)
+	}
+	found.List, err = s.List.Match(g, kinds)
+	found.Gaps = append(found.List.Gaps(), g.UnlistedTypes(s.Types)...)
 	nodes = append(nodes, found.List.Nodes...)
 	slices.SortFunc(nodes, graph.ByIndex)
 	return slices.Compact(nodes), err

@@ -44,7 +44,9 @@ func Explain(g *graph.Graph, n *graph.Node, limit int) Explanation {
 	e.Owners = sectionOf("Owner", Neutral, n.Claims, func(c graph.Claim) Line { return ownerLine(n, c) })
 	e.LookedAt = sectionOf("Looked at, and nothing else", Neutral, LookedAt(n), func(source string) Line { return Line{Text: source} })
 	switch {
-	case n.Kind == graph.Unsupported && len(e.Causes) == 0:
+	case n.Generic() && len(e.Causes) == 0:
+		e.Clear = "No blocker is known, but AWS may still refuse."
+	case n.Stray() && len(e.Causes) == 0:
 		e.Clear = "unsnarl cannot delete this kind yet."
 	case n.State == graph.Ready && len(e.Users.Lines) > 0:
 		e.Clear = "AWS would let it go, but something still uses it."

@@ -36,6 +36,7 @@ var (
 	Protected   = Standing{Glyph: "■", Word: "protected", Mood: Guarded}
 	Unknown     = Standing{Glyph: "?", Word: "unknown", Mood: Uncertain}
 	Unsupported = Standing{Glyph: "–", Word: "unsupported", Mood: Quiet}
+	Generic     = Standing{Glyph: "–", Word: "generic", Mood: Neutral}
 	Part        = Standing{Glyph: "·", Word: "part", Mood: Quiet}
 	Stuck       = Standing{Glyph: "✗", Word: "blocked", Mood: Trouble}
 	Active      = Standing{Glyph: "▲", Word: "active", Mood: Alive}
@@ -61,8 +62,12 @@ func StandingOf(n *graph.Node) Standing {
 		return Protected
 	case n.State == graph.Unknown:
 		return Unknown
-	case n.Kind == graph.Unsupported:
+	case n.Stray():
 		return Unsupported
+	case n.Generic() && len(n.Holders) > 0:
+		return Stuck
+	case n.Generic():
+		return Generic
 	case n.Fixed:
 		return Part
 	case n.State == graph.Blocked && (n.Failed != "" || len(n.Outside()) > 0):

@@ -103,6 +103,11 @@ func (run *Run) concerned(c call) []*graph.Node {
 				all = append(all, up)
 			}
 		}
+		for _, parent := range all[i].Configures() {
+			if !slices.Contains(all, parent) {
+				all = append(all, parent)
+			}
+		}
 	}
 	for _, part := range c.takes {
 		if n := run.fresh.Node(part.Key); n != nil && !n.Going {
@@ -113,8 +118,8 @@ func (run *Run) concerned(c call) []*graph.Node {
 }
 
 func (run *Run) checkItself(c call) (own *graph.Resource, err error) {
-	// The first few writes reuse the run's first look, if that is still fresh.
-	trusted := run.looks.Add(1) <= maxWriters && time.Since(run.looked) <= staleAfter
+	// The first few writes reuse the run's first look, if that is still fresh. A generic delete is for good, so it always looks.
+	trusted := run.looks.Add(1) <= maxWriters && time.Since(run.looked) <= staleAfter && !c.node.Generic()
 	nodes := slices.DeleteFunc(run.concerned(c), func(n *graph.Node) bool {
 		return n != c.node && (n.Info.Attachment || n.Info.Interface) // nobody tags these, and the survey covers them
 	})
@@ -184,7 +189,8 @@ func (run *Run) newsOf(c call, was *graph.Node, now *graph.Resource) string {
 	}
 	for _, o := range run.review.objections(n, graph.ByItself{Node: n}) {
 		news := run.review.news(f.item, n, o)
-		if news != "" && stopsWrite(o.Sort, f.item, true) {
+		// This node has no links, so it does not show whether its stack takes it.
+		if news != "" && o.Sort != graph.ObjectGeneric && stopsWrite(o.Sort, f.item, true) {
 			return news
 		}
 	}
@@ -198,10 +204,11 @@ func (run *Run) newsOf(c call, was *graph.Node, now *graph.Resource) string {
 
 // stopsWrite reports whether an objection that appears during a run must stop a write; ownLook is false if the survey found it.
 // If AWS would refuse the call anyway, let it, unless the delete would first destroy data, as in emptying a bucket.
+// What Cloud Control's delete does first is unknown.
 func stopsWrite(sort graph.ObjectionSort, item graph.Item, ownLook bool) bool {
 	switch sort {
 	case graph.ObjectBlocked:
-		return item.Data != ""
+		return item.Data != "" || item.Identifier != ""
 	case graph.ObjectProtected, graph.ObjectFixed:
 		return false
 	case graph.ObjectTagsUnread, graph.ObjectUnknown, graph.ObjectUnreadUser:

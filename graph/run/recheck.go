@@ -206,7 +206,7 @@ func (c *checker) checkParts(s *plan.Step, item graph.Item, n *graph.Node) {
 	for inner, e := range n.PartsAndMembers() {
 		shared := inner.Fixed && inner.HasWholeThat(func(w *graph.Node) bool { return !c.planned[w.Key] })
 		switch {
-		case c.planned[inner.Key], inner.Kind == graph.Unsupported, shared, c.GivesUp(n) && n.WouldAbandon(inner):
+		case c.planned[inner.Key], inner.Kind == graph.Unsupported && inner.Kept == "", shared, c.GivesUp(n) && n.WouldAbandon(inner):
 			continue
 		case inner.Going:
 		case inner.DataAtRisk() != "" || !churns(inner, e):

@@ -1,10 +1,15 @@
 package api
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"sync"
 	"time"
+
+	"github.com/aws/smithy-go"
+
+	"unsnarl/graph/text"
 )
 
 // DebugLog writes a line for each attempt. It holds no request or reply, so no secrets.
@@ -29,6 +34,9 @@ func (s *Site) note(called Operation, began time.Time, err error) {
 	result := "ok"
 	if err != nil {
 		result = s.classify(called, err).Error()
+	}
+	if answer, ok := errors.AsType[smithy.APIError](err); ok && called.Service().Quotes {
+		result = text.Clean(answer.ErrorCode())
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()

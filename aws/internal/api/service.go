@@ -30,6 +30,9 @@ type Service struct {
 	// Worded maps a phrase in the message to a class, for a service that uses one error code for every refusal.
 	Worded map[string]error
 
+	// Quotes means that the service's errors may quote a resource's secrets, so the debug log has only their codes.
+	Quotes bool
+
 	// Home is the region to call for the service's global resources, if the SDK does not know it.
 	Home string
 	// Sparse means that some regions lack the service, so that its host name may not exist. make generate finds out which.

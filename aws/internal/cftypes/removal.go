@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"unsnarl/graph/names"
 )
@@ -74,3 +75,15 @@ func OfARN(arn string) (typeName, id string) {
 
 // uuidLength tells a path of the form sort/name/uuid from a child's.
 const uuidLength = 36
+
+// IsGenerated reports whether an identifier looks as if AWS chose it, so that it means one resource wherever it appears.
+func IsGenerated(id string) bool {
+	const shortest = 16
+	digits := len(id) - len(strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, id))
+	return len(id) >= shortest && digits >= len(id)/4 && !strings.ContainsAny(id, "|:/ ")
+}

@@ -174,7 +174,8 @@ func (d *Draft) LastUsedIfActive(when *time.Time, verb string) {
 	}
 }
 
-func consoleURL(partition, arn string) string {
+// ConsoleURL returns the page of an ARN in the AWS console.
+func ConsoleURL(partition, arn string) string {
 	host := "console.aws.amazon.com"
 	switch partition {
 	case "aws-cn":

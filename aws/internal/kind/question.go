@@ -141,14 +141,17 @@ func (a *Asking) Doubt(subject *graph.Resource, why string) {
 	a.record(func(found *Answer) { found.Doubts[subject.Key] = why })
 }
 
+// StrayReason is why a resource of no kind is held, until Cloud Control has read it.
+const StrayReason = "no kind covers it, so unsnarl can delete it only with --allow generic, and only if Cloud Control knows it"
+
 // Outsider makes the row for a user that no kind covers. Give its ARN as id, if it has one, since the tagging API may list it too.
 func (a *Asking) Outsider(sort, id, name string, out WayOut) *graph.Resource {
 	r := &graph.Resource{Key: graph.Key{Account: a.Account.ID, Region: a.Region, Kind: graph.Unsupported, ID: id},
 		Type: sort, Name: name, Unpriced: true, Raw: []byte("{}")}
 	if strings.HasPrefix(id, "arn:") {
-		r.ARN, r.Console = id, consoleURL(a.Account.Partition, id)
+		r.ARN, r.Console = id, ConsoleURL(a.Account.Partition, id)
 	}
-	r.Holders = []graph.Holder{{ID: id, Kind: graph.Unsupported, Reason: "unsnarl cannot delete this sort of resource yet",
+	r.Holders = []graph.Holder{{ID: id, Kind: graph.Unsupported, Reason: StrayReason,
 		WayOut: out.From(a.Site)}}
 	return r
 }

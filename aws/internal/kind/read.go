@@ -242,7 +242,7 @@ func (k *Handler) describe(s *api.Site, it item, inspected bool) *Draft {
 		k.setPrice(d.Resource, k.price(it))
 	}
 	if d.ARN != "" {
-		d.Console = consoleURL(s.Account.Partition, d.ARN)
+		d.Console = ConsoleURL(s.Account.Partition, d.ARN)
 	}
 	return d
 }

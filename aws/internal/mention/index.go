@@ -39,6 +39,9 @@ func indexOf(resources []*graph.Resource) index {
 	known := index{map[string][]target{}, names.NewFinder(inWord), map[string][]*graph.Resource{}}
 	for _, r := range resources {
 		k := kind.Named(r.Kind)
+		if r.Kind == graph.Unsupported {
+			known.addOfNoKind(r)
+		}
 		if k == nil || !k.Searched() {
 			continue
 		}
@@ -59,6 +62,17 @@ func indexOf(resources []*graph.Resource) index {
 		}
 	}
 	return known
+}
+
+// addOfNoKind leaves out the resource's name, which is often that of the role or the bucket that it was made with.
+func (known index) addOfNoKind(r *graph.Resource) {
+	if names.KindOf(r.ARN) != "" {
+		return // only the tagging API shows it, and a link to it would have the wrong kind
+	}
+	known.add(r.ARN, target{r, anywhere, true})
+	for _, name := range r.Called {
+		known.add(name, target{r, inRegion, true})
+	}
 }
 
 func (known index) add(name string, to target) {

@@ -25,6 +25,7 @@ var typeCodes = strings.Fields(`GeneralServiceException HandlerFailureException 
 var (
 	deniedAction = regexp.MustCompile(`perform:? ([\w-]+:\w+)`)
 	denial       = regexp.MustCompile(`(?i)access ?denied|not authori[sz]ed|unauthori[sz]ed|forbidden|status code: 403`)
+	denier       = regexp.MustCompile(`(?i)(service|resource) control policy|permissions boundary|VPC endpoint policy|resource-based policy`)
 	// absence matches a service's words for a feature that the region lacks, or that the account has never switched on.
 	absence = regexp.MustCompile(`(?i)(not|n't) (currently )?(subscribed|enabled|onboarded)|needs a subscription|OptInRequired` +
 		`|(not |un)(available|supported) in (this|the)[ \w-]* region|UnknownOperation|UnsupportedOperation|InvalidAction` +
@@ -33,6 +34,14 @@ var (
 	unlistable = regexp.MustCompile(`(?i)ResourceModel|required (key|property|parameter)|missing (required|parameter)|MissingParameter` +
 		`|is required|(must not|cannot) be null|does not exist|NotExists`)
 )
+
+// errUnlistable is the api.ErrNotOffered of a type that may well have resources here.
+var errUnlistable error = unlistableError{}
+
+type unlistableError struct{}
+
+func (unlistableError) Error() string { return "Cloud Control cannot list this type" }
+func (unlistableError) Unwrap() error { return api.ErrNotOffered }
 
 // actionIn returns the IAM action that an error's message says is missing, or "".
 func actionIn(e *api.Error) string {
@@ -67,14 +76,17 @@ func unwrapped(t *cftypes.Type, call api.Op, err error) error {
 	}
 	action := actionIn(e)
 	switch {
+	case e.Code == "TypeNotFoundException":
+		return err
+	case e.Code == "UnsupportedActionException":
+		return errUnlistable
 	case action == "" && absence.MatchString(e.Message):
 		return api.ErrNotOffered
 	case errors.Is(err, graph.ErrDenied) || denial.MatchString(e.Message):
 		return denied(t, call, e, action)
 	case call.Operation == listResources.Operation && unlistable.MatchString(e.Message):
-		return api.ErrNotOffered
-	case call.Operation == getResource.Operation && slices.Contains(typeCodes, e.Code) && !errors.Is(err, graph.ErrGone) &&
-		!errors.Is(err, api.ErrNotOffered):
+		return errUnlistable
+	case call.Operation == getResource.Operation && e.Code != "" && !errors.Is(err, graph.ErrGone) && !errors.Is(err, api.ErrNotOffered):
 		// A handler that fails to read a resource may quote its properties.
 		return fmt.Errorf("reading %s failed (%s)", t.Name, e.Code)
 	}
@@ -85,6 +97,7 @@ func unwrapped(t *cftypes.Type, call api.Op, err error) error {
 func denied(t *cftypes.Type, call api.Op, from *api.Error, action string) error {
 	var e *api.Error
 	errors.As(api.Answered(call.Operation, "AccessDeniedException", from.Message), &e)
+	e.Message = denier.FindString(from.Message) // the rest may quote the resource
 	e.Code = from.Code
 	e.Action = cmp.Or(action, "to read "+t.Name)
 	offered := slices.ContainsFunc(ReadsOf(t.Service()), func(granted string) bool { return strings.EqualFold(granted, action) })

@@ -113,23 +113,28 @@ func (rd *reader) usersOf(t *cftypes.Type, resources []resource, found *traces) 
 	}
 	members := found.membersOfType(t)
 	return val.Map(resources, func(r resource) kind.User {
+		if row := rd.rowOf(r); row != nil && row.Generic() {
+			return kind.User{Resource: row, Texts: r.texts("")}
+		}
 		if whole := cmp.Or(stackOf(r, members), wholeOf(r, wholes)); whole != nil {
 			return kind.User{Resource: whole, Texts: r.texts(" of its " + t.Name + " " + text.Clean(r.name()))}
 		}
-		row := rd.Outsider(t.Name, cmp.Or(r.arn(), t.Name+"/"+r.id), text.Clean(r.name()),
+		row := rd.Outsider(t.Name, cmp.Or(r.arn(), r.arnAmong(found.tagged), graph.TypedID(t.Name, r.id)), text.Clean(r.name()),
 			kind.Removing(t.Name, r.id, kind.ByHand("delete it through "+t.Service())))
 		if t.Global() {
 			row.Region = graph.Global
+		}
+		if known := rd.rowOf(r); known != nil {
+			row.Key = known.Key // the tagging API lists a global resource in one region
 		}
 		return kind.User{Resource: row, Texts: r.texts("")}
 	})
 }
 
-// stackOf returns the stack whose delete takes a resource, or nil. A physical id is the identifier, a part of it, the ARN or the name.
+// stackOf returns the stack whose delete takes a resource, or nil.
 func stackOf(r resource, members []member) *graph.Resource {
-	called := append(strings.Split(r.id, "|"), r.id, r.arn(), r.name())
 	for _, m := range members {
-		if (m.Fate == "" || m.Fate == "snapshot") && slices.Contains(called, m.PhysicalID) {
+		if (m.Fate == "" || m.Fate == "snapshot") && m.is(r) {
 			return m.stack
 		}
 	}
@@ -139,7 +144,7 @@ func stackOf(r resource, members []member) *graph.Resource {
 func wholeOf(setting resource, wholes []*graph.Resource) *graph.Resource {
 	name := setting.value(setting.SettingOf.Property)
 	for _, r := range wholes {
-		if name != "" && (name == r.ID || name == r.ARN || slices.Contains(r.Aliases, name)) {
+		if isCalled(r, name) {
 			return r
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
@@ -22,6 +23,9 @@ import (
 type reader struct {
 	*kind.Asking
 	refusal atomic.Pointer[error] // set once GetResource itself is denied
+
+	once     sync.Once
+	kindless []*graph.Resource // the inventory's; see rowOf
 }
 
 func (rd *reader) siteOf(t *cftypes.Type) *api.Site {
@@ -66,7 +70,7 @@ func (rd *reader) isAWSs(t *cftypes.Type, id string) bool {
 // list returns the identifiers of a type's resources, even with an error. That is api.ErrNotOffered if the type cannot be listed here.
 func (rd *reader) list(t *cftypes.Type) ([]string, error) {
 	if !t.Lists {
-		return nil, api.ErrNotOffered
+		return nil, errUnlistable
 	}
 	if t.Parent.Guessed {
 		ids, err := rd.listOnce(t, "")

@@ -11,6 +11,7 @@ import (
 
 	"unsnarl/aws/internal/cftypes"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/graph"
 	"unsnarl/graph/names"
 	"unsnarl/graph/tags"
 )
@@ -20,6 +21,8 @@ type resource struct {
 	*cftypes.Type
 	id         string
 	properties map[string]any // free JSON
+	unread     error          // why its properties, or its parent's, are unknown
+	notes      []string
 }
 
 func parseResource(t *cftypes.Type, id, properties string) (resource, error) {
@@ -52,7 +55,7 @@ func (r resource) own(form string) string {
 }
 
 func (r resource) arn() string {
-	if _, isARN := names.ParseARN(r.id); isARN && !strings.Contains(r.id, "|") {
+	if _, isARN := names.ParseARN(r.id); isARN && r.hasOwnID() {
 		return r.id
 	}
 	if arn := r.value(r.own("arn")); strings.HasPrefix(arn, "arn:") {
@@ -61,9 +64,20 @@ func (r resource) arn() string {
 	return ""
 }
 
+// hasOwnID is false if the identifier is another resource's, as that of a workspace's policy is the workspace's ARN.
+func (r resource) hasOwnID() bool {
+	if len(r.Identifier) != 1 || strings.Contains(r.id, "|") {
+		return false
+	}
+	property := r.Identifier[0]
+	return property != r.SettingOf.Property && subjectOf(property) != "resource" && siblingIn(r.Type, property) == nil
+}
+
 func (r resource) name() string {
 	arn, _ := names.ParseARN(r.id)
-	return cmp.Or(r.value(r.own("name")), arn.Resource, r.id)
+	settings, _ := r.properties[r.Noun()+"Config"].(map[string]any) // CloudFront's types have all their settings there
+	nested, _ := settings["Name"].(string)
+	return cmp.Or(r.value(r.own("name")), nested, arn.Resource, r.id)
 }
 
 // hasKind reports whether a kind covers the resource although none has its type, as with a transit gateway's Connect attachment.
@@ -73,7 +87,7 @@ func (r resource) hasKind() bool {
 
 // texts returns every string of the properties. where ends each one's field.
 func (r resource) texts(where string) []kind.Text {
-	w := walker{uses: r.Uses(), where: where}
+	w := walker{uses: append(r.Uses(), graph.Unsupported), where: where}
 	for _, property := range slices.Sorted(maps.Keys(r.properties)) {
 		if property == r.SettingOf.Property {
 			continue

@@ -2,6 +2,7 @@ package cloudcontrol
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,8 +24,18 @@ type traces struct {
 
 // member is a resource of a stack, as the stack's description has it.
 type member struct {
-	PhysicalID, Type, Fate string
-	stack                  *graph.Resource
+	PhysicalID, Type, Fate, Status string
+	stack                          *graph.Resource
+}
+
+// is reports whether the member is a resource. A physical id is the identifier, a part of it, the ARN or the name.
+func (m member) is(r resource) bool {
+	return m.Type == r.Name && slices.Contains(append(strings.Split(r.id, "|"), r.id, r.arn(), r.name()), m.PhysicalID)
+}
+
+// failed reports whether the member's stack has failed to delete it, and will try again.
+func (m member) failed() bool {
+	return m.Status == "DELETE_FAILED" && m.stack.Failed != "" && m.Fate != "retained"
 }
 
 // findTraces takes a trace in one region for a trace in all, since not everything is tagged or in a stack.
@@ -39,6 +50,22 @@ func findTraces(a *kind.Asking) traces {
 		}
 	}
 	return found
+}
+
+// tracesIn is findTraces for an inventory as it is. Everything counts as being in the region Global.
+func tracesIn(resources []*graph.Resource, at *api.Site) traces {
+	found := traces{services: map[string]bool{}}
+	for _, r := range resources {
+		if r.Account == at.Account.ID {
+			found.add(r, r.Region == at.Region || at.Region == graph.Global)
+		}
+	}
+	return found
+}
+
+// ServicesInUse returns the services that have left a trace in the resources of an account.
+func ServicesInUse(resources []*graph.Resource, account *api.Access) []string {
+	return slices.Sorted(maps.Keys(tracesIn(resources, account.Site(graph.Global)).services))
 }
 
 // glanceAt returns what a few calls show of some kinds. A scan has reported those that it could not list.
@@ -104,15 +131,7 @@ func (found *traces) membersOfType(t *cftypes.Type) []member {
 	return val.Where(found.members, func(m member) bool { return m.Type == t.Name })
 }
 
-// taggedOfType returns the tagged ARNs that could be of a type: one with "data-source/" in it could be a DataSource.
+// taggedOfType returns the tagged ARNs that could be of a type.
 func (found *traces) taggedOfType(t *cftypes.Type) []string {
-	return val.Where(found.tagged, func(tagged string) bool {
-		arn, _ := names.ParseARN(tagged)
-		if !slices.Contains(cftypes.Services(arn.Service), t.Service()) {
-			return false
-		}
-		parts := strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(arn.Resource, "-", "")), func(r rune) bool { return r == '/' || r == ':' })
-		noun := strings.ToLower(t.Noun())
-		return slices.Contains(parts[:max(0, len(parts)-1)], noun) || len(parts) > 1 && parts[0] == noun+"s"
-	})
+	return val.Where(found.tagged, func(arn string) bool { return isOfService(arn, t) && slices.Contains(typesOfARN(arn), t) })
 }

@@ -16,6 +16,11 @@ var notUsers = strings.Fields(`AWS::AppConfig::Deployment AWS::CloudFormation::P
 
 // possibleUsers holds the types that are asked about: those that can use a kind, and that no kind reads already.
 var possibleUsers = sync.OnceValue(func() []*cftypes.Type {
+	return val.Where(uncovered(), func(t *cftypes.Type) bool { return len(t.Uses()) > 0 })
+})
+
+// uncovered holds the types of which no kind shows anything, less those of notUsers.
+var uncovered = sync.OnceValue(func() []*cftypes.Type {
 	reads := map[string]bool{}
 	for _, name := range kind.Names() {
 		for _, call := range kind.Named(name).Reads() {
@@ -24,10 +29,20 @@ var possibleUsers = sync.OnceValue(func() []*cftypes.Type {
 	}
 	return val.Where(cftypes.All(), func(t *cftypes.Type) bool {
 		// The kinds read an API's stages, methods and authorizers. IAM cannot allow the rest of API Gateway without its keys' values.
-		return t.Kind() == "" && len(t.Uses()) > 0 && t.IAM != "apigateway" && !slices.Contains(notUsers, t.Name) &&
-			!isRDSs(t) && !isReadWithItsWhole(t, reads)
+		return t.Kind() == "" && t.IAM != "apigateway" && !slices.Contains(notUsers, t.Name) && !isRDSs(t) && !isReadWithItsWhole(t, reads)
 	})
 })
+
+// contents are the types that come in thousands, as another resource's contents or as AWS's own catalogue. Only --type lists them.
+var contents = strings.Fields(`AWS::Cognito::UserPoolUser AWS::Logs::LogStream AWS::SSM::OpsItem AWS::SageMaker::Action
+	AWS::SageMaker::Context AWS::SageMaker::ProcessingJob AWS::SecurityHub::SecurityControl`)
+
+// ListableOf returns the types of some CloudFormation services that --deep lists.
+func ListableOf(services ...string) []*cftypes.Type {
+	return val.Where(uncovered(), func(t *cftypes.Type) bool {
+		return t.Lists && slices.Contains(services, t.Service()) && !slices.Contains(contents, t.Name)
+	})
+}
 
 // isRDSs reports whether a type of DocumentDB or Neptune is one of RDS's under another name.
 func isRDSs(t *cftypes.Type) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 
+	"unsnarl/aws/internal/cftypes"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -40,10 +41,12 @@ func (s stack) nameUncoveredFailures(d *kind.Draft) {
 			continue
 		}
 		out := kind.Removing(m.Type, m.PhysicalID, kind.ByHand("deal with AWS's reason in "+m.service()))
+		reason := ", which unsnarl cannot delete"
 		if m.custom() {
 			out = kind.ByHand("its function must report the delete as a success, so repair that, or leave the member behind")
+		} else if _, command := cftypes.Removal(m.Type, m.PhysicalID); command != nil {
+			reason += " without --allow generic"
 		}
-		d.FailedOn = append(d.FailedOn, graph.Holder{ID: m.PhysicalID, Kind: m.Type, WayOut: out.From(d.Site),
-			Reason: m.title() + ", which unsnarl cannot delete"})
+		d.FailedOn = append(d.FailedOn, graph.Holder{ID: m.PhysicalID, Kind: m.Type, WayOut: out.From(d.Site), Reason: m.title() + reason})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	tagging "github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi"
 	"github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi/types"
 
+	"unsnarl/aws/internal/cftypes"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -17,8 +18,9 @@ var taggedResources = kind.List[types.ResourceTagMapping]((*tagging.Client).GetR
 	&tagging.GetResourcesInput{ResourcesPerPage: new(int32(100))})
 
 // This kind is graph.Unsupported: the tagged resources that belong to no other kind. A scan drops the rest of the listing.
+// Package cloudcontrol makes more rows of this kind, and reads and deletes those that are generic.
 var _ = kind.Register(kind.Spec[types.ResourceTagMapping]{
-	Kind:  graph.Kind{Name: "other", Noun: "resource", NamesAnything: true},
+	Kind:  graph.Kind{Name: "other", Noun: "resource", NamesAnything: true, Instant: true},
 	Known: kind.Known{Nameless: "it is whatever has no kind"},
 	List:  taggedResources,
 	Tags:  kind.TagsInline,
@@ -33,7 +35,10 @@ var _ = kind.Register(kind.Spec[types.ResourceTagMapping]{
 		if names.KindOf(d.ARN) == "" {
 			out = kind.RemovingARN(d.ARN, out)
 		}
-		d.HeldBy(d.ID, graph.Unsupported, "unsnarl cannot delete this sort of resource yet", out)
+		if _, id := cftypes.OfARN(d.ARN); cftypes.IsGenerated(id) {
+			d.CalledInText(id)
+		}
+		d.HeldBy(d.ID, graph.Unsupported, kind.StrayReason, out)
 	},
 	Price: kind.Unpriced[types.ResourceTagMapping],
 	Links: kind.NoLinks[types.ResourceTagMapping](),

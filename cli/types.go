@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"unsnarl/aws"
+	"unsnarl/graph"
+	"unsnarl/graph/query"
+)
+
+// addTypes adds --type and --deep.
+func (f *selectFlags) addTypes(cmd *cobra.Command) {
+	addGroup(cmd.Flags(), selectGroup, func(set *pflag.FlagSet) {
+		set.StringSliceVar(&f.types, "type", nil, "by a CloudFormation `TYPE` such as AWS::Kendra::Index, even one with no kind (repeatable)")
+		set.BoolVar(&f.deep, "deep", false, "also list every type of each service in use, through Cloud Control")
+	})
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("type", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return slices.DeleteFunc(aws.TypeNames(), func(name string) bool { return !strings.HasPrefix(name, typed) }),
+			cobra.ShellCompDirectiveNoFileComp
+	}))
+}
+
+// readTypes reads the words of --type. A type that has a kind stands for that kind.
+func (q *request) readTypes(words []string) error {
+	for _, word := range words {
+		name, err := aws.TypeNamed(word)
+		if err != nil {
+			return usagef("--type: %w", err)
+		}
+		if meaning, covered := query.KindOfType(name); covered {
+			q.addKinds(meaning)
+		} else if !slices.Contains(q.Types, name) {
+			q.Types = append(q.Types, name)
+		}
+	}
+	return nil
+}
+
+// listsTypes reports whether the scan lists types of no kind, which a narrow look does not.
+func (q *request) listsTypes() bool { return q.deep || len(q.Types) > 0 }
+
+// sayUnlisted names each type of --type that could not be listed, and makes the exit code say so.
+// Every resource that was named has been found by then, so a selection of ids lacks nothing.
+func (a *app) sayUnlisted(g *graph.Graph, q *request) {
+	for _, gap := range g.UnlistedTypes(q.Types) {
+		if len(q.Refs) == 0 {
+			a.incomplete = true
+			a.notef("Not listed, so there may be some: %s.", gap)
+		}
+	}
+}
