@@ -84,7 +84,8 @@ func Actions() (browse, remove []string) {
 		billing.Call}
 	reads := val.Map(sessionCalls, func(o api.Op) api.Operation { return o.Operation })
 	reads = append(reads, kind.QuestionCalls()...)
-	var writes, queries []api.Operation
+	writes := cloudcontrol.DeleteCalls()
+	var queries []api.Operation
 	for _, name := range kind.Names() {
 		k := kind.Named(name)
 		reads = append(reads, k.Reads()...)
