@@ -150,10 +150,10 @@ func (p *page) billLine(l *bill.Line) {
 		shown = shown[:billResources]
 	}
 	for _, n := range shown {
-		p.linef("%s    %s %s", billIndent, report.StandingOf(n).Glyph, billedResource(n))
+		p.linef("%s    - %s", billIndent, billedResource(n))
 	}
 	if len(shown) < len(l.Nodes) {
-		p.linef("%s    and %d more", billIndent, len(l.Nodes)-len(shown))
+		p.linef("%s      and %d more", billIndent, len(l.Nodes)-len(shown))
 	}
 }
 

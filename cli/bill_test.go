@@ -118,7 +118,7 @@ func TestEachLineGetsItsResourcesOrAReason(t *testing.T) {
 func TestTheBillLeadsToATypeOfNoKind(t *testing.T) {
 	for hours, state := range map[float64]bill.State{24: bill.Explained, 48: bill.Unexplained, 5: bill.Unexplained} {
 		inEmpty(t, func(sh *shell) {
-			sh.account.Generic("us-east-1", "AWS::Kendra::Index", "idx-1", `{"Id": "idx-1", "Name": "handbook"}`)
+			sh.account.Generic("us-east-1", "AWS::Kendra::Index", "idx-1", sim.Properties{"Id": "idx-1", "Name": "handbook"})
 			sh.account.Bill(sim.Charge{Service: "Amazon Kendra", UsageType: "USE1-KendraDeveloperEdition", Region: "us-east-1", USD: 27, Quantity: hours})
 			if l := sh.bill(0).Lines[0]; l.State != state || len(l.Resources) != 1 || !strings.Contains(l.Resources[0], "idx-1") {
 				sh.Errorf("at %v hours a day, the line is %+v", hours, l)

@@ -47,7 +47,7 @@ func TestTheBillLeadsToTheForgottenResourceInAFewKeys(t *testing.T) {
 		e.readBill()
 		e.isOn("The bill")
 		e.sees("Found through the bill", "unexplained", "handbook")
-		e.press("down down")
+		e.press("down down down")
 		e.isOn("launch-test")
 		e.ask("d")
 		e.sees("eu-west-1")

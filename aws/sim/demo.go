@@ -6,7 +6,7 @@ import (
 )
 
 // Demo returns the account behind --demo: the three incidents, a healthy stack, a serverless app, a static site, an inherited
-// sandbox and some plain orphans. Its ids are the same on every start, and a target drains in six seconds.
+// sandbox, some plain orphans, and a bill that leads to more. Its ids are the same on every start, and a target drains in six seconds.
 func Demo() *Account {
 	return DemoWith(Options{Pace: 0.02, Latency: 30 * time.Millisecond, PageSize: 50})
 }
@@ -33,6 +33,8 @@ func DemoWith(opts Options) *Account {
 	a.aged(270*day, func() { a.staticSite(cluster.Names["public_zone"]) })
 	a.dateObjects()
 	a.demoStates()
+	a.forgotten()
+	a.demoBill()
 	return a
 }
 

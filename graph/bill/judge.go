@@ -73,6 +73,7 @@ type seen struct {
 	usd       float64 // if each resource were alone
 	priced    float64 // with what they share counted once
 	uncounted bool    // some resource's quantity is not known
+	unpriced  bool    // nor is its cost
 }
 
 // find returns the resources that have a charge for the line. Traffic can come from any resource of its kind.
@@ -96,10 +97,13 @@ func (j judge) find(l *graph.BillLine, causes []graph.BilledKind) seen {
 				share[n] += min(c.USD, n.Monthly)
 				s.priced += min(c.USD, n.Monthly)
 				s.count, s.usd, s.uncounted = s.count+c.Count, s.usd+c.USD, s.uncounted || c.Count == 0
+				s.unpriced = s.unpriced || c.Unknown
 			}
 		}
 		if cause.Unit == graph.Traffic || cause.Unit == graph.Uncounted && len(charged) == 0 {
 			charged = all
+			// What has some cost may have this one too. What is known to be free, as an empty bucket is, explains nothing.
+			s.unpriced = s.unpriced || slices.ContainsFunc(all, func(n *graph.Node) bool { return n.Unpriced || n.Monthly > 0 })
 		}
 		s.nodes, s.uncounted = append(s.nodes, charged...), s.uncounted || cause.Unit == graph.Uncounted && len(charged) > 0
 	}
@@ -111,6 +115,8 @@ const (
 	daysAMonth = 30
 	// slack allows for months of other lengths, and for sizes that change from day to day.
 	slack = 1.15
+	// loose is for comparing dollars, where list prices stand in for a region's own.
+	loose = 2
 )
 
 // compare holds a line's quantity against that of its resources.
@@ -135,6 +141,11 @@ func (j judge) compare(l *Line, causes []graph.BilledKind, found seen) {
 		j.unexplained(l, 1, "no "+noun+" is seen", kindsOf(causes))
 	case len(l.Nodes) == 0:
 		j.unexplained(l, 1, fmt.Sprintf("billed for %s, and none is seen", billedFor(billed, unit, noun)), kindsOf(causes))
+	case found.uncounted && !found.unpriced && l.Daily.USD*daysAMonth > loose*found.usd+1:
+		j.unexplained(l, 1-found.usd/(l.Daily.USD*daysAMonth),
+			fmt.Sprintf("billed at %s, and what is seen is priced at %s", text.Money(l.Daily.USD*daysAMonth), text.Money(found.usd)), kindsOf(causes))
+	case found.uncounted && !found.unpriced:
+		l.State = Explained
 	case found.uncounted:
 		l.State, l.Reason = Explained, "their quantity is not read, so the amount is not checked"
 	case short:

@@ -38,7 +38,7 @@ func (j judge) undeclared(l *Line) {
 	allDay := billed >= 1 && math.Abs(billed-math.Round(billed)) < 0.02 && len(types) == 1 && types[0] != ""
 	why := j.whyUnseen(l, l.Types)
 	l.State, l.Unexplained = Unexplained, l.USD
-	switch listed := fmt.Sprintf("billed for %.0f around the clock, and Cloud Control lists %d of %s", billed, len(l.Nodes), text.And(types)); {
+	switch listed := fmt.Sprintf("billed for %.0f around the clock, and Cloud Control lists %d (%s)", billed, len(l.Nodes), text.And(types)); {
 	case allDay && why == "" && math.Round(billed) <= float64(len(l.Nodes)):
 		l.State, l.Unexplained, l.Reason = Explained, 0, listed
 	case allDay:
