@@ -130,6 +130,9 @@ func (p *page) statement(g *graph.Graph, s *bill.Statement) {
 	if len(revealed) > shortList {
 		p.linef("  and %d more", len(revealed)-shortList)
 	}
+	if len(revealed) > 0 {
+		p.linef("  To reach these, other commands need --region, or --type for a type of no kind.")
+	}
 	for _, service := range s.Services {
 		p.headf("%10s  %s", report.Dollars(service.USD), service.Name)
 		for _, l := range service.Lines {

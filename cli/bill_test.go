@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/costexplorer"
@@ -22,11 +21,6 @@ import (
 )
 
 const keptBill = "unsnarl/bills/123456789012.json"
-
-func inEmpty(t *testing.T, test func(sh *shell)) {
-	isolate(t)
-	synctest.Test(t, func(t *testing.T) { test(&shell{T: t, account: sim.New(sim.Options{PageSize: 50})}) })
-}
 
 func (sh *shell) bill(code int, args ...string) billJSON {
 	sh.Helper()
@@ -84,8 +78,7 @@ func TestTheDemosBillIsExplainedAndAddsUp(t *testing.T) {
 }
 
 func TestEachLineGetsItsResourcesOrAReason(t *testing.T) {
-	inEmpty(t, func(sh *shell) {
-		a := sh.account
+	inEmpty(t, func(sh *shell, a *sim.Account) {
 		home, away, volume := gatewayIn(a), gatewayIn(a.Abroad("ap-south-1")), a.Volume("", 100, nil)
 		credit, others, ended := gatewayHours("", "us-east-1", 0, 0), gatewayHours("", "us-east-1", 9, 0.045), gatewayHours("EU-", "eu-west-1", 1, 0.05)
 		credit.USD, credit.RecordType, others.Account, ended.Ended = -50, "Credit", "999999999999", 10
@@ -110,16 +103,16 @@ func TestEachLineGetsItsResourcesOrAReason(t *testing.T) {
 		}
 		sh.wantLine(sh.bill(0, "--region", "us-east-1"), "APS3-NatGateway-Hours", bill.Unexplained, "ap-south-1 was not scanned")
 
-		a.Deny("DescribeNatGateways")
+		a.Deny("ec2:DescribeNatGateways")
 		sh.wantLine(sh.bill(3), "NatGateway-Hours", bill.Unexplained, "ec2:DescribeNatGateways is missing")
 	})
 }
 
 func TestTheBillLeadsToATypeOfNoKind(t *testing.T) {
 	for hours, state := range map[float64]bill.State{24: bill.Explained, 48: bill.Unexplained, 5: bill.Unexplained} {
-		inEmpty(t, func(sh *shell) {
-			sh.account.Generic("us-east-1", "AWS::Kendra::Index", "idx-1", sim.Properties{"Id": "idx-1", "Name": "handbook"})
-			sh.account.Bill(sim.Charge{Service: "Amazon Kendra", UsageType: "USE1-KendraDeveloperEdition", Region: "us-east-1", USD: 27, Quantity: hours})
+		inEmpty(t, func(sh *shell, a *sim.Account) {
+			a.Generic("us-east-1", "AWS::Kendra::Index", "idx-1", sim.Properties{"Id": "idx-1", "Name": "handbook"})
+			a.Bill(sim.Charge{Service: "Amazon Kendra", UsageType: "USE1-KendraDeveloperEdition", Region: "us-east-1", USD: 27, Quantity: hours})
 			if l := sh.bill(0).Lines[0]; l.State != state || len(l.Resources) != 1 || !strings.Contains(l.Resources[0], "idx-1") {
 				sh.Errorf("at %v hours a day, the line is %+v", hours, l)
 			}
@@ -128,8 +121,8 @@ func TestTheBillLeadsToATypeOfNoKind(t *testing.T) {
 }
 
 func TestTheBillIsBoughtOnlyWhenItMustBe(t *testing.T) {
-	inEmpty(t, func(sh *shell) {
-		sh.account.Bill(gatewayHours("", "us-east-1", 1, 0.045))
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		a.Bill(gatewayHours("", "us-east-1", 1, 0.045))
 		wantPages := func(why string, want int, args ...string) {
 			before := sh.pages()
 			sh.want(0, "", args...)
@@ -159,8 +152,8 @@ func TestABillThatCannotBeReadIsOneLine(t *testing.T) {
 		"try again in a day":                           sim.Refuse("DataUnavailableException", "Data is not available."),
 		"RequestChangedException":                      sim.Refuse("RequestChangedException", "Try again."),
 	} {
-		inEmpty(t, func(sh *shell) {
-			sim.Handle(sh.account, func(*costexplorer.GetCostAndUsageInput) (*costexplorer.GetCostAndUsageOutput, error) { return nil, refusal })
+		inEmpty(t, func(sh *shell, a *sim.Account) {
+			sim.Handle(a, func(*costexplorer.GetCostAndUsageInput) (*costexplorer.GetCostAndUsageOutput, error) { return nil, refusal })
 			if r := sh.want(1, words, "bill"); r.out != "" || strings.Count(r.err, "\n") != 1 {
 				sh.Errorf("it said %q and %q", r.out, r.err)
 			}
@@ -173,9 +166,9 @@ func TestABillThatCannotBeReadIsOneLine(t *testing.T) {
 }
 
 func TestPricesUseTheAccountsOwnRates(t *testing.T) {
-	inEmpty(t, func(sh *shell) {
-		gateway := gatewayIn(sh.account)
-		sh.account.Bill(gatewayHours("", "us-east-1", 1, 0.09),
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		gateway := gatewayIn(a)
+		a.Bill(gatewayHours("", "us-east-1", 1, 0.09),
 			sim.Charge{Service: "Amazon Mill", UsageType: "Grinding", Region: "us-east-1", USD: 2, Quantity: 1})
 		price := func() float64 { return sh.listing(0, "list", gateway).Resources[0].Monthly }
 		sh.want(0, "", "scan", "--out", "before.json")
@@ -193,8 +186,8 @@ func TestPricesUseTheAccountsOwnRates(t *testing.T) {
 }
 
 func TestTheBillsTextStaysText(t *testing.T) {
-	inEmpty(t, func(sh *shell) {
-		sh.account.Bill(sim.Charge{Service: "=cmd|x\x1b[2J", UsageType: "<b>@all", Region: "us-east-1", USD: 1, Quantity: 1})
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		a.Bill(sim.Charge{Service: "=cmd|x\x1b[2J", UsageType: "<b>@all", Region: "us-east-1", USD: 1, Quantity: 1})
 		rows, err := csv.NewReader(strings.NewReader(sh.want(0, "", "bill", "-o", "csv").out)).ReadAll()
 		if err != nil || len(rows) != 2 || rows[1][1] != `'=cmd|x\u001b[2J` || rows[1][4] != "30.00" {
 			sh.Errorf("the CSV is %q (%v)", rows, err)
@@ -205,18 +198,18 @@ func TestTheBillsTextStaysText(t *testing.T) {
 }
 
 func TestAnOrganisationsBillIsByAccount(t *testing.T) {
-	inEmpty(t, func(sh *shell) {
+	inEmpty(t, func(sh *shell, a *sim.Account) {
 		const member = "200000000000"
-		sim.Handle(sh.account, func(*organizations.ListAccountsInput) (*organizations.ListAccountsOutput, error) {
+		sim.Handle(a, func(*organizations.ListAccountsInput) (*organizations.ListAccountsOutput, error) {
 			return &organizations.ListAccountsOutput{Accounts: []orgtypes.Account{{Id: new(member), State: orgtypes.AccountStateActive}}}, nil
 		})
-		sim.Handle(sh.account, func(*sts.AssumeRoleInput) (*sts.AssumeRoleOutput, error) {
+		sim.Handle(a, func(*sts.AssumeRoleInput) (*sts.AssumeRoleOutput, error) {
 			return &sts.AssumeRoleOutput{Credentials: &ststypes.Credentials{AccessKeyId: new("k"), SecretAccessKey: new("s"), SessionToken: new("t"),
 				Expiration: new(time.Now().Add(time.Hour))}}, nil
 		})
 		theirs := gatewayHours("EU-", "eu-west-1", 2, 0.05)
 		theirs.Account = member
-		sh.account.Bill(gatewayHours("", "us-east-1", 1, 0.045), theirs)
+		a.Bill(gatewayHours("", "us-east-1", 1, 0.045), theirs)
 		doc := sh.bill(0, "--org")
 		first, second := doc.Accounts[0], doc.Accounts[1]
 		if doc.Monthly != 104.4 || first.ID != member || first.Monthly != 72 || len(first.Regions) != 2 || len(second.Regions) != 1 {

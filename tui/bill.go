@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"regexp"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -20,6 +21,16 @@ const (
 	billReading          // from Cost Explorer
 	billScanning         // what it names
 )
+
+// billCells is what a row of the bill shows in place of a price and a count.
+type billCells struct {
+	usd             string
+	verdict, remark line
+	lines           int
+}
+
+// brand starts the name of most services, and would crowd a row.
+var brand = regexp.MustCompile(`^(Amazon|AWS) ?`)
 
 func canReadBill(m *model) bool { return !m.opts.Offline }
 
@@ -116,7 +127,7 @@ func (c *catalog) statementGroup(s *bill.Statement) *group {
 		for _, l := range service.Lines {
 			lines = append(lines, c.lineGroup(l))
 		}
-		g := billSum("", service.Name, service.Sums, lines)
+		g := billSum("", brand.ReplaceAllString(service.Name, ""), service.Sums, lines)
 		if service.ByState[bill.Unexplained] > 0 {
 			g.start = openIfFew(g)
 		}
@@ -128,7 +139,7 @@ func (c *catalog) statementGroup(s *bill.Statement) *group {
 	g := billSum("account", accountName(c.Inventory.Account(s.Account)), s.Sums, services)
 	g.about = report.BillPeriod(s) + ".\n" + g.about
 	if s.Error != "" {
-		g.about, g.verdict, g.billed = "Its bill could not be read: "+s.Error+".", say(bad, "unread"), "?"
+		g.about, g.billed = "Its bill could not be read: "+s.Error+".", &billCells{usd: "?", verdict: say(bad, "unread")}
 	}
 	return g
 }
@@ -136,14 +147,16 @@ func (c *catalog) statementGroup(s *bill.Statement) *group {
 // billSum makes a row that adds up some rows of the bill.
 func billSum(noun, name string, sums bill.Sums, groups []*group) *group {
 	var members []*graph.Node
+	lines := 0
 	for _, g := range groups {
-		members = append(members, g.members.Sure...)
+		members, lines = append(members, g.members.Sure...), lines+g.billed.lines
 	}
 	slices.SortFunc(members, func(a, b *graph.Node) int { return a.Index - b.Index })
 	g := heap(noun, name, query.Selected{Sure: slices.Compact(members)})
-	g.summary, g.groups, g.billed, g.about = true, groups, report.Dollars(sums.USD), report.BillSplit(sums)+"."
+	g.summary, g.groups, g.about = true, groups, report.BillSplit(sums)+"."
+	g.billed = &billCells{usd: report.Dollars(sums.USD), verdict: say(muted, text.Count(lines, "line")), lines: lines}
 	if unexplained := sums.ByState[bill.Unexplained]; unexplained > 0 {
-		g.remark = say(caution, report.Dollars(unexplained)+" unexplained")
+		g.billed.remark = say(caution, "  "+report.Dollars(unexplained)+" unexplained")
 	}
 	return g
 }
@@ -152,7 +165,7 @@ var billTones = map[bill.State]tone{bill.Unexplained: caution, bill.Explained: g
 
 func (c *catalog) lineGroup(l *bill.Line) *group {
 	g := c.plainGroup(l.UsageType, l.Nodes)
-	g.verdict, g.billed, g.remark = say(billTones[l.State], string(l.State)), report.Dollars(l.USD), say(muted, l.Region)
+	g.billed = &billCells{usd: report.Dollars(l.USD), verdict: say(billTones[l.State], string(l.State)), remark: say(muted, "  "+l.Region), lines: 1}
 	g.describe("what is billed as "+l.UsageType, report.Dollars(l.USD)+" in the last 30 days, "+string(l.State)+".")
 	if l.Reason != "" {
 		g.about = report.Dollars(l.USD) + " in the last 30 days, " + text.Clean(string(l.State)+": "+l.Reason) + "."

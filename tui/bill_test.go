@@ -47,14 +47,14 @@ func TestTheBillLeadsToTheForgottenResourceInAFewKeys(t *testing.T) {
 		e.readBill()
 		e.isOn("The bill")
 		e.sees("Found through the bill", "unexplained", "handbook")
-		e.press("down down down")
+		e.press("down down")
 		e.isOn("launch-test")
 		e.ask("d")
 		e.sees("eu-west-1")
 		e.confirm()
 		e.until("the run's end", func() bool { return len(e.jobs) == 1 && len(e.running()) == 0 })
 		e.pass(time.Second)
-		e.sees("deleted")
+		e.sees("✓ Deleted", "NAT gateway launch-test")
 	})
 }
 
@@ -80,7 +80,7 @@ func TestALineOfTheBillSaysWhyItIsUnexplained(t *testing.T) {
 func TestADeniedBillLeavesTheExplorerAsItWas(t *testing.T) {
 	scenario(t, func(t *testing.T, account *sim.Account) {
 		account.Volume("", 100, sim.Tags{"Name": "scratch"})
-		account.Deny("GetCostAndUsage")
+		account.Deny("*:GetCostAndUsage")
 		e := explore(t, account, Options{})
 		e.readBill()
 		e.sees("ce:GetCostAndUsage is denied")

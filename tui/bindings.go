@@ -130,7 +130,7 @@ func accountKeys() []binding {
 			{keys: "r", help: "scan again, which also retries the gaps", hint: "rescan", rank: 17, do: runs((*model).startScan)},
 		}),
 		topic("The account", inTree, []binding{
-			{keys: "$", help: "hold the bill against the scan; AWS charges about two cents to read it", hint: "bill", rank: 8, when: canReadBill,
+			{keys: "$", help: "hold the bill against the scan; AWS charges about two cents to read it", when: canReadBill,
 				whyNot: whyNoBill, do: runs((*model).showBill)},
 			{keys: "!", help: "list what could not be read, and the keep rules that match nothing", do: does((*model).showGaps)},
 			{keys: "p", help: "pick regions and profiles", hint: "regions", rank: 18, do: runs((*model).pickPlaces)},

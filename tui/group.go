@@ -34,9 +34,7 @@ type group struct {
 	hasFamilies bool    // some member is a snapshot, an image or a revision
 	start       fold
 	price       report.Price
-	billed      string // what a row of the bill shows in place of the price
-	verdict     line   // and in place of the count
-	remark      line   // after its name
+	billed      *billCells // if it is a row of the bill
 	oldest      time.Time
 	groups      []*group
 	tops        []branch

@@ -201,8 +201,8 @@ func (m *model) groupCells(g *group) (name, status, cost line) {
 	switch {
 	case g.finding != nil:
 		return name, verdictWords[g.finding.Verdict], say(plain, g.price.Short())
-	case g.billed != "":
-		return join(name, blank(2), g.remark), g.verdict, say(strong, g.billed)
+	case g.billed != nil:
+		return join(name, g.billed.remark), g.billed.verdict, say(strong, g.billed.usd)
 	case g.summary && t.view == foundView:
 		return name, nil, nil
 	case t.steps == nil && t.view == tableView:

@@ -74,6 +74,9 @@ func (m *model) hint() line {
 	if canMeasure(m) {
 		hint = join(hint, keyHints("m", "find all idle"))
 	}
+	if canReadBill(m) && !t.followed() {
+		hint = join(hint, keyHints("$", "bill"))
+	}
 	if m.opts.Keeper != nil {
 		hint = join(hint, keyHints("L", "keep"))
 	}

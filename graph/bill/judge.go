@@ -198,9 +198,9 @@ func (j judge) whyUnseen(l *Line, kinds []string) string {
 	regional := slices.ContainsFunc(kinds, func(name string) bool { return !j.Kind(name).Global }) || len(kinds) == 0
 	switch {
 	case regional && l.Region != graph.Global && !slices.Contains(j.account.Regions, l.Region):
-		return l.Region + " was not scanned: try unsnarl bill --region " + l.Region
+		return l.Region + " was not scanned: add it with --region, or with p in the explorer"
 	case regional && l.Region == graph.Global && !j.account.AllRegions && len(kinds) > 0 && j.HasKind(kinds[0]):
-		return "the bill names no region: try unsnarl bill --region all"
+		return "the bill names no region: try --region all"
 	}
 	hides := func(gap graph.Gap) bool {
 		return gap.Account == j.account.ID && l.Reaches(gap.Region) && !gap.Detail &&

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -25,7 +26,7 @@ func BillSplit(s bill.Sums) string {
 			parts = append(parts, Dollars(usd)+" "+string(state))
 		}
 	}
-	return strings.Join(parts, ", ")
+	return cmp.Or(strings.Join(parts, ", "), "Nothing was charged")
 }
 
 // BillPeriod says what a statement covers.

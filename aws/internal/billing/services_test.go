@@ -13,8 +13,8 @@ import (
 
 // names are services as Cost Explorer calls them. The list is model-written.
 var names = strings.Split(`AWS App Runner, AWS AppSync, AWS Backup, AWS Certificate Manager, AWS Cloud Map, AWS CloudHSM, AWS CloudTrail,
-AWS Config, AWS Database Migration Service, AWS Directory Service, AWS Global Accelerator, AWS Glue, AWS Key Management Service, AWS Lambda,
-AWS Network Firewall, AWS Secrets Manager, AWS Step Functions, AWS Systems Manager, AWS Transfer Family, AWS WAF, Amazon API Gateway,
+AWS CloudFormation, AWS Config, AWS Database Migration Service, AWS Directory Service, AWS Global Accelerator, AWS Glue, AWS Key Management Service,
+AWS Lambda, AWS Network Firewall, AWS Secrets Manager, AWS Step Functions, AWS Systems Manager, AWS Transfer Family, AWS WAF, Amazon API Gateway,
 Amazon Bedrock, Amazon CloudFront, Amazon Cognito, Amazon Comprehend, Amazon DocumentDB (with MongoDB compatibility), Amazon DynamoDB,
 Amazon DynamoDB Accelerator (DAX), Amazon EC2 Container Registry (ECR), Amazon ElastiCache, Amazon Elastic Compute Cloud - Compute,
 Amazon Elastic Container Service, Amazon Elastic Container Service for Kubernetes, Amazon Elastic File System, Amazon Elastic Load Balancing,
