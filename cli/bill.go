@@ -64,7 +64,11 @@ func (a *app) bill(cmd *cobra.Command, _ []string) error {
 }
 
 func (a *app) printBill(g *graph.Graph, statements []*bill.Statement) error {
-	var summary []string
+	var total []string
+	if sums := bill.Total(statements); len(statements) > 1 {
+		total = []string{fmt.Sprintf("%s in %s: %s", report.Dollars(sums.USD), text.Count(len(statements), "account"), report.BillSplit(sums))}
+	}
+	summary := slices.Clone(total)
 	for _, s := range statements {
 		summary = append(summary, billHeading(g, s)...)
 	}
@@ -84,8 +88,8 @@ func (a *app) printBill(g *graph.Graph, statements []*bill.Statement) error {
 		return report.WriteBillMarkdown(a.out, statements, summary...)
 	}
 	var p page
-	if total := bill.Total(statements); len(statements) > 1 {
-		p.linef("%s in %s: %s", report.Dollars(total.USD), text.Count(len(statements), "account"), report.BillSplit(total))
+	for _, line := range total {
+		p.linef("%s", line)
 	}
 	for _, s := range statements {
 		p.statement(g, s)

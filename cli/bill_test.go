@@ -153,7 +153,9 @@ func TestABillThatCannotBeReadIsOneLine(t *testing.T) {
 		"RequestChangedException":                      sim.Refuse("RequestChangedException", "Try again."),
 	} {
 		inEmpty(t, func(sh *shell, a *sim.Account) {
-			sim.Handle(a, func(*costexplorer.GetCostAndUsageInput) (*costexplorer.GetCostAndUsageOutput, error) { return nil, refusal })
+			sim.Handle(a, func(*costexplorer.GetCostAndUsageInput) (*costexplorer.GetCostAndUsageOutput, error) {
+				return nil, refusal
+			})
 			if r := sh.want(1, words, "bill"); r.out != "" || strings.Count(r.err, "\n") != 1 {
 				sh.Errorf("it said %q and %q", r.out, r.err)
 			}

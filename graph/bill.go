@@ -24,12 +24,15 @@ type BillLine struct {
 	Region    string `json:"region"` // or Global
 
 	Total Amount `json:"total"`
+	// OnDemand is the part of Total that no reservation or savings plan covered. It is zero if that is not known.
+	OnDemand Amount `json:"on_demand"`
 	// Daily is the greater of the last two days, since the last is incomplete. It is zero if the line has ended.
 	Daily   Amount `json:"daily"`
 	Days    int    `json:"days"` // on how many it was billed
 	LastDay string `json:"last_day"`
 
-	// Prefixes are those of the service's IAM actions, by which its kinds are found.
+	// Services are CloudFormation's names for the service. Prefixes are those of its IAM actions, by which its kinds are found.
+	Services []string `json:"services,omitempty"`
 	Prefixes []string `json:"prefixes,omitempty"`
 	// Types are the types of no kind that could cause the line. It has some only if no kind declares it.
 	Types []string `json:"types,omitempty"`
@@ -84,4 +87,9 @@ func (l *BillLine) Causes(kinds []Kind) []BilledKind {
 // Reaches reports whether the line can be for a resource in a region.
 func (l *BillLine) Reaches(region string) bool {
 	return region == l.Region || region == Global || l.Region == Global
+}
+
+// Covers reports whether the line is for one of a resource's charges. usage is the line's Usage.
+func (l *BillLine) Covers(c Charge, usage string) bool {
+	return MatchUsage(c.Usage, usage) && (c.Service == "" || slices.Contains(l.Services, c.Service))
 }

@@ -53,8 +53,10 @@ func MatchUsage(pattern, usage string) bool {
 type Charge struct {
 	// Usage is as exact as the resource shows: "BoxUsage:m5.large". It has a star where the spelling varies.
 	Usage string
-	Count float64 // how many units the resource has now; 0 if that was not read
-	USD   float64 // a month, at the list price
+	// Service is CloudFormation's name for the service that bills it, if the kind has several: a database may be DocDB's.
+	Service string
+	Count   float64 // how many units the resource has now; 0 if that was not read
+	USD     float64 // a month, at the list price
 	// Unknown means that USD is not the whole list price.
 	Unknown bool
 }

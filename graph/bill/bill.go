@@ -77,7 +77,7 @@ func (l *Line) Sums() Sums {
 		s.ByState = map[State]float64{Unexplained: l.Unexplained, Explained: l.USD - l.Unexplained}
 	}
 	if l.State != Ended {
-		s.LeftOut = max(0, l.USD-l.priced)
+		s.LeftOut = max(0, min(l.USD, l.current())-l.priced)
 	}
 	return s
 }
@@ -96,7 +96,8 @@ func Reconcile(g *graph.Graph) []*Statement {
 	}
 	var all []*Statement
 	for _, b := range g.Inventory.Bills {
-		j := judge{g, g.Inventory.Account(b.Account), func(kind string) []*graph.Node { return byKind[[2]string{b.Account, kind}] }}
+		j := judge{Graph: g, account: g.Inventory.Account(b.Account), spent: map[[2]string]int{},
+			ofKind: func(kind string) []*graph.Node { return byKind[[2]string{b.Account, kind}] }}
 		all = append(all, j.statement(b))
 	}
 	slices.SortStableFunc(all, func(a, b *Statement) int { return a.compare(b.Sums) })

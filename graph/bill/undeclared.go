@@ -16,7 +16,7 @@ var (
 	// traffic matches the ways in which any service names bytes moved, requests and tokens. Stored bytes are ByteHrs.
 	traffic = regexp.MustCompile(`(?i)DataTransfer|DataXfer|-Bytes$|Request|Queries|-tokens?(-count)?$|^CW:(MetricMonitorUsage|GMD-Metrics)$`)
 	// standing matches what is paid for whether it is used or not.
-	standing = regexp.MustCompile(`(?i)provisioned|reserved|hour|hrs|month`)
+	standing = regexp.MustCompile(`(?i)provisioned|reserved|hour|hrs|month|stor`)
 )
 
 // IsTraffic reports whether a usage type's name alone shows that it counts traffic or requests.
@@ -36,11 +36,14 @@ func (j judge) undeclared(l *Line) {
 	types = slices.Compact(types)
 	billed := l.Daily.Quantity / 24
 	allDay := billed >= 1 && math.Abs(billed-math.Round(billed)) < 0.02 && len(types) == 1 && types[0] != ""
-	why := j.whyUnseen(l, l.Types)
+	why, pool := j.whyUnseen(l, l.Types), [2]string{l.Region, text.And(types)}
 	l.State, l.Unexplained = Unexplained, l.USD
 	switch listed := fmt.Sprintf("billed for %.0f around the clock, and Cloud Control lists %d (%s)", billed, len(l.Nodes), text.And(types)); {
-	case allDay && why == "" && math.Round(billed) <= float64(len(l.Nodes)):
+	case allDay && why == "" && j.spent[pool]+int(math.Round(billed)) <= len(l.Nodes):
 		l.State, l.Unexplained, l.Reason = Explained, 0, listed
+		j.spent[pool] += int(math.Round(billed))
+	case allDay && j.spent[pool] > 0:
+		l.Reason = listed + ", but another line is for those too"
 	case allDay:
 		l.Reason = text.Clauses(listed, why)
 	case len(l.Nodes) > 0:

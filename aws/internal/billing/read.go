@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,37 +39,33 @@ const (
 	attempts = 3
 )
 
-// usageRecords are the record types of usage. The others are credits, refunds, tax, discounts, support and the fees of commitments.
-var usageRecords = []string{"Usage", "DiscountedUsage", "SavingsPlanCoveredUsage"}
+// These are the record types of usage. The others are credits, refunds, tax, discounts, support and the fees of commitments.
+var onDemand, committed = []string{"Usage"}, []string{"DiscountedUsage", "SavingsPlanCoveredUsage"}
 
-// Read asks for one account's last 30 days. A query takes two keys at most, so a second one finds each usage type's region.
+// Read asks for one account's last 30 days.
 func Read(ctx context.Context, at *api.Site, account string, now time.Time) (*graph.Bill, error) {
 	day := func(offset int) string { return now.UTC().AddDate(0, 0, offset).Format(time.DateOnly) }
 	bill := &graph.Bill{Account: account, From: day(-days), To: day(0), Read: now, Lines: []graph.BillLine{}}
-	byService, err := query(ctx, at, bill, types.GranularityDaily, "SERVICE")
+	byService, err := query(ctx, at, bill, types.GranularityDaily, "SERVICE", slices.Concat(onDemand, committed))
 	if err != nil || len(byService) == 0 {
 		return bill, err
 	}
-	byRegion, err := query(ctx, at, bill, types.GranularityMonthly, "REGION")
-	if err != nil {
-		return bill, err
-	}
-	places := map[string][]place{}
-	for key, periods := range byRegion {
-		places[key.usageType] = append(places[key.usageType], place{key.name, sum(periods).USD})
-	}
+	var lines []graph.BillLine
 	for key, periods := range byService {
 		l := graph.BillLine{Service: key.name, UsageType: key.usageType, Total: sum(periods), Days: len(periods),
 			LastDay: slices.Max(slices.Collect(maps.Keys(periods)))}
 		last, before := periods[day(-1)], periods[day(-2)]
 		l.Daily = graph.Amount{USD: max(last.USD, before.USD), Quantity: max(last.Quantity, before.Quantity)}
-		l.Region = regionAmong(places[key.usageType], l.Total.USD)
 		identify(&l)
-		bill.Lines = append(bill.Lines, l)
+		lines = append(lines, l)
 	}
-	slices.SortFunc(bill.Lines, func(a, b graph.BillLine) int {
+	slices.SortFunc(lines, func(a, b graph.BillLine) int {
 		return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.UsageType, b.UsageType))
 	})
+	if err := locate(ctx, at, bill, lines); err != nil {
+		return bill, err
+	}
+	bill.Lines = lines
 	return bill, nil
 }
 
@@ -88,7 +83,8 @@ func sum(all periods) graph.Amount {
 	return total
 }
 
-func query(ctx context.Context, at *api.Site, bill *graph.Bill, step types.Granularity, by string) (map[group]periods, error) {
+func query(ctx context.Context, at *api.Site, bill *graph.Bill, step types.Granularity, by string, records []string,
+) (map[group]periods, error) {
 	in := &costexplorer.GetCostAndUsageInput{
 		TimePeriod: &types.DateInterval{Start: &bill.From, End: &bill.To}, Granularity: step, Metrics: []string{costMetric, quantityMetric},
 		GroupBy: []types.GroupDefinition{
@@ -96,7 +92,7 @@ func query(ctx context.Context, at *api.Site, bill *graph.Bill, step types.Granu
 		// A management account would see all its members.
 		Filter: &types.Expression{And: []types.Expression{
 			{Dimensions: &types.DimensionValues{Key: types.DimensionLinkedAccount, Values: []string{bill.Account}}},
-			{Dimensions: &types.DimensionValues{Key: types.DimensionRecordType, Values: usageRecords}}}},
+			{Dimensions: &types.DimensionValues{Key: types.DimensionRecordType, Values: records}}}},
 	}
 	for attempt := 1; ; attempt++ {
 		found := map[group]periods{}
@@ -143,26 +139,6 @@ func amountOf(g types.Group) (graph.Amount, error) {
 		return graph.Amount{}, fmt.Errorf("its amounts are in %q, and unsnarl's prices are in US dollars", unit)
 	}
 	return graph.Amount{USD: usd, Quantity: quantity}, nil
-}
-
-// place is what a usage type cost in one region, over all services.
-type place struct {
-	region string
-	usd    float64
-}
-
-// regionName also finds the parent region of a local zone, such as us-west-2-lax-1.
-var regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+`)
-
-// regionAmong picks a line's region. A usage type has several only if it has no prefix, as with "Request" in two services.
-func regionAmong(places []place, usd float64) string {
-	if len(places) == 0 {
-		return graph.Global
-	}
-	nearest := slices.MinFunc(places, func(a, b place) int {
-		return cmp.Or(cmp.Compare(math.Abs(a.usd-usd), math.Abs(b.usd-usd)), cmp.Compare(a.region, b.region))
-	})
-	return cmp.Or(regionName.FindString(nearest.region), graph.Global)
 }
 
 // Explain words a failure to read the bill in one line, with its remedy.

@@ -75,15 +75,15 @@ func servicesOf(name string) []string {
 
 // identify gives a line its service's IAM prefixes. If no kind declares it, it also gets the types that could cause it.
 func identify(l *graph.BillLine) {
-	services := servicesOf(l.Service)
+	l.Services = servicesOf(l.Service)
 	// A service that CloudFormation lacks is still found if its name is its prefix, as with CloudHSM.
 	l.Prefixes = []string{squeezed(brand.ReplaceAllString(l.Service, ""))}
-	for _, t := range cftypes.Of(services...) {
+	for _, t := range cftypes.Of(l.Services...) {
 		l.Prefixes = append(l.Prefixes, t.IAM)
 	}
 	l.Prefixes = val.Union(val.Where(l.Prefixes, func(prefix string) bool { return prefix != "" }))
 	if len(l.Causes(kind.Infos())) == 0 && !bill.IsTraffic(l) {
-		l.Types = val.Map(suspectsFor(l, services), func(t *cftypes.Type) string { return t.Name })
+		l.Types = val.Map(suspectsFor(l, l.Services), func(t *cftypes.Type) string { return t.Name })
 	}
 }
 
