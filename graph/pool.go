@@ -10,7 +10,7 @@ import (
 func (g *Graph) sharePrices() {
 	pools := map[Key][]*Node{}
 	for _, n := range g.Nodes {
-		if n.Pool != "" && !n.Going {
+		if n.Pool != "" && n.Pool != n.ID && !n.Going {
 			key := Key{Account: n.Account, Region: n.Region, Kind: n.Kind, ID: n.Pool}
 			pools[key] = append(pools[key], n)
 			n.Monthly, n.Unpriced = 0, true

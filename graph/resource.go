@@ -51,7 +51,7 @@ type Resource struct {
 	Monthly  float64 `json:"monthly_usd,omitempty"`
 	Unpriced bool    `json:"unpriced,omitempty"` // it has costs that Monthly leaves out
 	// Pool names what it pays for jointly with others of its kind and region, such as the blocks that a volume's snapshots share.
-	// Monthly is then what it would cost alone, and Node.Monthly is its share.
+	// Monthly is then what it would cost alone, and Node.Monthly is its share. Its own id means that it is known to be the only member.
 	Pool string `json:"price_pool,omitempty"`
 	// Charges splits the list price by the bill's usage types. It is not stored.
 	Charges []Charge `json:"-"`

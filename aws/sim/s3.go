@@ -53,6 +53,10 @@ func (a *Account) serveBuckets() {
 	serve(a, a.listBuckets)
 	serve(a, a.getBucketTagging)
 	serve(a, a.listObjectVersions)
+	serve(a, func(in *s3.ListMultipartUploadsInput) (*s3.ListMultipartUploadsOutput, error) {
+		_, err := a.findBucket(in.Bucket)
+		return &s3.ListMultipartUploadsOutput{}, err
+	})
 	serve(a, a.deleteObjects)
 	serve(a, a.deleteBucket)
 	serve(a, a.createBucket)

@@ -10,7 +10,8 @@ import (
 type Cost struct {
 	USD     float64
 	Unknown bool // some of the cost has no known price, and is left out of USD
-	// Charges splits the cost by usage type. Without it, all the cost is of the first entry of Spec.Billed: one unit, if that counts resources.
+	// Charges splits the cost by usage type. Without it, all the cost is of the first entry of Spec.Billed,
+	// and is one unit if that entry counts the resources themselves.
 	Charges []graph.Charge
 	Pool    string // see graph.Resource.Pool
 

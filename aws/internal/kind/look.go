@@ -38,6 +38,9 @@ func (l *Look) Narrowed(o *Origin) bool {
 	return narrowed
 }
 
+// Polls reports whether the look only reads known resources again.
+func (l *Look) Polls() bool { return l.polls }
+
 // Focus narrows a look to what can matter to a few resources.
 type Focus struct {
 	IDs  map[string]bool // the ids and ARNs of the resources that get their late details

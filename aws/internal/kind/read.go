@@ -82,6 +82,9 @@ func (k *Handler) Refresh(l *Look, known []*graph.Resource, depth Depth) (Listin
 		was := asked[r.ID]
 		r.Links = append(r.Links, val.Where(was.Links, func(link graph.Link) bool { return link.Mention })...)
 		r.Activity, r.Vetted = cmp.Or(r.Activity, was.Activity), was.Vetted
+		if was.Pool == was.ID { // a poll does not see the rest of a pool
+			r.Pool = was.Pool
+		}
 		k.Resize(r)
 	}
 	return found, nil

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 )
 
 // HoursAMonth is the figure that AWS's own estimates use.
@@ -55,3 +56,16 @@ func Database(class, engine string) (float64, bool) {
 
 // Node is for one machine of a service, named as in an IAM action: elasticache, es, kafka, redshift, sagemaker, mq, dms or memorydb.
 func Node(service, nodeType string) (float64, bool) { return monthly(machine{service, nodeType, ""}) }
+
+// ExtendedSupport returns how many times its first rate an old engine's surcharge is now, given the month in which that began ("2024-03").
+// It is 0 before then or with no month, and doubles in the third year.
+func ExtendedSupport(since string) float64 {
+	start, err := time.Parse("2006-01", since)
+	switch now := time.Now(); {
+	case err != nil || now.Before(start):
+		return 0
+	case now.Before(start.AddDate(2, 0, 0)):
+		return 1
+	}
+	return 2
+}

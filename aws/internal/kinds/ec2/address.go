@@ -15,16 +15,22 @@ import (
 
 var addresses = kind.List[types.Address]((*ec2.Client).DescribeAddresses, &ec2.DescribeAddressesInput{})
 
-var _ = kind.Register(kind.Spec[types.Address]{
+type address struct {
+	types.Address
+	idle bool // it is associated with something that is not running
+}
+
+var _ = kind.Register(kind.Spec[address]{
 	Kind: graph.Kind{Name: "elastic-ip", Noun: "Elastic IP", Supports: true, Verb: "release", Indexed: true,
 		// The address's association is a separate resource.
 		Differs: []string{"AssociationId", "InstanceId", "NetworkInterfaceId", "NetworkInterfaceOwnerId", "PrivateIpAddress", "SubnetId"}},
-	Known: kind.Known{IDs: "eipalloc", ARNs: "ec2:elastic-ip", Terraform: "aws_eip", Stack: "AWS::EC2::EIP", Words: "eip"},
-	List:  addresses,
-	Find:  kind.Filtered("allocation-id", func(a types.Address) *string { return a.AllocationId }, addresses.Origin),
-	Tags:  kind.TagsInline,
-	Retag: retag,
-	Describe: func(d *kind.Draft, a types.Address) {
+	Known:   kind.Known{IDs: "eipalloc", ARNs: "ec2:elastic-ip", Terraform: "aws_eip", Stack: "AWS::EC2::EIP", Words: "eip"},
+	List:    kind.Convert(addresses, func(a types.Address) address { return address{Address: a} }),
+	Find:    kind.Filtered("allocation-id", func(a address) *string { return a.AllocationId }, addresses.Origin),
+	Tags:    kind.TagsInline,
+	Retag:   retag,
+	Details: kind.Evidence("holder", readIdle),
+	Describe: func(d *kind.Draft, a address) {
 		d.Is(a.AllocationId, "ec2", "elastic-ip/")
 		d.Name = cmp.Or(d.Tags["Name"], val.Str(a.PublicIp))
 		d.Alias(val.Str(a.PublicIp))
@@ -45,27 +51,27 @@ var _ = kind.Register(kind.Spec[types.Address]{
 		}
 	},
 	Provenance: []string{"InstanceId", "NetworkInterfaceId", "PrivateIpAddress", "SubnetId"}, // its association has the links
-	Price:      addressPrice,
+	Price:      address.price,
 	Billed:     kind.Billed(kind.Hours(idleAddress, "public address"), kind.Hours(usedAddress, "public address")),
-	Links: kind.When(func(a types.Address) bool { return a.ServiceManaged != "" },
-		kind.GoesWith(ref.NetworkInterface, "ServiceManaged", atOnce, func(a types.Address) []string { return val.Strs(a.NetworkInterfaceId) })),
+	Links: kind.When(func(a address) bool { return a.ServiceManaged != "" },
+		kind.GoesWith(ref.NetworkInterface, "ServiceManaged", atOnce, func(a address) []string { return val.Strs(a.NetworkInterfaceId) })),
 	// Without NetworkBorderGroup, EC2 answers "not found" for an address in a Local Zone.
-	Delete: kind.Do((*ec2.Client).ReleaseAddress, func(a types.Address) *ec2.ReleaseAddressInput {
+	Delete: kind.Do((*ec2.Client).ReleaseAddress, func(a address) *ec2.ReleaseAddressInput {
 		return &ec2.ReleaseAddressInput{AllocationId: a.AllocationId, NetworkBorderGroup: a.NetworkBorderGroup}
 	}),
-	Restore: kind.Restore[types.Address]{Calls: kind.Make((*ec2.Client).AllocateAddress,
-		func(_ *kind.Job, a types.Address) *ec2.AllocateAddressInput {
+	Restore: kind.Restore[address]{Calls: kind.Make((*ec2.Client).AllocateAddress,
+		func(_ *kind.Job, a address) *ec2.AllocateAddressInput {
 			return &ec2.AllocateAddressInput{
 				Domain: types.DomainTypeVpc, Address: a.PublicIp, NetworkBorderGroup: a.NetworkBorderGroup, PublicIpv4Pool: ownPool(a),
 			}
 		},
-		func(a *types.Address, out *ec2.AllocateAddressOutput) {
+		func(a *address, out *ec2.AllocateAddressOutput) {
 			a.AllocationId, a.PublicIp = out.AllocationId, out.PublicIp
 		})},
 	Watch: "ec2 describe-addresses --allocation-ids {id} --query Addresses[].AllocationId",
 })
 
-func ownPool(a types.Address) *string {
+func ownPool(a address) *string {
 	if val.Str(a.PublicIpv4Pool) == "amazon" {
 		return nil
 	}

@@ -61,11 +61,31 @@ func (s snapshot) price() kind.Cost {
 		return kind.Charged("EBS:SnapshotArchiveStorage", gib, priceArchivedSnapshot)
 	}
 	cost := kind.Charged("EBS:SnapshotUsage", gib, priceSnapshot)
-	if s.namesItsVolume() && !s.isCopy() {
-		return cost.SharedBy(val.Str(s.VolumeId))
+	switch {
+	case !s.sharesBlocks():
+		return cost
+	case s.alone:
+		return cost.SharedBy(val.Str(s.SnapshotId))
 	}
-	return cost
+	return cost.SharedBy(val.Str(s.VolumeId))
 }
+
+func (s snapshot) sharesBlocks() bool {
+	return s.namesItsVolume() && !s.isCopy() && s.StorageTier != types.StorageTierArchive
+}
+
+// fewApart is the most snapshots for which a narrow look reads siblings, at a call each.
+const fewApart = 10
+
+// readSiblings lets a narrow look price a volume's only snapshot.
+var readSiblings = kind.NewDetail(func(l *kind.Look, s *snapshot) error {
+	if l.Focus == nil || !s.apart || !s.sharesBlocks() {
+		return nil
+	}
+	all, err := kind.FetchWhere(l, ownSnapshots, "volume-id", val.One(s.VolumeId))
+	s.alone = err == nil && len(val.Where(all, func(one types.Snapshot) bool { return snapshot{Snapshot: one}.sharesBlocks() })) == 1
+	return err
+})
 
 // price is the Linux on-demand price. The cost of a licence, such as for Windows, is reported as unknown.
 func (i instance) price() kind.Cost {
@@ -90,11 +110,30 @@ func (i instance) price() kind.Cost {
 	return kind.ChargedIf(usage+size, 1, usd, known && !licensed)
 }
 
-func addressPrice(a types.Address) kind.Cost {
+// readIdle uses listings that a full scan makes anyway.
+// The bill calls an address idle while its instance is stopped, or its interface is loose.
+var readIdle = kind.NewDetail(func(l *kind.Look, a *address) error {
+	if l.Focus != nil || l.Polls() || a.AssociationId == nil {
+		return nil
+	}
+	off, err := kind.Fetch(l, switchedOff)
+	a.idle = slices.Contains(off, cmp.Or(val.Str(a.InstanceId), val.Str(a.NetworkInterfaceId)))
+	return err
+})
+
+// switchedOff lists the ids of stopped instances and of loose interfaces.
+var switchedOff = kind.Join(reservations, interfaces, func(all []types.Reservation, enis []networkInterface) []string {
+	stopped := val.Where(val.Flat(all, instancesOf), func(i instance) bool { return i.state() == types.InstanceStateNameStopped })
+	loose := val.Where(enis, func(n networkInterface) bool { return n.Status == types.NetworkInterfaceStatusAvailable })
+	return append(val.Map(stopped, func(i instance) string { return val.Str(i.InstanceId) }),
+		val.Map(loose, func(n networkInterface) string { return val.Str(n.NetworkInterfaceId) })...)
+})
+
+func (a address) price() kind.Cost {
 	switch {
 	case strings.HasPrefix(val.Str(a.PublicIpv4Pool), "ipv4pool-ec2-"):
 		return kind.Cost{} // the account brought the address, or pays for its whole block
-	case val.Str(a.AssociationId) == "" && a.ServiceManaged == "":
+	case a.idle || val.Str(a.AssociationId) == "" && a.ServiceManaged == "":
 		return kind.Charged(idleAddress, 1, pricePublicAddress)
 	}
 	return kind.Charged(usedAddress, 1, pricePublicAddress)

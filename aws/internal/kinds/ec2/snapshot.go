@@ -27,6 +27,8 @@ type snapshot struct {
 
 	// sharingIsDue makes a scan read which accounts the snapshot is shared with. sharingRead means that it did.
 	sharingIsDue, sharingRead bool
+	// apart means that it was listed with only a few others. alone means that its volume is known to have no other snapshot.
+	apart, alone bool
 }
 
 var (
@@ -49,7 +51,7 @@ var _ = kind.Register(kind.Spec[snapshot]{
 	},
 	Tags:     kind.TagsInline,
 	Retag:    retag,
-	Details:  readSharing(func(s snapshot) bool { return s.sharingIsDue }),
+	Details:  kind.Details(readSharing(func(s snapshot) bool { return s.sharingIsDue }), kind.Evidence("siblings", readSiblings)),
 	Late:     readSharing(func(s snapshot) bool { return !s.sharingIsDue }),
 	Describe: describeSnapshot,
 	// AWS writes the description: "Created by CreateImage(i-…) for ami-…".
@@ -113,7 +115,8 @@ func listSnapshots(l *kind.Look) ([]snapshot, error) {
 	all := val.Map(found, func(s types.Snapshot) snapshot {
 		gone := volumeErr == nil && exists[val.Str(s.VolumeId)].VolumeId == nil
 		lock := lockOf[val.Str(s.SnapshotId)]
-		return snapshot{Snapshot: s, VolumeGone: gone, Lock: lock.LockState, LockExpiresOn: lock.LockExpiresOn}
+		apart := l.Narrowed(ownSnapshots.Origin) && len(found) <= fewApart
+		return snapshot{Snapshot: s, VolumeGone: gone, Lock: lock.LockState, LockExpiresOn: lock.LockExpiresOn, apart: apart}
 	})
 	if l.Focus == nil && len(val.Where(all, snapshot.lostItsVolume)) <= fewCandidates {
 		for i := range all {

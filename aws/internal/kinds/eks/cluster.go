@@ -9,7 +9,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
 	"unsnarl/aws/internal/kind"
-	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -17,11 +16,7 @@ import (
 	"unsnarl/graph/tags"
 )
 
-const (
-	inUse = "ResourceInUseException"
-
-	priceCluster = 0.10 * price.HoursAMonth // on standard support
-)
+const inUse = "ResourceInUseException"
 
 var page = new(int32(100))
 
@@ -30,6 +25,7 @@ type cluster struct {
 	AddonRoles []string
 	PodRoles   []string // the roles of its pod identity associations
 	Nodeless   bool     // it is known to have nowhere to run a pod
+	Extended   *bool    // its version is past standard support; nil if EKS did not say
 }
 
 var clusterNames = kind.List[string]((*eks.Client).ListClusters, &eks.ListClustersInput{MaxResults: page})
@@ -50,14 +46,10 @@ var _ = kind.Register(kind.Spec[cluster]{
 	Details: kind.Details(
 		kind.Shows("add-ons", addonRoles, ref.IAMRole),
 		kind.Shows("pod identities", podRoles, ref.IAMRole),
+		kind.Evidence("support", kind.IfAbout(ref.EKSCluster, readSupport)),
 		kind.Optional(kind.IfAbout(ref.EKSCluster, nodes))),
 	Describe: describeCluster,
-	Price: func(c cluster) kind.Cost {
-		if c.registered() {
-			return kind.Cost{}
-		}
-		return kind.Cost{USD: priceCluster}
-	},
+	Price:    cluster.price,
 	Billed: kind.Billed(kind.Hours("AmazonEKS-Hours:perCluster", ""), kind.Hours("AmazonEKS-Hours:extendedSupport", ""),
 		kind.Uncounted("EKS-Auto:*")),
 	Links: kind.All(
@@ -101,6 +93,9 @@ func describeCluster(d *kind.Draft, c cluster) {
 	d.State(string(c.Status), "", "DELETING")
 	d.Running = c.Status == types.ClusterStatusActive || c.Status == types.ClusterStatusUpdating
 	d.Fact("version", val.Str(c.Version))
+	if extended, _ := c.extended(); extended {
+		d.Fact("support", "extended")
+	}
 	if val.Of(c.DeletionProtection) {
 		d.Protection = "deletionProtection"
 	}

@@ -1,6 +1,7 @@
 package elasticache
 
 import (
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/elasticache"
@@ -8,6 +9,7 @@ import (
 
 	"unsnarl/aws/internal/datastore"
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/price"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -34,10 +36,7 @@ var _ = kind.Register(kind.Spec[cluster]{
 	// Its subnet group is a resource of its own, and has these links.
 	Provenance: []string{"SubnetGroup"},
 	Describe:   describeCluster,
-	Price: func(c cluster) kind.Cost {
-		size := val.Str(c.CacheNodeType)
-		return datastore.Nodes("NodeUsage:"+datastore.OnBill(size), "elasticache", size, val.Of(c.NumCacheNodes))
-	},
+	Price:      clusterPrice,
 	Billed: kind.Billed(kind.Hours("NodeUsage:cache.*", "node"), kind.Uncounted("ExtendedSupport*"),
 		kind.Uncounted("ElastiCache:BackupUsage")),
 	Links: kind.All(
@@ -150,4 +149,19 @@ func createCluster(j *kind.Job, c cluster) *elasticache.CreateCacheClusterInput 
 		SnapshotRetentionLimit: c.SnapshotRetentionLimit, SnapshotWindow: c.SnapshotWindow,
 		LogDeliveryConfigurations: loggingRequests(c.LogDeliveryConfigurations), PreferredOutpostArn: c.PreferredOutpostArn,
 	})
+}
+
+// extendedSince is the month from which AWS bills for extended support, by major version of Redis.
+var extendedSince = map[string]string{"4": "2026-02", "5": "2026-02", "6": "2027-02"}
+
+func clusterPrice(c cluster) kind.Cost {
+	size := val.Str(c.CacheNodeType)
+	nodes := datastore.Nodes("NodeUsage:"+datastore.OnBill(size), "elasticache", size, val.Of(c.NumCacheNodes))
+	major, _, _ := strings.Cut(val.Str(c.EngineVersion), ".")
+	rate := price.ExtendedSupport(extendedSince[major])
+	if rate == 0 || val.Str(c.Engine) != "redis" {
+		return nodes
+	}
+	const surcharge = 0.8 // of the nodes' price
+	return nodes.Plus(kind.Lump("ExtendedSupport*:"+datastore.OnBill(size), nodes.USD*surcharge*rate, !nodes.Unknown))
 }

@@ -24,6 +24,10 @@ type function struct {
 	Destinations []string // the destinations of its asynchronous invocations
 	Replicated   bool     // Lambda@Edge has replicas of it
 	Reserved     *int32   // its reserved concurrency
+	Warm         *int32   // the provisioned concurrency of all its versions and aliases; nil if that was not read
+	SnapStartMB  int32    // the memory of the versions whose snapshots are billed
+
+	warmIsDue bool // a scan reads Warm
 }
 
 // holdings are the resources that a version uses. A published version keeps them even after $LATEST has changed.
@@ -63,14 +67,17 @@ func isLatest(v types.FunctionConfiguration) bool {
 }
 
 var functions = kind.Derive(allVersions, func(_ *kind.Look, versions []types.FunctionConfiguration) []function {
-	published := map[string][]holdings{}
+	published, cached := map[string][]holdings{}, map[string]int32{}
 	for _, v := range versions {
 		if !isLatest(v) {
 			published[val.Str(v.FunctionName)] = append(published[val.Str(v.FunctionName)], holdingsOf(v))
+			cached[val.Str(v.FunctionName)] += snapStartMB(v)
 		}
 	}
 	return val.Map(val.Where(versions, isLatest), func(v types.FunctionConfiguration) function {
-		return function{FunctionConfiguration: v, Published: published[val.Str(v.FunctionName)]}
+		name := val.Str(v.FunctionName)
+		return function{FunctionConfiguration: v, Published: published[name], SnapStartMB: cached[name],
+			warmIsDue: len(published) <= kind.FewUpTo}
 	})
 })
 
@@ -87,8 +94,9 @@ var _ = kind.Register(kind.Spec[function]{
 		f.FunctionConfiguration, f.Reserved = val.Of(out.Configuration), val.Of(out.Concurrency).ReservedConcurrentExecutions
 		return []function{f}
 	}),
-	Tags:    tags,
-	Details: kind.Details(kind.Shows("replicas", readReplicas), kind.Shows("image", readImage, ref.ECRRepository)),
+	Tags: tags,
+	Details: kind.Details(kind.Shows("replicas", readReplicas), kind.Shows("image", readImage, ref.ECRRepository),
+		kind.IfAbout(ref.LambdaFunction, readWarm(func(f function) bool { return f.warmIsDue }))),
 	WhileFew: kind.Shows("destinations", kind.Get((*lambda.Client).ListFunctionEventInvokeConfigs,
 		func(f function) *lambda.ListFunctionEventInvokeConfigsInput {
 			return &lambda.ListFunctionEventInvokeConfigsInput{FunctionName: f.FunctionName}
@@ -98,18 +106,18 @@ var _ = kind.Register(kind.Spec[function]{
 				f.Destinations = val.Union(f.Destinations, destinations(config.DestinationConfig))
 			}
 		}), destinationKinds...),
-	Late: kind.Get((*lambda.Client).GetFunctionConcurrency,
+	Late: kind.Details(readWarm(func(f function) bool { return f.Warm == nil }), kind.Get((*lambda.Client).GetFunctionConcurrency,
 		func(f function) *lambda.GetFunctionConcurrencyInput {
 			return &lambda.GetFunctionConcurrencyInput{FunctionName: f.FunctionName}
 		},
 		func(f *function, out *lambda.GetFunctionConcurrencyOutput) {
 			f.Reserved = out.ReservedConcurrentExecutions
-		}),
+		})),
 	Policy: kind.Searched((*lambda.Client).GetPolicy, func(f function) *lambda.GetPolicyInput {
 		return &lambda.GetPolicyInput{FunctionName: f.FunctionName}
 	}),
 	Describe: describeFunction,
-	Price:    kind.Free[function],
+	Price:    function.price,
 	Billed: kind.Billed(kind.Uncounted("Lambda-Provisioned-Concurrency*"), kind.Uncounted("Lambda-SnapStart-Cached-*"),
 		kind.Traffic("Lambda-*GB-Second*"), kind.Traffic("Request*"), kind.Traffic("Lambda-Edge-Request"),
 		kind.Traffic("Lambda-SnapStart-Restored-*"), kind.Traffic("Lambda-Streaming-*")),
@@ -150,6 +158,7 @@ func changed(when *string) time.Time {
 }
 
 func describeFunction(d *kind.Draft, f function) {
+	d.Tally("provisioned_concurrency", int(val.Of(f.Warm)))
 	d.ID, d.Name, d.ARN = val.Str(f.FunctionName), val.Str(f.FunctionName), names.WholeARN(val.Str(f.FunctionArn))
 	d.VPC, d.Created = val.Str(val.Of(f.VpcConfig).VpcId), changed(f.LastModified)
 	d.CalledInText(d.ID)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -135,5 +136,9 @@ func (s domain) price() kind.Cost {
 	return machines(string(nodes.InstanceType), nodes.InstanceCount).Plus(
 		machines(string(nodes.DedicatedMasterType), nodes.DedicatedMasterCount),
 		machines(string(nodes.WarmType), nodes.WarmCount),
-		kind.Charged("ES:"+sort+"-Storage", float64(val.Of(disk.VolumeSize)*val.Of(nodes.InstanceCount)), priceStorage))
+		kind.Charged("ES:"+sort+"-Storage", float64(val.Of(disk.VolumeSize)*val.Of(nodes.InstanceCount)), priceStorage),
+		kind.Lump("OpenSearchExtendedSupport*", 0, !extended.MatchString(val.Str(s.EngineVersion))))
 }
+
+// extended matches the versions whose standard support ended in November 2025. Their surcharge is not in the price tables.
+var extended = regexp.MustCompile(`^(Elasticsearch_([1-5]\.\d+|6\.[0-7]|7\.[1-8])|OpenSearch_(1\.[0-2]|2\.[3-9]))$`)

@@ -106,5 +106,6 @@ func (c collection) price() kind.Cost {
 	if c.Type == types.CollectionTypeVectorsearch {
 		pool = append(pool, string(c.Type))
 	}
-	return kind.Lump("IndexingOCU", units*priceUnit, true).Plus(kind.Lump("SearchOCU", units*priceUnit, true)).SharedBy(strings.Join(pool, " "))
+	each := units * priceUnit
+	return kind.Lump("IndexingOCU", each, true).Plus(kind.Lump("SearchOCU", each, true)).SharedBy(strings.Join(pool, " "))
 }

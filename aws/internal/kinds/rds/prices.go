@@ -48,7 +48,7 @@ func (db instance) deployment() deployment {
 func (db instance) price() kind.Cost {
 	var cost kind.Cost
 	if val.Str(db.DBInstanceStatus) != "stopped" {
-		cost = db.hours()
+		cost = db.hours().Plus(db.extendedSupport())
 	}
 	if db.member() {
 		return cost

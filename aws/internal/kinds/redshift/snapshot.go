@@ -52,7 +52,8 @@ var _ = kind.Register(kind.Spec[snapshot]{
 		}
 	},
 	Price: func(s snapshot) kind.Cost {
-		return kind.Charged("Redshift:PaidSnapshots", val.Of(s.TotalBackupSizeInMegaBytes)/1024, priceBackup).SharedBy(val.Str(s.ClusterIdentifier))
+		gib := val.Of(s.TotalBackupSizeInMegaBytes) / 1024
+		return kind.Charged("Redshift:PaidSnapshots", gib, priceBackup).SharedBy(val.Str(s.ClusterIdentifier))
 	},
 	Billed: kind.Billed(kind.AtMostGB("Redshift:PaidSnapshots")),
 	Links:  kind.LockedBy("KmsKeyId", func(s snapshot) *string { return s.KmsKeyId }),

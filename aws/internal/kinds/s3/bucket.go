@@ -19,8 +19,9 @@ type bucket struct {
 	Contents string // "" if the bucket was seen to be empty
 	Seen     bool
 	Bytes    int64
-	Sized    bool // Bytes is the full size, all at the Standard price
-	Standard bool // every object on the first page is in the Standard class
+	Sized    bool     // Bytes is the full size of its objects, all at the Standard price
+	Standard bool     // every object on the first page is in the Standard class
+	Uploads  *uploads // nil if they were not listed
 
 	Encryption  *types.ServerSideEncryptionConfiguration
 	Logging     *types.LoggingEnabled
@@ -45,7 +46,7 @@ var _ = kind.Register(kind.Spec[bucket]{
 	Kind: graph.Kind{Name: "s3-bucket", Noun: "bucket", Supports: true, AssumesAs: "s3", NamedInText: true, Indexed: true,
 		Reversal: graph.SettingsOnly,
 		Redated:  true,
-		Differs:  []string{"Contents", "Seen", "Bytes", "Sized", "Standard", "Untagged", "AccountId"}},
+		Differs:  []string{"Contents", "Seen", "Bytes", "Sized", "Standard", "Uploads", "Untagged", "AccountId"}},
 	Known: kind.Known{ARNs: "s3:*", Terraform: "aws_s3_bucket", Stack: "AWS::S3::Bucket", Words: "bucket"},
 	List:  buckets,
 	Find:  kind.FindWith(findBuckets),
@@ -59,10 +60,10 @@ var _ = kind.Register(kind.Spec[bucket]{
 			func(b *bucket, out *s3.GetBucketLoggingOutput) { b.Logging = out.LoggingEnabled }),
 		kind.Get((*s3.Client).GetBucketReplication, about[s3.GetBucketReplicationInput],
 			func(b *bucket, out *s3.GetBucketReplicationOutput) { b.Replication = out.ReplicationConfiguration })),
-	Late:   kind.Details(readContents, readGuards),
+	Late:   kind.Details(readContents, kind.Evidence("unfinished uploads", readUploads), readGuards),
 	Policy: readPolicy,
 	// The keys of its objects are contents, and no references.
-	Provenance: []string{"ListObjectVersions.Versions", "ListObjectVersions.DeleteMarkers", "NextKeyMarker"},
+	Provenance: []string{"ListObjectVersions.Versions", "ListObjectVersions.DeleteMarkers", "ListMultipartUploads.Uploads", "NextKeyMarker"},
 	Describe: func(d *kind.Draft, b bucket) {
 		d.ID, d.Name, d.Created, d.Data = val.Str(b.Name), val.Str(b.Name), val.Of(b.CreationDate), b.Contents
 		d.ARN = "arn:" + d.Site.Account.Partition + ":s3:::" + d.ID
@@ -70,14 +71,15 @@ var _ = kind.Register(kind.Spec[bucket]{
 		if !b.Seen {
 			d.Data = "objects that have not been counted"
 		}
-		if b.Sized {
+		if b.fullySized() {
 			d.Fact("size", val.Size(b.Bytes))
 		}
+		b.describeUploads(d)
 		d.Caveat = "any ACL, inventory, analytics, metrics or metadata table setting"
 		d.Guests = policy.Guests(b.Guards.Policy, d.Account)
 		b.nameObstacles(d)
 	},
-	Price: func(b bucket) kind.Cost { return kind.Cost{USD: priceStorage * val.GiB(b.Bytes), Unknown: !b.Sized} },
+	Price: func(b bucket) kind.Cost { return storing(b.Bytes, b.fullySized()) },
 	Billed: kind.Billed(kind.Uncounted("TimedStorage-ByteHrs"), kind.Uncounted("TimedStorage-*IA-*"),
 		kind.Uncounted("TimedStorage-INT-FA-*"), kind.Uncounted("TimedStorage-INT-*AA-*"), kind.Uncounted("TimedStorage-G*"),
 		kind.Uncounted("TimedStorage-RRS-*"), kind.Uncounted("Monitoring-Automation-INT"), kind.Uncounted("TagStorage-TagHrs"),
@@ -117,6 +119,7 @@ func findBuckets(l *kind.Look, known []bucket) ([]bucket, error) {
 	return val.Map(all, func(b bucket) bucket {
 		was := before[val.Str(b.Name)]
 		b.Seen, b.Contents, b.Bytes, b.Sized, b.Standard = was.Seen, was.Contents, was.Bytes, was.Sized, was.Standard
+		b.Uploads = was.Uploads
 		return b
 	}), err
 }

@@ -21,6 +21,10 @@ import (
 // priceStorage is the monthly price of one GiB in the Standard class.
 const priceStorage = 0.023
 
+func storing(bytes int64, known bool) kind.Cost {
+	return kind.Lump("TimedStorage-ByteHrs", priceStorage*val.GiB(bytes), known)
+}
+
 func versionsOf(b bucket) *s3.ListObjectVersionsInput {
 	return &s3.ListObjectVersionsInput{Bucket: b.Name, EncodingType: types.EncodingTypeUrl}
 }
@@ -49,7 +53,7 @@ var readContents = kind.GetWhile((*s3.Client).ListObjectVersions, versionsOf, fu
 // sizeGauge asks CloudWatch for a bucket's size. S3 reports it daily, including incomplete multipart uploads, which object listings omit.
 func sizeGauge(r *graph.Resource, b bucket) kind.Gauge {
 	const unmeasured = "S3 counts its requests only for a fee"
-	if b.seenEmpty() {
+	if b.seenEmpty() && b.fullySized() {
 		return kind.Gauge{Unmeasured: unmeasured}
 	}
 	return kind.Gauge{
@@ -57,7 +61,8 @@ func sizeGauge(r *graph.Resource, b bucket) kind.Gauge {
 		Metrics: []kind.Metric{{Name: "BucketSizeBytes", Peak: true}}, Standby: unmeasured,
 		Stores: func(d *kind.Draft, bytes int64) {
 			bytes = max(bytes, b.Bytes)
-			d.Monthly, d.Unpriced = priceStorage*val.GiB(bytes), !b.Standard
+			cost := storing(bytes, b.Standard && !val.Of(b.Uploads).OtherClass)
+			d.Monthly, d.Unpriced, d.Charges = cost.USD, cost.Unknown, cost.Charges
 			d.Fact("size", val.Size(bytes))
 		},
 	}

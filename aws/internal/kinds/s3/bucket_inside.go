@@ -20,7 +20,7 @@ const (
 	objectsShown = 10
 )
 
-var insideBucket = kind.NewInside(lookInside, api.For((*s3.Client).ListObjectVersions))
+var insideBucket = kind.NewInside(lookInside, api.For((*s3.Client).ListObjectVersions), api.For((*s3.Client).ListMultipartUploads))
 
 // survey adds up a bucket's listing.
 type survey struct {
@@ -28,6 +28,7 @@ type survey struct {
 	folders map[string]*tally
 	current tally
 	old     tally // versions that were overwritten or deleted, which still cost money
+	uploads *uploads
 	read    int
 	written time.Time
 	more    bool
@@ -56,7 +57,9 @@ func later(a, b time.Time) time.Time {
 
 // lookInside lists versions, and not objects: that needs no further permission, and shows a bucket that only looks empty.
 func lookInside(l *kind.Look, b bucket) (graph.Contents, error) {
-	s := survey{folders: map[string]*tally{}}
+	b.Uploads = nil
+	_ = kind.Read(l, readUploads, &b) // the summary says if they were not read
+	s := survey{folders: map[string]*tally{}, uploads: b.Uploads}
 	err := api.Pages(l.Ctx, l.Site, (*s3.Client).ListObjectVersions, versionsOf(b), s.addPage)
 	if err != nil || !s.more {
 		return s.contents(), err
@@ -105,6 +108,12 @@ func (s *survey) contents() graph.Contents {
 	c := graph.Contents{Summary: s.current.words("object"), Written: s.written}
 	if s.old.count > 0 {
 		c.Summary += ", and " + s.old.words("old version")
+	}
+	if held := val.Of(s.uploads).words(); held != "" {
+		c.Summary += ", and " + held
+	}
+	if s.uploads == nil {
+		c.Partial = "its unfinished uploads could not be read"
 	}
 	if s.more {
 		c.Summary = "at least " + c.Summary

@@ -15,7 +15,7 @@ var restoreBucket = kind.Restore[bucket]{
 	Needs: readSettings,
 	Calls: kind.Writes(
 		kind.Make((*s3.Client).CreateBucket, createInput, func(b *bucket, _ *s3.CreateBucketOutput) {
-			b.CreationDate, b.Contents, b.Bytes = nil, "", 0
+			b.CreationDate, b.Contents, b.Bytes, b.Uploads = nil, "", 0, nil
 		}),
 		putProtections, putBehaviour, putRareSettings),
 }

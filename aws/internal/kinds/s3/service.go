@@ -26,12 +26,13 @@ var _ = api.Register(api.Service{
 
 // otherActions holds the calls whose IAM action is not named after them.
 var otherActions = map[string]string{
-	"ListBuckets":         "s3:ListAllMyBuckets",
-	"ListObjectsV2":       "s3:ListBucket",
-	"ListObjectVersions":  "s3:ListBucketVersions",
-	"DeleteObjects":       "s3:DeleteObjectVersion",
-	"DeleteObject":        "s3:DeleteObjectVersion",
-	"DeleteBucketTagging": "s3:PutBucketTagging",
+	"ListBuckets":          "s3:ListAllMyBuckets",
+	"ListObjectsV2":        "s3:ListBucket",
+	"ListObjectVersions":   "s3:ListBucketVersions",
+	"ListMultipartUploads": "s3:ListBucketMultipartUploads",
+	"DeleteObjects":        "s3:DeleteObjectVersion",
+	"DeleteObject":         "s3:DeleteObjectVersion",
+	"DeleteBucketTagging":  "s3:PutBucketTagging",
 
 	"DeletePublicAccessBlock":                    "s3:PutBucketPublicAccessBlock",
 	"DeleteBucketOwnershipControls":              "s3:PutBucketOwnershipControls",

@@ -1,6 +1,6 @@
 moto: true
 settings:
-  fields: {Address: PublicIp, TransferAddress: PublicIp, IpamPoolId: PublicIpv4Pool}
+  fields: {TransferAddress: PublicIp, IpamPoolId: PublicIpv4Pool}
   kinds: {InstanceId: elastic-ip-association}
 replies:
   - DescribeAddresses:

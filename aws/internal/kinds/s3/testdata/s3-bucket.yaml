@@ -26,7 +26,6 @@ settings:
     "*Metrics*": it is named as lost
     "GetObject*": its objects are named as lost
     "ListObject*": its objects are named as lost
-    ListMultipartUploads: its objects are named as lost
 replies:
   - ListBuckets: {Buckets: [{Name: app-bucket, BucketRegion: us-east-1}, {Name: app-copies, BucketRegion: us-east-1}]}
   - GetBucketEncryption:
