@@ -50,7 +50,10 @@ func TestALookInsideAHugeBucketStopsAndStillNamesItsFolders(t *testing.T) {
 		g, pages := m.Scan(), 0
 		bucket := g.NodesThat(func(n *graph.Node) bool { return n.Kind == "s3-bucket" })[0]
 		m.Alter = func(_ api.Operation, in, out any) error {
-			page := out.(*s3.ListObjectVersionsOutput)
+			page, listsObjects := out.(*s3.ListObjectVersionsOutput)
+			if !listsObjects {
+				return nil
+			}
 			pages++
 			*page = s3.ListObjectVersionsOutput{EncodingType: s3types.EncodingTypeUrl, IsTruncated: new(true), NextKeyMarker: new(fmt.Sprint(pages))}
 			if in.(*s3.ListObjectVersionsInput).Delimiter != nil {
