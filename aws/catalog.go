@@ -110,11 +110,11 @@ func APIPaths() []string {
 	return val.Map(paths, func(path string) string { return "arn:*:apigateway:*:*:" + path + "*" })
 }
 
-// ServiceActions returns the IAM actions that Cloud Control needs to read a service's types of no kind. The name may be
-// CloudFormation's or IAM's, in any case. It reports whether there is such a service.
-func ServiceActions(name string) ([]string, bool) {
+// ServiceActions returns the IAM actions that Cloud Control needs to read a service's types of no kind, and to delete them.
+// The name may be CloudFormation's or IAM's, in any case. It reports whether there is such a service.
+func ServiceActions(name string) (reads, deletes []string, known bool) {
 	services := cftypes.Services(name)
-	return cloudcontrol.ReadsOf(services...), len(services) > 0
+	return cloudcontrol.ReadsOf(services...), cloudcontrol.DeletesOf(services...), len(services) > 0
 }
 
 // ServiceNames lists names that ServiceActions takes.

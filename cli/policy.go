@@ -82,7 +82,7 @@ func (a *app) policyCommand() *cobra.Command {
 	a.flags.addOutput(cmd, "json")
 	cmd.Flags().BoolVar(&deleting, "delete", false, "add the actions that deleting needs")
 	cmd.Flags().BoolVar(&undoing, "undo", false, "add the actions that undoing, parking and writing tags need")
-	cmd.Flags().StringSliceVar(&services, "service", nil, "add Cloud Control's reads of the service `NAME`, such as codepipeline")
+	cmd.Flags().StringSliceVar(&services, "service", nil, "add what Cloud Control needs for the service `NAME`, such as kendra")
 	cmd.Flags().StringVar(&folder, "out", "", "write files that each fit a managed policy to `DIR`")
 	return cmd
 }
@@ -96,13 +96,15 @@ type grant struct {
 func grantsFor(deleting, undoing bool, services []string) ([]grant, error) {
 	browse, remove := aws.Actions()
 	for _, name := range services {
-		reads, known := aws.ServiceActions(name)
+		reads, deletes, known := aws.ServiceActions(name)
 		if !known {
 			return nil, usagef("--service %s: CloudFormation has no such service; did you mean %s?", text.Quote(name), nearestService(name))
 		}
-		browse = append(browse, reads...)
+		browse, remove = append(browse, reads...), append(remove, deletes...)
 	}
 	slices.Sort(browse)
+	slices.Sort(remove)
+	remove = slices.DeleteFunc(slices.Compact(remove), func(action string) bool { return slices.Contains(browse, action) })
 	browse = slices.DeleteFunc(slices.Compact(browse), func(action string) bool { return action == aws.APIRead })
 	grants := []grant{{"browse", []iamStatement{
 		{"UnsnarlBrowse", "Allow", browse, everything},

@@ -15,7 +15,7 @@ import (
 // addTypes adds --type and --deep.
 func (f *selectFlags) addTypes(cmd *cobra.Command) {
 	addGroup(cmd.Flags(), selectGroup, func(set *pflag.FlagSet) {
-		set.StringSliceVar(&f.types, "type", nil, "by a CloudFormation `TYPE` such as AWS::Kendra::Index, even one with no kind (repeatable)")
+		set.StringArrayVar(&f.types, "type", nil, "by a CloudFormation `TYPE` such as AWS::Kendra::Index, even one with no kind (repeatable)")
 		set.BoolVar(&f.deep, "deep", false, "also list every type of each service in use, through Cloud Control")
 	})
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("type", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -26,7 +26,10 @@ func (f *selectFlags) addTypes(cmd *cobra.Command) {
 
 // readTypes reads the words of --type. A type that has a kind stands for that kind.
 func (q *request) readTypes(words []string) error {
-	for _, word := range words {
+	if len(words) == 0 {
+		return nil
+	}
+	for word := range strings.SplitSeq(strings.Join(words, ","), ",") {
 		name, err := aws.TypeNamed(word)
 		if err != nil {
 			return usagef("--type: %w", err)

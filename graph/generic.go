@@ -17,7 +17,7 @@ func (r *Resource) Stray() bool { return r.Kind == Unsupported && !r.Generic() }
 func TypedID(typeName, identifier string) string { return typeName + "/" + identifier }
 
 // GenericRisk is why a generic resource needs a consent of its own.
-const GenericRisk = "no kind covers it, so what it holds and what AWS needs it for are unknown, and its delete is for good"
+const GenericRisk = "no kind covers it, so its contents and blockers are unknown, and its delete is for good"
 
 // GoesWithItsStack reports whether a stack that is deleted takes the resource along, with no call of unsnarl's own.
 func (n *Node) GoesWithItsStack(stays func(*Node) bool) bool {
@@ -87,6 +87,11 @@ func (g *Graph) tieSettings() {
 
 // takesKeptSetting reports whether deleting B would take along a setting that the operator has kept.
 func (e *Edge) takesKeptSetting() bool { return e.Setting && e.A.Kept != "" && e.A.Locked == "" }
+
+// ListedType reports whether the scan listed, in some region, a type or a kind whose name passes a test.
+func (g *Graph) ListedType(is func(name string) bool) bool {
+	return slices.ContainsFunc(g.Inventory.Listed, func(l Listing) bool { return slices.ContainsFunc(l.Kinds, is) })
+}
 
 // UnlistedTypes returns a gap for each scanned region in which one of some types of no kind was not listed.
 func (g *Graph) UnlistedTypes(types []string) []Gap {

@@ -13,7 +13,10 @@ import (
 func (n *Node) Label() string { return text.Clean(cmp.Or(n.Name, n.ID)) }
 
 // Title is how sentences name the resource: "load balancer lab-alb".
-func (n *Node) Title() string { return cmp.Or(text.Clean(n.Type), n.Info.Noun) + " " + n.Label() }
+func (n *Node) Title() string { return n.Noun() + " " + n.Label() }
+
+// Noun says what the resource is: its kind's noun, or its type if it has no kind.
+func (n *Node) Noun() string { return cmp.Or(text.Clean(n.Type), n.Info.Noun) }
 
 // Sentence says why the link exists: Link.Why with the titles of both ends filled in.
 func (e *Edge) Sentence() string {

@@ -85,7 +85,7 @@ func (c *catalog) describeResource(p *page, n *graph.Node, a angle) {
 	c.describeFacts(p, n)
 }
 
-func named(n *graph.Node) line { return say(muted, n.Info.Noun+" ").Add(plain, n.Label()) }
+func named(n *graph.Node) line { return say(muted, n.Noun()+" ").Add(plain, n.Label()) }
 
 func advise(p *page, f diagnose.Finding) {
 	if f.CanBeCleared() {

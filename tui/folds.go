@@ -94,7 +94,7 @@ func (c *catalog) foldRuns(rows []branch, price []report.Price) {
 		folded           bool
 	}
 	of := func(b branch) likeness {
-		return likeness{b.Kind, strings.TrimRight(b.Name, "0123456789"), c.facts[b.index].standing.Word, b.within != nil}
+		return likeness{b.Kind + b.Type, strings.TrimRight(b.Name, "0123456789"), c.facts[b.index].standing.Word, b.within != nil}
 	}
 	seen := map[likeness]int{}
 	for start, end := 0, 1; start < len(rows); start, end = end, end+1 {
@@ -106,7 +106,7 @@ func (c *catalog) foldRuns(rows []branch, price []report.Price) {
 			continue
 		}
 		first := rows[start]
-		g := foldOf(first.Info.Noun, like.stem+"…", rows[start:end], price)
+		g := foldOf(shortNoun(first.Node), like.stem+"…", rows[start:end], price)
 		seen[like]++
 		g.id = identOf(like).then(identOf(seen[like]))
 		g.about = "These rows are alike: each is " + c.facts[first.index].standing.Predicate() + "."

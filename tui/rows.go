@@ -111,7 +111,7 @@ func (m *model) cells(r row) cells {
 	if r.repeat || n.Fixed || !t.matched(r.branch.index) {
 		label = muted
 	}
-	c := cells{name: say(s.tone, s.glyph+" ").Add(muted, n.Info.Noun+" ").Add(label, n.Label()), status: say(s.tone, s.word)}
+	c := cells{name: say(s.tone, s.glyph+" ").Add(muted, shortNoun(n)+" ").Add(label, n.Label()), status: say(s.tone, s.word)}
 	c.age, c.marked, c.cost = m.age(n.Created), m.marks.has(r.branch.index), say(plain, price.Short())
 	switch {
 	case t.view == tableView:
@@ -122,6 +122,9 @@ func (m *model) cells(r row) cells {
 	c.note, c.reason = m.note(r)
 	return c
 }
+
+// shortNoun leaves out the start that every type has, since a row has little room.
+func shortNoun(n *graph.Node) string { return strings.TrimPrefix(n.Noun(), "AWS::") }
 
 func (r row) arrow() string {
 	switch {

@@ -7,6 +7,7 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/query"
 	"unsnarl/graph/report"
+	"unsnarl/graph/text"
 )
 
 // grouping is what the Table gathers its rows by.
@@ -75,7 +76,7 @@ func (c *catalog) table(sorted []*graph.Node) *group {
 func (c *catalog) groupName(n *graph.Node) string {
 	switch c.grouping {
 	case byKind:
-		return n.Kind
+		return cmp.Or(text.Clean(n.Type), n.Kind)
 	case byRegion:
 		return n.Region
 	case byAccount:

@@ -186,6 +186,7 @@ func (p *preparation) fitsIn(before *graph.Graph) (func(*graph.Node) query.Fit, 
 		}
 		_, picked := slices.BinarySearchFunc(byID, was, graph.ByIndex)
 		inUse := now.Orphan == "" && (was.MayBeOrphan() || was.Suspect != "" && now.Suspect == "")
+		inUse = inUse && (!picked || !now.Generic()) // a generic resource is never an orphan, which is no sign of use
 		return query.FitIf((picked || keepsTags(was, now)) && (!p.req.Unused || !inUse))
 	}, nil
 }

@@ -55,7 +55,7 @@ func onlyByHost(word string) string {
 }
 
 func hasText(n *graph.Node, has func(string) bool) bool {
-	return has(n.Name) || has(n.ID) || has(n.Info.Noun) || has(n.Address) || hasValue(n.Tags, has)
+	return has(n.Name) || has(n.ID) || has(n.Noun()) || has(n.Address) || hasValue(n.Tags, has)
 }
 
 // hasEntry looks in the address and the file of the resource's entry in a state of --states, which its row shows.

@@ -1,11 +1,13 @@
 package query
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"unsnarl/graph"
 	"unsnarl/graph/names"
+	"unsnarl/graph/text"
 )
 
 // KindOfType returns the word that a CloudFormation type stands for, if a kind covers the type. The word is loose if the kind covers
@@ -56,9 +58,13 @@ func (r *filterReader) typeName(value string) (test, error) {
 			word, covered = KindOfType(k.Stack)
 		}
 	}
-	return func(n *graph.Node) bool {
-		name := strings.TrimPrefix(n.Type, "AWS::")
-		service, _, _ := strings.Cut(name, "::")
-		return slices.Contains(word.Kinds, n.Kind) || name != "" && (r.fits(name, value) || r.fits(service, value))
-	}, nil
+	fits := func(typeName string) bool {
+		name, isType := strings.CutPrefix(typeName, "AWS::")
+		return isType && (r.fits(name, value) || r.fits(text.UpTo(name, ":"), value))
+	}
+	matches := func(n *graph.Node) bool { return slices.Contains(word.Kinds, n.Kind) || fits(n.Type) }
+	if r.graph != nil && !covered && !r.graph.ListedType(fits) && !slices.ContainsFunc(r.graph.Nodes, matches) {
+		return nil, errors.New("the scan did not list that type; add --type or --deep")
+	}
+	return matches, nil
 }

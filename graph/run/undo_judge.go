@@ -138,7 +138,7 @@ func (u *undoPlanner) whyForGood(n *graph.Node) string {
 	case recovery.EndsWithItsStack(n):
 		return "its stack deleted it with no time for recovery"
 	case n.Info.Reversal == "" || n.Info.Reversal == graph.ForGood:
-		return "no " + n.Info.Noun + " can be restored"
+		return "no " + n.Noun() + " can be restored"
 	case n.Recycled != "":
 	case n.Info.Reversal == graph.FromSnapshot && p.unnamed:
 		return "the journal does not say what its final snapshot is called; restore it from that by hand"

@@ -1,8 +1,9 @@
-// Command generate writes the table of package cftypes from a folder of AWS's CloudFormation schemas.
+// Command generate writes the tables of package cftypes from a folder of AWS's CloudFormation schemas.
 package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -19,20 +20,20 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: make types SCHEMAS=FOLDER")
 	}
-	table, err := tableOf(os.Args[1])
-	if err == nil {
-		err = os.WriteFile(tablePath, []byte(table), 0o644)
-	}
-	if err != nil {
+	if err := write(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func tableOf(folder string) (string, error) {
+func write(folder string) error {
 	schemas, err := readSchemas(folder)
 	if err != nil {
-		return "", err
+		return err
 	}
+	return errors.Join(os.WriteFile(tablePath, []byte(tableOf(schemas)), 0o644), os.WriteFile(deletesPath, []byte(deletesOf(schemas)), 0o644))
+}
+
+func tableOf(schemas []*schema) string {
 	kinds, actions := newKinds(schemas), actionsIn(schemas)
 	var all []*cftypes.Type
 	for _, s := range schemas {
@@ -44,7 +45,7 @@ func tableOf(folder string) (string, error) {
 		t.CanName, t.Hides = canName(kinds.withoutNonUses(s, t.SettingOf, references))
 		all = append(all, t)
 	}
-	return cftypes.Format(all), nil
+	return cftypes.Format(all)
 }
 
 // readSchemas returns the schemas of AWS's own types, in the order of their names.

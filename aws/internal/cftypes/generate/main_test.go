@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,12 +20,12 @@ func generated(t *testing.T, schemas ...string) map[string]*cftypes.Type {
 			t.Fatal(err)
 		}
 	}
-	table, err := tableOf(folder)
+	schemas, err := readSchemas(folder)
 	if err != nil {
 		t.Fatal(err)
 	}
 	byName := map[string]*cftypes.Type{}
-	for _, row := range cftypes.Parse(table) {
+	for _, row := range cftypes.Parse(tableOf(schemas)) {
 		byName[row.Name] = row
 	}
 	return byName
@@ -107,13 +108,22 @@ func TestReadsHaveNoWildcardNoWriteAndNoSecret(t *testing.T) {
 
 func TestAFolderWithoutSchemasIsAnError(t *testing.T) {
 	folder := t.TempDir()
-	if _, err := tableOf(folder); err == nil {
+	if _, err := readSchemas(folder); err == nil {
 		t.Error("an empty folder makes a table")
 	}
 	if err := os.WriteFile(filepath.Join(folder, "torn.json"), []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := tableOf(folder); err == nil || !strings.Contains(err.Error(), "torn.json") {
+	if _, err := readSchemas(folder); err == nil || !strings.Contains(err.Error(), "torn.json") {
 		t.Errorf("the error does not name the file: %v", err)
+	}
+}
+
+func TestADeleteIsGrantedNothingThatWidensRights(t *testing.T) {
+	var s schema
+	err := json.Unmarshal([]byte(`{"typeName": "AWS::Kendra::Index", "handlers": {"delete": {"permissions": ["kendra:DeleteIndex", "kendra:*",
+		"iam:PassRole", "iam:DeleteRole", "iam:GetRole", "s3:PutBucketPolicy", "s3:GetObject", "ec2:DeleteNetworkInterface"]}}}`), &s)
+	if got := deletesOf([]*schema{&s}); err != nil || !strings.HasSuffix(got, "Index\tec2:DeleteNetworkInterface iam:GetRole DeleteIndex\n") {
+		t.Errorf("the table is %q: %v", got, err)
 	}
 }

@@ -44,7 +44,7 @@ func WhyNeverDeleted(t *cftypes.Type) string {
 
 var (
 	protectionProperty = regexp.MustCompile(`(?i)(delet(e|ion)|terminat(e|ion))_?protect|DisableApiTermination`)
-	switchedOff        = regexp.MustCompile(`(?i)^(|false|0|off|none|no|disabled?|inactive|unprotected)$`)
+	switchedOff        = regexp.MustCompile(`(?i)^(|false|0|off|none|no|disabled?|inactive|unprotected|bypass|account_default)$`)
 )
 
 // protectionIn returns the name of a property for deletion protection that is not plainly off, or "".

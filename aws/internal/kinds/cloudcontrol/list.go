@@ -74,17 +74,16 @@ func lacksType(err error) bool {
 // listWanted returns a type's resources. With an error, they are those that a stack, a tag or the operator has named.
 func (rd *reader) listWanted(t *cftypes.Type, w Wanted, found *traces) ([]resource, error) {
 	named := slices.Contains(w.Named, t)
-	if isRDSs(t) {
-		return nil, fmt.Errorf("its resources are those of AWS::RDS::%s, so ask for that type", t.Noun())
+	ids, listErr := []string(nil), whyUnlistable(t)
+	if listErr == nil {
+		ids, listErr = rd.list(t)
+		listErr = cmp.Or(rd.unlistedParent(t), listErr)
 	}
-	ids, listErr := rd.list(t)
-	listErr = cmp.Or(listErr, rd.unlistedParent(t))
 	ids = val.Where(ids, func(id string) bool { return named || !awsDefault.MatchString(id) })
 	resources, err := rd.load(t, ids)
-	if listErr != nil && named && t.Gets {
+	if listErr != nil && named {
 		shown, _ := shownOf(t, found)
-		guessed, _ := rd.load(t, val.Union(shown, w.Refs))
-		resources = append(resources, val.Where(guessed, func(r resource) bool { return r.unread == nil })...)
+		resources = append(resources, rd.try(t, val.Union(shown, w.Refs)...)...)
 	}
 	resources = val.Where(resources, func(r resource) bool {
 		if r.kind() != "" && named {

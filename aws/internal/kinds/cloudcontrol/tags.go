@@ -18,7 +18,7 @@ import (
 )
 
 // tagProperty matches the name of a property that holds tags, such as UserPoolTags. Its first group says whose they are.
-var tagProperty = regexp.MustCompile(`(?i)^(.*?)(Tags|Tags?List|TagSet|TagMap)$`)
+var tagProperty = regexp.MustCompile(`(?i)^(.*?)(Tags|Tags?List|TagSet|TagMap|TagSpecifications)$`)
 
 // tags returns the resource's own tags, and any keep tag that is elsewhere in its properties.
 // It fails if its own are in a form that it does not know.
@@ -47,6 +47,9 @@ func readTags(value any, into map[string]string) (understood bool) {
 		return value == "" || json.Unmarshal([]byte(value), &decoded) == nil && readTags(decoded, into)
 	case []any:
 		return !slices.ContainsFunc(value, func(pair any) bool {
+			if specification, _ := pair.(map[string]any); specification["ResourceType"] != nil { // EC2's TagSpecifications
+				return !readTags(specification["Tags"], into)
+			}
 			key, text, isPair := pairIn(pair)
 			if isPair {
 				into[key] = text

@@ -87,6 +87,9 @@ func (found *traces) add(r *graph.Resource, here bool) {
 			found.note(val.Flat(r.Trusts, cftypes.ServicesOfPrincipal)...)
 		}
 	case graph.Unsupported:
+		if t := typeOf(r.Type); t != nil && r.Generic() {
+			found.note(t.Service())
+		}
 		if arn, ok := names.ParseARN(r.ARN); ok && arn.Kind() == "" && len(r.Tags) > 0 {
 			found.note(cftypes.Services(arn.Service)...)
 			found.tagged = append(found.tagged, val.One(val.When(here, r.ARN))...)

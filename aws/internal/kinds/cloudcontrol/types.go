@@ -1,6 +1,7 @@
 package cloudcontrol
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -8,6 +9,7 @@ import (
 	"unsnarl/aws/internal/cftypes"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
 )
 
 // notUsers are the types whose resources are AWS's own, or only records, such as a build that names the image that it made.
@@ -37,10 +39,27 @@ var uncovered = sync.OnceValue(func() []*cftypes.Type {
 var contents = strings.Fields(`AWS::Cognito::UserPoolUser AWS::Logs::LogStream AWS::SSM::OpsItem AWS::SageMaker::Action
 	AWS::SageMaker::Context AWS::SageMaker::ProcessingJob AWS::SecurityHub::SecurityControl`)
 
+// whyUnlistable fails for a type of no kind whose listing could not show all its resources, or would show those of a kind.
+func whyUnlistable(t *cftypes.Type) error {
+	if isRDSs(t) {
+		return fmt.Errorf("its resources are those of AWS::RDS::%s, so ask for that type", t.Noun())
+	}
+	for hops := 0; t != nil && t.Kind() == "" && hops < graph.MaxDepth; t, hops = cftypes.Named(t.Parent.Type), hops+1 {
+		// The table's guess at a parent is wrong if it gives the type's own ARN, or contradicts what the type is a setting of.
+		misguessed := slices.ContainsFunc(t.Parent.Model, func(c cftypes.Copy) bool {
+			return c.To == "Arn" || c.To == t.SettingOf.Property && cftypes.Named(t.Parent.Type).Kind() == "" && len(t.Parent.Model) == 1
+		})
+		if !t.Lists || misguessed && !t.Parent.Guessed {
+			return errUnlistable
+		}
+	}
+	return nil
+}
+
 // ListableOf returns the types of some CloudFormation services that --deep lists.
 func ListableOf(services ...string) []*cftypes.Type {
 	return val.Where(uncovered(), func(t *cftypes.Type) bool {
-		return t.Lists && slices.Contains(services, t.Service()) && !slices.Contains(contents, t.Name)
+		return whyUnlistable(t) == nil && slices.Contains(services, t.Service()) && !slices.Contains(contents, t.Name)
 	})
 }
 
@@ -83,6 +102,12 @@ func EverydayReads() []string {
 func ReadsOf(services ...string) []string {
 	kindless := val.Where(cftypes.Of(services...), func(t *cftypes.Type) bool { return t.Kind() == "" })
 	return val.Union(val.Flat(kindless, func(t *cftypes.Type) []string { return t.Reads }))
+}
+
+// DeletesOf returns the IAM actions that deleting some services' types of no kind needs.
+func DeletesOf(services ...string) []string {
+	deletable := val.Where(cftypes.Of(services...), func(t *cftypes.Type) bool { return t.Kind() == "" && WhyNeverDeleted(t) == "" })
+	return val.Union(val.Flat(deletable, (*cftypes.Type).DeleteActions))
 }
 
 // remedyFor returns the command that prints a policy with some services' reads.

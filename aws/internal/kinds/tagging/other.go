@@ -3,6 +3,7 @@ package tagging
 import (
 	"slices"
 	"strings"
+	"time"
 
 	tagging "github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi"
 	"github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi/types"
@@ -20,7 +21,7 @@ var taggedResources = kind.List[types.ResourceTagMapping]((*tagging.Client).GetR
 // This kind is graph.Unsupported: the tagged resources that belong to no other kind. A scan drops the rest of the listing.
 // Package cloudcontrol makes more rows of this kind, and reads and deletes those that are generic.
 var _ = kind.Register(kind.Spec[types.ResourceTagMapping]{
-	Kind:  graph.Kind{Name: "other", Noun: "resource", NamesAnything: true, Instant: true},
+	Kind:  graph.Kind{Name: "other", Noun: "resource", NamesAnything: true, Instant: true, Wait: time.Minute},
 	Known: kind.Known{Nameless: "it is whatever has no kind"},
 	List:  taggedResources,
 	Tags:  kind.TagsInline,
