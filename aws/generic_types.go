@@ -21,6 +21,16 @@ func TypeNames() []string {
 	return val.Union(val.Map(cftypes.All(), func(t *cftypes.Type) string { return t.Name }), ofKinds)
 }
 
+// TypeOfID returns the type of no kind that a generic resource's id or ARN plainly shows, or "".
+func TypeOfID(id string) string {
+	name, _ := cftypes.OfARN(id)
+	name = cmp.Or(name, text.UpTo(id, "/"))
+	if name == id || names.KindOf(id) != "" || len(typesOf([]string{name})) == 0 {
+		return ""
+	}
+	return name
+}
+
 // typeWord drops what differs between the spellings of a type: case, spaces, quotes, colons and the leading AWS.
 func typeWord(name string) string { return strings.TrimPrefix(tags.Squeeze(name), "aws") }
 

@@ -86,7 +86,9 @@ func deleteCommand(g *graph.Graph, f report.Freeing, reach string) string {
 	if err != nil || alone.Size() != f.Plan.Size() {
 		command += " --subtree"
 	}
-	if len(g.Find(n.ID)) > 1 {
+	if n.Generic() {
+		command += " --type " + text.Quote(n.Type)
+	} else if len(g.Find(n.ID)) > 1 {
 		command += " --kind " + n.Kind
 	}
 	account := g.Inventory.Account(n.Account)

@@ -174,7 +174,7 @@ func (a *app) unlessHidden(g *graph.Graph, q *request, err error) error {
 			break
 		}
 	}
-	if hiding = append(slices.Clip(hiding), g.UnlistedTypes(q.Types)...); len(hiding) == 0 {
+	if hiding = append(slices.Clip(hiding), g.UnlistedTypes(q.typesToList())...); len(hiding) == 0 {
 		return err
 	}
 	a.sayf("unsnarl: %s, but a gap could hide it.", err)

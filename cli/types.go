@@ -44,7 +44,19 @@ func (q *request) readTypes(words []string) error {
 }
 
 // listsTypes reports whether the scan lists types of no kind, which a narrow look does not.
-func (q *request) listsTypes() bool { return q.deep || len(q.Types) > 0 }
+func (q *request) listsTypes() bool { return q.deep || len(q.typesToList()) > 0 }
+
+// typesToList returns those of --type, and those that the ids show. An ARN counts only under the generic consent: without that, it
+// means the tagging API's entry, as it always has.
+func (q *request) typesToList() []string {
+	types := slices.Clone(q.Types)
+	for _, ref := range q.Refs {
+		if name := aws.TypeOfID(ref); name != "" && (strings.HasPrefix(ref, name) || slices.Contains(q.allow, graph.Generic)) {
+			types = append(types, name)
+		}
+	}
+	return types
+}
 
 // sayUnlisted names each type of --type that could not be listed, and makes the exit code say so.
 // Every resource that was named has been found by then, so a selection of ids lacks nothing.

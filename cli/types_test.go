@@ -140,8 +140,8 @@ func TestAGenericDeleteNeedsItsConsentAndStoresNoProperty(t *testing.T) {
 		if writes := a.Writes(); writes[0].Name != "cloudcontrol:DeleteResource" || writes[1].Time.Sub(writes[0].Time) < sim.GenericDeletion {
 			t.Errorf("the role did not wait for the index: %v", writes)
 		}
-		sh.want(3, "no "+indexType+" can be restored", "undo", "last", confirm)
 		sh.want(0, "already gone", "delete", "--plan=plan.json", confirm)
+		sh.want(3, "no "+indexType+" can be restored", "undo", "last", confirm)
 		err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				said += sh.read(path)
@@ -329,5 +329,34 @@ func TestThePolicyForDeletingCoversAServicesTypes(t *testing.T) {
 		if strings.Contains(said, "kendra:Delete") || strings.Contains(said, "guardduty:Delete") {
 			t.Error("it grants a delete that was not asked for, or is never made")
 		}
+	})
+}
+
+func TestAnIDThatShowsItsTypeNeedsNoFlag(t *testing.T) {
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		arn := sh.index(handbook)
+		a.Generic("", "AWS::Glue::Crawler", "nightly", sim.Properties{"Name": "nightly"})
+		sh.want(0, "--type AWS::Glue::Crawler --region us-east-1 --allow generic", "why", "AWS::Glue::Crawler/nightly")
+		sh.want(2, "or with --type", "plan", arn)
+		sh.want(0, "Deleted 2", "delete", arn, "AWS::Glue::Crawler/nightly", generic, confirm)
+	})
+}
+
+func TestAListMeansTheTypeThatIsAskedForAndNotItsNamesake(t *testing.T) {
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		const crawlers = "--type=AWS::Glue::Crawler"
+		a.Generic("", "AWS::Glue::Crawler", a.Role("nightly", nil), sim.Properties{"Name": "nightly"})
+		sh.want(0, "delete AWS::Glue::Crawler nightly", "plan", "--ids", sh.write("ids.txt", "nightly\n"), crawlers, generic)
+		sh.write("unsnarl/config.yaml", "version: 1\nkeep: [{id: 'arn:aws:glue:us-east-1:123456789012:crawler/nightly'}]")
+		sh.want(3, "keep rule", "plan", "nightly", crawlers, generic)
+	})
+}
+
+func TestBlockersNameAGenericChildAndNeverTakeIt(t *testing.T) {
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		sh.index(handbook)
+		a.Generic("", "AWS::Kendra::Faq", "f|"+handbook, sim.Properties{"Id": "f", "IndexId": handbook})
+		sh.want(3, "delete it with --type AWS::Kendra::Faq", "delete", handbook, ofIndexes, "--blockers", generic, confirm)
+		sh.wantNoWrites()
 	})
 }

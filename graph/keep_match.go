@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -89,7 +90,7 @@ func (p pattern) matches(r *Resource, all spellings, meant ...string) bool {
 		}
 		alias := func(alias string) bool { return !r.Fixed && strings.EqualFold(alias, spelling) }
 		return spelling == all.id || spelling == all.arn || spelling == all.name || spelling == all.tag ||
-			arnOf(r, spelling, all) || slices.ContainsFunc(r.Aliases, alias)
+			arnOf(r, spelling, all) || mayBeARNOf(r, spelling) || slices.ContainsFunc(r.Aliases, alias)
 	})
 }
 
@@ -100,6 +101,16 @@ func arnOf(r *Resource, spelling string, all spellings) bool {
 	}
 	before := strings.TrimSuffix(spelling, all.id)
 	return (strings.HasSuffix(before, "/") || strings.HasSuffix(before, ":")) && !elsewhere(spelling, r.Key)
+}
+
+// mayBeARNOf is arnOf for a generic resource whose ARN is unknown. Any ARN of no kind that ends in a part of its identifier counts.
+func mayBeARNOf(r *Resource, spelling string) bool {
+	if !r.Generic() || r.ARN != "" || !strings.HasPrefix(spelling, "arn:") || names.KindOf(spelling) != "" || elsewhere(spelling, r.Key) {
+		return false
+	}
+	return slices.ContainsFunc(strings.Split(plain(r.Identifier), "|"), func(part string) bool {
+		return strings.HasSuffix(spelling, "/"+part) || strings.HasSuffix(spelling, ":"+part)
+	})
 }
 
 func (t keepTest) matches(r *Resource, all spellings) bool {
@@ -147,6 +158,11 @@ func (k KeepMatcher) keepsOf(r *Resource) []Keep {
 	keeps := slices.Concat(k.keeps[plain(r.ID)], k.keeps[plain(r.ARN)])
 	if r.Generic() { // its id depends on whether its ARN was known
 		keeps = slices.Concat(keeps, k.keeps[plain(TypedID(r.Type, r.Identifier))], k.keeps[plain(r.Identifier)])
+		for _, spelling := range slices.Sorted(maps.Keys(k.keeps)) {
+			if mayBeARNOf(r, spelling) {
+				keeps = append(keeps, k.keeps[spelling]...)
+			}
+		}
 	}
 	for _, keep := range keeps {
 		misplaced := keep.Account != "" && keep.Account != r.Account || keep.Kind != "" && keep.Kind != r.Kind ||

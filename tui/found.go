@@ -130,6 +130,9 @@ func (c *catalog) selectionGroups() []*group {
 	case len(g.indexes) == 0:
 		g.about = "Nothing in " + c.Scope() + " matches."
 	}
+	if unlisted := c.UnlistedTypes(s.Types); len(unlisted) > 0 && !c.partial {
+		g.about = "There may be more than is shown: " + strings.Join(graph.GapLines(unlisted), "; ") + "."
+	}
 	if members.NoAge > 0 {
 		g.about += "\n--older-than skipped " + text.Count(members.NoAge, "resource") + " for having no age."
 	}

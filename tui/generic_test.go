@@ -5,6 +5,7 @@ import (
 
 	"unsnarl/aws"
 	"unsnarl/aws/sim"
+	"unsnarl/graph/query"
 )
 
 func TestAGenericResourceIsReviewedAndDeleted(t *testing.T) {
@@ -29,4 +30,13 @@ func TestAGenericResourceIsReviewedAndDeleted(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestATypeThatWasNotListedDoesNotReadAsEmpty(t *testing.T) {
+	scenario(t, func(t *testing.T, account *sim.Account) {
+		types := []string{"AWS::Kendra::Index"}
+		account.Deny("cloudcontrol:*")
+		backend := connect(t, account, aws.Options{Generic: aws.Generic{Types: types}})
+		explore(t, account, Options{Backend: backend, Selection: query.Selection{Types: types}}).sees("There may be more than is shown")
+	})
 }

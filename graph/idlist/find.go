@@ -208,7 +208,7 @@ func (f *finder) byName(r *Row, where place) ([]*graph.Node, error) {
 func (f *finder) likeliest(nodes []*graph.Node, ref string, where place) []*graph.Node {
 	nodes = preferring(nodes, func(n *graph.Node) bool { return slices.Contains(f.kinds, n.Kind) })
 	// A user that vetting found, such as a pipeline, often has the name of the role that it uses.
-	nodes = preferring(nodes, func(n *graph.Node) bool { return n.Type == "" })
+	nodes = preferring(nodes, func(n *graph.Node) bool { return n.Type == "" || slices.Contains(f.kinds, graph.Unsupported) })
 	if where.kind != "" {
 		nodes = preferring(nodes, func(n *graph.Node) bool { return n.ID == ref })
 	}

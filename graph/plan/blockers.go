@@ -76,11 +76,12 @@ func (w *way) contents() []*graph.Node {
 	return all
 }
 
-// subjectsToVet returns the subjects whose unseen users matter: one that loses an attachment, and a VPC, which they may block.
+// subjectsToVet returns the subjects whose unseen users matter: one that loses an attachment, a VPC, which they may block,
+// and a generic resource, whose children do.
 func (p *planner) subjectsToVet() []*graph.Node {
 	return slices.DeleteFunc(p.way.contents(), func(n *graph.Node) bool {
 		losesPart := slices.ContainsFunc(n.In, func(e *graph.Edge) bool { return e.Relation == graph.PartOf && p.goes[e.A.Index] })
-		return p.role[n.Index] != outside || !losesPart && !n.Info.Network
+		return p.role[n.Index] != outside || !losesPart && !n.Info.Network && !n.Generic()
 	})
 }
 

@@ -18,6 +18,9 @@ func (p *planner) listUncleared() {
 			continue
 		}
 		listed[n] = true
+		if n.Generic() {
+			p.warnf("No kind covers %s, so AWS may refuse its delete for something that unsnarl does not see.", n.Title())
+		}
 		if reasons := p.leftInTheWayOf(n); len(reasons) > 0 {
 			p.plan.Uncleared = append(p.plan.Uncleared, Hold{Item: n.Item(), Reason: strings.Join(reasons, "; ")})
 		}
@@ -43,7 +46,7 @@ func (p *planner) leftInTheWayOf(n *graph.Node) []string {
 	case n.Data != "" && !n.MayBeEmpty && refusesUnlessEmpty(n.Kind):
 		reasons = append(reasons, "it is not empty ("+text.Clean(n.Data)+"), so its delete fails unless its tool empties it first")
 	}
-	if holders := slices.Concat(n.NamedHolders(), n.FailedOn); len(holders) > 0 && n.Kind != graph.Unsupported {
+	if holders := slices.Concat(n.NamedHolders(), n.FailedOn); len(holders) > 0 && !n.Stray() {
 		reasons = append(reasons, graph.SayHolders(holders))
 	}
 	return reasons
@@ -88,10 +91,12 @@ func (p *planner) whyLeft(e *graph.Edge) string {
 		return e.Sentence() + " (" + by.Outside()[0].Reason + ")"
 	case by.Account != e.B.Account:
 		return e.Sentence() + ", and must be removed in account " + text.Clean(by.Account)
-	case by.Kind == graph.Unsupported:
+	case by.Stray():
 		return e.Sentence() + ": " + graph.SayHolders(by.Holders)
 	case by.Kept != "":
 		return e.Sentence() + ", and " + by.Kept
+	case by.Generic():
+		return e.Sentence() + "; delete it with --type " + text.Clean(by.Type) + " --allow generic, by its id, " + text.Clean(by.ID)
 	default:
 		return e.Sentence() + "; change that, or delete it by its id, " + text.Clean(by.ID)
 	}
