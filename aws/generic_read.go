@@ -46,7 +46,8 @@ func (s *Session) madeGeneric(ctx context.Context, v graph.Vetting) []*graph.Res
 // lookAtGeneric adds to a narrow look its generic items, with their parents and children.
 func (s *Session) lookAtGeneric(n *narrowLook, items []graph.Item) error {
 	for _, item := range items {
-		n.settled.subjects = append(n.settled.subjects, &graph.Resource{Key: item.Key, ARN: item.ARN, Type: item.Type, Identifier: item.Identifier})
+		subject := &graph.Resource{Key: item.Key, ARN: item.ARN, Type: item.Type, Identifier: item.Identifier}
+		n.settled.subjects = append(n.settled.subjects, subject)
 		n.settled.Listed = append(n.settled.Listed, graph.Listing{Account: item.Account, Region: item.Region, Around: []string{item.Kind}})
 	}
 	var err error

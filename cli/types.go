@@ -18,10 +18,13 @@ func (f *selectFlags) addTypes(cmd *cobra.Command) {
 		set.StringArrayVar(&f.types, "type", nil, "by a CloudFormation `TYPE` such as AWS::Kendra::Index, even one with no kind (repeatable)")
 		set.BoolVar(&f.deep, "deep", false, "also list every type of each service in use, through Cloud Control")
 	})
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("type", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return slices.DeleteFunc(aws.TypeNames(), func(name string) bool { return !strings.HasPrefix(name, typed) }),
-			cobra.ShellCompDirectiveNoFileComp
-	}))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("type", completeType))
+}
+
+// completeType reads the table of types only when a shell asks, so that no other command pays for it.
+func completeType(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	others := func(name string) bool { return !strings.HasPrefix(name, typed) }
+	return slices.DeleteFunc(aws.TypeNames(), others), cobra.ShellCompDirectiveNoFileComp
 }
 
 // readTypes reads the words of --type. A type that has a kind stands for that kind.

@@ -269,7 +269,8 @@ func TestControlsAreShownAndNeverDeleted(t *testing.T) {
 		for _, name := range strings.Fields(`GuardDuty::Detector Organizations::Account CE::AnomalyMonitor Config::ConfigRule
 			EC2::SnapshotBlockPublicAccess IAM::SAMLProvider RolesAnywhere::TrustAnchor SecurityHub::Hub`) {
 			a.Generic("", "AWS::"+name, "one", sim.Properties{})
-			sh.want(3, "shows and never deletes", "delete", "--type=AWS::"+name, "--allow", strings.Join(graph.ConsentWords(graph.Consents), ","), confirm)
+			everything := strings.Join(graph.ConsentWords(graph.Consents), ",")
+			sh.want(3, "shows and never deletes", "delete", "--type=AWS::"+name, "--allow", everything, confirm)
 		}
 		sh.wantNoWrites()
 	})
@@ -325,7 +326,8 @@ func TestThePolicyForDeletingCoversAServicesTypes(t *testing.T) {
 	inEmpty(t, func(sh *shell, _ *sim.Account) {
 		sh.want(0, "cloudformation:DeleteResource", "policy", "--delete")
 		sh.want(0, "kendra:DeleteIndex", "policy", "--delete", "--service=kendra")
-		said := sh.want(0, "kendra:ListIndices", "policy", "--service=kendra").out + sh.want(0, "", "policy", "--delete", "--service=guardduty").out
+		said := sh.want(0, "kendra:ListIndices", "policy", "--service=kendra").out
+		said += sh.want(0, "", "policy", "--delete", "--service=guardduty").out
 		if strings.Contains(said, "kendra:Delete") || strings.Contains(said, "guardduty:Delete") {
 			t.Error("it grants a delete that was not asked for, or is never made")
 		}

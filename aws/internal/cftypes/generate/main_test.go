@@ -20,12 +20,12 @@ func generated(t *testing.T, schemas ...string) map[string]*cftypes.Type {
 			t.Fatal(err)
 		}
 	}
-	schemas, err := readSchemas(folder)
+	read, err := readSchemas(folder)
 	if err != nil {
 		t.Fatal(err)
 	}
 	byName := map[string]*cftypes.Type{}
-	for _, row := range cftypes.Parse(tableOf(schemas)) {
+	for _, row := range cftypes.Parse(tableOf(read)) {
 		byName[row.Name] = row
 	}
 	return byName

@@ -71,6 +71,9 @@ func (rd *reader) try(t *cftypes.Type, ids ...string) []resource {
 // identifyMember finds a stack's member. Its physical id is its identifier, or else a part of that or its ARN.
 func (rd *reader) identifyMember(m member) []resource {
 	t := typeOf(m.Type)
+	if t == nil || !t.Deletes || WhyNeverDeleted(t) != "" {
+		return nil // as a row it would hold its stack for ever, and CloudFormation may yet succeed
+	}
 	if found := rd.try(t, m.PhysicalID); len(found) > 0 || !strings.HasPrefix(m.PhysicalID, "arn:") {
 		return found
 	}

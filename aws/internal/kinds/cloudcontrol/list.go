@@ -95,8 +95,8 @@ func (rd *reader) listWanted(t *cftypes.Type, w Wanted, found *traces) ([]resour
 }
 
 // awsDefault matches the identifiers of what AWS puts in every account, such as Athena's work group "primary".
-var awsDefault = regexp.MustCompile(`^([Dd]efault|primary|AwsDataCatalog|open-access)($|[.:])|^(AWS-|AWS\.|CodeDeployDefault\.|AppConfig\.)` +
-	`|^rslvr-autodefined|[:/](Default|DefaultConfiguration/1/0+1)$`)
+var awsDefault = regexp.MustCompile(`^([Dd]efault|primary|AwsDataCatalog|open-access)($|[.:])` +
+	`|^(AWS-|AWS\.|CodeDeployDefault\.|AppConfig\.)|^rslvr-autodefined|[:/](Default|DefaultConfiguration/1/0+1)$`)
 
 // unlistedParent fails if a type is listed under the resources of a kind, and the scan could not list that kind.
 func (rd *reader) unlistedParent(t *cftypes.Type) error {
