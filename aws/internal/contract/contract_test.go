@@ -104,7 +104,7 @@ func checkDeclaration(t *testing.T, k *kind.Handler) {
 		"has no noun": info.Noun == "",
 		"does not declare " + strings.Join(declared.Missing, ", "): len(declared.Missing) > 0,
 		"cannot be deleted":                          len(k.Calls(graph.Delete)) == 0 && info.Name != graph.Unsupported,
-		"takes time, and has no Watch":               info.Wait > 0 && declared.Watch == "",
+		"takes time, and has no Watch":               info.Wait > 0 && declared.Watch == "" && info.Name != graph.Unsupported,
 		"has a Watch of an unknown service":          declared.Watch != "" && !watchable,
 		"settles, and has no Settle":                 info.Settles && declared.Settle == "",
 		"would be given up on before its Wait":       info.Deadline > 0 && info.Deadline < 2*info.Wait,

@@ -21,6 +21,8 @@ const (
 
 // reviewedFailures accounts for each member by which a successful reply could say that it has left something out.
 var reviewedFailures = map[string]string{
+	"cloudcontrol.ProgressEvent.ErrorCode": "it tells why a delete failed, and the step fails with it",
+
 	"cloudwatch.GetMetricDataOutput.Messages":           "a result whose StatusCode is not Complete is unread",
 	"cloudwatch.MetricDataResult.Messages":              "a result whose StatusCode is not Complete is unread",
 	"codebuild.BatchGetProjectsOutput.ProjectsNotFound": "those projects were deleted after they were listed",
