@@ -74,17 +74,16 @@ func lacksType(err error) bool {
 // listWanted returns a type's resources. With an error, they are those that a stack, a tag or the operator has named.
 func (rd *reader) listWanted(t *cftypes.Type, w Wanted, found *traces) ([]resource, error) {
 	named := slices.Contains(w.Named, t)
-	if isRDSs(t) {
-		return nil, fmt.Errorf("its resources are those of AWS::RDS::%s, so ask for that type", t.Noun())
+	ids, listErr := []string(nil), whyUnlistable(t)
+	if listErr == nil {
+		ids, listErr = rd.list(t)
+		listErr = cmp.Or(rd.unlistedParent(t), listErr)
 	}
-	ids, listErr := rd.list(t)
-	listErr = cmp.Or(listErr, rd.unlistedParent(t))
 	ids = val.Where(ids, func(id string) bool { return named || !awsDefault.MatchString(id) })
 	resources, err := rd.load(t, ids)
-	if listErr != nil && named && t.Gets {
+	if listErr != nil && named {
 		shown, _ := shownOf(t, found)
-		guessed, _ := rd.load(t, val.Union(shown, w.Refs))
-		resources = append(resources, val.Where(guessed, func(r resource) bool { return r.unread == nil })...)
+		resources = append(resources, rd.try(t, val.Union(shown, w.Refs)...)...)
 	}
 	resources = val.Where(resources, func(r resource) bool {
 		if r.kind() != "" && named {
@@ -96,8 +95,8 @@ func (rd *reader) listWanted(t *cftypes.Type, w Wanted, found *traces) ([]resour
 }
 
 // awsDefault matches the identifiers of what AWS puts in every account, such as Athena's work group "primary".
-var awsDefault = regexp.MustCompile(`^([Dd]efault|primary|AwsDataCatalog|open-access)($|[.:])|^(AWS-|AWS\.|CodeDeployDefault\.|AppConfig\.)` +
-	`|^rslvr-autodefined|[:/](Default|DefaultConfiguration/1/0+1)$`)
+var awsDefault = regexp.MustCompile(`^([Dd]efault|primary|AwsDataCatalog|open-access)($|[.:])` +
+	`|^(AWS-|AWS\.|CodeDeployDefault\.|AppConfig\.)|^rslvr-autodefined|[:/](Default|DefaultConfiguration/1/0+1)$`)
 
 // unlistedParent fails if a type is listed under the resources of a kind, and the scan could not list that kind.
 func (rd *reader) unlistedParent(t *cftypes.Type) error {
