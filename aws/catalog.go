@@ -21,6 +21,7 @@ type KindInfo struct {
 	Noun          string   `json:"noun"`
 	Service       string   `json:"service"`
 	Global        bool     `json:"global"`
+	Rare          bool     `json:"rare"`
 	Attachment    bool     `json:"attachment"`
 	Protection    bool     `json:"deletion_protection"`
 	FinalSnapshot bool     `json:"final_snapshot"`
@@ -37,8 +38,8 @@ type KindInfo struct {
 // Notes lists the kind's special features, such as "global" or "final snapshot".
 func (k KindInfo) Notes() []string {
 	var traits []string
-	has := []bool{k.Global, k.Attachment, k.Protection, k.FinalSnapshot, k.Measured, k.Parks}
-	for i, trait := range []string{"global", "attachment", "deletion protection", "final snapshot", "metrics", "off switch"} {
+	has := []bool{k.Global, k.Rare, k.Attachment, k.Protection, k.FinalSnapshot, k.Measured, k.Parks}
+	for i, trait := range []string{"global", "rare", "attachment", "deletion protection", "final snapshot", "metrics", "off switch"} {
 		if has[i] {
 			traits = append(traits, trait)
 		}
@@ -62,7 +63,7 @@ func Kinds() []KindInfo {
 			Name: info.Name, Noun: info.Noun, Service: deletes[len(deletes)-1].Service().IAM, Global: info.Global, Attachment: info.Attachment,
 			Protection: len(k.Calls(graph.Lift)) > 0, FinalSnapshot: info.Snapshot != "", WaitSeconds: info.Wait.Seconds(),
 			Holds: append([]string{}, info.Touches...), Reads: actionsOf(k.Reads()), Writes: actionsOf(removing(k)),
-			Undo: cmp.Or(info.Reversal, graph.ForGood), Parks: info.Parks, Measured: info.Measured,
+			Undo: cmp.Or(info.Reversal, graph.ForGood), Parks: info.Parks, Measured: info.Measured, Rare: info.Rare,
 		})
 	}
 	return all

@@ -46,7 +46,7 @@ func (sc *scan) inventory() graph.Inventory {
 	was := sc.settled
 	all := findings{indexed: slices.Clone(was.indexed), listings: slices.Clone(was.listings), Inventory: graph.Inventory{
 		Taken: sc.began, Kinds: slices.Clone(kind.Infos()), Resources: append(make([]*graph.Resource, 0, sc.found), was.Resources...),
-		Gaps: append([]graph.Gap{}, was.Gaps...), Listed: append([]graph.Listing{}, was.Listed...),
+		Gaps: append([]graph.Gap{}, was.Gaps...), Blind: slices.Clone(was.Blind), Listed: append([]graph.Listing{}, was.Listed...),
 	}}
 	all.add(sc.parts)
 	for _, a := range sc.waiting {
@@ -56,15 +56,21 @@ func (sc *scan) inventory() graph.Inventory {
 
 	all.Accounts = val.Map(sc.accounts, func(a *account) graph.Account { return a.Account })
 	// Accounts finish in any order, so sort to keep the result deterministic.
-	slices.SortStableFunc(all.Gaps, func(a, b graph.Gap) int { return cmp.Compare(a.Account, b.Account) })
+	byAccount := func(a, b graph.Gap) int { return cmp.Compare(a.Account, b.Account) }
+	slices.SortStableFunc(all.Gaps, byAccount)
+	slices.SortStableFunc(all.Blind, byAccount)
 	all.Resources = append(all.Resources, uncovered(all.indexed, all.Inventory)...)
 	mention.Link(all.Resources, all.listings)
 	return all.Inventory
 }
 
-// record notes a scanPart in the inventory as listed, or as a gap.
+// record notes a scanPart in the inventory as listed, as a gap or as a blind spot.
 func (part *scanPart) record(inv *graph.Inventory, listed *graph.Listing) {
 	at, found := part.look.Site, part.listing
+	failures := &inv.Gaps
+	if kind.Named(part.kind).Info().Rare && !part.required {
+		failures = &inv.Blind
+	}
 	switch {
 	case found == nil:
 		inv.Gaps = append(inv.Gaps, graph.Gap{Account: at.Account.ID, Region: at.Region, Kind: part.kind, Pending: true})
@@ -72,7 +78,7 @@ func (part *scanPart) record(inv *graph.Inventory, listed *graph.Listing) {
 	case errors.Is(found.Err, kind.ErrTooMany):
 		return
 	case found.Err != nil:
-		inv.Gaps = append(inv.Gaps, at.Gap(part.kind, found.Err))
+		*failures = append(*failures, at.Gap(part.kind, found.Err))
 		return
 	case part.around:
 		listed.Around = append(listed.Around, part.kind)
@@ -82,7 +88,7 @@ func (part *scanPart) record(inv *graph.Inventory, listed *graph.Listing) {
 	if found.DetailErr != nil {
 		gap := at.Gap(part.kind, found.DetailErr)
 		gap.Detail = true
-		inv.Gaps = append(inv.Gaps, gap)
+		*failures = append(*failures, gap)
 	}
 }
 
@@ -97,7 +103,7 @@ func uncovered(entries []*graph.Resource, inv graph.Inventory) []*graph.Resource
 		known[r.ARN] = true
 	}
 	failed := map[graph.Key]graph.Gap{}
-	for _, gap := range inv.Gaps {
+	for _, gap := range slices.Concat(inv.Gaps, inv.Blind) {
 		if !gap.Detail && !gap.Pending {
 			failed[graph.Key{Account: gap.Account, Region: gap.Region, Kind: gap.Kind}] = gap
 		}

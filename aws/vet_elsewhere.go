@@ -25,9 +25,10 @@ func (a *account) usersElsewhere(ctx context.Context, inv graph.Inventory, used 
 	kinds := a.kindsThatLink(inv, func(link graph.Link) bool { return !link.Weak && !link.Reverse && refs.Has(link.To) })
 	far, err := a.listElsewhere(ctx, val.Union(kinds, val.Flat(used, trustedKinds)), used)
 	unknown := ""
+	failed := slices.Concat(far.Gaps, far.Blind)
 	// Organisations close whole regions, and nothing runs there.
-	if i := slices.IndexFunc(far.Gaps, func(gap graph.Gap) bool { return gap.DeniedBy == "" && !gap.Detail }); i >= 0 {
-		unknown = "its users in other regions are unknown: " + far.Gaps[i].String()
+	if i := slices.IndexFunc(failed, func(gap graph.Gap) bool { return gap.DeniedBy == "" && !gap.Detail }); i >= 0 {
+		unknown = "its users in other regions are unknown: " + failed[i].String()
 	} else if err != nil {
 		unknown = "its users in other regions are unknown: " + err.Error()
 	}

@@ -47,10 +47,11 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	}
 	a.findCreators(cmd.Context(), b, nodes)
 	graph.Sort(nodes, order)
+	gaps := q.GapsIn(g)
 	var p page
 	switch a.flags.output {
 	case "json":
-		err = printJSON(a, newListing(g, nodes, g.Inventory.Gaps))
+		err = printJSON(a, newListing(g, nodes, gaps))
 	case "text":
 		p.tree(g, nodes, order)
 		err = a.print(&p)
@@ -65,7 +66,7 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	if err == nil && a.flags.exitCode && len(nodes) > 0 {
 		return exitCode(exitListed)
 	}
-	return cmp.Or(err, incompleteIf(len(g.Inventory.Gaps) > 0))
+	return cmp.Or(err, incompleteIf(len(gaps) > 0))
 }
 
 // listed returns the resources that list is asked for.

@@ -162,7 +162,7 @@ func (a *app) unlessHidden(g *graph.Graph, q *request, err error) error {
 			break
 		}
 	}
-	hiding := g.Inventory.Gaps
+	hiding := q.GapsIn(g)
 	for _, ref := range q.Refs {
 		if kind := names.KindOf(ref); kind != "" && len(g.Find(ref)) == 0 {
 			ofOtherKind := func(gap graph.Gap) bool { return gap.Kind != kind && gap.Kind != graph.WholeAccount }

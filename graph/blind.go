@@ -38,6 +38,17 @@ func (g *Graph) BlindSpots() []Gap {
 	return spots
 }
 
+// GapsAbout returns the inventory's gaps, for a question about some kinds. To whoever asks for a rare kind, its failed listing is a gap too.
+func (g *Graph) GapsAbout(kinds ...string) []Gap {
+	gaps := slices.Clip(g.Inventory.Gaps)
+	for _, spot := range g.Inventory.Blind {
+		if slices.Contains(kinds, spot.Kind) {
+			gaps = append(gaps, spot)
+		}
+	}
+	return gaps
+}
+
 // AddBlindSpots adds to a list the blind spots that it lacks.
 func AddBlindSpots(list []Gap, more []*Gap) []Gap {
 	for _, spot := range more {

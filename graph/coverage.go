@@ -65,6 +65,8 @@ func newCoverage(g *Graph) coverage {
 		touched := g.touchedBy(gap.place())
 		if gap.Detail {
 			touched = append(touched, gap.place())
+		} else {
+			s.addUnlistedText(g, gap)
 		}
 		for _, place := range touched {
 			s.blindOver[place] = append(s.blindOver[place], gap)
@@ -183,7 +185,7 @@ func (a Account) regionsOf(k *Kind) []string {
 
 // extentOf says how much of a resource's kind was listed where the resource would be.
 func (g *Graph) extentOf(key Key) extent {
-	if lookUp(g.coverage.failed, key.Place()) != nil || lookUp(g.coverage.blind, key.Place()) != nil {
+	if g.FailedListing(key) != nil {
 		return unlisted
 	}
 	return lookUp(g.coverage.listed, key.Place())
@@ -192,9 +194,14 @@ func (g *Graph) extentOf(key Key) extent {
 // GapFor returns the failed listing that could hide a resource, or nil.
 func (g *Graph) GapFor(key Key) *Gap { return lookUp(g.coverage.failed, key.Place()) }
 
+// FailedListing is GapFor that also returns the blind spot of a rare kind.
+func (g *Graph) FailedListing(key Key) *Gap {
+	return cmp.Or(g.GapFor(key), lookUp(g.coverage.blind, key.Place()))
+}
+
 // WhyUnlisted says why a resource that is not in the graph may still exist, or returns "".
 func (g *Graph) WhyUnlisted(key Key) string {
-	gap := cmp.Or(g.GapFor(key), lookUp(g.coverage.blind, key.Place()))
+	gap := g.FailedListing(key)
 	switch {
 	case gap != nil:
 		return gap.String()

@@ -149,7 +149,8 @@ func (s ownerSearch) unlistedLife(region Key) string {
 		if k.Global {
 			place.Region = Global
 		}
-		if (k.Live || k.Parks || k.Starter) && s.extentOf(place) != listedWhole {
+		blind := k.Rare && lookUp(s.coverage.blind, place) != nil
+		if (k.Live || k.Parks || k.Starter) && !blind && s.extentOf(place) != listedWhole {
 			why = fmt.Sprintf("its %s in %s could not all be seen", text.Plural(k.Noun), place.Region)
 			break
 		}

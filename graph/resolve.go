@@ -162,6 +162,9 @@ func (g *Graph) missing(n *Node, link *Link) {
 	}
 	place := g.placeOf(n, link.To)
 	gap, blind := g.GapFor(place), lookUp(g.coverage.blind, place)
+	if takes {
+		gap = g.FailedListing(place) // the member is known to exist, even if its kind is rare
+	}
 	switch {
 	case !above && !takes:
 	case gap != nil && !slices.Contains(n.Gaps, gap):

@@ -36,7 +36,8 @@ func TestARoleOfTheLastReleaseLacksOnlyEvidence(t *testing.T) {
 		for _, n := range g.Nodes {
 			unread := n.UnreadUsers(graph.ByItself{Node: n}.Stays)
 			unread = slices.DeleteFunc(unread, func(why string) bool { return !strings.Contains(why, "Denied") })
-			if n.Unread+n.TagsUnread != "" || len(unread) > 0 {
+			// A rare kind's own resource may be listed without its tags. It then stays, as it did when it had no kind.
+			if n.Unread+n.TagsUnread != "" && !n.Info.Rare || len(unread) > 0 {
 				t.Errorf("%s is held: %s%s%q", n.Title(), n.Unread, n.TagsUnread, unread)
 			}
 		}

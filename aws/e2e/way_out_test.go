@@ -166,8 +166,6 @@ func TestADeleteFirstRemovesWhatAWSWouldRefuseItFor(t *testing.T) {
 		writes  string
 		replies []string
 	}{
-		"an access point": {graph.Breakage, "DeleteAccessPoint DeleteBucket", []string{`{s3.ListBuckets: {Buckets: [{Name: subject}]}}`,
-			`{s3control.ListAccessPoints: {AccessPointList: [{Name: web, AccessPointArn: web}]}, when: subject}`}},
 		"a share": {graph.Breakage, "RevokeSnapshotAccess DeleteClusterSnapshot", []string{
 			`{redshift.DescribeClusterSnapshots: {Snapshots: [{SnapshotIdentifier: subject,
       AccountsWithRestoreAccess: [{AccountId: "111122223333"}]}]}}`}},

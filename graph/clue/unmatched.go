@@ -54,7 +54,7 @@ var (
 func withinAKind(ref string) bool {
 	a, _ := names.ParseARN(ref)
 	if a.Service == "s3" && a.Region != "" {
-		return false // an access point, whose first word only looks like a bucket
+		return a.Kind() != "" // the first word of a regional ARN only looks like a bucket
 	}
 	for a.Resource != "" {
 		if a.Kind() != "" {

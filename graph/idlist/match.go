@@ -168,13 +168,14 @@ func (f *finder) gapAt(at graph.Key) *graph.Gap {
 	case at.Kind == graph.Unsupported:
 		return because("no kind covers that type, so a scan does not see all of it")
 	case at.Kind != "" && f.WhyUnlisted(at) != "":
-		return cmp.Or(f.GapFor(at), because(f.WhyUnlisted(at)))
+		return cmp.Or(f.FailedListing(at), because(f.WhyUnlisted(at)))
 	}
-	for i, gap := range f.Inventory.Gaps {
+	gaps := f.GapsAbout(f.kinds...)
+	for i, gap := range gaps {
 		ofItsKind := at.Kind == "" && (len(f.kinds) == 0 || slices.Contains(f.kinds, gap.Kind))
 		near := gap.Account == at.Account && (gap.Region == at.Region || gap.Region == graph.Global)
 		if near && (ofItsKind && !gap.Detail || gap.Kind == graph.WholeAccount) {
-			return &f.Inventory.Gaps[i]
+			return &gaps[i]
 		}
 	}
 	return nil

@@ -26,6 +26,7 @@ type filterTerm struct {
 // asks records the words that act like selector flags (owner:x, is:orphan), so that they get the same reads and safety rules.
 type asks struct {
 	owners, vpcs                   []string
+	kindWords                      []KindWord
 	orphans, suspects, due, finals bool
 }
 
@@ -33,6 +34,7 @@ func (f Filter) asks() asks {
 	var all asks
 	for _, term := range f {
 		all.owners, all.vpcs = append(all.owners, term.owners...), append(all.vpcs, term.vpcs...)
+		all.kindWords = append(all.kindWords, term.kindWords...)
 		all.orphans, all.suspects = all.orphans || term.orphans, all.suspects || term.suspects
 		all.due, all.finals = all.due || term.due, all.finals || term.finals
 	}

@@ -36,6 +36,7 @@ func (r *filterReader) kind(value string) (match, error) {
 	default:
 		r.kinds = append(r.kinds, word)
 	}
+	r.asks.kindWords = append(r.asks.kindWords, word)
 	return word.match(), nil
 }
 

@@ -29,7 +29,8 @@ type KindWord struct {
 var commonWords = map[string]string{
 	"ec2": "instance", "vm": "instance", "ebs": "volume", "disk": "volume", "sg": "security-group", "eip": "elastic-ip",
 	"asg": "auto-scaling-group", "lambda": "lambda-function", "kms": "kms-key", "sns": "sns-topic", "eks": "eks-cluster",
-	"efs": "efs-file-system", "cloudfront": "cloudfront-distribution",
+	"efs": "efs-file-system", "cloudfront": "cloudfront-distribution", "s3": "s3-bucket", "dynamodb": "dynamodb-table",
+	"dax": "dax-cluster", "workspaces": "workspace",
 	"rds": "db-cluster db-instance", "db": "db-cluster db-instance", "database": "db-cluster db-instance",
 	"elb": "classic-load-balancer load-balancer", "lb": "classic-load-balancer load-balancer",
 }

@@ -253,7 +253,7 @@ func nearMisses(g *graph.Graph, s Selection, found Selected) []string {
 // indexes, since that API still lists the kind's tagged resources.
 func gapsHiding(g *graph.Graph, s Selection) []graph.Gap {
 	var gaps []graph.Gap
-	for _, gap := range g.Inventory.Gaps {
+	for _, gap := range s.GapsIn(g) {
 		if len(s.Kinds) > 0 && !slices.Contains(s.Kinds, gap.Kind) {
 			continue
 		}

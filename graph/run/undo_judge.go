@@ -213,7 +213,7 @@ func (u *undoPlanner) whyHomeless(n *graph.Node) string {
 		found := slices.DeleteFunc(slices.Clone(u.now.Names[link.To.ID]), func(other *graph.Node) bool { return !link.To.Matches(n, other) })
 		place := graph.Key{Account: n.Account, Region: cmp.Or(link.To.Region, n.Region), Kind: link.To.Kind}
 		switch {
-		case len(found) == 0 && u.now.GapFor(place) == nil:
+		case len(found) == 0 && u.now.FailedListing(place) == nil:
 			return text.Clean(fmt.Sprintf("it needs %s %s, which is gone", u.now.Kind(link.To.Kind).Noun, link.To.ID))
 		case len(found) > 0 && link.Relation == graph.PartOf:
 			u.changes[n] = append(u.changes[n], found[0])

@@ -13,20 +13,27 @@ var regionsWithout = map[string]string{
 		ap-southeast-4 ap-southeast-5 ap-southeast-6 ap-southeast-7 ca-central-1 ca-west-1 cn-north-1
 		cn-northwest-1 eu-central-2 eu-north-1 eu-south-1 eu-south-2 il-central-1 me-central-1
 		me-south-1 mx-central-1 sa-east-1 sa-west-1 us-gov-east-1 us-gov-west-1 us-west-1`,
-	"appsync":                  `ap-east-2 ap-southeast-6 mx-central-1 sa-west-1 us-gov-east-1 us-gov-west-1`,
-	"autoscaling":              `sa-west-1`,
-	"backup":                   `sa-west-1`,
-	"batch":                    `sa-west-1`,
-	"cloudcontrol":             `sa-west-1`,
-	"cloudformation":           `sa-west-1`,
-	"cloudfront":               `us-gov-east-1 us-gov-west-1`,
-	"cloudhsmv2":               `ap-east-2 ap-southeast-4 cn-north-1 cn-northwest-1 sa-west-1`,
-	"cloudtrail":               `sa-west-1`,
-	"codebuild":                `ap-east-2 ca-west-1 mx-central-1 sa-west-1`,
-	"codedeploy":               `sa-west-1`,
-	"cognitoidentityprovider":  `cn-north-1 cn-northwest-1 sa-west-1`,
+	"appsync":                 `ap-east-2 ap-southeast-6 mx-central-1 sa-west-1 us-gov-east-1 us-gov-west-1`,
+	"autoscaling":             `sa-west-1`,
+	"backup":                  `sa-west-1`,
+	"batch":                   `sa-west-1`,
+	"bedrock":                 `ap-east-1 cn-north-1 cn-northwest-1 sa-west-1`,
+	"cloudcontrol":            `sa-west-1`,
+	"cloudformation":          `sa-west-1`,
+	"cloudfront":              `us-gov-east-1 us-gov-west-1`,
+	"cloudhsmv2":              `ap-east-2 ap-southeast-4 cn-north-1 cn-northwest-1 sa-west-1`,
+	"cloudtrail":              `sa-west-1`,
+	"codebuild":               `ap-east-2 ca-west-1 mx-central-1 sa-west-1`,
+	"codedeploy":              `sa-west-1`,
+	"cognitoidentityprovider": `cn-north-1 cn-northwest-1 sa-west-1`,
+	"comprehend": `af-south-1 ap-east-1 ap-east-2 ap-northeast-3 ap-south-2 ap-southeast-3 ap-southeast-4
+		ap-southeast-5 ap-southeast-6 ap-southeast-7 ca-west-1 cn-north-1 cn-northwest-1 eu-central-2
+		eu-north-1 eu-south-1 eu-south-2 eu-west-3 il-central-1 me-central-1 me-south-1
+		mx-central-1 sa-east-1 sa-west-1 us-gov-east-1 us-west-1`,
 	"configservice":            `sa-west-1`,
+	"costexplorer":             `us-gov-east-1 us-gov-west-1`,
 	"databasemigrationservice": `sa-west-1`,
+	"dax":                      `me-central-1 me-south-1 sa-west-1`,
 	"directoryservice":         `ap-east-2 ap-southeast-6 sa-west-1`,
 	"efs":                      `sa-west-1`,
 	"elasticbeanstalk":         `ap-east-2 mx-central-1 sa-west-1`,
@@ -74,4 +81,7 @@ var regionsWithout = map[string]string{
 	"vpclattice": `ap-east-2 ap-southeast-6 ap-southeast-7 cn-north-1 cn-northwest-1 il-central-1 sa-west-1
 		us-gov-east-1 us-gov-west-1`,
 	"wafv2": `sa-west-1`,
+	"workspaces": `ap-east-1 ap-east-2 ap-northeast-3 ap-south-2 ap-southeast-3 ap-southeast-4 ap-southeast-6
+		ap-southeast-7 ca-west-1 cn-north-1 eu-central-2 eu-north-1 eu-south-1 eu-south-2
+		me-central-1 me-south-1 mx-central-1 sa-west-1 us-west-1`,
 }

@@ -23,6 +23,7 @@ var selectors = map[string]selector{
 	"cloudformation.DescribeStacks StackName":             oneOf("StackName", "StackId"),
 	"cloudwatchlogs.DescribeLogGroups LogGroupNamePrefix": {[]string{"LogGroupName"}, strings.HasPrefix},
 	"cognitoidentityprovider.DescribeUserPool UserPoolId": oneOf("Id"),
+	"dynamodb.ListBackups BackupType":                     {[]string{"BackupType"}, sameOrAll},
 	"ecs.DescribeClusters Clusters":                       oneOf("ClusterArn", "ClusterName"),
 	"ecs.DescribeContainerInstances ContainerInstances":   oneOf("ContainerInstanceArn"),
 	"ecs.DescribeServices Cluster":                        {[]string{"ClusterArn"}, arnOrName},
@@ -37,6 +38,8 @@ var selectors = map[string]selector{
 	"sagemaker.ListUserProfiles DomainIdEquals":           oneOf("DomainId"),
 	"vpclattice.GetService ServiceIdentifier":             oneOf("Id", "Arn"),
 }
+
+func sameOrAll(has, asked string) bool { return has == asked || asked == "ALL" }
 
 // arnOrName also takes the last part of a path, as web for service/app/web.
 func arnOrName(has, asked string) bool { return has == asked || strings.HasSuffix(has, "/"+asked) }

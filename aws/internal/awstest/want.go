@@ -130,7 +130,7 @@ func WritesNamed(a *sim.Account, name string) []sim.Call {
 // Conform checks every resource of a scan against what its kind declares.
 func (w *World) Conform(g *graph.Graph) {
 	w.T.Helper()
-	for _, gap := range g.Inventory.Gaps {
+	for _, gap := range slices.Concat(g.Inventory.Gaps, g.Inventory.Blind) {
 		w.T.Errorf("gap: %s", gap)
 	}
 	byKind := map[graph.Key][]*graph.Resource{}

@@ -156,7 +156,7 @@ func checkLinks(t *testing.T, k *kind.Handler, g *graph.Graph) {
 func checkAltered(t *testing.T, k *kind.Handler, all scans) {
 	name := k.Info().Name
 	for _, g := range []*graph.Graph{all.plain, all.tagged, all.paged, all.secret} {
-		for _, gap := range g.Inventory.Gaps {
+		for _, gap := range g.GapsAbout(name) {
 			if gap.Kind == name {
 				t.Errorf("gap: %s", gap)
 			}

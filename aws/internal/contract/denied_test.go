@@ -77,6 +77,14 @@ func denialRounds() [][]api.Operation {
 	return rounds
 }
 
+// failuresOf returns the list in which a kind's failed listing belongs.
+func failuresOf(inv graph.Inventory, name string) []graph.Gap {
+	if kind.Named(name).Info().Rare {
+		return inv.Blind
+	}
+	return inv.Gaps
+}
+
 // checkDenied scans with some calls answered by refuse, and wants each kind that lists with one of them to have a gap.
 func checkDenied(m *Modelled, denied []api.Operation, refuse func(out any) error) []error {
 	var made sync.Map
@@ -105,7 +113,7 @@ func checkDenied(m *Modelled, denied []api.Operation, refuse func(out any) error
 				faults = append(faults, fmt.Errorf("the fixture of %s never leads a scan to call %s", name, call.Name))
 			case slices.Contains(listed, name):
 				faults = append(faults, fmt.Errorf("with %s denied, a scan takes %s as listed", call.Name, name))
-			case !slices.ContainsFunc(inv.Gaps, names):
+			case !slices.ContainsFunc(failuresOf(inv, name), names):
 				faults = append(faults, fmt.Errorf("with %s denied, a scan does not say that %s lacks %s", call.Name, name, call.Action()))
 			}
 		}

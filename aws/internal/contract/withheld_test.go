@@ -61,6 +61,7 @@ var reviewedFailures = map[string]string{
 	"fsx.DataRepositoryConfiguration.FailureDetails":                    ownState,
 	"fsx.FileSystem.FailureDetails":                                     ownState,
 	"mwaa.LastUpdate.Error":                                             ownState,
+	"workspaces.Workspace.ErrorCode":                                    ownState,
 	"route53.HostedZoneFeatures.FailureReasons":                         ownState,
 	"route53resolver.ResolverQueryLogConfigAssociation.Error":           ownState,
 }

@@ -59,10 +59,10 @@ func (a *Asking) placeOf(name string) graph.Key {
 	return place
 }
 
-// Failed reports whether the scan has a gap for a kind in this region. A question need not report that again.
+// Failed reports whether the scan failed to list a kind in this region. A question need not report that again.
 func (a *Asking) Failed(name ref.Kind) bool {
 	place := a.placeOf(name.String())
-	return slices.ContainsFunc(a.Inventory.Gaps, func(gap graph.Gap) bool {
+	return slices.ContainsFunc(slices.Concat(a.Inventory.Gaps, a.Inventory.Blind), func(gap graph.Gap) bool {
 		return !gap.Detail && gap.Account == place.Account && gap.Region == place.Region && gap.Kind == place.Kind
 	})
 }
@@ -122,10 +122,11 @@ var (
 
 func glanceAtOtherKinds(a *Asking) error {
 	unlisted := val.Where(Names(), func(name string) bool {
-		// An attachment tells only of its two ends, and a backup of where it came from.
+		// An attachment tells only of its two ends, and a backup of where it came from. A rare kind has next to no free text,
+		// and a look lists it if it declares a link to a subject.
 		info := Named(name).info
 		here := info.Global == (a.Region == graph.Global)
-		return here && !info.Attachment && !info.Backup && !a.settled[a.placeOf(name)] && !a.Failed(ref.Kind(name))
+		return here && !info.Attachment && !info.Backup && !info.Rare && !a.settled[a.placeOf(name)] && !a.Failed(ref.Kind(name))
 	})
 	a.NothingToAsk(true) // an explanation says in any case that descriptions are searched
 	var glancing sync.WaitGroup

@@ -116,11 +116,24 @@ type Maker struct {
 	// Description matches the interface's description. Its capture group is the owner's id or alias; without a group, see Draft.MayBeIn.
 	Description *regexp.Regexp
 	Linger      time.Duration // how long an interface typically outlasts its owner
+	// Tentative means that the interface is the kind's only if the owner is found. Otherwise its service holds it, with a way out.
+	Tentative bool
+	ByAddress bool // the owner has the alias ref.AddressIn
 }
 
 // Makes declares one sort of interface. Most services delete their interfaces with the owner; give those a linger of a second.
 func Makes(description string, linger time.Duration) []Maker {
-	return []Maker{{regexp.MustCompile(description), linger}}
+	return []Maker{{Description: regexp.MustCompile(description), Linger: linger}}
+}
+
+// MayMake is Makes for a description that the service also gives to other interfaces, or for a rare kind, which may be a blind spot.
+func MayMake(description string, linger time.Duration) []Maker {
+	return []Maker{{Description: regexp.MustCompile(description), Linger: linger, Tentative: true}}
+}
+
+// MayMakeAtAddress is MayMake for a kind whose description has the private address of its interface.
+func MayMakeAtAddress(description string, linger time.Duration) []Maker {
+	return []Maker{{Description: regexp.MustCompile(description), Linger: linger, Tentative: true, ByAddress: true}}
 }
 
 // MayBeIn claims interfaces whose description names no owner, by their subnet and security groups.
@@ -137,22 +150,25 @@ type madeBy struct {
 
 // Owner is a resource that may own an interface.
 type Owner struct {
-	Kind   ref.Kind
-	ID     string
-	Linger time.Duration
+	Kind      ref.Kind
+	ID        string
+	Linger    time.Duration
+	Tentative bool
 }
 
-// OwnersOf returns an interface's possible owners, given its description and its ref.PlacedIn.
-func OwnersOf(description, place string) []Owner {
+// OwnersOf returns an interface's possible owners, given its description, its ref.PlacedIn and its ref.AddressIn.
+func OwnersOf(description, place, address string) []Owner {
 	var owners []Owner
 	for _, maker := range derivation().makers {
 		match := maker.Description.FindStringSubmatch(description)
 		if match == nil {
 			continue
 		}
-		owner := Owner{ref.Kind(maker.kind), place, maker.Linger}
+		owner := Owner{ref.Kind(maker.kind), place, maker.Linger, maker.Tentative}
 		if len(match) > 1 {
 			owner.ID = match[1]
+		} else if maker.ByAddress {
+			owner.ID = address
 		}
 		owners = append(owners, owner)
 	}

@@ -12,13 +12,24 @@ var rolls sync.Map
 // Vanished reports whether a resource of the look's region is known not to exist, such as the source of a backup.
 // It is false if its kind could not be listed in full. In a scan it makes no call, since that lists every kind.
 func Vanished(l *Look, of ref.Kind, id string) bool {
+	found, sure := lookUp(l, of, id)
+	return sure && !found
+}
+
+// Exists reports whether a resource of the look's region is listed, by its id, its ARN or an alias. Like Vanished, it costs a scan no call.
+func Exists(l *Look, of ref.Kind, id string) bool {
+	found, _ := lookUp(l, of, id)
+	return found
+}
+
+func lookUp(l *Look, of ref.Kind, id string) (found, sure bool) {
 	k := Named(of.String())
 	if k == nil || id == "" || k.list.near {
-		return false
+		return false, false
 	}
 	roll, _ := rolls.LoadOrStore(of, newOrigin(k.roll))
 	known, err := roll.(*Origin).get(l)
-	return err == nil && !(*known[0].(*map[string]bool))[id]
+	return (*known[0].(*map[string]bool))[id], err == nil
 }
 
 func (k *Handler) roll(l *Look) ([]item, error) {

@@ -32,6 +32,14 @@ func WaitFor(advice string, longest time.Duration) WayOut {
 	return WayOut{advice: advice, wait: longest}
 }
 
+// WaitUntil is the way out of a commitment. end may be zero, if AWS does not give it.
+func WaitUntil(end time.Time) WayOut {
+	if end.IsZero() {
+		return ByHand("wait until it ends")
+	}
+	return ByHand("wait until " + end.UTC().Format("2006-01-02 15:04 MST"))
+}
+
 // ByHand is the way out if no command and no wait can be given, as when another account must act.
 func ByHand(advice string) WayOut { return WayOut{advice: advice} }
 
@@ -52,6 +60,12 @@ func (w WayOut) Then(advice string) WayOut {
 func (d *Draft) HeldBy(id, sort, reason string, out WayOut, makers ...ref.Kind) {
 	d.Holders = append(d.Holders, graph.Holder{ID: id, Kind: sort, Reason: reason, WayOut: out.From(d.Site),
 		Makers: val.Map(makers, ref.Kind.String)})
+}
+
+// HeldByBackup holds a backup that AWS Backup made. Its own service refuses to delete it.
+func (d *Draft) HeldByBackup() {
+	d.HeldBy("AWS Backup", "service", "it is a recovery point of AWS Backup",
+		ByHand("delete that recovery point instead, which unsnarl list --kind recovery-point shows, and AWS Backup removes it"))
 }
 
 // HeldIfDenied holds a resource whose own policy denies one of some actions to everyone. removal is the input that deletes the policy.

@@ -53,8 +53,11 @@ func Database(class, engine string) (float64, bool) {
 	return monthly(machine{"rds", class, engine})
 }
 
+// Host is for a dedicated host of an instance family, such as m5.
+func Host(family string) (float64, bool) { return Node("host", family) }
+
 // Cache is for one ElastiCache node.
 func Cache(nodeType string) (float64, bool) { return Node("elasticache", nodeType) }
 
-// Node is for one machine of a service, named as in an IAM action: es, kafka, redshift, sagemaker, mq, dms or memorydb.
+// Node is for one machine of a service, named as in an IAM action: es, kafka, redshift, sagemaker, mq, dms, dax or memorydb.
 func Node(service, nodeType string) (float64, bool) { return monthly(machine{service, nodeType, ""}) }

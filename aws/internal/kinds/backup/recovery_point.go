@@ -58,6 +58,9 @@ var _ = kind.Register(kind.Spec[point]{
 		kind.Manages(ref.Image, "RecoveryPointArn", storedAs("ec2", "image/")),
 		kind.Manages(ref.DBSnapshot, "RecoveryPointArn", storedAs("rds", "snapshot:")),
 		kind.Manages(ref.DBClusterSnapshot, "RecoveryPointArn", storedAs("rds", "cluster-snapshot:")),
+		kind.Manages(ref.DynamoDBBackup, "RecoveryPointArn", func(p point) []string {
+			return val.One(val.When(p.storedIn() == "dynamodb", val.Str(p.RecoveryPointArn)))
+		}),
 	),
 	Delete: kind.Do((*backup.Client).DeleteRecoveryPoint, func(p point) *backup.DeleteRecoveryPointInput {
 		return &backup.DeleteRecoveryPointInput{BackupVaultName: p.BackupVaultName, RecoveryPointArn: p.RecoveryPointArn}

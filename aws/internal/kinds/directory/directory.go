@@ -74,7 +74,7 @@ func describe(d *kind.Draft, a directory) {
 		remove := kind.CLI(&directoryservice.RemoveRegionInput{DirectoryId: a.DirectoryId}).At(region)
 		d.HeldBy(region, "region", "it has a replica in "+region, kind.Run("remove the replica", remove).Taking(time.Hour))
 	}
-	d.Note("AWS refuses while an application such as WorkSpaces, RDS or FSx is enabled for it")
+	d.Note("AWS refuses while an application such as RDS or FSx is enabled for it")
 }
 
 // place returns the directory's VPC, subnets and security group, from ConnectSettings or VpcSettings according to its type.

@@ -10,9 +10,10 @@ import (
 )
 
 var _ = api.Register(api.Service{
-	IAM:   "dynamodb",
-	CLI:   "dynamodb",
-	Calls: api.Limit{Burst: 20, Refill: 10},
+	IAM:     "dynamodb",
+	CLI:     "dynamodb",
+	Calls:   api.Limit{Burst: 20, Refill: 10},
+	Tighter: map[string]api.Limit{"ListBackups": {Burst: 5, Refill: 5}},
 	Implied: map[string][]string{
 		"RestoreTableFromBackup": {"dynamodb:BatchWriteItem", "dynamodb:DeleteItem", "dynamodb:GetItem", "dynamodb:PutItem",
 			"dynamodb:Query", "dynamodb:Scan", "dynamodb:UpdateItem", "kms:CreateGrant", "kms:Decrypt", "kms:DescribeKey"},

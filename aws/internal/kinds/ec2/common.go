@@ -118,8 +118,7 @@ func holdIfOperated(d *kind.Draft, operator *types.OperatorResponse) {
 func holdIfBackup(d *kind.Draft) {
 	_, made := d.Tags["aws:backup:source-resource"]
 	if made {
-		d.HeldBy("AWS Backup", "service", "it is a recovery point of AWS Backup",
-			kind.ByHand("delete that recovery point instead, which unsnarl list --kind recovery-point shows, and AWS Backup removes it"))
+		d.HeldByBackup()
 	}
 }
 

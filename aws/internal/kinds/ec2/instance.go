@@ -75,6 +75,7 @@ var _ = kind.Register(kind.Spec[instance]{
 		kind.Uses(ref.KeyPair, "KeyName", "{a} was launched with {b}", func(i instance) []string { return val.Strs(i.KeyName) }),
 		kind.Blocks(ref.PlacementGroup, "Placement.GroupName", "{a} is in {b}",
 			func(i instance) []string { return val.Strs(val.Of(i.Placement).GroupName) }, kind.Code(placementInUse)),
+		capacityLinks,
 		kind.Uses(ref.InstanceProfile, "IamInstanceProfile", "{a} gets its credentials from {b}",
 			func(i instance) []string { return []string{i.profile()} }),
 		// AWS would allow removing the role from the profile, but the instance would lose its credentials.

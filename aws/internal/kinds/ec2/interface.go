@@ -19,14 +19,22 @@ type networkInterface struct {
 	types.NetworkInterface
 	// AssociatePublicIpAddress says whether it gets a public address as an instance's first interface.
 	AssociatePublicIpAddress *bool
+	// OwnerFound confirms an owner that its description only suggests; see kind.Maker.Tentative.
+	OwnerFound bool
 	inbound
 }
 
 var interfaceListing = kind.List[types.NetworkInterface]((*ec2.Client).DescribeNetworkInterfaces,
 	&ec2.DescribeNetworkInterfacesInput{MaxResults: page, IncludeManagedResources: new(true)})
 
-var interfaces = kind.Convert(interfaceListing, func(n types.NetworkInterface) networkInterface {
-	return networkInterface{NetworkInterface: n}
+var interfaces = kind.Derive(interfaceListing, func(l *kind.Look, all []types.NetworkInterface) []networkInterface {
+	return val.Map(all, func(listed types.NetworkInterface) networkInterface {
+		n := networkInterface{NetworkInterface: listed}
+		n.OwnerFound = n.Status != types.NetworkInterfaceStatusAvailable && slices.ContainsFunc(n.possibleOwners(), func(owner kind.Owner) bool {
+			return owner.Tentative && kind.Exists(l, owner.Kind, owner.ID)
+		})
+		return n
+	})
 })
 
 var _ = kind.Register(kind.Spec[networkInterface]{
@@ -163,10 +171,14 @@ func linkToOwners(_ *kind.Draft, n networkInterface, shape kind.Shape) []graph.L
 }
 
 func (n networkInterface) owners() []kind.Owner {
+	return val.Where(n.possibleOwners(), func(owner kind.Owner) bool { return !owner.Tentative || n.OwnerFound })
+}
+
+func (n networkInterface) possibleOwners() []kind.Owner {
 	if val.Str(n.Description) == "" {
 		return nil
 	}
-	return kind.OwnersOf(val.Str(n.Description), n.place())
+	return kind.OwnersOf(val.Str(n.Description), n.place(), ref.AddressIn(val.Str(n.SubnetId), val.Str(n.PrivateIpAddress)))
 }
 
 func (n networkInterface) searchDomain() []string {

@@ -152,6 +152,10 @@ var launchLinks = kind.All(
 	launches(ref.PlacementGroup, func(l launchData) []string {
 		return val.Strs(val.Of(l.Placement).GroupName, val.Of(l.Placement).GroupId)
 	}),
+	launches(ref.DedicatedHost, func(l launchData) []string { return val.Strs(val.Of(l.Placement).HostId) }),
+	launches(ref.CapacityReservation, func(l launchData) []string {
+		return val.Strs(val.Of(val.Of(l.CapacityReservationSpecification).CapacityReservationTarget).CapacityReservationId)
+	}),
 	launches(ref.SecurityGroup, func(l launchData) []string {
 		return append(val.Map(l.SecurityGroups, ref.GroupNamed), l.SecurityGroupIds...)
 	}),

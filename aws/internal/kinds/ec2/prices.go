@@ -52,7 +52,7 @@ func (s snapshot) price() kind.Cost {
 
 // price is the Linux on-demand price. The cost of a licence, such as for Windows, is reported as unknown.
 func (i instance) price() kind.Cost {
-	if i.state() == types.InstanceStateNameStopped {
+	if i.state() == types.InstanceStateNameStopped || i.onHost() {
 		return kind.Cost{}
 	}
 	usd, known := price.Instance(string(i.InstanceType))

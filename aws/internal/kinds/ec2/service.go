@@ -34,4 +34,4 @@ var _ = api.Register(api.Service{
 		"DeleteVpcEndpoints":                     {Burst: 4, Refill: 0.3},
 		"DeleteVpcEndpointServiceConfigurations": {Burst: 10, Refill: 1},
 	},
-}, ec2.NewFromConfig)
+}, ec2.NewFromConfig, datedHosts)

@@ -18,6 +18,8 @@ var _ = api.Register(api.Service{
 		"SchedulerTransitioningException": graph.ErrInUse,
 		"ConcurrentModificationException": graph.ErrInUse,
 	},
+	// A region without dev endpoints answers their listing with one of these.
+	Worded: map[string]error{"Operation is not supported": api.ErrNotOffered, "operation is currently disabled": api.ErrNotOffered},
 	// Reading the tags of a connection or a database needs permission to get it. glue:GetConnection also exposes a connection's password.
 	Implied: map[string][]string{"GetTags": {"glue:GetConnection", "glue:GetDatabase"}},
 	Sparse:  true,

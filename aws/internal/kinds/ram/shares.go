@@ -25,8 +25,9 @@ var _ = kind.RegisterQuestion(kind.Question{What: what, Where: kind.InItsRegion,
 	Calls: []api.Op{api.For((*ram.Client).ListResources)}})
 
 // shareable lists the ARNs that RAM is known to share, as "service" or "service:type". Only those are in doubt if it cannot be asked.
-var shareable = strings.Fields(`acm-pca apigateway appsync backup cloudhsm codebuild ec2:placement-group ec2:prefix-list ec2:security-group
-	ec2:subnet ec2:transit-gateway glue network-firewall rds:cluster route53resolver sagemaker servicediscovery ssm vpc-lattice`)
+var shareable = strings.Fields(`acm-pca apigateway appsync backup cloudhsm codebuild ec2:capacity-reservation ec2:dedicated-host
+	ec2:placement-group ec2:prefix-list ec2:security-group ec2:subnet ec2:transit-gateway glue network-firewall rds:cluster route53resolver
+	sagemaker servicediscovery ssm vpc-lattice`)
 
 func isShareable(r *graph.Resource) bool {
 	arn, _ := names.ParseARN(r.ARN)

@@ -45,7 +45,7 @@ var _ = kind.Register(kind.Spec[bucket]{
 	Kind: graph.Kind{Name: "s3-bucket", Noun: "bucket", Supports: true, AssumesAs: "s3", NamedInText: true, Indexed: true,
 		Reversal: graph.SettingsOnly,
 		Redated:  true,
-		Differs:  []string{"Contents", "Seen", "Bytes", "Sized", "Standard", "Untagged", "AccountId"}},
+		Differs:  []string{"Contents", "Seen", "Bytes", "Sized", "Standard"}},
 	Known: kind.Known{ARNs: "s3:*", Terraform: "aws_s3_bucket", Stack: "AWS::S3::Bucket", Words: "bucket"},
 	List:  buckets,
 	Find:  kind.FindWith(findBuckets),
@@ -91,6 +91,7 @@ var _ = kind.Register(kind.Spec[bucket]{
 				return val.Str(val.Of(val.Of(r.Destination).EncryptionConfiguration).ReplicaKmsKeyID)
 			})
 		}),
+		blockedByAccessPoints,
 		kind.NamesPrincipals("GetBucketPolicy", func(b bucket) []*string { return []*string{b.Guards.Policy} }),
 		kind.RunsUnder("GetBucketReplication", func(b bucket) []string { return val.One(val.Of(b.Replication).Role) }),
 	),
@@ -99,7 +100,7 @@ var _ = kind.Register(kind.Spec[bucket]{
 	UsedSince: kind.NewWitness(writtenSince, api.For((*s3.Client).ListObjectVersions)),
 	Inside:    insideBucket,
 	Unprotect: liftDenial,
-	Delete:    kind.Writes(deleteAccessPoints, kind.NewWrite(removeBucket, bucketScript, deleteObjects, deleteObject, deleteBucket)),
+	Delete:    kind.NewWrite(removeBucket, bucketScript, deleteObjects, deleteObject, deleteBucket),
 	Restore:   restoreBucket,
 	Mend:      kind.Mend[bucket]{Loses: "some of its objects", Protect: denyAgain},
 	Retag:     kind.RetagBy(retagBucket, tagCalls...),

@@ -15,9 +15,6 @@ type guards struct {
 	MFADelete    bool
 	Policy       *string
 	AccessPoints []string
-	AccountId    *string // of the access points
-	// Untagged has those of the access points that are known to have no tag, and so no keep.
-	Untagged []string
 }
 
 var readPolicy = kind.Get((*s3.Client).GetBucketPolicy, about[s3.GetBucketPolicyInput], func(b *bucket, out *s3.GetBucketPolicyOutput) {

@@ -31,6 +31,7 @@ replies:
   - ListBackups:
       BackupSummaries:
         - {BackupName: final, BackupStatus: AVAILABLE, BackupArn: "arn:aws:dynamodb:us-east-1:123456789012:table/app-table/backup/1"}
+    when: app-table
   - GetResourcePolicy:
       Policy: '{"Statement": [{"Effect": "Deny", "Action": "*", "Principal": {"AWS": "arn:aws:iam::123456789012:role/app"}}]}'
     when: app-table

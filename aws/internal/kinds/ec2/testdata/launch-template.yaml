@@ -14,7 +14,8 @@ replies:
             ImageId: ami-00000001
             KeyName: app
             IamInstanceProfile: {Name: app}
-            Placement: {GroupName: app}
+            Placement: {GroupName: app, HostId: h-00000001}
+            CapacityReservationSpecification: {CapacityReservationTarget: {CapacityReservationId: cr-00000001}}
             SecurityGroupIds: [sg-00000001]
             NetworkInterfaces: [{SubnetId: subnet-00000001, Groups: [sg-00000001]}, {NetworkInterfaceId: eni-00000001}]
             BlockDeviceMappings: [{Ebs: {SnapshotId: snap-00000001, KmsKeyId: 11111111-1111-1111-1111-111111111111}}]
