@@ -54,7 +54,9 @@ func (run *Run) awaitPart(ctx context.Context, s *plan.Step, n *graph.Node, plan
 		if planned {
 			say("waits for " + n.Title() + " to go")
 		}
-		return item.ReplacedBy(r) || !r.Fixed && !r.Deleting && waited >= grace
+		// Once its parent has gone, an interface may show only which service still holds it.
+		fixed := r.Fixed || n.Fixed && len(r.Holders) > 0
+		return item.ReplacedBy(r) || !fixed && !r.Deleting && waited >= grace
 	})
 	switch {
 	case errors.Is(err, errDeadline):

@@ -3,8 +3,8 @@ replies:
   - ListBackups:
       BackupSummaries:
         - BackupName: before-migration
-          BackupArn: arn:aws:dynamodb:us-east-1:123456789012:table/old-orders/backup/01700000000000-a1b2c3d4
-          TableName: old-orders
+          BackupArn: arn:aws:dynamodb:us-east-1:123456789012:table/legacy-orders/backup/01700000000000-a1b2c3d4
+          TableName: legacy-orders
           BackupStatus: AVAILABLE
           BackupType: USER
           BackupSizeBytes: 10737418240

@@ -1,5 +1,5 @@
 delete:
-  DisableFastSnapshotRestores: {by: [SnapshotId, AvailabilityZone], also: [SourceSnapshotIds], why: it is a setting of a snapshot in a zone}
+  DisableFastSnapshotRestores: {by: [SnapshotId, AvailabilityZone], why: it is a setting of a snapshot in a zone}
 replies:
   - DescribeFastSnapshotRestores:
       FastSnapshotRestores:
