@@ -33,7 +33,7 @@ func (s *server) mendNow(operation string, repair func(reply []byte) []byte) {
 
 var (
 	readOperation = regexp.MustCompile(`^(Describe|List|Get|Lookup)`)
-	rootElement   = regexp.MustCompile(`<(/?)\w+(?:Response|ServiceConfigurations?Result)\b`)
+	rootElement   = regexp.MustCompile(`<(/?)\w+(?:Response|ServiceConfigurations?Result|HostsResult)\b`)
 )
 
 // proxy answers the listings that moto lacks as empty, which they are: no test can create what they list.
@@ -46,6 +46,7 @@ func (s *server) proxy() http.Handler {
 		action := form.Get("Action")
 		jsonTarget := r.Header.Get("X-Amz-Target")
 		operation := cmp.Or(action, jsonTarget[strings.LastIndex(jsonTarget, ".")+1:], r.Method+" "+r.URL.Path)
+		aimAtAccessPoints(r)
 		reply := httptest.NewRecorder()
 		s.mu.Lock()
 		httputil.NewSingleHostReverseProxy(target).ServeHTTP(reply, r)
@@ -77,4 +78,14 @@ func (s *server) proxy() http.Handler {
 		w.WriteHeader(reply.Code)
 		_, _ = w.Write(text)
 	})
+}
+
+// aimAtAccessPoints mends a request to S3 Control. moto reads the account from the host name, and cannot route an ARN that has a slash.
+func aimAtAccessPoints(r *http.Request) {
+	account := r.Header.Get("X-Amz-Account-Id")
+	if account == "" {
+		return
+	}
+	r.Host = account + "." + r.Host
+	r.URL.Path, r.URL.RawPath = strings.Replace(r.URL.Path, ":accesspoint/", ":accesspoint%2F", 1), ""
 }

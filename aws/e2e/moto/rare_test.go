@@ -57,7 +57,7 @@ func TestIdleClusterAndEndpoints(t *testing.T) {
 	g := w.Scan()
 	w.Conform(g)
 	for _, name := range []string{"hot-items", "triage", "scratch"} {
-		w.WantUsed(w.Find(g, role), name)
+		w.WantUsed(w.Find(g, role), w.Find(g, name).Title())
 		if n := w.Find(g, name); n.Monthly < 80 || n.Unpriced {
 			t.Errorf("%s costs $%v", name, n.Monthly)
 		}

@@ -46,7 +46,7 @@ var _ = kind.Register(kind.Spec[directory]{
 			kind.Code(kind.DependencyViolation)),
 		kind.Manages(ref.SecurityGroup, "SecurityGroupId", func(a directory) []string { return val.Strs(a.place().SecurityGroupId) }),
 	),
-	Makes: kind.Makes(`^AWS created network interface for directory (d-\w+)`, time.Second),
+	Makes: kind.Makes(`^AWS created network interface for (?:directory )?(d-\w+)`, time.Second),
 	Delete: kind.Do((*directoryservice.Client).DeleteDirectory, func(a directory) *directoryservice.DeleteDirectoryInput {
 		return &directoryservice.DeleteDirectoryInput{DirectoryId: a.DirectoryId}
 	}),

@@ -63,7 +63,9 @@ var _ = kind.Register(kind.Spec[networkInterface]{
 		kind.Public("Association.PublicIp", networkInterface.public),
 		heldAs(unattached,
 			kind.UsedBy(ref.Instance, "Description", "{a} keeps {b} for its pods", func(n networkInterface) []string { return []string{n.node()} }),
-			kind.UsedBy(ref.OpenSearchDomain, "Description", "{a} keeps {b} for its next deployment", networkInterface.searchDomain)),
+			kind.UsedBy(ref.OpenSearchDomain, "Description", "{a} keeps {b} for its next deployment", networkInterface.searchDomain),
+			// Directory Service deletes its interfaces with the directory, attached or not.
+			kind.PartOf(ref.Directory, "Description", networkInterface.directory)),
 		heldAs(byService, kind.Custom(kind.Shape{Link: partOfService, Reach: kind.ToMakers}, linkToOwners)),
 		heldAs(byPod, kind.GoesWith(ref.FargateProfile, "SubnetId", time.Minute,
 			func(n networkInterface) []string { return []string{ref.PodsIn(val.Str(n.SubnetId))} })),
@@ -181,9 +183,13 @@ func (n networkInterface) possibleOwners() []kind.Owner {
 	return kind.OwnersOf(val.Str(n.Description), n.place(), ref.AddressIn(val.Str(n.SubnetId), val.Str(n.PrivateIpAddress)))
 }
 
-func (n networkInterface) searchDomain() []string {
-	domains := val.Where(n.owners(), func(owner kind.Owner) bool { return owner.Kind == ref.OpenSearchDomain })
-	return val.Map(domains, func(owner kind.Owner) string { return owner.ID })
+func (n networkInterface) searchDomain() []string { return n.ownersOfKind(ref.OpenSearchDomain) }
+
+func (n networkInterface) directory() []string { return n.ownersOfKind(ref.Directory) }
+
+func (n networkInterface) ownersOfKind(of ref.Kind) []string {
+	found := val.Where(n.owners(), func(owner kind.Owner) bool { return owner.Kind == of })
+	return val.Map(found, func(owner kind.Owner) string { return owner.ID })
 }
 
 // addresses returns its private, public and IPv6 addresses. It may repeat one.

@@ -1,3 +1,4 @@
+moto: true
 replies:
   - DescribeDirectories:
       DirectoryDescriptions:

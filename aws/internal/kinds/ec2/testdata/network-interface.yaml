@@ -26,6 +26,10 @@ replies:
         - {NetworkInterfaceId: eni-00000006, <<: *place, RequesterManaged: true, Description: ES search, Status: available}
         - {NetworkInterfaceId: eni-00000007, <<: *place, RequesterManaged: true, Description: fargate-ip-10-0-1-7}
         - {NetworkInterfaceId: eni-00000008, <<: *place, RequesterManaged: true, InterfaceType: api_gateway_managed}
+        - NetworkInterfaceId: eni-0000000d
+          <<: *place
+          Status: available
+          Description: AWS created network interface for directory d-9000000001
         - NetworkInterfaceId: eni-00000009
           <<: *place
           InterfaceType: branch
