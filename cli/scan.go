@@ -171,6 +171,9 @@ func (a *app) unlessHidden(g *graph.Graph, q *request, err error) error {
 		}
 	}
 	if len(hiding) == 0 {
+		if blind := g.Inventory.Blind; len(blind) > 0 && slices.ContainsFunc(q.Refs, func(ref string) bool { return names.KindOf(ref) == "" }) {
+			a.notef("Blind spot: %s.", graph.BlindLine(blind))
+		}
 		return err
 	}
 	a.sayf("unsnarl: %s, but a gap could hide it.", err)

@@ -13,7 +13,7 @@ import (
 
 var _ = api.Register(api.Service{
 	IAM: "workspaces", CLI: "workspaces", Sparse: true,
-	Calls: api.Limit{Burst: 10, Refill: 2},
+	Calls: api.Limit{Burst: 10, Refill: 5},
 	// WorkSpaces leaves the directory, and deletes its own security group, with the caller's permissions.
 	Implied: map[string][]string{"DeregisterWorkspaceDirectory": {"ds:UnauthorizeApplication", "ec2:DeleteSecurityGroup"}},
 }, workspaces.NewFromConfig)

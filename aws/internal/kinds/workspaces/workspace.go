@@ -2,11 +2,13 @@ package workspaces
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/workspaces"
 	"github.com/aws/aws-sdk-go-v2/service/workspaces/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
@@ -18,14 +20,9 @@ type workspace = types.Workspace
 var _ = kind.Register(kind.Spec[workspace]{
 	Kind: graph.Kind{Name: "workspace", Noun: "WorkSpace", Verb: "terminate", Rare: true, Live: true, Indexed: true, Interfaces: true,
 		Wait: 3 * time.Minute, Deadline: time.Hour},
-	Known: kind.Known{ARNs: "workspaces:workspace", Terraform: "aws_workspaces_workspace", Stack: "AWS::WorkSpaces::Workspace"},
-	List:  kind.List[workspace]((*workspaces.Client).DescribeWorkspaces, &workspaces.DescribeWorkspacesInput{}),
-	// A page holds only 25, so a poll asks by id.
-	Find: kind.Ask((*workspaces.Client).DescribeWorkspaces,
-		func(w workspace) *workspaces.DescribeWorkspacesInput {
-			return &workspaces.DescribeWorkspacesInput{WorkspaceIds: val.One(w.WorkspaceId)}
-		},
-		func(_ workspace, out *workspaces.DescribeWorkspacesOutput) []workspace { return out.Workspaces }),
+	Known:    kind.Known{ARNs: "workspaces:workspace", Terraform: "aws_workspaces_workspace", Stack: "AWS::WorkSpaces::Workspace"},
+	List:     kind.List[workspace]((*workspaces.Client).DescribeWorkspaces, &workspaces.DescribeWorkspacesInput{}),
+	Find:     kind.FindWith(findWorkspaces),
 	Tags:     tags,
 	Describe: describeWorkspace,
 	Price:    workspacePrice,
@@ -54,6 +51,15 @@ var _ = kind.Register(kind.Spec[workspace]{
 	Retag: retag,
 	Watch: "workspaces describe-workspaces --workspace-ids {id} --query Workspaces[?State!='TERMINATED'].WorkspaceId",
 })
+
+// findWorkspaces asks by id, since a listing's page holds only 25.
+func findWorkspaces(l *kind.Look, known []workspace) ([]workspace, error) {
+	ids := val.Map(known, func(w workspace) string { return val.Str(w.WorkspaceId) })
+	return api.Gather(slices.Collect(slices.Chunk(ids, 25)), func(batch []string) ([]workspace, error) {
+		in := &workspaces.DescribeWorkspacesInput{WorkspaceIds: batch}
+		return kind.Rows[workspace](l.Ctx, l.Site, (*workspaces.Client).DescribeWorkspaces, in)
+	})
+}
 
 func describeWorkspace(d *kind.Draft, w workspace) {
 	d.Is(w.WorkspaceId, "workspaces", "workspace/")

@@ -1,5 +1,3 @@
-delete:
-  DisableFastSnapshotRestores: {by: [SnapshotId, AvailabilityZone], why: it is a setting of a snapshot in a zone}
 replies:
   - DescribeFastSnapshotRestores:
       FastSnapshotRestores:
