@@ -38,7 +38,7 @@ func (g *Graph) BlindSpots() []Gap {
 	return spots
 }
 
-// GapsAbout returns the inventory's gaps, for a question about some kinds. To whoever asks for a rare kind, its failed listing is a gap too.
+// GapsAbout returns the inventory's gaps, for a question about some kinds. To whoever asks for a rare kind, its blind spot is a gap too.
 func (g *Graph) GapsAbout(kinds ...string) []Gap {
 	gaps := slices.Clip(g.Inventory.Gaps)
 	for _, spot := range g.Inventory.Blind {

@@ -55,9 +55,9 @@ func modelOf(t throughput) string { return val.Tail(val.Str(t.FoundationModelArn
 
 // unitHourly is the price of one model unit with no commitment, by the start of a model's id. None has been checked,
 // and AWS publishes none for most models.
-var unitHourly = map[string]float64{"amazon.nova-micro": 60.5, "amazon.nova-lite": 60.5, "amazon.nova-pro": 60.5, "amazon.nova-2-lite": 60.5,
-	"amazon.titan-text-lite": 7.1, "amazon.titan-text-express": 20.5, "meta.llama3-1": 24, "anthropic.claude-instant": 44,
-	"anthropic.claude-v2": 70}
+var unitHourly = map[string]float64{"amazon.nova-micro": 60.5, "amazon.nova-lite": 60.5, "amazon.nova-pro": 60.5,
+	"amazon.nova-2-lite": 60.5, "amazon.titan-text-lite": 7.1, "amazon.titan-text-express": 20.5, "meta.llama3-1": 24,
+	"anthropic.claude-instant": 44, "anthropic.claude-v2": 70}
 
 func throughputPrice(t throughput) kind.Cost {
 	if t.Status == types.ProvisionedModelStatusFailed {

@@ -62,8 +62,9 @@ func describeCapacityReservation(d *kind.Draft, r capacityReservation) {
 	d.Note("AWS may not have the same capacity to reserve again")
 	r.holdIfCommitted(d)
 	if fleet := val.Str(r.CapacityReservationFleetId); fleet != "" {
-		d.HeldBy(fleet, "capacity-reservation-fleet", "it belongs to reservation fleet "+fleet, kind.Run("cancel the fleet, with all its reservations",
-			kind.CLI(&ec2.CancelCapacityReservationFleetsInput{CapacityReservationFleetIds: []string{fleet}})))
+		d.HeldBy(fleet, "capacity-reservation-fleet", "it belongs to reservation fleet "+fleet,
+			kind.Run("cancel the fleet, with all its reservations",
+				kind.CLI(&ec2.CancelCapacityReservationFleetsInput{CapacityReservationFleetIds: []string{fleet}})))
 	}
 	// The count includes the instances of the accounts that it is shared with, which no link shows.
 	switch used := int(val.Of(r.TotalInstanceCount) - val.Of(r.AvailableInstanceCount)); {

@@ -39,7 +39,8 @@ var _ = kind.Register(kind.Spec[registration]{
 	Links: kind.All(
 		kind.PartOf(ref.Directory, "DirectoryId", directoryOf),
 		kind.Blocks(ref.Directory, "DirectoryId", "{b} is registered with WorkSpaces", directoryOf, kind.Code("ClientException")),
-		kind.Manages(ref.SecurityGroup, "WorkspaceSecurityGroupId", func(r registration) []string { return val.Strs(r.WorkspaceSecurityGroupId) }),
+		kind.Manages(ref.SecurityGroup, "WorkspaceSecurityGroupId",
+			func(r registration) []string { return val.Strs(r.WorkspaceSecurityGroupId) }),
 		kind.Uses(ref.Subnet, "SubnetIds", "{a} puts new WorkSpaces in {b}", func(r registration) []string { return r.SubnetIds }),
 		kind.Uses(ref.SecurityGroup, "CustomSecurityGroupId", "{a} puts new WorkSpaces in {b}", func(r registration) []string {
 			return val.Strs(val.Of(r.WorkspaceCreationProperties).CustomSecurityGroupId)
