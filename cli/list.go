@@ -48,10 +48,11 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	}
 	a.findCreators(cmd.Context(), b, nodes)
 	graph.Sort(nodes, order)
+	gaps := q.GapsIn(g)
 	var p page
 	switch a.flags.output {
 	case "json":
-		doc := newListing(g, nodes, g.Inventory.Gaps)
+		doc := newListing(g, nodes, gaps)
 		doc.Bill = newLeftOut(g)
 		err = printJSON(a, doc)
 	case "text":
@@ -68,7 +69,7 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	if err == nil && a.flags.exitCode && len(nodes) > 0 {
 		return exitCode(exitListed)
 	}
-	return cmp.Or(err, incompleteIf(len(g.Inventory.Gaps) > 0))
+	return cmp.Or(err, incompleteIf(len(gaps) > 0))
 }
 
 // listed returns the resources that list is asked for.

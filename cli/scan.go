@@ -167,7 +167,7 @@ func (a *app) unlessHidden(g *graph.Graph, q *request, err error) error {
 			break
 		}
 	}
-	hiding := g.Inventory.Gaps
+	hiding := q.GapsIn(g)
 	for _, ref := range q.Refs {
 		if kind := names.KindOf(ref); kind != "" && len(g.Find(ref)) == 0 {
 			ofOtherKind := func(gap graph.Gap) bool { return gap.Kind != kind && gap.Kind != graph.WholeAccount }
@@ -176,6 +176,9 @@ func (a *app) unlessHidden(g *graph.Graph, q *request, err error) error {
 		}
 	}
 	if hiding = append(slices.Clip(hiding), g.UnlistedTypes(q.typesToList())...); len(hiding) == 0 {
+		if blind := g.Inventory.Blind; len(blind) > 0 && slices.ContainsFunc(q.Refs, func(ref string) bool { return names.KindOf(ref) == "" }) {
+			a.notef("Blind spot: %s.", graph.BlindLine(blind))
+		}
 		return err
 	}
 	a.sayf("unsnarl: %s, but a gap could hide it.", err)

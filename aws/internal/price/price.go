@@ -54,7 +54,10 @@ func Database(class, engine string) (float64, bool) {
 	return monthly(machine{"rds", class, engine})
 }
 
-// Node is for one machine of a service, named as in an IAM action: elasticache, es, kafka, redshift, sagemaker, mq, dms or memorydb.
+// Host is for a dedicated host of an instance family, such as m5.
+func Host(family string) (float64, bool) { return Node("host", family) }
+
+// Node is for one machine of a service, named as in an IAM action: elasticache, es, kafka, redshift, sagemaker, mq, dms, dax or memorydb.
 func Node(service, nodeType string) (float64, bool) { return monthly(machine{service, nodeType, ""}) }
 
 // ExtendedSupport returns how many times its first rate an old engine's surcharge is now, given the month in which that began ("2024-03").

@@ -48,7 +48,7 @@ var _ = kind.Register(kind.Spec[directory]{
 			kind.Code(kind.DependencyViolation)),
 		kind.Manages(ref.SecurityGroup, "SecurityGroupId", func(a directory) []string { return val.Strs(a.place().SecurityGroupId) }),
 	),
-	Makes: kind.Makes(`^AWS created network interface for directory (d-\w+)`, time.Second),
+	Makes: kind.Makes(`^AWS created network interface for (?:directory )?(d-\w+)`, time.Second),
 	Delete: kind.Do((*directoryservice.Client).DeleteDirectory, func(a directory) *directoryservice.DeleteDirectoryInput {
 		return &directoryservice.DeleteDirectoryInput{DirectoryId: a.DirectoryId}
 	}),
@@ -76,7 +76,7 @@ func describe(d *kind.Draft, a directory) {
 		remove := kind.CLI(&directoryservice.RemoveRegionInput{DirectoryId: a.DirectoryId}).At(region)
 		d.HeldBy(region, "region", "it has a replica in "+region, kind.Run("remove the replica", remove).Taking(time.Hour))
 	}
-	d.Note("AWS refuses while an application such as WorkSpaces, RDS or FSx is enabled for it")
+	d.Note("AWS refuses while an application such as RDS or FSx is enabled for it")
 }
 
 // place returns the directory's VPC, subnets and security group, from ConnectSettings or VpcSettings according to its type.

@@ -19,14 +19,22 @@ type networkInterface struct {
 	types.NetworkInterface
 	// AssociatePublicIpAddress says whether it gets a public address as an instance's first interface.
 	AssociatePublicIpAddress *bool
+	// OwnerFound confirms an owner that its description only suggests; see kind.Maker.Tentative.
+	OwnerFound bool
 	inbound
 }
 
 var interfaceListing = kind.List[types.NetworkInterface]((*ec2.Client).DescribeNetworkInterfaces,
 	&ec2.DescribeNetworkInterfacesInput{MaxResults: page, IncludeManagedResources: new(true)})
 
-var interfaces = kind.Convert(interfaceListing, func(n types.NetworkInterface) networkInterface {
-	return networkInterface{NetworkInterface: n}
+var interfaces = kind.Derive(interfaceListing, func(l *kind.Look, all []types.NetworkInterface) []networkInterface {
+	return val.Map(all, func(listed types.NetworkInterface) networkInterface {
+		n := networkInterface{NetworkInterface: listed}
+		n.OwnerFound = n.Status != types.NetworkInterfaceStatusAvailable && slices.ContainsFunc(n.possibleOwners(), func(owner kind.Owner) bool {
+			return owner.Tentative && kind.Exists(l, owner.Kind, owner.ID)
+		})
+		return n
+	})
 })
 
 var _ = kind.Register(kind.Spec[networkInterface]{
@@ -51,7 +59,9 @@ var _ = kind.Register(kind.Spec[networkInterface]{
 		kind.Public("Association.PublicIp", networkInterface.public),
 		heldAs(unattached,
 			kind.UsedBy(ref.Instance, "Description", "{a} keeps {b} for its pods", func(n networkInterface) []string { return []string{n.node()} }),
-			kind.UsedBy(ref.OpenSearchDomain, "Description", "{a} keeps {b} for its next deployment", networkInterface.searchDomain)),
+			kind.UsedBy(ref.OpenSearchDomain, "Description", "{a} keeps {b} for its next deployment", networkInterface.searchDomain),
+			// Directory Service deletes its interfaces with the directory, attached or not.
+			kind.PartOf(ref.Directory, "Description", networkInterface.directory)),
 		heldAs(byService, kind.Custom(kind.Shape{Link: partOfService, Reach: kind.ToMakers}, linkToOwners)),
 		heldAs(byPod, kind.GoesWith(ref.FargateProfile, "SubnetId", time.Minute,
 			func(n networkInterface) []string { return []string{ref.PodsIn(val.Str(n.SubnetId))} })),
@@ -159,15 +169,23 @@ func linkToOwners(_ *kind.Draft, n networkInterface, shape kind.Shape) []graph.L
 }
 
 func (n networkInterface) owners() []kind.Owner {
+	return val.Where(n.possibleOwners(), func(owner kind.Owner) bool { return !owner.Tentative || n.OwnerFound })
+}
+
+func (n networkInterface) possibleOwners() []kind.Owner {
 	if val.Str(n.Description) == "" {
 		return nil
 	}
-	return kind.OwnersOf(val.Str(n.Description), n.place())
+	return kind.OwnersOf(val.Str(n.Description), n.place(), ref.AddressIn(val.Str(n.SubnetId), val.Str(n.PrivateIpAddress)))
 }
 
-func (n networkInterface) searchDomain() []string {
-	domains := val.Where(n.owners(), func(owner kind.Owner) bool { return owner.Kind == ref.OpenSearchDomain })
-	return val.Map(domains, func(owner kind.Owner) string { return owner.ID })
+func (n networkInterface) searchDomain() []string { return n.ownersOfKind(ref.OpenSearchDomain) }
+
+func (n networkInterface) directory() []string { return n.ownersOfKind(ref.Directory) }
+
+func (n networkInterface) ownersOfKind(of ref.Kind) []string {
+	found := val.Where(n.owners(), func(owner kind.Owner) bool { return owner.Kind == of })
+	return val.Map(found, func(owner kind.Owner) string { return owner.ID })
 }
 
 // addresses returns its private, public and IPv6 addresses. It may repeat one.

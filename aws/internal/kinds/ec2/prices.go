@@ -89,7 +89,7 @@ var readSiblings = kind.NewDetail(func(l *kind.Look, s *snapshot) error {
 
 // price is the Linux on-demand price. The cost of a licence, such as for Windows, is reported as unknown.
 func (i instance) price() kind.Cost {
-	if i.state() == types.InstanceStateNameStopped {
+	if i.state() == types.InstanceStateNameStopped || i.onHost() {
 		return kind.Cost{}
 	}
 	size := ":" + string(i.InstanceType)
