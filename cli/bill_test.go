@@ -108,6 +108,39 @@ func TestEachLineGetsItsResourcesOrAReason(t *testing.T) {
 	})
 }
 
+func TestAResourceExplainsOnlyItsOwnCharges(t *testing.T) {
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		const rds = "Amazon Relational Database Service"
+		a.Database("orders", "db.r5.large", 100, nil)
+		a.Bill(sim.Charge{Service: "Amazon Neptune", UsageType: "InstanceUsage:db.r5.large", Region: "us-east-1", USD: 8, Quantity: 24},
+			sim.Charge{Service: rds, UsageType: "Aurora:ServerlessV2Usage", Region: "us-east-1", USD: 100, Quantity: 800},
+			sim.Charge{Service: "AWS Lambda", UsageType: "Lambda-GB-Second", Region: "us-east-1", USD: 30, Quantity: 2e6},
+			sim.Charge{Service: "Amazon Route 53", UsageType: "HostedZone", Region: "global", USD: 0.5, Quantity: 1, Ended: 30})
+		doc := sh.bill(0)
+		sh.wantLine(doc, "InstanceUsage:db.r5.large", bill.Unexplained, "billed for 1 database, and none is seen")
+		sh.wantLine(doc, "Aurora:ServerlessV2Usage", bill.Unexplained, "billed at $3000/mo", "orders")
+		sh.wantLine(doc, "Lambda-GB-Second", bill.Unexplained, "no function is seen")
+		sh.wantLine(doc, "HostedZone", bill.Ended, "a monthly fee looks the same")
+		a.Deny("route53:*")
+		sh.wantLine(sh.bill(3), "HostedZone", bill.Unexplained, "route53:ListHostedZones is missing")
+	})
+}
+
+func TestACommitmentCountsAndDoesNotCheapen(t *testing.T) {
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		server := a.Instance(a.Subnet(a.VPC(nil), nil), nil)
+		paid := sim.Charge{Service: "Amazon Elastic Compute Cloud - Compute", UsageType: "BoxUsage:t3.small", Region: "us-east-1",
+			USD: 0.72, Quantity: 24}
+		reserved := paid
+		reserved.USD, reserved.RecordType = 0, "DiscountedUsage"
+		a.Bill(paid, reserved)
+		sh.wantLine(sh.bill(0), paid.UsageType, bill.Unexplained, "billed for 2 instances, and 1 is seen", server)
+		if price := sh.listing(0, "list", server).Resources[0].Monthly; price != 21.9 {
+			sh.Errorf("it costs $%v", price)
+		}
+	})
+}
+
 func TestTheBillLeadsToATypeOfNoKind(t *testing.T) {
 	for hours, state := range map[float64]bill.State{24: bill.Explained, 48: bill.Unexplained, 5: bill.Unexplained} {
 		inEmpty(t, func(sh *shell, a *sim.Account) {

@@ -56,7 +56,7 @@ func (r readings) news(resources []*graph.Resource) []*graph.Resource {
 		one.Activity = read.Activity
 		// Some prices, such as a bucket's, come from a metric too.
 		if one.Unpriced && !read.Unpriced {
-			one.Monthly, one.Unpriced, one.Facts = read.Monthly, false, read.Facts
+			one.Monthly, one.Unpriced, one.Charges, one.Facts = read.Monthly, false, read.Charges, read.Facts
 		}
 		fresh = append(fresh, &one)
 	}

@@ -19,7 +19,7 @@ var billedAs = map[string]string{
 	"Certificate Manager":                      "CertificateManager ACMPCA",
 	"Cloud Map":                                "ServiceDiscovery",
 	"Cloud WAN":                                "NetworkManager",
-	"CloudWatch":                               "CloudWatch Logs Synthetics RUM InternetMonitor",
+	"CloudWatch":                               "CloudWatch Logs Synthetics RUM InternetMonitor EC2", // EC2 for its flow logs
 	"CloudWatch Events":                        "Events Scheduler Pipes",
 	"Database Migration Service":               "DMS",
 	"DocumentDB":                               "DocDB DocDBElastic",

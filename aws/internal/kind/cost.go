@@ -58,6 +58,15 @@ func (c Cost) SharedBy(pool string) Cost {
 	return c
 }
 
+// BilledBy says which of a kind's services bills the cost; see graph.Charge.Service.
+func (c Cost) BilledBy(service string) Cost {
+	c.Charges = slices.Clone(c.Charges)
+	for i := range c.Charges {
+		c.Charges[i].Service = service
+	}
+	return c
+}
+
 // Plus adds up costs.
 func (c Cost) Plus(more ...Cost) Cost {
 	for _, o := range more {

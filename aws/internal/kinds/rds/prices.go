@@ -51,9 +51,10 @@ func (db instance) price() kind.Cost {
 		cost = db.hours().Plus(db.extendedSupport())
 	}
 	if db.member() {
-		return cost
+		return cost.BilledBy(serviceOf(db.Engine))
 	}
-	return cost.Plus(db.deployment().disks(val.Str(db.StorageType), val.Str(db.Engine), val.Of(db.AllocatedStorage), val.Of(db.Iops)))
+	return cost.Plus(db.deployment().disks(val.Str(db.StorageType), val.Str(db.Engine), val.Of(db.AllocatedStorage), val.Of(db.Iops))).
+		BilledBy(serviceOf(db.Engine))
 }
 
 func (db instance) hours() kind.Cost {
@@ -69,6 +70,11 @@ func (db instance) hours() kind.Cost {
 		return kind.ChargedIf(how.hours+datastore.OnBill(class), 1/how.copies, usd*how.copies, known)
 	}
 	return kind.ChargedIf(how.hours+datastore.OnBill(class), 1, usd*how.copies, known)
+}
+
+// serviceOf returns the service under which an engine is billed. The three share one API, and their usage types.
+func serviceOf(engine *string) string {
+	return cmp.Or(map[string]string{"docdb": "DocDB", "neptune": "Neptune"}[val.Str(engine)], "RDS")
 }
 
 func isAurora(engine string) bool { return strings.HasPrefix(engine, "aurora") }
@@ -112,7 +118,7 @@ func clusterPrice(c cluster) kind.Cost {
 	if isAurora(val.Str(c.Engine)) {
 		usage = "Aurora:" + usage
 	}
-	return kind.ChargedUnread(usage)
+	return kind.ChargedUnread(usage).BilledBy(serviceOf(c.Engine))
 }
 
 // price is for the whole of the database's storage, whose blocks its snapshots share.
