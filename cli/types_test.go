@@ -337,20 +337,20 @@ func TestThePolicyForDeletingCoversAServicesTypes(t *testing.T) {
 func TestAnIDThatShowsItsTypeNeedsNoFlag(t *testing.T) {
 	inEmpty(t, func(sh *shell, a *sim.Account) {
 		arn := sh.index(handbook)
-		a.Generic("", "AWS::Glue::Crawler", "nightly", sim.Properties{"Name": "nightly"})
-		sh.want(0, "--type AWS::Glue::Crawler --region us-east-1 --allow generic", "why", "AWS::Glue::Crawler/nightly")
+		a.Generic("", "AWS::Athena::WorkGroup", "nightly", sim.Properties{"Name": "nightly"})
+		sh.want(0, "--type AWS::Athena::WorkGroup --region us-east-1 --allow generic", "why", "AWS::Athena::WorkGroup/nightly")
 		sh.want(2, "or with --type", "plan", arn)
-		sh.want(0, "Deleted 2", "delete", arn, "AWS::Glue::Crawler/nightly", generic, confirm)
+		sh.want(0, "Deleted 2", "delete", arn, "AWS::Athena::WorkGroup/nightly", generic, confirm)
 	})
 }
 
 func TestAListMeansTheTypeThatIsAskedForAndNotItsNamesake(t *testing.T) {
 	inEmpty(t, func(sh *shell, a *sim.Account) {
-		const crawlers = "--type=AWS::Glue::Crawler"
-		a.Generic("", "AWS::Glue::Crawler", a.Role("nightly", nil), sim.Properties{"Name": "nightly"})
-		sh.want(0, "delete AWS::Glue::Crawler nightly", "plan", "--ids", sh.write("ids.txt", "nightly\n"), crawlers, generic)
-		sh.write("unsnarl/config.yaml", "version: 1\nkeep: [{id: 'arn:aws:glue:us-east-1:123456789012:crawler/nightly'}]")
-		sh.want(3, "keep rule", "plan", "nightly", crawlers, generic)
+		const workGroups = "--type=AWS::Athena::WorkGroup"
+		a.Generic("", "AWS::Athena::WorkGroup", a.Role("nightly", nil), sim.Properties{"Name": "nightly"})
+		sh.want(0, "delete AWS::Athena::WorkGroup nightly", "plan", "--ids", sh.write("ids.txt", "nightly\n"), workGroups, generic)
+		sh.write("unsnarl/config.yaml", "version: 1\nkeep: [{id: 'arn:aws:athena:us-east-1:123456789012:workgroup/nightly'}]")
+		sh.want(3, "keep rule", "plan", "nightly", workGroups, generic)
 	})
 }
 

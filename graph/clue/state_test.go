@@ -73,7 +73,7 @@ func TestReadStateAddresses(t *testing.T) {
 		{"mode":"managed","type":"aws_vpc","name":"o","provider":"provider.awsome","instances":[{"attributes":{"id":"vpc-4"}}]}`)))
 	want := State{Lineage: "l", Regions: []string{"us-west-2"}, Resources: []Managed{
 		{`module.net[0].aws_vpc.v["a"]`, "vpc", "vpc-1", "", "us-west-2"}, {"module.net[0].aws_vpc.v[0]", "vpc", "vpc-2", "", ""},
-	}}
+	}, OfNoKind: []Managed{{Address: "aws_vpc.o", ID: "vpc-4"}}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
