@@ -68,7 +68,7 @@ require (
 
 require github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c
 
-require github.com/aws/aws-sdk-go-v2/service/costexplorer v1.74.9 // indirect
+require github.com/aws/aws-sdk-go-v2/service/costexplorer v1.74.9
 
 require (
 	charm.land/bubbles/v2 v2.2.2

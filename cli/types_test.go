@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 
 	"unsnarl/aws/sim"
 	"unsnarl/graph"
@@ -158,8 +159,8 @@ func TestARequestThatFailsLaterFailsItsStep(t *testing.T) {
 	inEmpty(t, func(sh *shell, a *sim.Account) {
 		role := a.Role("indexer", nil)
 		sh.index(handbook, "RoleArn", a.ARN(role))
-		a.FailGenericDelete(handbook, "The index is in use.")
-		sh.want(1, "The index is in use.", "delete", handbook, a.ARN(role), ofIndexes, generic, confirm)
+		a.FailGenericDelete(handbook, `The index {"Password":"hunter2"} is in use.`)
+		sh.want(1, "The index {…} is in use.", "delete", handbook, a.ARN(role), ofIndexes, generic, confirm)
 		if writes := a.Writes(); len(writes) != 1 {
 			t.Errorf("want one request, and the role left: %v", writes)
 		}
@@ -244,6 +245,38 @@ func TestAChildGoesBeforeItsParentAndSharesItsKeep(t *testing.T) {
 		sh.want(3, "Deleted 2", "delete", ofIndexes, "--type", sources, "--allow=generic,partial", confirm)
 		sh.wantGeneric(false, handbook, doomed)
 		sh.wantGeneric(true, wiki, kept)
+	})
+}
+
+func TestAPropertyThatNamesAnotherTypeOfItsServiceSharesKeepsBothWays(t *testing.T) {
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		const glue, registries, schemas = "arn:aws:glue:us-east-1:123456789012:", "AWS::Glue::Registry", "AWS::Glue::Schema"
+		family := func(name string, ofRegistry, ofSchema sim.Tags) (registry, schema string) {
+			registry, schema = glue+"registry/"+name, glue+"schema/"+name+"/click"
+			a.Generic("", registries, registry, sim.Properties{"Arn": registry, "Name": name, "Tags": ofRegistry})
+			a.Generic("", schemas, schema, sim.Properties{"Arn": schema, "Name": "click", "Registry": sim.Properties{"Arn": registry}, "Tags": ofSchema})
+			return registry, schema
+		}
+		_, ofKept := family("kept", sim.Tags{graph.KeepTag: ""}, sim.Tags{})
+		withKept, _ := family("plain", sim.Tags{}, sim.Tags{graph.KeepTag: ""})
+		sh.want(3, "which is kept", "delete", ofKept, "--type", schemas, generic, confirm)
+		sh.want(3, "click", "delete", withKept, "--type", registries, "--subtree", generic, confirm)
+		sh.wantNoWrites()
+	})
+}
+
+func TestAChildThatCannotBeListedMayBeKept(t *testing.T) {
+	inEmpty(t, func(sh *shell, a *sim.Account) {
+		sh.index(handbook)
+		sim.Handle(a, func(in *cloudcontrol.ListResourcesInput) (*cloudcontrol.ListResourcesOutput, error) {
+			if *in.TypeName == "AWS::Kendra::Index" {
+				return &cloudcontrol.ListResourcesOutput{ResourceDescriptions: []types.ResourceDescription{{Identifier: new(handbook)}}}, nil
+			}
+			return nil, sim.Refuse("AccessDeniedException", "not authorized to perform: kendra:ListDataSources")
+		})
+		sh.want(3, "which could not be listed", "delete", ofIndexes, generic, confirm)
+		sh.wantNoWrites()
+		sh.want(0, "Deleted 1", "delete", ofIndexes, "--allow=generic,gaps", confirm)
 	})
 }
 

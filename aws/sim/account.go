@@ -130,7 +130,7 @@ func New(opts Options) *Account {
 	return a
 }
 
-// Abroad returns a second region of the account, which has its own resources and its own record of calls.
+// Abroad returns a second region of the account. It has its own resources, and shares the faults and the record of calls.
 func (a *Account) Abroad(region string) *Account {
 	opts := a.opts
 	opts.Region = region

@@ -49,6 +49,9 @@ func (c Charge) passes(filter *types.Expression) bool {
 
 // getCostAndUsage answers with a period for each day, whatever the granularity, and with the first half of them on the first page.
 func (a *Account) getCostAndUsage(in *costexplorer.GetCostAndUsageInput) (*costexplorer.GetCostAndUsageOutput, error) {
+	if in.TimePeriod == nil {
+		return nil, refuse("ValidationException", "A time period is required.")
+	}
 	start, _ := time.Parse(time.DateOnly, *in.TimePeriod.Start)
 	end, _ := time.Parse(time.DateOnly, *in.TimePeriod.End)
 	out, middle := &costexplorer.GetCostAndUsageOutput{}, start.Add(end.Sub(start)/2).Truncate(day)

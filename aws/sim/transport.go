@@ -146,12 +146,6 @@ func Handle[In, Out any](a *Account, handler func(*In) (*Out, error)) {
 
 // answer replies to one attempt. A nil result with a nil error means an empty output.
 func (a *Account) answer(call Call, input any) (any, error) {
-	a.mu.Lock()
-	other := a.abroad[call.Region]
-	a.mu.Unlock()
-	if other != nil && !isGlobal(call.service()) {
-		return other.answer(call, input)
-	}
 	result, observers, err := a.takeTurn(&call, input)
 	for _, observe := range observers {
 		observe(call)
@@ -183,6 +177,10 @@ func (a *Account) takeTurn(call *Call, input any) (result any, observers []func(
 }
 
 func (a *Account) dispatch(call *Call, input any) (any, error) {
+	if other := a.abroad[call.Region]; other != nil && !isGlobal(call.service()) {
+		defer other.lock()()
+		return other.dispatch(call, input)
+	}
 	op, modelled := a.ops[reflect.TypeOf(input)]
 	away := call.Region != a.opts.Region
 	if op.custom && away && !isGlobal(call.service()) {

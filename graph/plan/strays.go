@@ -45,6 +45,9 @@ func (p *planner) listStrays() {
 			p.holdFor(stray{title: n.Title(), arn: cmp.Or(n.ARN, n.ID)})
 		}
 	}
+	if len(p.plan.Unsupported) > 0 && !p.req.AsksGeneric && !slices.Contains(p.req.Allow, graph.Generic) {
+		p.warnf("With --allow generic, what has no kind is deleted through Cloud Control, where that can.")
+	}
 	for _, u := range entries {
 		p.holdFor(stray{title: text.Clean(u.Address), arn: u.ARN, names: u.Names, known: len(u.Names) > 0})
 	}

@@ -76,8 +76,8 @@ func servicesOf(name string) []string {
 // identify gives a line its service's IAM prefixes. If no kind declares it, it also gets the types that could cause it.
 func identify(l *graph.BillLine) {
 	l.Services = servicesOf(l.Service)
-	// A service that CloudFormation lacks is still found if its name is its prefix, as with CloudHSM.
-	l.Prefixes = []string{squeezed(brand.ReplaceAllString(l.Service, ""))}
+	// A service's name is often its prefix, which finds those that the table of types lacks, such as CloudHSM.
+	l.Prefixes = val.Map(append([]string{brand.ReplaceAllString(l.Service, "")}, l.Services...), squeezed)
 	for _, t := range cftypes.Of(l.Services...) {
 		l.Prefixes = append(l.Prefixes, t.IAM)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
@@ -60,6 +61,9 @@ func deletion(r *graph.Resource) *cloudcontrol.DeleteResourceInput {
 	return &cloudcontrol.DeleteResourceInput{TypeName: &r.Type, Identifier: &r.Identifier}
 }
 
+// quotedModel matches the properties that a handler's message may quote. They may hold secrets.
+var quotedModel = regexp.MustCompile(`\{.*[:=].*\}`)
+
 // outcome reports whether a request has ended. Its error has no class, since a run would answer "in use" with a new request.
 func outcome(event types.ProgressEvent) (ended bool, err error) {
 	switch event.OperationStatus {
@@ -72,6 +76,7 @@ func outcome(event types.ProgressEvent) (ended bool, err error) {
 			return true, graph.ErrGone
 		}
 		said := text.Clean(text.WithoutURLSecrets(cmp.Or(val.Str(event.StatusMessage), "it gave no reason")))
+		said = quotedModel.ReplaceAllString(said, "{…}")
 		return true, fmt.Errorf("AWS could not delete it (%s): %s", text.Clean(string(event.ErrorCode)), said)
 	}
 	return false, nil

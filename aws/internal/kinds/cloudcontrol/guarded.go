@@ -16,17 +16,18 @@ var guarded = []struct {
 }{
 	{"the organisation", strings.Fields(`Account ControlTower MPA Organizations RAM CloudFormation::StackSet
 		ServiceCatalog::AcceptedPortfolioShare SSMQuickSetup`)},
-	{"identity and access", strings.Fields(`IAM IdentityStore RolesAnywhere SSO LakeFormation EKS::AccessEntry S3::AccessGrantsInstance`)},
+	{"identity and access", strings.Fields(`IAM IdentityStore RolesAnywhere SSO LakeFormation EKS::AccessEntry S3::AccessGrant
+		S3::AccessGrantsInstance S3::AccessGrantsLocation`)},
 	{"billing", strings.Fields(`BCM BCMDataExports BcmPricingCalculator Billing BillingConductor Budgets CE CUR Invoicing LicenseManager
 		Braket::SpendingLimit`)},
 	{"security", strings.Fields(`AccessAnalyzer AuditManager CloudTrail Config Detective FMS GuardDuty Inspector InspectorV2 Macie Rbin
 		SecurityHub SecurityLake Shield Backup::Framework Backup::LegalHold Backup::LogicallyAirGappedBackupVault CloudFormation::GuardHook
 		CloudFormation::LambdaHook Bedrock::EnforcedGuardrailConfiguration ECR::RegistryPolicy ECR::RegistryScanningConfiguration
-		ECR::SigningConfiguration IoT::EncryptionConfiguration IoT::SecurityProfile Route53::DNSSEC Route53::KeySigningKey`)},
+		ECR::SigningConfiguration IoT::EncryptionConfiguration IoT::ScheduledAudit IoT::SecurityProfile Route53::KeySigningKey`)},
 }
 
 // guardedNoun matches the same sort of type in any service, including one that is newer than the list.
-var guardedNoun = regexp.MustCompile(`PublicAccess|VaultLock|EncryptionControl|^Hook|^Organization|^Account[A-Z]|DelegatedAdmin`)
+var guardedNoun = regexp.MustCompile(`PublicAccess|DNSSEC|VaultLock|EncryptionControl|^Hook|^Organization|^Account[A-Z]|DelegatedAdmin`)
 
 // WhyNeverDeleted says why no consent allows deleting a type's resources, or returns "".
 func WhyNeverDeleted(t *cftypes.Type) string {

@@ -47,7 +47,8 @@ func Join(rows []Row, known []*graph.Resource, keepKeys bool) []Row {
 }
 
 func (row Row) isNear(other *graph.Resource) bool {
-	return other.Account == row.Account && (other.Region == row.Region || other.Region == graph.Global || row.Region == graph.Global)
+	anywhere := other.Region == graph.Global || row.Region == graph.Global || ref.Kind(other.Kind) == ref.S3Bucket // its name is global
+	return other.Account == row.Account && (other.Region == row.Region || anywhere)
 }
 
 func (row Row) toParents(others []Row) []graph.Link {
@@ -59,7 +60,7 @@ func (row Row) toParents(others []Row) []graph.Link {
 }
 
 // joining matches the types that exist only to tie other resources together, or to configure one.
-var joining = regexp.MustCompile(`(Associations?|Attachment|Policy|Permissions?|Registration)$`)
+var joining = regexp.MustCompile(`(Associations?|Attachment|Policy|Permissions?|Registration|Config)$`)
 
 // wholes returns, by property, the kinds of the resources that this one is a setting of.
 // Those are the table's, its parent if that has a kind, and whatever its identifier names.
@@ -72,7 +73,7 @@ func (r resource) wholes() map[string]string {
 	for _, property := range properties {
 		kinds[property] = names.KindOf(r.value(property))
 	}
-	for _, l := range lineagesOf(r.Type) {
+	for _, l := range r.lineages {
 		if l.parent.Kind() != "" && len(l.copies) == 1 {
 			kinds[l.copies[0].To] = l.parent.Kind()
 		}

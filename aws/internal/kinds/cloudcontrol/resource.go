@@ -22,6 +22,8 @@ type resource struct {
 	id         string
 	properties map[string]any // free JSON
 	unread     error          // why its properties, or its parent's, are unknown
+	unlisted   error          // why its children are unknown
+	lineages   []lineage
 	notes      []string
 }
 
@@ -40,6 +42,13 @@ func (r resource) value(property string) string {
 		return parts[i]
 	}
 	value, _ := r.properties[property].(string)
+	if inner, isObject := r.properties[property].(map[string]any); isObject { // such as {"Arn": …}
+		for _, form := range []string{"Name", "Id", "Arn"} {
+			if named, ok := inner[form].(string); ok {
+				value = named
+			}
+		}
+	}
 	return value
 }
 

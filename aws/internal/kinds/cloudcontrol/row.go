@@ -101,6 +101,9 @@ func (rd *reader) describe(r resource, tagged []string) *graph.Resource {
 	if row.Tags, err = r.tags(); cmp.Or(r.unread, err) != nil {
 		row.TagsUnread = api.WithAction(cmp.Or(r.unread, err))
 	}
+	if r.unlisted != nil {
+		row.Unread = r.unlisted.Error()
+	}
 	row.Notes, row.Locked = r.notes, WhyNeverDeleted(r.Type)
 	if arn, _ := names.ParseARN(row.ARN); arn.Account != "" && arn.Account != rd.Account.ID {
 		row.Locked = "it belongs to account " + arn.Account

@@ -41,7 +41,7 @@ var _ = kind.Register(kind.Spec[endpoint]{
 			d.Waste("it has failed", "someone may be finding out why")
 		}
 	},
-	Price:  func(e endpoint) kind.Cost { return kind.Charged(unitTime, float64(units(e)), priceUnit) },
+	Price:  func(e endpoint) kind.Cost { return kind.Lump(unitTime, float64(units(e))*priceUnit, true) },
 	Billed: kind.Billed(kind.Uncounted(unitTime)),
 	Links: kind.RunsUnder("DataAccessRoleArn", func(e endpoint) []string {
 		return val.Union(val.Strs(e.DataAccessRoleArn, e.DesiredDataAccessRoleArn))
