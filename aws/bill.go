@@ -80,7 +80,7 @@ func needsRegion(l *graph.BillLine) bool {
 	case l.Region == graph.Global || l.Ended() || l.Total.USD < 0.005 && !bill.IsCounted(l, causes):
 		return false
 	case len(causes) == 0:
-		return !bill.IsTraffic(l)
+		return !l.IsTraffic()
 	}
 	return slices.ContainsFunc(causes, func(c graph.BilledKind) bool { return !c.Global })
 }

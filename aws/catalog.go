@@ -56,12 +56,11 @@ func Kinds() []KindInfo {
 	var all []KindInfo
 	for _, info := range kind.Infos() {
 		k := kind.Named(info.Name)
-		deletes := k.Calls(graph.Delete)
-		if len(deletes) == 0 {
+		if len(k.Calls(graph.Delete)) == 0 {
 			continue
 		}
 		all = append(all, KindInfo{
-			Name: info.Name, Noun: info.Noun, Service: deletes[len(deletes)-1].Service().IAM, Global: info.Global, Attachment: info.Attachment,
+			Name: info.Name, Noun: info.Noun, Service: info.Service, Global: info.Global, Attachment: info.Attachment,
 			Protection: len(k.Calls(graph.Lift)) > 0, FinalSnapshot: info.Snapshot != "", WaitSeconds: info.Wait.Seconds(),
 			Holds: append([]string{}, info.Touches...), Reads: actionsOf(k.Reads()), Writes: actionsOf(removing(k)),
 			Undo: cmp.Or(info.Reversal, graph.ForGood), Parks: info.Parks, Measured: info.Measured, Rare: info.Rare,

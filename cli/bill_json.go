@@ -56,7 +56,8 @@ func newBillJSON(g *graph.Graph, statements []*bill.Statement) billJSON {
 	for _, s := range statements {
 		doc.From, doc.To = min(cmp.Or(doc.From, s.From), s.From), max(doc.To, s.To)
 		account := g.Inventory.Account(s.Account)
-		doc.Accounts = append(doc.Accounts, billAccountJSON{s.Account, account.Alias, account.Regions, s.Read.UTC(), newBillSums(s.Sums), s.Error})
+		doc.Accounts = append(doc.Accounts,
+			billAccountJSON{s.Account, account.Alias, account.Regions, s.Read.UTC(), newBillSums(s.Sums), s.Error})
 		for _, l := range s.AllLines() {
 			doc.Lines = append(doc.Lines, billLineJSON{s.Account, l.Service, l.UsageType, l.Region, newBillSums(l.Sums()), l.State, l.Reason,
 				report.BillResources(l)})

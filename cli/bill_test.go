@@ -53,7 +53,8 @@ func gatewayIn(a *sim.Account) string {
 }
 
 func gatewayHours(prefix, region string, count, hourly float64) sim.Charge {
-	return sim.Charge{Service: "EC2 - Other", UsageType: prefix + "NatGateway-Hours", Region: region, USD: 24 * count * hourly, Quantity: 24 * count}
+	return sim.Charge{Service: "EC2 - Other", UsageType: prefix + "NatGateway-Hours", Region: region,
+		USD: 24 * count * hourly, Quantity: 24 * count}
 }
 
 func TestTheDemosBillIsExplainedAndAddsUp(t *testing.T) {
@@ -80,7 +81,8 @@ func TestTheDemosBillIsExplainedAndAddsUp(t *testing.T) {
 func TestEachLineGetsItsResourcesOrAReason(t *testing.T) {
 	inEmpty(t, func(sh *shell, a *sim.Account) {
 		home, away, volume := gatewayIn(a), gatewayIn(a.Abroad("ap-south-1")), a.Volume("", 100, nil)
-		credit, others, ended := gatewayHours("", "us-east-1", 0, 0), gatewayHours("", "us-east-1", 9, 0.045), gatewayHours("EU-", "eu-west-1", 1, 0.05)
+		credit, others := gatewayHours("", "us-east-1", 0, 0), gatewayHours("", "us-east-1", 9, 0.045)
+		ended := gatewayHours("EU-", "eu-west-1", 1, 0.05)
 		credit.USD, credit.RecordType, others.Account, ended.Ended = -50, "Credit", "999999999999", 10
 		a.Bill(gatewayHours("", "us-east-1", 3, 0.045), gatewayHours("APS3-", "ap-south-1", 1, 0.056), credit, others, ended,
 			sim.Charge{Service: "EC2 - Other", UsageType: "NatGateway-Bytes", Region: "us-east-1", USD: 1, Quantity: 22},
@@ -98,7 +100,8 @@ func TestEachLineGetsItsResourcesOrAReason(t *testing.T) {
 		sh.wantLine(doc, "SAE1-DataTransfer-Out-Bytes", bill.Usage, "traffic")
 		sh.wantLine(doc, "USE1-NatGateway-Hours", bill.Unexplained, "no kind declares this usage type")
 		sh.wantLine(doc, "BoxUsage:m5.large", bill.Unexplained, "billed for 1 instance, and none is seen")
-		if want := 64.8 + 72 + 60; math.Abs(doc.Unexplained-want) > 0.001 || !slices.Equal(doc.Accounts[0].Regions, []string{"ap-south-1", "us-east-1"}) {
+		if want := 64.8 + 72 + 60; math.Abs(doc.Unexplained-want) > 0.001 ||
+			!slices.Equal(doc.Accounts[0].Regions, []string{"ap-south-1", "us-east-1"}) {
 			sh.Errorf("$%.2f is unexplained, want $%.2f; the regions are %v", doc.Unexplained, want, doc.Accounts[0].Regions)
 		}
 		sh.wantLine(sh.bill(0, "--region", "us-east-1"), "APS3-NatGateway-Hours", bill.Unexplained, "ap-south-1 was not scanned")

@@ -103,7 +103,7 @@ func TestATypeThatCannotBeListedIsNeverNone(t *testing.T) {
 		}
 		sh.want(3, "a gap could hide it", "why", wiki, ofIndexes)
 		sh.wantNoWrites()
-		sh.want(0, "Deleted 1", "delete", handbook, ofIndexes, generic, confirm)
+		sh.want(0, "Deleted 1", "delete", handbook, ofIndexes, "--allow=generic,gaps", confirm)
 	})
 }
 
@@ -254,7 +254,8 @@ func TestAPropertyThatNamesAnotherTypeOfItsServiceSharesKeepsBothWays(t *testing
 		family := func(name string, ofRegistry, ofSchema sim.Tags) (registry, schema string) {
 			registry, schema = glue+"registry/"+name, glue+"schema/"+name+"/click"
 			a.Generic("", registries, registry, sim.Properties{"Arn": registry, "Name": name, "Tags": ofRegistry})
-			a.Generic("", schemas, schema, sim.Properties{"Arn": schema, "Name": "click", "Registry": sim.Properties{"Arn": registry}, "Tags": ofSchema})
+			a.Generic("", schemas, schema, sim.Properties{"Arn": schema, "Name": "click",
+				"Registry": sim.Properties{"Arn": registry}, "Tags": ofSchema})
 			return registry, schema
 		}
 		_, ofKept := family("kept", sim.Tags{graph.KeepTag: ""}, sim.Tags{})

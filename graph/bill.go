@@ -56,6 +56,18 @@ var regionPrefix = regexp.MustCompile(`^([A-Z]{3,4}\d{1,2}|EU|Global|[a-z]{2,4}(
 // Usage is the usage type without its region.
 func (l *BillLine) Usage() string { return l.UsageType[len(regionPrefix.FindString(l.UsageType)):] }
 
+var (
+	// trafficUsage matches the ways in which any service names bytes moved, requests and tokens. Stored bytes are ByteHrs.
+	trafficUsage = regexp.MustCompile(`(?i)DataTransfer|DataXfer|-Bytes$|Request|Queries|-tokens?(-count)?$|\bCW:(MetricMonitorUsage|GMD-Metrics)$`)
+	// standingUsage matches what is paid for whether it is used or not.
+	standingUsage = regexp.MustCompile(`(?i)provisioned|reserved|hour|hrs|month|stor`)
+)
+
+// IsTraffic reports whether a usage type's name alone shows that it counts traffic or requests.
+func (l *BillLine) IsTraffic() bool {
+	return trafficUsage.MatchString(l.UsageType) && !standingUsage.MatchString(l.UsageType)
+}
+
 // BilledKind is a kind that declares a line's usage type.
 type BilledKind struct {
 	*Kind

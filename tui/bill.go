@@ -165,7 +165,8 @@ var billTones = map[bill.State]tone{bill.Unexplained: caution, bill.Explained: g
 
 func (c *catalog) lineGroup(l *bill.Line) *group {
 	g := c.plainGroup(l.UsageType, l.Nodes)
-	g.billed = &billCells{usd: report.Dollars(l.USD), verdict: say(billTones[l.State], string(l.State)), remark: say(muted, "  "+l.Region), lines: 1}
+	g.billed = &billCells{usd: report.Dollars(l.USD), verdict: say(billTones[l.State], string(l.State)),
+		remark: say(muted, "  "+l.Region), lines: 1}
 	g.describe("what is billed as "+l.UsageType, report.Dollars(l.USD)+" in the last 30 days, "+string(l.State)+".")
 	if l.Reason != "" {
 		g.about = report.Dollars(l.USD) + " in the last 30 days, " + text.Clean(string(l.State)+": "+l.Reason) + "."

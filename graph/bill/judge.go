@@ -27,11 +27,11 @@ func (j judge) line(raw *graph.BillLine) *Line {
 		return nil
 	case raw.Ended() && (unit != graph.Fees || len(l.Nodes) == 0 && j.whyUnseen(l, kindsOf(causes)) == ""):
 		l.State, l.Reason, l.Nodes = Ended, lastBilled(raw), nil
-	case len(causes) == 0 && IsTraffic(raw):
+	case len(causes) == 0 && raw.IsTraffic():
 		l.State, l.Reason = Usage, "traffic or requests, which no one resource explains"
 	case len(causes) == 0:
 		j.undeclared(l)
-	case unit == graph.Traffic && (len(l.Nodes) > 0 || IsTraffic(raw)):
+	case unit == graph.Traffic && (len(l.Nodes) > 0 || raw.IsTraffic()):
 		l.State, l.Reason = Usage, "traffic or requests of "+text.Plural(nounOf(causes))
 	default:
 		j.compare(l, causes, found)

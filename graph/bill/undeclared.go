@@ -4,25 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"unsnarl/graph"
 	"unsnarl/graph/names"
 	"unsnarl/graph/text"
 )
-
-var (
-	// traffic matches the ways in which any service names bytes moved, requests and tokens. Stored bytes are ByteHrs.
-	traffic = regexp.MustCompile(`(?i)DataTransfer|DataXfer|-Bytes$|Request|Queries|-tokens?(-count)?$|^CW:(MetricMonitorUsage|GMD-Metrics)$`)
-	// standing matches what is paid for whether it is used or not.
-	standing = regexp.MustCompile(`(?i)provisioned|reserved|hour|hrs|month|stor`)
-)
-
-// IsTraffic reports whether a usage type's name alone shows that it counts traffic or requests.
-func IsTraffic(l *graph.BillLine) bool {
-	return traffic.MatchString(l.UsageType) && !standing.MatchString(l.UsageType)
-}
 
 // undeclared judges a line that no kind declares. Resources of no kind explain it only if it bills whole days for no more than there are.
 func (j judge) undeclared(l *Line) {

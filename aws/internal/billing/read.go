@@ -21,7 +21,8 @@ import (
 	"unsnarl/graph"
 )
 
-var _ = api.Register(api.Service{IAM: "ce", CLI: "ce", Calls: api.Limit{Burst: 5, Refill: 2}, Home: "us-east-1"}, costexplorer.NewFromConfig)
+var _ = api.Register(api.Service{IAM: "ce", CLI: "ce", Calls: api.Limit{Burst: 5, Refill: 2}, Home: "us-east-1"},
+	costexplorer.NewFromConfig)
 
 // Call is the one call that reads a bill. AWS charges a cent for each page.
 var Call = api.For((*costexplorer.Client).GetCostAndUsage)

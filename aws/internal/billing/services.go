@@ -10,7 +10,6 @@ import (
 	"unsnarl/aws/internal/kinds/cloudcontrol"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
-	"unsnarl/graph/bill"
 )
 
 // billedAs has CloudFormation's services for the names on the bill that do not lead to them all. A service that is found neither here
@@ -82,7 +81,7 @@ func identify(l *graph.BillLine) {
 		l.Prefixes = append(l.Prefixes, t.IAM)
 	}
 	l.Prefixes = val.Union(val.Where(l.Prefixes, func(prefix string) bool { return prefix != "" }))
-	if len(l.Causes(kind.Infos())) == 0 && !bill.IsTraffic(l) {
+	if len(l.Causes(kind.Infos())) == 0 && !l.IsTraffic() {
 		l.Types = val.Map(suspectsFor(l, l.Services), func(t *cftypes.Type) string { return t.Name })
 	}
 }

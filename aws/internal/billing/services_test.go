@@ -12,17 +12,18 @@ import (
 )
 
 // names are services as Cost Explorer calls them. The list is model-written.
-var names = strings.Split(`AWS App Runner, AWS AppSync, AWS Backup, AWS Certificate Manager, AWS Cloud Map, AWS CloudHSM, AWS CloudTrail,
-AWS CloudFormation, AWS Config, AWS Database Migration Service, AWS Directory Service, AWS Global Accelerator, AWS Glue, AWS Key Management Service,
-AWS Lambda, AWS Network Firewall, AWS Secrets Manager, AWS Step Functions, AWS Systems Manager, AWS Transfer Family, AWS WAF, Amazon API Gateway,
-Amazon Bedrock, Amazon CloudFront, Amazon Cognito, Amazon Comprehend, Amazon DocumentDB (with MongoDB compatibility), Amazon DynamoDB,
-Amazon DynamoDB Accelerator (DAX), Amazon EC2 Container Registry (ECR), Amazon ElastiCache, Amazon Elastic Compute Cloud - Compute,
-Amazon Elastic Container Service, Amazon Elastic Container Service for Kubernetes, Amazon Elastic File System, Amazon Elastic Load Balancing,
-Amazon Elastic MapReduce, Amazon FSx, Amazon Kinesis, Amazon Kinesis Firehose, Amazon MQ, Amazon Managed Streaming for Apache Kafka,
-Amazon Managed Workflows for Apache Airflow, Amazon MemoryDB, Amazon Neptune, Amazon OpenSearch Service, Amazon Redshift,
-Amazon Relational Database Service, Amazon Route 53, Amazon SageMaker, Amazon Simple Notification Service, Amazon Simple Queue Service,
-Amazon Simple Storage Service, Amazon Virtual Private Cloud, Amazon WorkSpaces, AmazonCloudWatch, CloudWatch Events, CodeBuild,
-EC2 - Other`, ",")
+var names = strings.Split(`AWS App Runner, AWS AppSync, AWS Backup, AWS Certificate Manager, AWS Cloud Map, AWS CloudHSM,
+AWS CloudTrail, AWS CloudFormation, AWS Config, AWS Database Migration Service, AWS Directory Service, AWS Global Accelerator,
+AWS Glue, AWS Key Management Service, AWS Lambda, AWS Network Firewall, AWS Secrets Manager, AWS Step Functions,
+AWS Systems Manager, AWS Transfer Family, AWS WAF, Amazon API Gateway, Amazon Bedrock, Amazon CloudFront, Amazon Cognito,
+Amazon Comprehend, Amazon DocumentDB (with MongoDB compatibility), Amazon DynamoDB, Amazon DynamoDB Accelerator (DAX),
+Amazon EC2 Container Registry (ECR), Amazon ElastiCache, Amazon Elastic Compute Cloud - Compute, Amazon Elastic Container Service,
+Amazon Elastic Container Service for Kubernetes, Amazon Elastic File System, Amazon Elastic Load Balancing,
+Amazon Elastic MapReduce, Amazon FSx, Amazon Kinesis, Amazon Kinesis Firehose, Amazon MQ,
+Amazon Managed Streaming for Apache Kafka, Amazon Managed Workflows for Apache Airflow, Amazon MemoryDB, Amazon Neptune,
+Amazon OpenSearch Service, Amazon Redshift, Amazon Relational Database Service, Amazon Route 53, Amazon SageMaker,
+Amazon Simple Notification Service, Amazon Simple Queue Service, Amazon Simple Storage Service, Amazon Virtual Private Cloud,
+Amazon WorkSpaces, AmazonCloudWatch, CloudWatch Events, CodeBuild, EC2 - Other`, ",")
 
 func lineOf(service, usageType string) *graph.BillLine {
 	l := &graph.BillLine{Service: strings.TrimSpace(service), UsageType: usageType, Region: "us-east-1"}

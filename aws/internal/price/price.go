@@ -8,10 +8,11 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"unsnarl/graph"
 )
 
-// HoursAMonth is the figure that AWS's own estimates use.
-const HoursAMonth = 730
+const HoursAMonth = graph.HoursAMonth
 
 // machines has a row for each type. Its last column says where the figure is from: "aws" is AWS's price list, "karpenter" the copy
 // of that list in github.com/aws/karpenter-provider-aws (Apache-2.0), and "memory" a figure that was recalled and not checked.
