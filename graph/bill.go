@@ -58,7 +58,8 @@ func (l *BillLine) Usage() string { return l.UsageType[len(regionPrefix.FindStri
 
 var (
 	// trafficUsage matches the ways in which any service names bytes moved, requests and tokens. Stored bytes are ByteHrs.
-	trafficUsage = regexp.MustCompile(`(?i)DataTransfer|DataXfer|-Bytes$|Request|Queries|-tokens?(-count)?$|\bCW:(MetricMonitorUsage|GMD-Metrics)$`)
+	trafficUsage = regexp.MustCompile(`(?i)DataTransfer|DataXfer|-Bytes$|Request|Queries|-tokens?(-count)?$` +
+		`|\bCW:(MetricMonitorUsage|GMD-Metrics)$`)
 	// standingUsage matches what is paid for whether it is used or not.
 	standingUsage = regexp.MustCompile(`(?i)provisioned|reserved|hour|hrs|month|stor`)
 )

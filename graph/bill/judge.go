@@ -83,7 +83,7 @@ func kindsOf(causes []graph.BilledKind) []string {
 func (j judge) unexplained(l *Line, part float64, finding string, kinds []string) {
 	why := j.whyUnseen(l, kinds)
 	if why == "" {
-		why = "it may run only now and then, or have gone in the last two days: look again in two"
+		why = "it may run only now and then, or have gone lately; the bill lags, so look again in two days"
 	}
 	l.State, l.Unexplained, l.Reason = Unexplained, cents(l.USD*part), finding+"; "+why
 }
