@@ -33,7 +33,8 @@ type account struct {
 	simulated bool
 	refused   []graph.Gap // the organisation's accounts in which the role could not be assumed
 	generic   Generic
-	extra     extraTypes
+	// billedTypes has, by region, the types of no kind that the bill adds to those of generic.
+	billedTypes map[string][]string
 }
 
 // UsageError is a mistake in the flags that choose an account, a region or an endpoint.

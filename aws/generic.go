@@ -3,7 +3,6 @@ package aws
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/cftypes"
@@ -22,25 +21,18 @@ type Generic struct {
 	Refs  []string // possible identifiers, for one of Types that cannot be listed
 }
 
-// extraTypes holds the types of no kind that an account's scans list besides those of Options.Generic.
-type extraTypes struct {
-	mu       sync.Mutex
-	byRegion map[string][]string
-}
-
 // alsoList makes later scans list some types of no kind in a region, if they cover that region. A global type is listed once.
+// Call it before any scan has the account.
 func (a *account) alsoList(region string, typeNames ...string) {
-	a.extra.mu.Lock()
-	defer a.extra.mu.Unlock()
-	if a.extra.byRegion == nil {
-		a.extra.byRegion = map[string][]string{}
+	if a.billedTypes == nil {
+		a.billedTypes = map[string][]string{}
 	}
 	for _, t := range typesOf(typeNames) {
 		at := region
 		if t.Global() {
 			at = graph.Global
 		}
-		a.extra.byRegion[at] = val.Union(a.extra.byRegion[at], []string{t.Name})
+		a.billedTypes[at] = val.Union(a.billedTypes[at], []string{t.Name})
 	}
 }
 
@@ -51,12 +43,10 @@ func typesOf(typeNames []string) []*cftypes.Type {
 
 // wanted returns what to list in a region. deep has the names of the types that Generic.Deep adds.
 func (a *account) wanted(region string, deep []string) cloudcontrol.Wanted {
-	a.extra.mu.Lock()
-	defer a.extra.mu.Unlock()
 	here := func(typeNames []string) []*cftypes.Type {
 		return val.Where(typesOf(typeNames), func(t *cftypes.Type) bool { return t.Global() == (region == graph.Global) })
 	}
-	return cloudcontrol.Wanted{Types: here(val.Union(a.generic.Types, deep, a.extra.byRegion[region])), Named: here(a.generic.Types),
+	return cloudcontrol.Wanted{Types: here(val.Union(a.generic.Types, deep, a.billedTypes[region])), Named: here(a.generic.Types),
 		Refs: a.generic.Refs}
 }
 

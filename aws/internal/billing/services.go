@@ -10,6 +10,7 @@ import (
 	"unsnarl/aws/internal/kinds/cloudcontrol"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
+	"unsnarl/graph/tags"
 )
 
 // billedAs has CloudFormation's services for the names on the bill that do not lead to them all. A service that is found neither here
@@ -76,37 +77,33 @@ func servicesOf(name string) []string {
 func identify(l *graph.BillLine) {
 	l.Services = servicesOf(l.Service)
 	// A service's name is often its prefix, which finds those that the table of types lacks, such as CloudHSM.
-	l.Prefixes = val.Map(append([]string{brand.ReplaceAllString(l.Service, "")}, l.Services...), squeezed)
+	l.Prefixes = val.Map(append([]string{brand.ReplaceAllString(l.Service, "")}, l.Services...), tags.Squeeze)
 	for _, t := range cftypes.Of(l.Services...) {
 		l.Prefixes = append(l.Prefixes, t.IAM)
 	}
 	l.Prefixes = val.Union(val.Where(l.Prefixes, func(prefix string) bool { return prefix != "" }))
 	if len(l.Causes(kind.Infos())) == 0 && !l.IsTraffic() {
-		l.Types = val.Map(suspectsFor(l, l.Services), func(t *cftypes.Type) string { return t.Name })
+		l.Types = val.Map(suspectsFor(l), func(t *cftypes.Type) string { return t.Name })
 	}
 }
 
 // suspectsFor returns the types that a usage type names, as DashboardsUsageHour does a Dashboard. If there are none, it returns the
 // main types of the services that have no kind. A service that has kinds is too wide for that: EC2 has a hundred types.
-func suspectsFor(l *graph.BillLine, services []string) []*cftypes.Type {
-	usage := squeezed(l.Usage())
+func suspectsFor(l *graph.BillLine) []*cftypes.Type {
+	usage := tags.Squeeze(l.Usage())
 	product, _, _ := strings.Cut(strings.ReplaceAll(l.Usage(), ":", "-"), "-")
-	all := cloudcontrol.ListableOf(services...)
+	all := cloudcontrol.ListableOf(l.Services...)
 	named := val.Where(all, func(t *cftypes.Type) bool {
-		noun := squeezed(t.Noun())
-		return strings.Contains(usage, noun) || len(product) > len("Usage") && strings.HasPrefix(noun, squeezed(product))
+		noun := tags.Squeeze(t.Noun())
+		return strings.Contains(usage, noun) || len(product) > len("Usage") && strings.HasPrefix(noun, tags.Squeeze(product))
 	})
-	kindless := val.Where(services, func(service string) bool {
+	kindless := val.Where(l.Services, func(service string) bool {
 		return !slices.ContainsFunc(cftypes.Of(service), func(t *cftypes.Type) bool { return t.Kind() != "" })
 	})
-	if len(named) > 0 && len(kindless) < len(services) {
+	if len(named) > 0 && len(kindless) < len(l.Services) {
 		return named
 	}
 	return val.Where(all, func(t *cftypes.Type) bool {
 		return slices.Contains(named, t) || t.Parent.Type == "" && slices.Contains(kindless, t.Service())
 	})
 }
-
-var notAlphanumeric = regexp.MustCompile(`[^a-z0-9]`)
-
-func squeezed(name string) string { return notAlphanumeric.ReplaceAllString(strings.ToLower(name), "") }
