@@ -19,8 +19,11 @@ func judge(r *graph.Resource, gauge *kind.Gauge, readings []*reading, now time.T
 	}
 	if gauge.Stores != nil {
 		// CloudWatch may not have published today's or yesterday's size yet.
-		latest := slices.Max(readings[0].daily[periodDays-3:])
-		return &graph.Activity{State: graph.UseUnknown, Evidence: gauge.Standby, StoredBytes: int64(latest)}
+		var latest [2]int64
+		for i, m := range readings {
+			latest[i] = int64(slices.Max(m.daily[periodDays-3:]))
+		}
+		return &graph.Activity{State: graph.UseUnknown, Evidence: gauge.Standby, StoredBytes: latest[0], StoredObjects: latest[1]}
 	}
 	for _, m := range readings {
 		if m.most() > m.IdleUpTo {

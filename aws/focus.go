@@ -2,10 +2,12 @@ package aws
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
 	"unsnarl/aws/internal/kind"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 	"unsnarl/graph/names"
@@ -13,11 +15,16 @@ import (
 
 // Look scans what could block, use, manage or protect the items.
 func (s *Session) Look(ctx context.Context, items []graph.Item, details graph.Details) (graph.Inventory, error) {
+	return s.look(ctx, items, details, func(*kind.Subjects) {})
+}
+
+func (s *Session) look(ctx context.Context, items []graph.Item, details graph.Details, adjust func(*kind.Subjects)) (graph.Inventory, error) {
 	look, err := s.narrowTo(ctx, items)
 	if err != nil || look == nil {
 		return graph.Inventory{Kinds: slices.Clone(kind.Infos())}, err
 	}
 	look.details = details
+	adjust(look.about)
 	for _, item := range items {
 		look.needHolders(item.Key, item.VPC)
 	}
@@ -52,7 +59,8 @@ func (s *Session) narrowTo(ctx context.Context, items []graph.Item) (*narrowLook
 			accounts = append(accounts, a)
 		}
 	}
-	look := newNarrowLook(ctx, accounts)
+	look := s.newNarrowLook(ctx, accounts)
+	look.about.Exact = true
 	for _, item := range items {
 		look.ids[item.ID] = true
 		look.about.Add(item.Kind)
@@ -70,10 +78,19 @@ type Around struct {
 	Uses bool   // also fetch what the resources use
 }
 
+// A queue's id is its URL, which shows its kind as an ARN does.
+var (
+	queueURL = regexp.MustCompile(`^https?://[^/]+/\d{12}/[\w.-]+$`)
+	queues   = ref.SQSQueue.String()
+)
+
 // ScanAround is a narrow look at the resources that some refs name. It reports false if a ref's kind is unknown.
 func (s *Session) ScanAround(ctx context.Context, around Around) (graph.Inventory, bool, error) {
 	refs := around.Refs
 	kindOf := func(ref string) *kind.Handler {
+		if queueURL.MatchString(ref) {
+			return kind.Named(queues)
+		}
 		if names.KindOf(ref) == "" {
 			return kind.Named(around.Kind)
 		}
@@ -91,7 +108,7 @@ func (s *Session) ScanAround(ctx context.Context, around Around) (graph.Inventor
 		return graph.Inventory{}, false, err
 	}
 	s.answers.Forget()
-	look := newNarrowLook(ctx, accounts)
+	look := s.newNarrowLook(ctx, accounts)
 	look.settled.Gaps, look.uses = accounts[0].refused, around.Uses
 	for _, ref := range refs {
 		look.ids[ref] = true
@@ -106,6 +123,9 @@ func (s *Session) ScanAround(ctx context.Context, around Around) (graph.Inventor
 	})
 	for _, l := range look.looks {
 		s.answers.KeepListings(l)
+	}
+	if s.opts.Unattended {
+		s.justRead.Store(look.about.Replies)
 	}
 	return inv, true, err
 }

@@ -38,8 +38,12 @@ type want struct {
 	part     *scanPart
 }
 
-func newNarrowLook(ctx context.Context, accounts []*account) *narrowLook {
-	return &narrowLook{scan: &scan{accounts: accounts, began: time.Now()}, ctx: ctx, about: kind.NewSubjects(),
+func (s *Session) newNarrowLook(ctx context.Context, accounts []*account) *narrowLook {
+	crowd := graph.Crowd
+	if s.opts.AlwaysCrowded {
+		crowd = 0
+	}
+	return &narrowLook{scan: &scan{accounts: accounts, began: time.Now()}, ctx: ctx, about: kind.NewSubjects(crowd),
 		ids: map[string]bool{}, wants: map[graph.Key]*want{}, holdersOf: map[graph.Key]bool{}, looks: map[*api.Site]*kind.Look{}}
 }
 
@@ -222,6 +226,7 @@ func (n *narrowLook) follow(seeds func(*graph.Graph) []*graph.Node) (graph.Inven
 		for _, node := range relevant {
 			n.needAbove(node)
 		}
+		n.involve(inner, relevant)
 	}
 	return n.withTags(relevant)
 }

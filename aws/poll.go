@@ -19,7 +19,7 @@ func (s *Session) Poll(ctx context.Context, resources []*graph.Resource, tags bo
 	if tags {
 		depth = kind.Tagged
 	}
-	found, err := s.refresh(ctx, resources, depth, graph.ForReview)
+	found, err := s.refresh(ctx, resources, depth, graph.ForLastLook)
 	if errors.Is(found.DetailErr, graph.ErrExpired) {
 		return nil, found.DetailErr
 	}

@@ -49,6 +49,7 @@ func (s *Session) Scan(ctx context.Context, progress func(graph.ScanProgress)) (
 		return graph.Inventory{}, err
 	}
 	s.answers.Forget()
+	s.justRead.Store(nil)
 	sc := &scan{accounts: accounts, waiting: slices.Clone(accounts), began: time.Now(), progress: progress}
 	sc.settled.Gaps = slices.Clone(accounts[0].refused)
 	group, groupCtx := errgroup.WithContext(ctx)

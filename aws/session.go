@@ -9,10 +9,12 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"golang.org/x/sync/errgroup"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -37,6 +39,11 @@ type Options struct {
 
 	ReadOnly         bool
 	ReadOnlyAccounts []string
+	// Unattended means that a run follows its review with no wait for a person. Its first look then reuses what the review's narrow
+	// look has read of bystanders.
+	Unattended bool
+	// AlwaysCrowded makes a narrow look take its shortcuts however few the resources are, so that a small account tests them.
+	AlwaysCrowded bool
 
 	// Config replaces the credential chain and the network, as the simulator does.
 	Config *aws.Config
@@ -54,8 +61,9 @@ type Options struct {
 type Session struct {
 	mu       sync.Mutex
 	opts     Options
-	accounts []*account  // nil until the first call
-	answers  kind.Memory // of vetting; a new scan asks again
+	accounts []*account                  // nil until the first call
+	answers  kind.Memory                 // of vetting; a new scan asks again
+	justRead atomic.Pointer[api.Replies] // see Options.Unattended
 }
 
 // Open makes a session. It calls nothing until it is used.

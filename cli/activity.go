@@ -13,16 +13,8 @@ func (a *app) reads(b backend, q *request) query.Reads {
 		}
 		return true
 	}
-	line := a.newStatusLine()
-	progress := func(done, total int) {
-		if done == total {
-			line.write("")
-		} else {
-			line.show(done, total, "possible users read")
-		}
-	}
 	return query.Reads{From: b, NoMetrics: a.flags.from != "" || q.noMetrics(), AllMetrics: q.activity != nil && *q.activity,
-		Afford: afford, Progress: progress}
+		Afford: afford}
 }
 
 func (q *request) noMetrics() bool { return q.activity != nil && !*q.activity }

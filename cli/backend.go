@@ -66,6 +66,7 @@ func (a *app) session(ctx context.Context, q *request) (*aws.Session, error) {
 	opts.Profiles, opts.Regions, opts.Also, opts.Endpoint = f.profiles, f.regions, q.regions, f.endpoint
 	opts.Org, opts.OrgRole, opts.AskCode = f.org, f.orgRole, a.codeAsker()
 	opts.ReadOnly, opts.ReadOnlyAccounts = f.readOnly, q.config.readOnlyAccounts()
+	opts.Unattended = f.confirm != ""
 	opts.Generic = aws.Generic{Types: q.typesToList(), Deep: q.deep, Refs: q.Refs}
 	if f.demo {
 		opts.Config, opts.Demo, opts.Profiles = new(sim.Demo().Config()), true, nil

@@ -46,7 +46,7 @@ func (p *page) explain(g *graph.Graph, n *graph.Node, reach string) {
 	f := report.Free(g, n)
 	p.section(f.Held, shortList)
 	if len(f.Steps) > 0 {
-		p.headf("%s (%s)", f.Heading, text.About(f.Plan.Expected()))
+		p.headf("%s (%s)", f.Heading, f.Plan.Takes())
 		p.steps(f.Steps, causesShown, false)
 		p.linef("  Run: %s", deleteCommand(g, f, reach))
 	}

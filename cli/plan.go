@@ -106,7 +106,8 @@ func (a *app) makePlan(ctx context.Context, b backend, q *request) (*graph.Graph
 	}
 	req := plan.Request{Selection: q.Selection, Subtree: a.flags.subtree, Allow: q.allow, Snapshot: q.snapshot, Sweep: q.sweep,
 		Max: q.max, Until: q.until, WithUsed: a.flags.withUsed, SpareNewest: a.flags.spareNewest, Tagging: q.tagging,
-		Blockers: a.flags.blockers, Log: q.log, Everywhere: q.everywhere, AsksGeneric: q.listsTypes()}
+		Blockers: a.flags.blockers, Log: q.log, Everywhere: q.everywhere, AsksGeneric: q.listsTypes(),
+		Unattended: a.flags.confirm != ""}
 	if len(q.Refs) == 0 {
 		req.Subject = q.subject
 	}

@@ -30,8 +30,9 @@ type Activity struct {
 	Young bool `json:"young,omitempty"`
 	// Unread means that State is unknown because the metrics could not be read.
 	Unread bool `json:"unread,omitempty"`
-	// StoredBytes is a size that only metrics report, such as a large bucket's.
-	StoredBytes int64 `json:"stored_bytes,omitempty"`
+	// These are a size that only metrics report, such as a large bucket's.
+	StoredBytes   int64 `json:"stored_bytes,omitempty"`
+	StoredObjects int64 `json:"stored_objects,omitempty"`
 	// LosesNothing means that the metrics show none of the traffic that Resource.MayLose describes.
 	LosesNothing bool `json:"loses_nothing,omitempty"`
 	// LastUsed is AWS's own last-used time, for the kinds that have one.

@@ -30,6 +30,7 @@ type Details int
 const (
 	ForReview   Details = iota // the details that a review shows and an undo restores
 	ForSnapshot                // also the settings that only a restore from a final snapshot needs
+	ForLastLook                // as ForReview, less what can stop no write; see Abilities.Skimmable
 )
 
 func DetailsFor(snapshots bool) Details {
@@ -42,6 +43,10 @@ func DetailsFor(snapshots bool) Details {
 // Cloud is what a run needs from AWS.
 type Cloud interface {
 	Reader
+	// LookBefore is Look, for resources whose writes will follow. The tags of very many may come from the tagging API; see TagsIndexed.
+	LookBefore(ctx context.Context, p Portion) (Inventory, error)
+	// IndexedTags returns the tags that the tagging API has for some items. It leaves out those that it lacks, or cannot read.
+	IndexedTags(ctx context.Context, items []Item) map[Key]map[string]string
 	// Poll rereads resources of one kind and region, and omits the deleted ones. Tags that cost an extra call are read only if tags is set.
 	Poll(ctx context.Context, resources []*Resource, tags bool) ([]*Resource, error)
 	// Apply makes a write. It may call progress with a status for the operator.

@@ -105,7 +105,13 @@ type Abilities struct {
 
 	LooksInside bool `json:"looks_inside,omitempty"` // its Contents can be listed
 
-	// AWS accepts Burst delete calls at once, and then Rate a second. Batch is how many resources one call takes, if several.
+	// Skimmable means that its late details can only be tags and settings for an undo. A review need not read them for very many.
+	Skimmable bool `json:"-"`
+	// Loads is what a run usually spends on a resource. Beside is what a narrow look at another spends on it, by the kind of that other.
+	Loads  []Load            `json:"-"`
+	Beside map[string][]Load `json:"-"`
+
+	// AWS accepts Burst deletes at once, and then Rate a second. Batch is how many resources one call takes, if several.
 	Rate  float64 `json:"rate,omitempty"`
 	Burst int     `json:"burst,omitempty"`
 	Batch int     `json:"batch,omitempty"`

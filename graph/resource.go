@@ -57,6 +57,8 @@ type Resource struct {
 	Pool string `json:"price_pool,omitempty"`
 	// Charges splits the list price by the bill's usage types. It is not stored.
 	Charges []Charge `json:"-"`
+	// Loads replaces its kind's, once reading it in full has shown what that takes. It is not stored.
+	Loads []Load `json:"-"`
 
 	Usage
 	Risks
@@ -114,6 +116,10 @@ type Deletion struct {
 	Queue      string        `json:"queue,omitempty"`       // resources with the same queue are deleted one at a time
 	NoSnapshot bool          `json:"no_snapshot,omitempty"` // AWS cannot take the final snapshot that its kind offers
 
+	// Emptying is how long its delete takes to remove what it holds, as a bucket's objects. Uncounted means that it may take far longer.
+	Emptying  time.Duration `json:"emptying,omitempty"`
+	Uncounted bool          `json:"uncounted,omitempty"`
+
 	// Abandons describes the members that a failed stack would leave behind under the abandon consent. AbandonIDs has their ids.
 	Abandons   []string `json:"abandons,omitempty"`
 	AbandonIDs []string `json:"abandon_ids,omitempty"`
@@ -134,6 +140,9 @@ type NotRead struct {
 	LateForSnapshot bool `json:"late_for_snapshot,omitempty"` // the settings that only a restore from a final snapshot needs
 	PolicyUnread    bool `json:"policy_unread,omitempty"`     // its resource policy, which may name roles and users
 	Undescribed     bool `json:"undescribed,omitempty"`       // all but the id of an old revision that nothing runs; Late is also set
+
+	// TagsIndexed means that its tags are from the tagging API, which can lag, and not from its own service.
+	TagsIndexed bool `json:"-"`
 }
 
 // Recovery says how well an undo could restore a resource.

@@ -33,8 +33,6 @@ type Vetting struct {
 	// Generic makes Cloud Control read the subjects of no kind, and the members of no kind that a subject failed to delete.
 	// Each one that it knows for certain comes back generic, with its parents and children.
 	Generic bool
-	// Progress, if set, counts the reads that take a call for each resource. Any goroutine may call it, but never two at once.
-	Progress func(done, total int)
 }
 
 // Vet returns the graph with some nodes vetted, and with their users that this finds. It fills in v's Inventory and Subjects.

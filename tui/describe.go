@@ -171,7 +171,7 @@ func (c *catalog) describeFreeing(p *page, n *graph.Node) {
 	if len(f.Steps) == 0 {
 		return
 	}
-	p.Section(f.Heading, text.About(f.Plan.Expected()))
+	p.Section(f.Heading, f.Plan.Takes())
 	steps, others := report.BriefSteps(f.Steps, detailList)
 	for i, step := range steps {
 		p.Item(say(muted, fmt.Sprintf("%d. ", i+1)), say(plain, step.Sentence()+"  ").Add(muted, step.Reversal.Words()))

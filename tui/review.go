@@ -131,15 +131,8 @@ func (m *model) replan(d *dialog) tea.Cmd {
 	}
 	req, remarks, base, source := r.request, slices.Clone(r.remarks), m.tree.Graph, m.source(r)
 	req.Allow, req.AllowFor = slices.Clone(req.Allow), maps.Clone(req.AllowFor)
-	p, counts := planner{m.reads(), m.running()}, make(chan readCount, 1)
-	p.reads.Progress = func(done, total int) {
-		select {
-		case counts <- readCount{done, total}:
-		default: // the screen has yet to show the last count
-		}
-	}
-	return tea.Batch(d.showReads(r, counts), later(func() outcome {
-		defer close(counts)
+	p := planner{m.reads(), m.running()}
+	return later(func() outcome {
 		from, err := source()
 		if err != nil {
 			return func(*model) tea.Cmd { d.fail(r, err); return nil }
@@ -163,7 +156,7 @@ func (m *model) replan(d *dialog) tea.Cmd {
 			m.remember(planned, next.graph)
 			return nil
 		}
-	}))
+	})
 }
 
 // show puts a new draft of its review on the screen.

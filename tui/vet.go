@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -38,25 +37,6 @@ func (m *model) vetNewOrphans() tea.Cmd {
 				m.details, m.stale = fresh, true
 			}
 			return nil
-		}
-	})
-}
-
-// readCount is how far a review's vetting has come.
-type readCount struct{ done, total int }
-
-// showReads keeps a review's placeholder up to date until counts is closed.
-func (d *dialog) showReads(r *review, counts <-chan readCount) tea.Cmd {
-	return later(func() outcome {
-		count, open := <-counts
-		return func(*model) tea.Cmd {
-			if !open {
-				return nil
-			}
-			if d.review == r && r.plan == nil {
-				d.Show(page{{Text: say(muted, fmt.Sprintf("Planning… %d of %d possible users read", count.done, count.total))}})
-			}
-			return d.showReads(r, counts)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -13,54 +14,119 @@ import (
 	"unsnarl/graph"
 )
 
-// BenchmarkMany deletes very many of one kind, on the simulator's clock and under AWS's rate limits. It reports the time as a
-// multiple of what the limit on the delete call allows, and the review's expected time as a multiple of the real one.
+// paced makes an account with AWS's rate limits, and a typical latency.
+func paced(pageSize int) *sim.Account {
+	return sim.New(sim.Options{Latency: graph.RoundTrip, PageSize: pageSize, RateLimit: true})
+}
+
+// multitude is a kind of which a plan can have very many.
+type multitude struct {
+	kind     string
+	pageSize int
+	// perSecond is how many AWS's limits let through, with one read of the tags and one delete each. burst go at once.
+	perSecond, burst float64
+	build            func(a *sim.Account, count int)
+}
+
+var oldStack = sim.Tags{"stack": "old"}
+
+var multitudes = []multitude{
+	{"log-group", 50, 5, 10, func(a *sim.Account, count int) {
+		for i := range count {
+			a.LogGroup(fmt.Sprintf("/app/g%05d", i), oldStack)
+		}
+	}},
+	{"sqs-queue", 1000, 30, 30, func(a *sim.Account, count int) {
+		for i := range count {
+			a.Queue(fmt.Sprintf("q%05d", i), "", oldStack)
+		}
+	}},
+	// A record has no tags. Its read is a 300th of a page and its delete a 100th of a call, under one limit of 10 a second.
+	{"dns-record", 300, 750, 3750, func(a *sim.Account, count int) {
+		zone := a.Zone("old.example", "", oldStack)
+		for i := range count {
+			a.Record(zone, fmt.Sprintf("h%05d.old.example", i), "A", "192.0.2.1")
+		}
+	}},
+	{"volume", 1000, 5, 50, func(a *sim.Account, count int) {
+		for range count {
+			a.Volume("", 1, oldStack)
+		}
+	}},
+	{"instance", 1000, 500, 5000, func(a *sim.Account, count int) {
+		subnet := a.Subnet(a.VPC(nil), nil)
+		for range count {
+			a.Instance(subnet, oldStack)
+		}
+	}},
+}
+
+// timing is how long the parts of one delete took.
+type timing struct {
+	review, firstWrite, run time.Duration // the last two are from the confirmation
+	expected                time.Duration
+}
+
+func timeDelete(t *testing.T, a *sim.Account, o Order) timing {
+	w, began := NewWorld(t, a.Config()), time.Now()
+	plan := w.Plan(o)
+	confirmed := time.Now()
+	if receipt := w.Run(plan); !receipt.Complete() {
+		t.Fatalf("the run is incomplete: %v", slices.Concat(receipt.Failed, receipt.Skipped)[:1])
+	}
+	return timing{confirmed.Sub(began), a.Writes()[0].Time.Sub(confirmed), time.Since(confirmed), plan.Expected()}
+}
+
+func (took timing) report(b *testing.B) {
+	b.ReportMetric(took.review.Seconds(), "s-review")
+	b.ReportMetric(took.firstWrite.Seconds(), "s-to-first-write")
+	b.ReportMetric(took.run.Seconds(), "s-run")
+	b.ReportMetric(took.expected.Seconds()/took.run.Seconds(), "expected/real")
+}
+
+// BenchmarkMany deletes very many of one kind, on the simulator's clock and under AWS's rate limits.
 func BenchmarkMany(b *testing.B) {
 	const count = 10_000
-	doomed := sim.Tags{"stack": "old"}
-	for _, c := range []struct {
-		kind  string
-		build func(a *sim.Account)
-	}{
-		{"volume", func(a *sim.Account) {
-			for range count {
-				a.Volume("", 1, doomed)
-			}
-		}},
-		{"instance", func(a *sim.Account) {
-			subnet := a.Subnet(a.VPC(nil), nil)
-			for range count {
-				a.Instance(subnet, doomed)
-			}
-		}},
-		{"dns-record", func(a *sim.Account) {
-			zone := a.Zone("old.example", "", doomed)
-			for i := range count {
-				a.Record(zone, fmt.Sprintf("h%d.old.example", i), "A", "192.0.2.1")
-			}
-		}},
-	} {
-		b.Run(c.kind, func(b *testing.B) {
-			var took, expected time.Duration
-			var writes int
+	for _, m := range multitudes {
+		b.Run(m.kind, func(b *testing.B) {
+			var took timing
 			for b.Loop() {
 				onFakeClock(b, func(t *testing.T) {
-					a := sim.New(sim.Options{Latency: 80 * time.Millisecond, PageSize: 1000, RateLimit: true})
-					c.build(a)
-					w := NewWorld(t, a.Config())
-					plan := w.Plan(Tagged("stack=old").Allowing(graph.Data, graph.Breakage))
-					if !w.Run(plan).Complete() {
-						t.Error("the run is incomplete")
-					}
-					took, expected, writes = time.Since(a.Writes()[0].Time), plan.Expected(), len(a.Writes())
+					a := paced(m.pageSize)
+					m.build(a, count)
+					took = timeDelete(t, a, Tagged("stack=old").Allowing(graph.Data, graph.Breakage))
+					DEBUG(a)
 				})
 			}
-			info := kind.Named(c.kind).Info()
-			floor := info.Wait.Seconds() + max(0, float64(count/max(1, info.Batch)-info.Burst))/info.Rate
-			b.ReportMetric(took.Seconds(), "seconds")
-			b.ReportMetric(floor, "seconds-allowed")
-			b.ReportMetric(float64(writes), "writes")
-			b.ReportMetric(expected.Seconds()/took.Seconds(), "expected/real")
+			took.report(b)
+			b.ReportMetric(kind.Named(m.kind).Info().Wait.Seconds()+(count-m.burst)/m.perSecond, "s-allowed")
+		})
+	}
+}
+
+// BenchmarkFullBucket empties and deletes a bucket of 100,000 object versions.
+func BenchmarkFullBucket(b *testing.B) {
+	var took timing
+	for b.Loop() {
+		onFakeClock(b, func(t *testing.T) {
+			a := paced(1000)
+			a.Bucket("clicks", 100_000, oldStack)
+			took = timeDelete(t, a, Tagged("stack=old").Allowing(graph.Data))
+		})
+	}
+	took.report(b)
+}
+
+// BenchmarkOneAmongMany counts the calls of an unattended delete of one resource, among 10 others and in a crowd.
+func BenchmarkOneAmongMany(b *testing.B) {
+	for _, c := range crowds {
+		b.Run(c.name, func(b *testing.B) {
+			var few, many int
+			for b.Loop() {
+				onFakeClock(b, func(t *testing.T) { few, many = c.calls(t, 10), c.calls(t, c.size) })
+			}
+			b.ReportMetric(float64(few), "calls/among-10")
+			b.ReportMetric(float64(many), fmt.Sprint("calls/among-", c.size))
 		})
 	}
 }
@@ -70,16 +136,20 @@ func BenchmarkMany(b *testing.B) {
 func BenchmarkTeardown(b *testing.B) {
 	for _, incident := range incidents {
 		b.Run(incident.name, func(b *testing.B) {
-			var ratio float64
+			var took timing
+			var floor time.Duration
 			for b.Loop() {
 				onFakeClock(b, func(t *testing.T) {
-					a := sim.New(sim.Options{Latency: 80 * time.Millisecond, PageSize: 100, RateLimit: true})
-					s := incident.build(a)
-					NewWorld(t, a.Config()).Remove(incident.order)
-					ratio = time.Since(a.Writes()[0].Time).Seconds() / s.Floor.Seconds()
+					a := paced(100)
+					floor = incident.build(a).Floor
+					took = timeDelete(t, a, incident.order)
+					DEBUG(a)
 				})
 			}
-			b.ReportMetric(ratio, "x-floor")
+			took.report(b)
+			b.ReportMetric(floor.Seconds(), "s-floor")
+			b.ReportMetric((took.review+took.run).Seconds()/floor.Seconds(), "x-floor-from-start")
+			b.ReportMetric((took.run-took.firstWrite).Seconds()/floor.Seconds(), "x-floor-from-first-write")
 		})
 	}
 }

@@ -144,7 +144,10 @@ var limits = []struct {
 	{"acm:*", 10, 10, true},
 	{"acm:ListCertificates", 8, 8, true},
 	{"cloudwatchlogs:*", 10, 10, true},
-	{"cloudwatchlogs:ListTagsForResource", 5, 5, true},
+	{"cloudwatchlogs:ListTagsForResource", 10, 5, true},
+	{"cloudwatchlogs:DescribeSubscriptionFilters", 10, 5, true},
+	{"sqs:*Tag*", 30, 30, true},
+	{"sqs:DeleteQueue", 30, 30, true},
 	{"resourcegroupstaggingapi:GetResources", 15, 15, true},
 	{"cloudtrail:LookupEvents", 2, 2, true},
 }

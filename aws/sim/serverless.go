@@ -116,16 +116,33 @@ func (a *Account) newQueue(name string) *resource {
 		arn: a.arn("sqs", name)}
 }
 
+// Queue makes an empty queue, and returns its URL. deadLetters is the ARN of its dead-letter queue, or "".
+func (a *Account) Queue(name, deadLetters string, tags Tags) string {
+	queue := a.newQueue(name)
+	queue.address = deadLetters
+	return a.put(queue, tags).id
+}
+
 func (a *Account) serveQueues() {
+	serve(a, func(in *sqs.ListDeadLetterSourceQueuesInput) (*sqs.ListDeadLetterSourceQueuesOutput, error) {
+		return answerWith(a, kQueue, in.QueueUrl, func(r *resource) sqs.ListDeadLetterSourceQueuesOutput {
+			sources := where(a.byKind[kQueue], func(other *resource) bool { return other.address == r.arn && a.listed(other) })
+			return sqs.ListDeadLetterSourceQueuesOutput{QueueUrls: idsOf(sources)}
+		})
+	})
 	serve(a, func(in *sqs.ListQueuesInput) (*sqs.ListQueuesOutput, error) {
 		rows, next := a.page(a.all(kQueue), in.NextToken)
 		return &sqs.ListQueuesOutput{QueueUrls: idsOf(rows), NextToken: next}, nil
 	})
 	serve(a, func(in *sqs.GetQueueAttributesInput) (*sqs.GetQueueAttributesOutput, error) {
 		return answerWith(a, kQueue, in.QueueUrl, func(r *resource) sqs.GetQueueAttributesOutput {
-			return sqs.GetQueueAttributesOutput{Attributes: map[string]string{
+			attributes := map[string]string{
 				"QueueArn": r.arn, "CreatedTimestamp": strconv.FormatInt(r.created.Unix(), 10), "ApproximateNumberOfMessages": "0",
-			}}
+			}
+			if r.address != "" {
+				attributes["RedrivePolicy"] = `{"deadLetterTargetArn": "` + r.address + `", "maxReceiveCount": 3}`
+			}
+			return sqs.GetQueueAttributesOutput{Attributes: attributes}
 		})
 	})
 	serve(a, func(in *sqs.ListQueueTagsInput) (*sqs.ListQueueTagsOutput, error) {

@@ -47,7 +47,7 @@ func upgradeKind(k *graph.Kind, now graph.Kind) {
 	k.Assumer, k.Hollow, k.Starter, k.Restarts = now.Assumer, now.Hollow, now.Starter, now.Restarts
 	k.Plumbing, k.Owner, k.Quota, k.Lag = now.Plumbing, now.Owner, now.Quota, now.Lag
 	k.Serves, k.Supports, k.Watches, k.Numbered, k.Backup = now.Serves, now.Supports, now.Watches, now.Numbered, now.Backup
-	k.Tagless = now.Tagless
+	k.Tagless, k.Loads, k.Beside = now.Tagless, now.Loads, now.Beside
 }
 
 // upgradeResource fills in the fields that earlier releases stored only as display text.

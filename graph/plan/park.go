@@ -97,6 +97,7 @@ func (p *planner) orderPark() {
 		}
 	}
 	order.Write(p.plan, func(m Move) Step { return p.stepToPark(m.Node, takes[m.Node]) })
+	p.plan.noteLooks(own)
 }
 
 func (p *planner) stepToPark(n *graph.Node, takes []Part) Step {

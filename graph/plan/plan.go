@@ -46,6 +46,8 @@ type Request struct {
 	Unused bool
 	// AsksGeneric holds back a resource of no kind that lacks only the generic consent. Otherwise it is left as unsupported.
 	AsksGeneric bool
+	// Unattended means that the run will follow with no wait for a person, which saves it some reads.
+	Unattended bool
 
 	Unmatched []clue.Unmatched // chosen entries of a Terraform state that no kind covers
 	Answers   idlist.Answers   // a list's decisions: the plan holds back what they forbid, however it got there
@@ -91,6 +93,12 @@ type Plan struct {
 	Monthly  float64 `json:"monthly_usd"`
 	Unpriced int     `json:"unpriced,omitempty"` // how many of the resources cost money that Monthly leaves out
 
+	// MayTakeLonger means that Seconds leaves out some objects of a bucket, which could not be counted.
+	MayTakeLonger bool `json:"may_take_longer,omitempty"`
+
+	// Looks says, by kind, what it takes to check one resource. A plan has it only if it is too large to be checked whole before a write.
+	Looks map[string][]graph.Load `json:"looks,omitempty"`
+
 	// Chosen says what the operator chose, for the list of past runs. Earlier releases did not record it.
 	Chosen string `json:"chosen,omitempty"`
 
@@ -127,6 +135,7 @@ type Step struct {
 	Verb     string      `json:"verb"`
 	After    []graph.Key `json:"after,omitempty"`   // the resources that must be deleted first
 	Lifts    []graph.Key `json:"lifts,omitempty"`   // the resources whose deletion protection must be lifted first
+	Users    []graph.Key `json:"users,omitempty"`   // the plan's resources that use it, and need not be deleted first
 	Takes    []Part      `json:"takes,omitempty"`   // the parts and members that the step also covers
 	Changes  string      `json:"changes,omitempty"` // the surviving parent that the step changes
 	Snapshot bool        `json:"final_snapshot,omitempty"`
@@ -157,6 +166,8 @@ type Step struct {
 	Off bool `json:"off,omitempty"`
 	// Saved means that the review read every setting that a restore needs, so the run checks that Reversal still holds.
 	Saved bool `json:"saved,omitempty"`
+	// IndexedTags is set if the review skimmed the resource. It is the TagsDigest of what the tagging API had, which must prove true.
+	IndexedTags string `json:"indexed_tags,omitempty"`
 }
 
 // Deletes reports whether the step makes a call that removes its resource.
@@ -205,9 +216,6 @@ func (p *Plan) Runnable() bool {
 func (p *Plan) Complete() bool {
 	return len(p.Held)+len(p.Unsupported)+len(p.Gaps)+len(p.Uncleared) == 0
 }
-
-// Expected is how long the longest chain of steps typically takes.
-func (p *Plan) Expected() time.Duration { return time.Duration(p.Seconds * float64(time.Second)) }
 
 // Items returns every resource that the plan deletes or waits for.
 func (p *Plan) Items() []graph.Item { return ItemsOf(p.Steps) }

@@ -113,7 +113,8 @@ func (p *preparation) inspect(ctx context.Context, r query.Reads) ([]*graph.Node
 			p.used[n.Key] = true
 		}
 		touched := slices.Concat(trial.members, trial.sources(), trial.subjectsToVet())
-		unread := slices.DeleteFunc(slices.Concat(touched, trial.way.contents()), func(n *graph.Node) bool { return read[n.Key] })
+		skims := trial.skimming()
+		unread := slices.DeleteFunc(slices.Concat(touched, trial.way.contents()), func(n *graph.Node) bool { return read[n.Key] || skims(n) })
 		for _, n := range unread {
 			read[n.Key] = true
 		}

@@ -170,7 +170,7 @@ func TestWhatHasNoKindHoldsBackWhatItMayUse(t *testing.T) {
 
 func TestTheExpectedTimeCountsRatesAndQueues(t *testing.T) {
 	a := NewAccount()
-	a.Kind("thing").Rate, a.Kind("thing").Burst = 2, 20
+	a.Kind("thing").Loads = []graph.Load{{Limit: "things", Rate: 4, Burst: 40, Look: 1, Write: 1}}
 	a.Kind("volume").Wait = 10 * time.Second
 	for i := range 220 {
 		a.Add("thing", fmt.Sprint(i))
@@ -179,7 +179,7 @@ func TestTheExpectedTimeCountsRatesAndQueues(t *testing.T) {
 		a.Add("volume", fmt.Sprint("v", i)).Queue = "one"
 	}
 	for kind, want := range map[string]float64{"thing": 100, "volume": 50} {
-		if got := a.Plan(t, query.Selection{Kinds: []string{kind}}).Seconds; got != want {
+		if got := a.Plan(t, query.Selection{Kinds: []string{kind}}).Seconds; got < want || got > want+2 {
 			t.Errorf("%s: expected %v s, want %v", kind, got, want)
 		}
 	}

@@ -18,7 +18,7 @@ func (s *schedule) write() {
 		return cmp.Or(a.depth-b.depth, a.Index-b.Index)
 	})
 	// Time the tasks again with rate limits, which depend on the start order that was just found.
-	s.time(s.tasks, &limits{spent: map[graph.Key]time.Duration{}, busy: map[string]time.Duration{}})
+	s.time(s.tasks, s.newEstimate())
 	s.startPromises()
 	s.plan.Steps = make([]Step, 0, len(s.tasks))
 	for _, t := range s.tasks {
@@ -27,7 +27,7 @@ func (s *schedule) write() {
 }
 
 // time estimates when each task starts and ends. The tasks must be sorted with prerequisites first.
-func (s *schedule) time(tasks []*task, l *limits) {
+func (s *schedule) time(tasks []*task, limits *estimate) {
 	gone := make([]time.Duration, len(s.Nodes))
 	for _, t := range tasks {
 		for _, n := range t.after {
@@ -35,8 +35,8 @@ func (s *schedule) time(tasks []*task, l *limits) {
 			t.depth = max(t.depth, s.taskOf[n.Index].depth+1)
 		}
 		wait := t.wait()
-		if l != nil && t.action == graph.Delete {
-			t.start = l.admit(t, wait)
+		if limits != nil && t.action == graph.Delete {
+			t.start = limits.admit(t, wait) + stepTime
 		}
 		t.end = t.start + wait
 		gone[t.Index] = t.end
@@ -57,33 +57,16 @@ func (t *task) wait() time.Duration {
 			wait = max(wait, part.Info.Wait)
 		}
 	}
+	if t.action == graph.Delete {
+		wait += t.Emptying
+	}
 	return wait
-}
-
-// limits simulates AWS's rate limits, and Resource.Queue, for the time estimate.
-type limits struct {
-	spent map[graph.Key]time.Duration // when the token bucket of each kind and region is full again
-	busy  map[string]time.Duration    // when each queue is free again
-}
-
-// admit returns the earliest start that the limits allow a task, and counts the task against them.
-func (l *limits) admit(t *task, wait time.Duration) time.Duration {
-	start := max(t.start, l.busy[t.Queue])
-	if t.Info.Rate > 0 {
-		perSecond, burst := t.Info.Pace()
-		each := time.Duration(float64(time.Second) / perSecond)
-		start = max(start, l.spent[t.Place()]-each*time.Duration(max(0, burst-1)))
-		l.spent[t.Place()] = max(l.spent[t.Place()], start) + each
-	}
-	if t.Queue != "" {
-		l.busy[t.Queue] = start + wait
-	}
-	return start
 }
 
 func (s *schedule) addStep(t *task) {
 	slices.SortFunc(t.after, graph.ByIndex)
-	step := Step{Action: t.action, Item: t.Item(), Verb: t.Info.Verb, After: graph.Keys(slices.Compact(t.after))}
+	t.after = slices.Compact(t.after)
+	step := Step{Action: t.action, Item: t.Item(), Verb: t.Info.Verb, After: graph.Keys(t.after)}
 	var cost graph.Total
 	for n := range t.all() {
 		cost.AddSaving(n, func(other *graph.Node) bool { return s.goes[other.Index] })
@@ -98,6 +81,7 @@ func (s *schedule) addStep(t *task) {
 	}
 	if t.action == graph.Delete {
 		s.describe(&step, t.Node)
+		step.Users = s.unorderedUsers(t)
 	}
 	step.Seconds, step.Monthly, step.Unpriced = (t.end - t.start).Seconds(), cost.Monthly, cost.Unpriced
 	s.plan.Seconds = max(s.plan.Seconds, t.end.Seconds())
@@ -106,12 +90,32 @@ func (s *schedule) addStep(t *task) {
 	s.plan.Steps = append(s.plan.Steps, step)
 }
 
+// unorderedUsers is Step.Users. The task's after must be sorted.
+func (s *schedule) unorderedUsers(t *task) []graph.Key {
+	var users []*graph.Node
+	for n := range t.all() {
+		for _, e := range n.In {
+			if by := s.taskOf[e.A.Index]; e.Relation == graph.Uses && by != nil && by != t {
+				if _, ordered := slices.BinarySearchFunc(t.after, e.A, graph.ByIndex); !ordered {
+					users = append(users, e.A)
+				}
+			}
+		}
+	}
+	slices.SortFunc(users, graph.ByIndex)
+	return graph.Keys(slices.Compact(users))
+}
+
 func (s *schedule) describe(step *Step, n *graph.Node) {
 	s.giveReason(step, n)
 	step.InWay = s.whyInTheWay(n)
 	if s.role[n.Index] == swept {
 		step.Swept = s.swept[n].reason()
 	}
+	if n.TagsIndexed {
+		step.IndexedTags = TagsDigest(n.Tags)
+	}
+	s.plan.MayTakeLonger = s.plan.MayTakeLonger || n.Uncounted
 	step.Snapshot = s.snapshots(n)
 	if step.Snapshot {
 		step.SnapshotName = graph.SnapshotName(n.ID, s.Inventory.Taken)

@@ -14,7 +14,7 @@ import (
 // warn adds the warnings: risks that a reviewer should know about, but that need no consent.
 func (p *planner) warn() {
 	owned := map[*graph.Owner][]*graph.Node{}
-	var far, late, blind []*graph.Node
+	var far, late, indexed, blind []*graph.Node
 	unread, deferred := map[string][]*graph.Node{}, map[string][]*graph.Node{}
 	var skimmed []string
 	for _, n := range p.members {
@@ -34,7 +34,9 @@ func (p *planner) warn() {
 		if namedAlikeEverywhere || usedEverywhere || n.Region == graph.Global && (len(n.Notes) > 0 || addedForARegion) {
 			far = append(far, n)
 		}
-		if n.Late {
+		if n.TagsIndexed {
+			indexed = append(indexed, n)
+		} else if n.Late {
 			late = append(late, n)
 		}
 		if user := n.UndescribedUser(); user != "" {
@@ -60,6 +62,10 @@ func (p *planner) warn() {
 	}
 	if len(late) > 0 {
 		p.warnf("The protection and contents of %s are checked before a delete, not here.", graph.Titles(late))
+	}
+	if len(indexed) > 0 {
+		p.warnf("The tags of %s are from the tagging API, which can lag. Each is read before its delete, and stays if its own differ.",
+			graph.Tally(indexed))
 	}
 	p.warnOfPolicies()
 	p.warnOfBlindSpots(blind)

@@ -15,19 +15,17 @@ type Reads struct {
 	AllMetrics bool
 	// Afford, if set, is asked before metrics are read, since AWS bills for each. If it returns false, none are read.
 	Afford func(metrics int) bool
-	// Progress, if set, is told how far vetting has come; see graph.Vetting.
-	Progress func(done, total int)
 }
 
 // Reviewed returns the graph with some nodes vetted for a review. why says which of them were chosen for what reason.
 func (r Reads) Reviewed(ctx context.Context, g *graph.Graph, nodes []*graph.Node, why graph.Vetting) *graph.Graph {
-	why.Review, why.Progress = true, r.Progress
+	why.Review = true
 	return g.Vet(ctx, r.From, nodes, why)
 }
 
 // Vetted returns the graph with every orphan vetted. A user of one may need another, so it vets them all, selected or not.
 func (r Reads) Vetted(ctx context.Context, g *graph.Graph) *graph.Graph {
-	return g.Vet(ctx, r.From, g.Unvetted(), graph.Vetting{Progress: r.Progress})
+	return g.Vet(ctx, r.From, g.Unvetted(), graph.Vetting{})
 }
 
 // Measured returns the graph with the nodes' metrics read, unless NoMetrics or Afford forbids that.

@@ -124,7 +124,7 @@ const unclearedHeading = "Not cleared"
 func ReviewOf(p *plan.Plan) Review {
 	r := Review{Plan: p, Steps: stepsOf(p), Undoing: undoing(p)}
 	if len(p.Steps) > 0 {
-		r.Summary = text.Count(p.Size(), "resource") + " in " + text.Count(len(p.Steps), "step") + ", " + text.About(p.Expected())
+		r.Summary = text.Count(p.Size(), "resource") + " in " + text.Count(len(p.Steps), "step") + ", " + p.Takes()
 	}
 	if saving := (Price{p.Monthly, p.Unpriced}); len(p.Steps) > 0 && !saving.Free() {
 		r.Summary += "; saves an estimated " + saving.String()

@@ -15,7 +15,7 @@ import (
 
 // delete makes the step's call, and waits until the resource is gone. followParts then waits for its parts.
 func (run *Run) delete(ctx context.Context, s *plan.Step, say func(string)) error {
-	n := run.fresh.Node(s.Key)
+	n := run.checkedNode(s.Key)
 	switch {
 	case n == nil, s.Action == graph.Lift && (n.Going || n.Protection == ""):
 		return nil
@@ -27,7 +27,18 @@ func (run *Run) delete(ctx context.Context, s *plan.Step, say func(string)) erro
 		}
 		return err
 	}
-	if queue := run.queues[n.Queue]; queue != nil {
+	checked := run.checks[s.Key]
+	// A look after the first cannot add steps, so this one waits for the blockers that AWS has begun to delete since the review.
+	for _, key := range checked.step.After {
+		if run.fates[key] == nil {
+			if err := run.awaitPart(run.stopping, s, checked.fresh.Node(key), false, say); err != nil {
+				return skipped{fmt.Errorf("it needs %s to go: %w", checked.fresh.Node(key).Title(), err)}
+			}
+		}
+	}
+	if n.Queue != "" {
+		known, _ := run.queues.LoadOrStore(n.Queue, make(chan struct{}, 1))
+		queue := known.(chan struct{})
 		queue <- struct{}{}
 		defer func() { <-queue }()
 	}
@@ -42,7 +53,11 @@ func (run *Run) delete(ctx context.Context, s *plan.Step, say func(string)) erro
 	if s.Snapshot && n.Parked() {
 		w.Untag = graph.ParkTags // or AWS may copy the park tags to the snapshot
 	}
-	return run.remove(ctx, call{step: s, node: n, write: w, takes: s.Takes, say: say})
+	c := call{step: s, node: n, write: w, say: say}
+	if s.Action != graph.Lift {
+		c.takes = checked.step.Takes
+	}
+	return run.remove(ctx, c)
 }
 
 // awaitRelease waits until AWS stops counting a resource as in use, for the kinds where that lags (Kind.Settles).
@@ -100,7 +115,7 @@ func (run *Run) awaitEnd(ctx context.Context, c call, answer error) error {
 		c.say("AWS is deleting it, typically in " + text.About(n.Info.Wait))
 	}
 	item := n.Item()
-	now, err := run.polls.watch(ctx, n.Resource, deadlineOf(n), func(r *graph.Resource, waited time.Duration) bool {
+	now, err := run.polls.watchFor(ctx, n.Resource, n.Info.Wait, deadlineOf(n), func(r *graph.Resource, waited time.Duration) bool {
 		return item.ReplacedBy(r) || r.Failed != "" && waited > graceForParts
 	})
 	switch {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -26,10 +27,11 @@ var errVanished = errors.New("it has gone")
 // call is one write that a step is about to make.
 type call struct {
 	step  *plan.Step
-	node  *graph.Node // from the run's first look, or in an undo from the journal
+	node  *graph.Node // from the look that checked the step, or in an undo from the journal
 	write graph.Write
 	takes []plan.Part
 	say   func(string)
+	read  map[graph.Key]*graph.Resource // what the last look found
 
 	// These are for an undo and a park.
 	undoStep
@@ -110,7 +112,7 @@ func (run *Run) concerned(c call) []*graph.Node {
 		}
 	}
 	for _, part := range c.takes {
-		if n := run.fresh.Node(part.Key); n != nil && !n.Going {
+		if n := c.node.Graph.Node(part.Key); n != nil && !n.Going {
 			all = append(all, n)
 		}
 	}
@@ -118,11 +120,13 @@ func (run *Run) concerned(c call) []*graph.Node {
 }
 
 func (run *Run) checkItself(c call) (own *graph.Resource, err error) {
-	// The first few writes reuse the run's first look, if that is still fresh. A generic delete is for good, so it always looks.
-	trusted := run.looks.Add(1) <= maxWriters && time.Since(run.looked) <= staleAfter && !c.node.Generic()
 	nodes := slices.DeleteFunc(run.concerned(c), func(n *graph.Node) bool {
 		return n != c.node && (n.Info.Attachment || n.Info.Interface) // nobody tags these, and the survey covers them
 	})
+	// The first few writes reuse their portion's look, if that is still fresh. A generic delete is for good, so it always looks.
+	p := run.checks[c.step.Key].portion
+	trusted := p.looks.Add(1) <= graph.MostWriters && time.Since(p.began) <= staleAfter && !c.node.Generic() &&
+		!slices.ContainsFunc(nodes, func(n *graph.Node) bool { return n.TagsIndexed })
 	answers := make([]*batch, len(nodes))
 	for i := 0; i < len(nodes) && !trusted; i++ {
 		if nodes[i] == c.node && run.needsDetails(c) {
@@ -149,8 +153,39 @@ func (run *Run) checkItself(c call) (own *graph.Resource, err error) {
 		if news := run.newsOf(c, was, now); news != "" {
 			return nil, c.refusal(was.Item(), news)
 		}
+		c.read[was.Key] = now
 	}
-	return own, nil
+	return own, run.checkOwnTags(c, nodes)
+}
+
+// withOwnTags returns a resource as its portion's look found it, but with the tags that the last look read if that look did not.
+func (c call) withOwnTags(n *graph.Node) *graph.Resource {
+	now := c.read[n.Key]
+	if !n.TagsIndexed || now == nil || maps.Equal(n.Tags, now.Tags) {
+		return n.Resource
+	}
+	tagged := *n.Resource
+	tagged.Tags = now.Tags
+	return &tagged
+}
+
+// checkOwnTags checks the step again if the tagging API was behind, since tags also tell of owners, shares and tools.
+func (run *Run) checkOwnTags(c call, nodes []*graph.Node) error {
+	var retagged []*graph.Resource
+	for _, n := range nodes {
+		if r := c.withOwnTags(n); r != n.Resource {
+			retagged = append(retagged, r)
+		}
+	}
+	if len(retagged) == 0 {
+		return nil
+	}
+	again := newChecker(run.review, c.node.Graph.Update(retagged, nil), run.planned)
+	again.check([]plan.Step{run.checks[c.step.Key].step})
+	if len(again.changes) > 0 {
+		return c.refusal(again.changes[0].item, again.changes[0].news)
+	}
+	return nil
 }
 
 // needsDetails reports whether a last look must read all that a review reads. A park journals the current sizes, for a wake.
@@ -175,7 +210,7 @@ func (c call) refusal(changed graph.Item, news string) error {
 
 // newsOf says what in a resource's current description forbids the write, such as a new keep tag, or returns "".
 func (run *Run) newsOf(c call, was *graph.Node, now *graph.Resource) string {
-	n := &graph.Node{Resource: now, Info: was.Info, Graph: run.fresh, Kept: run.keeper().Why(now), DeleteAfter: now.ParkedUntil()}
+	n := &graph.Node{Resource: now, Info: was.Info, Graph: was.Graph, Kept: run.keeper().Why(now), DeleteAfter: now.ParkedUntil()}
 	f := run.fates[was.Key]
 	switch {
 	case n.Kept != "":

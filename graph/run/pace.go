@@ -2,17 +2,18 @@ package run
 
 import (
 	"context"
+	"math"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
 
 	"unsnarl/graph"
+	"unsnarl/graph/plan"
 )
 
 const (
-	maxWriters = 16
-	// maxBatched replaces maxWriters for the kinds that are deleted in batches.
+	// maxBatched replaces graph.MostWriters for the kinds that are deleted in batches.
 	maxBatched = 1000
 	// handOver is the longest that a freed slot waits to be released together with others.
 	handOver = time.Second
@@ -30,7 +31,7 @@ type throttle struct {
 
 func newThrottle() *throttle {
 	return &throttle{epoch: time.Now(), limiters: map[graph.Key]*rate.Limiter{},
-		single: pool{slots: make(chan struct{}, maxWriters)}, batched: pool{slots: make(chan struct{}, maxBatched)}}
+		single: pool{slots: make(chan struct{}, graph.MostWriters)}, batched: pool{slots: make(chan struct{}, maxBatched)}}
 }
 
 // enter waits until the write may start. Unless it fails, the caller must call leave.
@@ -71,6 +72,21 @@ func (g *throttle) reserve(place graph.Key, perSecond float64, burst int) time.D
 	}
 	elapsed := time.Since(g.epoch)
 	return (elapsed + limiter.Reserve().Delay()).Truncate(time.Second) - elapsed
+}
+
+// leastBacklog returns how long the writes that are admitted will take, for the one of some steps' kinds that has the fewest.
+func (g *throttle) leastBacklog(steps []plan.Step) time.Duration {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	least := math.Inf(1)
+	for _, s := range steps {
+		limiter := g.limiters[s.Place()]
+		if limiter == nil {
+			return 0
+		}
+		least = min(least, -limiter.Tokens()/float64(limiter.Limit()))
+	}
+	return time.Duration(least * float64(time.Second))
 }
 
 // pool limits concurrent writes, and releases freed slots in groups.

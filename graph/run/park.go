@@ -13,7 +13,7 @@ import (
 
 // park tags a resource and switches it off. It journals the resource as the last look found it, with the sizes that a wake needs.
 func (run *Run) park(ctx context.Context, c call) error {
-	c.node, c.takes = run.fresh.Node(c.step.Key), c.step.Takes
+	c.node, c.takes = run.checkedNode(c.step.Key), run.checks[c.step.Key].step.Takes
 	gone := skipped{errors.New("it has been deleted")}
 	if c.node == nil || c.node.Going {
 		return gone

@@ -22,11 +22,11 @@ func (run *Run) followParts(ctx context.Context, s *plan.Step, say func(string))
 			whole := run.fates[part.With]
 			<-whole.settled
 			var err error
-			switch n := run.fresh.Node(part.Key); {
-			case n == nil:
+			switch n := run.checkedNode(part.Key); {
+			case run.hadGone(part.Key):
 			case !whole.done:
 				err = skipped{fmt.Errorf("it goes with %s", whole.item.Title)}
-			case n.Fixed && n.Linger == 0:
+			case n == nil, n.Fixed && n.Linger == 0:
 				// AWS deletes such a part in its parent's call, and it has no delete call of its own.
 			default:
 				err = run.awaitPart(ctx, s, n, true, say)
@@ -50,7 +50,8 @@ func (run *Run) awaitPart(ctx context.Context, s *plan.Step, n *graph.Node, plan
 		grace = graceForManaged
 	}
 	item := n.Item()
-	now, err := run.polls.watch(ctx, n.Resource, deadlineOf(n), func(r *graph.Resource, waited time.Duration) bool {
+	typical := cmp.Or(n.Linger, n.Info.Wait)
+	now, err := run.polls.watchFor(ctx, n.Resource, typical, deadlineOf(n), func(r *graph.Resource, waited time.Duration) bool {
 		if planned {
 			say("waits for " + n.Title() + " to go")
 		}

@@ -126,7 +126,7 @@ func (p *poller) ask(key batchKey, b *batch) {
 	p.mu.Unlock()
 	var found []*graph.Resource
 	if key.depth == withAll {
-		found, b.err = p.cloud.Inspect(p.ctx, b.asked, graph.ForReview), context.Cause(p.ctx)
+		found, b.err = p.cloud.Inspect(p.ctx, b.asked, graph.ForLastLook), context.Cause(p.ctx)
 	} else {
 		found, b.err = p.cloud.Poll(p.ctx, b.asked, key.depth == withTags)
 	}
@@ -141,6 +141,11 @@ type enough func(*graph.Resource, time.Duration) bool
 
 // watch polls until the resource is gone (returning nil) or enough is true. It retries a passing error until the deadline.
 func (p *poller) watch(ctx context.Context, r *graph.Resource, deadline time.Duration, enough enough) (*graph.Resource, error) {
+	return p.watchFor(ctx, r, 0, deadline, enough)
+}
+
+// watchFor is watch for a change that has a typical time.
+func (p *poller) watchFor(ctx context.Context, r *graph.Resource, typical, deadline time.Duration, enough enough) (*graph.Resource, error) {
 	began, denials := time.Now(), 0
 	for {
 		now, err := p.look(ctx, r, bare)
@@ -157,17 +162,21 @@ func (p *poller) watch(ctx context.Context, r *graph.Resource, deadline time.Dur
 		case waited > deadline:
 			return now, errDeadline
 		}
-		if err := sleep(ctx, p.untilNext(waited)); err != nil {
+		if err := sleep(ctx, p.untilNext(waited, typical)); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// untilNext returns the wait before the next poll: about a sixteenth of the time waited so far.
-// Intervals double and are aligned to one clock, so that polls coincide and share a batch.
-func (p *poller) untilNext(waited time.Duration) time.Duration {
+// untilNext returns the wait before the next poll: about a sixteenth of the time waited so far, and a quarter of that around the
+// typical time. Intervals double and are aligned to one clock, so that polls coincide and share a batch.
+func (p *poller) untilNext(waited, typical time.Duration) time.Duration {
+	most := waited / 16
+	if waited > typical*3/4 && waited < typical*3/2 {
+		most /= 4
+	}
 	interval := quickestPoll
-	for interval < slowestPoll && 2*interval <= waited/16 {
+	for interval < slowestPoll && 2*interval <= most {
 		interval *= 2
 	}
 	return interval - time.Since(p.epoch)%interval

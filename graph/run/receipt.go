@@ -133,7 +133,7 @@ func (run *Run) fileDeletes(ctx context.Context, r *Receipt) {
 func (run *Run) file(r *Receipt, p Progress, item graph.Item) {
 	f := run.fates[item.Key]
 	switch {
-	case f.done && run.fresh.Node(item.Key) == nil:
+	case f.done && run.hadGone(item.Key):
 		r.AlreadyGone = append(r.AlreadyGone, item)
 	case f.done:
 		r.Deleted = append(r.Deleted, item)
@@ -160,7 +160,7 @@ func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []graph.Item)
 	listed := map[graph.Key]*graph.Resource{}
 	for _, now := range inv.Resources {
 		listed[now.Key] = now
-		if now.Name != "" && run.fresh.Node(now.Key) == nil {
+		if now.Name != "" && run.first.fresh.Node(now.Key) == nil {
 			named[graph.Key{Account: now.Account, Region: now.Region, Kind: now.Kind, ID: now.Name}] = now
 		}
 	}

@@ -2,7 +2,6 @@ package run
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -24,64 +23,54 @@ type change struct {
 	item graph.Item
 	sort graph.ObjectionSort // empty if the change is not an objection, such as a new part
 	news string
+	// skimmed means that the review did not read the step's resource; see Step.IndexedTags.
+	skimmed bool
 }
 
 // checker compares steps with a fresh graph.
 type checker struct {
 	review
 	fresh     *graph.Graph
-	reviewed  map[graph.Key]bool // the resources that the steps had before this check
-	planned   map[graph.Key]bool // reviewed, plus the parts and waits that this check adds
+	reviewed  map[graph.Key]bool // the resources of the whole plan
+	added     map[graph.Key]bool // the parts and waits that this check adds
 	awaited   map[graph.Key]bool // the resources that this check adds a wait for
 	survivals graph.Survivals
-	changes   []change
-	waits     []plan.Step
+
+	// These are the results: the steps with any new parts and waits, and a step for each blocker that AWS has begun to delete.
+	steps, waits []plan.Step
+	changes      []change
 }
 
-// recheck compares a plan with a fresh graph. It returns a DriftError, or the plan's steps plus waits for blockers now being deleted.
-func recheck(p *plan.Plan, r review, fresh *graph.Graph) ([]plan.Step, error) {
-	c := newChecker(r, fresh, p.Steps)
-	steps := c.check(p.Steps)
-	c.checkPromises(p.Steps)
-	if len(c.changes) == 0 {
-		return append(steps, c.waits...), nil
-	}
+func driftOf(changes []change) *DriftError {
 	drift := &DriftError{}
-	for _, found := range c.changes {
+	for _, found := range changes {
 		drift.Changes = append(drift.Changes, text.Clean(found.item.Title+": "+found.news))
 	}
-	return nil, drift
+	return drift
 }
 
-func newChecker(r review, fresh *graph.Graph, steps []plan.Step) *checker {
-	c := &checker{review: r, fresh: fresh, reviewed: map[graph.Key]bool{}, awaited: map[graph.Key]bool{}, survivals: graph.Survivals{}}
-	for _, item := range plan.ItemsOf(steps) {
-		c.reviewed[item.Key] = true
-	}
-	c.planned = maps.Clone(c.reviewed)
-	return c
+func newChecker(r review, fresh *graph.Graph, reviewed map[graph.Key]bool) *checker {
+	return &checker{review: r, fresh: fresh, reviewed: reviewed,
+		added: map[graph.Key]bool{}, awaited: map[graph.Key]bool{}, survivals: graph.Survivals{}}
 }
 
-// check records the changes, and returns copies of the steps with any new parts and waits added.
-func (c *checker) check(steps []plan.Step) []plan.Step {
-	steps = slices.Clone(steps)
-	for i := range steps {
-		s := &steps[i]
+func (c *checker) planned(key graph.Key) bool { return c.reviewed[key] || c.added[key] }
+
+func (c *checker) check(steps []plan.Step) {
+	c.steps = slices.Clone(steps)
+	for i := range c.steps {
+		s := &c.steps[i]
 		s.After, s.Takes = slices.Clip(s.After), slices.Clip(s.Takes)
-		if s.Action == graph.Lift {
-			continue
-		}
 		c.checkItem(s, s.Item)
 		for j := 0; j < len(s.Takes); j++ {
 			c.checkItem(s, s.Takes[j].Item)
 		}
 	}
-	return steps
 }
 
 func (c *checker) changed(s *plan.Step, item graph.Item, sort graph.ObjectionSort, news string) {
 	if news != "" {
-		c.changes = append(c.changes, change{s.Key, item, sort, news})
+		c.changes = append(c.changes, change{s.Key, item, sort, news, s.IndexedTags != ""})
 	}
 }
 
@@ -91,13 +80,13 @@ func (c *checker) GivesUp(n *graph.Node) bool { return c.givingUp[n.Key] }
 
 // Stays is false for a new part of a resource in the plan. checkParts decides whether that part counts as a change.
 func (c *checker) Stays(n *graph.Node) bool {
-	if n.Going || c.planned[n.Key] {
+	if n.Going || c.planned(n.Key) {
 		return false
 	}
 	for depth := 0; n != nil && depth < graph.MaxDepth; depth++ {
 		var next *graph.Node
 		for up := range n.WholesAndManagers() {
-			if c.planned[up.Key] && (c.stops == nil || !up.Info.Stack) {
+			if c.planned(up.Key) && (c.stops == nil || !up.Info.Stack) {
 				return c.GivesUp(up) && up.WouldAbandon(n)
 			}
 			next = up
@@ -148,7 +137,7 @@ func (c *checker) checkItem(s *plan.Step, item graph.Item) {
 // checkPromises reports resources that the review called restorable and no longer are. An undo will rely on this look's data.
 func (c *checker) checkPromises(steps []plan.Step) {
 	for i, s := range steps {
-		if !s.Saved {
+		if !s.Saved && s.IndexedTags == "" {
 			continue
 		}
 		for _, part := range append([]plan.Part{{Item: s.Item, Promise: s.Promise}}, s.Takes...) {
@@ -171,6 +160,9 @@ func whyOutdated(s *plan.Step, n *graph.Node) string {
 	if why := n.UseSinceReview(s.Basis); why != "" {
 		return "it was reviewed as unused, and " + why
 	}
+	if s.IndexedTags != "" && n.TagsUnread == "" && plan.TagsDigest(n.Tags) != s.IndexedTags {
+		return "its tags are not those that the review had from the tagging API; plan again"
+	}
 	// AWS restarts some parked resources by itself (Kind.Restarts). UseSinceReview has already judged those.
 	if s.Off && n.Running && (s.Basis != graph.BasisDue || !n.Info.Restarts) {
 		return "it has started since the review"
@@ -190,8 +182,8 @@ func (c *checker) awaitBlockers(s *plan.Step, n *graph.Node) {
 		if !other.Going || !e.Blocking() || other.Inside(n) {
 			continue
 		}
-		if !c.planned[other.Key] {
-			c.planned[other.Key], c.awaited[other.Key] = true, true
+		if !c.planned(other.Key) {
+			c.added[other.Key], c.awaited[other.Key] = true, true
 			c.waits = append(c.waits, plan.Step{Action: graph.Await, Item: other.Item(), Verb: other.Info.Verb})
 		}
 		if c.awaited[other.Key] {
@@ -204,9 +196,9 @@ func (c *checker) awaitBlockers(s *plan.Step, n *graph.Node) {
 func (c *checker) checkParts(s *plan.Step, item graph.Item, n *graph.Node) {
 	var newcomers []*graph.Node
 	for inner, e := range n.PartsAndMembers() {
-		shared := inner.Fixed && inner.HasWholeThat(func(w *graph.Node) bool { return !c.planned[w.Key] })
+		shared := inner.Fixed && inner.HasWholeThat(func(w *graph.Node) bool { return !c.planned(w.Key) })
 		switch {
-		case c.planned[inner.Key], inner.Kind == graph.Unsupported && inner.Kept == "", shared, c.GivesUp(n) && n.WouldAbandon(inner):
+		case c.planned(inner.Key), inner.Kind == graph.Unsupported && inner.Kept == "", shared, c.GivesUp(n) && n.WouldAbandon(inner):
 			continue
 		case inner.Going:
 		case inner.DataAtRisk() != "" || !churns(inner, e):
@@ -215,7 +207,7 @@ func (c *checker) checkParts(s *plan.Step, item graph.Item, n *graph.Node) {
 		case e.Relation == graph.Manages:
 			newcomers = append(newcomers, inner)
 		}
-		c.planned[inner.Key] = true
+		c.added[inner.Key] = true
 		s.Takes = append(s.Takes, plan.Part{Item: inner.Item(), With: n.Key})
 	}
 	if len(newcomers) > 0 && len(newcomers) > c.vacancies(s, n, newcomers) {

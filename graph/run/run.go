@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"unsnarl/graph"
@@ -65,21 +64,23 @@ type Run struct {
 
 	runner   Runner
 	fromFile bool
-	fresh    *graph.Graph
 	steps    []plan.Step
 	ends     []*fate             // of each step
-	turns    [][]prerequisite    // of each step
 	fates    map[graph.Key]*fate // of each resource that is deleted or parked
 	undo     undoing
-	queues   map[string]chan struct{}
+	lifts    map[graph.Key]*fate // of each resource whose protection is lifted
+	queues   sync.Map            // a lock, as a chan struct{}, for each Resource.Queue
 	writers  *throttle
 	polls    *poller
 
 	review review
 	keeps  keeps
-	survey survey
-	looked time.Time    // when the first look began
-	looks  atomic.Int64 // how many last looks there have been
+
+	// These are for a delete or a park; see first_look.go.
+	cutter  *cutter
+	first   *portion
+	planned map[graph.Key]bool
+	checks  map[graph.Key]*check // of each resource, through its step
 
 	stopping context.Context
 	stop     context.CancelCauseFunc
@@ -127,79 +128,32 @@ func (r Runner) Start(ctx context.Context, job Job) (*Run, error) {
 	if p.Purpose() != graph.Delete && len(p.Turns) != len(p.Steps) || p.Purpose() == graph.Restore && job.undo.steps == nil {
 		return nil, errors.New("a plan that undoes, parks or tags cannot be run from a file; give the command again")
 	}
+	if err := validate(p); err != nil {
+		return nil, err
+	}
 	run := &Run{
-		Plan: p, runner: r, review: newReview(p), fates: map[graph.Key]*fate{}, queues: map[string]chan struct{}{},
-		writers: newThrottle(), survey: survey{turn: make(chan struct{}, 1)}, finished: make(chan struct{}),
+		Plan: p, runner: r, review: newReview(p), fates: map[graph.Key]*fate{}, lifts: map[graph.Key]*fate{},
+		writers: newThrottle(), finished: make(chan struct{}),
 	}
 	run.undo.undoPlan, run.fromFile = job.undo, job.FromFile
 	if err := run.begin(ctx, job.Stop); err != nil {
 		return nil, err
 	}
 	run.Started = time.Now()
-	if err := run.validate(); err != nil {
-		run.stop(err)
-		return nil, err
-	}
 	run.prepare()
 	run.polls = newPoller(ctx, r.Cloud)
 	go run.all(ctx)
 	return run, nil
 }
 
-// lookFirst checks the plan against the account before any write, and sets run.steps.
-func (run *Run) lookFirst(ctx context.Context) error {
-	items := run.Plan.Items()
-	run.keeps.settings = run.runner.Settings
-	if run.Plan.Purpose() == graph.Delete {
-		run.keeps.settings.Departed = slices.Concat(run.runner.Settings.Departed, items)
-	}
-	if err := run.keeps.refresh(run.runner.Keeps); err != nil {
-		return err
-	}
-	if run.Plan.Purpose() == graph.Restore {
-		return run.lookBeforeUndo(ctx)
-	}
-	if run.Plan.Purpose() == graph.Tag {
-		run.steps = run.Plan.Steps // no step depends on another resource, so its own last look is enough
-		return nil
-	}
-	run.looked = time.Now()
-	snapshots := slices.ContainsFunc(run.Plan.Steps, func(s plan.Step) bool { return s.Snapshot })
-	inv, err := run.runner.Cloud.Look(ctx, items, graph.DetailsFor(snapshots))
-	if err != nil {
-		return fmt.Errorf("checking the plan against the account: %w", err)
-	}
-	run.survey.taken(run.looked)
-	run.fresh = graph.Build(inv, run.keeps.settings)
-	if run.fromFile {
-		vetting := graph.Vetting{Review: true, Unused: map[graph.Key]bool{}, Used: map[graph.Key]bool{}}
-		for _, s := range run.Plan.Steps {
-			vetting.Unused[s.Key], vetting.Used[s.Key] = s.Unvetted, s.Used != ""
-		}
-		run.fresh = run.fresh.Vet(ctx, run.runner.Cloud, plan.Touched(run.fresh, run.Plan), vetting)
-	}
-	var quiet []graph.Key
-	for _, s := range run.Plan.Steps {
-		if s.Quiet && !run.runner.NoMetrics {
-			quiet = append(quiet, s.Key)
-		}
-	}
-	run.fresh = run.fresh.Measured(ctx, run.runner.Cloud, run.fresh.NodesOf(quiet))
-	if run.steps, err = recheck(run.Plan, run.review, run.fresh); err != nil {
-		return err
-	}
-	return checkSpared(ctx, run.runner.Cloud, run.Plan)
-}
-
 func (run *Run) prepare() {
 	expect := func(item graph.Item) *fate { return &fate{item: item, settled: make(chan struct{})} }
-	lifts := map[graph.Key]*fate{}
 	for i := range run.steps {
 		s := &run.steps[i]
 		run.progress, run.ends = append(run.progress, Progress{Step: s, Status: Queued}), append(run.ends, expect(s.Item))
 		switch {
 		case s.Action == graph.Lift:
-			lifts[s.Key] = run.ends[i]
+			run.lifts[s.Key] = run.ends[i]
 			continue
 		case run.Plan.Purpose() == graph.Restore, s.Action == graph.Tag:
 			continue
@@ -208,27 +162,21 @@ func (run *Run) prepare() {
 		for _, part := range s.Takes {
 			run.fates[part.Key] = expect(part.Item)
 		}
-		if n := run.fresh.Node(s.Key); n != nil && n.Queue != "" && s.Action != graph.Park {
-			run.queues[n.Queue] = make(chan struct{}, 1)
-		}
-	}
-	for i := range run.steps {
-		run.turns = append(run.turns, run.prerequisites(i, lifts))
 	}
 }
 
-func (run *Run) prerequisites(i int, lifts map[graph.Key]*fate) []prerequisite {
+func (run *Run) prerequisites(i int) []prerequisite {
 	s := &run.steps[i]
 	var all []prerequisite
 	if run.Plan.Purpose() == graph.Delete {
-		if n := run.fresh.Node(s.Key); n == nil || n.Going {
+		if n := run.checkedNode(s.Key); n == nil || n.Going {
 			return nil // already deleted or being deleted, so there is no call to delay
 		}
 		for _, key := range s.After {
 			all = append(all, prerequisite{run.fates[key], "waits for ", "is still there"})
 		}
 		for _, key := range s.Lifts {
-			all = append(all, prerequisite{lifts[key], "waits for the protection of ", "is still there"})
+			all = append(all, prerequisite{run.lifts[key], "waits for the protection of ", "is still there"})
 		}
 		return all
 	}
@@ -249,16 +197,18 @@ func (run *Run) prerequisites(i int, lifts map[graph.Key]*fate) []prerequisite {
 }
 
 // validate refuses a damaged plan file, such as one whose steps would wait for each other forever.
-func (run *Run) validate() error {
-	if run.Plan.Purpose() != graph.Delete {
+func validate(p *plan.Plan) error {
+	if p.Purpose() != graph.Delete {
 		return nil // only a delete comes from a file
 	}
 	seen := map[graph.Key]bool{}
 	lifted := map[graph.Key]bool{}
-	ordered := slices.Concat(run.steps[len(run.Plan.Steps):], run.steps[:len(run.Plan.Steps)])
-	for _, s := range ordered {
-		ok := !slices.ContainsFunc(s.After, func(k graph.Key) bool { return !seen[k] }) &&
-			!slices.ContainsFunc(s.Lifts, func(k graph.Key) bool { return !lifted[k] })
+	damaged := func(s plan.Step) error {
+		return fmt.Errorf("the plan is damaged at the step %q; make it again", text.Clean(s.Sentence()))
+	}
+	unseen := func(k graph.Key) bool { return !seen[k] }
+	for _, s := range p.Steps {
+		ok := !slices.ContainsFunc(s.After, unseen) && !slices.ContainsFunc(s.Lifts, func(k graph.Key) bool { return !lifted[k] })
 		if s.Action == graph.Lift {
 			ok, lifted[s.Key] = ok && !lifted[s.Key], true
 		} else {
@@ -267,8 +217,14 @@ func (run *Run) validate() error {
 		for _, part := range s.Takes {
 			ok, seen[part.Key] = ok && seen[part.With] && !seen[part.Key], true
 		}
-		if !ok || s.Account != run.Plan.Account {
-			return fmt.Errorf("the plan is damaged at the step %q; make it again", text.Clean(s.Sentence()))
+		if !ok || s.Account != p.Account {
+			return damaged(s)
+		}
+	}
+	// A step may name later ones: a lift that of its resource, and any step those of its users.
+	for _, s := range p.Steps {
+		if unseen(s.Key) || slices.ContainsFunc(s.Users, unseen) {
+			return damaged(s)
 		}
 	}
 	return nil
@@ -277,6 +233,7 @@ func (run *Run) validate() error {
 func (run *Run) all(ctx context.Context) {
 	run.recordListing()
 	var steps sync.WaitGroup
+	steps.Go(run.checkRest)
 	for i := range run.steps {
 		steps.Go(func() { run.step(ctx, i) })
 	}

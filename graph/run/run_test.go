@@ -47,6 +47,12 @@ func (c *cloud) Look(context.Context, []graph.Item, graph.Details) (graph.Invent
 	return c.Scan(), nil
 }
 
+func (c *cloud) LookBefore(ctx context.Context, p graph.Portion) (graph.Inventory, error) {
+	return c.Look(ctx, p.Items, p.Details)
+}
+
+func (*cloud) IndexedTags(context.Context, []graph.Item) map[graph.Key]map[string]string { return nil }
+
 func (c *cloud) Recount(ctx context.Context, items []graph.Item) (graph.Inventory, error) {
 	return c.Look(ctx, items, graph.ForReview)
 }
@@ -240,6 +246,7 @@ func TestAKeepReachesWritesThatAreQueued(t *testing.T) {
 	const size, perSecond = 300, 5
 	queue := func(t *testing.T, c *cloud) *plan.Plan {
 		c.Kind("volume").Rate, c.Kind("volume").Burst = perSecond, 50
+		c.Kind("volume").Loads = []graph.Load{{Limit: "volumes", Rate: perSecond, Burst: 50, Write: 1}}
 		for i := range size {
 			c.Add("volume", fmt.Sprint(i))
 		}

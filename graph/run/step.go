@@ -100,7 +100,10 @@ func (run *Run) halt(err error) {
 }
 
 func (run *Run) awaitTurn(i int) error {
-	for _, first := range run.turns[i] {
+	if err := run.awaitCheck(i); err != nil {
+		return err
+	}
+	for _, first := range run.prerequisites(i) {
 		if !first.isSettled() {
 			run.report(i, Queued, first.doing+first.item.Title)
 		}

@@ -15,7 +15,7 @@ const (
 	surveyShare = 20
 )
 
-// survey is a narrow look at all the resources that the run has yet to delete or park. It is repeated, to find their new users.
+// survey is a narrow look at the resources that a portion has yet to delete or park. It is repeated, to find their new users.
 type survey struct {
 	turn    chan struct{} // a lock, held while the survey is read or renewed
 	expires time.Time
@@ -27,10 +27,6 @@ func (s *survey) taken(began time.Time) {
 }
 
 func (run *Run) checkSurvey(c call) error {
-	changes := run.surveyed()
-	if len(changes) == 0 {
-		return nil
-	}
 	// Also check the resources that an attachment blocks: do not detach it if their delete cannot follow.
 	var freed []*graph.Node
 	for _, e := range c.node.Out {
@@ -39,7 +35,11 @@ func (run *Run) checkSurvey(c call) error {
 		}
 	}
 	for _, n := range append(run.concerned(c), freed...) {
-		for _, found := range changes[n.Key] {
+		checked := run.checks[n.Key]
+		if checked == nil || !checked.isDone() || checked.fresh == nil {
+			continue
+		}
+		for _, found := range run.surveyed(checked.portion)[n.Key] {
 			if stopsWrite(found.sort, found.item, false) || found.sort == graph.ObjectBlocked && slices.Contains(freed, n) {
 				return c.refusal(found.item, found.news)
 			}
@@ -49,22 +49,22 @@ func (run *Run) checkSurvey(c call) error {
 }
 
 // surveyed returns the changes since the review, under the key of each resource and of its step. It renews an expired survey first.
-func (run *Run) surveyed() map[graph.Key][]change {
-	s := &run.survey
+func (run *Run) surveyed(p *portion) map[graph.Key][]change {
+	s := &p.survey
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
 	if time.Now().Before(s.expires) {
 		return s.changes
 	}
 	defer s.taken(time.Now())
-	open := slices.DeleteFunc(slices.Clone(run.steps), func(step plan.Step) bool {
+	open := slices.DeleteFunc(run.stepsAt(p.steps), func(step plan.Step) bool {
 		return !step.Deletes() && step.Action != graph.Park || run.fates[step.Key].isSettled()
 	})
-	inv, err := run.runner.Cloud.Look(run.stopping, plan.ItemsOf(open), graph.ForReview)
+	inv, err := run.runner.Cloud.LookBefore(run.stopping, graph.Portion{Items: plan.ItemsOf(open), Planned: run.planned, Later: true})
 	if err != nil {
 		return s.changes // keep the old result; checkItself still reads each resource
 	}
-	checker := newChecker(run.review, graph.Build(inv, run.settings()), run.steps)
+	checker := newChecker(run.review, graph.Build(inv, run.settings()), run.planned)
 	checker.check(open)
 	s.changes = map[graph.Key][]change{}
 	for _, found := range checker.changes {

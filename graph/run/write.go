@@ -54,6 +54,7 @@ func (run *Run) attempt(ctx context.Context, c call) (sent, error) {
 	leave = sync.OnceFunc(leave)
 	defer leave()
 	w := c.write
+	c.read = map[graph.Key]*graph.Resource{}
 	now, err := run.lastLook(c)
 	if err == nil && c.ready != nil {
 		err = c.ready(&w, now)
@@ -97,10 +98,10 @@ func (run *Run) entryFor(c call, w graph.Write) Entry {
 		entry.Was = []*graph.Resource{w.Resource.Stored()}
 		return entry
 	}
-	entry.Was = []*graph.Resource{c.node.Stored()}
+	entry.Was = []*graph.Resource{c.withOwnTags(c.node).Stored()}
 	for _, part := range c.takes {
-		if inner := run.fresh.Node(part.Key); inner != nil {
-			entry.Was = append(entry.Was, inner.Stored())
+		if inner := c.node.Graph.Node(part.Key); inner != nil {
+			entry.Was = append(entry.Was, c.withOwnTags(inner).Stored())
 		}
 	}
 	return entry

@@ -66,9 +66,12 @@ func Span(d time.Duration) string {
 	return fmt.Sprintf("%.0f days", d.Hours()/24)
 }
 
+// Moment is the longest wait that counts as a few seconds.
+const Moment = 15 * time.Second
+
 // About writes an expected time: "a few seconds" or "about 5 min".
 func About(d time.Duration) string {
-	if d < 15*time.Second {
+	if d < Moment {
 		return "a few seconds"
 	}
 	return "about " + Span(d)

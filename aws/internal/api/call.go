@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"unsnarl/graph"
 )
 
 // Method is an SDK operation as a method expression, such as (*ec2.Client).DeleteSubnet.
@@ -67,6 +69,17 @@ func (o Op) reply(ctx context.Context, s *Site, in any) (any, error) {
 	if overLimit(ctx, o.Operation) {
 		return nil, ErrLimit
 	}
+	if count, ok := ctx.Value(countKey{}).(func(Operation)); ok {
+		count(o.Operation)
+	}
+	out, err := o.once(ctx, s, in)
+	if hear, ok := ctx.Value(listenerKey{}).(Listener); ok && err == nil {
+		hear(o.Operation, out)
+	}
+	return out, err
+}
+
+func (o Op) ask(ctx context.Context, s *Site, in any) (any, error) {
 	var out any
 	err := s.unlessSilent(ctx, o.Operation, func(ctx context.Context) (err error) {
 		out, err = o.send(context.WithValue(ctx, regionKey{}, s.Region), s.client(o.Service()), in)
@@ -74,9 +87,6 @@ func (o Op) reply(ctx context.Context, s *Site, in any) (any, error) {
 	})
 	if err != nil {
 		return nil, s.classify(o.Operation, err)
-	}
-	if hear, ok := ctx.Value(listenerKey{}).(Listener); ok {
-		hear(o.Operation, out)
 	}
 	return out, nil
 }
@@ -116,4 +126,13 @@ func Gather[P, T any](parents []P, fetch func(P) ([]T, error)) ([]T, error) {
 		all = append(all, some...)
 	}
 	return all, Worst(errs...)
+}
+
+// GatherEach is Gather for calls that are made for each of some resources. It counts them in the context's graph.ReadCount.
+func GatherEach[P, T any](ctx context.Context, parents []P, fetch func(P) ([]T, error)) ([]T, error) {
+	graph.CountReads(ctx, 0, len(parents))
+	return Gather(parents, func(parent P) ([]T, error) {
+		defer graph.CountReads(ctx, 1, 0)
+		return fetch(parent)
+	})
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,17 +16,33 @@ import (
 // Limit is one of AWS's token buckets: its size, and its refill per second.
 type Limit struct{ Burst, Refill float64 }
 
+// Bucket is a Limit with a name. Operations that share a limit have the same name for it.
+type Bucket struct {
+	Name string
+	Limit
+}
+
+// Buckets returns the limits on the operation.
+func (o Operation) Buckets() []Bucket {
+	service := o.Service()
+	scope := service.CLI
+	if service.PerAction {
+		scope += ":" + o.Name
+	}
+	all := []Bucket{{service.CLI + ":" + o.Name, service.Tighter[o.Name]}}
+	if !o.Reads() {
+		all = append(all, Bucket{scope + " writes", service.Writes})
+	}
+	all = append(all, Bucket{scope + " calls", service.Calls})
+	return slices.DeleteFunc(all, func(b Bucket) bool { return b.Burst == 0 })
+}
+
 // Limit returns the slowest limit on the operation.
 func (o Operation) Limit() Limit {
-	s := o.Service()
-	limits := []Limit{s.Tighter[o.Name]}
-	if !o.Reads() {
-		limits = append(limits, s.Writes)
-	}
-	slowest := s.Calls
-	for _, l := range limits {
-		if l.Refill > 0 && l.Refill < slowest.Refill {
-			slowest = l
+	slowest := o.Service().Calls
+	for _, b := range o.Buckets() {
+		if b.Refill < slowest.Refill {
+			slowest = b.Limit
 		}
 	}
 	return slowest
@@ -39,6 +56,25 @@ const arrivesWithin = 500 * time.Millisecond
 type tokenBucket struct {
 	spent  chan struct{}
 	refill *rate.Limiter
+	// behind is a lock. A call that yields holds it while it waits for a token, so that no other call waits for more than one such.
+	behind chan struct{}
+}
+
+func (b *tokenBucket) take(ctx context.Context) error {
+	if yields(ctx) {
+		select {
+		case b.behind <- struct{}{}:
+			defer func() { <-b.behind }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	select {
+	case b.spent <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (b *tokenBucket) giveBack() {
@@ -59,30 +95,17 @@ type pacer struct {
 func (p *pacer) bucketsFor(called Operation) []*tokenBucket {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.buckets == nil {
+		p.buckets = map[string]*tokenBucket{}
+	}
 	var all []*tokenBucket
-	add := func(name string, l Limit) {
-		if l.Burst == 0 {
-			return
+	for _, b := range called.Buckets() {
+		if p.buckets[b.Name] == nil {
+			p.buckets[b.Name] = &tokenBucket{spent: make(chan struct{}, max(1, int(0.9*b.Burst))),
+				refill: rate.NewLimiter(rate.Limit(0.99*b.Refill), 1), behind: make(chan struct{}, 1)}
 		}
-		if p.buckets == nil {
-			p.buckets = map[string]*tokenBucket{}
-		}
-		if p.buckets[name] == nil {
-			spent := make(chan struct{}, max(1, int(0.9*l.Burst)))
-			p.buckets[name] = &tokenBucket{spent, rate.NewLimiter(rate.Limit(0.99*l.Refill), 1)}
-		}
-		all = append(all, p.buckets[name])
+		all = append(all, p.buckets[b.Name])
 	}
-	service := called.Service()
-	scope := service.CLI
-	if service.PerAction {
-		scope += ":" + called.Name
-	}
-	add(service.CLI+":"+called.Name, service.Tighter[called.Name])
-	if !called.Reads() {
-		add(scope+" writes", service.Writes)
-	}
-	add(scope+" calls", service.Calls)
 	return all
 }
 
@@ -96,12 +119,10 @@ func (p *pacer) do(ctx context.Context, called Operation, attempt func() error) 
 	})
 	defer giveBack()
 	for _, b := range p.bucketsFor(called) {
-		select {
-		case b.spent <- struct{}{}:
-			taken = append(taken, b)
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := b.take(ctx); err != nil {
+			return err
 		}
+		taken = append(taken, b)
 	}
 	defer time.AfterFunc(arrivesWithin, giveBack).Stop()
 	err := attempt()

@@ -29,6 +29,12 @@ func unhindered(r *graph.Resource) *graph.Resource {
 		Risks: graph.Risks{Protection: r.Protection}}
 }
 
+func (a alone) IndexedTags(context.Context, []graph.Item) map[graph.Key]map[string]string { return nil }
+
+func (a alone) LookBefore(ctx context.Context, p graph.Portion) (graph.Inventory, error) {
+	return a.Look(ctx, p.Items, p.Details)
+}
+
 func (a alone) Look(context.Context, []graph.Item, graph.Details) (graph.Inventory, error) {
 	return a.inventory, nil
 }

@@ -55,8 +55,8 @@ func newContents(parents *Origin, name func(item) string, call perItem) *content
 		}
 		var mu sync.Mutex
 		var unshown error
-		found, err := oneByOne(asked, func(parent item) ([]item, error) {
-			found, err := call.forAll(l, []item{parent})
+		found, err := oneByOne(l, asked, func(parent item) ([]item, error) {
+			found, err := call.forOne(l, parent)
 			if name(parent) == "" {
 				mu.Lock()
 				defer mu.Unlock()

@@ -61,7 +61,7 @@ func derive() *tables {
 	}
 	for _, name := range Names() {
 		info := registry[name].ownInfo()
-		info.Touches = val.Union(info.Touches, touches[name])
+		info.Touches, info.Beside = val.Union(info.Touches, touches[name]), registry[name].beside()
 		if calls := registry[name].Calls(graph.Delete); len(calls) > 0 {
 			info.Service = calls[len(calls)-1].Service().IAM
 		}
@@ -134,15 +134,23 @@ func (k *Handler) ownInfo() graph.Kind {
 	if len(k.writes[graph.Restore]) > 0 && info.Reversal == "" {
 		info.Reversal = graph.Undoable
 	}
-	for _, w := range k.writes[graph.Delete] {
-		info.Batch = w.batch // the last write is the one that deletes
+	info.Skimmable = info.Indexed && k.tags.batch == 1 && len(k.late) == 0 && (k.routine || len(k.whileFew)+len(k.forUndo) == 0)
+	limit := k.writeLimit()
+	info.Rate, info.Burst, info.Loads = limit.Refill, int(limit.Burst), k.usualLoads()
+	_, info.Batch = k.deleting()
+	return info
+}
+
+// beside is Abilities.Beside, for the kinds whose narrow looks must list this one in full.
+func (k *Handler) beside() map[string][]graph.Load {
+	if len(k.details)+len(k.list.each) == 0 {
+		return nil
 	}
-	deletes := k.Calls(graph.Delete)
-	for _, call := range slices.Backward(deletes) {
-		if !call.Reads() {
-			info.Rate, info.Burst = call.Limit().Refill, int(call.Limit().Burst)
-			break
+	found := map[string][]graph.Load{}
+	for _, shape := range slices.Concat(k.declared.Links, mentionShapes(k.declared)) {
+		for _, other := range val.Where(shape.Targets(), func(other string) bool { return !shape.Reverse && found[other] == nil }) {
+			found[other] = k.loadsBeside(other)
 		}
 	}
-	return info
+	return found
 }

@@ -27,6 +27,11 @@ type detail struct {
 	hasText  bool // AnyMentioned is among its kinds
 	// These say which field of the Spec it is, if vetting reads it.
 	isPolicy, isList bool
+
+	// These are for the expected time; see loads.go.
+	parts  []detail // what it joins, if anything
+	onlyTo []string // see LinksOnlyTo
+	plain  bool // it is a Get
 }
 
 // Shows names a detail ("destinations"), and says which kinds its links can lead to. If it is not read, only those are in doubt.
@@ -41,12 +46,16 @@ func Evidence[T any](what string, d Detail[T], kinds ...ref.Kind) Detail[T] {
 }
 
 func showing(what string, all []detail, kinds []ref.Kind, evidence bool) []detail {
-	return []detail{{
-		calls: val.Flat(all, func(d detail) []api.Operation { return d.calls }),
+	joined := []detail{{
+		calls: val.Flat(all, func(d detail) []api.Operation { return d.calls }), parts: all,
 		fetch: func(l *Look, it item) error { return fetchInTurn(l, all, it) },
 		what:  what, kinds: sync.OnceValue(func() []string { return namesOf(kinds) }), evidence: evidence,
 		hasText: slices.Contains(kinds, AnyMentioned),
 	}}
+	if joined[0].hasText || len(kinds) == 0 {
+		return joined
+	}
+	return linkingOnlyTo(joined, val.Map(kinds, ref.Kind.String))
 }
 
 // AnyMentioned stands, in Shows, for every kind that has Spec.Mentioned. It is for a detail that holds text for Spec.Mentions.
@@ -118,7 +127,7 @@ func GetWhile[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I,
 }
 
 func paged(o api.Op, input func(item) any, store func(it item, out any) bool) []detail {
-	return []detail{{calls: []api.Operation{o.Operation}, fetch: func(l *Look, it item) error {
+	return []detail{{calls: []api.Operation{o.Operation}, plain: true, fetch: func(l *Look, it item) error {
 		in := input(it)
 		if in == nil {
 			return nil
@@ -167,7 +176,7 @@ func AtOnce[T any](all ...Detail[T]) Detail[T] { return Detail[T]{atOnce(Details
 
 func atOnce(all []detail) []detail {
 	calls := val.Flat(all, func(d detail) []api.Operation { return d.calls })
-	return []detail{{calls: calls, fetch: func(l *Look, it item) error {
+	return []detail{{calls: calls, parts: all, fetch: func(l *Look, it item) error {
 		before := reflect.ValueOf(api.Copy(it)).Elem()
 		copies, errs := make([]item, len(all)), make([]error, len(all))
 		var reading sync.WaitGroup

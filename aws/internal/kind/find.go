@@ -14,11 +14,12 @@ type Finder[T any] struct{ finder finder }
 type finder struct {
 	calls []api.Operation
 	fetch func(l *Look, list *Origin, known []item) ([]item, error)
+	each  bool // it makes its calls for each item
 }
 
 // FindWith makes a Finder of a function, given the calls that it makes.
 func FindWith[T any](find func(l *Look, known []T) ([]T, error), calls ...api.Op) Finder[T] {
-	return Finder[T]{finder{operations(calls), func(l *Look, _ *Origin, known []item) ([]item, error) {
+	return Finder[T]{finder{calls: operations(calls), fetch: func(l *Look, _ *Origin, known []item) ([]item, error) {
 		found, err := find(l, unboxed[T](known))
 		return boxed(found), err
 	}}}
@@ -82,12 +83,17 @@ func under(parents *Origin, parent func(item) item) finder {
 				pinned = append(pinned, p)
 			}
 		}
-		_, err := parents.getFrom(l, func(*Look) ([]item, error) { return pinned, nil })
-		if err != nil {
-			return nil, err
-		}
-		return list.get(l)
+		return listUnder(l, list, parents, pinned)
 	}}
+}
+
+// listUnder fetches a list as if some parents were all that there are. The look must be used for nothing else.
+func listUnder(l *Look, list, parents *Origin, only []item) ([]item, error) {
+	_, err := parents.getFrom(l, func(*Look) ([]item, error) { return only, nil })
+	if err != nil {
+		return nil, err
+	}
+	return list.get(l)
 }
 
 // Ask makes one call for each known item; not-found means deleted. pick gets the old item, to keep fields that the call omits.
@@ -102,5 +108,6 @@ func AskOnce[T, C, I, O, Opt any](m api.Method[C, I, O, Opt], input func(T) *I, 
 
 func (p perItem) finder(onePaged bool) finder {
 	p.onePaged = onePaged
-	return finder{[]api.Operation{p.op.Operation}, func(l *Look, _ *Origin, known []item) ([]item, error) { return p.forAll(l, known) }}
+	return finder{calls: []api.Operation{p.op.Operation}, each: true,
+		fetch: func(l *Look, _ *Origin, known []item) ([]item, error) { return p.forAll(l, known) }}
 }

@@ -18,8 +18,9 @@ type Gauge struct {
 	Unmeasured string
 	// Standby says why this resource is needed even when it is quiet, so that it is never called idle.
 	Standby string
-	// Stores is set if the only metric is a stored size, which says nothing about use. It records the size and its price.
-	Stores func(d *Draft, bytes int64)
+	// Stores is set if the metrics are the bytes and then the objects that are stored, which say nothing about use.
+	// It records the size and its price. Zero means unknown.
+	Stores func(d *Draft, bytes, objects int64)
 }
 
 // Metric is one CloudWatch metric that shows use.
@@ -38,13 +39,13 @@ type Metric struct {
 
 // Resize prices a resource by the stored size that its metrics gave, if they gave one.
 func (k *Handler) Resize(r *graph.Resource) {
-	if r.Activity == nil || r.Activity.StoredBytes == 0 {
+	if r.Activity == nil || r.Activity.StoredBytes+r.Activity.StoredObjects == 0 {
 		return
 	}
 	gauge, err := k.Gauge(r)
 	if err == nil && gauge.Stores != nil {
 		r.Facts = maps.Clone(r.Facts)
-		gauge.Stores(&Draft{Resource: r}, r.Activity.StoredBytes)
+		gauge.Stores(&Draft{Resource: r}, r.Activity.StoredBytes, r.Activity.StoredObjects)
 	}
 }
 

@@ -21,14 +21,10 @@ type Inquiry struct {
 	byPlace map[graph.Key][]*graph.Resource
 	settled map[graph.Key]bool // the kinds that were listed in full
 	glances sync.Map           // a *Look for each *api.Site
-
-	progress    sync.Mutex
-	done, total int
-	report      func(done, total int)
 }
 
 func NewInquiry(memory *Memory, v graph.Vetting) *Inquiry {
-	in := &Inquiry{Memory: memory, Inventory: v.Inventory, report: v.Progress,
+	in := &Inquiry{Memory: memory, Inventory: v.Inventory,
 		byPlace: map[graph.Key][]*graph.Resource{}, settled: map[graph.Key]bool{}}
 	for _, r := range v.Inventory.Resources {
 		in.byPlace[r.Place()] = append(in.byPlace[r.Place()], r)
@@ -39,15 +35,6 @@ func NewInquiry(memory *Memory, v graph.Vetting) *Inquiry {
 		}
 	}
 	return in
-}
-
-func (in *Inquiry) advance(done, total int) {
-	in.progress.Lock()
-	defer in.progress.Unlock()
-	in.done, in.total = in.done+done, in.total+total
-	if in.report != nil && in.total > 0 {
-		in.report(in.done, in.total)
-	}
 }
 
 // placeOf returns where a kind is listed for this region.

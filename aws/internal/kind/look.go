@@ -3,11 +3,9 @@ package kind
 import (
 	"cmp"
 	"context"
-	"slices"
 	"sync"
 
 	"unsnarl/aws/internal/api"
-	"unsnarl/aws/internal/ref"
 	"unsnarl/graph"
 )
 
@@ -23,6 +21,8 @@ type Look struct {
 	near   *sync.Map
 	// quiet is the look that this one listens in on, if it does. Shared listings are about many resources, so they are fetched with that.
 	quiet *Look
+	// bystander is set while the look reads one; see crowd.go.
+	bystander *bystander
 
 	polls   bool               // it reads known resources again; see Handler.Refresh
 	filters map[*Origin]filter // narrows an EC2 listing, in a poll
@@ -41,52 +41,6 @@ func (l *Look) Narrowed(o *Origin) bool {
 // Polls reports whether the look only reads known resources again.
 func (l *Look) Polls() bool { return l.polls }
 
-// Focus narrows a look to what can matter to a few resources.
-type Focus struct {
-	IDs  map[string]bool // the ids and ARNs of the resources that get their late details
-	VPCs map[string]bool // the VPCs in which Near sources are listed; nil means all
-	// Subjects is shared by all the regions of one narrow look.
-	Subjects *Subjects
-}
-
-// Subjects holds the kinds that a narrow look is about, so that a listing can skip what matters only to others.
-type Subjects struct {
-	mu           sync.Mutex
-	kinds, asked map[string]bool
-}
-
-// NewSubjects starts with no kind.
-func NewSubjects() *Subjects { return &Subjects{kinds: map[string]bool{}, asked: map[string]bool{}} }
-
-// Add records a kind. It reports whether a listing has already skipped work for that kind, and so must be fetched again.
-func (s *Subjects) Add(name string) (skipped bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	known := s.kinds[name]
-	s.kinds[name] = true
-	return !known && (s.asked[name] || name == ref.Stack.String() && len(s.asked) > 0)
-}
-
-// MayBeAbout reports whether the look needs every link to one of the kinds. That is always so in a full scan, or a look at a stack.
-func (f *Focus) MayBeAbout(kinds ...ref.Kind) bool {
-	if f == nil || f.Subjects == nil {
-		return true
-	}
-	s := f.Subjects
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.kinds[ref.Stack.String()] || slices.ContainsFunc(kinds, func(k ref.Kind) bool { return s.kinds[k.String()] }) {
-		return true
-	}
-	for _, k := range kinds {
-		s.asked[k.String()] = true
-	}
-	return false
-}
-
-// Wants reports whether a resource is one that the narrow look was asked about.
-func (f *Focus) Wants(r *graph.Resource) bool { return f != nil && (f.IDs[r.ID] || f.IDs[r.ARN]) }
-
 // anew returns a look at the same site, with the same Details and an empty cache.
 func (l *Look) anew(f *Focus) *Look {
 	other := NewLook(cmp.Or(l.quiet, l).Ctx, l.Site, f)
@@ -95,9 +49,12 @@ func (l *Look) anew(f *Focus) *Look {
 }
 
 // listening returns the same look, but one that hands each reply to a listener.
-func (l *Look) listening(hear api.Listener) *Look {
+func (l *Look) listening(hear api.Listener) *Look { return l.withContext(api.Listening(l.Ctx, hear)) }
+
+// withContext returns the same look, with another context for all but the shared listings.
+func (l *Look) withContext(ctx context.Context) *Look {
 	other := *l
-	other.Ctx, other.quiet = api.Listening(l.Ctx, hear), l
+	other.Ctx, other.quiet = ctx, cmp.Or(l.quiet, l)
 	return &other
 }
 

@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"slices"
 	"strings"
 
 	"unsnarl/aws/internal/api"
@@ -21,6 +22,7 @@ func IfAbout[T any](target ref.Kind, d Detail[T]) Detail[T] {
 
 func ifAbout(target ref.Kind, all []detail) []detail {
 	return val.Map(all, func(d detail) detail {
+		d.onlyTo = []string{target.String()}
 		return d.wrapping(func(l *Look, it item) error {
 			if !l.Focus.MayBeAbout(target) {
 				return nil
@@ -36,6 +38,9 @@ type Holders[T any] struct{ holders holders }
 type holders struct {
 	of    ref.Kind
 	fetch func(l *Look, list *Origin, ids []string) ([]item, error)
+	// name replaces fetch, for an index that tells only which they are.
+	name  func(l *Look, ids []string) ([]string, error)
+	calls []api.Operation
 }
 
 // HoldersByFilter makes Holders of an EC2 filter. The filter must match every resource that has a link to the given ids.
@@ -44,22 +49,39 @@ func HoldersByFilter[T any](of ref.Kind, name string, listing *Origin) Holders[T
 }
 
 func holdersByFilter(of ref.Kind, name string, listing *Origin) holders {
-	return holders{of, func(l *Look, list *Origin, ids []string) ([]item, error) {
+	return holders{of: of, fetch: func(l *Look, list *Origin, ids []string) ([]item, error) {
 		return fetchWhere(l, list, []*Origin{listing}, name, ids)
 	}}
 }
 
 // HoldersBy makes Holders of a function, which may make only the calls of the kind's List.
 func HoldersBy[T any](of ref.Kind, fetch func(l *Look, ids []string) ([]T, error)) Holders[T] {
-	return Holders[T]{holders{of, func(l *Look, _ *Origin, ids []string) ([]item, error) {
+	return Holders[T]{holders{of: of, fetch: func(l *Look, _ *Origin, ids []string) ([]item, error) {
 		found, err := fetch(l, ids)
 		return boxed(found), err
 	}}}
 }
 
+// HoldersNamedBy makes Holders of a function that is given sorted ids, and returns the holders' ids. It is for a kind that has Spec.Names.
+// If it fails, the kind is listed.
+func HoldersNamedBy[T any](of ref.Kind, name func(l *Look, ids []string) ([]string, error), calls ...api.Op) Holders[T] {
+	return Holders[T]{holders{of: of, name: name, calls: operations(calls)}}
+}
+
+// HoldersUnder makes Holders for a kind that is listed by parent, and links to no other resource of the parent's kind.
+func HoldersUnder[T, P any](of ref.Kind, parents Source[P], id func(P) *string) Holders[T] {
+	return Holders[T]{holders{of: of, fetch: func(l *Look, list *Origin, ids []string) ([]item, error) {
+		all, err := Fetch(l.anew(l.Focus), parents)
+		if err != nil {
+			return nil, err
+		}
+		return listUnder(l, list, parents.Origin, boxed(val.Where(all, func(p P) bool { return slices.Contains(ids, val.Str(id(p))) })))
+	}}}
+}
+
 // FindsHoldersOf reports whether the kind declares Holders for the kind other, so that CollectOnly accepts HoldersOf its ids.
 func (k *Handler) FindsHoldersOf(other string) bool {
-	return k.holders.fetch != nil && k.holders.of.String() == other
+	return k.holders.of.String() == other
 }
 
 const holdersMark = "\x00holders of "
@@ -67,46 +89,118 @@ const holdersMark = "\x00holders of "
 // HoldersOf makes a ref for CollectOnly that means every resource linked to id.
 func HoldersOf(id string) string { return holdersMark + id }
 
+// mostFiltered is the most refs that are fetched by filter. More are likely a good part of their kind, which is as quickly listed.
+const mostFiltered = 2000
+
 // CollectOnly fetches the resources that refs name. It reports false if the kind must be listed instead.
 func (k *Handler) CollectOnly(l *Look, refs []string, depth Depth) (Listing, bool) {
-	if len(refs) > eagerUpTo {
+	// A recount lists the whole kind where it can, to see what has been made again under a new id.
+	if k.names == nil && (len(refs) > mostFiltered || depth == Bare && len(refs) > eagerUpTo) {
 		return Listing{}, false
 	}
-	var stubs []item
-	var held []string
+	var held, named []string
 	for _, name := range refs {
-		id, forHolders := strings.CutPrefix(name, holdersMark)
-		if forHolders {
+		if id, forHolders := strings.CutPrefix(name, holdersMark); forHolders {
 			held = append(held, id)
-			continue
+		} else {
+			named = append(named, name)
 		}
-		if k.stub == nil || k.find.fetch == nil {
-			return Listing{}, false
-		}
-		stub, ok := k.stub(name)
-		if !ok {
-			return Listing{}, false
-		}
-		stubs = append(stubs, stub)
+	}
+	if len(held) == 0 && k.stub == nil && k.names == nil {
+		return k.collectAmong(l, named, depth)
+	}
+	stubs, ok := k.stubsOf(l, named, held)
+	if !ok {
+		return Listing{}, false
 	}
 	// A finder puts partial listings into its look's cache, so it must not share a look.
-	l = l.anew(l.Focus)
 	var items []item
 	var err error
-	if len(held) > 0 {
-		items, err = k.holders.fetch(l, k.list, held)
+	if len(held) > 0 && k.holders.fetch != nil {
+		items, err = k.holders.fetch(l.anew(l.Focus), k.list, held)
 		if err != nil { // an emulator may not support the filter
 			return Listing{}, false
 		}
 	}
 	if len(stubs) > 0 {
-		var named []item
-		named, err = k.find.fetch(l, k.list, stubs)
-		items = append(items, named...)
+		var found []item
+		found, err = k.find.fetch(l.anew(l.Focus), k.list, stubs)
+		items = append(items, found...)
 	}
 	found := k.read(l, k.distinct(l, items), depth, l.Focus.Wants)
 	found.Err = api.Worst(err, found.Err)
 	return found, true
+}
+
+// stubsOf returns enough of each resource that refs name for the kind's Find, with the holders of held if an index names those.
+func (k *Handler) stubsOf(l *Look, refs, held []string) ([]item, bool) {
+	if k.names != nil {
+		return k.stubsByName(l, refs, held)
+	}
+	var stubs []item
+	for _, name := range refs {
+		if k.stub == nil {
+			return nil, false
+		}
+		stub, ok := k.stub(name)
+		if !ok {
+			return nil, false
+		}
+		stubs = append(stubs, stub)
+	}
+	return stubs, true
+}
+
+func (k *Handler) stubsByName(l *Look, refs, held []string) ([]item, bool) {
+	all, err := k.names.get(l)
+	if err != nil || !l.Focus.crowded(len(all)) {
+		return nil, false
+	}
+	if len(held) > 0 && k.holders.name != nil {
+		holders, err := k.holders.name(l, slices.Sorted(slices.Values(held)))
+		if err != nil {
+			return nil, false
+		}
+		refs = slices.Concat(refs, holders)
+	}
+	return k.among(l, all, refs)
+}
+
+// collectAmong lists the kind, and reads the details of only the resources that refs name.
+func (k *Handler) collectAmong(l *Look, refs []string, depth Depth) (Listing, bool) {
+	if depth == Bare || len(k.details)+len(k.whileFew) == 0 {
+		return Listing{}, false
+	}
+	all, err := k.list.get(l)
+	if err != nil || !l.Focus.crowded(len(all)) {
+		return Listing{}, false
+	}
+	named, ok := k.among(l, all, refs)
+	if !ok {
+		return Listing{}, false
+	}
+	return k.read(l, named, depth, l.Focus.Wants), true
+}
+
+// among returns the items that refs name. It reports false if a ref names none, and so may be a name that only a full read shows.
+func (k *Handler) among(l *Look, all []item, refs []string) ([]item, bool) {
+	met := map[string]bool{}
+	for _, name := range refs {
+		met[name] = l.Focus.Subjects.Exact && l.Focus.IDs[name]
+	}
+	named := val.Where(all, func(it item) (wanted bool) {
+		d := k.describe(l.Site, it, false)
+		if d == nil {
+			return false
+		}
+		for _, name := range append([]string{d.ID, d.ARN, d.Name}, d.Aliases...) {
+			if _, asked := met[name]; asked {
+				met[name], wanted = true, true
+			}
+		}
+		return wanted
+	})
+	return named, !slices.ContainsFunc(refs, func(name string) bool { return !met[name] })
 }
 
 func (k *Handler) distinct(l *Look, items []item) []item {

@@ -17,14 +17,14 @@ func EachOrUnread[P, T, C, I, O, Opt any](
 	standIn := func(parent item, why string) item { return new(unread(*parent.(*P), why)) }
 	return Source[T]{newOrigin(func(l *Look) ([]item, error) {
 		all, parentErr := parents.Origin.get(l)
-		found, err := oneByOne(all, func(parent item) ([]item, error) { return call.forAll(l, []item{parent}) }, standIn)
+		found, err := oneByOne(l, all, func(parent item) ([]item, error) { return call.forOne(l, parent) }, standIn)
 		return found, api.Worst(parentErr, err)
-	}, parents.Origin, Calling(call.op))}
+	}, parents.Origin, CallingForEach(call.op))}
 }
 
 // OneByOne is EachOrUnread for a function that makes the calls itself.
-func OneByOne[P, T any](parents []P, describe func(P) ([]T, error), unread func(parent P, why string) T) ([]T, error) {
-	found, err := oneByOne(boxed(parents),
+func OneByOne[P, T any](l *Look, parents []P, describe func(P) ([]T, error), unread func(parent P, why string) T) ([]T, error) {
+	found, err := oneByOne(l, boxed(parents),
 		func(parent item) ([]item, error) {
 			described, err := describe(*parent.(*P))
 			return boxed(described), err
@@ -35,12 +35,12 @@ func OneByOne[P, T any](parents []P, describe func(P) ([]T, error), unread func(
 
 // oneByOne takes a denial for one resource's own if AWS says so, or if the same call succeeded for another.
 // Otherwise the role may lack the action, and the listing fails.
-func oneByOne(parents []item, describe func(item) ([]item, error), unread func(parent item, why string) item) ([]item, error) {
+func oneByOne(l *Look, parents []item, describe func(item) ([]item, error), unread func(parent item, why string) item) ([]item, error) {
 	type answer struct {
 		items []item
 		err   error
 	}
-	answers, _ := api.Gather(parents, func(parent item) ([]answer, error) { // errors travel in the answers
+	answers, _ := api.GatherEach(l.Ctx, parents, func(parent item) ([]answer, error) { // errors travel in the answers
 		items, err := describe(parent)
 		return []answer{{items, api.UnlessGone(err)}}, nil
 	})

@@ -180,9 +180,7 @@ func ReadEach[P, T any](a *Asking, items []P, read func(P) ([]T, error)) ([]T, e
 	if len(items) > MostReads {
 		return nil, fmt.Errorf("there are %d, and unsnarl reads at most %d", len(items), MostReads)
 	}
-	a.advance(0, len(items))
-	return api.Gather(items, func(it P) ([]T, error) {
-		defer a.advance(1, 0)
+	return api.GatherEach(a.Ctx, items, func(it P) ([]T, error) {
 		found, err := read(it)
 		return found, api.UnlessGone(err)
 	})

@@ -39,6 +39,8 @@ type Listing struct {
 	UnreadErr error // some resources may lack links; their Unseen says which
 	// Texts holds each resource's text, to search for the names of others.
 	Texts map[graph.Key][]Text
+	// Passed holds the bystanders of which some details were not read.
+	Passed map[graph.Key]bool
 }
 
 // Collect lists the kind.
@@ -104,22 +106,26 @@ type result struct {
 	*Draft
 	texts        []Text
 	unseen       []graph.Unseen
+	passed       bool // see Listing.Passed
 	err, lateErr error
 }
 
 // read turns items into resources, with the calls that depth and late ask for.
 func (k *Handler) read(l *Look, items []item, depth Depth, late func(*graph.Resource) bool) Listing {
-	results, _ := api.Gather(items, func(it item) ([]result, error) { // errors travel in the results
-		res := k.readOne(l, it, depth, late, len(items) <= FewUpTo)
+	results, _ := api.GatherEach(l.Ctx, items, func(it item) ([]result, error) { // errors travel in the results
+		res := k.readOne(l, it, depth, late, len(items))
 		return val.One(val.When(res.Draft != nil, res)), nil
 	})
-	found := Listing{Texts: map[graph.Key][]Text{}}
+	found := Listing{Texts: map[graph.Key][]Text{}, Passed: map[graph.Key]bool{}}
 	var readable, unread []*graph.Resource
 	for _, res := range results {
 		found.Resources = append(found.Resources, res.Resource)
 		found.UnreadErr, found.DetailErr = api.Worst(found.UnreadErr, res.err), api.Worst(found.DetailErr, res.lateErr)
 		if len(res.texts) > 0 {
 			found.Texts[res.Key] = res.texts
+		}
+		if res.passed {
+			found.Passed[res.Key] = true
 		}
 		if res.Unread != "" && res.lateErr == nil {
 			unread = append(unread, res.Resource)
@@ -138,20 +144,26 @@ func (k *Handler) read(l *Look, items []item, depth Depth, late func(*graph.Reso
 	return found
 }
 
-// readOne reads one item. few means that its kind has few enough resources for a scan to read Spec.WhileFew.
-func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resource) bool, few bool) result {
+// readOne reads one of count items.
+func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resource) bool, count int) result {
 	res := result{Draft: k.describe(l.Site, it, len(k.late) == 0)}
 	if res.Draft == nil {
 		return res
 	}
+	if l.Focus.crowded(count) {
+		l = l.standingBy(res.Resource)
+	}
 	var saveErr error
 	var unsaved []string
 	var heard replies
+	few := count <= FewUpTo
 	now := depth > Bare && !res.Deleting && late(res.Resource)
 	// What only a restore needs is read for a review, and never in a scan.
 	save := now && (depth == Inspected || l.Focus.Wants(res.Resource))
-	if depth > Bare && !res.Deleting && len(k.details)+len(k.whileFew)+len(k.late)+len(k.forUndo)+len(k.forSnapshot) > 0 {
+	if depth > Bare && !res.Deleting && k.hasDetails() {
 		it = api.Copy(it) // other kinds may share the listing
+		var made callsMade
+		l = l.counting(&made)
 		k.fetchDetails(l.listening(heard.hear), it, &res, now, few)
 		if save {
 			unsaved, saveErr = k.fetchNeeds(l, it)
@@ -161,7 +173,11 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 			return res
 		}
 		k.markLate(l, res.Resource, now, save)
-		res.Late = res.Late || !now && !few && len(k.whileFew) > 0
+		res.passed = l.bystander != nil && l.bystander.passed.Load()
+		res.Late = res.Late || res.passed || !now && !few && len(k.whileFew) > 0
+		if !res.Late {
+			res.Loads = k.loadsAfter(&made)
+		}
 		res.WouldLack(len(unsaved) > 0, strings.Join(unsaved, "; "))
 		res.noteFailures()
 	}
@@ -177,8 +193,15 @@ func (k *Handler) readOne(l *Look, it item, depth Depth, late func(*graph.Resour
 	return res
 }
 
+func (k *Handler) hasDetails() bool {
+	return len(k.details)+len(k.whileFew)+len(k.late)+len(k.forUndo)+len(k.forSnapshot) > 0
+}
+
 // fetchDetails fetches the details, and the late ones too if now is set. It records in res what it could not fetch, or has deferred.
 func (k *Handler) fetchDetails(l *Look, it item, res *result, now, few bool) {
+	if k.passesOverAll(l, res.Resource) {
+		return
+	}
 	note := func(d detail, cause graph.UnseenCause, err error) {
 		if u, holdsLinks := d.unseen(cause, err); holdsLinks {
 			res.unseen = append(res.unseen, u)
@@ -192,8 +215,9 @@ func (k *Handler) fetchDetails(l *Look, it item, res *result, now, few bool) {
 		}
 		return err
 	}
+	defers := !now && !few || k.routine && l.Details == graph.ForLastLook
 	for i, d := range slices.Concat(k.details, k.whileFew) {
-		if i >= len(k.details) && !now && !few {
+		if i >= len(k.details) && defers {
 			note(d, graph.ReadDeferred, nil)
 			continue
 		}

@@ -15,6 +15,7 @@ import (
 // Origin is a Source without its type parameter; see item.
 type Origin struct {
 	calls []api.Operation
+	each  []api.Operation // those of the calls that are made for each of some parents
 	near  bool
 	fetch func(*Look) ([]item, error)
 }
@@ -25,7 +26,7 @@ type Source[T any] struct{ Origin *Origin }
 func newOrigin(fetch func(*Look) ([]item, error), reads ...*Origin) *Origin {
 	origin := &Origin{fetch: fetch}
 	for _, o := range reads {
-		origin.calls = append(origin.calls, o.calls...)
+		origin.calls, origin.each = append(origin.calls, o.calls...), append(origin.each, o.each...)
 		origin.near = origin.near || o.near
 	}
 	return origin
@@ -41,6 +42,11 @@ func NewSource[T any](fetch func(*Look) ([]T, error), reads ...*Origin) Source[T
 
 // Calling declares the calls that a NewSource function makes itself. Pass the result as one of reads.
 func Calling(calls ...api.Op) *Origin { return &Origin{calls: operations(calls)} }
+
+// CallingForEach is Calling for the calls that are made once for each resource.
+func CallingForEach(calls ...api.Op) *Origin {
+	return &Origin{calls: operations(calls), each: operations(calls)}
+}
 
 func operations(calls []api.Op) []api.Operation {
 	return val.Map(calls, func(o api.Op) api.Operation { return o.Operation })
@@ -153,22 +159,24 @@ func (p perItem) beneath(parents *Origin) *Origin {
 		all, parentErr := parents.get(l)
 		found, err := p.forAll(l, all)
 		return found, api.Worst(parentErr, err)
-	}, parents, Calling(p.op))
+	}, parents, CallingForEach(p.op))
 }
 
 func (p perItem) forAll(l *Look, items []item) ([]item, error) {
-	return api.Gather(items, func(it item) ([]item, error) {
-		in := p.input(it)
-		if in == nil {
-			return nil, nil
-		}
-		var found []item
-		err := p.op.Pages(l.Ctx, l.Site, in, func(out any) bool {
-			found = append(found, p.pick(it, out)...)
-			return !p.onePaged
-		})
-		return found, api.UnlessGone(err)
+	return api.GatherEach(l.Ctx, items, func(it item) ([]item, error) { return p.forOne(l, it) })
+}
+
+func (p perItem) forOne(l *Look, it item) ([]item, error) {
+	in := p.input(it)
+	if in == nil {
+		return nil, nil
+	}
+	var found []item
+	err := p.op.Pages(l.Ctx, l.Site, in, func(out any) bool {
+		found = append(found, p.pick(it, out)...)
+		return !p.onePaged
 	})
+	return found, api.UnlessGone(err)
 }
 
 func derived(parents *Origin, change func(*Look, []item) []item) *Origin {

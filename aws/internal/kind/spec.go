@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/graph"
@@ -22,6 +23,11 @@ type Spec[T any] struct {
 	// Stub turns an id or ARN into enough of a T for Find, so that a narrow look need not list the kind.
 	// Declare it only if the kind can have very many resources, and Find returns every field that List does.
 	Stub func(ref string) (T, bool)
+	// Names is for a kind whose List makes a call for each resource. It lists just enough of each for Find, and for Describe to give
+	// its id, so that a narrow look in a crowd makes those calls only for the resources that it wants.
+	Names Source[T]
+	// Index lets a narrow look in a crowd read the Details of only the resources that are linked to its subjects.
+	Index Index
 	// Holders finds this kind's resources by the resource that they link to, so that a narrow look at that one need not list this kind.
 	Holders Holders[T]
 
@@ -31,6 +37,9 @@ type Spec[T any] struct {
 	// WhileFew count as Details up to FewUpTo resources. Beyond that, a review reads them if they could link to something in its plan.
 	// Use them for rare links of a kind that comes in thousands, and declare each with Shows.
 	WhileFew Detail[T]
+	// Routine means that WhileFew and Restore.Needs show nothing that could hold a resource itself back, except the data that
+	// Describe assumes until they are read. A last look skips WhileFew, and a review of very many leaves both to the run.
+	Routine bool
 	// Policy reads the resource policy, if a scan does not. Vetting reads it if a subject is of a kind that policies name, such as a role.
 	// If a restore needs the policy too, also put it in Restore.Needs.
 	Policy Detail[T]
@@ -99,7 +108,9 @@ type Handler struct {
 	info     graph.Kind
 	newItem  func() item
 
-	list                   *Origin
+	list, names            *Origin
+	index                  Index
+	routine                bool
 	find                   finder
 	stub                   func(ref string) (item, bool)
 	holders                holders
@@ -123,6 +134,8 @@ type Handler struct {
 	witness  witness
 	inside   contentLister
 	retag    Retagger
+
+	knownLoads sync.Map // see loadsAfter
 }
 
 // Declared is the part of a Spec that does not depend on T.
@@ -156,6 +169,7 @@ func Register[T any](k Spec[T]) bool {
 	}
 	h.declared.OnlyPolicies, h.declared.Provenance, h.lists = k.OnlyPolicies, k.Provenance, k.Lists.all
 	h.holders, h.forSnapshot, h.rejudged = k.Holders.holders, k.Restore.WithSnapshot.all, k.Restore.Rejudged
+	h.names, h.index, h.routine = k.Names.Origin, k.Index, k.Routine
 	if k.Stub != nil {
 		h.stub = func(ref string) (item, bool) {
 			stub, ok := k.Stub(ref)
@@ -190,6 +204,7 @@ func (k *Handler) register() {
 		d.Links = append(d.Links, link.shape)
 	}
 	absent := map[string]bool{"Known": d.Known == Known{}, "Tags": !k.tags.declared, "Price": k.price == nil, "Links": k.links == nil,
+		"Find for Stub or Names":     k.find.fetch == nil && (k.stub != nil || k.names != nil),
 		"Shows for each of WhileFew": slices.ContainsFunc(k.whileFew, func(d detail) bool { return d.what == "" })}
 	for field, is := range absent {
 		if is {
@@ -208,7 +223,7 @@ func (k *Handler) Declared() Declared { return k.declared }
 
 // Reads lists the kind's read-only calls.
 func (k *Handler) Reads() []api.Operation {
-	calls := slices.Concat(k.list.calls, k.find.calls, k.tags.calls, k.witness.calls, k.inside.calls)
+	calls := slices.Concat(k.list.calls, k.find.calls, k.holders.calls, k.index.calls, k.tags.calls, k.witness.calls, k.inside.calls)
 	for _, d := range slices.Concat(k.details, k.whileFew, k.late, k.forUndo, k.forSnapshot, k.policy, k.lists) {
 		calls = append(calls, d.calls...)
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/val"
@@ -85,48 +86,61 @@ func (t Tagger) OrIndexed() Tagger {
 // TagIndex returns, by ARN, the tags that the tagging API has for a site. That service's package sets it.
 var TagIndex func(*Look) (map[string]map[string]string, error)
 
-// With more than indexBeyond resources of a kind, tags come from the tagging API instead of a call for each.
-const indexBeyond = 100
+// TagsOfARNs is TagIndex for only some resources.
+var TagsOfARNs func(l *Look, arns []string) (map[string]map[string]string, error)
+
+// Tags come from the tagging API if a call for each resource would take longer than indexAfter, or more than indexBeyond calls.
+const (
+	indexAfter  = 3 * time.Second
+	indexBeyond = 100
+)
 
 // ReadTags reads the tags that a listing at the depth Linked left out.
 func (k *Handler) ReadTags(l *Look, all []*graph.Resource) error {
-	return k.readTags(l, all, l.Focus.Wants)
+	return k.readTags(l, all, l.Focus.needsOwnTags)
 }
 
-// readTags asks the resource's own service, or the tagging API if that saves very many calls.
-// The tagging API can lag, so resources that get their tags from it are marked Late, and read again before a review.
-func (k *Handler) readTags(l *Look, all []*graph.Resource, late func(*graph.Resource) bool) error {
+// readTags asks the resource's own service, or the tagging API if that saves very many calls and own is false.
+// The tagging API can lag, so resources that get their tags from it are marked, and read again before their delete.
+func (k *Handler) readTags(l *Look, all []*graph.Resource, own func(*graph.Resource) bool) error {
 	if k.tags.read == nil {
 		return nil
 	}
-	if k.info.Indexed && k.tags.batch == 1 && len(all) > indexBeyond {
-		all = fromIndex(l, all, late)
+	if k.info.Indexed && k.tags.batch == 1 && !l.polls {
+		limit := k.tags.calls[0].Limit()
+		if len(all) > min(indexBeyond, int(limit.Burst+limit.Refill*indexAfter.Seconds())) {
+			all = fromIndex(l, all, own)
+		}
 	}
 	return k.tags.readAll(l, all)
 }
 
 // fromIndex fills in tags from the tagging API, and returns the resources that still need a call to their own service.
-func fromIndex(l *Look, all []*graph.Resource, late func(*graph.Resource) bool) []*graph.Resource {
-	rest := val.Where(all, late)
-	if len(rest) == len(all) {
+func fromIndex(l *Look, all []*graph.Resource, own func(*graph.Resource) bool) []*graph.Resource {
+	indexed := val.Where(all, func(r *graph.Resource) bool { return !own(r) })
+	if len(indexed) == 0 {
 		return all
 	}
-	index, err := TagIndex(l)
+	var index map[string]map[string]string
+	var err error
+	if l.Focus != nil && l.Focus.Subjects != nil {
+		index, err = TagsOfARNs(l, val.Map(indexed, func(r *graph.Resource) string { return r.ARN }))
+	} else {
+		index, err = TagIndex(l) // a scan lists it in any case
+	}
 	if err != nil {
 		return all
 	}
-	for _, r := range all {
-		if !late(r) {
-			addTags(r, index[r.ARN])
-			r.Late = true
-		}
+	for _, r := range indexed {
+		addTags(r, index[r.ARN])
+		r.TagsIndexed, r.Late = true, r.Late || !l.Focus.Wants(r)
 	}
-	return rest
+	return val.Where(all, own)
 }
 
 // readAll reads tags in batches, and sets TagsUnread where that fails.
 func (t Tagger) readAll(l *Look, all []*graph.Resource) error {
-	_, err := api.Gather(slices.Collect(slices.Chunk(all, t.batch)), func(batch []*graph.Resource) ([]struct{}, error) {
+	_, err := api.GatherEach(l.Ctx, slices.Collect(slices.Chunk(all, t.batch)), func(batch []*graph.Resource) ([]struct{}, error) {
 		err := t.read(l, batch)
 		if errors.Is(err, graph.ErrGone) && len(batch) > 1 {
 			// One just-deleted resource fails its whole batch, so retry one at a time.

@@ -12,9 +12,7 @@ import (
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
-	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
-	"unsnarl/graph/names"
 )
 
 // member is a resource that a stack made and has not deleted.
@@ -121,32 +119,6 @@ func (m member) title() string {
 func (m member) id() string {
 	_, id := m.resource()
 	return id
-}
-
-// resource returns a member's kind and id, for links. The kind is "" for an unsupported type, whose physical id cannot be trusted: a bucket
-// policy's physical id, for example, is the bucket's name.
-func (m member) resource() (ref.Kind, string) {
-	to, id := ref.Kind(names.KindOfStackType(m.Type)), m.PhysicalID
-	part := strings.Split(id, "|")
-	switch {
-	case to == ref.ScalableTarget && len(part) > 1, to == ref.FargateProfile && len(part) > 1:
-		id = part[0] + "/" + part[1]
-	case to == ref.EventRule && len(part) > 1:
-		id = strings.TrimPrefix(val.Tail(part[0], "/")+"/"+part[1], "default/")
-	case to == ref.Schedule: // the physical id omits the group, so only schedules in the default group are found
-		id = "default/" + id
-	case strings.HasPrefix(m.Type, "AWS::WAFv2::") && len(part) == 3: // its name, id and scope
-		id = part[1]
-	case to == ref.ElasticIP:
-		id = part[0]
-	case to == ref.InternetGatewayAttachment && len(part) == 2 && part[0] == "IGW":
-		id = ref.GatewayOf(part[1])
-	case to == ref.ScalingPolicy:
-		id, _, _ = strings.Cut(part[0], ":createdBy/")
-	case to == ref.SecurityGroup && !strings.HasPrefix(id, "sg-"):
-		id = ref.GroupNamed(id)
-	}
-	return to, id
 }
 
 func (m member) service() string {

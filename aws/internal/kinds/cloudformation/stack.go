@@ -46,7 +46,8 @@ var _ = kind.Register(kind.Spec[stack]{
 			return s
 		})
 	}),
-	Tags: kind.TagsInline,
+	Index: stacksByMember,
+	Tags:  kind.TagsInline,
 	Details: kind.Details(
 		// CloudFormation tags most members, which shows whose they are. It does not tag roles.
 		kind.Shows("members", kind.Details(

@@ -53,23 +53,11 @@ func listGroups(l *kind.Look) ([]group, error) {
 
 var _ = kind.Register(kind.Spec[group]{
 	Kind: graph.Kind{Name: "log-group", Noun: "log group", Supports: true, AssumesAs: "logs", Indexed: true,
-		Reversal: graph.SettingsOnly, WriteOnly: true,
+		Reversal: graph.SettingsOnly, WriteOnly: true, Instant: true,
 		Differs: []string{"CreationTime", "StoredBytes", "MetricFilterCount", "DataProtectionStatus", "StreamsRead", "HasStreams"}},
 	Known: kind.Known{ARNs: "logs:log-group", Terraform: "aws_cloudwatch_log_group", Stack: "AWS::Logs::LogGroup"},
 	List:  kind.NewSource(listGroups, allGroups.Origin),
-	// Groups are sorted by name, so an exact match of the prefix is on the first page.
-	Find: kind.AskOnce((*logs.Client).DescribeLogGroups,
-		func(g group) *logs.DescribeLogGroupsInput {
-			return &logs.DescribeLogGroupsInput{LogGroupNamePrefix: g.LogGroupName}
-		},
-		func(g group, out *logs.DescribeLogGroupsOutput) []group {
-			found := val.Where(groupsIn(out), func(now group) bool { return val.Str(now.LogGroupName) == val.Str(g.LogGroupName) })
-			// A poll does not ask for streams, so an empty group would seem to have gained data.
-			for i := range found {
-				found[i].StreamsRead, found[i].HasStreams = g.StreamsRead, g.HasStreams
-			}
-			return found
-		}),
+	Find:  kind.FindWith(findGroups, api.For((*logs.Client).DescribeLogGroups)),
 	Stub: func(name string) (group, bool) {
 		_, isARN := names.ParseARN(name)
 		// Pasted text may not be the exact name (it may end in ":*"), and then only a listing finds the group.
@@ -84,6 +72,7 @@ var _ = kind.Register(kind.Spec[group]{
 		func(g *group, out *logs.DescribeSubscriptionFiltersOutput) {
 			g.Subscriptions = append(g.Subscriptions, out.SubscriptionFilters...)
 		}), ref.LambdaFunction, ref.KinesisStream, ref.FirehoseStream, ref.IAMRole),
+	Routine: true,
 	Describe: func(d *kind.Draft, g group) {
 		d.ID, d.Name, d.ARN = val.Str(g.LogGroupName), val.Str(g.LogGroupName), strings.TrimSuffix(val.Str(g.Arn), ":*")
 		d.CalledInText(d.ID)

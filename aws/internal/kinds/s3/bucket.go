@@ -19,6 +19,8 @@ type bucket struct {
 	Contents string // "" if the bucket was seen to be empty
 	Seen     bool
 	Bytes    int64
+	Versions int64    // how many object versions the first page has
+	More     bool     // there is a second page
 	Sized    bool     // Bytes is the full size of its objects, all at the Standard price
 	Standard bool     // every object on the first page is in the Standard class
 	Uploads  *uploads // nil if they were not listed
@@ -46,20 +48,21 @@ var _ = kind.Register(kind.Spec[bucket]{
 	Kind: graph.Kind{Name: "s3-bucket", Noun: "bucket", Supports: true, AssumesAs: "s3", NamedInText: true, Indexed: true,
 		Reversal: graph.SettingsOnly,
 		Redated:  true,
-		Differs:  []string{"Contents", "Seen", "Bytes", "Sized", "Standard", "Uploads"}},
+		Differs:  []string{"Contents", "Seen", "Bytes", "Versions", "More", "Sized", "Standard", "Uploads"}},
 	Known: kind.Known{ARNs: "s3:*", Terraform: "aws_s3_bucket", Stack: "AWS::S3::Bucket", Words: "bucket"},
 	List:  buckets,
 	Find:  kind.FindWith(findBuckets),
 	Tags:  kind.TagsByID((*s3.Client).GetBucketTagging, "Bucket"),
 	Details: kind.AtOnce(
-		kind.Get((*s3.Client).GetBucketEncryption, about[s3.GetBucketEncryptionInput],
+		kind.LinksOnlyTo(kind.Get((*s3.Client).GetBucketEncryption, about[s3.GetBucketEncryptionInput],
 			func(b *bucket, out *s3.GetBucketEncryptionOutput) {
 				b.Encryption = out.ServerSideEncryptionConfiguration
-			}),
-		kind.Get((*s3.Client).GetBucketLogging, about[s3.GetBucketLoggingInput],
-			func(b *bucket, out *s3.GetBucketLoggingOutput) { b.Logging = out.LoggingEnabled }),
-		kind.Get((*s3.Client).GetBucketReplication, about[s3.GetBucketReplicationInput],
-			func(b *bucket, out *s3.GetBucketReplicationOutput) { b.Replication = out.ReplicationConfiguration })),
+			}), ref.KMSKey),
+		kind.LinksOnlyTo(kind.Get((*s3.Client).GetBucketLogging, about[s3.GetBucketLoggingInput],
+			func(b *bucket, out *s3.GetBucketLoggingOutput) { b.Logging = out.LoggingEnabled }), ref.S3Bucket),
+		kind.LinksOnlyTo(kind.Get((*s3.Client).GetBucketReplication, about[s3.GetBucketReplicationInput],
+			func(b *bucket, out *s3.GetBucketReplicationOutput) { b.Replication = out.ReplicationConfiguration }),
+			ref.S3Bucket, ref.KMSKey, ref.IAMRole)),
 	Late:   kind.Details(readContents, kind.Evidence("unfinished uploads", readUploads), readGuards),
 	Policy: readPolicy,
 	// The keys of its objects are contents, and no references.
@@ -75,6 +78,7 @@ var _ = kind.Register(kind.Spec[bucket]{
 			d.Fact("size", val.Size(b.Bytes))
 		}
 		b.describeUploads(d)
+		d.Emptying, d.Uncounted = emptying(b.Versions), !b.Seen || b.More
 		d.Caveat = "any ACL, inventory, analytics, metrics or metadata table setting"
 		d.Guests = policy.Guests(b.Guards.Policy, d.Account)
 		b.nameObstacles(d)
@@ -120,7 +124,7 @@ func findBuckets(l *kind.Look, known []bucket) ([]bucket, error) {
 	return val.Map(all, func(b bucket) bucket {
 		was := before[val.Str(b.Name)]
 		b.Seen, b.Contents, b.Bytes, b.Sized, b.Standard = was.Seen, was.Contents, was.Bytes, was.Sized, was.Standard
-		b.Uploads = was.Uploads
+		b.Uploads, b.Versions, b.More = was.Uploads, was.Versions, was.More
 		return b
 	}), err
 }

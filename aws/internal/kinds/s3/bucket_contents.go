@@ -33,6 +33,7 @@ func versionsOf(b bucket) *s3.ListObjectVersionsInput {
 var readContents = kind.GetWhile((*s3.Client).ListObjectVersions, versionsOf, func(b *bucket, out *s3.ListObjectVersionsOutput) bool {
 	count := len(out.Versions) + len(out.DeleteMarkers)
 	b.Seen, b.Sized, b.Bytes, b.Contents = true, true, 0, ""
+	b.Versions, b.More = int64(count), val.Of(out.IsTruncated)
 	if count > 0 {
 		b.Contents = text.Count(count, "object version")
 	}
@@ -44,7 +45,7 @@ var readContents = kind.GetWhile((*s3.Client).ListObjectVersions, versionsOf, fu
 		}
 	}
 	b.Standard = b.Sized
-	if val.Of(out.IsTruncated) {
+	if b.More {
 		b.Contents, b.Sized = "more than "+text.Count(count, "object version"), false
 	}
 	return false
@@ -56,16 +57,34 @@ func sizeGauge(r *graph.Resource, b bucket) kind.Gauge {
 	if b.seenEmpty() && b.fullySized() {
 		return kind.Gauge{Unmeasured: unmeasured}
 	}
+	metrics := []kind.Metric{{Name: "BucketSizeBytes", Peak: true}}
+	if b.More {
+		all := map[string]string{"BucketName": r.ID, "StorageType": "AllStorageTypes"}
+		metrics = append(metrics, kind.Metric{Name: "NumberOfObjects", Peak: true, Dimensions: all})
+	}
 	return kind.Gauge{
 		Namespace: "AWS/S3", Dimensions: map[string]string{"BucketName": r.ID, "StorageType": "StandardStorage"},
-		Metrics: []kind.Metric{{Name: "BucketSizeBytes", Peak: true}}, Standby: unmeasured,
-		Stores: func(d *kind.Draft, bytes int64) {
+		Metrics: metrics, Standby: unmeasured,
+		Stores: func(d *kind.Draft, bytes, objects int64) {
+			if objects > b.Versions {
+				d.Emptying, d.Uncounted = emptying(objects), false
+				d.Fact("objects", "about "+text.Count(int(objects), "version"))
+			}
+			if bytes == 0 {
+				return
+			}
 			bytes = max(bytes, b.Bytes)
 			cost := storing(bytes, b.Standard && !val.Of(b.Uploads).OtherClass)
 			d.Monthly, d.Unpriced, d.Charges = cost.USD, cost.Unknown, cost.Charges
 			d.Fact("size", val.Size(bytes))
 		},
 	}
+}
+
+// emptying is how long it takes to delete some object versions. Each thousand takes a call to list them, and S3 deletes
+// 3,500 a second under one prefix.
+func emptying(versions int64) time.Duration {
+	return time.Duration(versions) * (graph.RoundTrip/1000 + time.Second/3500)
 }
 
 // mostDated is the most object versions that are read to find a bucket's newest, since S3 cannot list by date.

@@ -56,7 +56,12 @@ var _ = kind.Register(kind.Spec[notification]{
 		about[s3.GetBucketNotificationConfigurationInput], notificationsIn,
 		func(b bucket, why string) notification { return notification{Bucket: b.Name, unread: why} }),
 	Find: kind.Under(buckets, notification.bucket),
-	Tags: kind.NoTags,
+	Stub: func(id string) (notification, bool) {
+		name, _, isID := strings.Cut(id, "/")
+		return notification{Bucket: &name}, isID && !strings.ContainsAny(name, ": ")
+	},
+	Holders: kind.HoldersUnder[notification](ref.S3Bucket, buckets, func(b bucket) *string { return b.Name }),
+	Tags:    kind.NoTags,
 	Describe: func(d *kind.Draft, n notification) {
 		d.ID = val.Str(n.Bucket) + "/" + val.Str(n.Id)
 		d.Name = val.Str(n.Bucket) + " to " + val.Tail(names.WholeARN(n.destination()), ":")

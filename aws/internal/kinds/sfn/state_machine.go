@@ -31,7 +31,8 @@ var arns = kind.ListBy((*sfn.Client).ListStateMachines, &sfn.ListStateMachinesIn
 
 var machines = kind.NewSource(func(l *kind.Look) ([]machine, error) {
 	all, listErr := kind.Fetch(l, arns)
-	found, err := kind.OneByOne(all, func(arn *string) ([]machine, error) { return describe(l, arn) }, func(arn *string, why string) machine {
+	read := func(arn *string) ([]machine, error) { return describe(l, arn) }
+	found, err := kind.OneByOne(l, all, read, func(arn *string, why string) machine {
 		named := sfn.DescribeStateMachineOutput{StateMachineArn: arn, Name: new(val.Tail(val.Str(arn), ":"))}
 		return machine{DescribeStateMachineOutput: named, unread: why}
 	})

@@ -11,6 +11,7 @@ import (
 
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/policy"
+	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 	"unsnarl/graph/text"
@@ -40,8 +41,10 @@ var _ = kind.Register(kind.Spec[queue]{
 			return []queue{{URL: url, Attributes: out.Attributes}}
 		},
 		func(url, why string) queue { return queue{URL: url, unread: why} }),
-	Find: kind.Under(queueURLs, func(q queue) string { return q.URL }),
-	Tags: kind.TagsByID((*sqs.Client).ListQueueTags, "QueueUrl"),
+	Find:    kind.Under(queueURLs, func(q queue) string { return q.URL }),
+	Names:   kind.Convert(queueURLs, func(url string) queue { return queue{URL: url, unread: "it was only listed"} }),
+	Holders: sourceQueues,
+	Tags:    kind.TagsByID((*sqs.Client).ListQueueTags, "QueueUrl"),
 	Describe: func(d *kind.Draft, q queue) {
 		d.ID, d.Name, d.ARN = q.URL, q.name(), q.Attributes["QueueArn"]
 		d.CalledInText(d.ID, d.Name)
@@ -64,7 +67,7 @@ var _ = kind.Register(kind.Spec[queue]{
 	Billed: kind.Billed(kind.Traffic("Requests-*")),
 	Links: kind.All(
 		kind.EncryptedWith("KmsMasterKeyId", func(q queue) *string { return new(q.Attributes["KmsMasterKeyId"]) }),
-		kind.SendsTo("RedrivePolicy", "{a} sends failed messages to {b}", queue.deadLetters, kind.Standby),
+		kind.UsesARNs([]ref.Kind{ref.SQSQueue}, "RedrivePolicy", "{a} sends failed messages to {b}", queue.deadLetters, kind.Standby),
 		kind.NamesPrincipals("Policy", func(q queue) []*string { return []*string{q.policy()} }),
 	),
 	Mentioned: true,

@@ -9,9 +9,13 @@ import (
 )
 
 var _ = api.Register(api.Service{
-	IAM:   "sqs",
-	CLI:   "sqs",
-	Calls: api.Limit{Burst: 30, Refill: 30},
+	IAM: "sqs",
+	CLI: "sqs",
+	// AWS publishes a limit only for the calls on tags, of 30 a second. A queue's description is read several times on its way out.
+	PerAction: true,
+	Calls:     api.Limit{Burst: 150, Refill: 150},
+	Writes:    api.Limit{Burst: 30, Refill: 30},
+	Tighter:   map[string]api.Limit{"ListQueueTags": {Burst: 30, Refill: 30}},
 	// A queue's name stays taken for a minute after its delete. The code has two spellings.
 	Classes: map[string]error{"QueueDeletedRecently": graph.ErrUnready, "AWS.SimpleQueueService.QueueDeletedRecently": graph.ErrUnready},
 	// SQS returns only this message for a policy that names a role too new for SQS to know.

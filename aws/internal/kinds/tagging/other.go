@@ -8,6 +8,7 @@ import (
 	tagging "github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi"
 	"github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi/types"
 
+	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/cftypes"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
@@ -50,16 +51,33 @@ var seenThroughOthers = strings.Fields(`ec2:security-group-rule ecs:task-set ecs
 	application-autoscaling:scalable-target apigateway:vpclinks cloudformation:changeSet`)
 
 var index = kind.Derive(taggedResources, func(_ *kind.Look, all []types.ResourceTagMapping) []map[string]map[string]string {
+	return []map[string]map[string]string{tagsByARN(all)}
+})
+
+func tagsByARN(all []types.ResourceTagMapping) map[string]map[string]string {
 	byARN := make(map[string]map[string]string, len(all))
 	for _, m := range all {
 		byARN[val.Str(m.ResourceARN)] = kind.TagsOf(m)
 	}
-	return []map[string]map[string]string{byARN}
-})
+	return byARN
+}
 
 func init() {
 	kind.TagIndex = func(l *kind.Look) (map[string]map[string]string, error) {
 		one, err := kind.Fetch(l, index)
 		return one[0], err
 	}
+	kind.TagsOfARNs = tagsOfARNs
+}
+
+// arnsPerCall is the most ARNs that GetResources takes.
+const arnsPerCall = 100
+
+// tagsOfARNs also returns, with an error, what it could read.
+func tagsOfARNs(l *kind.Look, arns []string) (map[string]map[string]string, error) {
+	all, err := api.Gather(slices.Collect(slices.Chunk(arns, arnsPerCall)), func(some []string) ([]types.ResourceTagMapping, error) {
+		in := &tagging.GetResourcesInput{ResourceARNList: some}
+		return kind.Rows[types.ResourceTagMapping](l.Ctx, l.Site, (*tagging.Client).GetResources, in)
+	})
+	return tagsByARN(all), err
 }
