@@ -30,7 +30,7 @@ type result struct {
 const confirm = "--confirm=123456789012"
 
 // isolate points every setting at an empty folder, and makes that the current one.
-func isolate(t *testing.T) {
+func isolate(t testing.TB) {
 	home := t.TempDir()
 	t.Chdir(home)
 	for _, variable := range os.Environ() {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"unsnarl/cli/store"
-	"unsnarl/graph/report"
 	"unsnarl/graph/run"
 )
 
@@ -24,49 +25,86 @@ func (a *app) journalCommand() *cobra.Command {
 	return cmd
 }
 
-type journalJSON struct {
-	Version int             `json:"version"`
-	Runs    []store.PastRun `json:"runs"`
-}
-
 func (a *app) journal(_ *cobra.Command, args []string) error {
-	runs, err := store.PastRuns()
+	if len(args) > 0 {
+		return a.showRun(args[0])
+	}
+	runs, err := store.Outlines()
 	if err != nil {
 		return fmt.Errorf("reading the journal: %w", err)
 	}
-	if len(args) > 0 {
-		runs = slices.DeleteFunc(runs, func(r store.PastRun) bool { return r.Name != args[0] })
-		if len(runs) == 0 {
-			return usagef("the journal has no run %q; unsnarl journal lists them", args[0])
-		}
-	}
 	if a.flags.output == "json" {
-		return printJSON(a, journalJSON{jsonVersion, runs})
+		var names []string
+		for _, r := range runs {
+			names = append(names, r.Name)
+		}
+		return a.printRuns(names)
 	}
 	var p page
 	if len(runs) == 0 {
 		p.linef("No run has been made yet. Journals are kept in %s.", store.JournalFolder())
+		return a.print(&p)
 	}
+	store.CheckNewest(runs)
 	for _, r := range runs {
-		p.linef("%s  account %s  %s", r.Name, r.Account.ID, strings.TrimPrefix(r.Title+". ", ". ")+summary(r))
-		if len(args) > 0 {
-			section(&p, "Writes", slices.DeleteFunc(r.Entries, func(e run.Entry) bool { return e.Event != "after" }), entryLine)
-			p.headf("What each resource looked like is in %s.", r.Path)
-		}
+		p.linef("%s", runLine(r))
 	}
-	if len(args) == 0 && len(runs) > 0 {
-		p.headf("unsnarl journal RUN shows one run's writes, and unsnarl undo RUN takes them back.")
-	}
+	p.headf("unsnarl journal RUN shows one run's writes, and unsnarl undo RUN takes them back.")
 	return a.print(&p)
 }
 
-func summary(run store.PastRun) string {
-	line := "Has not finished."
-	if run.Receipt != nil {
-		line = report.ReceiptOf(*run.Receipt).Tally + "."
+func (a *app) showRun(name string) error {
+	names, err := store.JournalNames()
+	switch {
+	case err != nil:
+		return fmt.Errorf("reading the journal: %w", err)
+	case !slices.Contains(names, name):
+		return errNoRun(name)
+	case a.flags.output == "json":
+		return a.printRuns([]string{name})
 	}
-	if run.Receipt == nil && len(run.Entries) > 0 {
-		line += " Last write: " + run.Entries[len(run.Entries)-1].Item.Title + "."
+	r := store.ReadRun(name)
+	var p page
+	p.linef("%s", runLine(r.Outline()))
+	section(&p, "Writes", slices.DeleteFunc(r.Entries, func(e run.Entry) bool { return e.Event != "after" }), entryLine)
+	p.headf("What each resource looked like is in %s.", r.Path)
+	return a.print(&p)
+}
+
+func errNoRun(name string) error {
+	return usagef("the journal has no run %q; unsnarl journal lists them", name)
+}
+
+// printRuns prints {"version": 1, "runs": [...]} with every line of each journal. It holds one run in memory at a time.
+func (a *app) printRuns(names []string) error {
+	const indent = "    "
+	if _, err := fmt.Fprintf(a.out, "{\n  \"version\": %d,\n  \"runs\": [", jsonVersion); err != nil {
+		return err
+	}
+	comma, end := "", "]\n}\n"
+	for _, name := range names {
+		text, err := store.JSON(store.ReadRun(name))
+		if err != nil {
+			return err
+		}
+		text = bytes.ReplaceAll(bytes.TrimSpace(text), []byte("\n"), []byte("\n"+indent))
+		if _, err := fmt.Fprintf(a.out, "%s\n%s%s", comma, indent, text); err != nil {
+			return err
+		}
+		comma, end = ",", "\n  ]\n}\n"
+	}
+	_, err := fmt.Fprint(a.out, end)
+	return err
+}
+
+func runLine(r *store.Outline) string {
+	return fmt.Sprintf("%s  account %s  %s", r.Name, r.Account.ID, strings.TrimPrefix(r.Title+". ", ". ")+summary(r))
+}
+
+func summary(run *store.Outline) string {
+	line := cmp.Or(run.Tally, "Has not finished") + "."
+	if run.LastWrite != "" {
+		line += " Last write: " + run.LastWrite + "."
 	}
 	if run.Problem != "" {
 		line += " Not all of it could be read: " + run.Problem + "."

@@ -12,12 +12,8 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
 	"unsnarl/graph/run"
-	"unsnarl/graph/text"
 	"unsnarl/tui"
 )
-
-// lastRun means the account's newest run that changed something and was not an undo. So a second "undo last" resumes the first.
-const lastRun = "last"
 
 func (a *app) undoCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -49,7 +45,7 @@ func (a *app) undo(cmd *cobra.Command, args []string) error {
 	if err := rejectEmpty(cmd, args); err != nil {
 		return err
 	}
-	runs, err := undoableRuns(func(run store.PastRun) bool { return !run.Account.Demo })
+	runs, err := undoableRuns(isReal)
 	if err != nil {
 		return err
 	}
@@ -64,7 +60,7 @@ func (a *app) undo(cmd *cobra.Command, args []string) error {
 	}
 	l.waiting = func() { a.sayf("Another undo is running in this account. Waiting for it to end...") }
 	for {
-		account, job, err := a.planUndo(ctx, l, args[0], args[1:])
+		account, job, err := a.planUndo(ctx, l, runs, args[0], args[1:])
 		if err == nil {
 			err = a.confirmAndRun(ctx, l, account, job)
 		}
@@ -72,10 +68,13 @@ func (a *app) undo(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		a.sayf("Another undo has run since that review, so here is a new one.\n")
+		if runs, err = undoableRuns(isReal); err != nil {
+			return err
+		}
 	}
 }
 
-func (a *app) planUndo(ctx context.Context, l *live, name string, only []string) (graph.Account, run.Job, error) {
+func (a *app) planUndo(ctx context.Context, l *live, runs []*store.Outline, name string, only []string) (graph.Account, run.Job, error) {
 	accounts, err := l.Accounts(ctx)
 	if err != nil {
 		return graph.Account{}, run.Job{}, err
@@ -83,10 +82,6 @@ func (a *app) planUndo(ctx context.Context, l *live, name string, only []string)
 	// With several accounts, --confirm picks one.
 	if i := slices.IndexFunc(accounts, func(account graph.Account) bool { return account.ID == a.flags.confirm }); i >= 0 {
 		accounts = accounts[i : i+1]
-	}
-	runs, err := undoableRuns(func(run store.PastRun) bool { return !run.Account.Demo })
-	if err != nil {
-		return graph.Account{}, run.Job{}, err
 	}
 	r, err := findRun(runs, name, accounts)
 	if err != nil {
@@ -128,85 +123,28 @@ func (a *app) confirmAndRun(ctx context.Context, l *live, account graph.Account,
 	return a.reviewAndRun(ctx, l, nil, account, job)
 }
 
-// undoableRuns returns the journals for which wanted is true, oldest first.
-func undoableRuns(wanted func(store.PastRun) bool) ([]store.PastRun, error) {
-	runs, err := store.PastRuns()
-	if err != nil {
-		return nil, fmt.Errorf("reading the journal: %w", err)
-	}
-	return slices.DeleteFunc(runs, func(run store.PastRun) bool { return !wanted(run) }), nil
-}
-
-// findRun finds a run by name. An undo's name means the run that it undid, and "last" is searched for in accounts.
-func findRun(runs []store.PastRun, name string, accounts []graph.Account) (store.PastRun, error) {
-	var elsewhere []string
-	for _, run := range slices.Backward(runs) {
-		// A journal with no account id may be this account's.
-		ours := run.Account.ID == "" || slices.ContainsFunc(accounts, func(a graph.Account) bool { return a.ID == run.Account.ID })
-		changed := run.Undoes == "" && (run.ForUndo().Changed() || run.Problem != "")
-		switch {
-		case run.Name == name && run.Undoes != "":
-			name = run.Undoes
-		case run.Name == name, name == lastRun && changed && ours:
-			return run, checkIntact(runs, run)
-		case changed && !slices.Contains(elsewhere, run.Account.ID):
-			elsewhere = append(elsewhere, run.Account.ID)
-		}
-	}
-	switch {
-	case name != lastRun:
-		return store.PastRun{}, usagef("the journal has no run %q; unsnarl journal lists them", name)
-	case len(elsewhere) > 0:
-		return store.PastRun{}, usagef("there is no run to undo in this account; the journal has runs of account %s", text.List(elsewhere))
-	}
-	return store.PastRun{}, usagef("there is no run to undo in %s", store.JournalFolder())
-}
-
-// checkIntact refuses a run if a journal that its undo depends on is damaged, and so may lack a write.
-func checkIntact(runs []store.PastRun, run store.PastRun) error {
-	for _, part := range run.ForUndo().WithResumed(forUndo(runs)) {
-		for _, other := range runs {
-			if other.Problem != "" && (other.Name == part.Name || other.Undoes == part.Name) {
-				return usagef("nothing was changed: the journal %s cannot be read whole: %s", other.Path, other.Problem)
-			}
-		}
-	}
-	return nil
-}
-
-func forUndo(runs []store.PastRun) []run.PastRun {
-	all := make([]run.PastRun, len(runs))
-	for i, run := range runs {
-		all[i] = run.ForUndo()
-	}
-	return all
-}
-
-func (l *live) planUndo(ctx context.Context, runs []store.PastRun, r store.PastRun, only []string) (run.Job, error) {
+func (l *live) planUndo(ctx context.Context, runs []*store.Outline, r *store.Outline, only []string) (run.Job, error) {
 	settings := l.settings
 	keeps, err := l.keeper.Keeps()
 	if err != nil {
 		return run.Job{}, err
 	}
 	settings.Keeps = keeps
-	redescribe := func(was *graph.Resource) *graph.Resource { return l.Redescribe(ctx, was) }
-	var upgraded []run.PastRun
-	for _, other := range runs {
-		upgraded = append(upgraded, other.Upgraded(redescribe).ForUndo())
-	}
-	job, err := run.PlanUndo(ctx, l.Session, settings, r.Upgraded(redescribe).ForUndo(), upgraded, only...)
+	all := forUndo(runs, func(was *graph.Resource) *graph.Resource { return l.Redescribe(ctx, was) })
+	job, err := run.PlanUndo(ctx, l.Session, settings, all[slices.Index(runs, r)], all, only...)
+	undone := undoneIn(runs, r.Account.ID)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.undoneBefore[job.Plan] = undoneIn(runs, r.Account.ID)
+	l.undoneBefore[job.Plan] = undone
 	return job, err
 }
 
 // undoneIn counts the journal entries of an account's undos. A higher count later means that another undo has written since.
-func undoneIn(runs []store.PastRun, account string) int {
+func undoneIn(runs []*store.Outline, account string) int {
 	entries := 0
 	for _, run := range runs {
 		if run.Undoes != "" && run.Account.ID == account {
-			entries += len(run.Entries)
+			entries += len(run.Whole().Entries)
 		}
 	}
 	return entries
@@ -234,9 +172,10 @@ func (l *live) awaitTurn(ctx context.Context, job run.Job) (release func() error
 		return nil, fmt.Errorf("waiting for the other undos: %w", err)
 	}
 	runs, err := l.ownRuns(ctx)
+	undone := undoneIn(runs, plan.Account)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if err == nil && undoneIn(runs, plan.Account) != l.undoneBefore[plan] {
+	if err == nil && undone != l.undoneBefore[plan] {
 		err = errUndoneSince
 	}
 	if err != nil {
@@ -246,7 +185,7 @@ func (l *live) awaitTurn(ctx context.Context, job run.Job) (release func() error
 }
 
 // ownRuns reads the journals of the session's accounts. The demo's account lasts only as long as the process.
-func (l *live) ownRuns(ctx context.Context) ([]store.PastRun, error) {
+func (l *live) ownRuns(ctx context.Context) ([]*store.Outline, error) {
 	accounts, err := l.Accounts(ctx)
 	if err != nil {
 		return nil, err
@@ -257,7 +196,7 @@ func (l *live) ownRuns(ctx context.Context) ([]store.PastRun, error) {
 	for _, name := range l.names {
 		started[name] = true
 	}
-	return undoableRuns(func(run store.PastRun) bool {
+	return undoableRuns(func(run *store.Outline) bool {
 		return started[run.Name] || slices.ContainsFunc(accounts, func(a graph.Account) bool {
 			return a.ID == run.Account.ID && !a.Demo && !run.Account.Demo
 		})
@@ -268,7 +207,7 @@ func (l *live) PastRuns(ctx context.Context) ([]tui.PastRun, error) {
 	runs, err := l.ownRuns(ctx)
 	var listed []tui.PastRun
 	for _, run := range runs {
-		if run.Undoes == "" && run.ForUndo().Changed() {
+		if run.Undoes == "" && run.MayHaveChanged() {
 			listed = append(listed, tui.PastRun{Name: run.Name, Time: run.Time, Title: run.Title, Summary: summary(run)})
 		}
 	}

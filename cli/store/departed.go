@@ -2,31 +2,42 @@ package store
 
 import (
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"unsnarl/graph"
 )
 
+// longestRun is how long after its start a run is taken to be over.
+const longestRun = 24 * time.Hour
+
 // Departed returns the resources and parts that runs have deleted since a time.
-// It skips an unreadable journal, which is safe: at worst a delete is held back.
+// It skips an unreadable journal, and a run longer than longestRun, which is safe: at worst a delete is held back.
 func Departed(since time.Time) []graph.Item {
-	files, _ := os.ReadDir(JournalFolder())
+	names, _ := JournalNames()
 	var items []graph.Item
-	for _, file := range files {
-		info, err := file.Info()
-		if err != nil || info.ModTime().Before(since) || !strings.HasSuffix(file.Name(), journalSuffix) {
-			continue
+	var reader skimmer
+	for _, name := range names {
+		if reader.mayHaveWritten(name, since) {
+			items = append(items, ReadRun(name).deletedSince(since)...)
 		}
-		run := PastRun{Path: filepath.Join(JournalFolder(), file.Name())}
-		_ = run.read() // a killed run's last line may be cut off, and the lines before it are what matters
-		items = append(items, run.deletedSince(since)...)
 	}
 	return items
 }
 
-func (run *PastRun) deletedSince(since time.Time) []graph.Item {
+// mayHaveWritten asks the cheapest evidence first. The file's time is not enough, since copying a folder makes every file new.
+func (s *skimmer) mayHaveWritten(name string, since time.Time) bool {
+	earliest := since.Add(-longestRun)
+	if named, err := time.Parse(journalStamp, name[:min(len(name), len(journalStamp))]); err == nil && named.Before(earliest) {
+		return false
+	}
+	if info, err := os.Stat(journalPath(name)); err != nil || info.ModTime().Before(since) {
+		return false
+	}
+	outline, skimmed := s.skim(name)
+	return !skimmed || !outline.Time.Before(earliest)
+}
+
+func (run PastRun) deletedSince(since time.Time) []graph.Item {
 	var items []graph.Item
 	parts := map[graph.Key][]*graph.Resource{}
 	for _, e := range run.Entries {

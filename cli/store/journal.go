@@ -20,6 +20,7 @@ import (
 const (
 	journalFormat = "unsnarl journal"
 	journalSuffix = ".jsonl"
+	journalStamp  = "20060102-150405" // how a journal's name starts: the time at which its run began, in UTC
 )
 
 // JournalFolder holds one file for each run.
@@ -56,7 +57,7 @@ func NewJournal(account graph.Account, plan *plan.Plan) (*Journal, error) {
 		return nil, err
 	}
 	now := time.Now().UTC()
-	file, err := os.CreateTemp(JournalFolder(), now.Format("20060102-150405")+"-*"+journalSuffix)
+	file, err := os.CreateTemp(JournalFolder(), now.Format(journalStamp)+"-*"+journalSuffix)
 	if err != nil {
 		return nil, err
 	}

@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -34,49 +32,51 @@ type PastRun struct {
 
 	plan     *plan.Plan
 	revision int
+	size     int64
 }
 
-// ForUndo returns what an undo needs of the run.
-func (r PastRun) ForUndo() run.PastRun {
-	return run.PastRun{Name: r.Name, Account: r.Account.ID, Undoes: r.Undoes, Entries: r.Entries,
-		Time: r.Time, Plan: r.plan, FewerSettings: r.revision < journalRevision, Killed: r.Receipt == nil}
-}
-
-// PastRuns reads every journal, oldest first. A damaged journal is returned as far as it can be read, with Problem set.
-func PastRuns() ([]PastRun, error) {
-	runs := []PastRun{}
+// JournalNames returns the name of every run, in the order of the names.
+func JournalNames() ([]string, error) {
 	files, err := os.ReadDir(JournalFolder())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	var names []string
 	for _, file := range files {
 		if name, ok := strings.CutSuffix(file.Name(), journalSuffix); ok {
-			run := PastRun{Name: name, Path: filepath.Join(JournalFolder(), file.Name()), Entries: []run.Entry{}}
-			if err := run.read(); err != nil {
-				run.Problem = err.Error()
-			}
-			runs = append(runs, run)
+			names = append(names, name)
 		}
 	}
-	// Names are exact only to the second, so sort by time. A journal with an unreadable first line has no time, and sorts by name.
-	slices.SortStableFunc(runs, func(a, b PastRun) int {
-		if a.Time.IsZero() || b.Time.IsZero() {
-			return strings.Compare(a.Name, b.Name)
-		}
-		return a.Time.Compare(b.Time)
-	})
-	return runs, nil
+	return names, nil
 }
 
-func (run *PastRun) read() error {
-	text, err := os.ReadFile(run.Path)
+func journalPath(name string) string { return filepath.Join(JournalFolder(), name+journalSuffix) }
+
+// ReadRun reads every line of a journal. A damaged journal is returned as far as it can be read, with Problem set.
+func ReadRun(name string) PastRun {
+	r := PastRun{Name: name, Path: journalPath(name), Entries: []run.Entry{}}
+	saved, err := os.ReadFile(r.Path)
+	if err == nil {
+		r.size, err = int64(len(saved)), r.parse(saved)
+	}
 	if err != nil {
-		return err
+		r.Problem = err.Error()
 	}
-	return run.parse(text)
+	return r
 }
 
-var lineEnd = regexp.MustCompile("\r\n?")
+// Changed reports whether AWS may have carried out a write of the run. A damaged line could hide one.
+func (r PastRun) Changed() bool { return r.Problem != "" || r.forUndo().Changed() }
+
+func (r PastRun) forUndo() run.PastRun {
+	return run.PastRun{Name: r.Name, Account: r.Account.ID, Undoes: r.Undoes, Entries: r.Entries, Time: r.Time, Plan: r.plan,
+		FewerSettings: r.revision < journalRevision, Killed: r.Receipt == nil, Finished: finished(r.Receipt)}
+}
+
+// finished reports whether a run ended with all that it planned to delete gone.
+func finished(r *run.Receipt) bool {
+	return r != nil && r.Stopped == "" && len(r.Failed)+len(r.Skipped)+len(r.InFlight)+len(r.Abandoned) == 0
+}
 
 // parse drops a cut-off last line: each line is synced before the run goes on, so no AWS write followed it.
 // Damage to an earlier line could hide a write, and is an error.
@@ -85,7 +85,9 @@ func (r *PastRun) parse(saved []byte) error {
 	if err != nil {
 		return err
 	}
-	text = lineEnd.ReplaceAll(text, []byte("\n"))
+	if bytes.Contains(text, []byte("\r")) {
+		text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
+	}
 	lines := bytes.Split(bytes.TrimRight(text, " \n"), []byte("\n"))
 	if !bytes.Contains(text, []byte("\n")) && !json.Valid(text) {
 		return nil // the run was killed before its first write

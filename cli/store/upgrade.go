@@ -97,8 +97,8 @@ func upgradePlan(p *plan.Plan) {
 	}
 }
 
-// Upgraded returns the run with its resources as this release would have described them. redescribe does that for one resource.
-func (run PastRun) Upgraded(redescribe func(*graph.Resource) *graph.Resource) PastRun {
+// upgraded returns the run with its resources as this release would have described them. redescribe does that for one resource.
+func (run PastRun) upgraded(redescribe func(*graph.Resource) *graph.Resource) PastRun {
 	if run.revision >= journalRevision {
 		return run
 	}

@@ -20,7 +20,7 @@ type Receipt struct {
 }
 
 func ReceiptOf(r run.Receipt) Receipt {
-	out := Receipt{Mood: Uncertain, Tally: tally(r)}
+	out := Receipt{Mood: Uncertain, Tally: tally(r, len(r.Deleted))}
 	switch {
 	case r.Broken():
 		out.Mood = Trouble
@@ -49,8 +49,16 @@ func ReceiptOf(r run.Receipt) Receipt {
 	return out
 }
 
-func tally(r run.Receipt) string {
-	line := "Deleted " + text.Count(len(r.Deleted), "resource") + " in " + text.Span(time.Duration(r.Seconds*float64(time.Second)))
+// TallyOf is Receipt.Tally, for a receipt whose deleted resources were counted and not read.
+func TallyOf(r run.Receipt, deleted int) string {
+	if r.Undoes != "" || r.Until != "" || r.Tagging != nil {
+		return ReceiptOf(r).Tally
+	}
+	return tally(r, deleted)
+}
+
+func tally(r run.Receipt, deleted int) string {
+	line := "Deleted " + text.Count(deleted, "resource") + " in " + text.Span(time.Duration(r.Seconds*float64(time.Second)))
 	for _, left := range []struct {
 		count int
 		what  string

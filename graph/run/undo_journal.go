@@ -128,8 +128,11 @@ func (found *pasts) reachBack(run PastRun, all []PastRun) {
 	}
 	at := slices.IndexFunc(all, func(other PastRun) bool { return other.Name == run.Name })
 	for i := at - 1; i >= 0 && len(wanting) > 0; i-- {
+		if !all[i].mayHaveParked(wanting) {
+			continue
+		}
 		earlier := pasts{byKey: map[graph.Key]*past{}}
-		for _, e := range all[i].Entries {
+		for _, e := range all[i].whole().Entries {
 			if e.Action == graph.Park && wanting[e.Item.Key] != nil {
 				earlier.note(e)
 			}
@@ -154,6 +157,21 @@ func (found *pasts) reachBack(run PastRun, all []PastRun) {
 			}
 		}
 	}
+}
+
+// mayHaveParked reports whether the run must be read to learn if it parked any of the resources.
+func (run PastRun) mayHaveParked(resources map[graph.Key]*past) bool {
+	if run.Unread == nil || run.Plan == nil {
+		return true
+	}
+	if run.Plan.Purpose() != graph.Park {
+		return false
+	}
+	ids := map[string]bool{}
+	for key := range resources {
+		ids[key.ID] = true
+	}
+	return run.Unread.Planned(ids) > 0
 }
 
 func (p *past) foundParked() bool {
@@ -209,7 +227,7 @@ func (p *past) noteRestore(e Entry, listed []string) {
 // renamesIn collects the new ids from every undo in an account, since one run's resources may refer to those of another run.
 func renamesIn(all []PastRun, account string) renames {
 	renamed := newRenames()
-	for _, run := range all {
+	for _, run := range undosAmong(all) {
 		for i := 0; i < len(run.Entries) && run.Account == account; i++ {
 			renamed.add(run.Entries[i].Item, run.Entries[i].Renamed)
 		}
@@ -220,7 +238,7 @@ func renamesIn(all []PastRun, account string) renames {
 // madeIn returns the ids that earlier undos are known to have created, so that none is mistaken for an unanswered call's result.
 func madeIn(all []PastRun) map[string]bool {
 	made := map[string]bool{}
-	for _, run := range all {
+	for _, run := range undosAmong(all) {
 		for _, e := range run.Entries {
 			if e.Action == graph.Restore && e.Now != nil {
 				made[e.Now.ID] = true

@@ -55,6 +55,7 @@ type undoPlanner struct {
 // PlanUndo plans the undo of a run and of the runs that it resumed, leaving out what cannot be restored. all must hold every journal,
 // since earlier undos show what is already restored, and under which ids. only limits the plan to some resources and their dependencies.
 func PlanUndo(ctx context.Context, cloud graph.Cloud, settings graph.Settings, run PastRun, all []PastRun, only ...string) (Job, error) {
+	run = run.whole()
 	if run.Plan != nil && run.Plan.Purpose() == graph.Tag {
 		return planTagsBack(ctx, cloud, run, all, only)
 	}

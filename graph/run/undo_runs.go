@@ -19,6 +19,25 @@ type PastRun struct {
 	Killed  bool // it has no receipt
 	// FewerSettings means that an older release wrote the journal, without some of the settings that an undo now restores.
 	FewerSettings bool
+	// Finished means that the receipt leaves nothing for a later run to resume.
+	Finished bool
+	// Unread is set if only the journal's outline has been read. Then Entries is empty, and Plan may lack its steps.
+	Unread Unread
+}
+
+// Unread is the rest of a journal. Reading a year of journals takes seconds, so an undo reads only those that could bear on it.
+type Unread interface {
+	// Whole returns the run with its plan and entries.
+	Whole() PastRun
+	// Planned counts the ids that the run's plan may hold. It can count too many, but never too few.
+	Planned(ids map[string]bool) int
+}
+
+func (run PastRun) whole() PastRun {
+	if run.Unread == nil {
+		return run
+	}
+	return run.Unread.Whole()
 }
 
 // Changed reports whether AWS may have carried out any write of the run.
@@ -37,12 +56,12 @@ func (run PastRun) Changed() bool {
 
 // WithResumed returns the earlier runs that this run resumed, oldest first, and then the run itself. An undo treats them as one job.
 func (run PastRun) WithResumed(all []PastRun) []PastRun {
-	job := []PastRun{run}
+	job := []PastRun{run.whole()}
 	at := slices.IndexFunc(all, func(other PastRun) bool { return other.Name == run.Name })
 	for i := at - 1; i >= 0; i-- {
 		undone := func(between PastRun) bool { return between.Undoes == all[i].Name }
 		if job[0].resumes(all[i]) && !slices.ContainsFunc(all[i:at], undone) {
-			job, at = slices.Insert(job, 0, all[i]), i
+			job, at = slices.Insert(job, 0, all[i].whole()), i
 		}
 	}
 	return job
@@ -53,11 +72,11 @@ const retryWithin = 24 * time.Hour
 
 // resumes reports whether this delete continued an unfinished one: it planned nothing new, and worked on a resource that was left.
 func (run PastRun) resumes(earlier PastRun) bool {
-	if run.Plan == nil || earlier.Plan == nil || run.Plan.Purpose() != graph.Delete || earlier.Plan.Purpose() != graph.Delete ||
-		run.Account != earlier.Account {
+	if !run.mayResume(earlier) {
 		return false
 	}
-	if len(run.Plan.Steps) != len(earlier.Plan.Steps) && run.Time.Sub(earlier.Time) > retryWithin {
+	earlier = earlier.whole()
+	if earlier.Plan == nil || len(run.Plan.Steps) != len(earlier.Plan.Steps) && run.Time.Sub(earlier.Time) > retryWithin {
 		return false
 	}
 	left := map[graph.Key]bool{}
@@ -75,19 +94,55 @@ func (run PastRun) resumes(earlier PastRun) bool {
 	return slices.ContainsFunc(run.Entries, func(e Entry) bool { return left[e.Item.Key] })
 }
 
+// mayResume is the part of resumes that needs only the earlier run's outline.
+func (run PastRun) mayResume(earlier PastRun) bool {
+	if !run.deletes() || !earlier.resumable() || run.Account != earlier.Account {
+		return false
+	}
+	if earlier.Unread == nil {
+		return true
+	}
+	ids := map[string]bool{}
+	for _, s := range run.Plan.Steps {
+		if s.Deletes() {
+			ids[s.ID] = true
+		}
+	}
+	return earlier.Unread.Planned(ids) == len(ids)
+}
+
+func (run PastRun) deletes() bool { return run.Plan != nil && run.Plan.Purpose() == graph.Delete }
+
+func (run PastRun) resumable() bool { return run.deletes() && !run.Finished }
+
 // undosOf returns the undos that covered any run of a job, including the undo of a later run that resumed it.
 func undosOf(job, all []PastRun) []PastRun {
 	var undos []PastRun
 	inJob := func(run PastRun) bool {
 		return slices.ContainsFunc(job, func(part PastRun) bool { return part.Name == run.Name })
 	}
+	resumable := slices.ContainsFunc(job, PastRun.resumable)
 	for _, later := range all {
 		if later.Undoes == "" {
 			continue
 		}
 		at := slices.IndexFunc(all, func(run PastRun) bool { return run.Name == later.Undoes })
-		if at >= 0 && !all[at].Time.Before(job[0].Time) && slices.ContainsFunc(all[at].WithResumed(all), inJob) {
-			undos = append(undos, later)
+		if at < 0 || all[at].Time.Before(job[0].Time) {
+			continue
+		}
+		if inJob(all[at]) || resumable && slices.ContainsFunc(all[at].WithResumed(all), inJob) {
+			undos = append(undos, later.whole())
+		}
+	}
+	return undos
+}
+
+// undosAmong returns every run that may be an undo, read whole. A run whose plan is damaged may be one.
+func undosAmong(all []PastRun) []PastRun {
+	var undos []PastRun
+	for _, run := range all {
+		if run.Undoes != "" || run.Plan == nil {
+			undos = append(undos, run.whole())
 		}
 	}
 	return undos

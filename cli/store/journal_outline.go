@@ -1,0 +1,123 @@
+package store
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"unsnarl/graph"
+	"unsnarl/graph/plan"
+	"unsnarl/graph/report"
+	"unsnarl/graph/run"
+)
+
+// Outline is what a list says of a run, and what tells an undo whether to read the rest. It is small, however large the run was.
+type Outline struct {
+	Name      string
+	Path      string
+	Title     string // what the operator chose; empty if the plan cannot be read
+	Time      time.Time
+	Account   graph.Account
+	Undoes    string // the name of the run that it undid, if it is an undo
+	Tally     string // how it ended; empty if it has no receipt
+	LastWrite string // the title of the last resource that it wrote to, if it has no receipt
+	Problem   string // the damage seen so far. Only Whole is sure to have read every line.
+
+	purpose  *plan.Plan // only the fields that give the plan's Purpose; nil if the plan cannot be read
+	size     int64
+	finished bool
+	wrote    bool // there is a sign that it changed something
+	whole    *PastRun
+}
+
+// mostReaders limits how many journals are in memory at once.
+const mostReaders = 4
+
+// Outlines returns the outline of every journal, oldest first.
+func Outlines() ([]*Outline, error) {
+	names, err := JournalNames()
+	if err != nil {
+		return nil, err
+	}
+	runs := make([]*Outline, len(names))
+	readers := min(runtime.GOMAXPROCS(0), mostReaders)
+	var reading sync.WaitGroup
+	for first := range readers {
+		reading.Go(func() {
+			var reader skimmer
+			for i := first; i < len(names); i += readers {
+				outline, skimmed := reader.skim(names[i])
+				if !skimmed {
+					outline = ReadRun(names[i]).Outline()
+				}
+				runs[i] = outline
+			}
+		})
+	}
+	reading.Wait()
+	// Names are exact only to the second, so sort by time. A journal with an unreadable first line has no time, and sorts by name.
+	slices.SortStableFunc(runs, func(a, b *Outline) int {
+		if a.Time.IsZero() || b.Time.IsZero() {
+			return strings.Compare(a.Name, b.Name)
+		}
+		return a.Time.Compare(b.Time)
+	})
+	return runs, nil
+}
+
+// checkedBytes is how much a list reads line by line. It takes a few milliseconds, and covers all the journals of most operators.
+const checkedBytes = 256 << 10
+
+// CheckNewest reads the newest journals whole, up to checkedBytes, so that their outlines show damage in any line.
+func CheckNewest(runs []*Outline) {
+	left := int64(checkedBytes)
+	for i, r := range slices.Backward(runs) {
+		if r.size <= left {
+			runs[i], left = ReadRun(r.Name).Outline(), left-r.size
+		}
+	}
+}
+
+// Outline returns the outline of a run that has been read whole.
+func (r PastRun) Outline() *Outline {
+	o := &Outline{Name: r.Name, Path: r.Path, Title: r.Title, Time: r.Time, Account: r.Account, Undoes: r.Undoes, Problem: r.Problem,
+		size: r.size, finished: finished(r.Receipt), wrote: r.Changed()}
+	if r.plan != nil {
+		o.purpose = &plan.Plan{Undoes: r.plan.Undoes, Until: r.plan.Until, Tagging: r.plan.Tagging}
+	}
+	if r.Receipt != nil {
+		o.Tally = report.TallyOf(*r.Receipt, len(r.Receipt.Deleted))
+	} else if len(r.Entries) > 0 {
+		o.LastWrite = r.Entries[len(r.Entries)-1].Item.Title
+	}
+	return o
+}
+
+// MayHaveChanged is PastRun.Changed, but it takes the receipt's word that something was done, to save reading the journal.
+func (o *Outline) MayHaveChanged() bool { return o.wrote || ReadRun(o.Name).Changed() }
+
+// Whole reads every line, once: all that an undo plans from a growing journal must come from the same reading.
+func (o *Outline) Whole() PastRun {
+	if o.whole == nil {
+		o.whole = new(ReadRun(o.Name))
+	}
+	return *o.whole
+}
+
+// ForUndo returns the run with its lines unread, until the undo asks for them. redescribe upgrades an earlier release's resource.
+func (o *Outline) ForUndo(redescribe func(*graph.Resource) *graph.Resource) run.PastRun {
+	whole := sync.OnceValue(func() run.PastRun { return o.Whole().upgraded(redescribe).forUndo() })
+	return run.PastRun{Name: o.Name, Time: o.Time, Account: o.Account.ID, Undoes: o.Undoes, Plan: o.purpose, Finished: o.finished,
+		Unread: unread{o.Path, whole}}
+}
+
+type unread struct {
+	path  string
+	whole func() run.PastRun
+}
+
+func (u unread) Whole() run.PastRun { return u.whole() }
+
+func (u unread) Planned(ids map[string]bool) int { return countPlanned(u.path, ids) }
