@@ -214,3 +214,40 @@ func TestTheSecondReleasesFilesStillOpen(t *testing.T) {
 		sh.want(0, "running", "why", instance)
 	})
 }
+
+func TestOnlyDamageToAJournalThatAnUndoNeedsStopsIt(t *testing.T) {
+	inDemo(t, func(sh *shell) {
+		var journals []string
+		for _, role := range sh.roles(2) {
+			time.Sleep(time.Minute)
+			sh.want(0, "", "delete", role, confirm)
+			journals = append(journals, sh.lastJournal())
+		}
+		sh.write(journals[0], strings.Replace(sh.read(journals[0]), `"was"`, `"was`, 1))
+		time.Sleep(time.Minute)
+		sh.want(0, "Restored 1", "undo", "last", confirm)
+		undo := sh.read(sh.lastJournal())
+		for words, intact := range map[string]string{"line 1": `"verb"`, "is damaged": `"event"`} {
+			sh.write(sh.lastJournal(), strings.Replace(undo, intact, `"`+intact, 1))
+			sh.want(exitUsage, words, "undo", "last", confirm)
+		}
+	})
+}
+
+func TestTheJournalsJSONIsOneDocumentWithEveryEntry(t *testing.T) {
+	inDemo(t, func(sh *shell) {
+		runs := []store.PastRun{}
+		for _, role := range sh.roles(3) {
+			want, err := store.JSON(struct {
+				Version int             `json:"version"`
+				Runs    []store.PastRun `json:"runs"`
+			}{jsonVersion, runs})
+			if got := sh.want(0, "", "journal", "-o", "json").out; err != nil || got != string(want) {
+				t.Errorf("it printed\n%s\nwant\n%s (%v)", got, want, err)
+			}
+			time.Sleep(time.Minute)
+			sh.want(0, "", "delete", role, confirm)
+			runs = append(runs, store.ReadRun(strings.TrimSuffix(filepath.Base(sh.lastJournal()), ".jsonl")))
+		}
+	})
+}

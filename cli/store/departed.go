@@ -15,9 +15,8 @@ const longestRun = 24 * time.Hour
 func Departed(since time.Time) []graph.Item {
 	names, _ := JournalNames()
 	var items []graph.Item
-	var reader skimmer
 	for _, name := range names {
-		if reader.mayHaveWritten(name, since) {
+		if mayHaveWritten(name, since) {
 			items = append(items, ReadRun(name).deletedSince(since)...)
 		}
 	}
@@ -25,7 +24,7 @@ func Departed(since time.Time) []graph.Item {
 }
 
 // mayHaveWritten asks the cheapest evidence first. The file's time is not enough, since copying a folder makes every file new.
-func (s *skimmer) mayHaveWritten(name string, since time.Time) bool {
+func mayHaveWritten(name string, since time.Time) bool {
 	earliest := since.Add(-longestRun)
 	if named, err := time.Parse(journalStamp, name[:min(len(name), len(journalStamp))]); err == nil && named.Before(earliest) {
 		return false
@@ -33,7 +32,7 @@ func (s *skimmer) mayHaveWritten(name string, since time.Time) bool {
 	if info, err := os.Stat(journalPath(name)); err != nil || info.ModTime().Before(since) {
 		return false
 	}
-	outline, skimmed := s.skim(name)
+	outline, skimmed := skim(name)
 	return !skimmed || !outline.Time.Before(earliest)
 }
 

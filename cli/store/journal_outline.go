@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
 	"unsnarl/graph/report"
@@ -29,7 +31,9 @@ type Outline struct {
 	size     int64
 	finished bool
 	wrote    bool // there is a sign that it changed something
-	whole    *PastRun
+
+	whole   *PastRun        // nil until Whole is called
+	planned func() []string // see plannedIDs
 }
 
 // mostReaders limits how many journals are in memory at once.
@@ -42,21 +46,19 @@ func Outlines() ([]*Outline, error) {
 		return nil, err
 	}
 	runs := make([]*Outline, len(names))
-	readers := min(runtime.GOMAXPROCS(0), mostReaders)
-	var reading sync.WaitGroup
-	for first := range readers {
-		reading.Go(func() {
-			var reader skimmer
-			for i := first; i < len(names); i += readers {
-				outline, skimmed := reader.skim(names[i])
-				if !skimmed {
-					outline = ReadRun(names[i]).Outline()
-				}
-				runs[i] = outline
+	var reading errgroup.Group
+	reading.SetLimit(min(runtime.GOMAXPROCS(0), mostReaders))
+	for i, name := range names {
+		reading.Go(func() error {
+			outline, skimmed := skim(name)
+			if !skimmed {
+				outline = ReadRun(name).Outline()
 			}
+			runs[i] = outline
+			return nil
 		})
 	}
-	reading.Wait()
+	_ = reading.Wait() // a journal that cannot be read has a Problem
 	// Names are exact only to the second, so sort by time. A journal with an unreadable first line has no time, and sorts by name.
 	slices.SortStableFunc(runs, func(a, b *Outline) int {
 		if a.Time.IsZero() || b.Time.IsZero() {
@@ -108,16 +110,23 @@ func (o *Outline) Whole() PastRun {
 
 // ForUndo returns the run with its lines unread, until the undo asks for them. redescribe upgrades an earlier release's resource.
 func (o *Outline) ForUndo(redescribe func(*graph.Resource) *graph.Resource) run.PastRun {
+	if o.planned == nil {
+		o.planned = sync.OnceValue(func() []string { return plannedIDs(o.Name) })
+	}
 	whole := sync.OnceValue(func() run.PastRun { return o.Whole().upgraded(redescribe).forUndo() })
 	return run.PastRun{Name: o.Name, Time: o.Time, Account: o.Account.ID, Undoes: o.Undoes, Plan: o.purpose, Finished: o.finished,
-		Unread: unread{o.Path, whole}}
+		Unread: unread{whole, o.planned}}
 }
 
 type unread struct {
-	path  string
-	whole func() run.PastRun
+	whole   func() run.PastRun
+	planned func() []string
 }
 
 func (u unread) Whole() run.PastRun { return u.whole() }
 
-func (u unread) Planned(ids map[string]bool) int { return countPlanned(u.path, ids) }
+func (u unread) MayPlan(id string) bool {
+	ids := u.planned()
+	_, found := slices.BinarySearch(ids, id)
+	return found || ids == nil
+}

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync"
+	"unicode/utf8"
 
 	"unsnarl/graph/report"
 )
@@ -14,19 +16,23 @@ import (
 // of them takes a second. So it cuts the long lists out, and decodes what is left. It finds them by their keys, which cannot be
 // mistaken for text, since JSON escapes each quote inside a string. A journal that is laid out in any other way is read whole.
 
-// skimmer reads the ends of one journal after another. The lines that it returns last until its next call.
-type skimmer struct{ head, tail []byte }
+// buffers hold a journal's first and last lines. They are used again, since a year of those lines is some 70 MB.
+type buffers struct{ head, tail []byte }
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
 // skim returns a journal's outline, or false if the journal must be read whole for that, as a killed run's must.
-func (s *skimmer) skim(name string) (*Outline, bool) {
+func skim(name string) (*Outline, bool) {
 	r := PastRun{Name: name, Path: journalPath(name)}
 	file, size, err := openSized(r.Path)
 	if err != nil {
 		return nil, false
 	}
 	defer func() { _ = file.Close() }() // nothing was written
-	first := s.firstLine(file, size)
-	last := s.lastLine(file, size, len(first)) // a receipt lists what the plan did, in fewer words
+	b := spareBuffers.Get().(*buffers)
+	defer spareBuffers.Put(b)
+	first := b.firstLine(file, size)
+	last := b.lastLine(file, size, len(first)) // a receipt lists what the plan did, in fewer words
 	start, startOK := skimStart(first)
 	end, deleted, endOK := skimEnd(last)
 	if !startOK || !endOK {
@@ -79,33 +85,27 @@ func cutOut(line []byte, from, to string) (short, cut []byte) {
 	return slices.Concat(line[:i], line[j:]), line[i:j]
 }
 
-// countPlanned counts the ids that a journal's first line holds. If it cannot tell, it counts them all.
-func countPlanned(path string, ids map[string]bool) int {
-	file, size, err := openSized(path)
+// plannedIDs returns the ids in a journal's first line, sorted, or nil if it cannot tell them all.
+func plannedIDs(name string) []string {
+	file, size, err := openSized(journalPath(name))
 	if err != nil {
-		return len(ids)
+		return nil
 	}
 	defer func() { _ = file.Close() }() // nothing was written
-	return countIDs(new(skimmer).firstLine(file, size), ids)
-}
-
-func countIDs(line []byte, ids map[string]bool) int {
-	_, values, hasIDs := bytes.Cut(line, []byte(`"id":`))
-	if !hasIDs {
-		return len(ids)
-	}
-	found := map[string]bool{}
+	b := spareBuffers.Get().(*buffers)
+	defer spareBuffers.Put(b)
+	_, values, _ := bytes.Cut(b.firstLine(file, size), []byte(`"id":`))
+	var ids []string
 	for value := range bytes.SplitSeq(values, []byte(`"id":`)) {
 		value, quoted := bytes.CutPrefix(bytes.TrimLeft(value, " "), []byte(`"`))
 		id, _, closed := bytes.Cut(value, []byte(`"`))
-		if !quoted || !closed || bytes.Contains(id, []byte(`\`)) {
-			return len(ids)
+		if !quoted || !closed || bytes.Contains(id, []byte(`\`)) || !utf8.Valid(id) {
+			return nil
 		}
-		if ids[string(id)] {
-			found[string(id)] = true
-		}
+		ids = append(ids, string(id))
 	}
-	return len(found)
+	slices.Sort(ids)
+	return slices.Clone(slices.Compact(ids))
 }
 
 func openSized(path string) (*os.File, int64, error) {
@@ -121,27 +121,27 @@ func openSized(path string) (*os.File, int64, error) {
 const chunk = 32 << 10
 
 // firstLine returns nil if the file has no complete line.
-func (s *skimmer) firstLine(file io.ReaderAt, size int64) []byte {
-	s.head = s.head[:0]
-	for at := 0; int64(at) < size; at = len(s.head) {
+func (b *buffers) firstLine(file io.ReaderAt, size int64) []byte {
+	b.head = b.head[:0]
+	for at := 0; int64(at) < size; at = len(b.head) {
 		more := int(min(chunk, size-int64(at)))
-		s.head = slices.Grow(s.head, more)[:at+more]
-		if _, err := file.ReadAt(s.head[at:], int64(at)); err != nil {
+		b.head = slices.Grow(b.head, more)[:at+more]
+		if _, err := file.ReadAt(b.head[at:], int64(at)); err != nil {
 			return nil
 		}
-		if end := bytes.IndexByte(s.head[at:], '\n'); end >= 0 {
-			return s.head[:at+end]
+		if end := bytes.IndexByte(b.head[at:], '\n'); end >= 0 {
+			return b.head[:at+end]
 		}
 	}
 	return nil
 }
 
 // lastLine returns the last line that is not blank, or nil if that is the first line. guess is how long it may be.
-func (s *skimmer) lastLine(file io.ReaderAt, size int64, guess int) []byte {
+func (b *buffers) lastLine(file io.ReaderAt, size int64, guess int) []byte {
 	for length := max(guess, 1<<10); ; length *= 2 {
-		s.tail = slices.Grow(s.tail[:0], length)[:length]
+		b.tail = slices.Grow(b.tail[:0], length)[:length]
 		from := max(0, size-int64(length))
-		text := s.tail[:size-from]
+		text := b.tail[:size-from]
 		if _, err := file.ReadAt(text, from); err != nil {
 			return nil
 		}

@@ -167,11 +167,12 @@ func (run PastRun) mayHaveParked(resources map[graph.Key]*past) bool {
 	if run.Plan.Purpose() != graph.Park {
 		return false
 	}
-	ids := map[string]bool{}
 	for key := range resources {
-		ids[key.ID] = true
+		if run.Unread.MayPlan(key.ID) {
+			return true
+		}
 	}
-	return run.Unread.Planned(ids) > 0
+	return false
 }
 
 func (p *past) foundParked() bool {

@@ -29,8 +29,8 @@ type PastRun struct {
 type Unread interface {
 	// Whole returns the run with its plan and entries.
 	Whole() PastRun
-	// Planned counts the ids that the run's plan may hold. It can count too many, but never too few.
-	Planned(ids map[string]bool) int
+	// MayPlan is false only if the run's plan is sure to hold no resource with that id.
+	MayPlan(id string) bool
 }
 
 func (run PastRun) whole() PastRun {
@@ -99,16 +99,8 @@ func (run PastRun) mayResume(earlier PastRun) bool {
 	if !run.deletes() || !earlier.resumable() || run.Account != earlier.Account {
 		return false
 	}
-	if earlier.Unread == nil {
-		return true
-	}
-	ids := map[string]bool{}
-	for _, s := range run.Plan.Steps {
-		if s.Deletes() {
-			ids[s.ID] = true
-		}
-	}
-	return earlier.Unread.Planned(ids) == len(ids)
+	return earlier.Unread == nil ||
+		!slices.ContainsFunc(run.Plan.Steps, func(s plan.Step) bool { return s.Deletes() && !earlier.Unread.MayPlan(s.ID) })
 }
 
 func (run PastRun) deletes() bool { return run.Plan != nil && run.Plan.Purpose() == graph.Delete }
