@@ -45,7 +45,7 @@ func (a *app) journal(_ *cobra.Command, args []string) error {
 		p.linef("No run has been made yet. Journals are kept in %s.", store.JournalFolder())
 		return a.print(&p)
 	}
-	store.CheckNewest(runs)
+	store.FillForList(runs)
 	for _, r := range runs {
 		p.linef("%s", runLine(r))
 	}

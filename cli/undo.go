@@ -205,6 +205,7 @@ func (l *live) ownRuns(ctx context.Context) ([]*store.Outline, error) {
 
 func (l *live) PastRuns(ctx context.Context) ([]tui.PastRun, error) {
 	runs, err := l.ownRuns(ctx)
+	store.FillForList(runs)
 	var listed []tui.PastRun
 	for _, run := range runs {
 		if run.Undoes == "" && run.MayHaveChanged() {

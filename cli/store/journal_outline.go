@@ -19,7 +19,7 @@ import (
 type Outline struct {
 	Name      string
 	Path      string
-	Title     string // what the operator chose; empty if the plan cannot be read
+	Title     string // what the operator chose; empty if the plan cannot be read. See FillForList.
 	Time      time.Time
 	Account   graph.Account
 	Undoes    string // the name of the run that it undid, if it is an undo
@@ -36,9 +36,6 @@ type Outline struct {
 	planned func() []string // see plannedIDs
 }
 
-// mostReaders limits how many journals are in memory at once.
-const mostReaders = 4
-
 // Outlines returns the outline of every journal, oldest first.
 func Outlines() ([]*Outline, error) {
 	names, err := JournalNames()
@@ -46,19 +43,13 @@ func Outlines() ([]*Outline, error) {
 		return nil, err
 	}
 	runs := make([]*Outline, len(names))
-	var reading errgroup.Group
-	reading.SetLimit(min(runtime.GOMAXPROCS(0), mostReaders))
-	for i, name := range names {
-		reading.Go(func() error {
-			outline, skimmed := skim(name)
-			if !skimmed {
-				outline = ReadRun(name).Outline()
-			}
-			runs[i] = outline
-			return nil
-		})
-	}
-	_ = reading.Wait() // a journal that cannot be read has a Problem
+	sideBySide(len(names), func(i int) {
+		outline, skimmed := skim(names[i])
+		if !skimmed {
+			outline = ReadRun(names[i]).Outline()
+		}
+		runs[i] = outline
+	})
 	// Names are exact only to the second, so sort by time. A journal with an unreadable first line has no time, and sorts by name.
 	slices.SortStableFunc(runs, func(a, b *Outline) int {
 		if a.Time.IsZero() || b.Time.IsZero() {
@@ -69,17 +60,38 @@ func Outlines() ([]*Outline, error) {
 	return runs, nil
 }
 
-// checkedBytes is how much a list reads line by line. It takes a few milliseconds, and covers all the journals of most operators.
+// checkedBytes is how much a list reads line by line. That takes a few milliseconds.
 const checkedBytes = 256 << 10
 
-// CheckNewest reads the newest journals whole, up to checkedBytes, so that their outlines show damage in any line.
-func CheckNewest(runs []*Outline) {
+// FillForList reads what a list shows and an undo does not need: the titles of an earlier release's runs, and any damage in the
+// newest journals, up to checkedBytes.
+func FillForList(runs []*Outline) {
 	left := int64(checkedBytes)
 	for i, r := range slices.Backward(runs) {
 		if r.size <= left {
 			runs[i], left = ReadRun(r.Name).Outline(), left-r.size
 		}
 	}
+	sideBySide(len(runs), func(i int) {
+		if r := runs[i]; r.Title == "" && r.purpose != nil {
+			r.Title = titleFromSteps(r.Name)
+		}
+	})
+}
+
+// mostReaders limits how many journals are in memory at once.
+const mostReaders = 4
+
+func sideBySide(count int, read func(i int)) {
+	var reading errgroup.Group
+	reading.SetLimit(min(runtime.GOMAXPROCS(0), mostReaders))
+	for i := range count {
+		reading.Go(func() error {
+			read(i)
+			return nil
+		})
+	}
+	_ = reading.Wait() // no read returns an error
 }
 
 // Outline returns the outline of a run that has been read whole.

@@ -122,9 +122,19 @@ func TestReleasedJournalsAreSkimmed(t *testing.T) {
 		if !skimmed {
 			t.Fatalf("%s is not skimmed", path)
 		}
-		if got.wrote = got.MayHaveChanged(); !reflect.DeepEqual(got, want) {
+		got.wrote, got.Title = got.MayHaveChanged(), titleFromSteps("run")
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s is skimmed as\n%+v\nand read as\n%+v", path, got, want)
 		}
+	}
+}
+
+func TestAnEarlierReleasesLongRunIsTitledByItsSteps(t *testing.T) {
+	save(t, "run", strings.Replace(recorded(t, "a"), `"chosen":`, `"ignored":`, 1)+strings.Repeat(" ", checkedBytes))
+	runs, err := Outlines()
+	must(t, err)
+	if FillForList(runs); runs[0].Title != "delete role a" {
+		t.Errorf("the title is %q", runs[0].Title)
 	}
 }
 
@@ -140,7 +150,7 @@ func TestTheListSeesDamageInTheNewestJournals(t *testing.T) {
 	save(t, "run", strings.Replace(recorded(t, "a"), `"was"`, `"was`, 1))
 	runs, err := Outlines()
 	must(t, err)
-	if CheckNewest(runs); runs[0].Problem != "line 2 is damaged" {
+	if FillForList(runs); runs[0].Problem != "line 2 is damaged" {
 		t.Errorf("the problem is %q", runs[0].Problem)
 	}
 }
