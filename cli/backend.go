@@ -52,7 +52,7 @@ func (a *app) open(ctx context.Context, q *request) (backend, error) {
 	}
 	q.settings.MustVet = true
 	b := &live{Session: session, settings: q.settings, keeper: q.keeper, names: map[*plan.Plan]string{},
-		undoneBefore: map[*plan.Plan]int{}, waiting: func() {}, noMetrics: q.noMetrics(), bills: &a.bills}
+		undoneBefore: map[*plan.Plan]int64{}, waiting: func() {}, noMetrics: q.noMetrics(), bills: &a.bills}
 	a.closers = append(a.closers, b)
 	return b, nil
 }
@@ -94,7 +94,7 @@ type live struct {
 	cancels      []context.CancelFunc
 	failures     []error
 	names        map[*plan.Plan]string // the names of the runs that this process started
-	undoneBefore map[*plan.Plan]int    // the value of undoneIn when each undo was planned
+	undoneBefore map[*plan.Plan]int64  // the value of undoneIn when each undo was planned
 }
 
 // Start opens a journal and runs the plan. Nothing runs if the journal cannot be opened.

@@ -132,22 +132,21 @@ func (l *live) planUndo(ctx context.Context, runs []*store.Outline, r *store.Out
 	settings.Keeps = keeps
 	all := forUndo(runs, func(was *graph.Resource) *graph.Resource { return l.Redescribe(ctx, was) })
 	job, err := run.PlanUndo(ctx, l.Session, settings, all[slices.Index(runs, r)], all, only...)
-	undone := undoneIn(runs, r.Account.ID)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.undoneBefore[job.Plan] = undone
+	l.undoneBefore[job.Plan] = undoneIn(runs, r.Account.ID)
 	return job, err
 }
 
-// undoneIn counts the journal entries of an account's undos. A higher count later means that another undo has written since.
-func undoneIn(runs []*store.Outline, account string) int {
-	entries := 0
+// undoneIn adds up the sizes of the journals of an account's undos. Another sum later means that another undo has written since.
+func undoneIn(runs []*store.Outline, account string) int64 {
+	var size int64
 	for _, run := range runs {
 		if run.Undoes != "" && run.Account.ID == account {
-			entries += len(run.Whole().Entries)
+			size += run.Size
 		}
 	}
-	return entries
+	return size
 }
 
 var errUndoneSince = errors.New("another undo has run since this one was reviewed; review it again")
@@ -172,10 +171,9 @@ func (l *live) awaitTurn(ctx context.Context, job run.Job) (release func() error
 		return nil, fmt.Errorf("waiting for the other undos: %w", err)
 	}
 	runs, err := l.ownRuns(ctx)
-	undone := undoneIn(runs, plan.Account)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if err == nil && undone != l.undoneBefore[plan] {
+	if err == nil && undoneIn(runs, plan.Account) != l.undoneBefore[plan] {
 		err = errUndoneSince
 	}
 	if err != nil {

@@ -26,9 +26,9 @@ type Outline struct {
 	Tally     string // how it ended; empty if it has no receipt
 	LastWrite string // the title of the last resource that it wrote to, if it has no receipt
 	Problem   string // the damage seen so far. Only Whole is sure to have read every line.
+	Size      int64  // of the file, in bytes
 
 	purpose  *plan.Plan // only the fields that give the plan's Purpose; nil if the plan cannot be read
-	size     int64
 	finished bool
 	wrote    bool // there is a sign that it changed something
 
@@ -68,8 +68,8 @@ const checkedBytes = 256 << 10
 func FillForList(runs []*Outline) {
 	left := int64(checkedBytes)
 	for i, r := range slices.Backward(runs) {
-		if r.size <= left {
-			runs[i], left = ReadRun(r.Name).Outline(), left-r.size
+		if r.Size <= left {
+			runs[i], left = ReadRun(r.Name).Outline(), left-r.Size
 		}
 	}
 	sideBySide(len(runs), func(i int) {
@@ -97,7 +97,7 @@ func sideBySide(count int, read func(i int)) {
 // Outline returns the outline of a run that has been read whole.
 func (r PastRun) Outline() *Outline {
 	o := &Outline{Name: r.Name, Path: r.Path, Title: r.Title, Time: r.Time, Account: r.Account, Undoes: r.Undoes, Problem: r.Problem,
-		size: r.size, finished: finished(r.Receipt), wrote: r.Changed()}
+		Size: r.size, finished: finished(r.Receipt), wrote: r.Changed()}
 	if r.plan != nil {
 		o.purpose = &plan.Plan{Undoes: r.plan.Undoes, Until: r.plan.Until, Tagging: r.plan.Tagging}
 	}
@@ -112,7 +112,7 @@ func (r PastRun) Outline() *Outline {
 // MayHaveChanged is PastRun.Changed, but it takes the receipt's word that something was done, to save reading the journal.
 func (o *Outline) MayHaveChanged() bool { return o.wrote || ReadRun(o.Name).Changed() }
 
-// Whole reads every line, once: all that an undo plans from a growing journal must come from the same reading.
+// Whole reads every line, once, so that an undo plans from the same lines that were checked for damage.
 func (o *Outline) Whole() PastRun {
 	if o.whole == nil {
 		o.whole = new(ReadRun(o.Name))
@@ -127,15 +127,18 @@ func (o *Outline) ForUndo(redescribe func(*graph.Resource) *graph.Resource) run.
 	}
 	whole := sync.OnceValue(func() run.PastRun { return o.Whole().upgraded(redescribe).forUndo() })
 	return run.PastRun{Name: o.Name, Time: o.Time, Account: o.Account.ID, Undoes: o.Undoes, Plan: o.purpose, Finished: o.finished,
-		Unread: unread{whole, o.planned}}
+		Unread: unread{whole, o.planned, sync.OnceValue(func() []run.Copy { return readCopies(o.Name) })}}
 }
 
 type unread struct {
 	whole   func() run.PastRun
 	planned func() []string
+	copies  func() []run.Copy
 }
 
 func (u unread) Whole() run.PastRun { return u.whole() }
+
+func (u unread) Copies() []run.Copy { return u.copies() }
 
 func (u unread) MayPlan(id string) bool {
 	ids := u.planned()

@@ -78,15 +78,21 @@ func finished(r *run.Receipt) bool {
 	return r != nil && r.Stopped == "" && len(r.Failed)+len(r.Skipped)+len(r.InFlight)+len(r.Abandoned) == 0
 }
 
+// plainText undoes what an editor may have done to a file's encoding and line ends.
+func plainText(saved []byte) ([]byte, error) {
+	text, err := clue.ReadText(bytes.NewReader(saved), int64(len(saved)))
+	if bytes.Contains(text, []byte("\r")) {
+		text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
+	}
+	return text, err
+}
+
 // parse drops a cut-off last line: each line is synced before the run goes on, so no AWS write followed it.
 // Damage to an earlier line could hide a write, and is an error.
 func (r *PastRun) parse(saved []byte) error {
-	text, err := clue.ReadText(bytes.NewReader(saved), int64(len(saved)))
+	text, err := plainText(saved)
 	if err != nil {
 		return err
-	}
-	if bytes.Contains(text, []byte("\r")) {
-		text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 	}
 	lines := bytes.Split(bytes.TrimRight(text, " \n"), []byte("\n"))
 	if !bytes.Contains(text, []byte("\n")) && !json.Valid(text) {

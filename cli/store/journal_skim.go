@@ -13,10 +13,9 @@ import (
 // of them takes a second. So it cuts the long lists out, and decodes what is left. It finds them by their keys, which cannot be
 // mistaken for text, since JSON escapes each quote inside a string. A journal that is laid out in any other way is read whole.
 
-// skim returns a journal's outline, or false if the journal must be read whole for that, as a killed run's must.
+// skim returns a journal's outline, or false if the journal must be read whole for that.
 func skim(name string) (*Outline, bool) {
-	r := PastRun{Name: name, Path: journalPath(name)}
-	file, size, err := openSized(r.Path)
+	file, size, err := openSized(journalPath(name))
 	if err != nil {
 		return nil, false
 	}
@@ -25,6 +24,10 @@ func skim(name string) (*Outline, bool) {
 	defer spareBuffers.Put(b)
 	first := b.firstLine(file, size)
 	last := b.lastLine(file, size, len(first)) // a receipt lists what the plan did, in fewer words
+	r := PastRun{Name: name, Path: journalPath(name), size: size}
+	if !bytes.HasPrefix(last, []byte(`{"receipt"`)) {
+		return r.skimKilled(first, last)
+	}
 	start, startOK := skimStart(first)
 	end, deleted, endOK := skimEnd(last)
 	if !startOK || !endOK {
@@ -35,7 +38,7 @@ func skim(name string) (*Outline, bool) {
 	if p.Undoes != receipt.Undoes || p.Until != receipt.Until || (p.Tagging == nil) != (receipt.Tagging == nil) {
 		return nil, false
 	}
-	r.Time, r.Account, r.Undoes, r.Receipt, r.plan, r.size = start.Time, start.Account, p.Undoes, receipt, p, size
+	r.Time, r.Account, r.Undoes, r.Receipt, r.plan = start.Time, start.Account, p.Undoes, receipt, p
 	if p.Chosen != "" || p.Undoes != "" {
 		r.Title = report.TitleOf(p)
 	}
@@ -43,6 +46,16 @@ func skim(name string) (*Outline, bool) {
 	o.Tally = report.TallyOf(*receipt, deleted)
 	hasEntries := size > int64(len(first)+len(last)+len("\r\n\r\n"))
 	o.wrote = hasEntries && deleted+len(receipt.Parked)+len(receipt.Tagged) > 0
+	return o, true
+}
+
+// skimKilled decodes both lines whole, since there is no receipt to check a cut plan against.
+func (r PastRun) skimKilled(first, last []byte) (*Outline, bool) {
+	if r.parse(slices.Concat(first, []byte("\n"), last)) != nil || len(r.Entries) != 1 {
+		return nil, false
+	}
+	o := r.Outline()
+	o.wrote = !r.Entries[0].Refused && r.Undoes == ""
 	return o, true
 }
 

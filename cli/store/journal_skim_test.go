@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -97,7 +98,7 @@ func TestAJournalIsSkimmedOnlyIfThatGivesItsTrueOutline(t *testing.T) {
 		"with a field moved":       {swap(`"held":`, `"undoes":"x","held":`, `"seconds":`, `"undoes":"x","seconds":`), false},
 		"of a later release":       {swap(`"version":1`, `"version":2`), false},
 		"torn":                     {plain[:len(plain)-9], false},
-		"killed":                   {plain[:strings.Index(plain, `{"receipt"`)], false},
+		"killed":                   {plain[:strings.Index(plain, `{"receipt"`)], true},
 		"with one line":            {plain[:strings.Index(plain, "\n")+1], false},
 		"empty":                    {"", false},
 	} {
@@ -135,6 +136,18 @@ func TestAnEarlierReleasesLongRunIsTitledByItsSteps(t *testing.T) {
 	must(t, err)
 	if FillForList(runs); runs[0].Title != "delete role a" {
 		t.Errorf("the title is %q", runs[0].Title)
+	}
+}
+
+func TestAnUndosCopiesAreReadWithoutItsOtherLines(t *testing.T) {
+	const restore = `"action":"restore","resource":{"kind":"vpc","id":"old"}`
+	save(t, "undo", recorded(t, "now")+`{"event":"made",`+restore+`,"now":{"id":"new","raw":{"id":"other"}}}`+"\r"+
+		`{"event":"after",`+restore+`,"renamed":{"old":"new"}}`+"\r"+`{"event":"made",`+restore+`,"now":{"id":"to`)
+	of := graph.Item{Key: graph.Key{Kind: "vpc", ID: "old"}}
+	want := []run.Copy{{Of: of, ID: "new"}, {Of: of, Renamed: map[string]string{"old": "new"}}}
+	got := slices.DeleteFunc(readCopies("undo"), func(c run.Copy) bool { return c.ID == "" && c.Renamed == nil })
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("the copies are %+v", got)
 	}
 }
 

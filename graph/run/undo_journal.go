@@ -228,9 +228,12 @@ func (p *past) noteRestore(e Entry, listed []string) {
 // renamesIn collects the new ids from every undo in an account, since one run's resources may refer to those of another run.
 func renamesIn(all []PastRun, account string) renames {
 	renamed := newRenames()
-	for _, run := range undosAmong(all) {
-		for i := 0; i < len(run.Entries) && run.Account == account; i++ {
-			renamed.add(run.Entries[i].Item, run.Entries[i].Renamed)
+	for _, run := range all {
+		if run.Account != account {
+			continue
+		}
+		for _, c := range run.copies() {
+			renamed.add(c.Of, c.Renamed)
 		}
 	}
 	return renamed
@@ -239,10 +242,10 @@ func renamesIn(all []PastRun, account string) renames {
 // madeIn returns the ids that earlier undos are known to have created, so that none is mistaken for an unanswered call's result.
 func madeIn(all []PastRun) map[string]bool {
 	made := map[string]bool{}
-	for _, run := range undosAmong(all) {
-		for _, e := range run.Entries {
-			if e.Action == graph.Restore && e.Now != nil {
-				made[e.Now.ID] = true
+	for _, run := range all {
+		for _, c := range run.copies() {
+			if c.ID != "" {
+				made[c.ID] = true
 			}
 		}
 	}

@@ -31,6 +31,15 @@ type Unread interface {
 	Whole() PastRun
 	// MayPlan is false only if the run's plan is sure to hold no resource with that id.
 	MayPlan(id string) bool
+	// Copies returns what the run's entries say of the copies that it restored.
+	Copies() []Copy
+}
+
+// Copy is what one entry says of a restored resource. Every undo needs these of every other, since resources refer to each other.
+type Copy struct {
+	Of      graph.Item
+	ID      string            // empty if the entry does not give it
+	Renamed map[string]string // see Entry.Renamed
 }
 
 func (run PastRun) whole() PastRun {
@@ -129,13 +138,22 @@ func undosOf(job, all []PastRun) []PastRun {
 	return undos
 }
 
-// undosAmong returns every run that may be an undo, read whole. A run whose plan is damaged may be one.
-func undosAmong(all []PastRun) []PastRun {
-	var undos []PastRun
-	for _, run := range all {
-		if run.Undoes != "" || run.Plan == nil {
-			undos = append(undos, run.whole())
-		}
+func (run PastRun) copies() []Copy {
+	if run.Unread != nil && (run.Undoes != "" || run.Plan == nil) { // a run whose plan is damaged may be an undo
+		return run.Unread.Copies()
 	}
-	return undos
+	var copies []Copy
+	for _, e := range run.Entries {
+		copies = append(copies, e.Copy())
+	}
+	return copies
+}
+
+// Copy returns what the entry says of a restored resource, which may be nothing.
+func (e Entry) Copy() Copy {
+	c := Copy{Of: e.Item, Renamed: e.Renamed}
+	if e.Action == graph.Restore && e.Now != nil {
+		c.ID = e.Now.ID
+	}
+	return c
 }

@@ -20,6 +20,8 @@ func (s shelved) Whole() PastRun {
 	return s.run
 }
 
+func (s shelved) Copies() []Copy { return s.run.copies() }
+
 func (s shelved) MayPlan(id string) bool {
 	return slices.ContainsFunc(s.run.Plan.Items(), func(item graph.Item) bool { return item.ID == id })
 }
@@ -37,7 +39,7 @@ func TestAnUndoReadsOnlyTheJournalsThatBearOnIt(t *testing.T) {
 		{"a park of another", "b", graph.Park, true, false},
 		{"a finished delete of the same name", "a", graph.Delete, true, false},
 		{"an unfinished delete of another", "b", graph.Delete, false, false},
-		{"an undo of another run", "c", graph.Restore, true, true},
+		{"an undo of another run", "c", graph.Restore, true, false},
 		{"the run that it resumed", "a", graph.Delete, false, true},
 		{"the run", "a", graph.Delete, true, true},
 		{"a later delete", "a", graph.Delete, true, false},
@@ -56,12 +58,14 @@ func TestAnUndoReadsOnlyTheJournalsThatBearOnIt(t *testing.T) {
 		whole := outline
 		purpose.Steps = []plan.Step{{Action: c.action, Item: item}}
 		whole.Plan, whole.Entries = &purpose, []Entry{{Event: eventBefore, Action: c.action, Item: item, Was: []*graph.Resource{was}}}
+		whole.Entries[0].Now, whole.Entries[0].Renamed = was, map[string]string{"was " + c.id: c.id}
 		outline.Unread = shelved{whole, read}
 		all, wanted[c.name] = append(all, outline), c.wanted
 	}
 	pasts := pastOf(all[6], all)
-	madeIn(all)
-	renamesIn(all, "")
+	if made, renamed := madeIn(all), renamesIn(all, ""); !made["c"] || renamed.find("was c", "") == nil {
+		t.Errorf("the other undo's copy is missed: %v, %v", made, renamed.to)
+	}
 	if len(pasts) != 1 || pasts[0].writes != 2 || pasts[0].parking == nil {
 		t.Errorf("the undo does not see both deletes and the park: %+v", pasts)
 	}
