@@ -128,8 +128,11 @@ func (found *pasts) reachBack(run PastRun, all []PastRun) {
 	}
 	at := slices.IndexFunc(all, func(other PastRun) bool { return other.Name == run.Name })
 	for i := at - 1; i >= 0 && len(wanting) > 0; i-- {
+		if !all[i].mayHaveParked(wanting) {
+			continue
+		}
 		earlier := pasts{byKey: map[graph.Key]*past{}}
-		for _, e := range all[i].Entries {
+		for _, e := range all[i].whole().Entries {
 			if e.Action == graph.Park && wanting[e.Item.Key] != nil {
 				earlier.note(e)
 			}
@@ -154,6 +157,22 @@ func (found *pasts) reachBack(run PastRun, all []PastRun) {
 			}
 		}
 	}
+}
+
+// mayHaveParked reports whether the run must be read to learn if it parked any of the resources.
+func (run PastRun) mayHaveParked(resources map[graph.Key]*past) bool {
+	if run.Unread == nil || run.Plan == nil {
+		return true
+	}
+	if run.Plan.Purpose() != graph.Park {
+		return false
+	}
+	for key := range resources {
+		if run.Unread.MayPlan(key.ID) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *past) foundParked() bool {
@@ -210,8 +229,11 @@ func (p *past) noteRestore(e Entry, listed []string) {
 func renamesIn(all []PastRun, account string) renames {
 	renamed := newRenames()
 	for _, run := range all {
-		for i := 0; i < len(run.Entries) && run.Account == account; i++ {
-			renamed.add(run.Entries[i].Item, run.Entries[i].Renamed)
+		if run.Account != account {
+			continue
+		}
+		for _, c := range run.copies() {
+			renamed.add(c.Of, c.Renamed)
 		}
 	}
 	return renamed
@@ -221,9 +243,9 @@ func renamesIn(all []PastRun, account string) renames {
 func madeIn(all []PastRun) map[string]bool {
 	made := map[string]bool{}
 	for _, run := range all {
-		for _, e := range run.Entries {
-			if e.Action == graph.Restore && e.Now != nil {
-				made[e.Now.ID] = true
+		for _, c := range run.copies() {
+			if c.ID != "" {
+				made[c.ID] = true
 			}
 		}
 	}
