@@ -71,7 +71,9 @@ func (a *Account) getMetricData(in *cloudwatch.GetMetricDataInput) (*cloudwatch.
 		if stat := query.MetricStat; stat != nil {
 			// CloudFront's metrics also have a region, which is always the same.
 			named := where(stat.Metric.Dimensions, func(d types.Dimension) bool { return text(d.Value) != "Global" })
-			if len(named) == 1 {
+			if text(stat.Metric.MetricName) == "NumberOfObjects" {
+				a.addObjectCount(&result, in, text(named[0].Value))
+			} else if len(named) == 1 {
 				addPoints(&result, in, stat, loaded[text(named[0].Value)])
 			}
 		}
@@ -92,5 +94,12 @@ func addPoints(result *types.MetricDataResult, in *cloudwatch.GetMetricDataInput
 		}
 		result.Timestamps = slices.Insert(result.Timestamps, place, at)
 		result.Values = slices.Insert(result.Values, place, r.level(text(stat.Metric.MetricName), at))
+	}
+}
+
+// addObjectCount answers with yesterday's count of a bucket's object versions.
+func (a *Account) addObjectCount(result *types.MetricDataResult, in *cloudwatch.GetMetricDataInput, name string) {
+	if bucket := a.byKey[key{kBucket, name}]; a.listed(bucket) {
+		result.Timestamps, result.Values = []time.Time{in.EndTime.Add(-24 * time.Hour)}, []float64{float64(len(a.users(bucket, kObject)))}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
@@ -169,6 +170,14 @@ func (a *Account) changeBucket(name *string, write func(*resource) error) error 
 		return err
 	}
 	return a.change(kBucket, name, write)
+}
+
+// effort is how long a call takes beyond its latency. Under rate limits, S3 deletes 3,500 objects a second.
+func (a *Account) effort(input any) time.Duration {
+	if in, deletes := input.(*s3.DeleteObjectsInput); deletes && a.opts.RateLimit {
+		return time.Duration(len(in.Delete.Objects)) * time.Second / 3500
+	}
+	return 0
 }
 
 func (a *Account) deleteObjects(in *s3.DeleteObjectsInput) (*s3.DeleteObjectsOutput, error) {

@@ -77,7 +77,7 @@ func (x *exchange) HandleInitialize(ctx context.Context, in middleware.Initializ
 func (x *exchange) HandleDeserialize(ctx context.Context, in middleware.DeserializeInput, _ middleware.DeserializeHandler) (
 	middleware.DeserializeOutput, middleware.Metadata, error,
 ) {
-	if err := travel(ctx, x.account.opts.Latency); err != nil {
+	if err := travel(ctx, x.account.opts.Latency+x.account.effort(x.input)); err != nil {
 		return middleware.DeserializeOutput{}, middleware.Metadata{}, err
 	}
 	result, err := x.account.answer(callOf(ctx), x.input)

@@ -186,12 +186,21 @@ func atOnce(all []detail) []detail {
 		}
 		reading.Wait()
 		for _, read := range copies {
-			for field, value := range reflect.ValueOf(read).Elem().Fields() {
-				if field.IsExported() && !reflect.DeepEqual(value.Interface(), before.FieldByIndex(field.Index).Interface()) {
-					reflect.ValueOf(it).Elem().FieldByIndex(field.Index).Set(value)
-				}
-			}
+			merge(reflect.ValueOf(it).Elem(), before, reflect.ValueOf(read).Elem())
 		}
-		return api.Worst(errs...)
+		return worstOf(errs)
 	}}}
+}
+
+// merge copies into a struct the fields that one read has changed. It looks into the structs that the kind declares itself.
+func merge(into, before, read reflect.Value) {
+	for field, value := range read.Fields() {
+		switch to, was := into.FieldByIndex(field.Index), before.FieldByIndex(field.Index); {
+		case !field.IsExported() || reflect.DeepEqual(value.Interface(), was.Interface()):
+		case value.Kind() == reflect.Struct && field.Type.PkgPath() == into.Type().PkgPath():
+			merge(to, was, value)
+		default:
+			to.Set(value)
+		}
+	}
 }

@@ -42,6 +42,23 @@ type unreadSetting string
 
 func (u unreadSetting) Error() string { return string(u) }
 
+// worstOf is api.Worst for details that were read at once. If only Minor ones failed, it says what a copy would lack for them all.
+func worstOf(errs []error) error {
+	var unread []string
+	var worst error
+	for _, err := range errs {
+		if setting, minor := errors.AsType[unreadSetting](err); minor {
+			unread = append(unread, string(setting))
+		} else {
+			worst = api.Worst(worst, err)
+		}
+	}
+	if worst == nil && len(unread) > 0 {
+		return unreadSetting(strings.Join(unread, "; "))
+	}
+	return worst
+}
+
 func minor(what string, all []detail) []detail {
 	return val.Map(all, func(d detail) detail {
 		return d.wrapping(func(l *Look, it item) error {

@@ -21,7 +21,7 @@ var readPolicy = kind.Get((*s3.Client).GetBucketPolicy, about[s3.GetBucketPolicy
 	b.Guards.Policy = val.When(val.Str(out.Policy) != "", val.Str(out.Policy))
 })
 
-var readGuards = kind.Details(
+var readGuards = kind.AtOnce(
 	kind.Get((*s3.Client).GetObjectLockConfiguration, about[s3.GetObjectLockConfigurationInput],
 		func(b *bucket, out *s3.GetObjectLockConfigurationOutput) { b.Guards.Lock = out.ObjectLockConfiguration }),
 	kind.Get((*s3.Client).GetBucketVersioning, about[s3.GetBucketVersioningInput], func(b *bucket, out *s3.GetBucketVersioningOutput) {

@@ -31,7 +31,7 @@ type settings struct {
 	Accelerated, RequesterPays, ABAC bool
 }
 
-var readSettings = kind.Details(
+var readSettings = kind.AtOnce(
 	readPublicAccess, readOwnership,
 	kind.Get((*s3.Client).GetBucketLifecycleConfiguration, about[s3.GetBucketLifecycleConfigurationInput],
 		func(b *bucket, out *s3.GetBucketLifecycleConfigurationOutput) {
