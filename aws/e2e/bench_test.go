@@ -21,8 +21,8 @@ func paced(pageSize int) *sim.Account {
 
 // multitude is a kind of which a plan can have very many.
 type multitude struct {
-	kind     string
-	pageSize int
+	kind            string
+	count, pageSize int
 	// perSecond is how many AWS's limits let through, with one read of the tags and one delete each. burst go at once.
 	perSecond, burst float64
 	build            func(a *sim.Account, count int)
@@ -31,29 +31,30 @@ type multitude struct {
 var oldStack = sim.Tags{"stack": "old"}
 
 var multitudes = []multitude{
-	{"log-group", 50, 5, 10, func(a *sim.Account, count int) {
+	{"log-group", 10_000, 50, 5, 10, func(a *sim.Account, count int) {
 		for i := range count {
 			a.LogGroup(fmt.Sprintf("/app/g%05d", i), oldStack)
 		}
 	}},
-	{"sqs-queue", 1000, 30, 30, func(a *sim.Account, count int) {
+	{"sqs-queue", 10_000, 1000, 30, 30, func(a *sim.Account, count int) {
 		for i := range count {
 			a.Queue(fmt.Sprintf("q%05d", i), "", oldStack)
 		}
 	}},
 	// A record has no tags. Its read is a 300th of a page and its delete a 100th of a call, under one limit of 10 a second.
-	{"dns-record", 300, 750, 3750, func(a *sim.Account, count int) {
+	{"dns-record", 10_000, 300, 750, 3750, func(a *sim.Account, count int) {
 		zone := a.Zone("old.example", "", oldStack)
 		for i := range count {
 			a.Record(zone, fmt.Sprintf("h%05d.old.example", i), "A", "192.0.2.1")
 		}
 	}},
-	{"volume", 1000, 5, 50, func(a *sim.Account, count int) {
+	{"volume", 10_000, 1000, 5, 50, func(a *sim.Account, count int) {
 		for range count {
 			a.Volume("", 1, oldStack)
 		}
 	}},
-	{"instance", 1000, 500, 5000, func(a *sim.Account, count int) {
+	// Its two protection flags take a call each, and stand for the read of the tags.
+	{"instance", 1000, 1000, 5, 25, func(a *sim.Account, count int) {
 		subnet := a.Subnet(a.VPC(nil), nil)
 		for range count {
 			a.Instance(subnet, oldStack)
@@ -86,20 +87,19 @@ func (took timing) report(b *testing.B) {
 
 // BenchmarkMany deletes very many of one kind, on the simulator's clock and under AWS's rate limits.
 func BenchmarkMany(b *testing.B) {
-	const count = 10_000
 	for _, m := range multitudes {
 		b.Run(m.kind, func(b *testing.B) {
 			var took timing
 			for b.Loop() {
 				onFakeClock(b, func(t *testing.T) {
 					a := paced(m.pageSize)
-					m.build(a, count)
-					took = timeDelete(t, a, Tagged("stack=old").Allowing(graph.Data, graph.Breakage))
+					m.build(a, m.count)
+					took = timeDelete(t, a, oldAndFull)
 					DEBUG(a)
 				})
 			}
 			took.report(b)
-			b.ReportMetric(kind.Named(m.kind).Info().Wait.Seconds()+(count-m.burst)/m.perSecond, "s-allowed")
+			b.ReportMetric(kind.Named(m.kind).Info().Wait.Seconds()+(float64(m.count)-m.burst)/m.perSecond, "s-allowed")
 		})
 	}
 }

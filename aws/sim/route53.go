@@ -180,8 +180,10 @@ func (a *Account) changeRecords(in *route53.ChangeResourceRecordSetsInput) (*rou
 	return &route53.ChangeResourceRecordSetsOutput{ChangeInfo: a.changeInfo()}, a.change(kZone, zoneID(in.HostedZoneId),
 		func(zone *resource) error {
 			var doomed []*resource
+			values := 0
 			for _, change := range in.ChangeBatch.Changes {
 				set := *change.ResourceRecordSet
+				values += len(set.ResourceRecords)
 				set.Name = new(dnsName(text(set.Name)))
 				r := a.byKey[key{kRecord, recordID(zone, set)}]
 				const tried = "[Tried to delete resource record set [name='%s', type='%s'] but %s]"
@@ -190,6 +192,8 @@ func (a *Account) changeRecords(in *route53.ChangeResourceRecordSetsInput) (*rou
 					return a.createRecord(zone, set)
 				case change.Action != types.ChangeActionDelete:
 					return refuse("InvalidInput", "The simulated account only deletes records, or creates one at a time.")
+				case values > 1000:
+					return refuse("InvalidChangeBatch", "[Number of records limit of 1000 exceeded.]")
 				case !r.live():
 					return refuse("InvalidChangeBatch", tried, *set.Name, set.Type, "it was not found").asMissing()
 				case r.builtin:

@@ -26,7 +26,10 @@ func (a *Account) getResources(in *tagging.GetResourcesInput) (*tagging.GetResou
 			rows = append(rows, where(all, func(r *resource) bool { return len(r.tags) > 0 && r.arn != "" && a.listed(r) && asked(in, r) })...)
 		}
 	}
-	rows, next := a.page(inOrder(rows), in.PaginationToken)
+	var next *string
+	if rows = inOrder(rows); len(in.ResourceARNList) == 0 { // a list of ARNs is answered whole
+		rows, next = a.page(rows, in.PaginationToken)
+	}
 	return &tagging.GetResourcesOutput{PaginationToken: new(text(next)),
 		ResourceTagMappingList: each(rows, func(r *resource) types.ResourceTagMapping {
 			return types.ResourceTagMapping{ResourceARN: new(r.arn),

@@ -230,12 +230,19 @@ func validate(p *plan.Plan) error {
 	return nil
 }
 
+// startTogether is how many steps start before a pause. That keeps them roughly in the plan's order, in which neighbours share a page
+// of their last look.
+const startTogether = 100
+
 func (run *Run) all(ctx context.Context) {
 	run.recordListing()
 	var steps sync.WaitGroup
 	steps.Go(run.checkRest)
 	for i := range run.steps {
 		steps.Go(func() { run.step(ctx, i) })
+		if i%startTogether == startTogether-1 {
+			time.Sleep(time.Millisecond)
+		}
 	}
 	steps.Wait()
 	run.writeReceipt(ctx)

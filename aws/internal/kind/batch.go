@@ -11,14 +11,15 @@ import (
 const gatherFor = 20 * time.Millisecond
 
 // DoTogether is Do for a call that takes up to size resources. Resources that are ready together and in the same group (such as a zone;
-// nil means one group) share a call: add merges their inputs. Each still gets its own last look and journal line.
+// nil means one group) share a call: add merges their inputs, or reports false if the call is full.
+// Each still gets its own last look and journal line.
 // AWS fails such a call as a whole, so after a failure each resource is retried alone, to get its own error.
 func DoTogether[T, C, I, O, Opt any](
-	size int, m api.Method[C, I, O, Opt], input func(T) *I, group func(T) string, add func(first, other *I),
+	size int, m api.Method[C, I, O, Opt], input func(T) *I, group func(T) string, add func(first, other *I) bool,
 ) Write[T] {
 	b := &batcher{op: api.For(m), size: size, input: request(input), open: map[batchKey]*batch{},
 		group: func(item) string { return "" },
-		add:   func(first, other any) { add(first.(*I), other.(*I)) },
+		add:   func(first, other any) bool { return add(first.(*I), other.(*I)) },
 	}
 	if group != nil {
 		b.group = onItem(group)
@@ -31,7 +32,7 @@ type batcher struct {
 	size  int
 	input func(item) any
 	group func(item) string
-	add   func(first, other any)
+	add   func(first, other any) bool
 
 	mu   sync.Mutex
 	open map[batchKey]*batch
@@ -78,10 +79,9 @@ func (b *batcher) join(j *Job, group string, in any) *batch {
 	key := batchKey{j.Site, group}
 	b.mu.Lock()
 	shared := b.open[key]
-	if shared != nil && shared.members < b.size {
+	if shared != nil && shared.members < b.size && b.add(shared.input, in) {
 		defer b.mu.Unlock()
 		shared.members++
-		b.add(shared.input, in)
 		return shared
 	}
 	shared = &batch{members: 1, input: in, done: make(chan struct{})}

@@ -15,6 +15,13 @@ type finder struct {
 	calls []api.Operation
 	fetch func(l *Look, list *Origin, known []item) ([]item, error)
 	each  bool // it makes its calls for each item
+	page  int  // see InPages
+}
+
+// InPages says that a Finder reads pages of so many resources, one after another. The expected time of a plan counts them.
+func (f Finder[T]) InPages(size int) Finder[T] {
+	f.finder.page = size
+	return f
 }
 
 // FindWith makes a Finder of a function, given the calls that it makes.

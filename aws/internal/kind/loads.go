@@ -115,6 +115,9 @@ func (k *Handler) loadsOf(detailCalls []api.Operation) []graph.Load {
 	if k.FindsHoldersOf(k.info.Name) {
 		all.add(k.holders.calls, 1, 0)
 	}
+	if k.find.page > 0 { // once in the run's first look, and once in the last
+		all = append(all, graph.Load{Limit: "pages of " + k.info.Name, Rate: 1 / graph.RoundTrip.Seconds(), Write: 2 / float64(k.find.page)})
+	}
 	perCall := float64(max(1, k.tags.batch))
 	all.add(k.tags.calls, unlessIndexed/perCall, 1/perCall)
 	calls, batch := k.deleting()

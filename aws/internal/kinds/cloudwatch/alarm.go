@@ -87,8 +87,9 @@ var _ = kind.Register(kind.Spec[alarm]{
 			return &cloudwatch.DeleteAlarmsInput{AlarmNames: val.One(a.AlarmName)}
 		},
 		func(a alarm) string { return val.Str(val.Of(a.Composite).AlarmName) },
-		func(first, other *cloudwatch.DeleteAlarmsInput) {
+		func(first, other *cloudwatch.DeleteAlarmsInput) bool {
 			first.AlarmNames = append(first.AlarmNames, other.AlarmNames...)
+			return true
 		}),
 	Restore: kind.Restore[alarm]{Calls: kind.Writes(
 		kind.Make((*cloudwatch.Client).PutMetricAlarm,

@@ -106,8 +106,9 @@ var _ = kind.Register(kind.Spec[instance]{
 		func(i instance) *ec2.TerminateInstancesInput {
 			return &ec2.TerminateInstancesInput{InstanceIds: val.One(i.InstanceId)}
 		}, nil,
-		func(first, other *ec2.TerminateInstancesInput) {
+		func(first, other *ec2.TerminateInstancesInput) bool {
 			first.InstanceIds = append(first.InstanceIds, other.InstanceIds...)
+			return true
 		})),
 	Restore: restoreInstance,
 	Mend:    kind.Mend[instance]{Calls: startAgain, Protect: protectInstance},

@@ -1,6 +1,7 @@
 package route53
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53"
@@ -38,7 +39,7 @@ var _ = kind.Register(kind.Spec[record]{
 			return val.When(!z.ofCloudMap(), route53.ListResourceRecordSetsInput{HostedZoneId: z.Id})
 		},
 		func(z zone, out *route53.ListResourceRecordSetsOutput) []record { return recordsIn(z.Id, z.Name, out) }),
-	Find:     kind.FindWith(findRecords, api.For((*route53.Client).ListResourceRecordSets)),
+	Find:     kind.FindWith(findRecords, api.For((*route53.Client).ListResourceRecordSets)).InPages(300),
 	Holders:  kind.HoldersBy(ref.S3Bucket, recordsNamed),
 	Tags:     kind.NoTags,
 	Describe: describeRecord,
@@ -52,11 +53,8 @@ var _ = kind.Register(kind.Spec[record]{
 		pointsAt,
 	),
 	// Route 53 deletes a record only if the request repeats all its current values.
-	Delete: kind.DoTogether(100, (*route53.Client).ChangeResourceRecordSets, change(types.ChangeActionDelete),
-		func(r record) string { return val.Str(r.ZoneId) },
-		func(first, other *route53.ChangeResourceRecordSetsInput) {
-			first.ChangeBatch.Changes = append(first.ChangeBatch.Changes, other.ChangeBatch.Changes...)
-		}),
+	Delete: kind.DoTogether(mostValues, (*route53.Client).ChangeResourceRecordSets, change(types.ChangeActionDelete),
+		func(r record) string { return val.Str(r.ZoneId) }, addChange),
 	Restore: kind.Restore[record]{Calls: kind.Do((*route53.Client).ChangeResourceRecordSets, change(types.ChangeActionCreate))},
 })
 
@@ -96,4 +94,27 @@ func change(action types.ChangeAction) func(record) *route53.ChangeResourceRecor
 		change := types.Change{Action: action, ResourceRecordSet: &r.ResourceRecordSet}
 		return &route53.ChangeResourceRecordSetsInput{HostedZoneId: r.ZoneId, ChangeBatch: &types.ChangeBatch{Changes: []types.Change{change}}}
 	}
+}
+
+// These are the most that one request may have, over all its changes.
+const (
+	mostValues     = 1000
+	mostCharacters = 32_000
+)
+
+func addChange(first, other *route53.ChangeResourceRecordSetsInput) bool {
+	both := slices.Concat(first.ChangeBatch.Changes, other.ChangeBatch.Changes)
+	values, characters := 0, 0
+	for _, c := range both {
+		values += max(1, len(c.ResourceRecordSet.ResourceRecords))
+		characters += len(val.Str(val.Of(c.ResourceRecordSet.AliasTarget).DNSName))
+		for _, r := range c.ResourceRecordSet.ResourceRecords {
+			characters += len(val.Str(r.Value))
+		}
+	}
+	if values > mostValues || characters > mostCharacters {
+		return false
+	}
+	first.ChangeBatch.Changes = both
+	return true
 }

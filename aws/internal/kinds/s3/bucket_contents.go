@@ -81,10 +81,10 @@ func sizeGauge(r *graph.Resource, b bucket) kind.Gauge {
 	}
 }
 
-// emptying is how long it takes to delete some object versions. Each thousand takes a call to list them, and S3 deletes
+// emptying is how long it takes to delete some object versions. Each thousand takes two calls, and S3 deletes
 // 3,500 a second under one prefix.
 func emptying(versions int64) time.Duration {
-	return time.Duration(versions) * (graph.RoundTrip/1000 + time.Second/3500)
+	return time.Duration(versions) * (2*graph.RoundTrip/1000 + time.Second/3500)
 }
 
 // mostDated is the most object versions that are read to find a bucket's newest, since S3 cannot list by date.

@@ -13,7 +13,7 @@ var _ = api.Register(api.Service{
 	CLI: "sqs",
 	// AWS publishes a limit only for the calls on tags, of 30 a second. A queue's description is read several times on its way out.
 	PerAction: true,
-	Calls:     api.Limit{Burst: 150, Refill: 150},
+	Calls:     api.Limit{Burst: 250, Refill: 250},
 	Writes:    api.Limit{Burst: 30, Refill: 30},
 	Tighter:   map[string]api.Limit{"ListQueueTags": {Burst: 30, Refill: 30}},
 	// A queue's name stays taken for a minute after its delete. The code has two spellings.
