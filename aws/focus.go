@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/ref"
@@ -125,7 +126,7 @@ func (s *Session) ScanAround(ctx context.Context, around Around) (graph.Inventor
 		s.answers.KeepListings(l)
 	}
 	if s.opts.Unattended {
-		s.justRead.Store(look.about.Replies)
+		s.justRead.Store(&justRead{look.about.Replies, time.Now().Add(max(justReadFor, time.Since(look.began)))})
 	}
 	return inv, true, err
 }

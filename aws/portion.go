@@ -2,12 +2,21 @@ package aws
 
 import (
 	"context"
+	"time"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
 )
+
+// justRead is what a review's narrow look has read of bystanders. It is good for justReadFor, or for as long as that look took.
+type justRead struct {
+	replies *api.Replies
+	until   time.Time
+}
+
+const justReadFor = time.Minute
 
 // LookBefore is the narrow look with which a run checks a portion of its plan.
 func (s *Session) LookBefore(ctx context.Context, p graph.Portion) (graph.Inventory, error) {
@@ -16,8 +25,8 @@ func (s *Session) LookBefore(ctx context.Context, p graph.Portion) (graph.Invent
 	}
 	return s.look(ctx, p.Items, p.Details, func(about *kind.Subjects) {
 		about.Planned = p.Planned
-		if replies := s.justRead.Swap(nil); replies != nil {
-			about.Replies = replies
+		if read := s.justRead.Swap(nil); read != nil && time.Now().Before(read.until) {
+			about.Replies = read.replies
 		}
 	})
 }

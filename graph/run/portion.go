@@ -48,7 +48,7 @@ func newCutter(p *plan.Plan) *cutter {
 func (c *cutter) eachLoad(i int, visit func(region string, l graph.Load)) {
 	for _, item := range plan.ItemsOf(c.steps[i : i+1]) {
 		for _, l := range c.loads[item.Kind] {
-			if l.Look > 0 && l.Rate > 0 { // a plan file may have been edited
+			if l.Look > 0 && l.Rate > 0 && l.Burst >= 0 { // a plan file may have been edited
 				visit(item.Region, l)
 			}
 		}
