@@ -11,6 +11,7 @@ type Load struct {
 
 	Look  float64 `json:"calls"` // with which a run checks the resource against its review
 	Write float64 `json:"-"`     // the calls of its last look, its delete and its poll
+	Most  int     `json:"-"`     // if it is not 0, the calls are made only while a region has no more of the kind
 }
 
 // RunLoads returns what a run spends on the resource.

@@ -91,7 +91,9 @@ func (s *schedule) bystandersTime(kinds map[*graph.Kind]bool) time.Duration {
 	for crowd, count := range counts {
 		for kind := range kinds {
 			for _, l := range crowd.Beside[kind.Name] {
-				longest = max(longest, l.Takes(count*l.Look-l.Burst))
+				if l.Most == 0 || count <= float64(l.Most) {
+					longest = max(longest, l.Takes(count*l.Look-l.Burst))
+				}
 			}
 		}
 	}

@@ -143,7 +143,7 @@ func (k *Handler) ownInfo() graph.Kind {
 
 // beside is Abilities.Beside, for the kinds whose narrow looks must list this one in full.
 func (k *Handler) beside() map[string][]graph.Load {
-	if len(k.details)+len(k.list.each) == 0 {
+	if len(k.details)+len(k.whileFew)+len(k.list.each) == 0 {
 		return nil
 	}
 	found := map[string][]graph.Load{}

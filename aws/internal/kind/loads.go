@@ -134,8 +134,14 @@ func (k *Handler) loadsBeside(subject string) []graph.Load {
 	if k.names != nil {
 		all.add(k.list.each, 1, 0)
 	}
-	all.add(plainCalls(k.details, func(d detail) bool { return d.onlyTo == nil || slices.Contains(d.onlyTo, subject) }), 1, 0)
-	return all
+	needed := func(d detail) bool { return d.onlyTo == nil || slices.Contains(d.onlyTo, subject) }
+	all.add(plainCalls(k.details, needed), 1, 0)
+	var whileFew loads
+	whileFew.add(plainCalls(k.whileFew, needed), 1, 0)
+	for i := range whileFew {
+		whileFew[i].Most = FewUpTo
+	}
+	return append(all, whileFew...)
 }
 
 // writeLimit returns the tightest limit on what every write needs: its delete call, and the call that reads its tags just before.
