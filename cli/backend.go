@@ -81,6 +81,18 @@ func (a *app) session(ctx context.Context, q *request) (*aws.Session, error) {
 	return aws.Open(ctx, opts)
 }
 
+// signIn comes before a command's first wait, because a credential helper may prompt on the terminal, and progress would overwrite that.
+// Only an organisation takes long enough to need progress of its own.
+func (a *app) signIn(ctx context.Context, b backend) error {
+	if !a.flags.org {
+		_, err := b.Accounts(ctx)
+		return err
+	}
+	reading, wait := a.startWait(ctx, "Signing in to each account")
+	_, err := b.Accounts(reading)
+	return wait.end(err)
+}
+
 // live is an account that can be changed.
 type live struct {
 	*aws.Session

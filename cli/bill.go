@@ -43,7 +43,11 @@ func (a *app) bill(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if err := b.FollowBill(cmd.Context()); err != nil {
+	if err := a.signIn(cmd.Context(), b); err != nil {
+		return err
+	}
+	reading, wait := a.startWait(cmd.Context(), "Reading the bill")
+	if err := wait.end(b.FollowBill(reading)); err != nil {
 		return err
 	}
 	if a.bills.unsaved != nil {

@@ -56,7 +56,7 @@ func (a *app) scanForBlockers(ctx context.Context, b backend, q *request) (*grap
 		return g, err
 	}
 	ids := slices.DeleteFunc(slices.Clone(q.clues()), func(c clue.Clue) bool { return !c.Unique() })
-	everywhere, added, err := widen(ctx, b, g, ids)
+	everywhere, added, err := a.widen(ctx, b, g, ids)
 	if q.everywhere = everywhere; added && err == nil {
 		return a.scan(ctx, b, q)
 	}

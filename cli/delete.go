@@ -6,10 +6,8 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -186,71 +184,4 @@ func (a *app) ask(g *graph.Graph, p *plan.Plan) bool {
 		return strings.EqualFold(line, "y") || strings.EqualFold(line, "yes")
 	}
 	return line == phrase
-}
-
-// carryOut runs a confirmed plan. The first signal starts no new step; the second stops watching.
-func (a *app) carryOut(ctx context.Context, b backend, job run.Job) (run.Receipt, error) {
-	signals := a.signals
-	if signals == nil {
-		signals = make(chan os.Signal, 2)
-		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-		// nohup ignores SIGHUP, and signal.Notify would undo that.
-		if !signal.Ignored(syscall.SIGHUP) {
-			signal.Notify(signals, syscall.SIGHUP)
-		}
-		defer signal.Stop(signals)
-		// A closed pipe, as with | head, must not kill the run half-way.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	}
-	ctx, abandon := context.WithCancel(ctx)
-	defer abandon()
-	stopped, stop := context.WithCancel(context.Background())
-	defer stop()
-	job.Stop = stopped.Done()
-	a.sayf("\nChecking the plan against the account...")
-	var r *run.Run
-	started := make(chan error, 1)
-	go func() {
-		var err error
-		r, err = b.Start(ctx, job)
-		started <- err
-	}()
-	stops := 0
-	heed := func() {
-		stop()
-		if stops++; stops > 1 {
-			abandon()
-		}
-	}
-	for checking := true; checking; {
-		select {
-		case <-signals:
-			heed()
-		case err := <-started:
-			if err != nil && stops > 0 {
-				a.sayf("Stopped. Nothing was %s.", report.VerbOf(job.Plan).Done)
-				err = exitCode(exitIncomplete)
-			}
-			if err != nil {
-				return run.Receipt{}, err
-			}
-			checking = false
-		}
-	}
-	meter := a.newRunMeter(r)
-	defer meter.close()
-	if stops == 1 {
-		meter.sayInFlight()
-	}
-	for ; ; meter.update() {
-		select {
-		case <-r.Finished():
-			return r.Wait(), nil
-		case <-meter.tick.C:
-		case <-signals:
-			if heed(); stops == 1 {
-				meter.sayInFlight()
-			}
-		}
-	}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"unsnarl/graph"
-	"unsnarl/graph/query"
 	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 )
@@ -72,7 +71,10 @@ func (a *app) diff(cmd *cobra.Command, args []string) error {
 	if !slices.ContainsFunc(g.Inventory.Accounts, common) {
 		return usagef("the snapshot is of %s, and this is %s", before.Scope(), g.Scope())
 	}
-	g = query.ReadFor(cmd.Context(), g, a.reads(b, q), q.Selection)
+	g, err = a.readFor(cmd.Context(), b, q, g)
+	if err != nil {
+		return err
+	}
 	changes := graph.Diff(before, g)
 	var p page
 	switch a.flags.output {

@@ -52,8 +52,9 @@ func (a *app) history(cmd *cobra.Command, refs []string) error {
 	for _, n := range selected.All() {
 		item = n.Item()
 	}
-	events, err := b.History(cmd.Context(), item)
-	if err != nil {
+	reading, wait := a.startWait(cmd.Context(), "Asking CloudTrail")
+	events, err := b.History(reading, item)
+	if err = wait.end(err); err != nil {
 		return err
 	}
 	if a.flags.output == "json" {

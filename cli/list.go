@@ -46,7 +46,9 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return withSuggestion(cmd, refs, err)
 	}
-	a.findCreators(cmd.Context(), b, nodes)
+	if err := a.findCreators(cmd.Context(), b, nodes); err != nil {
+		return err
+	}
 	graph.Sort(nodes, order)
 	gaps := q.GapsIn(g)
 	var p page

@@ -33,6 +33,8 @@ func (a *app) askCode(device string) (string, error) {
 		defer func() { _ = tty.Close() }() // it was only read
 		in = tty
 	}
+	a.status.hide(true) // credentials can expire in the middle of a wait
+	defer a.status.hide(false)
 	lines := bufio.NewReader(in)
 	for range codeTries {
 		_, _ = fmt.Fprintf(a.errOut, "MFA code for %s: ", text.Clean(device)) // a failed prompt just goes unanswered

@@ -111,7 +111,11 @@ func (a *app) makePlan(ctx context.Context, b backend, q *request) (*graph.Graph
 	if len(q.Refs) == 0 {
 		req.Subject = q.subject
 	}
-	prepared, err := plan.Prepare(ctx, g, a.reads(b, q), req)
+	reading, wait := a.startWait(ctx, "Planning")
+	prepared, err := plan.Prepare(reading, g, a.reads(b, q), req)
+	if stopped := wait.end(nil); stopped != nil {
+		return nil, nil, stopped
+	}
 	a.sayPassedOver(prepared.Selected)
 	return prepared.Graph, prepared.Plan, a.unlessHidden(g, q, err)
 }

@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"syscall"
+	"time"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -30,6 +32,7 @@ const (
 	exitUsage      = 2
 	exitIncomplete = 3
 	exitListed     = 4
+	exitSignalled  = 128 // plus the signal's number, as a shell reports it
 )
 
 // usageError is bad usage or bad input.
@@ -46,6 +49,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 type app struct {
 	in          io.Reader
 	out, errOut io.Writer
+	status      *statusLine // writes to errOut
 	flags       flags
 	bills       bills
 	// account, if it is set, is opened in place of the credential chain.
@@ -62,10 +66,22 @@ type app struct {
 
 // Main runs the command line and returns the exit code.
 func Main() int {
-	return (&app{in: os.Stdin, out: os.Stdout, errOut: os.Stderr}).run(context.Background(), os.Args[1:])
+	code := (&app{in: os.Stdin, out: os.Stdout, errOut: os.Stderr}).run(context.Background(), os.Args[1:])
+	if code > exitSignalled {
+		dieOf(syscall.Signal(code - exitSignalled))
+	}
+	return code
+}
+
+// dieOf ends the process by a signal that it had caught. A shell stops its loop or script at Ctrl-C only if the command dies of it.
+func dieOf(caught os.Signal) {
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(caught) == nil {
+		time.Sleep(time.Second / 4) // another thread may be the one to receive it
+	}
 }
 
 func (a *app) run(ctx context.Context, args []string) int {
+	a.status = newStatusLine(a.errOut)
 	root := a.command()
 	root.SetArgs(append([]string{}, args...))
 	cmd, err := root.ExecuteContextC(ctx)
@@ -73,6 +89,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 		err = cmp.Or(err, c.Close())
 	}
 	var code exitCode
+	var stopped interrupted
 	switch {
 	case err == nil && a.incomplete:
 		return exitIncomplete
@@ -80,6 +97,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 		return exitComplete
 	case errors.As(err, &code):
 		return int(code)
+	case errors.As(err, &stopped):
+		a.sayf("Stopped. Nothing was changed.")
+		return exitSignalled + int(stopped.signal)
 	}
 	a.sayf("unsnarl: %s", cleanLines(err.Error()))
 	var drift *run.DriftError
@@ -150,7 +170,7 @@ func buildVersion() string {
 
 // sayf writes a message to standard error.
 func (a *app) sayf(format string, args ...any) {
-	_, _ = fmt.Fprintf(a.errOut, format+"\n", args...) // there is nowhere left to report a failure
+	a.status.say(fmt.Sprintf(format, args...))
 }
 
 // notef is sayf for a line that holds text from AWS or a file.

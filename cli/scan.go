@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -72,15 +73,28 @@ func (a *app) load(cmd *cobra.Command, refs []string) (*request, backend, *graph
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	return q, b, query.ReadFor(cmd.Context(), g, a.reads(b, q), q.Selection), nil
+	g, err = a.readFor(cmd.Context(), b, q, g)
+	return q, b, g, err
+}
+
+// readFor reads the details and metrics that the selection needs, and a scan leaves out.
+func (a *app) readFor(ctx context.Context, b backend, q *request, g *graph.Graph) (*graph.Graph, error) {
+	reading, wait := a.startWait(ctx, "Looking closer")
+	g = query.ReadFor(reading, g, a.reads(b, q), q.Selection)
+	return g, wait.end(nil)
 }
 
 func (a *app) scan(ctx context.Context, b backend, q *request) (*graph.Graph, error) {
-	meter := a.newScanMeter()
-	inv, err := b.Scan(ctx, meter.update)
-	meter.finish(inv, err)
-	if err != nil {
+	if err := a.signIn(ctx, b); err != nil {
 		return nil, err
+	}
+	reading, wait := a.startWait(ctx, "Scanning")
+	inv, err := b.Scan(reading, wait.noteScan)
+	if err = wait.end(err); err != nil {
+		return nil, err
+	}
+	if a.status.width() == 0 && a.flags.from == "" {
+		a.sayf("Scanned %s in %.1f s.", text.Count(len(inv.Resources), "resource"), time.Since(wait.Began).Seconds())
 	}
 	g := graph.Build(inv, q.settings)
 	a.saySkippedStates(g)
@@ -106,8 +120,12 @@ func (a *app) scanAround(ctx context.Context, b backend, q *request, refs []stri
 	if len(q.Kinds) == 1 && len(q.clues()) == 0 {
 		kind = q.Kinds[0]
 	}
-	inv, narrow, err := b.ScanAround(ctx, aws.Around{Refs: ids, Kind: kind, Uses: q.explains})
-	if err != nil {
+	if err := a.signIn(ctx, b); err != nil {
+		return nil, err
+	}
+	reading, wait := a.startWait(ctx, "Looking for what depends on it")
+	inv, narrow, err := b.ScanAround(reading, aws.Around{Refs: ids, Kind: kind, Uses: q.explains})
+	if err = wait.end(err); err != nil {
 		return nil, err
 	}
 	if narrow {

@@ -19,7 +19,7 @@ import (
 func (sh *shell) plan(selection string) (plan plan.Plan) {
 	sh.Helper()
 	var out, errOut output
-	a := &app{out: &out, errOut: &errOut, account: aws.Options{Config: new(sh.account.Config())}}
+	a := &app{out: &out, errOut: &errOut, signals: sh.signals, account: aws.Options{Config: new(sh.account.Config())}}
 	a.run(sh.Context(), []string{"plan", "-o", "json", "--allow", "data,partial", selection})
 	if err := json.Unmarshal([]byte(out.b.String()), &plan); err != nil {
 		sh.Fatal(err, errOut.b.String())

@@ -96,8 +96,9 @@ func (a *app) planUndo(ctx context.Context, l *live, name string, only []string)
 	if err != nil {
 		return account, run.Job{}, err
 	}
-	job, err := l.planUndo(ctx, runs, r, only)
-	return account, job, err
+	reading, wait := a.startWait(ctx, "Planning")
+	job, err := l.planUndo(reading, runs, r, only)
+	return account, job, wait.end(err)
 }
 
 // openLive opens an account for a command that writes.

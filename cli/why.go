@@ -56,9 +56,15 @@ func (a *app) why(cmd *cobra.Command, refs []string) error {
 	}
 	a.sayPassedOver(found.selected)
 	found.nodes = a.reshape(found.Graph, found.nodes)
-	a.findCreators(cmd.Context(), b, found.nodes)
+	if err := a.findCreators(cmd.Context(), b, found.nodes); err != nil {
+		return err
+	}
 	var unread bool
-	found.inside, unread = a.lookInside(cmd.Context(), b, found.nodes)
+	reading, wait := a.startWait(cmd.Context(), "Looking inside")
+	found.inside, unread = a.lookInside(reading, b, found.nodes)
+	if err := wait.end(nil); err != nil {
+		return err
+	}
 	var p page
 	gaps, unseen := found.gaps()
 	switch a.flags.output {
@@ -75,7 +81,7 @@ func (a *app) why(cmd *cobra.Command, refs []string) error {
 }
 
 func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, error) {
-	_, err := b.Accounts(ctx)
+	err := a.signIn(ctx, b)
 	if err != nil {
 		return a.withoutAccount(ctx, q, err)
 	}
@@ -93,18 +99,28 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 	if err != nil {
 		return answer{}, err
 	}
-	everywhere, added, err := widen(ctx, b, g, a.sought(q))
+	everywhere, added, err := a.widen(ctx, b, g, a.sought(q))
 	if added && err == nil {
 		g, err = a.scanAround(ctx, b, q, refs, needsFullScan)
 	}
 	if err != nil {
 		return answer{}, err
 	}
+	reading, wait := a.startWait(ctx, "Looking closer")
+	found, err := a.lookCloser(reading, b, q, g, everywhere)
+	return found, wait.end(err)
+}
+
+// lookCloser reads what the scan left out and the answer needs, and answers.
+func (a *app) lookCloser(ctx context.Context, b backend, q *request, g, everywhere *graph.Graph) (answer, error) {
 	if !q.Empty() {
 		g = query.ReadFor(ctx, withSources(ctx, b, g, q), a.reads(b, q), q.Selection)
 	}
 	if slices.ContainsFunc(q.clues(), func(c clue.Clue) bool { return c.Cause == clue.Quota }) {
 		g = query.ReadFor(ctx, g, a.reads(b, q), query.Selection{Orphans: true}) // the answer names the orphans that use up the quota
+	}
+	if ctx.Err() != nil {
+		return answer{}, ctx.Err() // or lookUp would report the reads that were cut short as gaps
 	}
 	found, err := a.lookUp(g, everywhere, q)
 	if err != nil {
@@ -116,7 +132,7 @@ func (a *app) investigate(ctx context.Context, b backend, q *request) (answer, e
 		fuller = a.reads(b, q).Reviewed(ctx, fuller, again(fuller, found.nodes), graph.Vetting{Generic: q.listsTypes()})
 		fuller = a.reads(b, q).Measured(ctx, fuller, again(fuller, found.nodes))
 	}
-	if fuller != g {
+	if fuller != g && ctx.Err() == nil {
 		return a.lookUp(fuller, everywhere, q)
 	}
 	return found, nil

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"unsnarl/aws"
@@ -30,11 +31,13 @@ func (a *app) sought(q *request) []clue.Clue {
 
 // widen searches every enabled region for the clues that g lacks, listing only their kinds. It adds the regions with a match to the
 // session, and reports whether it added any. The graph that it returns, if any, shows which resources exist in no region.
-func widen(ctx context.Context, b backend, g *graph.Graph, clues []clue.Clue) (everywhere *graph.Graph, added bool, err error) {
+func (a *app) widen(ctx context.Context, b backend, g *graph.Graph, clues []clue.Clue) (everywhere *graph.Graph, added bool, err error) {
 	missing := slices.DeleteFunc(clues, func(c clue.Clue) bool { return !diagnose.Explain(g, c).Elsewhere })
 	if len(missing) == 0 || len(g.Inventory.Accounts) > 1 {
 		return nil, false, nil
 	}
+	ctx, wait := a.startWait(ctx, "Searching the other regions")
+	defer func() { err = wait.end(err) }()
 	// Without the list of regions, as in a snapshot, the answer stays unknown and says what was scanned.
 	if b.Switch(ctx, nil, []string{aws.AllRegions}) != nil {
 		return nil, false, ctx.Err()
@@ -73,7 +76,7 @@ func listEverywhere(ctx context.Context, b backend, clues []clue.Clue) (*graph.G
 
 // withoutAccount explains a log from its text alone, when the account cannot be reached.
 func (a *app) withoutAccount(ctx context.Context, q *request, cause error) (answer, error) {
-	if ctx.Err() != nil || !q.Empty() {
+	if ctx.Err() != nil || errors.As(cause, &interrupted{}) || !q.Empty() {
 		return answer{}, cause
 	}
 	a.sayf("unsnarl: %s", cause)

@@ -17,7 +17,7 @@ import (
 // obstacle says why the plan cannot be confirmed, or returns "".
 func (r *review) obstacle() string {
 	if r.plan == nil || r.planning {
-		return "Planning…"
+		return "Planning… " + r.wait.Progress()
 	}
 	if r.readOnly != "" {
 		return "Read-only, so nothing can be " + report.VerbOf(r.plan).Done + ": " + strings.TrimSuffix(r.readOnly, ".") + "."

@@ -58,15 +58,13 @@ func (m *model) asking() bool {
 func (d *dialog) ignoreTypeAhead() { d.deafUntil = time.Now().Add(typeAhead) }
 
 // deaf reports whether to ignore a key as type-ahead. Each ignored key restarts the wait, so a held key or a raw paste never gets through.
-func (d *dialog) deaf(now time.Time) bool {
-	if d.review != nil && d.review.plan == nil {
-		return true
-	}
+func (d *dialog) deaf(key string, now time.Time) bool {
 	early := now.Before(d.deafUntil)
 	if early {
 		d.deafUntil = now.Add(typeAhead)
 	}
-	return early
+	unplanned := d.review != nil && d.review.plan == nil
+	return early || unplanned && key != "q"
 }
 
 // report shows an error in full.

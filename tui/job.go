@@ -25,9 +25,12 @@ const (
 type job struct {
 	subject string
 	plan    *plan.Plan
-	cancel  context.CancelFunc
+	cancel  context.CancelCauseFunc
 	stop    func()
 	run     atomic.Pointer[run.Run] // nil while the plan is being checked
+
+	firstLook   report.Wait  // it began at the confirmation, as the review's estimate does
+	receiptLook *report.Wait // nil until every step has ended
 
 	planned  map[graph.Key]bool
 	view     jobView
@@ -52,13 +55,15 @@ func (m *model) running() []*job {
 }
 
 func (m *model) startJob(r *review) tea.Cmd {
-	ctx, cancel := context.WithCancel(m.ctx)
+	ctx, cancel := context.WithCancelCause(m.ctx)
 	stopped, stop := context.WithCancel(context.Background())
 	todo := r.job
 	todo.Stop = stopped.Done()
 	j, backend := &job{subject: r.subject, plan: r.plan, cancel: cancel, stop: stop}, m.opts.Backend
+	ctx, j.firstLook = report.StartWait(ctx)
 	m.jobs, m.since = append(m.jobs, j), append(m.since, j)
-	return later(func() outcome {
+	redraw := redrawWhile(func() bool { return !j.ended && j.run.Load() == nil })
+	return tea.Batch(redraw, later(func() outcome {
 		planned, items := map[graph.Key]bool{}, j.plan.Items()
 		for _, item := range items {
 			planned[item.Key] = true
@@ -75,12 +80,12 @@ func (m *model) startJob(r *review) tea.Cmd {
 			}
 			return j.watch(0)
 		}
-	})
+	}))
 }
 
 // refused ends a job that never started.
 func (m *model) refused(j *job, err error) tea.Cmd {
-	j.cancel()
+	j.cancel(nil)
 	j.ended = true
 	var drift *run.DriftError
 	switch {
@@ -112,6 +117,9 @@ func (j *job) watch(pause time.Duration) tea.Cmd {
 		return func(m *model) tea.Cmd {
 			m.stale = m.stale || view.gone != j.view.gone
 			j.view, j.stopping = view, j.stopping || running.Stopping()
+			if j.receiptLook == nil && view.over == view.total {
+				j.receiptLook = new(j.firstLook.Next())
+			}
 			if receipt == nil {
 				return j.watch(jobTick)
 			}
@@ -121,7 +129,7 @@ func (j *job) watch(pause time.Duration) tea.Cmd {
 }
 
 func (m *model) finished(j *job, receipt *run.Receipt) tea.Cmd {
-	j.cancel()
+	j.cancel(nil)
 	j.ended, j.receipt, j.planned = true, receipt, nil
 	if m.leaving {
 		return m.leave(false)
@@ -147,6 +155,9 @@ func (m *model) stopJobs() {
 	for _, j := range m.running() {
 		j.stopping = true
 		j.stop()
+		if j.receiptLook != nil {
+			j.cancel(graph.ErrStopped) // no step is in flight, and the receipt says that its look was cut short
+		}
 	}
 }
 

@@ -111,7 +111,7 @@ func later(work func() outcome) tea.Cmd { return func() tea.Msg { return work() 
 // press sends a key to the first binding that wants it, or else to the text field in use.
 func (m *model) press(pressed tea.KeyPressMsg) tea.Cmd {
 	name, d := pressed.String(), m.dialog()
-	if d != nil && name != "ctrl+c" && name != "esc" && d.deaf(time.Now()) {
+	if d != nil && name != "ctrl+c" && name != "esc" && d.deaf(name, time.Now()) {
 		return nil
 	}
 	m.notice, m.announced, m.touched = nil, false, true

@@ -15,7 +15,7 @@ func (m *model) click(at tea.Mouse) tea.Cmd {
 	y, t, l := at.Y-bodyTop, m.tree, m.layout()
 	switch d := m.dialog(); {
 	case d != nil:
-		if !d.deaf(time.Now()) && d.Point(y) {
+		if !d.deaf("", time.Now()) && d.Point(y) {
 			return m.choose()
 		}
 	case m.question != nil:

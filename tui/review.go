@@ -13,6 +13,7 @@ import (
 	"unsnarl/graph"
 	"unsnarl/graph/plan"
 	"unsnarl/graph/query"
+	"unsnarl/graph/report"
 	"unsnarl/graph/text"
 	"unsnarl/tui/internal/widget"
 )
@@ -28,9 +29,10 @@ type review struct {
 	request plan.Request
 	undo    string // the name of the run to undo, if this is an undo
 
-	draft              // empty until the first plan is ready
-	planning bool      // the draft is out of date
-	drafted  time.Time // when it last changed
+	draft                // empty until the first plan is ready
+	planning bool        // the draft is out of date
+	wait     report.Wait // for the next draft
+	drafted  time.Time   // when it last changed
 	typed    widget.Field
 }
 
@@ -86,10 +88,23 @@ func (m *model) review(chosen query.Selected, subject string, req plan.Request) 
 	if req.Tagging != nil {
 		r.request.Unused, r.request.Sweep = false, false // a tag is wanted even on what turns out to be in use
 	}
+	return m.replan(m.openReview(r))
+}
+
+// openReview opens a review that has no plan yet.
+func (m *model) openReview(r *review) *dialog {
 	r.ctx, r.cancel = context.WithCancel(m.ctx)
-	d := m.open(inReview, "", page{{Text: say(muted, "Planning…")}})
-	d.review = r
-	return m.replan(d)
+	d := m.open(inReview, "", nil)
+	d.review, d.live = r, func(*model) page { return page{{Text: say(muted, r.obstacle())}} }
+	d.ignoreTypeAhead()
+	return d
+}
+
+// startPlanning returns the context for the next draft's reads, and a command that keeps their progress on the screen.
+func (r *review) startPlanning() (ctx context.Context, redraw tea.Cmd) {
+	r.planning, r.typed = true, widget.NewField()
+	ctx, r.wait = report.StartWait(r.ctx)
+	return ctx, redrawWhile(func() bool { return r.planning && r.ctx.Err() == nil })
 }
 
 // remarksOnRow says why a review that began on a row is not for just what that row shows.
@@ -112,7 +127,7 @@ func (m *model) replan(d *dialog) tea.Cmd {
 	if r.undo != "" {
 		return m.replanUndo(d)
 	}
-	r.planning, r.typed = true, widget.NewField()
+	ctx, redraw := r.startPlanning()
 	d.title = say(muted, "Review: ").Add(strong, "delete "+r.subject)
 	if !r.request.Until.IsZero() {
 		d.title = say(muted, "Review: ").Add(strong, "park "+r.subject)
@@ -129,15 +144,15 @@ func (m *model) replan(d *dialog) tea.Cmd {
 	if count := r.request.SpareNewest; count > 0 {
 		d.title = d.title.Add(strong, ", but the newest "+strconv.Itoa(count))
 	}
-	req, remarks, base, source := r.request, slices.Clone(r.remarks), m.tree.Graph, m.source(r)
+	req, remarks, base, source := r.request, slices.Clone(r.remarks), m.tree.Graph, m.source(ctx, r)
 	req.Allow, req.AllowFor = slices.Clone(req.Allow), maps.Clone(req.AllowFor)
 	p := planner{m.reads(), m.running()}
-	return later(func() outcome {
+	return tea.Batch(redraw, later(func() outcome {
 		from, err := source()
 		if err != nil {
 			return func(*model) tea.Cmd { d.fail(r, err); return nil }
 		}
-		next, inspected, err := p.draft(r.ctx, from, req)
+		next, inspected, err := p.draft(ctx, from, req)
 		if err != nil {
 			return func(*model) tea.Cmd { d.fail(r, err); return nil }
 		}
@@ -156,7 +171,7 @@ func (m *model) replan(d *dialog) tea.Cmd {
 			m.remember(planned, next.graph)
 			return nil
 		}
-	})
+	}))
 }
 
 // show puts a new draft of its review on the screen.
@@ -165,12 +180,12 @@ func (d *dialog) show(next draft, written page) {
 	if r.plan == nil {
 		d.ignoreTypeAhead()
 	}
-	r.draft, r.planning, r.drafted = next, false, time.Now()
+	r.draft, r.planning, r.drafted, d.live = next, false, time.Now(), nil
 	d.Show(written)
 }
 
 // source returns a function, safe in a command, that gives the graph to plan on.
-func (m *model) source(r *review) func() (*graph.Graph, error) {
+func (m *model) source(ctx context.Context, r *review) func() (*graph.Graph, error) {
 	earlier, narrow, settings, newest := r.graph, r.narrow, m.opts.Settings, m.newest()
 	backend := m.opts.Backend
 	return func() (*graph.Graph, error) {
@@ -178,7 +193,7 @@ func (m *model) source(r *review) func() (*graph.Graph, error) {
 		case earlier != nil:
 			return earlier, nil
 		case narrow != nil:
-			return lookAround(r.ctx, backend, narrow, settings)
+			return lookAround(ctx, backend, narrow, settings)
 		}
 		return newest(), nil
 	}
@@ -186,7 +201,7 @@ func (m *model) source(r *review) func() (*graph.Graph, error) {
 
 // fail turns a review that could not be planned into a page that says why.
 func (d *dialog) fail(r *review, err error) {
-	d.review, d.scope = nil, inReader
+	d.review, d.scope, d.live = nil, inReader, nil
 	r.cancel()
 	d.Show(errorPage(err, ""))
 }

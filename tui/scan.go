@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"unsnarl/graph"
+	"unsnarl/graph/report"
 )
 
 const scanTick = 120 * time.Millisecond
@@ -37,6 +38,7 @@ type loader struct {
 
 // scan is one listing of the account.
 type scan struct {
+	wait    report.Wait
 	cancel  context.CancelFunc
 	latest  atomic.Pointer[graph.ScanProgress]
 	shown   graph.ScanProgress
@@ -52,6 +54,7 @@ func (m *model) startScan() tea.Cmd {
 	m.cancelScan()
 	ctx, cancel := context.WithCancel(m.ctx)
 	s, backend, during := &scan{cancel: cancel, spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot))}, m.opts.Backend, m.running()
+	ctx, s.wait = report.StartWait(ctx)
 	m.scan = s
 	firstJob, settings, offline := len(m.jobs), m.opts.Settings, m.opts.Offline
 	return tea.Batch(s.tick(), m.rereadKeeps(), later(func() outcome {

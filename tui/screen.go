@@ -204,10 +204,15 @@ func (m *model) tabs() line {
 	return spread(join(blank(1), join(m.tabLabels()...)), right, m.width)
 }
 
-// topRule doubles as the progress bar of a scan whose rows are still arriving.
+// topRule doubles as the progress bar of a scan whose rows are still arriving, or that takes long.
 func (m *model) topRule() line {
-	if m.scan != nil && m.partial {
-		return widget.Meter(m.scan.shown.Done, m.scan.shown.Total, m.width)
+	if s := m.scan; s != nil && (m.partial || s.wait.Progress() != "") {
+		var words line
+		if progress := s.wait.Progress(); progress != "" {
+			words = say(muted, " "+progress+" ")
+		}
+		done, total := s.wait.Reads()
+		return join(widget.Meter(s.shown.Done+done, s.shown.Total+total, m.width-words.Width()), words)
 	}
 	if l := m.layout(); l.wide {
 		return join(ruler(l.treeWidth), say(rule, "┬"), ruler(l.detailWidth))

@@ -79,12 +79,14 @@ func (j *job) headline(width int) line {
 	v := j.view
 	switch {
 	case v.total == 0:
-		return say(heading, "Checking ").Add(plain, j.subject+" against the account…").Fit(width)
+		return spread(say(heading, "Checking ").Add(plain, j.subject+" against the account…"), say(muted, j.firstLook.Progress()), width)
+	case j.receiptLook != nil && j.receiptLook.Progress() != "":
+		return spread(say(heading, "Checking ").Add(plain, "the result for "+j.subject+"…"), say(muted, j.receiptLook.Progress()), width)
 	case j.stopping:
 		return spread(say(caution, "Stopping ").Add(plain, j.subject), say(caution, text.Count(len(v.active), "step")+" in flight"), width)
 	}
 	progress := widget.Meter(v.over, v.total, min(20, width/6)).Add(plain, fmt.Sprintf(" %d/%d", v.over, v.total))
-	progress = progress.Add(muted, " · "+text.Span(v.now.Sub(v.began)))
+	progress = progress.Add(muted, " · "+report.Elapsed(j.plan, j.firstLook.Began))
 	return spread(say(heading, report.VerbOf(j.plan).Doing+" ").Add(plain, j.subject), progress, width)
 }
 
@@ -120,6 +122,11 @@ func (m *model) inFlight(intro string) page {
 	var p page
 	p.Say(plain, intro)
 	for _, j := range m.running() {
+		if j.view.over == j.view.total { // it is still being checked, or only its receipt is left
+			p.Gap()
+			p.Say(plain, "No step is in flight for "+j.subject+".")
+			continue
+		}
 		p.Section("In flight for "+j.subject, fmt.Sprintf("%d of %s over", j.view.over, text.Count(j.view.total, "step")))
 		for _, step := range j.view.active[:min(len(j.view.active), timelineSteps)] {
 			p.Add(j.view.describe(step))

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -75,18 +74,17 @@ func (m *model) reviewUndo(run, subject string) tea.Cmd {
 	m.closeAll(inPastRuns)
 	m.closeAll(inRuns)
 	r := &review{subject: subject, undo: run, typed: widget.NewField()}
-	r.ctx, r.cancel = context.WithCancel(m.ctx)
-	d := m.open(inReview, "", page{{Text: say(muted, "Planning…")}})
-	d.review, d.title = r, say(muted, "Review: ").Add(strong, "undo "+subject)
+	d := m.openReview(r)
+	d.title = say(muted, "Review: ").Add(strong, "undo "+subject)
 	return m.replanUndo(d)
 }
 
 // replanUndo is replan for an undo, which is made from a journal and not from the graph.
 func (m *model) replanUndo(d *dialog) tea.Cmd {
 	r, g, running, backend := d.review, m.tree.Graph, m.running(), m.opts.Backend
-	r.planning, r.typed = true, widget.NewField()
-	return later(func() outcome {
-		undo, err := backend.PlanUndo(r.ctx, r.undo)
+	ctx, redraw := r.startPlanning()
+	return tea.Batch(redraw, later(func() outcome {
+		undo, err := backend.PlanUndo(ctx, r.undo)
 		if err != nil {
 			return func(*model) tea.Cmd { d.fail(r, err); return nil }
 		}
@@ -96,7 +94,7 @@ func (m *model) replanUndo(d *dialog) tea.Cmd {
 			d.show(next, written)
 			return nil
 		}
-	})
+	}))
 }
 
 // park asks how long for, and reviews the parking of the marks or the row.
