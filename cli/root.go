@@ -10,7 +10,6 @@ import (
 	"os"
 	"runtime/debug"
 	"syscall"
-	"time"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -73,13 +72,6 @@ func Main() int {
 	return code
 }
 
-// dieOf ends the process by a signal that it had caught. A shell stops its loop or script at Ctrl-C only if the command dies of it.
-func dieOf(caught os.Signal) {
-	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(caught) == nil {
-		time.Sleep(time.Second / 4) // another thread may be the one to receive it
-	}
-}
-
 func (a *app) run(ctx context.Context, args []string) int {
 	a.status = newStatusLine(a.errOut)
 	root := a.command()
@@ -98,7 +90,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	case errors.As(err, &code):
 		return int(code)
 	case errors.As(err, &stopped):
-		a.sayf("Stopped. Nothing was changed.")
+		a.sayf(stoppedWords)
 		return exitSignalled + int(stopped.signal)
 	}
 	a.sayf("unsnarl: %s", cleanLines(err.Error()))

@@ -14,6 +14,8 @@ import (
 	"unsnarl/graph/report"
 )
 
+const stoppedWords = "Stopped. Nothing was changed."
+
 // interrupted is the error of a wait that a signal ended.
 type interrupted struct{ signal syscall.Signal }
 
@@ -43,11 +45,15 @@ func (a *app) startWait(ctx context.Context, doing string) (context.Context, *wa
 			received = <-signals
 		}
 		if received == nil {
+			cancel()
 			w.outcome <- nil
-		} else {
-			w.outcome <- interrupted{received.(syscall.Signal)}
+			return
 		}
+		w.outcome <- interrupted{received.(syscall.Signal)}
 		cancel()
+		if a.signals == nil {
+			w.dieIfSlow(received)
+		}
 	}()
 	return ctx, w
 }
@@ -66,6 +72,16 @@ func (w *wait) watch(signals <-chan os.Signal) os.Signal {
 		case <-w.over:
 			return nil
 		}
+	}
+}
+
+// dieIfSlow ends the process if the cancelled reads do not return soon. On a huge account, the analysis between two reads takes seconds.
+func (w *wait) dieIfSlow(received os.Signal) {
+	select {
+	case <-w.over:
+	case <-time.After(time.Second / 2):
+		w.status.say(stoppedWords)
+		dieOf(received)
 	}
 }
 
@@ -100,4 +116,11 @@ func (a *app) listen() chan os.Signal {
 		signal.Notify(signals, syscall.SIGHUP)
 	}
 	return signals
+}
+
+// dieOf ends the process by a signal that it had caught. A shell stops its loop or script at Ctrl-C only if the command dies of it.
+func dieOf(caught os.Signal) {
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(caught) == nil {
+		time.Sleep(time.Second / 4) // another thread may be the one to receive it
+	}
 }

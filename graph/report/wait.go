@@ -67,8 +67,8 @@ func Elapsed(p *plan.Plan, confirmed time.Time) string {
 
 // clock writes a span to the second, so that a line of progress never stands still.
 func clock(d time.Duration) string {
-	seconds := int(d.Seconds())
-	if d < time.Minute {
+	seconds := int(d.Round(time.Second).Seconds())
+	if seconds < 60 {
 		return fmt.Sprintf("%d s", seconds)
 	}
 	return fmt.Sprintf("%d min %02d s", seconds/60, seconds%60)
