@@ -129,9 +129,10 @@ type findingJSON struct {
 	Advice  []string         `json:"advice"`
 }
 
+// newListing returns the document about some resources, with an empty list of them.
 func newListing(g *graph.Graph, nodes []*graph.Node, gaps []graph.Gap) listingJSON {
 	doc := listingJSON{
-		Version: jsonVersion, PricesDate: aws.PricesDate, Accounts: []accountJSON{}, Total: newTotal(nodes), Resources: newResources(nodes),
+		Version: jsonVersion, PricesDate: aws.PricesDate, Accounts: []accountJSON{}, Total: newTotal(nodes), Resources: []resourceJSON{},
 		Gaps: append([]graph.Gap{}, gaps...), Blind: g.BlindSpots(),
 	}
 	shares := byAccount(nodes)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"unsnarl/aws"
+	"unsnarl/cli/store"
 	"unsnarl/graph"
 	"unsnarl/graph/bill"
 	"unsnarl/graph/report"
@@ -54,7 +55,7 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	case "json":
 		doc := newListing(g, nodes, gaps)
 		doc.Bill = newLeftOut(g)
-		err = printJSON(a, doc)
+		err = store.StreamJSON(a.out, doc, "resources", nodes, newResource)
 	case "text":
 		p.tree(g, nodes, order)
 		err = a.print(&p)

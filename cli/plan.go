@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -51,12 +52,11 @@ func (a *app) plan(cmd *cobra.Command, refs []string) error {
 		return err
 	}
 	account := g.Inventory.Account(plan.Account)
-	saved, err := store.PlanJSON(store.SavedPlan{Regions: account.Regions, States: q.states.saved(), Plan: plan})
-	if err != nil {
-		return err
+	write := func(w io.Writer) error {
+		return store.WritePlan(w, store.SavedPlan{Regions: account.Regions, States: q.states.saved(), Plan: plan})
 	}
 	if a.flags.out != "" {
-		if err := a.save(store.Writing(saved)); err != nil || a.flags.out == "-" {
+		if err := a.save(write); err != nil || a.flags.out == "-" {
 			return cmp.Or(err, incompleteIf(!plan.Complete()))
 		}
 	}
@@ -65,7 +65,7 @@ func (a *app) plan(cmd *cobra.Command, refs []string) error {
 	case "text":
 		p.review(account, plan)
 	case "json":
-		p.Write(saved)
+		return cmp.Or(write(a.out), incompleteIf(!plan.Complete()))
 	case "csv", "md":
 		r := report.ReviewOf(plan)
 		a.sayGaps(plan.Gaps)

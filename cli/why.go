@@ -176,6 +176,7 @@ func (found answer) gaps() (gaps []graph.Gap, unseen bool) {
 
 func (found answer) json(gaps []graph.Gap) listingJSON {
 	doc := newListing(found.Graph, found.nodes, gaps)
+	doc.Resources = newResources(found.nodes)
 	for i, n := range found.nodes {
 		doc.Resources[i].Inside = found.inside[n]
 		stays := slices.ContainsFunc(found.findings, func(f diagnose.Finding) bool { return f.NotADelete && slices.Contains(f.Nodes, n) })

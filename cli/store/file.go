@@ -10,10 +10,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"unicode/utf16"
-	"unicode/utf8"
-
-	"unsnarl/graph/text"
 )
 
 // formatVersion is the version of each format that this release writes.
@@ -25,17 +21,26 @@ type header struct {
 	Version int    `json:"version"`
 }
 
+var (
+	errEmpty  = errors.New("the file is empty")
+	errCutOff = errors.New("the file is cut off; make it again")
+)
+
+func notJSON(offset int64, format string) error {
+	return fmt.Errorf("the file is not JSON (at byte %d), so it is no %s", offset, format)
+}
+
 // check reads a file's header, and says what is wrong with a file that is not of the wanted format.
 func check(text []byte, format string) error {
 	var h header
 	var syntax *json.SyntaxError
 	switch err := json.Unmarshal(text, &h); {
 	case len(bytes.TrimSpace(text)) == 0:
-		return errors.New("the file is empty")
+		return errEmpty
 	case errors.As(err, &syntax) && errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(&h), io.ErrUnexpectedEOF):
-		return errors.New("the file is cut off; make it again")
+		return errCutOff
 	case errors.As(err, &syntax):
-		return fmt.Errorf("the file is not JSON (at byte %d), so it is no %s", syntax.Offset, format)
+		return notJSON(syntax.Offset, format)
 	case h.Format == "":
 		return fmt.Errorf("the file is no %s", format)
 	case h.Format != format:
@@ -48,39 +53,12 @@ func check(text []byte, format string) error {
 	return nil
 }
 
-// JSON returns an indented document that is safe to print: characters that a terminal could act on are escaped.
-func JSON[T any](value T) ([]byte, error) { return encode(value, "  ") }
-
-func encode[T any](value T, indent string) ([]byte, error) {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetIndent("", indent)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return nil, err
-	}
-	safe := make([]byte, 0, b.Len())
-	for _, r := range b.String() {
-		if r == '\n' || !text.Unprintable(r) {
-			safe = utf8.AppendRune(safe, r)
-			continue
-		}
-		for _, unit := range utf16.Encode([]rune{r}) {
-			safe = fmt.Appendf(safe, `\u%04x`, unit)
-		}
-	}
-	return safe, nil
-}
-
 // WriteFile writes a file that only its owner can read. An existing file is replaced only once the new one is complete.
-func WriteFile(path string, text []byte) error { return StreamFile(path, Writing(text)) }
-
-// Writing returns a function that writes text.
-func Writing(text []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
+func WriteFile(path string, text []byte) error {
+	return StreamFile(path, func(w io.Writer) error {
 		_, err := w.Write(text)
 		return err
-	}
+	})
 }
 
 // StreamFile is WriteFile for text that is made as it is written.

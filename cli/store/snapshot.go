@@ -1,8 +1,7 @@
 package store
 
 import (
-	"bufio"
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,51 +22,38 @@ type snapshotFile struct {
 	graph.Inventory
 }
 
-// WriteSnapshot writes a scan one resource at a time, since all at once takes five times the file's size in memory.
+// WriteSnapshot writes a scan.
 func WriteSnapshot(w io.Writer, inv graph.Inventory) error {
 	resources := inv.Resources
 	inv.Resources, inv.Elsewhere = []*graph.Resource{}, slices.Clone(inv.Elsewhere)
 	for i, r := range inv.Elsewhere {
 		inv.Elsewhere[i] = r.Stored()
 	}
-	frame, err := encode(snapshotFile{header{snapshotFormat, formatVersion}, inv}, "")
-	if err != nil {
-		return err
-	}
-	// Inside a string the quotes would be escaped, so this can only be the field.
-	const opening = `"resources":[`
-	before, after, _ := bytes.Cut(frame, []byte(opening))
-	out := bufio.NewWriter(w) // it keeps its first error for Flush
-	_, _ = fmt.Fprintf(out, "%s%s", before, opening)
-	separator := ""
-	for _, r := range resources {
-		line, err := encode(r.Stored(), "")
-		if err != nil {
-			return err
-		}
-		_, _ = fmt.Fprintf(out, "%s%s", separator, bytes.TrimSuffix(line, []byte("\n")))
-		separator = ","
-	}
-	_, _ = out.Write(after)
-	return out.Flush()
+	frame := snapshotFile{header{snapshotFormat, formatVersion}, inv}
+	return stream(w, "", frame, "resources", resources, (*graph.Resource).Stored)
 }
 
 // ReadSnapshot reads a saved scan, given the kinds of this release.
 func ReadSnapshot(r io.Reader, kinds []graph.Kind) (graph.Inventory, error) {
-	text, err := clue.ReadText(r, snapshotLimit)
+	text, err := clue.StreamText(r, snapshotLimit)
 	if err != nil {
 		return graph.Inventory{}, err
 	}
-	if err := check(text, snapshotFormat); err != nil {
+	parts, err := splitSnapshot(text)
+	if err != nil {
+		return graph.Inventory{}, err
+	}
+	if err := check(parts.frame, snapshotFormat); err != nil {
 		return graph.Inventory{}, err
 	}
 	var file struct {
 		graph.Inventory
 		Kinds []savedKind `json:"kinds"`
 	}
-	if err := json.Unmarshal(text, &file); err != nil {
+	if err := cmp.Or(json.Unmarshal(parts.frame, &file), parts.damage); err != nil {
 		return graph.Inventory{}, fmt.Errorf("the snapshot is damaged: %w", err)
 	}
+	file.Resources = parts.resources
 	nameless := func(r *graph.Resource) bool { return r == nil || r.ID == "" || r.Kind == "" }
 	if len(file.Accounts) == 0 || len(file.Kinds) == 0 || file.Resources == nil || file.Gaps == nil ||
 		slices.ContainsFunc(file.Resources, nameless) {

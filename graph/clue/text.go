@@ -21,23 +21,41 @@ const (
 // ReadText returns a file as UTF-8, without a byte order mark. It decodes UTF-16, and stops with an error after limit bytes.
 func ReadText(r io.Reader, limit int64) ([]byte, error) {
 	size := sizeLeft(r)
-	if size > limit {
-		return nil, tooLarge(limit)
-	}
-	// Read one byte past the limit, to detect a file that is too large.
-	counted := &io.LimitedReader{R: r, N: max(limit, limit+1)}
-	text, err := decode(counted)
-	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	if err == nil {
-		_, err = buf.ReadFrom(text)
-	}
+	text, err := StreamText(r, limit)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the file: %w", err)
+		return nil, err
 	}
-	if counted.N <= 0 {
-		return nil, tooLarge(limit)
+	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err := buf.ReadFrom(text); err != nil {
+		return nil, err
 	}
 	return buf.Bytes(), nil
+}
+
+// StreamText is ReadText for a file that is too large to hold at once.
+func StreamText(r io.Reader, limit int64) (io.Reader, error) {
+	if sizeLeft(r) > limit {
+		return nil, tooLarge(limit)
+	}
+	return decode(&boundedFile{file: r, limit: limit})
+}
+
+// boundedFile fails once more than limit bytes have been read, and words its errors for the operator.
+type boundedFile struct {
+	file        io.Reader
+	read, limit int64
+}
+
+func (b *boundedFile) Read(into []byte) (int, error) {
+	n, err := b.file.Read(into)
+	b.read += int64(n)
+	switch {
+	case b.read > b.limit:
+		return 0, tooLarge(b.limit)
+	case err != nil && !errors.Is(err, io.EOF):
+		return n, fmt.Errorf("cannot read the file: %w", err)
+	}
+	return n, err
 }
 
 // sizeLeft is the unread size of a regular file, and 0 for any other reader.
