@@ -75,9 +75,22 @@ func ServiceNames() []string {
 	return slices.DeleteFunc(slices.Compact(all), func(name string) bool { return name == "" })
 }
 
-// Of returns the types of some services.
+var byService = sync.OnceValue(func() map[string][]*Type {
+	types := map[string][]*Type{}
+	for _, t := range All() {
+		types[t.Service()] = append(types[t.Service()], t)
+	}
+	return types
+})
+
+// Of returns the types of some services, in the order of their names.
 func Of(services ...string) []*Type {
-	return slices.DeleteFunc(slices.Clone(All()), func(t *Type) bool { return !slices.Contains(services, t.Service()) })
+	var types []*Type
+	for _, service := range services {
+		types = append(types, byService()[service]...)
+	}
+	slices.SortFunc(types, func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })
+	return slices.Compact(types)
 }
 
 // global holds the services and the types whose resources are in no region.

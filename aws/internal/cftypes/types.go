@@ -43,7 +43,11 @@ type Copy struct{ To, From string }
 type Reference struct{ Property, Kind string }
 
 // Service is the middle of the type's name: "Kendra".
-func (t *Type) Service() string { return strings.Split(t.Name, "::")[1] }
+func (t *Type) Service() string {
+	_, rest, _ := strings.Cut(t.Name, "::")
+	service, _, _ := strings.Cut(rest, "::")
+	return service
+}
 
 // Noun is the end of the type's name: "DataSource".
 func (t *Type) Noun() string { return t.Name[strings.LastIndexByte(t.Name, ':')+1:] }
