@@ -34,6 +34,9 @@ func (r *Resource) FinalSnapshot() bool {
 	return tagged || r.Data != "" && (named(r.ID) || named(r.Name))
 }
 
+// FinalSnapshot is the resource's, without reading its tags again if Build has the answer.
+func (n *Node) FinalSnapshot() bool { return !n.notFinal && n.Resource.FinalSnapshot() }
+
 const FinalSnapshotRule = "goes only by its id, or by --where is:final-snapshot"
 
 func (n *Node) OffersSnapshot() bool {

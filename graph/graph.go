@@ -3,6 +3,7 @@ package graph
 import (
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -40,49 +41,59 @@ type Settings struct {
 }
 
 // Node is a resource with its resolved links, and all that Build concludes about it.
+// The fields that most loops read come first, so that they share the processor's cache lines.
 type Node struct {
 	*Resource
 	Info  *Kind
 	Index int // its place in Graph.Nodes
-	State State
+	nesting
+
+	Going          bool // AWS is deleting it, or it will disappear with a deleted parent
+	Shared         bool // a cluster tags it "shared", so no tag claims it
+	New            bool // created in the last hour
+	Due            bool // parked, past its DeleteAfter, and still switched off and unused
+	WholeNotFound  bool // a network interface that a service created, for a resource that was not found
+	LikelyOrphan   bool // an orphan only because an owner that was guessed is dead
+	ContactGuessed bool // its contact came by use or by origin, which is less sure than from a tag, a parent or a manager
+	newest         bool // of its family
+	unwanted       bool // nothing that is kept, live or in use needs it, but for what names it directly
+	awaitsVetting  bool // see MayBeOrphan
+	notFinal       bool // Build has found that it is no final snapshot
+
+	In, Out []*Edge
+	NamedIn []*Edge // weak links to it, which are in neither In nor Out
+	Graph   *Graph
+
+	Kept    string // why it must not be deleted, whatever the consents
+	State   State
+	Gaps    []*Gap // failed listings that could hide a blocker or user of it
+	Blind   []*Gap // blind spots that could hide one
+	Claims  []Claim
+	Orphan  string // why it is an orphan; empty if it is not
+	Suspect string // why it looks abandoned, if there is a doubt
+	Basis   Basis  // the evidence that makes it an orphan or a suspect
+	Contact string // whom to ask about it, from its tags or through a link
+	Address string // in a state that --tfstate chose
+	Ties    []Tie  // to the states that manage or name it, the closest first
+
+	DeleteAfter time.Time // the last day of its parking, if it is parked
+	Children    []Child   // the rows beneath it in the tree
 
 	// Monthly and Unpriced hide the resource's own, and differ from them only if it has a Pool.
 	Monthly  float64
 	Unpriced bool
 	pool     []*Node // all the members of its pool, if it carries their price
 
-	Kept    string // why it must not be deleted, whatever the consents
-	Gaps    []*Gap // failed listings that could hide a blocker or user of it
-	Blind   []*Gap // blind spots that could hide one
-	Claims  []Claim
-	Orphan  string // why it is an orphan; empty if it is not
-	Suspect string // why it looks abandoned, if there is a doubt
-	Contact string // whom to ask about it, from its tags or through a link
-	Address string // in a state that --tfstate chose
-	Ties    []Tie  // to the states that manage or name it, the closest first
+	contactVia *Node // the neighbour that its contact came from, if its own tags name none
+	dangling   *Link // a link whose other end is known not to exist
+	unreadUser *Node // a resource that relies on this attachment, and whose tags could not be read
+}
 
-	DeleteAfter time.Time // the last day of its parking, if it is parked
-	Due         bool      // parked, past that day, and still switched off and unused
-	Shared      bool      // a cluster tags it "shared", so no tag claims it
-	New         bool      // created in the last hour
-
-	ContactGuessed bool  // its contact came by use or by origin, which is less sure than from a tag, a parent or a manager
-	contactVia     *Node // the neighbour that its contact came from, if its own tags name none
-
-	Children []Child // the rows beneath it in the tree
-
-	Graph         *Graph
-	In, Out       []*Edge
-	NamedIn       []*Edge // weak links to it, which are in neither In nor Out
-	dangling      *Link   // a link whose other end is known not to exist
-	unreadUser    *Node   // a resource that relies on this attachment, and whose tags could not be read
-	newest        bool    // of its family
-	unwanted      bool    // nothing that is kept, live or in use needs it, but for what names it directly
-	awaitsVetting bool    // see MayBeOrphan
-	Basis         Basis   // the evidence that makes it an orphan or a suspect
-	Going         bool    // AWS is deleting it, or it will disappear with a deleted parent
-	WholeNotFound bool    // a network interface that a service created, for a resource that was not found
-	LikelyOrphan  bool    // an orphan only because an owner that was guessed is dead
+// nesting counts a node's PartOf and Manages edges. With that, a walk up or down need not read the edges of a subnet's 50,000 users.
+type nesting struct {
+	whole            *Node // its first parent
+	wholes, managers int32 // these edges lead Out and In
+	parts, members   int32
 }
 
 // Edge is a resolved link: A blocks, is part of, manages or uses B.
@@ -108,6 +119,7 @@ func Build(inv Inventory, settings Settings) *Graph {
 		g.markGaps(n)
 		g.resolve(n, departed)
 		n.Kept, n.Contact, n.DeleteAfter = g.keeper.Why(n.Resource), tags.Contact(n.Tags), n.ParkedUntil()
+		n.notFinal = !n.FinalSnapshot()
 		if n.Parked() {
 			parked = append(parked, n)
 		}
@@ -162,12 +174,29 @@ func (g *Graph) addKind(k Kind) {
 
 // Node finds a resource, or returns nil.
 func (g *Graph) Node(key Key) *Node {
-	for _, n := range g.Names[key.ID] {
+	for _, n := range g.named(key.Kind, key.ID) {
 		if n.Key == key {
 			return n
 		}
 	}
 	return nil
+}
+
+// named returns the resources that have a name. It may leave out those that are not of the kind, unless that is empty.
+func (g *Graph) named(kind, name string) []*Node {
+	namesakes := g.Names[name]
+	if len(namesakes) < 2 || kind == "" {
+		return namesakes
+	}
+	// Thousands of a task definition's revisions may each link to a repository that has their family's name.
+	return ofKind(namesakes, kind)
+}
+
+// ofKind returns those of some nodes that are of a kind. The nodes must be in key order.
+func ofKind(nodes []*Node, kind string) []*Node {
+	start := sort.Search(len(nodes), func(i int) bool { return nodes[i].Info.Name >= kind })
+	count := sort.Search(len(nodes)-start, func(i int) bool { return nodes[start+i].Info.Name > kind })
+	return nodes[start : start+count]
 }
 
 func (g *Graph) addNodes() {
@@ -176,13 +205,18 @@ func (g *Graph) addNodes() {
 	g.Nodes = make([]*Node, len(sorted))
 	g.Names = make(map[string][]*Node, 2*len(sorted))
 	ownRates := ratesOf(g.Inventory)
+	var kind *Kind
 	for i, r := range sorted {
-		if g.kinds[r.Kind] == nil {
-			g.addKind(*g.Kind(r.Kind))
+		if kind == nil || kind.Name != r.Kind {
+			if g.kinds[r.Kind] == nil {
+				g.addKind(*g.Kind(r.Kind))
+			}
+			kind = g.kinds[r.Kind]
 		}
 		n := &nodes[i]
 		r = ownRates.applied(r)
-		*n = Node{Resource: r, Info: g.kinds[r.Kind], Index: i, Graph: g, Going: r.Deleting, Monthly: r.Monthly, Unpriced: r.Unpriced}
+		n.Resource, n.Info, n.Index, n.Graph = r, kind, i, g
+		n.Going, n.Monthly, n.Unpriced = r.Deleting, r.Monthly, r.Unpriced
 		g.Nodes[i] = n
 		g.name(n, r.ID)
 		g.name(n, r.ARN)

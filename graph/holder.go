@@ -79,10 +79,13 @@ func (n *Node) neighbours(kinds []string) []*Node {
 	if len(kinds) == 0 {
 		return nil
 	}
-	var found []*Node
+	var found, makers []*Node
+	for _, kind := range slices.Compact(slices.Sorted(slices.Values(kinds))) {
+		makers = append(makers, ofKind(n.Graph.Nodes, kind)...)
+	}
 	own := n.placement()
-	for _, other := range n.Graph.Nodes {
-		if !slices.Contains(kinds, other.Kind) || other.Account != n.Account || other.Region != n.Region {
+	for _, other := range makers {
+		if other.Account != n.Account || other.Region != n.Region {
 			continue
 		}
 		theirs := other.placement()

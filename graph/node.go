@@ -24,7 +24,16 @@ func (e *Edge) Sentence() string {
 	if whole := e.A.GoesWith(); whole != nil && e.Relation != PartOf {
 		a = whole.Title() + " (through " + e.A.idOrTitle() + ")"
 	}
-	return strings.NewReplacer("{a}", a, "{b}", e.B.Title()).Replace(text.Clean(e.Why))
+	return fillIn(text.Clean(e.Why), a, e.B.Title())
+}
+
+// fillIn puts two titles in the place of {a} and {b}. A title may itself have those, so it is not searched.
+func fillIn(why, a, b string) string {
+	pieces := strings.Split(why, "{a}")
+	for i, piece := range pieces {
+		pieces[i] = strings.ReplaceAll(piece, "{b}", b)
+	}
+	return strings.Join(pieces, a)
 }
 
 func (n *Node) idOrTitle() string {
@@ -48,12 +57,7 @@ func (n *Node) GoesWith() *Node {
 }
 
 // Whole returns the parent that the resource is a part of, or nil.
-func (n *Node) Whole() *Node {
-	if len(n.Out) == 0 || n.Out[0].Relation != PartOf {
-		return nil
-	}
-	return n.Out[0].B
-}
+func (n *Node) Whole() *Node { return n.whole }
 
 // MaxDepth bounds walks up through parents and managers. AWS's nesting is shallow, but a damaged snapshot could hold a loop.
 const MaxDepth = 16
@@ -77,14 +81,18 @@ func (n *Node) WholesAndManagers() iter.Seq2[*Node, *Edge] {
 // PartsAndMembers yields the resource's parts, then the members that it manages.
 func (n *Node) PartsAndMembers() iter.Seq2[*Node, *Edge] {
 	return func(yield func(*Node, *Edge) bool) {
-		for _, e := range n.In {
-			if e.Relation == PartOf && !yield(e.A, e) {
-				return
+		for i, left := 0, n.parts; left > 0; i++ {
+			if e := n.In[i]; e.Relation == PartOf {
+				if left--; !yield(e.A, e) {
+					return
+				}
 			}
 		}
-		for _, e := range n.Out {
-			if e.Relation == Manages && !yield(e.B, e) {
-				return
+		for i, left := 0, n.members; left > 0; i++ {
+			if e := n.Out[i]; e.Relation == Manages {
+				if left--; !yield(e.B, e) {
+					return
+				}
 			}
 		}
 	}
@@ -92,8 +100,16 @@ func (n *Node) PartsAndMembers() iter.Seq2[*Node, *Edge] {
 
 // WithContents returns the resource, then its parts and members at any depth.
 func (n *Node) WithContents() []*Node {
+	if n.parts+n.members == 0 {
+		return []*Node{n}
+	}
+	return n.withContents()
+}
+
+// withContents is apart so that the compiler inlines WithContents, which then allocates nothing for most resources.
+func (n *Node) withContents() []*Node {
 	const few = 16 // up to this many, a linear search is quicker than a map
-	all := []*Node{n}
+	all := append(make([]*Node, 0, 1+n.parts+n.members), n)
 	var seen map[*Node]bool
 	for i := 0; i < len(all); i++ {
 		for inner := range all[i].PartsAndMembers() {
@@ -221,8 +237,8 @@ func (n *Node) Holds() []*Edge {
 // Managers returns the links from the managers that would re-create the resource.
 func (n *Node) Managers() []*Edge {
 	var found []*Edge
-	for up, e := range n.WholesAndManagers() {
-		if e.Relation == Manages && !up.Going {
+	for _, e := range n.FromManagers() {
+		if !e.A.Going {
 			found = append(found, e)
 		}
 	}

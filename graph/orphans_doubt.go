@@ -221,7 +221,7 @@ func (n *Node) unseenUsers() string {
 
 // unreadUse names a listing, a detail or a text that could link to the resource and was not read, or returns "".
 func (n *Node) unreadUse() string {
-	unread := n.unseenLinksThat(func(u Unseen, _ *Node) bool { return u.Cause != ReadDeferred })
+	unread := n.unseenLinksThat(func(c UnseenCause) bool { return c != ReadDeferred }, everyNode)
 	if unread = append(unread, n.DeferredUsers()...); len(unread) > 0 {
 		return unread[0]
 	}

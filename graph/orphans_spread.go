@@ -58,12 +58,20 @@ func (g *Graph) findShielded() {
 		user = user.SelfOrWhole(func(n *Node) bool { return n.Basis == basisUnused || n.Basis == basisShielded })
 		return user != nil && !user.Info.Live
 	}
+	counts := func(e *Edge) bool { return !idle(e.A) || !e.shields() }
+	// Each of a role's thousands of idle users asks about it, so try first the link that last showed it in use.
+	lastUse := map[*Node]*Edge{}
+	inUse := func(n *Node) bool {
+		return lastUse[n] != nil && counts(lastUse[n]) || n.inUseBy(func(e *Edge) bool {
+			lastUse[n] = e
+			return counts(e)
+		})
+	}
 	queue := g.NodesThat(idle)
 	for i := 0; i < len(queue); i++ {
 		for _, e := range queue[i].Out {
 			n := e.B
-			if !n.unwanted || n.Basis != "" || n.OrphanRule == nil || n.youngerThan(n.OrphanRule.Period) || !e.shields() ||
-				n.inUseBy(func(e *Edge) bool { return !idle(e.A) || !e.shields() }) {
+			if !n.unwanted || n.Basis != "" || n.OrphanRule == nil || n.youngerThan(n.OrphanRule.Period) || !e.shields() || inUse(n) {
 				continue
 			}
 			n.Suspect, n.Basis = text.Clean("all that needs it looks unused too: "+Titles(n.shielders())), basisShielded

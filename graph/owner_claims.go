@@ -57,10 +57,12 @@ func (s ownerSearch) keyOf(n *Node, tag tags.Owner) ownerKey {
 }
 
 func (s ownerSearch) owner(key ownerKey) *Owner {
-	if s.owners[key] == nil {
-		s.owners[key] = &Owner{Account: key.account, Sort: key.sort, Name: key.name}
+	o := s.owners[key]
+	if o == nil {
+		o = &Owner{Account: key.account, Sort: key.sort, Name: key.name}
+		s.owners[key] = o
 	}
-	return s.owners[key]
+	return o
 }
 
 // learnNames maps an attempt's ID to an owner's name, if a resource is tagged with that ID and exactly one name.

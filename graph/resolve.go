@@ -13,6 +13,7 @@ import (
 func (g *Graph) resolve(n *Node, departed departures) {
 	var lost []*Link
 	hasWhole := false
+	n.Out = slices.Grow(n.Out, len(n.Links))
 	for i := range n.Links {
 		link := &n.Links[i]
 		found := n.follow(link)
@@ -41,7 +42,7 @@ func (g *Graph) resolve(n *Node, departed departures) {
 // holdFromOutOfSight records as a Holder a blocker that the resource's description names, and that the scan did not find.
 func (g *Graph) holdFromOutOfSight(n *Node, link *Link) {
 	holder := g.Kind(link.To.Kind).Noun + " " + link.To.ID
-	reason := strings.NewReplacer("{a}", holder, "{b}", "it").Replace(link.Why) + ", which was not found"
+	reason := fillIn(link.Why, holder, "it") + ", which was not found"
 	out := WayOut{Advice: "if that was deleted just now, wait; otherwise scan the account that has it", Wait: 5 * time.Minute}
 	held := *n.Resource
 	held.Holders = append(slices.Clip(held.Holders), Holder{ID: link.To.ID, Kind: link.To.Kind, Reason: reason, WayOut: out})
@@ -65,7 +66,7 @@ func (n *Node) follow(link *Link) bool {
 
 // eachEnd visits the resources that one of n's links names.
 func (n *Node) eachEnd(link *Link, visit func(other *Node)) {
-	for _, other := range n.Graph.Names[link.To.ID] {
+	for _, other := range n.Graph.named(link.To.Kind, link.To.ID) {
 		if other != n && link.To.Matches(n, other) && (other.Account == n.Account || link.crosses(n, other)) {
 			visit(other)
 		}
@@ -124,33 +125,33 @@ func join(link *Link, a, b *Node) {
 	})
 	switch {
 	case i < 0:
-		e := &Edge{Link: link, A: a, B: b}
-		a.Out, b.In = withEdge(a.Out, e, PartOf), withEdge(b.In, e, Manages)
+		addEdge(&Edge{Link: link, A: a, B: b})
 	case link.Retained, link.Setting, link.Sweep != "" && !known[i].Retained:
 		known[i].Link = link // this declaration has more detail than the first
 	}
 }
 
-// withEdge adds an edge, keeping edges of the front relation first, so that parents and managers are found without passing all users.
-func withEdge(edges []*Edge, e *Edge, front Relation) []*Edge {
-	if e.Relation != front {
-		return append(edges, e)
+// addEdge gives an edge to both its ends. It keeps the edges to parents first in Out, and those from managers first in In.
+func addEdge(e *Edge) {
+	a, b := e.A, e.B
+	out, in := len(a.Out), len(b.In)
+	switch e.Relation {
+	case PartOf:
+		out, a.whole = int(a.wholes), cmp.Or(a.whole, b)
+		a.wholes++
+		b.parts++
+	case Manages:
+		in = int(b.managers)
+		b.managers++
+		a.members++
 	}
-	return slices.Insert(edges, len(leading(edges, front)), e)
+	a.Out, b.In = slices.Insert(a.Out, out, e), slices.Insert(b.In, in, e)
 }
 
-func leading(edges []*Edge, relation Relation) []*Edge {
-	count := 0
-	for count < len(edges) && edges[count].Relation == relation {
-		count++
-	}
-	return edges[:count]
-}
-
-func (n *Node) toWholes() []*Edge { return leading(n.Out, PartOf) }
+func (n *Node) toWholes() []*Edge { return n.Out[:n.wholes] }
 
 // FromManagers returns the links from the resource's managers. Unlike Managers, it includes those that AWS is deleting.
-func (n *Node) FromManagers() []*Edge { return leading(n.In, Manages) }
+func (n *Node) FromManagers() []*Edge { return n.In[:n.managers] }
 
 // missing handles a link whose other end was not found. That end is known not to exist only if its kind was fully listed.
 func (g *Graph) missing(n *Node, link *Link) {

@@ -35,7 +35,7 @@ func (g *Graph) markStates() {
 func (g *Graph) spread(start func(*Node) bool, step func(outer, inner *Node, e *Edge) bool) {
 	var queue []*Node
 	for _, n := range g.Nodes {
-		if start(n) {
+		if n.parts+n.members > 0 && start(n) {
 			queue = append(queue, n)
 		}
 	}

@@ -37,7 +37,7 @@ func (n *Node) unreadText() string {
 			}
 		}
 	}
-	if found := n.unreadTextsThat(func(*Node) bool { return true }); len(found) > 0 {
+	if found := n.unreadTextsThat(everyNode); len(found) > 0 {
 		return found[0]
 	}
 	return ""

@@ -117,14 +117,15 @@ func (u *unseenLinks) describe(counts func(*Node) bool) string {
 	return text.Clean(fmt.Sprintf("%s could use it, and its %s could not be read: %s", who, u.What, u.Why))
 }
 
-// unseenLinksThat describes the unseen parts of other resources that could hold a link to n. counts chooses among them.
-func (n *Node) unseenLinksThat(counts func(Unseen, *Node) bool) []string {
+// unseenLinksThat describes the unseen parts of other resources that could hold a link to n.
+// matters chooses among their causes, and counts among the resources that they are in.
+func (n *Node) unseenLinksThat(matters func(UnseenCause) bool, counts func(*Node) bool) []string {
 	var found []string
 	for _, u := range n.Graph.coverage.linksOver[n.Place()] {
-		if !u.reaches(n) {
+		if !matters(u.Cause) || !u.reaches(n) {
 			continue
 		}
-		why := u.describe(func(user *Node) bool { return user != n && !user.Going && counts(u.Unseen, user) })
+		why := u.describe(func(user *Node) bool { return user != n && !user.Going && counts(user) })
 		if why != "" {
 			found = append(found, why)
 		}
@@ -132,11 +133,11 @@ func (n *Node) unseenLinksThat(counts func(Unseen, *Node) bool) []string {
 	return found
 }
 
+func everyNode(*Node) bool { return true }
+
 // UnreadUsers describes each survivor that could block or use the resource through something that could not be read.
 func (n *Node) UnreadUsers(stays func(*Node) bool) []string {
-	found := n.unseenLinksThat(func(u Unseen, user *Node) bool {
-		return (u.Cause == ReadFailed || u.Cause == TextSealed && n.Info.NamedInText) && stays(user)
-	})
+	found := n.unseenLinksThat(func(c UnseenCause) bool { return c == ReadFailed || c == TextSealed && n.Info.NamedInText }, stays)
 	if len(found) == 0 && n.Info.NamedInText {
 		found = n.unreadTextsThat(func(user *Node) bool {
 			return slices.Contains(user.Info.Touches, n.Kind) && user.Info.NamesAnything && stays(user)
@@ -153,7 +154,7 @@ func (n *Node) DeferredUsers() []string {
 	if n.Vetted != nil && n.Vetted.Review {
 		return nil
 	}
-	return n.unseenLinksThat(func(u Unseen, _ *Node) bool { return u.Cause == ReadDeferred })
+	return n.unseenLinksThat(func(c UnseenCause) bool { return c == ReadDeferred }, everyNode)
 }
 
 // TrustsService reports whether a role lets a service assume it. It matches loosely: ecs-tasks.amazonaws.com counts for "ecs".

@@ -37,13 +37,15 @@ func (c Clue) FailedToDelete() bool {
 		return true
 	case !c.mentionsDelete():
 		return false
+	case stated:
+		return true
 	}
 	const failed, deleting = `\b(fail\w*|error|unable|not|cannot|n't|out|up)`, `(delet|destroy|remov|terminat|releas|deregist|nuk|clean)\w*`
 	ref := regexp.QuoteMeta(c.Ref)
 	// "failed to delete role X", or "X could not be deleted".
 	bound, err := regexp.Compile(`(?i)` + failed + `\W+(\w+\W+){0,2}` + deleting + `\W+([\w-]+\W+){0,5}` + ref +
 		`|` + ref + `\W+(\w+\W+){0,2}(failed|(cannot|can't|could not) be ` + deleting + `)`)
-	return stated || err == nil && bound.MatchString(c.text)
+	return err == nil && bound.MatchString(c.text)
 }
 
 // kinds returns the kinds that a thing may be of.

@@ -14,8 +14,12 @@ func ParseARN(s string) (ARN, bool) {
 	if !strings.HasPrefix(s, "arn:aws") {
 		return ARN{}, false
 	}
-	f := strings.SplitN(s, ":", 6)
-	if len(f) < 6 || f[2] == "" || f[5] == "" {
+	var f [6]string // strings.SplitN would allocate
+	f[5] = s
+	for i := range 5 {
+		f[i], f[5], _ = strings.Cut(f[5], ":")
+	}
+	if f[2] == "" || f[5] == "" {
 		return ARN{}, false
 	}
 	a := ARN{Partition: f[1], Service: f[2], Region: f[3], Resource: f[5]}

@@ -34,7 +34,7 @@ type planner struct {
 	accepted   map[*graph.Node]bool // the survivors that are known to use or manage a resource in the plan
 	swept      map[*graph.Node]leftover
 	strayUsers map[*graph.Node][]string // for each resource, a sentence for each stray that may use it
-	assumers   []*graph.Node            // the IAM roles in the plan
+	assumers   map[string][]*graph.Node // caches rolesFor
 	byID       map[graph.Key]bool
 	usedBy     map[*graph.Node][]*graph.Node // the users of each resource that --with-used added
 	newest     []bool                        // the resources that --spare-newest protects; nil without it
@@ -54,7 +54,7 @@ func newPlanner(g *graph.Graph, req Request) *planner {
 	return &planner{
 		Graph: g, req: req, byID: byID, role: make([]role, len(g.Nodes)), goes: make([]bool, len(g.Nodes)), owners: map[*graph.Owner]bool{},
 		survivals: graph.Survivals{}, accepted: map[*graph.Node]bool{}, swept: map[*graph.Node]leftover{}, strayUsers: map[*graph.Node][]string{},
-		usedBy: map[*graph.Node][]*graph.Node{}, plan: Empty("", allow, req.Gaps),
+		usedBy: map[*graph.Node][]*graph.Node{}, assumers: map[string][]*graph.Node{}, plan: Empty("", allow, req.Gaps),
 	}
 }
 

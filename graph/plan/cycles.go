@@ -20,7 +20,8 @@ func (s *schedule) findCycles(needs []need) []*task {
 	for _, n := range needs {
 		n.task.dag.maybe = append(n.task.dag.maybe, s.taskOf[n.on.Index])
 	}
-	var stack, sorted []*task
+	var stack []*task
+	sorted := make([]*task, 0, len(s.tasks))
 	count := 0
 	var search func(t *task)
 	search = func(t *task) {

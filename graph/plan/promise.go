@@ -10,8 +10,9 @@ import (
 )
 
 type promises struct {
-	known  map[*graph.Node]promise
+	known  []promise // by Node.Index; one with no Reversal has yet to be worked out
 	guards recovery.Guards
+	waysIn map[*graph.Node][]*graph.Edge // caches waysInto
 }
 
 type promise struct {
@@ -30,15 +31,15 @@ func (p *promise) lower(how graph.Reversal, because string) {
 
 func (s *schedule) startPromises() {
 	going := slices.DeleteFunc(slices.Clone(s.members), func(n *graph.Node) bool { return s.Stays(n) || n.Going })
-	s.promises = promises{known: map[*graph.Node]promise{}, guards: recovery.GuardsAmong(going)}
+	s.promises = promises{known: make([]promise, len(s.Nodes)), guards: recovery.GuardsAmong(going),
+		waysIn: map[*graph.Node][]*graph.Edge{}}
 }
 
 // promiseOf starts from the resource's own reversal, and lowers it for lost dependencies and for survivors that would miss the copy.
 func (s *schedule) promiseOf(n *graph.Node) promise {
-	p, known := s.promises.known[n]
-	t := s.taskOf[n.Index]
+	p, t := s.promises.known[n.Index], s.taskOf[n.Index]
 	switch {
-	case known:
+	case p.Reversal != "":
 		return p
 	case t == nil || n.Going:
 		return promise{Promise: Promise{Reversal: graph.Undoable}} // this plan does not delete it
@@ -51,7 +52,7 @@ func (s *schedule) promiseOf(n *graph.Node) promise {
 	case n.Lacks+n.Caveat != "":
 		p.Because = "it comes back without " + text.Clean(text.Clauses(n.Lacks, n.Caveat))
 	}
-	s.promises.known[n] = p // ends a cycle of links: each resource assumes that the others are restored
+	s.promises.known[n.Index] = p // ends a cycle of links: each resource assumes that the others are restored
 	switch {
 	case recovery.RestoredWith(n) != nil:
 		p = s.promiseOf(recovery.RestoredWith(n))
@@ -61,7 +62,7 @@ func (s *schedule) promiseOf(n *graph.Node) promise {
 		s.weighNeeds(n, &p)
 		s.weighSurvivors(n, &p)
 	}
-	s.promises.known[n] = p
+	s.promises.known[n.Index] = p
 	return p
 }
 
@@ -99,8 +100,8 @@ func (s *schedule) weighNeeds(n *graph.Node, p *promise) {
 // weighWaysIn lowers the promise of a service, say, if none of the listeners in front of its target group will be back in service.
 func (s *schedule) weighWaysIn(use *graph.Edge, p *promise) {
 	var lost *graph.Node
-	for _, e := range use.B.In {
-		if !recovery.LeadsTo(e) || e.A == use.A {
+	for _, e := range s.waysInto(use.B) {
+		if e.A == use.A {
 			continue
 		}
 		if way := s.promiseOf(e.A); way.Reversal != graph.ForGood && !way.closed {
@@ -116,6 +117,20 @@ func (s *schedule) weighWaysIn(use *graph.Edge, p *promise) {
 		how = graph.ForGood
 	}
 	p.lower(how, "it is reached through "+lost.Title()+", which does not go back into service")
+}
+
+// waysInto returns the links that send traffic to a resource. It looks only once, since each of thousands of users may ask.
+func (s *schedule) waysInto(n *graph.Node) []*graph.Edge {
+	ways, known := s.promises.waysIn[n]
+	if !known {
+		for _, e := range n.In {
+			if recovery.LeadsTo(e) {
+				ways = append(ways, e)
+			}
+		}
+		s.promises.waysIn[n] = ways
+	}
+	return ways
 }
 
 // weighSurvivors lowers the promise if a survivor would still refer to the deleted resource, and not to its restored copy.

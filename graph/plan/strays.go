@@ -93,12 +93,17 @@ func (p *planner) holdFor(s stray) {
 	if s.known || !ok {
 		return
 	}
-	if p.assumers == nil {
-		p.assumers = p.NodesThat(func(n *graph.Node) bool { return n.Info.Assumer && p.goes[n.Index] })
+	for _, n := range p.rolesFor(arn.Service) {
+		hold(n, "may run under it")
 	}
-	for _, n := range p.assumers {
-		if n.TrustsService(arn.Service) {
-			hold(n, "may run under it")
-		}
+}
+
+// rolesFor returns the roles in the plan that a service may assume.
+func (p *planner) rolesFor(service string) []*graph.Node {
+	roles, known := p.assumers[service]
+	if !known {
+		roles = p.NodesThat(func(n *graph.Node) bool { return n.Info.Assumer && p.goes[n.Index] && n.TrustsService(service) })
+		p.assumers[service] = roles
 	}
+	return roles
 }

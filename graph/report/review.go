@@ -32,7 +32,7 @@ type Review struct {
 
 // Step is a step with what a reviewer should know of it.
 type Step struct {
-	plan.Step
+	*plan.Step
 	Why  string   // why the resource is unneeded ("orphan: it is attached to nothing"), or how its tags change
 	Loss []string // the data that is lost, and the members that a stack leaves behind
 }
@@ -58,7 +58,7 @@ func promise(p plan.Promise) string {
 func stepsOf(plan *plan.Plan) []Step {
 	steps := make([]Step, len(plan.Steps))
 	for i, s := range plan.Steps {
-		steps[i].Step = s
+		steps[i].Step = &plan.Steps[i]
 		switch {
 		case s.Action == graph.Tag:
 			steps[i].Why = tagChanges(s.Retag)

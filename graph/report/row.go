@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -110,17 +109,20 @@ type Fact struct{ Name, Value string }
 // FactsOf returns a resource's facts: those in telling first, then the others by name.
 func FactsOf(n *graph.Node) []Fact {
 	place := func(name string) int {
-		if slices.Contains(telling, name) {
-			return slices.Index(telling, name)
+		if i := slices.Index(telling, name); i >= 0 {
+			return i
 		}
 		return len(telling)
 	}
-	names := slices.SortedFunc(maps.Keys(n.Facts), func(a, b string) int { return cmp.Or(place(a)-place(b), cmp.Compare(a, b)) })
-	var facts []Fact
-	for _, name := range names {
-		if n.Facts[name] != "" {
-			facts = append(facts, Fact{text.Clean(name), text.Clean(n.Facts[name])})
+	facts := slices.Grow([]Fact(nil), len(n.Facts))
+	for name, value := range n.Facts {
+		if value != "" {
+			facts = append(facts, Fact{name, value})
 		}
+	}
+	slices.SortFunc(facts, func(a, b Fact) int { return cmp.Or(place(a.Name)-place(b.Name), cmp.Compare(a.Name, b.Name)) })
+	for i, fact := range facts {
+		facts[i] = Fact{text.Clean(fact.Name), text.Clean(fact.Value)}
 	}
 	return facts
 }

@@ -134,8 +134,13 @@ func VolumeClaim(tags map[string]string) string {
 
 // SameKey reports whether a tag's key is the wanted one, whatever its case and stray spaces. Give want in lower case.
 func SameKey(key, want string) bool {
-	return len(key) >= len(want) && strings.EqualFold(strings.ReplaceAll(strings.TrimSpace(key), " ", ""), want)
+	if len(key) < len(want) || key != "" && want != "" && isLetter(key[0]) && isLetter(want[0]) && !strings.EqualFold(key[:1], want[:1]) {
+		return false // most keys differ from the start
+	}
+	return strings.EqualFold(strings.ReplaceAll(strings.TrimSpace(key), " ", ""), want)
 }
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 
 // Spared says why one tag asks cloud-nuke to leave a resource alone at the given time, or returns "".
 func Spared(key, value string, now time.Time) string {

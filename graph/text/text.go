@@ -12,7 +12,7 @@ import (
 
 // Clean makes untrusted text safe to print on one line. It escapes characters that could move the cursor, reorder the line or be invisible.
 func Clean(text string) string {
-	if !strings.ContainsFunc(text, Unprintable) {
+	if plainASCII(text) || !strings.ContainsFunc(text, Unprintable) {
 		return text
 	}
 	var b strings.Builder
@@ -27,6 +27,16 @@ func Clean(text string) string {
 		}
 	}
 	return b.String()
+}
+
+// plainASCII is the quick test that nearly all text passes.
+func plainASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // Unprintable reports whether a terminal could act on a character instead of showing it.
