@@ -100,6 +100,8 @@ type nesting struct {
 type Edge struct {
 	*Link
 	A, B *Node
+
+	partOf bool // it is in Node.In and has that relation; this saves a walk through parts from reading each Link
 }
 
 // Build resolves an inventory's links, and works out each resource's state, owners and orphan verdict.
@@ -112,7 +114,7 @@ func Build(inv Inventory, settings Settings) *Graph {
 	g.coverage = newCoverage(g)
 	departed := indexDeparted(settings.Departed)
 	g.keeper = NewKeepMatcher(settings, inv.Taken)
-	said := make([][]tags.Owner, len(g.Nodes))
+	said := make([]ownerTags, len(g.Nodes))
 	var parked []*Node
 	// Everything that reads a resource's tags and links shares this loop, because fetching them from memory is most of the cost.
 	for i, n := range g.Nodes {
@@ -123,7 +125,7 @@ func Build(inv Inventory, settings Settings) *Graph {
 		if n.Parked() {
 			parked = append(parked, n)
 		}
-		said[i] = ownerTags(n)
+		said[i] = ownerTagsOf(n)
 	}
 	g.spreadKeeps()
 	g.markStates()

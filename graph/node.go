@@ -82,7 +82,7 @@ func (n *Node) WholesAndManagers() iter.Seq2[*Node, *Edge] {
 func (n *Node) PartsAndMembers() iter.Seq2[*Node, *Edge] {
 	return func(yield func(*Node, *Edge) bool) {
 		for i, left := 0, n.parts; left > 0; i++ {
-			if e := n.In[i]; e.Relation == PartOf {
+			if e := n.In[i]; e.partOf {
 				if left--; !yield(e.A, e) {
 					return
 				}
@@ -91,6 +91,19 @@ func (n *Node) PartsAndMembers() iter.Seq2[*Node, *Edge] {
 		for i, left := 0, n.members; left > 0; i++ {
 			if e := n.Out[i]; e.Relation == Manages {
 				if left--; !yield(e.B, e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// AllIn yields the links to the resource, and then the weak ones.
+func (n *Node) AllIn() iter.Seq[*Edge] {
+	return func(yield func(*Edge) bool) {
+		for _, edges := range [][]*Edge{n.In, n.NamedIn} {
+			for _, e := range edges {
+				if !yield(e) {
 					return
 				}
 			}

@@ -18,15 +18,24 @@ type ownerSearch struct {
 	unlisted map[Key]string      // caches unlistedLife
 }
 
-func (g *Graph) findOwners(said [][]tags.Owner) {
+// ownerTags is what one resource's tags say about owners. It has the account too, so that the resource need not be read again.
+type ownerTags struct {
+	account string
+	owners  []tags.Owner
+}
+
+func (g *Graph) findOwners(said []ownerTags) {
 	s := ownerSearch{g, map[ownerKey]*Owner{}, map[ownerKey]string{}, map[Key]string{}}
-	for i, n := range g.Nodes {
-		s.learnNames(n, said[i])
+	for _, one := range said {
+		s.learnNames(one)
 	}
 	for i, n := range g.Nodes {
 		s.claimTagged(n, said[i])
 	}
 	s.claimStates()
+	if len(s.owners) == 0 {
+		return
+	}
 	s.inherit()
 	s.guess(s.byVPC)
 	s.guess(s.byName)
@@ -34,26 +43,24 @@ func (g *Graph) findOwners(said [][]tags.Owner) {
 	s.gather()
 }
 
-// ownerTags returns the owners that a resource's tags name. A resource that is an owner, such as a stack, also names itself.
-func ownerTags(n *Node) []tags.Owner {
+// ownerTagsOf returns the owners that a resource's tags name. A resource that is an owner, such as a stack, also names itself.
+func ownerTagsOf(n *Node) ownerTags {
 	found := tags.Owners(n.Tags)
-	sort := n.Info.Owner
-	if sort == "" {
-		return found
+	if sort := n.Info.Owner; sort != "" {
+		found = append(found, tags.Owner{Sort: sort, Name: cmp.Or(n.Name, n.ID)})
+		if n.Info.Stack && tags.StackID(n.Tags) == "" {
+			found = append(found, tags.Owner{Sort: sort, ID: n.ARN})
+		}
 	}
-	found = append(found, tags.Owner{Sort: sort, Name: cmp.Or(n.Name, n.ID)})
-	if n.Info.Stack && tags.StackID(n.Tags) == "" {
-		found = append(found, tags.Owner{Sort: sort, ID: n.ARN})
-	}
-	return found
+	return ownerTags{n.Account, found}
 }
 
-func (s ownerSearch) keyOf(n *Node, tag tags.Owner) ownerKey {
+func (s ownerSearch) keyOf(account string, tag tags.Owner) ownerKey {
 	name := tag.Name
 	if name == "" {
-		name = cmp.Or(s.nameOf[ownerKey{n.Account, tag.Sort, tag.ID}], tag.ID)
+		name = cmp.Or(s.nameOf[ownerKey{account, tag.Sort, tag.ID}], tag.ID)
 	}
-	return ownerKey{n.Account, tag.Sort, name}
+	return ownerKey{account, tag.Sort, name}
 }
 
 func (s ownerSearch) owner(key ownerKey) *Owner {
@@ -66,28 +73,28 @@ func (s ownerSearch) owner(key ownerKey) *Owner {
 }
 
 // learnNames maps an attempt's ID to an owner's name, if a resource is tagged with that ID and exactly one name.
-func (s ownerSearch) learnNames(n *Node, said []tags.Owner) {
-	for _, id := range said {
+func (s ownerSearch) learnNames(said ownerTags) {
+	for _, id := range said.owners {
 		if id.ID == "" {
 			continue
 		}
 		var names []string
-		for _, m := range said {
+		for _, m := range said.owners {
 			if m.Sort == id.Sort && m.Name != "" && !m.Shared && !slices.Contains(names, m.Name) {
 				names = append(names, m.Name)
 			}
 		}
-		if key := (ownerKey{n.Account, id.Sort, id.ID}); len(names) == 1 && s.nameOf[key] == "" {
+		if key := (ownerKey{said.account, id.Sort, id.ID}); len(names) == 1 && s.nameOf[key] == "" {
 			s.nameOf[key] = names[0]
 		}
 	}
 }
 
-func (s ownerSearch) claimTagged(n *Node, said []tags.Owner) {
-	n.Shared = slices.ContainsFunc(said, func(m tags.Owner) bool { return m.Shared })
-	for _, m := range said {
+func (s ownerSearch) claimTagged(n *Node, said ownerTags) {
+	n.Shared = slices.ContainsFunc(said.owners, func(m tags.Owner) bool { return m.Shared })
+	for _, m := range said.owners {
 		// Record an owner even if it only shares resources, so that byName prefers it to an owner with a shorter name.
-		owner := s.owner(s.keyOf(n, m))
+		owner := s.owner(s.keyOf(said.account, m))
 		if n.Shared {
 			continue
 		}
@@ -155,7 +162,7 @@ func (s ownerSearch) inherit() {
 func (s ownerSearch) guess(rule func(*Node) []Claim) {
 	guessed := map[*Node][]Claim{}
 	for _, n := range s.Nodes {
-		if !n.Shared && !n.Default && !slices.ContainsFunc(n.Claims, func(c Claim) bool { return !c.Owner.Minor() }) {
+		if !n.Shared && !slices.ContainsFunc(n.Claims, func(c Claim) bool { return !c.Owner.Minor() }) && !n.Default {
 			if claims := rule(n); len(claims) > 0 {
 				guessed[n] = claims
 			}

@@ -59,9 +59,9 @@ func (s ownerSearch) lookElsewhere() {
 		if !n.keepsOwnerAlive() {
 			continue
 		}
-		said := ownerTags(n)
+		said := ownerTagsOf(n).owners
 		for _, tag := range said {
-			o := s.owners[s.keyOf(n, tag)]
+			o := s.owners[s.keyOf(n.Account, tag)]
 			if o == nil {
 				continue
 			}

@@ -138,6 +138,7 @@ func addEdge(e *Edge) {
 	switch e.Relation {
 	case PartOf:
 		out, a.whole = int(a.wholes), cmp.Or(a.whole, b)
+		e.partOf = true
 		a.wholes++
 		b.parts++
 	case Manages:

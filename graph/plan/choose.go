@@ -243,10 +243,10 @@ func (p *planner) close() {
 // leaveAbandoned removes from the plan the members that a failed stack will abandon, unless the operator named them.
 func (p *planner) leaveAbandoned() {
 	for _, n := range p.members {
-		if !p.GivesUp(n) {
-			continue
-		}
 		for member := range n.PartsAndMembers() {
+			if !p.GivesUp(n) {
+				break
+			}
 			if !n.WouldAbandon(member) || p.req.Named && p.role[member.Index] == chosen {
 				continue
 			}

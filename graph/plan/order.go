@@ -99,7 +99,7 @@ func (s *schedule) place(n *graph.Node, depth int) *task {
 			}
 		}
 	}
-	shared := n.Fixed && len(wholes) > 1
+	shared := len(wholes) > 1 && n.Fixed
 	if carrier != nil && depth > 0 && !shared && !s.promoted[n] {
 		t := s.place(carrier, depth-1)
 		if s.taskOf[n.Index] != nil {
@@ -184,7 +184,7 @@ func (s *schedule) usersFirst() []need {
 			continue
 		}
 		for n := range t.all() {
-			for _, e := range slices.Concat(n.In, n.NamedIn) {
+			for e := range n.AllIn() {
 				// Nobody knows which of its references a generic resource needs for its own delete, so it goes before them all.
 				uses := e.Relation == graph.Uses && !e.Loose && !e.Weak || e.A.Generic()
 				if !uses || s.Stays(e.A) {

@@ -140,7 +140,7 @@ func (s *schedule) weighSurvivors(n *graph.Node, p *promise) {
 		if inner != n && recovery.RestoredWith(inner) == nil {
 			continue // this part has its own promise
 		}
-		for _, e := range slices.Concat(inner.In, inner.NamedIn) {
+		for e := range inner.AllIn() {
 			// A restore asks for the old name and IP address, so links by those still work.
 			byOldID := !recovery.KeepsID(inner) && (e.Reverse || e.To.ID != inner.Name && e.To.ID != inner.Facts["address"])
 			if recovery.PointsAt(e) && !e.Undeclared && s.Stays(e.A) && !e.Mended && (e.ByIdentity || byOldID) {

@@ -202,6 +202,9 @@ func Contact(tags map[string]string) string {
 
 // ContactName normalises a team or person: "Data Eng" and "data_eng@example.com" are both "data-eng".
 func ContactName(value string) string {
+	if isSqueezed(value) {
+		return value
+	}
 	name := strings.TrimPrefix(strings.TrimSpace(value), "@")
 	if strings.HasPrefix(name, "arn:") || strings.HasPrefix(name, "AssumedRole:") || strings.HasPrefix(name, "IAMUser:") {
 		name = name[strings.LastIndexAny(name, ":/")+1:]
@@ -216,10 +219,23 @@ func ContactName(value string) string {
 
 // Squeeze keeps only the letters and digits of a name, in lower case, so that its spellings compare equal.
 func Squeeze(name string) string {
+	if isSqueezed(name) {
+		return name
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
 	}, name)
+}
+
+// isSqueezed is the quick test for a name of only lower-case ASCII letters and digits.
+func isSqueezed(name string) bool {
+	for _, c := range []byte(name) {
+		if (c < 'a' || c > 'z') && (c < '0' || c > '9') {
+			return false
+		}
+	}
+	return true
 }
