@@ -5,25 +5,45 @@ import "iter"
 // Finder finds known names in text as whole words, in time linear in the text.
 type Finder struct {
 	inWord func(byte) bool
-	// known maps each name to true, and each prefix that ends before a separator to false, so that a search can stop early.
-	known map[string]bool
+	// known maps each name to its number. It also has each prefix that ends before a separator, so that a search can stop early.
+	known map[string]int32
 }
+
+// onlyPrefix is the number of a prefix that is no name itself.
+const onlyPrefix = -1
 
 // NewFinder returns an empty Finder. inWord reports whether a character is part of a word.
-func NewFinder(inWord func(byte) bool) Finder { return Finder{inWord, map[string]bool{}} }
+func NewFinder(inWord func(byte) bool) Finder { return NewFinderFor(0, inWord) }
 
-func (f Finder) Add(name string) {
-	for i := 1; i < len(name); i++ {
-		if !f.inWord(name[i]) && !f.known[name[:i]] {
-			f.known[name[:i]] = false
-		}
-	}
-	f.known[name] = true
+// NewFinderFor is NewFinder with room for so many names.
+func NewFinderFor(names int, inWord func(byte) bool) Finder {
+	return Finder{inWord, make(map[string]int32, names)}
 }
 
-// At yields the known names that start at an offset of the text, the shortest first.
-func (f Finder) At(text string, start int) iter.Seq[string] {
-	return func(yield func(string) bool) {
+func (f Finder) Add(name string) { f.Number(name, 0) }
+
+// Number adds a name under a number of the caller's, unless the name has one already. It returns the name's number.
+func (f Finder) Number(name string, number int) int {
+	had, known := f.known[name]
+	if known && had != onlyPrefix {
+		return int(had)
+	}
+	f.known[name] = int32(number)
+	// Once a prefix is known, so are all the shorter ones.
+	for i := len(name) - 1; i > 0 && !known; i-- {
+		if f.inWord(name[i]) {
+			continue
+		}
+		if _, known = f.known[name[:i]]; !known {
+			f.known[name[:i]] = onlyPrefix
+		}
+	}
+	return number
+}
+
+// At yields the known names that start at an offset of the text, the shortest first, with their numbers.
+func (f Finder) At(text string, start int) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
 		if start > 0 && f.inWord(text[start-1]) {
 			return
 		}
@@ -31,8 +51,8 @@ func (f Finder) At(text string, start int) iter.Seq[string] {
 			if end < len(text) && f.inWord(text[end]) {
 				continue
 			}
-			isName, leadsOn := f.known[text[start:end]]
-			if !leadsOn || isName && !yield(text[start:end]) {
+			number, leadsOn := f.known[text[start:end]]
+			if !leadsOn || number != onlyPrefix && !yield(text[start:end], int(number)) {
 				return
 			}
 		}

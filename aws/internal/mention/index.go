@@ -12,8 +12,8 @@ import (
 
 // index finds resources by what text may call them.
 type index struct {
-	names  map[string][]target
-	finder names.Finder
+	finder    names.Finder
+	namesakes [][]target // by the finder's number for their name
 	// ids holds the resources that have an EC2-style id, by its hexadecimal end. Those are found even within a word or an escape.
 	ids map[string][]*graph.Resource
 }
@@ -35,8 +35,12 @@ const (
 	anywhere              // an ARN, an id, a public address or one of AWS's host names
 )
 
-func indexOf(resources []*graph.Resource) index {
-	known := index{map[string][]target{}, names.NewFinder(inWord), map[string][]*graph.Resource{}}
+// namesEach is about how many names a resource has.
+const namesEach = 3
+
+func indexOf(resources []*graph.Resource) *index {
+	known := &index{finder: names.NewFinderFor(namesEach*len(resources), inWord), namesakes: make([][]target, 0, namesEach*len(resources)),
+		ids: make(map[string][]*graph.Resource, len(resources)/2)}
 	for _, r := range resources {
 		k := kind.Named(r.Kind)
 		if r.Kind == graph.Unsupported {
@@ -46,7 +50,8 @@ func indexOf(resources []*graph.Resource) index {
 			continue
 		}
 		known.add(r.ARN, target{r, anywhere, true})
-		if k.Declared().Known.IDs != "" && names.KindOf(r.ID) == r.Kind {
+		hasID := k.Declared().Known.IDs != "" && names.KindOf(r.ID) == r.Kind
+		if hasID {
 			known.add(r.ID, target{r, anywhere, true})
 			end := r.ID[strings.LastIndexByte(r.ID, '-')+1:]
 			known.ids[end] = append(known.ids[end], r)
@@ -56,7 +61,7 @@ func indexOf(resources []*graph.Resource) index {
 		}
 		for _, name := range append([]string{r.ID, r.Name}, r.Aliases...) {
 			// A name with a space was made up by its kind, and AWS takes no Name tag for a name.
-			if !strings.Contains(name, " ") && (name == r.ID || name != r.Tags["Name"]) {
+			if name != "" && !strings.Contains(name, " ") && (name == r.ID && !hasID || name != r.ID && name != r.Tags["Name"]) {
 				known.add(name, target{r, reachOf(name), false})
 			}
 		}
@@ -65,7 +70,7 @@ func indexOf(resources []*graph.Resource) index {
 }
 
 // addOfNoKind leaves out the resource's name, which is often that of the role or the bucket that it was made with.
-func (known index) addOfNoKind(r *graph.Resource) {
+func (known *index) addOfNoKind(r *graph.Resource) {
 	if names.KindOf(r.ARN) != "" {
 		return // only the tagging API shows it, and a link to it would have the wrong kind
 	}
@@ -75,13 +80,17 @@ func (known index) addOfNoKind(r *graph.Resource) {
 	}
 }
 
-func (known index) add(name string, to target) {
-	others := known.names[name]
-	if name == "" || len(others) > 0 && others[len(others)-1].Resource == to.Resource {
+func (known *index) add(name string, to target) {
+	if name == "" {
 		return
 	}
-	known.names[name] = append(others, to)
-	known.finder.Add(name)
+	number := known.finder.Number(name, len(known.namesakes))
+	if number == len(known.namesakes) {
+		known.namesakes = append(known.namesakes, nil)
+	}
+	if others := known.namesakes[number]; len(others) == 0 || others[len(others)-1].Resource != to.Resource {
+		known.namesakes[number] = append(others, to)
+	}
 }
 
 var (
@@ -112,21 +121,30 @@ func reachOf(name string) reach {
 // inWord reports whether a character continues a name. A name that is only a part of a longer word is not mentioned.
 func inWord(c byte) bool { return names.Alphanumeric(c) || c == '-' || c == '_' || c >= 0x80 }
 
-// eachName visits each known name in a text, with its offset. It makes one pass. At each place it takes the longest name,
-// and the longest usual one.
-func (known index) eachName(text string, visit func(name string, at int)) {
+// hit is a known name in a text.
+type hit struct {
+	name      string
+	at        int      // its offset
+	namesakes []target // what has the name
+}
+
+// eachName visits each known name in a text. It makes one pass. At each place it takes the longest name, and the longest usual one.
+func (known *index) eachName(text string, visit func(hit)) {
 	inARN := false // a plain name inside another resource's ARN means that resource
 	for i := 0; i < len(text); i++ {
-		if strings.IndexByte(" \t\r\n\"',;\\", text[i]) >= 0 {
+		switch text[i] {
+		case ' ', '\t', '\r', '\n', '"', '\'', ',', ';', '\\':
 			inARN = false
 			continue
 		}
-		start := i
-		if i > 0 && text[i-1] == '\\' && strings.IndexByte("nrt", text[i]) >= 0 {
-			known.namesAt(text[i+1:], 0, func(name string, _ int) { visit(name, start+1) }) // JSON's line break is no letter
+		if i > 0 && inWord(text[i-1]) {
+			continue
+		}
+		if start := i + 1; i > 0 && text[i-1] == '\\' && strings.IndexByte("nrt", text[i]) >= 0 { // JSON's line break is no letter
+			known.namesAt(text[start:], 0, func(h hit) { visit(hit{h.name, start, h.namesakes}) })
 		}
 		startsARN := strings.HasPrefix(text[i:], "arn:")
-		if i > 0 && inWord(text[i-1]) || inARN && !startsARN {
+		if inARN && !startsARN {
 			continue
 		}
 		inARN = startsARN
@@ -135,37 +153,39 @@ func (known index) eachName(text string, visit func(name string, at int)) {
 }
 
 // namesAt visits the names that start at an offset, and returns the length of the longest.
-func (known index) namesAt(text string, at int, visit func(name string, at int)) int {
-	var longest, usual string
-	for name := range known.finder.At(text, at) {
+func (known *index) namesAt(text string, at int, visit func(hit)) int {
+	var longest, usual hit
+	for name, number := range known.finder.At(text, at) {
 		if strings.HasPrefix(text[at+len(name):], "*") { // before a star it is only the start of a pattern
 			continue
 		}
-		longest = name
-		if slices.ContainsFunc(known.names[name], func(to target) bool { return to.usual }) {
-			usual = name
+		longest = hit{name, at, known.namesakes[number]}
+		if slices.ContainsFunc(longest.namesakes, func(to target) bool { return to.usual }) {
+			usual = longest
 		}
 	}
-	if usual != "" && usual != longest {
-		visit(usual, at)
+	if usual.name != "" && usual.name != longest.name {
+		visit(usual)
 	}
-	if longest != "" {
-		visit(longest, at)
+	if longest.name != "" {
+		visit(longest)
 	}
-	return len(longest)
+	return len(longest.name)
 }
 
 // The hexadecimal end of an EC2-style id has one of two lengths.
 const shortID, longID = 8, 17
 
+func isHex(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F' }
+
 // eachID visits each resource whose EC2-style id is anywhere in a text, in any case: "backup-of-vol-0A1B…", "%22sg-0a1b…%22".
-func (known index) eachID(text string, visit func(*graph.Resource)) {
+func (known *index) eachID(text string, visit func(*graph.Resource)) {
 	for i := range len(text) {
 		if text[i] != '-' {
 			continue
 		}
 		end := i + 1
-		for end < len(text) && end-i <= longID && strings.IndexByte("0123456789abcdefABCDEF", text[end]) >= 0 {
+		for end < len(text) && end-i <= longID && isHex(text[end]) {
 			end++
 		}
 		if length := end - i - 1; length != shortID && length != longID {

@@ -26,17 +26,18 @@ func (s *Search) find(text kind.Text, from *graph.Resource, visit func(to *graph
 	}
 	read := reading{Text: text}
 	settled := map[string]bool{} // the names whose meaning does not depend on where they stand
-	s.eachName(text.Value, func(name string, at int) {
-		if settled[name] {
+	s.eachName(text.Value, func(h hit) {
+		// Most hits are the resource's own id.
+		if len(h.namesakes) == 1 && h.namesakes[0].Resource == from || settled[h.name] {
 			return
 		}
-		settled[name] = distinctive(name)
-		if text.Undeclared && s.explained(name, from) {
-			settled[name] = true
+		settled[h.name] = distinctive(h.name)
+		if text.Undeclared && s.explained(h, from) {
+			settled[h.name] = true
 			return
 		}
-		for _, to := range s.names[name] {
-			if to.Key != from.Key && s.means(&read, name, at, from, to) {
+		for _, to := range h.namesakes {
+			if to.Key != from.Key && s.means(&read, h.name, h.at, from, to) {
 				visit(to.Resource, to.usual)
 			}
 		}
@@ -45,8 +46,8 @@ func (s *Search) find(text kind.Text, from *graph.Resource, visit func(to *graph
 
 // explained reports whether a plain name is from's own, or that of something to which it has a declared link.
 // It then means no namesake: an instance that lists its group "web" does not name the role "web".
-func (s *Search) explained(name string, from *graph.Resource) bool {
-	namesakes := s.names[name]
+func (s *Search) explained(h hit, from *graph.Resource) bool {
+	name, namesakes := h.name, h.namesakes
 	return namesakes[0].reach == inRegion && (name == from.Name || s.linksToName(from, name) ||
 		slices.ContainsFunc(namesakes[:min(len(namesakes), fewNamesakes)], func(to target) bool { return s.related(from, to.Resource) }))
 }

@@ -3,7 +3,6 @@
 package mention
 
 import (
-	"maps"
 	"slices"
 
 	"unsnarl/aws/internal/kind"
@@ -30,21 +29,24 @@ func Link(resources []*graph.Resource, listings []*kind.Listing) {
 
 // Search finds some resources in text. It is not safe for concurrent use.
 type Search struct {
-	index
+	*index
 	patterns
 	neighbours
+
+	texts []kind.Text // LinksOf reuses its room
 }
 
 // NewSearch prepares a search for the targets. The declared links among all show which hits are no news.
 func NewSearch(targets, all []*graph.Resource) *Search {
-	return &Search{indexOf(targets), patternsOf(targets), neighbours{all: all}}
+	return &Search{index: indexOf(targets), patterns: patternsOf(targets), neighbours: neighbours{all: all}}
 }
 
 // LinksOf returns a link to each target that a resource's tags or some of its texts name, unless it has that link already.
 func (s *Search) LinksOf(from *graph.Resource, texts []kind.Text) []graph.Link {
 	var links []graph.Link
 	best := map[*graph.Resource]int{} // each target's place in links, or -1 if it needs no weak link
-	for _, text := range slices.Concat(texts, tagTexts(from)) {
+	s.texts = withTagTexts(append(s.texts[:0], texts...), from)
+	for _, text := range s.texts {
 		s.find(text, from, func(to *graph.Resource, usual bool) {
 			link := linkTo(to, text, usual)
 			i, known := best[to]
@@ -62,6 +64,9 @@ func (s *Search) LinksOf(from *graph.Resource, texts []kind.Text) []graph.Link {
 			}
 		})
 	}
+	for i := range links {
+		links[i].Why = "{a} names {b} in " + links[i].Field
+	}
 	return slices.DeleteFunc(links, func(link graph.Link) bool { return slices.Contains(from.Links, link) })
 }
 
@@ -75,19 +80,24 @@ func strength(link graph.Link) int {
 	return 2
 }
 
-// linkTo makes the link for a hit. usual is false if the text has a name that configurations do not usually call the target by.
+// linkTo makes the link for a hit, but for its Why, since most are dropped.
+// usual is false if the text has a name that configurations do not usually call the target by.
 func linkTo(to *graph.Resource, text kind.Text, usual bool) graph.Link {
 	undeclared := (text.Undeclared || !usual) && !slices.Contains(text.Uses, to.Kind)
 	return graph.Link{Relation: graph.Uses, Mention: true, Weak: text.Policy || undeclared, Undeclared: undeclared, Field: text.Field,
-		Why: "{a} names {b} in " + text.Field, To: kind.RefTo(to)}
+		To: kind.RefTo(to)}
 }
 
-func tagTexts(r *graph.Resource) []kind.Text {
-	var texts []kind.Text
-	for _, key := range slices.Sorted(maps.Keys(r.Tags)) {
-		if tags.IsProvenance(key) {
-			continue
+// withTagTexts appends the keys and values of a resource's tags to some texts.
+func withTagTexts(texts []kind.Text, r *graph.Resource) []kind.Text {
+	keys := make([]string, 0, 16) // a fixed size needs no allocation
+	for key := range r.Tags {
+		if !tags.IsProvenance(key) {
+			keys = append(keys, key)
 		}
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
 		text := kind.Text{Field: "its tag " + key, Value: r.Tags[key], Undeclared: true, Plain: kind.InTag}
 		if key == tags.Name {
 			text.Plain = kind.Never

@@ -156,9 +156,9 @@ func FuzzSearch(f *testing.F) {
 	f.Add(`arn:aws:s3:::reports/x, shop-assets.old\nsg-0123`)
 	search := sample()
 	f.Fuzz(func(t *testing.T, text string) {
-		search.eachName(text, func(name string, at int) {
-			if !strings.HasPrefix(text[at:], name) || search.names[name] == nil {
-				t.Errorf("found %q at %d of %q", name, at, text)
+		search.eachName(text, func(h hit) {
+			if !strings.HasPrefix(text[h.at:], h.name) || len(h.namesakes) == 0 {
+				t.Errorf("found %q at %d of %q", h.name, h.at, text)
 			}
 		})
 		links := search.LinksOf(resource("lambda-function", "f", ""), []kind.Text{{Value: text + groupID + " shop-jobs"}})
@@ -179,5 +179,25 @@ func BenchmarkSearch(b *testing.B) {
 				search.LinksOf(from, []kind.Text{text})
 			}
 		})
+	}
+}
+
+func TestAPatternFindsItsFewAmongMany(t *testing.T) {
+	var queues []*graph.Resource
+	for i := range 3 * fewCandidates {
+		name := fmt.Sprintf("q%d-jobs", i)
+		queues = append(queues, resource("sqs-queue", name, "arn:aws:sqs:here:1:"+name))
+	}
+	search := sample(queues...)
+	for pattern, want := range map[string]string{
+		"*:*:q17-*":      "?q17-jobs",
+		"here:1:q?17-j*": "?q117-jobs ?q217-jobs ?q317-jobs ?q417-jobs ?q517-jobs",
+		"*:*:q*-jobs":    "", // too many
+		"*:*:*jobsarn*":  "", // the end of one ARN and the start of the next
+	} {
+		policy := kind.Text{Value: `"arn:aws:sqs:` + pattern + `"`, Policy: true}
+		if got := found(search.LinksOf(resource("iam-role", "r", ""), []kind.Text{policy})); got != want {
+			t.Errorf("%s finds %q, and not %q", pattern, got, want)
+		}
 	}
 }

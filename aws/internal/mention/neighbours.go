@@ -17,7 +17,7 @@ type neighbours struct {
 	declared map[*graph.Resource]map[string]bool
 }
 
-func (n *neighbours) index() {
+func (n *neighbours) indexJoiners() {
 	if n.joiners != nil {
 		return
 	}
@@ -69,7 +69,7 @@ func (n *neighbours) indexNetworks() {
 // related reports whether a declared link joins two resources, directly or through an attachment or a part.
 // A route table lists its subnets, for instance, and that tells nothing that its associations do not.
 func (n *neighbours) related(a, b *graph.Resource) bool {
-	n.index()
+	n.indexJoiners()
 	if n.linksTo(a, b) || n.linksTo(b, a) {
 		return true
 	}
@@ -112,7 +112,7 @@ func (n *neighbours) linksTo(a, b *graph.Resource) bool {
 	if len(a.Links) <= fewLinks {
 		return slices.ContainsFunc(a.Links, isB)
 	}
-	if n.index(); n.declared[a] == nil {
+	if n.indexJoiners(); n.declared[a] == nil {
 		n.declared[a] = map[string]bool{}
 		for _, link := range a.Links {
 			n.declared[a][link.To.Kind+" "+link.To.ID] = !link.Undeclared

@@ -18,16 +18,19 @@ const (
 // patterns finds the buckets, tables, queues, topics and secrets that a policy names with a wildcard, as in
 // arn:aws:dynamodb:*:*:table/orders-*. Programs find those by a name in their code, so a policy is often the only trace of their use.
 type patterns struct {
-	byService map[string][]*graph.Resource
+	byService map[string]*arnIndex
 	matches   map[string][]*graph.Resource // by pattern
 }
 
 func patternsOf(resources []*graph.Resource) patterns {
-	p := patterns{map[string][]*graph.Resource{}, map[string][]*graph.Resource{}}
+	p := patterns{map[string]*arnIndex{}, map[string][]*graph.Resource{}}
 	for _, r := range resources {
 		if k := kind.Named(r.Kind); k != nil && k.Info().NamedInText {
 			arn, _ := names.ParseARN(r.ARN)
-			p.byService[arn.Service] = append(p.byService[arn.Service], r)
+			if p.byService[arn.Service] == nil {
+				p.byService[arn.Service] = &arnIndex{}
+			}
+			p.byService[arn.Service].add(r)
 		}
 	}
 	return p
@@ -61,7 +64,7 @@ func (p patterns) eachMatch(policy, account string, visit func(*graph.Resource))
 func (p patterns) match(pattern string) []*graph.Resource {
 	const service, resource = 2, 5
 	fields := strings.SplitN(pattern, ":", resource+1)
-	if len(fields) <= resource || len(p.byService[fields[service]]) == 0 {
+	if len(fields) <= resource || p.byService[fields[service]] == nil {
 		return nil
 	}
 	// Drop what is inside the resource: a bucket's objects, a table's indexes. A secret's name may have slashes.
@@ -76,12 +79,16 @@ func (p patterns) match(pattern string) []*graph.Resource {
 	if len(name)-strings.Count(name, "*")-strings.Count(name, "?") < leastLetters || !strings.ContainsAny(pattern, "*?") {
 		return nil
 	}
+	candidates := p.byService[fields[service]].candidates(pattern)
+	if len(candidates) == 0 {
+		return nil
+	}
 	whole, err := regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(pattern)) + "$")
 	if err != nil { // it is not UTF-8, and so is no ARN
 		return nil
 	}
 	var found []*graph.Resource
-	for _, r := range p.byService[fields[service]] {
+	for _, r := range candidates {
 		if whole.MatchString(r.ARN) {
 			if found = append(found, r); len(found) > mostMatches {
 				return nil
