@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
@@ -18,16 +17,16 @@ func spareMemory() {
 	}
 	debug.SetGCPercent(40)
 	debug.SetMemoryLimit(heapBudget)
-	go liftBudgetOnceOutgrown()
+	go raiseBudgetOnceOutgrown()
 }
 
-// liftBudgetOnceOutgrown keeps the collector from running without pause on an account that cannot fit.
-func liftBudgetOnceOutgrown() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for range time.Tick(time.Second / 4) {
-		if metrics.Read(live); live[0].Value.Uint64() > heapBudget*9/10 {
-			debug.SetMemoryLimit(math.MaxInt64)
-			return
+// raiseBudgetOnceOutgrown keeps the collector from running without pause on an account that cannot fit. It leaves a quarter to spare.
+func raiseBudgetOnceOutgrown() {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	for range time.Tick(time.Second / 10) {
+		metrics.Read(sample)
+		if live := int64(sample[0].Value.Uint64()); live > heapBudget*9/10 {
+			debug.SetMemoryLimit(live + live/4)
 		}
 	}
 }

@@ -34,7 +34,7 @@ func (a *app) open(ctx context.Context, q *request) (backend, error) {
 		if f.demo || f.org || len(f.profiles)+len(f.regions) > 0 {
 			return nil, usagef("--from reads a snapshot, so it cannot go with --demo, --org, --profile or --region")
 		}
-		inv, err := readFile(a, "--from", f.from, readSnapshot)
+		inv, err := readFile(a, "--from", f.from, a.readFrom)
 		for i := range inv.Accounts {
 			inv.Accounts[i].ReadOnly = errSnapshot.Error()
 		}

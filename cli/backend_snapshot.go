@@ -19,6 +19,14 @@ func readSnapshot(r io.Reader) (graph.Inventory, error) {
 	return store.ReadSnapshot(r, aws.ModelKinds())
 }
 
+// readFrom reads the snapshot of --from.
+func (a *app) readFrom(r io.Reader) (graph.Inventory, error) {
+	if a.skims {
+		return store.SkimSnapshot(r, aws.ModelKinds())
+	}
+	return readSnapshot(r)
+}
+
 var errSnapshot = usagef("this is a snapshot, not a live account")
 
 func (s snapshot) Scan(context.Context, func(graph.ScanProgress)) (graph.Inventory, error) {

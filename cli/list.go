@@ -39,6 +39,7 @@ func (a *app) list(cmd *cobra.Command, refs []string) error {
 	if err := a.prepareByContact(cmd); err != nil {
 		return err
 	}
+	a.skims = true
 	q, b, g, err := a.load(cmd, refs)
 	if err != nil {
 		return err

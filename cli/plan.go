@@ -43,6 +43,7 @@ func (a *app) plan(cmd *cobra.Command, refs []string) error {
 	if q.selectsNothing() {
 		return errNoSelection
 	}
+	a.skims = a.flags.output != "sh" // a script spells out each call
 	b, err := a.open(cmd.Context(), q)
 	if err != nil {
 		return err

@@ -57,6 +57,7 @@ type app struct {
 	usedStdin   bool
 	incomplete  bool // a row of --ids could not be looked for
 	saidSkipped bool // the states of other accounts have been named
+	skims       bool // the command shows none of AWS's descriptions, so those in a snapshot are not kept
 	closers     []io.Closer
 }
 

@@ -67,7 +67,9 @@ func commaBefore(index int) string {
 	return ","
 }
 
-func encode[T any](value T, indent string) ([]byte, error) { return newEncoder("", indent).encode(value) }
+func encode[T any](value T, indent string) ([]byte, error) {
+	return newEncoder("", indent).encode(value)
+}
 
 // encoder makes JSON that is safe to print. It reuses its buffer, so each result is good only until the next.
 type encoder struct {

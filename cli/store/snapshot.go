@@ -35,11 +35,20 @@ func WriteSnapshot(w io.Writer, inv graph.Inventory) error {
 
 // ReadSnapshot reads a saved scan, given the kinds of this release.
 func ReadSnapshot(r io.Reader, kinds []graph.Kind) (graph.Inventory, error) {
+	return readSnapshot(r, kinds, true)
+}
+
+// SkimSnapshot is ReadSnapshot without AWS's descriptions (Resource.Raw), which take up to a quarter of the memory.
+func SkimSnapshot(r io.Reader, kinds []graph.Kind) (graph.Inventory, error) {
+	return readSnapshot(r, kinds, false)
+}
+
+func readSnapshot(r io.Reader, kinds []graph.Kind, described bool) (graph.Inventory, error) {
 	text, err := clue.StreamText(r, snapshotLimit)
 	if err != nil {
 		return graph.Inventory{}, err
 	}
-	parts, err := splitSnapshot(text)
+	parts, err := splitSnapshot(text, described)
 	if err != nil {
 		return graph.Inventory{}, err
 	}

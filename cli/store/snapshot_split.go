@@ -18,14 +18,15 @@ type snapshotParts struct {
 	// damage is the first value of the wrong type. It is reported after the header is checked, since a later release may have written it.
 	damage error
 
-	decoder *json.Decoder
-	phrases phrasebook
+	decoder   *json.Decoder
+	phrases   phrasebook
+	described bool // keep Resource.Raw
 }
 
 var errNoSnapshot = errors.New("the file is no " + snapshotFormat)
 
-func splitSnapshot(text io.Reader) (*snapshotParts, error) {
-	s := &snapshotParts{decoder: json.NewDecoder(text), phrases: phrasebook{}}
+func splitSnapshot(text io.Reader, described bool) (*snapshotParts, error) {
+	s := &snapshotParts{decoder: json.NewDecoder(text), phrases: phrasebook{}, described: described}
 	err := s.readDocument()
 	var syntax *json.SyntaxError
 	switch {
@@ -87,11 +88,13 @@ func (s *snapshotParts) readResources() error {
 	for s.decoder.More() {
 		var r *graph.Resource
 		err := s.decoder.Decode(&r)
-		if r != nil {
-			s.phrases.shrink(r)
-		} else if err != nil {
+		switch {
+		case r == nil && err != nil:
 			return err // the entry could not even be read
+		case r != nil && !s.described:
+			r.Raw = nil
 		}
+		s.phrases.shrink(r)
 		s.resources, s.damage = append(s.resources, r), cmp.Or(s.damage, err)
 	}
 	_, err = s.decoder.Token()
@@ -116,6 +119,9 @@ func (book phrasebook) share(phrases ...*string) {
 
 // shrink makes a decoded resource share its repeated strings, and gives back the spare room in its links.
 func (book phrasebook) shrink(r *graph.Resource) {
+	if r == nil {
+		return
+	}
 	book.share(&r.Account, &r.Region, &r.Kind, &r.VPC, &r.Pool, &r.Data, &r.ForGood, &r.Caveat)
 	if cap(r.Links) > len(r.Links) {
 		r.Links = slices.Clone(r.Links)
