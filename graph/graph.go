@@ -139,8 +139,11 @@ func Build(inv Inventory, settings Settings) *Graph {
 	return g
 }
 
-// Update builds the graph again with some resources replaced and others removed.
+// Update builds the graph again with some resources replaced and others removed. With no change, it returns g itself.
 func (g *Graph) Update(fresh []*Resource, gone []Key) *Graph {
+	if len(fresh)+len(gone) == 0 {
+		return g
+	}
 	settings := g.Settings
 	settings.Departed = slices.Clip(settings.Departed)
 	for _, key := range gone {

@@ -121,21 +121,14 @@ func (n *Node) WithContents() []*Node {
 
 // withContents is apart so that the compiler inlines WithContents, which then allocates nothing for most resources.
 func (n *Node) withContents() []*Node {
-	const few = 16 // up to this many, a linear search is quicker than a map
 	all := append(make([]*Node, 0, 1+n.parts+n.members), n)
-	var seen map[*Node]bool
+	var seen NodeSet
+	seen.Add(n)
 	for i := 0; i < len(all); i++ {
 		for inner := range all[i].PartsAndMembers() {
-			if seen[inner] || slices.Contains(all[:min(len(all), few)], inner) {
-				continue
+			if seen.Add(inner) {
+				all = append(all, inner)
 			}
-			if len(all) == few {
-				seen = map[*Node]bool{}
-			}
-			if len(all) >= few {
-				seen[inner] = true
-			}
-			all = append(all, inner)
 		}
 	}
 	return all

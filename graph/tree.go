@@ -83,10 +83,9 @@ func Subtree(roots ...*Node) []*Node {
 
 func walk(roots []*Node, follow func(Child) bool) []*Node {
 	var all []*Node
-	seen := make(map[*Node]bool, len(roots))
+	var seen NodeSet
 	visit := func(n *Node) {
-		if !seen[n] {
-			seen[n] = true
+		if seen.Add(n) {
 			all = append(all, n)
 		}
 	}
@@ -105,14 +104,13 @@ func walk(roots []*Node, follow func(Child) bool) []*Node {
 
 // Tops picks the roots of a tree that shows all the members.
 func (g *Graph) Tops(members []*Node) []*Node {
-	beneath := make([]bool, len(g.Nodes))
+	beneath := &NodeSet{}
 	var stack []*Node
 	cover := func(n *Node) {
 		for stack = append(stack, n); len(stack) > 0; {
 			n, stack = stack[len(stack)-1], stack[:len(stack)-1]
 			for _, c := range n.Children {
-				if !beneath[c.Index] {
-					beneath[c.Index] = true
+				if beneath.Add(c.Node) {
 					stack = append(stack, c.Node)
 				}
 			}
@@ -123,21 +121,17 @@ func (g *Graph) Tops(members []*Node) []*Node {
 	}
 	var tops []*Node
 	for _, n := range members {
-		if !beneath[n.Index] || n.Info.Landmark {
+		if !beneath.Has(n) || n.Info.Landmark {
 			tops = append(tops, n)
 		}
 	}
 	// Members in a cycle are all beneath each other, so one of them must become a root.
-	clear(beneath)
-	for _, n := range tops {
-		beneath[n.Index] = true
-	}
+	beneath = NewNodeSet(tops)
 	for _, n := range tops {
 		cover(n)
 	}
 	for _, n := range members {
-		if !beneath[n.Index] {
-			beneath[n.Index] = true
+		if beneath.Add(n) {
 			tops = append(tops, n)
 			cover(n)
 		}

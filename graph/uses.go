@@ -1,9 +1,6 @@
 package graph
 
-import (
-	"cmp"
-	"slices"
-)
+import "cmp"
 
 // Needs returns the links to all that the resource or its contents use or block, one for each resource. It is the reverse of Users
 // and Blockers.
@@ -53,9 +50,10 @@ func (e *Edge) Target() *Node {
 // Attached returns the resources that are billed separately, but belong with this one: an instance's volumes, an image's snapshots.
 func (n *Node) Attached() []*Node {
 	var found []*Node
+	var seen NodeSet
 	for _, inner := range n.WithContents() {
 		for _, e := range inner.Out {
-			if e.Attaches && !e.B.Inside(n) && !slices.Contains(found, e.B) {
+			if e.Attaches && !e.B.Inside(n) && seen.Add(e.B) {
 				found = append(found, e.B)
 			}
 		}
@@ -65,10 +63,11 @@ func (n *Node) Attached() []*Node {
 
 // WithBelongings returns some resources with their parts, their members and what is attached to those, each once.
 func WithBelongings(nodes []*Node) []*Node {
-	all, seen := make([]*Node, 0, len(nodes)), make(map[*Node]bool, len(nodes))
+	all := make([]*Node, 0, len(nodes))
+	var seen NodeSet
 	add := func(n *Node) {
-		if !seen[n] {
-			seen[n], all = true, append(all, n)
+		if seen.Add(n) {
+			all = append(all, n)
 		}
 	}
 	for _, n := range nodes {

@@ -101,8 +101,8 @@ func (c *catalog) toMeasure() (now []*graph.Resource, left int) {
 	if !c.partial {
 		dearest = c.dearest(c.NodesThat(func(n *graph.Node) bool { return n.Info.Measured }), alwaysMeasured)
 	}
-	isDear := setOf(dearest)
-	now = c.readings.unread(c.NodesThat(func(n *graph.Node) bool { return n.Orphan != "" || n.Due || n.NotDue() != "" || isDear[n] }))
+	isDear := graph.NewNodeSet(dearest)
+	now = c.readings.unread(c.NodesThat(func(n *graph.Node) bool { return n.Orphan != "" || n.Due || n.NotDue() != "" || isDear.Has(n) }))
 	return now, len(all) - len(now)
 }
 

@@ -36,8 +36,8 @@ func (t *tree) passing() []*graph.Node {
 
 // withCostlyParts gives a row to each part that costs money, so that a list adds up to the total on the screen.
 func withCostlyParts(nodes []*graph.Node) []*graph.Node {
-	chosen := setOf(nodes)
-	return slices.DeleteFunc(withParts(nodes), func(n *graph.Node) bool { return !chosen[n] && report.PriceOf(n).Free() })
+	chosen := graph.NewNodeSet(nodes)
+	return slices.DeleteFunc(withParts(nodes), func(n *graph.Node) bool { return !chosen.Has(n) && report.PriceOf(n).Free() })
 }
 
 func (m *model) export() {

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -78,10 +77,9 @@ func (c *catalog) thingsFirst(members []*graph.Node) []branch {
 			managed = append(managed, n.WithContents()[1:]...)
 		}
 	}
-	shown := setOf(managed)
-	things = slices.DeleteFunc(things, func(n *graph.Node) bool { return shown[n] })
-	maps.Copy(shown, setOf(withParts(things)))
-	plumbing := slices.DeleteFunc(slices.Clone(members), func(n *graph.Node) bool { return shown[n] })
+	things = slices.DeleteFunc(things, graph.NewNodeSet(managed).Has)
+	shown := graph.NewNodeSet(append(managed, withParts(things)...))
+	plumbing := slices.DeleteFunc(slices.Clone(members), shown.Has)
 	if len(things) == 0 {
 		return c.topsOf(members)
 	}
@@ -101,21 +99,12 @@ func isPlumbing(n *graph.Node) bool {
 	return n.Fixed || kind.Attachment || kind.Plumbing || !matters
 }
 
-func setOf(nodes []*graph.Node) map[*graph.Node]bool {
-	set := make(map[*graph.Node]bool, len(nodes))
-	for _, n := range nodes {
-		set[n] = true
-	}
-	return set
-}
-
 // withParts returns the nodes and all their parts.
 func withParts(nodes []*graph.Node) []*graph.Node {
-	all, seen := slices.Clone(nodes), setOf(nodes)
+	all, seen := slices.Clone(nodes), graph.NewNodeSet(nodes)
 	for i := 0; i < len(all); i++ {
 		for _, child := range all[i].Children {
-			if child.Edge.Relation == graph.PartOf && !seen[child.Node] {
-				seen[child.Node] = true
+			if child.Edge.Relation == graph.PartOf && seen.Add(child.Node) {
 				all = append(all, child.Node)
 			}
 		}
@@ -133,8 +122,8 @@ func outermost(nodes []*graph.Node) []*graph.Node {
 			}
 		}
 	}
-	goesAlong := setOf(withParts(inner))
-	return slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return goesAlong[n] })
+	goesAlong := graph.NewNodeSet(withParts(inner))
+	return slices.DeleteFunc(slices.Clone(nodes), goesAlong.Has)
 }
 
 func (c *catalog) topsOf(members []*graph.Node) []branch {
