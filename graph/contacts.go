@@ -57,5 +57,7 @@ func (g *Graph) findContacts() {
 		inner.Contact, inner.contactVia = outer.Contact, outer
 		return true
 	})
-	g.guessContacts()
+	if slices.ContainsFunc(g.Nodes, func(n *Node) bool { return n.Contact == "" }) {
+		g.guessContacts()
+	}
 }

@@ -72,7 +72,12 @@ func NewestFirst(a, b *Node) int {
 	return cmp.Or(b.Family.Revision-a.Family.Revision, b.taken().Compare(a.taken()))
 }
 
-func (n *Node) taken() time.Time { return cmp.Or(n.Family.Taken, n.Created) }
+func (n *Node) taken() time.Time {
+	if n.Family.Taken.IsZero() {
+		return n.Created
+	}
+	return n.Family.Taken
+}
 
 // Newest reports, by Node.Index, which resources are among the newest count of their family.
 //

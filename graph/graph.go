@@ -59,6 +59,7 @@ type Node struct {
 	unwanted       bool // nothing that is kept, live or in use needs it, but for what names it directly
 	awaitsVetting  bool // see MayBeOrphan
 	notFinal       bool // Build has found that it is no final snapshot
+	noController   bool // Build has found that its tags name no Kubernetes object
 
 	In, Out []*Edge
 	NamedIn []*Edge // weak links to it, which are in neither In nor Out
@@ -121,7 +122,8 @@ func Build(inv Inventory, settings Settings) *Graph {
 		g.markGaps(n)
 		g.resolve(n, departed)
 		n.Kept, n.Contact, n.DeleteAfter = g.keeper.Why(n.Resource), tags.Contact(n.Tags), n.ParkedUntil()
-		n.notFinal = !n.FinalSnapshot()
+		object, _ := tags.Controller(n.Tags)
+		n.notFinal, n.noController = !n.FinalSnapshot(), object == ""
 		if n.Parked() {
 			parked = append(parked, n)
 		}
@@ -285,9 +287,12 @@ func ByIndex(a, b *Node) int { return a.Index - b.Index }
 // NodesOf returns the nodes for some keys, in key order. It skips duplicates, and keys that are not in the graph.
 func (g *Graph) NodesOf(keys []Key) []*Node {
 	found := make([]*Node, 0, len(keys))
+	next := 0 // a large selection comes in key order, so the node after the last is the likeliest
 	for _, key := range keys {
-		if n := g.Node(key); n != nil {
-			found = append(found, n)
+		if next < len(g.Nodes) && g.Nodes[next].Key == key {
+			found, next = append(found, g.Nodes[next]), next+1
+		} else if n := g.Node(key); n != nil {
+			found, next = append(found, n), n.Index+1
 		}
 	}
 	slices.SortFunc(found, ByIndex)

@@ -202,6 +202,9 @@ func (c Controller) Sentence() string {
 
 // Controller returns the Kubernetes object that would re-create the resource, or nil.
 func (n *Node) Controller() *Controller {
+	if n.noController {
+		return nil
+	}
 	i := slices.IndexFunc(n.Claims, func(c Claim) bool { return c.Owner.Sort == tags.Cluster && c.ShowsLife() })
 	if i < 0 {
 		return nil

@@ -135,6 +135,10 @@ func join(link *Link, a, b *Node) {
 func addEdge(e *Edge) {
 	a, b := e.A, e.B
 	out, in := len(a.Out), len(b.In)
+	// A subnet's users mostly declare the very same link. If they share one, a loop over them need not fetch thousands from memory.
+	if in > 0 && *b.In[in-1].Link == *e.Link {
+		e.Link = b.In[in-1].Link
+	}
 	switch e.Relation {
 	case PartOf:
 		out, a.whole = int(a.wholes), cmp.Or(a.whole, b)

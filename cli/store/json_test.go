@@ -33,7 +33,8 @@ func TestAStreamedDocumentIsTheSameAsAWholeOne(t *testing.T) {
 
 // Earlier releases hashed the whole document at once, and their plans must still open.
 func TestAChecksumIsThatOfTheDocumentWithSortedKeys(t *testing.T) {
-	for _, text := range []string{`{}`, `{"z": [ {"b": 1.50, "a": "<é>"}, [2, []], null ], "checksum": "x", "<": [], "a": {"y": 1e3, "x": null}}`} {
+	const untidy = `{"z": [ {"b": 1.50, "a": "<é>"}, [2, []], null ], "checksum": "x", "<": [], "a": {"y": 1e3, "x": null}}`
+	for _, text := range []string{`{}`, untidy} {
 		var document map[string]any
 		if err := json.Unmarshal([]byte(text), &document); err != nil {
 			t.Fatal(err)

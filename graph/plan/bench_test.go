@@ -107,3 +107,32 @@ func BenchmarkSharedByAFleet(b *testing.B) {
 		}
 	}
 }
+
+// revisions makes task definitions that share a role and their family's name, which is also that of their repository.
+// All but the newest are unused.
+func revisions(size int) graph.Inventory {
+	a := NewAccount()
+	a.Loose("iam-role", "role")
+	a.Add("vpc", "repository").Aliases = []string{"web"}
+	repository := graph.Link{Relation: graph.Uses, To: graph.Ref{Kind: "vpc", ID: "web"}}
+	for i := range size {
+		a.Loose("thing", fmt.Sprintf("web:%06d", i), Link(graph.Uses, "role"), repository).Aliases = []string{"web"}
+	}
+	a.Resources[len(a.Resources)-1].OrphanRule = nil
+	return a.Scan()
+}
+
+// BenchmarkRevisions builds and plans an account in which everything asks about the same few resources.
+func BenchmarkRevisions(b *testing.B) {
+	for _, size := range []int{2_000, 20_000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			inv := revisions(size)
+			for b.Loop() {
+				g := graph.Build(inv, graph.Settings{})
+				if p, _ := plan.Make(g, plan.Request{Chosen: graph.Keys(g.Nodes), Allow: graph.Consents}); p.Size() != len(g.Nodes) {
+					b.Fatalf("%d of %d planned", p.Size(), len(g.Nodes))
+				}
+			}
+		})
+	}
+}

@@ -94,6 +94,7 @@ func (p *planner) choose() error {
 	if p.req.SkipNew && !p.retags() {
 		roots = p.withoutNew(roots)
 	}
+	p.members = slices.Grow(p.members, len(roots))
 	for _, n := range roots {
 		if err := p.enterAccountOf(n); err != nil {
 			return err

@@ -89,7 +89,7 @@ func (s *schedule) place(n *graph.Node, depth int) *task {
 	if t := s.taskOf[n.Index]; t != nil {
 		return t
 	}
-	var wholes []*graph.Node
+	wholes := make([]*graph.Node, 0, 2) // a fixed size needs no allocation
 	var carrier *graph.Node
 	for up, e := range n.WholesAndManagers() {
 		if s.goes[up.Index] {
@@ -113,7 +113,7 @@ func (s *schedule) place(n *graph.Node, depth int) *task {
 	}
 	t := &task{Node: n, action: graph.Delete}
 	if n.Going || n.Fixed {
-		t.action, t.after = graph.Await, wholes
+		t.action, t.after = graph.Await, slices.Clone(wholes)
 	}
 	s.tasks, s.taskOf[n.Index] = append(s.tasks, t), t
 	return t

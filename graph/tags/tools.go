@@ -1,7 +1,6 @@
 package tags
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,18 +26,24 @@ var nobody = []string{"false", "no", "none", "na", "manual", "manually", "hand",
 // Tool says which tag shows that a tool manages or selects a resource, or returns "".
 // Such a tool may be about to use the resource, or would make it again under a new id.
 func Tool(tags map[string]string) string {
-	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		if tool := toolIn(key, tags[key]); tool != "" {
-			return "its tag " + text.Clean(key) + " says that " + tool + " manages or selects it"
+	var firstKey, firstTool string // so that the map's order does not change the result
+	for key, value := range tags {
+		if tool := toolIn(key, value); tool != "" && (firstTool == "" || key < firstKey) {
+			firstKey, firstTool = key, tool
 		}
 	}
-	return ""
+	if firstTool == "" {
+		return ""
+	}
+	return "its tag " + text.Clean(firstKey) + " says that " + firstTool + " manages or selects it"
 }
 
 func toolIn(key, value string) string {
+	if key == Name || strings.HasPrefix(key, "aws:") || strings.HasPrefix(key, "unsnarl:") || nameInValue[key] != "" {
+		return ""
+	}
 	plainKey, plainValue := Squeeze(key), Squeeze(value)
-	reserved := strings.HasPrefix(key, "aws:") || strings.HasPrefix(key, "unsnarl:")
-	if key == Name || reserved || nameInValue[key] != "" || slices.Contains(nobody, plainValue) {
+	if slices.Contains(nobody, plainValue) {
 		return ""
 	}
 	namesManager := slices.ContainsFunc(managerKeys, func(end string) bool { return strings.HasSuffix(plainKey, end) })

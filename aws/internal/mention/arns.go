@@ -8,7 +8,7 @@ import (
 	"unsnarl/graph"
 )
 
-// arnIndex finds resources by any part of their ARNs. Without it, each of thousands of patterns would be tried on each of thousands of ARNs.
+// arnIndex finds resources by any part of their ARNs. Without it, thousands of patterns would each be tried on thousands of ARNs.
 type arnIndex struct {
 	resources []*graph.Resource
 	text      []byte             // their ARNs, one after another

@@ -37,7 +37,7 @@ func (s *Search) find(text kind.Text, from *graph.Resource, visit func(to *graph
 			return
 		}
 		for _, to := range h.namesakes {
-			if to.Key != from.Key && s.means(&read, h.name, h.at, from, to) {
+			if s.means(&read, h.name, h.at, from, to) && to.Key != from.Key {
 				visit(to.Resource, to.usual)
 			}
 		}
