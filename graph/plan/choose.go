@@ -34,7 +34,7 @@ type planner struct {
 	accepted   map[*graph.Node]bool // the survivors that are known to use or manage a resource in the plan
 	swept      map[*graph.Node]leftover
 	strayUsers map[*graph.Node][]string // for each resource, a sentence for each stray that may use it
-	assumers   []*graph.Node            // the IAM roles in the plan
+	assumers   map[string][]*graph.Node // caches rolesFor
 	byID       map[graph.Key]bool
 	usedBy     map[*graph.Node][]*graph.Node // the users of each resource that --with-used added
 	newest     []bool                        // the resources that --spare-newest protects; nil without it
@@ -54,7 +54,7 @@ func newPlanner(g *graph.Graph, req Request) *planner {
 	return &planner{
 		Graph: g, req: req, byID: byID, role: make([]role, len(g.Nodes)), goes: make([]bool, len(g.Nodes)), owners: map[*graph.Owner]bool{},
 		survivals: graph.Survivals{}, accepted: map[*graph.Node]bool{}, swept: map[*graph.Node]leftover{}, strayUsers: map[*graph.Node][]string{},
-		usedBy: map[*graph.Node][]*graph.Node{}, plan: Empty("", allow, req.Gaps),
+		usedBy: map[*graph.Node][]*graph.Node{}, assumers: map[string][]*graph.Node{}, plan: Empty("", allow, req.Gaps),
 	}
 }
 
@@ -94,6 +94,7 @@ func (p *planner) choose() error {
 	if p.req.SkipNew && !p.retags() {
 		roots = p.withoutNew(roots)
 	}
+	p.members = slices.Grow(p.members, len(roots))
 	for _, n := range roots {
 		if err := p.enterAccountOf(n); err != nil {
 			return err
@@ -243,10 +244,10 @@ func (p *planner) close() {
 // leaveAbandoned removes from the plan the members that a failed stack will abandon, unless the operator named them.
 func (p *planner) leaveAbandoned() {
 	for _, n := range p.members {
-		if !p.GivesUp(n) {
-			continue
-		}
 		for member := range n.PartsAndMembers() {
+			if !p.GivesUp(n) {
+				break
+			}
 			if !n.WouldAbandon(member) || p.req.Named && p.role[member.Index] == chosen {
 				continue
 			}

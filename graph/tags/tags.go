@@ -134,8 +134,13 @@ func VolumeClaim(tags map[string]string) string {
 
 // SameKey reports whether a tag's key is the wanted one, whatever its case and stray spaces. Give want in lower case.
 func SameKey(key, want string) bool {
-	return len(key) >= len(want) && strings.EqualFold(strings.ReplaceAll(strings.TrimSpace(key), " ", ""), want)
+	if len(key) < len(want) || key != "" && want != "" && isLetter(key[0]) && isLetter(want[0]) && !strings.EqualFold(key[:1], want[:1]) {
+		return false // most keys differ from the start
+	}
+	return strings.EqualFold(strings.ReplaceAll(strings.TrimSpace(key), " ", ""), want)
 }
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 
 // Spared says why one tag asks cloud-nuke to leave a resource alone at the given time, or returns "".
 func Spared(key, value string, now time.Time) string {
@@ -197,6 +202,9 @@ func Contact(tags map[string]string) string {
 
 // ContactName normalises a team or person: "Data Eng" and "data_eng@example.com" are both "data-eng".
 func ContactName(value string) string {
+	if isSqueezed(value) {
+		return value
+	}
 	name := strings.TrimPrefix(strings.TrimSpace(value), "@")
 	if strings.HasPrefix(name, "arn:") || strings.HasPrefix(name, "AssumedRole:") || strings.HasPrefix(name, "IAMUser:") {
 		name = name[strings.LastIndexAny(name, ":/")+1:]
@@ -211,10 +219,26 @@ func ContactName(value string) string {
 
 // Squeeze keeps only the letters and digits of a name, in lower case, so that its spellings compare equal.
 func Squeeze(name string) string {
+	if isSqueezed(name) {
+		return name
+	}
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		switch {
+		case 'a' <= r && r <= 'z':
+			return r
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			return unicode.ToLower(r)
 		}
 		return -1
 	}, name)
+}
+
+// isSqueezed is the quick test for a name of only lower-case ASCII letters and digits.
+func isSqueezed(name string) bool {
+	for _, c := range []byte(name) {
+		if (c < 'a' || c > 'z') && (c < '0' || c > '9') {
+			return false
+		}
+	}
+	return true
 }
