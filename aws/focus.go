@@ -18,7 +18,9 @@ func (s *Session) Look(ctx context.Context, items []graph.Item, details graph.De
 	return s.look(ctx, items, details, func(*kind.Subjects) {})
 }
 
-func (s *Session) look(ctx context.Context, items []graph.Item, details graph.Details, adjust func(*kind.Subjects)) (graph.Inventory, error) {
+func (s *Session) look(
+	ctx context.Context, items []graph.Item, details graph.Details, adjust func(*kind.Subjects),
+) (graph.Inventory, error) {
 	look, err := s.narrowTo(ctx, items)
 	if err != nil || look == nil {
 		return graph.Inventory{Kinds: slices.Clone(kind.Infos())}, err
@@ -39,6 +41,10 @@ func (s *Session) Recount(ctx context.Context, items []graph.Item) (graph.Invent
 	look, err := s.narrowTo(ctx, items)
 	if err != nil || look == nil {
 		return graph.Inventory{Kinds: slices.Clone(kind.Infos())}, err
+	}
+	look.about.Namesakes = map[string]bool{}
+	for _, item := range items {
+		look.about.Namesakes[item.Name] = item.Name != ""
 	}
 	err = look.fetch(ctx, look.takeWanted(kind.Bare))
 	return look.inventory(), err
@@ -125,7 +131,7 @@ func (s *Session) ScanAround(ctx context.Context, around Around) (graph.Inventor
 		s.answers.KeepListings(l)
 	}
 	if s.opts.Unattended {
-		s.justRead.Store(look.about.Replies)
+		s.justRead.Store(look.about)
 	}
 	return inv, true, err
 }

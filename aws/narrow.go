@@ -104,7 +104,7 @@ func (n *narrowLook) needAround(key graph.Key, vpc, name, id string) {
 func (n *narrowLook) needHolders(key graph.Key, vpc string) {
 	filtered := func(d kind.Declarer) bool { return kind.Named(d.Kind).FindsHoldersOf(key.Kind) }
 	for _, d := range val.Where(kind.DeclarersOf(key.Kind), filtered) {
-		n.needAround(key, vpc, d.Kind, kind.HoldersOf(key.ID))
+		n.needAround(key, vpc, d.Kind, kind.HoldersOf(key))
 	}
 	asked := graph.Key{Account: key.Account, Region: key.Region, Kind: key.Kind, ID: vpc}
 	if n.holdersOf[asked] {
@@ -134,20 +134,19 @@ func (n *narrowLook) answerItself(key graph.Key) {
 	}
 }
 
-// needWork asks for the OrphanRule.Unless kind and its parents, which show that a resource is in use: a load balancer's targets and groups.
+// needWork asks for the holders of the parents of the OrphanRule.Unless kind, which show that a resource is in use: all that is in
+// or on the target groups to which a load balancer forwards.
 func (n *narrowLook) needWork(node *graph.Node) {
 	work := kind.Named(val.Of(node.OrphanRule).Unless)
 	if work == nil {
 		return
 	}
-	n.needAround(node.Key, node.VPC, work.Info().Name, "")
-	for _, shape := range work.Declared().Links {
-		if shape.Relation != graph.PartOf {
-			continue
-		}
-		for _, whole := range shape.Targets() {
-			n.needAround(node.Key, node.VPC, whole, "")
-			n.needHolders(graph.Key{Account: node.Account, Region: node.Region, Kind: whole}, node.VPC)
+	partOf := val.Where(work.Declared().Links, func(shape kind.Shape) bool { return shape.Relation == graph.PartOf })
+	wholes := val.Flat(partOf, kind.Shape.Targets)
+	for _, link := range val.Flat(node.WithContents(), func(inner *graph.Node) []graph.Link { return inner.Links }) {
+		if slices.Contains(wholes, link.To.Kind) {
+			n.needAround(node.Key, node.VPC, link.To.Kind, link.To.ID)
+			n.needHolders(graph.Key{Account: node.Account, Region: node.Region, Kind: link.To.Kind, ID: link.To.ID}, node.VPC)
 		}
 	}
 }
@@ -228,6 +227,7 @@ func (n *narrowLook) follow(seeds func(*graph.Graph) []*graph.Node) (graph.Inven
 		}
 		n.involve(inner, relevant)
 	}
+	n.about.Conclude(resourcesOf(relevant))
 	return n.withTags(relevant)
 }
 

@@ -13,7 +13,7 @@ func (n *narrowLook) involve(inner, relevant []*graph.Node) {
 	for _, node := range inner {
 		about[node.Key] = true
 	}
-	matter := val.Map(relevant, func(node *graph.Node) *graph.Resource { return node.Resource })
+	matter := resourcesOf(relevant)
 	var crowds []*want
 	for _, w := range n.wants {
 		if w.part != nil && len(w.part.listing.Passed) > 0 {
@@ -31,4 +31,8 @@ func (n *narrowLook) involve(inner, relevant []*graph.Node) {
 		n.drop(w.part)
 		w.part, w.stale = nil, true
 	}
+}
+
+func resourcesOf(nodes []*graph.Node) []*graph.Resource {
+	return val.Map(nodes, func(node *graph.Node) *graph.Resource { return node.Resource })
 }

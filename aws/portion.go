@@ -16,8 +16,8 @@ func (s *Session) LookBefore(ctx context.Context, p graph.Portion) (graph.Invent
 	}
 	return s.look(ctx, p.Items, p.Details, func(about *kind.Subjects) {
 		about.Planned = p.Planned
-		if replies := s.justRead.Swap(nil); replies != nil {
-			about.Replies = replies
+		if review := s.justRead.Swap(nil); review != nil {
+			about.Reuse(review, p.Items)
 		}
 	})
 }

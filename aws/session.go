@@ -14,7 +14,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"golang.org/x/sync/errgroup"
 
-	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/internal/val"
 	"unsnarl/graph"
@@ -61,9 +60,9 @@ type Options struct {
 type Session struct {
 	mu       sync.Mutex
 	opts     Options
-	accounts []*account                  // nil until the first call
-	answers  kind.Memory                 // of vetting; a new scan asks again
-	justRead atomic.Pointer[api.Replies] // see Options.Unattended
+	accounts []*account                    // nil until the first call
+	answers  kind.Memory                   // of vetting; a new scan asks again
+	justRead atomic.Pointer[kind.Subjects] // see Options.Unattended
 }
 
 // Open makes a session. It calls nothing until it is used.

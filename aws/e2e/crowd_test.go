@@ -9,6 +9,8 @@ import (
 
 	cfn "github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	cfntypes "github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	tabletypes "github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
 
@@ -16,6 +18,7 @@ import (
 	. "unsnarl/aws/internal/awstest"
 	"unsnarl/aws/internal/val"
 	"unsnarl/aws/sim"
+	"unsnarl/graph"
 	"unsnarl/graph/plan"
 )
 
@@ -44,11 +47,44 @@ var crowds = []crowd{
 		}
 		return a.ARN(a.Bucket("doomed", 0, nil))
 	}},
+	{"a topic among topics", 200, 0, serveTopics},
+	{"a table among tables", 200, 0, serveTables},
+	{"a key among keys", 200, 0, serveKeys},
+	{"a certificate among certificates", 200, 0, func(a *sim.Account, count int) string {
+		for i := range count {
+			a.Certificate(fmt.Sprint("site", i, ".example.com"), nil)
+		}
+		return a.Certificate("doomed.example.com", nil)
+	}},
+	{"a load balancer among load balancers", 200, 0, func(a *sim.Account, count int) string {
+		_, balancer, _ := buildBalancers(a, count)
+		return balancer
+	}},
+	{"a target group among load balancers", 200, 0, func(a *sim.Account, count int) string {
+		vpc, _, _ := buildBalancers(a, count)
+		return a.TargetGroup("doomed", vpc, "ip", 80, nil)
+	}},
+	{"a state machine among state machines", 200, 1, serveMachines},
+	{"a rule among rules", 200, 1, serveRules},
+}
+
+// buildBalancers makes some load balancers in one VPC, each with a listener, a rule and a target. It returns the last, and its group.
+func buildBalancers(a *sim.Account, count int) (vpc, balancer, group string) {
+	vpc = a.VPC(nil)
+	subnet := a.Subnet(vpc, nil)
+	for i := range count {
+		balancer, group = a.ALB(fmt.Sprint("web", i), nil, subnet), a.TargetGroup(fmt.Sprint("pool", i), vpc, "ip", 80, nil)
+		a.Rule(a.Listener(balancer, 80, group), group)
+		a.Register(group, fmt.Sprint("10.0.0.", i), 80)
+	}
+	return vpc, balancer, group
 }
 
 // serveStacks makes some stacks. members has those of each, by its number.
 func serveStacks(a *sim.Account, count int, members map[int]cfntypes.StackResource) {
-	idOf := func(i int) *string { return new(fmt.Sprintf("arn:aws:cloudformation:us-east-1:123456789012:stack/s%d/1", i)) }
+	idOf := func(i int) *string {
+		return new(fmt.Sprintf("arn:aws:cloudformation:us-east-1:123456789012:stack/s%d/1", i))
+	}
 	sim.Handle(a, func(*cfn.DescribeStacksInput) (*cfn.DescribeStacksOutput, error) {
 		out := &cfn.DescribeStacksOutput{}
 		for i := range count {
@@ -56,7 +92,9 @@ func serveStacks(a *sim.Account, count int, members map[int]cfntypes.StackResour
 		}
 		return out, nil
 	})
-	sim.Handle(a, func(*cfn.GetTemplateInput) (*cfn.GetTemplateOutput, error) { return &cfn.GetTemplateOutput{TemplateBody: new("{}")}, nil })
+	sim.Handle(a, func(*cfn.GetTemplateInput) (*cfn.GetTemplateOutput, error) {
+		return &cfn.GetTemplateOutput{TemplateBody: new("{}")}, nil
+	})
 	sim.Handle(a, func(in *cfn.ListStackResourcesInput) (*cfn.ListStackResourcesOutput, error) {
 		for i, m := range members {
 			if *idOf(i) == *in.StackName {
@@ -82,19 +120,19 @@ func unattended(o *aws.Options) { o.Unattended = true }
 func (c crowd) calls(t *testing.T, count int) int {
 	a := sim.New(sim.Options{PageSize: 10_000})
 	w := NewWorld(t, a.Config(), unattended)
-	if receipt := w.Run(planByID(w, c.build(a, count))); !receipt.Complete() {
+	if receipt := w.Run(planByID(w, c.build(a, count), graph.Data, graph.Breakage)); !receipt.Complete() {
 		t.Errorf("the receipt is %+v", receipt)
 	}
-	DEBUG(a)
 	return len(a.Calls())
 }
 
 func TestOneDeleteCostsLittleMoreInACrowd(t *testing.T) {
 	t.Parallel()
+	const slack = 5 // two listings that need the same reply at the same moment may both ask for it
 	for _, c := range crowds {
 		t.Run(c.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				if some, more := c.calls(t, 50), c.calls(t, 150); more-some > 100*c.each {
+				if some, more := c.calls(t, 50), c.calls(t, 150); more-some > 100*c.each+slack {
 					t.Errorf("%d calls among 50, and %d among 150", some, more)
 				}
 			})
@@ -112,7 +150,8 @@ func wantHeld(t *testing.T, p *plan.Plan, words string) {
 func TestACrowdHidesNoHolder(t *testing.T) {
 	t.Parallel()
 	member := func(sort, id string) cfntypes.StackResource {
-		return cfntypes.StackResource{LogicalResourceId: new("It"), PhysicalResourceId: &id, ResourceType: &sort, ResourceStatus: "CREATE_COMPLETE"}
+		return cfntypes.StackResource{LogicalResourceId: new("It"), PhysicalResourceId: &id, ResourceType: &sort,
+			ResourceStatus: "CREATE_COMPLETE"}
 	}
 	for name, c := range map[string]struct {
 		index string // the call that saves reading the crowd
@@ -127,6 +166,10 @@ func TestACrowdHidesNoHolder(t *testing.T) {
 			role := a.Role("deploy", nil)
 			serveStacks(a, 50, map[int]cfntypes.StackResource{31: member("AWS::IAM::Role", "deploy")})
 			return a.ARN(role), "s31"
+		}},
+		"a rule's stack, which names its bus": {"cloudformation:DescribeStackResources", func(a *sim.Account) (string, string) {
+			serveStacks(a, 50, map[int]cfntypes.StackResource{31: member("AWS::Events::Rule", *arnIn("events", "event-bus/default|doomed"))})
+			return serveRules(a, 0), "s31"
 		}},
 		"a bucket's stack, behind that of its policy": {"cloudformation:DescribeStackResources", func(a *sim.Account) (string, string) {
 			serveStacks(a, 50, map[int]cfntypes.StackResource{3: member("AWS::S3::BucketPolicy", "site"), 31: member("AWS::S3::Bucket", "site")})
@@ -158,6 +201,48 @@ func TestACrowdHidesNoHolder(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestACrowdOfLoadBalancersHidesNoHolder(t *testing.T) {
+	t.Parallel()
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		vpc, balancer, group := buildBalancers(a, 30)
+		wantHeld(t, planByID(w, group), "web29")
+		a.Register(a.TargetGroup("front", vpc, "alb", 80, nil), balancer, 80)
+		inFront := func(id string) bool { return strings.Contains(id, "targetgroup/front/") }
+		if planned := plannedIDs(planByID(w, balancer, graph.Breakage)); !slices.ContainsFunc(planned, inFront) {
+			t.Errorf("the plan does not deregister the load balancer: %v", planned)
+		}
+	})
+}
+
+func TestAKeyMadeAgainInACrowdHasComeBack(t *testing.T) {
+	t.Parallel()
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		serveKeys(a, 50)
+		deleted := graph.Item{Key: graph.Key{Account: "123456789012", Region: "us-east-1", Kind: "kms-key", ID: "gone"}, Name: "alias/n31"}
+		found := Must(w.Session.Recount(t.Context(), []graph.Item{deleted}))(t).Resources
+		if len(found) != 1 || found[0].ID != "n31" {
+			t.Errorf("the recount has %d keys, and should have the one with the alias", len(found))
+		}
+	})
+}
+
+func TestATableThatDeniesTheCallerInACrowdIsNoGap(t *testing.T) {
+	t.Parallel()
+	Simulate(t, func(t *testing.T, a *sim.Account, w *World) {
+		arn := serveTables(a, 50)
+		sim.Handle(a, func(in *dynamodb.DescribeTableInput) (*dynamodb.DescribeTableOutput, error) {
+			if *in.TableName == "doomed" {
+				return nil, sim.Refuse("AccessDeniedException", "no")
+			}
+			return &dynamodb.DescribeTableOutput{Table: &tabletypes.TableDescription{TableName: in.TableName}}, nil
+		})
+		inv, _, err := w.Session.ScanAround(t.Context(), aws.Around{Refs: []string{arn}})
+		if err != nil || len(inv.Gaps) > 0 || w.Find(graph.Build(inv, w.Settings), arn).Unread == "" {
+			t.Errorf("want the table as unread, and have the gaps %v and the error %v", inv.Gaps, err)
+		}
+	})
 }
 
 func TestAfterAWaitForAPersonACrowdIsReadAgain(t *testing.T) {

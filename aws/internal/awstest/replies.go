@@ -14,6 +14,7 @@ import (
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/middleware"
 
+	"unsnarl/aws"
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/kind"
 	"unsnarl/aws/sim"
@@ -41,7 +42,7 @@ type Modelled struct {
 type Written struct{ Name, Input string }
 
 // Fixtures returns an account of every kind's fixture.
-func Fixtures(t *testing.T) *Modelled {
+func Fixtures(t *testing.T, change ...func(*aws.Options)) *Modelled {
 	t.Helper()
 	m := &Modelled{replies: map[api.Operation][]reply{}, withdrawn: map[string]bool{}, Complain: func(err error) { t.Error(err) }}
 	all := Must(LoadFixtures())(t)
@@ -54,15 +55,15 @@ func Fixtures(t *testing.T) *Modelled {
 	cfg.APIOptions = append(cfg.APIOptions, HoldToPolicy(t), func(stack *middleware.Stack) error {
 		return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("Fixtures", m.handle), middleware.After)
 	})
-	m.World, m.config = openWorld(t, cfg), cfg
+	m.World, m.config = openWorld(t, cfg, change...), cfg
 	return m
 }
 
-// NewLook starts a look at one region, for a test that asks a kind itself and not the Session.
+// NewLook starts a narrow look at one region, in which every kind is a crowd. It is for a test that asks a kind itself and not the Session.
 func (m *Modelled) NewLook(region string) *kind.Look {
 	m.T.Helper()
 	access := &api.Access{Account: Must(m.Session.Accounts(m.T.Context()))(m.T)[0], Config: m.config}
-	return kind.NewLook(m.T.Context(), access.Site(region), &kind.Focus{})
+	return kind.NewLook(m.T.Context(), access.Site(region), &kind.Focus{Subjects: kind.NewSubjects(0)})
 }
 
 // Add puts a test's own replies before the fixtures'. They are in a fixture's form, with each operation as package.Operation.

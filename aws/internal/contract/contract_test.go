@@ -91,6 +91,12 @@ func TestContract(t *testing.T) {
 				}
 				report(t, checkIDsMatter(m, nodes)...)
 			})
+			synctest.Test(t, func(t *testing.T) {
+				m := Fixtures(t, crowded)
+				for _, n := range nodes {
+					report(t, inACrowd(checkNarrowLook(m, n), checkFoundAlone(m, n), checkReadAgain(m, n)))
+				}
+			})
 			checkDeletes(t, newNaming(all.plain, fixtures[name]), nodes)
 			report(t, checkDistinct(nodes, fixtures[name].SharesID))
 		})

@@ -48,7 +48,7 @@ func checkHolders(m *Modelled, n *graph.Node) error {
 			if !slices.ContainsFunc(holder.Links, func(link graph.Link) bool { return link.To.Kind == n.Kind && link.To.ID == n.ID }) {
 				continue
 			}
-			found, _ := kind.Named(name).CollectOnly(m.NewLook(holder.Region), []string{kind.HoldersOf(n.ID)}, kind.Linked)
+			found, _ := kind.Named(name).CollectOnly(m.NewLook(holder.Region), []string{kind.HoldersOf(n.Key)}, kind.Linked)
 			if !slices.ContainsFunc(found.Resources, func(r *graph.Resource) bool { return r.Key == holder.Key }) {
 				faults = append(faults, fmt.Errorf("the filter for the holders of %s misses %s", n.Title(), holder.Title()))
 			}

@@ -55,7 +55,7 @@ func newContents(parents *Origin, name func(item) string, call perItem) *content
 		}
 		var mu sync.Mutex
 		var unshown error
-		found, err := oneByOne(l, asked, func(parent item) ([]item, error) {
+		found, err := oneByOne(l, asked, func(l *Look, parent item) ([]item, error) {
 			found, err := call.forOne(l, parent)
 			if name(parent) == "" {
 				mu.Lock()

@@ -29,14 +29,14 @@ func (l *Look) standingBy(r *graph.Resource) *Look {
 	if l.Focus.Wants(r) || s.isInvolved(r.Key) {
 		return l
 	}
-	other := l.withContext(api.Remembering(l.Ctx, s.Replies))
+	other := l.withContext(api.Remembering(l.Ctx, s.details))
 	other.bystander = &bystander{}
 	return other
 }
 
 // passesOver reports whether a detail whose links lead only to some kinds can be left unread, and notes it if so.
 func (l *Look) passesOver(kinds []string) bool {
-	if l.bystander == nil || len(kinds) == 0 || l.Focus.mayBeAbout(kinds) {
+	if l.bystander == nil || l.Focus.isAbout(kinds) {
 		return false
 	}
 	l.bystander.passed.Store(true)
@@ -57,6 +57,9 @@ func (k *Handler) passesOverAll(l *Look, r *graph.Resource) bool {
 func LinksOnlyTo[T any](d Detail[T], kinds ...ref.Kind) Detail[T] {
 	return Detail[T]{linkingOnlyTo(d.all, val.Map(kinds, ref.Kind.String))}
 }
+
+// Unlinked is for a detail that tells only of the resource itself, such as its price, and so is never read of a bystander.
+func Unlinked[T any](d Detail[T]) Detail[T] { return LinksOnlyTo(d) }
 
 func linkingOnlyTo(all []detail, kinds []string) []detail {
 	return val.Map(all, func(d detail) detail {

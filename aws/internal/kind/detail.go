@@ -31,7 +31,7 @@ type detail struct {
 	// These are for the expected time; see loads.go.
 	parts  []detail // what it joins, if anything
 	onlyTo []string // see LinksOnlyTo
-	plain  bool // it is a Get
+	plain  bool     // it is a Get
 }
 
 // Shows names a detail ("destinations"), and says which kinds its links can lead to. If it is not read, only those are in doubt.

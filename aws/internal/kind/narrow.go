@@ -1,12 +1,15 @@
 package kind
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"unsnarl/aws/internal/api"
 	"unsnarl/aws/internal/ref"
 	"unsnarl/aws/internal/val"
+	"unsnarl/graph"
+	"unsnarl/graph/names"
 )
 
 // FetchWhere fetches an EC2 listing with a filter, such as "vpc-id", set to values.
@@ -36,11 +39,13 @@ func ifAbout(target ref.Kind, all []detail) []detail {
 type Holders[T any] struct{ holders holders }
 
 type holders struct {
-	of    ref.Kind
+	of    []ref.Kind
 	fetch func(l *Look, list *Origin, ids []string) ([]item, error)
 	// name replaces fetch, for an index that tells only which they are.
 	name  func(l *Look, ids []string) ([]string, error)
 	calls []api.Operation
+	// family replaces fetch, for a kind that is listed by parent.
+	family *family
 }
 
 // HoldersByFilter makes Holders of an EC2 filter. The filter must match every resource that has a link to the given ids.
@@ -49,14 +54,14 @@ func HoldersByFilter[T any](of ref.Kind, name string, listing *Origin) Holders[T
 }
 
 func holdersByFilter(of ref.Kind, name string, listing *Origin) holders {
-	return holders{of: of, fetch: func(l *Look, list *Origin, ids []string) ([]item, error) {
+	return holders{of: []ref.Kind{of}, fetch: func(l *Look, list *Origin, ids []string) ([]item, error) {
 		return fetchWhere(l, list, []*Origin{listing}, name, ids)
 	}}
 }
 
 // HoldersBy makes Holders of a function, which may make only the calls of the kind's List.
 func HoldersBy[T any](of ref.Kind, fetch func(l *Look, ids []string) ([]T, error)) Holders[T] {
-	return Holders[T]{holders{of: of, fetch: func(l *Look, _ *Origin, ids []string) ([]item, error) {
+	return Holders[T]{holders{of: []ref.Kind{of}, fetch: func(l *Look, _ *Origin, ids []string) ([]item, error) {
 		found, err := fetch(l, ids)
 		return boxed(found), err
 	}}}
@@ -65,29 +70,37 @@ func HoldersBy[T any](of ref.Kind, fetch func(l *Look, ids []string) ([]T, error
 // HoldersNamedBy makes Holders of a function that is given sorted ids, and returns the holders' ids. It is for a kind that has Spec.Names.
 // If it fails, the kind is listed.
 func HoldersNamedBy[T any](of ref.Kind, name func(l *Look, ids []string) ([]string, error), calls ...api.Op) Holders[T] {
-	return Holders[T]{holders{of: of, name: name, calls: operations(calls)}}
-}
-
-// HoldersUnder makes Holders for a kind that is listed by parent, and links to no other resource of the parent's kind.
-func HoldersUnder[T, P any](of ref.Kind, parents Source[P], id func(P) *string) Holders[T] {
-	return Holders[T]{holders{of: of, fetch: func(l *Look, list *Origin, ids []string) ([]item, error) {
-		all, err := Fetch(l.anew(l.Focus), parents)
-		if err != nil {
-			return nil, err
-		}
-		return listUnder(l, list, parents.Origin, boxed(val.Where(all, func(p P) bool { return slices.Contains(ids, val.Str(id(p))) })))
-	}}}
+	return Holders[T]{holders{of: []ref.Kind{of}, name: name, calls: operations(calls)}}
 }
 
 // FindsHoldersOf reports whether the kind declares Holders for the kind other, so that CollectOnly accepts HoldersOf its ids.
 func (k *Handler) FindsHoldersOf(other string) bool {
-	return k.holders.of.String() == other
+	return slices.Contains(k.holders.of, ref.Kind(other))
 }
 
 const holdersMark = "\x00holders of "
 
-// HoldersOf makes a ref for CollectOnly that means every resource linked to id.
-func HoldersOf(id string) string { return holdersMark + id }
+// HoldersOf makes a ref for CollectOnly that means every resource linked to one.
+func HoldersOf(key graph.Key) string { return holdersMark + key.Kind + " " + key.ID }
+
+// wanted is some refs, sorted by what they mean.
+type wanted struct {
+	named []string              // resources of the kind itself
+	held  map[ref.Kind][]string // the ids of the resources whose holders are wanted
+}
+
+func wantedBy(refs []string) wanted {
+	w := wanted{held: map[ref.Kind][]string{}}
+	for _, name := range refs {
+		if held, forHolders := strings.CutPrefix(name, holdersMark); forHolders {
+			of, id, _ := strings.Cut(held, " ")
+			w.held[ref.Kind(of)] = append(w.held[ref.Kind(of)], id)
+		} else {
+			w.named = append(w.named, name)
+		}
+	}
+	return w
+}
 
 // mostFiltered is the most refs that are fetched by filter. More are likely a good part of their kind, which is as quickly listed.
 const mostFiltered = 2000
@@ -98,14 +111,11 @@ func (k *Handler) CollectOnly(l *Look, refs []string, depth Depth) (Listing, boo
 	if k.names == nil && (len(refs) > mostFiltered || depth == Bare && len(refs) > eagerUpTo) {
 		return Listing{}, false
 	}
-	var held, named []string
-	for _, name := range refs {
-		if id, forHolders := strings.CutPrefix(name, holdersMark); forHolders {
-			held = append(held, id)
-		} else {
-			named = append(named, name)
-		}
+	w := wantedBy(refs)
+	if k.holders.family != nil && (len(w.held) > 0 || k.names == nil) {
+		return k.collectUnder(l, w, depth)
 	}
+	named, held := w.named, slices.Concat(slices.Collect(maps.Values(w.held))...) // the other sorts of Holders are of one kind
 	if len(held) == 0 && k.stub == nil && k.names == nil {
 		return k.collectAmong(l, named, depth)
 	}
@@ -126,6 +136,9 @@ func (k *Handler) CollectOnly(l *Look, refs []string, depth Depth) (Listing, boo
 		var found []item
 		found, err = k.find.fetch(l.anew(l.Focus), k.list, stubs)
 		items = append(items, found...)
+	}
+	if err != nil && k.names != nil { // only the others can show that a denial is one resource's own; see oneByOne
+		return Listing{}, false
 	}
 	found := k.read(l, k.distinct(l, items), depth, l.Focus.Wants)
 	found.Err = api.Worst(err, found.Err)
@@ -186,21 +199,27 @@ func (k *Handler) collectAmong(l *Look, refs []string, depth Depth) (Listing, bo
 func (k *Handler) among(l *Look, all []item, refs []string) ([]item, bool) {
 	met := map[string]bool{}
 	for _, name := range refs {
-		met[name] = l.Focus.Subjects.Exact && l.Focus.IDs[name]
+		met[name] = l.Focus.Subjects.Exact && l.Focus.IDs[name] || l.isElsewhere(name)
 	}
-	named := val.Where(all, func(it item) (wanted bool) {
+	named := val.Where(all, func(it item) (found bool) {
 		d := k.describe(l.Site, it, false)
 		if d == nil {
 			return false
 		}
 		for _, name := range append([]string{d.ID, d.ARN, d.Name}, d.Aliases...) {
 			if _, asked := met[name]; asked {
-				met[name], wanted = true, true
+				met[name], found = true, true
 			}
 		}
-		return wanted
+		return found || l.Focus.Subjects.Namesakes[d.Name]
 	})
 	return named, !slices.ContainsFunc(refs, func(name string) bool { return !met[name] })
+}
+
+// isElsewhere reports whether a ref is the ARN of a resource in another region. A look asks every region for what a link names.
+func (l *Look) isElsewhere(name string) bool {
+	arn, isARN := names.ParseARN(name)
+	return isARN && arn.Region != "" && l.Region != graph.Global && arn.Region != l.Region
 }
 
 func (k *Handler) distinct(l *Look, items []item) []item {

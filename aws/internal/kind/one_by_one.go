@@ -8,6 +8,9 @@ import (
 	"unsnarl/graph"
 )
 
+// OnlyListed is why an item of Spec.Names is not described.
+const OnlyListed = "it was only listed"
+
 // EachOrUnread is Each for a call that one resource can refuse, as a key does whose policy shuts the caller out.
 // unread makes an item of what the parent tells; its Describe must pass why to Draft.NotDescribed.
 func EachOrUnread[P, T, C, I, O, Opt any](
@@ -17,16 +20,16 @@ func EachOrUnread[P, T, C, I, O, Opt any](
 	standIn := func(parent item, why string) item { return new(unread(*parent.(*P), why)) }
 	return Source[T]{newOrigin(func(l *Look) ([]item, error) {
 		all, parentErr := parents.Origin.get(l)
-		found, err := oneByOne(l, all, func(parent item) ([]item, error) { return call.forOne(l, parent) }, standIn)
+		found, err := oneByOne(l, all, call.forOne, standIn)
 		return found, api.Worst(parentErr, err)
 	}, parents.Origin, CallingForEach(call.op))}
 }
 
-// OneByOne is EachOrUnread for a function that makes the calls itself.
-func OneByOne[P, T any](l *Look, parents []P, describe func(P) ([]T, error), unread func(parent P, why string) T) ([]T, error) {
+// OneByOne is EachOrUnread for a function that makes the calls itself, with the look that it is given.
+func OneByOne[P, T any](l *Look, parents []P, describe func(*Look, P) ([]T, error), unread func(parent P, why string) T) ([]T, error) {
 	found, err := oneByOne(l, boxed(parents),
-		func(parent item) ([]item, error) {
-			described, err := describe(*parent.(*P))
+		func(l *Look, parent item) ([]item, error) {
+			described, err := describe(l, *parent.(*P))
 			return boxed(described), err
 		},
 		func(parent item, why string) item { return new(unread(*parent.(*P), why)) })
@@ -35,13 +38,13 @@ func OneByOne[P, T any](l *Look, parents []P, describe func(P) ([]T, error), unr
 
 // oneByOne takes a denial for one resource's own if AWS says so, or if the same call succeeded for another.
 // Otherwise the role may lack the action, and the listing fails.
-func oneByOne(l *Look, parents []item, describe func(item) ([]item, error), unread func(parent item, why string) item) ([]item, error) {
+func oneByOne(l *Look, parents []item, describe func(*Look, item) ([]item, error), unread func(item, string) item) ([]item, error) {
 	type answer struct {
 		items []item
 		err   error
 	}
 	answers, _ := api.GatherEach(l.Ctx, parents, func(parent item) ([]answer, error) { // errors travel in the answers
-		items, err := describe(parent)
+		items, err := l.once(describe, parent, len(parents))
 		return []answer{{items, api.UnlessGone(err)}}, nil
 	})
 	allowed := slices.ContainsFunc(answers, func(a answer) bool { return a.err == nil })

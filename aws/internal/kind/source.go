@@ -163,7 +163,7 @@ func (p perItem) beneath(parents *Origin) *Origin {
 }
 
 func (p perItem) forAll(l *Look, items []item) ([]item, error) {
-	return api.GatherEach(l.Ctx, items, func(it item) ([]item, error) { return p.forOne(l, it) })
+	return api.GatherEach(l.Ctx, items, func(it item) ([]item, error) { return l.once(p.forOne, it, len(items)) })
 }
 
 func (p perItem) forOne(l *Look, it item) ([]item, error) {

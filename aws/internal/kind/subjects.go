@@ -24,8 +24,14 @@ type Subjects struct {
 	Exact bool
 	// Planned holds the resources of the plan that the look checks, if it does. Their last looks will read their tags.
 	Planned map[graph.Key]bool
-	// Replies has what was read of the bystanders, and indexed what each Index has answered.
-	Replies, indexed *api.Replies
+	// Namesakes holds the names of the resources of a recount, which also reads whatever has such a name now.
+	Namesakes map[string]bool
+
+	// These hold the replies to the bystanders' details, to each Index, and to the calls that listings make for each parent.
+	details, indexed, listed *api.Replies
+	review                   *Subjects // see Reuse
+	mattered                 map[graph.Key]bool
+	matteredAs               map[string]bool // their ids, ARNs, names and aliases
 
 	crowd        int
 	mu           sync.Mutex
@@ -35,7 +41,7 @@ type Subjects struct {
 
 // NewSubjects starts with no kind. More than crowd resources of a kind are a crowd.
 func NewSubjects(crowd int) *Subjects {
-	return &Subjects{Replies: &api.Replies{}, indexed: &api.Replies{}, crowd: crowd,
+	return &Subjects{details: &api.Replies{}, indexed: &api.Replies{}, listed: &api.Replies{}, crowd: crowd,
 		kinds: map[string]bool{}, asked: map[string]bool{}, involved: map[graph.Key]bool{}}
 }
 
@@ -45,7 +51,7 @@ func (s *Subjects) Add(name string) (skipped bool) {
 	defer s.mu.Unlock()
 	known := s.kinds[name]
 	s.kinds[name] = true
-	return !known && (s.asked[name] || name == ref.Stack.String() && len(s.asked) > 0)
+	return !known && s.asked[name]
 }
 
 // Involve makes the next listing read a bystander in full.
@@ -63,17 +69,18 @@ func (s *Subjects) isInvolved(key graph.Key) bool {
 
 // MayBeAbout reports whether the look needs every link to one of the kinds. That is always so in a full scan, or a look at a stack.
 func (f *Focus) MayBeAbout(kinds ...ref.Kind) bool {
-	return f.mayBeAbout(val.Map(kinds, ref.Kind.String))
+	return f.isAbout(append(val.Map(kinds, ref.Kind.String), ref.Stack.String()))
 }
 
-func (f *Focus) mayBeAbout(kinds []string) bool {
+// isAbout is the same for the kinds that the look is about so far. If it later turns out to be about one of these, it starts over.
+func (f *Focus) isAbout(kinds []string) bool {
 	if f == nil || f.Subjects == nil {
 		return true
 	}
 	s := f.Subjects
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.kinds[ref.Stack.String()] || slices.ContainsFunc(kinds, func(name string) bool { return s.kinds[name] }) {
+	if slices.ContainsFunc(kinds, func(name string) bool { return s.kinds[name] }) {
 		return true
 	}
 	for _, name := range kinds {

@@ -2,6 +2,7 @@ package acm
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -19,28 +20,37 @@ import (
 type certificate = types.CertificateDetail
 
 // listed asks for every key type and origin. By default ACM lists only RSA 1024 and 2048 certificates, and none issued through ACME.
-func listed(roots ...types.RootHierarchyType) kind.Source[string] {
+func listed(roots ...types.RootHierarchyType) kind.Source[certificate] {
 	in := &acm.ListCertificatesInput{MaxItems: new(int32(1000)), Includes: &types.Filters{KeyTypes: types.KeyAlgorithm("").Values()},
 		CertificateKeyPairOrigins: types.CertificateKeyPairOrigin("").Values(), RootHierarchyTypes: roots}
-	return kind.ListBy((*acm.Client).ListCertificates, in, func(out *acm.ListCertificatesOutput) []string {
-		return val.Map(out.CertificateSummaryList, func(c types.CertificateSummary) string { return val.Str(c.CertificateArn) })
+	return kind.ListBy((*acm.Client).ListCertificates, in, func(out *acm.ListCertificatesOutput) []certificate {
+		return val.Map(out.CertificateSummaryList, func(c types.CertificateSummary) certificate {
+			return certificate{CertificateArn: c.CertificateArn, DomainName: c.DomainName}
+		})
 	})
 }
 
 // ACM lists certificates under the N2 roots only in a call that asks for those roots alone.
-var certificateARNs = kind.Join(listed(), listed(types.RootHierarchyTypeN2AmazonManaged, types.RootHierarchyTypeN2Sfg2AmazonManaged),
-	func(usual, others []string) []string { return val.Union(usual, others) })
+var summaries = kind.Join(listed(), listed(types.RootHierarchyTypeN2AmazonManaged, types.RootHierarchyTypeN2Sfg2AmazonManaged),
+	func(usual, others []certificate) []certificate {
+		byARN := val.Index(slices.Concat(usual, others), func(c certificate) *string { return c.CertificateArn })
+		return val.Map(slices.Sorted(maps.Keys(byARN)), func(arn string) certificate { return byARN[arn] })
+	})
+
+func arnOf(c certificate) string { return val.Str(c.CertificateArn) }
 
 var _ = kind.Register(kind.Spec[certificate]{
 	Kind:  graph.Kind{Name: "certificate", Noun: "certificate", Supports: true, Indexed: true, Settles: true, Deadline: 20 * time.Minute},
 	Known: kind.Known{ARNs: "acm:certificate", Terraform: "aws_acm_certificate", Stack: "AWS::CertificateManager::Certificate"},
-	List: kind.Each(certificateARNs, (*acm.Client).DescribeCertificate,
-		func(arn string) *acm.DescribeCertificateInput {
-			return &acm.DescribeCertificateInput{CertificateArn: &arn}
+	List: kind.Each(summaries, (*acm.Client).DescribeCertificate,
+		func(c certificate) *acm.DescribeCertificateInput {
+			return &acm.DescribeCertificateInput{CertificateArn: c.CertificateArn}
 		},
-		func(_ string, out *acm.DescribeCertificateOutput) []certificate { return val.One(out.Certificate) }),
-	Find: kind.Under(certificateARNs, func(c certificate) string { return val.Str(c.CertificateArn) }),
-	Tags: kind.TagsByID((*acm.Client).ListTagsForCertificate, "CertificateArn"),
+		func(_ certificate, out *acm.DescribeCertificateOutput) []certificate { return val.One(out.Certificate) }),
+	Find:    kind.Under(summaries, func(c certificate) certificate { return c }),
+	Names:   summaries,
+	Holders: kind.HoldersUnder[certificate](summaries, arnOf, nil, map[ref.Kind]kind.ParentsOf{ref.DNSRecord: mayBeRenewedThrough}),
+	Tags:    kind.TagsByID((*acm.Client).ListTagsForCertificate, "CertificateArn"),
 	// These are its users.
 	Provenance: []string{"InUseBy"},
 	Describe:   describeCertificate,
@@ -70,6 +80,16 @@ func validationRecords(c certificate) []string {
 	return val.Union(val.Flat(c.DomainValidationOptions, func(v types.DomainValidation) []string {
 		return val.Map(val.One(v.ResourceRecord), func(r types.ResourceRecord) string { return ref.RecordNamed(ref.DNSName(r.Name)) })
 	}))
+}
+
+// mayBeRenewedThrough returns every certificate if a record can be for validation, and otherwise none.
+// The name of such a record starts with an underscore, and a record's id is ZONE/NAME/TYPE.
+func mayBeRenewedThrough(l *kind.Look, records []string) ([]string, error) {
+	if !slices.ContainsFunc(records, func(id string) bool { return strings.Contains(id, "/_") }) {
+		return nil, nil
+	}
+	all, err := kind.Fetch(l, summaries)
+	return val.Map(all, arnOf), err
 }
 
 // linkedUsers are the services whose resources declare their own links to a certificate. ACM's list lags behind them,

@@ -19,16 +19,32 @@ type respelling struct {
 }
 
 var respellings = map[ref.Kind]respelling{
-	ref.ScalableTarget: {id: firstTwo},
-	ref.FargateProfile: {id: firstTwo},
-	ref.EventRule: {id: func(part []string) string {
-		if len(part) == 1 {
-			return ""
-		}
-		return strings.TrimPrefix(val.Tail(part[0], "/")+"/"+part[1], "default/")
+	ref.ScalableTarget: {id: firstTwo, physical: func(r *graph.Resource) []string {
+		resource, dimension := cutLast(r.ID)
+		namespace, _, _ := strings.Cut(dimension, ":")
+		return []string{resource + "|" + dimension + "|" + namespace}
 	}},
+	ref.FargateProfile: {id: firstTwo},
+	ref.EventRule: {
+		id: func(part []string) string {
+			if len(part) == 1 {
+				return ""
+			}
+			return strings.TrimPrefix(val.Tail(part[0], "/")+"/"+part[1], "default/")
+		},
+		// The bus is as the template gave it: by its name or its ARN.
+		physical: func(r *graph.Resource) []string {
+			bus, name := cutLast(r.ID)
+			bus = cmp.Or(bus, "default")
+			account, _, _ := strings.Cut(r.ARN, ":rule/")
+			return []string{bus + "|" + name, account + ":event-bus/" + bus + "|" + name}
+		},
+	},
 	// The physical id omits the group, so only schedules in the default group are found.
-	ref.Schedule: {id: func(part []string) string { return "default/" + part[0] }},
+	ref.Schedule: {
+		id:       func(part []string) string { return "default/" + part[0] },
+		physical: func(r *graph.Resource) []string { return []string{strings.TrimPrefix(r.ID, "default/")} },
+	},
 	ref.ElasticIP: {
 		id: func(part []string) string { return part[0] },
 		physical: func(r *graph.Resource) []string {
@@ -64,6 +80,12 @@ func firstTwo(part []string) string {
 		return ""
 	}
 	return part[0] + "/" + part[1]
+}
+
+// cutLast splits an id at its last slash. If it has none, before is "".
+func cutLast(id string) (before, after string) {
+	i := strings.LastIndex(id, "/")
+	return id[:max(0, i)], id[i+1:]
 }
 
 // wafID takes the middle of a name, an id and a scope.

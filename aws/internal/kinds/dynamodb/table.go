@@ -48,6 +48,10 @@ func tableOf(t types.TableDescription) table {
 	return table{TableDescription: t}
 }
 
+func undescribed(name, why string) table {
+	return table{TableDescription: types.TableDescription{TableName: &name}, unread: why}
+}
+
 var tableNames = kind.List[string]((*dynamodb.Client).ListTables, &dynamodb.ListTablesInput{Limit: new(int32(100))})
 
 var _ = kind.Register(kind.Spec[table]{
@@ -62,13 +66,12 @@ var _ = kind.Register(kind.Spec[table]{
 		func(_ string, out *dynamodb.DescribeTableOutput) []table {
 			return val.Map(val.One(out.Table), tableOf)
 		},
-		func(name, why string) table {
-			return table{TableDescription: types.TableDescription{TableName: &name}, unread: why}
-		}),
-	Find: kind.Under(tableNames, func(t table) string { return val.Str(t.TableName) }),
-	Tags: kind.TagsByARN((*dynamodb.Client).ListTagsOfResource, "ResourceArn"),
+		undescribed),
+	Find:  kind.Under(tableNames, func(t table) string { return val.Str(t.TableName) }),
+	Names: kind.Convert(tableNames, func(name string) table { return undescribed(name, kind.OnlyListed) }),
+	Tags:  kind.TagsByARN((*dynamodb.Client).ListTagsOfResource, "ResourceArn"),
 	// Optional: without permission to read the replicas' regions, a new replica shows up as a refused delete, which is harmless.
-	Details:  kind.Optional(kind.NewDetail(readNewReplicas, api.For((*dynamodb.Client).DescribeTable))),
+	Details:  kind.Unlinked(kind.Optional(kind.NewDetail(readNewReplicas, api.For((*dynamodb.Client).DescribeTable)))),
 	WhileFew: kind.Evidence("Kinesis destinations", kind.IfAbout(ref.KinesisStream, kind.IfOffered(readDestinations)), ref.KinesisStream),
 	Policy:   readPolicies,
 	// The table and the backup that it was restored from.

@@ -60,8 +60,9 @@ var _ = kind.Register(kind.Spec[listener]{
 		}
 		return balancer{LoadBalancer: b}
 	}),
-	Tags:  tags,
-	Retag: retag,
+	Holders: listenersAround,
+	Tags:    tags,
+	Retag:   retag,
 	// A listener's description shows only its default certificate.
 	Details: kind.Shows("certificates", kind.Get((*elb.Client).DescribeListenerCertificates,
 		func(l listener) *elb.DescribeListenerCertificatesInput {

@@ -34,9 +34,10 @@ var _ = kind.Register(kind.Spec[rule]{
 				return found
 			})
 		}),
-	Find:  kind.Under(listeners, func(r rule) listener { return r.Listener }),
-	Tags:  tags,
-	Retag: retag,
+	Find:    kind.Under(listeners, func(r rule) listener { return r.Listener }),
+	Holders: rulesAround,
+	Tags:    tags,
+	Retag:   retag,
 	// A header or query condition often holds the secret by which a load balancer checks that a request came through its CDN.
 	Secrets: append([]string{"HttpHeaderConfig", "QueryStringConfig"}, actionSecrets...),
 	// This only repeats its listener.

@@ -41,8 +41,9 @@ var _ = kind.Register(kind.Spec[registration]{
 			return &elb.DescribeTargetHealthInput{TargetGroupArn: g.TargetGroupArn}
 		},
 		registrationsIn),
-	Find: kind.Under(targetGroups, func(r registration) types.TargetGroup { return r.Group }),
-	Tags: kind.NoTags,
+	Find:    kind.Under(targetGroups, func(r registration) types.TargetGroup { return r.Group }),
+	Holders: registrationsAround,
+	Tags:    kind.NoTags,
 	// This only repeats its target group.
 	Provenance: []string{"Group"},
 	Describe: func(d *kind.Draft, r registration) {

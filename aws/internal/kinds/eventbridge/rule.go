@@ -64,6 +64,7 @@ var _ = kind.Register(kind.Spec[rule]{
 	Known: kind.Known{ARNs: "events:rule", Terraform: "aws_cloudwatch_event_rule", Stack: "AWS::Events::Rule", Words: "eventbridgerule"},
 	List:  rules,
 	Find:  kind.FindWith(findRules, api.For((*eventbridge.Client).DescribeRule), api.For((*eventbridge.Client).ListTargetsByRule)),
+	Names: kind.Convert(listedRules, func(listed types.Rule) rule { return rule{Rule: listed} }),
 	Tags:  tags,
 	Describe: func(d *kind.Draft, r rule) {
 		d.ID, d.Name, d.ARN = ruleID(r.EventBusName, r.Name), val.Str(r.Name), val.Str(r.Arn)

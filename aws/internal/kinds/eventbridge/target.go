@@ -2,6 +2,7 @@ package eventbridge
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
@@ -34,6 +35,8 @@ var _ = kind.Register(kind.Spec[target]{
 	Find: kind.Under(listedRules, func(t target) types.Rule {
 		return types.Rule{Name: t.Rule, EventBusName: t.EventBusName, ManagedBy: t.ManagedBy}
 	}),
+	// A target's input can name anything, so only a target that is asked for by its id spares the other rules their calls.
+	Holders: kind.HoldersUnder[target](listedRules, func(r types.Rule) string { return ruleID(r.EventBusName, r.Name) }, ruleOfTarget, nil),
 	Tags:    kind.NoTags,
 	Secrets: []string{"Input", "InputTemplate", "HeaderParameters", "QueryStringParameters", "Sql", "Sqls", "PipelineParameterList"},
 	Describe: func(d *kind.Draft, t target) {
@@ -99,3 +102,6 @@ var _ = kind.Register(kind.Spec[target]{
 func (t target) ruleID() string { return ruleID(t.EventBusName, t.Rule) }
 
 func (t target) whole() []string { return []string{t.ruleID()} }
+
+// ruleOfTarget reads a rule's id from that of its target, whose own part has no slash.
+func ruleOfTarget(id string) string { return id[:max(0, strings.LastIndex(id, "/"))] }

@@ -29,6 +29,10 @@ func streamOf(summary types.StreamDescriptionSummary) stream {
 	return s
 }
 
+func undescribed(name, why string) stream {
+	return stream{StreamDescriptionSummary: types.StreamDescriptionSummary{StreamName: &name}, unread: why}
+}
+
 var names = kind.List[string]((*kinesis.Client).ListStreams, &kinesis.ListStreamsInput{})
 
 var _ = kind.Register(kind.Spec[stream]{
@@ -43,10 +47,9 @@ var _ = kind.Register(kind.Spec[stream]{
 		func(_ string, out *kinesis.DescribeStreamSummaryOutput) []stream {
 			return val.Map(val.One(out.StreamDescriptionSummary), streamOf)
 		},
-		func(name, why string) stream {
-			return stream{StreamDescriptionSummary: types.StreamDescriptionSummary{StreamName: &name}, unread: why}
-		}),
-	Find: kind.Under(names, func(s stream) string { return val.Str(s.StreamName) }),
+		undescribed),
+	Find:  kind.Under(names, func(s stream) string { return val.Str(s.StreamName) }),
+	Names: kind.Convert(names, func(name string) stream { return undescribed(name, kind.OnlyListed) }),
 	Tags: kind.TagsFrom((*kinesis.Client).ListTagsForStream, func(r *graph.Resource) *kinesis.ListTagsForStreamInput {
 		return &kinesis.ListTagsForStreamInput{StreamName: &r.ID, Limit: new(int32(50))}
 	}),

@@ -84,6 +84,7 @@ var _ = kind.Register(kind.Spec[key]{
 			return k
 		}),
 	Find:    kind.Under(customerKeys, func(k key) key { return k }),
+	Names:   customerKeys,
 	Tags:    kind.TagsByID((*kms.Client).ListResourceTags, "KeyId"),
 	Details: kind.Shows("policy", readPolicy, ref.IAMRole, ref.IAMUser),
 	Late: kind.Optional(kind.Get((*kms.Client).GetKeyLastUsage,

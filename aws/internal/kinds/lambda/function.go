@@ -95,8 +95,8 @@ var _ = kind.Register(kind.Spec[function]{
 		return []function{f}
 	}),
 	Tags: tags,
-	Details: kind.Details(kind.Shows("replicas", readReplicas), kind.Shows("image", readImage, ref.ECRRepository),
-		kind.IfAbout(ref.LambdaFunction, readWarm(func(f function) bool { return f.warmIsDue }))),
+	Details: kind.Details(kind.Unlinked(kind.Shows("replicas", readReplicas)), kind.Shows("image", readImage, ref.ECRRepository),
+		kind.Unlinked(kind.IfAbout(ref.LambdaFunction, readWarm(func(f function) bool { return f.warmIsDue })))),
 	WhileFew: kind.Shows("destinations", kind.Get((*lambda.Client).ListFunctionEventInvokeConfigs,
 		func(f function) *lambda.ListFunctionEventInvokeConfigsInput {
 			return &lambda.ListFunctionEventInvokeConfigsInput{FunctionName: f.FunctionName}

@@ -50,13 +50,14 @@ var _ = kind.Register(kind.Spec[version]{
 		},
 		func(v version, _ *lambda.GetFunctionOutput) []version { return []version{v} }),
 	Tags: kind.NoTags,
-	WhileFew: kind.Shows("aliases", kind.Get((*lambda.Client).ListAliases,
+	// An alias holds back only its own version.
+	WhileFew: kind.Shows("aliases", kind.Unlinked(kind.Get((*lambda.Client).ListAliases,
 		func(v version) *lambda.ListAliasesInput {
 			return &lambda.ListAliasesInput{FunctionName: v.FunctionName, FunctionVersion: v.Version}
 		},
 		func(v *version, out *lambda.ListAliasesOutput) {
 			v.AliasNames = val.Union(v.AliasNames, val.Map(out.Aliases, func(a types.AliasConfiguration) string { return val.Str(a.Name) }))
-		})),
+		}))),
 	Describe: func(d *kind.Draft, v version) {
 		d.ID = val.Str(v.FunctionName) + ":" + val.Str(v.Version)
 		d.Name, d.ARN, d.VPC, d.Created = d.ID, val.Str(v.FunctionArn), val.Str(val.Of(v.VpcConfig).VpcId), changed(v.LastModified)

@@ -45,7 +45,7 @@ func listDomains(l *kind.Look) ([]domain, error) {
 		return found, err
 	}
 	described := val.Index(found, func(s domain) *string { return s.DomainName })
-	return kind.OneByOne(l, all, func(listed types.DomainInfo) ([]domain, error) {
+	return kind.OneByOne(l, all, func(l *kind.Look, listed types.DomainInfo) ([]domain, error) {
 		if known, has := described[val.Str(listed.DomainName)]; has {
 			return []domain{known}, nil
 		}

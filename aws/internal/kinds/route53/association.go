@@ -2,6 +2,7 @@ package route53
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -30,6 +31,11 @@ func (a association) zoneInput() *route53.GetHostedZoneInput {
 	return &route53.GetHostedZoneInput{Id: a.ZoneId}
 }
 
+func zoneOfAssociation(id string) string {
+	zoneID, _, isID := strings.Cut(id, ":vpc-")
+	return val.Of(val.When(isID, zoneID))
+}
+
 var _ = kind.Register(kind.Spec[association]{
 	Kind: graph.Kind{Name: "zone-association", Noun: "zone association", Verb: "disassociate", Global: true, Attachment: true,
 		Severable: true, Plumbing: true, KeepsID: true},
@@ -39,7 +45,8 @@ var _ = kind.Register(kind.Spec[association]{
 		func(a association, out *route53.GetHostedZoneOutput) []association {
 			return associationsOf(a.ZoneId, a.ZoneName, out.VPCs)
 		}),
-	Tags: kind.NoTags,
+	Holders: kind.HoldersUnder[association](zones, zone.id, zoneOfAssociation, map[ref.Kind]kind.ParentsOf{ref.HostedZone: kind.Themselves}),
+	Tags:    kind.NoTags,
 	Describe: func(d *kind.Draft, a association) {
 		d.ID, d.Name = val.Str(a.ZoneId)+":"+val.Str(a.VPC.VPCId), ref.DNSName(a.ZoneName)+" in "+val.Str(a.VPC.VPCId)
 		d.Queue = "VPCs of " + val.Str(a.ZoneId)

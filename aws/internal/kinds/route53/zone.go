@@ -32,6 +32,8 @@ type zone struct {
 	QueryLogGroup *string  // the ARN of the group that its queries are logged to
 }
 
+func (z zone) id() string { return val.Str(z.Id) }
+
 func (z zone) private() bool { return val.Of(z.Config).PrivateZone }
 
 func (z zone) ofCloudMap() bool {
@@ -75,12 +77,14 @@ var _ = kind.Register(kind.Spec[zone]{
 			return z
 		})
 	}),
+	Names:   zones,
+	Holders: kind.HoldersUnder[zone](zones, zone.id, nil, map[ref.Kind]kind.ParentsOf{ref.LogGroup: publicZones}),
 	Tags:    tagsOf(types.TagResourceTypeHostedzone),
 	Details: kind.Evidence("query logging", kind.IfAbout(ref.LogGroup, kind.NewDetail(findQueryLog, listQueryLogs)), ref.LogGroup),
 	WhileFew: kind.Shows("signing keys", kind.Details(
-		kind.Get((*route53.Client).GetHostedZone,
+		kind.Unlinked(kind.Get((*route53.Client).GetHostedZone,
 			func(z zone) *route53.GetHostedZoneInput { return val.When(!z.private(), *zoneInput(z)) },
-			func(z *zone, out *route53.GetHostedZoneOutput) { z.Delegation = out.DelegationSet }),
+			func(z *zone, out *route53.GetHostedZoneOutput) { z.Delegation = out.DelegationSet })),
 		kind.Get((*route53.Client).GetDNSSEC,
 			func(z zone) *route53.GetDNSSECInput {
 				return val.When(!z.private(), route53.GetDNSSECInput{HostedZoneId: z.Id})
@@ -136,6 +140,12 @@ var _ = kind.Register(kind.Spec[zone]{
 	)},
 	Retag: retagOf(types.TagResourceTypeHostedzone),
 })
+
+// publicZones returns the zones that can log their queries.
+func publicZones(l *kind.Look, _ []string) ([]string, error) {
+	all, err := kind.Fetch(l, zones)
+	return val.Map(val.Where(all, func(z zone) bool { return !z.private() }), zone.id), err
+}
 
 func vpcID(vpc types.VPC) []string { return val.One(vpc.VPCId) }
 

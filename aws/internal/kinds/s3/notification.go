@@ -44,6 +44,11 @@ func (n notification) destination() string {
 
 func (n notification) bucket() bucket { return bucket{Bucket: types.Bucket{Name: n.Bucket}} }
 
+func bucketOfNotification(id string) string {
+	name, _, isID := strings.Cut(id, "/")
+	return val.Of(val.When(isID && !strings.ContainsAny(name, ": "), name))
+}
+
 var (
 	getNotifications = api.For((*s3.Client).GetBucketNotificationConfiguration)
 	putNotifications = api.For((*s3.Client).PutBucketNotificationConfiguration)
@@ -56,12 +61,9 @@ var _ = kind.Register(kind.Spec[notification]{
 		about[s3.GetBucketNotificationConfigurationInput], notificationsIn,
 		func(b bucket, why string) notification { return notification{Bucket: b.Name, unread: why} }),
 	Find: kind.Under(buckets, notification.bucket),
-	Stub: func(id string) (notification, bool) {
-		name, _, isID := strings.Cut(id, "/")
-		return notification{Bucket: &name}, isID && !strings.ContainsAny(name, ": ")
-	},
-	Holders: kind.HoldersUnder[notification](ref.S3Bucket, buckets, func(b bucket) *string { return b.Name }),
-	Tags:    kind.NoTags,
+	Holders: kind.HoldersUnder[notification](buckets, func(b bucket) string { return val.Str(b.Name) }, bucketOfNotification,
+		map[ref.Kind]kind.ParentsOf{ref.S3Bucket: kind.Themselves}),
+	Tags: kind.NoTags,
 	Describe: func(d *kind.Draft, n notification) {
 		d.ID = val.Str(n.Bucket) + "/" + val.Str(n.Id)
 		d.Name = val.Str(n.Bucket) + " to " + val.Tail(names.WholeARN(n.destination()), ":")

@@ -69,8 +69,8 @@ var _ = kind.Register(kind.Spec[secret]{
 	}),
 	Tags: kind.TagsInline,
 	// Each replica is listed in its own region, with its key, so this read holds no link.
-	Details: kind.Shows("replicas", kind.Get((*secrets.Client).DescribeSecret,
-		func(s secret) *secrets.DescribeSecretInput { return val.When(s.primary(), *describeInput(s)) }, (*secret).storeCopies)),
+	Details: kind.Shows("replicas", kind.Unlinked(kind.Get((*secrets.Client).DescribeSecret,
+		func(s secret) *secrets.DescribeSecretInput { return val.When(s.primary(), *describeInput(s)) }, (*secret).storeCopies))),
 	Late: kind.Get((*secrets.Client).DescribeSecret,
 		func(s secret) *secrets.DescribeSecretInput { return val.When(!s.primary(), *describeInput(s)) }, (*secret).storeCopies),
 	Policy:   readPolicy,

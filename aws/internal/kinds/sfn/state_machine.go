@@ -31,13 +31,14 @@ var arns = kind.ListBy((*sfn.Client).ListStateMachines, &sfn.ListStateMachinesIn
 
 var machines = kind.NewSource(func(l *kind.Look) ([]machine, error) {
 	all, listErr := kind.Fetch(l, arns)
-	read := func(arn *string) ([]machine, error) { return describe(l, arn) }
-	found, err := kind.OneByOne(l, all, read, func(arn *string, why string) machine {
-		named := sfn.DescribeStateMachineOutput{StateMachineArn: arn, Name: new(val.Tail(val.Str(arn), ":"))}
-		return machine{DescribeStateMachineOutput: named, unread: why}
-	})
+	found, err := kind.OneByOne(l, all, describe, undescribed)
 	return found, api.Worst(listErr, err)
-}, arns.Origin, kind.Calling(api.For((*sfn.Client).DescribeStateMachine)))
+}, arns.Origin, kind.CallingForEach(api.For((*sfn.Client).DescribeStateMachine)))
+
+func undescribed(arn *string, why string) machine {
+	named := sfn.DescribeStateMachineOutput{StateMachineArn: arn, Name: new(val.Tail(val.Str(arn), ":"))}
+	return machine{DescribeStateMachineOutput: named, unread: why}
+}
 
 // describe reads only the metadata if the definition is encrypted with a KMS key that the caller may not use.
 func describe(l *kind.Look, arn *string) ([]machine, error) {
@@ -48,6 +49,7 @@ func describe(l *kind.Look, arn *string) ([]machine, error) {
 		in.IncludedData = types.IncludedDataMetadataOnly
 		out, err = api.Call(l.Ctx, l.Site, (*sfn.Client).DescribeStateMachine, in)
 		if err == nil {
+			out = new(*out) // a look may keep the reply
 			out.Definition = nil
 		}
 	}
@@ -63,6 +65,7 @@ var _ = kind.Register(kind.Spec[machine]{
 	Known: kind.Known{ARNs: "states:stateMachine:*", Terraform: "aws_sfn_state_machine", Stack: "AWS::StepFunctions::StateMachine"},
 	List:  machines,
 	Find:  kind.Under(arns, func(m machine) *string { return m.StateMachineArn }),
+	Names: kind.Convert(arns, func(arn *string) machine { return undescribed(arn, kind.OnlyListed) }),
 	Tags:  kind.TagsByARN((*sfn.Client).ListTagsForResource, "ResourceArn"),
 	// An express machine's executions cannot be listed, and end within five minutes.
 	Late: kind.GetWhile((*sfn.Client).ListExecutions,

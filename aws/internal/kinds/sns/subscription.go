@@ -59,6 +59,16 @@ func distinctSubscriptions(ofTopics []subscribed, own []types.Subscription) []su
 	})
 }
 
+// topicOf reads the ARN of a topic from that of its subscription, which has one more part.
+func topicOf(arn string) string {
+	const topicParts = 6
+	parts := strings.Split(arn, ":")
+	if len(parts) != topicParts+1 {
+		return ""
+	}
+	return strings.Join(parts[:topicParts], ":")
+}
+
 var subscriptionSettings = strings.Fields(`DeliveryPolicy FilterPolicy FilterPolicyScope RawMessageDelivery RedrivePolicy
 	SubscriptionRoleArn`)
 
@@ -86,6 +96,8 @@ var _ = kind.Register(kind.Spec[subscription]{
 	List:  kind.Join(topicSubscriptions, ownSubscriptions, distinctSubscriptions),
 	Find: kind.Ask((*sns.Client).GetSubscriptionAttributes, attributesInput,
 		func(s subscription, _ *sns.GetSubscriptionAttributesOutput) []subscription { return []subscription{s} }),
+	Holders: kind.HoldersUnder[subscription](topicARNs, func(t types.Topic) string { return val.Str(t.TopicArn) }, topicOf,
+		map[ref.Kind]kind.ParentsOf{ref.SNSTopic: kind.Themselves}),
 	Tags:     kind.NoTags,
 	WhileFew: kind.Shows("attributes", readAttributes, ref.SQSQueue, ref.IAMRole),
 	Secrets:  []string{"Address"},
@@ -108,7 +120,7 @@ var _ = kind.Register(kind.Spec[subscription]{
 		kind.PartOf(ref.SNSTopic, "TopicArn", func(s subscription) []string { return val.One(s.TopicArn) }),
 		kind.UsesARNs([]ref.Kind{ref.SQSQueue, ref.LambdaFunction, ref.FirehoseStream}, "Subscriptions", "{a} delivers to {b}",
 			func(s subscription) []string { return val.One(s.Endpoint) }, kind.SweepsA),
-		kind.SendsTo("RedrivePolicy", "{a} sends failed messages to {b}", func(s subscription) []string {
+		kind.UsesARNs([]ref.Kind{ref.SQSQueue}, "RedrivePolicy", "{a} sends failed messages to {b}", func(s subscription) []string {
 			return policy.DeadLetters(s.Attributes)
 		}, kind.Standby),
 		kind.RunsUnder("SubscriptionRoleArn", func(s subscription) []string { return []string{s.Attributes["SubscriptionRoleArn"]} }),

@@ -61,8 +61,9 @@ var _ = kind.Register(kind.Spec[topic]{
 			return t
 		})
 	}),
-	Find: kind.Under(topicARNs, func(t topic) types.Topic { return types.Topic{TopicArn: t.TopicArn} }),
-	Tags: kind.TagsByARN((*sns.Client).ListTagsForResource, "ResourceArn"),
+	Find:  kind.Under(topicARNs, func(t topic) types.Topic { return types.Topic{TopicArn: t.TopicArn} }),
+	Names: kind.Convert(topicARNs, func(t types.Topic) topic { return topic{TopicArn: t.TopicArn, unread: kind.OnlyListed} }),
+	Tags:  kind.TagsByARN((*sns.Client).ListTagsForResource, "ResourceArn"),
 	Describe: func(d *kind.Draft, t topic) {
 		d.ID, d.ARN, d.Name = val.Str(t.TopicArn), val.Str(t.TopicArn), t.name()
 		d.CalledInText(d.Name)

@@ -42,7 +42,7 @@ var _ = kind.Register(kind.Spec[queue]{
 		},
 		func(url, why string) queue { return queue{URL: url, unread: why} }),
 	Find:    kind.Under(queueURLs, func(q queue) string { return q.URL }),
-	Names:   kind.Convert(queueURLs, func(url string) queue { return queue{URL: url, unread: "it was only listed"} }),
+	Names:   kind.Convert(queueURLs, func(url string) queue { return queue{URL: url, unread: kind.OnlyListed} }),
 	Holders: sourceQueues,
 	Tags:    kind.TagsByID((*sqs.Client).ListQueueTags, "QueueUrl"),
 	Describe: func(d *kind.Draft, q queue) {

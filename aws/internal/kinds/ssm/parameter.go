@@ -2,6 +2,7 @@ package ssm
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,7 @@ var _ = kind.Register(kind.Spec[parameter]{
 	Known: kind.Known{ARNs: "ssm:parameter", Terraform: "aws_ssm_parameter", Stack: "AWS::SSM::Parameter", Words: "ssmparameter"},
 	List:  kind.List[parameter]((*ssm.Client).DescribeParameters, &ssm.DescribeParametersInput{MaxResults: page}),
 	Find:  kind.FindWith(findByName, api.For((*ssm.Client).DescribeParameters)),
+	Stub:  stubOf,
 	Tags: kind.TagsFrom((*ssm.Client).ListTagsForResource, func(r *graph.Resource) *ssm.ListTagsForResourceInput {
 		return &ssm.ListTagsForResourceInput{ResourceType: types.ResourceTypeForTaggingParameter, ResourceId: &r.ID}
 	}),
@@ -65,4 +67,17 @@ func findByName(l *kind.Look, known []parameter) ([]parameter, error) {
 			ParameterFilters: []types.ParameterStringFilter{{Key: new("Name"), Option: new("Equals"), Values: names}}}
 		return kind.Rows[parameter](l.Ctx, l.Site, (*ssm.Client).DescribeParameters, in)
 	})
+}
+
+var (
+	validName = regexp.MustCompile(`^(?:[\w.-]+|(?:/[\w.-]+)+)$`)
+	reserved  = regexp.MustCompile(`(?i)^/?(?:aws|ssm)`) // a filter with such a name may be refused
+)
+
+// stubOf takes a name, or the ARN of a parameter in a hierarchy. Any other ARN does not show whether the name starts with a slash.
+func stubOf(name string) (parameter, bool) {
+	if _, path, isARN := strings.Cut(name, ":parameter/"); isARN && strings.Contains(path, "/") {
+		name = "/" + path
+	}
+	return parameter{Name: &name}, validName.MatchString(name) && !reserved.MatchString(name)
 }

@@ -86,7 +86,7 @@ var _ = kind.Register(kind.Spec[server]{
 			return val.Map(slices.Concat(on.OnUpload, on.OnPartialUpload), func(w types.WorkflowDetail) string { return val.Str(w.ExecutionRole) })
 		}),
 		kind.LogsTo("StructuredLogDestinations", func(s server) []string { return s.StructuredLogDestinations }),
-		kind.SendsTo("IdentityProviderDetails.Function", "{a} signs users in with {b}",
+		kind.UsesARNs([]ref.Kind{ref.LambdaFunction}, "IdentityProviderDetails.Function", "{a} signs users in with {b}",
 			func(s server) []string { return val.Strs(val.Of(s.IdentityProviderDetails).Function) }),
 		kind.Uses(ref.Directory, "IdentityProviderDetails.DirectoryId", "{a} signs users in with {b}",
 			func(s server) []string { return val.Strs(val.Of(s.IdentityProviderDetails).DirectoryId) }),

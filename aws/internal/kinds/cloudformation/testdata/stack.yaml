@@ -21,6 +21,14 @@ replies:
         - {LogicalResourceId: Files, PhysicalResourceId: stack-files, ResourceType: "AWS::S3::Bucket"}
         - {LogicalResourceId: Archive, PhysicalResourceId: stack-archive, ResourceType: "AWS::S3::Bucket"}
     when: stack/app-stack/
+  - DescribeStackResources:
+      StackResources:
+        - {PhysicalResourceId: stack-files, ResourceType: "AWS::S3::Bucket",
+           StackId: "arn:aws:cloudformation:us-east-1:123456789012:stack/app-stack/1"}
+        - {PhysicalResourceId: stack-archive, ResourceType: "AWS::S3::Bucket",
+           StackId: "arn:aws:cloudformation:us-east-1:123456789012:stack/app-stack/1"}
+        - {PhysicalResourceId: "arn:aws:cloudformation:us-east-1:123456789012:stack/nested-stack/1", ResourceType: "AWS::CloudFormation::Stack",
+           StackId: "arn:aws:cloudformation:us-east-1:123456789012:stack/web-stack/1"}
   - GetTemplate: {TemplateBody: '{"Resources": {"Archive": {"DeletionPolicy": "Retain"}}}'}
     when: stack/app-stack/
   - ListStackResources:

@@ -13,9 +13,9 @@ settings:
     SqsManagedSseEnabled: Attributes
     VisibilityTimeout: Attributes
     QueueName: URL
-  waived:
-    ListDeadLetterSourceQueues: that is a setting of the other queues
 replies:
+  - ListDeadLetterSourceQueues: {QueueUrls: [https://sqs.us-east-1.amazonaws.com/123456789012/app-jobs]}
+    when: app-failed
   - ListQueues:
       QueueUrls: [https://sqs.us-east-1.amazonaws.com/123456789012/app-jobs, https://sqs.us-east-1.amazonaws.com/123456789012/app-failed]
   - GetQueueAttributes:
