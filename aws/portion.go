@@ -12,8 +12,8 @@ import (
 
 // justRead is what a review's narrow look has read of bystanders. It is good for justReadFor, or for as long as that look took.
 type justRead struct {
-	replies *api.Replies
-	until   time.Time
+	review *kind.Subjects
+	until  time.Time
 }
 
 const justReadFor = time.Minute
@@ -26,7 +26,7 @@ func (s *Session) LookBefore(ctx context.Context, p graph.Portion) (graph.Invent
 	return s.look(ctx, p.Items, p.Details, func(about *kind.Subjects) {
 		about.Planned = p.Planned
 		if read := s.justRead.Swap(nil); read != nil && time.Now().Before(read.until) {
-			about.Replies = read.replies
+			about.Reuse(read.review, p.Items)
 		}
 	})
 }

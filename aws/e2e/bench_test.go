@@ -95,7 +95,6 @@ func BenchmarkMany(b *testing.B) {
 					a := paced(m.pageSize)
 					m.build(a, m.count)
 					took = timeDelete(t, a, oldAndFull)
-					DEBUG(a)
 				})
 			}
 			took.report(b)
@@ -143,7 +142,6 @@ func BenchmarkTeardown(b *testing.B) {
 					a := paced(100)
 					floor = incident.build(a).Floor
 					took = timeDelete(t, a, incident.order)
-					DEBUG(a)
 				})
 			}
 			took.report(b)

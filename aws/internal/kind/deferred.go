@@ -68,7 +68,11 @@ func (k *Handler) readDeferred(a *Asking, d detail, pending func(*graph.Resource
 	if a.Failed(name) && !d.evidence {
 		return nil // the gap holds the subjects back already
 	}
-	all, listErr := a.Resources(name)
+	list := a.Resources
+	if d.isPolicy {
+		list = a.resourcesBriefly
+	}
+	all, listErr := list(name)
 	unread := val.Where(all, func(r *graph.Resource) bool { return !r.Deleting && pending(r) })
 	users, err := ReadEach(a, unread, func(r *graph.Resource) ([]User, error) {
 		found, err := Remember(a, d.what+" of "+r.Kind+" "+r.ID, func() (User, error) { return k.readFurther(a.Look, r, d) })

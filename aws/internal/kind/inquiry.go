@@ -56,12 +56,21 @@ func (a *Asking) Failed(name ref.Kind) bool {
 
 // Resources returns all of a kind in this region. It lists them if the inventory is from a narrow look, or has a gap.
 func (a *Asking) Resources(name ref.Kind) ([]*graph.Resource, error) {
+	return a.resources(name, "list ", &Focus{})
+}
+
+// resourcesBriefly is Resources for a question that needs only their ids. In a crowd, it passes over the details that it can.
+func (a *Asking) resourcesBriefly(name ref.Kind) ([]*graph.Resource, error) {
+	return a.resources(name, "briefly list ", &Focus{Subjects: NewSubjects(graph.Crowd)})
+}
+
+func (a *Asking) resources(name ref.Kind, how string, focus *Focus) ([]*graph.Resource, error) {
 	place := a.placeOf(name.String())
 	if found, whole := a.Glance(name); whole {
 		return found.Resources, nil
 	}
-	return Remember(a, "list "+place.Kind, func() ([]*graph.Resource, error) {
-		found := Named(place.Kind).Collect(NewLook(a.Ctx, a.Account.Site(place.Region), &Focus{}), Linked)
+	return Remember(a, how+place.Kind, func() ([]*graph.Resource, error) {
+		found := Named(place.Kind).Collect(NewLook(a.Ctx, a.Account.Site(place.Region), focus), Linked)
 		return found.Resources, found.Err
 	})
 }
