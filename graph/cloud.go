@@ -31,6 +31,7 @@ const (
 	ForReview   Details = iota // the details that a review shows and an undo restores
 	ForSnapshot                // also the settings that only a restore from a final snapshot needs
 	ForLastLook                // as ForReview, less what can stop no write; see Abilities.Skimmable
+	ForSkim                    // as ForLastLook, and it keeps the tags that it has
 )
 
 func DetailsFor(snapshots bool) Details {

@@ -63,7 +63,7 @@ const FirstPortion = 4 * time.Second
 type Portion struct {
 	Items   []Item
 	Details Details
-	// Planned holds every resource of the plan. Those of other portions go too, so their details cannot hold this one's back.
+	// Planned holds every resource of the plan. The last look at each will read its tags.
 	Planned map[Key]bool
 	// Later means that writes are under way, so the look lets their calls go first.
 	Later bool

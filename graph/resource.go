@@ -143,6 +143,7 @@ type NotRead struct {
 
 	// TagsIndexed means that its tags are from the tagging API, which can lag, and not from its own service.
 	TagsIndexed bool `json:"-"`
+	Skimmed     bool `json:"-"` // it has been read ForSkim
 }
 
 // Recovery says how well an undo could restore a resource.

@@ -58,7 +58,8 @@ func withLogGroups(t *testing.T, name string, test func(t *testing.T, a *sim.Acc
 	})
 }
 
-const firstGroup, lastGroup = "/app/g00000", "/app/g00299"
+// The review reads the very first group in full, as a sample.
+const earlyGroup, lastGroup = "/app/g00001", "/app/g00299"
 
 // freezeIndex makes the tagging API lag: it goes on saying that each log group has the tag stack=old, and no other.
 func freezeIndex(a *sim.Account) {
@@ -107,7 +108,7 @@ func TestALargePlanIsNoLessCareful(t *testing.T) {
 			t.Errorf("the run began with %v, and made %d writes", err, len(a.Writes()))
 		}
 	})
-	for _, id := range []string{firstGroup, lastGroup} {
+	for _, id := range []string{earlyGroup, lastGroup} {
 		withLogGroups(t, "a keep that the tagging API lacks", func(t *testing.T, a *sim.Account, w *World) {
 			freezeIndex(a)
 			a.Tag(id, sim.Tags{graph.KeepTag: "audit"})
@@ -129,6 +130,27 @@ func TestALargePlanIsNoLessCareful(t *testing.T) {
 		a.Deny("resourcegroupstaggingapi:*")
 		a.Tag(lastGroup, sim.Tags{graph.KeepTag: "audit"})
 		wantOnlyLeft(t, w.Run(plan), lastGroup, "kept")
+	})
+	withLogGroups(t, "a read that the role lacks is shown in the review", func(t *testing.T, a *sim.Account, w *World) {
+		a.Deny("cloudwatchlogs:DescribeSubscriptionFilters")
+		wantHeld(t, w.Plan(oldAndFull), "DescribeSubscriptionFilters")
+		w.Remove(Tagged("stack=old").Allowing(graph.Data, graph.Gaps))
+	})
+	withLogGroups(t, "empty ones need no consent, and must stay empty", func(t *testing.T, a *sim.Account, w *World) {
+		written := false
+		sim.Handle(a, func(in *logs.DescribeLogStreamsInput) (*logs.DescribeLogStreamsOutput, error) {
+			stream := val.When(written && *in.LogGroupName == "/empty/299", logtypes.LogStream{LogStreamName: new("late")})
+			return &logs.DescribeLogStreamsOutput{LogStreams: val.One(stream)}, nil
+		})
+		for i := range 300 {
+			a.EmptyLogGroup(fmt.Sprintf("/empty/%03d", i), sim.Tags{"stack": "empty"})
+		}
+		plan := w.Plan(Tagged("stack=empty"))
+		written = true
+		wantOnlyLeft(t, w.Run(plan), "/empty/299", "holds data")
+		if count := countCalls(a, "cloudwatchlogs:ListTagsForResource"); count > 330 {
+			t.Errorf("tags were read %d times", count)
+		}
 	})
 	withLogGroups(t, "a stop", func(t *testing.T, a *sim.Account, w *World) {
 		running := Must(w.Start(t.Context(), w.Plan(oldAndFull)))(t)

@@ -15,6 +15,14 @@ func (a *Account) LogGroup(name string, tags Tags) string {
 	return a.add(&resource{kind: kLogGroup, id: name, arn: a.arn("logs", "log-group:"+name)}, tags).id
 }
 
+// EmptyLogGroup makes a log group in which AWS has counted no bytes.
+func (a *Account) EmptyLogGroup(name string, tags Tags) string {
+	defer a.lock()()
+	group := a.add(&resource{kind: kLogGroup, id: name, arn: a.arn("logs", "log-group:"+name)}, tags)
+	group.called = true
+	return group.id
+}
+
 func (a *Account) serveLogs() {
 	serve(a, a.describeLogGroups)
 	serve(a, a.describeLogStreams)

@@ -97,7 +97,7 @@ type preparation struct {
 
 // inspect reads the late details of the plan's resources, until no read adds more. It returns the resources whose metrics are needed.
 func (p *preparation) inspect(ctx context.Context, r query.Reads) ([]*graph.Node, error) {
-	read := map[graph.Key]bool{}
+	read, skimRead := map[graph.Key]bool{}, false
 	for {
 		trial := newPlanner(p.Graph, p.req)
 		trial.beforeReads = true
@@ -113,12 +113,15 @@ func (p *preparation) inspect(ctx context.Context, r query.Reads) ([]*graph.Node
 			p.used[n.Key] = true
 		}
 		touched := slices.Concat(trial.members, trial.sources(), trial.subjectsToVet())
-		skims := trial.skimming()
-		unread := slices.DeleteFunc(slices.Concat(touched, trial.way.contents()), func(n *graph.Node) bool { return read[n.Key] || skims(n) })
+		skimmed := trial.skimmed()
+		unread := slices.DeleteFunc(slices.Concat(touched, trial.way.contents()), func(n *graph.Node) bool { return read[n.Key] || skimmed[n] })
 		for _, n := range unread {
 			read[n.Key] = true
 		}
 		inspected := p.Graph.Inspected(ctx, r.From, unread, graph.DetailsFor(p.req.Snapshot != nil && *p.req.Snapshot))
+		if inspected == p.Graph && !skimRead {
+			inspected, skimRead = p.Graph.Inspected(ctx, r.From, trial.perhapsEmpty(skimmed), graph.ForSkim), true
+		}
 		if inspected == p.Graph {
 			return touched, nil
 		}

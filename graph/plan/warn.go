@@ -14,7 +14,7 @@ import (
 // warn adds the warnings: risks that a reviewer should know about, but that need no consent.
 func (p *planner) warn() {
 	owned := map[*graph.Owner][]*graph.Node{}
-	var far, late, indexed, blind []*graph.Node
+	var far, late, blind []*graph.Node
 	unread, deferred := map[string][]*graph.Node{}, map[string][]*graph.Node{}
 	var skimmed []string
 	for _, n := range p.members {
@@ -34,9 +34,7 @@ func (p *planner) warn() {
 		if namedAlikeEverywhere || usedEverywhere || n.Region == graph.Global && (len(n.Notes) > 0 || addedForARegion) {
 			far = append(far, n)
 		}
-		if n.TagsIndexed {
-			indexed = append(indexed, n)
-		} else if n.Late {
+		if n.Late || n.TagsIndexed {
 			late = append(late, n)
 		}
 		if user := n.UndescribedUser(); user != "" {
@@ -60,13 +58,7 @@ func (p *planner) warn() {
 		p.warnf("Only %s was checked for users of %s; --region all checks the rest.",
 			text.Clean(strings.Join(account.Regions, ", ")), graph.Titles(far))
 	}
-	if len(late) > 0 {
-		p.warnf("The protection and contents of %s are checked before a delete, not here.", graph.Titles(late))
-	}
-	if len(indexed) > 0 {
-		p.warnf("The tags of %s are from the tagging API, which can lag. Each is read before its delete, and stays if its own differ.",
-			graph.Tally(indexed))
-	}
+	p.warnOfLate(late)
 	p.warnOfPolicies()
 	p.warnOfBlindSpots(blind)
 	p.warnOfUndescribed(unread)
@@ -75,6 +67,25 @@ func (p *planner) warn() {
 	}
 	if slices.Sort(skimmed); len(skimmed) > 0 {
 		p.warnf("Not all %s were searched for the names of what is deleted; unsnarl list searches them all.", text.List(slices.Compact(skimmed)))
+	}
+}
+
+// warnOfLate warns of the resources that the review has not read in full.
+func (p *planner) warnOfLate(all []*graph.Node) {
+	var late, skimmed []*graph.Node
+	for _, n := range all {
+		if n.TagsIndexed {
+			skimmed = append(skimmed, n)
+		} else {
+			late = append(late, n)
+		}
+	}
+	if len(late) > 0 {
+		p.warnf("The protection and contents of %s are checked before a delete, not here.", graph.Titles(late))
+	}
+	if len(skimmed) > 0 {
+		p.warnf("The tags of %s are from the tagging API, which can lag. Each is read before its delete, and stays if its own differ.",
+			graph.Tally(skimmed))
 	}
 }
 

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,12 +23,16 @@ type portion struct {
 	survey survey
 }
 
-// check is the result of comparing one step with its portion's look. Nothing else in it may be read until done is closed.
+// check is the result of comparing one step with its portion's look. A step may read it only once done is closed.
 type check struct {
-	done chan struct{}
+	done  chan struct{}
+	index int    // of its step in the plan, or -1 for a wait that the run added
+	keeps []kept // see release.go
 	*portion
 	step    plan.Step // with any parts and waits that the look added
 	refusal error     // why the step must not be taken
+	// onlyUsed means that nothing is wrong with the step itself, or with one that waits for it. What it removes is still needed.
+	onlyUsed bool
 }
 
 func (c *check) isDone() bool {
@@ -61,12 +64,15 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	run.steps, run.cutter = slices.Clone(run.Plan.Steps), newCutter(run.Plan)
 	run.planned, run.checks = map[graph.Key]bool{}, map[graph.Key]*check{}
 	for _, i := range run.cutter.left {
-		run.expectCheck(run.steps[i], &check{done: make(chan struct{})})
+		c := &check{done: make(chan struct{}), index: i}
+		run.unreleased = append(run.unreleased, c)
+		run.expectCheck(run.steps[i], c)
 	}
+	run.noteOrder()
 	run.first = &portion{steps: run.cutter.next(graph.FirstPortion)}
-	var kept []change
+	var keeps []change
 	var asking sync.WaitGroup
-	asking.Go(func() { kept = run.keptAmong(ctx, run.cutter.left) })
+	asking.Go(func() { keeps = run.keptAmong(ctx, run.cutter.left) })
 	found, err := run.look(ctx, run.first)
 	asking.Wait()
 	if err != nil {
@@ -74,7 +80,7 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	}
 	// A skimmed step may differ from its review because the review did not read it, and a new review would be the same.
 	drift := slices.DeleteFunc(slices.Clone(found.changes), func(c change) bool { return c.skimmed && c.sort != graph.ObjectKept })
-	if drift = append(drift, kept...); len(drift) > 0 {
+	if drift = append(drift, keeps...); len(drift) > 0 {
 		return driftOf(drift)
 	}
 	run.adopt(found)
@@ -95,7 +101,7 @@ func (run *Run) adopt(found *checker) {
 		run.expectCheck(run.steps[i], run.checks[run.steps[i].Key])
 	}
 	for _, wait := range found.waits {
-		c := &check{done: make(chan struct{}), portion: run.first, step: wait}
+		c := &check{done: make(chan struct{}), index: -1, portion: run.first, step: wait}
 		close(c.done)
 		run.steps = append(run.steps, wait)
 		run.expectCheck(wait, c)
@@ -106,7 +112,7 @@ func (run *Run) adopt(found *checker) {
 const mostIndexed = 10_000
 
 // keptAmong finds the keeps on some steps that can be seen without reading each resource.
-func (run *Run) keptAmong(ctx context.Context, steps []int) (kept []change) {
+func (run *Run) keptAmong(ctx context.Context, steps []int) (found []change) {
 	if len(steps) == 0 {
 		return nil
 	}
@@ -114,10 +120,10 @@ func (run *Run) keptAmong(ctx context.Context, steps []int) (kept []change) {
 	tags, keeper := run.runner.Cloud.IndexedTags(ctx, items[:min(len(items), mostIndexed)]), run.keeper()
 	for _, item := range items {
 		if why := keeper.Why(&graph.Resource{Key: item.Key, ARN: item.ARN, Name: item.Name, Tags: tags[item.Key]}); why != "" {
-			kept = append(kept, change{item: item, sort: graph.ObjectKept, news: "it is now kept, since " + why})
+			found = append(found, change{item: item, sort: graph.ObjectKept, news: "it is now kept, since " + why})
 		}
 	}
-	return kept
+	return found
 }
 
 func (run *Run) stepsAt(indexes []int) []plan.Step {
@@ -128,23 +134,27 @@ func (run *Run) stepsAt(indexes []int) []plan.Step {
 	return steps
 }
 
+func keysOf(steps []plan.Step) (keys []graph.Key) {
+	for _, item := range plan.ItemsOf(steps) {
+		keys = append(keys, item.Key)
+	}
+	return keys
+}
+
 // look reads a portion's resources and all that could hold them, and compares them with the review.
 func (run *Run) look(ctx context.Context, p *portion) (*checker, error) {
 	cloud, steps := run.runner.Cloud, run.stepsAt(p.steps)
-	items := plan.ItemsOf(steps)
 	snapshots := slices.ContainsFunc(steps, func(s plan.Step) bool { return s.Snapshot })
 	p.began = time.Now()
-	inv, err := cloud.LookBefore(ctx, graph.Portion{Items: items, Details: graph.DetailsFor(snapshots), Planned: run.planned, Later: p != run.first})
+	asked := graph.Portion{Items: plan.ItemsOf(steps), Details: graph.DetailsFor(snapshots), Planned: run.planned, Later: p != run.first}
+	inv, err := cloud.LookBefore(ctx, asked)
 	if err != nil {
 		return nil, err
 	}
 	p.survey.turn = make(chan struct{}, 1)
 	p.survey.taken(p.began)
 	fresh := graph.Build(inv, run.settings())
-	var keys, quiet []graph.Key
-	for _, item := range items {
-		keys = append(keys, item.Key)
-	}
+	var quiet []graph.Key
 	vetting := graph.Vetting{Review: true, Unused: map[graph.Key]bool{}, Used: map[graph.Key]bool{}}
 	for _, s := range steps {
 		vetting.Unused[s.Key], vetting.Used[s.Key] = s.Unvetted, s.Used != ""
@@ -153,7 +163,7 @@ func (run *Run) look(ctx context.Context, p *portion) (*checker, error) {
 		}
 	}
 	if run.fromFile {
-		fresh = fresh.Vet(ctx, cloud, fresh.NodesOf(keys), vetting)
+		fresh = fresh.Vet(ctx, cloud, fresh.NodesOf(keysOf(steps)), vetting)
 	}
 	p.fresh = fresh.Measured(ctx, cloud, fresh.NodesOf(quiet))
 	found := newChecker(run.review, p.fresh, run.planned)
@@ -173,18 +183,18 @@ func (run *Run) settleChecks(p *portion, found *checker, failure error) {
 		refusals[c.step] = withheld{errors.New(name + " is not as it was reviewed: " + text.Clean(c.news))}
 	}
 	for at, i := range p.steps {
-		c := run.checks[run.steps[i].Key]
+		c := run.checkOf(i)
 		c.portion, c.step, c.refusal = p, found.steps[at], refusals[run.steps[i].Key]
-		for _, waiter := range run.cutter.waiters[i] {
-			if other := run.checks[run.steps[waiter].Key]; c.refusal == nil && other.refusal != nil {
-				c.refusal = skipped{fmt.Errorf("it was to go before %s, which stays", other.step.Title)}
-			}
-		}
 		if failure != nil {
 			c.refusal = withheld{fmt.Errorf("it could not be checked before the call: %w", failure)}
+		} else {
+			run.noteFreshUsers(i, p.fresh)
 		}
-		close(c.done)
+		if c.refusal != nil {
+			run.refused = append(run.refused, c)
+		}
 	}
+	run.release()
 }
 
 // checkRest checks the portions that the first look left, one after another.
@@ -212,39 +222,6 @@ func (run *Run) checkRest() {
 		sofar += within
 		within = max(graph.FirstPortion, min(sofar/5, total/20), 4*(time.Since(p.began)-within))
 	}
-}
-
-// awaitCheck waits until a step has been checked, and so have the steps of the users that it does not wait for.
-func (run *Run) awaitCheck(i int) error {
-	own := run.checks[run.steps[i].Key]
-	if own == nil {
-		return nil // an undo or a change of tags
-	}
-	wait := func(c *check) error {
-		if c.isDone() {
-			return nil
-		}
-		run.report(i, Queued, "waits to be checked")
-		select {
-		case <-c.done:
-			return nil
-		case <-run.stopping.Done():
-			return skipped{context.Cause(run.stopping)}
-		}
-	}
-	if err := wait(own); err != nil || own.refusal != nil {
-		return cmp.Or(err, own.refusal)
-	}
-	for _, key := range own.step.Users {
-		user := run.checks[key]
-		if err := wait(user); err != nil {
-			return err
-		}
-		if user.refusal != nil {
-			return skipped{fmt.Errorf("%s uses it, and stays", user.step.Title)}
-		}
-	}
-	return nil
 }
 
 // checkedNode returns a resource of the plan as its check found it. It returns nil if it had gone, or has not been checked.

@@ -68,6 +68,39 @@ func TestALaterPortionThatHasChangedKeepsWhatItNeeds(t *testing.T) {
 	}
 }
 
+func TestWhatARefusedStepUsesKeepsItsAttachmentsAndNotItsOtherUsers(t *testing.T) {
+	inCloud(t, "a role that all run under", func(t *testing.T, c *cloud) {
+		p := c.largePlan(t, func() {
+			c.Add("binding", "policy", Link(graph.PartOf, "t00"), Link(graph.Blocks, "t00"))
+			for i := 1; i < 39; i++ {
+				c.Get(fmt.Sprintf("t%02d", i)).Links = []graph.Link{Link(graph.Uses, "t00")}
+			}
+			c.Get("t39").Links = []graph.Link{LinkWith(graph.Uses, "t00", graph.Link{InDelete: graph.InDelete{Loose: true}})}
+		})
+		c.change(func(a *Account) { a.Get("t39").Data = "3 messages" })
+		running := c.start(t, run.Runner{Cloud: slowLooks{c}, Journal: c}, p)
+		time.Sleep(time.Second)
+		if len(running.Gone()) == 0 {
+			t.Error("its other users wait for the last portion")
+		}
+		if receipt := running.Wait(); c.wrote("policy") || c.wrote("t00") || len(receipt.Deleted) != 38 {
+			t.Errorf("the receipt is %+v", receipt)
+		}
+	})
+}
+
+func TestALaterPortionKeepsWhatItHasBegunToUse(t *testing.T) {
+	inCloud(t, "with new data", func(t *testing.T, c *cloud) {
+		p := c.largePlan(t, func() {})
+		c.change(func(a *Account) {
+			a.Get("t39").Data, a.Get("t39").Links = "3 messages", []graph.Link{Link(graph.Uses, "t00")}
+		})
+		if receipt := c.runSlowly(t, p); c.wrote("t00") || len(receipt.Deleted) != 38 {
+			t.Errorf("the receipt is %+v", receipt)
+		}
+	})
+}
+
 func TestALaterPortionWaitsForABlockerThatIsGoing(t *testing.T) {
 	inCloud(t, "it goes after a minute", func(t *testing.T, c *cloud) {
 		p := c.largePlan(t, func() {})

@@ -81,6 +81,8 @@ type Run struct {
 	first   *portion
 	planned map[graph.Key]bool
 	checks  map[graph.Key]*check // of each resource, through its step
+	// Only the goroutine that makes the checks uses these; see release.go.
+	unreleased, refused []*check
 
 	stopping context.Context
 	stop     context.CancelCauseFunc

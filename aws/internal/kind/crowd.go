@@ -15,6 +15,9 @@ import (
 
 // bystander is the state of one while it is read.
 type bystander struct {
+	// going is its kind, if it is in a later portion of the plan. A plan of very many of a kind would otherwise read them all
+	// before its first write, so its links to its own kind are left for its own portion.
+	going  string
 	passed atomic.Bool // some of its details were passed over
 }
 
@@ -30,23 +33,22 @@ func (l *Look) standingBy(r *graph.Resource) *Look {
 		return l
 	}
 	other := l.withContext(api.Remembering(l.Ctx, s.details))
-	other.bystander = &bystander{}
+	other.bystander = &bystander{going: val.Of(val.When(s.Planned[r.Key], r.Kind))}
 	return other
 }
 
 // passesOver reports whether a detail whose links lead only to some kinds can be left unread, and notes it if so.
 func (l *Look) passesOver(kinds []string) bool {
-	if l.bystander == nil || l.Focus.isAbout(kinds) {
+	if l.bystander == nil || l.Focus.isAbout(val.Where(kinds, func(name string) bool { return name != l.bystander.going })) {
 		return false
 	}
 	l.bystander.passed.Store(true)
 	return true
 }
 
-// passesOverAll is the same for all the details of a resource. One that is deleted too holds nothing back, and AWS's index
-// tells which of a kind that has one are involved.
-func (k *Handler) passesOverAll(l *Look, r *graph.Resource) bool {
-	if l.bystander == nil || k.index.ask == nil && !l.Focus.Subjects.Planned[r.Key] {
+// passesOverAll is the same for all the details of a kind that has an Index, which tells which of them are involved.
+func (k *Handler) passesOverAll(l *Look) bool {
+	if l.bystander == nil || k.index.ask == nil {
 		return false
 	}
 	l.bystander.passed.Store(true)

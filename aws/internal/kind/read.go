@@ -87,6 +87,10 @@ func (k *Handler) Refresh(l *Look, known []*graph.Resource, depth Depth) (Listin
 		if was.Pool == was.ID { // a poll does not see the rest of a pool
 			r.Pool = was.Pool
 		}
+		if l.Details == graph.ForSkim {
+			r.Name, r.Tags, r.TagsIndexed, r.Loads = was.Name, was.Tags, was.TagsIndexed, nil
+			r.Skimmed, r.Late, r.Saved = true, true, false
+		}
 		k.Resize(r)
 	}
 	return found, nil
@@ -133,7 +137,7 @@ func (k *Handler) read(l *Look, items []item, depth Depth, late func(*graph.Reso
 			readable = append(readable, res.Resource)
 		}
 	}
-	if depth >= Tagged {
+	if depth >= Tagged && l.Details != graph.ForSkim {
 		found.DetailErr = api.Worst(k.readTags(l, readable, late), found.DetailErr)
 		// A resource whose own policy shuts the caller out hides its tags too. It is shown as unread, and that is no gap.
 		found.UnreadErr = api.Worst(found.UnreadErr, k.readTags(l, unread, late))
@@ -199,7 +203,7 @@ func (k *Handler) hasDetails() bool {
 
 // fetchDetails fetches the details, and the late ones too if now is set. It records in res what it could not fetch, or has deferred.
 func (k *Handler) fetchDetails(l *Look, it item, res *result, now, few bool) {
-	if k.passesOverAll(l, res.Resource) {
+	if k.passesOverAll(l) {
 		return
 	}
 	note := func(d detail, cause graph.UnseenCause, err error) {
@@ -215,7 +219,7 @@ func (k *Handler) fetchDetails(l *Look, it item, res *result, now, few bool) {
 		}
 		return err
 	}
-	defers := !now && !few || k.routine && l.Details == graph.ForLastLook
+	defers := !now && !few || k.routine && (l.Details == graph.ForLastLook || l.Details == graph.ForSkim)
 	for i, d := range slices.Concat(k.details, k.whileFew) {
 		if i >= len(k.details) && defers {
 			note(d, graph.ReadDeferred, nil)
