@@ -75,8 +75,8 @@ func freezeIndex(a *sim.Account) {
 
 func wantOnlyLeft(t *testing.T, receipt run.Receipt, id, words string) {
 	t.Helper()
-	if len(receipt.Failed) != 1 || receipt.Failed[0].ID != id || !strings.Contains(receipt.Failed[0].Reason, words) {
-		t.Errorf("want only %s to fail, with %q; failed: %v", id, words, receipt.Failed)
+	if left := receipt.Skipped; receipt.Broken() || len(left) != 1 || left[0].ID != id || !strings.Contains(left[0].Reason, words) {
+		t.Errorf("want only %s to be skipped, with %q; skipped: %v; failed: %v", id, words, left, receipt.Failed)
 	}
 	if len(receipt.Deleted) != 299 {
 		t.Errorf("%d were deleted", len(receipt.Deleted))
@@ -151,6 +151,11 @@ func TestALargePlanIsNoLessCareful(t *testing.T) {
 		if count := countCalls(a, "cloudwatchlogs:ListTagsForResource"); count > 330 {
 			t.Errorf("tags were read %d times", count)
 		}
+	})
+	withLogGroups(t, "a few of them are read in full", func(t *testing.T, a *sim.Account, w *World) {
+		freezeIndex(a)
+		a.Tag(lastGroup, sim.Tags{graph.KeepTag: "audit"})
+		wantHeld(t, w.Plan(IDs(earlyGroup, lastGroup).Allowing(graph.Data)), "audit")
 	})
 	withLogGroups(t, "a stop", func(t *testing.T, a *sim.Account, w *World) {
 		running := Must(w.Start(t.Context(), w.Plan(oldAndFull)))(t)

@@ -25,14 +25,23 @@ func (p *planner) skimmed() map[*graph.Node]bool {
 			sound[n.Place()] = sound[n.Place()] || n.Unread+n.TagsUnread+n.ForGood+n.Lacks == ""
 		}
 	}
-	found := map[*graph.Node]bool{}
+	crowds := map[graph.Key][]*graph.Node{}
 	for _, n := range p.members {
-		switch {
-		case !n.TagsIndexed || !n.Info.Skimmable || n.Undescribed || p.role[n.Index] != chosen || !p.standsAlone(n, kinds):
-		case !sampled[n.Place()]:
+		if n.TagsIndexed && n.Info.Skimmable && !n.Undescribed && p.role[n.Index] == chosen && p.standsAlone(n, kinds) {
+			crowds[n.Place()] = append(crowds[n.Place()], n)
+		}
+	}
+	found := map[*graph.Node]bool{}
+	for place, crowd := range crowds {
+		info := crowd[0].Info
+		switch quick := info.Burst + int(info.Rate*graph.FirstPortion.Seconds()); {
+		case len(crowd) < quick, sampled[place] && !sound[place]:
+			continue
+		case !sampled[place]:
 			// One is read in full. If that fails, as it does for a role that lacks a permission, they all are.
-			sampled[n.Place()], sound[n.Place()] = true, true
-		case sound[n.Place()]:
+			crowd = crowd[1:]
+		}
+		for _, n := range crowd {
 			found[n] = true
 		}
 	}

@@ -180,7 +180,7 @@ func (run *Run) settleChecks(p *portion, found *checker, failure error) {
 		if c.item.Key != c.step {
 			name = c.item.Title
 		}
-		refusals[c.step] = withheld{errors.New(name + " is not as it was reviewed: " + text.Clean(c.news))}
+		refusals[c.step] = refusalOf(c.skimmed, errors.New(name+" is not as it was reviewed: "+text.Clean(c.news)))
 	}
 	for at, i := range p.steps {
 		c := run.checkOf(i)
@@ -195,6 +195,14 @@ func (run *Run) settleChecks(p *portion, found *checker, failure error) {
 		}
 	}
 	run.release()
+}
+
+// refusalOf fails a step whose resource has changed. A skimmed one is only skipped, as a full review would have left it out.
+func refusalOf(skimmed bool, why error) error {
+	if skimmed {
+		return skipped{why}
+	}
+	return withheld{why}
 }
 
 // checkRest checks the portions that the first look left, one after another.

@@ -205,6 +205,9 @@ func (c call) nameOf(item graph.Item) string {
 }
 
 func (c call) refusal(changed graph.Item, news string) error {
+	if c.step.IndexedTags != "" {
+		return skipped{errors.New(c.nameOf(changed) + " is not as it was reviewed: " + news)} // see refusalOf
+	}
 	return errors.New(c.nameOf(changed) + " has changed during the run: " + news)
 }
 

@@ -161,7 +161,7 @@ func whyOutdated(s *plan.Step, n *graph.Node) string {
 		return "it was reviewed as unused, and " + why
 	}
 	if s.IndexedTags != "" && n.TagsUnread == "" && plan.TagsDigest(n.Tags) != s.IndexedTags {
-		return "its tags are not those that the review had from the tagging API; plan again"
+		return "the tagging API had other tags for it"
 	}
 	// AWS restarts some parked resources by itself (Kind.Restarts). UseSinceReview has already judged those.
 	if s.Off && n.Running && (s.Basis != graph.BasisDue || !n.Info.Restarts) {
