@@ -17,7 +17,6 @@ import (
 // portion is some steps of a delete or a park, with the narrow look that checked them.
 type portion struct {
 	steps  []int
-	fresh  *graph.Graph
 	began  time.Time    // when the look did
 	looks  atomic.Int64 // how many last looks there have been
 	survey survey
@@ -29,8 +28,11 @@ type check struct {
 	index int    // of its step in the plan, or -1 for a wait that the run added
 	keeps []kept // see release.go
 	*portion
-	step    plan.Step // with any parts and waits that the look added
-	refusal error     // why the step must not be taken
+	// fresh is what the look found. It is dropped when the step ends, or a long run would hold every portion's graph.
+	fresh   *graph.Graph
+	gone    []graph.Key // the step's resources that no longer existed
+	step    plan.Step   // with any parts and waits that the look added
+	refusal error       // why the step must not be taken
 	// onlyUsed means that nothing is wrong with the step itself, or with one that waits for it. What it removes is still needed.
 	onlyUsed bool
 }
@@ -83,6 +85,7 @@ func (run *Run) lookFirst(ctx context.Context) error {
 	if drift = append(drift, keeps...); len(drift) > 0 {
 		return driftOf(drift)
 	}
+	run.firstFound = found.fresh
 	run.adopt(found)
 	run.settleChecks(run.first, found, nil)
 	return checkSpared(ctx, run.runner.Cloud, run.Plan)
@@ -101,7 +104,7 @@ func (run *Run) adopt(found *checker) {
 		run.expectCheck(run.steps[i], run.checks[run.steps[i].Key])
 	}
 	for _, wait := range found.waits {
-		c := &check{done: make(chan struct{}), index: -1, portion: run.first, step: wait}
+		c := &check{done: make(chan struct{}), index: -1, portion: run.first, fresh: found.fresh, step: wait}
 		close(c.done)
 		run.steps = append(run.steps, wait)
 		run.expectCheck(wait, c)
@@ -145,13 +148,12 @@ func keysOf(steps []plan.Step) (keys []graph.Key) {
 func (run *Run) look(ctx context.Context, p *portion) (*checker, error) {
 	cloud, steps := run.runner.Cloud, run.stepsAt(p.steps)
 	snapshots := slices.ContainsFunc(steps, func(s plan.Step) bool { return s.Snapshot })
-	p.began = time.Now()
+	p.began, p.survey.turn = time.Now(), make(chan struct{}, 1)
 	asked := graph.Portion{Items: plan.ItemsOf(steps), Details: graph.DetailsFor(snapshots), Planned: run.planned, Later: p != run.first}
 	inv, err := cloud.LookBefore(ctx, asked)
 	if err != nil {
 		return nil, err
 	}
-	p.survey.turn = make(chan struct{}, 1)
 	p.survey.taken(p.began)
 	fresh := graph.Build(inv, run.settings())
 	var quiet []graph.Key
@@ -165,8 +167,7 @@ func (run *Run) look(ctx context.Context, p *portion) (*checker, error) {
 	if run.fromFile {
 		fresh = fresh.Vet(ctx, cloud, fresh.NodesOf(keysOf(steps)), vetting)
 	}
-	p.fresh = fresh.Measured(ctx, cloud, fresh.NodesOf(quiet))
-	found := newChecker(run.review, p.fresh, run.planned)
+	found := newChecker(run.review, fresh.Measured(ctx, cloud, fresh.NodesOf(quiet)), run.planned)
 	found.check(steps)
 	found.checkPromises(steps)
 	return found, context.Cause(ctx) // reads that were cut short prove nothing
@@ -188,7 +189,11 @@ func (run *Run) settleChecks(p *portion, found *checker, failure error) {
 		if failure != nil {
 			c.refusal = withheld{fmt.Errorf("it could not be checked before the call: %w", failure)}
 		} else {
-			run.noteFreshUsers(i, p.fresh)
+			c.fresh = found.fresh
+			c.gone = slices.DeleteFunc(keysOf(found.steps[at:at+1]), func(key graph.Key) bool {
+				return c.fresh.Node(key) != nil || c.fresh.WhyUnlisted(key) != ""
+			})
+			run.noteFreshUsers(i, c.fresh)
 		}
 		if c.refusal != nil {
 			run.refused = append(run.refused, c)
@@ -222,7 +227,7 @@ func (run *Run) checkRest() {
 			return
 		}
 		if err != nil {
-			found, p.fresh = &checker{steps: run.stepsAt(p.steps)}, nil
+			found = &checker{steps: run.stepsAt(p.steps)}
 		}
 		run.settleChecks(p, found, err)
 		// Each look also reads what could hold its resources, so few large portions make fewer calls. But the writes wait for a whole
@@ -244,5 +249,12 @@ func (run *Run) checkedNode(key graph.Key) *graph.Node {
 // hadGone reports whether a resource's check found that it no longer exists.
 func (run *Run) hadGone(key graph.Key) bool {
 	c := run.checks[key]
-	return c.isDone() && c.fresh != nil && c.fresh.Node(key) == nil && c.fresh.WhyUnlisted(key) == ""
+	return c.isDone() && slices.Contains(c.gone, key)
+}
+
+// forgetLook drops the graph of a step that has ended, unless a step that lifts its protection may still read it.
+func (run *Run) forgetLook(s *plan.Step) {
+	if c := run.checks[s.Key]; c != nil && c.isDone() && s.Action != graph.Lift && len(s.Lifts) == 0 {
+		c.fresh = nil
+	}
 }

@@ -160,7 +160,7 @@ func (run *Run) lookAgain(ctx context.Context, r *Receipt, deleted []graph.Item)
 	listed := map[graph.Key]*graph.Resource{}
 	for _, now := range inv.Resources {
 		listed[now.Key] = now
-		if now.Name != "" && run.first.fresh.Node(now.Key) == nil {
+		if now.Name != "" && run.firstFound.Node(now.Key) == nil {
 			named[graph.Key{Account: now.Account, Region: now.Region, Kind: now.Kind, ID: now.Name}] = now
 		}
 	}

@@ -77,10 +77,11 @@ type Run struct {
 	keeps  keeps
 
 	// These are for a delete or a park; see first_look.go.
-	cutter  *cutter
-	first   *portion
-	planned map[graph.Key]bool
-	checks  map[graph.Key]*check // of each resource, through its step
+	cutter     *cutter
+	first      *portion
+	firstFound *graph.Graph
+	planned    map[graph.Key]bool
+	checks     map[graph.Key]*check // of each resource, through its step
 	// Only the goroutine that makes the checks uses these; see release.go.
 	unreleased, refused []*check
 

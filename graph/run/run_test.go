@@ -108,6 +108,8 @@ func (c *cloud) start(t *testing.T, runner run.Runner, plan *plan.Plan) *run.Run
 }
 
 func (c *cloud) wrote(id string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	return slices.ContainsFunc(c.writes, func(w graph.Write) bool { return w.Resource.ID == id })
 }
 

@@ -42,6 +42,7 @@ func (run *Run) step(ctx context.Context, i int) {
 	if run.Plan.Purpose() == graph.Delete {
 		err = cmp.Or(err, run.followParts(ctx, s, say))
 	}
+	run.forgetLook(s)
 	run.reportEnd(i, err)
 }
 

@@ -36,7 +36,7 @@ func (run *Run) checkSurvey(c call) error {
 	}
 	for _, n := range append(run.concerned(c), freed...) {
 		checked := run.checks[n.Key]
-		if checked == nil || !checked.isDone() || checked.fresh == nil {
+		if checked == nil || !checked.isDone() {
 			continue
 		}
 		for _, found := range run.surveyed(checked.portion)[n.Key] {
