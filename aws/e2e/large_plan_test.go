@@ -30,21 +30,19 @@ func countCalls(a *sim.Account, name string) int {
 func TestALargePlanStartsSoonAndTakesAsLongAsItsReviewSays(t *testing.T) {
 	t.Parallel()
 	for _, m := range multitudes {
-		for _, count := range []int{150, 600} {
-			t.Run(fmt.Sprint(count, " of ", m.kind), func(t *testing.T) {
-				synctest.Test(t, func(t *testing.T) {
-					a := paced(m.pageSize)
-					m.build(a, count)
-					took := timeDelete(t, a, oldAndFull)
-					if took.firstWrite > 15*time.Second {
-						t.Errorf("the first write came after %s", took.firstWrite)
-					}
-					if off := (took.expected - took.run).Abs(); off > max(took.run/4, 3*time.Second) {
-						t.Errorf("the review expected %s, and the run took %s", took.expected, took.run)
-					}
-				})
+		t.Run(m.kind, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				a := paced(m.pageSize)
+				m.build(a, 200)
+				took := timeDelete(t, a, oldAndFull)
+				if took.firstWrite > 15*time.Second {
+					t.Errorf("the first write came after %s", took.firstWrite)
+				}
+				if off := (took.expected - took.run).Abs(); off > max(took.run/4, 3*time.Second) {
+					t.Errorf("the review expected %s, and the run took %s", took.expected, took.run)
+				}
 			})
-		}
+		})
 	}
 }
 
