@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -75,26 +74,14 @@ func errNoRun(name string) error {
 	return usagef("the journal has no run %q; unsnarl journal lists them", name)
 }
 
-// printRuns prints {"version": 1, "runs": [...]} with every line of each journal. It holds one run in memory at a time.
+type runsJSON struct {
+	Version int             `json:"version"`
+	Runs    []store.PastRun `json:"runs"`
+}
+
+// printRuns prints every line of each journal. It holds one run in memory at a time.
 func (a *app) printRuns(names []string) error {
-	const indent = "    "
-	if _, err := fmt.Fprintf(a.out, "{\n  \"version\": %d,\n  \"runs\": [", jsonVersion); err != nil {
-		return err
-	}
-	comma, end := "", "]\n}\n"
-	for _, name := range names {
-		text, err := store.JSON(store.ReadRun(name))
-		if err != nil {
-			return err
-		}
-		text = bytes.ReplaceAll(bytes.TrimSpace(text), []byte("\n"), []byte("\n"+indent))
-		if _, err := fmt.Fprintf(a.out, "%s\n%s%s", comma, indent, text); err != nil {
-			return err
-		}
-		comma, end = ",", "\n  ]\n}\n"
-	}
-	_, err := fmt.Fprint(a.out, end)
-	return err
+	return store.StreamJSON(a.out, runsJSON{jsonVersion, []store.PastRun{}}, "runs", names, store.ReadRun)
 }
 
 func runLine(r *store.Outline) string {
