@@ -37,14 +37,7 @@ type check struct {
 	onlyUsed bool
 }
 
-func (c *check) isDone() bool {
-	select {
-	case <-c.done:
-		return true
-	default:
-		return false
-	}
-}
+func (c *check) isDone() bool { return isClosed(c.done) }
 
 // lookFirst checks the plan against the account before any write, and sets run.steps. Of a large plan it checks the first portion,
 // and that nothing else is kept.

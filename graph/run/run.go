@@ -113,9 +113,11 @@ type prerequisite struct {
 	unmet string // the reason to skip the step if this prerequisite fails; empty if the step runs anyway
 }
 
-func (f *fate) isSettled() bool {
+func (f *fate) isSettled() bool { return isClosed(f.settled) }
+
+func isClosed(signal <-chan struct{}) bool {
 	select {
-	case <-f.settled:
+	case <-signal:
 		return true
 	default:
 		return false

@@ -16,10 +16,8 @@ func (run *Run) begin(ctx context.Context, stop <-chan struct{}) error {
 		}
 	}()
 	err := run.lookFirst(run.stopping)
-	select {
-	case <-stop:
+	if isClosed(stop) {
 		err = graph.ErrStopped
-	default:
 	}
 	if err != nil {
 		run.stop(err)
@@ -32,10 +30,8 @@ func (run *Run) Stop() { run.stop(graph.ErrStopped) }
 
 // Stopping reports whether the run was stopped, by Stop or by itself.
 func (run *Run) Stopping() bool {
-	select {
-	case <-run.finished:
+	if isClosed(run.finished) {
 		return run.receipt.Stopped != ""
-	default:
-		return run.stopping.Err() != nil
 	}
+	return run.stopping.Err() != nil
 }
